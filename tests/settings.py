@@ -1,0 +1,1 @@
+from domination_site.settings import *  # noqa: F403
