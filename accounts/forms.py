@@ -1,0 +1,44 @@
+from typing import Any
+
+from allauth.account import forms as allauth
+from django import forms
+from django.http import HttpRequest
+
+from accounts import guests, names
+from accounts.models import User
+from accounts.time_zones import zone_choices
+
+
+class SignInForm(allauth.LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        typed_as_is = {"autocomplete": "username", "autocapitalize": "none"}
+        self.fields["login"] = forms.CharField(
+            label="Name or email", max_length=254, widget=forms.TextInput(typed_as_is)
+        )
+        self.fields["password"].help_text = ""
+
+
+class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
+    time_zone = forms.ChoiceField(
+        choices=zone_choices,
+        initial="UTC",
+        required=False,
+        help_text="Deadlines are shown in it.",
+        widget=forms.Select({"data-guess-zone": ""}),
+    )
+    field_order = ["username", "email", "password1", "time_zone"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].label = "Name"
+        self.fields["username"].help_text = "What other players will see."
+        self.fields["username"].widget.attrs["maxlength"] = names.MAX_LENGTH
+        self.fields["email"].help_text = "For telling you when it is your turn. Never shown."
+        self.fields["password1"].help_text = "At least 8 characters, and not a common one."
+
+    def signup(self, request: HttpRequest, user: User) -> None:
+        user.time_zone = self.cleaned_data["time_zone"] or "UTC"
+        user.save(update_fields=["time_zone"])
+        if guest := guests.guest_of(request):
+            User.objects.filter(pk=guest.pk).update(signed_up_as=user)

@@ -1,0 +1,92 @@
+"""Visitors who play without an account, and keep their games when they get one."""
+
+import secrets
+from collections.abc import Callable
+from datetime import timedelta
+from functools import wraps
+from typing import Any, cast
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Q
+from django.dispatch import Signal
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
+
+from accounts.models import User
+from accounts.rate_limits import Limit, visitor_key
+
+_View = Callable[..., HttpResponseBase]
+
+NEW_GUESTS = Limit(
+    "guests", 20, timedelta(hours=1), "Too many guests have come from your network just now."
+)
+
+# Sent with `guest` and `user`. The games app answers it, since this one can't import that.
+handed_over = Signal()
+
+
+def guests_are_welcome() -> bool:
+    return bool(settings.SIGN_UP == "open")
+
+
+def user_or_new_guest(request: HttpRequest) -> User:
+    """Whoever is signed in, or else a new guest, signed in. May raise RateLimited."""
+    if isinstance(request.user, User):
+        return request.user
+    if not guests_are_welcome():
+        raise PermissionDenied("This site is for its members. Sign in to play.")
+    NEW_GUESTS.spend(visitor_key(request))
+    guest = User.objects.create_user(f"guest-{secrets.token_hex(8)}", is_guest=True)
+    auth.login(request, guest, backend=settings.AUTHENTICATION_BACKENDS[0])
+    return guest
+
+
+def signed_in_user(request: HttpRequest) -> User:
+    """`request.user`, typed, for a view behind `login_required` or `account_required`."""
+    return cast(User, request.user)
+
+
+def account_required(view: _View) -> _View:
+    """Like `login_required`, and sends a guest to sign up first."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not isinstance(request.user, User):
+            return redirect_to_login(request.get_full_path())
+        if request.user.is_guest:
+            return redirect_to_login(request.get_full_path(), reverse("account_signup"))
+        return view(request, *args, **kwargs)
+
+    return guarded
+
+
+def guest_as_visitor(view: _View) -> _View:
+    """Hide a guest from allauth, which turns away from sign-up anyone who is signed in."""
+
+    @wraps(view)
+    def disguised(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if isinstance(request.user, User) and request.user.is_guest:
+            request.user = AnonymousUser()
+        return view(request, *args, **kwargs)
+
+    return disguised
+
+
+def guest_of(request: HttpRequest) -> User | None:
+    """The guest whose session this is, even behind `guest_as_visitor`."""
+    user = auth.get_user(request)
+    return user if isinstance(user, User) and user.is_guest else None
+
+
+@transaction.atomic
+def hand_over(user: User, guest: User | None) -> None:
+    """Give `user` the games of `guest`, and of any guest who signed up as them elsewhere."""
+    theirs = Q(signed_up_as=user) | Q(pk=guest.pk if guest else None)
+    for former in User.objects.filter(theirs, is_guest=True, is_active=True):
+        handed_over.send(User, guest=former, user=user)
+        User.objects.filter(pk=former.pk).update(is_active=False, signed_up_as=None)

@@ -1,0 +1,14 @@
+"""Links for mail. They start at SITE_URL, never at a Host header that a visitor chose."""
+
+from django.conf import settings
+from django.urls import reverse
+
+
+def site_link(name: str, *args: object, next_url: str | None = None) -> str:
+    query = {"next": next_url} if next_url else None
+    return f"{settings.SITE_URL}{reverse(name, args=args, query=query)}"
+
+
+def through_sign_in(path: str) -> str:
+    """The sign-in page passes a signed-in reader straight on to `path`."""
+    return site_link("account_login", next_url=path)

@@ -1,0 +1,118 @@
+"""Codes, links and warnings about an account. They are queued, so a page never waits on SMTP."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.links import site_link
+from accounts.mail.compose import Mail, compose, message_id
+from accounts.models import AccountMail, Outcome
+from accounts.rate_limits import Limit
+
+# Anyone can type anyone's address into a form. Counted by kind, so that a flood of one kind
+# leaves its owner the other ways in.
+_TO_ONE_ADDRESS = Limit("account-mail", 10, timedelta(hours=1))
+_LINK_LIFE = timedelta(days=3)
+
+
+class _Wording(NamedTuple):
+    subject: str
+    says: str
+    button: str
+    footnote: str = "If you didn't ask for this, ignore it: nothing changes."
+    life: timedelta | None = _LINK_LIFE
+
+
+def _warning(subject: str, says: str) -> _Wording:
+    footnote = "If that was you, there is nothing to do."
+    return _Wording(subject, says, "Wasn't you? Reset your password", footnote, life=None)
+
+
+_PASSWORD_CHANGED = _warning("Your Domination password was changed", "Your password was changed.")
+_WORDINGS = {
+    "email_confirmation_signup": _Wording(
+        "Confirm your address for Domination",
+        "Welcome, {user}! Confirm this address, and we will write when it is your turn.",
+        "Confirm my address",
+    ),
+    "email_confirmation": _Wording(
+        "Confirm your address for Domination",
+        "Confirm that mail for {user} should come to this address.",
+        "Confirm my address",
+    ),
+    "login_code": _Wording(
+        "{code} is your Domination sign-in code",
+        "Type this code into the page where you asked for it. It works once, for a short while.",
+        "",
+        life=timedelta(seconds=settings.ACCOUNT_LOGIN_BY_CODE_TIMEOUT),
+    ),
+    "password_reset_key": _Wording(
+        "Reset your Domination password",
+        "Someone, we hope you, asked for a new password for {user}.",
+        "Choose a new password",
+    ),
+    "account_already_exists": _Wording(
+        "You already have a Domination account",
+        "Someone, we hope you, tried to sign up with this address. It already has an account.",
+        "Sign in with a code",
+    ),
+    "unknown_account": _Wording(
+        "No Domination account has this address",
+        "Someone, we hope you, tried to sign in with this address. No account uses it.",
+        "Sign up",
+    ),
+    "password_changed": _PASSWORD_CHANGED,
+    "password_reset": _PASSWORD_CHANGED,
+    "password_set": _PASSWORD_CHANGED,
+    "email_changed": _Wording(
+        "Your Domination address was changed",
+        "Mail for your account now goes to {to_email}.",
+        "",
+        "If that wasn't you, sign in with your name and password and change it back.",
+        life=None,
+    ),
+}
+
+
+def queue_account_mail(kind: str, address: str, context: Mapping[str, Any]) -> None:
+    """`kind` and `context` are allauth's."""
+    # allauth also reports as deleted a change of address that was called off; that is no news.
+    if kind == "email_deleted" or not _TO_ONE_ADDRESS.allows((kind, address.lower())):
+        return
+    wording = _WORDINGS[kind]
+    mail = compose(
+        address,
+        wording.subject.format_map(context),
+        "account",
+        {
+            "says": wording.says.format_map(context),
+            "code": context.get("code"),
+            "button": wording.button,
+            "link": _link(kind, context) if wording.button else None,
+            "footnote": wording.footnote,
+        },
+    )
+    AccountMail.objects.create(
+        address=address,
+        subject=mail.subject,
+        text=mail.text,
+        html=mail.html,
+        expires_at=timezone.now() + wording.life if wording.life else None,
+    )
+
+
+def _link(kind: str, context: Mapping[str, Any]) -> str:
+    for name in ("link", "activate_url", "password_reset_url"):
+        if name in context:
+            return str(context[name])
+    return site_link("account_signup" if kind == "unknown_account" else "account_reset_password")
+
+
+def prepare_account_mail(row: AccountMail) -> Mail | Outcome:
+    if row.expires_at and row.expires_at <= timezone.now():
+        return Outcome.STALE
+    name = f"account.{row.pk}.{row.created_at.timestamp()}"
+    return Mail(row.address, row.subject, row.text, row.html, {"Message-ID": message_id(name)})

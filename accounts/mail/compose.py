@@ -1,0 +1,35 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.template.loader import render_to_string
+
+
+@dataclass(frozen=True)
+class Mail:
+    address: str
+    subject: str
+    text: str
+    html: str
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+
+def compose(
+    address: str,
+    subject: str,
+    template: str,
+    context: Mapping[str, object],
+    headers: Mapping[str, str] | None = None,
+) -> Mail:
+    """Render `emails/<template>.txt` and `.html`."""
+    # Subjects hold users' text, and a line break in one would start a new header.
+    subject = " ".join("".join(c if c.isprintable() else " " for c in subject).split())
+    context = {"subject": subject, "site_url": settings.SITE_URL, **context}
+    text = render_to_string(f"emails/{template}.txt", context)
+    html = render_to_string(f"emails/{template}.html", context)
+    return Mail(address, subject, text.strip() + "\n", html.strip(), headers or {})
+
+
+def message_id(name: str) -> str:
+    return f"<{name}@{urlsplit(settings.SITE_URL).hostname}>"

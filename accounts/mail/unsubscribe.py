@@ -1,0 +1,52 @@
+"""Signed links that turn mail off with no sign-in (RFC 8058). They never expire."""
+
+from dataclasses import dataclass
+
+from django.core import signing
+from django.db import transaction
+
+from accounts.links import site_link
+from accounts.models import MailChoice, MailTopic, User
+
+DIGEST = "digest"
+_SALT = "unsubscribe"
+
+
+@dataclass(frozen=True)
+class Subscription:
+    user: User
+    name: str  # A MailTopic, or DIGEST for all that the user gets that way.
+
+    @property
+    def topics(self) -> list[MailTopic]:
+        if self.name != DIGEST:
+            return [MailTopic(self.name)]
+        return [topic for topic in MailTopic if self.user.mail_choice(topic) == MailChoice.DIGEST]
+
+    @property
+    def link(self) -> str:
+        token = signing.Signer(salt=_SALT).sign(f"{self.user.pk}.{self.name}")
+        return site_link("account_unsubscribe", token)
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {
+            "List-Unsubscribe": f"<{self.link}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        }
+
+
+def read_token(token: str) -> Subscription | None:
+    try:
+        pk, _, name = signing.Signer(salt=_SALT).unsign(token).partition(".")
+    except signing.BadSignature:
+        return None
+    user = User.objects.filter(pk=pk, deleted_at=None).first()
+    return Subscription(user, name) if user else None
+
+
+@transaction.atomic
+def turn_off(user: User, topics: list[MailTopic]) -> None:
+    user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    user.mail_choices |= {topic.value: MailChoice.NEVER.value for topic in topics}
+    user.save(update_fields=["mail_choices"])

@@ -1,0 +1,21 @@
+from accounts.models.mail import AccountMail, Outcome, QueuedMail
+from accounts.models.rate_count import RateCount
+from accounts.models.user import (
+    MAX_MAIL_DELAY_MINUTES,
+    MAX_SLEEP_HOURS,
+    MailChoice,
+    MailTopic,
+    User,
+)
+
+__all__ = [
+    "MAX_MAIL_DELAY_MINUTES",
+    "MAX_SLEEP_HOURS",
+    "AccountMail",
+    "MailChoice",
+    "MailTopic",
+    "Outcome",
+    "QueuedMail",
+    "RateCount",
+    "User",
+]

@@ -1,0 +1,93 @@
+"""At most so many times in a window, which opens with the first try.
+
+Counts live in the database: every process shares them, they hold while Redis is down, and a
+transaction that rolls back gives back what it spent.
+"""
+
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+from ipaddress import IPv6Address, IPv6Network, ip_address
+
+from allauth.account.adapter import get_adapter
+from django.core.cache.backends.locmem import LocMemCache
+from django.db import connection
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.timesince import timeuntil
+
+from accounts.models import RateCount
+
+# One statement, so that racing requests each count. PostgreSQL and SQLite read it alike.
+_COUNT = """
+    INSERT INTO accounts_ratecount AS old ("key", "count", "ends") VALUES (%(key)s, 1, %(ends)s)
+    ON CONFLICT ("key") DO UPDATE SET
+        "count" = CASE WHEN old."ends" <= %(now)s THEN 1 ELSE old."count" + 1 END,
+        "ends" = CASE WHEN old."ends" <= %(now)s THEN %(ends)s ELSE old."ends" END
+    RETURNING "count", "ends"
+"""
+_counts_in_memory = LocMemCache("rate-limits", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
+
+
+class RateLimited(Exception):
+    """Its text is for the player. A page that doesn't catch it answers 429."""
+
+    def __init__(self, message: str, retry_after: int) -> None:
+        now = timezone.now()
+        wait = timeuntil(now + timedelta(seconds=retry_after + 59), now, depth=1)
+        super().__init__(f"{message} Try again in {wait if retry_after > 10 else 'a moment'}.")
+        self.retry_after = retry_after
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    times: int
+    per: timedelta
+    message: str = "That was too many tries."
+    # For limits so high that a write per request would cost more than the work they guard.
+    per_process: bool = False
+
+    def spend(self, key: object) -> None:
+        """Count one use by `key` (a user's id, `visitor_key`, ...) or raise RateLimited."""
+        now, seconds = int(time.time()), int(self.per.total_seconds())
+        count_use = self._count_in_memory if self.per_process else self._count_in_database
+        count, ends = count_use(key, now, seconds)
+        if count > self.times:
+            raise RateLimited(self.message, ends - now)
+
+    def allows(self, key: object) -> bool:
+        """Like `spend`, but says no where that raises."""
+        try:
+            self.spend(key)
+        except RateLimited:
+            return False
+        return True
+
+    def _count_in_database(self, key: object, now: int, seconds: int) -> tuple[int, int]:
+        # Hashed, since keys are often mail or network addresses.
+        hashed = salted_hmac("rate-limit", ascii(key), algorithm="sha256").hexdigest()[:32]
+        with connection.cursor() as cursor:
+            row = {"key": f"{self.name}:{hashed}", "now": now, "ends": now + seconds}
+            cursor.execute(_COUNT, row)
+            count, ends = cursor.fetchone()
+        return count, ends
+
+    def _count_in_memory(self, key: object, now: int, seconds: int) -> tuple[int, int]:
+        ends = now - now % seconds + seconds
+        name = f"{self.name}:{key}:{ends}"
+        _counts_in_memory.add(name, 0, timeout=seconds + 60)
+        return _counts_in_memory.incr(name), ends
+
+
+def visitor_key(request: HttpRequest) -> str:
+    """The caller's network address, as seen through trusted proxies; for IPv6, its /64."""
+    address = ip_address(get_adapter(request).get_client_ip(request))
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+    return str(address)
+
+
+def forget_ended_windows() -> None:
+    RateCount.objects.filter(ends__lte=time.time()).delete()
