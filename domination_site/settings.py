@@ -1,21 +1,43 @@
-"""Every setting, driven by the environment."""
+"""Every setting, driven by the environment. docs/configuration.md lists the variables."""
 
-import secrets
 from pathlib import Path
+from typing import Any
 
-import environ
+from django.utils.functional import SimpleLazyObject
 
-env = environ.Env()
+from domination_site import environment
+from domination_site.data_folder import kept_secret_key
 
 PACKAGE_DIR = Path(__file__).resolve().parent
-DATA_DIR = Path(env.str("DOMINATION_DATA", "data")).resolve()
-SITE_URL = env.str("SITE_URL", "http://127.0.0.1:8000").rstrip("/")
-SECRET_KEY = env.str("SECRET_KEY", secrets.token_urlsafe(50))
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+DATA_DIR = Path(environment.text("DOMINATION_DATA", "data")).expanduser().resolve()
+
+# The site and its address
+
+_site = environment.site_url()
+_site_host = _site.hostname or ""
+_https = _site.scheme == "https"
+
+SITE_URL = _site.geturl()
+SIGN_UP = environment.choice("SIGN_UP", "open", "invitation", "closed")
+DEBUG = False
+SECRET_KEY = environment.secret_key(public=_https) or SimpleLazyObject(
+    lambda: kept_secret_key(DATA_DIR)
+)
+ALLOWED_HOSTS = [
+    f"[{_site_host}]" if ":" in _site_host else _site_host,
+    *("127.0.0.1", "localhost", "[::1]"),
+    *environment.text("ALLOWED_HOSTS").replace(",", " ").split(),
+]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Applications and the request's path
 
 INSTALLED_APPS = [
     "accounts",
     "games",
+    "domination_site",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -29,8 +51,12 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "domination_site.request_limits.RequestLimitMiddleware",  # before CSRF reads the body
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -38,11 +64,16 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
 ]
 ROOT_URLCONF = "domination_site.urls"
+WSGI_APPLICATION = "domination_site.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # The wheel carries the templates inside this package.
-        "DIRS": [PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates"],
+        "DIRS": [
+            PACKAGE_DIR / "templates"
+            if (PACKAGE_DIR / "templates").is_dir()
+            else PACKAGE_DIR.parent / "templates"
+        ],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -53,12 +84,86 @@ TEMPLATES = [
         },
     }
 ]
+DATA_UPLOAD_MAX_MEMORY_SIZE = None  # request_limits sets a limit for each view
 
-DATABASES = {"default": env.db_url("DATABASE_URL", f"sqlite:///{DATA_DIR / 'domination.sqlite3'}")}
+# Storage
+
+DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-AUTH_USER_MODEL = "accounts.User"
-TIME_ZONE = "UTC"
 
+REDIS_URL = environment.redis_url()
+CACHES: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "domination_site.cache.FileCache",
+        "LOCATION": str(DATA_DIR / "cache.sqlite3"),
+    }
+}
+if REDIS_URL:
+    CACHES["default"] |= {"BACKEND": "domination_site.cache.RedisOrFileCache", "REDIS": REDIS_URL}
+
+# With STATIC_ROOT the files are collected there: compressed, and named so as to be cached for good.
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [PACKAGE_DIR / "static"]
-WHITENOISE_USE_FINDERS = True
+STATIC_ROOT = environment.text("STATIC_ROOT") or None
+WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = not STATIC_ROOT
+WHITENOISE_MIMETYPES = {".webmanifest": "application/manifest+json"}
+if STATIC_ROOT:
+    STORAGES = {
+        "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
+        "staticfiles": {"BACKEND": "domination_site.static_files.CollectedStorage"},
+    }
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+SESSION_COOKIE_AGE = 180 * 24 * 3600  # games last for weeks
+
+# Mail
+
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = environment.mail_sender(_site_host)
+EMAIL_TIMEOUT = 15  # without it a silent server holds the sender for good
+if _mail := environment.mail_server():
+    EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+    EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starttls, _mail.implicit_tls
+else:
+    EMAIL_BACKEND = "domination_site.mail_folder.EmailBackend"
+    EMAIL_FILE_PATH = DATA_DIR / "mail"
+
+# Security
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+# The site never speaks TLS itself, so an https address means that a proxy stands in front.
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.number("PROXY_COUNT", int(_https), most=9)
+if _https:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = _site.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Joining the browsers' preload list is hard to undo, so it is left to the domain's owner.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+
+# Logs
+
+_log_level = environment.choice("LOG_LEVEL", "info", "debug", "warning", "error").upper()
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        **{name: {"level": _log_level} for name in ("accounts", "domination_site", "games")},
+        "django": {"handlers": [], "level": "WARNING"},
+    },
+}

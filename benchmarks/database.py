@@ -1,0 +1,32 @@
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import django
+from django.core.management import call_command
+from django.db import connections
+
+from tests.support.programs import SITE_VARIABLES
+from tests.support.servers import Postgres
+
+
+@contextmanager
+def throwaway_site() -> Iterator[Postgres]:
+    """Set Django up with the site's real settings on a new PostgreSQL. Once in a process."""
+    with Postgres(durable=True) as postgres, tempfile.TemporaryDirectory() as folder:
+        for name in SITE_VARIABLES:
+            os.environ.pop(name, None)
+        os.environ.update(
+            DJANGO_SETTINGS_MODULE="domination_site.settings",
+            DATABASE_URL=postgres.new_database(),
+            DOMINATION_DATA=folder,
+            STATIC_ROOT=f"{folder}/static",
+            ALLOWED_HOSTS="testserver",
+            LOG_LEVEL="warning",
+        )
+        django.setup()
+        call_command("migrate", verbosity=0)
+        call_command("collectstatic", interactive=False, verbosity=0)
+        yield postgres
+        connections.close_all()

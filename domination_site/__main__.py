@@ -1,0 +1,3 @@
+from domination_site.cli import main
+
+main()

@@ -1,0 +1,36 @@
+"""The data folder is made on first use, so that commands which store nothing leave no trace."""
+
+import os
+import secrets
+import sqlite3
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+
+def make_folder(folder: Path) -> Path:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def kept_secret_key(folder: Path) -> str:
+    path = folder / "secret_key"
+    if not path.exists():
+        # Linking a finished file lets exactly one of several starting processes win.
+        with tempfile.NamedTemporaryFile("w", dir=make_folder(folder)) as draft:
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.fsync(draft.fileno())
+            try:
+                os.link(draft.name, path)
+            except OSError:  # lost the race, or the file system has no links
+                with suppress(FileExistsError), path.open("x") as file:
+                    file.write(Path(draft.name).read_text())
+    return path.read_text().strip()
+
+
+class FolderMakingConnection(sqlite3.Connection):
+    def __init__(self, database: str, *args: Any, **kwargs: Any) -> None:
+        make_folder(Path(database).parent)
+        super().__init__(database, *args, **kwargs)

@@ -1,0 +1,87 @@
+import os
+
+import pytest
+from django.conf import settings as django_settings
+from django.core.cache import cache
+
+from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
+from tests.support.programs import MissingProgram, require
+
+
+def _on_postgresql():
+    return "postgresql" in django_settings.DATABASES["default"]["ENGINE"]
+
+
+def pytest_report_header():
+    return f"database: {'PostgreSQL' if _on_postgresql() else 'SQLite'}"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    try:
+        if item.get_closest_marker("postgresql") and not _on_postgresql():
+            require("initdb")
+            pytest.skip("needs PostgreSQL: set TEST_DATABASE=postgresql, as scripts/test does")
+        return (yield)
+    except MissingProgram as missing:
+        pytest.skip(str(missing))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except MissingProgram as missing:
+        pytest.skip(str(missing))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("TEST_SKIPS") == "fail":
+        report.outcome = "failed"
+        report.longrepr = f"No test may be skipped here. {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support.servers import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if _on_postgresql():
+        django_settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    return True  # it is thrown away with its folder, so dropping it would only cost time
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache():
+    cache.clear()
+
+
+@pytest.fixture
+def redis():
+    from tests.support.servers import Redis
+
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture
+def smtp(settings):
+    """A real SMTP server, which this process's mail goes to as well."""
+    from tests.support.smtp import Smtp
+
+    with Smtp() as server:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        yield server
