@@ -1,0 +1,1 @@
+"""The rules of Domination. Standard library only: no Django, no clock, no global randomness."""

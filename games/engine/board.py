@@ -1,0 +1,62 @@
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from games.engine.cards import Resource
+from games.engine.errors import Refusal
+from games.engine.fields import shown
+
+
+@dataclass(frozen=True, slots=True)
+class Island:
+    id: str
+    name: str
+    x: float
+    y: float
+    number: int
+    resource: Resource
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """A map. Boards compare by identity, which makes one a cheap key for a cache."""
+
+    id: str
+    name: str
+    width: float
+    height: float
+    islands: Mapping[str, Island]
+    lanes: tuple[tuple[str, str], ...]
+    diagonals: tuple[tuple[str, str], ...]
+
+    @cached_property
+    def neighbours(self) -> Mapping[str, tuple[str, ...]]:
+        found: dict[str, list[str]] = {island: [] for island in self.islands}
+        for one, other in self.lanes:
+            found[one].append(other)
+            found[other].append(one)
+        return {island: tuple(others) for island, others in found.items()}
+
+    @cached_property
+    def numbered(self) -> Mapping[int, tuple[Island, ...]]:
+        return {
+            number: tuple(island for island in self.islands.values() if island.number == number)
+            for number in range(1, 7)
+        }
+
+    def island(self, island: str) -> Island:
+        try:
+            return self.islands[island]
+        except KeyError:
+            raise Refusal("no_such_island", f"This map has no island {shown(island)}.") from None
+
+    def distances_from(self, start: str) -> dict[str, int]:
+        """Lanes to cross to each island that can be reached at all."""
+        distances = {start: 0}
+        queue = [start]
+        for island in queue:
+            for neighbour in self.neighbours[island]:
+                if neighbour not in distances:
+                    distances[neighbour] = distances[island] + 1
+                    queue.append(neighbour)
+        return distances

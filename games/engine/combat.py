@@ -1,0 +1,113 @@
+from collections.abc import Mapping
+from functools import cache
+from itertools import product
+
+from games.engine.actions import Action, Attack, BeginCombat
+from games.engine.cards import cards_to_json, plus
+from games.engine.dice import Dice
+from games.engine.errors import Refusal
+from games.engine.events import Defender, Event, Outcome
+from games.engine.state import Holding, State, without_armies
+from games.engine.victory import check_elimination, knock_out
+
+THROWS = 36  # of two dice
+DEFENSE_BONUS: dict[Defender, int] = {
+    "castle": 3,
+    "defense": 2,
+    "army": 0,
+    "city": -1,
+    "village": -2,
+}
+
+
+def defender_of(held: Holding) -> Defender:
+    if held.castle:
+        return "castle"
+    if held.defense:
+        return "defense"
+    if held.armies:
+        return "army"
+    return held.base or "boats"
+
+
+@cache
+def chances(level: int, against: Defender) -> int:
+    """The attacker's, out of THROWS."""
+    return sum(_wins(level, against, list(dice)) for dice in product(range(1, 7), repeat=2))
+
+
+def begin_combat(state: State, seat: int, action: BeginCombat, dice: Dice) -> Outcome:
+    return state._replace(phase="combat"), [{"kind": "combat_began", "seat": seat}]
+
+
+def attack(state: State, seat: int, action: Attack, dice: Dice) -> Outcome:
+    held, enemy, staying = _sides(state, seat, action)
+    against = defender_of(enemy)
+    thrown = [dice(), dice()] if against in DEFENSE_BONUS else []
+    won = _wins(action.army, against, thrown)
+    events: list[Event] = [
+        {
+            "kind": "attacked",
+            "seat": seat,
+            "defender": enemy.seat,
+            "source": action.source,
+            "target": action.target,
+            "army": action.army,
+            "against": against,
+            "bonus": DEFENSE_BONUS.get(against, 0),
+            "dice": thrown,
+            "chances": chances(action.army, against),
+            "won": won,
+        }
+    ]
+    if not won:
+        return state.with_holdings({action.source: held.with_fleet(held.boats, staying)}), events
+    if enemy.castle:
+        loot = state.hands[enemy.seat]
+        state = knock_out(state, enemy.seat).with_hand(seat, plus(state.hands[seat], loot))
+        events.append(
+            {"kind": "eliminated", "seat": enemy.seat, "by": seat, "cards": cards_to_json(loot)}
+        )
+    state = state.with_holdings(
+        {
+            action.source: held.with_fleet(held.boats - 1, staying),
+            action.target: Holding(seat, boats=1, armies=(action.army,)),
+        }
+    )
+    return check_elimination(state._replace(conquered=state.conquered | {action.target}), events)
+
+
+def attack_options(state: State, mine: Mapping[str, Holding]) -> list[Action]:
+    return [
+        Attack(source, target, level)
+        for source, held in mine.items()
+        if held.armies and held.boats and held.owned
+        for target in state.board.neighbours[source]
+        if target in state.islands and target not in mine
+        for level in dict.fromkeys(held.armies)
+    ]
+
+
+def _wins(level: int, against: Defender, dice: list[int]) -> bool:
+    return against not in DEFENSE_BONUS or dice[0] + level >= dice[1] + DEFENSE_BONUS[against]
+
+
+def _sides(state: State, seat: int, action: Attack) -> tuple[Holding, Holding, tuple[int, ...]]:
+    """The attacker's holding, the defender's, and the armies that stay behind."""
+    held = state.holding_of(seat, action.source)
+    source, target = state.board.island(action.source), state.board.island(action.target)
+    enemy = state.islands.get(target.id)
+    staying = without_armies(held.armies, (action.army,))
+    if not held.owned:
+        raise Refusal(
+            "not_owned", f"You have only claimed {source.name}: build a base to attack from it."
+        )
+    if not held.boats:
+        raise Refusal("no_boat", f"An attack needs a boat; you have none on {source.name}.")
+    if staying is None:
+        raise Refusal("no_army", f"You have no level {action.army} army on {source.name}.")
+    if target.id not in state.board.neighbours[source.id]:
+        raise Refusal("out_of_reach", f"No lane joins {source.name} to {target.name}.")
+    if enemy is None or enemy.seat == seat:
+        raise Refusal("no_enemy", f"No other player holds {target.name}: there is none to attack.")
+    return held, enemy, staying

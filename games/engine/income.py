@@ -1,0 +1,41 @@
+from games.engine.actions import Action, PickWild, Roll
+from games.engine.cards import RESOURCES, gain
+from games.engine.dice import Dice
+from games.engine.events import Event, Outcome
+from games.engine.state import Base, State
+
+WILD_FACE = 6
+OWN_ROLL_PAY: dict[Base, int] = {"village": 2, "city": 2}
+OTHER_ROLL_PAY: dict[Base, int] = {"village": 0, "city": 1}
+WILD_OPTIONS: tuple[Action, ...] = tuple(PickWild(resource) for resource in RESOURCES)
+
+
+def roll(state: State, seat: int, action: Roll, dice: Dice) -> Outcome:
+    die = dice()
+    card = None if die == WILD_FACE else RESOURCES[die - 1]
+    events: list[Event] = [{"kind": "rolled", "seat": seat, "die": die, "card": card}]
+    hands = list(state.hands)
+    if card:
+        hands[seat] = gain(hands[seat], card)
+    for island in state.board.numbered[die]:
+        held = state.islands.get(island.id)
+        if held is None or held.base is None:
+            continue
+        if count := (OWN_ROLL_PAY if held.seat == seat else OTHER_ROLL_PAY)[held.base]:
+            hands[held.seat] = gain(hands[held.seat], island.resource, count)
+            events.append(
+                {
+                    "kind": "paid",
+                    "seat": held.seat,
+                    "island": island.id,
+                    "resource": island.resource,
+                    "count": count,
+                }
+            )
+    return state._replace(hands=tuple(hands), phase="building" if card else "wild"), events
+
+
+def pick_wild(state: State, seat: int, action: PickWild, dice: Dice) -> Outcome:
+    state = state.with_hand(seat, gain(state.hands[seat], action.resource))
+    events: list[Event] = [{"kind": "picked", "seat": seat, "resource": action.resource}]
+    return state._replace(phase="building"), events

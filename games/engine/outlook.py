@@ -1,0 +1,97 @@
+"""What a position means for one player: what they can buy, earn, attack and lose."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from games.engine.actions import Attack, BankTrade, Build, PieceKind, Upgrade
+from games.engine.building import priced_options
+from games.engine.cards import NO_CARDS, RESOURCES, Cards, Resource, gain, missing, plus
+from games.engine.combat import chances, defender_of
+from games.engine.income import OTHER_ROLL_PAY, OWN_ROLL_PAY
+from games.engine.sailing import sphere_of, waters
+from games.engine.state import State
+from games.engine.trading import bank_plan
+
+
+class Quote(NamedTuple):
+    """Something that the board allows, and what it takes to pay for it."""
+
+    action: Build | Upgrade
+    price: Cards
+    missing: Cards
+    bank_trades: list[BankTrade] | None  # empty: affordable as it is; None: not even by the bank
+
+
+class Threat(NamedTuple):
+    seat: int  # the attacker's
+    attack: Attack
+    chances: int
+    needs: tuple[PieceKind, ...]  # to be built first; sailing, being free, isn't listed
+
+
+def quotes(state: State, seat: int) -> list[Quote]:
+    hand = state.hands[seat]
+    return [
+        Quote(action, price, missing(hand, price), bank_plan(hand, price))
+        for action, price in priced_options(state, state.held_by(seat))
+    ]
+
+
+def expected_income(state: State, seat: int) -> dict[Resource, float]:
+    """Cards per round from the seat's islands. Each roll also brings one card of its own."""
+    income = dict.fromkeys(RESOURCES, 0.0)
+    others = len(state.seats_in) - 1
+    for island, held in state.held_by(seat).items():
+        if held.base:
+            pay = OWN_ROLL_PAY[held.base] + others * OTHER_ROLL_PAY[held.base]
+            income[state.board.islands[island].resource] += pay / 6
+    return income
+
+
+def is_idle(state: State, seat: int) -> bool:
+    """Whether the seat can buy nothing, even through the bank, and has no attack to sail to."""
+    return all(quote.bank_trades is None for quote in quotes(state, seat)) and all(
+        threat.needs for threat in threats_by(state, seat)
+    )
+
+
+def threats_to(state: State, seat: int) -> list[Threat]:
+    """The worst threat to each of the seat's islands: the castle first, then by the odds.
+
+    One that needs building counts if the attacker could pay with one more card, as a roll brings.
+    """
+    worst: dict[str, Threat] = {}
+    threats = [
+        threat
+        for enemy in state.seats_in
+        if enemy != seat
+        for threat in threats_by(state, enemy)
+        if state.islands[threat.attack.target].seat == seat and _within_means(state, threat)
+    ]
+    for threat in sorted(threats, key=lambda each: (-each.chances, len(each.needs))):
+        worst.setdefault(threat.attack.target, threat)
+    return sorted(worst.values(), key=lambda each: not state.islands[each.attack.target].castle)
+
+
+def threats_by(state: State, seat: int) -> Iterator[Threat]:
+    """Attacks that the seat's armies could make within a turn, by the best army in reach."""
+    sphere = sphere_of(state, seat)
+    garrisoned = [island for island, held in sphere.mine.items() if held.armies]
+    for reach in dict.fromkeys(waters(state.board, sphere, island) for island in garrisoned):
+        fleet = [sphere.mine[island] for island in reach if island in sphere.mine]
+        level = max(level for held in fleet for level in held.armies)
+        boat: tuple[PieceKind, ...] = () if any(held.boats for held in fleet) else ("boat",)
+        for source in reach:
+            needs: tuple[PieceKind, ...] = boat if source in sphere.owned else (*boat, "village")
+            for target in state.board.neighbours[source]:
+                if target in sphere.foreign:
+                    odds = chances(level, defender_of(state.islands[target]))
+                    yield Threat(seat, Attack(source, target, level), odds, needs)
+
+
+def _within_means(state: State, threat: Threat) -> bool:
+    price = NO_CARDS
+    for piece in threat.needs:
+        price = plus(price, state.rules.costs.of(piece))
+    hand = state.hands[threat.seat]
+    return any(bank_plan(gain(hand, card), price) is not None for card in RESOURCES)

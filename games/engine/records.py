@@ -1,0 +1,140 @@
+"""The record format, in and out. docs/records.md describes it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from games.engine.action_format import action_to_json, read_action
+from games.engine.actions import Action, Attack, Roll
+from games.engine.board import Board
+from games.engine.board_format import read_board
+from games.engine.dice import SECRET_BYTES, ScriptedDice, dice_hash, die_at
+from games.engine.errors import BadRecord, Malformed, Refusal
+from games.engine.events import Event
+from games.engine.fields import read_list, read_number, read_object, read_text, read_word, shown
+from games.engine.json_files import decode_text, parse_json
+from games.engine.rules import RULES_VERSION, read_rules
+from games.engine.setup import new_game
+from games.engine.state import State
+from games.engine.turn import apply
+
+FORMAT = 1
+MAX_RECORD_BYTES = 10 * 1024 * 1024
+MAX_RECORD_ACTIONS = 50_000
+_MAX_PLAYER_NAME = 200
+
+
+@dataclass(frozen=True)
+class Record:
+    """A record whose heading has been checked. Its actions are checked as they are replayed."""
+
+    players: tuple[str, ...]
+    start: State
+    actions: Sequence[object]
+    dice_seed: bytes | None = None
+
+
+class Step(NamedTuple):
+    seat: int
+    action: Action
+    dice: list[int]
+    events: list[Event]
+    state: State  # after the action
+
+
+def parse_record(raw: bytes, maps: Mapping[str, Board]) -> Record:
+    """`maps` are those that a record may name by id. Raises BadRecord."""
+    if len(raw) > MAX_RECORD_BYTES:
+        raise BadRecord(f"A record can be at most {MAX_RECORD_BYTES // 2**20} MB.")
+    try:
+        return read_record(parse_json(decode_text(raw)), maps)
+    except Malformed as error:
+        raise BadRecord(error.message) from None
+
+
+def read_record(value: object, maps: Mapping[str, Board]) -> Record:
+    try:
+        return _read_heading(read_object(value, "A record"), maps)
+    except Refusal as error:
+        raise BadRecord(error.message) from None
+
+
+def replay(record: Record) -> Iterator[Step]:
+    """Raises BadRecord on reaching an action that is malformed, illegal or has wrong dice."""
+    state, dice_drawn = record.start, 0
+    for index, entry in enumerate(record.actions):
+        try:
+            step = _play(state, read_object(entry, "An action"))
+            if record.dice_seed is not None:
+                _check_dice(record.dice_seed, dice_drawn, step.dice)
+        except Refusal as error:
+            raise BadRecord(error.message, index) from None
+        state, dice_drawn = step.state, dice_drawn + len(step.dice)
+        yield step
+
+
+def final_state(record: Record) -> State:
+    state = record.start
+    for step in replay(record):
+        state = step.state
+    return state
+
+
+def entry_to_json(seat: int, action: Action, dice: Sequence[int]) -> dict[str, Any]:
+    """One of a record's `actions`."""
+    entry = {"seat": seat, **action_to_json(action)}
+    return {**entry, "dice": list(dice)} if isinstance(action, Roll | Attack) else entry
+
+
+def _read_heading(data: dict[str, Any], maps: Mapping[str, Board]) -> Record:
+    _check_version(data.get("format"), "format", FORMAT)
+    _check_version(data.get("rules_version", 1), "rules_version", RULES_VERSION)
+    actions = read_list(data.get("actions"), 'The record\'s "actions"')
+    if len(actions) > MAX_RECORD_ACTIONS:
+        raise Malformed(f"A record can have at most {MAX_RECORD_ACTIONS:,} actions.")
+    names = read_list(data.get("players"), 'The record\'s "players"')
+    if isinstance(data.get("map"), dict):
+        board = read_board(data["map"])
+    else:
+        board = maps[read_word(data.get("map"), "The map, unless it is given whole,", maps)]
+    start = new_game(board, len(names), read_rules(data.get("house_rules")))
+    players = tuple(read_text(name, "A player's name", _MAX_PLAYER_NAME) for name in names)
+    return Record(players, start, actions, _read_seed(data))
+
+
+def _check_version(value: object, key: str, known: int) -> None:
+    if value is None:
+        raise Malformed(f'This isn\'t a game record: it has no "{key}".')
+    if isinstance(value, bool) or value != known:
+        raise Malformed(f'The record\'s "{key}" is {shown(value)}; only {known} can be read here.')
+
+
+def _read_seed(data: dict[str, Any]) -> bytes | None:
+    if data.get("dice_seed") is None:
+        return None
+    try:
+        seed = bytes.fromhex(data["dice_seed"])
+    except (TypeError, ValueError):
+        seed = b""
+    if len(seed) != SECRET_BYTES:
+        raise Malformed(f'"dice_seed" must be {SECRET_BYTES * 2} hexadecimal digits.')
+    if str(data.get("dice_hash")).lower() != dice_hash(seed):
+        raise Malformed('The dice check fails: "dice_hash" isn\'t the SHA-256 of "dice_seed".')
+    return seed
+
+
+def _play(state: State, entry: dict[str, Any]) -> Step:
+    seat = read_number(entry.get("seat"), "The seat", 0, len(state.hands) - 1)
+    action = read_action(entry)
+    thrown = [read_number(die, "A die", 1, 6) for die in read_list(entry.get("dice", []), '"dice"')]
+    dice = ScriptedDice(thrown)
+    state, events = apply(state, seat, action, dice)
+    if dice.unused:
+        raise Malformed("More dice are given for this action than it throws.")
+    return Step(seat, action, thrown, events, state)
+
+
+def _check_dice(seed: bytes, first: int, dice: list[int]) -> None:
+    for index, die in enumerate(dice, start=first):
+        if die != (due := die_at(seed, index)):
+            raise Malformed(f"The dice check fails: the secret gives a {due} here, not a {die}.")

@@ -1,0 +1,85 @@
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from games.engine.board import Board
+from games.engine.cards import Cards
+from games.engine.errors import Refusal
+from games.engine.rules import Rules
+
+Phase = Literal["setup", "income", "wild", "building", "combat", "over"]
+Base = Literal["village", "city"]
+WonBy = Literal["elimination", "conquest", "round_limit"]
+
+
+class Holding(NamedTuple):
+    """One player's pieces on one island. `armies` lists levels in rising order."""
+
+    seat: int
+    castle: bool = False
+    base: Base | None = None
+    defense: bool = False
+    boats: int = 0
+    armies: tuple[int, ...] = ()
+
+    @property
+    def owned(self) -> bool:
+        return self.castle or self.base is not None
+
+    def with_fleet(self, boats: int, armies: tuple[int, ...]) -> "Holding":
+        return Holding(self.seat, self.castle, self.base, self.defense, boats, armies)
+
+
+class State(NamedTuple):
+    """A position. Nothing changes one: a move gives a new State."""
+
+    board: Board
+    rules: Rules
+    hands: tuple[Cards, ...]
+    islands: Mapping[str, Holding]  # only the held ones
+    phase: Phase
+    seat: int | None  # to move; None once the game is over
+    round: int = 0
+    conquered: frozenset[str] = frozenset()  # in this turn
+    out: tuple[int, ...] = ()  # in order of leaving
+    winner: int | None = None
+    won_by: WonBy | None = None
+
+    @property
+    def seats_in(self) -> list[int]:
+        return [seat for seat in range(len(self.hands)) if seat not in self.out]
+
+    def held_by(self, seat: int) -> dict[str, Holding]:
+        return {island: held for island, held in self.islands.items() if held.seat == seat}
+
+    def holding_of(self, seat: int, island: str) -> Holding:
+        """Refuses unless the seat holds the island."""
+        holding = self.islands.get(island)
+        if holding is None or holding.seat != seat:
+            raise Refusal("not_held", f"You have no piece on {self.board.island(island).name}.")
+        return holding
+
+    def with_hand(self, seat: int, hand: Cards) -> "State":
+        hands = list(self.hands)
+        hands[seat] = hand
+        # Spelled out because _replace takes twice as long, and most moves come through here.
+        return State(self.board, self.rules, tuple(hands), *self[3:])
+
+    def with_holdings(self, changed: Mapping[str, Holding | None]) -> "State":
+        """A holding of None, or one without pieces, frees its island."""
+        islands = {**self.islands}
+        for island, held in changed.items():
+            if held and (held.castle or held.base or held.boats or held.armies):
+                islands[island] = held
+            else:
+                islands.pop(island, None)
+        return State(self.board, self.rules, self.hands, islands, *self[4:])
+
+
+def without_armies(armies: tuple[int, ...], leaving: tuple[int, ...]) -> tuple[int, ...] | None:
+    """The armies that stay, or None if those leaving aren't all there."""
+    staying = list(armies)
+    for level in leaving:
+        if level not in staying:
+            return None
+        staying.remove(level)
+    return tuple(staying)

@@ -1,0 +1,98 @@
+from functools import lru_cache
+
+from games.engine.actions import Action, BankTrade, Trade
+from games.engine.cards import (
+    NO_CARDS,
+    RESOURCES,
+    Cards,
+    cards_to_json,
+    count_of,
+    covers,
+    describe_shortfall,
+    gain,
+    minus,
+    missing,
+    plus,
+)
+from games.engine.dice import Dice
+from games.engine.errors import Refusal
+from games.engine.events import Event, Outcome
+from games.engine.state import State
+
+BANK_RATE = 2
+
+
+def bank_trade(state: State, seat: int, action: BankTrade, dice: Dice) -> Outcome:
+    hand, give, get = state.hands[seat], action.give, action.get
+    if give == get:
+        raise Refusal("same_resource", "The bank trades one resource for a different one.")
+    if count_of(hand, give) < BANK_RATE:
+        shortfall = describe_shortfall(hand, gain(NO_CARDS, give, BANK_RATE))
+        raise Refusal(
+            "cannot_pay", f"The bank takes {BANK_RATE} {give} for one card; you have {shortfall}."
+        )
+    events: list[Event] = [
+        {"kind": "bank_traded", "seat": seat, "give": give, "count": BANK_RATE, "get": get}
+    ]
+    return state.with_hand(seat, gain(gain(hand, give, -BANK_RATE), get)), events
+
+
+@lru_cache(maxsize=8192)
+def bank_options(hand: Cards) -> tuple[Action, ...]:
+    return tuple(
+        BankTrade(give, get)
+        for give, count in zip(RESOURCES, hand, strict=True)
+        if count >= BANK_RATE
+        for get in RESOURCES
+        if get != give
+    )
+
+
+def bank_plan(hand: Cards, price: Cards) -> list[BankTrade] | None:
+    """The fewest bank trades after which the hand covers the price; None if none would do.
+
+    They draw on whatever the hand has most to spare.
+    """
+    spare = dict(zip(RESOURCES, minus(hand, price), strict=True))
+    plan = []
+    for get, count in zip(RESOURCES, missing(hand, price), strict=True):
+        for _ in range(count):
+            give = max(spare, key=spare.__getitem__)
+            if spare[give] < BANK_RATE:
+                return None
+            spare[give] -= BANK_RATE
+            plan.append(BankTrade(give, get))
+    return plan
+
+
+def check_terms(give: Cards, get: Cards) -> None:
+    if min(give + get) < 0 or not any(give) or not any(get):
+        raise Refusal("one_sided", "Each side of a trade gives at least one card.")
+    for resource, given, got in zip(RESOURCES, give, get, strict=True):
+        if given and got:
+            raise Refusal("both_ways", f"{resource.capitalize()} can't go both ways in one trade.")
+
+
+def trade(state: State, seat: int, action: Trade, dice: Dice) -> Outcome:
+    partner, give, get = action.partner, action.give, action.get
+    if partner == seat or partner not in state.seats_in:
+        raise Refusal("no_partner", "A trade takes another player who is still in the game.")
+    check_terms(give, get)
+    for who, hand, due in (
+        ("You have", state.hands[seat], give),
+        ("The other player has", state.hands[partner], get),
+    ):
+        if not covers(hand, due):
+            raise Refusal("cannot_pay", f"{who} {describe_shortfall(hand, due)} for this trade.")
+    state = state.with_hand(seat, plus(minus(state.hands[seat], give), get))
+    state = state.with_hand(partner, plus(minus(state.hands[partner], get), give))
+    events: list[Event] = [
+        {
+            "kind": "traded",
+            "seat": seat,
+            "partner": partner,
+            "give": cards_to_json(give),
+            "get": cards_to_json(get),
+        }
+    ]
+    return state, events

@@ -1,0 +1,117 @@
+"""The order of play, and the engine's two entry points: `apply` and `legal_actions`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from games.engine import actions, building, combat, income, sailing, setup, trading, victory
+from games.engine.actions import Action, BeginCombat, EndTurn, Resign, Roll, Trade
+from games.engine.dice import Dice
+from games.engine.errors import Refusal
+from games.engine.events import Event, Outcome
+from games.engine.state import Phase, State
+
+_ROLL, _BEGIN_COMBAT, _END_TURN = Roll(), BeginCombat(), EndTurn()
+
+
+def apply(state: State, seat: int, action: Action, dice: Dice) -> Outcome:
+    """The next position and what led to it. Raises Refusal before any die is drawn."""
+    handler, phases = _HANDLERS[type(action)]
+    if seat != state.seat:
+        _check_out_of_turn(state, seat, action)
+    if state.phase not in phases:
+        raise Refusal("wrong_phase", _why_not_now(state.phase, action))
+    return handler(state, seat, action, dice)
+
+
+def legal_actions(state: State) -> list[Action]:
+    """All that the seat to move may do, resigning and trading with players aside."""
+    phase, seat = state.phase, state.seat
+    if seat is None:
+        return []
+    if phase == "income":
+        return [_ROLL]
+    if phase == "wild":
+        return list(income.WILD_OPTIONS)
+    if phase == "setup":
+        return setup.castle_options(state)
+    hand, sphere = state.hands[seat], sailing.sphere_of(state, seat)
+    options = building.building_options(state, sphere.mine, hand)
+    options += sailing.sailing_options(state.board, sphere)
+    options += trading.bank_options(hand)
+    if phase == "combat":
+        options += combat.attack_options(state, sphere.mine)
+    else:
+        options.append(_BEGIN_COMBAT)
+    options.append(_END_TURN)
+    return options
+
+
+def _end_turn(state: State, seat: int, action: EndTurn, dice: Dice) -> Outcome:
+    return _pass_on(state, seat, [{"kind": "turn_ended", "seat": seat}])
+
+
+def _resign(state: State, seat: int, action: Resign, dice: Dice) -> Outcome:
+    events: list[Event] = [{"kind": "resigned", "seat": seat}]
+    state, events = victory.check_elimination(victory.knock_out(state, seat), events)
+    return _pass_on(state, seat, events) if state.seat == seat else (state, events)
+
+
+def _pass_on(state: State, seat: int, events: list[Event]) -> Outcome:
+    following, round_ = seat, state.round
+    while following == seat or following in state.out:
+        following += 1
+        if following == len(state.hands):
+            if round_ == state.rules.round_limit:
+                return victory.end_by_round_limit(state, events)
+            following, round_ = 0, round_ + 1
+    events.append({"kind": "turn_began", "seat": following, "round": round_})
+    state = state._replace(phase="income", seat=following, round=round_, conquered=frozenset())
+    return state, events
+
+
+def _check_out_of_turn(state: State, seat: int, action: Action) -> None:
+    if state.phase == "over":
+        raise Refusal("game_over", "The game is over.")
+    if not 0 <= seat < len(state.hands):
+        raise Refusal("no_such_seat", f"This game has no seat {seat}.")
+    if seat in state.out:
+        raise Refusal("out_of_game", "You are out of this game.")
+    if not isinstance(action, Trade | Resign):
+        raise Refusal("not_your_turn", "It isn't your turn.")
+
+
+def _why_not_now(phase: Phase, action: Action) -> str:
+    if phase == "setup":
+        return "The castles must all be placed first."
+    match action:
+        case actions.PlaceCastle():
+            return "The castles are all placed already."
+        case _ if phase == "income":
+            return "Roll the die first."
+        case _ if phase == "wild":
+            return "Pick your wild card first."
+        case Roll():
+            return "You have already rolled this turn."
+        case actions.PickWild():
+            return "There is no wild card to pick."
+        case BeginCombat():
+            return "Combat has already begun."
+    return "Begin combat before you attack."
+
+
+_AFTER_INCOME: tuple[Phase, ...] = ("building", "combat")
+_AFTER_SETUP: tuple[Phase, ...] = ("income", "wild", *_AFTER_INCOME)
+_HANDLERS: dict[type, tuple[Callable[[State, int, Any, Dice], Outcome], tuple[Phase, ...]]] = {
+    actions.PlaceCastle: (setup.place_castle, ("setup",)),
+    Roll: (income.roll, ("income",)),
+    actions.PickWild: (income.pick_wild, ("wild",)),
+    actions.Build: (building.build, _AFTER_INCOME),
+    actions.Upgrade: (building.upgrade, _AFTER_INCOME),
+    actions.Sail: (sailing.sail, _AFTER_INCOME),
+    actions.BankTrade: (trading.bank_trade, _AFTER_INCOME),
+    BeginCombat: (combat.begin_combat, ("building",)),
+    actions.Attack: (combat.attack, ("combat",)),
+    EndTurn: (_end_turn, _AFTER_INCOME),
+    Trade: (trading.trade, _AFTER_SETUP),
+    Resign: (_resign, _AFTER_SETUP),
+}

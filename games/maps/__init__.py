@@ -1,0 +1,18 @@
+"""The built-in maps, and the readers of users' maps."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from games.engine.board import Board
+from games.engine.board_format import read_board
+
+DEFAULT_MAP = "known-world"
+
+
+@cache
+def built_in_maps() -> Mapping[str, Board]:
+    paths = sorted(Path(__file__).parent.glob("*.json"))
+    boards = [read_board(json.loads(path.read_bytes())) for path in paths]
+    return {board.id: board for board in boards}
