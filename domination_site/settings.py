@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.functional import SimpleLazyObject
 
+from accounts.settings import *  # noqa: F403
 from domination_site import environment
 from domination_site.data_folder import kept_secret_key
 
@@ -44,6 +45,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "django.forms",
     "allauth",
     "allauth.account",
     "django_htmx",
@@ -59,6 +61,7 @@ MIDDLEWARE = [
     "domination_site.request_limits.RequestLimitMiddleware",  # before CSRF reads the body
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.middleware.ReaderMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -80,10 +83,12 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "domination_site.context_processors.come_back",
             ]
         },
     }
 ]
+FORM_RENDERER = "domination_site.form_renderer.FormRenderer"
 DATA_UPLOAD_MAX_MEMORY_SIZE = None  # request_limits sets a limit for each view
 
 # Storage
@@ -115,7 +120,6 @@ if STATIC_ROOT:
 # Accounts
 
 AUTH_USER_MODEL = "accounts.User"
-SESSION_COOKIE_AGE = 180 * 24 * 3600  # games last for weeks
 
 # Mail
 
@@ -126,7 +130,7 @@ if _mail := environment.mail_server():
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
     EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starttls, _mail.implicit_tls
 else:
-    EMAIL_BACKEND = "domination_site.mail_folder.EmailBackend"
+    EMAIL_BACKEND = "accounts.mail.files.EmlBackend"
     EMAIL_FILE_PATH = DATA_DIR / "mail"
 
 # Security
