@@ -14,7 +14,7 @@ _LOOKALIKES = str.maketrans(
     "i013457авекмнорстухѕіαβεηικμνορτυχ", "loleastabekmhopctyxslabehlkmnoptyx"
 )
 _LEVEL = "(easy|normal|hard|random)"
-_MACHINE = "(bot|computer|cpu|ai|standin)"
+_MACHINE = "(bot|computer|cpu|standin)"
 _RESERVED = re.compile(
     (
         f"{_LEVEL}?{_MACHINE}{_LEVEL}?|{_LEVEL}|guest|visitor|formerplayer|unnamed|deleted"

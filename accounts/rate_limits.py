@@ -69,7 +69,11 @@ class Limit:
         # Hashed, since keys are often mail or network addresses.
         hashed = salted_hmac("rate-limit", ascii(key), algorithm="sha256").hexdigest()[:32]
         with connection.cursor() as cursor:
-            row = {"key": f"{self.name}:{hashed}", "now": now, "ends": now + seconds}
+            row: dict[str, str | int] = {
+                "key": f"{self.name}:{hashed}",
+                "now": now,
+                "ends": now + seconds,
+            }
             cursor.execute(_COUNT, row)
             count, ends = cursor.fetchone()
         return count, ends

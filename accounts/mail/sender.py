@@ -36,7 +36,9 @@ class Sender:
 
     def send(self, mail: Mail) -> None:
         headers = {"Auto-Submitted": "auto-generated", **mail.headers}
-        message = EmailMultiAlternatives(mail.subject, mail.text, to=[mail.address], headers=headers)
+        message = EmailMultiAlternatives(
+            mail.subject, mail.text, to=[mail.address], headers=headers
+        )
         message.attach_alternative(mail.html, "text/html")
         try:
             if self._connection is None:

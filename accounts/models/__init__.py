@@ -1,7 +1,6 @@
 from accounts.models.mail import AccountMail, Outcome, QueuedMail
 from accounts.models.rate_count import RateCount
 from accounts.models.user import (
-    MAX_MAIL_DELAY_MINUTES,
     MAX_SLEEP_HOURS,
     MailChoice,
     MailTopic,
@@ -9,7 +8,6 @@ from accounts.models.user import (
 )
 
 __all__ = [
-    "MAX_MAIL_DELAY_MINUTES",
     "MAX_SLEEP_HOURS",
     "AccountMail",
     "MailChoice",

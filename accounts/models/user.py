@@ -7,7 +7,6 @@ from django.db import models, transaction
 from django.db.models.functions import Lower
 
 MAX_SLEEP_HOURS = 10
-MAX_MAIL_DELAY_MINUTES = 60
 
 
 class MailTopic(models.TextChoices):

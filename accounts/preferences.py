@@ -1,0 +1,81 @@
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from django import forms
+
+from accounts import names
+from accounts.models import MAX_SLEEP_HOURS, MailChoice, MailTopic, User
+from accounts.time_zones import zone_choices
+
+_DELAYS = [0, 1, 2, 5, 10, 15, 30, 60]
+
+
+def _counted(count: int, unit: str) -> str:
+    return f"{count} {unit}{'' if count == 1 else 's'}"
+
+
+class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
+    time_zone = forms.ChoiceField(choices=zone_choices)
+    sleep_from = forms.TypedChoiceField(
+        label="Asleep from", coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)]
+    )
+    sleep_hours = forms.TypedChoiceField(
+        label="For",
+        coerce=int,
+        choices=[(0, "No sleep hours")]
+        + [(hours, _counted(hours, "hour")) for hours in range(1, MAX_SLEEP_HOURS + 1)],
+    )
+    mail_delay_minutes = forms.TypedChoiceField(
+        label="Wait before mailing about a turn",
+        help_text="If you move in that time, no mail is sent.",
+        coerce=int,
+        choices=[(wait, _counted(wait, "minute") if wait else "Don't wait") for wait in _DELAYS],
+    )
+
+    class Meta:
+        model = User
+        fields = [
+            "time_zone",
+            "sleep_from",
+            "sleep_hours",
+            "mail_delay_minutes",
+            "confirm_end_turn",
+            "show_hints",
+        ]
+        labels = {
+            "confirm_end_turn": "Ask before I end a turn with a good move unused",
+            "show_hints": "Show hints on what to do",
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for topic in MailTopic:
+            self.fields[f"mail_{topic}"] = forms.ChoiceField(
+                label=topic.label,
+                choices=MailChoice.choices,
+                initial=self.instance.mail_choice(topic),
+            )
+        if self.instance.username.startswith(names.REMOVED_PREFIX):
+            self.fields["new_name"] = forms.CharField(
+                required=False,
+                max_length=names.MAX_LENGTH,
+                help_text="Staff removed your name. Choose another.",
+            )
+
+    def mail_fields(self) -> list[forms.BoundField]:
+        return [self[f"mail_{topic}"] for topic in MailTopic]
+
+    def clean_new_name(self) -> str:
+        name: str = self.cleaned_data["new_name"]
+        return get_adapter().clean_username(name) if name else name
+
+    def save(self, commit: bool = True) -> User:
+        user: User = self.instance
+        user.mail_choices = {topic.value: self.cleaned_data[f"mail_{topic}"] for topic in MailTopic}
+        changed = [*self.Meta.fields, "mail_choices"]
+        if name := self.cleaned_data.get("new_name"):
+            user.username = name
+            changed.append("username")
+        # Only these: saving the whole row could undo a suspension made a moment ago.
+        user.save(update_fields=changed)
+        return user

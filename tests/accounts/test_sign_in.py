@@ -1,0 +1,109 @@
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth import get_user
+from django.test import Client
+
+from accounts.models import AccountMail
+from tests.support.mail import PASSWORD, delivered, member, path_in
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def ada():
+    return member("Ada")
+
+
+@pytest.mark.parametrize("login", ["Ada", "ada", "ADA@example.org"])
+def test_by_password(client, ada, login):
+    form = {"login": login, "password": PASSWORD, "next": "/rules/"}
+    assert client.post("/accounts/login/", form).url == "/rules/"
+    assert get_user(client) == ada
+
+
+def test_guessing_passwords_is_stopped(client, ada):
+    for _ in range(5):
+        client.post("/accounts/login/", {"login": "Ada", "password": "wrong"})
+    page = client.post("/accounts/login/", {"login": "Ada", "password": PASSWORD})
+    assert "too many tries" in page.text
+    assert get_user(client).is_anonymous
+
+
+def test_the_admin_has_no_sign_in_of_its_own(client):
+    member("Root", is_staff=True)
+    answer = client.post("/admin/login/", {"username": "Root", "password": PASSWORD})
+    assert answer.url.startswith("/accounts/login/")
+    assert get_user(client).is_anonymous
+
+
+def test_by_mailed_code(client, ada):
+    form_url = client.post("/accounts/login/code/", {"email": ada.email, "next": "/rules/"}).url
+    [mail] = delivered(ada.email)
+    code = mail.subject.split()[0]
+    assert f"\n{code}\n" in mail.body
+    assert "isn&#x27;t the code" in client.post(form_url, {"code": "WRONG"}).text
+    assert client.post(form_url, {"code": code}).url == "/rules/"
+    assert get_user(client) == ada
+
+
+def test_a_code_that_could_not_be_sent_in_time_is_dropped(client, ada, time_machine):
+    time_machine.move_to("2030-01-01 12:00 +0000")
+    client.post("/accounts/login/code/", {"email": ada.email})
+    time_machine.shift(timedelta(minutes=16))
+    assert delivered() == []
+    assert not AccountMail.objects.exists()
+
+
+def test_a_password_reset_signs_in_and_lands_on_next(client, ada):
+    client.post("/accounts/password/reset/", {"email": ada.email, "next": "/rules/"})
+    other = Client()
+    form_url = other.get(path_in(delivered()[0])).url
+    new = {"password1": "nine grey boats", "password2": "nine grey boats"}
+    assert other.post(form_url, new).url == "/rules/"
+    assert get_user(other).check_password("nine grey boats")
+    assert "was changed" in delivered(ada.email)[0].subject
+
+
+def test_forms_cannot_be_used_to_flood_an_address(client, time_machine):
+    time_machine.move_to("2030-01-01 12:00 +0000")
+    for _ in range(20):
+        client.post("/accounts/password/reset/", {"email": "victim@example.org"})
+        time_machine.shift(timedelta(minutes=1))
+    assert len(delivered()) == 10
+
+
+def test_a_new_address_takes_over_only_once_checked(client, ada):
+    client.force_login(ada)
+    ask = client.post("/accounts/email/", {"action_add": "", "email": "new@example.org"})
+    assert ask.url.startswith("/accounts/reauthenticate/")
+    assert delivered() == []
+    client.post(ask.url, {"password": PASSWORD})
+    [mail] = delivered("new@example.org")
+    assert get_user(client).email == "ada@example.org"
+
+    assert client.post(path_in(mail)).url == "/accounts/settings/"
+    assert get_user(client).email == "new@example.org"
+    [warning] = delivered("ada@example.org")
+    assert "new@example.org" in warning.body
+
+
+def test_a_change_of_address_can_be_confirmed_by_code_and_called_off(client, ada):
+    client.force_login(ada)
+    form_url = client.post("/accounts/reauthenticate/code/", {"recipient": ada.email}).url
+    assert ada.email in client.get(form_url).text
+    client.post(form_url, {"code": delivered()[0].subject.split()[0]})
+    client.post("/accounts/email/", {"action_add": "", "email": "new@example.org"})
+    [mail] = delivered()
+    client.post("/accounts/email/", {"action_remove": "", "email": "new@example.org"})
+    client.post(path_in(mail))
+    assert get_user(client).email == ada.email
+    assert delivered() == []
+
+
+def test_signing_out_takes_a_post(client, ada):
+    client.force_login(ada)
+    client.get("/accounts/logout/")
+    assert get_user(client) == ada
+    client.post("/accounts/logout/")
+    assert get_user(client).is_anonymous

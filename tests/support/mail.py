@@ -1,0 +1,30 @@
+"""Accounts with a password and a checked address, and the mail that they get."""
+
+import re
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.core import mail
+
+from accounts.models import User
+from games.mail.delivery import send_due
+
+PASSWORD = "seven green islands"
+
+
+def member(name, **fields):
+    user = User.objects.create_user(name, f"{name.lower()}@example.org", PASSWORD, **fields)
+    EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
+    return user
+
+
+def delivered(address=None):
+    """Send what is due, and give the mail that this call sent."""
+    before = len(mail.outbox)
+    send_due()
+    return [sent for sent in mail.outbox[before:] if address in (None, *sent.to)]
+
+
+def path_in(message):
+    """The mail's own link, as a path for the test client."""
+    return re.search(rf"^{re.escape(settings.SITE_URL)}(/\S*)$", message.body, re.MULTILINE)[1]
