@@ -1,0 +1,45 @@
+import math
+from functools import lru_cache
+from html import escape
+
+from games.drawing.layout import Spot
+from games.drawing.marks import Arrow
+
+_HEAD = 26
+
+
+@lru_cache(maxsize=4096)
+def arrow_art(arrow: Arrow, source: Spot, target: Spot) -> str:
+    """Drawn along the x axis and turned into place, so that only its length varies."""
+    across, down = target.x - source.x, target.y - source.y
+    length = math.hypot(across, down)
+    inset = min(92, round(length * 0.3))
+    tip = round(length) - inset
+    turned = f"translate({source.x} {source.y})rotate({math.degrees(math.atan2(down, across)):.0f})"
+    if arrow.kind == "sailed":
+        # Voyages bow, so as not to be taken for attacks or to hide the lanes.
+        neck, bow = tip - _HEAD, round(length / 7)
+        shape = (
+            f'<path class="wake" d="M{inset} 0Q{round(length / 2)} {-bow} {neck} -4"/>'
+            f'<path d="M{tip} 0l-27-19-5 27z"/>'
+        )
+    else:
+        shaft = tip - _HEAD - inset
+        shape = f'<path d="M{inset} 0l{shaft + 4}-9-4-11 {_HEAD} 20-{_HEAD} 20 4-11z"/>'
+    share = (length / 2 - 10) / length
+    x, y = round(source.x + across * share), round(source.y + down * share)
+    return (
+        f'<g class="arrow {arrow.kind} seat{arrow.seat}"><g transform="{turned}">{shape}</g>'
+        f"{_label(arrow, x, y)}</g>"
+    )
+
+
+def _label(arrow: Arrow, x: int, y: int) -> str:
+    label = arrow.label or {"won": "won", "lost": "lost"}.get(arrow.kind)
+    if not label:
+        return ""
+    width = 15 * len(label) + 20
+    return (
+        f'<rect x="{x - width // 2}" y="{y - 17}" width="{width}" height="34" rx="17"/>'
+        f'<text x="{x}" y="{y + 9}">{escape(label)}</text>'
+    )

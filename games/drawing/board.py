@@ -1,0 +1,74 @@
+"""A position as one SVG picture, put together from cached parts."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+from urllib.parse import quote
+
+from games.drawing.arrows import arrow_art
+from games.drawing.islands import island_art
+from games.drawing.layout import Spot, layout_of
+from games.drawing.marks import IslandMark, Marks
+from games.drawing.sea import sea_layer
+from games.drawing.words import describe_holding
+from games.engine.board import Board
+from games.engine.state import Holding, State
+
+_LEAST_PIXELS_PER_UNIT = 0.27  # below it names can't be read, so a frame scrolls instead
+_SPOKEN_MARKS = {"selected": " Selected.", "option": " Within reach."}
+
+
+def draw_board(
+    position: State | Board,
+    names: Sequence[str] = (),
+    marks: Marks | None = None,
+    link: str | None = None,
+) -> str:
+    """With `link`, each island leads to that URL with its id appended."""
+    board = position.board if isinstance(position, State) else position
+    holdings = position.islands if isinstance(position, State) else {}
+    layout, marks = layout_of(board), marks or Marks()
+    parts = [sea_layer(board)]
+    for index, (island, spot) in enumerate(layout.spots.items()):
+        held = holdings.get(island)
+        holder = "" if held is None else names[held.seat] if names else f"player {held.seat + 1}"
+        mark, threatened = marks.islands.get(island), island in marks.threatened
+        art = _marked_island(spot, held, holder, mark, threatened)
+        if link is None:
+            parts.append(f"<g {art}</g>")
+        else:
+            parts.append(f'<a id="isle{index}" href="{escape(link)}{_quoted(island)}" {art}</a>')
+    parts += [
+        arrow_art(arrow, layout.spots[arrow.source], layout.spots[arrow.target])
+        for arrow in marks.arrows
+    ]
+    width, height = layout.width, layout.height
+    return (
+        f'<svg class="board" viewBox="0 0 {width} {height}" '
+        f'width="{width * _LEAST_PIXELS_PER_UNIT:.0f}" '
+        f'height="{height * _LEAST_PIXELS_PER_UNIT:.0f}" '
+        f'role="{"img" if link is None else "group"}" aria-label="Map: {escape(board.name)}">'
+        f"{''.join(parts)}</svg>"
+    )
+
+
+_quoted = lru_cache(maxsize=4096)(quote)
+
+
+@lru_cache(maxsize=16384)
+def _marked_island(
+    spot: Spot, held: Holding | None, holder: str, mark: IslandMark | None, threatened: bool
+) -> str:
+    """All but the name of the element that wraps the island."""
+    island = spot.island
+    title = (
+        f"{island.name}, {island.resource} on {island.number}. {describe_holding(held, holder)}."
+        f"{_SPOKEN_MARKS.get(mark or '', '')}{' In danger.' * threatened}"
+    )
+    place = f'x="{spot.x}" y="{spot.y}"'
+    under = f'<use href="#art-{mark}" {place}/>' if mark in _SPOKEN_MARKS else ""
+    over = f'<use href="#art-danger" {place}/>' if threatened else ""
+    return (
+        f'class="{mark or "plain"}"><title>{escape(title)}</title>'
+        f"{under}{island_art(spot, held)}{over}"
+    )

@@ -1,0 +1,96 @@
+"""Where a map's islands go in the picture, whatever coordinates its author gave them."""
+
+import math
+import statistics
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import count, pairwise, product
+from typing import NamedTuple
+
+from games.engine.board import Board, Island
+
+SPACING = 196  # the least distance between islands' centres; the artwork is drawn to fit it
+MARGIN = 108
+_WIDEST_GAP = 3 * SPACING
+
+Point = tuple[float, float]
+
+
+class Spot(NamedTuple):
+    island: Island
+    x: int
+    y: int
+    variety: int  # picks among the shapes of coast
+
+
+class Layout(NamedTuple):
+    width: int
+    height: int
+    spots: Mapping[str, Spot]
+
+
+@lru_cache(maxsize=256)
+def layout_of(board: Board) -> Layout:
+    islands = list(board.islands.values())
+    scale = SPACING / _usual_spacing([(island.x, island.y) for island in islands])
+    across = _without_voids([island.x * scale for island in islands])
+    down = _without_voids([island.y * scale for island in islands])
+    points = _kept_apart(list(zip(across, down, strict=True)))
+    left, top = min(x for x, _ in points) - MARGIN, min(y for _, y in points) - MARGIN
+    spots = {
+        island.id: Spot(island, round(x - left), round(y - top), zlib.crc32(island.id.encode()))
+        for island, (x, y) in zip(islands, points, strict=True)
+    }
+    return Layout(
+        max(spot.x for spot in spots.values()) + MARGIN,
+        max(spot.y for spot in spots.values()) + MARGIN,
+        spots,
+    )
+
+
+def _usual_spacing(points: Sequence[Point]) -> float:
+    """The least distance between islands, but for a few that lie far closer than the rest."""
+    distinct = {(round(x, 6), round(y, 6)) for x, y in points}
+    if len(distinct) < 2:
+        return 1
+    nearest = [min(math.dist(one, other) for other in distinct - {one}) for one in distinct]
+    return max(min(nearest), 0.7 * statistics.median_low(nearest))
+
+
+def _without_voids(values: Sequence[float]) -> list[float]:
+    """One far-flung island would otherwise shrink all the others to specks."""
+    ordered = sorted(set(values))
+    moved = {ordered[0]: 0.0}
+    for before, value in pairwise(ordered):
+        moved[value] = moved[before] + min(value - before, _WIDEST_GAP)
+    return [moved[value] for value in values]
+
+
+def _kept_apart(points: Sequence[Point]) -> list[Point]:
+    cells: dict[tuple[int, int], list[Point]] = defaultdict(list)
+
+    def is_free(point: Point) -> bool:
+        column, row = int(point[0] // SPACING), int(point[1] // SPACING)
+        return all(
+            math.dist(point, other) >= SPACING - 1
+            for cell in product((column, column - 1, column + 1), (row, row - 1, row + 1))
+            for other in cells[cell]
+        )
+
+    placed = []
+    for point in points:
+        x, y = next(filter(is_free, _outwards_from(point)))
+        cells[int(x // SPACING), int(y // SPACING)].append((x, y))
+        placed.append((x, y))
+    return placed
+
+
+def _outwards_from(centre: Point) -> Iterator[Point]:
+    yield centre
+    for ring in count(1):
+        radius, steps = ring * SPACING / 2, 6 * ring
+        for step in range(steps):
+            angle = math.tau * step / steps
+            yield centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)

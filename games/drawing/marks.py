@@ -1,0 +1,46 @@
+"""What a picture points out on top of the position."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from games.engine.events import Event
+
+IslandMark = Literal["selected", "option", "changed", "paid"]
+
+
+class Arrow(NamedTuple):
+    source: str
+    target: str
+    kind: Literal["attack", "sailed", "won", "lost"]  # "attack" is one that could be made
+    seat: int
+    label: str = ""
+
+
+@dataclass
+class Marks:
+    islands: dict[str, IslandMark] = field(default_factory=dict)
+    arrows: list[Arrow] = field(default_factory=list)
+    threatened: set[str] = field(default_factory=set)
+
+
+def marks_of(events: Iterable[Event]) -> Marks:
+    """Where these events took place."""
+    marks = Marks()
+    arrows: dict[tuple[str, str], Arrow] = {}
+    for event in events:
+        match event["kind"]:
+            case "castle_placed" | "built" | "upgraded":
+                marks.islands[event["island"]] = "changed"
+            case "paid":
+                marks.islands.setdefault(event["island"], "paid")
+            case "sailed":
+                marks.islands[event["target"]] = "changed"
+                way = event["source"], event["target"]
+                arrows[way] = Arrow(*way, "sailed", event["seat"])
+            case "attacked":
+                marks.islands[event["target"]] = "changed"
+                way = event["source"], event["target"]
+                arrows[way] = Arrow(*way, "won" if event["won"] else "lost", event["seat"])
+    marks.arrows = list(arrows.values())
+    return marks

@@ -1,0 +1,52 @@
+"""The layer that no move changes: waves, lanes and the compass rose."""
+
+import math
+from functools import lru_cache
+from itertools import product
+
+from games.drawing.layout import SPACING, Layout, Point, Spot, layout_of
+from games.engine.board import Board
+
+_MOST_WAVES = 14
+_PROBES = 24  # along each side, in search of open water
+
+
+@lru_cache(maxsize=256)
+def sea_layer(board: Board) -> str:
+    layout = layout_of(board)
+    ends = [(layout.spots[one], layout.spots[other]) for one, other in board.lanes]
+    lanes = "".join(_lane(one, other) for one, other in ends)
+    middles = [((one.x + other.x) / 2, (one.y + other.y) / 2) for one, other in ends]
+    water = _open_water(layout, middles[: 3 * len(layout.spots)])
+    rose = ""
+    if water and water[0][0] > 60:
+        _, x, y = water.pop(0)
+        rose = f'<use href="#art-rose" x="{x}" y="{y}"/>'
+    waves = "".join(f"M{x - 18} {y}q6 7 12 0q6 7 12 0q6 7 12 0" for _, x, y in water)
+    return f'<path class="waves" d="{waves}"/>{rose}<path class="lanes" d="{lanes}"/>'
+
+
+def _lane(one: Spot, other: Spot) -> str:
+    across, down = other.x - one.x, other.y - one.y
+    # Long lanes bow more, which takes them clear of islands that lie in a row.
+    bow = 0.06 if math.hypot(across, down) < 1.9 * SPACING else 0.2
+    if (one.variety ^ other.variety) & 1:
+        bow = -bow
+    bend = f"{round(across / 2 - down * bow)} {round(down / 2 + across * bow)}"
+    return f"M{one.x} {one.y}q{bend} {across} {down}"
+
+
+def _open_water(layout: Layout, lane_middles: list[Point]) -> list[tuple[float, int, int]]:
+    """Places well apart from each other, each with its room to spare, the roomiest first."""
+    obstacles = [((spot.x, spot.y), 92) for spot in layout.spots.values()]
+    obstacles += [((round(x), round(y)), 20) for x, y in lane_middles]
+    probes = []
+    for column, row in product(range(1, _PROBES), repeat=2):
+        x, y = layout.width * column // _PROBES, layout.height * row // _PROBES
+        room = min(math.dist((x, y), centre) - radius for centre, radius in obstacles)
+        probes.append((min(room, x, y, layout.width - x, layout.height - y), x, y))
+    chosen: list[tuple[float, int, int]] = []
+    for room, x, y in sorted(probes, reverse=True):
+        if room > 26 and all(math.dist((x, y), other[1:]) > 150 for other in chosen):
+            chosen.append((room, x, y))
+    return chosen[:_MOST_WAVES]

@@ -1,0 +1,52 @@
+"""A small picture for lists and previews, which needs none of the artwork."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
+from html import escape
+
+from games.drawing.layout import layout_of
+from games.engine.board import Board
+from games.engine.state import Holding
+
+_SHRINK = 10  # whole numbers at this scale keep the markup short
+_EMBLEMS = (
+    "m-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0",
+    "m0-8l8 8-8 8-8-8z",
+    "m0-8l8 14h-16z",
+    "m-6-6h12v12h-12z",
+)
+_KEEP = "m-3 3v-6h2v2h2v-2h2v6z"
+
+
+def draw_thumbnail(board: Board, holdings: Mapping[str, Holding], label: str = "") -> str:
+    """Without holdings, islands show their resources. Without a label it is decoration."""
+    size, lanes, places = _outline(board)
+    paths: dict[str, str] = defaultdict(str)
+    for island, place in places.items():
+        if held := holdings.get(island):
+            paths[f"held seat{held.seat}"] += place + _EMBLEMS[held.seat]
+        else:
+            paths["free" if holdings else f"land {board.islands[island].resource}"] += f"{place}h0"
+    if keeps := "".join(places[island] + _KEEP for island, held in holdings.items() if held.castle):
+        paths["keep"] = keeps
+    shapes = "".join(f'<path class="{kind}" d="{path}"/>' for kind, path in paths.items())
+    role = f'role="img" aria-label="{escape(label)}"' if label else 'aria-hidden="true"'
+    return (
+        f'<svg class="thumbnail" viewBox="0 0 {size}" {role}>'
+        f'<path class="lanes" d="{lanes}"/>{shapes}</svg>'
+    )
+
+
+@lru_cache(maxsize=256)
+def _outline(board: Board) -> tuple[str, str, dict[str, str]]:
+    layout = layout_of(board)
+    at = {
+        island: f"{round(spot.x / _SHRINK)} {round(spot.y / _SHRINK)}"
+        for island, spot in layout.spots.items()
+    }
+    return (
+        f"{round(layout.width / _SHRINK)} {round(layout.height / _SHRINK)}",
+        "".join(f"M{at[one]} {at[other]}" for one, other in board.lanes),
+        {island: f"M{place}" for island, place in at.items()},
+    )

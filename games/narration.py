@@ -1,0 +1,201 @@
+"""Events and threats as plain sentences, for pages, mail and the command line alike."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from games.engine.board import Board
+from games.engine.building import PIECE_NAMES
+from games.engine.cards import Resource, listed
+from games.engine.combat import THROWS
+from games.engine.events import Attacked, Event, Paid, Rolled, Sailed
+from games.engine.outlook import Threat, threats_to
+from games.engine.state import State, WonBy
+
+MOVER_NOTES = {
+    "standing_order": "standing order",
+    "stand_in": "stand-in",
+    "clock": "out of time",
+}
+WAYS_OF_WINNING: dict[WonBy, str] = {
+    "elimination": "as the last one standing",
+    "conquest": "by conquest",
+    "round_limit": "at the round limit",
+}
+
+
+class Line(NamedTuple):
+    seat: int  # who acted
+    text: str
+    note: str = ""  # who moved for the seat, unless its player did
+    weighty: bool = False  # a turning point, or something that befell the reader
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.note})" if self.note else self.text
+
+
+@dataclass(frozen=True)
+class Narrator:
+    """`names` are by seat. The `reader`'s seat, if any, is told as "you"."""
+
+    board: Board
+    names: Sequence[str]
+    reader: int | None = None
+
+    def lines(self, events: Sequence[Event], mover: str = "player") -> list[Line]:
+        """One action's events. The start of a turn gets no line: the roll that follows tells it."""
+        note = MOVER_NOTES.get(mover, "")
+        payments = [event for event in events if event["kind"] == "paid"]
+        lines = []
+        for event in events:
+            if text := self._sentence(event, payments):
+                weighty = self._is_weighty(event, payments)
+                lines.append(Line(event["seat"], text, "" if lines else note, weighty))
+        return lines
+
+    def sentences(self, events: Sequence[Event], mover: str = "player") -> list[str]:
+        return [str(line) for line in self.lines(events, mover)]
+
+    def undo(self, seat: int) -> Line:
+        return Line(seat, f"{self._subject(seat)} took back a move.")
+
+    def threat(self, state: State, threat: Threat) -> str:
+        target = self._island(threat.attack.target)
+        if state.islands[threat.attack.target].castle:
+            target = f"your castle on {target}"
+        first = listed([PIECE_NAMES[piece] for piece in threat.needs])
+        return (
+            f"{self._subject(threat.seat)} {'could' if first else 'can'} attack {target}"
+            f"{f' after building {first}' if first else ''}, "
+            f"with {_a_chance(percent(threat.chances))}."
+        )
+
+    def castle_danger(self, state: State) -> str | None:
+        """The worst threat to the reader's castle, if there is one."""
+        threats = [] if self.reader is None else threats_to(state, self.reader)
+        if threats and state.islands[threats[0].attack.target].castle:
+            return self.threat(state, threats[0])
+        return None
+
+    def _sentence(self, event: Event, payments: Sequence[Paid]) -> str | None:
+        who = self._subject(event["seat"])
+        match event["kind"]:
+            case "castle_placed":
+                return f"{who} placed a castle on {self._island(event['island'])}."
+            case "rolled":
+                return self._roll(event, payments)
+            case "picked":
+                return f"{who} took 1 {event['resource']} for the wild roll."
+            case "built":
+                piece = PIECE_NAMES[event["piece"]]
+                return f"{who} built {piece} on {self._island(event['island'])}."
+            case "upgraded":
+                island = self._island(event["island"])
+                return f"{who} upgraded an army on {island} to +{event['level']}."
+            case "sailed":
+                return self._voyage(event)
+            case "bank_traded":
+                given = f"{event['count']} {event['give']}"
+                return f"{who} gave the bank {given} for 1 {event['get']}."
+            case "attacked":
+                return self._battle(event)
+            case "eliminated":
+                loot = _cards(event["cards"])
+                taking = f" {self._subject(event['by'])} took {loot}." if loot else ""
+                verb = "are" if event["seat"] == self.reader else "is"
+                return f"The castle fell: {self._object(event['seat'])} {verb} out.{taking}"
+            case "traded":
+                partner = self._object(event["partner"])
+                return f"{who} gave {partner} {_cards(event['give'])} for {_cards(event['get'])}."
+            case "combat_began":
+                return f"{who} began combat."
+            case "turn_ended":
+                return f"{who} ended the turn."
+            case "resigned":
+                return f"{who} resigned."
+            case "game_won":
+                return f"{who} won {WAYS_OF_WINNING[event['won_by']]}."
+        return None
+
+    def _roll(self, event: Rolled, payments: Sequence[Paid]) -> str:
+        gain = f" and took 1 {event['card']}" if event["card"] else ", which is wild"
+        parts = [f"{self._subject(event['seat'])} rolled {event['die']}{gain}."]
+        for seat in dict.fromkeys(paid["seat"] for paid in payments):
+            theirs = [paid for paid in payments if paid["seat"] == seat]
+            cards: dict[Resource, int] = {}
+            for paid in theirs:
+                cards[paid["resource"]] = cards.get(paid["resource"], 0) + paid["count"]
+            islands = listed([self._island(paid["island"]) for paid in theirs])
+            parts.append(f"{islands} paid {self._object(seat)} {_cards(cards)}.")
+        return " ".join(parts)
+
+    def _voyage(self, event: Sailed) -> str:
+        cargo = f" with {describe_armies(event['armies'])}" if event["armies"] else ""
+        return (
+            f"{self._subject(event['seat'])} sailed from {self._island(event['source'])} to "
+            f"{self._island(event['target'])}{cargo}{' and claimed it' * event['claimed']}."
+        )
+
+    def _battle(self, event: Attacked) -> str:
+        defender = event["defender"]
+        whose = "your" if defender == self.reader else f"{self.names[defender]}'s"
+        place = self._island(event["target"])
+        if event["against"] == "castle":
+            place = f"castle on {place}"
+        opening = (
+            f"{self._subject(event['seat'])} attacked {whose} {place} "
+            f"from {self._island(event['source'])}"
+        )
+        if not event["dice"]:
+            return f"{opening} and took it: only boats were there."
+        attack, defense = event["dice"]
+        sums = f"{_sum(attack, event['army'])} against {_sum(defense, event['bonus'])}"
+        return f"{opening} and {'took it' if event['won'] else 'lost the army'}, {sums}."
+
+    def _is_weighty(self, event: Event, payments: Sequence[Paid]) -> bool:
+        match event["kind"]:
+            case "attacked":
+                return event["won"] or event["defender"] == self.reader
+            case "rolled":
+                return event["seat"] != self.reader and any(
+                    paid["seat"] == self.reader for paid in payments
+                )
+            case "traded":
+                return event["partner"] == self.reader
+        return event["kind"] in ("eliminated", "resigned", "game_won")
+
+    def _subject(self, seat: int) -> str:
+        return "You" if seat == self.reader else self.names[seat]
+
+    def _object(self, seat: int) -> str:
+        return "you" if seat == self.reader else self.names[seat]
+
+    def _island(self, island: str) -> str:
+        return self.board.islands[island].name
+
+
+def percent(chances: int) -> int:
+    return round(100 * chances / THROWS)
+
+
+def describe_armies(levels: Iterable[int]) -> str:
+    """As in "2 armies and a +1 army"."""
+    levels = list(levels)
+    parts = []
+    for level in sorted(set(levels)):
+        count, rank = levels.count(level), f"+{level} " if level else ""
+        one = f"a {rank}army" if level else "an army"
+        parts.append(one if count == 1 else f"{count} {rank}armies")
+    return listed(parts)
+
+
+def _cards(cards: Mapping[Resource, int]) -> str:
+    return listed([f"{count} {resource}" for resource, count in cards.items()])
+
+
+def _sum(die: int, bonus: int) -> str:
+    return f"{die} {'+' if bonus > 0 else '−'} {abs(bonus)}" if bonus else str(die)
+
+
+def _a_chance(percentage: int) -> str:
+    return f"{'an' if str(percentage).startswith('8') else 'a'} {percentage}% chance"

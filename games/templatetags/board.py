@@ -1,0 +1,78 @@
+"""Pictures of the game. A page that uses them links games/board.css and has one {% game_art %}."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+
+from django import template
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from games.drawing import words
+from games.drawing.board import draw_board
+from games.drawing.marks import Marks
+from games.drawing.thumbnail import draw_thumbnail
+from games.engine.board import Board
+from games.engine.cards import Cards, cards_to_json, describe
+from games.engine.state import Holding, State
+
+register = template.Library()
+
+_MOST_ICONS_IN_A_ROW = 4
+
+
+@register.simple_tag
+@cache
+def game_art() -> SafeString:
+    return render_to_string("games/_art.svg")
+
+
+@register.simple_tag
+def board(
+    position: State | Board, names: Sequence[str] = (), marks: Marks | None = None
+) -> SafeString:
+    return mark_safe(draw_board(position, names, marks or None))
+
+
+@register.simple_tag
+def map_in_words(state: State, names: Sequence[str]) -> SafeString:
+    return mark_safe(words.map_in_words(state, names))
+
+
+@register.simple_tag
+def thumbnail(
+    position: State | Board, holdings: Mapping[str, Holding] | None = None, label: str = ""
+) -> SafeString:
+    if isinstance(position, State):
+        position, holdings = position.board, position.islands
+    return mark_safe(draw_thumbnail(position, holdings or {}, label))
+
+
+@register.simple_tag
+@lru_cache(maxsize=256)
+def icon(name: str) -> SafeString:
+    """Decoration only: the words must stand beside it."""
+    art = "army0" if name == "army" else name
+    return format_html('<svg class="art" aria-hidden="true"><use href="#art-{}"/></svg>', art)
+
+
+@register.simple_tag
+@lru_cache(maxsize=8)
+def emblem(seat: int) -> SafeString:
+    return format_html(
+        '<svg class="art emblem seat{0}" aria-hidden="true"><use href="#art-seat{0}"/></svg>', seat
+    )
+
+
+@register.simple_tag
+@lru_cache(maxsize=4096)
+def cards(hand: Cards) -> SafeString:
+    """A price as a row of icons, read aloud as words."""
+    counted = sum(hand) > _MOST_ICONS_IN_A_ROW
+    icons = "".join(
+        f"{count}{icon(resource)}" if counted else icon(resource) * count
+        for resource, count in cards_to_json(hand).items()
+    )
+    return format_html(
+        '<span class="price" role="img" aria-label="{}">{}</span>', describe(hand), mark_safe(icons)
+    )
