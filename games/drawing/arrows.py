@@ -29,7 +29,7 @@ def arrow_art(arrow: Arrow, source: Spot, target: Spot) -> str:
     share = (length / 2 - 10) / length
     x, y = round(source.x + across * share), round(source.y + down * share)
     return (
-        f'<g class="arrow {arrow.kind} seat{arrow.seat}"><g transform="{turned}">{shape}</g>'
+        f'<g class="arrow {arrow.kind} seat-{arrow.seat}"><g transform="{turned}">{shape}</g>'
         f"{_label(arrow, x, y)}</g>"
     )
 

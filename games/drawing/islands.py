@@ -19,7 +19,7 @@ _LONGEST_NAME = 190  # in its natural width; a longer one would be squeezed past
 @lru_cache(maxsize=8192)
 def island_art(spot: Spot, held: Holding | None) -> str:
     island = spot.island
-    standing = "" if held is None else f" seat{held.seat}{'' if held.owned else ' claimed'}"
+    standing = "" if held is None else f" seat-{held.seat}{'' if held.owned else ' claimed'}"
     return (
         f'<g class="isle {island.resource}{standing}" transform="translate({spot.x} {spot.y})">'
         f'<use href="#art-isle{spot.variety % COASTS}"/><use href="#art-{island.resource}-land"/>'

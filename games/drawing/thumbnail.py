@@ -25,7 +25,7 @@ def draw_thumbnail(board: Board, holdings: Mapping[str, Holding], label: str = "
     paths: dict[str, str] = defaultdict(str)
     for island, place in places.items():
         if held := holdings.get(island):
-            paths[f"held seat{held.seat}"] += place + _EMBLEMS[held.seat]
+            paths[f"held seat-{held.seat}"] += place + _EMBLEMS[held.seat]
         else:
             paths["free" if holdings else f"land {board.islands[island].resource}"] += f"{place}h0"
     if keeps := "".join(places[island] + _KEEP for island, held in holdings.items() if held.castle):

@@ -59,9 +59,7 @@ def icon(name: str) -> SafeString:
 @register.simple_tag
 @lru_cache(maxsize=8)
 def emblem(seat: int) -> SafeString:
-    return format_html(
-        '<svg class="art emblem seat{0}" aria-hidden="true"><use href="#art-seat{0}"/></svg>', seat
-    )
+    return format_html('<span class="emblem seat-{}"></span>', seat)
 
 
 @register.simple_tag
