@@ -1,0 +1,31 @@
+from games.models.absence import Heartbeat, Vacation
+from games.models.game import Actor, Ending, Game, Status
+from games.models.log import Action
+from games.models.maps import MapCopy, UploadedMap
+from games.models.moderation import Block
+from games.models.notice import Notice
+from games.models.player import EndOrder, OrdersStop, Player
+from games.models.position import Island, Piece
+from games.models.talk import Invitation, Message, Offer
+
+__all__ = [
+    "Action",
+    "Actor",
+    "Block",
+    "EndOrder",
+    "Ending",
+    "Game",
+    "Heartbeat",
+    "Invitation",
+    "Island",
+    "MapCopy",
+    "Message",
+    "Notice",
+    "Offer",
+    "OrdersStop",
+    "Piece",
+    "Player",
+    "Status",
+    "UploadedMap",
+    "Vacation",
+]

@@ -1,0 +1,174 @@
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from games.engine.dice import SECRET_BYTES, dice_hash
+from games.engine.rules import RULES_VERSION
+from games.models.maps import MapCopy
+
+SHORTEST_TURN = timedelta(minutes=10)
+LONGEST_TURN = timedelta(days=7)
+DEFAULT_TURN = timedelta(days=2)
+MAX_TITLE_LENGTH = 60
+
+_ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"  # none easily confused, and no vowels to spell words
+
+
+def new_game_id() -> str:
+    return "".join(secrets.choice(_ID_LETTERS) for _ in range(10))
+
+
+def new_link_key() -> str:
+    return secrets.token_hex(12)
+
+
+def new_dice_secret() -> str:
+    return secrets.token_hex(SECRET_BYTES)
+
+
+class Status(models.TextChoices):
+    OPEN = "open"
+    RUNNING = "running"
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+
+
+class Ending(models.TextChoices):
+    ELIMINATION = "elimination"
+    CONQUEST = "conquest"
+    ROUND_LIMIT = "round_limit", "Round limit"
+    ABANDONED = "abandoned"
+    CALLED_OFF = "called_off", "Called off"
+    # These two end a game that never started.
+    CANCELLED = "cancelled"
+    UNFILLED = "unfilled", "Never filled"
+
+
+class Actor(models.TextChoices):
+    """Who made a move for a seat."""
+
+    PLAYER = "player"
+    BOT = "bot"
+    STANDING_ORDER = "standing_order", "Standing order"
+    STAND_IN = "stand_in", "Stand-in"
+    CLOCK = "clock"
+
+
+class Game(models.Model):
+    id = models.CharField(primary_key=True, max_length=16, default=new_game_id, editable=False)
+    title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)
+    creator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    rematch = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+
+    # Who may see it
+    is_public = models.BooleanField(default=True)
+    invite_key = models.CharField(max_length=32, default=new_link_key)
+    share_key = models.CharField(max_length=32, blank=True, help_text="Empty until shared")
+
+    # What it is played by
+    seats = models.PositiveSmallIntegerField()
+    map = models.ForeignKey(MapCopy, models.PROTECT, related_name="+")
+    map_key = models.CharField(max_length=80, blank=True, help_text="Empty for an uploaded map")
+    house_rules = models.JSONField(default=dict, blank=True)
+    rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
+    turn_time = models.DurationField(default=DEFAULT_TURN)
+    allows_absence = models.BooleanField(default=True, help_text="Sleep hours and vacations")
+    stand_ins = models.BooleanField(default=True)
+    rated = models.BooleanField(default=False)
+    played_on_from = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    dice_secret = models.CharField(max_length=64, default=new_dice_secret, editable=False)
+    dice_drawn = models.PositiveIntegerField(default=0)
+
+    # The position, with the players' hands and the islands
+    seq = models.PositiveIntegerField(default=0, help_text="Length of the log: a move's version")
+    revision = models.PositiveIntegerField(default=0, help_text="Rises with any visible change")
+    phase = models.CharField(max_length=16, blank=True)
+    round = models.PositiveIntegerField(default=0)
+    seat = models.PositiveSmallIntegerField(null=True, blank=True, help_text="To move")
+    winner = models.PositiveSmallIntegerField(null=True, blank=True, help_text="A seat")
+    ending = models.CharField(max_length=16, choices=Ending, blank=True)
+    open_offers = models.PositiveSmallIntegerField(default=0)
+
+    # The turn under way
+    turn_seq = models.PositiveIntegerField(default=0, help_text="`seq` when it began")
+    undoable = models.JSONField(default=list, blank=True, help_text="The `seq`s of each step")
+    autopilot = models.CharField(
+        max_length=16, choices=Actor, blank=True, help_text="Who moves, if not the person"
+    )
+
+    # Its clock. The sleep hours are copied as it begins, so changing them can't stretch it.
+    clock_started = models.DateTimeField(null=True, blank=True, help_text="Empty while paused")
+    clock_spent = models.DurationField(default=timedelta(0), help_text="Before `clock_started`")
+    sleep_zone = models.CharField(max_length=64, default="UTC")
+    sleep_from = models.PositiveSmallIntegerField(default=0)
+    sleep_hours = models.PositiveSmallIntegerField(default=0)
+    reserve_from = models.DateTimeField(null=True, blank=True, help_text="The turn's own time ends")
+    deadline = models.DateTimeField(null=True, blank=True, help_text="The reserve ends too")
+    remind_at = models.DateTimeField(null=True, blank=True)
+    paused_until = models.DateTimeField(null=True, blank=True)
+
+    # For the sweep
+    due_at = models.DateTimeField(null=True, blank=True, help_text="When it next needs attention")
+    sweep_error = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="game_due"),
+            models.Index(
+                fields=["deadline"], condition=Q(deadline__isnull=False), name="game_deadline"
+            ),
+            models.Index(fields=["created_at"], condition=Q(status="open"), name="game_open"),
+            models.Index(
+                fields=["ended_at", "id"], condition=Q(ended_at__isnull=False), name="game_ended"
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(name="game_status", condition=Q(status__in=Status.values)),
+            models.CheckConstraint(name="game_seats", condition=Q(seats__range=(2, 4))),
+            models.CheckConstraint(name="game_seat_exists", condition=Q(seat__lt=F("seats"))),
+            models.CheckConstraint(
+                name="running_game_awaits_a_seat",
+                condition=~Q(status="running") | Q(seat__isnull=False),
+            ),
+            models.CheckConstraint(
+                name="only_finished_game_has_a_winner",
+                condition=Q(status="finished", winner__isnull=False)
+                | (~Q(status="finished") & Q(winner__isnull=True)),
+            ),
+            # The sweep finds games by `due_at` alone, so one without it would be stuck for good.
+            models.CheckConstraint(
+                name="live_game_is_swept",
+                condition=Q(due_at__isnull=False) | Q(status__in=["finished", "abandoned"]),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or f"Game {self.id}"
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in (Status.FINISHED, Status.ABANDONED)
+
+    @property
+    def is_paused(self) -> bool:
+        return self.paused_until is not None
+
+    @property
+    def dice_hash(self) -> str | None:
+        """None in a game played on from another, whose earlier dice this secret didn't give."""
+        return None if self.played_on_from_id else dice_hash(bytes.fromhex(self.dice_secret))
+
+    @property
+    def dice_seed(self) -> str | None:
+        """The secret, once it may be shown. Nothing but the dice may read `dice_secret`."""
+        return self.dice_secret if self.is_over and not self.played_on_from_id else None

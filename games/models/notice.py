@@ -1,0 +1,27 @@
+from django.conf import settings
+from django.db import models
+
+from accounts.models import MailTopic, QueuedMail
+from games.models.game import Game
+
+
+class Notice(QueuedMail):
+    """A mail about a game, written in the transaction that gave cause for it."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="notices")
+    game = models.ForeignKey(Game, models.PROTECT, related_name="notices", db_index=False)
+    topic = models.CharField(max_length=16, choices=MailTopic)
+    seq = models.PositiveIntegerField(help_text="The game's `turn_seq` at the time")
+    occasion = models.PositiveBigIntegerField(
+        default=0, help_text="The offer's or invitation's id; the revision at which a pause ended"
+    )
+
+    class Meta(QueuedMail.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "user", "topic", "seq", "occasion"], name="notice_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.topic} for {self.user_id} in {self.game_id}"

@@ -1,0 +1,111 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from games.engine.cards import Cards
+from games.models.game import Game
+
+
+class EndOrder(models.TextChoices):
+    IDLE = "idle", "When I can afford nothing and have no attack"
+    SAVING = "saving", "Until I hold these cards"
+
+
+class OrdersStop(models.TextChoices):
+    THREAT = "threat", "An enemy army can reach one of your islands."
+    STREAK = "streak", "They have played five turns in a row."
+
+
+class Player(models.Model):
+    """A person's or a bot's part in one game. It outlives a deleted account, which is blanked."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="players", db_index=False)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="seats"
+    )
+    bot = models.CharField(max_length=16, blank=True, help_text="Its level")
+    seat = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Drawn at the start")
+
+    wood = models.PositiveIntegerField(default=0)
+    brick = models.PositiveIntegerField(default=0)
+    wheat = models.PositiveIntegerField(default=0)
+    wool = models.PositiveIntegerField(default=0)
+    ore = models.PositiveIntegerField(default=0)
+    out_order = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="0 for the first seat to go out; empty while in"
+    )
+
+    stood_in = models.BooleanField(default=False, help_text="A stand-in has taken the seat over")
+    leaving = models.BooleanField(default=False, help_text="To be resigned once setup is over")
+    left_order = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="Like `out_order`, but a takeover counts as leaving"
+    )
+    place = models.PositiveSmallIntegerField(null=True, blank=True, help_text="1 is best")
+
+    reserve = models.DurationField(default=timedelta(0))
+    misses_in_a_row = models.PositiveSmallIntegerField(default=0)
+    missed_turns = models.PositiveIntegerField(default=0)
+    turns_played = models.PositiveIntegerField(default=0, help_text="Ended by the person")
+    time_played = models.DurationField(default=timedelta(0), help_text="On the clock, in those")
+    moves_this_turn = models.PositiveIntegerField(default=0)
+    last_move_seq = models.PositiveIntegerField(default=0, help_text="By hand, on their own turn")
+    story_seq = models.PositiveIntegerField(default=0, help_text="The same, as their turn began")
+
+    order_roll = models.BooleanField(default=False)
+    order_wild = models.CharField(max_length=8, blank=True)
+    order_end = models.CharField(max_length=8, choices=EndOrder, blank=True)
+    order_goal = models.JSONField(default=dict, blank=True, help_text="The cards being saved for")
+    order_streak = models.PositiveSmallIntegerField(default=0)
+    orders_stopped = models.CharField(max_length=8, choices=OrdersStop, blank=True)
+
+    wants_pause = models.BooleanField(default=False)
+    wants_call_off = models.BooleanField(default=False)
+    muted = models.BooleanField(default=False)
+    unread_messages = models.PositiveIntegerField(default=0)
+    notes = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["game", "seat"], name="one_player_a_seat"),
+            models.UniqueConstraint(fields=["game", "user"], name="one_seat_a_user"),
+            models.CheckConstraint(name="player_seat", condition=Q(seat__lte=3)),
+            models.CheckConstraint(
+                name="player_is_user_or_bot",
+                condition=Q(user__isnull=False, bot="") | (Q(user__isnull=True) & ~Q(bot="")),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.user.display_name if self.user else f"{self.bot.capitalize()} bot"
+
+    @property
+    def seat_number(self) -> int:
+        """`seat`, in a game that has started."""
+        assert self.seat is not None
+        return self.seat
+
+    @property
+    def hand(self) -> Cards:
+        return (self.wood, self.brick, self.wheat, self.wool, self.ore)
+
+    @hand.setter
+    def hand(self, cards: Cards) -> None:
+        self.wood, self.brick, self.wheat, self.wool, self.ore = cards
+
+    @property
+    def is_in(self) -> bool:
+        return self.out_order is None
+
+    @property
+    def is_person_playing(self) -> bool:
+        return self.is_in and not self.bot and not self.stood_in
+
+    @property
+    def has_orders(self) -> bool:
+        return bool(self.order_roll or self.order_wild or self.order_end)

@@ -1,0 +1,73 @@
+"""What passes between players outside the log."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from games.engine.cards import Cards, read_cards
+from games.models.game import Game
+from games.models.player import Player
+
+MAX_MESSAGE_LENGTH = 1000
+
+
+class Invitation(models.Model):
+    game = models.ForeignKey(Game, models.PROTECT, related_name="invitations", db_index=False)
+    inviter = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    invitee = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="invitations"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+    declined = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "invitee"], name="invited_once")]
+
+    def __str__(self) -> str:
+        return f"{self.invitee} to {self.game}"
+
+
+class Offer(models.Model):
+    class Status(models.TextChoices):
+        OPEN = "open"
+        ACCEPTED = "accepted"
+        DECLINED = "declined"
+        COUNTERED = "countered"
+        WITHDRAWN = "withdrawn"
+        LAPSED = "lapsed"
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="offers")
+    seat = models.PositiveSmallIntegerField(help_text="Who offers")
+    to_seat = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Empty: to all")
+    give = models.JSONField(help_text="What `seat` gives, resource to count")
+    get = models.JSONField()
+    status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
+    declined_by = models.JSONField(default=list, blank=True, help_text="Seats")
+    counters = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Offer {self.pk} in {self.game_id}"
+
+    @property
+    def give_cards(self) -> Cards:
+        return read_cards(self.give, "An offer")
+
+    @property
+    def get_cards(self) -> Cards:
+        return read_cards(self.get, "An offer")
+
+    def awaits(self, seat: int | None) -> bool:
+        """Whether that seat has yet to answer."""
+        addressed = seat not in (None, self.seat) and self.to_seat in (None, seat)
+        return self.status == self.Status.OPEN and addressed and seat not in self.declined_by
+
+
+class Message(models.Model):
+    game = models.ForeignKey(Game, models.PROTECT, related_name="messages")
+    author = models.ForeignKey(Player, models.PROTECT, related_name="messages")
+    text = models.CharField(max_length=MAX_MESSAGE_LENGTH, blank=True, help_text="Empty if removed")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.text
