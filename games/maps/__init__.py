@@ -9,6 +9,7 @@ from games.engine.board import Board
 from games.engine.board_format import read_board
 
 DEFAULT_MAP = "known-world"
+_SUGGESTED: dict[int, str] = {}
 
 
 @cache
@@ -16,3 +17,8 @@ def built_in_maps() -> Mapping[str, Board]:
     paths = sorted(Path(__file__).parent.glob("*.json"))
     boards = [read_board(json.loads(path.read_bytes())) for path in paths]
     return {board.id: board for board in boards}
+
+
+def suggested_map(seats: int) -> str:
+    """The id of the built-in map that is fairest for this many players."""
+    return _SUGGESTED.get(seats, DEFAULT_MAP)

@@ -1,0 +1,29 @@
+"""Computer opponents. They see a State, as any player does, and never the dice to come."""
+
+import random
+
+from games.bots.offers import is_good_trade
+from games.bots.player import Player
+from games.bots.styles import EASY, NORMAL
+from games.engine.actions import Action
+from games.engine.cards import Cards
+from games.engine.state import State
+
+LEVELS = ("easy", "normal", "hard")
+
+_PLAYERS: dict[str, Player] = {"easy": EASY, "normal": NORMAL, "hard": NORMAL}
+_ENVY = {"easy": 0.0, "normal": 0.5, "hard": 1.0}
+
+
+def choose(level: str, state: State, rng: random.Random) -> Action:
+    """The next action for the seat to move. Nothing is remembered between calls."""
+    return _PLAYERS[level](state, rng)
+
+
+def accepts_offer(
+    level: str, state: State, seat: int, partner: int, give: Cards, get: Cards
+) -> bool:
+    """`give` is what the bot on `seat` would hand over."""
+    if state.phase in ("setup", "over"):
+        return False
+    return is_good_trade(state, seat, partner, give, get, _ENVY[level])

@@ -1,0 +1,146 @@
+"""Moves in a Position. One move stands for all the sailing and bank trades that it takes."""
+
+from typing import Literal, NamedTuple
+
+from games.bots.chart import around, each, waters
+from games.bots.position import (
+    NO_ARMIES,
+    Fleet,
+    Land,
+    Position,
+    Realm,
+    fleet_in,
+    gathered,
+    manned,
+    one_more,
+)
+from games.bots.purse import after_paying, army_price, can_raise, raised
+from games.engine.cards import Cards, plus
+from games.engine.combat import THROWS, chances
+from games.engine.events import Defender
+
+
+class Move(NamedTuple):
+    kind: Literal["village", "city", "defense", "boat", "army", "attack"]
+    sites: int  # any of these islands will do; an attack sets out from one
+    level: int = 0  # of the army that attacks, or of the army once it is built or upgraded
+    target: int = 0
+
+
+def price_of(position: Position, move: Move) -> Cards:
+    if move.kind == "army":
+        return army_price(position.costs, move.level)
+    price: Cards = getattr(position.costs, move.kind)
+    return price
+
+
+def purchases(position: Position) -> list[Move]:
+    """All that the mover can pay for, leaving out armies that no boat could carry."""
+    chart, costs, me, _, foreign, fighting, conquered = position
+    land, hand = me.land, me.hand
+    allowed = conquered if fighting else chart.everywhere
+    owned, reachable = land.castle | land.bases, land.held
+    everyone = fleet_in(me, chart.everywhere).armies
+    moves = []
+    for reach in waters(chart, owned, foreign):
+        _, boats, armies = fleet_in(me, reach)
+        if owned & reach & allowed and after_paying(hand, costs.boat) is not None:
+            moves.append(Move("boat", owned & reach & allowed))
+        if not boats:
+            continue
+        reachable |= reach
+        for level in range(3):
+            sites = (reach if level else land.bases & reach & ~land.castle) & allowed
+            possible = sites and can_raise(armies, level) and can_raise(everyone, level)
+            if possible and after_paying(hand, army_price(costs, level)) is not None:
+                moves.append(Move("army", sites, level))
+    if after_paying(hand, costs.village) is not None:
+        moves += [Move("village", site) for site in each(reachable & ~land.bases & allowed)]
+    if after_paying(hand, costs.city) is not None:
+        moves += [Move("city", site) for site in each(land.bases & ~land.cities & allowed)]
+    if after_paying(hand, costs.defense) is not None:
+        sites = land.bases & ~land.defenses & ~land.castle & allowed
+        moves += [Move("defense", site) for site in each(sites)]
+    return moves
+
+
+def attacks(position: Position) -> list[Move]:
+    chart, me, foreign = position.chart, position.me, position.foreign
+    owned = me.land.castle | me.land.bases
+    moves = []
+    for reach in waters(chart, owned, foreign):
+        _, boats, armies = fleet_in(me, reach)
+        if boats and armies != NO_ARMIES:
+            for target in each(around(chart, owned & reach) & foreign):
+                sources = chart.neighbours[target] & owned & reach
+                moves += [
+                    Move("attack", sources, level, target) for level in range(3) if armies[level]
+                ]
+    return moves
+
+
+def defender_on(land: Land, island: int) -> Defender:
+    if island == land.castle:
+        return "castle"
+    if island & land.defenses:
+        return "defense"
+    if island & land.guarded:
+        return "army"
+    if island & land.cities:
+        return "city"
+    return "village" if island & land.bases else "boats"
+
+
+def holder_of(position: Position, island: int) -> Realm:
+    return next(rival for rival in position.rivals if rival.land.held & island)
+
+
+def odds_of(position: Position, attack: Move) -> float:
+    land = holder_of(position, attack.target).land
+    return chances(attack.level, defender_on(land, attack.target)) / THROWS
+
+
+def bought(position: Position, move: Move) -> Position:
+    chart, costs, me, rivals, foreign, fighting, conquered = position
+    kind, site, level, _ = move
+    castle, bases, cities, defenses, guarded, held = me.land
+    hand, fleets = after_paying(me.hand, price_of(position, move)), me.fleets
+    assert hand is not None
+    if kind == "village":
+        bases |= site
+    elif kind == "city":
+        cities |= site
+    elif kind == "defense":
+        defenses |= site
+    elif kind == "boat":
+        fleets = (*fleets, Fleet(site & -site, 1, NO_ARMIES))
+    else:
+        fleets = (*fleets, Fleet(site & -site, 0, raised(NO_ARMIES, level)))
+    land = Land(castle, bases, cities, defenses, guarded, held)
+    me = gathered(chart, Realm(land, fleets, hand), foreign)
+    return Position(chart, costs, me, rivals, foreign, fighting, conquered)
+
+
+def lost(position: Position, attack: Move) -> Position:
+    chart, costs, me, rivals, foreign, _, conquered = position
+    casualty = Fleet(attack.sites & -attack.sites, 0, one_more(NO_ARMIES, attack.level, -1))
+    me = gathered(chart, Realm(me.land, (*me.fleets, casualty), me.hand), foreign)
+    return Position(chart, costs, me, rivals, foreign, True, conquered & me.land.bases)
+
+
+def won(position: Position, attack: Move) -> Position:
+    chart, costs, me, before, _, _, conquered = position
+    target, hand = attack.target, me.hand
+    rivals, foreign = [], 0
+    for rival in before:
+        if rival.land.castle == target:
+            hand = plus(hand, rival.hand)
+            continue
+        if rival.land.held & target:
+            land = Land(*[islands & ~target for islands in rival.land])
+            rival = manned(land, [one for one in rival.fleets if one.island != target], rival.hand)
+        rivals.append(rival)
+        foreign |= rival.land.held
+    me = gathered(chart, Realm(me.land, me.fleets, hand), foreign)
+    conquered = conquered & me.land.bases | target
+    return Position(chart, costs, me, tuple(rivals), foreign, True, conquered)

@@ -1,0 +1,125 @@
+"""The way to a rival's castle, and the chance of taking it in one turn.
+
+Every conquest can be built on at once and attacked from, so a full hand carries an army across
+several islands in a turn. Most games are decided by such a strike.
+"""
+
+from functools import lru_cache
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from games.bots.chart import Chart, each, waters
+from games.bots.moves import Move, attacks, defender_on, purchases
+from games.bots.position import NO_ARMIES, Armies, Land, Position, best_level, fleet_in, one_more
+from games.bots.purse import after_paying, muster
+from games.engine.cards import Cards
+from games.engine.combat import THROWS, chances
+from games.engine.events import Defender
+from games.engine.rules import Costs
+
+# Roughly the cards that it takes to get past an island.
+_FREE_ISLAND = 2.0
+_TOLL: dict[Defender, float] = {
+    "boats": 2.1,
+    "village": 2.4,
+    "city": 2.7,
+    "army": 3.2,
+    "defense": 6.0,
+}
+# In combat nothing can be built on a free island, so one behind an enemy's costs a turn.
+_PAUSE = 3.0
+_FAR = 30.0
+
+
+class Route(NamedTuple):
+    toll: float
+    islands: tuple[int, ...]  # from the first to take, up to the castle
+    defenders: tuple[Defender, ...]
+    direct: bool  # can be gone in one turn
+
+
+_NO_ROUTE = Route(_FAR, (), (), False)
+
+
+@lru_cache(maxsize=16384)
+def route(chart: Chart, starts: int, castle: int, lands: tuple[Land, ...]) -> Route:
+    """The cheapest from any of `starts` through the `lands` of others."""
+    queue = [Route(0.0, (castle,), ("castle",), True)]
+    seen, foreign = castle, 0
+    for land in lands:
+        seen |= land.castle
+        foreign |= land.held
+    while queue:
+        toll, islands, defenders, direct = found = heappop(queue)
+        neighbours = chart.neighbours[islands[0]]
+        if neighbours & starts:
+            return found
+        for island in each(neighbours & ~seen):
+            path = (island, *islands)
+            if island & foreign:
+                holder = next(land for land in lands if land.held & island)
+                defender, paused = defender_on(holder, island), not islands[0] & foreign
+                more = _TOLL[defender] + paused * _PAUSE
+                heappush(
+                    queue, Route(toll + more, path, (defender, *defenders), direct and not paused)
+                )
+            else:
+                heappush(queue, Route(toll + _FREE_ISLAND, path, defenders, direct))
+        seen |= neighbours
+    return _NO_ROUTE
+
+
+@lru_cache(maxsize=16384)
+def breakthrough(armies: Armies, defenders: tuple[Defender, ...]) -> float:
+    """The chance that these armies, best first, beat all of the defenders."""
+    if not defenders or armies == NO_ARMIES:
+        return float(not defenders)
+    level = best_level(armies)
+    odds = chances(level, defenders[0]) / THROWS
+    after_loss = breakthrough(one_more(armies, level, -1), defenders)
+    return odds * breakthrough(armies, defenders[1:]) + (1 - odds) * after_loss
+
+
+@lru_cache(maxsize=16384)
+def spare_cards(costs: Costs, hand: Cards, villages: int, has_boat: bool) -> Cards | None:
+    """What is left for armies once the boat and the villages on the way are paid for."""
+    boat = [0 if has_boat else count for count in costs.boat]
+    price = tuple(villages * count + more for count, more in zip(costs.village, boat, strict=True))
+    return after_paying(hand, price)
+
+
+def strike(position: Position) -> tuple[float, Move | None]:
+    """The mover's best chance of taking a castle in this turn, and the next move towards it."""
+    chart, costs, me, rivals, foreign, fighting, conquered = position
+    lands, owned = tuple(rival.land for rival in rivals), me.land.castle | me.land.bases
+    best, plan = 0.0, None
+    for reach in waters(chart, owned, foreign):
+        _, boats, armies = fleet_in(me, reach)
+        for land in lands:
+            way = route(chart, owned & reach, land.castle, lands)
+            spare = spare_cards(costs, me.hand, len(way.islands) - 1, boats > 0)
+            if not way.direct or spare is None:
+                continue
+            free = sum(way.islands) & ~foreign
+            if fighting and free & ~conquered:
+                continue
+            force, levels = muster(costs, spare, armies)
+            if fighting and not conquered & reach:
+                force, levels = armies, ()
+            if (chance := breakthrough(force, way.defenders)) > best:
+                best, plan = chance, (reach, boats, way.islands[0], levels[:1], best_level(armies))
+    return (best, _next_move(position, *plan)) if plan else (0.0, None)
+
+
+def _next_move(
+    position: Position, reach: int, boats: int, island: int, levels: tuple[int, ...], best: int
+) -> Move | None:
+    options = [move for move in purchases(position) if move.sites & reach]
+    if not boats:
+        wanted = [move for move in options if move.kind == "boat"]
+    elif not island & position.foreign:
+        wanted = [move for move in options if move == Move("village", island)]
+    else:
+        wanted = [move for move in options if move.kind == "army" and move.level in levels]
+        wanted += [one for one in attacks(position) if (one.target, one.level) == (island, best)]
+    return wanted[0] if wanted else None

@@ -1,0 +1,132 @@
+"""Bots that play by rules of thumb: each move gets a score, and the best above zero is made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from games.bots.chart import around, distances, waters
+from games.bots.moves import Move, attacks, holder_of, odds_of, price_of, purchases
+from games.bots.player import Horizon, Player
+from games.bots.position import Fleet, Position, fleet_in
+from games.bots.purse import after_paying, how_many, income
+from games.bots.routes import strike
+
+_FULL_HAND = 12  # beyond this, cards are spent whatever the bank takes
+_LAST_TURNS = 2  # before a round limit, when little but islands counts
+
+
+@dataclass(frozen=True, eq=False)
+class Style(Player):
+    """The weights are on one scale, on which a trade with the bank costs `thrift`."""
+
+    village: float = 6.0
+    drive: float = 0.3  # for each lane that a village is closer to a rival's castle
+    need: float = 1.5  # for a village that yields what villages are built of
+    city: float = 2.0  # for each rival, whose rolls make it pay
+    defense: float = 2.0  # next to a rival
+    army: float = 7.0  # the first, next to a rival
+    upgrade: float = 6.5
+    attack: float = 5.0
+    nerve: float = 0.55  # the worst odds at which it attacks anything but a castle
+    daring: float = 0.35  # the chance of a castle for which it stakes all its cards
+    thrift: float = 2.5
+    retreats: bool = True
+
+    def move(self, position: Position, horizon: Horizon) -> Move | None:
+        return _decide(self, position, _is_closing(horizon))[1]
+
+    def posts(self, position: Position, horizon: Horizon) -> Sequence[Fleet]:
+        chart, land = position.chart, position.me.land
+        exposed = around(chart, around(chart, position.foreign)) & around(chart, land.held)
+        return position.me.fleets if self.retreats and exposed else ()
+
+    def best_hand(self, choices: list[Position], horizon: Horizon) -> int:
+        def use(slot: int) -> tuple[float, int]:
+            hand, village = choices[slot].me.hand, choices[slot].costs.village
+            score = _decide(self, choices[slot], _is_closing(horizon))[0]
+            return score + how_many(hand, village), village[slot] - hand[slot]
+
+        return max(range(len(choices)), key=use)
+
+
+def _is_closing(horizon: Horizon) -> bool:
+    return horizon.turns_left is not None and horizon.turns_left < _LAST_TURNS
+
+
+@lru_cache(maxsize=256)
+def _decide(style: Style, position: Position, closing: bool) -> tuple[float, Move | None]:
+    options, hand = purchases(position) + attacks(position), position.me.hand
+    if not options:
+        return 0.0, None
+    chance, choice = strike(position)
+    # Once in combat it has paid for the strike, and sees it through.
+    if choice and chance >= style.daring / (3 if position.fighting else 1):
+        return 10 + 10 * chance, choice
+    best, choice = 0.0, None
+    thrift = style.thrift * min(1.0, 2 - 2 * sum(hand) / _FULL_HAND) if not closing else 0
+    for move in options:
+        if move.kind == "attack":
+            score = _attack_score(style, position, move)
+        elif (score := _purchase_score(style, position, move)) > 0:
+            price = price_of(position, move)
+            trades = sum(hand) - sum(price) - sum(after_paying(hand, price) or ())
+            score += 5 * (closing and move.kind == "village") - max(0, thrift) * trades
+        if score > best:
+            best, choice = score, move
+    return best, choice
+
+
+def _attack_score(style: Style, position: Position, move: Move) -> float:
+    odds, victim = odds_of(position, move), holder_of(position, move.target)
+    if move.target == victim.land.castle:
+        return style.attack + 3 + odds
+    # Else it would wait for ever in front of a defense.
+    nerve = style.nerve - 0.1 * (sum(fleet_in(position.me, position.me.land.held).armies) - 1)
+    lanes = distances(position.chart, victim.land.castle)[move.target]
+    return style.attack + odds - 0.05 * min(lanes, 10) if odds >= nerve else 0
+
+
+def _purchase_score(style: Style, position: Position, move: Move) -> float:
+    chart, costs, me, rivals, foreign, _, _ = position
+    land, site = me.land, move.sites
+    owned, front = land.castle | land.bases, around(chart, foreign)
+    if move.kind == "village":
+        lanes = distances(chart, sum(rival.land.castle for rival in rivals))
+        lead = min(lanes[land.castle] - lanes[site], 10)
+        resource = chart.resource[site]
+        supply = income(chart, land.bases, land.cities, len(rivals))[resource]
+        need = (0.5 + bool(costs.village[resource])) / (1 + 2 * supply)
+        return style.village + style.drive * lead + style.need * need
+    if move.kind == "defense":
+        gate = site & chart.neighbours[land.castle]
+        return style.defense * (2 if gate else 1) if site & front else 0
+    reach = next(one for one in waters(chart, owned, foreign) if one & site)
+    _, boats, armies = fleet_in(me, reach)
+    if move.kind == "boat":
+        return 0 if boats else 9 if reach & ~owned or reach & front else 0
+    if move.kind == "city":
+        if not fleet_in(me, land.held).boats and sum(me.hand) < _FULL_HAND:
+            return 0
+        return style.city * len(rivals) * (0.5 if site & front else 1)
+    if not reach & owned & front:
+        return 0
+    if move.level:
+        return style.upgrade / move.level
+    return style.army / (1 + sum(armies)) ** 1.5 * (0.7 if position.fighting else 1)
+
+
+EASY = Style(
+    village=3.0,
+    drive=0.0,
+    need=0.0,
+    city=3.5,
+    defense=3.0,
+    army=3.4,
+    upgrade=1.0,
+    attack=1.0,
+    nerve=0.4,
+    daring=0.9,
+    thrift=3.2,
+    retreats=False,
+)
+NORMAL = Style()
