@@ -1,0 +1,34 @@
+"""Who may see a game. Every route that names one asks here."""
+
+from django.http import Http404
+from django.utils.crypto import constant_time_compare
+
+from games.models import Game, Status
+from games.store.table import Table, load_table
+
+
+def may_see(table: Table, user_id: int | None, key: str = "") -> bool:
+    """`key` is that of a shared link, or while the game is open that of its invitation link."""
+    game = table.game
+    if game.is_public or table.player_of(user_id) or _fits(key, game.share_key):
+        return True
+    if game.started_at:
+        return False
+    if game.status == Status.OPEN and _fits(key, game.invite_key):
+        return True
+    return user_id is not None and game.invitations.filter(invitee=user_id).exists()
+
+
+def visible_table(game_id: str, user_id: int | None, key: str = "") -> Table:
+    """A hidden game and a missing one give the same 404."""
+    try:
+        table = load_table(game_id)
+    except Game.DoesNotExist:
+        table = None
+    if table is None or not may_see(table, user_id, key):
+        raise Http404("There is no such game.")
+    return table
+
+
+def _fits(key: str, expected: str) -> bool:
+    return bool(expected) and key.isascii() and constant_time_compare(key, expected)

@@ -1,0 +1,91 @@
+"""Turns that no person plays: those of bots, stand-ins, standing orders and the clock."""
+
+import logging
+import random
+
+from games import bots
+from games.engine import turn
+from games.engine.actions import Action, Attack, EndTurn, PickWild, PlaceCastle, Roll
+from games.engine.cards import RESOURCES, count_of
+from games.engine.dice import ScriptedDice
+from games.engine.state import State
+from games.models import Actor, Player
+from games.services import orders, play, turns
+from games.store.table import Table
+
+logger = logging.getLogger(__name__)
+
+STAND_IN_LEVEL = "normal"
+
+
+def level_of(player: Player) -> str:
+    return player.bot or STAND_IN_LEVEL
+
+
+def is_flying(table: Table, turn_seq: int) -> bool:
+    """Whether that turn is still under way, and still automatic."""
+    game = table.game
+    return bool(game.autopilot) and game.turn_seq == turn_seq and not game.is_paused
+
+
+def play_routine(table: Table) -> None:
+    """Plays as much of a locked Table's automatic turn as takes no thought."""
+    game, turn_seq = table.game, table.game.turn_seq
+    while is_flying(table, turn_seq) and (player := table.mover):
+        state, actor = table.state, Actor(game.autopilot)
+        if actor == Actor.STANDING_ORDER:
+            _follow_orders(table, player)
+        elif state.phase == "income" or (actor == Actor.CLOCK and state.phase != "setup"):
+            play.perform(table, player, _passing_action(state, player), actor)
+        else:
+            return
+
+
+def think(table: Table) -> list[Action]:
+    """A bot's actions up to the next dice or the end of its turn. It needs no lock."""
+    state, player = table.state, table.mover
+    assert player is not None
+    # Not drawn from the dice secret: a bot's choices must tell nothing about it.
+    rng = random.Random(f"{table.game.pk}:{table.game.seq}")
+    plan: list[Action] = []
+    try:
+        while state.seat is not None and player.moves_this_turn + len(plan) < play.MAX_MOVES_A_TURN:
+            action = bots.choose(level_of(player), state, rng)
+            if isinstance(action, Roll | Attack | EndTurn | PlaceCastle):
+                turn.apply(state, state.seat, action, ScriptedDice([1, 1]))  # only to check it
+                return [*plan, action]
+            state, _ = turn.apply(state, state.seat, action, ScriptedDice())
+            plan.append(action)
+    except Exception:
+        # A bot that fails loses its turn; the game must not hang on it.
+        logger.exception("game=%s seq=%d: the bot failed", table.game.pk, table.game.seq)
+    return plan or [_passing_action(state, player)]
+
+
+def carry_out(table: Table, plan: list[Action]) -> None:
+    player, actor = table.mover, Actor(table.game.autopilot)
+    assert player is not None
+    for action in plan:
+        play.perform(table, player, action, actor)
+
+
+def _follow_orders(table: Table, player: Player) -> None:
+    player.orders_stopped = orders.reason_to_stop(table.state, player) or ""
+    if not player.orders_stopped and (action := orders.next_action(table.state, player)):
+        play.perform(table, player, action, Actor.STANDING_ORDER)
+    else:
+        turns.call(table.game, player)
+
+
+def _passing_action(state: State, player: Player) -> Action:
+    match state.phase:
+        case "setup":
+            return turn.legal_actions(state)[0]
+        case "income":
+            return Roll()
+        case "wild":
+            scarcest = min(
+                RESOURCES, key=lambda each: count_of(state.hands[player.seat_number], each)
+            )
+            return PickWild(orders.orders_of(player).wild or scarcest)
+    return EndTurn()

@@ -1,0 +1,47 @@
+"""What players write in a game: chat for the table, and notes for themselves."""
+
+from datetime import timedelta
+
+from accounts.models import User
+from accounts.rate_limits import Limit, RateLimited
+from games.engine.errors import Refusal
+from games.models import Block, Message, Player
+from games.models.talk import MAX_MESSAGE_LENGTH
+from games.services.locking import locked, seated
+from games.services.texts import clean_text
+from games.store.table import Table
+
+MAX_NOTES_LENGTH = 5000
+
+_CHAT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.")
+
+
+def say(game_id: str, user: User, text: str) -> Table:
+    text = clean_text(text, "A message", MAX_MESSAGE_LENGTH)
+    with locked(game_id) as table:
+        author = seated(table, user)
+        if not table.has_started:
+            raise Refusal("not_started", "Chat opens when the game starts.")
+        if not text:
+            raise Refusal("empty", "Write a message first.")
+        try:
+            _CHAT.spend(user.pk)
+        except RateLimited as error:
+            raise Refusal("rate_limited", str(error)) from None
+        Message.objects.create(game=table.game, author=author, text=text)
+        deaf = set(Block.objects.filter(blocked=user).values_list("blocker", flat=True))
+        for player in table.players:
+            if player.user_id and player.user_id not in deaf:
+                player.unread_messages = 0 if player is author else player.unread_messages + 1
+        table.touch()
+    return table
+
+
+def mark_read(game_id: str, user: User) -> None:
+    Player.objects.filter(game=game_id, user=user).update(unread_messages=0)
+
+
+def save_notes(game_id: str, user: User, text: str) -> Table:
+    with locked(game_id) as table:
+        seated(table, user).notes = clean_text(text, "Notes", MAX_NOTES_LENGTH)
+    return table

@@ -1,0 +1,58 @@
+"""The clock of the turn under way."""
+
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+
+from games.models import Game, Player, Vacation
+from games.services.breaks import Breaks
+
+_REMIND_WITH = 1 / 5  # of the time left
+
+
+def start(game: Game, player: Player) -> None:
+    sleeper = player.user if game.allows_absence else None
+    game.sleep_zone, game.sleep_from, game.sleep_hours = (
+        (sleeper.time_zone, sleeper.sleep_from, sleeper.sleep_hours) if sleeper else ("UTC", 0, 0)
+    )
+    game.clock_spent = timedelta(0)
+    if not game.is_paused:
+        run(game, player)
+
+
+def run(game: Game, player: Player) -> None:
+    game.clock_started = timezone.now()
+    set_deadline(game, player)
+
+
+def set_deadline(game: Game, player: Player) -> None:
+    """Works the deadline out again from what has been spent, so it is safe at any time."""
+    if (started := game.clock_started) is None:
+        return
+    breaks, allowed = _breaks(game, player), game.turn_time + player.reserve
+    game.reserve_from = breaks.after(started, game.turn_time - game.clock_spent)
+    game.remind_at = breaks.after(started, allowed * (1 - _REMIND_WITH) - game.clock_spent)
+    game.deadline = breaks.after(started, allowed - game.clock_spent)
+
+
+def halt(game: Game, player: Player) -> None:
+    if game.clock_started:
+        game.clock_spent += _breaks(game, player).counted(game.clock_started, timezone.now())
+    game.clock_started = game.reserve_from = game.remind_at = game.deadline = None
+
+
+def charge(game: Game, player: Player) -> timedelta:
+    """Ends the turn's clock, takes any overrun from the reserve, and gives the time spent."""
+    halt(game, player)
+    overrun = max(timedelta(0), game.clock_spent - game.turn_time)
+    player.reserve = max(timedelta(0), player.reserve - overrun)
+    return max(timedelta(0), game.clock_spent)
+
+
+def _breaks(game: Game, player: Player) -> Breaks:
+    vacations = []
+    if game.allows_absence and player.user_id:
+        booked = Vacation.objects.filter(user=player.user_id, ends__gt=game.clock_started)
+        vacations = list(booked.values_list("starts", "ends"))
+    return Breaks(ZoneInfo(game.sleep_zone), game.sleep_from, game.sleep_hours, vacations)

@@ -1,0 +1,98 @@
+"""Asking people by name, for a new game or a rematch."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from accounts.models import MailTopic, User
+from accounts.rate_limits import Limit, RateLimited
+from games.engine.errors import Refusal
+from games.models import Invitation, Status
+from games.services import lobby
+from games.services.locking import locked, seated
+from games.services.moderation import blocked_between
+from games.services.notices import notify
+from games.services.texts import clean_text
+from games.store.boards import board_of, rules_of
+from games.store.table import Table
+
+_DAY = timedelta(days=1)
+_SENT = Limit("invitations", 30, _DAY, "You have sent a lot of invitations today.")
+# Past these the invitation still shows in "My games", but brings no mail.
+_MAILS_FROM_ONE = Limit("invitation-pair", 3, _DAY)
+_MAILS_FROM_ALL = Limit("invitation-mails", 10, _DAY)
+
+
+def invite(game_id: str, user: User, name: str) -> Table:
+    name = clean_text(name, "A name", 150)
+    with locked(game_id) as table:
+        seated(table, user)
+        lobby.check_open(table)
+        people = User.objects.filter(is_active=True, is_guest=False)
+        if (invitee := people.filter(username__iexact=name).first()) is None:
+            raise Refusal(
+                "no_such_player",
+                f"Nobody here is called “{name}”. Check the spelling, or send them the link.",
+            )
+        _invite(table, user, invitee)
+    return table
+
+
+def decline(game_id: str, user: User) -> None:
+    with locked(game_id) as table:
+        if not table.game.invitations.filter(invitee=user).update(declined=True):
+            raise Refusal("not_invited", "You have no invitation to this game.")
+        table.touch()
+
+
+def rematch(game_id: str, user: User) -> Table:
+    """The new game, with the user in it. The first to ask makes it and invites the others."""
+    with locked(game_id) as old:
+        seated(old, user)
+        if not (old.game.is_over and old.has_started):
+            raise Refusal("not_over", "A rematch has to wait until this game is over.")
+        if (waiting := old.game.rematch) and not waiting.is_over:
+            in_it = waiting.players.filter(user=user).exists()
+            if in_it or waiting.status == Status.OPEN:
+                return lobby.join(waiting.pk, user, waiting.invite_key)
+        old.game.rematch = lobby.create_game(user, _same_setup(old)).game
+        with locked(old.game.rematch.pk) as table:
+            for other in (player.user for player in old.players):
+                if other and other.is_active and other != user:
+                    with suppress(Refusal):
+                        _invite(table, user, other)
+    return table
+
+
+def _invite(table: Table, inviter: User, invitee: User) -> None:
+    game, name = table.game, invitee.display_name
+    if table.player_of(invitee.pk):
+        raise Refusal("seated_already", f"{name} is in this game already.")
+    if game.invitations.filter(invitee=invitee).exists():
+        raise Refusal("invited_already", f"{name} has been invited already.")
+    if blocked_between(inviter, invitee):
+        raise Refusal("blocked", f"You can't invite {name}.")
+    try:
+        _SENT.spend(inviter.pk)
+    except RateLimited as error:
+        raise Refusal("rate_limited", str(error)) from None
+    invitation = Invitation.objects.create(game=game, inviter=inviter, invitee=invitee)
+    if _MAILS_FROM_ONE.allows((inviter.pk, invitee.pk)) and _MAILS_FROM_ALL.allows(invitee.pk):
+        notify(game, [invitee], MailTopic.INVITATION, occasion=invitation.pk)
+    table.touch()
+
+
+def _same_setup(table: Table) -> lobby.Setup:
+    game = table.game
+    levels = tuple(player.bot for player in table.players if player.bot)
+    return lobby.Setup(
+        seats=game.seats,
+        bots=levels,
+        board=board_of(game.map_id),
+        rules=rules_of(game),
+        title=game.title,
+        # With seats to fill it is by invitation, so that no stranger takes one.
+        is_public=game.is_public and len(levels) == game.seats - 1,
+        turn_time=game.turn_time,
+        allows_absence=game.allows_absence,
+        stand_ins=game.stand_ins,
+    )

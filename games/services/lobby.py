@@ -1,0 +1,179 @@
+"""Making a game, filling its seats and starting it."""
+
+import random
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import MailTopic, User
+from games import bots
+from games.engine.board import Board
+from games.engine.errors import Refusal
+from games.engine.rules import STANDARD_COSTS, STANDARD_RULES, Rules, house_rules_to_json
+from games.engine.setup import new_game
+from games.maps import DEFAULT_MAP, built_in_maps
+from games.models import Ending, Game, Player, Status
+from games.models.game import (
+    DEFAULT_TURN,
+    LONGEST_TURN,
+    MAX_TITLE_LENGTH,
+    SHORTEST_TURN,
+    new_link_key,
+)
+from games.selectors.access import may_see
+from games.services import endings, turns
+from games.services.locking import locked, seated
+from games.services.moderation import blocked_between
+from games.services.notices import notify
+from games.services.texts import clean_text
+from games.store.boards import keep_copy, start_of
+from games.store.table import Table
+
+MAX_GAMES_A_USER = 200
+SHORTEST_TURN_WITH_ABSENCE = timedelta(hours=12)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    seats: int = 2
+    bots: tuple[str, ...] = ()  # a level for each seat that a bot fills
+    board: Board = field(default_factory=lambda: built_in_maps()[DEFAULT_MAP])
+    rules: Rules = STANDARD_RULES
+    title: str = ""
+    is_public: bool = True
+    turn_time: timedelta = DEFAULT_TURN
+    allows_absence: bool = True
+    stand_ins: bool = True
+
+
+def create_game(user: User, setup: Setup) -> Table:
+    """The user takes a seat. With bots in all the others, the game starts at once."""
+    with transaction.atomic(), locked(new_game_row(user, setup).pk) as table:
+        for level in setup.bots:
+            table.add_player(Player(bot=level))
+        _seat(table, user)
+    return table
+
+
+def new_game_row(user: User, setup: Setup) -> Game:
+    """A game with nobody in it yet, for the caller's transaction to fill."""
+    new_game(setup.board, setup.seats, setup.rules)  # only to check it
+    if len(setup.bots) >= setup.seats:
+        raise Refusal("too_many_bots", "One seat is yours, so bots can't fill them all.")
+    if not set(setup.bots) <= set(bots.LEVELS):
+        raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
+    if not SHORTEST_TURN <= setup.turn_time <= LONGEST_TURN:
+        raise Refusal("turn_time", "The time per turn must be from 10 minutes to 7 days.")
+    copy = keep_copy(setup.board)
+    built_in = built_in_maps().get(setup.board.id)
+    is_built_in = built_in is setup.board or (built_in and keep_copy(built_in) == copy)
+    return Game.objects.create(
+        creator=user,
+        title=" ".join(clean_text(setup.title, "A title", MAX_TITLE_LENGTH).split()),
+        is_public=setup.is_public,
+        seats=setup.seats,
+        map=copy,
+        map_key=setup.board.id if is_built_in else "",
+        house_rules=house_rules_to_json(setup.rules),
+        turn_time=setup.turn_time,
+        allows_absence=setup.allows_absence and setup.turn_time >= SHORTEST_TURN_WITH_ABSENCE,
+        stand_ins=setup.stand_ins,
+        rated=bool(is_built_in) and not setup.bots and setup.rules.costs == STANDARD_COSTS,
+        due_at=timezone.now(),
+    )
+
+
+def join(game_id: str, user: User, key: str = "") -> Table:
+    """`key` is that of the invitation link. Joining twice is joining once."""
+    with locked(game_id) as table:
+        if not may_see(table, user.pk, key):
+            raise Game.DoesNotExist
+        if table.player_of(user.pk) is None:
+            check_open(table)
+            if any(each.user and blocked_between(user, each.user) for each in table.players):
+                raise Refusal("blocked", "You can't join this game.")
+            _seat(table, user)
+    return table
+
+
+def leave(game_id: str, user: User) -> Table:
+    """The next person to have joined takes over as creator; the last one out closes the game."""
+    with locked(game_id) as table:
+        player = seated(table, user)
+        check_open(table)
+        unseat(table, player)
+    return table
+
+
+def unseat(table: Table, player: Player) -> None:
+    others = [each.user for each in table.players if each.user and each is not player]
+    if not others:
+        endings.abandon(table, Ending.CANCELLED, by=player.user)
+        return
+    if table.game.creator_id == player.user_id:
+        table.game.creator = others[0]
+    table.remove_player(player)
+
+
+def cancel(game_id: str, user: User) -> Table:
+    with locked(game_id) as table:
+        seated(table, user)
+        check_open(table)
+        if table.game.creator_id != user.pk:
+            raise Refusal("not_creator", "Only the game's creator can cancel it. You can leave it.")
+        endings.abandon(table, Ending.CANCELLED, by=user)
+    return table
+
+
+def share(game_id: str, user: User, shared: bool = True) -> Table:
+    """Makes the link by which anyone may watch a game by invitation, or revokes it."""
+    with locked(game_id) as table:
+        seated(table, user)
+        if not table.has_started:
+            raise Refusal("not_started", "A game can be shared once it has started.")
+        table.game.share_key = (table.game.share_key or new_link_key()) if shared else ""
+    return table
+
+
+def check_room_for(user: User) -> None:
+    # The lock keeps racing requests from passing the limit together.
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    live = user.seats.filter(game__status__in=(Status.OPEN, Status.RUNNING), out_order=None)
+    if live.count() >= MAX_GAMES_A_USER:
+        raise Refusal(
+            "too_many_games", f"You are in {MAX_GAMES_A_USER} games, the most at one time."
+        )
+
+
+def set_up(table: Table) -> None:
+    """Seats the players in the order that they are in, before an empty board."""
+    game = table.game
+    for seat, player in enumerate(table.players):
+        player.seat, player.reserve = seat, game.turn_time
+    game.status, game.started_at = Status.RUNNING, timezone.now()
+    table.lay_out(start_of(game))
+
+
+def _seat(table: Table, user: User) -> None:
+    check_room_for(user)
+    table.add_player(Player(user=user))
+    if len(table.players) == table.game.seats:
+        _start(table)
+
+
+def _start(table: Table) -> None:
+    random.SystemRandom().shuffle(table.players)
+    set_up(table)
+    people = [player.user for player in table.players if player.user]
+    table.game.rated &= not any(person.is_guest for person in people)
+    if len(people) > 1:
+        notify(table.game, people, MailTopic.START)
+    turns.begin(table)
+
+
+def check_open(table: Table) -> None:
+    if table.game.status != Status.OPEN:
+        what = "has already started" if table.has_started else "was closed before it started"
+        raise Refusal("not_open", f"This game {what}.")

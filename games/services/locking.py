@@ -1,0 +1,80 @@
+"""The transaction in which anything about one game changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.cards import covers
+from games.engine.errors import Refusal
+from games.models import Game, Offer, Player, Status
+from games.services.refusals import NoSeat
+from games.store.table import Table, load_table
+
+OPEN_FOR = timedelta(days=14)
+
+
+@contextmanager
+def locked(game_id: str, *, lease: timedelta = timedelta(0)) -> Iterator[Table]:
+    """Saves the Table on the way out, and tells the sweep when the game next needs it.
+
+    `lease` keeps other sweeps off an automatic turn that the caller means to go on with.
+    """
+    with transaction.atomic():
+        table = load_table(game_id, lock=True)
+        turn = table.game.turn_seq
+        yield table
+        if table.game.open_offers:
+            _lapse_offers(table)
+        lease = lease if table.game.turn_seq == turn else timedelta(0)
+        table.game.due_at = _due_at(table.game, timezone.now() + lease)
+        table.save()
+
+
+def seated(table: Table, user: User) -> Player:
+    if player := table.player_of(user.pk):
+        return player
+    raise NoSeat
+
+
+def playing(table: Table, user: User) -> Player:
+    """The user's Player, provided that the game is running and they are still in it."""
+    player = seated(table, user)
+    if table.game.status == Status.OPEN:
+        raise Refusal("not_started", "The game hasn't started yet.")
+    if table.game.is_over:
+        raise Refusal("game_over", "The game is over.")
+    if not player.is_in:
+        raise Refusal("out_of_game", "You are out of this game.")
+    return player
+
+
+def takers(table: Table, offer: Offer) -> list[int]:
+    """The seats that could accept the offer as the hands now are."""
+    state = table.state
+    if table.game.is_over or not covers(state.hands[offer.seat], offer.give_cards):
+        return []
+    wanted = offer.get_cards
+    return [
+        seat for seat in state.seats_in if offer.awaits(seat) and covers(state.hands[seat], wanted)
+    ]
+
+
+def _lapse_offers(table: Table) -> None:
+    offers = list(table.game.offers.filter(status=Offer.Status.OPEN))
+    if lapsed := [offer.pk for offer in offers if not takers(table, offer)]:
+        Offer.objects.filter(pk__in=lapsed).update(status=Offer.Status.LAPSED)
+    table.game.open_offers = len(offers) - len(lapsed)
+
+
+def _due_at(game: Game, soonest: datetime) -> datetime | None:
+    if game.is_over:
+        return None
+    if game.status == Status.OPEN:
+        return game.created_at + OPEN_FOR
+    if game.paused_until:
+        return game.paused_until
+    return soonest if game.autopilot else game.remind_at or game.deadline

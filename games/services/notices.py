@@ -1,0 +1,37 @@
+"""Queueing mail about a game. Whether it is still true and wanted is checked as it is sent."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import MailTopic, User
+from games.models import Game, Notice
+
+_DELAYED_TOPICS = (MailTopic.TURN, MailTopic.OFFER)
+_LONGEST_DELAY = 1 / 5  # of the time per turn, so that the mail of a fast game is in time
+
+
+def notify(game: Game, users: Iterable[User | None], topic: MailTopic, occasion: int = 0) -> None:
+    """Does nothing for a bot (None), a guest, or a notice that was queued before."""
+    now = timezone.now()
+    Notice.objects.bulk_create(
+        [
+            Notice(
+                user=user,
+                game=game,
+                topic=topic,
+                seq=game.turn_seq,
+                occasion=occasion,
+                due_at=now + _delay(game, user, topic),
+            )
+            for user in users
+            if user and user.is_active and not user.is_guest
+        ],
+        ignore_conflicts=True,
+    )
+
+
+def _delay(game: Game, user: User, topic: MailTopic) -> timedelta:
+    chosen = timedelta(minutes=user.mail_delay_minutes if topic in _DELAYED_TOPICS else 0)
+    return min(chosen, game.turn_time * _LONGEST_DELAY)

@@ -1,0 +1,176 @@
+"""Moves. People, bots, standing orders, accepted offers and the clock all go through `perform`."""
+
+import logging
+from collections.abc import Sequence
+
+from accounts.models import MailTopic, User
+from games.engine import turn
+from games.engine.actions import (
+    Action,
+    Attack,
+    EndTurn,
+    PickWild,
+    PlaceCastle,
+    Resign,
+    Roll,
+    Trade,
+)
+from games.engine.dice import SecretDice
+from games.engine.errors import Refusal
+from games.engine.records import entry_to_json
+from games.models import Actor, Player
+from games.services import endings, turns
+from games.services.locking import locked, playing
+from games.services.notices import notify
+from games.services.refusals import StaleMove
+from games.store.log import position_at
+from games.store.table import Table
+
+logger = logging.getLogger(__name__)
+
+MAX_MOVES_A_TURN = 500
+MAX_TRADES_WHILE_WAITING = 10
+
+_NEVER_LIMITED = (PlaceCastle, Roll, PickWild, EndTurn, Resign)
+_FINAL = (PlaceCastle, Roll, Attack, Trade, EndTurn, Resign)
+
+
+def move(game_id: str, user: User, version: int, actions: Sequence[Action]) -> Table:
+    """Makes the user's actions as one step: all of them or none, and undone together."""
+    with locked(game_id) as table:
+        player = _claim(table, user, version)
+        game = table.game
+        for action in actions:
+            if isinstance(action, Trade):
+                raise Refusal("needs_offer", "A trade takes an offer and its acceptance.")
+            if player is table.mover and not isinstance(action, Resign):
+                _take_the_helm(table, player)
+            perform(table, player, action, Actor.PLAYER)
+        if made := [seq for step in game.undoable for seq in step if seq > version]:
+            game.undoable = [*game.undoable[: -len(made)], made]
+        if player is table.mover and actions and isinstance(actions[-1], Roll | PickWild):
+            _let_orders_go_on(table, player)
+    return table
+
+
+def undo(game_id: str, user: User, version: int) -> Table:
+    with locked(game_id) as table:
+        player = _claim(table, user, version)
+        game = table.game
+        if player is not table.mover or not game.undoable:
+            raise Refusal(
+                "nothing_to_undo",
+                "There is nothing to undo: dice, battles, trades and ended turns are final.",
+            )
+        _take_the_helm(table, player)
+        _count_move(table, player)
+        *game.undoable, step = game.undoable
+        for seq in reversed(step):
+            before = position_at(game, seq - 1)
+            table.append(player.seat_number, Actor.PLAYER, {"do": "undo"}, (before, []), undoes=seq)
+        player.last_move_seq = game.seq
+    return table
+
+
+def options(table: Table, player: Player | None) -> list[Action]:
+    """What the player may do now, resigning and trading aside."""
+    if player is None or player is not table.mover or _is_played_for(table, player):
+        return []
+    legal = turn.legal_actions(table.state)
+    if player.moves_this_turn >= MAX_MOVES_A_TURN:
+        return [action for action in legal if isinstance(action, _NEVER_LIMITED)]
+    return legal
+
+
+def can_undo(table: Table, player: Player | None) -> bool:
+    if player is None or player is not table.mover or _is_played_for(table, player):
+        return False
+    return bool(table.game.undoable) and player.moves_this_turn < MAX_MOVES_A_TURN
+
+
+def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
+    """Applies one action to a locked Table, with all that follows from it."""
+    game, before, seat, mover = table.game, table.state, player.seat_number, table.mover
+    if mover is None:
+        raise Refusal("game_over", "The game is over.")
+    dice = SecretDice(bytes.fromhex(game.dice_secret), game.dice_drawn)
+    after, events = turn.apply(before, seat, action, dice)
+    if not isinstance(action, _NEVER_LIMITED):
+        _count_move(table, player)
+    if isinstance(action, Trade):
+        _count_move(table, table.players[action.partner])
+
+    entry = table.append(seat, actor, entry_to_json(seat, action, dice.drawn), (after, events))
+    logger.info(
+        "game=%s seq=%d seat=%d by=%s do=%s", game.pk, game.seq, seat, actor, entry.request["do"]
+    )
+    game.dice_drawn += len(dice.drawn)
+    game.undoable = [] if isinstance(action, _FINAL) else [*game.undoable, [game.seq]]
+    if actor == Actor.PLAYER and player is mover and not isinstance(action, Trade):
+        player.last_move_seq, player.order_streak = game.seq, 0
+
+    turn_is_over = after.seat != before.seat or isinstance(action, PlaceCastle)
+    if turn_is_over and player is mover:
+        turns.finish(game, mover, actor)
+    gone = [table.players[each] for each in after.out[len(before.out) :]]
+    for each in gone:
+        endings.mark_left(table, each)
+    if after.phase == "over":
+        endings.finish(table)
+    elif not any(each.is_person_playing for each in table.players):
+        endings.abandon(table)
+    else:
+        pushed_out = [each.user for each in gone if each is not player or actor != Actor.PLAYER]
+        notify(game, pushed_out, MailTopic.KNOCKED_OUT)
+        if turn_is_over:
+            turns.begin(table)
+        if before.phase == "setup":
+            resign_leavers(table)
+
+
+def resign_leavers(table: Table) -> None:
+    """Resigns the seats of deleted and suspended accounts, as soon as the rules allow it."""
+    for player in table.players:
+        if player.leaving and player.is_in and table.mover and table.state.phase != "setup":
+            perform(table, player, Resign(), Actor.CLOCK)
+
+
+def _claim(table: Table, user: User, version: int) -> Player:
+    # Staleness first: the second of a double click on a winning move is stale, not illegal.
+    if table.player_of(user.pk) and version != table.game.seq:
+        raise StaleMove
+    return playing(table, user)
+
+
+def _take_the_helm(table: Table, player: Player) -> None:
+    if player.stood_in:
+        raise Refusal("stood_in", "A stand-in is playing for you. Take your seat back first.")
+    if _is_played_for(table, player):
+        raise Refusal("too_late", "Your time ran out, so this turn is being played for you.")
+    table.game.autopilot = ""
+    if table.game.is_paused:
+        turns.resume(table, by=player)
+
+
+def _is_played_for(table: Table, player: Player) -> bool:
+    return player.stood_in or table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
+
+
+def _let_orders_go_on(table: Table, player: Player) -> None:
+    if (player.order_wild or player.order_end) and not player.orders_stopped:
+        table.game.autopilot = Actor.STANDING_ORDER
+
+
+def _count_move(table: Table, player: Player) -> None:
+    if player is table.mover and player.moves_this_turn >= MAX_MOVES_A_TURN:
+        raise Refusal(
+            "too_many_moves",
+            f"A turn can have at most {MAX_MOVES_A_TURN} actions. This one can only be ended now.",
+        )
+    if player is not table.mover and player.moves_this_turn >= MAX_TRADES_WHILE_WAITING:
+        raise Refusal(
+            "too_many_trades",
+            f"{player.name} has made {MAX_TRADES_WHILE_WAITING} trades during this turn, "
+            "the most that a waiting player can.",
+        )
+    player.moves_this_turn += 1

@@ -1,0 +1,46 @@
+"""A new game against bots from a position of an old one."""
+
+from django.db import transaction
+
+from accounts.models import User
+from games.engine.errors import Refusal
+from games.engine.position import fold
+from games.models import Actor, Game, Player
+from games.services import endings, lobby, turns
+from games.services.locking import locked
+from games.store.boards import board_of, rules_of
+from games.store.log import standing_actions
+from games.store.table import Table
+
+
+def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
+    """The user takes `seat` as it stood after entry `seq` of a game that they may see."""
+    if not (source.is_over and source.started_at):
+        raise Refusal("not_over", "You can play on from a game once it is over.")
+    if not 0 <= seat < source.seats:
+        raise Refusal("no_such_seat", "That game has no such seat.")
+    setup = lobby.Setup(
+        seats=source.seats,
+        bots=(level,) * (source.seats - 1),
+        board=board_of(source.map_id),
+        rules=rules_of(source),
+        is_public=False,
+    )
+    with transaction.atomic(), locked(lobby.new_game_row(user, setup).pk) as table:
+        lobby.check_room_for(user)
+        table.game.played_on_from, table.game.rules_version = source, source.rules_version
+        for each in range(source.seats):
+            table.add_player(Player(user=user) if each == seat else Player(bot=level))
+        lobby.set_up(table)
+        for old in standing_actions(source).filter(seq__lte=seq):
+            outcome = fold(table.state, old.changes), old.events
+            table.append(old.seat, Actor(old.actor), old.request, outcome).at = old.at
+        if table.state.phase == "over":
+            raise Refusal("game_over", "The game is over at that point. Choose an earlier one.")
+        if seat in table.state.out:
+            raise Refusal("out_of_game", "That seat is out of the game by then. Choose another.")
+        for gone in table.state.out:
+            endings.mark_left(table, table.players[gone])
+        table.players[seat].last_move_seq = table.game.seq
+        turns.begin(table)
+    return table

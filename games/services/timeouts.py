@@ -1,0 +1,58 @@
+"""What becomes of a seat whose time runs out."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import MailTopic, User
+from games.engine.actions import Resign
+from games.engine.errors import Refusal
+from games.models import Actor, Player
+from games.services import clocks, endings, play, turns
+from games.services.locking import locked, playing
+from games.services.notices import notify
+from games.store.table import Table
+
+MISSES_TO_FORFEIT = 3
+
+
+def check_clock(table: Table, player: Player) -> None:
+    """Reminds or times out the person to move, if either is due under the lock."""
+    game, now = table.game, timezone.now()
+    clocks.set_deadline(game, player)
+    if game.deadline and game.deadline <= now:
+        _time_out(table, player)
+    elif game.remind_at and game.remind_at <= now:
+        game.remind_at = None
+        notify(game, [player.user], MailTopic.REMINDER)
+
+
+def take_seat_back(game_id: str, user: User) -> Table:
+    with locked(game_id) as table:
+        player = playing(table, user)
+        if not player.stood_in:
+            raise Refusal("not_stood_in", "The seat is yours already.")
+        player.stood_in, player.misses_in_a_row = False, 0
+        if player is table.mover:
+            clocks.start(table.game, player)
+            turns.hand_over(table.game, player)
+    return table
+
+
+def _time_out(table: Table, player: Player) -> None:
+    game = table.game
+    player.reserve = timedelta(0)
+    player.missed_turns += 1
+    player.misses_in_a_row += 1
+    if player.misses_in_a_row >= MISSES_TO_FORFEIT:
+        others = [each for each in table.players if each.is_person_playing and each is not player]
+        if all(each.misses_in_a_row >= MISSES_TO_FORFEIT - 1 for each in others):
+            endings.abandon(table)
+            return
+        if not game.stand_ins or len(others) < 2:
+            play.perform(table, player, Resign(), Actor.CLOCK)
+            return
+        player.stood_in = True
+        endings.mark_left(table, player)
+    game.autopilot = Actor.STAND_IN if game.stand_ins else Actor.CLOCK
+    notify(game, [player.user], MailTopic.MISSED)

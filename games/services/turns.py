@@ -1,0 +1,58 @@
+"""Handing the turn from one seat to the next."""
+
+from accounts.models import MailTopic
+from games.models import Actor, Game, Player
+from games.services import clocks
+from games.services.notices import notify
+from games.store.table import Table
+
+
+def begin(table: Table) -> None:
+    game, player = table.game, table.mover
+    assert player is not None
+    game.turn_seq = game.seq
+    for each in table.players:
+        each.moves_this_turn = 0
+    player.story_seq, player.orders_stopped = player.last_move_seq, ""
+    clocks.start(game, player)
+    hand_over(game, player)
+
+
+def hand_over(game: Game, player: Player) -> None:
+    """Settles who plays the turn under way, and calls the person if it is they."""
+    if player.bot:
+        game.autopilot = Actor.BOT
+    elif player.stood_in:
+        game.autopilot = Actor.STAND_IN
+    elif player.leaving:
+        game.autopilot = Actor.CLOCK
+    elif player.has_orders:
+        game.autopilot = Actor.STANDING_ORDER
+    else:
+        call(game, player)
+
+
+def call(game: Game, player: Player) -> None:
+    game.autopilot = ""
+    notify(game, [player.user], MailTopic.TURN)
+
+
+def finish(game: Game, player: Player, actor: Actor) -> None:
+    spent = clocks.charge(game, player)
+    if actor in (Actor.PLAYER, Actor.STANDING_ORDER):
+        player.misses_in_a_row = 0
+    if actor == Actor.PLAYER:
+        player.turns_played += 1
+        player.time_played += spent
+    elif actor == Actor.STANDING_ORDER and player.last_move_seq <= game.turn_seq:
+        player.order_streak += 1
+
+
+def resume(table: Table, by: Player | None) -> None:
+    """Ends a pause. The clock goes on from where it stood."""
+    game, player = table.game, table.mover
+    assert player is not None
+    game.paused_until = None
+    clocks.run(game, player)
+    if player is not by and not game.autopilot:
+        notify(game, [player.user], MailTopic.TURN, occasion=game.revision)

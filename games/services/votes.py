@@ -1,0 +1,51 @@
+"""What takes every person still playing: pausing a game, and calling it off."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.errors import Refusal
+from games.models import Ending, Player
+from games.services import clocks, endings, turns
+from games.services.locking import locked, playing
+from games.store.table import Table
+
+LONGEST_PAUSE = timedelta(days=30)
+
+
+def vote_to_pause(game_id: str, user: User, agree: bool = True) -> Table:
+    """One refusal, or a change of mind, drops the proposal."""
+    with locked(game_id) as table:
+        player = playing(table, user)
+        if table.game.is_paused:
+            raise Refusal("paused", "The game is paused already.")
+        if _is_carried(table, player, "wants_pause", agree) and (mover := table.mover):
+            clocks.halt(table.game, mover)
+            table.game.paused_until = timezone.now() + LONGEST_PAUSE
+    return table
+
+
+def resume(game_id: str, user: User) -> Table:
+    with locked(game_id) as table:
+        player = playing(table, user)
+        if not table.game.is_paused:
+            raise Refusal("not_paused", "The game isn't paused.")
+        turns.resume(table, by=player)
+    return table
+
+
+def vote_to_call_off(game_id: str, user: User, agree: bool = True) -> Table:
+    with locked(game_id) as table:
+        if _is_carried(table, playing(table, user), "wants_call_off", agree):
+            endings.abandon(table, Ending.CALLED_OFF)
+    return table
+
+
+def _is_carried(table: Table, voter: Player, wish: str, agree: bool) -> bool:
+    setattr(voter, wish, agree)
+    carried = agree and all(getattr(each, wish) for each in table.players if each.is_person_playing)
+    if carried or not agree:
+        for each in table.players:
+            setattr(each, wish, False)
+    return carried

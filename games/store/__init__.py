@@ -1,0 +1,1 @@
+"""Between the database's rows and the engine's values."""

@@ -1,0 +1,103 @@
+"""Holdings to and from Island and Piece rows."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from django.db import connection
+
+from games.engine.state import Holding, State
+from games.models import Game, Island, Piece
+
+# Every move and page runs these, and the ORM takes longer to build them than they take to run.
+_READ = """
+    SELECT game.seq, island.id, island.key, island.holder, island.conquered,
+           piece.kind, piece.level, piece.count
+    FROM games_game game
+    JOIN games_island island ON island.game_id = game.id
+    LEFT JOIN games_piece piece ON piece.island_id = island.id
+    WHERE game.id = %s
+    ORDER BY island.id, piece.level
+"""
+_SET_HOLDER = "UPDATE games_island SET holder = %s, conquered = %s WHERE id = %s"
+_REMOVE_PIECE = "DELETE FROM games_piece WHERE island_id = %s AND kind = %s AND level = %s"
+_PUT_PIECE = """
+    INSERT INTO games_piece (island_id, kind, level, count) VALUES (%s, %s, %s, %s)
+    ON CONFLICT (island_id, kind, level) DO UPDATE SET count = excluded.count
+"""
+
+
+class IslandRows(NamedTuple):
+    seq: int  # the game's, at the instant of reading
+    ids: Mapping[str, int]
+    holdings: Mapping[str, Holding]
+    conquered: frozenset[str]
+
+
+def create_islands(game: Game, keys: Iterable[str]) -> IslandRows:
+    """Gives the game free islands, in place of any that it had."""
+    Piece.objects.filter(island__game=game).delete()
+    Island.objects.filter(game=game).delete()
+    rows = Island.objects.bulk_create(Island(game=game, key=key) for key in keys)
+    return IslandRows(game.seq, {row.key: row.pk for row in rows}, {}, frozenset())
+
+
+def read_islands(game: Game) -> IslandRows:
+    with connection.cursor() as cursor:
+        cursor.execute(_READ, [game.pk])
+        rows = cursor.fetchall()
+    ids, conquered = {}, set()
+    holdings: dict[str, Holding] = {}
+    for _, pk, key, holder, is_conquered, kind, level, count in rows:
+        ids[key] = pk
+        if is_conquered:
+            conquered.add(key)
+        if holder is not None:
+            holdings[key] = _with_row(holdings.get(key) or Holding(holder), kind, level, count)
+    return IslandRows(rows[0][0] if rows else game.seq, ids, holdings, frozenset(conquered))
+
+
+def write_islands(rows: IslandRows, state: State) -> IslandRows:
+    """Brings the rows to the State, touching only those that differ."""
+    with connection.cursor() as cursor:
+        for statement, values in _differences(rows, state):
+            cursor.execute(statement, values)
+    return rows._replace(holdings=state.islands, conquered=state.conquered)
+
+
+def _differences(rows: IslandRows, state: State) -> Iterator[tuple[str, list[int | str | None]]]:
+    for key, pk in rows.ids.items():
+        old, new = rows.holdings.get(key), state.islands.get(key)
+        holder, conquered = new.seat if new else None, key in state.conquered
+        if (old.seat if old else None, key in rows.conquered) != (holder, conquered):
+            yield _SET_HOLDER, [holder, conquered, pk]
+        if old != new:
+            had, has = _pieces(old), _pieces(new)
+            for kind, level in had.keys() - has.keys():
+                yield _REMOVE_PIECE, [pk, kind, level]
+            for (kind, level), count in has.items() - had.items():
+                yield _PUT_PIECE, [pk, kind, level, count]
+
+
+def _pieces(held: Holding | None) -> Counter[tuple[str, int]]:
+    if held is None:
+        return Counter()
+    kinds = ["castle"] * held.castle + ["defense"] * held.defense + ["boat"] * held.boats
+    if held.base:
+        kinds.append(held.base)
+    return Counter([(kind, 0) for kind in kinds] + [("army", level) for level in held.armies])
+
+
+def _with_row(held: Holding, kind: str | None, level: int, count: int) -> Holding:
+    match kind:
+        case "castle":
+            return held._replace(castle=True)
+        case "village" | "city":
+            return held._replace(base=kind)
+        case "defense":
+            return held._replace(defense=True)
+        case "boat":
+            return held.with_fleet(count, held.armies)
+        case "army":
+            return held.with_fleet(held.boats, held.armies + (level,) * count)
+    return held

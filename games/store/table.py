@@ -1,0 +1,172 @@
+"""A game with its players and position, loaded and saved in a fixed number of queries."""
+
+from collections import Counter
+from typing import Any, cast
+
+from django.db.models import Model
+
+from games.engine.events import Event
+from games.engine.position import changes_between
+from games.engine.state import Phase, State, WonBy
+from games.models import Action, Actor, Game, Player, Status
+from games.store.boards import board_of, rules_of, start_of
+from games.store.islands import IslandRows, create_islands, read_islands, write_islands
+from games.store.log import SNAPSHOT_EVERY
+
+_UNSEEN_FIELDS = {"due_at", "remind_at", "sweep_error", "unread_messages", "notes"}
+_READ_TRIES = 3
+
+
+class Table:
+    """`players` is in order of seat, or before the start in order of joining.
+
+    Change `game` and `players` freely, giving JSON fields new values; `save` finds what differs.
+    """
+
+    def __init__(self, game: Game, players: list[Player], islands: IslandRows | None) -> None:
+        self.game = game
+        self.players = players
+        self._islands = islands
+        self._state = _state_of(game, players, islands) if islands else None
+        self._new_entries: list[Action] = []
+        self._saved = {row: dict(vars(row)) for row in (game, *players)}
+
+    @property
+    def has_started(self) -> bool:
+        return self._state is not None
+
+    @property
+    def state(self) -> State:
+        assert self._state is not None, "The game hasn't started."
+        return self._state
+
+    @property
+    def mover(self) -> Player | None:
+        game = self.game
+        awaited = game.status == Status.RUNNING and game.seat is not None
+        return self.players[game.seat or 0] if awaited else None
+
+    @property
+    def names(self) -> list[str]:
+        """Display names in the order of `players`, numbered where two would be alike."""
+        names = [player.name for player in self.players]
+        seen: Counter[str] = Counter()
+        numbered = []
+        for name in names:
+            seen[name] += 1
+            numbered.append(f"{name} {seen[name]}" if names.count(name) > 1 else name)
+        return numbered
+
+    def player_of(self, user_id: int | None) -> Player | None:
+        seated = (player for player in self.players if player.user_id == user_id)
+        return next(seated, None) if user_id is not None else None
+
+    def story_start(self, player: Player) -> int:
+        """The `seq` after which "since your last turn" begins."""
+        return player.story_seq if player is self.mover else player.last_move_seq
+
+    def add_player(self, player: Player) -> None:
+        player.game = self.game
+        player.save()
+        self.players.append(player)
+        self._saved[player] = dict(vars(player))
+        self.touch()
+
+    def remove_player(self, player: Player) -> None:
+        self.players.remove(player)
+        del self._saved[player]
+        player.delete()
+        self.touch()
+
+    def lay_out(self, state: State) -> None:
+        """Sets up the rows afresh to hold this position."""
+        self._islands = create_islands(self.game, state.board.islands)
+        self._show(state)
+
+    def append(
+        self,
+        seat: int,
+        actor: Actor,
+        request: dict[str, Any],
+        outcome: tuple[State, list[Event]],
+        undoes: int | None = None,
+    ) -> Action:
+        game, (after, events) = self.game, outcome
+        game.seq += 1
+        entry = Action(
+            game=game,
+            seq=game.seq,
+            round=self.state.round,
+            seat=seat,
+            actor=actor,
+            request=request,
+            events=events,
+            changes=changes_between(self.state, after),
+            undoes=undoes,
+        )
+        if game.seq % SNAPSHOT_EVERY == 0:
+            entry.snapshot = changes_between(start_of(game), after)
+        self._new_entries.append(entry)
+        self._show(after)
+        return entry
+
+    def touch(self) -> None:
+        """Has open pages refresh. `save` does so itself for a change to the game or a player."""
+        self.game.revision = self._saved[self.game]["revision"] + 1
+
+    def save(self) -> None:
+        Action.objects.bulk_create(self._new_entries)
+        self._new_entries = []
+        if self._islands:
+            self._islands = write_islands(self._islands, self.state)
+        if any(self._changed(row).keys() - _UNSEEN_FIELDS for row in self._saved):
+            self.touch()
+        for row, saved in self._saved.items():
+            if changed := self._changed(row):
+                type(row)._default_manager.filter(pk=row.pk).update(**changed)
+                saved.update(changed)
+
+    def _changed(self, row: Model) -> dict[str, Any]:
+        now, then = vars(row), self._saved[cast(Game | Player, row)]
+        return {name: now[name] for name, old in then.items() if now[name] != old}
+
+    def _show(self, state: State) -> None:
+        self._state, game = state, self.game
+        game.phase, game.round, game.seat = state.phase, state.round, state.seat
+        game.winner, game.ending = state.winner, state.won_by or game.ending
+        for seat, player in enumerate(self.players):
+            player.hand = state.hands[seat]
+            player.out_order = state.out.index(seat) if seat in state.out else None
+
+
+def load_table(game_id: str, *, lock: bool = False) -> Table:
+    """Raises Game.DoesNotExist. Without the lock, a move that lands midway makes it read again."""
+    if not (game_id.isascii() and game_id.isalnum()):
+        raise Game.DoesNotExist
+    # no_key: rows that only point at the game, such as its mail, needn't wait for a move.
+    games = Game.objects.select_for_update(no_key=True) if lock else Game.objects.all()
+    for _ in range(_READ_TRIES):
+        game = games.get(pk=game_id)
+        players = list(game.players.select_related("user"))
+        players.sort(key=lambda player: (player.seat or 0, player.pk))
+        islands = read_islands(game) if game.started_at else None
+        if islands is None or islands.seq == game.seq:
+            break
+    return Table(game, players, islands)
+
+
+def _state_of(game: Game, players: list[Player], islands: IslandRows) -> State:
+    out = {each.out_order: seat for seat, each in enumerate(players) if each.out_order is not None}
+    return State(
+        board=board_of(game.map_id),
+        rules=rules_of(game),
+        hands=tuple(player.hand for player in players),
+        islands=islands.holdings,
+        phase=cast(Phase, game.phase),
+        seat=game.seat,
+        round=game.round,
+        conquered=islands.conquered,
+        out=tuple(out[order] for order in sorted(out)),
+        winner=game.winner,
+        won_by=cast(WonBy, game.ending) if game.status == Status.FINISHED else None,
+    )

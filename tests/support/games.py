@@ -1,0 +1,117 @@
+"""Users and games for tests, made through the services."""
+
+import random
+from datetime import timedelta
+from pathlib import Path
+from unittest import mock
+
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine import records
+from games.engine.actions import EndTurn, PickWild, Roll
+from games.engine.dice import die_at
+from games.maps import built_in_maps
+from games.models import Actor, Game, Heartbeat
+from games.services import lobby, play
+from games.services.locking import locked
+from games.services.sweep import sweep
+from games.store.table import load_table
+
+RECORDS = Path(__file__).parent.parent / "records"
+NAMES = ("red", "blue", "gold", "green")
+SECRET = "5e" * 32
+
+
+def make_user(name, **fields):
+    fields.setdefault("email", f"{name}@example.com")
+    return User.objects.get_or_create(username=name, defaults=fields)[0]
+
+
+def start_game(seats=2, users=None, **setup):
+    """A Table in setup, with fixed dice. Bots sit first, then `users` (red, blue, ...) in order."""
+    people = seats - len(setup.get("bots", ()))
+    users = users or [make_user(name) for name in NAMES[:people]]
+    with mock.patch.object(random.SystemRandom, "shuffle"):
+        game = lobby.create_game(users[0], lobby.Setup(seats=seats, **setup)).game
+        for user in users[1:]:
+            lobby.join(game.pk, user, game.invite_key)
+    Game.objects.filter(pk=game.pk).update(dice_secret=SECRET)
+    return load_table(game.pk)
+
+
+def fresh(table):
+    return load_table(table.game.pk)
+
+
+def act(table, *actions, user=None):
+    """Makes one move as `user`, or else as the person to move, and gives the new Table."""
+    table = fresh(table)
+    return play.move(table.game.pk, user or table.mover.user, table.game.seq, actions)
+
+
+def past_setup(seats=2, users=None, **setup):
+    """A game of people in which seat 0 is about to roll."""
+    table = start_game(seats, users, **setup)
+    while table.state.phase == "setup":
+        table = act(table, play.options(table, table.mover)[0])
+    return table
+
+
+def load_dice(table, *dice):
+    """Finds a secret whose next dice are these (up to five or so)."""
+    game = fresh(table).game
+    for number in range(10**7):
+        secret = number.to_bytes(32, "big")
+        if all(die_at(secret, game.dice_drawn + k) == die for k, die in enumerate(dice)):
+            Game.objects.filter(pk=game.pk).update(dice_secret=secret.hex())
+            return
+
+
+def take_income(table):
+    table = act(table, Roll())
+    return act(table, PickWild("wood")) if table.state.phase == "wild" else table
+
+
+def pass_turn(table):
+    return act(take_income(table), EndTurn())
+
+
+def arrange(table, islands=None, hands=None, **fields):
+    """Puts Holdings on islands and Cards in seats' hands, by a log entry that no rule allows."""
+    with locked(table.game.pk) as table:
+        state = table.state.with_holdings(islands or {})._replace(**fields)
+        for seat, hand in (hands or {}).items():
+            state = state.with_hand(seat, hand)
+        table.append(0, Actor.PLAYER, {"seat": 0, "do": "begin_combat"}, (state, []))
+    return table
+
+
+def sample_record(name):
+    return records.parse_record((RECORDS / f"{name}.json").read_bytes(), built_in_maps())
+
+
+def recorded_game(name, upto=None, users=None, **setup):
+    """A sample record such as "conquest", played on the site for its first `upto` actions."""
+    record = sample_record(name)
+    table = start_game(len(record.players), users, rules=record.start.rules, **setup)
+    with locked(table.game.pk) as table:
+        if record.dice_seed:
+            table.game.dice_secret = record.dice_seed.hex()
+        for step in list(records.replay(record))[:upto]:
+            dice = mock.Mock(side_effect=step.dice, drawn=step.dice)
+            with mock.patch.object(play, "SecretDice", return_value=dice):
+                play.perform(table, table.players[step.seat], step.action, Actor.PLAYER)
+    return fresh(table)
+
+
+def sweep_now():
+    """Sweeps as if the site had been up all along, however far the fake clock has jumped."""
+    Heartbeat.objects.update(at=timezone.now())
+    return sweep(seconds=600)
+
+
+def run_out_of_time(table, time_machine):
+    time_machine.move_to(fresh(table).game.deadline + timedelta(seconds=1), tick=False)
+    sweep_now()
+    return fresh(table)
