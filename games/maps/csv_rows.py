@@ -1,0 +1,104 @@
+"""The rows of a map's CSV file, however the spreadsheet saved them."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+from games.engine.board_format import MAX_ISLANDS
+from games.engine.cards import listed
+from games.engine.errors import Malformed
+from games.engine.fields import shown
+from games.maps.drafts import folded
+
+Row = dict[str, str]  # the cells that aren't empty, by column
+
+_DELIMITERS = ",;\t|"
+_REQUIRED = ("name", "number", "resource", "neighbours")
+_COLUMNS = {name: name for name in (*_REQUIRED, "x", "y", "opposite")} | {
+    "neighbors": "neighbours",
+    "neighbour": "neighbours",
+    "neighbor": "neighbours",
+    "island name": "name",
+}
+_ROWS_BEFORE_HEADER = 50
+
+
+def read_rows(text: str) -> list[tuple[int, Row]]:
+    """Each island's row, with the number that a spreadsheet shows beside it."""
+    delimiter, header_row, columns = _find_header(text)
+    rows: list[tuple[int, Row]] = []
+    for number, cells in _records(text, delimiter):
+        is_note = cells[0].startswith("#") and not any(cells[1:3])
+        if number <= header_row or is_note or _columns(cells) == columns:
+            continue
+        if len(rows) == MAX_ISLANDS:
+            raise Malformed(f"Row {number}: a map can have at most {MAX_ISLANDS} islands.")
+        if row := _by_column(number, cells, columns):
+            rows.append((number, row))
+    return rows
+
+
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Those that aren't blank, less the empty cells at their end."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    number = 0
+    try:
+        for number, record in enumerate(reader, start=1):
+            cells = [_unwrapped(cell.strip()) for cell in record]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield number, cells
+    except csv.Error:
+        raise Malformed(
+            f"Row {number + 1} has a cell too long to read. Is a quotation mark left open?"
+        ) from None
+
+
+def _unwrapped(cell: str) -> str:
+    """Exports write ="3" to stop a spreadsheet from reformatting a cell."""
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
+
+
+def _columns(cells: list[str]) -> list[str | None]:
+    return [_COLUMNS.get(folded(cell).replace("_", " ").strip("#*:' ")) for cell in cells]
+
+
+def _find_header(text: str) -> tuple[str, int, list[str | None]]:
+    candidates = []
+    for delimiter in _DELIMITERS:
+        try:
+            for number, cells in islice(_records(text, delimiter), _ROWS_BEFORE_HEADER):
+                columns = _columns(cells[:100])
+                candidates.append((len(set(columns) & set(_REQUIRED)), delimiter, number, columns))
+        except Malformed:
+            continue  # if this is the right delimiter, reading the rows will say so
+    found, delimiter, number, columns = max(
+        candidates, key=lambda candidate: candidate[0], default=(0, "", 0, [])
+    )
+    if found < 2:
+        raise Malformed(
+            "This is neither JSON nor a CSV file with a header row that names the columns "
+            f"{listed(_REQUIRED)}."
+        )
+    if absent := [column for column in _REQUIRED if column not in columns]:
+        raise Malformed(f"Row {number}, the header, has no column for {listed(absent)}.")
+    for column in columns:
+        if column and column != "neighbours" and columns.count(column) > 1:
+            raise Malformed(f"Row {number}, the header, has the column {column} twice.")
+    return delimiter, number, columns
+
+
+def _by_column(number: int, cells: list[str], columns: list[str | None]) -> Row:
+    # A list of neighbours that wasn't put in quotes runs on into further cells.
+    if len(cells) > len(columns) and columns[-1] != "neighbours":
+        raise Malformed(
+            f"Row {number} has more cells than the header, ending with {shown(cells[-1])}. "
+            "Separate neighbours with |, or put the list in quotation marks."
+        )
+    pairs = list(zip(columns + columns[-1:] * len(cells), cells, strict=False))
+    row = {column: cell for column, cell in pairs if column and cell}
+    if "neighbours" in row:
+        row["neighbours"] = "|".join(cell for column, cell in pairs if column == "neighbours")
+    return row

@@ -1,0 +1,81 @@
+"""A player's own map, from JSON or from a spreadsheet's CSV."""
+
+from math import dist
+from pathlib import Path
+from typing import Any
+
+from games.engine.board import Board
+from games.engine.board_format import MAX_NAME_LENGTH, read_board
+from games.engine.errors import Malformed, Refusal
+from games.engine.json_files import decode_text, parse_json
+from games.maps.csv_maps import draft_from_csv
+from games.maps.drafts import Draft
+from games.maps.json_maps import draft_from_json
+from games.maps.layout import Point, lay_out
+
+MAX_MAP_BYTES = 1024 * 1024
+DEFAULT_NAME = "Custom map"
+
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_map_file(raw: bytes, name: str = DEFAULT_NAME) -> Board:
+    """`name` is for a map whose file gives it none. Raises Refusal with the place and the cause."""
+    if len(raw) > MAX_MAP_BYTES:
+        raise Malformed(f"A map file can be at most {MAX_MAP_BYTES // 2**20} MB.")
+    if raw.startswith(_WORKBOOK_MARKS):
+        raise Malformed("This is a workbook or an archive. Save the sheet as CSV and try again.")
+    # Old DOS programs end a file with Ctrl-Z.
+    text = decode_text(raw).rstrip("\x1a\x00")
+    if not text.strip():
+        raise Malformed("The file is empty.")
+    is_json = text.lstrip()[0] == "{" or text.strip()[0] + text.strip()[-1] == "[]"
+    draft = draft_from_json(parse_json(text)) if is_json else draft_from_csv(text)
+    name = "".join(filter(str.isprintable, name)).strip()[:MAX_NAME_LENGTH] or DEFAULT_NAME
+    return read_board({"name": name, **_finished(draft)})
+
+
+def read_map_at(path: Path, name: str = DEFAULT_NAME) -> Board:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_MAP_BYTES + 1)
+    except OSError as error:
+        raise Refusal("unreadable", f"Can't read {path}: {error.strerror}.") from None
+    return read_map_file(raw, name)
+
+
+def _finished(draft: Draft) -> dict[str, Any]:
+    # The engine's own checks come first, so that only a playable map is ever laid out.
+    ids = [island.id for island in draft.islands]
+    rough = read_board(_as_json(draft, dict.fromkeys(ids, (0, 0)), [(ids[0], ids[1])]))
+    given = {island.id: island.point for island in draft.islands if island.point}
+    sizes = (draft.heading.get("width"), draft.heading.get("height"))
+    points, width, height = lay_out(rough, given, keep_sheet=None not in sizes)
+    diagonals = [_furthest_apart(rough, points)] if draft.diagonals is None else draft.diagonals
+    return {**_as_json(draft, points, diagonals), "width": width, "height": height}
+
+
+def _as_json(
+    draft: Draft, points: dict[str, Point], diagonals: list[tuple[str, str]]
+) -> dict[str, Any]:
+    islands = [
+        {**island._asdict(), "x": points[island.id][0], "y": points[island.id][1]}
+        for island in draft.islands
+    ]
+    return {
+        **draft.heading,
+        "islands": islands,
+        "lanes": [list(lane) for lane in draft.lanes],
+        "diagonals": [list(pair) for pair in diagonals],
+    }
+
+
+def _furthest_apart(board: Board, points: dict[str, Point]) -> tuple[str, str]:
+    """By lanes to cross, and among equals as the crow flies."""
+    _, _, one, other = max(
+        (lanes, dist(points[one], points[other]), one, other)
+        for one in board.islands
+        for other, lanes in board.distances_from(one).items()
+        if one < other
+    )
+    return one, other
