@@ -22,7 +22,7 @@ _SET_UP = """
 """
 _PUT = """
     INSERT INTO entry VALUES (:key, :value, :expires)
-    ON CONFLICT DO UPDATE SET value = :value, expires = :expires
+    ON CONFLICT (key) DO UPDATE SET value = :value, expires = :expires
 """
 _LIVE = "key = :key AND expires > :now"
 
@@ -36,7 +36,9 @@ class FileCache(BaseCache):
         self._connections: dict[int, sqlite3.Connection] = {}  # by process: none may cross a fork
 
     def _connect(self) -> sqlite3.Connection:
-        connection = FolderMakingConnection(self._location, timeout=10, isolation_level=None)
+        connection = FolderMakingConnection(
+            self._location, timeout=10, isolation_level=None, check_same_thread=False
+        )
         # Turning WAL on in a new file does not wait for another process that is doing the same.
         for _ in range(100):
             try:

@@ -1,11 +1,44 @@
 """The `domination` command, which is also manage.py."""
 
+import argparse
 import os
 import sys
+from pathlib import Path
 
 from django.core.management import execute_from_command_line
 
 
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 65536):
+        raise argparse.ArgumentTypeError("must be a number from 1 to 65535")
+    return int(text)
+
+
+def add_serve_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000")
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+    parser.add_argument("--data", metavar="DIR", help="default: $DOMINATION_DATA, or ./data")
+    parser.add_argument(
+        "--only",
+        choices=["web", "worker", "beat"],
+        help="become this one process, for containers and service managers",
+    )
+
+
+def _export_serve_arguments() -> None:
+    """They decide settings, which Django reads before it parses a command's arguments."""
+    parser = argparse.ArgumentParser(prog="domination serve", add_help=False)
+    add_serve_arguments(parser)
+    options, _ = parser.parse_known_args(sys.argv[2:])
+    folder = options.data or os.environ.get("DOMINATION_DATA") or "data"
+    os.environ["DOMINATION_DATA"] = folder = str(Path(folder).expanduser().resolve())
+    host = "127.0.0.1" if options.host == "0.0.0.0" or ":" in options.host else options.host
+    defaults = {"SITE_URL": f"http://{host}:{options.port}", "STATIC_ROOT": f"{folder}/static"}
+    os.environ.update({name: value for name, value in defaults.items() if not os.getenv(name)})
+
+
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "domination_site.settings")
+    if sys.argv[1:2] == ["serve"]:
+        _export_serve_arguments()
     execute_from_command_line(sys.argv)

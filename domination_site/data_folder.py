@@ -30,6 +30,12 @@ def kept_secret_key(folder: Path) -> str:
     return path.read_text().strip()
 
 
+def keep_secret_key(folder: Path, key: str) -> None:
+    path = make_folder(folder) / "secret_key"
+    path.touch(mode=0o600)
+    path.write_text(key)
+
+
 class FolderMakingConnection(sqlite3.Connection):
     def __init__(self, database: str, *args: Any, **kwargs: Any) -> None:
         make_folder(Path(database).parent)

@@ -121,6 +121,11 @@ def redis_url() -> str:
     return text("REDIS_URL")
 
 
+def require_redis() -> None:
+    if not redis_url():
+        raise BadSetting("REDIS_URL", "must be set for a Celery worker or beat")
+
+
 def mail_server() -> MailServer | None:
     usual_ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
     url = _url("EMAIL_URL", set(usual_ports), "smtp+tls://user:password@host:587")

@@ -1,5 +1,6 @@
 """Every setting, driven by the environment. docs/configuration.md lists the variables."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,7 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "domination_site.urls"
 WSGI_APPLICATION = "domination_site.wsgi.application"
+WEB_CONCURRENCY = environment.number("WEB_CONCURRENCY", min(os.cpu_count() or 1, 4), least=1)
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -1,6 +1,12 @@
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "domination_site.settings")
 application = get_wsgi_application()
+
+# Import every view before the server forks, and spare the collector from visiting it all again.
+reverse("healthz")
+gc.freeze()

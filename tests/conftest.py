@@ -85,3 +85,27 @@ def smtp(settings):
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
         yield server
+
+
+@pytest.fixture
+def new_site(tmp_path):
+    """Makes a `Site` that is not started yet, and shows its log if the test fails."""
+    from tests.support.site import Site
+
+    sites = []
+
+    def make(*command, **variables):
+        sites.append(Site(tmp_path / f"site-{len(sites)}", command, **variables))
+        return sites[-1]
+
+    yield make
+    for made in sites:
+        made.__exit__()
+        print(made.log)
+
+
+@pytest.fixture
+def site(postgres, redis, smtp, new_site):
+    """The site with all its parts running: web, Celery worker and beat, and the three servers."""
+    urls = {"REDIS_URL": redis.url, "EMAIL_URL": smtp.url}
+    return new_site(DATABASE_URL=postgres.new_database(), **urls).start()

@@ -54,7 +54,7 @@ def open_browser(browser):
     problems = [problem for page in pages for problem in page.problems]
     for page in pages:
         page.context.close()
-    assert not problems
+    assert not problems, f"The console was not clean: {problems}"
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ SITE_VARIABLES = (
     *("ALLOWED_HOSTS", "DATABASE_URL", "DOMINATION_DATA", "EMAIL_FROM", "EMAIL_URL", "LOG_LEVEL"),
     *("PROXY_COUNT", "REDIS_URL", "SECRET_KEY", "SIGN_UP", "SITE_URL", "STATIC_ROOT"),
     "WEB_CONCURRENCY",
+    "ALIVE_FILE",
 )
 _PACKAGES = {"initdb": "postgresql", "pg_dump": "postgresql"}
 _OTHER_NAMES = {
@@ -55,11 +56,13 @@ def is_listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def wait_for(outcome: Callable[[], T | None], what: str, seconds: float = 90) -> T:
+def wait_for(
+    outcome: Callable[[], T | None], what: str, seconds: float = 90, every: float = 0.05
+) -> T:
     """Poll another process until `outcome` is true. The limit is for a very busy machine."""
     deadline = time.monotonic() + seconds
     while not (result := outcome()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {seconds} s for {what}")
-        time.sleep(0.05)
+        time.sleep(every)
     return result

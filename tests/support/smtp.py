@@ -4,6 +4,7 @@ import asyncio
 import re
 from email import message_from_bytes, policy
 from email.message import EmailMessage
+from email.utils import parseaddr
 from typing import Any, Self
 
 from aiosmtpd.controller import Controller
@@ -56,7 +57,8 @@ class Smtp:
         return [
             message
             for message in self.messages
-            if address in message["To"] and subject.lower() in message["Subject"].lower()
+            if address == parseaddr(message["To"])[1]
+            and subject.lower() in message["Subject"].lower()
         ]
 
     def wait_for(self, address: str, subject: str = "", count: int = 1) -> EmailMessage:

@@ -1,0 +1,74 @@
+# Settings come from .env: see docs/deploying.md.
+name: domination
+
+x-service: &service
+  restart: unless-stopped
+  logging:
+    driver: local # rotates, so logs can't fill the disk
+
+x-site: &site
+  <<: *service
+  build: .
+  init: true
+  env_file: .env
+  environment:
+    DATABASE_URL: postgresql://domination:${POSTGRES_PASSWORD:?must be set in .env}@postgres/domination
+    REDIS_URL: redis://redis:6379/0
+    SITE_URL: ${SITE_URL:?must be set in .env}
+    SECRET_KEY: ${SECRET_KEY:?must be set in .env}
+    EMAIL_URL: ${EMAIL_URL:?must be set in .env}
+  depends_on:
+    postgres:
+      condition: service_healthy
+    redis:
+      condition: service_started
+
+services:
+  web:
+    <<: *site
+    command: [deploy/start, web]
+    ports:
+      - 127.0.0.1:8000:8000 # only for a proxy on this host
+
+  worker:
+    <<: *site
+    command: [deploy/start, worker]
+
+  beat:
+    <<: *site
+    command: [deploy/start, beat]
+
+  postgres:
+    <<: *service
+    image: postgres:17
+    environment:
+      POSTGRES_USER: domination
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?must be set in .env}
+    healthcheck:
+      # By TCP, since the server that sets a new database up listens only on its socket.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=domination]
+      interval: 5s
+      start_period: 60s
+    volumes:
+      - postgres:/var/lib/postgresql/data
+
+  redis:
+    <<: *service
+    image: redis:7
+    command: [redis-server, --save, ""] # it holds nothing worth keeping
+
+  # HTTPS with a certificate that renews itself: docker compose --profile https up
+  caddy:
+    <<: *service
+    image: caddy:2
+    profiles: [https]
+    command: [caddy, reverse-proxy, --from, "${SITE_URL}", --to, "web:8000"]
+    ports:
+      - 80:80
+      - 443:443
+    volumes:
+      - caddy:/data
+
+volumes:
+  caddy:
+  postgres:

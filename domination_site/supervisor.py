@@ -1,0 +1,70 @@
+import ctypes
+import logging
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+logger = logging.getLogger(__name__)
+
+_PR_SET_PDEATHSIG = 1
+_RESTART_SECONDS = 3
+_GRACE_SECONDS = 8  # Docker kills after ten
+
+
+class Supervisor:
+    """Keeps the site's processes running until it is told to stop, then stops them."""
+
+    def __init__(self, commands: dict[str, list[str]], listener: socket.socket) -> None:
+        self._commands = commands
+        self._listener = listener
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._started_at: dict[str, float] = {}
+        self._stopping = False
+
+    def run(self) -> None:
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(stop, self._ask_to_stop)
+        try:
+            while not self._stopping:
+                for name in self._commands:
+                    self._keep_running(name)
+                time.sleep(0.2)
+        finally:
+            self._stop()
+
+    def _ask_to_stop(self, *_: object) -> None:
+        self._stopping = True
+
+    def _keep_running(self, name: str) -> None:
+        if process := self._processes.get(name):
+            too_soon = time.monotonic() < self._started_at[name] + _RESTART_SECONDS
+            if process.poll() is None or too_soon or self._stopping:
+                return
+            logger.error("The %s ended with status %s: restarting it", name, process.returncode)
+        self._started_at[name] = time.monotonic()
+        self._processes[name] = subprocess.Popen(
+            self._commands[name],
+            pass_fds=[self._listener.fileno()] if name == "web" else [],
+            preexec_fn=end_with_parent,
+        )
+
+    def _stop(self) -> None:
+        self._listener.close()
+        for process in self._processes.values():
+            process.terminate()
+        deadline = time.monotonic() + _GRACE_SECONDS
+        for name, process in self._processes.items():
+            try:
+                process.wait(max(0, deadline - time.monotonic()))
+            except subprocess.TimeoutExpired:
+                logger.warning("The %s did not stop in time: killing it", name)
+                process.kill()
+                process.wait()
+
+
+def end_with_parent() -> None:
+    """Even if the parent is killed, no orphan keeps the port."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)

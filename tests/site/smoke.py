@@ -1,0 +1,21 @@
+"""What every way of installing the site must be able to do."""
+
+import re
+
+from tests.support.api_game import ApiGame
+
+
+def assert_serves_pages_and_moves(site):
+    ann, ben = site.make_players("ann", "ben")
+    game = ApiGame(site, [ann, ben])
+    game.play(6)
+    for page in ("/", "/rules/", "/accounts/login/", f"/games/{game.id}/"):
+        reply = site.request(page)
+        assert reply.status == 200, page
+        linked = re.findall(r'"(/static/[^"#]+\.(?:css|js))"', reply.body.decode())
+        assert linked
+        for url in linked:
+            file = site.request(url, headers={"Accept-Encoding": "br, gzip"})
+            assert file.status == 200, url
+            assert "immutable" in file.headers["Cache-Control"]
+            assert file.headers["Content-Encoding"] or len(file.body) < 500

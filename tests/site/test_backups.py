@@ -1,0 +1,147 @@
+"""The steps of docs/backups.md, each on a site with running games."""
+
+import gzip
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.api_game import ApiGame
+from tests.support.programs import ROOT
+from tests.support.site import Site
+
+# Reads through the models, so it shares no code with the backup.
+PRINT_EVERY_ROW = """
+import json
+from django.apps import apps
+for model in apps.get_models(include_auto_created=True):
+    for row in model._base_manager.values().iterator():
+        row.pop("added_later", None)
+        print(model._meta.label, json.dumps(row, default=str, sort_keys=True))
+"""
+NEXT_MIGRATION = """
+from django.db import migrations, models
+
+class Migration(migrations.Migration):
+    dependencies = [("games", "{latest}")]
+    operations = [migrations.AddField("game", "added_later", models.IntegerField(db_default=7))]
+"""
+WEB_ONLY = ("--only", "web")  # nothing changes rows behind the test's back
+
+
+def rows(site):
+    return sorted(site.shell(PRINT_EVERY_ROW).splitlines())
+
+
+@pytest.fixture(scope="module")
+def club(tmp_path_factory):
+    """A site on SQLite: its games, its rows, and a backup made while it ran."""
+    with Site(tmp_path_factory.mktemp("club")).start(*WEB_ONLY) as site:
+        tokens = site.make_players("ann", "ben", "zoë", password="correct horse battery")
+        site.games = [ApiGame(site, tokens[:2], seed=1), ApiGame(site, tokens, seed=2)]
+        for game in site.games:
+            game.play(25)
+        resigned = ApiGame(site, tokens[1:])
+        resigned.play(8)
+        move = {"version": resigned.view["version"], "action": {"do": "resign"}}
+        assert site.api(tokens[1], f"{resigned.path}/actions", move).json()["status"] == "finished"
+        site.backup = site.folder / "club.backup"
+        site.manage("backup", site.backup)
+        site.rows = rows(site)
+        site.records = [game.record() for game in site.games]
+    return site
+
+
+def assert_play_goes_on(club, site):
+    """With the old tokens, in the old games and in a new one."""
+    for game, record in zip(club.games, club.records, strict=True):
+        game.site = site
+        game.look()
+        assert game.record() == record
+        game.play(5)
+    ApiGame(site, club.games[0].tokens).play(3)
+    site.manage("verify_games")
+
+
+def test_a_site_moves_to_postgresql_and_is_backed_up_there_during_play(club, postgres, new_site):
+    moved = new_site(DATABASE_URL=postgres.new_database())
+    moved.manage("restore", club.backup)
+    assert rows(moved) == club.rows
+    assert (moved.data / "secret_key").read_text() == (club.data / "secret_key").read_text()
+    assert_play_goes_on(club, moved.start(*WEB_ONLY))
+
+    game, backup = club.games[1], moved.folder / "nightly.backup"
+    before = game.view["version"]
+    with ThreadPoolExecutor() as pool:
+        saving = pool.submit(moved.manage, "backup", backup)
+        while not saving.done() and game.next_move():
+            game.play(1)
+        saving.result()
+    restored = new_site(DATABASE_URL=postgres.new_database())
+    restored.manage("restore", backup)
+    restored.manage("verify_games")
+    saved = restored.shell(
+        f"from games.models import Game; print(Game.objects.get(pk={game.id!r}).seq)"
+    )
+    assert before <= int(saved) <= game.view["version"]
+
+
+def test_a_restore_that_is_refused_changes_nothing(club, new_site):
+    site = new_site()
+    whole = gzip.decompress(club.backup.read_bytes())
+    damaged = {
+        "damaged": club.backup.read_bytes()[:-200],
+        "cut short": gzip.compress(whole[: whole.rindex(b"\n{")]),
+        "not a Domination backup": gzip.compress(b"[]"),
+        "newer release": gzip.compress(whole.replace(b"0001_initial", b"9999_future", 1)),
+    }
+    for cause, content in damaged.items():
+        (site.folder / "file").write_bytes(content)
+        result = site.run("restore", "file")
+        assert (result.returncode, cause in result.stderr) == (1, True), result.stderr
+
+    site.manage("restore", club.backup)
+    assert "already has accounts" in site.run("restore", club.backup).stderr
+    assert rows(site) == club.rows
+
+
+def test_a_backup_that_fails_keeps_the_last_one(new_site):
+    site = new_site()
+    (site.folder / "nightly").write_text("good")
+    assert "holds no site" in site.run("backup", "nightly").stderr
+    assert (site.folder / "nightly").read_text() == "good"
+
+
+@pytest.fixture
+def next_release(tmp_path):
+    """The command of a later release, which adds a column to every game."""
+    release = tmp_path / "release"
+    for name in ("accounts", "domination_site", "games", "templates"):
+        shutil.copytree(ROOT / name, release / name)
+    latest = max((release / "games/migrations").glob("0*.py")).stem
+    (release / "games/migrations/9999_later.py").write_text(NEXT_MIGRATION.format(latest=latest))
+    return [sys.executable, shutil.copy(ROOT / "manage.py", release)]
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_an_upgrade_keeps_running_games(database, club, next_release, new_site, request):
+    old = new_site()
+    if database == "postgresql":
+        old.environment["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+    old.manage("restore", club.backup)
+
+    new = new_site(*next_release)
+    new.environment = old.environment
+    new.start(*WEB_ONLY)
+    assert "[X] 9999_later" in new.manage("showmigrations", "games")
+    assert rows(new) == club.rows
+    assert_play_goes_on(club, new)
+    assert "newer release" in old.run("serve", "--port", str(old.port)).stderr
+
+
+def test_a_later_release_restores_this_ones_backup(club, next_release, new_site):
+    site = new_site(*next_release)
+    site.manage("restore", club.backup)
+    assert "[X] 9999_later" in site.manage("showmigrations", "games")
+    assert rows(site) == club.rows

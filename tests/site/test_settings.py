@@ -1,0 +1,94 @@
+import os
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from domination_site import environment
+from domination_site.data_folder import kept_secret_key
+from tests.support.programs import ROOT
+
+READERS = {
+    "DATABASE_URL": lambda: environment.database(ROOT),
+    "EMAIL_FROM": lambda: environment.mail_sender("example.org"),
+    "EMAIL_URL": environment.mail_server,
+    "PROXY_COUNT": lambda: environment.number("PROXY_COUNT", 0),
+    "REDIS_URL": environment.redis_url,
+    "SECRET_KEY": lambda: environment.secret_key(public=True),
+    "SIGN_UP": lambda: environment.choice("SIGN_UP", "open", "closed"),
+    "SITE_URL": environment.site_url,
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DATABASE_URL", "mysql://me:hunter2@host/name"),
+        ("DATABASE_URL", "postgresql://me:hunter2@host:port/name"),
+        ("DATABASE_URL", "postgresql://me:hunter2@host"),
+        ("DATABASE_URL", "sqlite://:memory:"),
+        ("EMAIL_FROM", "Domination"),
+        ("EMAIL_FROM", "a@example.org\nBcc: b@example.org"),
+        ("EMAIL_URL", "mail.example.org:25"),
+        ("EMAIL_URL", "smtp://me:hunter2@"),
+        ("EMAIL_URL", "smtp://host:99999"),
+        ("PROXY_COUNT", "-1"),
+        ("REDIS_URL", "localhost:6379"),
+        ("REDIS_URL", "redis://:hunter2@host/zero"),
+        ("SECRET_KEY", "hunter2"),
+        ("SIGN_UP", "maybe"),
+        ("SITE_URL", "example.org"),
+        ("SITE_URL", "https://example.org/games"),
+        ("SITE_URL", "https://[::1"),
+    ],
+)
+def test_a_wrong_setting_is_named_without_giving_away_its_password(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(SystemExit, match=name) as stop:
+        READERS[name]()
+    assert "hunter2" not in str(stop.value)
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("smtp://relay", ("relay", 25, "", "", False, False)),
+        ("smtp://relay:2525", ("relay", 2525, "", "", False, False)),
+        ("smtp://a%40b:p%2Fw@relay:587", ("relay", 587, "a@b", "p/w", True, False)),
+        ("smtp+tls://a:123@relay", ("relay", 587, "a", "123", True, False)),
+        ("smtps://relay", ("relay", 465, "", "", False, True)),
+        ("smtp://relay:465", ("relay", 465, "", "", False, True)),
+    ],
+)
+def test_the_mail_url_decides_port_and_encryption(monkeypatch, url, expected):
+    monkeypatch.setenv("EMAIL_URL", url)
+    assert environment.mail_server() == expected
+
+
+def test_processes_that_start_together_agree_on_one_private_key(tmp_path):
+    with ThreadPoolExecutor(8) as pool:
+        keys = set(pool.map(kept_secret_key, [tmp_path / "one"] * 8))
+    assert keys == {kept_secret_key(tmp_path / "one")} != {kept_secret_key(tmp_path / "two")}
+    assert (tmp_path / "one" / "secret_key").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["replay", ROOT / "tests/records/conquest.json"],
+        ["check_map", ROOT / "games/maps/known-world.json"],
+        ["simulate", "--games", "1", "--bots", "random,random"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_commands_without_a_database_need_no_data_folder(new_site, command):
+    assert new_site(DOMINATION_DATA=f"{os.devnull}/impossible").manage(*command)
+
+
+def test_a_public_site_passes_the_deployment_checks(new_site):
+    site = new_site(SITE_URL="https://games.example.org", SECRET_KEY=secrets.token_hex(32))
+    assert "no issues" in site.manage("check", "--deploy", "--fail-level", "WARNING")
+
+
+def test_the_models_and_migrations_agree(new_site):
+    assert "No changes" in new_site().manage("makemigrations", "--check", "--dry-run")
