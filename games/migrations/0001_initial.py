@@ -45,6 +45,57 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Digest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now,
+                        help_text="The next try; empty once settled",
+                        null=True,
+                    ),
+                ),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("first_tried_at", models.DateTimeField(blank=True, null=True)),
+                ("last_error", models.CharField(blank=True, max_length=200)),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("sent", "Sent"),
+                            ("stale", "No longer true when it fell due"),
+                            ("unwanted", "Muted, turned off, or with no address to go to"),
+                            ("in_digest", "Handed to a digest"),
+                            ("refused", "The address was refused for good"),
+                            ("failed", "Turned down by the mail server for days"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("settled_at", models.DateTimeField(blank=True, null=True)),
+                ("morning", models.DateTimeField()),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="digests",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Game",
             fields=[
                 (
@@ -239,6 +290,101 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Action",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seq", models.PositiveIntegerField(help_text="From 1")),
+                ("round", models.PositiveIntegerField()),
+                ("seat", models.PositiveSmallIntegerField()),
+                (
+                    "actor",
+                    models.CharField(
+                        choices=[
+                            ("player", "Player"),
+                            ("bot", "Bot"),
+                            ("standing_order", "Standing order"),
+                            ("stand_in", "Stand-in"),
+                            ("clock", "Clock"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "request",
+                    models.JSONField(help_text='As in a record, with its dice; or {"do": "undo"}'),
+                ),
+                ("events", models.JSONField(help_text="What came of it: games.engine.events")),
+                ("changes", models.JSONField(help_text="The new values of what it touched")),
+                (
+                    "snapshot",
+                    models.JSONField(
+                        blank=True,
+                        help_text="Now and then, all the changes since the start",
+                        null=True,
+                    ),
+                ),
+                (
+                    "undoes",
+                    models.PositiveIntegerField(
+                        blank=True, help_text="An earlier `seq`", null=True
+                    ),
+                ),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="actions",
+                        to="games.game",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("declined", models.BooleanField(default=False)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="invitations",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "invitee",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="invitations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "inviter",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Island",
             fields=[
                 (
@@ -326,6 +472,16 @@ class Migration(migrations.Migration):
                     models.PositiveBigIntegerField(
                         default=0,
                         help_text="The offer's or invitation's id; the revision at which a pause ended",
+                    ),
+                ),
+                (
+                    "digest",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="notices",
+                        to="games.digest",
                     ),
                 ),
                 (
@@ -608,6 +764,120 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Report",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.CharField(max_length=1000)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="games.message",
+                    ),
+                ),
+                (
+                    "reported",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "reporter",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reports",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StaffAction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("extend_deadline", "Extended the deadline"),
+                            ("rebuild_game", "Rebuilt the game from its log"),
+                            ("abandon_game", "Abandoned the game"),
+                            ("remove_title", "Removed the title"),
+                            ("remove_message", "Removed a chat message"),
+                            ("remove_name", "Removed the name"),
+                            ("suspend", "Suspended the account"),
+                            ("reinstate", "Reinstated the account"),
+                            ("close_report", "Closed a report"),
+                            ("drop_mail", "Dropped a stuck mail"),
+                            ("sign_up_link", "Made a sign-up link"),
+                        ],
+                        max_length=24,
+                    ),
+                ),
+                (
+                    "detail",
+                    models.TextField(blank=True, help_text="What was removed, or by how much"),
+                ),
+                ("reason", models.CharField(blank=True, max_length=1000)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "staff",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="UploadedMap",
             fields=[
                 (
@@ -688,115 +958,31 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="Action",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("seq", models.PositiveIntegerField(help_text="From 1")),
-                ("round", models.PositiveIntegerField()),
-                ("seat", models.PositiveSmallIntegerField()),
-                (
-                    "actor",
-                    models.CharField(
-                        choices=[
-                            ("player", "Player"),
-                            ("bot", "Bot"),
-                            ("standing_order", "Standing order"),
-                            ("stand_in", "Stand-in"),
-                            ("clock", "Clock"),
-                        ],
-                        max_length=16,
-                    ),
-                ),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "request",
-                    models.JSONField(help_text='As in a record, with its dice; or {"do": "undo"}'),
-                ),
-                ("events", models.JSONField(help_text="What came of it: games.engine.events")),
-                ("changes", models.JSONField(help_text="The new values of what it touched")),
-                (
-                    "snapshot",
-                    models.JSONField(
-                        blank=True,
-                        help_text="Now and then, all the changes since the start",
-                        null=True,
-                    ),
-                ),
-                (
-                    "undoes",
-                    models.PositiveIntegerField(
-                        blank=True, help_text="An earlier `seq`", null=True
-                    ),
-                ),
-                (
-                    "game",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="actions",
-                        to="games.game",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("game", "seq"), name="one_action_a_seq"),
-                    models.UniqueConstraint(
-                        condition=models.Q(("undoes__isnull", False)),
-                        fields=("game", "undoes"),
-                        name="undone_once",
-                    ),
-                ],
-            },
+        migrations.AddIndex(
+            model_name="digest",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="digest_due"
+            ),
         ),
-        migrations.CreateModel(
-            name="Invitation",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("declined", models.BooleanField(default=False)),
-                (
-                    "game",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="invitations",
-                        to="games.game",
-                    ),
-                ),
-                (
-                    "invitee",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="invitations",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "inviter",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("game", "invitee"), name="invited_once")
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="digest",
+            constraint=models.UniqueConstraint(fields=("user", "morning"), name="digest_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="action",
+            constraint=models.UniqueConstraint(fields=("game", "seq"), name="one_action_a_seq"),
+        ),
+        migrations.AddConstraint(
+            model_name="action",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("undoes__isnull", False)),
+                fields=("game", "undoes"),
+                name="undone_once",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="invitation",
+            constraint=models.UniqueConstraint(fields=("game", "invitee"), name="invited_once"),
         ),
         migrations.AddConstraint(
             model_name="island",

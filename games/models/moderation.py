@@ -1,5 +1,11 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
+
+from games.models.game import Game
+from games.models.talk import Message
+
+MAX_REASON_LENGTH = 1000
 
 
 class Block(models.Model):
@@ -11,3 +17,48 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"{self.blocker} blocks {self.blocked}"
+
+
+class Report(models.Model):
+    """A player's complaint, for staff."""
+
+    reporter = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="reports")
+    reported = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    game = models.ForeignKey(Game, models.PROTECT, null=True, blank=True, related_name="+")
+    message = models.ForeignKey(Message, models.PROTECT, null=True, blank=True, related_name="+")
+    reason = models.CharField(max_length=MAX_REASON_LENGTH)
+    created_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Report {self.pk}"
+
+
+class StaffAction(models.Model):
+    """The log of what staff did, written in the same transaction as the deed."""
+
+    class Kind(models.TextChoices):
+        EXTEND_DEADLINE = "extend_deadline", "Extended the deadline"
+        REBUILD_GAME = "rebuild_game", "Rebuilt the game from its log"
+        ABANDON_GAME = "abandon_game", "Abandoned the game"
+        REMOVE_TITLE = "remove_title", "Removed the title"
+        REMOVE_MESSAGE = "remove_message", "Removed a chat message"
+        REMOVE_NAME = "remove_name", "Removed the name"
+        SUSPEND = "suspend", "Suspended the account"
+        REINSTATE = "reinstate", "Reinstated the account"
+        CLOSE_REPORT = "close_report", "Closed a report"
+        DROP_MAIL = "drop_mail", "Dropped a stuck mail"
+        SIGN_UP_LINK = "sign_up_link", "Made a sign-up link"
+
+    staff = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=24, choices=Kind)
+    game = models.ForeignKey(Game, models.PROTECT, null=True, blank=True, related_name="+")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    detail = models.TextField(blank=True, help_text="What was removed, or by how much")
+    reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.staff}: {self.get_kind_display()}"

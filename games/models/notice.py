@@ -5,6 +5,19 @@ from accounts.models import MailTopic, QueuedMail
 from games.models.game import Game
 
 
+class Digest(QueuedMail):
+    """One morning's mail, standing for the notices that were handed to it."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="digests")
+    morning = models.DateTimeField()
+
+    class Meta(QueuedMail.Meta):
+        constraints = [models.UniqueConstraint(fields=["user", "morning"], name="digest_once")]
+
+    def __str__(self) -> str:
+        return f"Digest for {self.user_id} on {self.morning:%Y-%m-%d}"
+
+
 class Notice(QueuedMail):
     """A mail about a game, written in the transaction that gave cause for it."""
 
@@ -14,6 +27,9 @@ class Notice(QueuedMail):
     seq = models.PositiveIntegerField(help_text="The game's `turn_seq` at the time")
     occasion = models.PositiveBigIntegerField(
         default=0, help_text="The offer's or invitation's id; the revision at which a pause ended"
+    )
+    digest = models.ForeignKey(
+        Digest, models.PROTECT, null=True, blank=True, related_name="notices"
     )
 
     class Meta(QueuedMail.Meta):
