@@ -12,6 +12,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("accounts", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -43,6 +44,72 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=80)),
                 ("data", models.JSONField()),
             ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+                (
+                    "digest",
+                    models.CharField(
+                        editable=False, help_text="SHA-256", max_length=64, unique=True
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "last_used_at",
+                    models.DateTimeField(blank=True, help_text="To within an hour", null=True),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="api_tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Career",
+            fields=[
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("won", models.PositiveIntegerField(default=0)),
+                ("lost", models.PositiveIntegerField(default=0)),
+                ("unfinished", models.PositiveIntegerField(default=0)),
+                ("turns_played", models.PositiveIntegerField(default=0)),
+                ("time_played", models.DurationField(default=datetime.timedelta(0))),
+                ("missed_turns", models.PositiveIntegerField(default=0)),
+                ("rated_games", models.PositiveIntegerField(default=0)),
+                ("rated_wins", models.PositiveIntegerField(default=0)),
+                ("last_rated_at", models.DateTimeField(blank=True, null=True)),
+                ("mu", models.FloatField(blank=True, help_text="Estimated skill", null=True)),
+                ("sigma", models.FloatField(blank=True, help_text="How unsure that is", null=True)),
+                ("rating", models.FloatField(blank=True, help_text="As shown", null=True)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("rating__isnull", False)),
+                        fields=["-rating", "user"],
+                        name="career_ladder",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Digest",
@@ -814,6 +881,104 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Result",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[("won", "Won"), ("lost", "Lost"), ("unfinished", "No winner")],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "rating",
+                    models.FloatField(
+                        blank=True, help_text="After the game, if it was rated", null=True
+                    ),
+                ),
+                ("rating_change", models.FloatField(blank=True, null=True)),
+                ("ended_at", models.DateTimeField()),
+                ("is_public", models.BooleanField()),
+                (
+                    "ending",
+                    models.CharField(
+                        choices=[
+                            ("elimination", "Elimination"),
+                            ("conquest", "Conquest"),
+                            ("round_limit", "Round limit"),
+                            ("abandoned", "Abandoned"),
+                            ("called_off", "Called off"),
+                            ("cancelled", "Cancelled"),
+                            ("unfilled", "Never filled"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("map_key", models.CharField(blank=True, max_length=80)),
+                ("seats", models.PositiveSmallIntegerField()),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="results",
+                        to="games.game",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="results",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Rivalry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("is_public", models.BooleanField()),
+                ("games", models.PositiveIntegerField(default=0)),
+                ("ahead", models.PositiveIntegerField(default=0)),
+                ("behind", models.PositiveIntegerField(default=0)),
+                (
+                    "opponent",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "rivalries",
+            },
+        ),
+        migrations.CreateModel(
             name="StaffAction",
             fields=[
                 (
@@ -901,6 +1066,62 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="maps",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="UploadedRecord",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        default=games.models.game.new_link_key,
+                        editable=False,
+                        max_length=32,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("uploaded_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("players", models.JSONField(help_text="Names by seat")),
+                ("map", models.JSONField()),
+                ("house_rules", models.JSONField()),
+                ("rules_version", models.PositiveSmallIntegerField()),
+                (
+                    "dice_checked",
+                    models.BooleanField(help_text="It had a secret, which gave every die"),
+                ),
+                ("outline", models.JSONField(help_text="games.history.logs.Outline")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="records",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RecordPart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField(help_text="From 0")),
+                ("snapshot", models.JSONField(help_text="All the changes before it")),
+                ("entries", models.JSONField(help_text="games.history.logs.Entry")),
+                (
+                    "record",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="games.uploadedrecord",
                     ),
                 ),
             ],
@@ -1143,9 +1364,35 @@ class Migration(migrations.Migration):
                 name="player_is_user_or_bot",
             ),
         ),
+        migrations.AddIndex(
+            model_name="result",
+            index=models.Index(fields=["user", "ended_at", "game"], name="result_by_user"),
+        ),
+        migrations.AddIndex(
+            model_name="result",
+            index=models.Index(
+                condition=models.Q(("rating__isnull", False)),
+                fields=["user", "ended_at"],
+                name="result_rated",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="result",
+            constraint=models.UniqueConstraint(fields=("game", "user"), name="one_result_a_game"),
+        ),
+        migrations.AddConstraint(
+            model_name="rivalry",
+            constraint=models.UniqueConstraint(
+                fields=("user", "opponent", "is_public"), name="one_rivalry"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="uploadedmap",
             constraint=models.UniqueConstraint(fields=("owner", "copy"), name="map_uploaded_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="recordpart",
+            constraint=models.UniqueConstraint(fields=("record", "number"), name="one_part"),
         ),
         migrations.AddConstraint(
             model_name="vacation",

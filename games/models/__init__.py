@@ -6,12 +6,17 @@ from games.models.moderation import Block, Report, StaffAction
 from games.models.notice import Digest, Notice
 from games.models.player import EndOrder, OrdersStop, Player
 from games.models.position import Island, Piece
+from games.models.results import Career, Outcome, Result, Rivalry
 from games.models.talk import Invitation, Message, Offer
+from games.models.tokens import ApiToken
+from games.models.uploads import RecordPart, UploadedRecord
 
 __all__ = [
     "Action",
     "Actor",
+    "ApiToken",
     "Block",
+    "Career",
     "Digest",
     "EndOrder",
     "Ending",
@@ -24,11 +29,16 @@ __all__ = [
     "Notice",
     "Offer",
     "OrdersStop",
+    "Outcome",
     "Piece",
     "Player",
+    "RecordPart",
     "Report",
+    "Result",
+    "Rivalry",
     "StaffAction",
     "Status",
     "UploadedMap",
+    "UploadedRecord",
     "Vacation",
 ]

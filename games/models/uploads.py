@@ -1,0 +1,39 @@
+"""Records that people bring to the replay. They are no games: nothing lists or rates them."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from games.models.game import new_link_key
+
+STEPS_A_PART = 100
+
+
+class UploadedRecord(models.Model):
+    id = models.CharField(primary_key=True, max_length=32, default=new_link_key, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="records")
+    uploaded_at = models.DateTimeField(default=timezone.now)
+    players = models.JSONField(help_text="Names by seat")
+    map = models.JSONField()
+    house_rules = models.JSONField()
+    rules_version = models.PositiveSmallIntegerField()
+    dice_checked = models.BooleanField(help_text="It had a secret, which gave every die")
+    outline = models.JSONField(help_text="games.history.logs.Outline")
+
+    def __str__(self) -> str:
+        return ", ".join(self.players)
+
+
+class RecordPart(models.Model):
+    """A stretch of the record, so that showing one position never reads the whole."""
+
+    record = models.ForeignKey(UploadedRecord, models.CASCADE, related_name="parts", db_index=False)
+    number = models.PositiveIntegerField(help_text="From 0")
+    snapshot = models.JSONField(help_text="All the changes before it")
+    entries = models.JSONField(help_text="games.history.logs.Entry")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["record", "number"], name="one_part")]
+
+    def __str__(self) -> str:
+        return f"Part {self.number} of {self.record_id}"
