@@ -1,0 +1,105 @@
+"""Finding, making and joining games."""
+
+import json
+from datetime import timedelta
+from typing import Annotated, Any
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from ninja import Status as Reply
+from pydantic import Field
+
+from games.api import schemas
+from games.api.auth import caller
+from games.api.errors import for_players
+from games.api.replies import game_reply, link_to_next
+from games.api.schemas import or_error
+from games.engine.board import Board
+from games.engine.board_format import board_to_json
+from games.engine.fields import read_word
+from games.engine.rules import read_rules
+from games.history.paging import Cursor, page_of
+from games.maps import DEFAULT_MAP, built_in_maps
+from games.maps.reading import read_map_file
+from games.models import Game, Status
+from games.models.game import DEFAULT_TURN
+from games.services import lobby
+from games.services.moderation import blocked_ids
+from games.store.table import load_table
+
+router = Router(tags=["Lobby"])
+
+_HOURS_A_YEAR = 365 * 24
+
+
+@router.post("/games", response=or_error(schemas.Game, 201))
+def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Game]:
+    """Open to anyone. You have a seat, and it starts when full."""
+    setup = lobby.Setup(
+        seats=body.seats,
+        bots=tuple(body.bots or ()),
+        board=_board(body.map),
+        rules=read_rules(body.house_rules),
+        title=body.title or "",
+        turn_time=_turn_time(body.turn_hours),
+    )
+    user = caller(request)
+    return Reply(201, game_reply(lobby.create_game(user, setup), user))
+
+
+@router.get("/games", response=or_error(schemas.GamePage))
+def list_games(
+    request: HttpRequest,
+    status: Status | None = None,
+    before: str | None = None,
+    limit: Query[Annotated[int, Field(ge=1, le=100)]] = 50,
+) -> schemas.GamePage:
+    """Your games, newest first. With `status=open`, the games that you could join."""
+    user = caller(request)
+    if status == Status.OPEN:
+        games = Game.objects.filter(status=status, is_public=True)
+        games = games.exclude(players__user__in={user.pk, *blocked_ids(user)})
+    else:
+        games = Game.objects.filter(players__user=user)
+        games = games.filter(status=status) if status else games
+    page = page_of(games, ("created_at", "id"), limit, Cursor.read(before) if before else None)
+    return schemas.GamePage(
+        items=[game_reply(load_table(game_id), user) for game_id in page.game_ids],
+        next=link_to_next(request, page.older),
+    )
+
+
+@router.post("/games/{game_id}/join", response=or_error(schemas.Game))
+def join_game(request: HttpRequest, game_id: str, key: str = "") -> schemas.Game:
+    """`key` is that of an invitation link. Joining twice is joining once."""
+    user = caller(request)
+    return game_reply(lobby.join(game_id, user, key), user)
+
+
+@router.post("/games/{game_id}/leave", response=or_error(schemas.Game))
+def leave_game(request: HttpRequest, game_id: str) -> schemas.Game:
+    """Only before the start. Afterwards, resign."""
+    user = caller(request)
+    with for_players(game_id, user):
+        return game_reply(lobby.leave(game_id, user), user)
+
+
+@router.get("/maps", response=or_error(schemas.MapPage))
+def list_maps(request: HttpRequest) -> schemas.MapPage:
+    """The built-in maps."""
+    return schemas.MapPage(items=[board_to_json(board) for board in built_in_maps().values()])
+
+
+def _board(value: str | dict[str, Any] | None) -> Board:
+    if isinstance(value, dict):
+        return read_map_file(json.dumps(value).encode())
+    maps = built_in_maps()
+    name = DEFAULT_MAP if value is None else value
+    return maps[read_word(name, "The map, unless it is given whole,", maps)]
+
+
+def _turn_time(hours: float | None) -> timedelta:
+    """To the second, so that 0.16666 is ten minutes. The service knows the real limits."""
+    if hours is None:
+        return DEFAULT_TURN
+    return timedelta(seconds=round(min(max(hours, 0), _HOURS_A_YEAR) * 3600))

@@ -1,0 +1,60 @@
+"""Trades between players."""
+
+from django.http import HttpRequest
+from ninja import Router, Status
+
+from games.api import schemas
+from games.api.auth import caller
+from games.api.errors import for_players
+from games.api.replies import game_reply, offer_reply
+from games.api.schemas import or_error
+from games.engine.cards import read_cards
+from games.models import Offer
+from games.selectors.access import visible_table
+from games.services import offers
+from games.services.locking import seated
+
+router = Router(tags=["Offers"])
+
+
+@router.get("/games/{game_id}/offers", response=or_error(schemas.OfferPage))
+def list_offers(request: HttpRequest, game_id: str) -> schemas.OfferPage:
+    """The open offers that you made or may answer."""
+    user = caller(request)
+    table = visible_table(game_id, user.pk)
+    seat = seated(table, user).seat
+    found = table.game.offers.filter(status=Offer.Status.OPEN).order_by("pk")
+    return schemas.OfferPage(
+        items=[offer_reply(each, seat) for each in found if each.seat == seat or each.awaits(seat)]
+    )
+
+
+@router.post("/games/{game_id}/offers", response=or_error(schemas.Offer, 201))
+def make_offer(request: HttpRequest, game_id: str, body: schemas.NewOffer) -> Status[schemas.Offer]:
+    """Bots answer at once, so the offer may come back accepted or declined."""
+    user = caller(request)
+    with for_players(game_id, user):
+        give, get = read_cards(body.give, '"give"'), read_cards(body.get, '"get"')
+        _, offer = offers.make(game_id, user, give, get, body.to, body.counters)
+    return Status(201, offer_reply(offer, offer.seat))
+
+
+@router.post("/games/{game_id}/offers/{offer_id}/accept", response=or_error(schemas.Game))
+def accept_offer(request: HttpRequest, game_id: str, offer_id: int) -> schemas.Game:
+    user = caller(request)
+    with for_players(game_id, user):
+        return game_reply(offers.accept(game_id, user, offer_id), user)
+
+
+@router.post("/games/{game_id}/offers/{offer_id}/decline", response=or_error(schemas.Game))
+def decline_offer(request: HttpRequest, game_id: str, offer_id: int) -> schemas.Game:
+    user = caller(request)
+    with for_players(game_id, user):
+        return game_reply(offers.decline(game_id, user, offer_id), user)
+
+
+@router.post("/games/{game_id}/offers/{offer_id}/withdraw", response=or_error(schemas.Game))
+def withdraw_offer(request: HttpRequest, game_id: str, offer_id: int) -> schemas.Game:
+    user = caller(request)
+    with for_players(game_id, user):
+        return game_reply(offers.withdraw(game_id, user, offer_id), user)

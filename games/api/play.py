@@ -1,0 +1,89 @@
+"""Seeing a game and moving in it."""
+
+from typing import Any
+
+from django.http import HttpRequest, JsonResponse
+from ninja import Router
+
+from games.api import schemas
+from games.api.auth import caller
+from games.api.errors import for_players
+from games.api.replies import game_reply
+from games.api.schemas import or_error
+from games.engine.action_format import read_action
+from games.engine.board_format import board_to_json
+from games.engine.cards import cards_to_json, read_cards
+from games.history.export import record_of
+from games.models import Player
+from games.selectors.access import visible_table
+from games.services import orders, play, timeouts
+from games.services.locking import seated
+from games.store.boards import board_of
+
+router = Router(tags=["Play"])
+
+_JSON_OBJECT = or_error(dict[str, Any])
+_ORDERS = or_error(schemas.StandingOrders)
+
+
+@router.get("/games/{game_id}", response=or_error(schemas.Game))
+def get_game(request: HttpRequest, game_id: str, key: str = "") -> schemas.Game:
+    """`key` is that of a shared link to a game by invitation."""
+    user = caller(request)
+    return game_reply(visible_table(game_id, user.pk, key), user)
+
+
+@router.get("/games/{game_id}/record", response=_JSON_OBJECT)
+def get_record(request: HttpRequest, game_id: str, key: str = "") -> JsonResponse:
+    return JsonResponse(record_of(visible_table(game_id, caller(request).pk, key)))
+
+
+@router.get("/games/{game_id}/map", response=_JSON_OBJECT)
+def get_map(request: HttpRequest, game_id: str, key: str = "") -> JsonResponse:
+    game = visible_table(game_id, caller(request).pk, key).game
+    return JsonResponse(board_to_json(board_of(game.map_id)))
+
+
+@router.post("/games/{game_id}/actions", response=or_error(schemas.Game))
+def post_action(request: HttpRequest, game_id: str, body: schemas.Move) -> schemas.Game:
+    """409 if `version` is stale, 422 if the action is illegal. `seat` and `dice` are ignored."""
+    user = caller(request)
+    with for_players(game_id, user):
+        return game_reply(play.move(game_id, user, body.version, [read_action(body.action)]), user)
+
+
+@router.post("/games/{game_id}/undo", response=or_error(schemas.Game))
+def undo(request: HttpRequest, game_id: str, body: schemas.Version) -> schemas.Game:
+    user = caller(request)
+    with for_players(game_id, user):
+        return game_reply(play.undo(game_id, user, body.version), user)
+
+
+@router.post("/games/{game_id}/take-back-seat", response=or_error(schemas.Game))
+def take_back_seat(request: HttpRequest, game_id: str) -> schemas.Game:
+    """From the stand-in that took it over after missed turns."""
+    user = caller(request)
+    with for_players(game_id, user):
+        return game_reply(timeouts.take_seat_back(game_id, user), user)
+
+
+@router.get("/games/{game_id}/orders", response=_ORDERS)
+def get_standing_orders(request: HttpRequest, game_id: str) -> schemas.StandingOrders:
+    user = caller(request)
+    return _orders_reply(seated(visible_table(game_id, user.pk), user))
+
+
+@router.put("/games/{game_id}/orders", response=_ORDERS)
+def set_standing_orders(
+    request: HttpRequest, game_id: str, body: schemas.StandingOrders
+) -> schemas.StandingOrders:
+    """Replaces them all: `{}` turns them off."""
+    user = caller(request)
+    with for_players(game_id, user):
+        wanted = orders.Orders(body.roll, body.wild, body.end, read_cards(body.goal, '"goal"'))
+        return _orders_reply(seated(orders.set_orders(game_id, user, wanted), user))
+
+
+def _orders_reply(player: Player) -> schemas.StandingOrders:
+    given = orders.orders_of(player)
+    return schemas.StandingOrders.model_validate({**vars(given), "goal": cards_to_json(given.goal)})

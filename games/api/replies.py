@@ -1,0 +1,58 @@
+"""Rows as the API shows them."""
+
+from datetime import timedelta
+
+from django.http import HttpRequest
+
+from accounts.models import User
+from games.api import schemas
+from games.engine.action_format import action_to_json
+from games.engine.position import position_to_json
+from games.models import Offer
+from games.services import play
+from games.store.table import Table
+
+
+def game_reply(table: Table, user: User) -> schemas.Game:
+    game, player = table.game, table.player_of(user.pk)
+    return schemas.Game.model_validate(
+        {
+            "id": game.pk,
+            "status": game.status,
+            "version": game.seq,
+            "seats": [*table.names, *[None] * (game.seats - len(table.players))],
+            "position": position_to_json(table.state) if table.has_started else None,
+            "legal_actions": [action_to_json(action) for action in play.options(table, player)],
+            "your_seat": player.seat if player else None,
+            "can_undo": play.can_undo(table, player),
+            "stood_in": bool(player and player.stood_in),
+            "open_offers": game.open_offers,
+            "deadline": game.deadline,
+            "title": game.title,
+            "map": game.map_key or None,
+            "house_rules": game.house_rules,
+            "turn_hours": game.turn_time / timedelta(hours=1),
+            "rated": game.rated,
+            "dice_hash": game.dice_hash,
+        }
+    )
+
+
+def offer_reply(offer: Offer, seat: int | None) -> schemas.Offer:
+    return schemas.Offer(
+        id=offer.pk,
+        status=offer.status,
+        seat=offer.seat,
+        to=offer.to_seat,
+        give=offer.give,
+        get=offer.get,
+        awaits_you=offer.awaits(seat),
+    )
+
+
+def link_to_next(request: HttpRequest, before: object | None) -> str | None:
+    if before is None:
+        return None
+    query = request.GET.copy()
+    query["before"] = str(before)
+    return request.build_absolute_uri(f"{request.path}?{query.urlencode()}")

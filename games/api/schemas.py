@@ -1,0 +1,140 @@
+"""What the API takes and gives. The engine checks actions, maps and cards itself."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from ninja.responses import codes_4xx
+from pydantic import AliasChoices, BaseModel, Field, StrictBool, StrictInt
+
+from games.engine.cards import Resource
+from games.engine.state import Base, Phase, WonBy
+from games.models import EndOrder, Status
+
+_JsonObject = dict[str, Any]
+_Cards = dict[Resource, int]
+
+
+class Error(BaseModel):
+    error: str = Field(description="Why, in a player's words")
+    code: str = ""
+
+
+class NewGame(BaseModel):
+    seats: StrictInt = Field(ge=2, le=4)
+    map: str | _JsonObject | None = Field(None, description="A built-in map's id, or a whole map")
+    house_rules: _JsonObject | None = Field(None, examples=[{"round_limit": 20}])
+    bots: list[str] | None = Field(None, description="Levels", examples=[["normal"]])
+    turn_hours: float | None = Field(None, strict=True, allow_inf_nan=False, examples=[48])
+    title: str | None = None
+
+
+class Version(BaseModel):
+    version: StrictInt = Field(description="The game's, as you last saw it")
+
+
+class Move(Version):
+    action: _JsonObject = Field(examples=[{"do": "roll"}])
+
+
+class NewOffer(BaseModel):
+    give: _JsonObject = Field(examples=[{"wood": 1}])
+    get: _JsonObject = Field(examples=[{"ore": 1}])
+    to: StrictInt | None = Field(
+        None, ge=0, le=3, validation_alias=AliasChoices("to", "with"), description="Null: to all"
+    )
+    counters: StrictInt | None = Field(None, description="The id of the offer that this answers")
+
+
+class Offer(BaseModel):
+    id: int
+    status: str
+    seat: int
+    to: int | None
+    give: _Cards
+    get: _Cards
+    awaits_you: bool
+
+
+class StandingOrders(BaseModel):
+    roll: StrictBool = False
+    wild: Resource | None = None
+    end: EndOrder | None = None
+    goal: _JsonObject = Field({}, description='The cards to save for, with "end": "saving"')
+
+
+class Holding(BaseModel):
+    seat: int
+    castle: bool
+    base: Base | None
+    defense: bool
+    boats: int
+    armies: list[int]
+
+
+class Position(BaseModel):
+    phase: Phase
+    round: int
+    seat: int | None
+    winner: int | None
+    won_by: WonBy | None
+    hands: list[_Cards]
+    islands: dict[str, Holding]
+
+
+class Game(BaseModel):
+    id: str
+    status: Status
+    version: int
+    seats: list[str | None]
+    position: Position | None
+    legal_actions: list[_JsonObject]
+    your_seat: int | None = Field(description="Null for a watcher, and until the game starts")
+    can_undo: bool
+    stood_in: bool = Field(description="A stand-in has your seat")
+    open_offers: int
+    deadline: datetime | None
+    title: str
+    map: str | None = Field(description="Null for a map that isn't built in")
+    house_rules: _JsonObject
+    turn_hours: float
+    rated: bool
+    dice_hash: str | None
+
+
+class GamePage(BaseModel):
+    items: list[Game]
+    next: str | None
+
+
+class OfferPage(BaseModel):
+    items: list[Offer]
+    next: None = None
+
+
+class MapPage(BaseModel):
+    items: list[_JsonObject]
+    next: None = None
+
+
+class PastGame(BaseModel):
+    id: str
+    status: Literal["finished", "abandoned"]
+    title: str
+    seats: list[str]
+    places: list[int | None]
+    winner: int | None
+    ending: str
+    rounds: int
+    map: str | None
+    rated: bool
+    ended_at: datetime
+
+
+class PastGamePage(BaseModel):
+    items: list[PastGame]
+    next: str | None
+
+
+def or_error(reply: object, status: int = 200) -> dict[object, object]:
+    """A route's `response`."""
+    return {status: reply, codes_4xx: Error}

@@ -1,0 +1,48 @@
+"""A game as a record, for the API and every download."""
+
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+from games.engine.board_format import board_to_json
+from games.engine.records import FORMAT
+from games.maps import built_in_maps
+from games.store.boards import board_of
+from games.store.log import standing_actions
+from games.store.table import Table
+
+
+def record_of(table: Table) -> dict[str, Any]:
+    game = table.game
+    unchanged = game.map_key and _is_still_built_in(game.map_key, game.map_id)
+    entries = standing_actions(game).values_list("request", "actor", "at")
+    record = {
+        "format": FORMAT,
+        "rules_version": game.rules_version,
+        "id": game.pk,
+        "title": game.title or None,
+        "status": game.status,
+        "started_at": _stamp(game.started_at),
+        "ended_at": _stamp(game.ended_at),
+        "map": game.map_key if unchanged else board_to_json(board_of(game.map_id)),
+        "players": table.names + ["Empty seat"] * (game.seats - len(table.players)),
+        "house_rules": game.house_rules or None,
+        "dice_hash": game.dice_hash,
+        "dice_seed": game.dice_seed,
+        "actions": [
+            {"seat": request["seat"], "do": request["do"], **request, "by": actor, "at": _stamp(at)}
+            for request, actor, at in entries
+        ],
+    }
+    return {key: value for key, value in record.items() if value is not None}
+
+
+@cache
+def _is_still_built_in(key: str, digest: str) -> bool:
+    """A record names a map by id only while that id means the map that was played on."""
+    board = built_in_maps().get(key)
+    return board is not None and board_to_json(board) == board_to_json(board_of(digest))
+
+
+def _stamp(at: datetime | None) -> str | None:
+    return f"{at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if at else None

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from accounts.models import User
+from games.services.tokens import make_token
+
+
+class Command(BaseCommand):
+    help = "Print a new API token for a user."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("username")
+
+    def handle(self, *args: Any, username: str, **options: Any) -> None:
+        user = User.objects.filter(username__iexact=username).first()
+        if user is None:
+            raise CommandError(f"There is no user called {username!r}.")
+        if not user.is_active:
+            raise CommandError(f"The account of {user.username} is suspended or deleted.")
+        self.stdout.write(make_token(user, "Made on the command line"))

@@ -1,0 +1,40 @@
+"""API tokens. Only a hash is kept; a plain one will do, as a token is 256 random bits."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import ApiToken
+
+_USE_NOTED_EVERY = timedelta(hours=1)
+
+
+def make_token(user: User, name: str) -> str:
+    token = f"dom_{secrets.token_hex(32)}"
+    ApiToken.objects.create(user=user, name=name, digest=_digest(token))
+    return token
+
+
+def revoke_token(user: User, token_id: int) -> bool:
+    return bool(user.api_tokens.filter(pk=token_id).delete()[0])
+
+
+def use_token(token: str) -> ApiToken | None:
+    """None unless it is the token of an active account."""
+    try:
+        found = ApiToken.objects.select_related("user").get(digest=_digest(token))
+    except ApiToken.DoesNotExist:
+        return None
+    if not found.user.is_active:
+        return None
+    now = timezone.now()
+    if found.last_used_at is None or now - found.last_used_at > _USE_NOTED_EVERY:
+        ApiToken.objects.filter(pk=found.pk).update(last_used_at=now)
+    return found
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
