@@ -2,6 +2,7 @@
 
 import random
 
+from games.bots.hard.strategist import Strategist
 from games.bots.offers import is_good_trade
 from games.bots.player import Player
 from games.bots.styles import EASY, NORMAL
@@ -11,7 +12,7 @@ from games.engine.state import State
 
 LEVELS = ("easy", "normal", "hard")
 
-_PLAYERS: dict[str, Player] = {"easy": EASY, "normal": NORMAL, "hard": NORMAL}
+_PLAYERS: dict[str, Player] = {"easy": EASY, "normal": NORMAL, "hard": Strategist()}
 _ENVY = {"easy": 0.0, "normal": 0.5, "hard": 1.0}
 
 

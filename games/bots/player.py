@@ -15,7 +15,6 @@ from games.engine.state import State
 class Horizon(NamedTuple):
     """What a Position leaves out because only the plan for a whole turn depends on it."""
 
-    round: int
     turns_left: int | None  # of the mover's after this one, under a round limit
     later_rivals: int  # how many move after the mover in a round
 
@@ -45,7 +44,7 @@ class Player(ABC):
             return Roll()
         position, limit = position_of(state, seat), state.rules.round_limit
         later = sum(other > seat for other in state.seats_in)
-        horizon = Horizon(state.round, limit and limit - state.round, later)
+        horizon = Horizon(limit and limit - state.round, later)
         if state.phase == "wild":
             me = position.me
             hands = [me._replace(hand=gain(me.hand, resource)) for resource in RESOURCES]

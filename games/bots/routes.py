@@ -11,28 +11,20 @@ from typing import NamedTuple
 from games.bots.chart import Chart, each, waters
 from games.bots.moves import Move, attacks, defender_on, purchases
 from games.bots.position import NO_ARMIES, Armies, Land, Position, best_level, fleet_in, one_more
-from games.bots.purse import after_paying, muster
-from games.engine.cards import Cards
+from games.bots.purse import muster, spare_cards
 from games.engine.combat import THROWS, chances
 from games.engine.events import Defender
-from games.engine.rules import Costs
 
-# Roughly the cards that it takes to get past an island.
-_FREE_ISLAND = 2.0
-_TOLL: dict[Defender, float] = {
-    "boats": 2.1,
-    "village": 2.4,
-    "city": 2.7,
-    "army": 3.2,
-    "defense": 6.0,
-}
+# Roughly what it takes to get past an island, in tenths of a card.
+_FREE_ISLAND = 20
+_TOLL: dict[Defender, int] = {"boats": 21, "village": 24, "city": 27, "army": 32, "defense": 60}
 # In combat nothing can be built on a free island, so one behind an enemy's costs a turn.
-_PAUSE = 3.0
-_FAR = 30.0
+_PAUSE = 30
+_FAR = 300
 
 
 class Route(NamedTuple):
-    toll: float
+    toll: int
     islands: tuple[int, ...]  # from the first to take, up to the castle
     defenders: tuple[Defender, ...]
     direct: bool  # can be gone in one turn
@@ -44,7 +36,7 @@ _NO_ROUTE = Route(_FAR, (), (), False)
 @lru_cache(maxsize=16384)
 def route(chart: Chart, starts: int, castle: int, lands: tuple[Land, ...]) -> Route:
     """The cheapest from any of `starts` through the `lands` of others."""
-    queue = [Route(0.0, (castle,), ("castle",), True)]
+    queue = [Route(0, (castle,), ("castle",), True)]
     seen, foreign = castle, 0
     for land in lands:
         seen |= land.castle
@@ -78,14 +70,6 @@ def breakthrough(armies: Armies, defenders: tuple[Defender, ...]) -> float:
     odds = chances(level, defenders[0]) / THROWS
     after_loss = breakthrough(one_more(armies, level, -1), defenders)
     return odds * breakthrough(armies, defenders[1:]) + (1 - odds) * after_loss
-
-
-@lru_cache(maxsize=16384)
-def spare_cards(costs: Costs, hand: Cards, villages: int, has_boat: bool) -> Cards | None:
-    """What is left for armies once the boat and the villages on the way are paid for."""
-    boat = [0 if has_boat else count for count in costs.boat]
-    price = tuple(villages * count + more for count, more in zip(costs.village, boat, strict=True))
-    return after_paying(hand, price)
 
 
 def strike(position: Position) -> tuple[float, Move | None]:

@@ -8,7 +8,7 @@ from games.bots.chart import around, distances, waters
 from games.bots.moves import Move, attacks, holder_of, odds_of, price_of, purchases
 from games.bots.player import Horizon, Player
 from games.bots.position import Fleet, Position, fleet_in
-from games.bots.purse import after_paying, how_many, income
+from games.bots.purse import after_paying, how_many, income, scarcity
 from games.bots.routes import strike
 
 _FULL_HAND = 12  # beyond this, cards are spent whatever the bank takes
@@ -93,9 +93,8 @@ def _purchase_score(style: Style, position: Position, move: Move) -> float:
     if move.kind == "village":
         lanes = distances(chart, sum(rival.land.castle for rival in rivals))
         lead = min(lanes[land.castle] - lanes[site], 10)
-        resource = chart.resource[site]
-        supply = income(chart, land.bases, land.cities, len(rivals))[resource]
-        need = (0.5 + bool(costs.village[resource])) / (1 + 2 * supply)
+        supply = income(chart, land.bases, land.cities, len(rivals))
+        need = scarcity(costs, supply, chart.resource[site])
         return style.village + style.drive * lead + style.need * need
     if move.kind == "defense":
         gate = site & chart.neighbours[land.castle]

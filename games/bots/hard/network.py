@@ -1,0 +1,46 @@
+"""A network of two hidden layers. The first looks at each rival in turn, and its views add up."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache
+from math import dist, exp, hypot
+from operator import add, mul
+from pathlib import Path
+from typing import Any
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+_SUREST = 30.0
+
+
+class _Layer:
+    def __init__(self, rows: list[list[float]]) -> None:
+        """Each row is a unit's weights, and then its bias."""
+        self._units = [(tuple(row[:-1]), row[-1] + hypot(*row[:-1]) ** 2 / 2) for row in rows]
+
+    def __call__(self, inputs: tuple[float, ...]) -> list[float]:
+        # w·x = (|w|² + |x|² - |w - x|²) / 2, and math.dist is much faster than a sum of products.
+        half_square = hypot(*inputs) ** 2 / 2
+        return [
+            total if (total := rest + half_square - dist(weights, inputs) ** 2 / 2) > 0 else 0.0
+            for weights, rest in self._units
+        ]
+
+
+class Network:
+    def __init__(self, weights: Mapping[str, Any]) -> None:
+        self._first, self._second = _Layer(weights["first"]), _Layer(weights["second"])
+        self._output: list[float] = weights["output"]  # for both layers' units, and then a bias
+
+    def chance(self, rivals: Sequence[tuple[float, ...]]) -> float:
+        view = self._first(rivals[0])
+        for rival in rivals[1:]:
+            view = list(map(add, view, self._first(rival)))
+        log_odds: float = sum(map(mul, self._output, (*view, *self._second(tuple(view)), 1.0)))
+        return 1 / (1 + exp(-max(-_SUREST, min(_SUREST, log_odds))))
+
+
+@cache
+def shipped_networks() -> dict[str, Network]:
+    """One for a "duel", and one for a "crowd" of three or four."""
+    return {name: Network(each) for name, each in json.loads(WEIGHTS_FILE.read_bytes()).items()}

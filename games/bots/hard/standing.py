@@ -1,0 +1,115 @@
+"""How one player stands, as inputs to the network.
+
+The weights were fitted to exactly these numbers in this order: change one, and fit them again.
+"""
+
+from functools import lru_cache
+from math import log1p, sqrt
+from typing import NamedTuple
+
+from games.bots.chart import Chart, around, each, waters
+from games.bots.position import Fleet, Realm, fleet_in
+from games.bots.purse import how_many, income, scarcity, spare_cards
+from games.engine.cards import RESOURCES, Cards, gain, minus, plus
+from games.engine.income import OWN_ROLL_PAY
+from games.engine.rules import Costs
+from games.engine.trading import BANK_RATE
+
+Features = tuple[float, ...]
+
+
+class Standing(NamedTuple):
+    features: Features
+    fleets: tuple[Fleet, ...]  # one for each of the player's waters, which is its `island`
+    next_hands: tuple[Cards, ...]  # after each face of the die
+    later_hand: Cards  # after about two rounds
+
+
+def standing_of(chart: Chart, costs: Costs, realm: Realm, foreign: int, rivals: int) -> Standing:
+    (castle, bases, cities, defenses, _, held), _, hand = realm
+    fleets = tuple([fleet_in(realm, reach) for reach in waters(chart, castle | bases, foreign)])
+    _, boats, armies = fleet_in(realm, held)
+    stranded = sum(armies) - sum([sum(fleet.armies) for fleet in fleets if fleet.boats])
+    economy, yields, savings = _economy(chart, costs, bases, cities, rivals)
+    purse, next_hands = _purse(costs, hand, yields, boats > 0)
+    gates = chart.neighbours[castle]
+    features = (
+        log1p(bases.bit_count()),
+        log1p(cities.bit_count()),
+        log1p(defenses.bit_count()),
+        *economy,
+        *_room(chart, costs, castle, bases, cities, foreign, rivals),
+        len(fleets) > 1,
+        min(gates.bit_count(), 8) / 4,
+        (gates & defenses).bit_count() / gates.bit_count(),
+        castle & bases > 0,
+        *purse,
+        boats > 0,
+        boats > 1,
+        *map(log1p, armies),
+        log1p(stranded),
+    )
+    return Standing(features, fleets, next_hands, plus(hand, savings))
+
+
+@lru_cache(maxsize=4096)
+def _economy(
+    chart: Chart, costs: Costs, bases: int, cities: int, rivals: int
+) -> tuple[Features, tuple[Cards, ...], Cards]:
+    """Features of the income; what each face of the die yields; the cards of two rounds."""
+    supply = income(chart, bases, cities, rivals)
+    yields = [[0] * len(RESOURCES) for _ in range(6)]
+    for slot in range(len(RESOURCES)):
+        yields[slot][slot] = 1
+    for island in each(bases):
+        yields[chart.number[island] - 1][chart.resource[island]] += OWN_ROLL_PAY["village"]
+    features = map(
+        sqrt, (*supply, _per_round(supply, costs.village), _per_round(supply, costs.army))
+    )
+    savings = tuple(int(2 * cards + 0.65) for cards in supply)
+    return tuple(features), tuple(map(tuple, yields)), savings
+
+
+def _per_round(supply: tuple[float, ...], price: Cards) -> float:
+    """How often this income pays the price, when the bank makes up what it lacks."""
+    rate = sum(supply) / sum(price)
+    for _ in range(2):
+        earned = spent = 0.0
+        for cards, due in zip(supply, price, strict=True):
+            worth = BANK_RATE if cards < rate * due else 1
+            earned += worth * cards
+            spent += worth * due
+        rate = earned / spent
+    return rate
+
+
+@lru_cache(maxsize=4096)
+def _room(
+    chart: Chart, costs: Costs, castle: int, bases: int, cities: int, foreign: int, rivals: int
+) -> Features:
+    """Sites in reach, the need for the best of them, and free islands nearer than to any rival."""
+    mine, theirs = castle | bases, foreign
+    sites = sum(waters(chart, mine, foreign)) & ~bases
+    supply = income(chart, bases, cities, rivals)
+    resources = {chart.resource[site] for site in each(sites)}
+    need = max([scarcity(costs, supply, resource) for resource in resources], default=0.0)
+    seen, halves = mine | theirs, 0
+    for _ in range(3):
+        mine, theirs = around(chart, mine) & ~seen, around(chart, theirs) & ~seen
+        halves += 2 * mine.bit_count() - (mine & theirs).bit_count()
+        seen |= mine | theirs
+    return log1p(sites.bit_count()), need, log1p(halves) / 2
+
+
+@lru_cache(maxsize=4096)
+def _purse(
+    costs: Costs, hand: Cards, yields: tuple[Cards, ...], has_boat: bool
+) -> tuple[Features, tuple[Cards, ...]]:
+    hands = [plus(hand, more) for more in yields]
+    left = minus(hands[-1], costs.village)
+    hands[-1] = gain(hands[-1], RESOURCES[left.index(min(left))])  # the wild card
+    villages = 0
+    for rolled in hands:
+        if spare := spare_cards(costs, rolled, 0, has_boat):
+            villages += how_many(spare, costs.village)
+    return (*map(log1p, hand), log1p(sum(hand)), sqrt(villages / 6)), tuple(hands)
