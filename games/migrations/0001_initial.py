@@ -91,9 +91,6 @@ class Migration(migrations.Migration):
                 ("won", models.PositiveIntegerField(default=0)),
                 ("lost", models.PositiveIntegerField(default=0)),
                 ("unfinished", models.PositiveIntegerField(default=0)),
-                ("turns_played", models.PositiveIntegerField(default=0)),
-                ("time_played", models.DurationField(default=datetime.timedelta(0))),
-                ("missed_turns", models.PositiveIntegerField(default=0)),
                 ("rated_games", models.PositiveIntegerField(default=0)),
                 ("rated_wins", models.PositiveIntegerField(default=0)),
                 ("last_rated_at", models.DateTimeField(blank=True, null=True)),
@@ -1114,7 +1111,7 @@ class Migration(migrations.Migration):
                 ),
                 ("number", models.PositiveIntegerField(help_text="From 0")),
                 ("snapshot", models.JSONField(help_text="All the changes before it")),
-                ("entries", models.JSONField(help_text="games.history.logs.Entry")),
+                ("actions", models.JSONField(help_text="As in a record")),
                 (
                     "record",
                     models.ForeignKey(
@@ -1239,7 +1236,7 @@ class Migration(migrations.Migration):
             model_name="game",
             index=models.Index(
                 condition=models.Q(("ended_at__isnull", False)),
-                fields=["ended_at", "id"],
+                fields=["ended_at", "id", "ending", "map_key", "seats"],
                 name="game_ended",
             ),
         ),
@@ -1366,7 +1363,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="result",
-            index=models.Index(fields=["user", "ended_at", "game"], name="result_by_user"),
+            index=models.Index(
+                fields=["user", "ended_at", "game", "outcome", "ending", "map_key", "seats"],
+                name="result_by_user",
+            ),
         ),
         migrations.AddIndex(
             model_name="result",

@@ -128,8 +128,11 @@ class Game(models.Model):
                 fields=["deadline"], condition=Q(deadline__isnull=False), name="game_deadline"
             ),
             models.Index(fields=["created_at"], condition=Q(status="open"), name="game_open"),
+            # The fields after `id` let a search that finds little stay within the index.
             models.Index(
-                fields=["ended_at", "id"], condition=Q(ended_at__isnull=False), name="game_ended"
+                fields=["ended_at", "id", "ending", "map_key", "seats"],
+                condition=Q(ended_at__isnull=False),
+                name="game_ended",
             ),
         ]
         constraints = [

@@ -1,7 +1,5 @@
 """What ended games add up to. All of it can be rebuilt from the games and their players."""
 
-from datetime import timedelta
-
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -35,7 +33,11 @@ class Result(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "user"], name="one_result_a_game")]
         indexes = [
-            models.Index(fields=["user", "ended_at", "game"], name="result_by_user"),
+            # The fields after `game` let a search that finds little stay within the index.
+            models.Index(
+                fields=["user", "ended_at", "game", "outcome", "ending", "map_key", "seats"],
+                name="result_by_user",
+            ),
             models.Index(
                 fields=["user", "ended_at"], condition=Q(rating__isnull=False), name="result_rated"
             ),
@@ -52,9 +54,6 @@ class Career(models.Model):
     won = models.PositiveIntegerField(default=0)
     lost = models.PositiveIntegerField(default=0)
     unfinished = models.PositiveIntegerField(default=0)
-    turns_played = models.PositiveIntegerField(default=0)
-    time_played = models.DurationField(default=timedelta(0))
-    missed_turns = models.PositiveIntegerField(default=0)
 
     rated_games = models.PositiveIntegerField(default=0)
     rated_wins = models.PositiveIntegerField(default=0)

@@ -30,7 +30,7 @@ class RecordPart(models.Model):
     record = models.ForeignKey(UploadedRecord, models.CASCADE, related_name="parts", db_index=False)
     number = models.PositiveIntegerField(help_text="From 0")
     snapshot = models.JSONField(help_text="All the changes before it")
-    entries = models.JSONField(help_text="games.history.logs.Entry")
+    actions = models.JSONField(help_text="As in a record")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["record", "number"], name="one_part")]
