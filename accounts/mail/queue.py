@@ -32,6 +32,10 @@ _BATCH = 100
 _ROUND_SECONDS = 10
 
 
+class NotYet(Exception):
+    """Raised by a recheck that will know more in a moment."""
+
+
 class Round:
     """One bounded pass over due mail. Use it outside any transaction: others must see claims."""
 
@@ -62,6 +66,8 @@ class Round:
         try:
             prepared = prepare(row)
             outcome = self._send(prepared, row) if isinstance(prepared, Mail) else prepared
+        except NotYet as error:
+            _retry_later(row, error)
         except (ServerUnavailable, PutOff) as error:
             self._server_is_down = isinstance(error, ServerUnavailable)
             logger.warning("%s %s will be retried: %s", type(row).__name__, row.pk, error)
@@ -70,7 +76,7 @@ class Round:
             logger.exception("%s %s could not be written", type(row).__name__, row.pk)
             _retry_later(row, error)
         else:
-            _settle(row, outcome)
+            settle(row, outcome)
             self.settled += 1
 
     def _send(self, mail: Mail, row: QueuedMail) -> Outcome:
@@ -110,7 +116,7 @@ def _retry_later(row: QueuedMail, error: Exception) -> None:
     still_ours.update(due_at=timezone.now() + wait, last_error=reason)
 
 
-def _settle(row: QueuedMail, outcome: Outcome) -> None:
+def settle(row: QueuedMail, outcome: Outcome) -> None:
     if isinstance(row, AccountMail):
         row.delete()
     else:

@@ -1,10 +1,32 @@
 from accounts.mail.account_mail import prepare_account_mail
+from accounts.mail.compose import Mail
 from accounts.mail.queue import Round
-from accounts.models import AccountMail
+from accounts.models import AccountMail, Outcome
+from games.mail import recheck
+from games.mail.digests import hand_to_digest, prepare_digest
+from games.mail.letters import letter
+from games.mail.news import news_of
+from games.models import Digest, Notice
+from games.store.table import load_table
 
 
 def send_due() -> int:
-    """Send a bounded batch of the mail that is due, and say how many rows were settled."""
+    """Sends a bounded batch of the mail that is due, and says how many rows were settled."""
     with Round() as mail:
+        # Account mail first: someone is waiting at the screen for it.
         mail.deliver(AccountMail.objects.all(), prepare_account_mail)
+        mail.deliver(Notice.objects.select_related("user"), _prepare_notice)
+        mail.deliver(Digest.objects.select_related("user"), prepare_digest)
     return mail.settled
+
+
+def _prepare_notice(notice: Notice) -> Mail | Outcome:
+    if not recheck.can_be_mailed(notice.user):
+        return Outcome.UNWANTED
+    table = load_table(notice.game_id)
+    if reason := recheck.reason_to_drop(notice, table):
+        return reason
+    recheck.wait_for_automatic_turn(notice, table)
+    if hand_to_digest(notice, table.game):
+        return Outcome.IN_DIGEST
+    return letter(notice, news_of(notice, table))

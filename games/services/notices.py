@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.models import MailTopic, User
 from games.models import Game, Notice
+from games.services.locking import locked, seated
 
 _DELAYED_TOPICS = (MailTopic.TURN, MailTopic.OFFER)
 _LONGEST_DELAY = 1 / 5  # of the time per turn, so that the mail of a fast game is in time
@@ -35,3 +36,8 @@ def notify(game: Game, users: Iterable[User | None], topic: MailTopic, occasion:
 def _delay(game: Game, user: User, topic: MailTopic) -> timedelta:
     chosen = timedelta(minutes=user.mail_delay_minutes if topic in _DELAYED_TOPICS else 0)
     return min(chosen, game.turn_time * _LONGEST_DELAY)
+
+
+def mute(game_id: str, user: User, muted: bool) -> None:
+    with locked(game_id) as table:
+        seated(table, user).muted = muted

@@ -1,3 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from games.views import own_account, peace
+
+urlpatterns = [
+    path("accounts/vacation/", own_account.vacation, name="vacation"),
+    path("accounts/vacation/<int:vacation_id>/end/", own_account.end_vacation, name="end_vacation"),
+    path("accounts/export/", own_account.export_data, name="export_data"),
+    path("accounts/delete/", own_account.delete_account, name="delete_account"),
+    path("accounts/blocked/", peace.blocked_players, name="blocked_players"),
+    path("players/<username>/block/", peace.block_player, name="block_player"),
+    path("players/<username>/report/", peace.report_player, name="report_player"),
+    path("games/<game_id>/mute/", peace.mute_game, name="mute_game"),
+]

@@ -67,7 +67,7 @@ def test_a_worker_killed_in_mid_send_loses_nothing(smtp, time_machine, monkeypat
 
     queued()
     with monkeypatch.context() as patch:
-        patch.setattr(queue, "_settle", die)
+        patch.setattr(queue, "settle", die)
         with pytest.raises(SystemExit):
             send_due()
     assert send_due() == 0

@@ -1,0 +1,62 @@
+"""News as mail, with the headers that thread it and let it be turned off."""
+
+from django.urls import reverse
+
+from accounts.links import through_sign_in
+from accounts.mail.compose import Mail, compose, message_id
+from accounts.mail.unsubscribe import DIGEST, Subscription
+from accounts.models import MailTopic
+from games.engine.cards import by_resource, describe
+from games.mail.news import News
+from games.models import Digest, Notice
+
+_CARD_COLOURS = {
+    "wood": "#8db87b",
+    "brick": "#dba283",
+    "wheat": "#e6c964",
+    "wool": "#c5dda0",
+    "ore": "#b9bcc4",
+}
+
+
+def letter(notice: Notice, news: News) -> Mail:
+    subscription = Subscription(notice.user, notice.topic)
+    # Every mail of a game answers one that was never sent, so none depends on another arriving.
+    thread = message_id(f"game.{notice.game_id}")
+    headers = {
+        "Message-ID": message_id(f"game.{notice.game_id}.{notice.pk}"),
+        "In-Reply-To": thread,
+        "References": thread,
+        **subscription.headers,
+    }
+    context = {"news": news, **_footer(subscription)}
+    if notice.topic != MailTopic.INVITATION:
+        context["mute_link"] = through_sign_in(reverse("mute_game", args=[notice.game_id]))
+    if news.hand is not None:
+        context["hand"] = describe(news.hand)
+        context["cards"] = [
+            (resource, count, _CARD_COLOURS[resource])
+            for resource, count in by_resource(news.hand).items()
+        ]
+    # Clients that thread by subject skip a leading [tag] (RFC 5256).
+    subject = f"[{news.headline}] {news.game_name}"
+    return compose(notice.user.email, subject, "notice", context, headers)
+
+
+def digest_letter(digest: Digest, all_news: list[News]) -> Mail:
+    subscription = Subscription(digest.user, DIGEST)
+    name = f"digest.{digest.pk}.{digest.morning:%Y%m%d}"
+    headers = {"Message-ID": message_id(name), **subscription.headers}
+    waiting = len({news.link for news in all_news if news.deadline})
+    subject = "Your Domination digest"
+    if waiting:
+        subject += f": {waiting} {'game awaits' if waiting == 1 else 'games await'} you"
+    context = {"all_news": all_news, **_footer(subscription)}
+    return compose(digest.user.email, subject, "digest", context, headers)
+
+
+def _footer(subscription: Subscription) -> dict[str, object]:
+    return {
+        "unsubscribe_link": subscription.link,
+        "settings_link": through_sign_in(reverse("account_settings")),
+    }

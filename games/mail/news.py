@@ -1,0 +1,162 @@
+"""What a notice says. It is worded when it is sent, from the game as it then stands."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from django.urls import reverse
+from django.utils.dateformat import format as format_date
+
+from accounts.links import through_sign_in
+from accounts.models import MailTopic, User
+from games.engine.cards import Cards, describe, listed
+from games.mail.recheck import offers_awaiting
+from games.mail.story import Story, story_for
+from games.models import Ending, Notice, OrdersStop, Player
+from games.narration import WAYS_OF_WINNING, Narrator
+from games.services.locking import OPEN_FOR
+from games.services.timeouts import MISSES_TO_FORFEIT
+from games.store.table import Table
+
+_NO_WINNER: dict[str, str] = {
+    Ending.ABANDONED: "The game was abandoned, and has no winner.",
+    Ending.CALLED_OFF: "The players agreed to call the game off. It has no winner.",
+    Ending.CANCELLED: "The game was cancelled before it started.",
+    Ending.UNFILLED: f"The game didn't fill in {OPEN_FOR.days} days, so it was closed.",
+}
+
+
+@dataclass(frozen=True)
+class News:
+    headline: str
+    says: list[str]
+    button: str = "Open the game"
+    danger: str | None = None
+    deadline: str = ""
+    reserve: str = ""
+    hand: Cards | None = None
+    story: Story | None = None
+    game_name: str = ""
+    link: str = ""
+
+
+def news_of(notice: Notice, table: Table) -> News:
+    player = table.player_of(notice.user_id)
+    news = _WORDINGS[notice.topic](notice, table, player) if player else _invitation(notice, table)
+    others = [name for name, each in zip(table.names, table.players, strict=True) if each != player]
+    untitled = f"Domination with {listed(others)}" if others else "Your game of Domination"
+    link = through_sign_in(reverse("game", args=[table.game.pk]))
+    return replace(news, game_name=table.game.title or untitled, link=link)
+
+
+def _when(moment: datetime, reader: User) -> str:
+    return format_date(moment.astimezone(reader.zone), "l j F, H:i T")
+
+
+def _turn(notice: Notice, table: Table, player: Player) -> News:
+    game, state = table.game, table.state
+    placing = state.phase == "setup"
+    says = ["Choose an island for your castle." if placing else f"It is round {state.round}."]
+    if notice.occasion:
+        says.append("The pause has ended.")
+    if player.orders_stopped:
+        says.append(f"Your standing orders stopped. {OrdersStop(player.orders_stopped).label}")
+    reserve = ""
+    if game.reserve_from and game.reserve_from != game.deadline:
+        reserve = f"Time after {_when(game.reserve_from, notice.user)} comes out of your reserve."
+    return News(
+        "Your turn",
+        says,
+        "Place your castle" if placing else "Take your turn",
+        danger=Narrator(state.board, table.names, player.seat).castle_danger(state),
+        deadline=_when(game.deadline, notice.user) if game.deadline else "",
+        reserve=reserve,
+        hand=None if placing else player.hand,
+        story=story_for(table, player),
+    )
+
+
+def _reminder(notice: Notice, table: Table, player: Player) -> News:
+    last_chance = player.misses_in_a_row >= MISSES_TO_FORFEIT - 1
+    fate = "you lose your seat" if last_chance else "the turn is played for you"
+    says = [f"The game is still waiting for you. If your time runs out, {fate}."]
+    return replace(_turn(notice, table, player), headline="Time is running out", says=says)
+
+
+def _missed(notice: Notice, table: Table, player: Player) -> News:
+    story = story_for(table, player)
+    if player.stood_in and player.is_in and not table.game.is_over:
+        says = [
+            f"You missed {MISSES_TO_FORFEIT} turns in a row, so a stand-in now plays for you.",
+            "You can take your seat back whenever you like.",
+        ]
+        return News("A stand-in has your seat", says, "Take your seat back", story=story)
+    how = "a stand-in played the turn" if table.game.stand_ins else "the turn was passed"
+    says = [f"Your time ran out, so {how} for you."]
+    if player.misses_in_a_row and player.is_in and not table.game.is_over:
+        says.append(
+            f"That is {player.misses_in_a_row} in a row; at {MISSES_TO_FORFEIT} you lose your seat."
+        )
+    return News("You missed a turn", says, story=story)
+
+
+def _offer(notice: Notice, table: Table, player: Player) -> News:
+    says = [
+        f"{table.names[offer.seat]} offers {describe(offer.give_cards)} "
+        f"for your {describe(offer.get_cards)}."
+        for offer in offers_awaiting(table, player)
+    ]
+    return News("Trade offer", says, "Answer the offer", hand=player.hand)
+
+
+def _start(notice: Notice, table: Table, player: Player) -> News:
+    order = listed(
+        ["you" if seat == player.seat else name for seat, name in enumerate(table.names)]
+    )
+    says = [
+        f"Every seat is taken, and the map is {table.state.board.name}.",
+        f"The order of play is {order}.",
+    ]
+    return News("Game started", says)
+
+
+def _knocked_out(notice: Notice, table: Table, player: Player) -> News:
+    forfeited = player.misses_in_a_row >= MISSES_TO_FORFEIT and not player.stood_in
+    why = f"You missed {MISSES_TO_FORFEIT} turns in a row" if forfeited else "Your castle fell"
+    says = [f"{why}, so you are out of the game. You can watch how it ends."]
+    return News("You are out", says, "Watch the game", story=story_for(table, player))
+
+
+def _end(notice: Notice, table: Table, player: Player) -> News:
+    game = table.game
+    if not table.has_started:
+        return News("Game closed", [_NO_WINNER[game.ending]])
+    if game.winner is None or table.state.won_by is None:
+        says = [_NO_WINNER[game.ending]]
+    else:
+        who = "You" if game.winner == player.seat else table.names[game.winner]
+        says = [f"{who} won {WAYS_OF_WINNING[table.state.won_by]}, in round {game.round}."]
+    if player.misses_in_a_row >= MISSES_TO_FORFEIT:
+        says.append(f"You had missed {MISSES_TO_FORFEIT} turns in a row.")
+    return News("Game over", says, "See how it ended", story=story_for(table, player))
+
+
+def _invitation(notice: Notice, table: Table) -> News:
+    game = table.game
+    inviter = game.invitations.get(pk=notice.occasion).inviter
+    says = [
+        f"{inviter.display_name} invites you to a game for {game.seats} on {game.map.name}.",
+        f"The seats must fill by {_when(game.created_at + OPEN_FOR, notice.user)}.",
+    ]
+    return News("Invitation", says, "See the invitation")
+
+
+_WORDINGS: dict[str, Callable[[Notice, Table, Player], News]] = {
+    MailTopic.TURN: _turn,
+    MailTopic.REMINDER: _reminder,
+    MailTopic.MISSED: _missed,
+    MailTopic.OFFER: _offer,
+    MailTopic.START: _start,
+    MailTopic.KNOCKED_OUT: _knocked_out,
+    MailTopic.END: _end,
+}

@@ -1,0 +1,113 @@
+"""Whether a notice is still wanted and still true, at the moment of sending it."""
+
+from datetime import timedelta
+
+from allauth.account.models import EmailAddress
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.mail.queue import NotYet
+from accounts.models import MailChoice, MailTopic, Outcome, User
+from games.models import Actor, Notice, Offer, Player, Status
+from games.services.moderation import blocked_between, blocked_ids
+from games.store.table import Table
+
+_OFFER_MAILS_AN_HOUR = 4  # about one game
+
+
+def can_be_mailed(user: User) -> bool:
+    if not (user.is_active and user.email) or user.is_guest or user.mail_is_refused:
+        return False
+    # Anyone can sign up under a stranger's address, and then invite that account.
+    return not EmailAddress.objects.filter(user=user, email=user.email, verified=False).exists()
+
+
+def reason_to_drop(notice: Notice, table: Table) -> Outcome | None:
+    player = table.player_of(notice.user_id)
+    never = notice.user.mail_choice(MailTopic(notice.topic)) == MailChoice.NEVER
+    if never or (player and player.muted):
+        return Outcome.UNWANTED
+    return None if _is_true(notice, table, player) else Outcome.STALE
+
+
+def wait_for_automatic_turn(notice: Notice, table: Table) -> None:
+    """Standing orders may yet hand the turn back, and a missed turn is best told once played."""
+    game = table.game
+    if game.turn_seq != notice.seq or not game.autopilot or game.is_paused:
+        return
+    if notice.topic in (MailTopic.TURN, MailTopic.REMINDER):
+        if game.autopilot == Actor.STANDING_ORDER:
+            raise NotYet("Standing orders are playing")
+    elif notice.topic == MailTopic.MISSED and notice.attempts == 1:
+        raise NotYet("The missed turn is being played")
+
+
+def offers_awaiting(table: Table, player: Player) -> list[Offer]:
+    blocked = blocked_ids(player.user) if player.user else set()
+    return [
+        offer
+        for offer in table.game.offers.filter(status=Offer.Status.OPEN).order_by("pk")
+        if offer.awaits(player.seat) and table.players[offer.seat].user_id not in blocked
+    ]
+
+
+def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
+    if notice.topic == MailTopic.INVITATION:
+        return player is None and _is_still_invited(notice, table)
+    if player is None:
+        return False
+    match notice.topic:
+        case MailTopic.TURN:
+            superseded = _alike(notice).filter(seq=notice.seq, occasion__gt=notice.occasion)
+            return (
+                _is_awaited(notice, table, player)
+                and not _has_moved_since(notice, table, player)
+                and not superseded.exists()
+            )
+        case MailTopic.REMINDER:
+            return _is_awaited(notice, table, player)
+        case MailTopic.OFFER:
+            waiting = [offer.pk for offer in offers_awaiting(table, player)]
+            return notice.occasion in waiting and not _was_told_of_offers(notice)
+        case MailTopic.START:
+            return not table.game.is_over
+    return True
+
+
+def _is_awaited(notice: Notice, table: Table, player: Player) -> bool:
+    game = table.game
+    played_for = game.autopilot not in ("", Actor.STANDING_ORDER)
+    same_turn = player is table.mover and game.turn_seq == notice.seq
+    return same_turn and not played_for and not game.is_paused
+
+
+def _has_moved_since(notice: Notice, table: Table, player: Player) -> bool:
+    if player.last_move_seq <= notice.seq:
+        return False
+    after_a_pause = notice.occasion != 0
+    last_move = table.game.actions.filter(seq=player.last_move_seq)
+    return not after_a_pause or last_move.filter(at__gt=notice.created_at).exists()
+
+
+def _is_still_invited(notice: Notice, table: Table) -> bool:
+    invitation = table.game.invitations.filter(pk=notice.occasion, declined=False).first()
+    return (
+        invitation is not None
+        and table.game.status == Status.OPEN
+        and invitation.inviter.is_active
+        and not blocked_between(invitation.inviter, notice.user)
+    )
+
+
+def _was_told_of_offers(notice: Notice) -> bool:
+    """A mail lists every offer then waiting, so twenty offers bring one mail and not twenty."""
+    sent = _alike(notice).filter(outcome=Outcome.SENT)
+    lately = sent.filter(settled_at__gt=timezone.now() - timedelta(hours=1))
+    return (
+        sent.filter(first_tried_at__gt=notice.created_at).exists()
+        or lately.count() >= _OFFER_MAILS_AN_HOUR
+    )
+
+
+def _alike(notice: Notice) -> QuerySet[Notice]:
+    return Notice.objects.filter(game=notice.game_id, user=notice.user_id, topic=notice.topic)

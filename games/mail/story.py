@@ -1,0 +1,32 @@
+"""What happened since the reader last moved, cut to what fits a phone."""
+
+from typing import NamedTuple
+
+from games.models import Actor, Player
+from games.narration import Line, Narrator
+from games.store.log import standing_actions
+from games.store.table import Table
+
+_MOST_LINES = 20
+_MOST_ACTIONS = 300
+_FILLER = ("turn_ended", "combat_began")
+
+
+class Story(NamedTuple):
+    lines: list[Line]
+    is_cut: bool
+
+
+def story_for(table: Table, player: Player) -> Story:
+    narrator = Narrator(table.state.board, table.names, player.seat)
+    since = standing_actions(table.game).filter(seq__gt=table.story_start(player))
+    newest = list(since.reverse().values_list("events", "actor", "seat")[:_MOST_ACTIONS])
+    lines: list[Line] = []
+    for events, actor, seat in reversed(newest):
+        # A turn that was ended for the reader is news to them.
+        if seat != player.seat or actor == Actor.PLAYER:
+            events = [event for event in events if event["kind"] not in _FILLER]
+        lines += narrator.lines(events, actor)
+    by_worth = sorted(range(len(lines)), key=lambda place: (lines[place].weighty, place))
+    kept = [lines[place] for place in sorted(by_worth[-_MOST_LINES:])]
+    return Story(kept, is_cut=len(kept) < len(lines))

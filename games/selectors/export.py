@@ -1,0 +1,56 @@
+"""All that the site keeps about one user, for them to take away."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.forms.models import model_to_dict
+
+from accounts.models import MailTopic, User
+from games.models import Player
+
+_ACCOUNT_FIELDS = [
+    *("username", "email", "date_joined", "last_login", "time_zone", "sleep_from", "sleep_hours"),
+    *("mail_delay_minutes", "refused_email", "confirm_end_turn", "show_hints"),
+]
+_SEAT_FIELDS = [
+    *("seat", "place", "turns_played", "missed_turns", "muted", "notes"),
+    *("order_roll", "order_wild", "order_end", "order_goal"),
+]
+_GAME_FIELDS = ["title", "status", "ending", "created_at", "started_at", "ended_at"]
+
+
+def export_as_json(user: User) -> Iterator[str]:
+    """In pieces, a game at a time, so that years of play take no more memory than one game."""
+    yield f'{{"account": {_dump(_account(user))},\n"games": ['
+    seats = user.seats.select_related("game").order_by("game__created_at")
+    for number, player in enumerate(seats.iterator(chunk_size=100)):
+        yield f"{',' if number else ''}\n{_dump(_game(player))}"
+    yield "\n]}\n"
+
+
+def _account(user: User) -> dict[str, Any]:
+    return {
+        **model_to_dict(user, _ACCOUNT_FIELDS),
+        "mail_choices": {topic.value: user.mail_choice(topic) for topic in MailTopic},
+        "vacations": list(user.vacations.values("starts", "ends")),
+        "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
+        "reports": list(user.reports.values("created_at", "reason", "game")),
+        "invitations": list(user.invitations.values("created_at", "game", "declined")),
+        "maps": list(user.maps.values_list("copy__data", flat=True)),
+    }
+
+
+def _game(player: Player) -> dict[str, Any]:
+    game = player.game
+    return {
+        "id": game.pk,
+        **model_to_dict(game, _GAME_FIELDS),
+        **model_to_dict(player, _SEAT_FIELDS),
+        "my_messages": list(player.messages.order_by("pk").values("at", "text")),
+    }
+
+
+def _dump(value: object) -> str:
+    return json.dumps(value, cls=DjangoJSONEncoder)

@@ -1,0 +1,85 @@
+"""Whether the work that needs no page open is being done."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Min, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from accounts.models import AccountMail, QueuedMail
+from games.models import Digest, Game, Notice
+from games.services.outages import last_beat
+
+MAIL_MODELS: dict[str, type[QueuedMail]] = {
+    "account": AccountMail,
+    "notice": Notice,
+    "digest": Digest,
+}
+_SWEEP_LATE_AFTER = timedelta(minutes=2)
+_MAIL_LATE_AFTER = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class SiteStatus:
+    at: datetime
+    last_sweep: datetime | None
+    mail_backlog: int
+    oldest_mail: datetime | None
+    overdue_games: int
+    unreadable_games: int
+
+    @property
+    def problems(self) -> list[str]:
+        failing = {
+            "sweep": not self.last_sweep or self.at - self.last_sweep > _SWEEP_LATE_AFTER,
+            "mail": self.oldest_mail and self.at - self.oldest_mail > _MAIL_LATE_AFTER,
+            "overdue_games": self.overdue_games,
+            "unreadable_games": self.unreadable_games,
+        }
+        return [name for name, fails in failing.items() if fails]
+
+    def seconds_since(self, moment: datetime | None) -> int | None:
+        return max(0, int((self.at - moment).total_seconds())) if moment else None
+
+
+def site_status() -> SiteStatus:
+    waiting_since = Min(Coalesce("first_tried_at", "due_at"))
+    queues = [
+        _backlog(model).aggregate(count=Count("pk"), oldest=waiting_since)
+        for model in MAIL_MODELS.values()
+    ]
+    return SiteStatus(
+        at=timezone.now(),
+        last_sweep=last_beat(),
+        mail_backlog=sum(queue["count"] for queue in queues),
+        oldest_mail=min((queue["oldest"] for queue in queues if queue["count"]), default=None),
+        overdue_games=overdue_games().count(),
+        unreadable_games=unreadable_games().count(),
+    )
+
+
+def overdue_games() -> QuerySet[Game]:
+    late = Game.objects.filter(due_at__lt=timezone.now() - _SWEEP_LATE_AFTER, sweep_error="")
+    return late.order_by("due_at")
+
+
+def unreadable_games() -> QuerySet[Game]:
+    # The sweep puts these off by a minute, so the index on `due_at` finds them among all games.
+    soon = Game.objects.filter(due_at__lt=timezone.now() + _SWEEP_LATE_AFTER)
+    return soon.exclude(sweep_error="").order_by("due_at")
+
+
+def stuck_mail(most: int) -> list[tuple[str, QueuedMail]]:
+    """The oldest of each kind that failed at its last try, with its key in MAIL_MODELS."""
+    return [
+        (kind, row)
+        for kind, model in MAIL_MODELS.items()
+        for row in _backlog(model).exclude(last_error="").order_by("first_tried_at")[:most]
+    ]
+
+
+def _backlog(model: type[QueuedMail]) -> QuerySet[QueuedMail]:
+    """Mail that should have gone by now. That held back by choice isn't late."""
+    late = Q(due_at__lte=timezone.now()) | Q(attempts__gt=0)
+    return model._default_manager.filter(late, due_at__isnull=False)

@@ -1,0 +1,155 @@
+"""What staff can do. Each deed and its entry in the log are one transaction."""
+
+import logging
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from accounts import names, sign_up
+from accounts.mail.queue import settle
+from accounts.models import Outcome, QueuedMail, User
+from games.engine.errors import Refusal
+from games.models import Game, Message, Offer, Report, StaffAction
+from games.models.moderation import MAX_REASON_LENGTH
+from games.services import clocks, endings, repair
+from games.services.leaving import leave_all_games
+from games.services.locking import locked
+from games.services.texts import clean_text
+from games.store.table import Table
+
+logger = logging.getLogger(__name__)
+
+_Kind = StaffAction.Kind
+
+
+def extend_deadline(staff: User, game_id: str, seen: str, hours: int, reason: str) -> None:
+    """`seen` is `clock_mark` as the page showed it, so that a double click extends once."""
+    with locked(game_id) as table:
+        game = table.game
+        if table.mover is None:
+            raise Refusal("no_deadline", "This game has no turn under way.")
+        if seen != clock_mark(game):
+            raise Refusal("stale", "The clock has changed since you saw it. Nothing was done.")
+        game.clock_spent -= timedelta(hours=hours)
+        clocks.set_deadline(game, table.mover)
+        _log(staff, _Kind.EXTEND_DEADLINE, reason, game=game, detail=f"By {hours} h")
+
+
+def clock_mark(game: Game) -> str:
+    return f"{game.turn_seq}/{game.clock_spent.total_seconds()}"
+
+
+@transaction.atomic
+def rebuild_game(staff: User, game_id: str, reason: str) -> None:
+    game = repair.rebuild(game_id).game
+    Game.objects.filter(pk=game_id).update(sweep_error="")
+    _log(staff, _Kind.REBUILD_GAME, reason, game=game)
+
+
+@transaction.atomic
+def abandon_game(staff: User, game_id: str, reason: str) -> None:
+    """Never reads the position: this is the way out for a game that can't be read."""
+    game = Game.objects.select_for_update(no_key=True).get(pk=game_id)
+    if game.is_over:
+        raise Refusal("game_over", "The game is over already.")
+    table = Table(game, list(game.players.select_related("user").order_by("seat", "pk")), None)
+    endings.abandon(table)
+    game.offers.filter(status=Offer.Status.OPEN).update(status=Offer.Status.LAPSED)
+    game.due_at, game.sweep_error, game.open_offers = None, "", 0
+    table.save()
+    _log(staff, _Kind.ABANDON_GAME, reason, game=game)
+
+
+def remove_title(staff: User, game_id: str, reason: str) -> None:
+    with locked(game_id) as table:
+        if not table.game.title:
+            raise Refusal("no_title", "This game has no title.")
+        _log(staff, _Kind.REMOVE_TITLE, reason, game=table.game, detail=table.game.title)
+        table.game.title = ""
+
+
+def remove_message(staff: User, message: Message, reason: str) -> None:
+    with locked(message.game_id) as table:
+        if not Message.objects.filter(pk=message.pk).exclude(text="").update(text=""):
+            raise Refusal("removed", "That message was removed already.")
+        table.touch()
+        author = message.author.user
+        _log(staff, _Kind.REMOVE_MESSAGE, reason, table.game, author, detail=message.text)
+
+
+@transaction.atomic
+def remove_name(staff: User, user: User, reason: str) -> None:
+    """The player chooses another in their settings, and can still sign in by address."""
+    _check_may_touch(staff, user)
+    if user.is_guest or user.username.startswith(names.REMOVED_PREFIX):
+        raise Refusal("no_name", "This account has no name to remove.")
+    _log(staff, _Kind.REMOVE_NAME, reason, user=user, detail=user.username)
+    Game.objects.filter(players__user=user, ended_at=None).update(revision=F("revision") + 1)
+    user.username = f"{names.REMOVED_PREFIX}{secrets.token_hex(4)}"
+    user.save(update_fields=["username"])
+
+
+def suspend(staff: User, user: User, reason: str) -> None:
+    """It may be repeated, to finish leaving games after a failure midway."""
+    _check_may_touch(staff, user)
+    if user == staff:
+        raise Refusal("self", "You can't suspend yourself.")
+    with transaction.atomic():
+        if _account(user).filter(is_active=True).update(is_active=False):
+            _log(staff, _Kind.SUSPEND, reason, user=user)
+    leave_all_games(user)
+
+
+@transaction.atomic
+def reinstate(staff: User, user: User, reason: str) -> None:
+    _check_may_touch(staff, user)
+    if not _account(user).filter(is_active=False).update(is_active=True):
+        raise Refusal("not_suspended", "This account isn't suspended.")
+    _log(staff, _Kind.REINSTATE, reason, user=user)
+
+
+@transaction.atomic
+def close_report(staff: User, report: Report, reason: str) -> None:
+    if not Report.objects.filter(pk=report.pk, closed_at=None).update(closed_at=timezone.now()):
+        raise Refusal("closed", "That report was closed already.")
+    _log(staff, _Kind.CLOSE_REPORT, reason, report.game, report.reported, detail=report.reason)
+
+
+@transaction.atomic
+def drop_mail(staff: User, mail: QueuedMail) -> None:
+    _log(staff, _Kind.DROP_MAIL, "", detail=f"{type(mail).__name__} {mail.pk}: {mail.last_error}")
+    settle(mail, Outcome.FAILED)
+
+
+def make_sign_up_link(staff: User) -> str:
+    _log(staff, _Kind.SIGN_UP_LINK, "")
+    return sign_up.new_link()
+
+
+def _account(user: User) -> QuerySet[User]:
+    return User.objects.filter(pk=user.pk, deleted_at=None)
+
+
+def _check_may_touch(staff: User, user: User) -> None:
+    if user.deleted_at:
+        raise Refusal("deleted", "This account was deleted.")
+    if (user.is_staff or user.is_superuser) and not staff.is_superuser:
+        raise Refusal("staff", "Only a superuser can do that to a member of staff.")
+
+
+def _log(
+    staff: User,
+    kind: StaffAction.Kind,
+    reason: str,
+    game: Game | None = None,
+    user: User | None = None,
+    detail: str = "",
+) -> None:
+    reason = clean_text(reason, "A reason", MAX_REASON_LENGTH)
+    entry = StaffAction.objects.create(
+        staff=staff, kind=kind, game=game, user=user, detail=detail, reason=reason
+    )
+    logger.info("staff=%s do=%s game=%s user=%s", staff.pk, kind, entry.game_id, entry.user_id)

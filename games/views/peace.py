@@ -1,0 +1,93 @@
+"""Being left in peace: muting a game, and blocking or reporting a player."""
+
+from allauth.account.utils import get_next_redirect_url
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.guests import account_required, signed_in_user
+from accounts.models import User
+from games.engine.errors import Refusal
+from games.forms.players import ReportForm
+from games.models import Game, Message
+from games.selectors.access import visible_table
+from games.services import moderation, notices
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def mute_game(request: HttpRequest, game_id: str) -> HttpResponse:
+    user = signed_in_user(request)
+    table = visible_table(game_id, user.pk)
+    if (player := table.player_of(user.pk)) is None:
+        raise Http404("You have no seat in this game.")
+    if request.method != "POST":
+        return render(request, "games/players/mute.html", {"muting": player})
+    muted = request.POST.get("muted") == "1"
+    notices.mute(game_id, user, muted)
+    messages.success(request, f"Mail about this game is {'off' if muted else 'on again'}.")
+    return redirect(get_next_redirect_url(request) or reverse("game", args=[game_id]))
+
+
+@require_safe
+@account_required
+def blocked_players(request: HttpRequest) -> HttpResponse:
+    blocks = signed_in_user(request).blocks.select_related("blocked").order_by("blocked__username")
+    return render(request, "games/players/blocked.html", {"blocks": blocks})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def block_player(request: HttpRequest, username: str) -> HttpResponse:
+    user, other = signed_in_user(request), _player_called(username)
+    if request.method != "POST":
+        context = {"other": other, "is_blocked": other.pk in moderation.blocked_ids(user)}
+        return render(request, "games/players/block.html", context)
+    change = moderation.unblock if "unblock" in request.POST else moderation.block
+    try:
+        change(user, other)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    else:
+        now = "no longer blocked" if "unblock" in request.POST else "blocked"
+        messages.success(request, f"{other.display_name} is {now}.")
+    return redirect(get_next_redirect_url(request) or "blocked_players")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def report_player(request: HttpRequest, username: str) -> HttpResponse:
+    user, other = signed_in_user(request), _player_called(username)
+    game, message = _evidence(request, user, other)
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            moderation.report(user, other, form.cleaned_data["reason"], game, message)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "Thank you. Staff will read your report.")
+            return redirect("game", game.pk) if game else redirect("/")
+    context = {"form": form, "other": other, "quoted": message}
+    return render(request, "games/players/report.html", context)
+
+
+def _player_called(username: str) -> User:
+    if not username.isprintable():
+        raise Http404
+    return get_object_or_404(User, username=username, deleted_at=None)
+
+
+def _evidence(request: HttpRequest, user: User, other: User) -> tuple[Game | None, Message | None]:
+    """The game and chat message named in the URL, provided that the reporter can see them."""
+    if not (game_id := request.GET.get("game")):
+        return None, None
+    table = visible_table(game_id, user.pk)
+    if not (number := request.GET.get("message")):
+        return table.game, None
+    if not (table.player_of(user.pk) and number.isdecimal() and len(number) < 19):
+        raise Http404
+    return table.game, get_object_or_404(table.game.messages, pk=number, author__user=other)
