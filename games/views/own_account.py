@@ -13,7 +13,7 @@ from accounts.guests import account_required, signed_in_user
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.forms.players import DeleteAccountForm, VacationForm
-from games.selectors.export import export_as_json
+from games.history.personal_data import export_as_json
 from games.services import erasure, vacations
 
 _EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your data.")

@@ -8,7 +8,9 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.forms.models import model_to_dict
 
 from accounts.models import MailTopic, User
+from games.history.export import record_of
 from games.models import Player
+from games.store.table import load_table
 
 _ACCOUNT_FIELDS = [
     *("username", "email", "date_joined", "last_login", "time_zone", "sleep_from", "sleep_hours"),
@@ -39,6 +41,9 @@ def _account(user: User) -> dict[str, Any]:
         "reports": list(user.reports.values("created_at", "reason", "game")),
         "invitations": list(user.invitations.values("created_at", "game", "declined")),
         "maps": list(user.maps.values_list("copy__data", flat=True)),
+        "api_tokens": list(user.api_tokens.values("name", "created_at", "last_used_at")),
+        "uploaded_records": list(user.records.values("id", "uploaded_at", "players")),
+        "results": list(user.results.order_by("ended_at").values("game", "outcome", "rating")),
     }
 
 
@@ -49,6 +54,7 @@ def _game(player: Player) -> dict[str, Any]:
         **model_to_dict(game, _GAME_FIELDS),
         **model_to_dict(player, _SEAT_FIELDS),
         "my_messages": list(player.messages.order_by("pk").values("at", "text")),
+        "record": record_of(load_table(game.pk)) if game.started_at else None,
     }
 
 
