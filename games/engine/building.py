@@ -1,13 +1,15 @@
-from collections.abc import Mapping
+from collections.abc import Container
 from functools import lru_cache
 
-from games.engine.actions import PIECE_KINDS, Action, Build, PieceKind, Upgrade
+from games.engine.actions import PIECE_KINDS, Build, PieceKind, Upgrade
 from games.engine.cards import Cards, covers, describe_price, describe_shortfall, minus, plus
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
+from games.engine.memo import Memo
 from games.engine.rules import Costs
-from games.engine.state import Holding, State, without_armies
+from games.engine.sphere import Sphere, sphere_of
+from games.engine.state import Base, Holding, State, without_armies
 from games.engine.victory import check_conquest
 
 UPGRADE_TOKENS = {1: 3, 2: 1}  # armies of each level that one player may have
@@ -18,6 +20,8 @@ PIECE_NAMES: dict[PieceKind, str] = {
     "army": "an army",
     "defense": "a defense",
 }
+
+_Site = tuple[str, bool, Base | None, bool]  # an island with its castle, base and defense
 
 
 def build(state: State, seat: int, action: Build, dice: Dice) -> Outcome:
@@ -43,7 +47,7 @@ def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> Outcome:
         raise Refusal("no_army", f"You have no level {action.army} army on {name}.")
     if level not in UPGRADE_TOKENS:
         raise Refusal("top_level", "That army is already upgraded as far as an army can be.")
-    if action.army not in _upgradable_levels(state.held_by(seat)):
+    if not _has_token(sphere_of(state, seat).upgraded, level):
         raise Refusal(
             "no_token",
             f"You have no upgrade token left: at most {UPGRADE_TOKENS[level]} of your armies "
@@ -60,28 +64,31 @@ def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> Outcome:
 
 def price_of(action: Build | Upgrade, held: Holding, costs: Costs) -> Cards:
     if isinstance(action, Upgrade):
-        return costs.upgrade2 if action.army else costs.upgrade1
+        return _upgrade_price(action.army, costs)
     if action.piece == "city" and held.base is None:
         return plus(costs.village, costs.city)
     return costs.of(action.piece)
 
 
-def building_options(state: State, mine: Mapping[str, Holding], hand: Cards) -> list[Action]:
-    prices = _affordable_prices(state.rules.costs, hand)
-    if not prices:
+def building_options(state: State, sphere: Sphere, hand: Cards) -> list[Build | Upgrade]:
+    if state.phase == "combat" and not state.conquered:
         return []
-    return [action for action, price in priced_options(state, mine) if price in prices]
+    prices = _affordable_prices(state.rules.costs, hand)
+    return priced_options(state, sphere, prices) if prices else []
 
 
 def priced_options(
-    state: State, mine: Mapping[str, Holding]
-) -> list[tuple[Build | Upgrade, Cards]]:
-    """All that could be built or upgraded on one player's islands, cards aside."""
-    costs, levels = state.rules.costs, _upgradable_levels(mine)
-    options: list[tuple[Build | Upgrade, Cards]] = []
-    for island, held in mine.items():
-        if state.phase != "combat" or held.seat != state.seat or island in state.conquered:
-            options += _options_on(island, held, levels, costs)
+    state: State, sphere: Sphere, prices: frozenset[Cards] | None = None
+) -> list[Build | Upgrade]:
+    """What the sphere's seat could build or upgrade for one of these prices, or for any."""
+    pieces, levels = _on_offer(state.rules.costs, prices, sphere.upgraded)
+    seat, sites = sphere.seat, _sites(state, sphere.seat)
+    options: list[Build | Upgrade] = []
+    for island, held in state.islands.items():
+        if held.seat == seat and island in sites:
+            options += pieces[island, held.castle, held.base, held.defense]
+            if held.armies and levels:
+                options += _upgrades(island, held.armies, levels)
     return options
 
 
@@ -91,29 +98,51 @@ def _affordable_prices(costs: Costs, hand: Cards) -> frozenset[Cards]:
     return frozenset(price for price in prices if covers(hand, price))
 
 
-@lru_cache(maxsize=16384)
-def _options_on(
-    island: str, held: Holding, levels: tuple[int, ...], costs: Costs
-) -> tuple[tuple[Build | Upgrade, Cards], ...]:
-    actions: list[Build | Upgrade] = [
-        Build(piece, island) for piece in PIECE_KINDS if not _objection(piece, held)
-    ]
-    actions += [Upgrade(island, level) for level in levels if level in held.armies]
-    return tuple((action, price_of(action, held, costs)) for action in actions)
-
-
-def _upgradable_levels(mine: Mapping[str, Holding]) -> tuple[int, ...]:
-    armies = [level for held in mine.values() for level in held.armies]
-    if not armies:
-        return ()
-    return tuple(
-        [level - 1 for level, most in UPGRADE_TOKENS.items() if armies.count(level) < most]
+@lru_cache(maxsize=1024)
+def _on_offer(
+    costs: Costs, prices: frozenset[Cards] | None, upgraded: tuple[int, ...]
+) -> tuple[Memo[_Site, list[Build]], tuple[int, ...]]:
+    """The pieces that each site allows, and the levels of the armies that can be upgraded."""
+    levels = tuple(
+        level - 1
+        for level in UPGRADE_TOKENS
+        if _has_token(upgraded, level)
+        and (prices is None or _upgrade_price(level - 1, costs) in prices)
     )
+    return _pieces_by_site(costs, prices), levels
+
+
+@lru_cache(maxsize=128)
+def _pieces_by_site(costs: Costs, prices: frozenset[Cards] | None) -> Memo[_Site, list[Build]]:
+    def pieces(site: _Site) -> list[Build]:
+        held = Holding(0, *site[1:])
+        allowed = [Build(kind, site[0]) for kind in PIECE_KINDS if not _objection(kind, held)]
+        return [each for each in allowed if prices is None or price_of(each, held, costs) in prices]
+
+    return Memo(pieces)
+
+
+@lru_cache(maxsize=8192)
+def _upgrades(island: str, armies: tuple[int, ...], levels: tuple[int, ...]) -> list[Upgrade]:
+    return [Upgrade(island, level) for level in levels if level in armies]
+
+
+def _upgrade_price(army: int, costs: Costs) -> Cards:
+    return costs.upgrade2 if army else costs.upgrade1
+
+
+def _sites(state: State, seat: int) -> Container[str]:
+    """Where the phase allows building; for a waiting seat, that of its next turn."""
+    return state.conquered if state.phase == "combat" and seat == state.seat else state.islands
+
+
+def _has_token(upgraded: tuple[int, ...], level: int) -> bool:
+    return upgraded.count(level) < UPGRADE_TOKENS[level]
 
 
 def _site(state: State, seat: int, island: str) -> Holding:
     held = state.holding_of(seat, island)
-    if state.phase == "combat" and island not in state.conquered:
+    if island not in _sites(state, seat):
         raise Refusal(
             "not_conquered",
             "During combat you can build and upgrade only on islands that you conquered this turn.",

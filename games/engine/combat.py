@@ -1,12 +1,12 @@
-from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
-from games.engine.actions import Action, Attack, BeginCombat
+from games.engine.actions import Attack, BeginCombat
 from games.engine.cards import cards_to_json, plus
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Defender, Event, Outcome
+from games.engine.sphere import Sphere
 from games.engine.state import Holding, State, without_armies
 from games.engine.victory import check_elimination, knock_out
 
@@ -77,15 +77,18 @@ def attack(state: State, seat: int, action: Attack, dice: Dice) -> Outcome:
     return check_elimination(state._replace(conquered=state.conquered | {action.target}), events)
 
 
-def attack_options(state: State, mine: Mapping[str, Holding]) -> list[Action]:
-    return [
-        Attack(source, target, level)
-        for source, held in mine.items()
-        if held.armies and held.boats and held.owned
-        for target in state.board.neighbours[source]
-        if target in state.islands and target not in mine
-        for level in dict.fromkeys(held.armies)
-    ]
+def attack_options(state: State, sphere: Sphere) -> list[Attack]:
+    options: list[Attack] = []
+    for source, targets in sphere.front:
+        held = state.islands[source]
+        if held.armies and held.boats:
+            options += _attacks(source, targets, held.armies)
+    return options
+
+
+@lru_cache(maxsize=8192)
+def _attacks(source: str, targets: tuple[str, ...], armies: tuple[int, ...]) -> list[Attack]:
+    return [Attack(source, target, level) for target in targets for level in dict.fromkeys(armies)]
 
 
 def _wins(level: int, against: Defender, dice: list[int]) -> bool:

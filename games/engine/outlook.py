@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from games.engine.actions import Attack, BankTrade, Build, PieceKind, Upgrade
-from games.engine.building import priced_options
+from games.engine.building import price_of, priced_options
 from games.engine.cards import NO_CARDS, RESOURCES, Cards, Resource, gain, missing, plus
-from games.engine.combat import chances, defender_of
+from games.engine.combat import attack_options, chances, defender_of
 from games.engine.income import OTHER_ROLL_PAY, OWN_ROLL_PAY
-from games.engine.sailing import sphere_of, waters
+from games.engine.sphere import sphere_of
 from games.engine.state import State
 from games.engine.trading import bank_plan
 
@@ -30,11 +30,16 @@ class Threat(NamedTuple):
 
 
 def quotes(state: State, seat: int) -> list[Quote]:
-    hand = state.hands[seat]
-    return [
-        Quote(action, price, missing(hand, price), bank_plan(hand, price))
-        for action, price in priced_options(state, state.held_by(seat))
-    ]
+    hand, found = state.hands[seat], []
+    for action in priced_options(state, sphere_of(state, seat)):
+        price = price_of(action, state.islands[action.island], state.rules.costs)
+        found.append(Quote(action, price, missing(hand, price), bank_plan(hand, price)))
+    return found
+
+
+def attacks(state: State, seat: int) -> list[Attack]:
+    """Those that the seat could make in combat, from where its pieces stand."""
+    return attack_options(state, sphere_of(state, seat))
 
 
 def expected_income(state: State, seat: int) -> dict[Resource, float]:
@@ -75,10 +80,10 @@ def threats_to(state: State, seat: int) -> list[Threat]:
 
 def threats_by(state: State, seat: int) -> Iterator[Threat]:
     """Attacks that the seat's armies could make within a turn, by the best army in reach."""
-    sphere = sphere_of(state, seat)
-    garrisoned = [island for island, held in sphere.mine.items() if held.armies]
-    for reach in dict.fromkeys(waters(state.board, sphere, island) for island in garrisoned):
-        fleet = [sphere.mine[island] for island in reach if island in sphere.mine]
+    sphere, mine = sphere_of(state, seat), state.held_by(seat)
+    garrisoned = [island for island, held in mine.items() if held.armies]
+    for reach in dict.fromkeys(sphere.waters(island) for island in garrisoned):
+        fleet = [mine[island] for island in reach if island in mine]
         level = max(level for held in fleet for level in held.armies)
         boat: tuple[PieceKind, ...] = () if any(held.boats for held in fleet) else ("boat",)
         for source in reach:

@@ -1,38 +1,13 @@
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
 
 from games.engine.actions import Action, Sail
-from games.engine.board import Board
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
+from games.engine.memo import Memo
+from games.engine.sphere import Sphere, remember, sphere_of
 from games.engine.state import Holding, State, without_armies
-
-
-class Sphere(NamedTuple):
-    """The map as one player sees it."""
-
-    mine: dict[str, Holding]
-    owned: tuple[str, ...]
-    foreign: tuple[str, ...]  # held by the others
-
-
-def sphere_of(state: State, seat: int) -> Sphere:
-    mine, owned, foreign = {}, [], []
-    for island, held in state.islands.items():
-        if held.seat != seat:
-            foreign.append(island)
-        else:
-            mine[island] = held
-            if held.base or held.castle:
-                owned.append(island)
-    return Sphere(mine, tuple(owned), tuple(foreign))
-
-
-def waters(board: Board, sphere: Sphere, start: str) -> tuple[str, ...]:
-    """Where a boat on `start` can get to in one move, `start` included."""
-    return _all_waters(board, sphere.owned, sphere.foreign).get(start) or (start,)
 
 
 def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:
@@ -44,7 +19,8 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:
     if staying is None:
         name = state.board.islands[source].name
         raise Refusal("no_army", f"You don't have those armies on {name} to carry.")
-    if target == source or target not in waters(state.board, sphere_of(state, seat), source):
+    sphere = sphere_of(state, seat)
+    if target == source or target not in sphere.waters(source):
         raise Refusal("out_of_reach", _why_not(state, seat, action))
     there = state.islands.get(target)
     events: list[Event] = [
@@ -60,57 +36,53 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:
     there = there or Holding(seat)
     arrived = there.with_fleet(there.boats + 1, tuple(sorted(there.armies + action.armies)))
     left = held.with_fleet(held.boats - 1, staying)
-    return state.with_holdings({source: left, target: arrived}), events
+    state = state.with_holdings({source: left, target: arrived})
+    remember(state, sphere)
+    return state, events
 
 
-def sailing_options(board: Board, sphere: Sphere) -> list[Action]:
+def sailing_options(state: State, sphere: Sphere) -> list[Action]:
     options: list[Action] = []
-    all_waters = _all_waters(board, sphere.owned, sphere.foreign)
-    for island, held in sphere.mine.items():
-        if held.boats and island in all_waters:
-            options += _sailings(island, all_waters[island], held.armies)
+    seat, sailings = sphere.seat, _sailings_in(sphere)
+    for island, held in state.islands.items():
+        if held.boats and held.seat == seat:
+            options += sailings[island, held.armies]
     return options
 
 
-def cargoes(armies: tuple[int, ...]) -> list[tuple[int, ...]]:
+@lru_cache(maxsize=1024)
+def cargoes(armies: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
     """Every distinct choice among these armies, from none to all."""
     counts = product(*(range(armies.count(level) + 1) for level in range(3)))
-    return [(0,) * plain + (1,) * single + (2,) * double for plain, single, double in counts]
+    return tuple((0,) * plain + (1,) * single + (2,) * double for plain, single, double in counts)
+
+
+# A late position offers hundreds of sailings, nearly all as before the last move. So each is
+# made once, and kept by what it depends on.
+
+
+@lru_cache(maxsize=64)
+def _sailings_in(sphere: Sphere) -> Memo[tuple[str, tuple[int, ...]], list[Sail]]:
+    return Memo(lambda start: _sailings(start[0], sphere.waters(start[0]), start[1]))
 
 
 @lru_cache(maxsize=4096)
-def _all_waters(
-    board: Board, owned: tuple[str, ...], foreign: tuple[str, ...]
-) -> dict[str, tuple[str, ...]]:
-    # Owned islands and their open shores form a patch; patches that share an island are one.
-    patches: list[set[str]] = []
-    for island in owned:
-        patch = {island, *board.neighbours[island]}.difference(foreign)
-        apart = []
-        for other in patches:
-            if patch.isdisjoint(other):
-                apart.append(other)
-            else:
-                patch |= other
-        patches = [*apart, patch]
-    found: dict[str, tuple[str, ...]] = {}
-    for patch in patches:
-        found.update(dict.fromkeys(patch, tuple(sorted(patch))))
+def _sailings(source: str, reach: tuple[str, ...], armies: tuple[int, ...]) -> list[Sail]:
+    by_cargo, found = _sailings_by_cargo(source, reach), []
+    for cargo in cargoes(armies):
+        found += by_cargo[cargo]
     return found
+
+
+@lru_cache(maxsize=512)
+def _sailings_by_cargo(source: str, reach: tuple[str, ...]) -> Memo[tuple[int, ...], list[Sail]]:
+    targets = [island for island in reach if island != source]
+    return Memo(lambda cargo: list(map(_sailings_by_target(source, cargo).__getitem__, targets)))
 
 
 @lru_cache(maxsize=8192)
-def _sailings(source: str, targets: tuple[str, ...], armies: tuple[int, ...]) -> list[Sail]:
-    found: list[Sail] = []
-    for target in targets:
-        if target != source:
-            found += _crossings(source, target, armies)
-    return found
-
-
-@lru_cache(maxsize=16384)
-def _crossings(source: str, target: str, armies: tuple[int, ...]) -> list[Sail]:
-    return [Sail(source, target, cargo) for cargo in cargoes(armies)]
+def _sailings_by_target(source: str, cargo: tuple[int, ...]) -> Memo[str, Sail]:
+    return Memo(lambda target: Sail(source, target, cargo))
 
 
 def _why_not(state: State, seat: int, action: Sail) -> str:

@@ -10,6 +10,9 @@ Phase = Literal["setup", "income", "wild", "building", "combat", "over"]
 Base = Literal["village", "city"]
 WonBy = Literal["elimination", "conquest", "round_limit"]
 
+# Nearly every move copies a State and a Holding, and _replace takes four times as long as this.
+_new = tuple.__new__
+
 
 class Holding(NamedTuple):
     """One player's pieces on one island. `armies` lists levels in rising order."""
@@ -26,7 +29,14 @@ class Holding(NamedTuple):
         return self.castle or self.base is not None
 
     def with_fleet(self, boats: int, armies: tuple[int, ...]) -> "Holding":
-        return Holding(self.seat, self.castle, self.base, self.defense, boats, armies)
+        return _new(Holding, (*self[:4], boats, armies))
+
+
+class Holdings(dict[str, Holding]):
+    """A State's islands, with room for what games.engine.sphere has worked out from them."""
+
+    __slots__ = ("sphere",)
+    sphere: object
 
 
 class State(NamedTuple):
@@ -61,18 +71,17 @@ class State(NamedTuple):
     def with_hand(self, seat: int, hand: Cards) -> "State":
         hands = list(self.hands)
         hands[seat] = hand
-        # Spelled out because _replace takes twice as long, and most moves come through here.
-        return State(self.board, self.rules, tuple(hands), *self[3:])
+        return _new(State, (*self[:2], tuple(hands), *self[3:]))
 
     def with_holdings(self, changed: Mapping[str, Holding | None]) -> "State":
         """A holding of None, or one without pieces, frees its island."""
-        islands = {**self.islands}
+        islands = Holdings(self.islands)
         for island, held in changed.items():
-            if held and (held.castle or held.base or held.boats or held.armies):
+            if held and (held.boats or held.base or held.castle or held.armies):
                 islands[island] = held
             else:
                 islands.pop(island, None)
-        return State(self.board, self.rules, self.hands, islands, *self[4:])
+        return _new(State, (*self[:3], islands, *self[4:]))
 
 
 def without_armies(armies: tuple[int, ...], leaving: tuple[int, ...]) -> tuple[int, ...] | None:

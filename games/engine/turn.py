@@ -8,6 +8,7 @@ from games.engine.actions import Action, BeginCombat, EndTurn, Resign, Roll, Tra
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
+from games.engine.sphere import sphere_of
 from games.engine.state import Phase, State
 
 _ROLL, _BEGIN_COMBAT, _END_TURN = Roll(), BeginCombat(), EndTurn()
@@ -34,14 +35,11 @@ def legal_actions(state: State) -> list[Action]:
         return list(income.WILD_OPTIONS)
     if phase == "setup":
         return setup.castle_options(state)
-    hand, sphere = state.hands[seat], sailing.sphere_of(state, seat)
-    options = building.building_options(state, sphere.mine, hand)
-    options += sailing.sailing_options(state.board, sphere)
+    hand, sphere = state.hands[seat], sphere_of(state, seat)
+    options = sailing.sailing_options(state, sphere)
+    options += building.building_options(state, sphere, hand)
     options += trading.bank_options(hand)
-    if phase == "combat":
-        options += combat.attack_options(state, sphere.mine)
-    else:
-        options.append(_BEGIN_COMBAT)
+    options += combat.attack_options(state, sphere) if phase == "combat" else (_BEGIN_COMBAT,)
     options.append(_END_TURN)
     return options
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.models import MailTopic, User
 from games.engine.victory import ranking
 from games.models import Ending, Player, Status
-from games.services import clocks
+from games.services import clocks, results
 from games.services.notices import notify
 from games.store.table import Table
 
@@ -38,6 +38,7 @@ def _close(table: Table, status: Status, by: User | None) -> None:
     game.rated = game.rated and status == Status.FINISHED
     game.autopilot, game.undoable, game.paused_until = "", [], None
     game.clock_started = game.reserve_from = game.remind_at = game.deadline = None
+    results.enter(game, table.players)
     notify(game, [player.user for player in table.players if player.user != by], MailTopic.END)
     logger.info("game=%s ended=%s", game.pk, game.ending)
 
@@ -45,12 +46,14 @@ def _close(table: Table, status: Status, by: User | None) -> None:
 def _give_places(table: Table) -> None:
     """The winner, then those still in, then the rest by how late they left."""
     state = table.state
-    ranked = [*ranking(state)] if state.won_by == "round_limit" else [state.winner]
+    by_rank = state.won_by == "round_limit"
+    ranked = [seat for seat in ranking(state) if by_rank or seat == state.winner]
 
     def standing(player: Player) -> tuple[int, int]:
         if player.left_order is not None:
             return 1, -player.left_order
-        return 0, ranked.index(player.seat) if player.seat in ranked else len(ranked)
+        seat = player.seat_number
+        return 0, ranked.index(seat) if seat in ranked else len(ranked)
 
     for player in table.players:
         player.place = 1 + sum(standing(other) < standing(player) for other in table.players)

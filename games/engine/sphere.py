@@ -1,0 +1,77 @@
+"""The map as one player sees it: what they own, what bars their way, and where boats can go."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from games.engine.board import Board
+from games.engine.state import Holdings, State
+
+
+@dataclass(frozen=True, eq=False)
+class Sphere:
+    """All that the seat's own sailing leaves as it is."""
+
+    board: Board
+    seat: int
+    owned: tuple[str, ...]
+    foreign: frozenset[str]  # held by the others
+    upgraded: tuple[int, ...]  # the levels of the seat's armies above 0
+
+    def waters(self, start: str) -> tuple[str, ...]:
+        """Where a boat on `start` can get to in one move, `start` included."""
+        return self._waters.get(start) or (start,)
+
+    @cached_property
+    def front(self) -> list[tuple[str, tuple[str, ...]]]:
+        """The owned islands that border on foreign ones, each with those."""
+        borders = (
+            (island, tuple(filter(self.foreign.__contains__, self.board.neighbours[island])))
+            for island in self.owned
+        )
+        return [(island, targets) for island, targets in borders if targets]
+
+    @cached_property
+    def _waters(self) -> dict[str, tuple[str, ...]]:
+        # An owned island and its open shores form a patch; patches that share an island are one.
+        patches: list[set[str]] = []
+        for island in self.owned:
+            patch = {island, *self.board.neighbours[island]}.difference(self.foreign)
+            apart = []
+            for other in patches:
+                if patch.isdisjoint(other):
+                    apart.append(other)
+                else:
+                    patch |= other
+            patches = [*apart, patch]
+        found: dict[str, tuple[str, ...]] = {}
+        for patch in patches:
+            found.update(dict.fromkeys(patch, tuple(sorted(patch))))
+        return found
+
+
+_shared_sphere = lru_cache(maxsize=1024)(Sphere)
+
+
+def sphere_of(state: State, seat: int) -> Sphere:
+    known = getattr(state.islands, "sphere", None)
+    if isinstance(known, Sphere) and known.seat == seat and known.board is state.board:
+        return known
+    owned, foreign = [], []
+    armies: list[int] = []
+    for island, held in state.islands.items():
+        if held.seat != seat:
+            foreign.append(island)
+            continue
+        armies += held.armies
+        if held.base or held.castle:
+            owned.append(island)
+    upgraded = tuple(sorted(filter(None, armies)))
+    sphere = _shared_sphere(state.board, seat, tuple(owned), frozenset(foreign), upgraded)
+    remember(state, sphere)
+    return sphere
+
+
+def remember(state: State, sphere: Sphere) -> None:
+    """Spares `sphere_of` a walk over the islands, which would take longer than most moves do."""
+    if isinstance(state.islands, Holdings):
+        state.islands.sphere = sphere

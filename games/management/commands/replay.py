@@ -1,0 +1,69 @@
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from games.engine.cards import listed
+from games.engine.errors import BadRecord
+from games.engine.position import position_to_json
+from games.engine.records import MAX_RECORD_BYTES, Record, final_state, parse_record, replay
+from games.maps import built_in_maps
+from games.narration import Narrator
+
+
+class Command(BaseCommand):
+    help = "Checks game records against the rules and their dice, and tells each game in words."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--json", action="store_true", help="print only the last position")
+
+    def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
+        show = self._show_position if options["json"] else self._tell
+        refused = [path for path in files if not show(path)]
+        if refused:
+            raise SystemExit(1)
+
+    def _show_position(self, path: Path) -> bool:
+        try:
+            self.stdout.write(json.dumps(position_to_json(final_state(_read(path)))))
+        except BadRecord as error:
+            self.stdout.write(json.dumps({"error": error.message, "action": error.action}))
+            return False
+        return True
+
+    def _tell(self, path: Path) -> bool:
+        try:
+            for line in _story(_read(path)):
+                self.stdout.write(line)
+        except BadRecord as error:
+            where = "" if error.action is None else f" at action {error.action} (counting from 0)"
+            self.stdout.write(f"{path} is refused{where}: {error.message}")
+            return False
+        return True
+
+
+def _read(path: Path) -> Record:
+    try:
+        with path.open("rb") as file:
+            return parse_record(file.read(MAX_RECORD_BYTES + 1), built_in_maps())
+    except OSError as error:
+        raise BadRecord(f"The file can't be read: {error.strerror}.") from None
+
+
+def _story(record: Record) -> Iterator[str]:
+    state, dice = record.start, 0
+    narrator = Narrator(state.board, record.players)
+    yield f"{listed(record.players)} on {state.board.name}"
+    for step in replay(record):
+        yield from (f"  {sentence}" for sentence in narrator.sentences(step.events))
+        if step.state.round != state.round:
+            yield f"Round {step.state.round}"
+        state, dice = step.state, dice + len(step.dice)
+    if state.seat is not None:
+        yield f"The record stops here, with {record.players[state.seat]} to move."
+    if record.dice_seed:
+        yield f"The dice check holds: the secret fits its hash and gives all {dice} dice."
