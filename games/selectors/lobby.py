@@ -1,0 +1,175 @@
+"""Lists of games, each in a fixed number of queries that start from the reader's own rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.board import Board
+from games.engine.cards import covers
+from games.engine.state import Holding
+from games.models import Block, Game, Invitation, Offer, Player, Status
+from games.selectors.thumbnails import holdings_at_a_glance
+from games.store.boards import board_of
+
+_ENDED_LATELY = timedelta(days=7)
+_MOST_ENDED = 6
+_MOST_TO_WATCH = 6
+_MOST_INVITATIONS = 50
+_SEATS_TO_RECALL = 30
+
+
+@dataclass
+class Listing:
+    game: Game
+    players: list[Player]
+    holdings: Mapping[str, Holding]
+    me: Player | None
+    offers: int = 0  # that await the reader's answer
+    inviter: User | None = None
+
+    @property
+    def board(self) -> Board:
+        return board_of(self.game.map_id)
+
+    @property
+    def others(self) -> list[Player]:
+        return [player for player in self.players if player is not self.me]
+
+    @property
+    def free_seats(self) -> int:
+        return self.game.seats - len(self.players)
+
+    @property
+    def mover(self) -> Player | None:
+        running = self.game.status == Status.RUNNING
+        return self.players[self.game.seat or 0] if running else None
+
+    @property
+    def winner(self) -> Player | None:
+        return None if self.game.winner is None else self.players[self.game.winner]
+
+    @property
+    def awaits_me(self) -> bool:
+        game = self.game
+        return bool(self.me) and self.mover is self.me and not (game.autopilot or game.is_paused)
+
+
+class MyGames(NamedTuple):
+    awaiting: list[Listing]
+    invited: list[Listing]
+    running: list[Listing]
+    gathering: list[Listing]
+    ended: list[Listing]
+
+
+def my_games(user: User) -> MyGames:
+    now = timezone.now()
+    current = Q(ended_at=None) | Q(started_at__isnull=False, ended_at__gt=now - _ENDED_LATELY)
+    games = list(Game.objects.filter(current, players__user=user).order_by("-created_at"))
+    ended = sorted((each for each in games if each.is_over), key=lambda game: game.ended_at or now)
+    live = [game for game in games if not game.is_over]
+    mine = listings([*live, *ended[::-1][:_MOST_ENDED]], user.pk)
+    running = [each for each in mine if each.game.status == Status.RUNNING]
+    _count_offers(running)
+    running.sort(key=lambda each: (each.game.is_paused, each.game.deadline or now))
+    return MyGames(
+        awaiting=[each for each in running if each.awaits_me],
+        invited=_invitations(user),
+        running=sorted((each for each in running if not each.awaits_me), key=_news_first),
+        gathering=[each for each in mine if each.game.status == Status.OPEN],
+        ended=[each for each in mine if each.game.is_over],
+    )
+
+
+def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
+    """The most urgent first. `but_in` is the game that the user is looking at."""
+    seats = Player.objects.filter(
+        user=user_id,
+        game__status=Status.RUNNING,
+        game__seat=F("seat"),
+        game__autopilot="",
+        game__paused_until=None,
+    )
+    return (seats.exclude(game=but_in) if but_in else seats).order_by("game__deadline")
+
+
+def open_games(user_id: int | None) -> QuerySet[Game]:
+    games = Game.objects.filter(status=Status.OPEN, is_public=True).order_by("-created_at")
+    if user_id is None:
+        return games
+    blocks = Block.objects.filter(Q(blocker=user_id) | Q(blocked=user_id))
+    shunned = {each for pair in blocks.values_list("blocker", "blocked") for each in pair}
+    return games.exclude(players__user__in=shunned - {user_id}) if shunned else games
+
+
+def games_to_watch() -> QuerySet[Game]:
+    """By deadline, which has an index and favours the fast games, where something will happen."""
+    ticking = Game.objects.filter(is_public=True, deadline__isnull=False)
+    return ticking.order_by("deadline")[:_MOST_TO_WATCH]
+
+
+def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
+    games = list(games)
+    seated = Player.objects.filter(game__in=games).select_related("user").defer("notes")
+    players: dict[str, list[Player]] = defaultdict(list)
+    for player in seated.order_by("seat", "pk"):
+        players[player.game_id].append(player)
+    mine = {each.game_id: each for row in players.values() for each in row if _is(each, user_id)}
+    holdings = holdings_at_a_glance([game.pk for game in games if game.started_at])
+    return [
+        Listing(game, players[game.pk], holdings.get(game.pk, {}), mine.get(game.pk))
+        for game in games
+    ]
+
+
+def recent_opponents(user: User) -> list[str]:
+    games = list(user.seats.order_by("-pk").values_list("game", flat=True)[:_SEATS_TO_RECALL])
+    people = User.objects.filter(seats__game__in=games, is_active=True, is_guest=False)
+    return sorted(set(people.exclude(pk=user.pk).values_list("username", flat=True)))
+
+
+def untouched_bot_game(user: User, level: str) -> Game | None:
+    """A duel with that bot in which the user has yet to move, as a double click leaves behind."""
+    fresh = user.seats.filter(last_move_seq=0, game__status=Status.RUNNING, game__phase="setup")
+    duels = Game.objects.filter(pk__in=fresh.values("game"), seats=2, is_public=False)
+    return duels.filter(players__bot=level, house_rules={}).first()
+
+
+def _is(player: Player, user_id: int | None) -> bool:
+    return user_id is not None and player.user_id == user_id
+
+
+def _news_first(listing: Listing) -> tuple[bool, bool]:
+    me = listing.me
+    return not (listing.offers or (me and me.unread_messages)), not (me and me.is_in)
+
+
+def _count_offers(running: list[Listing]) -> None:
+    seats = {each.game.pk: each.me for each in running if each.game.open_offers}
+    counts = Counter(
+        offer.game_id
+        for offer in Offer.objects.filter(game__in=seats, status=Offer.Status.OPEN)
+        if (me := seats[offer.game_id])
+        and offer.awaits(me.seat)
+        and covers(me.hand, offer.get_cards)
+    )
+    for listing in running:
+        listing.offers = counts[listing.game.pk]
+
+
+def _invitations(user: User) -> list[Listing]:
+    pending = Invitation.objects.filter(invitee=user, declined=False, game__status=Status.OPEN)
+    pending = pending.exclude(inviter__in=user.blocks.values("blocked"))
+    invitations = list(
+        pending.select_related("game", "inviter").order_by("-pk")[:_MOST_INVITATIONS]
+    )
+    found = listings([each.game for each in invitations], user.pk)
+    for listing, invitation in zip(found, invitations, strict=True):
+        listing.inviter = invitation.inviter
+    return [listing for listing in found if listing.me is None]

@@ -1,0 +1,35 @@
+"""The maps that a user can play on."""
+
+from typing import NamedTuple
+
+from games.engine.board import Board
+from games.engine.setup import SEAT_COUNTS, seat_counts
+from games.maps import built_in_maps, suggested_map
+from games.models import UploadedMap
+from games.store.boards import board_of
+
+
+class MapChoice(NamedTuple):
+    key: str  # a built-in map's id, or the number of an upload
+    board: Board
+
+    @property
+    def is_uploaded(self) -> bool:
+        return self.key.isdecimal()
+
+    @property
+    def suits(self) -> tuple[int, ...]:
+        return seat_counts(self.board)
+
+    @property
+    def suggested_for(self) -> list[int]:
+        return [seats for seats in SEAT_COUNTS if suggested_map(seats) == self.key]
+
+
+def maps_for(user_id: int | None) -> dict[str, MapChoice]:
+    choices = [MapChoice(key, board) for key, board in built_in_maps().items()]
+    choices.sort(key=lambda choice: choice.suggested_for or [max(SEAT_COUNTS) + 1])
+    if user_id is not None:
+        uploads = UploadedMap.objects.filter(owner=user_id).order_by("-pk")
+        choices += [MapChoice(str(each.pk), board_of(each.copy_id)) for each in uploads]
+    return {choice.key: choice for choice in choices}

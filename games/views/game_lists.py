@@ -1,0 +1,45 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.guests import guests_are_welcome, signed_in_user
+from games.selectors import lobby
+
+_PAGE_SIZE = 24
+
+
+@require_safe
+@login_required
+@never_cache
+def my_games(request: HttpRequest) -> HttpResponse:
+    mine = lobby.my_games(signed_in_user(request))
+    return render(request, "games/lobby/my_games.html", {"mine": mine, "has_any": any(mine)})
+
+
+@require_safe
+def open_games(request: HttpRequest) -> HttpResponse:
+    user_id = request.user.pk
+    page = Paginator(lobby.open_games(user_id), _PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "gathering": lobby.listings(page, user_id),
+        "running": lobby.listings(lobby.games_to_watch(), user_id),
+        "can_play_now": request.user.is_authenticated or guests_are_welcome(),
+    }
+    return render(request, "games/lobby/open_games.html", context)
+
+
+@require_safe
+@login_required
+@never_cache
+def next_game(request: HttpRequest) -> HttpResponse:
+    awaited = list(lobby.seats_awaited(signed_in_user(request).pk).values_list("game", flat=True))
+    if not awaited:
+        messages.success(request, "No game is waiting for you.")
+        return redirect("my_games")
+    others = (game_id for game_id in awaited if game_id != request.GET.get("after"))
+    return redirect("game", next(others, awaited[0]))

@@ -1,0 +1,126 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games.engine.cards import cards
+from games.models import Block
+from games.selectors.lobby import my_games
+from games.services import chat, invitations, lobby, offers, votes
+from games.templatetags.lobby import duration
+from tests.support.games import make_user, past_setup, recorded_game
+
+HOUR = timedelta(hours=1)
+
+
+def ids_on(response):
+    return re.findall(r'<h3><a href="/games/(\w+)/"', response.text)
+
+
+def test_games_awaiting_me_come_first_the_most_urgent_on_top(as_, red, blue, time_machine):
+    time_machine.move_to("2030-01-01", tick=False)
+    theirs = past_setup(users=[blue, red], turn_time=HOUR).game
+    fast = past_setup(turn_time=4 * HOUR).game
+    slow = past_setup().game
+    gathering = lobby.create_game(red, lobby.Setup()).game
+    time_machine.shift(HOUR / 2)
+    response = as_(red).get("/games/")
+    assert ids_on(response) == [fast.pk, slow.pk, theirs.pk, gathering.pk]
+    for words in ("3 hours 30 minutes left", "blue to move", "Next game (2)", "icon-turn.svg"):
+        assert words in response.text
+    time_machine.shift(5 * HOUR)
+    assert "2 hours 30 minutes of reserve left" in as_(red).get("/games/").text
+
+
+def test_offers_chat_and_pauses_are_marked(as_, red, blue):
+    game = past_setup().game
+    offers.make(game.pk, red, cards(wood=1), cards(ore=1), None)
+    chat.say(game.pk, red, "Well?")
+    for words in ("1 trade offer<", "1 new message<"):
+        assert words in as_(blue).get("/games/").text
+        assert words not in as_(red).get("/games/").text
+    for user in (red, blue):
+        votes.vote_to_pause(game.pk, user, True)
+    page = as_(red).get("/games/").text
+    assert "Paused" in page
+    assert not re.search("Your turn|Next game", page)
+
+
+def test_an_ended_game_stays_for_a_week(red, as_, time_machine):
+    table = recorded_game("round-limit")
+    winner = table.players[table.game.winner].user
+    assert re.search("You won.*Rematch", as_(winner).get("/games/").text, re.S)
+    time_machine.move_to(table.game.ended_at + timedelta(days=8))
+    assert "Calm seas" in as_(winner).get("/games/").text
+
+
+def test_an_invitation_from_someone_since_blocked_is_not_listed(red, blue):
+    invitations.invite(lobby.create_game(red, lobby.Setup()).game.pk, red, "blue")
+    assert len(my_games(blue).invited) == 1
+    Block.objects.create(blocker=blue, blocked=red)
+    assert not my_games(blue).invited
+
+
+@pytest.mark.parametrize("path", ["/games/", "/games/open/"])
+def test_more_games_take_no_more_queries(as_, red, blue, path):
+    client, counts = as_(red), []
+    for batch in (1, 4):
+        for _ in range(batch):
+            offers.make(past_setup().game.pk, blue, cards(wood=1), cards(ore=1), None)
+            invitations.invite(lobby.create_game(blue, lobby.Setup()).game.pk, blue, "red")
+        with CaptureQueriesContext(connection) as queries:
+            assert len(ids_on(client.get(path))) >= 2 * batch
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_next_game_goes_to_the_most_urgent_other_one(as_, red, blue):
+    slow, fast = past_setup().game, past_setup(turn_time=HOUR).game
+    assert as_(red).get("/games/next/").url == f"/games/{fast.pk}/"
+    assert as_(red).get(f"/games/next/?after={fast.pk}").url == f"/games/{slow.pk}/"
+    assert f'?after={fast.pk}">Next game (1)' in as_(red).get(f"/games/{fast.pk}/").text
+    assert "No game is waiting for you" in as_(blue).get("/games/next/", follow=True).text
+
+
+@pytest.mark.parametrize("path", ["/games/", "/games/next/"])
+def test_a_visitor_signs_in_first(as_, path):
+    assert as_(None).get(path).url == f"/accounts/login/?next={path}"
+
+
+def test_open_games_lists_only_public_ones_that_the_reader_could_join(as_, red, blue, outsider):
+    public = lobby.create_game(red, lobby.Setup(title="<i>Come in")).game
+    lobby.create_game(red, lobby.Setup(is_public=False))
+    past_setup(is_public=False)
+    running = past_setup().game
+    Block.objects.create(blocker=red, blocked=outsider)
+    for user in (None, red, blue):
+        response = as_(user).get("/games/open/")
+        assert ids_on(response) == [public.pk, running.pk]
+        assert (">Join<" in response.text) == (user == blue)
+        assert "<i>" not in response.text
+    assert ids_on(as_(outsider).get("/games/open/")) == [running.pk]
+
+
+@pytest.mark.django_db
+def test_open_games_are_paged(client):
+    for _ in range(25):
+        lobby.create_game(make_user("host"), lobby.Setup())
+    found = [len(ids_on(client.get("/games/open/", {"page": n}))) for n in (1, 2, "9" * 30, "x")]
+    assert found == [24, 1, 1, 24]
+
+
+@pytest.mark.parametrize(
+    ("span", "words"),
+    [
+        (48 * HOUR, "2 days"),
+        (25.5 * HOUR, "1 day 1 hour"),
+        (24.5 * HOUR, "1 day"),
+        (HOUR / 6, "10 minutes"),
+        (HOUR / 100, "under a minute"),
+        (-HOUR, "under a minute"),
+    ],
+)
+def test_a_duration_reads_in_two_units_at_most(span, words):
+    assert duration(span) == words
