@@ -1,0 +1,55 @@
+"""What the game page reads beside the Table itself."""
+
+from typing import NamedTuple
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from games.engine.events import Event
+from games.models import Action, Block, Game, Message, Offer, Player
+
+
+class Entry(NamedTuple):
+    """As much of an Action as it takes to tell it."""
+
+    seq: int
+    round: int
+    seat: int
+    actor: str
+    events: list[Event]
+    undoes: int | None
+
+    @classmethod
+    def of(cls, action: Action) -> "Entry":
+        return cls(*(getattr(action, field) for field in cls._fields))
+
+
+def revision_of(game_id: str) -> int | None:
+    # Every open page asks this every few seconds, and the ORM would be most of the cost.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT revision FROM games_game WHERE id = %s", [game_id])
+        row = cursor.fetchone()
+    return int(row[0]) if row else None
+
+
+def log_entries(game: Game, after: int, upto: int) -> list[Entry]:
+    rows = Action.objects.filter(game=game, seq__gt=after, seq__lte=upto).order_by("seq")
+    return [Entry(*row) for row in rows.values_list(*Entry._fields)]
+
+
+def undone_between(game: Game, after: int, upto: int) -> set[int]:
+    rows = Action.objects.filter(game=game, undoes__gt=after, undoes__lte=upto)
+    return {seq for seq in rows.values_list("undoes", flat=True) if seq}
+
+
+def open_offers(game: Game) -> list[Offer]:
+    if not game.open_offers:
+        return []
+    return list(game.offers.filter(status=Offer.Status.OPEN).order_by("pk"))
+
+
+def chat_for(player: Player) -> QuerySet[Message]:
+    """Newest first, without the messages of anyone whom the player has blocked."""
+    blocked = Block.objects.filter(blocker=player.user_id).values("blocked")
+    messages = Message.objects.filter(game=player.game_id)
+    return messages.exclude(author__user__in=blocked).order_by("-pk")

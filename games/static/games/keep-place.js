@@ -1,0 +1,88 @@
+// A reply replaces much of the game page. This carries focus and unfinished input across it.
+(() => {
+  const $ = (selector) => document.querySelector(selector);
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const openSheet = () => $("#status").dataset.focus;
+
+  const FIELDS = "#sheet select, #sheet input:not([type=hidden]), #sheet details";
+  const stateOf = (field) => ({ DETAILS: "open", INPUT: "checked" })[field.tagName] ?? "value";
+
+  // Enough to know an element again once it has been drawn anew.
+  const likeness = (element) =>
+    element.id ||
+    ["name", "value", "href", "formaction"].map((name) => element.getAttribute(name)).join() + element.tagName;
+
+  let before;
+  let opener;
+
+  document.addEventListener("htmx:beforeOnLoad", () => {
+    before = {
+      active: document.activeElement,
+      inSheet: $("#sheet")?.contains(document.activeElement),
+      sheet: openSheet(),
+      scrolled: $("#sheet")?.scrollTop,
+      fields: new Map(all(FIELDS).map((field) => [likeness(field), field[stateOf(field)]])),
+    };
+  });
+
+  document.addEventListener("htmx:afterOnLoad", ({ detail: { xhr, requestConfig } }) => {
+    if (xhr.status !== 200) return;
+    const sameSheet = before.sheet === openSheet();
+    if (sameSheet && $("#sheet")) restoreSheet();
+    if (requestConfig.elt.id === "say" && !xhr.getResponseHeader("X-Refused")) {
+      forgetSent(requestConfig.parameters.text);
+    }
+    const { active } = before;
+    const twinOf = (element) =>
+      all("#table :is(a, button, input, select, summary, [tabindex])").find(
+        (other) => likeness(other) === likeness(element) && other.getClientRects().length,
+      );
+    if (!sameSheet && $("#sheet")) {
+      if (!before.inSheet) opener = active;
+      // Beside the map a sheet may be out of view; on a phone it is fixed, and nothing moves.
+      $("#sheet").focus();
+    } else if (!active.isConnected) {
+      const wasClosed = before.inSheet && !sameSheet && opener && opener !== document.body;
+      const next = (wasClosed ? twinOf(opener) : twinOf(active)) ?? $("#sheet") ?? $("#turn");
+      next.focus({ preventScroll: true });
+    }
+  });
+
+  function restoreSheet() {
+    for (const field of all(FIELDS)) {
+      const kept = before.fields.get(likeness(field));
+      if (kept !== undefined) field[stateOf(field)] = kept;
+      if (field.selectedIndex === -1) field.selectedIndex = field.length - 1;
+    }
+    $("#sheet").scrollTop = before.scrolled;
+  }
+
+  // Chat and notes outlive a reload or a trip through the sign-in page.
+
+  const storageKey = (field) => `${location.pathname} ${field.id}`;
+
+  function keep(field) {
+    try {
+      sessionStorage.setItem(storageKey(field), JSON.stringify([field.defaultValue, field.value]));
+    } catch {
+      // Storage is off or full. The text still stays for as long as the page does.
+    }
+  }
+
+  function forgetSent(text) {
+    const field = $("#chat-text");
+    if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
+    keep(field);
+  }
+
+  for (const field of all("#chat-text, #notes-text")) {
+    field.addEventListener("input", () => keep(field));
+    try {
+      const [base, typed] = JSON.parse(sessionStorage.getItem(storageKey(field))) ?? [];
+      // Notes saved since, here or on another device, win over an older draft.
+      if (base === field.defaultValue) field.value = typed;
+    } catch {
+      // As above.
+    }
+  }
+})();

@@ -1,0 +1,166 @@
+// Sends the game page's links and forms through htmx, and keeps the page current.
+// Without it the same links and forms load whole pages.
+(() => {
+  const $ = (selector) => document.querySelector(selector);
+  const table = $("#table");
+  const shown = () => $("#status").dataset;
+
+  const POLL_MS = 3000;
+  const SLOWEST_POLL_MS = 60000;
+  const DOUBLE_TAP_MS = 400;
+  const NOTICE_MS = 3500;
+
+  // Requests
+
+  const show = (query, source) => htmx.ajax("GET", table.dataset.page + query, { source });
+  const refresh = () => show(shown().focus, "#refresher").catch(() => {});
+
+  table.addEventListener("click", (event) => {
+    const link = event.target.closest('a[href^="?"]');
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    link.classList.add("pressed");
+    show(link.getAttribute("href").slice(1), "#follower").catch(() => {});
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && $("#sheet")) show("", "#follower").catch(() => {});
+  });
+
+  table.addEventListener("htmx:configRequest", ({ detail }) => {
+    const { parameters } = detail;
+    detail.path = detail.triggeringEvent?.submitter?.getAttribute("formaction") ?? detail.path;
+    parameters.revision = shown().revision;
+    parameters.version = shown().version;
+    if (detail.verb === "get") {
+      parameters.seated = table.dataset.seated ?? "";
+      return;
+    }
+    parameters.focus = shown().focus;
+    // Signing in again, as in another tab, changes the token under a page that is still open.
+    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
+    if (token) parameters.csrfmiddlewaretoken = token[1];
+  });
+
+  table.addEventListener("htmx:beforeRequest", () => table.setAttribute("aria-busy", "true"));
+
+  // What went wrong stays on show until something goes right; nothing typed is touched.
+
+  let trouble = "";
+
+  function report(kind, text = "") {
+    trouble = kind;
+    $("#trouble").hidden = !kind;
+    $("#trouble span").textContent = text;
+    $("#trouble a").hidden = kind !== "signed-out";
+  }
+
+  function reportFailure({ status, responseText }, wasSending) {
+    if (status === 401) report("signed-out", "You are signed out. Nothing you typed is lost.");
+    else if (status === 413) report("failed", responseText);
+    else if (status === 404) report("failed", "This game isn’t open to you any more.");
+    else if (status === 403) report("failed", "That was refused. Reload the page and try again.");
+    else if (wasSending) report("failed", `${status ? "The site failed" : "No connection"}: that may not have gone through. Try again.`);
+    else report("offline", "Can’t reach the site. Still trying…");
+  }
+
+  let mainLabel = $(".main")?.textContent;
+  let noticeTimer;
+
+  document.addEventListener("htmx:afterOnLoad", ({ detail }) => {
+    if (detail.xhr.status !== 200) return;
+    report("");
+    const yours = "turn" in shown();
+    document.title = `${yours ? "● " : ""}${$("#status h1").textContent.trim()} · ${table.dataset.name} · Domination`;
+    const icon = yours ? table.dataset.turnIcon : table.dataset.icon;
+    if ($("#favicon").getAttribute("href") !== icon) $("#favicon").href = icon;
+
+    // "End turn" appears where "Roll" was, and a double tap mustn't press both.
+    const main = $(".main");
+    if (main && main.textContent !== mainLabel) {
+      main.classList.add("resting");
+      setTimeout(() => main.classList.remove("resting"), DOUBLE_TAP_MS);
+    }
+    mainLabel = main?.textContent;
+
+    clearTimeout(noticeTimer);
+    noticeTimer = setTimeout(() => $("#toast .success")?.remove(), NOTICE_MS);
+    watchUnread();
+  });
+
+  table.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+    xhr.addEventListener("loadend", () => {
+      table.removeAttribute("aria-busy");
+      for (const link of table.querySelectorAll(".pressed")) link.classList.remove("pressed");
+    });
+    const fail = () => xhr.status !== 200 && reportFailure(xhr, requestConfig.verb !== "get");
+    for (const ending of ["load", "error", "timeout"]) xhr.addEventListener(ending, fail);
+  });
+
+  $("#toast").addEventListener("click", () => $("#toast").replaceChildren());
+
+  // Following the game
+
+  let pollTimer;
+  let wait = POLL_MS;
+
+  async function poll() {
+    clearTimeout(pollTimer);
+    let reached = false;
+    try {
+      const url = `${table.dataset.changes}&revision=${shown().revision}`;
+      const reply = await fetch(url, { credentials: "omit", signal: AbortSignal.timeout(10000) });
+      reached = reply.ok;
+      if (reply.status === 200 && trouble !== "signed-out") refresh();
+    } catch {
+      // Reported below, along with error replies.
+    }
+    if (reached && trouble === "offline") report("");
+    if (!reached && !trouble && wait > POLL_MS) reportFailure({}, false);
+    countDown();
+    const idle = document.hidden || !reached || "over" in shown();
+    wait = idle ? Math.min(2 * wait, SLOWEST_POLL_MS) : POLL_MS;
+    clearTimeout(pollTimer);
+    pollTimer = setTimeout(poll, wait);
+  }
+
+  function wake() {
+    if (document.hidden) return;
+    wait = POLL_MS;
+    if (trouble === "signed-out") refresh();
+    watchUnread();
+    poll();
+  }
+
+  function countDown() {
+    const clock = $("#status time");
+    if (!clock) return;
+    const minutes = Math.ceil((Date.parse(clock.dateTime) - Date.now()) / 60000);
+    const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24];
+    const parts = days ? [[days, "d"], [hours, "h"]] : [[hours, "h"], [minutes % 60, "min"]];
+    const span = parts.filter(([count]) => count).map((part) => part.join(" ")).join(" ");
+    clock.textContent = minutes > 0 ? `${span} left` : "time is up";
+  }
+
+  // Chat counts as read once its end has been on screen.
+
+  const unreadWatcher = new IntersectionObserver(async ([{ isIntersecting, target }]) => {
+    if (!isIntersecting || document.hidden) return;
+    const request = { method: "POST", body: new FormData(target), redirect: "manual" };
+    const reply = await fetch(target.action, request).catch(() => null);
+    if (reply?.type !== "opaqueredirect") return;
+    target.remove();
+    $('#status [href="#chat"]')?.remove();
+  });
+
+  function watchUnread() {
+    unreadWatcher.disconnect();
+    if ($("#mark-read")) unreadWatcher.observe($("#mark-read"));
+  }
+
+  document.addEventListener("visibilitychange", wake);
+  addEventListener("online", wake);
+  addEventListener("pageshow", (event) => event.persisted && wake());
+  pollTimer = setTimeout(poll, POLL_MS);
+  watchUnread();
+})();

@@ -1,0 +1,1 @@
+"""What the game page shows: the engine's answers, arranged for its templates."""

@@ -1,0 +1,66 @@
+"""Hints for a first turn, and what a player would regret leaving undone."""
+
+from games.engine.actions import Build
+from games.engine.building import PIECE_NAMES
+from games.engine.combat import THROWS
+from games.engine.state import State
+from games.narration import percent
+from games.table.choices import Choices
+
+LAST_HINTED_ROUND = 2
+_MOST_REMINDERS = 3
+_PHASE_HINTS = {
+    "setup": "Guard your castle: if it falls, you are out. Islands with many lanes are quicker "
+    "to spread from, and harder to hold.",
+    "income": "The die gives you a card. Villages and cities on islands with that number pay too.",
+    "wild": "Wood is a good start: both boats and villages need it.",
+}
+
+
+def hint(state: State, seat: int, choices: Choices | None) -> str:
+    if state.round > LAST_HINTED_ROUND:
+        return ""
+    if choices is None:
+        return _PHASE_HINTS.get(state.phase, "")
+    mine, names = state.held_by(seat), state.board.islands
+    affordable = _affordable(choices)
+    for build in affordable:
+        if build.piece == "village" and not mine[build.island].castle:
+            return f"Build a village on {names[build.island].name} to own it and earn from it."
+    if all(held.owned for held in mine.values()):
+        for source, reach in choices.destinations.items():
+            if any(island not in state.islands for island in reach):
+                return (
+                    f"Sailing is free: choose your boat on {names[source].name}, "
+                    "then a free island to claim."
+                )
+    if not any(held.boats for held in mine.values()):
+        for build in affordable:
+            if build.piece == "boat":
+                return f"Choose {names[build.island].name} and build a boat, to reach new islands."
+    return "When you are done, end your turn. Cards that you keep stay with you."
+
+
+def left_undone(state: State, seat: int, choices: Choices) -> list[tuple[str, str]]:
+    """Islands with an attack or a build that is plainly worth making, and a sentence for each."""
+    mine, names = state.held_by(seat), state.board.islands
+    found: dict[str, tuple[str, str]] = {}
+    for odds, attack in choices.attacks:
+        if 2 * odds > THROWS:
+            sentence = f"Attack {names[attack.target].name} at {percent(odds)}%"
+            found.setdefault(f"attack {attack.target}", (attack.target, sentence))
+    boatless = not any(held.boats for held in mine.values())
+    for build in _affordable(choices):
+        settles = build.piece == "village" and not mine[build.island].owned
+        if settles or (build.piece == "boat" and boatless):
+            sentence = f"Build {PIECE_NAMES[build.piece]} on {names[build.island].name}"
+            found.setdefault(build.piece, (build.island, sentence))
+    return list(found.values())[:_MOST_REMINDERS]
+
+
+def _affordable(choices: Choices) -> list[Build]:
+    return [
+        quote.action
+        for quote in choices.quotes
+        if isinstance(quote.action, Build) and quote.bank_trades is not None
+    ]

@@ -1,0 +1,196 @@
+"""The moves that the page offers to the player whose turn it is."""
+
+import json
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from games.engine.action_format import action_to_json
+from games.engine.actions import Action, Attack, BankTrade, BeginCombat, Build, Sail, Upgrade
+from games.engine.cards import NO_CARDS, Cards, Resource, describe, describe_price, gain
+from games.engine.combat import DEFENSE_BONUS, chances, defender_of
+from games.engine.outlook import Quote, attacks, quotes
+from games.engine.sphere import sphere_of
+from games.engine.state import State
+from games.engine.trading import BANK_RATE, bank_options
+from games.narration import describe_armies, percent
+from games.table.focus import WARES
+
+
+class Purchase(NamedTuple):
+    ware: str  # one of WARES
+    art: str
+    label: str
+    price: Cards
+    lacking: str  # the cards that the hand is short of
+    by_bank: str  # the cards that the bank would take in their place
+    move: str  # empty when not even the bank would do
+
+
+class Assault(NamedTuple):
+    source: str
+    target: str
+    army: int
+    percent: int
+    defense: str
+    move: str
+
+
+class Voyage(NamedTuple):
+    boat: str  # the id of its island
+    source: str
+    empty: str  # the move that carries no army
+    laden: str  # the move that carries them all, if there are any
+    armies: str
+    levels: tuple[tuple[int, range], ...]  # each with the counts to pick from, if there is a choice
+
+
+class Choices:
+    """For the seat to move, in its building or combat phase."""
+
+    def __init__(self, state: State, seat: int) -> None:
+        self._state, self._seat = state, seat
+        self._mine = state.held_by(seat)
+
+    @cached_property
+    def quotes(self) -> list[Quote]:
+        return quotes(self._state, self._seat)
+
+    def purchases_on(self, island: str) -> list[Purchase]:
+        return [purchase(quote) for quote in self.quotes if quote.action.island == island]
+
+    def purchases_of(self, ware: str) -> list[tuple[str, Purchase]]:
+        return [
+            (self._name(quote.action.island), purchase(quote))
+            for quote in self.quotes
+            if ware_of(quote.action) == ware
+        ]
+
+    def wares(self) -> tuple[Purchase, ...]:
+        """Each thing that there is a place for, at its lowest price."""
+        best: dict[str, Quote] = {}
+        for quote in self.quotes:
+            rival = best.setdefault(ware := ware_of(quote.action), quote)
+            if rival.price != quote.price and _dearness(quote) < _dearness(rival):
+                best[ware] = quote
+        # Without its move, the same tile serves every island and so stays in the cache.
+        found = [purchase(best[ware]) for ware in WARES if ware in best]
+        return tuple(each._replace(move="any" if each.move else "") for each in found)
+
+    @cached_property
+    def attacks(self) -> list[tuple[int, Attack]]:
+        """With their chances, the best first."""
+        held = self._state.islands
+        found = [
+            (chances(action.army, defender_of(held[action.target])), action)
+            for action in attacks(self._state, self._seat)
+        ]
+        return sorted(found, key=lambda each: (-each[0], each[1].army))
+
+    def best_assaults(self) -> tuple[Assault, ...]:
+        best: dict[str, tuple[int, Attack]] = {}
+        for odds, attack in self.attacks:
+            best.setdefault(attack.target, (odds, attack))
+        return tuple(self._assault(*each) for each in best.values())
+
+    def assaults_at(self, island: str) -> tuple[Assault, ...]:
+        return tuple(
+            self._assault(odds, attack)
+            for odds, attack in self.attacks
+            if island in (attack.source, attack.target)
+        )
+
+    @cached_property
+    def destinations(self) -> dict[str, list[str]]:
+        """By the island of each boat that can sail."""
+        sphere = sphere_of(self._state, self._seat)
+        reach = {
+            island: [other for other in sphere.waters(island) if other != island]
+            for island, held in self._mine.items()
+            if held.boats
+        }
+        return {island: others for island, others in reach.items() if others}
+
+    def voyages_to(self, target: str, boat: str = "") -> list[Voyage]:
+        sources = [source for source, reach in self.destinations.items() if target in reach]
+        return [self._voyage(source, target) for source in ([boat] if boat in sources else sources)]
+
+    def bank_trades(self) -> dict[Resource, list[tuple[Resource, str]]]:
+        found: dict[Resource, list[tuple[Resource, str]]] = {}
+        for trade in bank_options(self._state.hands[self._seat]):
+            if isinstance(trade, BankTrade):
+                found.setdefault(trade.give, []).append((trade.get, move_value(trade)))
+        return found
+
+    def _assault(self, odds: int, attack: Attack) -> Assault:
+        against = defender_of(self._state.islands[attack.target])
+        bonus = DEFENSE_BONUS.get(against)
+        opening = [BeginCombat()] if self._state.phase == "building" else []
+        return Assault(
+            self._name(attack.source),
+            self._name(attack.target),
+            attack.army,
+            percent(odds),
+            "only boats" if bonus is None else f"{against} {bonus:+}".replace("-", "−"),
+            move_value(*opening, attack),
+        )
+
+    def _voyage(self, source: str, target: str) -> Voyage:
+        armies = self._mine[source].armies
+        levels = [(level, range(armies.count(level) + 1)) for level in sorted(set(armies))]
+        return Voyage(
+            source,
+            self._name(source),
+            move_value(Sail(source, target)),
+            move_value(Sail(source, target, armies)) if armies else "",
+            describe_armies(armies),
+            tuple(levels) if len(armies) > 1 else (),
+        )
+
+    def _name(self, island: str) -> str:
+        return self._state.board.islands[island].name
+
+
+@lru_cache(maxsize=8192)
+def move_value(*actions: Action) -> str:
+    """What a button posts: one step's actions, as the record format writes them."""
+    return json.dumps([action_to_json(action) for action in actions], separators=(",", ":"))
+
+
+def ware_of(action: Build | Upgrade) -> str:
+    return action.piece if isinstance(action, Build) else "upgrade"
+
+
+def purchase(quote: Quote) -> Purchase:
+    trades = None if quote.bank_trades is None else tuple(quote.bank_trades)
+    return _purchase(quote.action, quote.price, quote.missing, trades)
+
+
+@lru_cache(maxsize=8192)
+def _purchase(
+    action: Build | Upgrade, price: Cards, missing: Cards, trades: tuple[BankTrade, ...] | None
+) -> Purchase:
+    if isinstance(action, Build):
+        art, label = str(action.piece), action.piece.capitalize()
+    else:
+        art, label = f"army{action.army + 1}", f"Upgrade to +{action.army + 1}"
+    return Purchase(
+        ware_of(action),
+        art,
+        label,
+        price,
+        describe_price(missing),
+        describe(_given(trades)) if trades else "",
+        "" if trades is None else move_value(*trades, action),
+    )
+
+
+def _given(trades: Iterable[BankTrade]) -> Cards:
+    given = NO_CARDS
+    for trade in trades:
+        given = gain(given, trade.give, BANK_RATE)
+    return given
+
+
+def _dearness(quote: Quote) -> tuple[bool, int, int]:
+    return quote.bank_trades is None, sum(quote.missing), sum(quote.price)

@@ -1,0 +1,64 @@
+"""The parts of the game page that moves leave alone: chat, orders, house rules and options."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from games.engine.rules import PURCHASES, STANDARD_COSTS
+from games.forms.table import OrdersForm
+from games.models import Message
+from games.models.talk import MAX_MESSAGE_LENGTH
+from games.selectors.table import chat_for
+from games.services.chat import MAX_NOTES_LENGTH
+from games.services.orders import MAX_TURNS_IN_A_ROW, orders_of
+from games.table.reader import Reader
+from games.table.standings import profile_name
+from games.table.status import span
+
+_LATEST_MESSAGES = 20
+_PURCHASE_NAMES = {"upgrade1": "First upgrade", "upgrade2": "Second upgrade"}
+
+
+class Remark(NamedTuple):
+    message: Message
+    seat: int
+    name: str
+    reportable: str  # the author's username, unless it is the reader's own
+    is_new: bool
+
+
+def remarks(reader: Reader, newest_first: Iterable[Message], unread: int = 0) -> list[Remark]:
+    players, found = {player.pk: player for player in reader.table.players}, []
+    for age, message in enumerate(newest_first):
+        author = players[message.author_id]
+        username = "" if author is reader.player else profile_name(author)
+        seat = author.seat_number
+        found.append(Remark(message, seat, reader.names[seat], username, age < unread))
+    return found[::-1]
+
+
+def extras_context(reader: Reader) -> dict[str, Any]:
+    game, state, player = reader.table.game, reader.table.state, reader.player
+    context: dict[str, Any] = {
+        "map_name": state.board.name,
+        "turn_time": span(game.turn_time),
+        "round_limit": state.rules.round_limit,
+        "prices": [
+            (_PURCHASE_NAMES.get(name, name.capitalize()), price, price != standard)
+            for name, price, standard in zip(
+                PURCHASES, state.rules.costs, STANDARD_COSTS, strict=True
+            )
+        ],
+    }
+    if player is None:
+        return context
+    latest = list(chat_for(player)[: _LATEST_MESSAGES + 1])
+    others = [each for each in reader.table.players if each is not player]
+    return context | {
+        "has_company": any(each.user_id for each in others),
+        "remarks": remarks(reader, latest[:_LATEST_MESSAGES], player.unread_messages),
+        "has_earlier_remarks": len(latest) > _LATEST_MESSAGES,
+        "longest_message": MAX_MESSAGE_LENGTH,
+        "longest_notes": MAX_NOTES_LENGTH,
+        "orders_form": OrdersForm.showing(orders_of(player)),
+        "most_turns_by_orders": MAX_TURNS_IN_A_ROW,
+    }

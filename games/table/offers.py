@@ -1,0 +1,68 @@
+"""Offers, and the form that makes one, as one player sees them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from games.engine.cards import NO_CARDS, RESOURCES, Cards, describe
+from games.models import Offer, Player
+from games.services.locking import takers
+from games.store.table import Table
+
+_MOST_LISTED = 20  # cards of one resource in the form's lists
+
+
+class Proposal(NamedTuple):
+    pk: int
+    seat: int
+    text: str
+    is_own: bool
+    can_accept: bool
+
+
+def proposals(table: Table, player: Player, offers: Sequence[Offer]) -> list[Proposal]:
+    names, found = table.names, []
+    for offer in offers:
+        give, get = describe(offer.give_cards), describe(offer.get_cards)
+        if offer.seat == player.seat:
+            to = "everyone" if offer.to_seat is None else names[offer.to_seat]
+            found.append(
+                Proposal(offer.pk, offer.seat, f"You offer {to} {give} for {get}.", True, False)
+            )
+        elif offer.awaits(player.seat):
+            text = f"{names[offer.seat]} offers {give} for your {get}."
+            able = player.seat in takers(table, offer)
+            found.append(Proposal(offer.pk, offer.seat, text, False, able))
+    return found
+
+
+def offer_form(
+    table: Table, player: Player, answered: Offer | None, draft: Mapping[str, str]
+) -> dict[str, Any]:
+    """A counter-offer starts from the terms that it answers, turned round."""
+    state, names = table.state, table.names
+    seats = [answered.seat] if answered else [s for s in state.seats_in if s != player.seat]
+    theirs = tuple(map(max, NO_CARDS, *(state.hands[seat] for seat in seats)))
+    give, get = (answered.get_cards, answered.give_cards) if answered else (NO_CARDS, NO_CARDS)
+    return {
+        "answered": answered,
+        "partners": [(str(seat), names[seat], state.hands[seat]) for seat in seats],
+        "to": draft.get("to", ""),
+        "sides": [
+            ("You give", _pickers("give", player.hand, give, draft)),
+            ("You get", _pickers("get", theirs, get, draft)),
+        ],
+    }
+
+
+def _pickers(
+    side: str, most: Cards, chosen: Cards, draft: Mapping[str, str]
+) -> list[tuple[str, str, list[str], str]]:
+    return [
+        (
+            resource,
+            f"{side}_{resource}",
+            [str(count) for count in range(min(limit, max(_MOST_LISTED, start)) + 1)],
+            draft.get(f"{side}_{resource}", str(min(start, limit))),
+        )
+        for resource, limit, start in zip(RESOURCES, most, chosen, strict=True)
+    ]

@@ -1,0 +1,145 @@
+"""The context of the game page, and of the replies that bring an open one up to date."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC
+from typing import Any
+from urllib.parse import quote
+
+from django.utils.safestring import mark_safe
+
+from games.drawing.board import draw_board
+from games.drawing.marks import Arrow, Marks
+from games.drawing.words import map_in_words
+from games.engine.outlook import threats_to
+from games.narration import percent
+from games.selectors.table import Entry, log_entries, open_offers
+from games.services import play
+from games.table import story
+from games.table.advice import hint
+from games.table.focus import NO_FOCUS, Focus
+from games.table.offers import proposals
+from games.table.reader import Reader
+from games.table.sheets import Sheet, sheet_for
+from games.table.standings import standings
+from games.table.status import status_of
+
+_MOST_WARNINGS = 3
+
+
+@dataclass(frozen=True)
+class Visit:
+    focus: Focus = NO_FOCUS
+    key: str = ""  # of the shared link by which a spectator came
+    seen: int | None = None  # the version that the open page shows
+    just_made: Sequence[Entry] = ()  # with these, the story is only added to, and no log is read
+    draft: Mapping[str, str] = field(default_factory=dict)
+
+
+def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
+    table, game, state = reader.table, reader.table.game, reader.table.state
+    offers = open_offers(game) if reader.is_playing else []
+    sheet = sheet_for(reader, visit.focus, offers, visit.draft)
+    entries, is_own_story = (visit.just_made, True) if visit.just_made else _recent(reader)
+    told = story.in_short(entries, reader.narrator)
+    threats = []
+    if reader.may_trade and reader.seat is not None:
+        threats = threats_to(state, reader.seat)
+    marks = _marks(reader, sheet, entries if is_own_story else entries[-1:])
+    marks.threatened = {threat.attack.target for threat in threats}
+    query = f"?key={quote(visit.key)}&" if visit.key else "?"
+    boat = f"boat={quote(sheet.boat)}&" if sheet and sheet.boat else ""
+    status = status_of(table, reader.player, reader.user.zone if reader.user else UTC)
+    news = [str(each.line) for each in told if visit.seen is not None and each.seq > visit.seen]
+    if visit.seen is not None and visit.seen <= game.turn_seq and visit.seen < game.seq:
+        news.append(f"{status.heading}.")
+    return {
+        "game": game,
+        "player": reader.player,
+        "reader": reader,
+        "query": query,
+        "focus": visit.focus.query if sheet else "",
+        "status": status,
+        "map": mark_safe(draw_board(state, reader.names, marks, f"{query}{boat}island=")),
+        "map_words": mark_safe(map_in_words(state, reader.names)),
+        "sheet": sheet,
+        "outcome": _outcome(reader, entries, visit.seen),
+        "standings": standings(table, reader.player),
+        "story": told,
+        "story_grows": bool(visit.just_made) and reader.is_to_move,
+        "story_title": "Since your last turn" if is_own_story else "Latest moves",
+        "news": " ".join(news),
+        "warnings": tuple(reader.narrator.threat(state, each) for each in threats[:_MOST_WARNINGS]),
+        "more_warnings": max(0, len(threats) - _MOST_WARNINGS),
+        "castle_in_danger": bool(threats) and state.islands[threats[0].attack.target].castle,
+        "proposals": proposals(table, reader.player, offers) if reader.player and offers else (),
+        "polls": _polls(reader),
+        **_turn(reader),
+    }
+
+
+def _recent(reader: Reader) -> tuple[list[Entry], bool]:
+    """What happened since the reader's last turn, or failing that the latest moves."""
+    table, game = reader.table, reader.table.game
+    start = table.story_start(reader.player) if reader.is_playing and reader.player else game.seq
+    after = max(game.seq - story.LONGEST_STORY, min(start, game.seq - story.SHORTEST_STORY))
+    entries = story.standing(log_entries(game, after, game.seq))
+    since = [entry for entry in entries if entry.seq > start]
+    return (since, True) if since else (entries, False)
+
+
+def _marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Marks:
+    player, choices = reader.player, reader.choices
+    if sheet:
+        marks = sheet.marks
+    elif reader.is_to_move and player and player.moves_this_turn:
+        marks = story.story_marks(entries[-1:])
+    else:
+        marks = story.story_marks(entries)
+    for site in reader.castle_sites:
+        marks.islands.setdefault(site, "option")
+    if choices and choices.attacks and reader.seat is not None:
+        best = {(each.source, each.target): odds for odds, each in reversed(choices.attacks)}
+        marks.arrows = [each for each in marks.arrows if {each[:2], each[1::-1]}.isdisjoint(best)]
+        marks.arrows += [
+            Arrow(*way, "attack", reader.seat, f"{percent(odds)}%") for way, odds in best.items()
+        ]
+    return marks
+
+
+def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> story.Outcome | None:
+    game = reader.table.game
+    if not entries or entries[-1].seq <= game.turn_seq:
+        return None
+    fresh = seen is None or entries[-1].seq > seen
+    return story.outcome_of(entries[-1], reader.narrator, fresh)
+
+
+def _turn(reader: Reader) -> dict[str, Any]:
+    table, user, choices = reader.table, reader.user, reader.choices
+    if not reader.is_to_move or user is None or reader.seat is None:
+        return {"phase_template": f"games/phases/_{'waiting' if table.mover else 'over'}.html"}
+    state = table.state
+    return {
+        "phase_template": f"games/phases/_{state.phase}.html",
+        "hint": hint(state, reader.seat, choices) if user.show_hints else "",
+        "can_undo": play.can_undo(table, reader.player),
+        "asks_first": user.confirm_end_turn and bool(reader.left_to_do()),
+        "sites": [state.board.islands[site] for site in reader.castle_sites],
+        "wares": choices.wares() if choices else (),
+        "assaults": choices.best_assaults() if choices else (),
+        "boats": tuple(state.board.islands[each] for each in choices.destinations)
+        if choices
+        else (),
+    }
+
+
+def _polls(reader: Reader) -> list[tuple[str, str, list[str], bool]]:
+    """Each open proposal to the table: its name, its words, who agrees, and if the reader does."""
+    players, found = reader.table.players, []
+    for name, words in (("pause", "pause the game"), ("call_off", "call the game off")):
+        agreed = [seat for seat, each in enumerate(players) if getattr(each, f"wants_{name}")]
+        if agreed and reader.is_playing:
+            names = ["you" if seat == reader.seat else reader.names[seat] for seat in agreed]
+            found.append((name, words, names, reader.seat in agreed))
+    return found

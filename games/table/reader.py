@@ -1,0 +1,54 @@
+from functools import cached_property
+
+from accounts.models import User
+from games.engine.actions import PlaceCastle
+from games.models import Actor
+from games.narration import Narrator
+from games.services import play
+from games.store.table import Table
+from games.table.advice import left_undone
+from games.table.choices import Choices
+
+
+class Reader:
+    """Someone who looks at a game that has started, and what is open to them."""
+
+    def __init__(self, table: Table, user: User | None) -> None:
+        self.table, self.user = table, user
+        self.player = player = table.player_of(user.pk if user else None)
+        self.seat = player.seat if player else None
+        self.names = table.names
+        self.narrator = Narrator(table.state.board, self.names, self.seat)
+        self.is_playing = bool(player and player.is_in and table.mover)
+        played_for = table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
+        self.is_to_move = self.is_playing and player is table.mover and not played_for
+        self.is_spent = bool(player and player.moves_this_turn >= play.MAX_MOVES_A_TURN)
+
+    @cached_property
+    def choices(self) -> Choices | None:
+        """None unless the reader may build, sail and attack now."""
+        state = self.table.state
+        if not self.is_to_move or self.is_spent or state.phase not in ("building", "combat"):
+            return None
+        assert self.seat is not None
+        return Choices(state, self.seat)
+
+    @cached_property
+    def castle_sites(self) -> list[str]:
+        if self.table.state.phase != "setup":
+            return []
+        options = play.options(self.table, self.player)
+        return [action.island for action in options if isinstance(action, PlaceCastle)]
+
+    @property
+    def may_trade(self) -> bool:
+        return self.is_playing and self.table.state.phase != "setup"
+
+    @property
+    def may_ask_advice(self) -> bool:
+        return self.is_to_move and not self.table.game.rated and not self.is_spent
+
+    def left_to_do(self) -> list[tuple[str, str]]:
+        if self.choices is None or self.seat is None:
+            return []
+        return left_undone(self.table.state, self.seat, self.choices)

@@ -1,0 +1,110 @@
+"""The sheet that opens over the page for an island, a kind of piece, the bank or a question."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from games.drawing.marks import Arrow, Marks
+from games.drawing.words import describe_holding, describe_lanes
+from games.engine.actions import Action as Move
+from games.engine.actions import Attack, Build, PlaceCastle, Sail, Upgrade
+from games.engine.trading import BANK_RATE
+from games.models import Offer
+from games.table.choices import Choices, move_value, ware_of
+from games.table.focus import NO_FOCUS, WARES, Focus
+from games.table.offers import offer_form
+from games.table.reader import Reader
+from games.table.suggestion import suggest
+
+
+@dataclass
+class Sheet:
+    kind: str
+    title: str
+    context: dict[str, Any] = field(default_factory=dict)
+    marks: Marks = field(default_factory=Marks)
+    boat: str = ""  # the island whose boat the next tap on the map is for
+
+    @property
+    def template(self) -> str:
+        return f"games/sheets/_{self.kind}.html"
+
+
+def sheet_for(
+    reader: Reader, focus: Focus, offers: Sequence[Offer], draft: Mapping[str, str]
+) -> Sheet | None:
+    """None when nothing is open, or the game has moved past what was."""
+    choices, table = reader.choices, reader.table
+    if focus.island:
+        return _island(reader, focus)
+    if focus.show in WARES and choices:
+        return _ware(choices, focus.show)
+    if focus.show == "bank" and choices:
+        trades = list(choices.bank_trades().items())
+        return Sheet("bank", "Trade with the bank", {"trades": trades, "rate": BANK_RATE})
+    if focus.show == "end" and choices:
+        return Sheet("end", "End your turn?", {"left": reader.left_to_do()})
+    if focus.show == "resign" and reader.may_trade:
+        return Sheet("resign", "Resign from this game?")
+    if focus.show == "offer" and reader.may_trade and reader.player:
+        answerable = (each for each in offers if each.awaits(reader.seat))
+        answered = next((each for each in answerable if str(each.pk) == focus.counter), None)
+        form = offer_form(table, reader.player, answered, draft)
+        return Sheet("offer", "Make a counter-offer" if answered else "Offer a trade", form)
+    if focus.show == "suggestion" and reader.may_ask_advice:
+        advice = suggest(table.state, f"{table.game.pk}:{table.game.seq}")
+        marks = Marks(dict.fromkeys(advice.islands, "selected"))
+        return Sheet("suggestion", "A suggestion", {"advice": advice}, marks)
+    return None
+
+
+def focus_after(reader: Reader, last: Move) -> Focus:
+    """Keeps an island open after a move there, if there is more to do on it."""
+    choices = reader.choices
+    if choices is None or not isinstance(last, Build | Upgrade | Sail | Attack):
+        return NO_FOCUS
+    island = last.target if isinstance(last, Sail | Attack) else last.island
+    launched = isinstance(last, Build) and last.piece == "boat" and island in choices.destinations
+    can_buy = any(each.move for each in choices.purchases_on(island))
+    return Focus(island) if launched or can_buy or choices.assaults_at(island) else NO_FOCUS
+
+
+def _island(reader: Reader, focus: Focus) -> Sheet:
+    state, choices = reader.table.state, reader.choices
+    island, held = state.board.islands[focus.island], state.islands.get(focus.island)
+    is_mine = held is not None and held.seat == reader.seat
+    holder = "you" if is_mine else reader.names[held.seat] if held else ""
+    sheet = Sheet("island", island.name)
+    sheet.context = {
+        "island": island,
+        "holding": describe_holding(held, holder),
+        "castle": island.id in reader.castle_sites and move_value(PlaceCastle(island.id)),
+    }
+    if choices:
+        arrives = island.id in choices.destinations.get(focus.boat, ())
+        sheet.boat = island.id if island.id in choices.destinations else focus.boat * arrives
+        reach = choices.destinations.get(sheet.boat, [])
+        sheet.marks.islands = dict.fromkeys(reach, "option")
+        if arrives and reader.seat is not None:
+            sheet.marks.arrows.append(Arrow(focus.boat, island.id, "sailed", reader.seat))
+        onward = reach if sheet.boat == island.id else []
+        sheet.context |= {
+            "assaults": choices.assaults_at(island.id),
+            "voyages": choices.voyages_to(island.id, focus.boat) if arrives or not is_mine else [],
+            "purchases": tuple(choices.purchases_on(island.id)),
+            # Free islands first: they are where a boat is most often bound.
+            "onward": tuple(
+                state.board.islands[each] for each in sorted(onward, key=state.islands.__contains__)
+            ),
+        }
+    if not any(map(sheet.context.get, ("castle", "assaults", "voyages", "purchases", "onward"))):
+        sheet.context["lanes"] = describe_lanes(state.board, island.id)
+    sheet.marks.islands[island.id] = "selected"
+    return sheet
+
+
+def _ware(choices: Choices, ware: str) -> Sheet:
+    sites = [quote.action.island for quote in choices.quotes if ware_of(quote.action) == ware]
+    title = "Upgrade an army" if ware == "upgrade" else f"Where to build the {ware}?"
+    marks = Marks(dict.fromkeys(sites, "option"))
+    return Sheet("ware", title, {"sites": choices.purchases_of(ware)}, marks)

@@ -1,0 +1,63 @@
+"""Each player's cards, income and progress."""
+
+from typing import NamedTuple
+
+from games.engine.cards import RESOURCES, Cards
+from games.engine.outlook import expected_income
+from games.engine.victory import conquest_progress
+from games.models import Player
+from games.store.table import Table
+
+_PLACES = {1: "winner", 2: "2nd", 3: "3rd", 4: "4th"}
+
+
+class Standing(NamedTuple):
+    seat: int
+    name: str
+    username: str  # empty for a seat with no profile
+    tags: tuple[str, ...]
+    is_in: bool
+    bases: int
+    needed: int
+    owned: int | None  # only under a round limit, which owned islands decide
+    income: str
+
+
+def standings(table: Table, reader: Player | None) -> list[tuple[Standing, Cards]]:
+    state, rows = table.state, []
+    for seat, (player, name) in enumerate(zip(table.players, table.names, strict=True)):
+        owned = None
+        if state.rules.round_limit:
+            owned = sum(held.owned for held in state.held_by(seat).values())
+        per_round = 1 + sum(expected_income(state, seat).values())  # the 1 is the roll's own card
+        standing = Standing(
+            seat,
+            name,
+            profile_name(player),
+            _tags(table, player, reader),
+            player.is_in,
+            *conquest_progress(state, seat),
+            owned,
+            f"{per_round:.1f}",
+        )
+        rows.append((standing, player.hand))
+    return rows
+
+
+def profile_name(player: Player) -> str:
+    user = player.user
+    return user.username if user and user.is_active and not user.is_guest else ""
+
+
+def counted(hand: Cards) -> list[tuple[str, int]]:
+    return list(zip(RESOURCES, hand, strict=True))
+
+
+def _tags(table: Table, player: Player, reader: Player | None) -> tuple[str, ...]:
+    tags = (
+        "you" if player is reader else "",
+        "to move" if player is table.mover else "",
+        "stand-in" if player.stood_in else "",
+        _PLACES.get(player.place or 0) or ("" if player.is_in else "out"),
+    )
+    return tuple(tag for tag in tags if tag)

@@ -1,0 +1,64 @@
+"""The page's heading: whose turn it is, and until when."""
+
+from datetime import datetime, timedelta, tzinfo
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from games.models import Ending, Player
+from games.narration import WAYS_OF_WINNING
+from games.store.table import Table
+
+
+class Status(NamedTuple):
+    heading: str
+    seat: int | None
+    round: str
+    left: str = ""
+    ends: str = ""  # in ISO form, for the page to count down to
+    detail: str = ""
+
+
+def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
+    game, state, mover = table.game, table.state, table.mover
+    limit = f" of {state.rules.round_limit}" if state.rules.round_limit else ""
+    round_ = f"Round {game.round}{limit}" if game.round else "Setup"
+    if mover is None:
+        return _ending(table, reader, round_)
+    whose = "Your" if mover is reader else f"{table.names[mover.seat_number]}’s"
+    status = Status(f"{whose} turn", mover.seat, round_)
+    if game.paused_until:
+        return status._replace(detail=f"Paused until {_moment(game.paused_until, zone)} at most")
+    if game.autopilot or not game.deadline or not game.reserve_from:
+        return status._replace(detail="Being played now…")
+    now = timezone.now()
+    if game.reserve_from <= now < game.deadline:
+        ends, detail = game.deadline, f"On reserve until {_moment(game.deadline, zone)}"
+    else:
+        reserve = f"{span(mover.reserve)} in reserve" if mover.reserve else "no reserve"
+        ends, detail = game.reserve_from, f"Due {_moment(game.reserve_from, zone)} · {reserve}"
+    left = f"{span(ends - now)} left" if ends > now else "time is up"
+    return status._replace(left=left, ends=ends.isoformat(timespec="seconds"), detail=detail)
+
+
+def span(length: timedelta) -> str:
+    """As in "2 d 4 h". table.js counts down in the same words."""
+    hours, minutes = divmod(-(-int(length.total_seconds()) // 60), 60)
+    days, hours = divmod(hours, 24)
+    parts = ((days, "d"), (hours, "h")) if days else ((hours, "h"), (minutes, "min"))
+    return " ".join(f"{count} {unit}" for count, unit in parts if count) or "1 min"
+
+
+def _ending(table: Table, reader: Player | None, round_: str) -> Status:
+    state = table.state
+    if state.winner is None or state.won_by is None:
+        heading = "Called off" if table.game.ending == Ending.CALLED_OFF else "Abandoned"
+        return Status(heading, None, round_, detail="The game ended with no winner.")
+    name = "You" if table.players[state.winner] is reader else table.names[state.winner]
+    detail = f"Won {WAYS_OF_WINNING[state.won_by]}."
+    return Status(f"{name} won", state.winner, round_, detail=detail)
+
+
+def _moment(moment: datetime, zone: tzinfo) -> str:
+    local = moment.astimezone(zone)
+    return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"

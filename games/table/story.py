@@ -1,0 +1,86 @@
+"""The log as the game page tells it."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from games.drawing.marks import Marks, marks_of
+from games.engine.events import Attacked
+from games.narration import Line, Narrator
+from games.selectors.table import Entry
+
+LONGEST_STORY = 60  # entries
+SHORTEST_STORY = 12
+_MOST_ARROWS = 6
+_UNREMARKABLE = ("turn_ended", "combat_began", "turn_began")
+
+
+class Told(NamedTuple):
+    seq: int
+    round: int
+    line: Line
+    undone: bool = False
+
+
+class Throw(NamedTuple):
+    die: int
+    bonus: str = ""
+    total: int = 0
+
+
+class Outcome(NamedTuple):
+    """What the latest step came to."""
+
+    text: str
+    throws: tuple[Throw, ...]
+    verdict: str  # of a battle: "won" or "lost"
+    fresh: bool  # not seen before, and so worth a little motion
+
+
+def in_full(entries: Sequence[Entry], narrator: Narrator, undone: Collection[int]) -> list[Told]:
+    told = []
+    for entry in entries:
+        lines = narrator.lines(entry.events, entry.actor)
+        for line in [narrator.undo(entry.seat)] if entry.undoes else lines:
+            told.append(Told(entry.seq, entry.round, line, entry.seq in undone))
+    return told
+
+
+def in_short(entries: Sequence[Entry], narrator: Narrator) -> list[Told]:
+    """Leaves out what goes without saying, unless the clock or a standing order did it."""
+    telling = [
+        entry
+        for entry in entries
+        if entry.actor not in ("player", "bot")
+        or any(event["kind"] not in _UNREMARKABLE for event in entry.events)
+    ]
+    return in_full(telling, narrator, ())
+
+
+def standing(entries: Sequence[Entry]) -> list[Entry]:
+    undone = {entry.undoes for entry in entries}
+    return [entry for entry in entries if not entry.undoes and entry.seq not in undone]
+
+
+def story_marks(entries: Sequence[Entry]) -> Marks:
+    marks = marks_of(event for entry in entries for event in entry.events)
+    # A whole round's voyages would bury the map; battles matter most, then what came last.
+    marks.arrows.sort(key=lambda arrow: arrow.kind != "sailed")
+    del marks.arrows[:-_MOST_ARROWS]
+    return marks
+
+
+def outcome_of(entry: Entry, narrator: Narrator, fresh: bool) -> Outcome | None:
+    text = " ".join(narrator.sentences(entry.events, entry.actor))
+    for event in entry.events:
+        if event["kind"] == "rolled":
+            return Outcome(text, (Throw(event["die"]),), "", fresh)
+        if event["kind"] == "attacked":
+            return Outcome(text, _throws(event), "won" if event["won"] else "lost", fresh)
+    return Outcome(text, (), "", fresh) if text else None
+
+
+def _throws(battle: Attacked) -> tuple[Throw, ...]:
+    return tuple(
+        Throw(die, f"{bonus:+}".replace("-", "−"), die + bonus)
+        for die, bonus in zip(battle["dice"], (battle["army"], battle["bonus"]), strict=False)
+    )

@@ -1,0 +1,1 @@
+"""The game page, and all that it posts."""

@@ -1,0 +1,52 @@
+from django.http import HttpRequest
+
+from accounts.models import User
+from games.engine.errors import Malformed
+from games.forms.table import read_side, read_step, read_whole
+from games.models import Offer
+from games.services import offers, play, prompts
+from games.table.focus import NO_FOCUS
+from games.table.reader import Reader
+from games.table.sheets import focus_after
+from games.views.table.replies import Done, table_post
+
+_ANSWERS = {"accept": offers.accept, "decline": offers.decline, "withdraw": offers.withdraw}
+_FATES = {
+    Offer.Status.OPEN.value: "Your offer is on the table.",
+    Offer.Status.ACCEPTED.value: "Your offer was accepted.",
+}
+
+
+@table_post
+def move(request: HttpRequest, user: User, game_id: str) -> Done:
+    actions = read_step(request.POST)
+    table = play.move(game_id, user, read_whole(request.POST, "version"), actions)
+    if request.POST.get("stop_asking"):
+        prompts.stop_confirming(user)
+    return Done(table, focus_after(Reader(table, user), actions[-1]), is_move=True)
+
+
+@table_post
+def undo(request: HttpRequest, user: User, game_id: str) -> Done:
+    table = play.undo(game_id, user, read_whole(request.POST, "version"))
+    return Done(table, NO_FOCUS, "Move undone.", is_move=True)
+
+
+@table_post
+def offer(request: HttpRequest, user: User, game_id: str) -> Done:
+    data = request.POST
+    to_seat, counters = (
+        read_whole(data, name, most=most) if data.get(name) else None
+        for name, most in (("to", 3), ("counters", 10**10))
+    )
+    give, get = read_side(data, "give"), read_side(data, "get")
+    table, made = offers.make(game_id, user, give, get, to_seat, counters)
+    return Done(table, NO_FOCUS, _FATES.get(made.status, "Your offer was declined."))
+
+
+@table_post
+def answer_offer(request: HttpRequest, user: User, game_id: str) -> Done:
+    for answer, service in _ANSWERS.items():
+        if answer in request.POST:
+            return Done(service(game_id, user, read_whole(request.POST, answer, most=10**10)))
+    raise Malformed("Say whether you accept, decline or withdraw the offer.")

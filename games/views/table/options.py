@@ -1,0 +1,68 @@
+"""What a player does at the table besides playing."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.http import HttpRequest
+
+from accounts.models import User
+from games.engine.errors import Malformed
+from games.forms.table import OrdersForm
+from games.selectors.access import visible_table
+from games.services import chat, orders, prompts, timeouts, votes
+from games.services.locking import seated
+from games.store.table import Table
+from games.views.table.replies import Done, table_post
+
+_OPTIONS: dict[str, Callable[[str, User], Table]] = {
+    "pause": votes.vote_to_pause,
+    "no_pause": partial(votes.vote_to_pause, agree=False),
+    "resume": votes.resume,
+    "call_off": votes.vote_to_call_off,
+    "no_call_off": partial(votes.vote_to_call_off, agree=False),
+    "take_seat_back": timeouts.take_seat_back,
+}
+_NOTICES = {
+    "pause": "You agree to a pause.",
+    "call_off": "You agree to call the game off.",
+    "resume": "The game goes on.",
+    "take_seat_back": "The seat is yours again.",
+}
+
+
+@table_post
+def say(request: HttpRequest, user: User, game_id: str) -> Done:
+    return Done(chat.say(game_id, user, request.POST.get("text", "")), anchor="chat")
+
+
+@table_post
+def mark_read(request: HttpRequest, user: User, game_id: str) -> Done:
+    table = visible_table(game_id, user.pk)
+    seated(table, user).unread_messages = 0
+    chat.mark_read(game_id, user)
+    return Done(table, anchor="chat")
+
+
+@table_post
+def save_notes(request: HttpRequest, user: User, game_id: str) -> Done:
+    table = chat.save_notes(game_id, user, request.POST.get("notes", ""))
+    return Done(table, notice="Your notes are saved.")
+
+
+@table_post
+def set_orders(request: HttpRequest, user: User, game_id: str) -> Done:
+    table = orders.set_orders(game_id, user, OrdersForm(request.POST).orders())
+    are_on = seated(table, user).has_orders
+    return Done(table, notice=f"Your standing orders are {'on' if are_on else 'off'}.")
+
+
+@table_post
+def choose(request: HttpRequest, user: User, game_id: str) -> Done:
+    option = request.POST.get("option", "")
+    if option == "hide_hints":
+        table = visible_table(game_id, user.pk)
+        prompts.hide_hints(user)
+        return Done(table, notice="Hints are off. Your settings can turn them on again.")
+    if option not in _OPTIONS:
+        raise Malformed("That isn't one of this game's options.")
+    return Done(_OPTIONS[option](game_id, user), notice=_NOTICES.get(option, ""))

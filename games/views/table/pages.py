@@ -1,0 +1,113 @@
+from functools import lru_cache
+from urllib.parse import quote
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.views.decorators.http import require_safe
+
+from games.selectors import table as selectors
+from games.selectors.access import visible_table
+from games.store.table import Table
+from games.table import story
+from games.table.extras import remarks
+from games.table.focus import read_focus
+from games.table.page import Visit
+from games.table.reader import Reader
+from games.views.table.replies import DRAFT, draw, game_url, is_htmx, seen, sign_in_first, user_of
+from games.views.waiting_room import waiting_room
+
+_ENTRIES_A_PAGE = 200
+_MESSAGES_A_PAGE = 100
+
+
+@require_safe
+def game(request: HttpRequest, game_id: str) -> HttpResponse:
+    user, query = user_of(request), request.GET
+    table = _table_or_none(request, game_id)
+    # A page drawn for a player must not quietly turn into a spectator's.
+    if table is None or (user is None and is_htmx(request) and query.get("seated")):
+        return sign_in_first(request, request.get_full_path())
+    if not table.has_started:
+        return waiting_room(request, table)
+    reader, focus, key = (
+        Reader(table, user),
+        read_focus(query, table.state.board),
+        _key(request, table),
+    )
+    if is_htmx(request) and "revision" in query:
+        visit = Visit(focus, key, seen(query, "version"))
+        whole = seen(query, "revision") != table.game.revision
+        return draw(request, reader, visit, "games/table/update.html", whole)
+    visit = Visit(focus, key, draft=request.session.pop(DRAFT, {}) if user else {})
+    changes = f"{game_url('game_changes', game_id)}?pass={_pass_for(game_id)}"
+    return draw(request, reader, visit, "games/table/game.html", True, changes_url=changes)
+
+
+@require_safe
+def changes(request: HttpRequest, game_id: str) -> HttpResponse:
+    """204 while the game is at `revision`, 200 once it isn't.
+
+    It reads no session. The pass, which the game page hands out, keeps outsiders from learning
+    even that a game exists.
+    """
+    query = request.GET
+    if not constant_time_compare(query.get("pass", ""), _pass_for(game_id)):
+        raise Http404("There is no such game.")
+    unchanged = seen(query, "revision") == selectors.revision_of(game_id)
+    return HttpResponse(status=204 if unchanged else 200, headers={"Cache-Control": "no-store"})
+
+
+@require_safe
+def log(request: HttpRequest, game_id: str) -> HttpResponse:
+    if (table := _table_or_none(request, game_id)) is None:
+        return sign_in_first(request, request.get_full_path())
+    if not table.has_started:
+        raise Http404("This game has no log yet.")
+    reader, key = Reader(table, user_of(request)), _key(request, table)
+    page = Paginator(range(table.game.seq), _ENTRIES_A_PAGE).get_page(request.GET.get("page"))
+    span = max(0, page.start_index() - 1), page.end_index()
+    entries = selectors.log_entries(table.game, *span)
+    context = {
+        "game": table.game,
+        "page": page,
+        "query": f"?key={quote(key)}&" if key else "?",
+        "replay_url": game_url("replay", game_id),
+        "log": story.in_full(entries, reader.narrator, selectors.undone_between(table.game, *span)),
+    }
+    return render(request, "games/table/log.html", context)
+
+
+@require_safe
+def messages(request: HttpRequest, game_id: str) -> HttpResponse:
+    if (user := user_of(request)) is None:
+        return sign_in_first(request, request.get_full_path())
+    table = visible_table(game_id, user.pk)
+    if not table.has_started or (player := table.player_of(user.pk)) is None:
+        raise Http404("Only a game's players can read its chat.")
+    page = Paginator(selectors.chat_for(player), _MESSAGES_A_PAGE).get_page(request.GET.get("page"))
+    context = {"game": table.game, "page": page, "remarks": remarks(Reader(table, user), page)}
+    return render(request, "games/table/messages.html", context)
+
+
+def _table_or_none(request: HttpRequest, game_id: str) -> Table | None:
+    """None for a visitor who may not see it: it could be their own game, from a link in a mail."""
+    user = user_of(request)
+    try:
+        return visible_table(game_id, user.pk if user else None, request.GET.get("key", ""))
+    except Http404:
+        if user:
+            raise
+        return None
+
+
+def _key(request: HttpRequest, table: Table) -> str:
+    """The shared link's key if the reader came by it, to be passed on in the page's own links."""
+    key = table.game.share_key
+    return key if constant_time_compare(key, request.GET.get("key", "")) else ""
+
+
+@lru_cache(maxsize=8192)
+def _pass_for(game_id: str) -> str:
+    return salted_hmac("game-changes", game_id, algorithm="sha256").hexdigest()[:20]

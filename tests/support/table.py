@@ -1,0 +1,210 @@
+"""Playing through the game page, as a person would. Each step waits for the page to answer."""
+
+import re
+
+from playwright.sync_api import expect
+
+from games.engine import actions
+from games.engine.cards import cards_to_json
+
+
+class TablePage:
+    """`page` shows a game. Islands go by their names. With `touch`, it taps instead of clicking."""
+
+    def __init__(self, page, touch=False):
+        self.page = page
+        self.touch = touch
+        self.presses = 0
+
+    @property
+    def version(self):
+        return int(self.page.locator("#status").get_attribute("data-version"))
+
+    @property
+    def sheet(self):
+        return self.page.locator("#sheet")
+
+    def island(self, name):
+        return self.page.locator("#map").get_by_role(
+            "link", name=re.compile(f"^{re.escape(name)},")
+        )
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    def press(self, control):
+        """Every answer replaces the heading, whether by htmx or as a whole new page."""
+        heading = self.page.locator("#status").element_handle()
+        control.tap() if self.touch else control.click()
+        self.presses += 1
+        self.await_answer(heading)
+
+    def await_answer(self, old_heading):
+        try:
+            old_heading.wait_for_element_state("hidden")
+        except Exception as error:
+            if not re.search("context|not attached|different document", str(error), re.I):
+                raise
+        self.page.wait_for_load_state()
+        expect(self.page.locator("#table:not([aria-busy])")).to_be_attached()
+
+    def catch_up(self):
+        """Does what waking the phone does, rather than wait for the next poll."""
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    def await_version(self, version):
+        self.catch_up()
+        expect(self.page.locator("#status")).to_have_attribute("data-version", str(version))
+
+    def await_turn(self):
+        self.catch_up()
+        expect(self.page.get_by_role("heading", name="Your turn", exact=True)).to_be_visible()
+
+    def close_sheet(self):
+        if self.sheet.count():
+            self.press(self.sheet.get_by_role("link", name="Close"))
+
+    def select(self, island):
+        if not self.sheet.get_by_role("heading", name=island, exact=True).count():
+            self.press(self.island(island))
+
+    def place_castle(self, island):
+        self.select(island)
+        self.press(self.button("Place my castle here"))
+
+    def roll(self):
+        self.press(self.button("Roll"))
+
+    def is_wild(self):
+        return self.page.get_by_text("Pick a card", exact=True).count() > 0
+
+    def pick_wild(self, resource):
+        self.press(self.button(f"Take {resource}"))
+
+    def take_income(self, wild="wood"):
+        self.roll()
+        if self.is_wild():
+            self.pick_wild(wild)
+
+    def build(self, piece, island):
+        """Trades with the bank too, if the page offers that."""
+        self.select(island)
+        self.press(self.sheet.get_by_role("button", name=re.compile(f"^{piece}", re.I)))
+
+    def upgrade(self, island, army=0):
+        self.select(island)
+        self.press(self.button(f"Upgrade to +{army + 1}"))
+
+    def sail(self, source, target, armies=None):
+        """`armies` lists the levels to carry; None takes all that are there."""
+        self.select(source)
+        self.press(self.island(target))
+        voyage = self.sheet.get_by_role("group", name=f"From {source}")
+        pickers = voyage.locator("select")
+        if armies and pickers.count():
+            voyage.get_by_text("Choose the armies").click()
+            for picker in pickers.all():
+                level = int(picker.get_attribute("name")[len("carry")])
+                picker.select_option(str(list(armies).count(level)))
+            self.press(self.button("Sail with these"))
+        elif armies is not None and not armies and self.button("Boat only").count():
+            self.press(self.button("Boat only"))
+        else:
+            self.press(self.button("Sail here"))
+
+    def bank_trade(self, give, get):
+        self.press(self.page.get_by_role("link", name="Your cards"))
+        self.press(self.button(re.compile(rf"Give \d+ {give} for {get}")))
+
+    def attack(self, source, target, army=0):
+        """Begins combat too, if that hasn't been done."""
+        self.select(target)
+        self.press(self.button(f"{target} from {source} with a +{army} army"))
+
+    def undo(self):
+        self.press(self.button("Undo"))
+
+    def end_turn(self):
+        self.press(self.page.locator(".dock").get_by_text("End turn"))
+        if self.button("End turn anyway").count():
+            self.press(self.button("End turn anyway"))
+
+    def resign(self):
+        self.open_drawer("Game options")
+        self.press(self.page.get_by_role("link", name="Resign"))
+        self.press(self.button("Yes, resign"))
+
+    def offer(self, give, get, to=None):
+        """`give` and `get` are like {"wood": 1}. `to` is a name, among three or more players."""
+        self.close_sheet()
+        self.press(self.page.get_by_role("link", name="Offer a trade"))
+        if to and self.sheet.get_by_role("radio").count():
+            self.sheet.get_by_role("radio", name=to).check()
+        self._send_offer(give, get)
+
+    def counter(self, give, get):
+        self.press(self.page.get_by_role("link", name="Counter"))
+        self._send_offer(give, get)
+
+    def accept(self):
+        self._answer_offer("Accept")
+
+    def decline(self):
+        self._answer_offer("Decline")
+
+    def withdraw(self):
+        self._answer_offer("Withdraw")
+
+    def say(self, text):
+        self.page.get_by_label("Message", exact=True).fill(text)
+        self.press(self.page.get_by_role("button", name="Send", exact=True))
+
+    def open_drawer(self, title):
+        self.close_sheet()
+        closed = self.page.locator("details:not([open]) > summary", has_text=title)
+        if closed.count():
+            closed.click()
+
+    def play(self, action, board):
+        """Any engine action but a Trade, which takes `offer` on one page and `accept` on another.
+
+        BeginCombat does nothing: the page sends it with the first attack.
+        """
+        name = {island.id: island.name for island in board.islands.values()}
+        match action:
+            case actions.PlaceCastle(island):
+                self.place_castle(name[island])
+            case actions.Roll():
+                self.roll()
+            case actions.PickWild(resource):
+                self.pick_wild(resource)
+            case actions.Build(piece, island):
+                self.build(piece, name[island])
+            case actions.Upgrade(island, army):
+                self.upgrade(name[island], army)
+            case actions.Sail(source, target, armies):
+                self.sail(name[source], name[target], armies)
+            case actions.BankTrade(give, get):
+                self.bank_trade(give, get)
+            case actions.Attack(source, target, army):
+                self.attack(name[source], name[target], army)
+            case actions.EndTurn():
+                self.end_turn()
+            case actions.Resign():
+                self.resign()
+            case actions.Trade():
+                raise ValueError("A trade takes two pages: use offer and accept.")
+
+    def _answer_offer(self, answer):
+        if not self.button(answer).count():
+            self.catch_up()
+        self.button(answer).first.wait_for()
+        self.press(self.button(answer).first)
+
+    def _send_offer(self, give, get):
+        for side, cards in (("give", give), ("get", get)):
+            cards = cards if isinstance(cards, dict) else cards_to_json(cards)
+            for picker in self.sheet.locator(f'select[name^="{side}_"]:enabled').all():
+                resource = picker.get_attribute("name").removeprefix(f"{side}_")
+                picker.select_option(str(cards.get(resource, 0)))
+        self.press(self.button("Send the offer"))
