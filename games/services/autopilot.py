@@ -45,8 +45,8 @@ def think(table: Table) -> list[Action]:
     """A bot's actions up to the next dice or the end of its turn. It needs no lock."""
     state, player = table.state, table.mover
     assert player is not None
-    # Not drawn from the dice secret: a bot's choices must tell nothing about it.
-    rng = random.Random(f"{table.game.pk}:{table.game.seq}")
+    # Seeded with what is public: a bot's choices must tell nothing of the dice to come.
+    rng = random.Random(f"{table.game.dice_hash or table.game.pk}:{table.game.seq}")
     plan: list[Action] = []
     try:
         while state.seat is not None and player.moves_this_turn + len(plan) < play.MAX_MOVES_A_TURN:

@@ -17,6 +17,9 @@ logger = logging.getLogger(__name__)
 def mark_left(table: Table, player: Player) -> None:
     if player.left_order is None:
         player.left_order = sum(each.left_order is not None for each in table.players)
+    # A proposal that waited only for this player would otherwise wait for nobody, for good.
+    for each in table.players:
+        each.wants_pause = each.wants_call_off = False
 
 
 def finish(table: Table) -> None:

@@ -1,18 +1,22 @@
 """Users and games for tests, made through the services."""
 
 import random
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from unittest import mock
 
+import pytest
+from django.apps import apps
 from django.utils import timezone
 
 from accounts.models import User
 from games.engine import records
 from games.engine.actions import EndTurn, PickWild, Roll
 from games.engine.dice import die_at
+from games.engine.errors import Refusal
 from games.maps import built_in_maps
-from games.models import Actor, Game, Heartbeat
+from games.models import Actor, Game, Heartbeat, Notice
 from games.services import lobby, play
 from games.services.locking import locked
 from games.services.sweep import sweep
@@ -115,3 +119,29 @@ def run_out_of_time(table, time_machine):
     time_machine.move_to(fresh(table).game.deadline + timedelta(seconds=1), tick=False)
     sweep_now()
     return fresh(table)
+
+
+def all_rows():
+    """Everything stored about games, to show that a refusal wrote nothing."""
+    models = apps.get_app_config("games").get_models()
+    return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
+
+
+@contextmanager
+def refused(reason):
+    """The block must raise a Refusal that gives this reason, and write nothing."""
+    before = all_rows()
+    with pytest.raises(Refusal, match=reason):
+        yield
+    assert all_rows() == before
+
+
+def told(table, topic):
+    """The names of those for whom a notice on this topic was queued, in order."""
+    notices = Notice.objects.filter(game=table.game, topic=topic).order_by("pk")
+    return [notice.user.username for notice in notices]
+
+
+def log_of(table, since=0):
+    entries = table.game.actions.filter(seq__gt=since).order_by("seq")
+    return [(entry.seat, entry.request["do"], entry.actor) for entry in entries]

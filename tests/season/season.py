@@ -1,0 +1,175 @@
+"""Ninety days of play by people who come to the site only when a mail calls them."""
+
+import heapq
+import random
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from email.utils import parseaddr
+
+from django.db.models import Min
+from django.utils import timezone
+
+from accounts.models import User
+from games.mail.delivery import send_due
+from games.maps import built_in_maps, suggested_map
+from games.models import Digest, EndOrder, Game, Notice
+from games.services import autopilot, orders, play, timeouts, vacations
+from games.store.table import load_table
+from tests.support.games import make_user, start_game, sweep_now
+from tests.support.smtp import Smtp
+
+START = datetime(2027, 2, 15, tzinfo=UTC)  # both Europe and America change their clocks in it
+END = START + timedelta(days=90)
+MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+HABITS = {"prompt": 8, "slow": 3, "asleep": 5, "away": 2, "gone": 2}
+ZONES = ["Europe/Berlin", "America/New_York", "Asia/Kolkata", "Australia/Sydney"]
+TOLD_WITHIN = 2 * HOUR
+
+
+class FlakySmtp(Smtp):
+    def __init__(self, rng):
+        super().__init__()
+        self.rng, self.failures = rng, 0
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        if self.rng.random() < 0.1:
+            self.failures += 1
+            return "451 Try again later"
+        return await super().handle_DATA(server, session, envelope)
+
+
+@dataclass
+class Person:
+    user: User
+    habit: str
+    game_id: str = ""
+    leaves: datetime = END  # for a vacation, or for good
+    returns: datetime = END
+    told_of: set[int] = field(default_factory=set)  # turns, by `turn_seq`
+
+    def visit_time(self, rng):
+        at = timezone.now() + rng.uniform(5, 5000 if self.habit == "slow" else 180) * MINUTE
+        while self.habit == "asleep" and (at.astimezone(self.user.zone).hour - 23) % 24 < 8:
+            at += HOUR
+        return self.returns if self.leaves <= at < self.returns else at
+
+
+class Season:
+    def __init__(self, games, smtp, clock, seed=1):
+        self.rng, self.smtp, self.clock = random.Random(seed), smtp, clock
+        self.people, self.agenda = {}, []
+        self.visits, self.mails, self.with_orders = Counter(), Counter(), set()
+        clock.move_to(START, tick=False)
+        for number in range(games):
+            self._start_game(number)
+
+    def run(self):
+        while timezone.now() < END:
+            while self.agenda and self.agenda[0][0] <= timezone.now():
+                self._visit(self.people[heapq.heappop(self.agenda)[1]])
+            sweep_now()
+            while send_due():
+                pass
+            self._read_mail()
+            self._check_games()
+            self.clock.move_to(max(self._next_event(), timezone.now() + 10 * MINUTE), tick=False)
+
+    def _start_game(self, number):
+        """Games come in pairs with the same people and dice: one with standing orders, one not."""
+        rng = random.Random(number // 2)
+        seats = rng.randint(2, 4)
+        people = [self._person(f"g{number}s{seat}", rng) for seat in range(seats)]
+        table = start_game(
+            seats,
+            [person.user for person in people],
+            board=built_in_maps()[rng.choice(["known-world", suggested_map(seats)])],
+            turn_time=rng.choice([12 * HOUR, DAY, 2 * DAY, 2 * DAY]),
+            stand_ins=rng.random() < 0.7,
+        )
+        Game.objects.filter(pk=table.game.pk).update(dice_secret=rng.randbytes(32).hex())
+        for person in people:
+            person.game_id = table.game.pk
+            if number % 2:
+                self.with_orders.add(table.game.pk)
+                routine = orders.Orders(roll=True, wild="ore", end=EndOrder.IDLE)
+                orders.set_orders(table.game.pk, person.user, routine)
+
+    def _person(self, name, rng):
+        [habit] = rng.choices(list(HABITS), list(HABITS.values()))
+        sleep = {"time_zone": rng.choice(ZONES), "sleep_hours": 8} if habit == "asleep" else {}
+        person = Person(make_user(name, **sleep), habit)
+        if habit == "away":
+            first_day = (START + rng.randint(1, 5) * DAY).date()
+            vacation = vacations.book(person.user, first_day, rng.randint(5, 20))
+            person.leaves, person.returns = vacation.starts, vacation.ends
+        elif habit == "gone":
+            person.leaves = START + rng.uniform(0, 5) * DAY
+        self.people[person.user.email] = person
+        return person
+
+    def _read_mail(self):
+        while self.smtp.messages:
+            mail = self.smtp.messages.pop(0)
+            person = self.people[parseaddr(mail["To"])[1]]
+            notice = Notice.objects.get(pk=mail["Message-ID"].split("@")[0].rsplit(".", 1)[1])
+            self.mails[notice.topic] += 1
+            if notice.topic in ("turn", "reminder"):
+                table = load_table(person.game_id)
+                assert table.mover, "a mail called someone to a game that is over"
+                called_for = (person.user, notice.seq, "")
+                assert (table.mover.user, table.game.turn_seq, table.game.autopilot) == called_for
+                person.told_of.add(notice.seq)
+            if notice.topic in ("turn", "reminder", "missed"):
+                heapq.heappush(self.agenda, (person.visit_time(self.rng), person.user.email))
+
+    def _visit(self, person):
+        table = load_table(person.game_id)
+        player = table.player_of(person.user.pk)
+        if player.stood_in and player.is_in and not table.game.is_over:
+            table = timeouts.take_seat_back(person.game_id, person.user)
+        turn = table.game.turn_seq
+        self.visits[person.game_id] += _awaits(table, person)
+        while _awaits(table, person) and table.game.turn_seq == turn:
+            plan = autopilot.think(table)
+            table = play.move(person.game_id, person.user, table.game.seq, plan)
+
+    def _check_games(self):
+        now = timezone.now()
+        running = Game.objects.filter(status="running")
+        assert not running.filter(deadline__lte=now).exists(), "a game is past its deadline"
+        assert not running.exclude(autopilot="").exists(), "an automatic turn was left hanging"
+        awaited = running.filter(clock_started__lt=now - TOLD_WITHIN).values_list(
+            "turn_seq", "seat", "players__seat", "players__user__email"
+        )
+        for turn, to_move, seat, address in awaited:
+            assert seat != to_move or turn in self.people[address].told_of, f"{address} wasn't told"
+
+    def _next_event(self):
+        due = [each.objects.aggregate(at=Min("due_at"))["at"] for each in (Game, Notice, Digest)]
+        return min(filter(None, [*due, END, self.agenda and self.agenda[0][0]]))
+
+    def report(self):
+        games = list(Game.objects.all())
+        lines = [
+            f"Endings: {dict(Counter(game.ending or 'still running' for game in games))}",
+            f"Mails: {dict(self.mails)}; SMTP failures: {self.smtp.failures}",
+        ]
+        for label, ordered in (("without", False), ("with", True)):
+            ids = [
+                g.pk
+                for g in games
+                if g.status == "finished" and (g.pk in self.with_orders) == ordered
+            ]
+            if ids:
+                seats = sum(game.seats for game in games if game.pk in ids)
+                visits = sum(self.visits[pk] for pk in ids)
+                lines.append(
+                    f"Visits {label} standing orders: {visits / len(ids):.1f} a game, "
+                    f"{visits / seats:.1f} a player, in {len(ids)} finished games"
+                )
+        return "\n".join(lines)
+
+
+def _awaits(table, person):
+    return bool(table.mover) and table.mover.user == person.user
