@@ -2,12 +2,11 @@
 
 import json
 from datetime import timedelta
-from typing import Annotated, Any
+from typing import Any
 
 from django.http import HttpRequest
-from ninja import Query, Router
+from ninja import Router
 from ninja import Status as Reply
-from pydantic import Field
 
 from games.api import schemas
 from games.api.auth import caller
@@ -52,7 +51,7 @@ def list_games(
     request: HttpRequest,
     status: Status | None = None,
     before: str | None = None,
-    limit: Query[Annotated[int, Field(ge=1, le=100)]] = 50,
+    limit: schemas.PageSize = 50,
 ) -> schemas.GamePage:
     """Your games, newest first. With `status=open`, the games that you could join."""
     user = caller(request)

@@ -1,7 +1,7 @@
 """What the API takes and gives. The engine checks actions, maps and cards itself."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from ninja.responses import codes_4xx
 from pydantic import AliasChoices, BaseModel, Field, StrictBool, StrictInt
@@ -12,6 +12,7 @@ from games.models import EndOrder, Status
 
 _JsonObject = dict[str, Any]
 _Cards = dict[Resource, int]
+PageSize = Annotated[int, Field(ge=1, le=100)]
 
 
 class Error(BaseModel):

@@ -1,6 +1,7 @@
 """Pages that start at a row and not at a count, so that the last costs what the first does."""
 
 import re
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple, Self
 
@@ -12,7 +13,8 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
 
 
-class Cursor(NamedTuple):
+@dataclass(frozen=True)
+class Cursor:
     at: datetime
     game_id: str
 

@@ -1,5 +1,25 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from games.views.history import browse, game, own, replay
+
 urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/", include("games.api.v1")),
+    path("history/", browse.history, name="history"),
+    path("history/records.zip", own.my_records, name="my_records"),
+    path("history/results.csv", own.my_results, name="my_results"),
+    path("ladder/", browse.ladder, name="ladder"),
+    path("players/<username>/", browse.profile, name="profile"),
+    path("dice/", game.dice, name="dice"),
+    path("games/<game_id>/dice/", game.dice, name="dice"),
+    path("games/<game_id>/record/", game.record, name="record"),
+    path("games/<game_id>/share/", game.sharing, name="sharing"),
+    path("games/<game_id>/replay/", replay.replay, name="replay"),
+    path("games/<game_id>/story/", replay.story, name="story"),
+    path("games/<game_id>/play-on/", replay.play_on, name="play_on"),
+    path("records/", own.upload_record, name="upload_record"),
+    path("records/<record_id>/", replay.replay, name="upload_replay"),
+    path("records/<record_id>/story/", replay.story, name="upload_story"),
+    path("records/<record_id>/remove/", own.remove_upload, name="remove_upload"),
+    path("accounts/tokens/", own.token_list, name="tokens"),
+    path("accounts/tokens/<int:token_id>/revoke/", own.revoke_token, name="revoke_token"),
 ]

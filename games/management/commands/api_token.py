@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from accounts.models import User
+from games.engine.errors import Refusal
 from games.services.tokens import make_token
 
 
@@ -18,4 +19,7 @@ class Command(BaseCommand):
             raise CommandError(f"There is no user called {username!r}.")
         if not user.is_active:
             raise CommandError(f"The account of {user.username} is suspended or deleted.")
-        self.stdout.write(make_token(user, "Made on the command line"))
+        try:
+            self.stdout.write(make_token(user, "Made on the command line"))
+        except Refusal as refusal:
+            raise CommandError(refusal.message) from None

@@ -1,0 +1,62 @@
+from django.http import HttpRequest
+from django.utils import timezone
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from games.api import schemas
+from games.api.auth import caller
+from games.api.replies import link_to_next
+from games.api.schemas import or_error
+from games.engine.errors import Malformed
+from games.forms.history import SearchForm
+from games.history.search import PastGame, find_games, past_games
+
+router = Router(tags=["History"])
+
+
+class Filters(BaseModel):
+    player: str = Field("", description='A name, or "you"')
+    opponent: str = Field("", description='A name, or "bot"')
+    result: str = Field("", description="won, lost or unfinished")
+    ending: str = Field("", description="elimination, conquest, round_limit, abandoned, called_off")
+    map: str = Field("", description='A built-in map\'s id, or "uploaded"')
+    seats: str = Field("", description="2, 3 or 4")
+    since: str = Field("", description="The first day, as 2030-01-31, in UTC")
+    until: str = Field("", description="The last day")
+    before: str = ""
+
+
+@router.get("/history", response=or_error(schemas.PastGamePage))
+def list_history(
+    request: HttpRequest, filters: Query[Filters], limit: schemas.PageSize = 50
+) -> schemas.PastGamePage:
+    """Ended games, the latest first: everyone's public ones, and your own."""
+    user = caller(request)
+    form = SearchForm(filters.model_dump(), user)
+    for name, problems in form.errors.items():
+        raise Malformed(f"{name!r} is wrong: {problems[0]}")
+    with timezone.override("UTC"):
+        page = find_games(form.search(), user.pk, limit, form.cleaned_data["before"])
+    return schemas.PastGamePage(
+        items=[_reply(past) for past in past_games(page.game_ids, pictures=False)],
+        next=link_to_next(request, page.older),
+    )
+
+
+def _reply(past: PastGame) -> schemas.PastGame:
+    game = past.game
+    return schemas.PastGame.model_validate(
+        {
+            "id": game.pk,
+            "status": game.status,
+            "title": game.title,
+            "seats": past.names,
+            "places": [player.place for player in past.players],
+            "winner": game.winner,
+            "ending": game.ending,
+            "rounds": game.round,
+            "map": game.map_key or None,
+            "rated": game.rated,
+            "ended_at": game.ended_at,
+        }
+    )

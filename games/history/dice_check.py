@@ -1,0 +1,26 @@
+"""A game's dice held against its secret, as anyone can do with its record."""
+
+from typing import NamedTuple
+
+from games.engine.dice import die_at
+from games.models import Game
+from games.store.log import standing_actions
+
+
+class DiceCheck(NamedTuple):
+    thrown: list[int]
+    due: list[int]  # what the secret gives
+
+    @property
+    def passes(self) -> bool:
+        return self.thrown == self.due
+
+
+def check_dice(game: Game) -> DiceCheck | None:
+    """None while the secret is secret, and for a game that has none to show."""
+    if game.dice_seed is None:
+        return None
+    requests = standing_actions(game).values_list("request", flat=True)
+    thrown = [die for request in requests for die in request.get("dice", ())]
+    secret = bytes.fromhex(game.dice_seed)
+    return DiceCheck(thrown, [die_at(secret, index) for index in range(len(thrown))])

@@ -1,0 +1,108 @@
+"""Everything of one user's, as files that are written while they are sent."""
+
+import codecs
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from datetime import UTC
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from accounts.links import site_link
+from accounts.models import User
+from games.history.export import record_of
+from games.history.search import PastGame, past_games
+from games.models import Result
+from games.store.table import load_table
+
+_BATCH = 200
+_COLUMNS = (
+    *("ended_utc", "game", "title", "map", "seats", "opponents", "result", "place", "ending"),
+    *("rounds", "rating_before", "rating_after", "link"),
+)
+# Where a spreadsheet would see a formula, even one that splits cells at semicolons or tabs.
+_FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[-=+@＝＋－＠])")
+
+
+class _Pipe(io.RawIOBase):
+    def __init__(self) -> None:
+        self._chunks: list[bytes] = []
+
+    def write(self, chunk: Any) -> int:
+        self._chunks.append(bytes(chunk))
+        return len(chunk)
+
+    def drain(self) -> bytes:
+        chunks, self._chunks = self._chunks, []
+        return b"".join(chunks)
+
+
+def record_file(record: dict[str, Any]) -> bytes:
+    """JSON with an action to a line."""
+    heading = [
+        f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)},\n"
+        for key, value in record.items()
+        if key != "actions"
+    ]
+    actions = ",\n".join(f"  {json.dumps(each, ensure_ascii=False)}" for each in record["actions"])
+    return f'{{\n{"".join(heading)} "actions": [\n{actions}\n ]\n}}\n'.encode()
+
+
+def write_records(archive: ZipFile, user: User) -> None:
+    for name, content in _record_files(user):
+        archive.writestr(name, content)
+
+
+def records_zip(user: User) -> Iterator[bytes]:
+    pipe = _Pipe()
+    with ZipFile(pipe, "w", ZIP_DEFLATED) as archive:
+        for name, content in _record_files(user):
+            archive.writestr(name, content)
+            yield pipe.drain()
+    yield pipe.drain()
+
+
+def results_csv(user: User) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8 + _csv([_COLUMNS])  # without the mark, Excel garbles accents
+    results = list(user.results.order_by("ended_at", "game"))
+    for first in range(0, len(results), _BATCH):
+        batch = results[first : first + _BATCH]
+        games = past_games([result.game_id for result in batch], pictures=False)
+        yield _csv(list(map(_row, batch, games)))
+
+
+def _record_files(user: User) -> Iterator[tuple[str, bytes]]:
+    started = user.seats.filter(game__started_at__isnull=False).order_by("game__started_at")
+    for game_id in list(started.values_list("game", flat=True)):
+        yield f"records/{game_id}.json", record_file(record_of(load_table(game_id)))
+
+
+def _row(result: Result, past: PastGame) -> tuple[object, ...]:
+    game, rating, change = past.game, result.rating, result.rating_change or 0
+    mine = next(player for player in past.players if player.user_id == result.user_id)
+    return (
+        f"{result.ended_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+        game.pk,
+        game.title,
+        past.board.name,
+        game.seats,
+        ", ".join(name for player, name in past.by_place if player is not mine),
+        result.outcome,
+        mine.place,
+        game.ending,
+        game.round,
+        None if rating is None else round(rating - change),
+        None if rating is None else round(rating),
+        site_link("replay", game.pk),
+    )
+
+
+def _csv(rows: list[tuple[object, ...]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [_FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue().encode()

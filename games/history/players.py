@@ -1,0 +1,98 @@
+"""Profiles and the ladder."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q, QuerySet, Sum, Value
+from django.db.models.functions import Lower
+
+from accounts.models import User
+from games.history.charts import Chart, Series, line_chart
+from games.models import Career, Rivalry, Status
+
+_RATINGS_DRAWN = 100
+_RIVALS_SHOWN = 10
+_RUNNING_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Profile:
+    career: Career
+    rank: int | None
+    turns_played: int
+    missed_turns: int
+    time_to_move: timedelta | None
+    rating_chart: Chart | None
+    rivals: list[dict[str, Any]]
+    running: list[str]  # ids of games
+
+
+def member_called(name: str) -> User | None:
+    """Guests and deleted accounts have no name to be found by."""
+    # Lower() on both sides is what the index on names serves.
+    named = User.objects.alias(name=Lower("username")).filter(name=Lower(Value(name)))
+    return named.filter(is_guest=False, deleted_at=None).first()
+
+
+def ladder() -> QuerySet[Career]:
+    rated = Career.objects.filter(rating__isnull=False, user__is_active=True)
+    return rated.order_by("-rating", "pk")
+
+
+def rank_of(career: Career) -> int | None:
+    if career.rating is None or not career.user.is_active:
+        return None
+    above = Q(rating__gt=career.rating) | Q(pk__lt=career.pk)
+    return ladder().filter(above, rating__gte=career.rating).count() + 1
+
+
+def career_of(user: User) -> Career:
+    career = Career.objects.filter(pk=user.pk).first() or Career()
+    career.user = user
+    return career
+
+
+def profile_of(user: User, viewer_id: int | None) -> Profile:
+    career = career_of(user)
+    clock = user.seats.aggregate(
+        turns=Sum("turns_played", default=0),
+        missed=Sum("missed_turns", default=0),
+        time=Sum("time_played"),
+    )
+    seats = user.seats.filter(place=None, game__status=Status.RUNNING, game__is_public=True)
+    running = seats.order_by("-game__started_at").values_list("game", flat=True)
+    return Profile(
+        career=career,
+        rank=rank_of(career),
+        turns_played=clock["turns"],
+        missed_turns=clock["missed"],
+        time_to_move=clock["time"] / clock["turns"] if clock["turns"] else None,
+        rating_chart=_rating_chart(career),
+        rivals=_rivals(user, viewer_id),
+        running=list(running[:_RUNNING_SHOWN]),
+    )
+
+
+def _rating_chart(career: Career) -> Chart | None:
+    rated = career.user.results.filter(rating__isnull=False).order_by("-ended_at")
+    latest: list[Any] = list(rated.values_list("rating", "rating_change")[:_RATINGS_DRAWN])
+    if not latest:
+        return None
+    oldest, its_change = latest[-1]
+    ratings = [oldest - its_change, *(rating for rating, _ in reversed(latest))]
+    points = list(enumerate(map(round, ratings), start=career.rated_games - len(latest)))
+    series = [Series(career.user.username, points)]
+    return line_chart("Rating", "Rated games", series, width=400, from_zero=False)
+
+
+def _rivals(user: User, viewer_id: int | None) -> list[dict[str, Any]]:
+    """The viewer first, then those met most. Games by invitation count only for their players."""
+    rows = Rivalry.objects.filter(user=user, opponent__deleted_at=None)
+    if viewer_id != user.pk:
+        rows = rows.filter(Q(is_public=True) | Q(opponent=viewer_id or 0))
+    totals = rows.values("opponent", "opponent__username").annotate(
+        met=Sum("games"), wins=Sum("ahead"), losses=Sum("behind")
+    )
+    ranked = totals.alias(is_viewer=Q(opponent=viewer_id or 0))
+    return [dict(row) for row in ranked.order_by("-is_viewer", "-met", "opponent")[:_RIVALS_SHOWN]]

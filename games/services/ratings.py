@@ -1,0 +1,29 @@
+"""Ratings by openskill's Plackett-Luce model, which takes games of two to four alike."""
+
+from collections.abc import Sequence
+
+from openskill.models import PlackettLuce
+
+from games.models import Career
+
+FIRST_RATING = 1000.0
+_POINTS_A_UNIT = 40
+
+# Spelled out, so that a change in the library's defaults can't move anyone's rating.
+_MODEL = PlackettLuce(mu=25, sigma=25 / 3, beta=25 / 6, tau=25 / 300, kappa=0.0001)
+
+
+def rate(careers: Sequence[Career], places: Sequence[int]) -> list[float]:
+    """Updates the careers, unsaved, for one game, and gives the change in each one's rating."""
+    teams = [[_MODEL.rating(career.mu, career.sigma)] for career in careers]
+    rated = _MODEL.rate(teams, ranks=list(places))
+    changes = []
+    for career, place, (skill,) in zip(careers, places, rated, strict=True):
+        before = FIRST_RATING if career.rating is None else career.rating
+        career.mu, career.sigma = skill.mu, skill.sigma
+        # The cautious estimate, so that one lucky game doesn't top the ladder.
+        career.rating = FIRST_RATING + _POINTS_A_UNIT * (skill.mu - 3 * skill.sigma)
+        career.rated_games += 1
+        career.rated_wins += place == 1
+        changes.append(career.rating - before)
+    return changes

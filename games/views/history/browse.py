@@ -1,0 +1,71 @@
+"""The history, the ladder and profiles."""
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from games.forms.history import SearchForm
+from games.history import players
+from games.history.paging import START, Page
+from games.history.search import Search, find_games, past_games
+from games.models import Career
+
+GAMES_A_PAGE = 18
+PLAYERS_A_PAGE = 50
+_GAMES_ON_A_PROFILE = 6
+
+
+@require_safe
+def history(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request.GET, request.user if isinstance(request.user, User) else None)
+    search, page = Search(), Page([], None, None)
+    if form.is_valid():
+        search, data = form.search(), form.cleaned_data
+        page = find_games(search, request.user.pk, GAMES_A_PAGE, data["before"], data["after"])
+    context = {
+        "form": form,
+        "search": search,
+        "is_filtered": any(field.data for field in form),
+        "has_more_filters": any(field.data for field in form.further_fields),
+        "games": past_games(page.game_ids),
+        "page": page,
+        "last_page": START,
+    }
+    return render(request, "history/history.html", context)
+
+
+@require_safe
+def ladder(request: HttpRequest) -> HttpResponse:
+    page = Paginator(players.ladder().values_list("pk", flat=True), PLAYERS_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    careers = Career.objects.select_related("user").in_bulk(list(page))
+    rank = (
+        players.rank_of(players.career_of(request.user)) if isinstance(request.user, User) else None
+    )
+    context = {
+        "page": page,
+        "rungs": list(enumerate((careers[pk] for pk in page), start=page.start_index())),
+        "my_rank": rank,
+        "my_page": rank and (rank - 1) // PLAYERS_A_PAGE + 1,
+    }
+    return render(request, "history/ladder.html", context)
+
+
+@require_safe
+def profile(request: HttpRequest, username: str) -> HttpResponse:
+    member = players.member_called(username)
+    if member is None:
+        raise Http404("There is no player of that name.")
+    found = players.profile_of(member, request.user.pk)
+    latest = find_games(Search(player=member), request.user.pk, _GAMES_ON_A_PROFILE).game_ids
+    games = past_games(found.running + latest)
+    context = {
+        "member": member,
+        "profile": found,
+        "running": [each for each in games if not each.game.is_over],
+        "games": [each for each in games if each.game.is_over],
+    }
+    return render(request, "history/profile.html", context)

@@ -1,0 +1,49 @@
+"""A game's dice, its record, and the link that shows it to outsiders."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.guests import signed_in_user
+from accounts.links import site_link
+from games.history.dice_check import check_dice
+from games.history.downloads import record_file
+from games.history.export import record_of
+from games.services import lobby
+from games.views.history.subject import game_subject, subject_of, table_asked_for
+
+
+@require_safe
+def dice(request: HttpRequest, game_id: str = "") -> HttpResponse:
+    if not game_id:
+        return render(request, "history/dice_help.html")
+    table = table_asked_for(request, game_id)
+    context = {"subject": game_subject(request, table), "check": check_dice(table.game)}
+    return render(request, "history/dice.html", context)
+
+
+@require_safe
+def record(request: HttpRequest, game_id: str) -> HttpResponse:
+    content = record_file(record_of(table_asked_for(request, game_id)))
+    disposition = content_disposition_header(True, f"domination-{game_id}.json")
+    return HttpResponse(content, "application/json", headers={"Content-Disposition": disposition})
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def sharing(request: HttpRequest, game_id: str) -> HttpResponse:
+    subject = subject_of(request, game_id)
+    if subject.game is None or subject.me is None:
+        raise Http404("Only its players can share a game.")
+    if request.method == "POST":
+        shared = request.POST.get("shared") == "1"
+        lobby.share(game_id, signed_in_user(request), shared)
+        if not shared:
+            messages.success(request, "The link no longer works.")
+        return redirect("sharing", game_id)
+    key = "" if subject.game.is_public else subject.game.share_key
+    link = site_link("game", game_id) + (f"?key={key}" if key else "")
+    return render(request, "history/sharing.html", {"subject": subject, "link": link})

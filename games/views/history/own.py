@@ -1,0 +1,109 @@
+"""A user's own downloads, uploaded records and API tokens."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.guests import account_required, signed_in_user
+from accounts.links import site_link
+from accounts.rate_limits import Limit
+from domination_site.request_limits import MEGABYTE, accepts_upload
+from games.engine.errors import BadRecord, Refusal
+from games.engine.records import MAX_RECORD_BYTES
+from games.forms.history import RecordForm, TokenForm
+from games.history.downloads import records_zip, results_csv
+from games.services import tokens, uploads
+
+DOWNLOADS = Limit("downloads", 30, timedelta(hours=1), "You have downloaded your games often.")
+
+_page_with_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@login_required
+@require_safe
+def my_records(request: HttpRequest) -> StreamingHttpResponse:
+    DOWNLOADS.spend(request.user.pk)
+    return _download(records_zip(signed_in_user(request)), "application/zip", "records.zip")
+
+
+@login_required
+@require_safe
+def my_results(request: HttpRequest) -> StreamingHttpResponse:
+    DOWNLOADS.spend(request.user.pk)
+    return _download(results_csv(signed_in_user(request)), "text/csv; charset=utf-8", "results.csv")
+
+
+@accepts_upload(megabytes=MAX_RECORD_BYTES // MEGABYTE)
+@login_required
+@_page_with_form
+def upload_record(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    form = RecordForm(request.POST, request.FILES) if request.method == "POST" else RecordForm()
+    if form.is_valid():
+        try:
+            upload = uploads.keep_record(user, form.cleaned_data["record"].read())
+        except BadRecord as error:
+            form.add_error("record", _with_place(error))
+        else:
+            last = {"step": upload.outline["length"]}
+            return redirect(reverse("upload_replay", args=[upload.pk], query=last))
+    kept = user.records.only("owner", "players", "uploaded_at").order_by("-uploaded_at")
+    context = {"form": form, "uploads": kept, "most": uploads.UPLOADS_KEPT}
+    return render(request, "history/upload.html", context)
+
+
+@login_required
+@require_POST
+def remove_upload(request: HttpRequest, record_id: str) -> HttpResponse:
+    if uploads.remove_record(signed_in_user(request), record_id):
+        messages.success(request, "The record is removed.")
+    return redirect("upload_record")
+
+
+@account_required
+@_page_with_form
+@never_cache
+def token_list(request: HttpRequest) -> HttpResponse:
+    """A new token is shown in the reply and not after a redirect, so that it is stored nowhere."""
+    user, made = signed_in_user(request), None
+    form = TokenForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            made, form = tokens.make_token(user, form.cleaned_data["name"]), TokenForm()
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+    context = {
+        "form": form,
+        "made": made,
+        "tokens": user.api_tokens.order_by("-pk"),
+        "example_url": site_link("api:list_games"),
+    }
+    return render(request, "history/tokens.html", context)
+
+
+@account_required
+@require_POST
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    if tokens.revoke_token(signed_in_user(request), token_id):
+        messages.success(request, "The token is revoked.")
+    return redirect("tokens")
+
+
+def _download(content: Iterator[bytes], content_type: str, name: str) -> StreamingHttpResponse:
+    disposition = f'attachment; filename="domination-{name}"'
+    return StreamingHttpResponse(
+        content, content_type, headers={"Content-Disposition": disposition}
+    )
+
+
+def _with_place(error: BadRecord) -> str:
+    if error.action is None:
+        return error.message
+    return f"Action {error.action + 1:,} (index {error.action} in the file): {error.message}"

@@ -1,0 +1,72 @@
+from datetime import timedelta
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from accounts.guests import guests_are_welcome, user_or_new_guest
+from accounts.rate_limits import Limit
+from games.bots import LEVELS
+from games.engine.cards import RESOURCES
+from games.engine.errors import Refusal
+from games.forms.history import PlayOnForm
+from games.history.logs import GameLog
+from games.history.replay import frame_at
+from games.history.story import story_of
+from games.services import playing_on
+from games.views.history.subject import game_subject, subject_of, table_asked_for
+
+PLAYING_ON = Limit("play on", 30, timedelta(hours=1), "You have started many games from replays.")
+
+
+@require_safe
+@vary_on_headers("X-Fragment")
+def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
+    subject = subject_of(request, game_id, record_id)
+    log = subject.log
+    if "seq" in request.GET and isinstance(log, GameLog):
+        return redirect(f"{subject.step_link}{log.step_of(_count(request.GET['seq']))}")
+    frame = frame_at(log, min(_count(request.GET.get("step", "")), log.outline.length))
+    context = {
+        "subject": subject,
+        "frame": frame,
+        "levels": LEVELS,
+        "resources": RESOURCES,
+        "may_play": request.user.is_authenticated or guests_are_welcome(),
+    }
+    page = "_frame" if "X-Fragment" in request.headers else "replay"
+    return render(request, f"history/{page}.html", context)
+
+
+@require_safe
+def story(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
+    subject = subject_of(request, game_id, record_id)
+    context = {"subject": subject, "story": story_of(subject.log)}
+    return render(request, "history/story.html", context)
+
+
+@require_POST
+def play_on(request: HttpRequest, game_id: str) -> HttpResponse:
+    table, form = table_asked_for(request, game_id), PlayOnForm(request.POST)
+    log = GameLog(table)
+    if not form.is_valid() or form.cleaned_data["step"] > log.outline.length:
+        raise BadRequest("There is no such position, seat or bot.")
+    step, seat, level = (form.cleaned_data[name] for name in ("step", "seat", "level"))
+    user = user_or_new_guest(request)
+    try:
+        with transaction.atomic():
+            PLAYING_ON.spend(user.pk)
+            new = playing_on.play_on(user, table.game, log.seq_of(step), seat, level)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect(f"{game_subject(request, table).step_link}{step}")
+    return redirect("game", new.game.pk)
+
+
+def _count(text: str) -> int:
+    """A damaged link leads to the start."""
+    return int(text.lstrip("0")[:12] or 0) if text.isascii() and text.isdigit() else 0

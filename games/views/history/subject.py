@@ -1,0 +1,72 @@
+"""What a replay or a story is of: a game on this site, or an uploaded record."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from games.history.logs import GameLog, Log, UploadLog
+from games.models import Game, Player, UploadedRecord
+from games.selectors.access import visible_table
+from games.store.table import Table
+
+
+@dataclass(frozen=True)
+class Subject:
+    log: Log
+    replay_path: str
+    story_path: str
+    key: str = ""  # of the shared link that the reader came by
+    game: Game | None = None
+    me: Player | None = None
+    upload: UploadedRecord | None = None
+
+    @property
+    def title(self) -> str:
+        return (self.game and self.game.title) or " v ".join(self.log.names)
+
+    @property
+    def query(self) -> str:
+        return f"?{urlencode({'key': self.key})}" if self.key else ""
+
+    @property
+    def step_link(self) -> str:
+        """The link to a position, once its step is appended."""
+        return f"{self.replay_path}{self.query}{'&' if self.key else '?'}step="
+
+    @property
+    def can_be_played_on(self) -> bool:
+        return bool(self.game and self.game.is_over and self.game.started_at)
+
+
+def table_asked_for(request: HttpRequest, game_id: str) -> Table:
+    return visible_table(game_id, request.user.pk, request.GET.get("key", ""))
+
+
+def game_subject(request: HttpRequest, table: Table) -> Subject:
+    game = table.game
+    return Subject(
+        log=GameLog(table),
+        replay_path=reverse("replay", args=[game.pk]),
+        story_path=reverse("story", args=[game.pk]),
+        key=request.GET.get("key", ""),
+        game=game,
+        me=table.player_of(request.user.pk),
+    )
+
+
+def subject_of(request: HttpRequest, game_id: str = "", record_id: str = "") -> Subject:
+    if game_id:
+        table = table_asked_for(request, game_id)
+        if not table.has_started:
+            raise Http404("This game hasn't started.")
+        return game_subject(request, table)
+    upload = get_object_or_404(UploadedRecord, pk=record_id)
+    return Subject(
+        log=UploadLog(upload),
+        replay_path=reverse("upload_replay", args=[upload.pk]),
+        story_path=reverse("upload_story", args=[upload.pk]),
+        upload=upload,
+    )
