@@ -28,7 +28,7 @@ class Table:
         self.players = players
         self._islands = islands
         self._state = _state_of(game, players, islands) if islands else None
-        self._new_entries: list[Action] = []
+        self.appended: list[Action] = []  # to the log, since loading
         self._saved = {row: dict(vars(row)) for row in (game, *players)}
 
     @property
@@ -106,7 +106,7 @@ class Table:
         )
         if game.seq % SNAPSHOT_EVERY == 0:
             entry.snapshot = changes_between(start_of(game), after)
-        self._new_entries.append(entry)
+        self.appended.append(entry)
         self._show(after)
         return entry
 
@@ -115,8 +115,7 @@ class Table:
         self.game.revision = self._saved[self.game]["revision"] + 1
 
     def save(self) -> None:
-        Action.objects.bulk_create(self._new_entries)
-        self._new_entries = []
+        Action.objects.bulk_create([entry for entry in self.appended if entry.pk is None])
         if self._islands:
             self._islands = write_islands(self._islands, self.state)
         if any(self._changed(row).keys() - _UNSEEN_FIELDS for row in self._saved):
