@@ -16,7 +16,7 @@ def delete_account(user: User) -> None:
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
         user.seats.update(notes="")
         user.invitations.update(declined=True)
-        user.vacations.all().delete()
-        user.maps.all().delete()
+        for belongings in (user.vacations, user.maps, user.api_tokens, user.records):
+            belongings.all().delete()
         blank_account(user)
     leave_all_games(user)

@@ -2,6 +2,7 @@ from django.db.models import F
 
 from accounts.models import MailTopic, User
 from games.models import Game, Status
+from games.services import results
 from games.services.leaving import leave_all_games
 from games.services.notices import notify
 
@@ -18,4 +19,5 @@ def take_over_games(guest: User, user: User, **_: object) -> None:
     waiting = games.filter(status=Status.RUNNING, autopilot="")
     for game in waiting.filter(players__user=user, players__seat=F("seat")):
         notify(game, [user], MailTopic.TURN)
+    results.hand_over(guest, user)
     leave_all_games(guest)

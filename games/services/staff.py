@@ -44,7 +44,11 @@ def clock_mark(game: Game) -> str:
 
 @transaction.atomic
 def rebuild_game(staff: User, game_id: str, reason: str) -> None:
-    game = repair.rebuild(game_id).game
+    try:
+        game = repair.rebuild(game_id).game
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        logger.exception("game=%s: couldn't be rebuilt", game_id)
+        raise Refusal("damaged_log", f"The log itself is damaged: {error!r}") from error
     Game.objects.filter(pk=game_id).update(sweep_error="")
     _log(staff, _Kind.REBUILD_GAME, reason, game=game)
 

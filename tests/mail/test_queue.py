@@ -18,11 +18,6 @@ from tests.support.mail import PASSWORD, member
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture(autouse=True)
-def _still_clock(time_machine):
-    time_machine.move_to("2030-01-01 12:00 +0000", tick=False)
-
-
 def queued(address="ada@example.org", subject="Hello"):
     return AccountMail.objects.create(address=address, subject=subject, text="Hi", html="<p>Hi")
 

@@ -1,0 +1,67 @@
+from datetime import timedelta
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from accounts.mail.unsubscribe import Subscription
+from accounts.models import User
+from games.models import Message, Notice
+from games.services import chat, lobby, moderation, vacations
+from tests.support.browser import assert_accessible
+from tests.support.games import make_user, pass_turn, past_setup
+from tests.support.mail import PASSWORD, delivered, member, path_in
+
+
+def test_an_invitation_survives_sign_up_and_a_change_of_browser(new_page, settings):
+    settings.SIGN_UP = "invitation"
+    game = lobby.create_game(
+        make_user("red"), lobby.Setup(is_public=False, title="Club night")
+    ).game
+    laptop = new_page(timezone_id="America/Sao_Paulo")
+    laptop.goto(f"/games/{game.pk}/?key={game.invite_key}")
+    laptop.get_by_role("main").get_by_role("link", name="Sign up").click()
+    expect(laptop.get_by_label("Time zone")).to_have_value("America/Sao_Paulo")
+    assert_accessible(laptop)
+    for label, value in [("Name", "Ada"), ("Email", "ada@example.org"), ("Password", PASSWORD)]:
+        laptop.get_by_label(label, exact=True).fill(value)
+    laptop.get_by_role("button", name="Sign up").click()
+    expect(laptop.get_by_role("heading", name="Check your mail")).to_be_visible()
+
+    phone = new_page(phone=True, javascript=False)
+    phone.goto(path_in(delivered("ada@example.org")[0]))
+    phone.get_by_role("button", name="Confirm").click()
+    expect(phone.get_by_role("heading", name="Club night")).to_be_visible()
+    expect(phone.get_by_role("button", name="Join")).to_be_visible()
+    assert User.objects.get(username="Ada").time_zone == "America/Sao_Paulo"
+
+
+def test_account_and_staff_pages_are_accessible_and_fit_a_phone(new_page, settings):
+    ada, blue = member("Ada", is_staff=True, refused_email="ada@example.org"), make_user("blue")
+    game = past_setup(users=[ada, blue]).game
+    chat.say(game.pk, blue, "Rude" * 50)
+    moderation.report(ada, blue, "Abuse", game, Message.objects.get())
+    moderation.block(ada, blue)
+    vacations.book(ada, timezone.localdate() + timedelta(days=2), 3)
+    accounts = ["settings", "email", "password/change", "vacation", "blocked", "delete"]
+    page = new_page(ada, phone=True, dark=True)
+    for path in [
+        *(f"/accounts/{name}/" for name in accounts),
+        Subscription(ada, "turn").link.removeprefix(settings.SITE_URL),
+        "/players/blue/report/",
+        *("/staff/", "/staff/reports/", f"/staff/games/{game.pk}/", f"/staff/players/{blue.pk}/"),
+    ]:
+        page.goto(path)
+        assert page.url.endswith(path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
+        assert_accessible(page)
+
+
+def test_the_turn_mail_is_readable_on_a_phone(new_page):
+    pass_turn(past_setup(title="W" * 60))
+    Notice.objects.update(due_at=timezone.now())
+    [mail] = [mail for mail in delivered() if "Your turn" in mail.subject]
+    for dark in (False, True):
+        page = new_page(phone=True, dark=dark)
+        page.set_content(mail.alternatives[0].content)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert_accessible(page)

@@ -1,0 +1,159 @@
+from datetime import timedelta
+
+import pytest
+from allauth.account.models import EmailAddress
+
+from games.engine.actions import Resign
+from games.engine.cards import cards
+from games.models import Player
+from games.services import invitations, lobby, moderation, offers
+from tests.support.games import (
+    act,
+    arrange,
+    make_user,
+    past_setup,
+    recorded_game,
+    run_out_of_time,
+    start_game,
+    sweep_now,
+)
+from tests.support.mail import delivered, without_mail_so_far
+
+pytestmark = pytest.mark.django_db
+RED, BLUE = "red@example.com", "blue@example.com"
+DELAY = timedelta(minutes=2)
+
+
+def said(mails, headline):
+    """The text of the mails under that headline, by address, each on one line."""
+    chosen = [mail for mail in mails if mail.subject.startswith(f"[{headline}]")]
+    assert len({mail.to[0] for mail in chosen}) == len(chosen)
+    return {mail.to[0]: " ".join(mail.body.split()) for mail in chosen}
+
+
+def test_everyone_hears_of_the_start():
+    start_game(3)
+    mails = delivered()
+    assert len(mails) == 3
+    assert "The order of play is red, you and gold." in said(mails, "Game started")[BLUE]
+    assert mails[0].subject == "[Game started] Domination with blue and gold"
+
+
+def test_everyone_hears_of_the_end_and_of_no_turn_already_played(clock):
+    table = recorded_game("conquest")
+    clock.shift(DELAY)
+    mails = delivered()
+    winner = table.players[table.game.winner].user
+    texts = said(mails, "Game over")
+    assert len(texts) == table.game.seats
+    assert said(mails, "Your turn") == {}
+    assert "You won by conquest" in texts.pop(winner.email)
+    assert all(f"{winner} won by conquest" in text for text in texts.values())
+
+
+def test_a_player_hears_of_being_knocked_out():
+    table = recorded_game("four-players-elimination")
+    first_out = table.players[table.state.out[0]].user
+    assert "Your castle fell" in said(delivered(), "You are out")[first_out.email]
+
+
+def test_but_not_of_their_own_resigning():
+    act(without_mail_so_far(past_setup(3)), Resign())
+    assert delivered(RED) == []
+
+
+@pytest.mark.parametrize(("stand_ins", "words"), [(True, "stand-in played"), (False, "was passed")])
+def test_a_missed_turn_is_told_once_it_has_been_played(clock, stand_ins, words):
+    run_out_of_time(past_setup(stand_ins=stand_ins), clock)
+    mails = delivered(RED)
+    assert said(mails, "Your turn") == {}
+    text = said(mails, "You missed a turn")[RED]
+    assert words in text
+    assert "1 in a row" in text
+    assert "You rolled" in text
+
+
+@pytest.mark.parametrize(
+    ("stand_ins", "headline"), [(True, "A stand-in has your seat"), (False, "You are out")]
+)
+def test_a_third_miss_is_told_as_what_it_cost(clock, stand_ins, headline):
+    table = past_setup(3, stand_ins=stand_ins)
+    Player.objects.filter(seat=0).update(misses_in_a_row=2)
+    run_out_of_time(table, clock)
+    assert "You missed 3 turns in a row" in said(delivered(), headline)[RED]
+
+
+def test_a_game_that_never_filled_says_so(clock):
+    lobby.create_game(make_user("red"), lobby.Setup())
+    clock.shift(timedelta(days=14))
+    sweep_now()
+    assert "didn't fill in 14 days" in said(delivered(), "Game closed")[RED]
+
+
+class TestOffers:
+    @pytest.fixture
+    def offer(self):
+        table = arrange(past_setup(), hands={0: cards(wood=20), 1: cards(ore=1)})
+        without_mail_so_far(table)
+        red = table.players[0].user
+        return lambda wood: offers.make(table.game.pk, red, cards(wood=wood), cards(ore=1))[1]
+
+    def test_many_offers_bring_one_mail_that_lists_them(self, offer, clock):
+        for wood in range(1, 6):
+            offer(wood)
+        clock.shift(DELAY)
+        text = said(delivered(), "Trade offer")[BLUE]
+        assert "red offers 1 wood for your 1 ore." in text
+        assert "red offers 5 wood for your 1 ore." in text
+
+    def test_a_trickle_of_offers_is_no_flood_either(self, offer, clock):
+        mails = []
+        for wood in range(1, 11):
+            offer(wood)
+            clock.shift(DELAY)
+            mails += delivered()
+        assert len(mails) == 4
+
+    def test_a_withdrawn_offer_brings_none(self, offer, clock):
+        made = offer(1)
+        offers.withdraw(made.game_id, make_user("red"), made.pk)
+        clock.shift(DELAY)
+        assert delivered() == []
+
+    def test_nor_does_one_from_a_blocked_player(self, offer, clock):
+        moderation.block(make_user("blue"), make_user("red"))
+        offer(1)
+        clock.shift(DELAY)
+        assert delivered() == []
+
+
+class TestInvitations:
+    def invite(self, name="red"):
+        host, _ = make_user(name), make_user("blue")
+        game = lobby.create_game(host, lobby.Setup(seats=3, is_public=False)).game
+        invitations.invite(game.pk, host, "blue")
+        return game
+
+    def test_it_names_the_host_and_leads_to_the_game(self):
+        game = self.invite()
+        text = said(delivered(), "Invitation")[BLUE]
+        assert "red invites you to a game for 3" in text
+        assert f"%2Fgames%2F{game.pk}%2F" in text
+
+    @pytest.mark.parametrize("event", ["joined", "declined", "cancelled", "blocked", "unchecked"])
+    def test_it_is_dropped_when_there_is_no_point(self, event):
+        game, red, blue = self.invite(), make_user("red"), make_user("blue")
+        {
+            "joined": lambda: lobby.join(game.pk, blue),
+            "declined": lambda: invitations.decline(game.pk, blue),
+            "cancelled": lambda: lobby.cancel(game.pk, red),
+            "blocked": lambda: moderation.block(blue, red),
+            "unchecked": lambda: EmailAddress.objects.create(user=blue, email=BLUE),
+        }[event]()
+        assert delivered(BLUE) == []
+
+    @pytest.mark.parametrize(("hosts", "mails"), [(["red"] * 6, 3), ([*"abcdefghijkl"], 10)])
+    def test_they_cannot_flood_someone(self, hosts, mails):
+        for host in hosts:
+            self.invite(host)
+        assert len(delivered(BLUE)) == mails
