@@ -14,7 +14,7 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRedirect
 
 from accounts import sign_up
 from accounts.links import site_link
@@ -53,7 +53,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
         "closes_at": game.created_at + OPEN_FOR,
         "is_member": is_member,
         "can_sign_up": sign_up.is_open_to(request),
-        "here": _address(game, key),
+        "here": _address(game.pk, key),
         "refusal": refusal,
     }
     if seats["me"] and isinstance(user, User):
@@ -67,14 +67,15 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
 @require_safe
 @never_cache
 def poll_seats(request: HttpRequest, game_id: str) -> HttpResponse:
+    move_on = HttpResponseClientRedirect(_address(game_id, _key(request)))
     try:
         table = visible_table(game_id, request.user.pk, _key(request))
     except Http404:
-        if request.headers.get("HX-Request"):  # it filled up without this reader
-            return HttpResponseClientRefresh()
+        if request.headers.get("HX-Request"):  # it filled up without them, or they are signed out
+            return move_on
         raise
     if table.game.status != Status.OPEN:
-        return HttpResponseClientRefresh()
+        return move_on
     if request.GET.get("revision") == str(table.game.revision):
         return HttpResponse(status=204)
     return render(request, "games/lobby/_seats.html", _seats(request, table))
@@ -89,14 +90,14 @@ def _lobby_step(step: _Step) -> Callable[..., HttpResponse]:
         key, user = _key(request), request.user
         table = visible_table(game_id, user.pk, key)
         if not isinstance(user, User):
-            return redirect_to_login(_address(table.game, key))
+            return redirect_to_login(_address(game_id, key))
         try:
             return step(request, user, table)
         except Game.DoesNotExist:  # it started, and so became hidden, a moment ago
             raise Http404 from None
         except Refusal as refusal:
             messages.error(request, refusal.message)
-            return redirect(_address(table.game, key))
+            return redirect(_address(game_id, key))
 
     return view
 
@@ -104,7 +105,8 @@ def _lobby_step(step: _Step) -> Callable[..., HttpResponse]:
 @_lobby_step
 def join(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     if user.is_guest:  # no mail could call a guest to their turn
-        return redirect_to_login(_address(table.game, _key(request)), reverse("account_signup"))
+        here = _address(table.game.pk, _key(request))
+        return redirect_to_login(here, reverse("account_signup"))
     lobby.join(table.game.pk, user, _key(request))
     return redirect("game", table.game.pk)
 
@@ -167,5 +169,5 @@ def _key(request: HttpRequest) -> str:
     return request.POST.get("key") or request.GET.get("key", "")
 
 
-def _address(game: Game, key: str) -> str:
-    return reverse("game", args=[game.pk]) + (f"?{urlencode({'key': key})}" if key else "")
+def _address(game_id: str, key: str) -> str:
+    return reverse("game", args=[game_id]) + (f"?{urlencode({'key': key})}" if key else "")

@@ -5,13 +5,16 @@ from playwright.sync_api import expect
 
 from games.engine.cards import cards
 from games.engine.rules import read_rules
+from games.engine.setup import castle_options
 from games.maps import built_in_maps, suggested_map
 from games.models import Game, Status
 from games.services import chat, invitations, lobby, offers
+from games.store.table import load_table
 from tests.lobby.test_maps import CSV
 from tests.support.browser import assert_accessible
-from tests.support.games import make_user, past_setup
+from tests.support.games import make_user, past_setup, sweep_now
 from tests.support.mail import PASSWORD, delivered, path_in
+from tests.support.table import TablePage
 
 
 def check(page):
@@ -43,6 +46,29 @@ def test_every_page_is_accessible_and_fits(new_page, phone, dark):
     page.problems.clear()  # the 404 itself
     page.get_by_label("red: menu").click()
     check(page)
+
+
+def test_a_visitor_goes_from_the_front_page_through_a_turn_against_a_bot(new_page):
+    page = new_page(phone=True)
+    page.goto("/")
+    page.get_by_role("button", name="Play now").tap()
+    page.wait_for_url(re.compile(r"/games/\w+/$"))
+    game_id, screen = Game.objects.get().pk, TablePage(page, touch=True)
+
+    def let_the_bot_move():
+        sweep_now()
+        table = load_table(game_id)
+        screen.await_version(table.game.seq)
+        return table
+
+    state = let_the_bot_move().state
+    screen.place_castle(state.board.islands[castle_options(state)[0].island].name)
+    let_the_bot_move()
+    screen.take_income()
+    screen.end_turn()
+    table = let_the_bot_move()
+    screen.await_turn()
+    assert (table.state.round, table.mover.name) == (2, "Guest")
 
 
 def test_the_menu_closes_on_escape_and_signs_out(new_page):

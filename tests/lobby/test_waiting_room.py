@@ -127,7 +127,7 @@ def test_a_player_may_leave_and_only_the_creator_cancels(as_, red, blue):
     assert "It was cancelled" in as_(blue).get(f"/games/{game.pk}/").text
 
 
-def test_the_poll_is_empty_until_someone_joins_and_reloads_at_the_start(as_, red, blue, outsider):
+def test_the_poll_is_empty_until_someone_joins_and_moves_on_at_the_start(as_, red, blue, outsider):
     game = open_game(red, seats=3, is_public=False)
     path = f"/games/{game.pk}/seats/?revision={game.revision}"
     assert as_(red).get(path).status_code == 204
@@ -135,7 +135,7 @@ def test_the_poll_is_empty_until_someone_joins_and_reloads_at_the_start(as_, red
     lobby.join(game.pk, blue, game.invite_key)
     assert "blue" in as_(red).get(path).text
     lobby.join(game.pk, outsider, game.invite_key)
-    assert as_(red).get(path)["HX-Refresh"] == "true"
+    assert as_(red).get(path)["HX-Redirect"] == f"/games/{game.pk}/"
 
 
 def test_a_rematch_takes_one_click_from_each_player(as_, red, blue):
