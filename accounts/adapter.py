@@ -5,9 +5,10 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
-from allauth.account.utils import get_next_redirect_url
+from allauth.account.utils import get_next_redirect_url, passthrough_next_redirect_url
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 
 from accounts import guests, names, sign_up
@@ -63,6 +64,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_account_already_exists_mail(self, email: str) -> None:
         link = site_link("account_request_login_code", next_url=get_next_redirect_url(self.request))
         queue_account_mail("account_already_exists", email, {"link": link})
+
+    def respond_email_verification_sent(self, request: HttpRequest, user: User) -> HttpResponse:
+        url = reverse("account_email_verification_sent")
+        return redirect(passthrough_next_redirect_url(request, url, "next"))
 
     def get_email_verification_redirect_url(self, email_address: EmailAddress) -> str:
         return reverse("account_settings") if email_address.user.last_login else "/"

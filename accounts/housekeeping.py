@@ -1,9 +1,20 @@
+from contextlib import suppress
+from datetime import timedelta
+
 from django.core.management import call_command
+from django.db.models import ProtectedError
+from django.utils import timezone
 
 from accounts.rate_limits import forget_ended_windows
+from accounts.sign_up import never_confirmed
+
+_CONFIRM_WITHIN = timedelta(days=30)
 
 
 def tidy() -> None:
-    """Remove what has run out: sessions and rate counts."""
+    """Remove what has run out: sessions, rate counts, and sign-ups that only hold a name."""
     call_command("clearsessions")
     forget_ended_windows()
+    for user in never_confirmed().filter(date_joined__lt=timezone.now() - _CONFIRM_WITHIN):
+        with suppress(ProtectedError):  # Some game knows them, so they stay.
+            user.delete()

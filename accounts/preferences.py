@@ -22,8 +22,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
     sleep_hours = forms.TypedChoiceField(
         label="For",
         coerce=int,
-        choices=[(0, "No sleep hours")]
-        + [(hours, _counted(hours, "hour")) for hours in range(1, MAX_SLEEP_HOURS + 1)],
+        choices=[(hours, _counted(hours, "hour")) for hours in range(MAX_SLEEP_HOURS + 1)],
     )
     mail_delay_minutes = forms.TypedChoiceField(
         label="Wait before mailing about a turn",
@@ -52,6 +51,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         for topic in MailTopic:
             self.fields[f"mail_{topic}"] = forms.ChoiceField(
                 label=topic.label,
+                label_suffix="",
                 choices=MailChoice.choices,
                 initial=self.instance.mail_choice(topic),
             )

@@ -4,9 +4,11 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.core import signing
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.links import site_link
+from accounts.models import User
 
 LINK_LIFE = timedelta(days=14)
 _SESSION_KEY = "invited"
@@ -23,6 +25,11 @@ def admit(request: HttpRequest) -> None:
     """Note that this visitor holds an invitation, which lets them sign up where one is needed."""
     if settings.SIGN_UP == "invitation":
         request.session[_SESSION_KEY] = True
+
+
+def never_confirmed() -> QuerySet[User]:
+    waiting = User.objects.filter(emailaddress__verified=False, last_login=None, is_staff=False)
+    return waiting.exclude(emailaddress__verified=True)
 
 
 def new_link() -> str:

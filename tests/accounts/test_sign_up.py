@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from accounts import sign_up
+from accounts.housekeeping import tidy
 from accounts.models import AccountMail, User
 from tests.support.mail import PASSWORD, delivered, member, path_in
 
@@ -75,7 +76,7 @@ def test_links_start_at_the_sites_address_whatever_host_was_asked_for(client):
 
 def test_a_taken_address_is_not_given_away_and_its_owner_is_told(client):
     member("Ada")
-    assert sign_up_as(client, "Other", next=NEXT).url == "/accounts/confirm-email/"
+    assert sign_up_as(client, "Other", next=NEXT).url.startswith("/accounts/confirm-email/?next=")
     [mail] = delivered("ada@example.org")
     assert "already have" in mail.subject
     assert client.get(path_in(mail)).context["redirect_field_value"] == NEXT
@@ -142,6 +143,34 @@ def test_a_staff_link_admits_for_two_weeks(client, settings, time_machine, mode,
     client.get(link)
     sign_up_as(client)
     assert User.objects.count() == accounts
+
+
+def test_a_mistyped_address_can_be_put_right_in_the_same_browser_only(client):
+    sign_up_as(client, email="ada@exampel.org")
+    [astray] = delivered()
+    assert "username" in sign_up_as(Client()).context["form"].errors
+    sign_up_as(client)
+    stranger = Client()
+    stranger.post(path_in(astray))
+    client.post(path_in(delivered("ada@example.org")[0]))
+    assert get_user(stranger).is_anonymous
+    assert (get_user(client).username, get_user(client).email) == ("Ada", "ada@example.org")
+
+
+def test_a_confirmed_account_is_never_replaced_that_way(client):
+    sign_up_as(client)
+    Client().post(path_in(delivered()[0]))
+    assert "username" in sign_up_as(client, email="other@example.org").context["form"].errors
+
+
+def test_a_sign_up_never_confirmed_frees_its_name_after_a_month(client, time_machine):
+    time_machine.move_to("2030-01-01 12:00 +0000")
+    sign_up_as(client)
+    member("Ben").emailaddress_set.create(email="changing@example.org")
+    for days, names in [(29, {"Ada", "Ben"}), (2, {"Ben"})]:
+        time_machine.shift(timedelta(days=days))
+        tidy()
+        assert {user.username for user in User.objects.all()} == names
 
 
 def test_sign_up_is_rate_limited(client):

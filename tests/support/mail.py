@@ -26,7 +26,8 @@ def delivered(address=None):
     before = len(mail.outbox)
     # The queue survives a mail that can't be written, which would pass for one rightly dropped.
     with mock.patch.object(queue.logger, "exception", side_effect=AssertionError):
-        send_due()
+        while send_due():
+            pass
     return [sent for sent in mail.outbox[before:] if address in (None, *sent.to)]
 
 
