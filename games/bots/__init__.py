@@ -2,6 +2,7 @@
 
 import random
 
+from games.bots.hard.network import Networks, shipped_weights
 from games.bots.hard.strategist import Strategist
 from games.bots.offers import is_good_trade
 from games.bots.player import Player
@@ -12,7 +13,11 @@ from games.engine.state import State
 
 LEVELS = ("easy", "normal", "hard")
 
-_PLAYERS: dict[str, Player] = {"easy": EASY, "normal": NORMAL, "hard": Strategist()}
+_PLAYERS: dict[str, Player] = {
+    "easy": EASY,
+    "normal": NORMAL,
+    "hard": Strategist(Networks(shipped_weights())),
+}
 _ENVY = {"easy": 0.0, "normal": 0.5, "hard": 1.0}
 
 

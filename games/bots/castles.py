@@ -1,32 +1,36 @@
+"""Where a castle goes, by rule of thumb."""
+
 import random
+from functools import lru_cache
 
 from games.bots.chart import Chart, bits_of, chart_of, distances
 from games.engine.actions import PlaceCastle
-from games.engine.cards import RESOURCES
+from games.engine.cards import Cards
 from games.engine.setup import castle_options
 from games.engine.state import State
 
-# A village near home is worth most when it yields what the next village takes.
-_EARLY_WORTH = 0.6
+_EARLY_WORTH = 0.6  # of an island near home that yields what the next village takes
+_ROOM_ENOUGH = 4
 _WHIM = 0.25
 
 
-def castle_site(state: State, rng: random.Random) -> PlaceCastle:
+def ranked_sites(state: State, rng: random.Random) -> list[PlaceCastle]:
+    """The legal ones, best first."""
     chart, bits = chart_of(state.board), bits_of(state.board)
-    castles = sum(bits[island] for island in state.islands)
-    village = state.rules.costs.village
-    worth = [1 + _EARLY_WORTH * bool(village[slot]) for slot in range(len(RESOURCES))]
+    castles, village = sum(bits[island] for island in state.islands), state.rules.costs.village
+
+    def appeal(site: PlaceCastle) -> float:
+        return _appeal(chart, bits[site.island], castles, village) + _WHIM * rng.random()
+
     sites = [site for site in castle_options(state) if isinstance(site, PlaceCastle)]
-    return max(
-        sites,
-        key=lambda site: _appeal(chart, bits[site.island], castles, worth) + _WHIM * rng.random(),
-    )
+    return sorted(sites, key=appeal, reverse=True)
 
 
-def _appeal(chart: Chart, site: int, castles: int, worth: list[float]) -> float:
-    """Good islands close by, few ways in, and room before the nearest rival."""
+@lru_cache(maxsize=4096)
+def _appeal(chart: Chart, site: int, castles: int, village: Cards) -> float:
+    """Good islands close by, far from the middle, and room before the nearest rival."""
     lanes = distances(chart, site)
-    near = [worth[chart.resource[island]] for island in lanes if lanes[island] <= 1]
-    room = min(distances(chart, castles)[site], 4) if castles else 0
+    near = [bool(village[chart.resource[island]]) for island in lanes if lanes[island] <= 1]
+    room = min(distances(chart, castles)[site], _ROOM_ENOUGH) if castles else 0
     remoteness = sum(lanes.values()) / len(lanes)
-    return sum(near) / len(near) + room + remoteness / 2
+    return _EARLY_WORTH * sum(near) / len(near) + room + remoteness / 2

@@ -3,20 +3,25 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.bots.castles import castle_site
+from games.bots.castles import ranked_sites
 from games.bots.moves import Move
 from games.bots.position import Fleet, Position, position_of
 from games.bots.steps import step_to_rest, step_towards
-from games.engine.actions import Action, PickWild, Roll
+from games.engine.actions import Action, PickWild, PlaceCastle, Roll
 from games.engine.cards import RESOURCES, gain
 from games.engine.state import State
 
 
 class Horizon(NamedTuple):
-    """What a Position leaves out because only the plan for a whole turn depends on it."""
+    """How near the end of the game is."""
 
     turns_left: int | None  # of the mover's after this one, under a round limit
     later_rivals: int  # how many move after the mover in a round
+
+
+def horizon_of(state: State, seat: int) -> Horizon:
+    limit = state.rules.round_limit
+    return Horizon(limit and limit - state.round, sum(other > seat for other in state.seats_in))
 
 
 class Player(ABC):
@@ -34,17 +39,18 @@ class Player(ABC):
     def best_hand(self, choices: list[Position], horizon: Horizon) -> int:
         """The index of the best of positions that differ by the wild card."""
 
+    def castle(self, state: State, seat: int, rng: random.Random) -> PlaceCastle:
+        return ranked_sites(state, rng)[0]
+
     def __call__(self, state: State, rng: random.Random) -> Action:
         seat = state.seat
         if seat is None:
             raise ValueError("The game is over: nobody is to move.")
         if state.phase == "setup":
-            return castle_site(state, rng)
+            return self.castle(state, seat, rng)
         if state.phase == "income":
             return Roll()
-        position, limit = position_of(state, seat), state.rules.round_limit
-        later = sum(other > seat for other in state.seats_in)
-        horizon = Horizon(limit and limit - state.round, later)
+        position, horizon = position_of(state, seat), horizon_of(state, seat)
         if state.phase == "wild":
             me = position.me
             hands = [me._replace(hand=gain(me.hand, resource)) for resource in RESOURCES]

@@ -1,5 +1,6 @@
 """Bots that play by rules of thumb: each move gets a score, and the best above zero is made."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,17 +20,17 @@ _LAST_TURNS = 2  # before a round limit, when little but islands counts
 class Style(Player):
     """The weights are on one scale, on which a trade with the bank costs `thrift`."""
 
-    village: float = 6.0
-    drive: float = 0.3  # for each lane that a village is closer to a rival's castle
-    need: float = 1.5  # for a village that yields what villages are built of
-    city: float = 2.0  # for each rival, whose rolls make it pay
-    defense: float = 2.0  # next to a rival
-    army: float = 7.0  # the first, next to a rival
-    upgrade: float = 6.5
-    attack: float = 5.0
-    nerve: float = 0.55  # the worst odds at which it attacks anything but a castle
-    daring: float = 0.35  # the chance of a castle for which it stakes all its cards
-    thrift: float = 2.5
+    village: float = 3.8
+    drive: float = -0.3  # for each lane that a village is closer to a rival's castle
+    need: float = 2.8  # for a village that yields what villages are built of
+    city: float = 1.0  # for each rival, whose rolls make it pay
+    defense: float = 1.0  # next to a rival
+    army: float = 8.6  # the first, next to a rival
+    upgrade: float = 9.0
+    attack: float = 4.8
+    nerve: float = 0.58  # the worst odds at which it attacks anything but a castle
+    daring: float = 0.4  # the chance of a castle for which it stakes all its cards
+    thrift: float = 4.2
     retreats: bool = True
 
     def move(self, position: Position, horizon: Horizon) -> Move | None:
@@ -114,18 +115,17 @@ def _purchase_score(style: Style, position: Position, move: Move) -> float:
     return style.army / (1 + sum(armies)) ** 1.5 * (0.7 if position.fighting else 1)
 
 
+# A beginner: spends at once whatever the bank takes, and never sees a strike or a counterattack.
 EASY = Style(
     village=3.0,
-    drive=0.0,
+    drive=0.2,
     need=0.0,
-    city=3.5,
-    defense=3.0,
     army=3.4,
-    upgrade=1.0,
+    upgrade=0.5,
     attack=1.0,
-    nerve=0.4,
-    daring=0.9,
-    thrift=3.2,
+    nerve=0.25,
+    daring=math.inf,
+    thrift=0.0,
     retreats=False,
 )
 NORMAL = Style()

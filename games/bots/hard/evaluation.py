@@ -4,7 +4,7 @@ from functools import lru_cache
 from math import log, log1p
 
 from games.bots.chart import around, distances
-from games.bots.hard.network import shipped_networks
+from games.bots.hard.network import Networks
 from games.bots.hard.pressure import pressure
 from games.bots.hard.standing import Features, standing_of
 from games.bots.player import Horizon
@@ -24,12 +24,11 @@ def has_won(position: Position) -> bool:
 
 # A turn is searched afresh after each move, and meets many of the same positions again.
 @lru_cache(maxsize=4096)
-def evaluate(position: Position, horizon: Horizon, posted: bool) -> float:
+def evaluate(networks: Networks, position: Position, horizon: Horizon, posted: bool) -> float:
     """Unless they are `posted`, the mover's fleets count as still free to take their posts."""
     if has_won(position):
         return 1.0
-    network = shipped_networks()["duel" if len(position.rivals) == 1 else "crowd"]
-    return network.chance(features(position, horizon, posted))
+    return networks.chance(features(position, horizon, posted))
 
 
 def features(position: Position, horizon: Horizon, posted: bool) -> list[Features]:

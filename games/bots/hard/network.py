@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
 from math import dist, exp, hypot
 from operator import add, mul
 from pathlib import Path
@@ -27,7 +26,7 @@ class _Layer:
         ]
 
 
-class Network:
+class _Network:
     def __init__(self, weights: Mapping[str, Any]) -> None:
         self._first, self._second = _Layer(weights["first"]), _Layer(weights["second"])
         self._output: list[float] = weights["output"]  # for both layers' units, and then a bias
@@ -40,7 +39,15 @@ class Network:
         return 1 / (1 + exp(-max(-_SUREST, min(_SUREST, log_odds))))
 
 
-@cache
-def shipped_networks() -> dict[str, Network]:
-    """One for a "duel", and one for a "crowd" of three or four."""
-    return {name: Network(each) for name, each in json.loads(WEIGHTS_FILE.read_bytes()).items()}
+class Networks:
+    """One for a duel, and one for a crowd of three or four."""
+
+    def __init__(self, weights: Mapping[str, Any]) -> None:
+        self._duel, self._crowd = _Network(weights["duel"]), _Network(weights["crowd"])
+
+    def chance(self, rivals: Sequence[tuple[float, ...]]) -> float:
+        return (self._duel if len(rivals) == 1 else self._crowd).chance(rivals)
+
+
+def shipped_weights() -> Any:
+    return json.loads(WEIGHTS_FILE.read_bytes())

@@ -1,39 +1,82 @@
+import random
 from collections.abc import Sequence
 from functools import lru_cache
 
+from games.bots.castles import ranked_sites
 from games.bots.hard.candidates import postings
 from games.bots.hard.evaluation import evaluate
+from games.bots.hard.network import Networks
 from games.bots.hard.search import Search
 from games.bots.moves import Move
-from games.bots.player import Horizon, Player
-from games.bots.position import Fleet, Position
+from games.bots.player import Horizon, Player, horizon_of
+from games.bots.position import Fleet, Position, fleet_in, position_of
+from games.bots.styles import Style
+from games.engine.actions import PlaceCastle
+from games.engine.dice import ScriptedDice
+from games.engine.state import State
+from games.engine.turn import apply
 
+# Budgets count positions, not seconds, so that a busy machine plays the same game.
+_TURN_BUDGET = 700
+_MOVE_BUDGET = 200
+_LEAST_BUDGET = 22  # about one look at every move
+_ORDINARY_ISLANDS = 25
 _MOST_POSTINGS = 3
+_CASTLE_SITES = 12
+
+# For a hand so large that searching before each of its moves would take too long.
+_SPENDTHRIFT = Style(village=6.0, drive=0.3, daring=0.5, thrift=1.0)
 
 
 class Strategist(Player):
-    def move(self, position: Position, horizon: Horizon) -> Move | None:
-        return _think(position, horizon, 200)[1]
+    def __init__(self, networks: Networks) -> None:
+        self._networks = networks
 
-    def posts(self, position: Position, horizon: Horizon) -> Sequence[Fleet]:
-        return best_posts(position, horizon).me.fleets
+    def move(self, position: Position, horizon: Horizon) -> Move | None:
+        budget = _budget(position)
+        if budget < _LEAST_BUDGET:
+            return _SPENDTHRIFT.move(position, horizon)
+        return _think(self._networks, position, horizon, budget)[1]
 
     def best_hand(self, choices: list[Position], horizon: Horizon) -> int:
-        values = [_think(choice, horizon, 50)[0] for choice in choices]
+        budget = _budget(choices[0])
+        if budget < _LEAST_BUDGET:
+            return _SPENDTHRIFT.best_hand(choices, horizon)
+        values = [_think(self._networks, choice, horizon, budget // 3)[0] for choice in choices]
         return values.index(max(values))
 
+    def posts(self, position: Position, horizon: Horizon) -> Sequence[Fleet]:
+        best = position
+        for _ in range(_MOST_POSTINGS):
+            options = [best, *(position._replace(me=one) for one in postings(position, best.me))]
+            best = max(options, key=lambda one: evaluate(self._networks, one, horizon, True))
+            if best is options[0]:
+                break
+        return best.me.fleets
 
+    def castle(self, state: State, seat: int, rng: random.Random) -> PlaceCastle:
+        def prospects(site: PlaceCastle) -> float:
+            start = apply(state, seat, site, ScriptedDice())[0]
+            while start.phase == "setup" and start.seat is not None:
+                start = apply(start, start.seat, ranked_sites(start, rng)[0], ScriptedDice())[0]
+            position, horizon = position_of(start, seat), horizon_of(start, seat)
+            # Rounded, so that the order of the ranking decides between sites that are alike.
+            return round(evaluate(self._networks, position, horizon, False), 3)
+
+        return max(ranked_sites(state, rng)[:_CASTLE_SITES], key=prospects)
+
+
+def _budget(position: Position) -> int:
+    """This move's share of the turn, given the moves to come and what a position costs to judge."""
+    me = position.me
+    moves_to_come = 1 + sum(me.hand) / 2 + sum(fleet_in(me, me.land.held).armies)
+    cost = len(position.rivals) ** 0.7 * max(1, position.chart.size / _ORDINARY_ISLANDS) ** 0.6
+    return int(min(_MOVE_BUDGET, _TURN_BUDGET / moves_to_come) / cost)
+
+
+# The sailing that a move takes leaves the position as it was, and needn't be thought about again.
 @lru_cache(maxsize=64)
-def _think(position: Position, horizon: Horizon, budget: int) -> tuple[float, Move | None]:
-    return Search(lambda later: evaluate(later, horizon, False)).best(position, budget)
-
-
-def best_posts(position: Position, horizon: Horizon) -> Position:
-    best = position
-    for _ in range(_MOST_POSTINGS):
-        options = [position._replace(me=realm) for realm in postings(position, best.me)]
-        choice = max([best, *options], key=lambda option: evaluate(option, horizon, True))
-        if choice is best:
-            break
-        best = choice
-    return best
+def _think(
+    networks: Networks, position: Position, horizon: Horizon, budget: int
+) -> tuple[float, Move | None]:
+    return Search(lambda later: evaluate(networks, later, horizon, False)).best(position, budget)
