@@ -1,6 +1,9 @@
+from collections.abc import Callable
 from urllib.parse import urlencode
 
 from django.http import HttpRequest
+
+from accounts.guests import guests_are_welcome
 
 
 def come_back(request: HttpRequest) -> dict[str, str]:
@@ -10,3 +13,8 @@ def come_back(request: HttpRequest) -> dict[str, str]:
     else:
         target = request.get_full_path() if request.method == "GET" and request.path != "/" else ""
     return {"come_back": f"?{urlencode({'next': target})}" if target else ""}
+
+
+def can_play_now(request: HttpRequest) -> dict[str, Callable[[], bool]]:
+    """Whether to offer the computer. A function, so that only a page that asks loads the user."""
+    return {"can_play_now": lambda: guests_are_welcome() or request.user.is_authenticated}

@@ -86,6 +86,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "domination_site.context_processors.come_back",
+                "domination_site.context_processors.can_play_now",
             ]
         },
     }
