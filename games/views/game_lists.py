@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.guests import guests_are_welcome, signed_in_user
+from accounts.guests import signed_in_user
 from games.selectors import lobby
 
 _PAGE_SIZE = 24
@@ -28,7 +28,6 @@ def open_games(request: HttpRequest) -> HttpResponse:
         "page": page,
         "gathering": lobby.listings(page, user_id),
         "running": lobby.listings(lobby.games_to_watch(), user_id),
-        "can_play_now": request.user.is_authenticated or guests_are_welcome(),
     }
     return render(request, "games/lobby/open_games.html", context)
 
