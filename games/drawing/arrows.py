@@ -6,6 +6,7 @@ from games.drawing.layout import Spot
 from games.drawing.marks import Arrow
 
 _HEAD = 26
+_ROOM_FOR_A_LABEL = 250  # a shorter arrow would vanish under it, so it goes to one side
 
 
 @lru_cache(maxsize=4096)
@@ -26,8 +27,10 @@ def arrow_art(arrow: Arrow, source: Spot, target: Spot) -> str:
     else:
         shaft = tip - _HEAD - inset
         shape = f'<path d="M{inset} 0l{shaft + 4}-9-4-11 {_HEAD} 20-{_HEAD} 20 4-11z"/>'
-    share = (length / 2 - 10) / length
+    share = (length / 2 - 12) / length
     x, y = round(source.x + across * share), round(source.y + down * share)
+    if length < _ROOM_FOR_A_LABEL:
+        x, y = (x, y + 30) if abs(across) > abs(down) else (x + 52, y + 8)
     return (
         f'<g class="arrow {arrow.kind} seat-{arrow.seat}"><g transform="{turned}">{shape}</g>'
         f"{_label(arrow, x, y)}</g>"

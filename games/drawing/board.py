@@ -38,10 +38,13 @@ def draw_board(
             parts.append(f"<g {art}</g>")
         else:
             parts.append(f'<a id="isle{index}" href="{escape(link)}{_quoted(island)}" {art}</a>')
-    parts += [
-        arrow_art(arrow, layout.spots[arrow.source], layout.spots[arrow.target])
-        for arrow in marks.arrows
-    ]
+    for arrow in marks.arrows:
+        art = arrow_art(arrow, layout.spots[arrow.source], layout.spots[arrow.target])
+        if link is not None and arrow.kind == "attack":
+            # A second way to the target's own link, for fingers only.
+            href = f"{escape(link)}{_quoted(arrow.target)}"
+            art = f'<a href="{href}" tabindex="-1" aria-hidden="true">{art}</a>'
+        parts.append(art)
     width, height = layout.width, layout.height
     return (
         f'<svg class="board" viewBox="0 0 {width} {height}" '

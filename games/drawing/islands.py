@@ -9,7 +9,7 @@ from games.engine.state import Holding
 
 COASTS = 6  # shapes in the artwork
 _ROW_WIDTH = 138
-_PIECE_SIZES = {"castle": 66, "city": 60, "village": 52, "defense": 44}
+_PIECE_SIZES = {"castle": 66, "city": 60, "village": 52, "defense": 44, "boat": 56}
 _ARMY_SIZE = 52
 _OVERLAP = 0.76  # pieces stand closer than their boxes are wide
 _NAME_WIDTH = 146
@@ -30,25 +30,38 @@ def island_art(spot: Spot, held: Holding | None) -> str:
 
 def _pieces(held: Holding) -> str:
     names = ["castle" if held.castle else None, held.base, "defense" if held.defense else None]
-    row = [(name, _PIECE_SIZES[name], 1) for name in names if name]
+    row = [(name, 1) for name in names if name]
     row += [
-        (f"army{level}", _ARMY_SIZE, held.armies.count(level))
+        (f"army{level}", held.armies.count(level))
         for level in sorted(set(held.armies), reverse=True)
     ]
-    if held.boats:
-        row.append(("boat", 56, held.boats))
-    natural = sum(size for _, size, _ in row) * _OVERLAP
-    room = _ROW_WIDTH + 10 * max(0, len(row) - 3)
-    scale = min(1.15, room / natural)
-    left, drawn, counts = -natural * scale / 2, "", ""
-    for name, size, number in row:
-        width = size * scale
-        middle = left + width * _OVERLAP / 2
-        left += width * _OVERLAP
-        drawn += _use(name, round(middle - width / 2), round(48 - width), round(width))
+    # On a crowded island the boats lie off the shore, and the armies stand in front of the rest.
+    crowded = len(row) + bool(held.boats) > 3
+    if held.boats and not crowded:
+        row.append(("boat", held.boats))
+    overlap = 0.6 if len(row) > 3 else 0.76
+    natural = sum(_size(name) for name, _ in row) * overlap
+    moored = crowded and held.boats
+    scale = min(1.15, (_ROW_WIDTH - 8 * bool(moored)) / natural)
+    left = (14 if moored else 0) - natural * scale / 2
+    placed = [("boat", held.boats, -78.0, 34, 54.0)] if moored else []
+    for name, number in row:
+        size = _size(name) * scale
+        foot = 36 if len(row) > 3 and not name.startswith("army") else 48
+        placed.append((name, number, left + size * overlap / 2, foot, size))
+        left += size * overlap
+    pieces = counts = ""
+    for name, number, x, foot, size in placed:
+        pieces += _use(name, round(x - size / 2), round(foot - size), round(size))
         if number > 1:
-            counts += f'<text class="count" x="{round(middle + width / 4)}" y="44">{number}</text>'
-    return drawn + counts
+            # An upgraded army wears its rank where the others have their count.
+            y = round(foot - size + 12) if name in ("army1", "army2") else foot - 2
+            counts += f'<text class="count" x="{round(x + size / 6)}" y="{y}">{number}</text>'
+    return pieces + counts
+
+
+def _size(piece: str) -> int:
+    return _PIECE_SIZES.get(piece, _ARMY_SIZE)
 
 
 def _use(art: str, x: int, y: int, size: int) -> str:

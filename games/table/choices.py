@@ -143,7 +143,7 @@ class Choices:
             self._name(source),
             move_value(Sail(source, target)),
             move_value(Sail(source, target, armies)) if armies else "",
-            describe_armies(armies),
+            f"all {len(armies)} armies" if len(armies) > 2 else describe_armies(armies),
             tuple(levels) if len(armies) > 1 else (),
         )
 

@@ -55,6 +55,7 @@ def extras_context(reader: Reader) -> dict[str, Any]:
     others = [each for each in reader.table.players if each is not player]
     return context | {
         "has_company": any(each.user_id for each in others),
+        "has_rivals": any(each.is_person_playing for each in others),
         "remarks": remarks(reader, latest[:_LATEST_MESSAGES], player.unread_messages),
         "has_earlier_remarks": len(latest) > _LATEST_MESSAGES,
         "longest_message": MAX_MESSAGE_LENGTH,

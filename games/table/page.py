@@ -51,7 +51,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     boat = f"boat={quote(sheet.boat)}&" if sheet and sheet.boat else ""
     status = status_of(table, reader.player, reader.user.zone if reader.user else UTC)
     news = [str(each.line) for each in told if visit.seen is not None and each.seq > visit.seen]
-    if visit.seen is not None and visit.seen <= game.turn_seq and visit.seen < game.seq:
+    if visit.seen is not None and visit.seen < game.turn_seq:
         news.append(f"{status.heading}.")
     return {
         "game": game,

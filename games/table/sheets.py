@@ -44,7 +44,7 @@ def sheet_for(
         return Sheet("bank", "Trade with the bank", {"trades": trades, "rate": BANK_RATE})
     if focus.show == "end" and choices:
         return Sheet("end", "End your turn?", {"left": reader.left_to_do()})
-    if focus.show == "resign" and reader.may_trade:
+    if focus.show == "resign" and reader.is_playing:
         return Sheet("resign", "Resign from this game?")
     if focus.show == "offer" and reader.may_trade and reader.player:
         answerable = (each for each in offers if each.awaits(reader.seat))
@@ -87,7 +87,7 @@ def _island(reader: Reader, focus: Focus) -> Sheet:
         sheet.marks.islands = dict.fromkeys(reach, "option")
         if arrives and reader.seat is not None:
             sheet.marks.arrows.append(Arrow(focus.boat, island.id, "sailed", reader.seat))
-        onward = reach if sheet.boat == island.id else []
+        onward = reach if sheet.boat == island.id and not arrives else []
         sheet.context |= {
             "assaults": choices.assaults_at(island.id),
             "voyages": choices.voyages_to(island.id, focus.boat) if arrives or not is_mine else [],

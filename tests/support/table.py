@@ -119,7 +119,8 @@ class TablePage:
     def attack(self, source, target, army=0):
         """Begins combat too, if that hasn't been done."""
         self.select(target)
-        self.press(self.button(f"{target} from {source} with a +{army} army"))
+        name = f"{target} from {source} with a +{army} army"
+        self.press(self.sheet.get_by_role("button", name=name))
 
     def undo(self):
         self.press(self.button("Undo"))
@@ -196,6 +197,7 @@ class TablePage:
                 raise ValueError("A trade takes two pages: use offer and accept.")
 
     def _answer_offer(self, answer):
+        self.close_sheet()
         if not self.button(answer).count():
             self.catch_up()
         self.button(answer).first.wait_for()

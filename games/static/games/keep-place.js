@@ -40,13 +40,25 @@
     if (!sameSheet && $("#sheet")) {
       if (!before.inSheet) opener = active;
       // Beside the map a sheet may be out of view; on a phone it is fixed, and nothing moves.
-      $("#sheet").focus();
+      $("#sheet").focus({ preventScroll: getComputedStyle($(".tray")).position === "fixed" });
+      revealMarks();
     } else if (!active.isConnected) {
       const wasClosed = before.inSheet && !sameSheet && opener && opener !== document.body;
       const next = (wasClosed ? twinOf(opener) : twinOf(active)) ?? $("#sheet") ?? $("#turn");
       next.focus({ preventScroll: true });
     }
   });
+
+  // Scrolls only if what the sheet is about would be hidden, and no further than the map's top.
+  function revealMarks() {
+    const marked = all("#map :is(.selected, .option)").map((each) => each.getBoundingClientRect());
+    if (!marked.length || getComputedStyle($(".tray")).position !== "fixed") return;
+    const map = $("#map").getBoundingClientRect();
+    const lowest = Math.min(map.bottom, Math.max(...marked.map((box) => box.bottom)));
+    const covered = lowest - $("#sheet").getBoundingClientRect().top;
+    const above = marked.some((box) => box.top < -box.height / 4) && map.top < 0;
+    if (above || (covered > 0 && map.top > 0)) scrollBy(0, above ? map.top : Math.min(covered, map.top));
+  }
 
   function restoreSheet() {
     for (const field of all(FIELDS)) {

@@ -12,19 +12,30 @@
 
   // Requests
 
-  const show = (query, source) => htmx.ajax("GET", table.dataset.page + query, { source });
-  const refresh = () => show(shown().focus, "#refresher").catch(() => {});
+  // Failures are reported below, for links and forms alike.
+  const show = (query, source) => htmx.ajax("GET", table.dataset.page + query, { source }).catch(() => {});
+
+  // A refresh gives way to anything that the player does, whose own reply is newer.
+  let overtaken = false;
+
+  function refresh() {
+    if (table.hasAttribute("aria-busy")) return;
+    overtaken = false;
+    show(shown().focus, "#refresher");
+  }
+
+  $("#refresher").addEventListener("htmx:beforeOnLoad", (event) => overtaken && event.preventDefault());
 
   table.addEventListener("click", (event) => {
     const link = event.target.closest('a[href^="?"]');
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     link.classList.add("pressed");
-    show(link.getAttribute("href").slice(1), "#follower").catch(() => {});
+    show(link.getAttribute("href").slice(1), "#follower");
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && $("#sheet")) show("", "#follower").catch(() => {});
+    if (event.key === "Escape" && $("#sheet")) show("", "#follower");
   });
 
   table.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -41,8 +52,6 @@
     const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
     if (token) parameters.csrfmiddlewaretoken = token[1];
   });
-
-  table.addEventListener("htmx:beforeRequest", () => table.setAttribute("aria-busy", "true"));
 
   // What went wrong stays on show until something goes right; nothing typed is touched.
 
@@ -89,13 +98,23 @@
   });
 
   table.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
-    xhr.addEventListener("loadend", () => {
-      table.removeAttribute("aria-busy");
-      for (const link of table.querySelectorAll(".pressed")) link.classList.remove("pressed");
-    });
+    if (requestConfig.elt.id !== "refresher") markBusy(xhr);
     const fail = () => xhr.status !== 200 && reportFailure(xhr, requestConfig.verb !== "get");
     for (const ending of ["load", "error", "timeout"]) xhr.addEventListener(ending, fail);
   });
+
+  let underWay = 0;
+
+  function markBusy(xhr) {
+    overtaken = true;
+    underWay += 1;
+    table.setAttribute("aria-busy", "true");
+    xhr.addEventListener("loadend", () => {
+      underWay -= 1;
+      if (!underWay) table.removeAttribute("aria-busy");
+      for (const link of table.querySelectorAll(".pressed")) link.classList.remove("pressed");
+    });
+  }
 
   $("#toast").addEventListener("click", () => $("#toast").replaceChildren());
 

@@ -20,7 +20,7 @@ from games.engine.errors import Malformed, Refusal
 from games.forms.table import read_whole
 from games.models import Game
 from games.selectors.access import visible_table
-from games.selectors.table import log_entries
+from games.selectors.table import Entry
 from games.services.refusals import NoSeat
 from games.store.table import Table
 from games.table.extras import extras_context
@@ -115,7 +115,7 @@ def _update(request: HttpRequest, reader: Reader, done: Done, refusal: str) -> H
     game, posted = done.table.game, request.POST
     # One revision on, nothing but this very move has happened since the page was drawn.
     alone = done.is_move and seen(posted, "revision") == game.revision - 1
-    made = log_entries(game, read_whole(posted, "version"), game.seq) if alone else []
+    made = [Entry.of(action) for action in done.table.appended] if alone else []
     whole = not alone or not reader.is_playing
     if whole or any(entry.undoes for entry in made):
         made = []

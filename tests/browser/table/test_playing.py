@@ -1,0 +1,139 @@
+"""Playing on the game page: by touch, by keyboard and without JavaScript."""
+
+import pytest
+from playwright.sync_api import expect
+
+from games.engine.actions import PlaceCastle
+from games.engine.cards import cards
+from games.engine.state import Holding
+from games.services import chat, offers
+from tests.support.browser import assert_accessible
+from tests.support.games import act, arrange, fresh, load_dice, past_setup, start_game
+from tests.support.scenes import crowded, frontier
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_a_turn_with_every_kind_of_move_takes_three_taps_a_move_at_most(sit, javascript):
+    table = arrange(frontier(cards(1, 1, 1, 3, 6)), phase="income")
+    load_dice(table, 6, 6, 1)
+    red = sit(table, phone=True, javascript=javascript)
+    for move in (
+        red.roll,
+        lambda: red.pick_wild("wood"),
+        lambda: red.build("boat", "Heartstone"),
+        lambda: red.upgrade("Heartstone", 1),
+        lambda: red.sail("Heartstone", "Anvil", [0]),
+        lambda: red.build("village", "Anvil"),
+        red.undo,
+        lambda: red.bank_trade("ore", "brick"),
+        lambda: red.attack("Heartstone", "Cinder", 2),
+        lambda: red.build("village", "Cinder"),
+        red.end_turn,
+    ):
+        red.presses, version = 0, red.version
+        move()
+        assert red.version > version
+        assert red.presses <= 3
+    expect(red.page.get_by_role("heading", name="blue’s turn")).to_be_visible()
+    islands = fresh(table).state.islands
+    assert islands["anvil"] == Holding(0, boats=1, armies=(0,))
+    assert islands["cinder"] == Holding(0, base="village", boats=1, armies=(2,))
+
+
+def test_a_first_turn_by_keyboard(sit):
+    table = act(start_game(), PlaceCastle("frosthold"))
+    load_dice(table, 1)
+    red = sit(table)
+    page = red.page
+
+    def choose(name):
+        for presses in range(60):
+            label = page.evaluate(
+                "() => { const on = document.activeElement;"
+                " return on.matches('a, button') ? on.textContent.trim() : '' }"
+            )
+            if label.startswith(name):
+                heading = page.locator("#status").element_handle()
+                page.keyboard.press("Enter")
+                red.await_answer(heading)
+                return presses
+            page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reaches {name}")
+
+    choose("Sunspire")
+    expect(red.sheet).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(red.island("Sunspire")).to_be_focused()
+    choose("Sunspire")
+    steps = ["Place my castle", "Roll", "Boat", "Sunspire", "Ochre", "Sail here", "Village"]
+    assert max(choose(name) for name in steps) <= 8
+    expect(page.locator("#news")).to_have_text("You built a village on Ochre.")
+    assert choose("End turn") <= 8
+    assert fresh(table).game.seat == 1
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_players_haggle_and_one_resigns(sit, javascript):
+    table = past_setup()
+    red, blue = (sit(table, seat, javascript=javascript) for seat in (0, 1))
+    red.offer({"wood": 1}, {"ore": 1})
+    blue.page.reload()
+    blue.counter({"ore": 1}, {"wood": 1, "wool": 1})
+    red.page.reload()
+    red.accept()
+    assert fresh(table).state.hands[0] == cards(0, 1, 1, 0, 2)
+    blue.page.reload()
+    blue.say("Too dear for me")
+    blue.resign()
+    red.page.reload()
+    expect(red.page.get_by_role("heading", name="You won")).to_be_visible()
+    expect(red.page.get_by_text("Too dear for me")).to_be_visible()
+
+
+def test_the_hand_and_main_button_stay_in_reach_and_islands_are_finger_sized(sit):
+    red = sit(crowded(), phone=True, viewport={"width": 390, "height": 660})
+    page = red.page
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    for island in page.locator("#map a[id]").all():
+        box = island.bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+    red.select("Lodestone")
+    island, sheet = red.island("Lodestone").bounding_box(), red.sheet.bounding_box()
+    assert island["y"] + island["height"] <= sheet["y"] + 1
+    page.evaluate("scrollTo(0, 9999)")
+    expect(page.get_by_role("link", name="Your cards")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("End turn")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("dark", [False, True], ids=["light-desktop", "dark-phone"])
+def test_every_phase_is_accessible(sit, dark):
+    table = act(start_game(), PlaceCastle("frosthold"))
+    load_dice(table, 6)
+    red = sit(table, dark=dark, phone=dark)
+    for step in (lambda: red.place_castle("Sunspire"), red.roll, lambda: red.pick_wild("ore")):
+        assert_accessible(red.page)
+        step()
+
+    table = crowded()
+    blue = table.players[1].user
+    offers.make(table.game.pk, blue, cards(brick=1), cards(wool=2))
+    chat.say(table.game.pk, blue, "Leave Anvil alone")
+    red.page.goto(f"/games/{table.game.pk}/")
+    red.page.evaluate("document.querySelectorAll('.drawers details').forEach(d => d.open = true)")
+    for step in (
+        lambda: red.select("Ironpeak"),
+        lambda: red.press(red.island("Westlea")),
+        lambda: red.press(red.page.get_by_role("link", name="Your cards")),
+        lambda: red.press(red.page.get_by_role("link", name="Trade with a player")),
+        lambda: (red.close_sheet(), red.attack("Heartstone", "Cinder", 1), red.close_sheet()),
+        red.end_turn,
+    ):
+        assert_accessible(red.page)
+        step()
+    assert_accessible(red.page)
+
+    red = sit(past_setup(), dark=dark, phone=dark)
+    red.resign()
+    assert_accessible(red.page)
+    red.page.get_by_role("link", name="Whole log").click()
+    assert_accessible(red.page)

@@ -1,0 +1,125 @@
+"""An open game page follows the game, and loses nothing in doing so."""
+
+import re
+
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from accounts.models import User
+from games.engine.actions import Build, EndTurn
+from games.services import chat
+from tests.support.games import act, fresh, load_dice, past_setup
+from tests.support.scenes import frontier
+
+PLACE = """() => {
+  const map = document.querySelector('#map');
+  return [scrollY, map.scrollLeft, map.scrollTop, map.scrollWidth, document.activeElement.id];
+}"""
+
+
+def test_anothers_move_arrives_by_itself_and_keeps_scroll_zoom_focus_and_typing(sit):
+    table = frontier()
+    blue = sit(table, 1, phone=True)
+    page = blue.page
+    blue.button("Zoom the map").tap()
+    page.get_by_label("Message", exact=True).fill("Half a tho")
+    page.evaluate("scrollTo(0, 150)")
+    place = page.evaluate(PLACE)
+    assert min(place[:3]) > 0
+
+    act(table, Build("boat", "frosthold"), EndTurn())
+    expect(page).to_have_title(re.compile("^● Your turn"))
+    expect(page.locator("#favicon")).to_have_attribute("href", re.compile("icon-turn"))
+    expect(page.locator("#news")).to_have_text("red built a boat on Frosthold. Your turn.")
+    expect(page.get_by_label("Message", exact=True)).to_have_value("Half a tho")
+    assert page.evaluate(PLACE) == place
+
+
+def test_a_half_made_offer_outlasts_anothers_move(sit):
+    table = frontier()
+    blue = sit(table, 1)
+    blue.press(blue.page.get_by_role("link", name="Offer a trade"))
+    wanted = blue.page.get_by_label("You get ore")
+    wanted.select_option("2")
+    wanted.focus()
+    blue.await_version(act(table, Build("boat", "frosthold")).game.seq)
+    expect(wanted).to_have_value("2")
+    expect(wanted).to_be_focused()
+
+
+def test_a_hidden_tab_backs_off_and_catches_up_on_waking(new_page):
+    table = frontier()
+    page = new_page(table.players[1].user)
+    page.clock.install()
+    page.add_init_script(
+        """window.polls = 0;
+        window.away = true;
+        Object.defineProperty(document, 'hidden', {get: () => away});
+        const realFetch = fetch;
+        window.fetch = (...all) =>
+          away ? (polls++, new Response(null, {status: 204})) : realFetch(...all);"""
+    )
+    page.goto(f"/games/{table.game.pk}/")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)
+    page.clock.run_for(600_000)
+    assert 8 <= page.evaluate("polls") <= 16
+
+    act(table, EndTurn())
+    page.evaluate("away = false; document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.get_by_role("heading", name="Your turn")).to_be_visible()
+
+
+def test_a_double_tap_on_roll_does_not_end_the_turn(sit):
+    table = past_setup()
+    User.objects.update(confirm_end_turn=False)
+    load_dice(table, 1)
+    red = sit(table, phone=True)
+    red.page.clock.install()
+    red.page.clock.pause_at(red.page.evaluate("Date.now()") / 1000 + 1)
+    box = red.button("Roll").bounding_box()
+    red.roll()
+    red.page.touchscreen.tap(box["x"] + 40, box["y"] + 20)
+    red.select("Sunspire")
+    assert fresh(table).game.seq == table.game.seq + 1
+
+
+def test_a_failed_request_says_so_and_can_be_tried_again(sit):
+    red = sit(past_setup())
+    page = red.page
+    page.context.set_offline(True)
+    red.button("Roll").click()
+    expect(page.locator("#trouble")).to_contain_text("No connection")
+    page.context.set_offline(False)
+    red.roll()
+    expect(page.locator("#trouble")).to_be_hidden()
+    expect(page.locator("#story")).to_contain_text("You rolled")
+    page.problems.clear()
+
+
+def test_a_lapsed_sign_in_says_so_and_keeps_the_message(sit):
+    red = sit(past_setup())
+    page, sessions = red.page, list(Session.objects.all())
+    Session.objects.all().delete()
+    cookies = page.context.cookies()
+    page.get_by_label("Message", exact=True).fill("Good luck")
+    page.keyboard.press("Enter")
+    expect(page.locator("#trouble").get_by_role("link", name="Sign in")).to_be_visible()
+    page.problems.clear()
+
+    Session.objects.bulk_create(sessions)
+    page.context.add_cookies(cookies)
+    page.reload()
+    red.press(page.get_by_role("button", name="Send"))
+    expect(page.locator("#chat-lines")).to_contain_text("Good luck")
+    expect(page.get_by_label("Message", exact=True)).to_have_value("")
+
+
+def test_chat_counts_as_read_once_it_has_been_on_screen(sit):
+    table = frontier()
+    chat.say(table.game.pk, table.players[1].user, "Hello")
+    page = sit(table, phone=True).page
+    badge = page.get_by_role("link", name="1 unread in the chat")
+    assert fresh(table).players[0].unread_messages == 1
+    badge.tap()
+    expect(badge).to_have_count(0)
+    assert fresh(table).players[0].unread_messages == 0

@@ -1,0 +1,194 @@
+"""What the game page shows."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from accounts.models import User
+from games.engine import turn
+from games.engine.actions import BankTrade, BeginCombat, Build, EndTurn, Roll, Sail
+from games.engine.cards import cards
+from games.engine.dice import ScriptedDice
+from games.engine.rules import Costs, Rules
+from games.engine.state import Holding
+from games.models import Player
+from games.services import play
+from tests.support.games import (
+    act,
+    arrange,
+    fresh,
+    load_dice,
+    make_user,
+    pass_turn,
+    past_setup,
+    recorded_game,
+    run_out_of_time,
+    start_game,
+)
+from tests.support.scenes import crowded, frontier
+
+
+@pytest.mark.parametrize("phase", ["building", "combat"])
+def test_it_offers_every_legal_move_and_no_other(at, phase):
+    table = arrange(crowded(), phase=phase, conquered=frozenset({"heartstone"}))
+    state, red = table.state, at(table, 0)
+    legal = set(turn.legal_actions(state))
+    if phase == "building":
+        legal |= set(turn.legal_actions(state._replace(phase="combat"))) - {BeginCombat()}
+    routes = {(each.source, each.target) for each in legal if isinstance(each, Sail)}
+    pages = [red.get(show="bank"), red.get(show="end")]
+    pages += [red.get(island=island) for island in state.board.islands]
+    pages += [red.get(boat=source, island=target) for source, target in routes]
+
+    offered = {step for page in pages for step in page.steps}
+    for step in offered:
+        after = state
+        for action in step:
+            after, _ = turn.apply(after, 0, action, ScriptedDice([1, 1]))
+    # Some of a boat's armies, as against all or none, are picked in lists and not by a button.
+    for action in legal - {action for step in offered for action in step}:
+        assert 0 < len(action.armies) < len(state.islands[action.source].armies)
+
+
+def test_an_island_shows_prices_what_is_missing_and_what_the_bank_would_take(at):
+    page = at(frontier(cards(wood=3)), 0).get(island="heartstone")
+    assert "Army needs wheat and ore" in page
+    assert "Boat trade 2 wood and build" in page
+    assert 'aria-label="1 wheat and 1 ore"' in page.html
+    assert (BankTrade("wood", "wool"), Build("boat", "heartstone")) in page.steps
+
+
+def test_attacks_are_arrows_with_the_best_odds(at):
+    page = at(frontier(), 0).get(island="cinder")
+    assert 'class="arrow attack' in page.html
+    assert ">92%</text>" in page.html
+    assert "with a +0 army: 83%" in page
+
+
+def test_only_the_player_to_move_is_offered_moves(at):
+    table = frontier()
+    for who in (1, make_user("outsider"), None):
+        for query in ({}, {"island": "heartstone"}, {"show": "bank"}, {"show": "suggestion"}):
+            page = at(table, who).get(**query)
+            assert "red’s turn" in page
+            assert page.steps == []
+
+
+def test_the_title_and_icon_show_whose_turn_it_is(at):
+    table = frontier()
+    mine, theirs = at(table, 0).get().html, at(table, 1).get().html
+    assert "<title>● Your turn" in mine
+    assert 'href="/static/site/icon-turn.svg"' in mine
+    assert "<title>red’s turn" in theirs
+    assert 'href="/static/site/icon-turn.svg"' not in theirs
+
+
+def test_the_deadline_and_reserve_are_in_the_readers_zone(at, time_machine):
+    time_machine.move_to(datetime(2027, 3, 26, 12, tzinfo=UTC), tick=False)
+    table = past_setup(users=[make_user("red", time_zone="Europe/Berlin"), make_user("blue")])
+    assert "2 d left Due Sun 28 Mar, 14:00 CEST · 2 d in reserve" in at(table, 0).get()
+    time_machine.shift(timedelta(days=3, minutes=30))
+    assert "23 h 30 min left On reserve until Tue 30 Mar, 12:00 UTC" in at(table, 1).get()
+
+
+def test_the_story_starts_after_the_readers_last_turn_and_is_marked_on_the_map(at):
+    table = act(frontier(), Build("boat", "frosthold"), EndTurn())
+    load_dice(table, 2)
+    table = act(table, Roll(), Build("village", "sunspire"), EndTurn())
+    page = at(table, 0).get()
+    assert "Since your last turnblue rolled 2 and took 1 brick. Cinder paid blue 2 ore." in page
+    assert "You built a boat" not in page
+    assert 'class="changed"><title>Sunspire' in page.html
+    assert f'href="/games/{table.game.pk}/replay/?seq={table.game.seq - 1}"' in page.html
+
+
+def test_it_warns_of_attacks_with_their_odds(at):
+    raider = Holding(1, base="village", boats=1, armies=(1,))
+    page = at(arrange(frontier(), {"redcliff": raider}), 0).get()
+    assert "blue can attack your castle on Frosthold, with a 28% chance." in page
+    assert "Owned by red: a castle. In danger." in page
+
+
+def test_each_player_has_progress_and_income(at):
+    assert "1 of 19 bases · 1.3 cards a round" in at(frontier(), None).get()
+
+
+def test_hints_lead_through_a_first_turn_until_hidden(at):
+    table = arrange(past_setup(), phase="building")
+    red = at(table, 0)
+    assert "Choose Sunspire and build a boat" in red.get()
+    assert "then a free island to claim" in red.move(Build("boat", "sunspire"))
+    act(table, Sail("sunspire", "ochre"))
+    table = arrange(table, hands={0: cards(wood=1, brick=1)})
+    assert "Build a village on Ochre to own it" in red.get()
+    assert "Hint:" not in red.post("option/", option="hide_hints")
+    assert not User.objects.get(username="red").show_hints
+
+
+def test_house_rules_and_the_dice_hash_show_from_the_start(at):
+    table = start_game(rules=Rules(Costs(army=cards(ore=3)), round_limit=20))
+    page = at(table, None).get()
+    assert "Army house rule" in page
+    assert "ends after round 20" in page
+    assert table.game.dice_hash in page
+    assert table.game.dice_secret not in page.html
+
+
+def test_a_finished_game_has_its_result_and_ways_onward(at):
+    table = recorded_game("conquest")
+    winner, watcher = at(table, table.game.winner).get(), at(table, None).get()
+    assert "You won" in winner
+    assert "Rematch" in winner
+    assert "Rematch" not in watcher
+    assert table.game.dice_secret in watcher
+    for onward in ("replay", "story", "record", "log"):
+        assert f'href="/games/{table.game.pk}/{onward}' in watcher.html
+    assert watcher.steps == []
+
+
+def test_the_whole_log_is_paged(at):
+    table = recorded_game("four-players-elimination")
+    first, last = (at(table, None).get("log/", page=page) for page in ("nonsense", 99))
+    assert "placed a castle" in first
+    assert "Page 2 of 2" in last
+    assert all(f'seq={seq}"' in first.html + last.html for seq in range(1, table.game.seq + 1))
+
+
+def test_the_log_marks_who_moved_and_what_was_undone(at, time_machine):
+    table = act(frontier(), Build("boat", "frosthold"))
+    table = play.undo(table.game.pk, table.mover.user, table.game.seq)
+    run_out_of_time(table, time_machine)
+    log = at(table, 1).get("log/")
+    assert "red built a boat on Frosthold. undonered took back a move." in log
+    assert "red ended the turn. stand-in" in log
+    assert "red ended the turn. stand-in" in at(table, 1).get()
+
+
+def test_a_suggestion_is_a_legal_move_and_only_in_unrated_games(at):
+    table = frontier()
+    assert table.game.rated
+    assert "A suggestion" not in at(table, 0).get(show="suggestion")
+    table = frontier(rules=Rules(Costs(boat=cards(wood=2))))
+    page = at(table, 0).get(show="suggestion")
+    assert "A suggestion" in page
+    assert act(table, *page.steps[0]).game.seq > table.game.seq
+
+
+def test_a_spent_turn_can_only_be_ended(at):
+    table = frontier()
+    Player.objects.filter(seat=0).update(moves_this_turn=play.MAX_MOVES_A_TURN)
+    assert at(table, 0).get(island="heartstone").steps == [(EndTurn(),)]
+
+
+@pytest.mark.parametrize("value", ["", "\0", "atlantis", "9" * 30, "<b>", "²"])
+def test_a_mangled_link_still_shows_the_game(at, value):
+    red = at(pass_turn(pass_turn(past_setup())), 0)
+    assert "Your turn" in red.get(island=value, boat=value, show=value, key=value)
+    assert "Offer a trade" in red.get(show="offer", counter=value)
+
+
+def test_looking_changes_nothing(at):
+    table = frontier()
+    for show in ("bank", "end", "resign", "offer", "suggestion", "army", "upgrade"):
+        assert at(table, 0).get(show=show).status == 200
+    assert fresh(table).game.revision == table.game.revision
