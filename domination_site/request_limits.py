@@ -29,6 +29,8 @@ class RequestLimitMiddleware(MiddlewareMixin):
         self, request: HttpRequest, view: Callable[..., Any], *_: object
     ) -> HttpResponse | None:
         if "\0" in request.path_info:  # PostgreSQL can't even look for such a name
+            if request.path_info.startswith("/api/"):
+                return JsonResponse({"error": "There is no such route."}, status=404)
             raise Http404
         megabytes = getattr(view, "upload_megabytes", 0)
         try:
