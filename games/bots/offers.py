@@ -47,8 +47,8 @@ def _hand_worth(position: Position) -> float:
 
 
 def _menace(state: State, seat: int) -> float:
-    """The seat's chance of taking a castle, with the card of a roll if it has yet to roll."""
+    """The seat's chance of taking a castle, summed over the cards that its roll may bring."""
     if state.seat == seat and state.phase in ("building", "combat"):
         return strike(position_of(state, seat))[0]
     hands = [gain(state.hands[seat], resource) for resource in RESOURCES]
-    return max(strike(position_of(state.with_hand(seat, hand), seat))[0] for hand in hands)
+    return sum(strike(position_of(state.with_hand(seat, hand), seat))[0] for hand in hands)

@@ -71,7 +71,8 @@ def _decide(style: Style, position: Position, closing: bool) -> tuple[float, Mov
         elif (score := _purchase_score(style, position, move)) > 0:
             price = price_of(position, move)
             trades = sum(hand) - sum(price) - sum(after_paying(hand, price) or ())
-            score += 5 * (closing and move.kind == "village") - max(0, thrift) * trades
+            wins_an_island = move.kind == "village" and move.sites != position.me.land.castle
+            score += 5 * (closing and wins_an_island) - max(0, thrift) * trades
         if score > best:
             best, choice = score, move
     return best, choice
@@ -112,7 +113,7 @@ def _purchase_score(style: Style, position: Position, move: Move) -> float:
         return 0
     if move.level:
         return style.upgrade / move.level
-    return style.army / (1 + sum(armies)) ** 1.5 * (0.7 if position.fighting else 1)
+    return style.army / math.pow(1 + sum(armies), 1.5) * (0.7 if position.fighting else 1)
 
 
 # A beginner: spends at once whatever the bank takes, and never sees a strike or a counterattack.

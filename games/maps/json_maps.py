@@ -23,7 +23,7 @@ def draft_from_json(value: object) -> Draft:
         (f"Island {place}", _fields(entry, f"Island {place}"))
         for place, entry in enumerate(entries, start=1)
     )
-    heading = {key: data[key] for key in ("id", "name") if key in data}
+    heading: dict[str, Any] = {key: data[key] for key in ("id", "name") if key in data}
     for key in data.keys() & {"width", "height"}:
         heading[key] = read_coordinate(data[key], f"The map's {key}")
     diagonals = _pairs(data, "diagonals", islands) if "diagonals" in data else None

@@ -11,6 +11,8 @@ from games.bots.player import Horizon
 from games.bots.position import Land, Position
 from games.engine.rules import Costs
 
+# A win in hand beats one that only looks certain, or a bot far ahead would never take its shot.
+_UNFINISHED = 0.98
 _USUAL_ISLANDS = 21
 _MOST_ISLANDS_SEEN = 48
 
@@ -28,7 +30,7 @@ def evaluate(networks: Networks, position: Position, horizon: Horizon, posted: b
     """Unless they are `posted`, the mover's fleets count as still free to take their posts."""
     if has_won(position):
         return 1.0
-    return networks.chance(features(position, horizon, posted))
+    return _UNFINISHED * networks.chance(features(position, horizon, posted))
 
 
 def features(position: Position, horizon: Horizon, posted: bool) -> list[Features]:
