@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
 from accounts.links import through_sign_in
@@ -61,15 +62,17 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
         says.append("The pause has ended.")
     if player.orders_stopped:
         says.append(f"Your standing orders stopped. {OrdersStop(player.orders_stopped).label}")
-    reserve = ""
-    if game.reserve_from and game.reserve_from != game.deadline:
-        reserve = f"Time after {_when(game.reserve_from, notice.user)} comes out of your reserve."
+    # As on the pages, the turn's own time comes first for as long as any of it is left.
+    due, reserve = game.deadline, ""
+    if due and game.reserve_from and timezone.now() < game.reserve_from < due:
+        reserve = f"After that, your reserve lasts until {_when(due, notice.user)}."
+        due = game.reserve_from
     return News(
         "Your turn",
         says,
         "Place your castle" if placing else "Take your turn",
         danger=Narrator(state.board, table.names, player.seat).castle_danger(state),
-        deadline=_when(game.deadline, notice.user) if game.deadline else "",
+        deadline=_when(due, notice.user) if due else "",
         reserve=reserve,
         hand=None if placing else player.hand,
         story=story_for(table, player),
@@ -124,7 +127,7 @@ def _knocked_out(notice: Notice, table: Table, player: Player) -> News:
     forfeited = player.misses_in_a_row >= MISSES_TO_FORFEIT and not player.stood_in
     why = f"You missed {MISSES_TO_FORFEIT} turns in a row" if forfeited else "Your castle fell"
     says = [f"{why}, so you are out of the game. You can watch how it ends."]
-    return News("You are out", says, "Watch the game", story=story_for(table, player))
+    return News("You are out", says, "Watch the game", story=story_for(table, player, most=6))
 
 
 def _end(notice: Notice, table: Table, player: Player) -> News:
@@ -138,7 +141,7 @@ def _end(notice: Notice, table: Table, player: Player) -> News:
         says = [f"{who} won {WAYS_OF_WINNING[table.state.won_by]}, in round {game.round}."]
     if player.misses_in_a_row >= MISSES_TO_FORFEIT:
         says.append(f"You had missed {MISSES_TO_FORFEIT} turns in a row.")
-    return News("Game over", says, "See how it ended", story=story_for(table, player))
+    return News("Game over", says, "See how it ended", story=story_for(table, player, most=6))
 
 
 def _invitation(notice: Notice, table: Table) -> News:

@@ -71,6 +71,9 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
             return notice.occasion in waiting and not _was_told_of_offers(notice)
         case MailTopic.START:
             return not table.game.is_over
+        case MailTopic.KNOCKED_OUT:
+            end_is_mailed = notice.user.mail_choice(MailTopic.END) != MailChoice.NEVER
+            return not (table.game.is_over and end_is_mailed)
     return True
 
 

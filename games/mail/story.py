@@ -7,7 +7,6 @@ from games.narration import Line, Narrator
 from games.store.log import standing_actions
 from games.store.table import Table
 
-_MOST_LINES = 20
 _MOST_ACTIONS = 300
 _FILLER = ("turn_ended", "combat_began")
 
@@ -17,7 +16,7 @@ class Story(NamedTuple):
     is_cut: bool
 
 
-def story_for(table: Table, player: Player) -> Story:
+def story_for(table: Table, player: Player, most: int = 20) -> Story:
     narrator = Narrator(table.state.board, table.names, player.seat)
     since = standing_actions(table.game).filter(seq__gt=table.story_start(player))
     newest = list(since.reverse().values_list("events", "actor", "seat")[:_MOST_ACTIONS])
@@ -28,5 +27,7 @@ def story_for(table: Table, player: Player) -> Story:
             events = [event for event in events if event["kind"] not in _FILLER]
         lines += narrator.lines(events, actor)
     by_worth = sorted(range(len(lines)), key=lambda place: (lines[place].weighty, place))
-    kept = [lines[place] for place in sorted(by_worth[-_MOST_LINES:])]
+    kept = [lines[place] for place in sorted(by_worth[-most:])]
+    if all(line.weighty for line in kept):  # Then none stands out.
+        kept = [line._replace(weighty=False) for line in kept]
     return Story(kept, is_cut=len(kept) < len(lines))

@@ -46,13 +46,13 @@ def test_everyone_hears_of_the_end_and_of_no_turn_already_played(clock):
     winner = table.players[table.game.winner].user
     texts = said(mails, "Game over")
     assert len(texts) == table.game.seats
-    assert said(mails, "Your turn") == {}
+    assert said(mails, "Your turn") == said(mails, "You are out") == {}
     assert "You won by conquest" in texts.pop(winner.email)
     assert all(f"{winner} won by conquest" in text for text in texts.values())
 
 
 def test_a_player_hears_of_being_knocked_out():
-    table = recorded_game("four-players-elimination")
+    table = recorded_game("conquest", upto=150)
     first_out = table.players[table.state.out[0]].user
     assert "Your castle fell" in said(delivered(), "You are out")[first_out.email]
 

@@ -54,7 +54,8 @@ def test_it_tells_what_happened_the_hand_and_the_deadline(table, clock):
     assert mail.subject == "[Your turn] Friday night"
     for part in (mail.body, mail.alternatives[0].content):
         assert "red rolled 3" in part
-        assert "Saturday 5 January, 21:00 JST" in part
+        assert "Thursday 3 January, 21:00 JST" in part
+        assert "reserve lasts until Saturday 5 January, 21:00 JST" in part
         assert "Your castle is safe" in part
     assert "Your hand: 2 wood and 1 ore." in mail.body
     assert table.game.dice_secret not in mail.message().as_string()
@@ -190,7 +191,9 @@ def test_a_reminder_comes_when_a_fifth_of_the_time_is_left(table, clock):
     assert delivered() == []
     clock.shift(1)
     sweep_now()
-    assert [mail.subject for mail in delivered()] == ["[Time is running out] Friday night"]
+    [mail] = delivered()
+    assert mail.subject == "[Time is running out] Friday night"
+    assert "Your deadline is Saturday 5 January, 12:00 UTC." in mail.body
 
 
 def test_a_muted_game_sends_nothing_and_others_still_do(table, clock, client):
