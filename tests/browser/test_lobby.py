@@ -71,6 +71,15 @@ def test_a_visitor_goes_from_the_front_page_through_a_turn_against_a_bot(new_pag
     assert (table.state.round, table.mover.name) == (2, "Guest")
 
 
+def test_the_header_keeps_to_two_rows_on_a_small_phone(new_page):
+    page = new_page(past_setup().mover.user, phone=True)
+    page.goto("/rules/")
+    expect(page.get_by_role("link", name="Next game (1)")).to_be_visible()
+    for width in (320, 360, 375, 390):
+        page.set_viewport_size({"width": width, "height": 700})
+        assert page.locator(".site-header").bounding_box()["height"] < 100, width
+
+
 def test_the_menu_closes_on_escape_and_signs_out(new_page):
     page = new_page(make_user("red"), phone=True)
     page.goto("/rules/")
