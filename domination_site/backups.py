@@ -29,6 +29,7 @@ from domination_site.data_folder import keep_secret_key
 
 FORMAT = "domination-backup/1"
 _BATCH = 1000
+_WAIT_FOR_SLOW_PIPES = "SET LOCAL idle_in_transaction_session_timeout = 0"
 
 Migrations = list[tuple[str, str]]
 
@@ -63,6 +64,7 @@ def _snapshot() -> Iterator[None]:
         if connection.vendor == "postgresql":
             with transaction.atomic():
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                cursor.execute(_WAIT_FOR_SLOW_PIPES)
                 yield
         else:
             cursor.execute("BEGIN DEFERRED")  # atomic() would take the write lock

@@ -9,7 +9,6 @@ import django
 import redis
 from celery import Celery, signals
 from django.conf import settings
-from django.db import close_old_connections
 
 from domination_site import environment
 from domination_site.supervisor import end_with_parent
@@ -61,11 +60,6 @@ def _keep_the_sites_logging(**_: Any) -> None:
 @signals.worker_process_init.connect
 def _prepare_child(**_: Any) -> None:
     end_with_parent()
-
-
-@signals.task_prerun.connect
-def _drop_broken_connection(**_: Any) -> None:
-    close_old_connections()
 
 
 @signals.worker_init.connect

@@ -94,7 +94,13 @@ def database(data_dir: Path) -> dict[str, Any]:
     return config | {
         "CONN_MAX_AGE": 3600,
         "CONN_HEALTH_CHECKS": True,  # so that a restart of PostgreSQL fails no later request
-        "OPTIONS": {"connect_timeout": 5, "tcp_user_timeout": 30_000, **config.get("OPTIONS", {})},
+        "OPTIONS": {
+            "connect_timeout": 5,
+            "tcp_user_timeout": 30_000,
+            # A host that vanishes in mid-move would keep its game locked for hours.
+            "options": "-c idle_in_transaction_session_timeout=5min",
+            **config.get("OPTIONS", {}),
+        },
     }
 
 

@@ -65,6 +65,6 @@ class Supervisor:
 
 
 def end_with_parent() -> None:
-    """Even if the parent is killed, no orphan keeps the port."""
+    """Even if the parent is killed, no orphan lives on."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from celery import shared_task
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections
 
 from accounts.housekeeping import tidy
 from games.mail.delivery import send_due
@@ -18,46 +18,54 @@ from games.services.sweep import sweep
 
 logger = logging.getLogger(__name__)
 
+
+class Job(NamedTuple):
+    name: str  # of its task
+    every_seconds: float
+    work: Callable[[], int | None]
+
+    def attempt(self) -> bool:
+        """True if it did something, and so may have left some more."""
+        try:
+            close_old_connections()
+            return bool(self.work())
+        except (InterfaceError, OperationalError) as error:
+            # No traceback: this repeats every second for as long as the database is down.
+            logger.error("%s: the database failed: %s", self.name, str(error).partition("\n")[0])
+        except Exception:
+            logger.exception("%s failed, and will run again", self.name)
+        return False
+
+
+_SWEEP = Job("games.sweep", 1, sweep)
+_MAIL = Job("games.send_mail", 1, send_due)
+_TIDY = Job("games.tidy", 3600, tidy)
+JOBS = (_SWEEP, _MAIL, _TIDY)
+
 # Mail is sent beside the worker's tasks, so that a silent mail server holds no worker slot.
 _mail_thread = ThreadPoolExecutor(1, "mail")
 _sending = threading.Lock()
 
 
-class Job(NamedTuple):
-    name: str  # of its task
-    every_seconds: float
-    work: Callable[[], int | None]  # true if it did something, and so may have left some
-
-
-JOBS = (
-    Job("games.sweep", 1, sweep),
-    Job("games.send_mail", 1, send_due),
-    Job("games.tidy", 3600, tidy),
-)
-
-
-@shared_task(name="games.sweep")
+@shared_task(name=_SWEEP.name)
 def sweep_games() -> None:
-    sweep()
+    _SWEEP.attempt()
 
 
-@shared_task(name="games.send_mail")
+@shared_task(name=_MAIL.name)
 def send_mail() -> None:
     if _sending.acquire(blocking=False):
-        wait([_mail_thread.submit(_send_all)], timeout=0.5)
+        wait([_mail_thread.submit(_send_all)], timeout=0.2)
 
 
 def _send_all() -> None:
     try:
-        close_old_connections()
-        while send_due():
+        while _MAIL.attempt():
             pass
-    except Exception:
-        logger.exception("Sending mail failed, and will be tried again")
     finally:
         _sending.release()
 
 
-@shared_task(name="games.tidy")
+@shared_task(name=_TIDY.name)
 def tidy_up() -> None:
-    tidy()
+    _TIDY.attempt()

@@ -15,10 +15,12 @@ from tests.support.site import Site
 PRINT_EVERY_ROW = """
 import json
 from django.apps import apps
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 for model in apps.get_models(include_auto_created=True):
     for row in model._base_manager.values().iterator():
-        row.pop("added_later", None)
         print(model._meta.label, json.dumps(row, default=str, sort_keys=True))
+print(*(key for key in MigrationRecorder(connection).applied_migrations() if "9999" in key[1]))
 """
 NEXT_MIGRATION = """
 from django.db import migrations, models
@@ -27,11 +29,12 @@ class Migration(migrations.Migration):
     dependencies = [("games", "{latest}")]
     operations = [migrations.AddField("game", "added_later", models.IntegerField(db_default=7))]
 """
+MIGRATED = "('games', '9999_later')"
 WEB_ONLY = ("--only", "web")  # nothing changes rows behind the test's back
 
 
 def rows(site):
-    return sorted(site.shell(PRINT_EVERY_ROW).splitlines())
+    return sorted(site.shell(PRINT_EVERY_ROW).strip().splitlines())
 
 
 @pytest.fixture(scope="module")
@@ -134,8 +137,7 @@ def test_an_upgrade_keeps_running_games(database, club, next_release, new_site, 
     new = new_site(*next_release)
     new.environment = old.environment
     new.start(*WEB_ONLY)
-    assert "[X] 9999_later" in new.manage("showmigrations", "games")
-    assert rows(new) == club.rows
+    assert rows(new) == [MIGRATED, *club.rows]
     assert_play_goes_on(club, new)
     assert "newer release" in old.run("serve", "--port", str(old.port)).stderr
 
@@ -143,5 +145,4 @@ def test_an_upgrade_keeps_running_games(database, club, next_release, new_site, 
 def test_a_later_release_restores_this_ones_backup(club, next_release, new_site):
     site = new_site(*next_release)
     site.manage("restore", club.backup)
-    assert "[X] 9999_later" in site.manage("showmigrations", "games")
-    assert rows(site) == club.rows
+    assert rows(site) == [MIGRATED, *club.rows]

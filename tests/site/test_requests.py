@@ -1,10 +1,12 @@
 """What holds for every request, whichever view answers it."""
 
+from urllib.robotparser import RobotFileParser
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError, connection
 from django.http import HttpResponse
-from django.urls import include, path
+from django.urls import include, path, reverse
 
 from domination_site.request_limits import MEGABYTE, REQUEST_LIMIT, accepts_upload
 
@@ -74,3 +76,14 @@ def test_health_follows_the_database(client):
     assert client.get("/healthz").status_code == 200
     with connection.execute_wrapper(fail):
         assert client.get("/healthz").status_code == 503
+
+
+def test_crawlers_may_read_the_rules_but_not_every_position(client):
+    robots = RobotFileParser()
+    robots.parse(client.get("/robots.txt").text.splitlines())
+    assert robots.can_fetch("any", "/rules/")
+    assert not robots.can_fetch("any", reverse("replay", args=["bcdfg"]))
+
+
+def test_a_page_that_names_no_icon_still_gets_one(client):
+    assert client.get("/favicon.ico", follow=True)["Content-Type"] == "image/png"

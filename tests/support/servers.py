@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import psycopg
 
+from domination_site.supervisor import end_with_parent
 from tests.support.programs import free_port, is_listening, require, wait_for
 
 
@@ -45,7 +46,9 @@ class Postgres:
             options.append("-F")
         with (self._folder / "log").open("a") as log:
             command = [self.programs / "postgres", "-D", "data", *options]
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, **self._run_as)
+            self.process = subprocess.Popen(
+                command, stdout=log, stderr=log, preexec_fn=end_with_parent, **self._run_as
+            )
         wait_for(self._answers, "PostgreSQL to start")
 
     def stop(self) -> None:
@@ -90,7 +93,9 @@ class Redis:
         """It keeps nothing on disk, so it starts empty."""
         options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
         options += ["--dbfilename", f"domination-{self.port}.rdb", "--dir", tempfile.gettempdir()]
-        self.process = subprocess.Popen([self._program, *options], stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen(
+            [self._program, *options], stdout=subprocess.DEVNULL, preexec_fn=end_with_parent
+        )
         wait_for(lambda: is_listening(self.port), "Redis to start")
 
     def stop(self) -> None:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from domination_site.supervisor import end_with_parent
 from tests.support.programs import ROOT, SITE_VARIABLES, free_port, wait_for
 
 _MAKE_PLAYERS = """
@@ -74,6 +75,7 @@ class Site:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
+                preexec_fn=end_with_parent,
             )
 
     def start(self, *arguments: str, name: str = "serve") -> Self:

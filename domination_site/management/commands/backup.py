@@ -12,6 +12,7 @@ from domination_site.backups import BackupError, write_backup
 
 class Command(BaseCommand):
     help = "Copy the whole site into one file. The site can keep running."
+    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", help="where to write it, or - for standard output")

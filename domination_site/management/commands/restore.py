@@ -10,6 +10,7 @@ from domination_site.backups import BackupError, restore_backup
 
 class Command(BaseCommand):
     help = "Fill a new site, on SQLite or PostgreSQL, from a file that `backup` made."
+    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", help="the backup, or - for standard input")

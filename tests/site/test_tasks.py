@@ -1,0 +1,56 @@
+import pytest
+from django.core.management import call_command
+from django.db import OperationalError, connections
+
+from games import tasks
+from games.models import Notice
+from games.services import play
+from tests.support.games import act, fresh, start_game
+from tests.support.mail import member
+from tests.support.programs import wait_for
+
+
+def with_a_bot_to_move():
+    table = start_game(bots=("easy",))
+    while table.mover.user:
+        table = act(table, play.options(table, table.mover)[0])
+    return table
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_silent_mail_server_does_not_hold_up_a_worker_with_one_slot(smtp):
+    ann = member("ann")
+    start_game(users=[ann, member("ben")])
+    against_bot = with_a_bot_to_move()
+    smtp.hanging = True
+
+    tasks.send_mail()
+    wait_for(lambda: smtp.hung, "the sender to hang")
+    tasks.send_mail()
+    tasks.sweep_games()
+    assert fresh(against_bot).mover.user
+    assert (smtp.hung, smtp.messages) == (1, [])
+
+    smtp.hanging = False
+    tasks._mail_thread.submit(connections.close_all).result()
+    assert smtp.to(ann.email, "Game started")
+    assert not Notice.objects.filter(attempts__gt=1)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("error", "has_traceback"), [(OperationalError, False), (KeyError, True)])
+def test_a_job_that_fails_is_logged_and_ends_nothing(caplog, error, has_traceback):
+    def fail():
+        raise error("gone")
+
+    assert not tasks.Job("games.example", 1, fail).attempt()
+    (line,) = caplog.records
+    assert "games.example" in line.message
+    assert bool(line.exc_info) == has_traceback
+
+
+@pytest.mark.django_db(transaction=True)
+def test_one_sweep_by_hand_does_all_that_is_due():
+    table = with_a_bot_to_move()
+    call_command("sweep", "--once")
+    assert fresh(table).mover.user
