@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from ninja.responses import codes_4xx
 from pydantic import AliasChoices, BaseModel, Field, StrictBool, StrictInt
 
 from games.engine.cards import Resource
@@ -138,4 +137,4 @@ class PastGamePage(BaseModel):
 
 def or_error(reply: object, status: int = 200) -> dict[object, object]:
     """A route's `response`."""
-    return {status: reply, codes_4xx: Error}
+    return {status: reply, frozenset({401, 403, 404, 409, 413, 422, 429, 503}): Error}

@@ -50,7 +50,7 @@ class _CursorField(forms.CharField):
 class SearchForm(forms.Form):
     """The query of /history/ and of the API's history."""
 
-    player = forms.CharField(required=False, max_length=150)
+    player = forms.CharField(required=False, max_length=150, help_text="A name, or “you”")
     opponent = forms.CharField(required=False, max_length=150, help_text="A name, or “bot”")
     result = forms.ChoiceField(required=False, choices=[_ANY, *Outcome.choices])
     ending = forms.ChoiceField(

@@ -65,7 +65,7 @@ def line_chart(
 ) -> Chart:
     xs, ys = zip(*(point for each in series for point in each.points), strict=True)
     top, right = 50 if pins else 14, width - _RIGHT_MARGIN
-    y_values = _round_values(0 if from_zero else min(ys), max(ys))
+    y_values = _round_values(0, max(*ys, 3)) if from_zero else _round_values(min(ys), max(ys))
     x_of = _scale(min(xs), max(xs), _LEFT, right)
     y_of = _scale(y_values[0], y_values[-1], _BOTTOM, top)
     curves = []

@@ -1,7 +1,8 @@
 """Finding ended games."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +12,8 @@ from accounts.models import User
 from games.engine.board import Board
 from games.engine.state import Holding
 from games.history.paging import Cursor, Page, page_of
-from games.models import Game, Island, Piece, Player, Result
+from games.models import Game, Player, Result
+from games.selectors.thumbnails import holdings_at_a_glance
 from games.store.boards import board_of
 from games.store.table import Table
 
@@ -37,7 +39,7 @@ class PastGame:
     game: Game
     players: list[Player]
     names: list[str]
-    holdings: dict[str, Holding] = field(default_factory=dict)  # only the holder and the castle
+    holdings: Mapping[str, Holding]  # only the holder and the castle
 
     @property
     def board(self) -> Board:
@@ -92,13 +94,10 @@ def past_games(game_ids: list[str], pictures: bool = True) -> list[PastGame]:
     players = Player.objects.filter(game__in=game_ids).select_related("user").order_by("seat")
     for player in players.only("game", "seat", "bot", "place", *_NAME_FIELDS):
         seated[player.game_id].append(player)
-    found = {
-        pk: PastGame(games[pk], seated[pk], Table(games[pk], seated[pk], None).names)
+    holdings = holdings_at_a_glance(game_ids) if pictures else {}
+    return [
+        PastGame(
+            games[pk], seated[pk], Table(games[pk], seated[pk], None).names, holdings.get(pk, {})
+        )
         for pk in game_ids
-    }
-    if pictures:
-        castle = Exists(Piece.objects.filter(island=OuterRef("pk"), kind=Piece.Kind.CASTLE))
-        held = Island.objects.filter(game__in=game_ids, holder__isnull=False)
-        for pk, key, holder, has_castle in held.values_list("game", "key", "holder", castle):
-            found[pk].holdings[key] = Holding(holder or 0, castle=has_castle)
-    return list(found.values())
+    ]

@@ -3,7 +3,8 @@
 from django.test import Client
 
 from games.engine.actions import Resign
-from tests.support.games import act, make_user, past_setup
+from games.services import play
+from tests.support.games import act, fresh, make_user, past_setup, start_game, sweep_now
 
 
 def finished(*names, **setup):
@@ -21,3 +22,11 @@ def client_of(name):
     if name:
         client.force_login(make_user(name))
     return client
+
+
+def past_bots_setup(user, **setup):
+    """A game of the user's against an easy bot, in its first round."""
+    table = start_game(2, [user], bots=("easy",), **setup)
+    table = act(table, play.options(table, table.mover)[0])
+    sweep_now()
+    return fresh(table)

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from accounts.guests import guests_are_welcome, user_or_new_guest
+from accounts.guests import user_or_new_guest
 from accounts.rate_limits import Limit
 from games.bots import LEVELS
 from games.engine.cards import RESOURCES
@@ -36,7 +36,6 @@ def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
         "frame": frame,
         "levels": LEVELS,
         "resources": RESOURCES,
-        "may_play": request.user.is_authenticated or guests_are_welcome(),
     }
     page = "_frame" if "X-Fragment" in request.headers else "replay"
     return render(request, f"history/{page}.html", context)

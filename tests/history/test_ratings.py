@@ -1,0 +1,171 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.utils import timezone
+from openskill.models import PlackettLuce
+
+from accounts.guests import hand_over
+from accounts.models import User
+from games.engine.actions import Resign
+from games.engine.rules import read_rules
+from games.maps import built_in_maps
+from games.models import Career, Player, Result, Rivalry
+from games.services import endings, results
+from games.services.locking import locked
+from tests.support.games import act, make_user, pass_turn, past_setup, recorded_game
+from tests.support.history import client_of, finished, past_bots_setup
+
+pytestmark = pytest.mark.django_db
+
+
+def books():
+    return [
+        sorted(str({**row, "id": None}) for row in model.objects.values())
+        for model in (Career, Result, Rivalry)
+    ]
+
+
+def assert_a_rebuild_gives_the_same():
+    before = books()
+    Career.objects.update(mu=1, rating=1, won=99)
+    Rivalry.objects.all().delete()
+    call_command("rebuild_ratings", stdout=StringIO())
+    assert books() == before
+
+
+def ladder(name=None):
+    rungs = client_of(name).get("/ladder/").context["rungs"]
+    return [(rank, career.user.username) for rank, career in rungs]
+
+
+def test_players_are_rated_by_openskill_in_their_order_of_leaving():
+    finished("gold", "red", "green", "blue")
+    model = PlackettLuce()
+    expected = model.rate([[model.rating()] for _ in range(4)], ranks=[1, 2, 3, 4])
+    assert ladder() == [(1, "gold"), (2, "red"), (3, "green"), (4, "blue")]
+    for career, (skill,) in zip(Career.objects.order_by("-rating"), expected, strict=True):
+        assert (career.mu, career.sigma) == pytest.approx((skill.mu, skill.sigma))
+
+
+def test_a_seat_that_was_taken_over_is_placed_as_having_left_then():
+    with locked(past_setup(3).game.pk) as table:
+        endings.mark_left(table, table.players[0])
+    act(table, Resign(), user=make_user("blue"))
+    assert act(table, Resign(), user=make_user("gold")).game.winner == 0
+    assert ladder() == [(1, "gold"), (2, "blue"), (3, "red")]
+
+
+def test_bots_guests_own_maps_changed_prices_and_abandoned_games_are_unrated():
+    make_user("guest-1", is_guest=True)
+    finished("red", "guest-1")
+    finished("red", "blue", board=replace(built_in_maps()["known-world"], name="Mine"))
+    finished("red", "blue", rules=read_rules({"costs": {"army": {"ore": 1}}}))
+    act(past_bots_setup(make_user("red")), Resign(), user=make_user("red"))
+    with locked(past_setup().game.pk) as table:
+        endings.abandon(table)
+    red = Career.objects.get(user__username="red")
+    assert (red.won, red.lost, red.unfinished, red.rated_games, ladder()) == (3, 1, 1, 0, [])
+    assert_a_rebuild_gives_the_same()
+
+
+def test_a_rebuild_gives_the_same_numbers_when_games_end_at_one_instant(time_machine, monkeypatch):
+    time_machine.move_to("2030-01-01", tick=False)
+    monkeypatch.setattr(results, "_BATCH", 4)
+    for names in ["red blue", "blue gold red", "gold red", "green red blue gold", "blue red"] * 2:
+        finished(*names.split(), is_public=len(names) > 8)
+    assert Career.objects.get(user__username="red").rated_games == 10
+    assert_a_rebuild_gives_the_same()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_games_that_end_together_during_a_rebuild_are_each_rated_once():
+    red, blue = make_user("red"), make_user("blue")
+    tables = [past_setup(2, users) for users in [[red, blue], [blue, red]] * 3]
+    together = threading.Barrier(len(tables) + 1)
+
+    def run(table):
+        try:
+            together.wait(60)
+            act(table, Resign()) if table else results.rebuild()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(together.parties) as pool:
+        list(pool.map(run, [*tables, None]))
+    assert list(Career.objects.values_list("rated_games", "won")) == [(6, 3), (6, 3)]
+    assert_a_rebuild_gives_the_same()
+
+
+def test_a_guest_who_signs_up_keeps_their_results():
+    guest = make_user("guest-1", is_guest=True)
+    finished("guest-1", "blue")
+    hand_over(make_user("red"), guest)
+    assert [each.outcome for each in make_user("red").results.all()] == ["won"]
+    assert_a_rebuild_gives_the_same()
+
+
+def test_the_ladder_leaves_out_suspended_players_and_tells_the_reader_their_rank():
+    finished("red", "blue", "gold")
+    User.objects.filter(username="red").update(is_active=False)
+    assert ladder() == [(1, "blue"), (2, "gold")]
+    assert "You are number 2" in client_of("gold").get("/ladder/?page=99x").text
+
+
+def test_a_profile_has_results_a_rating_graph_and_the_clock(time_machine):
+    time_machine.move_to("2030-01-01", tick=False)
+    table = past_setup()
+    time_machine.shift(4 * 3600)
+    pass_turn(table)
+    Player.objects.filter(user__username="red").update(missed_turns=3)
+    reply = client_of(None).get("/players/Red/")
+    assert (reply.context["profile"].missed_turns, "2 hours" in reply.text) == (3, True)
+    assert [past.game for past in reply.context["running"]] == [table.game]
+    recorded_game("round-limit")
+    finished("red", "blue")
+    page, career = (
+        client_of(None).get("/players/red/").text,
+        Career.objects.get(user__username="red"),
+    )
+    assert "1 won, 1 lost" in page
+    assert f"red: from 1000 to {career.rating:.0f}" in page
+
+
+def test_a_profile_shows_games_by_invitation_only_to_their_players():
+    finished("red", "blue")
+    finished("blue", "red", is_public=False)
+    finished("red", "green", is_public=False)
+    past_setup(is_public=False)
+
+    def seen_by(name):
+        context = client_of(name).get("/players/red/").context
+        rivals = {
+            r["opponent__username"]: (r["wins"], r["losses"]) for r in context["profile"].rivals
+        }
+        return rivals, len(context["games"] + context["running"])
+
+    assert seen_by(None) == seen_by("gold") == ({"blue": (1, 0)}, 1)
+    assert seen_by("blue") == ({"blue": (1, 1)}, 2)
+    assert seen_by("red") == ({"blue": (1, 1), "green": (1, 0)}, 3)
+
+
+def test_only_another_member_is_offered_block_and_report():
+    make_user("red")
+    offered = [
+        "/players/red/report/" in client_of(n).get("/players/red/").text
+        for n in ("blue", "red", None)
+    ]
+    assert offered == [True, False, False]
+
+
+def test_guests_and_deleted_accounts_have_no_profile_and_no_name_in_the_history(client):
+    make_user("guest-1", is_guest=True)
+    finished("red", "guest-1", "vanished")
+    User.objects.filter(username="vanished").update(deleted_at=timezone.now(), is_active=False)
+    pages = client.get("/history/").text + client.get("/players/red/").text
+    for name in ("guest-1", "vanished", "nobody"):
+        assert (client.get(f"/players/{name}/").status_code, name in pages) == (404, False)
