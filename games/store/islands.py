@@ -4,12 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from django.db import connection
-
 from games.engine.state import Holding, State
 from games.models import Game, Island, Piece
+from games.store.statements import execute, fetch
 
-# Every move and page runs these, and the ORM takes longer to build them than they take to run.
 _READ = """
     SELECT game.seq, island.id, island.key, island.holder, island.conquered,
            piece.kind, piece.level, piece.count
@@ -43,9 +41,7 @@ def create_islands(game: Game, keys: Iterable[str]) -> IslandRows:
 
 
 def read_islands(game: Game) -> IslandRows:
-    with connection.cursor() as cursor:
-        cursor.execute(_READ, [game.pk])
-        rows = cursor.fetchall()
+    rows = fetch(_READ, [game.pk])
     ids, conquered = {}, set()
     holdings: dict[str, Holding] = {}
     for _, pk, key, holder, is_conquered, kind, level, count in rows:
@@ -59,9 +55,8 @@ def read_islands(game: Game) -> IslandRows:
 
 def write_islands(rows: IslandRows, state: State) -> IslandRows:
     """Brings the rows to the State, touching only those that differ."""
-    with connection.cursor() as cursor:
-        for statement, values in _differences(rows, state):
-            cursor.execute(statement, values)
+    for statement, values in _differences(rows, state):
+        execute(statement, values)
     return rows._replace(holdings=state.islands, conquered=state.conquered)
 
 

@@ -3,8 +3,9 @@
 from collections import Counter
 from typing import Any, cast
 
-from django.db.models import Model
+from django.db import connection
 
+from accounts.models import User
 from games.engine.events import Event
 from games.engine.position import changes_between
 from games.engine.state import Phase, State, WonBy
@@ -12,6 +13,7 @@ from games.models import Action, Actor, Game, Player, Status
 from games.store.boards import board_of, rules_of, start_of
 from games.store.islands import IslandRows, create_islands, read_islands, write_islands
 from games.store.log import SNAPSHOT_EVERY
+from games.store.statements import columns, fetch, insert, instance, update, width
 
 _UNSEEN_FIELDS = {"due_at", "remind_at", "sweep_error", "unread_messages", "notes"}
 _READ_TRIES = 3
@@ -115,19 +117,22 @@ class Table:
         self.game.revision = self._saved[self.game]["revision"] + 1
 
     def save(self) -> None:
-        Action.objects.bulk_create([entry for entry in self.appended if entry.pk is None])
+        for entry in self.appended:
+            if entry.pk is None:
+                insert(entry)
         if self._islands:
             self._islands = write_islands(self._islands, self.state)
-        if any(self._changed(row).keys() - _UNSEEN_FIELDS for row in self._saved):
-            self.touch()
-        for row, saved in self._saved.items():
+        rows: list[Game | Player] = [*self.players, self.game]  # last, as its revision may rise
+        for row in rows:
+            if self._changed(row).keys() - _UNSEEN_FIELDS:
+                self.touch()
             if changed := self._changed(row):
-                type(row)._default_manager.filter(pk=row.pk).update(**changed)
-                saved.update(changed)
+                update(row, changed)
+                self._saved[row].update(changed)
 
-    def _changed(self, row: Model) -> dict[str, Any]:
-        now, then = vars(row), self._saved[cast(Game | Player, row)]
-        return {name: now[name] for name, old in then.items() if now[name] != old}
+    def _changed(self, row: Game | Player) -> dict[str, Any]:
+        now = vars(row)
+        return {name: now[name] for name, old in self._saved[row].items() if now[name] != old}
 
     def _show(self, state: State) -> None:
         self._state, game = state, self.game
@@ -142,16 +147,38 @@ def load_table(game_id: str, *, lock: bool = False) -> Table:
     """Raises Game.DoesNotExist. Without the lock, a move that lands midway makes it read again."""
     if not (game_id.isascii() and game_id.isalnum()):
         raise Game.DoesNotExist
-    # no_key: rows that only point at the game, such as its mail, needn't wait for a move.
-    games = Game.objects.select_for_update(no_key=True) if lock else Game.objects.all()
     for _ in range(_READ_TRIES):
-        game = games.get(pk=game_id)
-        players = list(game.players.select_related("user"))
-        players.sort(key=lambda player: (player.seat or 0, player.pk))
+        game = _read_game(game_id, lock)
+        players = _read_players(game)
         islands = read_islands(game) if game.started_at else None
         if islands is None or islands.seq == game.seq:
             break
     return Table(game, players, islands)
+
+
+def _read_game(game_id: str, lock: bool) -> Game:
+    statement = f"SELECT {columns(Game)} FROM games_game WHERE id = %s"
+    if lock and connection.features.has_select_for_update:  # SQLite locked it all at BEGIN
+        # NO KEY: rows that only point at the game, such as its mail, needn't wait for a move.
+        statement += " FOR NO KEY UPDATE"
+    for stored in fetch(statement, [game_id]):
+        return instance(Game, stored)
+    raise Game.DoesNotExist
+
+
+def _read_players(game: Game) -> list[Player]:
+    statement = f"""
+        SELECT {columns(Player)}, {columns(User)}
+        FROM games_player LEFT JOIN accounts_user ON accounts_user.id = user_id
+        WHERE game_id = %s ORDER BY seat, games_player.id
+    """
+    players = []
+    for stored in fetch(statement, [game.pk]):
+        player = instance(Player, stored[: width(Player)])
+        player.game = game
+        player.user = instance(User, stored[width(Player) :]) if player.user_id else None
+        players.append(player)
+    return players
 
 
 def _state_of(game: Game, players: list[Player], islands: IslandRows) -> State:
