@@ -17,9 +17,10 @@ from tests.support.site import Site
 from tests.support.smtp import Smtp
 
 
-def _megabytes(session: int) -> float:
-    sizes = subprocess.check_output(["ps", "-o", "rss=", "-g", str(session)])
-    return sum(map(int, sizes.split())) / 1024
+def _worker_total(site: Site, column: str) -> int:
+    """Over its parent process and its children."""
+    command = ["ps", "-o", f"{column}=", "-g", str(site.processes["worker"].pid)]
+    return sum(map(int, subprocess.check_output(command).split()))
 
 
 def run(quick: bool) -> None:
@@ -43,15 +44,17 @@ def run(quick: bool) -> None:
                 site.spawn(role, [*site.command, "serve", "--only", role])
             wait_for(Heartbeat.objects.exists, "the first sweep")
             copies.update(clock_started=timezone.now() - timedelta(days=30), due_at=timezone.now())
-            started = time.monotonic()
+            started, cpu = time.monotonic(), _worker_total(site, "cputimes")
 
             wait_for(lambda: waiting.count() <= 0.8 * count, "a fifth of them", count, every=1)
-            early = _megabytes(site.processes["worker"].pid)
+            early = _worker_total(site, "rss") / 1024
             wait_for(lambda: not waiting.exists(), "the rest", count, every=1)
             seconds = time.monotonic() - started
-            late = _megabytes(site.processes["worker"].pid)
+            cpu = _worker_total(site, "cputimes") - cpu
+            late = _worker_total(site, "rss") / 1024
         assert Player.objects.filter(missed_turns=1).count() == count
         report(f"{count:,} deadlines cleared in", seconds, "s")
+        report("the worker's CPU for each, with its mail", 1000 * cpu / count, "ms")
         report("mails sent meanwhile", len(smtp.messages))
         report("the worker's memory after a fifth of them (baseline)", early, "MB")
         report("the worker's memory at the end", late, "MB", early)

@@ -1,8 +1,12 @@
 """Refusing a request that is too large before any of it is read."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
+from typing import IO, Any, TypeVar
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from django.core.handlers.wsgi import WSGIHandler
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
@@ -10,6 +14,7 @@ from django.utils.deprecation import MiddlewareMixin
 KILOBYTE = 1024
 MEGABYTE = 1024 * KILOBYTE
 REQUEST_LIMIT = 100 * KILOBYTE
+_DISCARD_SECONDS = 20
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -49,3 +54,22 @@ def _refuse(request: HttpRequest, message: str) -> HttpResponse:
     if "HX-Request" in request.headers:
         return HttpResponse(message, content_type="text/plain; charset=utf-8", status=413)
     return render(request, "413.html", {"message": message}, status=413)
+
+
+def outlasting_refused_uploads(application: WSGIHandler) -> WSGIApplication:
+    """Hanging up on a client that is still sending would show it an error and not the refusal."""
+
+    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        response: Any = application(environ, start_response)
+        refused = response.status_code == 413
+        return _then_discard(response, environ["wsgi.input"]) if refused else response
+
+    return answer
+
+
+def _then_discard(response: HttpResponse, body: IO[bytes]) -> Iterator[bytes]:
+    with closing(response), suppress(OSError):
+        yield from response
+        give_up_at = time.monotonic() + _DISCARD_SECONDS
+        while time.monotonic() < give_up_at and body.read(64 * KILOBYTE):
+            pass

@@ -53,10 +53,10 @@ def test_an_installed_package_serves_the_whole_site(source, repository, tmp_path
     # The dependencies are borrowed from this environment, so that the test needs no network.
     # A folder named in a .pth file has its own .pth files ignored, which hides the checkout.
     home = tmp_path / "venv"
-    venv.create(home, with_pip=True)
+    venv.create(home, symlinks=True)
     (packages,) = home.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    run(home / "bin/pip", "install", "--no-index", "--no-build-isolation", package)
+    run(home / "bin/python", "-m", "pip", "install", "--no-index", "--no-build-isolation", package)
     shutil.rmtree(repository)
 
     site = new_site(home / "bin/domination").start()
