@@ -50,14 +50,8 @@ class Table:
 
     @property
     def names(self) -> list[str]:
-        """Display names in the order of `players`, numbered where two would be alike."""
-        names = [player.name for player in self.players]
-        seen: Counter[str] = Counter()
-        numbered = []
-        for name in names:
-            seen[name] += 1
-            numbered.append(f"{name} {seen[name]}" if names.count(name) > 1 else name)
-        return numbered
+        """Display names in the order of `players`."""
+        return told_apart([player.name for player in self.players])
 
     def player_of(self, user_id: int | None) -> Player | None:
         seated = (player for player in self.players if player.user_id == user_id)
@@ -141,6 +135,16 @@ class Table:
         for seat, player in enumerate(self.players):
             player.hand = state.hands[seat]
             player.out_order = state.out.index(seat) if seat in state.out else None
+
+
+def told_apart(names: list[str]) -> list[str]:
+    """Numbered where two would be alike."""
+    seen: Counter[str] = Counter()
+    numbered = []
+    for name in names:
+        seen[name] += 1
+        numbered.append(f"{name} {seen[name]}" if names.count(name) > 1 else name)
+    return numbered
 
 
 def load_table(game_id: str, *, lock: bool = False) -> Table:
