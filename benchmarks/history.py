@@ -49,7 +49,7 @@ def _measure(games: int, samples: int) -> None:
         "profile, busy player": f"/players/{as_busy}/",
         "ladder, first page": "/ladder/",
         "ladder, last page": f"/ladder/?page={games}",
-        **{f"replay, action {step:,} of 2,000": f"{replay}{step}" for step in (10, 1029, 2000)},
+        **{f"replay, action {step:,} of 2,000": f"{replay}{step}" for step in (10, 1024, 2000)},
     }
     requests = [Request(path, signed_in(busy)) for path in pages.values()]
     costs = mean_costs(samples, *map(repeat, requests))

@@ -9,7 +9,8 @@ from games.api.replies import link_to_next
 from games.api.schemas import or_error
 from games.engine.errors import Malformed
 from games.forms.history import SearchForm
-from games.history.search import PastGame, find_games, past_games
+from games.history.listing import ListedGame, listed_games
+from games.history.search import find_games
 
 router = Router(tags=["History"])
 
@@ -38,20 +39,20 @@ def list_history(
     with timezone.override("UTC"):
         page = find_games(form.search(), user.pk, limit, form.cleaned_data["before"])
     return schemas.PastGamePage(
-        items=[_reply(past) for past in past_games(page.game_ids, pictures=False)],
+        items=[_reply(past) for past in listed_games(page.game_ids, pictures=False)],
         next=link_to_next(request, page.older),
     )
 
 
-def _reply(past: PastGame) -> schemas.PastGame:
+def _reply(past: ListedGame) -> schemas.PastGame:
     game = past.game
     return schemas.PastGame.model_validate(
         {
             "id": game.pk,
             "status": game.status,
             "title": game.title,
-            "seats": past.names,
-            "places": [player.place for player in past.players],
+            "seats": [seat.name for seat in past.seats],
+            "places": [seat.place for seat in past.seats],
             "winner": game.winner,
             "ending": game.ending,
             "rounds": game.round,

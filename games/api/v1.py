@@ -40,7 +40,7 @@ def _with_json_405(pattern: URLPattern) -> URLPattern:
 
     @csrf_exempt
     def answer(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        response = view(request, **arguments)
+        response: HttpResponseBase = view(request, **arguments)
         if response.status_code != 405:
             return response
         allowed = response["Allow"]

@@ -59,7 +59,7 @@ class SearchForm(forms.Form):
     )
     map = forms.ChoiceField(required=False, choices=_map_choices)
     seats = forms.TypedChoiceField(
-        required=False, coerce=int, empty_value=None, choices=[_ANY, *((n, n) for n in (2, 3, 4))]
+        required=False, coerce=int, empty_value=None, choices=[_ANY, *((n, n) for n in "234")]
     )
     since = _day_field("Ended from")
     until = _day_field("Ended until")
@@ -67,7 +67,7 @@ class SearchForm(forms.Form):
     after = _CursorField(required=False)
 
     def __init__(self, query: Any, viewer: User | None) -> None:
-        super().__init__(query, label_suffix="")
+        super().__init__(query)
         self._viewer = viewer
 
     @property

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from accounts.links import site_link
 from accounts.models import User
 from games.history.export import record_of
-from games.history.search import PastGame, past_games
+from games.history.listing import ListedGame, listed_games
 from games.models import Result
 from games.store.table import load_table
 
@@ -69,7 +69,7 @@ def results_csv(user: User) -> Iterator[bytes]:
     results = list(user.results.order_by("ended_at", "game"))
     for first in range(0, len(results), _BATCH):
         batch = results[first : first + _BATCH]
-        games = past_games([result.game_id for result in batch], pictures=False)
+        games = listed_games([result.game_id for result in batch], pictures=False)
         yield _csv(list(map(_row, batch, games)))
 
 
@@ -79,16 +79,16 @@ def _record_files(user: User) -> Iterator[tuple[str, bytes]]:
         yield f"records/{game_id}.json", record_file(record_of(load_table(game_id)))
 
 
-def _row(result: Result, past: PastGame) -> tuple[object, ...]:
+def _row(result: Result, past: ListedGame) -> tuple[object, ...]:
     game, rating, change = past.game, result.rating, result.rating_change or 0
-    mine = next(player for player in past.players if player.user_id == result.user_id)
+    mine = next(seat for seat in past.seats if seat.user_id == result.user_id)
     return (
         f"{result.ended_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
         game.pk,
         game.title,
         past.board.name,
         game.seats,
-        ", ".join(name for player, name in past.by_place if player is not mine),
+        ", ".join(seat.name for seat in past.by_place if seat is not mine),
         result.outcome,
         mine.place,
         game.ending,

@@ -79,14 +79,12 @@ class GameLog(Log):
 
     @cached_property
     def _rows(self) -> list[tuple[int, bool, bool, bool]]:
-        return list(
-            standing_actions(self._game).values_list(
-                "seq",
-                Q(changes__has_any_keys=["seat", "round"]),
-                Q(changes__has_key="round"),
-                Q(request__do="attack"),
-            )
+        rows = standing_actions(self._game).annotate(
+            begins_turn=Q(changes__has_any_keys=["seat", "round"]),
+            begins_round=Q(changes__has_key="round"),
+            is_battle=Q(request__do="attack"),
         )
+        return list(rows.values_list("seq", "begins_turn", "begins_round", "is_battle"))
 
     def _read_outline(self) -> Outline:
         turns, rounds, battles = (

@@ -13,7 +13,7 @@ from games.models import Career, Rivalry, Status
 
 _RATINGS_DRAWN = 100
 _RIVALS_SHOWN = 10
-_RUNNING_SHOWN = 3
+_RUNNING_SHOWN = 2
 
 
 @dataclass(frozen=True)

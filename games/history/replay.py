@@ -10,7 +10,7 @@ from games.engine.state import State
 from games.history.logs import Entry, Log
 from games.narration import Line, Narrator
 
-_STEPS_BEHIND, _STEPS_AHEAD = 30, 15
+_STEPS_BEHIND, _STEPS_AHEAD = 24, 8
 
 
 class Told(NamedTuple):

@@ -1,17 +1,26 @@
 """Entering ended games in the books: results, careers, ratings and head-to-head counts."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from itertools import permutations
+from itertools import islice, permutations
+from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import Prefetch
 
 from accounts.models import User
 from games.models import Career, Game, Outcome, Player, Result, Rivalry
 from games.services.ratings import rate
 
 _BATCH = 2000
+_GAME_FIELDS = ("ended_at", "is_public", "ending", "map_key", "seats", "rated", "winner")
+
+
+class _Person(NamedTuple):
+    user_id: int
+    is_guest: bool
+    seat: int | None
+    place: int | None
 
 
 class _Books:
@@ -20,14 +29,11 @@ class _Books:
         self.rivalries = {(r.user_id, r.opponent_id, r.is_public): r for r in rivalries}
         self.results: list[Result] = []
 
-    def enter(self, game: Game, players: Sequence[Player], only: User | None = None) -> None:
+    def enter(self, game: Game, people: Sequence[_Person], only: int | None = None) -> None:
         """With `only`, the others are in the books already. A guest gets nothing but a Result."""
-        results = {}
-        for player in players:
-            if player.user and only in (None, player.user):
-                results[player.user] = _result(game, player, player.user)
+        results = {p.user_id: _result(game, p) for p in people if only in (None, p.user_id)}
         self.results += results.values()
-        places = {p.user: p.place or 0 for p in players if p.user and not p.user.is_guest}
+        places = {p.user_id: p.place or 0 for p in people if not p.is_guest}
         careers = {user: self._career(user) for user in places if user in results}
         for user, career in careers.items():
             career.won += results[user].outcome == Outcome.WON
@@ -50,15 +56,15 @@ class _Books:
         for row in (*self.careers.values(), *self.rivalries.values()):
             row.save()
 
-    def _career(self, user: User) -> Career:
-        if user.pk not in self.careers:
-            self.careers[user.pk] = Career(user=user)
-        return self.careers[user.pk]
+    def _career(self, user: int) -> Career:
+        if user not in self.careers:
+            self.careers[user] = Career(pk=user)
+        return self.careers[user]
 
-    def _rivalry(self, user: User, opponent: User, is_public: bool) -> Rivalry:
-        key = user.pk, opponent.pk, is_public
+    def _rivalry(self, user: int, opponent: int, is_public: bool) -> Rivalry:
+        key = user, opponent, is_public
         if key not in self.rivalries:
-            self.rivalries[key] = Rivalry(user_id=key[0], opponent_id=key[1], is_public=is_public)
+            self.rivalries[key] = Rivalry(user_id=user, opponent_id=opponent, is_public=is_public)
         return self.rivalries[key]
 
 
@@ -66,14 +72,15 @@ def enter(game: Game, players: Sequence[Player]) -> None:
     """For the transaction that ends the game, which makes it happen exactly once."""
     if game.started_at is None or game.ended_at is None:
         return
-    books = _locked_books(players)
+    people = [_Person(p.user.pk, p.user.is_guest, p.seat, p.place) for p in players if p.user]
+    books = _locked_books(people)
     if game.rated:
         # Two games that end together may get the locks in either order. A rebuild goes by
         # `ended_at`, so that has to tell the order in which they were rated.
         for career in books.careers.values():
             if career.last_rated_at:
                 game.ended_at = max(game.ended_at, career.last_rated_at + timedelta(microseconds=1))
-    books.enter(game, players)
+    books.enter(game, people)
     books.save()
 
 
@@ -81,9 +88,9 @@ def enter(game: Game, players: Sequence[Player]) -> None:
 def hand_over(guest: User, user: User) -> None:
     """For when the guest's seats have become the user's."""
     for result in guest.results.filter(game__players__user=user).exclude(game__players__user=guest):
-        players = list(result.game.players.select_related("user").order_by("seat"))
-        books = _locked_books(players)
-        books.enter(result.game, players, only=user)
+        people = _people_in([result.game])[result.game_id]
+        books = _locked_books(people)
+        books.enter(result.game, people, only=user.pk)
         books.save()
         result.delete()
 
@@ -97,40 +104,42 @@ def rebuild() -> int:
             cursor.execute("LOCK TABLE games_career, games_result IN EXCLUSIVE MODE")
     for model in (Result, Rivalry, Career):
         model.objects.all().delete()
-    players = Player.objects.select_related("user").order_by("seat")
-    games = (
-        Game.objects.filter(started_at__isnull=False, ended_at__isnull=False)
-        .prefetch_related(
-            Prefetch("players", players.only("game", "seat", "place", "user__is_guest"), "by_seat")
-        )
-        .order_by("ended_at", "id")
-    )
+    ended = Game.objects.filter(started_at__isnull=False, ended_at__isnull=False)
+    games = ended.only(*_GAME_FIELDS).order_by("ended_at", "id").iterator(_BATCH)
     books, count = _Books(), 0
-    for count, game in enumerate(games.iterator(_BATCH), start=1):
-        books.enter(game, game.by_seat)
-        if count % _BATCH == 0:
-            Result.objects.bulk_create(books.results)
-            books.results.clear()
-    Result.objects.bulk_create(books.results)
+    while batch := list(islice(games, _BATCH)):
+        people = _people_in(batch)
+        for game in batch:
+            books.enter(game, people[game.pk])
+        Result.objects.bulk_create(books.results)
+        books.results, count = [], count + len(batch)
     Career.objects.bulk_create(books.careers.values(), _BATCH)
     Rivalry.objects.bulk_create(books.rivalries.values(), _BATCH)
     return count
 
 
-def _locked_books(players: Sequence[Player]) -> _Books:
+def _people_in(games: Sequence[Game]) -> dict[str, list[_Person]]:
+    seats = Player.objects.filter(game__in=games, user__isnull=False).order_by("seat")
+    people = defaultdict(list)
+    for game_id, *person in seats.values_list("game", "user", "user__is_guest", "seat", "place"):
+        people[game_id].append(_Person._make(person))
+    return people
+
+
+def _locked_books(people: Sequence[_Person]) -> _Books:
     """A Career's lock covers its Rivalries too. They are taken in order, against deadlock."""
-    ids = sorted(each.user.pk for each in players if each.user and not each.user.is_guest)
+    ids = sorted(person.user_id for person in people if not person.is_guest)
     Career.objects.bulk_create([Career(pk=pk) for pk in ids], ignore_conflicts=True)
     careers = list(Career.objects.filter(pk__in=ids).order_by("pk").select_for_update())
     return _Books(careers, Rivalry.objects.filter(user__in=ids, opponent__in=ids))
 
 
-def _result(game: Game, player: Player, user: User) -> Result:
+def _result(game: Game, person: _Person) -> Result:
     assert game.ended_at is not None
-    decided = Outcome.WON if player.seat == game.winner else Outcome.LOST
+    decided = Outcome.WON if person.seat == game.winner else Outcome.LOST
     return Result(
         game_id=game.pk,
-        user_id=user.pk,
+        user_id=person.user_id,
         outcome=Outcome.UNFINISHED if game.winner is None else decided,
         ended_at=game.ended_at,
         is_public=game.is_public,

@@ -15,7 +15,7 @@ def player_link(player: Player, name: str) -> str:
     """The name, leading to a profile unless it is a bot's, a guest's or a deleted account's."""
     user = player.user
     if user is None or user.is_guest or user.deleted_at:
-        return format_html("<span>{}</span>", name)
+        return name
     return format_html('<a href="{}">{}</a>', reverse("profile", args=[user.username]), name)
 
 

@@ -8,13 +8,14 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from games.forms.history import SearchForm
 from games.history import players
+from games.history.listing import listed_games
 from games.history.paging import START, Page
-from games.history.search import Search, find_games, past_games
+from games.history.search import Search, find_games
 from games.models import Career
 
-GAMES_A_PAGE = 18
+GAMES_A_PAGE = 12
 PLAYERS_A_PAGE = 50
-_GAMES_ON_A_PROFILE = 6
+_GAMES_ON_A_PROFILE = 4
 
 
 @require_safe
@@ -29,7 +30,7 @@ def history(request: HttpRequest) -> HttpResponse:
         "search": search,
         "is_filtered": any(field.data for field in form),
         "has_more_filters": any(field.data for field in form.further_fields),
-        "games": past_games(page.game_ids),
+        "games": listed_games(page.game_ids),
         "page": page,
         "last_page": START,
     }
@@ -61,7 +62,7 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
         raise Http404("There is no player of that name.")
     found = players.profile_of(member, request.user.pk)
     latest = find_games(Search(player=member), request.user.pk, _GAMES_ON_A_PROFILE).game_ids
-    games = past_games(found.running + latest)
+    games = listed_games(found.running + latest)
     context = {
         "member": member,
         "profile": found,

@@ -1,0 +1,66 @@
+"""Games as a list shows them."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from accounts.models import User
+from games.engine.board import Board
+from games.engine.state import Holding
+from games.models import Game, Player
+from games.selectors.thumbnails import holdings_at_a_glance
+from games.store.boards import board_of
+from games.store.table import told_apart
+
+_GAME_FIELDS = (
+    *("title", "status", "ended_at", "is_public", "map", "map_key", "rated", "seats", "round"),
+    *("winner", "ending"),
+)
+
+
+class ListedSeat(NamedTuple):
+    seat: int
+    name: str
+    place: int | None
+    user_id: int | None
+    has_profile: bool
+
+
+class ListedGame(NamedTuple):
+    game: Game
+    seats: list[ListedSeat]
+    holdings: Mapping[str, Holding]  # only the holder and the castle
+
+    @property
+    def board(self) -> Board:
+        return board_of(self.game.map_id)
+
+    @property
+    def by_place(self) -> list[ListedSeat]:
+        return sorted(self.seats, key=lambda seat: seat.place or 0)
+
+
+def listed_games(game_ids: list[str], pictures: bool = True) -> list[ListedGame]:
+    """Started games in the order given, in three queries however many they are."""
+    games, seats = Game.objects.only(*_GAME_FIELDS).in_bulk(game_ids), _seats_of(game_ids)
+    holdings = holdings_at_a_glance(game_ids) if pictures else {}
+    return [ListedGame(games[pk], seats[pk], holdings.get(pk, {})) for pk in game_ids]
+
+
+def _seats_of(game_ids: list[str]) -> dict[str, list[ListedSeat]]:
+    """From plain values: building a Player and a User for each costs more than the query."""
+    rows = Player.objects.filter(game__in=game_ids).order_by("seat")
+    seats: dict[str, list[ListedSeat]] = defaultdict(list)
+    for game, place, bot, user_id, name, is_guest, deleted_at in rows.values_list(
+        "game", "place", "bot", "user", "user__username", "user__is_guest", "user__deleted_at"
+    ):
+        if bot:
+            name = Player(bot=bot).name
+        elif is_guest or deleted_at:
+            name = User(is_guest=is_guest, deleted_at=deleted_at).display_name
+        has_profile = not (bot or is_guest or deleted_at)
+        seats[game].append(ListedSeat(len(seats[game]), name, place, user_id, has_profile))
+    for table in seats.values():
+        names = told_apart([seat.name for seat in table])
+        table[:] = [seat._replace(name=name) for seat, name in zip(table, names, strict=True)]
+    return seats
