@@ -10,7 +10,7 @@ from games.bots.hard.search import Search
 from games.bots.moves import Move
 from games.bots.player import Horizon, Player, horizon_of
 from games.bots.position import Fleet, Position, fleet_in, position_of
-from games.bots.styles import Style
+from games.bots.styles import NORMAL
 from games.engine.actions import PlaceCastle
 from games.engine.dice import ScriptedDice
 from games.engine.state import State
@@ -24,24 +24,23 @@ _ORDINARY_ISLANDS = 25
 _MOST_POSTINGS = 3
 _CASTLE_SITES = 12
 
-# For a hand so large that searching before each of its moves would take too long.
-_SPENDTHRIFT = Style(village=6.0, drive=0.3, daring=0.5, thrift=1.0)
-
 
 class Strategist(Player):
+    """Falls back on rules of thumb while its hand is too large to search before every move."""
+
     def __init__(self, networks: Networks) -> None:
         self._networks = networks
 
     def move(self, position: Position, horizon: Horizon) -> Move | None:
         budget = _budget(position)
         if budget < _LEAST_BUDGET:
-            return _SPENDTHRIFT.move(position, horizon)
+            return NORMAL.move(position, horizon)
         return _think(self._networks, position, horizon, budget)[1]
 
     def best_hand(self, choices: list[Position], horizon: Horizon) -> int:
         budget = _budget(choices[0])
         if budget < _LEAST_BUDGET:
-            return _SPENDTHRIFT.best_hand(choices, horizon)
+            return NORMAL.best_hand(choices, horizon)
         values = [_think(self._networks, choice, horizon, budget // 3)[0] for choice in choices]
         return values.index(max(values))
 
@@ -68,8 +67,9 @@ class Strategist(Player):
 
 def _budget(position: Position) -> int:
     """This move's share of the turn, given the moves to come and what a position costs to judge."""
-    me = position.me
-    moves_to_come = 1 + sum(me.hand) / 2 + sum(fleet_in(me, me.land.held).armies)
+    me, costs = position.me, position.costs
+    price = min(2, sum(costs.village), sum(costs.army))
+    moves_to_come = 1 + sum(me.hand) / price + sum(fleet_in(me, me.land.held).armies)
     cost = len(position.rivals) ** 0.7 * max(1, position.chart.size / _ORDINARY_ISLANDS) ** 0.6
     return int(min(_MOVE_BUDGET, _TURN_BUDGET / moves_to_come) / cost)
 
