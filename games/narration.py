@@ -70,6 +70,19 @@ class Narrator:
             f"with {_a_chance(percent(threat.chances))}."
         )
 
+    def threats(self, threats: Sequence[Threat]) -> list[str]:
+        """One sentence for all that the same player could do with the same preparation."""
+        alike: dict[tuple[int, str], list[str]] = {}
+        for threat in threats:
+            first = listed([PIECE_NAMES[piece] for piece in threat.needs])
+            target = f"{self._island(threat.attack.target)} ({percent(threat.chances)}%)"
+            alike.setdefault((threat.seat, first), []).append(target)
+        return [
+            f"{self._subject(seat)} {'could' if first else 'can'} attack {listed(targets)}"
+            f"{f' after building {first}' if first else ''}."
+            for (seat, first), targets in alike.items()
+        ]
+
     def castle_danger(self, state: State) -> str | None:
         """The worst threat to the reader's castle, if there is one."""
         threats = [] if self.reader is None else threats_to(state, self.reader)

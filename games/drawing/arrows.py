@@ -10,31 +10,31 @@ _ROOM_FOR_A_LABEL = 250  # a shorter arrow would vanish under it, so it goes to 
 
 
 @lru_cache(maxsize=4096)
-def arrow_art(arrow: Arrow, source: Spot, target: Spot) -> str:
-    """Drawn along the x axis and turned into place, so that only its length varies."""
+def arrow_art(arrow: Arrow, source: Spot, target: Spot) -> tuple[str, str]:
+    """What goes under the islands, and what goes over them.
+
+    It is drawn along the x axis and turned into place, so that only its length varies.
+    """
     across, down = target.x - source.x, target.y - source.y
     length = math.hypot(across, down)
     inset = min(92, round(length * 0.3))
     tip = round(length) - inset
     turned = f"translate({source.x} {source.y})rotate({math.degrees(math.atan2(down, across)):.0f})"
+    opening = f'<g class="arrow {arrow.kind} seat-{arrow.seat}"><g transform="{turned}">'
     if arrow.kind == "sailed":
-        # Voyages bow, so as not to be taken for attacks or to hide the lanes.
-        neck, bow = tip - _HEAD, round(length / 7)
-        shape = (
-            f'<path class="wake" d="M{inset} 0Q{round(length / 2)} {-bow} {neck} -4"/>'
-            f'<path d="M{tip} 0l-27-19-5 27z"/>'
+        # A voyage bows, so as not to be taken for an attack or to hide a lane.
+        course = f'd="M0 0Q{round(length / 2)} {-round(length / 6)} {tip - _HEAD} -5"'
+        return (
+            f'{opening}<path class="foam" {course}/><path class="wake" {course}/></g></g>',
+            f'{opening}<path d="M{tip} 0l-27-20-6 29z"/></g></g>',
         )
-    else:
-        shaft = tip - _HEAD - inset
-        shape = f'<path d="M{inset} 0l{shaft + 4}-9-4-11 {_HEAD} 20-{_HEAD} 20 4-11z"/>'
+    shaft = tip - _HEAD - inset
+    shape = f'<path d="M{inset} 0l{shaft + 4}-9-4-11 {_HEAD} 20-{_HEAD} 20 4-11z"/>'
     share = (length / 2 - 12) / length
     x, y = round(source.x + across * share), round(source.y + down * share)
     if length < _ROOM_FOR_A_LABEL:
         x, y = (x, y + 30) if abs(across) > abs(down) else (x + 52, y + 8)
-    return (
-        f'<g class="arrow {arrow.kind} seat-{arrow.seat}"><g transform="{turned}">{shape}</g>'
-        f"{_label(arrow, x, y)}</g>"
-    )
+    return "", f"{opening}{shape}</g>{_label(arrow, x, y)}</g>"
 
 
 def _label(arrow: Arrow, x: int, y: int) -> str:

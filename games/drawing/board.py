@@ -28,7 +28,11 @@ def draw_board(
     board = position.board if isinstance(position, State) else position
     holdings = position.islands if isinstance(position, State) else {}
     layout, marks = layout_of(board), marks or Marks()
-    parts = [sea_layer(board)]
+    arrows = [
+        (arrow, *arrow_art(arrow, layout.spots[arrow.source], layout.spots[arrow.target]))
+        for arrow in marks.arrows
+    ]
+    parts = [sea_layer(board), *(under for _, under, _ in arrows)]
     for index, (island, spot) in enumerate(layout.spots.items()):
         held = holdings.get(island)
         holder = "" if held is None else names[held.seat] if names else f"player {held.seat + 1}"
@@ -38,8 +42,7 @@ def draw_board(
             parts.append(f"<g {art}</g>")
         else:
             parts.append(f'<a id="isle{index}" href="{escape(link)}{_quoted(island)}" {art}</a>')
-    for arrow in marks.arrows:
-        art = arrow_art(arrow, layout.spots[arrow.source], layout.spots[arrow.target])
+    for arrow, _, art in arrows:
         if link is not None and arrow.kind == "attack":
             # A second way to the target's own link, for fingers only.
             href = f"{escape(link)}{_quoted(arrow.target)}"

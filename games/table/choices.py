@@ -93,12 +93,8 @@ class Choices:
             best.setdefault(attack.target, (odds, attack))
         return tuple(self._assault(*each) for each in best.values())
 
-    def assaults_at(self, island: str) -> tuple[Assault, ...]:
-        return tuple(
-            self._assault(odds, attack)
-            for odds, attack in self.attacks
-            if island in (attack.source, attack.target)
-        )
+    def assaults_on(self, target: str) -> tuple[Assault, ...]:
+        return tuple(self._assault(*each) for each in self.attacks if each[1].target == target)
 
     @cached_property
     def destinations(self) -> dict[str, list[str]]:

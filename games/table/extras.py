@@ -15,7 +15,7 @@ from games.table.standings import profile_name
 from games.table.status import span
 
 _LATEST_MESSAGES = 20
-_PURCHASE_NAMES = {"upgrade1": "First upgrade", "upgrade2": "Second upgrade"}
+_PURCHASE_NAMES = {"upgrade1": "Upgrade to +1", "upgrade2": "Upgrade to +2"}
 
 
 class Remark(NamedTuple):

@@ -11,7 +11,7 @@ from django.utils.safestring import mark_safe
 from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
-from games.engine.outlook import threats_to
+from games.engine.outlook import Threat, threats_to
 from games.narration import percent
 from games.selectors.table import Entry, log_entries, open_offers
 from games.services import play
@@ -23,8 +23,6 @@ from games.table.reader import Reader
 from games.table.sheets import Sheet, sheet_for
 from games.table.standings import standings
 from games.table.status import status_of
-
-_MOST_WARNINGS = 3
 
 
 @dataclass(frozen=True)
@@ -63,15 +61,14 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "map": mark_safe(draw_board(state, reader.names, marks, f"{query}{boat}island=")),
         "map_words": mark_safe(map_in_words(state, reader.names)),
         "sheet": sheet,
+        "hand_opens": "bank" if reader.choices else "offer" if reader.may_trade else "",
         "outcome": _outcome(reader, entries, visit.seen),
         "standings": standings(table, reader.player),
         "story": told,
         "story_grows": bool(visit.just_made) and reader.is_to_move,
         "story_title": "Since your last turn" if is_own_story else "Latest moves",
         "news": " ".join(news),
-        "warnings": tuple(reader.narrator.threat(state, each) for each in threats[:_MOST_WARNINGS]),
-        "more_warnings": max(0, len(threats) - _MOST_WARNINGS),
-        "castle_in_danger": bool(threats) and state.islands[threats[0].attack.target].castle,
+        **_warnings(reader, threats),
         "proposals": proposals(table, reader.player, offers) if reader.player and offers else (),
         "polls": _polls(reader),
         **_turn(reader),
@@ -107,6 +104,15 @@ def _marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Mar
     return marks
 
 
+def _warnings(reader: Reader, threats: Sequence[Threat]) -> dict[str, Any]:
+    state, narrator = reader.table.state, reader.narrator
+    if threats and state.islands[threats[0].attack.target].castle:
+        alarm, threats = narrator.threat(state, threats[0]), threats[1:]
+    else:
+        alarm = ""
+    return {"alarm": alarm, "warnings": tuple(narrator.threats(threats))}
+
+
 def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> story.Outcome | None:
     game = reader.table.game
     if not entries or entries[-1].seq <= game.turn_seq:
@@ -118,7 +124,10 @@ def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> stor
 def _turn(reader: Reader) -> dict[str, Any]:
     table, user, choices = reader.table, reader.user, reader.choices
     if not reader.is_to_move or user is None or reader.seat is None:
-        return {"phase_template": f"games/phases/_{'waiting' if table.mover else 'over'}.html"}
+        return {
+            "phase_template": f"games/phases/_{'waiting' if table.mover else 'over'}.html",
+            "mover_name": reader.names[table.game.seat or 0],
+        }
     state = table.state
     return {
         "phase_template": f"games/phases/_{state.phase}.html",

@@ -66,7 +66,7 @@ def focus_after(reader: Reader, last: Move) -> Focus:
     island = last.target if isinstance(last, Sail | Attack) else last.island
     launched = isinstance(last, Build) and last.piece == "boat" and island in choices.destinations
     can_buy = any(each.move for each in choices.purchases_on(island))
-    return Focus(island) if launched or can_buy or choices.assaults_at(island) else NO_FOCUS
+    return Focus(island) if launched or can_buy or choices.assaults_on(island) else NO_FOCUS
 
 
 def _island(reader: Reader, focus: Focus) -> Sheet:
@@ -89,7 +89,7 @@ def _island(reader: Reader, focus: Focus) -> Sheet:
             sheet.marks.arrows.append(Arrow(focus.boat, island.id, "sailed", reader.seat))
         onward = reach if sheet.boat == island.id and not arrives else []
         sheet.context |= {
-            "assaults": choices.assaults_at(island.id),
+            "assaults": choices.assaults_on(island.id),
             "voyages": choices.voyages_to(island.id, focus.boat) if arrives or not is_mine else [],
             "purchases": tuple(choices.purchases_on(island.id)),
             # Free islands first: they are where a boat is most often bound.

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from games.engine.cards import RESOURCES, Cards
+from games.engine.cards import Cards
 from games.engine.outlook import expected_income
 from games.engine.victory import conquest_progress
 from games.models import Player
@@ -17,6 +17,7 @@ class Standing(NamedTuple):
     username: str  # empty for a seat with no profile
     tags: tuple[str, ...]
     is_in: bool
+    is_to_move: bool
     bases: int
     needed: int
     owned: int | None  # only under a round limit, which owned islands decide
@@ -36,11 +37,12 @@ def standings(table: Table, reader: Player | None) -> list[tuple[Standing, Cards
             profile_name(player),
             _tags(table, player, reader),
             player.is_in,
+            player is table.mover,
             *conquest_progress(state, seat),
             owned,
             f"{per_round:.1f}",
         )
-        rows.append((standing, player.hand))
+        rows.append((standing, player.hand if player.is_in else ()))
     return rows
 
 
@@ -49,14 +51,9 @@ def profile_name(player: Player) -> str:
     return user.username if user and user.is_active and not user.is_guest else ""
 
 
-def counted(hand: Cards) -> list[tuple[str, int]]:
-    return list(zip(RESOURCES, hand, strict=True))
-
-
 def _tags(table: Table, player: Player, reader: Player | None) -> tuple[str, ...]:
     tags = (
         "you" if player is reader else "",
-        "to move" if player is table.mover else "",
         "stand-in" if player.stood_in else "",
         _PLACES.get(player.place or 0) or ("" if player.is_in else "out"),
     )

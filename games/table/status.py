@@ -11,12 +11,17 @@ from games.store.table import Table
 
 
 class Status(NamedTuple):
-    heading: str
+    subject: str  # apart, so that a long name can be cut short without losing the rest
+    predicate: str
     seat: int | None
     round: str
     left: str = ""
     ends: str = ""  # in ISO form, for the page to count down to
     detail: str = ""
+
+    @property
+    def heading(self) -> str:
+        return self.subject + self.predicate
 
 
 def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
@@ -25,8 +30,8 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
     round_ = f"Round {game.round}{limit}" if game.round else "Setup"
     if mover is None:
         return _ending(table, reader, round_)
-    whose = "Your" if mover is reader else f"{table.names[mover.seat_number]}’s"
-    status = Status(f"{whose} turn", mover.seat, round_)
+    words = ("Your", " turn") if mover is reader else (table.names[mover.seat_number], "’s turn")
+    status = Status(*words, mover.seat, round_)
     if game.paused_until:
         return status._replace(detail=f"Paused until {_moment(game.paused_until, zone)} at most")
     if game.autopilot or not game.deadline or not game.reserve_from:
@@ -53,10 +58,10 @@ def _ending(table: Table, reader: Player | None, round_: str) -> Status:
     state = table.state
     if state.winner is None or state.won_by is None:
         heading = "Called off" if table.game.ending == Ending.CALLED_OFF else "Abandoned"
-        return Status(heading, None, round_, detail="The game ended with no winner.")
+        return Status(heading, "", None, round_, detail="The game ended with no winner.")
     name = "You" if table.players[state.winner] is reader else table.names[state.winner]
     detail = f"Won {WAYS_OF_WINNING[state.won_by]}."
-    return Status(f"{name} won", state.winner, round_, detail=detail)
+    return Status(name, " won", state.winner, round_, detail=detail)
 
 
 def _moment(moment: datetime, zone: tzinfo) -> str:

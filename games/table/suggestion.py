@@ -24,7 +24,8 @@ class Suggestion(NamedTuple):
 
 def suggest(state: State, seed: str) -> Suggestion:
     """Bank trades and the start of combat mean little alone, so what they lead to comes too."""
-    rng, plan = random.Random(seed), []
+    rng = random.Random(seed)
+    plan: list[actions.Action] = []
     while state.seat is not None:
         action = bots.choose(_LEVEL, state, rng)
         if plan and isinstance(action, actions.EndTurn):

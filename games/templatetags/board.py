@@ -44,7 +44,7 @@ def thumbnail(
     position: State | Board, holdings: Mapping[str, Holding] | None = None, label: str = ""
 ) -> SafeString:
     if isinstance(position, State):
-        position, holdings = position.board, position.islands
+        return mark_safe(draw_thumbnail(position.board, position.islands, label))
     return mark_safe(draw_thumbnail(position, holdings or {}, label))
 
 

@@ -3,12 +3,11 @@ from functools import lru_cache
 
 from django import template
 from django.template.loader import render_to_string
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
-from games.table.standings import counted
+from games.engine.cards import RESOURCES, Cards
 
 register = template.Library()
-register.filter(counted)
 
 
 @register.simple_tag
@@ -16,6 +15,16 @@ register.filter(counted)
 def part(name: str, **context: Hashable) -> SafeString:
     """An include that sees only the values given, and so is drawn once for each set of them.
 
-    Most of the page is the same from move to move, and drawing is most of what a move costs.
+    Most of the page is the same from move to move, and drawing is much of what a move costs.
     """
     return render_to_string(f"games/parts/_{name}.html", context)
+
+
+@register.filter
+@lru_cache(maxsize=8192)
+def each_card(hand: Cards, name: str) -> SafeString:
+    """That part once for each resource. Hands are seldom alike, but their single counts are."""
+    pairs = zip(RESOURCES, hand, strict=False)
+    return mark_safe(
+        "".join(part(name, resource=resource, count=count) for resource, count in pairs)
+    )

@@ -107,6 +107,8 @@ def test_it_warns_of_attacks_with_their_odds(at):
     page = at(arrange(frontier(), {"redcliff": raider}), 0).get()
     assert "blue can attack your castle on Frosthold, with a 28% chance." in page
     assert "Owned by red: a castle. In danger." in page
+    page = at(crowded(), 0).get()
+    assert "blue can attack Heartstone (83%) and Northfold (58%)." in page
 
 
 def test_each_player_has_progress_and_income(at):

@@ -44,7 +44,7 @@
       revealMarks();
     } else if (!active.isConnected) {
       const wasClosed = before.inSheet && !sameSheet && opener && opener !== document.body;
-      const next = (wasClosed ? twinOf(opener) : twinOf(active)) ?? $("#sheet") ?? $("#turn");
+      const next = (wasClosed ? twinOf(opener) : twinOf(active)) ?? $("#sheet") ?? $("#play");
       next.focus({ preventScroll: true });
     }
   });

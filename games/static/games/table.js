@@ -6,6 +6,7 @@
   const shown = () => $("#status").dataset;
 
   const POLL_MS = 3000;
+  const AUTOMATIC_TURN_POLL_MS = 1000;
   const SLOWEST_POLL_MS = 60000;
   const DOUBLE_TAP_MS = 400;
   const NOTICE_MS = 3500;
@@ -95,6 +96,7 @@
     clearTimeout(noticeTimer);
     noticeTimer = setTimeout(() => $("#toast .success")?.remove(), NOTICE_MS);
     watchUnread();
+    pollLater();
   });
 
   table.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
@@ -139,8 +141,13 @@
     countDown();
     const idle = document.hidden || !reached || "over" in shown();
     wait = idle ? Math.min(2 * wait, SLOWEST_POLL_MS) : POLL_MS;
+    pollLater();
+  }
+
+  function pollLater() {
+    const soon = wait === POLL_MS && "automatic" in shown();
     clearTimeout(pollTimer);
-    pollTimer = setTimeout(poll, wait);
+    pollTimer = setTimeout(poll, soon ? AUTOMATIC_TURN_POLL_MS : wait);
   }
 
   function wake() {
@@ -180,6 +187,6 @@
   document.addEventListener("visibilitychange", wake);
   addEventListener("online", wake);
   addEventListener("pageshow", (event) => event.persisted && wake());
-  pollTimer = setTimeout(poll, POLL_MS);
+  pollLater();
   watchUnread();
 })();

@@ -7,12 +7,13 @@
 
   const { width, height } = board().viewBox.baseVal;
   const leastLegible = board().width.baseVal.value / width;
-  const CLOSE_UP = 0.8; // pixels to a unit of the picture
+  const COMFORTABLE = 0.36; // pixels to a unit of the picture
+  const CLOSE_UP = 0.8;
   const DRAG_PIXELS = 6;
 
   const fit = () => Math.min(frame.offsetWidth / width, frame.offsetHeight / height);
   const closest = () => Math.max(CLOSE_UP, 2 * fit());
-  let zoom = Math.max(1, leastLegible / fit()); // 1 shows the whole map
+  let zoom = leastLegible > fit() ? COMFORTABLE / fit() : 1; // 1 shows the whole map
 
   function draw() {
     frame.classList.add("zoomed");

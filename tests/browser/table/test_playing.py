@@ -137,3 +137,20 @@ def test_every_phase_is_accessible(sit, dark):
     assert_accessible(red.page)
     red.page.get_by_role("link", name="Whole log").click()
     assert_accessible(red.page)
+
+
+def test_the_map_zooms_by_pinch_and_an_arrow_leads_to_its_attack(sit):
+    red = sit(frontier(), phone=True)
+    page = red.page
+    fingers = page.context.new_cdp_session(page)
+    for kind, reach in (("touchStart", 30), ("touchMove", 50), ("touchMove", 70)):
+        points = [{"x": 220 + side * reach, "y": 330} for side in (-1, 1)]
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(red.button("Zoom the map")).to_have_attribute("aria-pressed", "true")
+    width = page.locator(".board").bounding_box()["width"]
+    assert width > 600
+
+    red.press(page.locator(".arrow.attack text"))
+    expect(red.sheet.get_by_role("heading")).to_have_text("Cinder")
+    assert page.locator(".board").bounding_box()["width"] == width
