@@ -172,5 +172,6 @@ LOGGING = {
     "loggers": {
         **{name: {"level": _log_level} for name in ("accounts", "domination_site", "games")},
         "django": {"handlers": [], "level": "WARNING"},
+        "gunicorn.http.wsgi": {"level": "ERROR"},  # it warns of each HEAD, which monitors send
     },
 }

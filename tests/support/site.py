@@ -46,7 +46,7 @@ class Site:
         self.data = folder / "data"
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.command = list(command or [sys.executable, ROOT / "manage.py"])
+        self.command = [str(part) for part in command] or [sys.executable, str(ROOT / "manage.py")]
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
         self.environment = {
             name: value
