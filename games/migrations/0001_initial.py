@@ -787,6 +787,7 @@ class Migration(migrations.Migration):
                     "user",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="seats",
@@ -1334,6 +1335,16 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="piece_level_and_count",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="player",
+            index=models.Index(fields=["user", "id"], name="player_by_user"),
+        ),
+        migrations.AddIndex(
+            model_name="player",
+            index=models.Index(
+                condition=models.Q(("place", None)), fields=["user"], name="player_unplaced"
             ),
         ),
         migrations.AddConstraint(

@@ -23,7 +23,12 @@ class Player(models.Model):
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="players", db_index=False)
     user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="seats"
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="seats",
+        db_index=False,
     )
     bot = models.CharField(max_length=16, blank=True, help_text="Its level")
     seat = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Drawn at the start")
@@ -67,6 +72,11 @@ class Player(models.Model):
     notes = models.TextField(blank=True)
 
     class Meta:
+        indexes = [
+            models.Index(fields=["user", "id"], name="player_by_user"),
+            # With `place=None`, finding a user's live games skips all that they have finished.
+            models.Index(fields=["user"], condition=Q(place=None), name="player_unplaced"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["game", "seat"], name="one_player_a_seat"),
             models.UniqueConstraint(fields=["game", "user"], name="one_seat_a_user"),
