@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import django
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connections
 
 from tests.support.programs import SITE_VARIABLES
-from tests.support.servers import Postgres
+from tests.support.servers import Postgres, Redis
+from tests.support.site import Site
+from tests.support.smtp import Smtp
 
 
 @contextmanager
@@ -30,3 +33,17 @@ def throwaway_site() -> Iterator[Postgres]:
         call_command("collectstatic", interactive=False, verbosity=0)
         yield postgres
         connections.close_all()
+
+
+@contextmanager
+def site_with_celery() -> Iterator[tuple[Site, Smtp]]:
+    """A `throwaway_site` that processes of its own can serve, with Redis and a mail server."""
+    with throwaway_site(), Redis() as redis, Smtp() as smtp:
+        variables = {
+            "DATABASE_URL": os.environ["DATABASE_URL"],
+            "REDIS_URL": redis.url,
+            "EMAIL_URL": smtp.url,
+            "SECRET_KEY": str(settings.SECRET_KEY),
+        }
+        with Site(settings.DATA_DIR / "processes", (), **variables) as site:
+            yield site, smtp

@@ -1,20 +1,15 @@
 """One Celery worker, and 10,000 deadlines that pass together. A stand-in plays each turn."""
 
-import os
 import subprocess
-import tempfile
 import time
 from datetime import timedelta
-from pathlib import Path
 
 from django.utils import timezone
 
-from benchmarks.database import throwaway_site
+from benchmarks.database import site_with_celery
 from benchmarks.measuring import report
 from tests.support.programs import wait_for
-from tests.support.servers import Redis
 from tests.support.site import Site
-from tests.support.smtp import Smtp
 
 
 def _worker_total(site: Site, column: str) -> int:
@@ -25,12 +20,7 @@ def _worker_total(site: Site, column: str) -> int:
 
 def run(quick: bool) -> None:
     count = 500 if quick else 10_000
-    with (
-        throwaway_site(),
-        Redis() as redis,
-        Smtp() as smtp,
-        tempfile.TemporaryDirectory() as folder,
-    ):
+    with site_with_celery() as (site, smtp):
         from benchmarks import crowd
         from games.models import Game, Heartbeat, Player
 
@@ -38,23 +28,20 @@ def run(quick: bool) -> None:
         crowd.copy_game(game, count)
         copies = Game.objects.exclude(pk=game.pk)
         waiting = copies.filter(turn_seq=game.turn_seq, status="running")
-        urls = {"DATABASE_URL": os.environ["DATABASE_URL"], "REDIS_URL": redis.url}
-        with Site(Path(folder), (), EMAIL_URL=smtp.url, LOG_LEVEL="warning", **urls) as site:
-            for role in ("worker", "beat"):
-                site.spawn(role, [*site.command, "serve", "--only", role])
-            wait_for(Heartbeat.objects.exists, "the first sweep")
-            copies.update(clock_started=timezone.now() - timedelta(days=30), due_at=timezone.now())
-            started, cpu = time.monotonic(), _worker_total(site, "cputimes")
+        for role in ("worker", "beat"):
+            site.spawn(role, [*site.command, "serve", "--only", role])
+        wait_for(Heartbeat.objects.exists, "the first sweep")
 
-            wait_for(lambda: waiting.count() <= 0.8 * count, "a fifth of them", count, every=1)
-            early = _worker_total(site, "rss") / 1024
-            wait_for(lambda: not waiting.exists(), "the rest", count, every=1)
-            seconds = time.monotonic() - started
-            cpu = _worker_total(site, "cputimes") - cpu
-            late = _worker_total(site, "rss") / 1024
+        copies.update(clock_started=timezone.now() - timedelta(days=30), due_at=timezone.now())
+        started, cpu = time.monotonic(), _worker_total(site, "cputimes")
+        wait_for(lambda: waiting.count() <= 0.8 * count, "a fifth of them", count / 4, every=1)
+        early = _worker_total(site, "rss") / 1024
+        wait_for(lambda: not waiting.exists(), "the rest", count / 2, every=1)
+        seconds, cpu = time.monotonic() - started, _worker_total(site, "cputimes") - cpu
+
         assert Player.objects.filter(missed_turns=1).count() == count
         report(f"{count:,} deadlines cleared in", seconds, "s")
-        report("the worker's CPU for each, with its mail", 1000 * cpu / count, "ms")
+        report("the worker's CPU for each, with mail", 1000 * cpu / count, "ms")
         report("mails sent meanwhile", len(smtp.messages))
         report("the worker's memory after a fifth of them (baseline)", early, "MB")
-        report("the worker's memory at the end", late, "MB", early)
+        report("the worker's memory at the end", _worker_total(site, "rss") / 1024, "MB", early)

@@ -1,23 +1,16 @@
 """100 players at once, each posting a move as soon as the last is answered, on a whole site."""
 
 import http.client
-import os
 import statistics
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from django.conf import settings
-
-from benchmarks.database import throwaway_site
+from benchmarks.database import site_with_celery
 from benchmarks.measuring import report
 from tests.support.programs import wait_for
-from tests.support.servers import Redis
 from tests.support.site import Site
-from tests.support.smtp import Smtp
 
 if TYPE_CHECKING:
     from benchmarks.page_player import Request
@@ -52,12 +45,7 @@ def _storm(site: Site, scripts: list[list["Request"]]) -> tuple[float, list[floa
 
 def run(quick: bool) -> None:
     moves = 10 if quick else 60
-    with (
-        throwaway_site(),
-        Redis() as redis,
-        Smtp() as smtp,
-        tempfile.TemporaryDirectory() as folder,
-    ):
+    with site_with_celery() as (site, _):
         from benchmarks import crowd
         from benchmarks.page_player import Request, next_moves
         from games.models import Action, Heartbeat
@@ -66,17 +54,12 @@ def run(quick: bool) -> None:
         tables = [crowd.played_game(users[n::PLAYERS], 2 * n, seed=n) for n in range(PLAYERS)]
         scripts = [list(islice(next_moves(table, 0), moves + 2)) for table in tables]
         stored = Action.objects.count() + sum(map(len, scripts))
-        variables = {
-            "DATABASE_URL": os.environ["DATABASE_URL"],
-            "REDIS_URL": redis.url,
-            "EMAIL_URL": smtp.url,
-            "SECRET_KEY": str(settings.SECRET_KEY),
-        }
-        with Site(Path(folder), (), **variables).start() as site:
-            wait_for(Heartbeat.objects.exists, "the worker to start")
-            _storm(site, [script[:2] for script in scripts])  # opens connections, fills caches
-            floor, _ = _storm(site, [[Request("/healthz", {})] * moves] * PLAYERS)
-            rate, percentiles = _storm(site, [script[2:] for script in scripts])
+        site.start()
+        wait_for(Heartbeat.objects.exists, "the worker to start")
+
+        _storm(site, [script[:2] for script in scripts])  # opens connections and fills caches
+        floor, _times = _storm(site, [[Request("/healthz", {})] * moves] * PLAYERS)
+        rate, percentiles = _storm(site, [script[2:] for script in scripts])
         assert Action.objects.count() == stored
     report("/healthz (baseline)", floor, "a second")
     report(f"moves by {PLAYERS} players at once, with no error", rate, "a second", floor)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
-from typing import IO, Any, TypeVar
+from typing import IO, Any, TypeVar, cast
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.core.handlers.wsgi import WSGIHandler
@@ -60,9 +60,10 @@ def outlasting_refused_uploads(application: WSGIHandler) -> WSGIApplication:
     """Hanging up on a client that is still sending would show it an error and not the refusal."""
 
     def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        response: Any = application(environ, start_response)
-        refused = response.status_code == 413
-        return _then_discard(response, environ["wsgi.input"]) if refused else response
+        response = application(environ, start_response)  # for a file, the server's own wrapper
+        if isinstance(response, HttpResponse) and response.status_code == 413:
+            return _then_discard(response, environ["wsgi.input"])
+        return cast(Iterable[bytes], response)
 
     return answer
 
