@@ -1391,6 +1391,10 @@ class Migration(migrations.Migration):
             model_name="result",
             constraint=models.UniqueConstraint(fields=("game", "user"), name="one_result_a_game"),
         ),
+        migrations.AddIndex(
+            model_name="rivalry",
+            index=models.Index(fields=["user", "-games"], name="rivalry_by_games"),
+        ),
         migrations.AddConstraint(
             model_name="rivalry",
             constraint=models.UniqueConstraint(

@@ -93,6 +93,7 @@ class Rivalry(models.Model):
 
     class Meta:
         verbose_name_plural = "rivalries"
+        indexes = [models.Index(fields=["user", "-games"], name="rivalry_by_games")]
         constraints = [
             models.UniqueConstraint(fields=["user", "opponent", "is_public"], name="one_rivalry")
         ]
