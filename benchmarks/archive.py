@@ -24,7 +24,8 @@ _IDS_A_COPY = 1_000_000  # more than any key that the database hands out itself
 def fill(games: int) -> list[User]:
     """Copies a few bots' games, but for their logs, among a user for every five copies.
 
-    One in five is by invitation. The first two users have a tenth of the games each and never meet.
+    One in five is by invitation and one in four has a bot. The first two users have a tenth of the
+    games each, and meet neither a bot nor each other.
     """
     users = new_users("member", games // 5)
     originals = [
@@ -34,8 +35,11 @@ def fill(games: int) -> list[User]:
         for rules in (Rules(round_limit=12), Rules(round_limit=60))
     ]
     first, others = users[0].pk, len(users) - 2
+    has_bot = "(n %% 20 > 14)"
+    bot = f"CASE WHEN seat = 1 AND {has_bot} THEN 'easy' ELSE '' END"
     user_id = (
         f"CASE WHEN seat = 0 AND n %% 20 < 4 THEN {first} + n %% 2"
+        f" WHEN seat = 1 AND {has_bot} THEN NULL"
         f" ELSE {first + 2} + (abs(hashint4(n)::bigint) + seat * (1 + n %% 97)) %% {others} END"
     )
     ended_at = f"'{timezone.now() - SPAN}'::timestamptz + n * interval '{SPAN / games}'"
@@ -65,8 +69,9 @@ def fill(games: int) -> list[User]:
 
         of_game = "JOIN copies ON old.game_id"
         of_island = "JOIN games_island isle ON isle.id = old.island_id JOIN copies ON isle.game_id"
-        copy(Game, "JOIN copies ON old.id", id=game_id, ended_at=ended_at, is_public="n %% 5 > 0")
-        copy(Player, of_game, id=new_id("id"), game_id=game_id, user_id=user_id)
+        kind = {"is_public": "n %% 5 > 0", "rated": f"NOT {has_bot}"}
+        copy(Game, "JOIN copies ON old.id", id=game_id, ended_at=ended_at, **kind)
+        copy(Player, of_game, id=new_id("id"), game_id=game_id, user_id=user_id, bot=bot)
         copy(Piece, of_island, id=new_id("id"), island_id=new_id("island_id"))
         copy(Island, of_game, id=new_id("id"), game_id=game_id)
     return users

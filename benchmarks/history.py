@@ -1,5 +1,6 @@
 """The history, profiles and the ladder among 100,000 finished games, and a long game's replay."""
 
+import gc
 import statistics
 import time
 from itertools import repeat
@@ -50,7 +51,9 @@ def _measure(games: int, samples: int) -> None:
         "ladder, first page": "/ladder/",
         "ladder, last page": f"/ladder/?page={games}",
         **{f"replay, action {step:,} of 2,000": f"{replay}{step}" for step in (10, 1024, 2000)},
+        "the story of that game": f"/games/{long_game.pk}/story/",
     }
+    gc.freeze()  # as the site's own processes do once they have started
     requests = [Request(path, signed_in(busy)) for path in pages.values()]
     costs = mean_costs(samples, *map(repeat, requests))
     for label, request, cost in zip(pages, requests, costs, strict=True):

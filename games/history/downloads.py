@@ -50,11 +50,6 @@ def record_file(record: dict[str, Any]) -> bytes:
     return f'{{\n{"".join(heading)} "actions": [\n{actions}\n ]\n}}\n'.encode()
 
 
-def write_records(archive: ZipFile, user: User) -> None:
-    for name, content in _record_files(user):
-        archive.writestr(name, content)
-
-
 def records_zip(user: User) -> Iterator[bytes]:
     pipe = _Pipe()
     with ZipFile(pipe, "w", ZIP_DEFLATED) as archive:

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet, Sum, Value
+from django.db.models import F, Q, QuerySet, Sum, Value
 from django.db.models.functions import Lower
 
 from accounts.models import User
 from games.history.charts import Chart, Series, line_chart
 from games.models import Career, Rivalry, Status
 
-_RATINGS_DRAWN = 100
+_RECENT_GAMES = 100
 _RIVALS_SHOWN = 10
 _RUNNING_SHOWN = 2
 
@@ -26,6 +26,15 @@ class Profile:
     rating_chart: Chart | None
     rivals: list[dict[str, Any]]
     running: list[str]  # ids of games
+    recent_games = _RECENT_GAMES  # which the clock's figures cover
+
+
+class Rung(NamedTuple):
+    rank: int
+    name: str
+    rating: int
+    games: int
+    wins: int
 
 
 def member_called(name: str) -> User | None:
@@ -36,8 +45,19 @@ def member_called(name: str) -> User | None:
 
 
 def ladder() -> QuerySet[Career]:
-    rated = Career.objects.filter(rating__isnull=False, user__is_active=True)
+    # Leaving out the few who are suspended or deleted is quicker than joining all the rest.
+    gone = User.objects.filter(is_active=False, is_guest=False)
+    rated = Career.objects.filter(rating__isnull=False).exclude(pk__in=gone)
     return rated.order_by("-rating", "pk")
+
+
+def rungs(user_ids: list[int], first_rank: int) -> list[Rung]:
+    rows = Career.objects.filter(pk__in=user_ids).order_by("-rating", "pk")
+    fields = rows.values_list("user__username", "rating", "rated_games", "rated_wins")
+    return [
+        Rung(rank, name, round(rating or 0), games, wins)
+        for rank, (name, rating, games, wins) in enumerate(fields, start=first_rank)
+    ]
 
 
 def rank_of(career: Career) -> int | None:
@@ -55,7 +75,7 @@ def career_of(user: User) -> Career:
 
 def profile_of(user: User, viewer_id: int | None) -> Profile:
     career = career_of(user)
-    clock = user.seats.aggregate(
+    clock = user.seats.order_by("-pk")[:_RECENT_GAMES].aggregate(
         turns=Sum("turns_played", default=0),
         missed=Sum("missed_turns", default=0),
         time=Sum("time_played"),
@@ -76,7 +96,7 @@ def profile_of(user: User, viewer_id: int | None) -> Profile:
 
 def _rating_chart(career: Career) -> Chart | None:
     rated = career.user.results.filter(rating__isnull=False).order_by("-ended_at")
-    latest: list[Any] = list(rated.values_list("rating", "rating_change")[:_RATINGS_DRAWN])
+    latest: list[Any] = list(rated.values_list("rating", "rating_change")[:_RECENT_GAMES])
     if not latest:
         return None
     oldest, its_change = latest[-1]
@@ -88,11 +108,17 @@ def _rating_chart(career: Career) -> Chart | None:
 
 def _rivals(user: User, viewer_id: int | None) -> list[dict[str, Any]]:
     """The viewer first, then those met most. Games by invitation count only for their players."""
-    rows = Rivalry.objects.filter(user=user, opponent__deleted_at=None)
+    rows = Rivalry.objects.filter(user=user)
     if viewer_id != user.pk:
         rows = rows.filter(Q(is_public=True) | Q(opponent=viewer_id or 0))
-    totals = rows.values("opponent", "opponent__username").annotate(
-        met=Sum("games"), wins=Sum("ahead"), losses=Sum("behind")
+    # Twice as many, since an opponent can have two rows.
+    most_met = rows.order_by("-games").values_list("opponent", flat=True)[: 2 * _RIVALS_SHOWN]
+    totals = (
+        rows.filter(opponent__in=[viewer_id or 0, *most_met], opponent__deleted_at=None)
+        .values("opponent", name=F("opponent__username"))
+        .annotate(met=Sum("games"), wins=Sum("ahead"), losses=Sum("behind"))
     )
-    ranked = totals.alias(is_viewer=Q(opponent=viewer_id or 0))
-    return [dict(row) for row in ranked.order_by("-is_viewer", "-met", "opponent")[:_RIVALS_SHOWN]]
+    ranked = sorted(
+        totals, key=lambda row: (row["opponent"] != viewer_id, -row["met"], row["name"])
+    )
+    return [dict(row) for row in ranked[:_RIVALS_SHOWN]]

@@ -48,7 +48,8 @@ def find_games(
     if search.opponent:
         rows = rows.filter(played_by(search.opponent.pk))
     if search.bots:
-        rows = rows.filter(Exists(Player.objects.filter(game=OuterRef(game), bot__in=search.bots)))
+        bots = Player.objects.filter(user=None, bot__in=search.bots)
+        rows = rows.filter(Exists(bots.filter(game=OuterRef(game))))
     wanted = {
         "outcome": search.outcome or None,
         "ending": search.ending or None,

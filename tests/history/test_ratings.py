@@ -40,7 +40,7 @@ def assert_a_rebuild_gives_the_same():
 
 def ladder(name=None):
     rungs = client_of(name).get("/ladder/").context["rungs"]
-    return [(rank, career.user.username) for rank, career in rungs]
+    return [(rung.rank, rung.name) for rung in rungs]
 
 
 def test_players_are_rated_by_openskill_in_their_order_of_leaving():
@@ -143,9 +143,7 @@ def test_a_profile_shows_games_by_invitation_only_to_their_players():
 
     def seen_by(name):
         context = client_of(name).get("/players/red/").context
-        rivals = {
-            r["opponent__username"]: (r["wins"], r["losses"]) for r in context["profile"].rivals
-        }
+        rivals = {r["name"]: (r["wins"], r["losses"]) for r in context["profile"].rivals}
         return rivals, len(context["games"] + context["running"])
 
     assert seen_by(None) == seen_by("gold") == ({"blue": (1, 0)}, 1)

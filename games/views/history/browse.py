@@ -11,7 +11,6 @@ from games.history import players
 from games.history.listing import listed_games
 from games.history.paging import START, Page
 from games.history.search import Search, find_games
-from games.models import Career
 
 GAMES_A_PAGE = 12
 PLAYERS_A_PAGE = 50
@@ -39,16 +38,12 @@ def history(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def ladder(request: HttpRequest) -> HttpResponse:
-    page = Paginator(players.ladder().values_list("pk", flat=True), PLAYERS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
-    careers = Career.objects.select_related("user").in_bulk(list(page))
-    rank = (
-        players.rank_of(players.career_of(request.user)) if isinstance(request.user, User) else None
-    )
+    ranked, reader = players.ladder().values_list("pk", flat=True), request.user
+    page = Paginator(ranked, PLAYERS_A_PAGE).get_page(request.GET.get("page"))
+    rank = players.rank_of(players.career_of(reader)) if isinstance(reader, User) else None
     context = {
         "page": page,
-        "rungs": list(enumerate((careers[pk] for pk in page), start=page.start_index())),
+        "rungs": players.rungs(list(page), page.start_index()),
         "my_rank": rank,
         "my_page": rank and (rank - 1) // PLAYERS_A_PAGE + 1,
     }
