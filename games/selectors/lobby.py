@@ -91,6 +91,7 @@ def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
     """The most urgent first. `but_in` is the game that the user is looking at."""
     seats = Player.objects.filter(
         user=user_id,
+        place=None,
         game__status=Status.RUNNING,
         game__seat=F("seat"),
         game__autopilot="",

@@ -141,7 +141,7 @@ def check_room_for(user: User) -> None:
     # The lock keeps racing requests from passing the limit together.
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     live = user.seats.filter(game__status__in=(Status.OPEN, Status.RUNNING), out_order=None)
-    if live.count() >= MAX_GAMES_A_USER:
+    if live.filter(place=None).count() >= MAX_GAMES_A_USER:
         raise Refusal(
             "too_many_games", f"You are in {MAX_GAMES_A_USER} games, the most at one time."
         )
