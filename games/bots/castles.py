@@ -26,6 +26,13 @@ def ranked_sites(state: State, rng: random.Random) -> list[PlaceCastle]:
     return sorted(sites, key=appeal, reverse=True)
 
 
+def has_a_home_for_each(state: State) -> bool:
+    """Whether the best sites of the empty map are all alike, and just as many as the players."""
+    chart, village = chart_of(state.board), state.rules.costs.village
+    appeals = [_appeal(chart, site, 0, village) for site in chart.neighbours]
+    return appeals.count(max(appeals)) == len(state.hands)
+
+
 @lru_cache(maxsize=4096)
 def _appeal(chart: Chart, site: int, castles: int, village: Cards) -> float:
     """Good islands close by, far from the middle, and room before the nearest rival."""

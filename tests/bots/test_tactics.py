@@ -107,3 +107,14 @@ def test_every_move_has_the_effect_that_the_bots_expect():
             assert position_of(now, seat)[:5] == effect(before, move)[:5]
             kinds.add(move.kind)
     assert len(kinds) == 6
+
+
+@pytest.mark.parametrize(("map_id", "seats"), [("three-crowns", 3), ("four-winds", 4)])
+def test_hard_bots_spread_evenly_over_a_symmetric_map(map_id, seats):
+    board = built_in_maps()[map_id]
+    game = play(new_game(board, seats), [chooser("hard")] * seats, random.Random(1))
+    castles = next(state for state in game if state.phase != "setup").islands
+    rooms = {
+        tuple(sorted(board.distances_from(one)[other] for other in castles)) for one in castles
+    }
+    assert [room[1] for room in rooms] == [4]

@@ -2,7 +2,7 @@ import random
 from collections.abc import Sequence
 from functools import lru_cache
 
-from games.bots.castles import ranked_sites
+from games.bots.castles import has_a_home_for_each, ranked_sites
 from games.bots.hard.candidates import postings
 from games.bots.hard.evaluation import evaluate
 from games.bots.hard.network import Networks
@@ -62,7 +62,9 @@ class Strategist(Player):
             # Rounded, so that the order of the ranking decides between sites that are alike.
             return round(evaluate(self._networks, position, horizon, False), 3)
 
-        return max(ranked_sites(state, rng)[:_CASTLE_SITES], key=prospects)
+        sites = ranked_sites(state, rng)[:_CASTLE_SITES]
+        # On such a map, to stray from one's own corner is to be hemmed in by those who place later.
+        return sites[0] if has_a_home_for_each(state) else max(sites, key=prospects)
 
 
 def _budget(position: Position) -> int:
