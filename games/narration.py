@@ -46,7 +46,7 @@ class Narrator:
         """One action's events. The start of a turn gets no line: the roll that follows tells it."""
         note = MOVER_NOTES.get(mover, "")
         payments = [event for event in events if event["kind"] == "paid"]
-        lines = []
+        lines: list[Line] = []
         for event in events:
             if text := self._sentence(event, payments):
                 weighty = self._is_weighty(event, payments)

@@ -67,7 +67,8 @@ class OrdersForm(forms.Form):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, auto_id="orders-%s", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.auto_id = "orders-%s"
         for resource in RESOURCES:
             self.fields[resource] = forms.IntegerField(
                 required=False, min_value=0, max_value=_MOST_SAVED_FOR

@@ -204,9 +204,15 @@ class TablePage:
         self.press(self.button(answer).first)
 
     def _send_offer(self, give, get):
-        for side, cards in (("give", give), ("get", get)):
-            cards = cards if isinstance(cards, dict) else cards_to_json(cards)
-            for picker in self.sheet.locator(f'select[name^="{side}_"]:enabled').all():
-                resource = picker.get_attribute("name").removeprefix(f"{side}_")
-                picker.select_option(str(cards.get(resource, 0)))
+        shown = self.sheet.locator("select").evaluate_all("all => all.map(s => [s.name, s.value])")
+        wanted = {
+            f"{side}_{resource}": count
+            for side, cards in (("give", give), ("get", get))
+            for resource, count in (
+                cards if isinstance(cards, dict) else cards_to_json(cards)
+            ).items()
+        }
+        for name, value in shown:
+            if int(value) != wanted.get(name, 0):
+                self.sheet.locator(f'[name="{name}"]').select_option(str(wanted.get(name, 0)))
         self.press(self.button("Send the offer"))

@@ -35,6 +35,11 @@ def test_a_turn_with_every_kind_of_move_takes_three_taps_a_move_at_most(sit, jav
         assert red.version > version
         assert red.presses <= 3
     expect(red.page.get_by_role("heading", name="blue’s turn")).to_be_visible()
+    patched = red.page.locator("#map .isle").evaluate_all("all => all.map(g => g.outerHTML)")
+    red.page.reload()
+    assert (
+        red.page.locator("#map .isle").evaluate_all("all => all.map(g => g.outerHTML)") == patched
+    )
     islands = fresh(table).state.islands
     assert islands["anvil"] == Holding(0, boats=1, armies=(0,))
     assert islands["cinder"] == Holding(0, base="village", boats=1, armies=(2,))
@@ -46,7 +51,7 @@ def test_a_first_turn_by_keyboard(sit):
     red = sit(table)
     page = red.page
 
-    def choose(name):
+    def choose(name, key="Tab"):
         for presses in range(60):
             label = page.evaluate(
                 "() => { const on = document.activeElement;"
@@ -57,8 +62,8 @@ def test_a_first_turn_by_keyboard(sit):
                 page.keyboard.press("Enter")
                 red.await_answer(heading)
                 return presses
-            page.keyboard.press("Tab")
-        raise AssertionError(f"Tab never reaches {name}")
+            page.keyboard.press(key)
+        raise AssertionError(f"{key} never reaches {name}")
 
     choose("Sunspire")
     expect(red.sheet).to_be_focused()
@@ -68,7 +73,7 @@ def test_a_first_turn_by_keyboard(sit):
     steps = ["Place my castle", "Roll", "Boat", "Sunspire", "Ochre", "Sail here", "Village"]
     assert max(choose(name) for name in steps) <= 8
     expect(page.locator("#news")).to_have_text("You built a village on Ochre.")
-    assert choose("End turn") <= 8
+    assert choose("End turn", "Shift+Tab") <= 3
     assert fresh(table).game.seat == 1
 
 
