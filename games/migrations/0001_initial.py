@@ -920,6 +920,7 @@ class Migration(migrations.Migration):
                 ),
                 ("map_key", models.CharField(blank=True, max_length=80)),
                 ("seats", models.PositiveSmallIntegerField()),
+                ("has_bot", models.BooleanField()),
                 (
                     "game",
                     models.ForeignKey(
@@ -1377,6 +1378,14 @@ class Migration(migrations.Migration):
             index=models.Index(
                 fields=["user", "ended_at", "game", "outcome", "ending", "map_key", "seats"],
                 name="result_by_user",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="result",
+            index=models.Index(
+                condition=models.Q(("has_bot", True)),
+                fields=["user", "ended_at", "game"],
+                name="result_of_bots",
             ),
         ),
         migrations.AddIndex(

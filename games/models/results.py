@@ -29,6 +29,7 @@ class Result(models.Model):
     ending = models.CharField(max_length=16, choices=Ending)
     map_key = models.CharField(max_length=80, blank=True)
     seats = models.PositiveSmallIntegerField()
+    has_bot = models.BooleanField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "user"], name="one_result_a_game")]
@@ -37,6 +38,11 @@ class Result(models.Model):
             models.Index(
                 fields=["user", "ended_at", "game", "outcome", "ending", "map_key", "seats"],
                 name="result_by_user",
+            ),
+            models.Index(
+                fields=["user", "ended_at", "game"],
+                condition=Q(has_bot=True),
+                name="result_of_bots",
             ),
             models.Index(
                 fields=["user", "ended_at"], condition=Q(rating__isnull=False), name="result_rated"
