@@ -32,7 +32,7 @@ class TimedBot:
 
 
 def run(quick: bool) -> None:
-    games = 6 if quick else 120
+    games = 6 if quick else 60
     rusher, farmer, raider, turtle = FIELD
     tables = [*([name] for name in FIELD), [rusher, turtle], [rusher, farmer, raider]]
     for level in ("normal", "hard"):
