@@ -52,6 +52,7 @@ def find_games(
         rows = rows.filter(Exists(bots.filter(game=OuterRef(game))))
     wanted = {
         "outcome": search.outcome or None,
+        "has_bot": True if search.player and search.bots else None,
         "ending": search.ending or None,
         "map_key": search.map_key,
         "seats": search.seats,

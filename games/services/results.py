@@ -31,7 +31,10 @@ class _Books:
 
     def enter(self, game: Game, people: Sequence[_Person], only: int | None = None) -> None:
         """With `only`, the others are in the books already. A guest gets nothing but a Result."""
-        results = {p.user_id: _result(game, p) for p in people if only in (None, p.user_id)}
+        has_bot = len(people) < game.seats
+        results = {
+            p.user_id: _result(game, p, has_bot) for p in people if only in (None, p.user_id)
+        }
         self.results += results.values()
         places = {p.user_id: p.place or 0 for p in people if not p.is_guest}
         careers = {user: self._career(user) for user in places if user in results}
@@ -134,7 +137,7 @@ def _locked_books(people: Sequence[_Person]) -> _Books:
     return _Books(careers, Rivalry.objects.filter(user__in=ids, opponent__in=ids))
 
 
-def _result(game: Game, person: _Person) -> Result:
+def _result(game: Game, person: _Person, has_bot: bool) -> Result:
     assert game.ended_at is not None
     decided = Outcome.WON if person.seat == game.winner else Outcome.LOST
     return Result(
@@ -146,4 +149,5 @@ def _result(game: Game, person: _Person) -> Result:
         ending=game.ending,
         map_key=game.map_key,
         seats=game.seats,
+        has_bot=has_bot,
     )

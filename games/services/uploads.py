@@ -17,7 +17,7 @@ from games.models import Actor, RecordPart, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 
 UPLOADS_KEPT = 20
-UPLOADS = Limit("record uploads", 60, timedelta(hours=1), "You have uploaded many records.")
+UPLOADS = Limit("record-uploads", 60, timedelta(hours=1), "You have uploaded many records.")
 
 
 def keep_record(user: User, raw: bytes) -> UploadedRecord:

@@ -43,6 +43,8 @@ def test_each_filter_narrows_the_list(time_machine):
         ("opponent=gold", None): "cb",
         ("opponent=gold", "red"): "b",
         ("opponent=bot", None): "e",
+        ("opponent=easy+bot", "green"): "e",
+        ("opponent=bot", "red"): "",
         ("opponent=hard+bot", None): "",
         ("player=red&result=won", None): "a",
         ("result=lost", "red"): "b",

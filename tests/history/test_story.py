@@ -6,6 +6,7 @@ from games.engine.state import Holding
 from games.history.charts import Pin, Series, line_chart
 from games.history.logs import GameLog
 from games.history.story import story_of
+from games.views.history import replay
 from tests.support.games import (
     act,
     arrange,
@@ -77,3 +78,13 @@ def test_crowded_pins_are_spaced_for_a_finger_within_the_chart(place):
     heads = [placed.head for placed in chart.pins]
     assert heads == list(range(heads[0], heads[0] + 9 * 30, 30))
     assert chart.left <= heads[0] < heads[-1] <= chart.right
+
+
+def test_only_the_stories_of_very_long_games_are_rate_limited(client, monkeypatch, time_machine):
+    time_machine.move_to("2032-01-01", tick=False)
+    monkeypatch.setattr(replay, "_LONG_LOG", 1)
+    long, short = (f"/games/{table.game.pk}/story/" for table in (past_setup(), start_game()))
+    assert [client.get(path).status_code for path in [long] * 11 + [short]] == [200] * 10 + [
+        429,
+        200,
+    ]

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from accounts.guests import user_or_new_guest
-from accounts.rate_limits import Limit
+from accounts.rate_limits import Limit, visitor_key
 from games.bots import LEVELS
 from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
@@ -20,7 +20,12 @@ from games.history.story import story_of
 from games.services import playing_on
 from games.views.history.subject import game_subject, subject_of, table_asked_for
 
-PLAYING_ON = Limit("play on", 30, timedelta(hours=1), "You have started many games from replays.")
+PLAYING_ON = Limit("play-on", 30, timedelta(hours=1), "You have started many games from replays.")
+# A story reads the whole log, which for the longest records takes seconds.
+_LONG_LOG = 5000
+LONG_STORIES = Limit(
+    "long-stories", 10, timedelta(minutes=1), "This story is long to work out.", per_process=True
+)
 
 
 @require_safe
@@ -44,6 +49,8 @@ def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
 @require_safe
 def story(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
     subject = subject_of(request, game_id, record_id)
+    if subject.log.outline.length > _LONG_LOG:
+        LONG_STORIES.spend(visitor_key(request))
     context = {"subject": subject, "story": story_of(subject.log)}
     return render(request, "history/story.html", context)
 
