@@ -28,7 +28,7 @@ def hand_to_digest(notice: Notice, game: Game) -> bool:
         return False
     morning = _next_morning(user)
     on_the_clock = notice.topic in (MailTopic.TURN, MailTopic.REMINDER)
-    if on_the_clock and game.deadline and game.deadline - morning < game.turn_time / 5:
+    if on_the_clock and game.reserve_from and game.reserve_from - morning < game.turn_time / 5:
         return False
     digest, _ = Digest.objects.get_or_create(
         user=user, morning=morning, defaults={"due_at": morning}

@@ -58,7 +58,7 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
     game, state = table.game, table.state
     placing = state.phase == "setup"
     says = ["Choose an island for your castle." if placing else f"It is round {state.round}."]
-    if notice.occasion:
+    if notice.topic == MailTopic.TURN and notice.occasion:
         says.append("The pause has ended.")
     if player.orders_stopped:
         says.append(f"Your standing orders stopped. {OrdersStop(player.orders_stopped).label}")

@@ -535,7 +535,7 @@ class Migration(migrations.Migration):
                     "occasion",
                     models.PositiveBigIntegerField(
                         default=0,
-                        help_text="The offer's or invitation's id; the revision at which a pause ended",
+                        help_text="Tells apart notices of one topic in one turn, such as by an offer's id",
                     ),
                 ),
                 (

@@ -26,7 +26,8 @@ class Notice(QueuedMail):
     topic = models.CharField(max_length=16, choices=MailTopic)
     seq = models.PositiveIntegerField(help_text="The game's `turn_seq` at the time")
     occasion = models.PositiveBigIntegerField(
-        default=0, help_text="The offer's or invitation's id; the revision at which a pause ended"
+        default=0,
+        help_text="Tells apart notices of one topic in one turn, such as by an offer's id",
     )
     digest = models.ForeignKey(
         Digest, models.PROTECT, null=True, blank=True, related_name="notices"

@@ -6,9 +6,10 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from games.models import Game, Player, Vacation
+from games.services import outages
 from games.services.breaks import Breaks
 
-_REMIND_WITH = 1 / 5  # of the time left
+_REMIND_WITH = 1 / 5  # of the turn's own time left, and again of the reserve
 
 
 def start(game: Game, player: Player) -> None:
@@ -30,15 +31,20 @@ def set_deadline(game: Game, player: Player) -> None:
     """Works the deadline out again from what has been spent, so it is safe at any time."""
     if (started := game.clock_started) is None:
         return
-    breaks, allowed = _breaks(game, player), game.turn_time + player.reserve
-    game.reserve_from = breaks.after(started, game.turn_time - game.clock_spent)
-    game.remind_at = breaks.after(started, allowed * (1 - _REMIND_WITH) - game.clock_spent)
-    game.deadline = breaks.after(started, allowed - game.clock_spent)
+    breaks, own_time = _breaks(game, player), game.turn_time - game.clock_spent
+    game.reserve_from = breaks.after(started, own_time)
+    game.deadline = deadline = breaks.after(started, own_time + player.reserve)
+    reminders = [breaks.after(started, own_time - game.turn_time * _REMIND_WITH)]
+    if player.reserve >= game.turn_time * _REMIND_WITH:
+        reminders.append(breaks.after(started, own_time + player.reserve * (1 - _REMIND_WITH)))
+    # Whoever left on vacation after the last reminder would otherwise hear nothing more.
+    reminders += [ends for _, ends in breaks.vacations if reminders[-1] < ends < deadline]
+    game.remind_at = min((each for each in reminders if each > timezone.now()), default=None)
 
 
 def halt(game: Game, player: Player) -> None:
-    if game.clock_started:
-        game.clock_spent += _breaks(game, player).counted(game.clock_started, timezone.now())
+    if started := game.clock_started:
+        game.clock_spent += _breaks(game, player).counted(started, outages.up_until(started))
     game.clock_started = game.reserve_from = game.remind_at = game.deadline = None
 
 

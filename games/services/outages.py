@@ -19,6 +19,15 @@ def last_beat() -> datetime | None:
     return Heartbeat.objects.values_list("at", flat=True).first()
 
 
+def up_until(since: datetime) -> datetime:
+    """How far a clock running since then counts: to now, or to an outage not yet given back."""
+    now = timezone.now()
+    if now - since < SHORTEST_OUTAGE or (last := last_beat()) is None:
+        return now
+    down_from = last + BEAT_EVERY
+    return max(since, down_from) if now - down_from >= SHORTEST_OUTAGE else now
+
+
 def beat() -> None:
     """Notes that the site is up. No clock may be judged before this has run."""
     last = last_beat()
@@ -45,5 +54,6 @@ def _give_back(down_from: datetime, now: datetime) -> None:
         revision=F("revision") + 1,
     )
     # Pages can be up while the sweep and mail are down. A turn begun then starts its clock now.
-    moved += ticking.filter(clock_started__gt=down_from).update(clock_started=now, due_at=now)
+    begun = ticking.filter(clock_started__gt=down_from)
+    moved += begun.update(clock_started=now, remind_at=None, due_at=now)
     logger.warning("The site was down for %s; moved the deadlines of %d games", lost, moved)

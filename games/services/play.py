@@ -37,6 +37,9 @@ _FINAL = (PlaceCastle, Roll, Attack, Trade, EndTurn, Resign)
 
 def move(game_id: str, user: User, version: int, actions: Sequence[Action]) -> Table:
     """Makes the user's actions as one step: all of them or none, and undone together."""
+    # Were an action after the dice refused, its reason would tell the throw that is rolled back.
+    if any(isinstance(action, _FINAL) for action in actions[:-1]):
+        raise Refusal("after_final", "Nothing can follow dice or the end of a turn in one step.")
     with locked(game_id) as table:
         player = _claim(table, user, version)
         game = table.game
@@ -111,7 +114,7 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
 
     turn_is_over = after.seat != before.seat or isinstance(action, PlaceCastle)
     if turn_is_over and player is mover:
-        turns.finish(game, mover, actor)
+        turns.finish(table, mover, actor)
     gone = [table.players[each] for each in after.out[len(before.out) :]]
     for each in gone:
         endings.mark_left(table, each)

@@ -54,8 +54,11 @@ def _attend(game_id: str) -> bool:
             if game.due_at is None or game.due_at > timezone.now():
                 raise _NotDue
             turn_seq, game.sweep_error = game.turn_seq, ""
-            _keep_time(table)
-            autopilot.play_routine(table)
+            _end_waits(table)
+            autopilot.play_routine(table)  # standing orders may hand back a turn that is overdue
+            if (player := table.mover) and not game.autopilot and game.turn_seq == turn_seq:
+                timeouts.check_clock(table, player)
+                autopilot.play_routine(table)
     except _NotDue:
         return False
     while autopilot.is_flying(table, turn_seq):
@@ -71,11 +74,9 @@ class _NotDue(Exception):
     """A move or another sweep got there first."""
 
 
-def _keep_time(table: Table) -> None:
+def _end_waits(table: Table) -> None:
     game, now = table.game, timezone.now()
     if game.status == Status.OPEN and game.created_at + OPEN_FOR <= now:
         endings.abandon(table, Ending.UNFILLED)
     if game.paused_until and game.paused_until <= now:
         turns.resume(table, by=None)
-    if (player := table.mover) and not game.autopilot:
-        timeouts.check_clock(table, player)

@@ -18,13 +18,12 @@ MISSES_TO_FORFEIT = 3
 
 def check_clock(table: Table, player: Player) -> None:
     """Reminds or times out the person to move, if either is due under the lock."""
-    game, now = table.game, timezone.now()
+    game, now, reminder = table.game, timezone.now(), table.game.remind_at
     clocks.set_deadline(game, player)
     if game.deadline and game.deadline <= now:
         _time_out(table, player)
-    elif game.remind_at and game.remind_at <= now:
-        game.remind_at = None
-        notify(game, [player.user], MailTopic.REMINDER)
+    elif reminder and reminder <= now:
+        notify(game, [player.user], MailTopic.REMINDER, occasion=int(reminder.timestamp()))
 
 
 def take_seat_back(game_id: str, user: User) -> Table:

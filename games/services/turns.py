@@ -37,13 +37,18 @@ def call(game: Game, player: Player) -> None:
     notify(game, [player.user], MailTopic.TURN)
 
 
-def finish(game: Game, player: Player, actor: Actor) -> None:
+def finish(table: Table, player: Player, actor: Actor) -> None:
+    game = table.game
     spent = clocks.charge(game, player)
     if actor in (Actor.PLAYER, Actor.STANDING_ORDER):
         player.misses_in_a_row = 0
     if actor == Actor.PLAYER:
         player.turns_played += 1
         player.time_played += spent
+        # Playing on is a no, or a proposal could be taken up weeks later by whoever is losing.
+        for each in table.players:
+            each.wants_pause &= player.wants_pause
+            each.wants_call_off &= player.wants_call_off
     elif actor == Actor.STANDING_ORDER and player.last_move_seq <= game.turn_seq:
         player.order_streak += 1
 
@@ -54,5 +59,5 @@ def resume(table: Table, by: Player | None) -> None:
     assert player is not None
     game.paused_until = None
     clocks.run(game, player)
-    if player is not by and not game.autopilot:
+    if player is not by and game.autopilot in ("", Actor.STANDING_ORDER):
         notify(game, [player.user], MailTopic.TURN, occasion=game.revision)

@@ -16,7 +16,7 @@ from games.maps import built_in_maps, suggested_map
 from games.models import Digest, EndOrder, Game, Notice
 from games.services import autopilot, orders, play, timeouts, vacations
 from games.store.table import load_table
-from tests.support.games import make_user, start_game, sweep_now
+from tests.support.games import make_user, site_stayed_up, start_game, sweep_now
 from tests.support.smtp import Smtp
 
 START = datetime(2027, 2, 15, tzinfo=UTC)  # both Europe and America change their clocks in it
@@ -66,6 +66,7 @@ class Season:
 
     def run(self):
         while timezone.now() < END:
+            site_stayed_up()
             while self.agenda and self.agenda[0][0] <= timezone.now():
                 self._visit(self.people[heapq.heappop(self.agenda)[1]])
             sweep_now()

@@ -7,6 +7,7 @@ from accounts.models import User
 from games.engine.actions import EndTurn, Resign, Roll
 from games.models import Heartbeat
 from games.services import vacations, votes
+from games.services.orders import Orders, set_orders
 from games.services.sweep import sweep
 from tests.support.games import (
     act,
@@ -15,6 +16,7 @@ from tests.support.games import (
     pass_turn,
     past_setup,
     refused,
+    site_stayed_up,
     sweep_now,
     take_income,
     told,
@@ -60,13 +62,25 @@ def test_moving_within_a_turn_does_not_restart_its_clock(clock):
     assert left(take_income(table)) == 3 * DAY
 
 
-def test_one_reminder_comes_with_a_fifth_of_the_time_left(clock):
+def test_a_reminder_comes_with_a_fifth_of_the_turns_time_left_and_of_the_reserve(clock):
     table = past_setup(turn_time=5 * HOUR)
-    clock.shift(8 * HOUR - timedelta(seconds=1))
+    for count, hours in enumerate((4, 5), start=1):
+        clock.shift(hours * HOUR - timedelta(seconds=1))
+        assert sweep_now() == 0
+        clock.shift(1)
+        assert (sweep_now(), sweep_now()) == (1, 0)
+        assert told(table, "reminder") == ["red"] * count
+
+
+def test_a_vacation_begun_after_the_last_reminder_ends_with_another(clock):
+    table = past_setup()
+    clock.shift(95 * HOUR)
+    sweep_now()
+    vacations.book(table.mover.user, timezone.now().date(), 20)
     assert sweep_now() == 0
-    clock.shift(1)
-    assert (sweep_now(), sweep_now()) == (1, 0)
-    assert told(table, "reminder") == ["red"]
+    clock.shift(20 * DAY)
+    sweep_now()
+    assert (told(table, "reminder"), left(table)) == (["red", "red"], HOUR)
 
 
 def test_sleep_hours_do_not_count_for_the_deadline_or_the_reserve(clock):
@@ -179,6 +193,40 @@ def test_a_proposal_is_dropped_when_someone_leaves():
     for player in table.players[1:]:
         votes.vote_to_pause(table.game.pk, player.user)
     assert not any(player.wants_pause for player in act(table, Resign()).players)
+
+
+def test_playing_on_without_agreeing_drops_a_proposal():
+    table = past_setup()
+    red, blue = (player.user for player in table.players)
+    votes.vote_to_call_off(table.game.pk, red)
+    assert pass_turn(table).players[0].wants_call_off
+    pass_turn(table)
+    assert votes.vote_to_call_off(table.game.pk, blue).game.status == "running"
+
+
+def test_the_end_of_a_pause_is_told_to_someone_whose_orders_will_only_roll():
+    table = pause(past_setup())
+    set_orders(table.game.pk, table.mover.user, Orders(roll=True))
+    before = told(table, "turn")
+    votes.resume(table.game.pk, table.players[1].user)
+    sweep_now()
+    assert told(table, "turn") == [*before, "red"]
+
+
+def test_saving_standing_orders_does_not_put_off_a_timeout(clock):
+    table = past_setup()
+    clock.shift(5 * DAY)
+    set_orders(table.game.pk, table.mover.user, Orders(wild="ore"))
+    site_stayed_up()
+    sweep(seconds=0)
+    assert fresh(table).players[0].missed_turns == 1
+
+
+def test_a_move_before_the_first_sweep_after_an_outage_is_not_charged_for_it(clock):
+    table = past_setup()
+    sweep()
+    clock.shift(5 * DAY)
+    assert pass_turn(table).players[0].reserve == 2 * DAY
 
 
 def test_a_pause_ends_by_itself_after_thirty_days(clock):

@@ -96,6 +96,14 @@ def test_a_step_of_several_actions_applies_whole_or_not_at_all():
         act(table, BankTrade("wood", "ore"), Build("army", HOME))
 
 
+@pytest.mark.parametrize("die", [1, 6])
+def test_a_refusal_never_tells_how_dice_would_fall(die):
+    table = past_setup()
+    load_dice(table, die)
+    with refused("Nothing can follow dice"):
+        act(table, Roll(), Build("army", HOME))
+
+
 def test_each_turn_queues_one_mail_and_the_end_tells_everyone():
     table = pass_turn(past_setup())
     assert told(table, "start") == ["red", "blue"]

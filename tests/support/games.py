@@ -109,9 +109,13 @@ def recorded_game(name, upto=None, users=None, **setup):
     return fresh(table)
 
 
-def sweep_now():
-    """Sweeps as if the site had been up all along, however far the fake clock has jumped."""
+def site_stayed_up():
+    """Or a jump of the fake clock after a sweep would be taken for an outage."""
     Heartbeat.objects.update(at=timezone.now())
+
+
+def sweep_now():
+    site_stayed_up()
     return sweep(seconds=600)
 
 
