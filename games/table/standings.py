@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from games.engine.cards import Cards
 from games.engine.outlook import expected_income
+from games.engine.state import State
 from games.engine.victory import conquest_progress
 from games.models import Player
 from games.store.table import Table
@@ -16,34 +17,36 @@ class Standing(NamedTuple):
     name: str
     username: str  # empty for a seat with no profile
     tags: tuple[str, ...]
-    is_in: bool
     is_to_move: bool
+
+
+class Prospects(NamedTuple):
     bases: int
     needed: int
     owned: int | None  # only under a round limit, which owned islands decide
     income: str
 
 
-def standings(table: Table, reader: Player | None) -> list[tuple[Standing, Cards]]:
-    state, rows = table.state, []
+def standings(
+    table: Table, reader: Player | None
+) -> list[tuple[Standing, Prospects | None, Cards]]:
+    """In three pieces, which change at different times and so are cached apart."""
+    rows = []
     for seat, (player, name) in enumerate(zip(table.players, table.names, strict=True)):
-        owned = None
-        if state.rules.round_limit:
-            owned = sum(held.owned for held in state.held_by(seat).values())
-        per_round = 1 + sum(expected_income(state, seat).values())  # the 1 is the roll's own card
-        standing = Standing(
-            seat,
-            name,
-            profile_name(player),
-            _tags(table, player, reader),
-            player.is_in,
-            player is table.mover,
-            *conquest_progress(state, seat),
-            owned,
-            f"{per_round:.1f}",
+        tags, is_to_move = _tags(player, reader), player is table.mover
+        prospects = _prospects(table.state, seat) if player.is_in else None
+        rows.append(
+            (Standing(seat, name, profile_name(player), tags, is_to_move), prospects, player.hand)
         )
-        rows.append((standing, player.hand if player.is_in else ()))
     return rows
+
+
+def _prospects(state: State, seat: int) -> Prospects:
+    owned = None
+    if state.rules.round_limit:
+        owned = sum(held.owned for held in state.held_by(seat).values())
+    per_round = 1 + sum(expected_income(state, seat).values())  # the 1 is the roll's own card
+    return Prospects(*conquest_progress(state, seat), owned, f"{per_round:.1f}")
 
 
 def profile_name(player: Player) -> str:
@@ -51,7 +54,7 @@ def profile_name(player: Player) -> str:
     return user.username if user and user.is_active and not user.is_guest else ""
 
 
-def _tags(table: Table, player: Player, reader: Player | None) -> tuple[str, ...]:
+def _tags(player: Player, reader: Player | None) -> tuple[str, ...]:
     tags = (
         "you" if player is reader else "",
         "stand-in" if player.stood_in else "",

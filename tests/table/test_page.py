@@ -194,3 +194,13 @@ def test_looking_changes_nothing(at):
     for show in ("bank", "end", "resign", "offer", "suggestion", "army", "upgrade"):
         assert at(table, 0).get(show=show).status == 200
     assert fresh(table).game.revision == table.game.revision
+
+
+def test_next_game_stays_in_the_header_when_an_island_is_opened(at):
+    frontier()
+    table = frontier()
+    red = at(table, 0)
+    query = {"island": "anvil", "revision": table.game.revision}
+    reply = red.client.get(red.url, query, headers={"HX-Request": "true"})
+    assert b"<html" not in reply.content
+    assert b"Next game (1)" in reply.content

@@ -23,7 +23,8 @@ def move(request: HttpRequest, user: User, game_id: str) -> Done:
     table = play.move(game_id, user, read_whole(request.POST, "version"), actions)
     if request.POST.get("stop_asking"):
         prompts.stop_confirming(user)
-    return Done(table, focus_after(Reader(table, user), actions[-1]), is_move=True)
+    reader = Reader(table, user)
+    return Done(table, focus_after(reader, actions[-1]), is_move=True, reader=reader)
 
 
 @table_post

@@ -38,7 +38,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
     )
     if is_htmx(request) and "revision" in query:
         visit = Visit(focus, key, seen(query, "version"))
-        whole = seen(query, "revision") != table.game.revision
+        whole = table.game.is_over or seen(query, "revision") != table.game.revision
         return draw(request, reader, visit, "games/table/update.html", whole)
     visit = Visit(focus, key, draft=request.session.pop(DRAFT, {}) if user else {})
     changes = f"{game_url('game_changes', game_id)}?pass={_pass_for(game_id)}"

@@ -9,7 +9,6 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -39,6 +38,7 @@ class Done(NamedTuple):
     notice: str = ""
     anchor: str = ""
     is_move: bool = False
+    reader: Reader | None = None  # if the view has made one, whose work needn't be done again
 
 
 def user_of(request: HttpRequest) -> User | None:
@@ -77,9 +77,8 @@ def draw(
         context |= extras_context(reader) | {"whole": True, "draft": visit.draft}
         page = render_to_string(template, context, request)
     else:
-        page = render_to_string(
-            template, context | {"request": request, "csrf_token": get_token(request)}
-        )
+        # No context processors, and no CSRF token: table.js sends the cookie's.
+        page = render_to_string(template, context | {"user": reader.user})
     return HttpResponse(page, headers={"Cache-Control": "private, no-store"})
 
 
@@ -105,7 +104,7 @@ def table_post(view: Callable[..., Done]) -> Callable[..., HttpResponse]:
                 raise PermissionDenied(NoSeat().message) from None
             done, refusal = Done(table), error.message
         if is_htmx(request) and done.table.has_started:
-            return _update(request, Reader(done.table, user), done, refusal)
+            return _update(request, done.reader or Reader(done.table, user), done, refusal)
         return _go_back(request, done, refusal)
 
     return answer
