@@ -48,7 +48,7 @@ TABLE = """
 /accounts/unsubscribe/{token}/                      | 404             | 404
 /                                                   | 200             | 405
 /robots.txt                                         | 200             | 405
-/favicon.ico                                        | 302             | 302
+/favicon.ico                                        | 302             | 405
 /rules/                                             | 200             | 405
 /games/                                             | 200 200 200 in  | 405
 /games/open/                                        | 200             | 405

@@ -185,15 +185,16 @@ def test_the_end_of_a_pause_brings_one_mail(table, clock, had_moved):
 
 
 def test_a_reminder_comes_when_a_fifth_of_the_time_is_left(table, clock):
-    started, deadline = table.game.clock_started, table.game.deadline
-    clock.move_to(deadline - (deadline - started) / 5 - timedelta(seconds=1), tick=False)
+    started, due = table.game.clock_started, table.game.reserve_from
+    clock.move_to(due - (due - started) / 5 - timedelta(seconds=1), tick=False)
     sweep_now()
     assert delivered() == []
     clock.shift(1)
     sweep_now()
     [mail] = delivered()
     assert mail.subject == "[Time is running out] Friday night"
-    assert "Your deadline is Saturday 5 January, 12:00 UTC." in mail.body
+    assert "Thursday 3 January, 12:00 UTC" in mail.body
+    assert "pause" not in mail.body
 
 
 def test_a_muted_game_sends_nothing_and_others_still_do(table, clock, client):
