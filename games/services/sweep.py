@@ -27,16 +27,22 @@ def sweep(seconds: float = 2) -> int:
         due = Game.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
         batch = list(due.values_list("pk", flat=True)[:_BATCH])
         for game_id in batch:
-            attended += _attend_safely(game_id)
+            attended += _claim(game_id) and _attend_safely(game_id)
             if time.monotonic() > stop:
                 return attended
         if not batch:
             return attended
 
 
+def _claim(game_id: str) -> bool:
+    """Of several sweeps with the same batch one gets the game, and the others needn't wait."""
+    now = timezone.now()
+    return bool(Game.objects.filter(pk=game_id, due_at__lte=now).update(due_at=now + _LEASE))
+
+
 def _attend_safely(game_id: str) -> bool:
     try:
-        return _attend(game_id)
+        _attend(game_id)
     except (InterfaceError, OperationalError):
         raise  # the database's fault and not this game's
     except Exception as error:
@@ -45,33 +51,25 @@ def _attend_safely(game_id: str) -> bool:
             due_at=timezone.now() + _RETRY_AFTER, sweep_error=ascii(error)[:200]
         )
         return False
+    return True
 
 
-def _attend(game_id: str) -> bool:
-    try:
-        with locked(game_id, lease=_LEASE) as table:
-            game = table.game
-            if game.due_at is None or game.due_at > timezone.now():
-                raise _NotDue
-            turn_seq, game.sweep_error = game.turn_seq, ""
-            _end_waits(table)
-            autopilot.play_routine(table)  # standing orders may hand back a turn that is overdue
-            if (player := table.mover) and not game.autopilot and game.turn_seq == turn_seq:
-                timeouts.check_clock(table, player)
-                autopilot.play_routine(table)
-    except _NotDue:
-        return False
+def _attend(game_id: str) -> None:
+    """Works out under the lock what is due, since a move may have come after the claim."""
+    with locked(game_id, lease=_LEASE) as table:
+        game = table.game
+        turn_seq, game.sweep_error = game.turn_seq, ""
+        _end_waits(table)
+        autopilot.play_routine(table)  # standing orders may hand back a turn that is overdue
+        if (player := table.mover) and not game.autopilot and game.turn_seq == turn_seq:
+            timeouts.check_clock(table, player)
+            autopilot.play_routine(table)
     while autopilot.is_flying(table, turn_seq):
         # Thinking takes up to a second, which is too long to hold the lock.
         seq, plan = table.game.seq, autopilot.think(table)
         with locked(game_id, lease=_LEASE) as table:
             if table.game.seq == seq and autopilot.is_flying(table, turn_seq):
                 autopilot.carry_out(table, plan)
-    return True
-
-
-class _NotDue(Exception):
-    """A move or another sweep got there first."""
 
 
 def _end_waits(table: Table) -> None:
