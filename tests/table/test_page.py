@@ -94,7 +94,7 @@ def test_the_deadline_and_reserve_are_in_the_readers_zone(at, time_machine):
 def test_the_story_starts_after_the_readers_last_turn_and_is_marked_on_the_map(at):
     table = act(frontier(), Build("boat", "frosthold"), EndTurn())
     load_dice(table, 2)
-    table = act(table, Roll(), Build("village", "sunspire"), EndTurn())
+    table = act(act(table, Roll()), Build("village", "sunspire"), EndTurn())
     page = at(table, 0).get()
     assert "Since your last turnblue rolled 2 and took 1 brick. Cinder paid blue 2 ore." in page
     assert "You built a boat" not in page
