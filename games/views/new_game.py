@@ -15,7 +15,7 @@ from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
 from games.engine.setup import SEAT_COUNTS
 from games.forms.new_game import NewGameForm
-from games.maps import built_in_maps, suggested_map
+from games.maps import DEFAULT_MAP, built_in_maps, suggested_map
 from games.models import Game
 from games.models.game import DEFAULT_TURN, LONGEST_TURN
 from games.selectors.lobby import untouched_bot_game
@@ -60,7 +60,8 @@ def play_now(request: HttpRequest) -> HttpResponse:
     user = user_or_new_guest(request)
     setup = lobby.Setup(
         bots=(level,),
-        board=built_in_maps()[suggested_map(2)],
+        # Not the duel map, where a newcomer can lose their castle after one turn.
+        board=built_in_maps()[DEFAULT_MAP],
         is_public=False,
         # Nobody is kept waiting, but a guest's game should expire before long.
         turn_time=DEFAULT_TURN if user.is_guest else LONGEST_TURN,
