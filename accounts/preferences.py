@@ -54,6 +54,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
                 label_suffix="",
                 choices=MailChoice.choices,
                 initial=self.instance.mail_choice(topic),
+                required=topic != MailTopic.NEWS,  # a page from before this kind has no such field
             )
         if self.instance.username.startswith(names.REMOVED_PREFIX):
             self.fields["new_name"] = forms.CharField(
@@ -71,7 +72,8 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def save(self, commit: bool = True) -> User:
         user: User = self.instance
-        user.mail_choices = {topic.value: self.cleaned_data[f"mail_{topic}"] for topic in MailTopic}
+        chosen = {topic.value: self.cleaned_data[f"mail_{topic}"] for topic in MailTopic}
+        user.mail_choices |= {topic: choice for topic, choice in chosen.items() if choice}
         changed = [*self.Meta.fields, "mail_choices"]
         if name := self.cleaned_data.get("new_name"):
             user.username = name

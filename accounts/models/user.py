@@ -18,6 +18,7 @@ class MailTopic(models.TextChoices):
     START = "start", "A game starts"
     KNOCKED_OUT = "knocked_out", "I am knocked out"
     END = "end", "A game ends"
+    NEWS = "news", "A game has other news"
 
 
 class MailChoice(models.TextChoices):
@@ -89,4 +90,8 @@ class User(auth.AbstractUser):
         return bool(self.email) and self.email.lower() == self.refused_email.lower()
 
     def mail_choice(self, topic: MailTopic) -> MailChoice:
+        if topic == MailTopic.NEWS and topic.value not in self.mail_choices:
+            # Whoever turned all the rest down, before there was this kind, meant it too.
+            rest = {self.mail_choice(each) for each in MailTopic if each != topic}
+            return next(choice for choice in MailChoice if choice in rest)
         return MailChoice(self.mail_choices.get(topic.value, MailChoice.AT_ONCE))

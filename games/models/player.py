@@ -16,6 +16,7 @@ class EndOrder(models.TextChoices):
 class OrdersStop(models.TextChoices):
     THREAT = "threat", "An enemy army can reach one of your islands."
     STREAK = "streak", "They have played five turns in a row."
+    CHANGED = "changed", "You changed them during this turn, so they go on with your next."
 
 
 class Player(models.Model):
@@ -69,6 +70,9 @@ class Player(models.Model):
     wants_call_off = models.BooleanField(default=False)
     muted = models.BooleanField(default=False)
     unread_messages = models.PositiveIntegerField(default=0)
+    tidings = models.JSONField(
+        default=list, blank=True, help_text="The latest news for them that isn't in the log"
+    )
     notes = models.TextField(blank=True)
 
     class Meta:
