@@ -1,7 +1,9 @@
 """Turns that no person plays: those of bots, stand-ins, standing orders and the clock."""
 
 import logging
+import math
 import random
+import time
 
 from games import bots
 from games.engine import turn
@@ -41,8 +43,11 @@ def play_routine(table: Table) -> None:
             return
 
 
-def think(table: Table) -> list[Action]:
-    """A bot's actions up to the next dice or the end of its turn. It needs no lock."""
+def think(table: Table, until: float = math.inf) -> list[Action]:
+    """A bot's actions up to the next dice or the end of its turn. It needs no lock.
+
+    Once `time.monotonic` reaches `until`, the rest is left for the next call. That changes no move.
+    """
     state, player = table.state, table.mover
     assert player is not None
     # Seeded with what is public: a bot's choices must tell nothing of the dice to come.
@@ -56,6 +61,8 @@ def think(table: Table) -> list[Action]:
                 return [*plan, action]
             state, _ = turn.apply(state, state.seat, action, ScriptedDice())
             plan.append(action)
+            if time.monotonic() >= until:
+                break
     except Exception:
         # A bot that fails loses its turn; the game must not hang on it.
         logger.exception("game=%s seq=%d: the bot failed", table.game.pk, table.game.seq)

@@ -2,36 +2,50 @@
 
 import logging
 import time
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from games.models import Ending, Game, Status
-from games.services import autopilot, endings, outages, timeouts, turns
+from games.services import _agenda, autopilot, endings, outages, play, timeouts, turns
+from games.services._agenda import Due
 from games.services.locking import OPEN_FOR, locked
 from games.store.table import Table
 
 logger = logging.getLogger(__name__)
 
-_BATCH = 50
 _LEASE = timedelta(seconds=15)  # after which another sweep finishes the turn of one that died
 _RETRY_AFTER = timedelta(minutes=1)
+_GO_SECONDS = 0.1  # for one player's bots, before the clocks are looked at again
 
 
 def sweep(seconds: float = 2) -> int:
-    """Attends to due games, longest due first, for about so long. Any number may run at once."""
-    stop, attended = time.monotonic() + seconds, 0
+    """Attends to due games for about so long, and counts them. Any number may run at once."""
+    stop = time.monotonic() + seconds
+    attended: set[str] = set()
+    for due, think_until in _in_order():
+        if _claim(due.game_id) and _attend_safely(due, think_until):
+            attended.add(due.game_id)
+        if time.monotonic() > stop:
+            break
+    return len(attended)
+
+
+def _in_order() -> Iterator[tuple[Due, float | None]]:
+    """Clocks, then a go for one player's bots, and so on. Each with how long it may think."""
     while True:
         outages.beat()
-        due = Game.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
-        batch = list(due.values_list("pk", flat=True)[:_BATCH])
-        for game_id in batch:
-            attended += _claim(game_id) and _attend_safely(game_id)
-            if time.monotonic() > stop:
-                return attended
-        if not batch:
-            return attended
+        clocks = _agenda.clocks()
+        yield from ((due, None) for due in clocks)
+        bots, go_ends = _agenda.next_players_bots(), time.monotonic() + _GO_SECONDS
+        for due in bots:
+            yield due, go_ends
+            if time.monotonic() >= go_ends:
+                break
+        if not clocks and not bots:
+            return
 
 
 def _claim(game_id: str) -> bool:
@@ -40,36 +54,49 @@ def _claim(game_id: str) -> bool:
     return bool(Game.objects.filter(pk=game_id, due_at__lte=now).update(due_at=now + _LEASE))
 
 
-def _attend_safely(game_id: str) -> bool:
+def _attend_safely(due: Due, think_until: float | None) -> bool:
     try:
-        _attend(game_id)
+        _attend(due, think_until)
     except (InterfaceError, OperationalError):
         raise  # the database's fault and not this game's
     except Exception as error:
-        logger.exception("game=%s: the sweep couldn't read it", game_id)
-        Game.objects.filter(pk=game_id).update(
+        logger.exception("game=%s: the sweep couldn't read it", due.game_id)
+        Game.objects.filter(pk=due.game_id).update(
             due_at=timezone.now() + _RETRY_AFTER, sweep_error=ascii(error)[:200]
         )
         return False
     return True
 
 
-def _attend(game_id: str) -> None:
+def _attend(due: Due, think_until: float | None) -> None:
     """Works out under the lock what is due, since a move may have come after the claim."""
-    with locked(game_id, lease=_LEASE) as table:
+    with locked(due.game_id, lease=_LEASE) as table:
         game = table.game
         turn_seq, game.sweep_error = game.turn_seq, ""
         _end_waits(table)
+        play.resign_leavers(table)  # who left while the game couldn't be read
         autopilot.play_routine(table)  # standing orders may hand back a turn that is overdue
         if (player := table.mover) and not game.autopilot and game.turn_seq == turn_seq:
             timeouts.check_clock(table, player)
             autopilot.play_routine(table)
+    if think_until is not None:
+        table = _play_on(table, turn_seq, think_until)
+    if autopilot.is_flying(table, turn_seq):
+        # It gives up the claim but keeps its place, so that a turn once begun is finished first.
+        Game.objects.filter(pk=due.game_id, due_at=table.game.due_at).update(due_at=due.since)
+
+
+def _play_on(table: Table, turn_seq: int, until: float) -> Table:
+    """Makes at least one action of an automatic turn, and more while there is time."""
     while autopilot.is_flying(table, turn_seq):
-        # Thinking takes up to a second, which is too long to hold the lock.
-        seq, plan = table.game.seq, autopilot.think(table)
-        with locked(game_id, lease=_LEASE) as table:
+        # Thinking is too slow to be done under the lock.
+        seq, plan = table.game.seq, autopilot.think(table, until)
+        with locked(table.game.pk, lease=_LEASE) as table:
             if table.game.seq == seq and autopilot.is_flying(table, turn_seq):
                 autopilot.carry_out(table, plan)
+        if time.monotonic() >= until:
+            break
+    return table
 
 
 def _end_waits(table: Table) -> None:
