@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from games.bots.chart import Chart, each, waters
 from games.bots.moves import Move, attacks, defender_on, purchases
-from games.bots.position import NO_ARMIES, Armies, Land, Position, best_level, fleet_in, one_more
+from games.bots.position import Armies, Land, Position, best_level, fleet_in
 from games.bots.purse import muster, spare_cards
 from games.engine.combat import THROWS, chances
 from games.engine.events import Defender
@@ -21,6 +21,7 @@ _TOLL: dict[Defender, int] = {"boats": 21, "village": 24, "city": 27, "army": 32
 # In combat nothing can be built on a free island, so one behind an enemy's costs a turn.
 _PAUSE = 30
 _FAR = 300
+_MOST_ARMIES_COUNTED = 200  # bounds the work; more would hardly add to the chance
 
 
 class Route(NamedTuple):
@@ -64,12 +65,14 @@ def route(chart: Chart, starts: int, castle: int, lands: tuple[Land, ...]) -> Ro
 @lru_cache(maxsize=16384)
 def breakthrough(armies: Armies, defenders: tuple[Defender, ...]) -> float:
     """The chance that these armies, best first, beat all of the defenders."""
-    if not defenders or armies == NO_ARMIES:
-        return float(not defenders)
-    level = best_level(armies)
-    odds = chances(level, defenders[0]) / THROWS
-    after_loss = breakthrough(one_more(armies, level, -1), defenders)
-    return odds * breakthrough(armies, defenders[1:]) + (1 - odds) * after_loss
+    # The chance of beating the last so many defenders, as the armies are added, weakest first.
+    beaten = [1.0] + [0.0] * len(defenders)
+    for level, count in enumerate(armies):
+        all_odds = [chances(level, defender) / THROWS for defender in reversed(defenders)]
+        for _ in range(min(count, _MOST_ARMIES_COUNTED)):
+            for left, odds in enumerate(all_odds, start=1):
+                beaten[left] = odds * beaten[left - 1] + (1 - odds) * beaten[left]
+    return beaten[-1]
 
 
 def strike(position: Position) -> tuple[float, Move | None]:
