@@ -83,9 +83,12 @@ class FileCache(BaseCache):
         return default
 
     def incr(self, key: str, delta: int = 1, version: Any = None) -> int:
-        sql = f"UPDATE entry SET value = value + :delta WHERE {_LIVE} RETURNING value"
-        for (value,) in self._run(sql, key, version, delta=delta).fetchall():
-            return int(value)
+        # Without RETURNING, so that a site on PostgreSQL can do with an old SQLite.
+        swap = f"UPDATE entry SET value = :new WHERE {_LIVE} AND value = :old"
+        while rows := self._run(f"SELECT value FROM entry WHERE {_LIVE}", key, version).fetchall():
+            old = rows[0][0]
+            if self._run(swap, key, version, old=old, new=old + delta).rowcount:
+                return int(old + delta)
         raise ValueError(f"Key {key!r} not found")
 
     def touch(self, key: str, timeout: Any = DEFAULT_TIMEOUT, version: Any = None) -> bool:

@@ -3,9 +3,10 @@
 import argparse
 import os
 import sys
-from pathlib import Path
 
 from django.core.management import execute_from_command_line
+
+from domination_site import environment
 
 
 def _port(text: str) -> int:
@@ -30,11 +31,19 @@ def _export_serve_arguments() -> None:
     parser = argparse.ArgumentParser(prog="domination serve", add_help=False)
     add_serve_arguments(parser)
     options, _ = parser.parse_known_args(sys.argv[2:])
-    folder = options.data or os.environ.get("DOMINATION_DATA") or "data"
-    os.environ["DOMINATION_DATA"] = folder = str(Path(folder).expanduser().resolve())
+    if options.data:
+        os.environ["DOMINATION_DATA"] = options.data
+    os.environ["DOMINATION_DATA"] = folder = str(environment.data_dir())
     host = "127.0.0.1" if options.host == "0.0.0.0" or ":" in options.host else options.host
     defaults = {"SITE_URL": f"http://{host}:{options.port}", "STATIC_ROOT": f"{folder}/static"}
-    os.environ.update({name: value for name, value in defaults.items() if not os.getenv(name)})
+    for name, default in defaults.items():
+        if not environment.text(name):
+            os.environ[name] = default
+    # gunicorn reads this one too, and dies of one that is empty or in quotes.
+    if processes := environment.text("WEB_CONCURRENCY"):
+        os.environ["WEB_CONCURRENCY"] = processes
+    else:
+        os.environ.pop("WEB_CONCURRENCY", None)
 
 
 def main() -> None:

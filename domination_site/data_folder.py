@@ -14,6 +14,19 @@ def make_folder(folder: Path) -> Path:
     return folder
 
 
+def _make_private(path: Path) -> None:
+    """The folder may be somebody else's making, and open to all."""
+    with suppress(OSError):  # not there, or on a file system without modes
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)
+
+
+def _make_contents_private(folder: Path) -> None:
+    for pattern in ("secret_key", "mail", "domination.sqlite3*", "cache.sqlite3*"):
+        for path in folder.glob(pattern):
+            _make_private(path)
+
+
 def kept_secret_key(folder: Path) -> str:
     path = folder / "secret_key"
     if not path.exists():
@@ -26,6 +39,7 @@ def kept_secret_key(folder: Path) -> str:
                 os.link(draft.name, path)
             except OSError:  # lost the race, or the file system has no links
                 with suppress(FileExistsError), path.open("x") as file:
+                    _make_private(path)
                     file.write(Path(draft.name).read_text())
     return path.read_text().strip()
 
@@ -33,6 +47,7 @@ def kept_secret_key(folder: Path) -> str:
 def keep_secret_key(folder: Path, key: str) -> None:
     path = make_folder(folder) / "secret_key"
     path.touch(mode=0o600)
+    _make_private(path)
     path.write_text(key)
 
 
@@ -40,3 +55,6 @@ class FolderMakingConnection(sqlite3.Connection):
     def __init__(self, database: str, *args: Any, **kwargs: Any) -> None:
         make_folder(Path(database).parent)
         super().__init__(database, *args, **kwargs)
+        # Nothing is written yet, and SQLite gives the side files that it makes the same mode.
+        for ending in ("", "-wal", "-shm"):
+            _make_private(Path(f"{database}{ending}"))

@@ -1,6 +1,7 @@
 """Reading settings from the environment. A wrong one stops the start, and is named."""
 
 import os
+import re
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,9 +9,11 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 import environ
 
+from domination_site import _redis_options
 from domination_site.data_folder import FolderMakingConnection
 
 SHORTEST_PUBLIC_KEY = 32
+_HOST = re.compile(r"[a-z0-9.-]+|\[[a-f0-9:.]+\]")  # all that Django takes in a Host header
 
 
 class BadSetting(SystemExit):
@@ -30,8 +33,38 @@ class MailServer(NamedTuple):
 
 
 def text(name: str, default: str = "") -> str:
+    value = _as_written(name)
+    # A shell takes the quotes off a value, but `docker run --env-file` and many panels don't.
+    if quoted := re.fullmatch(r"""(["'])(.*)\1""", value, re.DOTALL):
+        value = quoted[2].strip()
     # Compose and systemd pass a variable that was left out as an empty one.
-    return os.environ.get(name, "").strip() or default
+    return value or default
+
+
+def _as_written(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _folder(name: str, default: str = "") -> Path:
+    # A folder that was made with the quotes in its name may hold a whole site.
+    written = _as_written(name)
+    value = written if written and os.access(written, os.F_OK) else text(name, default)
+    try:
+        return Path(value).expanduser().resolve()
+    except (RuntimeError, OSError) as error:
+        raise BadSetting(name, f"is {value}, which leads to no folder") from error
+
+
+def data_dir() -> Path:
+    return _folder("DOMINATION_DATA", "data")
+
+
+def static_root(data_dir: Path) -> str | None:
+    if not text("STATIC_ROOT"):
+        return None
+    if data_dir.is_relative_to(folder := _folder("STATIC_ROOT")):
+        raise BadSetting("STATIC_ROOT", "must not hold the data folder: all in it is published")
+    return str(folder)
 
 
 def choice(name: str, *choices: str) -> str:
@@ -71,11 +104,43 @@ def site_url() -> SplitResult:
     assert url
     if url.path.strip("/") or url.query or url.fragment or url.username:
         raise BadSetting("SITE_URL", f"must look like {example}, with no path")
-    return url._replace(netloc=url.netloc.lower(), path="")
+    port = f":{url.port}" if url.port else ""
+    return url._replace(netloc=_host("SITE_URL", url.hostname or "") + port, path="")
+
+
+def _host(name: str, host: str) -> str:
+    """As a browser sends it."""
+    try:
+        sent = f"[{host}]" if ":" in host else host.removesuffix(".").encode("idna").decode()
+    except UnicodeError:
+        sent = ""
+    if not _HOST.fullmatch(sent):
+        problem = f"names the host {host!r}, but a host has only letters, digits, - and dots"
+        raise BadSetting(name, problem)
+    return sent
+
+
+def allowed_hosts() -> list[str]:
+    return [_allowed_host(entry) for entry in text("ALLOWED_HOSTS").replace(",", " ").split()]
+
+
+def _allowed_host(entry: str) -> str:
+    """Django compares bare names, so one with a scheme or a port would never match."""
+    if (entry := entry.strip("\"'")) == "*":
+        return entry
+    try:
+        host = urlsplit(entry if "//" in entry else f"//{entry}").hostname or entry
+    except ValueError:
+        host = ""
+    below = "." if host.startswith((".", "*.")) else ""
+    return below + _host("ALLOWED_HOSTS", host.removeprefix("*.").removeprefix("."))
 
 
 def secret_key(*, public: bool) -> str:
-    key = text("SECRET_KEY")
+    # Quotes are part of a key: taking them off would sign everyone out.
+    key = _as_written("SECRET_KEY") if text("SECRET_KEY") else ""
+    if re.search("[\ud800-\udfff]", key):
+        raise BadSetting("SECRET_KEY", "is not UTF-8 text: use 50 random letters and digits")
     if public and 0 < len(key) < SHORTEST_PUBLIC_KEY:
         raise BadSetting("SECRET_KEY", "is too short for a public site: use 50 random characters")
     return key
@@ -92,13 +157,12 @@ def database(data_dir: Path) -> dict[str, Any]:
     if url.scheme == "sqlite":
         return sqlite_database(Path(config["NAME"]).resolve())
     return config | {
+        "ENGINE": "domination_site._postgresql",
         "CONN_MAX_AGE": 3600,
         "CONN_HEALTH_CHECKS": True,  # so that a restart of PostgreSQL fails no later request
         "OPTIONS": {
             "connect_timeout": 5,
             "tcp_user_timeout": 30_000,
-            # A host that vanishes in mid-move would keep its game locked for hours.
-            "options": "-c idle_in_transaction_session_timeout=5min",
             **config.get("OPTIONS", {}),
         },
     }
@@ -124,7 +188,12 @@ def redis_url() -> str:
     url = _url("REDIS_URL", {"redis", "rediss"}, "redis://host:6379/0")
     if url and not (url.path.strip("/") or "0").isdecimal():
         raise BadSetting("REDIS_URL", "must end with a database number, as in redis://host:6379/0")
-    return text("REDIS_URL")
+    if not (url and url.query):
+        return text("REDIS_URL")
+    try:
+        return _redis_options.understood_by_both(url)
+    except ValueError as error:
+        raise BadSetting("REDIS_URL", str(error)) from None
 
 
 def require_redis() -> None:

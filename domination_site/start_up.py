@@ -2,22 +2,28 @@
 
 import logging
 import os
+import sqlite3
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 
-from domination_site.data_folder import make_folder
+from domination_site.data_folder import _make_contents_private, make_folder
 from domination_site.environment import BadSetting
 
 logger = logging.getLogger(__name__)
 
 _MIGRATION_LOCK = 0xD0_11_A7  # any number that all web processes agree on
 _DATABASE_PATIENCE_SECONDS = 5
+_OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 
 def check_data_folder() -> None:
@@ -26,18 +32,39 @@ def check_data_folder() -> None:
     except OSError as error:
         problem = f"(or --data) is {settings.DATA_DIR}, which can't be written: {error.strerror}"
         raise BadSetting("DOMINATION_DATA", problem) from error
-    if not settings.SECRET_KEY:
+    _make_contents_private(settings.DATA_DIR)
+    try:
+        has_key = bool(settings.SECRET_KEY)
+    except ImproperlyConfigured:
+        has_key = False
+    except (OSError, UnicodeError) as error:
+        raise BadSetting("SECRET_KEY", f"is not set, and its file can't be read: {error}") from None
+    if not has_key:
         raise BadSetting("SECRET_KEY", f"is not set, and {settings.DATA_DIR}/secret_key is empty")
 
 
+def check_sqlite_version() -> None:
+    if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise BadSetting(
+            "DATABASE_URL",
+            f"must name a PostgreSQL database here, since this Python has SQLite "
+            f"{sqlite3.sqlite_version} and the site needs 3.35. Or use a Python with a newer one",
+        )
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]
+
+
 def _connect() -> None:
+    check_sqlite_version()
     give_up_at = time.monotonic() + _DATABASE_PATIENCE_SECONDS  # it may be starting with us
     while True:
         try:
             return connection.ensure_connection()
-        except OperationalError as error:
-            if time.monotonic() > give_up_at:
-                cause = str(error).partition("\n")[0]
+        except (DatabaseError, ImproperlyConfigured, OSError) as error:
+            if not isinstance(error, OperationalError) or time.monotonic() > give_up_at:
+                cause = _first_line(error)
                 raise BadSetting("DATABASE_URL", f"leads to no database ({cause})") from error
             time.sleep(0.5)
 
@@ -55,14 +82,52 @@ def _is_migrated() -> bool:
     return not executor.migration_plan(loader.graph.leaf_nodes())
 
 
+@contextmanager
+def _only_one_migrating() -> Iterator[None]:
+    if connection.vendor != "postgresql":
+        yield
+        return
+    # Held by a transaction of its own: behind a pooler, a session's lock would outlive us.
+    with closing(connection.copy()) as holder, holder.cursor() as cursor:
+        holder.set_autocommit(False)
+        while True:
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+            if cursor.fetchone()[0]:
+                break
+            holder.rollback()  # or those who wait could use up the pool
+            time.sleep(0.5)
+        yield
+
+
+def _check_postgresql() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT current_setting('transaction_read_only'), current_setting('server_encoding')"
+        )
+        read_only, encoding = cursor.fetchone()
+    if read_only == "on":
+        raise BadSetting("DATABASE_URL", "leads to a database that can only be read")
+    if encoding != "UTF8":
+        logger.error(
+            "DATABASE_URL leads to a database in %s, which can't hold all that players write. "
+            "Restore a backup into one made with ENCODING 'UTF8'.",
+            encoding,
+        )
+
+
 def migrate() -> None:
     _connect()
     if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:  # held until the connection closes
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        _check_postgresql()
     if not _is_migrated():
-        logger.info("Bringing the database up to date")
-        call_command("migrate", interactive=False, verbosity=0)
+        with _only_one_migrating():
+            logger.info("Bringing the database up to date")
+            try:
+                call_command("migrate", interactive=False, verbosity=0)
+            except MigrationSchemaMissing as error:
+                problem = f"leads to a database where no table can be made: {_first_line(error)}"
+                raise BadSetting("DATABASE_URL", problem) from error
     connection.close()
 
 
