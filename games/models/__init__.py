@@ -1,12 +1,12 @@
 from games.models.absence import Heartbeat, Vacation
-from games.models.game import Actor, Ending, Game, Status
+from games.models.game import Actor, Cause, Ending, Game, Outcome, Status, Unrated
 from games.models.log import Action
 from games.models.maps import MapCopy, UploadedMap
 from games.models.moderation import Block, Report, StaffAction
 from games.models.notice import Digest, Notice
 from games.models.player import EndOrder, OrdersStop, Player
 from games.models.position import Island, Piece
-from games.models.results import Career, Outcome, Result, Rivalry
+from games.models.results import Career, Result, Rivalry
 from games.models.talk import Invitation, Message, Offer
 from games.models.tokens import ApiToken
 from games.models.uploads import RecordPart, UploadedRecord
@@ -17,6 +17,7 @@ __all__ = [
     "ApiToken",
     "Block",
     "Career",
+    "Cause",
     "Digest",
     "EndOrder",
     "Ending",
@@ -38,6 +39,7 @@ __all__ = [
     "Rivalry",
     "StaffAction",
     "Status",
+    "Unrated",
     "UploadedMap",
     "UploadedRecord",
     "Vacation",

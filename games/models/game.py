@@ -14,6 +14,7 @@ SHORTEST_TURN = timedelta(minutes=10)
 LONGEST_TURN = timedelta(days=7)
 DEFAULT_TURN = timedelta(days=2)
 MAX_TITLE_LENGTH = 60
+_RATING_RULES = 2
 
 _ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"  # none easily confused, and no vowels to spell words
 
@@ -46,6 +47,39 @@ class Ending(models.TextChoices):
     # These two end a game that never started.
     CANCELLED = "cancelled"
     UNFILLED = "unfilled", "Never filled"
+
+
+class Cause(models.TextChoices):
+    """Why a game ended, more exactly than its Ending. The first four also put a seat out."""
+
+    ELIMINATION = "elimination"
+    RESIGNATION = "resignation"
+    FORFEIT = "forfeit"
+    ACCOUNT_CLOSED = "account_closed", "Account closed"
+    CONQUEST = "conquest"
+    ROUND_LIMIT = "round_limit", "Round limit"
+    ABANDONED = "abandoned"
+    CALLED_OFF = "called_off", "Called off"
+    STAFF = "staff", "Ended by staff"
+    CANCELLED = "cancelled"
+    UNFILLED = "unfilled", "Never filled"
+
+
+class Unrated(models.TextChoices):
+    """Why a game is unrated. The labels follow "because"."""
+
+    BOT = "bot", "a bot has a seat"
+    MAP = "map", "its map is an uploaded one"
+    PRICES = "prices", "its prices are changed"
+    GUEST = "guest", "a guest took a seat"
+    NO_WINNER = "no_winner", "it ended with no winner"
+    TOO_FEW_MOVED = "too_few_moved", "fewer than two people made a move themselves"
+
+
+class Outcome(models.TextChoices):
+    WON = "won"
+    LOST = "lost"
+    UNFINISHED = "unfinished", "No winner"
 
 
 class Actor(models.TextChoices):
@@ -83,9 +117,14 @@ class Game(models.Model):
     allows_absence = models.BooleanField(default=True, help_text="Sleep hours and vacations")
     stand_ins = models.BooleanField(default=True)
     rated = models.BooleanField(default=False)
+    unrated_because = models.CharField(max_length=16, choices=Unrated, blank=True)
+    rating_rules = models.PositiveSmallIntegerField(
+        default=_RATING_RULES, help_text="Under 1, everyone is rated and a takeover is final"
+    )
     played_on_from = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="+"
     )
+    inherited = models.PositiveIntegerField(default=0, help_text="Entries played in that game")
     dice_secret = models.CharField(max_length=64, default=new_dice_secret, editable=False)
     dice_drawn = models.PositiveIntegerField(default=0)
 
@@ -97,6 +136,7 @@ class Game(models.Model):
     seat = models.PositiveSmallIntegerField(null=True, blank=True, help_text="To move")
     winner = models.PositiveSmallIntegerField(null=True, blank=True, help_text="A seat")
     ending = models.CharField(max_length=16, choices=Ending, blank=True)
+    cause = models.CharField(max_length=16, choices=Cause, blank=True)
     open_offers = models.PositiveSmallIntegerField(default=0)
 
     # The turn under way
@@ -161,6 +201,10 @@ class Game(models.Model):
     @property
     def is_over(self) -> bool:
         return self.status in (Status.FINISHED, Status.ABANDONED)
+
+    @property
+    def how_it_ended(self) -> str:
+        return self.get_cause_display() or self.get_ending_display()
 
     @property
     def is_paused(self) -> bool:

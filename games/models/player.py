@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Q
 
 from games.engine.cards import Cards
-from games.models.game import Game
+from games.models.game import Cause, Game, Outcome
 
 
 class EndOrder(models.TextChoices):
@@ -49,6 +49,13 @@ class Player(models.Model):
         null=True, blank=True, help_text="Like `out_order`, but a takeover counts as leaving"
     )
     place = models.PositiveSmallIntegerField(null=True, blank=True, help_text="1 is best")
+    out_because = models.CharField(max_length=16, choices=Cause, blank=True)
+    deserted = models.BooleanField(default=False, help_text="Placed as having left at a takeover")
+    outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
+    left_out = models.BooleanField(default=False, help_text="Of the rating, for want of a move")
+    has_acted = models.BooleanField(default=False, help_text="By hand. Kept from rating rules 2")
+    turns_had = models.PositiveIntegerField(default=0, help_text="Kept from rating rules 2")
+    turns_by_hand = models.PositiveIntegerField(default=0, help_text="Of `turns_had`")
 
     reserve = models.DurationField(default=timedelta(0))
     misses_in_a_row = models.PositiveSmallIntegerField(default=0)

@@ -4,13 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from games.models.game import Ending, Game
-
-
-class Outcome(models.TextChoices):
-    WON = "won"
-    LOST = "lost"
-    UNFINISHED = "unfinished", "No winner"
+from games.models.game import Ending, Game, Outcome
 
 
 class Result(models.Model):
