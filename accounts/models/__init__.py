@@ -1,4 +1,4 @@
-from accounts.models.mail import AccountMail, Outcome, QueuedMail
+from accounts.models.mail import AccountMail, MailServerState, Outcome, QueuedMail
 from accounts.models.rate_count import RateCount
 from accounts.models.user import (
     MAX_SLEEP_HOURS,
@@ -11,6 +11,7 @@ __all__ = [
     "MAX_SLEEP_HOURS",
     "AccountMail",
     "MailChoice",
+    "MailServerState",
     "MailTopic",
     "Outcome",
     "QueuedMail",

@@ -45,3 +45,25 @@ class AccountMail(QueuedMail):
 
     def __str__(self) -> str:
         return f"Mail to {self.address}"
+
+
+class MailServerState(models.Model):
+    """The one row in which every process reads how the mail server has been answering."""
+
+    settings_mark = models.CharField(
+        max_length=64, blank=True, help_text="A keyed hash of the settings that this is about"
+    )
+    failures = models.PositiveIntegerField(default=0, help_text="Tries in a row that it failed")
+    resting_until = models.DateTimeField(null=True, blank=True)
+    refused_users = models.JSONField(
+        default=list, blank=True, help_text="Whose mail it has refused since it last took one"
+    )
+    first_refusal_at = models.DateTimeField(null=True, blank=True)
+    last_refusal_at = models.DateTimeField(null=True, blank=True)
+    recovered_at = models.DateTimeField(
+        null=True, blank=True, help_text="When it last took a mail after refusing some"
+    )
+    last_error = models.CharField(max_length=200, blank=True)
+
+    def __str__(self) -> str:
+        return self.last_error or "The mail server is taking mail"
