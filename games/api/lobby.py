@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from ninja import Router
 from ninja import Status as Reply
 
+from accounts.models import User
 from games.api import schemas
 from games.api.auth import caller
 from games.api.errors import for_players
@@ -24,11 +25,14 @@ from games.models import Game, Status
 from games.models.game import DEFAULT_TURN
 from games.services import lobby
 from games.services.moderation import blocked_ids
-from games.store.table import load_table
+from games.store.table import Table, load_table
 
 router = Router(tags=["Lobby"])
 
 _HOURS_A_YEAR = 365 * 24
+_MOST_ISLANDS_A_PAGE = 3000
+_MOST_ACTIONS_A_PAGE = 10_000
+_LEAST_ACTIONS_A_GAME = 100
 
 
 @router.post("/games", response=or_error(schemas.Game, 201))
@@ -62,9 +66,11 @@ def list_games(
         games = Game.objects.filter(players__user=user)
         games = games.filter(status=status) if status else games
     page = page_of(games, ("created_at", "id"), limit, Cursor.read(before) if before else None)
+    tables = _as_many_as_fit(page.game_ids)
+    last = tables[-1].game if len(tables) < len(page.game_ids) else None
     return schemas.GamePage(
-        items=[game_reply(load_table(game_id), user) for game_id in page.game_ids],
-        next=link_to_next(request, page.older),
+        items=_sharing_the_actions(tables, user),
+        next=link_to_next(request, Cursor(last.created_at, last.pk) if last else page.older),
     )
 
 
@@ -87,6 +93,30 @@ def leave_game(request: HttpRequest, game_id: str) -> schemas.Game:
 def list_maps(request: HttpRequest) -> schemas.MapPage:
     """The built-in maps."""
     return schemas.MapPage(items=[board_to_json(board) for board in built_in_maps().values()])
+
+
+def _as_many_as_fit(game_ids: list[str]) -> list[Table]:
+    tables, room = [], _MOST_ISLANDS_A_PAGE
+    for game_id in game_ids:
+        tables.append(table := load_table(game_id))
+        room -= len(table.state.board.islands) if table.has_started else 0
+        if room <= 0:
+            break
+    return tables
+
+
+def _sharing_the_actions(tables: list[Table], user: User) -> list[schemas.Game]:
+    """What one game leaves of its share of the page's legal actions goes to those after it."""
+    busy = [
+        bool(each.mover and each.mover.user == user) and each.game.phase in ("building", "combat")
+        for each in tables
+    ]
+    replies, room = [], _MOST_ACTIONS_A_PAGE
+    for place, table in enumerate(tables):
+        share = room // max(sum(busy[place:]), 1)
+        replies.append(game_reply(table, user, max(share, _LEAST_ACTIONS_A_GAME)))
+        room -= len(replies[-1].legal_actions)
+    return replies
 
 
 def _board(value: str | dict[str, Any] | None) -> Board:

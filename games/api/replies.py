@@ -12,9 +12,12 @@ from games.models import Offer
 from games.services import play
 from games.store.table import Table
 
+_MOST_LEGAL_ACTIONS = 5000
 
-def game_reply(table: Table, user: User) -> schemas.Game:
+
+def game_reply(table: Table, user: User, most_actions: int = _MOST_LEGAL_ACTIONS) -> schemas.Game:
     game, player = table.game, table.player_of(user.pk)
+    legal, complete = play.some_options(table, player, min(most_actions, _MOST_LEGAL_ACTIONS))
     return schemas.Game.model_validate(
         {
             "id": game.pk,
@@ -22,7 +25,8 @@ def game_reply(table: Table, user: User) -> schemas.Game:
             "version": game.seq,
             "seats": [*table.names, *[None] * (game.seats - len(table.players))],
             "position": position_to_json(table.state) if table.has_started else None,
-            "legal_actions": [action_to_json(action) for action in play.options(table, player)],
+            "legal_actions": [action_to_json(action) for action in legal],
+            "legal_actions_complete": complete,
             "your_seat": player.seat if player else None,
             "can_undo": play.can_undo(table, player),
             "stood_in": bool(player and player.stood_in),

@@ -88,6 +88,7 @@ class Game(BaseModel):
     seats: list[str | None]
     position: Position | None
     legal_actions: list[_JsonObject]
+    legal_actions_complete: bool = Field(True, description="False where they were thinned out")
     your_seat: int | None = Field(description="Null for a watcher, and until the game starts")
     can_undo: bool
     stood_in: bool = Field(description="A stand-in has your seat")

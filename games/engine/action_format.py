@@ -20,7 +20,12 @@ def _read_level(value: object, what: str) -> int:
 
 
 def _read_levels(value: object, what: str) -> tuple[int, ...]:
-    return tuple(sorted(_read_level(level, "An army's level") for level in read_list(value, what)))
+    levels = read_list(value, what)
+    # A cargo can hold thousands, so whole numbers are checked once for each that differs.
+    plain = set(map(type, levels)) == {int}
+    for level in dict.fromkeys(levels) if plain else levels:
+        _read_level(level, "An army's level")
+    return tuple(sorted(levels))
 
 
 _ISLAND = _Shape(lambda value, what: read_text(value, what, MAX_NAME_LENGTH))

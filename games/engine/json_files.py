@@ -12,7 +12,11 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_CONTAINERS = frozenset({dict, list})
 MAX_NESTING = 32
+# Parsed, two bytes can become seventy. The longest record needs under half of either.
+_MOST_LISTS_AND_OBJECTS = 400_000
+_MOST_VALUES = 1_000_000
 
 
 def decode_text(raw: bytes) -> str:
@@ -26,10 +30,18 @@ def decode_text(raw: bytes) -> str:
     raise Malformed("This isn't a text file, or it is damaged. Save it as UTF-8 and try again.")
 
 
+def is_overfull(text: str) -> bool:
+    """Whether it would take far too much memory to parse, judged without parsing it."""
+    containers = text.count("]") + text.count("}")
+    return containers > _MOST_LISTS_AND_OBJECTS or text.count(",") > _MOST_VALUES
+
+
 def parse_json(text: str) -> Any:
     too_deep = Malformed(f"This JSON is nested more than {MAX_NESTING} levels deep.")
     if not text.strip():
         raise Malformed("The file is empty.")
+    if is_overfull(text):
+        raise Malformed("This JSON holds too many values to read.")
     try:
         value = json.loads(text)
     except RecursionError:
@@ -40,14 +52,16 @@ def parse_json(text: str) -> Any:
         ) from None
     except ValueError:
         raise Malformed("This JSON holds a number too long to read.") from None
-    level = [value]
-    for _ in range(MAX_NESTING + 1):
-        level = [
-            child
-            for each in level
-            if isinstance(each, dict | list)
-            for child in (each.values() if isinstance(each, dict) else each)
-        ]
-    if level:
+    level = _nested_in([value])
+    for _ in range(MAX_NESTING):
+        level = [child for each in level for child in _nested_in(each)]
+    if any(level):
         raise too_deep
     return value
+
+
+def _nested_in(parent: Any) -> list[Any]:
+    children = parent.values() if isinstance(parent, dict) else parent
+    if _CONTAINERS.isdisjoint(map(type, children)):
+        return []
+    return [child for child in children if type(child) in _CONTAINERS]

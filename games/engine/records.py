@@ -12,7 +12,7 @@ from games.engine.dice import SECRET_BYTES, ScriptedDice, dice_hash, die_at
 from games.engine.errors import BadRecord, Malformed, Refusal
 from games.engine.events import Event
 from games.engine.fields import read_list, read_number, read_object, read_text, read_word, shown
-from games.engine.json_files import decode_text, parse_json
+from games.engine.json_files import decode_text, is_overfull, parse_json
 from games.engine.rules import RULES_VERSION, read_rules
 from games.engine.setup import new_game
 from games.engine.state import State
@@ -22,6 +22,7 @@ FORMAT = 1
 MAX_RECORD_BYTES = 10 * 1024 * 1024
 MAX_RECORD_ACTIONS = 50_000
 _MAX_PLAYER_NAME = 200
+_TOO_LONG = f"A record can have at most {MAX_RECORD_ACTIONS:,} actions."
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ def parse_record(raw: bytes, maps: Mapping[str, Board]) -> Record:
     if len(raw) > MAX_RECORD_BYTES:
         raise BadRecord(f"A record can be at most {MAX_RECORD_BYTES // 2**20} MB.")
     try:
-        return read_record(parse_json(decode_text(raw)), maps)
+        if is_overfull(text := decode_text(raw)):
+            raise Malformed(f"{_TOO_LONG} This file holds far more than that.")
+        return read_record(parse_json(text), maps)
     except Malformed as error:
         raise BadRecord(error.message) from None
 
@@ -91,7 +94,7 @@ def _read_heading(data: dict[str, Any], maps: Mapping[str, Board]) -> Record:
     _check_version(data.get("rules_version", 1), "rules_version", RULES_VERSION)
     actions = read_list(data.get("actions"), 'The record\'s "actions"')
     if len(actions) > MAX_RECORD_ACTIONS:
-        raise Malformed(f"A record can have at most {MAX_RECORD_ACTIONS:,} actions.")
+        raise Malformed(_TOO_LONG)
     names = read_list(data.get("players"), 'The record\'s "players"')
     if isinstance(data.get("map"), dict):
         board = read_board(data["map"])

@@ -1,5 +1,6 @@
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from games.engine.actions import Action, Sail
 from games.engine.dice import Dice
@@ -8,6 +9,39 @@ from games.engine.events import Event, Outcome
 from games.engine.memo import Memo
 from games.engine.sphere import Sphere, remember, sphere_of
 from games.engine.state import Holding, State, without_armies
+
+
+class Sailings(NamedTuple):
+    """All that a boat on one island can do, unlisted: any cargo, to any of the targets."""
+
+    source: str
+    targets: tuple[str, ...]
+    armies: tuple[int, ...]
+
+    @property
+    def cargo_count(self) -> int:
+        armies = self.armies
+        return (armies.count(0) + 1) * (armies.count(1) + 1) * (armies.count(2) + 1)
+
+    @property
+    def size(self) -> int:
+        """How many actions this stands for."""
+        return len(self.targets) * self.cargo_count
+
+    def cargo(self, index: int) -> tuple[int, ...]:
+        """`cargoes(self.armies)[index]`, without making the others."""
+        index, double = divmod(index, self.armies.count(2) + 1)
+        plain, single = divmod(index, self.armies.count(1) + 1)
+        return (0,) * plain + (1,) * single + (2,) * double
+
+
+def sailings_of(state: State, sphere: Sphere) -> list[Sailings]:
+    """For each island from which the sphere's seat can sail."""
+    return [
+        Sailings(island, targets, held.armies)
+        for island, held in state.held_by(sphere.seat).items()
+        if held.boats and (targets := tuple(filter(island.__ne__, sphere.waters(island))))
+    ]
 
 
 def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:

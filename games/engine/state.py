@@ -86,9 +86,10 @@ class State(NamedTuple):
 
 def without_armies(armies: tuple[int, ...], leaving: tuple[int, ...]) -> tuple[int, ...] | None:
     """The armies that stay, or None if those leaving aren't all there."""
-    staying = list(armies)
-    for level in leaving:
-        if level not in staying:
+    for level in set(leaving):
+        count = leaving.count(level)
+        if armies.count(level) < count:
             return None
-        staying.remove(level)
-    return tuple(staying)
+        first = armies.index(level)
+        armies = armies[:first] + armies[first + count :]
+    return armies

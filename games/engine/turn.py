@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from games.engine import actions, building, combat, income, sailing, setup, trading, victory
+from games.engine._thinning import thinned
 from games.engine.actions import Action, BeginCombat, EndTurn, Resign, Roll, Trade
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
-from games.engine.sphere import sphere_of
+from games.engine.sphere import Sphere, sphere_of
 from games.engine.state import Phase, State
 
 _ROLL, _BEGIN_COMBAT, _END_TURN = Roll(), BeginCombat(), EndTurn()
@@ -35,8 +36,23 @@ def legal_actions(state: State) -> list[Action]:
         return list(income.WILD_OPTIONS)
     if phase == "setup":
         return setup.castle_options(state)
-    hand, sphere = state.hands[seat], sphere_of(state, seat)
-    options = sailing.sailing_options(state, sphere)
+    sphere = sphere_of(state, seat)
+    return _with_the_rest(sailing.sailing_options(state, sphere), state, sphere)
+
+
+def some_legal_actions(state: State, most: int) -> tuple[list[Action], bool]:
+    """At most so many legal actions, and whether they are all. The rest are never listed."""
+    if state.seat is None or state.phase not in _AFTER_INCOME:
+        sailings, others = [], legal_actions(state)
+    else:
+        sphere = sphere_of(state, state.seat)
+        sailings, others = sailing.sailings_of(state, sphere), _with_the_rest([], state, sphere)
+    return thinned(sailings, others, most)
+
+
+def _with_the_rest(options: list[Action], state: State, sphere: Sphere) -> list[Action]:
+    """Adds all but sailing."""
+    phase, hand = state.phase, state.hands[sphere.seat]
     options += building.building_options(state, sphere, hand)
     options += trading.bank_options(hand)
     options += combat.attack_options(state, sphere) if phase == "combat" else (_BEGIN_COMBAT,)

@@ -85,6 +85,16 @@ def options(table: Table, player: Player | None) -> list[Action]:
     return legal
 
 
+def some_options(table: Table, player: Player | None, most: int) -> tuple[list[Action], bool]:
+    """Like `options`, but at most so many, and whether they are all."""
+    if player is None or player is not table.mover or _is_played_for(table, player):
+        return [], True
+    legal, whole = turn.some_legal_actions(table.state, most)
+    if player.moves_this_turn >= MAX_MOVES_A_TURN:
+        return [action for action in legal if isinstance(action, _NEVER_LIMITED)], True
+    return legal, whole
+
+
 def can_undo(table: Table, player: Player | None) -> bool:
     if player is None or player is not table.mover or _is_played_for(table, player):
         return False
