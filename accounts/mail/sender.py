@@ -1,19 +1,24 @@
 """The one place where mail leaves the site."""
 
-import re
 import smtplib
+from collections.abc import Callable
 from contextlib import suppress
+from email.header import Header
+from email.policy import compat32
+from typing import Any
 
 from django.core.mail import EmailMultiAlternatives, get_connection
+from django.core.mail.backends import smtp
 from django.core.mail.backends.base import BaseEmailBackend
 
+from accounts.mail import _smtp
+from accounts.mail._replies import says_address_is_dead
 from accounts.mail.compose import Mail
 
-# Replies about the site's own standing, such as a relay that wants a password. Taking those for
-# dead addresses would stop every player's mail over one wrong setting.
-_ABOUT_THE_SITE = re.compile(rb"\b5\.(7\.\d+|1\.[78])\b|relay|sender|authenticat", re.IGNORECASE)
-_MAILBOX_FULL = re.compile(rb"\b5\.2\.2\b|quota", re.IGNORECASE)
-_NO_SUCH_ADDRESS = re.compile(rb"\b5\.1\.[1236]\b")
+# At the usual 78, a long link is folded straight after the colon, which breaks some DKIM signers.
+_FOLD_ONLY_WHAT_MUST_BE = compat32.clone(max_line_length=998)
+_ENCODED_WORD = "=?"
+_HANGING_UP = 421
 
 
 class ServerUnavailable(Exception):
@@ -28,48 +33,88 @@ class AddressRefused(Exception):
     """Nothing will ever reach this address."""
 
 
-class Sender:
-    """Sends over one connection, opened when first needed."""
+class _SiteRefused(ServerUnavailable):
+    """The server answers, but won't have the site's password or its sender's address."""
 
-    def __init__(self) -> None:
+
+class _Unconfirmed(ServerUnavailable):
+    """The server got the whole mail and never said whether it took it."""
+
+
+class _TurnedDown(PutOff):
+    """A refusal that the server calls final, but that doesn't say the address is dead."""
+
+
+class _Message(EmailMultiAlternatives):
+    def message(self) -> Any:
+        message = super().message()
+        message.policy = _FOLD_ONLY_WHAT_MUST_BE
+        # Text that looks like an encoded word stays text only inside a real one.
+        subject = str(self.subject)
+        is_plain = subject.isascii() and _ENCODED_WORD not in subject
+        header = Header(subject, "us-ascii" if is_plain else "utf-8", header_name="Subject")
+        message.replace_header("Subject", header.encode(maxlinelen=998 if is_plain else 76))
+        return message
+
+
+class Sender:
+    """Sends over one connection, opened when first needed.
+
+    `while_waiting` is called now and then while a slow server thinks about a mail.
+    """
+
+    def __init__(self, while_waiting: Callable[[], object] = lambda: None) -> None:
         self._connection: BaseEmailBackend | None = None
+        self._while_waiting = while_waiting
 
     def send(self, mail: Mail) -> None:
+        if _ENCODED_WORD in mail.address:  # Django would decode it, and write to someone else.
+            raise AddressRefused("An address can't hold an encoded word")
         headers = {"Auto-Submitted": "auto-generated", **mail.headers}
-        message = EmailMultiAlternatives(
-            mail.subject, mail.text, to=[mail.address], headers=headers
-        )
+        message = _Message(mail.subject, mail.text, to=[mail.address], headers=headers)
         message.attach_alternative(mail.html, "text/html")
         try:
-            if self._connection is None:
-                self._connection = get_connection()
-                self._connection.open()
-            self._connection.send_messages([message])
-        except smtplib.SMTPRecipientsRefused as error:
-            [(code, reply)] = error.recipients.values()
-            if code == 421:  # The server is hanging up.
-                raise ServerUnavailable(_describe(code, reply)) from error
-            verdict = AddressRefused if _refuses_for_good(code, reply) else PutOff
-            raise verdict(_describe(code, reply)) from error
-        except smtplib.SMTPDataError as error:
-            code, text = error.smtp_code, error.smtp_error
-            reply = text if isinstance(text, bytes) else text.encode()
-            verdict = AddressRefused if _NO_SUCH_ADDRESS.search(reply) else PutOff
-            raise verdict(_describe(code, reply)) from error
-        except OSError as error:  # Time-outs, TLS, and smtplib's other errors.
-            raise ServerUnavailable(f"{type(error).__name__}: {error}") from error
+            self._connect().send_messages([message])
+        except OSError as error:  # smtplib's errors, time-outs and TLS
+            raise _verdict(error) from error
 
     def close(self) -> None:
         if self._connection is not None:
             with suppress(OSError):  # A rough goodbye takes back nothing that was accepted.
                 self._connection.close()
 
+    def _connect(self) -> BaseEmailBackend:
+        if self._connection is None:
+            self._connection = get_connection()
+            if type(self._connection) in (smtp.EmailBackend, _smtp.Backend):
+                self._connection = _smtp.Backend(self._while_waiting)
+            self._connection.open()
+        return self._connection
 
-def _refuses_for_good(code: int, reply: bytes) -> bool:
-    return code in (501, 550, 551, 553, 554, 556) and not (
-        _ABOUT_THE_SITE.search(reply) or _MAILBOX_FULL.search(reply)
-    )
+
+def _verdict(error: OSError) -> Exception:
+    match error:
+        case smtplib.SMTPRecipientsRefused():
+            [(code, reply)] = error.recipients.values()
+            return _verdict_on_mail(code, _text(reply))
+        case smtplib.SMTPDataError():
+            return _verdict_on_mail(error.smtp_code, _text(error.smtp_error))
+        case smtplib.SMTPAuthenticationError() | smtplib.SMTPSenderRefused():
+            kind = ServerUnavailable if error.smtp_code == _HANGING_UP else _SiteRefused
+            return kind(f"{error.smtp_code} {_text(error.smtp_error)}")
+        case _smtp.NoAnswerToMail():
+            return _Unconfirmed("The server never answered the end of the mail")
+    return ServerUnavailable(f"{type(error).__name__}: {error}")
 
 
-def _describe(code: int, reply: bytes) -> str:
-    return f"{code} {reply.decode(errors='replace')}"
+def _verdict_on_mail(code: int, reply: str) -> Exception:
+    said = f"{code} {reply}"
+    if code == _HANGING_UP:
+        return ServerUnavailable(said)
+    if says_address_is_dead(code, reply):
+        return AddressRefused(said)
+    return _TurnedDown(said) if code >= 500 else PutOff(said)
+
+
+def _text(reply: bytes | str) -> str:
+    return " ".join((reply if isinstance(reply, str) else reply.decode(errors="replace")).split())

@@ -7,6 +7,7 @@ from django.db.models import Count, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from accounts.mail._server import is_doubted, server_state
 from accounts.models import AccountMail, QueuedMail
 from games.models import Digest, Game, Notice
 from games.services.outages import last_beat
@@ -18,6 +19,7 @@ MAIL_MODELS: dict[str, type[QueuedMail]] = {
 }
 _SWEEP_LATE_AFTER = timedelta(minutes=2)
 _MAIL_LATE_AFTER = timedelta(minutes=30)
+_MAIL_SERVER_TRIES = 3  # which take 45 seconds, so a restart of the server is no alarm
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,17 @@ class SiteStatus:
     oldest_mail: datetime | None
     overdue_games: int
     unreadable_games: int
+    mail_server_fails: bool = False
+    mail_is_refused: bool = False
+    mail_server_said: str = ""
 
     @property
     def problems(self) -> list[str]:
         failing = {
             "sweep": not self.last_sweep or self.at - self.last_sweep > _SWEEP_LATE_AFTER,
             "mail": self.oldest_mail and self.at - self.oldest_mail > _MAIL_LATE_AFTER,
+            "mail_server": self.mail_server_fails and self.mail_backlog,
+            "mail_refused": self.mail_is_refused,
             "overdue_games": self.overdue_games,
             "unreadable_games": self.unreadable_games,
         }
@@ -49,6 +56,7 @@ def site_status() -> SiteStatus:
         _backlog(model).aggregate(count=Count("pk"), oldest=waiting_since)
         for model in MAIL_MODELS.values()
     ]
+    server = server_state()
     return SiteStatus(
         at=timezone.now(),
         last_sweep=last_beat(),
@@ -56,6 +64,9 @@ def site_status() -> SiteStatus:
         oldest_mail=min((queue["oldest"] for queue in queues if queue["count"]), default=None),
         overdue_games=overdue_games().count(),
         unreadable_games=unreadable_games().count(),
+        mail_server_fails=server.failures >= _MAIL_SERVER_TRIES,
+        mail_is_refused=is_doubted(server),
+        mail_server_said=server.last_error,
     )
 
 

@@ -38,6 +38,7 @@ def check_moves(query: Query, tables: list[Players]) -> dict[str, int]:
 
 def mail_is_settled(query: Query, hurry: bool) -> bool:
     if hurry:
+        query("UPDATE accounts_mailserverstate SET resting_until = NULL RETURNING id")
         query(
             "UPDATE games_notice SET due_at = now()"
             " WHERE due_at > now() AND first_tried_at < now() - interval '2 seconds' RETURNING id"

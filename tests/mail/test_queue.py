@@ -13,13 +13,9 @@ from accounts.mail import queue
 from accounts.mail.account_mail import prepare_account_mail
 from accounts.models import AccountMail, User
 from games.mail.delivery import send_due
-from tests.support.mail import PASSWORD, member
+from tests.support.mail import PASSWORD, member, queued
 
 pytestmark = pytest.mark.django_db
-
-
-def queued(address="ada@example.org", subject="Hello"):
-    return AccountMail.objects.create(address=address, subject=subject, text="Hi", html="<p>Hi")
 
 
 def test_a_mail_is_sent_once_in_text_and_html_and_its_secret_is_not_kept(smtp):

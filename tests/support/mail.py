@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core import mail
 
 from accounts.mail import queue
-from accounts.models import User
+from accounts.models import AccountMail, User
 from games.mail.delivery import send_due
 from games.models import Notice
 
@@ -19,6 +19,10 @@ def member(name, **fields):
     user = User.objects.create_user(name, f"{name.lower()}@example.org", PASSWORD, **fields)
     EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
     return user
+
+
+def queued(address="ada@example.org", subject="Hello"):
+    return AccountMail.objects.create(address=address, subject=subject, text="Hi", html="<p>Hi")
 
 
 def delivered(address=None):

@@ -1,0 +1,106 @@
+"""What all processes know of the mail server: when to leave it alone, and when to doubt it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from accounts.mail._replies import without_addresses
+from accounts.models import MailServerState
+
+# So many players refused, with no mail taken between them, say more of the server than of them.
+MANY_REFUSALS = 5
+_REFUSALS_LAPSE_AFTER = timedelta(days=1)
+_REST_WHILE_DOUBTED = timedelta(minutes=1)
+_PROBE_LEASE = timedelta(minutes=1)
+
+
+def server_state() -> MailServerState:
+    """Blank once the mail settings have changed, so that mended ones are tried at once."""
+    mark = _settings_mark()
+    known = MailServerState.objects.filter(pk=1, settings_mark=mark).first()
+    return known or MailServerState(pk=1, settings_mark=mark)
+
+
+def is_doubted(state: MailServerState) -> bool:
+    return len(_recently_refused(state)) >= MANY_REFUSALS
+
+
+@contextmanager
+def turn_at_server() -> Iterator[bool]:
+    """False while the server rests. After a rest, one process tries it and the others wait."""
+    state, now = server_state(), timezone.now()
+    if state.resting_until is None or state.resting_until > now:
+        yield state.resting_until is None
+        return
+    row, held_until = MailServerState.objects.filter(pk=1), now + _PROBE_LEASE
+    if not row.filter(resting_until=state.resting_until).update(resting_until=held_until):
+        yield False
+        return
+    try:
+        yield True
+    finally:  # If nothing was learnt, the next process may try.
+        as_it_was = row.filter(failures=state.failures, last_refusal_at=state.last_refusal_at)
+        as_it_was.filter(resting_until=held_until).update(resting_until=now)
+
+
+def note_failure(error: str, first_rest: timedelta, longest_rest: timedelta) -> None:
+    with _changing() as state:
+        rest = min(first_rest * 2 ** min(state.failures, 10), longest_rest)
+        state.failures += 1
+        state.resting_until = timezone.now() + rest
+        state.last_error = without_addresses(error)
+
+
+def note_answer(*, took_mail: bool) -> None:
+    """The server let the site in. If it also took a mail, earlier refusals were not of the site."""
+    known = server_state()
+    if not (known.failures or (took_mail and known.refused_users)):
+        return
+    with _changing() as state:
+        state.failures, state.resting_until = 0, None
+        if took_mail:
+            state.refused_users, state.last_error = [], ""
+            state.recovered_at = timezone.now()
+
+
+def note_refusal(user_id: int, first_tried_at: datetime, error: str) -> MailServerState | None:
+    """Gives the state if this refusal is in doubt, as one of many."""
+    with _changing() as state:
+        if state.recovered_at and first_tried_at < state.recovered_at:
+            return None  # Other mail was taken between two refusals of this one.
+        now, refused = timezone.now(), _recently_refused(state)
+        if not refused:
+            state.first_refusal_at = now
+        if user_id not in refused and len(refused) < MANY_REFUSALS:
+            refused.append(user_id)
+        state.refused_users, state.last_refusal_at = refused, now
+        state.last_error = without_addresses(error)
+        if not is_doubted(state):
+            return None
+        state.resting_until = now + _REST_WHILE_DOUBTED
+        return state
+
+
+def _recently_refused(state: MailServerState) -> list[int]:
+    last = state.last_refusal_at
+    return state.refused_users if last and timezone.now() - last < _REFUSALS_LAPSE_AFTER else []
+
+
+@contextmanager
+def _changing() -> Iterator[MailServerState]:
+    with transaction.atomic():
+        MailServerState.objects.select_for_update().get_or_create(pk=1)
+        state = server_state()
+        yield state
+        state.save()
+
+
+def _settings_mark() -> str:
+    names = ("HOST", "PORT", "HOST_USER", "HOST_PASSWORD", "USE_TLS", "USE_SSL")
+    values = [settings.DEFAULT_FROM_EMAIL, *(getattr(settings, f"EMAIL_{name}") for name in names)]
+    return salted_hmac("mail-settings", ascii(values), algorithm="sha256").hexdigest()

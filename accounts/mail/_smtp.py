@@ -1,0 +1,88 @@
+"""Django's SMTP backend, with patience for the end of a mail and passwords in any alphabet."""
+
+import selectors
+import smtplib
+import time
+from base64 import b64encode
+from collections.abc import Callable
+from typing import Any
+
+from django.core.mail.backends import smtp
+
+# A server may scan a mail before it answers the final dot. A client that hangs up meanwhile
+# sends a copy with every try, so RFC 5321 (4.5.3.2.6) has it wait for ten minutes.
+FINAL_DOT_SECONDS = 600.0
+_GO_AHEAD = 354
+
+
+class NoAnswerToMail(smtplib.SMTPServerDisconnected):
+    """The whole mail was handed over, so the server may have taken it."""
+
+
+class _Client(smtplib.SMTP):
+    while_waiting: Callable[[], object]
+    _mail_is_next = False
+
+    def getreply(self) -> tuple[int, bytes]:
+        ends_a_mail, self._mail_is_next = self._mail_is_next, False
+        code, reply = self._await_verdict() if ends_a_mail else super().getreply()
+        self._mail_is_next = code == _GO_AHEAD
+        return code, reply
+
+    def _await_verdict(self) -> tuple[int, bytes]:
+        assert self.sock
+        give_up_at = time.monotonic() + FINAL_DOT_SECONDS
+        try:
+            with selectors.DefaultSelector() as selector:
+                selector.register(self.sock, selectors.EVENT_READ)
+                while not selector.select(self.timeout):
+                    if time.monotonic() > give_up_at:
+                        raise TimeoutError("timed out")
+                    self.while_waiting()
+            return super().getreply()
+        except OSError as error:
+            self.close()
+            raise NoAnswerToMail(str(error)) from error
+
+    def login(
+        self, user: str, password: str, *, initial_response_ok: bool = True
+    ) -> tuple[int, bytes]:
+        if (user + password).isascii():
+            return super().login(user, password, initial_response_ok=initial_response_ok)
+        # smtplib encodes them as ASCII, where RFC 4616 has UTF-8.
+        self.ehlo_or_helo_if_needed()
+        offered = self.esmtp_features.get("auth", "").upper().split()
+        if "PLAIN" in offered:
+            lines = ["AUTH PLAIN " + _base64(f"\0{user}\0{password}")]
+        elif "LOGIN" in offered:
+            lines = ["AUTH LOGIN", _base64(user), _base64(password)]
+        else:
+            raise smtplib.SMTPNotSupportedError("The server offers neither AUTH PLAIN nor LOGIN.")
+        for line in lines:
+            code, reply = self.docmd(line)
+            if code != 334:
+                break
+        if code != 235:
+            raise smtplib.SMTPAuthenticationError(code, reply)
+        return code, reply
+
+
+class _TlsClient(_Client, smtplib.SMTP_SSL):
+    pass
+
+
+class Backend(smtp.EmailBackend):
+    """`while_waiting` is called every EMAIL_TIMEOUT in which the end of a mail has no answer."""
+
+    def __init__(self, while_waiting: Callable[[], object] = lambda: None, **options: Any) -> None:
+        super().__init__(**options)
+        self._while_waiting = while_waiting
+
+    def connection_class(self, *arguments: Any, **options: Any) -> _Client:
+        client = (_TlsClient if self.use_ssl else _Client)(*arguments, **options)
+        client.while_waiting = self._while_waiting
+        return client
+
+
+def _base64(text: str) -> str:
+    return b64encode(text.encode()).decode()
