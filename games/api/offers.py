@@ -9,8 +9,8 @@ from games.api.errors import for_players
 from games.api.replies import game_reply, offer_reply
 from games.api.schemas import or_error
 from games.engine.cards import read_cards
-from games.models import Offer
 from games.selectors.access import visible_table
+from games.selectors.table import open_offers
 from games.services import offers
 from games.services.locking import seated
 
@@ -22,8 +22,8 @@ def list_offers(request: HttpRequest, game_id: str) -> schemas.OfferPage:
     """The open offers that you made or may answer."""
     user = caller(request)
     table = visible_table(game_id, user.pk)
-    seat = seated(table, user).seat
-    found = table.game.offers.filter(status=Offer.Status.OPEN).order_by("pk")
+    player = seated(table, user)
+    seat, found = player.seat, open_offers(table.game, player)
     return schemas.OfferPage(
         items=[offer_reply(each, seat) for each in found if each.seat == seat or each.awaits(seat)]
     )

@@ -11,10 +11,12 @@ from django.utils.dateformat import format as format_date
 from accounts.links import through_sign_in
 from accounts.models import MailTopic, User
 from games.engine.cards import Cards, describe, listed
+from games.mail._tidings import to_mail
 from games.mail.recheck import offers_awaiting
 from games.mail.story import Story, story_for
 from games.models import Ending, Notice, OrdersStop, Player
 from games.narration import WAYS_OF_WINNING, Narrator
+from games.selectors._tidings import headline, sentences
 from games.services.locking import OPEN_FOR
 from games.services.timeouts import MISSES_TO_FORFEIT
 from games.store.table import Table
@@ -144,6 +146,11 @@ def _end(notice: Notice, table: Table, player: Player) -> News:
     return News("Game over", says, "See how it ended", story=story_for(table, player, most=6))
 
 
+def _other_news(notice: Notice, table: Table, player: Player) -> News:
+    tidings = to_mail(notice, table, player)
+    return News(headline(tidings), sentences(tidings, table.game, table.players, player))
+
+
 def _invitation(notice: Notice, table: Table) -> News:
     game = table.game
     inviter = game.invitations.get(pk=notice.occasion).inviter
@@ -162,4 +169,5 @@ _WORDINGS: dict[str, Callable[[Notice, Table, Player], News]] = {
     MailTopic.START: _start,
     MailTopic.KNOCKED_OUT: _knocked_out,
     MailTopic.END: _end,
+    MailTopic.NEWS: _other_news,
 }

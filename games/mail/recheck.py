@@ -8,8 +8,10 @@ from django.utils import timezone
 
 from accounts.mail.queue import NotYet
 from accounts.models import MailChoice, MailTopic, Outcome, User
+from games.mail._tidings import to_mail
 from games.models import Actor, Notice, Offer, Player, Status
-from games.services.moderation import blocked_between, blocked_ids
+from games.selectors._blocks import is_kept_out, without_blocked
+from games.services.moderation import blocked_between
 from games.store.table import Table
 
 _OFFER_MAILS_AN_HOUR = 4  # about one game
@@ -43,12 +45,8 @@ def wait_for_automatic_turn(notice: Notice, table: Table) -> None:
 
 
 def offers_awaiting(table: Table, player: Player) -> list[Offer]:
-    blocked = blocked_ids(player.user) if player.user else set()
-    return [
-        offer
-        for offer in table.game.offers.filter(status=Offer.Status.OPEN).order_by("pk")
-        if offer.awaits(player.seat) and table.players[offer.seat].user_id not in blocked
-    ]
+    offers = without_blocked(table.game.offers.filter(status=Offer.Status.OPEN), player.user_id)
+    return [offer for offer in offers.order_by("pk") if offer.awaits(player.seat)]
 
 
 def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
@@ -69,6 +67,9 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
         case MailTopic.OFFER:
             waiting = [offer.pk for offer in offers_awaiting(table, player)]
             return notice.occasion in waiting and not _was_told_of_offers(notice)
+        case MailTopic.NEWS:
+            superseded = _alike(notice).filter(occasion__gt=notice.occasion)
+            return not superseded.exists() and bool(to_mail(notice, table, player))
         case MailTopic.START:
             return not table.game.is_over
         case MailTopic.KNOCKED_OUT:
@@ -99,6 +100,7 @@ def _is_still_invited(notice: Notice, table: Table) -> bool:
         and table.game.status == Status.OPEN
         and invitation.inviter.is_active
         and not blocked_between(invitation.inviter, notice.user)
+        and not is_kept_out(table, notice.user_id)
     )
 
 

@@ -13,7 +13,10 @@ from accounts.models import User
 from games.engine.board import Board
 from games.engine.cards import covers
 from games.engine.state import Holding
-from games.models import Block, Game, Invitation, Offer, Player, Status
+from games.models import Game, Invitation, Offer, Player, Status, Vacation
+from games.selectors._blocks import bars_rematch, shunned_ids, without_blocked
+from games.selectors._tidings import for_pages
+from games.selectors._vacations import holding_up
 from games.selectors.thumbnails import holdings_at_a_glance
 from games.store.boards import board_of
 
@@ -32,6 +35,8 @@ class Listing:
     me: Player | None
     offers: int = 0  # that await the reader's answer
     inviter: User | None = None
+    vacation: Vacation | None = None  # of the player to move
+    has_rematch: bool = True
 
     @property
     def board(self) -> Board:
@@ -59,6 +64,22 @@ class Listing:
         game = self.game
         return bool(self.me) and self.mover is self.me and not (game.autopilot or game.is_paused)
 
+    @property
+    def proposals(self) -> list[tuple[str, bool]]:
+        """What is proposed, and whether it awaits the reader's answer."""
+        me = self.me
+        if not (me and me.is_in and self.mover):
+            return []
+        return [
+            (words, not getattr(me, wish))
+            for wish, words in (("wants_pause", "pause"), ("wants_call_off", "call it off"))
+            if any(getattr(player, wish) for player in self.players)
+        ]
+
+    @property
+    def news(self) -> str:
+        return "".join(for_pages(self.game, self.players, self.me)[-1:])
+
 
 class MyGames(NamedTuple):
     awaiting: list[Listing]
@@ -76,11 +97,16 @@ def my_games(user: User) -> MyGames:
     live = [game for game in games if not game.is_over]
     mine = listings([*live, *ended[::-1][:_MOST_ENDED]], user.pk)
     running = [each for each in mine if each.game.status == Status.RUNNING]
-    _count_offers(running)
+    _count_offers(running, user)
+    away = holding_up(each.mover for each in running if each.mover)
+    shunned = shunned_ids(user.pk)
+    for each in mine:
+        each.vacation = away.get(each.game.pk)
+        each.has_rematch = not bars_rematch(each.players, user.pk, shunned)
     running.sort(key=lambda each: (each.game.is_paused, each.game.deadline or now))
     return MyGames(
         awaiting=[each for each in running if each.awaits_me],
-        invited=_invitations(user),
+        invited=_invitations(user, shunned),
         running=sorted((each for each in running if not each.awaits_me), key=_news_first),
         gathering=[each for each in mine if each.game.status == Status.OPEN],
         ended=[each for each in mine if each.game.is_over],
@@ -102,11 +128,8 @@ def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
 
 def open_games(user_id: int | None) -> QuerySet[Game]:
     games = Game.objects.filter(status=Status.OPEN, is_public=True).order_by("-created_at")
-    if user_id is None:
-        return games
-    blocks = Block.objects.filter(Q(blocker=user_id) | Q(blocked=user_id))
-    shunned = {each for pair in blocks.values_list("blocker", "blocked") for each in pair}
-    return games.exclude(players__user__in=shunned - {user_id}) if shunned else games
+    shunned = shunned_ids(user_id)
+    return games.exclude(players__user__in=shunned) if shunned else games
 
 
 def games_to_watch() -> QuerySet[Game]:
@@ -119,7 +142,9 @@ def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
     games = list(games)
     seated = Player.objects.filter(game__in=games).select_related("user").defer("notes")
     players: dict[str, list[Player]] = defaultdict(list)
+    by_id = {game.pk: game for game in games}
     for player in seated.order_by("seat", "pk"):
+        player.game = by_id[player.game_id]
         players[player.game_id].append(player)
     mine = {each.game_id: each for row in players.values() for each in row if _is(each, user_id)}
     holdings = holdings_at_a_glance([game.pk for game in games if game.started_at])
@@ -132,7 +157,8 @@ def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
 def recent_opponents(user: User) -> list[str]:
     games = list(user.seats.order_by("-pk").values_list("game", flat=True)[:_SEATS_TO_RECALL])
     people = User.objects.filter(seats__game__in=games, is_active=True, is_guest=False)
-    return sorted(set(people.exclude(pk=user.pk).values_list("username", flat=True)))
+    people = people.exclude(pk__in={user.pk, *shunned_ids(user.pk)})
+    return sorted(set(people.values_list("username", flat=True)))
 
 
 def untouched_bot_game(user: User, level: str) -> Game | None:
@@ -148,14 +174,16 @@ def _is(player: Player, user_id: int | None) -> bool:
 
 def _news_first(listing: Listing) -> tuple[bool, bool]:
     me = listing.me
-    return not (listing.offers or (me and me.unread_messages)), not (me and me.is_in)
+    is_asked = listing.offers or any(awaits_me for _, awaits_me in listing.proposals)
+    return not (is_asked or (me and me.unread_messages)), not (me and me.is_in)
 
 
-def _count_offers(running: list[Listing]) -> None:
+def _count_offers(running: list[Listing], user: User) -> None:
     seats = {each.game.pk: each.me for each in running if each.game.open_offers}
+    offers = Offer.objects.filter(game__in=seats, status=Offer.Status.OPEN)
     counts = Counter(
         offer.game_id
-        for offer in Offer.objects.filter(game__in=seats, status=Offer.Status.OPEN)
+        for offer in without_blocked(offers, user.pk)
         if (me := seats[offer.game_id])
         and offer.awaits(me.seat)
         and covers(me.hand, offer.get_cards)
@@ -164,9 +192,9 @@ def _count_offers(running: list[Listing]) -> None:
         listing.offers = counts[listing.game.pk]
 
 
-def _invitations(user: User) -> list[Listing]:
+def _invitations(user: User, shunned: set[int]) -> list[Listing]:
     pending = Invitation.objects.filter(invitee=user, declined=False, game__status=Status.OPEN)
-    pending = pending.exclude(inviter__in=user.blocks.values("blocked"))
+    pending = pending.exclude(inviter__in=shunned).exclude(game__players__user__in=shunned)
     invitations = list(
         pending.select_related("game", "inviter").order_by("-pk")[:_MOST_INVITATIONS]
     )

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from games.engine.events import Event
 from games.models import Action, Block, Game, Message, Offer, Player
+from games.selectors._blocks import without_blocked
 
 
 class Entry(NamedTuple):
@@ -42,10 +43,11 @@ def undone_between(game: Game, after: int, upto: int) -> set[int]:
     return {seq for seq in rows.values_list("undoes", flat=True) if seq}
 
 
-def open_offers(game: Game) -> list[Offer]:
+def open_offers(game: Game, reader: Player | None = None) -> list[Offer]:
     if not game.open_offers:
         return []
-    return list(game.offers.filter(status=Offer.Status.OPEN).order_by("pk"))
+    offers = game.offers.filter(status=Offer.Status.OPEN).order_by("pk")
+    return list(without_blocked(offers, reader.user_id) if reader else offers)
 
 
 def chat_for(player: Player) -> QuerySet[Message]:

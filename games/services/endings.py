@@ -8,6 +8,7 @@ from accounts.models import MailTopic, User
 from games.engine.victory import ranking
 from games.models import Ending, Player, Status
 from games.services import clocks, results
+from games.services._tidings import drop_proposals
 from games.services.notices import notify
 from games.store.table import Table
 
@@ -18,8 +19,7 @@ def mark_left(table: Table, player: Player) -> None:
     if player.left_order is None:
         player.left_order = sum(each.left_order is not None for each in table.players)
     # A proposal that waited only for this player would otherwise wait for nobody, for good.
-    for each in table.players:
-        each.wants_pause = each.wants_call_off = False
+    drop_proposals(table, by=player)
 
 
 def finish(table: Table) -> None:

@@ -7,11 +7,13 @@ from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit, RateLimited
 from games.engine.errors import Refusal
 from games.models import Invitation, Status
+from games.selectors._blocks import bars_rematch, is_kept_out, shunned_ids
 from games.services import lobby
+from games.services._tidings import tell
 from games.services.locking import locked, seated
-from games.services.moderation import blocked_between
 from games.services.notices import notify
 from games.services.texts import clean_text
+from games.store._tidings import Kind, Tiding
 from games.store.boards import board_of, rules_of
 from games.store.table import Table
 
@@ -39,8 +41,12 @@ def invite(game_id: str, user: User, name: str) -> Table:
 
 def decline(game_id: str, user: User) -> None:
     with locked(game_id) as table:
-        if not table.game.invitations.filter(invitee=user).update(declined=True):
+        if (invitation := table.game.invitations.filter(invitee=user).first()) is None:
             raise Refusal("not_invited", "You have no invitation to this game.")
+        if not invitation.declined and (inviter := table.player_of(invitation.inviter_id)):
+            tell(table, [inviter], Tiding(Kind.INVITATION_DECLINED, user.pk))
+        invitation.declined = True
+        invitation.save(update_fields=["declined"])
         table.touch()
 
 
@@ -54,6 +60,8 @@ def rematch(game_id: str, user: User) -> Table:
             in_it = waiting.players.filter(user=user).exists()
             if in_it or waiting.status == Status.OPEN:
                 return lobby.join(waiting.pk, user, waiting.invite_key)
+        if bars_rematch(old.players, user.pk, shunned_ids(user.pk)):
+            raise Refusal("blocked", "There can't be a rematch of this game.")
         old.game.rematch = lobby.create_game(user, _same_setup(old)).game
         with locked(old.game.rematch.pk) as table:
             for other in (player.user for player in old.players):
@@ -69,7 +77,7 @@ def _invite(table: Table, inviter: User, invitee: User) -> None:
         raise Refusal("seated_already", f"{name} is in this game already.")
     if game.invitations.filter(invitee=invitee).exists():
         raise Refusal("invited_already", f"{name} has been invited already.")
-    if blocked_between(inviter, invitee):
+    if is_kept_out(table, invitee.pk):
         raise Refusal("blocked", f"You can't invite {name}.")
     try:
         _SENT.spend(inviter.pk)

@@ -22,12 +22,14 @@ from games.models.game import (
     SHORTEST_TURN,
     new_link_key,
 )
+from games.selectors._blocks import is_kept_out
 from games.selectors.access import may_see
 from games.services import endings, turns
+from games.services._tidings import tell
 from games.services.locking import locked, seated
-from games.services.moderation import blocked_between
 from games.services.notices import notify
 from games.services.texts import clean_text
+from games.store._tidings import Kind, Tiding
 from games.store.boards import keep_copy, start_of
 from games.store.table import Table
 
@@ -92,7 +94,7 @@ def join(game_id: str, user: User, key: str = "") -> Table:
             raise Game.DoesNotExist
         if table.player_of(user.pk) is None:
             check_open(table)
-            if any(each.user and blocked_between(user, each.user) for each in table.players):
+            if is_kept_out(table, user.pk):
                 raise Refusal("blocked", "You can't join this game.")
             _seat(table, user)
     return table
@@ -115,6 +117,7 @@ def unseat(table: Table, player: Player) -> None:
     if table.game.creator_id == player.user_id:
         table.game.creator = others[0]
     table.remove_player(player)
+    tell(table, table.players, Tiding(Kind.SEAT_GIVEN_UP, player.user_id))
 
 
 def cancel(game_id: str, user: User) -> Table:
@@ -133,6 +136,8 @@ def share(game_id: str, user: User, shared: bool = True) -> Table:
         seated(table, user)
         if not table.has_started:
             raise Refusal("not_started", "A game can be shared once it has started.")
+        if shared and not (table.game.share_key or table.game.is_public):
+            tell(table, table.players, Tiding(Kind.SHARED, user.pk))
         table.game.share_key = (table.game.share_key or new_link_key()) if shared else ""
     return table
 

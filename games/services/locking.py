@@ -12,6 +12,7 @@ from games.engine.cards import covers
 from games.engine.errors import Refusal
 from games.models import Game, Offer, Player, Status
 from games.services.refusals import NoSeat
+from games.store._tidings import Kind, about_offer, add
 from games.store.table import Table, load_table
 
 OPEN_FOR = timedelta(days=14)
@@ -65,8 +66,12 @@ def takers(table: Table, offer: Offer) -> list[int]:
 
 def _lapse_offers(table: Table) -> None:
     offers = list(table.game.offers.filter(status=Offer.Status.OPEN))
-    if lapsed := [offer.pk for offer in offers if not takers(table, offer)]:
-        Offer.objects.filter(pk__in=lapsed).update(status=Offer.Status.LAPSED)
+    if lapsed := [offer for offer in offers if not takers(table, offer)]:
+        Offer.objects.filter(pk__in=[each.pk for each in lapsed]).update(status=Offer.Status.LAPSED)
+    for offer in lapsed:
+        maker = table.players[offer.seat]
+        if covers(maker.hand, offer.give_cards):  # or else it was their own doing
+            add(maker, about_offer(Kind.OFFER_LAPSED, offer, None)._replace(is_mailed=False))
     table.game.open_offers = len(offers) - len(lapsed)
 
 

@@ -8,9 +8,13 @@ from django.db.models import Q
 from accounts.models import User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
-from games.models import Block, Game, Invitation, Message, Report
+from games.models import Block, Game, Invitation, Message, Report, Status
 from games.models.moderation import MAX_REASON_LENGTH
+from games.selectors import _blocks
+from games.services import lobby
+from games.services.locking import locked
 from games.services.texts import clean_text
+from games.store.table import Table
 
 _REPORTS = Limit("reports", 10, timedelta(days=1), "You have sent a lot of reports today.")
 
@@ -21,15 +25,36 @@ def blocked_between(one: User, other: User) -> bool:
 
 
 def blocked_ids(user: User) -> set[int]:
-    return set(user.blocks.values_list("blocked", flat=True))
+    return _blocks.blocked_ids(user)
 
 
-@transaction.atomic
 def block(user: User, other: User) -> None:
     if user == other:
         raise Refusal("self", "You can't block yourself.")
-    Block.objects.get_or_create(blocker=user, blocked=other)
-    Invitation.objects.filter(inviter=other, invitee=user).update(declined=True)
+    with transaction.atomic():
+        if not Block.objects.get_or_create(blocker=user, blocked=other)[1]:
+            return
+        Invitation.objects.filter(inviter=other, invitee=user).update(declined=True)
+        Invitation.objects.filter(inviter=user, invitee=other, game__status=Status.OPEN).delete()
+    shared = user.seats.filter(game__players__user=other)
+    affected = shared.filter(Q(game__ended_at=None) | Q(unread_messages__gt=0))
+    for game_id in list(affected.values_list("game", flat=True)):
+        with locked(game_id) as table:
+            _part(table, user, other)
+
+
+def _part(table: Table, user: User, other: User) -> None:
+    mine, theirs = table.player_of(user.pk), table.player_of(other.pk)
+    if mine is None or theirs is None:
+        return
+    if table.game.status == Status.OPEN:
+        # Nobody is put out of a game but by its creator.
+        lobby.unseat(table, theirs if table.game.creator_id == user.pk else mine)
+    elif mine.unread_messages:
+        heard = table.game.messages.exclude(author__user__in=blocked_ids(user) - {other.pk})
+        unread = heard.order_by("-pk").values_list("author", flat=True)[: mine.unread_messages]
+        mine.unread_messages = sum(author != theirs.pk for author in unread)
+    table.touch()
 
 
 def unblock(user: User, other: User) -> None:

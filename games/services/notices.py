@@ -9,7 +9,7 @@ from accounts.models import MailTopic, User
 from games.models import Game, Notice
 from games.services.locking import locked, seated
 
-_DELAYED_TOPICS = (MailTopic.TURN, MailTopic.OFFER)
+_DELAYED_TOPICS = (MailTopic.TURN, MailTopic.OFFER, MailTopic.NEWS)
 _LONGEST_DELAY = 1 / 5  # of the time per turn, so that the mail of a fast game is in time
 
 

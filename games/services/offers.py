@@ -10,8 +10,10 @@ from games.engine.errors import Refusal
 from games.engine.trading import check_terms
 from games.models import Actor, Offer, Player
 from games.services import autopilot, play
+from games.services._tidings import tell, tell_of_acceptance, tell_of_withdrawal
 from games.services.locking import locked, playing, takers
 from games.services.notices import notify
+from games.store._tidings import Kind, about_offer
 from games.store.table import Table
 
 MAX_OPEN_OFFERS = 20
@@ -57,14 +59,18 @@ def make(
 def accept(game_id: str, user: User, offer_id: int) -> Table:
     with locked(game_id) as table:
         player = playing(table, user)
-        _swap(table, _offer_for(table, player, offer_id), player, Actor.PLAYER)
+        offer = _offer_for(table, player, offer_id)
+        _swap(table, offer, player, Actor.PLAYER)
+        tell_of_acceptance(table, offer, by=player)
     return table
 
 
 def decline(game_id: str, user: User, offer_id: int) -> Table:
     with locked(game_id) as table:
         player = playing(table, user)
-        _turn_down(table, _offer_for(table, player, offer_id), player, Offer.Status.DECLINED)
+        offer = _offer_for(table, player, offer_id)
+        _turn_down(table, offer, player, Offer.Status.DECLINED)
+        tell(table, [table.players[offer.seat]], about_offer(Kind.OFFER_DECLINED, offer, user.pk))
     return table
 
 
@@ -74,6 +80,7 @@ def withdraw(game_id: str, user: User, offer_id: int) -> Table:
         offer = _open_offer(table, offer_id)
         if offer.seat != player.seat:
             raise Refusal("not_your_offer", "Only the player who made an offer can withdraw it.")
+        tell_of_withdrawal(table, offer)
         _update(table, offer, Offer.Status.WITHDRAWN)
     return table
 

@@ -10,6 +10,7 @@ from games.engine.errors import Refusal
 from games.engine.outlook import is_idle, threats_to
 from games.engine.state import State
 from games.models import Actor, EndOrder, OrdersStop, Player
+from games.services import turns
 from games.services.locking import locked, playing
 from games.store.table import Table
 
@@ -33,8 +34,11 @@ def orders_of(player: Player) -> Orders:
     )
 
 
-def set_orders(game_id: str, user: User, orders: Orders) -> Table:
-    """They apply at once, unless the player has done more by hand this turn than take income."""
+def set_orders(game_id: str, user: User, orders: Orders, may_end_turn: bool = True) -> Table:
+    """They apply at once, unless the player has done more by hand this turn than take income.
+
+    Without `may_end_turn`, orders that could end the turn under way wait for the next.
+    """
     goal = orders.goal if orders.end == EndOrder.SAVING else NO_CARDS
     if orders.end == EndOrder.SAVING and not any(goal):
         raise Refusal("no_goal", "Say which cards you are saving up for.")
@@ -44,7 +48,11 @@ def set_orders(game_id: str, user: User, orders: Orders) -> Table:
         player.order_end, player.order_goal = orders.end or "", cards_to_json(goal)
         player.order_streak, player.orders_stopped = 0, ""
         untouched = player is table.mover and not player.moves_this_turn
-        if untouched and player.has_orders and not table.game.autopilot:
+        is_theirs = player is table.mover and table.game.autopilot in ("", Actor.STANDING_ORDER)
+        if is_theirs and orders.end and not may_end_turn:
+            player.orders_stopped = OrdersStop.CHANGED
+            turns.call(table.game, player)
+        elif untouched and player.has_orders and not table.game.autopilot:
             table.game.autopilot = Actor.STANDING_ORDER
     return table
 

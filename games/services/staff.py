@@ -15,9 +15,11 @@ from games.engine.errors import Refusal
 from games.models import Game, Message, Offer, Report, StaffAction
 from games.models.moderation import MAX_REASON_LENGTH
 from games.services import clocks, endings, repair
+from games.services._tidings import tell, tell_table
 from games.services.leaving import leave_all_games
 from games.services.locking import locked
 from games.services.texts import clean_text
+from games.store._tidings import Kind, Tiding
 from games.store.table import Table
 
 logger = logging.getLogger(__name__)
@@ -36,6 +38,7 @@ def extend_deadline(staff: User, game_id: str, seen: str, hours: int, reason: st
         game.clock_spent -= timedelta(hours=hours)
         clocks.set_deadline(game, table.mover)
         _log(staff, _Kind.EXTEND_DEADLINE, reason, game=game, detail=f"By {hours} h")
+        tell_table(table, Kind.DEADLINE_EXTENDED, by=None)
 
 
 def clock_mark(game: Game) -> str:
@@ -73,6 +76,8 @@ def remove_title(staff: User, game_id: str, reason: str) -> None:
             raise Refusal("no_title", "This game has no title.")
         _log(staff, _Kind.REMOVE_TITLE, reason, game=table.game, detail=table.game.title)
         table.game.title = ""
+        if creator := table.player_of(table.game.creator_id):
+            tell(table, [creator], Tiding(Kind.TITLE_REMOVED))
 
 
 def remove_message(staff: User, message: Message, reason: str) -> None:
@@ -82,6 +87,8 @@ def remove_message(staff: User, message: Message, reason: str) -> None:
         table.touch()
         author = message.author.user
         _log(staff, _Kind.REMOVE_MESSAGE, reason, table.game, author, detail=message.text)
+        writers = [each for each in table.players if each.pk == message.author_id]
+        tell(table, writers, Tiding(Kind.MESSAGE_REMOVED))
 
 
 @transaction.atomic

@@ -9,8 +9,10 @@ from games.engine.actions import Resign
 from games.engine.errors import Refusal
 from games.models import Actor, Player
 from games.services import clocks, endings, play, turns
+from games.services._tidings import tell_table
 from games.services.locking import locked, playing
 from games.services.notices import notify
+from games.store._tidings import Kind
 from games.store.table import Table
 
 MISSES_TO_FORFEIT = 3
@@ -32,6 +34,7 @@ def take_seat_back(game_id: str, user: User) -> Table:
         if not player.stood_in:
             raise Refusal("not_stood_in", "The seat is yours already.")
         player.stood_in, player.misses_in_a_row = False, 0
+        tell_table(table, Kind.SEAT_TAKEN_BACK, by=player)
         if player is table.mover:
             clocks.start(table.game, player)
             turns.hand_over(table.game, player)
@@ -53,5 +56,6 @@ def _time_out(table: Table, player: Player) -> None:
             return
         player.stood_in = True
         endings.mark_left(table, player)
+        tell_table(table, Kind.STOOD_IN, by=player)
     game.autopilot = Actor.STAND_IN if game.stand_ins else Actor.CLOCK
     notify(game, [player.user], MailTopic.MISSED)

@@ -3,7 +3,9 @@
 from accounts.models import MailTopic
 from games.models import Actor, Game, Player
 from games.services import clocks
+from games.services._tidings import WISHES, drop_proposals, tell
 from games.services.notices import notify
+from games.store._tidings import Kind, Tiding
 from games.store.table import Table
 
 
@@ -46,9 +48,7 @@ def finish(table: Table, player: Player, actor: Actor) -> None:
         player.turns_played += 1
         player.time_played += spent
         # Playing on is a no, or a proposal could be taken up weeks later by whoever is losing.
-        for each in table.players:
-            each.wants_pause &= player.wants_pause
-            each.wants_call_off &= player.wants_call_off
+        drop_proposals(table, player, [wish for wish in WISHES if not getattr(player, wish)])
     elif actor == Actor.STANDING_ORDER and player.last_move_seq <= game.turn_seq:
         player.order_streak += 1
 
@@ -61,3 +61,5 @@ def resume(table: Table, by: Player | None) -> None:
     clocks.run(game, player)
     if player is not by and game.autopilot in ("", Actor.STANDING_ORDER):
         notify(game, [player.user], MailTopic.TURN, occasion=game.revision)
+    waiting = [each for each in table.players if each.is_in and each is not player]
+    tell(table, waiting, Tiding(Kind.RESUMED, by.user_id if by else None))

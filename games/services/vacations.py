@@ -9,13 +9,17 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Status, Vacation
 from games.services import clocks
+from games.services._tidings import tell
 from games.services.locking import locked
+from games.store._tidings import Kind, Tiding, keep, tidings_of
 
 DAYS_A_YEAR = 30
 _DAY = timedelta(days=1)
+_MAILS_FROM_ONE = Limit("vacation-pair", 2, _DAY)
 
 
 def days_left(user: User, year: int) -> int:
@@ -44,6 +48,7 @@ def book(user: User, first_day: date, days: int) -> Vacation:
                 )
         vacation.save()
     _move_deadlines(user)
+    _announce(user, vacation)
     return vacation
 
 
@@ -51,9 +56,13 @@ def end(user: User, vacation_id: int) -> None:
     """Cancels a vacation to come, or cuts one short. Days not begun are given back."""
     now = timezone.now()
     vacation = user.vacations.filter(pk=vacation_id, ends__gt=now)
-    if not (vacation.filter(starts__gte=now).delete()[0] or vacation.update(ends=now)):
+    ends = vacation.values_list("ends", flat=True).first()
+    if ends is None or not (
+        vacation.filter(starts__gte=now).delete()[0] or vacation.update(ends=now)
+    ):
         raise Refusal("no_vacation", "That vacation is over already.")
     _move_deadlines(user)
+    _retract(user, ends)
 
 
 def _days_by_year(vacations: Iterable[Vacation]) -> Counter[int]:
@@ -63,6 +72,38 @@ def _days_by_year(vacations: Iterable[Vacation]) -> Counter[int]:
         for each in vacations
         for day in range(-((each.starts - each.ends) // _DAY))
     )
+
+
+def _announce(user: User, vacation: Vacation) -> None:
+    """In every game that it will hold up, but by one mail to an opponent in several of them."""
+    span = (int(vacation.starts.timestamp()), int(vacation.ends.timestamp()))
+    mailed: set[int | None] = {user.pk}
+    for game_id in _games_that_wait_for(user):
+        with locked(game_id) as table:
+            for each in table.players:
+                if not each.is_person_playing:
+                    continue
+                is_first = not (each.muted or each.user_id in mailed)
+                is_mailed = is_first and _MAILS_FROM_ONE.allows((user.pk, each.user_id))
+                tell(table, [each], Tiding(Kind.VACATION, user.pk, span=span, is_mailed=is_mailed))
+                if is_first:
+                    mailed.add(each.user_id)
+
+
+def _retract(user: User, ends: datetime) -> None:
+    void = (Kind.VACATION, user.pk, int(ends.timestamp()))
+    for game_id in _games_that_wait_for(user):
+        with locked(game_id) as table:
+            for player in table.players:
+                held = tidings_of(player)
+                keep(
+                    player, (each for each in held if (each.kind, each.by, *each.span[1:]) != void)
+                )
+
+
+def _games_that_wait_for(user: User) -> list[str]:
+    running = user.seats.filter(place=None, game__status=Status.RUNNING, game__allows_absence=True)
+    return list(running.filter(out_order=None).order_by("pk").values_list("game", flat=True))
 
 
 def _move_deadlines(user: User) -> None:

@@ -8,10 +8,14 @@ from accounts.models import User
 from games.engine.errors import Refusal
 from games.models import Ending, Player
 from games.services import clocks, endings, turns
+from games.services._tidings import Wish, drop_proposals, tell_table
 from games.services.locking import locked, playing
+from games.store._tidings import Kind
 from games.store.table import Table
 
 LONGEST_PAUSE = timedelta(days=30)
+
+_PROPOSED = {"wants_pause": Kind.PAUSE_PROPOSED, "wants_call_off": Kind.CALL_OFF_PROPOSED}
 
 
 def vote_to_pause(game_id: str, user: User, agree: bool = True) -> Table:
@@ -23,6 +27,7 @@ def vote_to_pause(game_id: str, user: User, agree: bool = True) -> Table:
         if _is_carried(table, player, "wants_pause", agree) and (mover := table.mover):
             clocks.halt(table.game, mover)
             table.game.paused_until = timezone.now() + LONGEST_PAUSE
+            tell_table(table, Kind.PAUSED, by=player)
     return table
 
 
@@ -42,10 +47,16 @@ def vote_to_call_off(game_id: str, user: User, agree: bool = True) -> Table:
     return table
 
 
-def _is_carried(table: Table, voter: Player, wish: str, agree: bool) -> bool:
-    setattr(voter, wish, agree)
-    carried = agree and all(getattr(each, wish) for each in table.players if each.is_person_playing)
-    if carried or not agree:
+def _is_carried(table: Table, voter: Player, wish: Wish, agree: bool) -> bool:
+    if not agree:
+        drop_proposals(table, voter, [wish])
+        return False
+    is_new = not any(getattr(each, wish) for each in table.players)
+    setattr(voter, wish, True)
+    carried = all(getattr(each, wish) for each in table.players if each.is_person_playing)
+    if carried:
         for each in table.players:
             setattr(each, wish, False)
+    elif is_new:
+        tell_table(table, _PROPOSED[wish], by=voter)
     return carried

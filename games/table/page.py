@@ -13,6 +13,8 @@ from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
 from games.engine.outlook import Threat, threats_to
 from games.narration import percent
+from games.selectors._blocks import bars_rematch, shunned_ids
+from games.selectors._tidings import for_pages
 from games.selectors.table import Entry, log_entries, open_offers
 from games.services import play
 from games.table import story
@@ -36,7 +38,7 @@ class Visit:
 
 def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     table, game, state = reader.table, reader.table.game, reader.table.state
-    offers = open_offers(game) if reader.is_playing else []
+    offers = open_offers(game, reader.player) if reader.is_playing else []
     sheet = sheet_for(reader, visit.focus, offers, visit.draft)
     entries, is_own_story = (visit.just_made, True) if visit.just_made else _recent(reader)
     told = story.in_short(entries, reader.narrator)
@@ -72,6 +74,8 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         **_warnings(reader, threats),
         "proposals": proposals(table, reader.player, offers) if reader.player and offers else (),
         "polls": _polls(reader),
+        "tidings": for_pages(game, table.players, reader.player),
+        "no_rematch": _has_no_rematch(reader),
         **_turn(reader),
     }
 
@@ -142,6 +146,13 @@ def _turn(reader: Reader) -> dict[str, Any]:
         if choices
         else (),
     }
+
+
+def _has_no_rematch(reader: Reader) -> bool:
+    table, player = reader.table, reader.player
+    if player is None or not table.game.is_over:
+        return False
+    return bars_rematch(table.players, player.user_id, shunned_ids(player.user_id))
 
 
 def _polls(reader: Reader) -> list[tuple[str, str, list[str], bool]]:

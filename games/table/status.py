@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from games.models import Ending, Player
 from games.narration import WAYS_OF_WINNING
+from games.selectors._vacations import holding_up
 from games.store.table import Table
 
 
@@ -42,6 +43,10 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
     else:
         reserve = f"{span(mover.reserve)} in reserve" if mover.reserve else "no reserve"
         ends, detail = game.reserve_from, f"Due {_moment(game.reserve_from, zone)} · {reserve}"
+    if vacation := holding_up([mover]).get(game.pk):
+        since = f" from {_day(vacation.starts, zone)}" if vacation.starts > now else ""
+        away = f"On vacation{since} until {_day(vacation.ends, zone)}"
+        detail = f"{away} · due {_moment(ends, zone)}"
     left = f"{span(ends - now)} left" if ends > now else "time is up"
     return status._replace(left=left, ends=ends.isoformat(timespec="seconds"), detail=detail)
 
@@ -62,6 +67,11 @@ def _ending(table: Table, reader: Player | None, round_: str) -> Status:
     name = "You" if table.players[state.winner] is reader else table.names[state.winner]
     detail = f"Won {WAYS_OF_WINNING[state.won_by]}."
     return Status(name, " won", state.winner, round_, detail=detail)
+
+
+def _day(moment: datetime, zone: tzinfo) -> str:
+    local = moment.astimezone(zone)
+    return f"{local.day} {local:%b}"
 
 
 def _moment(moment: datetime, zone: tzinfo) -> str:

@@ -1,0 +1,154 @@
+"""Which of a player's tidings still hold, and their words, alike for pages and mail."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+
+from accounts.models import Outcome, User
+from games.models import Game, Player, Status
+from games.store._tidings import Kind, Tiding, tidings_of
+
+WENT_OUT = Q(outcome=Outcome.SENT) | Q(digest__outcome=Outcome.SENT)  # of a Notice
+
+_MOST_ON_A_PAGE = 3
+_PROPOSALS = (Kind.PAUSE_PROPOSED, Kind.CALL_OFF_PROPOSED)
+
+
+class _Wording(NamedTuple):
+    headline: str
+    sentence: str
+    is_on_pages: bool = True  # False for what they show in some other way
+
+
+_WORDINGS: dict[str, _Wording] = {
+    Kind.PAUSE_PROPOSED: _Wording(
+        "Pause proposed",
+        "{name} proposes to pause the game. It takes everyone, and until then the clock runs.",
+        is_on_pages=False,
+    ),
+    Kind.CALL_OFF_PROPOSED: _Wording(
+        "Proposal to call off",
+        "{name} proposes to call the game off, with no winner. It takes everyone.",
+        is_on_pages=False,
+    ),
+    Kind.PAUSE_DROPPED: _Wording("No pause", "The proposal to pause fell through."),
+    Kind.CALL_OFF_DROPPED: _Wording(
+        "The game goes on", "The proposal to call the game off fell through."
+    ),
+    Kind.PAUSED: _Wording(
+        "Game paused",
+        "The game is paused until {paused_until} at most. Any player can end the pause.",
+        is_on_pages=False,
+    ),
+    Kind.RESUMED: _Wording("The game goes on", "The pause has ended.", is_on_pages=False),
+    Kind.STOOD_IN: _Wording(
+        "A stand-in took a seat", "{name} missed too many turns, so a stand-in has their seat."
+    ),
+    Kind.SEAT_TAKEN_BACK: _Wording("A player is back", "{name} took their seat back."),
+    Kind.VACATION: _Wording(
+        "Vacation", "{name} is on vacation from {span}, and their clock stands still."
+    ),
+    Kind.OFFER_ACCEPTED: _Wording(
+        "Offer accepted", "{name} accepted your offer of {terms}.", is_on_pages=False
+    ),
+    Kind.OFFER_DECLINED: _Wording("Offer declined", "{name} declined your offer of {terms}."),
+    Kind.OFFER_WITHDRAWN: _Wording("Offer withdrawn", "{name} withdrew the offer of {terms}."),
+    Kind.OFFER_LAPSED: _Wording(
+        "Offer lapsed", "Your offer of {terms} lapsed: nobody is left who can pay."
+    ),
+    Kind.INVITATION_DECLINED: _Wording(
+        "Invitation declined",
+        "{name} declined your invitation, so the seat is still free.",
+        is_on_pages=False,
+    ),
+    Kind.SEAT_GIVEN_UP: _Wording(
+        "A seat is free", "{name} left before the start, so a seat is free.", is_on_pages=False
+    ),
+    Kind.SHARED: _Wording("Game shared", "{name} made a link by which others can watch this game."),
+    Kind.DEADLINE_EXTENDED: _Wording("More time", "Staff gave the turn under way more time."),
+    Kind.TITLE_REMOVED: _Wording("Title removed", "Staff removed the title of your game."),
+    Kind.MESSAGE_REMOVED: _Wording("Message removed", "Staff removed a chat message of yours."),
+}
+
+
+def still_true(game: Game, players: Sequence[Player], reader: Player) -> list[Tiding]:
+    return [each for each in tidings_of(reader) if _holds(each, game, players, reader)]
+
+
+def for_pages(game: Game, players: Sequence[Player], reader: Player | None) -> list[str]:
+    """The latest, out of those since the reader's last turn."""
+    if reader is None or not reader.tidings:
+        return []
+    since = reader.story_seq if reader.seat == game.seat else reader.last_move_seq
+    fresh = [
+        each
+        for each in still_true(game, players, reader)
+        if each.seq >= since and _WORDINGS[each.kind].is_on_pages
+    ]
+    return sentences(fresh, game, players, reader)[-_MOST_ON_A_PAGE:]
+
+
+def headline(tidings: Sequence[Tiding]) -> str:
+    """That of a proposal, which asks for an answer, or else that of the latest."""
+    asking = [each for each in tidings if each.kind in _PROPOSALS]
+    return _WORDINGS[(asking or tidings)[-1].kind].headline
+
+
+def sentences(
+    tidings: Sequence[Tiding], game: Game, players: Sequence[Player], reader: Player
+) -> list[str]:
+    assert reader.user is not None
+    zone, people = reader.user.zone, {each.user_id: each.user for each in players if each.user}
+
+    def name_of(user_id: int | None) -> str:
+        if user_id is None:
+            return "A bot"
+        return (people.get(user_id) or User.objects.get(pk=user_id)).display_name
+
+    def day(timestamp: float) -> str:
+        return format_date(datetime.fromtimestamp(timestamp, zone), "j F")
+
+    worded = (
+        _WORDINGS[each.kind].sentence.format(
+            name=name_of(each.by),
+            terms=each.terms,
+            span=" to ".join(map(day, each.span)),
+            paused_until=game.paused_until and day(game.paused_until.timestamp()),
+        )
+        for each in tidings
+    )
+    return list(dict.fromkeys(worded))
+
+
+def _holds(tiding: Tiding, game: Game, players: Sequence[Player], reader: Player) -> bool:
+    doer = next((each for each in players if tiding.by and each.user_id == tiding.by), None)
+    match tiding.kind:
+        case Kind.TITLE_REMOVED | Kind.MESSAGE_REMOVED:
+            return True
+        case Kind.SHARED:
+            return bool(game.share_key)
+        case Kind.INVITATION_DECLINED | Kind.SEAT_GIVEN_UP:
+            return game.status == Status.OPEN and doer is None
+        case _ if game.is_over or not reader.is_in:
+            return False
+        case Kind.PAUSE_PROPOSED:
+            return bool(doer and doer.wants_pause) and not reader.wants_pause
+        case Kind.CALL_OFF_PROPOSED:
+            return bool(doer and doer.wants_call_off) and not reader.wants_call_off
+        case Kind.PAUSE_DROPPED:
+            return not (game.is_paused or any(each.wants_pause for each in players))
+        case Kind.CALL_OFF_DROPPED:
+            return not any(each.wants_call_off for each in players)
+        case Kind.PAUSED | Kind.RESUMED:
+            return game.is_paused == (tiding.kind == Kind.PAUSED)
+        case Kind.STOOD_IN | Kind.SEAT_TAKEN_BACK:
+            return bool(doer and doer.is_in and doer.stood_in == (tiding.kind == Kind.STOOD_IN))
+        case Kind.VACATION:
+            return bool(doer and doer.is_in) and timezone.now().timestamp() < tiding.span[-1]
+        case Kind.DEADLINE_EXTENDED:
+            return game.turn_seq <= tiding.seq
+    return True

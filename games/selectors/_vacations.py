@@ -1,0 +1,31 @@
+"""Vacations, as they show in the games that they hold up."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.utils import timezone
+
+from games.models import Player, Vacation
+
+
+def holding_up(movers: Iterable[Player]) -> dict[str, Vacation]:
+    """By game, the vacation that stops the clock of the turn under way, now or before it ends."""
+    stretched = [(mover, ends) for mover in movers if (ends := _stretched_deadline(mover))]
+    booked = Vacation.objects.filter(
+        user__in=[mover.user_id for mover, _ in stretched], ends__gt=timezone.now()
+    )
+    return {
+        mover.game_id: vacation
+        for vacation in booked.order_by("-starts")
+        for mover, deadline in stretched
+        if vacation.user_id == mover.user_id and vacation.starts < deadline
+    }
+
+
+def _stretched_deadline(mover: Player) -> datetime | None:
+    """None for a clock without breaks, which spares most pages the query."""
+    game = mover.game
+    if game.autopilot or game.clock_started is None or game.deadline is None:
+        return None
+    unbroken = game.clock_started + game.turn_time - game.clock_spent + mover.reserve
+    return game.deadline if game.deadline > unbroken else None

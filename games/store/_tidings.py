@@ -1,0 +1,74 @@
+"""News for one player that the log doesn't hold. It is kept on their row, so reading is free."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from games.engine.cards import describe
+from games.models import Offer, Player
+
+_FRESH_FOR = timedelta(days=7)
+# By kind, so that a run of offers can't push out a proposal.
+_MOST_OF_A_KIND = 3
+
+
+class Kind(StrEnum):
+    """These names are stored."""
+
+    PAUSE_PROPOSED = auto()
+    CALL_OFF_PROPOSED = auto()
+    PAUSE_DROPPED = auto()
+    CALL_OFF_DROPPED = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+    STOOD_IN = auto()
+    SEAT_TAKEN_BACK = auto()
+    VACATION = auto()
+    OFFER_ACCEPTED = auto()
+    OFFER_DECLINED = auto()
+    OFFER_WITHDRAWN = auto()
+    OFFER_LAPSED = auto()
+    INVITATION_DECLINED = auto()
+    SEAT_GIVEN_UP = auto()
+    SHARED = auto()
+    DEADLINE_EXTENDED = auto()
+    TITLE_REMOVED = auto()
+    MESSAGE_REMOVED = auto()
+
+
+class Tiding(NamedTuple):
+    kind: str
+    by: int | None = None  # a user: names change and are erased, so none is stored
+    terms: str = ""  # of an offer, in words
+    span: Sequence[int] = ()  # of a vacation, as timestamps
+    is_mailed: bool = True
+    # `add` gives these.
+    number: int = 0
+    seq: int = 0
+    at: int = 0
+
+
+def about_offer(kind: Kind, offer: Offer, by: int | None) -> Tiding:
+    return Tiding(kind, by, f"{describe(offer.give_cards)} for {describe(offer.get_cards)}")
+
+
+def tidings_of(player: Player) -> list[Tiding]:
+    oldest = (timezone.now() - _FRESH_FOR).timestamp()
+    return [Tiding(**stored) for stored in player.tidings if stored["at"] > oldest]
+
+
+def add(player: Player, tiding: Tiding) -> int:
+    """Gives its number, which is above that of any other that the user has had in this game."""
+    game, kept = player.game, tidings_of(player)
+    number = 1 + max([game.revision, *(stored["number"] for stored in player.tidings)])
+    kept.append(tiding._replace(number=number, seq=game.seq, at=int(timezone.now().timestamp())))
+    surplus = [each for each in kept if each.kind == tiding.kind][:-_MOST_OF_A_KIND]
+    keep(player, (each for each in kept if each not in surplus))
+    return number
+
+
+def keep(player: Player, tidings: Iterable[Tiding]) -> None:
+    player.tidings = [each._asdict() for each in tidings]
