@@ -7,6 +7,7 @@ from games.models.notice import Digest, Notice
 from games.models.player import EndOrder, OrdersStop, Player
 from games.models.position import Island, Piece
 from games.models.results import Career, Result, Rivalry
+from games.models.summary import LogSummary
 from games.models.talk import Invitation, Message, Offer
 from games.models.tokens import ApiToken
 from games.models.uploads import RecordPart, UploadedRecord
@@ -25,6 +26,7 @@ __all__ = [
     "Heartbeat",
     "Invitation",
     "Island",
+    "LogSummary",
     "MapCopy",
     "Message",
     "Notice",

@@ -19,6 +19,7 @@ class UploadedRecord(models.Model):
     rules_version = models.PositiveSmallIntegerField()
     dice_checked = models.BooleanField(help_text="It had a secret, which gave every die")
     outline = models.JSONField(help_text="games.history.logs.Outline")
+    is_whole = models.BooleanField(default=True, help_text="Not while its parts come or go")
 
     def __str__(self) -> str:
         return ", ".join(self.players)
