@@ -13,7 +13,9 @@ _POINTS_A_UNIT = 40
 _MODEL = PlackettLuce(mu=25, sigma=25 / 3, beta=25 / 6, tau=25 / 300, kappa=0.0001)
 
 
-def rate(careers: Sequence[Career], places: Sequence[int]) -> list[float]:
+def rate(
+    careers: Sequence[Career], places: Sequence[int], first_has_won: bool = True
+) -> list[float]:
     """Updates the careers, unsaved, for one game, and gives the change in each one's rating."""
     teams = [[_MODEL.rating(career.mu, career.sigma)] for career in careers]
     rated = _MODEL.rate(teams, ranks=list(places))
@@ -24,6 +26,6 @@ def rate(careers: Sequence[Career], places: Sequence[int]) -> list[float]:
         # The cautious estimate, so that one lucky game doesn't top the ladder.
         career.rating = FIRST_RATING + _POINTS_A_UNIT * (skill.mu - 3 * skill.sigma)
         career.rated_games += 1
-        career.rated_wins += place == 1
+        career.rated_wins += first_has_won and place == 1
         changes.append(career.rating - before)
     return changes
