@@ -36,21 +36,27 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Narrator:
-    """`names` are by seat. The `reader`'s seat, if any, is told as "you"."""
+    """`names` are by seat. The `reader`'s seat, if any, is told as "you".
+
+    The rest is what the engine's events can't know: `exits` has each seat's reason for going out,
+    and `winning_side` is what won, if the seat's player didn't.
+    """
 
     board: Board
     names: Sequence[str]
     reader: int | None = None
+    exits: Sequence[str] = ()
+    winning_side: str = ""
 
     def lines(self, events: Sequence[Event], mover: str = "player") -> list[Line]:
         """One action's events. The start of a turn gets no line: the roll that follows tells it."""
-        note = MOVER_NOTES.get(mover, "")
         payments = [event for event in events if event["kind"] == "paid"]
         lines: list[Line] = []
         for event in events:
             if text := self._sentence(event, payments):
                 weighty = self._is_weighty(event, payments)
-                lines.append(Line(event["seat"], text, "" if lines else note, weighty))
+                note = "" if lines else self._note(event, mover)
+                lines.append(Line(event["seat"], text, note, weighty))
         return lines
 
     def sentences(self, events: Sequence[Event], mover: str = "player") -> list[str]:
@@ -58,6 +64,17 @@ class Narrator:
 
     def undo(self, seat: int) -> Line:
         return Line(seat, f"{self._subject(seat)} took back a move.")
+
+    def exit(self, seat: int) -> str:
+        """Why that seat is out."""
+        match self._exit(seat):
+            case "elimination":
+                return f"{self._owner(seat)} castle fell."
+            case "forfeit":
+                return f"{self._subject(seat)} forfeited the game."
+            case "account_closed":
+                return f"{self._subject(seat)} left the game: the account was closed."
+        return f"{self._subject(seat)} resigned."
 
     def threat(self, state: State, threat: Threat) -> str:
         target = self._island(threat.attack.target)
@@ -125,8 +142,10 @@ class Narrator:
             case "turn_ended":
                 return f"{who} ended the turn."
             case "resigned":
-                return f"{who} resigned."
+                return self.exit(event["seat"])
             case "game_won":
+                if self.winning_side:
+                    who = f"{self._owner(event['seat'])} {self.winning_side}"
                 return f"{who} won {WAYS_OF_WINNING[event['won_by']]}."
         return None
 
@@ -176,6 +195,21 @@ class Narrator:
             case "traded":
                 return event["partner"] == self.reader
         return event["kind"] in ("eliminated", "resigned", "game_won")
+
+    def _note(self, event: Event, mover: str) -> str:
+        if mover == "clock" and self._exit(event["seat"]) == "account_closed":
+            # The site resigns for a closed account, and places its castle first if need be.
+            if event["kind"] == "resigned":
+                return ""
+            if event["kind"] == "castle_placed":
+                return "placed by the site"
+        return MOVER_NOTES.get(mover, "")
+
+    def _exit(self, seat: int) -> str:
+        return self.exits[seat] if self.exits else ""
+
+    def _owner(self, seat: int) -> str:
+        return "Your" if seat == self.reader else f"{self.names[seat]}’s"
 
     def _subject(self, seat: int) -> str:
         return "You" if seat == self.reader else self.names[seat]

@@ -41,6 +41,6 @@ def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
             raise Refusal("out_of_game", "That seat is out of the game by then. Choose another.")
         for gone in table.state.out:
             endings.mark_left(table, table.players[gone])
-        table.players[seat].last_move_seq = table.game.seq
+        table.players[seat].last_move_seq = table.game.inherited = table.game.seq
         turns.begin(table)
     return table
