@@ -10,13 +10,15 @@ x-site: &site
   <<: *service
   build: .
   init: true
-  env_file: .env
+  env_file:
+    - path: .env
+      format: raw # or Compose takes a $ in the mail password for a variable, and drops it
   environment:
-    DATABASE_URL: postgresql://domination:${POSTGRES_PASSWORD:?must be set in .env}@postgres/domination
+    DATABASE_URL: postgresql://domination@postgres/domination
+    PGPASSWORD: ${POSTGRES_PASSWORD:?must be set in .env} # outside the URL, it needs no encoding
     REDIS_URL: redis://redis:6379/0
     SITE_URL: ${SITE_URL:?must be set in .env}
     SECRET_KEY: ${SECRET_KEY:?must be set in .env}
-    EMAIL_URL: ${EMAIL_URL:?must be set in .env}
   depends_on:
     postgres:
       condition: service_healthy
@@ -62,12 +64,20 @@ services:
     <<: *service
     image: caddy:2
     profiles: [https]
-    command: [caddy, reverse-proxy, --from, "${SITE_URL}", --to, "web:8000"]
+    environment:
+      SITE_URL: ${SITE_URL:?must be set in .env}
+    # Caddy refuses an address that ends with a slash.
+    command: [sh, -c, 'exec caddy reverse-proxy --from "$${SITE_URL%/}" --to web:8000']
     ports:
       - 80:80
       - 443:443
     volumes:
       - caddy:/data
+
+networks:
+  default:
+    # Without it Docker relays IPv6 visitors from one address, and they share one rate limit.
+    enable_ipv6: ${IPV6:-true}
 
 volumes:
   caddy:
