@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from games.bots.castles import has_a_home_for_each, ranked_sites
+from games.bots.chart import waters
 from games.bots.hard.candidates import postings
 from games.bots.hard.evaluation import evaluate
 from games.bots.hard.network import Networks
@@ -23,10 +24,11 @@ _LEAST_BUDGET = 22  # about one look at every move
 _ORDINARY_ISLANDS = 25
 _MOST_POSTINGS = 3
 _CASTLE_SITES = 12
+_MOST_ROUTE_WORK = 3200  # islands times waters, which no map of under 57 islands can reach
 
 
 class Strategist(Player):
-    """Falls back on rules of thumb while its hand is too large to search before every move."""
+    """Falls back on rules of thumb where a search before every move would be too much work."""
 
     def __init__(self, networks: Networks) -> None:
         self._networks = networks
@@ -45,6 +47,8 @@ class Strategist(Player):
         return values.index(max(values))
 
     def posts(self, position: Position, horizon: Horizon) -> Sequence[Fleet]:
+        if _is_too_scattered(position):
+            return NORMAL.posts(position, horizon)
         best = position
         for _ in range(_MOST_POSTINGS):
             options = [best, *(position._replace(me=one) for one in postings(position, best.me))]
@@ -69,11 +73,21 @@ class Strategist(Player):
 
 def _budget(position: Position) -> int:
     """This move's share of the turn, given the moves to come and what a position costs to judge."""
+    if _is_too_scattered(position):
+        return 0
     me, costs = position.me, position.costs
     price = min(2, sum(costs.village), sum(costs.army))
     moves_to_come = 1 + sum(me.hand) / price + sum(fleet_in(me, me.land.held).armies)
     cost = len(position.rivals) ** 0.7 * max(1, position.chart.size / _ORDINARY_ISLANDS) ** 0.6
     return int(min(_MOVE_BUDGET, _TURN_BUDGET / moves_to_come) / cost)
+
+
+def _is_too_scattered(position: Position) -> bool:
+    """Judging a position takes a search of the map from each of every player's waters."""
+    chart, taken = position.chart, position.foreign | position.me.land.held
+    lands = [realm.land for realm in (position.me, *position.rivals)]
+    groups = sum(len(waters(chart, one.castle | one.bases, taken & ~one.held)) for one in lands)
+    return groups * chart.size > _MOST_ROUTE_WORK
 
 
 # The sailing that a move takes leaves the position as it was, and needn't be thought about again.
