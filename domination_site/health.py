@@ -1,21 +1,63 @@
 import logging
+import secrets
+import shutil
+import time
+from pathlib import Path
 
-from django.db import Error, connection
+from django.contrib.sessions.models import Session
+from django.db import Error, connection, transaction
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 logger = logging.getLogger(__name__)
 
+_LEAST_FREE_BYTES = 2**20
+_TRIAL_BYTES = 8192  # more than fits into a page that is partly used
+_WRITE_EVERY_SECONDS = 1  # anyone may ask, and moves must not queue behind the answers
+_next_write = 0.0
+
 
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    """A move needs the database and nothing else, so Redis and mail are not asked."""
+    """A move needs a database that takes writes and nothing else: Redis and mail are not asked."""
+    if problem := _problem():
+        return HttpResponse(f"{problem}.\n", "text/plain", status=503)
+    return HttpResponse("ok\n", "text/plain")
+
+
+def _problem() -> str | None:
+    problem = "The database does not answer"
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    except Error as error:
-        logger.error("The database does not answer: %s", error)
-        return HttpResponse("The database does not answer.\n", "text/plain", status=503)
-    return HttpResponse("ok\n", "text/plain")
+        problem = "The database can't be written to"
+        _check_free_space()
+        _try_a_write()
+    except (Error, OSError) as error:
+        logger.error("%s: %s", problem, error)
+        return problem
+    return None
+
+
+def _check_free_space() -> None:
+    """SQLite reuses its files' spare room, so a small write can succeed where a move fails."""
+    if connection.vendor == "sqlite":
+        folder = Path(connection.settings_dict["NAME"]).parent
+        if shutil.disk_usage(folder).free < _LEAST_FREE_BYTES:
+            raise OSError(f"the disk of {folder} is full")
+
+
+def _try_a_write() -> None:
+    global _next_write
+    if time.monotonic() < _next_write:
+        return
+    with transaction.atomic():
+        Session.objects.create(
+            session_key=secrets.token_hex(20),
+            session_data=secrets.token_urlsafe(_TRIAL_BYTES),
+            expire_date=timezone.now(),
+        ).delete()
+    _next_write = time.monotonic() + _WRITE_EVERY_SECONDS
