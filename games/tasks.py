@@ -14,6 +14,7 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 
 from accounts.housekeeping import tidy
 from games.mail.delivery import send_due
+from games.services._pruning import prune
 from games.services.sweep import sweep
 
 logger = logging.getLogger(__name__)
@@ -37,9 +38,14 @@ class Job(NamedTuple):
         return False
 
 
+def _tidy() -> None:
+    tidy()
+    prune()
+
+
 _SWEEP = Job("games.sweep", 1, sweep)
 _MAIL = Job("games.send_mail", 1, send_due)
-_TIDY = Job("games.tidy", 3600, tidy)
+_TIDY = Job("games.tidy", 3600, _tidy)
 JOBS = (_SWEEP, _MAIL, _TIDY)
 
 # Mail is sent beside the worker's tasks, so that a silent mail server holds no worker slot.
