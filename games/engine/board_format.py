@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from games.engine._text import read_name
 from games.engine.board import Board, Island
 from games.engine.cards import RESOURCES, listed
 from games.engine.errors import Malformed
@@ -20,7 +21,7 @@ def read_board(value: object) -> Board:
     islands = _read_islands(read_list(data.get("islands"), 'The map\'s "islands"'))
     board = Board(
         id=read_text(data.get("id", "custom"), "The map's id", MAX_NAME_LENGTH),
-        name=read_text(data.get("name", "Custom map"), "The map's name", MAX_NAME_LENGTH),
+        name=read_name(data.get("name", "Custom map"), "The map's name", MAX_NAME_LENGTH),
         width=_read_size(data.get("width", 1000), "The map's width"),
         height=_read_size(data.get("height", 1000), "The map's height"),
         islands=islands,
@@ -59,7 +60,7 @@ def _read_islands(entries: list[Any]) -> dict[str, Island]:
     islands: dict[str, Island] = {}
     for place, entry in enumerate(entries, start=1):
         data = read_object(entry, f"Island {place}")
-        name = read_text(data.get("name"), f"Island {place}: the name", MAX_NAME_LENGTH)
+        name = read_name(data.get("name"), f"Island {place}: the name", MAX_NAME_LENGTH)
         what = f"Island {place} ({name})"
         island = Island(
             id=read_text(data.get("id"), f"{what}: the id", MAX_NAME_LENGTH),

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from games.engine._text import printable, printable_name
 from games.engine.board_format import MAX_ISLANDS, MAX_NAME_LENGTH
 from games.engine.cards import RESOURCES, Resource
 from games.engine.errors import Malformed
@@ -39,7 +40,8 @@ class Draft(NamedTuple):
 
 def folded(text: str) -> str:
     """Equal for two spellings that a reader would take for the same word."""
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold().split())
+    plain = unicodedata.normalize("NFKC", printable(text)).translate(_PLAIN_MARKS)
+    return " ".join(plain.casefold().split())
 
 
 def check_island_count(count: int) -> None:
@@ -51,7 +53,8 @@ def read_islands(entries: Iterable[tuple[str, Mapping[str, object]]]) -> list[Dr
     """Each entry is an island's place in the file and its values, of which `id` may be missing."""
     islands: list[DraftIsland] = []
     for place, values in entries:
-        name = read_text(_tidy(values.get("name")), f"{place}: the name", MAX_NAME_LENGTH)
+        given = read_text(_tidy(values.get("name")), f"{place}: the name", MAX_NAME_LENGTH)
+        name = printable_name(given)
         what = f"{place} ({name})"
         resource = values.get("resource")
         island = DraftIsland(
