@@ -28,7 +28,8 @@ def draw_thumbnail(board: Board, holdings: Mapping[str, Holding], label: str = "
             paths[f"held seat-{held.seat}"] += place + _EMBLEMS[held.seat]
         else:
             paths["free" if holdings else f"land {board.islands[island].resource}"] += f"{place}h0"
-    if keeps := "".join(places[island] + _KEEP for island, held in holdings.items() if held.castle):
+    castles = [island for island, held in holdings.items() if held.castle and island in places]
+    if keeps := "".join(places[island] + _KEEP for island in castles):
         paths["keep"] = keeps
     shapes = "".join(f'<path class="{kind}" d="{path}"/>' for kind, path in paths.items())
     role = f'role="img" aria-label="{escape(label)}"' if label else 'aria-hidden="true"'

@@ -15,12 +15,16 @@ from accounts.models import User
 from games.history.export import record_of
 from games.history.listing import ListedGame, listed_games
 from games.models import Result
+from games.store._damage import unless_damaged
 from games.store.table import load_table
 
 _BATCH = 200
 _COLUMNS = (
     *("ended_utc", "game", "title", "map", "seats", "opponents", "result", "place", "ending"),
     *("rounds", "rating_before", "rating_after", "link"),
+)
+_UNREADABLE = (
+    b"This game can't be read, so its record is missing. The site's staff can look at it.\n"
 )
 # Where a spreadsheet would see a formula, even one that splits cells at semicolons or tabs.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[-=+@＝＋－＠])")
@@ -71,7 +75,10 @@ def results_csv(user: User) -> Iterator[bytes]:
 def _record_files(user: User) -> Iterator[tuple[str, bytes]]:
     started = user.seats.filter(game__started_at__isnull=False).order_by("game__started_at")
     for game_id in list(started.values_list("game", flat=True)):
-        yield f"records/{game_id}.json", record_file(record_of(load_table(game_id)))
+        if file := unless_damaged(game_id, lambda pk: record_file(record_of(load_table(pk)))):
+            yield f"records/{game_id}.json", file
+        else:
+            yield f"records/{game_id}-unreadable.txt", _UNREADABLE
 
 
 def _row(result: Result, past: ListedGame) -> tuple[object, ...]:

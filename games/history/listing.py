@@ -9,7 +9,7 @@ from games.engine.board import Board
 from games.engine.state import Holding
 from games.models import Game, Player
 from games.selectors.thumbnails import holdings_at_a_glance
-from games.store.boards import board_of
+from games.store._damage import board_for_lists
 from games.store.table import told_apart
 
 _GAME_FIELDS = (
@@ -33,7 +33,7 @@ class ListedGame(NamedTuple):
 
     @property
     def board(self) -> Board:
-        return board_of(self.game.map_id)
+        return board_for_lists(self.game.map_id)
 
     @property
     def by_place(self) -> list[ListedSeat]:

@@ -10,6 +10,7 @@ from django.forms.models import model_to_dict
 from accounts.models import MailTopic, User
 from games.history.export import record_of
 from games.models import Player
+from games.store._damage import unless_damaged
 from games.store.table import load_table
 
 _ACCOUNT_FIELDS = [
@@ -54,8 +55,13 @@ def _game(player: Player) -> dict[str, Any]:
         **model_to_dict(game, _GAME_FIELDS),
         **model_to_dict(player, _SEAT_FIELDS),
         "my_messages": list(player.messages.order_by("pk").values("at", "text")),
-        "record": record_of(load_table(game.pk)) if game.started_at else None,
+        **(_record(game.pk) if game.started_at else {"record": None}),
     }
+
+
+def _record(game_id: str) -> dict[str, Any]:
+    record = unless_damaged(game_id, lambda pk: record_of(load_table(pk)))
+    return {"record": record} if record else {"record": None, "unreadable": True}
 
 
 def _dump(value: object) -> str:

@@ -6,7 +6,7 @@ from games.engine.board import Board
 from games.engine.setup import SEAT_COUNTS, seat_counts
 from games.maps import built_in_maps, suggested_map
 from games.models import UploadedMap
-from games.store.boards import board_of
+from games.store._damage import board_for_lists
 
 
 class MapChoice(NamedTuple):
@@ -31,5 +31,5 @@ def maps_for(user_id: int | None) -> dict[str, MapChoice]:
     choices.sort(key=lambda choice: choice.suggested_for or [max(SEAT_COUNTS) + 1])
     if user_id is not None:
         uploads = UploadedMap.objects.filter(owner=user_id).order_by("-pk")
-        choices += [MapChoice(str(each.pk), board_of(each.copy_id)) for each in uploads]
+        choices += [MapChoice(str(each.pk), board_for_lists(each.copy_id)) for each in uploads]
     return {choice.key: choice for choice in choices}

@@ -1,23 +1,41 @@
 """Taking a deleted or suspended account out of its games."""
 
+from django.db import transaction
+from django.utils import timezone
+
 from accounts.models import User
-from games.models import Status
+from games.models import Game, Status
 from games.services import lobby, play, turns
 from games.services.locking import locked
+from games.store._damage import unless_damaged
+from games.store.table import Table
 
 
 def leave_all_games(user: User) -> None:
     """Gives up seats in games not started, and resigns the rest once their setup is over."""
     live = user.seats.filter(game__status__in=(Status.OPEN, Status.RUNNING), out_order=None)
     for game_id in list(live.order_by("game").values_list("game", flat=True)):
-        with locked(game_id) as table:
-            player = table.player_of(user.pk)
-            if player is None or table.game.is_over:
-                continue
-            if not table.has_started:
-                lobby.unseat(table, player)
-                continue
-            player.leaving = True
-            if player is table.mover:
-                turns.hand_over(table.game, player)
-            play.resign_leavers(table)
+        if not unless_damaged(game_id, lambda pk: _leave(pk, user)):
+            _leave_once_mended(game_id, user)
+
+
+def _leave(game_id: str, user: User) -> Table:
+    with locked(game_id) as table:
+        player = table.player_of(user.pk)
+        if player is None or table.game.is_over:
+            return table
+        if not table.has_started:
+            lobby.unseat(table, player)
+            return table
+        player.leaving = True
+        if player is table.mover:
+            turns.hand_over(table.game, player)
+        play.resign_leavers(table)
+    return table
+
+
+@transaction.atomic
+def _leave_once_mended(game_id: str, user: User) -> None:
+    """The sweep shows the game to staff, and resigns the seat as soon as it can read it."""
+    Game.objects.filter(pk=game_id, ended_at=None).update(due_at=timezone.now())
+    user.seats.filter(game=game_id).update(leaving=True)

@@ -1,0 +1,40 @@
+"""Keeping a game or map that can't be read from failing the work on others."""
+
+import logging
+from collections.abc import Callable
+from typing import TypeVar
+
+from django.db import InterfaceError, OperationalError
+
+from games.engine.board import Board, Island
+from games.store.boards import board_of
+
+logger = logging.getLogger(__name__)
+
+_Result = TypeVar("_Result")
+
+_UNREADABLE_MAP = Board(
+    id="unreadable",
+    name="Unreadable map",
+    width=1,
+    height=1,
+    islands={"?": Island("?", "?", 0, 0, 1, "wood")},
+    lanes=(),
+    diagonals=(),
+)
+
+
+def unless_damaged(key: str, work: Callable[[str], _Result]) -> _Result | None:
+    """`work(key)` for a game's id or a map's digest, or None if that fails."""
+    try:
+        return work(key)
+    except (InterfaceError, OperationalError):
+        raise  # the database's fault and not this row's
+    except Exception:
+        logger.exception("%s can't be read, and was passed over", key)
+        return None
+
+
+def board_for_lists(digest: str) -> Board:
+    """In place of a damaged map, one that suits no number of players."""
+    return unless_damaged(digest, board_of) or _UNREADABLE_MAP
