@@ -1,20 +1,28 @@
 """Where django-allauth is fitted to this site."""
 
 import unicodedata
+from datetime import timedelta
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.account.utils import get_next_redirect_url, passthrough_next_redirect_url
+from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts import guests, names, sign_up
+from accounts import _naming, guests, names, sign_up
+from accounts._name_keys import spelling
 from accounts.links import site_link
 from accounts.mail.account_mail import queue_account_mail
 from accounts.models import User
+from accounts.rate_limits import Limit
+
+_LINKS_SENT_AGAIN = Limit("confirmation", 1, timedelta(minutes=1))
+_EXISTS_MAILS = Limit("account-exists", 1, timedelta(minutes=1))
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -34,7 +42,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name = unicodedata.normalize("NFKC", username)
         names.check_name(name)
-        return str(super().clean_username(name, shallow))
+        if not shallow:
+            _naming.check_free(name)
+        return name
 
     def clean_email(self, email: str) -> str:
         if len(email) > 254:
@@ -46,8 +56,50 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().login(request, user)
         guests.hand_over(user, guest)
 
+    def get_login_stages(self) -> list[str]:
+        return [
+            "accounts._sign_in.AddressStage" if stage.endswith("EmailVerificationStage") else stage
+            for stage in super().get_login_stages()
+        ]
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """Wrong passwords add up however the name is spelt."""
+        return spelling(super()._get_login_attempts_cache_key(request, **credentials))
+
+    # Each of these two ends the account's credentials, in the same transaction.
+
+    def set_password(self, user: User, password: str) -> None:
+        user.set_password(password)
+        with transaction.atomic():
+            user.save(update_fields=["password"])  # The whole row could undo a suspension.
+
+    @transaction.atomic
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        return bool(super().confirm_email(request, email_address))
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        queue_account_mail(template_prefix.rpartition("/")[2], email, context)
+        kind = template_prefix.rpartition("/")[2]
+        if not queue_account_mail(kind, email, context):
+            self._say(messages.ERROR, f"We have written to {email} too often. Try in an hour.")
+        elif kind.startswith("email_confirmation") or kind == "account_already_exists":
+            self._say(messages.INFO, f"A link is on its way to {email}.")
+
+    def send_confirmation_mail(
+        self, request: HttpRequest, emailconfirmation: EmailConfirmationHMAC, signup: bool
+    ) -> None:
+        address = emailconfirmation.email_address
+        if _LINKS_SENT_AGAIN.allows(address.pk) or signup:
+            super().send_confirmation_mail(request, emailconfirmation, signup)
+        else:
+            self._say(
+                messages.WARNING,
+                f"We sent a link to {address.email} less than a minute ago. "
+                "If it doesn't come, wait a minute and try again.",
+            )
+
+    def _say(self, level: int, words: str) -> None:
+        if self.request:
+            messages.add_message(self.request, level, words, fail_silently=True)
 
     # Both links carry `next`, so that it survives their being opened in another browser.
 
@@ -63,14 +115,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def send_account_already_exists_mail(self, email: str) -> None:
         link = site_link("account_request_login_code", next_url=get_next_redirect_url(self.request))
-        queue_account_mail("account_already_exists", email, {"link": link})
+        if _EXISTS_MAILS.allows(email):
+            self.send_mail("account_already_exists", email, {"link": link})
+        else:  # As after any sign-up, or the page would tell who has an account.
+            self._say(messages.INFO, f"A link is on its way to {email}.")
 
     def respond_email_verification_sent(self, request: HttpRequest, user: User) -> HttpResponse:
         url = reverse("account_email_verification_sent")
         return redirect(passthrough_next_redirect_url(request, url, "next"))
 
     def get_email_verification_redirect_url(self, email_address: EmailAddress) -> str:
-        return reverse("account_settings") if email_address.user.last_login else "/"
+        return reverse("account_settings" if email_address.user.last_login else "my_games")
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account_settings")

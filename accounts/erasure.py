@@ -13,6 +13,7 @@ def blank_account(user: User) -> None:
     addresses = EmailAddress.objects.filter(user=user)
     AccountMail.objects.filter(address__in=addresses.values("email")).delete()
     addresses.delete()
+    user.former_names.all().delete()
     # A new row, so that no field is forgotten, whatever is added to User.
     blank = User(
         pk=user.pk,

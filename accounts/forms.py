@@ -1,11 +1,15 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.account.models import EmailAddress
 from allauth.core import context
 from django import forms
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from accounts import guests, names, sign_up
+from accounts import _naming, guests, names, sign_up
+from accounts._name_form import clean_name
+from accounts._name_keys import spelling
 from accounts.erasure import blank_account
 from accounts.models import User
 from accounts.time_zones import zone_choices
@@ -41,18 +45,42 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         self.fields["email"].help_text = "For telling you when it is your turn. Never shown."
         self.fields["password1"].help_text = "At least 8 characters, and not a common one."
 
-    def clean_username(self) -> str:
+    def _earlier_tries(self) -> QuerySet[User]:
+        """Sign-ups that this one replaces. Until it is confirmed, an address is nobody's."""
+        same_address = Q(email=self._typed("email").lower())
         # Whoever mistyped their address may try again without losing the name to themselves.
-        theirs = sign_up.never_confirmed().filter(pk=context.request.session.get(_EARLIER_TRY))
-        self._earlier_try = theirs.filter(username=self.cleaned_data["username"]).first()
-        return self._earlier_try.username if self._earlier_try else str(super().clean_username())
+        same_browser = Q(pk=context.request.session.get(_EARLIER_TRY))
+        same_name = Q(name_spelling=spelling(self._typed("username")))
+        waiting = sign_up.never_confirmed().filter(is_active=True)
+        return waiting.filter(same_address | (same_browser & same_name))
+
+    def _typed(self, field: str) -> str:
+        typed: str = self.data.get(field, "").strip()
+        return "".join(filter(str.isprintable, typed[:254]))
+
+    def clean_username(self) -> str:
+        return clean_name(self.cleaned_data["username"], *self._earlier_tries())
+
+    def validate_unique_email(self, value: str) -> str:
+        owners = User.objects.filter(email=value.lower()).exclude(pk__in=self._earlier_tries())
+        confirmed = EmailAddress.objects.filter(email=value.lower(), verified=True)
+        self.account_already_exists = owners.exists() or confirmed.exists()
+        return value
 
     def save(self, request: HttpRequest) -> Any:
-        if self._earlier_try:
-            blank_account(self._earlier_try)
+        name, address = self.cleaned_data["username"], self.cleaned_data["email"].lower()
+        for earlier in self._earlier_tries():
+            is_repeat = (earlier.username, earlier.email) == (name, address)
+            if is_repeat and earlier.check_password(self.cleaned_data["password1"]):
+                self.signup(request, earlier)  # The link already sent keeps working.
+                return earlier
+            blank_account(earlier)
+        # Nor can a change to this address, asked for and never confirmed, keep its owner out.
+        EmailAddress.objects.filter(email=address, verified=False).delete()
         return super().save(request)
 
     def signup(self, request: HttpRequest, user: User) -> None:
+        _naming.reserve(user.username, user)
         request.session[_EARLIER_TRY] = user.pk
         user.time_zone = self.cleaned_data["time_zone"] or "UTC"
         user.save(update_fields=["time_zone"])

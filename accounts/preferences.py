@@ -1,9 +1,10 @@
 from typing import Any
 
-from allauth.account.adapter import get_adapter
 from django import forms
+from django.db import transaction
 
-from accounts import names
+from accounts import _naming, names
+from accounts._name_form import clean_name
 from accounts.models import MAX_SLEEP_HOURS, MailChoice, MailTopic, User
 from accounts.time_zones import zone_choices
 
@@ -68,16 +69,16 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_new_name(self) -> str:
         name: str = self.cleaned_data["new_name"]
-        return get_adapter().clean_username(name) if name else name
+        return clean_name(name, self.instance) if name else name
 
+    @transaction.atomic
     def save(self, commit: bool = True) -> User:
         user: User = self.instance
         chosen = {topic.value: self.cleaned_data[f"mail_{topic}"] for topic in MailTopic}
         user.mail_choices |= {topic: choice for topic, choice in chosen.items() if choice}
         changed = [*self.Meta.fields, "mail_choices"]
         if name := self.cleaned_data.get("new_name"):
-            user.username = name
-            changed.append("username")
+            _naming.rename(user, name)
         # Only these: saving the whole row could undo a suspension made a moment ago.
         user.save(update_fields=changed)
         return user

@@ -1,12 +1,16 @@
 """How django-allauth behaves here. The site's settings import all of this."""
 
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = [
+    "accounts._sign_in.NameBackend",
+    # A session ends unless the backend that began it is listed.
+    "allauth.account.auth_backends.AuthenticationBackend",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "/"
+LOGIN_REDIRECT_URL = "my_games"
 # Games last weeks, and a mail's link should open the game, not a form.
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 
@@ -14,6 +18,9 @@ ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
     "login": "accounts.forms.SignInForm",
     "signup": "accounts.forms.SignUpForm",
+    "request_login_code": "accounts._recovery.SignInCodeForm",
+    "reset_password": "accounts._recovery.ResetForm",
+    "user_token": "accounts._recovery.ResetLinkForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
@@ -30,5 +37,6 @@ ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_RATE_LIMITS = {
     # A club signs up from one room, behind one network address.
     "signup": "20/m/ip,200/d/ip",
-    "confirm_email": "1/m/key",
+    # This one refuses in silence. The adapter has its own.
+    "confirm_email": None,
 }

@@ -2,14 +2,14 @@ from allauth.account import views as allauth
 from django.urls import path, re_path
 
 from accounts.guests import account_required, guest_as_visitor
-from accounts.views import entrance, preferences
+from accounts.views import _codes, _name, entrance, preferences
 
 # allauth's routes are listed one by one, so that none is served without a page of ours.
 _ENTRANCE = [
     ("signup/", entrance.SignUpView.as_view(), "account_signup"),
     ("login/", allauth.login, "account_login"),
     ("login/code/", allauth.request_login_code, "account_request_login_code"),
-    ("login/code/confirm/", allauth.confirm_login_code, "account_confirm_login_code"),
+    ("login/code/confirm/", _codes.SignInCodeView.as_view(), "account_confirm_login_code"),
     ("inactive/", allauth.account_inactive, "account_inactive"),
     ("confirm-email/", allauth.email_verification_sent, "account_email_verification_sent"),
     ("confirm-email/<key>/", entrance.ConfirmAddressView.as_view(), "account_confirm_email"),
@@ -28,7 +28,7 @@ _MEMBERS = [
     ),
     (
         "reauthenticate/code/confirm/",
-        allauth.confirm_reauthentication_code,
+        _codes.ReauthenticationCodeView.as_view(),
         "account_confirm_reauthentication_code",
     ),
 ]
@@ -44,6 +44,7 @@ urlpatterns = [
     path("logout/", allauth.logout, name="account_logout"),
     path("invited/<token>/", entrance.invited, name="account_invited"),
     path("settings/", preferences.settings_page, name="account_settings"),
+    path("name/", _name.change_name, name="account_change_name"),
     path("settings/resume-mail/", preferences.resume_mail, name="account_resume_mail"),
     path("unsubscribe/<token>/", preferences.unsubscribe, name="account_unsubscribe"),
 ]

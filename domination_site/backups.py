@@ -153,6 +153,10 @@ def _fill(tables: dict[str, type[Model]], lines: Iterator[Any]) -> int:
     with connection.cursor() as cursor:
         for statement in connection.ops.sql_flush(no_style(), list(tables)):
             cursor.execute(statement)
+        if connection.vendor == "postgresql":
+            # SQLite let Élodie and élodie both pass this index of older backups. The migration
+            # that follows replaces it.
+            cursor.execute("DROP INDEX IF EXISTS name_unique_in_any_case")
         count = 0
         heading: dict[str, Any] = {}
         for is_row, group in itertools.groupby(lines, key=lambda line: isinstance(line, list)):

@@ -44,6 +44,7 @@ TABLE = """
 /accounts/logout/                                   | 200 200 200 302 | 302
 /accounts/invited/{token}/                          | 404             | 405
 /accounts/settings/                                 | 200 200 200 in  | 200 200 200 in
+/accounts/name/                                     | 200 200 200 in  | 200 200 200 in
 /accounts/settings/resume-mail/                     | 405             | 302 302 302 in
 /accounts/unsubscribe/{token}/                      | 404             | 404
 /                                                   | 200             | 405

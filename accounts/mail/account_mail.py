@@ -31,7 +31,10 @@ def _warning(subject: str, says: str) -> _Wording:
     return _Wording(subject, says, "Wasn't you? Reset your password", footnote, life=None)
 
 
-_PASSWORD_CHANGED = _warning("Your Domination password was changed", "Your password was changed.")
+_PASSWORD_CHANGED = _warning(
+    "Your Domination password was changed",
+    "Your password was changed. Other browsers are signed out, and any API tokens are revoked.",
+)
 _WORDINGS = {
     "email_confirmation_signup": _Wording(
         "Confirm your address for Domination",
@@ -69,7 +72,8 @@ _WORDINGS = {
     "password_set": _PASSWORD_CHANGED,
     "email_changed": _Wording(
         "Your Domination address was changed",
-        "Mail for your account now goes to {to_email}.",
+        "Mail for your account now goes to {to_email}. Other browsers are signed out, and any "
+        "API tokens are revoked.",
         "",
         "If that wasn't you, sign in with your name and password and change it back.",
         life=None,
@@ -77,11 +81,13 @@ _WORDINGS = {
 }
 
 
-def queue_account_mail(kind: str, address: str, context: Mapping[str, Any]) -> None:
-    """`kind` and `context` are allauth's."""
+def queue_account_mail(kind: str, address: str, context: Mapping[str, Any]) -> bool:
+    """`kind` and `context` are allauth's. False if the address has had too many of the kind."""
     # allauth also reports as deleted a change of address that was called off; that is no news.
-    if kind == "email_deleted" or not _TO_ONE_ADDRESS.allows((kind, address.lower())):
-        return
+    if kind == "email_deleted":
+        return True
+    if not _TO_ONE_ADDRESS.allows((kind, address.lower())):
+        return False
     wording = _WORDINGS[kind]
     mail = compose(
         address,
@@ -102,6 +108,7 @@ def queue_account_mail(kind: str, address: str, context: Mapping[str, Any]) -> N
         html=mail.html,
         expires_at=timezone.now() + wording.life if wording.life else None,
     )
+    return True
 
 
 def _link(kind: str, context: Mapping[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""Signed links that turn mail off with no sign-in (RFC 8058). They never expire."""
+"""Signed links that turn mail off with no sign-in (RFC 8058). They have no time limit."""
 
 from dataclasses import dataclass
 
@@ -25,8 +25,8 @@ class Subscription:
 
     @property
     def link(self) -> str:
-        token = signing.Signer(salt=_SALT).sign(f"{self.user.pk}.{self.name}")
-        return site_link("account_unsubscribe", token)
+        claim = f"{self.user.pk}.{self.name}{self.user.epoch_suffix}"
+        return site_link("account_unsubscribe", signing.Signer(salt=_SALT).sign(claim))
 
     @property
     def headers(self) -> dict[str, str]:
@@ -38,10 +38,11 @@ class Subscription:
 
 def read_token(token: str) -> Subscription | None:
     try:
-        pk, _, name = signing.Signer(salt=_SALT).unsign(token).partition(".")
+        pk, name, *epoch = signing.Signer(salt=_SALT).unsign(token).split(".")
     except signing.BadSignature:
         return None
-    user = User.objects.filter(pk=pk, deleted_at=None).first()
+    issued_in = int(epoch[0]) if epoch else 0
+    user = User.objects.filter(pk=pk, deleted_at=None, credentials_epoch=issued_in).first()
     return Subscription(user, name) if user else None
 
 

@@ -1,3 +1,4 @@
+from accounts.models.former_name import FormerName
 from accounts.models.mail import AccountMail, MailServerState, Outcome, QueuedMail
 from accounts.models.rate_count import RateCount
 from accounts.models.user import (
@@ -10,6 +11,7 @@ from accounts.models.user import (
 __all__ = [
     "MAX_SLEEP_HOURS",
     "AccountMail",
+    "FormerName",
     "MailChoice",
     "MailServerState",
     "MailTopic",

@@ -6,6 +6,8 @@ from django.contrib.auth import models as auth
 from django.db import models, transaction
 from django.db.models.functions import Lower
 
+from accounts._name_keys import look, spelling
+
 MAX_SLEEP_HOURS = 10
 
 
@@ -51,6 +53,15 @@ class User(auth.AbstractUser):
         help_text="The account that takes over this guest's games when it first signs in",
     )
     deleted_at = models.DateTimeField(null=True, blank=True)
+    credentials_epoch = models.PositiveIntegerField(
+        default=0, editable=False, help_text="Counts the times that all credentials were ended"
+    )
+
+    name_spelling = models.TextField(default="", editable=False, db_index=True)
+    name_look = models.TextField(default="", editable=False, db_index=True)
+    name_is_shared = models.BooleanField(
+        default=False, editable=False, help_text="An older account has it too, in another case"
+    )
 
     time_zone = models.CharField(max_length=64, default="UTC")
     sleep_from = models.PositiveSmallIntegerField(default=23, help_text="Hour of the local day")
@@ -72,8 +83,26 @@ class User(auth.AbstractUser):
                 name="sleep_within_limits",
                 condition=models.Q(sleep_from__lte=23, sleep_hours__lte=MAX_SLEEP_HOURS),
             ),
-            models.UniqueConstraint(Lower("username"), name="name_unique_in_any_case"),
+            models.UniqueConstraint(
+                Lower("username"), condition=models.Q(name_is_shared=False), name="name_unique"
+            ),
         ]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        fields = kwargs.get("update_fields")
+        if fields is None or "username" in fields:
+            self.name_spelling, self.name_look = spelling(self.username), look(self.username)
+            if fields:
+                kwargs["update_fields"] = [*fields, "name_spelling", "name_look"]
+        super().save(*args, **kwargs)
+
+    @property
+    def epoch_suffix(self) -> str:
+        """Part of whatever is signed for this account. Empty until credentials are first ended."""
+        return f".{self.credentials_epoch}" if self.credentials_epoch else ""
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        return f"{super()._get_session_auth_hash(secret)}{self.epoch_suffix}"  # type: ignore[misc]
 
     @property
     def display_name(self) -> str:

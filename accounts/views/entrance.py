@@ -5,6 +5,7 @@ from typing import Any
 from allauth.account import views as allauth
 from allauth.account.models import EmailConfirmationHMAC
 from allauth.account.utils import perform_login
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,13 +17,23 @@ from accounts.forms import SignUpForm
 
 class SignUpView(allauth.SignupView):  # type: ignore[misc]
     def form_valid(self, form: SignUpForm) -> Any:
+        if response := self._try(form):
+            return response
+        # Another sign-up got in first. It may have been this one, sent twice.
+        form = self.get_form()
+        if form.is_valid():
+            if response := self._try(form):
+                return response
+            form.add_error("username", "Someone has just taken that name.")
+        return self.form_invalid(form)
+
+    def _try(self, form: SignUpForm) -> Any:
         try:
             # The account and its mail are written together or not at all.
             with transaction.atomic():
                 return super().form_valid(form)
-        except IntegrityError:
-            form.add_error("username", "Someone has just taken that name.")
-            return self.form_invalid(form)
+        except (IntegrityError, ValidationError):
+            return None
 
 
 class ConfirmAddressView(allauth.ConfirmEmailView):  # type: ignore[misc]

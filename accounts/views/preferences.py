@@ -1,10 +1,13 @@
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
+from accounts._credentials import reachable_again
 from accounts.guests import account_required, signed_in_user
 from accounts.mail import unsubscribe as subscriptions
 from accounts.models import MailTopic, User
@@ -18,17 +21,31 @@ def settings_page(request: HttpRequest) -> HttpResponse:
     user = User.objects.get(pk=signed_in_user(request).pk)
     form = PreferencesForm(request.POST if request.method == "POST" else None, instance=user)
     if form.is_valid():
-        form.save()
-        messages.success(request, "Your settings are saved.")
-        return redirect("account_settings")
+        try:
+            form.save()
+        except ValidationError as error:  # The name went to someone else just now.
+            form.add_error("new_name", error)
+        else:
+            messages.success(request, _saved(form))
+            return redirect("account_settings")
     return render(request, "accounts/settings.html", {"form": form})
+
+
+def _saved(form: PreferencesForm) -> str:
+    changed = set(form.changed_data)
+    moves_sleep = form.instance.sleep_hours and changed & {"sleep_from", "time_zone"}
+    if "sleep_hours" in changed or moves_sleep:
+        return "Your settings are saved. New sleep hours start with your next turn in each game."
+    return "Your settings are saved."
 
 
 @require_POST
 @account_required
 def resume_mail(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
-    User.objects.filter(pk=user.pk).update(refused_email="")
+    with transaction.atomic():
+        if User.objects.filter(pk=user.pk).exclude(refused_email="").update(refused_email=""):
+            reachable_again.send(User, user=user)
     messages.success(request, f"We will write to {user.email} again.")
     return redirect("account_settings")
 
@@ -40,7 +57,7 @@ def resume_mail(request: HttpRequest) -> HttpResponse:
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     subscription = subscriptions.read_token(token)
     if subscription is None:
-        raise Http404
+        return render(request, "accounts/unsubscribe_ended.html", status=404)
     everything = "everything" in request.POST
     topics = list(MailTopic) if everything else subscription.topics
     if request.method == "POST":

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet, Sum, Value
-from django.db.models.functions import Lower
+from django.db.models import F, Q, QuerySet, Sum
 
+from accounts._naming import user_known_as
 from accounts.models import User
 from games.history.charts import Chart, Series, line_chart
 from games.models import Career, Rivalry, Status
@@ -39,9 +39,8 @@ class Rung(NamedTuple):
 
 def member_called(name: str) -> User | None:
     """Guests and deleted accounts have no name to be found by."""
-    # Lower() on both sides is what the index on names serves.
-    named = User.objects.alias(name=Lower("username")).filter(name=Lower(Value(name)))
-    return named.filter(is_guest=False, deleted_at=None).first()
+    user = user_known_as(name)
+    return user if user and not user.is_guest and not user.deleted_at else None
 
 
 def ladder() -> QuerySet[Career]:

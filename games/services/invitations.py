@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 
+from accounts._naming import user_known_as
 from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit, RateLimited
 from games.engine.errors import Refusal
@@ -29,8 +30,8 @@ def invite(game_id: str, user: User, name: str) -> Table:
     with locked(game_id) as table:
         seated(table, user)
         lobby.check_open(table)
-        people = User.objects.filter(is_active=True, is_guest=False)
-        if (invitee := people.filter(username__iexact=name).first()) is None:
+        invitee = user_known_as(name)
+        if invitee is None or invitee.is_guest or not invitee.is_active:
             raise Refusal(
                 "no_such_player",
                 f"Nobody here is called “{name}”. Check the spelling, or send them the link.",

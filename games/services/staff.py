@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts import names, sign_up
+from accounts._credentials import end_credentials
 from accounts.mail.queue import settle
 from accounts.models import Outcome, QueuedMail, User
 from games.engine.errors import Refusal
@@ -110,6 +111,7 @@ def suspend(staff: User, user: User, reason: str) -> None:
         raise Refusal("self", "You can't suspend yourself.")
     with transaction.atomic():
         if _account(user).filter(is_active=True).update(is_active=False):
+            end_credentials(user)
             _log(staff, _Kind.SUSPEND, reason, user=user)
     leave_all_games(user)
 
@@ -119,6 +121,7 @@ def reinstate(staff: User, user: User, reason: str) -> None:
     _check_may_touch(staff, user)
     if not _account(user).filter(is_active=False).update(is_active=True):
         raise Refusal("not_suspended", "This account isn't suspended.")
+    end_credentials(user)  # The suspension may be older than the rule that it ends them.
     _log(staff, _Kind.REINSTATE, reason, user=user)
 
 

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
+from accounts._naming import user_known_as
 from accounts.guests import account_required, signed_in_user
 from accounts.models import User
 from games.engine.errors import Refusal
@@ -76,9 +77,10 @@ def report_player(request: HttpRequest, username: str) -> HttpResponse:
 
 
 def _player_called(username: str) -> User:
-    if not username.isprintable():
+    user = user_known_as(username)
+    if user is None or user.deleted_at:
         raise Http404
-    return get_object_or_404(User, username=username, deleted_at=None)
+    return user
 
 
 def _evidence(request: HttpRequest, user: User, other: User) -> tuple[Game | None, Message | None]:

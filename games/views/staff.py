@@ -15,6 +15,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts._naming import name_contains
 from accounts.models import User
 from games.forms.staff import SearchForm
 from games.models import Game, Report, StaffAction
@@ -71,7 +72,7 @@ def status(request: HttpRequest) -> HttpResponse:
         words = search.cleaned_data["q"]
         if Game.objects.filter(pk=words).exists():
             return redirect("staff_game", words)
-        like = Q(username__icontains=words) | Q(email__icontains=words)
+        like = name_contains(words) | Q(email__icontains=words)
         found = User.objects.filter(like, deleted_at=None).order_by("username")[:_LISTED]
     context = {
         "site": reads.site_status(),

@@ -48,7 +48,7 @@ def test_the_link_still_lands_there_two_days_later(client, time_machine):
 def test_next_never_leads_to_another_site(client):
     sign_up_as(client, next="https://elsewhere.example/")
     [mail] = delivered()
-    assert client.post(path_in(mail) + "?next=https://elsewhere.example/").url == "/"
+    assert client.post(path_in(mail) + "?next=https://elsewhere.example/").url == "/games/"
 
 
 def test_opening_the_link_changes_nothing_even_for_someone_else(client):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from accounts.models import User
+from accounts._naming import user_called
 from games.engine.errors import Refusal
 from games.services.tokens import make_token
 
@@ -14,7 +14,7 @@ class Command(BaseCommand):
         parser.add_argument("username")
 
     def handle(self, *args: Any, username: str, **options: Any) -> None:
-        user = User.objects.filter(username__iexact=username).first()
+        user = user_called(username)
         if user is None:
             raise CommandError(f"There is no user called {username!r}.")
         if not user.is_active:

@@ -2,9 +2,10 @@
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from accounts._name_keys import spelling
 from accounts.models import User
 from games.forms.history import SearchForm
 from games.history import players
@@ -55,6 +56,8 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
     member = players.member_called(username)
     if member is None:
         raise Http404("There is no player of that name.")
+    if spelling(username) != spelling(member.username):  # A former name.
+        return redirect("profile", member.username)
     found = players.profile_of(member, request.user.pk)
     latest = find_games(Search(player=member), request.user.pk, _GAMES_ON_A_PROFILE).game_ids
     games = listed_games(found.running + latest)

@@ -1,0 +1,46 @@
+"""The ways in that start from a mail address: a sign-in code, and a password reset."""
+
+from typing import Any
+
+from allauth.account import forms as allauth
+from allauth.account.models import EmailAddress
+from django.http import HttpRequest
+
+from accounts.models import User
+
+
+class SignInCodeForm(allauth.RequestLoginCodeForm):  # type: ignore[misc]
+    _user: User | None
+
+    def clean_email(self) -> str:
+        address: str = super().clean_email()
+        self._user = next(iter(_owners_of(address)), None)
+        return address
+
+
+class _ResetTokens(allauth.EmailAwarePasswordResetTokenGenerator):  # type: ignore[misc]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
+        return f"{super()._make_hash_value(user, timestamp)}{user.epoch_suffix}"
+
+
+class ResetLinkForm(allauth.UserTokenForm):  # type: ignore[misc]
+    token_generator = _ResetTokens()
+
+
+class ResetForm(allauth.ResetPasswordForm):  # type: ignore[misc]
+    def save(self, request: HttpRequest, **kwargs: Any) -> Any:
+        address = self.cleaned_data["email"].lower()
+        self.users = _owners_of(address)
+        rows = EmailAddress.objects.filter(email=address, user__in=self.users)
+        if (row := rows.order_by("-verified").first()) and not row.verified:
+            row.send_confirmation(request)  # Its link signs in, and a reset can follow.
+            return address
+        return super().save(request, token_generator=ResetLinkForm.token_generator)
+
+
+def _owners_of(address: str) -> list[User]:
+    """An address that an account is only changing to is no way into it."""
+    rows = EmailAddress.objects.filter(email=address.lower(), user__is_active=True)
+    if confirmed := rows.filter(verified=True).first():
+        return [confirmed.user]
+    return list(User.objects.filter(email=address.lower(), is_active=True))
