@@ -16,7 +16,7 @@ from games.services.notices import notify
 from games.store._tidings import Kind, about_offer
 from games.store.table import Table
 
-MAX_OPEN_OFFERS = 20
+MAX_OPEN_OFFERS = 20  # in a game, shared evenly among its seats
 
 
 def make(
@@ -98,8 +98,11 @@ def _check(table: Table, offer: Offer) -> None:
     terms = (offer.seat, offer.to_seat, offer.give, offer.get)
     if any((each.seat, each.to_seat, each.give, each.get) == terms for each in others):
         raise Refusal("offered_already", "You have made that offer already.")
-    if len(others) >= MAX_OPEN_OFFERS:
-        raise Refusal("too_many_offers", f"A game can have {MAX_OPEN_OFFERS} open offers at most.")
+    share = MAX_OPEN_OFFERS // table.game.seats
+    if sum(each.seat == offer.seat for each in others) >= share:
+        raise Refusal(
+            "too_many_offers", f"You can have {share} open offers at most. Withdraw one first."
+        )
 
 
 def _open_offer(table: Table, offer_id: int) -> Offer:

@@ -106,14 +106,15 @@ def test_offers_that_could_never_be_taken_are_refused(table):
         offers.make(*by(early, 0), WOOD, ORE)
 
 
-def test_a_game_has_twenty_open_offers_at_most(table):
+def test_one_player_cannot_use_up_the_others_share_of_open_offers(table):
     table = arrange(table, hands={0: cards(wood=30)})
-    for count in range(1, 21):
+    for count in range(1, 7):
         offers.make(*by(table, 0), cards(wood=count), ORE)
     with refused("made that offer already"):
         offers.make(*by(table, 0), WOOD, ORE)
-    with refused("20 open offers"):
-        offers.make(*by(table, 1), WOOL, ORE)
+    with refused("6 open offers"):
+        offers.make(*by(table, 0), cards(wood=7), ORE)
+    assert offers.make(*by(table, 1), WOOL, ORE)[0].game.open_offers == 7
 
 
 def test_a_waiting_player_makes_ten_trades_a_turn(table):
