@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from games.engine._text import printable_name
 from games.engine.action_format import action_to_json, read_action
 from games.engine.actions import Action, Attack, Roll
 from games.engine.board import Board
@@ -101,7 +102,9 @@ def _read_heading(data: dict[str, Any], maps: Mapping[str, Board]) -> Record:
     else:
         board = maps[read_word(data.get("map"), "The map, unless it is given whole,", maps)]
     start = new_game(board, len(names), read_rules(data.get("house_rules")))
-    players = tuple(read_text(name, "A player's name", _MAX_PLAYER_NAME) for name in names)
+    players = tuple(
+        printable_name(read_text(name, "A player's name", _MAX_PLAYER_NAME)) for name in names
+    )
     return Record(players, start, actions, _read_seed(data))
 
 

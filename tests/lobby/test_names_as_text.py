@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from games.engine.board_format import board_to_json, read_board
 from games.engine.errors import Refusal
+from games.engine.records import parse_record
 from games.maps import built_in_maps
 from games.models import MapCopy, UploadedMap
 from games.services import maps
@@ -83,3 +84,8 @@ def test_a_map_that_was_stored_before_the_rule_opens_and_can_be_removed(client):
         assert not OVERRIDES.search(page)
     assert client.post(f"/maps/{key}/remove/").status_code == 302
     assert not user.maps.exists()
+
+
+def test_the_players_of_a_record_lose_their_overrides():
+    raw = json.dumps(RECORD | {"players": ["A\u202enn", "\u2066"]}).encode()
+    assert parse_record(raw, built_in_maps()).players == ("Ann", "?")
