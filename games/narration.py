@@ -1,6 +1,6 @@
 """Events and threats as plain sentences, for pages, mail and the command line alike."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,7 +39,8 @@ class Narrator:
     """`names` are by seat. The `reader`'s seat, if any, is told as "you".
 
     The rest is what the engine's events can't know: `exits` has each seat's reason for going out,
-    and `winning_side` is what won, if the seat's player didn't.
+    and `winning_side` is what won, if the seat's player didn't. In a game played on from another,
+    the first `inherited` entries are for the `earlier` game's narrator to tell.
     """
 
     board: Board
@@ -47,6 +48,12 @@ class Narrator:
     reader: int | None = None
     exits: Sequence[str] = ()
     winning_side: str = ""
+    inherited: int = 0
+    earlier: Callable[[], "Narrator"] | None = None
+
+    def at(self, seq: int) -> "Narrator":
+        """Inherited entries have no undos among them, so a step of the replay does as well."""
+        return self.earlier().at(seq) if self.earlier and seq <= self.inherited else self
 
     def lines(self, events: Sequence[Event], mover: str = "player") -> list[Line]:
         """One action's events. The start of a turn gets no line: the roll that follows tells it."""

@@ -20,6 +20,7 @@ class Filters(BaseModel):
     opponent: str = Field("", description='A name, or "bot"')
     result: str = Field("", description="won, lost or unfinished")
     ending: str = Field("", description="elimination, conquest, round_limit, abandoned, called_off")
+    cause: str = Field("", description="As a game's `cause`, such as resignation or forfeit")
     map: str = Field("", description='A built-in map\'s id, or "uploaded"')
     seats: str = Field("", description="2, 3 or 4")
     since: str = Field("", description="The first day, as 2030-01-31, in UTC")
@@ -55,6 +56,10 @@ def _reply(past: ListedGame) -> schemas.PastGame:
             "places": [seat.place for seat in past.seats],
             "winner": game.winner,
             "ending": game.ending,
+            "cause": game.cause or None,
+            "outcomes": [seat.outcome or None for seat in past.seats],
+            "out_because": [seat.out_because or None for seat in past.seats],
+            "unrated_because": game.unrated_because or None,
             "rounds": game.round,
             "map": game.map_key or None,
             "rated": game.rated,

@@ -37,6 +37,11 @@ def game_reply(table: Table, user: User, most_actions: int = _MOST_LEGAL_ACTIONS
             "house_rules": game.house_rules,
             "turn_hours": game.turn_time / timedelta(hours=1),
             "rated": game.rated,
+            "unrated_because": game.unrated_because or None,
+            "cause": game.cause or None,
+            "places": [each.place for each in table.players],
+            "outcomes": [each.outcome or None for each in table.players],
+            "out_because": [each.out_because or None for each in table.players],
             "dice_hash": game.dice_hash,
         }
     )

@@ -7,7 +7,7 @@ from pydantic import AliasChoices, BaseModel, Field, StrictBool, StrictInt
 
 from games.engine.cards import Resource
 from games.engine.state import Base, Phase, WonBy
-from games.models import EndOrder, Status
+from games.models import Cause, EndOrder, Outcome, Status, Unrated
 
 _JsonObject = dict[str, Any]
 _Cards = dict[Resource, int]
@@ -81,7 +81,15 @@ class Position(BaseModel):
     islands: dict[str, Holding]
 
 
-class Game(BaseModel):
+class _Result(BaseModel):
+    places: list[int | None] = Field([], description="By seat; 1 is best")
+    outcomes: list[Outcome | None] = Field([], description="By seat. A stand-in's win is nobody's")
+    out_because: list[Cause | None] = Field([], description="By seat")
+    cause: Cause | None = Field(None, description="Why the game ended")
+    unrated_because: Unrated | None = None
+
+
+class Game(_Result):
     id: str
     status: Status
     version: int
@@ -117,7 +125,7 @@ class MapPage(BaseModel):
     next: None = None
 
 
-class PastGame(BaseModel):
+class PastGame(_Result):
     id: str
     status: Literal["finished", "abandoned"]
     title: str

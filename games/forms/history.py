@@ -13,7 +13,7 @@ from games.history.paging import Cursor
 from games.history.players import member_called
 from games.history.search import Search
 from games.maps import built_in_maps
-from games.models import Ending, Outcome
+from games.models import Cause, Ending, Outcome
 from games.models.tokens import MAX_TOKEN_NAME_LENGTH
 
 # Names that no account can have.
@@ -57,6 +57,11 @@ class SearchForm(forms.Form):
         required=False,
         choices=[_ANY, *(choice for choice in Ending.choices if choice[0] not in _NEVER_STARTED)],
     )
+    cause = forms.ChoiceField(
+        label="How it ended",
+        required=False,
+        choices=[_ANY, *(choice for choice in Cause.choices if choice[0] not in _NEVER_STARTED)],
+    )
     map = forms.ChoiceField(required=False, choices=_map_choices)
     seats = forms.TypedChoiceField(
         required=False, coerce=int, empty_value=None, choices=[_ANY, *((n, n) for n in "234")]
@@ -72,7 +77,10 @@ class SearchForm(forms.Form):
 
     @property
     def further_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("result", "ending", "map", "seats", "since", "until")]
+        # `cause` tells more, so `ending` is shown only to someone who came by a link with it.
+        ending = ["ending"] if self["ending"].value() else []
+        names = ("result", *ending, "cause", "map", "seats", "since", "until")
+        return [self[name] for name in names]
 
     def clean_player(self) -> User | None:
         return self._user_called(self.cleaned_data["player"])
@@ -103,6 +111,7 @@ class SearchForm(forms.Form):
             bots=opponent if isinstance(opponent, tuple) else (),
             outcome=data["result"],
             ending=data["ending"],
+            cause=data["cause"],
             map_key="" if data["map"] == _UPLOADED else data["map"] or None,
             seats=data["seats"],
             since=data["since"] and _dawn_of(data["since"]),

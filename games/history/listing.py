@@ -8,13 +8,14 @@ from accounts.models import User
 from games.engine.board import Board
 from games.engine.state import Holding
 from games.models import Game, Player
+from games.selectors._verdict import winners_badge
 from games.selectors.thumbnails import holdings_at_a_glance
 from games.store._damage import board_for_lists
 from games.store.table import told_apart
 
 _GAME_FIELDS = (
     *("title", "status", "ended_at", "is_public", "map", "map_key", "rated", "seats", "round"),
-    *("winner", "ending"),
+    *("winner", "ending", "cause", "unrated_because"),
 )
 
 
@@ -24,6 +25,13 @@ class ListedSeat(NamedTuple):
     place: int | None
     user_id: int | None
     has_profile: bool
+    outcome: str = ""
+    out_because: str = ""
+    stood_in: bool = False
+
+    @property
+    def winners_badge(self) -> str:
+        return winners_badge(self.outcome, self.stood_in)
 
 
 class ListedGame(NamedTuple):
@@ -51,15 +59,16 @@ def _seats_of(game_ids: list[str]) -> dict[str, list[ListedSeat]]:
     """From plain values: building a Player and a User for each costs more than the query."""
     rows = Player.objects.filter(game__in=game_ids).order_by("seat")
     seats: dict[str, list[ListedSeat]] = defaultdict(list)
-    for game, place, bot, user_id, name, is_guest, deleted_at in rows.values_list(
-        "game", "place", "bot", "user", "user__username", "user__is_guest", "user__deleted_at"
+    for game, place, bot, user_id, name, is_guest, deleted_at, *fate in rows.values_list(
+        *("game", "place", "bot", "user", "user__username", "user__is_guest", "user__deleted_at"),
+        *("outcome", "out_because", "stood_in"),
     ):
         if bot:
             name = Player(bot=bot).name
         elif is_guest or deleted_at:
             name = User(is_guest=is_guest, deleted_at=deleted_at).display_name
         has_profile = not (bot or is_guest or deleted_at)
-        seats[game].append(ListedSeat(len(seats[game]), name, place, user_id, has_profile))
+        seats[game].append(ListedSeat(len(seats[game]), name, place, user_id, has_profile, *fate))
     for table in seats.values():
         names = told_apart([seat.name for seat in table])
         table[:] = [seat._replace(name=name) for seat, name in zip(table, names, strict=True)]

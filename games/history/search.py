@@ -18,6 +18,7 @@ class Search:
     bots: tuple[str, ...] = ()  # a bot of one of these levels had a seat
     outcome: str = ""  # the player's
     ending: str = ""
+    cause: str = ""
     map_key: str | None = None  # empty for any uploaded map
     seats: int | None = None
     since: datetime | None = None
@@ -54,6 +55,7 @@ def find_games(
         "outcome": search.outcome or None,
         "has_bot": True if search.player and search.bots else None,
         "ending": search.ending or None,
+        "game__cause" if search.player else "cause": search.cause or None,
         "map_key": search.map_key,
         "seats": search.seats,
         "ended_at__gte": search.since,

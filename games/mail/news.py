@@ -14,18 +14,29 @@ from games.engine.cards import Cards, describe, listed
 from games.mail._tidings import to_mail
 from games.mail.recheck import offers_awaiting
 from games.mail.story import Story, story_for
-from games.models import Ending, Notice, OrdersStop, Player
-from games.narration import WAYS_OF_WINNING, Narrator
+from games.models import Cause, Ending, Notice, OrdersStop, Player
+from games.narration import Narrator
+from games.selectors import _verdict
 from games.selectors._tidings import headline, sentences
+from games.services._fates import Fate, of_next_miss
 from games.services.locking import OPEN_FOR
 from games.services.timeouts import MISSES_TO_FORFEIT
 from games.store.table import Table
 
-_NO_WINNER: dict[str, str] = {
-    Ending.ABANDONED: "The game was abandoned, and has no winner.",
-    Ending.CALLED_OFF: "The players agreed to call the game off. It has no winner.",
+_NEVER_STARTED: dict[str, str] = {
     Ending.CANCELLED: "The game was cancelled before it started.",
     Ending.UNFILLED: f"The game didn't fill in {OPEN_FOR.days} days, so it was closed.",
+}
+_FATES = {
+    Fate.PLAYED: "the turn is played for you",
+    Fate.PASSED: "the turn is passed",
+    Fate.TAKEN_OVER: "you lose your seat to a stand-in",
+    Fate.FORFEIT: "you lose your seat and forfeit the game",
+    Fate.ABANDONED: "the game is abandoned",
+}
+_WHY_OUT: dict[str, str] = {
+    Cause.FORFEIT: f"You missed {MISSES_TO_FORFEIT} turns in a row",
+    Cause.ACCOUNT_CLOSED: "Your account was suspended",
 }
 
 
@@ -64,6 +75,7 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
         says.append("The pause has ended.")
     if player.orders_stopped:
         says.append(f"Your standing orders stopped. {OrdersStop(player.orders_stopped).label}")
+    says += _terms_of_return(table, player)
     # As on the pages, the turn's own time comes first for as long as any of it is left.
     due, reserve = game.deadline, ""
     if due and game.reserve_from and timezone.now() < game.reserve_from < due:
@@ -82,9 +94,11 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
 
 
 def _reminder(notice: Notice, table: Table, player: Player) -> News:
-    last_chance = player.misses_in_a_row >= MISSES_TO_FORFEIT - 1
-    fate = "you lose your seat" if last_chance else "the turn is played for you"
+    fate = _FATES[of_next_miss(table, player, MISSES_TO_FORFEIT)]
+    if table.state.phase == "setup":
+        fate = "your castle is placed for you"
     says = [f"The game is still waiting for you. If your time runs out, {fate}."]
+    says += _terms_of_return(table, player)
     return replace(_turn(notice, table, player), headline="Time is running out", says=says)
 
 
@@ -94,6 +108,7 @@ def _missed(notice: Notice, table: Table, player: Player) -> News:
         says = [
             f"You missed {MISSES_TO_FORFEIT} turns in a row, so a stand-in now plays for you.",
             "You can take your seat back whenever you like.",
+            *_terms_of_return(table, player),
         ]
         return News("A stand-in has your seat", says, "Take your seat back", story=story)
     how = "a stand-in played the turn" if table.game.stand_ins else "the turn was passed"
@@ -103,6 +118,10 @@ def _missed(notice: Notice, table: Table, player: Player) -> News:
             f"That is {player.misses_in_a_row} in a row; at {MISSES_TO_FORFEIT} you lose your seat."
         )
     return News("You missed a turn", says, story=story)
+
+
+def _terms_of_return(table: Table, player: Player) -> list[str]:
+    return [terms] if (terms := _verdict.terms_of_return(table.game, player)) else []
 
 
 def _offer(notice: Notice, table: Table, player: Player) -> News:
@@ -115,19 +134,17 @@ def _offer(notice: Notice, table: Table, player: Player) -> News:
 
 
 def _start(notice: Notice, table: Table, player: Player) -> News:
-    order = listed(
-        ["you" if seat == player.seat else name for seat, name in enumerate(table.names)]
-    )
+    names = ["you" if seat == player.seat else name for seat, name in enumerate(table.names)]
     says = [
         f"Every seat is taken, and the map is {table.state.board.name}.",
-        f"The order of play is {order}.",
+        f"Castles are placed first, in this order: {listed(names[::-1])}.",
+        f"The turns then go the other way round: {listed(names)}.",
     ]
     return News("Game started", says)
 
 
 def _knocked_out(notice: Notice, table: Table, player: Player) -> News:
-    forfeited = player.misses_in_a_row >= MISSES_TO_FORFEIT and not player.stood_in
-    why = f"You missed {MISSES_TO_FORFEIT} turns in a row" if forfeited else "Your castle fell"
+    why = _WHY_OUT.get(player.out_because, "Your castle fell")
     says = [f"{why}, so you are out of the game. You can watch how it ends."]
     return News("You are out", says, "Watch the game", story=story_for(table, player, most=6))
 
@@ -135,14 +152,14 @@ def _knocked_out(notice: Notice, table: Table, player: Player) -> News:
 def _end(notice: Notice, table: Table, player: Player) -> News:
     game = table.game
     if not table.has_started:
-        return News("Game closed", [_NO_WINNER[game.ending]])
-    if game.winner is None or table.state.won_by is None:
-        says = [_NO_WINNER[game.ending]]
-    else:
-        who = "You" if game.winner == player.seat else table.names[game.winner]
-        says = [f"{who} won {WAYS_OF_WINNING[table.state.won_by]}, in round {game.round}."]
+        return News("Game closed", [_NEVER_STARTED.get(game.ending, "Staff closed the game.")])
+    says = [" ".join(_verdict.how_it_ended(table, player))]
     if player.misses_in_a_row >= MISSES_TO_FORFEIT:
         says.append(f"You had missed {MISSES_TO_FORFEIT} turns in a row.")
+    says += _verdict.what_it_counts_for(table, player)
+    for row in _verdict.rating_changes(table):
+        if row.seat == player.seat:
+            says.append(f"Your rating is now {row.after} ({row.change}).")
     return News("Game over", says, "See how it ended", story=story_for(table, player, most=6))
 
 

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from games.models import Actor, Player
-from games.narration import Line, Narrator
+from games.narration import Line
+from games.selectors._narrators import narrator_of
 from games.store.log import standing_actions
 from games.store.table import Table
 
@@ -17,7 +18,7 @@ class Story(NamedTuple):
 
 
 def story_for(table: Table, player: Player, most: int = 20) -> Story:
-    narrator = Narrator(table.state.board, table.names, player.seat)
+    narrator = narrator_of(table, player.user_id)
     since = standing_actions(table.game).filter(seq__gt=table.story_start(player))
     newest = list(since.reverse().values_list("events", "actor", "seat")[:_MOST_ACTIONS])
     lines: list[Line] = []

@@ -17,6 +17,7 @@ from games.models import Game, Invitation, Offer, Player, Status, Vacation
 from games.selectors._blocks import bars_rematch, shunned_ids, without_blocked
 from games.selectors._tidings import for_pages
 from games.selectors._vacations import holding_up
+from games.selectors._verdict import heading_without_winner, victor
 from games.selectors.thumbnails import holdings_at_a_glance
 from games.store.boards import board_of
 
@@ -58,6 +59,12 @@ class Listing:
     @property
     def winner(self) -> Player | None:
         return None if self.game.winner is None else self.players[self.game.winner]
+
+    @property
+    def verdict(self) -> str:
+        if winner := self.winner:
+            return f"{victor(winner, winner.name, winner is self.me)} won"
+        return heading_without_winner(self.game, self.me)
 
     @property
     def awaits_me(self) -> bool:

@@ -6,6 +6,7 @@ from games.engine.board import Board
 from games.engine.setup import SEAT_COUNTS, seat_counts
 from games.maps import built_in_maps, suggested_map
 from games.models import UploadedMap
+from games.selectors._built_in import is_built_in
 from games.store._damage import board_for_lists
 
 
@@ -16,6 +17,10 @@ class MapChoice(NamedTuple):
     @property
     def is_uploaded(self) -> bool:
         return self.key.isdecimal()
+
+    @property
+    def is_rated(self) -> bool:
+        return is_built_in(self.board)
 
     @property
     def suits(self) -> tuple[int, ...]:

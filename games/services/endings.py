@@ -5,9 +5,8 @@ import logging
 from django.utils import timezone
 
 from accounts.models import MailTopic, User
-from games.engine.victory import ranking
-from games.models import Ending, Player, Status
-from games.services import clocks, results
+from games.models import Cause, Ending, Outcome, Player, Status, Unrated
+from games.services import _placing, clocks, results
 from games.services._tidings import drop_proposals
 from games.services.notices import notify
 from games.store.table import Table
@@ -15,30 +14,48 @@ from games.store.table import Table
 logger = logging.getLogger(__name__)
 
 
-def mark_left(table: Table, player: Player) -> None:
+def mark_left(table: Table, player: Player, out_because: str = "") -> None:
+    """`out_because` is a Cause, for a seat that has gone out and not only to a stand-in."""
+    if out_because:
+        player.out_because = out_because
+        _placing.forgive(table.game, player)
     if player.left_order is None:
-        player.left_order = sum(each.left_order is not None for each in table.players)
+        earlier = [each.left_order for each in table.players if each.left_order is not None]
+        player.left_order = max(earlier, default=-1) + 1
     # A proposal that waited only for this player would otherwise wait for nobody, for good.
     drop_proposals(table, by=player)
 
 
 def finish(table: Table) -> None:
-    _give_places(table)
+    game = table.game
+    game.cause = _last_exit(table) if game.ending == Ending.ELIMINATION else game.ending
+    _placing.decide_win(table)
     _close(table, Status.FINISHED, by=None)
 
 
-def abandon(table: Table, ending: Ending = Ending.ABANDONED, by: User | None = None) -> None:
+def lose_to_the_computer(table: Table) -> None:
+    """The last person playing has gone out. The people have lost, though no seat has won."""
+    _placing.decide_loss(table)
+    abandon(table, cause=_last_exit(table))
+
+
+def abandon(
+    table: Table, ending: Ending = Ending.ABANDONED, by: User | None = None, cause: str = ""
+) -> None:
     """Ends a game, started or not, with no winner. `by` knows already, and gets no mail."""
     if mover := table.mover:
         clocks.halt(table.game, mover)
-    table.game.ending = ending
+    table.game.ending, table.game.cause = ending, cause or ending
+    _placing.unrate(table.game, Unrated.NO_WINNER)
+    for player in table.players:
+        if player.seat is not None:
+            player.outcome = player.outcome or Outcome.UNFINISHED
     _close(table, Status.ABANDONED, by)
 
 
 def _close(table: Table, status: Status, by: User | None) -> None:
     game = table.game
     game.status, game.ended_at = status, timezone.now()
-    game.rated = game.rated and status == Status.FINISHED
     game.autopilot, game.undoable, game.paused_until = "", [], None
     game.clock_started = game.reserve_from = game.remind_at = game.deadline = None
     results.enter(game, table.players)
@@ -46,17 +63,5 @@ def _close(table: Table, status: Status, by: User | None) -> None:
     logger.info("game=%s ended=%s", game.pk, game.ending)
 
 
-def _give_places(table: Table) -> None:
-    """The winner, then those still in, then the rest by how late they left."""
-    state = table.state
-    by_rank = state.won_by == "round_limit"
-    ranked = [seat for seat in ranking(state) if by_rank or seat == state.winner]
-
-    def standing(player: Player) -> tuple[int, int]:
-        if player.left_order is not None:
-            return 1, -player.left_order
-        seat = player.seat_number
-        return 0, ranked.index(seat) if seat in ranked else len(ranked)
-
-    for player in table.players:
-        player.place = 1 + sum(standing(other) < standing(player) for other in table.players)
+def _last_exit(table: Table) -> str:
+    return table.players[table.state.out[-1]].out_because or Cause.ELIMINATION

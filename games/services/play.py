@@ -18,7 +18,7 @@ from games.engine.actions import (
 from games.engine.dice import SecretDice
 from games.engine.errors import Refusal
 from games.engine.records import entry_to_json
-from games.models import Actor, Player
+from games.models import Actor, Cause, Player
 from games.services import endings, turns
 from games.services.locking import locked, playing
 from games.services.notices import notify
@@ -119,6 +119,9 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
     )
     game.dice_drawn += len(dice.drawn)
     game.undoable = [] if isinstance(action, _FINAL) else [*game.undoable, [game.seq]]
+    player.has_acted |= actor == Actor.PLAYER
+    if isinstance(action, Trade):
+        table.players[action.partner].has_acted = True  # by making the offer
     if actor == Actor.PLAYER and player is mover and not isinstance(action, Trade):
         player.last_move_seq, player.order_streak = game.seq, 0
 
@@ -127,11 +130,11 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
         turns.finish(table, mover, actor)
     gone = [table.players[each] for each in after.out[len(before.out) :]]
     for each in gone:
-        endings.mark_left(table, each)
+        endings.mark_left(table, each, _why_out(each, action, actor))
     if after.phase == "over":
         endings.finish(table)
     elif not any(each.is_person_playing for each in table.players):
-        endings.abandon(table)
+        endings.lose_to_the_computer(table)
     else:
         pushed_out = [each.user for each in gone if each is not player or actor != Actor.PLAYER]
         notify(game, pushed_out, MailTopic.KNOCKED_OUT)
@@ -146,6 +149,14 @@ def resign_leavers(table: Table) -> None:
     for player in table.players:
         if player.leaving and player.is_in and table.mover and table.state.phase != "setup":
             perform(table, player, Resign(), Actor.CLOCK)
+
+
+def _why_out(player: Player, action: Action, actor: Actor) -> Cause:
+    if not isinstance(action, Resign):
+        return Cause.ELIMINATION
+    if actor != Actor.CLOCK:
+        return Cause.RESIGNATION
+    return Cause.ACCOUNT_CLOSED if player.leaving else Cause.FORFEIT
 
 
 def _claim(table: Table, user: User, version: int) -> Player:

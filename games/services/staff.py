@@ -13,7 +13,7 @@ from accounts._credentials import end_credentials
 from accounts.mail.queue import settle
 from accounts.models import Outcome, QueuedMail, User
 from games.engine.errors import Refusal
-from games.models import Game, Message, Offer, Report, StaffAction
+from games.models import Cause, Game, Message, Offer, Report, StaffAction
 from games.models.moderation import MAX_REASON_LENGTH
 from games.services import clocks, endings, repair
 from games.services._tidings import tell, tell_table
@@ -64,7 +64,7 @@ def abandon_game(staff: User, game_id: str, reason: str) -> None:
     if game.is_over:
         raise Refusal("game_over", "The game is over already.")
     table = Table(game, list(game.players.select_related("user").order_by("seat", "pk")), None)
-    endings.abandon(table)
+    endings.abandon(table, cause=Cause.STAFF)
     game.offers.filter(status=Offer.Status.OPEN).update(status=Offer.Status.LAPSED)
     game.due_at, game.sweep_error, game.open_offers = None, "", 0
     table.save()

@@ -8,7 +8,7 @@ from accounts.models import MailTopic, User
 from games.engine.actions import Resign
 from games.engine.errors import Refusal
 from games.models import Actor, Player
-from games.services import clocks, endings, play, turns
+from games.services import _fates, clocks, endings, play, turns
 from games.services._tidings import tell_table
 from games.services.locking import locked, playing
 from games.services.notices import notify
@@ -43,18 +43,18 @@ def take_seat_back(game_id: str, user: User) -> Table:
 
 def _time_out(table: Table, player: Player) -> None:
     game = table.game
+    fate = _fates.of_next_miss(table, player, MISSES_TO_FORFEIT)
     player.reserve = timedelta(0)
     player.missed_turns += 1
     player.misses_in_a_row += 1
-    if player.misses_in_a_row >= MISSES_TO_FORFEIT:
-        others = [each for each in table.players if each.is_person_playing and each is not player]
-        if all(each.misses_in_a_row >= MISSES_TO_FORFEIT - 1 for each in others):
-            endings.abandon(table)
-            return
-        if not game.stand_ins or len(others) < 2:
-            play.perform(table, player, Resign(), Actor.CLOCK)
-            return
-        player.stood_in = True
+    if fate is _fates.Fate.ABANDONED:
+        endings.abandon(table)
+        return
+    if fate is _fates.Fate.FORFEIT:
+        play.perform(table, player, Resign(), Actor.CLOCK)
+        return
+    if fate is _fates.Fate.TAKEN_OVER:
+        player.stood_in = player.deserted = True
         endings.mark_left(table, player)
         tell_table(table, Kind.STOOD_IN, by=player)
     game.autopilot = Actor.STAND_IN if game.stand_ins else Actor.CLOCK

@@ -42,8 +42,10 @@ def call(game: Game, player: Player) -> None:
 def finish(table: Table, player: Player, actor: Actor) -> None:
     game = table.game
     spent = clocks.charge(game, player)
+    player.turns_had += 1
     if actor in (Actor.PLAYER, Actor.STANDING_ORDER):
         player.misses_in_a_row = 0
+        player.turns_by_hand += player.last_move_seq > game.turn_seq
     if actor == Actor.PLAYER:
         player.turns_played += 1
         player.time_played += spent

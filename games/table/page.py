@@ -13,6 +13,7 @@ from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
 from games.engine.outlook import Threat, threats_to
 from games.narration import percent
+from games.selectors import _verdict
 from games.selectors._blocks import bars_rematch, shunned_ids
 from games.selectors._tidings import for_pages
 from games.selectors.table import Entry, log_entries, open_offers
@@ -76,6 +77,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "polls": _polls(reader),
         "tidings": for_pages(game, table.players, reader.player),
         "no_rematch": _has_no_rematch(reader),
+        **_result(reader),
         **_turn(reader),
     }
 
@@ -124,6 +126,17 @@ def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> stor
         return None
     fresh = seen is None or entries[-1].seq > seen
     return story.outcome_of(entries[-1], reader.narrator, fresh)
+
+
+def _result(reader: Reader) -> dict[str, Any]:
+    table, player = reader.table, reader.player
+    if not table.game.is_over:
+        return {"terms_of_return": _verdict.terms_of_return(table.game, player) if player else ""}
+    return {
+        "how_it_ended": _verdict.how_it_ended(table, player),
+        "counts_for": _verdict.what_it_counts_for(table, player),
+        "rating_changes": _verdict.rating_changes(table),
+    }
 
 
 def _turn(reader: Reader) -> dict[str, Any]:

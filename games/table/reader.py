@@ -3,7 +3,7 @@ from functools import cached_property
 from accounts.models import User
 from games.engine.actions import PlaceCastle
 from games.models import Actor
-from games.narration import Narrator
+from games.selectors._narrators import narrator_of
 from games.services import play
 from games.store.table import Table
 from games.table.advice import left_undone
@@ -18,7 +18,7 @@ class Reader:
         self.player = player = table.player_of(user.pk if user else None)
         self.seat = player.seat if player else None
         self.names = table.names
-        self.narrator = Narrator(table.state.board, self.names, self.seat)
+        self.narrator = narrator_of(table, user.pk if user else None)
         self.is_playing = bool(player and player.is_in and table.mover)
         played_for = table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
         self.is_to_move = self.is_playing and player is table.mover and not played_for

@@ -6,10 +6,15 @@ from games.engine.cards import Cards
 from games.engine.outlook import expected_income
 from games.engine.state import State
 from games.engine.victory import conquest_progress
-from games.models import Player
+from games.models import Cause, Outcome, Player
+from games.selectors._verdict import ORDINALS
 from games.store.table import Table
 
-_PLACES = {1: "winner", 2: "2nd", 3: "3rd", 4: "4th"}
+_EXITS: dict[str, str] = {
+    Cause.RESIGNATION: "resigned",
+    Cause.FORFEIT: "forfeited",
+    Cause.ACCOUNT_CLOSED: "account closed",
+}
 
 
 class Standing(NamedTuple):
@@ -55,9 +60,11 @@ def profile_name(player: Player) -> str:
 
 
 def _tags(player: Player, reader: Player | None) -> tuple[str, ...]:
+    place = "winner" if player.outcome == Outcome.WON else ORDINALS.get(player.place or 0, "")
     tags = (
         "you" if player is reader else "",
         "stand-in" if player.stood_in else "",
-        _PLACES.get(player.place or 0) or ("" if player.is_in else "out"),
+        place,
+        _EXITS.get(player.out_because) or ("" if player.is_in or place else "out"),
     )
     return tuple(tag for tag in tags if tag)

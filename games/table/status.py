@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from games.models import Ending, Player
+from games.models import Player
 from games.narration import WAYS_OF_WINNING
 from games.selectors._vacations import holding_up
+from games.selectors._verdict import heading_without_winner, victor
 from games.store.table import Table
 
 
@@ -62,9 +63,10 @@ def span(length: timedelta) -> str:
 def _ending(table: Table, reader: Player | None, round_: str) -> Status:
     state = table.state
     if state.winner is None or state.won_by is None:
-        heading = "Called off" if table.game.ending == Ending.CALLED_OFF else "Abandoned"
+        heading = heading_without_winner(table.game, reader)
         return Status(heading, "", None, round_, detail="The game ended with no winner.")
-    name = "You" if table.players[state.winner] is reader else table.names[state.winner]
+    winner = table.players[state.winner]
+    name = victor(winner, table.names[state.winner], winner is reader)
     detail = f"Won {WAYS_OF_WINNING[state.won_by]}."
     return Status(name, " won", state.winner, round_, detail=detail)
 

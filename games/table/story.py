@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
 def in_full(entries: Sequence[Entry], narrator: Narrator, undone: Collection[int]) -> list[Told]:
     told = []
     for entry in entries:
-        lines = narrator.lines(entry.events, entry.actor)
+        lines = narrator.at(entry.seq).lines(entry.events, entry.actor)
         for line in [narrator.undo(entry.seat)] if entry.undoes else lines:
             told.append(Told(entry.seq, entry.round, line, entry.seq in undone))
     return told
@@ -70,7 +70,7 @@ def story_marks(entries: Sequence[Entry]) -> Marks:
 
 
 def outcome_of(entry: Entry, narrator: Narrator, fresh: bool) -> Outcome | None:
-    text = " ".join(narrator.sentences(entry.events, entry.actor))
+    text = " ".join(narrator.at(entry.seq).sentences(entry.events, entry.actor))
     for event in entry.events:
         if event["kind"] == "rolled":
             return Outcome(text, (Throw(event["die"]),), "", fresh)

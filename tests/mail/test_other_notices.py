@@ -35,7 +35,10 @@ def test_everyone_hears_of_the_start():
     start_game(3)
     mails = delivered()
     assert len(mails) == 3
-    assert "The order of play is red, you and gold." in said(mails, "Game started")[BLUE]
+    assert (
+        "in this order: gold, you and red. The turns then go the other way round: red, you"
+        in said(mails, "Game started")[BLUE]
+    )
     assert mails[0].subject == "[Game started] Domination with blue and gold"
 
 

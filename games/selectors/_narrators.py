@@ -1,0 +1,40 @@
+"""A narrator who knows what the log alone can't tell of a game's players."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+from games.models import Cause, Game, Outcome
+from games.narration import Narrator
+from games.store.table import Table, load_table
+
+_MOST_GAMES_BACK = 3
+
+
+def narrator_of(table: Table, user_id: int | None = None, games_back: int = 0) -> Narrator:
+    game, reader = table.game, table.player_of(user_id)
+    winner = None if game.winner is None else table.players[game.winner]
+    narrator = Narrator(
+        table.state.board,
+        table.names,
+        reader.seat if reader else None,
+        exits=[
+            Cause.ACCOUNT_CLOSED if each.leaving and each.is_in else each.out_because
+            for each in table.players
+        ],
+        winning_side=winning_side(winner.outcome, winner.stood_in) if winner else "",
+    )
+    if not game.inherited:
+        return narrator
+    earlier = cache(partial(_of_source, game, narrator, user_id, games_back + 1))
+    return replace(narrator, inherited=game.inherited, earlier=earlier)
+
+
+def winning_side(outcome: str, stood_in: bool) -> str:
+    """For the seat that won: what did, if its player didn't."""
+    return "" if outcome != Outcome.LOST else "stand-in" if stood_in else "seat"
+
+
+def _of_source(game: Game, later: Narrator, user_id: int | None, games_back: int) -> Narrator:
+    if game.played_on_from_id and games_back <= _MOST_GAMES_BACK:
+        return narrator_of(load_table(game.played_on_from_id), user_id, games_back)
+    return Narrator(later.board, [f"Player {seat + 1}" for seat in range(game.seats)])

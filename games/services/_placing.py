@@ -1,0 +1,80 @@
+"""Who is placed where, who won and who is rated. It is decided here, once, and then only read."""
+
+from games.engine.victory import ranking
+from games.models import Cause, Game, Outcome, Player, Unrated
+from games.store.table import Table
+
+
+def can_be_forgiven(game: Game) -> bool:
+    """Whether someone whose seat was taken over can still be placed by how they finish."""
+    return game.rating_rules > 1
+
+
+def has_played_half(player: Player) -> bool:
+    return 2 * player.turns_by_hand >= player.turns_had
+
+
+def forgive(game: Game, player: Player) -> None:
+    """For the moment at which a player finishes: going out, or still in at the end."""
+    themselves = not player.stood_in and player.out_because in (
+        "",
+        Cause.ELIMINATION,
+        Cause.RESIGNATION,
+    )
+    if player.deserted and themselves and can_be_forgiven(game) and has_played_half(player):
+        player.deserted, player.left_order = False, None
+
+
+def decide_win(table: Table) -> None:
+    game = table.game
+    for player in table.players:
+        if player.is_in:
+            forgive(game, player)
+    _give_places(table)
+    for player in table.players:
+        # Under the first rules, whoever came back was placed as having left, but could win.
+        has_left = player.left_order is not None if can_be_forgiven(game) else player.stood_in
+        has_won = player.seat == game.winner and not has_left
+        player.outcome = Outcome.WON if has_won else Outcome.LOST
+    if game.rated and game.rating_rules > 1:
+        _leave_out_the_absent(table)
+
+
+def decide_loss(table: Table) -> None:
+    """No person is left playing. The computer's seats are not played out, so they get no place."""
+    for player in table.players:
+        player.outcome = Outcome.UNFINISHED if player.left_order is None else Outcome.LOST
+    _give_places(table)
+    for player in table.players:
+        if player.left_order is None:
+            player.place = None
+
+
+def unrate(game: Game, reason: Unrated) -> None:
+    """The first reason stands."""
+    if game.rated:
+        game.rated, game.unrated_because = False, reason
+
+
+def _leave_out_the_absent(table: Table) -> None:
+    if sum(player.has_acted for player in table.players) < 2:
+        unrate(table.game, Unrated.TOO_FEW_MOVED)
+        return
+    for player in table.players:
+        player.left_out = not player.has_acted
+
+
+def _give_places(table: Table) -> None:
+    """The winner, then those still in, then the rest by how late they left."""
+    state = table.state
+    by_rank = state.won_by == "round_limit"
+    ranked = [seat for seat in ranking(state) if by_rank or seat == state.winner]
+
+    def standing(player: Player) -> tuple[int, int]:
+        if player.left_order is not None:
+            return 1, -player.left_order
+        seat = player.seat_number
+        return 0, ranked.index(seat) if seat in ranked else len(ranked)
+
+    for player in table.players:
+        player.place = 1 + sum(standing(other) < standing(player) for other in table.players)
