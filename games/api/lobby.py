@@ -1,9 +1,11 @@
 """Finding, making and joining games."""
 
 import json
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from django.db import transaction
 from django.http import HttpRequest
 from ninja import Router
 from ninja import Status as Reply
@@ -24,6 +26,7 @@ from games.maps.reading import read_map_file
 from games.models import Game, Status
 from games.models.game import DEFAULT_TURN
 from games.services import lobby
+from games.services.maps import UPLOADS as MAP_UPLOADS
 from games.services.moderation import blocked_ids
 from games.store.table import Table, load_table
 
@@ -41,13 +44,22 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
     setup = lobby.Setup(
         seats=body.seats,
         bots=tuple(body.bots or ()),
-        board=_board(body.map),
         rules=read_rules(body.house_rules),
         title=body.title or "",
         turn_time=_turn_time(body.turn_hours),
     )
     user = caller(request)
-    return Reply(201, game_reply(lobby.create_game(user, setup), user))
+    lobby.check_setup(setup)
+    with transaction.atomic():
+        lobby.check_room_for(user)
+        lobby.NEW_GAMES.spend(user.pk)
+        # The count is given back: only a game that is made takes one.
+        transaction.set_rollback(True)
+    setup = replace(setup, board=_board(body.map, user))  # last, as laying one out is dear
+    with transaction.atomic():
+        lobby.NEW_GAMES.spend(user.pk)
+        table = lobby.create_game(user, setup)
+    return Reply(201, game_reply(table, user))
 
 
 @router.get("/games", response=or_error(schemas.GamePage))
@@ -119,8 +131,9 @@ def _sharing_the_actions(tables: list[Table], user: User) -> list[schemas.Game]:
     return replies
 
 
-def _board(value: str | dict[str, Any] | None) -> Board:
+def _board(value: str | dict[str, Any] | None, user: User) -> Board:
     if isinstance(value, dict):
+        MAP_UPLOADS.spend(user.pk)
         return read_map_file(json.dumps(value).encode())
     maps = built_in_maps()
     name = DEFAULT_MAP if value is None else value

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import MailTopic, User
+from accounts.rate_limits import Limit
 from games import bots
 from games.engine.board import Board
 from games.engine.errors import Refusal
@@ -34,6 +35,7 @@ from games.store.boards import keep_copy, start_of
 from games.store.table import Table
 
 MAX_GAMES_A_USER = 200
+NEW_GAMES = Limit("new-games", 60, timedelta(hours=1), "You have made a lot of games just now.")
 SHORTEST_TURN_WITH_ABSENCE = timedelta(hours=12)
 
 
@@ -59,21 +61,27 @@ def create_game(user: User, setup: Setup) -> Table:
     return table
 
 
-def new_game_row(user: User, setup: Setup) -> Game:
-    """A game with nobody in it yet, for the caller's transaction to fill."""
-    new_game(setup.board, setup.seats, setup.rules)  # only to check it
+def check_setup(setup: Setup) -> str:
+    """Checks all that doesn't depend on the map, and gives the title as it would be kept."""
     if len(setup.bots) >= setup.seats:
         raise Refusal("too_many_bots", "One seat is yours, so bots can't fill them all.")
     if not set(setup.bots) <= set(bots.LEVELS):
         raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
     if not SHORTEST_TURN <= setup.turn_time <= LONGEST_TURN:
         raise Refusal("turn_time", "The time per turn must be from 10 minutes to 7 days.")
+    return " ".join(clean_text(setup.title, "A title", MAX_TITLE_LENGTH).split())
+
+
+def new_game_row(user: User, setup: Setup) -> Game:
+    """A game with nobody in it yet, for the caller's transaction to fill."""
+    title = check_setup(setup)
+    new_game(setup.board, setup.seats, setup.rules)  # only to check it
     copy = keep_copy(setup.board)
     built_in = built_in_maps().get(setup.board.id)
     is_built_in = built_in is setup.board or (built_in and keep_copy(built_in) == copy)
     return Game.objects.create(
         creator=user,
-        title=" ".join(clean_text(setup.title, "A title", MAX_TITLE_LENGTH).split()),
+        title=title,
         is_public=setup.is_public,
         seats=setup.seats,
         map=copy,

@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.db import transaction
@@ -9,7 +7,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.guests import account_required, signed_in_user, user_or_new_guest
 from accounts.models import User
-from accounts.rate_limits import Limit, RateLimited
+from accounts.rate_limits import RateLimited
 from games.bots import LEVELS
 from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
@@ -22,7 +20,7 @@ from games.selectors.lobby import untouched_bot_game
 from games.selectors.maps import MapChoice, maps_for
 from games.services import lobby
 
-NEW_GAMES = Limit("new-games", 60, timedelta(hours=1), "You have made a lot of games just now.")
+NEW_GAMES = lobby.NEW_GAMES
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

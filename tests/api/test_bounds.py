@@ -1,8 +1,13 @@
 """No answer of the API grows with a game, and none is dear to refuse."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from games.api import lobby as routes
+from games.engine.board_format import board_to_json
+from games.maps import built_in_maps
+from games.services import lobby, maps
 from tests.support.api import Caller
 from tests.support.big import big_board, big_state
 from tests.support.games import arrange, past_setup
@@ -37,3 +42,33 @@ def test_the_games_of_a_page_share_its_actions_and_it_ends_early_without_losing_
     assert (len(first["items"]), second["next"]) == (4, None)
     assert [each["id"] for each in first["items"] + second["items"]] == [g.pk for g in made[::-1]]
     assert second["items"][0]["legal_actions"] == [{"do": "roll"}]
+
+
+@pytest.fixture
+def maps_read(monkeypatch):
+    spy = Mock(wraps=routes.read_map_file)
+    monkeypatch.setattr(routes, "read_map_file", spy)
+    return spy
+
+
+def with_a_map(**options):
+    return {"seats": 2, "map": board_to_json(built_in_maps()["the-narrows"]), **options}
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"turn_hours": 0}, {"bots": ["wise"]}, {"title": "x" * 61}, {"house_rules": {"costs": 1}}],
+)
+def test_a_wrong_option_is_refused_before_the_map_is_read(maps_read, wrong):
+    assert Caller("red").post("games", with_a_map(**wrong)).status_code == 422
+    maps_read.assert_not_called()
+
+
+@pytest.mark.parametrize("limit", [lobby.NEW_GAMES, maps.UPLOADS], ids=lambda each: each.name)
+def test_the_pages_limits_hold_and_come_before_the_map(maps_read, limit):
+    red = Caller("red")
+    for _ in range(limit.times - 1):
+        limit.spend(red.user.pk)
+    assert red.post("games", {"seats": 2, "map": "atlantis"}).status_code == 422
+    assert [red.post("games", with_a_map()).status_code for _ in range(2)] == [201, 429]
+    assert maps_read.call_count == 1
