@@ -20,7 +20,7 @@ def check_dice(game: Game) -> DiceCheck | None:
     """None while the secret is secret, and for a game that has none to show."""
     if game.dice_seed is None:
         return None
-    requests = standing_actions(game).values_list("request", flat=True)
-    thrown = [die for request in requests for die in request.get("dice", ())]
+    throws = standing_actions(game).filter(request__has_key="dice").values_list("request__dice")
+    thrown = [die for (dice,) in throws for die in dice]
     secret = bytes.fromhex(game.dice_seed)
     return DiceCheck(thrown, [die_at(secret, index) for index in range(len(thrown))])

@@ -8,9 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cached_property, lru_cache
-from typing import NamedTuple
-
-from django.db.models import Q
+from typing import Any, NamedTuple
 
 from games.engine.board_format import read_board
 from games.engine.events import Event
@@ -19,10 +17,11 @@ from games.engine.records import Record, replay
 from games.engine.rules import read_rules
 from games.engine.setup import new_game
 from games.engine.state import State
-from games.models import Actor, UploadedRecord
+from games.history._index import Index
+from games.models import Actor, LogSummary, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 from games.store.boards import start_of
-from games.store.log import position_at, standing_actions
+from games.store.log import position_at, standing_rows
 from games.store.table import Table
 
 
@@ -51,6 +50,20 @@ class Log(ABC):
     def outline(self) -> Outline:
         return self._read_outline()
 
+    @property
+    def owner(self) -> dict[str, Any]:
+        """The fields that name its LogSummary, if it can have one."""
+        return {}
+
+    @cached_property
+    def summary(self) -> LogSummary | None:
+        return LogSummary.objects.filter(**self.owner).first() if self.owner else None
+
+    @property
+    def settled(self) -> int:
+        """The steps that no undo can take back."""
+        return self.outline.length
+
     def walk(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         """Steps `first` to `last`, as far as there are any, at a cost that ignores the rest."""
         length = self.outline.length
@@ -71,35 +84,46 @@ class GameLog(Log):
         super().__init__(table.names, start_of(table.game))
         self._game = table.game
 
+    @property
+    def owner(self) -> dict[str, Any]:
+        return {"game": self._game}
+
+    @property
+    def settled(self) -> int:
+        return self.step_of(self._game.seq if self._game.is_over else self._game.turn_seq)
+
+    @property
+    def unindexed(self) -> int:
+        """How many entries the outline has to read, for want of a stored index."""
+        return self._game.seq - self._stored_index.seq
+
     def seq_of(self, step: int) -> int:
-        return self._rows[step - 1][0] if step else 0
+        return self._index.seqs[step - 1] if step else 0
 
     def step_of(self, seq: int) -> int:
-        return bisect_right(self._rows, seq, key=lambda row: row[0])
+        return bisect_right(self._index.seqs, seq)
+
+    def settled_index(self) -> dict[str, Any]:
+        return self._index.upto(self.seq_of(self.settled)).to_json()
 
     @cached_property
-    def _rows(self) -> list[tuple[int, bool, bool, bool]]:
-        rows = standing_actions(self._game).annotate(
-            begins_turn=Q(changes__has_any_keys=["seat", "round"]),
-            begins_round=Q(changes__has_key="round"),
-            is_battle=Q(request__do="attack"),
-        )
-        return list(rows.values_list("seq", "begins_turn", "begins_round", "is_battle"))
+    def _stored_index(self) -> Index:
+        stored = self.summary and self.summary.index
+        # Another request may have stored more of the log than this one's Table knows of.
+        return Index.from_json(stored).upto(self._game.seq) if stored else Index(0, [], [], [], [])
+
+    @cached_property
+    def _index(self) -> Index:
+        return self._stored_index.completed(self._game)
 
     def _read_outline(self) -> Outline:
-        turns, rounds, battles = (
-            [step for step, row in enumerate(self._rows, start=1) if row[column]]
-            for column in (1, 2, 3)
-        )
-        return Outline(len(self._rows), turns, rounds, battles)
+        index = self._index
+        return Outline(len(index.seqs), index.turns, index.rounds, index.battles)
 
     def _walk(self, first: int, last: int) -> Iterator[Entry]:
-        state = position_at(self._game, self.seq_of(first - 1))
-        rows = (
-            standing_actions(self._game)
-            .filter(seq__range=(self.seq_of(first), self.seq_of(last)))
-            .values_list("actor", "at", "events", "changes")
-        )
+        span = self.seq_of(first - 1), self.seq_of(last)
+        state = position_at(self._game, span[0])
+        rows = standing_rows(self._game, ("actor", "at", "events", "changes"), *span)
         for step, (actor, at, events, changes) in enumerate(rows, start=first):
             before, state = state, fold(state, changes)
             yield Entry(step, actor, at, events, before, state)
@@ -109,6 +133,10 @@ class UploadLog(Log):
     def __init__(self, upload: UploadedRecord) -> None:
         super().__init__(upload.players, _start_of_upload(upload))
         self._upload = upload
+
+    @property
+    def owner(self) -> dict[str, Any]:
+        return {"record": self._upload}
 
     def _read_outline(self) -> Outline:
         return Outline(**self._upload.outline)

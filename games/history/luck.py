@@ -1,15 +1,16 @@
 """What the dice gave each player, against what was to be expected of them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from operator import attrgetter
 
-from games.engine.actions import Roll
 from games.engine.combat import THROWS
-from games.engine.dice import ScriptedDice
-from games.engine.income import roll
+from games.engine.income import OTHER_ROLL_PAY, OWN_ROLL_PAY
 from games.engine.state import State
 from games.history.logs import Entry
 
 FACES = range(1, 7)
+_SEAT_AND_BASE = attrgetter("seat", "base")
 
 
 @dataclass
@@ -71,7 +72,8 @@ def count_luck(by_seat: list[Luck], entry: Entry) -> None:
 
 
 def _expect_pay(by_seat: list[Luck], state: State, roller: int) -> None:
-    for face in FACES:
-        for event in roll(state, roller, Roll(), ScriptedDice([face]))[1]:
-            if event["kind"] == "paid":
-                by_seat[event["seat"]].cards.expected += event["count"] / len(FACES)
+    # Every island has one face's number, so which it is doesn't matter.
+    for (seat, base), count in Counter(map(_SEAT_AND_BASE, state.islands.values())).items():
+        if base:
+            pay = (OWN_ROLL_PAY if seat == roller else OTHER_ROLL_PAY)[base]
+            by_seat[seat].cards.expected += count * pay / len(FACES)

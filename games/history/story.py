@@ -1,14 +1,14 @@
 """A whole game at a glance: how each side stood round by round, what turned it, and the luck."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
 
-from games.engine.outlook import expected_income
 from games.engine.state import State
+from games.history._notes import MEASURES, Notes, measured
 from games.history.charts import Chart, Pin, Series, line_chart
-from games.history.logs import Entry, Log
-from games.history.luck import Luck, count_luck
+from games.history.logs import Log
+from games.history.luck import Luck
 from games.narration import Narrator
 
 _Item = TypeVar("_Item")
@@ -16,16 +16,6 @@ _Item = TypeVar("_Item")
 _MOST_ROUNDS_DRAWN = 120
 _MOST_TURNING_POINTS = 9
 _MOST_CONQUESTS_LISTED = 300
-
-_MEASURES: dict[tuple[str, str], Callable[[State, int], float]] = {
-    ("Islands", "Held as each round ended"): lambda state, seat: len(state.held_by(seat)),
-    ("Armies", "On the map as each round ended"): lambda state, seat: sum(
-        len(held.armies) for held in state.held_by(seat).values()
-    ),
-    ("Income", "Cards to be expected from islands in a round"): lambda state, seat: round(
-        sum(expected_income(state, seat).values()), 1
-    ),
-}
 
 
 class Moment(NamedTuple):
@@ -53,56 +43,52 @@ class Story:
 
 
 def story_of(log: Log) -> Story:
-    narrator = Narrator(log.start.board, log.names)
-    luck = [Luck(seat, name) for seat, name in enumerate(log.names)]
-    drawn = set(_spread(range(len(log.outline.rounds) + 1), _MOST_ROUNDS_DRAWN))
-    state, ends, moments = log.start, {0: log.start}, []
-    for entry in log.walk():
+    """Reads only what the log's stored notes don't cover."""
+    notes, state = Notes.stored_for(log), log.start
+    for entry in log.walk(min(notes.steps + 1, log.outline.length)):
         state = entry.after
-        if entry.before.round in drawn:
-            ends[entry.before.round] = state
-        count_luck(luck, entry)
-        if moment := _moment(narrator, entry):
-            moments.append(moment)
-    decisive = [moment for moment in moments if moment.decisive]
-    conquests = [moment for moment in moments if not moment.decisive]
-    chosen = sorted(decisive + _spread(conquests, _MOST_TURNING_POINTS - len(decisive)))
+        if entry.step > notes.steps:
+            notes.add(entry)
+    ends = dict(notes.rounds.items)
+    if notes.round not in ends:
+        ends[notes.round] = measured(state)
+    drawn = _spread(list(ends.items()), _MOST_ROUNDS_DRAWN)
+    narrator, conquests = Narrator(log.start.board, log.names), notes.conquests.items
+    turning = _spread(conquests, _MOST_TURNING_POINTS - len(notes.decisive))
+    others = [each for each in conquests if each not in turning][:_MOST_CONQUESTS_LISTED]
+    chosen = sorted(
+        [_moment(narrator, each, decisive=True) for each in notes.decisive]
+        + [_moment(narrator, each) for each in turning]
+    )
     pins = [Pin(each.round, each.step, each.seat, each.text) for each in chosen]
     return Story(
         state=state,
         figures=[
-            _figure(*titles, measure, ends, log.names, pins)
-            for titles, measure in _MEASURES.items()
+            _figure(*titles, [(number, values[place]) for number, values in drawn], log.names, pins)
+            for place, titles in enumerate(MEASURES)
         ],
         turning_points=chosen,
-        other_conquests=[each for each in conquests if each not in chosen][:_MOST_CONQUESTS_LISTED],
-        luck=luck,
+        other_conquests=[_moment(narrator, each) for each in others],
+        luck=[replace(each, name=name) for each, name in zip(notes.luck, log.names, strict=True)],
     )
 
 
-def _moment(narrator: Narrator, entry: Entry) -> Moment | None:
-    events = entry.events
-    decisive = entry.after.out != entry.before.out or entry.after.phase == "over"
-    if not decisive and not any(event["kind"] == "attacked" and event["won"] for event in events):
-        return None
-    lines = narrator.lines([each for each in events if each["kind"] != "turn_ended"], entry.actor)
-    text = " ".join(map(str, lines))
-    return Moment(entry.step, entry.before.round, lines[0].seat, text, decisive)
+def _moment(narrator: Narrator, noted: list[Any], decisive: bool = False) -> Moment:
+    step, number, actor, events = noted
+    lines = narrator.lines([each for each in events if each["kind"] != "turn_ended"], actor)
+    return Moment(step, number, lines[0].seat, " ".join(map(str, lines)), decisive)
 
 
 def _figure(
     title: str,
     subtitle: str,
-    measure: Callable[[State, int], float],
-    ends: dict[int, State],
+    rows: list[tuple[int, list[float]]],
     names: Sequence[str],
     pins: list[Pin],
 ) -> Figure:
-    seats = range(len(names))
-    rows = [(number, [measure(state, seat) for seat in seats]) for number, state in ends.items()]
     series = [
-        Series(names[seat], [(number, values[seat]) for number, values in rows], seat)
-        for seat in seats
+        Series(name, [(number, values[seat]) for number, values in rows], seat)
+        for seat, name in enumerate(names)
     ]
     return Figure(title, subtitle, line_chart(f"{title} by round", "Round", series, pins), rows)
 

@@ -1,8 +1,10 @@
 """Keeping an uploaded record, so that each of its positions can have a link."""
 
 from datetime import timedelta
+from typing import Any
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
+from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.rate_limits import Limit
@@ -11,54 +13,88 @@ from games.engine.board_format import board_to_json
 from games.engine.position import changes_between
 from games.engine.records import Record, entry_to_json, parse_record, replay
 from games.engine.rules import house_rules_to_json
-from games.history.logs import Outline
+from games.engine.state import State
+from games.history._notes import Notes
+from games.history.logs import Entry, Outline
 from games.maps import built_in_maps
-from games.models import Actor, RecordPart, UploadedRecord
+from games.models import Actor, LogSummary, RecordPart, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 
 UPLOADS_KEPT = 20
 UPLOADS = Limit("record-uploads", 60, timedelta(hours=1), "You have uploaded many records.")
+_PARTS_A_WRITE = 10  # on SQLite every move waits for a write, and a whole record can take seconds
+
+_Stretch = tuple[State, list[dict[str, Any]]]  # the position before some actions, and those
 
 
 def keep_record(user: User, raw: bytes) -> UploadedRecord:
     """Plays it through first, and raises BadRecord. The user's oldest makes room for it."""
     UPLOADS.spend(user.pk)
     record = parse_record(raw, built_in_maps())
-    outline, parts = _play_through(record)
-    with transaction.atomic():
-        upload = user.records.create(
-            players=record.players,
-            map=board_to_json(record.start.board),
-            house_rules=house_rules_to_json(record.start.rules),
-            rules_version=record.start.rules.version,
-            dice_checked=record.dice_seed is not None,
-            outline=outline._asdict(),
-        )
-        for part in parts:
-            part.record = upload
-        RecordPart.objects.bulk_create(parts, batch_size=100)
-        older = user.records.exclude(pk=upload.pk).order_by("-uploaded_at").values("pk")
-        user.records.filter(pk__in=older[UPLOADS_KEPT - 1 :]).delete()
+    outline, notes, stretches = _play_through(record)
+    upload = user.records.create(
+        players=record.players,
+        map=board_to_json(record.start.board),
+        house_rules=house_rules_to_json(record.start.rules),
+        rules_version=record.start.rules.version,
+        dice_checked=record.dice_seed is not None,
+        outline=outline._asdict(),
+        is_whole=False,
+    )
+    try:
+        _write_parts(upload, record.start, stretches)
+        with transaction.atomic():
+            LogSummary.objects.create(record=upload, story=notes.to_json())
+            upload.is_whole = True
+            upload.save(update_fields=["is_whole"])
+    except DatabaseError:
+        discard(user.records.filter(pk=upload.pk))
+        raise
+    older = user.records.exclude(pk=upload.pk).order_by("-uploaded_at")
+    discard(older[UPLOADS_KEPT - 1 :])
     return upload
 
 
 def remove_record(user: User, record_id: str) -> bool:
-    return bool(user.records.filter(pk=record_id).delete()[0])
+    return bool(discard(user.records.filter(pk=record_id)))
 
 
-def _play_through(record: Record) -> tuple[Outline, list[RecordPart]]:
-    outline = Outline(len(record.actions), [], [], [])
-    parts: list[RecordPart] = []
+def discard(records: QuerySet[UploadedRecord]) -> int:
+    """Deletes them in short transactions, if the caller holds none, and says how many."""
+    ids = list(records.values_list("pk", flat=True))
+    for record_id in ids:
+        UploadedRecord.objects.filter(pk=record_id).update(is_whole=False)
+        parts = RecordPart.objects.filter(record=record_id)
+        for first in range(0, parts.count(), _PARTS_A_WRITE):
+            parts.filter(number__lt=first + _PARTS_A_WRITE).delete()
+        UploadedRecord.objects.filter(pk=record_id).only("pk").delete()
+    return len(ids)
+
+
+def _write_parts(upload: UploadedRecord, start: State, stretches: list[_Stretch]) -> None:
+    for first in range(0, len(stretches), _PARTS_A_WRITE):
+        batch = enumerate(stretches[first : first + _PARTS_A_WRITE], start=first)
+        RecordPart.objects.bulk_create(
+            RecordPart(
+                record=upload, number=number, snapshot=changes_between(start, before), actions=made
+            )
+            for number, (before, made) in batch
+        )
+
+
+def _play_through(record: Record) -> tuple[Outline, Notes, list[_Stretch]]:
+    outline, notes = Outline(len(record.actions), [], [], []), Notes.blank(len(record.players))
+    stretches: list[_Stretch] = []
     before, actors = record.start, Actor.values
     for step, (made, given) in enumerate(zip(replay(record), record.actions, strict=True), start=1):
         if (step - 1) % STEPS_A_PART == 0:
-            snapshot = changes_between(record.start, before)
-            parts.append(RecordPart(number=len(parts), snapshot=snapshot, actions=[]))
+            stretches.append((before, []))
         entry = entry_to_json(made.seat, made.action, made.dice)
         if isinstance(given, dict) and given.get("by") in actors:
             entry["by"] = given["by"]
-        parts[-1].actions.append(entry)
+        stretches[-1][1].append(entry)
         after = made.state
+        notes.add(Entry(step, entry.get("by", Actor.PLAYER), None, made.events, before, after))
         if (after.seat, after.round) != (before.seat, before.round):
             outline.turns.append(step)
         if after.round != before.round:
@@ -66,4 +102,4 @@ def _play_through(record: Record) -> tuple[Outline, list[RecordPart]]:
         if isinstance(made.action, Attack):
             outline.battles.append(step)
         before = after
-    return outline, parts
+    return outline, notes, stretches

@@ -1,12 +1,12 @@
 """Holdings to and from Island and Piece rows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from games.engine.state import Holding, State
 from games.models import Game, Island, Piece
-from games.store.statements import execute, fetch
+from games.store.statements import execute_many, fetch
 
 _READ = """
     SELECT game.seq, island.id, island.key, island.holder, island.conquered,
@@ -55,8 +55,11 @@ def read_islands(game: Game) -> IslandRows:
 
 def write_islands(rows: IslandRows, state: State) -> IslandRows:
     """Brings the rows to the State, touching only those that differ."""
+    batches = defaultdict(list)
     for statement, values in _differences(rows, state):
-        execute(statement, values)
+        batches[statement].append(values)
+    for statement, batch in batches.items():
+        execute_many(statement, batch)
     return rows._replace(holdings=state.islands, conquered=state.conquered)
 
 

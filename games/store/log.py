@@ -1,6 +1,7 @@
 """Reading a game's log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -8,8 +9,10 @@ from games.engine.position import fold
 from games.engine.state import State
 from games.models import Action, Game
 from games.store.boards import start_of
+from games.store.statements import execute
 
 SNAPSHOT_EVERY = 100
+_ROWS_A_QUERY = 1000
 
 
 def standing_actions(game: Game) -> QuerySet[Action]:
@@ -17,6 +20,28 @@ def standing_actions(game: Game) -> QuerySet[Action]:
     log = Action.objects.filter(game=game, seq__lte=game.seq)
     undone = log.filter(undoes__isnull=False).values("undoes")
     return log.filter(undoes__isnull=True).exclude(seq__in=undone).order_by("seq")
+
+
+def standing_rows(
+    game: Game, fields: Sequence[str], after: int = 0, upto: int | None = None
+) -> Iterator[tuple[Any, ...]]:
+    """These fields of the `standing_actions`, with only so many in memory at a time."""
+    last = game.seq if upto is None else upto
+    for start in range(after, last, _ROWS_A_QUERY):
+        span = start + 1, min(start + _ROWS_A_QUERY, last)
+        yield from standing_actions(game).filter(seq__range=span).values_list(*fields)
+
+
+def copy_log(source: Game, target: Game, upto: int) -> None:
+    """Gives a game without a log the first entries of another's, within the database."""
+    kept = (field.column for field in Action._meta.concrete_fields)
+    names = ", ".join(f'"{name}"' for name in kept if name not in ("id", "game_id"))
+    execute(
+        f"INSERT INTO games_action (game_id, {names})"
+        f" SELECT %s, {names} FROM games_action WHERE game_id = %s AND seq <= %s",
+        [target.pk, source.pk, upto],
+    )
+    target.seq = upto
 
 
 def position_at(game: Game, seq: int) -> State:
@@ -30,7 +55,8 @@ def position_at(game: Game, seq: int) -> State:
 
 def fold_log(game: Game) -> Iterator[tuple[Action, State]]:
     """Every entry with the position after it, trusting no snapshot."""
-    state = start_of(game)
-    for entry in Action.objects.filter(game=game).order_by("seq"):
-        state = fold(state, entry.changes)
-        yield entry, state
+    state, log, after = start_of(game), Action.objects.filter(game=game).order_by("seq"), -1
+    while entries := list(log.filter(seq__gt=after)[:_ROWS_A_QUERY]):
+        for entry in entries:
+            state, after = fold(state, entry.changes), entry.seq
+            yield entry, state

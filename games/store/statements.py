@@ -37,6 +37,14 @@ def execute(statement: str, values: Sequence[Any]) -> None:
         cursor.execute(statement, values)
 
 
+def execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    if len(rows) == 1:
+        execute(statement, rows[0])
+        return
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.executemany(statement, rows)
+
+
 def instance(model: type[_Row], stored: Sequence[Any]) -> _Row:
     values, connection = list(stored), connections[DEFAULT_DB_ALIAS]
     for place, convert, column in _converters(model):
