@@ -57,9 +57,11 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "domination_site.request_limits.RequestLimitMiddleware",  # before anything reads the body
+    "domination_site._repeats.RepeatMiddleware",
+    "domination_site._dead_ends.DeadEndMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "domination_site.request_limits.RequestLimitMiddleware",  # before CSRF reads the body
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.middleware.ReaderMiddleware",
@@ -87,7 +89,8 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "domination_site.context_processors.come_back",
                 "domination_site.context_processors.can_play_now",
-            ]
+            ],
+            "builtins": ["domination_site._stamps"],
         },
     }
 ]

@@ -41,7 +41,24 @@ def mark_read(game_id: str, user: User) -> None:
     Player.objects.filter(game=game_id, user=user).update(unread_messages=0)
 
 
-def save_notes(game_id: str, user: User, text: str) -> Table:
+def save_notes(game_id: str, user: User, text: str, before: str | None = None) -> Table:
+    """`before` is what the writer began from. Whatever was saved since then is kept as well."""
     with locked(game_id) as table:
-        seated(table, user).notes = clean_text(text, "Notes", MAX_NOTES_LENGTH)
+        player = seated(table, user)
+        text = clean_text(text, "Notes", MAX_NOTES_LENGTH)
+        if before is not None and before.splitlines() != player.notes.splitlines():
+            text = _with_new_lines(player.notes, text, before)
+        player.notes = text
     return table
+
+
+def _with_new_lines(saved: str, typed: str, before: str) -> str:
+    known = {*saved.splitlines(), *before.splitlines()}
+    both = "\n".join([saved, *(line for line in typed.splitlines() if line not in known)]).strip()
+    if len(both) > MAX_NOTES_LENGTH:
+        raise Refusal(
+            "notes_changed",
+            "Your notes have changed in another tab or device, and there is no room for both "
+            "versions. Copy what you need from here, then reload the page.",
+        )
+    return both

@@ -31,6 +31,7 @@ from games.store.boards import board_of, rules_of
 from games.store.table import Table
 
 _Step = Callable[[HttpRequest, User, Table], HttpResponse]
+_MISSPELT = "misspelt_invitee"  # in the session: the game, the name and the refusal
 
 
 def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpResponse:
@@ -40,6 +41,9 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
     is_member = isinstance(user, User) and not user.is_guest
     if not is_member and game.status == Status.OPEN and constant_time_compare(key, game.invite_key):
         sign_up.admit(request)
+    invitee = ""
+    if request.session.get(_MISSPELT, [None])[0] == game.pk:
+        _, invitee, refusal = request.session.pop(_MISSPELT)
     context = {
         **seats,
         "board": board_of(game.map_id),
@@ -55,6 +59,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
         "can_sign_up": sign_up.is_open_to(request),
         "here": _address(game.pk, key),
         "refusal": refusal,
+        "invitee": invitee,
     }
     if seats["me"] and isinstance(user, User):
         context["link"] = f"{site_link('game', game.pk)}?key={game.invite_key}"
@@ -131,10 +136,12 @@ def invite(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     try:
         invitations.invite(table.game.pk, user, name)
     except Refusal as refusal:
-        if refusal.code == "no_such_player":  # shown beside the name, to be corrected
-            return waiting_room(request, table, refusal.message)
-        raise
-    messages.success(request, f"{name} is invited.")
+        if refusal.code != "no_such_player":
+            raise
+        # Shown beside the name, to be corrected.
+        request.session[_MISSPELT] = [table.game.pk, name.replace("\0", " "), refusal.message]
+    else:
+        messages.success(request, f"{name} is invited.")
     return redirect("game", table.game.pk)
 
 

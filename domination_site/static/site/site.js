@@ -13,3 +13,82 @@ document.addEventListener("keydown", (event) => {
     menu.querySelector("summary").focus();
   }
 });
+
+// A second tap does nothing more. From a press until a moment after its reply, the place that was
+// pressed is covered, whatever has slid under it. The rest of the page stays free.
+const tapGuard = (() => {
+  const REST_MS = 600;
+  const LONGEST_MS = 20000; // a download or a stopped request never replaces the page
+  const FINGER = 24;
+  const cover = Object.assign(document.createElement("div"), { className: "tap-guard" });
+  const isPress = (key) => key === "Enter" || key === " ";
+
+  let pressed; // where the last tap was, or "key"
+  let keyRests = false;
+  let timer;
+
+  function liftAfter(delay) {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      cover.remove();
+      keyRests = false;
+    }, delay);
+  }
+
+  function hold() {
+    keyRests = pressed === "key";
+    if (pressed && !keyRests) {
+      for (const [side, pixels] of Object.entries(pressed)) cover.style[side] = `${pixels}px`;
+      document.body.append(cover);
+    }
+    pressed = null;
+    liftAfter(LONGEST_MS);
+  }
+
+  const release = () => liftAfter(REST_MS);
+
+  function noteTap({ target, detail, clientX: x, clientY: y }) {
+    if (!detail) return; // made by a key
+    const box = target.closest("button, .button")?.getBoundingClientRect() ?? new DOMRect(x, y);
+    const [left, top] = [Math.min(box.left, x - FINGER), Math.min(box.top, y - FINGER)];
+    const [right, bottom] = [Math.max(box.right, x + FINGER), Math.max(box.bottom, y + FINGER)];
+    pressed = { left, top, width: right - left, height: bottom - top };
+  }
+
+  // Any other key, or a move to another control, shows that the next press is meant.
+  function noteKey(event) {
+    if (!isPress(event.key)) keyRests = false;
+    else if (keyRests && !event.target.matches("input, textarea")) event.preventDefault();
+    pressed = isPress(event.key) ? "key" : null;
+  }
+
+  document.addEventListener("click", noteTap, true);
+  document.addEventListener("keydown", noteKey, true);
+  cover.addEventListener("mousedown", (event) => event.preventDefault()); // focus stays put
+
+  // A plain form's reply is the next page, which takes the cover over.
+  document.addEventListener("submit", (event) => {
+    if (event.defaultPrevented || event.target.method !== "post") return;
+    try {
+      sessionStorage.setItem("pressed", JSON.stringify(pressed));
+    } catch {
+      // Storage is off: the server still does the same thing only once.
+    }
+    hold();
+  });
+
+  function takeOver() {
+    try {
+      pressed = JSON.parse(sessionStorage.getItem("pressed"));
+      sessionStorage.removeItem("pressed");
+    } catch {
+      // As above.
+    }
+    hold();
+    release();
+  }
+
+  takeOver();
+  addEventListener("pageshow", (event) => event.persisted && takeOver());
+  return { hold, release };
+})();

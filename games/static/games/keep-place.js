@@ -29,8 +29,9 @@
     if (xhr.status !== 200) return;
     const sameSheet = before.sheet === openSheet();
     if (sameSheet && $("#sheet")) restoreSheet();
-    if (requestConfig.elt.id === "say" && !xhr.getResponseHeader("X-Refused")) {
-      forgetSent(requestConfig.parameters.text);
+    if (!xhr.getResponseHeader("X-Refused")) {
+      if (requestConfig.elt.id === "say") forgetSent(requestConfig.parameters.text);
+      if (requestConfig.elt.id === "notes-form") showSaved(requestConfig.parameters.notes);
     }
     const { active } = before;
     const twinOf = (element) =>
@@ -97,11 +98,13 @@
 
   // Chat and notes outlive a reload or a trip through the sign-in page.
 
-  const storageKey = (field) => `${location.pathname} ${field.id}`;
+  const seat = $("#table").className.match(/seat-\d/);
+  const storageKey = (field) => `${location.pathname} ${seat} ${field.id}`;
+  const savedText = (field) => (field.id === "notes-text" ? $("#notes-before").value : "");
 
   function keep(field) {
     try {
-      sessionStorage.setItem(storageKey(field), JSON.stringify([field.defaultValue, field.value]));
+      sessionStorage.setItem(storageKey(field), JSON.stringify([savedText(field), field.value]));
     } catch {
       // Storage is off or full. The text still stays for as long as the page does.
     }
@@ -113,12 +116,28 @@
     keep(field);
   }
 
+  // As the server joins two versions of the notes.
+  function withNewLines(saved, typed, base) {
+    const known = new Set(`${saved}\n${base}`.split("\n"));
+    return [saved, ...typed.split("\n").filter((line) => !known.has(line))].join("\n").trim();
+  }
+
+  // What was saved may hold another tab's lines, and more may have been typed since sending.
+  function showSaved(sent) {
+    const field = $("#notes-text");
+    const saved = savedText(field);
+    if (saved !== sent.trim()) field.value = withNewLines(saved, field.value, sent);
+    keep(field);
+  }
+
   for (const field of all("#chat-text, #notes-text")) {
     field.addEventListener("input", () => keep(field));
     try {
       const [base, typed] = JSON.parse(sessionStorage.getItem(storageKey(field))) ?? [];
-      // Notes saved since, here or on another device, win over an older draft.
-      if (base === field.defaultValue) field.value = typed;
+      if (typed === base) continue;
+      const saved = savedText(field);
+      field.value = base === saved ? typed : withNewLines(saved, typed, base);
+      field.closest("details")?.setAttribute("open", "");
     } catch {
       // As above.
     }

@@ -8,7 +8,6 @@
   const POLL_MS = 3000;
   const AUTOMATIC_TURN_POLL_MS = 1000;
   const SLOWEST_POLL_MS = 60000;
-  const DOUBLE_TAP_MS = 400;
   const NOTICE_MS = 3500;
 
   // Requests
@@ -39,6 +38,10 @@
     if (event.key === "Escape" && $("#sheet")) show("", "#follower");
   });
 
+  // It lasts until a form is answered, so that trying again after a lost reply acts once.
+  const newStamp = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+  let stamp = newStamp();
+
   table.addEventListener("htmx:configRequest", ({ detail }) => {
     const { parameters } = detail;
     detail.path = detail.triggeringEvent?.submitter?.getAttribute("formaction") ?? detail.path;
@@ -49,6 +52,7 @@
       return;
     }
     parameters.focus = shown().focus;
+    parameters.stamp = stamp;
     // Signing in again, as in another tab, changes the token under a page that is still open.
     const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
     if (token) parameters.csrfmiddlewaretoken = token[1];
@@ -74,24 +78,16 @@
     else report("offline", "Can’t reach the site. Still trying…");
   }
 
-  let mainLabel = $(".main")?.textContent;
   let noticeTimer;
 
   document.addEventListener("htmx:afterOnLoad", ({ detail }) => {
     if (detail.xhr.status !== 200) return;
     report("");
+    if (detail.requestConfig.verb !== "get") stamp = newStamp();
     const yours = "turn" in shown();
     document.title = `${yours ? "● " : ""}${$("#status h1").textContent.trim()} · ${table.dataset.name} · Domination`;
     const icon = yours ? table.dataset.turnIcon : table.dataset.icon;
     if ($("#favicon").getAttribute("href") !== icon) $("#favicon").href = icon;
-
-    // "End turn" appears where "Roll" was, and a double tap mustn't press both.
-    const main = $(".main");
-    if (main && main.textContent !== mainLabel) {
-      main.classList.add("resting");
-      setTimeout(() => main.classList.remove("resting"), DOUBLE_TAP_MS);
-    }
-    mainLabel = main?.textContent;
 
     clearTimeout(noticeTimer);
     noticeTimer = setTimeout(() => $("#toast .success")?.remove(), NOTICE_MS);
@@ -111,9 +107,13 @@
     overtaken = true;
     underWay += 1;
     table.setAttribute("aria-busy", "true");
+    tapGuard.hold();
     xhr.addEventListener("loadend", () => {
       underWay -= 1;
-      if (!underWay) table.removeAttribute("aria-busy");
+      if (!underWay) {
+        table.removeAttribute("aria-busy");
+        tapGuard.release();
+      }
       for (const link of table.querySelectorAll(".pressed")) link.classList.remove("pressed");
     });
   }

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.guests import account_required, signed_in_user
 from accounts.links import site_link
 from accounts.rate_limits import Limit
+from domination_site._repeats import repeat_leads_to
 from domination_site.request_limits import MEGABYTE, accepts_upload
 from games.engine.errors import BadRecord, Refusal
 from games.engine.records import MAX_RECORD_BYTES
@@ -85,7 +86,8 @@ def token_list(request: HttpRequest) -> HttpResponse:
         "tokens": user.api_tokens.order_by("-pk"),
         "example_url": site_link("api:list_games"),
     }
-    return render(request, "history/tokens.html", context)
+    page = render(request, "history/tokens.html", context)
+    return repeat_leads_to(page, reverse("tokens", query={"again": 1})) if made else page
 
 
 @account_required

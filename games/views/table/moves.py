@@ -1,6 +1,7 @@
 from django.http import HttpRequest
 
 from accounts.models import User
+from domination_site._repeats import safe_to_repeat
 from games.engine.errors import Malformed
 from games.forms.table import read_side, read_step, read_whole
 from games.models import Offer
@@ -17,6 +18,7 @@ _FATES = {
 }
 
 
+@safe_to_repeat  # by its version
 @table_post
 def move(request: HttpRequest, user: User, game_id: str) -> Done:
     actions = read_step(request.POST)
@@ -27,6 +29,7 @@ def move(request: HttpRequest, user: User, game_id: str) -> Done:
     return Done(table, focus_after(reader, actions[-1]), is_move=True, reader=reader)
 
 
+@safe_to_repeat
 @table_post
 def undo(request: HttpRequest, user: User, game_id: str) -> Done:
     table = play.undo(game_id, user, read_whole(request.POST, "version"))

@@ -6,11 +6,13 @@ from functools import partial
 from django.http import HttpRequest
 
 from accounts.models import User
+from domination_site._repeats import safe_to_repeat
 from games.engine.errors import Malformed
 from games.forms.table import OrdersForm
 from games.selectors.access import visible_table
 from games.services import chat, orders, prompts, timeouts, votes
 from games.services.locking import seated
+from games.services.texts import clean_text
 from games.store.table import Table
 from games.views.table.replies import Done, table_post
 
@@ -35,6 +37,7 @@ def say(request: HttpRequest, user: User, game_id: str) -> Done:
     return Done(chat.say(game_id, user, request.POST.get("text", "")), anchor="chat")
 
 
+@safe_to_repeat
 @table_post
 def mark_read(request: HttpRequest, user: User, game_id: str) -> Done:
     table = visible_table(game_id, user.pk)
@@ -43,10 +46,16 @@ def mark_read(request: HttpRequest, user: User, game_id: str) -> Done:
     return Done(table, anchor="chat")
 
 
+@safe_to_repeat
 @table_post
 def save_notes(request: HttpRequest, user: User, game_id: str) -> Done:
-    table = chat.save_notes(game_id, user, request.POST.get("notes", ""))
-    return Done(table, notice="Your notes are saved.")
+    typed = request.POST.get("notes", "")
+    table = chat.save_notes(game_id, user, typed, request.POST.get("notes_before"))
+    if seated(table, user).notes == clean_text(typed, "Notes", chat.MAX_NOTES_LENGTH):
+        notice = "Your notes are saved."
+    else:
+        notice = "Your notes had changed in another tab or device. Both versions are kept."
+    return Done(table, notice=notice, saved_notes=True)
 
 
 @table_post

@@ -15,7 +15,15 @@ from games.table.extras import remarks
 from games.table.focus import read_focus
 from games.table.page import Visit
 from games.table.reader import Reader
-from games.views.table.replies import DRAFT, draw, game_url, is_htmx, seen, sign_in_first, user_of
+from games.views.table.replies import (
+    _take_draft,
+    draw,
+    game_url,
+    is_htmx,
+    seen,
+    sign_in_first,
+    user_of,
+)
 from games.views.waiting_room import waiting_room
 
 _ENTRIES_A_PAGE = 200
@@ -40,7 +48,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         visit = Visit(focus, key, seen(query, "version"))
         whole = table.game.is_over or seen(query, "revision") != table.game.revision
         return draw(request, reader, visit, "games/table/update.html", whole)
-    visit = Visit(focus, key, draft=request.session.pop(DRAFT, {}) if user else {})
+    visit = Visit(focus, key, draft=_take_draft(request, game_id) if user else {})
     changes = f"{game_url('game_changes', game_id)}?pass={_pass_for(game_id)}"
     return draw(request, reader, visit, "games/table/game.html", True, changes_url=changes)
 

@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
+from domination_site._repeats import repeat_leads_to
 from games.engine.errors import Malformed, Refusal
 from games.forms.table import read_whole
 from games.models import Game
@@ -39,6 +40,7 @@ class Done(NamedTuple):
     anchor: str = ""
     is_move: bool = False
     reader: Reader | None = None  # if the view has made one, whose work needn't be done again
+    saved_notes: bool = False
 
 
 def user_of(request: HttpRequest) -> User | None:
@@ -93,6 +95,8 @@ def table_post(view: Callable[..., Done]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def answer(request: HttpRequest, game_id: str) -> HttpResponse:
         if (user := user_of(request)) is None:
+            if not is_htmx(request):
+                _keep_draft(request, game_id)
             return sign_in_first(request, game_url("game", game_id))
         try:
             done, refusal = view(request, user, game_id), ""
@@ -119,11 +123,13 @@ def _update(request: HttpRequest, reader: Reader, done: Done, refusal: str) -> H
     if whole or any(entry.undoes for entry in made):
         made = []
     visit = Visit(_focus(request, done), seen=seen(posted, "version"), just_made=made)
-    response = draw(
-        request, reader, visit, "games/table/update.html", whole, notice=done.notice, error=refusal
-    )
+    said = {"notice": done.notice, "error": refusal, "saved_notes": done.saved_notes}
+    response = draw(request, reader, visit, "games/table/update.html", whole, **said)
     if refusal:
         response["X-Refused"] = "1"
+    elif not done.is_move:
+        # With no revision, that address answers htmx with every region.
+        repeat_leads_to(response, f"{game_url('game', game.pk)}?revision=&{visit.focus.query}")
     return response
 
 
@@ -131,13 +137,7 @@ def _go_back(request: HttpRequest, done: Done, refusal: str) -> HttpResponse:
     url = game_url("game", done.table.game.pk)
     if refusal:
         messages.error(request, refusal)
-        typed = {
-            name: str(value)[:_LONGEST_DRAFT]
-            for name, value in request.POST.items()
-            if name.startswith(_DRAFTED)
-        }
-        if typed:
-            request.session[DRAFT] = typed
+        _keep_draft(request, done.table.game.pk)
     elif done.notice:
         messages.success(request, done.notice)
     if done.table.has_started and (query := _focus(request, done).query):
@@ -145,6 +145,21 @@ def _go_back(request: HttpRequest, done: Done, refusal: str) -> HttpResponse:
     if is_htmx(request):
         return HttpResponse(headers={"HX-Redirect": url})
     return redirect(f"{url}#{done.anchor}" if done.anchor else url)
+
+
+def _keep_draft(request: HttpRequest, game_id: str) -> None:
+    typed = {
+        name: str(value)[:_LONGEST_DRAFT]
+        for name, value in request.POST.items()
+        if name.startswith(_DRAFTED)
+    }
+    if typed:
+        request.session[DRAFT] = typed | {"game": game_id}
+
+
+def _take_draft(request: HttpRequest, game_id: str) -> dict[str, str]:
+    is_here = request.session.get(DRAFT, {}).get("game") == game_id
+    return dict(request.session.pop(DRAFT)) if is_here else {}
 
 
 def _focus(request: HttpRequest, done: Done) -> Focus:

@@ -1,0 +1,24 @@
+"""A browser can be left at an address that only takes forms: by an error, or by signing in."""
+
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.urls import is_valid_path
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.encoding import escape_uri_path
+
+
+class DeadEndMiddleware(MiddlewareMixin):
+    """Leads a person from there to the nearest page above it. Programs get their 405."""
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        if response.status_code != 405 or request.method != "GET":
+            return response
+        path = request.path_info
+        if path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
+            return response
+        while (path := path.rstrip("/").rpartition("/")[0] + "/") != "/":
+            if is_valid_path(path):
+                break
+        query = request.META.get("QUERY_STRING")
+        return HttpResponseRedirect(escape_uri_path(path) + (f"?{query}" if query else ""))
