@@ -11,7 +11,7 @@ from domination_site import environment
 from domination_site.data_folder import kept_secret_key
 
 PACKAGE_DIR = Path(__file__).resolve().parent
-DATA_DIR = Path(environment.text("DOMINATION_DATA", "data")).expanduser().resolve()
+DATA_DIR = environment.data_dir()
 
 # The site and its address
 
@@ -28,7 +28,7 @@ SECRET_KEY = environment.secret_key(public=_https) or SimpleLazyObject(
 ALLOWED_HOSTS = [
     f"[{_site_host}]" if ":" in _site_host else _site_host,
     *("127.0.0.1", "localhost", "[::1]"),
-    *environment.text("ALLOWED_HOSTS").replace(",", " ").split(),
+    *environment.allowed_hosts(),
 ]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 TIME_ZONE = "UTC"
@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
+    "domination_site._proxies.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -114,7 +115,7 @@ if REDIS_URL:
 
 # With STATIC_ROOT the files are collected there: compressed, and named so as to be cached for good.
 STATIC_URL = "/static/"
-STATIC_ROOT = environment.text("STATIC_ROOT") or None
+STATIC_ROOT = environment.static_root(DATA_DIR)
 WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = not STATIC_ROOT
 WHITENOISE_MIMETYPES = {".webmanifest": "application/manifest+json"}
 if STATIC_ROOT:
