@@ -15,8 +15,11 @@ MAX_NAME_LENGTH = 80
 _MAX_COORDINATE = 1_000_000
 
 
-def read_board(value: object) -> Board:
-    """Raises Malformed unless the map can be played by some number of players."""
+def read_board(value: object, places: Mapping[str, str] | None = None) -> Board:
+    """Raises Malformed unless the map can be played by some number of players.
+
+    `places` says for a message where each island is in its file, such as "row 5".
+    """
     data = read_object(value, "A map")
     islands = _read_islands(read_list(data.get("islands"), 'The map\'s "islands"'))
     board = Board(
@@ -28,7 +31,7 @@ def read_board(value: object) -> Board:
         lanes=_read_pairs(data.get("lanes"), "lanes", islands),
         diagonals=_read_pairs(data.get("diagonals", []), "diagonals", islands),
     )
-    _check_playable(board)
+    _check_playable(board, places)
     return board
 
 
@@ -106,12 +109,15 @@ def _read_pairs(
     return tuple(pairs.values())
 
 
-def _check_playable(board: Board) -> None:
+def _check_playable(board: Board, places: Mapping[str, str] | None) -> None:
     reached = _mainland(board)
-    cut_off = [island.name for island in board.islands.values() if island.id not in reached]
+    cut_off = [island for island in board.islands.values() if island.id not in reached]
     if cut_off:
-        names = cut_off if len(cut_off) <= 5 else [*cut_off[:4], f"{len(cut_off) - 4} more"]
-        raise Malformed(f"No lanes lead from the rest of the map to {listed(names)}.")
+        named = cut_off if len(cut_off) <= 5 else cut_off[:4]
+        more = [f"{len(cut_off) - 4} more"] if named != cut_off else []
+        names = listed([*(island.name for island in named), *more])
+        see = f" See {listed([places[island.id] for island in named])}." if places else ""
+        raise Malformed(f"No lanes lead from the rest of the map to {names}.{see}")
     if not seat_counts(board):
         raise Malformed(
             "This map suits no number of players: it names no opposite islands for two, "

@@ -12,6 +12,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_ARCHIVE_MARKS = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b")  # ZIP, an empty ZIP, gzip
 _CONTAINERS = frozenset({dict, list})
 MAX_NESTING = 32
 # Parsed, two bytes can become seventy. The longest record needs under half of either.
@@ -21,6 +22,8 @@ _MOST_VALUES = 1_000_000
 
 def decode_text(raw: bytes) -> str:
     """Reads UTF-8, UTF-16 or UTF-32, with a mark or without, and else Windows-1252."""
+    if raw.startswith(_ARCHIVE_MARKS):
+        raise Malformed("This is an archive. Unpack it, and choose one of the files inside.")
     marked = [encoding for mark, encoding in _MARKS if raw.startswith(mark)]
     for encoding in marked[:1] or (json.detect_encoding(raw), "cp1252"):
         try:

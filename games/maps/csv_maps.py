@@ -54,6 +54,15 @@ def _pairs(island: DraftIsland, cell: str, role: str, index: _Index) -> set[tupl
             pairs.add((min(island.id, index[name].id), max(island.id, index[name].id)))
         elif words[start] not in _NOTHING:
             typed = [part.strip() for part in _SEPARATOR.split(cell) if folded(part)][start]
+            _check_for_stray_quote(typed, index)
             raise no_such_island(f"{island.place}: the {role}", typed, list(index.values()))
         start += len(name) or 1
     return pairs
+
+
+def _check_for_stray_quote(typed: str, index: _Index) -> None:
+    """The fault then lies with the island that was meant, and not with the row that names it."""
+    for meant in index.values():
+        name = folded(meant.name)
+        if name.count('"') % 2 and folded(name.replace('"', "")) == folded(typed):
+            raise Malformed(f'{meant.place}: the name has a stray quotation mark (").')

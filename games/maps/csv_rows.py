@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from games.engine.board_format import MAX_ISLANDS
-from games.engine.cards import listed
+from games.engine.cards import RESOURCES, listed
 from games.engine.errors import Malformed
 from games.engine.fields import shown
 from games.maps.drafts import folded
@@ -22,13 +22,19 @@ _COLUMNS = {name: name for name in (*_REQUIRED, "x", "y", "opposite")} | {
     "island name": "name",
 }
 _ROWS_BEFORE_HEADER = 50
+# Added to the text. It ends up inside a cell only if a quotation mark is left open.
+_END = "\uffff"
+_LAST_LINE = f"\n{_END}"
 
 
 def read_rows(text: str) -> list[tuple[int, Row]]:
     """Each island's row, with the number that a spreadsheet shows beside it."""
     delimiter, header_row, columns = _find_header(text)
     rows: list[tuple[int, Row]] = []
-    for number, cells in _records(text, delimiter):
+    for number, cells in _records(text + _LAST_LINE, delimiter):
+        if cells == [_END]:
+            break
+        cells = _closed(number, cells, columns, delimiter)
         is_note = cells[0].startswith("#") and not any(cells[1:3])
         if number <= header_row or is_note or _columns(cells) == columns:
             continue
@@ -56,13 +62,32 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         ) from None
 
 
+def _closed(number: int, cells: list[str], columns: list[str | None], delimiter: str) -> list[str]:
+    """Refuses a cell that has run on into others, before a row that names those is blamed."""
+    takes_cells = cells[-1].endswith(_END) and len(cells) < len(columns)
+    further = (line for cell in cells for line in cell.split("\n")[1:])
+    if takes_cells or any(_is_island(line.split(delimiter), columns) for line in further):
+        raise Malformed(f'Row {number} has a quotation mark (") that is never closed.')
+    return [*cells[:-1], cells[-1].removesuffix(_END).strip()]
+
+
+def _is_island(cells: list[str], columns: list[str | None]) -> bool:
+    row = {column: folded(cell).strip('"') for column, cell in zip(columns, cells, strict=False)}
+    return row.get("resource") in RESOURCES and row.get("number", "")[:1].isdigit()
+
+
 def _unwrapped(cell: str) -> str:
     """Exports write ="3" to stop a spreadsheet from reformatting a cell."""
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
 def _columns(cells: list[str]) -> list[str | None]:
-    return [_COLUMNS.get(folded(cell).replace("_", " ").strip("#*:' ")) for cell in cells]
+    headings = [folded(cell).replace("_", " ").strip("#*:' ") for cell in cells]
+    columns = [_COLUMNS.get(heading) for heading in headings]
+    # Beside a column of names, "Island" is likelier to number the rows.
+    if "name" not in columns and "island" in headings:
+        columns[headings.index("island")] = "name"
+    return columns
 
 
 def _find_header(text: str) -> tuple[str, int, list[str | None]]:

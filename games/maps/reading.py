@@ -47,7 +47,8 @@ def read_map_at(path: Path, name: str = DEFAULT_NAME) -> Board:
 def _finished(draft: Draft) -> dict[str, Any]:
     # The engine's own checks come first, so that only a playable map is ever laid out.
     ids = [island.id for island in draft.islands]
-    rough = read_board(_as_json(draft, dict.fromkeys(ids, (0, 0)), [(ids[0], ids[1])]))
+    places = {island.id: island.place.partition(" (")[0].lower() for island in draft.islands}
+    rough = read_board(_as_json(draft, dict.fromkeys(ids, (0, 0)), [(ids[0], ids[1])]), places)
     given = {island.id: island.point for island in draft.islands if island.point}
     sizes = (draft.heading.get("width"), draft.heading.get("height"))
     points, width, height = lay_out(rough, given, keep_sheet=None not in sizes)

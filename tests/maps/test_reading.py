@@ -197,3 +197,39 @@ def test_check_map_fails_with_the_cause(tmp_path):
     (tmp_path / "map.csv").write_text(CLEAN.replace("wool", "gold"), encoding="utf-8")
     with pytest.raises(CommandError, match="Row 5"):
         call_command("check_map", tmp_path / "map.csv")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "row"),
+    [
+        ("\nFar Light,", '\n"Far Light,', 7),
+        ("\nFar Light,", '\nFar Light",', 7),
+        ("\nSkerry,", '\n"Skerry,', 6),
+        (",Tern|Skerry,880", ',"Tern|Skerry,880', 7),
+        ("630,300,", '630,300,"', 5),
+    ],
+)
+def test_a_stray_quotation_mark_is_blamed_on_its_own_row(old, new, row):
+    message = cause(CLEAN.replace(old, new))
+    assert message.startswith(f"Row {row} ")
+    assert "quotation mark" in message
+
+
+def test_an_open_quotation_mark_in_a_note_cannot_swallow_islands():
+    rows = 'A,1,ore,,\nB,2,ore,A,\nC,3,ore,B,"the big one\nD,4,ore,C,\n'
+    assert "Row 4 has a quotation mark" in cause(HEADER.replace("\n", ",note\n") + rows)
+
+
+def test_a_cell_may_have_several_lines_and_a_name_a_quotation_mark():
+    data = read(HEADER + 'A,1,ore,"B,\n9"" Rock"\nB,2,ore\n9" Rock,3,ore,"B')
+    assert len(data["lanes"]) == 3
+
+
+def test_an_island_without_lanes_is_found_by_its_row():
+    assert cause(CLEAN.replace("\nTern,", "\nLost,1,ore,,5,5,\nTern,")).endswith("See row 5.")
+
+
+def test_a_column_headed_island_is_the_name_unless_there_is_another():
+    assert read(CLEAN.replace("name,", "Island,", 1)) == read(CLEAN)
+    numbered = (f"{n or 'Island'},{line}\n" for n, line in enumerate(CLEAN.splitlines()))
+    assert read("".join(numbered)) == read(CLEAN)
