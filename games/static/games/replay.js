@@ -5,6 +5,7 @@
   const slider = byId("slider");
   const playButton = byId("play");
   const log = byId("replay-log");
+  const playOn = byId("replay-play-on");
   const linkTo = (step) => root.dataset.link + step;
   const stepOf = (link) => Number(new URL(link.href).searchParams.get("step"));
 
@@ -13,6 +14,7 @@
   let loading = null;
   let playing = null;
   let addressTimer;
+  let chosen = {}; // under "Play on from here", by the id of each list
 
   function centreLog() {
     const line = log.querySelector("[aria-current]");
@@ -29,11 +31,33 @@
     }
   }
 
+  function playOnChoices() {
+    const lists = [...playOn.querySelectorAll("select")];
+    return Object.fromEntries(lists.map((list) => [list.id, list.value]));
+  }
+
+  // A side that is out at this position is chosen again at one where it is in.
+  function restorePlayOn() {
+    for (const [id, value] of Object.entries(chosen)) {
+      const option = byId(id)?.querySelector(`[value="${value}"]`);
+      if (option) option.selected = true;
+    }
+  }
+
+  function pointLinkAt(step) {
+    const field = byId("link").querySelector("#to-copy, [name=step]");
+    field.value = field.value.replace(/\d+$/, step);
+    if (byId("copy")) byId("copy").textContent = "Copy link";
+  }
+
   function show(step, reply) {
     const logHadFocus = log.contains(document.activeElement);
+    if (playOn?.closest("details").open) chosen = { ...playOnChoices(), ...chosen };
     for (const part of reply.querySelectorAll("body > div")) {
       byId(part.id)?.replaceChildren(...part.childNodes);
     }
+    restorePlayOn();
+    pointLinkAt(step);
     const jumps = JSON.parse(reply.getElementById("jumps").textContent);
     for (const link of root.querySelectorAll("[data-jump]")) {
       link.href = linkTo(jumps[link.dataset.jump]);
@@ -99,6 +123,8 @@
 
   playButton.addEventListener("click", () => (playing ? setPlaying(false) : play()));
 
+  playOn?.addEventListener("change", ({ target }) => (chosen[target.id] = target.value));
+
   slider.addEventListener("input", () => {
     setPlaying(false);
     go(Number(slider.value));
@@ -113,7 +139,7 @@
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select, #to-copy")) return;
     const unit = event.shiftKey ? "turn" : "action";
     const keys = { ArrowLeft: `${unit}_back`, ArrowRight: `${unit}_on` };
     // Elsewhere these two scroll the page.
@@ -125,4 +151,5 @@
 
   for (const id of ["play", "pace", "keys"]) byId(id).hidden = false;
   centreLog();
+  if (root.dataset.link.includes("key=")) noteAddress();
 })();

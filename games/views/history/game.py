@@ -40,7 +40,9 @@ def sharing(request: HttpRequest, game_id: str) -> HttpResponse:
         raise Http404("Only its players can share a game.")
     if request.method == "POST":
         shared = request.POST.get("shared") == "1"
-        lobby.share(game_id, signed_in_user(request), shared)
+        table = lobby.share(game_id, signed_in_user(request), shared)
+        if (step := request.POST.get("step", "")).isascii() and step.isdigit():
+            return redirect(f"{game_subject(request, table).step_link}{step[:12]}#link")
         if not shared:
             messages.success(request, "The link no longer works.")
         return redirect("sharing", game_id)

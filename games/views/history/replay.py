@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.db import transaction
@@ -39,6 +40,7 @@ def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
     context = {
         "subject": subject,
         "frame": frame,
+        "link": f"{settings.SITE_URL}{subject.step_link}{frame.step}",
         "levels": LEVELS,
         "resources": RESOURCES,
     }

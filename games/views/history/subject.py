@@ -18,7 +18,7 @@ class Subject:
     log: Log
     replay_path: str
     story_path: str
-    key: str = ""  # of the shared link that the reader came by
+    key: str = ""  # of the game's shared link
     game: Game | None = None
     me: Player | None = None
     upload: UploadedRecord | None = None
@@ -37,6 +37,11 @@ class Subject:
         return f"{self.replay_path}{self.query}{'&' if self.key else '?'}step="
 
     @property
+    def is_open_to_others(self) -> bool:
+        """Whether its links work for whoever gets them."""
+        return self.game is None or self.game.is_public or bool(self.key)
+
+    @property
     def can_be_played_on(self) -> bool:
         return bool(self.game and self.game.is_over and self.game.started_at)
 
@@ -46,14 +51,18 @@ def table_asked_for(request: HttpRequest, game_id: str) -> Table:
 
 
 def game_subject(request: HttpRequest, table: Table) -> Subject:
-    game = table.game
+    game, me = table.game, table.player_of(request.user.pk)
+    key = request.GET.get("key", "")
+    # A player's own addresses carry the key too, so that any of them can be passed on.
+    if me and game.started_at:
+        key = "" if game.is_public else game.share_key
     return Subject(
         log=GameLog(table),
         replay_path=reverse("replay", args=[game.pk]),
         story_path=reverse("story", args=[game.pk]),
-        key=request.GET.get("key", ""),
+        key=key,
         game=game,
-        me=table.player_of(request.user.pk),
+        me=me,
     )
 
 
