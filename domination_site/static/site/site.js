@@ -1,3 +1,10 @@
+// iOS 15 lacks this. Every page runs this file before its own.
+AbortSignal.timeout ??= (milliseconds) => {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), milliseconds);
+  return controller.signal;
+};
+
 // The header's menu is a <details>, which by itself stays open until its summary is pressed again.
 const openMenu = () => document.querySelector(".menu[open]");
 
