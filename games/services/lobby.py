@@ -15,7 +15,7 @@ from games.engine.errors import Refusal
 from games.engine.rules import STANDARD_COSTS, STANDARD_RULES, Rules, house_rules_to_json
 from games.engine.setup import new_game
 from games.maps import DEFAULT_MAP, built_in_maps
-from games.models import Ending, Game, Player, Status
+from games.models import Ending, Game, Player, Status, Unrated
 from games.models.game import (
     DEFAULT_TURN,
     LONGEST_TURN,
@@ -24,8 +24,9 @@ from games.models.game import (
     new_link_key,
 )
 from games.selectors._blocks import is_kept_out
+from games.selectors._built_in import is_built_in
 from games.selectors.access import may_see
-from games.services import endings, turns
+from games.services import _placing, endings, turns
 from games.services._tidings import tell
 from games.services.locking import locked, seated
 from games.services.notices import notify
@@ -77,20 +78,20 @@ def new_game_row(user: User, setup: Setup) -> Game:
     title = check_setup(setup)
     new_game(setup.board, setup.seats, setup.rules)  # only to check it
     copy = keep_copy(setup.board)
-    built_in = built_in_maps().get(setup.board.id)
-    is_built_in = built_in is setup.board or (built_in and keep_copy(built_in) == copy)
+    unrated_because = _why_unrated(setup)
     return Game.objects.create(
         creator=user,
         title=title,
         is_public=setup.is_public,
         seats=setup.seats,
         map=copy,
-        map_key=setup.board.id if is_built_in else "",
+        map_key=setup.board.id if is_built_in(setup.board) else "",
         house_rules=house_rules_to_json(setup.rules),
         turn_time=setup.turn_time,
         allows_absence=setup.allows_absence and setup.turn_time >= SHORTEST_TURN_WITH_ABSENCE,
         stand_ins=setup.stand_ins,
-        rated=bool(is_built_in) and not setup.bots and setup.rules.costs == STANDARD_COSTS,
+        rated=not unrated_because,
+        unrated_because=unrated_because,
         due_at=timezone.now(),
     )
 
@@ -169,6 +170,14 @@ def set_up(table: Table) -> None:
     table.lay_out(start_of(game))
 
 
+def _why_unrated(setup: Setup) -> str:
+    if setup.bots:
+        return Unrated.BOT
+    if not is_built_in(setup.board):
+        return Unrated.MAP
+    return "" if setup.rules.costs == STANDARD_COSTS else Unrated.PRICES
+
+
 def _seat(table: Table, user: User) -> None:
     check_room_for(user)
     table.add_player(Player(user=user))
@@ -180,7 +189,8 @@ def _start(table: Table) -> None:
     random.SystemRandom().shuffle(table.players)
     set_up(table)
     people = [player.user for player in table.players if player.user]
-    table.game.rated &= not any(person.is_guest for person in people)
+    if any(person.is_guest for person in people):
+        _placing.unrate(table.game, Unrated.GUEST)
     if len(people) > 1:
         notify(table.game, people, MailTopic.START)
     turns.begin(table)
