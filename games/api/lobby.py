@@ -28,6 +28,7 @@ from games.models.game import DEFAULT_TURN
 from games.services import lobby
 from games.services.maps import UPLOADS as MAP_UPLOADS
 from games.services.moderation import blocked_ids
+from games.store._damage import unless_damaged
 from games.store.table import Table, load_table
 
 router = Router(tags=["Lobby"])
@@ -79,7 +80,7 @@ def list_games(
         games = games.filter(status=status) if status else games
     page = page_of(games, ("created_at", "id"), limit, Cursor.read(before) if before else None)
     tables = _as_many_as_fit(page.game_ids)
-    last = tables[-1].game if len(tables) < len(page.game_ids) else None
+    last = tables[-1].game if tables and tables[-1].game.pk != page.game_ids[-1] else None
     return schemas.GamePage(
         items=_sharing_the_actions(tables, user),
         next=link_to_next(request, Cursor(last.created_at, last.pk) if last else page.older),
@@ -109,8 +110,8 @@ def list_maps(request: HttpRequest) -> schemas.MapPage:
 
 def _as_many_as_fit(game_ids: list[str]) -> list[Table]:
     tables, room = [], _MOST_ISLANDS_A_PAGE
-    for game_id in game_ids:
-        tables.append(table := load_table(game_id))
+    for table in filter(None, (unless_damaged(game_id, load_table) for game_id in game_ids)):
+        tables.append(table)
         room -= len(table.state.board.islands) if table.has_started else 0
         if room <= 0:
             break
@@ -126,9 +127,14 @@ def _sharing_the_actions(tables: list[Table], user: User) -> list[schemas.Game]:
     replies, room = [], _MOST_ACTIONS_A_PAGE
     for place, table in enumerate(tables):
         share = room // max(sum(busy[place:]), 1)
-        replies.append(game_reply(table, user, max(share, _LEAST_ACTIONS_A_GAME)))
-        room -= len(replies[-1].legal_actions)
+        if reply := _reply_unless_damaged(table, user, max(share, _LEAST_ACTIONS_A_GAME)):
+            replies.append(reply)
+            room -= len(reply.legal_actions)
     return replies
+
+
+def _reply_unless_damaged(table: Table, user: User, most_actions: int) -> schemas.Game | None:
+    return unless_damaged(table.game.pk, lambda _: game_reply(table, user, most_actions))
 
 
 def _board(value: str | dict[str, Any] | None, user: User) -> Board:

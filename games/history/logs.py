@@ -131,7 +131,7 @@ class GameLog(Log):
 
 class UploadLog(Log):
     def __init__(self, upload: UploadedRecord) -> None:
-        super().__init__(upload.players, _start_of_upload(upload))
+        super().__init__(upload.names, _start_of_upload(upload))
         self._upload = upload
 
     @property

@@ -10,6 +10,7 @@ from django.utils.dateformat import format as format_date
 
 from accounts.links import through_sign_in
 from accounts.models import MailTopic, User
+from games.engine._text import printable_name
 from games.engine.cards import Cards, describe, listed
 from games.mail._tidings import to_mail
 from games.mail.recheck import offers_awaiting
@@ -171,8 +172,9 @@ def _other_news(notice: Notice, table: Table, player: Player) -> News:
 def _invitation(notice: Notice, table: Table) -> News:
     game = table.game
     inviter = game.invitations.get(pk=notice.occasion).inviter
+    map_name = printable_name(game.map.name)
     says = [
-        f"{inviter.display_name} invites you to a game for {game.seats} on {game.map.name}.",
+        f"{inviter.display_name} invites you to a game for {game.seats} on {map_name}.",
         f"The seats must fill by {_when(game.created_at + OPEN_FOR, notice.user)}.",
     ]
     return News("Invitation", says, "See the invitation")

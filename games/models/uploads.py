@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from games.engine._text import printable_name
 from games.models.game import new_link_key
 
 STEPS_A_PART = 100
@@ -22,7 +23,12 @@ class UploadedRecord(models.Model):
     is_whole = models.BooleanField(default=True, help_text="Not while its parts come or go")
 
     def __str__(self) -> str:
-        return ", ".join(self.players)
+        return ", ".join(self.names)
+
+    @property
+    def names(self) -> list[str]:
+        """`players`, as they may be shown."""
+        return [printable_name(name) for name in self.players]
 
 
 class RecordPart(models.Model):

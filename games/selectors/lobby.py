@@ -19,7 +19,7 @@ from games.selectors._tidings import for_pages
 from games.selectors._vacations import holding_up
 from games.selectors._verdict import heading_without_winner, victor
 from games.selectors.thumbnails import holdings_at_a_glance
-from games.store.boards import board_of
+from games.store._damage import board_for_lists
 
 _ENDED_LATELY = timedelta(days=7)
 _MOST_ENDED = 6
@@ -41,7 +41,7 @@ class Listing:
 
     @property
     def board(self) -> Board:
-        return board_of(self.game.map_id)
+        return board_for_lists(self.game.map_id)
 
     @property
     def others(self) -> list[Player]:

@@ -13,7 +13,7 @@ from games.engine.errors import Refusal
 from games.engine.records import parse_record
 from games.maps import built_in_maps
 from games.models import MapCopy, UploadedMap
-from games.services import maps
+from games.services import maps, uploads
 from games.services.texts import clean_text
 from games.store.boards import board_of
 from tests.support.games import RECORDS, make_user
@@ -89,3 +89,15 @@ def test_a_map_that_was_stored_before_the_rule_opens_and_can_be_removed(client):
 def test_the_players_of_a_record_lose_their_overrides():
     raw = json.dumps(RECORD | {"players": ["A\u202enn", "\u2066"]}).encode()
     assert parse_record(raw, built_in_maps()).players == ("Ann", "?")
+
+
+@pytest.mark.django_db
+def test_a_record_that_was_stored_before_the_rule_is_shown_without_overrides(client):
+    user = make_user("red")
+    record = uploads.keep_record(user, json.dumps(RECORD).encode())
+    user.records.update(players=["A\u202enn", "Ben"], map=a_map("M\u202eap", "\u2066"))
+    client.force_login(user)
+    for path in ("/records/", f"/records/{record.pk}/"):
+        page = client.get(path).text
+        assert "Ann" in page
+        assert not OVERRIDES.search(page)

@@ -1,0 +1,149 @@
+"""A game that can't be read, in each way that it can be damaged, beside a sound one."""
+
+import io
+import json
+from datetime import timedelta
+from zipfile import ZipFile
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from accounts.models import Outcome
+from games.engine.actions import Resign
+from games.history.downloads import records_zip, results_csv
+from games.history.personal_data import export_as_json
+from games.mail.delivery import send_due
+from games.models import Game, Island, MapCopy, Notice, UploadedMap
+from games.selectors.status import unreadable_games
+from games.services import erasure, staff
+from games.store.table import load_table
+from tests.support.games import act, fresh, make_user, past_setup, sweep_now
+from tests.support.mail import member
+
+pytestmark = pytest.mark.django_db
+
+
+def spoil_rules(game):
+    Game.objects.filter(pk=game.pk).update(house_rules={"costs": "?"})
+
+
+def spoil_map(game):
+    copy, _ = MapCopy.objects.get_or_create(digest="0" * 64, name="Spoilt", data={"islands": 3})
+    Game.objects.filter(pk=game.pk).update(map=copy)
+
+
+def spoil_islands(game):
+    Island.objects.filter(game=game, holder=0).update(key="atlantis")
+
+
+def spoil_log(game):
+    game.actions.update(request=[], events=3, changes=3)
+
+
+UNLOADABLE = [spoil_rules, spoil_map]
+DAMAGES = [*UNLOADABLE, spoil_islands, spoil_log]
+
+
+@pytest.fixture
+def ann():
+    return member("ann")
+
+
+@pytest.fixture
+def games(ann):
+    """The one to be damaged comes first by id, so that the other is reached after it."""
+    tables = [past_setup(users=[ann, make_user("ben")]) for _ in range(2)]
+    return sorted(tables, key=lambda table: table.game.pk)
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+@pytest.mark.parametrize("how", ["deleted", "suspended"])
+def test_an_account_still_leaves_its_other_games(ann, games, damage, how):
+    damage(games[0].game)
+    if how == "deleted":
+        erasure.delete_account(ann)
+    else:
+        staff.suspend(make_user("boss", is_staff=True), ann, "")
+    ann.refresh_from_db()
+    assert not ann.is_active
+    assert fresh(games[1]).game.winner == 1
+
+
+def test_the_seat_of_a_deleted_account_is_resigned_once_the_game_is_mended(
+    ann, games, time_machine
+):
+    game = games[0].game
+    spoil_rules(game)
+    erasure.delete_account(ann)
+    sweep_now()
+    assert list(unreadable_games()) == [game]
+    Game.objects.filter(pk=game.pk).update(house_rules={})
+    time_machine.move_to(Game.objects.get(pk=game.pk).due_at)
+    sweep_now()
+    assert load_table(game.pk).game.winner == 1
+
+
+@pytest.mark.parametrize("damage", [*UNLOADABLE, spoil_log])
+def test_downloads_are_whole_and_say_what_is_missing(ann, games, damage):
+    bad, good = (act(table, Resign()).game for table in games)
+    damage(bad)
+    archive = ZipFile(io.BytesIO(b"".join(records_zip(ann))))
+    assert set(archive.namelist()) == {
+        f"records/{bad.pk}-unreadable.txt",
+        f"records/{good.pk}.json",
+    }
+    exported = {game["id"]: game for game in json.loads("".join(export_as_json(ann)))["games"]}
+    assert exported[bad.pk]["unreadable"]
+    assert exported[good.pk]["record"]["actions"]
+    assert b"".join(results_csv(ann)).count(b"\n") == 3
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+@pytest.mark.parametrize("ended", [False, True])
+def test_lists_still_show_the_other_game(client, ann, games, damage, ended):
+    for table in games if ended else ():
+        act(table, Resign())
+    damage(games[0].game)
+    client.force_login(ann)
+    for path in ["/games/", *["/history/", "/players/ann/"] * ended]:
+        assert games[1].game.pk in client.get(path, follow=True).text, path
+    out = io.StringIO()
+    call_command("api_token", "ann", stdout=out)
+    reply = client.get(
+        "/api/v1/games", headers={"Authorization": f"Bearer {out.getvalue().strip()}"}
+    )
+    assert games[1].game.pk in [item["id"] for item in reply.json()["items"]]
+    client.logout()
+    assert client.get("/").status_code == 200
+
+
+def test_a_damaged_map_can_be_removed(client, ann, games):
+    spoil_map(games[0].game)
+    key = UploadedMap.objects.create(owner=ann, copy_id="0" * 64).pk
+    client.force_login(ann)
+    for path in ("/maps/", f"/maps/{key}/", "/games/new/"):
+        assert "Unreadable map" in client.get(path).text
+    client.post(f"/maps/{key}/remove/")
+    assert not ann.maps.exists()
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_verifying_names_it_and_goes_on(games, damage):
+    damage(games[0].game)
+    out = io.StringIO()
+    with pytest.raises(CommandError, match="1 of 2"):
+        call_command("verify_games", stdout=out)
+    assert out.getvalue().startswith(games[0].game.pk)
+
+
+@pytest.mark.parametrize("damage", UNLOADABLE)
+def test_its_mail_waits_a_day_for_a_repair(ann, games, damage, time_machine):
+    damage(games[0].game)
+    bad, good = (Notice.objects.filter(game=table.game, user=ann) for table in games)
+    time_machine.move_to(games[0].game.created_at + timedelta(hours=1))
+    send_due()
+    assert good.filter(outcome=Outcome.SENT).exists()
+    assert set(bad.values_list("outcome", flat=True)) == {""}
+    time_machine.shift(timedelta(days=1))
+    send_due()
+    assert set(bad.values_list("outcome", "due_at")) == {(Outcome.FAILED, None)}
