@@ -60,9 +60,12 @@ def save_notes(request: HttpRequest, user: User, game_id: str) -> Done:
 
 @table_post
 def set_orders(request: HttpRequest, user: User, game_id: str) -> Done:
-    table = orders.set_orders(game_id, user, OrdersForm(request.POST).orders())
-    are_on = seated(table, user).has_orders
-    return Done(table, notice=f"Your standing orders are {'on' if are_on else 'off'}.")
+    table = orders.set_orders(game_id, user, OrdersForm(request.POST).orders(), may_end_turn=False)
+    player = seated(table, user)
+    notice = f"Your standing orders are {'on' if player.has_orders else 'off'}."
+    if player.orders_stopped:
+        notice += " They start with your next turn: this one is yours to play."
+    return Done(table, notice=notice)
 
 
 @table_post
