@@ -31,6 +31,11 @@ def _warning(subject: str, says: str) -> _Wording:
     return _Wording(subject, says, "Wasn't you? Reset your password", footnote, life=None)
 
 
+def _by_staff(subject: str, says: str) -> _Wording:
+    footnote = "If you think that this is a mistake, ask whoever runs the site."
+    return _Wording(subject, says, "", footnote, life=None)
+
+
 _PASSWORD_CHANGED = _warning(
     "Your Domination password was changed",
     "Your password was changed. Other browsers are signed out, and any API tokens are revoked.",
@@ -77,6 +82,18 @@ _WORDINGS = {
         "",
         "If that wasn't you, sign in with your name and password and change it back.",
         life=None,
+    ),
+    "name_removed": _by_staff(
+        "Your Domination name was removed",
+        "Staff removed your name. Sign in with this address, and choose another in your settings.",
+    ),
+    "suspended": _by_staff(
+        "Your Domination account was suspended",
+        "Staff suspended your account. You can't sign in, and your seats in games were given up.",
+    ),
+    "reinstated": _by_staff(
+        "Your Domination account works again",
+        "Staff ended the suspension of your account, so you can sign in again.",
     ),
 }
 

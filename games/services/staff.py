@@ -4,12 +4,14 @@ import logging
 import secrets
 from datetime import timedelta
 
+from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts import names, sign_up
 from accounts._credentials import end_credentials
+from accounts.mail.account_mail import queue_account_mail
 from accounts.mail.queue import settle
 from accounts.models import Outcome, QueuedMail, User
 from games.engine.errors import Refusal
@@ -102,6 +104,7 @@ def remove_name(staff: User, user: User, reason: str) -> None:
     Game.objects.filter(players__user=user, ended_at=None).update(revision=F("revision") + 1)
     user.username = f"{names.REMOVED_PREFIX}{secrets.token_hex(4)}"
     user.save(update_fields=["username"])
+    _write_to(user, "name_removed")
 
 
 def suspend(staff: User, user: User, reason: str) -> None:
@@ -113,6 +116,7 @@ def suspend(staff: User, user: User, reason: str) -> None:
         if _account(user).filter(is_active=True).update(is_active=False):
             end_credentials(user)
             _log(staff, _Kind.SUSPEND, reason, user=user)
+            _write_to(user, "suspended")
     leave_all_games(user)
 
 
@@ -123,6 +127,7 @@ def reinstate(staff: User, user: User, reason: str) -> None:
         raise Refusal("not_suspended", "This account isn't suspended.")
     end_credentials(user)  # The suspension may be older than the rule that it ends them.
     _log(staff, _Kind.REINSTATE, reason, user=user)
+    _write_to(user, "reinstated")
 
 
 @transaction.atomic
@@ -145,6 +150,12 @@ def make_sign_up_link(staff: User) -> str:
 
 def _account(user: User) -> QuerySet[User]:
     return User.objects.filter(pk=user.pk, deleted_at=None)
+
+
+def _write_to(user: User, kind: str) -> None:
+    # An address that was never confirmed may be a stranger's.
+    if EmailAddress.objects.filter(user=user, email=user.email, verified=True).exists():
+        queue_account_mail(kind, user.email, {})
 
 
 def _check_may_touch(staff: User, user: User) -> None:

@@ -23,6 +23,7 @@ from games.engine.errors import Refusal
 from games.engine.rules import STANDARD_COSTS
 from games.forms.new_game import PURCHASE_LABELS
 from games.models import Game, Status
+from games.selectors._blocks import is_kept_out
 from games.selectors.access import visible_table
 from games.selectors.lobby import recent_opponents
 from games.services import invitations, lobby
@@ -56,6 +57,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
         "has_company": sum(not player.bot for player in table.players) > 1,
         "closes_at": game.created_at + OPEN_FOR,
         "is_member": is_member,
+        "is_kept_out": is_kept_out(table, user.pk),
         "can_sign_up": sign_up.is_open_to(request),
         "here": _address(game.pk, key),
         "refusal": refusal,
