@@ -2,14 +2,13 @@
 
 import os
 import re
-from email.utils import parseaddr
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import environ
 
-from domination_site import _redis_options
+from domination_site import _mail_settings, _redis_options
 from domination_site.data_folder import FolderMakingConnection
 
 SHORTEST_PUBLIC_KEY = 32
@@ -209,20 +208,23 @@ def mail_server() -> MailServer | None:
     port = url.port or usual_ports[url.scheme]
     # Ports 587 and 465 mean TLS, and a password must not leave without it for a slip in the URL.
     starttls = url.scheme == "smtp+tls" or port == 587
-    return MailServer(
-        host=url.hostname or "",
-        port=port,
-        user=unquote(url.username or ""),
-        password=unquote(url.password or ""),
-        starttls=starttls,
-        implicit_tls=not starttls and (url.scheme != "smtp" or port == 465),
-    )
+    try:
+        return MailServer(
+            host=_mail_settings.host(url.hostname or ""),
+            port=port,
+            user=_mail_settings.credential(url.username),
+            password=_mail_settings.credential(url.password),
+            starttls=starttls,
+            implicit_tls=not starttls and (url.scheme != "smtp" or port == 465),
+        )
+    except ValueError as error:
+        raise BadSetting("EMAIL_URL", str(error)) from None
 
 
 def mail_sender(site_host: str) -> str:
     is_domain = site_host.rpartition(".")[2].isalpha()
     domain = site_host if is_domain else "localhost"
-    sender = text("EMAIL_FROM", f"Domination <domination@{domain}>")
-    if not sender.isprintable() or "@" not in parseaddr(sender)[1].strip("@"):
-        raise BadSetting("EMAIL_FROM", "must look like Domination <games@example.org>")
-    return sender
+    try:
+        return _mail_settings.sender(text("EMAIL_FROM", f"Domination <domination@{domain}>"))
+    except ValueError as error:
+        raise BadSetting("EMAIL_FROM", str(error)) from None

@@ -7,6 +7,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.core.mail.backends import smtp
 
 # A server may scan a mail before it answers the final dot. A client that hangs up meanwhile
@@ -82,6 +83,13 @@ class Backend(smtp.EmailBackend):
         client = (_TlsClient if self.use_ssl else _Client)(*arguments, **options)
         client.while_waiting = self._while_waiting
         return client
+
+    def offer_sender(self) -> None:
+        assert self.connection
+        self.connection.ehlo_or_helo_if_needed()
+        code, reply = self.connection.mail(settings.DEFAULT_FROM_EMAIL)
+        if code != 250:
+            raise smtplib.SMTPSenderRefused(code, reply, settings.DEFAULT_FROM_EMAIL)
 
 
 def _base64(text: str) -> str:

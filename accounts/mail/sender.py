@@ -78,6 +78,14 @@ class Sender:
         except OSError as error:  # smtplib's errors, time-outs and TLS
             raise _verdict(error) from error
 
+    def _rehearse(self) -> None:
+        """Go as far as can be gone without a mail: log in, and name the sender."""
+        try:
+            if isinstance(backend := self._connect(), _smtp.Backend):
+                backend.offer_sender()
+        except OSError as error:
+            raise _verdict(error) from error
+
     def close(self) -> None:
         if self._connection is not None:
             with suppress(OSError):  # A rough goodbye takes back nothing that was accepted.
