@@ -133,6 +133,7 @@ AUTH_USER_MODEL = "accounts.User"
 DEFAULT_FROM_EMAIL = SERVER_EMAIL = environment.mail_sender(_site_host)
 EMAIL_TIMEOUT = 15  # without it a silent server holds the sender for good
 if _mail := environment.mail_server():
+    EMAIL_BACKEND = "accounts.mail._smtp.Backend"
     EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
     EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starttls, _mail.implicit_tls

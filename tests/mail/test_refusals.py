@@ -106,7 +106,7 @@ def test_many_refusals_alarm_the_operator_and_stop_nobody(smtp, clock, client, r
     send_due()
     assert (stopped(), problems()) == ([], ["mail_refused"])
     client.force_login(member("Staff", is_staff=True))
-    assert reply in client.get("/staff/").text
+    assert f"Last error: {reply}" in client.get("/staff/").text
     smtp.refusals.clear()
     clock.shift(timedelta(minutes=1))
     assert send_due() >= 4
