@@ -25,9 +25,9 @@ from games.maps import DEFAULT_MAP, built_in_maps
 from games.maps.reading import read_map_file
 from games.models import Game, Status
 from games.models.game import DEFAULT_TURN
+from games.selectors.lobby import open_games
 from games.services import lobby
 from games.services.maps import UPLOADS as MAP_UPLOADS
-from games.services.moderation import blocked_ids
 from games.store._damage import unless_damaged
 from games.store.table import Table, load_table
 
@@ -73,8 +73,7 @@ def list_games(
     """Your games, newest first. With `status=open`, the games that you could join."""
     user = caller(request)
     if status == Status.OPEN:
-        games = Game.objects.filter(status=status, is_public=True)
-        games = games.exclude(players__user__in={user.pk, *blocked_ids(user)})
+        games = open_games(user.pk).exclude(players__user=user)
     else:
         games = Game.objects.filter(players__user=user)
         games = games.filter(status=status) if status else games
