@@ -51,6 +51,10 @@ class Narrator:
     inherited: int = 0
     earlier: Callable[[], "Narrator"] | None = None
 
+    @property
+    def winners_badge(self) -> str:
+        return _badge_for(self.winning_side)
+
     def at(self, seq: int) -> "Narrator":
         """Inherited entries have no undos among them, so a step of the replay does as well."""
         return self.earlier().at(seq) if self.earlier and seq <= self.inherited else self
@@ -226,6 +230,10 @@ class Narrator:
 
     def _island(self, island: str) -> str:
         return self.board.islands[island].name
+
+
+def _badge_for(winning_side: str) -> str:
+    return f"{winning_side} won".strip().capitalize()
 
 
 def percent(chances: int) -> int:

@@ -20,6 +20,8 @@ from games.engine.state import State
 from games.history._index import Index
 from games.models import Actor, LogSummary, UploadedRecord
 from games.models.uploads import STEPS_A_PART
+from games.narration import Narrator
+from games.selectors._narrators import narrator_of
 from games.store.boards import start_of
 from games.store.log import position_at, standing_rows
 from games.store.table import Table
@@ -45,6 +47,7 @@ class Log(ABC):
     def __init__(self, names: Sequence[str], start: State) -> None:
         self.names = names
         self.start = start
+        self.narrator = Narrator(start.board, names)
 
     @cached_property
     def outline(self) -> Outline:
@@ -83,6 +86,8 @@ class GameLog(Log):
     def __init__(self, table: Table) -> None:
         super().__init__(table.names, start_of(table.game))
         self._game = table.game
+        if table.has_started:
+            self.narrator = narrator_of(table)
 
     @property
     def owner(self) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What the replay shows at one step."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -65,22 +65,26 @@ def frame_at(log: Log, step: int) -> Frame:
         lines=next((told.lines for told in nearby if told.step == step), []),
         marks=marks_of(event for each in entries if each.step in marked for event in each.events),
         nearby=nearby,
-        standings=_standings(state, log.names),
+        standings=_standings(state, log.narrator),
         jumps=jumps,
     )
 
 
 def tell(log: Log, entries: Iterable[Entry]) -> list[Told]:
-    narrator = Narrator(log.start.board, log.names)
     return [
-        Told(entry.step, entry.before.round, narrator.lines(entry.events, entry.actor))
+        Told(
+            entry.step,
+            entry.before.round,
+            log.narrator.at(entry.step).lines(entry.events, entry.actor),
+        )
         for entry in entries
     ]
 
 
-def _standings(state: State, names: Sequence[str]) -> list[Standing]:
-    status = {state.seat: "To move", state.winner: "Won"} | dict.fromkeys(state.out, "Out")
+def _standings(state: State, narrator: Narrator) -> list[Standing]:
+    status = {state.seat: "To move", state.winner: narrator.winners_badge}
+    status |= dict.fromkeys(state.out, "Out")
     return [
         Standing(seat, name, status.get(seat, ""), len(state.held_by(seat)), state.hands[seat])
-        for seat, name in enumerate(names)
+        for seat, name in enumerate(narrator.names)
     ]

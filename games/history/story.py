@@ -53,7 +53,7 @@ def story_of(log: Log) -> Story:
     if notes.round not in ends:
         ends[notes.round] = measured(state)
     drawn = _spread(list(ends.items()), _MOST_ROUNDS_DRAWN)
-    narrator, conquests = Narrator(log.start.board, log.names), notes.conquests.items
+    narrator, conquests = log.narrator, notes.conquests.items
     turning = _spread(conquests, _MOST_TURNING_POINTS - len(notes.decisive))
     others = [each for each in conquests if each not in turning][:_MOST_CONQUESTS_LISTED]
     chosen = sorted(
@@ -75,7 +75,9 @@ def story_of(log: Log) -> Story:
 
 def _moment(narrator: Narrator, noted: list[Any], decisive: bool = False) -> Moment:
     step, number, actor, events = noted
-    lines = narrator.lines([each for each in events if each["kind"] != "turn_ended"], actor)
+    lines = narrator.at(step).lines(
+        [each for each in events if each["kind"] != "turn_ended"], actor
+    )
     return Moment(step, number, lines[0].seat, " ".join(map(str, lines)), decisive)
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from games.models import Cause, Game, Outcome, Player
-from games.narration import WAYS_OF_WINNING
+from games.narration import WAYS_OF_WINNING, _badge_for
 from games.selectors._narrators import narrator_of, winning_side
 from games.services._placing import can_be_forgiven, has_played_half
 from games.store.table import Table
@@ -31,7 +31,7 @@ def victor(winner: Player, name: str, is_reader: bool) -> str:
 
 
 def winners_badge(outcome: str, stood_in: bool) -> str:
-    return f"{winning_side(outcome, stood_in)} won".strip().capitalize()
+    return _badge_for(winning_side(outcome, stood_in))
 
 
 def heading_without_winner(game: Game, reader: Player | None) -> str:
