@@ -30,7 +30,7 @@ def instructions(name):
         "hadolint Dockerfile",
         "check-jsonschema --builtin-schema compose-spec compose.yaml",
         "shellcheck .ci/run deploy/build deploy/start"
-        " scripts/lock scripts/serve scripts/setup scripts/test",
+        " scripts/lock scripts/serve scripts/setup scripts/test scripts/test-oldest",
     ],
     ids=lambda command: command.split()[0],
 )
