@@ -12,7 +12,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
 from django.core.cache import cache
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseRedirect,
+    JsonResponse,
+)
 from django.shortcuts import render
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
@@ -31,11 +37,13 @@ _Response = TypeVar("_Response", bound=HttpResponseBase)
 
 
 class _Answer(NamedTuple):
-    status: int
-    headers: dict[str, str]
-    content: bytes
-    cookies: SimpleCookie
-    browser: str
+    """A page's redirect, or else the API's reply."""
+
+    url: str = ""
+    cookies: SimpleCookie | None = None
+    browser: str = ""
+    json: bytes = b""
+    status: int = 200
 
 
 def safe_to_repeat(view: _View) -> _View:
@@ -96,12 +104,16 @@ def _key(request: HttpRequest) -> str | None:
             file.seek(0)  # type: ignore[union-attr]
     else:
         return None
-    whole = ascii([request.get_full_path(), sent])
-    return f"repeat:{salted_hmac('repeat', whole, algorithm='sha256').hexdigest()}"
+    return f"repeat:{_digest([request.get_full_path(), sent])}"
 
 
 def _browser(request: HttpRequest) -> str:
-    return request.COOKIES.get(settings.CSRF_COOKIE_NAME, "")
+    names = settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME
+    return _digest([request.COOKIES.get(name) for name in names])
+
+
+def _digest(values: list[object]) -> str:
+    return salted_hmac("repeat", ascii(values), algorithm="sha256").hexdigest()
 
 
 def _worth_keeping(request: HttpRequest, response: HttpResponseBase) -> _Answer | None:
@@ -110,18 +122,17 @@ def _worth_keeping(request: HttpRequest, response: HttpResponseBase) -> _Answer 
     if _is_api(request):
         if status >= 300 or not isinstance(response, HttpResponse):
             return None
-        headers = {"Content-Type": response["Content-Type"]}
-        return _Answer(status, headers, response.content, SimpleCookie(), "")
+        return _Answer(json=response.content, status=status)
     url = response["Location"] if status in (302, 303) else vars(response).get("repeat_leads_to")
-    return (
-        _Answer(302, {"Location": url}, b"", response.cookies, _browser(request)) if url else None
-    )
+    return _Answer(url, response.cookies, _browser(request)) if url else None
 
 
 def _again(request: HttpRequest, answer: _Answer) -> HttpResponse:
-    response = HttpResponse(answer.content, status=answer.status, headers=answer.headers)
+    if not answer.url:
+        return HttpResponse(answer.json, "application/json", answer.status)
+    response = HttpResponseRedirect(answer.url)
     # A browser drops the first reply when it sends again, and with it a new session or a message.
-    if answer.browser and answer.browser == _browser(request):
+    if answer.cookies and answer.browser == _browser(request):
         response.cookies = answer.cookies
     return response
 

@@ -12,8 +12,10 @@ from accounts.guests import account_required, signed_in_user
 from accounts.mail import unsubscribe as subscriptions
 from accounts.models import MailTopic, User
 from accounts.preferences import PreferencesForm
+from domination_site._repeats import safe_to_repeat
 
 
+@safe_to_repeat
 @require_http_methods(["GET", "HEAD", "POST"])
 @account_required
 def settings_page(request: HttpRequest) -> HttpResponse:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts._naming import user_known_as
 from accounts.guests import account_required, signed_in_user
 from accounts.models import User
+from domination_site._repeats import safe_to_repeat
 from games.engine.errors import Refusal
 from games.forms.players import ReportForm
 from games.models import Game, Message
@@ -18,6 +19,7 @@ from games.selectors.access import visible_table
 from games.services import moderation, notices
 
 
+@safe_to_repeat
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def mute_game(request: HttpRequest, game_id: str) -> HttpResponse:
@@ -40,6 +42,7 @@ def blocked_players(request: HttpRequest) -> HttpResponse:
     return render(request, "games/players/blocked.html", {"blocks": blocks})
 
 
+@safe_to_repeat
 @require_http_methods(["GET", "HEAD", "POST"])
 @account_required
 def block_player(request: HttpRequest, username: str) -> HttpResponse:

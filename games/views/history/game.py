@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.guests import signed_in_user
 from accounts.links import site_link
+from domination_site._repeats import safe_to_repeat
 from games.history.dice_check import check_dice
 from games.history.downloads import record_file
 from games.history.export import record_of
@@ -32,6 +33,7 @@ def record(request: HttpRequest, game_id: str) -> HttpResponse:
     return HttpResponse(content, "application/json", headers={"Content-Disposition": disposition})
 
 
+@safe_to_repeat
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def sharing(request: HttpRequest, game_id: str) -> HttpResponse:

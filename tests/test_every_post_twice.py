@@ -1,0 +1,277 @@
+"""Every route that takes a POST, sent twice. The first acts, and the second does nothing more."""
+
+import json
+from datetime import timedelta
+from functools import cached_property
+
+import pytest
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from django.apps import apps
+from django.contrib import messages
+from django.test import Client
+from django.utils import timezone
+
+from accounts.mail.unsubscribe import Subscription
+from accounts.models import User
+from games.engine.actions import Build
+from games.engine.cards import cards
+from games.models import Player, Report
+from games.services import chat, invitations, lobby, maps, offers, tokens, uploads, vacations
+from games.services.staff import clock_mark
+from tests.lobby.test_maps import CSV
+from tests.support.forms import Sender
+from tests.support.games import RECORDS, act, recorded_game
+from tests.support.mail import PASSWORD, delivered, member, path_in, queued
+from tests.support.scenes import frontier
+from tests.test_route_guards import EXPECTED
+
+pytestmark = pytest.mark.django_db
+
+RECORD = (RECORDS / "stops-on-a-wild-roll.json").read_bytes()
+NEW_PASSWORD = {"password1": "quite another phrase", "password2": "quite another phrase"}
+BOAT = {"do": "build", "piece": "boat", "island": "frosthold"}
+
+
+class World:
+    """Red sends the form, unless a row says otherwise. The rest is made when it is asked for."""
+
+    def __init__(self):
+        self.red, self.blue = member("red", is_staff=True), member("blue")
+        self.sender = Sender(self.red)
+
+    def by(self, user):
+        self.sender = Sender(user)
+        return self
+
+    def first(self, path, **fields):
+        reply = self.sender.send(path, **fields)
+        self.sender.load_page()
+        return reply
+
+    @cached_property
+    def table(self):
+        return frontier(users=[self.red, self.blue], is_public=False)
+
+    def running(self, **fields):
+        return {"game_id": self.table.game.pk, "version": self.table.game.seq, **fields}
+
+    def built(self):
+        self.table = act(self.table, Build("boat", "frosthold"))
+        return self.running()
+
+    def seat(self, **fields):
+        Player.objects.filter(game=self.table.game, user=self.red).update(**fields)
+        return self.running()
+
+    def offer(self, maker):
+        give, get = cards(ore=1), cards(wood=1)
+        return offers.make(self.table.game.pk, maker, give, get)[1].pk
+
+    def open(self, creator, **fields):
+        game = lobby.create_game(creator, lobby.Setup(seats=3)).game
+        if creator == self.blue:
+            invitations.invite(game.pk, creator, "red")
+        return {"game_id": game.pk, **fields}
+
+    def over(self, **fields):
+        game = recorded_game("round-limit", users=[self.red, self.blue]).game
+        return {"game_id": game.pk, **fields}
+
+    def unread(self):
+        chat.say(self.table.game.pk, self.blue, "Hello")
+        return self.running()
+
+    def proven(self, **fields):
+        self.first("/accounts/reauthenticate/", password=PASSWORD)
+        return fields
+
+    def without_password(self):
+        self.red.set_unusable_password()
+        self.red.save()
+        return self.by(self.red)
+
+    def code(self, path, **fields):
+        self.first(path, **fields)
+        return {"code": delivered()[-1].subject.split()[0]}
+
+    def proof_code(self):
+        return self.without_password().code(
+            "/accounts/reauthenticate/code/", recipient=self.red.email
+        )
+
+    def new_password(self):
+        self.first("/accounts/reauthenticate/code/confirm/", **self.proof_code())
+        return NEW_PASSWORD
+
+    def reset_link(self):
+        self.by(None).first("/accounts/password/reset/", email=self.red.email)
+        path = self.sender.client.get(path_in(delivered()[-1])).url
+        return {"path": path, **NEW_PASSWORD}
+
+    def confirmation(self):
+        self.first("/accounts/email/", **self.proven(email="new@example.org", action_add=""))
+        return {"key": EmailConfirmationHMAC(EmailAddress.objects.get(verified=False)).key}
+
+    def refused_mail(self):
+        User.objects.filter(pk=self.red.pk).update(refused_email=self.red.email)
+        return {}
+
+    def token(self):
+        tokens.make_token(self.red, "Old")
+        return {"token_id": self.red.api_tokens.get().pk}
+
+
+def tomorrow():
+    return timezone.localdate() + timedelta(days=1)
+
+
+def visitor(**fields):
+    return lambda w: w.by(None) and fields
+
+
+# A route, and what to fill into its address and send to it.
+ACTS_ONCE = {
+    "accounts/signup/": visitor(username="ada", email="ada@example.org", password1=PASSWORD),
+    "accounts/login/": visitor(login="red", password=PASSWORD),
+    "accounts/login/code/": visitor(email="red@example.org"),
+    "accounts/login/code/confirm/": lambda w: w.by(None).code(
+        "/accounts/login/code/", email=w.red.email
+    ),
+    "accounts/confirm-email/{key}/": World.confirmation,
+    "accounts/password/reset/": visitor(email="red@example.org"),
+    "accounts/password/reset/key/{uidb36}-{key}/": World.reset_link,
+    "accounts/email/": lambda w: w.proven(email="new@example.org", action_add=""),
+    "accounts/password/change/": lambda w: {"oldpassword": PASSWORD, **NEW_PASSWORD},
+    "accounts/password/set/": World.new_password,
+    "accounts/reauthenticate/": lambda w: {"password": PASSWORD},
+    "accounts/reauthenticate/code/": lambda w: w.without_password() and {"recipient": w.red.email},
+    "accounts/reauthenticate/code/confirm/": World.proof_code,
+    "accounts/logout/": lambda w: {},
+    "accounts/name/": lambda w: w.proven(username="scarlet"),
+    "accounts/settings/": lambda w: settings_form(w) | {"confirm_end_turn": ""},
+    "accounts/settings/resume-mail/": World.refused_mail,
+    "accounts/unsubscribe/{token}/": lambda w: {"path": Subscription(w.red, "turn").link},
+    "accounts/tokens/": lambda w: {"name": "My bot"},
+    "accounts/tokens/{token_id}/revoke/": World.token,
+    "accounts/vacation/": lambda w: {"first_day": tomorrow(), "days": 2},
+    "accounts/vacation/{vacation_id}/end/": lambda w: {
+        "vacation_id": vacations.book(w.red, tomorrow(), 2).pk
+    },
+    "accounts/delete/": lambda w: {"proof": PASSWORD},
+    "games/new/": lambda w: {"seats": 2, "turn_minutes": 2880, "access": "open"},
+    "games/play-now/": visitor(),
+    "games/{game_id}/join/": lambda w: w.open(w.blue),
+    "games/{game_id}/leave/": lambda w: w.open(w.red),
+    "games/{game_id}/cancel/": lambda w: w.open(w.red),
+    "games/{game_id}/invite/": lambda w: w.open(w.red, name="blue"),
+    "games/{game_id}/decline/": lambda w: w.open(w.blue),
+    "games/{game_id}/rematch/": World.over,
+    "games/{game_id}/play-on/": lambda w: w.by(None).over(step=20, seat=0, level="easy"),
+    "games/{game_id}/move/": lambda w: w.running(move=json.dumps([BOAT])),
+    "games/{game_id}/undo/": World.built,
+    "games/{game_id}/offer/": lambda w: w.running(give_ore=1, get_wood=1),
+    "games/{game_id}/offer/answer/": lambda w: w.running(accept=w.offer(w.blue)),
+    "games/{game_id}/chat/say/": lambda w: w.running(text="Hello"),
+    "games/{game_id}/chat/read/": World.unread,
+    "games/{game_id}/notes/": lambda w: w.running(notes="Take Anvil", notes_before=""),
+    "games/{game_id}/orders/": lambda w: w.running(roll="on"),
+    "games/{game_id}/option/": lambda w: w.running(option="pause"),
+    "games/{game_id}/share/": lambda w: w.running(shared=1),
+    "games/{game_id}/mute/": lambda w: w.running(muted=1),
+    "maps/": lambda w: {"file": CSV},
+    "maps/{key}/remove/": lambda w: {"key": maps.upload(w.red, CSV, "Strait").pk},
+    "records/": lambda w: {"record": RECORD},
+    "records/{record_id}/remove/": lambda w: {"record_id": uploads.keep_record(w.red, RECORD).pk},
+    "players/{username}/block/": lambda w: {"username": "blue"},
+    "players/{username}/report/": lambda w: {"username": "blue", "reason": "Rude"},
+    "staff/reports/{report_id}/act/": lambda w: {
+        "report_id": Report.objects.create(reporter=w.red, reported=w.blue, reason="Rude").pk,
+        "do": "close_report",
+    },
+    "staff/games/{game_id}/act/": lambda w: w.running(
+        do="extend_deadline", hours=2, clock=clock_mark(w.table.game)
+    ),
+    "staff/players/{user_id}/act/": lambda w: {"user_id": w.blue.pk, "do": "remove_name"},
+    "staff/mail/{kind}/{mail_id}/drop/": lambda w: {"kind": "account", "mail_id": queued().pk},
+    "staff/sign-up-link/": lambda w: {},
+    "api/v1/games": lambda w: {"seats": 2},
+    "api/v1/games/{game_id}/join": lambda w: w.open(w.blue),
+    "api/v1/games/{game_id}/leave": lambda w: w.open(w.red),
+    "api/v1/games/{game_id}/actions": lambda w: w.running(action=BOAT),
+    "api/v1/games/{game_id}/undo": World.built,
+    "api/v1/games/{game_id}/take-back-seat": lambda w: w.seat(stood_in=True),
+    "api/v1/games/{game_id}/offers": lambda w: w.running(give={"ore": 1}, get={"wood": 1}),
+    "api/v1/games/{game_id}/offers/{offer_id}/accept": lambda w: w.running(
+        offer_id=w.offer(w.blue)
+    ),
+    "api/v1/games/{game_id}/offers/{offer_id}/decline": lambda w: w.running(
+        offer_id=w.offer(w.blue)
+    ),
+    "api/v1/games/{game_id}/offers/{offer_id}/withdraw": lambda w: w.running(
+        offer_id=w.offer(w.red)
+    ),
+}
+NOT_SENT = {
+    "admin/": "Django's own. Its forms are stamped like any other.",
+    "accounts/export/": "A download, which only reads.",
+    "api/v1/openapi.json": "It only reads.",
+    "api/v1/": "Always 404.",
+    "api/v1/{rest}": "One of the routes above with a slash at its end, or 404.",
+}
+# A second move is refused by its version, and says so.
+TOLD_SO = {"games/{game_id}/move/", "games/{game_id}/undo/"}
+
+
+def settings_form(world):
+    form = world.sender.client.get("/accounts/settings/").context["form"]
+    return {field.name: field.value() for field in form if field.value()}
+
+
+def stored():
+    return {model: list(model.objects.order_by("pk").values()) for model in apps.get_models()}
+
+
+def errors_in(reply):
+    said = messages.get_messages(reply.wsgi_request)
+    return [str(each) for each in said if each.level == messages.ERROR]
+
+
+def test_every_route_that_takes_a_post_is_listed():
+    posted = {route for route, answers in EXPECTED.items() if "405" not in answers["POST"]}
+    assert posted == {*ACTS_ONCE, *NOT_SENT}
+
+
+@pytest.mark.parametrize("saw_reply", [False, True], ids=["before the reply", "after it"])
+@pytest.mark.parametrize("route", [each for each in ACTS_ONCE if not each.startswith("api/")])
+def test_a_form_sent_twice_acts_once(route, saw_reply):
+    world = World()
+    fields = dict(ACTS_ONCE[route](world))
+    path = fields.pop("path", None) or "/" + route.format(**fields)
+    repeater = world.sender if saw_reply else world.sender.twin()
+    before = stored()
+    first = world.sender.send(path, **fields)
+    once = stored()
+    assert (errors_in(first), first.status_code < 400, once != before) == ([], True, True)
+
+    second = repeater.send(path, **fields)
+    assert stored() == once
+    assert second.status_code < 400
+    assert bool(errors_in(second)) == (route in TOLD_SO)
+    if first.status_code == 302:
+        assert second.url.partition("?")[0] == first.url.partition("?")[0]
+    assert repeater.client.session.items() == world.sender.client.session.items()
+
+
+@pytest.mark.parametrize("route", [each for each in ACTS_ONCE if each.startswith("api/")])
+def test_an_api_request_sent_twice_with_one_key_acts_once(route):
+    world = World()
+    fields = ACTS_ONCE[route](world)
+    token = tokens.make_token(world.red, "Bot")
+    client = Client(headers={"Authorization": f"Bearer {token}", "Idempotency-Key": "1"})
+    request = "/" + route.format(**fields), fields, "application/json"
+    first = client.post(*request)
+    once = stored()
+    second = client.post(*request)
+    assert first.status_code in (200, 201)
+    assert (second.status_code, second.json()) == (first.status_code, first.json())
+    assert stored() == once
