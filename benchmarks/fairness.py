@@ -47,10 +47,10 @@ class _Scene:
 
         Game.objects.update(due_at=timezone.now() + _SOME_DAY)
         Heartbeat.objects.all().delete()
-        hog, ann, ben = (make_user(f"{name}-{who}") for who in ("hog", "ann", "ben"))
+        hog, ann, *pair = (make_user(f"{name}-{who}") for who in ("hog", "ann", "ben", "cat"))
         self.load = [_bots_turn(big_game([hog], 600 + n, bots=("hard",))) for n in range(_GAMES)]
         self.bots = [_bots_turn(big_game([ann], 2, bots=("normal",))) for _ in range(tries)]
-        self.clocks = [past_setup(users=[ann, ben]) for _ in range(tries)]
+        self.clocks = [past_setup(users=pair) for _ in range(tries)]
 
     def measure(self, way: str) -> None:
         from games.models import Game, Heartbeat

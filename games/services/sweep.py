@@ -80,7 +80,8 @@ def _attend(due: Due, think_until: float | None) -> None:
             timeouts.check_clock(table, player)
             autopilot.play_routine(table)
     if think_until is not None:
-        table = _play_on(table, turn_seq, think_until)
+        # On a busy machine, loading the game could use up every go.
+        table = _play_on(table, turn_seq, max(think_until, time.monotonic() + _GO_SECONDS / 2))
     if autopilot.is_flying(table, turn_seq):
         # It gives up the claim but keeps its place, so that a turn once begun is finished first.
         Game.objects.filter(pk=due.game_id, due_at=table.game.due_at).update(due_at=due.since)
