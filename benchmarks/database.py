@@ -1,7 +1,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import django
 from django.conf import settings
@@ -17,12 +17,22 @@ from tests.support.smtp import Smtp
 @contextmanager
 def throwaway_site() -> Iterator[Postgres]:
     """Set Django up with the site's real settings on a new PostgreSQL. Once in a process."""
-    with Postgres(durable=True) as postgres, tempfile.TemporaryDirectory() as folder:
+    with Postgres(durable=True) as postgres, _set_up(DATABASE_URL=postgres.new_database()):
+        yield postgres
+
+
+def throwaway_sqlite_site() -> AbstractContextManager[None]:
+    return _set_up()
+
+
+@contextmanager
+def _set_up(**variables: str) -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder:
         for name in SITE_VARIABLES:
             os.environ.pop(name, None)
         os.environ.update(
+            variables,
             DJANGO_SETTINGS_MODULE="domination_site.settings",
-            DATABASE_URL=postgres.new_database(),
             DOMINATION_DATA=folder,
             STATIC_ROOT=f"{folder}/static",
             ALLOWED_HOSTS="testserver",
@@ -31,7 +41,7 @@ def throwaway_site() -> Iterator[Postgres]:
         django.setup()
         call_command("migrate", verbosity=0)
         call_command("collectstatic", interactive=False, verbosity=0)
-        yield postgres
+        yield
         connections.close_all()
 
 

@@ -15,6 +15,7 @@ from django.urls import get_resolver
 from games.engine.cards import cards
 from games.services import offers, tokens, uploads
 from tests.support.games import RECORDS, SECRET, all_rows, make_user, past_setup
+from tests.support.routes import routes
 
 ROLES = ("mover", "waiting", "outsider", "visitor")
 TITLE = "Hush-hush"
@@ -138,18 +139,6 @@ TABLE = """
 /staff/mail/{kind}/{mail_id}/drop/                  | 405             | 403 403 403 in
 /staff/sign-up-link/                                | 405             | 403 403 403 in
 """
-
-
-def routes(patterns, prefix=""):
-    for entry in patterns:
-        route = prefix + str(entry.pattern)
-        if route.startswith("admin/"):  # one guard for them all; tests/staff goes inside
-            yield "admin/"
-        elif hasattr(entry, "url_patterns"):
-            yield from routes(entry.url_patterns, route)
-        else:
-            braced = re.sub(r"\(\?P<(\w+)>.*?\)|<(?:int:)?(\w+)>", r"{\1\2}", route)
-            yield braced.replace("^", "").rstrip("$")
 
 
 ROWS = [[cell.split() for cell in line.split("|")] for line in TABLE.strip().splitlines()]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from ninja import Router
 
 from games.api import schemas
@@ -13,7 +13,7 @@ from games.api.schemas import or_error
 from games.engine.action_format import read_action
 from games.engine.board_format import board_to_json
 from games.engine.cards import cards_to_json, read_cards
-from games.history.export import record_of
+from games.history._record_reply import record_reply
 from games.models import Player
 from games.selectors.access import visible_table
 from games.services import orders, play, timeouts
@@ -34,8 +34,9 @@ def get_game(request: HttpRequest, game_id: str, key: str = "") -> schemas.Game:
 
 
 @router.get("/games/{game_id}/record", response=_JSON_OBJECT)
-def get_record(request: HttpRequest, game_id: str, key: str = "") -> JsonResponse:
-    return JsonResponse(record_of(visible_table(game_id, caller(request).pk, key)))
+def get_record(request: HttpRequest, game_id: str, key: str = "") -> HttpResponseBase:
+    user_id = caller(request).pk
+    return record_reply(visible_table(game_id, user_id, key), user_id)
 
 
 @router.get("/games/{game_id}/map", response=_JSON_OBJECT)

@@ -3,7 +3,6 @@
 import codecs
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator
 from datetime import UTC
@@ -12,7 +11,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from accounts.links import site_link
 from accounts.models import User
-from games.history.export import record_of
+from games.history._record_text import in_pieces
+from games.history.export import record_in_pieces
 from games.history.listing import ListedGame, listed_games
 from games.models import Result
 from games.store._damage import unless_damaged
@@ -46,13 +46,8 @@ class _Pipe(io.RawIOBase):
 
 def record_file(record: dict[str, Any]) -> bytes:
     """JSON with an action to a line."""
-    heading = [
-        f" {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)},\n"
-        for key, value in record.items()
-        if key != "actions"
-    ]
-    actions = ",\n".join(f"  {json.dumps(each, ensure_ascii=False)}" for each in record["actions"])
-    return f'{{\n{"".join(heading)} "actions": [\n{actions}\n ]\n}}\n'.encode()
+    heading = {key: value for key, value in record.items() if key != "actions"}
+    return b"".join(in_pieces(heading, record["actions"]))
 
 
 def records_zip(user: User) -> Iterator[bytes]:
@@ -76,7 +71,7 @@ def results_csv(user: User) -> Iterator[bytes]:
 def _record_files(user: User) -> Iterator[tuple[str, bytes]]:
     started = user.seats.filter(game__started_at__isnull=False).order_by("game__started_at")
     for game_id in list(started.values_list("game", flat=True)):
-        if file := unless_damaged(game_id, lambda pk: record_file(record_of(load_table(pk)))):
+        if file := unless_damaged(game_id, lambda pk: b"".join(record_in_pieces(load_table(pk)))):
             yield f"records/{game_id}.json", file
         else:
             yield f"records/{game_id}-unreadable.txt", _UNREADABLE

@@ -1,21 +1,41 @@
 """A game as a record, for the API and every download."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
 from games.engine.board_format import board_to_json
 from games.engine.records import FORMAT
+from games.history._record_text import in_pieces
 from games.maps import built_in_maps
 from games.store.boards import board_of
-from games.store.log import standing_actions
+from games.store.log import standing_rows
 from games.store.table import Table
 
 
 def record_of(table: Table) -> dict[str, Any]:
+    return {**_heading(table), "actions": list(_actions(table))}
+
+
+def record_in_pieces(table: Table) -> Iterator[bytes]:
+    return in_pieces(_heading(table), _actions(table))
+
+
+def _actions(table: Table) -> Iterator[dict[str, Any]]:
+    for request, actor, at in standing_rows(table.game, ("request", "actor", "at")):
+        yield {
+            "seat": request["seat"],
+            "do": request["do"],
+            **request,
+            "by": actor,
+            "at": _stamp(at),
+        }
+
+
+def _heading(table: Table) -> dict[str, Any]:
     game = table.game
     unchanged = game.map_key and _is_still_built_in(game.map_key, game.map_id)
-    entries = standing_actions(game).values_list("request", "actor", "at")
     record = {
         "format": FORMAT,
         "rules_version": game.rules_version,
@@ -29,10 +49,6 @@ def record_of(table: Table) -> dict[str, Any]:
         "house_rules": game.house_rules or None,
         "dice_hash": game.dice_hash,
         "dice_seed": game.dice_seed,
-        "actions": [
-            {"seat": request["seat"], "do": request["do"], **request, "by": actor, "at": _stamp(at)}
-            for request, actor, at in entries
-        ],
     }
     return {key: value for key, value in record.items() if value is not None}
 

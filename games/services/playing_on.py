@@ -4,13 +4,15 @@ from django.db import transaction
 
 from accounts.models import User
 from games.engine.errors import Refusal
-from games.engine.position import fold
-from games.models import Actor, Game, Player
+from games.models import Game, Player
 from games.services import endings, lobby, turns
 from games.services.locking import locked
 from games.store.boards import board_of, rules_of
-from games.store.log import standing_actions
+from games.store.log import copy_log, position_at, standing_actions
 from games.store.table import Table
+
+# The log is copied while the database is locked. Real games have a few hundred entries.
+MAX_ENTRIES_COPIED = 10_000
 
 
 def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
@@ -19,6 +21,17 @@ def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
         raise Refusal("not_over", "You can play on from a game once it is over.")
     if not 0 <= seat < source.seats:
         raise Refusal("no_such_seat", "That game has no such seat.")
+    seq = standing_actions(source).filter(seq__lte=seq).values_list("seq", flat=True).last() or 0
+    state = position_at(source, seq)
+    if state.phase == "over":
+        raise Refusal("game_over", "The game is over at that point. Choose an earlier one.")
+    if seat in state.out:
+        raise Refusal("out_of_game", "That seat is out of the game by then. Choose another.")
+    if seq > MAX_ENTRIES_COPIED:
+        raise Refusal(
+            "too_late_in_game",
+            f"You can play on only from a game's first {MAX_ENTRIES_COPIED:,} actions.",
+        )
     setup = lobby.Setup(
         seats=source.seats,
         bots=(level,) * (source.seats - 1),
@@ -32,13 +45,8 @@ def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
         for each in range(source.seats):
             table.add_player(Player(user=user) if each == seat else Player(bot=level))
         lobby.set_up(table)
-        for old in standing_actions(source).filter(seq__lte=seq):
-            outcome = fold(table.state, old.changes), old.events
-            table.append(old.seat, Actor(old.actor), old.request, outcome).at = old.at
-        if table.state.phase == "over":
-            raise Refusal("game_over", "The game is over at that point. Choose an earlier one.")
-        if seat in table.state.out:
-            raise Refusal("out_of_game", "That seat is out of the game by then. Choose another.")
+        copy_log(source, table.game, seq)
+        table.lay_out(state)
         for gone in table.state.out:
             endings.mark_left(table, table.players[gone])
         table.players[seat].last_move_seq = table.game.inherited = table.game.seq

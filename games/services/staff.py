@@ -48,15 +48,16 @@ def clock_mark(game: Game) -> str:
     return f"{game.turn_seq}/{game.clock_spent.total_seconds()}"
 
 
-@transaction.atomic
 def rebuild_game(staff: User, game_id: str, reason: str) -> None:
+    def note(game: Game) -> None:
+        game.sweep_error = ""
+        _log(staff, _Kind.REBUILD_GAME, reason, game=game)
+
     try:
-        game = repair.rebuild(game_id).game
+        repair.rebuild(game_id, note)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         logger.exception("game=%s: couldn't be rebuilt", game_id)
         raise Refusal("damaged_log", f"The log itself is damaged: {error!r}") from error
-    Game.objects.filter(pk=game_id).update(sweep_error="")
-    _log(staff, _Kind.REBUILD_GAME, reason, game=game)
 
 
 @transaction.atomic

@@ -53,9 +53,14 @@ def position_at(game: Game, seq: int) -> State:
     return state
 
 
-def fold_log(game: Game) -> Iterator[tuple[Action, State]]:
-    """Every entry with the position after it, trusting no snapshot."""
-    state, log, after = start_of(game), Action.objects.filter(game=game).order_by("seq"), -1
+def fold_log(
+    game: Game, after: int = 0, state: State | None = None
+) -> Iterator[tuple[Action, State]]:
+    """Every entry with the position after it, trusting no snapshot.
+
+    To begin later, give an entry's `seq` and the position after it.
+    """
+    state, log = state or start_of(game), Action.objects.filter(game=game).order_by("seq")
     while entries := list(log.filter(seq__gt=after)[:_ROWS_A_QUERY]):
         for entry in entries:
             state, after = fold(state, entry.changes), entry.seq

@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 _View = Callable[..., HttpResponseBase]
 _LISTED = 20
+_ENTRIES_CHECKED = 2000
 _LOG = StaffAction.objects.select_related("staff", "game", "user").order_by("-pk")
 _OPEN_REPORTS = Report.objects.filter(closed_at=None).order_by("pk")
 
@@ -110,6 +111,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "subject": subject,
         "players": subject.players.select_related("user").order_by("seat", "pk"),
         "differences": _differences(game_id),
+        "checked": _ENTRIES_CHECKED,
         "clock": clock_mark(subject),
         "page": Paginator(chat, 50).get_page(request.GET.get("page")),
         "entries": _LOG.filter(game=subject)[:_LISTED],
@@ -132,7 +134,7 @@ def player(request: HttpRequest, user_id: int) -> HttpResponse:
 
 def _differences(game_id: str) -> list[str]:
     try:
-        return repair.differences(game_id)
+        return repair.differences(game_id, latest=_ENTRIES_CHECKED)
     except Exception as error:  # A broken game is what this page is for.
         logger.exception("game=%s: couldn't be compared with its log", game_id)
         return [f"it can't be read: {error!r}"]

@@ -5,7 +5,7 @@ every time. It stops in round 112, with seat 0 building. Only `big_game` needs D
 """
 
 from functools import cache
-from itertools import islice
+from itertools import count, islice
 
 from games.engine import actions
 from games.engine.board_format import board_to_json, read_board
@@ -51,9 +51,10 @@ def big_board():
     return read_board({**heading, "islands": islands, "lanes": lanes})
 
 
-def big_steps(length=LENGTH):
-    """The engine's Steps. Any length will do: past LENGTH, the armies only grow."""
-    return islice(_play(), length)
+def big_steps(length=LENGTH, idle=False):
+    """The engine's Steps. Any length will do: past LENGTH the armies grow, or else, if `idle`,
+    both sides only roll and end their turns."""
+    return islice(_play(idle), length)
 
 
 @cache
@@ -63,7 +64,7 @@ def big_state(length=LENGTH):
     return state
 
 
-def big_record(length=LENGTH):
+def big_record(length=LENGTH, idle=False):
     """As a JSON value."""
     return {
         "format": 1,
@@ -71,11 +72,11 @@ def big_record(length=LENGTH):
         "players": ["Red", "Blue"],
         "dice_hash": dice_hash(SECRET),
         "dice_seed": SECRET.hex(),
-        "actions": [entry_to_json(*step[:3]) for step in big_steps(length)],
+        "actions": [entry_to_json(*step[:3]) for step in big_steps(length, idle)],
     }
 
 
-def big_game(users=None, length=LENGTH, **setup):
+def big_game(users=None, length=LENGTH, idle=False, **setup):
     """The running game on the site, as a Table. `users` and `setup` are as for `start_game`."""
     from games.models import Action, Actor
     from games.services import turns
@@ -85,7 +86,7 @@ def big_game(users=None, length=LENGTH, **setup):
     with locked(start_game(2, users, board=big_board(), **setup).game.pk) as table:
         game = table.game
         game.dice_secret = SECRET.hex()
-        for step in big_steps(length):
+        for step in big_steps(length, idle):
             player = table.players[step.seat]
             actor = Actor.BOT if player.bot else Actor.PLAYER
             table.append(step.seat, actor, entry_to_json(*step[:3]), (step.state, step.events))
@@ -102,11 +103,12 @@ def _id(column, row):
     return f"i{column:02}{row}"
 
 
-def _play():
+def _play(idle):
     state, drawn, made = new_game(big_board(), seats=2), 0, 0
-    while True:
+    for number in count():
         seat, dice = state.seat, SecretDice(SECRET, drawn)
-        action = _choose(state, seat) if made < _MOST_A_TURN else actions.EndTurn()
+        done = made >= _MOST_A_TURN or (idle and number >= LENGTH and state.phase == "building")
+        action = actions.EndTurn() if done else _choose(state, seat)
         state, events = apply(state, seat, action, dice)
         drawn, made = drawn + len(dice.drawn), (made + 1) * (state.seat == seat)
         yield Step(seat, action, dice.drawn, events, state)

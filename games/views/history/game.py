@@ -2,7 +2,8 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
@@ -10,9 +11,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.guests import signed_in_user
 from accounts.links import site_link
 from domination_site._repeats import safe_to_repeat
+from games.history._record_reply import needs_an_account, record_reply
 from games.history.dice_check import check_dice
-from games.history.downloads import record_file
-from games.history.export import record_of
 from games.services import lobby
 from games.views.history.subject import game_subject, subject_of, table_asked_for
 
@@ -27,10 +27,14 @@ def dice(request: HttpRequest, game_id: str = "") -> HttpResponse:
 
 
 @require_safe
-def record(request: HttpRequest, game_id: str) -> HttpResponse:
-    content = record_file(record_of(table_asked_for(request, game_id)))
+def record(request: HttpRequest, game_id: str) -> HttpResponseBase:
+    table = table_asked_for(request, game_id)
+    if needs_an_account(table) and not request.user.is_authenticated:
+        return redirect_to_login(request.get_full_path())
+    reply = record_reply(table, request.user.pk)
     disposition = content_disposition_header(True, f"domination-{game_id}.json")
-    return HttpResponse(content, "application/json", headers={"Content-Disposition": disposition})
+    reply["Content-Disposition"] = str(disposition)
+    return reply
 
 
 @safe_to_repeat

@@ -55,7 +55,8 @@ def upload_record(request: HttpRequest) -> HttpResponse:
         else:
             last = {"step": upload.outline["length"]}
             return redirect(reverse("upload_replay", args=[upload.pk], query=last))
-    kept = user.records.only("owner", "players", "uploaded_at").order_by("-uploaded_at")
+    whole = user.records.filter(is_whole=True)
+    kept = whole.only("owner", "players", "uploaded_at").order_by("-uploaded_at")
     context = {"form": form, "uploads": kept, "most": uploads.UPLOADS_KEPT}
     return render(request, "history/upload.html", context)
 

@@ -18,12 +18,12 @@ from games.forms.history import PlayOnForm
 from games.history.logs import GameLog
 from games.history.replay import frame_at
 from games.history.story import story_of
-from games.services import playing_on
+from games.services import _summaries, playing_on
 from games.views.history.subject import game_subject, subject_of, table_asked_for
 
 PLAYING_ON = Limit("play-on", 30, timedelta(hours=1), "You have started many games from replays.")
-# A story reads the whole log, which for the longest records takes seconds.
-_LONG_LOG = 5000
+# Working out a story that takes more than one request.
+_LONG_LOG = _summaries.STRETCH
 LONG_STORIES = Limit(
     "long-stories", 10, timedelta(minutes=1), "This story is long to work out.", per_process=True
 )
@@ -34,6 +34,7 @@ LONG_STORIES = Limit(
 def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
     subject = subject_of(request, game_id, record_id)
     log = subject.log
+    _summaries.keep_index(log)
     if "seq" in request.GET and isinstance(log, GameLog):
         return redirect(f"{subject.step_link}{log.step_of(_count(request.GET['seq']))}")
     frame = frame_at(log, min(_count(request.GET.get("step", "")), log.outline.length))
@@ -51,10 +52,15 @@ def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
 @require_safe
 def story(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
     subject = subject_of(request, game_id, record_id)
-    if subject.log.outline.length > _LONG_LOG:
+    log = subject.log
+    _summaries.keep_index(log)
+    if _summaries.unread(log) > _LONG_LOG:
         LONG_STORIES.spend(visitor_key(request))
-    context = {"subject": subject, "story": story_of(subject.log)}
-    return render(request, "history/story.html", context)
+    if _summaries.read_on(log):
+        return render(request, "history/story.html", {"subject": subject, "story": story_of(log)})
+    length = log.outline.length
+    context = {"subject": subject, "length": length, "read": length - _summaries.unread(log)}
+    return render(request, "history/story_progress.html", context)
 
 
 @require_POST
@@ -64,11 +70,11 @@ def play_on(request: HttpRequest, game_id: str) -> HttpResponse:
     if not form.is_valid() or form.cleaned_data["step"] > log.outline.length:
         raise BadRequest("There is no such position, seat or bot.")
     step, seat, level = (form.cleaned_data[name] for name in ("step", "seat", "level"))
-    user = user_or_new_guest(request)
+    user, seq = user_or_new_guest(request), log.seq_of(step)
     try:
         with transaction.atomic():
             PLAYING_ON.spend(user.pk)
-            new = playing_on.play_on(user, table.game, log.seq_of(step), seat, level)
+            new = playing_on.play_on(user, table.game, seq, seat, level)
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect(f"{game_subject(request, table).step_link}{step}")

@@ -72,7 +72,7 @@ def subject_of(request: HttpRequest, game_id: str = "", record_id: str = "") -> 
         if not table.has_started:
             raise Http404("This game hasn't started.")
         return game_subject(request, table)
-    upload = get_object_or_404(UploadedRecord, pk=record_id)
+    upload = get_object_or_404(UploadedRecord, pk=record_id, is_whole=True)
     return Subject(
         log=UploadLog(upload),
         replay_path=reverse("upload_replay", args=[upload.pk]),

@@ -1,0 +1,122 @@
+"""One player with the most of everything that the limits allow. Import once Django is set up."""
+
+import json
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.actions import Resign
+from games.engine.board import Board
+from games.engine.board_format import MAX_NAME_LENGTH
+from games.engine.cards import cards
+from games.engine.records import MAX_RECORD_ACTIONS
+from games.engine.state import Holding
+from games.models import Game, LogSummary, Message, Report, UploadedMap
+from games.services import lobby, maps, offers, tokens, uploads
+from games.store.boards import keep_copy
+from games.store.table import Table
+from tests.support import big
+from tests.support import games as fixtures
+
+PASSWORD = "a long enough password"
+
+# The fixtures have no annotations.
+_big: Any = big
+_games: Any = fixtures
+
+
+class HeavySite(NamedTuple):
+    session: str
+    token: str
+    games: dict[str, tuple[str, int]]  # an id and a version, by what the game is
+    arguments: dict[str, dict[str, object]]  # for each name in a route, its values by what they are
+
+
+def build(quick: bool) -> HeavySite:
+    longest, many = (10_000, 12) if quick else (MAX_RECORD_ACTIONS, lobby.MAX_GAMES_A_USER - 10)
+    red = _games.make_user("red", is_staff=True)
+    red.set_password(PASSWORD)
+    red.save()
+    boards = [_dense_board(number) for number in range(3 if quick else maps.MAX_MAPS_A_USER)]
+    own_maps = [UploadedMap.objects.create(owner=red, copy=keep_copy(each)) for each in boards]
+    for number in range(many):
+        _crowded(boards[number % len(boards)])
+    for number in range(12):
+        _ended(_crowded(boards[number % len(boards)]))
+        lobby.create_game(_games.make_user("host"), lobby.Setup(board=boards[number % len(boards)]))
+    tables = {
+        "BIG": _big.big_game(),
+        "BIG, ended": _ended(_big.big_game()),
+        "longest": _ended(_big.big_game(length=longest, idle=True)),
+        "crowded": _crowded(boards[0]),
+        "open": lobby.create_game(red, lobby.Setup(board=boards[0], seats=4)),
+    }
+    game = tables["BIG"].game
+    _, offer = offers.make(game.pk, red, cards(wood=1), cards(brick=1))
+    author, blue = tables["BIG"].players[1], _games.make_user("blue")
+    Message.objects.bulk_create(
+        Message(game=game, author=author, text="word " * 100) for _ in range(2000)
+    )
+    report = Report.objects.create(reporter=red, reported=blue, game=game, reason="x")
+    records = {
+        "longest": _upload(red, longest, idle=True),
+        "most armies": _upload(red, longest, idle=False),
+        "story not stored": _upload(red, longest, idle=True),
+    }
+    LogSummary.objects.filter(record=records["story not stored"]).delete()
+    Game.objects.filter(ended_at=None).update(due_at=timezone.now())
+    client = Client()
+    client.force_login(red)
+    token = tokens.make_token(red, "benchmark")
+    return HeavySite(
+        client.cookies["sessionid"].value,
+        token,
+        {name: (table.game.pk, _games.fresh(table).game.seq) for name, table in tables.items()},
+        {
+            "record_id": dict(records),
+            "key": {"densest": own_maps[0].pk},
+            "offer_id": {"": offer.pk},
+            "report_id": {"": report.pk},
+            "token_id": {"": red.api_tokens.get().pk},
+            "user_id": {"red": red.pk, "blue": blue.pk},
+            "username": {"red": "red", "blue": "blue"},
+            **{name: {"": "x"} for name in ("uidb36", "token", "rest", "kind")},
+            **{name: {"": 1} for name in ("mail_id", "vacation_id")},
+        },
+    )
+
+
+def _dense_board(number: int) -> Board:
+    """As many islands as may be, with the longest names and a lane between any two."""
+    grid: Board = _big.big_board()
+    islands = {
+        key: replace(island, name=island.name.ljust(MAX_NAME_LENGTH, "x"))
+        for key, island in grid.islands.items()
+    }
+    lanes = tuple(combinations(islands, 2))
+    return replace(grid, name=f"Dense {number}", islands=islands, lanes=lanes)
+
+
+def _crowded(board: Board) -> Table:
+    """Every island held and armed, one of them with 10,000 armies, and seat 0 in combat."""
+    table: Table = _games.past_setup(board=board)
+    free = [island for island in board.islands if island not in table.state.islands]
+    holdings = {
+        island: Holding(place % 2, False, "city", True, 2, (0,) * (8 if place else 10_000))
+        for place, island in enumerate(free)
+    }
+    table = _games.arrange(table, holdings, {0: (99,) * 5}, phase="building")
+    return table
+
+
+def _ended(table: Table) -> Table:
+    ended: Table = _games.act(table, Resign(), user=table.players[1].user)
+    return ended
+
+
+def _upload(user: User, length: int, idle: bool) -> str:
+    return uploads.keep_record(user, json.dumps(_big.big_record(length, idle)).encode()).pk

@@ -1,0 +1,178 @@
+"""What is dear about a long log is done once, in stretches, and never under the write lock."""
+
+import json
+from contextlib import contextmanager
+from unittest import mock
+
+import pytest
+from django.db import DatabaseError, connection
+from django.test.utils import CaptureQueriesContext
+
+from games.engine.actions import BankTrade, Resign
+from games.engine.errors import Refusal
+from games.history import _notes, _record_reply
+from games.history.downloads import record_file
+from games.history.export import record_of
+from games.history.logs import GameLog
+from games.history.story import story_of
+from games.models import Action, LogSummary, RecordPart, UploadedRecord
+from games.services import _summaries, play, playing_on, repair, uploads
+from games.store import log as stored_log
+from tests.support.api import Caller
+from tests.support.big import big_record
+from tests.support.games import (
+    RECORDS,
+    act,
+    arrange,
+    fresh,
+    make_user,
+    pass_turn,
+    past_setup,
+    recorded_game,
+    take_income,
+)
+from tests.support.history import client_of
+
+pytestmark = pytest.mark.django_db
+
+FOUR = "four-players-elimination"
+
+
+@pytest.fixture
+def short_stretches(monkeypatch):
+    monkeypatch.setattr(_summaries, "STRETCH", 100)
+    monkeypatch.setattr(_summaries, "_WORTH_STORING", 2)
+
+
+@contextmanager
+def steps_read():
+    with mock.patch.object(_notes, "count_luck", wraps=_notes.count_luck) as spy:
+        yield spy
+
+
+def upload():
+    return uploads.keep_record(make_user("red"), (RECORDS / f"{FOUR}.json").read_bytes())
+
+
+def undo(table):
+    return play.undo(table.game.pk, table.mover.user, table.game.seq)
+
+
+def with_an_undo():
+    table = arrange(take_income(past_setup()), hands={0: (9,) * 5})
+    return act(undo(act(table, BankTrade("ore", "wood"))), BankTrade("wool", "wood"))
+
+
+def test_an_uploads_story_is_ready_at_once(client):
+    record = upload()
+    with steps_read() as spy:
+        story = client.get(f"/records/{record.pk}/story/").context["story"]
+    assert spy.call_count == 0
+    LogSummary.objects.all().delete()
+    assert story == client.get(f"/records/{record.pk}/story/").context["story"]
+
+
+@pytest.mark.parametrize("kind", ["game", "upload without notes"])
+def test_a_long_story_shows_its_progress_and_is_then_kept(client, short_stretches, kind):
+    table = recorded_game(FOUR)
+    whole = story_of(GameLog(table))
+    path = f"/games/{table.game.pk}/story/" if kind == "game" else f"/records/{upload().pk}/story/"
+    LogSummary.objects.all().delete()
+    for read in (100, 200, 300):
+        assert f'max="{table.game.seq}" value="{read}"' in client.get(path).text
+    client.get(path)
+    with steps_read() as spy:
+        story = client.get(path).context["story"]
+    assert spy.call_count == 0
+    assert [each.rows for each in story.figures] == [each.rows for each in whole.figures]
+    assert [each.step for each in story.turning_points] == [e.step for e in whole.turning_points]
+    assert [(e.cards, e.wins) for e in story.luck] == [(e.cards, e.wins) for e in whole.luck]
+
+
+def test_nothing_is_stored_of_names_or_of_moves_that_can_still_be_undone(client, short_stretches):
+    table = pass_turn(act(with_an_undo(), play.EndTurn()))
+    table = act(take_income(table), BankTrade("ore", "wood"))
+    client.get(f"/games/{table.game.pk}/story/")
+    stored = LogSummary.objects.get()
+    assert stored.index["skipped"]
+    assert not any(f'"{name}"' in json.dumps(stored.story) for name in table.names)
+    log = GameLog(undo(table))
+    kept = log.outline, story_of(log), log.seq_of(log.outline.length)
+    stored.delete()
+    log = GameLog(fresh(table))
+    assert kept == (log.outline, story_of(log), log.seq_of(log.outline.length))
+
+
+def test_the_notes_on_thousands_of_rounds_stay_small_and_span_them_all(client):
+    raw = json.dumps(big_record(8000, idle=True)).encode()
+    record = uploads.keep_record(make_user("red"), raw)
+    story = client.get(f"/records/{record.pk}/story/").context["story"]
+    rounds = [number for number, _ in story.figures[0].rows]
+    assert (len(rounds), rounds[0]) == (120, 0)
+    assert rounds[-1] >= story.state.round - 1 > 700
+    assert len(json.dumps(LogSummary.objects.get().story)) < 20_000
+
+
+def test_an_upload_that_breaks_off_leaves_nothing(monkeypatch):
+    monkeypatch.setattr(LogSummary.objects, "create", mock.Mock(side_effect=DatabaseError))
+    with pytest.raises(DatabaseError):
+        upload()
+    assert (UploadedRecord.objects.count(), RecordPart.objects.count()) == (0, 0)
+
+
+def test_playing_on_takes_as_many_statements_from_late_as_from_early(monkeypatch):
+    source, counts = recorded_game(FOUR).game, []
+    for seq in (30, 300):
+        with CaptureQueriesContext(connection) as queries:
+            playing_on.play_on(make_user("red"), source, seq, source.winner, "easy")
+        counts.append(sum("games_action" in each["sql"] for each in queries))
+    assert counts[0] == counts[1]
+    monkeypatch.setattr(playing_on, "MAX_ENTRIES_COPIED", 299)
+    with pytest.raises(Refusal, match="first 299 actions"):
+        playing_on.play_on(make_user("red"), source, 300, source.winner, "easy")
+
+
+def test_playing_on_past_an_undo_gives_the_same_record_from_any_entry():
+    table = with_an_undo()
+    source = act(table, Resign())
+    actions = record_of(source)["actions"]
+    for back, left_out in ((0, 1), (1, 2), (2, 2)):
+        new = playing_on.play_on(make_user("gold"), source.game, table.game.seq - back, 0, "easy")
+        assert record_of(fresh(new))["actions"] == actions[:-left_out]
+        assert repair.differences(new.game.pk) == []
+
+
+def test_a_very_long_record_is_a_limited_download_for_those_signed_in(client, monkeypatch):
+    monkeypatch.setattr(_record_reply, "_LONG", 100)
+    monkeypatch.setattr(stored_log, "_ROWS_A_QUERY", 7)
+    table, red = recorded_game(FOUR), Caller("red")
+    path = f"games/{table.game.pk}/record"
+    assert "/login/" in client.get(f"/{path}/").url
+    for reply in (client_of("red").get(f"/{path}/"), red.get(path)):
+        assert reply.streaming
+        assert reply.getvalue() == record_file(record_of(table))
+    assert len(record_of(table)["actions"]) == table.game.seq
+    assert [red.get(path).status_code for _ in range(29)] == [200] * 28 + [429]
+
+
+@pytest.mark.parametrize("work", [repair.differences, repair.rebuild])
+def test_a_log_is_folded_before_the_game_is_locked(monkeypatch, work):
+    game, outside, depths = recorded_game(FOUR).game, len(connection.atomic_blocks), []
+
+    def fold(state, changes, real=stored_log.fold):
+        depths.append(len(connection.atomic_blocks))
+        return real(state, changes)
+
+    monkeypatch.setattr(stored_log, "fold", fold)
+    work(game.pk)
+    assert depths == [outside] * game.seq
+
+
+def test_a_check_of_the_latest_entries_finds_only_their_faults():
+    game = recorded_game(FOUR).game
+    assert repair.differences(game.pk, latest=100) == []
+    Action.objects.filter(seq__in=(100, 300)).update(snapshot={})
+    assert repair.differences(game.pk, latest=100) == [
+        "the snapshot at entry 300 differs from the log"
+    ]
+    assert len(repair.differences(game.pk)) == 2
