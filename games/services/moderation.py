@@ -12,7 +12,7 @@ from games.models import Block, Game, Invitation, Message, Report, Status
 from games.models.moderation import MAX_REASON_LENGTH
 from games.selectors import _blocks
 from games.services import lobby
-from games.services.locking import locked
+from games.services._many_games import change_each
 from games.services.texts import clean_text
 from games.store.table import Table
 
@@ -38,9 +38,7 @@ def block(user: User, other: User) -> None:
         Invitation.objects.filter(inviter=user, invitee=other, game__status=Status.OPEN).delete()
     shared = user.seats.filter(game__players__user=other)
     affected = shared.filter(Q(game__ended_at=None) | Q(unread_messages__gt=0))
-    for game_id in list(affected.values_list("game", flat=True)):
-        with locked(game_id) as table:
-            _part(table, user, other)
+    change_each(affected.values_list("game", flat=True), lambda table: _part(table, user, other))
 
 
 def _part(table: Table, user: User, other: User) -> None:

@@ -13,9 +13,10 @@ from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Status, Vacation
 from games.services import clocks
+from games.services._many_games import change_each
 from games.services._tidings import tell
-from games.services.locking import locked
 from games.store._tidings import Kind, Tiding, keep, tidings_of
+from games.store.table import Table
 
 DAYS_A_YEAR = 30
 _DAY = timedelta(days=1)
@@ -78,27 +79,29 @@ def _announce(user: User, vacation: Vacation) -> None:
     """In every game that it will hold up, but by one mail to an opponent in several of them."""
     span = (int(vacation.starts.timestamp()), int(vacation.ends.timestamp()))
     mailed: set[int | None] = {user.pk}
-    for game_id in _games_that_wait_for(user):
-        with locked(game_id) as table:
-            for each in table.players:
-                if not each.is_person_playing:
-                    continue
-                is_first = not (each.muted or each.user_id in mailed)
-                is_mailed = is_first and _MAILS_FROM_ONE.allows((user.pk, each.user_id))
-                tell(table, [each], Tiding(Kind.VACATION, user.pk, span=span, is_mailed=is_mailed))
-                if is_first:
-                    mailed.add(each.user_id)
+
+    def announce(table: Table) -> None:
+        for each in table.players:
+            if not each.is_person_playing:
+                continue
+            is_first = not (each.muted or each.user_id in mailed)
+            is_mailed = is_first and _MAILS_FROM_ONE.allows((user.pk, each.user_id))
+            tell(table, [each], Tiding(Kind.VACATION, user.pk, span=span, is_mailed=is_mailed))
+            if is_first:
+                mailed.add(each.user_id)
+
+    change_each(_games_that_wait_for(user), announce)
 
 
 def _retract(user: User, ends: datetime) -> None:
     void = (Kind.VACATION, user.pk, int(ends.timestamp()))
-    for game_id in _games_that_wait_for(user):
-        with locked(game_id) as table:
-            for player in table.players:
-                held = tidings_of(player)
-                keep(
-                    player, (each for each in held if (each.kind, each.by, *each.span[1:]) != void)
-                )
+
+    def retract(table: Table) -> None:
+        for player in table.players:
+            held = tidings_of(player)
+            keep(player, (each for each in held if (each.kind, each.by, *each.span[1:]) != void))
+
+    change_each(_games_that_wait_for(user), retract)
 
 
 def _games_that_wait_for(user: User) -> list[str]:
@@ -108,7 +111,9 @@ def _games_that_wait_for(user: User) -> list[str]:
 
 def _move_deadlines(user: User) -> None:
     awaited = user.seats.filter(game__status=Status.RUNNING, game__seat=F("seat"))
-    for game_id in list(awaited.values_list("game", flat=True)):
-        with locked(game_id) as table:
-            if mover := table.mover:
-                clocks.set_deadline(table.game, mover)
+    change_each(awaited.values_list("game", flat=True), _move_deadline)
+
+
+def _move_deadline(table: Table) -> None:
+    if mover := table.mover:
+        clocks.set_deadline(table.game, mover)

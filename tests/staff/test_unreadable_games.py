@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from accounts.models import Outcome
 from games.engine.actions import Resign
@@ -15,7 +16,7 @@ from games.history.personal_data import export_as_json
 from games.mail.delivery import send_due
 from games.models import Game, Island, MapCopy, Notice, UploadedMap
 from games.selectors.status import unreadable_games
-from games.services import erasure, staff
+from games.services import chat, erasure, moderation, staff, vacations
 from games.store.table import load_table
 from tests.support.games import act, fresh, make_user, past_setup, sweep_now
 from tests.support.mail import member
@@ -147,3 +148,24 @@ def test_its_mail_waits_a_day_for_a_repair(ann, games, damage, time_machine):
     time_machine.shift(timedelta(days=1))
     send_due()
     assert set(bad.values_list("outcome", "due_at")) == {(Outcome.FAILED, None)}
+
+
+@pytest.mark.parametrize("damage", UNLOADABLE)
+@pytest.mark.parametrize("away", ["ann", "ben"])
+def test_a_vacation_still_holds_and_is_told_in_the_other_game(games, damage, away):
+    damage(games[0].game)
+    user, before = make_user(away), fresh(games[1]).game.deadline
+    vacation = vacations.book(user, timezone.localdate(), 5)
+    assert (fresh(games[1]).game.deadline > before) == (away == "ann")
+    assert sum(len(player.tidings) for player in fresh(games[1]).players) == 1
+    vacations.end(user, vacation.pk)
+    assert not any(player.tidings for player in fresh(games[1]).players)
+
+
+@pytest.mark.parametrize("damage", UNLOADABLE)
+def test_a_block_still_holds_in_the_other_game(ann, games, damage):
+    ben = make_user("ben")
+    chat.say(games[1].game.pk, ben, "Something rude")
+    damage(games[0].game)
+    moderation.block(ann, ben)
+    assert fresh(games[1]).players[0].unread_messages == 0
