@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine.actions import Build, EndTurn
-from tests.support.games import act
+from games.models import Game
+from games.services import lobby
+from tests.support.games import act, make_user
 from tests.support.programs import ROOT
 from tests.support.scenes import frontier
 
@@ -40,3 +42,20 @@ def test_the_game_page_and_the_replay_follow_without_abort_signal_timeout(new_pa
     page.goto(f"/games/{table.game.pk}/replay/?step=0")
     page.keyboard.press("ArrowRight")
     expect(page).to_have_url(re.compile("step=1$"))
+
+
+def test_a_deed_with_no_way_back_asks_first_without_popovers(new_page):
+    red = make_user("red")
+    game = lobby.create_game(red, lobby.Setup()).game
+    page = new_page(red, phone=True)
+    page.add_init_script("delete HTMLElement.prototype.popover")
+    page.goto(f"/games/{game.pk}/")
+    page.eval_on_selector_all("[popover]", "all => all.map(e => e.removeAttribute('popover'))")
+    expect(page.get_by_role("button", name="Yes, cancel it")).to_be_hidden()
+
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.get_by_role("button", name="Cancel the game").click()
+    assert not Game.objects.get().is_over
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Cancel the game").click()
+    expect(page.get_by_text("The game is cancelled.")).to_be_visible()

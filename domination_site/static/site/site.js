@@ -21,6 +21,17 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// Before iOS 17 there are no popovers, so the browser's own dialog asks "are you sure?".
+if (!("popover" in HTMLElement.prototype)) {
+  document.documentElement.classList.add("no-popovers");
+  document.addEventListener("click", ({ target }) => {
+    const card = target.closest("[popovertarget]")?.nextElementSibling;
+    if (card?.matches(".ask-first") && confirm(card.querySelector("p").textContent)) {
+      card.querySelector(".danger").click();
+    }
+  });
+}
+
 // A second tap does nothing more. From a press until a moment after its reply, the place that was
 // pressed is covered, whatever has slid under it. The rest of the page stays free.
 const tapGuard = (() => {
