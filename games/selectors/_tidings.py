@@ -116,7 +116,7 @@ def sentences(
         _WORDINGS[each.kind].sentence.format(
             name=name_of(each.by),
             terms=each.terms,
-            span=" to ".join(map(day, each.span)),
+            span=" until ".join(map(day, each.span)),
             paused_until=game.paused_until and day(game.paused_until.timestamp()),
         )
         for each in tidings

@@ -193,7 +193,7 @@ class TestVacations:
         vacations.book(make_user(blue), date(2030, 2, 1), 3)
         mails = news()
         assert mails.keys() == {red, gold}
-        assert "blue is on vacation from 1 February to 4 February" in mails[red]
+        assert "blue is on vacation from 1 February until 4 February" in mails[red]
 
     def test_a_cancelled_one_is_told_nowhere(self, table, news, reads):
         vacations.end(make_user(red), vacations.book(make_user(red), date(2030, 1, 2), 3).pk)
@@ -226,6 +226,11 @@ class TestBeforeTheStart:
         if comes_back:
             do(lobby.join, blue)
         assert ("blue left before the start" in news().get(red, "")) != comes_back
+
+    def test_page_and_mail_agree_that_staff_closed_it(self, table, reads):
+        staff.abandon_game(make_user("keeper", is_staff=True), table.game.pk, "Spam")
+        assert "Staff closed the game." in delivered()[-1].body
+        assert "Staff closed it on" in reads(red)
 
 
 def test_the_others_hear_that_their_private_game_was_shared(do, news):
