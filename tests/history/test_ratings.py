@@ -15,7 +15,7 @@ from games.engine.actions import Resign
 from games.engine.rules import read_rules
 from games.maps import built_in_maps
 from games.models import Career, Player, Result, Rivalry
-from games.services import endings, results
+from games.services import _rebuilding, endings, results
 from games.services.locking import locked
 from tests.support.games import act, make_user, pass_turn, past_setup, recorded_game
 from tests.support.history import client_of, finished, past_bots_setup
@@ -98,6 +98,33 @@ def test_games_that_end_together_during_a_rebuild_are_each_rated_once():
     with ThreadPoolExecutor(together.parties) as pool:
         list(pool.map(run, [*tables, None]))
     assert list(Career.objects.values_list("rated_games", "won")) == [(6, 3), (6, 3)]
+    assert_a_rebuild_gives_the_same()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_game_ends_without_waiting_for_a_rebuild_and_is_taken_in(monkeypatch):
+    finished("red", "blue")
+    table = past_setup(2, [make_user("red"), make_user("blue")])
+    Career.objects.update(mu=1, won=99)
+    people_in, waiting = _rebuilding.people_in, [table]
+
+    def resign():
+        try:
+            act(waiting.pop(), Resign())
+        finally:
+            connection.close()
+
+    def people_once_a_game_has_ended(game_ids):
+        if waiting:
+            pool.submit(resign).result(timeout=30)
+        return people_in(game_ids)
+
+    monkeypatch.setattr(_rebuilding, "people_in", people_once_a_game_has_ended)
+    with ThreadPoolExecutor(1) as pool:
+        assert results.rebuild() == 2
+    assert [(each.rated_games, each.won + each.lost) for each in Career.objects.all()] == [
+        (2, 2)
+    ] * 2
     assert_a_rebuild_gives_the_same()
 
 

@@ -145,6 +145,22 @@ def test_a_proxy_that_hides_https_gets_a_hint_and_no_endless_redirect(
     assert "X-Forwarded-Proto" in public_site.log
 
 
+@pytest.mark.parametrize("proxy", [nginx, caddy])
+def test_the_doctor_passes_the_documented_lines(public_site, tmp_path, proxy):
+    with proxy(tmp_path, public_site.public_port, public_site.port) as certificate:
+        said = public_site.manage("doctor", SSL_CERT_FILE=str(certificate))
+    assert "reaches the site through 1 proxy" in said
+
+
+def test_the_doctor_names_a_missing_header_and_a_wrong_count(public_site, tmp_path):
+    location = re.sub(r".*X-Forwarded-Proto.*", "", documented("location /"))
+    with nginx(tmp_path, public_site.public_port, public_site.port, location) as certificate:
+        result = public_site.run("doctor", SSL_CERT_FILE=str(certificate), PROXY_COUNT="2")
+    assert result.returncode == 1
+    assert "Have the proxy send X-Forwarded-Proto: https" in result.stdout
+    assert "PROXY_COUNT is 2, but proxies added 1" in result.stdout
+
+
 def test_a_wrong_chunk_is_refused_and_nothing_is_done(public_site):
     headers = {"X-Forwarded-Proto": "https", "Transfer-Encoding": "chunked"}
     headers["Authorization"] = f"Bearer {public_site.token}"
