@@ -16,6 +16,7 @@ from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 
+from domination_site._doctor.findings import first_line
 from domination_site.data_folder import _make_contents_private, make_folder
 from domination_site.environment import BadSetting
 
@@ -52,10 +53,6 @@ def check_sqlite_version() -> None:
         )
 
 
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0]
-
-
 def _connect() -> None:
     check_sqlite_version()
     give_up_at = time.monotonic() + _DATABASE_PATIENCE_SECONDS  # it may be starting with us
@@ -64,7 +61,7 @@ def _connect() -> None:
             return connection.ensure_connection()
         except (DatabaseError, ImproperlyConfigured, OSError) as error:
             if not isinstance(error, OperationalError) or time.monotonic() > give_up_at:
-                cause = _first_line(error)
+                cause = first_line(error)
                 raise BadSetting("DATABASE_URL", f"leads to no database ({cause})") from error
             time.sleep(0.5)
 
@@ -126,7 +123,7 @@ def migrate() -> None:
             try:
                 call_command("migrate", interactive=False, verbosity=0)
             except MigrationSchemaMissing as error:
-                problem = f"leads to a database where no table can be made: {_first_line(error)}"
+                problem = f"leads to a database where no table can be made: {first_line(error)}"
                 raise BadSetting("DATABASE_URL", problem) from error
     connection.close()
 
