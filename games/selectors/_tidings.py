@@ -79,7 +79,9 @@ def still_true(game: Game, players: Sequence[Player], reader: Player) -> list[Ti
     return [each for each in tidings_of(reader) if _holds(each, game, players, reader)]
 
 
-def for_pages(game: Game, players: Sequence[Player], reader: Player | None) -> list[str]:
+def for_pages(
+    game: Game, players: Sequence[Player], reader: Player | None, but: Kind | None = None
+) -> list[str]:
     """The latest, out of those since the reader's last turn."""
     if reader is None or not reader.tidings:
         return []
@@ -87,7 +89,7 @@ def for_pages(game: Game, players: Sequence[Player], reader: Player | None) -> l
     fresh = [
         each
         for each in still_true(game, players, reader)
-        if each.seq >= since and _WORDINGS[each.kind].is_on_pages
+        if each.seq >= since and each.kind != but and _WORDINGS[each.kind].is_on_pages
     ]
     return sentences(fresh, game, players, reader)[-_MOST_ON_A_PAGE:]
 

@@ -20,6 +20,7 @@ from games.selectors._vacations import holding_up
 from games.selectors._verdict import heading_without_winner, victor
 from games.selectors.thumbnails import holdings_at_a_glance
 from games.store._damage import board_for_lists
+from games.store._tidings import Kind
 
 _ENDED_LATELY = timedelta(days=7)
 _MOST_ENDED = 6
@@ -85,7 +86,8 @@ class Listing:
 
     @property
     def news(self) -> str:
-        return "".join(for_pages(self.game, self.players, self.me)[-1:])
+        # A vacation has its badge, once it matters.
+        return "".join(for_pages(self.game, self.players, self.me, but=Kind.VACATION)[-1:])
 
 
 class MyGames(NamedTuple):

@@ -45,9 +45,9 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
         reserve = f"{span(mover.reserve)} in reserve" if mover.reserve else "no reserve"
         ends, detail = game.reserve_from, f"Due {_moment(game.reserve_from, zone)} · {reserve}"
     if vacation := holding_up([mover]).get(game.pk):
-        since = f" from {_day(vacation.starts, zone)}" if vacation.starts > now else ""
-        away = f"On vacation{since} until {_day(vacation.ends, zone)}"
-        detail = f"{away} · due {_moment(ends, zone)}"
+        since = f"{_day(vacation.starts, zone)} to" if vacation.starts > now else "until"
+        due = _moment(ends, zone) if mover is reader else _day(ends, zone)
+        detail = f"On vacation {since} {_day(vacation.ends, zone)} · due {due}"
     left = f"{span(ends - now)} left" if ends > now else "time is up"
     return status._replace(left=left, ends=ends.isoformat(timespec="seconds"), detail=detail)
 
