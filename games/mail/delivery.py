@@ -1,12 +1,6 @@
-import logging
-from datetime import timedelta
-
-from django.db import InterfaceError, OperationalError
-from django.utils import timezone
-
 from accounts.mail.account_mail import prepare_account_mail
 from accounts.mail.compose import Mail
-from accounts.mail.queue import NotYet, Round
+from accounts.mail.queue import Round
 from accounts.models import AccountMail, Outcome
 from games.mail import recheck
 from games.mail.digests import hand_to_digest, prepare_digest
@@ -14,10 +8,6 @@ from games.mail.letters import letter
 from games.mail.news import news_of
 from games.models import Digest, Notice
 from games.store.table import load_table
-
-logger = logging.getLogger(__name__)
-
-_WAIT_FOR_REPAIR = timedelta(days=1)
 
 
 def send_due() -> int:
@@ -31,19 +21,6 @@ def send_due() -> int:
 
 
 def _prepare_notice(notice: Notice) -> Mail | Outcome:
-    """Mail about a game that can't be read is retried for a while, in case staff mend it."""
-    try:
-        return _letter_if_due(notice)
-    except (NotYet, InterfaceError, OperationalError):
-        raise
-    except Exception:
-        if not notice.first_tried_at or timezone.now() - notice.first_tried_at < _WAIT_FOR_REPAIR:
-            raise
-        logger.exception("game=%s can't be read, so a mail about it was dropped", notice.game_id)
-        return Outcome.FAILED
-
-
-def _letter_if_due(notice: Notice) -> Mail | Outcome:
     if not recheck.can_be_mailed(notice.user):
         return Outcome.UNWANTED
     table = load_table(notice.game_id)

@@ -9,6 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from accounts.mail.queue import LONGEST_RETRY
 from accounts.models import Outcome
 from games.engine.actions import Resign
 from games.history.downloads import records_zip, results_csv
@@ -147,6 +148,10 @@ def test_its_mail_waits_a_day_for_a_repair(ann, games, damage, time_machine):
     assert set(bad.values_list("outcome", flat=True)) == {""}
     time_machine.shift(timedelta(days=1))
     send_due()
+    assert set(bad.values_list("outcome", flat=True)) == {""}  # the site may have been down all day
+    for _ in range(8):
+        time_machine.shift(LONGEST_RETRY)
+        send_due()
     assert set(bad.values_list("outcome", "due_at")) == {(Outcome.FAILED, None)}
 
 
