@@ -5,9 +5,12 @@ from django.db.models import F, Q
 
 from accounts.erasure import blank_account
 from accounts.models import User
-from games.models import Block, Game, Message
+from games.models import Block, Game, Message, Player
+from games.services._many_games import change_each
 from games.services.leaving import leave_all_games
 from games.services.uploads import discard
+from games.store._tidings import Kind, Tiding, keep, tidings_of
+from games.store.table import Table
 
 
 def delete_account(user: User) -> None:
@@ -16,9 +19,24 @@ def delete_account(user: User) -> None:
         Game.objects.filter(players__user=user).update(revision=F("revision") + 1)
         Message.objects.filter(author__user=user).update(text="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
-        user.seats.update(notes="")
+        user.seats.update(notes="", tidings=[])
         user.invitations.update(declined=True)
         for belongings in (user.vacations, user.maps, user.api_tokens):
             belongings.all().delete()
         blank_account(user)
     leave_all_games(user)
+    _forget_vacations(user)
+
+
+def _forget_vacations(user: User) -> None:
+    """Their dates stand in the tidings of the user's opponents."""
+
+    def is_theirs(tiding: Tiding) -> bool:
+        return tiding.kind == Kind.VACATION and tiding.by == user.pk
+
+    def forget(table: Table) -> None:
+        for player in table.players:
+            keep(player, (each for each in tidings_of(player) if not is_theirs(each)))
+
+    told = Player.objects.filter(game__players__user=user, tidings__icontains=Kind.VACATION.value)
+    change_each(told.values_list("game", flat=True).distinct(), forget)

@@ -12,6 +12,7 @@ from games.engine.cards import cards
 from games.models import Message, Player
 from games.services import (
     chat,
+    erasure,
     invitations,
     lobby,
     moderation,
@@ -199,6 +200,13 @@ class TestVacations:
         vacations.end(make_user(red), vacations.book(make_user(red), date(2030, 1, 2), 3).pk)
         assert news() == {}
         assert "on vacation" not in reads(blue).lower()
+
+    def test_its_dates_are_erased_with_the_account(self, table):
+        for name in (blue, gold):
+            vacations.book(make_user(name), date(2030, 2, 1), 3)
+        erasure.delete_account(make_user(blue))
+        kept = [[each["by"] for each in player.tidings] for player in fresh(table).players]
+        assert kept == [[make_user(gold).pk], [], []]
 
     def test_nor_is_one_in_a_game_whose_clock_ignores_it(self, news):
         past_setup(2, allows_absence=False)
