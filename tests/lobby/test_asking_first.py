@@ -1,0 +1,33 @@
+"""A deed with no way back takes a second, different tap."""
+
+import re
+
+import pytest
+
+from games.services import invitations, lobby, maps
+from tests.lobby.test_maps import CSV
+from tests.support.games import make_user
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize(
+    ("name", "page", "deed"),
+    [
+        ("red", "/games/{game}/", "cancel"),
+        ("blue", "/games/{game}/", "decline"),
+        ("blue", "/games/", "decline"),
+        ("red", "/maps/{map}/", "remove"),
+    ],
+)
+def test_the_only_button_that_sends_the_form_is_behind_a_question(client, name, page, deed):
+    red = make_user("red")
+    game = lobby.create_game(red, lobby.Setup()).game
+    invitations.invite(game.pk, red, make_user("blue").username)
+    upload = maps.upload(red, CSV, "Strait")
+    client.force_login(make_user(name))
+    text = client.get(page.format(game=game.pk, map=upload.pk)).text
+    [form] = re.findall(rf'action="[^"]*/{deed}/".*?</form>', text, re.DOTALL)
+    in_sight, _, question = form.partition(" popover ")
+    assert re.findall(r"<button( type=\"button\")?", in_sight) == [' type="button"']
+    assert f"Yes, {deed}" in " ".join(question.split())
