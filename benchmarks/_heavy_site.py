@@ -15,6 +15,7 @@ from games.engine.board_format import MAX_NAME_LENGTH
 from games.engine.cards import cards
 from games.engine.records import MAX_RECORD_ACTIONS
 from games.engine.state import Holding
+from games.maps.drafts import MAX_LANES
 from games.models import Game, LogSummary, Message, Report, UploadedMap
 from games.services import lobby, maps, offers, tokens, uploads
 from games.store.boards import keep_copy
@@ -91,13 +92,14 @@ def build(quick: bool) -> HeavySite:
 
 
 def _dense_board(number: int) -> Board:
-    """As many islands as may be, with the longest names and a lane between any two."""
+    """As many islands as may be, with the longest names and the most lanes."""
     grid: Board = _big.big_board()
     islands = {
         key: replace(island, name=island.name.ljust(MAX_NAME_LENGTH, "x"))
         for key, island in grid.islands.items()
     }
-    lanes = tuple(combinations(islands, 2))
+    pairs = {frozenset(pair): pair for pair in (*grid.lanes, *combinations(islands, 2))}
+    lanes = tuple(pairs.values())[:MAX_LANES]
     return replace(grid, name=f"Dense {number}", islands=islands, lanes=lanes)
 
 

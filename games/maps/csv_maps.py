@@ -34,7 +34,7 @@ def draft_from_csv(text: str) -> Draft:
         lanes |= _pairs(island, row.get("neighbours", ""), "neighbour", index)
         diagonals |= _pairs(island, row.get("opposite", ""), "opposite", index)
     # Sorted, so that it makes no difference from which end a lane is given.
-    return Draft({}, islands, sorted(lanes), sorted(diagonals) or None)
+    return Draft({}, islands, sorted(lanes), sorted(diagonals) or None).within_limits()
 
 
 def _words(text: str) -> tuple[str, ...]:

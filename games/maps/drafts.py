@@ -13,6 +13,8 @@ from games.engine.errors import Malformed
 from games.engine.fields import read_number, read_text, read_word, shown
 from games.maps.layout import Point
 
+# A page may list 20 maps. Without crossings, 200 islands have room for 594 lanes.
+MAX_LANES = 1000
 _MIN_ISLANDS = 3
 _MAX_COORDINATE = 1_000_000
 _NUMBER = re.compile(r"[+-]?(\d{1,20}([.,]\d{0,30})?|[.,]\d{1,30})(e[+-]?\d{1,2})?", re.IGNORECASE)
@@ -37,6 +39,11 @@ class Draft(NamedTuple):
     lanes: list[tuple[str, str]]
     diagonals: list[tuple[str, str]] | None
 
+    def within_limits(self) -> "Draft":
+        _check_pair_count(self.lanes, "lanes")
+        _check_pair_count(self.diagonals or (), "pairs of opposite islands")
+        return self
+
 
 def folded(text: str) -> str:
     """Equal for two spellings that a reader would take for the same word."""
@@ -47,6 +54,11 @@ def folded(text: str) -> str:
 def check_island_count(count: int) -> None:
     if not _MIN_ISLANDS <= count <= MAX_ISLANDS:
         raise Malformed(f"A map has {_MIN_ISLANDS} to {MAX_ISLANDS} islands; this one has {count}.")
+
+
+def _check_pair_count(pairs: Iterable[tuple[str, str]], what: str) -> None:
+    if (count := len(set(map(frozenset, pairs)))) > MAX_LANES:
+        raise Malformed(f"A map can have at most {MAX_LANES:,} {what}; this one has {count:,}.")
 
 
 def read_islands(entries: Iterable[tuple[str, Mapping[str, object]]]) -> list[DraftIsland]:

@@ -27,7 +27,7 @@ def draft_from_json(value: object) -> Draft:
     for key in data.keys() & {"width", "height"}:
         heading[key] = read_coordinate(data[key], f"The map's {key}")
     diagonals = _pairs(data, "diagonals", islands) if "diagonals" in data else None
-    return Draft(heading, islands, _pairs(data, "lanes", islands), diagonals)
+    return Draft(heading, islands, _pairs(data, "lanes", islands), diagonals).within_limits()
 
 
 def _fields(value: object, what: str) -> dict[str, Any]:

@@ -121,6 +121,16 @@ def test_what_is_no_map_or_too_large_is_refused(content, message):
     assert message in cause(content)
 
 
+def test_a_new_map_has_a_limit_on_lanes_but_a_stored_one_opens():
+    assert "at most 1,000 lanes; this one has 1,035" in cause(sheet(46, range))
+    data = read(sheet(46, lambda n: [n - 1] if n else []))
+    pairs = [list(pair) for pair in combinations((each["id"] for each in data["islands"]), 2)]
+    for key, words in (("lanes", "1,000 lanes"), ("diagonals", "1,000 pairs of opposite")):
+        assert len(read(json.dumps({**data, key: pairs[:1000] * 2}))[key]) == 1000
+        assert words in cause(json.dumps({**data, key: pairs[:1001]}))
+        assert len(getattr(read_board({**data, key: pairs}), key)) == 1035
+
+
 def test_a_map_whose_setup_can_always_run_out_is_refused():
     data = {**read(sheet(3, lambda n: [n - 1] if n else [])), "diagonals": []}
     assert "suits no number of players" in cause(json.dumps(data))
