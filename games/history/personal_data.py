@@ -18,10 +18,10 @@ _ACCOUNT_FIELDS = [
     *("mail_delay_minutes", "refused_email", "confirm_end_turn", "show_hints"),
 ]
 _SEAT_FIELDS = [
-    *("seat", "place", "turns_played", "missed_turns", "muted", "notes"),
+    *("seat", "place", "outcome", "out_because", "turns_played", "missed_turns", "muted", "notes"),
     *("order_roll", "order_wild", "order_end", "order_goal"),
 ]
-_GAME_FIELDS = ["title", "status", "ending", "created_at", "started_at", "ended_at"]
+_GAME_FIELDS = ["title", "status", "ending", "cause", "created_at", "started_at", "ended_at"]
 
 
 def export_as_json(user: User) -> Iterator[str]:
