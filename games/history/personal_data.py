@@ -37,6 +37,7 @@ def _account(user: User) -> dict[str, Any]:
     return {
         **model_to_dict(user, _ACCOUNT_FIELDS),
         "mail_choices": {topic.value: user.mail_choice(topic) for topic in MailTopic},
+        "former_names": list(user.former_names.values("name", "held_until")),
         "vacations": list(user.vacations.values("starts", "ends")),
         "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
         "reports": list(user.reports.values("created_at", "reason", "game")),

@@ -42,7 +42,7 @@ def test_account_and_staff_pages_are_accessible_and_fit_a_phone(new_page, settin
     moderation.report(ada, blue, "Abuse", game, Message.objects.get())
     moderation.block(ada, blue)
     vacations.book(ada, timezone.localdate() + timedelta(days=2), 3)
-    accounts = ["settings", "email", "password/change", "vacation", "blocked", "delete"]
+    accounts = ["settings", "name", "email", "password/change", "vacation", "blocked", "delete"]
     page = new_page(ada, phone=True, dark=True)
     for path in [
         *(f"/accounts/{name}/" for name in accounts),

@@ -1,17 +1,26 @@
+import copy
 import os
-from contextlib import suppress
 from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.contrib.auth.management.commands import createsuperuser
+from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
+from django.core.validators import MaxLengthValidator
 
 from accounts import _naming, names
 
 
 class Command(createsuperuser.Command):
     """Django's, with this site's rules on names and addresses."""
+
+    username_field: Any
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        field = self.username_field = copy.copy(self.username_field)
+        field.validators = [MaxLengthValidator(field.max_length), _check_name]
 
     def handle(self, *args: Any, **options: Any) -> None:
         address = options["email"]
@@ -28,16 +37,14 @@ class Command(createsuperuser.Command):
             return None
         return value
 
-    def _validate_username(self, username: str, verbose_field_name: str, database: str) -> Any:
-        try:
-            _naming.check_free(username)
-        except ValidationError as error:
-            return f"Error: That username is already taken. {error.message}"
-        # The operator may have any name that a player may, and any that Django allows.
-        with suppress(ValidationError):
-            names.check_name(username)
-            return None
-        return super()._validate_username(username, verbose_field_name, database)  # type: ignore[misc]
+
+def _check_name(name: str) -> None:
+    """The operator may have any name that a player may, and any that Django allows."""
+    try:
+        names.check_name(name)
+    except ValidationError:
+        UnicodeUsernameValidator()(name)
+    _naming.check_free(name)
 
 
 def _fault_in(address: str) -> str | None:
