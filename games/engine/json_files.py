@@ -50,8 +50,10 @@ def parse_json(text: str) -> Any:
     except RecursionError:
         raise too_deep from None
     except json.JSONDecodeError as error:
+        # Some of Python's messages lead up to the position, which comes first here.
+        fault = error.msg.removesuffix(" at").removesuffix(" starting")
         raise Malformed(
-            f"This isn't valid JSON: line {error.lineno}, column {error.colno}: {error.msg}."
+            f"This isn't valid JSON: line {error.lineno}, column {error.colno}: {fault}."
         ) from None
     except ValueError:
         raise Malformed("This JSON holds a number too long to read.") from None

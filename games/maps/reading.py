@@ -24,7 +24,7 @@ def read_map_file(raw: bytes, name: str = DEFAULT_NAME) -> Board:
     if len(raw) > MAX_MAP_BYTES:
         raise Malformed(f"A map file can be at most {MAX_MAP_BYTES // 2**20} MB.")
     if raw.startswith(_WORKBOOK_MARKS):
-        raise Malformed("This is a workbook or an archive. Save the sheet as CSV and try again.")
+        raise Malformed("This is a workbook or an archive. Save the sheet as CSV.")
     # Old DOS programs end a file with Ctrl-Z.
     text = decode_text(raw).rstrip("\x1a\x00")
     if not text.strip():

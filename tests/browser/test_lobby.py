@@ -138,3 +138,19 @@ def test_a_map_is_uploaded_and_played_with_house_rules_without_javascript(new_pa
     expect(page.get_by_text("House price: boat")).to_be_visible()
     game = Game.objects.get()
     assert (game.map.name, game.house_rules) == ("Strait", {"costs": {"boat": {"wood": 1}}})
+
+
+def test_a_long_map_name_fits_a_phone(new_page):
+    page = new_page(make_user("red"), phone=True)
+    page.goto("/maps/")
+    file = {"name": "W" * 80 + ".csv", "mimeType": "text/csv", "buffer": CSV}
+    page.get_by_label("Map file").set_input_files(file)
+    page.get_by_role("button", name="Upload and preview").click()
+    page.wait_for_url(re.compile(r"/maps/\d+/"))
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.get_by_role("link", name="Play on this map").click()
+    page.wait_for_url(re.compile("/games/new/"))
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.get_by_role("button", name="Create game").click()
+    expect(page.get_by_role("heading", name="Waiting for players")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390

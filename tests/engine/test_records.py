@@ -108,6 +108,8 @@ def test_a_wrong_heading_is_the_files_fault(change, reason):
         (b"", "empty"),
         (b"[]", "must be a JSON object"),
         (CHECKABLE[:500].encode(), "isn't valid JSON: line"),
+        (b'{"form', "column 2: Unterminated string."),
+        (b'{"a\tb": 1}', "column 4: Invalid control character."),
         (b"[" * 100_000, "nested"),
         (b"[" * 40 + b"]" * 40, "nested"),
         (b"9" * 5000, "number too long"),
