@@ -89,7 +89,7 @@ def _bodies(route: str, version: int, site: HeavySite) -> dict[str, Callable[[],
         case "api/v1/games/{game_id}/actions":
             return each("action", _ACTIONS)
         case "games/{game_id}/play-on/":
-            return each("step", [5000, MAX_ENTRIES_COPIED, 49_000], seat=0, level="hard")
+            return each("step", [MAX_ENTRIES_COPIED, 49_000], seat=0, level="hard")
         case "games/new/":
             options = {"seats": 2, "turn_minutes": 60, "access": "open", "player_2": "hard"}
             return each("map", [site.arguments["key"]["densest"]], **options)

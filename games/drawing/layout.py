@@ -6,7 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import count, pairwise, product
+from itertools import count, pairwise, product, repeat
 from typing import NamedTuple
 
 from games.engine.board import Board, Island
@@ -55,7 +55,7 @@ def _usual_spacing(points: Sequence[Point]) -> float:
     distinct = {(round(x, 6), round(y, 6)) for x, y in points}
     if len(distinct) < 2:
         return 1
-    nearest = [min(math.dist(one, other) for other in distinct - {one}) for one in distinct]
+    nearest = [min(map(math.dist, repeat(one), distinct - {one})) for one in distinct]
     return max(min(nearest), 0.7 * statistics.median_low(nearest))
 
 

@@ -1,5 +1,6 @@
 """Checks on the values of decoded JSON, shared by the readers of actions, maps and records."""
 
+import re
 import reprlib
 from collections.abc import Collection
 from typing import Any, TypeVar
@@ -7,6 +8,8 @@ from typing import Any, TypeVar
 from games.engine.errors import Malformed
 
 _Word = TypeVar("_Word", bound=str)
+# Neither a database nor an SVG can hold control characters or half a surrogate pair.
+_UNSHOWABLE = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def shown(value: object) -> str:
@@ -41,8 +44,7 @@ def read_text(value: object, what: str, longest: int) -> str:
         raise Malformed(f"{what} must be some text, not {shown(value)}.")
     if len(value) > longest:
         raise Malformed(f"{what} can be at most {longest} characters long.")
-    # Neither a database nor an SVG can hold control characters or half a surrogate pair.
-    if any(char < " " or "\ud800" <= char <= "\udfff" or char in "\ufffe\uffff" for char in value):
+    if _UNSHOWABLE.search(value):
         raise Malformed(f"{what} has a character that can't be shown: {shown(value)}.")
     return value
 

@@ -1,5 +1,7 @@
 """A new game against bots from a position of an old one."""
 
+from collections.abc import Callable
+
 from django.db import transaction
 
 from accounts.models import User
@@ -12,11 +14,21 @@ from games.store.log import copy_log, position_at, standing_actions
 from games.store.table import Table
 
 # The log is copied while the database is locked. Real games have a few hundred entries.
-MAX_ENTRIES_COPIED = 10_000
+MAX_ENTRIES_COPIED = 5000
 
 
-def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
-    """The user takes `seat` as it stood after entry `seq` of a game that they may see."""
+def play_on(
+    user: User,
+    source: Game,
+    seq: int,
+    seat: int,
+    level: str,
+    spend: Callable[[], None] = lambda: None,
+) -> Table:
+    """The user takes `seat` as it stood after entry `seq` of a game that they may see.
+
+    `spend` shares the transaction, so that only a game that is made counts against a limit.
+    """
     if not (source.is_over and source.started_at):
         raise Refusal("not_over", "You can play on from a game once it is over.")
     if not 0 <= seat < source.seats:
@@ -40,6 +52,7 @@ def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
         is_public=False,
     )
     with transaction.atomic(), locked(lobby.new_game_row(user, setup).pk) as table:
+        spend()
         lobby.check_room_for(user)
         table.game.played_on_from, table.game.rules_version = source, source.rules_version
         for each in range(source.seats):

@@ -3,7 +3,6 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -72,9 +71,9 @@ def play_on(request: HttpRequest, game_id: str) -> HttpResponse:
     step, seat, level = (form.cleaned_data[name] for name in ("step", "seat", "level"))
     user, seq = user_or_new_guest(request), log.seq_of(step)
     try:
-        with transaction.atomic():
-            PLAYING_ON.spend(user.pk)
-            new = playing_on.play_on(user, table.game, seq, seat, level)
+        new = playing_on.play_on(
+            user, table.game, seq, seat, level, lambda: PLAYING_ON.spend(user.pk)
+        )
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect(f"{game_subject(request, table).step_link}{step}")
