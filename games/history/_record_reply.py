@@ -11,7 +11,7 @@ from games.store.table import Table
 _LONG_RECORDS = Limit(
     "long-records", 30, timedelta(hours=1), "You have downloaded many very long records."
 )
-_LONG = 10_000  # entries
+_LONG = 6000  # entries
 
 
 def needs_an_account(table: Table) -> bool:

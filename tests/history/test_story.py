@@ -84,7 +84,7 @@ def test_only_the_stories_of_very_long_games_are_rate_limited(client, monkeypatc
     time_machine.move_to("2032-01-01", tick=False)
     monkeypatch.setattr(replay, "_LONG_LOG", 1)
     long, short = (f"/games/{table.game.pk}/story/" for table in (past_setup(), start_game()))
-    assert [client.get(path).status_code for path in [long] * 11 + [short]] == [200] * 10 + [
+    assert [client.get(path).status_code for path in [long] * 31 + [short]] == [200] * 30 + [
         429,
         200,
     ]

@@ -21,10 +21,10 @@ from games.services import _summaries, playing_on
 from games.views.history.subject import game_subject, subject_of, table_asked_for
 
 PLAYING_ON = Limit("play-on", 30, timedelta(hours=1), "You have started many games from replays.")
-# Working out a story that takes more than one request.
+# Working out a story that takes more than one request. Its page asks again every 2 seconds.
 _LONG_LOG = _summaries.STRETCH
 LONG_STORIES = Limit(
-    "long-stories", 10, timedelta(minutes=1), "This story is long to work out.", per_process=True
+    "long-stories", 30, timedelta(minutes=1), "This story is long to work out.", per_process=True
 )
 
 
