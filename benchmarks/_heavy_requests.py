@@ -46,7 +46,10 @@ class Try(NamedTuple):
 def tries(route: str, site: HeavySite) -> Iterator[Try]:
     """Raises LookupError for a route that has a part which the site gives no value for."""
     names = [name for _, name, _, _ in Formatter().parse(route) if name]
-    known = {**site.arguments, "game_id": {about: pk for about, (pk, _) in site.games.items()}}
+    known: dict[str, dict[str, Any]] = {
+        **site.arguments,
+        "game_id": {about: pk for about, (pk, _) in site.games.items()},
+    }
     if unknown := set(names) - set(known):
         raise LookupError(f"/{route} is left out: _heavy_site.py has no {', '.join(unknown)}.")
     for chosen in product(*(known[name].items() for name in names)):

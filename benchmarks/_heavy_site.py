@@ -111,8 +111,8 @@ def _crowded(board: Board) -> Table:
         island: Holding(place % 2, False, "city", True, 2, (0,) * (8 if place else 10_000))
         for place, island in enumerate(free)
     }
-    table = _games.arrange(table, holdings, {0: (99,) * 5}, phase="building")
-    return table
+    crowded: Table = _games.arrange(table, holdings, {0: (99,) * 5}, phase="building")
+    return crowded
 
 
 def _ended(table: Table) -> Table:

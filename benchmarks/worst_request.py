@@ -56,7 +56,7 @@ def _measure(site: "HeavySite", routes: list[str]) -> tuple[list[_Measured], flo
     planned = [each for route in routes for each in tries(route, site)]
     settings.ROOT_URLCONF = "benchmarks.empty_view"
     client = _client(site, signed_in=True)
-    for folder in map(Path, settings.TEMPLATES[0]["DIRS"]):
+    for folder in map(Path, cast(Any, settings.TEMPLATES[0]["DIRS"])):
         for page in folder.rglob("*.html"):
             get_template(str(page.relative_to(folder)))
     for path in ("/rules/", "/api/v1/maps"):
