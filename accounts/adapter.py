@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts import _naming, guests, names, sign_up
+from accounts import _contested, _naming, guests, names, sign_up
 from accounts._name_keys import spelling
 from accounts.links import site_link
 from accounts.mail.account_mail import queue_account_mail
@@ -75,6 +75,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     @transaction.atomic
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        _contested.drop_doubtful_password(request, email_address.user)
         return bool(super().confirm_email(request, email_address))
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:

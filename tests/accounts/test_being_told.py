@@ -105,6 +105,17 @@ def test_signing_up_again_brings_a_link_to_the_new_account(client, same_browser,
     assert User.objects.filter(is_active=True).count() == 1
 
 
+@pytest.mark.parametrize("tries", [1, 2])
+def test_confirming_a_strangers_sign_up_does_not_let_the_stranger_in(client, tries):
+    sign_up_as(client, "Ada")
+    stranger = Client()
+    for attempt in range(tries):
+        sign_up_as(stranger, "Ada", f"nine grey boats {attempt}")
+    page = client.post(path_in(delivered("ada@example.org")[-1]), follow=True)
+    assert "we kept no password" in page.text
+    assert not get_user(client).has_usable_password()
+
+
 def test_the_same_sign_up_sent_twice_leaves_the_first_link_working(client):
     sign_up_as(client, "Ada")
     [first] = delivered()

@@ -1,0 +1,36 @@
+"""An address that two browsers signed up with: its owner may confirm the other one's sign-up."""
+
+from datetime import timedelta
+from hashlib import sha256
+
+from django.contrib import messages
+from django.core.cache import cache
+from django.http import HttpRequest
+
+from accounts.models import User
+
+SIGNED_UP_HERE = "signed_up_as"  # in the session
+_REMEMBERED = timedelta(days=30)
+
+
+def note_replaced(request: HttpRequest, earlier: User) -> None:
+    if request.session.get(SIGNED_UP_HERE) != earlier.pk:
+        cache.set(_key(earlier.email), True, _REMEMBERED.total_seconds())
+
+
+def drop_doubtful_password(request: HttpRequest, user: User) -> None:
+    """Only the browser that chose the password can vouch for it."""
+    if user.last_login or request.session.get(SIGNED_UP_HERE) == user.pk:
+        return
+    if cache.get(_key(user.email)):
+        user.set_unusable_password()
+        user.save(update_fields=["password"])
+        messages.warning(
+            request,
+            "This address was signed up more than once, so we kept no password. "
+            "Sign in with a mailed code, or choose a password in Settings.",
+        )
+
+
+def _key(address: str) -> str:
+    return f"contested:{sha256(address.encode()).hexdigest()}"
