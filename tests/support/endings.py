@@ -117,8 +117,12 @@ def stand_in_wins(clock):
 
 def stand_in_wins_at_the_round_limit(clock):
     table = deserted(clock, rules=read_rules({"round_limit": 5}))
-    free = next(each for each in table.state.board.islands if each not in table.state.islands)
-    return play_until(is_over, arrange(table, {free: Holding(0, base="village")}), clock)
+    free = [each for each in table.state.board.islands if each not in table.state.islands]
+    # Islands decide every place, so that the cards which the dice brought can't.
+    villages = {
+        island: Holding(seat, base="village") for island, seat in zip(free, (0, 0, 1), strict=False)
+    }
+    return play_until(is_over, arrange(table, villages), clock)
 
 
 def back_for_half(clock):
