@@ -1,4 +1,4 @@
-# Settings come from .env: see docs/deploying.md.
+# Settings come from .env: see docs/operators/deploying.md.
 name: domination
 
 x-service: &service

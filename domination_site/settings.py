@@ -1,4 +1,4 @@
-"""Every setting, driven by the environment. docs/configuration.md lists the variables."""
+"""Every setting, driven by the environment. docs/operators/configuration.md lists the variables."""
 
 import os
 from pathlib import Path

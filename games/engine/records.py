@@ -1,4 +1,4 @@
-"""The record format, in and out. docs/records.md describes it."""
+"""The record format, in and out. docs/developers/records.md describes it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

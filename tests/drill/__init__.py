@@ -1,1 +1,1 @@
-"""Many games at once on a real site, while its parts are killed. See docs/deploying.md."""
+"""Many games on a real site, while its parts are killed. See docs/operators/deploying.md."""

@@ -1,4 +1,4 @@
-"""The steps of docs/backups.md, each on a site with running games."""
+"""The steps of docs/operators/backups.md, each on a site with running games."""
 
 import gzip
 import shutil

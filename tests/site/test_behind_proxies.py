@@ -1,4 +1,4 @@
-"""The site behind real nginx and Caddy, set up with the lines that docs/deploying.md gives."""
+"""The site behind real nginx and Caddy, set up as docs/operators/deploying.md says."""
 
 import http.client
 import re

@@ -23,8 +23,8 @@ def make_certificate(folder: Path) -> tuple[Path, Path]:
 
 
 def documented(start: str) -> str:
-    """The block in docs/deploying.md that starts so."""
-    text = (ROOT / "docs/deploying.md").read_text()
+    """The block in docs/operators/deploying.md that starts so."""
+    text = (ROOT / "docs/operators/deploying.md").read_text()
     (block,) = re.findall(rf"^```\w*\n({re.escape(start)}.*?)^```", text, re.DOTALL | re.MULTILINE)
     return str(block)
 
