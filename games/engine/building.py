@@ -7,12 +7,14 @@ from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
 from games.engine.memo import Memo
-from games.engine.rules import Costs
+from games.engine.rules import Costs, Rules
 from games.engine.sphere import Sphere, sphere_of
 from games.engine.state import Base, Holding, State, without_armies
 from games.engine.victory import check_conquest
 
-UPGRADE_TOKENS = {1: 3, 2: 1}  # armies of each level that one player may have
+_UPGRADED_LEVELS = (1, 2)
+# Deprecated: version 1's; read a game's Rules.
+UPGRADE_TOKENS = {level: Rules().tokens_for(level) for level in _UPGRADED_LEVELS}
 PIECE_NAMES: dict[PieceKind, str] = {
     "boat": "a boat",
     "village": "a village",
@@ -45,13 +47,13 @@ def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> Outcome:
     if others is None:
         name = state.board.islands[action.island].name
         raise Refusal("no_army", f"You have no level {action.army} army on {name}.")
-    if level not in UPGRADE_TOKENS:
+    if level not in _UPGRADED_LEVELS:
         raise Refusal("top_level", "That army is already upgraded as far as an army can be.")
-    if not _has_token(sphere_of(state, seat).upgraded, level):
+    if not _has_token(sphere_of(state, seat).upgraded, level, state.rules):
         raise Refusal(
             "no_token",
-            f"You have no upgrade token left: at most {UPGRADE_TOKENS[level]} of your armies "
-            f"can be at level {level}.",
+            f"You have no upgrade token left: at most {state.rules.tokens_for(level)} of your "
+            f"armies can be at level {level}.",
         )
     price = price_of(action, held, state.rules.costs)
     state = _pay(state, seat, price, "a first upgrade" if level == 1 else "a second upgrade")
@@ -81,7 +83,7 @@ def priced_options(
     state: State, sphere: Sphere, prices: frozenset[Cards] | None = None
 ) -> list[Build | Upgrade]:
     """What the sphere's seat could build or upgrade for one of these prices, or for any."""
-    pieces, levels = _on_offer(state.rules.costs, prices, sphere.upgraded)
+    pieces, levels = _on_offer(state.rules, prices, sphere.upgraded)
     seat, sites = sphere.seat, _sites(state, sphere.seat)
     options: list[Build | Upgrade] = []
     for island, held in state.islands.items():
@@ -100,13 +102,14 @@ def _affordable_prices(costs: Costs, hand: Cards) -> frozenset[Cards]:
 
 @lru_cache(maxsize=1024)
 def _on_offer(
-    costs: Costs, prices: frozenset[Cards] | None, upgraded: tuple[int, ...]
+    rules: Rules, prices: frozenset[Cards] | None, upgraded: tuple[int, ...]
 ) -> tuple[Memo[_Site, list[Build]], tuple[int, ...]]:
     """The pieces that each site allows, and the levels of the armies that can be upgraded."""
+    costs = rules.costs
     levels = tuple(
         level - 1
-        for level in UPGRADE_TOKENS
-        if _has_token(upgraded, level)
+        for level in _UPGRADED_LEVELS
+        if _has_token(upgraded, level, rules)
         and (prices is None or _upgrade_price(level - 1, costs) in prices)
     )
     return _pieces_by_site(costs, prices), levels
@@ -136,8 +139,8 @@ def _sites(state: State, seat: int) -> Container[str]:
     return state.conquered if state.phase == "combat" and seat == state.seat else state.islands
 
 
-def _has_token(upgraded: tuple[int, ...], level: int) -> bool:
-    return upgraded.count(level) < UPGRADE_TOKENS[level]
+def _has_token(upgraded: tuple[int, ...], level: int, rules: Rules) -> bool:
+    return upgraded.count(level) < rules.tokens_for(level)
 
 
 def _site(state: State, seat: int, island: str) -> Holding:

@@ -1,23 +1,21 @@
 from functools import cache, lru_cache
 from itertools import product
+from typing import cast
 
 from games.engine.actions import Attack, BeginCombat
 from games.engine.cards import cards_to_json, plus
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Defender, Event, Outcome
+from games.engine.rules import Rules
 from games.engine.sphere import Sphere
 from games.engine.state import Holding, State, without_armies
 from games.engine.victory import check_elimination, knock_out
 
 THROWS = 36  # of two dice
-DEFENSE_BONUS: dict[Defender, int] = {
-    "castle": 3,
-    "defense": 2,
-    "army": 0,
-    "city": -1,
-    "village": -2,
-}
+_VERSION_1 = Rules()
+# Deprecated: version 1's; read a game's Rules.
+DEFENSE_BONUS = cast(dict[Defender, int], _VERSION_1.combat_table._asdict())
 
 
 def defender_of(held: Holding) -> Defender:
@@ -30,10 +28,14 @@ def defender_of(held: Holding) -> Defender:
     return held.base or "boats"
 
 
-@cache
-def chances(level: int, against: Defender) -> int:
+def chances(level: int, against: Defender, rules: Rules = _VERSION_1) -> int:
     """The attacker's, out of THROWS."""
-    return sum(_wins(level, against, list(dice)) for dice in product(range(1, 7), repeat=2))
+    return _winning_throws(level, rules.combat_table.of(against))
+
+
+@cache
+def _winning_throws(level: int, bonus: int | None) -> int:
+    return sum(_wins(level, bonus, list(dice)) for dice in product(range(1, 7), repeat=2))
 
 
 def begin_combat(state: State, seat: int, action: BeginCombat, dice: Dice) -> Outcome:
@@ -43,8 +45,9 @@ def begin_combat(state: State, seat: int, action: BeginCombat, dice: Dice) -> Ou
 def attack(state: State, seat: int, action: Attack, dice: Dice) -> Outcome:
     held, enemy, staying = _sides(state, seat, action)
     against = defender_of(enemy)
-    thrown = [dice(), dice()] if against in DEFENSE_BONUS else []
-    won = _wins(action.army, against, thrown)
+    bonus = state.rules.combat_table.of(against)
+    thrown = [] if bonus is None else [dice(), dice()]
+    won = _wins(action.army, bonus, thrown)
     events: list[Event] = [
         {
             "kind": "attacked",
@@ -54,9 +57,9 @@ def attack(state: State, seat: int, action: Attack, dice: Dice) -> Outcome:
             "target": action.target,
             "army": action.army,
             "against": against,
-            "bonus": DEFENSE_BONUS.get(against, 0),
+            "bonus": bonus or 0,
             "dice": thrown,
-            "chances": chances(action.army, against),
+            "chances": _winning_throws(action.army, bonus),
             "won": won,
         }
     ]
@@ -91,8 +94,8 @@ def _attacks(source: str, targets: tuple[str, ...], armies: tuple[int, ...]) -> 
     return [Attack(source, target, level) for target in targets for level in dict.fromkeys(armies)]
 
 
-def _wins(level: int, against: Defender, dice: list[int]) -> bool:
-    return against not in DEFENSE_BONUS or dice[0] + level >= dice[1] + DEFENSE_BONUS[against]
+def _wins(level: int, bonus: int | None, dice: list[int]) -> bool:
+    return bonus is None or dice[0] + level >= dice[1] + bonus
 
 
 def _sides(state: State, seat: int, action: Attack) -> tuple[Holding, Holding, tuple[int, ...]]:

@@ -1,13 +1,23 @@
+from typing import cast
+
 from games.engine.actions import Action, PickWild, Roll
 from games.engine.cards import RESOURCES, gain
 from games.engine.dice import Dice
 from games.engine.events import Event, Outcome
+from games.engine.rules import Rules
 from games.engine.state import Base, State
 
 WILD_FACE = 6
-OWN_ROLL_PAY: dict[Base, int] = {"village": 2, "city": 2}
-OTHER_ROLL_PAY: dict[Base, int] = {"village": 0, "city": 1}
 WILD_OPTIONS: tuple[Action, ...] = tuple(PickWild(resource) for resource in RESOURCES)
+
+# Deprecated: version 1's; read a game's Rules.
+OWN_ROLL_PAY = cast(dict[Base, int], Rules().own_roll_pay._asdict())
+OTHER_ROLL_PAY = cast(dict[Base, int], Rules().other_roll_pay._asdict())
+
+
+def pay_per_round(base: Base, players: int, rules: Rules) -> int:
+    """What a base pays if its number comes up at every roll of a round."""
+    return rules.own_roll_pay.of(base) + (players - 1) * rules.other_roll_pay.of(base)
 
 
 def roll(state: State, seat: int, action: Roll, dice: Dice) -> Outcome:
@@ -21,7 +31,8 @@ def roll(state: State, seat: int, action: Roll, dice: Dice) -> Outcome:
         held = state.islands.get(island.id)
         if held is None or held.base is None:
             continue
-        if count := (OWN_ROLL_PAY if held.seat == seat else OTHER_ROLL_PAY)[held.base]:
+        payout = state.rules.own_roll_pay if held.seat == seat else state.rules.other_roll_pay
+        if count := payout.of(held.base):
             hands[held.seat] = gain(hands[held.seat], island.resource, count)
             events.append(
                 {

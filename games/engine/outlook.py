@@ -7,7 +7,7 @@ from games.engine.actions import Attack, BankTrade, Build, PieceKind, Upgrade
 from games.engine.building import price_of, priced_options
 from games.engine.cards import NO_CARDS, RESOURCES, Cards, Resource, gain, missing, plus
 from games.engine.combat import attack_options, chances, defender_of
-from games.engine.income import OTHER_ROLL_PAY, OWN_ROLL_PAY
+from games.engine.income import pay_per_round
 from games.engine.sphere import sphere_of
 from games.engine.state import State
 from games.engine.trading import bank_plan
@@ -30,10 +30,10 @@ class Threat(NamedTuple):
 
 
 def quotes(state: State, seat: int) -> list[Quote]:
-    hand, found = state.hands[seat], []
+    hand, rate, found = state.hands[seat], state.rules.bank_rate, []
     for action in priced_options(state, sphere_of(state, seat)):
         price = price_of(action, state.islands[action.island], state.rules.costs)
-        found.append(Quote(action, price, missing(hand, price), bank_plan(hand, price)))
+        found.append(Quote(action, price, missing(hand, price), bank_plan(hand, price, rate)))
     return found
 
 
@@ -45,10 +45,10 @@ def attacks(state: State, seat: int) -> list[Attack]:
 def expected_income(state: State, seat: int) -> dict[Resource, float]:
     """Cards per round from the seat's islands. Each roll also brings one card of its own."""
     income = dict.fromkeys(RESOURCES, 0.0)
-    others = len(state.seats_in) - 1
+    players = len(state.seats_in)
     for island, held in state.held_by(seat).items():
         if held.base:
-            pay = OWN_ROLL_PAY[held.base] + others * OTHER_ROLL_PAY[held.base]
+            pay = pay_per_round(held.base, players, state.rules)
             income[state.board.islands[island].resource] += pay / 6
     return income
 
@@ -90,7 +90,7 @@ def threats_by(state: State, seat: int) -> Iterator[Threat]:
             needs: tuple[PieceKind, ...] = boat if source in sphere.owned else (*boat, "village")
             for target in state.board.neighbours[source]:
                 if target in sphere.foreign:
-                    odds = chances(level, defender_of(state.islands[target]))
+                    odds = chances(level, defender_of(state.islands[target]), state.rules)
                     yield Threat(seat, Attack(source, target, level), odds, needs)
 
 
@@ -98,5 +98,5 @@ def _within_means(state: State, threat: Threat) -> bool:
     price = NO_CARDS
     for piece in threat.needs:
         price = plus(price, state.rules.costs.of(piece))
-    hand = state.hands[threat.seat]
-    return any(bank_plan(gain(hand, card), price) is not None for card in RESOURCES)
+    hand, rate = state.hands[threat.seat], state.rules.bank_rate
+    return any(bank_plan(gain(hand, card), price, rate) is not None for card in RESOURCES)

@@ -9,12 +9,13 @@ from games.engine.action_format import action_to_json, read_action
 from games.engine.actions import Action, Attack, Roll
 from games.engine.board import Board
 from games.engine.board_format import read_board
+from games.engine.cards import listed
 from games.engine.dice import SECRET_BYTES, ScriptedDice, dice_hash, die_at
 from games.engine.errors import BadRecord, Malformed, Refusal
 from games.engine.events import Event
 from games.engine.fields import read_list, read_number, read_object, read_text, read_word, shown
 from games.engine.json_files import decode_text, is_overfull, parse_json
-from games.engine.rules import RULES_VERSION, read_rules
+from games.engine.rules import read_rules, rules_versions
 from games.engine.setup import new_game
 from games.engine.state import State
 from games.engine.turn import apply
@@ -91,8 +92,8 @@ def entry_to_json(seat: int, action: Action, dice: Sequence[int]) -> dict[str, A
 
 
 def _read_heading(data: dict[str, Any], maps: Mapping[str, Board]) -> Record:
-    _check_version(data.get("format"), "format", FORMAT)
-    _check_version(data.get("rules_version", 1), "rules_version", RULES_VERSION)
+    _read_version(data.get("format"), "format", [FORMAT])
+    version = _read_version(data.get("rules_version", 1), "rules_version", rules_versions())
     actions = read_list(data.get("actions"), 'The record\'s "actions"')
     if len(actions) > MAX_RECORD_ACTIONS:
         raise Malformed(_TOO_LONG)
@@ -101,18 +102,20 @@ def _read_heading(data: dict[str, Any], maps: Mapping[str, Board]) -> Record:
         board = read_board(data["map"])
     else:
         board = maps[read_word(data.get("map"), "The map, unless it is given whole,", maps)]
-    start = new_game(board, len(names), read_rules(data.get("house_rules")))
+    start = new_game(board, len(names), read_rules(data.get("house_rules"), version))
     players = tuple(
         printable_name(read_text(name, "A player's name", _MAX_PLAYER_NAME)) for name in names
     )
     return Record(players, start, actions, _read_seed(data))
 
 
-def _check_version(value: object, key: str, known: int) -> None:
+def _read_version(value: object, key: str, known: list[int]) -> int:
     if value is None:
         raise Malformed(f'This isn\'t a game record: it has no "{key}".')
-    if isinstance(value, bool) or value != known:
-        raise Malformed(f'The record\'s "{key}" is {shown(value)}; only {known} can be read here.')
+    if isinstance(value, bool) or value not in known:
+        only = listed([str(each) for each in known])
+        raise Malformed(f'The record\'s "{key}" is {shown(value)}; only {only} can be read here.')
+    return next(each for each in known if each == value)
 
 
 def _read_seed(data: dict[str, Any]) -> bytes | None:

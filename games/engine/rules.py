@@ -1,4 +1,7 @@
-"""The recipe card and the house rules that a game is played by."""
+"""Every number that a game is played by: those of its rules version, and its house rules.
+
+Games and records name their version, so a released version never changes: add another.
+"""
 
 from typing import Any, Literal, NamedTuple
 
@@ -6,7 +9,7 @@ from games.engine.cards import Cards, cards, cards_to_json, read_cards
 from games.engine.errors import Malformed
 from games.engine.fields import read_number, read_object, read_word
 
-RULES_VERSION = 1
+RULES_VERSION = 1  # what a new game is played by
 ROUND_LIMITS = (5, 200)
 MAX_PRICE = 9
 
@@ -35,44 +38,95 @@ class Costs(NamedTuple):
         return self[PURCHASES.index(purchase)]
 
 
-STANDARD_COSTS = Costs()
+class Payout(NamedTuple):
+    """The cards that a base pays when its island's number is rolled."""
+
+    village: int
+    city: int
+
+    def of(self, base: Literal["village", "city"]) -> int:
+        return self.city if base == "city" else self.village
+
+
+class CombatTable(NamedTuple):
+    """What each kind of defender adds to its die."""
+
+    castle: int
+    defense: int
+    army: int
+    city: int
+    village: int
+
+    def of(self, defender: str) -> int | None:
+        """None for boats, which lose without dice."""
+        return None if defender == "boats" else int(getattr(self, defender))
 
 
 class Rules(NamedTuple):
-    costs: Costs = STANDARD_COSTS
+    """The defaults are version 1."""
+
+    costs: Costs = Costs()
     round_limit: int | None = None
-    version: int = RULES_VERSION
+    version: int = 1
+    starting_hand: Cards = cards(wood=1, brick=1, wheat=1, wool=1, ore=1)
+    upgrade_tokens: tuple[int, int] = (3, 1)  # one player's armies of level 1, and of level 2
+    bank_rate: int = 2  # cards given for one
+    own_roll_pay: Payout = Payout(village=2, city=2)
+    other_roll_pay: Payout = Payout(village=0, city=1)
+    combat_table: CombatTable = CombatTable(castle=3, defense=2, army=0, city=-1, village=-2)
+
+    def tokens_for(self, level: int) -> int:
+        """How many of one player's armies may have this upgraded level."""
+        return self.upgrade_tokens[level - 1]
+
+    @property
+    def house_prices(self) -> dict[Purchase, Cards]:
+        """The prices that differ from those of the version."""
+        prices = zip(PURCHASES, self.costs, standard_rules(self.version).costs, strict=True)
+        return {purchase: price for purchase, price, standard in prices if price != standard}
 
 
-STANDARD_RULES = Rules()
+_VERSIONS: dict[int, Rules] = {1: Rules()}
+
+STANDARD_RULES = _VERSIONS[RULES_VERSION]
+STANDARD_COSTS = STANDARD_RULES.costs
+
+
+def rules_versions() -> list[int]:
+    return sorted(_VERSIONS)
+
+
+def standard_rules(version: int) -> Rules:
+    """A version without house rules."""
+    if version not in _VERSIONS:
+        raise Malformed(f"Version {version} of the rules isn't known here.")
+    return _VERSIONS[version]
 
 
 def read_rules(house_rules: object, version: int = RULES_VERSION) -> Rules:
     data = {} if house_rules is None else read_object(house_rules, "The house rules")
     limit = data.get("round_limit")
-    return Rules(
-        costs=STANDARD_COSTS if data.get("costs") is None else _read_costs(data["costs"]),
+    standard = standard_rules(version)
+    return standard._replace(
+        costs=_read_costs(data.get("costs"), standard.costs),
         round_limit=None if limit is None else read_number(limit, "The round limit", *ROUND_LIMITS),
-        version=version,
     )
 
 
 def house_rules_to_json(rules: Rules) -> dict[str, Any]:
-    """Only what differs from the standard game."""
-    changed = {
-        purchase: cards_to_json(rules.costs.of(purchase))
-        for purchase in PURCHASES
-        if rules.costs.of(purchase) != STANDARD_COSTS.of(purchase)
-    }
+    """Only what differs from the rules' version."""
+    changed = {purchase: cards_to_json(price) for purchase, price in rules.house_prices.items()}
     found = {"costs": changed, "round_limit": rules.round_limit}
     return {key: value for key, value in found.items() if value}
 
 
-def _read_costs(value: object) -> Costs:
+def _read_costs(value: object, standard: Costs) -> Costs:
+    if value is None:
+        return standard
     prices: dict[str, Cards] = {}
     for key, price in read_object(value, "The house prices").items():
         purchase = read_word(key, "What a house price is for", PURCHASES)
         prices[purchase] = read_cards(price, f"The price of {purchase}")
         if not 1 <= sum(prices[purchase]) <= MAX_PRICE:
             raise Malformed(f"The price of {purchase} must be 1 to {MAX_PRICE} cards in all.")
-    return Costs(**prices)
+    return standard._replace(**prices)

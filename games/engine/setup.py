@@ -3,7 +3,7 @@ from functools import lru_cache
 
 from games.engine.actions import Action, PlaceCastle
 from games.engine.board import Board
-from games.engine.cards import cards, listed
+from games.engine.cards import listed
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
@@ -11,7 +11,7 @@ from games.engine.rules import STANDARD_RULES, Rules
 from games.engine.state import Holding, State
 
 SEAT_COUNTS = (2, 3, 4)
-STARTING_HAND = cards(wood=1, brick=1, wheat=1, wool=1, ore=1)
+STARTING_HAND = Rules().starting_hand  # deprecated: version 1's; read a game's Rules
 
 
 def new_game(board: Board, seats: int, rules: Rules = STANDARD_RULES) -> State:
@@ -20,7 +20,7 @@ def new_game(board: Board, seats: int, rules: Rules = STANDARD_RULES) -> State:
     if seats not in seat_counts(board):
         suited = " or ".join(map(str, seat_counts(board)))
         raise Refusal("seat_count", f"{board.name} is a map for {suited} players, not {seats}.")
-    return State(board, rules, (STARTING_HAND,) * seats, {}, "setup", seats - 1)
+    return State(board, rules, (rules.starting_hand,) * seats, {}, "setup", seats - 1)
 
 
 @lru_cache(maxsize=256)

@@ -17,38 +17,40 @@ from games.engine.cards import (
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
+from games.engine.rules import Rules
 from games.engine.state import State
 
-BANK_RATE = 2
+BANK_RATE = Rules().bank_rate  # version 1's, for callers that give no rate
 
 
 def bank_trade(state: State, seat: int, action: BankTrade, dice: Dice) -> Outcome:
     hand, give, get = state.hands[seat], action.give, action.get
+    rate = state.rules.bank_rate
     if give == get:
         raise Refusal("same_resource", "The bank trades one resource for a different one.")
-    if count_of(hand, give) < BANK_RATE:
-        shortfall = describe_shortfall(hand, gain(NO_CARDS, give, BANK_RATE))
+    if count_of(hand, give) < rate:
+        shortfall = describe_shortfall(hand, gain(NO_CARDS, give, rate))
         raise Refusal(
-            "cannot_pay", f"The bank takes {BANK_RATE} {give} for one card; you have {shortfall}."
+            "cannot_pay", f"The bank takes {rate} {give} for one card; you have {shortfall}."
         )
     events: list[Event] = [
-        {"kind": "bank_traded", "seat": seat, "give": give, "count": BANK_RATE, "get": get}
+        {"kind": "bank_traded", "seat": seat, "give": give, "count": rate, "get": get}
     ]
-    return state.with_hand(seat, gain(gain(hand, give, -BANK_RATE), get)), events
+    return state.with_hand(seat, gain(gain(hand, give, -rate), get)), events
 
 
 @lru_cache(maxsize=8192)
-def bank_options(hand: Cards) -> tuple[Action, ...]:
+def bank_options(hand: Cards, rate: int = BANK_RATE) -> tuple[Action, ...]:
     return tuple(
         BankTrade(give, get)
         for give, count in zip(RESOURCES, hand, strict=True)
-        if count >= BANK_RATE
+        if count >= rate
         for get in RESOURCES
         if get != give
     )
 
 
-def bank_plan(hand: Cards, price: Cards) -> list[BankTrade] | None:
+def bank_plan(hand: Cards, price: Cards, rate: int = BANK_RATE) -> list[BankTrade] | None:
     """The fewest bank trades after which the hand covers the price; None if none would do.
 
     They draw on whatever the hand has most to spare.
@@ -58,9 +60,9 @@ def bank_plan(hand: Cards, price: Cards) -> list[BankTrade] | None:
     for get, count in zip(RESOURCES, missing(hand, price), strict=True):
         for _ in range(count):
             give = max(spare, key=spare.__getitem__)
-            if spare[give] < BANK_RATE:
+            if spare[give] < rate:
                 return None
-            spare[give] -= BANK_RATE
+            spare[give] -= rate
             plan.append(BankTrade(give, get))
     return plan
 

@@ -54,7 +54,7 @@ def _with_the_rest(options: list[Action], state: State, sphere: Sphere) -> list[
     """Adds all but sailing."""
     phase, hand = state.phase, state.hands[sphere.seat]
     options += building.building_options(state, sphere, hand)
-    options += trading.bank_options(hand)
+    options += trading.bank_options(hand, state.rules.bank_rate)
     options += combat.attack_options(state, sphere) if phase == "combat" else (_BEGIN_COMBAT,)
     options.append(_END_TURN)
     return options
