@@ -17,9 +17,9 @@ from games.engine.rules import (
 )
 from games.engine.setup import SEAT_COUNTS, new_game
 from games.maps import suggested_map
+from games.models._setup import Setup
 from games.models.game import DEFAULT_TURN, MAX_TITLE_LENGTH
 from games.selectors.maps import MapChoice
-from games.services.lobby import Setup
 
 PURCHASE_LABELS: dict[Purchase, tuple[str, str]] = {  # name and icon
     "boat": ("Boat", "boat"),

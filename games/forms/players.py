@@ -4,8 +4,8 @@ from allauth.account.adapter import get_adapter
 from django import forms
 
 from accounts.models import User
+from games.models._limits import DAYS_A_YEAR
 from games.models.moderation import MAX_REASON_LENGTH
-from games.services.vacations import DAYS_A_YEAR
 
 
 class VacationForm(forms.Form):

@@ -13,7 +13,7 @@ from games.engine.errors import Malformed
 from games.engine.fields import read_list
 from games.engine.json_files import parse_json
 from games.models import EndOrder
-from games.services.orders import Orders
+from games.selectors._orders import Orders
 
 MAX_ACTIONS_A_STEP = 20  # a house price of nine cards twice over, all from the bank, and the piece
 _MOST_ARMIES_CARRIED = 5000

@@ -16,12 +16,11 @@ from games.mail._tidings import to_mail
 from games.mail.recheck import offers_awaiting
 from games.mail.story import Story, story_for
 from games.models import Cause, Ending, Notice, OrdersStop, Player
+from games.models._limits import MISSES_TO_FORFEIT, OPEN_FOR
 from games.narration import Narrator
 from games.selectors import _verdict
+from games.selectors._fates import Fate, of_next_miss
 from games.selectors._tidings import headline, sentences
-from games.services._fates import Fate, of_next_miss
-from games.services.locking import OPEN_FOR
-from games.services.timeouts import MISSES_TO_FORFEIT
 from games.store.table import Table
 
 _NEVER_STARTED: dict[str, str] = {

@@ -10,8 +10,7 @@ from accounts.mail.queue import NotYet
 from accounts.models import MailChoice, MailTopic, Outcome, User
 from games.mail._tidings import to_mail
 from games.models import Actor, Notice, Offer, Player, Status
-from games.selectors._blocks import is_kept_out, without_blocked
-from games.services.moderation import blocked_between
+from games.selectors._blocks import blocked_between, is_kept_out, without_blocked
 from games.store.table import Table
 
 _OFFER_MAILS_AN_HOUR = 4  # about one game

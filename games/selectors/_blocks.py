@@ -9,6 +9,11 @@ from games.models import Block, Offer, Player
 from games.store.table import Table
 
 
+def blocked_between(one: User, other: User) -> bool:
+    either_way = Q(blocker=one, blocked=other) | Q(blocker=other, blocked=one)
+    return Block.objects.filter(either_way).exists()
+
+
 def blocked_ids(user: User) -> set[int]:
     return set(user.blocks.values_list("blocked", flat=True))
 

@@ -5,7 +5,22 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from games.models import Player, Vacation
+from games.models import Game, Player, Vacation
+
+Booked = dict[int | None, list[tuple[datetime, datetime]]]
+
+
+def spans_by_user(game: Game, *players: Player | None) -> Booked:
+    """The vacations that can stop these players' clocks, from the turn under way on."""
+    booked: Booked = {}
+    users = [player.user_id for player in players if player and player.user_id]
+    if game.allows_absence and users:
+        rows = Vacation.objects.filter(
+            user__in=users, ends__gt=game.clock_started or timezone.now()
+        )
+        for user_id, starts, ends in rows.values_list("user", "starts", "ends"):
+            booked.setdefault(user_id, []).append((starts, ends))
+    return booked
 
 
 def holding_up(movers: Iterable[Player]) -> dict[str, Vacation]:

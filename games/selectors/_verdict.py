@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from games.models import Cause, Game, Outcome, Player
 from games.narration import WAYS_OF_WINNING, _badge_for
+from games.selectors._forgiveness import can_be_forgiven, has_played_half
 from games.selectors._narrators import narrator_of, winning_side
-from games.services._placing import can_be_forgiven, has_played_half
 from games.store.table import Table
 
 ORDINALS = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.mail._server import is_doubted, server_state
 from accounts.models import AccountMail, QueuedMail
 from games.models import Digest, Game, Notice
-from games.services.outages import last_beat
+from games.selectors._heartbeat import last_beat
 
 MAIL_MODELS: dict[str, type[QueuedMail]] = {
     "account": AccountMail,

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from accounts.models import MailTopic, Outcome, User
 from games.models import Game
+from games.services._many_games import refresh_pages
 
 
 def revoke_tokens(user: User, **_: object) -> None:
@@ -12,7 +13,7 @@ def revoke_tokens(user: User, **_: object) -> None:
 
 
 def show_new_name(user: User, **_: object) -> None:
-    Game.objects.filter(players__user=user).update(revision=F("revision") + 1)
+    refresh_pages(Game.objects.filter(players__user=user))
 
 
 def send_what_still_waits(user: User, **_: object) -> None:

@@ -2,16 +2,8 @@
 
 from games.engine.victory import ranking
 from games.models import Cause, Game, Outcome, Player, Unrated
+from games.selectors._forgiveness import can_be_forgiven, has_played_half
 from games.store.table import Table
-
-
-def can_be_forgiven(game: Game) -> bool:
-    """Whether someone whose seat was taken over can still be placed by how they finish."""
-    return game.rating_rules > 1
-
-
-def has_played_half(player: Player) -> bool:
-    return 2 * player.turns_by_hand >= player.turns_had
 
 
 def forgive(game: Game, player: Player) -> None:

@@ -3,15 +3,15 @@
 from datetime import timedelta
 
 from accounts.models import User
-from accounts.rate_limits import Limit, RateLimited
+from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Block, Message, Player
+from games.models._limits import MAX_NOTES_LENGTH as MAX_NOTES_LENGTH
 from games.models.talk import MAX_MESSAGE_LENGTH
+from games.services._rate_limits import spend_or_refuse
 from games.services.locking import locked, seated
 from games.services.texts import clean_text
 from games.store.table import Table
-
-MAX_NOTES_LENGTH = 5000
 
 _CHAT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.")
 
@@ -24,10 +24,7 @@ def say(game_id: str, user: User, text: str) -> Table:
             raise Refusal("not_started", "Chat opens when the game starts.")
         if not text:
             raise Refusal("empty", "Write a message first.")
-        try:
-            _CHAT.spend(user.pk)
-        except RateLimited as error:
-            raise Refusal("rate_limited", str(error)) from None
+        spend_or_refuse(_CHAT, user)
         Message.objects.create(game=table.game, author=author, text=text)
         deaf = set(Block.objects.filter(blocked=user).values_list("blocker", flat=True))
         for player in table.players:

@@ -1,37 +1,41 @@
-"""The clock of the turn under way."""
+"""The clock of the turn under way.
+
+`booked` is for a caller that has read the player's vacations already.
+"""
 
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
-from games.models import Game, Player, Vacation
+from games.models import Game, Player
+from games.selectors._vacations import Booked, spans_by_user
 from games.services import outages
 from games.services.breaks import Breaks
 
 _REMIND_WITH = 1 / 5  # of the turn's own time left, and again of the reserve
 
 
-def start(game: Game, player: Player) -> None:
+def start(game: Game, player: Player, booked: Booked | None = None) -> None:
     sleeper = player.user if game.allows_absence else None
     game.sleep_zone, game.sleep_from, game.sleep_hours = (
         (sleeper.time_zone, sleeper.sleep_from, sleeper.sleep_hours) if sleeper else ("UTC", 0, 0)
     )
     game.clock_spent = timedelta(0)
     if not game.is_paused:
-        run(game, player)
+        run(game, player, booked)
 
 
-def run(game: Game, player: Player) -> None:
+def run(game: Game, player: Player, booked: Booked | None = None) -> None:
     game.clock_started = timezone.now()
-    set_deadline(game, player)
+    set_deadline(game, player, booked)
 
 
-def set_deadline(game: Game, player: Player) -> None:
+def set_deadline(game: Game, player: Player, booked: Booked | None = None) -> None:
     """Works the deadline out again from what has been spent, so it is safe at any time."""
     if (started := game.clock_started) is None:
         return
-    breaks, own_time = _breaks(game, player), game.turn_time - game.clock_spent
+    breaks, own_time = _breaks(game, player, booked), game.turn_time - game.clock_spent
     game.reserve_from = breaks.after(started, own_time)
     game.deadline = deadline = breaks.after(started, own_time + player.reserve)
     reminders = [breaks.after(started, own_time - game.turn_time * _REMIND_WITH)]
@@ -42,23 +46,24 @@ def set_deadline(game: Game, player: Player) -> None:
     game.remind_at = min((each for each in reminders if each > timezone.now()), default=None)
 
 
-def halt(game: Game, player: Player) -> None:
+def halt(game: Game, player: Player, booked: Booked | None = None) -> None:
     if started := game.clock_started:
-        game.clock_spent += _breaks(game, player).counted(started, outages.up_until(started))
+        game.clock_spent += _breaks(game, player, booked).counted(
+            started, outages.up_until(started)
+        )
     game.clock_started = game.reserve_from = game.remind_at = game.deadline = None
 
 
-def charge(game: Game, player: Player) -> timedelta:
+def charge(game: Game, player: Player, booked: Booked | None = None) -> timedelta:
     """Ends the turn's clock, takes any overrun from the reserve, and gives the time spent."""
-    halt(game, player)
+    halt(game, player, booked)
     overrun = max(timedelta(0), game.clock_spent - game.turn_time)
     player.reserve = max(timedelta(0), player.reserve - overrun)
     return max(timedelta(0), game.clock_spent)
 
 
-def _breaks(game: Game, player: Player) -> Breaks:
-    vacations = []
-    if game.allows_absence and player.user_id:
-        booked = Vacation.objects.filter(user=player.user_id, ends__gt=game.clock_started)
-        vacations = list(booked.values_list("starts", "ends"))
+def _breaks(game: Game, player: Player, booked: Booked | None) -> Breaks:
+    if booked is None:
+        booked = spans_by_user(game, player)
+    vacations = booked.get(player.user_id, [])
     return Breaks(ZoneInfo(game.sleep_zone), game.sleep_from, game.sleep_hours, vacations)

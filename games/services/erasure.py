@@ -1,12 +1,12 @@
 """Deleting an account. The log names seats, so the other players' games stay whole."""
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Q
 
 from accounts.erasure import blank_account
 from accounts.models import User
 from games.models import Block, Game, Message, Player
-from games.services._many_games import change_each
+from games.services._many_games import change_each, refresh_pages
 from games.services.leaving import leave_all_games
 from games.services.uploads import discard
 from games.store._tidings import Kind, Tiding, keep, tidings_of
@@ -16,7 +16,7 @@ from games.store.table import Table
 def delete_account(user: User) -> None:
     discard(user.records.all())
     with transaction.atomic():
-        Game.objects.filter(players__user=user).update(revision=F("revision") + 1)
+        refresh_pages(Game.objects.filter(players__user=user))
         Message.objects.filter(author__user=user).update(text="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
         user.seats.update(notes="", tidings=[])

@@ -3,16 +3,17 @@ from django.db.models import F
 from accounts.models import MailTopic, User
 from games.models import Game, Status
 from games.services import results
+from games.services._many_games import refresh_pages
 from games.services.leaving import leave_all_games
 from games.services.notices import notify
 
 
 def take_over_games(guest: User, user: User, **_: object) -> None:
     """Gives `user` the guest's seats. In a game where they sit already, the guest leaves."""
+    # First, since it takes each game's lock and so waits for a move under way.
+    refresh_pages(Game.objects.filter(players__user=guest))
     seats = guest.seats.exclude(game__players__user=user)
     games = Game.objects.filter(pk__in=list(seats.values_list("game", flat=True)))
-    # First, since it takes each game's lock and so waits for a move under way.
-    games.update(revision=F("revision") + 1)
     games.filter(creator=guest).update(creator=user)
     guest.seats.filter(game__in=games).update(user=user)
     guest.maps.exclude(copy__in=user.maps.values("copy")).update(owner=user)

@@ -5,11 +5,12 @@ from datetime import timedelta
 
 from accounts._naming import user_known_as
 from accounts.models import MailTopic, User
-from accounts.rate_limits import Limit, RateLimited
+from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Invitation, Status
 from games.selectors._blocks import bars_rematch, is_kept_out, shunned_ids
 from games.services import lobby
+from games.services._rate_limits import spend_or_refuse
 from games.services._tidings import tell
 from games.services.locking import locked, seated
 from games.services.notices import notify
@@ -80,10 +81,7 @@ def _invite(table: Table, inviter: User, invitee: User) -> None:
         raise Refusal("invited_already", f"{name} has been invited already.")
     if is_kept_out(table, invitee.pk):
         raise Refusal("blocked", f"You can't invite {name}.")
-    try:
-        _SENT.spend(inviter.pk)
-    except RateLimited as error:
-        raise Refusal("rate_limited", str(error)) from None
+    spend_or_refuse(_SENT, inviter)
     invitation = Invitation.objects.create(game=game, inviter=inviter, invitee=invitee)
     if _MAILS_FROM_ONE.allows((inviter.pk, invitee.pk)) and _MAILS_FROM_ALL.allows(invitee.pk):
         notify(game, [invitee], MailTopic.INVITATION, occasion=invitation.pk)

@@ -4,8 +4,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Game, Status
+from games.models import Game
+from games.selectors._seats import live_seats
 from games.services import lobby, play, turns
+from games.services._many_games import one_by_one
 from games.services.locking import locked
 from games.store._damage import unless_damaged
 from games.store.table import Table
@@ -13,8 +15,7 @@ from games.store.table import Table
 
 def leave_all_games(user: User) -> None:
     """Gives up seats in games not started, and resigns the rest once their setup is over."""
-    live = user.seats.filter(game__status__in=(Status.OPEN, Status.RUNNING), out_order=None)
-    for game_id in list(live.order_by("game").values_list("game", flat=True)):
+    for game_id in one_by_one(live_seats(user).values_list("game", flat=True)):
         if not unless_damaged(game_id, lambda pk: _leave(pk, user)):
             _leave_once_mended(game_id, user)
 

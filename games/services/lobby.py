@@ -1,7 +1,6 @@
 """Making a game, filling its seats and starting it."""
 
 import random
-from dataclasses import dataclass, field
 from datetime import timedelta
 
 from django.db import transaction
@@ -10,14 +9,12 @@ from django.utils import timezone
 from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games import bots
-from games.engine.board import Board
 from games.engine.errors import Refusal
-from games.engine.rules import STANDARD_COSTS, STANDARD_RULES, Rules, house_rules_to_json
+from games.engine.rules import STANDARD_COSTS, house_rules_to_json
 from games.engine.setup import new_game
-from games.maps import DEFAULT_MAP, built_in_maps
 from games.models import Ending, Game, Player, Status, Unrated
+from games.models._setup import Setup as Setup
 from games.models.game import (
-    DEFAULT_TURN,
     LONGEST_TURN,
     MAX_TITLE_LENGTH,
     SHORTEST_TURN,
@@ -25,6 +22,7 @@ from games.models.game import (
 )
 from games.selectors._blocks import is_kept_out
 from games.selectors._built_in import is_built_in
+from games.selectors._seats import live_seats
 from games.selectors.access import may_see
 from games.services import _placing, endings, turns
 from games.services._tidings import tell
@@ -38,19 +36,6 @@ from games.store.table import Table
 MAX_GAMES_A_USER = 200
 NEW_GAMES = Limit("new-games", 60, timedelta(hours=1), "You have made a lot of games just now.")
 SHORTEST_TURN_WITH_ABSENCE = timedelta(hours=12)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Setup:
-    seats: int = 2
-    bots: tuple[str, ...] = ()  # a level for each seat that a bot fills
-    board: Board = field(default_factory=lambda: built_in_maps()[DEFAULT_MAP])
-    rules: Rules = STANDARD_RULES
-    title: str = ""
-    is_public: bool = True
-    turn_time: timedelta = DEFAULT_TURN
-    allows_absence: bool = True
-    stand_ins: bool = True
 
 
 def create_game(user: User, setup: Setup) -> Table:
@@ -154,8 +139,7 @@ def share(game_id: str, user: User, shared: bool = True) -> Table:
 def check_room_for(user: User) -> None:
     # The lock keeps racing requests from passing the limit together.
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
-    live = user.seats.filter(game__status__in=(Status.OPEN, Status.RUNNING), out_order=None)
-    if live.filter(place=None).count() >= MAX_GAMES_A_USER:
+    if live_seats(user).count() >= MAX_GAMES_A_USER:
         raise Refusal(
             "too_many_games", f"You are in {MAX_GAMES_A_USER} games, the most at one time."
         )

@@ -11,11 +11,11 @@ from accounts.models import User
 from games.engine.cards import covers
 from games.engine.errors import Refusal
 from games.models import Game, Offer, Player, Status
+from games.models._limits import OPEN_FOR as OPEN_FOR
+from games.selectors._offers import takers as takers
 from games.services.refusals import NoSeat
 from games.store._tidings import Kind, about_offer, add
 from games.store.table import Table, load_table
-
-OPEN_FOR = timedelta(days=14)
 
 
 @contextmanager
@@ -51,17 +51,6 @@ def playing(table: Table, user: User) -> Player:
     if not player.is_in:
         raise Refusal("out_of_game", "You are out of this game.")
     return player
-
-
-def takers(table: Table, offer: Offer) -> list[int]:
-    """The seats that could accept the offer as the hands now are."""
-    state = table.state
-    if table.game.is_over or not covers(state.hands[offer.seat], offer.give_cards):
-        return []
-    wanted = offer.get_cards
-    return [
-        seat for seat in state.seats_in if offer.awaits(seat) and covers(state.hands[seat], wanted)
-    ]
 
 
 def _lapse_offers(table: Table) -> None:

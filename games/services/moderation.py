@@ -11,17 +11,13 @@ from games.engine.errors import Refusal
 from games.models import Block, Game, Invitation, Message, Report, Status
 from games.models.moderation import MAX_REASON_LENGTH
 from games.selectors import _blocks
+from games.selectors._blocks import blocked_between as blocked_between
 from games.services import lobby
 from games.services._many_games import change_each
 from games.services.texts import clean_text
 from games.store.table import Table
 
 _REPORTS = Limit("reports", 10, timedelta(days=1), "You have sent a lot of reports today.")
-
-
-def blocked_between(one: User, other: User) -> bool:
-    either_way = Q(blocker=one, blocked=other) | Q(blocker=other, blocked=one)
-    return Block.objects.filter(either_way).exists()
 
 
 def blocked_ids(user: User) -> set[int]:

@@ -1,37 +1,18 @@
 """Standing orders: the routine of a turn, played for someone who asked for it."""
 
-from dataclasses import dataclass
-from typing import cast
-
 from accounts.models import User
 from games.engine.actions import Action, EndTurn, PickWild, Roll
-from games.engine.cards import NO_CARDS, Cards, Resource, cards_to_json, covers, read_cards
+from games.engine.cards import NO_CARDS, cards_to_json, covers
 from games.engine.errors import Refusal
 from games.engine.outlook import is_idle, threats_to
 from games.engine.state import State
 from games.models import Actor, EndOrder, OrdersStop, Player
+from games.models._limits import MAX_TURNS_IN_A_ROW as MAX_TURNS_IN_A_ROW
+from games.selectors._orders import Orders as Orders
+from games.selectors._orders import orders_of as orders_of
 from games.services import turns
 from games.services.locking import locked, playing
 from games.store.table import Table
-
-MAX_TURNS_IN_A_ROW = 5
-
-
-@dataclass(frozen=True)
-class Orders:
-    roll: bool = False
-    wild: Resource | None = None
-    end: EndOrder | None = None
-    goal: Cards = NO_CARDS  # with EndOrder.SAVING
-
-
-def orders_of(player: Player) -> Orders:
-    return Orders(
-        roll=player.order_roll,
-        wild=cast(Resource, player.order_wild) or None,
-        end=EndOrder(player.order_end) if player.order_end else None,
-        goal=read_cards(player.order_goal, "The cards to save for"),
-    )
 
 
 def set_orders(game_id: str, user: User, orders: Orders, may_end_turn: bool = True) -> Table:

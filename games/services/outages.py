@@ -8,15 +8,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from games.models import Game, Heartbeat
+from games.selectors._heartbeat import last_beat as last_beat
+from games.services._many_games import lock_in_order
 
 logger = logging.getLogger(__name__)
 
 BEAT_EVERY = timedelta(seconds=10)
 SHORTEST_OUTAGE = timedelta(minutes=1)
-
-
-def last_beat() -> datetime | None:
-    return Heartbeat.objects.values_list("at", flat=True).first()
 
 
 def up_until(since: datetime) -> datetime:
@@ -46,6 +44,7 @@ def beat() -> None:
 
 def _give_back(down_from: datetime, now: datetime) -> None:
     lost, ticking = now - down_from, Game.objects.filter(deadline__gt=down_from)
+    lock_in_order(ticking)
     moved = ticking.filter(clock_started__lte=down_from).update(
         clock_spent=F("clock_spent") - lost,
         reserve_from=F("reserve_from") + lost,

@@ -19,6 +19,12 @@ from games.engine.dice import SecretDice
 from games.engine.errors import Refusal
 from games.engine.records import entry_to_json
 from games.models import Actor, Cause, Player
+from games.models._limits import MAX_MOVES_A_TURN as MAX_MOVES_A_TURN
+from games.selectors._moves import NEVER_LIMITED, is_played_for, is_spent
+from games.selectors._moves import can_undo as can_undo
+from games.selectors._moves import options as options
+from games.selectors._moves import some_options as some_options
+from games.selectors._vacations import spans_by_user
 from games.services import endings, turns
 from games.services.locking import locked, playing
 from games.services.notices import notify
@@ -28,10 +34,8 @@ from games.store.table import Table
 
 logger = logging.getLogger(__name__)
 
-MAX_MOVES_A_TURN = 500
 MAX_TRADES_WHILE_WAITING = 10
 
-_NEVER_LIMITED = (PlaceCastle, Roll, PickWild, EndTurn, Resign)
 _FINAL = (PlaceCastle, Roll, Attack, Trade, EndTurn, Resign)
 
 
@@ -75,32 +79,6 @@ def undo(game_id: str, user: User, version: int) -> Table:
     return table
 
 
-def options(table: Table, player: Player | None) -> list[Action]:
-    """What the player may do now, resigning and trading aside."""
-    if player is None or player is not table.mover or _is_played_for(table, player):
-        return []
-    legal = turn.legal_actions(table.state)
-    if player.moves_this_turn >= MAX_MOVES_A_TURN:
-        return [action for action in legal if isinstance(action, _NEVER_LIMITED)]
-    return legal
-
-
-def some_options(table: Table, player: Player | None, most: int) -> tuple[list[Action], bool]:
-    """Like `options`, but at most so many, and whether they are all."""
-    if player is None or player is not table.mover or _is_played_for(table, player):
-        return [], True
-    legal, whole = turn.some_legal_actions(table.state, most)
-    if player.moves_this_turn >= MAX_MOVES_A_TURN:
-        return [action for action in legal if isinstance(action, _NEVER_LIMITED)], True
-    return legal, whole
-
-
-def can_undo(table: Table, player: Player | None) -> bool:
-    if player is None or player is not table.mover or _is_played_for(table, player):
-        return False
-    return bool(table.game.undoable) and player.moves_this_turn < MAX_MOVES_A_TURN
-
-
 def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
     """Applies one action to a locked Table, with all that follows from it."""
     game, before, seat, mover = table.game, table.state, player.seat_number, table.mover
@@ -108,7 +86,7 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
         raise Refusal("game_over", "The game is over.")
     dice = SecretDice(bytes.fromhex(game.dice_secret), game.dice_drawn)
     after, events = turn.apply(before, seat, action, dice)
-    if not isinstance(action, _NEVER_LIMITED):
+    if not isinstance(action, NEVER_LIMITED):
         _count_move(table, player)
     if isinstance(action, Trade):
         _count_move(table, table.players[action.partner])
@@ -126,8 +104,9 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
         player.last_move_seq, player.order_streak = game.seq, 0
 
     turn_is_over = after.seat != before.seat or isinstance(action, PlaceCastle)
+    booked = spans_by_user(game, mover, table.mover) if turn_is_over else None
     if turn_is_over and player is mover:
-        turns.finish(table, mover, actor)
+        turns.finish(table, mover, actor, booked)
     gone = [table.players[each] for each in after.out[len(before.out) :]]
     for each in gone:
         endings.mark_left(table, each, _why_out(each, action, actor))
@@ -139,7 +118,7 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
         pushed_out = [each.user for each in gone if each is not player or actor != Actor.PLAYER]
         notify(game, pushed_out, MailTopic.KNOCKED_OUT)
         if turn_is_over:
-            turns.begin(table)
+            turns.begin(table, booked)
         if before.phase == "setup":
             resign_leavers(table)
 
@@ -169,15 +148,11 @@ def _claim(table: Table, user: User, version: int) -> Player:
 def _take_the_helm(table: Table, player: Player) -> None:
     if player.stood_in:
         raise Refusal("stood_in", "A stand-in is playing for you. Take your seat back first.")
-    if _is_played_for(table, player):
+    if is_played_for(table, player):
         raise Refusal("too_late", "Your time ran out, so this turn is being played for you.")
     table.game.autopilot = ""
     if table.game.is_paused:
         turns.resume(table, by=player)
-
-
-def _is_played_for(table: Table, player: Player) -> bool:
-    return player.stood_in or table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
 
 
 def _let_orders_go_on(table: Table, player: Player) -> None:
@@ -186,7 +161,7 @@ def _let_orders_go_on(table: Table, player: Player) -> None:
 
 
 def _count_move(table: Table, player: Player) -> None:
-    if player is table.mover and player.moves_this_turn >= MAX_MOVES_A_TURN:
+    if player is table.mover and is_spent(player):
         raise Refusal(
             "too_many_moves",
             f"A turn can have at most {MAX_MOVES_A_TURN} actions. This one can only be ended now.",

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import names, sign_up
@@ -18,6 +18,7 @@ from games.engine.errors import Refusal
 from games.models import Cause, Game, Message, Offer, Report, StaffAction
 from games.models.moderation import MAX_REASON_LENGTH
 from games.services import clocks, endings, repair
+from games.services._many_games import refresh_pages
 from games.services._tidings import tell, tell_table
 from games.services.leaving import leave_all_games
 from games.services.locking import locked
@@ -102,7 +103,7 @@ def remove_name(staff: User, user: User, reason: str) -> None:
     if user.is_guest or user.username.startswith(names.REMOVED_PREFIX):
         raise Refusal("no_name", "This account has no name to remove.")
     _log(staff, _Kind.REMOVE_NAME, reason, user=user, detail=user.username)
-    Game.objects.filter(players__user=user, ended_at=None).update(revision=F("revision") + 1)
+    refresh_pages(Game.objects.filter(players__user=user, ended_at=None))
     user.username = f"{names.REMOVED_PREFIX}{secrets.token_hex(4)}"
     user.save(update_fields=["username"])
     _write_to(user, "name_removed")

@@ -8,14 +8,14 @@ from accounts.models import MailTopic, User
 from games.engine.actions import Resign
 from games.engine.errors import Refusal
 from games.models import Actor, Player
-from games.services import _fates, clocks, endings, play, turns
+from games.models._limits import MISSES_TO_FORFEIT as MISSES_TO_FORFEIT
+from games.selectors import _fates
+from games.services import clocks, endings, play, turns
 from games.services._tidings import tell_table
 from games.services.locking import locked, playing
 from games.services.notices import notify
 from games.store._tidings import Kind
 from games.store.table import Table
-
-MISSES_TO_FORFEIT = 3
 
 
 def check_clock(table: Table, player: Player) -> None:

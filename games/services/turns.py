@@ -2,6 +2,7 @@
 
 from accounts.models import MailTopic
 from games.models import Actor, Game, Player
+from games.selectors._vacations import Booked
 from games.services import clocks
 from games.services._tidings import WISHES, drop_proposals, tell
 from games.services.notices import notify
@@ -9,14 +10,14 @@ from games.store._tidings import Kind, Tiding
 from games.store.table import Table
 
 
-def begin(table: Table) -> None:
+def begin(table: Table, booked: Booked | None = None) -> None:
     game, player = table.game, table.mover
     assert player is not None
     game.turn_seq = game.seq
     for each in table.players:
         each.moves_this_turn = 0
     player.story_seq, player.orders_stopped = player.last_move_seq, ""
-    clocks.start(game, player)
+    clocks.start(game, player, booked)
     hand_over(game, player)
 
 
@@ -39,9 +40,9 @@ def call(game: Game, player: Player) -> None:
     notify(game, [player.user], MailTopic.TURN)
 
 
-def finish(table: Table, player: Player, actor: Actor) -> None:
+def finish(table: Table, player: Player, actor: Actor, booked: Booked | None = None) -> None:
     game = table.game
-    spent = clocks.charge(game, player)
+    spent = clocks.charge(game, player, booked)
     player.turns_had += 1
     if actor in (Actor.PLAYER, Actor.STANDING_ORDER):
         player.misses_in_a_row = 0

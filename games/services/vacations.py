@@ -12,13 +12,14 @@ from accounts.models import User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Status, Vacation
+from games.models._limits import DAYS_A_YEAR as DAYS_A_YEAR
+from games.selectors._seats import live_seats
 from games.services import clocks
 from games.services._many_games import change_each
 from games.services._tidings import tell
 from games.store._tidings import Kind, Tiding, keep, tidings_of
 from games.store.table import Table
 
-DAYS_A_YEAR = 30
 _DAY = timedelta(days=1)
 _MAILS_FROM_ONE = Limit("vacation-pair", 2, _DAY)
 
@@ -105,8 +106,8 @@ def _retract(user: User, ends: datetime) -> None:
 
 
 def _games_that_wait_for(user: User) -> list[str]:
-    running = user.seats.filter(place=None, game__status=Status.RUNNING, game__allows_absence=True)
-    return list(running.filter(out_order=None).order_by("pk").values_list("game", flat=True))
+    running = live_seats(user).filter(game__status=Status.RUNNING, game__allows_absence=True)
+    return list(running.order_by("pk").values_list("game", flat=True))
 
 
 def _move_deadlines(user: User) -> None:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from games.engine.rules import PURCHASES, STANDARD_COSTS
 from games.forms.table import OrdersForm
 from games.models import Message
+from games.models._limits import MAX_NOTES_LENGTH, MAX_TURNS_IN_A_ROW
 from games.models.talk import MAX_MESSAGE_LENGTH
+from games.selectors._orders import orders_of
 from games.selectors.table import chat_for
-from games.services.chat import MAX_NOTES_LENGTH
-from games.services.orders import MAX_TURNS_IN_A_ROW, orders_of
 from games.table.reader import Reader
 from games.table.standings import profile_name
 from games.table.status import span

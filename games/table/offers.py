@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from games.engine.cards import NO_CARDS, RESOURCES, Cards, describe
 from games.models import Offer, Player
-from games.services.locking import takers
+from games.selectors._offers import takers
 from games.store.table import Table
 
 _MOST_LISTED = 20  # cards of one resource in the form's lists

@@ -15,9 +15,9 @@ from games.engine.outlook import Threat, threats_to
 from games.narration import percent
 from games.selectors import _verdict
 from games.selectors._blocks import bars_rematch, shunned_ids
+from games.selectors._moves import can_undo
 from games.selectors._tidings import for_pages
 from games.selectors.table import Entry, log_entries, open_offers
-from games.services import play
 from games.table import story
 from games.table.advice import hint
 from games.table.focus import NO_FOCUS, Focus
@@ -150,7 +150,7 @@ def _turn(reader: Reader) -> dict[str, Any]:
     return {
         "phase_template": f"games/phases/_{state.phase}.html",
         "hint": hint(state, reader.seat, choices) if user.show_hints else "",
-        "can_undo": play.can_undo(table, reader.player),
+        "can_undo": can_undo(table, reader.player),
         "asks_first": user.confirm_end_turn and bool(reader.left_to_do()),
         "sites": [state.board.islands[site] for site in reader.castle_sites],
         "wares": choices.wares() if choices else (),

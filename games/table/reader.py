@@ -3,8 +3,8 @@ from functools import cached_property
 from accounts.models import User
 from games.engine.actions import PlaceCastle
 from games.models import Actor
+from games.selectors import _moves
 from games.selectors._narrators import narrator_of
-from games.services import play
 from games.store.table import Table
 from games.table.advice import left_undone
 from games.table.choices import Choices
@@ -22,7 +22,7 @@ class Reader:
         self.is_playing = bool(player and player.is_in and table.mover)
         played_for = table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
         self.is_to_move = self.is_playing and player is table.mover and not played_for
-        self.is_spent = bool(player and player.moves_this_turn >= play.MAX_MOVES_A_TURN)
+        self.is_spent = bool(player and _moves.is_spent(player))
 
     @cached_property
     def choices(self) -> Choices | None:
@@ -37,7 +37,7 @@ class Reader:
     def castle_sites(self) -> list[str]:
         if self.table.state.phase != "setup":
             return []
-        options = play.options(self.table, self.player)
+        options = _moves.options(self.table, self.player)
         return [action.island for action in options if isinstance(action, PlaceCastle)]
 
     @property

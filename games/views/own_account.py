@@ -14,6 +14,7 @@ from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.forms.players import DeleteAccountForm, VacationForm
 from games.history.personal_data import export_as_json
+from games.selectors._seats import live_seats
 from games.services import erasure, vacations
 
 _EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your data.")
@@ -81,5 +82,5 @@ def delete_account(request: HttpRequest) -> HttpResponse:
         auth.logout(request)
         messages.success(request, "Your account is deleted. Thank you for playing.")
         return redirect("/")
-    live_games = user.seats.filter(game__ended_at=None, out_order=None).count()
+    live_games = live_seats(user).count()
     return render(request, "games/players/delete.html", {"form": form, "live_games": live_games})

@@ -1,0 +1,10 @@
+"""Limits that the services enforce, and that pages, forms and mails tell of."""
+
+from datetime import timedelta
+
+DAYS_A_YEAR = 30  # of vacation
+MAX_MOVES_A_TURN = 500
+MAX_NOTES_LENGTH = 5000
+MAX_TURNS_IN_A_ROW = 5  # played by standing orders alone
+MISSES_TO_FORFEIT = 3
+OPEN_FOR = timedelta(days=14)  # how long a game waits for its seats to fill

@@ -1,0 +1,12 @@
+"""The games that a user is still part of."""
+
+from django.db.models import QuerySet
+
+from accounts.models import User
+from games.models import Player, Status
+
+
+def live_seats(user: User) -> QuerySet[Player]:
+    """In games that are open or running, and that the user hasn't gone out of."""
+    unplaced = user.seats.filter(place=None)  # by an index that skips all their finished games
+    return unplaced.filter(game__status__in=(Status.OPEN, Status.RUNNING), out_order=None)
