@@ -1,5 +1,6 @@
 """Moves in a Position. One move stands for all the sailing and bank trades that it takes."""
 
+from itertools import product
 from typing import Literal, NamedTuple
 
 from games.bots.chart import around, each, waters
@@ -16,8 +17,18 @@ from games.bots.position import (
 )
 from games.bots.purse import after_paying, army_price, can_raise, raised
 from games.engine.cards import Cards, plus
-from games.engine.combat import THROWS, chances
+from games.engine.combat import THROWS, chances, defender_of
 from games.engine.events import Defender
+from games.engine.state import Base, Holding
+
+_BASES: tuple[Base | None, ...] = (None, "village", "city")
+_DEFENDERS = {
+    (castle, base, defense, guarded): defender_of(
+        Holding(0, castle=castle, base=base, defense=defense, armies=(0,) * guarded)
+    )
+    for castle, defense, guarded in product((False, True), repeat=3)
+    for base in _BASES
+}
 
 
 class Move(NamedTuple):
@@ -36,7 +47,7 @@ def price_of(position: Position, move: Move) -> Cards:
 
 def purchases(position: Position) -> list[Move]:
     """All that the mover can pay for, leaving out armies that no boat could carry."""
-    chart, costs, me, _, foreign, fighting, conquered = position
+    chart, costs, me, _, foreign, fighting, conquered, terms = position
     land, hand = me.land, me.hand
     allowed = conquered if fighting else chart.everywhere
     owned, reachable = land.castle | land.bases, land.held
@@ -44,21 +55,23 @@ def purchases(position: Position) -> list[Move]:
     moves = []
     for reach in waters(chart, owned, foreign):
         _, boats, armies = fleet_in(me, reach)
-        if owned & reach & allowed and after_paying(hand, costs.boat) is not None:
+        if owned & reach & allowed and after_paying(hand, costs.boat, terms) is not None:
             moves.append(Move("boat", owned & reach & allowed))
         if not boats:
             continue
         reachable |= reach
         for level in range(3):
             sites = (reach if level else land.bases & reach & ~land.castle) & allowed
-            possible = sites and can_raise(armies, level) and can_raise(everyone, level)
-            if possible and after_paying(hand, army_price(costs, level)) is not None:
+            possible = (
+                sites and can_raise(armies, level, terms) and can_raise(everyone, level, terms)
+            )
+            if possible and after_paying(hand, army_price(costs, level), terms) is not None:
                 moves.append(Move("army", sites, level))
-    if after_paying(hand, costs.village) is not None:
+    if after_paying(hand, costs.village, terms) is not None:
         moves += [Move("village", site) for site in each(reachable & ~land.bases & allowed)]
-    if after_paying(hand, costs.city) is not None:
+    if after_paying(hand, costs.city, terms) is not None:
         moves += [Move("city", site) for site in each(land.bases & ~land.cities & allowed)]
-    if after_paying(hand, costs.defense) is not None:
+    if after_paying(hand, costs.defense, terms) is not None:
         sites = land.bases & ~land.defenses & ~land.castle & allowed
         moves += [Move("defense", site) for site in each(sites)]
     return moves
@@ -80,15 +93,9 @@ def attacks(position: Position) -> list[Move]:
 
 
 def defender_on(land: Land, island: int) -> Defender:
-    if island == land.castle:
-        return "castle"
-    if island & land.defenses:
-        return "defense"
-    if island & land.guarded:
-        return "army"
-    if island & land.cities:
-        return "city"
-    return "village" if island & land.bases else "boats"
+    castle, bases, cities, defenses, guarded, _ = land
+    base: Base | None = "city" if island & cities else "village" if island & bases else None
+    return _DEFENDERS[island == castle, base, island & defenses > 0, island & guarded > 0]
 
 
 def holder_of(position: Position, island: int) -> Realm:
@@ -97,14 +104,14 @@ def holder_of(position: Position, island: int) -> Realm:
 
 def odds_of(position: Position, attack: Move) -> float:
     land = holder_of(position, attack.target).land
-    return chances(attack.level, defender_on(land, attack.target)) / THROWS
+    return chances(attack.level, defender_on(land, attack.target), position.terms.rules) / THROWS
 
 
 def bought(position: Position, move: Move) -> Position:
-    chart, costs, me, rivals, foreign, fighting, conquered = position
+    chart, costs, me, rivals, foreign, fighting, conquered, terms = position
     kind, site, level, _ = move
     castle, bases, cities, defenses, guarded, held = me.land
-    hand, fleets = after_paying(me.hand, price_of(position, move)), me.fleets
+    hand, fleets = after_paying(me.hand, price_of(position, move), terms), me.fleets
     assert hand is not None
     if kind == "village":
         bases |= site
@@ -118,18 +125,18 @@ def bought(position: Position, move: Move) -> Position:
         fleets = (*fleets, Fleet(site & -site, 0, raised(NO_ARMIES, level)))
     land = Land(castle, bases, cities, defenses, guarded, held)
     me = gathered(chart, Realm(land, fleets, hand), foreign)
-    return Position(chart, costs, me, rivals, foreign, fighting, conquered)
+    return Position(chart, costs, me, rivals, foreign, fighting, conquered, terms)
 
 
 def lost(position: Position, attack: Move) -> Position:
-    chart, costs, me, rivals, foreign, _, conquered = position
+    chart, costs, me, rivals, foreign, _, conquered, terms = position
     casualty = Fleet(attack.sites & -attack.sites, 0, one_more(NO_ARMIES, attack.level, -1))
     me = gathered(chart, Realm(me.land, (*me.fleets, casualty), me.hand), foreign)
-    return Position(chart, costs, me, rivals, foreign, True, conquered & me.land.bases)
+    return Position(chart, costs, me, rivals, foreign, True, conquered & me.land.bases, terms)
 
 
 def won(position: Position, attack: Move) -> Position:
-    chart, costs, me, before, _, _, conquered = position
+    chart, costs, me, before, _, _, conquered, terms = position
     target, hand = attack.target, me.hand
     rivals, foreign = [], 0
     for rival in before:
@@ -143,4 +150,4 @@ def won(position: Position, attack: Move) -> Position:
         foreign |= rival.land.held
     me = gathered(chart, Realm(me.land, me.fleets, hand), foreign)
     conquered = conquered & me.land.bases | target
-    return Position(chart, costs, me, tuple(rivals), foreign, True, conquered)
+    return Position(chart, costs, me, tuple(rivals), foreign, True, conquered, terms)

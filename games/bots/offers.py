@@ -11,7 +11,6 @@ from games.engine.cards import RESOURCES, Cards, covers, gain, minus, plus
 from games.engine.state import State
 
 _LEAST_GAIN = 0.05
-_BANK_WORTH = 0.5
 _FADING = 0.6  # each further card of a resource is less likely to be used as it is
 
 
@@ -37,13 +36,13 @@ def is_good_trade(
 
 def _hand_worth(position: Position) -> float:
     land, costs = position.me.land, position.costs
-    supply = income(position.chart, land.bases, land.cities, len(position.rivals))
+    supply = income(position.chart, land.bases, land.cities, len(position.rivals), position.terms)
     worth = 0.0
     for slot, count in enumerate(position.me.hand):
         demand = costs.village[slot] + sum(price[slot] for price in costs)
         use = min(demand, 3) / 3 / (1 + supply[slot])
-        worth += _BANK_WORTH * (count + use * (1 - _FADING**count) / (1 - _FADING))
-    return worth
+        worth += count + use * (1 - _FADING**count) / (1 - _FADING)
+    return worth / position.terms.rules.bank_rate
 
 
 def _menace(state: State, seat: int) -> float:

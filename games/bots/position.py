@@ -8,6 +8,7 @@ is asked again after each action keeps coming to the same plan until it has carr
 from functools import lru_cache
 from typing import NamedTuple
 
+from games.bots._terms import VERSION_1, Terms, terms_of
 from games.bots.chart import Chart, around, bits_of, chart_of, each, waters
 from games.engine.cards import Cards
 from games.engine.rules import Costs
@@ -46,6 +47,7 @@ class Position(NamedTuple):
     foreign: int  # all that the rivals hold
     fighting: bool
     conquered: int
+    terms: Terms = VERSION_1
 
 
 def position_of(state: State, seat: int) -> Position:
@@ -62,6 +64,7 @@ def position_of(state: State, seat: int) -> Position:
         foreign,
         moving and state.phase == "combat",
         sum(bits[island] for island in state.conquered) & me.land.held if moving else 0,
+        terms_of(state.rules),
     )
 
 

@@ -1,49 +1,46 @@
 """What cards will buy, with the bank's help."""
 
 from functools import lru_cache
-from math import log
-from operator import sub
 
+from games.bots._terms import VERSION_1, Terms
 from games.bots.chart import Chart, each
 from games.bots.position import Armies, one_more
-from games.engine.building import UPGRADE_TOKENS
-from games.engine.cards import RESOURCES, Cards
-from games.engine.combat import THROWS, chances
-from games.engine.income import OTHER_ROLL_PAY, OWN_ROLL_PAY
+from games.engine.cards import RESOURCES, Cards, gain, minus
+from games.engine.income import pay_per_round
 from games.engine.rules import Costs
-from games.engine.trading import BANK_RATE
+from games.engine.trading import bank_plan
 
-# What an army of each level does against a castle, on a scale on which armies add up.
-FORCE = tuple(-log(1 - chances(level, "castle") / THROWS) for level in range(3))
+FORCE = VERSION_1.force  # deprecated: read a Position's terms
 _ENOUGH_ARMIES = 16
 
 
 @lru_cache(maxsize=32768)
-def after_paying(hand: Cards, price: Cards) -> Cards | None:
-    """What is left, if trades draw on the largest pile as the engine's `bank_plan` has them."""
-    left = list(map(sub, hand, price))
-    owed = -sum([count for count in left if count < 0])
-    if owed:
-        left = [max(count, 0) for count in left]
-    for _ in range(owed):
-        if (most := max(left)) < BANK_RATE:
-            return None
-        left[left.index(most)] -= BANK_RATE
-    return tuple(left)
+def after_paying(hand: Cards, price: Cards, terms: Terms = VERSION_1) -> Cards | None:
+    """What is left after the trades of the engine's `bank_plan`, and the price."""
+    left, rate = minus(hand, price), terms.rules.bank_rate
+    if min(left) >= 0:
+        return left
+    if (trades := bank_plan(hand, price, rate)) is None:
+        return None
+    for trade in trades:
+        left = gain(gain(left, trade.give, -rate), trade.get)
+    return left
 
 
 @lru_cache(maxsize=16384)
-def how_many(hand: Cards, price: Cards, most: int = 8) -> int:
-    left = after_paying(hand, price) if most else None
-    return 0 if left is None else 1 + how_many(left, price, most - 1)
+def how_many(hand: Cards, price: Cards, most: int = 8, terms: Terms = VERSION_1) -> int:
+    left = after_paying(hand, price, terms) if most else None
+    return 0 if left is None else 1 + how_many(left, price, most - 1, terms)
 
 
 @lru_cache(maxsize=16384)
-def spare_cards(costs: Costs, hand: Cards, villages: int, has_boat: bool) -> Cards | None:
+def spare_cards(
+    costs: Costs, hand: Cards, villages: int, has_boat: bool, terms: Terms = VERSION_1
+) -> Cards | None:
     """What is left for armies once the boat and the villages on the way are paid for."""
     boat = [0 if has_boat else count for count in costs.boat]
     price = tuple(villages * count + more for count, more in zip(costs.village, boat, strict=True))
-    return after_paying(hand, price)
+    return after_paying(hand, price, terms)
 
 
 def army_price(costs: Costs, level: int) -> Cards:
@@ -51,8 +48,8 @@ def army_price(costs: Costs, level: int) -> Cards:
     return (costs.army, costs.upgrade1, costs.upgrade2)[level]
 
 
-def can_raise(armies: Armies, level: int) -> bool:
-    return not level or (armies[level - 1] > 0 and armies[level] < UPGRADE_TOKENS[level])
+def can_raise(armies: Armies, level: int, terms: Terms = VERSION_1) -> bool:
+    return not level or (armies[level - 1] > 0 and armies[level] < terms.rules.tokens_for(level))
 
 
 def raised(armies: Armies, level: int) -> Armies:
@@ -60,27 +57,31 @@ def raised(armies: Armies, level: int) -> Armies:
 
 
 @lru_cache(maxsize=32768)
-def muster(costs: Costs, hand: Cards, armies: Armies) -> tuple[Armies, tuple[int, ...]]:
+def muster(
+    costs: Costs, hand: Cards, armies: Armies, terms: Terms = VERSION_1
+) -> tuple[Armies, tuple[int, ...]]:
     """The strongest force that the hand makes of these armies, and the levels to buy for it."""
-    best, choice = 0.0, None
+    best, choice, worth = 0.0, None, terms.force
     for level in range(3):
-        left = after_paying(hand, army_price(costs, level))
-        if left is not None and can_raise(armies, level) and sum(armies) < _ENOUGH_ARMIES:
-            per_card = (FORCE[level] - (level and FORCE[level - 1])) / (sum(hand) - sum(left))
+        left = after_paying(hand, army_price(costs, level), terms)
+        if left is not None and can_raise(armies, level, terms) and sum(armies) < _ENOUGH_ARMIES:
+            per_card = (worth[level] - (level and worth[level - 1])) / (sum(hand) - sum(left))
             if per_card > best:
                 best, choice = per_card, (level, left)
     if choice is None:
         return armies, ()
-    force, later = muster(costs, choice[1], raised(armies, choice[0]))
+    force, later = muster(costs, choice[1], raised(armies, choice[0]), terms)
     return force, (choice[0], *later)
 
 
 @lru_cache(maxsize=8192)
-def income(chart: Chart, bases: int, cities: int, rivals: int) -> tuple[float, ...]:
+def income(
+    chart: Chart, bases: int, cities: int, rivals: int, terms: Terms = VERSION_1
+) -> tuple[float, ...]:
     """Cards of each resource in a round, the die's own card among them."""
     found = [1 / len(RESOURCES)] * len(RESOURCES)
     for island in each(bases):
-        pay = OWN_ROLL_PAY["village"] + (rivals * OTHER_ROLL_PAY["city"] if island & cities else 0)
+        pay = pay_per_round("city" if island & cities else "village", rivals + 1, terms.rules)
         found[chart.resource[island]] += pay / 6
     return tuple(found)
 

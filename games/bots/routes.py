@@ -8,6 +8,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from games.bots._terms import VERSION_1, Terms
 from games.bots.chart import Chart, each, waters
 from games.bots.moves import Move, attacks, defender_on, purchases
 from games.bots.position import Armies, Land, Position, best_level, fleet_in
@@ -63,12 +64,16 @@ def route(chart: Chart, starts: int, castle: int, lands: tuple[Land, ...]) -> Ro
 
 
 @lru_cache(maxsize=16384)
-def breakthrough(armies: Armies, defenders: tuple[Defender, ...]) -> float:
+def breakthrough(
+    armies: Armies, defenders: tuple[Defender, ...], terms: Terms = VERSION_1
+) -> float:
     """The chance that these armies, best first, beat all of the defenders."""
     # The chance of beating the last so many defenders, as the armies are added, weakest first.
     beaten = [1.0] + [0.0] * len(defenders)
     for level, count in enumerate(armies):
-        all_odds = [chances(level, defender) / THROWS for defender in reversed(defenders)]
+        all_odds = [
+            chances(level, defender, terms.rules) / THROWS for defender in reversed(defenders)
+        ]
         for _ in range(min(count, _MOST_ARMIES_COUNTED)):
             for left, odds in enumerate(all_odds, start=1):
                 beaten[left] = odds * beaten[left - 1] + (1 - odds) * beaten[left]
@@ -77,23 +82,23 @@ def breakthrough(armies: Armies, defenders: tuple[Defender, ...]) -> float:
 
 def strike(position: Position) -> tuple[float, Move | None]:
     """The mover's best chance of taking a castle in this turn, and the next move towards it."""
-    chart, costs, me, rivals, foreign, fighting, conquered = position
+    chart, costs, me, rivals, foreign, fighting, conquered, terms = position
     lands, owned = tuple(rival.land for rival in rivals), me.land.castle | me.land.bases
     best, plan = 0.0, None
     for reach in waters(chart, owned, foreign):
         _, boats, armies = fleet_in(me, reach)
         for land in lands:
             way = route(chart, owned & reach, land.castle, lands)
-            spare = spare_cards(costs, me.hand, len(way.islands) - 1, boats > 0)
+            spare = spare_cards(costs, me.hand, len(way.islands) - 1, boats > 0, terms)
             if not way.direct or spare is None:
                 continue
             free = sum(way.islands) & ~foreign
             if fighting and free & ~conquered:
                 continue
-            force, levels = muster(costs, spare, armies)
+            force, levels = muster(costs, spare, armies, terms)
             if fighting and not conquered & reach:
                 force, levels = armies, ()
-            if (chance := breakthrough(force, way.defenders)) > best:
+            if (chance := breakthrough(force, way.defenders, terms)) > best:
                 best, plan = chance, (reach, boats, way.islands[0], levels[:1], best_level(armies))
     return (best, _next_move(position, *plan)) if plan else (0.0, None)
 

@@ -33,7 +33,7 @@ def step_towards(state: State, seat: int, position: Position, move: Move) -> Act
     if move.kind == "attack":
         attack = Attack(_name(state, site), _name(state, move.target), move.level)
         return attack if position.fighting else BeginCombat()
-    if trades := bank_plan(position.me.hand, price_of(position, move)):
+    if trades := bank_plan(position.me.hand, price_of(position, move), state.rules.bank_rate):
         return trades[0]
     island = _name(state, site)
     return Upgrade(island, move.level - 1) if move.level else Build(move.kind, island)

@@ -45,7 +45,9 @@ class Style(Player):
         def use(slot: int) -> tuple[float, int]:
             hand, village = choices[slot].me.hand, choices[slot].costs.village
             score = _decide(self, choices[slot], _is_closing(horizon))[0]
-            return score + how_many(hand, village), village[slot] - hand[slot]
+            return score + how_many(hand, village, terms=choices[slot].terms), village[slot] - hand[
+                slot
+            ]
 
         return max(range(len(choices)), key=use)
 
@@ -70,7 +72,7 @@ def _decide(style: Style, position: Position, closing: bool) -> tuple[float, Mov
             score = _attack_score(style, position, move)
         elif (score := _purchase_score(style, position, move)) > 0:
             price = price_of(position, move)
-            trades = sum(hand) - sum(price) - sum(after_paying(hand, price) or ())
+            trades = sum(hand) - sum(price) - sum(after_paying(hand, price, position.terms) or ())
             wins_an_island = move.kind == "village" and move.sites != position.me.land.castle
             score += 5 * (closing and wins_an_island) - max(0, thrift) * trades
         if score > best:
@@ -89,13 +91,13 @@ def _attack_score(style: Style, position: Position, move: Move) -> float:
 
 
 def _purchase_score(style: Style, position: Position, move: Move) -> float:
-    chart, costs, me, rivals, foreign, _, _ = position
+    chart, costs, me, rivals, foreign, _, _, terms = position
     land, site = me.land, move.sites
     owned, front = land.castle | land.bases, around(chart, foreign)
     if move.kind == "village":
         lanes = distances(chart, sum(rival.land.castle for rival in rivals))
         lead = min(lanes[land.castle] - lanes[site], 10)
-        supply = income(chart, land.bases, land.cities, len(rivals))
+        supply = income(chart, land.bases, land.cities, len(rivals), terms)
         need = scarcity(costs, supply, chart.resource[site])
         return style.village + style.drive * lead + style.need * need
     if move.kind == "defense":

@@ -13,12 +13,12 @@ _MOST_POSTS = 5
 
 
 def likely_moves(position: Position) -> list[Move]:
-    chart, costs, me, rivals, foreign, _, _ = position
+    chart, costs, me, rivals, foreign, _, _, terms = position
     land, castles = me.land, sum([rival.land.castle for rival in rivals])
     to_castles, from_home = distances(chart, castles), distances(chart, land.castle)
     front = around(chart, foreign)
     exposed = front | around(chart, front & ~land.held)
-    supply = income(chart, land.bases, land.cities, len(rivals))
+    supply = income(chart, land.bases, land.cities, len(rivals), terms)
     ranked: dict[str, list[tuple[float, Move]]] = {kind: [] for kind in _MOST}
     for move in purchases(position) + attacks(position):
         kind, site, _, target = move

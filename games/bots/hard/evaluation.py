@@ -35,20 +35,20 @@ def evaluate(networks: Networks, position: Position, horizon: Horizon, posted: b
 
 def features(position: Position, horizon: Horizon, posted: bool) -> list[Features]:
     """For each rival: how the two players stand, what each could do to the other, and the table."""
-    chart, costs, me, rivals, foreign, _, _ = position
+    chart, costs, me, rivals, foreign, _, _, terms = position
     count, lands = len(rivals), tuple([rival.land for rival in rivals])
-    mine = standing_of(chart, costs, me, foreign, count)
+    mine = standing_of(chart, costs, me, foreign, count, terms)
     found = []
     for place, rival in enumerate(rivals):
         third = foreign & ~rival.land.held
-        theirs = standing_of(chart, costs, rival, third | me.land.held, count)
+        theirs = standing_of(chart, costs, rival, third | me.land.held, count, terms)
         against_them = (*lands[:place], me.land, *lands[place + 1 :])
         found.append(
             (
                 *mine.features,
                 *theirs.features,
-                *pressure(chart, costs, me, mine, rival, lands),
-                *pressure(chart, costs, rival, theirs, me, against_them),
+                *pressure(chart, costs, me, mine, rival, lands, terms),
+                *pressure(chart, costs, rival, theirs, me, against_them, terms),
                 posted,
                 place == 0,
                 place == count - 1,

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from math import log1p, sqrt
 
+from games.bots._terms import VERSION_1, Terms
 from games.bots.chart import Chart, around
 from games.bots.hard.standing import Features, Standing
 from games.bots.position import NO_ARMIES, Armies, Land, Realm, fleet_in
@@ -20,6 +21,7 @@ def pressure(
     standing: Standing,
     victim: Realm,
     others: tuple[Land, ...],
+    terms: Terms = VERSION_1,
 ) -> Features:
     """`others` are the lands of all but the attacker."""
     owned, castle = attacker.land.castle | attacker.land.bases, victim.land.castle
@@ -31,13 +33,15 @@ def pressure(
     ways = [(one, route(chart, owned & one.island, castle, others)) for one in standing.fleets]
     (reach, boats, armies), way = min(ways, key=effort) if len(ways) > 1 else ways[0]
     hands, has_boat, length = standing.next_hands, boats > 0, len(way.islands)
-    soon = _strike(costs, hands, has_boat, armies, length, way.defenders) if way.direct else 0.0
-    later = _strike(costs, (standing.later_hand,), has_boat, armies, length, way.defenders)
+    soon = (
+        _strike(costs, terms, hands, has_boat, armies, length, way.defenders) if way.direct else 0.0
+    )
+    later = _strike(costs, terms, (standing.later_hand,), has_boat, armies, length, way.defenders)
 
     front, claims, exposed, approach, spoils = _front(chart, owned & reach, reach, victim.land)
     ready = raid = at_stake = 0.0
     if exposed:
-        ready, raid = _raid(costs, hands, has_boat, armies != NO_ARMIES, approach, spoils)
+        ready, raid = _raid(costs, terms, hands, has_boat, armies != NO_ARMIES, approach, spoils)
         _, their_boats, (plain, single, double) = fleet_in(victim, exposed)
         at_stake = ready * log1p(their_boats + plain + 2 * single + 3 * double)
     return (
@@ -59,6 +63,7 @@ def pressure(
 @lru_cache(maxsize=4096)
 def _strike(
     costs: Costs,
+    terms: Terms,
     hands: tuple[Cards, ...],
     has_boat: bool,
     armies: Armies,
@@ -68,8 +73,8 @@ def _strike(
     """The chance of taking the castle, averaged over the hands."""
     total = 0.0
     for hand in hands if length else ():
-        if spare := spare_cards(costs, hand, length - 1, has_boat):
-            total += breakthrough(muster(costs, spare, armies)[0], defenders)
+        if spare := spare_cards(costs, hand, length - 1, has_boat, terms):
+            total += breakthrough(muster(costs, spare, armies, terms)[0], defenders, terms)
     return total / len(hands)
 
 
@@ -101,6 +106,7 @@ def _front(
 @lru_cache(maxsize=4096)
 def _raid(
     costs: Costs,
+    terms: Terms,
     hands: tuple[Cards, ...],
     has_boat: bool,
     has_army: bool,
@@ -110,10 +116,10 @@ def _raid(
     """The chance of affording a raid, and the bases that the cards would carry it across."""
     ready = bases = 0
     for hand in hands:
-        spare = spare_cards(costs, hand, approach, has_boat)
+        spare = spare_cards(costs, hand, approach, has_boat, terms)
         if spare and not has_army:
-            spare = after_paying(spare, costs.army)
+            spare = after_paying(spare, costs.army, terms)
         if spare:
             ready += 1
-            bases += min(spoils, 1 + how_many(spare, costs.village))
+            bases += min(spoils, 1 + how_many(spare, costs.village, terms=terms))
     return ready / len(hands), bases / len(hands)

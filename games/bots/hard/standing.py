@@ -7,13 +7,12 @@ from functools import lru_cache
 from math import log1p, sqrt
 from typing import NamedTuple
 
+from games.bots._terms import VERSION_1, Terms
 from games.bots.chart import Chart, around, each, waters
 from games.bots.position import Fleet, Realm, fleet_in
 from games.bots.purse import how_many, income, scarcity, spare_cards
 from games.engine.cards import RESOURCES, Cards, gain, minus, plus
-from games.engine.income import OWN_ROLL_PAY
 from games.engine.rules import Costs
-from games.engine.trading import BANK_RATE
 
 Features = tuple[float, ...]
 
@@ -25,20 +24,22 @@ class Standing(NamedTuple):
     later_hand: Cards  # after about two rounds
 
 
-def standing_of(chart: Chart, costs: Costs, realm: Realm, foreign: int, rivals: int) -> Standing:
+def standing_of(
+    chart: Chart, costs: Costs, realm: Realm, foreign: int, rivals: int, terms: Terms = VERSION_1
+) -> Standing:
     (castle, bases, cities, defenses, _, held), _, hand = realm
     fleets = tuple([fleet_in(realm, reach) for reach in waters(chart, castle | bases, foreign)])
     _, boats, armies = fleet_in(realm, held)
     stranded = sum(armies) - sum([sum(fleet.armies) for fleet in fleets if fleet.boats])
-    economy, yields, savings = _economy(chart, costs, bases, cities, rivals)
-    purse, next_hands = _purse(costs, hand, yields, boats > 0)
+    economy, yields, savings = _economy(chart, costs, bases, cities, rivals, terms)
+    purse, next_hands = _purse(costs, hand, yields, boats > 0, terms)
     gates = chart.neighbours[castle]
     features = (
         log1p(bases.bit_count()),
         log1p(cities.bit_count()),
         log1p(defenses.bit_count()),
         *economy,
-        *_room(chart, costs, castle, bases, cities, foreign, rivals),
+        *_room(chart, costs, castle, bases, cities, foreign, rivals, terms),
         len(fleets) > 1,
         min(gates.bit_count(), 8) / 4,
         (gates & defenses).bit_count() / gates.bit_count(),
@@ -54,29 +55,29 @@ def standing_of(chart: Chart, costs: Costs, realm: Realm, foreign: int, rivals: 
 
 @lru_cache(maxsize=4096)
 def _economy(
-    chart: Chart, costs: Costs, bases: int, cities: int, rivals: int
+    chart: Chart, costs: Costs, bases: int, cities: int, rivals: int, terms: Terms
 ) -> tuple[Features, tuple[Cards, ...], Cards]:
     """Features of the income; what each face of the die yields; the cards of two rounds."""
-    supply = income(chart, bases, cities, rivals)
+    supply = income(chart, bases, cities, rivals, terms)
     yields = [[0] * len(RESOURCES) for _ in range(6)]
     for slot in range(len(RESOURCES)):
         yields[slot][slot] = 1
     for island in each(bases):
-        yields[chart.number[island] - 1][chart.resource[island]] += OWN_ROLL_PAY["village"]
-    features = map(
-        sqrt, (*supply, _per_round(supply, costs.village), _per_round(supply, costs.army))
-    )
+        pay = terms.rules.own_roll_pay.of("city" if island & cities else "village")
+        yields[chart.number[island] - 1][chart.resource[island]] += pay
+    paces = [_per_round(supply, price, terms) for price in (costs.village, costs.army)]
+    features = map(sqrt, (*supply, *paces))
     savings = tuple(int(2 * cards + 0.65) for cards in supply)
     return tuple(features), tuple(map(tuple, yields)), savings
 
 
-def _per_round(supply: tuple[float, ...], price: Cards) -> float:
+def _per_round(supply: tuple[float, ...], price: Cards, terms: Terms) -> float:
     """How often this income pays the price, when the bank makes up what it lacks."""
     rate = sum(supply) / sum(price)
     for _ in range(2):
         earned = spent = 0.0
         for cards, due in zip(supply, price, strict=True):
-            worth = BANK_RATE if cards < rate * due else 1
+            worth = terms.rules.bank_rate if cards < rate * due else 1
             earned += worth * cards
             spent += worth * due
         rate = earned / spent
@@ -85,12 +86,19 @@ def _per_round(supply: tuple[float, ...], price: Cards) -> float:
 
 @lru_cache(maxsize=4096)
 def _room(
-    chart: Chart, costs: Costs, castle: int, bases: int, cities: int, foreign: int, rivals: int
+    chart: Chart,
+    costs: Costs,
+    castle: int,
+    bases: int,
+    cities: int,
+    foreign: int,
+    rivals: int,
+    terms: Terms,
 ) -> Features:
     """Sites in reach, the need for the best of them, and free islands nearer than to any rival."""
     mine, theirs = castle | bases, foreign
     sites = sum(waters(chart, mine, foreign)) & ~bases
-    supply = income(chart, bases, cities, rivals)
+    supply = income(chart, bases, cities, rivals, terms)
     resources = {chart.resource[site] for site in each(sites)}
     need = max([scarcity(costs, supply, resource) for resource in resources], default=0.0)
     seen, halves = mine | theirs, 0
@@ -103,13 +111,13 @@ def _room(
 
 @lru_cache(maxsize=4096)
 def _purse(
-    costs: Costs, hand: Cards, yields: tuple[Cards, ...], has_boat: bool
+    costs: Costs, hand: Cards, yields: tuple[Cards, ...], has_boat: bool, terms: Terms
 ) -> tuple[Features, tuple[Cards, ...]]:
     hands = [plus(hand, more) for more in yields]
     left = minus(hands[-1], costs.village)
     hands[-1] = gain(hands[-1], RESOURCES[left.index(min(left))])  # the wild card
     villages = 0
     for rolled in hands:
-        if spare := spare_cards(costs, rolled, 0, has_boat):
-            villages += how_many(spare, costs.village)
+        if spare := spare_cards(costs, rolled, 0, has_boat, terms):
+            villages += how_many(spare, costs.village, terms=terms)
     return (*map(log1p, hand), log1p(sum(hand)), sqrt(villages / 6)), tuple(hands)

@@ -1,0 +1,28 @@
+"""What the engine says of a game's rules, prices aside, kept at hand for thinking ahead."""
+
+from functools import cache
+from math import log
+
+from games.engine.combat import THROWS, chances
+from games.engine.rules import Rules
+
+_NEARLY_CERTAIN = 0.99
+
+
+class Terms:
+    """Terms compare by identity, which makes them a cheap key for a cache."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        # What an army of each level does against a castle, on a scale on which armies add up.
+        odds = [chances(level, "castle", rules) / THROWS for level in range(3)]
+        self.force = tuple(-log(1 - min(each, _NEARLY_CERTAIN)) for each in odds)
+
+
+_shared_terms = cache(Terms)
+VERSION_1 = _shared_terms(Rules())  # for callers that give no terms
+
+
+def terms_of(rules: Rules) -> Terms:
+    """Games that differ only in their prices or last round share one."""
+    return _shared_terms(rules._replace(costs=VERSION_1.rules.costs, round_limit=None))
