@@ -86,6 +86,7 @@ def build(quick: bool) -> HeavySite:
             "user_id": {"red": red.pk, "blue": blue.pk},
             "username": {"red": "red", "blue": "blue"},
             **{name: {"": "x"} for name in ("uidb36", "token", "rest", "kind")},
+            "topic": {"": "limits"},
             **{name: {"": 1} for name in ("mail_id", "vacation_id")},
         },
     )

@@ -52,6 +52,8 @@ TABLE = """
 /robots.txt                                         | 200             | 405
 /favicon.ico                                        | 302             | 405
 /rules/                                             | 200             | 405
+/help/                                              | 200             | 405
+/help/{topic}/                                      | 200             | 405
 /games/                                             | 200 200 200 in  | 405
 /games/open/                                        | 200             | 405
 /games/next/                                        | 302 302 302 in  | 405
@@ -170,6 +172,7 @@ class World:
             "user_id": blue.pk,
             "username": "blue",
             "key": "known-world",
+            "topic": "time",
         }
         # One body with what each route needs, so that a POST acts wherever it is let in.
         roll = {"do": "roll"}

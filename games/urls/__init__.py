@@ -1,4 +1,4 @@
-from games.urls import history, lobby, players, staff, table
+from games.urls import _help, history, lobby, players, staff, table
 
 urlpatterns = [
     *lobby.urlpatterns,
@@ -6,4 +6,5 @@ urlpatterns = [
     *history.urlpatterns,
     *players.urlpatterns,
     *staff.urlpatterns,
+    *_help.urlpatterns,
 ]

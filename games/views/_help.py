@@ -1,0 +1,117 @@
+"""The players' help: a page for each topic, with its figures taken from the code."""
+
+from typing import Any, NamedTuple
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts import _naming, names
+from accounts.models.user import MAX_SLEEP_HOURS
+from games.engine import board_format, records
+from games.maps.drafts import MAX_LANES
+from games.maps.reading import MAX_MAP_BYTES
+from games.models.game import DEFAULT_TURN, LONGEST_TURN, MAX_TITLE_LENGTH, SHORTEST_TURN
+from games.models.talk import MAX_MESSAGE_LENGTH
+from games.services import (
+    chat,
+    invitations,
+    lobby,
+    locking,
+    maps,
+    moderation,
+    offers,
+    orders,
+    play,
+    playing_on,
+    ratings,
+    timeouts,
+    uploads,
+    vacations,
+    votes,
+)
+from games.views.history.own import DOWNLOADS
+from games.views.history.replay import PLAYING_ON
+from games.views.own_account import _EXPORTS
+
+
+class Topic(NamedTuple):
+    title: str
+    about: str
+
+
+# Each has its page in templates/site/help/, under the same key.
+TOPICS = {
+    "time": Topic("Clocks and being away", "Deadlines, missed turns, sleep, vacations and pauses"),
+    "turns": Topic("Your turn", "Undo, trade offers, and orders that play a dull turn for you"),
+    "mail": Topic("Mail", "What we send, and how to get less of it"),
+    "bots": Topic("Bots", "The three levels, and the trades that they take"),
+    "results": Topic("Results and replays", "Places, ratings, old games and downloads"),
+    "maps": Topic("Your own map", "From a spreadsheet to a game"),
+    "account": Topic("Your account", "Signing in, your name, blocking someone, and leaving"),
+    "limits": Topic("Limits", "How many, how long and how often"),
+}
+
+
+@require_safe
+def contents(request: HttpRequest) -> HttpResponse:
+    return render(request, "site/help/contents.html", {"topics": TOPICS})
+
+
+@require_safe
+def page(request: HttpRequest, topic: str) -> HttpResponse:
+    if topic not in TOPICS:
+        raise Http404
+    context = {"topics": TOPICS, "topic": TOPICS[topic], **_figures()}
+    return render(request, f"site/help/{topic}.html", context)
+
+
+def _figures() -> dict[str, Any]:
+    return {
+        "shortest_turn": SHORTEST_TURN,
+        "default_turn": DEFAULT_TURN,
+        "longest_turn": LONGEST_TURN,
+        "shortest_turn_with_absence": lobby.SHORTEST_TURN_WITH_ABSENCE,
+        "misses": timeouts.MISSES_TO_FORFEIT,
+        "open_for": locking.OPEN_FOR,
+        "sleep_hours": MAX_SLEEP_HOURS,
+        "vacation_days": vacations.DAYS_A_YEAR,
+        "longest_pause": votes.LONGEST_PAUSE,
+        "turns_by_orders": orders.MAX_TURNS_IN_A_ROW,
+        "first_rating": round(ratings.FIRST_RATING),
+        "play_on_within": f"{playing_on.MAX_ENTRIES_COPIED:,}",
+        "renames": _naming.RENAMES,
+        "former_names_held": _naming.FORMER_NAMES_HELD,
+        "most": {
+            name: f"{number:,}"
+            for name, number in {
+                "name": names.MAX_LENGTH,
+                "games": lobby.MAX_GAMES_A_USER,
+                "title": MAX_TITLE_LENGTH,
+                "actions": play.MAX_MOVES_A_TURN,
+                "waiting_trades": play.MAX_TRADES_WHILE_WAITING,
+                "offers": offers.MAX_OPEN_OFFERS,
+                "message": MAX_MESSAGE_LENGTH,
+                "notes": chat.MAX_NOTES_LENGTH,
+                "maps": maps.MAX_MAPS_A_USER,
+                "islands": board_format.MAX_ISLANDS,
+                "island_name": board_format.MAX_NAME_LENGTH,
+                "lanes": MAX_LANES,
+                "map_megabytes": MAX_MAP_BYTES >> 20,
+                "records": uploads.UPLOADS_KEPT,
+                "record_actions": records.MAX_RECORD_ACTIONS,
+                "record_megabytes": records.MAX_RECORD_BYTES >> 20,
+            }.items()
+        },
+        "rates": {
+            "Chat messages": chat._CHAT,
+            "Invitations": invitations._SENT,
+            "Reports": moderation._REPORTS,
+            "Exports of your data": _EXPORTS,
+            "New games": lobby.NEW_GAMES,
+            "Games played on from a replay": PLAYING_ON,
+            "Map uploads": maps.UPLOADS,
+            "Record uploads": uploads.UPLOADS,
+            "Downloads of all your games": DOWNLOADS,
+        },
+    }
