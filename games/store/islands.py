@@ -9,7 +9,7 @@ from games.models import Game, Island, Piece
 from games.store.statements import execute_many, fetch
 
 _READ = """
-    SELECT game.seq, island.id, island.key, island.holder, island.conquered,
+    SELECT game.seq, game.revision, island.id, island.key, island.holder, island.conquered,
            piece.kind, piece.level, piece.count
     FROM games_game game
     JOIN games_island island ON island.game_id = game.id
@@ -30,6 +30,7 @@ class IslandRows(NamedTuple):
     ids: Mapping[str, int]
     holdings: Mapping[str, Holding]
     conquered: frozenset[str]
+    revision: int | None = None  # like `seq`, if the rows were read
 
 
 def create_islands(game: Game, keys: Iterable[str]) -> IslandRows:
@@ -44,13 +45,14 @@ def read_islands(game: Game) -> IslandRows:
     rows = fetch(_READ, [game.pk])
     ids, conquered = {}, set()
     holdings: dict[str, Holding] = {}
-    for _, pk, key, holder, is_conquered, kind, level, count in rows:
+    for _, _, pk, key, holder, is_conquered, kind, level, count in rows:
         ids[key] = pk
         if is_conquered:
             conquered.add(key)
         if holder is not None:
             holdings[key] = _with_row(holdings.get(key) or Holding(holder), kind, level, count)
-    return IslandRows(rows[0][0] if rows else game.seq, ids, holdings, frozenset(conquered))
+    seq, revision = rows[0][:2] if rows else (game.seq, None)
+    return IslandRows(seq, ids, holdings, frozenset(conquered), revision)
 
 
 def write_islands(rows: IslandRows, state: State) -> IslandRows:

@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import Any, cast
 
-from django.db import connection
+from django.db import connection, transaction
+from django.db.models import JSONField
 
 from accounts.models import User
 from games.engine.events import Event
@@ -17,12 +18,16 @@ from games.store.statements import columns, fetch, insert, instance, update, wid
 
 _UNSEEN_FIELDS = {"due_at", "remind_at", "sweep_error", "unread_messages", "notes"}
 _READ_TRIES = 3
+_JSON_FIELDS = {
+    model: [field.attname for field in model._meta.concrete_fields if isinstance(field, JSONField)]
+    for model in (Game, Player)
+}
 
 
 class Table:
     """`players` is in order of seat, or before the start in order of joining.
 
-    Change `game` and `players` freely, giving JSON fields new values; `save` finds what differs.
+    Change `game` and `players` freely; `save` finds what differs.
     """
 
     def __init__(self, game: Game, players: list[Player], islands: IslandRows | None) -> None:
@@ -31,7 +36,7 @@ class Table:
         self._islands = islands
         self._state = _state_of(game, players, islands) if islands else None
         self.appended: list[Action] = []  # to the log, since loading
-        self._saved = {row: dict(vars(row)) for row in (game, *players)}
+        self._saved = {row: _values_of(row) for row in (game, *players)}
 
     @property
     def has_started(self) -> bool:
@@ -65,7 +70,7 @@ class Table:
         player.game = self.game
         player.save()
         self.players.append(player)
-        self._saved[player] = dict(vars(player))
+        self._saved[player] = _values_of(player)
         self.touch()
 
     def remove_player(self, player: Player) -> None:
@@ -118,11 +123,14 @@ class Table:
             self._islands = write_islands(self._islands, self.state)
         rows: list[Game | Player] = [*self.players, self.game]  # last, as its revision may rise
         for row in rows:
-            if self._changed(row).keys() - _UNSEEN_FIELDS:
+            if not (changed := self._changed(row)):
+                continue
+            if changed.keys() - _UNSEEN_FIELDS:
                 self.touch()
-            if changed := self._changed(row):
-                update(row, changed)
-                self._saved[row].update(changed)
+                if row is self.game:
+                    changed["revision"] = self.game.revision
+            update(row, changed)
+            self._saved[row].update(_copy_of(changed))
 
     def _changed(self, row: Game | Player) -> dict[str, Any]:
         now = vars(row)
@@ -148,16 +156,48 @@ def told_apart(names: list[str]) -> list[str]:
 
 
 def load_table(game_id: str, *, lock: bool = False) -> Table:
-    """Raises Game.DoesNotExist. Without the lock, a move that lands midway makes it read again."""
+    """The game as it was at one instant. Raises Game.DoesNotExist.
+
+    Without the lock, a change that lands midway makes it read again. If that keeps happening, it
+    takes the lock for as long as one read.
+    """
     if not (game_id.isascii() and game_id.isalnum()):
         raise Game.DoesNotExist
+    if lock:
+        return Table(*_read_rows(game_id, lock=True))
     for _ in range(_READ_TRIES):
-        game = _read_game(game_id, lock)
-        players = _read_players(game)
-        islands = read_islands(game) if game.started_at else None
-        if islands is None or islands.seq == game.seq:
-            break
-    return Table(game, players, islands)
+        if not _is_torn(*(rows := _read_rows(game_id, lock=False))):
+            return Table(*rows)
+    with transaction.atomic():
+        return load_table(game_id, lock=True)
+
+
+def _read_rows(game_id: str, lock: bool) -> tuple[Game, list[Player], IslandRows | None]:
+    game = _read_game(game_id, lock)
+    return game, _read_players(game), read_islands(game) if game.started_at else None
+
+
+def _is_torn(game: Game, players: list[Player], islands: IslandRows | None) -> bool:
+    """Whether the game changed between the first query and the last."""
+    if islands is None:
+        return any(player.seat is not None for player in players)  # drawn at the start
+    return islands.seq != game.seq or islands.revision not in (None, game.revision)
+
+
+def _values_of(row: Game | Player) -> dict[str, Any]:
+    """JSON values are copied, so that an edit made in place shows as a difference."""
+    values = dict(vars(row))
+    for name in _JSON_FIELDS[Game if isinstance(row, Game) else Player]:
+        if name in values:
+            values[name] = _copy_of(values[name])
+    return values
+
+
+def _copy_of(value: Any) -> Any:
+    # `copy.deepcopy` takes several times as long, and every move comes here.
+    if isinstance(value, dict):
+        return {key: _copy_of(each) for key, each in value.items()}
+    return [_copy_of(each) for each in value] if isinstance(value, list) else value
 
 
 def _read_game(game_id: str, lock: bool) -> Game:
