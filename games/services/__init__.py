@@ -1,1 +1,68 @@
-"""Every write. A service raises Refusal, in a player's words, and then has written nothing."""
+"""What changes games. A service raises Refusal, in a player's words, and then has written nothing.
+
+Start at `play.perform`, which makes every move, and `locking.locked`, the transaction around it.
+Each module's first line says more.
+
+Before a game
+    lobby           making, joining and starting it
+    invitations     asking people by name, and rematches
+    playing_on      a new game from an old position
+    maps            a user's own maps
+
+A turn
+    play            moves and undo
+    turns           handing the turn on
+    offers          trades between players
+    orders          standing orders
+    autopilot       turns that no person plays
+
+At the table
+    chat            messages and private notes
+    votes           pausing, and calling off
+    prompts         turning hints off
+
+Time
+    sweep           all that happens with no page open
+    _agenda         which game the sweep takes next
+    clocks          the deadline of the turn under way
+    breaks          arithmetic around sleep and vacations
+    vacations       booking and ending them
+    timeouts        a seat whose time runs out
+    outages         giving back the time that the site was down
+
+The end
+    endings         how seats leave and games end
+    _placing        who is placed where, and who is rated
+    results         entering an ended game in the books
+    _books          what ended games add up to
+    ratings         the rating model
+    _rebuilding     writing the books afresh
+
+History
+    uploads         uploaded records
+    _summaries      what is stored about a long log
+
+Telling people
+    notices         queueing mail
+    _tidings        news that is no move
+
+Accounts
+    guests          a guest's games, once they sign up
+    leaving         taking an account out of its games
+    erasure         deleting an account
+    _account_events a new name, address or password
+    tokens          API tokens
+    moderation      blocks and reports
+
+Running the site
+    staff           what staff can do
+    repair          checking rows against the log
+    _pruning        removing rows that nothing needs
+
+Shared by the rest
+    locking         one game's transaction
+    _many_games     several games at once
+    refusals        refusals that callers tell apart
+    _rate_limits    a rate limit as a refusal
+    texts           cleaning what a player typed
+"""
