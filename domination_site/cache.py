@@ -1,4 +1,7 @@
-"""The cache behind rate limits: shared between processes, and still there when Redis is not."""
+"""The cache: shared between processes, and still there when Redis is not.
+
+It holds the answers to forms that may be sent twice, and allauth's counts of failed sign-ins.
+"""
 
 import logging
 import os
@@ -28,7 +31,12 @@ _LIVE = "key = :key AND expires > :now"
 
 
 class FileCache(BaseCache):
-    """An SQLite file of its own. Django's file and database caches have no atomic `incr`."""
+    """An SQLite file of its own, so that of several processes only one can `add` a key.
+
+    That is what makes a form that is sent twice act once. Django's file cache looks and then
+    writes, so both would act. Its database cache would have each form wait for the write lock of
+    a site on SQLite.
+    """
 
     def __init__(self, location: str, params: dict[str, Any]) -> None:
         super().__init__(params)
@@ -110,7 +118,7 @@ def _on_redis_or_file(method: str) -> Any:
             try:
                 return getattr(self.redis, method)(*args, **kwargs)
             except RedisError as error:
-                logger.warning("Redis failed, so rate limits are counted on this host: %s", error)
+                logger.warning("Redis failed, so this host uses its own cache: %s", error)
                 RedisOrFileCache.retry_at = time.monotonic() + RedisOrFileCache.REST_SECONDS
         return getattr(self.file, method)(*args, **kwargs)
 

@@ -77,3 +77,20 @@ def test_a_silent_redis_is_given_up_on(open_shared_cache, redis):
     redis.process.send_signal(signal.SIGSTOP)
     cache.set("tries", 1)
     assert cache.file.get("tries") == 1
+
+
+def test_of_processes_that_add_a_key_together_one_succeeds(cache):
+    fork = multiprocessing.get_context("fork")
+    gate, won = fork.Barrier(4), fork.SimpleQueue()
+
+    def claim():
+        gate.wait()
+        won.put([key for key in range(100) if cache.add(f"form-{key}", 1)])
+
+    processes = [fork.Process(target=claim) for _ in range(4)]
+    for process in processes:
+        process.start()
+    for process in processes:
+        process.join()
+    assert [process.exitcode for process in processes] == [0] * 4
+    assert sorted(key for _ in processes for key in won.get()) == list(range(100))
