@@ -1,6 +1,9 @@
+from django.urls import URLPattern, URLResolver, include, path
+
 from games.urls import _help, history, lobby, players, staff, table
 
-urlpatterns = [
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("api/v1/", include("games.api.v1")),
     *lobby.urlpatterns,
     *table.urlpatterns,
     *history.urlpatterns,

@@ -1,9 +1,8 @@
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import path
 
 from games.views.history import browse, game, own, replay
 
-urlpatterns: list[URLPattern | URLResolver] = [
-    path("api/v1/", include("games.api.v1")),
+urlpatterns = [
     path("history/", browse.history, name="history"),
     path("history/records.zip", own.my_records, name="my_records"),
     path("history/results.csv", own.my_results, name="my_results"),
@@ -20,6 +19,4 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("records/<record_id>/", replay.replay, name="upload_replay"),
     path("records/<record_id>/story/", replay.story, name="upload_story"),
     path("records/<record_id>/remove/", own.remove_upload, name="remove_upload"),
-    path("accounts/tokens/", own.token_list, name="tokens"),
-    path("accounts/tokens/<int:token_id>/revoke/", own.revoke_token, name="revoke_token"),
 ]

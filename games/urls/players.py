@@ -1,12 +1,15 @@
 from django.urls import path
 
 from games.views import own_account, peace
+from games.views.history import own
 
 urlpatterns = [
     path("accounts/vacation/", own_account.vacation, name="vacation"),
     path("accounts/vacation/<int:vacation_id>/end/", own_account.end_vacation, name="end_vacation"),
     path("accounts/export/", own_account.export_data, name="export_data"),
     path("accounts/delete/", own_account.delete_account, name="delete_account"),
+    path("accounts/tokens/", own.token_list, name="tokens"),
+    path("accounts/tokens/<int:token_id>/revoke/", own.revoke_token, name="revoke_token"),
     path("accounts/blocked/", peace.blocked_players, name="blocked_players"),
     path("players/<username>/block/", peace.block_player, name="block_player"),
     path("players/<username>/report/", peace.report_player, name="report_player"),
