@@ -8,10 +8,12 @@ from typing import IO, Any, TypeVar, cast
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.core.handlers.wsgi import WSGIHandler, get_path_info
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import Resolver404, resolve
 from django.utils.deprecation import MiddlewareMixin
+
+from domination_site._htmx import HtmxRequest
 
 KILOBYTE = 1024
 MEGABYTE = 1024 * KILOBYTE
@@ -38,7 +40,7 @@ def _limit_of(view: Callable[..., Any]) -> int:
 
 class RequestLimitMiddleware(MiddlewareMixin):
     def process_view(
-        self, request: HttpRequest, view: Callable[..., Any], *_: object
+        self, request: HtmxRequest, view: Callable[..., Any], *_: object
     ) -> HttpResponse | None:
         if "\0" in request.path_info:  # PostgreSQL can't even look for such a name
             if request.path_info.startswith("/api/"):
@@ -57,10 +59,10 @@ class RequestLimitMiddleware(MiddlewareMixin):
         return _refuse(request, f"That is too large to send. The limit here is {limit}.")
 
 
-def _refuse(request: HttpRequest, message: str) -> HttpResponse:
+def _refuse(request: HtmxRequest, message: str) -> HttpResponse:
     if request.path_info.startswith("/api/"):
         return JsonResponse({"error": message}, status=413)
-    if "HX-Request" in request.headers:
+    if request.htmx:
         return HttpResponse(message, content_type="text/plain; charset=utf-8", status=413)
     return render(request, "413.html", {"message": message}, status=413)
 

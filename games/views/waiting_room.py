@@ -19,6 +19,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts import sign_up
 from accounts.links import site_link
 from accounts.models import User
+from domination_site._htmx import HtmxRequest
 from games.engine.errors import Refusal
 from games.engine.rules import STANDARD_COSTS
 from games.forms.new_game import PURCHASE_LABELS
@@ -73,12 +74,12 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
 
 @require_safe
 @never_cache
-def poll_seats(request: HttpRequest, game_id: str) -> HttpResponse:
+def poll_seats(request: HtmxRequest, game_id: str) -> HttpResponse:
     move_on = HttpResponseClientRedirect(_address(game_id, _key(request)))
     try:
         table = visible_table(game_id, request.user.pk, _key(request))
     except Http404:
-        if request.headers.get("HX-Request"):  # it filled up without them, or they are signed out
+        if request.htmx:  # it filled up without them, or they are signed out
             return move_on
         raise
     if table.game.status != Status.OPEN:

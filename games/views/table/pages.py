@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_safe
 
+from domination_site._htmx import HtmxRequest
 from games.selectors import table as selectors
 from games.selectors.access import visible_table
 from games.store.table import Table
@@ -19,7 +20,6 @@ from games.views.table.replies import (
     _take_draft,
     draw,
     game_url,
-    is_htmx,
     seen,
     sign_in_first,
     user_of,
@@ -31,11 +31,11 @@ _MESSAGES_A_PAGE = 100
 
 
 @require_safe
-def game(request: HttpRequest, game_id: str) -> HttpResponse:
+def game(request: HtmxRequest, game_id: str) -> HttpResponse:
     user, query = user_of(request), request.GET
     table = _table_or_none(request, game_id)
     # A page drawn for a player must not quietly turn into a spectator's.
-    if table is None or (user is None and is_htmx(request) and query.get("seated")):
+    if table is None or (user is None and request.htmx and query.get("seated")):
         return sign_in_first(request, request.get_full_path())
     if not table.has_started:
         return waiting_room(request, table)
@@ -44,7 +44,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         read_focus(query, table.state.board),
         _key(request, table),
     )
-    if is_htmx(request) and "revision" in query:
+    if request.htmx and "revision" in query:
         visit = Visit(focus, key, seen(query, "version"))
         whole = table.game.is_over or seen(query, "revision") != table.game.revision
         return draw(request, reader, visit, "games/table/update.html", whole)
@@ -68,7 +68,7 @@ def changes(request: HttpRequest, game_id: str) -> HttpResponse:
 
 
 @require_safe
-def log(request: HttpRequest, game_id: str) -> HttpResponse:
+def log(request: HtmxRequest, game_id: str) -> HttpResponse:
     if (table := _table_or_none(request, game_id)) is None:
         return sign_in_first(request, request.get_full_path())
     if not table.has_started:
@@ -88,7 +88,7 @@ def log(request: HttpRequest, game_id: str) -> HttpResponse:
 
 
 @require_safe
-def messages(request: HttpRequest, game_id: str) -> HttpResponse:
+def messages(request: HtmxRequest, game_id: str) -> HttpResponse:
     if (user := user_of(request)) is None:
         return sign_in_first(request, request.get_full_path())
     table = visible_table(game_id, user.pk)

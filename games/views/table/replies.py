@@ -13,8 +13,11 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
+from domination_site._htmx import HtmxRequest
 from domination_site._repeats import repeat_leads_to
 from games.engine.errors import Malformed, Refusal
 from games.forms.table import read_whole
@@ -48,7 +51,8 @@ def user_of(request: HttpRequest) -> User | None:
 
 
 def is_htmx(request: HttpRequest) -> bool:
-    return request.META.get("HTTP_HX_REQUEST") == "true"
+    """`request.htmx`, for a request that may not have passed the middleware."""
+    return bool(HtmxDetails(request))
 
 
 @lru_cache(maxsize=8192)
@@ -56,8 +60,8 @@ def game_url(name: str, game_id: str) -> str:
     return reverse(name, args=[game_id])
 
 
-def sign_in_first(request: HttpRequest, then: str) -> HttpResponse:
-    if is_htmx(request):
+def sign_in_first(request: HtmxRequest, then: str) -> HttpResponse:
+    if request.htmx:
         return HttpResponse("You are signed out.", content_type="text/plain", status=401)
     return redirect_to_login(then)
 
@@ -93,9 +97,9 @@ def table_post(view: Callable[..., Done]) -> Callable[..., HttpResponse]:
 
     @require_POST
     @wraps(view)
-    def answer(request: HttpRequest, game_id: str) -> HttpResponse:
+    def answer(request: HtmxRequest, game_id: str) -> HttpResponse:
         if (user := user_of(request)) is None:
-            if not is_htmx(request):
+            if not request.htmx:
                 _keep_draft(request, game_id)
             return sign_in_first(request, game_url("game", game_id))
         try:
@@ -107,7 +111,7 @@ def table_post(view: Callable[..., Done]) -> Callable[..., HttpResponse]:
             if table.player_of(user.pk) is None:
                 raise PermissionDenied(NoSeat().message) from None
             done, refusal = Done(table), error.message
-        if is_htmx(request) and done.table.has_started:
+        if request.htmx and done.table.has_started:
             return _update(request, done.reader or Reader(done.table, user), done, refusal)
         return _go_back(request, done, refusal)
 
@@ -133,7 +137,7 @@ def _update(request: HttpRequest, reader: Reader, done: Done, refusal: str) -> H
     return response
 
 
-def _go_back(request: HttpRequest, done: Done, refusal: str) -> HttpResponse:
+def _go_back(request: HtmxRequest, done: Done, refusal: str) -> HttpResponse:
     url = game_url("game", done.table.game.pk)
     if refusal:
         messages.error(request, refusal)
@@ -142,8 +146,8 @@ def _go_back(request: HttpRequest, done: Done, refusal: str) -> HttpResponse:
         messages.success(request, done.notice)
     if done.table.has_started and (query := _focus(request, done).query):
         url += f"?{query}"
-    if is_htmx(request):
-        return HttpResponse(headers={"HX-Redirect": url})
+    if request.htmx:
+        return HttpResponseClientRedirect(url)
     return redirect(f"{url}#{done.anchor}" if done.anchor else url)
 
 
