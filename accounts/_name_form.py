@@ -1,3 +1,5 @@
+"""The form by which a user changes their name."""
+
 import unicodedata
 
 from django import forms

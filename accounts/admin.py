@@ -1,3 +1,5 @@
+"""Accounts in Django's admin."""
+
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin

@@ -1,3 +1,5 @@
+"""The accounts app, as Django loads it."""
+
 from django.apps import AppConfig
 from django.db.models.signals import post_save
 

@@ -1,3 +1,5 @@
+"""Blanking the row of a deleted account, which its games still point at."""
+
 import secrets
 
 from allauth.account.models import EmailAddress

@@ -1,3 +1,5 @@
+"""The sign-in and sign-up forms."""
+
 from typing import Any
 
 from allauth.account import forms as allauth

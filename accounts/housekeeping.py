@@ -1,3 +1,5 @@
+"""Regular removal of what accounts no longer need."""
+
 from contextlib import suppress
 from datetime import timedelta
 

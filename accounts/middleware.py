@@ -1,3 +1,5 @@
+"""Middleware for the time zone of a page, and for the answer to a passed rate limit."""
+
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase

@@ -1,3 +1,5 @@
+"""The form of the settings page."""
+
 from typing import Any
 
 from django import forms

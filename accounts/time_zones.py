@@ -1,3 +1,5 @@
+"""The time zones to choose from, and showing times in the reader's."""
+
 from datetime import datetime, timedelta, tzinfo
 from functools import cache
 from zoneinfo import available_timezones

@@ -1,3 +1,5 @@
+"""The routes under /accounts/ that need no game."""
+
 from allauth.account import views as allauth
 from django.urls import path, re_path
 

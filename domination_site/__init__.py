@@ -1,0 +1,1 @@
+"""The site's settings, and the processes that run it."""

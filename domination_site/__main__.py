@@ -1,3 +1,5 @@
+"""`python -m domination_site`, the same as the `domination` command."""
+
 import sys
 
 from domination_site.cli import main

@@ -1,3 +1,5 @@
+"""Values that every page's template can use."""
+
 from collections.abc import Callable
 from urllib.parse import urlencode
 

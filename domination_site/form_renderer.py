@@ -1,3 +1,5 @@
+"""Drawing forms with the site's own templates."""
+
 from django.forms.renderers import TemplatesSetting
 
 

@@ -1,3 +1,5 @@
+"""/healthz, which tells a monitor whether the site is working."""
+
 import logging
 import secrets
 import shutil

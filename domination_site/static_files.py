@@ -1,3 +1,5 @@
+"""The storage from which collected static files are served."""
+
 from collections.abc import Iterable, Iterator
 
 from whitenoise.storage import CompressedManifestStaticFilesStorage

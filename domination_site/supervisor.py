@@ -1,3 +1,5 @@
+"""Running the site's child processes, and ending them with their parent."""
+
 import ctypes
 import logging
 import signal

@@ -1,3 +1,5 @@
+"""The top of the site's routes."""
+
 from django.contrib import admin
 from django.urls import include, path
 

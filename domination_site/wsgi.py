@@ -1,3 +1,5 @@
+"""The application that a WSGI server runs."""
+
 import gc
 import os
 

@@ -1,3 +1,5 @@
+"""The games app, and what it does when an account changes."""
+
 from django.apps import AppConfig
 
 

@@ -1,3 +1,5 @@
+"""Making a mail's subject and bodies from templates."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit

@@ -1,3 +1,5 @@
+"""The tables of accounts and their mail."""
+
 from accounts.models.former_name import FormerName
 from accounts.models.mail import AccountMail, MailServerState, Outcome, QueuedMail
 from accounts.models.rate_count import RateCount

@@ -1,3 +1,5 @@
+"""A name that a user gave up, held for a while so that nobody else takes it."""
+
 from django.conf import settings
 from django.db import models
 

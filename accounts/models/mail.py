@@ -1,3 +1,5 @@
+"""Queued mail, what became of it, and the state of the mail server."""
+
 from django.db import models
 from django.utils import timezone
 

@@ -1,3 +1,5 @@
+"""How much of a rate limit has been used."""
+
 from django.db import models
 
 

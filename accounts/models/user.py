@@ -1,3 +1,5 @@
+"""A user or guest, with their preferences."""
+
 from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 

@@ -1,3 +1,5 @@
+"""The page on which a user changes their name."""
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

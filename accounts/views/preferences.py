@@ -1,3 +1,5 @@
+"""The settings page, and stopping or resuming mail."""
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import transaction

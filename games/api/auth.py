@@ -1,3 +1,5 @@
+"""Telling from a bearer token who calls the API."""
+
 from datetime import timedelta
 from typing import cast
 

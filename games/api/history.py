@@ -1,3 +1,5 @@
+"""The API's search of ended games."""
+
 from django.http import HttpRequest
 from django.utils import timezone
 from ninja import Query, Router

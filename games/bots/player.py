@@ -1,3 +1,5 @@
+"""What every bot must answer, and how near the end of the game is."""
+
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

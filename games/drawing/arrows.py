@@ -1,3 +1,5 @@
+"""Arrows on the board, as SVG."""
+
 import math
 from functools import lru_cache
 from html import escape

@@ -1,3 +1,5 @@
+"""A map: its islands, and which of them are joined."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property

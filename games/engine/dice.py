@@ -1,3 +1,5 @@
+"""Where dice come from: a game's secret, a seed or a script."""
+
 import hashlib
 import hmac
 import random

@@ -1,3 +1,6 @@
+"""How the engine says no: to a move, a malformed value or a bad record."""
+
+
 class Refusal(Exception):
     """Something asked for can't be done. The message is for a player; `code` is for programs."""
 

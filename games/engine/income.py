@@ -1,3 +1,5 @@
+"""The rules of the roll that opens a turn, and the cards that it pays."""
+
 from typing import cast
 
 from games.engine.actions import Action, PickWild, Roll

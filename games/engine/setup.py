@@ -1,3 +1,5 @@
+"""A new game, and the rules of placing castles."""
+
 from collections.abc import Set
 from functools import lru_cache
 

@@ -1,3 +1,5 @@
+"""The rules of trading, with the bank and between players."""
+
 from functools import lru_cache
 
 from games.engine.actions import Action, BankTrade, Trade

@@ -1,3 +1,5 @@
+"""The rules of going out and of winning."""
+
 from games.engine.cards import NO_CARDS
 from games.engine.events import Event, Outcome
 from games.engine.state import State, WonBy

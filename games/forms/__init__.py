@@ -1,0 +1,1 @@
+"""Reading and checking what users type. A form writes nothing."""

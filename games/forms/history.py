@@ -1,3 +1,5 @@
+"""The forms for searching games, playing on, uploading a record and naming a token."""
+
 from datetime import date, datetime, time, timedelta
 from typing import Any
 

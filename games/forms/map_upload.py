@@ -1,3 +1,5 @@
+"""The form for uploading a map."""
+
 from django import forms
 
 from games.engine.board_format import MAX_NAME_LENGTH

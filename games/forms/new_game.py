@@ -1,3 +1,5 @@
+"""The form for a new game."""
+
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any, NamedTuple

@@ -1,3 +1,5 @@
+"""The forms for a vacation, a report and deleting an account."""
+
 from typing import Any
 
 from allauth.account.adapter import get_adapter

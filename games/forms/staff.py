@@ -1,3 +1,5 @@
+"""The forms of the staff pages."""
+
 from django import forms
 
 from games.models.moderation import MAX_REASON_LENGTH

@@ -1,3 +1,5 @@
+"""Sending the game mail that is due."""
+
 from accounts.mail.account_mail import prepare_account_mail
 from accounts.mail.compose import Mail
 from accounts.mail.queue import Round

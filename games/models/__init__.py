@@ -1,3 +1,5 @@
+"""The tables of games: fields and constraints, and no rules."""
+
 from games.models.absence import Heartbeat, Vacation
 from games.models.game import Actor, Cause, Ending, Game, Outcome, Status, Unrated
 from games.models.log import Action

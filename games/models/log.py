@@ -1,3 +1,5 @@
+"""An entry in a game's log, which is the truth about that game."""
+
 from django.db import models
 from django.utils import timezone
 

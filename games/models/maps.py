@@ -1,3 +1,5 @@
+"""Users' maps, and the unchanging copies that games are played on."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone

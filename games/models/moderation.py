@@ -1,3 +1,5 @@
+"""Blocks, reports, and the log of what staff did."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone

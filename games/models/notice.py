@@ -1,3 +1,5 @@
+"""Queued mail about games, one at a time or as a digest."""
+
 from django.conf import settings
 from django.db import models
 

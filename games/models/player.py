@@ -1,3 +1,5 @@
+"""A seat in a game: who has it, their hand, their clock and their orders."""
+
 from datetime import timedelta
 
 from django.conf import settings

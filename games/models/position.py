@@ -1,3 +1,5 @@
+"""The islands and pieces of a game's latest position."""
+
 from django.db import models
 from django.db.models import Q
 

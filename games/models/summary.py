@@ -1,3 +1,5 @@
+"""What is stored about a long log, so that no page has to read all of it."""
+
 from django.db import models
 
 from games.models.game import Game

@@ -1,3 +1,5 @@
+"""An API token, kept as its hash."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone

@@ -1,1 +1,1 @@
-"""Every read that a page, the API or a mail needs."""
+"""Questions about games that pages, the API, mails and services share. Nothing here writes."""

@@ -1,3 +1,5 @@
+"""Whether a map is one of the site's own."""
+
 from games.engine.board import Board
 from games.engine.board_format import board_to_json
 from games.maps import built_in_maps

@@ -1,3 +1,5 @@
+"""Who holds which island, for the small maps in lists of games."""
+
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 

@@ -1,3 +1,5 @@
+"""Handing a guest's games to the account that they sign up or sign in as."""
+
 from django.db.models import F
 
 from accounts.models import MailTopic, User

@@ -1,3 +1,5 @@
+"""Cleaning and limiting text that a player typed."""
+
 from games.engine._text import printable
 from games.engine.errors import Refusal
 

@@ -1,3 +1,5 @@
+"""Who is looking at the game page, and what they may do there."""
+
 from functools import cached_property
 
 from accounts.models import User

@@ -1,3 +1,5 @@
+"""Template tags for the history's pages."""
+
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html

@@ -1,3 +1,5 @@
+"""Template tags for lists of games: turns waiting, and lengths of time."""
+
 from datetime import datetime, timedelta
 
 from django import template

@@ -1,3 +1,5 @@
+"""Every route about games: the API's, then the pages' by subject."""
+
 from django.urls import URLPattern, URLResolver, include, path
 
 from games.urls import _help, history, lobby, players, staff, table

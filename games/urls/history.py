@@ -1,3 +1,5 @@
+"""Routes for looking back: the history, ladder, profiles, replays and records."""
+
 from django.urls import path
 
 from games.views.history import browse, game, own, replay

@@ -1,3 +1,5 @@
+"""Routes for finding, making and joining games."""
+
 from django.urls import path
 
 from games.views import front, game_lists, maps, new_game, waiting_room

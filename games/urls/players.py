@@ -1,3 +1,5 @@
+"""Routes for a player's own affairs: vacations, tokens, their data, blocks and reports."""
+
 from django.urls import path
 
 from games.views import own_account, peace

@@ -1,3 +1,5 @@
+"""Routes of the staff pages."""
+
 from django.urls import path
 
 from games.views import staff, staff_deeds

@@ -1,3 +1,5 @@
+"""Routes of the game page."""
+
 from django.urls import path
 
 from games.views.table import moves, options, pages

@@ -1,3 +1,5 @@
+"""A user's games, the open games, and the way to the next one that waits."""
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator

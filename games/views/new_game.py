@@ -1,3 +1,5 @@
+"""The page for a new game, and the button that starts one at once."""
+
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.db import transaction

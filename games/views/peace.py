@@ -1,4 +1,4 @@
-"""Being left in peace: muting a game, and blocking or reporting a player."""
+"""The pages for muting a game's mail, and for blocking or reporting a player."""
 
 from allauth.account.utils import get_next_redirect_url
 from django.contrib import messages

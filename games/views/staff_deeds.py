@@ -1,4 +1,4 @@
-"""The staff pages' buttons."""
+"""What the staff pages post: each button's action on a game, player, report or mail."""
 
 from collections.abc import Callable
 from typing import Any

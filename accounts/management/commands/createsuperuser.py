@@ -1,3 +1,5 @@
+"""`createsuperuser`: Django's command, fitted to this site's accounts."""
+
 import copy
 import os
 from typing import Any

@@ -1,3 +1,5 @@
+"""`backup`: copies the whole site into one file."""
+
 import os
 import sys
 import tempfile

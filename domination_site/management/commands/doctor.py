@@ -1,3 +1,5 @@
+"""`doctor`: checks the settings against the real services."""
+
 import argparse
 import sys
 from collections.abc import Callable

@@ -1,3 +1,5 @@
+"""`restore`: fills a new site from a backup."""
+
 import sys
 from pathlib import Path
 from typing import Any

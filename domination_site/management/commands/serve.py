@@ -1,3 +1,5 @@
+"""`serve`: runs the whole site."""
+
 import os
 import signal
 import socket

@@ -1,3 +1,5 @@
+"""`sweep`: runs bots, deadlines and mail without Celery."""
+
 import signal
 import threading
 from typing import Any

@@ -1,3 +1,5 @@
+"""The hard bot's choice of its next action."""
+
 import random
 from collections.abc import Sequence
 from functools import lru_cache

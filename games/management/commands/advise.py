@@ -1,3 +1,5 @@
+"""`advise`: prints a bot's next action for each record that it is given."""
+
 import json
 import random
 import sys

@@ -1,3 +1,5 @@
+"""`api_token`: makes an API token for a user."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser

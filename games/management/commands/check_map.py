@@ -1,3 +1,5 @@
+"""`check_map`: reads a map file as the upload page would."""
+
 import json
 from pathlib import Path
 from typing import Any

@@ -1,3 +1,5 @@
+"""`rebuild_ratings`: works ratings and results out afresh."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand

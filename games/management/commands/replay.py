@@ -1,3 +1,5 @@
+"""`replay`: checks records, and tells their games in words."""
+
 import json
 from collections.abc import Iterator
 from pathlib import Path

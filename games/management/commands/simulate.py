@@ -1,3 +1,5 @@
+"""`simulate`: plays bots against each other."""
+
 import json
 import random
 from pathlib import Path

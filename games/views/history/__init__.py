@@ -1,0 +1,1 @@
+"""The pages for looking back at games."""

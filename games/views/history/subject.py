@@ -1,4 +1,4 @@
-"""What a replay or a story is of: a game on this site, or an uploaded record."""
+"""Finds the game or uploaded record that a replay or story page is to show."""
 
 from dataclasses import dataclass
 from urllib.parse import urlencode

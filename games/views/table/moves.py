@@ -1,3 +1,5 @@
+"""What the game page posts to move, undo and trade."""
+
 from django.http import HttpRequest
 
 from accounts.models import User

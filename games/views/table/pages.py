@@ -1,3 +1,5 @@
+"""The game page, its check for changes, and its older log and chat."""
+
 from functools import lru_cache
 from urllib.parse import quote
 
