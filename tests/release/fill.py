@@ -1,0 +1,119 @@
+"""Fills an empty site with a little of everything. It runs on the code of the new release.
+
+When the site learns to store a new kind of thing, add one here.
+"""
+
+import json
+from datetime import date, timedelta
+from pathlib import Path
+
+from allauth.account.models import EmailAddress
+from django.core.management import call_command
+from django.test import Client
+
+from accounts.mail.account_mail import queue_account_mail
+from accounts.models import MailTopic
+from games.engine.actions import Resign
+from games.engine.cards import cards
+from games.engine.rules import read_rules
+from games.mail.delivery import send_due
+from games.models import EndOrder
+from games.services import (
+    chat,
+    invitations,
+    lobby,
+    maps,
+    moderation,
+    offers,
+    orders,
+    play,
+    playing_on,
+    tokens,
+    uploads,
+    vacations,
+    votes,
+)
+from games.store.boards import board_of
+from tests.support import games
+
+
+def make_people():
+    people = [games.make_user(name) for name in games.NAMES]
+    for user in people:
+        user.set_password(f"password of {user.username}")
+        user.save()
+        EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
+    green = people[3]
+    green.time_zone, green.sleep_hours = "Europe/Paris", 8
+    green.mail_choices = {MailTopic.TURN: "digest"}
+    green.save()
+    vacations.book(green, date(2026, 8, 1), 5)
+    return people
+
+
+def end_games(red, blue):
+    games.recorded_game("two-players-elimination", title="won")
+    games.recorded_game("round-limit", title="round limit")
+    games.recorded_game("three-players-with-resignation", title="three")
+    private = games.recorded_game("house-costs", title="house prices", is_public=False)
+    lobby.share(private.game.pk, red)
+    games.act(games.pass_turn(games.past_setup(title="resigned")), Resign())
+    called_off = games.past_setup(title="called off").game.pk
+    for user in (red, blue):
+        votes.vote_to_call_off(called_off, user)
+    lobby.cancel(lobby.create_game(red, lobby.Setup(title="cancelled")).game.pk, red)
+
+
+def begin_games(red, blue, green):
+    games.recorded_game("every-action", upto=110, title="every action")
+    games.recorded_game("stops-on-a-wild-roll", title="wild roll")
+    games.start_game(4, title="in setup")
+    prices = read_rules({"costs": {"village": {"wood": 1}, "boat": {"ore": 1}}, "round_limit": 40})
+    games.pass_turn(games.past_setup(users=[red, green], rules=prices, title="cheap villages"))
+
+    paused = games.take_income(games.past_setup(title="paused")).game.pk
+    for user in (red, blue):
+        votes.vote_to_pause(paused, user)
+
+    upload = maps.upload(red, Path("tests/maps/files/clean.csv").read_bytes(), "Îles.csv")
+    games.pass_turn(games.past_setup(board=board_of(upload.copy_id), title="own map"))
+    uploads.keep_record(red, (games.RECORDS / "every-action.json").read_bytes())
+
+    waiting = lobby.create_game(red, lobby.Setup(rules=prices, title="open"))
+    invitations.invite(waiting.game.pk, red, green.username)
+    playing_on.play_on(red, games.Game.objects.get(title="won"), 20, 0, "easy")
+    games.start_game(bots=("easy",), title="bot")
+    games.sweep_now()
+
+
+def talk_and_trade(red, blue, gold):
+    table = games.take_income(games.past_setup(3, title="talk"))
+    game = table.game.pk
+    build = next(it for it in play.options(table, table.mover) if type(it).__name__ == "Build")
+    play.undo(game, red, games.act(table, build).game.seq)
+    offers.accept(game, blue, offers.make(game, red, cards(wood=1), cards(ore=1), 1)[1].pk)
+    offer = offers.make(game, red, cards(brick=1), cards(wool=1), 2)[1]
+    offers.make(game, gold, cards(wool=1), cards(wheat=1), counters=offer.pk)
+    offers.make(game, red, cards(ore=1), cards(wheat=1))
+    orders.set_orders(game, blue, orders.Orders(True, "ore", EndOrder.SAVING, cards(ore=9)))
+    chat.say(game, red, "Bonne chance à tous 🎲 <b>&</b> 100%")
+    chat.say(game, gold, 'It\'s "my" island \\ not yours')
+    chat.save_notes(game, red, "Take Dawnwatch.\nThen wait.")
+    moderation.report(red, gold, "Gloats", table.game, table.game.messages.last())
+
+
+def fill(clock, folder):
+    call_command("migrate", verbosity=0)
+    red, blue, gold, green = make_people()
+    end_games(red, blue)
+    clock.shift(timedelta(minutes=5))
+    send_due()
+    begin_games(red, blue, green)
+    talk_and_trade(red, blue, gold)
+    moderation.block(gold, games.make_user("grey"))
+    queue_account_mail("password_changed", blue.email, {"user": blue})
+    browser = Client()
+    browser.force_login(red)
+    issued = {"token": tokens.make_token(red, "A bot"), "session": browser.session.session_key}
+    (folder / "issued.json").write_text(json.dumps(issued) + "\n")
+    call_command("backup", str(folder / "site.backup"))

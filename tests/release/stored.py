@@ -1,0 +1,49 @@
+"""Opens what a release stored, and compares what today's code sees with what the release saw."""
+
+import json
+import lzma
+
+import psycopg
+
+from tests.release.releases import HERE, run_on
+from tests.support.programs import ROOT
+
+SECRET_KEY = "only-for-tests"
+
+
+def visit(code, data, task, release, url=""):
+    arguments = (HERE / "visit.py", task, release)
+    return run_on(code, data, *arguments, DATABASE_URL=url, SECRET_KEY=SECRET_KEY)
+
+
+def unpacked(path):
+    return lzma.decompress(path.read_bytes())
+
+
+def put_database(release, data, url=""):
+    """As the release left it: in the data folder, or in PostgreSQL if there is a URL."""
+    if url:
+        with psycopg.connect(url) as connection:
+            connection.execute(unpacked(release / "postgresql.sql.xz"))
+    else:
+        (data / "domination.sqlite3").write_bytes(unpacked(release / "domination.sqlite3.xz"))
+
+
+def losses(release, source, data, url="", code=ROOT):
+    """A line for each difference. `source` is "database" or "backup"."""
+    if source == "database":
+        put_database(release, data, url)
+    today = visit(code, data, "open" if source == "database" else "restore", release, url)
+    return list(differences(json.loads(unpacked(release / "seen.json.xz")), json.loads(today)))
+
+
+def differences(old, new, path=""):
+    """New tables, columns and fields are welcome, but a position may not gain an island."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new if path.endswith("/islands") else old:
+            yield from differences(old.get(key, "absent"), new.get(key, "absent"), f"{path}/{key}")
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(*pair, f"{path}/{index}")
+    elif old != new:
+        yield f"{path}: was {old!r:.200}, is {new!r:.200}"

@@ -1,0 +1,71 @@
+"""What users stored with a release opens whole, and its games go on as they would have."""
+
+import json
+
+import pytest
+from django.db.migrations.loader import MigrationLoader
+
+from tests.release import stored
+from tests.release.releases import RELEASES
+
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+CARELESS_MIGRATION = """
+from django.db import migrations
+
+class Migration(migrations.Migration):
+    dependencies = {latest!r}
+    operations = [
+        migrations.RunSQL("UPDATE games_message SET text = substr(text, 1, 10)"),
+        migrations.RunSQL("DELETE FROM games_apitoken"),
+        migrations.RunSQL("UPDATE games_notice SET due_at = NULL"),
+        migrations.RunSQL("UPDATE games_action SET changes = '{{}}' WHERE seq = 3"),
+    ]
+"""
+
+
+@each_release
+@pytest.mark.parametrize("source", ["database", "backup"])
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_all_is_as_the_release_saw_it(release, source, database, tmp_path, request):
+    url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else ""
+    assert stored.losses(release, source, tmp_path, url)[:20] == []
+
+
+@each_release
+def test_the_fixtures_hold_a_little_of_everything(release):
+    seen = json.loads(stored.unpacked(release / "seen.json.xz"))
+    games = seen["rows"]["games_game"].values()
+    assert {game["status"] for game in games} == {"open", "running", "finished", "abandoned"}
+    for field in ("paused_until", "house_rules", "played_on_from_id", "share_key"):
+        assert any(game[field] for game in games), field
+    for table in ("offer", "message", "apitoken", "uploadedmap", "uploadedrecord", "vacation"):
+        assert seen["rows"][f"games_{table}"]
+    for field in ("snapshot", "undoes"):
+        assert any(entry[field] for entry in seen["rows"]["games_action"].values()), field
+    assert any(player["order_goal"] for player in seen["rows"]["games_player"].values())
+    assert len(seen["mail"]) > 5
+    assert len(seen["played on"]) > 5
+    assert {status for path, status in seen["visits"].items() if path[0] == "/"} == {200}
+    assert seen["visits"]["password"]
+
+
+def test_a_careless_migration_and_a_changed_price_are_each_named(copy, tmp_path, settings):
+    settings.MIGRATION_MODULES = {}
+    latest = MigrationLoader(None).graph.leaf_nodes("games")
+    (copy / "games/migrations/9999_careless.py").write_text(
+        CARELESS_MIGRATION.format(latest=latest)
+    )
+    for path in (copy / "games/engine").glob("*.py"):
+        path.write_text(path.read_text().replace("cards(wood=1, brick=1)", "cards(brick=1)"))
+
+    found = "\n".join(stored.losses(RELEASES[0], "database", tmp_path, code=copy))
+    for place in (
+        "/rows/games_message/1/text: was 'Bonne chance",
+        "/rows/games_apitoken: ",
+        "/mail/red@example.com of ",
+        "/games/won/positions/3/",
+        "/games/paused/prices/village/0: was 1, is 0",
+        "/played on/paused",
+    ):
+        assert place in found

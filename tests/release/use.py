@@ -1,0 +1,153 @@
+"""Reads all of a filled site, plays on, and tells what it saw.
+
+A release and today's code both run this, so it keeps to the first release's public names.
+"""
+
+import gzip
+import io
+import json
+import random
+from datetime import timedelta
+
+from django.contrib.auth import authenticate
+from django.core import mail
+from django.test import Client, override_settings
+
+from accounts.models import User
+from domination_site.backups import write_backup
+from games.engine.board_format import board_to_json
+from games.engine.position import position_to_json
+from games.engine.records import entry_to_json
+from games.history.export import record_of
+from games.history.logs import GameLog, UploadLog
+from games.mail.delivery import send_due
+from games.models import Game, Offer, UploadedMap, UploadedRecord
+from games.services import lobby, offers, play, repair, votes
+from games.services.sweep import sweep
+from games.store.boards import board_of
+from games.store.log import fold_log, position_at
+from games.store.table import load_table
+
+MOVES_PLAYED_ON = 25
+REMADE_BY_DJANGO = ("auth_permission", "django_content_type")
+
+
+def rows():
+    """By table and primary key."""
+    write_backup(backup := io.BytesIO())
+    tables = {}
+    for line in map(json.loads, gzip.decompress(backup.getvalue()).splitlines()):
+        if isinstance(line, dict):
+            heading = line
+        elif heading["table"] not in REMADE_BY_DJANGO:
+            row = dict(zip(heading["columns"], line, strict=True))
+            tables.setdefault(heading["table"], {})[row.get("id", line[0])] = row
+    return tables
+
+
+def position(state):
+    return position_to_json(state) | {"out": state.out, "conquered": sorted(state.conquered)}
+
+
+def history(game):
+    table = load_table(game.pk)
+    if not table.has_started:
+        return {}
+    return {
+        "positions": [position(position_at(game, seq)) for seq in range(game.seq + 1)],
+        "folded": [position(state) for _, state in fold_log(game)],
+        "replay": [position(entry.after) for entry in GameLog(table).walk()],
+        "latest": position(table.state),
+        "prices": table.state.rules.costs._asdict(),
+        "map": board_to_json(table.state.board),
+        "record": record_of(table),
+        "differences": repair.differences(game.pk),
+    }
+
+
+def uploaded_record(upload):
+    return [position(entry.after) for entry in UploadLog(upload).walk()]
+
+
+def visits(issued):
+    """With a session, a token and a password from before the upgrade."""
+    browser = Client(headers={"Host": "localhost"}, raise_request_exception=False)
+    browser.cookies["sessionid"] = issued["session"]
+    paths = ["/games/", "/history/", "/maps/", "/players/red/", "/accounts/tokens/"]
+    paths += (f"/games/{game.pk}/" for game in Game.objects.all())
+    paths += (f"/games/{game.pk}/story/" for game in Game.objects.filter(status="finished"))
+    paths += (f"/records/{upload.pk}/" for upload in UploadedRecord.objects.all())
+    seen = {path: browser.get(path).status_code for path in paths}
+    program = Client(headers={"Host": "localhost", "Authorization": f"Bearer {issued['token']}"})
+    for game in Game.objects.all():
+        seen[f"API {game.pk}"] = reply = program.get(f"/api/v1/games/{game.pk}").json()
+        reply["legal_actions"].sort(key=as_text)
+    return seen | {"password": bool(authenticate(username="red", password="password of red"))}
+
+
+def queued_mail():
+    with override_settings(EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"):
+        mail.outbox = []
+        while send_due():
+            pass
+    letters = [(letter.to[0], letter.body) for letter in mail.outbox]
+    told = {
+        f"{to} of {it.pk}" for to, body in letters for it in Game.objects.all() if it.pk in body
+    }
+    told |= {f"{to} of a password" for to, body in letters if "password" in body}
+    return dict.fromkeys(told, "told")
+
+
+def as_text(action):
+    return json.dumps(action, sort_keys=True)
+
+
+def play_on(game):
+    """The dice follow from the game's secret, so the same choices must give the same positions."""
+    red, choices, seen = User.objects.get(username="red"), random.Random(1), []
+    if game.status == "open":
+        return position(lobby.join(game.pk, User.objects.get(username="blue")).state)
+    if game.is_paused:
+        votes.resume(game.pk, red)
+    table = load_table(game.pk)
+    for offer in Offer.objects.filter(game=game, status="open", to_seat=0):
+        table = offers.accept(game.pk, red, offer.pk)
+    while len(seen) < MOVES_PLAYED_ON and table.mover:
+        if table.game.autopilot:
+            sweep(seconds=600)
+            before, table = table.game.seq, load_table(game.pk)
+            assert table.game.seq > before, "The sweep played nothing"
+            if any(player.bot for player in table.players):
+                return "A bot moved"  # how is its own affair
+        else:
+            legal = {
+                as_text(entry_to_json(0, action, ())): action
+                for action in play.options(table, table.mover)
+                if type(action).__name__ != "Resign"
+            }
+            chosen = legal[choices.choice(sorted(legal))]
+            table = play.move(game.pk, table.mover.user, table.game.seq, [chosen])
+        seen.append(position(table.state))
+    return seen
+
+
+def tried(read, *arguments):
+    try:
+        return read(*arguments)
+    except Exception as error:
+        return f"failed: {error!r}"
+
+
+def use(clock, issued):
+    games = {game.title or game.pk: game for game in Game.objects.order_by("title")}
+    seen = {
+        "rows": rows(),
+        "games": {title: tried(history, game) for title, game in games.items()},
+        "records": {it.pk: tried(uploaded_record, it) for it in UploadedRecord.objects.all()},
+        "maps": {it.pk: board_to_json(board_of(it.copy_id)) for it in UploadedMap.objects.all()},
+        "visits": tried(visits, issued),
+    }
+    clock.shift(timedelta(minutes=5))
+    seen["mail"] = tried(queued_mail)
+    live = {title: game for title, game in games.items() if not game.is_over}
+    return seen | {"played on": {title: tried(play_on, game) for title, game in live.items()}}
