@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
 from django import template
+from django.dispatch import receiver
 from django.template.loader import render_to_string
+from django.utils.autoreload import file_changed
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -25,6 +27,11 @@ _MOST_ICONS_IN_A_ROW = 4
 @cache
 def game_art() -> SafeString:
     return render_to_string("games/_art.svg")
+
+
+@receiver(file_changed)
+def _forget_the_art(**_: object) -> None:
+    game_art.cache_clear()
 
 
 @register.simple_tag

@@ -2,7 +2,9 @@ from collections.abc import Hashable
 from functools import lru_cache
 
 from django import template
+from django.dispatch import receiver
 from django.template.loader import render_to_string
+from django.utils.autoreload import file_changed
 from django.utils.safestring import SafeString, mark_safe
 
 from games.engine.cards import RESOURCES, Cards
@@ -28,3 +30,10 @@ def each_card(hand: Cards, name: str) -> SafeString:
     return mark_safe(
         "".join(part(name, resource=resource, count=count) for resource, count in pairs)
     )
+
+
+@receiver(file_changed)
+def _forget_what_was_drawn(**_: object) -> None:
+    """`runserver` reloads a changed template without a restart."""
+    part.cache_clear()
+    each_card.cache_clear()
