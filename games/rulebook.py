@@ -1,26 +1,25 @@
 """The figures and pictures of the rules and front pages, worked out by the engine."""
 
 from collections.abc import Iterable
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from itertools import product
+from typing import Any, NamedTuple, get_args
 
 from games.drawing.marks import Arrow, Marks, marks_of
 from games.engine.actions import Action, Attack, Build, Sail
 from games.engine.board import Board, Island
-from games.engine.building import UPGRADE_TOKENS
-from games.engine.cards import RESOURCES
-from games.engine.combat import DEFENSE_BONUS, chances, defender_of
+from games.engine.cards import RESOURCES, describe
+from games.engine.combat import chances, defender_of
 from games.engine.events import Defender, Event
-from games.engine.income import OTHER_ROLL_PAY, OWN_ROLL_PAY, WILD_FACE
-from games.engine.rules import MAX_PRICE, ROUND_LIMITS, STANDARD_COSTS, STANDARD_RULES
+from games.engine.income import WILD_FACE
+from games.engine.rules import MAX_PRICE, ROUND_LIMITS, STANDARD_RULES, Rules
 from games.engine.setup import SEAT_COUNTS
 from games.engine.state import Holding, Phase, State
-from games.engine.trading import BANK_RATE
 from games.engine.turn import apply
 from games.maps import DEFAULT_MAP, built_in_maps
-from games.narration import percent
+from games.narration import _sum, percent
 
-_ARMY_LEVELS = (0, *UPGRADE_TOKENS)
+_ARMY_LEVELS = (0, 1, 2)
 _HOME = Holding(0, castle=True)
 _ISLANDS = (
     Island("haven", "Haven", 110, 120, 3, "wood"),
@@ -76,62 +75,87 @@ class Odds(NamedTuple):
     percents: list[str]  # by the level of the attacking army
 
 
-@cache
-def figures() -> dict[str, Any]:
+@lru_cache(maxsize=32)
+def figures(rules: Rules = STANDARD_RULES) -> dict[str, Any]:
+    hand, dice = rules.starting_hand, _closest_win(rules)
     return {
         "faces": list(enumerate(RESOURCES, start=1)),
         "wild_face": WILD_FACE,
-        "own_roll_pay": OWN_ROLL_PAY,
-        "other_roll_pay": OTHER_ROLL_PAY,
-        "costs": STANDARD_COSTS,
-        "tokens": list(UPGRADE_TOKENS.values()),
-        "bank_rate": BANK_RATE,
+        "own_roll_pay": rules.own_roll_pay._asdict(),
+        "other_roll_pay": rules.other_roll_pay._asdict(),
+        "starting_hand": "one card of each resource" if set(hand) == {1} else describe(hand),
+        "costs": rules.costs,
+        "house_prices": rules.house_prices,
+        "round_limit": rules.round_limit,
+        "tokens": list(rules.upgrade_tokens),
+        "bank_rate": rules.bank_rate,
         "levels": _ARMY_LEVELS,
-        "odds": [_odds_against(defender) for defender in DEFENSE_BONUS],
+        "odds": _odds(rules),
         "max_price": MAX_PRICE,
         "round_limits": ROUND_LIMITS,
         "colours": ("Red", "Blue", "Gold", "Violet"),
-        "settling": _settling(),
-        "battle": _battle(),
+        "settling": _settling(rules),
+        "battle": _battle(rules, dice),
+        "battle_result": _battle_result(rules, dice),
     }
 
 
 @cache
 def midgame() -> Picture:
-    state = _position(built_in_maps()[DEFAULT_MAP], _MIDGAME, "combat")
+    state = _position(built_in_maps()[DEFAULT_MAP], _MIDGAME, "combat", STANDARD_RULES)
     return Picture(state, _attacks(state, "heartstone", "anvil", "cinder"))
 
 
-def _odds_against(defender: Defender) -> Odds:
-    percents = [f"{percent(chances(level, defender))}%" for level in _ARMY_LEVELS]
-    return Odds(defender, DEFENSE_BONUS[defender], percents)
+def _odds(rules: Rules) -> list[Odds]:
+    return [
+        Odds(each, bonus, [f"{percent(chances(level, each, rules))}%" for level in _ARMY_LEVELS])
+        for each in get_args(Defender)
+        if (bonus := rules.combat_table.of(each)) is not None
+    ]
 
 
-def _settling() -> Example:
-    before = _position(_STRAIT, {"haven": _HOME.with_fleet(1, ())}, "building")
+def _lead(rules: Rules, dice: tuple[int, ...]) -> int:
+    """Of the example's +1 army over its city."""
+    return dice[0] + 1 - dice[1] - rules.combat_table.city
+
+
+def _closest_win(rules: Rules) -> tuple[int, ...]:
+    """Dice for the example: a tie wherever the rules allow one, with a middling first die."""
+    throws = product(range(1, 7), repeat=2)
+    return min(throws, key=lambda dice: (abs(_lead(rules, dice)), abs(dice[0] - 3)))
+
+
+def _battle_result(rules: Rules, dice: tuple[int, ...]) -> str:
+    lead = _lead(rules, dice)
+    end = "Red loses the army" if lead < 0 else "Red lands" if lead else "It is a tie, so Red lands"
+    return f"Red rolls {_sum(dice[0], 1)} and Blue {_sum(dice[1], rules.combat_table.city)}. {end}."
+
+
+def _settling(rules: Rules) -> Example:
+    before = _position(_STRAIT, {"haven": _HOME.with_fleet(1, ())}, "building", rules)
     moves = Sail("haven", "millbay"), Build("village", "millbay"), Sail("millbay", "crag")
     return Example(Picture(before, Marks()), _played(before, moves, dice=()))
 
 
-def _battle() -> Example:
+def _battle(rules: Rules, dice: tuple[int, ...]) -> Example:
     holdings = {
         "haven": _HOME,
         "millbay": Holding(0, base="village", boats=1, armies=(1,)),
         "crag": Holding(1, base="city"),
     }
-    before = _position(_STRAIT, holdings, "combat")
-    after = _played(before, [Attack("millbay", "crag", 1)], dice=(3, 5))
+    before = _position(_STRAIT, holdings, "combat", rules)
+    after = _played(before, [Attack("millbay", "crag", 1)], dice)
     return Example(Picture(before, _attacks(before, "millbay", "crag")), after)
 
 
-def _position(board: Board, holdings: dict[str, Holding], phase: Phase) -> State:
-    hands = (STANDARD_COSTS.village,) * max(SEAT_COUNTS)
-    return State(board, STANDARD_RULES, hands, holdings, phase, seat=0, round=1)
+def _position(board: Board, holdings: dict[str, Holding], phase: Phase, rules: Rules) -> State:
+    hands = (rules.costs.village,) * max(SEAT_COUNTS)
+    return State(board, rules, hands, holdings, phase, seat=0, round=1)
 
 
 def _attacks(state: State, source: str, *targets: str) -> Marks:
     level = max(state.islands[source].armies)
-    odds = {target: chances(level, defender_of(state.islands[target])) for target in targets}
+    odds = {to: chances(level, defender_of(state.islands[to]), state.rules) for to in targets}
     return Marks(arrows=[Arrow(source, to, "attack", 0, f"{percent(odds[to])}%") for to in targets])
 
 

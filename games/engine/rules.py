@@ -104,9 +104,14 @@ def standard_rules(version: int) -> Rules:
 
 
 def read_rules(house_rules: object, version: int = RULES_VERSION) -> Rules:
+    return _with_house_rules(standard_rules(version), house_rules)
+
+
+def _with_house_rules(standard: Rules, house_rules: object) -> Rules:
     data = {} if house_rules is None else read_object(house_rules, "The house rules")
     limit = data.get("round_limit")
-    standard = standard_rules(version)
+    if not data:
+        return standard
     return standard._replace(
         costs=_read_costs(data.get("costs"), standard.costs),
         round_limit=None if limit is None else read_number(limit, "The round limit", *ROUND_LIMITS),

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 from games.engine.combat import THROWS
-from games.engine.income import OTHER_ROLL_PAY, OWN_ROLL_PAY
 from games.engine.state import State
 from games.history.logs import Entry
 
@@ -72,8 +71,9 @@ def count_luck(by_seat: list[Luck], entry: Entry) -> None:
 
 
 def _expect_pay(by_seat: list[Luck], state: State, roller: int) -> None:
+    rules = state.rules
     # Every island has one face's number, so which it is doesn't matter.
     for (seat, base), count in Counter(map(_SEAT_AND_BASE, state.islands.values())).items():
         if base:
-            pay = (OWN_ROLL_PAY if seat == roller else OTHER_ROLL_PAY)[base]
+            pay = (rules.own_roll_pay if seat == roller else rules.other_roll_pay).of(base)
             by_seat[seat].cards.expected += count * pay / len(FACES)

@@ -113,6 +113,9 @@ class Game(models.Model):
     map_key = models.CharField(max_length=80, blank=True, help_text="Empty for an uploaded map")
     house_rules = models.JSONField(default=dict, blank=True)
     rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
+    opening = models.TextField(
+        blank=True, default="", help_text="Its rules' numbers and first position"
+    )
     turn_time = models.DurationField(default=DEFAULT_TURN)
     allows_absence = models.BooleanField(default=True, help_text="Sleep hours and vacations")
     stand_ins = models.BooleanField(default=True)

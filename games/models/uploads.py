@@ -18,6 +18,9 @@ class UploadedRecord(models.Model):
     map = models.JSONField()
     house_rules = models.JSONField()
     rules_version = models.PositiveSmallIntegerField()
+    opening = models.TextField(
+        blank=True, default="", help_text="Its rules' numbers and first position"
+    )
     dice_checked = models.BooleanField(help_text="It had a secret, which gave every die")
     outline = models.JSONField(help_text="games.history.logs.Outline")
     is_whole = models.BooleanField(default=True, help_text="Not while its parts come or go")

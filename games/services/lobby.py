@@ -10,7 +10,7 @@ from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games import bots
 from games.engine.errors import Refusal
-from games.engine.rules import STANDARD_COSTS, house_rules_to_json
+from games.engine.rules import house_rules_to_json
 from games.engine.setup import new_game
 from games.models import Ending, Game, Player, Status, Unrated
 from games.models._setup import Setup as Setup
@@ -29,6 +29,7 @@ from games.services._tidings import tell
 from games.services.locking import locked, seated
 from games.services.notices import notify
 from games.services.texts import clean_text
+from games.store._openings import opening_of
 from games.store._tidings import Kind, Tiding
 from games.store.boards import keep_copy, start_of
 from games.store.table import Table
@@ -61,7 +62,7 @@ def check_setup(setup: Setup) -> str:
 def new_game_row(user: User, setup: Setup) -> Game:
     """A game with nobody in it yet, for the caller's transaction to fill."""
     title = check_setup(setup)
-    new_game(setup.board, setup.seats, setup.rules)  # only to check it
+    start = new_game(setup.board, setup.seats, setup.rules)
     copy = keep_copy(setup.board)
     unrated_because = _why_unrated(setup)
     return Game.objects.create(
@@ -72,6 +73,8 @@ def new_game_row(user: User, setup: Setup) -> Game:
         map=copy,
         map_key=setup.board.id if is_built_in(setup.board) else "",
         house_rules=house_rules_to_json(setup.rules),
+        rules_version=setup.rules.version,
+        opening=opening_of(start),
         turn_time=setup.turn_time,
         allows_absence=setup.allows_absence and setup.turn_time >= SHORTEST_TURN_WITH_ABSENCE,
         stand_ins=setup.stand_ins,
@@ -159,7 +162,7 @@ def _why_unrated(setup: Setup) -> str:
         return Unrated.BOT
     if not is_built_in(setup.board):
         return Unrated.MAP
-    return "" if setup.rules.costs == STANDARD_COSTS else Unrated.PRICES
+    return Unrated.PRICES if setup.rules.house_prices else ""
 
 
 def _seat(table: Table, user: User) -> None:

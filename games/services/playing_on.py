@@ -54,7 +54,9 @@ def play_on(
     with transaction.atomic(), locked(lobby.new_game_row(user, setup).pk) as table:
         spend()
         lobby.check_room_for(user)
-        table.game.played_on_from, table.game.rules_version = source, source.rules_version
+        table.game.played_on_from = source
+        # The copied log leads on from the source's opening, and from no other.
+        table.game.opening, table.game.house_rules = source.opening, source.house_rules
         for each in range(source.seats):
             table.add_player(Player(user=user) if each == seat else Player(bot=level))
         lobby.set_up(table)

@@ -10,6 +10,7 @@ from games.engine.state import State
 from games.models import Game, LogSummary, Status
 from games.services import endings, turns
 from games.services.locking import locked
+from games.store._openings import opening_differences
 from games.store.boards import start_of
 from games.store.log import SNAPSHOT_EVERY, fold_log, position_at
 from games.store.table import Table, load_table
@@ -38,7 +39,7 @@ class _Folding:
 
 
 def differences(game_id: str, latest: int | None = None) -> list[str]:
-    """In words for staff; empty if the rows are what the log leads to.
+    """In words for staff; empty if the rows are what the rules and the log lead to.
 
     With `latest`, it trusts the log up to a snapshot at least so many entries before its end.
     """
@@ -49,12 +50,13 @@ def differences(game_id: str, latest: int | None = None) -> list[str]:
     folding.go_on(game)
     with transaction.atomic():
         table = load_table(game_id, lock=True)
+        found = opening_differences(game, start_of(game))
         if not table.has_started:
-            return []
+            return found
         game, state = table.game, folding.go_on(table.game)
     if folding.missing:
-        return [f"entry {folding.missing} of the log is missing"]
-    found = [f"the snapshot at entry {seq} differs from the log" for seq in folding.bad_snapshots]
+        return [*found, f"entry {folding.missing} of the log is missing"]
+    found += [f"the snapshot at entry {seq} differs from the log" for seq in folding.bad_snapshots]
     if folding.seq != game.seq:
         found.append(f"the log has {folding.seq} entries, but the game counts {game.seq}")
     if folding.dice != game.dice_drawn and not (game.played_on_from_id or trusted):

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from games.engine.board import Board
 from games.engine.board_format import board_to_json, read_board
-from games.engine.rules import Rules, read_rules
-from games.engine.setup import new_game
+from games.engine.rules import Rules
 from games.engine.state import State
 from games.models import Game, MapCopy
+from games.store._openings import stored_rules, stored_start
 
 
 def keep_copy(board: Board) -> MapCopy:
@@ -24,8 +24,8 @@ def board_of(digest: str) -> Board:
 
 
 def rules_of(game: Game) -> Rules:
-    return read_rules(game.house_rules, game.rules_version)
+    return stored_rules(game)
 
 
 def start_of(game: Game) -> State:
-    return new_game(board_of(game.map_id), game.seats, rules_of(game))
+    return stored_start(game, board_of(game.map_id), game.seats)

@@ -2,7 +2,9 @@
 
 from games.engine.actions import Build
 from games.engine.building import PIECE_NAMES
+from games.engine.cards import cards_to_json, count_of
 from games.engine.combat import THROWS
+from games.engine.rules import Costs
 from games.engine.state import State
 from games.narration import percent
 from games.table.choices import Choices
@@ -13,13 +15,14 @@ _PHASE_HINTS = {
     "setup": "Guard your castle: if it falls, you are out. Islands with many lanes are quicker "
     "to spread from, and harder to hold.",
     "income": "The die gives you a card. Villages and cities on islands with that number pay too.",
-    "wild": "Wood is a good start: both boats and villages need it.",
 }
 
 
 def hint(state: State, seat: int, choices: Choices | None) -> str:
     if state.round > LAST_HINTED_ROUND:
         return ""
+    if state.phase == "wild":
+        return _wild_hint(state.rules.costs)
     if choices is None:
         return _PHASE_HINTS.get(state.phase, "")
     mine, names = state.held_by(seat), state.board.islands
@@ -56,6 +59,13 @@ def left_undone(state: State, seat: int, choices: Choices) -> list[tuple[str, st
             sentence = f"Build {PIECE_NAMES[build.piece]} on {names[build.island].name}"
             found.setdefault(build.piece, (build.island, sentence))
     return list(found.values())[:_MOST_REMINDERS]
+
+
+def _wild_hint(costs: Costs) -> str:
+    needed = list(cards_to_json(costs.village))
+    shared = [resource for resource in needed if count_of(costs.boat, resource)]
+    users = "both boats and villages" if shared else "villages"
+    return f"{(shared or needed)[0].capitalize()} is a good start: {users} need it."
 
 
 def _affordable(choices: Choices) -> list[Build]:

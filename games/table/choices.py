@@ -8,7 +8,7 @@ from typing import NamedTuple
 from games.engine.action_format import action_to_json
 from games.engine.actions import Action, Attack, BankTrade, BeginCombat, Build, Sail, Upgrade
 from games.engine.cards import NO_CARDS, Cards, Resource, describe, describe_price, gain
-from games.engine.combat import DEFENSE_BONUS, chances, defender_of
+from games.engine.combat import chances, defender_of
 from games.engine.outlook import Quote, attacks, quotes
 from games.engine.sphere import sphere_of
 from games.engine.state import State
@@ -50,18 +50,20 @@ class Choices:
 
     def __init__(self, state: State, seat: int) -> None:
         self._state, self._seat = state, seat
-        self._mine = state.held_by(seat)
+        self._mine, self._rate = state.held_by(seat), state.rules.bank_rate
 
     @cached_property
     def quotes(self) -> list[Quote]:
         return quotes(self._state, self._seat)
 
     def purchases_on(self, island: str) -> list[Purchase]:
-        return [purchase(quote) for quote in self.quotes if quote.action.island == island]
+        return [
+            purchase(quote, self._rate) for quote in self.quotes if quote.action.island == island
+        ]
 
     def purchases_of(self, ware: str) -> list[tuple[str, Purchase]]:
         return [
-            (self._name(quote.action.island), purchase(quote))
+            (self._name(quote.action.island), purchase(quote, self._rate))
             for quote in self.quotes
             if ware_of(quote.action) == ware
         ]
@@ -74,7 +76,7 @@ class Choices:
             if rival.price != quote.price and _dearness(quote) < _dearness(rival):
                 best[ware] = quote
         # Without its move, the same tile serves every island and so stays in the cache.
-        found = [purchase(best[ware]) for ware in WARES if ware in best]
+        found = [purchase(best[ware], self._rate) for ware in WARES if ware in best]
         return tuple(each._replace(move="any" if each.move else "") for each in found)
 
     @cached_property
@@ -82,7 +84,7 @@ class Choices:
         """With their chances, the best first."""
         held = self._state.islands
         found = [
-            (chances(action.army, defender_of(held[action.target])), action)
+            (chances(action.army, defender_of(held[action.target]), self._state.rules), action)
             for action in attacks(self._state, self._seat)
         ]
         return sorted(found, key=lambda each: (-each[0], each[1].army))
@@ -113,14 +115,14 @@ class Choices:
 
     def bank_trades(self) -> dict[Resource, list[tuple[Resource, str]]]:
         found: dict[Resource, list[tuple[Resource, str]]] = {}
-        for trade in bank_options(self._state.hands[self._seat]):
+        for trade in bank_options(self._state.hands[self._seat], self._rate):
             if isinstance(trade, BankTrade):
                 found.setdefault(trade.give, []).append((trade.get, move_value(trade)))
         return found
 
     def _assault(self, odds: int, attack: Attack) -> Assault:
         against = defender_of(self._state.islands[attack.target])
-        bonus = DEFENSE_BONUS.get(against)
+        bonus = self._state.rules.combat_table.of(against)
         opening = [BeginCombat()] if self._state.phase == "building" else []
         return Assault(
             self._name(attack.source),
@@ -157,14 +159,18 @@ def ware_of(action: Build | Upgrade) -> str:
     return action.piece if isinstance(action, Build) else "upgrade"
 
 
-def purchase(quote: Quote) -> Purchase:
+def purchase(quote: Quote, rate: int = BANK_RATE) -> Purchase:
     trades = None if quote.bank_trades is None else tuple(quote.bank_trades)
-    return _purchase(quote.action, quote.price, quote.missing, trades)
+    return _purchase(quote.action, quote.price, quote.missing, trades, rate)
 
 
 @lru_cache(maxsize=8192)
 def _purchase(
-    action: Build | Upgrade, price: Cards, missing: Cards, trades: tuple[BankTrade, ...] | None
+    action: Build | Upgrade,
+    price: Cards,
+    missing: Cards,
+    trades: tuple[BankTrade, ...] | None,
+    rate: int,
 ) -> Purchase:
     if isinstance(action, Build):
         art, label = str(action.piece), action.piece.capitalize()
@@ -176,15 +182,15 @@ def _purchase(
         label,
         price,
         describe_price(missing),
-        describe(_given(trades)) if trades else "",
+        describe(_given(trades, rate)) if trades else "",
         "" if trades is None else move_value(*trades, action),
     )
 
 
-def _given(trades: Iterable[BankTrade]) -> Cards:
+def _given(trades: Iterable[BankTrade], rate: int) -> Cards:
     given = NO_CARDS
     for trade in trades:
-        given = gain(given, trade.give, BANK_RATE)
+        given = gain(given, trade.give, rate)
     return given
 
 

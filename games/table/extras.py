@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from games.engine.rules import PURCHASES, STANDARD_COSTS
+from games.engine.rules import PURCHASES
 from games.forms.table import OrdersForm
 from games.models import Message
 from games.models._limits import MAX_NOTES_LENGTH, MAX_TURNS_IN_A_ROW
@@ -38,15 +38,14 @@ def remarks(reader: Reader, newest_first: Iterable[Message], unread: int = 0) ->
 
 def extras_context(reader: Reader) -> dict[str, Any]:
     game, state, player = reader.table.game, reader.table.state, reader.player
+    house_prices = state.rules.house_prices
     context: dict[str, Any] = {
         "map_name": state.board.name,
         "turn_time": span(game.turn_time),
         "round_limit": state.rules.round_limit,
         "prices": [
-            (_PURCHASE_NAMES.get(name, name.capitalize()), price, price != standard)
-            for name, price, standard in zip(
-                PURCHASES, state.rules.costs, STANDARD_COSTS, strict=True
-            )
+            (_PURCHASE_NAMES.get(name, name.capitalize()), price, name in house_prices)
+            for name, price in zip(PURCHASES, state.rules.costs, strict=True)
         ],
     }
     if player is None:

@@ -8,7 +8,6 @@ from games.drawing.marks import Arrow, Marks
 from games.drawing.words import describe_holding, describe_lanes
 from games.engine.actions import Action as Move
 from games.engine.actions import Attack, Build, PlaceCastle, Sail, Upgrade
-from games.engine.trading import BANK_RATE
 from games.models import Offer
 from games.table.choices import Choices, move_value, ware_of
 from games.table.focus import NO_FOCUS, WARES, Focus
@@ -40,8 +39,8 @@ def sheet_for(
     if focus.show in WARES and choices:
         return _ware(choices, focus.show)
     if focus.show == "bank" and choices:
-        trades = list(choices.bank_trades().items())
-        return Sheet("bank", "Trade with the bank", {"trades": trades, "rate": BANK_RATE})
+        trades, rate = list(choices.bank_trades().items()), table.state.rules.bank_rate
+        return Sheet("bank", "Trade with the bank", {"trades": trades, "rate": rate})
     if focus.show == "end" and choices:
         return Sheet("end", "End your turn?", {"left": reader.left_to_do()})
     if focus.show == "resign" and reader.is_playing:

@@ -8,7 +8,6 @@ from games.engine import actions, turn
 from games.engine.building import PIECE_NAMES
 from games.engine.dice import ScriptedDice
 from games.engine.state import State
-from games.engine.trading import BANK_RATE
 from games.narration import describe_armies
 from games.table.choices import move_value
 
@@ -58,7 +57,7 @@ def _words(state: State, action: actions.Action) -> str:
             cargo = f" with {describe_armies(armies)}" if armies else ""
             return f"sail from {islands[source].name} to {islands[target].name}{cargo}"
         case actions.BankTrade(give, get):
-            return f"give the bank {BANK_RATE} {give} for 1 {get}"
+            return f"give the bank {state.rules.bank_rate} {give} for 1 {get}"
         case actions.BeginCombat():
             return "begin combat"
         case actions.Attack(source, target, army):

@@ -3,6 +3,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games import rulebook
+from games.selectors.access import visible_table
+from games.store.boards import rules_of
 
 
 @require_safe
@@ -13,4 +15,10 @@ def front_page(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
-    return render(request, "site/rules.html", rulebook.figures())
+    """With `?game=`, by that game's own numbers, for those who may see it."""
+    if not (game_id := request.GET.get("game")):
+        return render(request, "site/rules.html", rulebook.figures())
+    key = request.GET.get("key", "")
+    game = visible_table(game_id, request.user.pk, key).game
+    context = {**rulebook.figures(rules_of(game)), "game": game, "key": key}
+    return render(request, "site/rules.html", context)
