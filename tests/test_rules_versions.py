@@ -269,7 +269,8 @@ def test_the_game_page_shows_the_games_numbers(db, odd, client):
     page = f"/games/{table.game.pk}/"
     assert "house rule" not in text_of(client.get(page)).lower()
     battle = text_of(client.get(page, {"island": "anvil"}))
-    assert "city +2" in battle and "42%" in battle
+    assert "city +2" in battle
+    assert "42%" in battle
     assert client.get(page, {"show": "bank"}).context["rate"] == 3
     assert "3 wood" in text_of(client.get(page, {"show": "boat"}))
     arrange(table, phase="wild")
@@ -295,5 +296,5 @@ def test_the_rules_page_shows_one_games_numbers_to_those_who_may_see_it(db, odd,
         ("3 + 1 and Blue 2 + 2. It is a tie", "3 + 1 and Blue 5 − 1. It is a tie"),
         ("ends after round 17", "Pays you on your own rolls"),
     ):
-        assert here in own and here not in standard
-        assert elsewhere in standard and elsewhere not in own
+        assert (here in own, here in standard) == (True, False), here
+        assert (elsewhere in own, elsewhere in standard) == (False, True), elsewhere
