@@ -1,4 +1,4 @@
-"""Random four-player games. An action is: list the legal ones, pick one, apply it."""
+"""Random four-player games. An action is: find the legal ones, pick one, apply it."""
 
 import random
 import time
@@ -6,7 +6,7 @@ import time
 from benchmarks.measuring import report
 from games.engine.dice import seeded_dice
 from games.engine.setup import new_game
-from games.engine.turn import apply, legal_actions
+from games.engine.turn import apply, options
 from games.maps import DEFAULT_MAP, built_in_maps
 
 _LAST_ROUND = 200
@@ -20,8 +20,8 @@ def run(quick: bool) -> None:
     for _ in range(2 if quick else 40):
         state = new_game(board, 4)
         while state.seat is not None and state.round <= _LAST_ROUND:
-            legal = legal_actions(state)
+            legal = options(state)
             state, _events = apply(state, state.seat, rng.choice(legal), dice)
             actions, listed = actions + 1, listed + len(legal)
     report("Actions a CPU second", actions / (time.process_time() - start))
-    report("Legal actions listed for each, on average", listed / actions)
+    report("Legal actions to pick from for each, on average", listed / actions)

@@ -10,7 +10,7 @@ from games.bots import choose
 from games.engine.actions import Action
 from games.engine.dice import seeded_dice
 from games.engine.state import State
-from games.engine.turn import apply, legal_actions
+from games.engine.turn import apply, options
 
 Chooser = Callable[[State, random.Random], Action]
 
@@ -67,4 +67,4 @@ class Tally:
 
 
 def _any_action(state: State, rng: random.Random) -> Action:
-    return rng.choice(legal_actions(state))
+    return rng.choice(options(state))

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import TypeVar
 
+from games.engine._options import Options, Sailings, count_cargoes, nth_cargo
 from games.engine.actions import Action, Sail
-from games.engine.sailing import Sailings
 
 _Item = TypeVar("_Item")
 
@@ -13,12 +13,12 @@ _Item = TypeVar("_Item")
 _MOST_ARMIES_AN_ACTION = 250
 
 
-def thinned(sailings: list[Sailings], others: list[Action], most: int) -> tuple[list[Action], bool]:
+def thinned(options: Options, most: int) -> tuple[list[Action], bool]:
     """Cargoes give way first, then destinations, and only then anything but sailing."""
-    count = sum(each.size for each in sailings)
+    sailings, others = options.sailings, options.others
     carried = sum(each.size * len(each.armies) // 2 for each in sailings)
-    if count + len(others) <= most and carried <= most * _MOST_ARMIES_AN_ACTION:
-        return _sample(sailings, count) + others, True
+    if len(options) <= most and carried <= most * _MOST_ARMIES_AN_ACTION:
+        return list(options), True
     largest = max((len(each.armies) for each in sailings), default=0)
     room = min(most - len(others), most * _MOST_ARMIES_AN_ACTION // (5 * largest + 1))
     found = _sample(sailings, max(room, min(len(sailings), most // 4)))
@@ -30,7 +30,8 @@ def _sample(sailings: list[Sailings], room: int) -> list[Action]:
     if sum(len(each.targets) for each in sailings) <= room:
         loads = _most_cargoes(sailings, room)
         for each in sailings:
-            cargoes = [each.cargo(index) for index in _spread(range(each.cargo_count), loads)]
+            picks = _spread(range(count_cargoes(each.armies)), loads)
+            cargoes = [nth_cargo(each.armies, index) for index in picks]
             found += (Sail(each.source, to, cargo) for cargo in cargoes for to in each.targets)
     else:
         kept = _spread(sailings, room)
@@ -43,7 +44,7 @@ def _sample(sailings: list[Sailings], room: int) -> list[Action]:
 
 
 def _most_cargoes(sailings: list[Sailings], room: int) -> int:
-    sizes = [(len(each.targets), each.cargo_count) for each in sailings]
+    sizes = [(len(each.targets), count_cargoes(each.armies)) for each in sailings]
 
     def listed(loads: int) -> int:
         return sum(targets * min(count, loads) for targets, count in sizes)

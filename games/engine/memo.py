@@ -6,7 +6,7 @@ _Value = TypeVar("_Value")
 
 
 class Memo(dict[_Key, _Value]):
-    """A dict that works out what it lacks."""
+    """Deprecated: use functools.cache. A dict that works out what it lacks."""
 
     def __init__(self, work_out: Callable[[_Key], _Value]) -> None:
         self._work_out = work_out

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from games.engine.board import Board
-from games.engine.state import Holdings, State
+from games.engine.state import State
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +20,16 @@ class Sphere:
     def waters(self, start: str) -> tuple[str, ...]:
         """Where a boat on `start` can get to in one move, `start` included."""
         return self._waters.get(start) or (start,)
+
+    @cached_property
+    def destinations(self) -> dict[str, tuple[str, ...]]:
+        """For each island that a boat can leave, the others that it can get to in one move."""
+        return {
+            start: waters[:place] + waters[place + 1 :]
+            for waters in set(self._waters.values())
+            for place, start in enumerate(waters)
+            if len(waters) > 1
+        }
 
     @cached_property
     def front(self) -> list[tuple[str, tuple[str, ...]]]:
@@ -49,13 +59,11 @@ class Sphere:
         return found
 
 
+# Cached: sailing seldom changes a sphere, so one move after another finds its waters worked out.
 _shared_sphere = lru_cache(maxsize=1024)(Sphere)
 
 
 def sphere_of(state: State, seat: int) -> Sphere:
-    known = getattr(state.islands, "sphere", None)
-    if isinstance(known, Sphere) and known.seat == seat and known.board is state.board:
-        return known
     owned, foreign = [], []
     armies: list[int] = []
     for island, held in state.islands.items():
@@ -66,12 +74,8 @@ def sphere_of(state: State, seat: int) -> Sphere:
         if held.base or held.castle:
             owned.append(island)
     upgraded = tuple(sorted(filter(None, armies)))
-    sphere = _shared_sphere(state.board, seat, tuple(owned), frozenset(foreign), upgraded)
-    remember(state, sphere)
-    return sphere
+    return _shared_sphere(state.board, seat, tuple(owned), frozenset(foreign), upgraded)
 
 
 def remember(state: State, sphere: Sphere) -> None:
-    """Spares `sphere_of` a walk over the islands, which would take longer than most moves do."""
-    if isinstance(state.islands, Holdings):
-        state.islands.sphere = sphere
+    """Deprecated, and does nothing: `sphere_of` needs no help."""

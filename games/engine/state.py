@@ -10,9 +10,6 @@ Phase = Literal["setup", "income", "wild", "building", "combat", "over"]
 Base = Literal["village", "city"]
 WonBy = Literal["elimination", "conquest", "round_limit"]
 
-# Nearly every move copies a State and a Holding, and _replace takes four times as long as this.
-_new = tuple.__new__
-
 
 class Holding(NamedTuple):
     """One player's pieces on one island. `armies` lists levels in rising order."""
@@ -29,13 +26,12 @@ class Holding(NamedTuple):
         return self.castle or self.base is not None
 
     def with_fleet(self, boats: int, armies: tuple[int, ...]) -> "Holding":
-        return _new(Holding, (*self[:4], boats, armies))
+        return self._replace(boats=boats, armies=armies)
 
 
 class Holdings(dict[str, Holding]):
-    """A State's islands, with room for what games.engine.sphere has worked out from them."""
+    """Deprecated: a State's islands are a plain dict."""
 
-    __slots__ = ("sphere",)
     sphere: object
 
 
@@ -71,17 +67,17 @@ class State(NamedTuple):
     def with_hand(self, seat: int, hand: Cards) -> "State":
         hands = list(self.hands)
         hands[seat] = hand
-        return _new(State, (*self[:2], tuple(hands), *self[3:]))
+        return self._replace(hands=tuple(hands))
 
     def with_holdings(self, changed: Mapping[str, Holding | None]) -> "State":
         """A holding of None, or one without pieces, frees its island."""
-        islands = Holdings(self.islands)
+        islands = dict(self.islands)
         for island, held in changed.items():
             if held and (held.boats or held.base or held.castle or held.armies):
                 islands[island] = held
             else:
                 islands.pop(island, None)
-        return _new(State, (*self[:3], islands, *self[4:]))
+        return self._replace(islands=islands)
 
 
 def without_armies(armies: tuple[int, ...], leaving: tuple[int, ...]) -> tuple[int, ...] | None:
