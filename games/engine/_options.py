@@ -3,15 +3,19 @@
 A late position offers hundreds of sailings, and one on a large map millions.
 """
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple, overload
 
 from games.engine.actions import Action, Sail
+from games.engine.state import Holding
 
 Armies = tuple[int, ...]
 
 
+@lru_cache(maxsize=1024)  # asked of every boat before every action
 def count_cargoes(armies: Armies) -> int:
     """Armies of one level are alike, so a cargo is a number of each level."""
     return (armies.count(0) + 1) * (armies.count(1) + 1) * (armies.count(2) + 1)
@@ -36,27 +40,39 @@ class Sailings(NamedTuple):
         """How many actions this stands for."""
         return len(self.targets) * count_cargoes(self.armies)
 
-    def action(self, index: int) -> Sail:
-        cargo, target = divmod(index, len(self.targets))
-        return Sail(self.source, self.targets[target], nth_cargo(self.armies, cargo))
-
-    def actions(self) -> Iterator[Sail]:
-        for index in range(count_cargoes(self.armies)):
-            cargo = nth_cargo(self.armies, index)
-            for target in self.targets:
-                yield Sail(self.source, target, cargo)
+    def actions(self) -> list[Sail]:
+        cargoes = (nth_cargo(self.armies, index) for index in range(count_cargoes(self.armies)))
+        return [Sail(self.source, target, cargo) for cargo in cargoes for target in self.targets]
 
 
 class Options(Sequence[Action]):
-    """The sailings, then the other actions."""
+    """Every sailing, by source, then cargo, then target; after them, the other actions."""
 
-    def __init__(self, sailings: list[Sailings], others: list[Action]) -> None:
-        self.sailings, self.others = sailings, others
-        self._sizes = [each.size for each in sailings]
-        self._length = sum(self._sizes) + len(others)
+    __slots__ = ("_boats", "_starts", "_targets", "others")
+
+    def __init__(
+        self,
+        others: list[Action],
+        boats: Mapping[str, Holding] = {},
+        targets: Mapping[str, tuple[str, ...]] = {},
+    ) -> None:
+        """`boats` has the islands to sail from, and `targets` where each of them leads."""
+        self.others, self._boats, self._targets = others, boats, targets
+        # The index at which each source's sailings begin, and last that of the other actions.
+        self._starts = [start := 0]
+        for source, held in boats.items():
+            start += len(targets[source]) * count_cargoes(held.armies)
+            self._starts.append(start)
+
+    @property
+    def sailings(self) -> list[Sailings]:
+        return [
+            Sailings(source, self._targets[source], held.armies)
+            for source, held in self._boats.items()
+        ]
 
     def __len__(self) -> int:
-        return self._length
+        return self._starts[-1] + len(self.others)
 
     def __iter__(self) -> Iterator[Action]:
         return chain(*(each.actions() for each in self.sailings), self.others)
@@ -66,11 +82,14 @@ class Options(Sequence[Action]):
     @overload
     def __getitem__(self, index: slice) -> list[Action]: ...
     def __getitem__(self, index: int | slice) -> Action | list[Action]:
-        place = range(self._length)[index]
-        if isinstance(place, range):
-            return [self[each] for each in place]
-        for boat, size in enumerate(self._sizes):
-            if place < size:
-                return self.sailings[boat].action(place)
-            place -= size
-        return self.others[place]
+        if isinstance(index, slice) or index < 0:
+            place = range(len(self))[index]
+            return self[place] if isinstance(place, int) else [self[each] for each in place]
+        boat = bisect_right(self._starts, index) - 1
+        index -= self._starts[boat]
+        if boat == len(self._boats):
+            return self.others[index]
+        source = list(self._boats)[boat]
+        targets = self._targets[source]
+        cargo, target = divmod(index, len(targets))
+        return Sail(source, targets[target], nth_cargo(self._boats[source].armies, cargo))

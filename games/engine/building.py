@@ -1,12 +1,12 @@
 from collections.abc import Container
 from functools import lru_cache
+from typing import get_args
 
 from games.engine.actions import PIECE_KINDS, Build, PieceKind, Upgrade
 from games.engine.cards import Cards, covers, describe_price, describe_shortfall, minus, plus
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
-from games.engine.memo import Memo
 from games.engine.rules import Costs, Rules
 from games.engine.sphere import Sphere, sphere_of
 from games.engine.state import Base, Holding, State, without_armies
@@ -22,8 +22,6 @@ PIECE_NAMES: dict[PieceKind, str] = {
     "army": "an army",
     "defense": "a defense",
 }
-
-_Site = tuple[str, bool, Base | None, bool]  # an island with its castle, base and defense
 
 
 def build(state: State, seat: int, action: Build, dice: Dice) -> Outcome:
@@ -67,9 +65,7 @@ def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> Outcome:
 def price_of(action: Build | Upgrade, held: Holding, costs: Costs) -> Cards:
     if isinstance(action, Upgrade):
         return _upgrade_price(action.army, costs)
-    if action.piece == "city" and held.base is None:
-        return plus(costs.village, costs.city)
-    return costs.of(action.piece)
+    return _piece_price(action.piece, held.base, costs)
 
 
 def building_options(state: State, sphere: Sphere, hand: Cards) -> list[Build | Upgrade]:
@@ -83,51 +79,64 @@ def priced_options(
     state: State, sphere: Sphere, prices: frozenset[Cards] | None = None
 ) -> list[Build | Upgrade]:
     """What the sphere's seat could build or upgrade for one of these prices, or for any."""
-    pieces, levels = _on_offer(state.rules, prices, sphere.upgraded)
     seat, sites = sphere.seat, _sites(state, sphere.seat)
+    pieces, upgradable = _on_offer(state.rules, prices, sphere.upgraded)
     options: list[Build | Upgrade] = []
+    if not pieces and not upgradable:
+        return options
     for island, held in state.islands.items():
         if held.seat == seat and island in sites:
-            options += pieces[island, held.castle, held.base, held.defense]
-            if held.armies and levels:
-                options += _upgrades(island, held.armies, levels)
+            options += _builds(island, held.castle, held.base, held.defense, pieces)
+            for army in upgradable:
+                if army in held.armies:
+                    options.append(Upgrade(island, army))
     return options
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=8192)  # asked before every action, and most leave the hand as it was
 def _affordable_prices(costs: Costs, hand: Cards) -> frozenset[Cards]:
     prices = (*costs, plus(costs.village, costs.city))
     return frozenset(price for price in prices if covers(hand, price))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # asked before every action, with few distinct answers
 def _on_offer(
     rules: Rules, prices: frozenset[Cards] | None, upgraded: tuple[int, ...]
-) -> tuple[Memo[_Site, list[Build]], tuple[int, ...]]:
-    """The pieces that each site allows, and the levels of the armies that can be upgraded."""
-    costs = rules.costs
-    levels = tuple(
+) -> tuple[frozenset[tuple[PieceKind, Base | None]], tuple[int, ...]]:
+    """For these prices: pieces, each with the base it would join, and army levels to upgrade."""
+    pieces = frozenset(
+        (piece, base)
+        for piece in PIECE_KINDS
+        for base in (None, *get_args(Base))
+        if prices is None or _piece_price(piece, base, rules.costs) in prices
+    )
+    upgradable = tuple(
         level - 1
         for level in _UPGRADED_LEVELS
         if _has_token(upgraded, level, rules)
-        and (prices is None or _upgrade_price(level - 1, costs) in prices)
+        and (prices is None or _upgrade_price(level - 1, rules.costs) in prices)
     )
-    return _pieces_by_site(costs, prices), levels
+    return pieces, upgradable
 
 
-@lru_cache(maxsize=128)
-def _pieces_by_site(costs: Costs, prices: frozenset[Cards] | None) -> Memo[_Site, list[Build]]:
-    def pieces(site: _Site) -> list[Build]:
-        held = Holding(0, *site[1:])
-        allowed = [Build(kind, site[0]) for kind in PIECE_KINDS if not _objection(kind, held)]
-        return [each for each in allowed if prices is None or price_of(each, held, costs) in prices]
+@lru_cache(maxsize=8192)  # asked of every island, and few of them change from move to move
+def _builds(
+    island: str,
+    castle: bool,
+    base: Base | None,
+    defense: bool,
+    on_offer: frozenset[tuple[PieceKind, Base | None]],
+) -> list[Build]:
+    held = Holding(seat=0, castle=castle, base=base, defense=defense)
+    return [
+        Build(piece, island)
+        for piece in PIECE_KINDS
+        if (piece, base) in on_offer and not _objection(piece, held)
+    ]
 
-    return Memo(pieces)
 
-
-@lru_cache(maxsize=8192)
-def _upgrades(island: str, armies: tuple[int, ...], levels: tuple[int, ...]) -> list[Upgrade]:
-    return [Upgrade(island, level) for level in levels if level in armies]
+def _piece_price(piece: PieceKind, base: Base | None, costs: Costs) -> Cards:
+    return plus(costs.village, costs.city) if piece == "city" and base is None else costs.of(piece)
 
 
 def _upgrade_price(army: int, costs: Costs) -> Cards:

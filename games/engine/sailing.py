@@ -1,11 +1,11 @@
 """A boat carries any of its island's armies along lanes that touch an island its player owns."""
 
-from games.engine._options import Options, Sailings, count_cargoes, nth_cargo
+from games.engine._options import Options, count_cargoes, nth_cargo
 from games.engine.actions import Action, Sail
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
-from games.engine.sphere import Sphere, sphere_of
+from games.engine.sphere import Sphere, remember, sphere_of
 from games.engine.state import Holding, State, without_armies
 
 
@@ -18,7 +18,8 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:
     if staying is None:
         name = state.board.islands[source].name
         raise Refusal("no_army", f"You don't have those armies on {name} to carry.")
-    if target == source or target not in sphere_of(state, seat).waters(source):
+    sphere = sphere_of(state, seat)
+    if target not in sphere.destinations.get(source, ()):
         raise Refusal("out_of_reach", _why_not(state, seat, action))
     there = state.islands.get(target)
     events: list[Event] = [
@@ -34,25 +35,28 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:
     there = there or Holding(seat)
     arrived = there.with_fleet(there.boats + 1, tuple(sorted(there.armies + action.armies)))
     left = held.with_fleet(held.boats - 1, staying)
-    return state.with_holdings({source: left, target: arrived}), events
+    state = state.with_holdings({source: left, target: arrived})
+    remember(state, sphere)
+    return state, events
 
 
-def sailings_of(state: State, sphere: Sphere) -> list[Sailings]:
-    """For each island from which the sphere's seat can sail."""
-    return [
-        Sailings(island, sphere.destinations[island], held.armies)
+def harbours(state: State, sphere: Sphere) -> dict[str, Holding]:
+    """The islands from which the sphere's seat can sail."""
+    seat, destinations = sphere.seat, sphere.destinations
+    return {
+        island: held
         for island, held in state.islands.items()
-        if held.seat == sphere.seat and held.boats and island in sphere.destinations
-    ]
+        if held.seat == seat and held.boats and island in destinations
+    }
 
 
 def sailing_options(state: State, sphere: Sphere) -> list[Action]:
-    """Deprecated: `sailings_of` describes them without listing them."""
-    return list(Options(sailings_of(state, sphere), []))
+    """Deprecated: `turn.options` describes them without listing them."""
+    return list(Options([], harbours(state, sphere), sphere.destinations))
 
 
 def cargoes(armies: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
-    """Deprecated: see `sailings_of`. Every distinct choice among these armies, from none to all."""
+    """Deprecated: see `turn.options`. Every distinct choice among these armies, from none to all."""
     return tuple(nth_cargo(armies, index) for index in range(count_cargoes(armies)))
 
 

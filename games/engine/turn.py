@@ -1,15 +1,16 @@
-"""The order of play, and the engine's two entry points: `apply` and `legal_actions`."""
+"""The order of play, and the engine's two entry points: `apply` and `options`."""
 
 from collections.abc import Callable
 from typing import Any
 
 from games.engine import actions, building, combat, income, sailing, setup, trading, victory
+from games.engine._options import Options
 from games.engine._thinning import thinned
 from games.engine.actions import Action, BeginCombat, EndTurn, Resign, Roll, Trade
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
-from games.engine.sphere import Sphere, sphere_of
+from games.engine.sphere import sphere_of
 from games.engine.state import Phase, State
 
 _ROLL, _BEGIN_COMBAT, _END_TURN = Roll(), BeginCombat(), EndTurn()
@@ -25,39 +26,38 @@ def apply(state: State, seat: int, action: Action, dice: Dice) -> Outcome:
     return handler(state, seat, action, dice)
 
 
-def legal_actions(state: State) -> list[Action]:
-    """All that the seat to move may do, resigning and trading with players aside."""
+def options(state: State) -> Options:
+    """All that the seat to move may do, resigning and trading with players aside.
+
+    A sequence that is cheap to count and to pick from, however long it is.
+    """
     phase, seat = state.phase, state.seat
     if seat is None:
-        return []
+        return Options([])
     if phase == "income":
-        return [_ROLL]
+        return Options([_ROLL])
     if phase == "wild":
-        return list(income.WILD_OPTIONS)
+        return Options(list(income.WILD_OPTIONS))
     if phase == "setup":
-        return setup.castle_options(state)
-    sphere = sphere_of(state, seat)
-    return _with_the_rest(sailing.sailing_options(state, sphere), state, sphere)
+        return Options(setup.castle_options(state))
+    sphere, hand = sphere_of(state, seat), state.hands[seat]
+    others: list[Action] = [
+        *building.building_options(state, sphere, hand),
+        *trading.bank_options(hand, state.rules.bank_rate),
+        *(combat.attack_options(state, sphere) if phase == "combat" else [_BEGIN_COMBAT]),
+        _END_TURN,
+    ]
+    return Options(others, sailing.harbours(state, sphere), sphere.destinations)
+
+
+def legal_actions(state: State) -> list[Action]:
+    """The `options` as a list."""
+    return list(options(state))
 
 
 def some_legal_actions(state: State, most: int) -> tuple[list[Action], bool]:
     """At most so many legal actions, and whether they are all. The rest are never listed."""
-    if state.seat is None or state.phase not in _AFTER_INCOME:
-        sailings, others = [], legal_actions(state)
-    else:
-        sphere = sphere_of(state, state.seat)
-        sailings, others = sailing.sailings_of(state, sphere), _with_the_rest([], state, sphere)
-    return thinned(sailings, others, most)
-
-
-def _with_the_rest(options: list[Action], state: State, sphere: Sphere) -> list[Action]:
-    """Adds all but sailing."""
-    phase, hand = state.phase, state.hands[sphere.seat]
-    options += building.building_options(state, sphere, hand)
-    options += trading.bank_options(hand, state.rules.bank_rate)
-    options += combat.attack_options(state, sphere) if phase == "combat" else (_BEGIN_COMBAT,)
-    options.append(_END_TURN)
-    return options
+    return thinned(options(state), most)
 
 
 def _end_turn(state: State, seat: int, action: EndTurn, dice: Dice) -> Outcome:

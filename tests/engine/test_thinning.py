@@ -3,20 +3,19 @@ import tracemalloc
 
 import pytest
 
-from games.engine import sailing
+from games.engine._options import Sailings
 from games.engine.actions import Attack, EndTurn, Sail
 from games.engine.dice import seeded_dice
 from games.engine.errors import BadRecord
 from games.engine.records import parse_record
 from games.engine.setup import new_game
-from games.engine.sphere import sphere_of
-from games.engine.turn import apply, legal_actions, some_legal_actions
+from games.engine.turn import apply, legal_actions, options, some_legal_actions
 from games.maps import built_in_maps
 from tests.support.big import big_state
 
 
-def sailings(options):
-    return [each for each in options if isinstance(each, Sail)]
+def sailings(actions):
+    return [each for each in actions if isinstance(each, Sail)]
 
 
 def test_a_list_that_fits_is_whole_and_one_that_does_not_is_legal_and_keeps_every_kind():
@@ -40,10 +39,10 @@ def test_cargoes_give_way_before_destinations_and_those_before_the_rest(monkeypa
     legal = legal_actions(state)
     routes = {(each.source, each.target) for each in sailings(legal)}
     rest = legal[len(sailings(legal)) :]
-    described = sailing.sailings_of(state, sphere_of(state, state.seat))
+    described = options(state).sailings
     assert sum(each.size for each in described) == len(sailings(legal))
 
-    monkeypatch.delattr(sailing, "sailing_options")
+    monkeypatch.delattr(Sailings, "actions")
     roomy, tight = (some_legal_actions(state, most)[0] for most in (30_000, 5000))
     assert {(each.source, each.target) for each in sailings(roomy)} == routes
     assert 4500 < len(tight) <= 5000
