@@ -11,8 +11,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from benchmarks._heavy_site import PASSWORD, HeavySite
 from games.engine.board_format import board_to_json
-from games.engine.records import MAX_RECORD_ACTIONS, MAX_RECORD_BYTES
+from games.engine.records import MAX_RECORD_BYTES
+from games.history.logs import GameLog
+from games.models import RecordPart
+from games.services._summaries import keep_index
 from games.services.playing_on import MAX_ENTRIES_COPIED
+from games.store.boards import board_of
+from games.store.table import load_table
 from games.table.focus import SHEETS, WARES
 from games.views.table.pages import _pass_for
 from tests.support import big
@@ -41,6 +46,7 @@ class Try(NamedTuple):
     path: str
     signed_in: bool
     body: Callable[[], _Body] = dict  # made only when it is sent
+    prepare: Callable[[], object] = dict  # done before it, and not measured
 
 
 def tries(route: str, site: HeavySite) -> Iterator[Try]:
@@ -62,6 +68,9 @@ def tries(route: str, site: HeavySite) -> Iterator[Try]:
         for query in queries:
             yield Try(route, f"{about} {query}".strip(), "GET", f"{path}?{query}", True)
         yield Try(route, f"{about} visitor".strip(), "GET", f"{path}?{queries[-1]}", False)
+        if about == "longest" and route.endswith(("{game_id}/replay/", "{game_id}/story/")):
+            index = partial(_index, values["game_id"])
+            yield Try(route, "longest, indexed", "GET", f"{path}?step=49999", True, prepare=index)
         for what, body in _bodies(route, version, site).items():
             method = "PUT" if route.endswith("/orders") else "POST"
             yield Try(route, f"{about} {what}".strip(), method, path, True, body)
@@ -109,13 +118,26 @@ def _bodies(route: str, version: int, site: HeavySite) -> dict[str, Callable[[],
             return {"map to lay out": lambda: {"file": _file(_unplaced_map())}}
         case "records/":
             return {
-                "longest": lambda: {"record": _file(_big.big_record(MAX_RECORD_ACTIONS, True))},
-                "most armies": lambda: {"record": _file(_big.big_record(MAX_RECORD_ACTIONS))},
+                "most armies": lambda: {"record": _file(_record(site, "most armies"))},
                 "filler": lambda: {
                     "record": _file({"actions": [[]] * (MAX_RECORD_BYTES // 3 - 9)})
                 },
             }
     return {"": usual.copy}
+
+
+def _index(game_id: str) -> None:
+    """As the requests do that only show their progress."""
+    while keep_index(GameLog(load_table(game_id))):
+        pass
+    board_of.cache_clear()
+
+
+def _record(site: HeavySite, about: str) -> _Body:
+    """Read back from its upload, since to play it again would take longer than the request."""
+    parts = RecordPart.objects.filter(record=str(site.arguments["record_id"][about]))
+    actions = [action for part in parts.order_by("number") for action in part.actions]
+    return {**_big.big_record(0), "actions": actions}
 
 
 def _unplaced_map() -> _Body:

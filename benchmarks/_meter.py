@@ -32,10 +32,12 @@ def in_a_fork(work: Callable[[], _Result]) -> _Result:
     return result
 
 
-def metered(work: Callable[[], _Result]) -> tuple[_Result, Usage]:
-    """All that it writes is rolled back, so its transactions are savepoints."""
+def metered(work: Callable[[], _Result], prepare: Callable[[], object]) -> tuple[_Result, Usage]:
+    """All that the two write is rolled back, so their transactions are savepoints."""
     gc.freeze()  # as the site's own processes do once they have started
     with transaction.atomic(), _writes_timed() as writes:
+        prepare()
+        writes.clear()
         ctypes.CDLL(None).malloc_trim(0)
         Path("/proc/self/clear_refs").write_text("5")  # starts the peak afresh
         resident, start = _megabytes("VmRSS"), _cpu()

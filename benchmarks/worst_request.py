@@ -1,6 +1,7 @@
 """Every route against the largest input that the limits allow. Fails if a target is missed."""
 
 import json
+import logging
 import os
 import sys
 from functools import partial
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from django.conf import settings
 from django.template.loader import get_template
 from django.test import Client
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, ClientHandler, encode_multipart
 from django.urls import get_resolver
 
 from benchmarks._meter import Usage, in_a_fork, metered
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 _TARGETS = Usage(cpu=0.5, memory=50, write=0.2)
 _EMPTY_VIEW_MS = 2.4  # on the machine that the targets' times are for
 _SHOWN = 6
+# Shared, or each request would load the middleware, which a real process does as it starts.
+_HANDLER = ClientHandler(enforce_csrf_checks=False)
 # All that these can be sent here is refused: they want a token from a mail, or don't exist.
 _ONLY_REFUSE = {
     *("accounts/invited/{token}/", "accounts/unsubscribe/{token}/", "api/v1/", "api/v1/{rest}"),
@@ -55,6 +58,7 @@ def _measure(site: "HeavySite", routes: list[str]) -> tuple[list[_Measured], flo
 
     planned = [each for route in routes for each in tries(route, site)]
     settings.ROOT_URLCONF = "benchmarks.empty_view"
+    logging.getLogger("django.request").setLevel(logging.ERROR)  # many are rightly refused
     client = _client(site, signed_in=True)
     for folder in map(Path, cast(Any, settings.TEMPLATES[0]["DIRS"])):
         for page in folder.rglob("*.html"):
@@ -68,6 +72,7 @@ def _measure(site: "HeavySite", routes: list[str]) -> tuple[list[_Measured], flo
 def _client(site: "HeavySite", signed_in: bool) -> Client:
     token = {"Authorization": f"Bearer {site.token}"} if signed_in else {}
     client = Client(raise_request_exception=False, headers={"Accept-Encoding": "gzip", **token})
+    client.handler = _HANDLER
     if signed_in:
         client.cookies["sessionid"] = site.session
     return client
@@ -86,7 +91,7 @@ def _send(site: "HeavySite", what: "Try") -> _Measured:
             pass
         return reply
 
-    reply, usage = metered(ask)
+    reply, usage = metered(ask, what.prepare)
     is_bounded = what.method == "GET" and not (reply.streaming and what.signed_in)
     label = f"{what.method} /{what.route} {what.about}".strip()
     return _Measured(what.route, label, reply.status_code, is_bounded, usage)

@@ -85,7 +85,7 @@ def _ribbon(name: str, held: Holding | None) -> str:
 
 def _shortened(name: str) -> str:
     label = name = " ".join(name.split())
-    while _natural_width(label) > _LONGEST_NAME or len(label) > 24:
+    while len(label) > 24 or _natural_width(label) > _LONGEST_NAME:
         name = name[:-1].rstrip()
         label = f"{name}…"
     return label
@@ -95,6 +95,7 @@ def _natural_width(text: str) -> int:
     return sum(map(_letter_width, text))
 
 
+@lru_cache(maxsize=1024)
 def _letter_width(letter: str) -> int:
     if unicodedata.combining(letter):
         return 0

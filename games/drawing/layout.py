@@ -6,7 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import count, pairwise, product, repeat
+from itertools import chain, count, islice, pairwise, product, repeat
 from typing import NamedTuple
 
 from games.engine.board import Board, Island
@@ -14,6 +14,7 @@ from games.engine.board import Board, Island
 SPACING = 196  # the least distance between islands' centres; the artwork is drawn to fit it
 MARGIN = 108
 _WIDEST_GAP = 3 * SPACING
+_PLACES_NEARBY = 7  # an island's own, and the first ring around it
 
 Point = tuple[float, float]
 
@@ -52,7 +53,7 @@ def layout_of(board: Board) -> Layout:
 
 def _usual_spacing(points: Sequence[Point]) -> float:
     """The least distance between islands, but for a few that lie far closer than the rest."""
-    distinct = {(round(x, 6), round(y, 6)) for x, y in points}
+    distinct = {(round(float(x), 6), round(float(y), 6)) for x, y in points}
     if len(distinct) < 2:
         return 1
     nearest = [min(map(math.dist, repeat(one), distinct - {one})) for one in distinct]
@@ -80,8 +81,12 @@ def _kept_apart(points: Sequence[Point]) -> list[Point]:
         )
 
     placed = []
+    # Islands in a heap share one search, since a place that was taken stays so.
+    searches: dict[Point, Iterator[Point]] = {}
     for point in points:
-        x, y = next(filter(is_free, _outwards_from(point)))
+        heap = point[0] // (3 * SPACING), point[1] // (3 * SPACING)
+        further = searches.setdefault(heap, _outwards_from(point))
+        x, y = next(filter(is_free, chain(islice(_outwards_from(point), _PLACES_NEARBY), further)))
         cells[int(x // SPACING), int(y // SPACING)].append((x, y))
         placed.append((x, y))
     return placed

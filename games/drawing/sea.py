@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from itertools import product
+from itertools import product, repeat
 
 from games.drawing.layout import SPACING, Layout, Point, Spot, layout_of
 from games.engine.board import Board
@@ -38,15 +38,20 @@ def _lane(one: Spot, other: Spot) -> str:
 
 def _open_water(layout: Layout, lane_middles: list[Point]) -> list[tuple[float, int, int]]:
     """Places well apart from each other, each with its room to spare, the roomiest first."""
-    obstacles = [((spot.x, spot.y), 92) for spot in layout.spots.values()]
-    obstacles += [((round(x), round(y)), 20) for x, y in lane_middles]
+    # Floats, which `math.dist` needn't convert.
+    islands = [(float(spot.x), float(spot.y)) for spot in layout.spots.values()]
+    lanes = [(round(x, 0), round(y, 0)) for x, y in lane_middles]
+    obstacles = [(centres, radius) for centres, radius in ((islands, 92), (lanes, 20)) if centres]
     probes = []
     for column, row in product(range(1, _PROBES), repeat=2):
         x, y = layout.width * column // _PROBES, layout.height * row // _PROBES
-        room = min(math.dist((x, y), centre) - radius for centre, radius in obstacles)
+        here = repeat((float(x), float(y)))
+        room = min(min(map(math.dist, here, centres)) - radius for centres, radius in obstacles)
         probes.append((min(room, x, y, layout.width - x, layout.height - y), x, y))
     chosen: list[tuple[float, int, int]] = []
     for room, x, y in sorted(probes, reverse=True):
         if room > 26 and all(math.dist((x, y), other[1:]) > 150 for other in chosen):
             chosen.append((room, x, y))
-    return chosen[:_MOST_WAVES]
+            if len(chosen) == _MOST_WAVES:
+                break
+    return chosen

@@ -1,6 +1,7 @@
 """Where a game's steps are in its log, and which of them begin a turn or a round or are battles."""
 
 from bisect import bisect_right
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -19,7 +20,7 @@ class Index(NamedTuple):
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Index":
         skipped = set(data["skipped"])
-        seqs = [seq for seq in range(1, data["seq"] + 1) if seq not in skipped]
+        seqs = list(filterfalse(skipped.__contains__, range(1, data["seq"] + 1)))
         return cls(data["seq"], seqs, data["turns"], data["rounds"], data["battles"])
 
     def to_json(self) -> dict[str, Any]:
@@ -31,17 +32,19 @@ class Index(NamedTuple):
         marks = (each[: bisect_right(each, steps)] for each in self[2:])
         return Index(min(seq, self.seq), self.seqs[:steps], *marks)
 
-    def completed(self, game: Game) -> "Index":
-        """With the rest of the game's log."""
+    def extended(self, game: Game, upto: int) -> "Index":
+        """With the game's log as far as that entry."""
+        if upto == self.seq:
+            return self
         rows = standing_actions(game).annotate(
             begins_turn=Q(changes__has_any_keys=["seat", "round"]),
             begins_round=Q(changes__has_key="round"),
             is_battle=Q(request__do="attack"),
         )
         columns = "seq", "begins_turn", "begins_round", "is_battle"
-        found = list(rows.filter(seq__gt=self.seq).values_list(*columns))
+        found = list(rows.filter(seq__gt=self.seq, seq__lte=upto).values_list(*columns))
         turns, rounds, battles = (
             known + [step for step, row in enumerate(found, len(self.seqs) + 1) if row[column]]
             for column, known in enumerate(self[2:], start=1)
         )
-        return Index(game.seq, self.seqs + [row[0] for row in found], turns, rounds, battles)
+        return Index(upto, self.seqs + [row[0] for row in found], turns, rounds, battles)

@@ -95,12 +95,17 @@ class GameLog(Log):
 
     @property
     def settled(self) -> int:
-        return self.step_of(self._game.seq if self._game.is_over else self._game.turn_seq)
+        return self.step_of(self._game.seq - self.unsettled)
 
     @property
     def unindexed(self) -> int:
         """How many entries the outline has to read, for want of a stored index."""
         return self._game.seq - self._stored_index.seq
+
+    @property
+    def unsettled(self) -> int:
+        """How many entries an undo could still reach."""
+        return 0 if self._game.is_over else self._game.seq - self._game.turn_seq
 
     def seq_of(self, step: int) -> int:
         return self._index.seqs[step - 1] if step else 0
@@ -108,8 +113,12 @@ class GameLog(Log):
     def step_of(self, seq: int) -> int:
         return bisect_right(self._index.seqs, seq)
 
-    def settled_index(self) -> dict[str, Any]:
-        return self._index.upto(self.seq_of(self.settled)).to_json()
+    def index_on(self, entries: int) -> dict[str, Any]:
+        """Indexes up to so many more of those that no undo can take back. Gives what to store."""
+        game, known = self._game, self._stored_index
+        upto = min(known.seq + entries, game.seq - self.unsettled)
+        self._stored_index = known.extended(game, max(upto, known.seq))
+        return self._stored_index.to_json()
 
     @cached_property
     def _stored_index(self) -> Index:
@@ -119,7 +128,7 @@ class GameLog(Log):
 
     @cached_property
     def _index(self) -> Index:
-        return self._stored_index.completed(self._game)
+        return self._stored_index.extended(self._game, self._game.seq)
 
     def _read_outline(self) -> Outline:
         index = self._index

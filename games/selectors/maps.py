@@ -36,5 +36,17 @@ def maps_for(user_id: int | None) -> dict[str, MapChoice]:
     choices.sort(key=lambda choice: choice.suggested_for or [max(SEAT_COUNTS) + 1])
     if user_id is not None:
         uploads = UploadedMap.objects.filter(owner=user_id).order_by("-pk")
-        choices += [MapChoice(str(each.pk), board_for_lists(each.copy_id)) for each in uploads]
+        choices += map(_choice_of, uploads)
     return {choice.key: choice for choice in choices}
+
+
+def _map_for(user_id: int | None, key: str) -> MapChoice | None:
+    """One of `maps_for`, without reading the user's others."""
+    if user_id is None or key in built_in_maps():
+        return maps_for(None).get(key)
+    uploads = UploadedMap.objects.filter(owner=user_id)
+    return next((_choice_of(each) for each in uploads if str(each.pk) == key), None)
+
+
+def _choice_of(upload: UploadedMap) -> MapChoice:
+    return MapChoice(str(upload.pk), board_for_lists(upload.copy_id))

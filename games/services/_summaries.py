@@ -10,12 +10,18 @@ from games.history.logs import GameLog, Log
 from games.models import LogSummary
 
 STRETCH = 2500  # steps that one request reads for a story
+_INDEX_STRETCH = 10_000  # entries that one request adds to a game's index
 _WORTH_STORING = 1000  # more than a turn can have, so that a story always catches up
 
 
-def keep_index(log: Log) -> None:
-    if isinstance(log, GameLog) and log.unindexed > _WORTH_STORING:
-        _store(log, index=log.settled_index())
+def keep_index(log: Log) -> int:
+    """Takes a game's index a stretch further. Gives the entries left for later requests, if any."""
+    if not isinstance(log, GameLog) or log.unindexed <= _WORTH_STORING:
+        return 0
+    is_long = log.unindexed > _INDEX_STRETCH + _WORTH_STORING
+    _store(log, index=log.index_on(_INDEX_STRETCH))
+    # A long turn in play can't be stored, so waiting for it would never end.
+    return log.unindexed if is_long and log.unindexed > log.unsettled else 0
 
 
 def unread(log: Log) -> int:

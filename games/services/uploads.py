@@ -10,6 +10,7 @@ from accounts.models import User
 from accounts.rate_limits import Limit
 from games.engine.actions import Attack
 from games.engine.board_format import board_to_json
+from games.engine.errors import BadRecord
 from games.engine.position import changes_between
 from games.engine.records import Record, entry_to_json, parse_record, replay
 from games.engine.rules import house_rules_to_json
@@ -17,6 +18,7 @@ from games.engine.state import State
 from games.history._notes import Notes
 from games.history.logs import Entry, Outline
 from games.maps import built_in_maps
+from games.maps.drafts import MAX_LANES
 from games.models import Actor, LogSummary, RecordPart, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 
@@ -31,6 +33,8 @@ def keep_record(user: User, raw: bytes) -> UploadedRecord:
     """Plays it through first, and raises BadRecord. The user's oldest makes room for it."""
     UPLOADS.spend(user.pk)
     record = parse_record(raw, built_in_maps())
+    if (lanes := len(record.start.board.lanes)) > MAX_LANES:
+        raise BadRecord(f"A map can have at most {MAX_LANES:,} lanes; this record's has {lanes:,}.")
     outline, notes, stretches = _play_through(record)
     upload = user.records.create(
         players=record.players,

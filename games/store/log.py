@@ -27,9 +27,15 @@ def standing_rows(
 ) -> Iterator[tuple[Any, ...]]:
     """These fields of the `standing_actions`, with only so many in memory at a time."""
     last = game.seq if upto is None else upto
+    log = Action.objects.filter(game=game, seq__gt=after, seq__lte=game.seq)
+    # Found once, since that takes a pass over all the rest of the log.
+    undone = set(log.filter(undoes__isnull=False).values_list("undoes", flat=True))
     for start in range(after, last, _ROWS_A_QUERY):
         span = start + 1, min(start + _ROWS_A_QUERY, last)
-        yield from standing_actions(game).filter(seq__range=span).values_list(*fields)
+        rows = Action.objects.filter(game=game, seq__range=span, undoes__isnull=True)
+        for row in rows.order_by("seq").values_list("seq", *fields):
+            if row[0] not in undone:
+                yield row[1:]
 
 
 def copy_log(source: Game, target: Game, upto: int) -> None:

@@ -17,7 +17,7 @@ from games.engine.board_format import MAX_ISLANDS, board_to_json
 from games.engine.errors import Refusal
 from games.forms.map_upload import MapUploadForm
 from games.maps.reading import MAX_MAP_BYTES
-from games.selectors.maps import MapChoice, maps_for
+from games.selectors.maps import MapChoice, _map_for, maps_for
 from games.services import maps
 
 
@@ -78,6 +78,6 @@ def remove_map(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _choice(request: HttpRequest, key: str) -> MapChoice:
-    if choice := maps_for(request.user.pk).get(key):
+    if choice := _map_for(request.user.pk, key):
         return choice
     raise Http404("There is no such map.")

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import contextmanager
+from itertools import combinations
 from unittest import mock
 
 import pytest
@@ -9,7 +10,7 @@ from django.db import DatabaseError, connection
 from django.test.utils import CaptureQueriesContext
 
 from games.engine.actions import BankTrade, Resign
-from games.engine.errors import Refusal
+from games.engine.errors import BadRecord, Refusal
 from games.history import _notes, _record_reply
 from games.history.downloads import record_file
 from games.history.export import record_of
@@ -87,6 +88,40 @@ def test_a_long_story_shows_its_progress_and_is_then_kept(client, short_stretche
     assert [each.rows for each in story.figures] == [each.rows for each in whole.figures]
     assert [each.step for each in story.turning_points] == [e.step for e in whole.turning_points]
     assert [(e.cards, e.wins) for e in story.luck] == [(e.cards, e.wins) for e in whole.luck]
+
+
+def test_a_long_log_is_indexed_a_stretch_at_a_time(client, short_stretches, monkeypatch):
+    monkeypatch.setattr(_summaries, "_INDEX_STRETCH", 100)
+    table = recorded_game(FOUR)
+    whole, path = GameLog(table).outline, f"/games/{table.game.pk}"
+    assert f'max="{table.game.seq}" value="100"' in client.get(f"{path}/replay/").text
+    assert f'max="{table.game.seq}" value="200"' in client.get(f"{path}/story/").text
+    assert client.get(f"{path}/replay/", headers={"X-Fragment": "frame"}).status_code == 503
+    assert LogSummary.objects.get().index["seq"] == 300
+    assert client.get(f"{path}/replay/?step=310").context["frame"].step == 310
+    log = GameLog(table)
+    assert (log.unindexed, log.outline) == (0, whole)
+
+
+def test_a_replay_does_not_wait_for_a_turn_in_play_to_be_indexed(client, monkeypatch):
+    monkeypatch.setattr(_summaries, "_INDEX_STRETCH", 2)
+    monkeypatch.setattr(_summaries, "_WORTH_STORING", 0)
+    table = with_an_undo()
+    context = client.get(f"/games/{table.game.pk}/replay/?step=999").context
+    assert context["frame"].step == GameLog(table).step_of(table.game.seq)
+
+
+def test_an_uploads_map_has_no_more_lanes_than_any_other():
+    record = big_record(2)
+    pairs = list(combinations([each["id"] for each in record["map"]["islands"]], 2))
+
+    def keep(lanes):
+        record["map"]["lanes"] = pairs[:lanes]
+        return uploads.keep_record(make_user("red"), json.dumps(record).encode())
+
+    with pytest.raises(BadRecord, match="at most 1,000 lanes; this record's has 1,001"):
+        keep(1001)
+    assert [keep(1000)] == list(UploadedRecord.objects.all())
 
 
 def test_nothing_is_stored_of_names_or_of_moves_that_can_still_be_undone(client, short_stretches):

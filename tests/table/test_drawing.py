@@ -1,6 +1,7 @@
 import math
 import random
 from itertools import combinations
+from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
@@ -47,6 +48,12 @@ def test_islands_never_overlap_or_leave_the_picture(placing):
     assert all(90 < x < layout.width - 90 and 90 < y < layout.height - 90 for x, y in centres)
     assert max(layout.width, layout.height) <= 4 * SPACING * len(centres)
     assert len(ElementTree.fromstring(draw_board(board)).findall("g/title")) == len(centres)
+
+
+def test_a_heap_of_islands_is_spread_in_a_few_tries_for_each():
+    with mock.patch("math.cos", wraps=math.cos) as tries:
+        layout_of(ring(PLACINGS["one point"]))
+    assert 200 < tries.call_count < 200 * 15
 
 
 @pytest.mark.parametrize("key", built_in_maps())

@@ -18,7 +18,7 @@ from games.history.logs import GameLog
 from games.history.replay import frame_at
 from games.history.story import story_of
 from games.services import _summaries, playing_on
-from games.views.history.subject import game_subject, subject_of, table_asked_for
+from games.views.history.subject import Subject, game_subject, subject_of, table_asked_for
 
 PLAYING_ON = Limit("play-on", 30, timedelta(hours=1), "You have started many games from replays.")
 # Working out a story that takes more than one request. Its page asks again every 2 seconds.
@@ -33,7 +33,8 @@ LONG_STORIES = Limit(
 def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
     subject = subject_of(request, game_id, record_id)
     log = subject.log
-    _summaries.keep_index(log)
+    if waiting := _while_indexing(request, subject, "replay"):
+        return waiting
     if "seq" in request.GET and isinstance(log, GameLog):
         return redirect(f"{subject.step_link}{log.step_of(_count(request.GET['seq']))}")
     frame = frame_at(log, min(_count(request.GET.get("step", "")), log.outline.length))
@@ -52,14 +53,13 @@ def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
 def story(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
     subject = subject_of(request, game_id, record_id)
     log = subject.log
-    _summaries.keep_index(log)
+    if waiting := _while_indexing(request, subject, "story"):
+        return waiting
     if _summaries.unread(log) > _LONG_LOG:
         LONG_STORIES.spend(visitor_key(request))
     if _summaries.read_on(log):
         return render(request, "history/story.html", {"subject": subject, "story": story_of(log)})
-    length = log.outline.length
-    context = {"subject": subject, "length": length, "read": length - _summaries.unread(log)}
-    return render(request, "history/story_progress.html", context)
+    return _progress(request, subject, "story", log.outline.length, _summaries.unread(log))
 
 
 @require_POST
@@ -78,6 +78,21 @@ def play_on(request: HttpRequest, game_id: str) -> HttpResponse:
         messages.error(request, refusal.message)
         return redirect(f"{game_subject(request, table).step_link}{step}")
     return redirect("game", new.game.pk)
+
+
+def _while_indexing(request: HttpRequest, subject: Subject, tab: str) -> HttpResponse | None:
+    if not (left := _summaries.keep_index(subject.log)) or subject.game is None:
+        return None
+    if "X-Fragment" in request.headers:  # the open page says that it failed, and keeps its frame
+        return HttpResponse(status=503, headers={"Retry-After": "2"})
+    return _progress(request, subject, tab, subject.game.seq, left, indexing=True)
+
+
+def _progress(
+    request: HttpRequest, subject: Subject, tab: str, length: int, left: int, indexing: bool = False
+) -> HttpResponse:
+    context = {"subject": subject, "tab": tab, "length": length, "read": length - left}
+    return render(request, "history/story_progress.html", {**context, "indexing": indexing})
 
 
 def _count(text: str) -> int:
