@@ -35,7 +35,7 @@ def _compare(label: str, work: str, rounds: int, *sides: "subprocess.Popen[str]"
     old, new = (1000 * statistics.mean(side) for side in zip(*times, strict=True))
     report(f"{label}: the release", old, "CPU µs")
     report("  today", new, "CPU µs", old)
-    return new / old
+    return float(new / old)
 
 
 def _both(work: str, sides: "tuple[subprocess.Popen[str], ...]") -> list[float]:

@@ -56,7 +56,7 @@ def sailing_options(state: State, sphere: Sphere) -> list[Action]:
 
 
 def cargoes(armies: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
-    """Deprecated: see `turn.options`. Every distinct choice among these armies, from none to all."""
+    """Deprecated: see `turn.options`. Each distinct choice among the armies, from none to all."""
     return tuple(nth_cargo(armies, index) for index in range(count_cargoes(armies)))
 
 

@@ -13,7 +13,7 @@ NEVER_LIMITED = (PlaceCastle, Roll, PickWild, EndTurn, Resign)
 
 def options(table: Table, player: Player | None) -> list[Action]:
     """What the player may do now, resigning and trading aside."""
-    if not _has_the_move(table, player):
+    if not _has_the_move(player, table):
         return []
     legal = turn.legal_actions(table.state)
     if is_spent(player):
@@ -23,7 +23,7 @@ def options(table: Table, player: Player | None) -> list[Action]:
 
 def some_options(table: Table, player: Player | None, most: int) -> tuple[list[Action], bool]:
     """Like `options`, but at most so many, and whether they are all."""
-    if not _has_the_move(table, player):
+    if not _has_the_move(player, table):
         return [], True
     legal, whole = turn.some_legal_actions(table.state, most)
     if is_spent(player):
@@ -32,7 +32,7 @@ def some_options(table: Table, player: Player | None, most: int) -> tuple[list[A
 
 
 def can_undo(table: Table, player: Player | None) -> bool:
-    return _has_the_move(table, player) and bool(table.game.undoable) and not is_spent(player)
+    return _has_the_move(player, table) and bool(table.game.undoable) and not is_spent(player)
 
 
 def is_played_for(table: Table, player: Player) -> bool:
@@ -43,5 +43,5 @@ def is_spent(player: Player) -> bool:
     return player.moves_this_turn >= MAX_MOVES_A_TURN
 
 
-def _has_the_move(table: Table, player: Player | None) -> TypeGuard[Player]:
+def _has_the_move(player: Player | None, table: Table) -> TypeGuard[Player]:
     return player is not None and player is table.mover and not is_played_for(table, player)

@@ -36,7 +36,8 @@ class Table:
         self._islands = islands
         self._state = _state_of(game, players, islands) if islands else None
         self.appended: list[Action] = []  # to the log, since loading
-        self._saved = {row: _values_of(row) for row in (game, *players)}
+        rows: list[Game | Player] = [game, *players]
+        self._saved = {row: _values_of(row) for row in rows}
 
     @property
     def has_started(self) -> bool:
