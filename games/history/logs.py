@@ -14,14 +14,13 @@ from games.engine.board_format import read_board
 from games.engine.events import Event
 from games.engine.position import fold
 from games.engine.records import Record, replay
-from games.engine.rules import read_rules
-from games.engine.setup import new_game
 from games.engine.state import State
 from games.history._index import Index
 from games.models import Actor, LogSummary, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 from games.narration import Narrator
 from games.selectors._narrators import narrator_of
+from games.store._openings import stored_start
 from games.store.boards import start_of
 from games.store.log import position_at, standing_rows
 from games.store.table import Table
@@ -170,5 +169,4 @@ class UploadLog(Log):
 @lru_cache(maxsize=32)
 def _start_of_upload(upload: UploadedRecord) -> State:
     """Cached, since pictures are cached by the identity of their Board."""
-    rules = read_rules(upload.house_rules, upload.rules_version)
-    return new_game(read_board(upload.map), len(upload.players), rules)
+    return stored_start(upload, read_board(upload.map), len(upload.players))

@@ -21,6 +21,7 @@ from games.maps import built_in_maps
 from games.maps.drafts import MAX_LANES
 from games.models import Actor, LogSummary, RecordPart, UploadedRecord
 from games.models.uploads import STEPS_A_PART
+from games.store._openings import opening_of
 
 UPLOADS_KEPT = 20
 UPLOADS = Limit("record-uploads", 60, timedelta(hours=1), "You have uploaded many records.")
@@ -41,6 +42,7 @@ def keep_record(user: User, raw: bytes) -> UploadedRecord:
         map=board_to_json(record.start.board),
         house_rules=house_rules_to_json(record.start.rules),
         rules_version=record.start.rules.version,
+        opening=opening_of(record.start),
         dice_checked=record.dice_seed is not None,
         outline=outline._asdict(),
         is_whole=False,

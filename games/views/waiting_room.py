@@ -21,7 +21,6 @@ from accounts.links import site_link
 from accounts.models import User
 from domination_site._htmx import HtmxRequest
 from games.engine.errors import Refusal
-from games.engine.rules import STANDARD_COSTS
 from games.forms.new_game import PURCHASE_LABELS
 from games.models import Game, Status
 from games.selectors._blocks import is_kept_out
@@ -53,7 +52,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
         "house_prices": [
             (name, rules.costs.of(purchase))
             for purchase, (name, _) in PURCHASE_LABELS.items()
-            if rules.costs.of(purchase) != STANDARD_COSTS.of(purchase)
+            if purchase in rules.house_prices
         ],
         "has_company": sum(not player.bot for player in table.players) > 1,
         "closes_at": game.created_at + OPEN_FOR,
