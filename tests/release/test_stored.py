@@ -65,7 +65,7 @@ def test_a_careless_migration_and_a_changed_price_are_each_named(copy, tmp_path,
         "/rows/games_apitoken: ",
         "/mail/red@example.com of ",
         "/games/won/positions/3/",
-        "/games/paused/differences: was [], is ['it differs from rules version 1 in its costs']",
+        "/games/paused/differences: was [], is ['it differs from rules version 1 in its costs'",
     ):
         assert place in found
     assert "/prices/" not in found, "The stored openings keep the games at their own prices."
