@@ -1,9 +1,11 @@
 """A game is played, shown and kept by its own rules, whatever other versions there are."""
 
+import html
 import importlib
 import io
 import json
 import random
+import re
 
 import pytest
 from django.apps import apps
@@ -298,3 +300,12 @@ def test_the_rules_page_shows_one_games_numbers_to_those_who_may_see_it(db, odd,
     ):
         assert (here in own, here in standard) == (True, False), here
         assert (elsewhere in own, elsewhere in standard) == (False, True), elsewhere
+
+
+def test_a_spectator_follows_the_link_to_a_shared_games_rules(db, client):
+    table = start_game(is_public=False)
+    game = lobby.share(table.game.pk, table.mover.user, True).game
+    page = client.get(f"/games/{game.pk}/", {"key": game.share_key}).content.decode()
+    (link,) = re.findall(r'<a href="([^"]+)">This game’s rules in full</a>', page)
+    assert html.unescape(link) == f"/rules/?key={game.share_key}&game={game.pk}"
+    assert client.get(html.unescape(link)).context["game"] == game

@@ -1,0 +1,45 @@
+"""A start collects the static files only if they or their sources have changed."""
+
+import pytest
+from django.core.management import call_command
+
+from domination_site import start_up
+
+
+@pytest.fixture
+def start(settings, tmp_path, monkeypatch):
+    """Does a start's collecting, of one small file, and says whether there was any to do."""
+    (tmp_path / "source").mkdir()
+    (tmp_path / "source/a.css").write_text("a { color: red }")
+    settings.STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
+    settings.STATICFILES_DIRS, settings.STATIC_ROOT = [tmp_path / "source"], tmp_path / "static"
+    storage = {"BACKEND": "domination_site.static_files.CollectedStorage"}
+    settings.STORAGES = settings.STORAGES | {"staticfiles": storage}
+    calls = []
+
+    def counted(*arguments, **options):
+        calls.append(call_command(*arguments, **options))
+
+    def start():
+        calls.clear()
+        start_up.collect_static_files()
+        return bool(calls)
+
+    monkeypatch.setattr(start_up, "call_command", counted)
+    return start
+
+
+def test_a_restart_collects_only_after_an_edit(start, tmp_path):
+    assert [start(), start()] == [True, False]
+    (tmp_path / "source/a.css").write_text("a { color: tan }")
+    assert [start(), start()] == [True, False]
+    assert any("tan" in path.read_text() for path in tmp_path.glob("static/a.*.css"))
+
+
+@pytest.mark.parametrize("lost", ["a.*.css", "staticfiles.json"])
+def test_a_lost_file_comes_back(start, tmp_path, lost):
+    start()
+    (path,) = (tmp_path / "static").glob(lost)
+    path.unlink()
+    start()
+    assert path.exists()
