@@ -15,7 +15,8 @@ def run(quick: bool) -> None:
         site.start().stop()  # the first start makes the database and the static files
         for _ in range(3 if quick else 9):
             began = time.perf_counter()
-            site.manage("check")
+            site.spawn("check", [*site.command, "check"])  # as `serve` is, to be scheduled alike
+            assert site.processes.pop("check").wait() == 0, site.log
             checked = time.perf_counter()
             site.start()
             starts.append(time.perf_counter() - checked)

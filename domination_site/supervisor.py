@@ -7,6 +7,9 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Mapping
+
+from domination_site._forked import Forked
 
 logger = logging.getLogger(__name__)
 
@@ -16,12 +19,17 @@ _GRACE_SECONDS = 8  # Docker kills after ten
 
 
 class Supervisor:
-    """Keeps the site's processes running until it is told to stop, then stops them."""
+    """Keeps the site's processes running until it is told to stop, then stops them.
 
-    def __init__(self, commands: dict[str, list[str]], listener: socket.socket) -> None:
+    A command is a program with its arguments, or a function to call in a fork of this process.
+    """
+
+    def __init__(
+        self, commands: Mapping[str, list[str] | Callable[[], object]], listener: socket.socket
+    ) -> None:
         self._commands = commands
         self._listener = listener
-        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._processes: dict[str, subprocess.Popen[bytes] | Forked] = {}
         self._started_at: dict[str, float] = {}
         self._stopping = False
 
@@ -46,8 +54,13 @@ class Supervisor:
                 return
             logger.error("The %s ended with status %s: restarting it", name, process.returncode)
         self._started_at[name] = time.monotonic()
-        self._processes[name] = subprocess.Popen(
-            self._commands[name],
+        self._processes[name] = self._start(name)
+
+    def _start(self, name: str) -> subprocess.Popen[bytes] | Forked:
+        if callable(command := self._commands[name]):
+            return Forked(command, prepare=end_with_parent)
+        return subprocess.Popen(
+            command,
             pass_fds=[self._listener.fileno()] if name == "web" else [],
             preexec_fn=end_with_parent,
         )

@@ -1,6 +1,7 @@
 """`serve`: runs the whole site."""
 
 import os
+import runpy
 import signal
 import socket
 import sys
@@ -17,7 +18,6 @@ from domination_site.supervisor import Supervisor
 
 _CELERY = ["celery", "--quiet", "-A", "domination_site"]
 _MODULES = {
-    "web": ["gunicorn", "--config", "python:domination_site.gunicorn_config"],
     "worker": [*_CELERY, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"],
     "beat": [*_CELERY, "beat"],
     "sweeper": ["domination_site", "sweep"],
@@ -50,13 +50,13 @@ class Command(BaseCommand):
         connections.close_all()
         # The socket outlives a web process that dies, so requests wait for the next one.
         listener.listen(2048)
-        listener.set_inheritable(True)
-        web = [*_command("web"), "--bind", f"fd://{listener.fileno()}"]
         self._announce()
         if only:
-            _become(web)
+            _serve_pages(listener)
+            return
         background = ["worker", "beat"] if settings.REDIS_URL else ["sweeper"]
-        Supervisor({"web": web} | {name: _command(name) for name in background}, listener).run()
+        others = {name: _command(name) for name in background}
+        Supervisor({"web": lambda: _serve_pages(listener), **others}, listener).run()
 
     def _announce(self) -> None:
         self.stdout.write(f"Domination is at {settings.SITE_URL}/")
@@ -64,6 +64,13 @@ class Command(BaseCommand):
         if folder := getattr(settings, "EMAIL_FILE_PATH", None):
             self.stdout.write(f"EMAIL_URL is not set, so mail is shown here and kept in {folder}")
         self.stdout.flush()
+
+
+def _serve_pages(listener: socket.socket) -> None:
+    """Runs gunicorn in this process: a new Python would import the whole site a second time."""
+    config = "python:domination_site.gunicorn_config"
+    sys.argv = ["gunicorn", "--config", config, "--bind", f"fd://{listener.detach()}"]
+    runpy.run_module("gunicorn", run_name="__main__")
 
 
 def _command(process: str) -> list[str]:
