@@ -224,7 +224,7 @@ TOLD_SO = {"games/{game_id}/move/", "games/{game_id}/undo/"}
 
 def settings_form(world):
     form = world.sender.client.get("/accounts/settings/").context["form"]
-    return {field.name: field.value() for field in form if field.value()}
+    return {field.name: field.value() for field in form if field.value() is not False}
 
 
 def stored():

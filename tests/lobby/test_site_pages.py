@@ -36,7 +36,7 @@ def test_the_rules_show_the_odds_and_prices(client):
     response = client.get("/rules/")
     assert "Castle +3 17% 28% 42%" in words_of(response)
     assert "Village -2 83% 92% 97%" in words_of(response)
-    assert re.search(r'Boat</th><td><span [^>]*aria-label="1 wood and 1 wool"', response.text)
+    assert re.search(r'Boat</th>\s*<td><span [^>]*aria-label="1 wood and 1 wool"', response.text)
 
 
 def test_the_pictures_show_what_their_captions_say():

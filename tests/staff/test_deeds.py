@@ -117,7 +117,8 @@ def test_a_suspended_account_is_signed_out_and_has_left_its_games(staff, table, 
     assert get_user(client).is_anonymous
     assert (fresh(table).state.out, fresh(table).mover.name) == ((0,), "blue")
     on_player(staff, "red", "reinstate")
-    assert get_user(client).is_authenticated
+    assert get_user(client).is_anonymous
+    assert User.objects.get(username="red").is_active
     assert logged() == [("suspend", ""), ("reinstate", "")]
 
 

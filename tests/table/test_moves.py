@@ -28,7 +28,7 @@ def test_an_attack_begins_combat_shows_the_sums_and_opens_the_conquest(at):
     table = frontier()
     load_dice(table, 2, 5)
     reply = at(table, 0).move(BeginCombat(), Attack("heartstone", "cinder", 1))
-    assert "+1 = 3against −2 = 3" in reply
+    assert "+1 = 3 against −2 = 3" in reply
     assert (Build("village", "cinder"),) in reply.steps
     assert "Undo" not in reply
 

@@ -30,7 +30,7 @@ def test_a_counter_offer_starts_from_the_terms_turned_round(at):
     table = past_setup()
     at(table, 0).post("offer/", **WOOD_FOR_ORE)
     offer, blue = Offer.objects.get().pk, at(table, 1)
-    form = blue.get(show="offer", counter=offer).html
+    form = blue.get(show="offer", counter=offer).html.replace("> <", "><")
     assert '"You give ore"><option>0</option><option selected>1' in form
     assert '"You get wood"><option>0</option><option selected>1' in form
     blue.post("offer/", counters=offer, give_ore=1, get_wood=1, get_wool=1)
