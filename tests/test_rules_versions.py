@@ -175,7 +175,9 @@ def test_luck_and_bots_reckon_by_the_games_numbers():
     assert {odds_of(seen, move) for move in attacks(seen)} == {10 / 36, 15 / 36}
     supply = income(seen.chart, seen.me.land.bases, seen.me.land.cities, 1, seen.terms)
     assert sum(supply) == pytest.approx(1 + (3 + 1 + 5 + 4) / 6)
-    assert "bank 3 wood for 1" in suggest(at_the_front(cards(wood=3), "building"), "").text
+    unarmed = {"heartstone": Holding(0, base="village", boats=1)}
+    short = at_the_front(cards(wood=3), "building").with_holdings(unarmed)
+    assert "bank 3 wood for 1" in suggest(short, "").text
 
 
 @pytest.mark.parametrize("level", bots.LEVELS)
@@ -212,8 +214,8 @@ def test_a_new_version_is_played_kept_and_replayed_and_no_older_game_moves(db, m
     assert table.game.rated
     upload = keep_record(make_user("red"), json.dumps(record).encode())
     assert positions(UploadLog(upload)) == played
-    sequel = play_on(make_user("red"), table.game, 20, 0, "easy")
-    assert positions(GameLog(fresh(sequel)))[:21] == played[:21]
+    sequel = play_on(make_user("red"), table.game, 4, 0, "easy")  # before any dice can end it
+    assert positions(GameLog(fresh(sequel)))[:5] == played[:5]
 
     assert [(positions(GameLog(fresh(each))), record_of(fresh(each))) for each in older] == before
     assert verified() == ""
@@ -273,10 +275,19 @@ def test_the_game_page_shows_the_games_numbers(db, odd, client):
     battle = text_of(client.get(page, {"island": "anvil"}))
     assert "city +2" in battle
     assert "42%" in battle
-    assert client.get(page, {"show": "bank"}).context["rate"] == 3
+    assert "Give 3 wood for" in text_of(client.get(page, {"show": "bank"}))
     assert "3 wood" in text_of(client.get(page, {"show": "boat"}))
     arrange(table, phase="wild")
     assert "Ore is a good start: villages need it." in text_of(client.get(page))
+
+
+def test_the_waiting_room_marks_only_house_prices_and_leads_to_the_games_rules(db, odd, client):
+    rules = read_rules({"costs": {"boat": {"wool": 4}}}, odd.version)
+    game = lobby.create_game(make_user("red"), lobby.Setup(rules=rules, is_public=False)).game
+    page = client.get(f"/games/{game.pk}/", {"key": game.invite_key})
+    assert re.findall(r"House price: (\w+)", page.text) == ["boat"]
+    (link,) = re.findall(r'<a href="([^"]+)">Learn it in five minutes</a>', page.text)
+    assert "takes 3 cards" in text_of(client.get(html.unescape(link)))
 
 
 def test_the_rules_page_shows_one_games_numbers_to_those_who_may_see_it(db, odd, client):

@@ -35,6 +35,16 @@ def test_indentation_goes_and_words_stay_apart(written, read):
     assert unindented(written) == read
 
 
+def test_lines_stay_near_the_python_limit():
+    too_long = [
+        f"{path.relative_to(TEMPLATES)}:{number}"
+        for path in TEMPLATES.rglob("*.html")
+        for number, line in enumerate(path.read_text().splitlines(), start=1)
+        if len(line) > 110
+    ]
+    assert too_long == []
+
+
 @pytest.fixture
 def folder(settings, tmp_path):
     """A copy of the templates, which the site now reads."""
