@@ -1,0 +1,92 @@
+"""Games between players who differ in their style, and in where they like their castle."""
+
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+from benchmarks.field import FIELD
+from games.bots.castles import ranked_sites
+from games.bots.matches import Chooser, play
+from games.bots.styles import NORMAL, Style
+from games.engine.actions import Action, PlaceCastle
+from games.engine.setup import castle_options
+from games.engine.state import State
+
+STYLES = (NORMAL, *FIELD.values())
+
+
+def advised(state: State, rng: random.Random) -> Action:
+    return ranked_sites(state, rng)[0]
+
+
+def secluded(state: State, rng: random.Random) -> Action:
+    """As far from the others as can be, and with few lanes to be attacked along."""
+    return _best(state, rng, lambda room, lanes: (room, -lanes))
+
+
+def connected(state: State, rng: random.Random) -> Action:
+    """With many lanes to set out along, though not on a rival's doorstep."""
+    return _best(state, rng, lambda room, lanes: (min(room, 3), lanes))
+
+
+def careless(state: State, rng: random.Random) -> Action:
+    """Anywhere but on a rival's doorstep."""
+    return _best(state, rng, lambda room, lanes: (min(room, 3), 0))
+
+
+HABITS = (advised, secluded, connected, careless)
+
+
+def _best(
+    state: State, rng: random.Random, appeal: Callable[[int, int], tuple[int, int]]
+) -> Action:
+    board = state.board
+    rivals = [board.distances_from(castle) for castle in state.islands]
+
+    def rank(site: PlaceCastle) -> tuple[tuple[int, int], float]:
+        room = min((lanes[site.island] for lanes in rivals), default=0)
+        return appeal(room, len(board.neighbours[site.island])), rng.random()
+
+    return max((site for site in castle_options(state) if isinstance(site, PlaceCastle)), key=rank)
+
+
+class Entrant(NamedTuple):
+    style: Style
+    habit: Chooser
+
+    def __call__(self, state: State, rng: random.Random) -> Action:
+        return (self.habit if state.phase == "setup" else self.style)(state, rng)
+
+
+class Result(NamedTuple):
+    winner: int | None  # None if the game was given up as too long
+    turns: int  # of all the players together, after setup
+    fewest_turns: int  # that the first player out had had, or anyone if nobody is out
+
+
+def play_series(
+    start: State,
+    games: int,
+    seed: int,
+    styles: tuple[Style, ...] = STYLES,
+    habits: tuple[Chooser, ...] = HABITS,
+) -> list[Result]:
+    """Each table that is drawn plays once in every rotation, so no seat has the better players."""
+    seats, results = len(start.hands), []
+    for game in range(games):
+        table, shift = divmod(game, seats)
+        draw = random.Random(f"{seed}/table/{table}")
+        players = [Entrant(draw.choice(styles), draw.choice(habits)) for _ in range(seats)]
+        seated = players[shift:] + players[:shift]
+        results.append(_play(start, seated, random.Random(f"{seed}/{game}")))
+    return results
+
+
+def _play(start: State, players: list[Entrant], rng: random.Random) -> Result:
+    turns, last, turn = [0] * len(players), start, None
+    for state in play(start, players, rng):
+        if state.seat is not None and state.round and (state.round, state.seat) != turn:
+            turn = state.round, state.seat
+            turns[state.seat] += 1
+        last = state
+    return Result(last.winner, sum(turns), min(turns))
