@@ -67,7 +67,9 @@ def _probe_every_cache() -> list[_Probe]:
     def probing(maxsize: Any = 128, typed: bool = False) -> Any:
         def decorate(function: Any) -> Any:
             cached = real(maxsize, typed)(function)
-            if not getattr(function, "__module__", "").startswith(_OURS):
+            module = getattr(function, "__module__", "")
+            # SQLite's statement cache wraps our connection, which has no name.
+            if not module.startswith(_OURS) or not hasattr(function, "__name__"):
                 return cached
             probes.append(_Probe(cached))
             return probes[-1]

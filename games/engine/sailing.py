@@ -5,7 +5,7 @@ from games.engine.actions import Action, Sail
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
-from games.engine.sphere import Sphere, remember, sphere_of
+from games.engine.sphere import Sphere, sphere_of
 from games.engine.state import Holding, State, without_armies
 
 
@@ -18,8 +18,7 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:
     if staying is None:
         name = state.board.islands[source].name
         raise Refusal("no_army", f"You don't have those armies on {name} to carry.")
-    sphere = sphere_of(state, seat)
-    if target not in sphere.destinations.get(source, ()):
+    if target not in sphere_of(state, seat).destinations.get(source, ()):
         raise Refusal("out_of_reach", _why_not(state, seat, action))
     there = state.islands.get(target)
     events: list[Event] = [
@@ -35,9 +34,7 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:
     there = there or Holding(seat)
     arrived = there.with_fleet(there.boats + 1, tuple(sorted(there.armies + action.armies)))
     left = held.with_fleet(held.boats - 1, staying)
-    state = state.with_holdings({source: left, target: arrived})
-    remember(state, sphere)
-    return state, events
+    return state.with_holdings({source: left, target: arrived}), events
 
 
 def harbours(state: State, sphere: Sphere) -> dict[str, Holding]:

@@ -61,13 +61,9 @@ class Sphere:
 
 # Cached: most moves leave a sphere as it was, with its waters already worked out.
 _shared_sphere = lru_cache(maxsize=1024)(Sphere)
-_after_last_sailing: tuple[object, Sphere | None] = (None, None)  # a State's islands, and theirs
 
 
 def sphere_of(state: State, seat: int) -> Sphere:
-    islands, known = _after_last_sailing
-    if islands is state.islands and known and known.seat == seat and known.board is state.board:
-        return known
     owned, foreign = [], []
     armies: list[int] = []
     for island, held in state.islands.items():
@@ -82,6 +78,4 @@ def sphere_of(state: State, seat: int) -> Sphere:
 
 
 def remember(state: State, sphere: Sphere) -> None:
-    """Spares the next `sphere_of` its walk over the islands: a quarter of a random game's time."""
-    global _after_last_sailing
-    _after_last_sailing = state.islands, sphere
+    """Deprecated: does nothing, since `sphere_of` needs only the position."""
