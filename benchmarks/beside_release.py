@@ -25,8 +25,8 @@ def run(quick: bool) -> None:
         games = _compare("an action of a random game", "random", rounds, old, new)
         _compare("the same, listing every legal action", "listed", rounds // 10, old, new)
         moves = _compare("a move through the page, with PostgreSQL", "moves", rounds, old, new)
-    if max(games, moves) > 1:
-        sys.exit(f"Today's code is slower than {release}.")
+    if slower := [name for name, ratio in (("random games", games), ("moves", moves)) if ratio > 1]:
+        sys.exit(f"Slower than {release}: {' and '.join(slower)}.")
 
 
 def _compare(label: str, work: str, rounds: int, *sides: "subprocess.Popen[str]") -> float:

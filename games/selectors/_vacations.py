@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from django.db import connection
 from django.utils import timezone
 
 from games.models import Game, Player, Vacation
+from games.store.statements import columns, fetch, instance
 
 Booked = dict[int | None, list[tuple[datetime, datetime]]]
 
@@ -15,17 +17,23 @@ def spans_by_user(game: Game, *players: Player | None) -> Booked:
     booked: Booked = {}
     users = [player.user_id for player in players if player and player.user_id]
     if game.allows_absence and users:
-        rows = Vacation.objects.filter(
-            user__in=users, ends__gt=game.clock_started or timezone.now()
-        )
-        for user_id, starts, ends in rows.values_list("user", "starts", "ends"):
-            booked.setdefault(user_id, []).append((starts, ends))
+        # Written out, as the store's are: each turn's last move runs it.
+        statement = f"""
+            SELECT {columns(Vacation)} FROM games_vacation
+            WHERE ends > %s AND user_id IN ({", ".join(["%s"] * len(users))}) ORDER BY starts
+        """
+        since = connection.ops.adapt_datetimefield_value(game.clock_started or timezone.now())
+        for stored in fetch(statement, [since, *users]):
+            vacation = instance(Vacation, stored)
+            booked.setdefault(vacation.user_id, []).append((vacation.starts, vacation.ends))
     return booked
 
 
 def holding_up(movers: Iterable[Player]) -> dict[str, Vacation]:
     """By game, the vacation that stops the clock of the turn under way, now or before it ends."""
     stretched = [(mover, ends) for mover in movers if (ends := _stretched_deadline(mover))]
+    if not stretched:  # even a query that is never sent costs a twentieth of a move
+        return {}
     booked = Vacation.objects.filter(
         user__in=[mover.user_id for mover, _ in stretched], ends__gt=timezone.now()
     )

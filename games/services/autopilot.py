@@ -87,7 +87,7 @@ def _follow_orders(table: Table, player: Player) -> None:
 def _passing_action(state: State, player: Player) -> Action:
     match state.phase:
         case "setup":
-            return turn.legal_actions(state)[0]
+            return turn.options(state)[0]
         case "income":
             return Roll()
         case "wild":
