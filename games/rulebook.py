@@ -1,7 +1,7 @@
 """The figures and pictures of the rules and front pages, worked out by the engine."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple, get_args
 
@@ -100,7 +100,6 @@ def figures(rules: Rules = STANDARD_RULES) -> dict[str, Any]:
     }
 
 
-@cache
 def midgame() -> Picture:
     state = _position(built_in_maps()[DEFAULT_MAP], _MIDGAME, "combat", STANDARD_RULES)
     return Picture(state, _attacks(state, "heartstone", "anvil", "cinder"))

@@ -5,7 +5,6 @@ A Position gathers them on one island. Sailing therefore never changes a Positio
 is asked again after each action keeps coming to the same plan until it has carried it out.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from games.bots._terms import VERSION_1, Terms, terms_of
@@ -137,7 +136,6 @@ def best_level(armies: Armies) -> int:
     return 2 if armies[2] else 1 if armies[1] else 0
 
 
-@lru_cache(maxsize=4096)
 def _haven(chart: Chart, owned: int, defenses: int, foreign: int) -> int:
     front = around(chart, foreign)
     behind = owned & ~front

@@ -1,7 +1,6 @@
 """Arrows on the board, as SVG."""
 
 import math
-from functools import lru_cache
 from html import escape
 
 from games.drawing.layout import Spot
@@ -11,7 +10,6 @@ _HEAD = 26
 _ROOM_FOR_A_LABEL = 250  # a shorter arrow would vanish under it, so it goes to one side
 
 
-@lru_cache(maxsize=4096)
 def arrow_art(arrow: Arrow, source: Spot, target: Spot) -> tuple[str, str]:
     """What goes under the islands, and what goes over them.
 

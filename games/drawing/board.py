@@ -58,7 +58,9 @@ def draw_board(
     )
 
 
-_quoted = lru_cache(maxsize=4096)(quote)
+@lru_cache(maxsize=4096)
+def _quoted(island: str) -> str:
+    return quote(island)
 
 
 @lru_cache(maxsize=16384)

@@ -16,7 +16,6 @@ _NAME_WIDTH = 146
 _LONGEST_NAME = 190  # in its natural width; a longer one would be squeezed past reading
 
 
-@lru_cache(maxsize=8192)
 def island_art(spot: Spot, held: Holding | None) -> str:
     island = spot.island
     standing = "" if held is None else f" seat-{held.seat}{'' if held.owned else ' claimed'}"
@@ -95,7 +94,7 @@ def _natural_width(text: str) -> int:
     return sum(map(_letter_width, text))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # for large maps: shortening a long name measures it again and again
 def _letter_width(letter: str) -> int:
     if unicodedata.combining(letter):
         return 0

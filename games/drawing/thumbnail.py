@@ -39,7 +39,7 @@ def draw_thumbnail(board: Board, holdings: Mapping[str, Holding], label: str = "
     )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # for large maps: a list of games draws the same one many times
 def _outline(board: Board) -> tuple[str, str, dict[str, str]]:
     layout = layout_of(board)
     at = {

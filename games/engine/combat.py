@@ -89,7 +89,7 @@ def attack_options(state: State, sphere: Sphere) -> list[Attack]:
     return options
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=8192)  # asked of every island on the front before every action in combat
 def _attacks(source: str, targets: tuple[str, ...], armies: tuple[int, ...]) -> list[Attack]:
     return [Attack(source, target, level) for target in targets for level in dict.fromkeys(armies)]
 

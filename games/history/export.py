@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
 
 from games.engine.board_format import board_to_json
@@ -53,7 +52,6 @@ def _heading(table: Table) -> dict[str, Any]:
     return {key: value for key, value in record.items() if value is not None}
 
 
-@cache
 def _is_still_built_in(key: str, digest: str) -> bool:
     """A record names a map by id only while that id means the map that was played on."""
     board = built_in_maps().get(key)

@@ -86,7 +86,6 @@ def _stored(row: Model, names: Sequence[str]) -> list[Any]:
     return [fields[name].get_db_prep_save(getattr(row, name), connection) for name in names]
 
 
-@cache
 def _insert(model: type[Model], names: tuple[str, ...]) -> str:
     listed, marks = ", ".join(f'"{name}"' for name in names), ", ".join(["%s"] * len(names))
     return f'INSERT INTO "{model._meta.db_table}" ({listed}) VALUES ({marks}) RETURNING id'

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from games.engine.action_format import action_to_json
@@ -149,7 +149,6 @@ class Choices:
         return self._state.board.islands[island].name
 
 
-@lru_cache(maxsize=8192)
 def move_value(*actions: Action) -> str:
     """What a button posts: one step's actions, as the record format writes them."""
     return json.dumps([action_to_json(action) for action in actions], separators=(",", ":"))
@@ -160,18 +159,7 @@ def ware_of(action: Build | Upgrade) -> str:
 
 
 def purchase(quote: Quote, rate: int = BANK_RATE) -> Purchase:
-    trades = None if quote.bank_trades is None else tuple(quote.bank_trades)
-    return _purchase(quote.action, quote.price, quote.missing, trades, rate)
-
-
-@lru_cache(maxsize=8192)
-def _purchase(
-    action: Build | Upgrade,
-    price: Cards,
-    missing: Cards,
-    trades: tuple[BankTrade, ...] | None,
-    rate: int,
-) -> Purchase:
+    action, trades = quote.action, quote.bank_trades
     if isinstance(action, Build):
         art, label = str(action.piece), action.piece.capitalize()
     else:
@@ -180,8 +168,8 @@ def _purchase(
         ware_of(action),
         art,
         label,
-        price,
-        describe_price(missing),
+        quote.price,
+        describe_price(quote.missing),
         describe(_given(trades, rate)) if trades else "",
         "" if trades is None else move_value(*trades, action),
     )

@@ -1,12 +1,10 @@
 """Pictures of the game. A page that uses them links games/board.css and has one {% game_art %}."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from django import template
-from django.dispatch import receiver
 from django.template.loader import render_to_string
-from django.utils.autoreload import file_changed
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -24,14 +22,8 @@ _MOST_ICONS_IN_A_ROW = 4
 
 
 @register.simple_tag
-@cache
 def game_art() -> SafeString:
     return render_to_string("games/_art.svg")
-
-
-@receiver(file_changed)
-def _forget_the_art(**_: object) -> None:
-    game_art.cache_clear()
 
 
 @register.simple_tag
@@ -64,7 +56,6 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag
-@lru_cache(maxsize=8)
 def emblem(seat: int) -> SafeString:
     return format_html('<span class="emblem seat-{}"></span>', seat)
 

@@ -1,6 +1,5 @@
 """The game page, its check for changes, and its older log and chat."""
 
-from functools import lru_cache
 from urllib.parse import quote
 
 from django.core.paginator import Paginator
@@ -118,6 +117,5 @@ def _key(request: HttpRequest, table: Table) -> str:
     return key if constant_time_compare(key, request.GET.get("key", "")) else ""
 
 
-@lru_cache(maxsize=8192)
 def _pass_for(game_id: str) -> str:
     return salted_hmac("game-changes", game_id, algorithm="sha256").hexdigest()[:20]
