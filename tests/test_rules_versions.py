@@ -130,7 +130,7 @@ def test_version_1_is_as_released():
 
 
 def test_every_number_of_the_odd_version_differs():
-    for name in set(Rules._fields) - {"round_limit"}:
+    for name in set(Rules._fields) - {"round_limit", "rolls"}:
         mine, theirs = getattr(ODD, name), getattr(Rules(), name)
         pairs = zip(mine, theirs, strict=True) if isinstance(mine, tuple) else [(mine, theirs)]
         assert all(one != other for one, other in pairs), name

@@ -1,4 +1,4 @@
-"""The rules of the roll that opens a turn, and the cards that it pays."""
+"""The rules of the rolls that open a turn, and the cards that they pay."""
 
 from typing import cast
 
@@ -7,7 +7,7 @@ from games.engine.cards import RESOURCES, gain
 from games.engine.dice import Dice
 from games.engine.events import Event, Outcome
 from games.engine.rules import Rules
-from games.engine.state import Base, State
+from games.engine.state import Base, Phase, State
 
 WILD_FACE = 6
 WILD_OPTIONS: tuple[Action, ...] = tuple(PickWild(resource) for resource in RESOURCES)
@@ -19,7 +19,20 @@ OTHER_ROLL_PAY = cast(dict[Base, int], Rules().other_roll_pay._asdict())
 
 def pay_per_round(base: Base, players: int, rules: Rules) -> int:
     """What a base pays if its number comes up at every roll of a round."""
-    return rules.own_roll_pay.of(base) + (players - 1) * rules.other_roll_pay.of(base)
+    own, other = rules.own_roll_pay.of(base), rules.other_roll_pay.of(base)
+    return rules.rolls * (own + (players - 1) * other)
+
+
+def begin_turn(state: State, seat: int, round_: int) -> State:
+    rolls = state.rules.rolls_in(round_, seat) if state.rules.knows_rolls else 0
+    return state._replace(
+        phase="income", seat=seat, round=round_, conquered=frozenset(), rolls_left=rolls
+    )
+
+
+def dice_to_throw(state: State) -> int:
+    """The rolls that the turn under way still has, in any version of the rules."""
+    return state.rolls_left or int(state.phase == "income")
 
 
 def roll(state: State, seat: int, action: Roll, dice: Dice) -> Outcome:
@@ -45,10 +58,16 @@ def roll(state: State, seat: int, action: Roll, dice: Dice) -> Outcome:
                     "count": count,
                 }
             )
-    return state._replace(hands=tuple(hands), phase="building" if card else "wild"), events
+    left = max(state.rolls_left - 1, 0)
+    phase = _after_a_roll(left) if card else "wild"
+    return state._replace(hands=tuple(hands), phase=phase, rolls_left=left), events
 
 
 def pick_wild(state: State, seat: int, action: PickWild, dice: Dice) -> Outcome:
     state = state.with_hand(seat, gain(state.hands[seat], action.resource))
     events: list[Event] = [{"kind": "picked", "seat": seat, "resource": action.resource}]
-    return state._replace(phase="building"), events
+    return state._replace(phase=_after_a_roll(state.rolls_left)), events
+
+
+def _after_a_roll(rolls_left: int) -> Phase:
+    return "income" if rolls_left else "building"

@@ -11,11 +11,14 @@ from games.engine.state import Holding, State
 Changes = dict[str, Any]
 
 _PLAIN_FIELDS = ("phase", "round", "seat", "winner", "won_by")
+_FOLDED_FIELDS = (*_PLAIN_FIELDS, "rolls_left")
 
 
 def position_to_json(state: State) -> dict[str, Any]:
+    counts_rolls = state.rules.knows_rolls and state.phase != "over"
     return {
         **{field: getattr(state, field) for field in _PLAIN_FIELDS},
+        **({"rolls_left": state.rolls_left} if counts_rolls else {}),
         "hands": [by_resource(hand) for hand in state.hands],
         "islands": {
             island: _holding_to_json(state.islands[island])
@@ -28,7 +31,7 @@ def position_to_json(state: State) -> dict[str, Any]:
 def changes_between(before: State, after: State) -> Changes:
     changes: Changes = {
         field: getattr(after, field)
-        for field in _PLAIN_FIELDS
+        for field in _FOLDED_FIELDS
         if getattr(before, field) != getattr(after, field)
     }
     if before.out != after.out:
@@ -64,7 +67,7 @@ def fold(state: State, changes: Changes) -> State:
         state = state.with_holdings(
             {island: held and _read_holding(held) for island, held in changes["islands"].items()}
         )
-    fields = {field: changes[field] for field in _PLAIN_FIELDS if field in changes}
+    fields = {field: changes[field] for field in _FOLDED_FIELDS if field in changes}
     if "out" in changes:
         fields["out"] = tuple(changes["out"])
     if "conquered" in changes:

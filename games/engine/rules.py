@@ -9,7 +9,9 @@ from games.engine.cards import Cards, cards, cards_to_json, read_cards
 from games.engine.errors import Malformed
 from games.engine.fields import read_number, read_object, read_word
 
-RULES_VERSION = 1  # what a new game is played by
+RULES_VERSION = 1  # what a new game is played by, unless it has more than one roll
+_PACED_VERSION = 2  # version 1 with the house rule `rolls`
+PACES = {1: "Classic", 2: "Brisk", 3: "Swift"}  # by the rolls of a turn
 ROUND_LIMITS = (5, 200)
 MAX_PRICE = 9
 
@@ -74,6 +76,25 @@ class Rules(NamedTuple):
     own_roll_pay: Payout = Payout(village=2, city=2)
     other_roll_pay: Payout = Payout(village=0, city=1)
     combat_table: CombatTable = CombatTable(castle=3, defense=2, army=0, city=-1, village=-2)
+    rolls: int = 1  # in a turn: the pace
+
+    @property
+    def knows_rolls(self) -> bool:
+        """Whether `rolls` is a house rule of this version, and `rolls_left` part of a position."""
+        return self.version >= _PACED_VERSION
+
+    @property
+    def pace(self) -> str:
+        return PACES[self.rolls]
+
+    def at_pace(self, rolls: int) -> "Rules":
+        """Only a game of several rolls leaves version 1, so older readers can read the rest."""
+        version = max(self.version, _PACED_VERSION) if rolls > 1 else self.version
+        return self._replace(rolls=rolls, version=version)
+
+    def rolls_in(self, round_: int, seat: int) -> int:
+        """The first turn of all has one fewer, since moving first is otherwise worth too much."""
+        return max(self.rolls - 1, 1) if (round_, seat) == (1, 0) else self.rolls
 
     def tokens_for(self, level: int) -> int:
         """How many of one player's armies may have this upgraded level."""
@@ -86,7 +107,7 @@ class Rules(NamedTuple):
         return {purchase: price for purchase, price, standard in prices if price != standard}
 
 
-_VERSIONS: dict[int, Rules] = {1: Rules()}
+_VERSIONS: dict[int, Rules] = {1: Rules(), _PACED_VERSION: Rules(version=_PACED_VERSION)}
 
 STANDARD_RULES = _VERSIONS[RULES_VERSION]
 STANDARD_COSTS = STANDARD_RULES.costs
@@ -103,8 +124,12 @@ def standard_rules(version: int) -> Rules:
     return _VERSIONS[version]
 
 
-def read_rules(house_rules: object, version: int = RULES_VERSION) -> Rules:
-    return _with_house_rules(standard_rules(version), house_rules)
+def read_rules(house_rules: object, version: int | None = None) -> Rules:
+    """Without a version, by the one that a new game with these house rules gets."""
+    if version is not None:
+        return _with_house_rules(standard_rules(version), house_rules)
+    rules = _with_house_rules(standard_rules(RULES_VERSION), house_rules)
+    return rules.at_pace(_read_rolls(house_rules))
 
 
 def _with_house_rules(standard: Rules, house_rules: object) -> Rules:
@@ -115,13 +140,21 @@ def _with_house_rules(standard: Rules, house_rules: object) -> Rules:
     return standard._replace(
         costs=_read_costs(data.get("costs"), standard.costs),
         round_limit=None if limit is None else read_number(limit, "The round limit", *ROUND_LIMITS),
+        rolls=_read_rolls(data) if standard.knows_rolls else 1,
     )
+
+
+def _read_rolls(house_rules: object) -> int:
+    rolls = house_rules.get("rolls") if isinstance(house_rules, dict) else None
+    return 1 if rolls is None else read_number(rolls, "The rolls of a turn", 1, max(PACES))
 
 
 def house_rules_to_json(rules: Rules) -> dict[str, Any]:
     """Only what differs from the rules' version."""
     changed = {purchase: cards_to_json(price) for purchase, price in rules.house_prices.items()}
     found = {"costs": changed, "round_limit": rules.round_limit}
+    if rules.rolls > 1:
+        found["rolls"] = rules.rolls
     return {key: value for key, value in found.items() if value}
 
 

@@ -9,6 +9,7 @@ from games.engine.cards import listed
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
+from games.engine.income import begin_turn
 from games.engine.rules import STANDARD_RULES, Rules
 from games.engine.state import Holding, State
 
@@ -47,7 +48,7 @@ def place_castle(state: State, seat: int, action: PlaceCastle, dice: Dice) -> Ou
     if seat > 0:
         return state._replace(seat=seat - 1), events
     events.append({"kind": "turn_began", "seat": 0, "round": 1})
-    return state._replace(phase="income", round=1), events
+    return begin_turn(state, 0, 1), events
 
 
 def _sites(state: State) -> list[str]:

@@ -49,6 +49,7 @@ class State(NamedTuple):
     out: tuple[int, ...] = ()  # in order of leaving
     winner: int | None = None
     won_by: WonBy | None = None
+    rolls_left: int = 0  # dice yet to throw in this turn; rules version 1 doesn't count them
 
     @property
     def seats_in(self) -> list[int]:

@@ -22,7 +22,7 @@ def apply(state: State, seat: int, action: Action, dice: Dice) -> Outcome:
     if seat != state.seat:
         _check_out_of_turn(state, seat, action)
     if state.phase not in phases:
-        raise Refusal("wrong_phase", _why_not_now(state.phase, action))
+        raise Refusal("wrong_phase", _why_not_now(state, action))
     return handler(state, seat, action, dice)
 
 
@@ -79,8 +79,7 @@ def _pass_on(state: State, seat: int, events: list[Event]) -> Outcome:
                 return victory.end_by_round_limit(state, events)
             following, round_ = 0, round_ + 1
     events.append({"kind": "turn_began", "seat": following, "round": round_})
-    state = state._replace(phase="income", seat=following, round=round_, conquered=frozenset())
-    return state, events
+    return income.begin_turn(state, following, round_), events
 
 
 def _check_out_of_turn(state: State, seat: int, action: Action) -> None:
@@ -94,12 +93,15 @@ def _check_out_of_turn(state: State, seat: int, action: Action) -> None:
         raise Refusal("not_your_turn", "It isn't your turn.")
 
 
-def _why_not_now(phase: Phase, action: Action) -> str:
+def _why_not_now(state: State, action: Action) -> str:
+    phase, left = state.phase, state.rolls_left
     if phase == "setup":
         return "The castles must all be placed first."
     match action:
         case actions.PlaceCastle():
             return "The castles are all placed already."
+        case _ if phase == "income" and state.rules.rolls > 1:
+            return f"Roll first: you have {left} roll{'s' * (left > 1)} left."
         case _ if phase == "income":
             return "Roll the die first."
         case _ if phase == "wild":

@@ -49,6 +49,6 @@ def ranking(state: State) -> list[int]:
 def _won(state: State, seat: int, won_by: WonBy, events: list[Event]) -> Outcome:
     events.append({"kind": "game_won", "seat": seat, "won_by": won_by})
     over = state._replace(
-        phase="over", seat=None, conquered=frozenset(), winner=seat, won_by=won_by
+        phase="over", seat=None, conquered=frozenset(), winner=seat, won_by=won_by, rolls_left=0
     )
     return over, events

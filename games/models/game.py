@@ -137,6 +137,7 @@ class Game(models.Model):
     phase = models.CharField(max_length=16, blank=True)
     round = models.PositiveIntegerField(default=0)
     seat = models.PositiveSmallIntegerField(null=True, blank=True, help_text="To move")
+    rolls_left = models.PositiveSmallIntegerField(default=0)
     winner = models.PositiveSmallIntegerField(null=True, blank=True, help_text="A seat")
     ending = models.CharField(max_length=16, choices=Ending, blank=True)
     cause = models.CharField(max_length=16, choices=Cause, blank=True)

@@ -140,6 +140,7 @@ class Table:
     def _show(self, state: State) -> None:
         self._state, game = state, self.game
         game.phase, game.round, game.seat = state.phase, state.round, state.seat
+        game.rolls_left = state.rolls_left
         game.winner, game.ending = state.winner, state.won_by or game.ending
         for seat, player in enumerate(self.players):
             player.hand = state.hands[seat]
@@ -240,4 +241,5 @@ def _state_of(game: Game, players: list[Player], islands: IslandRows) -> State:
         out=tuple(out[order] for order in sorted(out)),
         winner=game.winner,
         won_by=cast(WonBy, game.ending) if game.status == Status.FINISHED else None,
+        rolls_left=game.rolls_left,
     )

@@ -41,7 +41,7 @@ def refusal(data):
 def test_each_sample_gives_its_expected_result(name, capsys):
     code, out = run_replay(capsys, "--json", RECORDS / name)
     result = json.loads(out)
-    assert code == bool(result.pop("error", None)) == name.startswith("illegal")
+    assert code == bool(result.pop("error", None)) == ("illegal" in name)
     assert result == EXPECTED[name]
 
 
@@ -81,7 +81,9 @@ def test_a_record_is_read_in_any_usual_encoding(encoding):
     [
         ({"format": 2}, '"format" is 2'),
         ({"format": True}, '"format" is True'),
-        ({"rules_version": 2}, '"rules_version" is 2'),
+        ({"rules_version": 3}, '"rules_version" is 3'),
+        ({"rules_version": 2, "house_rules": {"rolls": 4}}, "from 1 to 3"),
+        ({"rules_version": 2, "house_rules": {"rolls": True}}, "from 1 to 3"),
         ({"map": "mars"}, "not 'mars'"),
         ({"map": map_data("ab bc de", ["ac"])}, "to D and E"),
         ({"map": map_data("ab bc")}, "suits no number of players"),

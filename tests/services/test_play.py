@@ -53,7 +53,7 @@ def undo(table):
     return play.undo(table.game.pk, table.players[0].user, fresh(table).game.seq)
 
 
-@pytest.mark.parametrize("name", [name for name in EXPECTED if not name.startswith("illegal")])
+@pytest.mark.parametrize("name", [name for name in EXPECTED if "illegal" not in name])
 def test_rows_and_log_hold_each_sample_game(name):
     table = recorded_game(name.removesuffix(".json"))
     assert position_to_json(table.state) == EXPECTED[name]

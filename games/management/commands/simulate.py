@@ -12,6 +12,7 @@ from games.bots import LEVELS
 from games.bots.matches import LAST_ROUND, RANDOM, Tally, chooser
 from games.engine.board import Board
 from games.engine.errors import Refusal
+from games.engine.rules import PACES, STANDARD_RULES
 from games.engine.setup import new_game
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.maps.reading import read_map_at
@@ -32,6 +33,14 @@ class Command(BaseCommand):
             help=f"a level for each seat, of {', '.join(_LEVELS)}",
         )
         parser.add_argument("--map", default=DEFAULT_MAP, metavar="ID_OR_FILE")
+        parser.add_argument(
+            "--rolls",
+            type=int,
+            choices=PACES,
+            default=1,
+            metavar="N",
+            help="in a turn: " + ", ".join(f"{rolls} ({pace})" for rolls, pace in PACES.items()),
+        )
         parser.add_argument("--seed", type=int, help="the same seed gives the same games")
         parser.add_argument(
             "--rotate", action="store_true", help="move the bots on by one seat after each game"
@@ -44,8 +53,9 @@ class Command(BaseCommand):
             raise CommandError(f"{unknown[0]!r} is no level. Choose from {', '.join(_LEVELS)}.")
         if options["games"] < 1:
             raise CommandError("--games must be 1 or more.")
+        rules = STANDARD_RULES.at_pace(options["rolls"])
         try:
-            start = new_game(_board(options["map"]), len(levels))
+            start = new_game(_board(options["map"]), len(levels), rules)
         except Refusal as refusal:
             raise CommandError(refusal.message) from None
         seed = random.randrange(10**6) if options["seed"] is None else options["seed"]
@@ -53,7 +63,8 @@ class Command(BaseCommand):
         # With disable=None the bar shows only on a terminal.
         for _ in tqdm(range(options["games"]), unit="game", disable=None, leave=False):
             tally.play_game()
-        summary = {"map": start.board.id, "bots": levels, "seed": seed, **tally.summary()}
+        summary = {"map": start.board.id, "rolls": rules.rolls, "bots": levels, "seed": seed}
+        summary |= tally.summary()
         self.stdout.write(
             json.dumps(summary) if options["json"] else _in_words(summary, options["rotate"])
         )
@@ -80,9 +91,10 @@ def _in_words(summary: dict[str, Any], rotated: bool) -> str:
     if rotated:
         counts += zip(levels, summary["wins_by_bot"], strict=True)
     counts.append(("unfinished", summary["unfinished"]))
+    games = f"{PACES[summary['rolls']]} games" if summary["rolls"] > 1 else "Games"
     return "\n".join(
         [
-            f"Games on {summary['map']}, with seed {summary['seed']}: {summary['games']:,}",
+            f"{games} on {summary['map']}, with seed {summary['seed']}: {summary['games']:,}",
             *(f"  {label:<18}{n:>7,}{n / summary['games']:>8.1%}" for label, n in counts),
             f"{summary['mean_rounds']} rounds a game; "
             f"{summary['actions_per_cpu_second']:,} actions per CPU second",
