@@ -1,38 +1,83 @@
-"""How many of a player's turns standing orders would spare them, with bots for people."""
+"""Turns and visits in a game at each pace and table size, and what planning costs in wins.
+
+People are `normal` bots. Each game is played twice from one seed: once with everyone at every
+turn, and once with one seat, taken in rotation, leaving the suggested plan after each visit.
+"""
 
 import random
 from collections import Counter
 
-from benchmarks.measuring import report
-from games.bots.matches import chooser, play
-from games.engine.outlook import is_idle, threats_to
+from games.bots import choose
+from games.bots._plans.following import Stop, next_moves
+from games.bots._plans.steps import Plan
+from games.bots._plans.suggesting import suggest
+from games.bots.matches import LAST_ROUND
+from games.engine.actions import Action
+from games.engine.dice import seeded_dice
+from games.engine.rules import read_rules
 from games.engine.setup import new_game
-from games.maps import DEFAULT_MAP, built_in_maps
+from games.engine.state import State
+from games.engine.turn import apply
+from games.maps import built_in_maps, suggested_map
+
+_PACES = {1: "Classic", 2: "Brisk", 3: "Swift"}
+_GAMES = {1: 600, 2: 150, 3: 150}  # by pace: wins take many more games to measure than visits
+_FEWER_VISITS, _FEWER_WINS = 30, 5  # the target in a Classic game: per cent, and points
 
 
 def run(quick: bool) -> None:
-    for level in ("easy", "normal"):
-        turns = sum((_count(level, seed) for seed in range(6 if quick else 300)), Counter[str]())
-        baseline = turns["all"] / turns["seats"]
-        report(f"{level}: turns of a player in a game (baseline)", baseline)
-        for kind, label in (("idle", "ending idle turns"), ("empty", "saving up, at best")):
-            left = (turns["all"] - turns[kind]) / turns["seats"]
-            report(f"{level}: visits with orders for {label}", left, "", baseline)
+    print("  Visits and wins are one player's. Placing the castle is a visit.")
+    print("  Pace     Players  Turns  Visits  With plans  Fewer   Wins  With plans")
+    classic: list[tuple[Counter[str], Counter[str]]] = []
+    for rolls, pace in _PACES.items():
+        games = 12 if quick else _GAMES[rolls]
+        for seats in (2, 3, 4):
+            board = built_in_maps()[suggested_map(seats)]
+            start = new_game(board, seats, read_rules({"rolls": rolls}))
+            by_hand, planned = (_series(start, games, plans) for plans in (False, True))
+            classic += [(by_hand, planned)] * (rolls == 1)
+            print(
+                f"  {pace:<9}{seats:>7}{by_hand['turns'] / games:>7.0f}"
+                f"{by_hand['visits'] / games:>8.1f}{planned['visits'] / games:>12.1f}"
+                f"{1 - planned['visits'] / by_hand['visits']:>7.0%}"
+                f"{by_hand['wins'] / games:>7.0%}{planned['wins'] / games:>12.0%}",
+                flush=True,
+            )
+    by_hand, planned = (sum(each, Counter[str]()) for each in zip(*classic, strict=True))
+    saved = 100 * (1 - planned["visits"] / by_hand["visits"])
+    lost = 100 * (by_hand["wins"] - planned["wins"]) / by_hand["games"]
+    verdict = "met" if saved >= _FEWER_VISITS and lost <= _FEWER_WINS else "MISSED"
+    print(
+        f"  Classic: {saved:.0f}% fewer visits (target {_FEWER_VISITS}%), "
+        f"{lost:.1f} points fewer wins (at most {_FEWER_WINS}): {verdict}"
+    )
 
 
-def _count(level: str, seed: int) -> Counter[str]:
-    seats = 2 + seed % 3
-    start = new_game(built_in_maps()[DEFAULT_MAP], seats)
-    states = list(play(start, [chooser(level)] * seats, random.Random(seed)))
-    turns = Counter(seats=seats)
-    for before, state, after in zip(states, states[1:], states[2:], strict=False):
-        if (
-            before.phase in ("income", "wild")
-            and state.phase == "building"
-            and state.seat is not None
-        ):
-            turns["all"] += 1
-            if not threats_to(state, state.seat):
-                turns["idle"] += is_idle(state, state.seat)
-                turns["empty"] += after.phase == "income"
-    return turns
+def _series(start: State, games: int, plans: bool) -> Counter[str]:
+    return sum((_play(start, seed, plans) for seed in range(games)), Counter[str]())
+
+
+def _play(state: State, seed: int, plans: bool) -> Counter[str]:
+    rng, dice = random.Random(seed), seeded_dice(random.Random(f"dice {seed}"))
+    me, plan, counts = seed % len(state.hands), Plan(), Counter[str]()
+    is_here = False
+    while (seat := state.seat) is not None and state.round <= LAST_ROUND:
+        moves: list[Action] = []
+        if seat == me and not is_here:
+            found = next_moves(state, me, plan) if plans and state.phase != "setup" else None
+            if found is None or isinstance(found, Stop):
+                is_here = True
+                counts["visits"] += 1
+            else:
+                moves = found
+                plan = Plan(plan.steps[1:]) if moves[-1] in plan.steps[:1] else plan
+        for action in moves or [choose("normal", state, rng)]:
+            state, events = apply(state, seat, action, dice)
+            counts["turns"] += sum(event["kind"] == "turn_began" for event in events)
+        if is_here and state.seat != me:
+            is_here = False
+            if plans and state.phase not in ("setup", "over"):
+                plan = Plan(suggest(state, me))
+    counts["games"] += 1
+    counts["wins"] += state.winner == me
+    return counts
