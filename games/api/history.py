@@ -25,6 +25,7 @@ class Filters(BaseModel):
     cause: str = Field("", description="As a game's `cause`, such as resignation or forfeit")
     map: str = Field("", description='A built-in map\'s id, or "uploaded"')
     seats: str = Field("", description="2, 3 or 4")
+    rolls: str = Field("", description="The pace: 1 (Classic), 2 (Brisk) or 3 (Swift)")
     since: str = Field("", description="The first day, as 2030-01-31, in UTC")
     until: str = Field("", description="The last day")
     before: str = ""
@@ -63,6 +64,7 @@ def _reply(past: ListedGame) -> schemas.PastGame:
             "out_because": [seat.out_because or None for seat in past.seats],
             "unrated_because": game.unrated_because or None,
             "rounds": game.round,
+            "rolls": game.rolls,
             "map": game.map_key or None,
             "rated": game.rated,
             "ended_at": game.ended_at,

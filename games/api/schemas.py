@@ -22,7 +22,7 @@ class Error(BaseModel):
 class NewGame(BaseModel):
     seats: StrictInt = Field(ge=2, le=4)
     map: str | _JsonObject | None = Field(None, description="A built-in map's id, or a whole map")
-    house_rules: _JsonObject | None = Field(None, examples=[{"round_limit": 20}])
+    house_rules: _JsonObject | None = Field(None, examples=[{"rolls": 3, "round_limit": 20}])
     bots: list[str] | None = Field(None, description="Levels", examples=[["normal"]])
     turn_hours: float | None = Field(None, strict=True, allow_inf_nan=False, examples=[48])
     title: str | None = None
@@ -79,6 +79,11 @@ class Position(BaseModel):
     won_by: WonBy | None
     hands: list[_Cards]
     islands: dict[str, Holding]
+    rolls_left: int | None = Field(
+        None,
+        description="Dice yet to be thrown in this turn. Only while a Brisk or Swift game runs",
+        exclude_if=lambda count: count is None,
+    )
 
 
 class _Result(BaseModel):
@@ -134,6 +139,7 @@ class PastGame(_Result):
     winner: int | None
     ending: str
     rounds: int
+    rolls: int = Field(1, description="In a turn: the pace")
     map: str | None
     rated: bool
     ended_at: datetime

@@ -63,7 +63,7 @@ def is_idle(state: State, seat: int) -> bool:
 def threats_to(state: State, seat: int) -> list[Threat]:
     """The worst threat to each of the seat's islands: the castle first, then by the odds.
 
-    One that needs building counts if the attacker could pay with one more card, as a roll brings.
+    One that needs building counts if the attacker could pay with one more card for each roll.
     """
     worst: dict[str, Threat] = {}
     threats = [
@@ -99,4 +99,7 @@ def _within_means(state: State, threat: Threat) -> bool:
     for piece in threat.needs:
         price = plus(price, state.rules.costs.of(piece))
     hand, rate = state.hands[threat.seat], state.rules.bank_rate
-    return any(bank_plan(gain(hand, card), price, rate) is not None for card in RESOURCES)
+    for _ in range(state.rules.rolls):
+        lacking = missing(hand, price)
+        hand = gain(hand, RESOURCES[lacking.index(max(lacking))])
+    return bank_plan(hand, price, rate) is not None

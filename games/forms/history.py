@@ -11,6 +11,7 @@ from accounts.models import User
 from games import bots
 from games.engine.errors import Malformed
 from games.engine.records import MAX_RECORD_BYTES
+from games.engine.rules import PACES
 from games.history.paging import Cursor
 from games.history.players import member_called
 from games.history.search import Search
@@ -68,6 +69,13 @@ class SearchForm(forms.Form):
     seats = forms.TypedChoiceField(
         required=False, coerce=int, empty_value=None, choices=[_ANY, *((n, n) for n in "234")]
     )
+    rolls = forms.TypedChoiceField(
+        label="Pace",
+        required=False,
+        coerce=int,
+        empty_value=None,
+        choices=[_ANY, *((str(rolls), pace) for rolls, pace in PACES.items())],
+    )
     since = _day_field("Ended from")
     until = _day_field("Ended until")
     before = _CursorField(required=False)
@@ -81,7 +89,7 @@ class SearchForm(forms.Form):
     def further_fields(self) -> list[forms.BoundField]:
         # `cause` tells more, so `ending` is shown only to someone who came by a link with it.
         ending = ["ending"] if self["ending"].value() else []
-        names = ("result", *ending, "cause", "map", "seats", "since", "until")
+        names = ("result", *ending, "cause", "map", "seats", "rolls", "since", "until")
         return [self[name] for name in names]
 
     def clean_player(self) -> User | None:
@@ -116,6 +124,7 @@ class SearchForm(forms.Form):
             cause=data["cause"],
             map_key="" if data["map"] == _UPLOADED else data["map"] or None,
             seats=data["seats"],
+            rolls=data["rolls"],
             since=data["since"] and _dawn_of(data["since"]),
             until=data["until"] and _dawn_of(data["until"] + timedelta(days=1)),
         )

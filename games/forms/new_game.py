@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from django import forms
 
 from games.bots import LEVELS
+from games.engine.board import Board
 from games.engine.cards import RESOURCES, by_resource
 from games.engine.errors import Refusal
 from games.engine.rules import (
     MAX_PRICE,
+    PACES,
     PURCHASES,
     ROUND_LIMITS,
     STANDARD_COSTS,
@@ -18,6 +20,7 @@ from games.engine.rules import (
     read_rules,
 )
 from games.engine.setup import SEAT_COUNTS, new_game
+from games.forms._paces import Estimates, estimates
 from games.maps import suggested_map
 from games.models._setup import Setup
 from games.models.game import DEFAULT_TURN, MAX_TITLE_LENGTH
@@ -69,6 +72,15 @@ class NewGameForm(forms.Form):
         initial=DEFAULT_TURN // timedelta(minutes=1),
         help_text="Each player also has a reserve of one more turn’s time for the whole game.",
     )
+    rolls = forms.TypedChoiceField(
+        label="Pace",
+        required=False,
+        choices=PACES,
+        coerce=int,
+        empty_value=1,
+        initial=1,
+        widget=forms.RadioSelect,
+    )
     access = forms.ChoiceField(
         label="Who can join and watch",
         choices={"open": "Anyone", "invitation": "By invitation"},
@@ -115,6 +127,18 @@ class NewGameForm(forms.Form):
             for purchase, (name, icon) in PURCHASE_LABELS.items()
         ]
 
+    def estimates_on(self, board: Board, seats: int) -> Estimates:
+        """For the form as it stands, however much of it is wrong or missing."""
+        bots = sum(bool(self._as_typed(f"player_{seat}")) for seat in range(2, seats + 1))
+        turn_time = timedelta(minutes=self._as_typed("turn_minutes"))
+        return estimates(board, seats, bots, turn_time, self._as_typed("round_limit"))
+
+    def _as_typed(self, name: str) -> Any:
+        try:
+            return self.fields[name].clean(self[name].value())
+        except forms.ValidationError:
+            return self.fields[name].initial
+
     def has_house_rules(self) -> bool:
         changed = self.changed_data if self.is_bound else []
         return any(name.startswith(("round_limit", *PURCHASES)) for name in changed)
@@ -128,8 +152,9 @@ class NewGameForm(forms.Form):
             raise forms.ValidationError("That map is no longer there. Choose another.")
         costs = {purchase: self._price_of(purchase) for purchase in PURCHASES}
         levels = (data[f"player_{seat}"] for seat in _OTHER_SEATS if seat <= data["seats"])
+        chosen = {name: data[name] for name in ("rolls", "round_limit")}
         try:
-            rules = read_rules({"costs": costs, "round_limit": data["round_limit"]})
+            rules = read_rules({"costs": costs, **chosen})
             new_game(choice.board, data["seats"], rules)
         except Refusal as refusal:
             raise forms.ValidationError(refusal.message) from None

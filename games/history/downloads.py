@@ -22,7 +22,7 @@ _BATCH = 200
 _COLUMNS = (
     *("ended_utc", "game", "title", "map", "seats", "opponents", "result", "place", "ending"),
     *("rounds", "rating_before", "rating_after", "link"),
-    *("cause", "out_because", "unrated_because"),
+    *("cause", "out_because", "unrated_because", "pace"),
 )
 _UNREADABLE = (
     b"This game can't be read, so its record is missing. The site's staff can look at it.\n"
@@ -97,6 +97,7 @@ def _row(result: Result, past: ListedGame) -> tuple[object, ...]:
         game.cause,
         mine.out_because,
         game.unrated_because or ("no_move" if game.rated and rating is None else ""),
+        game.pace,
     )
 
 

@@ -23,6 +23,7 @@ class Search:
     seats: int | None = None
     since: datetime | None = None
     until: datetime | None = None
+    rolls: int | None = None
 
 
 def find_games(
@@ -51,6 +52,11 @@ def find_games(
     if search.bots:
         bots = Player.objects.filter(user=None, bot__in=search.bots)
         rows = rows.filter(Exists(bots.filter(game=OuterRef(game))))
+    if search.rolls:
+        stored = f"{'game__' if search.player else ''}house_rules__rolls"
+        # A Classic game's house rules don't name its pace.
+        pace = {stored: search.rolls} if search.rolls > 1 else {f"{stored}__isnull": True}
+        rows = rows.filter(**pace)
     wanted = {
         "outcome": search.outcome or None,
         "has_bot": True if search.player and search.bots else None,

@@ -67,10 +67,21 @@ def _when(moment: datetime, reader: User) -> str:
     return format_date(moment.astimezone(reader.zone), "l j F, H:i T")
 
 
+def _rolls(count: int) -> str:
+    return f"{count} roll{'s' * (count > 1)}"
+
+
+def _pace(table: Table) -> list[str]:
+    game = table.game
+    return [f"The pace is {game.pace}: {_rolls(game.rolls)} a turn."] if game.rolls > 1 else []
+
+
 def _turn(notice: Notice, table: Table, player: Player) -> News:
     game, state = table.game, table.state
     placing = state.phase == "setup"
     says = ["Choose an island for your castle." if placing else f"It is round {state.round}."]
+    if state.rules.rolls > 1 and state.phase == "income":
+        says.append(f"You have {_rolls(state.rolls_left)} to take.")
     if notice.topic == MailTopic.TURN and notice.occasion:
         says.append("The pause has ended.")
     if player.orders_stopped:
@@ -137,6 +148,7 @@ def _start(notice: Notice, table: Table, player: Player) -> News:
     names = ["you" if seat == player.seat else name for seat, name in enumerate(table.names)]
     says = [
         f"Every seat is taken, and the map is {table.state.board.name}.",
+        *_pace(table),
         f"Castles are placed first, in this order: {listed(names[::-1])}.",
         f"The turns then go the other way round: {listed(names)}.",
     ]
@@ -174,6 +186,7 @@ def _invitation(notice: Notice, table: Table) -> News:
     map_name = printable_name(game.map.name)
     says = [
         f"{inviter.display_name} invites you to a game for {game.seats} on {map_name}.",
+        *_pace(table),
         f"The seats must fill by {_when(game.created_at + OPEN_FOR, notice.user)}.",
     ]
     return News("Invitation", says, "See the invitation")

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('games', '0006_openings'),
+        ("games", "0006_openings"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='game',
-            name='rolls_left',
+            model_name="game",
+            name="rolls_left",
             field=models.PositiveSmallIntegerField(default=0),
         ),
     ]

@@ -7,7 +7,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from games.engine.dice import SECRET_BYTES, dice_hash
-from games.engine.rules import RULES_VERSION
+from games.engine.rules import PACES, RULES_VERSION
 from games.models.maps import MapCopy
 
 SHORTEST_TURN = timedelta(minutes=10)
@@ -209,6 +209,21 @@ class Game(models.Model):
     @property
     def how_it_ended(self) -> str:
         return self.get_cause_display() or self.get_ending_display()
+
+    @property
+    def rolls(self) -> int:
+        """In a turn. Lists ask, so damaged house rules mustn't raise."""
+        stored = self.house_rules.get("rolls") if isinstance(self.house_rules, dict) else None
+        return next((rolls for rolls in PACES if rolls == stored), 1)
+
+    @property
+    def pace(self) -> str:
+        return PACES[self.rolls]
+
+    @property
+    def has_house_rules(self) -> bool:
+        """Besides its pace, which the pages name apart."""
+        return bool(self.house_rules) and self.house_rules != {"rolls": self.rolls}
 
     @property
     def is_paused(self) -> bool:

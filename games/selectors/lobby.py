@@ -170,11 +170,12 @@ def recent_opponents(user: User) -> list[str]:
     return sorted(set(people.values_list("username", flat=True)))
 
 
-def untouched_bot_game(user: User, level: str) -> Game | None:
+def untouched_bot_game(user: User, level: str, rolls: int = 1) -> Game | None:
     """A duel with that bot in which the user has yet to move, as a double click leaves behind."""
     fresh = user.seats.filter(last_move_seq=0, game__status=Status.RUNNING, game__phase="setup")
     duels = Game.objects.filter(pk__in=fresh.values("game"), seats=2, is_public=False)
-    return duels.filter(players__bot=level, house_rules={}).first()
+    house_rules = {"rolls": rolls} if rolls > 1 else {}
+    return duels.filter(players__bot=level, house_rules=house_rules).first()
 
 
 def _is(player: Player, user_id: int | None) -> bool:

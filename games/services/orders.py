@@ -47,7 +47,9 @@ def reason_to_stop(state: State, player: Player) -> OrdersStop | None:
 def next_action(state: State, player: Player) -> Action | None:
     """None when the orders leave the next step to the player."""
     orders, seat = orders_of(player), player.seat_number
-    if state.phase == "income" and orders.roll:
+    # A wild card that an order took mustn't leave the player to come back for the other dice.
+    has_rolled = 0 < state.rolls_left < state.rules.rolls_in(state.round, seat)
+    if state.phase == "income" and (orders.roll or (orders.wild and has_rolled)):
         return Roll()
     if state.phase == "wild" and orders.wild:
         return PickWild(orders.wild)

@@ -39,8 +39,13 @@ MAX_TRADES_WHILE_WAITING = 10
 _FINAL = (PlaceCastle, Roll, Attack, Trade, EndTurn, Resign)
 
 
-def move(game_id: str, user: User, version: int, actions: Sequence[Action]) -> Table:
-    """Makes the user's actions as one step: all of them or none, and undone together."""
+def move(
+    game_id: str, user: User, version: int, actions: Sequence[Action], all_dice: bool = False
+) -> Table:
+    """Makes the user's actions as one step: all of them or none, and undone together.
+
+    With `all_dice`, a roll or a wild pick is followed by the turn's other rolls, up to a wild one.
+    """
     # Were an action after the dice refused, its reason would tell the throw that is rolled back.
     if any(isinstance(action, _FINAL) for action in actions[:-1]):
         raise Refusal("after_final", "Nothing can follow dice or the end of a turn in one step.")
@@ -56,6 +61,9 @@ def move(game_id: str, user: User, version: int, actions: Sequence[Action]) -> T
         if made := [seq for step in game.undoable for seq in step if seq > version]:
             game.undoable = [*game.undoable[: -len(made)], made]
         if player is table.mover and actions and isinstance(actions[-1], Roll | PickWild):
+            # No limit counts a roll, and no rule refuses one that is due.
+            while all_dice and table.state.phase == "income":
+                perform(table, player, Roll(), Actor.PLAYER)
             _let_orders_go_on(table, player)
     return table
 
@@ -156,7 +164,9 @@ def _take_the_helm(table: Table, player: Player) -> None:
 
 
 def _let_orders_go_on(table: Table, player: Player) -> None:
-    if (player.order_wild or player.order_end) and not player.orders_stopped:
+    between_dice = table.state.phase == "income"
+    has_order = player.order_roll if between_dice else player.order_wild or player.order_end
+    if has_order and not player.orders_stopped:
         table.game.autopilot = Actor.STANDING_ORDER
 
 

@@ -14,7 +14,7 @@ _MOST_REMINDERS = 3
 _PHASE_HINTS = {
     "setup": "Guard your castle: if it falls, you are out. Islands with many lanes are quicker "
     "to spread from, and harder to hold.",
-    "income": "The die gives you a card. Villages and cities on islands with that number pay too.",
+    "income": "A die gives you a card. Villages and cities on islands with its number pay too.",
 }
 
 

@@ -86,7 +86,8 @@ def _recent(reader: Reader) -> tuple[list[Entry], bool]:
     """What happened since the reader's last turn, or failing that the latest moves."""
     table, game = reader.table, reader.table.game
     start = table.story_start(reader.player) if reader.is_playing and reader.player else game.seq
-    after = max(game.seq - story.LONGEST_STORY, min(start, game.seq - story.SHORTEST_STORY))
+    longest = story.LONGEST_STORY * table.state.rules.rolls
+    after = max(game.seq - longest, min(start, game.seq - story.SHORTEST_STORY))
     entries = story.standing(log_entries(game, after, game.seq))
     since = [entry for entry in entries if entry.seq > start]
     return (since, True) if since else (entries, False)
@@ -125,6 +126,12 @@ def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> stor
     if not entries or entries[-1].seq <= game.turn_seq:
         return None
     fresh = seen is None or entries[-1].seq > seen
+    if reader.table.state.rules.rolls > 1 and story.is_income(entries[-1]):
+        # A wild pick splits the throw into steps, and a reply has only the last of them at hand.
+        if entries[0].seq > game.turn_seq + 1:
+            entries = story.standing(log_entries(game, game.turn_seq, game.seq))
+        income = [each for each in entries if each.seq > game.turn_seq and story.is_income(each)]
+        return story.income_of(income, reader.narrator, fresh)
     return story.outcome_of(entries[-1], reader.narrator, fresh)
 
 

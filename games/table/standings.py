@@ -50,7 +50,8 @@ def _prospects(state: State, seat: int) -> Prospects:
     owned = None
     if state.rules.round_limit:
         owned = sum(held.owned for held in state.held_by(seat).values())
-    per_round = 1 + sum(expected_income(state, seat).values())  # the 1 is the roll's own card
+    # Each of the player's rolls brings a card of its own.
+    per_round = state.rules.rolls + sum(expected_income(state, seat).values())
     return Prospects(*conquest_progress(state, seat), owned, f"{per_round:.1f}")
 
 

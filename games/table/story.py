@@ -8,7 +8,7 @@ from games.engine.events import Attacked
 from games.narration import Line, Narrator
 from games.selectors.table import Entry
 
-LONGEST_STORY = 60  # entries
+LONGEST_STORY = 60  # entries, for each roll of a turn
 SHORTEST_STORY = 12
 _MOST_ARROWS = 6
 _UNREMARKABLE = ("turn_ended", "combat_began", "turn_began")
@@ -77,6 +77,17 @@ def outcome_of(entry: Entry, narrator: Narrator, fresh: bool) -> Outcome | None:
         if event["kind"] == "attacked":
             return Outcome(text, _throws(event), "won" if event["won"] else "lost", fresh)
     return Outcome(text, (), "", fresh) if text else None
+
+
+def is_income(entry: Entry) -> bool:
+    return any(event["kind"] in ("rolled", "picked") for event in entry.events)
+
+
+def income_of(entries: Sequence[Entry], narrator: Narrator, fresh: bool) -> Outcome:
+    """A turn's rolls and wild picks as one outcome."""
+    parts = [part for entry in entries if (part := outcome_of(entry, narrator, fresh))]
+    throws = tuple(throw for part in parts for throw in part.throws)
+    return Outcome(" ".join(part.text for part in parts), throws, "", fresh)
 
 
 def _throws(battle: Attacked) -> tuple[Throw, ...]:

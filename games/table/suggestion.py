@@ -46,7 +46,7 @@ def _words(state: State, action: actions.Action) -> str:
         case actions.PlaceCastle(island):
             return f"place your castle on {islands[island].name}"
         case actions.Roll():
-            return "roll the die"
+            return "roll the dice" if state.rolls_left > 1 else "roll the die"
         case actions.PickWild(resource):
             return f"take {resource}"
         case actions.Build(piece, island):

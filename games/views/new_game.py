@@ -13,13 +13,14 @@ from accounts.rate_limits import RateLimited
 from games.bots import LEVELS
 from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
+from games.engine.rules import PACES, STANDARD_RULES
 from games.engine.setup import SEAT_COUNTS
 from games.forms.new_game import NewGameForm
 from games.maps import DEFAULT_MAP, built_in_maps, suggested_map
 from games.models import Game
 from games.models.game import DEFAULT_TURN, LONGEST_TURN
 from games.selectors.lobby import untouched_bot_game
-from games.selectors.maps import MapChoice, maps_for
+from games.selectors.maps import maps_for
 from games.services import lobby
 
 NEW_GAMES = lobby.NEW_GAMES
@@ -39,17 +40,15 @@ def new_game(request: HttpRequest) -> HttpResponse:
             return redirect("game", _create(user, form.setup).pk)
         except (Refusal, RateLimited) as refusal:
             form.add_error(None, str(refusal))
-    preview = _preview(maps, form["map"].value(), form["seats"].value())
-    context = {"form": form, "resources": RESOURCES, **preview}
+    context = {"form": form, "resources": RESOURCES, **_preview(form)}
     return render(request, "games/lobby/new_game.html", context)
 
 
 @require_safe
 @account_required
 def map_preview(request: HttpRequest) -> HttpResponse:
-    maps = maps_for(request.user.pk)
-    preview = _preview(maps, request.GET.get("map"), request.GET.get("seats"))
-    return render(request, "games/lobby/_map_preview.html", preview)
+    form = NewGameForm(request.GET, maps=maps_for(request.user.pk))
+    return render(request, "games/lobby/_pace_estimates.html", _preview(form))
 
 
 @require_POST
@@ -57,17 +56,21 @@ def play_now(request: HttpRequest) -> HttpResponse:
     level = request.POST.get("level", LEVELS[0])
     if level not in LEVELS:
         raise BadRequest("There is no such bot.")
+    rolls = next((each for each in PACES if str(each) == request.POST.get("rolls", "1")), None)
+    if rolls is None:
+        raise BadRequest("There is no such pace.")
     user = user_or_new_guest(request)
     setup = lobby.Setup(
         bots=(level,),
         # Not the duel map, where a newcomer can lose their castle after one turn.
         board=built_in_maps()[DEFAULT_MAP],
+        rules=STANDARD_RULES.at_pace(rolls),
         is_public=False,
         # Nobody is kept waiting, but a guest's game should expire before long.
         turn_time=DEFAULT_TURN if user.is_guest else LONGEST_TURN,
     )
     try:
-        game = untouched_bot_game(user, level) or _create(user, setup)
+        game = untouched_bot_game(user, level, rolls) or _create(user, setup)
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect("my_games")
@@ -80,6 +83,8 @@ def _create(user: User, setup: lobby.Setup) -> Game:
     return lobby.create_game(user, setup).game
 
 
-def _preview(maps: dict[str, MapChoice], key: str | None, asked: object) -> dict[str, object]:
+def _preview(form: NewGameForm) -> dict[str, object]:
+    asked = form["seats"].value()
     seats = next((each for each in SEAT_COUNTS if str(each) == str(asked)), min(SEAT_COUNTS))
-    return {"seats": seats, "choice": maps.get(key or "") or maps[suggested_map(seats)]}
+    choice = form.maps.get(form["map"].value() or "") or form.maps[suggested_map(seats)]
+    return {"seats": seats, "choice": choice, "estimates": form.estimates_on(choice.board, seats)}

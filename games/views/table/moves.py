@@ -24,7 +24,7 @@ _FATES = {
 @table_post
 def move(request: HttpRequest, user: User, game_id: str) -> Done:
     actions = read_step(request.POST)
-    table = play.move(game_id, user, read_whole(request.POST, "version"), actions)
+    table = play.move(game_id, user, read_whole(request.POST, "version"), actions, all_dice=True)
     if request.POST.get("stop_asking"):
         prompts.stop_confirming(user)
     reader = Reader(table, user)
