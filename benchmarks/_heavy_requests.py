@@ -72,7 +72,7 @@ def tries(route: str, site: HeavySite) -> Iterator[Try]:
             index = partial(_index, values["game_id"])
             yield Try(route, "longest, indexed", "GET", f"{path}?step=49999", True, prepare=index)
         for what, body in _bodies(route, version, site).items():
-            method = "PUT" if route.endswith("/orders") else "POST"
+            method = "PUT" if route.endswith(("/orders", "/plan")) else "POST"
             yield Try(route, f"{about} {what}".strip(), method, path, True, body)
         if route.startswith("accounts/"):
             yield Try(route, "visitor", "POST", path, False, _bodies(route, 0, site)[""])
@@ -100,6 +100,8 @@ def _bodies(route: str, version: int, site: HeavySite) -> dict[str, Callable[[],
             return each("move", [json.dumps([action]) for action in _ACTIONS])
         case "api/v1/games/{game_id}/actions":
             return each("action", _ACTIONS)
+        case "games/{game_id}/plan/":
+            return each("plan", ["fill", "play_now"])
         case "games/{game_id}/play-on/":
             return each("step", [MAX_ENTRIES_COPIED, 49_000], seat=0, level="hard")
         case "games/new/":

@@ -51,6 +51,7 @@ class PlayerAdmin(_ReadOnly):
     list_select_related = ["game", "user"]
     search_fields = ["=game__id", "=user__username"]
     exclude = ["notes", "order_roll", "order_wild", "order_end", "order_goal"]
+    exclude += ["plan", "plan_uses_bank", "plan_stop"]
 
 
 @admin.register(Action)

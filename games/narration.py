@@ -14,6 +14,7 @@ from games.engine.state import State, WonBy
 
 MOVER_NOTES = {
     "standing_order": "standing order",
+    "plan": "planned",
     "stand_in": "stand-in",
     "clock": "out of time",
 }

@@ -83,6 +83,7 @@ TABLE = """
 /games/{game_id}/chat/read/                         | 405             | 302 302 404 in
 /games/{game_id}/notes/                             | 405             | 302* 302* 404 in
 /games/{game_id}/orders/                            | 405             | 302* 302* 404 in
+/games/{game_id}/plan/                              | 405             | 302* 302* 404 in
 /games/{game_id}/option/                            | 405             | 302* 302* 404 in
 /api/v1/openapi.json                                | 200             | 200
 /api/v1/games                                       | 200 200 200 401 | 422 422 422 401
@@ -96,6 +97,8 @@ TABLE = """
 /api/v1/games/{game_id}/undo                        | 405             | 422 422 404 401
 /api/v1/games/{game_id}/take-back-seat              | 405             | 422 422 404 401
 /api/v1/games/{game_id}/orders                      | 200 200 404 401 | 405
+/api/v1/games/{game_id}/plan                        | 200 200 404 401 | 405
+/api/v1/games/{game_id}/plan/fill                   | 405             | 200* 200* 404 401
 /api/v1/games/{game_id}/offers                      | 200 200 404 401 | 201* 201* 404 401
 /api/v1/games/{game_id}/offers/{offer_id}/accept    | 405             | 422 200* 404 401
 /api/v1/games/{game_id}/offers/{offer_id}/decline   | 405             | 422 200* 404 401
@@ -186,6 +189,7 @@ class World:
             "text": "Hi",
             "notes": "Hm",
             "roll": "on",
+            "plan": "fill",
             "option": "pause",
             "muted": 1,
             "share": 1,

@@ -5,6 +5,7 @@ from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
+from games.drawing._ghosts import ghost_art
 from games.drawing.arrows import arrow_art
 from games.drawing.islands import island_art
 from games.drawing.layout import Spot, layout_of
@@ -42,6 +43,8 @@ def draw_board(
             parts.append(f"<g {art}</g>")
         else:
             parts.append(f'<a id="isle{index}" href="{escape(link)}{_quoted(island)}" {art}</a>')
+    for island, ghosts in marks.planned.items():
+        parts.append(ghost_art(layout.spots[island], ghosts, island in holdings))
     for arrow, _, art in arrows:
         if link is not None and arrow.kind == "attack":
             # A second way to the target's own link, for fingers only.

@@ -17,11 +17,19 @@ class Arrow(NamedTuple):
     label: str = ""
 
 
+class Ghosts(NamedTuple):
+    """The pieces that a seat plans for one island."""
+
+    seat: int
+    arts: tuple[str, ...]
+
+
 @dataclass
 class Marks:
     islands: dict[str, IslandMark] = field(default_factory=dict)
     arrows: list[Arrow] = field(default_factory=list)
     threatened: set[str] = field(default_factory=set)
+    planned: dict[str, Ghosts] = field(default_factory=dict)
 
 
 def marks_of(events: Iterable[Event]) -> Marks:

@@ -20,6 +20,7 @@ from games.models._limits import MISSES_TO_FORFEIT, OPEN_FOR
 from games.narration import Narrator
 from games.selectors import _verdict
 from games.selectors._fates import Fate, of_next_miss
+from games.selectors._plans import why_called
 from games.selectors._tidings import headline, sentences
 from games.store.table import Table
 
@@ -84,6 +85,8 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
         says.append(f"You have {_rolls(state.rolls_left)} to take.")
     if notice.topic == MailTopic.TURN and notice.occasion:
         says.append("The pause has ended.")
+    if reason := why_called(table, player):
+        says.append(reason)
     if player.orders_stopped:
         says.append(f"Your standing orders stopped. {OrdersStop(player.orders_stopped).label}")
     says += _terms_of_return(table, player)

@@ -88,6 +88,7 @@ class Actor(models.TextChoices):
     PLAYER = "player"
     BOT = "bot"
     STANDING_ORDER = "standing_order", "Standing order"
+    PLAN = "plan"  # in the log only: a game's `autopilot` says STANDING_ORDER for both
     STAND_IN = "stand_in", "Stand-in"
     CLOCK = "clock"
 

@@ -75,6 +75,12 @@ class Player(models.Model):
     order_streak = models.PositiveSmallIntegerField(default=0)
     orders_stopped = models.CharField(max_length=8, choices=OrdersStop, blank=True)
 
+    plan = models.JSONField(default=list, blank=True, help_text="Purchases lined up, in order")
+    plan_uses_bank = models.BooleanField(default=True)
+    plan_stop = models.JSONField(
+        default=dict, blank=True, help_text="Why the plan handed this turn back"
+    )
+
     wants_pause = models.BooleanField(default=False)
     wants_call_off = models.BooleanField(default=False)
     muted = models.BooleanField(default=False)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import cast
 
-from games.engine.cards import NO_CARDS, Cards, Resource, read_cards
+from games.engine.cards import NO_CARDS, Cards, Resource, describe, listed, read_cards
 from games.models import EndOrder, Player
 
 
@@ -13,6 +13,16 @@ class Orders:
     wild: Resource | None = None
     end: EndOrder | None = None
     goal: Cards = NO_CARDS  # with EndOrder.SAVING
+
+
+def in_words(orders: Orders) -> str:
+    """As in "roll and take ore on a 6". Empty if there are none."""
+    endings = {
+        EndOrder.IDLE: "end a turn in which you can neither buy nor attack",
+        EndOrder.SAVING: f"end your turns until you hold {describe(orders.goal)}",
+    }
+    parts = ["roll"] * orders.roll + [f"take {orders.wild} on a 6"] * bool(orders.wild)
+    return listed([*parts, endings[orders.end]] if orders.end else parts)
 
 
 def orders_of(player: Player) -> Orders:

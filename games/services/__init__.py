@@ -14,6 +14,7 @@ A turn
     turns           handing the turn on
     offers          trades between players
     orders          standing orders
+    _plans          purchases lined up for the turns to come
     autopilot       turns that no person plays
 
 At the table

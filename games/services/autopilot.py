@@ -1,4 +1,4 @@
-"""Turns that no person plays: those of bots, stand-ins, standing orders and the clock."""
+"""Turns that no person plays: those of bots, stand-ins, plans, standing orders and the clock."""
 
 import logging
 import math
@@ -6,6 +6,7 @@ import random
 import time
 
 from games import bots
+from games.bots._plans.following import Stop, next_moves
 from games.engine import turn
 from games.engine.actions import Action, Attack, EndTurn, PickWild, PlaceCastle, Roll
 from games.engine.cards import RESOURCES, count_of
@@ -13,6 +14,7 @@ from games.engine.dice import ScriptedDice
 from games.engine.state import State
 from games.models import Actor, Player
 from games.services import orders, play, turns
+from games.store._plans import keep, plan_of
 from games.store.table import Table
 
 logger = logging.getLogger(__name__)
@@ -35,7 +37,9 @@ def play_routine(table: Table) -> None:
     game, turn_seq = table.game, table.game.turn_seq
     while is_flying(table, turn_seq) and (player := table.mover):
         state, actor = table.state, Actor(game.autopilot)
-        if actor == Actor.STANDING_ORDER:
+        if actor == Actor.STANDING_ORDER and player.plan:
+            _follow_plan(table, player)
+        elif actor == Actor.STANDING_ORDER:
             _follow_orders(table, player)
         elif state.phase == "income" or (actor == Actor.CLOCK and state.phase != "setup"):
             play.perform(table, player, _passing_action(state, player), actor)
@@ -74,6 +78,21 @@ def carry_out(table: Table, plan: list[Action]) -> None:
     assert player is not None
     for action in plan:
         play.perform(table, player, action, actor)
+
+
+def _follow_plan(table: Table, player: Player) -> None:
+    plan = plan_of(player)
+    moves = next_moves(table.state, player.seat_number, plan)
+    if isinstance(moves, Stop):
+        if not plan.steps:
+            keep(player, ())
+        player.plan_stop = moves._asdict()
+        turns.call(table.game, player)
+        return
+    if player.moves_this_turn + len(moves) > play.MAX_MOVES_A_TURN:
+        moves = [_passing_action(table.state, player)]
+    for action in moves:
+        play.perform(table, player, action, Actor.PLAN)
 
 
 def _follow_orders(table: Table, player: Player) -> None:

@@ -19,7 +19,7 @@ def delete_account(user: User) -> None:
         refresh_pages(Game.objects.filter(players__user=user))
         Message.objects.filter(author__user=user).update(text="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
-        user.seats.update(notes="", tidings=[])
+        user.seats.update(notes="", tidings=[], plan=[], plan_stop={})
         user.invitations.update(declined=True)
         for belongings in (user.vacations, user.maps, user.api_tokens):
             belongings.all().delete()

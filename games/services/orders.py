@@ -33,7 +33,7 @@ def set_orders(game_id: str, user: User, orders: Orders, may_end_turn: bool = Tr
         if is_theirs and orders.end and not may_end_turn:
             player.orders_stopped = OrdersStop.CHANGED
             turns.call(table.game, player)
-        elif untouched and player.has_orders and not table.game.autopilot:
+        elif untouched and player.has_orders and not (table.game.autopilot or player.plan):
             table.game.autopilot = Actor.STANDING_ORDER
     return table
 

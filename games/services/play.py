@@ -29,6 +29,7 @@ from games.services import endings, turns
 from games.services.locking import locked, playing
 from games.services.notices import notify
 from games.services.refusals import StaleMove
+from games.store import _plans
 from games.store.log import position_at
 from games.store.table import Table
 
@@ -80,6 +81,7 @@ def undo(game_id: str, user: User, version: int) -> Table:
         _take_the_helm(table, player)
         _count_move(table, player)
         *game.undoable, step = game.undoable
+        _plans.restore(player, step)
         for seq in reversed(step):
             before = position_at(game, seq - 1)
             table.append(player.seat_number, Actor.PLAYER, {"do": "undo"}, (before, []), undoes=seq)
@@ -104,6 +106,8 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
         "game=%s seq=%d seat=%d by=%s do=%s", game.pk, game.seq, seat, actor, entry.request["do"]
     )
     game.dice_drawn += len(dice.drawn)
+    if player.plan:
+        _plans.tick_off(player, action, game.seq)
     game.undoable = [] if isinstance(action, _FINAL) else [*game.undoable, [game.seq]]
     player.has_acted |= actor == Actor.PLAYER
     if isinstance(action, Trade):
@@ -166,7 +170,7 @@ def _take_the_helm(table: Table, player: Player) -> None:
 def _let_orders_go_on(table: Table, player: Player) -> None:
     between_dice = table.state.phase == "income"
     has_order = player.order_roll if between_dice else player.order_wild or player.order_end
-    if has_order and not player.orders_stopped:
+    if has_order and not (player.orders_stopped or player.plan or player.plan_stop):
         table.game.autopilot = Actor.STANDING_ORDER
 
 

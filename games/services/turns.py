@@ -17,6 +17,7 @@ def begin(table: Table, booked: Booked | None = None) -> None:
     for each in table.players:
         each.moves_this_turn = 0
     player.story_seq, player.orders_stopped = player.last_move_seq, ""
+    player.plan_stop = {}
     clocks.start(game, player, booked)
     hand_over(game, player)
 
@@ -29,7 +30,7 @@ def hand_over(game: Game, player: Player) -> None:
         game.autopilot = Actor.STAND_IN
     elif player.leaving:
         game.autopilot = Actor.CLOCK
-    elif player.has_orders:
+    elif player.plan or player.has_orders:
         game.autopilot = Actor.STANDING_ORDER
     else:
         call(game, player)
@@ -44,7 +45,7 @@ def finish(table: Table, player: Player, actor: Actor, booked: Booked | None = N
     game = table.game
     spent = clocks.charge(game, player, booked)
     player.turns_had += 1
-    if actor in (Actor.PLAYER, Actor.STANDING_ORDER):
+    if actor in (Actor.PLAYER, Actor.PLAN, Actor.STANDING_ORDER):
         player.misses_in_a_row = 0
         player.turns_by_hand += player.last_move_seq > game.turn_seq
     if actor == Actor.PLAYER:

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from games.engine.rules import PURCHASES
-from games.forms.table import OrdersForm
 from games.models import Message
-from games.models._limits import MAX_NOTES_LENGTH, MAX_TURNS_IN_A_ROW
+from games.models._limits import MAX_NOTES_LENGTH
 from games.models.talk import MAX_MESSAGE_LENGTH
-from games.selectors._orders import orders_of
+from games.selectors._orders import in_words, orders_of
 from games.selectors.table import chat_for
 from games.table.reader import Reader
 from games.table.standings import profile_name
@@ -59,6 +58,5 @@ def extras_context(reader: Reader) -> dict[str, Any]:
         "has_earlier_remarks": len(latest) > _LATEST_MESSAGES,
         "longest_message": MAX_MESSAGE_LENGTH,
         "longest_notes": MAX_NOTES_LENGTH,
-        "orders_form": OrdersForm.showing(orders_of(player)),
-        "most_turns_by_orders": MAX_TURNS_IN_A_ROW,
+        "orders": in_words(orders_of(player)),
     }

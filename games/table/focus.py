@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from games.engine.board import Board
 
-SHEETS = ("bank", "end", "offer", "resign", "suggestion")
+SHEETS = ("bank", "end", "offer", "plan", "resign", "suggestion")
 WARES = ("boat", "village", "city", "army", "defense", "upgrade")
 
 
@@ -28,7 +28,7 @@ def read_focus(query: Mapping[str, object], board: Board) -> Focus:
     """Whatever makes no sense here, as in a mangled link, is left out."""
     island, boat, show, counter = (str(query.get(key, "")) for key in Focus._fields)
     if island in board.islands:
-        return Focus(island, boat if boat in board.islands else "")
+        return Focus(island, boat if boat in board.islands else "", show if show == "plan" else "")
     if show in SHEETS or show in WARES:
         is_key = counter.isascii() and counter.isdigit() and len(counter) < 19
         return Focus(show=show, counter=counter if is_key else "")

@@ -48,8 +48,10 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         threats = threats_to(state, reader.seat)
     marks = _marks(reader, sheet, entries if is_own_story else entries[-1:])
     marks.threatened = {threat.attack.target for threat in threats}
+    marks.planned = reader.planning.ghosts if reader.planning else {}
     query = f"?key={quote(visit.key)}&" if visit.key else "?"
     boat = f"boat={quote(sheet.boat)}&" if sheet and sheet.boat else ""
+    mode = "show=plan&" if sheet and visit.focus.show == "plan" else boat
     status = status_of(table, reader.player, reader.user.zone if reader.user else UTC)
     news = [str(each.line) for each in told if visit.seen is not None and each.seq > visit.seen]
     if visit.seen is not None and visit.seen < game.turn_seq:
@@ -61,9 +63,10 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "query": query,
         "focus": visit.focus.query if sheet else "",
         "status": status,
-        "map": mark_safe(draw_board(state, reader.names, marks, f"{query}{boat}island=")),
+        "map": mark_safe(draw_board(state, reader.names, marks, f"{query}{mode}island=")),
         "map_words": mark_safe(map_in_words(state, reader.names)),
         "sheet": sheet,
+        "plan": reader.planning,
         "hand_opens": "bank" if reader.choices else "offer" if reader.may_trade else "",
         "outcome": _outcome(reader, entries, visit.seen),
         "standings": standings(table, reader.player),

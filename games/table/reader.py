@@ -8,6 +8,7 @@ from games.models import Actor
 from games.selectors import _moves
 from games.selectors._narrators import narrator_of
 from games.store.table import Table
+from games.table._plans import Planning
 from games.table.advice import left_undone
 from games.table.choices import Choices
 
@@ -34,6 +35,13 @@ class Reader:
             return None
         assert self.seat is not None
         return Choices(state, self.seat)
+
+    @cached_property
+    def planning(self) -> Planning | None:
+        """None unless the reader may plan."""
+        player = self.player
+        may_plan = player and self.may_trade and not player.stood_in
+        return Planning(self.table, player) if player and may_plan else None
 
     @cached_property
     def castle_sites(self) -> list[str]:

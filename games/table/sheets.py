@@ -9,6 +9,7 @@ from games.drawing.words import describe_holding, describe_lanes
 from games.engine.actions import Action as Move
 from games.engine.actions import Attack, Build, PlaceCastle, Sail, Upgrade
 from games.models import Offer
+from games.table._plans import Planning
 from games.table.choices import Choices, move_value, ware_of
 from games.table.focus import NO_FOCUS, WARES, Focus
 from games.table.offers import offer_form
@@ -34,6 +35,9 @@ def sheet_for(
 ) -> Sheet | None:
     """None when nothing is open, or the game has moved past what was."""
     choices, table = reader.choices, reader.table
+    wants_to_plan = focus.show == "plan" or (focus.island and not reader.is_to_move)
+    if wants_to_plan and reader.planning:
+        return _plan(reader, reader.planning, focus)
     if focus.island:
         return _island(reader, focus)
     if focus.show in WARES and choices:
@@ -100,6 +104,20 @@ def _island(reader: Reader, focus: Focus) -> Sheet:
         sheet.context["lanes"] = describe_lanes(state.board, island.id)
     sheet.marks.islands[island.id] = "selected"
     return sheet
+
+
+def _plan(reader: Reader, planning: Planning, focus: Focus) -> Sheet:
+    if not focus.island:
+        return Sheet("plan", "Your plan", marks=Marks(dict.fromkeys(planning.additions, "option")))
+    sheet = _island(reader, focus)
+    context = {
+        "island": sheet.context["island"],
+        "holding": sheet.context["holding"],
+        "lanes": describe_lanes(reader.table.state.board, focus.island),
+        "tiles": planning.tiles_on(focus.island),
+    }
+    title = f"Plan for {sheet.title}" if context["tiles"] else sheet.title
+    return Sheet("plan_island", title, context, Marks({focus.island: "selected"}))
 
 
 def _ware(choices: Choices, ware: str) -> Sheet:

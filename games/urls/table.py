@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from games.views.table import moves, options, pages
+from games.views.table import _plans, moves, options, pages
 
 urlpatterns = [
     path("games/<game_id>/", pages.game, name="game"),
@@ -16,6 +16,7 @@ urlpatterns = [
     path("games/<game_id>/chat/say/", options.say, name="game_chat"),
     path("games/<game_id>/chat/read/", options.mark_read, name="game_chat_read"),
     path("games/<game_id>/notes/", options.save_notes, name="game_notes"),
+    path("games/<game_id>/plan/", _plans.change_plan, name="game_plan"),
     path("games/<game_id>/orders/", options.set_orders, name="game_orders"),
     path("games/<game_id>/option/", options.choose, name="game_option"),
 ]

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts import _naming, names
 from accounts.models.user import MAX_SLEEP_HOURS
+from games.bots._plans.steps import MAX_STEPS
 from games.engine import board_format, records
 from games.maps.drafts import MAX_LANES
 from games.maps.reading import MAX_MAP_BYTES
@@ -43,7 +44,7 @@ class Topic(NamedTuple):
 # Each has its page in templates/site/help/, under the same key.
 TOPICS = {
     "time": Topic("Clocks and being away", "Deadlines, missed turns, sleep, vacations and pauses"),
-    "turns": Topic("Your turn", "Undo, trade offers, and orders that play a dull turn for you"),
+    "turns": Topic("Your turn", "Undo, trade offers, and plans that play your turns for you"),
     "mail": Topic("Mail", "What we send, and how to get less of it"),
     "bots": Topic("Bots", "The three levels, and the trades that they take"),
     "results": Topic("Results and replays", "Places, ratings, old games and downloads"),
@@ -77,6 +78,7 @@ def _figures() -> dict[str, Any]:
         "sleep_hours": MAX_SLEEP_HOURS,
         "vacation_days": vacations.DAYS_A_YEAR,
         "longest_pause": votes.LONGEST_PAUSE,
+        "plan_steps": MAX_STEPS,
         "turns_by_orders": orders.MAX_TURNS_IN_A_ROW,
         "first_rating": round(ratings.FIRST_RATING),
         "play_on_within": f"{playing_on.MAX_ENTRIES_COPIED:,}",

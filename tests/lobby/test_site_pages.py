@@ -14,7 +14,7 @@ from django.utils.html import strip_tags
 from accounts.models.user import MAX_SLEEP_HOURS
 from games import rulebook
 from games.models.game import LONGEST_TURN, SHORTEST_TURN
-from games.services import lobby, locking, orders, timeouts, vacations, votes
+from games.services import lobby, locking, timeouts, vacations, votes
 from games.templatetags.lobby import duration
 
 pytestmark = pytest.mark.django_db
@@ -57,7 +57,6 @@ def test_the_rules_state_the_limits_that_the_site_keeps(client):
         f"for up to {duration(votes.LONGEST_PAUSE)}",
         f"under {duration(lobby.SHORTEST_TURN_WITH_ABSENCE)} a turn",
         f"{spelled[timeouts.MISSES_TO_FORFEIT].capitalize()} misses in a row",
-        f"after {spelled[orders.MAX_TURNS_IN_A_ROW]} turns in a row",
     ):
         assert phrase in words
 

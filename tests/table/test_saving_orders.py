@@ -13,7 +13,7 @@ def test_saving_up_leaves_the_turn_under_way_to_the_player(client, rolls_first):
     client.force_login(table.mover.user)
     page = client.post(f"/games/{table.game.pk}/orders/", SAVING, follow=True).text
     assert "They start with your next turn" in page
-    assert "the log marks each move" in page
+    assert "Turn standing orders off" in page
     sweep_now()
     if not rolls_first:
         take_income(table)

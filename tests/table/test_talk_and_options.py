@@ -112,7 +112,7 @@ def test_notes_and_orders_are_private(at):
     assert orders_of(fresh(table).players[1]) == Orders(True, "ore", "saving", (0, 0, 2, 0, 0))
     own, other = blue.get(), at(table, 0).get()
     assert "Take Anvil" in own
-    assert 'value="ore" selected' in own.html
+    assert "roll, take ore on a 6 and end your turns until you hold 2 wheat" in own
     assert "Take Anvil" not in other
     assert 'value="ore" selected' not in other.html
 

@@ -1,0 +1,122 @@
+import pytest
+
+from games.bots._plans.steps import Plan
+from games.engine.actions import Build, EndTurn, Roll
+from games.engine.cards import cards
+from games.engine.rules import read_rules
+from games.engine.state import Holding
+from games.models import EndOrder
+from games.services import _plans, play, repair
+from games.services.orders import Orders, set_orders
+from games.store._plans import plan_of
+from tests.support.games import (
+    act,
+    arrange,
+    fresh,
+    load_dice,
+    log_of,
+    past_setup,
+    refused,
+    start_game,
+    sweep_now,
+    told,
+)
+
+BOAT, VILLAGE = Build("boat", "sunspire"), Build("village", "sunspire")
+CITY = Build("city", "sunspire")
+
+
+def planned(*steps, seat=1, hand=(1, 1, 0, 1, 0), **setup):
+    """Red is building. Blue's castle is on Sunspire."""
+    table = past_setup(**setup)
+    castles = {"frosthold": Holding(0, castle=True), "sunspire": Holding(1, castle=True)}
+    islands = dict.fromkeys(table.state.islands) | castles
+    table = arrange(table, islands, {1: hand}, phase="building", seat=1 - seat, rolls_left=0)
+    return _plans.set_plan(table.game.pk, table.players[1].user, Plan(steps))
+
+
+def blues_turn(table, *dice):
+    """What was done for Blue after Red's turn, and whether Blue was then called."""
+    calls = told(table, "turn").count("blue")
+    table = act(arrange(table, phase="building", rolls_left=0), EndTurn())
+    load_dice(table, *dice)
+    sweep_now()
+    done = log_of(table, table.game.seq)
+    assert {actor for _, _, actor in done} <= {"plan"}
+    return [do for _, do, _ in done], told(table, "turn").count("blue") > calls
+
+
+def blue(table):
+    return fresh(table).players[1]
+
+
+def test_a_plan_plays_turns_unasked_and_calls_once_it_is_used_up():
+    table = planned(VILLAGE, CITY, hand=cards(wood=1, brick=1))
+    assert blues_turn(table, 3) == (["roll", "build", "end_turn"], False)
+    assert plan_of(blue(table)).steps == (CITY,)
+    arrange(table, hands={1: cards(wheat=1, wool=1)})
+    assert blues_turn(table, 1) == (["roll", "build", "end_turn"], False)
+    assert blues_turn(table) == ([], True)
+    assert (blue(table).plan, blue(table).plan_stop["reason"]) == ([], "used_up")
+    assert repair.differences(table.game.pk) == []
+
+
+def test_a_swift_turn_gets_all_its_rolls():
+    table = planned(VILLAGE, hand=cards(), rules=read_rules({"rolls": 3}))
+    done = ["roll", "roll", "pick_wild", "roll", "build", "end_turn"]
+    assert blues_turn(table, 1, 6, 5) == (done, False)
+
+
+def test_planning_draws_no_die_and_makes_no_move():
+    before = planned()
+    after = _plans.fill(before.game.pk, blue(before).user)
+    assert plan_of(after.players[1]).steps
+    assert (after.game.dice_drawn, after.game.seq) == (before.game.dice_drawn, before.game.seq)
+
+
+def test_a_purchase_by_hand_is_ticked_off_and_undo_brings_it_back():
+    table = act(planned(BOAT, BOAT, seat=0), BOAT)
+    assert plan_of(blue(table)).steps == (BOAT,)
+    play.undo(table.game.pk, blue(table).user, table.game.seq)
+    assert plan_of(blue(table)).steps == (BOAT, BOAT)
+
+
+def test_the_turn_under_way_is_played_only_when_asked():
+    table = planned(VILLAGE, seat=0)
+    sweep_now()
+    assert log_of(table, table.game.seq) == []
+    _plans.play_now(table.game.pk, blue(table).user, table.game.seq)
+    sweep_now()
+    assert [do for _, do, _ in log_of(table, table.game.seq)] == ["build", "end_turn"]
+
+
+def test_standing_orders_dont_end_a_turn_that_the_plan_handed_back():
+    table = planned(VILLAGE)
+    saving = Orders(roll=True, wild="ore", end=EndOrder.SAVING, goal=cards(wheat=40))
+    set_orders(table.game.pk, blue(table).user, saving)
+    blues_turn(table, 1)
+    assert blues_turn(table, 1) == ([], True)
+    act(table, Roll())
+    sweep_now()
+    assert fresh(table).state.seat == 1
+
+
+@pytest.mark.parametrize(
+    ("steps", "reason"),
+    [
+        ([Build("village", "frosthold")], "Another player holds Frosthold"),
+        ([Build("army", "sunspire")], "it is your main island"),
+        ([Build("boat", "atlantis")], "atlantis"),
+        ([BOAT] * 10, "at most 10"),
+    ],
+)
+def test_what_cant_be_planned_is_refused(steps, reason):
+    table = planned(BOAT)
+    with refused(reason):
+        _plans.add(table.game.pk, table.players[1].user, steps)
+
+
+def test_there_is_no_planning_during_setup():
+    table = start_game()
+    with refused("once the castles are all placed"):
+        _plans.fill(table.game.pk, table.players[0].user)

@@ -1,0 +1,58 @@
+import re
+
+import pytest
+
+from games.engine.actions import Build, Roll
+from games.history.personal_data import export_as_json
+from games.services.erasure import delete_account
+from games.store._plans import plan_of
+from games.table.choices import move_value
+from tests.support.games import fresh
+from tests.support.scenes import frontier
+
+CITY, ARMY = Build("city", "cinder"), Build("army", "cinder")
+
+
+def steps_of(table):
+    return plan_of(fresh(table).players[1]).steps
+
+
+def test_only_its_owner_sees_a_plan(at):
+    table = frontier(is_public=True)
+    assert 'class="ghost' in at(table, 1).post("plan/", add=move_value(CITY)).html
+    assert "City on Cinder" in at(table, 1).get(show="plan")
+    for other in (0, None):
+        page = at(table, other).get(show="plan")
+        assert 'class="ghost' not in page.html
+        assert "City on Cinder" not in page
+
+
+def test_a_change_from_an_outdated_page_touches_no_other_step(at):
+    table = frontier()
+    blue = at(table, 1)
+    page = blue.post("plan/", add=move_value(CITY, ARMY), focus="show=plan")
+    [seen] = re.findall(r'name="plan_seen" value="(\d+)"', page.html)
+    blue.post("plan/", put_off=0, plan_seen=seen)
+    assert "had changed meanwhile" in blue.post("plan/", remove=0, plan_seen=seen)
+    assert steps_of(table) == (ARMY, CITY)
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({}, "Say what to change"),
+        ({"add": move_value(Roll())}, "only things to build"),
+        ({"remove": 3}, "had changed meanwhile"),
+        ({"plan": "play_now"}, "isn’t waiting for you"),
+    ],
+)
+def test_bad_changes_are_refused_in_words(at, fields, words):
+    assert words in at(frontier(), 1).post("plan/", **fields)
+
+
+def test_a_plan_is_exported_and_erased_with_the_account(at):
+    table = frontier()
+    at(table, 1).post("plan/", add=move_value(CITY))
+    assert '"plan": [{' in "".join(export_as_json(table.players[1].user))
+    delete_account(table.players[1].user)
+    assert steps_of(table) == ()
