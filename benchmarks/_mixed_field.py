@@ -61,7 +61,8 @@ class Entrant(NamedTuple):
 class Result(NamedTuple):
     winner: int | None  # None if the game was given up as too long
     turns: int  # of all the players together, after setup
-    fewest_turns: int  # that the first player out had had, or anyone if nobody is out
+    fewest_rolls: int  # that any player made
+    most_rolls: int
 
 
 def play_series(
@@ -83,10 +84,10 @@ def play_series(
 
 
 def _play(start: State, players: list[Entrant], rng: random.Random) -> Result:
-    turns, last, turn = [0] * len(players), start, None
+    turns, rolls, last = set(), [0] * len(players), start
     for state in play(start, players, rng):
-        if state.seat is not None and state.round and (state.round, state.seat) != turn:
-            turn = state.round, state.seat
-            turns[state.seat] += 1
+        if last.phase == "income" and last.seat is not None:
+            turns.add((last.round, last.seat))
+            rolls[last.seat] += 1
         last = state
-    return Result(last.winner, sum(turns), min(turns))
+    return Result(last.winner, len(turns), min(rolls), max(rolls))

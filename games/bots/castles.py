@@ -12,6 +12,7 @@ from games.engine.state import State
 _EARLY_WORTH = 0.6  # of an island near home that yields what the next village takes
 _ROOM_ENOUGH = 4
 _WHIM = 0.25
+_MOST_GOOD_SITES = 4
 
 
 def ranked_sites(state: State, rng: random.Random) -> list[PlaceCastle]:
@@ -24,6 +25,22 @@ def ranked_sites(state: State, rng: random.Random) -> list[PlaceCastle]:
 
     sites = [site for site in castle_options(state) if isinstance(site, PlaceCastle)]
     return sorted(sites, key=appeal, reverse=True)
+
+
+def _good_sites(state: State) -> list[str]:
+    """The few that a bot might choose. Empty if none stands out from the other legal ones."""
+    chart, bits = chart_of(state.board), bits_of(state.board)
+    castles, village = sum(bits[island] for island in state.islands), state.rules.costs.village
+    appeals = {
+        site.island: _appeal(chart, bits[site.island], castles, village)
+        for site in castle_options(state)
+        if isinstance(site, PlaceCastle)
+    }
+    bar = max(appeals.values()) - _WHIM
+    good = [site for site in appeals if appeals[site] > bar]
+    if len(good) == len(appeals):
+        return []
+    return sorted(good, key=lambda site: -appeals[site])[:_MOST_GOOD_SITES]
 
 
 def has_a_home_for_each(state: State) -> bool:

@@ -9,7 +9,7 @@ from games.engine.board import Board
 from games.engine.board_format import read_board
 
 DEFAULT_MAP = "known-world"
-_SUGGESTED = {2: "the-narrows", 3: "three-crowns", 4: "four-winds"}
+_SUGGESTED = {2: "the-sound", 3: "three-capes", 4: "four-havens"}
 
 
 @cache

@@ -1,21 +1,28 @@
 import cmath
 import hashlib
-from itertools import combinations
+import random
+from itertools import combinations, product
 from pathlib import Path
 
 import pytest
 
 import games.maps
-from games.engine.setup import seat_counts
+from benchmarks._mixed_field import advised, secluded
+from games.engine.dice import ScriptedDice
+from games.engine.setup import new_game, seat_counts
+from games.engine.turn import apply, options
 from games.maps import built_in_maps, suggested_map
 from games.maps.layout import SPACING, lanes_over_islands
 
 FOLDER = Path(games.maps.__file__).parent
 # Records name these maps by id, so a change to one would break every game played on it.
 DIGESTS = {
+    "four-havens": "1042e020df576e15",
     "four-winds": "ed345971eae83634",
     "known-world": "f94565970201fcd1",
     "the-narrows": "42232bbf602bc22d",
+    "the-sound": "428313448c4f3c6e",
+    "three-capes": "4635faf36a6a5ac8",
     "three-crowns": "25000fbb8dc9de03",
 }
 
@@ -53,3 +60,22 @@ def test_the_suggested_map_looks_the_same_from_every_seat(seats):
         twin = board.islands[image[key]]
         assert (twin.number, twin.resource) == (island.number, island.resource)
         assert set(board.neighbours[twin.id]) == {image[other] for other in board.neighbours[key]}
+
+
+def first_listed(state, rng):
+    """Where the clock puts the castle of a player who is late."""
+    return options(state)[0]
+
+
+@pytest.mark.parametrize(("seats", "room"), [(2, 4), (3, 6), (4, 5)])
+def test_on_the_suggested_map_cautious_players_all_get_the_same_room(seats, room):
+    board, rng = built_in_maps()[suggested_map(seats)], random.Random(1)
+    for habits in product((advised, secluded, first_listed), repeat=seats):
+        state = new_game(board, seats)
+        for habit in habits:
+            state = apply(state, state.seat, habit(state, rng), ScriptedDice())[0]
+        castles = state.islands
+        rooms = {
+            tuple(sorted(board.distances_from(one)[other] for other in castles)) for one in castles
+        }
+        assert [each[1] for each in rooms] == [room]
