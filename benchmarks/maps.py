@@ -1,6 +1,7 @@
 """How fair the seats of a map are, and how often a player is out before they have played.
 
-BENCHMARK_MAPS=three-crowns:3,known-world:2 measures other tables than the suggested ones.
+BENCHMARK_MAPS=three-crowns:3,known-world:2 measures other tables than the suggested ones, and
+BENCHMARK_GAMES sets how many games the mixed field plays at each.
 """
 
 import math
@@ -18,7 +19,7 @@ _ENOUGH_ROLLS = 8
 
 
 def run(quick: bool) -> None:
-    games = 48 if quick else 600
+    games = int(os.environ.get("BENCHMARK_GAMES", 48 if quick else 600))
     for key, seats in _tables():
         for rolls, pace in PACES.items():
             start = new_game(built_in_maps()[key], seats, STANDARD_RULES.at_pace(rolls))

@@ -6,17 +6,25 @@ from games.maps import built_in_maps
 # Mean turns of all the players together, between `normal` bots, at one, two and three rolls.
 # `python -m benchmarks lengths` prints this table.
 _TURNS: dict[tuple[str, int], tuple[int, int, int]] = {
-    ("four-winds", 2): (53, 18, 12),
+    ("four-havens", 2): (65, 26, 15),
+    ("four-havens", 3): (83, 28, 18),
+    ("four-havens", 4): (107, 35, 22),
+    ("four-winds", 2): (49, 18, 12),
     ("four-winds", 3): (54, 24, 15),
-    ("four-winds", 4): (74, 28, 19),
-    ("known-world", 2): (44, 22, 13),
-    ("known-world", 3): (54, 23, 15),
-    ("known-world", 4): (72, 31, 19),
-    ("the-narrows", 2): (24, 11, 8),
-    ("the-narrows", 3): (49, 18, 16),
-    ("the-narrows", 4): (54, 22, 13),
-    ("three-crowns", 3): (69, 24, 16),
-    ("three-crowns", 4): (83, 34, 20),
+    ("four-winds", 4): (77, 30, 18),
+    ("known-world", 2): (45, 20, 12),
+    ("known-world", 3): (57, 24, 15),
+    ("known-world", 4): (79, 32, 20),
+    ("the-narrows", 2): (23, 11, 8),
+    ("the-narrows", 3): (48, 19, 14),
+    ("the-narrows", 4): (57, 22, 13),
+    ("the-sound", 2): (40, 18, 11),
+    ("the-sound", 3): (47, 22, 14),
+    ("the-sound", 4): (57, 24, 15),
+    ("three-capes", 3): (69, 28, 17),
+    ("three-capes", 4): (72, 30, 21),
+    ("three-crowns", 3): (63, 26, 14),
+    ("three-crowns", 4): (85, 28, 20),
 }
 
 
