@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from benchmarks.field import FIELD
@@ -50,7 +51,8 @@ def _best(
     return max((site for site in castle_options(state) if isinstance(site, PlaceCastle)), key=rank)
 
 
-class Entrant(NamedTuple):
+@dataclass(frozen=True)
+class Entrant:
     style: Style
     habit: Chooser
 
