@@ -19,7 +19,7 @@ from games.api.schemas import or_error
 from games.engine.board import Board
 from games.engine.board_format import board_to_json
 from games.engine.fields import read_word
-from games.engine.rules import read_rules
+from games.engine.rules import new_games_rules
 from games.history.paging import Cursor, page_of
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.maps.reading import read_map_file
@@ -45,7 +45,7 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
     setup = lobby.Setup(
         seats=body.seats,
         bots=tuple(body.bots or ()),
-        rules=read_rules(body.house_rules),
+        rules=new_games_rules(body.house_rules),
         title=body.title or "",
         turn_time=_turn_time(body.turn_hours),
     )

@@ -78,7 +78,7 @@ def muster(
 def income(
     chart: Chart, bases: int, cities: int, rivals: int, terms: Terms = VERSION_1
 ) -> tuple[float, ...]:
-    """Cards of each resource in a round, the die's own card among them."""
+    """Cards of each resource in a round, with one card from the dice whatever the pace."""
     found = [1 / len(RESOURCES)] * len(RESOURCES)
     for island in each(bases):
         pay = pay_per_round("city" if island & cities else "village", rivals + 1, terms.rules)

@@ -124,12 +124,13 @@ def standard_rules(version: int) -> Rules:
     return _VERSIONS[version]
 
 
-def read_rules(house_rules: object, version: int | None = None) -> Rules:
-    """Without a version, by the one that a new game with these house rules gets."""
-    if version is not None:
-        return _with_house_rules(standard_rules(version), house_rules)
-    rules = _with_house_rules(standard_rules(RULES_VERSION), house_rules)
-    return rules.at_pace(_read_rolls(house_rules))
+def read_rules(house_rules: object, version: int = RULES_VERSION) -> Rules:
+    return _with_house_rules(standard_rules(version), house_rules)
+
+
+def new_games_rules(house_rules: object) -> Rules:
+    """In the version that these house rules need."""
+    return read_rules(house_rules).at_pace(_read_rolls(house_rules))
 
 
 def _with_house_rules(standard: Rules, house_rules: object) -> Rules:

@@ -17,7 +17,7 @@ from games.engine.rules import (
     ROUND_LIMITS,
     STANDARD_COSTS,
     Purchase,
-    read_rules,
+    new_games_rules,
 )
 from games.engine.setup import SEAT_COUNTS, new_game
 from games.forms._paces import Estimates, estimates
@@ -77,7 +77,7 @@ class NewGameForm(forms.Form):
         required=False,
         choices=PACES,
         coerce=int,
-        empty_value=1,
+        empty_value=None,
         initial=1,
         widget=forms.RadioSelect,
     )
@@ -154,7 +154,7 @@ class NewGameForm(forms.Form):
         levels = (data[f"player_{seat}"] for seat in _OTHER_SEATS if seat <= data["seats"])
         chosen = {name: data[name] for name in ("rolls", "round_limit")}
         try:
-            rules = read_rules({"costs": costs, **chosen})
+            rules = new_games_rules({"costs": costs, **chosen})
             new_game(choice.board, data["seats"], rules)
         except Refusal as refusal:
             raise forms.ValidationError(refusal.message) from None

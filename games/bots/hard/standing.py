@@ -20,7 +20,7 @@ Features = tuple[float, ...]
 class Standing(NamedTuple):
     features: Features
     fleets: tuple[Fleet, ...]  # one for each of the player's waters, which is its `island`
-    next_hands: tuple[Cards, ...]  # after each face of the die
+    next_hands: tuple[Cards, ...]  # after the next turn's dice, by the first one's face
     later_hand: Cards  # after about two rounds
 
 
@@ -57,7 +57,7 @@ def standing_of(
 def _economy(
     chart: Chart, costs: Costs, bases: int, cities: int, rivals: int, terms: Terms
 ) -> tuple[Features, tuple[Cards, ...], Cards]:
-    """Features of the income; what each face of the die yields; the cards of two rounds."""
+    """Features of the income; what a turn's dice may yield; the cards of two rounds."""
     supply = income(chart, bases, cities, rivals, terms)
     yields = [[0] * len(RESOURCES) for _ in range(6)]
     for slot in range(len(RESOURCES)):
@@ -68,7 +68,20 @@ def _economy(
     paces = [_per_round(supply, price, terms) for price in (costs.village, costs.army)]
     features = map(sqrt, (*supply, *paces))
     savings = tuple(int(2 * cards + 0.65) for cards in supply)
-    return tuple(features), tuple(map(tuple, yields)), savings
+    return tuple(features), _throws(yields, terms.rules.rolls), savings
+
+
+def _throws(by_face: list[list[int]], rolls: int) -> tuple[Cards, ...]:
+    """What six turns yield, each opening with another face and together showing all equally."""
+    throws = []
+    for first, opening in enumerate(by_face):
+        cards = tuple(opening)
+        for face in [(first + step) % 6 for step in (1, 3)[: rolls - 1]]:
+            cards = plus(cards, tuple(by_face[face]))
+            if face == len(RESOURCES):  # wild; `_purse` picks for a wild first die
+                cards = gain(cards, RESOURCES[cards.index(min(cards))])
+        throws.append(cards)
+    return tuple(throws)
 
 
 def _per_round(supply: tuple[float, ...], price: Cards, terms: Terms) -> float:
