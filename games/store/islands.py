@@ -60,8 +60,10 @@ def write_islands(rows: IslandRows, state: State) -> IslandRows:
     batches = defaultdict(list)
     for statement, values in _differences(rows, state):
         batches[statement].append(values)
-    for statement, batch in batches.items():
-        execute_many(statement, batch)
+    # Removals first: an island has one base, so its village must go before its city comes.
+    for statement in (_SET_HOLDER, _REMOVE_PIECE, _PUT_PIECE):
+        if statement in batches:
+            execute_many(statement, batches[statement])
     return rows._replace(holdings=state.islands, conquered=state.conquered)
 
 

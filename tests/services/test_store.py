@@ -8,13 +8,15 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from games.engine.actions import EndTurn
+from games.engine.actions import Build, EndTurn
+from games.engine.state import Holding
 from games.models import Vacation
 from games.services import autopilot, lobby, play, repair, votes
 from games.services.locking import locked
 from games.store import table as store
 from tests.support.games import (
     act,
+    arrange,
     fresh,
     log_of,
     make_user,
@@ -125,3 +127,14 @@ def test_ending_a_turn_reads_both_players_vacations_in_one_query(clock):
     assert sum("games_vacation" in query["sql"] for query in queries) == 1
     assert table.players[0].time_played == played + 2 * hour
     assert table.game.reserve_from == now + 5 * hour + table.game.turn_time
+
+
+def test_one_step_can_add_a_piece_on_one_island_and_replace_the_base_on_a_later_one():
+    table = past_setup()
+    first, second = [each for each in table.state.board.islands if each not in table.state.islands][
+        :2
+    ]
+    villages = dict.fromkeys((first, second), Holding(0, base="village"))
+    arrange(table, villages, {0: (9, 9, 9, 9, 9)}, phase="building", rolls_left=0)
+    act(table, Build("boat", first), Build("city", second))
+    assert fresh(table).state.islands[second].base == "city"
