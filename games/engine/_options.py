@@ -42,7 +42,12 @@ class Sailings(NamedTuple):
 
     def actions(self) -> list[Sail]:
         cargoes = (nth_cargo(self.armies, index) for index in range(count_cargoes(self.armies)))
-        return [Sail(self.source, target, cargo) for cargo in cargoes for target in self.targets]
+        return [sail for cargo in cargoes for sail in _carrying(self.source, self.targets, cargo)]
+
+
+@lru_cache(maxsize=2048)  # for those who want the whole list at every move
+def _carrying(source: str, targets: tuple[str, ...], cargo: Armies) -> tuple[Sail, ...]:
+    return tuple(Sail(source, target, cargo) for target in targets)
 
 
 class Options(Sequence[Action]):

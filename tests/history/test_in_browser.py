@@ -23,7 +23,7 @@ def test_find_a_game_by_filter_scrub_to_a_battle_and_reopen_its_link(new_page):
     page.get_by_label("Player").fill("blue")
     page.get_by_text("More filters").click()
     page.get_by_label("Result").select_option("Won")
-    page.get_by_label("Ending").select_option("Elimination")
+    page.get_by_label("How it ended").select_option("elimination")
     page.get_by_role("button", name="Find games").click()
     expect(page.locator(".past-games h3")).to_have_text(["The duel"])
     assert "player=blue" in page.url

@@ -139,7 +139,8 @@ class Season:
         now = timezone.now()
         running = Game.objects.filter(status="running")
         assert not running.filter(deadline__lte=now).exists(), "a game is past its deadline"
-        assert not running.exclude(autopilot="").exists(), "an automatic turn was left hanging"
+        hanging = running.exclude(autopilot="").values("autopilot", "due_at", "sweep_error")
+        assert not hanging, f"an automatic turn was left hanging at {now}: {hanging}"
         awaited = running.filter(clock_started__lt=now - TOLD_WITHIN).values_list(
             "turn_seq", "seat", "players__seat", "players__user__email"
         )
