@@ -39,9 +39,15 @@ def middle(control):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def with_fake_clock(seat):
+    """Reloads, since a timer that was set on the real clock can't be cleared on the fake one."""
+    seat.page.clock.install()
+    seat.page.reload()
+    return seat
+
+
 def stop_the_clock(page):
-    page.clock.install()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
 
 
 def tap_thrice(seat, control):
@@ -65,7 +71,7 @@ def test_accept_makes_one_of_two_trades_and_the_other_a_moment_later(sit):
     table = arrange(frontier(), hands={1: cards(wood=5)})
     for given in (cards(ore=1), cards(wool=1)):
         offers.make(table.game.pk, table.players[0].user, given, cards(wood=1))
-    blue = sit(table, 1, phone=True)
+    blue = with_fake_clock(sit(table, 1, phone=True))
     place = tap_thrice(blue, blue.button("Accept").first)
     assert Offer.objects.filter(status="accepted").count() == 1
 
@@ -77,7 +83,7 @@ def test_accept_makes_one_of_two_trades_and_the_other_a_moment_later(sit):
 
 def test_defense_buys_nothing_else_and_another_button_works_at_once(sit):
     table = frontier(hand=(9, 9, 9, 9, 9))
-    red = sit(table, phone=True)
+    red = with_fake_clock(sit(table, phone=True))
     red.select("Heartstone")
     tap_thrice(red, red.sheet.get_by_role("button", name="Defense"))
     assert fresh(table).game.seq == table.game.seq + 1
@@ -89,7 +95,7 @@ def test_defense_buys_nothing_else_and_another_button_works_at_once(sit):
 def test_attack_fights_once(sit, by_key):
     table = frontier()
     load_dice(table, 1, 6)
-    red = sit(table, phone=True)
+    red = with_fake_clock(sit(table, phone=True))
     red.select("Cinder")
     attack = red.sheet.get_by_role("button", name="Cinder from Heartstone with a +0 army")
     if by_key:
