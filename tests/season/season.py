@@ -3,6 +3,7 @@
 import heapq
 import random
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from email.utils import parseaddr
@@ -11,10 +12,12 @@ from django.db.models import Min
 from django.utils import timezone
 
 from accounts.models import User
+from games.engine.errors import Refusal
+from games.engine.rules import read_rules
 from games.mail.delivery import send_due
 from games.maps import built_in_maps, suggested_map
 from games.models import Digest, EndOrder, Game, Notice
-from games.services import autopilot, orders, play, timeouts, vacations
+from games.services import _plans, autopilot, orders, play, timeouts, vacations
 from games.store.table import load_table
 from tests.support.games import make_user, site_stayed_up, start_game, sweep_now
 from tests.support.smtp import Smtp
@@ -25,6 +28,8 @@ MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 HABITS = {"prompt": 8, "slow": 3, "asleep": 5, "away": 2, "gone": 2}
 ZONES = ["Europe/Berlin", "America/New_York", "Asia/Kolkata", "Australia/Sydney"]
 TOLD_WITHIN = 2 * HOUR
+WAYS = ("by hand", "with standing orders", "with plans")
+PACES = {3: "Swift", 1: "Classic"}
 
 
 class FlakySmtp(Smtp):
@@ -59,7 +64,7 @@ class Season:
     def __init__(self, games, smtp, clock, seed=1):
         self.rng, self.smtp, self.clock = random.Random(seed), smtp, clock
         self.people, self.agenda = {}, []
-        self.visits, self.mails, self.with_orders = Counter(), Counter(), set()
+        self.visits, self.mails, self.calls, self.kinds = Counter(), Counter(), Counter(), {}
         clock.move_to(START, tick=False)
         for number in range(games):
             self._start_game(number)
@@ -77,8 +82,9 @@ class Season:
             self.clock.move_to(max(self._next_event(), timezone.now() + 10 * MINUTE), tick=False)
 
     def _start_game(self, number):
-        """Games come in pairs with the same people and dice: one with standing orders, one not."""
-        rng = random.Random(number // 2)
+        """Games come in threes with the same people, pace and dice: one for each of WAYS."""
+        group, way = divmod(number, len(WAYS))
+        rng, rolls = random.Random(group), list(PACES)[group % len(PACES)]
         seats = rng.randint(2, 4)
         people = [self._person(f"g{number}s{seat}", rng) for seat in range(seats)]
         table = start_game(
@@ -87,12 +93,13 @@ class Season:
             board=built_in_maps()[rng.choice(["known-world", suggested_map(seats)])],
             turn_time=rng.choice([12 * HOUR, DAY, 2 * DAY, 2 * DAY]),
             stand_ins=rng.random() < 0.7,
+            rules=read_rules({"rolls": rolls}),
         )
         Game.objects.filter(pk=table.game.pk).update(dice_secret=rng.randbytes(32).hex())
+        self.kinds[table.game.pk] = PACES[rolls], WAYS[way]
         for person in people:
             person.game_id = table.game.pk
-            if number % 2:
-                self.with_orders.add(table.game.pk)
+            if WAYS[way] == "with standing orders":
                 routine = orders.Orders(roll=True, wild="ore", end=EndOrder.IDLE)
                 orders.set_orders(table.game.pk, person.user, routine)
 
@@ -121,6 +128,9 @@ class Season:
                 called_for = (person.user, notice.seq, "")
                 assert (table.mover.user, table.game.turn_seq, table.game.autopilot) == called_for
                 person.told_of.add(notice.seq)
+                if notice.topic == "turn" and (stop := table.mover.plan_stop):
+                    assert stop["text"] in " ".join(mail.get_body(["plain"]).get_content().split())
+                    self.calls[stop["reason"]] += 1
             if notice.topic in ("turn", "reminder", "missed"):
                 heapq.heappush(self.agenda, (person.visit_time(self.rng), person.user.email))
 
@@ -134,6 +144,10 @@ class Season:
         while _awaits(table, person) and table.game.turn_seq == turn:
             plan = autopilot.think(table)
             table = play.move(person.game_id, person.user, table.game.seq, plan)
+        if self.kinds[person.game_id][1] == "with plans":
+            with suppress(Refusal):  # during setup, once out, or with nothing to suggest
+                _plans.clear(person.game_id, person.user)
+                _plans.fill(person.game_id, person.user)
 
     def _check_games(self):
         now = timezone.now()
@@ -156,18 +170,15 @@ class Season:
         lines = [
             f"Endings: {dict(Counter(game.ending or 'still running' for game in games))}",
             f"Mails: {dict(self.mails)}; SMTP failures: {self.smtp.failures}",
+            f"Plans called for: {dict(self.calls)}",
         ]
-        for label, ordered in (("without", False), ("with", True)):
-            ids = [
-                g.pk
-                for g in games
-                if g.status == "finished" and (g.pk in self.with_orders) == ordered
-            ]
+        for kind in sorted(set(self.kinds.values())):
+            ids = [g.pk for g in games if g.status == "finished" and self.kinds[g.pk] == kind]
             if ids:
                 seats = sum(game.seats for game in games if game.pk in ids)
                 visits = sum(self.visits[pk] for pk in ids)
                 lines.append(
-                    f"Visits {label} standing orders: {visits / len(ids):.1f} a game, "
+                    f"Visits, {' '.join(kind)}: {visits / len(ids):.1f} a game, "
                     f"{visits / seats:.1f} a player, in {len(ids)} finished games"
                 )
         return "\n".join(lines)

@@ -4,7 +4,7 @@ import logging
 import os
 import random
 
-from games.models import Game, Notice
+from games.models import Action, Game, Notice
 from games.services import repair
 from tests.season.season import FlakySmtp, Season
 
@@ -21,6 +21,12 @@ def test_no_game_is_stuck_and_everyone_awaited_is_told(db, settings, time_machin
     print(season.report())
     assert smtp.failures
     assert season.mails["missed"]
+    assert season.calls
+    planned = Action.objects.filter(actor="plan", request__do="build")
+    assert {season.kinds[game][0] for game in planned.values_list("game", flat=True)} == {
+        "Classic",
+        "Swift",
+    }
     assert not Notice.objects.filter(outcome__in=["failed", "refused"]).exists()
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
     for game in Game.objects.all():
