@@ -1,5 +1,6 @@
 """The tables of accounts and their mail."""
 
+from accounts.models._address_claim import AddressClaim
 from accounts.models.former_name import FormerName
 from accounts.models.mail import AccountMail, MailServerState, Outcome, QueuedMail
 from accounts.models.rate_count import RateCount
@@ -13,6 +14,7 @@ from accounts.models.user import (
 __all__ = [
     "MAX_SLEEP_HOURS",
     "AccountMail",
+    "AddressClaim",
     "FormerName",
     "MailChoice",
     "MailServerState",

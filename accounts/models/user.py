@@ -46,6 +46,7 @@ class UserManager(auth.UserManager["User"]):
 
 class User(auth.AbstractUser):
     is_guest = models.BooleanField(default=False)
+    is_named = models.BooleanField(default=False, help_text="A guest who chose their name")
     signed_up_as = models.ForeignKey(
         "self",
         null=True,
@@ -110,7 +111,12 @@ class User(auth.AbstractUser):
     def display_name(self) -> str:
         if self.deleted_at:
             return "Former player"
-        return "Guest" if self.is_guest else self.username
+        return "Guest" if self.is_guest and not self.is_named else self.username
+
+    @property
+    def awaits_confirmation(self) -> bool:
+        """A guest who gave an address, and so may sit with people."""
+        return self.is_guest and self.is_named and hasattr(self, "address_claim")
 
     @property
     def zone(self) -> ZoneInfo:
