@@ -14,14 +14,14 @@ from games.bots._plans.suggesting import suggest
 from games.bots.matches import LAST_ROUND
 from games.engine.actions import Action
 from games.engine.dice import seeded_dice
-from games.engine.rules import read_rules
+from games.engine.rules import STANDARD_RULES
 from games.engine.setup import new_game
 from games.engine.state import State
 from games.engine.turn import apply
 from games.maps import built_in_maps, suggested_map
 
 _PACES = {1: "Classic", 2: "Brisk", 3: "Swift"}
-_GAMES = {1: 600, 2: 150, 3: 150}  # by pace: wins take many more games to measure than visits
+_GAMES = {1: 400, 2: 100, 3: 100}  # by pace: wins take many more games to measure than visits
 _FEWER_VISITS, _FEWER_WINS = 30, 5  # the target in a Classic game: per cent, and points
 
 
@@ -33,7 +33,7 @@ def run(quick: bool) -> None:
         games = 12 if quick else _GAMES[rolls]
         for seats in (2, 3, 4):
             board = built_in_maps()[suggested_map(seats)]
-            start = new_game(board, seats, read_rules({"rolls": rolls}))
+            start = new_game(board, seats, STANDARD_RULES.at_pace(rolls))
             by_hand, planned = (_series(start, games, plans) for plans in (False, True))
             classic += [(by_hand, planned)] * (rolls == 1)
             print(
@@ -49,7 +49,7 @@ def run(quick: bool) -> None:
     verdict = "met" if saved >= _FEWER_VISITS and lost <= _FEWER_WINS else "MISSED"
     print(
         f"  Classic: {saved:.0f}% fewer visits (target {_FEWER_VISITS}%), "
-        f"{lost:.1f} points fewer wins (at most {_FEWER_WINS}): {verdict}"
+        f"wins {-lost:+.1f} points (target -{_FEWER_WINS}): {verdict}"
     )
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.engine.errors import Refusal
-from games.engine.rules import read_rules
+from games.engine.rules import STANDARD_RULES
 from games.mail.delivery import send_due
 from games.maps import built_in_maps, suggested_map
 from games.models import Digest, EndOrder, Game, Notice
@@ -93,7 +93,7 @@ class Season:
             board=built_in_maps()[rng.choice(["known-world", suggested_map(seats)])],
             turn_time=rng.choice([12 * HOUR, DAY, 2 * DAY, 2 * DAY]),
             stand_ins=rng.random() < 0.7,
-            rules=read_rules({"rolls": rolls}),
+            rules=STANDARD_RULES.at_pace(rolls),
         )
         Game.objects.filter(pk=table.game.pk).update(dice_secret=rng.randbytes(32).hex())
         self.kinds[table.game.pk] = PACES[rolls], WAYS[way]

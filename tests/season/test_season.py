@@ -23,10 +23,8 @@ def test_no_game_is_stuck_and_everyone_awaited_is_told(db, settings, time_machin
     assert season.mails["missed"]
     assert season.calls
     planned = Action.objects.filter(actor="plan", request__do="build")
-    assert {season.kinds[game][0] for game in planned.values_list("game", flat=True)} == {
-        "Classic",
-        "Swift",
-    }
+    paces = planned.values_list("game__house_rules", flat=True)
+    assert {rules.get("rolls", 1) for rules in paces} == {1, 3}
     assert not Notice.objects.filter(outcome__in=["failed", "refused"]).exists()
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
     for game in Game.objects.all():
