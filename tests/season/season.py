@@ -29,7 +29,7 @@ HABITS = {"prompt": 8, "slow": 3, "asleep": 5, "away": 2, "gone": 2}
 ZONES = ["Europe/Berlin", "America/New_York", "Asia/Kolkata", "Australia/Sydney"]
 TOLD_WITHIN = 2 * HOUR
 WAYS = ("by hand", "with standing orders", "with plans")
-PACES = {3: "Swift", 1: "Classic"}
+PACES = {1: "Classic", 3: "Swift"}
 
 
 class FlakySmtp(Smtp):
