@@ -14,6 +14,7 @@ from django.db.models import F
 from django.dispatch import Signal
 from django.http import HttpRequest
 
+from accounts import _claims
 from accounts.models import AccountMail, User
 
 # Both are sent with `user`, for the games app: it keeps the API tokens, and the mail about turns.
@@ -30,6 +31,7 @@ def end_credentials(user: User, former_address: str = "") -> None:
     user.refresh_from_db(fields=["credentials_epoch"])
     _drop_queued_secrets(user, former_address)
     _end_confirmation_links(user)
+    _claims.outdate(user, user.email, former_address)
     User.objects.filter(signed_up_as=user).update(signed_up_as=None)
     credentials_ended.send(User, user=user)
     if is_own_doing:

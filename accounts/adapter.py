@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts import _contested, _naming, guests, names, sign_up
+from accounts import _claims, _contested, _naming, guests, names, sign_up
 from accounts._name_keys import spelling
 from accounts.links import site_link
 from accounts.mail.account_mail import queue_account_mail
@@ -80,6 +80,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         kind = template_prefix.rpartition("/")[2]
+        if kind == "unknown_account" and (link := _claims.sought_link(email)):
+            kind, context = "seat_sought", {"link": link}
         if not queue_account_mail(kind, email, context):
             self._say(messages.ERROR, f"We have written to {email} too often. Try in an hour.")
         elif kind.startswith("email_confirmation") or kind == "account_already_exists":

@@ -6,7 +6,7 @@ from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import AccountMail, User
+from accounts.models import AccountMail, AddressClaim, User
 
 
 @transaction.atomic
@@ -16,6 +16,7 @@ def blank_account(user: User) -> None:
     AccountMail.objects.filter(address__in=addresses.values("email")).delete()
     addresses.delete()
     user.former_names.all().delete()
+    AddressClaim.objects.filter(guest=user).delete()
     # A new row, so that no field is forgotten, whatever is added to User.
     blank = User(
         pk=user.pk,

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 from accounts import _contested, _naming, guests, names, sign_up
 from accounts._name_form import clean_name
-from accounts._name_keys import spelling
+from accounts._name_keys import look, spelling
 from accounts.erasure import blank_account
 from accounts.models import User
 from accounts.time_zones import zone_choices
@@ -59,7 +59,8 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         return "".join(filter(str.isprintable, typed[:254]))
 
     def clean_username(self) -> str:
-        return clean_name(self.cleaned_data["username"], *self._earlier_tries())
+        guest = filter(None, [guests.guest_of(context.request)])
+        return clean_name(self.cleaned_data["username"], *self._earlier_tries(), *guest)
 
     def validate_unique_email(self, value: str) -> str:
         owners = User.objects.filter(email=value.lower()).exclude(pk__in=self._earlier_tries())
@@ -69,6 +70,8 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
 
     def save(self, request: HttpRequest) -> Any:
         name, address = self.cleaned_data["username"], self.cleaned_data["email"].lower()
+        if (guest := guests.guest_of(request)) and _are_alike(guest.username, name):
+            guests._unname(guest)
         for earlier in self._earlier_tries():
             is_repeat = (earlier.username, earlier.email) == (name, address)
             if is_repeat and earlier.check_password(self.cleaned_data["password1"]):
@@ -87,3 +90,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         user.save(update_fields=["time_zone"])
         if guest := guests.guest_of(request):
             User.objects.filter(pk=guest.pk).update(signed_up_as=user)
+
+
+def _are_alike(one: str, other: str) -> bool:
+    return spelling(one) == spelling(other) or look(one) == look(other)

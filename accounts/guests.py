@@ -17,7 +17,7 @@ from django.dispatch import Signal
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 
-from accounts.models import User
+from accounts.models import AddressClaim, User
 from accounts.rate_limits import Limit, visitor_key
 
 _View = Callable[..., HttpResponseBase]
@@ -28,6 +28,8 @@ NEW_GUESTS = Limit(
 
 # Sent with `guest` and `user`. The games app answers it, since this one can't import that.
 handed_over = Signal()
+# Sent with `user`, a guest until now, whose address made a new account.
+_became_member = Signal()
 
 
 def guests_are_welcome() -> bool:
@@ -40,10 +42,26 @@ def user_or_new_guest(request: HttpRequest) -> User:
         return request.user
     if not guests_are_welcome():
         raise PermissionDenied("This site is for its members. Sign in to play.")
-    NEW_GUESTS.spend(visitor_key(request))
-    guest = User.objects.create_user(f"guest-{secrets.token_hex(8)}", is_guest=True)
+    guest = _new_guest(visitor_key(request))
     auth.login(request, guest, backend=settings.AUTHENTICATION_BACKENDS[0])
     return guest
+
+
+def _new_guest(visitor: str) -> User:
+    NEW_GUESTS.spend(visitor)
+    return User.objects.create_user(_no_name(), is_guest=True)
+
+
+def _no_name() -> str:
+    return f"guest-{secrets.token_hex(8)}"
+
+
+def _unname(guest: User) -> None:
+    """Frees the name that they chose, and forgets the address that they gave."""
+    AddressClaim.objects.filter(guest=guest).delete()
+    if guest.is_named:
+        guest.username, guest.is_named = _no_name(), False
+        guest.save(update_fields=["username", "is_named"])
 
 
 def signed_in_user(request: HttpRequest) -> User:
@@ -52,14 +70,15 @@ def signed_in_user(request: HttpRequest) -> User:
 
 
 def account_required(view: _View) -> _View:
-    """Like `login_required`, and sends a guest to sign up first."""
+    """Like `login_required`, and sends a guest to sign up or confirm first."""
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not isinstance(request.user, User):
             return redirect_to_login(request.get_full_path())
         if request.user.is_guest:
-            return redirect_to_login(request.get_full_path(), reverse("account_signup"))
+            first = "confirm_seat" if request.user.is_named else "account_signup"
+            return redirect_to_login(request.get_full_path(), reverse(first))
         return view(request, *args, **kwargs)
 
     return guarded
@@ -88,5 +107,10 @@ def hand_over(user: User, guest: User | None) -> None:
     """Give `user` the games of `guest`, and of any guest who signed up as them elsewhere."""
     theirs = Q(signed_up_as=user) | Q(pk=guest.pk if guest else None)
     for former in User.objects.filter(theirs, is_guest=True, is_active=True):
-        handed_over.send(User, guest=former, user=user)
-        User.objects.filter(pk=former.pk).update(is_active=False, signed_up_as=None)
+        _retire(former, heir=user)
+
+
+def _retire(guest: User, heir: User) -> None:
+    handed_over.send(User, guest=guest, user=heir)
+    _unname(guest)
+    User.objects.filter(pk=guest.pk).update(is_active=False, signed_up_as=None)

@@ -36,6 +36,16 @@ def _by_staff(subject: str, says: str) -> _Wording:
     return _Wording(subject, says, "", footnote, life=None)
 
 
+def _about_a_seat(subject: str, says: str) -> _Wording:
+    """It may reach a stranger, so it holds nothing that a user typed."""
+    footnote = (
+        "If that wasn't you, ignore this, or decline at the link. "
+        "The link and any code sign you in, so pass them on to nobody."
+    )
+    return _Wording(subject, says, "Go to my seat", footnote)
+
+
+_OR_CODE = "Confirm it by the link, or type this code in the browser where you sat down."
 _PASSWORD_CHANGED = _warning(
     "Your Domination password was changed",
     "Your password was changed. Other browsers are signed out, and any API tokens are revoked.",
@@ -50,6 +60,20 @@ _WORDINGS = {
         "Confirm your address for Domination",
         "Confirm that mail for {user} should come to this address.",
         "Confirm my address",
+    ),
+    "seat": _about_a_seat(
+        "Your seat in a game of Domination",
+        f"Someone, we hope you, took a seat in a game and gave this address. {_OR_CODE}",
+    ),
+    "seat_turn": _about_a_seat(
+        "It is your turn in Domination",
+        "The seat that was taken with this address is to move. We won't write again until the "
+        f"address is confirmed. {_OR_CODE}",
+    ),
+    "seat_sought": _about_a_seat(
+        "Sign in to your seat in Domination",
+        "Someone, we hope you, tried to sign in with this address. It was given for a seat in a "
+        "game and isn't confirmed yet. The link confirms it and signs you in, with no code.",
     ),
     "login_code": _Wording(
         "{code} is your Domination sign-in code",

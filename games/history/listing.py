@@ -59,13 +59,13 @@ def _seats_of(game_ids: list[str]) -> dict[str, list[ListedSeat]]:
     """From plain values: building a Player and a User for each costs more than the query."""
     rows = Player.objects.filter(game__in=game_ids).order_by("seat")
     seats: dict[str, list[ListedSeat]] = defaultdict(list)
-    for game, place, bot, user_id, name, is_guest, deleted_at, *fate in rows.values_list(
+    for game, place, bot, user_id, name, is_guest, deleted_at, named, *fate in rows.values_list(
         *("game", "place", "bot", "user", "user__username", "user__is_guest", "user__deleted_at"),
-        *("outcome", "out_because", "stood_in"),
+        *("user__is_named", "outcome", "out_because", "stood_in"),
     ):
         if bot:
             name = Player(bot=bot).name
-        elif is_guest or deleted_at:
+        elif (is_guest and not named) or deleted_at:
             name = User(is_guest=is_guest, deleted_at=deleted_at).display_name
         has_profile = not (bot or is_guest or deleted_at)
         seats[game].append(ListedSeat(len(seats[game]), name, place, user_id, has_profile, *fate))

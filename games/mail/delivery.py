@@ -1,9 +1,10 @@
 """Sending the game mail that is due."""
 
+from accounts import _claims
 from accounts.mail.account_mail import prepare_account_mail
 from accounts.mail.compose import Mail
 from accounts.mail.queue import Round
-from accounts.models import AccountMail, Outcome
+from accounts.models import AccountMail, MailTopic, Outcome
 from games.mail import recheck
 from games.mail.digests import hand_to_digest, prepare_digest
 from games.mail.letters import letter
@@ -23,6 +24,8 @@ def send_due() -> int:
 
 
 def _prepare_notice(notice: Notice) -> Mail | Outcome:
+    if notice.user.is_guest:
+        return _call_guest(notice)
     if not recheck.can_be_mailed(notice.user):
         return Outcome.UNWANTED
     table = load_table(notice.game_id)
@@ -32,3 +35,14 @@ def _prepare_notice(notice: Notice) -> Mail | Outcome:
     if hand_to_digest(notice, table.game):
         return Outcome.IN_DIGEST
     return letter(notice, news_of(notice, table))
+
+
+def _call_guest(notice: Notice) -> Outcome:
+    """In place of the turn's mail, the one that confirms their address goes again."""
+    table = load_table(notice.game_id)
+    if reason := recheck.reason_to_drop(notice, table):
+        return reason
+    recheck.wait_for_automatic_turn(notice, table)
+    if notice.topic == MailTopic.TURN and sum(not each.bot for each in table.players) > 1:
+        _claims.repeat_once(notice.user)
+    return Outcome.UNWANTED

@@ -3,18 +3,20 @@
 from django.db.models import F
 
 from accounts.models import MailTopic, User
-from games.models import Game, Status
-from games.services import results
+from games.models import Block, Game, Status
+from games.selectors._heirs import barred_games
+from games.services import lobby, moderation, results
+from games.services._confirming import rate_after_all
 from games.services._many_games import refresh_pages
 from games.services.leaving import leave_all_games
 from games.services.notices import notify
 
 
 def take_over_games(guest: User, user: User, **_: object) -> None:
-    """Gives `user` the guest's seats. In a game where they sit already, the guest leaves."""
+    """Gives `user` the guest's seats. A game that they couldn't have joined, the guest leaves."""
     # First, since it takes each game's lock and so waits for a move under way.
     refresh_pages(Game.objects.filter(players__user=guest))
-    seats = guest.seats.exclude(game__players__user=user)
+    seats = guest.seats.exclude(game__in=barred_games(guest, user, lobby.MAX_GAMES_A_USER))
     games = Game.objects.filter(pk__in=list(seats.values_list("game", flat=True)))
     games.filter(creator=guest).update(creator=user)
     guest.seats.filter(game__in=games).update(user=user)
@@ -24,3 +26,9 @@ def take_over_games(guest: User, user: User, **_: object) -> None:
         notify(game, [user], MailTopic.TURN)
     results.hand_over(guest, user)
     leave_all_games(guest)
+    rate_after_all(user)
+    asked_already = user.invitations.values("game")
+    guest.invitations.exclude(game__in=asked_already).update(invitee=user)
+    for block in Block.objects.filter(blocked=guest).exclude(blocker=user):
+        moderation.block(block.blocker, user)
+        block.delete()

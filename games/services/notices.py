@@ -14,7 +14,7 @@ _LONGEST_DELAY = 1 / 5  # of the time per turn, so that the mail of a fast game 
 
 
 def notify(game: Game, users: Iterable[User | None], topic: MailTopic, occasion: int = 0) -> None:
-    """Does nothing for a bot (None), a guest, or a notice that was queued before."""
+    """Does nothing for a bot (None), most guests, or a notice that was queued before."""
     now = timezone.now()
     Notice.objects.bulk_create(
         [
@@ -27,9 +27,16 @@ def notify(game: Game, users: Iterable[User | None], topic: MailTopic, occasion:
                 due_at=now + _delay(game, user, topic),
             )
             for user in users
-            if user and user.is_active and not user.is_guest
+            if user and user.is_active and (not user.is_guest or _may_be_called(user, topic))
         ],
         ignore_conflicts=True,
+    )
+
+
+def _may_be_called(guest: User, topic: MailTopic) -> bool:
+    """The mail that confirms their address is repeated once, for a turn that waits."""
+    return (
+        topic == MailTopic.TURN and guest.awaits_confirmation and not guest.address_claim.repeated
     )
 
 

@@ -42,6 +42,16 @@ def hand_over(guest: User, user: User) -> None:
         result.delete()
 
 
+@transaction.atomic
+def _enter_former_guest(user: User) -> None:
+    """A guest's ended games have their Results, and count in no career yet."""
+    for result in user.results.select_related("game"):
+        people = people_in([result.game_id])[result.game_id]
+        books = _locked_books(people)
+        books.enter(result.game, people, only=user.pk)
+        _save(books, [])
+
+
 def rebuild() -> int:
     """Writes the books afresh from every ended game, and says how many those are."""
     return rebuild_books(_BATCH)

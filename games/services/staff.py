@@ -100,7 +100,7 @@ def remove_message(staff: User, message: Message, reason: str) -> None:
 def remove_name(staff: User, user: User, reason: str) -> None:
     """The player chooses another in their settings, and can still sign in by address."""
     _check_may_touch(staff, user)
-    if user.is_guest or user.username.startswith(names.REMOVED_PREFIX):
+    if (user.is_guest and not user.is_named) or user.username.startswith(names.REMOVED_PREFIX):
         raise Refusal("no_name", "This account has no name to remove.")
     _log(staff, _Kind.REMOVE_NAME, reason, user=user, detail=user.username)
     refresh_pages(Game.objects.filter(players__user=user, ended_at=None))

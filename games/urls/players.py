@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from games.views import own_account, peace
+from games.views import _confirming, own_account, peace
 from games.views.history import own
 
 urlpatterns = [
@@ -12,6 +12,8 @@ urlpatterns = [
     path("accounts/delete/", own_account.delete_account, name="delete_account"),
     path("accounts/tokens/", own.token_list, name="tokens"),
     path("accounts/tokens/<int:token_id>/revoke/", own.revoke_token, name="revoke_token"),
+    path("accounts/seat/", _confirming.by_code, name="confirm_seat"),
+    path("accounts/seat/<key>/", _confirming.by_link, name="confirm_seat_by_link"),
     path("accounts/blocked/", peace.blocked_players, name="blocked_players"),
     path("players/<username>/block/", peace.block_player, name="block_player"),
     path("players/<username>/report/", peace.report_player, name="report_player"),

@@ -4,3 +4,6 @@ for (const select of document.querySelectorAll("select[data-guess-zone]")) {
   const known = [...select.options].some((option) => option.value === zone);
   if (known && select.value === "UTC") select.value = zone;
 }
+for (const input of document.querySelectorAll("input[data-guess-zone]")) {
+  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}

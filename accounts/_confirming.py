@@ -1,0 +1,45 @@
+"""What follows once someone has proved that a guest's address is theirs."""
+
+from allauth.account.models import EmailAddress
+
+from accounts import guests, sign_up
+from accounts._credentials import end_credentials
+from accounts.erasure import blank_account
+from accounts.models import AddressClaim, User
+
+
+def account_at(address: str) -> User | None:
+    """A sign-up that was never confirmed is none: a stranger may have chosen its password."""
+    if confirmed := EmailAddress.objects.filter(email=address, verified=True).first():
+        owner: User = confirmed.user
+        return owner
+    others = User.objects.filter(email__iexact=address, is_guest=False)
+    return others.exclude(pk__in=sign_up.never_confirmed()).order_by("pk").first()
+
+
+def confirm(claim: AddressClaim) -> User:
+    """For a transaction that holds the claim. Gives the account, which may be a suspended one.
+
+    Whoever typed the address need not be who confirms it, so the guest's sessions end.
+    """
+    guest, address = claim.guest, claim.address
+    claim.delete()
+    if owner := account_at(address):
+        guests._retire(guest, heir=owner)
+        if not EmailAddress.objects.filter(user=owner, email=address, verified=True).exists():
+            _give_address(owner, address)
+        return owner
+    for unconfirmed in sign_up.never_confirmed().filter(email=address):
+        blank_account(unconfirmed)
+    end_credentials(guest)
+    guest.is_guest, guest.is_named, guest.signed_up_as, guest.email = False, False, None, address
+    guest.save(update_fields=["is_guest", "is_named", "signed_up_as", "email"])
+    _give_address(guest, address)
+    guests._became_member.send(User, user=guest)
+    return guest
+
+
+def _give_address(user: User, address: str) -> None:
+    EmailAddress.objects.filter(email=address, verified=False).delete()
+    EmailAddress.objects.filter(user=user).update(primary=False)
+    EmailAddress.objects.create(user=user, email=address, verified=True, primary=True)

@@ -1,0 +1,101 @@
+"""The one form by which a visitor becomes a guest with a name and an address to confirm."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from django import forms
+from django.conf import settings
+from django.contrib import auth
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, QueryDict
+
+from accounts import _claims, _naming, guests, names, sign_up
+from accounts._name_form import clean_name
+from accounts.models import User
+from accounts.rate_limits import RateLimited, visitor_key
+from accounts.time_zones import zone_choices
+
+_Made = TypeVar("_Made")
+
+
+def is_known(request: HttpRequest) -> bool:
+    """Whether the reader may sit with people as they are."""
+    user = request.user
+    return isinstance(user, User) and (not user.is_guest or user.awaits_confirmation)
+
+
+def is_welcome(request: HttpRequest) -> bool:
+    """Whether to offer the form. It is a way of signing up, and open to the same people."""
+    return not is_known(request) and sign_up.is_open_to(request)
+
+
+class AddressForm(forms.Form):
+    email = forms.EmailField(
+        label="Email",
+        max_length=254,
+        help_text="For telling you when it is your turn. Never shown.",
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
+
+    def clean_email(self) -> str:
+        return str(self.cleaned_data["email"]).lower()
+
+
+class NewcomerForm(AddressForm):
+    username = forms.CharField(
+        label="Your name",
+        max_length=150,
+        widget=forms.TextInput({"autocomplete": "nickname"}),
+    )
+    time_zone = forms.CharField(required=False, widget=forms.HiddenInput({"data-guess-zone": ""}))
+    field_order = ["username", "email"]
+
+    def __init__(self, request: HttpRequest, data: QueryDict | None = None) -> None:
+        self._request = request
+        self._guest = guest = guests.guest_of(request)
+        initial = {
+            "username": guest.username if guest and guest.is_named else "",
+            "email": request.GET.get("email") or request.session.get("invited_address", ""),
+        }
+        super().__init__(data, initial=initial)
+        self.fields["username"].widget.attrs["maxlength"] = names.MAX_LENGTH
+
+    def clean_username(self) -> str:
+        return clean_name(self.cleaned_data["username"], *filter(None, [self._guest]))
+
+    def clean_time_zone(self) -> str:
+        zone: str = self.cleaned_data["time_zone"]
+        return zone if zone in dict(zone_choices()) else "UTC"
+
+    def admit(self, deed: Callable[[User], _Made]) -> _Made | None:
+        """Does the deed as a named guest, mails them and signs them in; or does none of that.
+
+        None if the form has errors. What the deed raises is passed on.
+        """
+        if not self.is_valid():
+            return None
+        try:
+            with transaction.atomic():
+                guest = self._guest or guests._new_guest(visitor_key(self._request))
+                _naming.reserve(self.cleaned_data["username"], guest)
+                made = deed(guest)  # Games are locked before users.
+                self._name(guest)
+                _claims.make(guest, self.cleaned_data["email"])
+        except ValidationError as error:
+            self.add_error("username", error)
+        except RateLimited as error:
+            self.add_error(None, str(error))
+        else:
+            auth.login(self._request, guest, backend=settings.AUTHENTICATION_BACKENDS[0])
+            return made
+        return None
+
+    def _name(self, guest: User) -> None:
+        # Their address may have been confirmed elsewhere since this request began.
+        still = User.objects.filter(pk=guest.pk, is_guest=True, is_active=True)
+        if not still.update(is_named=True, time_zone=self.cleaned_data["time_zone"]):
+            raise ValidationError("You are no longer a guest. Sign in to go on.")
+        guest.username = self.cleaned_data["username"]
+        guest.save(update_fields=["username"])
+        _naming.renamed.send(User, user=guest)

@@ -1,0 +1,54 @@
+"""A guest's seats, when their address is confirmed or never is."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts import _claims, _confirming, guests
+from accounts.models import AddressClaim, User
+from games.models import Game, Status, Unrated
+from games.services import results
+from games.services._many_games import change_each, lock_in_order, refresh_pages
+from games.store.table import Table
+
+
+@transaction.atomic
+def confirm(claim: AddressClaim) -> User | None:
+    """The account that the address now leads to, or None if the claim ended meanwhile."""
+    lock_in_order(Game.objects.filter(players__user=claim.guest_id))
+    User.objects.select_for_update(no_key=True).get(pk=claim.guest_id)
+    if (held := _claims.standing().filter(pk=claim.pk, nonce=claim.nonce).first()) is None:
+        return None
+    return _confirming.confirm(held)
+
+
+def welcome(user: User, **_: object) -> None:
+    """For a guest who has become a member under the same row."""
+    refresh_pages(Game.objects.filter(players__user=user))
+    results._enter_former_guest(user)
+    rate_after_all(user)
+
+
+def rate_after_all(user: User) -> None:
+    """Only in the first round, so that nobody can wait to see whether they are winning."""
+
+    def rate(table: Table) -> None:
+        guests_left = any(player.user and player.user.is_guest for player in table.players)
+        if table.state.round <= 1 and not table.game.is_over and not guests_left:
+            table.game.rated, table.game.unrated_because = True, ""
+            table.touch()
+
+    seats = user.seats.filter(game__status=Status.RUNNING, game__unrated_because=Unrated.GUEST)
+    change_each(seats.values_list("game", flat=True), rate)
+
+
+def forget_unconfirmed() -> None:
+    """Frees the name and drops the address of a guest who has been in no game for a while."""
+    long_ago = timezone.now() - _claims.KEPT_FOR
+    idle = (
+        User.objects.filter(is_guest=True, is_named=True, date_joined__lt=long_ago)
+        .exclude(address_claim__made_at__gte=long_ago)
+        .exclude(seats__game__status__in=(Status.OPEN, Status.RUNNING))
+        .exclude(seats__game__ended_at__gte=long_ago)
+    )
+    for guest in idle:
+        guests._unname(guest)

@@ -1,0 +1,115 @@
+"""Confirming a guest's address: by the mail's link anywhere, or by its code where they sit."""
+
+from typing import Any
+
+from allauth.account.utils import perform_login
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts import _claims
+from accounts._confirming import account_at
+from accounts._newcomers import AddressForm
+from accounts.guests import signed_in_user
+from accounts.models import AddressClaim, User
+from accounts.rate_limits import RateLimited
+from games.models import Game
+from games.selectors._heirs import barred_games
+from games.services import _confirming, lobby
+
+_GAMES_NAMED = 5
+
+
+class _CodeForm(forms.Form):
+    code = forms.CharField(
+        label="Code from the mail",
+        max_length=40,
+        widget=forms.TextInput({"autocomplete": "one-time-code", "autocapitalize": "characters"}),
+    )
+
+    def fits(self, claim: AddressClaim) -> bool:
+        try:
+            if self.is_valid() and not _claims.code_fits(claim, self.cleaned_data["code"]):
+                self.add_error("code", "That isn't the code. Check the newest mail and try again.")
+        except RateLimited as error:
+            self.add_error("code", str(error))
+        return self.is_valid()
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def by_link(request: HttpRequest, key: str) -> HttpResponse:
+    if (claim := _claims.by_key(key)) is None:
+        if request.user.is_authenticated and not request.user.is_guest:
+            return redirect("my_games")
+        return render(request, "games/players/confirm_seat_ended.html")
+    if request.method != "POST":
+        owner = account_at(claim.address)
+        barred = barred_games(claim.guest, owner, lobby.MAX_GAMES_A_USER) if owner else set()
+        context = {"claim": claim, "owner": owner, "games": _games(claim.guest), "barred": barred}
+        return render(request, "games/players/confirm_seat.html", context)
+    if "decline" in request.POST:
+        claim.delete()
+        messages.success(
+            request, "We have forgotten your address, and won’t write about that seat."
+        )
+        return redirect("front_page")
+    return _confirm(request, claim)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def by_code(request: HttpRequest) -> HttpResponse:
+    """The guest's own page, which must read the same whoever has the address."""
+    guest = signed_in_user(request)
+    if not (guest.is_guest and guest.is_named):
+        return redirect("account_signup" if guest.is_guest else "my_games")
+    claim = _claims.standing().filter(guest=guest).first()
+    code = _CodeForm(request.POST if "code" in request.POST else None)
+    address = AddressForm(
+        request.POST if "email" in request.POST else None,
+        initial={"email": claim.address if claim else ""},
+    )
+    if claim and code.fits(claim):
+        return _confirm(request, claim)
+    if address.is_valid() and _mail_again(guest, address):
+        messages.success(request, f"A mail is on its way to {address.cleaned_data['email']}.")
+        return redirect("confirm_seat")
+    context = {"claim": claim, "games": _games(guest), "code": code, "address": address}
+    return render(request, "games/players/confirm_seat_code.html", context)
+
+
+def _mail_again(guest: User, form: AddressForm) -> bool:
+    try:
+        _claims.make(guest, form.cleaned_data["email"])
+    except RateLimited as error:
+        form.add_error("email", str(error))
+    return form.is_valid()
+
+
+def _confirm(request: HttpRequest, claim: AddressClaim) -> Any:
+    games = _games(claim.guest)
+    if (user := _confirming.confirm(claim)) is None:
+        return redirect(request.path)
+    kept = [game for game in games if game.players.filter(user=user).exists()]
+    if user.is_active:
+        messages.success(request, f"Your address is confirmed. You play as {user.display_name}.")
+        if len(kept) < len(games):
+            messages.warning(
+                request, "Your account can’t join that game, so its seat was given up."
+            )
+    onward = reverse("game", args=[kept[0].pk]) if kept else reverse("my_games")
+    return perform_login(request, user, redirect_url=onward)
+
+
+def _games(guest: User) -> list[Game]:
+    """The newest first, and those that go on before those that ended."""
+    games = Game.objects.filter(players__user=guest).select_related("creator")
+    newest = games.order_by("-players__pk")
+    return list(newest.filter(ended_at=None)[:_GAMES_NAMED] or newest[:1])

@@ -1,0 +1,52 @@
+"""A newcomer's one form, from a game's link to a seat."""
+
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts import _newcomers, sign_up
+from accounts.guests import signed_in_user
+from games.engine.errors import Refusal
+from games.models import Game, Status
+from games.selectors.access import visible_table
+from games.services import lobby
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def sit(request: HttpRequest, game_id: str) -> HttpResponse:
+    key = request.POST.get("key") or request.GET.get("key", "")
+    room = reverse("game", args=[game_id]) + (f"?{urlencode({'key': key})}" if key else "")
+    try:
+        game = visible_table(game_id, request.user.pk, key).game
+        if request.method == "POST":
+            return _sit(request, game, key, room)
+    except (Http404, Game.DoesNotExist):
+        if not key:
+            raise Http404 from None
+        # Otherwise it may have filled while they typed, and its own page says so.
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+    return redirect(room)
+
+
+def _sit(request: HttpRequest, game: Game, key: str, room: str) -> HttpResponse:
+    if _newcomers.is_known(request):  # from another tab
+        lobby.join(game.pk, signed_in_user(request), key)
+        return redirect("game", game.pk)
+    if game.status == Status.OPEN and constant_time_compare(key, game.invite_key):
+        sign_up.admit(request)
+    if not sign_up.is_open_to(request):
+        return redirect_to_login(room)
+    form = _newcomers.NewcomerForm(request, request.POST)
+    if form.admit(lambda guest: lobby.join(game.pk, guest, key)):
+        return redirect("game", game.pk)
+    context = {"game": game, "key": key, "here": room, "newcomer": form}
+    return render(request, "games/lobby/sit.html", context)
