@@ -1,14 +1,15 @@
 """The one form by which a visitor becomes a guest with a name and an address to confirm."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from functools import wraps
+from typing import Any, TypeVar
 
 from django import forms
 from django.conf import settings
 from django.contrib import auth
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.http import HttpRequest, QueryDict
+from django.http import HttpRequest, HttpResponseBase, QueryDict
 
 from accounts import _claims, _naming, guests, names, sign_up
 from accounts._name_form import clean_name
@@ -28,6 +29,18 @@ def is_known(request: HttpRequest) -> bool:
 def is_welcome(request: HttpRequest) -> bool:
     """Whether to offer the form. It is a way of signing up, and open to the same people."""
     return not is_known(request) and sign_up.is_open_to(request)
+
+
+def welcomed(view: guests._View) -> guests._View:
+    """For a page that has the form. Where sign-up isn't open to the reader, it needs an account."""
+    for_members = guests.account_required(view)
+
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        let_in = is_known(request) or is_welcome(request)
+        return (view if let_in else for_members)(request, *args, **kwargs)
+
+    return guarded
 
 
 class AddressForm(forms.Form):

@@ -11,8 +11,9 @@ from django.contrib import messages
 from django.test import Client
 from django.utils import timezone
 
+from accounts import _claims
 from accounts.mail.unsubscribe import Subscription
-from accounts.models import User
+from accounts.models import AddressClaim, User
 from games.engine.actions import Build
 from games.engine.cards import cards
 from games.models import Player, Report
@@ -112,6 +113,11 @@ class World:
         self.first("/accounts/email/", **self.proven(email="new@example.org", action_add=""))
         return {"key": EmailConfirmationHMAC(EmailAddress.objects.get(verified=False)).key}
 
+    def seat_mail(self):
+        fields = self.by(None).open(self.blue, username="ada", email="ada@example.org")
+        self.first(f"/games/{fields['game_id']}/sit/", **fields)
+        return AddressClaim.objects.get()
+
     def refused_mail(self):
         User.objects.filter(pk=self.red.pk).update(refused_email=self.red.email)
         return {}
@@ -161,6 +167,11 @@ ACTS_ONCE = {
     "games/new/": lambda w: {"seats": 2, "turn_minutes": 2880, "access": "open"},
     "games/play-now/": visitor(),
     "games/{game_id}/join/": lambda w: w.open(w.blue),
+    "games/{game_id}/sit/": lambda w: w.by(None).open(
+        w.blue, username="ada", email="a@example.org"
+    ),
+    "accounts/seat/": lambda w: {"code": _claims.code_of(w.seat_mail())},
+    "accounts/seat/{key}/": lambda w: {"key": _claims.key_of(w.seat_mail())},
     "games/{game_id}/leave/": lambda w: w.open(w.red),
     "games/{game_id}/cancel/": lambda w: w.open(w.red),
     "games/{game_id}/invite/": lambda w: w.open(w.red, name="blue"),
@@ -199,6 +210,7 @@ ACTS_ONCE = {
     "api/v1/games/{game_id}/join": lambda w: w.open(w.blue),
     "api/v1/games/{game_id}/leave": lambda w: w.open(w.red),
     "api/v1/games/{game_id}/actions": lambda w: w.running(action=BOAT),
+    "api/v1/games/{game_id}/plan/fill": World.running,
     "api/v1/games/{game_id}/undo": World.built,
     "api/v1/games/{game_id}/take-back-seat": lambda w: w.seat(stood_in=True),
     "api/v1/games/{game_id}/offers": lambda w: w.running(give={"ore": 1}, get={"wood": 1}),

@@ -57,11 +57,12 @@ TABLE = """
 /games/                                             | 200 200 200 in  | 405
 /games/open/                                        | 200             | 405
 /games/next/                                        | 302 302 302 in  | 405
-/games/new/                                         | 200 200 200 in  | 200 200 200 in
-/games/new/map/                                     | 200 200 200 in  | 405
+/games/new/                                         | 200             | 200
+/games/new/map/                                     | 200             | 405
 /games/play-now/                                    | 405             | 302*
 /games/{game_id}/seats/                             | 200 200 404 404 | 405
 /games/{game_id}/join/                              | 405             | 302 302 404 404
+/games/{game_id}/sit/                               | 302 302 404 404 | 302 302 404 404
 /games/{game_id}/leave/                             | 405             | 302 302 404 404
 /games/{game_id}/cancel/                            | 405             | 302 302 404 404
 /games/{game_id}/invite/                            | 405             | 302 302 404 404
@@ -128,6 +129,8 @@ TABLE = """
 /accounts/vacation/{vacation_id}/end/               | 405             | 302 302 302 in
 /accounts/export/                                   | 200 200 200 in  | 200 200 200 in
 /accounts/delete/                                   | 200 200 200 in  | 200 200 200 in
+/accounts/seat/                                     | 302 302 302 in  | 302 302 302 in
+/accounts/seat/{key}/                               | 302 302 302 200 | 302 302 302 200
 /accounts/blocked/                                  | 200 200 200 in  | 405
 /players/{username}/block/                          | 200 200 200 in  | 302* 302 302* in
 /players/{username}/report/                         | 200 200 200 in  | 200 200 200 in

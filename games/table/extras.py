@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from games.engine.rules import PURCHASES
-from games.models import Message
+from games.models import Message, Player
 from games.models._limits import MAX_NOTES_LENGTH
 from games.models.talk import MAX_MESSAGE_LENGTH
 from games.selectors._orders import in_words, orders_of
@@ -29,7 +29,7 @@ def remarks(reader: Reader, newest_first: Iterable[Message], unread: int = 0) ->
     players, found = {player.pk: player for player in reader.table.players}, []
     for age, message in enumerate(newest_first):
         author = players[message.author_id]
-        username = "" if author is reader.player else profile_name(author)
+        username = "" if author is reader.player else _reportable_name(author)
         seat = author.seat_number
         found.append(Remark(message, seat, reader.names[seat], username, age < unread))
     return found[::-1]
@@ -60,3 +60,9 @@ def extras_context(reader: Reader) -> dict[str, Any]:
         "longest_notes": MAX_NOTES_LENGTH,
         "orders": in_words(orders_of(player)),
     }
+
+
+def _reportable_name(author: Player) -> str:
+    """A guest has no profile, but one who chose a name can be reported and blocked by it."""
+    user = author.user
+    return user.username if user and user.is_active and user.is_named else profile_name(author)

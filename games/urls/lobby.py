@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from games.views import front, game_lists, maps, new_game, waiting_room
+from games.views import _seating, front, game_lists, maps, new_game, waiting_room
 
 urlpatterns = [
     path("", front.front_page, name="front_page"),
@@ -16,6 +16,7 @@ urlpatterns = [
     path("games/play-now/", new_game.play_now, name="play_now"),
     path("games/<game_id>/seats/", waiting_room.poll_seats, name="poll_seats"),
     path("games/<game_id>/join/", waiting_room.join, name="join_game"),
+    path("games/<game_id>/sit/", _seating.sit, name="sit"),
     path("games/<game_id>/leave/", waiting_room.leave, name="leave_game"),
     path("games/<game_id>/cancel/", waiting_room.cancel, name="cancel_game"),
     path("games/<game_id>/invite/", waiting_room.invite, name="invite"),

@@ -7,7 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts.guests import account_required, signed_in_user, user_or_new_guest
+from accounts import _newcomers
+from accounts.guests import signed_in_user, user_or_new_guest
 from accounts.models import User
 from accounts.rate_limits import RateLimited
 from games.bots import LEVELS
@@ -27,25 +28,30 @@ NEW_GAMES = lobby.NEW_GAMES
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@account_required
+@_newcomers.welcomed
 def new_game(request: HttpRequest) -> HttpResponse:
-    user = signed_in_user(request)
-    maps = maps_for(user.pk)
+    maps = maps_for(request.user.pk)
+    newcomer = None
+    if not _newcomers.is_known(request):
+        newcomer = _newcomers.NewcomerForm(request, request.POST or None)
     initial = {}
     if asked := maps.get(request.GET.get("map", "")):
         initial = {"map": asked.key, "seats": min(asked.suggested_for or asked.suits)}
     form = NewGameForm(request.POST or None, maps=maps, initial=initial)
     if form.is_valid():
         try:
-            return redirect("game", _create(user, form.setup).pk)
+            if newcomer is None:
+                return redirect("game", _create(signed_in_user(request), form.setup).pk)
+            if game := newcomer.admit(lambda guest: _create(guest, form.setup)):
+                return redirect("game", game.pk)
         except (Refusal, RateLimited) as refusal:
             form.add_error(None, str(refusal))
-    context = {"form": form, "resources": RESOURCES, **_preview(form)}
+    context = {"form": form, "newcomer": newcomer, "resources": RESOURCES, **_preview(form)}
     return render(request, "games/lobby/new_game.html", context)
 
 
 @require_safe
-@account_required
+@_newcomers.welcomed
 def map_preview(request: HttpRequest) -> HttpResponse:
     form = NewGameForm(request.GET, maps=maps_for(request.user.pk))
     return render(request, "games/lobby/_pace_estimates.html", _preview(form))

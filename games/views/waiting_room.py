@@ -16,7 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from accounts import sign_up
+from accounts import _newcomers, sign_up
 from accounts.links import site_link
 from accounts.models import User
 from domination_site._htmx import HtmxRequest
@@ -39,7 +39,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
     """The page of a game that never started. The caller has checked that the reader may see it."""
     game, user, key = table.game, request.user, _key(request)
     rules, seats = rules_of(game), _seats(request, table)
-    is_member = isinstance(user, User) and not user.is_guest
+    is_member = _newcomers.is_known(request)
     if not is_member and game.status == Status.OPEN and constant_time_compare(key, game.invite_key):
         sign_up.admit(request)
     invitee = ""
@@ -58,7 +58,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
         "closes_at": game.created_at + OPEN_FOR,
         "is_member": is_member,
         "is_kept_out": is_kept_out(table, user.pk),
-        "can_sign_up": sign_up.is_open_to(request),
+        "newcomer": _newcomers.NewcomerForm(request) if _newcomers.is_welcome(request) else None,
         "here": _address(game.pk, key),
         "refusal": refusal,
         "invitee": invitee,
@@ -111,9 +111,11 @@ def _lobby_step(step: _Step) -> Callable[..., HttpResponse]:
 
 @_lobby_step
 def join(request: HttpRequest, user: User, table: Table) -> HttpResponse:
-    if user.is_guest:  # no mail could call a guest to their turn
+    if not _newcomers.is_known(request):  # no mail could call them to their turn
         here = _address(table.game.pk, _key(request))
-        return redirect_to_login(here, reverse("account_signup"))
+        return redirect_to_login(
+            here, reverse("confirm_seat" if user.is_named else "account_signup")
+        )
     lobby.join(table.game.pk, user, _key(request))
     return redirect("game", table.game.pk)
 

@@ -81,7 +81,8 @@ def test_the_preview_follows_the_seats_and_the_choice(as_, red, blue):
     assert f'value="{query["map"]}" checked' in as_(red).get("/games/new/", query).text
 
 
-def test_a_visitor_signs_in_first_and_a_guest_signs_up(as_, guest):
+def test_where_sign_up_is_shut_a_visitor_signs_in_first(as_, guest, settings):
+    settings.SIGN_UP = "invitation"
     assert create(as_(None)).url == "/accounts/login/?next=/games/new/"
     assert create(as_(guest)).url == "/accounts/signup/?next=/games/new/"
     assert not Game.objects.exists()

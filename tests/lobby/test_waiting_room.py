@@ -23,7 +23,7 @@ def test_only_its_players_see_the_invitation_link(as_, red, outsider):
     game = open_game(red)
     path = f"/games/{game.pk}/"
     assert f"{path}?key={game.invite_key}" in as_(red).get(path).text
-    for user, offer in ((outsider, "Join the game"), (None, "Sign up to join")):
+    for user, offer in ((outsider, "Join the game"), (None, "Take a seat")):
         page = as_(user).get(path).text
         assert offer in page
         assert game.invite_key not in page
@@ -79,7 +79,7 @@ def test_only_a_true_link_opens_a_sign_up_by_invitation(as_, red, settings):
     settings.SIGN_UP = "invitation"
     game, visitor = open_game(red), as_(None)
     for key, admitted in (("", False), ("wrong", False), (game.invite_key, True)):
-        assert ("Sign up to join" in visitor.get(f"/games/{game.pk}/?key={key}").text) == admitted
+        assert ("Take a seat" in visitor.get(f"/games/{game.pk}/?key={key}").text) == admitted
         assert ('name="username"' in visitor.get("/accounts/signup/").text) == admitted
 
 
