@@ -20,8 +20,11 @@ from games.models._limits import MISSES_TO_FORFEIT, OPEN_FOR
 from games.narration import Narrator
 from games.selectors import _verdict
 from games.selectors._fates import Fate, of_next_miss
+from games.selectors._nicknames import name_of
+from games.selectors._nudges import NUDGE
 from games.selectors._plans import why_called
-from games.selectors._tidings import headline, sentences
+from games.selectors._tidings import headline, sentences, still_true
+from games.store._tidings import Kind
 from games.store.table import Table
 
 _NEVER_STARTED: dict[str, str] = {
@@ -60,6 +63,7 @@ def news_of(notice: Notice, table: Table) -> News:
     news = _WORDINGS[notice.topic](notice, table, player) if player else _invitation(notice, table)
     others = [name for name, each in zip(table.names, table.players, strict=True) if each != player]
     untitled = f"Domination with {listed(others)}" if others else "Your game of Domination"
+    untitled += f" ({name_of(table.game)})"
     link = through_sign_in(reverse("game", args=[table.game.pk]))
     return replace(news, game_name=table.game.title or untitled, link=link)
 
@@ -107,7 +111,16 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
     )
 
 
+def _nudge(notice: Notice, table: Table, player: Player) -> News:
+    game, news = table.game, _turn(notice, table, player)
+    nudges = [each for each in still_true(game, table.players, player) if each.kind == Kind.NUDGED]
+    says = [*sentences(nudges, game, table.players, player), *news.says]
+    return replace(news, headline="A nudge", says=says)
+
+
 def _reminder(notice: Notice, table: Table, player: Player) -> News:
+    if notice.occasion == NUDGE:
+        return _nudge(notice, table, player)
     fate = _FATES[of_next_miss(table, player, MISSES_TO_FORFEIT)]
     if table.state.phase == "setup":
         fate = "your castle is placed for you"
@@ -161,6 +174,7 @@ def _start(notice: Notice, table: Table, player: Player) -> News:
 def _knocked_out(notice: Notice, table: Table, player: Player) -> News:
     why = _WHY_OUT.get(player.out_because, "Your castle fell")
     says = [f"{why}, so you are out of the game. You can watch how it ends."]
+    says.append(f"You are placed {_verdict.place_so_far(table.players, player)}.")
     return News("You are out", says, "Watch the game", story=story_for(table, player, most=6))
 
 

@@ -72,6 +72,7 @@ _WORDINGS: dict[str, _Wording] = {
     Kind.DEADLINE_EXTENDED: _Wording("More time", "Staff gave the turn under way more time."),
     Kind.TITLE_REMOVED: _Wording("Title removed", "Staff removed the title of your game."),
     Kind.MESSAGE_REMOVED: _Wording("Message removed", "Staff removed a chat message of yours."),
+    Kind.NUDGED: _Wording("A nudge", "{name} nudged you: it is your turn."),
 }
 
 
@@ -151,6 +152,6 @@ def _holds(tiding: Tiding, game: Game, players: Sequence[Player], reader: Player
             return bool(doer and doer.is_in and doer.stood_in == (tiding.kind == Kind.STOOD_IN))
         case Kind.VACATION:
             return bool(doer and doer.is_in) and timezone.now().timestamp() < tiding.span[-1]
-        case Kind.DEADLINE_EXTENDED:
+        case Kind.DEADLINE_EXTENDED | Kind.NUDGED:
             return game.turn_seq <= tiding.seq
     return True

@@ -1,5 +1,6 @@
 """A game's result in words, alike for pages and mail. It words stored facts, and decides none."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.models import Cause, Game, Outcome, Player
@@ -69,6 +70,16 @@ def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
             who = "You are" if player is reader else f"{name} is"
             says.append(f"{who} left out of the rating, having made no move by hand.")
     return says
+
+
+def place_so_far(players: Sequence[Player], player: Player) -> str:
+    """For someone who is out of a game that goes on, as in "3rd of 4"."""
+    order = player.left_order or 0
+    ahead = [each for each in players if each.left_order is None or each.left_order > order]
+    place = f"{ORDINALS[1 + len(ahead)]} of {len(players)}"
+    # Whoever was taken over earlier may yet come back, and earn a better place.
+    may_drop = any(each.is_in and each not in ahead for each in players)
+    return f"{place} for now" if may_drop and can_be_forgiven(player.game) else place
 
 
 def rating_changes(table: Table) -> list[RatingChange]:

@@ -1,7 +1,7 @@
 """Lists of games, each in a fixed number of queries that start from the reader's own rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import NamedTuple
@@ -15,9 +15,10 @@ from games.engine.cards import covers
 from games.engine.state import Holding
 from games.models import Game, Invitation, Offer, Player, Status, Vacation
 from games.selectors._blocks import bars_rematch, shunned_ids, without_blocked
+from games.selectors._nicknames import name_of
 from games.selectors._tidings import for_pages
 from games.selectors._vacations import holding_up
-from games.selectors._verdict import heading_without_winner, victor
+from games.selectors._verdict import heading_without_winner, place_so_far, victor
 from games.selectors.thumbnails import holdings_at_a_glance
 from games.store._damage import board_for_lists
 from games.store._tidings import Kind
@@ -43,6 +44,16 @@ class Listing:
     @property
     def board(self) -> Board:
         return board_for_lists(self.game.map_id)
+
+    @property
+    def name(self) -> str:
+        return name_of(self.game)
+
+    @property
+    def my_place(self) -> str:
+        """Empty unless the reader is out of a game that goes on."""
+        me = self.me
+        return place_so_far(self.players, me) if me and not me.is_in and self.mover else ""
 
     @property
     def others(self) -> list[Player]:
@@ -96,6 +107,7 @@ class MyGames(NamedTuple):
     running: list[Listing]
     gathering: list[Listing]
     ended: list[Listing]
+    out: Sequence[Listing] = ()
 
 
 def my_games(user: User) -> MyGames:
@@ -113,12 +125,14 @@ def my_games(user: User) -> MyGames:
         each.vacation = away.get(each.game.pk)
         each.has_rematch = not bars_rematch(each.players, user.pk, shunned)
     running.sort(key=lambda each: (each.game.is_paused, each.game.deadline or now))
+    waiting = [each for each in running if not (each.awaits_me or each.my_place)]
     return MyGames(
         awaiting=[each for each in running if each.awaits_me],
         invited=_invitations(user, shunned),
-        running=sorted((each for each in running if not each.awaits_me), key=_news_first),
+        running=sorted(waiting, key=_news_first),
         gathering=[each for each in mine if each.game.status == Status.OPEN],
         ended=[each for each in mine if each.game.is_over],
+        out=[each for each in running if each.my_place],
     )
 
 
@@ -182,10 +196,10 @@ def _is(player: Player, user_id: int | None) -> bool:
     return user_id is not None and player.user_id == user_id
 
 
-def _news_first(listing: Listing) -> tuple[bool, bool]:
+def _news_first(listing: Listing) -> bool:
     me = listing.me
     is_asked = listing.offers or any(awaits_me for _, awaits_me in listing.proposals)
-    return not (is_asked or (me and me.unread_messages)), not (me and me.is_in)
+    return not (is_asked or (me and me.unread_messages))
 
 
 def _count_offers(running: list[Listing], user: User) -> None:

@@ -20,6 +20,8 @@ A turn
 At the table
     chat            messages and private notes
     votes           pausing, and calling off
+    _nudges         reminding the one to move
+    _concessions    answering a bot that offers to concede
     prompts         turning hints off
 
 Time

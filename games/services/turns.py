@@ -1,7 +1,9 @@
 """Handing the turn from one seat to the next."""
 
 from accounts.models import MailTopic
+from games.bots._hope import is_hopeless
 from games.models import Actor, Game, Player
+from games.selectors._concessions import answer_of
 from games.selectors._vacations import Booked
 from games.services import clocks
 from games.services._tidings import WISHES, drop_proposals, tell
@@ -55,6 +57,16 @@ def finish(table: Table, player: Player, actor: Actor, booked: Booked | None = N
         drop_proposals(table, player, [wish for wish in WISHES if not getattr(player, wish)])
     elif actor == Actor.STANDING_ORDER and player.last_move_seq <= game.turn_seq:
         player.order_streak += 1
+    if player.bot and player.is_in and table.state.round and table.mover:
+        _weigh_conceding(table, player)
+
+
+def _weigh_conceding(table: Table, bot: Player) -> None:
+    bot.offers_to_concede = is_hopeless(table.state, bot.seat_number)
+    for each in table.players:
+        # A yes lapses with the offer. A no is kept, so that nobody is asked over and over.
+        if not bot.offers_to_concede and answer_of(each, bot):
+            del each.concession_answers[str(bot.seat)]
 
 
 def resume(table: Table, by: Player | None) -> None:

@@ -37,6 +37,7 @@ class Kind(StrEnum):
     DEADLINE_EXTENDED = auto()
     TITLE_REMOVED = auto()
     MESSAGE_REMOVED = auto()
+    NUDGED = auto()
 
 
 class Tiding(NamedTuple):

@@ -6,6 +6,7 @@ from datetime import UTC
 from typing import Any
 from urllib.parse import quote
 
+from django.utils import timezone
 from django.utils.safestring import mark_safe
 
 from games.drawing.board import draw_board
@@ -15,7 +16,10 @@ from games.engine.outlook import Threat, threats_to
 from games.narration import percent
 from games.selectors import _verdict
 from games.selectors._blocks import bars_rematch, shunned_ids
+from games.selectors._concessions import concessions
 from games.selectors._moves import can_undo
+from games.selectors._nicknames import name_of
+from games.selectors._nudges import has_nudged, nudge_from
 from games.selectors._tidings import for_pages
 from games.selectors.table import Entry, log_entries, open_offers
 from games.table import story
@@ -58,6 +62,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         news.append(f"{status.heading}.")
     return {
         "game": game,
+        "game_name": name_of(game),
         "player": reader.player,
         "reader": reader,
         "query": query,
@@ -78,6 +83,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         **_warnings(reader, threats),
         "proposals": proposals(table, reader.player, offers) if reader.player and offers else (),
         "polls": _polls(reader),
+        "concessions": concessions(table, reader.player),
         "tidings": for_pages(game, table.players, reader.player),
         "no_rematch": _has_no_rematch(reader),
         **_result(reader),
@@ -155,6 +161,7 @@ def _turn(reader: Reader) -> dict[str, Any]:
         return {
             "phase_template": f"games/phases/_{'waiting' if table.mover else 'over'}.html",
             "mover_name": reader.names[table.game.seat or 0],
+            **_waiting(reader),
         }
     state = table.state
     return {
@@ -168,6 +175,20 @@ def _turn(reader: Reader) -> dict[str, Any]:
         "boats": tuple(state.board.islands[each] for each in choices.destinations)
         if choices
         else (),
+    }
+
+
+def _waiting(reader: Reader) -> dict[str, Any]:
+    table, player = reader.table, reader.player
+    if player is None or table.mover is None:
+        return {}
+    if not player.is_in:
+        return {"place": _verdict.place_so_far(table.players, player)}
+    earliest = nudge_from(table, player)
+    return {
+        "nudge_from": earliest and earliest.isoformat(timespec="milliseconds"),
+        "may_nudge": earliest and earliest <= timezone.now(),
+        "has_nudged": has_nudged(table, player),
     }
 
 

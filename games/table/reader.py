@@ -7,6 +7,7 @@ from games.engine.actions import PlaceCastle
 from games.models import Actor
 from games.selectors import _moves
 from games.selectors._narrators import narrator_of
+from games.selectors.lobby import seats_awaited
 from games.store.table import Table
 from games.table._plans import Planning
 from games.table.advice import left_undone
@@ -49,6 +50,11 @@ class Reader:
             return []
         options = _moves.options(self.table, self.player)
         return [action.island for action in options if isinstance(action, PlaceCastle)]
+
+    @cached_property
+    def games_awaiting(self) -> int:
+        """Besides this one."""
+        return seats_awaited(self.user.pk, but_in=self.table.game.pk).count() if self.user else 0
 
     @property
     def may_trade(self) -> bool:

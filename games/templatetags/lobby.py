@@ -7,6 +7,7 @@ from django.template import Context
 from django.utils import timezone
 
 from games.selectors.lobby import seats_awaited
+from games.table.reader import Reader
 
 register = template.Library()
 
@@ -16,6 +17,8 @@ _UNITS = {"day": timedelta(days=1), "hour": timedelta(hours=1), "minute": timede
 @register.simple_tag(takes_context=True)
 def games_awaiting(context: Context) -> int:
     """How many games await the reader, besides the one that the page is about."""
+    if isinstance(reader := context.get("reader"), Reader):
+        return reader.games_awaiting
     user_id = getattr(context.get("user"), "pk", None)
     shown = getattr(context.get("game"), "pk", None)
     return seats_awaited(user_id, but_in=shown).count() if user_id else 0

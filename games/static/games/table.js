@@ -139,6 +139,7 @@
     if (reached && trouble === "offline") report("");
     if (!reached && !trouble && wait > POLL_MS) reportFailure({}, false);
     countDown();
+    if (Date.parse($("#nudge")?.dataset.from) <= Date.now()) $("#nudge").hidden = false;
     const idle = document.hidden || !reached || "over" in shown();
     wait = idle ? Math.min(2 * wait, SLOWEST_POLL_MS) : POLL_MS;
     pollLater();

@@ -8,9 +8,9 @@ from django.http import HttpRequest
 from accounts.models import User
 from domination_site._repeats import safe_to_repeat
 from games.engine.errors import Malformed
-from games.forms.table import OrdersForm
+from games.forms.table import OrdersForm, read_whole
 from games.selectors.access import visible_table
-from games.services import chat, orders, prompts, timeouts, votes
+from games.services import _concessions, _nudges, chat, orders, prompts, timeouts, votes
 from games.services.locking import seated
 from games.services.texts import clean_text
 from games.store.table import Table
@@ -23,6 +23,11 @@ _OPTIONS: dict[str, Callable[[str, User], Table]] = {
     "call_off": votes.vote_to_call_off,
     "no_call_off": partial(votes.vote_to_call_off, agree=False),
     "take_seat_back": timeouts.take_seat_back,
+}
+_CONCESSIONS = {
+    f"{word}_{seat}": (seat, word == "concession")
+    for word in ("concession", "no_concession")
+    for seat in range(4)
 }
 _NOTICES = {
     "pause": "You agree to a pause.",
@@ -75,6 +80,18 @@ def choose(request: HttpRequest, user: User, game_id: str) -> Done:
         table = visible_table(game_id, user.pk)
         prompts.hide_hints(user)
         return Done(table, notice="Hints are off. Your settings can turn them on again.")
+    if option == "nudge":
+        return Done(_nudges.nudge(game_id, user, read_whole(request.POST, "version")))
+    if option in _CONCESSIONS:
+        return _answer_concession(game_id, user, *_CONCESSIONS[option])
     if option not in _OPTIONS:
         raise Malformed("That isn't one of this game's options.")
     return Done(_OPTIONS[option](game_id, user), notice=_NOTICES.get(option, ""))
+
+
+def _answer_concession(game_id: str, user: User, seat: int, accept: bool) -> Done:
+    table = _concessions.answer(game_id, user, seat, accept)
+    if not accept:
+        return Done(table, notice="You play on. You can still accept under Game options.")
+    waits = table.players[seat].is_in
+    return Done(table, notice="You accept. It resigns once the others do too." if waits else "")
