@@ -83,6 +83,13 @@ class Player(models.Model):
 
     wants_pause = models.BooleanField(default=False)
     wants_call_off = models.BooleanField(default=False)
+    offers_to_concede = models.BooleanField(default=False, help_text="A bot with no hope left")
+    concession_answers = models.JSONField(
+        default=dict, blank=True, help_text="By a bot's seat: whether this person accepts"
+    )
+    nudged_in = models.PositiveIntegerField(
+        null=True, blank=True, help_text="The `turn_seq` at which they last nudged someone"
+    )
     muted = models.BooleanField(default=False)
     unread_messages = models.PositiveIntegerField(default=0)
     tidings = models.JSONField(
