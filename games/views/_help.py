@@ -46,7 +46,7 @@ TOPICS = {
     "time": Topic("Clocks and being away", "Deadlines, missed turns, sleep, vacations and pauses"),
     "turns": Topic("Your turn", "Undo, trade offers, and plans that play your turns for you"),
     "mail": Topic("Mail", "What we send, and how to get less of it"),
-    "bots": Topic("Bots", "The three levels, and the trades that they take"),
+    "bots": Topic("Bots", "The three levels, the trades that they take, and conceding"),
     "results": Topic("Results and replays", "Places, ratings, old games and downloads"),
     "maps": Topic("Your own map", "From a spreadsheet to a game"),
     "account": Topic("Your account", "Signing in, your name, blocking someone, and leaving"),

@@ -39,7 +39,7 @@ def test_everyone_hears_of_the_start():
         "in this order: gold, you and red. The turns then go the other way round: red, you"
         in said(mails, "Game started")[BLUE]
     )
-    assert mails[0].subject == "[Game started] Domination with blue and gold"
+    assert mails[0].subject.startswith("[Game started] Domination with blue and gold (")
 
 
 def test_everyone_hears_of_the_end_and_of_no_turn_already_played(clock):

@@ -59,9 +59,10 @@ def test_whoever_plays_on_is_not_asked_again_but_can_still_accept(at):
 
 def test_it_takes_every_person(at):
     table = beaten(3)
+    assert f"{OFFER} It takes everyone." in at(table, 1).get()
     assert OFFER not in at(table, 1).post("option/", option="concession_0")
     assert fresh(table).players[0].is_in
-    assert f"{OFFER} It takes everyone." in at(table, 2).get()
+    assert OFFER in at(table, 2).get()
     at(table, 2).post("option/", option="concession_0")
     assert fresh(table).state.out == (0,)
     assert "concede" not in at(table, 1).get()
