@@ -6,7 +6,7 @@ import statistics
 from benchmarks.field import FIELD
 from benchmarks.measuring import report
 from games.bots._hope import is_hopeless
-from games.bots.matches import chooser, play
+from games.bots.matches import Chooser, chooser, play
 from games.engine.setup import new_game
 from games.maps import DEFAULT_MAP, built_in_maps
 
@@ -17,7 +17,7 @@ def run(quick: bool) -> None:
 
 
 def _measure(seats: int, games: int) -> None:
-    field = [chooser("easy"), chooser("normal"), *FIELD.values()]
+    field: list[Chooser] = [chooser("easy"), chooser("normal"), *FIELD.values()]
     wins, rounds_left = 0, []
     for number in range(games):
         rng = random.Random(f"1/{seats}/{number}")
