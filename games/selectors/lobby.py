@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import accumulate
 from typing import NamedTuple
 
 from django.db.models import F, Q, QuerySet
@@ -28,6 +29,7 @@ _MOST_ENDED = 6
 _MOST_TO_WATCH = 6
 _MOST_INVITATIONS = 50
 _SEATS_TO_RECALL = 30
+_MOST_PICTURED = 16_000  # islands and lanes in one list: hundreds of games on ordinary maps
 
 
 @dataclass
@@ -40,6 +42,7 @@ class Listing:
     inviter: User | None = None
     vacation: Vacation | None = None  # of the player to move
     has_rematch: bool = True
+    is_pictured: bool = True
 
     @property
     def board(self) -> Board:
@@ -170,10 +173,11 @@ def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
         player.game = by_id[player.game_id]
         players[player.game_id].append(player)
     mine = {each.game_id: each for row in players.values() for each in row if _is(each, user_id)}
-    holdings = holdings_at_a_glance([game.pk for game in games if game.started_at])
+    pictured = _pictured(games)
+    holdings = holdings_at_a_glance([pk for pk in pictured if by_id[pk].started_at])
     return [
-        Listing(game, players[game.pk], holdings.get(game.pk, {}), mine.get(game.pk))
-        for game in games
+        Listing(game, players[pk], holdings.get(pk, {}), mine.get(pk), is_pictured=pk in pictured)
+        for pk, game in by_id.items()
     ]
 
 
@@ -190,6 +194,12 @@ def untouched_bot_game(user: User, level: str, rolls: int = 1) -> Game | None:
     duels = Game.objects.filter(pk__in=fresh.values("game"), seats=2, is_public=False)
     house_rules = {"rolls": rolls} if rolls > 1 else {}
     return duels.filter(players__bot=level, house_rules=house_rules).first()
+
+
+def _pictured(games: list[Game]) -> set[str]:
+    boards = (board_for_lists(game.map_id) for game in games)
+    drawn = accumulate(len(board.islands) + len(board.lanes) for board in boards)
+    return {game.pk for game, total in zip(games, drawn, strict=True) if total <= _MOST_PICTURED}
 
 
 def _is(player: Player, user_id: int | None) -> bool:

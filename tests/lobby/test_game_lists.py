@@ -124,3 +124,13 @@ def test_open_games_are_paged(client):
 )
 def test_a_duration_reads_in_two_units_at_most(span, words):
     assert duration(span) == words
+
+
+def test_a_list_too_large_to_picture_still_shows_every_game(as_, red, monkeypatch):
+    games = [past_setup() for _ in range(3)]
+    board = games[0].state.board
+    room_for_two = 2 * (len(board.islands) + len(board.lanes))
+    monkeypatch.setattr("games.selectors.lobby._MOST_PICTURED", room_for_two)
+    response = as_(red).get("/games/")
+    assert len(ids_on(response)) == 3
+    assert response.text.count('viewBox="0 0 1 1"') == 1
