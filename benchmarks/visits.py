@@ -8,7 +8,7 @@ import random
 from collections import Counter
 
 from games.bots import choose
-from games.bots._plans.following import Stop, next_moves
+from games.bots._plans.following import Stop, next_moves, stormed
 from games.bots._plans.steps import Plan
 from games.bots._plans.suggesting import suggest
 from games.bots.matches import LAST_ROUND
@@ -60,18 +60,20 @@ def _series(start: State, games: int, plans: bool) -> Counter[str]:
 def _play(state: State, seed: int, plans: bool) -> Counter[str]:
     rng, dice = random.Random(seed), seeded_dice(random.Random(f"dice {seed}"))
     me, plan, counts = seed % len(state.hands), Plan(), Counter[str]()
-    is_here = False
+    is_here = was_stormed = False
     while (seat := state.seat) is not None and state.round <= LAST_ROUND:
         moves: list[Action] = []
         if seat == me and not is_here:
             found = next_moves(state, me, plan) if plans and state.phase != "setup" else None
-            if found is None or isinstance(found, Stop):
-                is_here = True
+            if found is None or isinstance(found, Stop) or was_stormed:
+                is_here, was_stormed = True, False
                 counts["visits"] += 1
             else:
                 moves = found
                 plan = Plan(plan.steps[1:]) if moves[-1] in plan.steps[:1] else plan
         for action in moves or [choose("normal", state, rng)]:
+            if (storm := stormed(state, action)) and storm[0] == me:
+                was_stormed = True
             state, events = apply(state, seat, action, dice)
             counts["turns"] += sum(event["kind"] == "turn_began" for event in events)
         if is_here and state.seat != me:

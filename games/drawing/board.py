@@ -38,7 +38,7 @@ def draw_board(
         held = holdings.get(island)
         holder = "" if held is None else names[held.seat] if names else f"player {held.seat + 1}"
         mark, threatened = marks.islands.get(island), island in marks.threatened
-        art = _marked_island(spot, held, holder, mark, threatened)
+        art = _marked_island(spot, held, holder, mark, threatened, island in marks.good_sites)
         if link is None:
             parts.append(f"<g {art}</g>")
         else:
@@ -68,17 +68,24 @@ def _quoted(island: str) -> str:
 
 @lru_cache(maxsize=16384)
 def _marked_island(
-    spot: Spot, held: Holding | None, holder: str, mark: IslandMark | None, threatened: bool
+    spot: Spot,
+    held: Holding | None,
+    holder: str,
+    mark: IslandMark | None,
+    threatened: bool,
+    is_good: bool,
 ) -> str:
     """All but the name of the element that wraps the island."""
     island = spot.island
     title = (
         f"{island.name}, {island.resource} on {island.number}. {describe_holding(held, holder)}."
         f"{_SPOKEN_MARKS.get(mark or '', '')}{' In danger.' * threatened}"
+        f"{' A good site.' * is_good}"
     )
     place = f'x="{spot.x}" y="{spot.y}"'
     under = f'<use href="#art-{mark}" {place}/>' if mark in _SPOKEN_MARKS else ""
     over = f'<use href="#art-danger" {place}/>' if threatened else ""
+    over += f'<use href="#art-good" {place}/>' if is_good else ""
     return (
         f'class="{mark or "plain"}"><title>{escape(title)}</title>'
         f"{under}{island_art(spot, held)}{over}"

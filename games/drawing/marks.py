@@ -30,6 +30,7 @@ class Marks:
     arrows: list[Arrow] = field(default_factory=list)
     threatened: set[str] = field(default_factory=set)
     planned: dict[str, Ghosts] = field(default_factory=dict)
+    good_sites: set[str] = field(default_factory=set)  # for a castle
 
 
 def marks_of(events: Iterable[Event]) -> Marks:

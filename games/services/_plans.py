@@ -89,6 +89,8 @@ def _planning(game_id: str, user: User) -> Iterator[tuple[Table, Player]]:
         if table.state.phase == "setup":
             raise Refusal("wrong_phase", "You can plan once the castles are all placed.")
         yield table, player
+        if player is not table.mover:
+            player.plan_stop = {}  # whoever changes their plan has seen what happened
 
 
 def _keep_checked(table: Table, player: Player, steps: Sequence[Step], since: int = 0) -> None:

@@ -82,7 +82,10 @@ def carry_out(table: Table, plan: list[Action]) -> None:
 
 def _follow_plan(table: Table, player: Player) -> None:
     plan = plan_of(player)
-    moves = next_moves(table.state, player.seat_number, plan)
+    if player.plan_stop:  # settled before the turn began
+        moves: list[Action] | Stop = Stop(**player.plan_stop)
+    else:
+        moves = next_moves(table.state, player.seat_number, plan)
     if isinstance(moves, Stop):
         if not plan.steps:
             keep(player, ())

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from accounts.models import MailTopic, User
+from games.bots._plans.following import stormed
 from games.engine import turn
 from games.engine.actions import (
     Action,
@@ -108,6 +109,8 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
     game.dice_drawn += len(dice.drawn)
     if player.plan:
         _plans.tick_off(player, action, game.seq)
+    if (storm := stormed(before, action)) and (defender := table.players[storm[0]]).plan:
+        defender.plan_stop = storm[1]._asdict()
     game.undoable = [] if isinstance(action, _FINAL) else [*game.undoable, [game.seq]]
     player.has_acted |= actor == Actor.PLAYER
     if isinstance(action, Trade):

@@ -19,7 +19,6 @@ def begin(table: Table, booked: Booked | None = None) -> None:
     for each in table.players:
         each.moves_this_turn = 0
     player.story_seq, player.orders_stopped = player.last_move_seq, ""
-    player.plan_stop = {}
     clocks.start(game, player, booked)
     hand_over(game, player)
 
@@ -47,6 +46,7 @@ def finish(table: Table, player: Player, actor: Actor, booked: Booked | None = N
     game = table.game
     spent = clocks.charge(game, player, booked)
     player.turns_had += 1
+    player.plan_stop = {}
     if actor in (Actor.PLAYER, Actor.PLAN, Actor.STANDING_ORDER):
         player.misses_in_a_row = 0
         player.turns_by_hand += player.last_move_seq > game.turn_seq

@@ -12,8 +12,8 @@ from games.table.choices import Choices
 LAST_HINTED_ROUND = 2
 _MOST_REMINDERS = 3
 _PHASE_HINTS = {
-    "setup": "Guard your castle: if it falls, you are out. Islands with many lanes are quicker "
-    "to spread from, and harder to hold.",
+    "setup": "Guard your castle: if it falls, you are out. An island far from your rivals, "
+    "with few lanes, is easier to hold.",
     "income": "A die gives you a card. Villages and cities on islands with its number pay too.",
 }
 

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from django.utils import timezone
 from django.utils.safestring import mark_safe
 
+from games.bots.castles import _good_sites
 from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
@@ -112,6 +113,8 @@ def _marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Mar
         marks = story.story_marks(entries)
     for site in reader.castle_sites:
         marks.islands.setdefault(site, "option")
+    if reader.castle_sites:
+        marks.good_sites = set(_good_sites(reader.table.state))
     if choices and choices.attacks and reader.seat is not None:
         best = {(each.source, each.target): odds for odds, each in reversed(choices.attacks)}
         marks.arrows = [each for each in marks.arrows if {each[:2], each[1::-1]}.isdisjoint(best)]

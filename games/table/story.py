@@ -50,7 +50,7 @@ def in_short(entries: Sequence[Entry], narrator: Narrator) -> list[Told]:
     telling = [
         entry
         for entry in entries
-        if entry.actor not in ("player", "bot")
+        if entry.actor not in ("player", "bot", "plan")
         or any(event["kind"] not in _UNREMARKABLE for event in entry.events)
     ]
     return in_full(telling, narrator, ())

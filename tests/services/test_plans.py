@@ -1,9 +1,9 @@
 import pytest
 
 from games.bots._plans.steps import Plan
-from games.engine.actions import Build, EndTurn, Roll
+from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll
 from games.engine.cards import cards
-from games.engine.rules import read_rules
+from games.engine.rules import STANDARD_RULES
 from games.engine.state import Holding
 from games.models import EndOrder
 from games.services import _plans, play, repair
@@ -15,6 +15,7 @@ from tests.support.games import (
     fresh,
     load_dice,
     log_of,
+    pass_turn,
     past_setup,
     refused,
     start_game,
@@ -62,9 +63,33 @@ def test_a_plan_plays_turns_unasked_and_calls_once_it_is_used_up():
 
 
 def test_a_swift_turn_gets_all_its_rolls():
-    table = planned(VILLAGE, hand=cards(), rules=read_rules({"rolls": 3}))
+    table = planned(VILLAGE, hand=cards(), rules=STANDARD_RULES.at_pace(3))
     done = ["roll", "roll", "pick_wild", "roll", "build", "end_turn"]
     assert blues_turn(table, 1, 6, 5) == (done, False)
+
+
+def storm_repelled():
+    """Red's only army has fallen before Blue's castle, so nothing threatens it any more."""
+    table = planned(VILLAGE, CITY)
+    camp = table.state.board.neighbours["sunspire"][0]
+    load_dice(arrange(table, {camp: Holding(0, base="village", boats=1, armies=(0,))}), 1, 6)
+    table = act(table, BeginCombat(), Attack(camp, "sunspire", 0))
+    assert not any(held.armies for held in table.state.islands.values())
+    return table
+
+
+def test_an_attack_on_the_castle_hands_back_one_turn():
+    table = storm_repelled()
+    assert blues_turn(table) == ([], True)
+    assert blue(table).plan_stop["text"] == "Your castle on Sunspire was attacked."
+    pass_turn(table)
+    assert blues_turn(table, 1) == (["roll", "build", "end_turn"], False)
+
+
+def test_whoever_changes_their_plan_after_an_attack_is_not_called_for_it():
+    table = storm_repelled()
+    _plans.add(table.game.pk, blue(table).user, [BOAT])
+    assert blues_turn(table, 1) == (["roll", "build", "end_turn"], False)
 
 
 def test_planning_draws_no_die_and_makes_no_move():

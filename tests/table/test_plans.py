@@ -2,12 +2,13 @@ import re
 
 import pytest
 
-from games.engine.actions import Build, Roll
+from games.engine.actions import Build, EndTurn, Roll
+from games.engine.cards import cards
 from games.history.personal_data import export_as_json
 from games.services.erasure import delete_account
 from games.store._plans import plan_of
 from games.table.choices import move_value
-from tests.support.games import fresh
+from tests.support.games import act, arrange, fresh, load_dice, sweep_now
 from tests.support.scenes import frontier
 
 CITY, ARMY = Build("city", "cinder"), Build("army", "cinder")
@@ -56,3 +57,26 @@ def test_a_plan_is_exported_and_erased_with_the_account(at):
     assert '"plan": [{' in "".join(export_as_json(table.players[1].user))
     delete_account(table.players[1].user)
     assert steps_of(table) == ()
+
+
+def test_the_sheet_counts_the_steps_and_warns_of_a_blocked_one(at):
+    blue = at(arrange(frontier(), {"heartstone": None}), 1)
+    overseas = move_value(Build("boat", "sunspire"), Build("village", "ochre"))
+    page = blue.post("plan/", add=overseas, focus="show=plan")
+    assert "2 purchases saved." in page
+    [seen] = re.findall(r'name="plan_seen" value="(\d+)"', page.html)
+    page = blue.post("plan/", remove=0, plan_seen=seen, focus="show=plan")
+    assert "1 of 1 blocked. The plan will stop there" in page
+    assert "saved" not in page
+
+
+def test_the_story_tells_what_a_plan_bought_but_not_that_it_ended_the_turn(at):
+    table = arrange(frontier(), {"heartstone": None}, {1: cards(wheat=2, wool=2)})
+    at(table, 1).post("plan/", add=move_value(CITY))
+    act(table, EndTurn())
+    load_dice(table, 2)
+    sweep_now()
+    page = at(table, 1).get()
+    assert "You built a city on Cinder. planned" in page
+    assert fresh(table).state.seat == 0
+    assert "ended the turn" not in page

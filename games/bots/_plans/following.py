@@ -65,6 +65,17 @@ def danger(state: State, seat: int) -> Stop | None:
     return None
 
 
+def stormed(before: State, action: Action) -> tuple[int, Stop] | None:
+    """The seat whose castle this attacks, and why its plan stops.
+
+    The army may be lost, so that no threat shows afterwards, but it has found a way there.
+    """
+    if isinstance(action, Attack) and (held := before.islands[action.target]).castle:
+        name = before.board.islands[action.target].name
+        return held.seat, Stop("threat", f"Your castle on {name} was attacked.")
+    return None
+
+
 def _opening(state: State, seat: int) -> Stop | None:
     if strike(position_of(state, seat))[0] >= _GOOD_CASTLE_CHANCE:
         return Stop("attack", "With the cards that you hold, you have a good chance at a castle.")
