@@ -104,7 +104,8 @@ _WORDINGS = {
         "Mail for your account now goes to {to_email}. Other browsers are signed out, and any "
         "API tokens are revoked.",
         "",
-        "If that wasn't you, sign in with your name and password and change it back.",
+        "If that wasn't you, sign in with your name and password and change it back. "
+        "If you have no password, ask whoever runs the site.",
         life=None,
     ),
     "name_removed": _by_staff(

@@ -10,6 +10,7 @@ from games.models import Game, Notice
 from games.services.locking import locked, seated
 
 _DELAYED_TOPICS = (MailTopic.TURN, MailTopic.OFFER, MailTopic.NEWS)
+_SETTLING_IN = timedelta(minutes=15)
 _LONGEST_DELAY = 1 / 5  # of the time per turn, so that the mail of a fast game is in time
 
 
@@ -42,6 +43,8 @@ def _may_be_called(guest: User, topic: MailTopic) -> bool:
 
 def _delay(game: Game, user: User, topic: MailTopic) -> timedelta:
     chosen = timedelta(minutes=user.mail_delay_minutes if topic in _DELAYED_TOPICS else 0)
+    if user.awaits_confirmation:  # Their one call isn't spent while they look at their first board.
+        chosen = max(chosen, user.address_claim.made_at + _SETTLING_IN - timezone.now())
     return min(chosen, game.turn_time * _LONGEST_DELAY)
 
 

@@ -1,10 +1,8 @@
 """Confirming a guest's address: by the mail's link anywhere, or by its code where they sit."""
 
-from typing import Any
-
 from allauth.account.utils import perform_login
 from django import forms
-from django.contrib import messages
+from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -51,7 +49,13 @@ def by_link(request: HttpRequest, key: str) -> HttpResponse:
     if request.method != "POST":
         owner = account_at(claim.address)
         barred = barred_games(claim.guest, owner, lobby.MAX_GAMES_A_USER) if owner else set()
-        context = {"claim": claim, "owner": owner, "games": _games(claim.guest), "barred": barred}
+        context = {
+            "claim": claim,
+            "owner": owner,
+            "games": _games(claim.guest),
+            "barred": barred,
+            "is_someone_else": _is_someone_else(request, claim),
+        }
         return render(request, "games/players/confirm_seat.html", context)
     if "decline" in request.POST:
         claim.delete()
@@ -59,7 +63,20 @@ def by_link(request: HttpRequest, key: str) -> HttpResponse:
             request, "We have forgotten your address, and won’t write about that seat."
         )
         return redirect("front_page")
+    if _is_someone_else(request, claim):
+        auth.logout(request)  # Or a guest who shares this browser would lose their seats to them.
     return _confirm(request, claim)
+
+
+def _is_someone_else(request: HttpRequest, claim: AddressClaim) -> bool:
+    """Whether this browser is signed in as a person with a name and another address."""
+    user = request.user
+    if not isinstance(user, User):
+        return False
+    if user.is_guest:
+        is_same = _claims.standing().filter(guest=user, address=claim.address).exists()
+        return user.is_named and not is_same
+    return user != account_at(claim.address)
 
 
 @never_cache
@@ -93,7 +110,7 @@ def _mail_again(guest: User, form: AddressForm) -> bool:
     return form.is_valid()
 
 
-def _confirm(request: HttpRequest, claim: AddressClaim) -> Any:
+def _confirm(request: HttpRequest, claim: AddressClaim) -> HttpResponse:
     games = _games(claim.guest)
     if (user := _confirming.confirm(claim)) is None:
         return redirect(request.path)
@@ -105,7 +122,8 @@ def _confirm(request: HttpRequest, claim: AddressClaim) -> Any:
                 request, "Your account can’t join that game, so its seat was given up."
             )
     onward = reverse("game", args=[kept[0].pk]) if kept else reverse("my_games")
-    return perform_login(request, user, redirect_url=onward)
+    response: HttpResponse = perform_login(request, user, redirect_url=onward)
+    return response
 
 
 def _games(guest: User) -> list[Game]:
