@@ -69,7 +69,7 @@ class NewcomerForm(AddressForm):
         self._guest = guest = guests.guest_of(request)
         initial = {
             "username": guest.username if guest and guest.is_named else "",
-            "email": request.GET.get("email") or request.session.get("invited_address", ""),
+            "email": request.GET.get("email", ""),
         }
         super().__init__(data, initial=initial)
         self.fields["username"].widget.attrs["maxlength"] = names.MAX_LENGTH

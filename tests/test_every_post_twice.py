@@ -16,6 +16,7 @@ from accounts.mail.unsubscribe import Subscription
 from accounts.models import AddressClaim, User
 from games.engine.actions import Build
 from games.engine.cards import cards
+from games.mail._stops import stop_link
 from games.models import Player, Report
 from games.services import chat, invitations, lobby, maps, offers, tokens, uploads, vacations
 from games.services.staff import clock_mark
@@ -73,6 +74,11 @@ class World:
         if creator == self.blue:
             invitations.invite(game.pk, creator, "red")
         return {"game_id": game.pk, **fields}
+
+    def invited(self, field):
+        fields = self.open(self.red)
+        table = invitations.invite(fields["game_id"], self.red, "bob@example.org")
+        return {**fields, field: table.game.invitations.get().pk}
 
     def over(self, **fields):
         game = recorded_game("round-limit", users=[self.red, self.blue]).game
@@ -175,6 +181,8 @@ ACTS_ONCE = {
     "games/{game_id}/leave/": lambda w: w.open(w.red),
     "games/{game_id}/cancel/": lambda w: w.open(w.red),
     "games/{game_id}/invite/": lambda w: w.open(w.red, name="blue"),
+    "games/{game_id}/withdraw/": lambda w: w.invited("invitation"),
+    "invitations/stop/{token}/": lambda w: {"path": stop_link("bob@example.org")},
     "games/{game_id}/decline/": lambda w: w.open(w.blue),
     "games/{game_id}/rematch/": World.over,
     "games/{game_id}/play-on/": lambda w: w.by(None).over(step=20, seat=0, level="easy"),
@@ -209,6 +217,10 @@ ACTS_ONCE = {
     "api/v1/games": lambda w: {"seats": 2},
     "api/v1/games/{game_id}/join": lambda w: w.open(w.blue),
     "api/v1/games/{game_id}/leave": lambda w: w.open(w.red),
+    "api/v1/games/{game_id}/invitations": lambda w: w.open(w.red, to=["blue", "bob@example.org"]),
+    "api/v1/games/{game_id}/invitations/{invitation_id}/withdraw": lambda w: w.invited(
+        "invitation_id"
+    ),
     "api/v1/games/{game_id}/actions": lambda w: w.running(action=BOAT),
     "api/v1/games/{game_id}/plan/fill": World.running,
     "api/v1/games/{game_id}/undo": World.built,

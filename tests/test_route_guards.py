@@ -66,6 +66,9 @@ TABLE = """
 /games/{game_id}/leave/                             | 405             | 302 302 404 404
 /games/{game_id}/cancel/                            | 405             | 302 302 404 404
 /games/{game_id}/invite/                            | 405             | 302 302 404 404
+/games/{game_id}/withdraw/                          | 405             | 302 302 404 404
+/games/{game_id}/invitation/{token}/                | 302 302 404 404 | 405
+/invitations/stop/{token}/                          | 404             | 404
 /games/{game_id}/decline/                           | 405             | 302 302 404 404
 /games/{game_id}/rematch/                           | 405             | 302 302 404 404
 /maps/                                              | 200             | 200 200 200 in
@@ -104,6 +107,8 @@ TABLE = """
 /api/v1/games/{game_id}/offers/{offer_id}/accept    | 405             | 422 200* 404 401
 /api/v1/games/{game_id}/offers/{offer_id}/decline   | 405             | 422 200* 404 401
 /api/v1/games/{game_id}/offers/{offer_id}/withdraw  | 405             | 200* 422 404 401
+/api/v1/games/{game_id}/invitations                 | 200 200 404 401 | 422 422 404 401
+/api/v1/games/{game_id}/invitations/{invitation_id}/withdraw | 405     | 422 422 404 401
 /api/v1/history                                     | 200 200 200 401 | 405
 /api/v1/                                            | 404             | 404
 /api/v1/{rest}                                      | 404             | 404
@@ -170,7 +175,7 @@ class World:
         self.cookies = {role: self._cookies(user) for role, user in self.users.items()}
         self.arguments = {
             **dict.fromkeys(["uidb36", "token", "rest", "kind"], "x"),
-            **dict.fromkeys(["mail_id", "report_id", "vacation_id"], 1),
+            **dict.fromkeys(["mail_id", "report_id", "invitation_id", "vacation_id"], 1),
             "game_id": game.pk,
             "offer_id": offer.pk,
             "record_id": record.pk,
@@ -183,6 +188,7 @@ class World:
         # One body with what each route needs, so that a POST acts wherever it is let in.
         roll = {"do": "roll"}
         self.json = {"version": game.seq, "action": roll, "give": {"wool": 1}, "get": {"ore": 1}}
+        self.json["to"] = ["outsider"]
         self.form = {
             "version": game.seq,
             "move": json.dumps([roll]),
@@ -197,6 +203,7 @@ class World:
             "muted": 1,
             "share": 1,
             "name": "outsider",
+            "invitation": 1,
         }
 
     def _cookies(self, user):

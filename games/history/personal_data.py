@@ -9,7 +9,7 @@ from django.forms.models import model_to_dict
 
 from accounts.models import MailTopic, User
 from games.history.export import record_of
-from games.models import Player
+from games.models import Invitation, Player
 from games.store._damage import unless_damaged
 from games.store.table import load_table
 
@@ -43,6 +43,11 @@ def _account(user: User) -> dict[str, Any]:
         "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
         "reports": list(user.reports.values("created_at", "reason", "game")),
         "invitations": list(user.invitations.values("created_at", "game", "declined")),
+        "invited_addresses": list(
+            Invitation.objects.filter(inviter=user)
+            .exclude(address="")
+            .values("created_at", "game", "address")
+        ),
         "maps": list(user.maps.values_list("copy__data", flat=True)),
         "api_tokens": list(user.api_tokens.values("name", "created_at", "last_used_at")),
         "uploaded_records": list(user.records.values("id", "uploaded_at", "players")),

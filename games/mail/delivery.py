@@ -6,10 +6,11 @@ from accounts.mail.compose import Mail
 from accounts.mail.queue import Round
 from accounts.models import AccountMail, MailTopic, Outcome
 from games.mail import recheck
+from games.mail._strangers import prepare_invitation
 from games.mail.digests import hand_to_digest, prepare_digest
 from games.mail.letters import letter
 from games.mail.news import news_of
-from games.models import Digest, Notice
+from games.models import Digest, InvitationMail, Notice
 from games.store.table import load_table
 
 
@@ -20,6 +21,7 @@ def send_due() -> int:
         mail.deliver(AccountMail.objects.all(), prepare_account_mail)
         mail.deliver(Notice.objects.select_related("user"), _prepare_notice)
         mail.deliver(Digest.objects.select_related("user"), prepare_digest)
+        mail.deliver(InvitationMail.objects.all(), prepare_invitation)
     return mail.settled
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.mail.queue import NotYet
 from accounts.models import MailChoice, MailTopic, Outcome, User
+from games.mail._stops import is_stopped
 from games.mail._tidings import to_mail
 from games.models import Actor, Notice, Offer, Player, Status
 from games.selectors._blocks import blocked_between, is_kept_out, without_blocked
@@ -98,6 +99,7 @@ def _is_still_invited(notice: Notice, table: Table) -> bool:
         invitation is not None
         and table.game.status == Status.OPEN
         and invitation.inviter.is_active
+        and not (invitation.address and is_stopped(invitation.address))
         and not blocked_between(invitation.inviter, notice.user)
         and not is_kept_out(table, notice.user_id)
     )

@@ -1,5 +1,6 @@
 """The tables of games: fields and constraints, and no rules."""
 
+from games.models._invitations import Invitation, InvitationMail, StoppedAddress
 from games.models.absence import Heartbeat, Vacation
 from games.models.game import Actor, Cause, Ending, Game, Outcome, Status, Unrated
 from games.models.log import Action
@@ -10,7 +11,7 @@ from games.models.player import EndOrder, OrdersStop, Player
 from games.models.position import Island, Piece
 from games.models.results import Career, Result, Rivalry
 from games.models.summary import LogSummary
-from games.models.talk import Invitation, Message, Offer
+from games.models.talk import Message, Offer
 from games.models.tokens import ApiToken
 from games.models.uploads import RecordPart, UploadedRecord
 
@@ -27,6 +28,7 @@ __all__ = [
     "Game",
     "Heartbeat",
     "Invitation",
+    "InvitationMail",
     "Island",
     "LogSummary",
     "MapCopy",
@@ -43,6 +45,7 @@ __all__ = [
     "Rivalry",
     "StaffAction",
     "Status",
+    "StoppedAddress",
     "Unrated",
     "UploadedMap",
     "UploadedRecord",

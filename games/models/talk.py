@@ -1,30 +1,14 @@
 """What passes between players outside the log."""
 
-from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
 from games.engine.cards import Cards, read_cards
+from games.models._invitations import Invitation as Invitation
 from games.models.game import Game
 from games.models.player import Player
 
 MAX_MESSAGE_LENGTH = 1000
-
-
-class Invitation(models.Model):
-    game = models.ForeignKey(Game, models.PROTECT, related_name="invitations", db_index=False)
-    inviter = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    invitee = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, related_name="invitations"
-    )
-    created_at = models.DateTimeField(default=timezone.now)
-    declined = models.BooleanField(default=False)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["game", "invitee"], name="invited_once")]
-
-    def __str__(self) -> str:
-        return f"{self.invitee} to {self.game}"
 
 
 class Offer(models.Model):

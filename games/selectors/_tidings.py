@@ -65,6 +65,11 @@ _WORDINGS: dict[str, _Wording] = {
         "{name} declined your invitation, so the seat is still free.",
         is_on_pages=False,
     ),
+    Kind.ADDRESS_DECLINED: _Wording(
+        "Invitation declined",
+        "Someone you invited by address declined, so the seat is still free.",
+        is_on_pages=False,
+    ),
     Kind.SEAT_GIVEN_UP: _Wording(
         "A seat is free", "{name} left before the start, so a seat is free.", is_on_pages=False
     ),
@@ -134,7 +139,7 @@ def _holds(tiding: Tiding, game: Game, players: Sequence[Player], reader: Player
             return True
         case Kind.SHARED:
             return bool(game.share_key)
-        case Kind.INVITATION_DECLINED | Kind.SEAT_GIVEN_UP:
+        case Kind.INVITATION_DECLINED | Kind.ADDRESS_DECLINED | Kind.SEAT_GIVEN_UP:
             return game.status == Status.OPEN and doer is None
         case _ if game.is_over or not reader.is_in:
             return False

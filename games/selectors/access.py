@@ -4,19 +4,20 @@ from django.http import Http404
 from django.utils.crypto import constant_time_compare
 
 from games.models import Game, Status
+from games.selectors._invitations import is_link, meant_for
 from games.store.table import Table, load_table
 
 
 def may_see(table: Table, user_id: int | None, key: str = "") -> bool:
-    """`key` is that of a shared link, or while the game is open that of its invitation link."""
+    """`key` is that of a shared link, or while the game is open that of an invitation link."""
     game = table.game
     if game.is_public or table.player_of(user_id) or _fits(key, game.share_key):
         return True
     if game.started_at:
         return False
-    if game.status == Status.OPEN and _fits(key, game.invite_key):
+    if game.status == Status.OPEN and is_link(game, key):
         return True
-    return user_id is not None and game.invitations.filter(invitee=user_id).exists()
+    return user_id is not None and meant_for(game, user_id).exists()
 
 
 def visible_table(game_id: str, user_id: int | None, key: str = "") -> Table:

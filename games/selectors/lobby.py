@@ -16,6 +16,7 @@ from games.engine.cards import covers
 from games.engine.state import Holding
 from games.models import Game, Invitation, Offer, Player, Status, Vacation
 from games.selectors._blocks import bars_rematch, shunned_ids, without_blocked
+from games.selectors._invitations import addressed_to, with_a_seat_for
 from games.selectors._nicknames import name_of
 from games.selectors._tidings import for_pages
 from games.selectors._vacations import holding_up
@@ -154,7 +155,7 @@ def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
 
 def open_games(user_id: int | None) -> QuerySet[Game]:
     games = Game.objects.filter(status=Status.OPEN, is_public=True).order_by("-created_at")
-    shunned = shunned_ids(user_id)
+    games, shunned = with_a_seat_for(games, user_id), shunned_ids(user_id)
     return games.exclude(players__user__in=shunned) if shunned else games
 
 
@@ -227,11 +228,13 @@ def _count_offers(running: list[Listing], user: User) -> None:
 
 
 def _invitations(user: User, shunned: set[int]) -> list[Listing]:
-    pending = Invitation.objects.filter(invitee=user, declined=False, game__status=Status.OPEN)
-    pending = pending.exclude(inviter__in=shunned).exclude(game__players__user__in=shunned)
-    invitations = list(
-        pending.select_related("game", "inviter").order_by("-pk")[:_MOST_INVITATIONS]
+    pending = Invitation.objects.filter(
+        addressed_to(user.pk), declined=False, game__status=Status.OPEN
     )
+    pending = pending.exclude(inviter__in=shunned).exclude(game__players__user__in=shunned)
+    latest = pending.select_related("game", "inviter").order_by("-pk")[:_MOST_INVITATIONS]
+    # Someone may be asked both by name and by address.
+    invitations = list({each.game_id: each for each in latest}.values())
     found = listings([each.game for each in invitations], user.pk)
     for listing, invitation in zip(found, invitations, strict=True):
         listing.inviter = invitation.inviter

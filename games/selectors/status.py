@@ -9,13 +9,14 @@ from django.utils import timezone
 
 from accounts.mail._server import is_doubted, server_state
 from accounts.models import AccountMail, QueuedMail
-from games.models import Digest, Game, Notice
+from games.models import Digest, Game, InvitationMail, Notice
 from games.selectors._heartbeat import last_beat
 
 MAIL_MODELS: dict[str, type[QueuedMail]] = {
     "account": AccountMail,
     "notice": Notice,
     "digest": Digest,
+    "invitation": InvitationMail,
 }
 _SWEEP_LATE_AFTER = timedelta(minutes=2)
 _MAIL_LATE_AFTER = timedelta(minutes=30)

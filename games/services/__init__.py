@@ -5,7 +5,7 @@ Each module's first line says more.
 
 Before a game
     lobby           making, joining and starting it
-    invitations     asking people by name, and rematches
+    invitations     asking people by name or address, and rematches
     playing_on      a new game from an old position
     maps            a user's own maps
 

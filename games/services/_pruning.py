@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.models import Digest, Game, MapCopy, Notice, Offer, UploadedMap
+from games.models import Digest, Game, Invitation, MapCopy, Notice, Offer, UploadedMap
 from games.services._confirming import forget_unconfirmed
 
 _KEPT_FOR = timedelta(days=30)
@@ -22,6 +22,7 @@ def prune() -> None:
     _delete(Notice.objects.filter(settled_at__lt=long_ago, digest__due_at=None))
     _delete(Digest.objects.filter(settled_at__lt=long_ago, notices=None))
     _delete(Offer.objects.filter(game__ended_at__lt=long_ago))
+    _delete(Invitation.objects.filter(created_at__lt=long_ago).exclude(address=""))
     forget_unconfirmed()
     unplayed = MapCopy.objects.exclude(pk__in=Game.objects.values("map"))
     _delete(unplayed.exclude(pk__in=UploadedMap.objects.values("copy")))

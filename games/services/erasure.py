@@ -5,7 +5,8 @@ from django.db.models import Q
 
 from accounts.erasure import blank_account
 from accounts.models import User
-from games.models import Block, Game, Message, Player
+from games.models import Block, Game, Invitation, Message, Player
+from games.selectors._invitations import addressed_to
 from games.services._many_games import change_each, refresh_pages
 from games.services.leaving import leave_all_games
 from games.services.uploads import discard
@@ -20,6 +21,9 @@ def delete_account(user: User) -> None:
         Message.objects.filter(author__user=user).update(text="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
         user.seats.update(notes="", tidings=[], plan=[], plan_stop={})
+        Invitation.objects.filter(addressed_to(user.pk) | Q(inviter=user)).exclude(
+            address=""
+        ).delete()
         user.invitations.update(declined=True)
         for belongings in (user.vacations, user.maps, user.api_tokens):
             belongings.all().delete()

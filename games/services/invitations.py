@@ -1,15 +1,20 @@
-"""Asking people by name, for a new game or a rematch."""
+"""Asking people by name or by address, for a new game or a rematch."""
 
 from contextlib import suppress
 from datetime import timedelta
+
+from django.utils import timezone
 
 from accounts._naming import user_known_as
 from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
+from games.forms._recipients import is_address, read_recipients
 from games.models import Invitation, Status
+from games.models.game import new_link_key
 from games.selectors._blocks import bars_rematch, is_kept_out, shunned_ids
-from games.services import lobby
+from games.selectors._invitations import meant_for
+from games.services import _by_address, lobby
 from games.services._rate_limits import spend_or_refuse
 from games.services._tidings import tell
 from games.services.locking import locked, seated
@@ -20,6 +25,8 @@ from games.store.boards import board_of, rules_of
 from games.store.table import Table
 
 _DAY = timedelta(days=1)
+_HELD_FOR = 2 * _DAY
+_NOTHING_TO_DO = ("seated_already", "invited_already")
 _SENT = Limit("invitations", 30, _DAY, "You have sent a lot of invitations today.")
 # Past these the invitation still shows in "My games", but brings no mail.
 _MAILS_FROM_ONE = Limit("invitation-pair", 3, _DAY)
@@ -27,28 +34,59 @@ _MAILS_FROM_ALL = Limit("invitation-mails", 10, _DAY)
 
 
 def invite(game_id: str, user: User, name: str) -> Table:
-    name = clean_text(name, "A name", 150)
+    """`name` is one player's name, or one mail address."""
+    name = clean_text(name, "A name", 254)
     with locked(game_id) as table:
-        seated(table, user)
-        lobby.check_open(table)
-        invitee = user_known_as(name)
-        if invitee is None or invitee.is_guest or not invitee.is_active:
-            raise Refusal(
-                "no_such_player",
-                f"Nobody here is called “{name}”. Check the spelling, or send them the link.",
-            )
-        _invite(table, user, invitee)
+        _check_may_invite(table, user)
+        _invite_typed(table, user, name)
     return table
 
 
-def decline(game_id: str, user: User) -> None:
+def _invite_all(game_id: str, user: User, typed: str) -> tuple[list[Invitation], list[str]]:
+    """All or none. Gives the new invitations, and why anyone needed none."""
+    made, skipped, faults = [], [], []
     with locked(game_id) as table:
-        if (invitation := table.game.invitations.filter(invitee=user).first()) is None:
+        _check_may_invite(table, user)
+        for recipient in read_recipients(typed):
+            try:
+                made.append(_invite_typed(table, user, clean_text(recipient, "A name", 254)))
+            except Refusal as refusal:
+                (skipped if refusal.code in _NOTHING_TO_DO else faults).append(refusal)
+        if reasons := faults or ([] if made else skipped):
+            said = " ".join(dict.fromkeys(each.message for each in reasons))
+            raise Refusal(reasons[0].code, f"{said} Nobody was invited." if made else said)
+        if not made:
+            raise Refusal("nobody_named", "Give a player's name or a mail address.")
+    return made, [each.message for each in skipped]
+
+
+def _withdraw(game_id: str, user: User, invitation_id: int) -> Table:
+    """Withdrawing twice is withdrawing once."""
+    with locked(game_id) as table:
+        seated(table, user)
+        lobby.check_open(table)
+        if invitation := table.game.invitations.filter(pk=invitation_id).first():
+            if user.pk not in (invitation.inviter_id, table.game.creator_id):
+                raise Refusal(
+                    "not_creator", "Only its sender or the host can withdraw an invitation."
+                )
+            invitation.delete()
+            table.touch()
+    return table
+
+
+def decline(game_id: str, user: User | None, key: str = "") -> None:
+    """The `key` of a mailed link needs no user."""
+    with locked(game_id) as table:
+        if not (theirs := list(meant_for(table.game, user.pk if user else None, key))):
             raise Refusal("not_invited", "You have no invitation to this game.")
-        if not invitation.declined and (inviter := table.player_of(invitation.inviter_id)):
-            tell(table, [inviter], Tiding(Kind.INVITATION_DECLINED, user.pk))
-        invitation.declined = True
-        invitation.save(update_fields=["declined"])
+        for invitation in theirs:
+            if not invitation.declined and (inviter := table.player_of(invitation.inviter_id)):
+                by_name = Tiding(Kind.INVITATION_DECLINED, invitation.invitee_id)
+                nameless = Tiding(Kind.ADDRESS_DECLINED)
+                tell(table, [inviter], nameless if invitation.address else by_name)
+            invitation.declined = True
+            invitation.save(update_fields=["declined"])
         table.touch()
 
 
@@ -73,19 +111,73 @@ def rematch(game_id: str, user: User) -> Table:
     return table
 
 
-def _invite(table: Table, inviter: User, invitee: User) -> None:
-    game, name = table.game, invitee.display_name
+def _check_may_invite(table: Table, user: User) -> None:
+    seated(table, user)
+    lobby.check_open(table)
+    if user.is_guest:
+        raise Refusal("unconfirmed", "Confirm your address first. Until then, send them the link.")
+
+
+def _invite_typed(table: Table, inviter: User, typed: str) -> Invitation:
+    if "@" in typed:
+        return _invite_address(table, inviter, typed.lower())
+    invitee = user_known_as(typed)
+    if invitee is None or invitee.is_guest or not invitee.is_active:
+        raise Refusal(
+            "no_such_player",
+            f"Nobody here is called “{typed}”. Check the spelling, or give their mail address.",
+        )
+    return _invite(table, inviter, invitee)
+
+
+def _invite(table: Table, inviter: User, invitee: User) -> Invitation:
+    name = invitee.display_name
     if table.player_of(invitee.pk):
         raise Refusal("seated_already", f"{name} is in this game already.")
-    if game.invitations.filter(invitee=invitee).exists():
-        raise Refusal("invited_already", f"{name} has been invited already.")
     if is_kept_out(table, invitee.pk):
         raise Refusal("blocked", f"You can't invite {name}.")
-    spend_or_refuse(_SENT, inviter)
-    invitation = Invitation.objects.create(game=game, inviter=inviter, invitee=invitee)
-    if _MAILS_FROM_ONE.allows((inviter.pk, invitee.pk)) and _MAILS_FROM_ALL.allows(invitee.pk):
-        notify(game, [invitee], MailTopic.INVITATION, occasion=invitation.pk)
+    earlier = table.game.invitations.filter(invitee=invitee, address="").first()
+    invitation = _issue(table, Invitation(inviter=inviter, invitee=invitee), earlier)
+    _tell_member(invitation, invitee)
+    return invitation
+
+
+def _invite_address(table: Table, inviter: User, address: str) -> Invitation:
+    if not is_address(address):
+        raise Refusal("bad_address", f"“{address}” isn't a whole mail address.")
+    if address == inviter.email.lower():
+        raise Refusal("seated_already", f"{address} is your own address.")
+    earlier = table.game.invitations.filter(address=address).first()
+    key = earlier.key if earlier else new_link_key()  # so that the earlier mail still works
+    owner = _by_address.owner_of(address)
+    invitation = Invitation(inviter=inviter, invitee=owner, address=address, key=key)
+    _issue(table, invitation, earlier)
+    _by_address.spend_limits(inviter)
+    if owner:
+        _tell_member(invitation, owner)
+    else:
+        _by_address.write_to_stranger(invitation)
+    return invitation
+
+
+def _issue(table: Table, invitation: Invitation, earlier: Invitation | None) -> Invitation:
+    """A new row takes the place of one that was declined or has run out, and so brings new mail."""
+    if earlier and earlier.holds_a_seat:
+        name = invitation.recipient_for(invitation.inviter_id)
+        raise Refusal("invited_already", f"{name} has been invited already.")
+    spend_or_refuse(_SENT, invitation.inviter)
+    if earlier:
+        earlier.delete()
+    invitation.game, invitation.held_until = table.game, timezone.now() + _HELD_FOR
+    invitation.save()
     table.touch()
+    return invitation
+
+
+def _tell_member(invitation: Invitation, invitee: User) -> None:
+    pair = (invitation.inviter_id, invitee.pk)
+    if _MAILS_FROM_ONE.allows(pair) and _MAILS_FROM_ALL.allows(invitee.pk):
+        notify(invitation.game, [invitee], MailTopic.INVITATION, occasion=invitation.pk)
 
 
 def _same_setup(table: Table) -> lobby.Setup:

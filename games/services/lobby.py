@@ -24,7 +24,7 @@ from games.selectors._blocks import is_kept_out
 from games.selectors._built_in import is_built_in
 from games.selectors._seats import live_seats
 from games.selectors.access import may_see
-from games.services import _placing, endings, turns
+from games.services import _holds, _placing, endings, turns
 from games.services._tidings import tell
 from games.services.locking import locked, seated
 from games.services.notices import notify
@@ -93,6 +93,7 @@ def join(game_id: str, user: User, key: str = "") -> Table:
             check_open(table)
             if is_kept_out(table, user.pk):
                 raise Refusal("blocked", "You can't join this game.")
+            _holds.claim_seat(table, user, key)
             _seat(table, user)
     return table
 

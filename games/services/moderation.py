@@ -30,8 +30,10 @@ def block(user: User, other: User) -> None:
     with transaction.atomic():
         if not Block.objects.get_or_create(blocker=user, blocked=other)[1]:
             return
-        Invitation.objects.filter(inviter=other, invitee=user).update(declined=True)
-        Invitation.objects.filter(inviter=user, invitee=other, game__status=Status.OPEN).delete()
+        # One by address stays as it is: a change would tell its sender whose address that is.
+        by_name = Invitation.objects.filter(address="")
+        by_name.filter(inviter=other, invitee=user).update(declined=True)
+        by_name.filter(inviter=user, invitee=other, game__status=Status.OPEN).delete()
     shared = user.seats.filter(game__players__user=other)
     affected = shared.filter(Q(game__ended_at=None) | Q(unread_messages__gt=0))
     change_each(affected.values_list("game", flat=True), lambda table: _part(table, user, other))

@@ -32,6 +32,7 @@ class Kind(StrEnum):
     OFFER_WITHDRAWN = auto()
     OFFER_LAPSED = auto()
     INVITATION_DECLINED = auto()
+    ADDRESS_DECLINED = auto()
     SEAT_GIVEN_UP = auto()
     SHARED = auto()
     DEADLINE_EXTENDED = auto()

@@ -2,11 +2,12 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.urls import _help, history, lobby, players, staff, table
+from games.urls import _help, _invitations, history, lobby, players, staff, table
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/", include("games.api.v1")),
     *lobby.urlpatterns,
+    *_invitations.urlpatterns,
     *table.urlpatterns,
     *history.urlpatterns,
     *players.urlpatterns,

@@ -15,6 +15,7 @@ from games.maps.reading import MAX_MAP_BYTES
 from games.models.game import DEFAULT_TURN, LONGEST_TURN, MAX_TITLE_LENGTH, SHORTEST_TURN
 from games.models.talk import MAX_MESSAGE_LENGTH
 from games.services import (
+    _by_address,
     chat,
     invitations,
     lobby,
@@ -44,6 +45,9 @@ class Topic(NamedTuple):
 # Each has its page in templates/site/help/, under the same key.
 TOPICS = {
     "time": Topic("Clocks and being away", "Deadlines, missed turns, sleep, vacations and pauses"),
+    "invitations": Topic(
+        "Inviting friends", "By link, name or address, and how long a seat is held"
+    ),
     "turns": Topic("Your turn", "Undo, trade offers, and plans that play your turns for you"),
     "mail": Topic("Mail", "What we send, and how to get less of it"),
     "bots": Topic("Bots", "The three levels, the trades that they take, and conceding"),
@@ -75,6 +79,7 @@ def _figures() -> dict[str, Any]:
         "shortest_turn_with_absence": lobby.SHORTEST_TURN_WITH_ABSENCE,
         "misses": timeouts.MISSES_TO_FORFEIT,
         "open_for": locking.OPEN_FOR,
+        "held_for": invitations._HELD_FOR,
         "sleep_hours": MAX_SLEEP_HOURS,
         "vacation_days": vacations.DAYS_A_YEAR,
         "longest_pause": votes.LONGEST_PAUSE,
@@ -108,6 +113,7 @@ def _figures() -> dict[str, Any]:
         "rates": {
             "Chat messages": chat._CHAT,
             "Invitations": invitations._SENT,
+            "Invitations by mail address": _by_address.ADDRESSES,
             "Reports": moderation._REPORTS,
             "Exports of your data": _EXPORTS,
             "New games": lobby.NEW_GAMES,

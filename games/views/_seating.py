@@ -7,7 +7,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -15,6 +14,7 @@ from accounts import _newcomers, sign_up
 from accounts.guests import signed_in_user
 from games.engine.errors import Refusal
 from games.models import Game, Status
+from games.selectors._invitations import is_link
 from games.selectors.access import visible_table
 from games.services import lobby
 
@@ -41,7 +41,7 @@ def _sit(request: HttpRequest, game: Game, key: str, room: str) -> HttpResponse:
     if _newcomers.is_known(request):  # from another tab
         lobby.join(game.pk, signed_in_user(request), key)
         return redirect("game", game.pk)
-    if game.status == Status.OPEN and constant_time_compare(key, game.invite_key):
+    if game.status == Status.OPEN and is_link(game, key):
         sign_up.admit(request)
     if not sign_up.is_open_to(request):
         return redirect_to_login(room)

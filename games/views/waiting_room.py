@@ -11,7 +11,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
-from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
@@ -24,15 +23,15 @@ from games.engine.errors import Refusal
 from games.forms.new_game import PURCHASE_LABELS
 from games.models import Game, Status
 from games.selectors._blocks import is_kept_out
+from games.selectors._invitations import by_key, is_link
 from games.selectors.access import visible_table
-from games.selectors.lobby import recent_opponents
 from games.services import invitations, lobby
 from games.services.locking import OPEN_FOR
 from games.store.boards import board_of, rules_of
 from games.store.table import Table
+from games.views import _invitations
 
 _Step = Callable[[HttpRequest, User, Table], HttpResponse]
-_MISSPELT = "misspelt_invitee"  # in the session: the game, the name and the refusal
 
 
 def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpResponse:
@@ -40,11 +39,8 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
     game, user, key = table.game, request.user, _key(request)
     rules, seats = rules_of(game), _seats(request, table)
     is_member = _newcomers.is_known(request)
-    if not is_member and game.status == Status.OPEN and constant_time_compare(key, game.invite_key):
+    if not is_member and game.status == Status.OPEN and is_link(game, key):
         sign_up.admit(request)
-    invitee = ""
-    if request.session.get(_MISSPELT, [None])[0] == game.pk:
-        _, invitee, refusal = request.session.pop(_MISSPELT)
     context = {
         **seats,
         "board": board_of(game.map_id),
@@ -58,14 +54,13 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
         "closes_at": game.created_at + OPEN_FOR,
         "is_member": is_member,
         "is_kept_out": is_kept_out(table, user.pk),
-        "newcomer": _newcomers.NewcomerForm(request) if _newcomers.is_welcome(request) else None,
+        "newcomer": _invitations.newcomer_form(request, game, key),
         "here": _address(game.pk, key),
         "refusal": refusal,
-        "invitee": invitee,
     }
     if seats["me"] and isinstance(user, User):
         context["link"] = f"{site_link('game', game.pk)}?key={game.invite_key}"
-        context["opponents"] = recent_opponents(user)
+        context |= _invitations.field_context(request, table, user)
     response = render(request, "games/lobby/waiting_room.html", context)
     add_never_cache_headers(response)
     return response
@@ -136,24 +131,32 @@ def cancel(request: HttpRequest, user: User, table: Table) -> HttpResponse:
 
 @_lobby_step
 def invite(request: HttpRequest, user: User, table: Table) -> HttpResponse:
-    name = request.POST.get("name", "").strip()
-    try:
-        invitations.invite(table.game.pk, user, name)
-    except Refusal as refusal:
-        if refusal.code != "no_such_player":
-            raise
-        # Shown beside the name, to be corrected.
-        request.session[_MISSPELT] = [table.game.pk, name.replace("\0", " "), refusal.message]
-    else:
-        messages.success(request, f"{name} is invited.")
+    _invitations.invite_typed(request, user, table.game)
     return redirect("game", table.game.pk)
 
 
 @_lobby_step
-def decline(request: HttpRequest, user: User, table: Table) -> HttpResponse:
-    invitations.decline(table.game.pk, user)
+def _withdraw(request: HttpRequest, user: User, table: Table) -> HttpResponse:
+    number = request.POST.get("invitation", "")
+    if number.isascii() and number.isdigit() and len(number) < 19:
+        invitations._withdraw(table.game.pk, user, int(number))
+    return redirect("game", table.game.pk)
+
+
+@require_POST
+def decline(request: HttpRequest, game_id: str) -> HttpResponse:
+    """Whoever holds a mailed link can decline with no account."""
+    key = _key(request)
+    table = visible_table(game_id, request.user.pk, key)
+    if not (request.user.is_authenticated or by_key(table.game, key)):
+        return redirect_to_login(_address(game_id, key))
+    try:
+        invitations.decline(game_id, request.user if isinstance(request.user, User) else None, key)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect(_address(game_id, key))
     messages.success(request, "You have declined the invitation.")
-    return redirect("my_games")
+    return redirect("my_games" if request.user.is_authenticated else "front_page")
 
 
 @_lobby_step
@@ -163,16 +166,12 @@ def rematch(request: HttpRequest, user: User, table: Table) -> HttpResponse:
 
 def _seats(request: HttpRequest, table: Table) -> dict[str, Any]:
     game, me = table.game, table.player_of(request.user.pk)
-    asked = game.invitations.select_related("invitee", "inviter").order_by("pk")
-    pending = [each for each in asked if not table.player_of(each.invitee_id)]
     return {
         "game": game,
         "players": table.players,
-        "free_seats": range(game.seats - len(table.players)),
         "me": me,
         "key": _key(request),
-        "invitations": pending if me else [],
-        "my_invitation": next((each for each in pending if each.invitee == request.user), None),
+        **_invitations.seats_context(request, table, _key(request)),
     }
 
 

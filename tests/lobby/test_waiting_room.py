@@ -85,7 +85,7 @@ def test_only_a_true_link_opens_a_sign_up_by_invitation(as_, red, settings):
 
 def test_someone_invited_by_name_sees_it_and_may_join(as_, red, blue):
     game = open_game(red, is_public=False)
-    assert "Invited: blue" in post(as_(red), game, "invite", name=" Blue ").text
+    assert "blue is invited." in post(as_(red), game, "invite", name=" Blue ").text
     for path in ("/games/", f"/games/{game.pk}/"):
         assert "red invites you" in as_(blue).get(path).text
     post(as_(blue), game, "join")
@@ -96,13 +96,14 @@ def test_declining_clears_the_list_and_shows_to_the_inviter(as_, red, blue):
     game = open_game(red, is_public=False)
     invitations.invite(game.pk, red, "blue")
     assert "invites you" not in post(as_(blue), game, "decline").text
-    assert "blue (declined)" in as_(red).get(f"/games/{game.pk}/").text
+    assert "Declined" in as_(red).get(f"/games/{game.pk}/").text
 
 
 @pytest.mark.parametrize("name", ["<i>nobody", "nul\0", ""])
 def test_a_wrong_name_is_shown_for_correcting(as_, red, name):
     response = post(as_(red), open_game(red), "invite", name=name)
-    assert 'id="invitee-error" class="errorlist">Nobody here is called' in response.text
+    said = "Nobody here is called" if name else "Give a player"
+    assert f'id="invitee-error" class="errorlist">{said}' in response.text
     assert "<i>" not in response.text
     assert not Invitation.objects.exists()
 

@@ -1,0 +1,58 @@
+"""Names and mail addresses, as people paste them from a chat or a mail program."""
+
+import re
+
+from django.core.exceptions import ValidationError
+from django.core.validators import EmailValidator
+
+from games.engine.errors import Refusal
+
+MOST_AT_ONCE = 20
+LONGEST_LIST = 2000
+_LONGEST_ADDRESS = 254
+
+_QUOTED_LABEL = re.compile(r'["“][^"“”<>]*["”]\s*(?=<)')  # which may hold a comma
+_COMMENT = re.compile(r"\([^()@]*\)")
+_SEPARATOR = re.compile(r"[,;\r\n\t，；、،]")
+_BRACKETED = re.compile(r"<([^<>]*)>")
+_AROUND = "\"'“”‘’()[]<>.\u200b\u200e\u200f\u202a\u202c\ufeff"
+_check_address = EmailValidator(allowlist=[])
+
+
+def read_recipients(text: str) -> list[str]:
+    """Each once, in order. Those with an @ are meant as addresses, and are in lower case."""
+    if len(text) > LONGEST_LIST:
+        raise Refusal("too_long", f"That list is over {LONGEST_LIST:,} characters long.")
+    found: list[str] = []
+    for piece in _SEPARATOR.split(_COMMENT.sub(" ", _QUOTED_LABEL.sub(" ", text))):
+        *labelled, rest = _BRACKETED.split(piece)
+        for label, address in zip(labelled[::2], labelled[1::2], strict=True):
+            # A field turns pasted line breaks into spaces, so a label may follow an address.
+            found += [word for word in _words(label) if "@" in word]
+            found.append(_bare(address.strip()))
+        found += _words(rest)
+    if len(recipients := list(dict.fromkeys(filter(None, found)))) > MOST_AT_ONCE:
+        raise Refusal("too_many", f"You can invite up to {MOST_AT_ONCE} people at once.")
+    return recipients
+
+
+def is_address(text: str) -> bool:
+    # A mail library decodes "=?", and would write to someone else.
+    if len(text) > _LONGEST_ADDRESS or not text.isprintable() or re.search(r'=\?|["\[]', text):
+        return False
+    try:
+        _check_address(text)
+        text.rpartition("@")[2].encode("idna")
+    except (ValidationError, UnicodeError):
+        return False
+    return True
+
+
+def _words(text: str) -> list[str]:
+    words = text.split()
+    return [_bare(word) for word in words if len(words) == 1 or word not in ("and", "&")]
+
+
+def _bare(word: str) -> str:
+    word = word.strip(_AROUND).removeprefix("@")
+    return word.lower().removeprefix("mailto:") if "@" in word else word

@@ -1,0 +1,281 @@
+import re
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import pytest
+from allauth.account.models import EmailAddress
+from django.test import Client
+from django.utils import timezone
+
+from games.engine.errors import Refusal
+from games.forms._recipients import read_recipients
+from games.history.personal_data import export_as_json
+from games.mail._stops import fingerprint
+from games.models import Invitation, StoppedAddress
+from games.selectors.lobby import my_games, open_games
+from games.services import erasure, invitations, lobby, moderation
+from games.services._pruning import prune
+from tests.support.api import Caller
+from tests.support.games import make_user, start_game
+from tests.support.mail import delivered, path_in
+
+pytestmark = pytest.mark.django_db
+BOB = "bob@example.org"
+
+
+def open_game(user, **setup):
+    return lobby.create_game(user, lobby.Setup(**setup)).game
+
+
+def post(client, game, step, **fields):
+    return client.post(f"/games/{game.pk}/{step}/", fields, follow=True).text
+
+
+def member(name, address, **fields):
+    user = make_user(name, email=address, **fields)
+    EmailAddress.objects.create(user=user, email=address, verified=True, primary=True)
+    return user
+
+
+def ask(game, user, typed):
+    return invitations._invite_all(game.pk, user, typed)[0]
+
+
+def refusal_of(deed, *arguments):
+    with pytest.raises(Refusal) as caught:
+        deed(*arguments)
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("cleo, dara", ["cleo", "dara"]),
+        ("@cleo and dara.\ncleo;", ["cleo", "dara"]),
+        ("Bob Ray <Bob@Example.org>; cleo", [BOB, "cleo"]),
+        ('"Ray, Bob" <bob@example.org>, "a@b.co" <a@b.co>', [BOB, "a@b.co"]),
+        ("a@b.co Bob <bob@example.org> Al <c@d.co>", ["a@b.co", BOB, "c@d.co"]),
+        ("mailto:bob@example.org (Bob Ray)", [BOB]),
+        ("\u202abob@example.org\u202c，o'hara@b.co", [BOB, "o'hara@b.co"]),
+        (" ,; <>", []),
+    ],
+)
+def test_a_list_is_read_as_people_paste_it(typed, read):
+    assert read_recipients(typed) == read
+
+
+class TestTheField:
+    def test_it_takes_several_and_skips_those_who_are_there(self, as_, red, blue):
+        game = open_game(red, seats=4)
+        page = post(as_(red), game, "invite", name=f"blue, red, Bob <{BOB}>")
+        assert f"blue, {BOB} are invited. red is in this game already." in page
+        assert (page.count("Held for someone invited"), page.count("Free seat")) == (2, 1)
+        assert sorted(each.to[0] for each in delivered()) == [blue.email, BOB]
+
+    @pytest.mark.parametrize(
+        "wrong",
+        [
+            "bleu",
+            "bob@",
+            "a@localhost",
+            "=?utf-8?q?x?=@b.co",
+            "a@[10.0.0.1]",
+            "a@b\0.co",
+            "x" * 2001,
+        ],
+        ids=lambda wrong: ascii(wrong[:20]),
+    )
+    def test_one_mistake_invites_nobody_and_keeps_the_list(self, as_, red, blue, wrong):
+        page = post(as_(red), open_game(red), "invite", name=f"blue, {BOB}, {wrong}")
+        assert f'value="blue, {BOB}, ' in page
+        assert 'id="invitee-error"' in page
+        assert (Invitation.objects.count(), delivered()) == (0, [])
+
+    def test_it_suggests_past_opponents_until_they_are_asked(self, as_, red):
+        start_game()
+        game = open_game(red)
+        assert "+ blue" in as_(red).get(f"/games/{game.pk}/").text
+        assert "+ blue" not in post(as_(red), game, "invite", name=["", "blue"])
+
+    def test_a_guest_cannot_invite(self, guest):
+        assert refusal_of(ask, open_game(guest), guest, BOB).code == "unconfirmed"
+
+    def test_an_address_shows_only_to_who_typed_it(self, as_, red, blue):
+        game = open_game(red, seats=3)
+        lobby.join(game.pk, blue)
+        ask(game, red, BOB)
+        page = as_(blue).get(f"/games/{game.pk}/").text
+        assert "A friend of red" in page
+        assert BOB not in page + as_(None).get(f"/games/{game.pk}/").text
+
+
+class TestTheSenderLearnsNothing:
+    @pytest.mark.parametrize("case", ["member", "blocker", "suspended", "seated", "stopped"])
+    def test_of_whose_address_it_is(self, as_, red, case):
+        game, client = open_game(red, seats=4), as_(red)
+        owner = member("robert", BOB, is_active=case != "suspended")
+        if case == "blocker":
+            moderation.block(owner, red)
+        elif case == "seated":
+            lobby.join(game.pk, owner)
+        elif case == "stopped":
+            StoppedAddress.objects.create(pk=fingerprint(BOB))
+        seen = []
+        for address in (BOB, "nobody@example.org"):
+            page = post(client, game, "invite", name=address)
+            again = refusal_of(ask, game, red, address).message
+            listed = re.search(r'(?s)<ul class="invited.*?</ul>', page)[0]
+            assert f"{address} is invited." in page
+            seen.append(re.sub(rf'{address}|value="\w+"|\d', "", again + listed))
+            post(client, game, "withdraw", invitation=game.invitations.get().pk)
+            if address == BOB:
+                ask(game, red, BOB)
+                assert len(delivered(BOB)) == (case == "member")
+                game.invitations.all().delete()
+        assert seen[0] == seen[1]
+
+    def test_by_also_naming_or_blocking_a_suspect(self, red):
+        game, owner = open_game(red), member("robert", BOB)
+        ask(game, red, f"{BOB}, robert")
+        assert len(my_games(owner).invited) == 1
+        moderation.block(red, owner)
+        assert game.invitations.get().address == BOB
+
+    def test_from_a_decline(self, red, time_machine):
+        game, owner = open_game(red), member("robert", BOB)
+        ask(game, red, BOB)
+        invitations.decline(game.pk, owner)
+        time_machine.move_to(timezone.now() + timedelta(minutes=5))
+        [told] = delivered(red.email)
+        assert "Someone you invited by address declined" in told.body
+        assert "robert" not in told.body
+
+
+class TestMailToAStranger:
+    def test_it_has_no_text_of_the_senders_but_a_name_that_is_no_link(self):
+        sender = make_user("win.example.com")
+        ask(open_game(sender, title="Cheap pills"), sender, f"Dear winner <{BOB}>")
+        [mail] = delivered()
+        assert mail.subject == "win example com invites you to a game of Domination"
+        for body in (mail.body, mail.alternatives[0][0]):
+            assert "win example com invites you" in body
+            assert not re.search("pills|winner|win.example.com".replace(".", r"\."), body)
+
+    def test_its_link_leads_to_the_held_seat_and_later_to_the_game(self, as_, red, blue):
+        game = open_game(red, is_public=False)
+        [invitation] = ask(game, red, BOB)
+        link = path_in(delivered()[0])
+        page = as_(None).get(link, follow=True)
+        assert "red invites you" in page.text
+        assert f'value="{BOB}"' in page.text
+        post(as_(blue), game, "join", key=invitation.key)
+        assert as_(blue).get(link).url == f"/games/{game.pk}/"
+        assert "This invitation has ended" in as_(None).get(link).text
+        assert not Invitation.objects.exists()
+
+    def test_it_can_be_declined_with_no_account(self, as_, red, blue):
+        game = open_game(red)
+        [invitation] = ask(game, red, BOB)
+        assert "You have declined" in post(as_(None), game, "decline", key=invitation.key)
+        assert delivered(BOB) == []
+        assert lobby.join(game.pk, blue).has_started
+
+    @pytest.mark.parametrize(("mode", "mails"), [("invitation", 1), ("closed", 0)])
+    def test_it_goes_only_where_they_could_sign_up(self, as_, red, settings, mode, mails):
+        settings.SIGN_UP = mode
+        ask(open_game(red), red, BOB)
+        pages = [as_(None).get(path_in(mail), follow=True) for mail in delivered()]
+        assert ["Take a seat" in page.text for page in pages] == [True] * mails
+
+    def test_one_click_stops_it_for_good(self, red, blue):
+        ask(open_game(red), red, BOB)
+        path = urlsplit(delivered()[0].extra_headers["List-Unsubscribe"].strip("<>")).path
+        client = Client(enforce_csrf_checks=True)
+        assert "Stop invitations?" in client.get(path).text
+        assert "are stopped" in client.post(path, {"List-Unsubscribe": "One-Click"}).text
+        ask(open_game(blue), blue, f"{BOB}, Bob+games@example.org")
+        assert delivered() == []
+        client.post(path, {"resume": ""})
+        ask(open_game(blue), blue, BOB)
+        assert len(delivered()) == 1
+        assert client.post(path[:-3] + "/").status_code == 404
+
+    def test_a_mailbox_gets_few(self):
+        for name in ("red", "blue", "gold"):
+            sender = make_user(name)
+            for number in range(4):
+                ask(open_game(sender), sender, f"bob+{number}@example.org")
+        senders = [mail.subject.split()[0] for mail in delivered()]
+        assert senders == ["red"] * 3 + ["blue"] * 3
+
+    def test_a_sender_has_few_and_a_refused_list_costs_none(self, red):
+        game, many = open_game(red), [f"a{number}@example.org" for number in range(13)]
+        assert "a lot of addresses" in refusal_of(ask, game, red, " ".join(many)).message
+        assert len(ask(game, red, " ".join(many[:12]))) == 12
+
+    def test_the_address_is_exported_erased_and_forgotten(self, red, blue, time_machine):
+        ask(open_game(red), red, BOB)
+        ask(open_game(blue), blue, "al@example.org")
+        assert BOB in "".join(export_as_json(red))
+        erasure.delete_account(red)
+        prune()
+        assert Invitation.objects.get().address == "al@example.org"
+        time_machine.move_to(timezone.now() + timedelta(days=31))
+        prune()
+        assert not Invitation.objects.exists()
+
+
+class TestAHeldSeat:
+    def test_it_is_kept_from_others_for_two_days(self, as_, red, blue, outsider, time_machine):
+        game = open_game(red)
+        ask(game, red, "blue")
+        assert refusal_of(lobby.join, game.pk, outsider, game.invite_key).code == "seats_held"
+        page = as_(outsider).get(f"/games/{game.pk}/").text
+        assert ("held for people" in page, "Join the game" in page) == (True, False)
+        listed = [game in open_games(each) for each in (red.pk, blue.pk, outsider.pk, None)]
+        assert listed == [True, True, False, False]
+        time_machine.move_to(timezone.now() + timedelta(days=2, seconds=1))
+        assert game in open_games(None)
+        assert lobby.join(game.pk, outsider).has_started
+
+    def test_only_as_many_are_held_as_were_invited(self, red, blue, outsider):
+        game = open_game(red, seats=3)
+        ask(game, red, "blue")
+        lobby.join(game.pk, outsider)
+        assert refusal_of(lobby.join, game.pk, make_user("gold")).code == "seats_held"
+        assert lobby.join(game.pk, blue).has_started
+
+    def test_it_is_theirs_who_confirm_the_address_later(self, red):
+        game = open_game(red, is_public=False)
+        ask(game, red, BOB)
+        assert lobby.join(game.pk, member("robert", BOB)).has_started
+
+    def test_withdrawing_frees_it_and_ends_the_link(self, as_, red, blue, outsider):
+        game = open_game(red, seats=3, is_public=False)
+        lobby.join(game.pk, blue, game.invite_key)
+        [invitation] = ask(game, red, BOB)
+        assert "Only its sender" in post(as_(blue), game, "withdraw", invitation=invitation.pk)
+        assert BOB not in post(as_(red), game, "withdraw", invitation=invitation.pk)
+        assert as_(outsider).get(f"/games/{game.pk}/?key={invitation.key}").status_code == 404
+        assert delivered(BOB) == []
+        assert lobby.join(game.pk, outsider, game.invite_key).has_started
+
+    def test_someone_who_declined_can_be_asked_again(self, as_, red, blue):
+        game = open_game(red)
+        ask(game, red, "blue")
+        invitations.decline(game.pk, blue)
+        assert "Ask again" in as_(red).get(f"/games/{game.pk}/").text
+        assert "Seat held until" in post(as_(red), game, "invite", name="blue")
+        assert (len(my_games(blue).invited), len(delivered(blue.email))) == (1, 1)
+
+
+def test_the_api_invites_lists_and_withdraws(red, blue):
+    caller, path = Caller("red"), f"games/{open_game(red, seats=3).pk}/invitations"
+    assert caller.post(path, {"to": ["blue", "bleu"]}).status_code == 422
+    assert caller.post(path, {"to": []}).status_code == 422
+    assert Caller("blue").post(path, {"to": [BOB]}).status_code == 403
+    reply = caller.post(path, {"to": ["blue", BOB]})
+    first, second = reply.json()["items"]
+    assert (reply.status_code, first["to"], second["to"]) == (201, "blue", BOB)
+    assert caller.post(f"{path}/{first['id']}/withdraw").json()["items"] == [second]
+    assert caller.get(path).json()["items"] == [second]
