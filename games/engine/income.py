@@ -30,11 +30,6 @@ def begin_turn(state: State, seat: int, round_: int) -> State:
     )
 
 
-def dice_to_throw(state: State) -> int:
-    """The rolls that the turn under way still has, in any version of the rules."""
-    return state.rolls_left or int(state.phase == "income")
-
-
 def roll(state: State, seat: int, action: Roll, dice: Dice) -> Outcome:
     die = dice()
     card = None if die == WILD_FACE else RESOURCES[die - 1]

@@ -22,7 +22,5 @@ def why_not_now(table: Table, player: Player) -> str:
         return "The game is paused."
     if not plan.steps:
         return "Your plan is empty."
-    if table.state.phase == "combat":
-        return "Combat has begun, so this turn is yours to end."
     move = next_moves(table.state, player.seat_number, plan)
     return f"Your plan would stop at once. {move.text}" if isinstance(move, Stop) else ""

@@ -12,6 +12,7 @@ from games.bots._plans.steps import MAX_STEPS, Plan, Step, describe, fingerprint
 from games.engine.errors import Refusal
 from games.models import Actor, Player
 from games.selectors._plans import why_not_now
+from games.services import autopilot
 from games.services.locking import locked, playing
 from games.services.refusals import StaleMove
 from games.store._plans import keep, plan_of
@@ -72,13 +73,17 @@ def allow_bank(game_id: str, user: User, allowed: bool) -> Table:
 
 
 def play_now(game_id: str, user: User, version: int) -> Table:
-    """Leaves the rest of the turn under way to the plan."""
+    """Has the plan play the rest of the turn under way.
+
+    It does so before the reply: a turn has one mail, so a later stop would call nobody.
+    """
     with _planning(game_id, user) as (table, player):
         if version != table.game.seq:
             raise StaleMove
         if objection := why_not_now(table, player):
             raise Refusal("cannot_play_plan", objection)
         player.plan_stop, table.game.autopilot = {}, Actor.STANDING_ORDER
+        autopilot.play_routine(table)
     return table
 
 

@@ -7,6 +7,7 @@ import time
 
 from games import bots
 from games.bots._plans.following import Stop, next_moves
+from games.bots._plans.steps import Plan
 from games.engine import turn
 from games.engine.actions import Action, Attack, EndTurn, PickWild, PlaceCastle, Roll
 from games.engine.cards import RESOURCES, count_of
@@ -85,7 +86,7 @@ def _follow_plan(table: Table, player: Player) -> None:
     if player.plan_stop:  # settled before the turn began
         moves: list[Action] | Stop = Stop(**player.plan_stop)
     else:
-        moves = next_moves(table.state, player.seat_number, plan)
+        moves = _checked_moves(table, player, plan)
     if isinstance(moves, Stop):
         if not plan.steps:
             keep(player, ())
@@ -98,8 +99,23 @@ def _follow_plan(table: Table, player: Player) -> None:
         play.perform(table, player, action, Actor.PLAN)
 
 
+def _checked_moves(table: Table, player: Player, plan: Plan) -> list[Action] | Stop:
+    """A plan that fails hands the turn back, or nobody would be called and no clock would run."""
+    state, seat = table.state, player.seat_number
+    try:
+        moves = next_moves(state, seat, plan)
+        for action in [] if isinstance(moves, Stop) else moves:
+            state, _ = turn.apply(state, seat, action, ScriptedDice([1]))
+    except Exception:
+        logger.exception("game=%s seq=%d: the plan failed", table.game.pk, table.game.seq)
+        return Stop("impossible", "The site couldn’t work out its next step.")
+    return moves
+
+
 def _follow_orders(table: Table, player: Player) -> None:
-    player.orders_stopped = orders.reason_to_stop(table.state, player) or ""
+    # The turn may have been left to a plan that was cleared since.
+    stop = orders.reason_to_stop(table.state, player) if player.has_orders else None
+    player.orders_stopped = stop or ""
     if not player.orders_stopped and (action := orders.next_action(table.state, player)):
         play.perform(table, player, action, Actor.STANDING_ORDER)
     else:

@@ -68,7 +68,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
     user = user_or_new_guest(request)
     setup = lobby.Setup(
         bots=(level,),
-        # Not the duel map, where a newcomer can lose their castle after one turn.
+        # The map that the rules page teaches with.
         board=built_in_maps()[DEFAULT_MAP],
         rules=STANDARD_RULES.at_pace(rolls),
         is_public=False,

@@ -5,9 +5,11 @@ from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll
 from games.engine.cards import cards
 from games.engine.rules import STANDARD_RULES
 from games.engine.state import Holding
-from games.models import EndOrder
-from games.services import _plans, play, repair
+from games.models import EndOrder, Player
+from games.selectors._plans import why_called
+from games.services import _plans, autopilot, play, repair
 from games.services.orders import Orders, set_orders
+from games.services.timeouts import take_seat_back
 from games.store._plans import plan_of
 from tests.support.games import (
     act,
@@ -24,7 +26,7 @@ from tests.support.games import (
 )
 
 BOAT, VILLAGE = Build("boat", "sunspire"), Build("village", "sunspire")
-CITY = Build("city", "sunspire")
+CITY, VILLAGE_ON_OCHRE = Build("city", "sunspire"), Build("village", "ochre")
 
 
 def planned(*steps, seat=1, hand=(1, 1, 0, 1, 0), **setup):
@@ -111,8 +113,41 @@ def test_the_turn_under_way_is_played_only_when_asked():
     sweep_now()
     assert log_of(table, table.game.seq) == []
     _plans.play_now(table.game.pk, blue(table).user, table.game.seq)
-    sweep_now()
     assert [do for _, do, _ in log_of(table, table.game.seq)] == ["build", "end_turn"]
+
+
+def test_whoever_leaves_a_turn_to_the_plan_learns_at_once_that_it_stopped():
+    table = planned(BOAT, VILLAGE, VILLAGE_ON_OCHRE, seat=0, hand=cards(wood=2, brick=1, wool=1))
+    arrange(table, {"ochre": Holding(0, base="village")})
+    table = _plans.play_now(table.game.pk, blue(table).user, fresh(table).game.seq)
+    assert (table.state.seat, table.game.autopilot) == (1, "")
+    assert "Another player holds Ochre" in why_called(table, table.players[1])
+
+
+def test_a_seat_taken_back_in_combat_is_left_to_its_player():
+    table = arrange(planned(VILLAGE, seat=0), phase="combat")
+    Player.objects.filter(pk=blue(table).pk).update(stood_in=True)
+    take_seat_back(table.game.pk, blue(table).user)
+    sweep_now()
+    assert (fresh(table).game.autopilot, fresh(table).game.sweep_error) == ("", "")
+    assert "Combat has begun" in blue(table).plan_stop["text"]
+
+
+@pytest.mark.parametrize("fault", [lambda *_: 1 / 0, lambda *_: [Roll(), Build("boat", "ochre")]])
+def test_a_plan_that_fails_calls_its_player(monkeypatch, fault):
+    table = planned(VILLAGE)
+    monkeypatch.setattr(autopilot, "next_moves", fault)
+    assert blues_turn(table, 1) == ([], True)
+    assert blue(table).plan_stop["reason"] == "impossible"
+
+
+def test_a_plan_cleared_as_its_turn_begins_calls_without_blaming_standing_orders():
+    raider = Holding(0, base="village", boats=1, armies=(0,))
+    table = act(arrange(planned(VILLAGE), {"ochre": raider}), EndTurn())
+    calls = told(table, "turn").count("blue")
+    _plans.clear(table.game.pk, blue(table).user)
+    sweep_now()
+    assert (told(table, "turn").count("blue"), blue(table).orders_stopped) == (calls + 1, "")
 
 
 def test_standing_orders_dont_end_a_turn_that_the_plan_handed_back():

@@ -37,6 +37,8 @@ def next_moves(state: State, seat: int, plan: Plan) -> list[Action] | Stop:
 
     The turn of a plan's last purchase is still ended. It is the next one that is handed back.
     """
+    if state.phase == "combat":  # begun by hand or by a stand-in
+        return Stop("attack", "Combat has begun, so this turn is yours to end.")
     if stop := danger(state, seat):
         return stop
     ahead = foresee(state, seat, plan.steps)[0]

@@ -31,5 +31,6 @@ def change_plan(request: HttpRequest, user: User, game_id: str) -> Done:
             return Done(_plans.allow_bank(game_id, user, choice == "bank"))
         case "play_now":
             table = _plans.play_now(game_id, user, read_whole(data, "version"))
-            return Done(table, NO_FOCUS, "Your plan is playing this turn.")
+            stopped = table.mover is table.player_of(user.pk)  # the page then says why
+            return Done(table, NO_FOCUS, "" if stopped else "Your plan has played this turn.")
     raise Malformed("Say what to change in your plan.")
