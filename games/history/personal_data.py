@@ -20,7 +20,7 @@ _ACCOUNT_FIELDS = [
 _SEAT_FIELDS = [
     *("seat", "place", "outcome", "out_because", "turns_played", "missed_turns", "muted", "notes"),
     *("order_roll", "order_wild", "order_end", "order_goal", "plan", "plan_uses_bank"),
-    *("concession_answers", "nudged_in"),
+    *("plan_stop", "concession_answers", "nudged_in"),
 ]
 _GAME_FIELDS = ["title", "status", "ending", "cause", "created_at", "started_at", "ended_at"]
 

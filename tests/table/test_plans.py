@@ -54,7 +54,9 @@ def test_bad_changes_are_refused_in_words(at, fields, words):
 def test_a_plan_is_exported_and_erased_with_the_account(at):
     table = frontier()
     at(table, 1).post("plan/", add=move_value(CITY))
-    assert '"plan": [{' in "".join(export_as_json(table.players[1].user))
+    exported = "".join(export_as_json(table.players[1].user))
+    assert '"plan": [{' in exported
+    assert '"plan_stop": {}' in exported
     delete_account(table.players[1].user)
     assert steps_of(table) == ()
 
