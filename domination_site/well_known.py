@@ -6,8 +6,17 @@ from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
 # Every position of every game and every filter of the history has an address, which is more than
-# a small server should be asked for.
+# a small server should be asked for. The first group fetch only links that someone has pasted.
 _ROBOTS = """\
+User-agent: Discordbot
+User-agent: facebookexternalhit
+User-agent: LinkedInBot
+User-agent: Slackbot
+User-agent: TelegramBot
+User-agent: Twitterbot
+User-agent: WhatsApp
+Disallow: /accounts/
+
 User-agent: *
 Disallow: /accounts/
 Disallow: /games/

@@ -124,6 +124,8 @@ TABLE = """
 /games/{game_id}/replay/                            | 200 200 404 404 | 405
 /games/{game_id}/story/                             | 200 200 404 404 | 405
 /games/{game_id}/play-on/                           | 405             | 400 400 404 404
+/games/{game_id}/picture.png                        | 200 200 404 404 | 405
+/records/{record_id}/picture.png                    | 200             | 405
 /records/                                           | 200 200 200 in  | 200 200 200 in
 /records/{record_id}/                               | 200             | 405
 /records/{record_id}/story/                         | 200             | 405

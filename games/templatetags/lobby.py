@@ -6,12 +6,11 @@ from django import template
 from django.template import Context
 from django.utils import timezone
 
+from games.selectors._durations import in_words
 from games.selectors.lobby import seats_awaited
 from games.table.reader import Reader
 
 register = template.Library()
-
-_UNITS = {"day": timedelta(days=1), "hour": timedelta(hours=1), "minute": timedelta(minutes=1)}
 
 
 @register.simple_tag(takes_context=True)
@@ -27,13 +26,7 @@ def games_awaiting(context: Context) -> int:
 @register.filter
 def duration(span: timedelta) -> str:
     """As in "1 day 4 hours": the largest unit, and the next unless that is 0."""
-    counts: list[tuple[int, str]] = []
-    for unit, length in _UNITS.items():
-        count, span = divmod(max(span, timedelta(0)), length)
-        if count or counts:
-            counts.append((count, unit))
-    words = (f"{count} {unit}{'s' * (count > 1)}" for count, unit in counts[:2] if count)
-    return " ".join(words) or "under a minute"
+    return in_words(span)
 
 
 @register.filter

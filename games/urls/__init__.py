@@ -2,7 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.urls import _help, _invitations, history, lobby, players, staff, table
+from games.urls import _help, _invitations, _pictures, history, lobby, players, staff, table
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/", include("games.api.v1")),
@@ -13,4 +13,5 @@ urlpatterns: list[URLPattern | URLResolver] = [
     *players.urlpatterns,
     *staff.urlpatterns,
     *_help.urlpatterns,
+    *_pictures.urlpatterns,
 ]
