@@ -63,7 +63,7 @@ def replay_preview(names: Sequence[str], title: str, state: State) -> Preview:
 def game_poster(table: Table) -> Poster:
     game, players = table.game, table.players
     standing = _standing(game, players)
-    facts = (_clock(game), f"{game.pace} pace")
+    facts: tuple[str, ...] = (_clock(game), f"{game.pace} pace")
     if not table.has_started:
         host = f"{_host(game, players)}’s game"
         seats = (*_names(players), *[""] * (game.seats - len(players)))
