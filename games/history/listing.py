@@ -8,6 +8,7 @@ from accounts.models import User
 from games.engine.board import Board
 from games.engine.state import Holding
 from games.models import Game, Player
+from games.selectors._nicknames import name_of
 from games.selectors._verdict import winners_badge
 from games.selectors.thumbnails import holdings_at_a_glance
 from games.store._damage import board_for_lists
@@ -42,6 +43,10 @@ class ListedGame(NamedTuple):
     @property
     def board(self) -> Board:
         return board_for_lists(self.game.map_id)
+
+    @property
+    def name(self) -> str:
+        return name_of(self.game)
 
     @property
     def by_place(self) -> list[ListedSeat]:

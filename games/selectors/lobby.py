@@ -13,6 +13,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine.board import Board
 from games.engine.cards import covers
+from games.engine.rules import STANDARD_RULES, house_rules_to_json
 from games.engine.state import Holding
 from games.models import Game, Invitation, Offer, Player, Status, Vacation
 from games.selectors._blocks import bars_rematch, shunned_ids, without_blocked
@@ -193,7 +194,7 @@ def untouched_bot_game(user: User, level: str, rolls: int = 1) -> Game | None:
     """A duel with that bot in which the user has yet to move, as a double click leaves behind."""
     fresh = user.seats.filter(last_move_seq=0, game__status=Status.RUNNING, game__phase="setup")
     duels = Game.objects.filter(pk__in=fresh.values("game"), seats=2, is_public=False)
-    house_rules = {"rolls": rolls} if rolls > 1 else {}
+    house_rules = house_rules_to_json(STANDARD_RULES.at_pace(rolls))
     return duels.filter(players__bot=level, house_rules=house_rules).first()
 
 

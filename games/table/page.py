@@ -9,7 +9,6 @@ from urllib.parse import quote
 from django.utils import timezone
 from django.utils.safestring import mark_safe
 
-from games.bots.castles import _good_sites
 from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
@@ -113,8 +112,7 @@ def _marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Mar
         marks = story.story_marks(entries)
     for site in reader.castle_sites:
         marks.islands.setdefault(site, "option")
-    if reader.castle_sites:
-        marks.good_sites = set(_good_sites(reader.table.state))
+    marks.good_sites = set(reader.good_sites)
     if choices and choices.attacks and reader.seat is not None:
         best = {(each.source, each.target): odds for odds, each in reversed(choices.attacks)}
         marks.arrows = [each for each in marks.arrows if {each[:2], each[1::-1]}.isdisjoint(best)]
@@ -173,6 +171,8 @@ def _turn(reader: Reader) -> dict[str, Any]:
         "can_undo": can_undo(table, reader.player),
         "asks_first": user.confirm_end_turn and bool(reader.left_to_do()),
         "sites": [state.board.islands[site] for site in reader.castle_sites],
+        "good_sites": [state.board.islands[site] for site in reader.good_sites],
+        "has_fewer_rolls": state.rules.rolls_in(state.round, reader.seat) < state.rules.rolls,
         "wares": choices.wares() if choices else (),
         "assaults": choices.best_assaults() if choices else (),
         "boats": tuple(state.board.islands[each] for each in choices.destinations)

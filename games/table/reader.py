@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from accounts.models import User
+from games.bots.castles import _good_sites
 from games.engine.actions import PlaceCastle
 from games.models import Actor
 from games.selectors import _moves
@@ -50,6 +51,11 @@ class Reader:
             return []
         options = _moves.options(self.table, self.player)
         return [action.island for action in options if isinstance(action, PlaceCastle)]
+
+    @cached_property
+    def good_sites(self) -> list[str]:
+        """For the castle. It is the same advice for everyone, so rated games have it too."""
+        return _good_sites(self.table.state) if self.castle_sites else []
 
     @cached_property
     def games_awaiting(self) -> int:

@@ -6,6 +6,7 @@ from django import template
 from django.template import Context
 from django.utils import timezone
 
+from games.engine.rules import PACES
 from games.selectors._durations import in_words
 from games.selectors.lobby import seats_awaited
 from games.table.reader import Reader
@@ -21,6 +22,11 @@ def games_awaiting(context: Context) -> int:
     user_id = getattr(context.get("user"), "pk", None)
     shown = getattr(context.get("game"), "pk", None)
     return seats_awaited(user_id, but_in=shown).count() if user_id else 0
+
+
+@register.simple_tag
+def paces() -> dict[int, str]:
+    return PACES
 
 
 @register.filter

@@ -7,11 +7,11 @@ import pytest
 from django.utils import timezone
 
 from accounts.mail import queue
-from games.engine.actions import EndTurn
+from games.engine.actions import EndTurn, Resign
 from games.models import Block, Game, Vacation
 from games.selectors._nicknames import name_of
 from games.services import _nudges, votes
-from tests.support.games import fresh, make_user, pass_turn, past_setup, refused, take_income
+from tests.support.games import act, fresh, make_user, pass_turn, past_setup, refused, take_income
 from tests.support.mail import delivered, without_mail_so_far
 
 HOUR = timedelta(hours=1)
@@ -54,6 +54,11 @@ def test_a_game_has_one_name_in_the_list_on_its_page_and_in_its_mail(at, clock):
     assert f"· {name} ·" in blue.get()
     clock.shift(HOUR)
     assert delivered()[0].subject == f"[Your turn] Domination with red ({name})"
+
+
+def test_a_game_keeps_its_name_in_the_history(at):
+    table = act(waiting(), Resign())
+    assert f"{name_of(table.game)} ·" in at(table, 1).client.get("/history/").text
 
 
 def test_names_differ_and_a_title_comes_first():

@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -214,3 +215,16 @@ def test_the_estimate_follows_the_form_whatever_it_holds(db, client):
     assert all(words in reply for words in (*due.by_rolls.values(), due.premise))
     wrong = {"seats": "x", "turn_minutes": "0", "round_limit": "-1", "player_2": "?"}
     assert "For 2 players" in client.get("/games/new/map/", wrong).text
+
+
+@pytest.mark.parametrize(("rolls", "is_told"), [(1, False), (2, True), (3, True)])
+def test_only_the_turn_that_has_a_roll_fewer_says_so(at, rolls, is_told):
+    table = past_setup(rules=STANDARD_RULES.at_pace(rolls))
+    assert ("one roll fewer" in at(table, 0).get()) == is_told
+    assert "one roll fewer" not in at(second_turn(), 1).get()
+
+
+@pytest.mark.parametrize("path", ["/", "/rules/"])
+def test_play_now_offers_every_pace_and_classic_first(db, client, path):
+    offered = re.findall(r'<option value="(\d)">(.*?)</option>', client.get(path).text)
+    assert offered == [("1", "Classic: 1 roll"), ("2", "Brisk: 2 rolls"), ("3", "Swift: 3 rolls")]
