@@ -44,7 +44,9 @@ def invite(game_id: str, user: User, name: str) -> Table:
 
 def _invite_all(game_id: str, user: User, typed: str) -> tuple[list[Invitation], list[str]]:
     """All or none. Gives the new invitations, and why anyone needed none."""
-    made, skipped, faults = [], [], []
+    made: list[Invitation] = []
+    skipped: list[Refusal] = []
+    faults: list[Refusal] = []
     with locked(game_id) as table:
         _check_may_invite(table, user)
         for recipient in read_recipients(typed):

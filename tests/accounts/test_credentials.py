@@ -15,6 +15,7 @@ from accounts.models import User
 from games.services import staff, tokens
 from tests.support.games import make_user
 from tests.support.mail import PASSWORD, delivered, member, path_in
+from tests.support.newcomers import confirmed, newcomer, private_game
 
 pytestmark = pytest.mark.django_db
 NEW_PASSWORD = {"password1": "nine grey boats", "password2": "nine grey boats"}
@@ -119,9 +120,19 @@ def guest_hand_over():
     return works
 
 
+def seat_link():
+    seated = newcomer(private_game(make_user("red")), "Addy", ada().email)
+    return lambda: get_user(confirmed(seated)).is_authenticated
+
+
+def seat_code():
+    seated = newcomer(private_game(make_user("red")), "Addy", ada().email)
+    return lambda: seated.browser.post("/accounts/seat/", {"code": seated.code}).status_code == 302
+
+
 CREDENTIALS = [
     *(session, sign_in_code, reauthentication_code, reset_link, reset_form_left_open),
-    *(address_change_link, api_token, unsubscribe_link, guest_hand_over),
+    *(address_change_link, api_token, unsubscribe_link, guest_hand_over, seat_link, seat_code),
 ]
 
 
