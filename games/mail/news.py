@@ -81,6 +81,13 @@ def _pace(table: Table) -> list[str]:
     return [f"The pace is {game.pace}: {_rolls(game.rolls)} a turn."] if game.rolls > 1 else []
 
 
+def _why_stopped(table: Table, player: Player) -> list[str]:
+    says = [reason] if (reason := why_called(table, player)) else []
+    if player.orders_stopped:
+        says.append(f"Your standing orders stopped. {OrdersStop(player.orders_stopped).label}")
+    return says
+
+
 def _turn(notice: Notice, table: Table, player: Player) -> News:
     game, state = table.game, table.state
     placing = state.phase == "setup"
@@ -89,10 +96,7 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
         says.append(f"You have {_rolls(state.rolls_left)} to take.")
     if notice.topic == MailTopic.TURN and notice.occasion:
         says.append("The pause has ended.")
-    if reason := why_called(table, player):
-        says.append(reason)
-    if player.orders_stopped:
-        says.append(f"Your standing orders stopped. {OrdersStop(player.orders_stopped).label}")
+    says += _why_stopped(table, player)
     says += _terms_of_return(table, player)
     # As on the pages, the turn's own time comes first for as long as any of it is left.
     due, reserve = game.deadline, ""
@@ -125,6 +129,7 @@ def _reminder(notice: Notice, table: Table, player: Player) -> News:
     if table.state.phase == "setup":
         fate = "your castle is placed for you"
     says = [f"The game is still waiting for you. If your time runs out, {fate}."]
+    says += _why_stopped(table, player)
     says += _terms_of_return(table, player)
     return replace(_turn(notice, table, player), headline="Time is running out", says=says)
 

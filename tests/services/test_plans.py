@@ -5,6 +5,7 @@ from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll
 from games.engine.cards import cards
 from games.engine.rules import STANDARD_RULES
 from games.engine.state import Holding
+from games.mail.news import news_of
 from games.models import EndOrder, Player
 from games.selectors._plans import why_called
 from games.services import _plans, autopilot, play, repair
@@ -86,6 +87,16 @@ def test_an_attack_on_the_castle_hands_back_one_turn():
     assert blue(table).plan_stop["text"] == "Your castle on Sunspire was attacked."
     pass_turn(table)
     assert blues_turn(table, 1) == (["roll", "build", "end_turn"], False)
+
+
+def test_the_reminder_says_why_the_plan_stopped(time_machine):
+    """In a digest it takes the place of the turn's mail."""
+    table = storm_repelled()
+    blues_turn(table)
+    time_machine.move_to(fresh(table).game.remind_at)
+    sweep_now()
+    news = news_of(table.game.notices.get(topic="reminder"), fresh(table))
+    assert "Your plan stopped. Your castle on Sunspire was attacked." in news.says
 
 
 def test_whoever_changes_their_plan_after_an_attack_is_not_called_for_it():
