@@ -18,7 +18,18 @@ from games.engine.actions import Build
 from games.engine.cards import cards
 from games.mail._stops import stop_link
 from games.models import Player, Report
-from games.services import chat, invitations, lobby, maps, offers, tokens, uploads, vacations
+from games.services import (
+    _handovers,
+    _hosting,
+    chat,
+    invitations,
+    lobby,
+    maps,
+    offers,
+    tokens,
+    uploads,
+    vacations,
+)
 from games.services.staff import clock_mark
 from tests.lobby.test_maps import CSV
 from tests.support.forms import Sender
@@ -79,6 +90,18 @@ class World:
         fields = self.open(self.red)
         table = invitations.invite(fields["game_id"], self.red, "bob@example.org")
         return {**fields, field: table.game.invitations.get().pk}
+
+    def proposal(self):
+        game_id = self.open(self.blue)["game_id"]
+        lobby.join(game_id, self.red)
+        shorter = lobby.Setup(seats=3, turn_time=timedelta(hours=1))
+        game = _hosting.change_settings(game_id, self.blue, shorter).game
+        return {"game_id": game_id, "proposal": game.proposed_settings["id"], "agree": 1}
+
+    def seat_on_offer(self):
+        self.by(member("green")).seat(stood_in=True)
+        game = _handovers.agree(self.table.game.pk, self.blue, 0).game
+        return self.running(key=game.handover["key"])
 
     def over(self, **fields):
         game = recorded_game("round-limit", users=[self.red, self.blue]).game
@@ -184,6 +207,12 @@ ACTS_ONCE = {
     "games/{game_id}/withdraw/": lambda w: w.invited("invitation"),
     "invitations/stop/{token}/": lambda w: {"path": stop_link("bob@example.org")},
     "games/{game_id}/decline/": lambda w: w.open(w.blue),
+    "games/{game_id}/host/": lambda w: w.open(w.red, do="add_bot", level="easy"),
+    "games/{game_id}/settings/": lambda w: w.open(w.red, seats=4, turn_minutes=60, access="open"),
+    "games/{game_id}/settings/answer/": World.proposal,
+    "games/{game_id}/seats/read/": World.unread,
+    "games/{game_id}/hand-over/": lambda w: w.by(w.blue).seat(stood_in=True) | {"seat": 0},
+    "games/{game_id}/take-over/": World.seat_on_offer,
     "games/{game_id}/rematch/": World.over,
     "games/{game_id}/play-on/": lambda w: w.by(None).over(step=20, seat=0, level="easy"),
     "games/{game_id}/move/": lambda w: w.running(move=json.dumps([BOAT])),

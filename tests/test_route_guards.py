@@ -71,6 +71,12 @@ TABLE = """
 /invitations/stop/{token}/                          | 404             | 404
 /games/{game_id}/decline/                           | 405             | 302 302 404 404
 /games/{game_id}/rematch/                           | 405             | 302 302 404 404
+/games/{game_id}/host/                              | 405             | 302 302 404 404
+/games/{game_id}/settings/                          | 302 302 404 in  | 302 302 404 in
+/games/{game_id}/settings/answer/                   | 405             | 302 302 404 404
+/games/{game_id}/seats/read/                        | 405             | 302 302 404 404
+/games/{game_id}/hand-over/                         | 200 200 404 in  | 302 302 404 in
+/games/{game_id}/take-over/                         | 302 302 404 404 | 302 302 404 404
 /maps/                                              | 200             | 200 200 200 in
 /maps/{key}/                                        | 200             | 405
 /maps/{key}/download/                               | 200             | 405

@@ -83,8 +83,8 @@ class NewGameForm(forms.Form):
     )
     access = forms.ChoiceField(
         label="Who can join and watch",
-        choices={"open": "Anyone", "invitation": "By invitation"},
-        initial="open",
+        choices={"invitation": "By invitation", "open": "Anyone"},
+        initial="invitation",
         widget=forms.RadioSelect,
     )
     map = forms.CharField(required=False)

@@ -48,6 +48,8 @@ def _account(user: User) -> dict[str, Any]:
             .exclude(address="")
             .values("created_at", "game", "address")
         ),
+        "lost_seats": list(user.lost_seats.values("at", "game", "why")),
+        "messages_in_games_left": list(user.messages_left_behind.values("at", "game", "text")),
         "maps": list(user.maps.values_list("copy__data", flat=True)),
         "api_tokens": list(user.api_tokens.values("name", "created_at", "last_used_at")),
         "uploaded_records": list(user.records.values("id", "uploaded_at", "players")),

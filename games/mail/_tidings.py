@@ -10,8 +10,8 @@ from games.store._tidings import Kind, Tiding
 from games.store.table import Table
 
 _ABOUT_OFFERS = (Kind.OFFER_ACCEPTED, Kind.OFFER_DECLINED, Kind.OFFER_WITHDRAWN)
-# Nobody can bring these about at will, so they are told even of a blocked player.
-_PAST_A_BLOCK = (Kind.PAUSED, Kind.RESUMED, Kind.STOOD_IN)
+# Told even of a blocked player: nobody can bring them about at will, or a seat is at stake.
+_PAST_A_BLOCK = (Kind.PAUSED, Kind.RESUMED, Kind.STOOD_IN, Kind.YOUR_SEAT_ON_OFFER)
 
 
 def to_mail(notice: Notice, table: Table, player: Player) -> list[Tiding]:

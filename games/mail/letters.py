@@ -30,7 +30,7 @@ def letter(notice: Notice, news: News) -> Mail:
         **subscription.headers,
     }
     context = {"news": news, **_footer(subscription)}
-    if notice.topic != MailTopic.INVITATION:
+    if notice.topic != MailTopic.INVITATION and news.can_be_muted:
         context["mute_link"] = through_sign_in(reverse("mute_game", args=[notice.game_id]))
     if news.hand is not None:
         context["hand"] = describe(news.hand)

@@ -56,15 +56,16 @@ class News:
     story: Story | None = None
     game_name: str = ""
     link: str = ""
+    can_be_muted: bool = True
 
 
 def news_of(notice: Notice, table: Table) -> News:
     player = table.player_of(notice.user_id)
-    news = _WORDINGS[notice.topic](notice, table, player) if player else _invitation(notice, table)
+    news = _WORDINGS[notice.topic](notice, table, player) if player else _seatless(notice, table)
     others = [name for name, each in zip(table.names, table.players, strict=True) if each != player]
     untitled = f"Domination with {listed(others)}" if others else "Your game of Domination"
     untitled += f" ({name_of(table.game)})"
-    link = through_sign_in(reverse("game", args=[table.game.pk]))
+    link = news.link or through_sign_in(reverse("game", args=[table.game.pk]))
     return replace(news, game_name=table.game.title or untitled, link=link)
 
 
@@ -200,6 +201,15 @@ def _end(notice: Notice, table: Table, player: Player) -> News:
 def _other_news(notice: Notice, table: Table, player: Player) -> News:
     tidings = to_mail(notice, table, player)
     return News(headline(tidings), sentences(tidings, table.game, table.players, player))
+
+
+def _seatless(notice: Notice, table: Table) -> News:
+    if notice.topic == MailTopic.INVITATION:
+        return _invitation(notice, table)
+    lost = table.game.lost_seats.get(user=notice.user_id)
+    link = through_sign_in(reverse("open_games"))
+    says = [str(lost.get_why_display())]
+    return News("You have no seat", says, "Find another game", link=link, can_be_muted=False)
 
 
 def _invitation(notice: Notice, table: Table) -> News:

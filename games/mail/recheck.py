@@ -12,6 +12,7 @@ from games.mail._stops import is_stopped
 from games.mail._tidings import to_mail
 from games.models import Actor, Notice, Offer, Player, Status
 from games.selectors._blocks import blocked_between, is_kept_out, without_blocked
+from games.selectors._turned_away import lost_seat
 from games.store.table import Table
 
 _OFFER_MAILS_AN_HOUR = 4  # about one game
@@ -53,7 +54,7 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
     if notice.topic == MailTopic.INVITATION:
         return player is None and _is_still_invited(notice, table)
     if player is None:
-        return False
+        return notice.topic == MailTopic.NEWS and _tells_of_lost_seat(notice, table)
     match notice.topic:
         case MailTopic.TURN:
             superseded = _alike(notice).filter(seq=notice.seq, occasion__gt=notice.occasion)
@@ -76,6 +77,11 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
             end_is_mailed = notice.user.mail_choice(MailTopic.END) != MailChoice.NEVER
             return not (table.game.is_over and end_is_mailed)
     return True
+
+
+def _tells_of_lost_seat(notice: Notice, table: Table) -> bool:
+    superseded = _alike(notice).filter(occasion__gt=notice.occasion)
+    return lost_seat(table.game, notice.user_id) is not None and not superseded.exists()
 
 
 def _is_awaited(notice: Notice, table: Table, player: Player) -> bool:

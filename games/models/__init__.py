@@ -1,6 +1,7 @@
 """The tables of games: fields and constraints, and no rules."""
 
 from games.models._invitations import Invitation, InvitationMail, StoppedAddress
+from games.models._lost_seats import LostSeat
 from games.models.absence import Heartbeat, Vacation
 from games.models.game import Actor, Cause, Ending, Game, Outcome, Status, Unrated
 from games.models.log import Action
@@ -31,6 +32,7 @@ __all__ = [
     "InvitationMail",
     "Island",
     "LogSummary",
+    "LostSeat",
     "MapCopy",
     "Message",
     "Notice",

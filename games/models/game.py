@@ -72,6 +72,7 @@ class Unrated(models.TextChoices):
     MAP = "map", "its map is an uploaded one"
     PRICES = "prices", "its prices are changed"
     GUEST = "guest", "a guest took a seat"
+    HANDED_OVER = "handed_over", "a seat was handed to someone new"
     NO_WINNER = "no_winner", "it ended with no winner"
     TOO_FEW_MOVED = "too_few_moved", "fewer than two people made a move themselves"
 
@@ -107,6 +108,10 @@ class Game(models.Model):
     is_public = models.BooleanField(default=True)
     invite_key = models.CharField(max_length=32, default=new_link_key)
     share_key = models.CharField(max_length=32, blank=True, help_text="Empty until shared")
+
+    # What waits for the players to agree
+    proposed_settings = models.JSONField(default=dict, blank=True, help_text="Before the start")
+    handover = models.JSONField(default=dict, blank=True, help_text="Of a stand-in's seat")
 
     # What it is played by
     seats = models.PositiveSmallIntegerField()

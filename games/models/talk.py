@@ -1,8 +1,10 @@
 """What passes between players outside the log."""
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from accounts.models import User
 from games.engine.cards import Cards, read_cards
 from games.models._invitations import Invitation as Invitation
 from games.models.game import Game
@@ -49,9 +51,23 @@ class Offer(models.Model):
 
 class Message(models.Model):
     game = models.ForeignKey(Game, models.PROTECT, related_name="messages")
-    author = models.ForeignKey(Player, models.PROTECT, related_name="messages")
+    author = models.ForeignKey(
+        Player, models.PROTECT, null=True, blank=True, related_name="messages"
+    )
+    former_author = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="messages_left_behind",
+        help_text="In place of `author`, once they have no seat in the game",
+    )
     text = models.CharField(max_length=MAX_MESSAGE_LENGTH, blank=True, help_text="Empty if removed")
     at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def writer(self) -> User | None:
+        return self.author.user if self.author else self.former_author

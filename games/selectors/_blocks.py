@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
-from games.models import Block, Offer, Player
+from games.models import Block, LostSeat, Offer, Player
 from games.store.table import Table
 
 
@@ -27,7 +27,9 @@ def shunned_ids(user_id: int | None) -> set[int]:
 
 
 def is_kept_out(table: Table, user_id: int | None) -> bool:
-    """Whether a block stands between the user and anyone who has a seat."""
+    """Whether the host unseated the user, or a block stands between them and anyone seated."""
+    if user_id and table.game.lost_seats.filter(user=user_id, why=LostSeat.Why.UNSEATED).exists():
+        return True
     return not shunned_ids(user_id).isdisjoint(player.user_id for player in table.players)
 
 

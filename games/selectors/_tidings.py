@@ -10,12 +10,18 @@ from django.utils.dateformat import format as format_date
 
 from accounts.models import Outcome, User
 from games.models import Game, Player, Status
+from games.selectors._handovers import under_way
 from games.store._tidings import Kind, Tiding, tidings_of
 
 WENT_OUT = Q(outcome=Outcome.SENT) | Q(digest__outcome=Outcome.SENT)  # of a Notice
 
 _MOST_ON_A_PAGE = 3
-_PROPOSALS = (Kind.PAUSE_PROPOSED, Kind.CALL_OFF_PROPOSED)
+_PROPOSALS = (
+    Kind.PAUSE_PROPOSED,
+    Kind.CALL_OFF_PROPOSED,
+    Kind.SETTINGS_PROPOSED,
+    Kind.HANDOVER_PROPOSED,
+)
 
 
 class _Wording(NamedTuple):
@@ -78,6 +84,38 @@ _WORDINGS: dict[str, _Wording] = {
     Kind.TITLE_REMOVED: _Wording("Title removed", "Staff removed the title of your game."),
     Kind.MESSAGE_REMOVED: _Wording("Message removed", "Staff removed a chat message of yours."),
     Kind.NUDGED: _Wording("A nudge", "{name} nudged you: it is your turn."),
+    Kind.UNSEATED: _Wording("A seat is free", "The host unseated {name}.", is_on_pages=False),
+    Kind.BOT_SEATED: _Wording("A bot sat down", "{name} gave a seat to a bot, so it is unrated."),
+    Kind.STARTED_SHORT: _Wording("Game started", "{name} started the game with those who came."),
+    Kind.SETTINGS_PROPOSED: _Wording(
+        "Other settings proposed",
+        "{name} proposes other settings: {terms}. It takes everyone.",
+        is_on_pages=False,
+    ),
+    Kind.SETTINGS_CHANGED: _Wording("Settings changed", "The settings have changed: {terms}."),
+    Kind.SETTINGS_KEPT: _Wording(
+        "The settings stay", "The proposal to change the settings fell through."
+    ),
+    Kind.HANDOVER_PROPOSED: _Wording(
+        "A new player proposed",
+        "{name} proposes to hand a stand-in's seat to someone new. It takes everyone.",
+        is_on_pages=False,
+    ),
+    Kind.YOUR_SEAT_ON_OFFER: _Wording(
+        "Your seat may go",
+        "{name} proposes to hand your seat to someone new. To keep it, take it back now.",
+    ),
+    Kind.HANDOVER_AGREED: _Wording(
+        "A seat to hand over",
+        "All have agreed to hand the stand-in's seat over. The game has the link to send.",
+        is_on_pages=False,
+    ),
+    Kind.HANDOVER_DROPPED: _Wording(
+        "The stand-in stays", "The proposal to hand a seat over fell through."
+    ),
+    Kind.HANDED_OVER: _Wording(
+        "A new player", "{name} took over from the stand-in, so the game is unrated."
+    ),
 }
 
 
@@ -141,6 +179,8 @@ def _holds(tiding: Tiding, game: Game, players: Sequence[Player], reader: Player
             return bool(game.share_key)
         case Kind.INVITATION_DECLINED | Kind.ADDRESS_DECLINED | Kind.SEAT_GIVEN_UP:
             return game.status == Status.OPEN and doer is None
+        case Kind.UNSEATED:
+            return game.status == Status.OPEN and doer is None
         case _ if game.is_over or not reader.is_in:
             return False
         case Kind.PAUSE_PROPOSED:
@@ -159,4 +199,27 @@ def _holds(tiding: Tiding, game: Game, players: Sequence[Player], reader: Player
             return bool(doer and doer.is_in) and timezone.now().timestamp() < tiding.span[-1]
         case Kind.DEADLINE_EXTENDED | Kind.NUDGED:
             return game.turn_seq <= tiding.seq
+        case Kind.BOT_SEATED:
+            return any(each.bot for each in players)
+        case Kind.SETTINGS_PROPOSED:
+            proposal = game.proposed_settings
+            return proposal.get("words") == tiding.terms and reader.pk not in proposal["agreed"]
+        case Kind.SETTINGS_KEPT:
+            return game.status == Status.OPEN and not game.proposed_settings
+    return _holds_of_handover(tiding, game, players, reader)
+
+
+def _holds_of_handover(
+    tiding: Tiding, game: Game, players: Sequence[Player], reader: Player
+) -> bool:
+    handover = under_way(game, players)
+    match tiding.kind:
+        case Kind.HANDOVER_PROPOSED:
+            return handover is not None and reader in handover.awaited
+        case Kind.YOUR_SEAT_ON_OFFER:
+            return handover is not None and handover.player == reader
+        case Kind.HANDOVER_AGREED:
+            return handover is not None and not handover.awaited
+        case Kind.HANDOVER_DROPPED:
+            return handover is None
     return True

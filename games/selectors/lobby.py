@@ -156,6 +156,8 @@ def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
 
 def open_games(user_id: int | None) -> QuerySet[Game]:
     games = Game.objects.filter(status=Status.OPEN, is_public=True).order_by("-created_at")
+    if user_id is not None:
+        games = games.exclude(lost_seats__user=user_id)
     games, shunned = with_a_seat_for(games, user_id), shunned_ids(user_id)
     return games.exclude(players__user__in=shunned) if shunned else games
 

@@ -53,5 +53,6 @@ def open_offers(game: Game, reader: Player | None = None) -> list[Offer]:
 def chat_for(player: Player) -> QuerySet[Message]:
     """Newest first, without the messages of anyone whom the player has blocked."""
     blocked = Block.objects.filter(blocker=player.user_id).values("blocked")
-    messages = Message.objects.filter(game=player.game_id)
-    return messages.exclude(author__user__in=blocked).order_by("-pk")
+    messages = Message.objects.filter(game=player.game_id).select_related("former_author")
+    heard = messages.exclude(author__user__in=blocked).exclude(former_author__in=blocked)
+    return heard.order_by("-pk")

@@ -6,6 +6,8 @@ Each module's first line says more.
 Before a game
     lobby           making, joining and starting it
     invitations     asking people by name or address, and rematches
+    _hosting        what the host can do
+    _settings       changing the settings, with consent
     playing_on      a new game from an old position
     maps            a user's own maps
 
@@ -22,6 +24,7 @@ At the table
     votes           pausing, and calling off
     _nudges         reminding the one to move
     _concessions    answering a bot that offers to concede
+    _handovers      giving a stand-in's seat to someone new
     prompts         turning hints off
 
 Time
@@ -47,6 +50,7 @@ History
 
 Telling people
     notices         queueing mail
+    _lost_seats     someone who no longer has a seat
     _tidings        news that is no move
 
 Accounts

@@ -20,8 +20,8 @@ def say(game_id: str, user: User, text: str) -> Table:
     text = clean_text(text, "A message", MAX_MESSAGE_LENGTH)
     with locked(game_id) as table:
         author = seated(table, user)
-        if not table.has_started:
-            raise Refusal("not_started", "Chat opens when the game starts.")
+        if table.game.is_over and not table.has_started:
+            raise Refusal("not_started", "This game was closed before it started.")
         if not text:
             raise Refusal("empty", "Write a message first.")
         spend_or_refuse(_CHAT, user)

@@ -18,14 +18,14 @@ def delete_account(user: User) -> None:
     discard(user.records.all())
     with transaction.atomic():
         refresh_pages(Game.objects.filter(players__user=user))
-        Message.objects.filter(author__user=user).update(text="")
+        Message.objects.filter(Q(author__user=user) | Q(former_author=user)).update(text="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
         user.seats.update(notes="", tidings=[], plan=[], plan_stop={})
         Invitation.objects.filter(addressed_to(user.pk) | Q(inviter=user)).exclude(
             address=""
         ).delete()
         user.invitations.update(declined=True)
-        for belongings in (user.vacations, user.maps, user.api_tokens):
+        for belongings in (user.vacations, user.maps, user.api_tokens, user.lost_seats):
             belongings.all().delete()
         blank_account(user)
     leave_all_games(user)

@@ -27,6 +27,9 @@ def take_over_games(guest: User, user: User, **_: object) -> None:
     results.hand_over(guest, user)
     leave_all_games(guest)
     rate_after_all(user)
+    guest.messages_left_behind.update(former_author=user)
+    guest.lost_seats.exclude(game__in=user.lost_seats.values("game")).update(user=user)
+    user.lost_seats.filter(game__players__user=user).delete()
     asked_already = user.invitations.values("game")
     guest.invitations.exclude(game__in=asked_already).update(invitee=user)
     for block in Block.objects.filter(blocked=guest).exclude(blocker=user):

@@ -136,6 +136,8 @@ def _invite(table: Table, inviter: User, invitee: User) -> Invitation:
     name = invitee.display_name
     if table.player_of(invitee.pk):
         raise Refusal("seated_already", f"{name} is in this game already.")
+    if inviter.pk == table.game.creator_id:  # who thereby lets them back in
+        table.game.lost_seats.filter(user=invitee).delete()
     if is_kept_out(table, invitee.pk):
         raise Refusal("blocked", f"You can't invite {name}.")
     earlier = table.game.invitations.filter(invitee=invitee, address="").first()

@@ -10,8 +10,6 @@ from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games import bots
 from games.engine.errors import Refusal
-from games.engine.rules import house_rules_to_json
-from games.engine.setup import new_game
 from games.models import Ending, Game, Player, Status, Unrated
 from games.models._setup import Setup as Setup
 from games.models.game import (
@@ -21,22 +19,21 @@ from games.models.game import (
     new_link_key,
 )
 from games.selectors._blocks import is_kept_out
-from games.selectors._built_in import is_built_in
 from games.selectors._seats import live_seats
+from games.selectors._terms import mark_of
 from games.selectors.access import may_see
-from games.services import _holds, _placing, endings, turns
+from games.services import _holds, _lost_seats, _placing, _settings, endings, turns
 from games.services._tidings import tell
 from games.services.locking import locked, seated
 from games.services.notices import notify
 from games.services.texts import clean_text
-from games.store._openings import opening_of
 from games.store._tidings import Kind, Tiding
-from games.store.boards import keep_copy, start_of
+from games.store.boards import start_of
 from games.store.table import Table
 
 MAX_GAMES_A_USER = 200
 NEW_GAMES = Limit("new-games", 60, timedelta(hours=1), "You have made a lot of games just now.")
-SHORTEST_TURN_WITH_ABSENCE = timedelta(hours=12)
+SHORTEST_TURN_WITH_ABSENCE = _settings.SHORTEST_TURN_WITH_ABSENCE
 
 
 def create_game(user: User, setup: Setup) -> Table:
@@ -61,31 +58,15 @@ def check_setup(setup: Setup) -> str:
 
 def new_game_row(user: User, setup: Setup) -> Game:
     """A game with nobody in it yet, for the caller's transaction to fill."""
-    title = check_setup(setup)
-    start = new_game(setup.board, setup.seats, setup.rules)
-    copy = keep_copy(setup.board)
-    unrated_because = _why_unrated(setup)
-    return Game.objects.create(
-        creator=user,
-        title=title,
-        is_public=setup.is_public,
-        seats=setup.seats,
-        map=copy,
-        map_key=setup.board.id if is_built_in(setup.board) else "",
-        house_rules=house_rules_to_json(setup.rules),
-        rules_version=setup.rules.version,
-        opening=opening_of(start),
-        turn_time=setup.turn_time,
-        allows_absence=setup.allows_absence and setup.turn_time >= SHORTEST_TURN_WITH_ABSENCE,
-        stand_ins=setup.stand_ins,
-        rated=not unrated_because,
-        unrated_because=unrated_because,
-        due_at=timezone.now(),
-    )
+    columns = _settings.columns(_settings.as_kept(setup, check_setup(setup)))
+    return Game.objects.create(creator=user, due_at=timezone.now(), **columns)
 
 
-def join(game_id: str, user: User, key: str = "") -> Table:
-    """`key` is that of the invitation link. Joining twice is joining once."""
+def join(game_id: str, user: User, key: str = "", terms: str = "") -> Table:
+    """Joining twice is joining once.
+
+    `key` is that of the invitation link, and `terms` the mark of the settings that they were shown.
+    """
     with locked(game_id) as table:
         if not may_see(table, user.pk, key):
             raise Game.DoesNotExist
@@ -93,6 +74,10 @@ def join(game_id: str, user: User, key: str = "") -> Table:
             check_open(table)
             if is_kept_out(table, user.pk):
                 raise Refusal("blocked", "You can't join this game.")
+            if terms and terms != mark_of(table.game):
+                raise Refusal(
+                    "stale", "The host has changed the settings. Look at them, then join."
+                )
             _holds.claim_seat(table, user, key)
             _seat(table, user)
     return table
@@ -112,10 +97,8 @@ def unseat(table: Table, player: Player) -> None:
     if not others:
         endings.abandon(table, Ending.CANCELLED, by=player.user)
         return
-    if table.game.creator_id == player.user_id:
-        table.game.creator = others[0]
-    table.remove_player(player)
     tell(table, table.players, Tiding(Kind.SEAT_GIVEN_UP, player.user_id))
+    _vacate(table, player)
 
 
 def cancel(game_id: str, user: User) -> Table:
@@ -123,7 +106,7 @@ def cancel(game_id: str, user: User) -> Table:
         seated(table, user)
         check_open(table)
         if table.game.creator_id != user.pk:
-            raise Refusal("not_creator", "Only the game's creator can cancel it. You can leave it.")
+            raise Refusal("not_creator", "Only the host can cancel it. You can leave it.")
         endings.abandon(table, Ending.CANCELLED, by=user)
     return table
 
@@ -158,22 +141,32 @@ def set_up(table: Table) -> None:
     table.lay_out(start_of(game))
 
 
-def _why_unrated(setup: Setup) -> str:
-    if setup.bots:
-        return Unrated.BOT
-    if not is_built_in(setup.board):
-        return Unrated.MAP
-    return Unrated.PRICES if setup.rules.house_prices else ""
+def _vacate(table: Table, player: Player) -> None:
+    """A proposal goes with the host who made it, and stops waiting for anyone else."""
+    _lost_seats.leave_chat_behind(player)
+    table.remove_player(player)
+    if player.bot:
+        _settings.rate_afresh(table)
+    if table.game.creator_id == player.user_id:
+        table.game.creator = next(each.user for each in table.players if each.user)
+        _settings.drop(table, None)
+    _settings.settle(table, None)
+    _start_if_full(table)
+
+
+def _start_if_full(table: Table) -> None:
+    if len(table.players) == table.game.seats:
+        _start(table)
 
 
 def _seat(table: Table, user: User) -> None:
     check_room_for(user)
     table.add_player(Player(user=user))
-    if len(table.players) == table.game.seats:
-        _start(table)
+    _start_if_full(table)
 
 
 def _start(table: Table) -> None:
+    table.game.proposed_settings = {}
     random.SystemRandom().shuffle(table.players)
     set_up(table)
     people = [player.user for player in table.players if player.user]

@@ -12,7 +12,7 @@ from games.models import Block, Game, Invitation, Message, Report, Status
 from games.models.moderation import MAX_REASON_LENGTH
 from games.selectors import _blocks
 from games.selectors._blocks import blocked_between as blocked_between
-from games.services import lobby
+from games.services import _hosting, lobby
 from games.services._many_games import change_each
 from games.services.texts import clean_text
 from games.store.table import Table
@@ -43,9 +43,10 @@ def _part(table: Table, user: User, other: User) -> None:
     mine, theirs = table.player_of(user.pk), table.player_of(other.pk)
     if mine is None or theirs is None:
         return
-    if table.game.status == Status.OPEN:
-        # Nobody is put out of a game but by its creator.
-        lobby.unseat(table, theirs if table.game.creator_id == user.pk else mine)
+    if table.game.status == Status.OPEN and table.game.creator_id == user.pk:
+        _hosting.put_out(table, theirs)
+    elif table.game.status == Status.OPEN:  # Nobody is put out of a game but by its host.
+        lobby.unseat(table, mine)
     elif mine.unread_messages:
         heard = table.game.messages.exclude(author__user__in=blocked_ids(user) - {other.pk})
         unread = heard.order_by("-pk").values_list("author", flat=True)[: mine.unread_messages]

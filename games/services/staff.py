@@ -81,6 +81,8 @@ def remove_title(staff: User, game_id: str, reason: str) -> None:
             raise Refusal("no_title", "This game has no title.")
         _log(staff, _Kind.REMOVE_TITLE, reason, game=table.game, detail=table.game.title)
         table.game.title = ""
+        if table.game.proposed_settings:
+            table.game.proposed_settings["setup"]["title"] = ""
         if creator := table.player_of(table.game.creator_id):
             tell(table, [creator], Tiding(Kind.TITLE_REMOVED))
 
@@ -90,7 +92,7 @@ def remove_message(staff: User, message: Message, reason: str) -> None:
         if not Message.objects.filter(pk=message.pk).exclude(text="").update(text=""):
             raise Refusal("removed", "That message was removed already.")
         table.touch()
-        author = message.author.user
+        author = message.writer
         _log(staff, _Kind.REMOVE_MESSAGE, reason, table.game, author, detail=message.text)
         writers = [each for each in table.players if each.pk == message.author_id]
         tell(table, writers, Tiding(Kind.MESSAGE_REMOVED))

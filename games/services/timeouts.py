@@ -34,6 +34,8 @@ def take_seat_back(game_id: str, user: User) -> Table:
         if not player.stood_in:
             raise Refusal("not_stood_in", "The seat is yours already.")
         player.stood_in, player.misses_in_a_row = False, 0
+        if table.game.handover.get("seat") == player.seat:
+            table.game.handover = {}
         tell_table(table, Kind.SEAT_TAKEN_BACK, by=player)
         if player is table.mover:
             clocks.start(table.game, player)

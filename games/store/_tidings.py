@@ -39,12 +39,23 @@ class Kind(StrEnum):
     TITLE_REMOVED = auto()
     MESSAGE_REMOVED = auto()
     NUDGED = auto()
+    UNSEATED = auto()
+    BOT_SEATED = auto()
+    STARTED_SHORT = auto()
+    SETTINGS_PROPOSED = auto()
+    SETTINGS_CHANGED = auto()
+    SETTINGS_KEPT = auto()
+    HANDOVER_PROPOSED = auto()
+    YOUR_SEAT_ON_OFFER = auto()
+    HANDOVER_AGREED = auto()
+    HANDOVER_DROPPED = auto()
+    HANDED_OVER = auto()
 
 
 class Tiding(NamedTuple):
     kind: str
     by: int | None = None  # a user: names change and are erased, so none is stored
-    terms: str = ""  # of an offer, in words
+    terms: str = ""  # of an offer or of other settings, in words
     span: Sequence[int] = ()  # of a vacation, as timestamps
     is_mailed: bool = True
     # `add` gives these.

@@ -1,38 +1,23 @@
 """The parts of the game page that moves leave alone: chat, orders, house rules and options."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from games.engine.rules import PURCHASES
-from games.models import Message, Player
+from games.models import Message
 from games.models._limits import MAX_NOTES_LENGTH
-from games.models.talk import MAX_MESSAGE_LENGTH
+from games.selectors._handovers import on_offer
 from games.selectors._orders import in_words, orders_of
-from games.selectors.table import chat_for
+from games.table._chat import Remark as Remark
+from games.table._chat import chat_context, remarks_for
 from games.table.reader import Reader
-from games.table.standings import profile_name
 from games.table.status import span
 
-_LATEST_MESSAGES = 20
 _PURCHASE_NAMES = {"upgrade1": "Upgrade to +1", "upgrade2": "Upgrade to +2"}
 
 
-class Remark(NamedTuple):
-    message: Message
-    seat: int
-    name: str
-    reportable: str  # the author's username, unless it is the reader's own
-    is_new: bool
-
-
 def remarks(reader: Reader, newest_first: Iterable[Message], unread: int = 0) -> list[Remark]:
-    players, found = {player.pk: player for player in reader.table.players}, []
-    for age, message in enumerate(newest_first):
-        author = players[message.author_id]
-        username = "" if author is reader.player else _reportable_name(author)
-        seat = author.seat_number
-        found.append(Remark(message, seat, reader.names[seat], username, age < unread))
-    return found[::-1]
+    return remarks_for(reader.table, reader.player, newest_first, unread)
 
 
 def extras_context(reader: Reader) -> dict[str, Any]:
@@ -49,20 +34,12 @@ def extras_context(reader: Reader) -> dict[str, Any]:
     }
     if player is None:
         return context
-    latest = list(chat_for(player)[: _LATEST_MESSAGES + 1])
     others = [each for each in reader.table.players if each is not player]
     return context | {
         "has_company": any(each.user_id for each in others),
         "has_rivals": any(each.is_person_playing for each in others),
-        "remarks": remarks(reader, latest[:_LATEST_MESSAGES], player.unread_messages),
-        "has_earlier_remarks": len(latest) > _LATEST_MESSAGES,
-        "longest_message": MAX_MESSAGE_LENGTH,
+        **chat_context(reader.table, player),
+        "may_hand_over": player.is_person_playing and bool(on_offer(game, reader.table.players)),
         "longest_notes": MAX_NOTES_LENGTH,
         "orders": in_words(orders_of(player)),
     }
-
-
-def _reportable_name(author: Player) -> str:
-    """A guest has no profile, but one who chose a name can be reported and blocked by it."""
-    user = author.user
-    return user.username if user and user.is_active and user.is_named else profile_name(author)

@@ -17,6 +17,7 @@ from games.narration import percent
 from games.selectors import _verdict
 from games.selectors._blocks import bars_rematch, shunned_ids
 from games.selectors._concessions import concessions
+from games.selectors._handovers import under_way
 from games.selectors._moves import can_undo
 from games.selectors._nicknames import name_of
 from games.selectors._nudges import has_nudged, nudge_from
@@ -56,6 +57,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     query = f"?key={quote(visit.key)}&" if visit.key else "?"
     boat = f"boat={quote(sheet.boat)}&" if sheet and sheet.boat else ""
     mode = "show=plan&" if sheet and visit.focus.show == "plan" else boat
+    has_a_say = reader.player is not None and reader.player.is_person_playing
     status = status_of(table, reader.player, reader.user.zone if reader.user else UTC)
     news = [str(each.line) for each in told if visit.seen is not None and each.seq > visit.seen]
     if visit.seen is not None and visit.seen < game.turn_seq:
@@ -83,6 +85,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         **_warnings(reader, threats),
         "proposals": proposals(table, reader.player, offers) if reader.player and offers else (),
         "polls": _polls(reader),
+        "handover": under_way(game, table.players) if has_a_say else None,
         "concessions": concessions(table, reader.player),
         "tidings": for_pages(game, table.players, reader.player),
         "no_rematch": _has_no_rematch(reader),

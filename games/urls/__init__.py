@@ -2,12 +2,23 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.urls import _help, _invitations, _pictures, history, lobby, players, staff, table
+from games.urls import (
+    _help,
+    _hosting,
+    _invitations,
+    _pictures,
+    history,
+    lobby,
+    players,
+    staff,
+    table,
+)
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/", include("games.api.v1")),
     *lobby.urlpatterns,
     *_invitations.urlpatterns,
+    *_hosting.urlpatterns,
     *table.urlpatterns,
     *history.urlpatterns,
     *players.urlpatterns,

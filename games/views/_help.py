@@ -44,6 +44,7 @@ class Topic(NamedTuple):
 
 # Each has its page in templates/site/help/, under the same key.
 TOPICS = {
+    "hosting": Topic("Running a table", "Starting early, unseating, settings, and a new player"),
     "time": Topic("Clocks and being away", "Deadlines, missed turns, sleep, vacations and pauses"),
     "invitations": Topic(
         "Inviting friends", "By link, name or address, and how long a seat is held"

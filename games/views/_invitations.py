@@ -22,6 +22,7 @@ from games.selectors.access import visible_table
 from games.selectors.lobby import recent_opponents
 from games.services import _by_address, invitations
 from games.store.table import Table
+from games.views._turned_away import turned_away
 
 _TO_CORRECT = "misspelt_invitee"  # in the session: the game, what was typed and the refusal
 _MOST_SUGGESTED = 6
@@ -99,7 +100,8 @@ def mailed_invitation(request: HttpRequest, game_id: str, token: str) -> HttpRes
             return redirect("game", game_id)
         if table.game.status == Status.OPEN and by_key(table.game, token):
             return redirect(reverse("game", args=[game_id], query={"key": token}))
-    return render(request, "games/invitations/ended.html", status=404)
+    no_seat = turned_away(request, game_id, token)
+    return no_seat or render(request, "games/invitations/ended.html", status=404)
 
 
 # The signed token is the authority: a mail provider's one-click POST has no cookies.

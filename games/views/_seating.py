@@ -38,15 +38,16 @@ def sit(request: HttpRequest, game_id: str) -> HttpResponse:
 
 
 def _sit(request: HttpRequest, game: Game, key: str, room: str) -> HttpResponse:
+    terms = request.POST.get("terms", "")
     if _newcomers.is_known(request):  # from another tab
-        lobby.join(game.pk, signed_in_user(request), key)
+        lobby.join(game.pk, signed_in_user(request), key, terms)
         return redirect("game", game.pk)
     if game.status == Status.OPEN and is_link(game, key):
         sign_up.admit(request)
     if not sign_up.is_open_to(request):
         return redirect_to_login(room)
     form = _newcomers.NewcomerForm(request, request.POST)
-    if form.admit(lambda guest: lobby.join(game.pk, guest, key)):
+    if form.admit(lambda guest: lobby.join(game.pk, guest, key, terms)):
         return redirect("game", game.pk)
-    context = {"game": game, "key": key, "here": room, "newcomer": form}
+    context = {"game": game, "key": key, "here": room, "newcomer": form, "terms_mark": terms}
     return render(request, "games/lobby/sit.html", context)

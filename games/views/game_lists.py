@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.guests import signed_in_user
 from games.selectors import lobby
+from games.selectors._turned_away import lately_lost
 
 _PAGE_SIZE = 24
 
@@ -19,7 +20,12 @@ _PAGE_SIZE = 24
 @never_cache
 def my_games(request: HttpRequest) -> HttpResponse:
     mine = lobby.my_games(signed_in_user(request))
-    return render(request, "games/lobby/my_games.html", {"mine": mine, "has_any": any(mine)})
+    context = {
+        "mine": mine,
+        "has_any": any(mine),
+        "lost_seats": lately_lost(signed_in_user(request).pk),
+    }
+    return render(request, "games/lobby/my_games.html", context)
 
 
 @require_safe

@@ -37,6 +37,8 @@ def new_game(request: HttpRequest) -> HttpResponse:
     initial = {}
     if asked := maps.get(request.GET.get("map", "")):
         initial = {"map": asked.key, "seats": min(asked.suggested_for or asked.suits)}
+    if request.GET.get("access") == "open":
+        initial["access"] = "open"
     form = NewGameForm(request.POST or None, maps=maps, initial=initial)
     if form.is_valid():
         try:

@@ -3,6 +3,7 @@
 from allauth.account.utils import get_next_redirect_url
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -95,4 +96,5 @@ def _evidence(request: HttpRequest, user: User, other: User) -> tuple[Game | Non
         return table.game, None
     if not (table.player_of(user.pk) and number.isdecimal() and len(number) < 19):
         raise Http404
-    return table.game, get_object_or_404(table.game.messages, pk=number, author__user=other)
+    theirs = table.game.messages.filter(Q(author__user=other) | Q(former_author=other))
+    return table.game, get_object_or_404(theirs, pk=number)

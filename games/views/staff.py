@@ -106,7 +106,8 @@ def log(request: HttpRequest) -> HttpResponse:
 @staff_required
 def game(request: HttpRequest, game_id: str) -> HttpResponse:
     subject = game_or_404(game_id)
-    chat = subject.messages.exclude(text="").select_related("author__user").order_by("-pk")
+    chat = subject.messages.exclude(text="").select_related("author__user", "former_author")
+    chat = chat.order_by("-pk")
     context = {
         "subject": subject,
         "players": subject.players.select_related("user").order_by("seat", "pk"),

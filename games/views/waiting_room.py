@@ -20,16 +20,17 @@ from accounts.links import site_link
 from accounts.models import User
 from domination_site._htmx import HtmxRequest
 from games.engine.errors import Refusal
-from games.forms.new_game import PURCHASE_LABELS
 from games.models import Game, Status
 from games.selectors._blocks import is_kept_out
 from games.selectors._invitations import by_key, is_link
 from games.selectors.access import visible_table
 from games.services import invitations, lobby
 from games.services.locking import OPEN_FOR
-from games.store.boards import board_of, rules_of
 from games.store.table import Table
 from games.views import _invitations
+from games.views._room import room_context
+from games.views._turned_away import turned_away
+from games.views.table.replies import _take_draft
 
 _Step = Callable[[HttpRequest, User, Table], HttpResponse]
 
@@ -37,20 +38,12 @@ _Step = Callable[[HttpRequest, User, Table], HttpResponse]
 def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpResponse:
     """The page of a game that never started. The caller has checked that the reader may see it."""
     game, user, key = table.game, request.user, _key(request)
-    rules, seats = rules_of(game), _seats(request, table)
+    seats = _seats(request, table)
     is_member = _newcomers.is_known(request)
     if not is_member and game.status == Status.OPEN and is_link(game, key):
         sign_up.admit(request)
     context = {
         **seats,
-        "board": board_of(game.map_id),
-        "round_limit": rules.round_limit,
-        "house_prices": [
-            (name, rules.costs.of(purchase))
-            for purchase, (name, _) in PURCHASE_LABELS.items()
-            if purchase in rules.house_prices
-        ],
-        "has_company": sum(not player.bot for player in table.players) > 1,
         "closes_at": game.created_at + OPEN_FOR,
         "is_member": is_member,
         "is_kept_out": is_kept_out(table, user.pk),
@@ -60,6 +53,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
     }
     if seats["me"] and isinstance(user, User):
         context["link"] = f"{site_link('game', game.pk)}?key={game.invite_key}"
+        context["draft"] = _take_draft(request, game.pk)
         context |= _invitations.field_context(request, table, user)
     response = render(request, "games/lobby/waiting_room.html", context)
     add_never_cache_headers(response)
@@ -80,7 +74,9 @@ def poll_seats(request: HtmxRequest, game_id: str) -> HttpResponse:
         return move_on
     if request.GET.get("revision") == str(table.game.revision):
         return HttpResponse(status=204)
-    return render(request, "games/lobby/_seats.html", _seats(request, table))
+    has_other_map = request.GET.get("map") not in (None, str(table.game.map_id))
+    context = _seats(request, table) | {"is_poll": True, "has_other_map": has_other_map}
+    return render(request, "games/lobby/_room_update.html", context)
 
 
 def _lobby_step(step: _Step) -> Callable[..., HttpResponse]:
@@ -90,12 +86,14 @@ def _lobby_step(step: _Step) -> Callable[..., HttpResponse]:
     @wraps(step)
     def view(request: HttpRequest, game_id: str) -> HttpResponse:
         key, user = _key(request), request.user
-        table = visible_table(game_id, user.pk, key)
-        if not isinstance(user, User):
-            return redirect_to_login(_address(game_id, key))
         try:
+            table = visible_table(game_id, user.pk, key)
+            if not isinstance(user, User):
+                return redirect_to_login(_address(game_id, key))
             return step(request, user, table)
-        except Game.DoesNotExist:  # it started, and so became hidden, a moment ago
+        except (Http404, Game.DoesNotExist):  # it may have started since their page was drawn
+            if turned_away(request, game_id, key):
+                return redirect(_address(game_id, key))
             raise Http404 from None
         except Refusal as refusal:
             messages.error(request, refusal.message)
@@ -111,7 +109,7 @@ def join(request: HttpRequest, user: User, table: Table) -> HttpResponse:
         return redirect_to_login(
             here, reverse("confirm_seat" if user.is_named else "account_signup")
         )
-    lobby.join(table.game.pk, user, _key(request))
+    lobby.join(table.game.pk, user, _key(request), request.POST.get("terms", ""))
     return redirect("game", table.game.pk)
 
 
@@ -171,6 +169,7 @@ def _seats(request: HttpRequest, table: Table) -> dict[str, Any]:
         "players": table.players,
         "me": me,
         "key": _key(request),
+        **room_context(table, me),
         **_invitations.seats_context(request, table, _key(request)),
     }
 

@@ -120,7 +120,7 @@ def test_invitations_are_rate_limited(as_, red):
 def test_a_player_may_leave_and_only_the_creator_cancels(as_, red, blue):
     game = open_game(red, seats=3)
     lobby.join(game.pk, blue)
-    assert "creator can cancel" in post(as_(blue), game, "cancel").text
+    assert "host can cancel" in post(as_(blue), game, "cancel").text
     assert "You have left" in post(as_(blue), game, "leave").text
     assert names_in(game) == ["red"]
     post(as_(red), game, "cancel")

@@ -52,7 +52,7 @@ def test_joining_twice_takes_one_seat(cast):
 def test_only_the_creator_cancels_and_the_others_are_told(cast):
     red, blue, _ = cast
     table = join(create_game(red, Setup(seats=3)).game.pk, blue)
-    with refused("Only the game's creator"):
+    with refused("Only the host"):
         lobby.cancel(table.game.pk, blue)
     assert lobby.cancel(table.game.pk, red).game.ending == "cancelled"
     assert told(table, "end") == ["blue"]

@@ -13,10 +13,11 @@ from games.selectors import table as selectors
 from games.selectors.access import visible_table
 from games.store.table import Table
 from games.table import story
-from games.table.extras import remarks
+from games.table._chat import remarks_for
 from games.table.focus import read_focus
 from games.table.page import Visit
 from games.table.reader import Reader
+from games.views._turned_away import turned_away
 from games.views.table.replies import (
     _take_draft,
     draw,
@@ -34,7 +35,16 @@ _MESSAGES_A_PAGE = 100
 @require_safe
 def game(request: HtmxRequest, game_id: str) -> HttpResponse:
     user, query = user_of(request), request.GET
-    table = _table_or_none(request, game_id)
+    key = query.get("key", "")
+    try:
+        table = _table_or_none(request, game_id)
+    except Http404:
+        if not request.htmx and (no_seat := turned_away(request, game_id, key)):
+            return no_seat
+        raise
+    is_seated = table is not None and table.player_of(request.user.pk) is not None
+    if not (is_seated or request.htmx) and (no_seat := turned_away(request, game_id, key, table)):
+        return no_seat
     # A page drawn for a player must not quietly turn into a spectator's.
     if table is None or (user is None and request.htmx and query.get("seated")):
         return sign_in_first(request, request.get_full_path())
@@ -93,10 +103,10 @@ def messages(request: HtmxRequest, game_id: str) -> HttpResponse:
     if (user := user_of(request)) is None:
         return sign_in_first(request, request.get_full_path())
     table = visible_table(game_id, user.pk)
-    if not table.has_started or (player := table.player_of(user.pk)) is None:
+    if (player := table.player_of(user.pk)) is None:
         raise Http404("Only a game's players can read its chat.")
     page = Paginator(selectors.chat_for(player), _MESSAGES_A_PAGE).get_page(request.GET.get("page"))
-    context = {"game": table.game, "page": page, "remarks": remarks(Reader(table, user), page)}
+    context = {"game": table.game, "page": page, "remarks": remarks_for(table, player, page)}
     return render(request, "games/table/messages.html", context)
 
 

@@ -1,0 +1,28 @@
+"""Where the handing of a stand-in's seat to someone new stands."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.models import Game, Player, Status
+
+
+class Handover(NamedTuple):
+    player: Player  # whose seat it is
+    awaited: list[Player]  # who have yet to agree
+    key: str  # of the link; empty until all have agreed
+
+
+def on_offer(game: Game, players: Sequence[Player]) -> list[Player]:
+    """The seats that could be handed over."""
+    running = game.status == Status.RUNNING
+    return [each for each in players if running and each.stood_in and each.is_in]
+
+
+def under_way(game: Game, players: Sequence[Player]) -> Handover | None:
+    """Worked out from who is playing now, so it never waits for someone who has gone."""
+    stored = game.handover
+    if not stored or (player := players[stored["seat"]]) not in on_offer(game, players):
+        return None
+    people = [each for each in players if each.is_person_playing]
+    awaited = [each for each in people if each.seat not in stored["agreed"]]
+    return Handover(player, awaited, "" if awaited else stored["key"])

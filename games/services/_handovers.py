@@ -1,0 +1,100 @@
+"""Handing a seat that a stand-in holds to someone new. It takes every person still playing."""
+
+from accounts.models import User
+from games.engine.errors import Refusal
+from games.models import Game, LostSeat, Offer, Player, Unrated
+from games.models.game import new_link_key
+from games.selectors import _handovers
+from games.selectors._blocks import is_kept_out
+from games.selectors.access import _fits
+from games.services import _lost_seats, clocks, lobby, turns
+from games.services._tidings import tell, tell_table
+from games.services.locking import locked, playing
+from games.store._tidings import Kind, Tiding
+from games.store.table import Table
+
+# All else on the row is the person's own, and starts afresh.
+_OF_THE_SEAT = {"id", "game", "seat", "wood", "brick", "wheat", "wool", "ore", "out_order"}
+
+
+def agree(game_id: str, user: User, seat: int) -> Table:
+    """The first to agree proposes it."""
+    with locked(game_id) as table:
+        game, voter = table.game, _voter(table, user)
+        if seat not in [each.seat for each in _handovers.on_offer(game, table.players)]:
+            raise Refusal("not_stood_in", "No stand-in has that seat.")
+        before = _handovers.under_way(game, table.players)
+        if before is None:
+            game.handover = {"seat": seat, "agreed": [], "key": new_link_key()}
+        elif before.player.seat != seat:
+            raise Refusal("other_handover", "Another seat is being handed over. One at a time.")
+        elif voter not in before.awaited:
+            return table
+        game.handover["agreed"].append(voter.seat)
+        now = _handovers.under_way(game, table.players)
+        assert now is not None
+        if before is None:
+            tell(table, [now.player], Tiding(Kind.YOUR_SEAT_ON_OFFER, user.pk))
+            tell(table, now.awaited, Tiding(Kind.HANDOVER_PROPOSED, user.pk))
+        elif now.key:
+            people = [each for each in table.players if each.is_person_playing]
+            tell(table, people, Tiding(Kind.HANDOVER_AGREED, user.pk))
+    return table
+
+
+def refuse(game_id: str, user: User) -> Table:
+    """Drops the proposal, and with it the link."""
+    with locked(game_id) as table:
+        voter = _voter(table, user)
+        if _handovers.under_way(table.game, table.players):
+            tell_table(table, Kind.HANDOVER_DROPPED, by=voter)
+        table.game.handover = {}
+    return table
+
+
+def take(game_id: str, user: User, key: str) -> Table:
+    with locked(game_id) as table:
+        game, handover = table.game, _handovers.under_way(table.game, table.players)
+        if table.player_of(user.pk):
+            raise Refusal("seated_already", "You have a seat in this game already.")
+        if handover is None or not _fits(key, handover.key):
+            raise Game.DoesNotExist
+        if is_kept_out(table, user.pk):
+            raise Refusal("blocked", "You can't join this game.")
+        lobby.check_room_for(user)
+        player = handover.player
+        _change_hands(table, player, user)
+        game.handover = {}
+        # A guest who confirms can make a game rated again, which this one must never be.
+        if game.rated or game.unrated_because == Unrated.GUEST:
+            game.rated, game.unrated_because = False, Unrated.HANDED_OVER
+        tell_table(table, Kind.HANDED_OVER, by=player)
+        if player is table.mover:
+            game.undoable = []
+            clocks.start(game, player)
+            turns.hand_over(game, player)
+    return table
+
+
+def _voter(table: Table, user: User) -> Player:
+    player = playing(table, user)
+    if player.stood_in:
+        raise Refusal("stood_in", "Take your own seat back first.")
+    return player
+
+
+def _change_hands(table: Table, player: Player, user: User) -> None:
+    game, former = table.game, player.user
+    assert former is not None
+    _lost_seats.leave_chat_behind(player)
+    _lost_seats.record(table, former, LostSeat.Why.HANDED_OVER)
+    game.lost_seats.filter(user=user).delete()
+    offers = game.offers.filter(seat=player.seat, status=Offer.Status.OPEN)
+    offers.update(status=Offer.Status.WITHDRAWN)
+    if game.creator_id == former.pk:
+        game.creator = user
+    for field in Player._meta.concrete_fields:
+        if field.name not in _OF_THE_SEAT:
+            setattr(player, field.attname, field.get_default())
+    player.user, player.reserve = user, game.turn_time
+    player.last_move_seq = player.story_seq = game.seq

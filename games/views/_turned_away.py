@@ -1,0 +1,42 @@
+"""The page for someone who expects a seat in a game, and has none."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import add_never_cache_headers
+
+from games.models import Game, LostSeat
+from games.selectors._invitations import is_link
+from games.selectors._turned_away import came_too_late, lost_seat
+from games.selectors.access import may_see
+from games.store.table import Table, load_table
+
+
+def turned_away(
+    request: HttpRequest, game_id: str, key: str, table: Table | None = None
+) -> HttpResponse | None:
+    """None for anyone else, who mustn't learn that the game exists."""
+    try:
+        table = table or load_table(game_id)
+    except Game.DoesNotExist:
+        return None
+    game, user_id = table.game, request.user.pk
+    if table.player_of(user_id):
+        return None
+    if table.has_started and may_see(table, user_id, key) and not is_link(game, key):
+        return None  # they came to watch
+    lost = lost_seat(game, user_id)
+    if lost and lost.why != LostSeat.Why.STARTED:
+        heading, why = "You no longer have a seat here", lost.get_why_display()
+    elif not came_too_late(game, user_id, key):
+        return None
+    elif table.has_started:
+        heading = "This game is over" if game.is_over else "This game is full"
+        why = "It started before you came."
+    elif may_see(table, user_id, key):  # its own page says more
+        return None
+    else:
+        heading, why = "This game is closed", "It was called off before it started."
+    context = {"game": game, "heading": heading, "why": why}
+    response = render(request, "games/lobby/no_seat.html", context)
+    add_never_cache_headers(response)
+    return response
