@@ -194,6 +194,8 @@ ACTS_ONCE = {
     },
     "accounts/delete/": lambda w: {"proof": PASSWORD},
     "games/new/": lambda w: {"seats": 2, "turn_minutes": 2880, "access": "open"},
+    "games/find/": visitor(seats=2, speed="days", username="ada", email="a@example.org"),
+    "players/{username}/challenge/": lambda w: {"username": "blue", "turn_minutes": 60, "rolls": 1},
     "games/play-now/": visitor(),
     "games/{game_id}/join/": lambda w: w.open(w.blue),
     "games/{game_id}/sit/": lambda w: w.by(None).open(

@@ -58,6 +58,8 @@ TABLE = """
 /games/open/                                        | 200             | 405
 /games/next/                                        | 302 302 302 in  | 405
 /games/new/                                         | 200             | 200
+/games/find/                                        | 200             | 200
+/players/{username}/challenge/                      | 200 302 200 in  | 200 302 200 in
 /games/new/map/                                     | 200             | 405
 /games/play-now/                                    | 405             | 302*
 /games/{game_id}/seats/                             | 200 200 404 404 | 405

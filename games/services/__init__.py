@@ -8,6 +8,7 @@ Before a game
     invitations     asking people by name or address, and rematches
     _hosting        what the host can do
     _settings       changing the settings, with consent
+    _matching       Find me a game, and challenges
     playing_on      a new game from an old position
     maps            a user's own maps
 

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from games.views import _seating, front, game_lists, maps, new_game, waiting_room
+from games.views import _matching, _seating, front, game_lists, maps, new_game, waiting_room
 
 urlpatterns = [
     path("", front.front_page, name="front_page"),
@@ -11,6 +11,7 @@ urlpatterns = [
     path("games/", game_lists.my_games, name="my_games"),
     path("games/open/", game_lists.open_games, name="open_games"),
     path("games/next/", game_lists.next_game, name="next_game"),
+    path("games/find/", _matching.find_game, name="find_game"),
     path("games/new/", new_game.new_game, name="new_game"),
     path("games/new/map/", new_game.map_preview, name="new_game_map"),
     path("games/play-now/", new_game.play_now, name="play_now"),
@@ -22,6 +23,7 @@ urlpatterns = [
     path("games/<game_id>/invite/", waiting_room.invite, name="invite"),
     path("games/<game_id>/decline/", waiting_room.decline, name="decline_invitation"),
     path("games/<game_id>/rematch/", waiting_room.rematch, name="rematch"),
+    path("players/<username>/challenge/", _matching.challenge, name="challenge"),
     path("maps/", maps.map_list, name="maps"),
     path("maps/<key>/", maps.map_page, name="map"),
     path("maps/<key>/download/", maps.download_map, name="download_map"),

@@ -14,6 +14,7 @@ from games.maps.drafts import MAX_LANES
 from games.maps.reading import MAX_MAP_BYTES
 from games.models.game import DEFAULT_TURN, LONGEST_TURN, MAX_TITLE_LENGTH, SHORTEST_TURN
 from games.models.talk import MAX_MESSAGE_LENGTH
+from games.selectors import _promptness
 from games.services import (
     _by_address,
     chat,
@@ -49,6 +50,7 @@ TOPICS = {
     "invitations": Topic(
         "Inviting friends", "By link, name or address, and how long a seat is held"
     ),
+    "opponents": Topic("Finding an opponent", "Open tables, challenges, and who moves promptly"),
     "turns": Topic("Your turn", "Undo, trade offers, and plans that play your turns for you"),
     "mail": Topic("Mail", "What we send, and how to get less of it"),
     "bots": Topic("Bots", "The three levels, the trades that they take, and conceding"),
@@ -81,6 +83,7 @@ def _figures() -> dict[str, Any]:
         "misses": timeouts.MISSES_TO_FORFEIT,
         "open_for": locking.OPEN_FOR,
         "held_for": invitations._HELD_FOR,
+        "promptness": _promptness,
         "sleep_hours": MAX_SLEEP_HOURS,
         "vacation_days": vacations.DAYS_A_YEAR,
         "longest_pause": votes.LONGEST_PAUSE,

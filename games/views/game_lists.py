@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.guests import signed_in_user
 from games.selectors import lobby
+from games.selectors._promptness import habits_of
 from games.selectors._turned_away import lately_lost
 
 _PAGE_SIZE = 24
@@ -32,9 +33,11 @@ def my_games(request: HttpRequest) -> HttpResponse:
 def open_games(request: HttpRequest) -> HttpResponse:
     user_id = request.user.pk
     page = Paginator(lobby.open_games(user_id), _PAGE_SIZE).get_page(request.GET.get("page"))
+    gathering = lobby.listings(page, user_id)
     context = {
         "page": page,
-        "gathering": lobby.listings(page, user_id),
+        "gathering": gathering,
+        "habits": habits_of(player for each in gathering for player in each.players),
         "running": lobby.listings(lobby.games_to_watch(), user_id),
     }
     return render(request, "games/lobby/open_games.html", context)

@@ -1,0 +1,89 @@
+"""Find me a game, and challenging a player."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts import _newcomers
+from accounts.guests import account_required, signed_in_user
+from accounts.models import User
+from games.engine.errors import Refusal
+from games.forms._matching import ChallengeForm, FindForm
+from games.history.players import member_called
+from games.models._speeds import SPEEDS
+from games.selectors._durations import in_words
+from games.services import _matching
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@_newcomers.welcomed
+def find_game(request: HttpRequest) -> HttpResponse:
+    form, newcomer = FindForm(request.POST or None), None
+    if not _newcomers.is_known(request):
+        newcomer = _newcomers.NewcomerForm(request, request.POST or None)
+
+    def find(user: User) -> _matching.Found:
+        asked = form.cleaned_data
+        return _matching.find_game(user, asked["seats"], SPEEDS[asked["speed"]])
+
+    if form.is_valid():
+        try:
+            if found := newcomer.admit(find) if newcomer else find(signed_in_user(request)):
+                messages.success(request, _what_next(found))
+                return redirect("game", found.game.pk)
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+    context = {"form": form, "newcomer": newcomer, "speeds": SPEEDS}
+    return render(request, "games/lobby/find.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def challenge(request: HttpRequest, username: str) -> HttpResponse:
+    user, other = signed_in_user(request), member_called(username)
+    if other is None:
+        raise Http404("There is no player of that name.")
+    try:
+        _matching.check_challenge(user, other)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect("profile", other.username)
+    form = ChallengeForm(request.POST or None)
+    if form.is_valid():
+        turn_time = timedelta(minutes=form.cleaned_data["turn_minutes"])
+        try:
+            found = _matching.challenge(user, other, turn_time, form.cleaned_data["rolls"])
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            messages.success(request, _challenged(found, other))
+            return redirect("game", found.game.pk)
+    return render(request, "games/lobby/challenge.html", {"form": form, "other": other})
+
+
+def _what_next(found: _matching.Found) -> str:
+    game = found.game
+    if game.started_at:
+        return f"You took the last seat, so the game has begun: {in_words(game.turn_time)} a turn."
+    missing = game.seats - game.players.count()
+    first = {
+        "joined": "You have a seat at the table that has waited longest.",
+        "opened": "No table fitted, so you have opened one. The next to ask is seated here.",
+        "waiting": "You have a seat at a table like that already.",
+    }[found.how]
+    return f"{first} It needs {missing} more player{'s' * (missing > 1)}."
+
+
+def _challenged(found: _matching.Found, other: User) -> str:
+    name = other.display_name
+    if found.how == "opened":
+        return f"You have challenged {name}. The game starts when they accept."
+    if found.game.creator_id == other.pk:
+        return f"{name} has challenged you already. Join this game to accept."
+    return f"You have challenged {name} already, and this game waits for their answer."
