@@ -49,8 +49,7 @@ def run(quick: bool) -> None:
     print("  Placing the castle is a visit. ± is a 95% interval.")
     print(f"{'':26}{'The whole table':^22}{'One player, alone in planning':>39}")
     print(
-        "  Pace     Players  Turns  Visits    All plan"
-        "  Visits  With plans      Fewer  Wins, points"
+        "  Pace     Players  Turns  Visits    All plan  Visits  With plans      Fewer  Wins, points"
     )
     classic: list[_Pair] = []
     for rolls, pace in _PACES.items():
