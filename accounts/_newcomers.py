@@ -47,7 +47,7 @@ class AddressForm(forms.Form):
     email = forms.EmailField(
         label="Email",
         max_length=254,
-        help_text="For telling you when it is your turn. Never shown.",
+        help_text="To tell you when it is your turn. Never shown.",
         widget=forms.EmailInput({"autocomplete": "email"}),
     )
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from accounts import _claims, _confirming, guests
 from accounts.models import AddressClaim, User
 from games.models import Game, Status, Unrated
+from games.selectors._invitations import meant_for
 from games.services import results
 from games.services._many_games import change_each, lock_in_order, refresh_pages
 from games.store.table import Table
@@ -26,6 +27,18 @@ def welcome(user: User, **_: object) -> None:
     refresh_pages(Game.objects.filter(players__user=user))
     results._enter_former_guest(user)
     rate_after_all(user)
+    release_holds(user)
+
+
+def release_holds(user: User) -> None:
+    """Someone invited by address may have come by the game's own link, and needs no second seat."""
+
+    def release(table: Table) -> None:
+        meant_for(table.game, user.pk).exclude(address="").delete()
+        table.touch()
+
+    seats = user.seats.filter(game__status=Status.OPEN)
+    change_each(seats.values_list("game", flat=True), release)
 
 
 def rate_after_all(user: User) -> None:

@@ -104,6 +104,8 @@ def rematch(game_id: str, user: User) -> Table:
                 return lobby.join(waiting.pk, user, waiting.invite_key)
         if bars_rematch(old.players, user.pk, shunned_ids(user.pk)):
             raise Refusal("blocked", "There can't be a rematch of this game.")
+        if user.is_guest and sum(not player.bot for player in old.players) > 1:
+            raise Refusal("unconfirmed", "Confirm your address to ask the others for a rematch.")
         old.game.rematch = lobby.create_game(user, _same_setup(old)).game
         with locked(old.game.rematch.pk) as table:
             for other in (player.user for player in old.players):

@@ -45,6 +45,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
     context = {
         **seats,
         "closes_at": game.created_at + OPEN_FOR,
+        "has_guest": any(player.user and player.user.is_guest for player in table.players),
         "is_member": is_member,
         "is_kept_out": is_kept_out(table, user.pk),
         "newcomer": _invitations.newcomer_form(request, game, key),

@@ -10,10 +10,10 @@ from django.utils import timezone
 from accounts.models import AccountMail, AddressClaim, User
 from games.engine.actions import Resign
 from games.models import Game, Report, Status, Unrated
-from games.services import chat, lobby, play
+from games.services import chat, invitations, lobby, play
 from games.services._pruning import prune
-from tests.support.games import act, fresh, pass_turn, start_game
-from tests.support.mail import delivered, path_in
+from tests.support.games import act, fresh, pass_turn, past_setup, start_game
+from tests.support.mail import delivered, member, path_in
 from tests.support.newcomers import confirmed, newcomer, private_game, sit
 
 NEW_GAME = {"seats": 2, "turn_minutes": 2880, "access": "invitation"}
@@ -260,6 +260,34 @@ def test_a_game_is_unrated_while_another_guest_sits(red, ines):
     assert not Game.objects.get().rated
     confirmed(other)
     assert Game.objects.get().rated
+
+
+def test_the_room_says_that_the_rating_waits_for_a_guest(as_, red, ines):
+    page = f"/games/{Game.objects.get().pk}/"
+    assert "if all confirm" in as_(red).get(page).text
+    confirmed(ines)
+    assert "if all confirm" not in as_(red).get(page).text
+
+
+def test_a_guest_can_accept_a_rematch_but_not_ask_for_one(red, ines):
+    table = past_setup(users=[red, ines.user])
+    act(table, Resign(), user=red)
+    rematch = f"/games/{table.game.pk}/rematch/"
+    assert "Confirm your address to ask" in ines.browser.post(rematch, follow=True).text
+    assert not red.invitations.exists()
+    asked = invitations.rematch(table.game.pk, red)
+    ines.browser.post(rematch)
+    assert fresh(asked).has_started
+
+
+@pytest.mark.parametrize("has_account", [False, True])
+def test_confirming_frees_a_seat_that_was_held_for_the_address(red, blue, has_account):
+    if has_account:
+        member("Ines")
+    game = private_game(red)
+    invitations.invite(game.pk, red, "ines@example.org")
+    confirmed(newcomer(game, "Nessa"))
+    assert lobby.join(game.pk, blue, game.invite_key).has_started
 
 
 def test_a_guest_is_sent_to_confirm_and_never_to_sign_up(ines):
