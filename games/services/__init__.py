@@ -6,6 +6,8 @@ Each module's first line says more.
 Before a game
     lobby           making, joining and starting it
     invitations     asking people by name or address, and rematches
+    _by_address     inviting a mail address, and stopping that
+    _holds          seats kept for those invited
     _hosting        what the host can do
     _settings       changing the settings, with consent
     _matching       Find me a game, and challenges
@@ -56,6 +58,7 @@ Telling people
 
 Accounts
     guests          a guest's games, once they sign up
+    _confirming     a guest's seats, when their address is confirmed
     leaving         taking an account out of its games
     erasure         deleting an account
     _account_events a new name, address or password

@@ -45,7 +45,6 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
     context = {
         **seats,
         "closes_at": game.created_at + OPEN_FOR,
-        "has_guest": any(player.user and player.user.is_guest for player in table.players),
         "is_member": is_member,
         "is_kept_out": is_kept_out(table, user.pk),
         "newcomer": _invitations.newcomer_form(request, game, key),
@@ -169,6 +168,7 @@ def _seats(request: HttpRequest, table: Table) -> dict[str, Any]:
         "game": game,
         "players": table.players,
         "me": me,
+        "has_guest": any(player.user and player.user.is_guest for player in table.players),
         "key": _key(request),
         **room_context(table, me),
         **_invitations.seats_context(request, table, _key(request)),

@@ -265,6 +265,7 @@ def test_a_game_is_unrated_while_another_guest_sits(red, ines):
 def test_the_room_says_that_the_rating_waits_for_a_guest(as_, red, ines):
     page = f"/games/{Game.objects.get().pk}/"
     assert "if all confirm" in as_(red).get(page).text
+    assert "if all confirm" in as_(red).get(f"{page}seats/").text
     confirmed(ines)
     assert "if all confirm" not in as_(red).get(page).text
 
