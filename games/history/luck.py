@@ -71,9 +71,12 @@ def count_luck(by_seat: list[Luck], entry: Entry) -> None:
 
 
 def _expect_pay(by_seat: list[Luck], state: State, roller: int) -> None:
-    rules = state.rules
+    rules, cards = state.rules, Counter[int]()
     # Every island has one face's number, so which it is doesn't matter.
     for (seat, base), count in Counter(map(_SEAT_AND_BASE, state.islands.values())).items():
         if base:
             pay = (rules.own_roll_pay if seat == roller else rules.other_roll_pay).of(base)
-            by_seat[seat].cards.expected += count * pay / len(FACES)
+            cards[seat] += count * pay
+    # Added as whole numbers, or the rounding would depend on the order of the islands.
+    for seat, count in cards.items():
+        by_seat[seat].cards.expected += count / len(FACES)
