@@ -21,6 +21,7 @@ from games.models.game import (
 from games.selectors._blocks import is_kept_out
 from games.selectors._seats import live_seats
 from games.selectors._terms import mark_of
+from games.selectors._turned_away import came_too_late
 from games.selectors.access import may_see
 from games.services import _holds, _lost_seats, _placing, _settings, endings, turns
 from games.services._tidings import tell
@@ -68,9 +69,12 @@ def join(game_id: str, user: User, key: str = "", terms: str = "") -> Table:
     `key` is that of the invitation link, and `terms` the mark of the settings that they were shown.
     """
     with locked(game_id) as table:
-        if not may_see(table, user.pk, key):
+        is_late = table.has_started and came_too_late(table.game, user.pk, key)
+        if not (is_late or may_see(table, user.pk, key)):
             raise Game.DoesNotExist
         if table.player_of(user.pk) is None:
+            if table.has_started:
+                raise Refusal("not_open", "This game is full: it has already started.")
             check_open(table)
             if is_kept_out(table, user.pk):
                 raise Refusal("blocked", "You can't join this game.")

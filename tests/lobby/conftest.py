@@ -1,7 +1,11 @@
+from datetime import timedelta
+
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from tests.support.games import make_user
+from tests.support.mail import delivered
 
 
 @pytest.fixture
@@ -35,3 +39,19 @@ def as_(db):
         return client
 
     return signed_in
+
+
+@pytest.fixture
+def mailed(time_machine):
+    """What each person is mailed in the next hour, as one text."""
+
+    def wait():
+        time_machine.shift(timedelta(hours=1))
+        texts = {}
+        for sent in delivered():
+            name = sent.to[0].partition("@")[0]
+            texts[name] = texts.get(name, "") + " ".join(sent.body.split())
+        return texts
+
+    time_machine.move_to(timezone.now())
+    return wait

@@ -39,7 +39,7 @@ def test_joining_the_last_seat_starts_it_and_joining_twice_is_harmless(as_, red,
 def test_a_latecomer_is_told(as_, red, blue, outsider):
     game = open_game(red)
     lobby.join(game.pk, blue)
-    assert "This game has already started" in post(as_(outsider), game, "join").text
+    assert "This game is full" in post(as_(outsider), game, "join").text
     assert names_in(game) == ["blue", "red"]
 
 

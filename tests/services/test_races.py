@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from django.db import connection
@@ -9,7 +10,8 @@ from django.db import connection
 from games.engine.actions import EndTurn, Roll
 from games.engine.cards import cards
 from games.engine.errors import Refusal
-from games.services import lobby, offers, play, repair
+from games.models import Game
+from games.services import _handovers, _hosting, lobby, offers, play, repair, timeouts
 from tests.support.games import (
     fresh,
     log_of,
@@ -54,6 +56,36 @@ def test_the_last_seat_goes_to_one_of_those_racing_for_it():
     users = [make_user(name) for name in ("blue", "gold", "green")]
     assert sum(together(*[lambda user=user: lobby.join(game.pk, user) for user in users])) == 1
     assert game.players.count() == 2
+
+
+def test_the_last_seat_goes_to_a_person_or_a_bot_or_is_dropped():
+    red, gold = make_user("red"), make_user("gold")
+    game_id = lobby.create_game(red, lobby.Setup(seats=3)).game.pk
+    table = lobby.join(game_id, make_user("blue"))
+    went_through = together(
+        lambda: lobby.join(game_id, gold),
+        lambda: _hosting.add_bot(game_id, red, "easy"),
+        lambda: _hosting.start_now(game_id, red, players=2),
+    )
+    table = fresh(table)
+    assert (sum(went_through), len(table.players)) == (1, table.game.seats)
+    assert repair.differences(game_id) == []
+
+
+def test_a_stand_ins_seat_goes_to_its_player_or_to_the_newcomer():
+    table, ada = past_setup(3), make_user("ada")
+    game_id, (red, *others) = table.game.pk, [player.user for player in table.players]
+    table.game.players.filter(user=red).update(stood_in=True)
+    assert all(together(*[lambda user=user: _handovers.agree(game_id, user, 0) for user in others]))
+    key = fresh(table).game.handover["key"]
+
+    def take():
+        with suppress(Game.DoesNotExist):
+            _handovers.take(game_id, ada, key)
+
+    came_back = together(lambda: timeouts.take_seat_back(game_id, red), take)[0]
+    table = fresh(table)
+    assert (table.players[0].user, table.game.rated) == ((red, True) if came_back else (ada, False))
 
 
 def test_an_offer_to_all_goes_to_one_of_those_racing_for_it():

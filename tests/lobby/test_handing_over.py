@@ -1,0 +1,134 @@
+"""Handing a stand-in's seat to someone new."""
+
+import pytest
+
+from games.engine.actions import Resign
+from games.models import Game, Status, Unrated
+from games.services import _handovers, chat, erasure, moderation, repair, timeouts
+from tests.support.games import (
+    act,
+    fresh,
+    pass_turn,
+    past_setup,
+    refused,
+    run_out_of_time,
+    sweep_now,
+)
+from tests.support.mail import member, without_mail_so_far
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def people():
+    return [member(name) for name in ("red", "blue", "gold")]
+
+
+@pytest.fixture
+def ada():
+    return member("ada")
+
+
+@pytest.fixture
+def table(people, time_machine, mailed):
+    """Private and rated. A stand-in has taken red's seat over, and it is blue's turn."""
+    table = past_setup(3, people, is_public=False)
+    chat.say(table.game.pk, people[0], "Back soon")
+    chat.save_notes(table.game.pk, people[0], "My secret")
+    while True:
+        table = run_out_of_time(table, time_machine)
+        while table.state.seat == 0:
+            time_machine.shift(5)
+            sweep_now()
+            table = fresh(table)
+        if table.players[0].stood_in:
+            return without_mail_so_far(table)
+        table = pass_turn(pass_turn(table))
+
+
+def agreed(table):
+    """The link's key."""
+    for player in table.players[1:]:
+        game = _handovers.agree(table.game.pk, player.user, 0).game
+    return game.handover["key"]
+
+
+def test_all_agree_and_a_newcomer_plays_on(as_, table, people, mailed):
+    (red, blue, gold), path = people, f"/games/{table.game.pk}/"
+    assert "Hand a seat over" in as_(blue).get(path).text
+    page = as_(blue).post(f"{path}hand-over/", {"seat": 0}, follow=True).text
+    assert ("waiting for gold" in page, "take-over" in page) == (True, False)
+    mails = mailed()
+    assert "take it back now" in mails["red"]
+    assert "It takes everyone" in mails["gold"]
+    link = as_(gold).post(f"{path}hand-over/", {"seat": 0}, follow=True).context["link"]
+    assert "The game has the link" in mailed()["blue"]
+    assert link not in as_(red).get(f"{path}hand-over/").text
+
+    phone = as_(None)
+    assert "There is a seat for you" in phone.get(link).text
+    page = phone.post(link, {"username": "Ada", "email": "ada@example.org"}, follow=True).text
+    assert ("The seat is yours" in page, "My secret" in page) == (True, False)
+    after = fresh(table)
+    seat = after.players[0]
+    assert (seat.name, seat.stood_in, seat.missed_turns) == ("Ada", False, 0)
+    assert (after.state, after.game.unrated_because) == (table.state, Unrated.HANDED_OVER)
+    mails = mailed()
+    assert "handed it to someone new" in mails["red"]
+    assert "Ada took over" in mails["gold"]
+    assert "no longer have a seat" in as_(red).get(path).text
+    assert "no longer on offer" in as_(None).get(link).text
+    assert [each.name for each in as_(blue).get(path).context["remarks"]] == ["red"]
+
+
+def test_the_newcomer_can_win_and_nobody_is_rated(table, people, ada):
+    _handovers.take(table.game.pk, ada, agreed(table))
+    erasure.delete_account(people[0])
+    for user in people[1:]:
+        table = act(table, Resign(), user=user)
+    assert (table.game.status, table.game.rated) == (Status.FINISHED, False)
+    assert [each.place for each in fresh(table).players] == [1, 3, 2]
+    assert repair.differences(table.game.pk) == []
+
+
+def test_on_the_seats_own_turn_the_newcomer_gets_a_whole_clock(table, ada, mailed):
+    key = agreed(table)
+    table = pass_turn(pass_turn(table))
+    game = _handovers.take(table.game.pk, ada, key).game
+    sweep_now()
+    assert (fresh(table).game.seq, game.autopilot) == (table.game.seq, "")
+    assert game.deadline >= table.game.turn_started_at + game.turn_time
+    assert "ada" in mailed()
+
+
+@pytest.mark.parametrize("end", ["not all agreed", "refused", "taken back", "used"])
+def test_the_link_works_only_while_all_agree(table, people, ada, end):
+    game_id, (red, blue, gold) = table.game.pk, people
+    key = _handovers.agree(game_id, blue, 0).game.handover["key"]
+    if end != "not all agreed":
+        _handovers.agree(game_id, gold, 0)
+    if end == "refused":
+        _handovers.refuse(game_id, gold)
+    elif end == "taken back":
+        timeouts.take_seat_back(game_id, red)
+    elif end == "used":
+        _handovers.take(game_id, member("bob"), key)
+    for tried in (key, ""):
+        with pytest.raises(Game.DoesNotExist):
+            _handovers.take(game_id, ada, tried)
+    assert fresh(table).game.rated == (end != "used")
+
+
+def test_who_has_no_say_and_who_cannot_take_it(table, people, ada):
+    game_id, (red, blue, gold) = table.game.pk, people
+    with refused("No stand-in has that seat"):
+        _handovers.agree(game_id, blue, 2)
+    with refused("Take your own seat back"):
+        _handovers.agree(game_id, red, 0)
+    key = agreed(table)
+    assert agreed(table) == key
+    with refused("a seat in this game already"):
+        _handovers.take(game_id, blue, key)
+    moderation.block(gold, ada)
+    with refused("can't join"):
+        _handovers.take(game_id, ada, key)
