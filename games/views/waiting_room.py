@@ -72,6 +72,9 @@ def poll_seats(request: HtmxRequest, game_id: str) -> HttpResponse:
         raise
     if table.game.status != Status.OPEN:
         return move_on
+    is_seated = table.player_of(request.user.pk) is not None
+    if request.GET.get("seated") not in (None, str(int(is_seated))):  # all of the page differs
+        return move_on
     if request.GET.get("revision") == str(table.game.revision):
         return HttpResponse(status=204)
     has_other_map = request.GET.get("map") not in (None, str(table.game.map_id))

@@ -1,6 +1,7 @@
 """Handing a stand-in's seat to someone new."""
 
 import pytest
+from django.utils import timezone
 
 from games.engine.actions import Resign
 from games.models import Game, Status, Unrated
@@ -35,15 +36,12 @@ def table(people, time_machine, mailed):
     table = past_setup(3, people, is_public=False)
     chat.say(table.game.pk, people[0], "Back soon")
     chat.save_notes(table.game.pk, people[0], "My secret")
-    while True:
-        table = run_out_of_time(table, time_machine)
-        while table.state.seat == 0:
-            time_machine.shift(5)
-            sweep_now()
-            table = fresh(table)
-        if table.players[0].stood_in:
-            return without_mail_so_far(table)
-        table = pass_turn(pass_turn(table))
+    table.game.players.filter(seat=0).update(misses_in_a_row=2)
+    table = run_out_of_time(table, time_machine)
+    sweep_now()
+    table = fresh(table)
+    assert (table.players[0].stood_in, table.state.seat) == (True, 1)
+    return without_mail_so_far(table)
 
 
 def agreed(table):
@@ -97,7 +95,7 @@ def test_on_the_seats_own_turn_the_newcomer_gets_a_whole_clock(table, ada, maile
     game = _handovers.take(table.game.pk, ada, key).game
     sweep_now()
     assert (fresh(table).game.seq, game.autopilot) == (table.game.seq, "")
-    assert game.deadline >= table.game.turn_started_at + game.turn_time
+    assert game.deadline > timezone.now() + game.turn_time
     assert "ada" in mailed()
 
 

@@ -160,7 +160,7 @@ class TestUnseating:
         game = lobby.create_game(red, lobby.Setup(seats=3, is_public=is_public)).game
         lobby.join(game.pk, blue, game.invite_key)
         _hosting.unseat(game.pk, red, seat_of(game, blue))
-        query = {"key": game.invite_key}
+        query = {"key": game.invite_key, "seated": 1}
         reply = as_(blue).get(f"/games/{game.pk}/seats/", query, headers={"HX-Request": "true"})
         assert "freed your seat" in as_(blue).get(reply["HX-Redirect"]).text
         assert not open_games(blue.pk).exists()
@@ -329,7 +329,7 @@ class TestComingTooLate:
 
 class TestChat:
     def test_it_is_for_those_seated_and_carries_on(self, as_, game, red, blue, gold):
-        assert "&lt;b&gt;Soon?" in post(as_(blue), game, "chat", text="<b>Soon?")
+        assert "&lt;b&gt;Soon?" in post(as_(blue), game, "chat/say", text="<b>Soon?")
         assert "Soon?" in as_(red).get(f"/games/{game.pk}/seats/").text
         for path in (link(game), f"/games/{game.pk}/seats/?key={game.invite_key}"):
             assert "Soon?" not in as_(gold).get(path).text
