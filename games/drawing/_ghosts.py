@@ -5,16 +5,18 @@ from collections import Counter
 from games.drawing.layout import Spot
 from games.drawing.marks import Ghosts
 
-_WIDEST = 150
+_LEFT, _RIGHT = -66, 84
+_RIGHT_IN_DANGER = 34  # short of the warning sign
 
 
-def ghost_art(spot: Spot, ghosts: Ghosts, is_held: bool) -> str:
+def ghost_art(spot: Spot, ghosts: Ghosts, is_held: bool, threatened: bool) -> str:
     """They stand on a free island, and hover over a held one so as to hide no real piece."""
     counts = Counter(ghosts.arts)
-    size = min(46 if is_held else 58, _WIDEST // len(counts))
+    right = _RIGHT_IN_DANGER if threatened else _RIGHT
+    size = min(46 if is_held else 58, (right - _LEFT) // len(counts))
     width = size * len(counts)
     left, top = (30 - width // 2, -62 - size) if is_held else (-width // 2, 40 - size)
-    left, top = min(left, 84 - width), max(top, -100)
+    left, top = min(left, right - width), max(top, -100)
     pieces = numbers = ""
     for place, (art, count) in enumerate(counts.items()):
         x = left + place * size

@@ -44,7 +44,8 @@ def draw_board(
         else:
             parts.append(f'<a id="isle{index}" href="{escape(link)}{_quoted(island)}" {art}</a>')
     for island, ghosts in marks.planned.items():
-        parts.append(ghost_art(layout.spots[island], ghosts, island in holdings))
+        spot = layout.spots[island]
+        parts.append(ghost_art(spot, ghosts, island in holdings, island in marks.threatened))
     for arrow, _, art in arrows:
         if link is not None and arrow.kind == "attack":
             # A second way to the target's own link, for fingers only.

@@ -19,6 +19,7 @@ from games.models import Cause, Ending, Notice, OrdersStop, Player
 from games.models._limits import MISSES_TO_FORFEIT, OPEN_FOR
 from games.narration import Narrator
 from games.selectors import _verdict
+from games.selectors._concessions import concessions
 from games.selectors._fates import Fate, of_next_miss
 from games.selectors._nicknames import name_of
 from games.selectors._nudges import NUDGE
@@ -98,6 +99,7 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
     if notice.topic == MailTopic.TURN and notice.occasion:
         says.append("The pause has ended.")
     says += _why_stopped(table, player)
+    says += [f"{bot.name} offers to concede." for bot in concessions(table, player) if bot.is_asked]
     says += _terms_of_return(table, player)
     # As on the pages, the turn's own time comes first for as long as any of it is left.
     due, reserve = game.deadline, ""

@@ -8,9 +8,12 @@ from games.store.table import Table
 
 def why_called(table: Table, player: Player) -> str:
     """Empty unless the plan handed back the turn under way."""
-    if player is table.mover and player.plan_stop:
-        return f"Your plan stopped. {player.plan_stop['text']}"
-    return ""
+    if player is not table.mover or not player.plan_stop:
+        return ""
+    stop = Stop(**player.plan_stop)
+    if stop.reason == "used_up" and plan_of(player).steps:
+        return ""  # it has been filled again since
+    return f"Your plan stopped. {stop.text}"
 
 
 def why_not_now(table: Table, player: Player) -> str:

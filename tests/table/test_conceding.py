@@ -120,3 +120,14 @@ def test_the_mail_gives_the_place(db):
         play.perform(table, table.players[2], Resign(), Actor.CLOCK)
     [mail] = delivered("gold@example.com")
     assert "You are placed 3rd of 3." in mail.body
+
+
+@pytest.mark.parametrize("plays_on", [False, True])
+def test_the_turn_mail_tells_of_an_offer_until_it_is_answered(db, time_machine, plays_on):
+    time_machine.move_to("2030-01-01 12:00 +0000")
+    table = beaten()
+    if plays_on:
+        _concessions.answer(table.game.pk, table.players[1].user, 0, False)
+    time_machine.shift(3600)
+    [mail] = [each for each in delivered("red@example.com") if "Your turn" in each.subject]
+    assert ("Normal bot offers to concede." in mail.body) is not plays_on

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.mail import queue
 from games.engine.actions import EndTurn, Resign
+from games.engine.rules import STANDARD_RULES
 from games.models import Block, Game, Vacation
 from games.selectors._nicknames import name_of
 from games.services import _nudges, votes
@@ -52,13 +53,20 @@ def test_a_game_has_one_name_in_the_list_on_its_page_and_in_its_mail(at, clock):
     name, blue = name_of(table.game), at(table, 1)
     assert f">{name}</a></h3>" in blue.client.get("/games/").text
     assert f"· {name} ·" in blue.get()
+    assert f"Players · {name}" in blue.get()
     clock.shift(HOUR)
     assert delivered()[0].subject == f"[Your turn] Domination with red ({name})"
 
 
 def test_a_game_keeps_its_name_in_the_history(at):
     table = act(waiting(), Resign())
-    assert f"{name_of(table.game)} ·" in at(table, 1).client.get("/history/").text
+    for path in ("/history/", f"/games/{table.game.pk}/replay/"):
+        assert f"{name_of(table.game)} ·" in at(table, 1).client.get(path).text
+
+
+def test_the_list_gives_a_running_games_pace(at):
+    red = at(past_setup(rules=STANDARD_RULES.at_pace(3)), 0)
+    assert '<span class="badge">Swift</span></h3>' in red.client.get("/games/").text
 
 
 def test_names_differ_and_a_title_comes_first():

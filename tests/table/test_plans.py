@@ -82,3 +82,30 @@ def test_the_story_tells_what_a_plan_bought_but_not_that_it_ended_the_turn(at):
     assert "You built a city on Cinder. planned" in page
     assert fresh(table).state.seat == 0
     assert "ended the turn" not in page
+
+
+def test_whoever_is_called_by_a_used_up_plan_can_fill_it_on_the_spot(at):
+    table = arrange(frontier(), {"heartstone": None}, {1: cards(wheat=1, wool=1)})
+    blue = at(table, 1)
+    blue.post("plan/", add=move_value(CITY))
+    load_dice(table, 2)
+    for _ in range(2):
+        act(arrange(table, phase="building"), EndTurn())
+        sweep_now()
+    page = blue.get()
+    assert "Everything in it has been bought." in page
+    assert "Plan your next turns" in page
+    assert "while you wait" not in page
+    page = blue.post("plan/", add=move_value(ARMY))
+    assert "1 to buy" in page
+    assert "Your plan stopped" not in page
+    assert fresh(table).state.seat == 1
+
+
+def test_ghosts_leave_the_warning_sign_in_view(at):
+    table = frontier()
+    page = at(table, 1).post("plan/", add=move_value(CITY, ARMY)).html
+    assert re.search(r"<title>Cinder,[^<]*In danger", page)
+    [(left, width)] = re.findall(r'class="halo" x="(-?\d+)" y="-?\d+" width="(\d+)"', page)
+    sign_begins = int(re.search(r'class="alarm" d="[^"]*H(\d+)z', at(table, 1).get().html)[1])
+    assert int(left) + int(width) < sign_begins

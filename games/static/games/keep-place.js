@@ -20,6 +20,7 @@
       active: document.activeElement,
       inSheet: $("#sheet")?.contains(document.activeElement),
       sheet: openSheet(),
+      wasPlaying: Boolean($(".dock")),
       scrolled: $("#sheet")?.scrollTop,
       fields: new Map(all(FIELDS).map((field) => [likeness(field), field[stateOf(field)]])),
     };
@@ -48,6 +49,8 @@
       const next = (wasClosed ? twinOf(opener) : twinOf(active)) ?? $("#sheet") ?? $("#play");
       next.focus({ preventScroll: true });
     }
+    // The buttons that end a player's game are at the foot of the page, and the result is at its top.
+    if (requestConfig.verb !== "get" && before.wasPlaying && !$(".dock")) scrollTo(0, 0);
   });
 
   // Scrolls only if what the sheet is about would be hidden, and no further than the map's top.

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from games.history.logs import GameLog, Log, UploadLog
 from games.models import Game, Player, UploadedRecord
+from games.selectors._nicknames import name_of
 from games.selectors.access import visible_table
 from games.store.table import Table
 
@@ -26,6 +27,10 @@ class Subject:
     @property
     def title(self) -> str:
         return (self.game and self.game.title) or " v ".join(self.log.names)
+
+    @property
+    def nickname(self) -> str:
+        return name_of(self.game) if self.game and not self.game.title else ""
 
     @property
     def query(self) -> str:
