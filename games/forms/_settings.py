@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from games.engine.board_format import board_to_json
 from games.engine.cards import by_resource
 from games.engine.rules import PURCHASES
 from games.forms.new_game import NewGameForm
@@ -18,7 +19,9 @@ _PRESENT_MAP = "present"
 class SettingsForm(NewGameForm):
     def __init__(self, data: Any, *, host_id: int, setup: Setup) -> None:
         maps = maps_for(host_id)
-        key = next((key for key, each in maps.items() if each.board == setup.board), _PRESENT_MAP)
+        present = board_to_json(setup.board)
+        alike = (key for key, each in maps.items() if board_to_json(each.board) == present)
+        key = next(alike, _PRESENT_MAP)
         maps.setdefault(key, MapChoice(key, setup.board))  # removed since, or another host's
         minutes = setup.turn_time // timedelta(minutes=1)
         initial = {

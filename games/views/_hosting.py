@@ -62,6 +62,7 @@ def settings(request: HttpRequest, game_id: str) -> HttpResponse:
                 messages.success(request, "The settings are saved.")
             return redirect("game", game_id)
     context = {"form": form, "resources": RESOURCES, "game": game, **_preview(form)}
+    context["is_unsent_change"] = not form.is_bound
     context["has_company"] = sum(not player.bot for player in table.players) > 1
     return render(request, "games/lobby/settings.html", context)
 

@@ -60,6 +60,7 @@ def field_context(request: HttpRequest, table: Table, user: User) -> dict[str, A
     there.update(
         table.game.invitations.filter(address="").values_list("invitee__username", flat=True)
     )
+    there.update(table.game.lost_seats.values_list("user__username", flat=True))
     opponents = [name for name in recent_opponents(user) if name not in there]
     context: dict[str, Any] = {
         "opponents": opponents,

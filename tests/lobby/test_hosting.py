@@ -8,13 +8,14 @@ import pytest
 
 from games.engine.rules import new_games_rules
 from games.history.personal_data import export_as_json
+from games.maps import built_in_maps
 from games.models import Game, LostSeat, Message, Status, Unrated
 from games.selectors._terms import mark_of, setup_of
 from games.selectors.lobby import open_games
 from games.services import _hosting, chat, erasure, invitations, lobby, moderation, repair
 from games.store.table import load_table
 from tests.support.api import Caller
-from tests.support.games import all_rows, refused
+from tests.support.games import all_rows, recorded_game, refused
 from tests.support.mail import delivered, member, path_in
 
 pytestmark = pytest.mark.django_db
@@ -146,6 +147,13 @@ class TestUnseating:
         invitations.invite(game.pk, red, "blue")
         assert len(lobby.join(game.pk, blue).players) == 3
 
+    def test_they_are_not_suggested_to_be_invited(self, as_, game, red, blue, gold):
+        recorded_game("round-limit", users=[blue, gold])
+        assert as_(blue).get(link(game)).context["suggested"] == ["gold"]
+        lobby.join(game.pk, gold, game.invite_key)
+        _hosting.unseat(game.pk, red, seat_of(game, gold))
+        assert as_(blue).get(link(game)).context["suggested"] == []
+
     def test_a_second_tab_puts_nobody_else_out(self, game, red, blue, gold):
         seat = seat_of(game, blue)
         _hosting.unseat(game.pk, red, seat)
@@ -264,6 +272,13 @@ class TestSettings:
         post(as_(blue), game, "settings/answer", proposal=now(game).proposed_settings["id"])
         assert (mark_of(now(game)), now(game).proposed_settings) == (mark_of(game), {})
         assert "fell through" in mailed()["red"]
+
+    def test_another_map_takes_everyone_and_is_listed_once(self, as_, game, red, blue):
+        change(game, red, board=built_in_maps()["four-winds"])
+        form = as_(red).get(f"/games/{game.pk}/settings/").context["form"]
+        assert (form["map"].value(), set(form.maps)) == ("four-winds", set(built_in_maps()))
+        assert now(game).map_key == "known-world"
+        assert (answer(game, blue).map_key, now(game).rated) == ("four-winds", True)
 
     def test_nobody_agrees_to_what_they_have_not_read(self, as_, game, red, blue, gold):
         read = change(game, red, turn_time=24 * HOUR).proposed_settings["id"]
