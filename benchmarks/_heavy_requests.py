@@ -32,6 +32,8 @@ _QUERIES = {
     ],
     "games/{game_id}/log/": ["", "page=20", "page=200"],
     "games/{game_id}/replay/": ["step=4999", "step=49999"],
+    "games/{game_id}/picture.png": ["", "seq=4999"],
+    "records/{record_id}/picture.png": ["step=4999", "step=49999"],
     "records/{record_id}/": ["step=4999", "step=49900", "step=49999"],
     "api/v1/games": ["limit=100", "limit=100&status=open", "limit=100&status=finished"],
     "api/v1/history": ["limit=100"],

@@ -14,6 +14,8 @@ from games.maps import built_in_maps
 from games.maps.drafts import MAX_LANES
 from tests.support.big import big_board
 
+_FULL = Holding(0, castle=True, base="city", defense=True, boats=99, armies=(0,) * 500 + (1,) * 500)
+
 
 def run(quick: bool) -> None:
     with throwaway_sqlite_site():
@@ -21,7 +23,7 @@ def run(quick: bool) -> None:
 
         tangles = (_tangle(_MOST_ISLANDS, _MOST_LANES), _tangle(MAX_ISLANDS, MAX_LANES))
         for board in (built_in_maps()["known-world"], *tangles):
-            held = {key: Holding(n % 2, castle=True) for n, key in enumerate(board.islands)}
+            held = {key: _FULL._replace(seat=n % 2) for n, key in enumerate(board.islands)}
             state = new_game(board, 2).with_holdings(held)
             draw = partial(draw_png, Poster(state, ("Round 9",), ("red", "blue"), ()))
             label = f"{len(board.islands)} islands, {len(board.lanes)} lanes, all held"

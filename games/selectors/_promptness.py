@@ -32,8 +32,8 @@ def habits_of(players: Iterable[Player]) -> dict[int, str]:
 
 
 def promptness(players: Sequence[Player], habits: Mapping[int, str], reader: int | None) -> str:
-    """Of all but the reader. Of someone who has hardly played it says nothing."""
-    return " ".join(
+    """A line for each but the reader. Of someone who has hardly played it says nothing."""
+    return "\n".join(
         f"{player.name} {habits[player.user_id]}."
         for player in players
         if player.user_id and player.user_id != reader and player.user_id in habits

@@ -77,7 +77,10 @@ def _what_next(found: _matching.Found) -> str:
         "opened": "No table fitted, so you have opened one. The next to ask is seated here.",
         "waiting": "You have a seat at a table like that already.",
     }[found.how]
-    return f"{first} It needs {missing} more player{'s' * (missing > 1)}."
+    says = [first, f"It needs {missing} more player{'s' * (missing > 1)}."]
+    if game.turn_time <= SPEEDS["minutes"].longest:
+        says.append("Its clock is short, so give up your seat if you go away.")
+    return " ".join(says)
 
 
 def _challenged(found: _matching.Found, other: User) -> str:

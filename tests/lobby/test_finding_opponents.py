@@ -50,6 +50,7 @@ def test_the_first_to_ask_opens_a_table_and_the_next_starts_it(find, red, blue, 
     said = words_of(find(red, speed=speed))
     assert "No table fitted, so you have opened one." in said
     assert "It needs 1 more player." in said
+    assert ("give up your seat if you go away" in said) == (speed == "minutes")
     assert "the game has begun" in words_of(find(blue, speed=speed))
     game = Game.objects.get()
     assert (game.status, game.turn_time, game.rated) == (Status.RUNNING, SPEEDS[speed].usual, True)
