@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.engine.board import Board
 from games.engine.building import PIECE_NAMES
-from games.engine.cards import Resource, listed
+from games.engine.cards import RESOURCES, Resource, listed
 from games.engine.combat import THROWS
 from games.engine.events import Attacked, Event, Paid, Rolled, Sailed
 from games.engine.outlook import Threat, threats_to
@@ -253,7 +253,8 @@ def describe_armies(levels: Iterable[int]) -> str:
 
 
 def _cards(cards: Mapping[Resource, int]) -> str:
-    return listed([f"{count} {resource}" for resource, count in cards.items()])
+    # In the hand's order, since PostgreSQL doesn't keep that of a stored event's keys.
+    return listed([f"{cards[each]} {each}" for each in RESOURCES if each in cards])
 
 
 def _sum(die: int, bonus: int) -> str:

@@ -47,7 +47,8 @@ def test_a_game_by_invitation_looks_like_no_game_to_an_outsider():
     hidden, gold = past_setup(is_public=False).game.pk, Caller("gold")
     for (method, path), (_, missing) in zip(routes(hidden), routes("x"), strict=True):
         if path != missing:
-            one, other = gold.send(method, path, BODY), gold.send(method, missing, BODY)
+            body = {"to": ["blue"]} if path.endswith("/invitations") else BODY
+            one, other = gold.send(method, path, body), gold.send(method, missing, body)
             assert (one.status_code, one.json()) == (404, other.json()), path
 
 
