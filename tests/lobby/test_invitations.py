@@ -232,6 +232,8 @@ class TestAHeldSeat:
         assert refusal_of(lobby.join, game.pk, outsider, game.invite_key).code == "seats_held"
         page = as_(outsider).get(f"/games/{game.pk}/").text
         assert ("held for people" in page, "Join the game" in page) == (True, False)
+        assert "Held for you" not in page
+        assert "Held for you" in as_(blue).get(f"/games/{game.pk}/").text
         listed = [game in open_games(each) for each in (red.pk, blue.pk, outsider.pk, None)]
         assert listed == [True, True, False, False]
         time_machine.move_to(timezone.now() + timedelta(days=2, seconds=1))
