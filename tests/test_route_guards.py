@@ -115,8 +115,8 @@ TABLE = """
 /api/v1/games/{game_id}/offers/{offer_id}/accept    | 405             | 422 200* 404 401
 /api/v1/games/{game_id}/offers/{offer_id}/decline   | 405             | 422 200* 404 401
 /api/v1/games/{game_id}/offers/{offer_id}/withdraw  | 405             | 200* 422 404 401
-/api/v1/games/{game_id}/invitations                 | 200 200 404 401 | 422 422 404 401
-/api/v1/games/{game_id}/invitations/{invitation_id}/withdraw | 405     | 422 422 404 401
+/api/v1/games/{game_id}/invitations                 | 200 200 404 401 | 409 409 404 401
+/api/v1/games/{game_id}/invitations/{invitation_id}/withdraw | 405     | 409 409 404 401
 /api/v1/history                                     | 200 200 200 401 | 405
 /api/v1/                                            | 404             | 404
 /api/v1/{rest}                                      | 404             | 404
