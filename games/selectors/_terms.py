@@ -59,8 +59,8 @@ def proposed(table: Table) -> Setup:
         board=read_board(stored["board"]),
         rules=new_games_rules(stored["house_rules"]),
         turn_time=timedelta(seconds=stored["turn_seconds"]),
-        **{name: stored[name] for name in _PLAIN}
-        | {"seats": max(stored["seats"], len(table.players) + seats_held(table))},
+        seats=max(stored["seats"], len(table.players) + seats_held(table)),
+        **{name: stored[name] for name in _PLAIN if name != "seats"},
     )
 
 

@@ -89,7 +89,7 @@ def _change_hands(table: Table, player: Player, user: User) -> None:
     _lost_seats.leave_chat_behind(player)
     _lost_seats.record(table, former, LostSeat.Why.HANDED_OVER)
     game.lost_seats.filter(user=user).delete()
-    offers = game.offers.filter(seat=player.seat, status=Offer.Status.OPEN)
+    offers = game.offers.filter(seat=player.seat_number, status=Offer.Status.OPEN)
     offers.update(status=Offer.Status.WITHDRAWN)
     if game.creator_id == former.pk:
         game.creator = user
