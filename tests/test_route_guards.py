@@ -198,7 +198,6 @@ class World:
         # One body with what each route needs, so that a POST acts wherever it is let in.
         roll = {"do": "roll"}
         self.json = {"version": game.seq, "action": roll, "give": {"wool": 1}, "get": {"ore": 1}}
-        self.json["to"] = ["outsider"]
         self.form = {
             "version": game.seq,
             "move": json.dumps([roll]),
@@ -230,7 +229,9 @@ class World:
         if method == "GET":
             return client.get(path, headers=headers)
         if path.startswith("/api/"):
-            return client.post(path, self.json, content_type="application/json", headers=headers)
+            # An offer has a `to` as well, which is a seat.
+            body = {"to": ["outsider"]} if route.endswith("/invitations") else self.json
+            return client.post(path, body, content_type="application/json", headers=headers)
         return client.post(path, self.form)
 
 
