@@ -25,7 +25,7 @@ from games.maps import built_in_maps, suggested_map
 
 _PACES = {1: "Classic", 2: "Brisk", 3: "Swift"}
 _GAMES = 60
-_CLASSIC_GAMES = 300  # wins take many more games to measure than visits
+_PAIRS = 300  # wins take many more games to measure than visits
 _FEWER_VISITS, _FEWER_WINS = 30, 5  # the target in a Classic game: per cent, and points
 _GAME_OF_FOUR = 30  # the target for the visits of all four together, at the quickest pace
 
@@ -51,10 +51,9 @@ def run(quick: bool) -> None:
     print(
         "  Pace     Players  Turns  Visits    All plan  Visits  With plans      Fewer  Wins, points"
     )
+    games, paired = (12, 12) if quick else (_GAMES, _PAIRS)
     classic: list[_Pair] = []
     for rolls, pace in _PACES.items():
-        games = 12 if quick else _GAMES
-        paired = _CLASSIC_GAMES if rolls == 1 and not quick else games
         for seats in (2, 3, 4):
             board = built_in_maps()[suggested_map(seats)]
             start = new_game(board, seats, STANDARD_RULES.at_pace(rolls))
