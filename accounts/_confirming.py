@@ -13,7 +13,8 @@ def account_at(address: str) -> User | None:
     if confirmed := EmailAddress.objects.filter(email=address, verified=True).first():
         owner: User = confirmed.user
         return owner
-    others = User.objects.filter(email__iexact=address, is_guest=False)
+    # Never `iexact`: to PostgreSQL a dotless i would be an i, though its domain is someone else's.
+    others = User.objects.filter(email=address, is_guest=False)
     return others.exclude(pk__in=sign_up.never_confirmed()).order_by("pk").first()
 
 

@@ -270,3 +270,12 @@ def test_of_two_guests_with_one_address_the_other_stays_a_guest(game):
     assert get_user(confirmed(ada)) == ada.user
     assert get_user(typist.browser).is_guest
     assert names_at(game) == ["red", "Mal", "Ada"]
+
+
+def test_an_address_that_only_looks_like_an_accounts_does_not_lead_to_it(game):
+    ada, alike = member("Ada"), "ada@ma\N{LATIN SMALL LETTER DOTLESS I}l.example"
+    User.objects.filter(pk=ada.pk).update(email="ada@mail.example")
+    ada.emailaddress_set.update(email="ada@mail.example")
+    browser = sit(game, "Mal", alike).client
+    browser.post(path_in(delivered()[0]))
+    assert (get_user(browser).username, get_user(browser).email) == ("Mal", alike)
