@@ -144,20 +144,26 @@ def _withdraw(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     return redirect("game", table.game.pk)
 
 
+@_lobby_step
+def decline(request: HttpRequest, user: User, table: Table) -> HttpResponse:
+    invitations.decline(table.game.pk, user, _key(request))
+    messages.success(request, "You have declined the invitation.")
+    return redirect("my_games")
+
+
 @require_POST
-def decline(request: HttpRequest, game_id: str) -> HttpResponse:
+def _decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
     """Whoever holds a mailed link can decline with no account."""
     key = _key(request)
-    table = visible_table(game_id, request.user.pk, key)
-    if not (request.user.is_authenticated or by_key(table.game, key)):
-        return redirect_to_login(_address(game_id, key))
+    if request.user.is_authenticated or not by_key(visible_table(game_id, None, key).game, key):
+        return decline(request, game_id)
     try:
-        invitations.decline(game_id, request.user if isinstance(request.user, User) else None, key)
+        invitations.decline(game_id, None, key)
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect(_address(game_id, key))
     messages.success(request, "You have declined the invitation.")
-    return redirect("my_games" if request.user.is_authenticated else "front_page")
+    return redirect("front_page")
 
 
 @_lobby_step
