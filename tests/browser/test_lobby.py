@@ -110,7 +110,8 @@ def test_an_invitation_link_survives_sign_up_and_the_host_sees_the_start(new_pag
 
     friend = new_page(phone=True)
     friend.goto(link.removeprefix(settings.SITE_URL))
-    friend.get_by_role("link", name="Sign up").tap()
+    friend.get_by_role("main").get_by_role("link", name="Sign in").tap()
+    friend.get_by_role("main").get_by_role("link", name="Sign up").tap()
     for name, value in (("username", "ines"), ("email", "i@example.org"), ("password1", PASSWORD)):
         friend.locator(f"[name={name}]").fill(value)
     friend.get_by_role("button", name="Sign up").tap()
