@@ -10,12 +10,12 @@ from games.engine.cards import describe
 from games.engine.rules import PACES, PURCHASES, house_rules_to_json, new_games_rules
 from games.models import Game, Player
 from games.models._setup import Setup
+from games.selectors import _durations
 from games.selectors._invitations import unanswered
 from games.store.boards import board_of, rules_of
 from games.store.table import Table
 
 _PLAIN = ("seats", "title", "is_public", "allows_absence", "stand_ins")
-_UNITS = {"day": timedelta(days=1), "hour": timedelta(hours=1), "minute": timedelta(minutes=1)}
 _UPGRADES = {"upgrade1": "upgrade to +1", "upgrade2": "upgrade to +2"}
 
 
@@ -79,7 +79,8 @@ def changes(old: Setup, new: Setup) -> list[Change]:
     if new.seats != old.seats:
         found.append(Change(f"{new.seats} players", False))
     if new.turn_time != old.turn_time:
-        words = f"{_span(new.turn_time)} a turn instead of {_span(old.turn_time)}"
+        after, before = map(_durations.in_words, (new.turn_time, old.turn_time))
+        words = f"{after} a turn instead of {before}"
         found.append(Change(words, new.turn_time < old.turn_time))
     if board_to_json(new.board) != board_to_json(old.board):
         found.append(Change(f"the map {new.board.name}", True))
@@ -112,9 +113,3 @@ def _other_rules(old: Setup, new: Setup) -> list[str]:
         if (price := after.costs.of(purchase)) != before.costs.of(purchase):
             words.append(f"each {_UPGRADES.get(purchase, purchase)} costs {describe(price)}")
     return words
-
-
-def _span(time: timedelta) -> str:
-    unit = next((name for name, length in _UNITS.items() if not time % length), "minute")
-    count = time // _UNITS[unit]
-    return f"{count} {unit}{'s' * (count != 1)}"

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from django.db.models import Q
+
 from accounts.models import MailTopic, User
 from games import bots
 from games.engine.errors import Refusal
@@ -12,6 +14,7 @@ from games.models import LostSeat, Player
 from games.models._setup import Setup
 from games.models.game import new_link_key
 from games.selectors import _terms
+from games.selectors._blocks import is_kept_out
 from games.selectors._invitations import unanswered
 from games.selectors._tidings import WENT_OUT
 from games.services import _lost_seats, _settings, lobby
@@ -37,7 +40,9 @@ def put_out(table: Table, player: Player) -> None:
     others = [each for each in table.players if each.user_id != table.game.creator_id]
     if player.user:
         _lost_seats.record(table, player.user, LostSeat.Why.UNSEATED)
-        table.game.invitations.filter(invitee=player.user, address="").delete()
+        # Those that they sent go too, or they would go on holding the host's seats.
+        theirs = Q(invitee=player.user, address="") | Q(inviter=player.user)
+        table.game.invitations.filter(theirs).delete()
     tell(table, others, Tiding(Kind.UNSEATED, player.user_id, is_mailed=not player.bot))
     lobby._vacate(table, player)
 
@@ -150,5 +155,5 @@ def _tell_those_awaited(table: Table) -> None:
     mailed = set(asked.values_list("user", flat=True))
     awaited = {each.invitee for each in unanswered(table) if each.holds_a_seat}
     for user in awaited:
-        if user and not table.player_of(user.pk):
+        if user and not table.player_of(user.pk) and not is_kept_out(table, user.pk):
             _lost_seats.record(table, user, LostSeat.Why.STARTED, is_mailed=user.pk in mailed)

@@ -1,6 +1,7 @@
 """Asking people by name or by address, for a new game or a rematch."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
 from django.utils import timezone
@@ -14,6 +15,7 @@ from games.models import Invitation, Status
 from games.models.game import new_link_key
 from games.selectors._blocks import bars_rematch, is_kept_out, shunned_ids
 from games.selectors._invitations import meant_for
+from games.selectors._terms import setup_of
 from games.services import _by_address, lobby
 from games.services._rate_limits import spend_or_refuse
 from games.services._tidings import tell
@@ -21,7 +23,6 @@ from games.services.locking import locked, seated
 from games.services.notices import notify
 from games.services.texts import clean_text
 from games.store._tidings import Kind, Tiding
-from games.store.boards import board_of, rules_of
 from games.store.table import Table
 
 _DAY = timedelta(days=1)
@@ -187,17 +188,6 @@ def _tell_member(invitation: Invitation, invitee: User) -> None:
 
 
 def _same_setup(table: Table) -> lobby.Setup:
-    game = table.game
-    levels = tuple(player.bot for player in table.players if player.bot)
-    return lobby.Setup(
-        seats=game.seats,
-        bots=levels,
-        board=board_of(game.map_id),
-        rules=rules_of(game),
-        title=game.title,
-        # With seats to fill it is by invitation, so that no stranger takes one.
-        is_public=game.is_public and len(levels) == game.seats - 1,
-        turn_time=game.turn_time,
-        allows_absence=game.allows_absence,
-        stand_ins=game.stand_ins,
-    )
+    setup = setup_of(table)
+    # With seats to fill it is by invitation, so that no stranger takes one.
+    return replace(setup, is_public=setup.is_public and len(setup.bots) == setup.seats - 1)

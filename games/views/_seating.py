@@ -1,12 +1,9 @@
 """A newcomer's one form, from a game's link to a seat."""
 
-from urllib.parse import urlencode
-
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -17,13 +14,14 @@ from games.models import Game, Status
 from games.selectors._invitations import is_link
 from games.selectors.access import visible_table
 from games.services import lobby
+from games.views.waiting_room import _address, _key
 
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def sit(request: HttpRequest, game_id: str) -> HttpResponse:
-    key = request.POST.get("key") or request.GET.get("key", "")
-    room = reverse("game", args=[game_id]) + (f"?{urlencode({'key': key})}" if key else "")
+    key = _key(request)
+    room = _address(game_id, key)
     try:
         game = visible_table(game_id, request.user.pk, key).game
         if request.method == "POST":
