@@ -19,6 +19,7 @@ from games.models import Game, Invitation, Offer, Player, Status, Vacation
 from games.selectors._blocks import bars_rematch, shunned_ids, without_blocked
 from games.selectors._invitations import addressed_to, with_a_seat_for
 from games.selectors._nicknames import name_of
+from games.selectors._terms import mark_of
 from games.selectors._tidings import for_pages
 from games.selectors._vacations import holding_up
 from games.selectors._verdict import heading_without_winner, place_so_far, victor
@@ -67,6 +68,10 @@ class Listing:
     @property
     def free_seats(self) -> int:
         return self.game.seats - len(self.players)
+
+    @property
+    def terms_mark(self) -> str:
+        return mark_of(self.game)
 
     @property
     def mover(self) -> Player | None:

@@ -154,8 +154,8 @@ def decline(request: HttpRequest, user: User, table: Table) -> HttpResponse:
 @require_POST
 def _decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
     """Whoever holds a mailed link can decline with no account."""
-    key = _key(request)
-    if request.user.is_authenticated or not by_key(visible_table(game_id, None, key).game, key):
+    key, game = _key(request), Game.objects.filter(pk=game_id, status=Status.OPEN).first()
+    if request.user.is_authenticated or not (game and by_key(game, key)):
         return decline(request, game_id)
     try:
         invitations.decline(game_id, None, key)

@@ -1,6 +1,7 @@
 """The host runs the table: seats, the start, settings, latecomers and the room's chat."""
 
 import json
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -154,6 +155,12 @@ class TestUnseating:
         _hosting.unseat(game.pk, red, seat_of(game, gold))
         assert as_(blue).get(link(game)).context["suggested"] == []
 
+    def test_the_seats_that_they_held_for_others_are_freed(self, game, red, blue, gold):
+        invitations.invite(game.pk, red, "gold")
+        invitations.invite(game.pk, blue, "friend@example.org")
+        _hosting.unseat(game.pk, red, seat_of(game, blue))
+        assert [each.invitee for each in game.invitations.all()] == [gold]
+
     def test_a_second_tab_puts_nobody_else_out(self, game, red, blue, gold):
         seat = seat_of(game, blue)
         _hosting.unseat(game.pk, red, seat)
@@ -214,6 +221,12 @@ class TestStartingSooner:
         mails = mailed()
         assert ("blue" in mails, "so it is full" in mails["gold"]) == (True, True)
         assert "This game is full" in as_(gold).get(f"/games/{game.pk}/").text
+
+    def test_someone_who_blocked_the_host_hears_nothing_of_it(self, game, red, gold):
+        moderation.block(gold, red)
+        assert invitations.invite(game.pk, red, gold.email).game.invitations.get().invitee == gold
+        _hosting.start_now(game.pk, red)
+        assert not gold.lost_seats.exists()
 
     def test_not_if_someone_has_come_or_gone_unseen(self, game, red, blue, gold):
         lobby.join(game.pk, gold, game.invite_key)
@@ -289,6 +302,20 @@ class TestSettings:
         page = post(as_(gold), game, "join", key=game.invite_key, terms=mark_of(game))
         assert ("has changed the settings" in page, names(game)) == (True, ["blue", "red"])
 
+    @pytest.mark.parametrize("path", ["/games/open/", "/games/"])
+    def test_nor_by_joining_from_a_list_drawn_before_the_change(self, as_, red, blue, path):
+        def join_as_listed():
+            [terms] = re.findall(r'name="terms" value="(\w+)"', as_(blue).get(path).text)
+            return lambda: post(as_(blue), game, "join", terms=terms)
+
+        game = lobby.create_game(red, lobby.Setup()).game
+        invitations.invite(game.pk, red, "blue")
+        stale = join_as_listed()
+        change(game, red, turn_time=HOUR)
+        assert ("has changed the settings" in stale(), names(game)) == (True, ["red"])
+        join_as_listed()()
+        assert names(game) == ["blue", "red"]
+
     def test_a_start_that_comes_first_keeps_the_old_ones(self, game, red, mailed):
         change(game, red, turn_time=HOUR)
         started = _hosting.start_now(game.pk, red).game
@@ -315,6 +342,13 @@ class TestSettings:
 
 
 class TestComingTooLate:
+    def test_to_decline(self, as_, game, red, gold):
+        invitations.invite(game.pk, red, "gold")
+        [mailed], _ = invitations._invite_all(game.pk, red, "friend@example.org")
+        _hosting.start_now(game.pk, red)
+        assert "This game is full" in post(as_(gold), game, "decline")
+        assert "This game is full" in post(as_(None), game, "decline", key=mailed.key)
+
     def test_every_way_in_says_that_the_game_is_full(self, as_, game, red, gold):
         invitations.invite(game.pk, red, "bob@example.org")
         (invitation,) = delivered("bob@example.org")
