@@ -109,6 +109,14 @@ def _bodies(route: str, version: int, site: HeavySite) -> dict[str, Callable[[],
         case "games/new/":
             options = {"seats": 2, "turn_minutes": 60, "access": "open", "player_2": "hard"}
             return each("map", [site.arguments["key"]["densest"]], **options)
+        case "games/{game_id}/settings/":
+            return each("map", [site.arguments["key"]["densest"]], seats=2, turn_minutes=60)
+        case "games/{game_id}/host/":
+            return each("do", ["add_bot"], level="hard")
+        case "games/{game_id}/invite/":
+            return each("name", ["dara@example.org"])
+        case "api/v1/games/{game_id}/invitations":
+            return each("to", [["dara@example.org"]])
         case "staff/games/{game_id}/act/":
             return each("do", ["rebuild_game", "abandon_game"])
         case "staff/players/{user_id}/act/":

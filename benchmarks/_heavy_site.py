@@ -17,7 +17,7 @@ from games.engine.records import MAX_RECORD_ACTIONS
 from games.engine.state import Holding
 from games.maps.drafts import MAX_LANES
 from games.models import Game, LogSummary, Message, Report, UploadedMap
-from games.services import lobby, maps, offers, tokens, uploads
+from games.services import invitations, lobby, maps, offers, tokens, uploads
 from games.store.boards import keep_copy
 from games.store.table import Table
 from tests.support import big
@@ -56,11 +56,14 @@ def build(quick: bool) -> HeavySite:
         "crowded": _crowded(boards[0]),
         "open": lobby.create_game(red, lobby.Setup(board=boards[0], seats=4)),
     }
-    game = tables["BIG"].game
+    game, room = tables["BIG"].game, tables["open"]
+    invited, _ = invitations._invite_all(room.game.pk, red, "blue, cleo@example.org")
     _, offer = offers.make(game.pk, red, cards(wood=1), cards(brick=1))
     author, blue = tables["BIG"].players[1], _games.make_user("blue")
     Message.objects.bulk_create(
-        Message(game=game, author=author, text="word " * 100) for _ in range(2000)
+        Message(game=speaker.game, author=speaker, text="word " * 100)
+        for speaker in (author, room.players[0])
+        for _ in range(2000)
     )
     report = Report.objects.create(reporter=red, reported=blue, game=game, reason="x")
     records = {
@@ -81,6 +84,7 @@ def build(quick: bool) -> HeavySite:
             "record_id": dict(records),
             "key": {"densest": own_maps[0].pk},
             "offer_id": {"": offer.pk},
+            "invitation_id": {"": invited[0].pk},
             "report_id": {"": report.pk},
             "token_id": {"": red.api_tokens.get().pk},
             "user_id": {"red": red.pk, "blue": blue.pk},

@@ -31,7 +31,7 @@ _HANDLER = ClientHandler(enforce_csrf_checks=False)
 # All that these can be sent here is refused: they want a token from a mail, or don't exist.
 _ONLY_REFUSE = {
     *("accounts/invited/{token}/", "accounts/unsubscribe/{token}/", "api/v1/", "api/v1/{rest}"),
-    "staff/mail/{kind}/{mail_id}/drop/",
+    *("invitations/stop/{token}/", "staff/mail/{kind}/{mail_id}/drop/"),
 }
 
 
