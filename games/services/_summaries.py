@@ -9,7 +9,7 @@ from games.history._notes import Notes
 from games.history.logs import GameLog, Log
 from games.models import LogSummary
 
-STRETCH = 2500  # steps that one request reads for a story
+STRETCH = 1500  # steps that one request reads for a story
 _INDEX_STRETCH = 10_000  # entries that one request adds to a game's index
 _WORTH_STORING = 1000  # more than a turn can have, so that a story always catches up
 

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 _View = Callable[..., HttpResponseBase]
 _LISTED = 20
-_ENTRIES_CHECKED = 2000
+_ENTRIES_CHECKED = 1000
 _LOG = StaffAction.objects.select_related("staff", "game", "user").order_by("-pk")
 _OPEN_REPORTS = Report.objects.filter(closed_at=None).order_by("pk")
 
