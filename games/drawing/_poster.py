@@ -36,6 +36,7 @@ class Poster(NamedTuple):
     seats: tuple[str, ...]  # names, and "" for a free seat
     facts: tuple[str, ...]  # up to three short lines
     changed: tuple[str, ...] = ()  # islands to mark, as on the game page
+    held: int = 0  # how many of the free seats are kept for people who were invited
 
 
 def draw_png(poster: Poster, width: int = WIDTH) -> bytes:
@@ -94,7 +95,8 @@ def _seats(poster: Poster, top: int) -> Iterator[str]:
                 f'<circle cx="{_MARGIN + 14}" cy="{y - 12}" r="12" stroke="{tint}" '
                 f'stroke-width="3" {look}/>'
             )
-        label = (_drawable(name) or f"Player {seat + 1}") if name else "Free seat"
+        empty = "Held seat" if poster.seats[:seat].count("") < poster.held else "Free seat"
+        label = (_drawable(name) or f"Player {seat + 1}") if name else empty
         yield _text(_cut(label, 32, _ROOM - 44), _MARGIN + 44, y, 32, tint)
 
 

@@ -10,6 +10,7 @@ from games.engine.board_format import board_to_json
 from games.engine.cards import by_resource
 from games.engine.rules import PURCHASES
 from games.forms.new_game import NewGameForm
+from games.models._limits import SHORTEST_TURN_WITH_ABSENCE
 from games.models._setup import Setup
 from games.selectors.maps import MapChoice, maps_for
 
@@ -31,7 +32,8 @@ class SettingsForm(NewGameForm):
             "access": "open" if setup.is_public else "invitation",
             "map": key,
             "title": setup.title,
-            "allows_absence": setup.allows_absence,
+            # A short clock turns it off by itself, which is no choice to carry over to a long one.
+            "allows_absence": setup.allows_absence or setup.turn_time < SHORTEST_TURN_WITH_ABSENCE,
             "stand_ins": setup.stand_ins,
             "round_limit": setup.rules.round_limit,
         }

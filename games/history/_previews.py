@@ -11,6 +11,7 @@ from games.engine.state import State
 from games.history.logs import Log
 from games.models import Game, Player, Status
 from games.selectors._durations import in_words
+from games.selectors._invitations import holds_in
 from games.selectors._verdict import victor
 from games.store.boards import board_of
 from games.store.table import Table, told_apart
@@ -68,7 +69,8 @@ def game_poster(table: Table) -> Poster:
         host = f"{_host(game, players)}’s game"
         seats = (*_names(players), *[""] * (game.seats - len(players)))
         headings = (game.title, host, f"A game for {game.seats}")
-        return Poster(board_of(game.map_id), headings, seats, (standing, *facts))
+        held = _held(game, players)
+        return Poster(board_of(game.map_id), headings, seats, (standing, *facts), held=held)
     headings = (game.title, standing, "The game is over")
     if game.title:  # a fact names nobody, since the font may lack their letters
         facts = ("The game is over" if game.is_over else standing, *facts)
@@ -97,9 +99,14 @@ def _round(number: int) -> str:
     return f"Round {number}" if number else "Setup"
 
 
+def _held(game: Game, players: Sequence[Player]) -> int:
+    return min(holds_in([game])[game.pk], game.seats - len(players))
+
+
 def _standing(game: Game, players: Sequence[Player]) -> str:
     if game.status == Status.OPEN:
-        return f"{game.seats - len(players)} of {game.seats} seats free"
+        free = game.seats - len(players) - _held(game, players)
+        return f"{free} of {game.seats} seats free" if free else "Held for those invited"
     if game.winner is not None:
         winner = victor(players[game.winner], _names(players)[game.winner], False)
         return f"{winner} won in {_round(game.round).lower()}"

@@ -20,6 +20,7 @@ from games.models._limits import MISSES_TO_FORFEIT, OPEN_FOR
 from games.narration import Narrator
 from games.selectors import _verdict
 from games.selectors._concessions import concessions
+from games.selectors._durations import in_words
 from games.selectors._fates import Fate, of_next_miss
 from games.selectors._nicknames import name_of
 from games.selectors._nudges import NUDGE
@@ -216,13 +217,19 @@ def _seatless(notice: Notice, table: Table) -> News:
 
 def _invitation(notice: Notice, table: Table) -> News:
     game = table.game
-    inviter = game.invitations.get(pk=notice.occasion).inviter
+    invitation = game.invitations.get(pk=notice.occasion)
+    inviter = invitation.inviter
     map_name = printable_name(game.map.name)
     says = [
         f"{inviter.display_name} invites you to a game for {game.seats} on {map_name}.",
+        f"You have {in_words(game.turn_time)} for each turn.",
         *_pace(table),
-        f"The seats must fill by {_when(game.created_at + OPEN_FOR, notice.user)}.",
     ]
+    closes_at = game.created_at + OPEN_FOR
+    if invitation.holds_a_seat and (until := invitation.held_until) and until < closes_at:
+        says.append(f"A seat is held for you until {_when(until, notice.user)}.")
+    else:
+        says.append(f"The seats must fill by {_when(closes_at, notice.user)}.")
     return News("Invitation", says, "See the invitation")
 
 

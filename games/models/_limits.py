@@ -8,3 +8,4 @@ MAX_NOTES_LENGTH = 5000
 MAX_TURNS_IN_A_ROW = 5  # played by standing orders alone
 MISSES_TO_FORFEIT = 3
 OPEN_FOR = timedelta(days=14)  # how long a game waits for its seats to fill
+SHORTEST_TURN_WITH_ABSENCE = timedelta(hours=12)

@@ -1,5 +1,7 @@
 """Whom a game's free seats are held for, and whose link a key is."""
 
+from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
 
 from allauth.account.models import EmailAddress
@@ -8,7 +10,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from games.models import Game, Invitation, Player
+from games.models import Game, Invitation, Player, Status
 from games.store.table import Table
 
 
@@ -63,6 +65,12 @@ def with_a_seat_for(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game
         has_room |= Q(Exists(seated.filter(user=user_id)))
         has_room |= Q(Exists(held.filter(addressed_to(user_id))))
     return games.alias(spoken_for=_count(seated) + _count(held)).filter(has_room)
+
+
+def holds_in(games: Iterable[Game]) -> Counter[str]:
+    """By game. More people may have been invited than it has seats."""
+    gathering = [game.pk for game in games if game.status == Status.OPEN]
+    return Counter(_holds().filter(game__in=gathering).values_list("game", flat=True))
 
 
 def _holds() -> QuerySet[Invitation]:

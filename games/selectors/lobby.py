@@ -17,7 +17,8 @@ from games.engine.rules import STANDARD_RULES, house_rules_to_json
 from games.engine.state import Holding
 from games.models import Game, Invitation, Offer, Player, Status, Vacation
 from games.selectors._blocks import bars_rematch, shunned_ids, without_blocked
-from games.selectors._invitations import addressed_to, with_a_seat_for
+from games.selectors._handovers import under_way
+from games.selectors._invitations import addressed_to, holds_in, with_a_seat_for
 from games.selectors._nicknames import name_of
 from games.selectors._terms import mark_of
 from games.selectors._tidings import for_pages
@@ -46,6 +47,7 @@ class Listing:
     vacation: Vacation | None = None  # of the player to move
     has_rematch: bool = True
     is_pictured: bool = True
+    held_seats: int = 0
 
     @property
     def board(self) -> Board:
@@ -67,7 +69,7 @@ class Listing:
 
     @property
     def free_seats(self) -> int:
-        return self.game.seats - len(self.players)
+        return self.game.seats - len(self.players) - self.held_seats
 
     @property
     def terms_mark(self) -> str:
@@ -97,13 +99,18 @@ class Listing:
     def proposals(self) -> list[tuple[str, bool]]:
         """What is proposed, and whether it awaits the reader's answer."""
         me = self.me
+        if me and self.game.status == Status.OPEN and (terms := self.game.proposed_settings):
+            return [("change the settings", me.pk not in terms["agreed"])]
         if not (me and me.is_in and self.mover):
             return []
-        return [
+        found = [
             (words, not getattr(me, wish))
             for wish, words in (("wants_pause", "pause"), ("wants_call_off", "call it off"))
             if any(getattr(player, wish) for player in self.players)
         ]
+        if (handover := under_way(self.game, self.players)) and handover.awaited:
+            found.append(("hand a seat over", me in handover.awaited))
+        return found
 
     @property
     def news(self) -> str:
@@ -184,8 +191,16 @@ def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
     mine = {each.game_id: each for row in players.values() for each in row if _is(each, user_id)}
     pictured = _pictured(games)
     holdings = holdings_at_a_glance([pk for pk in pictured if by_id[pk].started_at])
+    holds = holds_in(games)
     return [
-        Listing(game, players[pk], holdings.get(pk, {}), mine.get(pk), is_pictured=pk in pictured)
+        Listing(
+            game,
+            players[pk],
+            holdings.get(pk, {}),
+            mine.get(pk),
+            is_pictured=pk in pictured,
+            held_seats=min(holds[pk], game.seats - len(players[pk])),
+        )
         for pk, game in by_id.items()
     ]
 

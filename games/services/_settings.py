@@ -1,12 +1,12 @@
 """Writing a game's settings, and settling a proposal to change them."""
 
 from dataclasses import replace
-from datetime import timedelta
 from typing import Any
 
 from games.engine.rules import house_rules_to_json
 from games.engine.setup import new_game, seat_counts
 from games.models import Unrated
+from games.models._limits import SHORTEST_TURN_WITH_ABSENCE
 from games.models._setup import Setup
 from games.selectors import _terms
 from games.selectors._built_in import is_built_in
@@ -15,8 +15,6 @@ from games.store._openings import opening_of
 from games.store._tidings import Kind, Tiding
 from games.store.boards import keep_copy
 from games.store.table import Table
-
-SHORTEST_TURN_WITH_ABSENCE = timedelta(hours=12)
 
 
 def as_kept(setup: Setup, title: str) -> Setup:

@@ -10,7 +10,7 @@ from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games import bots
 from games.engine.errors import Refusal
-from games.models import Ending, Game, Player, Status, Unrated
+from games.models import Ending, Game, Player, Status, Unrated, _limits
 from games.models._setup import Setup as Setup
 from games.models.game import (
     LONGEST_TURN,
@@ -34,7 +34,7 @@ from games.store.table import Table
 
 MAX_GAMES_A_USER = 200
 NEW_GAMES = Limit("new-games", 60, timedelta(hours=1), "You have made a lot of games just now.")
-SHORTEST_TURN_WITH_ABSENCE = _settings.SHORTEST_TURN_WITH_ABSENCE
+SHORTEST_TURN_WITH_ABSENCE = _limits.SHORTEST_TURN_WITH_ABSENCE
 
 
 def create_game(user: User, setup: Setup) -> Table:

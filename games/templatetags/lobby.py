@@ -8,10 +8,12 @@ from django.utils import timezone
 
 from games.engine.rules import PACES
 from games.selectors._durations import in_words
+from games.selectors._nicknames import name_of
 from games.selectors.lobby import seats_awaited
 from games.table.reader import Reader
 
 register = template.Library()
+register.filter("game_name", name_of)
 
 
 @register.simple_tag(takes_context=True)

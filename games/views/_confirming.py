@@ -18,6 +18,7 @@ from accounts.models import AddressClaim, User
 from accounts.rate_limits import RateLimited
 from games.models import Game
 from games.selectors._heirs import barred_games
+from games.selectors._seats import live_seats
 from games.services import _confirming, lobby
 
 _GAMES_NAMED = 5
@@ -44,7 +45,7 @@ class _CodeForm(forms.Form):
 def by_link(request: HttpRequest, key: str) -> HttpResponse:
     if (claim := _claims.by_key(key)) is None:
         if request.user.is_authenticated and not request.user.is_guest:
-            return redirect("my_games")
+            return _to_their_seat(signed_in_user(request))
         return render(request, "games/players/confirm_seat_ended.html")
     if request.method != "POST":
         owner = account_at(claim.address)
@@ -66,6 +67,12 @@ def by_link(request: HttpRequest, key: str) -> HttpResponse:
     if _is_someone_else(request, claim):
         auth.logout(request)  # Or a guest who shares this browser would lose their seats to them.
     return _confirm(request, claim)
+
+
+def _to_their_seat(user: User) -> HttpResponse:
+    """People go back to the mail to find their game."""
+    games = list(live_seats(user).values_list("game", flat=True)[:2])
+    return redirect("game", games[0]) if len(games) == 1 else redirect("my_games")
 
 
 def _is_someone_else(request: HttpRequest, claim: AddressClaim) -> bool:

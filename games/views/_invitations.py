@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts import _newcomers
 from accounts.models import User
+from games.engine.cards import listed
 from games.engine.errors import Refusal
 from games.forms._recipients import LONGEST_LIST
 from games.mail._stops import read_token
@@ -83,7 +84,7 @@ def invite_typed(request: HttpRequest, user: User, game: Game) -> None:
         kept = typed[:LONGEST_LIST].replace("\0", " ")
         request.session[_TO_CORRECT] = [game.pk, kept, refusal.message]
         return
-    names = ", ".join(str(each.recipient_for(user.pk)) for each in made)
+    names = listed([str(each.recipient_for(user.pk)) for each in made])
     done = f"{names} {'is' if len(made) == 1 else 'are'} invited."
     messages.success(request, " ".join([done, *skipped]))
 

@@ -64,7 +64,7 @@ def test_confirming_signs_in_at_the_seat(game, way, has_account):
 
 def test_the_link_signs_in_once(game):
     ines = newcomer(game)
-    assert confirmed(ines).get(ines.link).url == "/games/"
+    assert confirmed(ines).get(ines.link).url == f"/games/{game.pk}/"
     assert get_user(confirmed(ines)).is_anonymous
 
 

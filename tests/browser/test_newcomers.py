@@ -6,9 +6,11 @@ from playwright.sync_api import expect
 
 from games.engine.setup import castle_options
 from games.models import Game
+from games.services import invitations
 from games.store.table import load_table
 from tests.support.browser import assert_accessible
 from tests.support.mail import delivered, member, path_in
+from tests.support.newcomers import private_game
 from tests.support.table import TablePage
 
 
@@ -90,3 +92,39 @@ def test_by_link_by_address_and_with_an_account_to_the_first_move(new_page, sett
     screen.end_turn()
     assert load_table(game_id).mover.name != table.mover.name
     assert [each.name for each in table.players if each.user.is_guest] == ["Ines"]
+
+
+def test_a_tab_left_open_works_after_sitting_or_confirming_in_another(new_page):
+    game = private_game(member("Ada"))
+    first = new_page(phone=True)
+    second = first.context.new_page()
+    for tab in (first, second):
+        tab.goto(f"/games/{game.pk}/?key={game.invite_key}")
+    for tab in (first, second):
+        take_a_seat(tab, "Ines", "ines@example.org")
+        expect(tab.get_by_role("heading", name="Waiting for players")).to_be_visible()
+
+    [sent] = delivered("ines@example.org")
+    second.goto(path_in(sent))
+    tap(second, "Confirm and go to my seat")
+    first.get_by_label("Message", exact=True).fill("Here I am")
+    tap(first, "Send")
+    expect(first.get_by_text("Here I am")).to_be_visible()
+
+
+def test_the_whole_map_shows_under_a_guests_banner(new_page):
+    game = private_game(member("Ada"), seats=2)
+    page = new_page(has_touch=True)
+    page.goto(f"/games/{game.pk}/?key={game.invite_key}")
+    take_a_seat(page, "Ines", "ines@example.org")
+    expect(page.locator("#map")).to_be_in_viewport(ratio=1)
+
+
+def test_an_address_stays_in_one_piece_beside_its_buttons(new_page):
+    ada = member("Ada")
+    game = private_game(ada)
+    invitations.invite(game.pk, ada, "robert@example.org")
+    game.invitations.update(declined=True)
+    page = new_page(ada, phone=True)
+    page.goto(f"/games/{game.pk}/")
+    assert page.locator(".invited li > span").bounding_box()["height"] < 50  # it and "Declined"

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from games.engine.actions import Resign
 from games.models import Game, Status, Unrated
+from games.selectors._nicknames import name_of
 from games.services import _handovers, chat, erasure, moderation, repair, timeouts
 from tests.support.games import (
     act,
@@ -130,3 +131,13 @@ def test_who_has_no_say_and_who_cannot_take_it(table, people, ada):
     moderation.block(gold, ada)
     with refused("can't join"):
         _handovers.take(game_id, ada, key)
+
+
+def test_my_games_asks_for_an_answer_and_then_names_the_lost_game(as_, table, people, ada):
+    red, blue, gold = people
+    _handovers.agree(table.game.pk, blue, 0)
+    assert 'badge warning">Proposal to hand a seat over' in as_(gold).get("/games/").text
+    assert 'badge">Proposal to hand a seat over' in as_(blue).get("/games/").text
+    _handovers.take(table.game.pk, ada, key=agreed(table))
+    assert "Proposal to" not in as_(gold).get("/games/").text
+    assert f"<b>{name_of(table.game)}:</b>" in as_(red).get("/games/").text

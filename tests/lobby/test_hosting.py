@@ -74,6 +74,21 @@ def answer(game, user, agree=True):
     return _hosting.answer(game.pk, user, now(game).proposed_settings["id"], agree).game
 
 
+def test_my_games_shows_whose_answer_a_proposal_awaits(as_, game, red, blue):
+    change(game, red, turn_time=24 * HOUR)
+    assert 'badge warning">Proposal to change the settings' in as_(blue).get("/games/").text
+    assert 'badge">Proposal to change the settings' in as_(red).get("/games/").text
+    answer(game, blue)
+    assert "Proposal to" not in as_(blue).get("/games/").text
+
+
+@pytest.mark.parametrize(("hours", "is_ticked"), [(1, True), (24, False)])
+def test_only_a_chosen_lack_of_absence_is_carried_to_a_longer_clock(as_, red, hours, is_ticked):
+    setup = lobby.Setup(turn_time=hours * HOUR, allows_absence=False)
+    page = as_(red).get(f"/games/{lobby.create_game(red, setup).game.pk}/settings/")
+    assert page.context["form"]["allows_absence"].value() == is_ticked
+
+
 def test_a_new_game_is_private_unless_it_is_begun_among_the_open_ones(as_, red):
     def chosen(path):
         return as_(red).get(path).context["form"]["access"].value()

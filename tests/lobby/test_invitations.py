@@ -68,7 +68,7 @@ class TestTheField:
     def test_it_takes_several_and_skips_those_who_are_there(self, as_, red, blue):
         game = open_game(red, seats=4)
         page = post(as_(red), game, "invite", name=f"blue, red, Bob <{BOB}>")
-        assert f"blue, {BOB} are invited. red is in this game already." in page
+        assert f"blue and {BOB} are invited. red is in this game already." in page
         assert (page.count("Held for someone invited"), page.count("Free seat")) == (2, 1)
         assert sorted(each.to[0] for each in delivered()) == [blue.email, BOB]
 

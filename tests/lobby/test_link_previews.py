@@ -17,11 +17,11 @@ from games.drawing._poster import Poster, draw_png, poster_svg
 from games.engine.rules import STANDARD_RULES
 from games.history import _previews
 from games.maps import built_in_maps
-from games.services import lobby, uploads
+from games.services import invitations, lobby, uploads
 from games.store.table import load_table
 from games.views import _pictures
 from tests.support.big import big_board
-from tests.support.games import RECORDS, fresh, past_setup, recorded_game
+from tests.support.games import RECORDS, fresh, make_user, past_setup, recorded_game
 
 pytestmark = pytest.mark.django_db
 
@@ -184,3 +184,22 @@ def test_chat_apps_may_fetch_games_though_search_engines_may_not(client):
         assert robots.can_fetch("Twitterbot/1.0", path)
         assert robots.can_fetch("facebookexternalhit/1.1", path)
         assert not robots.can_fetch("Googlebot", path)
+
+
+def test_held_seats_are_not_free_in_a_preview_or_a_list(client, as_, red, blue, time_machine):
+    game = lobby.create_game(red, lobby.Setup(seats=3)).game
+
+    def shown():
+        said = tags(client, f"/games/{game.pk}/")["description"].partition(".")[0]
+        words = words_in(_previews.game_poster(load_table(game.pk)))
+        assert words[-1] == said
+        status = re.search(r'class="status">([^·]*)', as_(red).get("/games/").text)[1]
+        return said, words[2:4], " ".join(status.split())
+
+    invitations.invite(game.pk, red, "blue")
+    assert shown() == ("1 of 3 seats free", ["Held seat", "Free seat"], "1 seat free, 1 held")
+    for name in ("gold", "plum"):
+        invitations.invite(game.pk, red, make_user(name).username)
+    assert shown() == ("Held for those invited", ["Held seat"] * 2, "2 seats held")
+    time_machine.move_to(timezone.now() + timedelta(days=3))
+    assert shown() == ("2 of 3 seats free", ["Free seat"] * 2, "2 seats free")

@@ -137,6 +137,12 @@ class TestInvitations:
         invitations.invite(game.pk, host, "blue")
         return game
 
+    def test_it_gives_the_clock_and_says_how_long_the_seat_is_held(self):
+        until = self.invite().invitations.get().held_until
+        text = " ".join(said(delivered(), "Invitation")[BLUE].split())
+        assert "You have 2 days for each turn." in text
+        assert f"A seat is held for you until {until:%A} {until.day} {until:%B, %H:%M} UTC." in text
+
     def test_it_names_the_host_and_leads_to_the_game(self):
         game = self.invite()
         text = said(delivered(), "Invitation")[BLUE]

@@ -32,6 +32,14 @@ if (!("popover" in HTMLElement.prototype)) {
   });
 }
 
+// Taking a seat or confirming an address in another tab changes the token under a waiting room.
+// An account's own forms still expire, since the account may now be someone else's.
+document.addEventListener("submit", ({ target: form }) => {
+  const field = form.elements.csrfmiddlewaretoken;
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
+  if (field && token && location.pathname.startsWith("/games/")) field.value = token[1];
+}, true);
+
 // A second tap does nothing more. From a press until a moment after its reply, the place that was
 // pressed is covered, whatever has slid under it. The rest of the page stays free.
 const tapGuard = (() => {
