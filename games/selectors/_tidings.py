@@ -85,6 +85,7 @@ _WORDINGS: dict[str, _Wording] = {
     Kind.MESSAGE_REMOVED: _Wording("Message removed", "Staff removed a chat message of yours."),
     Kind.NUDGED: _Wording("A nudge", "{name} nudged you: it is your turn."),
     Kind.UNSEATED: _Wording("A seat is free", "The host unseated {name}.", is_on_pages=False),
+    Kind.NOW_HOST: _Wording("You are the host", "The host left, so you run the table now."),
     Kind.BOT_SEATED: _Wording("A bot sat down", "{name} gave a seat to a bot, so it is unrated."),
     Kind.STARTED_SHORT: _Wording("Game started", "{name} started the game with those who came."),
     Kind.SETTINGS_PROPOSED: _Wording(
@@ -199,6 +200,8 @@ def _holds(tiding: Tiding, game: Game, players: Sequence[Player], reader: Player
             return bool(doer and doer.is_in) and timezone.now().timestamp() < tiding.span[-1]
         case Kind.DEADLINE_EXTENDED | Kind.NUDGED:
             return game.turn_seq <= tiding.seq
+        case Kind.NOW_HOST:
+            return game.status == Status.OPEN
         case Kind.BOT_SEATED:
             return any(each.bot for each in players)
         case Kind.SETTINGS_PROPOSED:

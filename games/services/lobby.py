@@ -152,7 +152,8 @@ def _vacate(table: Table, player: Player) -> None:
     if player.bot:
         _settings.rate_afresh(table)
     if table.game.creator_id == player.user_id:
-        table.game.creator = next(each.user for each in table.players if each.user)
+        heir, table.game.creator = next((each, each.user) for each in table.players if each.user)
+        tell(table, [heir], Tiding(Kind.NOW_HOST))
         _settings.drop(table, None)
     _settings.settle(table, None)
     _start_if_full(table)

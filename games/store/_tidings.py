@@ -50,6 +50,7 @@ class Kind(StrEnum):
     HANDOVER_AGREED = auto()
     HANDOVER_DROPPED = auto()
     HANDED_OVER = auto()
+    NOW_HOST = auto()
 
 
 class Tiding(NamedTuple):

@@ -14,6 +14,7 @@ from games.models import Game, Status
 from games.selectors._invitations import is_link
 from games.selectors.access import visible_table
 from games.services import lobby
+from games.views._turned_away import page_that_says_why
 from games.views.waiting_room import _address, _key
 
 
@@ -29,7 +30,8 @@ def sit(request: HttpRequest, game_id: str) -> HttpResponse:
     except (Http404, Game.DoesNotExist):
         if not key:
             raise Http404 from None
-        # Otherwise it may have filled while they typed, and its own page says so.
+        # It may have filled while they typed, or their invitation was withdrawn.
+        return redirect(page_that_says_why(request, game_id, key))
     except Refusal as refusal:
         messages.error(request, refusal.message)
     return redirect(room)

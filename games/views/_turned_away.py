@@ -1,7 +1,10 @@
 """The page for someone who expects a seat in a game, and has none."""
 
+from urllib.parse import urlencode
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 
 from games.models import Game, LostSeat
@@ -40,3 +43,10 @@ def turned_away(
     response = render(request, "games/lobby/no_seat.html", context)
     add_never_cache_headers(response)
     return response
+
+
+def page_that_says_why(request: HttpRequest, game_id: str, key: str) -> str:
+    """For someone whose key no longer opens a room. Alike whether or not the game exists."""
+    if key.isalnum() and not turned_away(request, game_id, key):
+        return reverse("mailed_invitation", args=[game_id, key])
+    return reverse("game", args=[game_id]) + (f"?{urlencode({'key': key})}" if key else "")

@@ -29,7 +29,7 @@ from games.services.locking import OPEN_FOR
 from games.store.table import Table
 from games.views import _invitations
 from games.views._room import room_context
-from games.views._turned_away import turned_away
+from games.views._turned_away import page_that_says_why, turned_away
 from games.views.table.replies import _take_draft
 
 _Step = Callable[[HttpRequest, User, Table], HttpResponse]
@@ -68,7 +68,7 @@ def poll_seats(request: HtmxRequest, game_id: str) -> HttpResponse:
         table = visible_table(game_id, request.user.pk, _key(request))
     except Http404:
         if request.htmx:  # it filled up without them, or they are signed out
-            return move_on
+            return HttpResponseClientRedirect(page_that_says_why(request, game_id, _key(request)))
         raise
     if table.game.status != Status.OPEN:
         return move_on

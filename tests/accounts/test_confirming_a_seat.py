@@ -279,3 +279,11 @@ def test_an_address_that_only_looks_like_an_accounts_does_not_lead_to_it(game):
     browser = sit(game, "Mal", alike).client
     browser.post(path_in(delivered()[0]))
     assert (get_user(browser).username, get_user(browser).email) == ("Mal", alike)
+
+
+def test_no_seat_is_promised_to_someone_who_has_none(game):
+    ines = newcomer(game)
+    lobby.leave(game.pk, ines.user)
+    page = Client().get(ines.link).text
+    assert "but has no seat now" in page
+    assert "go to my seat" not in page

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 
 from games.engine.rules import new_games_rules
 from games.history.personal_data import export_as_json
@@ -418,3 +419,22 @@ class TestChat:
         erasure.delete_account(blue)
         assert (Message.objects.get().text, LostSeat.objects.count()) == ("", 0)
         assert delivered("blue@example.org") == []
+
+
+def test_whoever_becomes_the_host_is_told(as_, game, red, blue, gold, time_machine):
+    lobby.join(game.pk, gold, game.invite_key)
+    lobby.leave(game.pk, red)
+    time_machine.move_to(now(game).created_at + HOUR)
+    told = {each.to[0] for each in delivered() if "run the table" in " ".join(each.body.split())}
+    assert told == {blue.email}
+    assert "you run the table now" in as_(blue).get("/games/").text
+
+
+def test_an_invitation_withdrawn_while_they_type_says_so(client, game, red):
+    invitations.invite(game.pk, red, "zoe@example.org")
+    key = game.invitations.get().key
+    game.invitations.all().delete()
+    typed = {"key": key, "username": "Zoe", "email": "zoe@example.org"}
+    assert "This invitation has ended" in post(client, game, "sit", **typed)
+    poll = client.get(reverse("poll_seats", args=[game.pk]), {"key": key}, HTTP_HX_REQUEST="true")
+    assert "This invitation has ended" in client.get(poll["HX-Redirect"]).text

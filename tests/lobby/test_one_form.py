@@ -96,7 +96,7 @@ def test_whoever_finds_the_table_filled_is_not_made_a_guest(red, blue, is_public
 
 
 def test_a_wrong_key_gives_no_seat(red):
-    assert sit(private_game(red), key="wrong").request["PATH_INFO"] == "/accounts/login/"
+    assert "This invitation has ended" in sit(private_game(red), key="wrong").text
     assert nothing_was_made()
 
 

@@ -35,3 +35,10 @@ def test_whoever_resigns_sees_their_place(sit):
     gold = sit(past_setup(4), 2, phone=True)
     gold.resign()
     expect(gold.page.get_by_role("heading", name="You are placed 4th of 4")).to_be_in_viewport()
+
+
+def test_the_emblems_beside_the_new_ratings_keep_their_shape(sit):
+    red = sit(past_setup(), 0, phone=True)
+    red.resign()
+    box = red.page.locator(".ratings .emblem").first.bounding_box()
+    assert box["width"] == pytest.approx(box["height"], abs=1)
