@@ -19,7 +19,8 @@ def test_an_invitation_survives_sign_up_and_a_change_of_browser(new_page, settin
     ).game
     laptop = new_page(timezone_id="America/Sao_Paulo")
     laptop.goto(f"/games/{game.pk}/?key={game.invite_key}")
-    laptop.get_by_role("main").get_by_role("link", name="Sign up").click()
+    for link in ("Sign in", "Sign up"):  # the long way, for whoever wants a password
+        laptop.get_by_role("main").get_by_role("link", name=link).click()
     expect(laptop.get_by_label("Time zone")).to_have_value("America/Sao_Paulo")
     assert_accessible(laptop)
     for label, value in [("Name", "Ada"), ("Email", "ada@example.org"), ("Password", PASSWORD)]:

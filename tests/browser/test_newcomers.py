@@ -98,6 +98,7 @@ def test_a_tab_left_open_works_after_sitting_or_confirming_in_another(new_page):
     game = private_game(member("Ada"))
     first = new_page(phone=True)
     second = first.context.new_page()
+    second.route("**/seats/?*", lambda poll: poll.fulfill(status=204))  # or it would catch up
     for tab in (first, second):
         tab.goto(f"/games/{game.pk}/?key={game.invite_key}")
     for tab in (first, second):

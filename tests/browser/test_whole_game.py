@@ -64,7 +64,7 @@ def test_a_whole_game_by_mail(site, smtp, open_browser):
     host.page.get_by_role("radio", name="The Known World").check()
     host.page.get_by_label("By invitation").check()
     host.page.get_by_role("button", name="Create game").click()
-    host.page.get_by_label("invite a player by name").fill("blue")
+    host.page.get_by_label("invite by name or mail address").fill("blue")
     game_id = host.page.url.split("/")[-2]
     # The record's secret, so that the site throws the record's dice.
     secret = RECORD.dice_seed.hex()

@@ -7,12 +7,13 @@ from unittest import mock
 import pytest
 from playwright.sync_api import expect
 
+from accounts.models import User
 from games.engine.cards import cards
 from games.models import Game, Message, Offer
 from games.services import chat, lobby, offers
 from games.views.table import replies
 from tests.support.browser import assert_accessible
-from tests.support.games import arrange, fresh, load_dice, make_user
+from tests.support.games import arrange, fresh, load_dice, make_user, past_setup
 from tests.support.scenes import frontier
 
 
@@ -205,3 +206,16 @@ def test_cancelling_a_game_asks_first(new_page, javascript):
     page.get_by_role("button", name="Cancel the game").click()
     page.get_by_role("button", name="Yes, cancel it").click()
     expect(page.get_by_text("The game is cancelled.")).to_be_visible()
+
+
+def test_a_double_tap_on_roll_does_not_end_the_turn(sit):
+    table = past_setup()
+    User.objects.update(confirm_end_turn=False)
+    load_dice(table, 1)
+    red = with_fake_clock(sit(table, phone=True))
+    stop_the_clock(red.page)
+    box = red.button("Roll").bounding_box()
+    red.roll()
+    red.page.touchscreen.tap(box["x"] + 40, box["y"] + 20)
+    red.select("Sunspire")
+    assert fresh(table).game.seq == table.game.seq + 1

@@ -5,10 +5,9 @@ import re
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from accounts.models import User
 from games.engine.actions import Build, EndTurn
 from games.services import chat
-from tests.support.games import act, fresh, load_dice, past_setup
+from tests.support.games import act, fresh, past_setup
 from tests.support.scenes import frontier
 
 PLACE = """() => {
@@ -67,20 +66,6 @@ def test_a_hidden_tab_backs_off_and_catches_up_on_waking(new_page):
     act(table, EndTurn())
     page.evaluate("away = false; document.dispatchEvent(new Event('visibilitychange'))")
     expect(page.get_by_role("heading", name="Your turn")).to_be_visible()
-
-
-def test_a_double_tap_on_roll_does_not_end_the_turn(sit):
-    table = past_setup()
-    User.objects.update(confirm_end_turn=False)
-    load_dice(table, 1)
-    red = sit(table, phone=True)
-    red.page.clock.install()
-    red.page.clock.pause_at(red.page.evaluate("Date.now()") / 1000 + 1)
-    box = red.button("Roll").bounding_box()
-    red.roll()
-    red.page.touchscreen.tap(box["x"] + 40, box["y"] + 20)
-    red.select("Sunspire")
-    assert fresh(table).game.seq == table.game.seq + 1
 
 
 def test_a_failed_request_says_so_and_can_be_tried_again(sit):
