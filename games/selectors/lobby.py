@@ -27,6 +27,7 @@ from games.selectors._verdict import heading_without_winner, place_so_far, victo
 from games.selectors.thumbnails import holdings_at_a_glance
 from games.store._damage import board_for_lists
 from games.store._tidings import Kind
+from games.store.statements import fetch
 
 _ENDED_LATELY = timedelta(days=7)
 _MOST_ENDED = 6
@@ -164,6 +165,17 @@ def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
         game__paused_until=None,
     )
     return (seats.exclude(game=but_in) if but_in else seats).order_by("game__deadline")
+
+
+def _count_awaited(user_id: int, but_in: str | None = None) -> int:
+    """Of `seats_awaited`. Written out, as the store's are: each turn's last move runs it."""
+    statement = """
+        SELECT COUNT(*) FROM games_player player JOIN games_game game ON game.id = player.game_id
+        WHERE player.user_id = %s AND player.place IS NULL AND game.status = %s AND game.id <> %s
+          AND game.seat = player.seat AND game.autopilot = '' AND game.paused_until IS NULL
+    """
+    [(count,)] = fetch(statement, [user_id, Status.RUNNING.value, but_in or ""])
+    return int(count)
 
 
 def open_games(user_id: int | None) -> QuerySet[Game]:

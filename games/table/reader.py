@@ -8,7 +8,7 @@ from games.engine.actions import PlaceCastle
 from games.models import Actor
 from games.selectors import _moves
 from games.selectors._narrators import narrator_of
-from games.selectors.lobby import seats_awaited
+from games.selectors.lobby import _count_awaited
 from games.store.table import Table
 from games.table._plans import Planning
 from games.table.advice import left_undone
@@ -60,7 +60,7 @@ class Reader:
     @cached_property
     def games_awaiting(self) -> int:
         """Besides this one."""
-        return seats_awaited(self.user.pk, but_in=self.table.game.pk).count() if self.user else 0
+        return _count_awaited(self.user.pk, but_in=self.table.game.pk) if self.user else 0
 
     @property
     def may_trade(self) -> bool:

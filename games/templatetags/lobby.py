@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.engine.rules import PACES
 from games.selectors._durations import in_words
 from games.selectors._nicknames import name_of
-from games.selectors.lobby import seats_awaited
+from games.selectors.lobby import _count_awaited
 from games.table.reader import Reader
 
 register = template.Library()
@@ -23,7 +23,7 @@ def games_awaiting(context: Context) -> int:
         return reader.games_awaiting
     user_id = getattr(context.get("user"), "pk", None)
     shown = getattr(context.get("game"), "pk", None)
-    return seats_awaited(user_id, but_in=shown).count() if user_id else 0
+    return _count_awaited(user_id, but_in=shown) if user_id else 0
 
 
 @register.simple_tag

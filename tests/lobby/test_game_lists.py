@@ -6,8 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.engine.cards import cards
-from games.models import Block
-from games.selectors.lobby import my_games
+from games.models import Block, Game
+from games.selectors.lobby import _count_awaited, my_games, seats_awaited
 from games.services import chat, invitations, lobby, offers, votes
 from games.templatetags.lobby import duration
 from tests.support.games import make_user, past_setup, recorded_game
@@ -32,6 +32,17 @@ def test_games_awaiting_me_come_first_the_most_urgent_on_top(as_, red, blue, tim
         assert words in response.text
     time_machine.shift(5 * HOUR)
     assert "2 hours 30 minutes of reserve left" in as_(red).get("/games/").text
+
+
+def test_the_count_of_awaiting_games_is_that_of_the_list(red, blue):
+    mine, _, paused, planned, ended, left = (past_setup().game for _ in range(6))
+    past_setup(users=[blue, red])
+    Game.objects.filter(pk=paused.pk).update(paused_until=paused.deadline)
+    Game.objects.filter(pk=planned.pk).update(autopilot="bot")
+    Game.objects.filter(pk=ended.pk).update(status="abandoned")
+    left.players.filter(user=red).update(place=2)
+    for but_in, count in ((None, 2), (mine.pk, 1)):
+        assert _count_awaited(red.pk, but_in) == seats_awaited(red.pk, but_in).count() == count
 
 
 def test_offers_chat_and_pauses_are_marked(as_, red, blue):
