@@ -15,6 +15,11 @@ class DiceCheck(NamedTuple):
     def passes(self) -> bool:
         return self.thrown == self.due
 
+    @property
+    def listed(self) -> str:
+        """A template's `join` would escape each of thousands of dice by itself."""
+        return " ".join(map(str, self.thrown))
+
 
 def check_dice(game: Game) -> DiceCheck | None:
     """None while the secret is secret, and for a game that has none to show."""

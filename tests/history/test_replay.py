@@ -125,6 +125,7 @@ def test_the_dice_page_checks_every_die_and_its_program_agrees(client, capsys):
     thrown = [die for step in records.replay(sample_record("checkable-dice")) for die in step.dice]
     page = client.get(f"/games/{game.pk}/dice/").text
     assert f"every die that was thrown: {len(thrown)} in all" in page
+    assert " ".join(map(str, thrown)) in page
     exec(re.search(r"<pre>(import.*?)</pre>", page, re.DOTALL)[1].replace("&lt;", "<"), {})
     assert capsys.readouterr().out.split() == [game.dice_hash, *map(str, thrown)]
     Action.objects.filter(seq=3).update(
