@@ -4,7 +4,10 @@ import json
 import logging
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import repeat
+from multiprocessing import get_context
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -16,7 +19,7 @@ from django.urls import get_resolver
 
 from benchmarks._meter import Usage, in_a_fork, metered
 from benchmarks.database import throwaway_site, throwaway_sqlite_site
-from benchmarks.measuring import cpu_ms, report
+from benchmarks.measuring import report
 from tests.support.routes import routes
 
 if TYPE_CHECKING:
@@ -44,20 +47,33 @@ class _Measured(NamedTuple):
 
 
 def run(quick: bool) -> None:
+    with ProcessPoolExecutor(1, get_context("fork")) as pool:  # a process can set up one site
+        empty_view_ms = pool.submit(_empty_view_ms).result()
     on_postgresql = os.environ.get("TEST_DATABASE") == "postgresql"
     with throwaway_site() if on_postgresql else throwaway_sqlite_site():
         from benchmarks._heavy_site import build
 
         site = in_a_fork(partial(build, quick))
         every = list(dict.fromkeys(cast(Any, routes)(get_resolver().url_patterns)))
-        sys.exit(_judge(*_measure(site, every)))
+        sys.exit(_judge(_measure(site, every), empty_view_ms))
 
 
-def _measure(site: "HeavySite", routes: list[str]) -> tuple[list[_Measured], float]:
+def _empty_view_ms() -> float:
+    """As `moves` takes it: on PostgreSQL, in turns with moves. Alone on SQLite it is far less."""
+    with throwaway_site():
+        from benchmarks import crowd
+        from benchmarks.page_player import Request, mean_costs, signed_in
+
+        settings.ROOT_URLCONF = "benchmarks.empty_view"
+        users = crowd.new_users("player", 4)
+        empty = repeat(Request("/empty/", signed_in(users[0])))
+        return mean_costs(1000, empty, crowd.ordinary_moves(users))[0].web
+
+
+def _measure(site: "HeavySite", routes: list[str]) -> list[_Measured]:
     from benchmarks._heavy_requests import tries
 
     planned = [each for route in routes for each in tries(route, site)]
-    settings.ROOT_URLCONF = "benchmarks.empty_view"
     logging.getLogger("django.request").setLevel(logging.ERROR)  # many are rightly refused
     client = _client(site, signed_in=True)
     for folder in map(Path, cast(Any, settings.TEMPLATES[0]["DIRS"])):
@@ -65,8 +81,7 @@ def _measure(site: "HeavySite", routes: list[str]) -> tuple[list[_Measured], flo
             get_template(str(page.relative_to(folder)))
     for path in ("/rules/", "/api/v1/maps"):
         client.get(path)
-    found = [in_a_fork(partial(_send, site, each)) for each in planned]
-    return found, cpu_ms(lambda: client.get("/empty/"), repeat=300)
+    return [in_a_fork(partial(_send, site, each)) for each in planned]
 
 
 def _client(site: "HeavySite", signed_in: bool) -> Client:
