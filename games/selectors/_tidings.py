@@ -178,9 +178,7 @@ def _holds(tiding: Tiding, game: Game, players: Sequence[Player], reader: Player
             return True
         case Kind.SHARED:
             return bool(game.share_key)
-        case Kind.INVITATION_DECLINED | Kind.ADDRESS_DECLINED | Kind.SEAT_GIVEN_UP:
-            return game.status == Status.OPEN and doer is None
-        case Kind.UNSEATED:
+        case Kind.INVITATION_DECLINED | Kind.ADDRESS_DECLINED | Kind.SEAT_GIVEN_UP | Kind.UNSEATED:
             return game.status == Status.OPEN and doer is None
         case _ if game.is_over or not reader.is_in:
             return False
