@@ -10,6 +10,7 @@ from django.forms.models import model_to_dict
 from accounts.models import MailTopic, User
 from games.history.export import record_of
 from games.models import Invitation, Player
+from games.selectors._invitations import addressed_to
 from games.store._damage import unless_damaged
 from games.store.table import load_table
 
@@ -42,7 +43,11 @@ def _account(user: User) -> dict[str, Any]:
         "vacations": list(user.vacations.values("starts", "ends")),
         "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
         "reports": list(user.reports.values("created_at", "reason", "game")),
-        "invitations": list(user.invitations.values("created_at", "game", "declined")),
+        "invitations": list(
+            Invitation.objects.filter(addressed_to(user.pk)).values(
+                "created_at", "game", "declined"
+            )
+        ),
         "invited_addresses": list(
             Invitation.objects.filter(inviter=user)
             .exclude(address="")

@@ -8,7 +8,7 @@ from accounts.models import User
 from games.models import Game, Invitation, Player, Status
 from games.models._speeds import Speed
 from games.selectors._blocks import shunned_ids
-from games.selectors._invitations import with_a_seat_for
+from games.selectors._invitations import addressed_to, with_a_seat_for
 from games.selectors.lobby import open_games
 
 
@@ -17,7 +17,7 @@ def fitting_tables(user_id: int, seats: int, speed: Speed) -> list[Game]:
     times = (speed.shortest, speed.longest)
     games = open_games(user_id).filter(seats=seats, turn_time__range=times).exclude(map_key="")
     bots = Player.objects.filter(game=OuterRef("pk"), user=None)
-    declined = Invitation.objects.filter(game=OuterRef("pk"), invitee=user_id, declined=True)
+    declined = Invitation.objects.filter(addressed_to(user_id), game=OuterRef("pk"), declined=True)
     games = games.filter(~Exists(bots), ~Exists(declined))
     own = games.filter(players__user=user_id)
     closed = own.exclude(pk__in=with_a_seat_for(own, None).values("pk"))

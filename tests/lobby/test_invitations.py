@@ -1,3 +1,4 @@
+import json
 import re
 from datetime import timedelta
 from urllib.parse import urlsplit
@@ -12,6 +13,8 @@ from games.forms._recipients import read_recipients
 from games.history.personal_data import export_as_json
 from games.mail._stops import fingerprint
 from games.models import Invitation, StoppedAddress
+from games.models._speeds import SPEEDS
+from games.selectors._matches import fitting_tables
 from games.selectors.lobby import my_games, open_games
 from games.services import erasure, invitations, lobby, moderation
 from games.services._pruning import prune
@@ -212,6 +215,17 @@ class TestMailToAStranger:
         game, many = open_game(red), [f"a{number}@example.org" for number in range(13)]
         assert "a lot of addresses" in refusal_of(ask, game, red, " ".join(many)).message
         assert len(ask(game, red, " ".join(many[:12]))) == 12
+
+    def test_it_is_theirs_once_the_address_has_an_account(self, red):
+        game = open_game(red, is_public=True)
+        ask(game, red, BOB)
+        bob, day = member("bob", BOB), game.turn_time
+        speed = next(each for each in SPEEDS.values() if each.shortest <= day <= each.longest)
+        assert fitting_tables(bob.pk, game.seats, speed) == [game]
+        invitations.decline(game.pk, bob)
+        [exported] = json.loads("".join(export_as_json(bob)))["account"]["invitations"]
+        assert (exported["game"], exported["declined"]) == (game.pk, True)
+        assert fitting_tables(bob.pk, game.seats, speed) == []
 
     def test_the_address_is_exported_erased_and_forgotten(self, red, blue, time_machine):
         ask(open_game(red), red, BOB)
