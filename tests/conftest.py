@@ -4,6 +4,7 @@ import pytest
 from django.conf import settings as django_settings
 from django.core.cache import cache
 
+from accounts.rate_limits import _counts_in_memory
 from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
 from tests.support.programs import MissingProgram, require
 
@@ -66,6 +67,7 @@ def django_db_keepdb():
 @pytest.fixture(autouse=True)
 def _empty_cache():
     cache.clear()
+    _counts_in_memory.clear()  # no rollback gives these back
 
 
 @pytest.fixture

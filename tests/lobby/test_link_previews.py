@@ -12,7 +12,6 @@ from django.conf import settings
 from django.core.cache import cache
 from django.utils import timezone
 
-from accounts.rate_limits import _counts_in_memory
 from games.drawing._poster import Poster, draw_png, poster_svg
 from games.engine.rules import STANDARD_RULES
 from games.history import _previews
@@ -26,11 +25,6 @@ from tests.support.games import RECORDS, fresh, make_user, past_setup, recorded_
 pytestmark = pytest.mark.django_db
 
 NARROWS = built_in_maps()["the-narrows"]
-
-
-@pytest.fixture(autouse=True)
-def _fresh_limits():
-    _counts_in_memory.clear()
 
 
 @pytest.fixture
