@@ -8,15 +8,10 @@ from games.engine.setup import castle_options
 from games.models import Game
 from games.services import invitations
 from games.store.table import load_table
-from tests.support.browser import assert_accessible
+from tests.browser.test_lobby import check
 from tests.support.mail import delivered, member, path_in
 from tests.support.newcomers import private_game
 from tests.support.table import TablePage
-
-
-def check(page):
-    assert_accessible(page)
-    assert page.evaluate("document.documentElement.scrollWidth") == 390, page.url
 
 
 def tap(page, button):
