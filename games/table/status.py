@@ -53,7 +53,7 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
 
 
 def span(length: timedelta) -> str:
-    """As in "2 d 4 h". table.js counts down in the same words."""
+    """As in "2 d 4 h". follow.js counts down in the same words."""
     hours, minutes = divmod(-(-int(length.total_seconds()) // 60), 60)
     days, hours = divmod(hours, 24)
     parts = ((days, "d"), (hours, "h")) if days else ((hours, "h"), (minutes, "min"))

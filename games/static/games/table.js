@@ -5,9 +5,6 @@
   const table = $("#table");
   const shown = () => $("#status").dataset;
 
-  const POLL_MS = 3000;
-  const AUTOMATIC_TURN_POLL_MS = 1000;
-  const SLOWEST_POLL_MS = 60000;
   const NOTICE_MS = 3500;
 
   // Requests
@@ -92,7 +89,6 @@
     clearTimeout(noticeTimer);
     noticeTimer = setTimeout(() => $("#toast .success")?.remove(), NOTICE_MS);
     watchUnread();
-    pollLater();
   });
 
   table.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
@@ -120,54 +116,15 @@
 
   $("#toast").addEventListener("click", () => $("#toast").replaceChildren());
 
-  // Following the game
+  // What follow.js finds out.
 
-  let pollTimer;
-  let wait = POLL_MS;
-
-  async function poll() {
-    clearTimeout(pollTimer);
-    let reached = false;
-    try {
-      const url = `${table.dataset.changes}&revision=${shown().revision}`;
-      const reply = await fetch(url, { credentials: "omit", signal: AbortSignal.timeout(10000) });
-      reached = reply.ok;
-      if (reply.status === 200 && trouble !== "signed-out") refresh();
-    } catch {
-      // Reported below, along with error replies.
-    }
-    if (reached && trouble === "offline") report("");
-    if (!reached && !trouble && wait > POLL_MS) reportFailure({}, false);
-    countDown();
-    if (Date.parse($("#nudge")?.dataset.from) <= Date.now()) $("#nudge").hidden = false;
-    const idle = document.hidden || !reached || "over" in shown();
-    wait = idle ? Math.min(2 * wait, SLOWEST_POLL_MS) : POLL_MS;
-    pollLater();
-  }
-
-  function pollLater() {
-    const soon = wait === POLL_MS && "automatic" in shown();
-    clearTimeout(pollTimer);
-    pollTimer = setTimeout(poll, soon ? AUTOMATIC_TURN_POLL_MS : wait);
-  }
-
-  function wake() {
-    if (document.hidden) return;
-    wait = POLL_MS;
+  table.addEventListener("follow:changed", () => trouble !== "signed-out" && refresh());
+  table.addEventListener("follow:reached", () => trouble === "offline" && report(""));
+  table.addEventListener("follow:lost", () => trouble || reportFailure({}, false));
+  table.addEventListener("follow:woke", () => {
     if (trouble === "signed-out") refresh();
     watchUnread();
-    poll();
-  }
-
-  function countDown() {
-    const clock = $("#status time");
-    if (!clock) return;
-    const minutes = Math.ceil((Date.parse(clock.dateTime) - Date.now()) / 60000);
-    const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24];
-    const parts = days ? [[days, "d"], [hours, "h"]] : [[hours, "h"], [minutes % 60, "min"]];
-    const span = parts.filter(([count]) => count).map((part) => part.join(" ")).join(" ");
-    clock.textContent = minutes > 0 ? `${span} left` : "time is up";
-  }
+  });
 
   // Chat counts as read once its end has been on screen.
 
@@ -185,9 +142,5 @@
     if ($("#mark-read")) unreadWatcher.observe($("#mark-read"));
   }
 
-  document.addEventListener("visibilitychange", wake);
-  addEventListener("online", wake);
-  addEventListener("pageshow", (event) => event.persisted && wake());
-  pollLater();
   watchUnread();
 })();
