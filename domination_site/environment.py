@@ -1,7 +1,9 @@
 """Reading settings from the environment. A wrong one stops the start, and is named."""
 
+import ipaddress
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, urlsplit
@@ -133,6 +135,28 @@ def _allowed_host(entry: str) -> str:
         host = ""
     below = "." if host.startswith((".", "*.")) else ""
     return below + _host("ALLOWED_HOSTS", host.removeprefix("*.").removeprefix("."))
+
+
+def webhook_allow() -> list[tuple[str, int | None]]:
+    """Hosts, each with the one port that is meant, if any."""
+    return [_excepted_host(entry) for entry in text("WEBHOOK_ALLOW").replace(",", " ").split()]
+
+
+def _excepted_host(entry: str) -> tuple[str, int | None]:
+    with suppress(ValueError):
+        return str(ipaddress.ip_address(entry)), None
+    wrong = BadSetting("WEBHOOK_ALLOW", "must list hosts, as in ntfy.lan,192.168.1.5:8080")
+    try:
+        url = urlsplit(entry if "//" in entry else f"//{entry}")
+        host, port = url.hostname, url.port
+    except ValueError:
+        raise wrong from None
+    if not host or url.path.strip("/") or url.username:
+        raise wrong
+    with suppress(ValueError):
+        return str(ipaddress.ip_address(host)), port
+    # Compose's services may have an underscore in their names.
+    return host if re.fullmatch(r"[a-z0-9_-]+", host) else _host("WEBHOOK_ALLOW", host), port
 
 
 def secret_key(*, public: bool) -> str:

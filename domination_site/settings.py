@@ -149,6 +149,10 @@ else:
     EMAIL_BACKEND = "accounts.mail.files.EmlBackend"
     EMAIL_FILE_PATH = DATA_DIR / "mail"
 
+# Push and chat apps
+
+WEBHOOK_ALLOW = environment.webhook_allow()
+
 # Security
 
 CONTENT_SECURITY_POLICY = {
