@@ -4,6 +4,7 @@ import smtplib
 from collections.abc import Callable
 from contextlib import suppress
 from email.header import Header
+from email.mime.image import MIMEImage
 from email.policy import compat32
 from typing import Any
 
@@ -53,6 +54,8 @@ class _Message(EmailMultiAlternatives):
         subject = str(self.subject)
         is_plain = subject.isascii() and _ENCODED_WORD not in subject
         header = Header(subject, "us-ascii" if is_plain else "utf-8", header_name="Subject")
+        if message.get_content_subtype() == "related":
+            message.set_param("type", "multipart/alternative")  # RFC 2387 asks for it
         message.replace_header("Subject", header.encode(maxlinelen=998 if is_plain else 76))
         return message
 
@@ -73,6 +76,9 @@ class Sender:
         headers = {"Auto-Submitted": "auto-generated", **mail.headers}
         message = _Message(mail.subject, mail.text, to=[mail.address], headers=headers)
         message.attach_alternative(mail.html, "text/html")
+        for name, png in mail.pictures.items():
+            message.mixed_subtype = "related"
+            message.attach(_embedded(name, png))
         try:
             self._connect().send_messages([message])
         except OSError as error:  # smtplib's errors, time-outs and TLS
@@ -98,6 +104,13 @@ class Sender:
                 self._connection = _smtp.Backend(self._while_waiting)
             self._connection.open()
         return self._connection
+
+
+def _embedded(name: str, png: bytes) -> MIMEImage:
+    part = MIMEImage(png, "png")
+    part["Content-ID"] = f"<{name}>"
+    part.add_header("Content-Disposition", "inline", filename=f"{name.partition('.')[0]}.png")
+    return part
 
 
 def _verdict(error: OSError) -> Exception:

@@ -1,4 +1,4 @@
-"""A board beside a few lines about its game, as a PNG for link previews and mail."""
+"""A board beside a few lines about its game, as a PNG for link previews."""
 
 import re
 import unicodedata
@@ -35,14 +35,16 @@ class Poster(NamedTuple):
     headings: tuple[str, ...]  # the first that the font can draw is used
     seats: tuple[str, ...]  # names, and "" for a free seat
     facts: tuple[str, ...]  # up to three short lines
-    changed: tuple[str, ...] = ()  # islands to mark, as on the game page
     held: int = 0  # how many of the free seats are kept for people who were invited
 
 
 def draw_png(poster: Poster, width: int = WIDTH) -> bytes:
+    return _png(poster_svg(poster), width)
+
+
+def _png(svg: str, width: int | None = None) -> bytes:
     from resvg_py import svg_to_bytes  # most processes never draw one
 
-    svg = poster_svg(poster)
     return svg_to_bytes(svg, width=width, skip_system_fonts=True, font_files=[str(_FONT)])
 
 
@@ -55,28 +57,29 @@ def poster_svg(poster: Poster) -> str:
     for row, fact in enumerate(reversed(poster.facts)):
         y = HEIGHT - _MARGIN - 44 * row
         words.append(_text(_cut(fact, 32), _MARGIN, y, 32, colour("--gold")))
+    board = _map(poster.position, Marks())
+    frame = {"x": _PANEL + 12, "y": 12, "width": WIDTH - _PANEL - 24, "height": HEIGHT - 24}
+    board.attrib |= {name: str(value) for name, value in frame.items()}
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" '
         'font-family="Roboto" font-weight="700">'
         f'<rect width="{WIDTH}" height="{HEIGHT}" fill="{colour("--sea")}"/>'
         f'<rect width="{_PANEL}" height="{HEIGHT}" fill="{colour("--navy")}"/>'
-        f"{_map(poster.position, poster.changed)}{''.join(words)}</svg>"
+        f"{ElementTree.tostring(board, encoding='unicode')}{''.join(words)}</svg>"
     )
 
 
-def _map(position: State | Board, changed: tuple[str, ...]) -> str:
+def _map(position: State | Board, marks: Marks) -> ElementTree.Element:
     board = position.board if isinstance(position, State) else position
     if len(board.islands) <= _MOST_ISLANDS and len(board.lanes) <= _MOST_LANES:
-        markup = draw_board(position, marks=Marks(dict.fromkeys(changed, "changed")))
+        markup = draw_board(position, marks=marks)
     else:
         markup = draw_thumbnail(board, position.islands if isinstance(position, State) else {})
     root = standalone(markup)
     for label in root.iter("text"):
         label.text = _drawable(label.text or "")
-    frame = {"x": _PANEL + 12, "y": 12, "width": WIDTH - _PANEL - 24, "height": HEIGHT - 24}
-    root.attrib |= {name: str(value) for name, value in frame.items()}
     root.set("text-anchor", "middle")
-    return ElementTree.tostring(root, encoding="unicode")
+    return root
 
 
 def _seats(poster: Poster, top: int) -> Iterator[str]:

@@ -1,14 +1,20 @@
 """News as mail, with the headers that thread it and let it be turned off."""
 
+import logging
+from dataclasses import replace
+
 from django.urls import reverse
 
 from accounts.links import through_sign_in
 from accounts.mail.compose import Mail, compose, message_id
 from accounts.mail.unsubscribe import DIGEST, Subscription
 from accounts.models import MailTopic
+from games.drawing._mail_picture import Drawn, draw_for_mail
 from games.engine.cards import by_resource, describe
 from games.mail.news import News
 from games.models import Digest, Notice
+
+_logger = logging.getLogger(__name__)
 
 _CARD_COLOURS = {
     "wood": "#8db87b",
@@ -40,7 +46,22 @@ def letter(notice: Notice, news: News) -> Mail:
         ]
     # Clients that thread by subject skip a leading [tag] (RFC 5256).
     subject = f"[{news.headline}] {news.game_name}"
-    return compose(notice.user.email, subject, "notice", context, headers)
+    pictures = {}
+    if picture := _picture(notice, news):
+        name = message_id(f"board.{notice.game_id}.{notice.pk}").strip("<>")
+        context |= {"picture": picture, "picture_name": name}
+        pictures[name] = picture.png
+    mail = compose(notice.user.email, subject, "notice", context, headers)
+    return replace(mail, pictures=pictures)
+
+
+def _picture(notice: Notice, news: News) -> Drawn | None:
+    try:
+        return draw_for_mail(news.view.state, news.view.marks) if news.view else None
+    except Exception:
+        # The turn matters more than its picture.
+        _logger.exception("game=%s: mailed without its picture", notice.game_id)
+        return None
 
 
 def digest_letter(digest: Digest, all_news: list[News]) -> Mail:

@@ -12,6 +12,7 @@ from accounts.links import through_sign_in
 from accounts.models import MailTopic, User
 from games.engine._text import printable_name
 from games.engine.cards import Cards, describe, listed
+from games.mail._lead import View, lead_and_view
 from games.mail._tidings import to_mail
 from games.mail.recheck import offers_awaiting
 from games.mail.story import Story, story_for
@@ -59,11 +60,18 @@ class News:
     game_name: str = ""
     link: str = ""
     can_be_muted: bool = True
+    lead: str = ""  # the one thing in the story that matters most
+    view: View | None = None
 
 
 def news_of(notice: Notice, table: Table) -> News:
     player = table.player_of(notice.user_id)
     news = _WORDINGS[notice.topic](notice, table, player) if player else _seatless(notice, table)
+    if player and news.story:
+        lead, view = lead_and_view(table, player)
+        # Once it is over for the reader, nothing matters more than what the news itself says.
+        plays_on = player.is_in and not table.game.is_over
+        news = replace(news, lead=lead if plays_on else "", view=view)
     others = [name for name, each in zip(table.names, table.players, strict=True) if each != player]
     untitled = f"Domination with {listed(others)}" if others else "Your game of Domination"
     untitled += f" ({name_of(table.game)})"

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from games.engine.events import Event
 from games.models import Actor, Player
 from games.narration import Line
 from games.selectors._narrators import narrator_of
@@ -19,10 +20,8 @@ class Story(NamedTuple):
 
 def story_for(table: Table, player: Player, most: int = 20) -> Story:
     narrator = narrator_of(table, player.user_id)
-    since = standing_actions(table.game).filter(seq__gt=table.story_start(player))
-    newest = list(since.reverse().values_list("events", "actor", "seat")[:_MOST_ACTIONS])
     lines: list[Line] = []
-    for events, actor, seat in reversed(newest):
+    for events, actor, seat in _since_last_move(table, player):
         # A turn that was ended for the reader is news to them.
         if seat != player.seat or actor == Actor.PLAYER:
             events = [event for event in events if event["kind"] not in _FILLER]
@@ -32,3 +31,9 @@ def story_for(table: Table, player: Player, most: int = 20) -> Story:
     if all(line.weighty for line in kept):  # Then none stands out.
         kept = [line._replace(weighty=False) for line in kept]
     return Story(kept, is_cut=len(kept) < len(lines))
+
+
+def _since_last_move(table: Table, player: Player) -> list[tuple[list[Event], str, int]]:
+    """Each action's events, actor and seat."""
+    since = standing_actions(table.game).filter(seq__gt=table.story_start(player))
+    return list(since.reverse().values_list("events", "actor", "seat")[:_MOST_ACTIONS])[::-1]

@@ -157,13 +157,9 @@ def test_the_picture_has_the_pages_artwork_in_the_pages_colours():
     assert all(each.get("fill")[0] == "#" for each in root.findall(".//*[@class='ground']"))
 
 
-def test_a_picture_can_be_smaller_and_can_mark_islands():
-    poster = _previews.game_poster(past_setup())
-    marked = poster._replace(changed=tuple(poster.position.islands)[:1])
-    assert poster_svg(marked).count('class="changed"') == 1
-    plain, lit = draw_png(poster, 600), draw_png(marked, 600)
-    assert struct.unpack(">II", lit[16:24]) == (600, 315)
-    assert lit != plain
+def test_a_picture_can_be_smaller():
+    png = draw_png(_previews.game_poster(past_setup()), 600)
+    assert struct.unpack(">II", png[16:24]) == (600, 315)
 
 
 def test_the_largest_map_is_less_to_draw_than_a_small_one():
