@@ -43,10 +43,12 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
             "mail_delay_minutes",
             "confirm_end_turn",
             "show_hints",
+            "shows_presence",
         ]
         labels = {
             "confirm_end_turn": "Ask before I end a turn with a good move unused",
             "show_hints": "Show hints on what to do",
+            "shows_presence": "Show the others at my tables when I am there, and see when they are",
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

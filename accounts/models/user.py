@@ -77,6 +77,7 @@ class User(auth.AbstractUser):
 
     confirm_end_turn = models.BooleanField(default=True)
     show_hints = models.BooleanField(default=True)
+    shows_presence = models.BooleanField(default=True)
 
     objects: ClassVar[UserManager] = UserManager()
 

@@ -17,6 +17,7 @@ from games.store.table import load_table
 _ACCOUNT_FIELDS = [
     *("username", "email", "date_joined", "last_login", "time_zone", "sleep_from", "sleep_hours"),
     *("mail_delay_minutes", "refused_email", "confirm_end_turn", "show_hints"),
+    "shows_presence",
 ]
 _SEAT_FIELDS = [
     *("seat", "place", "outcome", "out_because", "turns_played", "missed_turns", "muted", "notes"),

@@ -11,6 +11,7 @@ from games.engine.rules import PACES, RULES_VERSION
 from games.models.maps import MapCopy
 
 SHORTEST_TURN = timedelta(minutes=10)
+LIVE_UNDER = timedelta(minutes=10)
 LONGEST_TURN = timedelta(days=7)
 DEFAULT_TURN = timedelta(days=2)
 MAX_TITLE_LENGTH = 60
@@ -230,6 +231,11 @@ class Game(models.Model):
     def has_house_rules(self) -> bool:
         """Besides its pace, which the pages name apart."""
         return bool(self.house_rules) and self.house_rules != {"rolls": self.rolls}
+
+    @property
+    def is_live(self) -> bool:
+        """Whether its clock is one for people who stay at the page."""
+        return self.turn_time < LIVE_UNDER
 
     @property
     def is_paused(self) -> bool:
