@@ -1,4 +1,4 @@
-"""What the picture of a link costs to draw, on the default map and on the dearest ones."""
+"""What the picture of a link or a mail costs to draw, on the default map and the dearest ones."""
 
 import random
 from functools import partial
@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 
 from benchmarks.database import throwaway_sqlite_site
 from benchmarks.measuring import cpu_ms, report
+from games.drawing.marks import Marks
 from games.engine.board import Board
 from games.engine.board_format import MAX_ISLANDS, board_to_json, read_board
 from games.engine.setup import new_game
@@ -19,6 +20,7 @@ _FULL = Holding(0, castle=True, base="city", defense=True, boats=99, armies=(0,)
 
 def run(quick: bool) -> None:
     with throwaway_sqlite_site():
+        from games.drawing._mail_picture import draw_for_mail
         from games.drawing._poster import _MOST_ISLANDS, _MOST_LANES, Poster, draw_png
 
         tangles = (_tangle(_MOST_ISLANDS, _MOST_LANES), _tangle(MAX_ISLANDS, MAX_LANES))
@@ -29,6 +31,9 @@ def run(quick: bool) -> None:
             label = f"{len(board.islands)} islands, {len(board.lanes)} lanes, all held"
             report(label, cpu_ms(draw, 1 if quick else 5), "ms")
             report("  its size", len(draw()) // 1000, "kB")
+            for_mail = partial(draw_for_mail, state, Marks(dict.fromkeys(held, "changed")))
+            report("  for a mail", cpu_ms(for_mail, 1 if quick else 5), "ms")
+            report("  its size", len(for_mail().png) // 1000, "kB")
 
 
 def _tangle(islands: int, lanes: int) -> Board:

@@ -70,7 +70,7 @@ def test_a_failed_siege_leads_the_mail_above_an_embedded_board(clock, smtp):
     [picture] = [part for part in mail.walk() if part.get_content_type() == "image/png"]
     assert mail.get_content_type() == "multipart/related"
     assert f'src="cid:{picture["Content-ID"].strip("<>")}"' in html
-    assert f"What changed: {WORLD.islands[castle].name}." in html
+    assert "What changed: Sunspire and Frosthold." in html
     assert Image.open(BytesIO(picture.get_content())).width == 540
 
 
