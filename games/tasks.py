@@ -7,12 +7,15 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import NamedTuple
 
 from celery import shared_task
 from django.db import InterfaceError, OperationalError, close_old_connections
 
 from accounts.housekeeping import tidy
+from games._channels import sending
+from games._channels.registry import CHANNELS
 from games.mail.delivery import send_due
 from games.services._pruning import prune
 from games.services.sweep import sweep
@@ -46,11 +49,38 @@ def _tidy() -> None:
 _SWEEP = Job("games.sweep", 1, sweep)
 _MAIL = Job("games.send_mail", 1, send_due)
 _TIDY = Job("games.tidy", 3600, _tidy)
-JOBS = (_SWEEP, _MAIL, _TIDY)
+_CHANNELS = [Job(f"games.send_{way.name}", 1, partial(sending.send_due, way)) for way in CHANNELS]
+JOBS = (_SWEEP, *_CHANNELS, _MAIL, _TIDY)
 
-# Mail is sent beside the worker's tasks, so that a silent mail server holds no worker slot.
-_mail_thread = ThreadPoolExecutor(1, "mail")
-_sending = threading.Lock()
+
+class _Aside:
+    """Runs a job in a thread beside the worker's tasks, so that a silent server holds no slot."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self.thread = ThreadPoolExecutor(1, job.name)
+        self._running = threading.Lock()
+
+    def nudge(self) -> None:
+        if self._running.acquire(blocking=False):
+            wait([self.thread.submit(self._do_all)], timeout=0.2)
+
+    def _do_all(self) -> None:
+        try:
+            while self._job.attempt():
+                pass
+        finally:
+            self._running.release()
+
+
+def _register(job: Job) -> None:
+    aside = _Aside(job)
+    shared_task(name=job.name)(lambda: aside.nudge())
+
+
+_mail = _Aside(_MAIL)
+for _job in _CHANNELS:
+    _register(_job)
 
 
 @shared_task(name=_SWEEP.name)
@@ -60,16 +90,7 @@ def sweep_games() -> None:
 
 @shared_task(name=_MAIL.name)
 def send_mail() -> None:
-    if _sending.acquire(blocking=False):
-        wait([_mail_thread.submit(_send_all)], timeout=0.2)
-
-
-def _send_all() -> None:
-    try:
-        while _MAIL.attempt():
-            pass
-    finally:
-        _sending.release()
+    _mail.nudge()
 
 
 @shared_task(name=_TIDY.name)

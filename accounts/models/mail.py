@@ -9,6 +9,7 @@ class Outcome(models.TextChoices):
     STALE = "stale", "No longer true when it fell due"
     UNWANTED = "unwanted", "Muted, turned off, or with no address to go to"
     IN_DIGEST = "in_digest", "Handed to a digest"
+    ELSEWHERE = "elsewhere", "Told by push or chat instead"
     REFUSED = "refused", "The address was refused for good"
     FAILED = "failed", "Turned down by the mail server for days"
 

@@ -72,6 +72,10 @@ class User(auth.AbstractUser):
 
     mail_delay_minutes = models.PositiveSmallIntegerField(default=2)
     mail_choices = models.JSONField(default=dict, blank=True, help_text="MailTopic to MailChoice")
+    quiet_topics = models.JSONField(
+        default=dict, blank=True, help_text='"push" or "chat" to the topics not wanted that way'
+    )
+    mail_waits = models.BooleanField(default=True, help_text="For push or chat to be tried first")
     # The address and not a flag, so that changing it lifts the stop with no further step.
     refused_email = models.EmailField(blank=True, help_text="Refused for good by its mail server")
 
@@ -133,3 +137,6 @@ class User(auth.AbstractUser):
             rest = {self.mail_choice(each) for each in MailTopic if each != topic}
             return next(choice for choice in MailChoice if choice in rest)
         return MailChoice(self.mail_choices.get(topic.value, MailChoice.AT_ONCE))
+
+    def _wants(self, topic: str, by: str) -> bool:
+        return topic not in self.quiet_topics.get(by, ())

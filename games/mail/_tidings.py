@@ -1,11 +1,10 @@
 """Which of a player's tidings a mail brings. One mail brings all that have gathered."""
 
-from django.db.models import Max
-
-from accounts.models import MailChoice, MailTopic
+from accounts.models import MailTopic
+from games.mail._route import is_wanted, last_told
 from games.models import Notice, Player
 from games.selectors._blocks import blocked_ids
-from games.selectors._tidings import WENT_OUT, still_true
+from games.selectors._tidings import still_true
 from games.store._tidings import Kind, Tiding
 from games.store.table import Table
 
@@ -15,10 +14,9 @@ _PAST_A_BLOCK = (Kind.PAUSED, Kind.RESUMED, Kind.STOOD_IN, Kind.YOUR_SEAT_ON_OFF
 
 
 def to_mail(notice: Notice, table: Table, player: Player) -> list[Tiding]:
-    alike = Notice.objects.filter(game=notice.game_id, user=notice.user_id, topic=notice.topic)
-    told = alike.filter(WENT_OUT).aggregate(last=Max("occasion", default=0))["last"]
+    told = last_told(notice)
     blocked = blocked_ids(notice.user)
-    wants_offers = notice.user.mail_choice(MailTopic.OFFER) != MailChoice.NEVER
+    wants_offers = is_wanted(notice, MailTopic.OFFER)
     return [
         each
         for each in still_true(table.game, table.players, player)

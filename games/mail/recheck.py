@@ -3,11 +3,11 @@
 from datetime import timedelta
 
 from allauth.account.models import EmailAddress
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.mail.queue import NotYet
-from accounts.models import MailChoice, MailTopic, Outcome, User
+from accounts.models import MailTopic, Outcome, User
+from games.mail._route import alike, is_wanted, sent_alike
 from games.mail._stops import is_stopped
 from games.mail._tidings import to_mail
 from games.models import Actor, Notice, Offer, Player, Status
@@ -27,8 +27,7 @@ def can_be_mailed(user: User) -> bool:
 
 def reason_to_drop(notice: Notice, table: Table) -> Outcome | None:
     player = table.player_of(notice.user_id)
-    never = notice.user.mail_choice(MailTopic(notice.topic)) == MailChoice.NEVER
-    if never or (player and player.muted):
+    if not is_wanted(notice, MailTopic(notice.topic)) or (player and player.muted):
         return Outcome.UNWANTED
     return None if _is_true(notice, table, player) else Outcome.STALE
 
@@ -57,7 +56,7 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
         return notice.topic == MailTopic.NEWS and _tells_of_lost_seat(notice, table)
     match notice.topic:
         case MailTopic.TURN:
-            superseded = _alike(notice).filter(seq=notice.seq, occasion__gt=notice.occasion)
+            superseded = alike(notice).filter(seq=notice.seq, occasion__gt=notice.occasion)
             return (
                 _is_awaited(notice, table, player)
                 and not _has_moved_since(notice, table, player)
@@ -69,18 +68,17 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
             waiting = [offer.pk for offer in offers_awaiting(table, player)]
             return notice.occasion in waiting and not _was_told_of_offers(notice)
         case MailTopic.NEWS:
-            superseded = _alike(notice).filter(occasion__gt=notice.occasion)
+            superseded = alike(notice).filter(occasion__gt=notice.occasion)
             return not superseded.exists() and bool(to_mail(notice, table, player))
         case MailTopic.START:
             return not table.game.is_over
         case MailTopic.KNOCKED_OUT:
-            end_is_mailed = notice.user.mail_choice(MailTopic.END) != MailChoice.NEVER
-            return not (table.game.is_over and end_is_mailed)
+            return not (table.game.is_over and is_wanted(notice, MailTopic.END))
     return True
 
 
 def _tells_of_lost_seat(notice: Notice, table: Table) -> bool:
-    superseded = _alike(notice).filter(occasion__gt=notice.occasion)
+    superseded = alike(notice).filter(occasion__gt=notice.occasion)
     return lost_seat(table.game, notice.user_id) is not None and not superseded.exists()
 
 
@@ -113,13 +111,9 @@ def _is_still_invited(notice: Notice, table: Table) -> bool:
 
 def _was_told_of_offers(notice: Notice) -> bool:
     """A mail lists every offer then waiting, so twenty offers bring one mail and not twenty."""
-    sent = _alike(notice).filter(outcome=Outcome.SENT)
+    sent = sent_alike(notice)
     lately = sent.filter(settled_at__gt=timezone.now() - timedelta(hours=1))
     return (
         sent.filter(first_tried_at__gt=notice.created_at).exists()
         or lately.count() >= _OFFER_MAILS_AN_HOUR
     )
-
-
-def _alike(notice: Notice) -> QuerySet[Notice]:
-    return Notice.objects.filter(game=notice.game_id, user=notice.user_id, topic=notice.topic)

@@ -1,5 +1,6 @@
 """The tables of games: fields and constraints, and no rules."""
 
+from games.models._deliveries import Delivery, Target
 from games.models._invitations import Invitation, InvitationMail, StoppedAddress
 from games.models._lost_seats import LostSeat
 from games.models.absence import Heartbeat, Vacation
@@ -23,6 +24,7 @@ __all__ = [
     "Block",
     "Career",
     "Cause",
+    "Delivery",
     "Digest",
     "EndOrder",
     "Ending",
@@ -48,6 +50,7 @@ __all__ = [
     "StaffAction",
     "Status",
     "StoppedAddress",
+    "Target",
     "Unrated",
     "UploadedMap",
     "UploadedRecord",

@@ -1,10 +1,17 @@
 """Queued mail about games, one at a time or as a digest."""
 
+from typing import NamedTuple
+
 from django.conf import settings
 from django.db import models
 
 from accounts.models import MailTopic, QueuedMail
 from games.models.game import Game
+
+
+class _Route(NamedTuple):
+    target_id: int
+    column: str
 
 
 class Digest(QueuedMail):
@@ -21,7 +28,10 @@ class Digest(QueuedMail):
 
 
 class Notice(QueuedMail):
-    """A mail about a game, written in the transaction that gave cause for it."""
+    """News for one player, written in the transaction that gave cause for it.
+
+    Its queue columns are those of its mail. Every other target gets a `Delivery`.
+    """
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="notices")
     game = models.ForeignKey(Game, models.PROTECT, related_name="notices", db_index=False)
@@ -34,8 +44,15 @@ class Notice(QueuedMail):
     digest = models.ForeignKey(
         Digest, models.PROTECT, null=True, blank=True, related_name="notices"
     )
+    is_fanned_out = models.BooleanField(default=False, help_text="Its deliveries have been made")
+
+    _route: _Route | None = None  # for which it is being rechecked and worded; None is mail
 
     class Meta(QueuedMail.Meta):
+        indexes = [
+            *QueuedMail.Meta.indexes,
+            models.Index(fields=["id"], condition=models.Q(is_fanned_out=False), name="notice_new"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["game", "user", "topic", "seq", "occasion"], name="notice_once"

@@ -1,0 +1,84 @@
+"""A notice as a short message, if it is still true and wanted, and if now is the time."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts._courier import HeldBack
+from accounts.models import MailTopic, Outcome
+from games._channels.base import Channel, Message
+from games.mail import recheck
+from games.mail._route import sent_alike
+from games.mail.news import News, news_of
+from games.models import Delivery, Notice
+from games.models.notice import _Route
+from games.selectors._breaks import Breaks
+from games.selectors.lobby import _count_awaited
+from games.store.table import Table, load_table
+
+_LONGEST_TEXT = 400
+_CALLS = (MailTopic.TURN, MailTopic.REMINDER)
+_ANSWERED_ON_THE_PAGE = (MailTopic.TURN, MailTopic.OFFER, MailTopic.NEWS)
+_STILL_LOOKING = timedelta(minutes=1)  # after a move of their own
+_NEWS_A_DAY = 6  # about one game, as by mail
+
+
+def prepare(delivery: Delivery, channel: Channel) -> Message | Outcome:
+    if delivery.target.switched_off_at:
+        return Outcome.UNWANTED
+    if (notice := delivery.notice) is None:
+        return channel.word(delivery)
+    if not notice.user.is_active:
+        return Outcome.UNWANTED
+    notice._route = _Route(delivery.target_id, channel.column)
+    table = load_table(notice.game_id)
+    if reason := recheck.reason_to_drop(notice, table):
+        return reason
+    notice.attempts = delivery.attempts
+    recheck.wait_for_automatic_turn(notice, table)
+    _wait_while_looking(notice, table)
+    _wait_past_the_limit(notice)
+    _wait_while_asleep(notice)
+    return _message(notice, table, news_of(notice, table))
+
+
+def _wait_while_looking(notice: Notice, table: Table) -> None:
+    """Whoever has just moved is at the board, as when a bot answers. Their next move drops it."""
+    player, until = table.player_of(notice.user_id), notice.created_at + _STILL_LOOKING
+    if player and notice.topic in _ANSWERED_ON_THE_PAGE and timezone.now() < until:
+        last_move = table.game.actions.filter(seq=player.last_move_seq, seat=player.seat)
+        if last_move.filter(at__gt=notice.created_at - _STILL_LOOKING).exists():
+            raise HeldBack(until)
+
+
+def _wait_past_the_limit(notice: Notice) -> None:
+    if notice.topic != MailTopic.NEWS:
+        return
+    sent = sent_alike(notice).order_by("-settled_at")
+    for earliest in sent.values_list("settled_at", flat=True)[_NEWS_A_DAY - 1 : _NEWS_A_DAY]:
+        if earliest and (free_at := earliest + timedelta(days=1)) > timezone.now():
+            raise HeldBack(free_at)
+
+
+def _wait_while_asleep(notice: Notice) -> None:
+    user, now = notice.user, timezone.now()
+    nights = Breaks(user.zone, user.sleep_from, user.sleep_hours)
+    if (awake := nights.after(now, timedelta.resolution) - timedelta.resolution) > now:
+        raise HeldBack(awake)
+
+
+def _message(notice: Notice, table: Table, news: News) -> Message:
+    says = [*filter(None, [news.danger]), *news.says]
+    if news.deadline:
+        says.append(f"Move by {news.deadline}.")
+    text = " ".join(says)
+    return Message(
+        headline=news.headline,
+        text=text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 1]}…",
+        link=news.link,
+        game_id=notice.game_id,
+        game_name=news.game_name,
+        games_waiting=_count_awaited(notice.user_id),
+        topic=notice.topic,
+        expires_at=table.game.deadline if notice.topic in _CALLS else None,
+    )

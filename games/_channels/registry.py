@@ -1,0 +1,9 @@
+"""Every channel besides mail. Each gets a background job of its own."""
+
+from games._channels.base import Channel
+
+CHANNELS: list[Channel] = []
+
+
+def by_name() -> dict[str, Channel]:
+    return {channel.name: channel for channel in CHANNELS}

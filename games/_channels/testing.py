@@ -1,0 +1,29 @@
+"""A test message, sent while its owner waits for the result."""
+
+from accounts._courier import reason
+from accounts.links import site_link
+from games._channels import health
+from games._channels.base import Failure, Gone, Message
+from games._channels.registry import by_name
+from games.models import Target
+from games.selectors.lobby import _count_awaited
+
+
+def send_test(target: Target) -> str:
+    """Gives what went wrong, or nothing. The target need not be saved yet."""
+    channel = by_name()[target.channel]
+    message = Message(
+        "A test from Domination",
+        "It works. News of your games will come here.",
+        site_link("my_games"),
+        games_waiting=_count_awaited(target.user_id) if target.user_id else 0,
+    )
+    try:
+        channel.send(target, message)
+    except Failure as failure:
+        if target.pk and isinstance(failure, Gone) and not target.switched_off_at:
+            health.note_failure(channel, target, failure)
+        return reason(failure)
+    if target.pk:
+        health.note_success(target)
+    return ""

@@ -1,0 +1,30 @@
+"""Running the channels' jobs, and a channel that keeps what it is given."""
+
+from unittest import mock
+
+from games._channels import sending
+from games._channels.base import Channel
+from games._channels.registry import CHANNELS
+
+
+def deliver_all():
+    """Sends what is due by every channel but mail."""
+    # A round survives a message that can't be worded, which would pass for one rightly dropped.
+    with mock.patch.object(sending._Round._logger, "exception", side_effect=AssertionError):
+        for channel in CHANNELS:
+            while sending.send_due(channel):
+                pass
+
+
+class Pigeon(Channel):
+    """`failures` are raised one by one, before anything more is taken."""
+
+    name, label, column = "pigeon", "Pigeon", "push"
+
+    def __init__(self):
+        self.taken, self.failures = [], []
+
+    def send(self, target, message):
+        if self.failures:
+            raise self.failures.pop(0)
+        self.taken.append((target.address, message))
