@@ -146,7 +146,7 @@ def _board(value: str | dict[str, Any] | None, user: User) -> Board:
 
 
 def _turn_time(hours: float | None) -> timedelta:
-    """To the second, so that 0.16666 is ten minutes. The service knows the real limits."""
+    """To the second, so that 0.03333 is two minutes. The service knows the real limits."""
     if hours is None:
         return DEFAULT_TURN
     return timedelta(seconds=round(min(max(hours, 0), _HOURS_A_YEAR) * 3600))

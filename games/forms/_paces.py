@@ -8,6 +8,7 @@ from games.engine.rules import PACES
 from games.maps._lengths import typical_turns
 
 _ANSWERS_A_CLOCK = 4  # people are taken to answer within a quarter of their time
+_QUICKEST_ANSWER = timedelta(minutes=1)  # a turn takes that long to play
 # Each unit is used up to the length beside it.
 _UNITS = (
     ("minute", timedelta(minutes=1), timedelta(minutes=90)),
@@ -26,7 +27,7 @@ class Estimates(NamedTuple):
 def estimates(
     board: Board, seats: int, bots: int, turn_time: timedelta, round_limit: int | None
 ) -> Estimates:
-    answer, people = turn_time / _ANSWERS_A_CLOCK, seats - bots
+    answer, people = max(turn_time / _ANSWERS_A_CLOCK, _QUICKEST_ANSWER), seats - bots
     by_rolls = {}
     for rolls in PACES:
         turns = typical_turns(board, seats, rolls)

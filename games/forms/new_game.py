@@ -36,6 +36,8 @@ PURCHASE_LABELS: dict[Purchase, tuple[str, str]] = {  # name and icon
     "upgrade2": ("Upgrade to +2", "army2"),
 }
 _TURN_MINUTES = {
+    2: "2 minutes (live)",
+    5: "5 minutes (live)",
     10: "10 minutes",
     30: "30 minutes",
     60: "1 hour",

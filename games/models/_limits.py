@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 DAYS_A_YEAR = 30  # of vacation
+LIVE_TABLE_FRESH_FOR = timedelta(minutes=10)  # Find me a game then wants its players at the page
 MAX_MOVES_A_TURN = 500
 MAX_NOTES_LENGTH = 5000
 MAX_TURNS_IN_A_ROW = 5  # played by standing orders alone

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from games.models.game import DEFAULT_TURN, LONGEST_TURN, SHORTEST_TURN
+from games.models.game import DEFAULT_TURN, LIVE_UNDER, LONGEST_TURN, SHORTEST_TURN
 
 
 class Speed(NamedTuple):
@@ -21,5 +21,12 @@ SPEEDS = {
     "hours": Speed(
         "Hours", "Over an hour and under a day a turn", _HOUR + _TICK, _DAY - _TICK, 12 * _HOUR
     ),
-    "minutes": Speed("Minutes", "10 to 60 minutes a turn", SHORTEST_TURN, _HOUR, _HOUR / 2),
+    "minutes": Speed("Minutes", "10 to 60 minutes a turn", LIVE_UNDER, _HOUR, _HOUR / 2),
+    "live": Speed(
+        "Live",
+        "2 to 5 minutes a turn, in one sitting",
+        SHORTEST_TURN,
+        LIVE_UNDER - _TICK,
+        _HOUR / 12,
+    ),
 }

@@ -10,7 +10,7 @@ from games.engine.dice import SECRET_BYTES, dice_hash
 from games.engine.rules import PACES, RULES_VERSION
 from games.models.maps import MapCopy
 
-SHORTEST_TURN = timedelta(minutes=10)
+SHORTEST_TURN = timedelta(minutes=2)
 LIVE_UNDER = timedelta(minutes=10)
 LONGEST_TURN = timedelta(days=7)
 DEFAULT_TURN = timedelta(days=2)

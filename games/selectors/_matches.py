@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef
+from django.utils import timezone
 
 from accounts.models import User
 from games.models import Game, Invitation, Player, Status
+from games.models._limits import LIVE_TABLE_FRESH_FOR
 from games.models._speeds import Speed
 from games.selectors._blocks import shunned_ids
 from games.selectors._invitations import addressed_to, with_a_seat_for
 from games.selectors.lobby import open_games
+from games.store._presence import sightings
 
 
 def fitting_tables(user_id: int, seats: int, speed: Speed) -> list[Game]:
@@ -22,7 +25,15 @@ def fitting_tables(user_id: int, seats: int, speed: Speed) -> list[Game]:
     own = games.filter(players__user=user_id)
     closed = own.exclude(pk__in=with_a_seat_for(own, None).values("pk"))
     games = games.exclude(pk__in=closed.values("pk")).order_by("created_at", "pk")
-    return [game for game in games if not game.has_house_rules]
+    return [game for game in games if not game.has_house_rules and _is_attended(game, user_id)]
+
+
+def _is_attended(game: Game, user_id: int) -> bool:
+    """A live clock mustn't start on someone who sat down long ago and has gone."""
+    if not game.is_live or timezone.now() - game.created_at < LIVE_TABLE_FRESH_FOR:
+        return True
+    seated = set(game.players.values_list("user", flat=True))
+    return user_id in seated or seated <= sightings(game.pk).keys()
 
 
 def challengeable(players: Iterable[Player], reader: User | None) -> list[User]:

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Window
 from django.db.models.functions import RowNumber
 
 from games.models import Player
+from games.models.game import LIVE_UNDER
 from games.selectors._durations import in_words, rounded_up
 
 RECENT_GAMES = 20
@@ -17,12 +18,13 @@ MISSES_ONE_IN = 5  # turns, to be said to miss them often
 
 
 def habits_of(players: Iterable[Player]) -> dict[int, str]:
-    """By user, in one query. Games with only bots don't count: anyone answers those at once."""
+    """By user, in one query. Anyone answers bots or a live clock at once, so those don't count."""
     users = {player.user_id for player in players if player.user_id}
     company = Player.objects.filter(game=OuterRef("game"), user__isnull=False)
     seats = Player.objects.filter(
         Exists(company.exclude(pk=OuterRef("pk"))), user__in=users, seat__isnull=False
     )
+    seats = seats.filter(game__turn_time__gte=LIVE_UNDER)
     recent = seats.annotate(age=Window(RowNumber(), partition_by="user", order_by="-pk"))
     rows = recent.filter(age__lte=RECENT_GAMES)
     by_user = defaultdict(list)

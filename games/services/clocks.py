@@ -49,7 +49,7 @@ def set_deadline(game: Game, player: Player, booked: Booked | None = None) -> No
 def halt(game: Game, player: Player, booked: Booked | None = None) -> None:
     if started := game.clock_started:
         game.clock_spent += _breaks(game, player, booked).counted(
-            started, outages.up_until(started)
+            started, outages.up_until(started, is_live=game.is_live)
         )
     game.clock_started = game.reserve_from = game.remind_at = game.deadline = None
 

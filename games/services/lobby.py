@@ -53,7 +53,7 @@ def check_setup(setup: Setup) -> str:
     if not set(setup.bots) <= set(bots.LEVELS):
         raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
     if not SHORTEST_TURN <= setup.turn_time <= LONGEST_TURN:
-        raise Refusal("turn_time", "The time per turn must be from 10 minutes to 7 days.")
+        raise Refusal("turn_time", "The time per turn must be from 2 minutes to 7 days.")
     return " ".join(clean_text(setup.title, "A title", MAX_TITLE_LENGTH).split())
 
 

@@ -8,6 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from games.models import Game, Heartbeat
+from games.models.game import LIVE_UNDER
 from games.selectors._heartbeat import last_beat as last_beat
 from games.services._many_games import lock_in_order
 
@@ -15,15 +16,16 @@ logger = logging.getLogger(__name__)
 
 BEAT_EVERY = timedelta(seconds=10)
 SHORTEST_OUTAGE = timedelta(minutes=1)
+_SHORTEST_LIVE_OUTAGE = timedelta(seconds=5)
 
 
-def up_until(since: datetime) -> datetime:
+def up_until(since: datetime, *, is_live: bool = False) -> datetime:
     """How far a clock running since then counts: to now, or to an outage not yet given back."""
-    now = timezone.now()
-    if now - since < SHORTEST_OUTAGE or (last := last_beat()) is None:
+    now, shortest = timezone.now(), _SHORTEST_LIVE_OUTAGE if is_live else SHORTEST_OUTAGE
+    if now - since < shortest or (last := last_beat()) is None:
         return now
     down_from = last + BEAT_EVERY
-    return max(since, down_from) if now - down_from >= SHORTEST_OUTAGE else now
+    return max(since, down_from) if now - down_from >= shortest else now
 
 
 def beat() -> None:
@@ -36,7 +38,7 @@ def beat() -> None:
         heart, _ = hearts.get_or_create(pk=1, defaults={"at": timezone.now()})
         # Each beat vouches for the seconds after it, so even a site that keeps crashing moves on.
         down_from, now = heart.at + BEAT_EVERY, timezone.now()
-        if now - down_from >= SHORTEST_OUTAGE:
+        if now - down_from >= _SHORTEST_LIVE_OUTAGE:
             _give_back(down_from, now)
         heart.at = timezone.now()
         heart.save()
@@ -44,6 +46,8 @@ def beat() -> None:
 
 def _give_back(down_from: datetime, now: datetime) -> None:
     lost, ticking = now - down_from, Game.objects.filter(deadline__gt=down_from)
+    if lost < SHORTEST_OUTAGE:
+        ticking = ticking.filter(turn_time__lt=LIVE_UNDER)
     lock_in_order(ticking)
     moved = ticking.filter(clock_started__lte=down_from).update(
         clock_spent=F("clock_spent") - lost,
@@ -55,4 +59,5 @@ def _give_back(down_from: datetime, now: datetime) -> None:
     # Pages can be up while the sweep and mail are down. A turn begun then starts its clock now.
     begun = ticking.filter(clock_started__gt=down_from)
     moved += begun.update(clock_started=now, remind_at=None, due_at=now)
-    logger.warning("The site was down for %s; moved the deadlines of %d games", lost, moved)
+    if moved or lost >= SHORTEST_OUTAGE:
+        logger.warning("The site was down for %s; moved the deadlines of %d games", lost, moved)

@@ -20,6 +20,7 @@ class Status(NamedTuple):
     left: str = ""
     ends: str = ""  # in ISO form, for the page to count down to
     detail: str = ""
+    then: str = ""  # when the reserve ends, if that is still to be drawn on
 
     @property
     def heading(self) -> str:
@@ -40,20 +41,35 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
         return status._replace(detail="Being played now…")
     now = timezone.now()
     if game.reserve_from <= now < game.deadline:
-        ends, detail = game.deadline, f"On reserve until {_moment(game.deadline, zone)}"
+        ends, detail = game.deadline, "On reserve"
+        if not game.is_live:
+            detail += f" until {_moment(ends, zone)}"
     else:
-        reserve = f"{span(mover.reserve)} in reserve" if mover.reserve else "no reserve"
-        ends, detail = game.reserve_from, f"Due {_moment(game.reserve_from, zone)} · {reserve}"
+        ends = game.reserve_from
+        reserve = f"{_on_the_clock(mover.reserve)} in reserve" if mover.reserve else "no reserve"
+        detail = reserve.capitalize() if game.is_live else f"Due {_moment(ends, zone)} · {reserve}"
+        if now < ends < game.deadline:
+            status = status._replace(then=_for_scripts(game.deadline))
     if vacation := holding_up([mover]).get(game.pk):
         since = f"{_day(vacation.starts, zone)} to" if vacation.starts > now else "until"
         due = _moment(ends, zone) if mover is reader else _day(ends, zone)
         detail = f"On vacation {since} {_day(vacation.ends, zone)} · due {due}"
-    left = f"{span(ends - now)} left" if ends > now else "time is up"
-    return status._replace(left=left, ends=ends.isoformat(timespec="seconds"), detail=detail)
+    left = f"{_on_the_clock(ends - now)} left" if ends > now else "time is up"
+    return status._replace(left=left, ends=_for_scripts(ends), detail=detail)
+
+
+def _on_the_clock(length: timedelta) -> str:
+    """As in "1:05", under ten minutes. follow.js counts down in the same words."""
+    minutes, seconds = divmod(-(-length // timedelta(seconds=1)), 60)
+    return f"{minutes}:{seconds:02}" if minutes < 10 else span(length)
+
+
+def _for_scripts(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds")
 
 
 def span(length: timedelta) -> str:
-    """As in "2 d 4 h". follow.js counts down in the same words."""
+    """As in "2 d 4 h"."""
     hours, minutes = divmod(-(-int(length.total_seconds()) // 60), 60)
     days, hours = divmod(hours, 24)
     parts = ((days, "d"), (hours, "h")) if days else ((hours, "h"), (minutes, "min"))

@@ -78,7 +78,9 @@ def _what_next(found: _matching.Found) -> str:
         "waiting": "You have a seat at a table like that already.",
     }[found.how]
     says = [first, f"It needs {missing} more player{'s' * (missing > 1)}."]
-    if game.turn_time <= SPEEDS["minutes"].longest:
+    if game.is_live:
+        says.append("Its clock is live, so keep this page open, or give up your seat.")
+    elif game.turn_time <= SPEEDS["minutes"].longest:
         says.append("Its clock is short, so give up your seat if you go away.")
     return " ".join(says)
 

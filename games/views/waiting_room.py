@@ -22,6 +22,7 @@ from domination_site._htmx import HtmxRequest
 from games.engine.errors import Refusal
 from games.models import Game, Status
 from games.selectors._blocks import is_kept_out
+from games.selectors._company import check_in
 from games.selectors._invitations import by_key, is_link
 from games.selectors.access import visible_table
 from games.services import invitations, lobby
@@ -73,6 +74,8 @@ def poll_seats(request: HtmxRequest, game_id: str) -> HttpResponse:
     if table.game.status != Status.OPEN:
         return move_on
     is_seated = table.player_of(request.user.pk) is not None
+    if is_seated and table.game.is_live and request.user.pk:
+        check_in(game_id, request.user.pk)
     if request.GET.get("seated") not in (None, str(int(is_seated))):  # all of the page differs
         return move_on
     if request.GET.get("revision") == str(table.game.revision):

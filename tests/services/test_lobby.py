@@ -69,8 +69,8 @@ def test_the_last_person_to_leave_closes_the_game(cast):
         ({"seats": 5}, "2 to 4 players"),
         ({"bots": ("easy", "easy")}, "One seat is yours"),
         ({"bots": ("random",)}, "easy, normal, hard"),
-        ({"turn_time": timedelta(minutes=9)}, "10 minutes to 7 days"),
-        ({"turn_time": timedelta(days=8)}, "10 minutes to 7 days"),
+        ({"turn_time": timedelta(seconds=119)}, "2 minutes to 7 days"),
+        ({"turn_time": timedelta(days=8)}, "2 minutes to 7 days"),
         ({"title": "x" * 61}, "at most 60"),
     ],
 )
