@@ -78,6 +78,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "outcome": _outcome(reader, entries, visit.seen),
         "standings": standings(table, reader.player),
         "story": told,
+        "latest": story.headline(told),
         "just_moved": bool(visit.just_made),
         "story_grows": bool(visit.just_made) and reader.is_to_move,
         "story_title": "Since your last turn" if is_own_story else "Latest moves",

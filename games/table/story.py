@@ -56,6 +56,11 @@ def in_short(entries: Sequence[Entry], narrator: Narrator) -> list[Told]:
     return in_full(telling, narrator, ())
 
 
+def headline(told: Sequence[Told]) -> Line | None:
+    """The line to show if there is room for only one: the last that matters, or else the last."""
+    return max((each.line for each in told[::-1]), key=lambda line: line.weighty, default=None)
+
+
 def standing(entries: Sequence[Entry]) -> list[Entry]:
     undone = {entry.undoes for entry in entries}
     return [entry for entry in entries if not entry.undoes and entry.seq not in undone]

@@ -74,10 +74,10 @@ def test_chat_is_text_for_the_players_and_unread_until_marked(at):
     blue.get()
     page = blue.get()
     assert "&lt;script&gt;hello" in page.html
-    assert "1 unread in the chat" in page
+    assert "Chat 1 unread" in page
     assert "hello" not in at(table, None).get()
     blue.post("chat/read/", htmx=False)
-    assert "unread in the chat" not in blue.get()
+    assert "1 unread" not in blue.get()
 
 
 def test_chat_from_a_blocked_player_is_hidden(at):

@@ -88,7 +88,6 @@
 
     clearTimeout(noticeTimer);
     noticeTimer = setTimeout(() => $("#toast .success")?.remove(), NOTICE_MS);
-    watchUnread();
   });
 
   table.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
@@ -123,24 +122,5 @@
   table.addEventListener("follow:lost", () => trouble || reportFailure({}, false));
   table.addEventListener("follow:woke", () => {
     if (trouble === "signed-out") refresh();
-    watchUnread();
   });
-
-  // Chat counts as read once its end has been on screen.
-
-  const unreadWatcher = new IntersectionObserver(async ([{ isIntersecting, target }]) => {
-    if (!isIntersecting || document.hidden) return;
-    const request = { method: "POST", body: new FormData(target), redirect: "manual" };
-    const reply = await fetch(target.action, request).catch(() => null);
-    if (reply?.type !== "opaqueredirect") return;
-    target.remove();
-    $('#status [href="#chat"]')?.remove();
-  });
-
-  function watchUnread() {
-    unreadWatcher.disconnect();
-    if ($("#mark-read")) unreadWatcher.observe($("#mark-read"));
-  }
-
-  watchUnread();
 })();

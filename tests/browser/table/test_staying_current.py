@@ -103,7 +103,7 @@ def test_chat_counts_as_read_once_it_has_been_on_screen(sit):
     table = frontier()
     chat.say(table.game.pk, table.players[1].user, "Hello")
     page = sit(table, phone=True).page
-    badge = page.get_by_role("link", name="1 unread in the chat")
+    badge = page.get_by_role("link", name="Chat 1 unread")
     assert fresh(table).players[0].unread_messages == 1
     badge.tap()
     expect(badge).to_have_count(0)
