@@ -159,6 +159,8 @@ class TablePage:
     def say(self, text):
         self.page.get_by_label("Message", exact=True).fill(text)
         self.press(self.page.get_by_role("button", name="Send", exact=True))
+        if self.page.url.endswith("#chat"):
+            self.page.get_by_role("link", name="Close the chat").click()
 
     def open_drawer(self, title):
         self.close_sheet()
