@@ -19,7 +19,7 @@ from games.services.playing_on import MAX_ENTRIES_COPIED
 from games.store.boards import board_of
 from games.store.table import load_table
 from games.table.focus import SHEETS, WARES
-from games.views.table.pages import _pass_for
+from games.views.table._following import pass_for
 from tests.support import big
 
 _big: Any = big
@@ -66,7 +66,7 @@ def tries(route: str, site: HeavySite) -> Iterator[Try]:
         version = dict(site.games.values()).get(str(values.get("game_id")), 0)
         queries = _QUERIES.get(route, [""])
         if route.endswith("/changes/"):
-            queries = [f"pass={_pass_for(values['game_id'])}"]
+            queries = [f"pass={pass_for(values['game_id'])}"]
         for query in queries:
             yield Try(route, f"{about} {query}".strip(), "GET", f"{path}?{query}", True)
         yield Try(route, f"{about} visitor".strip(), "GET", f"{path}?{queries[-1]}", False)

@@ -21,6 +21,16 @@ def sent_alike(notice: Notice) -> QuerySet[Notice] | QuerySet[Delivery]:
     return alike(notice).filter(outcome=Outcome.SENT)
 
 
+def was_called_to_turn(notice: Notice) -> bool:
+    """Whether a call or a reminder for its turn has gone the same way."""
+    calls = Notice.objects.filter(game=notice.game_id, user=notice.user_id, seq=notice.seq)
+    calls = calls.filter(topic__in=(MailTopic.TURN, MailTopic.REMINDER))
+    if notice._route:
+        way = {"deliveries__target": notice._route.target_id, "deliveries__outcome": Outcome.SENT}
+        return calls.filter(**way).exists()
+    return calls.filter(outcome=Outcome.SENT).exists()
+
+
 def last_told(notice: Notice) -> int:
     """The latest occasion that this way has no need to bring again."""
     went = WENT_OUT | Q(outcome=Outcome.ELSEWHERE)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
-from accounts.links import through_sign_in
+from accounts.links import site_link, through_sign_in
 from accounts.models import MailTopic, User
 from games.engine._text import printable_name
 from games.engine.cards import Cards, describe, listed
@@ -75,7 +75,10 @@ def news_of(notice: Notice, table: Table) -> News:
     others = [name for name, each in zip(table.names, table.players, strict=True) if each != player]
     untitled = f"Domination with {listed(others)}" if others else "Your game of Domination"
     untitled += f" ({name_of(table.game)})"
-    link = news.link or through_sign_in(reverse("game", args=[table.game.pk]))
+    path = reverse("game", args=[table.game.pk])
+    link = news.link or (
+        f"{site_link('game', table.game.pk)}?mine" if player else through_sign_in(path)
+    )
     return replace(news, game_name=table.game.title or untitled, link=link)
 
 

@@ -7,15 +7,20 @@ from django.utils import timezone
 
 from accounts.mail.queue import NotYet
 from accounts.models import MailTopic, Outcome, User
-from games.mail._route import alike, is_wanted, sent_alike
+from games.mail._route import alike, is_wanted, sent_alike, was_called_to_turn
 from games.mail._stops import is_stopped
 from games.mail._tidings import to_mail
 from games.models import Actor, Notice, Offer, Player, Status
 from games.selectors._blocks import blocked_between, is_kept_out, without_blocked
 from games.selectors._turned_away import lost_seat
+from games.store._presence import is_looking
 from games.store.table import Table
 
 _OFFER_MAILS_AN_HOUR = 4  # about one game
+_SEEN_AT_THE_TABLE = (
+    *(MailTopic.TURN, MailTopic.REMINDER, MailTopic.MISSED),
+    *(MailTopic.OFFER, MailTopic.NEWS, MailTopic.START),
+)
 
 
 def can_be_mailed(user: User) -> bool:
@@ -29,6 +34,8 @@ def reason_to_drop(notice: Notice, table: Table) -> Outcome | None:
     player = table.player_of(notice.user_id)
     if not is_wanted(notice, MailTopic(notice.topic)) or (player and player.muted):
         return Outcome.UNWANTED
+    if table.game.is_live and _is_needless_live(notice):
+        return Outcome.STALE
     return None if _is_true(notice, table, player) else Outcome.STALE
 
 
@@ -75,6 +82,13 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
         case MailTopic.KNOCKED_OUT:
             return not (table.game.is_over and is_wanted(notice, MailTopic.END))
     return True
+
+
+def _is_needless_live(notice: Notice) -> bool:
+    """Turns come every minute or two, so nobody is told what they see, or called twice to one."""
+    if notice.topic == MailTopic.REMINDER and was_called_to_turn(notice):
+        return True
+    return notice.topic in _SEEN_AT_THE_TABLE and is_looking(notice.game_id, notice.user_id)
 
 
 def _tells_of_lost_seat(notice: Notice, table: Table) -> bool:

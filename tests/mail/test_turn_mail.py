@@ -81,7 +81,7 @@ def test_a_long_story_is_cut(clock):
     assert "The rest is in the game's log." in mail.body
 
 
-def test_its_link_goes_through_sign_in_to_the_game(table, clock, client):
+def test_its_link_opens_the_game_at_once_or_after_sign_in(table, clock, client):
     blue = table.players[1].user
     blue.set_password(PASSWORD)
     blue.save()
@@ -89,8 +89,9 @@ def test_its_link_goes_through_sign_in_to_the_game(table, clock, client):
     pass_turn(table)
     clock.shift(DELAY)
     link, game = path_in(delivered(BLUE)[0]), f"/games/{table.game.pk}/"
-    assert client.post(link, {"login": "blue", "password": PASSWORD}).url == game
-    assert client.get(link).url == game
+    sign_in = client.get(link).url
+    assert client.post(sign_in, {"login": "blue", "password": PASSWORD}).url == game
+    assert "Your turn" in client.get(link).text
 
 
 def test_one_games_mails_form_a_thread_apart_from_other_games(clock):

@@ -67,7 +67,7 @@ def test_a_shared_link_lets_anyone_watch_but_not_read_the_chat(at):
 def test_an_unchanged_poll_takes_one_query_and_no_session(at, django_assert_num_queries):
     table = past_setup(is_public=False)
     red = at(table, 0)
-    url = re.search(r'data-changes="([^"]+)"', red.get().html)[1]
+    url = re.search(r'data-changes="([^"]+)"', red.get().html)[1].replace("&amp;", "&")
     url += f"&revision={table.game.revision}"
     with django_assert_num_queries(1):
         assert red.client.get(url).status_code == 204

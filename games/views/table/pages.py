@@ -5,7 +5,7 @@ from urllib.parse import quote
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
 
 from domination_site._htmx import HtmxRequest
@@ -18,6 +18,7 @@ from games.table.focus import read_focus
 from games.table.page import Visit
 from games.table.reader import Reader
 from games.views._turned_away import turned_away
+from games.views.table import _following
 from games.views.table.replies import (
     _take_draft,
     draw,
@@ -36,6 +37,9 @@ _MESSAGES_A_PAGE = 100
 def game(request: HtmxRequest, game_id: str) -> HttpResponse:
     user, query = user_of(request), request.GET
     key = query.get("key", "")
+    # A notice's link. It comes straight here, as a redirect would cost a phone a round trip.
+    if user is None and "mine" in query:
+        return sign_in_first(request, request.path)
     try:
         table = _table_or_none(request, game_id)
     except Http404:
@@ -60,7 +64,7 @@ def game(request: HtmxRequest, game_id: str) -> HttpResponse:
         whole = table.game.is_over or seen(query, "revision") != table.game.revision
         return draw(request, reader, visit, "games/table/update.html", whole)
     visit = Visit(focus, key, draft=_take_draft(request, game_id) if user else {})
-    changes = f"{game_url('game_changes', game_id)}?pass={_pass_for(game_id)}"
+    changes = _following.address(game_id, reader.player)
     return draw(request, reader, visit, "games/table/game.html", True, changes_url=changes)
 
 
@@ -71,11 +75,7 @@ def changes(request: HttpRequest, game_id: str) -> HttpResponse:
     It reads no session. The pass, which the game page hands out, keeps outsiders from learning
     even that a game exists.
     """
-    query = request.GET
-    if not constant_time_compare(query.get("pass", ""), _pass_for(game_id)):
-        raise Http404("There is no such game.")
-    unchanged = seen(query, "revision") == selectors.revision_of(game_id)
-    return HttpResponse(status=204 if unchanged else 200, headers={"Cache-Control": "no-store"})
+    return _following.answer(request, game_id)
 
 
 @require_safe
@@ -125,7 +125,3 @@ def _key(request: HttpRequest, table: Table) -> str:
     """The shared link's key if the reader came by it, to be passed on in the page's own links."""
     key = table.game.share_key
     return key if constant_time_compare(key, request.GET.get("key", "")) else ""
-
-
-def _pass_for(game_id: str) -> str:
-    return salted_hmac("game-changes", game_id, algorithm="sha256").hexdigest()[:20]
