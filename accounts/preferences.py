@@ -1,6 +1,6 @@
 """The form of the settings page."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.db import transaction
@@ -11,6 +11,13 @@ from accounts.models import MAX_SLEEP_HOURS, MailChoice, MailTopic, User
 from accounts.time_zones import zone_choices
 
 _DELAYS = [0, 1, 2, 5, 10, 15, 30, 60]
+_COLUMNS = ("push", "chat")
+
+
+class _TopicRow(NamedTuple):
+    topic: str
+    mail: forms.BoundField
+    ticked: list[str]  # columns
 
 
 def _counted(count: int, unit: str) -> str:
@@ -32,6 +39,16 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         help_text="If you move in that time, no mail is sent.",
         coerce=int,
         choices=[(wait, _counted(wait, "minute") if wait else "Don't wait") for wait in _DELAYS],
+    )
+    # Those that the page showed. What it didn't show stays as it is.
+    columns = forms.MultipleChoiceField(
+        required=False, initial=(), choices=[(name, name) for name in _COLUMNS]
+    )
+    mail_waits = forms.BooleanField(
+        required=False,
+        label="Hold mail back if I was told another way",
+        help_text="Mail then follows if a turn or a question still waits a while later, if time is "
+        "running out, or if nothing else reached you.",
     )
 
     class Meta:
@@ -61,6 +78,13 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
                 initial=self.instance.mail_choice(topic),
                 required=topic != MailTopic.NEWS,  # a page from before this kind has no such field
             )
+        self.initial["mail_waits"] = self.instance.mail_waits
+        for column in _COLUMNS:
+            self.fields[f"{column}_topics"] = forms.MultipleChoiceField(
+                required=False,
+                choices=MailTopic.choices,
+                initial=[each for each in MailTopic.values if self.instance._wants(each, column)],
+            )
         if self.instance.username.startswith(names.REMOVED_PREFIX):
             self.fields["new_name"] = forms.CharField(
                 required=False,
@@ -71,6 +95,17 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
     def mail_fields(self) -> list[forms.BoundField]:
         return [self[f"mail_{topic}"] for topic in MailTopic]
 
+    def topic_rows(self) -> list[_TopicRow]:
+        ticks = {column: self._ticked(column) for column in _COLUMNS}
+        return [
+            _TopicRow(topic, self[f"mail_{topic}"], [way for way in ticks if topic in ticks[way]])
+            for topic in MailTopic.values
+        ]
+
+    def _ticked(self, column: str) -> list[str]:
+        field = self[f"{column}_topics"]
+        return list(field.value() if column in (self["columns"].value() or ()) else field.initial)
+
     def clean_new_name(self) -> str:
         name: str = self.cleaned_data["new_name"]
         return clean_name(name, self.instance) if name else name
@@ -80,7 +115,11 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         user: User = self.instance
         chosen = {topic.value: self.cleaned_data[f"mail_{topic}"] for topic in MailTopic}
         user.mail_choices |= {topic: choice for topic, choice in chosen.items() if choice}
-        changed = [*self.Meta.fields, "mail_choices"]
+        changed = [*self.Meta.fields, "mail_choices", "quiet_topics", "mail_waits"]
+        for column in self.cleaned_data["columns"]:
+            wanted = self.cleaned_data[f"{column}_topics"]
+            user.quiet_topics[column] = [each for each in MailTopic.values if each not in wanted]
+            user.mail_waits = self.cleaned_data["mail_waits"]
         if name := self.cleaned_data.get("new_name"):
             _naming.rename(user, name)
         # Only these: saving the whole row could undo a suspension made a moment ago.

@@ -185,6 +185,7 @@ ACTS_ONCE = {
     "accounts/name/": lambda w: w.proven(username="scarlet"),
     "accounts/settings/": lambda w: settings_form(w) | {"confirm_end_turn": ""},
     "accounts/settings/resume-mail/": World.refused_mail,
+    "accounts/settings/test/": lambda w: {},
     "accounts/unsubscribe/{token}/": lambda w: {"path": Subscription(w.red, "turn").link},
     "accounts/tokens/": lambda w: {"name": "My bot"},
     "accounts/tokens/{token_id}/revoke/": World.token,

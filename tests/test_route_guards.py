@@ -47,6 +47,7 @@ TABLE = """
 /accounts/settings/                                 | 200 200 200 in  | 200 200 200 in
 /accounts/name/                                     | 200 200 200 in  | 200 200 200 in
 /accounts/settings/resume-mail/                     | 405             | 302 302 302 in
+/accounts/settings/test/                            | 405             | 302 302 302 in
 /accounts/unsubscribe/{token}/                      | 404             | 404
 /                                                   | 200             | 405
 /robots.txt                                         | 200             | 405

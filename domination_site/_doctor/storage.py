@@ -17,6 +17,16 @@ from domination_site.request_limits import MEGABYTE
 _LITTLE_ROOM = 100 * MEGABYTE
 
 
+def has_current_tables() -> bool:
+    """False also where `check_database` has a fault to report."""
+    if connection.vendor == "sqlite" and not os.access(connection.settings_dict["NAME"], os.F_OK):
+        return False
+    try:
+        return start_up._is_migrated()
+    except (DatabaseError, SystemExit):
+        return False
+
+
 def check_database() -> str:
     start_up.check_sqlite_version()
     name = connection.settings_dict["NAME"]

@@ -54,6 +54,10 @@ class Channel:
         """The target is gone, or has failed for too long."""
         Target.objects.filter(pk=target.pk).delete()
 
+    def check(self) -> str:
+        """For `doctor`: a sentence on how it is set up, or a Failure. It calls no other host."""
+        return "It needs no setting."
+
     def gather(self) -> None:
         """Queues deliveries that no notice stands behind. It is called before every round."""
 

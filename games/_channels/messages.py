@@ -14,12 +14,13 @@ from games.models import Delivery, Notice
 from games.models.notice import _Route
 from games.selectors._breaks import Breaks
 from games.selectors.lobby import _count_awaited
+from games.store import _presence
 from games.store.table import Table, load_table
 
 _LONGEST_TEXT = 400
 _CALLS = (MailTopic.TURN, MailTopic.REMINDER)
 _ANSWERED_ON_THE_PAGE = (MailTopic.TURN, MailTopic.OFFER, MailTopic.NEWS)
-_STILL_LOOKING = timedelta(minutes=1)  # after a move of their own
+_LONGEST_LOOK = timedelta(minutes=5)
 _NEWS_A_DAY = 6  # about one game, as by mail
 
 
@@ -43,12 +44,12 @@ def prepare(delivery: Delivery, channel: Channel) -> Message | Outcome:
 
 
 def _wait_while_looking(notice: Notice, table: Table) -> None:
-    """Whoever has just moved is at the board, as when a bot answers. Their next move drops it."""
-    player, until = table.player_of(notice.user_id), notice.created_at + _STILL_LOOKING
-    if player and notice.topic in _ANSWERED_ON_THE_PAGE and timezone.now() < until:
-        last_move = table.game.actions.filter(seq=player.last_move_seq, seat=player.seat)
-        if last_move.filter(at__gt=notice.created_at - _STILL_LOOKING).exists():
-            raise HeldBack(until)
+    """Their next move drops it. Not for long, since a page can be left open on a desk."""
+    now = timezone.now()
+    latest = notice.created_at + min(_LONGEST_LOOK, table.game.turn_time / 5)
+    may_wait = notice.topic in _ANSWERED_ON_THE_PAGE and now < latest
+    if may_wait and _presence.is_looking(notice.game_id, notice.user_id):
+        raise HeldBack(min(now + _presence.LASTS, latest))
 
 
 def _wait_past_the_limit(notice: Notice) -> None:

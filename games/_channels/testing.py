@@ -2,11 +2,18 @@
 
 from accounts._courier import reason
 from accounts.links import site_link
+from accounts.models import User
 from games._channels import health
 from games._channels.base import Failure, Gone, Message
 from games._channels.registry import by_name
 from games.models import Target
 from games.selectors.lobby import _count_awaited
+
+
+def targets_of(user: User) -> list[Target]:
+    """Those that get news, the ones that work first."""
+    live = user.targets.filter(channel__in=by_name(), switched_off_at=None)
+    return list(live.order_by("failures", "pk"))
 
 
 def send_test(target: Target) -> str:

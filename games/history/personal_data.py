@@ -14,7 +14,10 @@ from games.selectors._invitations import addressed_to
 from games.store._damage import unless_damaged
 from games.store.table import load_table
 
+# No addresses or keys: whoever found the file could post there.
+_TARGET_FIELDS = ["channel", "label", "game", "created_at", "last_sent_at", "switched_off_at"]
 _ACCOUNT_FIELDS = [
+    *("quiet_topics", "mail_waits"),
     *("username", "email", "date_joined", "last_login", "time_zone", "sleep_from", "sleep_hours"),
     *("mail_delay_minutes", "refused_email", "confirm_end_turn", "show_hints"),
     "shows_presence",
@@ -40,6 +43,9 @@ def _account(user: User) -> dict[str, Any]:
     return {
         **model_to_dict(user, _ACCOUNT_FIELDS),
         "mail_choices": {topic.value: user.mail_choice(topic) for topic in MailTopic},
+        "devices_and_hooks": list(
+            (user.targets.all() | user.table_targets.all()).order_by("pk").values(*_TARGET_FIELDS)
+        ),
         "former_names": list(user.former_names.values("name", "held_until")),
         "vacations": list(user.vacations.values("starts", "ends")),
         "blocked": list(user.blocks.values_list("blocked__username", flat=True)),

@@ -5,6 +5,7 @@ from accounts.mail.account_mail import prepare_account_mail
 from accounts.mail.compose import Mail
 from accounts.mail.queue import Round
 from accounts.models import AccountMail, MailTopic, Outcome
+from games._channels.mail_follows import is_told_elsewhere
 from games.mail import recheck
 from games.mail._strangers import prepare_invitation
 from games.mail.digests import hand_to_digest, prepare_digest
@@ -36,6 +37,8 @@ def _prepare_notice(notice: Notice) -> Mail | Outcome:
     recheck.wait_for_automatic_turn(notice, table)
     if hand_to_digest(notice, table.game):
         return Outcome.IN_DIGEST
+    if is_told_elsewhere(notice, table):
+        return Outcome.ELSEWHERE
     return letter(notice, news_of(notice, table))
 
 

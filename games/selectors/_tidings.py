@@ -14,6 +14,7 @@ from games.selectors._handovers import under_way
 from games.store._tidings import Kind, Tiding, tidings_of
 
 WENT_OUT = Q(outcome=Outcome.SENT) | Q(digest__outcome=Outcome.SENT)  # of a Notice
+REACHED_THEM = WENT_OUT | Q(deliveries__outcome=Outcome.SENT)  # by mail or otherwise
 
 _MOST_ON_A_PAGE = 3
 _PROPOSALS = (
@@ -137,6 +138,10 @@ def for_pages(
         if each.seq >= since and each.kind != but and _WORDINGS[each.kind].is_on_pages
     ]
     return sentences(fresh, game, players, reader)[-_MOST_ON_A_PAGE:]
+
+
+def asks_for_answer(tidings: Sequence[Tiding]) -> bool:
+    return any(each.kind in (*_PROPOSALS, Kind.YOUR_SEAT_ON_OFFER) for each in tidings)
 
 
 def headline(tidings: Sequence[Tiding]) -> str:

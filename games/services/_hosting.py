@@ -16,7 +16,7 @@ from games.models.game import new_link_key
 from games.selectors import _terms
 from games.selectors._blocks import is_kept_out
 from games.selectors._invitations import unanswered
-from games.selectors._tidings import WENT_OUT
+from games.selectors._tidings import REACHED_THEM
 from games.services import _lost_seats, _settings, lobby
 from games.services._tidings import tell
 from games.services.locking import locked, seated
@@ -151,7 +151,7 @@ def _propose(table: Table, host: User, setup: Setup, words: str) -> None:
 
 def _tell_those_awaited(table: Table) -> None:
     """By mail only those whom a mail had asked, so that the limits on invitations hold."""
-    asked = table.game.notices.filter(WENT_OUT, topic=MailTopic.INVITATION)
+    asked = table.game.notices.filter(REACHED_THEM, topic=MailTopic.INVITATION)
     mailed = set(asked.values_list("user", flat=True))
     awaited = {each.invitee for each in unanswered(table) if each.holds_a_seat}
     for user in awaited:

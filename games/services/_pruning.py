@@ -8,7 +8,17 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.models import Digest, Game, Invitation, MapCopy, Notice, Offer, UploadedMap
+from games.models import (
+    Delivery,
+    Digest,
+    Game,
+    Invitation,
+    MapCopy,
+    Notice,
+    Offer,
+    Target,
+    UploadedMap,
+)
 from games.services._confirming import forget_unconfirmed
 
 _KEPT_FOR = timedelta(days=30)
@@ -18,6 +28,8 @@ _PAUSE_SECONDS = 0.1  # between batches, so that SQLite's waiting writers go fir
 
 def prune() -> None:
     long_ago = timezone.now() - _KEPT_FOR
+    _delete(Delivery.objects.filter(settled_at__lt=long_ago))
+    _delete(Target.objects.filter(game__ended_at__lt=long_ago))
     # A notice that was handed to a digest is needed until that has gone.
     _delete(Notice.objects.filter(settled_at__lt=long_ago, digest__due_at=None))
     _delete(Digest.objects.filter(settled_at__lt=long_ago, notices=None))

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Literal, get_args
 
+from django.db.models import Q
+
 from accounts.models import MailTopic, Outcome
 from games.models import Notice, Offer, Player
 from games.selectors._blocks import blocked_ids
@@ -51,16 +53,19 @@ def tell_of_acceptance(table: Table, offer: Offer, by: Player) -> None:
     """Unless a turn's mail is about to, since that tells all the latest moves."""
     maker, game = table.players[offer.seat], table.game
     calls = game.notices.filter(user=maker.user_id, topic=MailTopic.TURN, seq=game.turn_seq)
-    if not calls.filter(due_at__isnull=False).exists():
+    if not calls.filter(due_at__isnull=False).exclude(deliveries__outcome=Outcome.SENT).exists():
         tell(table, [maker], about_offer(Kind.OFFER_ACCEPTED, offer, by.user_id))
 
 
 def tell_of_withdrawal(table: Table, offer: Offer) -> None:
-    """By mail only to those whom a mail had asked to come and answer it."""
+    """Sent only to those who had been called to come and answer it."""
     maker = table.players[offer.seat].user_id
     tiding = about_offer(Kind.OFFER_WITHDRAWN, offer, maker)
-    mails = table.game.notices.filter(WENT_OUT, topic=MailTopic.OFFER)
-    called = set(mails.filter(settled_at__gte=offer.created_at).values_list("user", flat=True))
+    since = offer.created_at
+    mailed = WENT_OUT & Q(settled_at__gte=since)
+    sent = Q(deliveries__outcome=Outcome.SENT, deliveries__settled_at__gte=since)
+    calls = table.game.notices.filter(mailed | sent, topic=MailTopic.OFFER)
+    called = set(calls.values_list("user", flat=True))
     for player in table.players:
         if player.user and offer.awaits(player.seat) and maker not in blocked_ids(player.user):
             tell(table, [player], tiding._replace(is_mailed=player.user_id in called))

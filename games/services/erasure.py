@@ -5,7 +5,7 @@ from django.db.models import Q
 
 from accounts.erasure import blank_account
 from accounts.models import User
-from games.models import Block, Game, Invitation, Message, Player
+from games.models import Block, Game, Invitation, Message, Player, Target
 from games.selectors._invitations import addressed_to
 from games.services._many_games import change_each, refresh_pages
 from games.services.leaving import leave_all_games
@@ -27,6 +27,7 @@ def delete_account(user: User) -> None:
         user.invitations.update(declined=True)
         for belongings in (user.vacations, user.maps, user.api_tokens, user.lost_seats):
             belongings.all().delete()
+        Target.objects.filter(Q(user=user) | Q(added_by=user)).delete()
         blank_account(user)
     leave_all_games(user)
     _forget_vacations(user)

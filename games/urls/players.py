@@ -2,12 +2,13 @@
 
 from django.urls import path
 
-from games.views import _confirming, own_account, peace
+from games.views import _channels, _confirming, own_account, peace
 from games.views.history import own
 
 urlpatterns = [
     path("accounts/vacation/", own_account.vacation, name="vacation"),
     path("accounts/vacation/<int:vacation_id>/end/", own_account.end_vacation, name="end_vacation"),
+    path("accounts/settings/test/", _channels.send_tests, name="send_tests"),
     path("accounts/export/", own_account.export_data, name="export_data"),
     path("accounts/delete/", own_account.delete_account, name="delete_account"),
     path("accounts/tokens/", own.token_list, name="tokens"),

@@ -17,6 +17,7 @@ from django.views.decorators.http import require_safe
 
 from accounts._naming import name_contains
 from accounts.models import User
+from games._channels.status import ChannelStatus, channel_statuses
 from games.forms.staff import SearchForm
 from games.models import Game, Report, StaffAction
 from games.selectors import status as reads
@@ -52,17 +53,23 @@ def game_or_404(game_id: str) -> Game:
 @require_safe
 def monitor(request: HttpRequest) -> JsonResponse:
     """Open to all, so it holds counts and nothing else."""
-    site = reads.site_status()
+    site, channels = reads.site_status(), channel_statuses()
+    problems = _problems(site, channels)
     figures = {
-        "ok": not site.problems,
-        "problems": site.problems,
+        "ok": not problems,
+        "problems": problems,
         "seconds_since_sweep": site.seconds_since(site.last_sweep),
         "mail_backlog": site.mail_backlog,
         "oldest_mail_seconds": site.seconds_since(site.oldest_mail),
         "overdue_games": site.overdue_games,
         "unreadable_games": site.unreadable_games,
+        "channel_backlogs": {each.channel.name: each.backlog for each in channels},
     }
-    return JsonResponse(figures, status=503 if site.problems else 200)
+    return JsonResponse(figures, status=503 if problems else 200)
+
+
+def _problems(site: reads.SiteStatus, channels: list[ChannelStatus]) -> list[str]:
+    return site.problems + [problem for each in channels for problem in each.problems]
 
 
 @require_safe
@@ -75,8 +82,11 @@ def status(request: HttpRequest) -> HttpResponse:
             return redirect("staff_game", words)
         like = name_contains(words) | Q(email__icontains=words)
         found = User.objects.filter(like, deleted_at=None).order_by("username")[:_LISTED]
+    site, channels = reads.site_status(), channel_statuses()
     context = {
-        "site": reads.site_status(),
+        "site": site,
+        "channels": channels,
+        "problems": _problems(site, channels),
         "troubled_games": [*reads.unreadable_games()[:_LISTED], *reads.overdue_games()[:_LISTED]],
         "stuck_mail": reads.stuck_mail(5),
         "open_reports": _OPEN_REPORTS.count(),

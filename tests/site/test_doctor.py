@@ -8,6 +8,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
+from games._channels.registry import CHANNELS
 from tests.support.programs import free_port
 
 pytestmark = pytest.mark.django_db
@@ -33,13 +34,13 @@ def doctor(*arguments):
 def assert_only_failure(lines, about, advice):
     assert [name for name, line in lines.items() if line.startswith("FAIL")] == [about]
     assert advice in lines[about]
-    assert len(lines) == 5
+    assert len(lines) == 5 + len(CHANNELS)
 
 
 def test_sound_settings_pass_and_nothing_is_left_behind(settings, smtp, redis):
     settings.REDIS_URL = redis.url
     verdicts = [line.split()[0] for line in doctor().values()]
-    assert verdicts == ["ok", "ok", "ok", "note", "ok"]
+    assert verdicts == ["ok", "ok", "ok", "note", "ok"] + ["ok"] * len(CHANNELS)
     assert "doctor_trial" not in connection.introspection.table_names()
     assert not smtp.messages
 

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
+from games._channels.registry import CHANNELS
 from games.mail.delivery import send_due
 from games.models import Game, Notice, StaffAction
 from games.services import outages
@@ -29,6 +30,7 @@ def test_a_site_at_work_is_well_even_with_mail_held_back_by_choice(staff):
         "oldest_mail_seconds": None,
         "overdue_games": 0,
         "unreadable_games": 0,
+        "channel_backlogs": {channel.name: 0 for channel in CHANNELS},
     }
     assert "All is well" in staff.get("/staff/").text
 

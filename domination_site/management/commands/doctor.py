@@ -12,8 +12,10 @@ from django.core.validators import validate_email
 
 from domination_site._doctor import storage
 from domination_site._doctor.address import check_address
+from domination_site._doctor.channels import check_channel
 from domination_site._doctor.findings import Failure, Note, first_line
 from domination_site._doctor.mail import check_mail
+from games._channels.registry import CHANNELS
 
 
 class Command(BaseCommand):
@@ -30,6 +32,7 @@ class Command(BaseCommand):
             "Redis": storage.check_redis,
             "Public address": check_address,
             "Mail": partial(check_mail, mail),
+            **{channel.label: partial(check_channel, channel) for channel in CHANNELS},
         }
         verdicts = []
         for name, check in checks.items():
