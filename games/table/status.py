@@ -21,6 +21,7 @@ class Status(NamedTuple):
     ends: str = ""  # in ISO form, for the page to count down to
     detail: str = ""
     then: str = ""  # when the reserve ends, if that is still to be drawn on
+    on_reserve: bool = False
 
     @property
     def heading(self) -> str:
@@ -41,9 +42,10 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
         return status._replace(detail="Being played now…")
     now = timezone.now()
     if game.reserve_from <= now < game.deadline:
-        ends, detail = game.deadline, "On reserve"
-        if not game.is_live:
-            detail += f" until {_moment(ends, zone)}"
+        ends, status = game.deadline, status._replace(on_reserve=True)
+        detail = f"On reserve until {_moment(ends, zone)}"
+        if game.is_live:
+            detail = "When it runs out, the turn is missed"
     else:
         ends = game.reserve_from
         reserve = f"{_on_the_clock(mover.reserve)} in reserve" if mover.reserve else "no reserve"
@@ -54,7 +56,9 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
         since = f"{_day(vacation.starts, zone)} to" if vacation.starts > now else "until"
         due = _moment(ends, zone) if mover is reader else _day(ends, zone)
         detail = f"On vacation {since} {_day(vacation.ends, zone)} · due {due}"
-    left = f"{_on_the_clock(ends - now)} left" if ends > now else "time is up"
+    # A phone has no room for the detail, and a live clock would seem to jump.
+    words = "in reserve" if game.is_live and status.on_reserve else "left"
+    left = f"{_on_the_clock(ends - now)} {words}" if ends > now else "time is up"
     return status._replace(left=left, ends=_for_scripts(ends), detail=detail)
 
 

@@ -83,8 +83,7 @@ def test_the_clock_shows_seconds_and_goes_on_to_the_reserve(at, clock):
     assert "1:05 left" in red.get()
     assert "2:00 in reserve" in red.get()
     clock.shift(70 * SECOND)
-    assert "1:55 left" in red.get()
-    assert "On reserve" in red.get()
+    assert "1:55 in reserve" in red.get()
 
 
 @pytest.mark.parametrize(("is_looking", "mails"), [(True, 0), (False, 1)])

@@ -1,63 +1,122 @@
-// Asks whether the game has changed, tells table.js, and keeps the clock running.
+// Asks whether the game has changed, and tells table.js. Shows who is there, and runs the clock.
 (() => {
   const $ = (selector) => document.querySelector(selector);
   const table = $("#table");
   const shown = () => $("#status").dataset;
   const tell = (what) => table.dispatchEvent(new Event(`follow:${what}`));
 
+  const QUICK_MS = 400;
   const POLL_MS = 3000;
-  const AUTOMATIC_TURN_POLL_MS = 1000;
-  const SLOWEST_POLL_MS = 60000;
+  const SLOWEST_MS = 60000;
+  const LIVELY_FOR_MS = 60000;
+  const AWAY_AFTER_MS = 600000;
 
-  let pollTimer;
+  let timer;
   let wait = POLL_MS;
+  let polls = 0;
+  let askedAt = 0;
+  let changedAt = 0;
+  let touchedAt = Date.now();
+  let company = [];
+  let skew; // the site's clock less this device's
+
+  const isHere = () => !document.hidden && Date.now() - touchedAt < AWAY_AFTER_MS;
+  const hasPassed = (moment) => Date.parse(moment) <= Date.now() + skew;
+  const ask = (here, options) =>
+    fetch(`${table.dataset.changes}&revision=${shown().revision}${here ? "&here" : ""}`, { credentials: "omit", ...options });
 
   async function poll() {
-    clearTimeout(pollTimer);
-    let reached = false;
+    clearTimeout(timer);
+    timer = null;
+    const [number, revision] = [++polls, shown().revision];
+    askedAt = Date.now();
+    let reply;
     try {
-      const url = `${table.dataset.changes}&revision=${shown().revision}`;
-      const reply = await fetch(url, { credentials: "omit", signal: AbortSignal.timeout(10000) });
-      reached = reply.ok;
-      if (reply.status === 200) tell("changed");
+      reply = await ask(isHere(), { signal: AbortSignal.timeout(10000) });
     } catch {
       // Reported below, along with error replies.
     }
-    if (reached) tell("reached");
-    else if (wait > POLL_MS) tell("lost");
-    countDown();
-    if (Date.parse($("#nudge")?.dataset.from) <= Date.now()) $("#nudge").hidden = false;
-    const idle = document.hidden || !reached || "over" in shown();
-    wait = idle ? Math.min(2 * wait, SLOWEST_POLL_MS) : POLL_MS;
+    if (number !== polls) return;
+    company = reply?.headers.get("X-Here")?.match(/\d/g) ?? [];
+    if (reply?.ok) {
+      // The site read its clock between the question and the answer.
+      const now = +reply.headers.get("X-Now");
+      if (now) skew = Math.min(Math.max(skew ?? 0, now - Date.now()), now - askedAt);
+      const clock = $("#status time[data-then]");
+      const changed = reply.status === 200 && revision === shown().revision;
+      if (changed) changedAt = Date.now();
+      if (changed || hasPassed(clock?.dateTime)) tell("changed");
+      tell("reached");
+    } else if (wait > POLL_MS) tell("lost");
+    const idle = document.hidden || !reply?.ok || ("over" in shown() && !company.length);
+    wait = idle ? Math.min(2 * wait, SLOWEST_MS) : POLL_MS;
+    // Someone who stays after the end must still be seen by whoever comes back.
+    if (reply?.ok && isHere()) wait = Math.min(wait, 2 * POLL_MS);
     pollLater();
   }
 
   function pollLater() {
-    const soon = wait === POLL_MS && "automatic" in shown();
-    clearTimeout(pollTimer);
-    pollTimer = setTimeout(poll, soon ? AUTOMATIC_TURN_POLL_MS : wait);
+    const { turn, live, automatic } = shown();
+    const lively = live === "" || Date.now() - changedAt < LIVELY_FOR_MS;
+    const quick = wait === POLL_MS && (company.length || automatic === "" || (turn !== "" && lively));
+    clearTimeout(timer);
+    timer = setTimeout(poll, Math.max(50, (quick ? QUICK_MS : wait) - Math.max(0, Date.now() - askedAt)));
+    draw();
   }
 
   function wake() {
-    if (document.hidden) return;
+    if (document.hidden) return leave();
     wait = POLL_MS;
+    touchedAt = Date.now();
     tell("woke");
     poll();
   }
 
-  function countDown() {
-    const clock = $("#status time");
-    if (!clock) return;
-    const minutes = Math.ceil((Date.parse(clock.dateTime) - Date.now()) / 60000);
-    const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24];
-    const parts = days ? [[days, "d"], [hours, "h"]] : [[hours, "h"], [minutes % 60, "min"]];
-    const span = parts.filter(([count]) => count).map((part) => part.join(" ")).join(" ");
-    clock.textContent = minutes > 0 ? `${span} left` : "time is up";
+  const leave = () => table.dataset.seated && ask(false, { keepalive: true }).catch(() => {});
+
+  function write(element, text) {
+    if (element && element.textContent !== text) element.textContent = text;
   }
 
-  document.addEventListener("htmx:afterOnLoad", ({ detail }) => detail.xhr.status === 200 && pollLater());
+  let ticker;
+
+  function draw() {
+    const names = [];
+    table.querySelectorAll("#players .who").forEach((who, seat) => {
+      const isThere = company.includes(`${seat}`);
+      write(who.querySelector(".here"), isThere ? "here" : "");
+      if (isThere) names.push(who.querySelector("a, b").textContent);
+    });
+    write($("#status .here"), names.length ? `${names[1] ? names.length : names[0]} here` : "");
+    if (hasPassed($("#nudge")?.dataset.from)) $("#nudge").hidden = false;
+
+    clearTimeout(ticker);
+    const clock = $("#status time");
+    if (!clock || skew === undefined || document.hidden) return;
+    const then = hasPassed(clock.dateTime) && clock.dataset.then;
+    const left = Date.parse(then || clock.dateTime) - Date.now() - skew;
+    const words = "live" in shown() && (then || "reserve" in clock.dataset) ? "in reserve" : "left";
+    const seconds = Math.ceil(left / 1000);
+    write(clock, left > 0 ? `${span(seconds)} ${words}` : "time is up");
+    clock.classList.toggle("urgent", seconds <= 20);
+    if (left > 0) ticker = setTimeout(draw, (left % 1000) + 5);
+  }
+
+  function span(seconds) {
+    if (seconds < 600) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, 0)}`;
+    const minutes = Math.ceil(seconds / 60);
+    const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24];
+    const parts = days ? [[days, "d"], [hours, "h"]] : [[hours, "h"], [minutes % 60, "min"]];
+    return parts.filter(([count]) => count).map((part) => part.join(" ")).join(" ");
+  }
+
+  for (const sign of ["pointerdown", "pointermove", "keydown"]) {
+    addEventListener(sign, () => (touchedAt = Date.now()), { capture: true, passive: true });
+  }
+  document.addEventListener("htmx:afterOnLoad", () => (timer ? pollLater() : draw()));
   document.addEventListener("visibilitychange", wake);
   addEventListener("online", wake);
   addEventListener("pageshow", (event) => event.persisted && wake());
-  pollLater();
+  addEventListener("pagehide", leave);
+  poll();
 })();

@@ -1,6 +1,7 @@
 """An open game page follows the game, and loses nothing in doing so."""
 
 import re
+from datetime import timedelta
 
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
@@ -66,6 +67,35 @@ def test_a_hidden_tab_backs_off_and_catches_up_on_waking(new_page):
     act(table, EndTurn())
     page.evaluate("away = false; document.dispatchEvent(new Event('visibilitychange'))")
     expect(page.get_by_role("heading", name="Your turn")).to_be_visible()
+
+
+def test_two_at_the_page_see_each_other_and_ask_often_until_one_leaves(sit):
+    table = frontier()
+    red, blue = sit(table, 0, phone=True), sit(table, 1)
+    expect(red.page.locator("#status .here")).to_have_text("blue here")
+    expect(blue.page.locator("#players .here")).to_have_text(["here", ""])
+    waits = """() => new Promise((done) => {
+      const later = setTimeout;
+      window.setTimeout = (then, ms) => (then.name === 'poll' && done(ms), later(then, ms));
+    })"""
+    assert blue.page.evaluate(waits) <= 400
+    red.page.goto("/rules/")
+    expect(blue.page.locator("#status .here")).to_be_empty()
+
+
+def test_a_live_clock_ticks_into_the_reserve_on_a_phone_whose_own_is_wrong(new_page, time_machine):
+    time_machine.move_to("2030-01-01 12:00 +0000", tick=False)
+    table = past_setup(turn_time=timedelta(minutes=2))
+    page = new_page(table.players[0].user, phone=True)
+    page.clock.set_fixed_time("2030-01-01T15:07:00Z")
+    page.goto(f"/games/{table.game.pk}/")
+    clock = page.locator("#status time")
+    time_machine.shift(timedelta(seconds=105))
+    expect(clock).to_have_text("0:15 left")
+    expect(clock).to_have_class("urgent")
+    time_machine.shift(timedelta(seconds=20))
+    expect(clock).to_have_text("1:55 in reserve")
+    expect(page.locator("#status")).to_contain_text("the turn is missed")
 
 
 def test_a_failed_request_says_so_and_can_be_tried_again(sit):
