@@ -10,10 +10,11 @@ _HEAD = 26
 _ROOM_FOR_A_LABEL = 250  # a shorter arrow would vanish under it, so it goes to one side
 
 
-def arrow_art(arrow: Arrow, source: Spot, target: Spot) -> tuple[str, str]:
+def arrow_art(arrow: Arrow, source: Spot, target: Spot, is_told: bool = False) -> tuple[str, str]:
     """What goes under the islands, and what goes over them.
 
     It is drawn along the x axis and turned into place, so that only its length varies.
+    A battle that `is_told` beside it needs no label.
     """
     across, down = target.x - source.x, target.y - source.y
     length = math.hypot(across, down)
@@ -34,11 +35,12 @@ def arrow_art(arrow: Arrow, source: Spot, target: Spot) -> tuple[str, str]:
     x, y = round(source.x + across * share), round(source.y + down * share)
     if length < _ROOM_FOR_A_LABEL:
         x, y = (x, y + 30) if abs(across) > abs(down) else (x + 52, y + 8)
-    return "", f"{opening}{shape}</g>{_label(arrow, x, y)}</g>"
+    return "", f"{opening}{shape}</g>{'' if is_told else _label(arrow, x, y)}</g>"
 
 
 def _label(arrow: Arrow, x: int, y: int) -> str:
-    label = arrow.label or {"won": "won", "lost": "lost"}.get(arrow.kind)
+    # These speak of the island, so they are true whichever side reads them.
+    label = arrow.label or {"won": "taken", "lost": "held"}.get(arrow.kind)
     if not label:
         return ""
     width = 15 * len(label) + 20

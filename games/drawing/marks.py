@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from games.engine.events import Event
+from games.drawing._captions import Tone, verdict
+from games.engine.events import Attacked, Event
+from games.narration import Narrator
 
 IslandMark = Literal["selected", "option", "changed", "paid"]
 
@@ -24,6 +26,14 @@ class Ghosts(NamedTuple):
     arts: tuple[str, ...]
 
 
+class Battle(NamedTuple):
+    """One that is shown with its dice, and its outcome as the reader would put it."""
+
+    event: Attacked
+    words: str
+    tone: Tone
+
+
 @dataclass
 class Marks:
     islands: dict[str, IslandMark] = field(default_factory=dict)
@@ -31,10 +41,12 @@ class Marks:
     threatened: set[str] = field(default_factory=set)
     planned: dict[str, Ghosts] = field(default_factory=dict)
     good_sites: set[str] = field(default_factory=set)  # for a castle
+    battle: Battle | None = None
 
 
-def marks_of(events: Iterable[Event]) -> Marks:
-    """Where these events took place."""
+def marks_of(events: Iterable[Event], narrator: Narrator | None = None) -> Marks:
+    """Where these events took place. With a narrator, the battle that matters most is told."""
+    battles: list[Attacked] = []
     marks = Marks()
     arrows: dict[tuple[str, str], Arrow] = {}
     for event in events:
@@ -51,5 +63,13 @@ def marks_of(events: Iterable[Event]) -> Marks:
                 marks.islands[event["target"]] = "changed"
                 way = event["source"], event["target"]
                 arrows[way] = Arrow(*way, "won" if event["won"] else "lost", event["seat"])
+                battles.append(event)
     marks.arrows = list(arrows.values())
+    if narrator and battles:
+        reader = narrator.reader
+        chief = max(
+            reversed(battles),
+            key=lambda each: (each["defender"] == reader, each["against"] == "castle"),
+        )
+        marks.battle = Battle(chief, *verdict(chief, narrator))
     return marks

@@ -1,6 +1,7 @@
 """The layer that no move changes: waves, lanes and the compass rose."""
 
 import math
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product, repeat
 
@@ -26,14 +27,34 @@ def sea_layer(board: Board) -> str:
     return f'<path class="waves" d="{waves}"/>{rose}<path class="lanes" d="{lanes}"/>'
 
 
+def course(board: Board, legs: Iterable[tuple[str, str]]) -> str:
+    """A path along the lanes between these islands, in the order given."""
+    spots, lanes, path = layout_of(board).spots, _lanes_of(board), ""
+    for leg in legs:
+        start, end = spots[leg[0]], spots[leg[1]]
+        one, other = (start, end) if leg in lanes else (end, start)
+        across, down = _bend(one, other)
+        path = f"{path or f'M{start.x} {start.y}'}Q{one.x + across} {one.y + down} {end.x} {end.y}"
+    return path
+
+
+@lru_cache(maxsize=256)
+def _lanes_of(board: Board) -> frozenset[tuple[str, str]]:
+    return frozenset(board.lanes)
+
+
 def _lane(one: Spot, other: Spot) -> str:
+    across, down = _bend(one, other)
+    return f"M{one.x} {one.y}q{across} {down} {other.x - one.x} {other.y - one.y}"
+
+
+def _bend(one: Spot, other: Spot) -> tuple[int, int]:
     across, down = other.x - one.x, other.y - one.y
     # Long lanes bow more, which takes them clear of islands that lie in a row.
     bow = 0.06 if math.hypot(across, down) < 1.9 * SPACING else 0.2
     if (one.variety ^ other.variety) & 1:
         bow = -bow
-    bend = f"{round(across / 2 - down * bow)} {round(down / 2 + across * bow)}"
-    return f"M{one.x} {one.y}q{bend} {across} {down}"
+    return round(across / 2 - down * bow), round(down / 2 + across * bow)
 
 
 def _open_water(layout: Layout, lane_middles: list[Point]) -> list[tuple[float, int, int]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from games.drawing._scenes import Step, script, script_markup
 from games.drawing.marks import Marks, marks_of
 from games.engine.state import State
 from games.history.logs import Entry, Log
@@ -37,6 +38,7 @@ class Frame:
     nearby: list[Told]
     standings: list[Standing]
     jumps: dict[str, int]  # where each button leads
+    scenes: str = ""  # markup for theatre.js
 
 
 def frame_at(log: Log, step: int) -> Frame:
@@ -58,15 +60,19 @@ def frame_at(log: Log, step: int) -> Frame:
     # The end of a turn happens on no island, so it shows what the whole turn did.
     ends_turn = entry and entry.events and entry.events[0]["kind"] == "turn_ended"
     marked = range((jumps["turn_back"] if ends_turn else step - 1) + 1, step + 1)
+    events = [event for each in entries if each.step in marked for event in each.events]
+    narrator = log.narrator.at(step)
+    scenes = script([Step(step, entry.events, entry.before)] if entry else [], narrator)
     return Frame(
         step=step,
         state=state,
         entry=entry,
         lines=next((told.lines for told in nearby if told.step == step), []),
-        marks=marks_of(event for each in entries if each.step in marked for event in each.events),
+        marks=marks_of(events, narrator),
         nearby=nearby,
         standings=_standings(state, log.narrator),
         jumps=jumps,
+        scenes=script_markup(scenes, anew=True),
     )
 
 

@@ -59,6 +59,17 @@ def position_at(game: Game, seq: int) -> State:
     return state
 
 
+def positions_before(game: Game, first: int, last: int) -> dict[int, State]:
+    """The position that each of these entries found, by its `seq`, in one query."""
+    state = start_of(game)
+    found = {1: state}
+    span = first - 1 - (first - 1) % SNAPSHOT_EVERY, last - 1
+    entries = Action.objects.filter(game=game, seq__range=span).order_by("seq")
+    for seq, snapshot, changes in entries.values_list("seq", "snapshot", "changes"):
+        found[seq + 1] = state = fold(state, snapshot if seq == span[0] else changes)
+    return found
+
+
 def fold_log(
     game: Game, after: int = 0, state: State | None = None
 ) -> Iterator[tuple[Action, State]]:

@@ -9,10 +9,13 @@
   const linkTo = (step) => root.dataset.link + step;
   const stepOf = (link) => Number(new URL(link.href).searchParams.get("step"));
 
+  const LEAST_PACE_FOR_SCENES = 500;
+
   let shown = Number(slider.value);
   let wanted = shown;
   let loading = null;
   let playing = null;
+  let isWatching = false; // as against searching, by the slider or at speed
   let addressTimer;
   let chosen = {}; // under "Play on from here", by the id of each list
 
@@ -53,6 +56,8 @@
   function show(step, reply) {
     const logHadFocus = log.contains(document.activeElement);
     if (playOn?.closest("details").open) chosen = { ...playOnChoices(), ...chosen };
+    theatre.skip();
+    if (!isWatching) reply.getElementById("scenes").remove();
     for (const part of reply.querySelectorAll("body > div")) {
       byId(part.id)?.replaceChildren(...part.childNodes);
     }
@@ -90,7 +95,8 @@
     }
   }
 
-  function go(step) {
+  function go(step, watch = true) {
+    isWatching = watch;
     slider.value = wanted = Math.max(0, Math.min(step, Number(slider.max)));
     if (wanted !== shown) loading ??= catchUp().finally(() => (loading = null));
     return loading;
@@ -114,8 +120,10 @@
     const run = playing;
     let step = wanted < slider.max ? wanted + 1 : 0;
     while (playing === run) {
-      const pause = new Promise((done) => setTimeout(done, byId("pace").lastElementChild.value));
-      await go(step++);
+      const pace = byId("pace").lastElementChild.value;
+      const pause = new Promise((done) => setTimeout(done, pace));
+      await go(step++, pace >= LEAST_PACE_FOR_SCENES);
+      await theatre.ended();
       if (playing === run && step > slider.max) setPlaying(false);
       await pause;
     }
@@ -127,7 +135,7 @@
 
   slider.addEventListener("input", () => {
     setPlaying(false);
-    go(Number(slider.value));
+    go(Number(slider.value), false);
   });
 
   root.addEventListener("click", (event) => {

@@ -1,0 +1,111 @@
+"""Events in the few words that fit on the map, in the reader's own terms."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from games.engine.actions import PieceKind
+from games.engine.building import PIECE_NAMES
+from games.engine.cards import RESOURCES, listed
+from games.engine.events import Attacked, Event
+from games.narration import Narrator
+
+Tone = Literal["good", "bad", ""]  # for the reader
+
+_LONGEST_NAME = 16
+_PLURALS = {"army": "armies", "city": "cities"}
+
+
+def who(narrator: Narrator, seat: int) -> str:
+    return "You" if seat == narrator.reader else _clipped(narrator.names[seat])
+
+
+def whose(narrator: Narrator, seat: int) -> str:
+    return "Your" if seat == narrator.reader else f"{who(narrator, seat)}’s"
+
+
+def signed(bonus: int) -> str:
+    return f"{bonus:+}".replace("-", "−") if bonus else ""
+
+
+def assault(battle: Attacked, narrator: Narrator) -> str:
+    """A battle before its dice fall."""
+    seat, defender = battle["seat"], battle["defender"]
+    place = _island(narrator, battle["target"])
+    if battle["against"] == "castle":
+        place = f"{_of(narrator, defender)} castle"
+    elif defender == narrator.reader:
+        place = f"you on {place}"
+    return f"{who(narrator, seat)} attack{'s' * (seat != narrator.reader)} {place}"
+
+
+def verdict(battle: Attacked, narrator: Narrator) -> tuple[str, Tone]:
+    seat, defender, reader = battle["seat"], battle["defender"], narrator.reader
+    place, is_castle = _island(narrator, battle["target"]), battle["against"] == "castle"
+    if not battle["won"]:
+        if seat == reader:
+            return "Your attack failed", "bad"
+        held = f"{whose(narrator, defender)} castle held"
+        words = held if is_castle else f"{who(narrator, defender)} held {place}"
+        return words, "good" if defender == reader else ""
+    if defender == reader:
+        return "Your castle fell" if is_castle else f"You lost {place}", "bad"
+    prize = "the castle" if is_castle else place
+    return f"{who(narrator, seat)} took {prize}", "good" if seat == reader else ""
+
+
+def income(events: Sequence[Event], narrator: Narrator) -> str:
+    """A turn's rolls, and what they brought the reader."""
+    seat = events[0]["seat"]
+    dice = [str(event["die"]) for event in events if event["kind"] == "rolled"]
+    gains: Counter[str] = Counter()
+    for event in events:
+        if event["seat"] == narrator.reader:
+            match event["kind"]:
+                case "rolled" if event["card"]:
+                    gains[event["card"]] += 1
+                case "picked":
+                    gains[event["resource"]] += 1
+                case "paid":
+                    gains[event["resource"]] += event["count"]
+    got = listed([f"{gains[each]} {each}" for each in RESOURCES if each in gains])
+    said = [f"{who(narrator, seat)} rolled {listed(dice)}."] if dice else []
+    return " ".join([*said, f"You got {got}."] if got else said)
+
+
+def work(events: Sequence[Event], narrator: Narrator) -> str:
+    """What one seat built and where it sailed, as one sentence."""
+    pieces: Counter[PieceKind] = Counter()
+    claimed, reached, upgrades = [], [], 0
+    for event in events:
+        match event["kind"]:
+            case "built":
+                pieces[event["piece"]] += 1
+            case "upgraded":
+                upgrades += 1
+            case "sailed":
+                reached.append(_island(narrator, event["target"]))
+                claimed += reached[-1:] * event["claimed"]
+    built = [
+        PIECE_NAMES[piece] if count == 1 else f"{count} {_PLURALS.get(piece, f'{piece}s')}"
+        for piece, count in pieces.items()
+    ]
+    deeds = [f"built {listed(built)}"] if built else []
+    if upgrades:
+        deeds.append("upgraded an army" if upgrades == 1 else f"made {upgrades} upgrades")
+    if places := list(dict.fromkeys(claimed or reached)):
+        where = listed(places) if len(places) < 3 else f"{len(places)} islands"
+        deeds.append(f"{'claimed' if claimed else 'sailed to'} {where}")
+    return f"{who(narrator, events[0]['seat'])} {', and '.join(deeds)}."
+
+
+def _of(narrator: Narrator, seat: int) -> str:
+    return "your" if seat == narrator.reader else whose(narrator, seat)
+
+
+def _island(narrator: Narrator, island: str) -> str:
+    return _clipped(narrator.board.islands[island].name)
+
+
+def _clipped(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1].rstrip()}…"

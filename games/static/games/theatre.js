@@ -1,0 +1,310 @@
+// Plays the server's scenes (games/drawing/_scenes.py) on the board. The board under them is always
+// the true one and takes every tap: an island's earlier look is only laid over it.
+const theatre = (() => {
+  const $ = (selector) => document.querySelector(selector);
+  const holder = $("#scenes");
+  const frame = $(holder.dataset.frame);
+  const { game, seat: reader } = holder.dataset;
+  const calm = matchMedia("(prefers-reduced-motion: reduce)");
+  const LONGEST_MS = 12000;
+  const GAMES_REMEMBERED = 50;
+
+  function stored(key, value) {
+    try {
+      return value === undefined ? JSON.parse(localStorage[key]) : (localStorage[key] = JSON.stringify(value));
+    } catch {
+      return null; // nothing yet, or storage is off
+    }
+  }
+
+  function make(parent, tag, attributes = {}, text = "") {
+    const isSvg = /^(svg|g|use|path|circle)$/.test(tag);
+    const element = isSvg ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+    for (const name in attributes) element.setAttribute(name, attributes[name]);
+    element.textContent = text;
+    parent?.append(element);
+    return element;
+  }
+
+  const icon = (parent, art, kind = "") => make(make(parent, "svg", { class: `art ${kind}` }), "use", { href: `#art-${art}` }).parentNode;
+  const piece = (parent, art, size, x = 0, y = 0) => make(parent, "use", { href: `#art-${art}`, x: x - size / 2, y: y - size / 2, width: size, height: size });
+  const move = (element, frames, duration, delay = 0, easing = "ease-out") => element.animate(frames, { duration, delay, easing, fill: "both" });
+  const place = ([x, y], more = "") => `translate(${x}px,${y}px) ${more}`;
+
+  const props = make(null, "g", { class: "props", "aria-hidden": true }); // on the board
+  const front = make(null, "div", { class: "theatre" }); // over it
+  const card = make(front, "div", { "aria-hidden": true });
+  const flying = make(front, "div", { "aria-hidden": true });
+  make(front, "button", { type: "button", class: "skip-scenes" }, "Skip");
+
+  let reel = []; // what "Watch again" plays
+  let queue = [];
+  let timers = [];
+  let playing, sounds, scrolled;
+  let waiting = [];
+
+  const later = (ms, deed) => timers.push(setTimeout(deed, ms));
+  const sound = (name) => sounds?.(name);
+  const isOwn = (scene) => `${scene.seat}` === reader;
+
+  // Shows each island as it was before the next scene that changes it.
+  function dress() {
+    const board = frame.querySelector(".board");
+    for (const old of frame.querySelectorAll(".earlier")) old.remove();
+    for (const isle of frame.querySelectorAll(".to-come")) isle.classList.remove("to-come");
+    if (frame.classList.toggle("playing", !!playing && !calm.matches)) board.append(props);
+    else return props.remove();
+    for (const was of [playing, ...queue].flatMap((scene) => scene.was)) {
+      const isle = board.querySelector(`.isle:not(.to-come, .earlier)[transform="${was.getAttribute("transform")}"]`);
+      if (!isle) continue;
+      isle.classList.add("to-come");
+      was.classList.add("earlier");
+      isle.after(was);
+    }
+  }
+
+  // Lets the scene's first so many islands, or all of them, take on their new look.
+  function reveal(count = Infinity) {
+    playing.was = playing.was.slice(count);
+    dress();
+  }
+
+  const onScreen = ([x, y]) => new DOMPoint(x, y).matrixTransform(frame.querySelector(".board").getScreenCTM());
+
+  function middleOf(element) {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 2 };
+  }
+
+  // The words keep to the part of the map that is in view, and away from the action.
+  function aim(scene) {
+    const box = frame.getBoundingClientRect();
+    let spot = scene.at && onScreen(scene.at);
+    if (spot && !calm.matches && !isOwn(scene) && (spot.x < box.left || spot.x > box.right || spot.y < box.top || spot.y > box.bottom)) {
+      scrolled ??= [frame.scrollLeft, frame.scrollTop];
+      frame.scrollBy(spot.x - middleOf(frame).x, spot.y - middleOf(frame).y);
+      spot = onScreen(scene.at);
+    }
+    const top = Math.max(box.top, 0);
+    const height = Math.min(box.bottom, $("#sheet")?.offsetWidth >= box.width ? $("#sheet").getBoundingClientRect().top : innerHeight) - top;
+    Object.assign(front.style, { left: `${box.left}px`, top: `${top}px`, width: `${box.width}px`, height: `${height}px` });
+    front.hidden = height < 120;
+    if (scene.isNew) front.classList.toggle("low", !!spot && spot.y < top + height / 2);
+  }
+
+  function ring(at, kind, delay = 0) {
+    const circle = make(props, "circle", { r: 90, class: `ring ${kind}` });
+    move(circle, [{ transform: place(at, "scale(.4)"), opacity: 0 }, { opacity: 1, offset: 0.15 }, { transform: place(at, "scale(1.5)"), opacity: 0 }], 650, delay);
+  }
+
+  function voyage({ way, seat, aboard = [] }, duration, share = 1) {
+    const lane = make(props, "path", { d: way, class: `course seat-${seat}` });
+    const boat = make(props, "g", { class: `seat-${seat}` });
+    aboard.forEach((art, n) => piece(boat, art, 62, 26 * n - 13 * aboard.length - 14, -22));
+    piece(boat, "boat", 96, aboard.length ? 12 : 0);
+    const frames = Array.from({ length: 25 }, (_, n) => {
+      const { x, y } = lane.getPointAtLength((lane.getTotalLength() * share * n) / 24);
+      return { transform: place([x, y]) };
+    });
+    move(boat, frames, duration, 0, "ease-in-out");
+    reveal(1);
+    return boat;
+  }
+
+  function die(parent, face, delay = 0) {
+    const art = icon(parent, `die${face}`, "thrown");
+    if (!calm.matches) move(art, { transform: ["translateY(-1em) rotate(-400deg) scale(.3)", "scale(1.2)", "none"], opacity: [0, 1, 1] }, 380, delay);
+    later(delay, () => sound("dice"));
+  }
+
+  // The reader's cards go to their hand; other players' rise from the island in their colour.
+  function pay({ art, at, seat }, delay) {
+    const from = at ? onScreen(at) : middleOf(card);
+    const hand = `${seat}` === reader && $(`.in-hand.${art}`);
+    if (!at && !hand) return;
+    const to = hand ? middleOf(hand) : { x: from.x + (delay % 3) * 9 - 9, y: from.y - 46 };
+    const flier = make(flying, "span", { class: `flier ${art} seat-${seat}` });
+    icon(flier, art);
+    move(flier, [
+      { transform: place([from.x, from.y], "scale(.3)"), opacity: 0 },
+      { transform: place([from.x, from.y - 16], "scale(1.15)"), opacity: 1, offset: 0.3 },
+      { opacity: 1, offset: 0.85 },
+      { transform: place([to.x, to.y]), opacity: 0 },
+    ], 620, delay, "ease-in-out");
+    if (at) ring(at, "", delay);
+    if (hand) later(delay + 550, () => sound("card"));
+  }
+
+  function deal({ cards = [] }, delay) {
+    cards.forEach((each, n) => pay(each, delay + 40 * n));
+  }
+
+  // What each kind of scene does on the board. Reduced motion leaves all of it out.
+  const acts = {
+    roll: (scene) => deal(scene, 300),
+    take: (scene) => deal(scene, 0),
+    put({ art, at, seat }) {
+      const falling = piece(make(props, "g", { class: `seat-${seat}` }), art, 64);
+      move(falling, { transform: [place([at[0], at[1] - 70], "scale(2.4)"), place([at[0], at[1] + 20])], opacity: [0.5, 1] }, 240, 0, "ease-in");
+      later(240, () => (falling.remove(), reveal()));
+      ring(at, "", 200);
+    },
+    sail(scene) {
+      const boat = voyage(scene, 600);
+      later(600, () => (boat.remove(), reveal()));
+    },
+    battle(scene) {
+      const boat = voyage(scene, 500, 0.62);
+      ring(scene.at, "clash", 400);
+      later(VERDICT_MS, () => {
+        move(boat, { opacity: [1, 0] }, 350);
+        ring(scene.at, scene.won ? "clash" : "");
+        reveal();
+      });
+    },
+    fall({ at, seat }) {
+      if (!at) return;
+      const castle = piece(make(props, "g", { class: `seat-${seat}` }), "castle", 170);
+      const poses = ["scale(.4)", "", "rotate(-5deg)", "rotate(5deg)", "rotate(-6deg)", "rotate(7deg)", "translateY(70px) rotate(24deg) scale(1,.3)"];
+      move(castle, poses.map((pose, n) => ({ transform: place(at, pose), opacity: +(n < 6) })), 1300, 0, "linear");
+      ring(at, "clash", 1000);
+      later(1100, reveal);
+    },
+    win({ tone }) {
+      const { x, y } = middleOf(card);
+      for (let n = 0; tone && n < 36; n++) {
+        const [across, up] = [Math.cos(n * 2.4) * (70 + 3 * n), 90 + Math.sin(n * 2.4) * 70];
+        const poses = [place([x, y], "rotate(0deg)"), place([x + across, y - up], "rotate(300deg)"), place([x + 1.2 * across, y + 190 - up], "rotate(700deg)")];
+        move(make(flying, "i", { class: `confetti seat-${n % 4}` }), { transform: poses, opacity: [1, 1, 0] }, 2000, 12 * n);
+      }
+    },
+  };
+
+  const VERDICT_MS = 1200;
+
+  function caption(scene) {
+    const { say, title, sides = [], dice = [] } = scene;
+    const isMoment = title && scene.do !== "battle";
+    card.replaceChildren();
+    card.className = `caption ${scene.do} seat-${scene.seat}`;
+    // The replay has its own sentence under the board.
+    card.hidden = !title && !(game ? say : dice.length);
+    if (scene.do === "win") icon(card, "castle", "crown");
+    if (isMoment) make(card, "strong", { class: scene.tone ?? "" }, title);
+    dice.forEach((face, n) => die(card, face, 90 * n));
+    const line = make(card, "p", {}, game || title ? say : "");
+    if (game && !title) line.prepend(make(null, "span", { class: "emblem" }));
+    if (isMoment || !title) return;
+
+    const row = make(card, "div", { class: "sides" });
+    sides.forEach((side, n) => {
+      const box = make(row, "div", { class: `seat-${side.seat}${!n === !!scene.won ? " winner" : ""}` });
+      make(box, "small", {}, side.name);
+      die(box, side.die, 200 + 400 * n);
+      make(box, "span", {}, side.adds);
+      make(box, "b", {}, side.total);
+    });
+    make(card, "strong", { class: scene.tone ?? "" }, title);
+    if (scene.note) make(card, "small", {}, scene.note);
+    if (calm.matches) card.classList.add("decided");
+    later(VERDICT_MS, () => (card.classList.add("decided"), sound(scene.tone || "clash")));
+  }
+
+  function next() {
+    const last = playing;
+    timers.splice(0).forEach(clearTimeout);
+    props.replaceChildren();
+    flying.replaceChildren();
+    playing = queue.shift();
+    dress();
+    if (!playing) {
+      front.remove();
+      if (scrolled) frame.scrollTo(...scrolled);
+      scrolled = null;
+      return waiting.splice(0).forEach((resolve) => resolve());
+    }
+    const scene = playing;
+    scene.isNew = !last || last.say !== scene.say || !!scene.title;
+    // Without motion, scenes that share a caption are one, and it stays long enough to be read.
+    while (calm.matches && queue[0] && !scene.title && queue[0].say === scene.say) queue.shift();
+    if (!last) frame.after(front);
+    front.classList.toggle("brief", !queue.length && !scene.title && (!last || front.matches(".brief")));
+    aim(scene);
+    caption(scene);
+    if (!calm.matches) acts[scene.do]?.(scene);
+    sound(scene.do === "win" && !scene.tone ? "end" : scene.do);
+    if (game) {
+      const others = Object.entries(stored("watched") ?? {}).filter(([id]) => id !== game);
+      stored("watched", Object.fromEntries([...others.slice(1 - GAMES_REMEMBERED), [game, reel.at(-1).seq]]));
+    }
+    later(calm.matches && scene.say ? Math.max(scene.ms, 1600) : scene.ms, next);
+  }
+
+  // Scripts that arrive one after another are together no longer than one.
+  function shortened(scenes) {
+    let excess = scenes.reduce((sum, { ms }) => sum + ms, -LONGEST_MS);
+    const dropped = [...scenes].sort((a, b) => a.rank - b.rank).filter(({ ms }) => (excess -= ms) + ms > 0);
+    return scenes.filter((scene) => !dropped.includes(scene));
+  }
+
+  function play(scenes = []) {
+    queue = shortened([...queue, ...scenes.map((scene) => ({ ...scene }))]);
+    if (playing) dress();
+    else if (queue.length && !document.hidden) next();
+  }
+
+  function skip() {
+    queue = [];
+    if (playing) next();
+  }
+
+  function receive() {
+    const template = holder.querySelector("template");
+    if (!template) return;
+    template.remove();
+    const { scenes, waits, anew } = JSON.parse(template.dataset.script);
+    const art = template.content.firstChild.children;
+    scenes.forEach((scene, n) => (scene.was = [...art[n].children]));
+    if (anew || scenes.some(isOwn)) skip();
+    // The reel runs from the end of the reader's last turn.
+    if (anew || (reel.length && isOwn(reel.at(-1)) && !scenes.every(isOwn))) reel = [];
+    reel = shortened([...reel, ...scenes]);
+    if ($("#watch-again")) $("#watch-again").hidden = !reel.length;
+    const watched = (waits !== undefined && stored("watched")?.[game]) || 0;
+    if (!waits) play(scenes.filter(({ seq }) => seq > watched));
+  }
+
+  async function setSound(on) {
+    $("#sound").setAttribute("aria-pressed", on);
+    sounds = null;
+    if (!on) return;
+    const loaded = await import($("#sound").dataset.from).catch(() => null);
+    if (!loaded) return setSound(false);
+    if ($("#sound").matches("[aria-pressed=true]")) sounds = loaded.play;
+  }
+
+  // A tap skips, and still does whatever it would have done.
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest("#sound")) {
+      const on = !target.closest("[aria-pressed=true]");
+      stored("sound", on);
+      setSound(on).then(() => sound("card"));
+    } else if (!target.matches(".tap-guard")) skip();
+    if (!target.closest("#watch-again")) return;
+    frame.scrollIntoView({ block: "nearest" });
+    play(reel);
+  }, true);
+
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && skip());
+  document.addEventListener("visibilitychange", () => play());
+  addEventListener("scroll", () => playing && aim({}), { passive: true });
+  new MutationObserver(() => playing && dress()).observe(frame, { childList: true });
+  new MutationObserver(receive).observe(holder, { childList: true });
+
+  if ($("#sound")) {
+    $("#sound").hidden = false;
+    setSound(!!stored("sound"));
+  }
+  receive();
+  return { skip, ended: () => new Promise((resolve) => (playing ? waiting.push(resolve) : resolve())) };
+})();

@@ -1,0 +1,38 @@
+"""Which of the log's entries the game page plays on its board."""
+
+from collections.abc import Sequence
+
+from django.utils.safestring import SafeString, mark_safe
+
+from games.drawing._scenes import Step, script, script_markup
+from games.engine.position import fold
+from games.selectors.table import Entry
+from games.store.log import positions_before
+from games.table.reader import Reader
+
+
+def scenes_for(
+    reader: Reader, entries: Sequence[Entry], seen: int | None, just_made: bool
+) -> SafeString:
+    """`entries` are the story's. An open page gets those that it hasn't `seen`."""
+    game, player, facts = reader.table.game, reader.player, {}
+    if seen is None:
+        missed = [each for each in entries if player and each.seq > player.last_move_seq]
+        entries, facts = missed or entries, {"waits": not missed}
+    else:
+        entries = [each for each in entries if each.seq > seen]
+        if len(entries) < game.seq - seen:  # as after an undo
+            facts = {"anew": True}
+    steps = _steps(reader, entries, just_made) if entries else []
+    return mark_safe(script_markup(script(steps, reader.narrator), **facts))
+
+
+def _steps(reader: Reader, entries: Sequence[Entry], just_made: bool) -> list[Step]:
+    table = reader.table
+    if just_made and (state := table.state_as_loaded):
+        before = {}
+        for action in table.appended:
+            before[action.seq], state = state, fold(state, action.changes)
+    else:
+        before = positions_before(table.game, entries[0].seq, entries[-1].seq)
+    return [Step(each.seq, each.events, before[each.seq]) for each in entries]
