@@ -96,9 +96,7 @@ def _cut_short(scenes: list[Scene]) -> list[Scene]:
     return [scene for index, scene in enumerate(scenes) if index not in dropped]
 
 
-def _scene(
-    do: str, cue: _Cue, rank: int, changes: Sequence[str] = (), **details: object
-) -> Scene:
+def _scene(do: str, cue: _Cue, rank: int, changes: Sequence[str] = (), **details: object) -> Scene:
     shown = {"do": do, "seq": cue.step.seq, "seat": cue.event["seat"], "rank": rank, "ms": _MS[do]}
     shown |= {name: value for name, value in details.items() if value}
     return Scene(shown, cue.step.before, changes)

@@ -10,11 +10,13 @@ _HEAD = 26
 _ROOM_FOR_A_LABEL = 250  # a shorter arrow would vanish under it, so it goes to one side
 
 
-def arrow_art(arrow: Arrow, source: Spot, target: Spot, is_told: bool = False) -> tuple[str, str]:
+def arrow_art(
+    arrow: Arrow, source: Spot, target: Spot, told: tuple[str, str] | None = None
+) -> tuple[str, str]:
     """What goes under the islands, and what goes over them.
 
     It is drawn along the x axis and turned into place, so that only its length varies.
-    A battle that `is_told` beside it needs no label.
+    `told` has the ends of the battle that has a plaque, and so needs no label.
     """
     across, down = target.x - source.x, target.y - source.y
     length = math.hypot(across, down)
@@ -31,11 +33,13 @@ def arrow_art(arrow: Arrow, source: Spot, target: Spot, is_told: bool = False) -
         )
     shaft = tip - _HEAD - inset
     shape = f'<path d="M{inset} 0l{shaft + 4}-9-4-11 {_HEAD} 20-{_HEAD} 20 4-11z"/>'
+    if arrow.kind != "attack" and arrow[:2] == told:
+        return "", f"{opening}{shape}</g></g>"
     share = (length / 2 - 12) / length
     x, y = round(source.x + across * share), round(source.y + down * share)
     if length < _ROOM_FOR_A_LABEL:
         x, y = (x, y + 30) if abs(across) > abs(down) else (x + 52, y + 8)
-    return "", f"{opening}{shape}</g>{'' if is_told else _label(arrow, x, y)}</g>"
+    return "", f"{opening}{shape}</g>{_label(arrow, x, y)}</g>"
 
 
 def _label(arrow: Arrow, x: int, y: int) -> str:

@@ -6,6 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from games.drawing._ghosts import ghost_art
+from games.drawing._plaque import plaque_art
 from games.drawing.arrows import arrow_art
 from games.drawing.islands import island_art
 from games.drawing.layout import Spot, layout_of
@@ -29,8 +30,10 @@ def draw_board(
     board = position.board if isinstance(position, State) else position
     holdings = position.islands if isinstance(position, State) else {}
     layout, marks = layout_of(board), marks or Marks()
+    spots, battle = layout.spots, marks.battle
+    told = battle and (battle.event["source"], battle.event["target"])
     arrows = [
-        (arrow, *arrow_art(arrow, layout.spots[arrow.source], layout.spots[arrow.target]))
+        (arrow, *arrow_art(arrow, spots[arrow.source], spots[arrow.target], told))
         for arrow in marks.arrows
     ]
     parts = [sea_layer(board), *(under for _, under, _ in arrows)]
@@ -46,6 +49,8 @@ def draw_board(
     for island, ghosts in marks.planned.items():
         spot = layout.spots[island]
         parts.append(ghost_art(spot, ghosts, island in holdings, island in marks.threatened))
+    if battle:
+        parts.append(plaque_art(battle, layout, holdings))
     for arrow, _, art in arrows:
         if link is not None and arrow.kind == "attack":
             # A second way to the target's own link, for fingers only.

@@ -35,6 +35,7 @@ class Table:
         self.players = players
         self._islands = islands
         self._state = _state_of(game, players, islands) if islands else None
+        self.state_as_loaded = self._state
         self.appended: list[Action] = []  # to the log, since loading
         rows: list[Game | Player] = [game, *players]
         self._saved = {row: _values_of(row) for row in rows}

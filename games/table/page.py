@@ -24,6 +24,7 @@ from games.selectors._nudges import has_nudged, nudge_from
 from games.selectors._tidings import for_pages
 from games.selectors.table import Entry, log_entries, open_offers
 from games.table import story
+from games.table._theatre import scenes_for
 from games.table.advice import hint
 from games.table.focus import NO_FOCUS, Focus
 from games.table.offers import proposals
@@ -78,6 +79,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "outcome": _outcome(reader, entries, visit.seen),
         "standings": standings(table, reader.player),
         "story": told,
+        "scenes": scenes_for(reader, entries, visit.seen, bool(visit.just_made)),
         "latest": story.headline(told),
         "just_moved": bool(visit.just_made),
         "story_grows": bool(visit.just_made) and reader.is_to_move,
@@ -111,9 +113,9 @@ def _marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Mar
     if sheet:
         marks = sheet.marks
     elif reader.is_to_move and player and player.moves_this_turn:
-        marks = story.story_marks(entries[-1:])
+        marks = story.story_marks(entries[-1:], reader.narrator)
     else:
-        marks = story.story_marks(entries)
+        marks = story.story_marks(entries, reader.narrator)
     for site in reader.castle_sites:
         marks.islands.setdefault(site, "option")
     marks.good_sites = set(reader.good_sites)

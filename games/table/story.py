@@ -66,8 +66,8 @@ def standing(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in entries if not entry.undoes and entry.seq not in undone]
 
 
-def story_marks(entries: Sequence[Entry]) -> Marks:
-    marks = marks_of(event for entry in entries for event in entry.events)
+def story_marks(entries: Sequence[Entry], narrator: Narrator | None = None) -> Marks:
+    marks = marks_of((event for entry in entries for event in entry.events), narrator)
     # A whole round's voyages would bury the map; battles matter most, then what came last.
     marks.arrows.sort(key=lambda arrow: arrow.kind != "sailed")
     del marks.arrows[:-_MOST_ARROWS]

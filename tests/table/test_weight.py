@@ -14,8 +14,8 @@ from games.services.locking import locked
 from tests.support.games import act, arrange, fresh, past_setup
 from tests.support.scenes import crowded
 
-PAGE_LIMIT = 60_000
-REPLY_LIMIT = 8_000
+PAGE_LIMIT = 70_000
+REPLY_LIMIT = 12_000
 
 
 def compressed(text):
