@@ -6,6 +6,7 @@ from django.core.cache import cache
 
 from accounts.rate_limits import _counts_in_memory
 from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
+from tests.support.chat import chat_service  # noqa: F401
 from tests.support.outbound import network  # noqa: F401
 from tests.support.programs import MissingProgram, require
 

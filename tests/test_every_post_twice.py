@@ -151,6 +151,10 @@ class World:
         User.objects.filter(pk=self.red.pk).update(refused_email=self.red.email)
         return {}
 
+    def hook(self, **fields):
+        service = self.request.getfixturevalue("chat_service")
+        return {"url": service.url("channel"), **fields}
+
     def token(self):
         tokens.make_token(self.red, "Old")
         return {"token_id": self.red.api_tokens.get().pk}
@@ -216,6 +220,8 @@ ACTS_ONCE = {
     "games/{game_id}/seats/read/": World.unread,
     "games/{game_id}/hand-over/": lambda w: w.by(w.blue).seat(stood_in=True) | {"seat": 0},
     "games/{game_id}/take-over/": World.seat_on_offer,
+    "games/{game_id}/channel/": lambda w: w.hook(**w.running()),
+    "accounts/chat-app/": World.hook,
     "games/{game_id}/rematch/": World.over,
     "games/{game_id}/play-on/": lambda w: w.by(None).over(step=20, seat=0, level="easy"),
     "games/{game_id}/move/": lambda w: w.running(move=json.dumps([BOAT])),
@@ -300,8 +306,9 @@ def test_every_route_that_takes_a_post_is_listed():
 
 @pytest.mark.parametrize("saw_reply", [False, True], ids=["before the reply", "after it"])
 @pytest.mark.parametrize("route", [each for each in ACTS_ONCE if not each.startswith("api/")])
-def test_a_form_sent_twice_acts_once(route, saw_reply):
+def test_a_form_sent_twice_acts_once(route, saw_reply, request):
     world = World()
+    world.request = request
     fields = dict(ACTS_ONCE[route](world))
     path = fields.pop("path", None) or "/" + route.format(**fields)
     repeater = world.sender if saw_reply else world.sender.twin()

@@ -79,6 +79,8 @@ TABLE = """
 /games/{game_id}/settings/answer/                   | 405             | 302 302 404 404
 /games/{game_id}/seats/read/                        | 405             | 302 302 404 404
 /games/{game_id}/hand-over/                         | 200 200 404 in  | 302 302 404 in
+/games/{game_id}/channel/                           | 200 200 404 in  | 200 200 404 in
+/accounts/chat-app/                                 | 200 200 200 in  | 200 200 200 in
 /games/{game_id}/take-over/                         | 302 302 404 404 | 302 302 404 404
 /maps/                                              | 200             | 200 200 200 in
 /maps/{key}/                                        | 200             | 405
@@ -118,6 +120,7 @@ TABLE = """
 /api/v1/games/{game_id}/offers/{offer_id}/withdraw  | 405             | 200* 422 404 401
 /api/v1/games/{game_id}/invitations                 | 200 200 404 401 | 409 409 404 401
 /api/v1/games/{game_id}/invitations/{invitation_id}/withdraw | 405     | 409 409 404 401
+/api/v1/me/webhook                                  | 200 200 200 401 | 405
 /api/v1/history                                     | 200 200 200 401 | 405
 /api/v1/                                            | 404             | 404
 /api/v1/{rest}                                      | 404             | 404

@@ -108,6 +108,20 @@ _WORDINGS = {
         "If you have no password, ask whoever runs the site.",
         life=None,
     ),
+    "own_hook_off": _Wording(
+        "Your {app} messages from Domination are switched off",
+        "We have stopped posting to your chat app. {why}",
+        "Test it, or give a new address",
+        "Your mail comes as your settings say.",
+        life=None,
+    ),
+    "group_hook_off": _Wording(
+        "Your group's {app} messages from Domination are switched off",
+        "We have stopped posting to the channel that you connected for your group. {why}",
+        "Test it, or give a new address",
+        "Each player is still called as their own settings say.",
+        life=None,
+    ),
     "name_removed": _by_staff(
         "Your Domination name was removed",
         "Staff removed your name. Sign in with this address, and choose another in your settings.",

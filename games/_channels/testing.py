@@ -16,10 +16,10 @@ def targets_of(user: User) -> list[Target]:
     return list(live.order_by("failures", "pk"))
 
 
-def send_test(target: Target) -> str:
+def send_test(target: Target, message: Message | None = None) -> str:
     """Gives what went wrong, or nothing. The target need not be saved yet."""
     channel = by_name()[target.channel]
-    message = Message(
+    message = message or Message(
         "A test from Domination",
         "It works. News of your games will come here.",
         site_link("my_games"),
@@ -33,4 +33,5 @@ def send_test(target: Target) -> str:
         return reason(failure)
     if target.pk:
         health.note_success(target)
+        Target.objects.filter(pk=target.pk).update(switched_off_at=None)
     return ""

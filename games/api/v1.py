@@ -9,7 +9,7 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
 
-from games.api import _invitations, _plans, history, lobby, offers, play
+from games.api import _invitations, _plans, _webhook, history, lobby, offers, play
 from games.api.auth import BearerToken
 from games.api.errors import answer_error, refusal
 from games.engine.fields import read_object
@@ -31,7 +31,7 @@ api = NinjaAPI(
 )
 for _kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_kind, answer_error)
-for _routes in (lobby, _invitations, play, _plans, offers, history):
+for _routes in (lobby, _invitations, play, _plans, offers, history, _webhook):
     api.add_router("", _routes.router)
 
 

@@ -11,7 +11,7 @@ from games.models.notice import Notice
 
 
 class Target(models.Model):
-    """A player's device or chat hook, or the hook of a whole table."""
+    """A player's device or chat hook, or the hook of a table or some other group."""
 
     channel = models.CharField(max_length=16)
     user = models.ForeignKey(
@@ -24,12 +24,15 @@ class Target(models.Model):
         null=True,
         blank=True,
         related_name="table_targets",
-        help_text="Who gave a table its hook",
+        help_text="Who gave a group its hook",
     )
     address = models.TextField(help_text="A secret: whoever has it can post there")
     label = models.CharField(max_length=100, blank=True)
     details = models.JSONField(default=dict, blank=True, help_text="The channel's own")
     created_at = models.DateTimeField(default=timezone.now)
+    told_revision = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Of its game, until the result has been told"
+    )
 
     last_sent_at = models.DateTimeField(null=True, blank=True)
     failures = models.PositiveIntegerField(default=0, help_text="Tries in a row that it failed")
@@ -41,9 +44,17 @@ class Target(models.Model):
     class Meta:
         constraints = [
             models.CheckConstraint(
-                name="target_of_user_or_table",
+                name="target_of_user_or_group",
                 condition=Q(user__isnull=True, game__isnull=False)
+                | Q(user__isnull=True, added_by__isnull=False)
                 | Q(user__isnull=False, game__isnull=True),
+            )
+        ]
+        indexes = [
+            models.Index(
+                fields=["game", "told_revision"],
+                condition=Q(told_revision__isnull=False),
+                name="target_following",
             )
         ]
 

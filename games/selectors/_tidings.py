@@ -115,6 +115,12 @@ _WORDINGS: dict[str, _Wording] = {
     Kind.HANDOVER_DROPPED: _Wording(
         "The stand-in stays", "The proposal to hand a seat over fell through."
     ),
+    Kind.CHANNEL_CONNECTED: _Wording(
+        "A group channel", "{name} connected a channel, which hears of turns and conquests."
+    ),
+    Kind.CHANNEL_DISCONNECTED: _Wording(
+        "No group channel", "{name} disconnected the group’s channel."
+    ),
     Kind.HANDED_OVER: _Wording(
         "A new player", "{name} took over from the stand-in, so the game is unrated."
     ),

@@ -53,6 +53,7 @@ History
 
 Telling people
     notices         queueing mail
+    _hooks          a player's chat app, and a table's channel
     _lost_seats     someone who no longer has a seat
     _tidings        news that is no move
 

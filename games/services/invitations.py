@@ -17,6 +17,7 @@ from games.selectors._blocks import bars_rematch, is_kept_out, shunned_ids
 from games.selectors._invitations import meant_for
 from games.selectors._terms import setup_of
 from games.services import _by_address, lobby
+from games.services._hooks import carry_over
 from games.services._rate_limits import spend_or_refuse
 from games.services._tidings import tell
 from games.services.locking import locked, seated
@@ -108,6 +109,7 @@ def rematch(game_id: str, user: User) -> Table:
         if user.is_guest and sum(not player.bot for player in old.players) > 1:
             raise Refusal("unconfirmed", "Confirm your address to ask the others for a rematch.")
         old.game.rematch = lobby.create_game(user, _same_setup(old)).game
+        carry_over(old, old.game.rematch)
         with locked(old.game.rematch.pk) as table:
             for other in (player.user for player in old.players):
                 if other and other.is_active and other != user:

@@ -51,6 +51,8 @@ class Kind(StrEnum):
     HANDOVER_DROPPED = auto()
     HANDED_OVER = auto()
     NOW_HOST = auto()
+    CHANNEL_CONNECTED = auto()
+    CHANNEL_DISCONNECTED = auto()
 
 
 class Tiding(NamedTuple):

@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from games.urls import (
     _help,
+    _hooks,
     _hosting,
     _invitations,
     _pictures,
@@ -19,6 +20,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     *lobby.urlpatterns,
     *_invitations.urlpatterns,
     *_hosting.urlpatterns,
+    *_hooks.urlpatterns,
     *table.urlpatterns,
     *history.urlpatterns,
     *players.urlpatterns,

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts import _naming, names
 from accounts.models.user import MAX_SLEEP_HOURS
+from games._channels.chat import hooks
 from games.bots._plans.steps import MAX_STEPS
 from games.engine import board_format, records
 from games.maps.drafts import MAX_LANES
@@ -53,6 +54,7 @@ TOPICS = {
     "opponents": Topic("Finding an opponent", "Open tables, challenges, and who moves promptly"),
     "turns": Topic("Your turn", "Undo, trade offers, and plans that play your turns for you"),
     "mail": Topic("Mail", "What we send, and how to get less of it"),
+    "chat-apps": Topic("Chat apps", "Discord, Slack and ntfy, for you or for your whole group"),
     "bots": Topic("Bots", "The three levels, the trades that they take, and conceding"),
     "results": Topic("Results and replays", "Places, ratings, old games and downloads"),
     "maps": Topic("Your own map", "From a spreadsheet to a game"),
@@ -118,6 +120,7 @@ def _figures() -> dict[str, Any]:
             "Chat messages": chat._CHAT,
             "Invitations": invitations._SENT,
             "Invitations by mail address": _by_address.ADDRESSES,
+            "Tests of a chat app": hooks.TESTS,
             "Reports": moderation._REPORTS,
             "Exports of your data": _EXPORTS,
             "New games": lobby.NEW_GAMES,

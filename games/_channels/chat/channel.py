@@ -1,0 +1,76 @@
+"""Posting to a hook, and switching off one that keeps failing."""
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts import _outbound
+from accounts.links import through_sign_in
+from accounts.mail.account_mail import queue_account_mail
+from accounts.models import Outcome
+from games._channels.base import Channel, Failure, Gone, Message, Refused, Retry
+from games._channels.chat import NAME, table_news
+from games._channels.chat.formats import request_for
+from games.models import Delivery, Target
+
+_REFUSALS_IN_A_ROW = 3
+
+
+class Chat(Channel):
+    name = column = NAME
+    label = "Chat app"
+
+    def send(self, target: Target, message: Message) -> None:
+        try:
+            reply = _outbound.post(*request_for(target.details["kind"], target.address, message))
+        except _outbound.Forbidden as error:
+            raise _refusal(target, str(error)) from None
+        except _outbound.Unreachable as error:
+            raise Retry(str(error)) from None
+        if not reply.ok:
+            raise _failure(target, reply)
+
+    @transaction.atomic
+    def give_up(self, target: Target, reason: str) -> None:
+        still_on = Target.objects.filter(pk=target.pk, switched_off_at=None)
+        if not still_on.update(switched_off_at=timezone.now()):
+            return
+        owner = target.user or target.added_by
+        if owner and owner.is_active and owner.email:
+            page = reverse("own_hook") if target.user else target.details["page"]
+            context = {"app": target.label, "why": reason, "link": through_sign_in(page)}
+            kind = "own_hook_off" if target.user else "group_hook_off"
+            queue_account_mail(kind, owner.email, context)
+
+    def gather(self) -> None:
+        table_news.gather()
+
+    def word(self, delivery: Delivery) -> Message | Outcome:
+        if (owner := delivery.target.added_by) and not owner.is_active:
+            return Outcome.UNWANTED
+        if posted := delivery.data.get("message"):
+            return Message(**posted)
+        return table_news.word(delivery)
+
+
+def _failure(target: Target, reply: _outbound.Reply) -> Failure:
+    def says(what: str) -> str:
+        return f"{target.label} {what} (status {reply.status})."
+
+    match reply.status:
+        case 404 | 410:  # Discord bans a site that keeps calling a deleted hook.
+            return Gone(says("doesn’t know this address: it is mistyped, or was deleted"))
+        case 401 | 403:
+            return _refusal(target, says("doesn’t let the site post there"))
+        case 429:
+            return Retry(says("is getting too many messages from this site"), reply.retry_after)
+        case status if 300 <= status < 400:
+            return _refusal(target, says("points elsewhere, and the site doesn’t follow"))
+        case status if 400 <= status < 500 and status != 408:
+            return _refusal(target, says("refused the message"))
+    return Retry(says("isn’t working just now"), reply.retry_after)
+
+
+def _refusal(target: Target, words: str) -> Failure:
+    is_habit = target.failures + 1 >= _REFUSALS_IN_A_ROW and target.last_error == words
+    return Gone(words) if is_habit else Refused(words)

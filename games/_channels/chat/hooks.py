@@ -1,0 +1,47 @@
+"""Making and testing a hook, and posting to a group's. None of it needs a game."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.rate_limits import Limit
+from games._channels.base import Message
+from games._channels.chat import NAME
+from games._channels.chat.addresses import Unusable, recognise
+from games._channels.testing import send_test
+from games.forms._hooks import APPS
+from games.models import Delivery, Target
+
+TESTS = Limit("hook-tests", 20, timedelta(hours=1), "You have sent many test messages.")
+
+
+def proven(user: User, pasted: str, kind: str = "", greeting: Message | None = None) -> Target:
+    """An unsaved hook whose app has taken a message. Raises Unusable or RateLimited.
+
+    It uses the network, so it is for a view, outside any transaction. To keep it, set its `user`;
+    or for a group's, its `added_by` and `details["page"]`, the path at which it is managed.
+    """
+    address = recognise(pasted, kind)
+    hook = Target(
+        channel=NAME,
+        address=address.url,
+        label=APPS[address.kind],
+        details={"kind": address.kind, "host": address.host},
+    )
+    try_out(user, hook, greeting)
+    hook.last_sent_at = timezone.now()
+    return hook
+
+
+def try_out(user: User, hook: Target, greeting: Message | None = None) -> None:
+    TESTS.spend(user.pk)
+    if problem := send_test(hook, greeting):
+        raise Unusable(problem)
+
+
+def post(hook: Target, occasion: str, message: Message) -> None:
+    """Queues it in the caller's transaction, once for each `occasion`."""
+    words = {name: getattr(message, name) for name in ("headline", "text", "link")}
+    delivery = Delivery(target=hook, channel=NAME, occasion=occasion, data={"message": words})
+    Delivery.objects.bulk_create([delivery], ignore_conflicts=True)

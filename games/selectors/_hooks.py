@@ -1,0 +1,33 @@
+"""A player's hook to a chat app, a table's, and who may change that."""
+
+from accounts.models import User
+from games.models import Target
+from games.store.table import Table
+
+
+def own_hook(user: User) -> Target | None:
+    return user.targets.filter(channel="chat").first()
+
+
+def hook_of(table: Table) -> Target | None:
+    hook = table.game.targets.select_related("added_by").first()
+    return hook if hook and is_in_force(table, hook) else None
+
+
+def is_in_force(table: Table, hook: Target) -> bool:
+    """Someone who has no seat here learns nothing through a hook that they left behind."""
+    player = table.player_of(hook.added_by_id)
+    return bool(player and player.user and player.user.is_active)
+
+
+def why_not_change(table: Table, user: User, hook: Target | None) -> str:
+    """For someone with a seat. Empty if they may."""
+    if hook is None and table.game.is_over:
+        return "The game is over."
+    if user.is_guest:
+        return "To change that, you need an account with a confirmed address."
+    owner = hook.added_by if hook and not hook.switched_off_at else None
+    if owner and user.pk not in (owner.pk, table.game.creator_id):
+        host = "" if owner.pk == table.game.creator_id else " and the host"
+        return f"Only {owner.display_name}{host} can change it."
+    return ""
