@@ -23,6 +23,7 @@ WAYS_OF_WINNING: dict[WonBy, str] = {
     "conquest": "by conquest",
     "round_limit": "at the round limit",
 }
+_COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2))
 
 
 class Line(NamedTuple):
@@ -147,8 +148,8 @@ class Narrator:
                 verb = "are" if event["seat"] == self.reader else "is"
                 return f"The castle fell: {self._object(event['seat'])} {verb} out.{taking}"
             case "traded":
-                partner = self._object(event["partner"])
-                return f"{who} gave {partner} {_cards(event['give'])} for {_cards(event['get'])}."
+                given = self._handed(event["give"], event["partner"])
+                return f"{who} gave {given} for {_cards(event['get'])}."
             case "combat_began":
                 return f"{who} began combat."
             case "turn_ended":
@@ -170,7 +171,7 @@ class Narrator:
             for paid in theirs:
                 cards[paid["resource"]] = cards.get(paid["resource"], 0) + paid["count"]
             islands = listed([self._island(paid["island"]) for paid in theirs])
-            parts.append(f"{islands} paid {self._object(seat)} {_cards(cards)}.")
+            parts.append(f"{islands} paid {self._handed(cards, seat)}.")
         return " ".join(parts)
 
     def _voyage(self, event: Sailed) -> str:
@@ -229,6 +230,11 @@ class Narrator:
     def _object(self, seat: int) -> str:
         return "you" if seat == self.reader else self.names[seat]
 
+    def _handed(self, cards: Mapping[Resource, int], seat: int) -> str:
+        """A name comes after the count, since it may end in a number: "Easy bot 1"."""
+        given = _cards(cards)
+        return f"you {given}" if seat == self.reader else f"{given} to {self.names[seat]}"
+
     def _island(self, island: str) -> str:
         return self.board.islands[island].name
 
@@ -242,14 +248,20 @@ def percent(chances: int) -> int:
 
 
 def describe_armies(levels: Iterable[int]) -> str:
-    """As in "2 armies and a +1 army"."""
+    """As in "2 armies, three +1 armies and a +2 army"."""
     levels = list(levels)
-    parts = []
-    for level in sorted(set(levels)):
-        count, rank = levels.count(level), f"+{level} " if level else ""
-        one = f"a {rank}army" if level else "an army"
-        parts.append(one if count == 1 else f"{count} {rank}armies")
-    return listed(parts)
+    return listed([_armies(levels.count(level), level) for level in sorted(set(levels))])
+
+
+def _armies(count: int, level: int) -> str:
+    """A figure never stands next to the level, where "3 +1" would read as a sum."""
+    if not level:
+        return "an army" if count == 1 else f"{count} armies"
+    if count == 1:
+        return f"a +{level} army"
+    if count in _COUNTS:
+        return f"{_COUNTS[count]} +{level} armies"
+    return f"{count} armies at +{level}"
 
 
 def _cards(cards: Mapping[Resource, int]) -> str:

@@ -154,7 +154,8 @@ def told_apart(names: list[str]) -> list[str]:
     numbered = []
     for name in names:
         seen[name] += 1
-        numbered.append(f"{name} {seen[name]}" if names.count(name) > 1 else name)
+        number = f"({seen[name]})" if name[-1:].isdigit() else seen[name]
+        numbered.append(f"{name} {number}" if names.count(name) > 1 else name)
     return numbered
 
 

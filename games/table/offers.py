@@ -25,9 +25,8 @@ def proposals(table: Table, player: Player, offers: Sequence[Offer]) -> list[Pro
         give, get = describe(offer.give_cards), describe(offer.get_cards)
         if offer.seat == player.seat:
             to = "everyone" if offer.to_seat is None else names[offer.to_seat]
-            found.append(
-                Proposal(offer.pk, offer.seat, f"You offer {to} {give} for {get}.", True, False)
-            )
+            text = f"You offer {give} to {to} for {get}."
+            found.append(Proposal(offer.pk, offer.seat, text, True, False))
         elif offer.awaits(player.seat):
             text = f"{names[offer.seat]} offers {give} for your {get}."
             able = player.seat in takers(table, offer)

@@ -96,7 +96,7 @@ def test_the_story_starts_after_the_readers_last_turn_and_is_marked_on_the_map(a
     load_dice(table, 2)
     table = act(act(table, Roll()), Build("village", "sunspire"), EndTurn())
     page = at(table, 0).get()
-    assert "Since your last turn blue rolled 2 and took 1 brick. Cinder paid blue 2 ore." in page
+    assert "Since your last turn blue rolled 2 and took 1 brick. Cinder paid 2 ore to blue." in page
     assert "You built a boat" not in page
     assert 'class="changed"><title>Sunspire' in page.html
     assert f'href="/games/{table.game.pk}/replay/?seq={table.game.seq - 1}"' in page.html

@@ -12,11 +12,11 @@ WOOD_FOR_ORE = {"give_wood": 1, "get_ore": 1}
 
 def test_an_offer_to_all_can_be_declined_by_one_and_accepted_by_another(at):
     table = past_setup(3)
-    assert "You offer everyone 1 wood for 1 ore." in at(table, 0).post("offer/", **WOOD_FOR_ORE)
+    assert "You offer 1 wood to everyone for 1 ore." in at(table, 0).post("offer/", **WOOD_FOR_ORE)
     offer = Offer.objects.get().pk
     assert "red offers 1 wood for your 1 ore." in at(table, 1).get()
     assert "red offers" not in at(table, 1).post("offer/answer/", decline=offer)
-    assert "You gave red 1 ore for 1 wood." in at(table, 2).post("offer/answer/", accept=offer)
+    assert "You gave 1 ore to red for 1 wood." in at(table, 2).post("offer/answer/", accept=offer)
     assert "That offer was accepted." in at(table, 0).post("offer/answer/", withdraw=offer)
 
 
