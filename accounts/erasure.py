@@ -16,6 +16,7 @@ def blank_account(user: User) -> None:
     AccountMail.objects.filter(address__in=addresses.values("email")).delete()
     addresses.delete()
     user.former_names.all().delete()
+    user.sent_mail.all().delete()
     AddressClaim.objects.filter(guest=user).delete()
     # A new row, so that no field is forgotten, whatever is added to User.
     blank = User(

@@ -8,6 +8,7 @@ from django.db.models import ProtectedError
 from django.utils import timezone
 
 from accounts._naming import free_former_names
+from accounts.mail._inbox.sent import forget_old_mail
 from accounts.rate_limits import forget_ended_windows
 from accounts.sign_up import never_confirmed
 
@@ -19,6 +20,7 @@ def tidy() -> None:
     call_command("clearsessions")
     forget_ended_windows()
     free_former_names()
+    forget_old_mail()
     for user in never_confirmed().filter(date_joined__lt=timezone.now() - _CONFIRM_WITHIN):
         with suppress(ProtectedError):  # Some game knows them, so they stay.
             user.delete()

@@ -10,7 +10,7 @@ from urllib.parse import SplitResult, urlsplit
 
 import environ
 
-from domination_site import _mail_settings, _redis_options
+from domination_site import _inbox_settings, _mail_settings, _redis_options
 from domination_site.data_folder import FolderMakingConnection
 
 SHORTEST_PUBLIC_KEY = 32
@@ -94,7 +94,7 @@ def _url(name: str, schemes: set[str], example: str, default: str = "") -> Split
             raise wrong
     except ValueError:
         raise wrong from None
-    if not url.hostname and url.scheme.startswith(("http", "redis", "smtp")):
+    if not url.hostname and url.scheme.startswith(("http", "imap", "redis", "smtp")):
         raise wrong
     return url
 
@@ -243,6 +243,14 @@ def mail_server() -> MailServer | None:
         )
     except ValueError as error:
         raise BadSetting("EMAIL_URL", str(error)) from None
+
+
+def inbox(sender: str) -> _inbox_settings.Inbox | None:
+    url = _url("IMAP_URL", set(_inbox_settings.USUAL_PORTS), "imaps://user:password@host")
+    try:
+        return _inbox_settings.inbox(url, sender) if url else None
+    except ValueError as error:
+        raise BadSetting("IMAP_URL", str(error)) from None
 
 
 def mail_sender(site_host: str) -> str:

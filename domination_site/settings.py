@@ -148,6 +148,7 @@ if _mail := environment.mail_server():
 else:
     EMAIL_BACKEND = "accounts.mail.files.EmlBackend"
     EMAIL_FILE_PATH = DATA_DIR / "mail"
+INBOX = environment.inbox(DEFAULT_FROM_EMAIL)
 
 # Push and chat apps
 

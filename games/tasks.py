@@ -14,9 +14,11 @@ from celery import shared_task
 from django.db import InterfaceError, OperationalError, close_old_connections
 
 from accounts.housekeeping import tidy
+from accounts.mail._inbox.reading import read_inbox
 from games._channels import sending
 from games._channels.registry import CHANNELS
 from games.mail.delivery import send_due
+from games.services._mail_replies import take_reply
 from games.services._pruning import prune
 from games.services.sweep import sweep
 
@@ -50,7 +52,8 @@ _SWEEP = Job("games.sweep", 1, sweep)
 _MAIL = Job("games.send_mail", 1, send_due)
 _TIDY = Job("games.tidy", 3600, _tidy)
 _CHANNELS = [Job(f"games.send_{way.name}", 1, partial(sending.send_due, way)) for way in CHANNELS]
-JOBS = (_SWEEP, *_CHANNELS, _MAIL, _TIDY)
+_INBOX = Job("games.read_mail", 30, partial(read_inbox, take_reply))
+JOBS = (_SWEEP, *_CHANNELS, _MAIL, _INBOX, _TIDY)
 
 
 class _Aside:
@@ -79,7 +82,7 @@ def _register(job: Job) -> None:
 
 
 _mail = _Aside(_MAIL)
-for _job in _CHANNELS:
+for _job in (*_CHANNELS, _INBOX):
     _register(_job)
 
 

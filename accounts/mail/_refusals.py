@@ -8,13 +8,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.mail import _server
-from accounts.models import MailServerState, Outcome, QueuedMail, User
+from accounts.models import MailServerState, Outcome, QueuedMail, SentMail, User
 
 logger = logging.getLogger(__name__)
 
 
 @transaction.atomic  # so that no address is stopped just after the stops were taken back
-def weigh_refusal(row: QueuedMail, address: str, reply: str, *, says_dead: bool) -> bool:
+def weigh_refusal(row: QueuedMail | SentMail, address: str, reply: str, *, says_dead: bool) -> bool:
     """True if mail to the address was stopped."""
     owners = User.objects.filter(email=address)
     # Anyone can sign up with a made-up address, and must not raise the alarm by that.

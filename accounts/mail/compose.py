@@ -16,6 +16,7 @@ class Mail:
     html: str
     headers: Mapping[str, str] = field(default_factory=dict)
     pictures: Mapping[str, bytes] = field(default_factory=dict)  # PNGs, by the HTML's `cid:` names
+    chat: str = ""  # the game whose chat a reply goes to
 
 
 def compose(

@@ -15,6 +15,7 @@ from django.utils import timezone
 from accounts import _courier
 from accounts._courier import BATCH, Courier, mark, reason, still_ours
 from accounts.mail import _server
+from accounts.mail._inbox.sent import remembered
 from accounts.mail._refusals import weigh_refusal
 from accounts.mail.compose import Mail
 from accounts.mail.sender import (
@@ -96,8 +97,9 @@ class Round(Courier[Mail]):
 
     def _send(self, mail: Mail, row: QueuedMail) -> Outcome:
         self._sending = row
+        mail = remembered(_stamped(mail, row), getattr(row, "user", None))
         try:
-            self._sender.send(_stamped(mail, row))
+            self._sender.send(mail)
         except ServerUnavailable as error:
             self._server_is_down = True
             longest = LONGEST_RETRY if isinstance(error, _SiteRefused) else _LONGEST_REST_WHILE_DOWN

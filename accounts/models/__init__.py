@@ -1,6 +1,7 @@
 """The tables of accounts and their mail."""
 
 from accounts.models._address_claim import AddressClaim
+from accounts.models._inbox import HandledReply, InboxState, SentMail
 from accounts.models.former_name import FormerName
 from accounts.models.mail import AccountMail, MailServerState, Outcome, QueuedMail
 from accounts.models.rate_count import RateCount
@@ -16,11 +17,14 @@ __all__ = [
     "AccountMail",
     "AddressClaim",
     "FormerName",
+    "HandledReply",
+    "InboxState",
     "MailChoice",
     "MailServerState",
     "MailTopic",
     "Outcome",
     "QueuedMail",
     "RateCount",
+    "SentMail",
     "User",
 ]

@@ -11,6 +11,7 @@ from accounts.mail.unsubscribe import DIGEST, Subscription
 from accounts.models import MailTopic
 from games.drawing._mail_picture import Drawn, draw_for_mail
 from games.engine.cards import by_resource, describe
+from games.mail._chat_by_reply import reply_reaches_chat
 from games.mail.news import News
 from games.models import Digest, Notice
 
@@ -38,6 +39,7 @@ def letter(notice: Notice, news: News) -> Mail:
     context = {"news": news, **_footer(subscription)}
     if notice.topic != MailTopic.INVITATION and news.can_be_muted:
         context["mute_link"] = through_sign_in(reverse("mute_game", args=[notice.game_id]))
+    chat = context["chat"] = notice.game_id if reply_reaches_chat(notice) else ""
     if news.hand is not None:
         context["hand"] = describe(news.hand)
         context["cards"] = [
@@ -52,7 +54,7 @@ def letter(notice: Notice, news: News) -> Mail:
         context |= {"picture": picture, "picture_name": name}
         pictures[name] = picture.png
     mail = compose(notice.user.email, subject, "notice", context, headers)
-    return replace(mail, pictures=pictures)
+    return replace(mail, pictures=pictures, chat=chat)
 
 
 def _picture(notice: Notice, news: News) -> Drawn | None:

@@ -14,8 +14,9 @@ SITE_VARIABLES = (
     *("PROXY_COUNT", "REDIS_URL", "SECRET_KEY", "SIGN_UP", "SITE_URL", "STATIC_ROOT"),
     "WEB_CONCURRENCY",
     "ALIVE_FILE",
+    "IMAP_URL",
 )
-_PACKAGES = {"initdb": "postgresql", "pg_dump": "postgresql"}
+_PACKAGES = {"dovecot": "dovecot-imapd", "initdb": "postgresql", "pg_dump": "postgresql"}
 _OTHER_NAMES = {
     "chromium": ("chromium-browser", "google-chrome"),
     "redis-server": ("valkey-server",),
@@ -31,7 +32,7 @@ class MissingProgram(Exception):
 def find(program: str) -> Path | None:
     # Debian keeps PostgreSQL's server programs off the PATH.
     debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
-    path = os.pathsep.join([os.environ.get("PATH", ""), *debian])
+    path = os.pathsep.join([os.environ.get("PATH", ""), *debian, "/usr/sbin"])
     for name in (program, *_OTHER_NAMES.get(program, ())):
         if found := shutil.which(name, path=path):
             return Path(found)

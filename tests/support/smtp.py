@@ -3,6 +3,7 @@
 import asyncio
 import re
 import ssl
+from collections.abc import Callable
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import parseaddr
@@ -46,6 +47,7 @@ class Smtp:
         self.scanning = False  # keeps a mail, and holds back the answer to its final dot
         self.messages: list[EmailMessage] = []
         self.refusals: dict[str, str] = {}  # address: a reply such as "550 No such user"
+        self.pass_on: Callable[[bytes], object] = lambda _: None  # each mail that it takes
         self.hanging = False
         self.hung = 0  # how many senders were left waiting
 
@@ -100,6 +102,7 @@ class Smtp:
     async def handle_DATA(self, server: Any, session: Any, envelope: Any) -> str:  # noqa: N802
         if self.final_reply.startswith("250"):
             self.raw.append(envelope.content)
+            self.pass_on(envelope.content)
             self.messages.append(message_from_bytes(envelope.content, policy=policy.default))
         while self.scanning:
             await asyncio.sleep(0.01)

@@ -1,0 +1,1 @@
+"""Reading the site's own mailbox. Start at `reading.read_inbox`."""

@@ -1,0 +1,133 @@
+"""Bytes from anyone as a mail, at a bounded cost."""
+
+import re
+from dataclasses import dataclass
+from email import message_from_bytes
+from email.message import Message
+from email.parser import BytesHeaderParser
+from email.utils import getaddresses
+from hashlib import sha256
+from itertools import count
+from typing import Any
+
+MOST_BYTES = 1_000_000
+MOST_PARTS = 40  # which bounds the depth too
+_HEAD_BYTES = 100_000
+_LONGEST_HEADER = 2000  # The standard library's time for a header grows with its square.
+_RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To")
+_DAEMON = re.compile(r"(mailer-daemon|postmaster)(@|$)")
+_ROBOT_HEADERS = ("X-Autoreply", "X-Autorespond", "X-Autoresponder", "List-Id")
+_ROBOT_SUBJECT = re.compile(
+    r"auto(matic|mated)?[ -]?(reply|response|:)|out of (the )?office|automatische antwort"
+    r"|abwesenheit|respuesta autom|risposta autom|automatisch antwoord"
+)
+
+
+class _TooManyParts(Exception):
+    pass
+
+
+class _Part(Message):
+    def set_raw(self, name: str, value: str) -> None:
+        super().set_raw(name, value[:_LONGEST_HEADER])
+
+
+@dataclass(frozen=True)
+class Incoming:
+    message: Message
+    is_too_big: bool  # and so has only its headers
+    digest: str
+
+    def header(self, name: str) -> str:
+        return header_of(self.message, name)
+
+    @property
+    def identity(self) -> str:
+        """The same for every copy of one mail."""
+        return self.header("Message-ID") or self.digest
+
+    @property
+    def sender(self) -> str:
+        """Empty unless the mail names exactly one."""
+        named = [str(each) for each in self.message.get_all("From", [])[:2]]
+        try:
+            found = [address for _, address in getaddresses(named) if "@" in address]
+        except RecursionError:  # comments within comments
+            return ""
+        return found[0].lower() if len(found) == 1 else ""
+
+    @property
+    def recipients(self) -> str:
+        values = (each for name in _RECIPIENT_HEADERS for each in self.message.get_all(name, []))
+        return " ".join(map(str, values)).lower()
+
+    @property
+    def is_from_a_server(self) -> bool:
+        return (
+            self.header("Return-Path") == "<>"
+            or self.message.get_content_type() == "multipart/report"
+            or bool(_DAEMON.match(self.sender))
+        )
+
+    @property
+    def is_from_a_robot(self) -> bool:
+        """By RFC 3834, and by the habits of programs that predate it."""
+        return (
+            self.is_from_a_server
+            or not re.match(r"no\b|$", self.header("Auto-Submitted").lower())
+            or self.header("Precedence").lower() in ("auto_reply", "bulk", "junk", "list")
+            or self.header("X-Auto-Response-Suppress").lower() == "all"
+            or any(name in self.message for name in _ROBOT_HEADERS)
+            or bool(_ROBOT_SUBJECT.match(self.header("Subject").lower()))
+        )
+
+    def body(self, kind: str) -> Message | None:
+        """The first part of that type that the sender wrote: no attachment, no enclosed mail."""
+        waiting = [self.message]
+        while waiting:
+            part = waiting.pop(0)
+            if part.get_content_disposition() == "attachment":
+                continue
+            if part.get_content_type() == kind:
+                return part
+            if part.get_content_maintype() == "multipart":
+                waiting[:0] = parts_of(part)
+        return None
+
+
+def parse(raw: bytes) -> Incoming:
+    made, digest = count(), sha256(raw).hexdigest()
+
+    def new_part(**options: Any) -> Message:
+        if next(made) > MOST_PARTS:
+            raise _TooManyParts
+        return _Part(**options)
+
+    if len(raw) <= MOST_BYTES:
+        try:
+            return Incoming(message_from_bytes(raw, new_part), False, digest)
+        except _TooManyParts:
+            pass
+    return Incoming(BytesHeaderParser(_Part).parsebytes(raw[:_HEAD_BYTES]), True, digest)
+
+
+def header_of(part: Message, name: str) -> str:
+    return " ".join(str(part.get(name, "")).split())
+
+
+def parts_of(part: Message) -> list[Message]:
+    inner = part.get_payload() if part.is_multipart() else []
+    return [each for each in inner if isinstance(each, Message)]
+
+
+def text_of(part: Message) -> str:
+    data = part.get_payload(decode=True)
+    if not isinstance(data, bytes):
+        return ""
+    charset = part.get_content_charset("utf-8")
+    # As in browsers: programs that name these two write their supersets.
+    charset = {"us-ascii": "utf-8", "iso-8859-1": "cp1252"}.get(charset, charset)
+    try:
+        return data.decode(charset, "replace")
+    except (LookupError, ValueError):
+        return data.decode("utf-8", "replace")

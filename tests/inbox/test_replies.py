@@ -1,0 +1,211 @@
+from datetime import timedelta
+from unittest import mock
+
+import pytest
+from django.db import OperationalError
+
+from accounts._credentials import end_credentials
+from accounts.mail._inbox.mailbox import Mailbox
+from accounts.models import HandledReply, MailChoice, MailTopic, SentMail, User
+from games.history.personal_data import export_as_json
+from games.models import Message, Player
+from games.services.erasure import delete_account
+from games.tasks import JOBS
+from tests.inbox import mails
+from tests.inbox.mails import BLUE, as_received, read_mailbox, reply_to, turn_mail
+from tests.support.games import pass_turn
+from tests.support.mail import delivered
+
+pytestmark = pytest.mark.django_db
+INVITES_A_REPLY = "Reply to this mail"
+
+
+@pytest.fixture
+def ours(imap, table, clock):
+    return turn_mail(table, clock)
+
+
+def blue():
+    return User.objects.get(username="blue")
+
+
+def chat():
+    return list(Message.objects.order_by("pk").values_list("text", flat=True))
+
+
+def explanations():
+    return [" ".join(mail.body.split()) for mail in delivered(BLUE) if "posted" in mail.subject]
+
+
+def test_only_the_players_own_words_reach_the_chat_from_every_program(imap, ours):
+    assert "2 wood" in ours.get_body(("plain",)).get_content()
+    for kind in ("plain", "html"):
+        assert INVITES_A_REPLY in ours.get_body((kind,)).get_content()
+    words = "Thanks, Zoë <3 & 🎲\n\nMy terms for 2030:\n- wool for ore\n- your hand off my isle"
+    said = [f"{program.__name__.replace('_', ' ')}! {words}" for program in mails.PROGRAMS]
+    imap.receive(*(reply_to(ours, *each) for each in zip(said, mails.PROGRAMS, strict=True)))
+    read_mailbox()
+    assert chat() == said
+    assert {message.writer for message in Message.objects.all()} == {blue()}
+    assert Player.objects.get(user__username="red").unread_messages == len(said)
+    assert (imap.count(), explanations()) == (0, [])
+
+
+def test_no_tail_of_our_mail_shows_the_hand_or_a_link(imap, ours):
+    """As when someone deletes the top of a quote that their program doesn't mark."""
+    lines = ours.get_body(("plain",)).get_content().splitlines()
+    imap.receive(
+        *(
+            reply_to(ours, "Hi\n\n" + "\n".join(lines[start:]), lambda words, *_: (words, None))
+            for start, line in enumerate(lines)
+            if "hand" in line or "http" in line
+        )
+    )
+    read_mailbox()
+    assert set(chat()) == {"Hi"}
+
+
+def test_a_pasted_link_of_ours_is_dropped_and_others_stay(imap, ours):
+    link = ours["List-Unsubscribe"].strip("<>")
+    filtered = "https://safe.example/?url=" + link.replace("/", "%2F").replace(":", "%3A")
+    words = f"See {link} or {filtered} or https://example.net/a\nat {link[:40]}\n{link[40:]}"
+    imap.receive(reply_to(ours, words))
+    read_mailbox()
+    assert chat() == ["See or or https://example.net/a\nat"]
+
+
+@pytest.mark.parametrize("crashing", ["games.services._mail_replies.say", "delete"])
+def test_a_reply_is_posted_once_whatever_fails_and_however_often_it_comes(imap, ours, crashing):
+    reply = reply_to(ours)
+    imap.receive(reply, reply)
+    crash = mock.patch.object(Mailbox, crashing) if crashing == "delete" else mock.patch(crashing)
+    with crash as failing:
+        failing.side_effect = OperationalError
+        with pytest.raises(OperationalError):
+            read_mailbox()
+    read_mailbox()
+    assert (chat(), imap.count(), explanations()) == (["Good move!"], 0, [])
+
+
+def test_robots_get_neither_a_place_in_the_chat_nor_an_answer(imap, ours):
+    signs = [
+        {"Auto_Submitted": "auto-replied"},
+        {"Precedence": "bulk"},
+        {"X_Autoreply": "yes"},
+        {"Return_Path": "<>"},
+        {"Subject": "Automatic reply: [Your turn] Friday night"},
+    ]
+    imap.receive(*(reply_to(ours, "I am away", **sign) for sign in signs))
+    imap.receive(reply_to(ours, Auto_Submitted="no", Subject="Re: [Your turn] Out of office"))
+    read_mailbox()
+    assert (chat(), explanations()) == (["Good move!"], [])
+
+
+def test_a_forged_reply_address_is_left_alone_and_unread(imap, ours):
+    address = ours["Reply-To"].addresses[0].addr_spec
+    red = User.objects.get(username="red")
+    as_red = address.replace(f"+{blue().pk}-", f"+{red.pk}-")
+    imap.receive(reply_to(ours, To=as_red, From=red.email), b"Subject: For the operator\n\nHello")
+    assert (read_mailbox(), read_mailbox()) == (2, 0)
+    assert (chat(), delivered(), imap.count("UNSEEN")) == ([], [], 2)
+
+
+def nested(ours):
+    head = f"From: {BLUE}\nTo: {ours['Reply-To']}\n"
+    level = "Content-Type: multipart/mixed; boundary={0}\n\n--{0}\n"
+    return (head + "".join(map(level.format, range(5000))) + "\nHi").encode()
+
+
+def with_a_photo(ours):
+    reply = reply_to(ours)
+    reply.add_attachment(bytes(1_000_000), "image", "jpeg")
+    return reply
+
+
+@pytest.mark.parametrize(
+    ("make", "why"),
+    [
+        (lambda ours: reply_to(ours, From="red@example.com"), "came from another address"),
+        (lambda ours: reply_to(ours, From=f'"{BLUE}" <red@example.com>'), "another address"),
+        (lambda ours: reply_to(ours, ""), "no words of your own"),
+        (lambda ours: reply_to(ours, "Good " * 300), "at most 1,000 characters"),
+        (lambda ours: reply_to(ours, To="games@example.org"), "says so at its foot"),
+        (nested, "too many parts"),
+        (with_a_photo, "over 1 MB"),
+    ],
+)
+def test_the_player_learns_why_a_reply_was_not_posted(imap, ours, make, why):
+    imap.receive(make(ours))
+    read_mailbox()
+    [told] = delivered()
+    assert (chat(), told.to) == ([], [BLUE])
+    assert why in " ".join(told.body.split())
+    assert "Good" not in told.body
+
+
+def test_explanations_are_few_and_an_answer_to_one_gets_none(imap, ours):
+    imap.receive(reply_to(ours, ""))
+    read_mailbox()
+    [told] = map(as_received, delivered())
+    assert (told["Reply-To"], told["Auto-Submitted"]) == (None, "auto-generated")
+    imap.receive(reply_to(told, "A robot that doesn't say so"))
+    read_mailbox()
+    assert delivered() == []
+    imap.receive(*(reply_to(ours, "") for _ in range(8)))
+    read_mailbox()
+    assert len(explanations()) == 4
+
+
+def test_a_reply_address_ends_with_the_accounts_other_credentials(imap, ours):
+    end_credentials(blue())
+    imap.receive(reply_to(ours))
+    read_mailbox()
+    [told] = explanations()
+    assert (chat(), "takes no more replies" in told) == ([], True)
+
+
+def test_what_is_kept_is_exported_and_pruned(imap, ours, clock):
+    imap.receive(reply_to(ours))
+    read_mailbox()
+    assert f'"mail_sent": [{{"address": "{BLUE}"' in "".join(export_as_json(blue()))
+    clock.shift(timedelta(days=31))
+    next(job for job in JOBS if job.name == "games.tidy").work()
+    assert (SentMail.objects.count(), HandledReply.objects.count()) == (0, 0)
+    imap.receive(reply_to(ours, "Too late"))
+    read_mailbox()
+    [told] = explanations()
+    assert (chat(), "over 30 days old" in told) == (["Good move!"], True)
+
+
+def test_a_deleted_account_leaves_nothing_and_says_nothing(imap, ours):
+    user = blue()
+    delete_account(user)
+    imap.receive(reply_to(ours))
+    read_mailbox()
+    assert (user.sent_mail.count(), chat(), delivered(BLUE), imap.count()) == (0, [], [], 0)
+
+
+def test_a_digest_invites_no_reply(imap, table, clock):
+    User.objects.update(mail_choices={MailTopic.TURN: MailChoice.DIGEST})
+    pass_turn(table)
+    clock.shift(timedelta(minutes=2))
+    delivered()
+    clock.shift(timedelta(hours=21))
+    [digest] = delivered(BLUE)
+    assert "Reply-To" not in digest.extra_headers
+    assert INVITES_A_REPLY not in digest.body
+
+
+@pytest.mark.parametrize("lack", ["mailbox", "replies", "company"])
+def test_a_mail_invites_a_reply_only_if_it_would_be_read(dovecot, set_imap_url, table, clock, lack):
+    if lack != "mailbox":
+        set_imap_url(dovecot.url + ("?replies=off" if lack == "replies" else ""))
+    table = pass_turn(table)
+    if lack == "company":
+        Player.objects.filter(user__username="red").update(user=None, bot="easy")
+    clock.shift(timedelta(minutes=2))
+    [mail] = delivered(BLUE)
+    assert "Reply-To" not in mail.extra_headers
+    assert INVITES_A_REPLY not in mail.body + mail.alternatives[0].content
+    is_tracked = "X-Domination-Token" in mail.extra_headers
+    assert is_tracked == SentMail.objects.exists() == (lack != "mailbox")
