@@ -16,7 +16,7 @@ def main() -> int:
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(known)}")
     parser.add_argument("--quick", action="store_true", help="small sizes, for a rough look")
     parser.add_argument(
-        "--release", metavar="COMMIT_OR_FOLDER", help="what `beside_release` compares with"
+        "--release", metavar="COMMIT_OR_FOLDER", help="for `beside_release` and `move_cost`"
     )
     options = parser.parse_args()
     if options.release:
