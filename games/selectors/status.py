@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db.models import Count, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from accounts.mail._inbox.reading import inbox_state
 from accounts.mail._server import is_doubted, server_state
-from accounts.models import AccountMail, QueuedMail
+from accounts.models import AccountMail, InboxState, QueuedMail
 from games.models import Digest, Game, InvitationMail, Notice
 from games.selectors._heartbeat import last_beat
 
@@ -21,6 +23,7 @@ MAIL_MODELS: dict[str, type[QueuedMail]] = {
 _SWEEP_LATE_AFTER = timedelta(minutes=2)
 _MAIL_LATE_AFTER = timedelta(minutes=30)
 _MAIL_SERVER_TRIES = 3  # which take 45 seconds, so a restart of the server is no alarm
+_INBOX_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class SiteStatus:
     mail_server_fails: bool = False
     mail_is_refused: bool = False
     mail_server_said: str = ""
+    inbox: InboxState | None = None
 
     @property
     def problems(self) -> list[str]:
@@ -42,10 +46,16 @@ class SiteStatus:
             "mail": self.oldest_mail and self.at - self.oldest_mail > _MAIL_LATE_AFTER,
             "mail_server": self.mail_server_fails and self.mail_backlog,
             "mail_refused": self.mail_is_refused,
+            "inbox": self.inbox and self.inbox.failures >= _INBOX_TRIES,
             "overdue_games": self.overdue_games,
             "unreadable_games": self.unreadable_games,
         }
         return [name for name, fails in failing.items() if fails]
+
+    @property
+    def inbox_is_fresh(self) -> bool:
+        read_at = self.inbox.read_at if self.inbox else None
+        return read_at is not None and self.at - read_at < timedelta(minutes=1)
 
     def seconds_since(self, moment: datetime | None) -> int | None:
         return max(0, int((self.at - moment).total_seconds())) if moment else None
@@ -68,6 +78,7 @@ def site_status() -> SiteStatus:
         mail_server_fails=server.failures >= _MAIL_SERVER_TRIES,
         mail_is_refused=is_doubted(server),
         mail_server_said=server.last_error,
+        inbox=inbox_state() if settings.INBOX else None,
     )
 
 

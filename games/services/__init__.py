@@ -24,6 +24,7 @@ A turn
 
 At the table
     chat            messages and private notes
+    _mail_replies   a reply to a game's mail, as a message
     votes           pausing, and calling off
     _nudges         reminding the one to move
     _concessions    answering a bot that offers to concede

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandParser
 from django.core.validators import validate_email
@@ -14,6 +15,7 @@ from domination_site._doctor import storage
 from domination_site._doctor.address import check_address
 from domination_site._doctor.channels import check_channel
 from domination_site._doctor.findings import Failure, Note, first_line
+from domination_site._doctor.inbox import check_inbox
 from domination_site._doctor.mail import check_mail
 from games._channels.registry import CHANNELS
 
@@ -34,6 +36,8 @@ class Command(BaseCommand):
             "Mail": partial(check_mail, mail),
             **{channel.label: partial(check_channel, channel) for channel in CHANNELS},
         }
+        if settings.INBOX:
+            checks["Mailbox"] = partial(check_inbox, may_send=bool(mail))
         verdicts = []
         for name, check in checks.items():
             verdict, words = _run(check)
