@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from games.engine.action_format import read_action
 from games.engine.actions import Action, Sail
@@ -42,13 +43,17 @@ def read_step(data: _Posted) -> list[Action]:
         raise Malformed(f"A move is 1 to {MAX_ACTIONS_A_STEP} actions.")
     actions = [read_action(entry) for entry in entries]
     if not data.get("move") and isinstance(sail := actions[-1], Sail):
-        counts = [
-            read_whole(data, f"carry{level}:{sail.source}", 0, _MOST_ARMIES_CARRIED)
-            for level in range(3)
-        ]
+        counts = [_read_carried(data, f"carry{level}:{sail.source}") for level in range(3)]
         armies = tuple(level for level, count in enumerate(counts) for _ in range(count))
         actions[-1] = replace(sail, armies=armies)
     return actions
+
+
+def _read_carried(data: _Posted, name: str) -> int:
+    """A count, or a 1 from each army that was left ticked."""
+    values = data.getlist(name) if isinstance(data, QueryDict) else [data.get(name, "")]
+    total = sum(read_whole({name: value}, name, 0) for value in values)
+    return read_whole({name: total}, name, most=_MOST_ARMIES_CARRIED)
 
 
 def read_side(data: _Posted, side: str) -> Cards:

@@ -7,7 +7,9 @@ from games.bots._plans.following import danger
 from games.bots._plans.steps import MAX_STEPS, Foreseen, Step, additions, fingerprint, foresee
 from games.drawing.marks import Ghosts
 from games.engine.actions import Build
+from games.engine.building import price_of
 from games.engine.cards import Cards
+from games.engine.state import Holding, State
 from games.models import Player
 from games.selectors._plans import why_called, why_not_now
 from games.store._plans import plan_of
@@ -32,6 +34,11 @@ class Tile(NamedTuple):
     steps: str
 
 
+class Summary(NamedTuple):
+    arts: tuple[str, ...]
+    obstacles: int
+
+
 class Planning:
     """For a player who is still in a game that is past setup."""
 
@@ -47,8 +54,8 @@ class Planning:
         return fingerprint(self.steps)
 
     @property
-    def arts(self) -> list[str]:
-        return [_art(step) for step in self.steps]
+    def line(self) -> Summary:
+        return Summary(tuple(map(_art, self.steps)), self.obstacles)
 
     @property
     def ghosts(self) -> dict[str, Ghosts]:
@@ -84,18 +91,26 @@ class Planning:
         return {} if self.is_full else additions(self._state, self._seat, self.steps)
 
     def tiles_on(self, island: str) -> list[Tile]:
-        found = []
-        for more in self.additions.get(island, ()):
-            if len(self.steps) + len(more) <= MAX_STEPS:
-                step, price, *_ = foresee(self._state, self._seat, (*self.steps, *more))[0][-1]
-                found.append(
-                    Tile(_art(step), _label(step), price, len(more) > 1, move_value(*more))
-                )
-        return found
+        return [tile_for(*each) for each in self.priced_on(island)]
+
+    def priced_on(self, island: str) -> list[tuple[tuple[Step, ...], Cards]]:
+        """What could be added there, each with the price of its last step."""
+        return [
+            (more, price_of(more[-1], self._foreseen_on(island), self._state.rules.costs))
+            for more in self.additions.get(island, ())
+            if len(self.steps) + len(more) <= MAX_STEPS
+        ]
+
+    def _foreseen_on(self, island: str) -> Holding:
+        return self._foresight[1].islands.get(island) or Holding(self._seat, boats=1)
 
     @cached_property
+    def _foresight(self) -> tuple[list[Foreseen], State]:
+        return foresee(self._state, self._seat, self.steps)
+
+    @property
     def _ahead(self) -> list[Foreseen]:
-        return foresee(self._state, self._seat, self.steps)[0] if self.steps else []
+        return self._foresight[0] if self.steps else []
 
     def _can_wait(self, place: int) -> bool:
         steps = list(self.steps)
@@ -103,6 +118,10 @@ class Planning:
         if tuple(steps) == self.steps:
             return False
         return _obstacles(foresee(self._state, self._seat, steps)[0]) <= self.obstacles
+
+
+def tile_for(more: tuple[Step, ...], price: Cards) -> Tile:
+    return Tile(_art(more[-1]), _label(more[-1]), price, len(more) > 1, move_value(*more))
 
 
 def _obstacles(ahead: list[Foreseen]) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from games.engine.action_format import action_to_json
 from games.engine.actions import Action, Attack, BankTrade, BeginCombat, Build, Sail, Upgrade
+from games.engine.board import Island
 from games.engine.cards import NO_CARDS, Cards, Resource, describe, describe_price, gain
 from games.engine.combat import chances, defender_of
 from games.engine.outlook import Quote, attacks, quotes
@@ -15,6 +16,8 @@ from games.engine.state import State
 from games.engine.trading import BANK_RATE, bank_options
 from games.narration import describe_armies, percent
 from games.table.focus import WARES
+
+_MOST_TO_TAP = 12
 
 
 class Purchase(NamedTuple):
@@ -43,6 +46,7 @@ class Voyage(NamedTuple):
     laden: str  # the move that carries them all, if there are any
     armies: str
     levels: tuple[tuple[int, range], ...]  # each with the counts to pick from, if there is a choice
+    crew: tuple[int, ...] = ()  # each army's level, if they are few enough to tap one by one
 
 
 class Choices:
@@ -111,14 +115,13 @@ class Choices:
 
     def voyages_to(self, target: str, boat: str = "") -> list[Voyage]:
         sources = [source for source, reach in self.destinations.items() if target in reach]
-        return [self._voyage(source, target) for source in ([boat] if boat in sources else sources)]
+        return [
+            _voyage(self._state.board.islands[source], target, self._mine[source].armies)
+            for source in ([boat] if boat in sources else sources)
+        ]
 
     def bank_trades(self) -> dict[Resource, list[tuple[Resource, str]]]:
-        found: dict[Resource, list[tuple[Resource, str]]] = {}
-        for trade in bank_options(self._state.hands[self._seat], self._rate):
-            if isinstance(trade, BankTrade):
-                found.setdefault(trade.give, []).append((trade.get, move_value(trade)))
-        return found
+        return _bank_trades(self._state.hands[self._seat], self._rate)
 
     def _assault(self, odds: int, attack: Attack) -> Assault:
         against = defender_of(self._state.islands[attack.target])
@@ -131,18 +134,6 @@ class Choices:
             percent(odds),
             "only boats" if bonus is None else f"{against} {bonus:+}".replace("-", "−"),
             move_value(*opening, attack),
-        )
-
-    def _voyage(self, source: str, target: str) -> Voyage:
-        armies = self._mine[source].armies
-        levels = [(level, range(armies.count(level) + 1)) for level in sorted(set(armies))]
-        return Voyage(
-            source,
-            self._name(source),
-            move_value(Sail(source, target)),
-            move_value(Sail(source, target, armies)) if armies else "",
-            f"all {len(armies)} armies" if len(armies) > 2 else describe_armies(armies),
-            tuple(levels) if len(armies) > 1 else (),
         )
 
     def _name(self, island: str) -> str:
@@ -172,6 +163,27 @@ def purchase(quote: Quote, rate: int = BANK_RATE) -> Purchase:
         describe_price(quote.missing),
         describe(_given(trades, rate)) if trades else "",
         "" if trades is None else move_value(*trades, action),
+    )
+
+
+def _bank_trades(hand: Cards, rate: int) -> dict[Resource, list[tuple[Resource, str]]]:
+    found: dict[Resource, list[tuple[Resource, str]]] = {}
+    for trade in bank_options(hand, rate):
+        if isinstance(trade, BankTrade):
+            found.setdefault(trade.give, []).append((trade.get, move_value(trade)))
+    return found
+
+
+def _voyage(source: Island, target: str, armies: tuple[int, ...]) -> Voyage:
+    levels = [(level, range(armies.count(level) + 1)) for level in sorted(set(armies))]
+    return Voyage(
+        source.id,
+        source.name,
+        move_value(Sail(source.id, target)),
+        move_value(Sail(source.id, target, armies)) if armies else "",
+        describe_armies(armies) if len(armies) == 1 else "the chosen armies",
+        tuple(levels) if len(armies) > 1 else (),
+        armies if len(armies) <= _MOST_TO_TAP else (),
     )
 
 

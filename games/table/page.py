@@ -24,6 +24,7 @@ from games.selectors._nudges import has_nudged, nudge_from
 from games.selectors._tidings import for_pages
 from games.selectors.table import Entry, log_entries, open_offers
 from games.table import story
+from games.table._looks import looks_for
 from games.table._theatre import scenes_for
 from games.table.advice import hint
 from games.table.focus import NO_FOCUS, Focus
@@ -52,7 +53,8 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     threats = []
     if reader.may_trade and reader.seat is not None:
         threats = threats_to(state, reader.seat)
-    marks = _marks(reader, sheet, entries if is_own_story else entries[-1:])
+    marked = entries if is_own_story else entries[-1:]
+    marks = _marks(reader, sheet, marked)
     marks.threatened = {threat.attack.target for threat in threats}
     marks.planned = reader.planning.ghosts if reader.planning else {}
     query = f"?key={quote(visit.key)}&" if visit.key else "?"
@@ -74,6 +76,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "map": mark_safe(draw_board(state, reader.names, marks, f"{query}{mode}island=")),
         "map_words": mark_safe(map_in_words(state, reader.names)),
         "sheet": sheet,
+        "looks": looks_for(reader, visit.focus, _marks(reader, None, marked) if sheet else marks),
         "plan": reader.planning,
         "hand_opens": "bank" if reader.choices else "offer" if reader.may_trade else "",
         "outcome": _outcome(reader, entries, visit.seen),

@@ -5,6 +5,7 @@ from functools import cached_property
 from accounts.models import User
 from games.bots.castles import _good_sites
 from games.engine.actions import PlaceCastle
+from games.engine.state import Holding
 from games.models import Actor
 from games.selectors import _moves
 from games.selectors._narrators import narrator_of
@@ -70,7 +71,14 @@ class Reader:
     def may_ask_advice(self) -> bool:
         return self.is_to_move and not self.table.game.rated and not self.is_spent
 
+    def holder_of(self, held: Holding | None) -> str:
+        return "" if held is None else "you" if held.seat == self.seat else self.names[held.seat]
+
     def left_to_do(self) -> list[tuple[str, str]]:
+        return self._left_to_do
+
+    @cached_property
+    def _left_to_do(self) -> list[tuple[str, str]]:
         if self.choices is None or self.seat is None:
             return []
         return left_undone(self.table.state, self.seat, self.choices)

@@ -16,6 +16,8 @@ from games.table.offers import offer_form
 from games.table.reader import Reader
 from games.table.suggestion import suggest
 
+_TITLES = {"bank": "Trade with the bank", "end": "End your turn?"}
+
 
 @dataclass
 class Sheet:
@@ -44,9 +46,9 @@ def sheet_for(
         return _ware(choices, focus.show)
     if focus.show == "bank" and choices:
         trades, rate = list(choices.bank_trades().items()), table.state.rules.bank_rate
-        return Sheet("bank", "Trade with the bank", {"trades": trades, "rate": rate})
+        return Sheet("bank", _TITLES["bank"], {"trades": trades, "rate": rate})
     if focus.show == "end" and choices:
-        return Sheet("end", "End your turn?", {"left": reader.left_to_do()})
+        return Sheet("end", _TITLES["end"], {"left": reader.left_to_do()})
     if focus.show == "resign" and reader.is_playing:
         return Sheet("resign", "Resign from this game?")
     if focus.show == "offer" and reader.may_trade and reader.player:
@@ -76,11 +78,10 @@ def _island(reader: Reader, focus: Focus) -> Sheet:
     state, choices = reader.table.state, reader.choices
     island, held = state.board.islands[focus.island], state.islands.get(focus.island)
     is_mine = held is not None and held.seat == reader.seat
-    holder = "you" if is_mine else reader.names[held.seat] if held else ""
     sheet = Sheet("island", island.name)
     sheet.context = {
         "island": island,
-        "holding": describe_holding(held, holder),
+        "holding": describe_holding(held, reader.holder_of(held)),
         "castle": island.id in reader.castle_sites and move_value(PlaceCastle(island.id)),
     }
     if choices:
@@ -93,6 +94,7 @@ def _island(reader: Reader, focus: Focus) -> Sheet:
         onward = reach if sheet.boat == island.id and not arrives else []
         sheet.context |= {
             "assaults": choices.assaults_on(island.id),
+            "ends_building": state.phase == "building",
             "voyages": choices.voyages_to(island.id, focus.boat) if arrives or not is_mine else [],
             "purchases": tuple(choices.purchases_on(island.id)),
             # Free islands first: they are where a boat is most often bound.
@@ -116,12 +118,19 @@ def _plan(reader: Reader, planning: Planning, focus: Focus) -> Sheet:
         "lanes": describe_lanes(reader.table.state.board, focus.island),
         "tiles": planning.tiles_on(focus.island),
     }
-    title = f"Plan for {sheet.title}" if context["tiles"] else sheet.title
+    title = _plan_title(sheet.title, bool(context["tiles"]))
     return Sheet("plan_island", title, context, Marks({focus.island: "selected"}))
 
 
 def _ware(choices: Choices, ware: str) -> Sheet:
     sites = [quote.action.island for quote in choices.quotes if ware_of(quote.action) == ware]
-    title = "Upgrade an army" if ware == "upgrade" else f"Where to build the {ware}?"
     marks = Marks(dict.fromkeys(sites, "option"))
-    return Sheet("ware", title, {"sites": choices.purchases_of(ware)}, marks)
+    return Sheet("ware", _ware_title(ware), {"sites": choices.purchases_of(ware)}, marks)
+
+
+def _plan_title(island: str, has_tiles: bool) -> str:
+    return f"Plan for {island}" if has_tiles else island
+
+
+def _ware_title(ware: str) -> str:
+    return "Upgrade an army" if ware == "upgrade" else f"Where to build the {ware}?"

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from games.engine import actions
 from games.engine.cards import cards_to_json
 
+_IS_WAITING = "() => !window.htmx || document.querySelector('#table[aria-busy]') !== null"
+
 
 class TablePage:
     """`page` shows a game. Islands go by their names. With `touch`, it taps instead of clicking."""
@@ -33,15 +35,16 @@ class TablePage:
         return self.page.get_by_role("button", name=name)
 
     def press(self, control):
-        """Every answer replaces the heading, whether by htmx or as a whole new page."""
         heading = self.page.locator("#status").element_handle()
         control.tap() if self.touch else control.click()
         self.presses += 1
         self.await_answer(heading)
 
     def await_answer(self, old_heading):
+        """Every answer replaces the heading. A look needs none, and is done within the tap."""
         try:
-            old_heading.wait_for_element_state("hidden")
+            if old_heading.evaluate(_IS_WAITING):
+                old_heading.wait_for_element_state("hidden")
         except Exception as error:
             if not re.search("context|not attached|different document", str(error), re.I):
                 raise
@@ -100,13 +103,17 @@ class TablePage:
         self.select(source)
         self.press(self.island(target))
         voyage = self.sheet.get_by_role("group", name=f"From {source}")
-        pickers = voyage.locator("select")
-        if armies and pickers.count():
-            voyage.get_by_text("Choose the armies").click()
-            for picker in pickers.all():
+        if armies and voyage.locator(".cargo").count():
+            wanted = list(armies)
+            for picker in voyage.locator("input").all():
                 level = int(picker.get_attribute("name")[len("carry")])
-                picker.select_option(str(list(armies).count(level)))
-            self.press(self.button("Sail with these"))
+                if picker.get_attribute("type") == "text":
+                    picker.fill(str(wanted.count(level)))
+                elif level in wanted:
+                    wanted.remove(level)
+                else:
+                    picker.uncheck()
+            self.press(self.button("Sail here"))
         elif armies is not None and not armies and self.button("Boat only").count():
             self.press(self.button("Boat only"))
         else:

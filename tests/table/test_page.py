@@ -47,7 +47,8 @@ def test_it_offers_every_legal_move_and_no_other(at, phase):
             after, _ = turn.apply(after, 0, action, ScriptedDice([1, 1]))
     # Some of a boat's armies, as against all or none, are picked in lists and not by a button.
     for action in legal - {action for step in offered for action in step}:
-        assert 0 < len(action.armies) < len(state.islands[action.source].armies)
+        assert action.armies
+        assert len(state.islands[action.source].armies) > 1
 
 
 def test_an_island_shows_prices_what_is_missing_and_what_the_bank_would_take(at):

@@ -15,7 +15,7 @@
   let before;
   let opener;
 
-  document.addEventListener("htmx:beforeOnLoad", () => {
+  function remember() {
     before = {
       active: document.activeElement,
       inSheet: $("#sheet")?.contains(document.activeElement),
@@ -24,16 +24,24 @@
       scrolled: $("#sheet")?.scrollTop,
       fields: new Map(all(FIELDS).map((field) => [likeness(field), field[stateOf(field)]])),
     };
-  });
+  }
+
+  document.addEventListener("htmx:beforeOnLoad", remember);
+  $("#table").addEventListener("look:coming", remember);
+  $("#table").addEventListener("look:shown", () => restore(false));
 
   document.addEventListener("htmx:afterOnLoad", ({ detail: { xhr, requestConfig } }) => {
     if (xhr.status !== 200) return;
-    const sameSheet = before.sheet === openSheet();
-    if (sameSheet && $("#sheet")) restoreSheet();
     if (!xhr.getResponseHeader("X-Refused")) {
       if (requestConfig.elt.id === "say") forgetSent(requestConfig.parameters.text);
       if (requestConfig.elt.id === "notes-form") showSaved(requestConfig.parameters.notes);
     }
+    restore(requestConfig.verb !== "get");
+  });
+
+  function restore(wasSent) {
+    const sameSheet = before.sheet === openSheet();
+    if (sameSheet && $("#sheet")) restoreSheet();
     const { active } = before;
     const twinOf = (element) =>
       all("#table :is(a, button, input, select, summary, [tabindex])").find(
@@ -43,26 +51,36 @@
       if (!before.inSheet) opener = active;
       // Beside the map a sheet may be out of view; on a phone it is fixed, and nothing moves.
       $("#sheet").focus({ preventScroll: getComputedStyle($(".tray")).position === "fixed" });
-      revealMarks();
     } else if (!active.isConnected) {
-      const wasClosed = before.inSheet && !sameSheet && requestConfig.verb === "get" && opener;
+      const wasClosed = before.inSheet && !sameSheet && !wasSent && opener;
       const next = (wasClosed ? twinOf(opener) : twinOf(active)) ?? $("#sheet") ?? $("#play");
       next.focus({ preventScroll: true });
     }
     // The buttons that end a player's game are at the foot of the page, and the result is at its top.
-    if (requestConfig.verb !== "get" && before.wasPlaying && !$(".dock")) scrollTo(0, 0);
-  });
-
-  // Scrolls only if what the sheet is about would be hidden, and no further than the map's top.
-  function revealMarks() {
-    const marked = all("#map :is(.selected, .option)").map((each) => each.getBoundingClientRect());
-    if (!marked.length || getComputedStyle($(".tray")).position !== "fixed") return;
-    const map = $("#map").getBoundingClientRect();
-    const lowest = Math.min(map.bottom, Math.max(...marked.map((box) => box.bottom)));
-    const covered = lowest - $("#sheet").getBoundingClientRect().top;
-    const above = marked.some((box) => box.top < -box.height / 4) && map.top < 0;
-    if (above || (covered > 0 && map.top > 0)) scrollBy(0, above ? map.top : Math.min(covered, map.top));
+    if (wasSent && before.wasPlaying && !$(".dock")) scrollTo(0, 0);
+    if ($("#sheet") && (wasSent || !sameSheet)) revealMarks();
   }
+
+  // Scrolls only if what the sheet is about would be hidden. The island that it speaks of comes
+  // first; for the others that it lights, the page goes no further than the map's top.
+  function revealMarks() {
+    const boxOf = (element) => element.getBoundingClientRect();
+    const selected = $("#map .selected");
+    if (selected) {
+      const [island, frame] = [boxOf(selected), boxOf($("#map"))];
+      const beyond = (near, far) => Math.min(0, island[near] - frame[near]) || Math.max(0, island[far] - frame[far]);
+      $("#map").scrollBy(beyond("left", "right"), beyond("top", "bottom"));
+    }
+    const marked = all("#map :is(.selected, .option)").map(boxOf);
+    if (!marked.length || getComputedStyle($(".tray")).position !== "fixed") return;
+    const [map, edge] = [boxOf($("#map")), boxOf($(".tray")).top];
+    const covered = Math.min(map.bottom, Math.max(...marked.map((box) => box.bottom))) - edge;
+    const above = marked.some((box) => box.top < -box.height / 4) && map.top < 0;
+    const wanted = above ? map.top : Math.max(0, Math.min(covered, map.top));
+    scrollBy(0, selected ? Math.max(wanted, Math.ceil(boxOf(selected).bottom - edge)) : wanted);
+  }
+
+  if ($("#sheet")) addEventListener("load", revealMarks);
 
   function restoreSheet() {
     for (const field of all(FIELDS)) {

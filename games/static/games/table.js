@@ -10,7 +10,7 @@
   // Requests
 
   // Failures are reported below, for links and forms alike.
-  const show = (query, source) => htmx.ajax("GET", table.dataset.page + query, { source }).catch(() => {});
+  const ask = (query, source) => htmx.ajax("GET", table.dataset.page + query, { source }).catch(() => {});
 
   // A refresh gives way to anything that the player does, whose own reply is newer.
   let overtaken = false;
@@ -18,21 +18,49 @@
   function refresh() {
     if (table.hasAttribute("aria-busy")) return;
     overtaken = false;
-    show(shown().focus, "#refresher");
+    ask(shown().focus, "#refresher");
   }
 
-  $("#refresher").addEventListener("htmx:beforeOnLoad", (event) => overtaken && event.preventDefault());
+  // One that was asked for under another sheet would bring that sheet back, so it is asked again.
+  $("#refresher").addEventListener("htmx:beforeOnLoad", (event) => {
+    const outdated = event.detail.xhr.focus !== shown().focus;
+    if (overtaken || outdated) event.preventDefault();
+    if (outdated && !overtaken) setTimeout(refresh);
+  });
+
+  // While a reply travels, what the page holds is out of date, and a look waits for it.
+  let awaited;
+
+  function show(query) {
+    awaited = underWay ? query : undefined;
+    if (underWay) return;
+    const look = looks.find(query);
+    if (!look) return ask(query, "#follower");
+    table.dispatchEvent(new Event("look:coming"));
+    looks.draw(look);
+    $("#toast").replaceChildren();
+    unpress();
+    tapGuard.hold();
+    tapGuard.release();
+    table.dispatchEvent(new Event("look:shown"));
+  }
+
+  function unpress() {
+    for (const control of table.querySelectorAll(".pressed")) control.classList.remove("pressed");
+  }
+
+  table.addEventListener("look:wanted", ({ detail }) => show(detail));
 
   table.addEventListener("click", (event) => {
     const link = event.target.closest('a[href^="?"]');
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     link.classList.add("pressed");
-    show(link.getAttribute("href").slice(1), "#follower");
+    show(link.getAttribute("href").slice(1));
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && $("#sheet")) show("", "#follower");
+    if (event.key === "Escape" && $("#sheet")) show("");
   });
 
   // It lasts until a form is answered, so that trying again after a lost reply acts once.
@@ -91,6 +119,8 @@
   });
 
   table.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+    xhr.focus = shown().focus;
+    requestConfig.triggeringEvent?.submitter?.classList.add("pressed");
     if (requestConfig.elt.id !== "refresher") markBusy(xhr);
     const fail = () => xhr.status !== 200 && reportFailure(xhr, requestConfig.verb !== "get");
     for (const ending of ["load", "error", "timeout"]) xhr.addEventListener(ending, fail);
@@ -105,11 +135,11 @@
     tapGuard.hold();
     xhr.addEventListener("loadend", () => {
       underWay -= 1;
-      if (!underWay) {
-        table.removeAttribute("aria-busy");
-        tapGuard.release();
-      }
-      for (const link of table.querySelectorAll(".pressed")) link.classList.remove("pressed");
+      if (underWay) return;
+      table.removeAttribute("aria-busy");
+      tapGuard.release();
+      unpress();
+      if (awaited !== undefined) show(awaited);
     });
   }
 

@@ -1,0 +1,36 @@
+// Back closes a sheet. However many are opened, they share one entry in the history.
+(() => {
+  const table = document.querySelector("#table");
+  const open = () => document.querySelector("#status").dataset.focus;
+  const address = (focus) => (table.dataset.page + focus).replace(/[?&]$/, "");
+
+  let sheet = history.state?.sheet; // undefined on any other entry, and empty once it is closed
+  let noted = sheet ?? "";
+
+  // A closed sheet's entry is left, to be skipped: going back by script would scroll the page,
+  // and could overtake the player's next tap.
+  function note() {
+    if (open() === noted) return;
+    noted = open();
+    const isNew = sheet === undefined;
+    if (isNew && !noted) return;
+    try {
+      if (isNew) history.replaceState({ bare: true }, "", address(""));
+      history[isNew ? "pushState" : "replaceState"]({ sheet: open() }, "", address(open()));
+      sheet = open();
+    } catch {
+      // Safari allows only so many changes in a few seconds.
+    }
+  }
+
+  addEventListener("popstate", ({ state }) => {
+    const left = sheet;
+    sheet = state?.sheet;
+    if (state?.bare && left === "") history.back();
+    else if (state && open() !== (sheet ?? "")) table.dispatchEvent(new CustomEvent("look:wanted", { detail: sheet ?? "" }));
+  });
+
+  table.addEventListener("look:shown", note);
+  document.addEventListener("htmx:afterOnLoad", note);
+  note();
+})();

@@ -1,0 +1,110 @@
+// Opens and closes sheets with no request, from the pieces that came with the last reply.
+// games/table/_looks.py says what each sheet holds and lights: nothing here knows a rule.
+const looks = (() => {
+  const $ = (selector) => document.querySelector(selector);
+  const all = (selector) => document.querySelectorAll(selector);
+  const isle = (place) => $(`#isle${place}`);
+  const asText = (text) => text.replace(/[&<>"']/g, (letter) => `&#${letter.charCodeAt()};`);
+  const SPOKEN = { selected: " Selected.", option: " Within reach." };
+
+  // Read only when first needed, so that a move's reply is painted sooner.
+  const sent = () => ($("#looks").parsed ??= JSON.parse($("#looks").dataset.looks));
+
+  // What a link's query opens, or nothing if the server must be asked.
+  function find(query) {
+    const { ids = [], sites = [], islands, plans, sheets, rest } = sent();
+    const { island, boat, show = "" } = Object.fromEntries(new URLSearchParams(query));
+    if (!island && !show) return { focus: {}, ...rest };
+    const lighting = (places = []) => Object.fromEntries([...sites, ...places].map((at) => [at, "option"]));
+    if (!island) return sheets[show] && { ...sheets[show], focus: { show }, marks: lighting(sheets[show].lit) };
+
+    const at = ids.indexOf(island);
+    const from = ids.indexOf(boat);
+    const look = (show ? plans : islands ?? plans)?.[at];
+    if (!look) return;
+    const port = islands?.[from];
+    const arrives = !show && port?.lit?.includes(at);
+    const sails = look.lit ? at : arrives ? from : -1;
+    return {
+      ...look,
+      ...(arrives && { voyages: [port.boat], tail: [], ...course(centreOf(from), centreOf(at)) }),
+      at,
+      focus: { island, ...(from >= 0 && { boat }), ...(show && { show }) },
+      marks: { ...lighting(islands?.[sails]?.lit), [at]: "selected" },
+      mode: show ? "show=plan&" : sails < 0 ? "" : `boat=${encodeURIComponent(ids[sails])}&`,
+    };
+  }
+
+  function centreOf(place) {
+    const { e, f } = isle(place).querySelector(".isle").transform.baseVal[0].matrix;
+    return { x: e, y: f };
+  }
+
+  // As games/drawing/arrows.py draws a voyage.
+  function course(from, to) {
+    const [across, down] = [to.x - from.x, to.y - from.y];
+    const length = Math.hypot(across, down);
+    const tip = length - Math.min(92, length * 0.3);
+    const turned = `translate(${from.x} ${from.y})rotate(${(Math.atan2(down, across) * 180) / Math.PI})`;
+    const opening = `<g class="arrow sailed ${$("#table").className.match(/seat-\d/)}"><g transform="${turned}">`;
+    const line = `d="M0 0Q${length / 2} ${-length / 6} ${tip - 26} -5"`;
+    return {
+      under: `${opening}<path class="foam" ${line}/><path class="wake" ${line}/></g></g>`,
+      over: `${opening}<path d="M${tip} 0l-27-20-6 29z"/></g></g>`,
+    };
+  }
+
+  function drawSheet({ title, at, head, voyages = [], tiles = [], tail = [] }, link) {
+    const { pieces, ids, islands } = sent();
+    const filled = (entry) => {
+      const [piece, place = at] = [entry].flat();
+      return pieces[piece].replace(/[\x01-\x03]/g, (blank) => {
+        if (blank === "\x02") return asText(islands[place].title);
+        return asText(blank === "\x01" ? JSON.stringify(ids[place]).slice(1, -1) : encodeURIComponent(ids[place]));
+      });
+    };
+    $(".tray").insertAdjacentHTML(
+      "beforeend",
+      `<section id="sheet" class="sheet" tabindex="-1" aria-labelledby="sheet-title">
+        <h2 id="sheet-title">${asText(title)}</h2><a class="close" href="${asText(link)}" aria-label="Close">×</a>
+        ${[...head, ...voyages, ...tiles, ...tail].map(filled).join("")}</section>`,
+    );
+  }
+
+  function mark(island, kind) {
+    if (island.classList.contains(kind)) return;
+    island.setAttribute("class", kind);
+    const title = island.firstElementChild;
+    title.textContent = title.textContent.replace(
+      /(?: Selected\.| Within reach\.)?((?: In danger\.)?(?: A good site\.)?)$/,
+      `${SPOKEN[kind] ?? ""}$1`,
+    );
+    if (title.nextElementSibling.matches("use")) title.nextElementSibling.remove();
+    if (!SPOKEN[kind]) return;
+    const { x, y } = centreOf(island.id.slice(4));
+    title.insertAdjacentHTML("afterend", `<use href="#art-${kind}" x="${x}" y="${y}"/>`);
+  }
+
+  function drawArrows({ under = "", over = "" }) {
+    for (const arrow of all("#map .board > :is(.arrow, .plaque)")) arrow.remove();
+    isle(0).insertAdjacentHTML("beforebegin", under);
+    const attack = $("#map .board > a:not([id])");
+    (attack ?? $("#map .board")).insertAdjacentHTML(attack ? "beforebegin" : "beforeend", over);
+  }
+
+  function draw(look) {
+    const link = `?${$("#table").dataset.page.split("?")[1]}`;
+    $("#sheet")?.remove();
+    if (look.title) drawSheet(look, link);
+    $("#play").classList.toggle("has-sheet", Boolean(look.title));
+    $("#status").dataset.focus = new URLSearchParams(look.focus);
+    for (const way of all("#map .board > a")) {
+      const island = way.getAttribute("href").split("island=").pop();
+      way.setAttribute("href", `${link}${look.mode ?? ""}island=${island}`);
+      if (way.id) mark(way, look.marks[way.id.slice(4)] ?? "plain");
+    }
+    drawArrows(look);
+  }
+
+  return { sent, find, draw, centreOf, course, drawArrows };
+})();
