@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts._courier import back_off, reason
 from games._channels.base import Channel, Failure, Gone, Retry
+from games._channels.status import status_of
 from games.models import Target
 
 # Both, so that neither a burst of news nor an hour's outage costs anyone a target.
@@ -33,5 +34,7 @@ def note_failure(channel: Channel, target: Target, failure: Failure) -> None:
     Target.objects.filter(pk=target.pk).update(
         failures=failures, failing_since=since, last_error=reason(failure), resting_until=now + rest
     )
-    if isinstance(failure, Gone) or (failures >= GIVE_UP_FAILURES and now - since >= GIVE_UP_AFTER):
+    is_hopeless = failures >= GIVE_UP_FAILURES and now - since >= GIVE_UP_AFTER
+    # If it fails for everyone the fault is the site's, and must not cost them all their targets.
+    if isinstance(failure, Gone) or (is_hopeless and not status_of(channel).is_down):
         channel.give_up(target, reason(failure))

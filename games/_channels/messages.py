@@ -69,13 +69,12 @@ def _wait_while_asleep(notice: Notice) -> None:
 
 
 def _message(notice: Notice, table: Table, news: News) -> Message:
-    says = [*filter(None, [news.danger]), *news.says]
-    if news.deadline:
-        says.append(f"Move by {news.deadline}.")
-    text = " ".join(says)
+    text = " ".join([*filter(None, [news.lead, news.danger]), *news.says])
+    if len(text) > _LONGEST_TEXT:
+        text = f"{text[: _LONGEST_TEXT - 1]}…"
     return Message(
         headline=news.headline,
-        text=text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 1]}…",
+        text=f"{text} Move by {news.deadline}." if news.deadline else text,
         link=news.link,
         game_id=notice.game_id,
         game_name=news.game_name,

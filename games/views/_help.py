@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts import _naming, names
 from accounts.models.user import MAX_SLEEP_HOURS
+from games._channels import mail_follows, messages
 from games._channels.chat import hooks
 from games.bots._plans.steps import MAX_STEPS
 from games.engine import board_format, records
@@ -34,6 +35,7 @@ from games.services import (
     vacations,
     votes,
 )
+from games.views._channels import _TESTS
 from games.views.history.own import DOWNLOADS
 from games.views.history.replay import PLAYING_ON
 from games.views.own_account import _EXPORTS
@@ -78,6 +80,8 @@ def page(request: HttpRequest, topic: str) -> HttpResponse:
 
 def _figures() -> dict[str, Any]:
     return {
+        "mail_follows_hours": mail_follows._LONGEST_WAIT.seconds // 3600,
+        "looking_minutes": messages._LONGEST_LOOK.seconds // 60,
         "shortest_turn": SHORTEST_TURN,
         "default_turn": DEFAULT_TURN,
         "longest_turn": LONGEST_TURN,
@@ -121,6 +125,7 @@ def _figures() -> dict[str, Any]:
             "Invitations": invitations._SENT,
             "Invitations by mail address": _by_address.ADDRESSES,
             "Tests of a chat app": hooks.TESTS,
+            "Tests from the settings": _TESTS,
             "Reports": moderation._REPORTS,
             "Exports of your data": _EXPORTS,
             "New games": lobby.NEW_GAMES,

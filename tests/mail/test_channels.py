@@ -371,6 +371,12 @@ def test_staff_learn_of_a_channel_that_fails_for_many_but_not_of_a_few_dead_addr
     fails_thrice_for("e")
     problems, line = problems_and_doctors_line(client)
     assert (problems, line[:4], "Fog" in line) == (["pigeon_failing"], "FAIL", True)
-    blue.clock.shift(SECOND)
+
+    blue.clock.shift(23 * HOUR)
+    for _ in range(health.GIVE_UP_FAILURES):
+        blue.clock.shift(10 * MINUTE)
+        for target in Target.objects.filter(failures__gt=0):
+            health.note_failure(blue.pigeon, target, Retry("Fog."))
+    assert Target.objects.count() == 6, "the site's own fault cost players their targets"
     health.note_success(blue.loft)
     assert problems_and_doctors_line(client)[0] == []
