@@ -78,7 +78,10 @@ class _Aside:
 
 def _register(job: Job) -> None:
     aside = _Aside(job)
-    shared_task(name=job.name)(lambda: aside.nudge())
+
+    @shared_task(name=job.name)
+    def nudge() -> None:
+        aside.nudge()
 
 
 _mail = _Aside(_MAIL)

@@ -28,7 +28,7 @@ class NewWebhook(Schema):
 class Webhook(Schema):
     status: Literal["none", "working", "failing", "off"]
     kind: str | None = None
-    host: str | None = Field(None, description="The rest of the address is never shown")
+    host: str | None = Field(default=None, description="The rest of the address is never shown")
     last_error: str | None = None
 
 

@@ -63,13 +63,14 @@ def _catch_up(game_id: str) -> Table:
 
 def _queue(table: Table, hook: Target) -> None:
     game, told = table.game, hook.details
-    news = {"since": told["told_seq"], "upto": game.seq, "end": game.is_over, "turn": None}
+    since = told["told_seq"]
+    news = {"since": since, "upto": game.seq, "end": game.is_over, "turn": None}
     if not _awaits_a_person(table):
         told["told_turn"] = None  # so that the end of a pause tells the turn again
     elif told["told_turn"] != game.turn_seq:
         news["turn"] = told["told_turn"] = game.turn_seq
     told["told_seq"] = game.seq
-    if game.is_over or news["turn"] is not None or _conquests(table, news["since"], game.seq):
+    if game.is_over or news["turn"] is not None or _conquests(table, since, game.seq):
         hook.deliveries.create(channel=hook.channel, occasion=f"r{game.revision}", data=news)
 
 
