@@ -1,6 +1,7 @@
 """Chromium as a slow phone on a slow network. Import this once Django is set up."""
 
 import random
+import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,6 +39,7 @@ def phone(browser: Browser, url: str, user: User | None, slowed: int = 4) -> Pag
     )
     context.add_init_script(path=Path(__file__).with_name("_stopwatch.js"))
     page = context.new_page()
+    page.on("pageerror", lambda error: print(f"The page failed: {error}", file=sys.stderr))
     page.goto("/healthz")  # or the site's process would be started, unslowed, by the timed visit
     tools = context.new_cdp_session(page)
     tools.send("Network.enable")

@@ -1,11 +1,48 @@
 """The storage from which collected static files are served."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
+from django.core.files.base import ContentFile
 from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+# Joined as they are collected. A browser fetches six files at a time over HTTP/1.1, so each six
+# more would cost the game page a round trip.
+_BUNDLES = {
+    "games/at-table.css": ("board", "table", "play", "plan", "theatre"),
+    "games/at-table.js": (
+        "looks",
+        "table",
+        "follow",
+        "keep-place",
+        "back",
+        "drag",
+        "zoom",
+        "theatre",
+    ),
+}
+
+
+def _parts_of(bundle: str) -> list[str]:
+    folder, kind = bundle.rpartition("/")[0], bundle.rpartition(".")[2]
+    return [f"{folder}/{name}.{kind}" for name in _BUNDLES[bundle]]
 
 
 class CollectedStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    def post_process(self, paths: dict[str, Any], dry_run: bool = False, **options: Any) -> Any:
+        if not dry_run:
+            whole = [bundle for bundle in _BUNDLES if paths.keys() >= set(_parts_of(bundle))]
+            paths = paths | {bundle: (self, self._join(bundle, paths)) for bundle in whole}
+        return super().post_process(paths, dry_run=dry_run, **options)
+
+    def _join(self, bundle: str, paths: dict[str, Any]) -> str:
+        contents = []
+        for source, path in (paths[part] for part in _parts_of(bundle)):
+            with source.open(path) as file:
+                contents.append(file.read())
+        self.delete(bundle)
+        return str(self.save(bundle, ContentFile(b"\n".join(contents))))
+
     def compress_files(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
         # Pages link only to hashed names, and the admin's files would be most of a start's time.
         linked = set(self.hashed_files.values())

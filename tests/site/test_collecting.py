@@ -1,9 +1,14 @@
 """A start collects the static files only if they or their sources have changed."""
 
+import re
+
 import pytest
+from django.contrib.staticfiles import finders
 from django.core.management import call_command
 
 from domination_site import start_up
+from domination_site.static_files import _BUNDLES, _parts_of
+from games.templatetags._bundles import bundle
 
 
 @pytest.fixture
@@ -43,3 +48,18 @@ def test_a_lost_file_comes_back(start, tmp_path, lost):
     path.unlink()
     start()
     assert path.exists()
+
+
+@pytest.mark.parametrize("name", _BUNDLES)
+def test_a_bundle_is_one_link_to_its_parts_in_order(start, settings, tmp_path, name):
+    (tmp_path / "source/games").mkdir()
+    for part in _parts_of(name):
+        assert finders.AppDirectoriesFinder().find(part)
+        (tmp_path / "source" / part).write_text(f"/* {part} */")
+    start()
+    (link,) = re.findall(r'"/static/([^"]+)"', bundle(name))
+    assert (settings.STATIC_ROOT / link).read_text().split()[1::3] == _parts_of(name)
+
+    (tmp_path / "source" / part).write_text("/* edited */")
+    start()
+    assert any("edited" in each.read_text() for each in tmp_path.glob("static/games/at-*.*.*s"))
