@@ -1,4 +1,5 @@
 import pytest
+from celery import Celery
 from django.core.management import call_command
 from django.db import OperationalError, connections
 
@@ -54,3 +55,7 @@ def test_one_sweep_by_hand_does_all_that_is_due():
     table = with_a_bot_to_move()
     call_command("sweep", "--once")
     assert fresh(table).mover.user
+
+
+def test_every_job_has_its_task():
+    assert {job.name for job in tasks.JOBS} <= set(Celery(set_as_current=False).tasks)
