@@ -69,8 +69,10 @@ def income(events: Sequence[Event], narrator: Narrator) -> str:
                 case "paid":
                     gains[event["resource"]] += event["count"]
     got = listed([f"{gains[each]} {each}" for each in RESOURCES if each in gains])
-    said = [f"{who(narrator, seat)} rolled {listed(dice)}."] if dice else []
-    return " ".join([*said, f"You got {got}."] if got else said)
+    deed = f"rolled {listed(dice)}" if dice else "took a card"
+    if got and seat == narrator.reader:
+        return f"You {f'{deed} and ' if dice else ''}got {got}."
+    return f"{who(narrator, seat)} {deed}.{f' You got {got}.' if got else ''}"
 
 
 def work(events: Sequence[Event], narrator: Narrator) -> str:
@@ -90,13 +92,16 @@ def work(events: Sequence[Event], narrator: Narrator) -> str:
         PIECE_NAMES[piece] if count == 1 else f"{count} {_PLURALS.get(piece, f'{piece}s')}"
         for piece, count in pieces.items()
     ]
+    if len(built) > 2:
+        built = [f"{pieces.total()} pieces"]
     deeds = [f"built {listed(built)}"] if built else []
-    if upgrades:
-        deeds.append("upgraded an army" if upgrades == 1 else f"made {upgrades} upgrades")
     if places := list(dict.fromkeys(claimed or reached)):
         where = listed(places) if len(places) < 3 else f"{len(places)} islands"
         deeds.append(f"{'claimed' if claimed else 'sailed to'} {where}")
-    return f"{who(narrator, events[0]['seat'])} {', and '.join(deeds)}."
+    if upgrades and len(deeds) < 2:  # a third deed wouldn't be read in the time
+        deeds.append("upgraded an army" if upgrades == 1 else f"made {upgrades} upgrades")
+    joint = ", and " if " and " in "".join(deeds) else " and "
+    return f"{who(narrator, events[0]['seat'])} {joint.join(deeds)}."
 
 
 def _of(narrator: Narrator, seat: int) -> str:

@@ -23,7 +23,7 @@ def plaque_art(battle: Battle, layout: Layout, held: Container[str]) -> str:
     for die, (seat, bonus, left) in zip(event["dice"], sides, strict=False):
         left += 0 if bonus else 26
         dice += (
-            f'<rect class="side seat-{seat}" x="{left}" y="-50" '
+            f'<rect class="banner seat-{seat}" x="{left}" y="-50" '
             f'width="{_DIE * (2 if bonus else 1)}" height="{_DIE}" rx="12"/>'
             f'<use href="#art-die{die}" x="{left}" y="-50" width="{_DIE}" height="{_DIE}"/>'
         )

@@ -22,7 +22,7 @@ from games.narration import Narrator
 LONGEST_MS = 10_000  # of a script
 _MOST_ISLANDS = 24  # that one scene redraws
 _MOST_CARDS = 8  # that fly in one scene
-_MS = {"roll": 1200, "take": 700, "put": 500, "sail": 750, "say": 1200}
+_MS = {"roll": 1100, "put": 420, "sail": 620, "say": 1200}
 _MS |= {"battle": 2600, "fall": 2200, "win": 2600}
 _LEAST_MS_TO_READ = 1000
 _RUNS = dict.fromkeys(("rolled", "paid", "picked"), "income")
@@ -37,6 +37,7 @@ class Step(NamedTuple):
     seq: int
     events: Sequence[Event]
     before: State
+    is_own: bool = False  # the reader made it by hand, so it needs no caption
 
 
 class Scene(NamedTuple):
@@ -55,7 +56,7 @@ def script(steps: Sequence[Step], narrator: Narrator) -> list[Scene]:
         _Cue(event, step) for step in steps for event in step.events if event["kind"] not in _UNSEEN
     ]
     scenes: list[Scene] = []
-    for kind, group in groupby(cues, lambda cue: _RUNS.get(cue.event["kind"])):
+    for (kind, _), group in groupby(cues, _run_of):
         run = list(group)
         teller = narrator.at(run[0].step.seq)
         if kind == "income":
@@ -81,6 +82,10 @@ def script_markup(scenes: Sequence[Scene], **facts: int) -> str:
     return f"<template data-script='{quoted}'><svg>{art}</svg></template>"
 
 
+def _run_of(cue: _Cue) -> tuple[str | None, bool]:
+    return _RUNS.get(cue.event["kind"]), cue.step.is_own
+
+
 def _islands_before(scene: Scene) -> Iterator[str]:
     spots = layout_of(scene.before.board).spots
     for island in scene.changes[:_MOST_ISLANDS]:
@@ -98,6 +103,7 @@ def _cut_short(scenes: list[Scene]) -> list[Scene]:
 
 def _scene(do: str, cue: _Cue, rank: int, changes: Sequence[str] = (), **details: object) -> Scene:
     shown = {"do": do, "seq": cue.step.seq, "seat": cue.event["seat"], "rank": rank, "ms": _MS[do]}
+    details["own"] = cue.step.is_own
     shown |= {name: value for name, value in details.items() if value}
     return Scene(shown, cue.step.before, changes)
 
@@ -121,14 +127,12 @@ def _income(run: Sequence[_Cue], narrator: Narrator) -> Scene:
         elif event["kind"] == "rolled" and event["card"]:
             cards.append(card | {"art": event["card"]})
     cards.sort(key=lambda card: card["seat"] != reader)
-    is_own = events[0]["seat"] == reader
-    pays_reader = bool(cards) and cards[0]["seat"] == reader and not is_own
+    pays_reader = bool(cards) and cards[0]["seat"] == reader and not run[0].step.is_own
     return _scene(
-        "roll" if dice else "take",
+        "roll",
         _Cue(events[0], run[-1].step),
         _GAIN if pays_reader else _INCOME,
-        say=words.income(events, narrator)
-        or f"{words.who(narrator, events[0]['seat'])} took a card.",
+        say="" if run[0].step.is_own else words.income(events, narrator),
         dice=dice,
         cards=cards[:_MOST_CARDS],
     )
@@ -136,7 +140,7 @@ def _income(run: Sequence[_Cue], narrator: Narrator) -> Scene:
 
 def _work(run: Sequence[_Cue], narrator: Narrator) -> Iterator[Scene]:
     """Each piece has a scene, and all of them one caption. The reader's own need none."""
-    is_own = run[0].event["seat"] == narrator.reader
+    is_own = run[0].step.is_own
     say = "" if is_own else words.work([cue.event for cue in run], narrator)
     ms = _LEAST_MS_TO_READ if say and len(run) == 1 else 0
     for cue in run:
@@ -175,11 +179,12 @@ def _single(cue: _Cue, narrator: Narrator) -> Iterator[Scene]:
     match event["kind"]:
         case "castle_placed":
             island = event["island"]
-            say, ms = ("", 0) if is_reader else (narrator.sentences([event])[0], _LEAST_MS_TO_READ)
+            say = "" if cue.step.is_own else narrator.sentences([event])[0]
+            ms = _LEAST_MS_TO_READ if say else 0
             yield _scene(
                 "put", cue, _GAIN, [island], say=say, ms=ms, at=_at(cue, island), art="castle"
             )
-        case "traded":
+        case "traded" if not cue.step.is_own:
             rank = _GAIN if narrator.reader in (seat, event["partner"]) else _CHORE
             yield _scene("say", cue, rank, say=narrator.sentences([event])[0])
         case "attacked":
@@ -229,6 +234,8 @@ def _battle(cue: _Cue, battle: Attacked, narrator: Narrator) -> Scene:
     note = "" if sides else "Only boats were there."
     if sides and battle["won"] and sides[0]["total"] == sides[1]["total"]:
         note = "A tie goes to the attacker."
+    elif not battle["won"] and battle["seat"] == narrator.reader:
+        note = "The army is lost."
     title, tone = words.verdict(battle, narrator)
     is_taken = battle["won"] and battle["against"] != "castle"  # a castle falls in the next scene
     return _scene(

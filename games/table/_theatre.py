@@ -6,6 +6,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.drawing._scenes import Step, script, script_markup
 from games.engine.position import fold
+from games.models import Actor
 from games.selectors.table import Entry
 from games.store.log import positions_before
 from games.table.reader import Reader
@@ -35,4 +36,8 @@ def _steps(reader: Reader, entries: Sequence[Entry], just_made: bool) -> list[St
             before[action.seq], state = state, fold(state, action.changes)
     else:
         before = positions_before(table.game, entries[0].seq, entries[-1].seq)
-    return [Step(each.seq, each.events, before[each.seq]) for each in entries]
+    by_hand = reader.seat, Actor.PLAYER
+    return [
+        Step(each.seq, each.events, before[each.seq], (each.seat, each.actor) == by_hand)
+        for each in entries
+    ]

@@ -2,7 +2,7 @@
 
 from games.engine.cards import cards
 from games.engine.state import Holding
-from tests.support.games import arrange, past_setup
+from tests.support.games import arrange, load_dice, past_setup
 
 
 def frontier(hand=(2, 2, 2, 2, 2), **setup):
@@ -15,6 +15,14 @@ def frontier(hand=(2, 2, 2, 2, 2), **setup):
         "cinder": Holding(1, base="village"),
     }
     return arrange(table, islands, {0: hand}, phase="building", round=5)
+
+
+def siege(*dice):
+    """As `frontier`, but blue's castle is on Cinder, and these dice come next."""
+    moved = {"cinder": Holding(1, castle=True), "sunspire": Holding(1, base="village")}
+    table = arrange(frontier(), moved)
+    load_dice(table, *dice)
+    return table
 
 
 def crowded(**setup):

@@ -7,6 +7,7 @@ const theatre = (() => {
   const { game, seat: reader } = holder.dataset;
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   const LONGEST_MS = 12000;
+  const VERDICT_MS = 1200;
   const GAMES_REMEMBERED = 50;
 
   function stored(key, value) {
@@ -33,9 +34,10 @@ const theatre = (() => {
 
   const props = make(null, "g", { class: "props", "aria-hidden": true }); // on the board
   const front = make(null, "div", { class: "theatre" }); // over it
-  const card = make(front, "div", { "aria-hidden": true });
-  const flying = make(front, "div", { "aria-hidden": true });
-  make(front, "button", { type: "button", class: "skip-scenes" }, "Skip");
+  const [card, bar, flying] = ["", "caption", "flying"].map((kind) => make(front, "div", { class: kind }));
+  const words = make(bar, "p");
+  make(bar, "button", { type: "button" }, "Skip");
+  for (const part of [card, words, flying]) part.setAttribute("aria-hidden", true); // the story says it all
 
   let reel = []; // what "Watch again" plays
   let queue = [];
@@ -45,7 +47,7 @@ const theatre = (() => {
 
   const later = (ms, deed) => timers.push(setTimeout(deed, ms));
   const sound = (name) => sounds?.(name);
-  const isOwn = (scene) => `${scene.seat}` === reader;
+  const isOwn = (scene) => scene.own;
 
   // Shows each island as it was before the next scene that changes it.
   function dress() {
@@ -76,20 +78,25 @@ const theatre = (() => {
     return { x: x + width / 2, y: y + height / 2 };
   }
 
-  // The words keep to the part of the map that is in view, and away from the action.
-  function aim(scene) {
+  // Brings the action into view. The caption goes under the map if there is room, and whatever lies
+  // on the map keeps to its other half.
+  function aim({ at, cards, own } = {}) {
     const box = frame.getBoundingClientRect();
-    let spot = scene.at && onScreen(scene.at);
-    if (spot && !calm.matches && !isOwn(scene) && (spot.x < box.left || spot.x > box.right || spot.y < box.top || spot.y > box.bottom)) {
+    at ??= cards?.find((each) => each.at)?.at;
+    let spot = at && onScreen(at);
+    if (spot && !calm.matches && !own && (spot.x < box.left || spot.x > box.right || spot.y < box.top || spot.y > box.bottom)) {
       scrolled ??= [frame.scrollLeft, frame.scrollTop];
       frame.scrollBy(spot.x - middleOf(frame).x, spot.y - middleOf(frame).y);
-      spot = onScreen(scene.at);
+      spot = onScreen(at);
     }
+    const tray = $(".tray")?.getBoundingClientRect();
+    const floor = tray?.height && tray.left < box.right ? tray.top : innerHeight;
     const top = Math.max(box.top, 0);
-    const height = Math.min(box.bottom, $("#sheet")?.offsetWidth >= box.width ? $("#sheet").getBoundingClientRect().top : innerHeight) - top;
+    const height = Math.min(box.bottom, floor) - top;
     Object.assign(front.style, { left: `${box.left}px`, top: `${top}px`, width: `${box.width}px`, height: `${height}px` });
     front.hidden = height < 120;
-    if (scene.isNew) front.classList.toggle("low", !!spot && spot.y < top + height / 2);
+    front.classList.toggle("roomy", floor - box.bottom > 56);
+    if (spot) front.classList.toggle("low", spot.y < top + height / 2);
   }
 
   function ring(at, kind, delay = 0) {
@@ -118,31 +125,27 @@ const theatre = (() => {
   }
 
   // The reader's cards go to their hand; other players' rise from the island in their colour.
-  function pay({ art, at, seat }, delay) {
-    const from = at ? onScreen(at) : middleOf(card);
+  function pay({ art, at, seat }, n) {
+    const delay = 250 + 35 * n;
+    const from = at ? onScreen(at) : middleOf(front);
     const hand = `${seat}` === reader && $(`.in-hand.${art}`);
     if (!at && !hand) return;
-    const to = hand ? middleOf(hand) : { x: from.x + (delay % 3) * 9 - 9, y: from.y - 46 };
+    const to = hand ? middleOf(hand) : { x: from.x + (n % 3) * 14 - 7, y: from.y - 46 };
     const flier = make(flying, "span", { class: `flier ${art} seat-${seat}` });
     icon(flier, art);
     move(flier, [
       { transform: place([from.x, from.y], "scale(.3)"), opacity: 0 },
       { transform: place([from.x, from.y - 16], "scale(1.15)"), opacity: 1, offset: 0.3 },
-      { opacity: 1, offset: 0.85 },
+      { opacity: 1, offset: 0.95 },
       { transform: place([to.x, to.y]), opacity: 0 },
     ], 620, delay, "ease-in-out");
     if (at) ring(at, "", delay);
     if (hand) later(delay + 550, () => sound("card"));
   }
 
-  function deal({ cards = [] }, delay) {
-    cards.forEach((each, n) => pay(each, delay + 40 * n));
-  }
-
   // What each kind of scene does on the board. Reduced motion leaves all of it out.
   const acts = {
-    roll: (scene) => deal(scene, 300),
-    take: (scene) => deal(scene, 0),
+    roll: ({ cards }) => cards?.forEach(pay),
     put({ art, at, seat }) {
       const falling = piece(make(props, "g", { class: `seat-${seat}` }), art, 64);
       move(falling, { transform: [place([at[0], at[1] - 70], "scale(2.4)"), place([at[0], at[1] + 20])], opacity: [0.5, 1] }, 240, 0, "ease-in");
@@ -150,8 +153,8 @@ const theatre = (() => {
       ring(at, "", 200);
     },
     sail(scene) {
-      const boat = voyage(scene, 600);
-      later(600, () => (boat.remove(), reveal()));
+      const boat = voyage(scene, 520);
+      later(520, () => (boat.remove(), reveal()));
     },
     battle(scene) {
       const boat = voyage(scene, 500, 0.62);
@@ -180,20 +183,21 @@ const theatre = (() => {
     },
   };
 
-  const VERDICT_MS = 1200;
-
   function caption(scene) {
     const { say, title, sides = [], dice = [] } = scene;
     const isMoment = title && scene.do !== "battle";
     card.replaceChildren();
-    card.className = `caption ${scene.do} seat-${scene.seat}`;
+    card.className = `scene ${scene.do} seat-${scene.seat}`;
+    bar.className = `caption seat-${scene.seat}`;
     // The replay has its own sentence under the board.
-    card.hidden = !title && !(game ? say : dice.length);
+    bar.hidden = !game || !!scene.own;
+    words.replaceChildren();
+    make(words, "span", { class: "emblem" });
+    make(words, "span", {}, bar.hidden ? "" : say);
+    dice.forEach((face, n) => die(bar.hidden ? card : words, face, 90 * n));
     if (scene.do === "win") icon(card, "castle", "crown");
     if (isMoment) make(card, "strong", { class: scene.tone ?? "" }, title);
-    dice.forEach((face, n) => die(card, face, 90 * n));
-    const line = make(card, "p", {}, game || title ? say : "");
-    if (game && !title) line.prepend(make(null, "span", { class: "emblem" }));
+    if (isMoment && bar.hidden) make(card, "span", {}, say);
     if (isMoment || !title) return;
 
     const row = make(card, "div", { class: "sides" });
@@ -224,11 +228,9 @@ const theatre = (() => {
       return waiting.splice(0).forEach((resolve) => resolve());
     }
     const scene = playing;
-    scene.isNew = !last || last.say !== scene.say || !!scene.title;
     // Without motion, scenes that share a caption are one, and it stays long enough to be read.
     while (calm.matches && queue[0] && !scene.title && queue[0].say === scene.say) queue.shift();
     if (!last) frame.after(front);
-    front.classList.toggle("brief", !queue.length && !scene.title && (!last || front.matches(".brief")));
     aim(scene);
     caption(scene);
     if (!calm.matches) acts[scene.do]?.(scene);
@@ -237,7 +239,7 @@ const theatre = (() => {
       const others = Object.entries(stored("watched") ?? {}).filter(([id]) => id !== game);
       stored("watched", Object.fromEntries([...others.slice(1 - GAMES_REMEMBERED), [game, reel.at(-1).seq]]));
     }
-    later(calm.matches && scene.say ? Math.max(scene.ms, 1600) : scene.ms, next);
+    later(calm.matches && scene.say ? Math.max(scene.ms, 1400) : scene.ms, next);
   }
 
   // Scripts that arrive one after another are together no longer than one.
@@ -297,7 +299,7 @@ const theatre = (() => {
 
   document.addEventListener("keydown", ({ key }) => key === "Escape" && skip());
   document.addEventListener("visibilitychange", () => play());
-  addEventListener("scroll", () => playing && aim({}), { passive: true });
+  addEventListener("scroll", () => playing && aim(), { passive: true });
   new MutationObserver(() => playing && dress()).observe(frame, { childList: true });
   new MutationObserver(receive).observe(holder, { childList: true });
 

@@ -1,0 +1,116 @@
+"""Scenes on the board. The page's clock is stopped, and moved on by hand."""
+
+import pytest
+from playwright.sync_api import expect
+
+from games.engine.actions import Attack, BeginCombat, Build, EndTurn
+from tests.support.browser import assert_accessible
+from tests.support.games import act, fresh
+from tests.support.scenes import siege
+from tests.support.table import TablePage
+
+ASSAULT = BeginCombat(), Attack("heartstone", "cinder", 1)
+SPY_ON_SOUND = """
+window.heard = [];
+OscillatorNode.prototype.start = () => heard.push("note");
+OscillatorNode.prototype.stop = () => {};
+navigator.vibrate = () => heard.push("buzz");
+"""
+
+
+@pytest.fixture
+def watch(new_page):
+    def open_game(table, path="", **options):
+        page = new_page(table.players[1].user, phone=True, **options)
+        page.add_init_script(SPY_ON_SOUND)
+        page.clock.install(time=0)
+        page.clock.pause_at(60)
+        page.goto(f"/games/{table.game.pk}/{path}")
+        return page
+
+    return open_game
+
+
+def run_until(page, words):
+    for _ in range(100):
+        if page.locator(".theatre").get_by_text(words).is_visible():
+            return
+        page.clock.run_for(200)
+    pytest.fail(f"No scene said {words!r}")
+
+
+def repelled():
+    return act(act(act(siege(3, 5), Build("boat", "frosthold")), *ASSAULT), EndTurn())
+
+
+def test_a_catch_up_plays_once_and_again_on_request_and_holds_up_no_move(watch):
+    table = repelled()
+    page = watch(table)
+    boat = page.locator('.isle:not(.to-come):has-text("Frosthold") [href="#art-boat"]')
+    expect(page.locator(".theatre")).to_be_visible()
+    expect(boat).to_have_count(0)
+    run_until(page, "red attacks your castle")
+    expect(boat).to_have_count(1)
+    expect(page.locator(".scene strong")).to_be_hidden()
+    run_until(page, "Your castle held")
+    expect(page.locator(".sides b")).to_have_text(["4", "8"])
+    page.clock.run_for(2000)
+    expect(page.locator(".theatre, .earlier, .to-come, .props")).to_have_count(0)
+
+    page.reload()
+    expect(page.locator(".plaque")).to_contain_text("Your castle held")
+    expect(page.locator(".theatre")).to_have_count(0)
+    page.get_by_role("button", name="Watch again").tap()
+    page.get_by_role("button", name="Skip").tap()
+    expect(page.locator(".theatre, .earlier")).to_have_count(0)
+
+    page.get_by_role("button", name="Watch again").tap()
+    expect(page.locator(".caption")).to_be_visible()
+    page.get_by_role("button", name="Roll").tap()
+    expect(page.locator("#status")).to_have_attribute("data-version", str(table.game.seq + 1))
+    expect(page.locator(".caption")).to_be_hidden()
+    assert page.evaluate("heard") == []
+
+
+def test_a_live_defeat_is_heard_and_felt_once_sound_is_asked_for(watch):
+    table = siege(6, 1)
+    page = watch(table)
+    assert not page.evaluate("performance.getEntries().some((e) => e.name.includes('sounds'))")
+    page.get_by_role("button", name="Sound").tap()
+    for _ in range(2):  # the choice is kept
+        expect(page.get_by_role("button", name="Sound", pressed=True)).to_be_visible()
+        page.reload()
+    page.evaluate("import(document.querySelector('#sound').dataset.from).then(() => {})")
+    page.locator("#status h1").tap()
+    TablePage(page).await_version(fresh(act(table, *ASSAULT)).game.seq)
+    for words in ("Your castle fell", "Your castle has fallen", "red won as the last one standing"):
+        run_until(page, words)
+    assert set(page.evaluate("heard")) == {"note", "buzz"}
+
+
+def test_reduced_motion_has_captions_over_the_true_board(watch):
+    page = watch(repelled(), reduced_motion="reduce")
+    for words in ("red built a boat.", "Your castle held"):
+        run_until(page, words)
+        assert page.evaluate("document.getAnimations().length") == 0
+        expect(page.locator(".earlier, .props")).to_have_count(0)
+    # axe needs timers, so the scene's own are dropped to keep it on show.
+    page.evaluate("for (let id = setTimeout(() => {}), n = 0; n < 200; n++) clearTimeout(id - n)")
+    page.clock.resume()
+    assert_accessible(page)
+    expect(page.locator(".scene")).to_be_visible()
+
+
+def test_the_replay_plays_a_step_with_its_sentence_in_view_but_not_while_scrubbing(watch):
+    table = repelled()
+    battle = table.game.seq - 1
+    page = watch(table, f"replay/?step={battle - 1}", viewport={"width": 390, "height": 664})
+    page.keyboard.press("ArrowRight")
+    sentence = page.locator("#replay-now").get_by_text("red attacked")
+    expect(sentence).to_be_in_viewport(ratio=1)
+    expect(page.locator(".board")).to_be_in_viewport(ratio=1)
+    run_until(page, "blue’s castle held")
+    for step in (1, battle):
+        page.get_by_role("slider").fill(str(step))
+        expect(page.locator("#replay-now")).to_contain_text(f"action {step} of")
+        expect(page.locator(".theatre")).to_have_count(0)
