@@ -1,6 +1,7 @@
 """The games app, and what it does when an account changes."""
 
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 
 
 class GamesConfig(AppConfig):
@@ -10,11 +11,15 @@ class GamesConfig(AppConfig):
         from accounts._credentials import credentials_ended, reachable_again
         from accounts._naming import renamed
         from accounts.guests import _became_member, handed_over
+        from games._channels import devices
         from games.services import _account_events, _confirming
         from games.services.guests import take_over_games
 
         handed_over.connect(take_over_games)
         _became_member.connect(_confirming.welcome)
         credentials_ended.connect(_account_events.revoke_tokens)
+        credentials_ended.connect(devices.on_credentials_ended)
+        user_logged_in.connect(devices.on_signed_in)
+        user_logged_out.connect(devices.on_signed_out)
         reachable_again.connect(_account_events.send_what_still_waits)
         renamed.connect(_account_events.show_new_name)

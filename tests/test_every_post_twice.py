@@ -35,6 +35,7 @@ from tests.lobby.test_maps import CSV
 from tests.support.forms import Sender
 from tests.support.games import RECORDS, act, recorded_game
 from tests.support.mail import PASSWORD, delivered, member, path_in, queued
+from tests.support.push import Browser
 from tests.support.scenes import frontier
 from tests.test_route_guards import EXPECTED
 
@@ -64,6 +65,10 @@ class World:
     @cached_property
     def table(self):
         return frontier(users=[self.red, self.blue], is_public=False)
+
+    def device(self):
+        self.first("/accounts/settings/push/on/", **Browser("https://push.example/1", "").fields)
+        return {"device": self.red.targets.get().pk}
 
     def running(self, **fields):
         return {"game_id": self.table.game.pk, "version": self.table.game.seq, **fields}
@@ -190,6 +195,9 @@ ACTS_ONCE = {
     "accounts/settings/": lambda w: settings_form(w) | {"confirm_end_turn": ""},
     "accounts/settings/resume-mail/": World.refused_mail,
     "accounts/settings/test/": lambda w: {},
+    "accounts/settings/push/on/": lambda w: Browser("https://push.example/1", "").fields,
+    "accounts/settings/push/off/": World.device,
+    "accounts/settings/push/remove/": World.device,
     "accounts/unsubscribe/{token}/": lambda w: {"path": Subscription(w.red, "turn").link},
     "accounts/tokens/": lambda w: {"name": "My bot"},
     "accounts/tokens/{token_id}/revoke/": World.token,

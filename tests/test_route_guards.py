@@ -12,6 +12,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
+from games._channels.push_keys import site_key
 from games.engine.cards import cards
 from games.services import offers, tokens, uploads
 from tests.support.games import RECORDS, SECRET, all_rows, make_user, past_setup
@@ -48,6 +49,11 @@ TABLE = """
 /accounts/name/                                     | 200 200 200 in  | 200 200 200 in
 /accounts/settings/resume-mail/                     | 405             | 302 302 302 in
 /accounts/settings/test/                            | 405             | 302 302 302 in
+/accounts/settings/push.json                        | 200 200 200 in  | 405
+/accounts/settings/push/on/                         | 405             | 400 400 400 in
+/accounts/settings/push/off/                        | 405             | 200 200 200 in
+/accounts/settings/push/remove/                     | 405             | 302 302 302 in
+/service-worker.js                                  | 200             | 405
 /accounts/unsubscribe/{token}/                      | 404             | 404
 /                                                   | 200             | 405
 /robots.txt                                         | 200             | 405
@@ -178,6 +184,7 @@ def test_every_route_is_in_the_table():
 
 class World:
     def __init__(self):
+        site_key()  # as `serve` does
         table = past_setup(is_public=False, title=TITLE)
         self.game = game = table.game
         red, blue = (player.user for player in table.players)

@@ -2,8 +2,9 @@
 
 from games._channels.base import Channel
 from games._channels.chat.channel import Chat
+from games._channels.push import Push
 
-CHANNELS: list[Channel] = [Chat()]
+CHANNELS: list[Channel] = [Push(), Chat()]
 
 
 def by_name() -> dict[str, Channel]:

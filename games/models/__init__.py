@@ -3,6 +3,7 @@
 from games.models._deliveries import Delivery, Target
 from games.models._invitations import Invitation, InvitationMail, StoppedAddress
 from games.models._lost_seats import LostSeat
+from games.models._push_key import PushKey
 from games.models.absence import Heartbeat, Vacation
 from games.models.game import Actor, Cause, Ending, Game, Outcome, Status, Unrated
 from games.models.log import Action
@@ -43,6 +44,7 @@ __all__ = [
     "Outcome",
     "Piece",
     "Player",
+    "PushKey",
     "RecordPart",
     "Report",
     "Result",

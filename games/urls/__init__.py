@@ -8,6 +8,7 @@ from games.urls import (
     _hosting,
     _invitations,
     _pictures,
+    _push,
     history,
     lobby,
     players,
@@ -27,4 +28,5 @@ urlpatterns: list[URLPattern | URLResolver] = [
     *staff.urlpatterns,
     *_help.urlpatterns,
     *_pictures.urlpatterns,
+    *_push.urlpatterns,
 ]

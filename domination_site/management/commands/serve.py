@@ -15,6 +15,7 @@ from domination_site import start_up
 from domination_site.cli import add_serve_arguments
 from domination_site.environment import require_redis
 from domination_site.supervisor import Supervisor
+from games._channels.push_keys import site_key
 
 _CELERY = ["celery", "--quiet", "-A", "domination_site"]
 _MODULES = {
@@ -46,6 +47,7 @@ class Command(BaseCommand):
         listener = _bind(host, port)
         self.check()
         start_up.migrate()
+        site_key()
         start_up.collect_static_files()
         connections.close_all()
         # The socket outlives a web process that dies, so requests wait for the next one.

@@ -1,0 +1,161 @@
+// Turns push on for this browser, and keeps the app's badge and notifications true to the games.
+// A [data-push] box shows those of its parts whose data-when names the present state.
+
+const ROUTES = "/accounts/settings/push";
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const canPush = "serviceWorker" in navigator && "PushManager" in window && "Notification" in window;
+const isInstalled = navigator.standalone || matchMedia("(display-mode: standalone)").matches;
+
+let outcome = ""; // of a button: "on" or "off"
+let said = "";
+let isBusy = false;
+
+// The step is remembered here and not in the cookie, which iOS copies into the installed app.
+function hasSeenStep(now) {
+  try {
+    if (now) localStorage.seenHomeScreenStep = 1;
+    return Boolean(localStorage.seenHomeScreenStep);
+  } catch {
+    return false;
+  }
+}
+
+function state(where) {
+  if (outcome) return outcome;
+  if (canPush) return Notification.permission === "denied" ? "blocked" : "ready";
+  if (navigator.standalone !== false) return "unable";
+  return where !== "settings" && hasSeenStep() ? "off" : "install";
+}
+
+const hasTurn = () => Boolean(document.querySelector("[data-turn]"));
+const isWaiting = () => !document.querySelector("[data-turn], [data-over], [data-automatic]");
+let hadTurn = hasTurn();
+let hasMoved = false;
+
+const isTheMoment = {
+  settings: () => true,
+  installed: () => isInstalled,
+  waiting: isWaiting,
+  moved: () => hasMoved && isWaiting(),
+};
+
+function draw() {
+  for (const box of all("[data-push]")) {
+    const where = box.dataset.push;
+    const parts = all("[data-when]", box);
+    for (const part of parts) {
+      const isRemark = part.dataset.when === "said";
+      if (isRemark) part.textContent = said;
+      part.hidden = isRemark ? !said : part.dataset.when !== state(where);
+    }
+    box.hidden = parts.every((part) => part.hidden) || !isTheMoment[where]();
+    for (const button of all("button", box)) button.disabled = isBusy;
+  }
+}
+
+class Refusal extends Error {}
+
+async function call(path, fields) {
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  const sent = fields && { method: "POST", body: new URLSearchParams(fields), headers: { "X-CSRFToken": token } };
+  const reply = await fetch(ROUTES + path, { ...sent, redirect: "manual", signal: AbortSignal.timeout(20_000) });
+  if (reply.type === "opaqueredirect") throw new Refusal("You are signed out. Sign in and try again.");
+  const answer = await reply.json();
+  if (answer.error) throw new Refusal(answer.error);
+  return answer;
+}
+
+// Always a new subscription: one that is left over may have expired, or be tied to another key.
+async function subscribe(key) {
+  await navigator.serviceWorker.register("/service-worker.js");
+  const { pushManager } = await navigator.serviceWorker.ready;
+  await (await pushManager.getSubscription())?.unsubscribe();
+  const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
+  const { endpoint, keys } = subscription.toJSON();
+  await call("/on/", { endpoint, ...keys });
+}
+
+const deeds = {
+  async on(box) {
+    // Before anything else is awaited: Safari asks only straight after a tap.
+    const permission = await Notification.requestPermission();
+    if (permission !== "granted") {
+      if (permission === "denied" && box.dataset.push !== "settings") said = "Notifications stay off. You can change that in your settings.";
+      return;
+    }
+    await subscribe((await call(".json")).key);
+    if (box.dataset.push === "settings") return location.reload();
+    [outcome, said, isOn] = ["on", "Notifications are on for this device.", true];
+    catchUp();
+  },
+  async off() {
+    await call("/off/", {});
+    outcome = "off";
+  },
+  seen() {
+    hasSeenStep(true);
+    outcome = "off";
+  },
+};
+
+document.addEventListener("click", async ({ target }) => {
+  const deed = deeds[target.closest("[data-push] [data-do]")?.dataset.do];
+  if (!deed || isBusy) return;
+  [isBusy, said] = [true, ""];
+  draw();
+  try {
+    await deed(target.closest("[data-push]"));
+  } catch (error) {
+    said = error instanceof Refusal ? error.message : "That didn’t work. Check your connection, and that this window isn’t private.";
+  }
+  isBusy = false;
+  draw();
+});
+
+// A push can't arrive unseen, so only a page can lower the badge and take back a call.
+
+let isOn = canPush && Boolean(document.querySelector("[data-push-on]"));
+
+async function clear(registration, isStale) {
+  for (const each of (await registration?.getNotifications()) ?? []) if (isStale(each)) each.close();
+}
+
+async function compare() {
+  const registration = await navigator.serviceWorker.getRegistration();
+  const { key, subscribed, outdated, waiting } = await call(".json").catch((error) => {
+    if (error instanceof Refusal) return {}; // signed out
+    throw error;
+  });
+  if (!subscribed) {
+    isOn = false;
+    await clear(registration, () => true);
+    await navigator.setAppBadge?.(0).catch(() => {});
+    return;
+  }
+  await navigator.setAppBadge?.(waiting.length).catch(() => {});
+  await clear(registration, ({ tag, data }) => location.pathname === `/games/${tag}/` || (data?.is_call && !waiting.includes(tag)));
+  const subscription = await registration?.pushManager.getSubscription();
+  if (Notification.permission !== "granted") {
+    isOn = false;
+    await call("/off/", {});
+  } else if (outdated || subscription?.toJSON().keys.p256dh !== subscribed) {
+    await subscribe(key); // either side has lost or changed its key
+  }
+}
+
+let comparing = Promise.resolve();
+
+function catchUp() {
+  comparing = comparing.then(() => isOn && !document.hidden && compare()).catch(() => {});
+}
+
+document.addEventListener("htmx:afterOnLoad", () => {
+  if (hadTurn !== hasTurn()) catchUp();
+  if (hasTurn()) said = "";
+  hasMoved ||= hadTurn;
+  hadTurn = hasTurn();
+  draw();
+});
+document.addEventListener("visibilitychange", catchUp);
+draw();
+catchUp();

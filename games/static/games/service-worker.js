@@ -1,0 +1,40 @@
+// Shows pushes, and opens their game. It has no fetch handler, so pages load as they do without it.
+// The payload is a declarative push, which Safari 18.4 and later shows by itself.
+
+addEventListener("install", () => skipWaiting());
+
+// Safari ends a subscription whose pushes show nothing, so even an unreadable one shows something.
+function read(data) {
+  try {
+    const message = data.json();
+    if (message.notification.title) return message;
+  } catch {
+    // As below.
+  }
+  return { notification: { title: "Domination", body: "A game has news.", navigate: "/games/" } };
+}
+
+async function show({ notification: { title, navigate, ...options }, app_badge: waiting }) {
+  const { tag } = options;
+  // Safari doesn't replace by tag.
+  if (tag) for (const older of await registration.getNotifications({ tag })) older.close();
+  const { pathname, search, hash } = new URL(navigate, location);
+  const data = { ...options.data, path: pathname + search + hash };
+  await registration.showNotification(title, { ...options, data, renotify: Boolean(tag) });
+  if (waiting !== undefined) await navigator.setAppBadge?.(waiting).catch(() => {});
+}
+
+addEventListener("push", (event) => event.waitUntil(show(read(event.data))));
+
+// A window that has the game open comes forward. No other is taken over: it may hold typed text.
+async function openPage(path) {
+  const wanted = new URL(path, location);
+  const windows = await clients.matchAll({ type: "window", includeUncontrolled: true });
+  const open = windows.find(({ url }) => new URL(url).pathname === wanted.pathname);
+  await (open ? open.focus() : clients.openWindow(wanted.href));
+}
+
+addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(openPage(event.notification.data?.path ?? "/games/"));
+});
