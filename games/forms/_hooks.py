@@ -15,7 +15,6 @@ class HookForm(forms.Form):
                 "autocomplete": "off",
                 "autocapitalize": "none",
                 "spellcheck": "false",
-                "placeholder": "https://",
             }
         ),
     )

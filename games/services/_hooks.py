@@ -10,7 +10,7 @@ from games.models import Game, Target
 from games.selectors._hooks import hook_of, why_not_change
 from games.services._tidings import tell
 from games.services.locking import locked, seated
-from games.store._tidings import Kind, Tiding
+from games.store._tidings import Kind, Tiding, keep, tidings_of
 from games.store.table import Table
 
 
@@ -40,7 +40,7 @@ def connect(game_id: str, user: User, hook: Target) -> None:
         table.game.targets.all().delete()
         hook.added_by = user
         _attach(table.game, hook)
-        tell(table, table.players, Tiding(Kind.CHANNEL_CONNECTED, user.pk, is_mailed=False))
+        _tell_players(table, Kind.CHANNEL_CONNECTED, user)
 
 
 def disconnect(game_id: str, user: User, hook_id: str) -> None:
@@ -51,7 +51,7 @@ def disconnect(game_id: str, user: User, hook_id: str) -> None:
         if str(hook.pk) != hook_id:
             raise Refusal("stale", "Another channel was connected meanwhile, and is kept.")
         hook.delete()
-        tell(table, table.players, Tiding(Kind.CHANNEL_DISCONNECTED, user.pk, is_mailed=False))
+        _tell_players(table, Kind.CHANNEL_DISCONNECTED, user)
 
 
 def carry_over(old: Table, rematch: Game) -> None:
@@ -68,3 +68,11 @@ def _attach(game: Game, hook: Target) -> None:
     hook.game, hook.told_revision = game, None if game.is_over else 0
     hook.details = hook.details | {"page": page, "told_seq": game.seq, "told_turn": None}
     hook.save()
+
+
+def _tell_players(table: Table, kind: Kind, by: User) -> None:
+    """Only the latest such news is true."""
+    outdated = (Kind.CHANNEL_CONNECTED, Kind.CHANNEL_DISCONNECTED)
+    for player in table.players:
+        keep(player, [each for each in tidings_of(player) if each.kind not in outdated])
+    tell(table, table.players, Tiding(kind, by.pk, is_mailed=False))

@@ -6,8 +6,9 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import AccountMail
-from games._channels.base import Message
+from games._channels.base import Failure, Message
 from games._channels.chat import hooks
+from games._channels.chat.channel import Chat
 from games.models import Target
 from tests.support.api import Caller
 from tests.support.channels import deliver_all
@@ -118,3 +119,15 @@ def test_a_group_without_a_game_is_posted_to_once_and_after_the_wait_asked_for(
         time_machine.move_to(timezone.now() + timedelta(seconds=70))
         deliver_all()
         assert chat_service.texts("club")[1:] == ["Spring\nIt has begun.\nhttps://a.b/"] * expected
+
+
+def test_the_doctor_names_the_exceptions_and_misses_the_certificates(
+    chat_service, monkeypatch, tmp_path
+):
+    (authorities := tmp_path / "all.pem").touch()
+    monkeypatch.setenv("SSL_CERT_FILE", str(authorities))
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+    assert chat_service.allow in Chat().check()
+    authorities.unlink()
+    with pytest.raises(Failure, match="ca-certificates"):
+        Chat().check()

@@ -129,6 +129,8 @@ def test_who_may_see_and_change_it(connect, chat_service):
     assert "meanwhile" in send(table, "red", do="remove", hook=hook.pk).text
     send(table, "red", do="remove", hook=Target.objects.get().pk)
     assert not Target.objects.exists()
+    connect(table)
+    assert "disconnected" not in client_of("gold").get(f"/games/{table.game.pk}/").text
 
 
 def test_a_dead_channel_is_told_to_its_owner_and_anyone_may_replace_it(

@@ -1,5 +1,9 @@
 """Posting to a hook, and switching off one that keeps failing."""
 
+import ssl
+from pathlib import Path
+
+from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -41,6 +45,14 @@ class Chat(Channel):
             context = {"app": target.label, "why": reason, "link": through_sign_in(page)}
             kind = "own_hook_off" if target.user else "group_hook_off"
             queue_account_mail(kind, owner.email, context)
+
+    def check(self) -> str:
+        store = ssl.get_default_verify_paths()
+        if not (store.cafile or (store.capath and any(Path(store.capath).iterdir()))):
+            raise Failure("No certificate can be checked. Install ca-certificates.")
+        hosts = [f"{host}:{port}" if port else host for host, port in settings.WEBHOOK_ALLOW]
+        also = f", and by WEBHOOK_ALLOW {', '.join(hosts)}" if hosts else ""
+        return f"It calls public HTTPS addresses{also}."
 
     def gather(self) -> None:
         table_news.gather()
