@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts import _naming, names
+from accounts import _naming, _outbound, names
 from accounts.models.user import MAX_SLEEP_HOURS
 from games._channels import mail_follows, messages
 from games._channels.chat import hooks
@@ -113,6 +113,7 @@ def _figures() -> dict[str, Any]:
                 "maps": maps.MAX_MAPS_A_USER,
                 "islands": board_format.MAX_ISLANDS,
                 "island_name": board_format.MAX_NAME_LENGTH,
+                "hook": _outbound.LONGEST_ADDRESS,
                 "lanes": MAX_LANES,
                 "map_megabytes": MAX_MAP_BYTES >> 20,
                 "records": uploads.UPLOADS_KEPT,
