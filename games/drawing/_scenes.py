@@ -16,7 +16,7 @@ from games.drawing.layout import layout_of
 from games.drawing.sea import course
 from games.engine._routes import route
 from games.engine.events import Attacked, Event
-from games.engine.state import State
+from games.engine.state import Holding, State, without_armies
 from games.narration import Narrator
 
 LONGEST_MS = 10_000  # of a script
@@ -25,6 +25,7 @@ _MOST_CARDS = 8  # that fly in one scene
 _MS = {"roll": 1100, "put": 420, "sail": 620, "say": 1200}
 _MS |= {"battle": 2600, "fall": 2200, "win": 2600}
 _LEAST_MS_TO_READ = 1000
+_MS_A_LANE = 150  # after the first
 _RUNS = dict.fromkeys(("rolled", "paid", "picked"), "income")
 _RUNS |= dict.fromkeys(("built", "upgraded", "sailed"), "work")
 _UNSEEN = ("turn_began", "combat_began", "bank_traded")
@@ -44,6 +45,7 @@ class Scene(NamedTuple):
     shown: dict[str, Any]
     before: State
     changes: Sequence[str] = ()  # the islands that look different afterwards
+    meanwhile: Holding | None = None  # on the first of those, while its boat is out
 
 
 class _Cue(NamedTuple):
@@ -90,6 +92,8 @@ def _islands_before(scene: Scene) -> Iterator[str]:
     spots = layout_of(scene.before.board).spots
     for island in scene.changes[:_MOST_ISLANDS]:
         yield island_art(spots[island], scene.before.islands.get(island))
+    if scene.meanwhile:
+        yield island_art(spots[scene.changes[0]], scene.meanwhile)
 
 
 def _cut_short(scenes: list[Scene]) -> list[Scene]:
@@ -154,7 +158,7 @@ def _work(run: Sequence[_Cue], narrator: Narrator) -> Iterator[Scene]:
                 _GAIN if event["claimed"] and not is_own else _CHORE,
                 ends,
                 say=say,
-                ms=ms,
+                ms=max(ms, _MS["sail"] + _MS_A_LANE * min(len(way) - 2, 4)),
                 at=_at(cue, event["target"]),
                 way=course(state.board, pairwise(way)),
                 aboard=[f"army{level}" for level in event["armies"][-3:]],
@@ -238,7 +242,7 @@ def _battle(cue: _Cue, battle: Attacked, narrator: Narrator) -> Scene:
         note = "The army is lost."
     title, tone = words.verdict(battle, narrator)
     is_taken = battle["won"] and battle["against"] != "castle"  # a castle falls in the next scene
-    return _scene(
+    scene = _scene(
         "battle",
         cue,
         _READERS_BATTLE if narrator.reader in seats or battle["against"] == "castle" else _BATTLE,
@@ -253,3 +257,9 @@ def _battle(cue: _Cue, battle: Attacked, narrator: Narrator) -> Scene:
         way=course(cue.step.before.board, [(source, target)]),
         aboard=[f"army{battle['army']}"],
     )
+    if battle["won"]:
+        return scene
+    # The boat that comes back must not be seen at home before the dice fall.
+    home = cue.step.before.islands[source]
+    staying = without_armies(home.armies, (battle["army"],)) or ()
+    return scene._replace(meanwhile=home.with_fleet(home.boats - 1, staying))

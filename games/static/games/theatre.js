@@ -130,7 +130,8 @@ const theatre = (() => {
     const from = at ? onScreen(at) : middleOf(front);
     const hand = `${seat}` === reader && $(`.in-hand.${art}`);
     if (!at && !hand) return;
-    const to = hand ? middleOf(hand) : { x: from.x + (n % 3) * 14 - 7, y: from.y - 46 };
+    from.x += n % 2 ? 9 : -9;
+    const to = hand ? middleOf(hand) : { x: from.x, y: from.y - 46 };
     const flier = make(flying, "span", { class: `flier ${art} seat-${seat}` });
     icon(flier, art);
     move(flier, [
@@ -153,14 +154,14 @@ const theatre = (() => {
       ring(at, "", 200);
     },
     sail(scene) {
-      const boat = voyage(scene, 520);
-      later(520, () => (boat.remove(), reveal()));
+      const boat = voyage(scene, scene.ms - 100);
+      later(scene.ms - 100, () => (boat.remove(), reveal()));
     },
     battle(scene) {
       const boat = voyage(scene, 500, 0.62);
       ring(scene.at, "clash", 400);
       later(VERDICT_MS, () => {
-        move(boat, { opacity: [1, 0] }, 350);
+        for (const prop of [boat, boat.previousSibling]) move(prop, { opacity: 0 }, 350);
         ring(scene.at, scene.won ? "clash" : "");
         reveal();
       });
