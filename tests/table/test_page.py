@@ -45,7 +45,7 @@ def test_it_offers_every_legal_move_and_no_other(at, phase):
         after = state
         for action in step:
             after, _ = turn.apply(after, 0, action, ScriptedDice([1, 1]))
-    # Some of a boat's armies, as against all or none, are picked in lists and not by a button.
+    # Where there are several armies, those that sail are ticked and not named by a button.
     for action in legal - {action for step in offered for action in step}:
         assert action.armies
         assert len(state.islands[action.source].armies) > 1

@@ -4,6 +4,7 @@
   const all = (selector) => [...document.querySelectorAll(selector)];
   const openSheet = () => $("#status").dataset.focus;
 
+  const CLEARANCE = 8; // pixels between an island and a sheet
   const FIELDS = "#sheet select, #sheet input:not([type=hidden]), #sheet details";
   const stateOf = (field) => ({ DETAILS: "open", INPUT: "checked" })[field.tagName] ?? "value";
 
@@ -73,7 +74,7 @@
     }
     const marked = all("#map :is(.selected, .option)").map(boxOf);
     if (!marked.length || getComputedStyle($(".tray")).position !== "fixed") return;
-    const [map, edge] = [boxOf($("#map")), boxOf($(".tray")).top];
+    const [map, edge] = [boxOf($("#map")), boxOf($(".tray")).top - CLEARANCE];
     const covered = Math.min(map.bottom, Math.max(...marked.map((box) => box.bottom))) - edge;
     const above = marked.some((box) => box.top < -box.height / 4) && map.top < 0;
     const wanted = above ? map.top : Math.max(0, Math.min(covered, map.top));
