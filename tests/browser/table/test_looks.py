@@ -17,7 +17,8 @@ from tests.support.scenes import crowded, frontier
 COMPARE = r"""async (queries) => {
   const words = (node) => node.nodeType === Node.TEXT_NODE ? node.data.replace(/\s+/g, " ").trim()
     : `<${node.localName} ${[...node.attributes].filter(({ name }) => name !== "autofocus")
-      .map(({ name, value }) => `${name}=${value}`).sort()}>${[...node.childNodes].map(words).join("")}`;
+      .map(({ name, value }) => `${name}=${value}`).sort()}>`
+      + [...node.childNodes].map(words).join("");
   const told = (root) => [
     root.querySelector("#status").dataset.focus,
     root.querySelector("#play").className,
