@@ -1,6 +1,6 @@
 """Ending everything that was issued for an account and could lead back into it.
 
-Sessions, sign-in codes, reset links and unsubscribe links are signed with
+Sessions, sign-in codes, reset links, unsubscribe links and reply addresses are tied to
 `User.credentials_epoch`, so counting that up ends them. The rest are rows, and are deleted.
 """
 

@@ -26,8 +26,8 @@ _TOO_OLD = (
 )
 _OTHER_SENDER = "It came from another address. We post only what comes from this one."
 _TOO_BIG = (
-    f"It was over {MOST_BYTES // 10**6} MB, or had too many parts. The chat takes only text, so "
-    "leave out any attachments."
+    f"It was over {MOST_BYTES // 10**6} MB, or had too many parts or lines. The chat takes only "
+    "text, so leave out any attachments."
 )
 _NO_WORDS = "We found no words of your own in it. Write them at the top, above the quoted mail."
 _NO_CHAT = "Only a mail that says so at its foot takes replies, at the address that Reply fills in."

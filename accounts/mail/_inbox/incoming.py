@@ -1,6 +1,8 @@
 """Bytes from anyone as a mail, at a bounded cost."""
 
+import codecs
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from email import message_from_bytes
 from email.message import Message
@@ -12,6 +14,7 @@ from typing import Any
 
 MOST_BYTES = 1_000_000
 MOST_PARTS = 40  # which bounds the depth too
+_MOST_LINES = 20_000  # Each is compared with the boundary of every part that it is in.
 _HEAD_BYTES = 100_000
 _LONGEST_HEADER = 2000  # The standard library's time for a header grows with its square.
 _RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To")
@@ -103,11 +106,9 @@ def parse(raw: bytes) -> Incoming:
             raise _TooManyParts
         return _Part(**options)
 
-    if len(raw) <= MOST_BYTES:
-        try:
+    if len(raw) <= MOST_BYTES and raw.count(b"\n") + raw.count(b"\r") <= 2 * _MOST_LINES:
+        with suppress(_TooManyParts):
             return Incoming(message_from_bytes(raw, new_part), False, digest)
-        except _TooManyParts:
-            pass
     return Incoming(BytesHeaderParser(_Part).parsebytes(raw[:_HEAD_BYTES]), True, digest)
 
 
@@ -127,7 +128,8 @@ def text_of(part: Message) -> str:
     charset = part.get_content_charset("utf-8")
     # As in browsers: programs that name these two write their supersets.
     charset = {"us-ascii": "utf-8", "iso-8859-1": "cp1252"}.get(charset, charset)
-    try:
-        return data.decode(charset, "replace")
-    except (LookupError, ValueError):
-        return data.decode("utf-8", "replace")
+    with suppress(LookupError, ValueError):
+        # Python also has codecs for host names, which take minutes over a long text.
+        if codecs.lookup(charset).name not in ("idna", "punycode"):
+            return data.decode(charset, "replace")
+    return data.decode("utf-8", "replace")

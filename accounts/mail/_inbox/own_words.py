@@ -116,7 +116,9 @@ def _opens_headers(lines: list[str], answered: Answered) -> bool:
 def _drop_attribution(kept: list[str], answered: Answered) -> None:
     """Takes "On Tuesday, Domination wrote:" off the end, with a banner or heading below it."""
     recent = range(len(kept) - 1, max(len(kept) - 12, -1), -1)
-    for end in (number for number in recent if kept[number].endswith((":", "\uff1a"))):
+    for end in recent:
+        if not (kept[end].endswith((":", "\uff1a")) or f"<{answered.address}>" in kept[end]):
+            continue
         for start in range(end, max(end - 3, -1), -1):
             text = " ".join(kept[start : end + 1])
             if not kept[start]:
