@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from benchmarks._phone import Tap
     from games.store.table import Table
+    from tests.support.table import TablePage
 
 
 def run(quick: bool) -> None:
@@ -69,7 +70,7 @@ def _late_game() -> "Table":
     from tests.support.games import act, arrange, load_dice, pass_turn
     from tests.support.scenes import crowded
 
-    table = act(crowded(), EndTurn())
+    table: Table = act(crowded(), EndTurn())
     for _ in range(3):
         table = pass_turn(table)
     table = arrange(table, hands={0: (3, 3, 3, 3, 3)})
@@ -109,16 +110,20 @@ def _turn(browser: "Browser", url: str, chance: random.Random, is_watched: bool)
     if opponent:
         opponent.locator("#status .here:not(:empty)").wait_for(state="attached")
     red = TimedTable(page, opponent, chance)
+    _play(red)
+    for each in pages:
+        each.context.close()
+    return red.taps
+
+
+def _play(red: "TablePage") -> None:
     red.roll()
     red.build("boat", "Heartstone")
     red.close_sheet()
-    red.press(page.get_by_role("link", name="Your cards"))
+    red.press(red.page.get_by_role("link", name="Your cards"))
     red.close_sheet()
     red.sail("Ironpeak", "Heartstone")
     red.close_sheet()
     red.attack("Heartstone", "Cinder", 2)
     red.close_sheet()
     red.end_turn()
-    for each in pages:
-        each.context.close()
-    return red.taps

@@ -19,7 +19,7 @@ from games.store.table import Table
 _OFFER_MAILS_AN_HOUR = 4  # about one game
 _SEEN_AT_THE_TABLE = (
     *(MailTopic.TURN, MailTopic.REMINDER, MailTopic.MISSED),
-    *(MailTopic.OFFER, MailTopic.NEWS, MailTopic.START),
+    *(MailTopic.OFFER, MailTopic.NEWS),
 )
 
 

@@ -57,8 +57,8 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
         due = _moment(ends, zone) if mover is reader else _day(ends, zone)
         detail = f"On vacation {since} {_day(vacation.ends, zone)} · due {due}"
     # A phone has no room for the detail, and a live clock would seem to jump.
-    words = "in reserve" if game.is_live and status.on_reserve else "left"
-    left = f"{_on_the_clock(ends - now)} {words}" if ends > now else "time is up"
+    which = "in reserve" if game.is_live and status.on_reserve else "left"
+    left = f"{_on_the_clock(ends - now)} {which}" if ends > now else "time is up"
     return status._replace(left=left, ends=_for_scripts(ends), detail=detail)
 
 
