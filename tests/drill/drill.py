@@ -10,12 +10,13 @@ import psycopg
 
 from tests.drill import audit
 from tests.drill.faults import FAULTS, Parts, stop_redis
+from tests.drill.phones import Phones
 from tests.drill.players import Players
 from tests.support.api_game import ApiGame
+from tests.support.flaky import FlakyServices
 from tests.support.programs import wait_for
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
-from tests.support.smtp import Smtp
 
 _PASSWORD = "correct horse battery"
 _PATIENCE_SECONDS = 300
@@ -25,13 +26,14 @@ def run_drill(games: int, rounds: int, seed: int, *, hurry: bool) -> dict[str, i
     """Raises if anything was lost. `hurry` skips the minutes for which a failed mail waits."""
     with ExitStack() as stack:
         postgres = stack.enter_context(Postgres(durable=True))
-        redis, smtp = stack.enter_context(Redis()), stack.enter_context(Smtp())
+        redis, services = stack.enter_context(Redis()), stack.enter_context(FlakyServices())
+        smtp, allowed = services.smtp, f"{services.push.allow},{services.chat.allow}"
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         urls = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
         site = stack.enter_context(
-            Site(folder, (), EMAIL_URL=smtp.url, LOG_LEVEL="warning", **urls)
+            Site(folder, (), EMAIL_URL=smtp.url, WEBHOOK_ALLOW=allowed, LOG_LEVEL="warning", **urls)
         )
-        drill = _Drill(Parts(site, postgres, redis, smtp), random.Random(seed))
+        drill = _Drill(Parts(site, postgres, redis, smtp), services, random.Random(seed))
         try:
             return drill.run(games, rounds, hurry)
         except Exception:
@@ -43,9 +45,10 @@ def run_drill(games: int, rounds: int, seed: int, *, hurry: bool) -> dict[str, i
 
 
 class _Drill:
-    def __init__(self, parts: Parts, chance: random.Random) -> None:
+    def __init__(self, parts: Parts, services: FlakyServices, chance: random.Random) -> None:
         self.parts = parts
         self.site = parts.site
+        self.services = services
         self.chance = chance
         self.tables: list[Players] = []
 
@@ -59,6 +62,8 @@ class _Drill:
         self.site.wait_until_healthy("web")
         names = [f"player{n}" for n in range(2 * games + 3 * len(faults))]
         tokens = iter(self.site.make_players(*names, password=_PASSWORD))
+        phones = Phones(self.site, self.services, names[1::2])
+        self.services.start_failing()
         for _ in range(games):
             self._start_game(tokens, people=2)
 
@@ -76,7 +81,7 @@ class _Drill:
         for players in self.tables:
             players.leaving = True
         self._wait(lambda: not any(each.is_alive() for each in self.tables), "games to go on")
-        self._wait(lambda: audit.mail_is_settled(self.query, hurry), "all mail to be sent")
+        self._wait(lambda: audit.all_is_settled(self.query, hurry), "all notices to be sent")
         self.site.manage("verify_games")
         assert all(process.poll() is None for process in self.site.processes.values())
         return {
@@ -85,6 +90,8 @@ class _Drill:
             "failed requests": sum(players.failures for players in self.tables),
             **audit.check_moves(self.query, self.tables),
             **audit.check_mail(self.query, self.parts.smtp),
+            **audit.check_phones(self.query, phones),
+            **{f"failures by {way}": count for way, count in self.services.failures.items()},
         }
 
     def _start_game(self, tokens: Iterator[str], people: int) -> Players:

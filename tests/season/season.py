@@ -1,7 +1,8 @@
-"""Ninety days of play by people who come to the site only when a mail calls them."""
+"""Ninety days of play by people who come to the site only when they are called."""
 
 import heapq
 import random
+import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parseaddr
 
 from django.db.models import Min
+from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from accounts.models import User
@@ -16,11 +18,12 @@ from games.engine.errors import Refusal
 from games.engine.rules import STANDARD_RULES
 from games.mail.delivery import send_due
 from games.maps import built_in_maps, suggested_map
-from games.models import Digest, EndOrder, Game, Notice
+from games.models import Delivery, Digest, EndOrder, Game, Notice
 from games.services import _plans, autopilot, orders, play, timeouts, vacations
 from games.store.table import load_table
+from tests.season.phones import WAYS_TO_REACH, Phones
+from tests.support.channels import deliver_all
 from tests.support.games import make_user, site_stayed_up, start_game, sweep_now
-from tests.support.smtp import Smtp
 
 START = datetime(2027, 2, 15, tzinfo=UTC)  # both Europe and America change their clocks in it
 END = START + timedelta(days=90)
@@ -32,18 +35,6 @@ WAYS = ("by hand", "with standing orders", "with plans")
 PACES = {1: "Classic", 3: "Swift"}
 
 
-class FlakySmtp(Smtp):
-    def __init__(self, rng):
-        super().__init__()
-        self.rng, self.failures = rng, 0
-
-    async def handle_DATA(self, server, session, envelope):  # noqa: N802
-        if self.rng.random() < 0.1:
-            self.failures += 1
-            return "451 Try again later"
-        return await super().handle_DATA(server, session, envelope)
-
-
 @dataclass
 class Person:
     user: User
@@ -52,6 +43,12 @@ class Person:
     leaves: datetime = END  # for a vacation, or for good
     returns: datetime = END
     told_of: set[int] = field(default_factory=set)  # turns, by `turn_seq`
+    ways: tuple[str, ...] = ()  # besides mail
+    rung_at: dict[tuple[int, str], datetime] = field(default_factory=dict)  # by turn and way
+
+    def has_just_slept(self):
+        hours_since_bedtime = (timezone.now().astimezone(self.user.zone).hour - 23) % 24
+        return self.habit == "asleep" and hours_since_bedtime * HOUR < 8 * HOUR + TOLD_WITHIN
 
     def visit_time(self, rng):
         at = timezone.now() + rng.uniform(5, 5000 if self.habit == "slow" else 180) * MINUTE
@@ -61,13 +58,16 @@ class Person:
 
 
 class Season:
-    def __init__(self, games, smtp, clock, seed=1):
-        self.rng, self.smtp, self.clock = random.Random(seed), smtp, clock
+    def __init__(self, games, services, clock, seed=1):
+        self.rng, self.smtp, self.clock = random.Random(seed), services.smtp, clock
+        self.services, self.phones = services, Phones(services.push, services.chat)
+        self.messages, self.turn_mails, self.last_table_post = Counter(), Counter(), {}
         self.people, self.agenda = {}, []
         self.visits, self.mails, self.calls, self.kinds = Counter(), Counter(), Counter(), {}
         clock.move_to(START, tick=False)
         for number in range(games):
             self._start_game(number)
+        services.start_failing()
 
     def run(self):
         while timezone.now() < END:
@@ -75,8 +75,10 @@ class Season:
             while self.agenda and self.agenda[0][0] <= timezone.now():
                 self._visit(self.people[heapq.heappop(self.agenda)[1]])
             sweep_now()
+            deliver_all()
             while send_due():
                 pass
+            self._read_phones()
             self._read_mail()
             self._check_games()
             self.clock.move_to(max(self._next_event(), timezone.now() + 10 * MINUTE), tick=False)
@@ -97,8 +99,13 @@ class Season:
         )
         Game.objects.filter(pk=table.game.pk).update(dice_secret=rng.randbytes(32).hex())
         self.kinds[table.game.pk] = PACES[rolls], WAYS[way]
-        for person in people:
+        if group % 2 == 0:
+            self.phones.connect_table(table.game.pk, people[0].user)
+            self.last_table_post[table.game.pk] = ""
+        for seat, person in enumerate(people):
             person.game_id = table.game.pk
+            person.ways = WAYS_TO_REACH[(2 * group + seat) % len(WAYS_TO_REACH)]
+            self.phones.set_up(person.user, person.ways)
             if WAYS[way] == "with standing orders":
                 routine = orders.Orders(roll=True, wild="ore", end=EndOrder.IDLE)
                 orders.set_orders(table.game.pk, person.user, routine)
@@ -116,6 +123,38 @@ class Season:
         self.people[person.user.email] = person
         return person
 
+    def _read_phones(self):
+        called = set()
+        for way, reader, text in self.phones.read():
+            self.messages[way] += 1
+            if way == "table":
+                self.last_table_post[reader] = text
+                if named := re.search(r"It is (\w+)’s turn", text):
+                    assert load_table(reader).mover.user.username == named[1]
+                continue
+            person = self.people[reader]
+            if text.startswith(("Your turn", "Time is running out")):
+                table = load_table(person.game_id)
+                assert _awaits(table, person), f"{way} called someone to a turn that isn't theirs"
+                person.told_of.add(turn := table.game.turn_seq)
+                if text.startswith("Your turn"):
+                    assert (turn, way) not in person.rung_at, f"called twice by {way}"
+                    person.rung_at[turn, way] = timezone.now()
+            if text.startswith(("Your turn", "Time is", "You missed", "A stand-in has")):
+                called.add(reader)
+            hour = timezone.now().astimezone(person.user.zone).hour
+            assert person.habit != "asleep" or 7 <= hour < 23, f"{way} woke {reader}"
+        for reader in sorted(called):
+            heapq.heappush(self.agenda, (self.people[reader].visit_time(self.rng), reader))
+
+    def _check_that_mail_waited(self, person, game):
+        rung = [at for (turn, _), at in person.rung_at.items() if turn == game.turn_seq]
+        if rung:
+            waited_until = min(rung) + min(game.turn_time / 5, 4 * HOUR)
+            assert timezone.now() >= min(waited_until, game.reserve_from - game.turn_time / 2)
+        how = "after push or chat" if rung else "in their place" if person.ways else "mail only"
+        self.turn_mails[how] += 1
+
     def _read_mail(self):
         while self.smtp.messages:
             mail = self.smtp.messages.pop(0)
@@ -128,6 +167,8 @@ class Season:
                 called_for = (person.user, notice.seq, "")
                 assert (table.mover.user, table.game.turn_seq, table.game.autopilot) == called_for
                 person.told_of.add(notice.seq)
+                if notice.topic == "turn":
+                    self._check_that_mail_waited(person, table.game)
                 if notice.topic == "turn" and (stop := table.mover.plan_stop):
                     assert stop["text"] in " ".join(mail.get_body(["plain"]).get_content().split())
                     self.calls[stop["reason"]] += 1
@@ -159,17 +200,23 @@ class Season:
             "turn_seq", "seat", "players__seat", "players__user__email"
         )
         for turn, to_move, seat, address in awaited:
-            assert seat != to_move or turn in self.people[address].told_of, f"{address} wasn't told"
+            person = self.people[address]
+            if seat == to_move and not (person.ways and person.has_just_slept()):
+                assert turn in person.told_of, f"{address} wasn't told"
 
     def _next_event(self):
         due = [each.objects.aggregate(at=Min("due_at"))["at"] for each in (Game, Notice, Digest)]
+        ready_at = Greatest("due_at", Coalesce("target__resting_until", "due_at"))
+        due.append(Delivery.objects.exclude(due_at=None).aggregate(at=Min(ready_at))["at"])
         return min(filter(None, [*due, END, self.agenda and self.agenda[0][0]]))
 
     def report(self):
         games = list(Game.objects.all())
         lines = [
             f"Endings: {dict(Counter(game.ending or 'still running' for game in games))}",
-            f"Mails: {dict(self.mails)}; SMTP failures: {self.smtp.failures}",
+            f"Mails: {dict(self.mails)}",
+            f"Turn mails: {dict(self.turn_mails)}",
+            f"Other messages: {dict(self.messages)}; failures: {self.services.failures}",
             f"Plans called for: {dict(self.calls)}",
         ]
         for kind in sorted(set(self.kinds.values())):
