@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts import _naming, _outbound, names
+from accounts.mail._inbox import incoming, sent
 from accounts.models.user import MAX_SLEEP_HOURS
 from games._channels import mail_follows, messages
 from games._channels.chat import hooks
@@ -99,6 +100,8 @@ def _figures() -> dict[str, Any]:
         "play_on_within": f"{playing_on.MAX_ENTRIES_COPIED:,}",
         "renames": _naming.RENAMES,
         "former_names_held": _naming.FORMER_NAMES_HELD,
+        "takes_replies": sent.takes_replies(),
+        "reply_days": sent.KEPT_FOR.days,
         "most": {
             name: f"{number:,}"
             for name, number in {
@@ -109,6 +112,7 @@ def _figures() -> dict[str, Any]:
                 "waiting_trades": play.MAX_TRADES_WHILE_WAITING,
                 "offers": offers.MAX_OPEN_OFFERS,
                 "message": MAX_MESSAGE_LENGTH,
+                "reply_megabytes": incoming.MOST_BYTES // 10**6,
                 "notes": chat.MAX_NOTES_LENGTH,
                 "maps": maps.MAX_MAPS_A_USER,
                 "islands": board_format.MAX_ISLANDS,

@@ -209,3 +209,10 @@ def test_a_mail_invites_a_reply_only_if_it_would_be_read(dovecot, set_imap_url, 
     assert INVITES_A_REPLY not in mail.body + mail.alternatives[0].content
     is_tracked = "X-Domination-Token" in mail.extra_headers
     assert is_tracked == SentMail.objects.exists() == (lack != "mailbox")
+
+
+def test_the_help_offers_replies_only_where_they_are_read(client, dovecot, set_imap_url):
+    assert "Can I answer" not in client.get("/help/mail/").text
+    set_imap_url(dovecot.url)
+    assert "takes replies for 30 days" in client.get("/help/mail/").text
+    assert "reply by mail</th><td>1 MB" in client.get("/help/limits/").text
