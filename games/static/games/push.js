@@ -23,7 +23,8 @@ function hasSeenStep(now) {
 function state(where) {
   if (outcome) return outcome;
   if (canPush) return Notification.permission === "denied" ? "blocked" : "ready";
-  if (navigator.standalone !== false) return "unable";
+  // Only iOS has `standalone`. Its version 16.4 brought both push and `userActivation`.
+  if (navigator.standalone !== false || !navigator.userActivation || !isSecureContext) return "unable";
   return where !== "settings" && hasSeenStep() ? "off" : "install";
 }
 

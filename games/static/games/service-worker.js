@@ -16,12 +16,14 @@ function read(data) {
 
 async function show({ notification: { title, navigate, ...options }, app_badge: waiting }) {
   const { tag } = options;
-  // Safari doesn't replace by tag.
-  if (tag) for (const older of await registration.getNotifications({ tag })) older.close();
   const { pathname, search, hash } = new URL(navigate, location);
   const data = { ...options.data, path: pathname + search + hash };
   await registration.showNotification(title, { ...options, data, renotify: Boolean(tag) });
   if (waiting !== undefined) await navigator.setAppBadge?.(waiting).catch(() => {});
+  // Safari doesn't replace by tag. Chromium, known by `renotify`, does, and could lose the new one here.
+  if (tag && !("renotify" in Notification.prototype)) {
+    for (const older of (await registration.getNotifications({ tag })).slice(0, -1)) older.close();
+  }
 }
 
 addEventListener("push", (event) => event.waitUntil(show(read(event.data))));
