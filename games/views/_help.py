@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts import _naming, _outbound, names
 from accounts.mail._inbox import incoming, sent
 from accounts.models.user import MAX_SLEEP_HOURS
-from games._channels import mail_follows, messages
+from games._channels import devices, mail_follows, messages
 from games._channels.chat import hooks
 from games.bots._plans.steps import MAX_STEPS
 from games.engine import board_format, records
@@ -57,6 +57,7 @@ TOPICS = {
     "opponents": Topic("Finding an opponent", "Open tables, challenges, and who moves promptly"),
     "turns": Topic("Your turn", "Undo, trade offers, and plans that play your turns for you"),
     "mail": Topic("Mail", "What we send, and how to get less of it"),
+    "notifications": Topic("Notifications", "Having your phone ring when it is your turn"),
     "chat-apps": Topic("Chat apps", "Discord, Slack and ntfy, for you or for your whole group"),
     "bots": Topic("Bots", "The three levels, the trades that they take, and conceding"),
     "results": Topic("Results and replays", "Places, ratings, old games and downloads"),
@@ -117,6 +118,7 @@ def _figures() -> dict[str, Any]:
                 "maps": maps.MAX_MAPS_A_USER,
                 "islands": board_format.MAX_ISLANDS,
                 "island_name": board_format.MAX_NAME_LENGTH,
+                "devices": devices.MAX_DEVICES,
                 "hook": _outbound.LONGEST_ADDRESS,
                 "lanes": MAX_LANES,
                 "map_megabytes": MAX_MAP_BYTES >> 20,
@@ -129,6 +131,7 @@ def _figures() -> dict[str, Any]:
             "Chat messages": chat._CHAT,
             "Invitations": invitations._SENT,
             "Invitations by mail address": _by_address.ADDRESSES,
+            "New devices for notifications": devices.NEW_DEVICES,
             "Tests of a chat app": hooks.TESTS,
             "Tests from the settings": _TESTS,
             "Reports": moderation._REPORTS,

@@ -71,6 +71,7 @@ def test_a_site_moves_to_postgresql_and_is_backed_up_there_during_play(club, pos
     moved = new_site(DATABASE_URL=postgres.new_database())
     moved.manage("restore", club.backup)
     assert rows(moved) == club.rows
+    assert sum(row.startswith("games.PushKey") for row in club.rows) == 1  # from the first start
     assert (moved.data / "secret_key").read_text() == (club.data / "secret_key").read_text()
     assert_play_goes_on(club, moved.start(*WEB_ONLY))
 
