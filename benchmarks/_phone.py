@@ -55,7 +55,7 @@ def awaited(page: Page, promise: str) -> Any:
 
 class TimedTable(TablePage):
     def __init__(self, page: Page, opponent: Page | None, chance: random.Random) -> None:
-        super().__init__(page, touch=True)
+        super().__init__(page, touch=True)  # type: ignore[no-untyped-call]
         self.opponent, self.chance = opponent, chance
         self.taps: list[Tap] = []
 

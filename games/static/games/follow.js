@@ -57,8 +57,8 @@
 
   function pollLater() {
     const { turn, live, automatic } = shown();
-    const lively = live === "" || Date.now() - changedAt < LIVELY_FOR_MS;
-    const quick = wait === POLL_MS && (company.length || automatic === "" || (turn !== "" && lively));
+    const lively = (live === "" && isHere()) || Date.now() - changedAt < LIVELY_FOR_MS;
+    const quick = wait === POLL_MS && (company.length || (automatic === "" && isHere()) || (turn !== "" && lively));
     clearTimeout(timer);
     timer = setTimeout(poll, Math.max(50, (quick ? QUICK_MS : wait) - Math.max(0, Date.now() - askedAt)));
     draw();

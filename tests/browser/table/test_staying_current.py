@@ -83,6 +83,27 @@ def test_two_at_the_page_see_each_other_and_ask_often_until_one_leaves(sit):
     expect(blue.page.locator("#status .here")).to_be_empty()
 
 
+def test_an_untouched_page_of_a_live_game_slows_down_and_stops_saying_here(new_page):
+    table = past_setup(turn_time=timedelta(minutes=2))
+    page = new_page(table.players[1].user)
+    page.clock.install()
+    page.add_init_script(
+        """window.asked = [];
+        window.fetch = (url) => (asked.push(url), new Response(null, {status: 204}));"""
+    )
+    page.goto(f"/games/{table.game.pk}/")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+
+    def polls_in_six_seconds():
+        page.evaluate("asked = []")
+        page.clock.run_for(6000)
+        return [url.endswith("&here") for url in page.evaluate("asked")]
+
+    assert polls_in_six_seconds() == [True] * 15
+    page.clock.fast_forward(600_000)
+    assert polls_in_six_seconds() == [False] * 2
+
+
 def test_a_live_clock_ticks_into_the_reserve_on_a_phone_whose_own_is_wrong(new_page, time_machine):
     time_machine.move_to("2030-01-01 12:00 +0000", tick=False)
     table = past_setup(turn_time=timedelta(minutes=2))
