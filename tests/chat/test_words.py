@@ -78,3 +78,8 @@ def test_users_text_stays_text_and_fits(text):
 def test_discord_is_asked_to_wait_and_keeps_its_thread():
     request = request_for("discord", f"{LINK}?thread_id=3&wait=false", Message("a", "b", LINK))
     assert request.url == f"{LINK}?thread_id=3&wait=true"
+
+
+def test_ordinary_sentences_go_unchanged():
+    text = "Danger: 58%. Move by Friday 1 January, 05:25 UTC."
+    assert request_for("ntfy", LINK, Message("a", text, LINK)).body == text.encode()

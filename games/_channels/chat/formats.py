@@ -13,7 +13,7 @@ _LONGEST_TITLE = 150
 _LONGEST_TEXT = 700  # Escaped, it fits Discord's 2,000 characters and ntfy's 4,096 bytes.
 _NO_PREVIEWS = 4  # Discord's flag SUPPRESS_EMBEDS
 # After each of these, a space of no width keeps an app from seeing a mention, link or emoji.
-_TRIGGER = re.compile(r"[@:](?=\S)|\.(?=[^\W\d])|(?<=\d)\.(?=\d+\.\d)")
+_TRIGGER = re.compile(r"@(?=\S)|:(?=[^\s\d])|(?<!\d):(?=\d)|\.(?=[^\W\d])|(?<=\d)\.(?=\d+\.\d)")
 _MARKDOWN = re.compile(r"[\\*_~`|<>\[\]]|^[#+-]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
 
 
