@@ -66,7 +66,8 @@ def positions_before(game: Game, first: int, last: int) -> dict[int, State]:
     span = first - 1 - (first - 1) % SNAPSHOT_EVERY, last - 1
     entries = Action.objects.filter(game=game, seq__range=span).order_by("seq")
     for seq, snapshot, changes in entries.values_list("seq", "snapshot", "changes"):
-        found[seq + 1] = state = fold(state, snapshot if seq == span[0] else changes)
+        # A snapshot counts from the start, so a later one can't be folded onto this position.
+        found[seq + 1] = state = fold(state, (snapshot or {}) if seq == span[0] else changes)
     return found
 
 
