@@ -18,6 +18,7 @@ _BUNDLES = {
         "back",
         "drag",
         "zoom",
+        "chat",
         "theatre",
     ),
 }

@@ -1,6 +1,7 @@
 // The chat opens as the page's :target, which needs no script. This tidies up after it.
 (() => {
   const $ = (selector) => document.querySelector(selector);
+  if (!$("#chat")) return;
 
   // Closing goes back, so that Back doesn't open it again. A link from outside has no way back.
   let cameFromPage = false;

@@ -87,7 +87,8 @@
     event.stopPropagation();
   });
 
-  new ResizeObserver(draw).observe(frame);
+  // Drawing can take a scroll bar away, which changes the content box but not this one.
+  new ResizeObserver(draw).observe(frame, { box: "border-box" });
   draw();
   centre(home());
 })();
