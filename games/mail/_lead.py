@@ -23,6 +23,7 @@ class View(NamedTuple):
 
 
 def lead_and_view(table: Table, player: Player) -> tuple[str, View]:
+    assert player.seat is not None
     entries = _since_last_move(table, player)
     events = [event for each, _, _ in entries for event in each]
     marks = marks_of(events)
