@@ -74,7 +74,7 @@ def encrypted(payload: bytes, key: PushKey, browser_keys: dict[str, str]) -> byt
         {"endpoint": settings.SITE_URL, "keys": browser_keys}
     )
     sender = WebPush(key.private_pem.encode(), _public_pem(key), subscriber="unused")
-    return sender.get(payload, subscription).encrypted
+    return bytes(sender.get(payload, subscription).encrypted)
 
 
 def _public_pem(key: PushKey) -> bytes:
