@@ -22,6 +22,7 @@ _TAGS = (
 
 def check_inbox(may_send: bool) -> str:
     inbox = settings.INBOX
+    assert inbox
     tls = "over TLS" if inbox.starttls or inbox.implicit_tls else "without TLS"
     found = f"{inbox.host}:{inbox.port}, {tls}, opens {inbox.folder}"
     try:

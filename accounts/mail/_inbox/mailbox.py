@@ -20,9 +20,9 @@ class LoginRefused(MailboxUnavailable):
 
 
 class Mailbox:
-    def __init__(self, client: imaplib.IMAP4) -> None:
+    def __init__(self, client: imaplib.IMAP4, folder: str) -> None:
         self._client = client
-        _checked(client.select(f'"{settings.INBOX.folder}"'))
+        _checked(client.select(f'"{folder}"'))
         # While this stays the same, a mail keeps its number and later mail gets higher ones.
         self.numbering = int(client.response("UIDVALIDITY")[1][0])
 
@@ -49,6 +49,7 @@ class Mailbox:
 @contextmanager
 def open_mailbox() -> Iterator[Mailbox]:
     inbox, timeout = settings.INBOX, settings.EMAIL_TIMEOUT
+    assert inbox
     client: imaplib.IMAP4 | None = None
     try:
         tls = ssl.create_default_context()  # imaplib's own checks no certificate
@@ -59,7 +60,7 @@ def open_mailbox() -> Iterator[Mailbox]:
         if inbox.starttls:
             client.starttls(tls)
         _log_in(client, inbox.user, inbox.password)
-        yield Mailbox(client)
+        yield Mailbox(client, inbox.folder)
         with suppress(OSError, imaplib.IMAP4.error):
             client.logout()
     except (OSError, imaplib.IMAP4.error) as error:

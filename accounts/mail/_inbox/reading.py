@@ -35,6 +35,7 @@ _REST_AFTER_REFUSED_LOGIN = timedelta(minutes=10)  # Wrong passwords get an acco
 
 def inbox_state() -> InboxState:
     """Blank once IMAP_URL has changed, so that a mended one is tried at once."""
+    assert settings.INBOX
     values = ascii(astuple(settings.INBOX))
     mark = salted_hmac("inbox-settings", values, algorithm="sha256").hexdigest()
     known = InboxState.objects.filter(pk=1, settings_mark=mark).first()
