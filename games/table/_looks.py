@@ -9,7 +9,9 @@ from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import Any
 
+from django.dispatch import receiver
 from django.template.loader import render_to_string
+from django.utils.autoreload import file_changed
 from django.utils.safestring import SafeString, mark_safe
 
 from games.drawing._plaque import plaque_art
@@ -17,7 +19,7 @@ from games.drawing.arrows import arrow_art
 from games.drawing.layout import layout_of
 from games.drawing.marks import Marks
 from games.drawing.words import describe_holding, describe_lanes
-from games.engine.actions import BankTrade, Build, PlaceCastle, Upgrade
+from games.engine.actions import BankTrade, Build, PieceKind, PlaceCastle, Upgrade
 from games.engine.board import Board
 from games.engine.cards import Cards
 from games.engine.outlook import Quote
@@ -27,7 +29,6 @@ from games.table.choices import Choices, _bank_trades, _voyage, move_value, purc
 from games.table.focus import Focus
 from games.table.reader import Reader
 from games.table.sheets import _TITLES, _plan_title, _ware_title
-from games.templatetags.table import part
 
 MOST_ISLANDS, MOST_LANES = 40, 100  # on a larger map, the page asks for each island
 
@@ -187,22 +188,27 @@ class _Looks:
         return [self._piece(opening), *entries, self._piece("</p>")]
 
     def _part(self, name: str, **context: Hashable) -> int:
-        return self._piece(part(name, **context))
+        return self._piece(_drawn(name, **context))
 
     def _piece(self, html: str) -> int:
         return self.pieces.setdefault(html, len(self.pieces))
 
 
 @lru_cache(maxsize=4096)
+def _drawn(name: str, **context: Hashable) -> str:
+    return render_to_string(f"games/parts/_{name}.html", context)
+
+
+@lru_cache(maxsize=4096)
 def _facts(board: Board, island: str, held: Holding | None, holder: str) -> str:
-    return part(
+    return _drawn(
         "island_facts", island=board.islands[island], holding=describe_holding(held, holder)
     )
 
 
 @lru_cache(maxsize=4096)
 def _lanes(board: Board, island: str, is_full: bool = False) -> str:
-    return part("lanes", lanes=describe_lanes(board, island), is_full=is_full)
+    return _drawn("lanes", lanes=describe_lanes(board, island), is_full=is_full)
 
 
 @lru_cache(maxsize=256)
@@ -218,12 +224,12 @@ def _end(left: tuple[tuple[str, str], ...]) -> str:
 
 @lru_cache(maxsize=4096)
 def _chip(board: Board, island: str) -> str:
-    return part("harbour", island=board.islands[island], boat=_ID_IN_A_LINK)
+    return _drawn("harbour", island=board.islands[island], boat=_ID_IN_A_LINK)
 
 
 @lru_cache(maxsize=4096)
 def _tile(
-    what: Any,
+    what: PieceKind | int,
     price: Cards,
     missing: Cards,
     trades: tuple[BankTrade, ...] | None,
@@ -234,19 +240,19 @@ def _tile(
     action = Upgrade(_ID, what) if isinstance(what, int) else Build(what, _ID)
     each = purchase(Quote(action, price, missing, None if trades is None else list(trades)), rate)
     label = (f"{_NAME}, {each.label}" if each.ware == "upgrade" else _NAME) if named else ""
-    return part("purchase", each=each._replace(move=_blank(each.move)), label=label)
+    return _drawn("purchase", each=each._replace(move=_blank(each.move)), label=label)
 
 
 @lru_cache(maxsize=4096)
 def _sailing(board: Board, source: str, armies: tuple[int, ...]) -> str:
     it = _voyage(board.islands[source], _ID, armies)
-    return part("voyage", voyage=it._replace(empty=_blank(it.empty), laden=_blank(it.laden)))
+    return _drawn("voyage", voyage=it._replace(empty=_blank(it.empty), laden=_blank(it.laden)))
 
 
 @lru_cache(maxsize=4096)
 def _plan_tile(game_id: str, price: Cards, *steps: Build | Upgrade) -> str:
     tile = tile_for(steps, price)
-    return part("plan_tile", each=tile._replace(steps=_blank(tile.steps)), game_id=game_id)
+    return _drawn("plan_tile", each=tile._replace(steps=_blank(tile.steps)), game_id=game_id)
 
 
 def _blanked(step: Build | Upgrade) -> Build | Upgrade:
@@ -264,3 +270,10 @@ def _for_attribute(value: object) -> str:
 
 
 _quoted = lru_cache(maxsize=8192)(_for_attribute)
+
+
+@receiver(file_changed)
+def _forget_what_was_drawn(**_: object) -> None:
+    """`runserver` reloads a changed template without a restart."""
+    for cached in (_drawn, _facts, _lanes, _bank, _end, _chip, _tile, _sailing, _plan_tile):
+        cached.cache_clear()

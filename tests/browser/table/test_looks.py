@@ -9,6 +9,7 @@ from games.engine.state import Holding
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.services import _plans
 from tests.browser.table.test_second_taps import middle, slow
+from tests.support.big import big_board
 from tests.support.browser import assert_accessible
 from tests.support.games import act, arrange, fresh, load_dice, start_game
 from tests.support.scenes import crowded, frontier
@@ -65,7 +66,7 @@ def test_a_movers_looks_are_the_servers_own_sheets(sit):
 
 
 def test_so_are_those_of_a_planner_and_a_watcher(sit, new_page):
-    table = frontier()
+    table = frontier(is_public=True)
     _plans.add(table.game.pk, table.players[1].user, [Build("boat", "sunspire")])
     some = islands("sunspire", "ochre", "heartstone")
     assert differences(sit(table, 1), *some, "show=plan&island=ochre") == []
@@ -77,6 +78,14 @@ def test_so_are_those_of_a_planner_and_a_watcher(sit, new_page):
     red.page = new_page()
     red.page.goto(f"/games/{table.game.pk}/")
     assert differences(red, *some) == []
+
+
+def test_a_huge_map_asks_for_an_island_and_closes_it_by_itself(sit):
+    table = start_game(board=big_board())
+    mover = sit(table, table.state.seat)
+    mover.press(mover.page.locator("#play .chips a").first)
+    expect(mover.button("Place my castle here")).to_be_visible()
+    assert differences(mover) == []
 
 
 def test_an_islands_name_and_id_stay_text(sit):
