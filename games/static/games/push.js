@@ -1,16 +1,15 @@
-// Turns push on for this browser, and keeps the app's badge and notifications true to the games.
-// A [data-push] box shows those of its parts whose data-when names the present state.
+// Turns push on, and keeps the badge and notifications current.
 
 const ROUTES = "/accounts/settings/push";
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const canPush = "serviceWorker" in navigator && "PushManager" in window && "Notification" in window;
 const isInstalled = navigator.standalone || matchMedia("(display-mode: standalone)").matches;
 
-let outcome = ""; // of a button: "on" or "off"
+let outcome = "";
 let said = "";
 let isBusy = false;
 
-// The step is remembered here and not in the cookie, which iOS copies into the installed app.
+// Not in the cookie, which iOS copies into the installed app.
 function hasSeenStep(now) {
   try {
     if (now) localStorage.seenHomeScreenStep = 1;
@@ -23,7 +22,7 @@ function hasSeenStep(now) {
 function state(where) {
   if (outcome) return outcome;
   if (canPush) return Notification.permission === "denied" ? "blocked" : "ready";
-  // Only iOS has `standalone`. Its version 16.4 brought both push and `userActivation`.
+  // iOS 16.4 brought both push and userActivation.
   if (navigator.standalone !== false || !navigator.userActivation || !isSecureContext) return "unable";
   return where !== "settings" && hasSeenStep() ? "off" : "install";
 }
@@ -66,7 +65,7 @@ async function call(path, fields) {
   return answer;
 }
 
-// Always a new subscription: one that is left over may have expired, or be tied to another key.
+// An old subscription may have expired, or have another key.
 async function subscribe(key) {
   await navigator.serviceWorker.register("/service-worker.js");
   const { pushManager } = await navigator.serviceWorker.ready;
@@ -78,7 +77,7 @@ async function subscribe(key) {
 
 const deeds = {
   async on(box) {
-    // Before anything else is awaited: Safari asks only straight after a tap.
+    // Safari asks only straight after a tap.
     const permission = await Notification.requestPermission();
     if (permission !== "granted") {
       if (permission === "denied" && box.dataset.push !== "settings") said = "Notifications stay off. You can change that in your settings.";
@@ -113,7 +112,7 @@ document.addEventListener("click", async ({ target }) => {
   draw();
 });
 
-// A push can't arrive unseen, so only a page can lower the badge and take back a call.
+// No push is silent, so only a page can lower the badge.
 
 let isOn = canPush && Boolean(document.querySelector("[data-push-on]"));
 
@@ -140,7 +139,7 @@ async function compare() {
     isOn = false;
     await call("/off/", {});
   } else if (outdated || subscription?.toJSON().keys.p256dh !== subscribed) {
-    await subscribe(key); // either side has lost or changed its key
+    await subscribe(key);
   }
 }
 
