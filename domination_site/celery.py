@@ -64,7 +64,7 @@ def _prepare_child(**_: Any) -> None:
 
 @signals.worker_init.connect
 def _drop_old_nudges(**_: Any) -> None:
-    """Beat queues two a second while no worker runs, and fresh ones must not wait behind them."""
+    """Beat keeps queueing while no worker runs, and fresh ones must not wait behind them."""
     try:
         with app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
