@@ -93,6 +93,7 @@ def _marked_island(
     over = f'<use href="#art-danger" {place}/>' if threatened else ""
     over += f'<use href="#art-good" {place}/>' if is_good else ""
     return (
-        f'class="{mark or "plain"}"><title>{escape(title)}</title>'
+        # Not "plain": the site's rule for that would restyle all of the artwork at each look.
+        f'class="{mark or "unmarked"}"><title>{escape(title)}</title>'
         f"{under}{island_art(spot, held)}{over}"
     )

@@ -7,8 +7,9 @@ const looks = (() => {
   const asText = (text) => text.replace(/[&<>"']/g, (letter) => `&#${letter.charCodeAt()};`);
   const SPOKEN = { selected: " Selected.", option: " Within reach." };
 
-  // Read only when first needed, so that a move's reply is painted sooner.
+  // Read as a finger comes down, so that neither a move's reply nor the tap waits for it.
   const sent = () => ($("#looks").parsed ??= JSON.parse($("#looks").dataset.looks));
+  addEventListener("pointerdown", sent);
 
   // What a link's query opens, or nothing if the server must be asked.
   function find(query) {
@@ -101,7 +102,7 @@ const looks = (() => {
     for (const way of all("#map .board > a")) {
       const island = way.getAttribute("href").split("island=").pop();
       way.setAttribute("href", `${link}${look.mode ?? ""}island=${island}`);
-      if (way.id) mark(way, look.marks[way.id.slice(4)] ?? "plain");
+      if (way.id) mark(way, look.marks[way.id.slice(4)] ?? "unmarked");
     }
     drawArrows(look);
   }

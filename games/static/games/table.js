@@ -39,14 +39,9 @@
     table.dispatchEvent(new Event("look:coming"));
     looks.draw(look);
     $("#toast").replaceChildren();
-    unpress();
     tapGuard.hold();
     tapGuard.release();
     table.dispatchEvent(new Event("look:shown"));
-  }
-
-  function unpress() {
-    for (const control of table.querySelectorAll(".pressed")) control.classList.remove("pressed");
   }
 
   table.addEventListener("look:wanted", ({ detail }) => show(detail));
@@ -55,8 +50,8 @@
     const link = event.target.closest('a[href^="?"]');
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    link.classList.add("pressed");
     show(link.getAttribute("href").slice(1));
+    if (underWay) link.classList.add("pressed");
   });
 
   document.addEventListener("keydown", (event) => {
@@ -138,7 +133,7 @@
       if (underWay) return;
       table.removeAttribute("aria-busy");
       tapGuard.release();
-      unpress();
+      for (const control of table.querySelectorAll(".pressed")) control.classList.remove("pressed");
       if (awaited !== undefined) show(awaited);
     });
   }
