@@ -16,9 +16,16 @@ SITE_VARIABLES = (
     "ALIVE_FILE",
     "IMAP_URL",
 )
-_PACKAGES = {"dovecot": "dovecot-imapd", "initdb": "postgresql", "pg_dump": "postgresql"}
+_PACKAGES = {
+    "dovecot": "dovecot-imapd",
+    "initdb": "postgresql",
+    "pg_dump": "postgresql",
+    "WebKitWebDriver": "webkit2gtk-driver",
+    "Xvfb": "xvfb",
+}
 _OTHER_NAMES = {
     "chromium": ("chromium-browser", "google-chrome"),
+    "firefox-esr": ("firefox",),
     "redis-server": ("valkey-server",),
 }
 
