@@ -48,7 +48,8 @@ class Courier(Generic[Parcel]):
         self.settled = 0
         self._ends = time.monotonic() + seconds
 
-    def _send(self, parcel: Parcel, row: QueuedMail, /) -> Outcome:
+    def _send(self, parcel: Parcel, row: QueuedMail, /) -> Outcome | None:
+        """None leaves the row claimed, for a later `_attempt` to settle."""
         raise NotImplementedError
 
     def _is_over(self) -> bool:
@@ -100,8 +101,9 @@ class Courier(Generic[Parcel]):
                 return
             self._logger.error("%s %s was given up: %s", name, row.pk, error)
             outcome = Outcome.FAILED
-        self._settle(row, outcome)
-        self.settled += 1
+        if outcome is not None:
+            self._settle(row, outcome)
+            self.settled += 1
 
 
 def _claim(rows: QuerySet[Row], pk: int, attempts: int) -> Row | None:

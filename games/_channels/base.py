@@ -1,7 +1,9 @@
 """What a channel is given, what it must do, and how it can fail."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 from accounts.models import Outcome
 from games.models import Delivery, Target
@@ -49,6 +51,10 @@ class Channel:
     def send(self, target: Target, message: Message) -> None:
         """Returns once the message was taken, within seconds, or raises a Failure."""
         raise NotImplementedError
+
+    def call_to(self, target: Target, message: Message) -> Callable[[], None]:
+        """`send`, for a thread with no database. A channel that needs one reads it here."""
+        return partial(self.send, target, message)
 
     def give_up(self, target: Target, reason: str) -> None:
         """The target is gone, or has failed for too long."""

@@ -1,7 +1,9 @@
 """Web push (RFC 8030): a message, encrypted for one device and left with its push service."""
 
 import json
+from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -32,7 +34,12 @@ class Push(Channel):
     column = "push"
 
     def send(self, target: Target, message: Message) -> None:
-        key = push_keys.site_key()
+        self.call_to(target, message)()
+
+    def call_to(self, target: Target, message: Message) -> Callable[[], None]:
+        return partial(self._post, push_keys.site_key(), target, message)
+
+    def _post(self, key: PushKey, target: Target, message: Message) -> None:
         body = push_keys.encrypted(_payload(message), key, target.details["keys"])
         headers = {"Authorization": push_keys.authorization(key, target.address)}
         try:

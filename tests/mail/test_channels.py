@@ -84,7 +84,7 @@ def test_each_target_is_told_at_once_and_mail_follows_an_unplayed_turn(blue):
     blue.next_turn()
     assert not Delivery.objects.exists(), "the move did the background's work"
     assert blue.after() == (["Your turn"] * 2, [])
-    [(first, message), (second, _)] = blue.pigeon.taken
+    [(first, message), (second, _)] = sorted(blue.pigeon.taken, key=lambda each: each[0])
     assert (first, second) == ("loft", "roof")
     assert (message.game_name, message.games_waiting) == ("Friday night", 1)
     assert blue.game_id in message.link
@@ -277,6 +277,34 @@ def test_a_channel_that_hangs_delays_no_other_and_no_move(blue, clock):
     finally:
         let_go.set()
         aside.thread.submit(connections.close_all).result()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_target_that_hangs_holds_up_only_its_own_news(blue):
+    hung, let_go, send = [], threading.Event(), blue.pigeon.send
+
+    def hang_at_the_loft(target, message):
+        if target.address == "loft":
+            hung.append(message.headline)
+            let_go.wait(120)
+        send(target, message)
+
+    blue.pigeon.send = hang_at_the_loft
+    Target.objects.create(channel="pigeon", user=blue.red, address="roof")
+    aside = tasks._Aside(tasks.Job("pigeon", 1, partial(sending.send_due, blue.pigeon)))
+    notices.notify(blue.table.game, [blue.user], MailTopic.START)
+    blue.next_turn()
+    try:
+        aside.nudge()
+        wait_for(lambda: hung, "the loft to hang")
+        notices.notify(blue.table.game, [blue.red], MailTopic.START)
+        wait_for(lambda: blue.pigeon.taken, "later news to reach the roof")
+        assert (hung, blue.pigeon.taken[0][0]) == (["Game started"], "roof")
+    finally:
+        let_go.set()
+        aside.thread.submit(connections.close_all).result()
+    assert hung == ["Game started", "Your turn"]
+    assert Delivery.objects.filter(outcome="sent").count() == 3
 
 
 def settings_form(**fields):
