@@ -18,21 +18,12 @@ from tests.support.go_betweens import make_certificate
 from tests.support.programs import MissingProgram, free_port, is_listening, require, wait_for
 
 USER, PASSWORD = "games@example.org", "pä$$/wörd"
-_CONFIGURATION = """
-base_dir = {folder}/run
-state_dir = {folder}/state
-log_path = {folder}/log
+# Each version refuses the other's settings.
+_BY_VERSION = {
+    "2.3": """
 mail_location = maildir:{folder}/mail
-mail_fsync = never
-protocols = imap
-listen = 127.0.0.1
 ssl_cert = <{folder}/certificate.pem
 ssl_key = <{folder}/key.pem
-auth_failure_delay = 0
-default_internal_user = {user}
-default_internal_group = {group}
-default_login_user = {user}
-first_valid_uid = 1
 passdb {{
   driver = passwd-file
   args = {folder}/passwords
@@ -41,6 +32,38 @@ userdb {{
   driver = static
   args = uid={user} gid={group} home={folder}
 }}
+""",
+    "2.4": """
+dovecot_config_version = 2.4.0
+dovecot_storage_version = 2.4.0
+mail_driver = maildir
+mail_path = {folder}/mail
+ssl_server_cert_file = {folder}/certificate.pem
+ssl_server_key_file = {folder}/key.pem
+passdb passwd-file {{
+  passwd_file_path = {folder}/passwords
+}}
+userdb static {{
+  fields {{
+    uid = {user}
+    gid = {group}
+    home = {folder}
+  }}
+}}
+""",
+}
+_CONFIGURATION = """
+base_dir = {folder}/run
+state_dir = {folder}/state
+log_path = {folder}/log
+mail_fsync = never
+protocols = imap
+listen = 127.0.0.1
+auth_failure_delay = 0
+default_internal_user = {user}
+default_internal_group = {group}
+default_login_user = {user}
+first_valid_uid = 1
 service anvil {{
   chroot =
   unix_listener anvil-auth-penalty {{
@@ -62,8 +85,10 @@ service imap-login {{
 class Dovecot:
     def __init__(self) -> None:
         self._program = require("dovecot")
-        if not subprocess.check_output([self._program, "--version"]).startswith(b"2.3."):
-            raise MissingProgram("the tests' Dovecot settings are for 2.3, as in Debian 12")
+        version = subprocess.check_output([self._program, "--version"], text=True)[:3]
+        if version not in _BY_VERSION:
+            raise MissingProgram("the tests' Dovecot settings are for 2.3 and 2.4")
+        self._settings = _BY_VERSION[version] + _CONFIGURATION
         self.port, self.tls_port = free_port(), free_port()
         self.url = self.url_with("imap", f"127.0.0.1:{self.port}")
 
@@ -77,7 +102,7 @@ class Dovecot:
         owner = pwd.getpwuid(os.geteuid()) if os.geteuid() else pwd.getpwnam("nobody")
         names = {"user": owner.pw_name, "group": grp.getgrgid(owner.pw_gid).gr_name}
         ports = {"port": self.port, "tls_port": self.tls_port}
-        (folder / "conf").write_text(_CONFIGURATION.format(folder=folder, **names, **ports))
+        (folder / "conf").write_text(self._settings.format(folder=folder, **names, **ports))
         (folder / "passwords").write_text(f"{USER}:{{PLAIN}}{PASSWORD}\n", "utf-8")
         self._run_as: dict[str, Any] = {"cwd": folder}
         if os.geteuid() == 0:
