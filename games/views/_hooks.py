@@ -33,8 +33,11 @@ def own(request: HttpRequest) -> HttpResponse:
     hook = own_hook(user)
     form = HookForm(request.POST if request.method == "POST" else None)
     if request.POST.get("do") == "remove":
-        _hooks.remove_own(user)
-        messages.success(request, "Your chat app is disconnected.")
+        if hook and request.POST.get("hook", str(hook.pk)) != str(hook.pk):
+            messages.error(request, "Another chat app was connected meanwhile, and is kept.")
+        else:
+            _hooks.remove_own(user)
+            messages.success(request, "Your chat app is disconnected.")
     elif request.POST.get("do") == "test":
         try_out(request, hook)
     elif not connect(request, form, partial(_hooks.set_own, user)):

@@ -58,6 +58,15 @@ def test_an_address_that_fails_its_test_says_why_and_leaves_the_old_one(chat_ser
     assert not Target.objects.exists()
 
 
+def test_an_old_tab_does_not_disconnect_a_newer_hook(chat_service):
+    send(url=chat_service.url("old"))
+    seen = Target.objects.get().pk
+    send(url=chat_service.url("new"))
+    assert "connected meanwhile, and is kept" in send(do="remove", hook=seen)
+    assert "is disconnected" in send(do="remove", hook=Target.objects.get().pk)
+    assert not Target.objects.exists()
+
+
 def test_the_api_sets_shows_and_removes_it(chat_service, network):
     blue, url = Caller("blue"), chat_service.url("topic", "ntfy")
     network.names["ntfy.example"] = ["10.0.0.1"]
