@@ -122,6 +122,14 @@ _WORDINGS = {
         "Each player is still called as their own settings say.",
         life=None,
     ),
+    "last_device_gone": _Wording(
+        "Domination can no longer tell you of your turns",
+        "Our notifications no longer reach your device ({device}), and you have turned off mail "
+        "about turns. Your games and their clocks go on.",
+        "Turn notifications or mail on",
+        "We say this only once.",
+        life=None,
+    ),
     "name_removed": _by_staff(
         "Your Domination name was removed",
         "Staff removed your name. Sign in with this address, and choose another in your settings.",

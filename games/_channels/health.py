@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from accounts._courier import back_off, reason
 from games._channels.base import Channel, Failure, Gone, Retry
+from games._channels.reach import warn_if_last
 from games._channels.status import status_of
 from games.models import Target
 
@@ -37,4 +39,6 @@ def note_failure(channel: Channel, target: Target, failure: Failure) -> None:
     is_hopeless = failures >= GIVE_UP_FAILURES and now - since >= GIVE_UP_AFTER
     # If it fails for everyone the fault is the site's, and must not cost them all their targets.
     if isinstance(failure, Gone) or (is_hopeless and not status_of(channel).is_down):
-        channel.give_up(target, reason(failure))
+        with transaction.atomic():
+            channel.give_up(target, reason(failure))
+            warn_if_last(target)
