@@ -30,6 +30,10 @@ _TOO_BIG = (
     "text, so leave out any attachments."
 )
 _NO_WORDS = "We found no words of your own in it. Write them at the top, above the quoted mail."
+_LIKE_OURS = (
+    "A line of your reply began like one of our mail. To keep your hand secret, we left out that "
+    "line and all below it."
+)
 _NO_CHAT = "Only a mail that says so at its foot takes replies, at the address that Reply fills in."
 _OUR_FAULT = "Something went wrong on our side."
 
@@ -62,9 +66,12 @@ def _post(mail: Incoming, user: User, sent: SentMail | None) -> None:
         raise Refusal("other_sender", _OTHER_SENDER)
     if mail.is_too_big:
         raise Refusal("too_big", _TOO_BIG)
-    if not (text := own_words(mail, sent_mail.as_answered(sent))):
-        raise Refusal("empty", _NO_WORDS)
-    say(sent.chat, user, text)
+    words = own_words(mail, sent_mail.as_answered(sent))
+    if not words.text:
+        raise Refusal("empty", _LIKE_OURS if words.is_cut else _NO_WORDS)
+    say(sent.chat, user, words.text)
+    if words.is_cut:
+        _write(user, "Only part of your reply was posted", _LIKE_OURS, sent)
 
 
 def _answer_stray_reply(mail: Incoming) -> None:
@@ -83,17 +90,22 @@ def _is_new(mail: Incoming, user: User) -> bool:
 
 
 def _explain(user: User, reason: str, sent: SentMail | None) -> None:
+    says = f"Your reply didn't reach the game's chat. {reason}"
+    _write(user, "Your reply wasn't posted", says, sent)
+
+
+def _write(user: User, subject: str, says: str, sent: SentMail | None) -> None:
     """To the account's own address and with none of the reply's text, since anyone may forge it."""
     if not (can_be_mailed(user) and _EXPLANATIONS.allows(user.pk)):
         return
     game_id = sent.chat if sent else ""
     context = {
-        "says": f"Your reply didn't reach the game's chat. {reason}",
+        "says": says,
         "button": "Open the game" if game_id else "Open your games",
         "link": site_link("game", game_id) if game_id else site_link("my_games"),
         "footnote": "You can write in the chat there. A reply to this mail isn't posted.",
     }
-    mail = compose(user.email, "Your reply wasn't posted", "account", context)
+    mail = compose(user.email, subject, "account", context)
     AccountMail.objects.create(
         address=mail.address, subject=mail.subject, text=mail.text, html=mail.html
     )

@@ -26,7 +26,7 @@ ANSWERED = Answered("Domination", "games@example.org", "games.example.org")
 )
 def test_odd_bodies(kind, body, words):
     mail = parse(f"Content-Type: text/{kind}\n\n".encode() + body)
-    assert own_words(mail, ANSWERED) == words
+    assert own_words(mail, ANSWERED).text == words
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,18 @@ def test_no_tail_of_our_mail_shows_the_hand_or_a_link(imap, ours):
     assert set(chat()) == {"Hi"}
 
 
+def test_a_line_that_begins_like_ours_is_posted_or_the_player_is_told(imap, ours):
+    like_ours = "Hi\nYour castle is safe for now, Red\nBut not for long"
+    imap.receive(*(reply_to(ours, like_ours, program) for program in mails.PROGRAMS))
+    read_mailbox()
+    assert chat() == ["Hi" if way is mails.below_the_quote else like_ours for way in mails.PROGRAMS]
+    assert len(explanations()) == 1
+    imap.receive(reply_to(ours, "Look\nYour hand: is it all wool?\nI think so"))
+    read_mailbox()
+    [told] = explanations()
+    assert (chat()[-1], "that line and all below it" in told) == ("Look", True)
+
+
 def test_a_pasted_link_of_ours_is_dropped_and_others_stay(imap, ours):
     link = ours["List-Unsubscribe"].strip("<>")
     filtered = "https://safe.example/?url=" + link.replace("/", "%2F").replace(":", "%3A")

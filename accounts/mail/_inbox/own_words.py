@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from email.message import Message
+from typing import NamedTuple
 from zlib import crc32
 
 from accounts.mail._inbox.html_text import html_as_text
@@ -15,6 +16,7 @@ from accounts.mail._inbox.incoming import Incoming, text_of
 
 _LONGEST_TEXT = 50_000
 _FULL_LINE = 60  # A line this long may have been wrapped onto the next.
+_ATTRIBUTION_WITHIN = 12  # lines above the quote
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff\ufffc]")
 _WORD = re.compile(r"[^\W_]+")
 _DATE = re.compile(r"\b20\d\d\b|\d[./]\d\d?[./]\d\d|20\d\d年")
@@ -42,21 +44,27 @@ class Answered:
     line_marks: Collection[int] = ()
 
 
+class Words(NamedTuple):
+    text: str
+    is_cut: bool  # at a line that reads like ours, but may have been the player's
+
+
 def line_marks(text: str, html: str) -> list[int]:
     """Enough to know each line of a mail again, and too little to read it from."""
     lines = f"{text}\n{html_as_text(html)}".splitlines()
     return sorted({mark for line in lines if (mark := _mark(line))})
 
 
-def own_words(mail: Incoming, answered: Answered) -> str:
+def own_words(mail: Incoming, answered: Answered) -> Words:
     # HTML first: only there do Gmail and Outlook mark a signature.
     if html := mail.body("text/html"):
         text = html_as_text(text_of(html))
     else:
         text = _unwrapped(plain) if (plain := mail.body("text/plain")) else ""
     text = _PICTURE.sub("", _INVISIBLE.sub("", text[:_LONGEST_TEXT]))
-    lines = _unquoted([" ".join(line.split()) for line in text.splitlines()], answered)
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(_without_links(lines, answered))).strip()
+    lines, is_cut = _unquoted([" ".join(line.split()) for line in text.splitlines()], answered)
+    text = "\n".join(_without_links(lines, answered))
+    return Words(re.sub(r"\n{3,}", "\n\n", text).strip(), is_cut)
 
 
 def _mark(line: str) -> int | None:
@@ -74,8 +82,12 @@ def _unwrapped(part: Message) -> str:
     return re.sub(r"(?m)(?<!^--) \n(?![>\n]|-- $)", joint, text)
 
 
-def _unquoted(lines: list[str], answered: Answered) -> list[str]:
+def _unquoted(lines: list[str], answered: Answered) -> tuple[list[str], bool]:
     kept: list[str] = []
+    quote = _start_of_our_mail(lines, answered)
+    alike = [line for line in lines[:quote] if _is_ours(line, answered)]
+    # One such line above the quote is chance. More may be a copy, and a hand is never risked.
+    by_chance = alike[0] if quote and len(alike) == 1 and not _HAND.match(alike[0]) else None
     for number, line in enumerate(lines):
         before = lines[number - 1] if number else ""
         if _is_quote(line):
@@ -83,14 +95,33 @@ def _unquoted(lines: list[str], answered: Answered) -> list[str]:
                 _drop_attribution(kept, answered)
         elif _is_quote(before) and len(before) >= _FULL_LINE and line:
             continue
-        elif _is_ours(line, answered) or _opens_headers(lines[number : number + 3], answered):
+        elif _opens_headers(lines[number : number + 3], answered):
             _drop_attribution(kept, answered)
             break
+        elif line != by_chance and _is_ours(line, answered):
+            written = len(kept)
+            _drop_attribution(kept, answered)
+            is_in_a_quote = len(kept) < written or _is_quote(before)
+            return kept, not (is_in_a_quote or (quote is None and len(alike) > 2))
         elif _THE_END.match(line) or (_FAREWELL.match(line) and any(kept)):
             break
         else:
             kept.append(line)
-    return kept
+    return kept, False
+
+
+def _start_of_our_mail(lines: list[str], answered: Answered) -> int | None:
+    """Where the player's program shows that the answered mail begins, if it does."""
+    for number, line in enumerate(lines):
+        if _opens_headers(lines[number : number + 3], answered):
+            return number
+        if _is_ours(line, answered):
+            above = lines[max(number - _ATTRIBUTION_WITHIN, 0) : number]
+            length = len(above)
+            _drop_attribution(above, answered)
+            if line.startswith(">") or len(above) < length:
+                return number - (length - len(above))
+    return None
 
 
 def _is_quote(line: str) -> bool:
@@ -115,7 +146,7 @@ def _opens_headers(lines: list[str], answered: Answered) -> bool:
 
 def _drop_attribution(kept: list[str], answered: Answered) -> None:
     """Takes "On Tuesday, Domination wrote:" off the end, with a banner or heading below it."""
-    recent = range(len(kept) - 1, max(len(kept) - 12, -1), -1)
+    recent = range(len(kept) - 1, max(len(kept) - _ATTRIBUTION_WITHIN, -1), -1)
     for end in recent:
         if not (kept[end].endswith((":", "\uff1a")) or f"<{answered.address}>" in kept[end]):
             continue
