@@ -12,6 +12,7 @@ class GamesConfig(AppConfig):
         from accounts._naming import renamed
         from accounts.guests import _became_member, handed_over
         from games._channels import devices
+        from games._channels.chat import hooks
         from games.services import _account_events, _confirming
         from games.services.guests import take_over_games
 
@@ -19,6 +20,7 @@ class GamesConfig(AppConfig):
         _became_member.connect(_confirming.welcome)
         credentials_ended.connect(_account_events.revoke_tokens)
         credentials_ended.connect(devices.on_credentials_ended)
+        credentials_ended.connect(hooks.on_credentials_ended)
         user_logged_in.connect(devices.on_signed_in)
         user_logged_out.connect(devices.on_signed_out)
         reachable_again.connect(_account_events.send_what_still_waits)

@@ -44,6 +44,21 @@ def test_a_pasted_address_is_tested_and_then_calls_its_player(chat_service, kind
     assert f"/games/{table.game.pk}/" in turn.replace("%2F", "/")
 
 
+def test_a_new_password_switches_the_hook_off_until_its_owner_tests_it(chat_service):
+    table = past_setup()
+    send(url=chat_service.url("intruder"))
+    blue = table.players[1].user
+    blue.set_password("taken back at last")
+    blue.save()
+    pass_turn(table)
+    deliver_all()
+    assert len(chat_service.texts("intruder")) == 1, "more than the test came"
+    assert "details changed" in AccountMail.objects.get(subject__contains="switched off").text
+    assert "details changed" in client_of("blue").get(PAGE).text
+    send(do="test", hook=Target.objects.get().pk)
+    assert Target.objects.get().switched_off_at is None
+
+
 def test_an_address_that_fails_its_test_says_why_and_leaves_the_old_one(chat_service, caplog):
     send(url=chat_service.url("old"))
     chat_service.answers["s3cret"] = 404

@@ -6,14 +6,17 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.rate_limits import Limit
-from games._channels.base import Message
+from games._channels import health
+from games._channels.base import Gone, Message
 from games._channels.chat import NAME
 from games._channels.chat.addresses import Unusable, recognise
+from games._channels.chat.channel import Chat
 from games._channels.testing import send_test
 from games.forms._hooks import APPS
 from games.models import Delivery, Target
 
 TESTS = Limit("hook-tests", 20, timedelta(hours=1), "You have sent many test messages.")
+_ACCOUNT_CHANGED = "Your sign-in details changed, so check that this address is yours."
 
 
 def proven(user: User, pasted: str, kind: str = "", greeting: Message | None = None) -> Target:
@@ -38,6 +41,12 @@ def try_out(user: User, hook: Target, greeting: Message | None = None) -> None:
     TESTS.spend(user.pk)
     if problem := send_test(hook, greeting):
         raise Unusable(problem)
+
+
+def on_credentials_ended(user: User, **_: object) -> None:
+    """Whoever had the account may have given it their own hook, which also holds mail back."""
+    for hook in user.targets.filter(channel=NAME, switched_off_at=None):
+        health.note_failure(Chat(), hook, Gone(_ACCOUNT_CHANGED))
 
 
 def post(hook: Target, occasion: str, message: Message) -> None:
