@@ -9,6 +9,7 @@ from datetime import timedelta
 
 from allauth.core import context
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
@@ -19,6 +20,7 @@ from accounts.models import User
 from accounts.rate_limits import Limit
 from games._channels.push import Push
 from games._channels.push_keys import clean_browser_keys, site_key
+from games._channels.reach import is_called_to_turns
 from games.models import Target
 
 MAX_DEVICES = 10
@@ -27,6 +29,10 @@ COOKIE = "device"
 DECLINED = "no"  # the cookie's value in a browser that is not to be asked again
 _COOKIE_AGE = timedelta(days=400)  # the most that browsers allow
 _MARK = re.compile(r"([0-9]{1,18})\.([\w-]{24})", re.ASCII)
+_NOW_UNCALLED = (
+    "This device gets no more notifications, so nothing tells you when it is your turn. "
+    "Sign in to turn them or mail on."
+)
 
 # The first that fits counts: most browsers also name those below them.
 _BROWSERS = {
@@ -112,8 +118,10 @@ def _subscription(request: HttpRequest) -> tuple[str, dict[str, str]]:
         raise ValidationError("This browser gave keys that can't be used. Try again.") from None
 
 
-def on_signed_out(request: HttpRequest | None, **_: object) -> None:
-    this_device(request).delete()
+def on_signed_out(request: HttpRequest | None, user: User | None, **_: object) -> None:
+    had_push = this_device(request).delete()[0]
+    if had_push and request and user and not is_called_to_turns(user):
+        messages.warning(request, _NOW_UNCALLED)
 
 
 def on_signed_in(request: HttpRequest | None, user: User, **_: object) -> None:

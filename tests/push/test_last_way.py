@@ -29,7 +29,7 @@ def test_signing_out_promises_only_what_is_left(
     assert "no more notifications" in page
     assert ("we will still tell you" in page) == is_called
     assert ("nothing will tell you" in page) != is_called
-    phone.post(SIGN_OUT)
+    assert ("so nothing tells you" in phone.post(SIGN_OUT, follow=True).text) != is_called
     assert ("Nothing tells you" in browser_of(ada).get(SETTINGS).text) != is_called
 
 
