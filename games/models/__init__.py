@@ -4,6 +4,7 @@ from games.models._deliveries import Delivery, Target
 from games.models._invitations import Invitation, InvitationMail, StoppedAddress
 from games.models._lost_seats import LostSeat
 from games.models._push_key import PushKey
+from games.models._reviews import Review
 from games.models.absence import Heartbeat, Vacation
 from games.models.game import Actor, Cause, Ending, Game, Outcome, Status, Unrated
 from games.models.log import Action
@@ -48,6 +49,7 @@ __all__ = [
     "RecordPart",
     "Report",
     "Result",
+    "Review",
     "Rivalry",
     "StaffAction",
     "Status",
