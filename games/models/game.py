@@ -235,7 +235,7 @@ class Game(models.Model):
     @property
     def is_live(self) -> bool:
         """Whether its clock is one for people who stay at the page."""
-        return self.turn_time < LIVE_UNDER
+        return bool(self.turn_time < LIVE_UNDER)
 
     @property
     def is_paused(self) -> bool:

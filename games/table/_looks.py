@@ -24,6 +24,7 @@ from games.engine.board import Board
 from games.engine.cards import Cards
 from games.engine.outlook import Quote
 from games.engine.state import Holding
+from games.table._parts import part
 from games.table._plans import Planning, tile_for
 from games.table.choices import Choices, _bank_trades, _voyage, move_value, purchase, ware_of
 from games.table.focus import Focus
@@ -188,27 +189,22 @@ class _Looks:
         return [self._piece(opening), *entries, self._piece("</p>")]
 
     def _part(self, name: str, **context: Hashable) -> int:
-        return self._piece(_drawn(name, **context))
+        return self._piece(part(name, **context))
 
     def _piece(self, html: str) -> int:
         return self.pieces.setdefault(html, len(self.pieces))
 
 
 @lru_cache(maxsize=4096)
-def _drawn(name: str, **context: Hashable) -> str:
-    return render_to_string(f"games/parts/_{name}.html", context)
-
-
-@lru_cache(maxsize=4096)
 def _facts(board: Board, island: str, held: Holding | None, holder: str) -> str:
-    return _drawn(
+    return part(
         "island_facts", island=board.islands[island], holding=describe_holding(held, holder)
     )
 
 
 @lru_cache(maxsize=4096)
 def _lanes(board: Board, island: str, is_full: bool = False) -> str:
-    return _drawn("lanes", lanes=describe_lanes(board, island), is_full=is_full)
+    return part("lanes", lanes=describe_lanes(board, island), is_full=is_full)
 
 
 @lru_cache(maxsize=256)
@@ -224,7 +220,7 @@ def _end(left: tuple[tuple[str, str], ...]) -> str:
 
 @lru_cache(maxsize=4096)
 def _chip(board: Board, island: str) -> str:
-    return _drawn("harbour", island=board.islands[island], boat=_ID_IN_A_LINK)
+    return part("harbour", island=board.islands[island], boat=_ID_IN_A_LINK)
 
 
 @lru_cache(maxsize=4096)
@@ -240,19 +236,19 @@ def _tile(
     action = Upgrade(_ID, what) if isinstance(what, int) else Build(what, _ID)
     each = purchase(Quote(action, price, missing, None if trades is None else list(trades)), rate)
     label = (f"{_NAME}, {each.label}" if each.ware == "upgrade" else _NAME) if named else ""
-    return _drawn("purchase", each=each._replace(move=_blank(each.move)), label=label)
+    return part("purchase", each=each._replace(move=_blank(each.move)), label=label)
 
 
 @lru_cache(maxsize=4096)
 def _sailing(board: Board, source: str, armies: tuple[int, ...]) -> str:
     it = _voyage(board.islands[source], _ID, armies)
-    return _drawn("voyage", voyage=it._replace(empty=_blank(it.empty), laden=_blank(it.laden)))
+    return part("voyage", voyage=it._replace(empty=_blank(it.empty), laden=_blank(it.laden)))
 
 
 @lru_cache(maxsize=4096)
 def _plan_tile(game_id: str, price: Cards, *steps: Build | Upgrade) -> str:
     tile = tile_for(steps, price)
-    return _drawn("plan_tile", each=tile._replace(steps=_blank(tile.steps)), game_id=game_id)
+    return part("plan_tile", each=tile._replace(steps=_blank(tile.steps)), game_id=game_id)
 
 
 def _blanked(step: Build | Upgrade) -> Build | Upgrade:
@@ -275,5 +271,5 @@ _quoted = lru_cache(maxsize=8192)(_for_attribute)
 @receiver(file_changed)
 def _forget_what_was_drawn(**_: object) -> None:
     """`runserver` reloads a changed template without a restart."""
-    for cached in (_drawn, _facts, _lanes, _bank, _end, _chip, _tile, _sailing, _plan_tile):
+    for cached in (_facts, _lanes, _bank, _end, _chip, _tile, _sailing, _plan_tile):
         cached.cache_clear()

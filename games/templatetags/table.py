@@ -1,25 +1,15 @@
-from collections.abc import Hashable
 from functools import lru_cache
 
 from django import template
 from django.dispatch import receiver
-from django.template.loader import render_to_string
 from django.utils.autoreload import file_changed
 from django.utils.safestring import SafeString, mark_safe
 
 from games.engine.cards import RESOURCES, Cards
+from games.table._parts import part
 
 register = template.Library()
-
-
-@register.simple_tag
-@lru_cache(maxsize=8192)
-def part(name: str, **context: Hashable) -> SafeString:
-    """An include that sees only the values given, and so is drawn once for each set of them.
-
-    Most of the page is the same from move to move, and drawing is much of what a move costs.
-    """
-    return render_to_string(f"games/parts/_{name}.html", context)
+register.simple_tag(part)
 
 
 @register.filter

@@ -5,8 +5,8 @@
   const openSheet = () => $("#status").dataset.focus;
 
   const CLEARANCE = 8; // pixels between an island and a sheet
-  const FIELDS = "#sheet select, #sheet input:not([type=hidden]), #sheet details";
-  const stateOf = (field) => ({ DETAILS: "open", INPUT: "checked" })[field.tagName] ?? "value";
+  const FIELDS = "#sheet select, #sheet input:not([type=hidden])";
+  const stateOf = (field) => (/checkbox|radio/.test(field.type) ? "checked" : "value");
 
   // Enough to know an element again once it has been drawn anew.
   const likeness = (element) =>

@@ -5,6 +5,7 @@ const theatre = (() => {
   const holder = $("#scenes");
   const frame = $(holder.dataset.frame);
   const { game, seat: reader } = holder.dataset;
+  const viewer = `${game} ${reader}`; // two players may share a phone
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   const LONGEST_MS = 12000;
   const VERDICT_MS = 1200;
@@ -237,8 +238,8 @@ const theatre = (() => {
     if (!calm.matches) acts[scene.do]?.(scene);
     sound(scene.do === "win" && !scene.tone ? "end" : scene.do);
     if (game) {
-      const others = Object.entries(stored("watched") ?? {}).filter(([id]) => id !== game);
-      stored("watched", Object.fromEntries([...others.slice(1 - GAMES_REMEMBERED), [game, reel.at(-1).seq]]));
+      const others = Object.entries(stored("watched") ?? {}).filter(([id]) => id !== viewer);
+      stored("watched", Object.fromEntries([...others.slice(1 - GAMES_REMEMBERED), [viewer, reel.at(-1).seq]]));
     }
     later(calm.matches && scene.say ? Math.max(scene.ms, 1400) : scene.ms, next);
   }
@@ -273,7 +274,7 @@ const theatre = (() => {
     if (anew || (reel.length && isOwn(reel.at(-1)) && !scenes.every(isOwn))) reel = [];
     reel = shortened([...reel, ...scenes]);
     if ($("#watch-again")) $("#watch-again").hidden = !reel.length;
-    const watched = (waits !== undefined && stored("watched")?.[game]) || 0;
+    const watched = (waits !== undefined && stored("watched")?.[viewer]) || 0;
     if (!waits) play(scenes.filter(({ seq }) => seq > watched));
   }
 
@@ -301,7 +302,7 @@ const theatre = (() => {
   document.addEventListener("keydown", ({ key }) => key === "Escape" && skip());
   document.addEventListener("visibilitychange", () => play());
   addEventListener("scroll", () => playing && aim(), { passive: true });
-  new MutationObserver(() => playing && dress()).observe(frame, { childList: true });
+  document.addEventListener("htmx:afterOnLoad", () => playing && dress()); // a reply redraws the board
   new MutationObserver(receive).observe(holder, { childList: true });
 
   if ($("#sound")) {

@@ -161,6 +161,18 @@ def test_a_refresh_never_brings_back_a_sheet_that_was_closed_meanwhile(sit):
     expect(blue.sheet).to_have_count(0)
 
 
+def test_a_typed_count_of_armies_outlasts_a_refresh(sit):
+    host = Holding(0, base="village", boats=1, armies=(0,) * 20)
+    table = arrange(frontier(), {"heartstone": host})
+    red = sit(table)
+    red.select("Heartstone")
+    red.press(red.island("Anvil"))
+    red.sheet.get_by_role("textbox").fill("7")
+    red.await_version(act(table, Build("boat", "frosthold")).game.seq)
+    red.press(red.button("Sail here"))
+    assert len(fresh(table).state.islands["anvil"].armies) == 7
+
+
 def test_on_a_short_phone_a_sheet_covers_neither_its_island_nor_the_hint(sit):
     table = arrange(crowded(), round=1)
     red = sit(table, phone=True, viewport={"width": 375, "height": 553})

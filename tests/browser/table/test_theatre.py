@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from games.engine.actions import Attack, BeginCombat, Build, EndTurn
+from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll
 from tests.support.browser import assert_accessible
 from tests.support.games import act, fresh
 from tests.support.scenes import siege
@@ -75,6 +75,31 @@ def test_a_catch_up_plays_once_and_again_on_request_and_holds_up_no_move(watch):
     expect(page.locator("#status")).to_have_attribute("data-version", str(table.game.seq + 1))
     expect(page.locator(".caption")).to_be_hidden()
     assert page.evaluate("heard") == []
+
+
+def test_a_reply_with_no_scene_does_not_give_the_playing_one_away(watch):
+    table = siege(3, 5)
+    page = watch(table)
+    blue = TablePage(page)
+    blue.await_version(act(table, *ASSAULT).game.seq)
+    run_until(page, "red attacks your castle")
+    expect(page.locator(".to-come")).to_have_count(1)
+    blue.await_version(act(table, EndTurn()).game.seq)
+    expect(page.locator(".scene.battle:not(.decided)")).to_be_visible()
+    for overlay in (".to-come", ".earlier", ".props"):
+        expect(page.locator(overlay)).to_have_count(1)
+
+
+def test_two_players_on_one_phone_each_see_what_they_missed(watch, new_page):
+    table = siege(3, 5)
+    page = watch(table)
+    act(act(table, *ASSAULT), EndTurn())
+    TablePage(page).await_version(act(table, Roll()).game.seq)
+    watched = page.evaluate("localStorage.watched")
+    red = new_page(table.players[0].user)
+    red.add_init_script(f"localStorage.watched = {watched!r}")
+    red.goto(f"/games/{table.game.pk}/")
+    expect(red.locator(".caption")).to_contain_text("blue rolled")
 
 
 def test_a_live_defeat_is_heard_and_felt_once_sound_is_asked_for(watch):
