@@ -7,6 +7,7 @@ from pathlib import Path
 from django.contrib.staticfiles.finders import get_finders
 
 _STAMP = ".collected"
+_COLLECTORS = ("django", "whitenoise", "rcssmin", "rjsmin")
 
 
 def is_current(folder: Path) -> bool:
@@ -22,7 +23,7 @@ def mark_current(folder: Path) -> None:
 
 def _digest(folder: Path) -> bytes:
     """Of the code that collects, what it reads and what it left, so a lost file comes back."""
-    digest = hashlib.sha256(f"{version('django')} {version('whitenoise')}".encode())
+    digest = hashlib.sha256(" ".join(map(version, _COLLECTORS)).encode())
     digest.update(Path(__file__).with_name("static_files.py").read_bytes())
     sources = [(name, at.path(name)) for finder in get_finders() for name, at in finder.list([])]
     for name, path in sorted(sources):

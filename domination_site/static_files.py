@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.core.files.base import ContentFile
+from rcssmin import cssmin
+from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-# Joined as they are collected. A browser fetches six files at a time over HTTP/1.1, so each six
-# more would cost the game page a round trip.
+# Joined and minified as they are collected. A browser fetches six files at a time over HTTP/1.1,
+# so each six more would cost the game page a round trip.
 _BUNDLES = {
     "games/at-table.css": ("board", "table", "play", "plan", "theatre"),
     "games/at-table.js": (
@@ -29,6 +31,11 @@ def _parts_of(bundle: str) -> list[str]:
     return [f"{folder}/{name}.{kind}" for name in _BUNDLES[bundle]]
 
 
+def _joined(bundle: str, texts: Iterable[str]) -> str:
+    minify = cssmin if bundle.endswith(".css") else jsmin
+    return "\n".join(map(minify, texts))
+
+
 class CollectedStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def post_process(self, paths: dict[str, Any], dry_run: bool = False, **options: Any) -> Any:
         if not dry_run:
@@ -40,9 +47,9 @@ class CollectedStorage(CompressedManifestStaticFilesStorage):  # type: ignore[mi
         contents = []
         for source, path in (paths[part] for part in _parts_of(bundle)):
             with source.open(path) as file:
-                contents.append(file.read())
+                contents.append(file.read().decode())
         self.delete(bundle)
-        return str(self.save(bundle, ContentFile(b"\n".join(contents))))
+        return str(self.save(bundle, ContentFile(_joined(bundle, contents).encode())))
 
     def compress_files(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
         # Pages link only to hashed names, and the admin's files would be most of a start's time.

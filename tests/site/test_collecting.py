@@ -1,6 +1,7 @@
 """A start collects the static files only if they or their sources have changed."""
 
 import re
+from pathlib import Path
 
 import pytest
 from django.contrib.staticfiles import finders
@@ -55,11 +56,19 @@ def test_a_bundle_is_one_link_to_its_parts_in_order(start, settings, tmp_path, n
     (tmp_path / "source/games").mkdir()
     for part in _parts_of(name):
         assert finders.AppDirectoriesFinder().find(part)
-        (tmp_path / "source" / part).write_text(f"/* {part} */")
+        (tmp_path / "source" / part).write_text(f"/* Why. */ a('{part}')")
     start()
     (link,) = re.findall(r'"/static/([^"]+)"', bundle(name))
-    assert (settings.STATIC_ROOT / link).read_text().split()[1::3] == _parts_of(name)
+    served = (settings.STATIC_ROOT / link).read_text()
+    assert served.split() == [f"a('{part}')" for part in _parts_of(name)]
 
-    (tmp_path / "source" / part).write_text("/* edited */")
+    (tmp_path / "source" / part).write_text("edited")
     start()
     assert any("edited" in each.read_text() for each in tmp_path.glob("static/games/at-*.*.*s"))
+
+
+@pytest.mark.parametrize("part", _parts_of("games/at-table.js"))
+def test_no_template_literal_holds_another(part):
+    """rjsmin would take the inner one's text for code, and drop its spaces."""
+    for literal in Path(finders.find(part)).read_text().split("`")[1::2]:
+        assert literal.count("{") == literal.count("}"), literal

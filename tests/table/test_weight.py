@@ -6,6 +6,7 @@ from django.contrib.staticfiles import finders
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from domination_site.static_files import _BUNDLES, _joined, _parts_of
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll, Sail
 from games.engine.turn import legal_actions
 from games.models import Actor, Message
@@ -25,8 +26,9 @@ def compressed(text):
 def page_weight(page):
     files = re.findall(r'(?:src|href)="/static/([^"]+\.(?:js|css|svg))"', page.html)
     assert any("htmx" in name for name in files)
-    texts = [Path(finders.find(name)).read_text() for name in set(files)]
-    return sum(map(compressed, [page.html, *texts]))
+    texts = {name: Path(finders.find(name)).read_text() for name in files}
+    bundles = [_joined(name, map(texts.pop, _parts_of(name))) for name in _BUNDLES]
+    return sum(map(compressed, [page.html, *bundles, *texts.values()]))
 
 
 def long_game():
