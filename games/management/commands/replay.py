@@ -10,8 +10,8 @@ from django.core.management.base import BaseCommand, CommandParser
 from games.engine.cards import listed
 from games.engine.errors import BadRecord
 from games.engine.position import position_to_json
-from games.engine.records import MAX_RECORD_BYTES, Record, final_state, parse_record, replay
-from games.maps import built_in_maps
+from games.engine.records import Record, final_state, replay
+from games.management._record_files import read_record_file, refusal_of
 from games.narration import Narrator
 
 
@@ -31,7 +31,7 @@ class Command(BaseCommand):
 
     def _show_position(self, path: Path) -> bool:
         try:
-            self.stdout.write(json.dumps(position_to_json(final_state(_read(path)))))
+            self.stdout.write(json.dumps(position_to_json(final_state(read_record_file(path)))))
         except BadRecord as error:
             self.stdout.write(json.dumps({"error": error.message, "action": error.action}))
             return False
@@ -39,21 +39,12 @@ class Command(BaseCommand):
 
     def _tell(self, path: Path) -> bool:
         try:
-            for line in _story(_read(path)):
+            for line in _story(read_record_file(path)):
                 self.stdout.write(line)
         except BadRecord as error:
-            where = "" if error.action is None else f" at action {error.action} (counting from 0)"
-            self.stdout.write(f"{path} is refused{where}: {error.message}")
+            self.stdout.write(refusal_of(path, error))
             return False
         return True
-
-
-def _read(path: Path) -> Record:
-    try:
-        with path.open("rb") as file:
-            return parse_record(file.read(MAX_RECORD_BYTES + 1), built_in_maps())
-    except OSError as error:
-        raise BadRecord(f"The file can't be read: {error.strerror}.") from None
 
 
 def _story(record: Record) -> Iterator[str]:

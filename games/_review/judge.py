@@ -1,0 +1,108 @@
+"""What a line is worth: the chances to win once the turn is over, averaged over its dice.
+
+Played lines and the bots' are weighed by one function of the position. So a line that the judge
+recommends is worth just the same when somebody plays it, and can never cost anything.
+"""
+
+from collections.abc import Hashable, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from games._review.lines import Chooser, Line, line_by
+from games.bots import choose
+from games.bots._chances import chances
+from games.bots.styles import NORMAL, Style
+from games.engine.actions import EndTurn
+from games.engine.state import State
+
+Shares = tuple[float, ...]  # each seat's chance to win
+
+_HARD: Chooser = partial(choose, "hard")
+_ALL_IN: Chooser = Style(daring=0.05)
+_QUIET: Chooser = lambda state, rng: EndTurn()  # noqa: E731
+
+# Fuel is how many further lines a line's outcomes may take. They share it by their odds.
+_FUEL = 32.0
+_FUEL_FOR_HARD = 12.0
+_QUICK_FUEL = 8.0
+_WORK_OF_HARD = 15  # an action of `hard`, in actions by rule of thumb
+_WORK_OF_CHANCES = 4
+
+
+class Weighed(NamedTuple):
+    line: Line
+    shares: Shares
+
+
+class Judge:
+    """For one turn of one seat. `work` counts what it has done; no answer depends on it."""
+
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
+        self.work = 0
+        self._lines: dict[tuple[Chooser, Hashable], Line | None] = {}
+        self._chances: dict[Hashable, Shares] = {}
+
+    def best(self, state: State) -> Weighed | None:
+        """None if every line is too long to weigh."""
+        ways = [_HARD, NORMAL, _ALL_IN, *([_QUIET] if state.phase != "wild" else [])]
+        weighed = [self.weigh(line) for line in self._lines_by(ways, state)]
+        return max(weighed, key=lambda each: each.shares[self.seat], default=None)
+
+    def weigh(self, line: Line) -> Weighed:
+        return Weighed(line, self._worth(line, _FUEL))
+
+    def after(self, odds: float, outcome: State) -> Shares:
+        """What `weigh` counts for one outcome of a line."""
+        return self._prospects(outcome, _FUEL * odds)
+
+    def glance(self, state: State) -> Shares:
+        """The chances after a quick look at the rest of the turn."""
+        return self._prospects(state, _QUICK_FUEL)
+
+    def likely_end(self, line: Line) -> list[Line]:
+        """The line and those that follow it, for as long as the attacks are won."""
+        lines, fuel = [line], _FUEL
+        while (state := lines[-1].outcomes[0][1]).seat == self.seat:
+            fuel *= lines[-1].outcomes[0][0]
+            lines.append(self._sequel(state, fuel).line)
+            fuel -= 1
+        return lines
+
+    def _worth(self, line: Line, fuel: float) -> Shares:
+        return mixed((odds, self._prospects(state, fuel * odds)) for odds, state in line.outcomes)
+
+    def _prospects(self, state: State, fuel: float) -> Shares:
+        if state.seat == self.seat:
+            return self._sequel(state, fuel).shares
+        key = _key(state)
+        if key not in self._chances:
+            self.work += _WORK_OF_CHANCES
+            self._chances[key] = tuple(chances(state))
+        return self._chances[key]
+
+    def _sequel(self, state: State, fuel: float) -> Weighed:
+        ways = [_HARD] if fuel >= _FUEL_FOR_HARD else [NORMAL] if fuel >= 1 else []
+        lines = self._lines_by([*ways, _QUIET], state)
+        weighed = [Weighed(line, self._worth(line, fuel - 1)) for line in lines]
+        return max(weighed, key=lambda each: each.shares[self.seat])
+
+    def _lines_by(self, ways: Iterable[Chooser], state: State) -> list[Line]:
+        key, found = _key(state), {}
+        for way in ways:
+            if (way, key) not in self._lines:
+                made = self._lines[way, key] = line_by(way, state)
+                length = len(made.actions) if made else 80
+                self.work += length * (_WORK_OF_HARD if way is _HARD else 1)
+            if line := self._lines[way, key]:
+                found[line.actions] = line
+        return list(found.values())
+
+
+def mixed(outcomes: Iterable[tuple[float, Shares]]) -> Shares:
+    weighted = [[odds * share for share in shares] for odds, shares in outcomes]
+    return tuple(map(sum, zip(*weighted, strict=True)))
+
+
+def _key(state: State) -> Hashable:
+    return state._replace(islands=frozenset(state.islands.items()))  # type: ignore[arg-type]

@@ -1,0 +1,89 @@
+"""What a review finds. All of it is plain JSON without players' names, to be stored as it is.
+
+Chances run from 0 to 1. An `action` is an index into the record's actions, and stands for the
+position before that action.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypedDict
+
+Entry = dict[str, Any]  # one of a record's actions
+Grade = Literal["slip", "inaccuracy", "mistake", "blunder"]
+
+LEAST_MISTAKE = 0.02  # smaller differences are within the evaluation's own error
+_GRADES: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.10, "inaccuracy": 0.05}
+_SHOWN_FOR_EACH = 3
+
+
+class Mistake(TypedDict):
+    action: int  # where the better turn parts from the played one
+    seat: int
+    round: int
+    lost: float
+    chance: float  # the seat's, with the better turn
+    better: list[Entry]  # without dice, to the turn's end or to the first attack that needs them
+    played: list[Entry]  # from `action` to the turn's end
+    advice: str  # the better turn in a sentence
+    reason: str  # to be read through `reason_for`
+
+
+class TurnReport(TypedDict):
+    action: int  # the turn's first
+    seat: int
+    round: int
+    chances: list[float]  # by seat, before the turn's first roll
+    judged: bool
+    luck: list[float]  # by seat: what this turn's dice gave, beyond the average
+    cost: float  # of the mover's choices
+    mistake: Mistake | None
+
+
+class Point(TypedDict):
+    action: int
+    seats: list[float]
+
+
+class Ledger(TypedDict):
+    luck: float
+    cost: float
+    turns: int  # that were judged
+    costliest: list[Mistake]
+
+
+class Review(TypedDict):
+    chances: list[Point]
+    mistakes: list[Mistake]  # costliest first
+    seats: list[Ledger]
+    judged_from: int | None  # the round, if the game was too long to judge whole
+
+
+class Attempt(TypedDict):
+    lost: float  # on the scale of the mistake's `lost`
+    verdict: Literal["best", "better", "same", "worse"]
+    text: str
+
+
+def grade_of(lost: float) -> Grade:
+    return next((grade for grade, least in _GRADES.items() if lost >= least), "slip")
+
+
+def summarise(turns: Sequence[TurnReport], seats: int) -> Review:
+    found = [turn["mistake"] for turn in turns if turn["mistake"]]
+    mistakes = sorted(found, key=lambda mistake: -mistake["lost"])
+    judged = [turn for turn in turns if turn["judged"]]
+    return {
+        "chances": [{"action": turn["action"], "seats": turn["chances"]} for turn in turns],
+        "mistakes": mistakes,
+        "seats": [_ledger(seat, judged, mistakes) for seat in range(seats)],
+        "judged_from": judged[0]["round"] if 0 < len(judged) < len(turns) else None,
+    }
+
+
+def _ledger(seat: int, turns: list[TurnReport], mistakes: list[Mistake]) -> Ledger:
+    own = [turn for turn in turns if turn["seat"] == seat]
+    return {
+        "luck": round(sum(turn["luck"][seat] for turn in turns), 4),
+        "cost": round(sum(turn["cost"] for turn in own), 4),
+        "turns": len(own),
+        "costliest": [each for each in mistakes if each["seat"] == seat][:_SHOWN_FOR_EACH],
+    }

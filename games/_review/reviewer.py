@@ -1,0 +1,129 @@
+"""A record's review, a turn at a time."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from games._review.advice import advice_for
+from games._review.decisions import Verdict, decisions_in, verdict_on
+from games._review.judge import Judge
+from games._review.luck import luck_of_attack, luck_of_roll
+from games._review.reasons import why_better
+from games._review.results import LEAST_MISTAKE, Mistake, Review, TurnReport, summarise
+from games.bots._chances import chances
+from games.engine.action_format import action_to_json
+from games.engine.actions import Roll
+from games.engine.records import Record, Step, entry_to_json, replay
+from games.engine.state import State
+
+# Limits count work, never seconds, so that a busy machine writes the same review.
+_MOST_JUDGED = 400  # the last turns, on a map of ordinary size
+_MOST_CHARTED = 200  # of the turns before those
+_ORDINARY_ISLANDS = 30
+_TURN_WORK = 12_000
+
+
+class _Turn(NamedTuple):
+    first: int
+    end: int
+    state: State
+
+
+class Reviewer:
+    """Replays the record, which may raise BadRecord. Each turn's report depends on it alone."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._scale = max(1.0, len(record.start.board.islands) / _ORDINARY_ISLANDS)
+        judged: deque[_Turn] = deque()
+        charted: list[_Turn] = []
+        stride = 1
+        for number, turn in enumerate(_turns(record), start=-int(_MOST_JUDGED / self._scale)):
+            judged.append(turn)
+            if number >= 0:
+                earlier = judged.popleft()
+                charted += [earlier] * (number % stride == 0)
+                if len(charted) > _MOST_CHARTED:
+                    charted, stride = charted[::2], stride * 2
+        self._turns, self._first_judged = [*charted, *judged], len(charted)
+        self.total = len(self._turns)
+
+    def report(self, number: int) -> TurnReport:
+        """`number` is below `total`."""
+        first, end, state = self._turns[number]
+        assert state.seat is not None
+        report: TurnReport = {
+            "action": first,
+            "seat": state.seat,
+            "round": state.round,
+            "chances": list(chances(state)),
+            "judged": number >= self._first_judged,
+            "luck": [0.0] * len(state.hands),
+            "cost": 0.0,
+            "mistake": None,
+        }
+        if report["judged"]:
+            turn = Record(self._record.players, state, self._record.actions[first:end])
+            self._judge(report, turn)
+        return report
+
+    def _judge(self, report: TurnReport, turn: Record) -> None:
+        judge, before = Judge(report["seat"]), turn.start
+        luck, verdicts = [], []
+        for step in replay(turn):
+            if isinstance(step.action, Roll):
+                luck.append(luck_of_roll(judge, before, step.dice[0]))
+            before = step.state
+        judge.work = 0
+        for decision in decisions_in(turn.start, replay(turn)):
+            if judge.work * self._scale > _TURN_WORK:
+                break
+            verdicts.append(verdict_on(judge, decision))
+            luck.append(luck_of_attack(judge, decision.line, decision.won))
+        if luck:
+            report["luck"] = [round(sum(seat), 4) for seat in zip(*luck, strict=True)]
+        report["cost"] = round(sum(verdict.cost for verdict in verdicts), 4)
+        report["mistake"] = _mistake(judge, verdicts, turn, report["action"])
+
+
+def review(record: Record) -> Review:
+    reviewer = Reviewer(record)
+    turns = [reviewer.report(number) for number in range(reviewer.total)]
+    return summarise(turns, len(record.players))
+
+
+def _turns(record: Record) -> Iterator[_Turn]:
+    """A turn that has begun counts, even with nothing done in it."""
+    first, start = 0, record.start
+    for done, step in enumerate(replay(record), start=1):
+        state = step.state
+        if (state.seat, state.round) != (start.seat, start.round):
+            if start.phase != "setup":
+                yield _Turn(first, done, start)
+            first, start = done, state
+    if start.phase not in ("setup", "over"):
+        yield _Turn(first, len(record.actions), start)
+
+
+def _mistake(judge: Judge, verdicts: list[Verdict], turn: Record, offset: int) -> Mistake | None:
+    """From the first costly decision on, so that what comes before the better turn is sound."""
+    costly = [verdict for verdict in verdicts if verdict.cost >= LEAST_MISTAKE]
+    if not costly:
+        return None
+    decision, best, _ = costly[0]
+    seat, chance = judge.seat, best.shares[judge.seat]
+    rest: Iterator[Step] = replay(
+        replace(turn, start=decision.state, actions=turn.actions[decision.first :])
+    )
+    return {
+        "action": offset + decision.first,
+        "seat": seat,
+        "round": decision.state.round,
+        "lost": round(min(chance, sum(verdict.cost for verdict in costly)), 4),
+        "chance": round(chance, 4),
+        "better": [{"seat": seat, **action_to_json(action)} for action in best.line.actions],
+        "played": [entry_to_json(step.seat, step.action, step.dice) for step in rest],
+        "advice": advice_for(decision.state, best.line),
+        "reason": why_better(judge, decision.state, decision.line, best.line),
+    }
