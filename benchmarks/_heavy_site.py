@@ -91,6 +91,8 @@ def build(quick: bool) -> HeavySite:
             "username": {"red": "red", "blue": "blue"},
             **{name: {"": "x"} for name in ("uidb36", "token", "rest", "kind")},
             "topic": {"": "limits"},
+            "lesson": {"": "castle"},
+            "moves": {"": "x"},
             **{name: {"": 1} for name in ("mail_id", "vacation_id")},
         },
     )

@@ -283,6 +283,8 @@ ACTS_ONCE = {
     ),
 }
 NOT_SENT = {
+    "learn/{lesson}/": "It stores nothing.",
+    "learn/{lesson}/{moves}/": "It stores nothing.",
     "admin/": "Django's own. Its forms are stamped like any other.",
     "accounts/export/": "A download, which only reads.",
     "api/v1/openapi.json": "It only reads.",

@@ -61,6 +61,9 @@ TABLE = """
 /rules/                                             | 200             | 405
 /help/                                              | 200             | 405
 /help/{topic}/                                      | 200             | 405
+/learn/                                             | 200             | 405
+/learn/{lesson}/                                    | 200             | 302
+/learn/{lesson}/{moves}/                            | 302             | 302
 /games/                                             | 200 200 200 in  | 405
 /games/open/                                        | 200             | 405
 /games/next/                                        | 302 302 302 in  | 405
@@ -205,6 +208,8 @@ class World:
             "username": "blue",
             "key": "known-world",
             "topic": "time",
+            "lesson": "income",
+            "moves": "x",
         }
         # One body with what each route needs, so that a POST acts wherever it is let in.
         roll = {"do": "roll"}

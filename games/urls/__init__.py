@@ -7,6 +7,7 @@ from games.urls import (
     _hooks,
     _hosting,
     _invitations,
+    _lessons,
     _pictures,
     _push,
     history,
@@ -27,6 +28,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     *players.urlpatterns,
     *staff.urlpatterns,
     *_help.urlpatterns,
+    *_lessons.urlpatterns,
     *_pictures.urlpatterns,
     *_push.urlpatterns,
 ]

@@ -2,6 +2,7 @@
 (() => {
   const $ = (selector) => document.querySelector(selector);
   const table = $("#table");
+  if (!table.dataset.changes) return; // a practice table
   const shown = () => $("#status").dataset;
   const tell = (what) => table.dispatchEvent(new Event(`follow:${what}`));
 

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from games.views import _lessons
+
+urlpatterns = [
+    path("learn/", _lessons.contents, name="lessons"),
+    path("learn/<slug:lesson>/", _lessons.lesson, name="lesson"),
+    path("learn/<slug:lesson>/<moves>/", _lessons.lesson, name="lesson"),
+]
