@@ -45,10 +45,20 @@ const theatre = (() => {
   let timers = [];
   let playing, sounds, scrolled;
   let waiting = [];
+  let owed = []; // the reader's cards that have yet to land in their hand
 
   const later = (ms, deed) => timers.push(setTimeout(deed, ms));
   const sound = (name) => sounds?.(name);
   const isOwn = (scene) => scene.own;
+
+  function countHand(landed = []) {
+    owed = owed.filter((each) => playing && !landed.includes(each));
+    for (const count of document.querySelectorAll(".in-hand b")) {
+      const { length } = owed.filter(({ art }) => count.parentNode.classList.contains(art));
+      if (length) count.dataset.was = Math.max(0, count.textContent - length);
+      else delete count.dataset.was;
+    }
+  }
 
   // Shows each island as it was before the next scene that changes it.
   function dress() {
@@ -126,7 +136,8 @@ const theatre = (() => {
   }
 
   // The reader's cards go to their hand; other players' rise from the island in their colour.
-  function pay({ art, at, seat }, n) {
+  function pay(paid, n) {
+    const { art, at, seat } = paid;
     const delay = 250 + 35 * n;
     const from = at ? onScreen(at) : middleOf(front);
     const hand = `${seat}` === reader && $(`.in-hand.${art}`);
@@ -142,7 +153,7 @@ const theatre = (() => {
       { transform: place([to.x, to.y]), opacity: 0 },
     ], 620, delay, "ease-in-out");
     if (at) ring(at, "", delay);
-    if (hand) later(delay + 550, () => sound("card"));
+    if (hand) later(delay + 550, () => (countHand([paid]), sound("card")));
   }
 
   // What each kind of scene does on the board. Reduced motion leaves all of it out.
@@ -222,6 +233,7 @@ const theatre = (() => {
     props.replaceChildren();
     flying.replaceChildren();
     playing = queue.shift();
+    countHand(last?.cards);
     dress();
     if (!playing) {
       front.remove();
@@ -273,9 +285,12 @@ const theatre = (() => {
     // The reel runs from the end of the reader's last turn.
     if (anew || (reel.length && isOwn(reel.at(-1)) && !scenes.every(isOwn))) reel = [];
     reel = shortened([...reel, ...scenes]);
-    if ($("#watch-again")) $("#watch-again").hidden = !reel.length;
+    $("#table")?.classList.toggle("has-reel", reel.length > 0);
     const watched = (waits !== undefined && stored("watched")?.[viewer]) || 0;
-    if (!waits) play(scenes.filter(({ seq }) => seq > watched));
+    const unseen = waits ? [] : scenes.filter(({ seq }) => seq > watched);
+    if (!calm.matches) owed.push(...unseen.flatMap(({ cards = [] }) => cards).filter(({ seat }) => `${seat}` === reader));
+    if (!waits) play(unseen);
+    countHand();
   }
 
   async function setSound(on) {
@@ -294,7 +309,7 @@ const theatre = (() => {
       stored("sound", on);
       setSound(on).then(() => sound("card"));
     } else if (!target.matches(".tap-guard")) skip();
-    if (!target.closest("#watch-again")) return;
+    if (!target.closest(".again")) return;
     frame.scrollIntoView({ block: "nearest" });
     play(reel);
   }, true);

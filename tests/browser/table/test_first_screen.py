@@ -35,7 +35,7 @@ def test_a_newcomers_first_turn(sit):
     for action, shown in (
         (PlaceCastle("sunspire"), (".latest", ".turn .hint", ".dock .main")),
         (Roll(), (".turn .outcome", ".turn .hint", ".dock .picking")),
-        (PickWild("wood"), (".turn .outcome", ".turn .hint", ".dock .main")),
+        (PickWild("wood"), (".turn .outcome", ".turn .hint", ".turn .tile b", ".dock .main")),
         (EndTurn(), (".latest", ".turn > p", ".dock .prompt")),
     ):
         act(table, action)
@@ -50,7 +50,7 @@ def test_a_battle_among_four_and_the_news_of_it(sit):
     assert_in_view(page, ".turn .deeds button", ".dock .main")
     act(table, BeginCombat(), Attack("heartstone", "cinder", 1))
     page.reload()
-    assert_in_view(page, ".turn .outcome", ".turn h2", ".dock .main")
+    assert_in_view(page, ".turn .outcome", ".turn .deeds button", ".dock .main")
 
     act(table, EndTurn())
     page = sit(table, 1, phone=True).page

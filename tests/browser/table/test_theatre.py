@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll
 from tests.support.browser import assert_accessible
-from tests.support.games import act, fresh
-from tests.support.scenes import siege
+from tests.support.games import act, fresh, load_dice
+from tests.support.scenes import frontier, siege
 from tests.support.table import TablePage
 
 ASSAULT = BeginCombat(), Attack("heartstone", "cinder", 1)
@@ -102,6 +102,31 @@ def test_two_players_on_one_phone_each_see_what_they_missed(watch, new_page):
     expect(red.locator(".caption")).to_contain_text("blue rolled")
 
 
+def test_a_card_is_counted_as_it_lands_and_only_the_first_time(watch):
+    table = act(frontier(), EndTurn())
+    load_dice(table, 2)
+    page = watch(table, viewport={"width": 390, "height": 664})
+    ore = page.locator(".in-hand.ore b")
+    before = ore.inner_text()
+    red = TablePage(page, touch=True)
+    red.roll()
+    expect(ore).to_have_attribute("data-was", before)
+    expect(ore).not_to_have_text(before)
+    page.clock.run_for(900)
+    expect(page.locator("[data-was]")).to_have_count(0)
+
+    red.end_turn()
+    load_dice(table, 2)
+    red.await_version(act(act(table, Roll()), EndTurn()).game.seq)
+    expect(page.locator(".caption")).to_be_visible()
+    page.get_by_role("button", name="Skip").tap()
+    again = page.get_by_role("button", name="Watch it on the map")
+    expect(again).to_be_in_viewport(ratio=1)
+    again.tap()
+    expect(page.locator(".caption")).to_be_visible()
+    expect(page.locator("[data-was]")).to_have_count(0)
+
+
 def test_a_live_defeat_is_heard_and_felt_once_sound_is_asked_for(watch):
     table = siege(6, 1)
     page = watch(table)
@@ -116,6 +141,12 @@ def test_a_live_defeat_is_heard_and_felt_once_sound_is_asked_for(watch):
     for words in ("Your castle fell", "Your castle has fallen", "red won as the last one standing"):
         run_until(page, words)
     assert set(page.evaluate("heard")) == {"note", "buzz"}
+
+    unseen = page.locator(".ending .gold").bounding_box()
+    page.touchscreen.tap(unseen["x"] + 20, unseen["y"] + 20)
+    expect(page.locator(".theatre")).to_have_count(0)
+    assert page.evaluate("document.activeElement.closest('.ending')") is None
+    expect(page.get_by_role("button", name="Rematch")).to_be_visible()
 
 
 def test_reduced_motion_has_captions_over_the_true_board(watch):
