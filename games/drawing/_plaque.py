@@ -1,23 +1,27 @@
 """A battle's dice and outcome, lying on the map beside the island that was attacked."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from html import escape
 
 from games.drawing._captions import signed
+from games.drawing.arrows import _label_place
 from games.drawing.islands import _natural_width
 from games.drawing.layout import Layout, Spot
-from games.drawing.marks import Battle
+from games.drawing.marks import Arrow, Battle
 
 _DIE = 52
 _WIDEST_WORDS = 380
 _ISLAND = 82  # half its side
+_LABEL = 40, 17  # half the width and height of an arrow's
 
 
-def plaque_art(battle: Battle, layout: Layout, held: Container[str]) -> str:
+def plaque_art(
+    battle: Battle, layout: Layout, held: Container[str], arrows: Sequence[Arrow]
+) -> str:
     event = battle.event
     length = min(_WIDEST_WORDS, round(1.3 * _natural_width(battle.words)), layout.width - 44)
     width, height = max(length, 250 * bool(event["dice"])) + 32, 116 if event["dice"] else 58
-    x, y = _place(battle, layout, held, width // 2, height // 2)
+    x, y = _place(battle, layout, held, arrows, width // 2, height // 2)
     dice = '<text class="against" y="-11">v</text>' if event["dice"] else ""
     sides = (event["seat"], event["army"], -128), (event["defender"], event["bonus"], 24)
     for die, (seat, bonus, left) in zip(event["dice"], sides, strict=False):
@@ -39,7 +43,12 @@ def plaque_art(battle: Battle, layout: Layout, held: Container[str]) -> str:
 
 
 def _place(
-    battle: Battle, layout: Layout, held: Container[str], across: int, down: int
+    battle: Battle,
+    layout: Layout,
+    held: Container[str],
+    arrows: Sequence[Arrow],
+    across: int,
+    down: int,
 ) -> tuple[int, int]:
     """Of the places around the target, the one that hides least. The sizes are halves."""
     ends = battle.event["source"], battle.event["target"]
@@ -65,4 +74,18 @@ def _place(
         )
         for dx, dy in offsets
     ]
-    return min(places, key=lambda place: sum(hidden(place, spot) * cost for spot, cost in near))
+    labels = [
+        _label_place(layout.spots[arrow.source], layout.spots[arrow.target])
+        for arrow in arrows
+        if arrow.kind == "attack" or (arrow.kind != "sailed" and arrow[:2] != ends)
+    ]
+
+    def harm(place: tuple[int, int]) -> tuple[int, int]:
+        """Arrows' labels are drawn on top, and would hide the words."""
+        clashes = sum(
+            abs(x - place[0]) < across + _LABEL[0] and abs(y - place[1]) < down + _LABEL[1]
+            for x, y in labels
+        )
+        return clashes, sum(hidden(place, spot) * cost for spot, cost in near)
+
+    return min(places, key=harm)

@@ -35,11 +35,17 @@ def arrow_art(
     shape = f'<path d="M{inset} 0l{shaft + 4}-9-4-11 {_HEAD} 20-{_HEAD} 20 4-11z"/>'
     if arrow.kind != "attack" and arrow[:2] == told:
         return "", f"{opening}{shape}</g></g>"
+    return "", f"{opening}{shape}</g>{_label(arrow, *_label_place(source, target))}</g>"
+
+
+def _label_place(source: Spot, target: Spot) -> tuple[int, int]:
+    across, down = target.x - source.x, target.y - source.y
+    length = math.hypot(across, down)
     share = (length / 2 - 12) / length
     x, y = round(source.x + across * share), round(source.y + down * share)
     if length < _ROOM_FOR_A_LABEL:
         x, y = (x, y + 30) if abs(across) > abs(down) else (x + 52, y + 8)
-    return "", f"{opening}{shape}</g>{_label(arrow, x, y)}</g>"
+    return x, y
 
 
 def _label(arrow: Arrow, x: int, y: int) -> str:

@@ -50,7 +50,7 @@ def draw_board(
         spot = layout.spots[island]
         parts.append(ghost_art(spot, ghosts, island in holdings, island in marks.threatened))
     if battle:
-        parts.append(plaque_art(battle, layout, holdings))
+        parts.append(plaque_art(battle, layout, holdings, marks.arrows))
     for arrow, _, art in arrows:
         if link is not None and arrow.kind == "attack":
             # A second way to the target's own link, for fingers only.

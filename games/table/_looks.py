@@ -71,7 +71,8 @@ class _Looks:
     def at_rest(self, marks: Marks) -> dict[str, Any]:
         spots, battle = self._spots, marks.battle
         told = battle and (battle.event["source"], battle.event["target"])
-        plaque = plaque_art(battle, layout_of(self._board), self._state.islands) if battle else ""
+        layout, held = layout_of(self._board), self._state.islands
+        plaque = plaque_art(battle, layout, held, marks.arrows) if battle else ""
         drawn = [
             arrow_art(arrow, spots[arrow.source], spots[arrow.target], told)
             for arrow in marks.arrows

@@ -63,6 +63,15 @@ def test_each_side_reads_a_battle_in_its_own_terms(at, dice, attacker, defender,
     assert ">lost<" not in readers[1].html
 
 
+def test_the_odds_of_the_next_attack_do_not_lie_on_the_plaque(at):
+    html = at(act(siege(3, 5), *ASSAULT), 0).get().html
+    slab = r'class="plaque.*?translate\((\d+) (\d+)\).*?x="-(\d+)" y="-(\d+)"'
+    x, y, across, down = map(int, re.search(slab, html).groups())
+    odds = r'<rect x="(\d+)" y="(\d+)" width="(\d+)" height="(\d+)" rx="17"/><text[^>]*>17%'
+    left, top, width, height = map(int, re.search(odds, html).groups())
+    assert not (x - across - width < left < x + across and y - down - height < top < y + down)
+
+
 def test_a_page_plays_what_was_missed_and_an_open_one_only_what_is_new(at):
     table = frontier()
     blue, before = at(table, 1), table.game.seq
