@@ -34,7 +34,10 @@ def evaluate(networks: Networks, position: Position, horizon: Horizon, posted: b
 
 
 def features(position: Position, horizon: Horizon, posted: bool) -> list[Features]:
-    """For each rival: how the two players stand, what each could do to the other, and the table."""
+    """For each rival: how the two players stand, what each could do to the other, and the table.
+
+    `_inputs.py` names them.
+    """
     chart, costs, me, rivals, foreign, _, _, terms = position
     count, lands = len(rivals), tuple([rival.land for rival in rivals])
     mine = standing_of(chart, costs, me, foreign, count, terms)
@@ -57,6 +60,7 @@ def features(position: Position, horizon: Horizon, posted: bool) -> list[Feature
                 *_table(costs, chart.size),
                 1 / distances(chart, third)[rival.land.castle] if third else 0.0,
                 log1p((around(chart, third) & rival.land.held).bit_count()),
+                terms.rules.rolls - 1,
             )
         )
     return found

@@ -7,6 +7,8 @@ from operator import add, mul
 from pathlib import Path
 from typing import Any
 
+from games.bots.hard._inputs import FIRST_INPUTS, INPUTS
+
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 _SUREST = 30.0
@@ -26,9 +28,22 @@ class _Layer:
         ]
 
 
+def _first_rows(stored: Any) -> list[list[float]]:
+    """A row for each unit, from a column for each name. An input without a column gets zeros."""
+    if isinstance(stored, list):
+        if len(stored[0]) != len(FIRST_INPUTS) + 1:
+            return stored
+        stored = dict(zip((*FIRST_INPUTS, "bias"), zip(*stored, strict=True), strict=True))
+    if unknown := stored.keys() - {*INPUTS, "bias"}:
+        raise ValueError(f"There are weights for unknown inputs: {', '.join(sorted(unknown))}.")
+    zeros = [0.0] * len(stored["bias"])
+    columns = [stored.get(name, zeros) for name in (*INPUTS, "bias")]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
 class _Network:
     def __init__(self, weights: Mapping[str, Any]) -> None:
-        self._first, self._second = _Layer(weights["first"]), _Layer(weights["second"])
+        self._first, self._second = _Layer(_first_rows(weights["first"])), _Layer(weights["second"])
         self._output: list[float] = weights["output"]  # for both layers' units, and then a bias
 
     def chance(self, rivals: Sequence[tuple[float, ...]]) -> float:

@@ -1,7 +1,4 @@
-"""How one player stands, as inputs to the network.
-
-The weights were fitted to exactly these numbers in this order: change one, and fit them again.
-"""
+"""How one player stands, as inputs to the network. `_inputs.py` names them."""
 
 from functools import lru_cache
 from math import log1p, sqrt

@@ -32,20 +32,22 @@ _MOST_ROUTE_WORK = 3200  # islands times waters, which no map of under 57 island
 class Strategist(Player):
     """Falls back on rules of thumb where a search before every move would be too much work."""
 
-    def __init__(self, networks: Networks) -> None:
-        self._networks = networks
+    def __init__(self, networks: Networks, most_positions: int = _MOVE_BUDGET) -> None:
+        """Fewer `most_positions` for each move make a weaker, quicker player."""
+        self._networks, self._most_positions = networks, most_positions
 
     def move(self, position: Position, horizon: Horizon) -> Move | None:
         budget = _budget(position)
         if budget < _LEAST_BUDGET:
             return NORMAL.move(position, horizon)
-        return _think(self._networks, position, horizon, budget)[1]
+        return _think(self._networks, position, horizon, min(budget, self._most_positions))[1]
 
     def best_hand(self, choices: list[Position], horizon: Horizon) -> int:
         budget = _budget(choices[0])
         if budget < _LEAST_BUDGET:
             return NORMAL.best_hand(choices, horizon)
-        values = [_think(self._networks, choice, horizon, budget // 3)[0] for choice in choices]
+        share = min(budget, self._most_positions) // 3
+        values = [_think(self._networks, choice, horizon, share)[0] for choice in choices]
         return values.index(max(values))
 
     def posts(self, position: Position, horizon: Horizon) -> Sequence[Fleet]:
