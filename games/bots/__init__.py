@@ -1,20 +1,21 @@
 """Computer opponents. They see a State, as any player does, and never the dice to come."""
 
 import random
+from collections.abc import Callable
 
+from games.bots._easy import play_gently
 from games.bots.hard.network import Networks, shipped_weights
 from games.bots.hard.strategist import Strategist
 from games.bots.offers import is_good_trade
-from games.bots.player import Player
-from games.bots.styles import EASY, NORMAL
+from games.bots.styles import NORMAL
 from games.engine.actions import Action
 from games.engine.cards import Cards
 from games.engine.state import State
 
 LEVELS = ("easy", "normal", "hard")
 
-_PLAYERS: dict[str, Player] = {
-    "easy": EASY,
+_PLAYERS: dict[str, Callable[[State, random.Random], Action]] = {
+    "easy": play_gently,
     "normal": NORMAL,
     "hard": Strategist(Networks(shipped_weights())),
 }

@@ -51,6 +51,10 @@ class Style(Player):
 
         return max(range(len(choices)), key=use)
 
+    def _allows(self, position: Position, move: Move) -> bool:
+        """Whether it gives the move a score at all."""
+        return True
+
 
 def _is_closing(horizon: Horizon) -> bool:
     return horizon.turns_left is not None and horizon.turns_left < _LAST_TURNS
@@ -68,6 +72,8 @@ def _decide(style: Style, position: Position, closing: bool) -> tuple[float, Mov
     best, choice = 0.0, None
     thrift = style.thrift * min(1.0, 2 - 2 * sum(hand) / _FULL_HAND) if not closing else 0
     for move in options:
+        if not style._allows(position, move):
+            continue
         if move.kind == "attack":
             score = _attack_score(style, position, move)
         elif (score := _purchase_score(style, position, move)) > 0:

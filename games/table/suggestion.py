@@ -1,43 +1,69 @@
 """What the computer would do in the player's place."""
 
 import random
+from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from games import bots
 from games.engine import actions, turn
 from games.engine.building import PIECE_NAMES
+from games.engine.cards import NO_CARDS, describe, gain
 from games.engine.dice import ScriptedDice
 from games.engine.state import State
 from games.narration import describe_armies
+from games.table._reasons import reason_for
 from games.table.choices import move_value
 
 _LEVEL = "normal"  # quick enough to think during a request
-_LONGEST = 10
+_LONGEST = 20  # the most actions that the page may post as one step
+_MEANS = (actions.BankTrade, actions.Sail, actions.BeginCombat)
 
 
 class Suggestion(NamedTuple):
     text: str
     move: str
     islands: tuple[str, ...]
+    reason: str = ""
 
 
 def suggest(state: State, seed: str) -> Suggestion:
-    """Bank trades and the start of combat mean little alone, so what they lead to comes too."""
-    rng = random.Random(seed)
-    plan: list[actions.Action] = []
-    while state.seat is not None:
-        action = bots.choose(_LEVEL, state, rng)
-        if plan and isinstance(action, actions.EndTurn):
-            break
-        plan.append(action)
-        if len(plan) == _LONGEST or not isinstance(action, actions.BankTrade | actions.BeginCombat):
-            break
-        state, _ = turn.apply(state, state.seat, action, ScriptedDice())
-    text = ", then ".join(_words(state, action) for action in plan)
-    places = (getattr(plan[-1], field, None) for field in ("island", "source", "target"))
+    """One step: a purchase, an attack or the turn's end, with the trades and sailing before it."""
+    rng, seat = random.Random(seed), state.seat
+    plan = [bots.choose(_LEVEL, state, rng)]
+    assert seat is not None
+    while isinstance(plan[-1], _MEANS) and len(plan) < _LONGEST:
+        state, _ = turn.apply(state, seat, plan[-1], ScriptedDice())
+        plan.append(bots.choose(_LEVEL, state, rng))
+    goal, voyages = plan[-1], [each for each in plan if isinstance(each, actions.Sail)]
+    if isinstance(goal, _MEANS):
+        reason = "This prepares a move that is too long for one step."
+    else:
+        reason = reason_for(state, seat, goal, bool(voyages))
+    shown = voyages[-1] if voyages and isinstance(goal, actions.EndTurn) else goal
+    places = (getattr(shown, field, None) for field in ("island", "source", "target"))
     return Suggestion(
-        f"{text[0].upper()}{text[1:]}.", move_value(*plan), tuple(filter(None, places))
+        _sentence(state, plan), move_value(*plan), tuple(filter(None, places)), reason
     )
+
+
+def _sentence(state: State, plan: list[actions.Action]) -> str:
+    parts = []
+    for kind, run in groupby(plan, type):
+        if kind is actions.BankTrade:
+            parts.append(_trades(state, run))
+        else:
+            parts += [_words(state, action) for action in run]
+    text = f"{', '.join(parts[:-1])}, then {parts[-1]}" if parts[1:] else parts[0]
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _trades(state: State, trades: Iterable[actions.Action]) -> str:
+    given = got = NO_CARDS
+    for trade in trades:
+        assert isinstance(trade, actions.BankTrade)
+        given, got = gain(given, trade.give, state.rules.bank_rate), gain(got, trade.get)
+    return f"give the bank {describe(given)} for {describe(got)}"
 
 
 def _words(state: State, action: actions.Action) -> str:
@@ -56,8 +82,6 @@ def _words(state: State, action: actions.Action) -> str:
         case actions.Sail(source, target, armies):
             cargo = f" with {describe_armies(armies)}" if armies else ""
             return f"sail from {islands[source].name} to {islands[target].name}{cargo}"
-        case actions.BankTrade(give, get):
-            return f"give the bank {state.rules.bank_rate} {give} for 1 {get}"
         case actions.BeginCombat():
             return "begin combat"
         case actions.Attack(source, target, army):
