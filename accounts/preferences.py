@@ -120,6 +120,9 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
             wanted = self.cleaned_data[f"{column}_topics"]
             user.quiet_topics[column] = [each for each in MailTopic.values if each not in wanted]
             user.mail_waits = self.cleaned_data["mail_waits"]
+        if "show_hints" in self.changed_data:  # whoever turns them on again wants them all
+            user.hints_seen = {}
+            changed.append("hints_seen")
         if name := self.cleaned_data.get("new_name"):
             _naming.rename(user, name)
         # Only these: saving the whole row could undo a suspension made a moment ago.

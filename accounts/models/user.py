@@ -81,6 +81,7 @@ class User(auth.AbstractUser):
 
     confirm_end_turn = models.BooleanField(default=True)
     show_hints = models.BooleanField(default=True)
+    hints_seen = models.JSONField(default=dict, blank=True, help_text="By subject, how often")
     shows_presence = models.BooleanField(default=True)
 
     objects: ClassVar[UserManager] = UserManager()

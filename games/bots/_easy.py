@@ -12,6 +12,7 @@ from games.engine.state import State
 
 FIRST_RAID = 10  # the round
 FIRST_STORM = 20  # the round from which it attacks castles
+_BASES_SPARED = 2  # until then, so that a rival keeps an income
 _FIRST_ARMY = 7  # early enough that the page warns of it before it is used
 _ROUNDS_AN_ARMY = 4  # or the cards saved in peace would all be armies on the first day of war
 
@@ -24,8 +25,10 @@ class _HeldBack(Style):
 
     def _allows(self, position: Position, move: Move) -> bool:
         if move.kind == "attack":
-            is_castle = move.target == holder_of(position, move.target).land.castle
-            return self.storms if is_castle else self.raids
+            land = holder_of(position, move.target).land
+            if self.storms or move.target == land.castle:
+                return self.storms
+            return self.raids and (land.bases & ~land.castle).bit_count() > _BASES_SPARED
         if move.kind == "army" and not move.level:
             return sum(fleet_in(position.me, position.chart.everywhere).armies) < self.most_armies
         return True

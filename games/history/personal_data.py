@@ -20,7 +20,7 @@ _ACCOUNT_FIELDS = [
     *("quiet_topics", "mail_waits"),
     *("username", "email", "date_joined", "last_login", "time_zone", "sleep_from", "sleep_hours"),
     *("mail_delay_minutes", "refused_email", "confirm_end_turn", "show_hints"),
-    "shows_presence",
+    *("shows_presence", "hints_seen"),
 ]
 _SEAT_FIELDS = [
     *("seat", "place", "outcome", "out_because", "turns_played", "missed_turns", "muted", "notes"),

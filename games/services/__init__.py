@@ -30,6 +30,7 @@ At the table
     _concessions    answering a bot that offers to concede
     _handovers      giving a stand-in's seat to someone new
     prompts         turning hints off
+    _learning       which hints a player needs no more
 
 Time
     sweep           all that happens with no page open

@@ -7,7 +7,6 @@ from games.engine.actions import Action, Attack, Build, EndTurn, Upgrade
 from games.models._hints import ENOUGH, OPENING_ROUNDS, Subject, has_settled, knows
 from games.store.table import Table
 
-
 _SHOWN_BY_BUILDING = {"army": Subject.ARMIES, "defense": Subject.THREAT}
 # The opening is many hints in a row, and lasts until it has led to a village.
 _COUNTED = set(Subject) - {Subject.OPENING}

@@ -15,6 +15,7 @@ from games.models import Invitation, Status
 from games.models.game import new_link_key
 from games.selectors._blocks import bars_rematch, is_kept_out, shunned_ids
 from games.selectors._invitations import meant_for
+from games.selectors._levels import next_levels
 from games.selectors._terms import setup_of
 from games.services import _by_address, lobby
 from games.services._hooks import carry_over
@@ -94,10 +95,10 @@ def decline(game_id: str, user: User | None, key: str = "") -> None:
         table.touch()
 
 
-def rematch(game_id: str, user: User) -> Table:
+def rematch(game_id: str, user: User, next_level: bool = False) -> Table:
     """The new game, with the user in it. The first to ask makes it and invites the others."""
     with locked(game_id) as old:
-        seated(old, user)
+        asker = seated(old, user)
         if not (old.game.is_over and old.has_started):
             raise Refusal("not_over", "A rematch has to wait until this game is over.")
         if (waiting := old.game.rematch) and not waiting.is_over:
@@ -108,7 +109,10 @@ def rematch(game_id: str, user: User) -> Table:
             raise Refusal("blocked", "There can't be a rematch of this game.")
         if user.is_guest and sum(not player.bot for player in old.players) > 1:
             raise Refusal("unconfirmed", "Confirm your address to ask the others for a rematch.")
-        old.game.rematch = lobby.create_game(user, _same_setup(old)).game
+        setup = _same_setup(old)
+        if next_level:
+            setup = replace(setup, bots=next_levels(old, asker) or setup.bots)
+        old.game.rematch = lobby.create_game(user, setup).game
         carry_over(old, old.game.rematch)
         with locked(old.game.rematch.pk) as table:
             for other in (player.user for player in old.players):

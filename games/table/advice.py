@@ -6,10 +6,11 @@ from games.engine.cards import cards_to_json, count_of
 from games.engine.combat import THROWS
 from games.engine.rules import Costs
 from games.engine.state import State
+from games.models._hints import OPENING_ROUNDS
 from games.narration import percent
 from games.table.choices import Choices
 
-LAST_HINTED_ROUND = 2
+LAST_HINTED_ROUND = OPENING_ROUNDS
 _MOST_REMINDERS = 3
 _PHASE_HINTS = {
     "setup": "Guard your castle: if it falls, you are out. An island far from your rivals, "
@@ -25,6 +26,13 @@ def hint(state: State, seat: int, choices: Choices | None) -> str:
         return _wild_hint(state.rules.costs)
     if choices is None:
         return _PHASE_HINTS.get(state.phase, "")
+    return (
+        _next_to_settle(state, seat, choices)
+        or "When you are done, end your turn. Cards that you keep stay with you."
+    )
+
+
+def _next_to_settle(state: State, seat: int, choices: Choices) -> str:
     mine, names = state.held_by(seat), state.board.islands
     affordable = _affordable(choices)
     for build in affordable:
@@ -41,7 +49,7 @@ def hint(state: State, seat: int, choices: Choices | None) -> str:
         for build in affordable:
             if build.piece == "boat":
                 return f"Choose {names[build.island].name} and build a boat, to reach new islands."
-    return "When you are done, end your turn. Cards that you keep stay with you."
+    return ""
 
 
 def left_undone(state: State, seat: int, choices: Choices) -> list[tuple[str, str]]:

@@ -18,15 +18,16 @@ from games.selectors import _verdict
 from games.selectors._blocks import bars_rematch, shunned_ids
 from games.selectors._concessions import concessions
 from games.selectors._handovers import under_way
+from games.selectors._levels import next_levels
 from games.selectors._moves import can_undo
 from games.selectors._nicknames import name_of
 from games.selectors._nudges import has_nudged, nudge_from
 from games.selectors._tidings import for_pages
 from games.selectors.table import Entry, log_entries, open_offers
 from games.table import story
+from games.table._coach import Hint, hint_for
 from games.table._looks import looks_for
 from games.table._theatre import scenes_for
-from games.table.advice import hint
 from games.table.focus import NO_FOCUS, Focus
 from games.table.offers import proposals
 from games.table.reader import Reader
@@ -65,6 +66,9 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     news = [str(each.line) for each in told if visit.seen is not None and each.seq > visit.seen]
     if visit.seen is not None and visit.seen < game.turn_seq:
         news.append(f"{status.heading}.")
+    # A suggestion brings its own reason, which a hint might contradict.
+    is_advised = sheet is not None and sheet.kind == "suggestion"
+    hint = hint_for(reader, threats) if reader.is_to_move and not is_advised else Hint()
     return {
         "game": game,
         "game_name": name_of(game),
@@ -97,6 +101,8 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "no_rematch": _has_no_rematch(reader),
         **_result(reader),
         **_turn(reader),
+        "hint": hint.text,
+        "hint_subject": hint.subject,
     }
 
 
@@ -162,6 +168,7 @@ def _result(reader: Reader) -> dict[str, Any]:
         "how_it_ended": _verdict.how_it_ended(table, player),
         "counts_for": _verdict.what_it_counts_for(table, player),
         "rating_changes": _verdict.rating_changes(table),
+        "next_levels": next_levels(table, player),
     }
 
 
@@ -176,7 +183,6 @@ def _turn(reader: Reader) -> dict[str, Any]:
     state = table.state
     return {
         "phase_template": f"games/phases/_{state.phase}.html",
-        "hint": hint(state, reader.seat, choices) if user.show_hints else "",
         "can_undo": can_undo(table, reader.player),
         "asks_first": user.confirm_end_turn and bool(reader.left_to_do()),
         "sites": [state.board.islands[site] for site in reader.castle_sites],

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from games.bots._chances import chances
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import describe_holding, describe_lanes
 from games.engine.actions import Action as Move
@@ -59,7 +60,9 @@ def sheet_for(
     if focus.show == "suggestion" and reader.may_ask_advice:
         advice = suggest(table.state, f"{table.game.pk}:{table.game.seq}")
         marks = Marks(dict.fromkeys(advice.islands, "selected"))
-        return Sheet("suggestion", "A suggestion", {"advice": advice}, marks)
+        return Sheet(
+            "suggestion", "A suggestion", {"advice": advice, "chance": _chance(reader)}, marks
+        )
     return None
 
 
@@ -72,6 +75,15 @@ def focus_after(reader: Reader, last: Move) -> Focus:
     launched = isinstance(last, Build) and last.piece == "boat" and island in choices.destinations
     can_buy = any(each.move for each in choices.purchases_on(island))
     return Focus(island) if launched or can_buy or choices.assaults_on(island) else NO_FOCUS
+
+
+def _chance(reader: Reader) -> int | None:
+    """To win, in percent. While a game runs, only a person alone among bots is told it."""
+    table = reader.table
+    people = sum(not each.bot for each in table.players)
+    if table.game.rated or people > 1 or reader.seat is None or table.state.phase == "setup":
+        return None
+    return min(95, max(5, 5 * round(20 * chances(table.state)[reader.seat])))
 
 
 def _island(reader: Reader, focus: Focus) -> Sheet:

@@ -171,7 +171,8 @@ def _decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
 
 @_lobby_step
 def rematch(request: HttpRequest, user: User, table: Table) -> HttpResponse:
-    return redirect("game", invitations.rematch(table.game.pk, user).game.pk)
+    next_level = request.POST.get("level") == "next"
+    return redirect("game", invitations.rematch(table.game.pk, user, next_level).game.pk)
 
 
 def _seats(request: HttpRequest, table: Table) -> dict[str, Any]:

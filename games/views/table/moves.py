@@ -7,13 +7,14 @@ from domination_site._repeats import safe_to_repeat
 from games.engine.errors import Malformed
 from games.forms.table import read_side, read_step, read_whole
 from games.models import Offer
-from games.services import offers, play, prompts
-from games.table.focus import NO_FOCUS
+from games.services import _learning, offers, play, prompts
+from games.table.focus import NO_FOCUS, Focus
 from games.table.reader import Reader
 from games.table.sheets import focus_after
 from games.views.table.replies import Done, table_post
 
 _ANSWERS = {"accept": offers.accept, "decline": offers.decline, "withdraw": offers.withdraw}
+_SUGGESTIONS = Focus(show="suggestion")
 _FATES = {
     Offer.Status.OPEN.value: "Your offer is on the table.",
     Offer.Status.ACCEPTED.value: "Your offer was accepted.",
@@ -27,8 +28,12 @@ def move(request: HttpRequest, user: User, game_id: str) -> Done:
     table = play.move(game_id, user, read_whole(request.POST, "version"), actions, all_dice=True)
     if request.POST.get("stop_asking"):
         prompts.stop_confirming(user)
+    _learning.note_step(user, table, actions, request.POST.get("hint", ""))
     reader = Reader(table, user)
-    return Done(table, focus_after(reader, actions[-1]), is_move=True, reader=reader)
+    # Suggestions stay open for the turn, so that each further one is a single tap.
+    goes_on = request.POST.get("focus") == _SUGGESTIONS.query and reader.may_ask_advice
+    focus = _SUGGESTIONS if goes_on else focus_after(reader, actions[-1])
+    return Done(table, focus, is_move=True, reader=reader)
 
 
 @safe_to_repeat

@@ -1,0 +1,164 @@
+"""Hints, suggestions and the next level, as a player meets them."""
+
+import re
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+
+from accounts.models import User
+from games.engine.actions import Attack, BankTrade, BeginCombat, Build, EndTurn, Resign, Sail
+from games.engine.cards import cards
+from games.engine.state import Holding
+from games.models import Game
+from games.services import play
+from games.services.locking import locked
+from tests.support.games import act, arrange, fresh, make_user, past_setup, start_game
+from tests.support.scenes import frontier
+
+VILLAGE = Holding(0, base="village", boats=1)
+RAIDERS = Holding(1, base="village", boats=1, armies=(0,))
+QUIET = {"heartstone": VILLAGE, "cinder": None}
+SITUATIONS = {
+    "attack": ({}, "You can attack Cinder, and win 92% of the time."),
+    "armies": ({"heartstone": VILLAGE}, "Build one on Heartstone, for wheat and ore."),
+    "threat": ({"heartstone": VILLAGE, "cinder": RAIDERS}, "A rival could take Heartstone."),
+    "castle": (
+        {"frosthold": None, "heartstone": Holding(0, castle=True), "cinder": RAIDERS},
+        "Lose your castle and you are out. Hold Cinder",
+    ),
+    "hand": (QUIET, "Your 10 cards earn nothing unspent."),
+}
+
+
+def subject(page):
+    return "".join(re.findall(r'name="hint" value="(\w+)"', page.html))
+
+
+def my_turn_again(table):
+    return arrange(table, seat=0, phase="building")
+
+
+@pytest.mark.parametrize("name", SITUATIONS)
+def test_a_hint_comes_when_it_matters_and_goes_after_two_turns(at, name):
+    islands, words = SITUATIONS[name]
+    table = arrange(frontier(), islands, round=30)
+    red = at(table, 0)
+    for _ in range(2):
+        page = red.get()
+        assert words in page
+        red.move(EndTurn(), hint=subject(page))
+        my_turn_again(table)
+    assert subject(red.get()) != name
+
+
+def test_nothing_is_said_while_nothing_matters(at):
+    assert "Hint:" not in at(arrange(frontier(cards(wood=2)), QUIET), 0).get()
+
+
+@pytest.mark.parametrize(
+    ("name", "step"),
+    [
+        ("attack", (BeginCombat(), Attack("heartstone", "cinder", 1))),
+        ("armies", (Build("army", "heartstone"),)),
+        ("threat", (Build("defense", "heartstone"),)),
+        ("hand", (Build("boat", "heartstone"),)),
+    ],
+)
+def test_who_has_done_it_once_is_not_told_in_another_game(at, name, step):
+    first = arrange(frontier(), SITUATIONS[name][0])
+    at(first, 0).move(*step, hint=name)
+    users = [each.user for each in first.players]
+    second = arrange(frontier(users=users), SITUATIONS[name][0])
+    assert subject(at(second, 0).get()) != name
+    assert "Hint:" not in at(start_game(users=users[::-1]), 1).get()
+
+
+def test_the_way_to_a_first_village_is_shown_however_late(at):
+    table = arrange(past_setup(), phase="building", round=9)
+    assert "Choose Sunspire and build a boat" in at(table, 0).get()
+
+
+def test_a_made_up_subject_is_not_kept(at):
+    table = arrange(past_setup(), phase="building")
+    at(table, 0).move(EndTurn(), hint="nonsense")
+    assert fresh(table).state.seat == 1
+    assert User.objects.get(username="red").hints_seen == {}
+
+
+def test_the_upgrade_spares_those_who_have_finished_three_games(at):
+    red, blue, gold = map(make_user, ("red", "blue", "gold"))
+    for other in (blue, blue, gold):
+        act(past_setup(users=[red, other]), Resign())
+    import_module("games.migrations.0016_hints_for_newcomers_only")._spare_old_hands(apps, None)
+    assert "Hint:" not in at(frontier(users=[red, blue]), 0).get()
+    assert "Hint:" in at(frontier(users=[blue, red]), 0).get()
+
+
+def against(*levels):
+    """Red on seat 0, about to build."""
+    table = start_game(len(levels) + 1, bots=levels)
+    with locked(table.game.pk) as table:
+        while table.state.phase == "setup":
+            play.perform(table, table.mover, play.options(table, table.mover)[0], "bot")
+    seat = next(each.seat for each in table.players if each.user)
+    Game.objects.update(autopilot="")
+    return arrange(table, seat=seat, phase="building"), seat
+
+
+def test_a_suggested_purchase_is_one_tap_and_one_undo(at):
+    table, seat = against("easy")
+    home = next(iter(table.state.held_by(seat)))
+    fleet = Holding(seat, castle=True, base="village", boats=1)
+    before = arrange(table, {home: fleet}, {seat: cards(ore=12)}).state
+    red = at(table, seat)
+    page = red.get(show="suggestion")
+    assert "give the bank 4 ore for 1 wood and 1 brick, then build a village on" in page
+    assert re.search(r"It pays you 2 \w+ whenever you roll a \d", page.text)
+    assert re.search(r"chance to win the game at about \d+%", page.text)
+    step = next(each for each in page.steps if len(each) > 1)
+    assert sorted(type(each).__name__ for each in step) == sorted(
+        each.__name__ for each in (BankTrade, BankTrade, Sail, Build)
+    )
+    reply = red.move(*step, focus="show=suggestion")
+    assert fresh(table).state.islands[step[-1].island].base == "village"
+    assert "Do that" in reply
+    red.post("undo/")
+    assert fresh(table).state == before
+
+
+def win(table, seat):
+    with locked(table.game.pk) as table:
+        for bot in (each for each in table.players if each.seat != seat):
+            play.perform(table, bot, Resign(), "bot")
+    return table
+
+
+@pytest.mark.parametrize(
+    ("beaten", "offer", "levels"),
+    [
+        (("easy",), "the normal bot", ["normal"]),
+        (("normal", "hard"), "stronger bots", ["hard", "hard"]),
+    ],
+)
+def test_a_win_offers_the_next_level(at, beaten, offer, levels):
+    table, seat = against(*beaten)
+    red = at(win(table, seat), seat)
+    assert f"Next level: {offer}" in red.get()
+    for _ in range(2):
+        red.post("rematch/", htmx=False, level="next")
+    new = Game.objects.exclude(pk=table.game.pk).get()
+    assert [each.bot for each in new.players.exclude(bot="")] == levels
+
+
+def test_no_next_level_after_a_loss_or_the_best_bot_or_a_person(at):
+    lost, seat = against("easy")
+    red = lost.players[seat].user
+    act(lost, Resign(), user=red)
+    assert "Next level" not in at(lost, red).get()
+    at(lost, red).post("rematch/", htmx=False, level="next")
+    assert fresh(lost).game.rematch.players.filter(bot="easy").exists()
+    for table in (win(*against("hard")), win(past_setup(), 0)):
+        page = at(table, table.game.winner).get()
+        assert "You won" in page
+        assert "Next level" not in page
