@@ -16,6 +16,7 @@ _BUNDLES = {
         "looks",
         "table",
         "follow",
+        "swap",
         "keep-place",
         "back",
         "drag",

@@ -90,7 +90,7 @@ def _marked_island(
     )
     place = f'x="{spot.x}" y="{spot.y}"'
     under = f'<use href="#art-{mark}" {place}/>' if mark in _SPOKEN_MARKS else ""
-    over = f'<use href="#art-danger" {place}/>' if threatened else ""
+    over = f'<use href="#art-danger" class="peril" {place}/>' if threatened else ""
     over += f'<use href="#art-good" {place}/>' if is_good else ""
     return (
         # Not "plain": the site's rule for that would restyle all of the artwork at each look.

@@ -92,32 +92,6 @@
     $("#sheet").scrollTop = before.scrolled;
   }
 
-  // The browser takes far longer to build the map's artwork than all the rest, so islands that
-  // look the same are left standing.
-
-  $("#map").addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
-    detail.shouldSwap = false;
-    patch($("#map svg"), detail.fragment.querySelector("svg"));
-  });
-
-  function patch(old, fresh) {
-    for (const { name, value } of fresh.attributes) {
-      if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-    }
-    const left = [...old.children];
-    for (const child of [...fresh.children]) {
-      const at = left.findIndex((each) => (child.id ? each.id === child.id : each.isEqualNode(child)));
-      if (at < 0) {
-        old.insertBefore(child, left[0] ?? null);
-        continue;
-      }
-      for (const passed of left.splice(0, at)) passed.remove();
-      const kept = left.shift();
-      if (child.id) patch(kept, child);
-    }
-    for (const rest of left) rest.remove();
-  }
-
   // Chat and notes outlive a reload or a trip through the sign-in page.
 
   const seat = $("#table").className.match(/seat-\d/);

@@ -101,7 +101,8 @@ const looks = (() => {
     $("#status").dataset.focus = new URLSearchParams(look.focus);
     for (const way of all("#map .board > a")) {
       const island = way.getAttribute("href").split("island=").pop();
-      way.setAttribute("href", `${link}${look.mode ?? ""}island=${island}`);
+      const href = `${link}${look.mode ?? ""}island=${island}`;
+      if (way.getAttribute("href") !== href) way.setAttribute("href", href);
       if (way.id) mark(way, look.marks[way.id.slice(4)] ?? "unmarked");
     }
     drawArrows(look);
