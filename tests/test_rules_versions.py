@@ -286,7 +286,7 @@ def test_the_waiting_room_marks_only_house_prices_and_leads_to_the_games_rules(d
     game = lobby.create_game(make_user("red"), lobby.Setup(rules=rules, is_public=False)).game
     page = client.get(f"/games/{game.pk}/", {"key": game.invite_key})
     assert re.findall(r"House price: (\w+)", page.text) == ["boat"]
-    (link,) = re.findall(r'<a href="([^"]+)">Learn it in five minutes</a>', page.text)
+    (link,) = re.findall(r'<a href="([^"]+)">read the rules</a>', page.text)
     assert "takes 3 cards" in text_of(client.get(html.unescape(link)))
 
 

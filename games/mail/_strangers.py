@@ -8,6 +8,7 @@ import unicodedata
 from accounts.links import site_link
 from accounts.mail.compose import Mail, compose, message_id
 from accounts.models import Outcome
+from games.mail._lessons_link import lessons_link
 from games.mail._stops import is_stopped, stop_link
 from games.models import InvitationMail, Status
 
@@ -26,6 +27,7 @@ def prepare_invitation(row: InvitationMail) -> Mail | Outcome:
         "turn_time": game.turn_time,
         "held_until": invitation.held_until if invitation.holds_a_seat else None,
         "link": site_link("mailed_invitation", game.pk, invitation.key),
+        "lessons_link": lessons_link("mailed_invitation", game.pk, invitation.key),
         "stop_link": stop,
     }
     headers = {

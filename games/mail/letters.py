@@ -12,8 +12,10 @@ from accounts.models import MailTopic
 from games.drawing._mail_picture import Drawn, draw_for_mail
 from games.engine.cards import by_resource, describe
 from games.mail._chat_by_reply import reply_reaches_chat
+from games.mail._lessons_link import lessons_link
 from games.mail.news import News
 from games.models import Digest, Notice
+from games.selectors._beginners import has_never_played
 
 _logger = logging.getLogger(__name__)
 
@@ -39,6 +41,8 @@ def letter(notice: Notice, news: News) -> Mail:
     context = {"news": news, **_footer(subscription)}
     if notice.topic != MailTopic.INVITATION and news.can_be_muted:
         context["mute_link"] = through_sign_in(reverse("mute_game", args=[notice.game_id]))
+    if notice.topic == MailTopic.INVITATION and has_never_played(notice.user_id):
+        context["lessons_link"] = lessons_link("game", notice.game_id)
     chat = context["chat"] = notice.game_id if reply_reaches_chat(notice) else ""
     if news.hand is not None:
         context["hand"] = describe(news.hand)

@@ -265,13 +265,13 @@ def _castle(rules: Rules) -> Lesson:
         ["raven"],
     )
     sail = (
-        "You attack from an island that you own, next to the target. Tap Fleece, and sail there "
-        "with your army."
+        "You attack from an island that you own, next to the target. Tap Barley for its boat, "
+        "then Fleece, and sail there with your army."
     )
     ways = [
         (
             Task(upgrade.format("Barley"), [Upgrade("barley", 1)], ["barley"]),
-            Task(sail, [Sail("barley", "fleece", (2,))], ["fleece"]),
+            Task(sail, [Sail("barley", "fleece", (2,))], ["barley"]),
             attack,
         ),
         (Task(upgrade.format("Fleece"), [Upgrade("fleece", 1)], ["fleece"]), attack),
