@@ -120,8 +120,9 @@ const theatre = (() => {
     const boat = make(props, "g", { class: `seat-${seat}` });
     aboard.forEach((art, n) => piece(boat, art, 62, 26 * n - 13 * aboard.length - 14, -22));
     piece(boat, "boat", 96, aboard.length ? 12 : 0);
+    const length = lane.getTotalLength() * share;
     const frames = Array.from({ length: 25 }, (_, n) => {
-      const { x, y } = lane.getPointAtLength((lane.getTotalLength() * share * n) / 24);
+      const { x, y } = lane.getPointAtLength((length * n) / 24);
       return { transform: place([x, y]) };
     });
     move(boat, frames, duration, 0, "ease-in-out");
@@ -136,14 +137,18 @@ const theatre = (() => {
   }
 
   // The reader's cards go to their hand; other players' rise from the island in their colour.
-  function pay(paid, n) {
+  function flightOf(paid, n) {
     const { art, at, seat } = paid;
-    const delay = 250 + 35 * n;
     const from = at ? onScreen(at) : middleOf(front);
     const hand = `${seat}` === reader && $(`.in-hand.${art}`);
     if (!at && !hand) return;
     from.x += n % 2 ? 9 : -9;
     const to = hand ? middleOf(hand) : { x: from.x, y: from.y - 46 };
+    return { paid, hand, from, to, delay: 250 + 35 * n };
+  }
+
+  function pay({ paid, hand, from, to, delay }) {
+    const { art, at, seat } = paid;
     const flier = make(flying, "span", { class: `flier ${art} seat-${seat}` });
     icon(flier, art);
     move(flier, [
@@ -158,7 +163,8 @@ const theatre = (() => {
 
   // What each kind of scene does on the board. Reduced motion leaves all of it out.
   const acts = {
-    roll: ({ cards }) => cards?.forEach(pay),
+    // All are measured first, or each card would lay the page out again.
+    roll: ({ cards }) => cards?.map(flightOf).filter(Boolean).forEach(pay),
     put({ art, at, seat }) {
       const falling = piece(make(props, "g", { class: `seat-${seat}` }), art, 64);
       move(falling, { transform: [place([at[0], at[1] - 70], "scale(2.4)"), place([at[0], at[1] + 20])], opacity: [0.5, 1] }, 240, 0, "ease-in");
