@@ -119,9 +119,12 @@ def test_a_card_is_counted_as_it_lands_and_only_the_first_time(watch):
     load_dice(table, 2)
     red.await_version(act(act(table, Roll()), EndTurn()).game.seq)
     expect(page.locator(".caption")).to_be_visible()
-    page.get_by_role("button", name="Skip").tap()
+    skip = page.get_by_role("button", name="Skip")
+    skip_begins = skip.bounding_box()["x"]
+    skip.tap()
     again = page.get_by_role("button", name="Watch it on the map")
     expect(again).to_be_in_viewport(ratio=1)
+    assert again.bounding_box()["x"] + again.bounding_box()["width"] < skip_begins
     again.tap()
     expect(page.locator(".caption")).to_be_visible()
     expect(page.locator("[data-was]")).to_have_count(0)
