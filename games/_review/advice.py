@@ -3,60 +3,77 @@
 from collections import Counter
 
 from games._review.lines import Line
-from games.engine.actions import Action, Attack, Build, PickWild, Sail, Upgrade
-from games.engine.building import PIECE_NAMES
+from games._review.words import capital, counted, fleet_of, name_of
+from games.engine.actions import Attack, BankTrade, Build, PickWild, Sail, Trade, Upgrade
 from games.engine.cards import listed
-from games.engine.state import State
-
-_PLURALS = {"boat": "boats", "army": "armies"}
+from games.engine.state import Holding, State
 
 
-def advice_for(state: State, line: Line) -> str:
-    parts = [f"take {each.resource}" for each in line.actions if isinstance(each, PickWild)]
-    if bought := purchases(state, line):
-        parts.append(f"build {listed(bought)}")
-    if upgrades := sum(isinstance(action, Upgrade) for action in line.actions):
-        parts.append("upgrade an army" if upgrades == 1 else f"buy {upgrades} upgrades")
-    parts += [
-        f"attack {name_of(state, each.target)}" for each in line.actions if isinstance(each, Attack)
+def advice_for(state: State, line: Line, played: Line) -> str:
+    """Tells what differs from the played line."""
+    picks = [each for each in line.actions if isinstance(each, PickWild)]
+    parts = [
+        f"take {pick.resource} as the wild card" for pick in picks if pick not in played.actions
     ]
+    if any(isinstance(action, Trade) for action in played.actions):
+        parts.append("skip the trade")
+    attack, attacks = played.actions[-1], [one for one in line.actions if isinstance(one, Attack)]
+    if isinstance(attack, Attack) and not isinstance(line.actions[-1], Attack):
+        parts.append(f"don't attack {name_of(state, attack.target)}")
+    bought, instead = _purchases(state, line), _purchases(state, played)
+    if bought:
+        parts += ["build the same"] if bought == instead else bought
+    elif instead or any(isinstance(action, BankTrade) for action in played.actions):
+        parts.append("save the cards")
+    if attacks:
+        targets = listed([name_of(state, each.target) for each in attacks])
+        parts.append(f"attack {targets}{_with_which(line, played)}")
     if not isinstance(line.actions[-1], Attack):
-        parts += _last_voyages(state, line)
-        if not parts:
-            parts = ["stop attacking" if state.phase == "combat" else "keep the cards"]
-            return f"{parts[0].capitalize()} and end the turn."
-    sentence = ", then ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
-    return f"{sentence[0].upper()}{sentence[1:]}."
+        parts += _posts(state, line, played)
+    *first, last = parts or ["end the turn as it stands"]
+    return capital(f"{', '.join(first)}, and {last}." if first else f"{last}.")
 
 
-def purchases(state: State, line: Line) -> list[str]:
-    """As in "a city on Cinder". A village that becomes a city at once isn't told apart."""
+def _purchases(state: State, line: Line) -> list[str]:
+    """A village that becomes a city at once is told as the city."""
     builds = Counter(action for action in line.actions if isinstance(action, Build))
+    things: dict[str, list[str]] = {}
+    for build, count in builds.items():
+        if build.piece != "village" or Build("city", build.island) not in builds:
+            things.setdefault(build.island, []).append(counted(build.piece, count))
+    sites: dict[str, list[str]] = {}
+    for island, built in things.items():
+        sites.setdefault(listed(built), []).append(f"on {name_of(state, island)}")
+    told = [f"{built} {listed(where)}" for built, where in sites.items()]
+    upgrades = sum(isinstance(action, Upgrade) for action in line.actions)
     return [
-        f"{pieces(build.piece, count)} on {name_of(state, build.island)}"
-        for build, count in builds.items()
-        if build.piece != "village" or Build("city", build.island) not in builds
+        *([f"build {listed(told)}"] if told else []),
+        *([f"buy {counted('upgrade', upgrades)}"] if upgrades else []),
     ]
 
 
-def pieces(piece: str, count: int) -> str:
-    names: dict[str, str] = {str(kind): name for kind, name in PIECE_NAMES.items()}
-    return names[piece] if count == 1 else f"{count} {_PLURALS.get(piece, f'{piece}s')}"
+def _with_which(line: Line, played: Line) -> str:
+    """The army and its port, where only they tell the two attacks apart."""
+    mine, theirs = line.actions[-1], played.actions[-1]
+    if not (isinstance(mine, Attack) and isinstance(theirs, Attack)):
+        return ""
+    if mine.target != theirs.target:
+        return ""
+    if mine.army != theirs.army:
+        return f" with the +{mine.army} army" if mine.army else " with a plain army"
+    return f" from {name_of(line.last, mine.source)}" if mine.source != theirs.source else ""
 
 
-def name_of(state: State, island: str) -> str:
-    return state.board.islands[island].name
-
-
-def _last_voyages(state: State, line: Line) -> list[str]:
-    """Where the sailing after the last purchase or attack leaves boats and armies."""
-    tail: list[Action] = []
-    for action in line.actions[:-1]:
-        tail = [*tail, action] if isinstance(action, Sail) else []
-    ends = dict.fromkeys(action.target for action in tail if isinstance(action, Sail))
-    posts = []
-    for island in ends:
-        if (held := line.last.islands.get(island)) and (held.armies or held.boats):
-            what = pieces("army", len(held.armies)) if held.armies else pieces("boat", held.boats)
-            posts.append(f"{what} on {name_of(state, island)}")
-    return [f"leave {listed(posts)}"] if posts else []
+def _posts(state: State, line: Line, played: Line) -> list[str]:
+    """Where boats and armies end the turn, if the played line has them elsewhere."""
+    sailings = [each for each in (*line.actions, *played.actions) if isinstance(each, Sail)]
+    ports = {island for each in sailings for island in (each.source, each.target)}
+    posts = [
+        f"{listed(fleet)} on {name_of(state, island)}"
+        for island, held in line.last.islands.items()
+        if island in ports
+        and held.seat == state.seat
+        and (fleet := fleet_of(held))
+        and fleet != fleet_of(played.last.islands.get(island, Holding(held.seat)))
+    ]
+    return [f"end with {listed(posts)}"] if posts else []

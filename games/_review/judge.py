@@ -8,23 +8,21 @@ from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import NamedTuple
 
-from games._review.lines import Chooser, Line, line_by
+from games._review.lines import LONGEST, Chooser, Line, end_at_once, line_by
 from games.bots import choose
 from games.bots._chances import chances
 from games.bots.styles import NORMAL, Style
-from games.engine.actions import EndTurn
 from games.engine.state import State
 
 Shares = tuple[float, ...]  # each seat's chance to win
 
 _HARD: Chooser = partial(choose, "hard")
 _ALL_IN: Chooser = Style(daring=0.05)
-_QUIET: Chooser = lambda state, rng: EndTurn()  # noqa: E731
 
 # Fuel is how many further lines a line's outcomes may take. They share it by their odds.
 _FUEL = 32.0
 _FUEL_FOR_HARD = 12.0
-_QUICK_FUEL = 8.0
+_QUICK_FUEL = 5.0
 _WORK_OF_HARD = 15  # an action of `hard`, in actions by rule of thumb
 _WORK_OF_CHANCES = 4
 
@@ -45,7 +43,7 @@ class Judge:
 
     def best(self, state: State) -> Weighed | None:
         """None if every line is too long to weigh."""
-        ways = [_HARD, NORMAL, _ALL_IN, *([_QUIET] if state.phase != "wild" else [])]
+        ways = [_HARD, NORMAL, _ALL_IN, *([end_at_once] if state.phase != "wild" else [])]
         weighed = [self.weigh(line) for line in self._lines_by(ways, state)]
         return max(weighed, key=lambda each: each.shares[self.seat], default=None)
 
@@ -60,14 +58,16 @@ class Judge:
         """The chances after a quick look at the rest of the turn."""
         return self._prospects(state, _QUICK_FUEL)
 
-    def likely_end(self, line: Line) -> list[Line]:
-        """The line and those that follow it, for as long as the attacks are won."""
-        lines, fuel = [line], _FUEL
-        while (state := lines[-1].outcomes[0][1]).seat == self.seat:
-            fuel *= lines[-1].outcomes[0][0]
-            lines.append(self._sequel(state, fuel).line)
-            fuel -= 1
-        return lines
+    def endings(self, line: Line, fuel: float = _FUEL) -> list[tuple[float, State]]:
+        """The ends of the turn that `weigh` averages over, with their odds."""
+        found = []
+        for odds, state in line.outcomes:
+            if state.seat != self.seat:
+                found.append((odds, state))
+                continue
+            later = self.endings(self._sequel(state, fuel * odds).line, fuel * odds - 1)
+            found += [(odds * share, end) for share, end in later]
+        return found
 
     def _worth(self, line: Line, fuel: float) -> Shares:
         return mixed((odds, self._prospects(state, fuel * odds)) for odds, state in line.outcomes)
@@ -83,7 +83,9 @@ class Judge:
 
     def _sequel(self, state: State, fuel: float) -> Weighed:
         ways = [_HARD] if fuel >= _FUEL_FOR_HARD else [NORMAL] if fuel >= 1 else []
-        lines = self._lines_by([*ways, _QUIET], state)
+        lines = self._lines_by(ways, state)
+        if all(len(line.outcomes) > 1 for line in lines):
+            lines += self._lines_by([end_at_once], state)
         weighed = [Weighed(line, self._worth(line, fuel - 1)) for line in lines]
         return max(weighed, key=lambda each: each.shares[self.seat])
 
@@ -92,7 +94,7 @@ class Judge:
         for way in ways:
             if (way, key) not in self._lines:
                 made = self._lines[way, key] = line_by(way, state)
-                length = len(made.actions) if made else 80
+                length = len(made.actions) if made else LONGEST
                 self.work += length * (_WORK_OF_HARD if way is _HARD else 1)
             if line := self._lines[way, key]:
                 found[line.actions] = line

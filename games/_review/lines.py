@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
-from games.engine.actions import Action, Attack
+from games.engine.actions import Action, Attack, EndTurn
 from games.engine.combat import THROWS, chances, defender_of
 from games.engine.dice import ScriptedDice
 from games.engine.state import State
@@ -12,7 +12,7 @@ from games.engine.turn import apply
 
 Chooser = Callable[[State, random.Random], Action]
 
-_LONGEST = 80
+LONGEST = 80
 _WINNING_DICE, _LOSING_DICE = (6, 1), (1, 6)
 
 
@@ -40,13 +40,17 @@ def line_by(chooser: Chooser, state: State) -> Line | None:
     """None if it is too long to weigh."""
     seat, rng = state.seat, random.Random(0)
     actions: tuple[Action, ...] = ()
-    while len(actions) < _LONGEST:
+    while len(actions) < LONGEST:
         actions = (*actions, chooser(state, rng))
         line = line_ending(actions, state)
         state = line.outcomes[0][1]
         if needs_dice(line.last, actions[-1]) or state.seat != seat:
             return line
     return None
+
+
+def end_at_once(state: State, rng: random.Random) -> Action:
+    return EndTurn()
 
 
 def needs_dice(state: State, action: Action) -> bool:

@@ -124,6 +124,6 @@ def _mistake(judge: Judge, verdicts: list[Verdict], turn: Record, offset: int) -
         "chance": round(chance, 4),
         "better": [{"seat": seat, **action_to_json(action)} for action in best.line.actions],
         "played": [entry_to_json(step.seat, step.action, step.dice) for step in rest],
-        "advice": advice_for(decision.state, best.line),
-        "reason": why_better(judge, decision.state, decision.line, best.line),
+        "advice": advice_for(decision.state, best.line, decision.line),
+        "reason": why_better(judge, costly),
     }

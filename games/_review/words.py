@@ -1,0 +1,43 @@
+"""Pieces, islands and figures as a review tells them."""
+
+from games.engine.cards import listed
+from games.engine.state import Holding, State
+
+YOUR = "\ue000"  # stands for "your" or a name, so that stored reasons name nobody
+
+_PLURALS = {"army": "armies", "city": "cities"}
+
+
+def counted(thing: str, count: int) -> str:
+    """As in "an army" and "2 boats"."""
+    if count == 1:
+        return f"{'an' if thing[0] in 'aeiou' else 'a'} {thing}"
+    return f"{count or 'no'} {_PLURALS.get(thing, f'{thing}s')}"
+
+
+def fleet_of(held: Holding) -> list[str]:
+    counts = {"army": len(held.armies), "boat": held.boats}
+    return [counted(thing, count) for thing, count in counts.items() if count]
+
+
+def pieces_of(held: Holding) -> str:
+    return listed([*([f"a {held.base}"] if held.base else []), *fleet_of(held)])
+
+
+def name_of(state: State, island: str) -> str:
+    return state.board.islands[island].name
+
+
+def percent(chance: float) -> str:
+    """Never rounds a doubt away."""
+    figure = round(100 * chance)
+    return f"{min(99, max(1, figure)) if 1e-9 < chance < 1 - 1e-9 else figure}%"
+
+
+def a_chance(chance: float) -> str:
+    figure = percent(chance)
+    return f"{'an' if figure[0] == '8' or figure in ('11%', '18%') else 'a'} {figure} chance"
+
+
+def capital(sentence: str) -> str:
+    return sentence[0].upper() + sentence[1:]
