@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 from games._review import Reviewer, judge_attempt, review, reviewer, summarise
+from games.bots._chances import chances
 from games.bots.position import position_of
 from games.bots.routes import strike
 from games.engine.action_format import read_action
-from games.engine.actions import BankTrade, EndTurn
+from games.engine.actions import BankTrade, EndTurn, Roll
 from games.engine.records import final_state, parse_record, replay
 from games.engine.turn import legal_actions
 from games.maps import built_in_maps
@@ -90,27 +91,35 @@ def test_the_better_turn_is_legal_and_never_itself_a_mistake(name):
         assert (repeated["verdict"], repeated["lost"]) == ("same", mistake["lost"])
 
 
-def test_a_planted_blunder_comes_out_on_top():
-    """In a well played game, a player with a fine shot at the castle feeds the bank instead."""
-    record, index, state = next(
-        (record, index + 1, step.state)
-        for record in (bot_game(["hard", "hard"], seed, rounds=25) for seed in range(20))
-        for index, step in enumerate(replay(record))
-        if step.state.phase == "building" and strike(position_of(step.state, step.seat))[0] > 0.6
-        if step.state.seat == step.seat
-    )
-    seat, rng, blunder = state.seat, random.Random(0), []
+def fine_shots():
+    """Where a player who is otherwise behind has good odds of taking the castle at once."""
+    for seed in range(300):
+        record = bot_game(["normal", "normal"], seed, rounds=12)
+        for index, (seat, action, _, _, state) in enumerate(replay(record), start=1):
+            if action == Roll() and state.phase == "building":
+                shot = strike(position_of(state, seat))[0]
+                if shot > 0.5 and shot > chances(squandered(state)[1])[seat] + 0.4:
+                    yield record, index, state
+
+
+def squandered(state):
+    """The rest of the turn, with every card that it will take fed to the bank."""
+    seat, entries = state.seat, []
     while state.seat == seat:
         trades = [action for action in legal_actions(state) if isinstance(action, BankTrade)]
-        entry, state = take(state, trades[0] if trades else EndTurn(), rng)
-        blunder.append(entry)
-    found = review(cut(record, index, blunder))
+        entry, state = take(state, trades[0] if trades else EndTurn(), None)
+        entries.append(entry)
+    return entries, state
+
+
+def test_a_planted_blunder_comes_out_on_top():
+    record, index, state = next(fine_shots())
+    found = review(cut(record, index, squandered(state)[0]))
     top = found["mistakes"][0]
-    assert found["chances"][-2]["action"] < top["action"] <= index
-    assert top["seat"] == seat
-    assert top["lost"] > 0.1
+    assert (top["action"], top["seat"]) == (index, state.seat)
+    assert top["lost"] > 0.3
     assert "taking the castle on" in top["reason"]
-    assert found["seats"][seat]["costliest"][0] == top
+    assert found["seats"][state.seat]["costliest"][0] == top
 
 
 def test_slices_in_any_order_make_the_same_review():
