@@ -93,7 +93,7 @@ def build(quick: bool) -> HeavySite:
             "topic": {"": "limits"},
             "lesson": {"": "castle"},
             "moves": {"": "x"},
-            **{name: {"": 1} for name in ("mail_id", "vacation_id")},
+            **{name: {"": 1} for name in ("step", "mail_id", "vacation_id")},
         },
     )
 

@@ -20,6 +20,7 @@ from games._channels.registry import CHANNELS
 from games.mail.delivery import send_due
 from games.services._mail_replies import take_reply
 from games.services._pruning import prune
+from games.services._reviews import work_on_reviews
 from games.services.sweep import sweep
 
 logger = logging.getLogger(__name__)
@@ -53,7 +54,8 @@ _MAIL = Job("games.send_mail", 1, send_due)
 _TIDY = Job("games.tidy", 3600, _tidy)
 _CHANNELS = [Job(f"games.send_{way.name}", 1, partial(sending.send_due, way)) for way in CHANNELS]
 _INBOX = Job("games.read_mail", 30, partial(read_inbox, take_reply))
-JOBS = (_SWEEP, *_CHANNELS, _MAIL, _INBOX, _TIDY)
+_REVIEWS = Job("games.review", 1, work_on_reviews)
+JOBS = (_SWEEP, *_CHANNELS, _MAIL, _INBOX, _REVIEWS, _TIDY)
 
 
 class _Aside:
@@ -85,7 +87,7 @@ def _register(job: Job) -> None:
 
 
 _mail = _Aside(_MAIL)
-for _job in (*_CHANNELS, _INBOX):
+for _job in (*_CHANNELS, _INBOX, _REVIEWS):
     _register(_job)
 
 

@@ -231,6 +231,10 @@ ACTS_ONCE = {
     "games/{game_id}/channel/": lambda w: w.hook(**w.running()),
     "accounts/chat-app/": World.hook,
     "games/{game_id}/rematch/": World.over,
+    "games/{game_id}/review/": World.over,
+    "records/{record_id}/review/": lambda w: {
+        "record_id": uploads.keep_record(w.red, (RECORDS / "conquest.json").read_bytes()).pk
+    },
     "games/{game_id}/play-on/": lambda w: w.by(None).over(step=20, seat=0, level="easy"),
     "games/{game_id}/move/": lambda w: w.running(move=json.dumps([BOAT])),
     "games/{game_id}/undo/": World.built,
@@ -283,6 +287,11 @@ ACTS_ONCE = {
     ),
 }
 NOT_SENT = {
+    **{
+        f"{subject}/review/{{step}}/try/{moves}": "Practice, which stores nothing."
+        for subject in ("games/{game_id}", "records/{record_id}")
+        for moves in ("", "{moves}/")
+    },
     "learn/{lesson}/": "It stores nothing.",
     "learn/{lesson}/{moves}/": "It stores nothing.",
     "admin/": "Django's own. Its forms are stamped like any other.",

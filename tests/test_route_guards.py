@@ -144,12 +144,20 @@ TABLE = """
 /games/{game_id}/share/                             | 200 200 404 in  | 302 302 404 in
 /games/{game_id}/replay/                            | 200 200 404 404 | 405
 /games/{game_id}/story/                             | 200 200 404 404 | 405
+/games/{game_id}/review/                            | 200 200 404 404 | 302 302 404 404
+/games/{game_id}/review/{step}/                     | 404             | 405
+/games/{game_id}/review/{step}/try/                 | 404             | 404
+/games/{game_id}/review/{step}/try/{moves}/         | 404             | 404
 /games/{game_id}/play-on/                           | 405             | 400 400 404 404
 /games/{game_id}/picture.png                        | 200 200 404 404 | 405
 /records/{record_id}/picture.png                    | 200             | 405
 /records/                                           | 200 200 200 in  | 200 200 200 in
 /records/{record_id}/                               | 200             | 405
 /records/{record_id}/story/                         | 200             | 405
+/records/{record_id}/review/                        | 200             | 302* 302* 302* in
+/records/{record_id}/review/{step}/                 | 404             | 405
+/records/{record_id}/review/{step}/try/             | 404             | 404
+/records/{record_id}/review/{step}/try/{moves}/     | 404             | 404
 /records/{record_id}/remove/                        | 405 405 405 in  | 302* 302 302 in
 /accounts/tokens/                                   | 200 200 200 in  | 200 200 200 in
 /accounts/tokens/{token_id}/revoke/                 | 405 405 405 in  | 302 302 302 in
@@ -208,6 +216,7 @@ class World:
             "username": "blue",
             "key": "known-world",
             "topic": "time",
+            "step": 9,
             "lesson": "income",
             "moves": "x",
         }

@@ -13,17 +13,18 @@ _SEAT_NUDGE = 1.5  # so that level lines don't hide each other
 
 class Series(NamedTuple):
     name: str
-    points: list[tuple[int, float]]
+    points: Sequence[tuple[float, float]]
     seat: int | None = None
 
 
 class Pin(NamedTuple):
     """A numbered link to the replay, above the chart, with a line down to `x`."""
 
-    x: int
+    x: float
     step: int
     seat: int
     text: str
+    label: str = ""  # in place of its number
 
 
 class _Curve(NamedTuple):

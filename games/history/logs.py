@@ -72,6 +72,12 @@ class Log(ABC):
         first, last = max(first, 1), length if last is None else min(last, length)
         return self._walk(first, last) if first <= last else iter(())
 
+    def record(self) -> Record:
+        return Record(tuple(self.names), self.start, self._actions())
+
+    def _actions(self) -> list[dict[str, Any]]:
+        raise NotImplementedError
+
     @abstractmethod
     def _read_outline(self) -> Outline: ...
 
@@ -129,6 +135,9 @@ class GameLog(Log):
     def _index(self) -> Index:
         return self._stored_index.extended(self._game, self._game.seq)
 
+    def _actions(self) -> list[dict[str, Any]]:
+        return [request for (request,) in standing_rows(self._game, ["request"])]
+
     def _read_outline(self) -> Outline:
         index = self._index
         return Outline(len(index.seqs), index.turns, index.rounds, index.battles)
@@ -150,6 +159,10 @@ class UploadLog(Log):
     @property
     def owner(self) -> dict[str, Any]:
         return {"record": self._upload}
+
+    def _actions(self) -> list[dict[str, Any]]:
+        parts = self._upload.parts.order_by("number").values_list("actions", flat=True)
+        return [action for part in parts for action in part]
 
     def _read_outline(self) -> Outline:
         return Outline(**self._upload.outline)

@@ -26,6 +26,7 @@ from games.selectors._fates import Fate, of_next_miss
 from games.selectors._nicknames import name_of
 from games.selectors._nudges import NUDGE
 from games.selectors._plans import why_called
+from games.selectors._reviews import offers_review
 from games.selectors._tidings import headline, sentences, still_true
 from games.store._tidings import Kind
 from games.store.table import Table
@@ -62,6 +63,7 @@ class News:
     can_be_muted: bool = True
     lead: str = ""  # the one thing in the story that matters most
     view: View | None = None
+    review_link: str = ""
 
 
 def news_of(notice: Notice, table: Table) -> News:
@@ -209,7 +211,9 @@ def _end(notice: Notice, table: Table, player: Player) -> News:
     for row in _verdict.rating_changes(table):
         if row.seat == player.seat:
             says.append(f"Your rating is now {row.after} ({row.change}).")
-    return News("Game over", says, "See how it ended", story=story_for(table, player, most=6))
+    review = through_sign_in(reverse("review", args=[game.pk])) if offers_review(game) else ""
+    story = story_for(table, player, most=6)
+    return News("Game over", says, "See how it ended", story=story, review_link=review)
 
 
 def _other_news(notice: Notice, table: Table, player: Player) -> News:

@@ -13,6 +13,7 @@ from accounts.mail._server import is_doubted, server_state
 from accounts.models import AccountMail, InboxState, QueuedMail
 from games.models import Digest, Game, InvitationMail, Notice
 from games.selectors._heartbeat import last_beat
+from games.selectors._reviews import Queue, review_queue
 
 MAIL_MODELS: dict[str, type[QueuedMail]] = {
     "account": AccountMail,
@@ -38,6 +39,7 @@ class SiteStatus:
     mail_is_refused: bool = False
     mail_server_said: str = ""
     inbox: InboxState | None = None
+    reviews: Queue | None = None
 
     @property
     def problems(self) -> list[str]:
@@ -47,6 +49,7 @@ class SiteStatus:
             "mail_server": self.mail_server_fails and self.mail_backlog,
             "mail_refused": self.mail_is_refused,
             "inbox": self.inbox and self.inbox.failures >= _INBOX_TRIES,
+            "reviews": self.reviews and self.reviews.is_late,
             "overdue_games": self.overdue_games,
             "unreadable_games": self.unreadable_games,
         }
@@ -79,6 +82,7 @@ def site_status() -> SiteStatus:
         mail_is_refused=is_doubted(server),
         mail_server_said=server.last_error,
         inbox=inbox_state() if settings.INBOX else None,
+        reviews=review_queue(),
     )
 
 

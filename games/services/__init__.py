@@ -51,6 +51,7 @@ The end
 
 History
     uploads         uploaded records
+    _reviews        a bot's review of an ended game
     _summaries      what is stored about a long log
 
 Telling people

@@ -16,9 +16,11 @@ from games.models import (
     MapCopy,
     Notice,
     Offer,
+    Review,
     Target,
     UploadedMap,
 )
+from games.models._reviews import Stage
 from games.services._confirming import forget_unconfirmed
 
 _KEPT_FOR = timedelta(days=30)
@@ -35,6 +37,9 @@ def prune() -> None:
     _delete(Digest.objects.filter(settled_at__lt=long_ago, notices=None))
     _delete(Offer.objects.filter(game__ended_at__lt=long_ago))
     _delete(Invitation.objects.filter(created_at__lt=long_ago).exclude(address=""))
+    reviews = Review.objects.filter(asked_at__lt=long_ago, due_at=None)
+    _delete(reviews.exclude(stage=Stage.DONE))
+    reviews.exclude(asked_by=None).update(asked_by=None)
     forget_unconfirmed()
     unplayed = MapCopy.objects.exclude(pk__in=Game.objects.values("map"))
     _delete(unplayed.exclude(pk__in=UploadedMap.objects.values("copy")))

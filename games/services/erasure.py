@@ -25,6 +25,7 @@ def delete_account(user: User) -> None:
             address=""
         ).delete()
         user.invitations.update(declined=True)
+        user.reviews.update(asked_by=None)
         for belongings in (user.vacations, user.maps, user.api_tokens, user.lost_seats):
             belongings.all().delete()
         Target.objects.filter(Q(user=user) | Q(added_by=user)).delete()

@@ -28,6 +28,7 @@ def take_over_games(guest: User, user: User, **_: object) -> None:
     leave_all_games(guest)
     rate_after_all(user)
     release_holds(user)
+    guest.reviews.update(asked_by=user)
     guest.messages_left_behind.update(former_author=user)
     guest.lost_seats.exclude(game__in=user.lost_seats.values("game")).update(user=user)
     user.lost_seats.filter(game__players__user=user).delete()

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from games.engine.position import Changes, changes_between, fold
 from games.engine.state import State
-from games.models import Game, LogSummary, Status
+from games.models import Game, LogSummary, Review, Status
 from games.services import endings, turns
 from games.services.locking import locked
 from games.store._openings import opening_differences
@@ -86,6 +86,7 @@ def rebuild(game_id: str, note: Callable[[Game], None] = lambda game: None) -> T
             elif game.status == Status.RUNNING and game.seat != awaited:
                 turns.begin(table)
         LogSummary.objects.filter(game=game).delete()
+        Review.objects.filter(game=game).delete()
         note(game)
     return table
 

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from games.views.history import browse, game, own, replay
+from games.views.history import _retry, _review, browse, game, own, replay
 
 urlpatterns = [
     path("history/", browse.history, name="history"),
@@ -16,9 +16,17 @@ urlpatterns = [
     path("games/<game_id>/share/", game.sharing, name="sharing"),
     path("games/<game_id>/replay/", replay.replay, name="replay"),
     path("games/<game_id>/story/", replay.story, name="story"),
+    path("games/<game_id>/review/", _review.review, name="review"),
+    path("games/<game_id>/review/<int:step>/", _review.turn, name="review_turn"),
+    path("games/<game_id>/review/<int:step>/try/", _retry.retry),
+    path("games/<game_id>/review/<int:step>/try/<moves>/", _retry.retry),
     path("games/<game_id>/play-on/", replay.play_on, name="play_on"),
     path("records/", own.upload_record, name="upload_record"),
     path("records/<record_id>/", replay.replay, name="upload_replay"),
     path("records/<record_id>/story/", replay.story, name="upload_story"),
+    path("records/<record_id>/review/", _review.review, name="upload_review"),
+    path("records/<record_id>/review/<int:step>/", _review.turn, name="upload_review_turn"),
+    path("records/<record_id>/review/<int:step>/try/", _retry.retry),
+    path("records/<record_id>/review/<int:step>/try/<moves>/", _retry.retry),
     path("records/<record_id>/remove/", own.remove_upload, name="remove_upload"),
 ]

@@ -18,8 +18,10 @@ from games.maps.reading import MAX_MAP_BYTES
 from games.models.game import DEFAULT_TURN, LONGEST_TURN, MAX_TITLE_LENGTH, SHORTEST_TURN
 from games.models.talk import MAX_MESSAGE_LENGTH
 from games.selectors import _promptness
+from games.selectors._reviews import MOST_ACTIONS
 from games.services import (
     _by_address,
+    _reviews,
     chat,
     invitations,
     lobby,
@@ -61,6 +63,7 @@ TOPICS = {
     "chat-apps": Topic("Chat apps", "Discord, Slack and ntfy, for you or for your whole group"),
     "bots": Topic("Bots", "The three levels, the trades that they take, and conceding"),
     "results": Topic("Results and replays", "Places, ratings, old games and downloads"),
+    "review": Topic("Game review", "Where a game turned, luck and skill, and trying a turn again"),
     "maps": Topic("Your own map", "From a spreadsheet to a game"),
     "account": Topic("Your account", "Signing in, your name, blocking someone, and leaving"),
     "limits": Topic("Limits", "How many, how long and how often"),
@@ -123,6 +126,7 @@ def _figures() -> dict[str, Any]:
                 "lanes": MAX_LANES,
                 "map_megabytes": MAX_MAP_BYTES >> 20,
                 "records": uploads.UPLOADS_KEPT,
+                "review_actions": MOST_ACTIONS,
                 "record_actions": records.MAX_RECORD_ACTIONS,
                 "record_megabytes": records.MAX_RECORD_BYTES >> 20,
             }.items()
@@ -138,6 +142,7 @@ def _figures() -> dict[str, Any]:
             "Exports of your data": _EXPORTS,
             "New games": lobby.NEW_GAMES,
             "Games played on from a replay": PLAYING_ON,
+            "Game reviews": _reviews.REVIEWS,
             "Map uploads": maps.UPLOADS,
             "Record uploads": uploads.UPLOADS,
             "Downloads of all your games": DOWNLOADS,

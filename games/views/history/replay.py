@@ -14,6 +14,7 @@ from games.bots import LEVELS
 from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
 from games.forms.history import PlayOnForm
+from games.history._reviews import chances_of, reports_in, review_of
 from games.history.logs import GameLog
 from games.history.replay import frame_at
 from games.history.story import story_of
@@ -58,7 +59,10 @@ def story(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpR
     if _summaries.unread(log) > _LONG_LOG:
         LONG_STORIES.spend(visitor_key(request))
     if _summaries.read_on(log):
-        return render(request, "history/story.html", {"subject": subject, "story": story_of(log)})
+        context = {"subject": subject, "story": story_of(log), "review": (review := review_of(log))}
+        if reports := reports_in(review):
+            context["chances"] = chances_of(log, reports)
+        return render(request, "history/story.html", context)
     return _progress(request, subject, "story", log.outline.length, _summaries.unread(log))
 
 

@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from games.history._reviews import why_no_review
 from games.history.logs import GameLog, Log, UploadLog
 from games.models import Game, Player, UploadedRecord
 from games.selectors._nicknames import name_of
@@ -23,6 +24,15 @@ class Subject:
     game: Game | None = None
     me: Player | None = None
     upload: UploadedRecord | None = None
+    review_path: str = ""
+
+    @property
+    def my_seat(self) -> int | None:
+        return self.me.seat if self.me else None
+
+    @property
+    def can_be_reviewed(self) -> bool:
+        return not why_no_review(self.log)
 
     @property
     def title(self) -> str:
@@ -51,13 +61,13 @@ class Subject:
         return bool(self.game and self.game.is_over and self.game.started_at)
 
 
-def table_asked_for(request: HttpRequest, game_id: str) -> Table:
-    return visible_table(game_id, request.user.pk, request.GET.get("key", ""))
+def table_asked_for(request: HttpRequest, game_id: str, known_key: str = "") -> Table:
+    return visible_table(game_id, request.user.pk, request.GET.get("key", known_key))
 
 
-def game_subject(request: HttpRequest, table: Table) -> Subject:
+def game_subject(request: HttpRequest, table: Table, known_key: str = "") -> Subject:
     game, me = table.game, table.player_of(request.user.pk)
-    key = request.GET.get("key", "")
+    key = request.GET.get("key", known_key)
     # A player's own addresses carry the key too, so that any of them can be passed on.
     if me and game.started_at:
         key = "" if game.is_public else game.share_key
@@ -68,19 +78,23 @@ def game_subject(request: HttpRequest, table: Table) -> Subject:
         key=key,
         game=game,
         me=me,
+        review_path=reverse("review", args=[game.pk]),
     )
 
 
-def subject_of(request: HttpRequest, game_id: str = "", record_id: str = "") -> Subject:
+def subject_of(
+    request: HttpRequest, game_id: str = "", record_id: str = "", known_key: str = ""
+) -> Subject:
     if game_id:
-        table = table_asked_for(request, game_id)
+        table = table_asked_for(request, game_id, known_key)
         if not table.has_started:
             raise Http404("This game hasn't started.")
-        return game_subject(request, table)
+        return game_subject(request, table, known_key)
     upload = get_object_or_404(UploadedRecord, pk=record_id, is_whole=True)
     return Subject(
         log=UploadLog(upload),
         replay_path=reverse("upload_replay", args=[upload.pk]),
         story_path=reverse("upload_story", args=[upload.pk]),
         upload=upload,
+        review_path=reverse("upload_review", args=[upload.pk]),
     )

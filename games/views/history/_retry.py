@@ -1,0 +1,67 @@
+"""A review's costly turn on the practice table, and how the new attempt compares."""
+
+import random
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_http_methods
+
+from domination_site._repeats import safe_to_repeat
+from games._review import Mistake, judge_attempt
+from games.engine.dice import seeded_dice
+from games.engine.records import entry_to_json
+from games.history._better_turn import position_before
+from games.history._reviews import costly_turn
+from games.table._practice import Attempt, Banner, Deed, Link, Practice
+from games.views.history._review import mistake_of
+from games.views.history.subject import Subject, subject_of
+from games.views.table._practice import practice_table
+
+
+@safe_to_repeat
+@require_http_methods(["GET", "HEAD", "POST"])
+def retry(
+    request: HttpRequest, step: int, game_id: str = "", record_id: str = "", moves: str = ""
+) -> HttpResponse:
+    subject = _subject(request, game_id, record_id)
+    mistake, answer = mistake_of(subject, step), f"{subject.review_path}{step}/"
+    practice = Practice(
+        title="Try it again",
+        subtitle=f"Round {mistake['round']}",
+        start=position_before(subject.log, mistake),
+        seat=mistake["seat"],
+        names=subject.log.names,
+        dice=lambda: seeded_dice(random.Random(answer)),
+        judge=partial(_judge, mistake, f"{answer}{subject.query}"),
+        back=Link("Back to the review", f"{subject.review_path}{subject.query}#turns"),
+    )
+    return practice_table(request, practice, f"{answer}try/", moves)
+
+
+def _subject(request: HttpRequest, game_id: str, record_id: str) -> Subject:
+    """The table's own addresses have no room for a shared link's key, so the session keeps it."""
+    name = f"shared-{game_id}"
+    subject = subject_of(request, game_id, record_id, request.session.get(name, ""))
+    if subject.key and not subject.me and subject.game and not subject.game.is_public:
+        request.session[name] = subject.key
+    return subject
+
+
+def _judge(mistake: Mistake, answer: str, attempt: Attempt) -> Banner:
+    if not attempt.is_over:
+        cost = costly_turn(mistake).points
+        return Banner(f"In the game, this turn cost {cost} points. Find a better one, and end it.")
+    entries = [entry_to_json(deed.seat, deed.action, _dice(deed)) for deed in attempt.deeds]
+    result = judge_attempt(attempt.practice.start, entries, mistake)
+    if result["verdict"] in ("best", "better"):
+        return Banner(result["text"], "good", is_final=True, onward=Link("The bot’s turn", answer))
+    return Banner(result["text"], "bad", is_final=True)
+
+
+def _dice(deed: Deed) -> list[int]:
+    match deed.events:
+        case [{"kind": "attacked", "dice": list(dice)}, *_]:
+            return dice
+        case [{"kind": "rolled", "die": int(die)}, *_]:
+            return [die]
+    return []

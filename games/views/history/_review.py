@@ -1,0 +1,62 @@
+"""A game's review: asking for it, its progress, what it found, and each better turn."""
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.guests import signed_in_user
+from accounts.rate_limits import visitor_key
+from domination_site._repeats import safe_to_repeat
+from games._review import Mistake, summarise
+from games.engine.errors import Refusal
+from games.history._better_turn import better_turn, mistake_at
+from games.history._reviews import chances_of, reports_in, review_of, sides_of, why_no_review
+from games.services import _reviews
+from games.views.history.subject import Subject, subject_of
+
+
+@safe_to_repeat
+@require_http_methods(["GET", "HEAD", "POST"])
+def review(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
+    subject = subject_of(request, game_id, record_id)
+    if request.method == "POST":
+        return _ask(request, subject)
+    log = subject.log
+    stored = review_of(log)
+    if not (reports := reports_in(stored)):
+        context = {"subject": subject, "review": stored, "why_not": why_no_review(log)}
+        return render(request, "history/review/waiting.html", context)
+    found = {
+        "subject": subject,
+        "chances": chances_of(log, reports),
+        "sides": sides_of(log, reports, subject.my_seat),
+        "judged_from": summarise(reports, len(log.names))["judged_from"],
+    }
+    return render(request, "history/review/review.html", found)
+
+
+@require_safe
+def turn(request: HttpRequest, step: int, game_id: str = "", record_id: str = "") -> HttpResponse:
+    subject = subject_of(request, game_id, record_id)
+    better = better_turn(subject.log, mistake_of(subject, step), subject.my_seat)
+    return render(request, "history/review/turn.html", {"subject": subject, "better": better})
+
+
+def mistake_of(subject: Subject, step: int) -> Mistake:
+    if mistake := mistake_at(reports_in(review_of(subject.log)), step):
+        return mistake
+    raise Http404("The review has no such turn.")
+
+
+def _ask(request: HttpRequest, subject: Subject) -> HttpResponse:
+    page = f"{subject.review_path}{subject.query}"
+    if not request.user.is_authenticated:
+        return redirect_to_login(page)
+    try:
+        _reviews.ask(signed_in_user(request), subject.log, visitor_key(request))
+    except Refusal as refusal:
+        if refusal.code == "rate_limited":  # the page itself gives any other reason
+            messages.error(request, refusal.message)
+    return redirect(page)

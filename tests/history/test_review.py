@@ -1,0 +1,189 @@
+"""Asking for a review, working it out, and what its pages show."""
+
+import json
+from datetime import timedelta
+from unittest import mock
+
+import pytest
+from django.utils import timezone
+
+from games._review import Reviewer, review
+from games.engine.actions import Resign
+from games.history.personal_data import export_as_json
+from games.models import Game, Review
+from games.selectors.status import site_status
+from games.services import _reviews, lobby
+from games.services._pruning import prune
+from games.services.erasure import delete_account
+from tests.support.games import act, make_user, past_setup, recorded_game, sample_record
+from tests.support.history import client_of, finished
+from tests.support.reviews import reviewed, sample_json, uploaded, work_off
+
+pytestmark = pytest.mark.django_db
+
+SAMPLE = "two-players-elimination"
+
+
+@pytest.fixture
+def turn_by_turn(monkeypatch):
+    monkeypatch.setattr(_reviews, "_SLICE_SECONDS", 0)
+
+
+def short_game(**setup):
+    table = recorded_game(SAMPLE, upto=30, **setup)
+    return act(table, Resign(), user=table.players[0].user)
+
+
+def asked():
+    path = f"/games/{short_game().game.pk}/review/"
+    client_of("red").post(path)
+    return path
+
+
+def test_a_review_shows_its_progress_and_is_what_the_analysis_finds(turn_by_turn):
+    game = recorded_game(SAMPLE).game
+    red, path = client_of("red"), f"/games/{game.pk}/review/"
+    assert f'formaction="{path}"' in red.get(f"/games/{game.pk}/").text
+    assert "Chance to win" not in red.get(f"/games/{game.pk}/story/").text
+    assert "Review this game" in red.get(path).text
+    assert not Review.objects.exists()
+
+    red.post(path)
+    assert "Waiting to begin" in red.get(path).text
+    for _ in range(3):
+        _reviews.work_on_reviews()
+    assert f"{Review.objects.get().steps} of {game.seq}" in red.get(path).text
+    work_off()
+
+    found, page = review(sample_record(SAMPLE)), red.get(path)
+    for side in page.context["sides"]:
+        ledger = found["seats"][side.seat]
+        assert [turn.step for turn in side.costliest] == [m["action"] for m in ledger["costliest"]]
+        assert (side.luck, side.cost) == (round(100 * ledger["luck"]), round(100 * ledger["cost"]))
+    worst = found["mistakes"][0]
+    assert worst["advice"] in red.get(f"{path}{worst['action']}/").text
+    for spoiler_free in (page, red.get(f"{path}{worst['action']}/try/")):
+        assert worst["advice"] not in spoiler_free.text
+        assert 'class="ghost' not in spoiler_free.text
+
+    story = client_of(None).get(f"/games/{game.pk}/story/")
+    assert story.text.index("<h2>Chance to win") < story.text.index("<h2>Islands")
+    assert (swings := story.context["chances"].swings)
+    for swing in swings:
+        assert story.text.count(f'/replay/?step={swing.step}"') >= 2  # its pin, and its line
+
+    before = list(Review.objects.values())
+    client_of("blue").post(path)
+    assert (list(Review.objects.values()), _reviews.work_on_reviews()) == (before, 0)
+
+
+def test_a_shared_link_opens_the_review_and_its_turns_until_it_is_stopped():
+    game = recorded_game(SAMPLE, is_public=False).game
+    red, visitor, path = make_user("red"), client_of(None), f"/games/{game.pk}/review/"
+    stored = reviewed(client_of("red"), path)
+    step = next(each["mistake"]["action"] for each in stored.turns if each["mistake"])
+    pages = [path, f"{path}{step}/", f"{path}{step}/try/"]
+    assert [visitor.get(page).status_code for page in pages] == [404] * 3
+
+    key = lobby.share(game.pk, red, True).game.share_key
+    assert [visitor.get(page, {"key": key}).status_code for page in pages] == [200] * 3
+    tried = visitor.post(pages[2], {"move": '[{"do": "end_turn"}]'}, follow=True)
+    assert (tried.status_code, f"{path}?key={key}" in tried.text) == (200, True)
+    assert visitor.get(f"{path}1/", {"key": key}).status_code == 404
+
+    lobby.share(game.pk, red, False)
+    assert visitor.get(pages[2]).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [
+        (lambda: recorded_game(SAMPLE, upto=30), "once it is over"),
+        (lambda: finished("red", "blue"), "before there was anything to review"),
+    ],
+)
+def test_a_running_or_empty_game_gets_no_review(make, reason):
+    game, red = make().game, client_of("red")
+    assert reason in red.post(f"/games/{game.pk}/review/", follow=True).text
+    assert not Review.objects.exists()
+    for page in ("", "story/"):
+        assert "/review/" not in red.get(f"/games/{game.pk}/{page}").text
+
+
+def test_a_review_waits_for_due_games_but_not_for_ever(turn_by_turn, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    asked()
+    Game.objects.filter(pk=past_setup().game.pk).update(due_at=timezone.now())
+    assert _reviews.work_on_reviews() == 0
+    time_machine.shift(_reviews._PATIENCE)
+    assert [_reviews.work_on_reviews(), _reviews.work_on_reviews()] == [1, 0]
+
+
+def test_reviews_take_turns(turn_by_turn):
+    asked(), asked()
+    for _ in range(4):
+        _reviews.work_on_reviews()
+    assert [len(each.turns) for each in Review.objects.all()] == [2, 2]
+
+
+def die_in_a_slice():
+    with mock.patch.object(Reviewer, "report", side_effect=SystemExit), pytest.raises(SystemExit):
+        _reviews.work_on_reviews()
+
+
+def test_a_dead_workers_slice_is_done_again_and_nothing_twice(turn_by_turn, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    asked()
+    _reviews.work_on_reviews()
+    die_in_a_slice()
+    assert _reviews.work_on_reviews() == 0
+    time_machine.shift(_reviews._LEASE)
+    work_off()
+    interrupted = Review.objects.get()
+    asked()
+    work_off()
+    assert interrupted.stage == "done"
+    assert interrupted.turns == Review.objects.latest("pk").turns
+
+
+def test_a_review_that_kills_its_worker_is_given_up_and_can_be_asked_for_again(time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    path, red = asked(), client_of("red")
+    time_machine.shift(timedelta(hours=1))
+    assert "reviews" in site_status().problems
+    for _ in range(_reviews._MOST_TRIES):
+        die_in_a_slice()
+        time_machine.shift(_reviews._LEASE)
+    work_off()
+    assert "couldn’t be finished" in red.get(path).text
+    assert "reviews" not in site_status().problems
+    make_user("boss", is_staff=True)
+    assert "worker stopped 3 times" in client_of("boss").get("/staff/").text
+    assert reviewed(red, path).stage == "done"
+
+
+def test_only_new_work_counts_against_a_users_limit(monkeypatch):
+    monkeypatch.setattr(_reviews, "REVIEWS", _reviews.Limit("r", 1, timedelta(days=1), "Enough."))
+    first, red = asked(), client_of("red")
+    assert "Enough." not in red.post(first, follow=True).text
+    second = f"/games/{short_game().game.pk}/review/"
+    assert "Enough. Try again in" in red.post(second, follow=True).text
+    assert Review.objects.count() == 1
+    assert reviewed(client_of("blue"), second).stage == "done"
+
+
+def test_who_asked_is_exported_erased_and_in_time_forgotten(time_machine):
+    asked()
+    record = sample_json(SAMPLE)
+    record = uploaded({**record, "actions": record["actions"][:40]}, "red")
+    reviewed(client_of("red"), f"/records/{record.pk}/review/")
+    account = json.loads("".join(export_as_json(make_user("red"))))["account"]
+    assert [each["stage"] for each in account["reviews_asked_for"]] == ["done", "done"]
+    delete_account(make_user("red"))
+    assert list(Review.objects.values_list("stage", "asked_by", "record")) == [("done", None, None)]
+
+    Review.objects.update(asked_by=make_user("blue"))
+    Review.objects.create(record=uploaded(sample_json(SAMPLE)), stage="held")
+    time_machine.move_to(timezone.now() + timedelta(days=31))
+    prune()
+    assert list(Review.objects.values_list("stage", "asked_by")) == [("done", None)]

@@ -1,0 +1,100 @@
+"""No review gives advice on a running game, however its moves come back to the site."""
+
+import json
+
+import pytest
+
+from games.engine.actions import Resign
+from games.engine.board_format import board_to_json
+from games.history._repeats import repeats_running_game
+from games.history.export import record_of
+from games.history.logs import GameLog, UploadLog
+from games.services import playing_on
+from tests.support.games import act, fresh, make_user, recorded_game
+from tests.support.history import client_of
+from tests.support.reviews import reviewed, sample_json, uploaded
+
+pytestmark = pytest.mark.django_db
+
+SAMPLE = "two-players-elimination"
+RESIGNS = {"seat": 1, "do": "resign"}
+
+
+def renamed(record, board):
+    text = json.dumps({**record, "map": board_to_json(board), "id": "x", "players": ["A", "B"]})
+    for number, island in enumerate(board.islands.values()):
+        text = text.replace(f'"{island.id}"', f'"i{number}"').replace(island.name, f"Isle {number}")
+    return json.loads(text)
+
+
+def with_trades(actions):
+    """Cards that go to and fro after the first roll, which leave the position as it was."""
+    at = next(place for place, each in enumerate(actions) if each["do"] == "roll") + 1
+    at += actions[at]["do"] == "pick_wild"
+    trade = {"seat": 0, "do": "trade", "with": 1}
+    one, other = {"wood": 1}, {"brick": 1}
+    trades = [{**trade, "give": one, "get": other}, {**trade, "give": other, "get": one}]
+    return [*actions[:at], *trades, *actions[at:]]
+
+
+def repeats(record, *users):
+    return repeats_running_game(UploadLog(uploaded(record)), [make_user(u).pk for u in users])
+
+
+def test_an_upload_that_repeats_a_running_game_is_known_however_it_is_dressed():
+    table = recorded_game(SAMPLE, upto=50)
+    record = record_of(table)
+    actions = record["actions"]
+    disguises = {
+        "as it is": record,
+        "renamed": renamed(record, table.state.board),
+        "padded": {**record, "actions": with_trades(actions)},
+        "played to an end": sample_json(SAMPLE),
+        **{f"cut at {at}": {**record, "actions": actions[:at]} for at in (12, 20, 33, 49)},
+        **{f"resigned at {at}": {**record, "actions": [*actions[:at], RESIGNS]} for at in (12, 50)},
+    }
+    assert [name for name, each in disguises.items() if not repeats(each)] == []
+    assert not repeats(sample_json("conquest"), "red")
+
+    act(table, Resign())
+    assert [name for name, each in disguises.items() if repeats(each)] == []
+
+
+def test_a_game_just_begun_holds_up_only_its_own_players_records():
+    recorded_game(SAMPLE, upto=10)
+    assert (repeats(sample_json(SAMPLE), "red"), repeats(sample_json(SAMPLE), "ann")) == (
+        True,
+        False,
+    )
+
+
+def test_a_held_upload_shows_nothing_and_is_reviewed_once_the_game_is_over():
+    table = recorded_game(SAMPLE, upto=40)
+    upload, red = uploaded(record_of(table), "red"), client_of("red")
+    path = f"/records/{upload.pk}/review/"
+    held = reviewed(red, path)
+    assert (held.stage, held.turns) == ("held", [])
+    assert "still running" in red.get(path).text
+    assert "<h2>Chance to win" not in red.get(f"/records/{upload.pk}/story/").text
+    act(table, Resign())
+    assert reviewed(red, path).stage == "done"
+
+
+def test_a_game_played_on_is_held_while_it_repeats_a_running_one():
+    source = act(recorded_game(SAMPLE, upto=40), Resign()).game
+    copy = playing_on.play_on(make_user("ann"), source, 40, 0, "easy")
+    copy = act(copy, Resign(), user=make_user("ann"))
+    running, path = recorded_game(SAMPLE, upto=45), f"/games/{copy.game.pk}/review/"
+    assert reviewed(client_of("ann"), path).stage == "held"
+    act(running, Resign())
+    assert reviewed(client_of("ann"), path).stage == "done"
+    sides = client_of("ann").get(path).context["sides"]
+    assert [(side.cost, side.costliest) for side in sides] == [(0, [])] * 2  # others played those
+
+
+def test_playing_on_from_a_game_keeps_nobody_from_reviewing_it():
+    source = recorded_game(SAMPLE)
+    running = playing_on.play_on(make_user("ann"), source.game, 50, 0, "easy")
+    assert not fresh(running).game.is_over
+    assert not repeats(sample_json(SAMPLE), "ann")
+    assert not repeats_running_game(GameLog(source), [make_user("ann").pk])
