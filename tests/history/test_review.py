@@ -68,7 +68,8 @@ def test_a_review_shows_its_progress_and_is_what_the_analysis_finds(turn_by_turn
 
     story = client_of(None).get(f"/games/{game.pk}/story/")
     assert story.text.index("<h2>Chance to win") < story.text.index("<h2>Islands")
-    assert (swings := story.context["chances"].swings)
+    swings = story.context["chances"].swings
+    assert swings
     for swing in swings:
         assert story.text.count(f'/replay/?step={swing.step}"') >= 2  # its pin, and its line
 

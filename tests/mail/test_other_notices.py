@@ -50,6 +50,7 @@ def test_everyone_hears_of_the_end_and_of_no_turn_already_played(clock):
     texts = said(mails, "Game over")
     assert len(texts) == table.game.seats
     assert said(mails, "Your turn") == said(mails, "You are out") == {}
+    assert all(f"%2Fgames%2F{table.game.pk}%2Freview%2F" in text for text in texts.values())
     assert "You won by conquest" in texts.pop(winner.email)
     assert all(f"{winner} won by conquest" in text for text in texts.values())
 
