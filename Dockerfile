@@ -13,6 +13,7 @@ COPY scripts/setup scripts/make_venv.py scripts/
 RUN scripts/setup site
 
 COPY accounts accounts
+COPY clubs clubs
 COPY domination_site domination_site
 COPY games games
 COPY templates templates

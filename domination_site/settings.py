@@ -39,6 +39,7 @@ USE_I18N = False
 INSTALLED_APPS = [
     "accounts",
     "games",
+    "clubs",
     "domination_site",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -188,7 +189,10 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        **{name: {"level": _log_level} for name in ("accounts", "domination_site", "games")},
+        **{
+            name: {"level": _log_level}
+            for name in ("accounts", "clubs", "domination_site", "games")
+        },
         "django": {"handlers": [], "level": "WARNING"},
         "gunicorn.http.wsgi": {"level": "ERROR"},  # it warns of each HEAD, which monitors send
     },

@@ -13,5 +13,6 @@ urlpatterns = [
     path("favicon.ico", favicon, name="favicon"),
     path("admin/", admin.site.urls),
     path("accounts/", include("accounts.urls")),
+    path("", include("clubs.urls")),
     path("", include("games.urls")),
 ]

@@ -24,7 +24,7 @@ TOO_NEW = {
 
 @pytest.mark.parametrize("kind", TOO_NEW)
 def test_no_script_or_style_needs_a_later_safari(kind):
-    apps = ("accounts", "domination_site", "games")
+    apps = ("accounts", "clubs", "domination_site", "games")
     files = [file for app in apps for file in (ROOT / app).rglob(f"*{kind}")]
     assert files
     found = {file.name: re.findall(TOO_NEW[kind], file.read_text(), re.MULTILINE) for file in files}

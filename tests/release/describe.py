@@ -20,7 +20,7 @@ from unittest import mock
 
 import django
 
-PACKAGES = ("accounts", "domination_site", "games")
+PACKAGES = ("accounts", "clubs", "domination_site", "games")
 MISSING = object()
 
 

@@ -1,0 +1,7 @@
+"""The clubs app, and what it asks `games` to tell it."""
+
+from django.apps import AppConfig
+
+
+class ClubsConfig(AppConfig):
+    name = "clubs"

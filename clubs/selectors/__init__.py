@@ -1,0 +1,1 @@
+"""The queries that pages and services share."""

@@ -1,0 +1,1 @@
+"""Every change to a club or a tournament."""
