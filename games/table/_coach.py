@@ -53,7 +53,7 @@ def _castle(now: _Turn) -> str:
     if not (now.threats and now.state.islands[now.threats[0].attack.target].castle):
         return ""
     source = now.name(now.threats[0].attack.source)
-    return f"Lose your castle and you are out. Hold {source}, or destroy their armies first."
+    return f"If it falls, you are out. Hold {source}, or beat their armies."
 
 
 def _threat(now: _Turn) -> str:

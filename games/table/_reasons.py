@@ -25,9 +25,12 @@ def reason_for(state: State, seat: int, goal: actions.Action, sailed: bool) -> s
         case actions.Attack():
             return _attack(state, seat, goal)
         case actions.Build():
-            return _strike(state, seat) or _build(state, seat, goal)
+            return strike_in_words(state, seat) or _build(state, seat, goal)
         case actions.Upgrade(_, army):
-            return _strike(state, seat) or f"It then adds {army + 1} to its die when it attacks."
+            return (
+                strike_in_words(state, seat)
+                or f"It then adds {army + 1} to its die when it attacks."
+            )
     if sailed:
         return "That keeps your boats and armies further from attack."
     if any(quote.bank_trades is not None for quote in quotes(state, seat)):
@@ -44,7 +47,8 @@ def _wild(state: State, seat: int, pick: actions.PickWild) -> str:
     return f"With it you can pay for {ware}."
 
 
-def _strike(state: State, seat: int) -> str:
+def strike_in_words(state: State, seat: int) -> str:
+    """Empty unless the suggestions are going for a castle in this turn."""
     position = position_of(state, seat)
     chance, step = strike(position)
     worth_it = chance >= NORMAL.daring / (3 if position.fighting else 1)
@@ -62,7 +66,11 @@ def _attack(state: State, seat: int, attack: actions.Attack) -> str:
     if held.castle:
         gain = "wins the game" if len(state.seats_in) == 2 else "puts its player out"
     else:
-        gain = "opens the way to a castle" if _strike(state, seat) else "clears the island for you"
+        gain = (
+            "opens the way to a castle"
+            if strike_in_words(state, seat)
+            else "clears the island for you"
+        )
     return f"You win {odds}% of the time, which {gain}. If you lose, you lose only that army."
 
 

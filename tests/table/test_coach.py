@@ -25,7 +25,7 @@ SITUATIONS = {
     "threat": ({"heartstone": VILLAGE, "cinder": RAIDERS}, "A rival could take Heartstone."),
     "castle": (
         {"frosthold": None, "heartstone": Holding(0, castle=True), "cinder": RAIDERS},
-        "Lose your castle and you are out. Hold Cinder",
+        "If it falls, you are out. Hold Cinder",
     ),
     "hand": (QUIET, "Your 10 cards earn nothing unspent."),
 }
@@ -115,7 +115,7 @@ def test_a_suggested_purchase_is_one_tap_and_one_undo(at):
     page = red.get(show="suggestion")
     assert "give the bank 4 ore for 1 wood and 1 brick, then build a village on" in page
     assert re.search(r"It pays you 2 \w+ whenever you roll a \d", page.text)
-    assert re.search(r"chance to win the game at about \d+%", page.text)
+    assert re.search(r"chance to win at about \d+%", page.text)
     step = next(each for each in page.steps if len(each) > 1)
     assert sorted(type(each).__name__ for each in step) == sorted(
         each.__name__ for each in (BankTrade, BankTrade, Sail, Build)

@@ -1,0 +1,34 @@
+import json
+import random
+
+import pytest
+
+from games.engine.action_format import read_action
+from games.engine.actions import BankTrade, BeginCombat, Sail
+from games.engine.dice import seeded_dice
+from games.engine.rules import Costs, Rules
+from games.engine.setup import new_game
+from games.engine.turn import apply
+from games.forms.table import MAX_ACTIONS_A_STEP
+from games.maps import built_in_maps
+from games.table.suggestion import suggest
+
+DEAR = Costs(village=(5, 4, 0, 0, 0), army=(0, 0, 9, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("seats", "rules"), [(2, Rules()), (4, Rules().at_pace(3)), (3, Rules(DEAR, 40).at_pace(3))]
+)
+def test_a_game_can_be_played_by_suggestions_that_each_achieve_something(seats, rules):
+    state = new_game(built_in_maps()["known-world"], seats, rules)
+    dice = seeded_dice(random.Random(1))
+    while (seat := state.seat) is not None:
+        advice = suggest(state, "seed")
+        *means, goal = step = [read_action(each) for each in json.loads(advice.move)]
+        assert len(step) <= MAX_ACTIONS_A_STEP
+        assert all(isinstance(each, BankTrade | Sail | BeginCombat) for each in means)
+        assert not isinstance(goal, BankTrade | Sail | BeginCombat)
+        assert advice.reason.endswith(".")
+        assert state.round < 200
+        for action in step:
+            state, _ = apply(state, seat, action, dice)
