@@ -11,6 +11,7 @@ from games.engine.actions import Action as Move
 from games.engine.actions import Attack, Build, PlaceCastle, Sail, Upgrade
 from games.models import Offer
 from games.table._plans import Planning
+from games.table._reasons import strike_in_words
 from games.table.choices import Choices, move_value, ware_of
 from games.table.focus import NO_FOCUS, WARES, Focus
 from games.table.offers import offer_form
@@ -82,6 +83,8 @@ def _chance(reader: Reader) -> int | None:
     table = reader.table
     people = sum(not each.bot for each in table.players)
     if table.game.rated or people > 1 or reader.seat is None or table.state.phase == "setup":
+        return None
+    if strike_in_words(table.state, reader.seat):  # the chance is judged as if the turn ended here
         return None
     return min(95, max(5, 5 * round(20 * chances(table.state)[reader.seat])))
 

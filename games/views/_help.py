@@ -61,7 +61,7 @@ TOPICS = {
     "mail": Topic("Mail", "What we send, and how to get less of it"),
     "notifications": Topic("Notifications", "Having your phone ring when it is your turn"),
     "chat-apps": Topic("Chat apps", "Discord, Slack and ntfy, for you or for your whole group"),
-    "bots": Topic("Bots", "The three levels, the trades that they take, and conceding"),
+    "bots": Topic("Bots", "The three levels, hints and suggestions, trades and conceding"),
     "results": Topic("Results and replays", "Places, ratings, old games and downloads"),
     "review": Topic("Game review", "Where a game turned, luck and skill, and trying a turn again"),
     "maps": Topic("Your own map", "From a spreadsheet to a game"),
