@@ -44,7 +44,7 @@ def addresses(game_id, patterns=None, prefix="/"):
 
 @pytest.mark.parametrize("kind", RULES)
 def test_no_page_or_api_route_gives_chances_while_people_play(at, asked, kind):
-    table = frontier(rules=RULES[kind])
+    table = frontier(cards(), rules=RULES[kind])
     assert table.game.rated == (kind == "rated")
     page = f"/games/{table.game.pk}/"
     urls = [*addresses(table.game.pk), *(f"{page}?show={sheet}" for sheet in SHEETS)]
@@ -62,7 +62,7 @@ def test_no_page_or_api_route_gives_chances_while_people_play(at, asked, kind):
 
 
 def test_the_spy_hears_a_game_against_a_bot(at, asked):
-    table = frontier(rules=RULES["unrated"])
+    table = frontier(cards(), rules=RULES["unrated"])
     table.game.players.filter(seat=1).update(user=None, bot="easy")
     assert "chance to win" in at(table, 0).get(show="suggestion")
     asked.assert_called_once()
@@ -70,7 +70,7 @@ def test_the_spy_hears_a_game_against_a_bot(at, asked):
 
 @pytest.mark.parametrize("kind", RULES)
 def test_every_seat_has_the_same_help(at, kind):
-    table = frontier(rules=RULES[kind])
+    table = frontier(cards(), rules=RULES[kind])
     for seat in (0, 1):
         islands = {
             island: held._replace(seat=1 - held.seat) if seat else held
