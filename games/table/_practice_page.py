@@ -22,6 +22,7 @@ from games.table.reader import Reader
 from games.table.sheets import sheet_for
 from games.table.standings import standings
 
+_SMALL_MAP = 6  # islands
 _NEEDS_A_GAME = ("offer", "plan", "resign", "suggestion")
 
 
@@ -77,6 +78,7 @@ def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> 
     return {
         "practice": practice,
         "banner": banner,
+        "has_small_map": len(state.board.islands) <= _SMALL_MAP,
         "has_moved": bool(attempt.steps),
         "game": reader.table.game,
         "player": reader.player,

@@ -181,7 +181,7 @@ def _armies(rules: Rules) -> Lesson:
             ["barley"],
         ),
         Task(
-            f"The arrow shows your odds: {odds(0)}. An upgrade adds 1 to your die, for "
+            f"Your odds against Flint are {odds(0)}. An upgrade adds 1 to your die, for "
             f"{describe_price(costs.upgrade1)}. Upgrade the army on Barley.",
             [Upgrade("barley", 0)],
             ["barley"],
@@ -207,7 +207,7 @@ def _armies(rules: Rules) -> Lesson:
         [way],
         lambda attempt: _holds(attempt, "flint"),
         "A tie goes to the attacker, so the upgrade won you Flint. Had you lost, the army would "
-        "be gone. Build a village on an island that you take, to own it.",
+        "be gone. In a game, a village comes next.",
         "Flint takes an upgraded army and a boat, both on Barley.",
         dice=_tie(1, rules.combat_table.village),
     )
