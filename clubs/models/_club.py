@@ -1,14 +1,15 @@
-"""A club, and who is in it."""
+"""A club, who is in it, and what they share."""
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from games.models import Target
+from games.models import Report, Target, UploadedMap
 from games.models.game import new_game_id, new_link_key
 
 MAX_NAME_LENGTH = 40
 MAX_ABOUT_LENGTH = 500
+AUDIENCE_PREFIX = "club:"
 
 
 class Club(models.Model):
@@ -16,6 +17,7 @@ class Club(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     about = models.CharField(max_length=MAX_ABOUT_LENGTH, blank=True)
     is_listed = models.BooleanField(default=False, help_text="Otherwise only members see it")
+    kept_private = models.BooleanField(default=False, help_text="By staff")
     invite_key = models.CharField(max_length=32, default=new_link_key)
     hook = models.ForeignKey(Target, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -26,6 +28,11 @@ class Club(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/clubs/{self.pk}/"
+
+    @property
+    def audience(self) -> str:
+        """What its games carry in `Game.audience`, and its own tables in `Game.group` too."""
+        return f"{AUDIENCE_PREFIX}{self.pk}"
 
 
 class Membership(models.Model):
@@ -41,3 +48,40 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.club}"
+
+
+class Removal(models.Model):
+    """Keeps a removed member out, since they may still hold the link."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="removals")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "user"], name="removed_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} out of {self.club}"
+
+
+class SharedMap(models.Model):
+    """It stays its owner's, and goes when they remove it or leave."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="maps")
+    upload = models.ForeignKey(UploadedMap, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "upload"], name="map_shared_once")]
+
+    def __str__(self) -> str:
+        return f"{self.upload} in {self.club}"
+
+
+class ClubReport(models.Model):
+    """Says that one of the staff's reports is about a club."""
+
+    report = models.OneToOneField(Report, models.CASCADE, primary_key=True, related_name="+")
+    club = models.ForeignKey(Club, models.CASCADE, related_name="reports")
+
+    def __str__(self) -> str:
+        return f"{self.report} on {self.club}"
