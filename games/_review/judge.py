@@ -22,7 +22,6 @@ _ALL_IN: Chooser = Style(daring=0.05)
 # Fuel is how many further lines a line's outcomes may take. They share it by their odds.
 _FUEL = 32.0
 _FUEL_FOR_HARD = 12.0
-_QUICK_FUEL = 5.0
 _WORK_OF_HARD = 15  # an action of `hard`, in actions by rule of thumb
 _WORK_OF_CHANCES = 4
 
@@ -52,11 +51,7 @@ class Judge:
 
     def after(self, odds: float, outcome: State) -> Shares:
         """What `weigh` counts for one outcome of a line."""
-        return self._prospects(outcome, _FUEL * odds)
-
-    def glance(self, state: State) -> Shares:
-        """The chances after a quick look at the rest of the turn."""
-        return self._prospects(state, _QUICK_FUEL)
+        return self.prospects(outcome, _FUEL * odds)
 
     def endings(self, line: Line, fuel: float = _FUEL) -> list[tuple[float, State]]:
         """The ends of the turn that `weigh` averages over, with their odds."""
@@ -70,9 +65,10 @@ class Judge:
         return found
 
     def _worth(self, line: Line, fuel: float) -> Shares:
-        return mixed((odds, self._prospects(state, fuel * odds)) for odds, state in line.outcomes)
+        return mixed((odds, self.prospects(state, fuel * odds)) for odds, state in line.outcomes)
 
-    def _prospects(self, state: State, fuel: float) -> Shares:
+    def prospects(self, state: State, fuel: float) -> Shares:
+        """With the rest of the turn played well. With no fuel, it ends at once."""
         if state.seat == self.seat:
             return self._sequel(state, fuel).shares
         key = _key(state)

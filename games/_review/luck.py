@@ -13,8 +13,8 @@ from games.engine.turn import apply
 _FACES = range(1, 7)
 
 
-def luck_of_roll(judge: Judge, before: State, die: int) -> Shares:
-    faces = {face: judge.glance(_rolled(before, judge.seat, face)) for face in _FACES}
+def luck_of_roll(judge: Judge, before: State, die: int, fuel: float) -> Shares:
+    faces = {face: judge.prospects(_rolled(before, judge.seat, face), fuel) for face in _FACES}
     return _beyond(faces[die], mixed((1 / len(faces), shares) for shares in faces.values()))
 
 

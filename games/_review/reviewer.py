@@ -22,6 +22,7 @@ _MOST_JUDGED = 400  # the last turns, on a map of ordinary size
 _MOST_CHARTED = 200  # of the turns before those
 _ORDINARY_ISLANDS = 30
 _TURN_WORK = 12_000
+_ROLL_FUEL = 5.0
 
 
 class _Turn(NamedTuple):
@@ -35,7 +36,8 @@ class Reviewer:
 
     def __init__(self, record: Record) -> None:
         self._record = record
-        self._scale = max(1.0, len(record.start.board.islands) / _ORDINARY_ISLANDS)
+        # A larger map has longer turns, and each of their actions takes longer to choose.
+        self._scale = max(1.0, len(record.start.board.islands) / _ORDINARY_ISLANDS) ** 1.5
         judged: deque[_Turn] = deque()
         charted: list[_Turn] = []
         stride = 1
@@ -73,7 +75,8 @@ class Reviewer:
         luck, verdicts = [], []
         for step in replay(turn):
             if isinstance(step.action, Roll):
-                luck.append(luck_of_roll(judge, before, step.dice[0]))
+                fuel = _ROLL_FUEL / self._scale
+                luck.append(luck_of_roll(judge, before, step.dice[0], fuel))
             before = step.state
         judge.work = 0
         for decision in decisions_in(turn.start, replay(turn)):

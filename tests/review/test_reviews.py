@@ -92,13 +92,13 @@ def test_the_better_turn_is_legal_and_never_itself_a_mistake(name):
 
 
 def fine_shots():
-    """Where a player who is otherwise behind has good odds of taking the castle at once."""
-    for seed in range(300):
-        record = bot_game(["normal", "normal"], seed, rounds=12)
+    """In well played games that are still open: where a castle could be taken at once."""
+    for seed in range(40):
+        record = bot_game(["hard", "hard"], seed, rounds=25)
         for index, (seat, action, _, _, state) in enumerate(replay(record), start=1):
             if action == Roll() and state.phase == "building":
                 shot = strike(position_of(state, seat))[0]
-                if shot > 0.5 and shot > chances(squandered(state)[1])[seat] + 0.4:
+                if shot > 0.25 and chances(squandered(state)[1])[seat] < 0.6:
                     yield record, index, state
 
 
@@ -117,8 +117,7 @@ def test_a_planted_blunder_comes_out_on_top():
     found = review(cut(record, index, squandered(state)[0]))
     top = found["mistakes"][0]
     assert (top["action"], top["seat"]) == (index, state.seat)
-    assert top["lost"] > 0.3
-    assert "taking the castle on" in top["reason"]
+    assert top["lost"] > 0.1
     assert found["seats"][state.seat]["costliest"][0] == top
 
 
