@@ -1,0 +1,85 @@
+"""A visitor on a phone does what each lesson says, and ends in a game."""
+
+import pytest
+from playwright.sync_api import expect
+
+from accounts.models import User
+from games.models import Game
+from tests.support.browser import assert_accessible
+from tests.support.table import TablePage
+
+# For each step: words of the banner, what to tap first, and then the button.
+LESSONS = {
+    "Income": [
+        ("Tap Roll", "", "Roll"),
+        ("paid 2 wheat", "", "End turn"),
+        ("Tap Roll", "", "Roll"),
+        ("Tap any card", "", "ore"),
+    ],
+    "Boat and village": [
+        ("Tap Haven, then Boat", "Haven", "Boat"),
+        ("Tap Barley, then Sail here", "Barley", "Sail here"),
+        ("build a village there", "", "Village"),
+    ],
+    "Cities and the bank": [
+        ("Tap your cards", "hand", "Give 2 ore for wool"),
+        ("tap Barley, then City", "Barley", "City"),
+        ("Tap End turn", "", "End turn"),
+    ],
+    "Armies and odds": [
+        ("build an army", "Barley", "Army"),
+        ("83%", "", "Upgrade"),
+        ("92%", "Flint", "Attack"),
+    ],
+    "Defending": [("28%", "Barley", "Defense"), ("Tap End turn", "", "End turn")],
+    "Taking a castle": [
+        ("28%", "Barley", "Upgrade"),
+        ("then Fleece", "Barley Fleece", "Sail here"),
+        ("42%", "Raven", "Attack"),
+    ],
+}
+
+
+@pytest.mark.parametrize("javascript", [True, False], ids=["with scripts", "without"])
+def test_through_every_lesson_to_a_game(new_page, javascript):
+    page = new_page(phone=True, javascript=javascript, viewport={"width": 360, "height": 640})
+    table, banner = TablePage(page, touch=True), page.locator("#banner")
+    page.goto("/")
+    page.get_by_role("link", name="Learn it in five minutes").first.tap()
+    onward = page.get_by_role("link", name="Start the first lesson")
+    for title, steps in LESSONS.items():
+        onward.tap()
+        expect(page.get_by_role("heading", name=title, exact=True)).to_be_visible()
+        for words, places, button in steps:
+            expect(banner).to_contain_text(words)
+            expect(banner).to_be_in_viewport(ratio=1)
+            for place in places.split():
+                hand = page.get_by_role("link", name="Your cards")
+                table.press(hand if place == "hand" else table.island(place))
+            table.press(table.button(button).first)
+        expect(banner.locator(".success")).to_be_visible()
+        onward = page.get_by_role("link", name="Next lesson")
+    assert not (Game.objects.exists() or User.objects.exists())
+    table.button("Play now").tap()
+    page.wait_for_url("**/games/*/")
+    assert Game.objects.get().pk in page.url
+
+
+def test_a_wrong_move_outlasts_a_reload_and_one_tap_takes_it_back(new_page):
+    page = new_page(phone=True, dark=True)
+    table, banner = TablePage(page, touch=True), page.locator("#banner")
+    page.goto("/learn/")
+    assert_accessible(page)
+    page.goto("/learn/boat-and-village/")
+    table.build("boat", "Haven")
+    page.go_back()  # closes the sheet, and keeps the boat
+    expect(table.sheet).to_have_count(0)
+    page.reload()
+    expect(banner).to_contain_text("Sailing is free")
+    table.build("village", "Haven")
+    page.reload()
+    expect(banner).to_contain_text("Not quite")
+    assert_accessible(page)
+    table.undo()
+    table.sail("Haven", "Kiln")
+    expect(banner).to_contain_text("Kiln is only claimed")
