@@ -4,6 +4,6 @@ from games.views import _lessons
 
 urlpatterns = [
     path("learn/", _lessons.contents, name="lessons"),
-    path("learn/<slug:lesson>/", _lessons.lesson, name="lesson"),
-    path("learn/<slug:lesson>/<moves>/", _lessons.lesson, name="lesson"),
+    path("learn/<lesson>/", _lessons.lesson, name="lesson"),
+    path("learn/<lesson>/<moves>/", _lessons.lesson, name="lesson"),
 ]

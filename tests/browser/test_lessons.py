@@ -58,8 +58,9 @@ def test_through_every_lesson_to_a_game(new_page, javascript):
                 table.press(hand if place == "hand" else table.island(place))
             table.press(table.button(button).first)
         expect(banner.locator(".success")).to_be_visible()
+        expect(banner.locator(".success")).not_to_have_css("color", "rgba(0, 0, 0, 0)")
         onward = page.get_by_role("link", name="Next lesson")
-    assert not (Game.objects.exists() or User.objects.exists())
+    assert (Game.objects.count(), User.objects.count()) == (0, 0)
     table.button("Play now").tap()
     page.wait_for_url("**/games/*/")
     assert Game.objects.get().pk in page.url
