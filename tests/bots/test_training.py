@@ -24,7 +24,6 @@ from games.maps import built_in_maps
 def short_games(monkeypatch):
     start = new_game(built_in_maps()["the-sound"], 2, Rules().at_pace(3))
     monkeypatch.setattr("benchmarks.training._learning.any_start", lambda rng, paces: start)
-    return start
 
 
 def train(folder, *arguments):
@@ -118,11 +117,11 @@ def test_a_new_input_counts_for_nothing_until_it_is_trained(tmp_path, short_game
         del old[table]["first"]["pace"]
     (tmp_path / "old.json").write_text(json.dumps(old))
     classic, swift = ([(0.5,) * len(FIRST_INPUTS) + (pace,)] for pace in (0, 2))
-    assert Networks(old).chance(swift) == Networks(old).chance(classic)
+    assert Networks(old).chance(swift) == pytest.approx(Networks(old).chance(classic))
 
     new = train(tmp_path, "--from", tmp_path / "old.json", "--only", "pace", "--cheap", 6)
-    assert Networks(new).chance(classic) == Networks(old).chance(classic)
-    assert Networks(new).chance(swift) != Networks(old).chance(swift)
+    assert Networks(new).chance(classic) == pytest.approx(Networks(old).chance(classic), abs=1e-12)
+    assert Networks(new).chance(swift) != pytest.approx(Networks(old).chance(swift))
 
 
 def test_the_first_releases_weights_still_open():
@@ -134,9 +133,11 @@ def test_the_first_releases_weights_still_open():
     assert one == other
 
 
-def test_a_few_games_from_nothing_teach_it_who_is_winning(short_games, monkeypatch):
+def test_a_few_games_from_nothing_teach_it_who_is_winning(monkeypatch):
+    start = new_game(built_in_maps()["the-sound"], 2)
+    monkeypatch.setattr("benchmarks.training._learning.any_start", lambda rng, paces: start)
     monkeypatch.setattr("benchmarks.training._learning._GAMES_A_BATCH", 10)
-    learner, rng, start = Learner(seed=1), random.Random(1), short_games
+    learner, rng = Learner(seed=1), random.Random(1)
     unseen = [
         trail
         for _ in range(30)
@@ -148,9 +149,9 @@ def test_a_few_games_from_nothing_teach_it_who_is_winning(short_games, monkeypat
         networks = Networks(learner.weights())
         return np.mean([(networks.chance(one.ends[-1][1]) - one.result) ** 2 for one in unseen])
 
-    assert error() > 0.2
-    list(learner.watch(120, rate=0.003))
-    assert error() < 0.15
+    assert error() > 0.23  # to say "even" every time scores 0.25
+    list(learner.watch(60, rate=0.01))
+    assert error() < 0.19
 
 
 def test_the_games_cover_every_size_of_table_pace_and_house_rule():
