@@ -1,11 +1,17 @@
 """The tables of clubs and tournaments: fields and constraints, and no rules."""
 
 from clubs.models._club import Club, ClubReport, Membership, Removal, SharedMap
+from clubs.models._tournament import Entry, Fixture, League, Pool, Tournament
 
 __all__ = [
     "Club",
     "ClubReport",
+    "Entry",
+    "Fixture",
+    "League",
     "Membership",
+    "Pool",
     "Removal",
     "SharedMap",
+    "Tournament",
 ]
