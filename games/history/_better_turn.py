@@ -11,7 +11,10 @@ from games.engine.cards import Cards
 from games.engine.state import State
 from games.history._reviews import CostlyTurn, costly_turn
 from games.history.logs import Log
+from games.history.replay import tell
 from games.narration import Line
+
+_MOST_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class BetterTurn:
     advice: str
     reason: str
     played: list[Line]
+    more_played: int
     played_until: int  # a step
     percent_played: int
     percent_better: int
@@ -48,6 +52,7 @@ def position_before(log: Log, mistake: Mistake) -> State:
 def better_turn(log: Log, mistake: Mistake, reader: int | None) -> BetterTurn:
     turn, name = costly_turn(mistake), log.names[mistake["seat"]]
     entries = list(log.walk(turn.step + 1, turn.step + len(mistake["played"])))
+    told = [line for each in tell(log, entries) for line in each.lines]
     better = round(100 * mistake["chance"])
     return BetterTurn(
         turn=turn,
@@ -56,11 +61,8 @@ def better_turn(log: Log, mistake: Mistake, reader: int | None) -> BetterTurn:
         marks=_marks(turn.seat, [read_action(entry) for entry in mistake["better"]]),
         advice=mistake["advice"],
         reason=reason_for(mistake) if reader == turn.seat else reason_for(mistake, name),
-        played=[
-            line
-            for entry in entries
-            for line in log.narrator.at(entry.step).lines(entry.events, entry.actor)
-        ],
+        played=told[:_MOST_LINES],
+        more_played=len(told[_MOST_LINES:]),
         played_until=turn.step + len(entries),
         percent_played=max(better - turn.points, 0),
         percent_better=better,

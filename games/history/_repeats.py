@@ -15,7 +15,6 @@ from games.models import Action, Game, Status
 from games.store._damage import unless_damaged
 from games.store.table import load_table
 
-_DICE_COMPARED = 12  # and of so many, one may differ
 _BEYOND_CHANCE = 8  # rolls. Before that, unrelated games often look alike
 _FIRST_ENTRIES = 150  # where a running game's first dice are looked for
 
@@ -45,8 +44,8 @@ def _suspects(dice: list[int], seats: int, own: set[str]) -> Iterator[str]:
     for game_id, faces in rolls.order_by("game", "seq").values_list("game", "request__dice"):
         thrown[game_id] += faces
     for game_id, entries in running.values_list("pk", "seq"):
-        pairs = list(zip(dice[:_DICE_COMPARED], thrown[game_id], strict=False))
-        agree = sum(mine != theirs for mine, theirs in pairs) <= len(pairs) // _DICE_COMPARED
+        pairs = list(zip(dice[:_BEYOND_CHANCE], thrown[game_id], strict=False))
+        agree = all(mine == theirs for mine, theirs in pairs)
         enough = len(pairs) >= min(_BEYOND_CHANCE, len(dice)) or entries > _FIRST_ENTRIES
         if agree and (enough or game_id in own):
             yield game_id

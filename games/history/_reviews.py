@@ -13,7 +13,7 @@ from games.models import Review
 from games.models._reviews import Stage
 from games.selectors._reviews import FIRST_ROUND, MOST_ACTIONS
 
-_MOST_POINTS_DRAWN = 160
+_MOST_POINTS_DRAWN = 120
 _MOST_SWINGS = 5
 _LEAST_SWING = 8  # points
 
@@ -96,19 +96,22 @@ def chances_of(log: Log, reports: Sequence[TurnReport]) -> Chances:
     if (winner := next(log.walk(length)).after.winner) is not None:
         won = [100 * (seat == winner) for seat in range(seats)]
         points.append(_Point(length, points[-1].round, points[-1].seat + 1, won))
-    drawn = _spread(points, _MOST_POINTS_DRAWN)
-    series = [
-        Series(name, [(each.place, each.percents[seat]) for each in drawn], seat)
-        for seat, name in enumerate(log.names)
-    ]
     swings, pins = [], []
+    # Within a round the lines zigzag with whose turn it is, so only its start is drawn, and swings.
+    starts = sorted({each.round: each for each in reversed(points)}.values())
+    drawn = [*_spread(starts, _MOST_POINTS_DRAWN), points[-1]]
     for letter, (report, before, after) in zip("ABCDE", _largest(reports, points), strict=False):
+        drawn += [before, after]
         seat, text = _swing_in_words(log.names, report, before, after)
         swings.append(Swing(letter, after.step, before.round, seat, text))
         pins.append(Pin(after.place, after.step, seat, text, letter))
-    rounds = {each.round: each.percents for each in reversed(points)}
+    series = [
+        Series(name, [(each.place, each.percents[seat]) for each in sorted(drawn)], seat)
+        for seat, name in enumerate(log.names)
+    ]
+    rows = [(each.round, each.percents) for each in _spread(starts, _MOST_POINTS_DRAWN)]
     chart = line_chart("Chance to win by round, in percent", "Round", series, pins)
-    return Chances(chart, swings, _spread(sorted(rounds.items()), _MOST_POINTS_DRAWN), winner)
+    return Chances(chart, swings, rows, winner)
 
 
 def sides_of(log: Log, reports: Sequence[TurnReport], first: int | None = None) -> list[Side]:

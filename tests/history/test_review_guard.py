@@ -37,18 +37,27 @@ def with_trades(actions):
     return [*actions[:at], *trades, *actions[at:]]
 
 
+def with_another_end(actions):
+    """After nine rolls, six turns that never were."""
+    tenth = [place for place, each in enumerate(actions) if each["do"] == "roll"][9]
+    seats = [(actions[tenth]["seat"] + turn) % 2 for turn in range(6)]
+    turn = [{"do": "roll", "dice": [1]}, {"do": "end_turn"}]
+    return [*actions[:tenth], *({**each, "seat": seat} for seat in seats for each in turn)]
+
+
 def repeats(record, *users):
     return repeats_running_game(UploadLog(uploaded(record)), [make_user(u).pk for u in users])
 
 
 def test_an_upload_that_repeats_a_running_game_is_known_however_it_is_dressed():
-    table = recorded_game(SAMPLE, upto=50)
+    table = recorded_game(SAMPLE, upto=60)
     record = record_of(table)
     actions = record["actions"]
     disguises = {
         "as it is": record,
         "renamed": renamed(record, table.state.board),
         "padded": {**record, "actions": with_trades(actions)},
+        "played on otherwise": {**record, "actions": with_another_end(actions)},
         "played to an end": sample_json(SAMPLE),
         **{f"cut at {at}": {**record, "actions": actions[:at]} for at in (12, 20, 33, 49)},
         **{f"resigned at {at}": {**record, "actions": [*actions[:at], RESIGNS]} for at in (12, 50)},

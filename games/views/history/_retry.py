@@ -1,11 +1,13 @@
 """A review's costly turn on the practice table, and how the new attempt compares."""
 
 import random
+from datetime import timedelta
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
+from accounts.rate_limits import Limit, visitor_key
 from domination_site._repeats import safe_to_repeat
 from games._review import Mistake, judge_attempt
 from games.engine.dice import seeded_dice
@@ -16,6 +18,10 @@ from games.table._practice import Attempt, Banner, Deed, Link, Practice
 from games.views.history._review import mistake_of
 from games.views.history.subject import Subject, subject_of
 from games.views.table._practice import practice_table
+
+_VERDICTS = Limit(
+    "verdicts", 30, timedelta(minutes=1), "You have tried many turns.", per_process=True
+)
 
 
 @safe_to_repeat
@@ -32,7 +38,7 @@ def retry(
         seat=mistake["seat"],
         names=subject.log.names,
         dice=lambda: seeded_dice(random.Random(answer)),
-        judge=partial(_judge, mistake, f"{answer}{subject.query}"),
+        judge=partial(_judge, mistake, f"{answer}{subject.query}", visitor_key(request)),
         back=Link("Back to the review", f"{subject.review_path}{subject.query}#turns"),
     )
     return practice_table(request, practice, f"{answer}try/", moves)
@@ -47,10 +53,11 @@ def _subject(request: HttpRequest, game_id: str, record_id: str) -> Subject:
     return subject
 
 
-def _judge(mistake: Mistake, answer: str, attempt: Attempt) -> Banner:
+def _judge(mistake: Mistake, answer: str, visitor: str, attempt: Attempt) -> Banner:
     if not attempt.is_over:
         cost = costly_turn(mistake).points
-        return Banner(f"In the game, this turn cost {cost} points. Find a better one, and end it.")
+        return Banner(f"In the game, this turn cost {cost} points. Play a better one to its end.")
+    _VERDICTS.spend(visitor)
     entries = [entry_to_json(deed.seat, deed.action, _dice(deed)) for deed in attempt.deeds]
     result = judge_attempt(attempt.practice.start, entries, mistake)
     if result["verdict"] in ("best", "better"):
