@@ -87,6 +87,8 @@ class Narrator:
                 return f"{self._subject(seat)} forfeited the game."
             case "account_closed":
                 return f"{self._subject(seat)} left the game: the account was closed."
+            case "withdrawal":
+                return f"{self._subject(seat)} withdrew."
         return f"{self._subject(seat)} resigned."
 
     def threat(self, state: State, threat: Threat) -> str:
@@ -210,8 +212,8 @@ class Narrator:
         return event["kind"] in ("eliminated", "resigned", "game_won")
 
     def _note(self, event: Event, mover: str) -> str:
-        if mover == "clock" and self._exit(event["seat"]) == "account_closed":
-            # The site resigns for a closed account, and places its castle first if need be.
+        if mover == "clock" and self._exit(event["seat"]) in ("account_closed", "withdrawal"):
+            # The site resigns for whoever has gone, and places its castle first if need be.
             if event["kind"] == "resigned":
                 return ""
             if event["kind"] == "castle_placed":

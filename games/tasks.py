@@ -15,6 +15,7 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 
 from accounts.housekeeping import tidy
 from accounts.mail._inbox.reading import read_inbox
+from games import _extensions
 from games._channels import sending
 from games._channels.registry import CHANNELS
 from games.mail.delivery import send_due
@@ -55,7 +56,8 @@ _TIDY = Job("games.tidy", 3600, _tidy)
 _CHANNELS = [Job(f"games.send_{way.name}", 1, partial(sending.send_due, way)) for way in CHANNELS]
 _INBOX = Job("games.read_mail", 30, partial(read_inbox, take_reply))
 _REVIEWS = Job("games.review", 1, work_on_reviews)
-JOBS = (_SWEEP, *_CHANNELS, _MAIL, _INBOX, _REVIEWS, _TIDY)
+_ADDED = [Job(*each) for each in _extensions.jobs]
+JOBS = (_SWEEP, *_ADDED, *_CHANNELS, _MAIL, _INBOX, _REVIEWS, _TIDY)
 
 
 class _Aside:
@@ -87,7 +89,7 @@ def _register(job: Job) -> None:
 
 
 _mail = _Aside(_MAIL)
-for _job in (*_CHANNELS, _INBOX, _REVIEWS):
+for _job in (*_ADDED, *_CHANNELS, _INBOX, _REVIEWS):
     _register(_job)
 
 

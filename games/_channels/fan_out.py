@@ -1,11 +1,11 @@
 """Giving each new notice a delivery for every target of its player. No move waits for this."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
 from games._channels.registry import by_name
-from games.models import Delivery, Notice, Target
+from games.models import Bulletin, Delivery, Notice, Target
 
 _BATCH = 500
 
@@ -19,18 +19,12 @@ def fan_out_new() -> None:
 @transaction.atomic
 def fan_out(notices: Sequence[Notice]) -> None:
     """Safe to repeat, and to run in several workers at once."""
-    channels = by_name()
-    live = Target.objects.filter(channel__in=channels, switched_off_at=None)
-    theirs = live.filter(user__in={notice.user_id for notice in notices}).select_related("user")
-    # Locked, so that a device that signs out now can't fail everyone's batch.
-    targets = list(theirs.select_for_update(of=["self"], no_key=True).order_by("pk"))
+    targets = _targets_of(notice.user_id for notice in notices)
     deliveries = [
         Delivery(target=target, channel=target.channel, notice=notice, occasion=f"n{notice.pk}")
         for notice in notices
         for target in targets
-        if target.user
-        and target.user_id == notice.user_id
-        and target.user._wants(notice.topic, by=channels[target.channel].column)
+        if target.user_id == notice.user_id and _takes(target, notice.topic)
     ]
     Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
     fanned = Notice.objects.filter(pk__in=[notice.pk for notice in notices], is_fanned_out=False)
@@ -39,3 +33,30 @@ def fan_out(notices: Sequence[Notice]) -> None:
         fanned.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True)
     )
     Notice.objects.filter(pk__in=list(free)).update(is_fanned_out=True)
+
+
+def fan_out_bulletins(bulletins: Sequence[Bulletin]) -> None:
+    """In the transaction that queues them, one for each user."""
+    by_user: dict[int | None, Bulletin] = {each.user_id: each for each in bulletins}
+    deliveries = [
+        Delivery(
+            target=target,
+            channel=target.channel,
+            occasion=bulletin.delivery_occasion,
+            data={"bulletin": bulletin.occasion},
+        )
+        for target in _targets_of(each.user_id for each in bulletins)
+        if _takes(target, (bulletin := by_user[target.user_id]).topic)
+    ]
+    Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
+
+
+def _targets_of(user_ids: Iterable[int]) -> list[Target]:
+    live = Target.objects.filter(channel__in=by_name(), switched_off_at=None)
+    theirs = live.filter(user__in=set(user_ids)).select_related("user")
+    # Locked, so that a device that signs out now can't fail everyone's batch.
+    return list(theirs.select_for_update(of=["self"], no_key=True).order_by("pk"))
+
+
+def _takes(target: Target, topic: str) -> bool:
+    return bool(target.user and target.user._wants(topic, by=by_name()[target.channel].column))

@@ -12,7 +12,7 @@ from accounts.models import MailTopic, Outcome
 from games._channels.fan_out import fan_out
 from games.mail._route import alike
 from games.mail._tidings import to_mail
-from games.models import Delivery, Game, Notice
+from games.models import Bulletin, Delivery, Game, Notice
 from games.selectors._tidings import asks_for_answer
 from games.store.table import Table
 
@@ -46,6 +46,21 @@ def is_told_elsewhere(notice: Notice, table: Table) -> bool:
         until = min((at for at in hopes if at <= latest), default=now)
     if until > now:
         raise HeldBack(until)
+    return False
+
+
+def bulletin_is_told_elsewhere(bulletin: Bulletin) -> bool:
+    """Raises HeldBack while it is too early to say. One that asks for an answer is mailed too."""
+    if not bulletin.user.mail_waits or bulletin.topic in _AWAIT_AN_ANSWER:
+        return False
+    theirs = Delivery.objects.filter(target__user=bulletin.user_id).select_related("target")
+    deliveries = list(theirs.filter(occasion=bulletin.delivery_occasion))
+    if any(each.outcome == Outcome.SENT for each in deliveries):
+        return True
+    now, latest = timezone.now(), bulletin.created_at + timedelta(days=1)
+    hopes = [at + _LOOK_AGAIN for each in deliveries if (at := _expected_at(each, now))]
+    if hopes and min(hopes) <= latest:
+        raise HeldBack(min(hopes))
     return False
 
 

@@ -5,12 +5,13 @@ from datetime import timedelta
 from django.utils import timezone
 
 from accounts._courier import HeldBack
-from accounts.models import MailTopic, Outcome
+from accounts.links import through_sign_in
+from accounts.models import MailTopic, Outcome, User
 from games._channels.base import Channel, Message
 from games.mail import recheck
 from games.mail._route import sent_alike
 from games.mail.news import News, news_of
-from games.models import Delivery, Notice
+from games.models import Bulletin, Delivery, Notice
 from games.models.notice import _Route
 from games.selectors._breaks import Breaks
 from games.selectors.lobby import _count_awaited
@@ -27,6 +28,8 @@ _NEWS_A_DAY = 6  # about one game, as by mail
 def prepare(delivery: Delivery, channel: Channel) -> Message | Outcome:
     if delivery.target.switched_off_at:
         return Outcome.UNWANTED
+    if occasion := delivery.data.get("bulletin"):
+        return _of_bulletin(delivery, occasion, channel)
     if (notice := delivery.notice) is None:
         return channel.word(delivery)
     if not notice.user.is_active:
@@ -39,8 +42,24 @@ def prepare(delivery: Delivery, channel: Channel) -> Message | Outcome:
     recheck.wait_for_automatic_turn(notice, table)
     _wait_while_looking(notice, table)
     _wait_past_the_limit(notice)
-    _wait_while_asleep(notice)
+    _wait_while_asleep(notice.user)
     return _message(notice, table, news_of(notice, table))
+
+
+def _of_bulletin(delivery: Delivery, occasion: str, channel: Channel) -> Message | Outcome:
+    theirs = Bulletin.objects.filter(user=delivery.target.user_id, user__is_active=True)
+    bulletin = theirs.filter(occasion=occasion).select_related("user").first()
+    if bulletin is None or not bulletin.user._wants(bulletin.topic, by=channel.column):
+        return Outcome.UNWANTED
+    _wait_while_asleep(bulletin.user)
+    return Message(
+        headline=bulletin.subject,
+        text=bulletin.text,
+        link=through_sign_in(bulletin.url),
+        game_id=bulletin.delivery_occasion,  # so that on a device it replaces no other
+        games_waiting=_count_awaited(bulletin.user_id),
+        topic=bulletin.topic,
+    )
 
 
 def _wait_while_looking(notice: Notice, table: Table) -> None:
@@ -61,8 +80,8 @@ def _wait_past_the_limit(notice: Notice) -> None:
             raise HeldBack(free_at)
 
 
-def _wait_while_asleep(notice: Notice) -> None:
-    user, now = notice.user, timezone.now()
+def _wait_while_asleep(user: User) -> None:
+    now = timezone.now()
     nights = Breaks(user.zone, user.sleep_from, user.sleep_hours)
     if (awake := nights.after(now, timedelta.resolution) - timedelta.resolution) > now:
         raise HeldBack(awake)

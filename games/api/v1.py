@@ -9,6 +9,7 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
 
+from games import _extensions
 from games.api import _invitations, _plans, _webhook, history, lobby, offers, play
 from games.api.auth import BearerToken
 from games.api.errors import answer_error, refusal
@@ -33,6 +34,8 @@ for _kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_kind, answer_error)
 for _routes in (lobby, _invitations, play, _plans, offers, history, _webhook):
     api.add_router("", _routes.router)
+for _path in _extensions.api_routers:
+    api.add_router("", _path)
 
 
 def _with_json_405(pattern: URLPattern) -> URLPattern:

@@ -8,6 +8,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.forms.models import model_to_dict
 
 from accounts.models import MailTopic, User
+from games import _extensions
 from games.history.export import record_of
 from games.models import Invitation, Player
 from games.selectors._invitations import addressed_to
@@ -27,7 +28,10 @@ _SEAT_FIELDS = [
     *("order_roll", "order_wild", "order_end", "order_goal", "plan", "plan_uses_bank"),
     *("plan_stop", "concession_answers", "nudged_in"),
 ]
-_GAME_FIELDS = ["title", "status", "ending", "cause", "created_at", "started_at", "ended_at"]
+_GAME_FIELDS = [
+    *("title", "status", "ending", "cause", "created_at", "started_at", "ended_at"),
+    "group_label",
+]
 
 
 def export_as_json(user: User) -> Iterator[str]:
@@ -68,6 +72,8 @@ def _account(user: User) -> dict[str, Any]:
         "uploaded_records": list(user.records.values("id", "uploaded_at", "players")),
         "reviews_asked_for": list(user.reviews.values("asked_at", "game", "record", "stage")),
         "results": list(user.results.order_by("ended_at").values("game", "outcome", "rating")),
+        "bulletins": list(user.bulletins.order_by("pk").values("created_at", "subject", "text")),
+        **{name: part for export in _extensions.exports for name, part in export(user).items()},
     }
 
 

@@ -7,11 +7,12 @@ from accounts.mail.queue import Round
 from accounts.models import AccountMail, MailTopic, Outcome
 from games._channels.mail_follows import is_told_elsewhere
 from games.mail import recheck
+from games.mail._bulletins import prepare_bulletin
 from games.mail._strangers import prepare_invitation
 from games.mail.digests import hand_to_digest, prepare_digest
 from games.mail.letters import letter
 from games.mail.news import news_of
-from games.models import Digest, InvitationMail, Notice
+from games.models import Bulletin, Digest, InvitationMail, Notice
 from games.store.table import load_table
 
 
@@ -21,6 +22,7 @@ def send_due() -> int:
         # Account mail first: someone is waiting at the screen for it.
         mail.deliver(AccountMail.objects.all(), prepare_account_mail)
         mail.deliver(Notice.objects.select_related("user"), _prepare_notice)
+        mail.deliver(Bulletin.objects.select_related("user"), prepare_bulletin)
         mail.deliver(Digest.objects.select_related("user"), prepare_digest)
         mail.deliver(InvitationMail.objects.all(), prepare_invitation)
     return mail.settled

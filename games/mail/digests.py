@@ -62,9 +62,9 @@ def _news_if_true(notice: Notice) -> News | None:
         return None
 
 
-def _next_morning(user: User) -> datetime:
+def _next_morning(user: User, after: datetime | None = None) -> datetime:
     hour = (user.sleep_from + user.sleep_hours) % 24 if user.sleep_hours else _DEFAULT_HOUR
-    soonest = timezone.now() + _CLOSES_BEFORE
+    soonest = (after or timezone.now()) + _CLOSES_BEFORE
     today = soonest.astimezone(user.zone).date()
     mornings = (
         datetime.combine(day, time(hour), user.zone).astimezone(UTC)

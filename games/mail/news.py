@@ -45,6 +45,7 @@ _FATES = {
 _WHY_OUT: dict[str, str] = {
     Cause.FORFEIT: f"You missed {MISSES_TO_FORFEIT} turns in a row",
     Cause.ACCOUNT_CLOSED: "Your account was suspended",
+    Cause.WITHDRAWAL: "You were withdrawn",
 }
 
 

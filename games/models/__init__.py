@@ -1,5 +1,6 @@
 """The tables of games: fields and constraints, and no rules."""
 
+from games.models._bulletins import Bulletin
 from games.models._deliveries import Delivery, Target
 from games.models._invitations import Invitation, InvitationMail, StoppedAddress
 from games.models._lost_seats import LostSeat
@@ -24,6 +25,7 @@ __all__ = [
     "Actor",
     "ApiToken",
     "Block",
+    "Bulletin",
     "Career",
     "Cause",
     "Delivery",

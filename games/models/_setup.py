@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import NamedTuple
 
 from games.engine.board import Board
 from games.engine.rules import STANDARD_RULES, Rules
@@ -20,3 +21,12 @@ class Setup:
     turn_time: timedelta = DEFAULT_TURN
     allows_absence: bool = True
     stand_ins: bool = True
+
+
+class Belonging(NamedTuple):
+    """What an arranged game is part of. The keys are the arranging app's own."""
+
+    group: str
+    label: str
+    url: str
+    audience: str = ""

@@ -15,6 +15,7 @@ LIVE_UNDER = timedelta(minutes=10)
 LONGEST_TURN = timedelta(days=7)
 DEFAULT_TURN = timedelta(days=2)
 MAX_TITLE_LENGTH = 60
+_MAX_LABEL_LENGTH = 120
 _RATING_RULES = 2
 
 _ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"  # none easily confused, and no vowels to spell words
@@ -51,17 +52,19 @@ class Ending(models.TextChoices):
 
 
 class Cause(models.TextChoices):
-    """Why a game ended, more exactly than its Ending. The first four also put a seat out."""
+    """Why a game ended, more exactly than its Ending. The first five also put a seat out."""
 
     ELIMINATION = "elimination"
     RESIGNATION = "resignation"
     FORFEIT = "forfeit"
     ACCOUNT_CLOSED = "account_closed", "Account closed"
+    WITHDRAWAL = "withdrawal"
     CONQUEST = "conquest"
     ROUND_LIMIT = "round_limit", "Round limit"
     ABANDONED = "abandoned"
     CALLED_OFF = "called_off", "Called off"
     STAFF = "staff", "Ended by staff"
+    TIME_UP = "time_up", "Out of time"
     CANCELLED = "cancelled"
     UNFILLED = "unfilled", "Never filled"
 
@@ -109,6 +112,15 @@ class Game(models.Model):
     is_public = models.BooleanField(default=True)
     invite_key = models.CharField(max_length=32, default=new_link_key)
     share_key = models.CharField(max_length=32, blank=True, help_text="Empty until shared")
+    audience = models.CharField(
+        max_length=64, blank=True, default="", help_text="If set, only they and its players"
+    )
+
+    # What it is part of, if an app above arranged it
+    group = models.CharField(max_length=64, blank=True, default="")
+    group_label = models.CharField(max_length=_MAX_LABEL_LENGTH, blank=True, default="")
+    group_url = models.CharField(max_length=200, blank=True, default="")
+    stops_at = models.DateTimeField(null=True, blank=True, help_text="Nothing can put this off")
 
     # What waits for the players to agree
     proposed_settings = models.JSONField(default=dict, blank=True, help_text="Before the start")
@@ -179,6 +191,8 @@ class Game(models.Model):
                 fields=["deadline"], condition=Q(deadline__isnull=False), name="game_deadline"
             ),
             models.Index(fields=["created_at"], condition=Q(status="open"), name="game_open"),
+            models.Index(fields=["group"], name="game_group"),
+            models.Index(fields=["audience", "started_at"], name="game_audience"),
             # The fields after `id` let a search that finds little stay within the index.
             models.Index(
                 fields=["ended_at", "id", "ending", "map_key", "seats"],
@@ -198,6 +212,10 @@ class Game(models.Model):
                 name="only_finished_game_has_a_winner",
                 condition=Q(status="finished", winner__isnull=False)
                 | (~Q(status="finished") & Q(winner__isnull=True)),
+            ),
+            models.CheckConstraint(
+                name="audience_is_all_who_see",
+                condition=Q(audience="") | Q(is_public=False, share_key=""),
             ),
             # The sweep finds games by `due_at` alone, so one without it would be stuck for good.
             models.CheckConstraint(

@@ -47,6 +47,7 @@ class Player(models.Model):
 
     stood_in = models.BooleanField(default=False, help_text="A stand-in has taken the seat over")
     leaving = models.BooleanField(default=False, help_text="To be resigned once setup is over")
+    withdrew = models.BooleanField(default=False, help_text="`leaving`, but the account is open")
     left_order = models.PositiveSmallIntegerField(
         null=True, blank=True, help_text="Like `out_order`, but a takeover counts as leaving"
     )
@@ -141,6 +142,10 @@ class Player(models.Model):
     @property
     def is_person_playing(self) -> bool:
         return self.is_in and not self.bot and not self.stood_in
+
+    @property
+    def why_leaving(self) -> Cause:
+        return Cause.WITHDRAWAL if self.withdrew else Cause.ACCOUNT_CLOSED
 
     @property
     def has_orders(self) -> bool:

@@ -13,8 +13,8 @@ class Handover(NamedTuple):
 
 
 def on_offer(game: Game, players: Sequence[Player]) -> list[Player]:
-    """The seats that could be handed over."""
-    running = game.status == Status.RUNNING
+    """The seats that could be handed over: none where the players were chosen for the game."""
+    running = game.status == Status.RUNNING and not (game.stops_at or game.audience)
     return [each for each in players if running and each.stood_in and each.is_in]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache, partial
 
-from games.models import Cause, Game, Outcome
+from games.models import Game, Outcome
 from games.narration import Narrator
 from games.store.table import Table, load_table
 
@@ -18,7 +18,7 @@ def narrator_of(table: Table, user_id: int | None = None, games_back: int = 0) -
         table.names,
         reader.seat if reader else None,
         exits=[
-            Cause.ACCOUNT_CLOSED if each.leaving and each.is_in else each.out_because
+            each.why_leaving if each.leaving and each.is_in else each.out_because
             for each in table.players
         ],
         winning_side=winning_side(winner.outcome, winner.stood_in) if winner else "",

@@ -7,6 +7,10 @@ from games.models import Player, Status
 
 
 def live_seats(user: User) -> QuerySet[Player]:
-    """In games that are open or running, and that the user hasn't gone out of."""
-    unplaced = user.seats.filter(place=None)  # by an index that skips all their finished games
+    return all_live_seats().filter(user=user)
+
+
+def all_live_seats() -> QuerySet[Player]:
+    """In games that are open or running, and that their player hasn't gone out of."""
+    unplaced = Player.objects.filter(place=None)  # by an index that skips finished games
     return unplaced.filter(game__status__in=(Status.OPEN, Status.RUNNING), out_order=None)

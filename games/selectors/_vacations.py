@@ -16,7 +16,7 @@ def spans_by_user(game: Game, *players: Player | None) -> Booked:
     """The vacations that can stop these players' clocks, from the turn under way on."""
     booked: Booked = {}
     users = [player.user_id for player in players if player and player.user_id]
-    if game.allows_absence and users:
+    if game.allows_absence and users and not game.stops_at:
         # Written out, as the store's are: each turn's last move runs it.
         statement = f"""
             SELECT {columns(Vacation)} FROM games_vacation
@@ -48,7 +48,7 @@ def holding_up(movers: Iterable[Player]) -> dict[str, Vacation]:
 def _stretched_deadline(mover: Player) -> datetime | None:
     """None for a clock without breaks, which spares most pages the query."""
     game = mover.game
-    if game.autopilot or game.clock_started is None or game.deadline is None:
+    if game.autopilot or game.stops_at or game.clock_started is None or game.deadline is None:
         return None
     unbroken = game.clock_started + game.turn_time - game.clock_spent + mover.reserve
     return game.deadline if game.deadline > unbroken else None

@@ -14,6 +14,7 @@ _WHY_NO_WINNER: dict[str, str] = {
     Cause.ABANDONED: "The game was abandoned, and has no winner.",
     Cause.CALLED_OFF: "The players agreed to call the game off. It has no winner.",
     Cause.STAFF: "The site’s staff ended the game. It has no winner.",
+    Cause.TIME_UP: "The game reached its last day unfinished, and stopped with no winner.",
 }
 
 
@@ -59,7 +60,10 @@ def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
     game, says = table.game, []
     if game.winner is not None and table.players[game.winner].outcome == Outcome.LOST:
         says.append("That counts as a win for no person.")
-    if reader and reader.place and (game.seats > 2 or reader.deserted):
+    is_ranked = bool(game.group) and game.cause in _WHY_NO_WINNER and game.cause != Cause.CALLED_OFF
+    if is_ranked:
+        says.append("Places go by its last completed round, as under a round limit.")
+    if reader and reader.place and (game.seats > 2 or reader.deserted or is_ranked):
         left = ", as having left when a stand-in took over" if reader.deserted else ""
         if reader.outcome != Outcome.WON or left:
             says.append(f"You are placed {ORDINALS[reader.place]} of {game.seats}{left}.")

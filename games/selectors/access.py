@@ -4,6 +4,7 @@ from django.http import Http404
 from django.utils.crypto import constant_time_compare
 
 from games.models import Game, Status
+from games.selectors._audiences import is_in_audience
 from games.selectors._invitations import is_link, meant_for
 from games.store.table import Table, load_table
 
@@ -12,6 +13,10 @@ def may_see(table: Table, user_id: int | None, key: str = "") -> bool:
     """`key` is that of a shared link, or while the game is open that of an invitation link."""
     game = table.game
     if game.is_public or table.player_of(user_id) or _fits(key, game.share_key):
+        return True
+    if game.audience:
+        return is_in_audience(user_id, game.audience)
+    if game.group and game.creator_id == user_id:  # who may have no seat
         return True
     if game.started_at:
         return False

@@ -180,6 +180,10 @@ def _count_awaited(user_id: int, but_in: str | None = None) -> int:
 
 def open_games(user_id: int | None) -> QuerySet[Game]:
     games = Game.objects.filter(status=Status.OPEN, is_public=True).order_by("-created_at")
+    return _joinable(games, user_id)
+
+
+def _joinable(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game]:
     if user_id is not None:
         games = games.exclude(lost_seats__user=user_id)
     games, shunned = with_a_seat_for(games, user_id), shunned_ids(user_id)

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from django.db.models import Q, QuerySet
+
+from games import _extensions
 from games.engine.board import Board
 from games.engine.setup import SEAT_COUNTS, seat_counts
 from games.maps import built_in_maps, suggested_map
@@ -35,8 +38,7 @@ def maps_for(user_id: int | None) -> dict[str, MapChoice]:
     choices = [MapChoice(key, board) for key, board in built_in_maps().items()]
     choices.sort(key=lambda choice: choice.suggested_for or [max(SEAT_COUNTS) + 1])
     if user_id is not None:
-        uploads = UploadedMap.objects.filter(owner=user_id).order_by("-pk")
-        choices += map(_choice_of, uploads)
+        choices += map(_choice_of, _uploads_for(user_id).order_by("-pk"))
     return {choice.key: choice for choice in choices}
 
 
@@ -44,8 +46,15 @@ def _map_for(user_id: int | None, key: str) -> MapChoice | None:
     """One of `maps_for`, without reading the user's others."""
     if user_id is None or key in built_in_maps():
         return maps_for(None).get(key)
-    uploads = UploadedMap.objects.filter(owner=user_id)
+    uploads = _uploads_for(user_id)
     return next((_choice_of(each) for each in uploads if str(each.pk) == key), None)
+
+
+def _uploads_for(user_id: int) -> QuerySet[UploadedMap]:
+    usable = Q(owner=user_id)
+    for shared_with in _extensions.shared_maps:
+        usable |= Q(pk__in=shared_with(user_id))
+    return UploadedMap.objects.filter(usable)
 
 
 def _choice_of(upload: UploadedMap) -> MapChoice:

@@ -11,13 +11,14 @@ from django.utils import timezone
 from accounts.mail._inbox.reading import inbox_state
 from accounts.mail._server import is_doubted, server_state
 from accounts.models import AccountMail, InboxState, QueuedMail
-from games.models import Digest, Game, InvitationMail, Notice
+from games.models import Bulletin, Digest, Game, InvitationMail, Notice
 from games.selectors._heartbeat import last_beat
 from games.selectors._reviews import Queue, review_queue
 
 MAIL_MODELS: dict[str, type[QueuedMail]] = {
     "account": AccountMail,
     "notice": Notice,
+    "bulletin": Bulletin,
     "digest": Digest,
     "invitation": InvitationMail,
 }

@@ -21,6 +21,8 @@ def agree(game_id: str, user: User, seat: int) -> Table:
     """The first to agree proposes it."""
     with locked(game_id) as table:
         game, voter = table.game, _voter(table, user)
+        if game.stops_at or game.audience:
+            raise Refusal("fixed_seats", "The seats of this game can't be handed to anyone else.")
         if seat not in [each.seat for each in _handovers.on_offer(game, table.players)]:
             raise Refusal("not_stood_in", "No stand-in has that seat.")
         before = _handovers.under_way(game, table.players)

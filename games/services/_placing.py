@@ -3,6 +3,8 @@
 from games.engine.victory import ranking
 from games.models import Cause, Game, Outcome, Player, Unrated
 from games.selectors._forgiveness import can_be_forgiven, has_played_half
+from games.selectors._last_round import ranking_of_last_round
+from games.store._damage import unless_damaged
 from games.store.table import Table
 
 
@@ -42,6 +44,16 @@ def decide_loss(table: Table) -> None:
             player.place = None
 
 
+def decide_unfinished(table: Table) -> None:
+    """A group counts on places from each of its games. This reads the log, and not the position."""
+    game = table.game
+    for player in table.players:
+        if player.is_in:
+            forgive(game, player)
+    ranked = unless_damaged(game.pk, lambda _: ranking_of_last_round(game))
+    _place_by(table, ranked or [])
+
+
 def unrate(game: Game, reason: Unrated) -> None:
     """The first reason stands."""
     if game.rated:
@@ -60,8 +72,10 @@ def _give_places(table: Table) -> None:
     """The winner, then those still in, then the rest by how late they left."""
     state = table.state
     by_rank = state.won_by == "round_limit"
-    ranked = [seat for seat in ranking(state) if by_rank or seat == state.winner]
+    _place_by(table, [seat for seat in ranking(state) if by_rank or seat == state.winner])
 
+
+def _place_by(table: Table, ranked: list[int]) -> None:
     def standing(player: Player) -> tuple[int, int]:
         if player.left_order is not None:
             return 1, -player.left_order

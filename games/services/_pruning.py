@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import (
+    Bulletin,
     Delivery,
     Digest,
     Game,
@@ -31,6 +32,7 @@ _PAUSE_SECONDS = 0.1  # between batches, so that SQLite's waiting writers go fir
 def prune() -> None:
     long_ago = timezone.now() - _KEPT_FOR
     _delete(Delivery.objects.filter(settled_at__lt=long_ago))
+    _delete(Bulletin.objects.filter(settled_at__lt=long_ago))
     _delete(Target.objects.filter(game__ended_at__lt=long_ago))
     # A notice that was handed to a digest is needed until that has gone.
     _delete(Notice.objects.filter(settled_at__lt=long_ago, digest__due_at=None))

@@ -5,13 +5,16 @@ import logging
 from django.utils import timezone
 
 from accounts.models import MailTopic, User
-from games.models import Cause, Ending, Outcome, Player, Status, Unrated
+from games._extensions import game_ended
+from games.models import Cause, Ending, Game, Offer, Outcome, Player, Status, Unrated
 from games.services import _placing, clocks, results
 from games.services._tidings import drop_proposals
 from games.services.notices import notify
 from games.store.table import Table
 
 logger = logging.getLogger(__name__)
+
+_LEAVE_SEATS_TO_RANK = (Cause.ABANDONED, Cause.STAFF, Cause.TIME_UP)
 
 
 def mark_left(table: Table, player: Player, out_because: str = "") -> None:
@@ -50,7 +53,19 @@ def abandon(
     for player in table.players:
         if player.seat is not None:
             player.outcome = player.outcome or Outcome.UNFINISHED
+    game = table.game
+    if game.group and game.started_at and game.cause in _LEAVE_SEATS_TO_RANK:
+        _placing.decide_unfinished(table)
     _close(table, Status.ABANDONED, by)
+
+
+def _abandon_unread(game: Game, cause: Cause) -> None:
+    """For a locked row. It never reads the position, so it ends a game that can't be read."""
+    table = Table(game, list(game.players.select_related("user").order_by("seat", "pk")), None)
+    abandon(table, cause=cause)
+    game.offers.filter(status=Offer.Status.OPEN).update(status=Offer.Status.LAPSED)
+    game.due_at, game.sweep_error, game.open_offers = None, "", 0
+    table.save()
 
 
 def _close(table: Table, status: Status, by: User | None) -> None:
@@ -60,6 +75,8 @@ def _close(table: Table, status: Status, by: User | None) -> None:
     game.clock_started = game.reserve_from = game.remind_at = game.deadline = None
     results.enter(game, table.players)
     notify(game, [player.user for player in table.players if player.user != by], MailTopic.END)
+    if game.group:
+        game_ended.send(Game, game=game)
     logger.info("game=%s ended=%s", game.pk, game.ending)
 
 

@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from accounts.erasure import blank_account
 from accounts.models import User
+from games._extensions import account_erased
 from games.models import Block, Game, Invitation, Message, Player, Target
 from games.selectors._invitations import addressed_to
 from games.services._many_games import change_each, refresh_pages
@@ -17,6 +18,7 @@ from games.store.table import Table
 def delete_account(user: User) -> None:
     discard(user.records.all())
     with transaction.atomic():
+        account_erased.send(User, user=user)
         refresh_pages(Game.objects.filter(players__user=user))
         Message.objects.filter(Q(author__user=user) | Q(former_author=user)).update(text="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
@@ -28,6 +30,7 @@ def delete_account(user: User) -> None:
         user.reviews.update(asked_by=None)
         for belongings in (user.vacations, user.maps, user.api_tokens, user.lost_seats):
             belongings.all().delete()
+        user.bulletins.all().delete()
         Target.objects.filter(Q(user=user) | Q(added_by=user)).delete()
         blank_account(user)
     leave_all_games(user)

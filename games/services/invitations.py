@@ -13,6 +13,7 @@ from games.engine.errors import Refusal
 from games.forms._recipients import is_address, read_recipients
 from games.models import Invitation, Status
 from games.models.game import new_link_key
+from games.selectors._audiences import is_in_audience
 from games.selectors._blocks import bars_rematch, is_kept_out, shunned_ids
 from games.selectors._invitations import meant_for
 from games.selectors._levels import next_levels
@@ -68,7 +69,7 @@ def _invite_all(game_id: str, user: User, typed: str) -> tuple[list[Invitation],
 def _withdraw(game_id: str, user: User, invitation_id: int) -> Table:
     """Withdrawing twice is withdrawing once."""
     with locked(game_id) as table:
-        seated(table, user)
+        lobby._check_seated_or_host(table, user)
         lobby.check_open(table)
         if invitation := table.game.invitations.filter(pk=invitation_id).first():
             if user.pk not in (invitation.inviter_id, table.game.creator_id):
@@ -123,7 +124,7 @@ def rematch(game_id: str, user: User, next_level: bool = False) -> Table:
 
 
 def _check_may_invite(table: Table, user: User) -> None:
-    seated(table, user)
+    lobby._check_seated_or_host(table, user)
     lobby.check_open(table)
     if user.is_guest:
         raise Refusal("unconfirmed", "Confirm your address first. Until then, send them the link.")
@@ -145,6 +146,8 @@ def _invite(table: Table, inviter: User, invitee: User) -> Invitation:
     name = invitee.display_name
     if table.player_of(invitee.pk):
         raise Refusal("seated_already", f"{name} is in this game already.")
+    if (audience := table.game.audience) and not is_in_audience(invitee.pk, audience):
+        raise Refusal("members_only", f"This table is for members only, and {name} isn't one.")
     if inviter.pk == table.game.creator_id:  # who thereby lets them back in
         table.game.lost_seats.filter(user=invitee).delete()
     if is_kept_out(table, invitee.pk):
@@ -156,6 +159,8 @@ def _invite(table: Table, inviter: User, invitee: User) -> Invitation:
 
 
 def _invite_address(table: Table, inviter: User, address: str) -> Invitation:
+    if table.game.audience:
+        raise Refusal("members_only", "This table is for members only. Invite them by name.")
     if not is_address(address):
         raise Refusal("bad_address", f"“{address}” isn't a whole mail address.")
     if address == inviter.email.lower():
@@ -178,7 +183,8 @@ def _issue(table: Table, invitation: Invitation, earlier: Invitation | None) -> 
     if earlier and earlier.holds_a_seat:
         name = invitation.recipient_for(invitation.inviter_id)
         raise Refusal("invited_already", f"{name} has been invited already.")
-    spend_or_refuse(_SENT, invitation.inviter)
+    if not table.game.audience:  # whose members chose to hear from each other
+        spend_or_refuse(_SENT, invitation.inviter)
     if earlier:
         earlier.delete()
     invitation.game, invitation.held_until = table.game, timezone.now() + _HELD_FOR
@@ -195,5 +201,7 @@ def _tell_member(invitation: Invitation, invitee: User) -> None:
 
 def _same_setup(table: Table) -> lobby.Setup:
     setup = setup_of(table)
+    if table.game.group:  # A rematch is the players' own, and no part of the group.
+        setup = replace(setup, title="")
     # With seats to fill it is by invitation, so that no stranger takes one.
     return replace(setup, is_public=setup.is_public and len(setup.bots) == setup.seats - 1)

@@ -1,12 +1,13 @@
-"""Taking a deleted or suspended account out of its games."""
+"""Taking someone out of their games, as when their account is deleted or suspended."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Game
+from games.models import Game, Player
 from games.selectors._seats import live_seats
-from games.services import lobby, play, turns
+from games.services import endings, lobby, play, turns
 from games.services._many_games import one_by_one
 from games.services.locking import locked
 from games.store._damage import unless_damaged
@@ -15,12 +16,16 @@ from games.store.table import Table
 
 def leave_all_games(user: User) -> None:
     """Gives up seats in games not started, and resigns the rest once their setup is over."""
-    for game_id in one_by_one(live_seats(user).values_list("game", flat=True)):
-        if not unless_damaged(game_id, lambda pk: _leave(pk, user)):
-            _leave_once_mended(game_id, user)
+    _leave_each(live_seats(user), user, withdrew=False)
 
 
-def _leave(game_id: str, user: User) -> Table:
+def _leave_each(seats: QuerySet[Player], user: User, withdrew: bool) -> None:
+    for game_id in one_by_one(seats.values_list("game", flat=True)):
+        if not unless_damaged(game_id, lambda pk: _leave(pk, user, withdrew)):
+            _leave_once_mended(game_id, user, withdrew)
+
+
+def _leave(game_id: str, user: User, withdrew: bool) -> Table:
     with locked(game_id) as table:
         player = table.player_of(user.pk)
         if player is None or table.game.is_over:
@@ -28,7 +33,9 @@ def _leave(game_id: str, user: User) -> Table:
         if not table.has_started:
             lobby.unseat(table, player)
             return table
-        player.leaving = True
+        player.leaving, player.withdrew = True, withdrew
+        if table.game.group:  # During setup the resignation waits, but their place shouldn't.
+            endings.mark_left(table, player)
         if player is table.mover:
             turns.hand_over(table.game, player)
         play.resign_leavers(table)
@@ -36,7 +43,7 @@ def _leave(game_id: str, user: User) -> Table:
 
 
 @transaction.atomic
-def _leave_once_mended(game_id: str, user: User) -> None:
+def _leave_once_mended(game_id: str, user: User, withdrew: bool) -> None:
     """The sweep shows the game to staff, and resigns the seat as soon as it can read it."""
     Game.objects.filter(pk=game_id, ended_at=None).update(due_at=timezone.now())
-    user.seats.filter(game=game_id).update(leaving=True)
+    user.seats.filter(game=game_id).update(leaving=True, withdrew=withdrew)

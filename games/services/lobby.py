@@ -2,6 +2,7 @@
 
 import random
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -57,10 +58,10 @@ def check_setup(setup: Setup) -> str:
     return " ".join(clean_text(setup.title, "A title", MAX_TITLE_LENGTH).split())
 
 
-def new_game_row(user: User, setup: Setup) -> Game:
+def new_game_row(user: User, setup: Setup, **more: Any) -> Game:
     """A game with nobody in it yet, for the caller's transaction to fill."""
     columns = _settings.columns(_settings.as_kept(setup, check_setup(setup)))
-    return Game.objects.create(creator=user, due_at=timezone.now(), **columns)
+    return Game.objects.create(creator=user, due_at=timezone.now(), **columns, **more)
 
 
 def join(game_id: str, user: User, key: str = "", terms: str = "") -> Table:
@@ -98,7 +99,7 @@ def leave(game_id: str, user: User) -> Table:
 
 def unseat(table: Table, player: Player) -> None:
     others = [each.user for each in table.players if each.user and each is not player]
-    if not others:
+    if not others and table.player_of(table.game.creator_id):  # or else its host has no seat
         endings.abandon(table, Ending.CANCELLED, by=player.user)
         return
     tell(table, table.players, Tiding(Kind.SEAT_GIVEN_UP, player.user_id))
@@ -107,7 +108,7 @@ def unseat(table: Table, player: Player) -> None:
 
 def cancel(game_id: str, user: User) -> Table:
     with locked(game_id) as table:
-        seated(table, user)
+        _check_seated_or_host(table, user)
         check_open(table)
         if table.game.creator_id != user.pk:
             raise Refusal("not_creator", "Only the host can cancel it. You can leave it.")
@@ -121,6 +122,8 @@ def share(game_id: str, user: User, shared: bool = True) -> Table:
         seated(table, user)
         if not table.has_started:
             raise Refusal("not_started", "A game can be shared once it has started.")
+        if table.game.audience:
+            raise Refusal("members_only", "This game is for members only, so it can't be shared.")
         if shared and not (table.game.share_key or table.game.is_public):
             tell(table, table.players, Tiding(Kind.SHARED, user.pk))
         table.game.share_key = (table.game.share_key or new_link_key()) if shared else ""
@@ -143,6 +146,12 @@ def set_up(table: Table) -> None:
         player.seat, player.reserve = seat, game.turn_time
     game.status, game.started_at = Status.RUNNING, timezone.now()
     table.lay_out(start_of(game))
+
+
+def _check_seated_or_host(table: Table, user: User) -> None:
+    """Whoever set a table up for others is its host, with no seat."""
+    if not (table.game.group and table.game.creator_id == user.pk):
+        seated(table, user)
 
 
 def _vacate(table: Table, player: Player) -> None:

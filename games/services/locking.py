@@ -48,6 +48,8 @@ def playing(table: Table, user: User) -> Player:
         raise Refusal("not_started", "The game hasn't started yet.")
     if table.game.is_over:
         raise Refusal("game_over", "The game is over.")
+    if table.game.stops_at and table.game.stops_at <= timezone.now():
+        raise Refusal("game_over", "The game has reached its last day, and is over.")
     if not player.is_in:
         raise Refusal("out_of_game", "You are out of this game.")
     return player
@@ -69,6 +71,5 @@ def _due_at(game: Game, soonest: datetime) -> datetime | None:
         return None
     if game.status == Status.OPEN:
         return game.created_at + OPEN_FOR
-    if game.paused_until:
-        return game.paused_until
-    return soonest if game.autopilot else game.remind_at or game.deadline
+    due = game.paused_until or (soonest if game.autopilot else game.remind_at or game.deadline)
+    return min(due, game.stops_at) if due and game.stops_at else due

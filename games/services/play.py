@@ -139,7 +139,7 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
 
 
 def resign_leavers(table: Table) -> None:
-    """Resigns the seats of deleted and suspended accounts, as soon as the rules allow it."""
+    """Resigns the seats of those who are `leaving`, as soon as the rules allow it."""
     for player in table.players:
         if player.leaving and player.is_in and table.mover and table.state.phase != "setup":
             perform(table, player, Resign(), Actor.CLOCK)
@@ -150,7 +150,7 @@ def _why_out(player: Player, action: Action, actor: Actor) -> Cause:
         return Cause.ELIMINATION
     if actor != Actor.CLOCK:
         return Cause.RESIGNATION
-    return Cause.ACCOUNT_CLOSED if player.leaving else Cause.FORFEIT
+    return player.why_leaving if player.leaving else Cause.FORFEIT
 
 
 def _claim(table: Table, user: User, version: int) -> Player:

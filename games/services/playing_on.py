@@ -7,6 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from games.engine.errors import Refusal
 from games.models import Game, Player
+from games.selectors._audiences import NOBODY
 from games.services import endings, lobby, turns
 from games.services.locking import locked
 from games.store.boards import board_of, rules_of
@@ -55,6 +56,7 @@ def play_on(
         spend()
         lobby.check_room_for(user)
         table.game.played_on_from = source
+        table.game.audience = source.audience and NOBODY  # Its log names the source's players.
         # The copied log leads on from the source's opening, and from no other.
         table.game.opening, table.game.house_rules = source.opening, source.house_rules
         for each in range(source.seats):

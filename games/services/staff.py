@@ -14,8 +14,9 @@ from accounts._credentials import end_credentials
 from accounts.mail.account_mail import queue_account_mail
 from accounts.mail.queue import settle
 from accounts.models import Outcome, QueuedMail, User
+from games._extensions import account_suspended
 from games.engine.errors import Refusal
-from games.models import Cause, Game, Message, Offer, Report, StaffAction
+from games.models import Cause, Game, Message, Report, StaffAction
 from games.models.moderation import MAX_REASON_LENGTH
 from games.services import clocks, endings, repair
 from games.services._many_games import refresh_pages
@@ -24,7 +25,6 @@ from games.services.leaving import leave_all_games
 from games.services.locking import locked
 from games.services.texts import clean_text
 from games.store._tidings import Kind, Tiding
-from games.store.table import Table
 
 logger = logging.getLogger(__name__)
 
@@ -67,11 +67,7 @@ def abandon_game(staff: User, game_id: str, reason: str) -> None:
     game = Game.objects.select_for_update(no_key=True).get(pk=game_id)
     if game.is_over:
         raise Refusal("game_over", "The game is over already.")
-    table = Table(game, list(game.players.select_related("user").order_by("seat", "pk")), None)
-    endings.abandon(table, cause=Cause.STAFF)
-    game.offers.filter(status=Offer.Status.OPEN).update(status=Offer.Status.LAPSED)
-    game.due_at, game.sweep_error, game.open_offers = None, "", 0
-    table.save()
+    endings._abandon_unread(game, Cause.STAFF)
     _log(staff, _Kind.ABANDON_GAME, reason, game=game)
 
 
@@ -119,6 +115,7 @@ def suspend(staff: User, user: User, reason: str) -> None:
     with transaction.atomic():
         if _account(user).filter(is_active=True).update(is_active=False):
             end_credentials(user)
+            account_suspended.send(User, user=user)
             _log(staff, _Kind.SUSPEND, reason, user=user)
             _write_to(user, "suspended")
     leave_all_games(user)

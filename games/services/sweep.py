@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterator
 from datetime import timedelta
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from games.models import Ending, Game, Status
+from games.models import Cause, Ending, Game, Status
 from games.services import _agenda, autopilot, endings, outages, play, timeouts, turns
 from games.services._agenda import Due
 from games.services.locking import OPEN_FOR, locked
@@ -61,11 +61,22 @@ def _attend_safely(due: Due, think_until: float | None) -> bool:
         raise  # the database's fault and not this game's
     except Exception as error:
         logger.exception("game=%s: the sweep couldn't read it", due.game_id)
+        if _stop_unread(due.game_id):
+            return True
         Game.objects.filter(pk=due.game_id).update(
             due_at=timezone.now() + _RETRY_AFTER, sweep_error=ascii(error)[:200]
         )
         return False
     return True
+
+
+@transaction.atomic
+def _stop_unread(game_id: str) -> bool:
+    """Others wait for a game's last day, so damage mustn't put that off."""
+    overdue = Game.objects.filter(pk=game_id, ended_at=None, stops_at__lte=timezone.now())
+    if game := overdue.select_for_update(no_key=True).first():
+        endings._abandon_unread(game, Cause.TIME_UP)
+    return game is not None
 
 
 def _attend(due: Due, think_until: float | None) -> None:
@@ -104,5 +115,7 @@ def _end_waits(table: Table) -> None:
     game, now = table.game, timezone.now()
     if game.status == Status.OPEN and game.created_at + OPEN_FOR <= now:
         endings.abandon(table, Ending.UNFILLED)
+    if game.stops_at and game.stops_at <= now and not game.is_over:
+        endings.abandon(table, cause=Cause.TIME_UP)
     if game.paused_until and game.paused_until <= now:
         turns.resume(table, by=None)

@@ -12,7 +12,8 @@ from games.store._tidings import Kind, Tiding
 from games.store.table import Table
 
 
-def begin(table: Table, booked: Booked | None = None) -> None:
+def begin(table: Table, booked: Booked | None = None, *, quietly: bool = False) -> None:
+    """`quietly` is for a first turn, of which the player hears in another way."""
     game, player = table.game, table.mover
     assert player is not None
     game.turn_seq = game.seq
@@ -20,7 +21,8 @@ def begin(table: Table, booked: Booked | None = None) -> None:
         each.moves_this_turn = 0
     player.story_seq, player.orders_stopped = player.last_move_seq, ""
     clocks.start(game, player, booked)
-    hand_over(game, player)
+    if player.leaving or not quietly:
+        hand_over(game, player)
 
 
 def hand_over(game: Game, player: Player) -> None:

@@ -107,7 +107,7 @@ def _retract(user: User, ends: datetime) -> None:
 
 def _games_that_wait_for(user: User) -> list[str]:
     running = live_seats(user).filter(game__status=Status.RUNNING, game__allows_absence=True)
-    return list(running.order_by("pk").values_list("game", flat=True))
+    return list(running.filter(game__stops_at=None).order_by("pk").values_list("game", flat=True))
 
 
 def _move_deadlines(user: User) -> None:

@@ -22,6 +22,7 @@ def vote_to_pause(game_id: str, user: User, agree: bool = True) -> Table:
     """One refusal, or a change of mind, drops the proposal."""
     with locked(game_id) as table:
         player = playing(table, user)
+        _check_no_last_day(table, "paused")
         if table.game.is_paused:
             raise Refusal("paused", "The game is paused already.")
         if _is_carried(table, player, "wants_pause", agree) and (mover := table.mover):
@@ -42,9 +43,16 @@ def resume(game_id: str, user: User) -> Table:
 
 def vote_to_call_off(game_id: str, user: User, agree: bool = True) -> Table:
     with locked(game_id) as table:
-        if _is_carried(table, playing(table, user), "wants_call_off", agree):
+        player = playing(table, user)
+        _check_no_last_day(table, "called off")
+        if _is_carried(table, player, "wants_call_off", agree):
             endings.abandon(table, Ending.CALLED_OFF)
     return table
+
+
+def _check_no_last_day(table: Table, deed: str) -> None:
+    if table.game.stops_at:
+        raise Refusal("fixed_end", f"This game has a fixed last day, so it can't be {deed}.")
 
 
 def _is_carried(table: Table, voter: Player, wish: Wish, agree: bool) -> bool:

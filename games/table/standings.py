@@ -14,6 +14,7 @@ _EXITS: dict[str, str] = {
     Cause.RESIGNATION: "resigned",
     Cause.FORFEIT: "forfeited",
     Cause.ACCOUNT_CLOSED: "account closed",
+    Cause.WITHDRAWAL: "withdrew",
 }
 
 

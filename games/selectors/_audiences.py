@@ -1,0 +1,11 @@
+"""Who is in the audience of a game that has one. The app that arranged the game says."""
+
+from games import _extensions
+
+NOBODY = "nobody"  # an audience that keeps a game to its players, with no link for others
+
+
+def is_in_audience(user_id: int | None, audience: str) -> bool:
+    if user_id is None:
+        return False
+    return any(audience in keys_of(user_id) for keys_of in _extensions.audiences)

@@ -1,0 +1,148 @@
+"""Games that an app above arranges for other people."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Count, F, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.errors import Refusal
+from games.models import Ending, Game, Invitation, Player, Status, Unrated
+from games.models._setup import Belonging as Belonging
+from games.models._setup import Setup
+from games.models.game import _MAX_LABEL_LENGTH
+from games.selectors._seats import all_live_seats, live_seats
+from games.services import _placing, endings, invitations, leaving, lobby, turns
+from games.services._many_games import change_each, lock_in_order
+from games.services.locking import locked
+from games.store.table import Table
+
+
+@transaction.atomic
+def start_game(
+    maker: User,
+    players: Sequence[User],
+    setup: Setup,
+    belonging: Belonging,
+    *,
+    stops_at: datetime | None = None,
+    game_id: str | None = None,
+) -> Game:
+    """Seats them in this order, and tells nobody. With a `game_id` it is safe to repeat."""
+    ids = {user.pk for user in players}
+    if setup.bots or not len(ids) == len(players) == setup.seats:
+        raise Refusal("seats", f"This game takes {setup.seats} different people, and no bots.")
+    # The locks keep racing starts from passing the limit together, or making one game twice.
+    people = User.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True)
+    current = {user.pk: user for user in people}
+    if game_id and (made := Game.objects.filter(pk=game_id).first()):
+        return made
+    if full := [current[pk] for pk, room in room_for(ids).items() if not room]:
+        raise Refusal(
+            "too_many_games",
+            f"{full[0].display_name} is in {lobby.MAX_GAMES_A_USER} games, the most at one time.",
+        )
+    named = {"id": game_id} if game_id else {}
+    with locked(_new_row(maker, setup, belonging, stops_at=stops_at, **named).pk) as table:
+        for user in (current[each.pk] for each in players):
+            table.add_player(Player(user=user, leaving=not user.is_active))
+        lobby.set_up(table)
+        if any(user.is_guest for user in current.values()):
+            _placing.unrate(table.game, Unrated.GUEST)
+        for player in table.players:
+            if player.leaving:
+                endings.mark_left(table, player)
+        turns.begin(table, quietly=True)
+    return table.game
+
+
+def room_for(user_ids: Iterable[int]) -> dict[int, int]:
+    """How many more games each may enter."""
+    ids = list(user_ids)
+    seats = all_live_seats().filter(user__in=ids).values_list("user").annotate(Count("pk"))
+    taken = dict(seats)
+    return {pk: max(0, lobby.MAX_GAMES_A_USER - taken.get(pk, 0)) for pk in ids}
+
+
+@transaction.atomic
+def open_table(
+    maker: User,
+    setup: Setup,
+    belonging: Belonging,
+    *,
+    sits: bool = True,
+    invitees: Sequence[User] = (),
+) -> Game:
+    """All or nothing: an invitation that is refused leaves no table."""
+    with locked(_new_row(maker, setup, belonging).pk) as table:
+        for level in setup.bots:
+            table.add_player(Player(bot=level))
+        if sits:
+            lobby._seat(table, maker)
+        for invitee in dict.fromkeys(invitees):
+            lobby.check_open(table)
+            invitations._invite(table, maker, invitee)
+    return table.game
+
+
+def withdraw(user: User, games: QuerySet[Game]) -> None:
+    """They resign those under way, as soon as the rules allow, and give up their other seats."""
+    seats = live_seats(user).filter(game__in=games.values("pk"), leaving=False)
+    leaving._leave_each(seats, user, withdrew=True)
+
+
+def shut_out(user: User, audience: str) -> None:
+    """For someone who is no longer in the audience. Their games under way go on."""
+    tables = Game.objects.filter(audience=audience, status=Status.OPEN).exclude(audience="")
+
+    def remove(table: Table) -> None:
+        if table.game.status != Status.OPEN:
+            return
+        if table.game.invitations.filter(invitee=user).delete()[0]:
+            table.touch()
+        if player := table.player_of(user.pk):
+            lobby.unseat(table, player)
+
+    seated = tables.filter(players__user=user).values_list("pk", flat=True)
+    asked = Invitation.objects.filter(game__in=tables, invitee=user).values_list("game", flat=True)
+    change_each(sorted({*seated, *asked}), remove)
+
+
+def close_tables(games: QuerySet[Game]) -> None:
+    def close(table: Table) -> None:
+        if table.game.status == Status.OPEN:
+            endings.abandon(table, Ending.CANCELLED)
+
+    change_each(games.filter(status=Status.OPEN).values_list("pk", flat=True), close)
+
+
+@transaction.atomic
+def stop_now(games: QuerySet[Game]) -> None:
+    """Brings their last moment forward. The sweep does the rest."""
+    now = timezone.now()
+    running = Game.objects.filter(pk__in=lock_in_order(games), status=Status.RUNNING)
+    running.update(stops_at=now, due_at=now, revision=F("revision") + 1)
+
+
+@transaction.atomic
+def relabel(group: str, label: str, url: str | None = None) -> None:
+    games = Game.objects.filter(group=group).exclude(group="")
+    lock_in_order(games)
+    moved = {} if url is None else {"group_url": url}
+    games.update(group_label=label[:_MAX_LABEL_LENGTH], revision=F("revision") + 1, **moved)
+
+
+def _new_row(maker: User, setup: Setup, belonging: Belonging, **more: Any) -> Game:
+    return lobby.new_game_row(
+        maker,
+        replace(setup, is_public=setup.is_public and not belonging.audience),
+        group=belonging.group,
+        group_label=belonging.label[:_MAX_LABEL_LENGTH],
+        group_url=belonging.url,
+        audience=belonging.audience,
+        **more,
+    )
