@@ -17,7 +17,7 @@ from games.table import status, story
 from games.table._looks import looks_for
 from games.table._practice import Attempt
 from games.table.focus import Focus
-from games.table.page import _marks, _warnings
+from games.table.page import _marks, _open_moves, _warnings
 from games.table.reader import Reader
 from games.table.sheets import sheet_for
 from games.table.standings import standings
@@ -99,11 +99,7 @@ def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> 
         "phase_template": "games/practice/_turn.html",
         "phase": f"games/phases/_{state.phase if reader.is_to_move else 'form'}.html",
         "sites": [state.board.islands[site] for site in reader.castle_sites],
-        "wares": choices.wares() if choices else (),
-        "assaults": choices.best_assaults() if choices else (),
-        "boats": tuple(state.board.islands[each] for each in choices.destinations)
-        if choices
-        else (),
+        **_open_moves(reader),
     }
 
 

@@ -173,7 +173,7 @@ def _result(reader: Reader) -> dict[str, Any]:
 
 
 def _turn(reader: Reader) -> dict[str, Any]:
-    table, user, choices = reader.table, reader.user, reader.choices
+    table, user = reader.table, reader.user
     if not reader.is_to_move or user is None or reader.seat is None:
         return {
             "phase_template": f"games/phases/_{'waiting' if table.mover else 'over'}.html",
@@ -188,11 +188,18 @@ def _turn(reader: Reader) -> dict[str, Any]:
         "sites": [state.board.islands[site] for site in reader.castle_sites],
         "good_sites": [state.board.islands[site] for site in reader.good_sites],
         "has_fewer_rolls": state.rules.rolls_in(state.round, reader.seat) < state.rules.rolls,
-        "wares": choices.wares() if choices else (),
-        "assaults": choices.best_assaults() if choices else (),
-        "boats": tuple(state.board.islands[each] for each in choices.destinations)
-        if choices
-        else (),
+        **_open_moves(reader),
+    }
+
+
+def _open_moves(reader: Reader) -> dict[str, Any]:
+    if (choices := reader.choices) is None:
+        return {"wares": (), "assaults": (), "boats": ()}
+    islands = reader.table.state.board.islands
+    return {
+        "wares": choices.wares(),
+        "assaults": choices.best_assaults(),
+        "boats": tuple(islands[each] for each in choices.destinations),
     }
 
 
