@@ -1,16 +1,22 @@
-"""What a review takes, and whether it tells better players from worse."""
+"""What a review takes, and whether its advice wins more games."""
 
+import random
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from benchmarks.measuring import cpu_ms, report
-from games._review import Reviewer, TurnReport, summarise
-from games.engine.records import Record, read_record
+from games._review import Mistake, Reviewer, TurnReport, review, summarise
+from games.bots.matches import chooser, play
+from games.engine.action_format import read_action
+from games.engine.records import Record, final_state, read_record
+from games.engine.state import State
 from tests.support.big import big_record
-from tests.support.bot_games import bot_game
+from tests.support.bot_games import bot_game, take
 
 _FOUR = ("easy", "normal", "hard", "normal")
+_PLAYOUTS = 20
 
 
 def run(quick: bool) -> None:
@@ -18,6 +24,7 @@ def run(quick: bool) -> None:
     _measure("four players", [bot_game(_FOUR, seed) for seed in range(games)], _FOUR)
     _measure("four, Swift", [bot_game(_FOUR, seed, rolls=3) for seed in range(games // 2)])
     _measure("two players", [bot_game(_FOUR[1:3], seed) for seed in range(games)])
+    _play_out([bot_game(_FOUR[:2], seed) for seed in range(2 * games)])
     if not quick:
         _measure("200 islands, 5,000 actions", [read_record(big_record(), {})])
         _measure("200 islands, 50,000 actions", [read_record(big_record(50_000, idle=True), {})])
@@ -43,3 +50,33 @@ def _measure(label: str, records: list[Record], levels: Sequence[str] = ()) -> N
 
 def _add(reports: list[TurnReport], reviewer: Reviewer) -> None:
     reports.append(reviewer.report(len(reports)))
+
+
+def _play_out(records: list[Record]) -> None:
+    """Each player's costliest turn as played and as advised, with `normal` finishing the game."""
+    said, gained = [], []
+    for record in records:
+        for seat in review(record)["seats"]:
+            for mistake in seat["costliest"][:1]:
+                state = final_state(replace(record, actions=record.actions[: mistake["action"]]))
+                said.append(mistake["lost"])
+                gained.append(_wins(state, mistake, True) - _wins(state, mistake, False))
+    error = statistics.stdev(gained) / len(gained) ** 0.5
+    report(
+        f"{len(said)} costliest turns: said to lose, mean", 100 * statistics.mean(said), "points"
+    )
+    report("  more games won after the better turn", 100 * statistics.mean(gained), "points")
+    report("  its standard error", 100 * error, "points")
+
+
+def _wins(start: State, mistake: Mistake, advised: bool) -> float:
+    wins, players = 0, [chooser("normal")] * len(start.hands)
+    for seed in range(_PLAYOUTS):
+        rng, state = random.Random(f"{mistake['action']}/{seed}"), start
+        for entry in mistake["better"] if advised else mistake["played"]:
+            taken, state = take(state, read_action(entry), rng)
+            if taken.get("dice"):
+                break
+        *_, last = state, *play(state, players, rng)
+        wins += last.winner == mistake["seat"]
+    return wins / _PLAYOUTS

@@ -1,4 +1,4 @@
-"""A line in a sentence, leaving out the sailing and bank trades that only serve it."""
+"""A line in a few short sentences, leaving out the sailing and bank trades that only serve it."""
 
 from collections import Counter
 
@@ -30,26 +30,35 @@ def advice_for(state: State, line: Line, played: Line) -> str:
         parts.append(f"attack {targets}{_with_which(line, played)}")
     if not isinstance(line.actions[-1], Attack):
         parts += _posts(state, line, played)
-    *first, last = parts or ["end the turn as it stands"]
-    return capital(f"{', '.join(first)}, and {last}." if first else f"{last}.")
+    return " ".join(f"{capital(part)}." for part in parts or ["end the turn as it stands"])
 
 
 def _purchases(state: State, line: Line) -> list[str]:
     """A village that becomes a city at once is told as the city."""
-    builds = Counter(action for action in line.actions if isinstance(action, Build))
-    things: dict[str, list[str]] = {}
-    for build, count in builds.items():
-        if build.piece != "village" or Build("city", build.island) not in builds:
-            things.setdefault(build.island, []).append(counted(build.piece, count))
-    sites: dict[str, list[str]] = {}
-    for island, built in things.items():
-        sites.setdefault(listed(built), []).append(f"on {name_of(state, island)}")
-    told = [f"{built} {listed(where)}" for built, where in sites.items()]
+    builds = Counter(
+        action
+        for action in line.actions
+        if isinstance(action, Build)
+        and not (action.piece == "village" and Build("city", action.island) in line.actions)
+    )
     upgrades = sum(isinstance(action, Upgrade) for action in line.actions)
     return [
-        *([f"build {listed(told)}"] if told else []),
+        *([f"build {_pieces(state, builds)}"] if builds else []),
         *([f"buy {counted('upgrade', upgrades)}"] if upgrades else []),
     ]
+
+
+def _pieces(state: State, builds: Counter[Build]) -> str:
+    """As in "2 villages on Anvil and Cinder, and an army on Cinder"."""
+    if len(sites := {build.island for build in builds}) == 1:
+        things = [counted(build.piece, count) for build, count in builds.items()]
+        return f"{listed(things)} on {name_of(state, sites.pop())}"
+    told = []
+    for piece in dict.fromkeys(build.piece for build in builds):
+        counts = {build.island: count for build, count in builds.items() if build.piece == piece}
+        where = listed([name_of(state, island) for island in counts])
+        told.append(f"{counted(piece, sum(counts.values()))} on {where}")
+    return ", and ".join(filter(None, (", ".join(told[:-1]), told[-1])))
 
 
 def _with_which(line: Line, played: Line) -> str:

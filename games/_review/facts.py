@@ -25,6 +25,7 @@ Endings = list[tuple[float, State]]
 
 _NOTABLE = 0.05  # a difference between two chances
 _CASTLE = 30.0  # in cards, as all weights are
+_IDLE_CARDS = 6
 _MOST_ISLANDS = 6  # whose danger is worked out
 
 
@@ -64,6 +65,14 @@ def facts_for(both: Comparison) -> Iterator[Fact]:
         yield from kind(both)
 
 
+def idle_cards(both: Comparison) -> str:
+    """Worth a word beside any other fact, since it is the habit behind many of them."""
+    played, better = (sum(line.last.hands[both.seat]) for line in (both.played, both.better))
+    if played - better < _IDLE_CARDS or len(both.played.outcomes) > 1:
+        return ""
+    return f"The turn as played ended with {played} cards unspent."
+
+
 def _win(both: Comparison) -> Iterator[Fact]:
     played, better = both.means(lambda end: end.winner == both.seat)
     if better - played >= _NOTABLE:
@@ -84,9 +93,11 @@ def _strike_at(both: Comparison, island: str, rival: int) -> Iterator[Fact]:
     castle = f"the castle on {name_of(both.state, island)}"
     played, better = both.means(lambda end: rival in end.out)
     if better - played >= _NOTABLE:
+        last = both.better.actions[-1]
+        way = "That" if isinstance(last, Attack) and last.target == island else "Pressing on"
         yield Fact(
             (_CASTLE + 1) * (better - played),
-            f"That had {a_chance(better)} of taking {castle} in this turn{_against(played)}.",
+            f"{way} had {a_chance(better)} of taking {castle} in this turn{_against(played)}.",
         )
     elif played < _NOTABLE and better < _NOTABLE:
         played, better = both.means(
@@ -115,7 +126,7 @@ def _castle(both: Comparison) -> Iterator[Fact]:
     yield Fact(
         _CASTLE * (played - better),
         f"{capital(cause)} would have cut the chance of {YOUR} castle falling next turn from "
-        f"{percent(played)} to {percent(left)}.",
+        f"{percent(played)} to {percent(left)}{both.on_average}.",
     )
 
 
@@ -259,9 +270,6 @@ def _cards(both: Comparison) -> Iterator[Fact]:
     if better > played:
         text = f"That would have kept {counted('card', better)} for later, against {played}."
         yield Fact(0.4 * (better - played), text)
-    elif played - better >= 4 and len(both.played_ends) == 1:
-        text = f"The turn as played ended with {played} cards unspent, and they earn nothing."
-        yield Fact(0.3 * (played - better), text)
 
 
 def _forces(both: Comparison) -> Iterator[Fact]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from games._review.advice import advice_for
 from games._review.decisions import Verdict
-from games._review.facts import Comparison, Fact, facts_for
+from games._review.facts import Comparison, Fact, facts_for, idle_cards
 from games._review.judge import Judge
 from games._review.results import Mistake
 from games._review.words import YOUR, percent
@@ -21,7 +21,7 @@ def why_better(judge: Judge, costly: Sequence[Verdict]) -> str:
     if worst is first:
         return _fact(judge, first) or _opinion(judge, first)
     advice = advice_for(worst.decision.state, worst.best.line, worst.decision.line)
-    later = f"More was lost later in the turn, when the advice was: {advice[0].lower()}{advice[1:]}"
+    later = f"More was lost later in the turn. Better there: {advice}"
     return " ".join(filter(None, (_fact(judge, first), later, _fact(judge, worst))))
 
 
@@ -29,7 +29,8 @@ def _fact(judge: Judge, verdict: Verdict) -> str:
     decision, best, _ = verdict
     ends = judge.endings(decision.line), judge.endings(best.line)
     comparison = Comparison(judge.seat, decision.state, decision.line, best.line, *ends)
-    return max(facts_for(comparison), default=Fact(0, "")).text
+    fact = max(facts_for(comparison), default=Fact(0, "")).text
+    return " ".join(filter(None, (fact, idle_cards(comparison))))
 
 
 def _opinion(judge: Judge, verdict: Verdict) -> str:

@@ -23,7 +23,7 @@ class Mistake(TypedDict):
     chance: float  # the seat's, with the better turn
     better: list[Entry]  # without dice, to the turn's end or to the first attack that needs them
     played: list[Entry]  # from `action` to the turn's end
-    advice: str  # the better turn in a sentence
+    advice: str  # the better turn in words
     reason: str  # to be read through `reason_for`
 
 
@@ -45,7 +45,7 @@ class Point(TypedDict):
 
 class Ledger(TypedDict):
     luck: float
-    cost: float
+    cost: float  # a chance that is missed turn after turn counts each time, so this may pass 1
     turns: int  # that were judged
     costliest: list[Mistake]
 

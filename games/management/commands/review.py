@@ -48,8 +48,8 @@ def _told(record: Record, found: Review) -> Iterator[str]:
     if found["judged_from"]:
         yield f"The game is long, so it is judged from round {found['judged_from']} on."
     for name, seat in zip(record.players, found["seats"], strict=True):
-        luck, cost = round(100 * seat["luck"]), round(100 * seat["cost"])
-        yield f"{name}: the dice gave {luck:+}, choices cost {cost}"
+        luck, cost = round(100 * seat["luck"]), 100 * seat["cost"] / max(1, seat["turns"])
+        yield f"{name}: the dice gave {luck:+} in all, choices cost {cost:.1f} a turn"
         for mistake in seat["costliest"]:
             lost, where = mistake["lost"], f"Round {mistake['round']}, action {mistake['action']}"
             yield f"  {where}: {grade_of(lost)}, {round(100 * lost)} points"
