@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from benchmarks.training._blending import blends
 from benchmarks.training._learning import Learner
 from games.bots.hard._inputs import INPUTS
 from games.bots.hard.network import Networks
@@ -34,6 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
                     _write(options.checkpoints / f"{stage}-{done}.json", learner.weights())
                 print(f"{stage}: {done:,} games, {time.process_time():,.0f} CPU s", flush=True)
     weights = learner.weights()
+    if options.blend:
+        weights["blends"] = blends(weights, options.blend, options.seed)
     _write(options.output, weights)
     print(f"Wrote {options.output} after {time.process_time():,.0f} CPU s.")
     return 0
@@ -47,7 +50,8 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("--seed", type=_count, default=1)
     add("--cheap", type=_count, default=0, metavar="GAMES", help="between rules of thumb, first")
     add("--self-play", type=_count, default=0, metavar="GAMES", help="its own, after those")
-    add("--rolls", type=int, nargs="+", choices=PACES, default=list(PACES), help="paces to play")
+    add("--blend", type=_count, default=0, metavar="GAMES", help="to fit the chances to win, last")
+    add("--rolls", type=int, nargs="+", choices=PACES, default=list(PACES), help="paces to learn")
     add("--only", nargs="+", default=[], metavar="INPUT", help="train just these inputs' weights")
     add("--rate", type=float, default=0.001, help="of learning")
     add("--checkpoints", type=Path, metavar="FOLDER", help="keeps the weights of every 200 games")

@@ -6,11 +6,9 @@ from games import bots
 from games.bots import routes
 from games.bots.hard import evaluation
 from games.engine.dice import seeded_dice
-from games.engine.setup import new_game
-from games.engine.state import Holding
 from games.engine.turn import apply
 from games.table.suggestion import suggest
-from tests.support.big import big_board, big_state
+from tests.support.big import big_state, patchwork
 
 
 def play_a_while(level, state, actions):
@@ -20,19 +18,6 @@ def play_a_while(level, state, actions):
         state, _ = apply(state, seat, bots.choose(level, state, rng), seeded_dice(rng))
         made += 1
     return state
-
-
-def patchwork():
-    """Four players, none of whose islands touches another of theirs."""
-    board = big_board()
-    seats = {key: (int(key[1:3]) + 2 * int(key[3])) % 4 for key in board.islands}
-    castles = {seat: key for key, seat in seats.items()}.values()
-    holdings = {
-        key: Holding(seat, castle=key in castles, base="village", boats=1)
-        for key, seat in seats.items()
-    }
-    state = new_game(board, 4).with_holdings(holdings)
-    return state._replace(phase="building", round=9, hands=((0, 0, 0, 0, 0),) * 4)
 
 
 @pytest.mark.parametrize("level", bots.LEVELS)

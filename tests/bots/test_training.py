@@ -4,6 +4,7 @@ import random
 import numpy as np
 import pytest
 
+from benchmarks import strength
 from benchmarks.training import _model
 from benchmarks.training._command import main
 from benchmarks.training._experience import Batch, Trail, trails
@@ -97,7 +98,7 @@ def test_targets_lead_back_from_the_result_or_from_the_last_guess():
 
 def test_the_same_seed_gives_the_same_weights(tmp_path, short_games):
     first, again, other = (
-        train(tmp_path, "--seed", seed, "--cheap", 2, "--self-play", games)
+        train(tmp_path, "--seed", seed, "--cheap", 2, "--self-play", games, "--blend", 1)
         for seed, games in ((1, 1), (1, 1), (2, 0))
     )
     assert first == again != other
@@ -176,3 +177,9 @@ def test_a_bad_option_is_refused_before_anything_is_written(tmp_path, capsys, ar
         train(tmp_path, *arguments)
     assert message in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_strength_is_given_with_its_interval(capsys):
+    assert strength.interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)  # Newcombe 1998
+    strength.main(["normal", "easy", "--games", "2", "--seed", "2"])
+    assert capsys.readouterr().out == "2 of 2 (100%, 34% to 100%); 0 unfinished\n"

@@ -15,6 +15,7 @@ from games.engine.records import Step, entry_to_json
 from games.engine.rules import STANDARD_COSTS
 from games.engine.setup import new_game
 from games.engine.sphere import sphere_of
+from games.engine.state import Holding
 from games.engine.turn import apply
 
 LENGTH = 5000
@@ -62,6 +63,19 @@ def big_state(length=LENGTH):
     for step in big_steps(length):
         state = step.state
     return state
+
+
+def patchwork():
+    """Four players, none of whose islands touches another of theirs."""
+    board = big_board()
+    seats = {key: (int(key[1:3]) + 2 * int(key[3])) % 4 for key in board.islands}
+    castles = {seat: key for key, seat in seats.items()}.values()
+    holdings = {
+        key: Holding(seat, castle=key in castles, base="village", boats=1)
+        for key, seat in seats.items()
+    }
+    state = new_game(board, 4).with_holdings(holdings)
+    return state._replace(phase="building", round=9, hands=((0, 0, 0, 0, 0),) * 4)
 
 
 def big_record(length=LENGTH, idle=False):
