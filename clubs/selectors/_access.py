@@ -1,10 +1,14 @@
 """Who may see a club, and who may run it."""
 
+from collections.abc import Iterable
+
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
+from django.utils.crypto import constant_time_compare
 
 from accounts.models import User
-from clubs.models import Club, Membership
+from clubs.models import Club, Membership, SharedMap
+from games.models import Block
 
 Reader = User | AnonymousUser
 
@@ -33,3 +37,30 @@ def clubs_of(reader: Reader) -> QuerySet[Club]:
 def visible_clubs(reader: Reader) -> QuerySet[Club]:
     """To anyone else, a club doesn't exist."""
     return Club.objects.filter(Q(is_listed=True, closed_at=None) | Q(pk__in=clubs_of(reader)))
+
+
+def is_link(club: Club, key: str) -> bool:
+    return key.isascii() and constant_time_compare(key, club.invite_key)
+
+
+def may_join_by(club: Club, key: str) -> bool:
+    return not club.closed_at and (club.is_listed or is_link(club, key))
+
+
+def is_kept_out(club: Club, reader: Reader) -> bool:
+    """Whether they were removed, or an organiser has blocked them."""
+    if not isinstance(reader, User):
+        return False
+    organisers = club.memberships.filter(is_organiser=True).values("user")
+    blocks = Block.objects.filter(blocker__in=organisers, blocked=reader)
+    return club.removals.filter(user=reader).exists() or blocks.exists()
+
+
+def audiences_of(user_id: int) -> list[str]:
+    club_ids = Membership.objects.filter(user=user_id).values_list("club", flat=True)
+    return [Club(pk=each).audience for each in club_ids]
+
+
+def maps_shared_with(user_id: int) -> Iterable[int]:
+    shared = SharedMap.objects.filter(club__memberships__user=user_id)
+    return shared.values_list("upload", flat=True)

@@ -1,0 +1,32 @@
+"""What clubs ask of `games` and `accounts`, which never import them."""
+
+from django.http import HttpRequest
+from django.urls import reverse
+from games._extensions import Link
+
+from accounts.guests import _became_member, handed_over
+from clubs.selectors import _access
+from clubs.services import _club_accounts, _club_tables
+from games import _extensions
+
+
+def connect() -> None:
+    _extensions.audiences.append(_access.audiences_of)
+    _extensions.shared_maps.append(_access.maps_shared_with)
+    _extensions.exports.append(_club_accounts.export)
+    _extensions.nav_links.append(_nav_links)
+    _extensions.staff_links.append(_staff_links)
+    _extensions.add_job("clubs.tidy", 3600, _club_accounts.drop_unconfirmed)
+    _extensions.account_erased.connect(_club_accounts.forget)
+    _extensions.account_suspended.connect(_club_accounts.leave_all)
+    _extensions.game_ended.connect(_club_tables.announce_result)
+    _became_member.connect(_club_accounts.welcome)
+    handed_over.connect(_club_accounts.take_over)
+
+
+def _nav_links(_: HttpRequest) -> list[Link]:
+    return [Link("Clubs", reverse("clubs"))]
+
+
+def _staff_links(_: HttpRequest) -> list[Link]:
+    return [Link("Clubs", reverse("staff_clubs"))]

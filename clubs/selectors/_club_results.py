@@ -1,0 +1,48 @@
+"""How a club's members have fared against each other, worked out from its games."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, F, OuterRef, Q, Sum
+
+from accounts.models import User
+from clubs.models import Club
+from games.models import Cause, Player, Status
+
+
+class Line(NamedTuple):
+    rank: int
+    user: User
+    games: int
+    won: int
+    ahead: int  # of so many opponents, in all their games
+    behind: int
+
+
+def results_of(club: Club) -> list[Line]:
+    """Members who have finished one of its games without a bot, in two queries."""
+    with_bot = Player.objects.filter(game=OuterRef("game"), user=None)
+    seats = Player.objects.filter(
+        Q(game__status=Status.FINISHED) | Q(game__cause=Cause.TIME_UP),
+        ~Exists(with_bot),
+        game__audience=club.audience,
+        place__isnull=False,
+    )
+    totals = seats.values_list("user").annotate(
+        games=Count("pk"),
+        won=Count("pk", filter=Q(place=1, stood_in=False)),
+        ahead=Sum(F("game__seats") - F("place")),
+        behind=Sum(F("place") - 1),
+    )
+    users = User.objects.filter(memberships__club=club)
+    members = users.only("username", "is_guest", "is_named", "deleted_at").in_bulk()
+    lines = [Line(0, members[pk], *figures) for pk, *figures in totals if pk in members]
+    lines.sort(key=lambda line: (_merit(line), line.user.username.casefold()))
+    ranks: dict[tuple[int, int], int] = {}
+    return [
+        line._replace(rank=ranks.setdefault(_merit(line), number))
+        for number, line in enumerate(lines, 1)
+    ]
+
+
+def _merit(line: Line) -> tuple[int, int]:
+    return -line.won, line.behind - line.ahead

@@ -1,0 +1,79 @@
+"""What becomes of a user's clubs when their account changes."""
+
+from typing import Any
+
+from accounts.models import User
+from clubs.models import Club, Membership, Removal, SharedMap
+from clubs.selectors._access import clubs_of, is_kept_out, is_member
+from clubs.services import _clubs, _members, _news
+from clubs.services._club_lock import locked
+
+
+def leave_all(user: User, **_: object) -> None:
+    for club_id in _club_ids(user):
+        _members.leave(club_id, user)
+
+
+def forget(user: User, **_: object) -> None:
+    leave_all(user)
+    Removal.objects.filter(user=user).delete()
+
+
+def welcome(user: User, **_: object) -> None:
+    """For a guest who has confirmed their address. The message is their way back to the club."""
+    for club in clubs_of(user).filter(closed_at=None):
+        _greet(club, user)
+
+
+def take_over(guest: User, user: User, **_: object) -> None:
+    """Gives `user` the guest's place in each club that they could have joined."""
+    for club_id in _club_ids(guest):
+        with locked(club_id) as club:
+            if (theirs := club.memberships.filter(user=guest).first()) is None:
+                continue
+            barred = club.closed_at or is_kept_out(club, user) or not _clubs.has_room(user)
+            if not (barred or is_member(club, user)):
+                Membership.objects.create(
+                    club=club,
+                    user=user,
+                    is_organiser=theirs.is_organiser,
+                    joined_at=theirs.joined_at,
+                )
+                _greet(club, user)
+            _members.take_out(club, theirs)
+    settled = Removal.objects.filter(user=user).values("club")
+    removals = Removal.objects.filter(user=guest)
+    removals.exclude(club__in=settled).exclude(club__in=clubs_of(user)).update(user=user)
+    removals.delete()
+
+
+def drop_unconfirmed() -> None:
+    """A guest whose name has lapsed would stay in the list as "Guest"."""
+    lapsed = Membership.objects.filter(user__is_guest=True, user__is_named=False)
+    for theirs in lapsed.select_related("user"):
+        _members.leave(theirs.club_id, theirs.user)
+
+
+def export(user: User) -> dict[str, Any]:
+    memberships = user.memberships.order_by("pk")
+    shared = SharedMap.objects.filter(upload__owner=user).order_by("pk")
+    return {
+        "clubs": list(memberships.values("club", "club__name", "is_organiser", "joined_at")),
+        "removed_from_clubs": list(Removal.objects.filter(user=user).values("club", "at")),
+        "maps_shared_with_clubs": list(shared.values("club", "upload__copy__name")),
+    }
+
+
+def _greet(club: Club, user: User) -> None:
+    _members.announce_arrival(club, user)
+    _news.tell(
+        [user],
+        f"You are in {club.name}",
+        "Its tables, tournaments and results are on its page.",
+        club.get_absolute_url(),
+    )
+
+
+def _club_ids(user: User) -> list[str]:
+    """In one order, since a transaction may lock them all."""
+    return list(clubs_of(user).order_by("pk").values_list("pk", flat=True))
