@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q
 
 from accounts.models import User
 from clubs.models import Club
@@ -28,10 +28,10 @@ def results_of(club: Club) -> list[Line]:
         place__isnull=False,
     )
     totals = seats.values_list("user").annotate(
-        games=Count("pk"),
-        won=Count("pk", filter=Q(place=1, stood_in=False)),
-        ahead=Sum(F("game__seats") - F("place")),
-        behind=Sum(F("place") - 1),
+        games=Count("pk", distinct=True),
+        won=Count("pk", distinct=True, filter=Q(place=1, stood_in=False)),
+        ahead=Count("game__players", filter=Q(game__players__place__gt=F("place"))),
+        behind=Count("game__players", filter=Q(game__players__place__lt=F("place"))),
     )
     users = User.objects.filter(memberships__club=club)
     members = users.only("username", "is_guest", "is_named", "deleted_at").in_bulk()

@@ -10,6 +10,7 @@ from clubs.services._club_limits import JOININGS, MAX_MEMBERS
 from clubs.services._club_lock import as_member, check_open, locked
 from clubs.services._signals import member_left
 from games.engine.errors import Refusal
+from games.models import Game
 from games.services import _arranged
 from games.services._rate_limits import spend_or_refuse
 
@@ -99,6 +100,8 @@ def take_out(club: Club, theirs: Membership) -> None:
     theirs.delete()
     club.maps.filter(upload__owner=user).delete()
     _arranged.shut_out(user, club.audience)
+    # What they still host now, they set up for others.
+    _arranged.close_tables(Game.objects.filter(group=club.audience, creator=user))
     member_left.send(Club, club=club, user=user)
     if (heir := next_in_line(club)) is None:
         club.about = ""  # Nobody is left who could read it, or take it down.

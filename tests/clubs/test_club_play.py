@@ -1,0 +1,107 @@
+"""A club's tables, results, maps and channel."""
+
+import pytest
+
+from clubs.selectors._club_results import results_of
+from clubs.services import _members
+from games.models import Game, Status, Target
+from games.services import maps
+from tests.lobby.test_maps import CSV
+from tests.support.clubs import browser_of, club_of, played_in, table_in
+from tests.support.games import fresh
+from tests.support.channels import deliver_all
+from tests.support.mail import member
+
+pytestmark = pytest.mark.django_db
+
+
+def open_table(club, user, *players, **fields):
+    form = {"seats": 2, "turn_minutes": 2880, "players": [each.pk for each in players], **fields}
+    return browser_of(user).post(f"/clubs/{club.pk}/table/", form, follow=True)
+
+
+def seated(game):
+    return {player.name for player in game.players.all()}
+
+
+def test_an_organiser_sets_up_a_table_for_others_who_accept():
+    club, ada, bob, cleo, dara = club_of("ada", "bob", "cleo", "dara")
+    assert open_table(club, ada, bob, cleo).status_code == 200
+    game = Game.objects.get()
+    assert seated(game) == set()
+    assert "ada invites you" in browser_of(bob).get("/games/").text
+    for user in (dara, bob, cleo):
+        browser_of(user).post(f"/games/{game.pk}/join/")
+    assert (seated(game), Game.objects.get().status) == ({"bob", "cleo"}, Status.RUNNING)
+    assert browser_of(ada).get(f"/games/{game.pk}/").status_code == 200
+
+
+def test_a_member_sits_at_their_own_table_and_it_has_no_bot_and_is_never_public():
+    club, ada, bob = club_of("ada", "bob")
+    open_table(club, bob, ada, access="open", player_2="easy")
+    game = Game.objects.get()
+    assert (seated(game), game.is_public, game.invitations.count()) == ({"bob"}, False, 0)
+    assert f"/games/{game.pk}/join/" in browser_of(ada).get(f"/clubs/{club.pk}/").text
+
+
+def test_a_table_with_the_wrong_players_is_not_made():
+    club, ada, bob, cleo = club_of("ada", "bob", "cleo")
+    assert "3 players for 2 seats" in open_table(club, ada, ada, bob, cleo).text
+    assert "no longer in the club" in open_table(club, ada, member("stranger")).text
+    assert not Game.objects.exists()
+
+
+def test_whoever_goes_loses_their_open_seats_and_tables_but_plays_on():
+    club, ada, bob, cleo = club_of("ada", "bob", "cleo")
+    running, waiting = table_in(club, bob, cleo), table_in(club, bob, cleo, seats=3)
+    _members.remove(club.pk, ada, bob.pk)
+    browser_of(bob).post(f"/games/{waiting.game.pk}/join/", {"key": waiting.game.invite_key})
+    assert (seated(running.game), seated(waiting.game)) == ({"bob", "cleo"}, {"cleo"})
+    hosted = open_table(club, ada, cleo).context["game"]
+    _members.leave(club.pk, ada)
+    assert Game.objects.get(pk=hosted.pk).is_over
+    assert fresh(waiting).game.status == Status.OPEN
+
+
+def test_results_rank_by_wins_then_record_and_count_only_this_club(django_assert_num_queries):
+    club, ada, bob, cleo, dara = club_of("ada", "bob", "cleo", "dara")
+    played_in(club, bob, ada, cleo)
+    played_in(club, cleo, ada)
+    played_in(club, dara, ada)
+    table_in(club, ada, bob)
+    other, eve = club_of("eve", listed=True)
+    _members.join(other.pk, ada)
+    played_in(other, ada, eve)
+    _members.leave(club.pk, dara)
+    with django_assert_num_queries(2):
+        lines = [(line.rank, line.user, *line[2:]) for line in results_of(club)]
+    assert lines == [(1, bob, 1, 1, 2, 0), (2, cleo, 2, 1, 1, 2), (3, ada, 3, 0, 1, 3)]
+    assert len(browser_of(bob).get(f"/clubs/{club.pk}/history/").context["games"]) == 3
+
+
+def test_a_shared_map_is_for_members_for_as_long_as_its_owner_is_one():
+    club, ada, bob, cleo = club_of("ada", "bob", "cleo")
+    upload, path = maps.upload(bob, CSV, "Strait"), f"/clubs/{club.pk}/maps/"
+    refused = browser_of(cleo).post(path, {"do": "share", "target": upload.pk}, follow=True)
+    assert "no longer there" in refused.text
+    browser_of(bob).post(path, {"do": "share", "target": upload.pk})
+    refused = browser_of(cleo).post(path, {"do": "unshare", "target": upload.pk}, follow=True)
+    assert ("Only its owner" in refused.text, "Strait" in refused.text) == (True, True)
+    open_table(club, cleo, map=upload.pk)
+    assert Game.objects.get().map == upload.copy
+    assert browser_of(member("stranger")).get(f"/maps/{upload.pk}/").status_code == 404
+    _members.leave(club.pk, bob)
+    assert browser_of(ada).get(f"/maps/{upload.pk}/").status_code == 404
+
+
+def test_the_channel_hears_of_the_club_until_whoever_connected_it_leaves(chat_service):
+    club, ada, bob = club_of("ada", "bob", name="@everyone")
+    browser_of(ada).post(f"/clubs/{club.pk}/channel/", {"url": chat_service.url("club")})
+    _members.join(club.pk, member("cleo"), club.invite_key)
+    played_in(club, bob, ada, title="Lunch")
+    deliver_all()
+    heard = "\n".join(chat_service.texts("club"))
+    for words in ("It works", "cleo has joined", "1 seat is free", "bob won Lunch"):
+        assert words in heard
+    _members.leave(club.pk, ada)
+    assert not Target.objects.exists()
