@@ -5,3 +5,8 @@ from django.apps import AppConfig
 
 class ClubsConfig(AppConfig):
     name = "clubs"
+
+    def ready(self) -> None:
+        from clubs import _club_wiring
+
+        _club_wiring.connect()

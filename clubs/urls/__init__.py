@@ -2,4 +2,8 @@
 
 from django.urls import URLPattern, URLResolver
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from clubs.urls import _clubs
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    *_clubs.urlpatterns,
+]

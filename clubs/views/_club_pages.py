@@ -9,7 +9,6 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
-from games.selectors._arranged import games_of
 
 from accounts.links import site_link
 from clubs.models import Club, Removal
@@ -19,6 +18,7 @@ from clubs.views import _joining
 from clubs.views._guards import Visit, club_page, members_page
 from games.history.listing import listed_games
 from games.models import Game, Status
+from games.selectors._arranged import games_of
 from games.selectors.lobby import listings
 
 _A_PAGE = 20

@@ -7,9 +7,9 @@ from clubs.services import _members
 from games.models import Game, Status, Target
 from games.services import maps
 from tests.lobby.test_maps import CSV
+from tests.support.channels import deliver_all
 from tests.support.clubs import browser_of, club_of, played_in, table_in
 from tests.support.games import fresh
-from tests.support.channels import deliver_all
 from tests.support.mail import member
 
 pytestmark = pytest.mark.django_db

@@ -1,10 +1,8 @@
 """What outsiders and staff can see of a club, on every route; and that names stay text."""
 
-import re
 from string import Formatter
 
 import pytest
-from django.db import transaction
 from django.urls import get_resolver
 
 from clubs.models import Club
