@@ -158,7 +158,7 @@ def test_export_and_erasure_cover_clubs():
     erasure.delete_account(bob)
     own.refresh_from_db()
     assert (own.about, own.is_listed, bool(own.closed_at)) == ("", False, True)
-    assert not (bob.memberships.exists() or Removal.objects.exists())
+    assert (bob.memberships.count(), Removal.objects.count()) == (0, 0)
 
 
 def test_members_are_told_when_the_club_is_listed_or_closed(mail_to):
