@@ -9,6 +9,9 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
+from clubs.models import Club, Membership
+from clubs.services import _club_tables, _clubs
+from clubs.services._club_limits import MAX_MEMBERS, MAX_OPEN_TABLES, MAX_SHARED_MAPS
 from games.engine.actions import Resign
 from games.engine.board import Board
 from games.engine.board_format import MAX_NAME_LENGTH
@@ -18,7 +21,7 @@ from games.engine.state import Holding
 from games.maps.drafts import MAX_LANES
 from games.models import Game, LogSummary, Message, Report, UploadedMap
 from games.services import invitations, lobby, maps, offers, tokens, uploads
-from games.store.boards import keep_copy
+from games.store.boards import board_of, keep_copy
 from games.store.table import Table
 from tests.support import big
 from tests.support import games as fixtures
@@ -82,6 +85,7 @@ def build(quick: bool) -> HeavySite:
         {name: (table.game.pk, _games.fresh(table).game.seq) for name, table in tables.items()},
         {
             "record_id": dict(records),
+            "club_id": {"": _full_club(red, own_maps).pk},
             "key": {"densest": own_maps[0].pk},
             "offer_id": {"": offer.pk},
             "invitation_id": {"": invited[0].pk},
@@ -96,6 +100,19 @@ def build(quick: bool) -> HeavySite:
             **{name: {"": 1} for name in ("step", "mail_id", "vacation_id")},
         },
     )
+
+
+def _full_club(organiser: User, own_maps: list[UploadedMap]) -> Club:
+    """As large as a club can be."""
+    club = _clubs.create(organiser, "Full", is_listed=True)
+    people = User.objects.bulk_create(User(username=f"m{n}") for n in range(MAX_MEMBERS - 1))
+    Membership.objects.bulk_create(Membership(club=club, user=each) for each in people)
+    for upload in own_maps[:MAX_SHARED_MAPS]:
+        club.maps.create(upload=upload)
+    for number in range(MAX_OPEN_TABLES - 1):
+        setup = lobby.Setup(board=board_of(own_maps[number % len(own_maps)].copy_id), seats=4)
+        _club_tables.open_table(club.pk, people[number], setup, [people[number]])
+    return club
 
 
 def _dense_board(number: int) -> Board:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from accounts import _claims
 from accounts.mail.unsubscribe import Subscription
 from accounts.models import AddressClaim, User
+from clubs.services import _clubs, _members
 from games.engine.actions import Build
 from games.engine.cards import cards
 from games.mail._stops import stop_link
@@ -160,6 +161,12 @@ class World:
         service = self.request.getfixturevalue("chat_service")
         return {"url": service.url("channel"), **fields}
 
+    def club(self, *others, **fields):
+        club = _clubs.create(self.red, "Tides", is_listed=True)
+        for user in others:
+            _members.join(club.pk, user)
+        return {"club_id": club.pk, **fields}
+
     def token(self):
         tokens.make_token(self.red, "Old")
         return {"token_id": self.red.api_tokens.get().pk}
@@ -263,6 +270,16 @@ ACTS_ONCE = {
     ),
     "staff/players/{user_id}/act/": lambda w: {"user_id": w.blue.pk, "do": "remove_name"},
     "staff/mail/{kind}/{mail_id}/drop/": lambda w: {"kind": "account", "mail_id": queued().pk},
+    "clubs/new/": lambda w: {"name": "Tides", "access": "private"},
+    "clubs/{club_id}/join/": lambda w: w.by(None).club(username="ada", email="a@example.org"),
+    "clubs/{club_id}/leave/": lambda w: w.club(w.blue),
+    "clubs/{club_id}/members/": lambda w: w.club(w.blue, do="hand_on", target=w.blue.pk),
+    "clubs/{club_id}/maps/": lambda w: w.club(do="share", target=maps.upload(w.red, CSV, "S").pk),
+    "clubs/{club_id}/table/": lambda w: w.club(w.blue, seats=2, turn_minutes=60, players=w.blue.pk),
+    "clubs/{club_id}/settings/": lambda w: w.club(do="renew_link"),
+    "clubs/{club_id}/channel/": lambda w: w.hook(**w.club()),
+    "clubs/{club_id}/report/": lambda w: w.by(w.blue).club(reason="Rude"),
+    "staff/clubs/{club_id}/": lambda w: w.club(do="remove_words"),
     "staff/sign-up-link/": lambda w: {},
     "api/v1/games": lambda w: {"seats": 2},
     "api/v1/games/{game_id}/join": lambda w: w.open(w.blue),

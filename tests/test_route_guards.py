@@ -12,6 +12,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
+from clubs.services import _clubs, _members
 from games._channels.push_keys import site_key
 from games.engine.cards import cards
 from games.services import offers, tokens, uploads
@@ -171,6 +172,21 @@ TABLE = """
 /players/{username}/block/                          | 200 200 200 in  | 302* 302 302* in
 /players/{username}/report/                         | 200 200 200 in  | 200 200 200 in
 /games/{game_id}/mute/                              | 200 200 404 in  | 302* 302* 404 in
+/clubs/                                             | 200             | 405
+/clubs/new/                                         | 200 200 200 in  | 200 200 200 in
+/clubs/{club_id}/                                   | 200 200 404 in  | 405
+/clubs/{club_id}/join/                              | 302 302 404 404 | 302 302 404 404
+/clubs/{club_id}/leave/                             | 405             | 302* 302 404 in
+/clubs/{club_id}/results/                           | 200 200 404 in  | 405
+/clubs/{club_id}/history/                           | 200 200 404 in  | 405
+/clubs/{club_id}/members/                           | 200 200 404 in  | 302 302 404 in
+/clubs/{club_id}/maps/                              | 200 200 404 in  | 302 302 404 in
+/clubs/{club_id}/table/                             | 200 200 404 in  | 200 200 404 in
+/clubs/{club_id}/settings/                          | 200 302 404 in  | 200 302 404 in
+/clubs/{club_id}/channel/                           | 200 302 404 in  | 200 302 404 in
+/clubs/{club_id}/report/                            | 200 200 404 in  | 200 200 404 in
+/staff/clubs/                                       | 403 403 403 in  | 405
+/staff/clubs/{club_id}/                             | 403 403 403 in  | 403 403 403 in
 /status.json                                        | 503             | 405
 /staff/                                             | 403 403 403 in  | 405
 /staff/log/                                         | 403 403 403 in  | 405
@@ -201,6 +217,8 @@ class World:
         red, blue = (player.user for player in table.players)
         _, offer = offers.make(game.pk, red, cards(wood=1), cards(ore=1))
         record = uploads.keep_record(red, (RECORDS / "stops-on-a-wild-roll.json").read_bytes())
+        club = _clubs.create(red, TITLE)
+        _members.join(club.pk, blue, club.invite_key)
         self.users = dict(zip(ROLES, (red, blue, make_user("outsider"), None), strict=True))
         self.tokens = {user: tokens.make_token(user, "t") for user in self.users.values() if user}
         self.client, self.rows = Client(), game_rows()
@@ -209,6 +227,7 @@ class World:
             **dict.fromkeys(["uidb36", "token", "rest", "kind"], "x"),
             **dict.fromkeys(["mail_id", "report_id", "invitation_id", "vacation_id"], 1),
             "game_id": game.pk,
+            "club_id": club.pk,
             "offer_id": offer.pk,
             "record_id": record.pk,
             "token_id": red.api_tokens.get().pk,
