@@ -25,9 +25,9 @@ class Visit(NamedTuple):
         """Of a club that is still open."""
         return bool(self.me and self.me.is_organiser and not self.club.closed_at)
 
-    def render(self, request: HttpRequest, page: str, **context: Any) -> HttpResponse:
+    def render(self, request: HttpRequest, name: str, /, **context: Any) -> HttpResponse:
         roles = {"is_member": bool(self.me), "is_organiser": self.is_organiser}
-        return render(request, f"clubs/{page}.html", {"club": self.club, **roles, **context})
+        return render(request, f"clubs/{name}.html", {"club": self.club, **roles, **context})
 
 
 _Page = Callable[[HttpRequest, Visit], HttpResponseBase]
