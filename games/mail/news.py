@@ -116,6 +116,8 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
     says += _why_stopped(table, player)
     says += [f"{bot.name} offers to concede." for bot in concessions(table, player) if bot.is_asked]
     says += _terms_of_return(table, player)
+    if game.stops_at and game.deadline and game.stops_at < game.deadline:
+        says.append(f"The game stops on its last day, {_when(game.stops_at, notice.user)}.")
     # As on the pages, the turn's own time comes first for as long as any of it is left.
     due, reserve = game.deadline, ""
     if due and game.reserve_from and timezone.now() < game.reserve_from < due:

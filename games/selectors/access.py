@@ -25,6 +25,13 @@ def may_see(table: Table, user_id: int | None, key: str = "") -> bool:
     return user_id is not None and meant_for(game, user_id).exists()
 
 
+def hosts_without_seat(table: Table, user_id: int | None) -> bool:
+    """Whether they set the table up for others, and are still in its audience."""
+    game = table.game
+    is_host = bool(game.group) and game.creator_id == user_id
+    return is_host and not table.player_of(user_id) and may_see(table, user_id)
+
+
 def visible_table(game_id: str, user_id: int | None, key: str = "") -> Table:
     """A hidden game and a missing one give the same 404."""
     try:

@@ -69,6 +69,10 @@ class Listing:
         return [player for player in self.players if player is not self.me]
 
     @property
+    def has_seated_host(self) -> bool:
+        return any(player.user_id == self.game.creator_id for player in self.players)
+
+    @property
     def free_seats(self) -> int:
         return self.game.seats - len(self.players) - self.held_seats
 

@@ -16,6 +16,7 @@ from games.store._damage import board_for_lists
 class MapChoice(NamedTuple):
     key: str  # a built-in map's id, or the number of an upload
     board: Board
+    is_shared: bool = False  # by someone else
 
     @property
     def is_uploaded(self) -> bool:
@@ -38,7 +39,7 @@ def maps_for(user_id: int | None) -> dict[str, MapChoice]:
     choices = [MapChoice(key, board) for key, board in built_in_maps().items()]
     choices.sort(key=lambda choice: choice.suggested_for or [max(SEAT_COUNTS) + 1])
     if user_id is not None:
-        choices += map(_choice_of, _uploads_for(user_id).order_by("-pk"))
+        choices += (_choice_of(each, user_id) for each in _uploads_for(user_id).order_by("-pk"))
     return {choice.key: choice for choice in choices}
 
 
@@ -47,7 +48,7 @@ def _map_for(user_id: int | None, key: str) -> MapChoice | None:
     if user_id is None or key in built_in_maps():
         return maps_for(None).get(key)
     uploads = _uploads_for(user_id)
-    return next((_choice_of(each) for each in uploads if str(each.pk) == key), None)
+    return next((_choice_of(each, user_id) for each in uploads if str(each.pk) == key), None)
 
 
 def _uploads_for(user_id: int) -> QuerySet[UploadedMap]:
@@ -57,5 +58,5 @@ def _uploads_for(user_id: int) -> QuerySet[UploadedMap]:
     return UploadedMap.objects.filter(usable)
 
 
-def _choice_of(upload: UploadedMap) -> MapChoice:
-    return MapChoice(str(upload.pk), board_for_lists(upload.copy_id))
+def _choice_of(upload: UploadedMap, user_id: int) -> MapChoice:
+    return MapChoice(str(upload.pk), board_for_lists(upload.copy_id), upload.owner_id != user_id)

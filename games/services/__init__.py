@@ -22,6 +22,9 @@ A turn
     _plans          purchases lined up for the turns to come
     autopilot       turns that no person plays
 
+For an app above
+    _arranged       games set up for other people
+
 At the table
     chat            messages and private notes
     _mail_replies   a reply to a game's mail, as a message
@@ -56,6 +59,7 @@ History
 
 Telling people
     notices         queueing mail
+    _bulletins      a message that isn't about one game
     _hooks          a player's chat app, and a table's channel
     _lost_seats     someone who no longer has a seat
     _tidings        news that is no move

@@ -100,6 +100,8 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
                 "That leaves no seat for someone invited. Withdraw an invitation first.",
             )
         setup = replace(setup, bots=old.bots)
+        if table.game.audience:
+            setup = replace(setup, is_public=False)
         setup = _settings.as_kept(setup, lobby.check_setup(setup))
         _settings.columns(setup)  # to refuse now what would be refused once all had agreed
         changes = _terms.changes(old, setup)

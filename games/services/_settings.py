@@ -44,8 +44,6 @@ def columns(setup: Setup) -> dict[str, Any]:
 
 
 def write(table: Table, setup: Setup) -> None:
-    if table.game.audience:
-        setup = replace(setup, is_public=False)
     for name, value in columns(setup).items():
         setattr(table.game, name, value)
 

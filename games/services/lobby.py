@@ -23,7 +23,7 @@ from games.selectors._blocks import is_kept_out
 from games.selectors._seats import live_seats
 from games.selectors._terms import mark_of
 from games.selectors._turned_away import came_too_late
-from games.selectors.access import may_see
+from games.selectors.access import hosts_without_seat, may_see
 from games.services import _holds, _lost_seats, _placing, _settings, endings, turns
 from games.services._tidings import tell
 from games.services.locking import locked, seated
@@ -123,7 +123,7 @@ def share(game_id: str, user: User, shared: bool = True) -> Table:
         if not table.has_started:
             raise Refusal("not_started", "A game can be shared once it has started.")
         if table.game.audience:
-            raise Refusal("members_only", "This game is for members only, so it can't be shared.")
+            raise Refusal("members_only", "This game is private, so it can't be shared.")
         if shared and not (table.game.share_key or table.game.is_public):
             tell(table, table.players, Tiding(Kind.SHARED, user.pk))
         table.game.share_key = (table.game.share_key or new_link_key()) if shared else ""
@@ -149,8 +149,7 @@ def set_up(table: Table) -> None:
 
 
 def _check_seated_or_host(table: Table, user: User) -> None:
-    """Whoever set a table up for others is its host, with no seat."""
-    if not (table.game.group and table.game.creator_id == user.pk):
+    if not hosts_without_seat(table, user.pk):
         seated(table, user)
 
 

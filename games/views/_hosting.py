@@ -47,7 +47,7 @@ def settings(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)
     game = table.game
-    if game.status != Status.OPEN or game.creator_id != user.pk:
+    if game.status != Status.OPEN or game.creator_id != user.pk or not table.player_of(user.pk):
         messages.error(request, "Only the host can change the settings, and only before the start.")
         return redirect("game", game_id)
     shown = _terms.proposed(table) if game.proposed_settings else _terms.setup_of(table)

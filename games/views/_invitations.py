@@ -19,7 +19,7 @@ from games.forms._recipients import LONGEST_LIST
 from games.mail._stops import read_token
 from games.models import Game, Status, StoppedAddress
 from games.selectors._invitations import by_key, held_against, meant_for, unanswered
-from games.selectors.access import visible_table
+from games.selectors.access import hosts_without_seat, visible_table
 from games.selectors.lobby import recent_opponents
 from games.services import _by_address, invitations
 from games.store.table import Table
@@ -37,8 +37,10 @@ def seats_context(request: HttpRequest, table: Table, key: str) -> dict[str, Any
     free = game.seats - len(table.players)
     held = min(sum(each.holds_a_seat for each in waiting), free)
     context: dict[str, Any] = {"free_seats": range(free - held), "held_seats": range(held)}
+    if is_seated or hosts_without_seat(table, user_id):
+        context["invitations"] = [(each, each.recipient_for(user_id)) for each in waiting]
     if is_seated:
-        return context | {"invitations": [(each, each.recipient_for(user_id)) for each in waiting]}
+        return context
     mine = meant_for(game, user_id, key).order_by("declined", "-pk")
     return context | {
         "my_invitation": mine.first(),
@@ -65,7 +67,7 @@ def field_context(request: HttpRequest, table: Table, user: User) -> dict[str, A
     opponents = [name for name in recent_opponents(user) if name not in there]
     context: dict[str, Any] = {
         "opponents": opponents,
-        "suggested": opponents[:_MOST_SUGGESTED],
+        "suggested": [] if table.game.audience else opponents[:_MOST_SUGGESTED],
         "longest_list": LONGEST_LIST,
         "sign_up_is_closed": settings.SIGN_UP == "closed",
     }

@@ -70,8 +70,8 @@ def download_map(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 def remove_map(request: HttpRequest, key: str) -> HttpResponse:
     choice = _choice(request, key)
-    if not choice.is_uploaded:
-        raise Http404("A built-in map can't be removed.")
+    if not choice.is_uploaded or choice.is_shared:
+        raise Http404("Only a map of your own can be removed.")
     maps.remove(signed_in_user(request), int(key))
     messages.success(request, f"{choice.board.name} is removed. Games on it go on.")
     return redirect("maps")

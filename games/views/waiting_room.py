@@ -24,7 +24,7 @@ from games.models import Game, Status
 from games.selectors._blocks import is_kept_out
 from games.selectors._company import check_in
 from games.selectors._invitations import by_key, is_link
-from games.selectors.access import visible_table
+from games.selectors.access import hosts_without_seat, visible_table
 from games.services import invitations, lobby
 from games.services.locking import OPEN_FOR
 from games.store.table import Table
@@ -52,7 +52,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
         "here": _address(game.pk, key),
         "refusal": refusal,
     }
-    if seats["me"] and isinstance(user, User):
+    if (seats["me"] or seats["is_seatless_host"]) and isinstance(user, User):
         context["link"] = f"{site_link('game', game.pk)}?key={game.invite_key}"
         context["draft"] = _take_draft(request, game.pk)
         context |= _invitations.field_context(request, table, user)
@@ -176,11 +176,13 @@ def rematch(request: HttpRequest, user: User, table: Table) -> HttpResponse:
 
 
 def _seats(request: HttpRequest, table: Table) -> dict[str, Any]:
-    game, me = table.game, table.player_of(request.user.pk)
+    game, user_id = table.game, request.user.pk
+    me = table.player_of(user_id)
     return {
         "game": game,
         "players": table.players,
         "me": me,
+        "is_seatless_host": game.status == Status.OPEN and hosts_without_seat(table, user_id),
         "has_guest": any(player.user and player.user.is_guest for player in table.players),
         "key": _key(request),
         **room_context(table, me),

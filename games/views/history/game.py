@@ -44,7 +44,7 @@ def sharing(request: HttpRequest, game_id: str) -> HttpResponse:
     subject = subject_of(request, game_id)
     if subject.game is None or subject.me is None:
         raise Http404("Only its players can share a game.")
-    if request.method == "POST":
+    if request.method == "POST" and not subject.game.audience:
         shared = request.POST.get("shared") == "1"
         table = lobby.share(game_id, signed_in_user(request), shared)
         if (step := request.POST.get("step", "")).isascii() and step.isdigit():
