@@ -57,7 +57,7 @@ def test_a_newcomer_follows_the_link_fills_one_form_and_is_in(settings, mail_to)
 
 def test_a_refused_newcomer_leaves_no_account_behind(monkeypatch):
     club, _ = club_of("ada")
-    assert "taken" in join(club, Client(), username="ada", email="a@example.org").text
+    assert "already plays" in join(club, Client(), username="ada", email="a@example.org").text
     monkeypatch.setattr(_members, "MAX_MEMBERS", 1)
     page = join(club, Client(), username="Ines", email="ines@example.org").text
     assert ("the most that it can" in page, 'value="Ines"' in page) == (True, True)
