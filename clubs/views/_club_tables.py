@@ -64,6 +64,6 @@ def maps(request: HttpRequest, visit: Visit) -> HttpResponse:
     return visit.render(
         request,
         "maps",
-        shared=[(_choice_of(each.upload), each.upload.owner) for each in shared],
+        shared=[(_choice_of(each.upload, user.pk), each.upload.owner) for each in shared],
         own=own.values_list("pk", "copy__name"),
     )
