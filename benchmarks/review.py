@@ -20,13 +20,11 @@ _PLAYOUTS = 20
 
 
 def run(quick: bool) -> None:
-    games = 2 if quick else 10
+    games = 2 if quick else 5
     _measure("four players", [bot_game(_FOUR, seed) for seed in range(games)], _FOUR)
     _measure("four, Swift", [bot_game(_FOUR, seed, rolls=3) for seed in range(games // 2)])
-    _measure("two players", [bot_game(_FOUR[1:3], seed) for seed in range(games)])
     _play_out([bot_game(_FOUR[:2], seed) for seed in range(2 * games)])
     if not quick:
-        _measure("200 islands, 5,000 actions", [read_record(big_record(), {})])
         _measure("200 islands, 50,000 actions", [read_record(big_record(50_000, idle=True), {})])
 
 

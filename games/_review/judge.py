@@ -20,8 +20,8 @@ _HARD: Chooser = partial(choose, "hard")
 _ALL_IN: Chooser = Style(daring=0.05)
 
 # Fuel is how many further lines a line's outcomes may take. They share it by their odds.
-_FUEL = 32.0
-_FUEL_FOR_HARD = 12.0
+_FUEL = 24.0
+_FUEL_FOR_HARD = 17.0
 _WORK_OF_HARD = 15  # an action of `hard`, in actions by rule of thumb
 _WORK_OF_CHANCES = 4
 
@@ -42,7 +42,12 @@ class Judge:
 
     def best(self, state: State) -> Weighed | None:
         """None if every line is too long to weigh."""
-        ways = [_HARD, NORMAL, _ALL_IN, *([end_at_once] if state.phase != "wild" else [])]
+        ways: list[Chooser] = [
+            _HARD,
+            NORMAL,
+            _ALL_IN,
+            *([end_at_once] if state.phase != "wild" else []),
+        ]
         weighed = [self.weigh(line) for line in self._lines_by(ways, state)]
         return max(weighed, key=lambda each: each.shares[self.seat], default=None)
 

@@ -22,7 +22,7 @@ _MOST_JUDGED = 400  # the last turns, on a map of ordinary size
 _MOST_CHARTED = 200  # of the turns before those
 _ORDINARY_ISLANDS = 30
 _TURN_WORK = 12_000
-_ROLL_FUEL = 5.0
+_ROLL_FUEL = 3.0
 
 
 class _Turn(NamedTuple):
