@@ -62,8 +62,9 @@ _WORDINGS = {
         "Confirm my address",
     ),
     "seat": _about_a_seat(
-        "Your seat in a game of Domination",
-        f"Someone, we hope you, took a seat in a game and gave this address. {_OR_CODE}",
+        "Your seat at Domination",
+        "Someone, we hope you, took a seat in a game or joined a club, and gave this address. "
+        f"{_OR_CODE}",
     ),
     "seat_turn": _about_a_seat(
         "It is your turn in Domination",

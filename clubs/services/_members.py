@@ -105,7 +105,9 @@ def take_out(club: Club, theirs: Membership) -> None:
     member_left.send(Club, club=club, user=user)
     if (heir := next_in_line(club)) is None:
         club.about = ""  # Nobody is left who could read it, or take it down.
-        _clubs.wind_up(club, "")
+        club.save()
+        if not club.closed_at:
+            _clubs.wind_up(club, "")
         return
     if not (heir.is_organiser or club.closed_at):
         _make_organiser(club, heir, "Its last organiser has gone, and you were next in line.")

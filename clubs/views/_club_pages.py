@@ -19,7 +19,7 @@ from clubs.views._guards import Visit, club_page, members_page
 from games.history.listing import listed_games
 from games.models import Game, Status
 from games.selectors._arranged import games_of
-from games.selectors.lobby import listings
+from games.selectors.lobby import _joinable, listings
 
 _A_PAGE = 20
 _RUNNING_SHOWN = 6
@@ -55,6 +55,7 @@ def _home(request: HttpRequest, visit: Visit) -> HttpResponse:
     if not visit.me:
         return visit.render(request, "outside", **_joining.form_context(request, club))
     gathering = Game.objects.filter(group=club.audience, status=Status.OPEN)
+    joinable = _joinable(gathering, user_id).values("pk")
     running = games_of(club.audience).filter(status=Status.RUNNING)
     return visit.render(
         request,
@@ -62,6 +63,7 @@ def _home(request: HttpRequest, visit: Visit) -> HttpResponse:
         link=f"{site_link('club', club.pk)}?key={club.invite_key}",
         size=club.memberships.count(),
         gathering=listings(gathering.order_by("created_at"), user_id),
+        unjoinable=set(gathering.exclude(pk__in=joinable).values_list("pk", flat=True)),
         running=listings(running[:_RUNNING_SHOWN], user_id),
         running_count=running.count(),
     )

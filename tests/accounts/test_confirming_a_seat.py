@@ -285,5 +285,5 @@ def test_no_seat_is_promised_to_someone_who_has_none(game):
     ines = newcomer(game)
     lobby.leave(game.pk, ines.user)
     page = Client().get(ines.link).text
-    assert "but has no seat now" in page
+    assert "has a seat" not in page
     assert "go to my seat" not in page

@@ -30,6 +30,8 @@ def test_an_organiser_sets_up_a_table_for_others_who_accept():
     game = Game.objects.get()
     assert seated(game) == set()
     assert "ada invites you" in browser_of(bob).get("/games/").text
+    pages = (browser_of(user).get(f"/clubs/{club.pk}/").text for user in (ada, bob, dara))
+    assert [f"/games/{game.pk}/join/" in page for page in pages] == [False, True, False]
     for user in (dara, bob, cleo):
         browser_of(user).post(f"/games/{game.pk}/join/")
     assert (seated(game), Game.objects.get().status) == ({"bob", "cleo"}, Status.RUNNING)
