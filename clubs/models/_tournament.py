@@ -18,12 +18,13 @@ from games.models.game import new_game_id
 MAX_NAME_LENGTH = 40
 MAX_ENTRANTS = 500
 MAX_POOL_SIZE = {2: 13, 3: 24, 4: 24}  # by the seats at a table
-MAX_ORGANISED = 20  # by one user, and not yet over
+MAX_ORGANISED = 50  # by one user, and not yet over
 USUAL_WAIT = timedelta(days=7)  # for the start
 LONGEST_WAIT = timedelta(days=180)
 BETWEEN_SEASONS = timedelta(days=7)
 LAST_CALL = timedelta(days=2)  # before a season starts
 MAX_EMPTY_SEASONS = 3  # in a row, after which a league stops
+GROUP_PREFIX = "tournament:"
 
 
 class League(models.Model):
@@ -108,7 +109,7 @@ class Tournament(models.Model):
     @property
     def group(self) -> str:
         """The `Game.group` of its games."""
-        return f"tournament:{self.pk}"
+        return f"{GROUP_PREFIX}{self.pk}"
 
     @property
     def is_over(self) -> bool:

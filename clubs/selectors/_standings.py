@@ -9,7 +9,7 @@ from accounts.models import User
 from clubs._pools._divisions import moves
 from clubs._pools._points import POINTS, scores
 from clubs.models import Tournament
-from clubs.selectors._tournaments import fixtures_of
+from clubs.selectors._tournaments import fixtures_of, pool_name
 from games.models import Cause, Player
 
 
@@ -85,15 +85,13 @@ def standings(tournament: Tournament) -> Standings:
     # In this order, so that a draw or a result which comes meanwhile is seen whole or not at all.
     pools = list(tournament.pools.order_by("number").values_list("number", "is_final", "members"))
     games, entrants = _games_by_pool(tournament), _entrants(tournament)
-    tables, final = [], None
+    tables = []
     for number, is_final, members in pools:
         rows = _rows([entrants[member] for member in members], games[number], tournament.seats)
         meetings = [_meeting(game, entrants) for game in games[number]]
-        if is_final:
-            final = PoolTable(number, True, "Final", rows, meetings)
-        else:
-            name = f"{'Division' if tournament.league_id else 'Pool'} {number}"
-            tables.append(PoolTable(number, False, name, rows, meetings))
+        name = pool_name(tournament, number, is_final)
+        tables.append(PoolTable(number, is_final, name, rows, meetings))
+    final = tables.pop() if tables and tables[-1].is_final else None
     _mark(tables, final, is_league=tournament.league_id is not None)
     latest = {row.entry_id: row for table in (*tables, final) if table for row in table.rows}
     everyone = [replace(latest.get(entry_id, row)) for entry_id, row in entrants.items()]

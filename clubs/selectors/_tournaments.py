@@ -1,10 +1,15 @@
 """Who may see and run a tournament, and what belongs to one."""
 
-from django.db.models import Q, QuerySet
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Concat
 
 from accounts.models import User
 from clubs.models import Entry, Fixture, Membership, Tournament
+from clubs.models._tournament import GROUP_PREFIX
 from clubs.selectors._access import Reader, clubs_of, is_organiser
+from games.selectors._seats import all_live_seats
 
 
 def visible_tournaments(reader: Reader) -> QuerySet[Tournament]:
@@ -30,6 +35,17 @@ def game_ids(tournament: Tournament) -> list[str]:
     return list(fixtures_of(tournament).exclude(game=None).values_list("game", flat=True))
 
 
+def pool_name(tournament: Tournament, number: int, is_final: bool) -> str:
+    return "Final" if is_final else f"{'Division' if tournament.league_id else 'Pool'} {number}"
+
+
+def leavers_still_seated() -> QuerySet[Entry]:
+    """Those who are out of a tournament, but not yet on their way out of all its games."""
+    group = Concat(Value(GROUP_PREFIX), OuterRef("tournament"))
+    seats = all_live_seats().filter(user=OuterRef("user"), game__group=group, leaving=False)
+    return Entry.objects.filter(Exists(seats), left_at__isnull=False)
+
+
 def next_season(tournament: Tournament) -> Tournament | None:
     return _seasons(tournament).filter(season=tournament.season + 1).first()
 
@@ -45,6 +61,26 @@ def wins_of(user: User, viewer_id: int | None) -> QuerySet[Tournament]:
     shared = Membership.objects.filter(user__pk=viewer_id or 0).values("club")
     won = Tournament.objects.filter(entries__user=user, entries__won=True)
     return won.filter(Q(club=None) | Q(club__in=shared)).defer("map_data").order_by("-ended_at")
+
+
+def export(user: User) -> dict[str, Any]:
+    """For the download of all that the site keeps about them."""
+    entries = user.entries.select_related("tournament").order_by("pk")
+    organised = Tournament.objects.filter(organiser=user).order_by("created_at")
+    return {
+        "tournaments_entered": [
+            {
+                "id": entry.tournament_id,
+                "name": entry.tournament.title,
+                "entered_at": entry.entered_at,
+                "left_at": entry.left_at,
+                "left_because": entry.left_because,
+                "won": entry.won,
+            }
+            for entry in entries
+        ],
+        "tournaments_organised": list(organised.values("id", "name", "season", "created_at")),
+    }
 
 
 def _seasons(tournament: Tournament) -> QuerySet[Tournament]:

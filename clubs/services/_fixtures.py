@@ -1,0 +1,72 @@
+"""Making the games of a draw, each in a transaction of its own."""
+
+import time
+
+from django.db import connection
+
+from clubs.models import Entry, Fixture, Tournament
+from clubs.selectors._tournaments import fixtures_of, pool_name
+from clubs.services import _tournament_news
+from clubs.services._tournament_lock import locked_tournament
+from games.services import _arranged
+from games.services.lobby import Setup
+
+
+def make_games(tournament_id: str, seconds: float) -> bool:
+    """True if some may be left. It goes on from wherever an earlier call stopped or crashed."""
+    until = time.monotonic() + seconds
+    while True:
+        began = time.monotonic()
+        if not _make_next(tournament_id):
+            return False
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            # SQLite has one writer and no queue, so a waiting move needs a gap to get in by.
+            time.sleep(min(time.monotonic() - began, 0.1))
+        if time.monotonic() >= until:
+            return True
+
+
+def _make_next(tournament_id: str) -> bool:
+    with locked_tournament(tournament_id) as tournament:
+        unmade = list(fixtures_of(tournament).filter(game=None).select_related("pool")[:2])
+        if tournament.is_over or not unmade:
+            return False
+        _make(tournament, unmade[0])
+        if len(unmade) == 1:
+            _all_are_made(tournament, unmade[0])
+        return len(unmade) > 1
+
+
+def _make(tournament: Tournament, fixture: Fixture) -> None:
+    entries = Entry.objects.select_related("user").in_bulk(fixture.lineup)
+    players = [entries[each].user for each in fixture.lineup]
+    pool = fixture.pool
+    setup = Setup(
+        seats=tournament.seats,
+        board=tournament.board,
+        rules=tournament.rules,
+        title=f"{pool_name(tournament, pool.number, pool.is_final)}, game {fixture.number}",
+        turn_time=tournament.turn_time,
+        allows_absence=False,
+    )
+    audience = tournament.club.audience if tournament.club else ""
+    fixture.game = _arranged.start_game(
+        tournament.organiser,
+        players,
+        setup,
+        _arranged.Belonging(
+            tournament.group, tournament.title, tournament.get_absolute_url(), audience
+        ),
+        stops_at=tournament.ends_at if pool.is_final else tournament.pools_end_at,
+    )
+    fixture.save(update_fields=["game"])
+
+
+def _all_are_made(tournament: Tournament, last: Fixture) -> None:
+    if last.pool.is_final:
+        finalists = tournament.entries.filter(pk__in=last.pool.members, left_at=None)
+        _tournament_news.final_started(tournament, list(finalists.values_list("user", flat=True)))
+    else:
+        tournament.status = Tournament.Status.RUNNING
+        tournament.save(update_fields=["status"])
+        _tournament_news.started(tournament)

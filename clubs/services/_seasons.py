@@ -1,0 +1,74 @@
+"""Ending a tournament, and opening a league's next season. The caller holds the lock."""
+
+from django.utils import timezone
+
+from clubs.models import League, Tournament
+from clubs.models._tournament import BETWEEN_SEASONS, MAX_EMPTY_SEASONS
+from clubs.selectors._standings import standings
+from clubs.selectors._tournaments import last_season
+from clubs.services import _calendar, _tournament_news
+
+_CARRIED_OVER = (
+    "name",
+    "organiser_id",
+    "club_id",
+    "league_id",
+    "seats",
+    "map_data",
+    "map_name",
+    "house_rules",
+    "rules_version",
+    "turn_time",
+    "pool_size",
+)
+
+
+def finish(tournament: Tournament) -> None:
+    tournament.status, tournament.ended_at = Tournament.Status.FINISHED, timezone.now()
+    tournament.due_at = None
+    tournament.save()
+    table = standings(tournament)
+    tournament.entries.filter(pk__in=[row.entry_id for row in table.winners]).update(won=True)
+    _tournament_news.finished(tournament, table, _open_next(tournament))
+
+
+def call_off(tournament: Tournament, because: Tournament.CalledOff) -> None:
+    """It stays due if it has games, which are then stopped."""
+    now = timezone.now()
+    tournament.due_at = None if tournament.status == Tournament.Status.OPEN else now
+    tournament.status, tournament.ended_at = Tournament.Status.CANCELLED, now
+    tournament.called_off_because = because
+    tournament.save()
+    played = last_season(tournament)
+    empty_seasons = tournament.season - (played.season if played else 0)
+    if because != Tournament.CalledOff.TOO_FEW or empty_seasons >= MAX_EMPTY_SEASONS:
+        stop(tournament)
+    _tournament_news.called_off(tournament, _open_next(tournament))
+
+
+def stop(tournament: Tournament) -> None:
+    if tournament.league_id:
+        League.objects.filter(pk=tournament.league_id, stopped_at=None).update(
+            stopped_at=timezone.now()
+        )
+
+
+def give_last_call(season: Tournament) -> None:
+    """To last season's players who haven't confirmed."""
+    if before := last_season(season):
+        silent = before.entries.filter(left_at=None).exclude(user__in=season.entries.values("user"))
+        if season.club:
+            silent = silent.filter(user__in=season.club.memberships.values("user"))
+        _tournament_news.last_call(season, list(silent.values_list("user", flat=True)))
+    season.due_at = season.starts_at
+    season.save(update_fields=["due_at"])
+
+
+def _open_next(tournament: Tournament) -> Tournament | None:
+    if not League.objects.filter(pk=tournament.league_id or 0, stopped_at=None).exists():
+        return None
+    terms = {name: getattr(tournament, name) for name in _CARRIED_OVER}
+    season = Tournament(season=tournament.season + 1, **terms)
+    _calendar.set_dates(season, timezone.now() + BETWEEN_SEASONS)
+    season.save(force_insert=True)
+    return season

@@ -1,0 +1,89 @@
+"""The background job that takes each tournament from its start date to its result."""
+
+import logging
+from datetime import timedelta
+
+from django.db import InterfaceError, OperationalError
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from clubs.models import Fixture, Tournament
+from clubs.selectors._standings import standings
+from clubs.selectors._tournaments import leavers_still_seated
+from clubs.services import _draw, _fixtures, _leavers, _seasons
+from clubs.services._tournament_lock import locked_tournament
+from games.models import Game, Status
+from games.services import _arranged
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_EACH = 1  # of making games, before the next tournament has its turn
+_RETRY_AFTER = timedelta(minutes=1)
+_Status = Tournament.Status
+
+
+def run_tournaments() -> int:
+    """How many still have games to be made."""
+    busy = 0
+    for pk in list(_due().values_list("pk", flat=True)):
+        try:
+            busy += _attend(pk)
+        except (InterfaceError, OperationalError):
+            raise  # the database's fault and not this tournament's
+        except Exception:
+            logger.exception("tournament=%s failed, and will be tried again", pk)
+            failed = Tournament.objects.filter(pk=pk, due_at__isnull=False)
+            failed.update(due_at=timezone.now() + _RETRY_AFTER)
+    return busy
+
+
+def _due() -> QuerySet[Tournament]:
+    """A running one is found by its games, so that no move has to write to its row."""
+    own = {"pool__tournament": OuterRef("pk")}
+    return Tournament.objects.filter(
+        ~Q(status=_Status.RUNNING)
+        | ~Exists(_being_played().filter(**own))
+        | Exists(Fixture.objects.filter(game=None, **own))
+        | Exists(leavers_still_seated().filter(tournament=OuterRef("pk"))),
+        due_at__lte=timezone.now(),
+    ).order_by("due_at")
+
+
+def _being_played() -> QuerySet[Fixture]:
+    """A game that can't be read can't be stopped either. It is waited for until its last moment."""
+    waited_for = Q(game__sweep_error="") | Q(game__stops_at__gt=timezone.now())
+    return Fixture.objects.filter(waited_for, game__status=Status.RUNNING)
+
+
+def _attend(tournament_id: str) -> bool:
+    with locked_tournament(tournament_id) as tournament:
+        if tournament.status == _Status.OPEN:
+            _open(tournament)
+        elif tournament.status == _Status.RUNNING:
+            _running(tournament)
+    if tournament.status == _Status.CANCELLED:
+        _arranged.stop_now(Game.objects.filter(group=tournament.group))
+        Tournament.objects.filter(pk=tournament_id).update(due_at=None)
+    if tournament.status not in (_Status.STARTING, _Status.RUNNING):
+        return False
+    is_busy = _fixtures.make_games(tournament_id, _SECONDS_EACH)
+    _leavers.resign_their_games(tournament)
+    return is_busy
+
+
+def _open(tournament: Tournament) -> None:
+    if timezone.now() < tournament.starts_at:
+        _seasons.give_last_call(tournament)
+    elif not _draw.draw_pools(tournament):
+        _seasons.call_off(tournament, Tournament.CalledOff.TOO_FEW)
+
+
+def _running(tournament: Tournament) -> None:
+    awaited = _being_played() | Fixture.objects.filter(game=None)
+    if awaited.filter(pool__tournament=tournament).exists():
+        return
+    if tournament.has_final and not tournament.pools.filter(is_final=True).exists():
+        if _draw.draw_final(tournament, standings(tournament)):
+            return
+        tournament.has_final = False
+    _seasons.finish(tournament)

@@ -1,0 +1,15 @@
+"""The transaction in which a tournament changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from clubs.models import Tournament
+
+
+@contextmanager
+def locked_tournament(tournament_id: str) -> Iterator[Tournament]:
+    """Lock no existing game inside it: deleting an account takes the two in the other order."""
+    with transaction.atomic():
+        yield Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)
