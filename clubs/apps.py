@@ -7,6 +7,7 @@ class ClubsConfig(AppConfig):
     name = "clubs"
 
     def ready(self) -> None:
-        from clubs import _club_wiring
+        from clubs import _club_wiring, _tournament_wiring
 
         _club_wiring.connect()
+        _tournament_wiring.connect()
