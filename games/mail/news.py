@@ -116,7 +116,7 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
     says += _why_stopped(table, player)
     says += [f"{bot.name} offers to concede." for bot in concessions(table, player) if bot.is_asked]
     says += _terms_of_return(table, player)
-    if game.stops_at and game.deadline and game.stops_at < game.deadline:
+    if game.stops_at and game.stops_at == game.deadline:
         says.append(f"The game stops on its last day, {_when(game.stops_at, notice.user)}.")
     # As on the pages, the turn's own time comes first for as long as any of it is left.
     due, reserve = game.deadline, ""

@@ -38,6 +38,9 @@ def set_deadline(game: Game, player: Player, booked: Booked | None = None) -> No
     breaks, own_time = _breaks(game, player, booked), game.turn_time - game.clock_spent
     game.reserve_from = breaks.after(started, own_time)
     game.deadline = deadline = breaks.after(started, own_time + player.reserve)
+    if game.stops_at:
+        game.reserve_from = min(game.reserve_from, game.stops_at)
+        game.deadline = deadline = min(deadline, game.stops_at)
     reminders = [breaks.after(started, own_time - game.turn_time * _REMIND_WITH)]
     if player.reserve >= game.turn_time * _REMIND_WITH:
         reminders.append(breaks.after(started, own_time + player.reserve * (1 - _REMIND_WITH)))

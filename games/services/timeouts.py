@@ -22,7 +22,7 @@ def check_clock(table: Table, player: Player) -> None:
     """Reminds or times out the person to move, if either is due under the lock."""
     game, now, reminder = table.game, timezone.now(), table.game.remind_at
     clocks.set_deadline(game, player)
-    if game.deadline and game.deadline <= now:
+    if game.deadline and game.deadline <= now and game.deadline != game.stops_at:
         _time_out(table, player)
     elif reminder and reminder <= now:
         notify(game, [player.user], MailTopic.REMINDER, occasion=int(reminder.timestamp()))

@@ -11,7 +11,8 @@ from games.engine.actions import Roll
 from games.engine.state import Holding
 from games.models import Cause, Game, Status
 from games.selectors._arranged import places_in
-from games.services import _arranged, _handovers, staff, vacations, votes
+from games.services import _arranged, _handovers, staff, timeouts, vacations, votes
+from games.services.locking import locked
 from tests.support.arranged import LASTS, arranged, under_way
 from tests.support.endings import is_over, peaceful_bots, play_until, resign
 from tests.support.games import (
@@ -38,7 +39,7 @@ def give(table, seat, count):
 
 
 def test_nothing_can_stretch_or_void_it():
-    table, red = under_way(), make_user("red")
+    table, red = under_way(lasts=9 * LASTS), make_user("red")
     for deed in (votes.vote_to_pause, votes.vote_to_call_off):
         with refused("fixed last day"):
             deed(table.game.pk, red)
@@ -70,6 +71,15 @@ def test_at_its_last_moment_it_stops_and_the_last_whole_round_is_ranked(clock):
     page = client_of("gold").get(f"/games/{game.pk}/").text
     assert "reached its last day" in page
     assert "You are placed 2nd of 4" in page
+
+
+def test_no_page_promises_time_beyond_it_and_nobody_misses_a_turn_by_it(clock):
+    table = under_way()
+    assert table.game.reserve_from == table.game.deadline == table.game.stops_at
+    clock.shift(LASTS)
+    with locked(table.game.pk) as table:
+        timeouts.check_clock(table, table.mover)
+    assert not table.mover.missed_turns
 
 
 def test_damage_does_not_put_it_off(clock):
