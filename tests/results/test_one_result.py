@@ -95,7 +95,9 @@ TRUTHS = {
 
 
 def words(reply):
-    return " ".join(html.unescape(strip_tags(reply.text)).split())
+    # Django refuses to strip a tag that holds as much markup as the game page's looks do.
+    page = re.sub(r"data-looks='[^']*'", "", reply.text)
+    return " ".join(html.unescape(strip_tags(page)).split())
 
 
 def badges(reply):
