@@ -16,13 +16,20 @@ class Score:
     played: int = 0
 
 
-def scores(members: Iterable[int], results: Sequence[Result], seats: int) -> dict[int, Score]:
+def points_for(place: int, places: Sequence[int]) -> int:
+    """Those who share a place share the points of the places that they fill, rounded down."""
+    sharers = places.count(place)
+    return sum(POINTS[len(places)][place - 1 : place - 1 + sharers]) // sharers
+
+
+def scores(members: Iterable[int], results: Sequence[Result]) -> dict[int, Score]:
     found = {member: Score() for member in members}
     for result in results:
+        places = [place for _, place in result]
         for member, place in result:
             score = found[member]
-            score.points += POINTS[seats][place - 1]
-            score.wins += place == 1
+            score.points += points_for(place, places)
+            score.wins += place == 1 and places.count(1) == 1
             score.played += 1
     for result in results:
         for member, place in result:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from accounts.models import User
 from clubs._pools._divisions import moves
-from clubs._pools._points import POINTS, scores
+from clubs._pools._points import points_for, scores
 from clubs.models import Tournament
 from clubs.selectors._tournaments import fixtures_of, pool_name
 from games.models import Cause, Player
@@ -87,7 +87,7 @@ def standings(tournament: Tournament) -> Standings:
     games, entrants = _games_by_pool(tournament), _entrants(tournament)
     tables = []
     for number, is_final, members in pools:
-        rows = _rows([entrants[member] for member in members], games[number], tournament.seats)
+        rows = _rows([entrants[member] for member in members], games[number])
         meetings = [_meeting(game, entrants) for game in games[number]]
         name = pool_name(tournament, number, is_final)
         tables.append(PoolTable(number, is_final, name, rows, meetings))
@@ -123,7 +123,8 @@ def _games_by_pool(tournament: Tournament) -> dict[int, list[_Game]]:
         places[game_id][seat or 0] = place or 0
     found = defaultdict(list)
     for pool, number, lineup, game_id, cause in fixtures:
-        found[pool].append(_Game(number, lineup, game_id, cause, places[game_id] if cause else {}))
+        placed = places[game_id] if cause and len(places[game_id]) == len(lineup) else {}
+        found[pool].append(_Game(number, lineup, game_id, cause, placed))
     return found
 
 
@@ -132,16 +133,17 @@ def _meeting(game: _Game, entrants: dict[int, Row]) -> Meeting:
     return Meeting(game.number, game.id, names, bool(game.cause), game.cause == Cause.TIME_UP)
 
 
-def _rows(members: Sequence[Row], games: Sequence[_Game], seats: int) -> list[Row]:
+def _rows(members: Sequence[Row], games: Sequence[_Game]) -> list[Row]:
     rows = {row.entry_id: replace(row, cells=[None] * len(games)) for row in members}
     for column, game in enumerate(games):
+        places = list(game.places.values())
         for seat, member in enumerate(game.lineup):
             place = game.places.get(seat)
-            points = POINTS[seats][place - 1] if place else None
+            points = points_for(place, places) if place else None
             rows[member].cells[column] = Cell(game.id, seat, place, points)
             rows[member].games += 1
     results = [[(g.lineup[seat], place) for seat, place in g.places.items()] for g in games]
-    for member, score in scores(rows, results, seats).items():
+    for member, score in scores(rows, results).items():
         row = rows[member]
         row.points, row.wins, row.played = score.points, score.wins, score.played
         row.tie_break = score.tie_break

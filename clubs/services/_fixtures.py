@@ -3,11 +3,13 @@
 import time
 
 from django.db import connection
+from django.utils import timezone
 
 from clubs.models import Entry, Fixture, Tournament
 from clubs.selectors._tournaments import fixtures_of, pool_name
 from clubs.services import _tournament_news
 from clubs.services._tournament_lock import locked_tournament
+from games.engine.errors import Refusal
 from games.services import _arranged
 from games.services.lobby import Setup
 
@@ -31,7 +33,12 @@ def _make_next(tournament_id: str) -> bool:
         unmade = list(fixtures_of(tournament).filter(game=None).select_related("pool")[:2])
         if tournament.is_over or not unmade:
             return False
-        _make(tournament, unmade[0])
+        try:
+            _make(tournament, unmade[0])
+        except Refusal as refusal:
+            if refusal.code != "too_many_games":
+                raise
+            _do_without(tournament, unmade[0])
         if len(unmade) == 1:
             _all_are_made(tournament, unmade[0])
         return len(unmade) > 1
@@ -60,6 +67,16 @@ def _make(tournament: Tournament, fixture: Fixture) -> None:
         stops_at=tournament.ends_at if pool.is_final else tournament.pools_end_at,
     )
     fixture.save(update_fields=["game"])
+
+
+def _do_without(tournament: Tournament, fixture: Fixture) -> None:
+    """Someone has reached the limit on games since the draw. The others are ranked by the game."""
+    entries = tournament.entries.filter(pk__in=fixture.lineup, left_at=None)
+    room = _arranged.room_for(entries.values_list("user", flat=True))
+    full = [user for user, games in room.items() if not games]
+    entries.filter(user__in=full).update(left_at=timezone.now(), left_because=Entry.Left.NO_ROOM)
+    _tournament_news.left_out(tournament, full)
+    fixture.delete()
 
 
 def _all_are_made(tournament: Tournament, last: Fixture) -> None:

@@ -42,17 +42,15 @@ def _due() -> QuerySet[Tournament]:
     own = {"pool__tournament": OuterRef("pk")}
     return Tournament.objects.filter(
         ~Q(status=_Status.RUNNING)
-        | ~Exists(_being_played().filter(**own))
+        | ~Exists(_awaited().filter(**own))
         | Exists(Fixture.objects.filter(game=None, **own))
         | Exists(leavers_still_seated().filter(tournament=OuterRef("pk"))),
         due_at__lte=timezone.now(),
     ).order_by("due_at")
 
 
-def _being_played() -> QuerySet[Fixture]:
-    """A game that can't be read can't be stopped either. It is waited for until its last moment."""
-    waited_for = Q(game__sweep_error="") | Q(game__stops_at__gt=timezone.now())
-    return Fixture.objects.filter(waited_for, game__status=Status.RUNNING)
+def _awaited() -> QuerySet[Fixture]:
+    return Fixture.objects.filter(Q(game=None) | Q(game__status=Status.RUNNING))
 
 
 def _attend(tournament_id: str) -> bool:
@@ -79,8 +77,7 @@ def _open(tournament: Tournament) -> None:
 
 
 def _running(tournament: Tournament) -> None:
-    awaited = _being_played() | Fixture.objects.filter(game=None)
-    if awaited.filter(pool__tournament=tournament).exists():
+    if _awaited().filter(pool__tournament=tournament).exists():
         return
     if tournament.has_final and not tournament.pools.filter(is_final=True).exists():
         if _draw.draw_final(tournament, standings(tournament)):

@@ -8,7 +8,7 @@ import pytest
 
 from clubs._pools._apart import keep_apart
 from clubs._pools._divisions import divide, moves
-from clubs._pools._points import scores
+from clubs._pools._points import points_for, scores
 from clubs._pools._schedule import games_each, pool_sizes, schedule
 from clubs.models._tournament import MAX_ENTRANTS, MAX_POOL_SIZE
 
@@ -98,13 +98,18 @@ def test_a_block_moves_nobody_out_of_a_division_that_they_earned():
 
 def test_the_tie_break_counts_the_points_of_those_beaten():
     results = [[(1, 1), (2, 2), (3, 3)], [(2, 1), (3, 2), (4, 3)]]
-    found = scores([1, 2, 3, 4], results, 3)
+    found = scores([1, 2, 3, 4], results)
     assert [(s.points, s.wins, s.tie_break) for s in found.values()] == [
         (3, 1, 4 + 1),
         (4, 1, 1 + 1 + 0),
         (1, 0, 0),
         (0, 0, 0),
     ]
+
+
+def test_a_shared_place_is_worth_no_more_than_playing_on():
+    assert [points_for(place, [1, 2, 2, 4]) for place in (1, 2, 4)] == [6, 2, 0]
+    assert [(s.points, s.wins) for s in scores([1, 2], [[(1, 1), (2, 1)]]).values()] == [(0, 0)] * 2
 
 
 def test_two_move_between_large_divisions_and_only_scorers_go_up():

@@ -155,6 +155,7 @@ def test_someone_who_reaches_the_limit_after_the_draw_holds_nobody_up(monkeypatc
     start_game(2, [entrants[0], make_user("red")])
     assert run_job(tournament).status == "running"
     assert messages() == {"p00": 1, "p01": 1, "p02": 1}
+    assert [name for name, _, _ in table_of(play_out(tournament))] == ["p01", "p02", "p00"]
 
 
 def test_blocked_pairs_are_drawn_apart():
@@ -193,7 +194,7 @@ def test_games_still_under_way_on_the_last_day_are_stopped_and_placed(time_machi
     [pool] = standings(tournament).pools
     assert tournament.status == "finished"
     assert [game.was_stopped for game in pool.games] == [True] * 3
-    assert [row.played for row in pool.rows] == [2] * 3
+    assert [(row.played, row.points) for row in pool.rows] == [(2, 1)] * 3
 
 
 def test_a_game_that_cannot_be_read_is_not_waited_for_past_the_last_day(time_machine):
@@ -201,7 +202,7 @@ def test_a_game_that_cannot_be_read_is_not_waited_for_past_the_last_day(time_mac
     Game.objects.filter(pk=game_ids(tournament)[0]).update(opening="damaged")
     time_machine.move_to(tournament.ends_at)
     sweep_now()
-    assert (run_job(tournament).status, live_games(tournament).count()) == ("finished", 1)
+    assert (run_job(tournament).status, live_games(tournament).count()) == ("finished", 0)
 
 
 @pytest.mark.parametrize("how", ["withdraws", "deletes the account", "is removed"])

@@ -12,7 +12,7 @@ from games.models import Game
 from games.services import play
 from games.services.lobby import Setup
 from games.store.table import load_table
-from tests.support.games import act, make_user
+from tests.support.games import act, make_user, sweep_now
 
 QUICK = {
     "board": built_in_maps()["the-narrows"],
@@ -55,7 +55,11 @@ def play_out(tournament, rank=lambda user: user.username):
     for pk in list(live_games(tournament).values_list("pk", flat=True)):
         table = load_table(pk)
         while table.state.phase == "setup":
-            table = act(table, play.options(table, table.mover)[0])
+            if table.game.autopilot:
+                sweep_now()
+            else:
+                act(table, play.options(table, table.mover)[0])
+            table = load_table(pk)
         still_in = sorted((player.user for player in table.players if player.is_in), key=rank)
         for user in reversed(still_in[1:]):
             act(table, Resign(), user=user)
