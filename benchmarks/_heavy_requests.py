@@ -126,6 +126,8 @@ def _bodies(route: str, version: int, site: HeavySite) -> dict[str, Callable[[],
                 "map to lay out": lambda: {"seats": 2, "bots": ["hard"], "map": _unplaced_map()},
                 "refused": lambda: {"seats": 2, "turn_hours": 0, "map": _unplaced_map()},
             }
+        case "api/v1/tournaments":
+            return each("name", ["Spring"], seats=2)
         case "maps/":
             return {"map to lay out": lambda: {"file": _file(_unplaced_map())}}
         case "records/":

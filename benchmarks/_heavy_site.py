@@ -9,9 +9,11 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
-from clubs.models import Club, Membership
-from clubs.services import _club_tables, _clubs
+from clubs.models import Club, Entry, Membership, Tournament
+from clubs.models._tournament import MAX_ENTRANTS
+from clubs.services import _club_tables, _clubs, _tournaments
 from clubs.services._club_limits import MAX_MEMBERS, MAX_OPEN_TABLES, MAX_SHARED_MAPS
+from clubs.services._stages import run_tournaments
 from games.engine.actions import Resign
 from games.engine.board import Board
 from games.engine.board_format import MAX_NAME_LENGTH
@@ -86,6 +88,7 @@ def build(quick: bool) -> HeavySite:
         {
             "record_id": dict(records),
             "club_id": {"": _full_club(red, own_maps).pk},
+            "tournament_id": {"": _full_tournament(red).pk},
             "key": {"densest": own_maps[0].pk},
             "offer_id": {"": offer.pk},
             "invitation_id": {"": invited[0].pk},
@@ -100,6 +103,17 @@ def build(quick: bool) -> HeavySite:
             **{name: {"": 1} for name in ("step", "mail_id", "vacation_id")},
         },
     )
+
+
+def _full_tournament(organiser: User) -> Tournament:
+    terms = _tournaments.Terms(name="Full", setup=lobby.Setup(seats=4))
+    tournament = _tournaments.create(organiser, terms)
+    people = User.objects.bulk_create(User(username=f"e{n}") for n in range(MAX_ENTRANTS))
+    Entry.objects.bulk_create(Entry(tournament=tournament, user=each) for each in people)
+    _tournaments.start(tournament.pk, organiser)
+    while run_tournaments():
+        pass
+    return tournament
 
 
 def _full_club(organiser: User, own_maps: list[UploadedMap]) -> Club:

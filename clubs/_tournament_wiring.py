@@ -7,6 +7,7 @@ from games import _extensions
 
 def connect() -> None:
     _extensions.add_job("clubs.run_tournaments", 2, _stages.run_tournaments)
+    _extensions.api_routers.append("clubs.api._tournaments.router")
     _extensions.exports.append(export)
     _extensions.account_erased.connect(_leavers.on_account_closed)
     _extensions.account_suspended.connect(_leavers.on_account_closed)

@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts import _claims
 from accounts.mail.unsubscribe import Subscription
 from accounts.models import AddressClaim, User
-from clubs.services import _clubs, _members
+from clubs.services import _clubs, _members, _tournaments
 from games.engine.actions import Build
 from games.engine.cards import cards
 from games.mail._stops import stop_link
@@ -161,6 +161,13 @@ class World:
         service = self.request.getfixturevalue("chat_service")
         return {"url": service.url("channel"), **fields}
 
+    def tournament(self, *entrants, **fields):
+        terms = _tournaments.Terms(name="Spring", setup=lobby.Setup())
+        tournament = _tournaments.create(self.red, terms)
+        for user in entrants:
+            _tournaments.enter(tournament.pk, user)
+        return {"tournament_id": tournament.pk, **fields}
+
     def club(self, *others, **fields):
         club = _clubs.create(self.red, "Tides", is_listed=True)
         for user in others:
@@ -281,6 +288,10 @@ ACTS_ONCE = {
     "clubs/{club_id}/report/": lambda w: w.by(w.blue).club(reason="Rude"),
     "staff/clubs/{club_id}/": lambda w: w.club(do="remove_words"),
     "staff/sign-up-link/": lambda w: {},
+    "api/v1/tournaments": lambda w: {"name": "Spring", "seats": 2},
+    "api/v1/tournaments/{tournament_id}/join": World.tournament,
+    "api/v1/tournaments/{tournament_id}/withdraw": lambda w: w.tournament(w.red),
+    "api/v1/tournaments/{tournament_id}/start": lambda w: w.tournament(w.red, w.blue),
     "api/v1/games": lambda w: {"seats": 2},
     "api/v1/games/{game_id}/join": lambda w: w.open(w.blue),
     "api/v1/games/{game_id}/leave": lambda w: w.open(w.red),

@@ -12,10 +12,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
-from clubs.services import _clubs, _members
+from clubs.services import _clubs, _members, _tournaments
 from games._channels.push_keys import site_key
 from games.engine.cards import cards
-from games.services import offers, tokens, uploads
+from games.services import lobby, offers, tokens, uploads
 from tests.support.games import RECORDS, SECRET, all_rows, make_user, past_setup
 from tests.support.routes import routes
 
@@ -131,6 +131,12 @@ TABLE = """
 /api/v1/games/{game_id}/invitations                 | 200 200 404 401 | 409 409 404 401
 /api/v1/games/{game_id}/invitations/{invitation_id}/withdraw | 405     | 409 409 404 401
 /api/v1/me/webhook                                  | 200 200 200 401 | 405
+/api/v1/tournaments                                 | 405             | 422 422 422 401
+/api/v1/tournaments/{tournament_id}                 | 200 200 404 401 | 405
+/api/v1/tournaments/{tournament_id}/join            | 405             | 200 200 404 401
+/api/v1/tournaments/{tournament_id}/withdraw        | 405             | 200 200 404 401
+/api/v1/tournaments/{tournament_id}/start           | 405             | 422 403 404 401
+/tournaments/{tournament_id}/results.csv            | 200 200 404 404 | 405
 /api/v1/history                                     | 200 200 200 401 | 405
 /api/v1/                                            | 404             | 404
 /api/v1/{rest}                                      | 404             | 404
@@ -219,6 +225,8 @@ class World:
         record = uploads.keep_record(red, (RECORDS / "stops-on-a-wild-roll.json").read_bytes())
         club = _clubs.create(red, TITLE)
         _members.join(club.pk, blue, club.invite_key)
+        terms = _tournaments.Terms(name=TITLE, setup=lobby.Setup())
+        tournament = _tournaments.create(red, terms, club)
         self.users = dict(zip(ROLES, (red, blue, make_user("outsider"), None), strict=True))
         self.tokens = {user: tokens.make_token(user, "t") for user in self.users.values() if user}
         self.client, self.rows = Client(), game_rows()
@@ -228,6 +236,7 @@ class World:
             **dict.fromkeys(["mail_id", "report_id", "invitation_id", "vacation_id"], 1),
             "game_id": game.pk,
             "club_id": club.pk,
+            "tournament_id": tournament.pk,
             "offer_id": offer.pk,
             "record_id": record.pk,
             "token_id": red.api_tokens.get().pk,

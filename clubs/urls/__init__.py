@@ -2,8 +2,9 @@
 
 from django.urls import URLPattern, URLResolver
 
-from clubs.urls import _clubs
+from clubs.urls import _clubs, _results
 
 urlpatterns: list[URLPattern | URLResolver] = [
     *_clubs.urlpatterns,
+    *_results.urlpatterns,
 ]

@@ -23,7 +23,7 @@ BODY = {"version": 2, "action": {"do": "roll"}, "give": {"wood": 1}, "get": {"or
 def routes(game_id):
     for path, methods in api.get_openapi_schema()["paths"].items():
         for method in methods:
-            filled = path.format(game_id=game_id, offer_id=1, invitation_id=1)
+            filled = path.format(game_id=game_id, offer_id=1, invitation_id=1, tournament_id="x")
             yield method.upper(), filled.removeprefix("/api/v1/")
 
 

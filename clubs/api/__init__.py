@@ -1,0 +1,1 @@
+"""What programs can do about tournaments. `games.api` gives it its tokens and refusals."""
