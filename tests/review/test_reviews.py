@@ -9,9 +9,6 @@ from pathlib import Path
 import pytest
 
 from games._review import Reviewer, judge_attempt, review, reviewer, summarise
-from games.bots._chances import chances
-from games.bots.position import position_of
-from games.bots.routes import strike
 from games.engine.action_format import read_action
 from games.engine.actions import BankTrade, EndTurn, Roll
 from games.engine.records import final_state, parse_record, replay
@@ -91,15 +88,19 @@ def test_the_better_turn_is_legal_and_never_itself_a_mistake(name):
         assert (repeated["verdict"], repeated["lost"]) == ("same", mistake["lost"])
 
 
-def fine_shots():
-    """In well played games that are still open: where a castle could be taken at once."""
-    for seed in range(40):
-        record = bot_game(["hard", "hard"], seed, rounds=25)
-        for index, (seat, action, _, _, state) in enumerate(replay(record), start=1):
-            if action == Roll() and state.phase == "building":
-                shot = strike(position_of(state, seat))[0]
-                if shot > 0.25 and chances(squandered(state)[1])[seat] < 0.6:
-                    yield record, index, state
+def close_finishes():
+    """Games that the last mover won by building, and where that turn's choices began.
+
+    The rules alone say what is at stake there, so no weights can change it.
+    """
+    for seed in range(100):
+        record = bot_game(["normal", "normal"], seed, round_limit=6)
+        steps = list(replay(record))
+        index = max(place for place, step in enumerate(steps) if step.action == Roll()) + 1
+        state, peaceful = steps[index - 1].state, not any(step.dice for step in steps[index:])
+        won = state.phase == "building" and steps[-1].state.winner == state.seat == 1
+        if won and peaceful and squandered(state)[1].winner == 0:
+            yield record, index, state
 
 
 def squandered(state):
@@ -113,11 +114,12 @@ def squandered(state):
 
 
 def test_a_planted_blunder_comes_out_on_top():
-    record, index, state = next(fine_shots())
+    record, index, state = next(close_finishes())
     found = review(cut(record, index, squandered(state)[0]))
     top = found["mistakes"][0]
     assert (top["action"], top["seat"]) == (index, state.seat)
-    assert top["lost"] > 0.1
+    assert top["lost"] == 1
+    assert top["reason"].startswith("That would have won the game in this very turn.")
     assert found["seats"][state.seat]["costliest"][0] == top
 
 
