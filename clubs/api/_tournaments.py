@@ -88,8 +88,7 @@ def _for_organisers() -> Iterator[None]:
 
 
 def _visible(request: HttpRequest, tournament_id: str) -> Tournament:
-    found = visible_tournaments(caller(request)).filter(pk=tournament_id)
-    if tournament_id.isalnum() and (tournament := found.first()):
+    if tournament := visible_tournaments(caller(request)).filter(pk=tournament_id).first():
         return tournament
     raise _Denied(404, "no_such_tournament", "There is no such tournament.")
 

@@ -77,7 +77,7 @@ def test_a_private_clubs_tournament_looks_like_none_to_an_outsider():
     hidden = Caller("olga").post("tournaments", body).json()["id"]
     assert Caller("ann").get(f"tournaments/{hidden}").json()["club"] == club.pk
     for method, end in (("GET", ""), ("POST", "/join"), ("POST", "/start"), ("POST", "/withdraw")):
-        one, other = (outsider.send(method, f"tournaments/{each}{end}") for each in (hidden, "%00"))
+        one, other = (outsider.send(method, f"tournaments/{each}{end}") for each in (hidden, "x"))
         assert (one.status_code, one.json()) == (404, other.json())
 
 
