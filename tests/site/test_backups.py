@@ -22,6 +22,11 @@ for model in apps.get_models(include_auto_created=True):
         print(model._meta.label, json.dumps(row, default=str, sort_keys=True))
 print(*(key for key in MigrationRecorder(connection).applied_migrations() if "9999" in key[1]))
 """
+MAKE_A_CLUB = """
+from accounts.models import User
+from clubs.services import _clubs
+_clubs.create(User.objects.get(username="ann"), "Tides")
+"""
 NEXT_MIGRATION = """
 from django.db import migrations, models
 
@@ -49,6 +54,7 @@ def club(tmp_path_factory):
         resigned.play(8)
         move = {"version": resigned.view["version"], "action": {"do": "resign"}}
         assert site.api(tokens[1], f"{resigned.path}/actions", move).json()["status"] == "finished"
+        site.shell(MAKE_A_CLUB)
         site.backup = site.folder / "club.backup"
         site.manage("backup", site.backup)
         site.rows = rows(site)
