@@ -1,6 +1,7 @@
 """Making the games of a draw, each in a transaction of its own."""
 
 import time
+from dataclasses import replace
 
 from django.db import connection
 from django.utils import timezone
@@ -16,10 +17,10 @@ from games.services.lobby import Setup
 
 def make_games(tournament_id: str, seconds: float) -> bool:
     """True if some may be left. It goes on from wherever an earlier call stopped or crashed."""
-    until = time.monotonic() + seconds
+    until, setup = time.monotonic() + seconds, _setup_of(Tournament.objects.get(pk=tournament_id))
     while True:
         began = time.monotonic()
-        if not _make_next(tournament_id):
+        if not _make_next(tournament_id, setup):
             return False
         if connection.vendor == "sqlite" and not connection.in_atomic_block:
             # SQLite has one writer and no queue, so a waiting move needs a gap to get in by.
@@ -28,13 +29,24 @@ def make_games(tournament_id: str, seconds: float) -> bool:
             return True
 
 
-def _make_next(tournament_id: str) -> bool:
+def _setup_of(tournament: Tournament) -> Setup:
+    """Reading a large map is too slow to be done under the lock for each game."""
+    return Setup(
+        seats=tournament.seats,
+        board=tournament.board,
+        rules=tournament.rules,
+        turn_time=tournament.turn_time,
+        allows_absence=False,
+    )
+
+
+def _make_next(tournament_id: str, setup: Setup) -> bool:
     with locked_tournament(tournament_id) as tournament:
         unmade = list(fixtures_of(tournament).filter(game=None).select_related("pool")[:2])
         if tournament.is_over or not unmade:
             return False
         try:
-            _make(tournament, unmade[0])
+            _make(tournament, unmade[0], setup)
         except Refusal as refusal:
             if refusal.code != "too_many_games":
                 raise
@@ -44,23 +56,16 @@ def _make_next(tournament_id: str) -> bool:
         return len(unmade) > 1
 
 
-def _make(tournament: Tournament, fixture: Fixture) -> None:
+def _make(tournament: Tournament, fixture: Fixture, setup: Setup) -> None:
     entries = Entry.objects.select_related("user").in_bulk(fixture.lineup)
     players = [entries[each].user for each in fixture.lineup]
     pool = fixture.pool
-    setup = Setup(
-        seats=tournament.seats,
-        board=tournament.board,
-        rules=tournament.rules,
-        title=f"{pool_name(tournament, pool.number, pool.is_final)}, game {fixture.number}",
-        turn_time=tournament.turn_time,
-        allows_absence=False,
-    )
+    title = f"{pool_name(tournament, pool.number, pool.is_final)}, game {fixture.number}"
     audience = tournament.club.audience if tournament.club else ""
     fixture.game = _arranged.start_game(
         tournament.organiser,
         players,
-        setup,
+        replace(setup, title=title),
         _arranged.Belonging(
             tournament.group, tournament.title, tournament.get_absolute_url(), audience
         ),
