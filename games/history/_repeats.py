@@ -80,9 +80,10 @@ def _course(log: Log, after_step: int = 0, until_round: int | None = None) -> _C
 
 
 def _nameless(state: State) -> Hashable:
+    """Without the hands, which one invented trade would change for the rest of the game."""
     islands = state.board.islands
     pieces = (
         repr((islands[name].number, islands[name].resource, *held))
         for name, held in state.islands.items()
     )
-    return state.round, state.seat, state.hands, tuple(sorted(pieces))
+    return state.round, state.seat, tuple(sorted(pieces))
