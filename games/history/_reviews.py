@@ -96,13 +96,14 @@ def chances_of(log: Log, reports: Sequence[TurnReport]) -> Chances:
     if (winner := next(log.walk(length)).after.winner) is not None:
         won = [100 * (seat == winner) for seat in range(seats)]
         points.append(_Point(length, points[-1].round, points[-1].seat + 1, won))
-    swings, pins = [], []
+    swings, pins, inherited = [], [], _inherited(log)
     # Within a round the lines zigzag with whose turn it is, so only its start is drawn, and swings.
     starts = sorted({each.round: each for each in reversed(points)}.values())
     drawn = [*_spread(starts, _MOST_POINTS_DRAWN), points[-1]]
     for letter, (report, before, after) in zip("ABCDE", _largest(reports, points), strict=False):
         drawn += [before, after]
-        seat, text = _swing_in_words(log.names, report, before, after)
+        cost = report["cost"] if before.step >= inherited else 0.0
+        seat, text = _swing_in_words(log.names, report["luck"], cost, before, after)
         swings.append(Swing(letter, after.step, before.round, seat, text))
         pins.append(Pin(after.place, after.step, seat, text, letter))
     series = [
@@ -132,9 +133,13 @@ def sides_of(log: Log, reports: Sequence[TurnReport], first: int | None = None) 
 
 
 def own_turns(log: Log, reports: Sequence[TurnReport]) -> list[TurnReport]:
-    """Those that a game took over from another were other people's."""
-    inherited = log.step_of(log.owner["game"].inherited) if isinstance(log, GameLog) else 0
+    inherited = _inherited(log)
     return [each for each in reports if each["action"] >= inherited]
+
+
+def _inherited(log: Log) -> int:
+    """The steps that a game took over from another, which were other people's."""
+    return log.step_of(log.owner["game"].inherited) if isinstance(log, GameLog) else 0
 
 
 def costly_turn(mistake: Mistake) -> CostlyTurn:
@@ -155,7 +160,7 @@ def _largest(
 
 
 def _swing_in_words(
-    names: Sequence[str], report: TurnReport, before: _Point, after: _Point
+    names: Sequence[str], luck: Sequence[float], cost: float, before: _Point, after: _Point
 ) -> tuple[int, str]:
     changes = _changes(before, after)
     largest = max(map(abs, changes))
@@ -165,9 +170,9 @@ def _swing_in_words(
         f"{names[seat]}’s chance {'rose' if changes[seat] > 0 else 'fell'} "
         f"from {before.percents[seat]}% to {after.percents[seat]}%"
     )
-    if _points(report["luck"][seat]) * (1 if changes[seat] > 0 else -1) > largest / 2:
+    if _points(luck[seat]) * (1 if changes[seat] > 0 else -1) > largest / 2:
         return seat, f"{text}, mostly by the dice."
-    if _points(report["cost"]) > largest / 2:
+    if _points(cost) > largest / 2:
         return seat, f"{text}, mostly by {names[before.seat]}’s choices."
     return seat, f"{text}."
 

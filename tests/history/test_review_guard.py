@@ -1,16 +1,22 @@
 """No review gives advice on a running game, however its moves come back to the site."""
 
 import json
+from contextlib import suppress
+from dataclasses import replace
+from itertools import permutations
 
 import pytest
 
 from games.engine.actions import Resign
 from games.engine.board_format import board_to_json
+from games.engine.cards import RESOURCES
+from games.engine.errors import BadRecord
+from games.engine.records import final_state
 from games.history._repeats import repeats_running_game
 from games.history.export import record_of
 from games.history.logs import GameLog, UploadLog
 from games.services import playing_on
-from tests.support.games import act, fresh, make_user, recorded_game
+from tests.support.games import act, fresh, make_user, recorded_game, sample_record
 from tests.support.history import client_of
 from tests.support.reviews import reviewed, sample_json, uploaded
 
@@ -37,6 +43,18 @@ def with_trades(actions):
     return [*actions[:at], *trades, *actions[at:]]
 
 
+def with_a_swap(actions):
+    """One more trade, after which no hand is ever the game's again."""
+    at = next(place for place, each in enumerate(actions) if each["do"] == "end_turn")
+    for give, get in permutations(RESOURCES, 2):
+        trade = {"seat": 0, "do": "trade", "with": 1, "give": {give: 1}, "get": {get: 1}}
+        changed = [*actions[:at], trade, *actions[at:]]
+        with suppress(BadRecord):
+            final_state(replace(sample_record(SAMPLE), actions=changed))
+            return changed
+    raise AssertionError("No trade leaves the later moves legal.")
+
+
 def with_another_end(actions):
     """After nine rolls, six turns that never were."""
     tenth = [place for place, each in enumerate(actions) if each["do"] == "roll"][9]
@@ -57,6 +75,7 @@ def test_an_upload_that_repeats_a_running_game_is_known_however_it_is_dressed():
         "as it is": record,
         "renamed": renamed(record, table.state.board),
         "padded": {**record, "actions": with_trades(actions)},
+        "with other hands": {**record, "actions": with_a_swap(actions[:12])},
         "played on otherwise": {**record, "actions": with_another_end(actions)},
         "played to an end": sample_json(SAMPLE),
         **{f"cut at {at}": {**record, "actions": actions[:at]} for at in (12, 20, 33, 49)},
@@ -99,6 +118,22 @@ def test_a_game_played_on_is_held_while_it_repeats_a_running_one():
     assert reviewed(client_of("ann"), path).stage == "done"
     sides = client_of("ann").get(path).context["sides"]
     assert [(side.cost, side.costliest) for side in sides] == [(0, [])] * 2  # others played those
+
+
+def test_turns_that_a_game_took_over_are_blamed_on_nobody():
+    source = recorded_game(SAMPLE).game
+    copy = playing_on.play_on(make_user("ann"), source, source.seq - 1, 0, "easy")
+    path = f"/games/{act(copy, Resign(), user=make_user('ann')).game.pk}/review/"
+    stored = reviewed(client_of("ann"), path)
+    for report in stored.turns:  # so that every swing is a matter of choices, whatever the weights
+        report.update(cost=1.0, luck=[0.0, 0.0])
+    stored.save()
+    swings = client_of("ann").get(path).context["chances"].swings
+    earlier = [swing.text for swing in swings if swing.step < source.seq]
+    assert earlier
+    assert not any("choices" in text for text in earlier)
+    step = next(each["mistake"]["action"] for each in stored.turns if each["mistake"])
+    assert client_of("ann").get(f"{path}{step}/").status_code == 404
 
 
 def test_playing_on_from_a_game_keeps_nobody_from_reviewing_it():

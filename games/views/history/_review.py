@@ -12,7 +12,14 @@ from domination_site._repeats import safe_to_repeat
 from games._review import Mistake, summarise
 from games.engine.errors import Refusal
 from games.history._better_turn import better_turn, mistake_at
-from games.history._reviews import chances_of, reports_in, review_of, sides_of, why_no_review
+from games.history._reviews import (
+    chances_of,
+    own_turns,
+    reports_in,
+    review_of,
+    sides_of,
+    why_no_review,
+)
 from games.services import _reviews
 from games.views.history.subject import Subject, subject_of
 
@@ -45,7 +52,8 @@ def turn(request: HttpRequest, step: int, game_id: str = "", record_id: str = ""
 
 
 def mistake_of(subject: Subject, step: int) -> Mistake:
-    if mistake := mistake_at(reports_in(review_of(subject.log)), step):
+    reports = own_turns(subject.log, reports_in(review_of(subject.log)))
+    if mistake := mistake_at(reports, step):
         return mistake
     raise Http404("The review has no such turn.")
 
