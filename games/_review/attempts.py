@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from games._review.decisions import decisions_in, verdict_on
-from games._review.judge import Judge
+from games._review.judge import Judge, scale_of
 from games._review.results import LEAST_MISTAKE, Attempt, Mistake
 from games.engine.records import Record, replay
 from games.engine.state import State
@@ -19,7 +19,7 @@ def judge_attempt(state: State, entries: Sequence[object], mistake: Mistake) -> 
     if not decisions:
         raise ValueError("The attempt has neither attacked nor ended the turn.")
     for decision in decisions:
-        if judge.work > _MOST_WORK:
+        if judge.work * scale_of(state) > _MOST_WORK:
             break
         cost = verdict_on(judge, decision).cost
         lost += cost if cost >= LEAST_MISTAKE else 0.0

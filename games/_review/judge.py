@@ -24,6 +24,7 @@ _FUEL = 24.0
 _FUEL_FOR_HARD = 17.0
 _WORK_OF_HARD = 15  # an action of `hard`, in actions by rule of thumb
 _WORK_OF_CHANCES = 4
+_ORDINARY_ISLANDS = 30
 
 
 class Weighed(NamedTuple):
@@ -100,6 +101,11 @@ class Judge:
             if line := self._lines[way, key]:
                 found[line.actions] = line
         return list(found.values())
+
+
+def scale_of(state: State) -> float:
+    """A larger map has longer turns, and each of their actions takes longer to choose."""
+    return float(max(1.0, len(state.board.islands) / _ORDINARY_ISLANDS) ** 1.5)
 
 
 def mixed(outcomes: Iterable[tuple[float, Shares]]) -> Shares:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from games._review.advice import advice_for
 from games._review.decisions import Verdict, decisions_in, verdict_on
-from games._review.judge import Judge
+from games._review.judge import Judge, scale_of
 from games._review.luck import luck_of_attack, luck_of_roll
 from games._review.reasons import why_better
 from games._review.results import LEAST_MISTAKE, Mistake, Review, TurnReport, summarise
@@ -20,7 +20,6 @@ from games.engine.state import State
 # Limits count work, never seconds, so that a busy machine writes the same review.
 _MOST_JUDGED = 400  # the last turns, on a map of ordinary size
 _MOST_CHARTED = 200  # of the turns before those
-_ORDINARY_ISLANDS = 30
 _TURN_WORK = 12_000
 _ROLL_FUEL = 3.0
 
@@ -34,10 +33,9 @@ class _Turn(NamedTuple):
 class Reviewer:
     """Replays the record, which may raise BadRecord. Each turn's report depends on it alone."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, every_turn: bool = False) -> None:
         self._record = record
-        # A larger map has longer turns, and each of their actions takes longer to choose.
-        self._scale = max(1.0, len(record.start.board.islands) / _ORDINARY_ISLANDS) ** 1.5
+        self._scale = scale_of(record.start)
         judged: deque[_Turn] = deque()
         charted: list[_Turn] = []
         stride = 1
@@ -46,7 +44,7 @@ class Reviewer:
             if number >= 0:
                 earlier = judged.popleft()
                 charted += [earlier] * (number % stride == 0)
-                if len(charted) > _MOST_CHARTED:
+                if len(charted) > _MOST_CHARTED and not every_turn:
                     charted, stride = charted[::2], stride * 2
         self._turns, self._first_judged = [*charted, *judged], len(charted)
         self.total = len(self._turns)
@@ -91,7 +89,8 @@ class Reviewer:
 
 
 def review(record: Record) -> Review:
-    reviewer = Reviewer(record)
+    """With the chances at every turn, however long the game."""
+    reviewer = Reviewer(record, every_turn=True)
     turns = [reviewer.report(number) for number in range(reviewer.total)]
     return summarise(turns, len(record.players))
 

@@ -131,10 +131,12 @@ def test_slices_in_any_order_make_the_same_review():
 
 
 def test_a_long_game_is_judged_from_near_its_end_and_sampled_before(monkeypatch):
+    record, whole = reviewed("duel")
     monkeypatch.setattr(reviewer, "_MOST_JUDGED", 4)
     monkeypatch.setattr(reviewer, "_MOST_CHARTED", 5)
-    record, whole = reviewed("duel")
-    found = review(record)
+    assert review(record)["chances"] == whole["chances"]  # as the command promises
+    sliced = reviewer.Reviewer(record)
+    found = summarise([sliced.report(number) for number in range(sliced.total)], 2)
     assert len(whole["chances"]) > 9 >= len(found["chances"])
     assert found["chances"][0] == whole["chances"][0]
     assert found["chances"][-4:] == whole["chances"][-4:]
