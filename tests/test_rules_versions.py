@@ -10,7 +10,6 @@ import re
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
-from django.utils.html import strip_tags
 
 from games import bots
 from games.bots.chart import bits_of, waters
@@ -52,6 +51,7 @@ from tests.support.games import (
     recorded_game,
     start_game,
 )
+from tests.support.words import words_in
 
 WORLD = built_in_maps()["known-world"]
 ODD = Rules(
@@ -118,7 +118,7 @@ def verified():
 
 def text_of(response):
     assert response.status_code == 200
-    return " ".join(strip_tags(response.content.decode().replace("<", " <")).split())
+    return words_in(response.text.replace("<", " <"))
 
 
 def test_version_1_is_as_released():

@@ -1,13 +1,11 @@
 """For each way of ending, every place that tells the result tells the same."""
 
 import csv
-import html
 import json
 import re
 from typing import NamedTuple
 
 import pytest
-from django.utils.html import strip_tags
 
 from games.models import Career, Cause, Notice, Result
 from games.services import results
@@ -16,6 +14,7 @@ from tests.support.api import Caller
 from tests.support.games import fresh, make_user
 from tests.support.history import client_of
 from tests.support.mail import delivered
+from tests.support.words import words_in
 
 pytestmark = pytest.mark.django_db
 
@@ -95,9 +94,7 @@ TRUTHS = {
 
 
 def words(reply):
-    # Django refuses to strip a tag that holds as much markup as the game page's looks do.
-    page = re.sub(r"data-looks='[^']*'", "", reply.text)
-    return " ".join(html.unescape(strip_tags(page)).split())
+    return words_in(reply.text)
 
 
 def badges(reply):
