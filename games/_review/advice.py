@@ -41,23 +41,29 @@ def _purchases(state: State, line: Line) -> list[str]:
         if isinstance(action, Build)
         and not (action.piece == "village" and Build("city", action.island) in line.actions)
     )
-    upgrades = sum(isinstance(action, Upgrade) for action in line.actions)
+    upgrades = Counter(action.island for action in line.actions if isinstance(action, Upgrade))
+    bettered = [
+        f"{counted('upgrade', count)} on {name_of(state, island)}"
+        for island, count in upgrades.items()
+    ]
     return [
         *([f"build {_pieces(state, builds)}"] if builds else []),
-        *([f"buy {counted('upgrade', upgrades)}"] if upgrades else []),
+        *([f"buy {listed(bettered)}"] if upgrades else []),
     ]
 
 
 def _pieces(state: State, builds: Counter[Build]) -> str:
-    """As in "2 villages on Anvil and Cinder, and an army on Cinder"."""
-    if len(sites := {build.island for build in builds}) == 1:
-        things = [counted(build.piece, count) for build, count in builds.items()]
-        return f"{listed(things)} on {name_of(state, sites.pop())}"
-    told = []
-    for piece in dict.fromkeys(build.piece for build in builds):
-        counts = {build.island: count for build, count in builds.items() if build.piece == piece}
-        where = listed([name_of(state, island) for island in counts])
-        told.append(f"{counted(piece, sum(counts.values()))} on {where}")
+    """As in "a village each on Anvil and Kiln, and a village and an army on Cinder"."""
+    on: dict[str, list[str]] = {}
+    for build, count in builds.items():
+        on.setdefault(name_of(state, build.island), []).append(counted(build.piece, count))
+    alike: dict[str, list[str]] = {}
+    for name, things in on.items():
+        alike.setdefault(listed(things), []).append(name)
+    told = [
+        f"{things}{' each' if names[1:] else ''} on {listed(names)}"
+        for things, names in alike.items()
+    ]
     return ", and ".join(filter(None, (", ".join(told[:-1]), told[-1])))
 
 

@@ -64,7 +64,8 @@ class Attempt(TypedDict):
 
 
 def grade_of(lost: float) -> Grade:
-    return next((grade for grade, least in _GRADES.items() if lost >= least), "slip")
+    shown = round(100 * lost) / 100  # the grade stands beside whole points
+    return next((grade for grade, least in _GRADES.items() if shown >= least), "slip")
 
 
 def summarise(turns: Sequence[TurnReport], seats: int) -> Review:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games._review import Reviewer, judge_attempt, reason_for
+from games._review import Reviewer, grade_of, judge_attempt, reason_for
 from games._review.advice import advice_for
 from games._review.dangers import danger_to
 from games._review.facts import Comparison, facts_for
@@ -134,3 +134,25 @@ def test_a_poor_trade_and_a_better_purchase_are_told():
     advice, fact = compared(state, [Upgrade("b", 0)], [Build("village", "a"), Build("city", "a")])
     assert advice == "Build a city on A."
     assert fact == "With that, your islands would have paid 0.8 cards a round, against 0.3."
+
+
+def test_advice_says_what_goes_on_each_island():
+    port = Holding(0, boats=1)
+    camp = Holding(0, base="village", armies=(0,))
+    state = position(hand=cards(wood=9, brick=9, wheat=9, wool=9, ore=9), b=port, c=port, d=camp)
+    better = [
+        *(Build("village", island) for island in "bc"),
+        *(Build(piece, "d") for piece in ("army", "defense")),
+        Upgrade("d", 0),
+    ]
+    assert compared(state, [], better)[0] == (
+        "Build a village each on B and C, and an army and a defense on D. Buy an upgrade on D."
+    )
+
+
+def test_a_grade_agrees_with_the_points_shown_beside_it():
+    assert [grade_of(lost) for lost in (0.094, 0.096, 0.146)] == [
+        "inaccuracy",
+        "mistake",
+        "blunder",
+    ]

@@ -56,7 +56,10 @@ def _subject(request: HttpRequest, game_id: str, record_id: str) -> Subject:
 def _judge(mistake: Mistake, answer: str, visitor: str, attempt: Attempt) -> Banner:
     if not attempt.is_over:
         cost = costly_turn(mistake).points
-        return Banner(f"In the game, this turn cost {cost} points. Play a better one to its end.")
+        return Banner(
+            f"In the game, this turn cost {cost} points of the chance to win. "
+            "Play a better one, then tap End turn."
+        )
     _VERDICTS.spend(visitor)
     entries = [entry_to_json(deed.seat, deed.action, _dice(deed)) for deed in attempt.deeds]
     result = judge_attempt(attempt.practice.start, entries, mistake)
