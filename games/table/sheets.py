@@ -11,7 +11,6 @@ from games.engine.actions import Action as Move
 from games.engine.actions import Attack, Build, PlaceCastle, Sail, Upgrade
 from games.models import Offer
 from games.table._plans import Planning
-from games.table._reasons import strike_in_words
 from games.table.choices import Choices, move_value, ware_of
 from games.table.focus import NO_FOCUS, WARES, Focus
 from games.table.offers import offer_form
@@ -61,9 +60,9 @@ def sheet_for(
     if focus.show == "suggestion" and reader.may_ask_advice:
         advice = suggest(table.state, f"{table.game.pk}:{table.game.seq}")
         marks = Marks(dict.fromkeys(advice.islands, "selected"))
-        return Sheet(
-            "suggestion", "A suggestion", {"advice": advice, "chance": _chance(reader)}, marks
-        )
+        # The chance is judged as if the turn ended here, so before then good moves can lower it.
+        chance = _chance(reader) if advice.ends_turn else None
+        return Sheet("suggestion", "A suggestion", {"advice": advice, "chance": chance}, marks)
     return None
 
 
@@ -82,9 +81,7 @@ def _chance(reader: Reader) -> int | None:
     """To win, in percent. While a game runs, only a person alone among bots is told it."""
     table = reader.table
     people = sum(not each.bot for each in table.players)
-    if table.game.rated or people > 1 or reader.seat is None or table.state.phase == "setup":
-        return None
-    if strike_in_words(table.state, reader.seat):  # the chance is judged as if the turn ended here
+    if table.game.rated or people > 1 or reader.seat is None:
         return None
     return min(95, max(5, 5 * round(20 * chances(table.state)[reader.seat])))
 

@@ -25,6 +25,7 @@ class Suggestion(NamedTuple):
     move: str
     islands: tuple[str, ...]
     reason: str = ""
+    ends_turn: bool = False
 
 
 def suggest(state: State, seed: str) -> Suggestion:
@@ -42,14 +43,15 @@ def suggest(state: State, seed: str) -> Suggestion:
         reason = reason_for(state, seat, goal, bool(voyages))
     shown = voyages[-1] if voyages and isinstance(goal, actions.EndTurn) else goal
     places = (getattr(shown, field, None) for field in ("island", "source", "target"))
-    return Suggestion(
-        _sentence(state, plan), move_value(*plan), tuple(filter(None, places)), reason
-    )
+    islands, ends_turn = tuple(filter(None, places)), isinstance(goal, actions.EndTurn)
+    return Suggestion(_sentence(state, plan), move_value(*plan), islands, reason, ends_turn)
 
 
 def _sentence(state: State, plan: list[actions.Action]) -> str:
     parts = []
-    for kind, run in groupby(plan, type):
+    # On the page, combat begins by itself with the first attack.
+    told = [action for action in plan if not isinstance(action, actions.BeginCombat)]
+    for kind, run in groupby(told, type):
         if kind is actions.BankTrade:
             parts.append(_trades(state, run))
         else:
@@ -82,8 +84,6 @@ def _words(state: State, action: actions.Action) -> str:
         case actions.Sail(source, target, armies):
             cargo = f" with {describe_armies(armies)}" if armies else ""
             return f"sail from {islands[source].name} to {islands[target].name}{cargo}"
-        case actions.BeginCombat():
-            return "begin combat"
         case actions.Attack(source, target, army):
             force = describe_armies([army])
             return f"attack {islands[target].name} from {islands[source].name} with {force}"

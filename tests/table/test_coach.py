@@ -13,7 +13,9 @@ from games.engine.state import Holding
 from games.models import Game
 from games.services import play
 from games.services.locking import locked
+from games.table.suggestion import suggest
 from tests.support.games import act, arrange, fresh, make_user, past_setup, start_game
+from tests.support.positions import position
 from tests.support.scenes import frontier
 
 VILLAGE = Holding(0, base="village", boats=1)
@@ -115,7 +117,7 @@ def test_a_suggested_purchase_is_one_tap_and_one_undo(at):
     page = red.get(show="suggestion")
     assert "give the bank 4 ore for 1 wood and 1 brick, then build a village on" in page
     assert re.search(r"It pays you 2 \w+ whenever you roll a \d", page.text)
-    assert re.search(r"chance to win at about \d+%", page.text)
+    assert "chance to win" not in page
     step = next(each for each in page.steps if len(each) > 1)
     assert sorted(type(each).__name__ for each in step) == sorted(
         each.__name__ for each in (BankTrade, BankTrade, Sail, Build)
@@ -125,6 +127,18 @@ def test_a_suggested_purchase_is_one_tap_and_one_undo(at):
     assert "Do that" in reply
     red.post("undo/")
     assert fresh(table).state == before
+
+
+def test_the_chance_to_win_comes_with_the_end_of_the_turn(at):
+    table, seat = against("easy")
+    page = at(arrange(table, {}, {seat: cards()}), seat).get(show="suggestion")
+    assert re.search(r"End your turn\..*chance to win at about \d+%", page.text, re.S)
+
+
+def test_a_suggested_attack_names_no_step_that_the_page_lacks():
+    fleet = Holding(0, base="village", boats=1, armies=(2,))
+    state = position(hand=cards(), f=fleet)
+    assert suggest(state, "seed").text == "Attack G from F with a +2 army."
 
 
 def win(table, seat):

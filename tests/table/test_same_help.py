@@ -32,6 +32,11 @@ def asked():
         yield spy
 
 
+def at_the_turns_end(rules):
+    """Nothing is left to buy or attack, which is when a suggestion can tell the chance."""
+    return arrange(frontier(cards(), rules=rules), {"cinder": None})
+
+
 def addresses(game_id, patterns=None, prefix="/"):
     """Of every page and API route that takes a game and nothing else."""
     for each in get_resolver().url_patterns if patterns is None else patterns:
@@ -44,7 +49,7 @@ def addresses(game_id, patterns=None, prefix="/"):
 
 @pytest.mark.parametrize("kind", RULES)
 def test_no_page_or_api_route_gives_chances_while_people_play(at, asked, kind):
-    table = frontier(cards(), rules=RULES[kind])
+    table = at_the_turns_end(RULES[kind])
     assert table.game.rated == (kind == "rated")
     page = f"/games/{table.game.pk}/"
     urls = [*addresses(table.game.pk), *(f"{page}?show={sheet}" for sheet in SHEETS)]
@@ -62,7 +67,7 @@ def test_no_page_or_api_route_gives_chances_while_people_play(at, asked, kind):
 
 
 def test_the_spy_hears_a_game_against_a_bot(at, asked):
-    table = frontier(cards(), rules=RULES["unrated"])
+    table = at_the_turns_end(RULES["unrated"])
     table.game.players.filter(seat=1).update(user=None, bot="easy")
     assert "chance to win" in at(table, 0).get(show="suggestion")
     asked.assert_called_once()
