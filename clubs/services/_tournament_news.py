@@ -1,50 +1,117 @@
 """What entrants are told. Each message is queued in the caller's transaction, and only once."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+
+from django.utils.dateformat import format as format_date
 
 from accounts.models import MailTopic, User
 from clubs.models import Tournament
-from clubs.selectors._standings import Standings
+from clubs.selectors._standings import Row, Standings
 from clubs.services import _news
 from games.services._bulletins import announce
+from games.selectors._durations import in_words
+
+_WINNERS_NAMED = 3
+_MOVES = {1: " and go up", 0: "", -1: " and go down"}
+
+
+def opened(tournament: Tournament) -> None:
+    text = f"Enter by {_when(tournament.starts_at)}."
+    _tell_club(tournament, "opened", f"{tournament.title} is open for entries", text)
 
 
 def started(tournament: Tournament) -> None:
-    words = f"{tournament.title} has started", "All your games are under way."
-    _tell(tournament, _entrants(tournament), "started", *words)
-    _tell_club(tournament, "started", words[0])
+    subject = f"{tournament.title} has started"
+    text = _under_way(tournament, tournament.pools_end_at)
+    _tell(tournament, _entrants(tournament), "started", subject, text, "See your games")
+    _tell_club(tournament, "started", subject, f"It ends by {_when(tournament.ends_at)}.")
 
 
 def final_started(tournament: Tournament, user_ids: Iterable[int]) -> None:
     subject = f"You are in the final of {tournament.title}"
-    _tell(tournament, user_ids, "final", subject, "Its games are under way.")
+    text = _under_way(tournament, tournament.ends_at)
+    _tell(tournament, user_ids, "final", subject, text, "See your games")
 
 
 def finished(tournament: Tournament, standings: Standings, next_season: Tournament | None) -> None:
-    winners = " and ".join(row.name for row in standings.winners) or "Nobody"
-    subject, text = f"{tournament.title} is over", f"{winners} won.{_about(next_season)}"
-    _tell(tournament, _entrants(tournament), "finished", subject, text, MailTopic.END)
-    _tell_club(tournament, "finished", subject, text)
+    subject, news = f"{tournament.title} is over", _who_won(standings.winners)
+    winners = {row.user_id for row in standings.winners}
+    by_words = defaultdict(list)  # by place in a pool, so that 500 entrants take few queries
+    for user_id, own in _own_results(tournament, standings).items():
+        won = user_id in winners
+        by_words[f"You won {tournament.title}" if won else subject, own].append(user_id)
+    button = "See the table and confirm" if next_season else "See the table"
+    for (headline, own), user_ids in by_words.items():
+        text = f"{news} {own}{_about(next_season)}"
+        _tell(tournament, user_ids, "finished", headline, text, button, MailTopic.END)
+    _tell_club(tournament, "finished", subject, f"{news}{_about(next_season)}")
 
 
 def called_off(tournament: Tournament, next_season: Tournament | None) -> None:
     subject = f"{tournament.title} was called off"
     text = f"That is because {tournament.get_called_off_because_display()}.{_about(next_season)}"
-    _tell(tournament, _entrants(tournament), "called-off", subject, text, MailTopic.END)
+    _tell(tournament, _entrants(tournament), "called-off", subject, text, "Open", MailTopic.END)
+    _tell_club(tournament, "called-off", subject, text)
 
 
 def left_out(tournament: Tournament, user_ids: Iterable[int]) -> None:
     subject = f"{tournament.title} has started without you"
-    _tell(tournament, user_ids, "left-out", subject, "You are in too many games to take on more.")
+    text = "Its games would have put you over the limit of games at one time."
+    _tell(tournament, user_ids, "left-out", subject, text, "Open")
 
 
 def last_call(season: Tournament, user_ids: Iterable[int]) -> None:
-    subject, text = f"{season.title} starts soon", "Confirm your place to play in it."
-    _tell(season, user_ids, "last-call", subject, text, MailTopic.INVITATION)
+    subject = f"Will you play in {season.title}?"
+    text = f"Confirm by {_when(season.starts_at)} to keep your place. If not, you need do nothing."
+    _tell(season, user_ids, "last-call", subject, text, "Open the season", MailTopic.INVITATION)
 
 
-def _about(next_season: Tournament | None) -> str:
-    return f" Season {next_season.season} is open: confirm your place." if next_season else ""
+def ordinal(number: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < number % 100 < 14 else number % 10, "th")
+    return f"{number}{ending}"
+
+
+def _under_way(tournament: Tournament, stops_at: datetime) -> str:
+    return (
+        "All your games have begun, and it may be your move in some of them now. "
+        f"You have {in_words(tournament.turn_time)} for each turn, and clocks never stop. "
+        f"A game that isn’t over by {_when(stops_at)} is ranked as it stands."
+    )
+
+
+def _own_results(tournament: Tournament, standings: Standings) -> dict[int, str]:
+    kind = "division" if tournament.league_id else "pool"
+    where = f" in your {kind}" if len(standings.pools) > 1 else ""
+    found = {
+        row.user_id: f"You came {ordinal(row.place)}{where}{_MOVES[row.move]}."
+        for pool in standings.pools
+        for row in pool.rows
+        if not row.left
+    }
+    for row in standings.final.rows if standings.final else ():
+        if not row.left:
+            found[row.user_id] = f"You came {ordinal(row.place)} in the final."
+    return found
+
+
+def _who_won(winners: Sequence[Row]) -> str:
+    if len(winners) > _WINNERS_NAMED:
+        return f"{len(winners)} players share first place."
+    *others, last = [row.name for row in winners] or ["Nobody"]
+    return f"{', '.join(others)} and {last} share first place." if others else f"{last} won."
+
+
+def _about(season: Tournament | None) -> str:
+    if season is None:
+        return ""
+    return f" To play in season {season.season}, confirm by {_when(season.starts_at)}."
+
+
+def _when(moment: datetime) -> str:
+    """One text goes to people in many time zones."""
+    return f"{format_date(moment.astimezone(UTC), 'j F Y, H:i')} UTC"
 
 
 def _entrants(tournament: Tournament) -> Iterable[int]:
@@ -57,13 +124,14 @@ def _tell(
     what: str,
     subject: str,
     text: str,
+    button: str,
     topic: MailTopic = MailTopic.START,
 ) -> None:
     users, url = User.objects.filter(pk__in=user_ids), tournament.get_absolute_url()
-    announce(users, f"{tournament.group}:{what}", subject, text, url, topic=topic)
+    announce(users, f"{tournament.group}:{what}", subject, text, url, button=button, topic=topic)
 
 
-def _tell_club(tournament: Tournament, what: str, headline: str, text: str = "") -> None:
+def _tell_club(tournament: Tournament, what: str, headline: str, text: str) -> None:
     if tournament.club:
         occasion, url = f"{tournament.group}:{what}", tournament.get_absolute_url()
         _news.announce(tournament.club, occasion, headline, text, url)

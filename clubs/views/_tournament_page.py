@@ -1,0 +1,109 @@
+"""A tournament's page, and its buttons."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts.guests import account_required, signed_in_user
+from accounts.links import site_link
+from clubs._pools._points import POINTS
+from clubs.models import Tournament
+from clubs.selectors._cross_table import cross_table
+from clubs.selectors._standings import PoolTable, Row, Standings, standings
+from clubs.selectors._tournaments import entry_of, last_season, may_run, visible_tournaments
+from clubs.services import _tournaments
+from games.engine.errors import Refusal
+from games.engine.rules import PACES
+
+_A_PAGE = 50
+_POOLS_AT_ONCE = 5
+_DEEDS = {
+    "enter": (_tournaments.enter, "You are in. We will tell you when it starts."),
+    "withdraw": (_tournaments.withdraw, "You have withdrawn."),
+    "start": (_tournaments.start, "It has started."),
+    "cancel": (_tournaments.cancel, "It is cancelled, and its entrants are told."),
+    "stop_league": (_tournaments.stop_league, "No further season will open."),
+}
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
+    """A hidden tournament and a missing one give the same answer."""
+    found = visible_tournaments(request.user).select_related("club", "league", "organiser")
+    if (tournament := found.filter(pk=tournament_id).first()) is None:
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        raise Http404("There is no such tournament.")
+    if request.method == "POST":
+        return _act(request, tournament)
+    table = standings(tournament)
+    me = next((row for row in table.overall if row.user_id == request.user.pk), None)
+    pools = [table.final, *table.pools] if table.final else table.pools
+    shown = _shown(pools, table, me, request.GET.get("pool", ""))
+    context = {
+        "tournament": tournament,
+        "standings": table,
+        "me": me,
+        "pools": pools,
+        "tables": [cross_table(pool) for pool in shown],
+        "has_overall": len(pools) > (_POOLS_AT_ONCE if tournament.league else 1),
+        "page": Paginator(table.overall, _A_PAGE).get_page(request.GET.get("page")),
+        "may_run": may_run(tournament, request.user),
+        "points": POINTS[tournament.seats],
+        "pace": PACES[tournament.rules.rolls],
+        "link": site_link("tournament", tournament.pk),
+        **_league(request, tournament),
+    }
+    return render(request, "clubs/tournaments/page.html", context)
+
+
+@account_required
+def _act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    deed = request.POST.get("do", "")
+    try:
+        if deed == "unenter":  # drawn before the start, so it asked nothing and must resign nothing
+            if tournament.status != Tournament.Status.OPEN:
+                raise Refusal("started", "Entries have closed meanwhile, so nothing was changed.")
+            deed = "withdraw"
+        if deed not in _DEEDS:
+            raise Refusal("no_deed", "Choose one of the page’s buttons.")
+        act, done = _DEEDS[deed]
+        act(tournament.pk, signed_in_user(request))
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+    except Tournament.DoesNotExist:  # they left its club in that moment
+        raise Http404("There is no such tournament.") from None
+    else:
+        messages.success(request, done)
+    return redirect(tournament)
+
+
+def _shown(pools: list[PoolTable], table: Standings, me: Row | None, asked: str) -> list[PoolTable]:
+    """Of many pools, one: that asked for, or the final, or the reader's own."""
+    if len(pools) <= _POOLS_AT_ONCE:
+        return pools
+    by_number = {str(pool.number): pool for pool in pools}
+    own = by_number.get(str(me.pool)) if me else None
+    return [by_number.get(asked) or table.final or own or pools[0]]
+
+
+def _league(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    if tournament.league is None:
+        return {}
+    seasons = list(tournament.league.seasons.defer("map_data").order_by("season"))
+    latest = seasons[-1]
+    is_open = latest.status == Tournament.Status.OPEN
+    before = last_season(latest) if is_open else None
+    return {
+        "seasons": seasons,
+        "latest": latest,
+        "is_returning": bool(before and entry_of(before, request.user)),
+        "has_confirmed": bool(entry_of(latest, request.user)),
+    }
