@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.dateformat import format as format_date
 
 from accounts.models import MailTopic, User
@@ -66,11 +67,6 @@ def last_call(season: Tournament, user_ids: Iterable[int]) -> None:
     subject = f"Will you play in {season.title}?"
     text = f"Confirm by {_when(season.starts_at)} to keep your place. If not, you need do nothing."
     _tell(season, user_ids, "last-call", subject, text, "Open the season", MailTopic.INVITATION)
-
-
-def ordinal(number: int) -> str:
-    ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < number % 100 < 14 else number % 10, "th")
-    return f"{number}{ending}"
 
 
 def _under_way(tournament: Tournament, stops_at: datetime) -> str:

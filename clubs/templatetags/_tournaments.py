@@ -3,13 +3,13 @@
 from typing import Any
 
 from django import template
+from django.contrib.humanize.templatetags.humanize import ordinal
 
 from clubs._pools._points import POINTS
 from clubs.models import Club, Tournament
 from clubs.models import _tournament as limits
 from clubs.selectors._access import Reader
 from clubs.selectors._tournament_lists import for_listing
-from clubs.services._tournament_news import ordinal
 from clubs.services._tournaments import NEW_TOURNAMENTS
 
 register = template.Library()
