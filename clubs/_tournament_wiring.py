@@ -1,8 +1,16 @@
 """What tournaments ask `games` and their clubs to tell them."""
 
-from clubs.selectors._tournaments import export
+from django.http import HttpRequest
+from django.urls import reverse
+
+from accounts.models import User
+from clubs.selectors._tournaments import export, wins_of
 from clubs.services import _leavers, _signals, _stages, _tournaments
 from games import _extensions
+from games._extensions import Link
+from games.views._help import TOPICS, Topic
+
+_MARKS_SHOWN = 12
 
 
 def connect() -> None:
@@ -13,3 +21,21 @@ def connect() -> None:
     _extensions.account_suspended.connect(_leavers.on_account_closed)
     _signals.member_left.connect(_leavers.on_member_left)
     _signals.club_closed.connect(_tournaments.close_with_club)
+    _extensions.nav_links.append(_nav_links)
+    _extensions.staff_links.append(_staff_links)
+    _extensions.profile_marks.append(_marks)
+    TOPICS["tournaments"] = Topic("Tournaments and leagues", "Entering, points, and when they end")
+    TOPICS["limits"] = TOPICS.pop("limits")  # which stays last
+
+
+def _nav_links(_: HttpRequest) -> list[Link]:
+    return [Link("Tournaments", reverse("tournaments"))]
+
+
+def _staff_links(_: HttpRequest) -> list[Link]:
+    return [Link("Tournaments", reverse("staff_tournaments"))]
+
+
+def _marks(user: User, viewer_id: int | None) -> list[Link]:
+    wins = wins_of(user, viewer_id)[:_MARKS_SHOWN]
+    return [Link(f"Won {each.title}", each.get_absolute_url()) for each in wins]

@@ -38,6 +38,7 @@ from tests.support.games import RECORDS, act, recorded_game
 from tests.support.mail import PASSWORD, delivered, member, path_in, queued
 from tests.support.push import Browser
 from tests.support.scenes import frontier
+from tests.support.tournaments import tournament_form
 from tests.test_route_guards import EXPECTED
 
 pytestmark = pytest.mark.django_db
@@ -287,6 +288,10 @@ ACTS_ONCE = {
     "clubs/{club_id}/channel/": lambda w: w.hook(**w.club()),
     "clubs/{club_id}/report/": lambda w: w.by(w.blue).club(reason="Rude"),
     "staff/clubs/{club_id}/": lambda w: w.club(do="remove_words"),
+    "tournaments/new/": lambda w: tournament_form(),
+    "clubs/{club_id}/tournaments/new/": lambda w: w.club(**tournament_form()),
+    "tournaments/{tournament_id}/": lambda w: w.tournament(do="enter"),
+    "staff/tournaments/{tournament_id}/": lambda w: w.tournament(do="call_off"),
     "staff/sign-up-link/": lambda w: {},
     "api/v1/tournaments": lambda w: {"name": "Spring", "seats": 2},
     "api/v1/tournaments/{tournament_id}/join": World.tournament,

@@ -191,6 +191,14 @@ TABLE = """
 /clubs/{club_id}/settings/                          | 200 302 404 in  | 200 302 404 in
 /clubs/{club_id}/channel/                           | 200 302 404 in  | 200 302 404 in
 /clubs/{club_id}/report/                            | 200 200 404 in  | 200 200 404 in
+/tournaments/                                       | 200             | 405
+/tournaments/new/                                   | 200 200 200 in  | 200 200 200 in
+/tournaments/new/dates/                             | 200 200 200 in  | 405
+/tournaments/{tournament_id}/                       | 200 200 404 in  | 302 302 404 in
+/clubs/{club_id}/tournaments/                       | 200 200 404 in  | 405
+/clubs/{club_id}/tournaments/new/                   | 200 302 404 in  | 200 302 404 in
+/staff/tournaments/                                 | 403 403 403 in  | 405
+/staff/tournaments/{tournament_id}/                 | 403 403 403 in  | 403 403 403 in
 /staff/clubs/                                       | 403 403 403 in  | 405
 /staff/clubs/{club_id}/                             | 403 403 403 in  | 403 403 403 in
 /status.json                                        | 503             | 405

@@ -33,12 +33,18 @@ def cross_table(pool: PoolTable) -> CrossTable:
         by, grid = "own", [[[mark] for mark in marks] for marks in played]
     elif len(pool.games[0].names) == 2:
         numbers = [{mark.game.number for mark in marks} for marks in played]
-        by, grid = "opponent", [
-            [_among(marks, set() if other is own else other) for other in numbers]
-            for marks, own in zip(played, numbers, strict=True)
-        ]
+        by, grid = (
+            "opponent",
+            [
+                [_among(marks, set() if other is own else other) for other in numbers]
+                for marks, own in zip(played, numbers, strict=True)
+            ],
+        )
     else:
-        by, grid = "game", [[_among(marks, {game.number}) for game in pool.games] for marks in played]
+        by, grid = (
+            "game",
+            [[_among(marks, {game.number}) for game in pool.games] for marks in played],
+        )
     lines = [Line(row, boxes) for row, boxes in zip(pool.rows, grid, strict=True)]
     return CrossTable(pool, by, list(range(1, len(grid[0]) + 1)), lines)
 

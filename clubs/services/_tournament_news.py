@@ -11,8 +11,8 @@ from accounts.models import MailTopic, User
 from clubs.models import Tournament
 from clubs.selectors._standings import Row, Standings
 from clubs.services import _news
-from games.services._bulletins import announce
 from games.selectors._durations import in_words
+from games.services._bulletins import announce
 
 _WINNERS_NAMED = 3
 _MOVES = {1: " and go up", 0: "", -1: " and go down"}

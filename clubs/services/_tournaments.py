@@ -19,7 +19,7 @@ from clubs.models._tournament import (
 )
 from clubs.selectors._access import is_member, is_organiser
 from clubs.selectors._tournaments import may_run
-from clubs.services import _calendar, _draw, _fixtures, _leavers, _seasons
+from clubs.services import _calendar, _draw, _fixtures, _leavers, _seasons, _tournament_news
 from clubs.services._tournament_lock import locked_tournament
 from games.engine.board_format import board_to_json
 from games.engine.errors import Refusal
@@ -77,6 +77,7 @@ def create(user: User, terms: Terms, club: Club | None = None) -> Tournament:
     )
     _calendar.set_dates(tournament, terms.starts_at or timezone.now() + USUAL_WAIT)
     tournament.save(force_insert=True)
+    _tournament_news.opened(tournament)
     return tournament
 
 

@@ -143,7 +143,10 @@ def test_a_private_clubs_tournament_is_hidden_on_every_route():
 def test_a_name_stays_text_and_staff_can_remove_it_and_call_it_off():
     tournament = started_tournament(people(2))
     _tournaments.rename(tournament.pk, '"><img src=x>')
-    warden, path = browser_of(member("warden", is_staff=True)), f"/staff/tournaments/{tournament.pk}/"
+    warden, path = (
+        browser_of(member("warden", is_staff=True)),
+        f"/staff/tournaments/{tournament.pk}/",
+    )
     public = ["/tournaments/", tournament.get_absolute_url(), f"/games/{game_ids(tournament)[0]}/"]
     for each in (*public, path, "/staff/tournaments/?q=img"):
         page = warden.get(each).text

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+from django.utils import timezone
+
 from clubs.models import Tournament
 from clubs.services import _tournaments
 from clubs.services._stages import run_tournaments
@@ -64,3 +66,9 @@ def play_out(tournament, rank=lambda user: user.username):
         for user in reversed(still_in[1:]):
             act(table, Resign(), user=user)
     return run_job(tournament)
+
+
+def tournament_form(**fields):
+    start = f"{timezone.now() + timedelta(days=3):%Y-%m-%dT%H:%M}"
+    usual = {"name": "Spring", "kind": "pools", "seats": 2, "rolls": 3, "turn_minutes": 60}
+    return {**usual, "starts_at": start, **fields}
