@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from games._review.decisions import decisions_in, verdict_on
 from games._review.judge import Judge, scale_of
-from games._review.results import LEAST_MISTAKE, Attempt, Mistake
+from games._review.results import LEAST_MISTAKE, Attempt, Mistake, grade_of
 from games.engine.records import Record, replay
 from games.engine.state import State
 
 _MOST_WORK = 6000  # somebody is waiting for the answer
+_STILL = {"mistake": "a mistake", "blunder": "a blunder"}
 
 
 def judge_attempt(state: State, entries: Sequence[object], mistake: Mistake) -> Attempt:
@@ -32,7 +33,8 @@ def judge_attempt(state: State, entries: Sequence[object], mistake: Mistake) -> 
         text = f"About the same as the turn in the game: this gives away {now}."
         return {"lost": lost, "verdict": "same", "text": text}
     if lost < mistake["lost"]:
-        text = f"Better: this gives away {now}, where the turn in the game gave away {then}."
+        still = f", but still {_STILL[grade_of(lost)]}" if grade_of(lost) in _STILL else ""
+        text = f"Better{still}: this gives away {now}, where the turn in the game gave away {then}."
         return {"lost": lost, "verdict": "better", "text": text}
     text = f"Worse: this gives away {now}, where the turn in the game gave away {then}."
     return {"lost": lost, "verdict": "worse", "text": text}

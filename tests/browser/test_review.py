@@ -65,7 +65,7 @@ def test_lose_a_game_and_retry_its_worst_turn(new_page):
         phone.end_turn()
     expect(banner).to_contain_text(re.compile("As good as the bot|Better"))
 
-    page.get_by_role("link", name="The bot’s turn").tap()
+    page.get_by_role("link", name="See the answer").tap()
     expect(page.get_by_text(worst["advice"])).to_be_visible()
     expect(page.locator(".board .ghost, .board .arrow").first).to_be_attached()
     assert_accessible(page)

@@ -85,6 +85,7 @@ def test_an_attempt_is_compared_with_the_played_turn():
     for lost, verdict in ((1.0, "better"), (mistake["lost"], "same"), (0.0, "worse")):
         attempt = judge_attempt(siege(), entries(EndTurn()), {**mistake, "lost": lost})
         assert attempt["verdict"] == verdict
+        assert ("but still a blunder" in attempt["text"]) == (verdict == "better")
     with pytest.raises(BadRecord):
         judge_attempt(siege(), entries(Build("city", "c")), mistake)
     with pytest.raises(ValueError, match="neither"):

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.rate_limits import Limit, visitor_key
 from domination_site._repeats import safe_to_repeat
-from games._review import Mistake, judge_attempt
+from games._review import Mistake, grade_of, judge_attempt
 from games.engine.dice import seeded_dice
 from games.engine.records import entry_to_json
 from games.history._better_turn import position_before
@@ -63,8 +63,9 @@ def _judge(mistake: Mistake, answer: str, visitor: str, attempt: Attempt) -> Ban
     _VERDICTS.spend(visitor)
     entries = [entry_to_json(deed.seat, deed.action, _dice(deed)) for deed in attempt.deeds]
     result = judge_attempt(attempt.practice.start, entries, mistake)
-    if result["verdict"] in ("best", "better"):
-        return Banner(result["text"], "good", is_final=True, onward=Link("The bot’s turn", answer))
+    is_small = grade_of(result["lost"]) in ("slip", "inaccuracy")
+    if result["verdict"] in ("best", "better") and is_small:
+        return Banner(result["text"], "good", is_final=True, onward=Link("See the answer", answer))
     return Banner(result["text"], "bad", is_final=True)
 
 
