@@ -24,6 +24,7 @@ from games.engine.board import Board
 from games.engine.cards import Cards
 from games.engine.outlook import Quote
 from games.engine.state import Holding
+from games.table._no_attack import why_no_attack
 from games.table._parts import part
 from games.table._plans import Planning, tile_for
 from games.table.choices import Choices, _bank_trades, _voyage, move_value, purchase, ware_of
@@ -124,9 +125,11 @@ class _Looks:
             self._add_attacks(choices, found)
             self._add_purchases(choices, found)
             self._add_voyages(choices, found)
+        no_attack = why_no_attack(self._reader)
         for island, look in found.items():
             if len(look) == 2 and len(look["head"]) == 1:
-                look["tail"] = [self._piece(_lanes(self._board, island))]
+                lanes = _lanes(self._board, island, no_attack=no_attack.get(island, ""))
+                look["tail"] = [self._piece(lanes)]
         return list(found.values())
 
     def plans(self, planning: Planning) -> list[dict[str, Any]]:
@@ -204,8 +207,8 @@ def _facts(board: Board, island: str, held: Holding | None, holder: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _lanes(board: Board, island: str, is_full: bool = False) -> str:
-    return part("lanes", lanes=describe_lanes(board, island), is_full=is_full)
+def _lanes(board: Board, island: str, is_full: bool = False, no_attack: str = "") -> str:
+    return part("lanes", lanes=describe_lanes(board, island), is_full=is_full, no_attack=no_attack)
 
 
 @lru_cache(maxsize=256)

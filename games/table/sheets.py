@@ -10,6 +10,7 @@ from games.drawing.words import describe_holding, describe_lanes
 from games.engine.actions import Action as Move
 from games.engine.actions import Attack, Build, PlaceCastle, Sail, Upgrade
 from games.models import Offer
+from games.table._no_attack import why_no_attack
 from games.table._plans import Planning
 from games.table.choices import Choices, move_value, ware_of
 from games.table.focus import NO_FOCUS, WARES, Focus
@@ -116,6 +117,7 @@ def _island(reader: Reader, focus: Focus) -> Sheet:
         }
     if not any(map(sheet.context.get, ("castle", "assaults", "voyages", "purchases", "onward"))):
         sheet.context["lanes"] = describe_lanes(state.board, island.id)
+        sheet.context["no_attack"] = why_no_attack(reader).get(island.id, "")
     sheet.marks.islands[island.id] = "selected"
     return sheet
 

@@ -141,6 +141,22 @@ def test_a_suggested_attack_names_no_step_that_the_page_lacks():
     assert suggest(state, "seed").text == "Attack G from F with a +2 army."
 
 
+@pytest.mark.parametrize(
+    ("camp", "lacks"),
+    [
+        (Holding(0, boats=1, armies=(0,)), "a village"),
+        (Holding(0, base="city", armies=(0,)), "a boat"),
+    ],
+)
+def test_an_army_that_cannot_attack_is_told_what_it_lacks(at, camp, lacks):
+    red = at(arrange(frontier(), {"heartstone": camp}), 0)
+    words = f"To attack from Heartstone, you need {lacks} there."
+    assert words in red.get(island="cinder")
+    at_rest = red.get()
+    assert words not in at_rest
+    assert words in at_rest.html  # for the sheet that the page opens by itself
+
+
 def win(table, seat):
     with locked(table.game.pk) as table:
         for bot in (each for each in table.players if each.seat != seat):
