@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from django.db.models import Q
+
 from accounts.models import User
 from clubs.models import Club, Membership, Removal, SharedMap
 from clubs.selectors._access import clubs_of, is_kept_out, is_member
 from clubs.services import _clubs, _members, _news
 from clubs.services._club_lock import locked
+from games.services import _arranged
 
 
 def leave_all(user: User, **_: object) -> None:
@@ -41,6 +44,9 @@ def take_over(guest: User, user: User, **_: object) -> None:
                 )
                 _greet(club, user)
             _members.take_out(club, theirs)
+            if not is_member(club, user):  # who has been given the guest's seats and maps
+                _arranged.shut_out(user, club.audience)
+                club.maps.filter(upload__owner=user).delete()
     settled = Removal.objects.filter(user=user).values("club")
     removals = Removal.objects.filter(user=guest)
     removals.exclude(club__in=settled).exclude(club__in=clubs_of(user)).update(user=user)
@@ -48,9 +54,9 @@ def take_over(guest: User, user: User, **_: object) -> None:
 
 
 def drop_unconfirmed() -> None:
-    """A guest whose name has lapsed would stay in the list as "Guest"."""
-    lapsed = Membership.objects.filter(user__is_guest=True, user__is_named=False)
-    for theirs in lapsed.select_related("user"):
+    """Guests whose names have lapsed, and anyone who joined just as their account was closed."""
+    gone = Q(user__is_guest=True, user__is_named=False) | Q(user__is_active=False)
+    for theirs in Membership.objects.filter(gone).select_related("user"):
         _members.leave(theirs.club_id, theirs.user)
 
 

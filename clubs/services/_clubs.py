@@ -90,7 +90,9 @@ def disconnect_hook(club_id: str, user: User, seen: str) -> None:
 
 
 def drop_hook(club: Club) -> None:
-    Target.objects.filter(pk=club.hook_id or 0).delete()
+    """After any game or tournament is locked: they take the hook's row last, to post to it."""
+    if hook := Target.objects.filter(pk=club.hook_id or 0).select_for_update().first():
+        hook.delete()
     club.hook = None
 
 
@@ -101,13 +103,13 @@ def close(club_id: str, user: User) -> None:
 
 def wind_up(club: Club, by: str, but: User | None = None) -> None:
     """Under the club's lock. Its members stay, so that they can still read its history."""
-    drop_hook(club)
     club.closed_at, club.is_listed = timezone.now(), False
     club.save()
     club.maps.all().delete()
     club.removals.all().delete()
     _arranged.close_tables(Game.objects.filter(group=club.audience))
     club_closed.send(Club, club=club)
+    drop_hook(club)
     _news.tell(
         _news.members_of(club, but=but),
         f"{club.name} is closed",

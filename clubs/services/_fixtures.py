@@ -17,6 +17,8 @@ from games.services.lobby import Setup
 
 def make_games(tournament_id: str, seconds: float) -> bool:
     """True if some may be left. It goes on from wherever an earlier call stopped or crashed."""
+    if not Fixture.objects.filter(pool__tournament=tournament_id, game=None).exists():
+        return False
     until, setup = time.monotonic() + seconds, _setup_of(Tournament.objects.get(pk=tournament_id))
     while True:
         began = time.monotonic()
@@ -27,6 +29,17 @@ def make_games(tournament_id: str, seconds: float) -> bool:
             time.sleep(min(time.monotonic() - began, 0.1))
         if time.monotonic() >= until:
             return True
+
+
+def drop_overdue(tournament: Tournament) -> None:
+    """Under its lock. A game that couldn't be made by its last day is no longer waited for."""
+    now, unmade = timezone.now(), fixtures_of(tournament).filter(game=None)
+    if now >= tournament.ends_at:
+        unmade.delete()
+    if now >= tournament.pools_end_at and tournament.status == Tournament.Status.STARTING:
+        unmade.delete()
+        tournament.status = Tournament.Status.RUNNING
+        tournament.save(update_fields=["status"])
 
 
 def _setup_of(tournament: Tournament) -> Setup:

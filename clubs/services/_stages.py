@@ -57,16 +57,19 @@ def _attend(tournament_id: str) -> bool:
     with locked_tournament(tournament_id) as tournament:
         if tournament.status == _Status.OPEN:
             _open(tournament)
-        elif tournament.status == _Status.RUNNING:
-            _running(tournament)
+        elif not tournament.is_over:
+            _fixtures.drop_overdue(tournament)
+            if tournament.status == _Status.RUNNING:
+                _running(tournament)
     if tournament.status == _Status.CANCELLED:
         _arranged.stop_now(Game.objects.filter(group=tournament.group))
         Tournament.objects.filter(pk=tournament_id).update(due_at=None)
     if tournament.status not in (_Status.STARTING, _Status.RUNNING):
         return False
-    is_busy = _fixtures.make_games(tournament_id, _SECONDS_EACH)
-    _leavers.resign_their_games(tournament)
-    return is_busy
+    try:
+        return _fixtures.make_games(tournament_id, _SECONDS_EACH)
+    finally:
+        _leavers.resign_their_games(tournament)
 
 
 def _open(tournament: Tournament) -> None:

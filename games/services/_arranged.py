@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import MailChoice, MailTopic, User
 from games.engine.errors import Refusal
 from games.models import Ending, Game, Invitation, Player, Status, Unrated
 from games.models._setup import Belonging as Belonging
@@ -32,7 +32,7 @@ def start_game(
     stops_at: datetime | None = None,
     game_id: str | None = None,
 ) -> Game:
-    """Seats them in this order, and tells nobody. With a `game_id` it is safe to repeat."""
+    """Seats them in this order, for the caller to announce. A `game_id` makes it safe to repeat."""
     ids = {user.pk for user in players}
     if setup.bots or not len(ids) == len(players) == setup.seats:
         raise Refusal("seats", f"This game takes {setup.seats} different people, and no bots.")
@@ -56,7 +56,8 @@ def start_game(
         for player in table.players:
             if player.leaving:
                 endings.mark_left(table, player)
-        turns.begin(table, quietly=True)
+        first = table.mover and table.mover.user
+        turns.begin(table, quietly=not (first and _hears_only_of_turns(first)))
     return table.game
 
 
@@ -134,6 +135,15 @@ def relabel(group: str, label: str, url: str | None = None) -> None:
     lock_in_order(games)
     moved = {} if url is None else {"group_url": url}
     games.update(group_label=label[:_MAX_LABEL_LENGTH], revision=F("revision") + 1, **moved)
+
+
+def _hears_only_of_turns(user: User) -> bool:
+    """By some way that they are called to a turn, word of the start comes later or never."""
+    start, turn = MailTopic.START, MailTopic.TURN
+    choices = list(MailChoice)  # the soonest first
+    if choices.index(user.mail_choice(start)) > choices.index(user.mail_choice(turn)):
+        return True
+    return any(user._wants(turn, by) and not user._wants(start, by) for by in user.quiet_topics)
 
 
 def _new_row(maker: User, setup: Setup, belonging: Belonging, **more: Any) -> Game:

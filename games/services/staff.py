@@ -113,9 +113,11 @@ def suspend(staff: User, user: User, reason: str) -> None:
     if user == staff:
         raise Refusal("self", "You can't suspend yourself.")
     with transaction.atomic():
-        if _account(user).filter(is_active=True).update(is_active=False):
-            end_credentials(user)
+        active = _account(user).filter(is_active=True)
+        if active.exists():  # Receivers lock first, since everyone else takes a user's row last.
             account_suspended.send(User, user=user)
+        if active.update(is_active=False):
+            end_credentials(user)
             _log(staff, _Kind.SUSPEND, reason, user=user)
             _write_to(user, "suspended")
     leave_all_games(user)

@@ -1,6 +1,8 @@
 """Starting a game for others, and taking someone out of it."""
 
-from accounts.models import MailTopic
+import pytest
+
+from accounts.models import MailTopic, User
 from games.models import Cause, Game, Notice, Status
 from games.selectors._arranged import places_in
 from games.services import _arranged, erasure, lobby, play
@@ -17,6 +19,20 @@ def test_it_starts_in_the_given_order_and_only_later_turns_call_anyone():
     assert not Notice.objects.exists()
     table = act(table, play.options(table, table.mover)[0])
     assert told(table, MailTopic.TURN) == [table.mover.name]
+
+
+@pytest.mark.parametrize(
+    ("chosen", "called"),
+    [
+        ({"mail_choices": {"start": "never"}}, ["red"]),
+        ({"mail_choices": {"start": "digest"}}, ["red"]),
+        ({"quiet_topics": {"push": ["start"]}}, ["red"]),
+        ({"mail_choices": {"start": "digest", "turn": "digest"}}, []),
+    ],
+)
+def test_whoever_would_not_hear_of_the_start_is_called_to_the_first_turn(chosen, called):
+    User.objects.update(**chosen)
+    assert told(arranged(), MailTopic.TURN) == called
 
 
 def test_a_repeat_gives_the_same_game_even_at_the_limit_and_another_is_refused(monkeypatch):

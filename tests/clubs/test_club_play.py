@@ -5,7 +5,7 @@ import pytest
 from clubs.selectors._club_results import results_of
 from clubs.services import _members
 from games.models import Game, Status, Target
-from games.services import maps
+from games.services import invitations, maps
 from tests.lobby.test_maps import CSV
 from tests.support.channels import deliver_all
 from tests.support.clubs import browser_of, club_of, played_in, table_in
@@ -36,6 +36,14 @@ def test_an_organiser_sets_up_a_table_for_others_who_accept():
         browser_of(user).post(f"/games/{game.pk}/join/")
     assert (seated(game), Game.objects.get().status) == ({"bob", "cleo"}, Status.RUNNING)
     assert browser_of(ada).get(f"/games/{game.pk}/").status_code == 200
+
+
+def test_an_organiser_who_has_used_the_days_invitations_can_still_set_up_tables():
+    club, ada, bob, cleo = club_of("ada", "bob", "cleo")
+    for _ in range(invitations._SENT.times):
+        invitations._SENT.spend(ada.pk)
+    open_table(club, ada, bob, cleo)
+    assert Game.objects.get().invitations.count() == 2
 
 
 def test_a_member_sits_at_their_own_table_and_it_has_no_bot_and_is_never_public():

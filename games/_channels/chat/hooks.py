@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
@@ -49,8 +50,12 @@ def on_credentials_ended(user: User, **_: object) -> None:
         health.note_failure(Chat(), hook, Gone(_ACCOUNT_CHANGED))
 
 
+@transaction.atomic
 def post(hook: Target, occasion: str, message: Message) -> None:
     """Queues it in the caller's transaction, once for each `occasion`."""
+    # Locked, so that a hook which is removed just now can't fail the caller's move.
+    if not Target.objects.filter(pk=hook.pk).select_for_update(no_key=True).first():
+        return
     words = {name: getattr(message, name) for name in ("headline", "text", "link")}
     delivery = Delivery(target=hook, channel=NAME, occasion=occasion, data={"message": words})
     Delivery.objects.bulk_create([delivery], ignore_conflicts=True)
