@@ -7,8 +7,7 @@ from accounts.guests import _became_member, handed_over
 from clubs.selectors import _access
 from clubs.services import _club_accounts, _club_tables
 from games import _extensions
-from games._extensions import Link
-from games.views._help import TOPICS, Topic
+from games._extensions import Link, Topic
 
 
 def connect() -> None:
@@ -23,8 +22,9 @@ def connect() -> None:
     _extensions.game_ended.connect(_club_tables.announce_result)
     _became_member.connect(_club_accounts.welcome)
     handed_over.connect(_club_accounts.take_over)
-    TOPICS["clubs"] = Topic("Clubs", "Starting one, who can see it, and what organisers do")
-    TOPICS["limits"] = TOPICS.pop("limits")  # which stays last
+    _extensions.help_topics["clubs"] = Topic(
+        "Clubs", "Starting one, who can see it, and what organisers do"
+    )
 
 
 def _nav_links(_: HttpRequest) -> list[Link]:

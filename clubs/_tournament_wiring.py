@@ -7,8 +7,7 @@ from accounts.models import User
 from clubs.selectors._tournaments import export, wins_of
 from clubs.services import _leavers, _signals, _stages, _tournaments
 from games import _extensions
-from games._extensions import Link
-from games.views._help import TOPICS, Topic
+from games._extensions import Link, Topic
 
 _MARKS_SHOWN = 12
 
@@ -24,8 +23,9 @@ def connect() -> None:
     _extensions.nav_links.append(_nav_links)
     _extensions.staff_links.append(_staff_links)
     _extensions.profile_marks.append(_marks)
-    TOPICS["tournaments"] = Topic("Tournaments and leagues", "Entering, points, and when they end")
-    TOPICS["limits"] = TOPICS.pop("limits")  # which stays last
+    _extensions.help_topics["tournaments"] = Topic(
+        "Tournaments and leagues", "Entering, points, and when they end"
+    )
 
 
 def _nav_links(_: HttpRequest) -> list[Link]:

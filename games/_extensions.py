@@ -14,6 +14,11 @@ class Link(NamedTuple):
     url: str
 
 
+class Topic(NamedTuple):
+    title: str
+    about: str
+
+
 Work = Callable[[], int | None]
 
 audiences: list[Callable[[int], Iterable[str]]] = []  # the keys of those that a user is in
@@ -22,6 +27,7 @@ nav_links: list[Callable[[HttpRequest], Iterable[Link]]] = []  # on every page, 
 staff_links: list[Callable[[HttpRequest], Iterable[Link]]] = []
 profile_marks: list[Callable[[User, int | None], Iterable[Link]]] = []  # whose, and for whom
 shared_maps: list[Callable[[int], Iterable[int]]] = []  # ids of others' UploadedMaps
+help_topics: dict[str, Topic] = {}  # by the name of the template in site/help/
 api_routers: list[str] = []  # dotted paths
 jobs: list[tuple[str, float, Work]] = []
 

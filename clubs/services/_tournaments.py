@@ -161,8 +161,9 @@ def rename(tournament_id: str, name: str) -> None:
 
 
 def close_with_club(club: Club, **_: object) -> None:
-    for pk in club.tournaments.filter(ended_at=None).order_by("pk").values_list("pk", flat=True):
-        call_off(pk, Tournament.CalledOff.CLUB_CLOSED)
+    """It looks again each time, since a season that ends meanwhile opens the next."""
+    while live := club.tournaments.filter(ended_at=None).only("club").order_by("pk").first():
+        call_off(live.pk, Tournament.CalledOff.CLUB_CLOSED)
 
 
 def _clean_name(name: str) -> str:

@@ -1,6 +1,6 @@
 """The players' help: a page for each topic, with its figures taken from the code."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -11,6 +11,7 @@ from accounts.mail._inbox import incoming, sent
 from accounts.models.user import MAX_SLEEP_HOURS
 from games._channels import devices, mail_follows, messages
 from games._channels.chat import hooks
+from games._extensions import Topic, help_topics
 from games.bots._plans.steps import MAX_STEPS
 from games.engine import board_format, records
 from games.maps.drafts import MAX_LANES
@@ -43,12 +44,6 @@ from games.views.history.own import DOWNLOADS
 from games.views.history.replay import PLAYING_ON
 from games.views.own_account import _EXPORTS
 
-
-class Topic(NamedTuple):
-    title: str
-    about: str
-
-
 # Each has its page in templates/site/help/, under the same key.
 TOPICS = {
     "hosting": Topic("Running a table", "Starting early, unseating, settings, and a new player"),
@@ -66,6 +61,7 @@ TOPICS = {
     "review": Topic("Game review", "Where a game turned, luck and skill, and trying a turn again"),
     "maps": Topic("Your own map", "From a spreadsheet to a game"),
     "account": Topic("Your account", "Signing in, your name, blocking someone, and leaving"),
+    **help_topics,
     "limits": Topic("Limits", "How many, how long and how often"),
 }
 

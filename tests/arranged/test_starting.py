@@ -24,15 +24,16 @@ def test_it_starts_in_the_given_order_and_only_later_turns_call_anyone():
 @pytest.mark.parametrize(
     ("chosen", "called"),
     [
-        ({"mail_choices": {"start": "never"}}, ["red"]),
-        ({"mail_choices": {"start": "digest"}}, ["red"]),
-        ({"quiet_topics": {"push": ["start"]}}, ["red"]),
-        ({"mail_choices": {"start": "digest", "turn": "digest"}}, []),
+        ({"mail_choices": {"start": "never"}}, True),
+        ({"mail_choices": {"start": "digest"}}, True),
+        ({"quiet_topics": {"push": ["start"]}}, True),
+        ({"mail_choices": {"start": "digest", "turn": "digest"}}, False),
     ],
 )
 def test_whoever_would_not_hear_of_the_start_is_called_to_the_first_turn(chosen, called):
     User.objects.update(**chosen)
-    assert told(arranged(), MailTopic.TURN) == called
+    table = arranged()
+    assert told(table, MailTopic.TURN) == [table.mover.name] * called
 
 
 def test_a_repeat_gives_the_same_game_even_at_the_limit_and_another_is_refused(monkeypatch):

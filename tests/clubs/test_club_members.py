@@ -185,3 +185,10 @@ def test_limits_and_bad_names_are_refused_in_words(monkeypatch):
     monkeypatch.setattr(_clubs, "MAX_CLUBS_A_USER", 5)
     other, _ = club_of("bob")
     assert "You are in 5 clubs" in join(other, browser_of(ada)).text
+
+
+def test_the_help_lists_clubs_and_tournaments_before_the_limits():
+    page = Client().get("/help/").text
+    topics = ("clubs", "tournaments", "limits")
+    clubs, tournaments, limits = (page.index(f'href="/help/{each}/"') for each in topics)
+    assert clubs < tournaments < limits
