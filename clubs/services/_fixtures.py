@@ -26,7 +26,7 @@ def make_games(tournament_id: str, seconds: float) -> bool:
             return False
         if connection.vendor == "sqlite" and not connection.in_atomic_block:
             # SQLite has one writer and no queue, so a waiting move needs a gap to get in by.
-            time.sleep(min(time.monotonic() - began, 0.1))
+            time.sleep(min(time.monotonic() - began, 1))
         if time.monotonic() >= until:
             return True
 
