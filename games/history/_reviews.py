@@ -31,7 +31,7 @@ class _Point(NamedTuple):
 
 class Swing(NamedTuple):
     letter: str
-    step: int  # the end of the turn in which it came
+    step: int  # the last thing done in the turn in which it came
     round: int
     seat: int
     text: str
@@ -104,8 +104,11 @@ def chances_of(log: Log, reports: Sequence[TurnReport]) -> Chances:
         drawn += [before, after]
         cost = report["cost"] if before.step >= inherited else 0.0
         seat, text = _swing_in_words(log.names, report["luck"], cost, before, after)
-        swings.append(Swing(letter, after.step, before.round, seat, text))
-        pins.append(Pin(after.place, after.step, seat, text, letter))
+        # After "end turn" the replay has nothing to tell, and may name the next round.
+        is_plain_end = after.step < length and after.percents[before.seat] > 0
+        step = after.step - is_plain_end
+        swings.append(Swing(letter, step, before.round, seat, text))
+        pins.append(Pin(after.place, step, seat, text, letter))
     series = [
         Series(name, [(each.place, each.percents[seat]) for each in sorted(drawn)], seat)
         for seat, name in enumerate(log.names)

@@ -1,6 +1,7 @@
 """Asking for a review, working it out, and what its pages show."""
 
 import json
+import re
 from datetime import timedelta
 from unittest import mock
 
@@ -72,6 +73,8 @@ def test_a_review_shows_its_progress_and_is_what_the_analysis_finds(turn_by_turn
     assert swings
     for swing in swings:
         assert story.text.count(f'/replay/?step={swing.step}"') >= 2  # its pin, and its line
+        shown = red.get(f"/games/{game.pk}/replay/?step={swing.step}").text
+        assert re.search(rf"Round {swing.round}\s+·\s+action {swing.step}\b", shown, re.I)
 
     before = list(Review.objects.values())
     client_of("blue").post(path)
