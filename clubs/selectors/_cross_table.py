@@ -31,7 +31,7 @@ def cross_table(pool: PoolTable) -> CrossTable:
     ]
     if len(pool.rows) > _MOST_COLUMNS:  # a full grid would be nearly all gaps
         by, grid = "own", [[[mark] for mark in marks] for marks in played]
-    elif len(pool.games[0].names) == 2:
+    elif any(len(game.names) == 2 for game in pool.games):
         numbers = [{mark.game.number for mark in marks} for marks in played]
         by, grid = (
             "opponent",

@@ -19,8 +19,14 @@ _MOVES = {1: " and go up", 0: "", -1: " and go down"}
 
 
 def opened(tournament: Tournament) -> None:
-    text = f"Enter by {_when(tournament.starts_at)}."
-    _tell_club(tournament, "opened", f"{tournament.title} is open for entries", text)
+    """A club's members hear of one a day at most, so that no organiser can flood them."""
+    if (club := tournament.club) is None:
+        return
+    subject = f"{tournament.title} is open for entries"
+    text = f"It is for the members of {club.name}. Enter by {_when(tournament.starts_at)}."
+    _tell_club(tournament, "opened", subject, text)
+    members, url = _news.members_of(club, but=tournament.organiser), tournament.get_absolute_url()
+    _news.tell(members, subject, text, url, f"{club.audience}:opened:{tournament.created_at:%F}")
 
 
 def started(tournament: Tournament) -> None:

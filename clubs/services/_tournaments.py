@@ -100,10 +100,12 @@ def enter(tournament_id: str, user: User) -> Tournament:
     return tournament
 
 
-def withdraw(tournament_id: str, user: User) -> Tournament:
+def withdraw(tournament_id: str, user: User, *, may_resign: bool = True) -> Tournament:
     """Before the start it leaves no trace. After it, they resign their games and come last."""
     with locked_tournament(tournament_id) as tournament:
         _check_visible(tournament, user)
+        if not may_resign and tournament.status != _Status.OPEN:
+            raise Refusal("started", "Entries have closed meanwhile, so nothing was changed.")
         if tournament.is_over:
             raise Refusal("over", "This tournament is over.")
         _leavers.take_out(user, Tournament.objects.filter(pk=tournament.pk), Entry.Left.WITHDREW)

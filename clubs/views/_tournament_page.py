@@ -1,5 +1,7 @@
 """A tournament's page, and its buttons."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -23,9 +25,11 @@ from games.engine.rules import PACES
 
 _A_PAGE = 50
 _POOLS_AT_ONCE = 5
-_DEEDS = {
+_DEEDS: dict[str, tuple[Callable[..., Tournament], str]] = {
     "enter": (_tournaments.enter, "You are in. We will tell you when it starts."),
     "withdraw": (_tournaments.withdraw, "You have withdrawn."),
+    # This button is drawn before the start, so it asked nothing and must resign nothing.
+    "unenter": (partial(_tournaments.withdraw, may_resign=False), "You have withdrawn."),
     "start": (_tournaments.start, "It has started."),
     "cancel": (_tournaments.cancel, "It is cancelled, and its entrants are told."),
     "stop_league": (_tournaments.stop_league, "No further season will open."),
@@ -68,10 +72,6 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
 def _act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     deed = request.POST.get("do", "")
     try:
-        if deed == "unenter":  # drawn before the start, so it asked nothing and must resign nothing
-            if tournament.status != Tournament.Status.OPEN:
-                raise Refusal("started", "Entries have closed meanwhile, so nothing was changed.")
-            deed = "withdraw"
         if deed not in _DEEDS:
             raise Refusal("no_deed", "Choose one of the page’s buttons.")
         act, done = _DEEDS[deed]

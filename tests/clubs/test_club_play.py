@@ -4,13 +4,14 @@ import pytest
 
 from clubs.selectors._club_results import results_of
 from clubs.services import _members
-from games.models import Game, Status, Target
+from games.models import Bulletin, Game, Status, Target
 from games.services import invitations, maps
 from tests.lobby.test_maps import CSV
 from tests.support.channels import deliver_all
 from tests.support.clubs import browser_of, club_of, played_in, table_in
 from tests.support.games import fresh
 from tests.support.mail import member
+from tests.support.tournaments import open_tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -115,3 +116,11 @@ def test_the_channel_hears_of_the_club_until_whoever_connected_it_leaves(chat_se
         assert words in heard
     _members.leave(club.pk, ada)
     assert not Target.objects.exists()
+
+
+def test_members_hear_of_a_new_tournament_but_of_one_a_day(time_machine):
+    time_machine.move_to("2030-05-01 12:00 +0000")
+    club, _, bob = club_of("olga", "bob")
+    first = open_tournament([], club=club)
+    open_tournament([], club=club)
+    assert list(Bulletin.objects.values_list("user", "url")) == [(bob.pk, first.get_absolute_url())]

@@ -128,3 +128,13 @@ def test_games_that_can_never_be_made_keep_no_tournament_from_ending_on_its_date
         assert run_job(broken).status == "finished"
     assert Fixture.objects.filter(pool__tournament=broken).count() == 1
     assert Player.objects.filter(game__group=broken.group, place__isnull=False).count() == 2
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_pool_that_got_no_games_can_still_be_shown(client, time_machine, seats):
+    tournament = open_tournament(people(3), seats)
+    with mock.patch.object(_arranged, "start_game", side_effect=ValueError):
+        for moment in (tournament.starts_at, tournament.ends_at):
+            time_machine.move_to(moment)
+            run_job(tournament)
+    assert "Nobody won" in client.get(tournament.get_absolute_url()).text
