@@ -36,7 +36,7 @@ class DatesForm(forms.Form):
     kind = forms.ChoiceField(
         label="Format",
         choices={
-            "pools": "One round: everyone plays in a pool",
+            "pools": "Pools, in which all games start at once",
             "final": "Pools, then a final for their winners",
             "league": "A league: season after season, in divisions",
         },
