@@ -56,6 +56,8 @@ def draw_final(tournament: Tournament, table: Standings) -> bool:
     scorers = [row.entry_id for row in table.overall if row.has_scored]
     size = max(tournament.seats, len(winners.intersection(scorers)))
     able = [entry for entry in scorers if room[entry] >= games_each(size, tournament.seats)]
+    if crowded := winners.intersection(scorers).difference(able):
+        _tournament_news.left_out_of_final(tournament, [users[entry] for entry in crowded])
     finalists = [entry for entry in able if entry in winners]
     rest = [entry for entry in able if entry not in winners]
     finalists += rest[: max(0, tournament.seats - len(finalists))]

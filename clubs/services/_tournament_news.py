@@ -69,6 +69,12 @@ def left_out(tournament: Tournament, user_ids: Iterable[int]) -> None:
     _tell(tournament, user_ids, "left-out", subject, text, "Open")
 
 
+def left_out_of_final(tournament: Tournament, user_ids: Iterable[int]) -> None:
+    subject = f"You won your pool in {tournament.title}, but can’t play its final"
+    text = "The final’s games would have put you over the limit of games at one time."
+    _tell(tournament, user_ids, "no-final", subject, text, "Open")
+
+
 def last_call(season: Tournament, user_ids: Iterable[int]) -> None:
     subject = f"Will you play in {season.title}?"
     text = f"Confirm by {_when(season.starts_at)} to keep your place. If not, you need do nothing."

@@ -9,13 +9,13 @@ from django.db import connection
 
 from accounts.models import User
 from clubs.models import Club, Fixture, Tournament
-from clubs.services import _club_accounts, _clubs, _members, _news, _stages, _tournaments
-from games.models import Delivery, Player, Target
+from clubs.services import _club_accounts, _clubs, _draw, _members, _news, _stages, _tournaments
+from games.models import Bulletin, Delivery, Player, Target
 from games.services import _arranged, lobby, staff
 from tests.support.clubs import club_of, table_in
 from tests.support.games import make_user, sweep_now
 from tests.support.mail import member
-from tests.support.tournaments import open_tournament, people, play_out, run_job
+from tests.support.tournaments import open_tournament, people, play_out, run_job, started_tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -138,3 +138,13 @@ def test_a_pool_that_got_no_games_can_still_be_shown(client, time_machine, seats
             time_machine.move_to(moment)
             run_job(tournament)
     assert "Nobody won" in client.get(tournament.get_absolute_url()).text
+
+
+def test_a_pool_winner_with_no_room_for_the_final_is_told(monkeypatch):
+    entrants = people(6)
+    tournament = started_tournament(entrants, pool_size=3, has_final=True)
+    best = entrants[0].pk
+    monkeypatch.setattr(_draw, "room_for", lambda ids: {pk: 9 * (pk != best) for pk in ids})
+    play_out(tournament)
+    told = Bulletin.objects.filter(subject__contains="can’t play its final")
+    assert [each.user_id for each in told] == [best]
