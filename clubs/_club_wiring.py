@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.guests import _became_member, handed_over
+from accounts.models import User
 from clubs.selectors import _access
 from clubs.services import _club_accounts, _club_tables
 from games import _extensions
@@ -15,6 +16,7 @@ def connect() -> None:
     _extensions.shared_maps.append(_access.maps_shared_with)
     _extensions.exports.append(_club_accounts.export)
     _extensions.nav_links.append(_nav_links)
+    _extensions.my_links.append(_my_links)
     _extensions.staff_links.append(_staff_links)
     _extensions.add_job("clubs.tidy", 3600, _club_accounts.drop_unconfirmed)
     _extensions.account_erased.connect(_club_accounts.forget)
@@ -29,6 +31,11 @@ def connect() -> None:
 
 def _nav_links(_: HttpRequest) -> list[Link]:
     return [Link("Clubs", reverse("clubs"))]
+
+
+def _my_links(user: User) -> list[Link]:
+    clubs = _access.clubs_of(user).filter(closed_at=None).order_by("name")
+    return [Link(club.name, club.get_absolute_url()) for club in clubs]
 
 
 def _staff_links(_: HttpRequest) -> list[Link]:

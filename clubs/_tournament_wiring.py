@@ -2,14 +2,18 @@
 
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.dateformat import format as format_date
+from django.utils.timezone import localtime
 
 from accounts.models import User
+from clubs.selectors._tournament_lists import coming_up
 from clubs.selectors._tournaments import export, wins_of
 from clubs.services import _leavers, _signals, _stages, _tournaments
 from games import _extensions
 from games._extensions import Link, Topic
 
 _MARKS_SHOWN = 12
+_COMING_SHOWN = 4
 
 
 def connect() -> None:
@@ -21,6 +25,7 @@ def connect() -> None:
     _signals.member_left.connect(_leavers.on_member_left)
     _signals.club_closed.connect(_tournaments.close_with_club)
     _extensions.nav_links.append(_nav_links)
+    _extensions.my_links.append(_my_links)
     _extensions.staff_links.append(_staff_links)
     _extensions.profile_marks.append(_marks)
     _extensions.help_topics["tournaments"] = Topic(
@@ -30,6 +35,15 @@ def connect() -> None:
 
 def _nav_links(_: HttpRequest) -> list[Link]:
     return [Link("Tournaments", reverse("tournaments"))]
+
+
+def _my_links(user: User) -> list[Link]:
+    links = []
+    for tournament, is_entered in coming_up(user, _COMING_SHOWN):
+        day = format_date(localtime(tournament.starts_at), "j F")
+        state = f"you are in, and it starts on {day}" if is_entered else f"enter by {day}"
+        links.append(Link(f"{tournament.title}: {state}", tournament.get_absolute_url()))
+    return links
 
 
 def _staff_links(_: HttpRequest) -> list[Link]:

@@ -25,6 +25,7 @@ audiences: list[Callable[[int], Iterable[str]]] = []  # the keys of those that a
 exports: list[Callable[[User], dict[str, Any]]] = []
 nav_links: list[Callable[[HttpRequest], Iterable[Link]]] = []  # on every page, so no queries
 staff_links: list[Callable[[HttpRequest], Iterable[Link]]] = []
+my_links: list[Callable[[User], Iterable[Link]]] = []  # on My games
 profile_marks: list[Callable[[User, int | None], Iterable[Link]]] = []  # whose, and for whom
 shared_maps: list[Callable[[int], Iterable[int]]] = []  # ids of others' UploadedMaps
 help_topics: dict[str, Topic] = {}  # by the name of the template in site/help/

@@ -48,7 +48,8 @@ class TableForm(NewGameForm):
                 label="Who plays",
                 required=False,
                 widget=forms.CheckboxSelectMultiple,
-                help_text="Each is asked to accept. Any member can take a seat that is left over.",
+                help_text="Untick yourself to set it up for others. Each is asked to accept, "
+                "and any member can take a seat that is left over.",
                 error_messages={"invalid_choice": "One of those players is no longer in the club."},
             )
 

@@ -1,9 +1,11 @@
 """Tournaments as lists show them."""
 
-from django.db.models import Case, Count, Exists, F, OuterRef, QuerySet, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, When
 
+from accounts.models import User
 from clubs.models import Entry, Tournament
-from clubs.selectors._access import Reader
+from clubs.selectors._access import Reader, clubs_of
+from clubs.selectors._tournaments import visible_tournaments
 
 
 def for_listing(tournaments: QuerySet[Tournament], reader: Reader) -> QuerySet[Tournament]:
@@ -21,3 +23,21 @@ def for_listing(tournaments: QuerySet[Tournament], reader: Reader) -> QuerySet[T
             "pk",
         )
     )
+
+
+def coming_up(user: User, most: int) -> list[tuple[Tournament, bool]]:
+    """The next to start that they entered, or of their clubs and leagues; and whether they did."""
+    own = Entry.objects.filter(user=user, left_at=None)
+    entered = own.filter(tournament=OuterRef("pk"))
+    played_last_season = own.filter(
+        tournament__league=OuterRef("league"), tournament__season=OuterRef("season") - 1
+    )
+    found = (
+        visible_tournaments(user)
+        .filter(status=Tournament.Status.OPEN)
+        .annotate(is_entered=Exists(entered))
+        .filter(Q(is_entered=True) | Q(club__in=clubs_of(user)) | Exists(played_last_season))
+        .defer("map_data")
+        .order_by("starts_at", "pk")
+    )
+    return [(each, each.is_entered) for each in found[:most]]

@@ -25,7 +25,8 @@ def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) 
     sits = user in players
     with as_member(club_id, user, organiser=bool(others) or not sits) as club:
         if len(players) > setup.seats:
-            raise Refusal("too_many", f"You chose {len(players)} players for {setup.seats} seats.")
+            chosen = f"{len(players)} players{', yourself included,' if sits else ''}"
+            raise Refusal("too_many", f"You chose {chosen} for {setup.seats} seats.")
         if club.memberships.filter(user__in=others).count() != len(others):
             raise Refusal("not_member", "One of those players is no longer in the club.")
         if Game.objects.filter(group=club.audience, status=Status.OPEN).count() >= MAX_OPEN_TABLES:

@@ -1,6 +1,7 @@
 """Opening a table in a club, and sharing a map with it."""
 
 from django.contrib import messages
+from django.db.models import Case, When
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -27,11 +28,13 @@ def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
         initial |= {"map": asked.key, "seats": min(asked.suits)}
     # A guest can't be invited, since no mail reaches them.
     members = User.objects.filter(memberships__club=club, is_guest=False)
+    # The organiser is ticked at first, so must not be out of sight down a long list.
+    members = members.order_by(Case(When(pk=user.pk, then=0), default=1), Lower("username"))
     form = TableForm(
         request.POST if request.method == "POST" else None,
         maps=maps,
         initial=initial,
-        members=members.order_by(Lower("username")) if visit.is_organiser else None,
+        members=members if visit.is_organiser else None,
     )
     if form.is_valid():
         players = list(form.cleaned_data.get("players", [user]))

@@ -57,6 +57,7 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
         "me": me,
         "pools": pools,
         "tables": [cross_table(pool) for pool in shown],
+        "has_stopped_games": any(game.was_stopped for pool in shown for game in pool.games),
         "has_overall": len(pools) > (_POOLS_AT_ONCE if tournament.league else 1),
         "page": Paginator(table.overall, _A_PAGE).get_page(request.GET.get("page")),
         "may_run": may_run(tournament, request.user),

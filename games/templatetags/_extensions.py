@@ -23,5 +23,10 @@ def staff_links(request: HttpRequest) -> list[Link]:
 
 
 @register.simple_tag
+def my_links(user: User) -> list[Link]:
+    return [link for links in _extensions.my_links for link in links(user)]
+
+
+@register.simple_tag
 def profile_marks(user: User, viewer_id: int | None) -> list[Link]:
     return [mark for marks in _extensions.profile_marks for mark in marks(user, viewer_id)]

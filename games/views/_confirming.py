@@ -7,6 +7,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -22,6 +23,7 @@ from games.selectors._seats import live_seats
 from games.services import _confirming, lobby
 
 _GAMES_NAMED = 5
+_ONWARD = "after_confirming"
 
 
 class _CodeForm(forms.Form):
@@ -50,10 +52,12 @@ def by_link(request: HttpRequest, key: str) -> HttpResponse:
     if request.method != "POST":
         owner = account_at(claim.address)
         barred = barred_games(claim.guest, owner, lobby.MAX_GAMES_A_USER) if owner else set()
+        games = _games(claim.guest)
         context = {
             "claim": claim,
             "owner": owner,
-            "games": _games(claim.guest),
+            "games": games,
+            "leads_to_seat": bool(games) and _ONWARD not in request.session,
             "barred": barred,
             "is_someone_else": _is_someone_else(request, claim),
         }
@@ -94,6 +98,9 @@ def by_code(request: HttpRequest) -> HttpResponse:
     guest = signed_in_user(request)
     if not (guest.is_guest and guest.is_named):
         return redirect("account_signup" if guest.is_guest else "my_games")
+    # In the session, since they may come back by the mail's link.
+    if url_has_allowed_host_and_scheme(asked := request.GET.get("next", ""), allowed_hosts=None):
+        request.session[_ONWARD] = asked
     claim = _claims.standing().filter(guest=guest).first()
     code = _CodeForm(request.POST if "code" in request.POST else None)
     address = AddressForm(
@@ -105,7 +112,14 @@ def by_code(request: HttpRequest) -> HttpResponse:
     if address.is_valid() and _mail_again(guest, address):
         messages.success(request, f"A mail is on its way to {address.cleaned_data['email']}.")
         return redirect("confirm_seat")
-    context = {"claim": claim, "games": _games(guest), "code": code, "address": address}
+    games = _games(guest)
+    context = {
+        "claim": claim,
+        "games": games,
+        "code": code,
+        "address": address,
+        "leads_to_seat": bool(games) and _ONWARD not in request.session,
+    }
     return render(request, "games/players/confirm_seat_code.html", context)
 
 
@@ -128,7 +142,8 @@ def _confirm(request: HttpRequest, claim: AddressClaim) -> HttpResponse:
             messages.warning(
                 request, "Your account can’t join that game, so its seat was given up."
             )
-    onward = reverse("game", args=[kept[0].pk]) if kept else reverse("my_games")
+    seat = reverse("game", args=[kept[0].pk]) if kept else reverse("my_games")
+    onward = request.session.pop(_ONWARD, seat)
     response: HttpResponse = perform_login(request, user, redirect_url=onward)
     return response
 

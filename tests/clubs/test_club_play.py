@@ -57,7 +57,7 @@ def test_a_member_sits_at_their_own_table_and_it_has_no_bot_and_is_never_public(
 
 def test_a_table_with_the_wrong_players_is_not_made():
     club, ada, bob, cleo = club_of("ada", "bob", "cleo")
-    assert "3 players for 2 seats" in open_table(club, ada, ada, bob, cleo).text
+    assert "3 players, yourself included, for 2 seats" in open_table(club, ada, ada, bob, cleo).text
     assert "no longer in the club" in open_table(club, ada, member("stranger")).text
     assert not Game.objects.exists()
 
