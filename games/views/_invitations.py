@@ -18,6 +18,7 @@ from games.engine.errors import Refusal
 from games.forms._recipients import LONGEST_LIST
 from games.mail._stops import read_token
 from games.models import Game, Status, StoppedAddress
+from games.selectors._audiences import is_in_audience
 from games.selectors._invitations import by_key, held_against, meant_for, unanswered
 from games.selectors.access import hosts_without_seat, visible_table
 from games.selectors.lobby import recent_opponents
@@ -37,6 +38,10 @@ def seats_context(request: HttpRequest, table: Table, key: str) -> dict[str, Any
     free = game.seats - len(table.players)
     held = min(sum(each.holds_a_seat for each in waiting), free)
     context: dict[str, Any] = {"free_seats": range(free - held), "held_seats": range(held)}
+    holders = [each.invitee for each in waiting if each.holds_a_seat]
+    # Whoever is asked to a table that another set up wants to know against whom.
+    if game.audience and len(holders) <= free and is_in_audience(user_id, game.audience):
+        context["held_for"] = holders
     if is_seated or hosts_without_seat(table, user_id):
         context["invitations"] = [(each, each.recipient_for(user_id)) for each in waiting]
     if is_seated:

@@ -4,7 +4,8 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from clubs.services import _members, _tournaments
+from clubs.services import _club_tables, _members, _tournaments
+from games.services.lobby import Setup
 from tests.clubs.test_club_members import join
 from tests.clubs.test_tournament_pages import words
 from tests.support.clubs import browser_of, club_of
@@ -65,3 +66,11 @@ def test_an_organiser_sees_that_they_count_among_a_tables_players():
     assert "Who plays zoe ada bob" in words(browser.get(url))
     form = {"seats": 2, "turn_minutes": 1440, "players": [zoe.pk, ada.pk, bob.pk]}
     assert "3 players, yourself included, for 2 seats" in words(browser.post(url, form))
+
+
+def test_whoever_is_asked_to_a_clubs_table_sees_against_whom():
+    club, zoe, ada, bob = club_of("zoe", "ada", "bob")
+    game = _club_tables.open_table(club.pk, zoe, Setup(seats=2), [ada, bob])
+    url = reverse("game", args=[game.pk])
+    assert "Held for ada Held for you" in words(browser_of(bob).get(url))
+    assert "Held for ada" not in words(browser_of(member("eve")).get(url, {"key": game.invite_key}))
