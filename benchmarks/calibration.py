@@ -18,7 +18,7 @@ from games.bots.matches import Chooser, chooser
 from games.engine.state import State
 
 _MOST_POINTS_OUT = 7
-_GAMES, _GAMES_OF_HARD = 1500, 60
+_GAMES, _GAMES_OF_HARD = 1000, 20
 
 
 class Forecast(NamedTuple):

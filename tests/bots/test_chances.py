@@ -5,7 +5,8 @@ import pytest
 from benchmarks import calibration
 from benchmarks.calibration import Forecast, misses
 from benchmarks.training._blending import Case, blended, fit
-from games.bots._chances import chances
+from games.bots._chances import chances, evidence
+from games.bots.hard.network import Networks, shipped_weights
 from games.bots.matches import chooser, play
 from games.engine.rules import Rules
 from games.engine.setup import new_game
@@ -75,3 +76,9 @@ def test_the_benchmark_fails_chances_that_are_out_or_tell_nothing_more(monkeypat
     monkeypatch.setattr(calibration, "_forecasts", lambda thinning: forecasts(0.82, 0.8))
     with pytest.raises(SystemExit, match="Islands and cards alone do as well"):
         calibration.run(quick=False)
+
+
+def test_the_shipped_weights_have_a_fitted_blend():
+    state = duel()
+    names = {name for seat in evidence(Networks(shipped_weights()), state) for name in seat}
+    assert all(names <= shipped_weights()["blends"][table].keys() for table in ("duel", "crowd"))
