@@ -18,6 +18,7 @@ from games.bots.matches import Chooser, chooser
 from games.engine.state import State
 
 _MOST_POINTS_OUT = 7
+_SEED = 2  # take a new one after tuning anything by these games
 _GAMES, _GAMES_OF_HARD = 1000, 20
 
 
@@ -100,7 +101,7 @@ def _forecasts(thinning: int) -> list[Forecast]:
     seen = []
     for kind, games in (("styles", _GAMES), ("hard", _GAMES_OF_HARD)):
         for game in range(games // thinning):
-            rng = random.Random(f"calibration/{kind}/{game}")
+            rng = random.Random(f"calibration/{_SEED}/{kind}/{game}")
             start = any_start(rng)
             players = rng.choices(styles, k=len(start.hands))
             if kind == "hard":
