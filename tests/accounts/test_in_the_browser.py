@@ -61,8 +61,12 @@ def test_the_turn_mail_is_readable_on_a_phone(new_page):
     pass_turn(past_setup(title="W" * 60))
     Notice.objects.update(due_at=timezone.now())
     [mail] = [mail for mail in delivered() if "Your turn" in mail.subject]
+    [picture] = mail.attachments  # A browser knows no `cid:`, so it gets the picture another way.
+    source = f"data:image/png;base64,{''.join(picture.get_payload().split())}"
+    html = mail.alternatives[0].content.replace(f"cid:{picture['Content-ID'][1:-1]}", source)
     for dark in (False, True):
         page = new_page(phone=True, dark=dark)
-        page.set_content(mail.alternatives[0].content)
+        page.set_content(html)
+        assert page.locator("img").evaluate("each => each.naturalWidth") == 540
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         assert_accessible(page)
