@@ -48,10 +48,11 @@ def finished(tournament: Tournament, standings: Standings, next_season: Tourname
     by_words = defaultdict(list)  # by place in a pool, so that 500 entrants take few queries
     for user_id, own in _own_results(tournament, standings).items():
         won = user_id in winners
-        by_words[f"You won {tournament.title}" if won else subject, own].append(user_id)
+        words = own if won and len(winners) == 1 else f"{news} {own}"
+        by_words[f"You won {tournament.title}" if won else subject, words].append(user_id)
     button = "See the table and confirm" if next_season else "See the table"
-    for (headline, own), user_ids in by_words.items():
-        text = f"{news} {own}{_about(next_season)}"
+    for (headline, words), user_ids in by_words.items():
+        text = f"{words}{_about(next_season)}"
         _tell(tournament, user_ids, "finished", headline, text, button, MailTopic.END)
     _tell_club(tournament, "finished", subject, f"{news}{_about(next_season)}")
 
