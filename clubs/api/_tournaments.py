@@ -49,38 +49,43 @@ def create_tournament(
         has_final=body.final,
         is_league=body.league,
     )
-    with _for_organisers():
+    with _with_statuses():
         return Reply(201, _reply(_tournaments.create(user, terms, club)))
 
 
 @router.get("/tournaments/{tournament_id}", response=_TOURNAMENT)
 def read_tournament(request: HttpRequest, tournament_id: str) -> _schemas.Tournament:
-    return _reply(_visible(request, tournament_id))
+    with _with_statuses():
+        return _reply(_visible(request, tournament_id))
 
 
 @router.post("/tournaments/{tournament_id}/join", response=_TOURNAMENT)
 def join_tournament(request: HttpRequest, tournament_id: str) -> _schemas.Tournament:
     """Joining twice is joining once."""
-    return _reply(_tournaments.enter(_visible(request, tournament_id).pk, caller(request)))
+    with _with_statuses():
+        return _reply(_tournaments.enter(_visible(request, tournament_id).pk, caller(request)))
 
 
 @router.post("/tournaments/{tournament_id}/withdraw", response=_TOURNAMENT)
 def withdraw_from_tournament(request: HttpRequest, tournament_id: str) -> _schemas.Tournament:
     """After the start, you resign all its games and are placed last."""
-    return _reply(_tournaments.withdraw(_visible(request, tournament_id).pk, caller(request)))
+    with _with_statuses():
+        return _reply(_tournaments.withdraw(_visible(request, tournament_id).pk, caller(request)))
 
 
 @router.post("/tournaments/{tournament_id}/start", response=_TOURNAMENT)
 def start_tournament(request: HttpRequest, tournament_id: str) -> _schemas.Tournament:
     """Early, and only by its organiser. A large one stays `open` until all its games exist."""
-    with _for_organisers():
+    with _with_statuses():
         return _reply(_tournaments.start(_visible(request, tournament_id).pk, caller(request)))
 
 
 @contextmanager
-def _for_organisers() -> Iterator[None]:
+def _with_statuses() -> Iterator[None]:
     try:
         yield
+    except Tournament.DoesNotExist:
+        raise _Denied(404, "no_such_tournament", "There is no such tournament.") from None
     except Refusal as refusal:
         if refusal.code != "not_organiser":
             raise
@@ -88,9 +93,7 @@ def _for_organisers() -> Iterator[None]:
 
 
 def _visible(request: HttpRequest, tournament_id: str) -> Tournament:
-    if tournament := visible_tournaments(caller(request)).filter(pk=tournament_id).first():
-        return tournament
-    raise _Denied(404, "no_such_tournament", "There is no such tournament.")
+    return visible_tournaments(caller(request)).get(pk=tournament_id)
 
 
 def _club(club_id: str, user: User) -> Club:
