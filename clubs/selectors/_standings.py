@@ -61,10 +61,6 @@ class PoolTable(NamedTuple):
     rows: list[Row]
     games: list[Meeting]
 
-    @property
-    def is_done(self) -> bool:
-        return all(game.is_over for game in self.games)
-
 
 class Standings(NamedTuple):
     overall: list[Row]

@@ -6,7 +6,7 @@ from django.urls import get_resolver
 
 from accounts.models import MailTopic
 from games.models import Game, Status
-from games.selectors._arranged import games_of, open_tables
+from games.selectors._arranged import games_of
 from games.services import _arranged, _hosting, invitations, lobby, playing_on, tokens
 from games.store.table import load_table
 from tests.support.arranged import table_for, under_way
@@ -52,11 +52,9 @@ def test_to_an_outsider_with_its_link_every_route_answers_as_for_no_game(stage):
 def test_it_is_listed_for_members_until_they_leave(members):
     running, waiting, gold = under_way().game, table_for(), make_user("gold")
     assert list(games_of("circle")) == [running]
-    assert list(open_tables("circle", gold.pk)) == [waiting]
     lobby.join(waiting.pk, gold)
     members.remove(gold.pk)
     _arranged.shut_out(gold, "circle")
-    assert not open_tables("circle", gold.pk)
     for game in (running, waiting):
         assert client_of("gold").get(f"/games/{game.pk}/").status_code == 404
     assert load_table(waiting.pk).game.status == Status.OPEN

@@ -10,7 +10,6 @@ from django.utils import timezone
 from games.engine.actions import Roll
 from games.engine.state import Holding
 from games.models import Cause, Game, Status
-from games.selectors._arranged import places_in
 from games.services import _arranged, _handovers, staff, timeouts, vacations, votes
 from games.services.locking import locked
 from tests.support.arranged import LASTS, arranged, under_way
@@ -29,7 +28,7 @@ from tests.support.history import client_of
 
 
 def places(table):
-    return [each.place for each in places_in([table.game.pk])[table.game.pk]]
+    return list(table.game.players.order_by("seat").values_list("place", flat=True))
 
 
 def give(table, seat, count):
@@ -113,13 +112,12 @@ def test_whoever_left_first_is_last_though_their_stand_in_wins(clock):
     assert places(resign(table, "gold", "blue")) == [3, 1, 2]
 
 
-def test_places_take_one_query_and_leave_out_running_games(clock, django_assert_num_queries):
+def test_only_games_whose_day_has_come_are_placed(clock):
     stopped = {arranged().game.pk for _ in range(2)}
     arranged(lasts=2 * LASTS)
     clock.shift(LASTS)
     sweep_now()
-    with django_assert_num_queries(1):
-        assert places_in(Game.objects.filter(group="cup")).keys() == stopped
+    assert {game.pk for game in Game.objects.filter(players__place__isnull=False)} == stopped
 
 
 def test_a_move_takes_no_more_queries_than_in_any_game():

@@ -4,7 +4,6 @@ import pytest
 
 from accounts.models import MailTopic, User
 from games.models import Cause, Game, Notice, Status
-from games.selectors._arranged import places_in
 from games.services import _arranged, erasure, lobby, play
 from tests.support.arranged import arranged, under_way
 from tests.support.endings import is_over, play_until
@@ -50,10 +49,8 @@ def test_a_repeat_gives_the_same_game_even_at_the_limit_and_another_is_refused(m
 def test_a_closed_account_holds_nobody_up(clock):
     make_user("gone", is_active=False)
     table = play_until(is_over, arranged(names=("gone", "red")), clock)
-    assert [(each.place, each.left) for each in places_in([table.game.pk])[table.game.pk]] == [
-        (2, True),
-        (1, False),
-    ]
+    seats = table.game.players.order_by("seat")
+    assert [(each.place, each.left_order is not None) for each in seats] == [(2, True), (1, False)]
 
 
 def test_leavers_are_placed_by_order_of_leaving_even_during_setup(clock):
