@@ -16,7 +16,7 @@ from games.store.table import told_apart
 
 _GAME_FIELDS = (
     *("title", "status", "ended_at", "is_public", "map", "map_key", "rated", "seats", "round"),
-    *("winner", "ending", "cause", "unrated_because", "house_rules"),
+    *("winner", "ending", "cause", "unrated_because", "house_rules", "audience"),
 )
 
 
