@@ -131,7 +131,7 @@ def test_the_first_releases_weights_still_open():
     listed = named | {"first": [list(row) for row in zip(*columns, strict=True)]}
     seen = [(*np.linspace(0, 1, len(FIRST_INPUTS)).tolist(), 0.0)]
     one, other = (Networks({"duel": each, "crowd": each}).chance(seen) for each in (named, listed))
-    assert one == other
+    assert one == pytest.approx(other, rel=1e-9)  # the sums round differently
 
 
 def test_a_few_games_from_nothing_teach_it_who_is_winning(monkeypatch):

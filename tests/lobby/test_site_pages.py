@@ -2,26 +2,25 @@
 
 import json
 import re
-from html import unescape
 from pathlib import Path
 
 import pytest
 from django.contrib.staticfiles import finders
 from django.test import Client
 from django.urls import resolve
-from django.utils.html import strip_tags
 
 from accounts.models.user import MAX_SLEEP_HOURS
 from games import rulebook
 from games.models.game import LONGEST_TURN, SHORTEST_TURN
 from games.services import lobby, locking, timeouts, vacations, votes
 from games.templatetags.lobby import duration
+from tests.support.words import words_in
 
 pytestmark = pytest.mark.django_db
 
 
 def words_of(response):
-    return " ".join(unescape(strip_tags(response.text.replace("</t", " </t"))).split())
+    return words_in(response.text.replace("</t", " </t"))
 
 
 @pytest.mark.parametrize("path", ["/", "/rules/", "/games/open/"])
