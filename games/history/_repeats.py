@@ -1,7 +1,8 @@
 """Whether a log repeats a running game, whose players would then get advice from its review.
 
-Names and ids are never compared. The first dice pick out the few games that could be the one, and
-their positions decide, so the order of a turn's moves and what was added at the end don't matter.
+Names and ids are never compared. Here the first dice pick out the few games that could be the one,
+and their positions decide, so the order of a turn's moves and what was added at the end don't
+matter. `_lookalikes` finds a log whose dice were changed.
 """
 
 from collections import defaultdict
@@ -10,6 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from games.engine.state import State
+from games.history._lookalikes import looks_like_running_game
 from games.history.logs import GameLog, Log
 from games.models import Action, Game, Status
 from games.store._damage import unless_damaged
@@ -29,9 +31,9 @@ class _Course(NamedTuple):
 def repeats_running_game(log: Log, user_ids: Collection[int]) -> bool:
     """These users' games count from their first roll, as does any that the log ends in."""
     course = _course(log)
-    running = Game.objects.filter(status=Status.RUNNING, seats=len(log.names))
+    running = Game.objects.filter(status=Status.RUNNING)
     own = set(running.filter(players__user__in=user_ids).values_list("pk", flat=True))
-    return any(
+    return looks_like_running_game(log, own) or any(
         unless_damaged(game_id, partial(_repeats, course, game_id in own))
         for game_id in _suspects(course.dice, len(log.names), own)
     )

@@ -7,16 +7,27 @@ from itertools import permutations
 
 import pytest
 
-from games.engine.actions import Resign
+from games.engine.action_format import read_action
+from games.engine.actions import Build, Resign
 from games.engine.board_format import board_to_json
 from games.engine.cards import RESOURCES
 from games.engine.errors import BadRecord
 from games.engine.records import final_state
+from games.engine.state import Holding
 from games.history._repeats import repeats_running_game
 from games.history.export import record_of
 from games.history.logs import GameLog, UploadLog
-from games.services import playing_on
-from tests.support.games import act, fresh, make_user, recorded_game, sample_record
+from games.services import play, playing_on
+from tests.support.games import (
+    act,
+    arrange,
+    fresh,
+    load_dice,
+    make_user,
+    past_setup,
+    recorded_game,
+    sample_record,
+)
 from tests.support.history import client_of
 from tests.support.reviews import reviewed, sample_json, uploaded
 
@@ -63,6 +74,33 @@ def with_another_end(actions):
     return [*actions[:tenth], *({**each, "seat": seat} for seat in seats for each in turn)]
 
 
+def with_other_dice(actions):
+    """Each roll is changed, if the moves after it stay legal."""
+    changed, record = list(actions), sample_record(SAMPLE)
+    for at in [place for place, each in enumerate(actions) if each["do"] == "roll"]:
+        for die in {1, 2, 3, 4, 5} - {*actions[at]["dice"]}:
+            other = [*changed[:at], {**actions[at], "dice": [die]}, *changed[at + 1 :]]
+            with suppress(BadRecord):
+                final_state(replace(record, actions=other))
+                changed = other
+                break
+    assert changed[:42] != actions[:42]  # the first 8 rolls
+    return changed
+
+
+def idle_rounds(count):
+    turn = [{"do": "roll", "dice": [4]}, {"do": "end_turn"}]
+    return [{**each, "seat": seat} for seat in (0, 1) for each in turn] * count
+
+
+def after_idle_rounds(actions, count=3):
+    return [*actions[:2], *idle_rounds(count), *actions[2:]]
+
+
+def with_actions(actions):
+    return {**sample_json(SAMPLE), "actions": actions}
+
+
 def repeats(record, *users):
     return repeats_running_game(UploadLog(uploaded(record)), [make_user(u).pk for u in users])
 
@@ -86,6 +124,57 @@ def test_an_upload_that_repeats_a_running_game_is_known_however_it_is_dressed():
 
     act(table, Resign())
     assert [name for name, each in disguises.items() if repeats(each)] == []
+
+
+@pytest.mark.parametrize("upto", [28, 60, 75])
+def test_the_same_moves_with_other_dice_are_known(upto):
+    table = recorded_game(SAMPLE, upto=upto)
+    actions = record_of(table)["actions"]
+    disguises = [with_other_dice(actions), after_idle_rounds(actions)]
+    records = [with_actions(each + end) for each in disguises for end in ([], [RESIGNS])]
+    records.append(renamed(records[0], table.state.board))
+    assert all(map(repeats, records))
+    act(table, Resign())
+    assert not any(map(repeats, records))
+
+
+@pytest.mark.parametrize(
+    ("upto", "for_a_stranger", "for_a_player"),
+    [(22, False, False), (41, False, True), (82, True, True)],
+)
+def test_a_whole_record_may_share_an_opening(upto, for_a_stranger, for_a_player):
+    recorded_game(SAMPLE, upto=upto)
+    record = with_actions(after_idle_rounds(sample_json(SAMPLE)["actions"]))
+    assert (repeats(record, "ann"), repeats(record, "red")) == (for_a_stranger, for_a_player)
+
+
+def test_a_build_that_was_undone_hides_nothing():
+    actions = sample_json(SAMPLE)["actions"]
+    table = act(recorded_game(SAMPLE, upto=20), Build("boat", "sunspire"))
+    table = play.undo(table.game.pk, make_user("red"), table.game.seq)
+    table = act(table, *map(read_action, actions[20:22]))
+    load_dice(table, *actions[22]["dice"])
+    for action in actions[22:27]:
+        table = act(table, read_action(action))
+    assert repeats(with_actions(after_idle_rounds(actions[:27])))
+
+
+def test_a_position_is_known_however_it_was_reached_and_whoever_sits_where():
+    actions = sample_json(SAMPLE)["actions"]
+    reached = final_state(replace(sample_record(SAMPLE), actions=actions[:82]))
+    table = past_setup()
+    swapped = {key: held._replace(seat=1 - held.seat) for key, held in reached.islands.items()}
+    table = arrange(table, dict.fromkeys(table.state.islands) | swapped, {0: (9, 9, 9, 9, 9)})
+    whole, cut = with_actions(actions), with_actions([*actions[:82], RESIGNS])
+    assert [repeats(whole, "ann"), repeats(whole, "red"), repeats(cut, "ann")] == [
+        False,
+        True,
+        True,
+    ]
+    arrange(table, hands=dict(enumerate(reversed(reached.hands))))
+    assert repeats(whole, "ann")
+    arrange(table, {"anvil": Holding(0, base="city")})
+    assert [repeats(whole, "red"), repeats(cut, "red")] == [False, False]
 
 
 def test_a_game_just_begun_holds_up_only_its_own_players_records():
