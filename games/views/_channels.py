@@ -2,14 +2,16 @@
 
 import time
 from datetime import timedelta
+from http import HTTPStatus
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from accounts.guests import account_required, signed_in_user
 from accounts.rate_limits import Limit
+from accounts.views.preferences import settings_page
 from games._channels.testing import send_test, targets_of
 from games.engine.cards import listed
 
@@ -19,8 +21,13 @@ _PATIENCE_SECONDS = 8  # for all of them; the one under way may add its own time
 
 @require_POST
 @account_required
-def send_tests(request: HttpRequest) -> HttpResponse:
+def send_tests(request: HttpRequest) -> HttpResponseBase:
+    """Its button sends the settings' form along, so that what was changed there isn't lost."""
     user = signed_in_user(request)
+    if "with_settings" in request.POST:
+        page = settings_page(request)
+        if page.status_code == HTTPStatus.OK:  # the form again, with its errors
+            return page
     _TESTS.spend(user.pk)
     targets, ends = targets_of(user), time.monotonic() + _PATIENCE_SECONDS
     if not targets:

@@ -38,7 +38,7 @@ def own(request: HttpRequest) -> HttpResponse:
         else:
             _hooks.remove_own(user)
             messages.success(request, "Your chat app is disconnected.")
-    elif request.POST.get("do") == "test":
+    elif deed_of(request) == "test":
         try_out(request, hook)
     elif not connect(request, form, partial(_hooks.set_own, user)):
         return render(request, "games/channels/own_hook.html", {"hook": hook, "form": form})
@@ -72,7 +72,7 @@ def _act_at_table(request: HttpRequest, table: Table, form: HookForm) -> bool:
     user, game = signed_in_user(request), table.game
     hook = _hooks.check_may_change(table, user)
     greeting = table_news.about(game, "It works. Turns, conquests and the result will come here.")
-    match request.POST.get("do"):
+    match deed_of(request):
         case "remove":
             _hooks.disconnect(game.pk, user, request.POST.get("hook", ""))
             messages.success(request, "The channel is disconnected.")
@@ -81,6 +81,12 @@ def _act_at_table(request: HttpRequest, table: Table, form: HookForm) -> bool:
         case _:
             return connect(request, form, partial(_hooks.connect, game.pk, user), greeting)
     return True
+
+
+def deed_of(request: HttpRequest) -> str:
+    """With a new address typed in, "Send a test" tests and connects that one."""
+    deed = request.POST.get("do", "")
+    return "" if deed == "test" and request.POST.get("url", "").strip() else deed
 
 
 def connect(

@@ -73,6 +73,32 @@ def test_an_address_that_fails_its_test_says_why_and_leaves_the_old_one(chat_ser
     assert not Target.objects.exists()
 
 
+def test_send_a_test_tries_an_address_that_was_typed_in(chat_service):
+    assert 'form="hook-address"' in send(url=chat_service.url("old"))
+    send(do="test", url="")
+    send(do="test", url=chat_service.url("new"))
+    assert [len(chat_service.texts(each)) for each in ("old", "new")] == [2, 1]
+    assert Target.objects.get().address == chat_service.url("new")
+
+
+def test_the_test_in_the_settings_saves_them_first_or_says_what_is_wrong(chat_service):
+    send(url=chat_service.url("mine"))
+    blue, test = client_of("blue"), "/accounts/settings/test/"
+    page = blue.get("/accounts/settings/")
+    assert f'form="settings" formaction="{test}" name="with_settings"' in page.text
+    shown = {each.name: each.value() for each in page.context["form"] if each.value() is not None}
+    fields = {**shown, "sleep_hours": 7, "with_settings": ""}
+
+    refused = blue.post(test, {**fields, "time_zone": "Nowhere"})
+    assert "Nothing was saved" in refused.text
+    assert (refused.context["form"]["sleep_hours"].value(), len(chat_service.texts("mine"))) == (
+        "7",
+        1,
+    )
+    blue.post(test, fields)
+    assert (make_user("blue").sleep_hours, len(chat_service.texts("mine"))) == (7, 2)
+
+
 def test_an_old_tab_does_not_disconnect_a_newer_hook(chat_service):
     send(url=chat_service.url("old"))
     seen = Target.objects.get().pk
