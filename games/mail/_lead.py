@@ -7,7 +7,6 @@ from games.drawing.marks import Marks, marks_of
 from games.engine.cards import listed
 from games.engine.events import Attacked, Event
 from games.engine.state import State
-from games.mail.story import _since_last_move
 from games.models import Player
 from games.store.table import Table
 
@@ -22,10 +21,8 @@ class View(NamedTuple):
     changed: str
 
 
-def lead_and_view(table: Table, player: Player) -> tuple[str, View]:
+def lead_and_view(table: Table, player: Player, events: Sequence[Event]) -> tuple[str, View]:
     assert player.seat is not None
-    entries = _since_last_move(table, player)
-    events = [event for each, _, _ in entries for event in each]
     marks = marks_of(events)
     # At this size, voyages would bury the map.
     marks.arrows = [arrow for arrow in marks.arrows if arrow.kind != "sailed"]

@@ -71,7 +71,7 @@ def news_of(notice: Notice, table: Table) -> News:
     player = table.player_of(notice.user_id)
     news = _WORDINGS[notice.topic](notice, table, player) if player else _seatless(notice, table)
     if player and news.story:
-        lead, view = lead_and_view(table, player)
+        lead, view = lead_and_view(table, player, news.story.events)
         # Once it is over for the reader, nothing matters more than what the news itself says.
         plays_on = player.is_in and not table.game.is_over
         news = replace(news, lead=lead if plays_on else "", view=view)

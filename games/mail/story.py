@@ -1,5 +1,6 @@
 """What happened since the reader last moved, cut to what fits a phone."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.engine.events import Event
@@ -16,12 +17,14 @@ _FILLER = ("turn_ended", "combat_began")
 class Story(NamedTuple):
     lines: list[Line]
     is_cut: bool
+    events: Sequence[Event] = ()  # all that it was made from
 
 
 def story_for(table: Table, player: Player, most: int = 20) -> Story:
     narrator = narrator_of(table, player.user_id)
     lines: list[Line] = []
-    for events, actor, seat in _since_last_move(table, player):
+    entries = _since_last_move(table, player)
+    for events, actor, seat in entries:
         # A turn that was ended for the reader is news to them.
         if seat != player.seat or actor == Actor.PLAYER:
             events = [event for event in events if event["kind"] not in _FILLER]
@@ -30,7 +33,8 @@ def story_for(table: Table, player: Player, most: int = 20) -> Story:
     kept = [lines[place] for place in sorted(by_worth[-most:])]
     if all(line.weighty for line in kept):  # Then none stands out.
         kept = [line._replace(weighty=False) for line in kept]
-    return Story(kept, is_cut=len(kept) < len(lines))
+    happened = [event for events, _, _ in entries for event in events]
+    return Story(kept, len(kept) < len(lines), happened)
 
 
 def _since_last_move(table: Table, player: Player) -> list[tuple[list[Event], str, int]]:

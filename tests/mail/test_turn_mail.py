@@ -2,7 +2,9 @@ from datetime import timedelta
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from accounts.models import MailChoice, MailTopic, User
 from games.engine.actions import Roll
@@ -59,6 +61,14 @@ def test_it_tells_what_happened_the_hand_and_the_deadline(table, clock):
         assert "Your castle is safe" in part
     assert "Your hand: 2 wood and 1 ore." in mail.body
     assert table.game.dice_secret not in mail.message().as_string()
+
+
+def test_the_story_and_its_lead_read_the_log_once(table, clock):
+    pass_turn(table)
+    clock.shift(DELAY)
+    with CaptureQueriesContext(connection) as queries:
+        assert len(delivered(BLUE)) == 1
+    assert sum('"games_action"."events"' in each["sql"] for each in queries) == 1
 
 
 def test_it_warns_of_an_army_next_to_the_castle(table, clock):
