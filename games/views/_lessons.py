@@ -1,6 +1,7 @@
 """The lessons' pages."""
 
 import re
+from dataclasses import replace
 from datetime import timedelta
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,13 +12,15 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from domination_site._repeats import safe_to_repeat
 from domination_site.context_processors import can_play_now
-from games.table._practice import Link
+from games.table._practice import Attempt, Banner, Link
 from games.table._syllabus import lessons
 from games.views.table._practice import practice_table
 
-# A cookie, since a session would store a row for each visitor.
+# Cookies, since a session would store a row for each visitor.
 _CAME_FROM = "after_lessons"
 _REMEMBERED_FOR = timedelta(hours=2)
+_DONE = "lessons_done"
+_TICKED_FOR = timedelta(days=30)
 _INVITATION = re.compile(r"/games/\w{1,40}/(invitation/\w{1,80}/|\?key=[\w-]{0,80})?", re.ASCII)
 
 
@@ -25,18 +28,12 @@ _INVITATION = re.compile(r"/games/\w{1,40}/(invitation/\w{1,80}/|\?key=[\w-]{0,8
 @never_cache
 def contents(request: HttpRequest) -> HttpResponse:
     """`?then=` is the invitation or waiting room to which the last lesson leads back."""
-    context = {"lessons": lessons(), "then": (then := _came_from(request))}
+    done, then = _done(request), _came_from(request)
+    left = [each for each in lessons() if each.slug not in done]
+    context = {"lessons": lessons(), "done": done, "left": left, "then": then}
     response = render(request, "games/practice/lessons.html", context)
     if then and "then" in request.GET:
-        response.set_cookie(
-            _CAME_FROM,
-            then,
-            max_age=_REMEMBERED_FOR,
-            path=request.path,
-            secure=request.is_secure(),
-            httponly=True,
-            samesite="Lax",
-        )
+        _remember(request, response, _CAME_FROM, then, _REMEMBERED_FOR)
     return response
 
 
@@ -53,7 +50,36 @@ def lesson(request: HttpRequest, lesson: str, moves: str = "") -> HttpResponse:
         Link("All lessons", reverse("lessons")),
         Link("Next lesson", reverse("lesson", args=later[:1])) if later else _to_a_game(request),
     )
-    return practice_table(request, practice, reverse("lesson", args=[lesson]), moves)
+    done = _done(request)
+
+    def judge(attempt: Attempt) -> Banner:
+        if (banner := practice.judge(attempt)).tone == "good":
+            done.add(lesson)
+        return banner
+
+    home = reverse("lesson", args=[lesson])
+    response = practice_table(request, replace(practice, judge=judge), home, moves)
+    if done != _done(request):
+        _remember(request, response, _DONE, ".".join(sorted(done)), _TICKED_FOR)
+    return response
+
+
+def _done(request: HttpRequest) -> set[str]:
+    return {each.slug for each in lessons()} & set(request.COOKIES.get(_DONE, "").split("."))
+
+
+def _remember(
+    request: HttpRequest, response: HttpResponse, name: str, value: str, time: timedelta
+) -> None:
+    response.set_cookie(
+        name,
+        value,
+        max_age=time,
+        path=reverse("lessons"),
+        secure=request.is_secure(),
+        httponly=True,
+        samesite="Lax",
+    )
 
 
 def _came_from(request: HttpRequest) -> str:

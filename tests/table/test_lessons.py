@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from games.engine.actions import Build, EndTurn, PickWild, Resign, Roll, Sail
 from games.engine.cards import cards
@@ -18,6 +19,7 @@ from games.services import invitations
 from games.table._practice import MOST_STEPS, Attempt, Banner, Link
 from games.table._syllabus import lessons
 from games.table.choices import move_value
+from games.views.table import _practice
 from tests.support.games import past_setup
 from tests.support.mail import delivered, member, path_in
 from tests.support.newcomers import private_game
@@ -184,3 +186,30 @@ def test_the_last_lesson_leads_back_only_to_a_game(client, then):
     client.get("/learn/", {"then": then})
     end = play(client, "castle", taught(LESSONS["castle"])).text
     assert ("To your game" in end, "Play now" in end) == (False, True)
+
+
+def test_a_finished_lesson_is_ticked_off_and_the_list_leads_to_the_next(client):
+    first, second, *_ = lessons()
+    play(client, first.slug, taught(first)[:-1])
+    assert 'aria-label="Done"' not in client.get("/learn/").text
+    play(client, first.slug, taught(first))
+    page = client.get("/learn/").text
+    assert page.count('aria-label="Done"') == 1
+    assert f"Go on with “{second.title}”" in page
+    for lesson in lessons():
+        play(client, lesson.slug, taught(lesson))
+    page = client.get("/learn/").text
+    assert (page.count('aria-label="Done"'), "Play a game" in page) == (len(lessons()), True)
+
+
+def test_a_network_has_a_limit_against_which_a_long_try_counts_more(
+    client, monkeypatch, time_machine
+):
+    time_machine.move_to(timezone.now(), tick=False)
+    lesson = LESSONS["castle"]
+    long_try = play(client, lesson.slug, taught(lesson)[:1]).request["PATH_INFO"]
+    monkeypatch.setattr(_practice, "_PAGES", replace(_practice._PAGES, name="few", times=2))
+    monkeypatch.setattr(_practice, "_ACTIONS_A_PAGE", len(taught(lesson)[0]))
+    assert [client.get(long_try).status_code for _ in range(2)] == [200, 429]
+    assert client.get("/learn/castle/").status_code == 429
+    assert client.get("/learn/castle/", REMOTE_ADDR="192.0.2.7").status_code == 200
