@@ -5,6 +5,7 @@ from django.conf import settings as django_settings
 from django.core.cache import cache
 
 from accounts.rate_limits import _counts_in_memory
+from games.bots.styles import NORMAL
 from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
 from tests.support.chat import chat_service  # noqa: F401
 from tests.support.outbound import network  # noqa: F401
@@ -70,6 +71,12 @@ def django_db_keepdb():
 def _empty_cache():
     cache.clear()
     _counts_in_memory.clear()  # no rollback gives these back
+
+
+@pytest.fixture
+def by_rule_of_thumb(monkeypatch):
+    """So that what is suggested doesn't depend on the hard bot's weights."""
+    monkeypatch.setattr("games.bots._suggesting._HARD", NORMAL)
 
 
 @pytest.fixture

@@ -164,7 +164,7 @@ def test_the_engine_goes_by_the_games_numbers():
     assert {events[0]["chances"], *(each.chances for each in threats)} == {15}
 
 
-def test_luck_and_bots_reckon_by_the_games_numbers():
+def test_luck_and_bots_reckon_by_the_games_numbers(by_rule_of_thumb):
     state, luck = at_the_front(phase="income"), [Luck(0, ""), Luck(1, "")]
     after, events = apply(state, 0, Roll(), ScriptedDice([1]))
     count_luck(luck, Entry(1, "player", None, events, state, after))

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
+from games.bots._suggesting import suggested_step
 from games.engine.actions import Action, Attack, EndTurn
 from games.engine.combat import THROWS, chances, defender_of
 from games.engine.dice import ScriptedDice
@@ -47,6 +48,18 @@ def line_by(chooser: Chooser, state: State) -> Line | None:
         if needs_dice(line.last, actions[-1]) or state.seat != seat:
             return line
     return None
+
+
+def as_suggested() -> Chooser:
+    """For one line, by a player who takes every suggestion."""
+    step: list[Action] = []
+
+    def choose(state: State, rng: random.Random) -> Action:
+        if not step:
+            step.extend(action for _, action in suggested_step(state))
+        return step.pop(0)
+
+    return choose
 
 
 def end_at_once(state: State, rng: random.Random) -> Action:

@@ -68,6 +68,11 @@ def grade_of(lost: float) -> Grade:
     return next((grade for grade, least in _GRADES.items() if shown >= least), "slip")
 
 
+def cost_a_turn(ledger: Ledger) -> float:
+    """The figure to show, since the total counts one missed chance again in every turn."""
+    return ledger["cost"] / max(1, ledger["turns"])
+
+
 def summarise(turns: Sequence[TurnReport], seats: int) -> Review:
     found = [turn["mistake"] for turn in turns if turn["mistake"]]
     mistakes = sorted(found, key=lambda mistake: -mistake["lost"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, cast
 
-from games._review import Mistake, TurnReport, grade_of, summarise
+from games._review import EDITION, Mistake, TurnReport, cost_a_turn, grade_of, summarise
 from games.history.charts import Chart, Pin, Series, line_chart
 from games.history.logs import GameLog, Log
 from games.history.story import _spread
@@ -57,8 +57,7 @@ class Side(NamedTuple):
     seat: int
     name: str
     luck: int  # in points of the chance to win
-    cost: int
-    turns: int
+    cost: float  # in an average turn
     costliest: list[CostlyTurn]
 
     @property
@@ -85,6 +84,11 @@ def review_of(log: Log) -> Review | None:
 def reports_in(review: Review | None) -> list[TurnReport]:
     """None of them until all are done."""
     return cast(list[TurnReport], review.turns) if review and review.stage == Stage.DONE else []
+
+
+def is_outdated(review: Review | None) -> bool:
+    """Whether it is another bot's, with whose figures a new try can't be compared."""
+    return review is not None and review.edition != EDITION
 
 
 def chances_of(log: Log, reports: Sequence[TurnReport]) -> Chances:
@@ -126,8 +130,7 @@ def sides_of(log: Log, reports: Sequence[TurnReport], first: int | None = None) 
             seat,
             log.names[seat],
             _points(each["luck"]),
-            _points(each["cost"]),
-            each["turns"],
+            round(100 * cost_a_turn(each), 1),
             list(map(costly_turn, each["costliest"])),
         )
         for seat, each in enumerate(summary["seats"])

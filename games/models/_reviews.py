@@ -33,6 +33,7 @@ class Review(models.Model):
     error = models.CharField(max_length=200, blank=True)
     steps = models.PositiveIntegerField(default=0, help_text="Of the record, judged so far")
     turns = models.JSONField(default=list, blank=True, help_text="What was found in those")
+    edition = models.CharField(max_length=16, blank=True, default="", help_text="Of its bot")
 
     class Meta:
         indexes = [

@@ -6,12 +6,12 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F, Max
+from django.db.models import F, Max, Q
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.rate_limits import Limit, RateLimited
-from games._review import Reviewer
+from games._review import EDITION, Reviewer
 from games.engine.errors import Refusal
 from games.history._repeats import repeats_running_game
 from games.history._reviews import why_no_review
@@ -32,14 +32,18 @@ _ENDED = (Stage.HELD, Stage.FAILED)
 
 
 def ask(user: User, log: Log, network: str = "") -> None:
-    """Does nothing if it is done or under way. A guest's limit is their network's."""
+    """Does nothing if it is under way, or done by today's bot.
+
+    A guest's limit is their network's.
+    """
     if reason := why_no_review(log):
         raise Refusal("no_review", reason)
     now = timezone.now()
     queued = {"stage": Stage.ASKED, "asked_by": user, "asked_at": now, "due_at": now}
     with transaction.atomic():
         review, is_new = Review.objects.get_or_create(**log.owner, defaults=queued)
-        stopped = Review.objects.filter(pk=review.pk, stage__in=_ENDED)
+        outdated = Q(stage=Stage.DONE) & ~Q(edition=EDITION)
+        stopped = Review.objects.filter(Q(stage__in=_ENDED) | outdated, pk=review.pk)
         if is_new or stopped.update(**queued, tries=0, seconds=0, error="", steps=0, turns=[]):
             try:
                 REVIEWS.spend(network if user.is_guest and network else user.pk)
@@ -84,14 +88,15 @@ def _slice_safely(review: Review) -> dict[str, Any]:
     except Exception as error:
         logger.exception("%s failed", review)
         return _failed(ascii(error)[:200])
-    return {**changes, "tries": 0, "seconds": review.seconds + time.thread_time() - began}
+    seconds = review.seconds + time.thread_time() - began
+    return {**changes, "tries": 0, "seconds": seconds, "edition": EDITION}
 
 
 def _slice(review: Review) -> dict[str, Any]:
     log = UploadLog(review.record) if review.record else GameLog(load_table(str(review.game_id)))
     if review.stage == Stage.ASKED and _is_held(review, log):
         return {"stage": Stage.HELD, "due_at": None}
-    reviewer, turns = Reviewer(log.record()), review.turns
+    reviewer, turns = Reviewer(log.record()), review.turns if review.edition == EDITION else []
     stop = time.monotonic() + _SLICE_SECONDS
     while len(turns) < reviewer.total:
         turns.append(reviewer.report(len(turns)))

@@ -1,5 +1,8 @@
 """Why a move is suggested, in a player's words. The figures are the engine's."""
 
+from games.bots import _HARD
+from games.bots.chart import bits_of
+from games.bots.moves import Move
 from games.bots.player import horizon_of
 from games.bots.position import position_of
 from games.bots.routes import strike
@@ -8,7 +11,7 @@ from games.engine import actions, turn
 from games.engine.building import PIECE_NAMES
 from games.engine.combat import chances, defender_of
 from games.engine.dice import ScriptedDice
-from games.engine.outlook import expected_income, quotes
+from games.engine.outlook import attacks, expected_income, quotes
 from games.engine.state import State
 from games.narration import percent
 
@@ -25,37 +28,58 @@ def reason_for(state: State, seat: int, goal: actions.Action, sailed: bool) -> s
         case actions.Attack():
             return _attack(state, seat, goal)
         case actions.Build():
-            return strike_in_words(state, seat) or _build(state, seat, goal)
+            return _as_part_of_a_strike(state, seat, goal) or _build(state, seat, goal)
         case actions.Upgrade(_, army):
             return (
-                strike_in_words(state, seat)
+                _as_part_of_a_strike(state, seat, goal)
                 or f"It then adds {army + 1} to its die when it attacks."
             )
+    return _ending(state, seat, sailed)
+
+
+def _ending(state: State, seat: int, sailed: bool) -> str:
+    """It answers first what a hint may have urged."""
+    affordable = [quote.action for quote in quotes(state, seat) if quote.bank_trades is not None]
+    boatless = not any(held.boats for held in state.held_by(seat).values())
+    if boatless and any(getattr(each, "piece", "") == "boat" for each in affordable):
+        return "A boat can wait: it earns nothing without a new village. You keep your cards."
     if sailed:
-        return "That keeps your boats and armies further from attack."
-    if any(quote.bank_trades is not None for quote in quotes(state, seat)):
+        return "That leaves your boats and armies best placed for your rivals’ turns."
+    if attacks(state, seat):
+        return "No attack is worth the risk now. Your armies and cards stay with you."
+    if affordable:
         return "Nothing that you can buy now is worth its cards. They stay with you."
     return "You can’t pay for anything more. Your cards stay with you."
 
 
 def _wild(state: State, seat: int, pick: actions.PickWild) -> str:
     after, _ = turn.apply(state, seat, pick, ScriptedDice())
-    move = NORMAL.move(position_of(after, seat), horizon_of(after, seat))
+    move = _HARD.move(position_of(after, seat), horizon_of(after, seat))
     if move is None or move.kind == "attack":
-        return "It is the best card to save towards your next village."
+        return "It is the best card to save for later."
     ware = "an upgrade" if move.level else PIECE_NAMES[move.kind]
     return f"With it you can pay for {ware}."
 
 
-def strike_in_words(state: State, seat: int) -> str:
-    """Empty unless the suggestions are going for a castle in this turn."""
+def _as_part_of_a_strike(state: State, seat: int, goal: actions.Action) -> str:
+    """Empty unless `goal` is the next step of a good try for a castle in this turn."""
     position = position_of(state, seat)
     chance, step = strike(position)
     worth_it = chance >= NORMAL.daring / (3 if position.fighting else 1)
-    if not (step and worth_it):
+    if not (step and worth_it and _carries_out(state, goal, step)):
         return ""
     about = min(95, 5 * round(20 * chance))
     return f"It is a step towards taking a castle in this turn, with a chance of about {about}%."
+
+
+def _carries_out(state: State, goal: actions.Action, move: Move) -> bool:
+    bits = bits_of(state.board)
+    match goal:
+        case actions.Attack(_, target):
+            return move.target == bits[target]
+        case actions.Build(piece, island):
+            return (move.kind, move.level) == (piece, 0) and bool(move.sites & bits[island])
+    return move.kind == "army" and move.level > 0
 
 
 def _attack(state: State, seat: int, attack: actions.Attack) -> str:
@@ -68,7 +92,7 @@ def _attack(state: State, seat: int, attack: actions.Attack) -> str:
     else:
         gain = (
             "opens the way to a castle"
-            if strike_in_words(state, seat)
+            if _as_part_of_a_strike(state, seat, attack)
             else "clears the island for you"
         )
     return f"You win {odds}% of the time, which {gain}. If you lose, you lose only that army."
@@ -86,12 +110,12 @@ def _build(state: State, seat: int, build: actions.Build) -> str:
             pay = f"{rules.other_roll_pay.city} {island.resource}"
             return f"A city also pays you {pay} when a rival rolls a {island.number}."
         case "boat":
-            return "You need a boat there to reach new islands, and to attack."
+            return "A boat reaches new islands, and carries armies to attack."
         case "army":
-            return "A rival is within reach. An army can attack, and guards the island it is on."
+            return "An army can attack, and guards the island it is on."
     held = state.islands[build.island]
     before, after = (
         percent(chances(0, defender_of(each), rules))
         for each in (held, held._replace(defense=True))
     )
-    return f"A rival is next door. It cuts a plain army’s chance here from {before}% to {after}%."
+    return f"It cuts a plain army’s chance here from {before}% to {after}%."

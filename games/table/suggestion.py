@@ -1,23 +1,19 @@
 """What the computer would do in the player's place."""
 
-import random
 from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from games import bots
-from games.engine import actions, turn
+from games.bots._suggesting import MEANS, suggested_step
+from games.engine import actions
 from games.engine.building import PIECE_NAMES
 from games.engine.cards import NO_CARDS, describe, gain
-from games.engine.dice import ScriptedDice
 from games.engine.state import State
 from games.narration import describe_armies
 from games.table._reasons import reason_for
 from games.table.choices import move_value
 
-_LEVEL = "normal"  # quick enough to think during a request
-_LONGEST = 20  # the most actions that the page may post as one step
-_MEANS = (actions.BankTrade, actions.Sail, actions.BeginCombat)
+_MOST_VOYAGES_TOLD = 2
 
 
 class Suggestion(NamedTuple):
@@ -30,17 +26,14 @@ class Suggestion(NamedTuple):
 
 def suggest(state: State, seed: str) -> Suggestion:
     """One step: a purchase, an attack or the turn's end, with the trades and sailing before it."""
-    rng, seat = random.Random(seed), state.seat
-    plan = [bots.choose(_LEVEL, state, rng)]
-    assert seat is not None
-    while isinstance(plan[-1], _MEANS) and len(plan) < _LONGEST:
-        state, _ = turn.apply(state, seat, plan[-1], ScriptedDice())
-        plan.append(bots.choose(_LEVEL, state, rng))
+    steps = list(suggested_step(state, seed))
+    state, plan = steps[-1][0], [action for _, action in steps]
+    assert state.seat is not None
     goal, voyages = plan[-1], [each for each in plan if isinstance(each, actions.Sail)]
-    if isinstance(goal, _MEANS):
+    if isinstance(goal, MEANS):
         reason = "This prepares a move that is too long for one step."
     else:
-        reason = reason_for(state, seat, goal, bool(voyages))
+        reason = reason_for(state, state.seat, goal, bool(voyages))
     shown = voyages[-1] if voyages and isinstance(goal, actions.EndTurn) else goal
     places = (getattr(shown, field, None) for field in ("island", "source", "target"))
     islands, ends_turn = tuple(filter(None, places)), isinstance(goal, actions.EndTurn)
@@ -51,9 +44,12 @@ def _sentence(state: State, plan: list[actions.Action]) -> str:
     parts = []
     # On the page, combat begins by itself with the first attack.
     told = [action for action in plan if not isinstance(action, actions.BeginCombat)]
-    for kind, run in groupby(told, type):
+    for kind, group in groupby(told, type):
+        run = list(group)
         if kind is actions.BankTrade:
             parts.append(_trades(state, run))
+        elif kind is actions.Sail and len(run) > _MOST_VOYAGES_TOLD:
+            parts.append(f"bring your fleet into place in {len(run)} voyages")
         else:
             parts += [_words(state, action) for action in run]
     text = f"{', '.join(parts[:-1])}, then {parts[-1]}" if parts[1:] else parts[0]

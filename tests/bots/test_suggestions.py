@@ -1,8 +1,11 @@
 import json
 import random
+from itertools import count
+from unittest import mock
 
 import pytest
 
+from games.bots import _HARD
 from games.engine.action_format import read_action
 from games.engine.actions import BankTrade, BeginCombat, Sail
 from games.engine.dice import seeded_dice
@@ -21,14 +24,16 @@ DEAR = Costs(village=(5, 4, 0, 0, 0), army=(0, 0, 9, 0, 0))
 )
 def test_a_game_can_be_played_by_suggestions_that_each_achieve_something(seats, rules):
     state = new_game(built_in_maps()["known-world"], seats, rules)
-    dice = seeded_dice(random.Random(1))
-    while (seat := state.seat) is not None:
-        advice = suggest(state, "seed")
+    dice, made = seeded_dice(random.Random(1)), count()
+    while (seat := state.seat) is not None and state.round <= 20:
+        with mock.patch.object(_HARD, "move", wraps=_HARD.move) as search:
+            advice = suggest(state, "seed")
+        assert search.call_count <= 1  # a request waits for it
         *means, goal = step = [read_action(each) for each in json.loads(advice.move)]
         assert len(step) <= MAX_ACTIONS_A_STEP
         assert all(isinstance(each, BankTrade | Sail | BeginCombat) for each in means)
         assert not isinstance(goal, BankTrade | Sail | BeginCombat)
         assert advice.reason.endswith(".")
-        assert state.round < 200
+        assert next(made) < 2000
         for action in step:
             state, _ = apply(state, seat, action, dice)

@@ -1,14 +1,19 @@
 """Asking for a review, working it out, and what its pages show."""
 
+import io
 import json
 import re
+import shutil
 from datetime import timedelta
 from unittest import mock
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from games._review import Reviewer, review
+from games._review.edition import EDITION, edition_of
+from games.bots.hard.network import WEIGHTS_FILE
 from games.engine.actions import Resign
 from games.history.personal_data import export_as_json
 from games.models import Game, Review
@@ -16,7 +21,7 @@ from games.selectors.status import site_status
 from games.services import _reviews, lobby
 from games.services._pruning import prune
 from games.services.erasure import delete_account
-from tests.support.games import act, make_user, past_setup, recorded_game, sample_record
+from tests.support.games import RECORDS, act, make_user, past_setup, recorded_game, sample_record
 from tests.support.history import client_of, finished
 from tests.support.reviews import reviewed, sample_json, uploaded, work_off
 
@@ -57,10 +62,14 @@ def test_a_review_shows_its_progress_and_is_what_the_analysis_finds(turn_by_turn
     work_off()
 
     found, page = review(sample_record(SAMPLE)), red.get(path)
+    call_command("review", RECORDS / f"{SAMPLE}.json", stdout=(told := io.StringIO()))
     for side in page.context["sides"]:
         ledger = found["seats"][side.seat]
         assert [turn.step for turn in side.costliest] == [m["action"] for m in ledger["costliest"]]
-        assert (side.luck, side.cost) == (round(100 * ledger["luck"]), round(100 * ledger["cost"]))
+        assert side.luck == round(100 * ledger["luck"])
+        assert side.cost == pytest.approx(100 * ledger["cost"] / ledger["turns"], abs=0.051)
+        assert f"<b>{side.cost:.1f}</b> points" in page.text
+        assert re.search(rf"{side.name}: .* cost {side.cost:.1f} a turn", told.getvalue(), re.I)
     worst = found["mistakes"][0]
     assert worst["advice"] in red.get(f"{path}{worst['action']}/").text
     for spoiler_free in (page, red.get(f"{path}{worst['action']}/try/")):
@@ -112,6 +121,42 @@ def test_a_running_or_empty_game_gets_no_review(make, reason):
     assert not Review.objects.exists()
     for page in ("", "story/"):
         assert "/review/" not in red.get(f"/games/{game.pk}/{page}").text
+
+
+def test_other_weights_are_another_edition(tmp_path):
+    bots, review = WEIGHTS_FILE.parent.parent, WEIGHTS_FILE.parents[2] / "_review"
+    copy = shutil.copytree(bots, tmp_path / "bots")
+    assert edition_of(copy, review) == EDITION
+    weights = copy / WEIGHTS_FILE.relative_to(bots)
+    weights.write_text(weights.read_text().replace("1", "2", 1))
+    assert edition_of(copy, review) != EDITION
+
+
+def test_an_earlier_bots_review_can_be_read_and_is_redone_before_a_turn_is_tried():
+    red, path = client_of("red"), f"/games/{recorded_game(SAMPLE).game.pk}/review/"
+    stored = reviewed(red, path)
+    step = next(each["mistake"]["action"] for each in stored.turns if each["mistake"])
+    attempt = f"{path}{step}/try/"
+    Review.objects.update(edition="earlier")
+    assert "Review it again" in red.get(path).text
+    for page in (red.get(path), red.get(f"{path}{step}/")):
+        assert (page.status_code, "/try/" in page.text) == (200, False)
+    assert red.get(attempt).url == path
+    assert red.post(attempt, headers={"HX-Request": "true"})["HX-Redirect"] == path
+
+    again = reviewed(red, path)
+    assert (again.edition, again.turns) == (EDITION, stored.turns)
+    assert red.get(attempt).status_code == 200
+    assert "Review it again" not in red.get(path).text
+
+
+def test_a_review_under_way_starts_afresh_with_a_new_bot(turn_by_turn):
+    asked()
+    for _ in range(3):
+        _reviews.work_on_reviews()
+    Review.objects.update(edition="earlier")
+    _reviews.work_on_reviews()
+    assert len(Review.objects.get().turns) == 1
 
 
 def test_a_review_waits_for_due_games_but_not_for_ever(turn_by_turn, time_machine):

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import pytest
 
+from games import bots
 from games._review import Reviewer, judge_attempt, review, reviewer, summarise
 from games.engine.action_format import read_action
 from games.engine.actions import BankTrade, EndTurn, Roll
 from games.engine.records import final_state, parse_record, replay
 from games.engine.turn import legal_actions
 from games.maps import built_in_maps
+from games.table.suggestion import suggest
 from tests.support.bot_games import bot_game, take
 
 RECORDS = Path(__file__).parent.parent / "records"
@@ -149,3 +151,20 @@ def test_a_long_game_is_judged_from_near_its_end_and_sampled_before(monkeypatch)
 def test_a_record_may_stop_anywhere(upto):
     found = review(cut(sample("stops-on-a-wild-roll"), upto))
     assert bool(found["chances"]) == (upto >= 2)
+
+
+@pytest.mark.parametrize(("seats", "rolls"), [(2, 1), (3, 2)])
+def test_a_player_who_takes_every_suggestion_is_blamed_for_nothing(seats, rolls):
+    record = bot_game(["easy"] * seats, 1, rounds=1, rolls=rolls)
+    state, rng, entries = record.start, random.Random(5), []
+    while state.seat is not None and state.round < 10:
+        if state.seat:
+            step = [bots.choose("easy", state, rng)]
+        else:
+            step = map(read_action, json.loads(suggest(state, "any seed").move))
+        for action in step:
+            entry, state = take(state, action, rng)
+            entries.append(entry)
+    advised, *others = review(cut(record, 0, entries))["seats"]
+    assert (advised["cost"], advised["costliest"]) == (0, [])
+    assert any(each["cost"] for each in others)

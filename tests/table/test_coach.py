@@ -13,6 +13,7 @@ from games.engine.state import Holding
 from games.models import Game
 from games.services import play
 from games.services.locking import locked
+from games.table._reasons import reason_for
 from games.table.suggestion import suggest
 from tests.support.games import act, arrange, fresh, make_user, past_setup, start_game
 from tests.support.positions import position
@@ -108,7 +109,23 @@ def against(*levels):
     return arrange(table, seat=seat, phase="building"), seat
 
 
-def test_a_suggested_purchase_is_one_tap_and_one_undo(at):
+@pytest.mark.parametrize("name", SITUATIONS)
+def test_no_hint_stands_beside_a_suggestion(at, name):
+    table = arrange(frontier(), SITUATIONS[name][0])
+    Game.objects.update(rated=False)
+    red = at(table, 0)
+    assert "Hint:" in red.get()
+    page = red.get(show="suggestion")
+    assert ("Do that" in page, "Hint:" in page) == (True, False)
+
+
+def test_a_suggestion_to_do_nothing_answers_what_the_hints_urge(db):
+    boatless = arrange(past_setup(), phase="building").state
+    assert "A boat can wait" in reason_for(boatless, 0, EndTurn(), False)
+    assert "No attack is worth" in reason_for(frontier().state, 0, EndTurn(), False)
+
+
+def test_a_suggested_purchase_is_one_tap_and_one_undo(at, by_rule_of_thumb):
     table, seat = against("easy")
     home = next(iter(table.state.held_by(seat)))
     fleet = Holding(seat, castle=True, base="village", boats=1)
@@ -129,13 +146,13 @@ def test_a_suggested_purchase_is_one_tap_and_one_undo(at):
     assert fresh(table).state == before
 
 
-def test_the_chance_to_win_comes_with_the_end_of_the_turn(at):
+def test_the_chance_to_win_comes_with_the_end_of_the_turn(at, by_rule_of_thumb):
     table, seat = against("easy")
     page = at(arrange(table, {}, {seat: cards()}), seat).get(show="suggestion")
     assert re.search(r"End your turn\..*chance to win at about \d+%", page.text, re.S)
 
 
-def test_a_suggested_attack_names_no_step_that_the_page_lacks():
+def test_a_suggested_attack_names_no_step_that_the_page_lacks(by_rule_of_thumb):
     fleet = Holding(0, base="village", boats=1, armies=(2,))
     state = position(hand=cards(), f=fleet)
     assert suggest(state, "seed").text == "Attack G from F with a +2 army."

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from games._review import Review, grade_of, reason_for, review
+from games._review import Review, cost_a_turn, grade_of, reason_for, review
 from games.engine.cards import listed
 from games.engine.errors import BadRecord
 from games.engine.records import Record
@@ -48,7 +48,7 @@ def _told(record: Record, found: Review) -> Iterator[str]:
     if found["judged_from"]:
         yield f"The game is long, so it is judged from round {found['judged_from']} on."
     for name, seat in zip(record.players, found["seats"], strict=True):
-        luck, cost = round(100 * seat["luck"]), 100 * seat["cost"] / max(1, seat["turns"])
+        luck, cost = round(100 * seat["luck"]), 100 * cost_a_turn(seat)
         yield f"{name}: the dice gave {luck:+} in all, choices cost {cost:.1f} a turn"
         for mistake in seat["costliest"]:
             lost, where = mistake["lost"], f"Round {mistake['round']}, action {mistake['action']}"

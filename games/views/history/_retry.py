@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
 from accounts.rate_limits import Limit, visitor_key
@@ -13,11 +14,12 @@ from games._review import Mistake, grade_of, judge_attempt
 from games.engine.dice import seeded_dice
 from games.engine.records import entry_to_json
 from games.history._better_turn import position_before
-from games.history._reviews import costly_turn
+from games.history._reviews import costly_turn, is_outdated, review_of
 from games.table._practice import Attempt, Banner, Deed, Link, Practice
 from games.views.history._review import mistake_of
 from games.views.history.subject import Subject, subject_of
 from games.views.table._practice import practice_table
+from games.views.table.replies import is_htmx
 
 _VERDICTS = Limit(
     "verdicts", 30, timedelta(minutes=1), "You have tried many turns.", per_process=True
@@ -30,7 +32,12 @@ def retry(
     request: HttpRequest, step: int, game_id: str = "", record_id: str = "", moves: str = ""
 ) -> HttpResponse:
     subject = _subject(request, game_id, record_id)
-    mistake, answer = mistake_of(subject, step), f"{subject.review_path}{step}/"
+    stored, review_page = review_of(subject.log), f"{subject.review_path}{subject.query}"
+    if is_outdated(stored):
+        if is_htmx(request):
+            return HttpResponse(headers={"HX-Redirect": review_page})
+        return redirect(review_page)
+    mistake, answer = mistake_of(subject, stored, step), f"{subject.review_path}{step}/"
     practice = Practice(
         title="Try it again",
         subtitle=f"Round {mistake['round']}",
@@ -39,7 +46,7 @@ def retry(
         names=subject.log.names,
         dice=lambda: seeded_dice(random.Random(answer)),
         judge=partial(_judge, mistake, f"{answer}{subject.query}", visitor_key(request)),
-        back=Link("Back to the review", f"{subject.review_path}{subject.query}#turns"),
+        back=Link("Back to the review", f"{review_page}#turns"),
     )
     return practice_table(request, practice, f"{answer}try/", moves)
 

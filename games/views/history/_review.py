@@ -14,12 +14,14 @@ from games.engine.errors import Refusal
 from games.history._better_turn import better_turn, mistake_at
 from games.history._reviews import (
     chances_of,
+    is_outdated,
     own_turns,
     reports_in,
     review_of,
     sides_of,
     why_no_review,
 )
+from games.models import Review
 from games.services import _reviews
 from games.views.history.subject import Subject, subject_of
 
@@ -37,6 +39,8 @@ def review(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
         return render(request, "history/review/waiting.html", context)
     found = {
         "subject": subject,
+        "review": stored,
+        "is_outdated": is_outdated(stored),
         "chances": chances_of(log, reports),
         "sides": sides_of(log, reports, subject.my_seat),
         "judged_from": summarise(reports, len(log.names))["judged_from"],
@@ -47,12 +51,14 @@ def review(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
 @require_safe
 def turn(request: HttpRequest, step: int, game_id: str = "", record_id: str = "") -> HttpResponse:
     subject = subject_of(request, game_id, record_id)
-    better = better_turn(subject.log, mistake_of(subject, step), subject.my_seat)
-    return render(request, "history/review/turn.html", {"subject": subject, "better": better})
+    stored = review_of(subject.log)
+    better = better_turn(subject.log, mistake_of(subject, stored, step), subject.my_seat)
+    context = {"subject": subject, "better": better, "is_outdated": is_outdated(stored)}
+    return render(request, "history/review/turn.html", context)
 
 
-def mistake_of(subject: Subject, step: int) -> Mistake:
-    reports = own_turns(subject.log, reports_in(review_of(subject.log)))
+def mistake_of(subject: Subject, stored: Review | None, step: int) -> Mistake:
+    reports = own_turns(subject.log, reports_in(stored))
     if mistake := mistake_at(reports, step):
         return mistake
     raise Http404("The review has no such turn.")

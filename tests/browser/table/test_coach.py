@@ -13,7 +13,7 @@ from tests.support.games import arrange, fresh, load_dice
 from tests.support.scenes import frontier
 
 
-def test_from_a_warning_to_the_next_level_with_one_tap_for_each_suggestion(sit):
+def test_from_a_warning_to_the_next_level_with_one_tap_for_each_suggestion(sit, by_rule_of_thumb):
     islands = {
         "frosthold": None,
         "heartstone": Holding(0, castle=True, base="village", boats=1, armies=(0, 0, 1)),
