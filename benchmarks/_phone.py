@@ -15,6 +15,7 @@ from tests.support.table import TablePage
 _LATENCY_MS = 150
 _BYTES_A_SECOND = {"downloadThroughput": 1_600_000 / 8, "uploadThroughput": 750_000 / 8}
 _PAUSE_MS = (700, 1500)  # before a tap; uneven, so that taps fall anywhere between two polls
+_FINGER_DOWN_MS = 60  # a quick tap
 _IN_TIME = "Promise.race([{}, new Promise((_, fail) => setTimeout(fail, 30000, 'Never painted'))])"
 
 
@@ -27,7 +28,7 @@ class Tap(NamedTuple):
     seen: float | None  # by the opponent
 
 
-def phone(browser: Browser, url: str, user: User | None, slowed: int = 4) -> Page:
+def phone(browser: Browser, url: str, user: User | None, slowed: float) -> Page:
     """Signed in, with an empty cache."""
     assert user
     options: dict[str, Any] = PHONE
@@ -58,15 +59,25 @@ class TimedTable(TablePage):
         super().__init__(page, touch=True)  # type: ignore[no-untyped-call]
         self.opponent, self.chance = opponent, chance
         self.taps: list[Tap] = []
+        self._tools = page.context.new_cdp_session(page)
 
     def press(self, control: Locator) -> None:
-        control.scroll_into_view_if_needed()
+        control.tap(trial=True)  # brings it into view, and waits until nothing covers it
+        box = control.bounding_box()
+        assert box
         if self.opponent:
             self.opponent.evaluate(f"void (window.seen = stopwatch.versionPainted({self.version}))")
         self.page.wait_for_timeout(self.chance.uniform(*_PAUSE_MS))
         self.page.evaluate("void (window.tap = stopwatch.nextTap())")
-        control.tap()
+        self._tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         times = awaited(self.page, "tap")
         start, is_move = times["tapped"], times["isMove"]
         seen = awaited(self.opponent, "seen") - start if self.opponent and is_move else None
         self.taps.append(Tap(is_move, times["taken"] - start, times["done"] - start, seen))
+
+    def _tap(self, x: float, y: float) -> None:
+        """Playwright's own tap runs scripts in the slowed page, and lifts as it touches."""
+        down = {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        self._tools.send("Input.dispatchTouchEvent", down)
+        self.page.wait_for_timeout(_FINGER_DOWN_MS)
+        self._tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

@@ -4,11 +4,13 @@ import os
 import random
 import statistics
 import sys
+from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from django.conf import settings
 
+from benchmarks._scale import speed
 from benchmarks.database import throwaway_sqlite_site
 from benchmarks.measuring import report
 from tests.support.programs import require
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from games.store.table import Table
     from tests.support.table import TablePage
 
+_SLOWED = 4  # times, on the machine that the targets are for
+
 
 def run(quick: bool) -> None:
     from playwright.sync_api import sync_playwright
@@ -29,6 +33,7 @@ def run(quick: bool) -> None:
 
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop in this thread
     turns, chance = 1 if quick else 4, random.Random(1)
+    report("the page's CPU is slowed by", slowed := max(1.0, _SLOWED * speed()))
     with (
         throwaway_sqlite_site(),
         Site(settings.DATA_DIR / "processes", DOMINATION_DATA=str(settings.DATA_DIR)) as site,
@@ -39,9 +44,10 @@ def run(quick: bool) -> None:
         )
         site.start()
         # The first round warms the server.
-        starts = [_cold_start(browser, site.url) for _ in range(2 * turns + 2)][1:]
-        taps = [tap for _ in range(turns) for tap in _turn(browser, site.url, chance, False)]
-        watched = [tap for _ in range(turns) for tap in _turn(browser, site.url, chance, True)]
+        starts = [_cold_start(browser, site.url, slowed) for _ in range(2 * turns + 2)][1:]
+        turn = partial(_turn, browser, site.url, slowed, chance)
+        taps = [tap for _ in range(turns) for tap in turn(is_watched=False)]
+        watched = [tap for _ in range(turns) for tap in turn(is_watched=True)]
     moves = [tap for tap in taps if tap.is_move]
     seen = [tap.seen for tap in watched if tap.seen is not None]
     met = [
@@ -85,11 +91,11 @@ def _mails_link(table: "Table") -> str:
     return urlsplit(news_of(notice, table).link)._replace(scheme="", netloc="").geturl()
 
 
-def _cold_start(browser: "Browser", url: str) -> float:
+def _cold_start(browser: "Browser", url: str, slowed: float) -> float:
     from benchmarks._phone import awaited, phone
 
     table = _late_game()
-    page = phone(browser, url, table.players[0].user)
+    page = phone(browser, url, table.players[0].user, slowed)
     page.goto(_mails_link(table), wait_until="commit")
     playable = float(awaited(page, "stopwatch.playable"))
     assert page.get_by_role("button", name="Roll").is_enabled()
@@ -97,13 +103,15 @@ def _cold_start(browser: "Browser", url: str) -> float:
     return playable
 
 
-def _turn(browser: "Browser", url: str, chance: random.Random, is_watched: bool) -> list["Tap"]:
+def _turn(
+    browser: "Browser", url: str, slowed: float, chance: random.Random, is_watched: bool
+) -> list["Tap"]:
     """Slowing a page keeps a core busy, so only the one that is being timed is slowed."""
     from benchmarks._phone import TimedTable, phone
 
     table = _late_game()
-    page = phone(browser, url, table.players[0].user, slowed=1 if is_watched else 4)
-    opponent = phone(browser, url, table.players[1].user) if is_watched else None
+    page = phone(browser, url, table.players[0].user, 1 if is_watched else slowed)
+    opponent = phone(browser, url, table.players[1].user, slowed) if is_watched else None
     pages = [page, opponent] if opponent else [page]
     for each in pages:
         each.goto(f"/games/{table.game.pk}/")

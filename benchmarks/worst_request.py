@@ -4,10 +4,7 @@ import json
 import logging
 import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import repeat
-from multiprocessing import get_context
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -18,6 +15,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, ClientHandler, encod
 from django.urls import get_resolver
 
 from benchmarks._meter import Usage, in_a_fork, metered
+from benchmarks._scale import speed
 from benchmarks.database import throwaway_site, throwaway_sqlite_site
 from benchmarks.measuring import report
 from tests.support.routes import routes
@@ -27,7 +25,6 @@ if TYPE_CHECKING:
     from benchmarks._heavy_site import HeavySite
 
 _TARGETS = Usage(cpu=0.5, memory=50, write=0.2)
-_EMPTY_VIEW_MS = 2.4  # on the machine that the targets' times are for
 _SHOWN = 6
 # Shared, or each request would load the middleware, which a real process does as it starts.
 _HANDLER = ClientHandler(enforce_csrf_checks=False)
@@ -47,27 +44,14 @@ class _Measured(NamedTuple):
 
 
 def run(quick: bool) -> None:
-    with ProcessPoolExecutor(1, get_context("fork")) as pool:  # a process can set up one site
-        empty_view_ms = pool.submit(_empty_view_ms).result()
+    scale = speed()
     on_postgresql = os.environ.get("TEST_DATABASE") == "postgresql"
     with throwaway_site() if on_postgresql else throwaway_sqlite_site():
         from benchmarks._heavy_site import build
 
         site = in_a_fork(partial(build, quick))
         every = list(dict.fromkeys(cast(Any, routes)(get_resolver().url_patterns)))
-        sys.exit(_judge(_measure(site, every), empty_view_ms))
-
-
-def _empty_view_ms() -> float:
-    """As `moves` takes it: on PostgreSQL, in turns with moves. Alone on SQLite it is far less."""
-    with throwaway_site():
-        from benchmarks import crowd
-        from benchmarks.page_player import Request, mean_costs, signed_in
-
-        settings.ROOT_URLCONF = "benchmarks.empty_view"
-        users = crowd.new_users("player", 4)
-        empty = repeat(Request("/empty/", signed_in(users[0])))
-        return mean_costs(1000, empty, crowd.ordinary_moves(users))[0].web
+        sys.exit(_judge(_measure(site, every), scale))
 
 
 def _measure(site: "HeavySite", routes: list[str]) -> list[_Measured]:
@@ -112,10 +96,9 @@ def _send(site: "HeavySite", what: "Try") -> _Measured:
     return _Measured(what.route, label, reply.status_code, is_bounded, usage)
 
 
-def _judge(found: list[_Measured], empty_view_ms: float) -> str | None:
+def _judge(found: list[_Measured], scale: float) -> str | None:
     """Prints the worst, and gives what went wrong. Times are scaled to the targets' machine."""
-    report("signed-in empty view", empty_view_ms, "CPU ms")
-    report("times below are scaled by", scale := _EMPTY_VIEW_MS / empty_view_ms)
+    report("times below are scaled by", scale)
     report(f"requests to {len({each.route for each in found})} routes", len(found))
     bounded = [each for each in found if each.is_bounded]
     others = [each for each in found if not each.is_bounded]
