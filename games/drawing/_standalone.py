@@ -1,7 +1,7 @@
 """The pages' SVG as a document that needs no page: its artwork and styles are written into it.
 
 The artwork takes its colours from CSS variables, which the PNG renderer doesn't know. So each
-`<use>` becomes a copy of what it names, and each element gets its own style, variables resolved.
+`<use>` or stamp becomes a copy of what it names, and each element gets its own style, resolved.
 Of CSS this reads what the board needs: class selectors, in the light scheme.
 """
 
@@ -58,6 +58,8 @@ def _settle(element: Element, within: str, variables: dict[str, str], after: str
     for name, value in style.items():
         if name[:2] != "--":
             element.set(name, _VARIABLE.sub(resolve, value))
+    if stamp := element.attrib.pop("marker-start", None):
+        element.tag, element.attrib = "use", {"href": stamp.removeprefix("url(").removesuffix(")")}
     if element.tag == "use":
         _copy_art_into(element)
     before = ""
@@ -73,6 +75,7 @@ def _copy_art_into(use: Element) -> None:
     if art.tag == "symbol":  # all are square, and one with no size fills the symbol around it
         side = art.attrib.pop("viewBox").split()[-1]
         placing += f" scale({float(use.get('width', side)) / float(side):.3f})"
+    if art.tag in ("symbol", "marker"):
         art.tag = "g"
     use.tag = "g"
     use.set("transform", placing)

@@ -21,7 +21,8 @@ def island_art(spot: Spot, held: Holding | None) -> str:
     standing = "" if held is None else f" seat-{held.seat}{'' if held.owned else ' claimed'}"
     return (
         f'<g class="isle {island.resource}{standing}" transform="translate({spot.x} {spot.y})">'
-        f'<use href="#art-isle{spot.variety % COASTS}"/><use href="#art-{island.resource}-land"/>'
+        f'<use href="#art-isle{spot.variety % COASTS}" class="coast"/>'
+        f'<path d="M0 0h0" marker-start="url(#stamp-{island.resource}-land)"/>'
         f'<text class="number" x="-39" y="-31">{island.number}</text>'
         f"{_pieces(held) if held else ''}{_ribbon(island.name, held)}</g>"
     )

@@ -13,12 +13,16 @@ from games.drawing.board import draw_board
 from games.drawing.marks import Marks
 from games.drawing.thumbnail import draw_thumbnail
 from games.engine.board import Board
-from games.engine.cards import Cards, cards_to_json, describe
+from games.engine.cards import RESOURCES, Cards, cards_to_json, describe
 from games.engine.state import Holding, State
 
 register = template.Library()
 
 _MOST_ICONS_IN_A_ROW = 4
+_STAMP = (
+    '<svg class="art" viewBox="0 0 48 48" aria-hidden="true">'
+    '<path d="M0 0h0" marker-start="url(#stamp-{})"/></svg>'
+)
 
 
 @register.simple_tag
@@ -51,6 +55,8 @@ def thumbnail(
 @lru_cache(maxsize=256)
 def icon(name: str) -> SafeString:
     """Decoration only: the words must stand beside it."""
+    if name in RESOURCES:
+        return format_html(_STAMP, name)
     art = "army0" if name == "army" else name
     return format_html('<svg class="art" aria-hidden="true"><use href="#art-{}"/></svg>', art)
 

@@ -1,5 +1,6 @@
 import math
 import random
+import re
 from itertools import combinations
 from unittest import mock
 from xml.etree import ElementTree
@@ -16,7 +17,7 @@ from games.engine.cards import RESOURCES
 from games.engine.setup import new_game
 from games.engine.state import Holding
 from games.maps import built_in_maps
-from games.templatetags.board import game_art
+from games.templatetags.board import game_art, icon
 
 HOSTILE = "</text><script>alert('&\"')</script>" + "W" * 40
 _rng = random.Random(1)
@@ -97,7 +98,9 @@ def test_the_artwork_has_all_that_is_drawn():
     art = ElementTree.fromstring(game_art())
     picture = ElementTree.fromstring(draw_board(state, marks=marks))
     used = {use.get("href") for tree in (picture, art) for use in tree.iter("use")}
-    assert {"#art-army2", "#art-seat3", "#art-danger"} <= used
+    icons = "".join(map(icon, RESOURCES))
+    used |= set(re.findall(r"url\((#[^)]+)\)", draw_board(state) + icons))
+    assert {"#art-army2", "#art-seat3", "#art-danger", "#stamp-ore", "#stamp-ore-land"} <= used
     assert used <= {f"#{each.get('id')}" for each in art.iter()}
 
 

@@ -5,6 +5,8 @@ AbortSignal.timeout ??= (milliseconds) => {
   return controller.signal;
 };
 
+const afterPaint = (deed) => requestAnimationFrame(() => setTimeout(deed));
+
 // The header's menu is a <details>, which by itself stays open until its summary is pressed again.
 const openMenu = () => document.querySelector(".menu[open]");
 

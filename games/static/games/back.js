@@ -30,7 +30,8 @@
     else if (state && open() !== (sheet ?? "")) table.dispatchEvent(new CustomEvent("look:wanted", { detail: sheet ?? "" }));
   });
 
-  table.addEventListener("look:shown", note);
-  document.addEventListener("htmx:afterOnLoad", note);
+  // Writing to the history is slow enough to hold a frame up.
+  table.addEventListener("look:shown", () => afterPaint(note));
+  document.addEventListener("htmx:afterOnLoad", () => afterPaint(note));
   note();
 })();

@@ -89,7 +89,7 @@
       if (kept !== undefined) field[stateOf(field)] = kept;
       if (field.selectedIndex === -1) field.selectedIndex = field.length - 1;
     }
-    $("#sheet").scrollTop = before.scrolled;
+    if (before.scrolled) $("#sheet").scrollTop = before.scrolled;
   }
 
   // Chat and notes outlive a reload or a trip through the sign-in page.

@@ -7,8 +7,12 @@ const looks = (() => {
   const asText = (text) => text.replace(/[&<>"']/g, (letter) => `&#${letter.charCodeAt()};`);
   const SPOKEN = { selected: " Selected.", option: " Within reach." };
 
-  // Read as a finger comes down, so that neither a move's reply nor the tap waits for it.
-  const sent = () => ($("#looks").parsed ??= JSON.parse($("#looks").dataset.looks));
+  // They are half of a reply's text, so they are lifted out, to be read when a finger comes down.
+  let lifted, parsed;
+  const lift = (reply) => reply.replace(/ data-looks='([^']*)'/, (_, json) => (([lifted, parsed] = [json]), ""));
+  const ENTITIES = { "&amp;": "&", "&#39;": "'", "&gt;": ">" };
+  const text = () => $("#looks").dataset.looks ?? lifted.replace(/&(amp|#39|gt);/g, (entity) => ENTITIES[entity]);
+  const sent = () => (parsed ??= JSON.parse(text()));
   addEventListener("pointerdown", sent);
 
   // What a link's query opens, or nothing if the server must be asked.
@@ -108,5 +112,5 @@ const looks = (() => {
     drawArrows(look);
   }
 
-  return { sent, find, draw, centreOf, course, drawArrows };
+  return { lift, sent, find, draw, centreOf, course, drawArrows };
 })();

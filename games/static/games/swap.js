@@ -1,44 +1,64 @@
-// Puts a reply's larger regions in place. htmx would send two events to every element that it
-// removes, and restyle the page with both the old and the new in it.
+// Puts a reply's regions in place. htmx would copy each one, send two events to every element
+// that it removes, and build anew all that stayed the same.
 (() => {
-  // Artwork takes far longer to build than all the rest, so what looks the same is left standing.
+  // What is pressed or typed into is never turned into something else, and what is animated starts anew.
+  const WHOLE = "button, a:not([id], .hand), label, select, input, use, .outcome, .arrow, .plaque";
+  const FIELDS = "select, input:not([type=hidden])";
+
+  const kindOf = (node) => `${node.nodeName} ${node.id} ${node.id ? "" : node.classList?.[0]}`;
+  const hasFields = (node) => node.matches?.(FIELDS) || node.querySelector?.(FIELDS);
+
+  // Styling and laying out take far longer than comparing, so what looks the same is left standing.
   function patch(old, fresh) {
+    for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
     for (const { name, value } of fresh.attributes) {
       if (old.getAttribute(name) !== value) old.setAttribute(name, value);
     }
-    const left = [...old.children];
-    for (const child of [...fresh.children]) {
-      const at = left.findIndex((each) => (child.id ? each.id === child.id : each.isEqualNode(child)));
+    const left = [...old.childNodes];
+    for (const child of [...fresh.childNodes]) {
+      // Matching a space further on would drop everything up to it.
+      if (!child.matches) {
+        if (left[0]?.nodeType !== child.nodeType) old.insertBefore(child, left[0] ?? null);
+        else if (left[0].data === child.data) left.shift();
+        else left.shift().data = child.data;
+        continue;
+      }
+      let at = left.findIndex((each) => each.isEqualNode(child));
+      const isSame = at >= 0 && !hasFields(child);
+      if (!isSame) at = child.matches(WHOLE) ? -1 : left.findIndex((each) => kindOf(each) === kindOf(child));
       if (at < 0) {
         old.insertBefore(child, left[0] ?? null);
         continue;
       }
       for (const passed of left.splice(0, at)) passed.remove();
       const kept = left.shift();
-      if (child.id) patch(kept, child);
+      if (!isSame) patch(kept, child);
     }
     for (const rest of left) rest.remove();
   }
 
-  function replace(old, fragment) {
-    const fresh = fragment.firstElementChild;
-    old.replaceWith(fresh);
-    htmx.process(fresh);
+  const PATCHED = ["play", "players", "story"];
+
+  function put(fresh) {
+    const old = document.getElementById(fresh.id);
+    const way = fresh.getAttribute("hx-swap-oob");
+    if (!old) return;
+    if (fresh.id === "map") patch(old.firstElementChild, fresh.firstElementChild);
+    else if (PATCHED.includes(fresh.id)) patch(old, fresh);
+    else if (way === "innerHTML") old.replaceChildren(...fresh.childNodes);
+    else if (way === "beforeend") old.append(...fresh.childNodes);
+    else old.replaceWith(fresh);
   }
 
-  const SWAPS = {
-    map: (old, fresh) => patch(old.querySelector("svg"), fresh.querySelector("svg")),
-    "map-words": (old, fresh) => old.replaceChildren(...fresh.childNodes),
-    players: (old, fragment) => patch(old, fragment.firstElementChild),
-    status: replace,
-    play: replace,
-    story: replace,
-  };
+  const table = document.querySelector("#table");
 
-  document.querySelector("#table").addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
-    const swap = SWAPS[detail.target.id];
-    if (!swap) return;
+  table.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (!detail.shouldSwap) return;
     detail.shouldSwap = false;
-    swap(detail.target, detail.fragment);
+    const forms = new Set(table.querySelectorAll("form"));
+    const reply = Object.assign(document.createElement("template"), { innerHTML: looks.lift(detail.serverResponse) });
+    reply.content.querySelectorAll("[hx-swap-oob]").forEach(put);
+    for (const form of table.querySelectorAll("form")) if (!forms.has(form)) htmx.process(form);
+    table.dispatchEvent(new Event("reply:placed"));
   });
 })();

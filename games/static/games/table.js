@@ -6,6 +6,7 @@
   const shown = () => $("#status").dataset;
 
   const NOTICE_MS = 3500;
+  const SLOW_MS = 600;
 
   // Requests
 
@@ -128,9 +129,12 @@
     underWay += 1;
     table.setAttribute("aria-busy", "true");
     tapGuard.hold();
+    const greying = setTimeout(() => table.classList.add("slow"), SLOW_MS);
     xhr.addEventListener("loadend", () => {
+      clearTimeout(greying);
       underWay -= 1;
       if (underWay) return;
+      table.classList.remove("slow");
       table.removeAttribute("aria-busy");
       tapGuard.release();
       for (const control of table.querySelectorAll(".pressed")) control.classList.remove("pressed");

@@ -116,15 +116,17 @@ const theatre = (() => {
   }
 
   function voyage({ way, seat, aboard = [] }, duration, share = 1) {
-    const lane = make(props, "path", { d: way, class: `course seat-${seat}` });
-    const boat = make(props, "g", { class: `seat-${seat}` });
-    aboard.forEach((art, n) => piece(boat, art, 62, 26 * n - 13 * aboard.length - 14, -22));
-    piece(boat, "boat", 96, aboard.length ? 12 : 0);
+    // Measured off the page, which needn't be laid out for it.
+    const lane = make(null, "path", { d: way, class: `course seat-${seat}` });
     const length = lane.getTotalLength() * share;
     const frames = Array.from({ length: 25 }, (_, n) => {
       const { x, y } = lane.getPointAtLength((length * n) / 24);
       return { transform: place([x, y]) };
     });
+    props.append(lane);
+    const boat = make(props, "g", { class: `seat-${seat}` });
+    aboard.forEach((art, n) => piece(boat, art, 62, 26 * n - 13 * aboard.length - 14, -22));
+    piece(boat, "boat", 96, aboard.length ? 12 : 0);
     move(boat, frames, duration, 0, "ease-in-out");
     reveal(1);
     return boat;
@@ -233,6 +235,11 @@ const theatre = (() => {
     later(VERDICT_MS, () => (card.classList.add("decided"), sound(scene.tone || "clash")));
   }
 
+  function noteWatched(seq) {
+    const others = Object.entries(stored("watched") ?? {}).filter(([id]) => id !== viewer);
+    stored("watched", Object.fromEntries([...others.slice(1 - GAMES_REMEMBERED), [viewer, seq]]));
+  }
+
   function next() {
     const last = playing;
     timers.splice(0).forEach(clearTimeout);
@@ -251,14 +258,14 @@ const theatre = (() => {
     // Without motion, scenes that share a caption are one, and it stays long enough to be read.
     while (calm.matches && queue[0] && !scene.title && queue[0].say === scene.say) queue.shift();
     if (!last) frame.after(front);
-    aim(scene);
     caption(scene);
-    if (!calm.matches) acts[scene.do]?.(scene);
+    // Measuring waits for whatever else changes the page now, so that it is laid out once.
+    queueMicrotask(() => playing === scene && aim(scene));
+    // A script's first frame has a whole reply to show, so motion starts with the second.
+    const act = () => playing === scene && !calm.matches && acts[scene.do]?.(scene);
+    (last ? queueMicrotask : afterPaint)(act);
     sound(scene.do === "win" && !scene.tone ? "end" : scene.do);
-    if (game) {
-      const others = Object.entries(stored("watched") ?? {}).filter(([id]) => id !== viewer);
-      stored("watched", Object.fromEntries([...others.slice(1 - GAMES_REMEMBERED), [viewer, reel.at(-1).seq]]));
-    }
+    if (game) noteWatched(reel.at(-1).seq);
     later(calm.matches && scene.say ? Math.max(scene.ms, 1400) : scene.ms, next);
   }
 
@@ -323,7 +330,7 @@ const theatre = (() => {
   document.addEventListener("keydown", ({ key }) => key === "Escape" && skip());
   document.addEventListener("visibilitychange", () => play());
   addEventListener("scroll", () => playing && aim(), { passive: true });
-  document.addEventListener("htmx:afterOnLoad", () => playing && dress()); // a reply redraws the board
+  $("#table")?.addEventListener("reply:placed", () => (playing && dress(), receive())); // the board is redrawn
   new MutationObserver(receive).observe(holder, { childList: true });
 
   if ($("#sound")) {
