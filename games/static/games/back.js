@@ -26,12 +26,13 @@
   addEventListener("popstate", ({ state }) => {
     const left = sheet;
     sheet = state?.sheet;
-    if (state?.bare && left === "") history.back();
+    if (state?.bare && left !== undefined && !open()) history.back();
     else if (state && open() !== (sheet ?? "")) table.dispatchEvent(new CustomEvent("look:wanted", { detail: sheet ?? "" }));
   });
 
-  // Writing to the history is slow enough to hold a frame up.
-  table.addEventListener("look:shown", () => afterPaint(note));
-  document.addEventListener("htmx:afterOnLoad", () => afterPaint(note));
+  // Writing to the history holds a frame up. Only a new entry can't wait, or Back would leave the page.
+  const noteSoon = () => (sheet === undefined ? note() : afterPaint(note));
+  table.addEventListener("look:shown", noteSoon);
+  document.addEventListener("htmx:afterOnLoad", noteSoon);
   note();
 })();

@@ -1,6 +1,8 @@
 // Puts a reply's regions in place. htmx would copy each one, send two events to every element
 // that it removes, and build anew all that stayed the same.
 (() => {
+  const table = document.querySelector("#table");
+
   // What is pressed or typed into is never turned into something else, and what is animated starts anew.
   const WHOLE = "button, a:not([id], .hand), label, select, input, use, .outcome, .arrow, .plaque";
   const FIELDS = "select, input:not([type=hidden])";
@@ -43,6 +45,8 @@
     const old = document.getElementById(fresh.id);
     const way = fresh.getAttribute("hx-swap-oob");
     if (!old) return;
+    // Another sheet starts at its top, and is announced as new.
+    if (old.dataset.focus !== fresh.dataset.focus) table.querySelector("#sheet")?.remove();
     if (fresh.id === "map") patch(old.firstElementChild, fresh.firstElementChild);
     else if (PATCHED.includes(fresh.id)) patch(old, fresh);
     else if (way === "innerHTML") old.replaceChildren(...fresh.childNodes);
@@ -50,15 +54,14 @@
     else old.replaceWith(fresh);
   }
 
-  const table = document.querySelector("#table");
-
   table.addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (!detail.shouldSwap) return;
     detail.shouldSwap = false;
-    const forms = new Set(table.querySelectorAll("form"));
+    const routes = () => [...table.querySelectorAll("[hx-post]")].map((form) => [form, form.getAttribute("hx-post")]);
+    const known = new Map(routes());
     const reply = Object.assign(document.createElement("template"), { innerHTML: looks.lift(detail.serverResponse) });
     reply.content.querySelectorAll("[hx-swap-oob]").forEach(put);
-    for (const form of table.querySelectorAll("form")) if (!forms.has(form)) htmx.process(form);
+    for (const [form, route] of routes()) if (known.get(form) !== route) htmx.process(form);
     table.dispatchEvent(new Event("reply:placed"));
   });
 })();

@@ -133,6 +133,20 @@ def test_looks_need_no_network_and_back_closes_the_sheet(sit):
     page.wait_for_url("**/rules/")
 
 
+def test_back_closes_a_sheet_that_is_not_yet_in_the_history(sit):
+    red = sit(frontier(), phone=True)
+    red.select("Heartstone")
+    red.close_sheet()
+    game = red.page.url.partition("?")[0]
+    expect(red.page).to_have_url(game)
+    red.page.evaluate("void (window.requestAnimationFrame = () => {})")
+    red.page.evaluate("document.querySelector('a.hand').click()")
+    expect(red.sheet).to_have_count(1)
+    red.page.evaluate("history.back()")
+    expect(red.sheet).to_have_count(0)
+    expect(red.page.locator("#map")).to_be_visible()
+
+
 def test_a_move_shows_at_once_and_a_look_meanwhile_waits_for_its_reply(sit):
     table = arrange(frontier(), phase="income")
     load_dice(table, 1)

@@ -11,12 +11,25 @@ from tests.support.browser import assert_accessible
 from tests.support.games import act, arrange, fresh, load_dice, past_setup, start_game
 from tests.support.scenes import crowded, frontier
 
+# Notes, for each reply, the regions that differ from it once they are patched.
+COMPARE_WITH_REPLIES = """() => {
+  window.differing = [];
+  document.querySelector("#table").addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const reply = new DOMParser().parseFromString(detail.serverResponse, "text/html");
+    reply.querySelector("#looks").removeAttribute("data-looks");
+    const differs = (part) => !document.querySelector(part).isEqualNode(reply.querySelector(part));
+    differing.push(["#map .board", "#play", "#players"].filter(differs));
+  });
+}"""
+
 
 @pytest.mark.parametrize("javascript", [True, False])
 def test_a_turn_with_every_kind_of_move_takes_three_taps_a_move_at_most(sit, javascript):
     table = arrange(frontier(cards(1, 1, 1, 3, 6)), phase="income")
     load_dice(table, 6, 6, 1)
     red = sit(table, phone=True, javascript=javascript)
+    if javascript:
+        red.page.evaluate(COMPARE_WITH_REPLIES)
     for move in (
         red.roll,
         lambda: red.pick_wild("wood"),
@@ -35,11 +48,10 @@ def test_a_turn_with_every_kind_of_move_takes_three_taps_a_move_at_most(sit, jav
         assert red.version > version
         assert red.presses <= 3
     expect(red.page.get_by_role("heading", name="blue’s turn")).to_be_visible()
-    patched = red.page.locator("#map .isle").evaluate_all("all => all.map(g => g.outerHTML)")
-    red.page.reload()
-    assert (
-        red.page.locator("#map .isle").evaluate_all("all => all.map(g => g.outerHTML)") == patched
-    )
+    if javascript:
+        differing = red.page.evaluate("differing")
+        assert len(differing) >= 11
+        assert not any(differing)
     islands = fresh(table).state.islands
     assert islands["anvil"] == Holding(0, boats=1, armies=(0,))
     assert islands["cinder"] == Holding(0, base="village", boats=1, armies=(2,))
