@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from games.bots.matches import Chooser, play
 from games.bots.styles import NORMAL, Style
@@ -18,6 +18,7 @@ from games.maps import built_in_maps
 _HOUSE_PRICES = 0.2
 _ROUND_LIMIT = 0.12
 _LAST_ROUND = 70  # later rounds cost much and teach little
+_MOST_ACTIONS = 50_000
 _SLIPS = 0.02
 _WEIGHTS = ("village", "need", "city", "defense", "army", "upgrade", "attack", "daring", "thrift")
 
@@ -41,9 +42,9 @@ def _house_prices(rng: random.Random) -> Costs:
     return Costs(**prices)
 
 
-def any_style(rng: random.Random) -> Style:
+def any_style(rng: random.Random, spread: float = 0.45) -> Style:
     """`normal` with every weight moved. The field and `easy` are kept for measuring."""
-    moved = {name: getattr(NORMAL, name) * rng.lognormvariate(0, 0.45) for name in _WEIGHTS}
+    moved = {name: getattr(NORMAL, name) * rng.lognormvariate(0, spread) for name in _WEIGHTS}
     style = replace(NORMAL, **moved)
     return replace(
         style, drive=rng.gauss(0, 0.6), nerve=rng.uniform(0.35, 0.8), retreats=rng.random() < 0.8
@@ -64,4 +65,6 @@ class Explorer:
 
 
 def positions(start: State, players: Sequence[Chooser], rng: random.Random) -> Iterator[State]:
-    return takewhile(lambda state: state.round <= _LAST_ROUND, play(start, players, rng))
+    """One game that goes on and on is cut short, so that it can't hold up hours of training."""
+    game = islice(play(start, players, rng), _MOST_ACTIONS)
+    return takewhile(lambda state: state.round <= _LAST_ROUND, game)

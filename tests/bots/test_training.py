@@ -1,5 +1,6 @@
 import json
 import random
+from itertools import repeat
 
 import numpy as np
 import pytest
@@ -86,6 +87,12 @@ def test_a_turn_of_several_rolls_is_one_example():
     found = trails(start, states, [0, 1])
     assert len(found[1].ends) == states[-1].round - 1
     assert [trail.result for trail in found] == [states[-1].winner == seat for seat in (0, 1)]
+
+
+def test_a_turn_that_never_ends_is_cut_short(monkeypatch):
+    start, _ = game()
+    monkeypatch.setattr("benchmarks.training._tables.play", lambda *_: repeat(start))
+    assert sum(1 for _ in positions(start, [], random.Random(1))) == 50_000
 
 
 def test_targets_lead_back_from_the_result_or_from_the_last_guess():
