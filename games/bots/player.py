@@ -9,9 +9,11 @@ from games.bots.castles import ranked_sites
 from games.bots.moves import Move
 from games.bots.position import Fleet, Position, position_of
 from games.bots.steps import step_to_rest, step_towards
-from games.engine.actions import Action, PickWild, PlaceCastle, Roll
+from games.engine.actions import Action, EndTurn, PickWild, PlaceCastle, Roll, Sail
 from games.engine.cards import RESOURCES, gain
+from games.engine.dice import ScriptedDice
 from games.engine.state import State
+from games.engine.turn import apply
 
 
 class Horizon(NamedTuple):
@@ -60,4 +62,14 @@ class Player(ABC):
             return PickWild(RESOURCES[self.best_hand(choices, horizon)])
         if move := self.move(position, horizon):
             return step_towards(state, seat, position, move)
-        return step_to_rest(state, seat, position, self.posts(position, horizon))
+        action = step_to_rest(state, seat, position, self.posts(position, horizon))
+        return EndTurn() if self._would_turn_back(state, seat, action) else action
+
+    def _would_turn_back(self, state: State, seat: int, action: Action) -> bool:
+        """To hold a conquered island again changes the Position, and may change the plan."""
+        if not isinstance(action, Sail) or action.target not in state.conquered - {*state.islands}:
+            return False
+        there = apply(state, seat, action, ScriptedDice())[0]
+        position = position_of(there, seat)
+        move = self.move(position, horizon_of(there, seat))
+        return move is not None and isinstance(step_towards(there, seat, position, move), Sail)

@@ -1,8 +1,9 @@
 """A State boiled down for thinking ahead.
 
 Sailing is free, so it hardly matters where the mover's boats and armies stand within their waters.
-A Position gathers them on one island. Sailing therefore never changes a Position, and a bot that
-is asked again after each action keeps coming to the same plan until it has carried it out.
+A Position gathers them on one island, so a bot that is asked again after each action keeps coming
+to the same plan until it has carried it out. Sailing changes only `conquered`, when the last of a
+fleet leaves such an island or comes back.
 """
 
 from typing import NamedTuple

@@ -1,5 +1,5 @@
 import random
-from itertools import product
+from itertools import islice, product
 
 import pytest
 
@@ -7,10 +7,11 @@ from games.bots import choose
 from games.bots.hard.search import Search
 from games.bots.matches import chooser, play
 from games.bots.moves import attacks, bought, lost, purchases, won
-from games.bots.position import position_of
+from games.bots.position import Fleet, position_of
 from games.bots.purse import after_paying
 from games.bots.routes import breakthrough, strike
 from games.bots.steps import step_towards
+from games.bots.styles import Style
 from games.engine.actions import Attack, BankTrade, Build, Upgrade
 from games.engine.cards import cards, gain, minus
 from games.engine.dice import ScriptedDice
@@ -32,6 +33,23 @@ def lucky_turn(level, state):
         actions.append(choose(level, state, random.Random(1)))
         state, _ = apply(state, 0, actions[-1], ScriptedDice([6, 1]))
     return state, actions
+
+
+class Waverer(Style):
+    """Attacks while it holds c, which it has just conquered. Otherwise it posts its boat there."""
+
+    def move(self, position, horizon):
+        return attacks(position)[0] if position.conquered else None
+
+    def posts(self, position, horizon):
+        return [Fleet(0b100, 1, (0, 0, 0)), Fleet(0b1000, 0, (1, 0, 0))]
+
+
+def test_a_bot_does_not_sail_to_and_from_a_conquered_island_for_ever():
+    ours = {"b": VILLAGE, "c": Holding(0, boats=1), "d": CAMP._replace(boats=0)}
+    state = position(phase="combat", e=THEIRS, **ours)._replace(conquered=frozenset("c"))
+    turn = islice(play(state, [Waverer()] * 2, random.Random(1)), 2)
+    assert [each.seat for each in turn] == [0, 1]
 
 
 @pytest.mark.parametrize("level", ["normal", "hard"])
