@@ -93,6 +93,7 @@
   function reportFailure({ status, responseText }, wasSending) {
     if (status === 401) report("signed-out", "You are signed out. Nothing you typed is lost.");
     else if (status === 413) report("failed", responseText);
+    else if (status === 429) report("failed", "That was a lot in a short time. Wait a minute, then try again.");
     else if (status === 404) report("failed", "This game isn’t open to you any more.");
     else if (status === 403) report("failed", "That was refused. Reload the page and try again.");
     else if (wasSending) report("failed", `${status ? "The site failed" : "No connection"}: that may not have gone through. Try again.`);

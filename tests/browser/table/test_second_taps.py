@@ -92,6 +92,30 @@ def test_defense_buys_nothing_else_and_another_button_works_at_once(sit):
     assert fresh(table).state == table.state
 
 
+def test_another_move_that_is_tapped_while_a_reply_travels_is_dropped(sit):
+    table = frontier(hand=(9, 9, 9, 9, 9))
+    red = sit(table, phone=True)
+    red.select("Heartstone")
+    posts = []
+    red.page.on("request", lambda request: request.method == "POST" and posts.append(request))
+    heading = red.page.locator("#status").element_handle()
+    with slow() as arrival:
+        red.sheet.get_by_role("button", name="Defense").tap()
+        assert arrival()
+        red.sheet.get_by_role("button", name="Boat").tap()
+    red.await_answer(heading)
+    assert (len(posts), fresh(table).game.seq) == (1, table.game.seq + 1)
+
+
+def test_too_many_requests_are_not_called_a_failure_of_the_site(sit):
+    red = sit(frontier())
+    red.page.route("**/move/", lambda route: route.fulfill(status=429))
+    red.select("Heartstone")
+    red.sheet.get_by_role("button", name="Boat").click()
+    expect(red.page.locator("#trouble")).to_contain_text("Wait a minute")
+    red.page.problems.clear()
+
+
 @pytest.mark.parametrize("by_key", [False, True])
 def test_attack_fights_once(sit, by_key):
     table = frontier()
