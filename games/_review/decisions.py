@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from games._review.judge import Judge, Weighed
-from games._review.lines import Line, as_suggested, line_by, line_ending, needs_dice
+from games._review.lines import Line, line_ending, needs_dice
 from games.engine.actions import Action, Resign, Trade
 from games.engine.records import Step
 from games.engine.state import State
@@ -48,12 +48,12 @@ def verdict_on(judge: Judge, decision: Decision) -> Verdict:
     best = judge.best(decision.state) or played
     cost = max(0.0, best.shares[judge.seat] - played.shares[judge.seat])
     # Nobody is blamed for doing as the site itself advises.
-    return Verdict(decision, best, 0.0 if cost and _is_as_suggested(decision) else cost)
+    return Verdict(decision, best, 0.0 if cost and _is_as_suggested(judge, decision) else cost)
 
 
-def _is_as_suggested(decision: Decision) -> bool:
+def _is_as_suggested(judge: Judge, decision: Decision) -> bool:
     """By where it leads, so the same purchases count in another order or with other sailing."""
-    line = line_by(as_suggested(), decision.state)
+    line = judge.suggested(decision.state)
     return line is not None and line.outcomes == decision.line.outcomes
 
 

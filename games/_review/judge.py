@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import NamedTuple
 
-from games._review.lines import LONGEST, Chooser, Line, end_at_once, line_by
+from games._review.lines import LONGEST, Chooser, Line, as_suggested, end_at_once, line_by
 from games.bots import choose
 from games.bots._chances import chances
 from games.bots.styles import NORMAL, Style
@@ -51,6 +51,11 @@ class Judge:
         ]
         weighed = [self.weigh(line) for line in self._lines_by(ways, state)]
         return max(weighed, key=lambda each: each.shares[self.seat], default=None)
+
+    def suggested(self, state: State) -> Line | None:
+        line = line_by(as_suggested(), state)
+        self.work += _WORK_OF_HARD * (len(line.actions) if line else LONGEST)
+        return line
 
     def weigh(self, line: Line) -> Weighed:
         return Weighed(line, self._worth(line, _FUEL))

@@ -23,6 +23,8 @@ from games.store.table import load_table
 
 _FIRST_ENTRIES = 400  # where a running game's first builds are looked for
 # Turns with the same builds, from the start
+_TURNS_WHATEVER_FOLLOWS = 12
+_TURNS_OF_AN_OWN_GAME = 5
 _TURNS_IN_SAME_ROUNDS = 6
 _TURNS_IN_ANY_ROUNDS = 7
 _TURNS_IF_NO_MORE = 3
@@ -80,10 +82,13 @@ def _follows(mine: Sequence[_Turn], theirs: Sequence[_Turn], is_own: bool) -> bo
     pairs = zip(mine, theirs, strict=False)
     shared = list(takewhile(lambda pair: pair[0].builds == pair[1].builds, pairs))
     is_in_step = all(one.round == other.round for one, other in shared[:_TURNS_IN_SAME_ROUNDS])
-    if len(shared) >= (_TURNS_IN_SAME_ROUNDS if is_in_step else _TURNS_IN_ANY_ROUNDS):
-        return True
-    length = min(len(mine), len(theirs)) if is_own else len(mine)
-    return len(shared) >= max(_TURNS_IF_NO_MORE, length - 1)  # the last may be half done
+    least = _TURNS_IN_SAME_ROUNDS if is_in_step else _TURNS_IN_ANY_ROUNDS
+    # An opening tells nothing once both have left it. The last turn of either may be half done.
+    return len(shared) >= min(
+        max(_TURNS_OF_AN_OWN_GAME if is_own else least, len(theirs) - 1),
+        max(_TURNS_IF_NO_MORE, len(mine) - 1),
+        _TURNS_WHATEVER_FOLLOWS,
+    )
 
 
 def _reaches(trail: _Trail, now: _Position, game_id: str, is_own: bool) -> bool:

@@ -14,6 +14,7 @@ from games.engine.cards import RESOURCES
 from games.engine.errors import BadRecord
 from games.engine.records import final_state
 from games.engine.state import Holding
+from games.history._lookalikes import _follows, _Turn
 from games.history._repeats import repeats_running_game
 from games.history.export import record_of
 from games.history.logs import GameLog, UploadLog
@@ -140,12 +141,25 @@ def test_the_same_moves_with_other_dice_are_known(upto):
 
 @pytest.mark.parametrize(
     ("upto", "for_a_stranger", "for_a_player"),
-    [(22, False, False), (41, False, True), (82, True, True)],
+    [(41, False, False), (45, False, True), (82, True, True)],
 )
 def test_a_whole_record_may_share_an_opening(upto, for_a_stranger, for_a_player):
     recorded_game(SAMPLE, upto=upto)
     record = with_actions(after_idle_rounds(sample_json(SAMPLE)["actions"]))
     assert (repeats(record, "ann"), repeats(record, "red")) == (for_a_stranger, for_a_player)
+
+
+@pytest.mark.parametrize(
+    ("shared", "played", "for_a_stranger", "for_a_player"),
+    [(4, 4, False, False), (5, 6, False, True), (7, 8, True, True)]
+    + [(11, 20, False, False), (12, 20, True, True)],
+)
+def test_an_opening_that_a_game_has_left_holds_nothing(
+    shared, played, for_a_stranger, for_a_player
+):
+    mine = [_Turn(round, "boat") for round in range(30)]
+    theirs = [_Turn(round, "boat" if round < shared else "army") for round in range(played)]
+    assert [_follows(mine, theirs, own) for own in (False, True)] == [for_a_stranger, for_a_player]
 
 
 def test_a_build_that_was_undone_hides_nothing():
