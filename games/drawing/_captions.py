@@ -54,6 +54,11 @@ def verdict(battle: Attacked, narrator: Narrator) -> tuple[str, Tone]:
     return f"{who(narrator, seat)} took {prize}", "good" if seat == reader else ""
 
 
+def losses(islands: Sequence[str], narrator: Narrator) -> str:
+    names = [_island(narrator, island) for island in islands]
+    return f"You lost {listed(names) if len(names) < 4 else f'{len(names)} islands'}."
+
+
 def income(events: Sequence[Event], narrator: Narrator) -> str:
     """A turn's rolls, and what they brought the reader."""
     seat = events[0]["seat"]

@@ -25,6 +25,7 @@ _MOST_CARDS = 8  # that fly in one scene
 _MS = {"roll": 1100, "put": 420, "sail": 620, "say": 1200}
 _MS |= {"battle": 2600, "fall": 2200, "win": 2600}
 _LEAST_MS_TO_READ = 1000
+_MS_FOR_LOSSES = 1800
 _MS_A_LANE = 150  # after the first
 _RUNS = dict.fromkeys(("rolled", "paid", "picked"), "income")
 _RUNS |= dict.fromkeys(("built", "upgraded", "sailed"), "work")
@@ -67,7 +68,7 @@ def script(steps: Sequence[Step], narrator: Narrator) -> list[Scene]:
             scenes += _work(run, teller)
         else:
             scenes += [scene for cue in run for scene in _single(cue, narrator.at(cue.step.seq))]
-    return _cut_short(scenes)
+    return _cut_short(scenes, narrator)
 
 
 def script_markup(scenes: Sequence[Scene], **facts: int) -> str:
@@ -96,13 +97,34 @@ def _islands_before(scene: Scene) -> Iterator[str]:
         yield island_art(spots[scene.changes[0]], scene.meanwhile)
 
 
-def _cut_short(scenes: list[Scene]) -> list[Scene]:
-    excess, dropped = sum(scene.shown["ms"] for scene in scenes) - LONGEST_MS, set()
+def _cut_short(scenes: list[Scene], narrator: Narrator) -> list[Scene]:
+    """Islands that the reader lost in battles that don't fit share one caption."""
+    dropped = _least_needed(scenes, LONGEST_MS)
+    if any(_is_a_loss(scenes[index]) for index in dropped):
+        dropped = _least_needed(scenes, LONGEST_MS - _MS_FOR_LOSSES)
+    kept = {index: scene for index, scene in enumerate(scenes) if index not in dropped}
+    if losses := [index for index in sorted(dropped) if _is_a_loss(scenes[index])]:
+        islands = list(dict.fromkeys(scenes[index].changes[1] for index in losses))
+        last = scenes[losses[-1]].shown
+        shown = {"do": "say", "seq": last["seq"], "seat": last["seat"], "rank": _FALL}
+        shown |= {"ms": _MS_FOR_LOSSES, "say": words.losses(islands, narrator)}
+        kept[losses[-1]] = Scene(shown, scenes[losses[0]].before, islands)
+    return [kept[index] for index in sorted(kept)]
+
+
+def _least_needed(scenes: list[Scene], most_ms: int) -> set[int]:
+    excess, dropped = sum(scene.shown["ms"] for scene in scenes) - most_ms, set()
     for index in sorted(range(len(scenes)), key=lambda index: scenes[index].shown["rank"]):
         if excess > 0:
             excess -= scenes[index].shown["ms"]
             dropped.add(index)
-    return [scene for index, scene in enumerate(scenes) if index not in dropped]
+    return dropped
+
+
+def _is_a_loss(scene: Scene) -> bool:
+    """Of an island of the reader's, other than their castle."""
+    shown = scene.shown
+    return shown["do"] == "battle" and shown.get("tone") == "bad" and len(scene.changes) == 2
 
 
 def _scene(do: str, cue: _Cue, rank: int, changes: Sequence[str] = (), **details: object) -> Scene:

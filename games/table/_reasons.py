@@ -44,12 +44,24 @@ def _ending(state: State, seat: int, sailed: bool) -> str:
     if boatless and any(getattr(each, "piece", "") == "boat" for each in affordable):
         return "A boat can wait: it earns nothing without a new village. You keep your cards."
     if sailed:
-        return "That leaves your boats and armies best placed for your rivals’ turns."
+        return _posts(state, seat)
     if attacks(state, seat):
         return "No attack is worth the risk now. Your armies and cards stay with you."
     if affordable:
         return "Nothing that you can buy now is worth its cards. They stay with you."
     return "You can’t pay for anything more. Your cards stay with you."
+
+
+def _posts(state: State, seat: int) -> str:
+    """Boats wait together in a safe place, so what stands elsewhere was put there to hold it."""
+    held = {state.board.islands[key].name: each for key, each in state.held_by(seat).items()}
+    for name, each in held.items():
+        if not each.owned:
+            return f"While you are on {name}, a rival must attack to get it."
+    for name, each in held.items():
+        if each.armies and not (each.boats or each.castle or each.defense):
+            return f"An army on {name} makes it harder to take."
+    return "What stands on an island falls with it, and your fleet is safer there."
 
 
 def _wild(state: State, seat: int, pick: actions.PickWild) -> str:

@@ -50,10 +50,22 @@ def _sentence(state: State, plan: list[actions.Action]) -> str:
             parts.append(_trades(state, run))
         elif kind is actions.Sail and len(run) > _MOST_VOYAGES_TOLD:
             parts.append(f"bring your fleet into place in {len(run)} voyages")
+        elif fetched := _fetch(state, run):
+            parts.append(fetched)
         else:
             parts += [_words(state, action) for action in run]
     text = f"{', '.join(parts[:-1])}, then {parts[-1]}" if parts[1:] else parts[0]
     return f"{text[0].upper()}{text[1:]}."
+
+
+def _fetch(state: State, run: list[actions.Action]) -> str:
+    """An empty boat that goes to pick armies up needn't be told as a voyage of its own."""
+    match run:
+        case [actions.Sail(_, stop, ()), actions.Sail(source, target, armies)]:
+            if stop == source and armies:
+                names = [state.board.islands[each].name for each in (source, target)]
+                return f"fetch {describe_armies(armies)} from {names[0]} to {names[1]}"
+    return ""
 
 
 def _trades(state: State, trades: Iterable[actions.Action]) -> str:

@@ -66,7 +66,8 @@ def test_lose_a_game_and_retry_its_worst_turn(new_page):
     expect(banner).to_contain_text(re.compile("As good as the bot|Better"))
 
     page.get_by_role("link", name="See the answer").tap()
-    expect(page.get_by_text(worst["advice"])).to_be_visible()
+    expect(page.get_by_text(worst["advice"])).to_be_in_viewport(ratio=1)
+    expect(page.locator(".board")).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".board .ghost, .board .arrow").first).to_be_attached()
     assert_accessible(page)
     assert all_rows() == stored

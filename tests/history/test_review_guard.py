@@ -151,8 +151,13 @@ def test_a_whole_record_may_share_an_opening(upto, for_a_stranger, for_a_player)
 
 @pytest.mark.parametrize(
     ("shared", "played", "for_a_stranger", "for_a_player"),
-    [(4, 4, False, False), (5, 6, False, True), (7, 8, True, True)]
-    + [(11, 20, False, False), (12, 20, True, True)],
+    [
+        (4, 4, False, False),
+        (5, 6, False, True),
+        (7, 8, True, True),
+        (11, 20, False, False),
+        (12, 20, True, True),
+    ],
 )
 def test_an_opening_that_a_game_has_left_holds_nothing(
     shared, played, for_a_stranger, for_a_player

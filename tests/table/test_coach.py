@@ -14,7 +14,7 @@ from games.models import Game
 from games.services import play
 from games.services.locking import locked
 from games.table._reasons import reason_for
-from games.table.suggestion import suggest
+from games.table.suggestion import _sentence, suggest
 from tests.support.games import act, arrange, fresh, make_user, past_setup, start_game
 from tests.support.positions import position
 from tests.support.scenes import frontier
@@ -123,6 +123,20 @@ def test_a_suggestion_to_do_nothing_answers_what_the_hints_urge(db):
     boatless = arrange(past_setup(), phase="building").state
     assert "A boat can wait" in reason_for(boatless, 0, EndTurn(), False)
     assert "No attack is worth" in reason_for(frontier().state, 0, EndTurn(), False)
+
+
+def test_sailing_before_the_end_of_a_turn_says_what_it_is_for(db):
+    state = frontier().state
+    posts = {
+        "While you are on Anvil": Holding(0, boats=1),
+        "An army on Anvil": Holding(0, base="village", armies=(0,)),
+        "your fleet is safer": Holding(0, base="village", boats=1),
+    }
+    for words, held in posts.items():
+        assert words in reason_for(state.with_holdings({"anvil": held}), 0, EndTurn(), True)
+    there_and_back = [Sail("heartstone", "anvil", ()), Sail("anvil", "heartstone", (0,)), EndTurn()]
+    said = "Fetch an army from Anvil to Heartstone, then end your turn."
+    assert _sentence(state, there_and_back) == said
 
 
 def test_a_suggested_purchase_is_one_tap_and_one_undo(at, by_rule_of_thumb):

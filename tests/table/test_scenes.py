@@ -13,13 +13,17 @@ from games.drawing.layout import layout_of
 from games.drawing.marks import marks_of
 from games.engine._routes import route
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Sail
+from games.engine.board_format import read_board
+from games.engine.dice import ScriptedDice
 from games.engine.position import changed_islands
 from games.engine.records import replay
 from games.engine.sphere import sphere_of
 from games.engine.state import Holding
+from games.engine.turn import apply
 from games.narration import Narrator
 from games.store.log import position_at, positions_before
 from tests.support.games import NAMES, act, fresh, recorded_game, sample_record
+from tests.support.positions import map_data, position
 from tests.support.scenes import frontier, siege
 
 ASSAULT = BeginCombat(), Attack("heartstone", "cinder", 1)
@@ -118,6 +122,20 @@ def test_a_whole_game_makes_a_short_script_that_keeps_its_ending(name):
     assert LONGEST_MS / 2 < sum(each["ms"] for each in shown) <= LONGEST_MS
     assert shown[-1]["do"] == "win"
     assert [each["seq"] for each in shown] == sorted(each["seq"] for each in shown)
+
+
+def test_islands_lost_in_battles_that_are_cut_are_still_told():
+    ours = dict.fromkeys("bcd", Holding(1, base="village"))
+    state = position(phase="combat", a=Holding(0, True, boats=3, armies=(0,) * 9), **ours)
+    state, steps = state._replace(board=read_board(map_data("ab ac ad ag", ["ag"]))), []
+    for target, dice in [*((each, [6, 1]) for each in "bc"), *[("d", [1, 6])] * 3]:
+        after, events = apply(state, 0, Attack("a", target, 0), ScriptedDice(dice))
+        steps.append(Step(len(steps) + 1, events, state))
+        state = after
+    scenes = script(steps, Narrator(state.board, NAMES, 1))
+    assert [each.shown["do"] for each in scenes] == ["say", *["battle"] * 3]
+    assert (scenes[0].shown["say"], scenes[0].changes) == ("You lost B and C.", ["b", "c"])
+    assert sum(each.shown["ms"] for each in scenes) <= LONGEST_MS
 
 
 def test_a_route_follows_lanes_and_exists_just_where_a_boat_may_sail():

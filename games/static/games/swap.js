@@ -5,10 +5,8 @@
 
   // What is pressed or typed into is never turned into something else, and what is animated starts anew.
   const WHOLE = "button, a:not([id], .hand), label, select, input, use, .outcome, .arrow, .plaque";
-  const FIELDS = "select, input:not([type=hidden])";
 
   const kindOf = (node) => `${node.nodeName} ${node.id} ${node.id ? "" : node.classList?.[0]}`;
-  const hasFields = (node) => node.matches?.(FIELDS) || node.querySelector?.(FIELDS);
 
   // Styling and laying out take far longer than comparing, so what looks the same is left standing.
   function patch(old, fresh) {
@@ -26,7 +24,7 @@
         continue;
       }
       let at = left.findIndex((each) => each.isEqualNode(child));
-      const isSame = at >= 0 && !hasFields(child);
+      const isSame = at >= 0;
       if (!isSame) at = child.matches(WHOLE) ? -1 : left.findIndex((each) => kindOf(each) === kindOf(child));
       if (at < 0) {
         old.insertBefore(child, left[0] ?? null);

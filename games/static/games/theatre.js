@@ -106,7 +106,7 @@ const theatre = (() => {
     const height = Math.min(box.bottom, floor) - top;
     Object.assign(front.style, { left: `${box.left}px`, top: `${top}px`, width: `${box.width}px`, height: `${height}px` });
     front.hidden = height < 120;
-    front.classList.toggle("roomy", floor - box.bottom > 56);
+    front.classList.toggle("roomy", floor - box.bottom > 56 && !$(".play .ask"));
     if (spot) front.classList.toggle("low", spot.y < top + height / 2);
   }
 
@@ -211,7 +211,7 @@ const theatre = (() => {
     card.className = `scene ${scene.do} seat-${scene.seat}`;
     bar.className = `caption seat-${scene.seat}`;
     // The replay has its own sentence under the board.
-    bar.hidden = !game || !!scene.own;
+    bar.hidden = !game || (!!scene.own && scene.do !== "battle");
     words.replaceChildren();
     make(words, "span", { class: "emblem" });
     make(words, "span", {}, bar.hidden ? "" : say);
@@ -231,8 +231,21 @@ const theatre = (() => {
     });
     make(card, "strong", { class: scene.tone ?? "" }, title);
     if (scene.note) make(card, "small", {}, scene.note);
-    if (calm.matches) card.classList.add("decided");
-    later(VERDICT_MS, () => (card.classList.add("decided"), sound(scene.tone || "clash")));
+    const decide = () => {
+      card.classList.add("decided");
+      bar.hidden ||= !!scene.own;
+      keepSuspense();
+    };
+    if (calm.matches) decide();
+    later(VERDICT_MS, () => (decide(), sound(scene.tone || "clash")));
+  }
+
+  // Lets the styles hide what would give away a battle whose dice have yet to fall.
+  function keepSuspense() {
+    const toCome = card.matches(".decided") ? queue : [playing, ...queue];
+    const battle = !calm.matches && toCome.find((scene) => scene.do === "battle");
+    front.classList.toggle("suspense", !!battle);
+    front.classList.toggle("own-battle", !!battle?.own);
   }
 
   function noteWatched(seq) {
@@ -259,6 +272,7 @@ const theatre = (() => {
     while (calm.matches && queue[0] && !scene.title && queue[0].say === scene.say) queue.shift();
     if (!last) frame.after(front);
     caption(scene);
+    keepSuspense();
     // Measuring waits for whatever else changes the page now, so that it is laid out once.
     queueMicrotask(() => playing === scene && aim(scene));
     // A script's first frame has a whole reply to show, so motion starts with the second.
@@ -278,7 +292,7 @@ const theatre = (() => {
 
   function play(scenes = []) {
     queue = shortened([...queue, ...scenes.map((scene) => ({ ...scene }))]);
-    if (playing) dress();
+    if (playing) dress(), keepSuspense();
     else if (queue.length && !document.hidden) next();
   }
 

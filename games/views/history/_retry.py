@@ -45,7 +45,7 @@ def retry(
         seat=mistake["seat"],
         names=subject.log.names,
         dice=lambda: seeded_dice(random.Random(answer)),
-        judge=partial(_judge, mistake, f"{answer}{subject.query}", visitor_key(request)),
+        judge=partial(_judge, mistake, f"{answer}{subject.query}#answer", visitor_key(request)),
         back=Link("Back to the review", f"{review_page}#turns"),
     )
     return practice_table(request, practice, f"{answer}try/", moves)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll
+from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll, Sail
 from tests.support.browser import assert_accessible
 from tests.support.games import act, fresh, load_dice
 from tests.support.scenes import frontier, siege
@@ -88,6 +88,38 @@ def test_a_reply_with_no_scene_does_not_give_the_playing_one_away(watch):
     expect(page.locator(".scene.battle:not(.decided)")).to_be_visible()
     for overlay in (".to-come", ".earlier", ".props"):
         expect(page.locator(overlay)).to_have_count(1)
+
+
+@pytest.mark.parametrize("dice", [(6, 1), (1, 6)])
+def test_the_attackers_page_gives_nothing_away_until_the_dice_have_fallen(new_page, dice):
+    table = siege(*dice)
+    page = new_page(table.players[0].user, phone=True)
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    page.goto(f"/games/{table.game.pk}/?island=cinder")
+    TablePage(page, touch=True).attack("Heartstone", "Cinder", 1)
+    for opacity in "01":
+        for part in (".side", "#status h1"):
+            expect(page.locator(part)).to_have_css("opacity", opacity)
+        page.clock.run_for(1300)
+
+
+def test_an_ending_stays_hidden_while_its_battle_is_still_to_come(watch):
+    page = watch(act(act(siege(6, 1), Build("boat", "frosthold")), *ASSAULT))
+    run_until(page, "red built a boat")
+    for part in ("#status h1", ".ending", ".story .log"):
+        expect(page.locator(part)).to_have_css("opacity", "0")
+    run_until(page, "Your castle fell")
+    expect(page.locator("#status h1")).to_have_css("opacity", "1")
+
+
+def test_a_rivals_move_leaves_the_field_that_is_being_filled_in(watch):
+    table = frontier()
+    page = watch(table, "?show=offer")
+    picker = page.locator("#sheet select").first.element_handle()
+    picker.focus()
+    TablePage(page).await_version(act(table, Sail("heartstone", "anvil", ())).game.seq)
+    assert picker.evaluate("picker => picker === document.activeElement")
 
 
 def test_two_players_on_one_phone_each_see_what_they_missed(watch, new_page):
