@@ -17,6 +17,7 @@ from games.engine.board import Board
 from games.engine.state import Holding, State
 
 _LEAST_PIXELS_PER_UNIT = 0.27  # below it names can't be read, so a frame scrolls instead
+_KEPT = '<g class="kept"/>'  # swap.js leaves what is there
 _SPOKEN_MARKS = {"selected": " Selected.", "option": " Within reach."}
 
 
@@ -25,8 +26,13 @@ def draw_board(
     names: Sequence[str] = (),
     marks: Marks | None = None,
     link: str | None = None,
+    *,
+    _since: State | None = None,
 ) -> str:
-    """With `link`, each island leads to that URL with its id appended."""
+    """With `link`, each island leads to that URL with its id appended.
+
+    For a page that shows `_since`, an island that looks the same has a stub for its artwork.
+    """
     board = position.board if isinstance(position, State) else position
     holdings = position.islands if isinstance(position, State) else {}
     layout, marks = layout_of(board), marks or Marks()
@@ -41,7 +47,9 @@ def draw_board(
         held = holdings.get(island)
         holder = "" if held is None else names[held.seat] if names else f"player {held.seat + 1}"
         mark, threatened = marks.islands.get(island), island in marks.threatened
-        art = _marked_island(spot, held, holder, mark, threatened, island in marks.good_sites)
+        is_good = island in marks.good_sites
+        is_kept = _since is not None and _since.islands.get(island) == held
+        art = _marked_island(spot, held, holder, mark, threatened, is_good, is_kept)
         if link is None:
             parts.append(f"<g {art}</g>")
         else:
@@ -80,6 +88,7 @@ def _marked_island(
     mark: IslandMark | None,
     threatened: bool,
     is_good: bool,
+    is_kept: bool,
 ) -> str:
     """All but the name of the element that wraps the island."""
     island = spot.island
@@ -89,11 +98,11 @@ def _marked_island(
         f"{' A good site.' * is_good}"
     )
     place = f'x="{spot.x}" y="{spot.y}"'
-    under = f'<use href="#art-{mark}" {place}/>' if mark in _SPOKEN_MARKS else ""
+    under = f'<use href="#art-{mark}" class="lit-up" {place}/>' if mark in _SPOKEN_MARKS else ""
     over = f'<use href="#art-danger" class="peril" {place}/>' if threatened else ""
     over += f'<use href="#art-good" {place}/>' if is_good else ""
     return (
         # Not "plain": the site's rule for that would restyle all of the artwork at each look.
         f'class="{mark or "unmarked"}"><title>{escape(title)}</title>'
-        f"{under}{island_art(spot, held)}{over}"
+        f"{under}{_KEPT if is_kept else island_art(spot, held)}{over}"
     )

@@ -61,6 +61,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     query = f"?key={quote(visit.key)}&" if visit.key else "?"
     boat = f"boat={quote(sheet.boat)}&" if sheet and sheet.boat else ""
     mode = "show=plan&" if sheet and visit.focus.show == "plan" else boat
+    link, shown = f"{query}{mode}island=", table.state_as_loaded if visit.just_made else None
     has_a_say = reader.player is not None and reader.player.is_person_playing
     status = status_of(table, reader.player, reader.user.zone if reader.user else UTC)
     news = [str(each.line) for each in told if visit.seen is not None and each.seq > visit.seen]
@@ -77,7 +78,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "query": query,
         "focus": visit.focus.query if sheet else "",
         "status": status,
-        "map": mark_safe(draw_board(state, reader.names, marks, f"{query}{mode}island=")),
+        "map": mark_safe(draw_board(state, reader.names, marks, link, _since=shown)),
         "map_words": mark_safe(map_in_words(state, reader.names)),
         "sheet": sheet,
         "looks": looks_for(reader, visit.focus, _marks(reader, None, marked) if sheet else marks),

@@ -87,7 +87,7 @@ const looks = (() => {
     if (title.nextElementSibling.matches("use")) title.nextElementSibling.remove();
     if (!SPOKEN[kind]) return;
     const { x, y } = centreOf(island.id.slice(4));
-    title.insertAdjacentHTML("afterend", `<use href="#art-${kind}" x="${x}" y="${y}"/>`);
+    title.insertAdjacentHTML("afterend", `<use href="#art-${kind}" class="lit-up" x="${x}" y="${y}"/>`);
   }
 
   function drawArrows({ under = "", over = "" }) {

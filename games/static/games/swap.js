@@ -6,16 +6,27 @@
   // What is pressed or typed into is never turned into something else, and what is animated starts anew.
   const WHOLE = "button, a:not([id], .hand), label, select, input, use, .outcome, .arrow, .plaque";
 
-  const kindOf = (node) => `${node.nodeName} ${node.id} ${node.id ? "" : node.classList?.[0]}`;
+  const isLike = (one, other) => one.nodeName === other.nodeName && one.id === other.id && one.classList[0] === other.classList[0];
+
+  // Where among the old nodes a new one stands already, and whether it needs no patch.
+  function findIn(nodes, child) {
+    // The server's stub for an island that looks the same.
+    if (child.classList[0] === "kept") return [nodes.findIndex((each) => each.matches?.(".isle:not(.earlier)")), true];
+    if (child.id && !child.matches(WHOLE)) return [nodes.findIndex((each) => each.id === child.id), false];
+    const same = nodes.findIndex((each) => each.isEqualNode(child));
+    if (same >= 0 || child.matches(WHOLE)) return [same, true];
+    return [nodes.findIndex((each) => isLike(each, child)), false];
+  }
 
   // Styling and laying out take far longer than comparing, so what looks the same is left standing.
   function patch(old, fresh) {
     for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-    for (const { name, value } of fresh.attributes) {
+    for (const name of fresh.getAttributeNames()) {
+      const value = fresh.getAttribute(name);
       if (old.getAttribute(name) !== value) old.setAttribute(name, value);
     }
-    const left = [...old.childNodes];
-    for (const child of [...fresh.childNodes]) {
+    const left = childrenOf(old);
+    for (const child of childrenOf(fresh)) {
       // Matching a space further on would drop everything up to it.
       if (!child.matches) {
         if (left[0]?.nodeType !== child.nodeType) old.insertBefore(child, left[0] ?? null);
@@ -23,9 +34,7 @@
         else left.shift().data = child.data;
         continue;
       }
-      let at = left.findIndex((each) => each.isEqualNode(child));
-      const isSame = at >= 0;
-      if (!isSame) at = child.matches(WHOLE) ? -1 : left.findIndex((each) => kindOf(each) === kindOf(child));
+      const [at, isSame] = findIn(left, child);
       if (at < 0) {
         old.insertBefore(child, left[0] ?? null);
         continue;
@@ -35,6 +44,13 @@
       if (!isSame) patch(kept, child);
     }
     for (const rest of left) rest.remove();
+  }
+
+  // Quicker than spreading childNodes.
+  function childrenOf(parent) {
+    const children = [];
+    for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
+    return children;
   }
 
   const PATCHED = ["play", "players", "story"];

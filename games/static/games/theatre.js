@@ -108,6 +108,7 @@ const theatre = (() => {
     front.hidden = height < 120;
     front.classList.toggle("roomy", floor - box.bottom > 56 && !$(".play .ask"));
     if (spot) front.classList.toggle("low", spot.y < top + height / 2);
+    keepSuspense();
   }
 
   function ring(at, kind, delay = 0) {
@@ -240,12 +241,13 @@ const theatre = (() => {
     later(VERDICT_MS, () => (decide(), sound(scene.tone || "clash")));
   }
 
-  // Lets the styles hide what would give away a battle whose dice have yet to fall.
+  // Lets the styles hide what would give the outcome away, unless the scene is out of view.
   function keepSuspense() {
-    const toCome = card.matches(".decided") ? queue : [playing, ...queue];
-    const battle = !calm.matches && toCome.find((scene) => scene.do === "battle");
-    front.classList.toggle("suspense", !!battle);
-    front.classList.toggle("own-battle", !!battle?.own);
+    const isShown = !!playing && !calm.matches && !front.hidden;
+    const undecided = card.matches(".battle:not(.decided)");
+    const battle = undecided ? playing : queue.find((scene) => scene.do === "battle");
+    const states = { captioned: !bar.hidden, undecided, suspense: battle, "own-battle": battle?.own };
+    for (const name in states) $("#table")?.classList.toggle(name, isShown && !!states[name]);
   }
 
   function noteWatched(seq) {
@@ -263,6 +265,7 @@ const theatre = (() => {
     dress();
     if (!playing) {
       front.remove();
+      keepSuspense();
       if (scrolled) frame.scrollTo(...scrolled);
       scrolled = null;
       return waiting.splice(0).forEach((resolve) => resolve());

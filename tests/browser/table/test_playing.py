@@ -17,6 +17,9 @@ COMPARE_WITH_REPLIES = """() => {
   document.querySelector("#table").addEventListener("htmx:beforeSwap", ({ detail }) => {
     const reply = new DOMParser().parseFromString(detail.serverResponse, "text/html");
     reply.querySelector("#looks").removeAttribute("data-looks");
+    for (const stub of reply.querySelectorAll(".kept")) {
+      stub.replaceWith(document.querySelector(`#${stub.parentNode.id} .isle`).cloneNode(true));
+    }
     const differs = (part) => !document.querySelector(part).isEqualNode(reply.querySelector(part));
     differing.push(["#map .board", "#play", "#players"].filter(differs));
   });
@@ -52,6 +55,11 @@ def test_a_turn_with_every_kind_of_move_takes_three_taps_a_move_at_most(sit, jav
         differing = red.page.evaluate("differing")
         assert len(differing) >= 11
         assert not any(differing)
+    patched = red.page.locator("#map .isle").evaluate_all("all => all.map(g => g.outerHTML)")
+    red.page.reload()
+    assert (
+        red.page.locator("#map .isle").evaluate_all("all => all.map(g => g.outerHTML)") == patched
+    )
     islands = fresh(table).state.islands
     assert islands["anvil"] == Holding(0, boats=1, armies=(0,))
     assert islands["cinder"] == Holding(0, base="village", boats=1, armies=(2,))
