@@ -18,8 +18,8 @@ from games.bots.matches import Chooser, chooser
 from games.engine.state import State
 
 _MOST_POINTS_OUT = 7
-_SEED = 2  # take a new one after tuning anything by these games
-_GAMES, _GAMES_OF_HARD = 1000, 20
+_SEED = 3  # take a new one after tuning anything by these games
+_GAMES, _GAMES_OF_HARD = 3000, 60
 
 
 class Forecast(NamedTuple):
@@ -41,7 +41,7 @@ class Tenth(NamedTuple):
 
 def run(quick: bool) -> None:
     """A quick run has too few games to judge by, and only reports."""
-    found = _forecasts(10 if quick else 1)
+    found = _forecasts(30 if quick else 1)
     print(f"  {'Tenth':<12}{'Forecasts':>10}{'Said':>8}{'Won':>8}")
     for place, tenth in tenths(found).items():
         label = f"{10 * place}–{10 * place + 10}%"

@@ -15,7 +15,8 @@ from games.bots.matches import Chooser, play
 from games.engine.state import State
 
 _BEFORE_DICE, _AFTER_DICE = 0.2, 0.03  # the shares of positions that are sampled
-_GAMES_FOR_ONE_OWN = 10
+_GAMES_FOR_ONE_OWN = 20
+_SPREAD = 0.8  # wider than in learning: a lead is less safe between players of unequal skill
 _CAUTION = 10.0  # how strongly a weight is held to its first guess
 _NEWTON_STEPS = 40
 
@@ -49,7 +50,7 @@ def blends(weights: Mapping[str, Any], games: int, seed: int) -> dict[str, Blend
     for game in range(games):
         rng = random.Random(f"blending/{seed}/{game}")
         start = any_start(rng)
-        players: list[Chooser] = [any_style(rng) for _ in start.hands]
+        players: list[Chooser] = [any_style(rng, _SPREAD) for _ in start.hands]
         if game % _GAMES_FOR_ONE_OWN == _GAMES_FOR_ONE_OWN - 1:
             players = [Strategist(networks, QUICK_SEARCH)] * len(players)
         for state, winner in sampled(start, players, rng):

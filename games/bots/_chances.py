@@ -21,8 +21,6 @@ Blend = Mapping[str, float]  # a weight for each name of the evidence
 _ROLES = ("rolling", "just_moved", "waiting", "playing", "watching")
 PLAIN_BLEND = {f"{role}.wins": 1.0 for role in _ROLES}  # shares in proportion to the answers
 _DOUBT = 0.002  # keeps the logarithms finite
-# Players differ more than those that the blend is fitted on, so a lead is less safe than it says.
-_TEMPER = 0.85
 
 _WEIGHTS = shipped_weights()
 _NETWORKS = Networks(_WEIGHTS)
@@ -38,7 +36,7 @@ def chances(state: State) -> tuple[float, ...]:
     if found := evidence(_NETWORKS, state):
         blend = _WEIGHTS.get("blends", {}).get(table_of(state), PLAIN_BLEND)
         scores = [sum(blend.get(name, 0.0) * one[name] for name in one) for one in found]
-        sizes = [exp(_TEMPER * score) for score in scores]
+        sizes = [exp(score) for score in scores]
     else:
         sizes = [len(state.held_by(seat)) for seat in state.seats_in]
     by_seat = dict(zip(state.seats_in, sizes, strict=True))
