@@ -49,6 +49,8 @@ def _ending(state: State, seat: int, sailed: bool) -> str:
         return "No attack is worth the risk now. Your armies and cards stay with you."
     if affordable:
         return "Nothing that you can buy now is worth its cards. They stay with you."
+    if state.phase == "combat":
+        return "In combat you can build only on islands that you took. Your cards stay with you."
     return "You can’t pay for anything more. Your cards stay with you."
 
 

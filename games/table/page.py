@@ -43,6 +43,7 @@ class Visit:
     seen: int | None = None  # the version that the open page shows
     just_made: Sequence[Entry] = ()  # with these, the story is only added to, and no log is read
     draft: Mapping[str, str] = field(default_factory=dict)
+    _patches: bool = False  # the page can keep what a reply leaves out
 
 
 def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
@@ -61,7 +62,8 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     query = f"?key={quote(visit.key)}&" if visit.key else "?"
     boat = f"boat={quote(sheet.boat)}&" if sheet and sheet.boat else ""
     mode = "show=plan&" if sheet and visit.focus.show == "plan" else boat
-    link, shown = f"{query}{mode}island=", table.state_as_loaded if visit.just_made else None
+    link = f"{query}{mode}island="
+    shown = table.state_as_loaded if visit.just_made and visit._patches else None
     has_a_say = reader.player is not None and reader.player.is_person_playing
     status = status_of(table, reader.player, reader.user.zone if reader.user else UTC)
     news = [str(each.line) for each in told if visit.seen is not None and each.seq > visit.seen]

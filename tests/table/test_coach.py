@@ -122,6 +122,9 @@ def test_no_hint_stands_beside_a_suggestion(at, name):
 def test_a_suggestion_to_do_nothing_answers_what_the_hints_urge(db):
     boatless = arrange(past_setup(), phase="building").state
     assert "A boat can wait" in reason_for(boatless, 0, EndTurn(), False)
+    assert "only on islands that you took" in reason_for(
+        position(phase="combat"), 0, EndTurn(), False
+    )
     assert "No attack is worth" in reason_for(frontier().state, 0, EndTurn(), False)
 
 

@@ -24,6 +24,17 @@ def test_a_roll_shows_its_die_and_is_announced(at):
     assert "<html" not in reply.html
 
 
+@pytest.mark.parametrize(("edition", "stubs", "reload"), [("2", 20, None), ("", 0, "true")])
+def test_a_page_from_before_an_upgrade_gets_the_whole_map_and_reloads(at, edition, stubs, reload):
+    table = frontier()
+    red, game = at(table, 0), fresh(table).game
+    form = {"version": game.seq, "revision": game.revision, "move": move_value(BOAT)}
+    headers = {"HX-Request": "true", "X-Page-Edition": edition}
+    reply = red.client.post(f"{red.url}move/", form, headers=headers)
+    assert (reply.text.count('class="kept"'), reply.get("HX-Refresh")) == (stubs, reload)
+    assert fresh(table).game.seq == game.seq + 1
+
+
 def test_an_attack_begins_combat_shows_the_sums_and_opens_the_conquest(at):
     table = frontier()
     load_dice(table, 2, 5)

@@ -1,6 +1,7 @@
 """How the game page answers: whole, or to htmx with the regions that may have changed."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import lru_cache, wraps
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
@@ -32,6 +33,8 @@ from games.table.page import Visit, page_context
 from games.table.reader import Reader
 
 DRAFT = "game_draft"  # in the session: what a refused plain form held
+# Raise it here and in table.js when a reply needs scripts or artwork that an open page may lack.
+_PAGE_EDITION = "2"
 _LONGEST_DRAFT = 10_000
 _DRAFTED = ("text", "notes", "to", "give_", "get_")
 
@@ -77,7 +80,8 @@ def draw(
     request: HttpRequest, reader: Reader, visit: Visit, template: str, whole: bool, **more: Any
 ) -> HttpResponse:
     game_id = reader.table.game.pk
-    context = page_context(reader, visit) | more
+    is_outdated = is_htmx(request) and request.headers.get("X-Page-Edition") != _PAGE_EDITION
+    context = page_context(reader, replace(visit, _patches=not is_outdated)) | more
     context["urls"] = {name: game_url(name, game_id) for name in ("game", "game_move", "replay")}
     if whole:
         context |= extras_context(reader) | {"whole": True, "draft": visit.draft}
@@ -85,7 +89,8 @@ def draw(
     else:
         # No context processors, and no CSRF token: table.js sends the cookie's.
         page = render_to_string(template, context | {"user": reader.user})
-    return HttpResponse(page, headers={"Cache-Control": "private, no-store"})
+    reload = {"HX-Refresh": "true"} if is_outdated else {}
+    return HttpResponse(page, headers={"Cache-Control": "private, no-store", **reload})
 
 
 def table_post(view: Callable[..., Done]) -> Callable[..., HttpResponse]:
