@@ -16,10 +16,11 @@
   let zoom = leastLegible > fit() ? COMFORTABLE / fit() : 1; // 1 shows the whole map
 
   function draw() {
-    frame.classList.add("zoomed");
+    button.setAttribute("aria-pressed", zoom > 1);
+    // The styles fit a small map by themselves, and a new size would lay all of it out again.
+    if (!frame.classList.toggle("zoomed", zoom > 1 || leastLegible > fit())) return;
     frame.style.setProperty("--map-width", `${Math.floor(width * fit() * zoom)}px`);
     frame.style.setProperty("--map-height", `${Math.floor(height * fit() * zoom)}px`);
-    button.setAttribute("aria-pressed", zoom > 1);
   }
 
   // Keeps the point of the map that lies under (x, y) where it is.
@@ -90,5 +91,5 @@
   // Drawing can take a scroll bar away, which changes the content box but not this one.
   new ResizeObserver(draw).observe(frame, { box: "border-box" });
   draw();
-  centre(home());
+  if (zoom > 1) centre(home());
 })();
