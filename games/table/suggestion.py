@@ -1,6 +1,6 @@
 """What the computer would do in the player's place."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -58,7 +58,7 @@ def _sentence(state: State, plan: list[actions.Action]) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
-def _fetch(state: State, run: list[actions.Action]) -> str:
+def _fetch(state: State, run: Sequence[actions.Action]) -> str:
     """An empty boat that goes to pick armies up needn't be told as a voyage of its own."""
     match run:
         case [actions.Sail(_, stop, ()), actions.Sail(source, target, armies)]:
