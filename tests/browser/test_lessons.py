@@ -1,11 +1,15 @@
-"""A visitor on a phone does what each lesson says, and ends in a game."""
+"""A visitor on a phone does what each lesson says, and goes on to learn from a game."""
 
-import pytest
 from playwright.sync_api import expect
 
 from accounts.models import User
+from games.engine.actions import EndTurn
 from games.models import Game
+from games.services import play
+from games.store.table import load_table
 from tests.support.browser import assert_accessible
+from tests.support.games import SECRET, act, fresh, sweep_now, take_income
+from tests.support.reviews import work_off
 from tests.support.table import TablePage
 
 # For each step: words of the banner, what to tap first, and then the button.
@@ -38,11 +42,10 @@ LESSONS = {
         ("42%", "Raven", "Attack"),
     ],
 }
+SMALL_PHONE = {"phone": True, "viewport": {"width": 360, "height": 640}}
 
 
-@pytest.mark.parametrize("javascript", [True, False], ids=["with scripts", "without"])
-def test_through_every_lesson_to_a_game(new_page, javascript):
-    page = new_page(phone=True, javascript=javascript, viewport={"width": 360, "height": 640})
+def take_every_lesson_and_start_a_game(page):
     table, banner = TablePage(page, touch=True), page.locator("#banner")
     page.goto("/")
     page.get_by_role("link", name="Learn it in five minutes").first.tap()
@@ -64,6 +67,43 @@ def test_through_every_lesson_to_a_game(new_page, javascript):
     table.button("Play now").tap()
     page.wait_for_url("**/games/*/")
     assert Game.objects.get().pk in page.url
+
+
+def lose_by_buying_nothing():
+    Game.objects.update(dice_secret=SECRET)  # its hash seeds the bot too
+    table = load_table(Game.objects.get().pk)
+    while not table.game.is_over:
+        if table.mover.bot:
+            sweep_now()
+        elif table.state.phase == "setup":
+            act(table, play.options(table, table.mover)[0])
+        else:
+            act(take_income(table), EndTurn())
+        table = fresh(table)
+    return table
+
+
+def test_through_every_lesson_without_scripts(new_page):
+    take_every_lesson_and_start_a_game(new_page(javascript=False, **SMALL_PHONE))
+
+
+def test_through_every_lesson_to_a_lost_game_and_its_worst_turn(new_page, monkeypatch):
+    monkeypatch.setattr("random.SystemRandom.shuffle", lambda self, seats: None)
+    page = new_page(**SMALL_PHONE)
+    phone, banner = TablePage(page, touch=True), page.locator("#banner")
+    take_every_lesson_and_start_a_game(page)
+    phone.await_version(lose_by_buying_nothing().game.seq)
+
+    page.get_by_role("button", name="Review this game").tap()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    work_off()
+    page.get_by_role("link", name="Try it again").first.tap()
+    expect(banner).to_contain_text("this turn cost")
+    if phone.is_wild():
+        phone.pick_wild("wood")
+    phone.end_turn()
+    expect(banner).to_contain_text("the turn in the game")
+    expect(banner).not_to_contain_text("As good as")  # buying nothing again
 
 
 def test_a_wrong_move_outlasts_a_reload_and_one_tap_takes_it_back(new_page):
