@@ -62,6 +62,7 @@ def test_a_turn_and_the_rivals_answer(window, open_game, size):
     move(window, "#sheet", "Boat only")
     choose(window, "Cinder")
     move(window, "#sheet", "with a +1 army")
+    window.await_gone(".own-battle")  # the turn is hidden until the dice have fallen
     window.click(".dock .main", "End turn")
     window.find("#status:not([data-turn]), #sheet button", "turn")
     if fresh(table).game.seat == 0:

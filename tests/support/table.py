@@ -1,13 +1,23 @@
 """Playing through the game page, as a person would. Each step waits for the page to answer."""
 
 import re
+from contextlib import contextmanager
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from games.engine import actions
 from games.engine.cards import cards_to_json
 
 _IS_WAITING = "() => !window.htmx || document.querySelector('#table[aria-busy]') !== null"
+
+
+@contextmanager
+def _unless_it_navigates():
+    try:
+        yield
+    except Error as error:
+        if not re.search("context|not attached|different document", str(error), re.I):
+            raise
 
 
 class TablePage:
@@ -42,18 +52,16 @@ class TablePage:
 
     def await_answer(self, old_heading):
         """Every answer replaces the heading. A look needs none, and is done within the tap."""
-        try:
+        with _unless_it_navigates():
             if old_heading.evaluate(_IS_WAITING):
                 old_heading.wait_for_element_state("hidden")
-        except Exception as error:
-            if not re.search("context|not attached|different document", str(error), re.I):
-                raise
         self.page.wait_for_load_state()
         expect(self.page.locator("#table:not([aria-busy])")).to_be_attached()
 
     def catch_up(self):
         """Does what waking the phone does, rather than wait for the next poll."""
-        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        with _unless_it_navigates():  # as a waiting room does when its game starts
+            self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
     def await_version(self, version):
         self.catch_up()
