@@ -20,6 +20,7 @@ from games.store.boards import board_of
 from games.store.table import load_table
 from games.table.focus import SHEETS, WARES
 from games.views.table._following import pass_for
+from games.views.table._practice import _signer
 from tests.support import big
 
 _big: Any = big
@@ -63,6 +64,8 @@ def tries(route: str, site: HeavySite) -> Iterator[Try]:
     for chosen in product(*(known[name].items() for name in names)):
         values = {name: value for name, (_, value) in zip(names, chosen, strict=True)}
         about, path = " ".join(filter(None, dict(chosen))), "/" + route.format(**values)
+        if route.endswith("/try/{moves}/"):
+            path = _ended_try(path.removesuffix("x/"))
         version = dict(site.games.values()).get(str(values.get("game_id")), 0)
         queries = _QUERIES.get(route, [""])
         if route.endswith("/changes/"):
@@ -138,6 +141,11 @@ def _bodies(route: str, version: int, site: HeavySite) -> dict[str, Callable[[],
                 },
             }
     return {"": usual.copy}
+
+
+def _ended_try(home: str) -> str:
+    """The address of a try that is over, and so is judged."""
+    return f"{home}{_signer(home).sign_object([[{'do': 'end_turn'}]])}/"
 
 
 def _index(game_id: str) -> None:

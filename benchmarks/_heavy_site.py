@@ -20,15 +20,18 @@ from games.engine.board_format import MAX_NAME_LENGTH
 from games.engine.cards import cards
 from games.engine.records import MAX_RECORD_ACTIONS
 from games.engine.state import Holding
+from games.history._reviews import reports_in, review_of
+from games.history.logs import GameLog, Log, UploadLog
 from games.maps.drafts import MAX_LANES
-from games.models import Game, LogSummary, Message, Report, UploadedMap
-from games.services import invitations, lobby, maps, offers, tokens, uploads
+from games.models import Game, LogSummary, Message, Report, UploadedMap, UploadedRecord
+from games.services import _reviews, invitations, lobby, maps, offers, tokens, uploads
 from games.store.boards import board_of, keep_copy
 from games.store.table import Table
 from tests.support import big
 from tests.support import games as fixtures
 
 PASSWORD = "a long enough password"
+_REVIEWED_ACTIONS = 1500  # a longer part of BIG has no costly turn among those that are judged
 
 # The fixtures have no annotations.
 _big: Any = big
@@ -47,6 +50,15 @@ def build(quick: bool) -> HeavySite:
     red = _games.make_user("red", is_staff=True)
     red.set_password(PASSWORD)
     red.save()
+    records = {
+        "longest": _upload(red, longest, idle=True),
+        "most armies": _upload(red, longest, idle=False),
+        "reviewed": _upload(red, _REVIEWED_ACTIONS, idle=False),
+        "story not stored": _upload(red, longest, idle=True),
+    }
+    LogSummary.objects.filter(record=records["story not stored"]).delete()
+    # Before BIG is running, which the record repeats.
+    in_record = _late_mistake(red, UploadLog(UploadedRecord.objects.get(pk=records["reviewed"])))
     boards = [_dense_board(number) for number in range(3 if quick else maps.MAX_MAPS_A_USER)]
     own_maps = [UploadedMap.objects.create(owner=red, copy=keep_copy(each)) for each in boards]
     for number in range(many):
@@ -58,6 +70,7 @@ def build(quick: bool) -> HeavySite:
         "BIG": _big.big_game(),
         "BIG, ended": _ended(_big.big_game()),
         "longest": _ended(_big.big_game(length=longest, idle=True)),
+        "reviewed": _ended(_big.big_game(length=_REVIEWED_ACTIONS)),
         "crowded": _crowded(boards[0]),
         "open": lobby.create_game(red, lobby.Setup(board=boards[0], seats=4)),
     }
@@ -71,12 +84,8 @@ def build(quick: bool) -> HeavySite:
         for _ in range(2000)
     )
     report = Report.objects.create(reporter=red, reported=blue, game=game, reason="x")
-    records = {
-        "longest": _upload(red, longest, idle=True),
-        "most armies": _upload(red, longest, idle=False),
-        "story not stored": _upload(red, longest, idle=True),
-    }
-    LogSummary.objects.filter(record=records["story not stored"]).delete()
+    in_game = _late_mistake(red, GameLog(tables["reviewed"]))
+    Game.objects.filter(pk=game.pk).update(rated=False)  # so that it has suggestions
     Game.objects.filter(ended_at=None).update(due_at=timezone.now())
     client = Client()
     client.force_login(red)
@@ -100,9 +109,19 @@ def build(quick: bool) -> HeavySite:
             "topic": {"": "limits"},
             "lesson": {"": "castle"},
             "moves": {"": "x"},
-            **{name: {"": 1} for name in ("step", "mail_id", "vacation_id")},
+            "step": {"costly in the game": in_game, "costly in the record": in_record},
+            **{name: {"": 1} for name in ("mail_id", "vacation_id")},
         },
     )
+
+
+def _late_mistake(asker: User, log: Log) -> int:
+    """Has it reviewed, and gives the step of the last costly turn that can be ended at once."""
+    _reviews.ask(asker, log)
+    while _reviews.work_on_reviews():
+        pass
+    found = [each["mistake"] for each in reports_in(review_of(log)) if each["mistake"]]
+    return max(each["action"] for each in found if each["played"][0]["do"] != "pick_wild")
 
 
 def _full_tournament(organiser: User) -> Tournament:

@@ -20,6 +20,7 @@ from games.engine.state import State
 _MOST_POINTS_OUT = 7
 _SEED = 3  # take a new one after tuning anything by these games
 _GAMES, _GAMES_OF_HARD = 3000, 60
+_EASY, _HARD = chooser("easy"), chooser("hard")
 
 
 class Forecast(NamedTuple):
@@ -97,7 +98,7 @@ def _grouped(found: Sequence[Forecast]) -> dict[str, list[Forecast]]:
 
 
 def _forecasts(thinning: int) -> list[Forecast]:
-    styles: list[Chooser] = [chooser("easy"), chooser("normal"), *FIELD.values()]
+    styles: list[Chooser] = [_EASY, chooser("normal"), *FIELD.values()]
     seen = []
     for kind, games in (("styles", _GAMES), ("hard", _GAMES_OF_HARD)):
         for game in range(games // thinning):
@@ -105,8 +106,11 @@ def _forecasts(thinning: int) -> list[Forecast]:
             start = any_start(rng)
             players = rng.choices(styles, k=len(start.hands))
             if kind == "hard":
-                players[rng.randrange(len(players))] = chooser("hard")
-            seen += [(kind, state, winner) for state, winner in sampled(start, players, rng)]
+                players[rng.randrange(len(players))] = _HARD
+            seen += [
+                (_groups(state, players), state, winner)
+                for state, winner in sampled(start, players, rng)
+            ]
     # The baseline is fitted on the very games that it is scored on, which can only flatter it.
     cases = [(table_of(state), Case(_counts(state), winner)) for _, state, winner in seen]
     fits = {
@@ -114,8 +118,8 @@ def _forecasts(thinning: int) -> list[Forecast]:
         for table in {table for table, _ in cases}
     }
     return [
-        Forecast(_groups(kind, state), winner, _of_seats_in(state), blended(case, fits[table]))
-        for (kind, state, winner), (table, case) in zip(seen, cases, strict=True)
+        Forecast(groups, winner, _of_seats_in(state), blended(case, fits[table]))
+        for (groups, state, winner), (table, case) in zip(seen, cases, strict=True)
     ]
 
 
@@ -132,12 +136,13 @@ def _counts(state: State) -> list[dict[str, float]]:
     ]
 
 
-def _groups(kind: str, state: State) -> tuple[str, ...]:
+def _groups(state: State, players: Sequence[Chooser]) -> tuple[str, ...]:
     return (
         f"{len(state.hands)} players",
         f"pace: {state.rules.pace}",
         "turn: before the dice" if state.phase == "income" else "turn: after the dice",
         *["with house prices"] * bool(state.rules.house_prices),
         *["with a round limit"] * bool(state.rules.round_limit),
-        *["with hard"] * (kind == "hard"),
+        *["with hard"] * (_HARD in players),
+        *[f"without easy: {state.rules.pace}"] * (_EASY not in players),
     )
