@@ -154,7 +154,7 @@ document.addEventListener("htmx:afterOnLoad", () => {
   if (hasTurn()) said = "";
   hasMoved ||= hadTurn;
   hadTurn = hasTurn();
-  draw();
+  afterPaint(draw); // asking for the permission holds a frame up
 });
 document.addEventListener("visibilitychange", catchUp);
 draw();

@@ -71,6 +71,8 @@
   table.addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (!detail.shouldSwap) return;
     detail.shouldSwap = false;
+    // It is about to be replaced, and losing the focus then would restyle a half-patched page.
+    table.querySelector("#play .pressed:focus")?.blur();
     const routes = () => [...table.querySelectorAll("[hx-post]")].map((form) => [form, form.getAttribute("hx-post")]);
     const known = new Map(routes());
     const reply = Object.assign(document.createElement("template"), { innerHTML: looks.lift(detail.serverResponse) });

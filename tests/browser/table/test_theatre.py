@@ -99,7 +99,7 @@ def test_the_attackers_page_gives_nothing_away_until_the_dice_have_fallen(new_pa
     page.goto(f"/games/{table.game.pk}/?island=cinder")
     TablePage(page, touch=True).attack("Heartstone", "Cinder", 1)
     for opacity in "01":
-        for part in (".side", "#status h1"):
+        for part in (".side", "#status h1", "#status .round"):
             expect(page.locator(part)).to_have_css("opacity", opacity)
         page.clock.run_for(1300)
 
