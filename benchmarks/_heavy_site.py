@@ -29,6 +29,7 @@ from games.store.boards import board_of, keep_copy
 from games.store.table import Table
 from tests.support import big
 from tests.support import games as fixtures
+from tests.support.reviews import work_off
 
 PASSWORD = "a long enough password"
 _REVIEWED_ACTIONS = 1500  # a longer part of BIG has no costly turn among those that are judged
@@ -36,6 +37,7 @@ _REVIEWED_ACTIONS = 1500  # a longer part of BIG has no costly turn among those 
 # The fixtures have no annotations.
 _big: Any = big
 _games: Any = fixtures
+_work_off: Any = work_off
 
 
 class HeavySite(NamedTuple):
@@ -118,8 +120,7 @@ def build(quick: bool) -> HeavySite:
 def _late_mistake(asker: User, log: Log) -> int:
     """Has it reviewed, and gives the step of the last costly turn that can be ended at once."""
     _reviews.ask(asker, log)
-    while _reviews.work_on_reviews():
-        pass
+    _work_off()
     found = [each["mistake"] for each in reports_in(review_of(log)) if each["mistake"]]
     return max(each["action"] for each in found if each["played"][0]["do"] != "pick_wild")
 

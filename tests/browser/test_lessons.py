@@ -3,12 +3,11 @@
 from playwright.sync_api import expect
 
 from accounts.models import User
-from games.engine.actions import EndTurn
 from games.models import Game
 from games.services import play
 from games.store.table import load_table
 from tests.support.browser import assert_accessible
-from tests.support.games import SECRET, act, fresh, sweep_now, take_income
+from tests.support.games import SECRET, act, fresh, pass_turn, sweep_now
 from tests.support.reviews import work_off
 from tests.support.table import TablePage
 
@@ -78,7 +77,7 @@ def lose_by_buying_nothing():
         elif table.state.phase == "setup":
             act(table, play.options(table, table.mover)[0])
         else:
-            act(take_income(table), EndTurn())
+            pass_turn(table)
         table = fresh(table)
     return table
 
