@@ -13,7 +13,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.release import names, stored
+from tests.release import interfaces, stored
 from tests.release.releases import HERE, run_on
 from tests.support.programs import ROOT
 from tests.support.servers import Postgres
@@ -48,7 +48,7 @@ def write_fixtures(code, data, folder):
         raise SystemExit("\n".join(["The release can't use its own data:", *failures]))
     pack("seen.json", seen.encode())
     pack("postgresql.sql", postgresql_dump(code, data, folder / "site.backup"))
-    (folder / "names.json").write_text(names.describe(code))
+    (folder / "interfaces.json").write_text(interfaces.describe(code))
 
 
 def main():

@@ -4,6 +4,7 @@ When the site learns to store a new kind of thing, add one here.
 """
 
 import json
+import random
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -13,12 +14,20 @@ from django.test import Client
 
 from accounts.mail.account_mail import queue_account_mail
 from accounts.models import MailTopic
+from clubs.selectors._tournaments import next_season
+from clubs.services import _club_tables, _clubs, _members, _tournaments
+from games._channels.push_keys import site_key
 from games.engine.actions import Resign
 from games.engine.cards import cards
-from games.engine.rules import read_rules
+from games.engine.rules import STANDARD_RULES, read_rules
+from games.history.logs import GameLog, UploadLog
 from games.mail.delivery import send_due
-from games.models import EndOrder
+from games.models import EndOrder, Target, UploadedMap, UploadedRecord
 from games.services import (
+    _hooks,
+    _hosting,
+    _plans,
+    _reviews,
     chat,
     invitations,
     lobby,
@@ -34,7 +43,7 @@ from games.services import (
     votes,
 )
 from games.store.boards import board_of
-from tests.support import games
+from tests.support import clubs, games, push, reviews, tournaments
 
 
 def make_people():
@@ -102,6 +111,67 @@ def talk_and_trade(red, blue, gold):
     moderation.report(red, gold, "Gloats", table.game, table.game.messages.last())
 
 
+def plan_and_propose(red, blue):
+    planned = games.past_setup(rules=STANDARD_RULES.at_pace(3), title="planned").game.pk
+    _plans.fill(planned, blue)
+    proposed = games.start_game(3, [red, blue], title="proposed").game.pk
+    _hosting.change_settings(proposed, red, lobby.Setup(seats=4, title="proposed"))
+
+
+def review_games(red):
+    won = games.load_table(games.Game.objects.get(title="won").pk)
+    for log in (GameLog(won), UploadLog(UploadedRecord.objects.get())):
+        _reviews.ask(red, log)
+    reviews.work_off()
+
+
+def hook(name):
+    details = {"kind": "ntfy", "host": "ntfy.invalid"}
+    return Target(channel="chat", address=f"https://ntfy.invalid/{name}", details=details)
+
+
+def connect_channels(red, gold):
+    _hooks.set_own(gold, hook("gold"))
+    _hooks.connect(games.Game.objects.get(title="talk").pk, red, hook("table"))
+    keys = {"p256dh": push.encoded(b"\x04" * 65), "auth": push.encoded(b"\x01" * 16)}
+    details = {"keys": keys, "mark": "a-phone", "site": site_key().public}
+    gold.targets.create(channel="push", address="https://push.invalid/1", details=details)
+
+
+def run_a_club(red, blue, gold, green):
+    """With a league whose first season is over, and a tournament under way."""
+    club = _clubs.create(games.make_user("olga"), "Harbour", "We play at lunch.", True)
+    members = [red, blue, gold, green, *tournaments.people(4)]
+    for user in members:
+        _members.join(club.pk, user, club.invite_key)
+    _club_tables.share_map(club.pk, red, UploadedMap.objects.get().pk)
+    clubs.played_in(club, red, blue, title="played in the club")
+    clubs.table_in(club, blue, red, title="in the club")
+
+    league = tournaments.started_tournament(members, club=club, pool_size=4, is_league=True)
+    order = random.Random(1)  # so that some are level on points
+    while not league.is_over:
+        league = tournaments.play_out(league, rank=lambda user: order.random())
+    for user in members[:3]:
+        _tournaments.enter(next_season(league).pk, user)
+    tournaments.started_tournament([red, blue, gold], club=club)
+
+    channel = hook("club")
+    channel.added_by = games.make_user("olga")
+    _clubs.connect_hook(club.pk, channel.added_by, channel)
+
+
+def seat_a_guest(red):
+    game = lobby.create_game(red, lobby.Setup(seats=3, is_public=False, title="with a guest")).game
+    browser = Client(headers={"Host": "localhost"})
+    browser.post(
+        f"/games/{game.pk}/sit/",
+        {"key": game.invite_key, "username": "Ines", "email": "ines@example.org"},
+    )
+    invitations.invite(game.pk, red, "stranger@example.org")
+    return {"session": browser.session.session_key, "game": game.pk}
+
+
 def fill(clock, folder):
     call_command("migrate", verbosity=0)
     red, blue, gold, green = make_people()
@@ -110,10 +180,15 @@ def fill(clock, folder):
     send_due()
     begin_games(red, blue, green)
     talk_and_trade(red, blue, gold)
+    plan_and_propose(red, blue)
+    run_a_club(red, blue, gold, green)
+    review_games(red)
+    connect_channels(red, gold)
     moderation.block(gold, games.make_user("grey"))
     queue_account_mail("password_changed", blue.email, {"user": blue})
     browser = Client()
     browser.force_login(red)
     issued = {"token": tokens.make_token(red, "A bot"), "session": browser.session.session_key}
+    issued["guest"] = seat_a_guest(red)
     (folder / "issued.json").write_text(json.dumps(issued) + "\n")
     call_command("backup", str(folder / "site.backup"))

@@ -8,10 +8,10 @@ from pathlib import Path
 from tests.support.programs import SITE_VARIABLES
 
 HERE = Path(__file__).parent
-RELEASES = sorted(path.parent for path in HERE.glob("*/names.json"))
+RELEASES = sorted(path.parent for path in HERE.glob("*/interfaces.json"))
 
 
-def run_on(code, data, *arguments, given="", **variables):
+def run_on(code, data, *arguments, **variables):
     """Runs Python with the packages in the folder `code`, and gives what it printed."""
     environment = {name: it for name, it in os.environ.items() if name not in SITE_VARIABLES}
     environment |= {
@@ -23,7 +23,6 @@ def run_on(code, data, *arguments, given="", **variables):
         [sys.executable, "-P", *map(str, arguments)],
         cwd=code,
         env=environment | variables,
-        input=given,
         capture_output=True,
         text=True,
         check=False,

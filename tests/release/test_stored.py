@@ -6,7 +6,7 @@ import pytest
 from django.db.migrations.loader import MigrationLoader
 
 from tests.release import stored
-from tests.release.releases import RELEASES
+from tests.release.releases import HERE, RELEASES
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
@@ -48,6 +48,17 @@ def test_the_fixtures_hold_a_little_of_everything(release):
     assert len(seen["played on"]) > 5
     assert {status for path, status in seen["visits"].items() if path[0] == "/"} == {200}
     assert seen["visits"]["password"]
+
+
+def test_the_newest_fixtures_hold_what_came_later():
+    seen = json.loads(stored.unpacked(HERE / "516ed1e/seen.json.xz"))
+    rows = {table: list(found.values()) for table, found in seen["rows"].items()}
+    assert {each["status"] for each in rows["clubs_tournament"]} == {"open", "running", "finished"}
+    assert {each["channel"] for each in rows["games_target"]} == {"chat", "push"}
+    assert [each["stage"] for each in rows["games_review"]] == ["done", "done"]
+    assert any(seen["games"]["planned"]["plans"])
+    assert seen["guest"] == {"status": 200, "name": "Ines"}
+    assert [len(table) for table in seen["tournaments"].values()] == [8]
 
 
 def test_a_careless_migration_and_a_changed_price_are_each_named(copy, tmp_path, settings):

@@ -1,6 +1,6 @@
 """Reads all of a filled site, plays on, and tells what it saw.
 
-A release and today's code both run this, so it keeps to the first release's public names.
+Each release ran this as it was then. Its names follow today's code, and its keys only grow.
 """
 
 import gzip
@@ -9,11 +9,13 @@ import json
 import random
 from datetime import timedelta
 
-from django.contrib.auth import authenticate
+from django.contrib.auth import authenticate, get_user
 from django.core import mail
 from django.test import Client, override_settings
 
 from accounts.models import User
+from clubs.models import Club, Tournament
+from clubs.selectors._standings import standings
 from domination_site.backups import write_backup
 from games.engine.board_format import board_to_json
 from games.engine.position import position_to_json
@@ -21,14 +23,16 @@ from games.engine.records import entry_to_json
 from games.history.export import record_of
 from games.history.logs import GameLog, UploadLog
 from games.mail.delivery import send_due
-from games.models import Game, Offer, UploadedMap, UploadedRecord
+from games.models import Game, Offer, Review, UploadedMap, UploadedRecord
 from games.services import lobby, offers, play, repair, votes
 from games.services.sweep import sweep
+from games.store._plans import plan_of
 from games.store.boards import board_of
 from games.store.log import fold_log, position_at
 from games.store.table import load_table
 
 MOVES_PLAYED_ON = 25
+CLUB_PAGES = ("", "results/", "history/", "maps/", "tournaments/")
 REMADE_BY_DJANGO = ("auth_permission", "django_content_type")
 
 
@@ -61,6 +65,9 @@ def history(game):
         "prices": table.state.rules.costs._asdict(),
         "map": board_to_json(table.state.board),
         "record": record_of(table),
+        "plans": [
+            [entry_to_json(0, step, ()) for step in plan_of(it).steps] for it in table.players
+        ],
         "differences": repair.differences(game.pk),
     }
 
@@ -69,19 +76,40 @@ def uploaded_record(upload):
     return [position(entry.after) for entry in UploadLog(upload).walk()]
 
 
+def final_table(tournament):
+    return [[row.name, row.pool, row.played, row.points] for row in standings(tournament).overall]
+
+
+def browser_with(session):
+    browser = Client(headers={"Host": "localhost"}, raise_request_exception=False)
+    browser.cookies["sessionid"] = session
+    return browser
+
+
+def guest_visit(guest):
+    """The game is private, so only its players can open it."""
+    browser = browser_with(guest["session"])
+    status = browser.get(f"/games/{guest['game']}/").status_code
+    return {"status": status, "name": get_user(browser).username}
+
+
 def visits(issued):
     """With a session, a token and a password from before the upgrade."""
-    browser = Client(headers={"Host": "localhost"}, raise_request_exception=False)
-    browser.cookies["sessionid"] = issued["session"]
+    browser = browser_with(issued["session"])
     paths = ["/games/", "/history/", "/maps/", "/players/red/", "/accounts/tokens/"]
     paths += (f"/games/{game.pk}/" for game in Game.objects.all())
     paths += (f"/games/{game.pk}/story/" for game in Game.objects.filter(status="finished"))
     paths += (f"/records/{upload.pk}/" for upload in UploadedRecord.objects.all())
+    paths += (f"/clubs/{club.pk}/{page}" for club in Club.objects.all() for page in CLUB_PAGES)
+    paths += (f"/tournaments/{each.pk}/" for each in Tournament.objects.all())
+    for review in Review.objects.all():
+        subject = f"games/{review.game_id}" if review.game_id else f"records/{review.record_id}"
+        paths.append(f"/{subject}/review/")
     seen = {path: browser.get(path).status_code for path in paths}
     program = Client(headers={"Host": "localhost", "Authorization": f"Bearer {issued['token']}"})
     for game in Game.objects.all():
         seen[f"API {game.pk}"] = reply = program.get(f"/api/v1/games/{game.pk}").json()
-        reply["legal_actions"].sort(key=as_text)
+        reply.get("legal_actions", []).sort(key=as_text)
     return seen | {"password": bool(authenticate(username="red", password="password of red"))}
 
 
@@ -106,7 +134,9 @@ def play_on(game):
     """The dice follow from the game's secret, so the same choices must give the same positions."""
     red, choices, seen = User.objects.get(username="red"), random.Random(1), []
     if game.status == "open":
-        return position(lobby.join(game.pk, User.objects.get(username="blue")).state)
+        if game.seats > 2:
+            return "It waits for more than one"
+        return position(lobby.join(game.pk, User.objects.get(username="green")).state)
     if game.is_paused:
         votes.resume(game.pk, red)
     table = load_table(game.pk)
@@ -139,13 +169,20 @@ def tried(read, *arguments):
 
 
 def use(clock, issued):
-    games = {game.title or game.pk: game for game in Game.objects.order_by("title")}
+    games = {
+        game.pk if game.group else game.title or game.pk: game
+        for game in Game.objects.order_by("title")
+    }
     seen = {
         "rows": rows(),
         "games": {title: tried(history, game) for title, game in games.items()},
         "records": {it.pk: tried(uploaded_record, it) for it in UploadedRecord.objects.all()},
         "maps": {it.pk: board_to_json(board_of(it.copy_id)) for it in UploadedMap.objects.all()},
         "visits": tried(visits, issued),
+        "guest": "guest" in issued and tried(guest_visit, issued["guest"]),
+        "tournaments": {
+            it.pk: tried(final_table, it) for it in Tournament.objects.filter(status="finished")
+        },
     }
     clock.shift(timedelta(minutes=5))
     seen["mail"] = tried(queued_mail)
