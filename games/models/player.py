@@ -93,6 +93,9 @@ class Player(models.Model):
     )
     muted = models.BooleanField(default=False)
     unread_messages = models.PositiveIntegerField(default=0)
+    chat_after = models.PositiveBigIntegerField(
+        default=0, help_text="The last message from before they took the seat over"
+    )
     tidings = models.JSONField(
         default=list, blank=True, help_text="The latest news for them that isn't in the log"
     )

@@ -50,9 +50,14 @@ def open_offers(game: Game, reader: Player | None = None) -> list[Offer]:
     return list(without_blocked(offers, reader.user_id) if reader else offers)
 
 
+def chat_open_to(player: Player) -> QuerySet[Message]:
+    """Whoever took a seat over may read only what was said since."""
+    return Message.objects.filter(game=player.game_id, pk__gt=player.chat_after)
+
+
 def chat_for(player: Player) -> QuerySet[Message]:
     """Newest first, without the messages of anyone whom the player has blocked."""
     blocked = Block.objects.filter(blocker=player.user_id).values("blocked")
-    messages = Message.objects.filter(game=player.game_id).select_related("former_author")
+    messages = chat_open_to(player).select_related("former_author")
     heard = messages.exclude(author__user__in=blocked).exclude(former_author__in=blocked)
     return heard.order_by("-pk")

@@ -1,5 +1,7 @@
 """Handing a seat that a stand-in holds to someone new. It takes every person still playing."""
 
+from django.db.models import Max
+
 from accounts.models import User
 from games.engine.errors import Refusal
 from games.models import Game, LostSeat, Offer, Player, Unrated
@@ -100,3 +102,4 @@ def _change_hands(table: Table, player: Player, user: User) -> None:
             setattr(player, field.attname, field.get_default())
     player.user, player.reserve = user, game.turn_time
     player.last_move_seq = player.story_seq = game.seq
+    player.chat_after = game.messages.aggregate(last=Max("pk", default=0))["last"]

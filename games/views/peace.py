@@ -17,6 +17,7 @@ from games.engine.errors import Refusal
 from games.forms.players import ReportForm
 from games.models import Game, Message
 from games.selectors.access import visible_table
+from games.selectors.table import chat_open_to
 from games.services import moderation, notices
 
 
@@ -94,7 +95,8 @@ def _evidence(request: HttpRequest, user: User, other: User) -> tuple[Game | Non
     table = visible_table(game_id, user.pk)
     if not (number := request.GET.get("message")):
         return table.game, None
-    if not (table.player_of(user.pk) and number.isdecimal() and len(number) < 19):
+    player = table.player_of(user.pk)
+    if not (player and number.isdecimal() and len(number) < 19):
         raise Http404
-    theirs = table.game.messages.filter(Q(author__user=other) | Q(former_author=other))
+    theirs = chat_open_to(player).filter(Q(author__user=other) | Q(former_author=other))
     return table.game, get_object_or_404(theirs, pk=number)

@@ -80,6 +80,22 @@ def test_all_agree_and_a_newcomer_plays_on(as_, table, people, mailed):
     assert [each.name for each in as_(blue).get(path).context["remarks"]] == ["red"]
 
 
+def test_the_newcomer_reads_only_the_chat_that_follows(as_, table, people, ada):
+    game, blue = table.game, people[1]
+    chat.say(game.pk, blue, "Red is ill")
+    earlier = game.messages.latest("pk")
+    _handovers.take(game.pk, ada, agreed(table))
+    chat.say(game.pk, blue, "Welcome aboard")
+    for path in (f"/games/{game.pk}/", f"/games/{game.pk}/chat/"):
+        for reader, sees_all in ((ada, False), (blue, True)):
+            page = as_(reader).get(path).text
+            assert "Welcome aboard" in page
+            assert ("Red is ill" in page, "Back soon" in page) == (sees_all, sees_all)
+    report = f"/players/blue/report/?game={game.pk}&message="
+    assert as_(ada).get(f"{report}{earlier.pk}").status_code == 404
+    assert as_(ada).get(f"{report}{game.messages.latest('pk').pk}").status_code == 200
+
+
 def test_the_newcomer_can_win_and_nobody_is_rated(table, people, ada):
     _handovers.take(table.game.pk, ada, agreed(table))
     erasure.delete_account(people[0])
