@@ -29,18 +29,23 @@ def days_left(user: User, year: int) -> int:
 
 
 def book(user: User, first_day: date, days: int) -> Vacation:
-    """It begins at the user's midnight, or if `first_day` is today, now."""
     now = timezone.now()
     today = now.astimezone(user.zone).date()
     if not today <= first_day <= today + timedelta(days=365):
         raise Refusal("vacation_date", "A vacation can begin from today up to a year ahead.")
     if not 1 <= days <= DAYS_A_YEAR:
         raise Refusal("vacation_length", f"A vacation lasts 1 to {DAYS_A_YEAR} days.")
-    starts = max(now, datetime.combine(first_day, time(0), user.zone).astimezone(UTC))
-    vacation = Vacation(user=user, starts=starts, ends=starts + days * _DAY)
+    starts = _first_free_moment(user, first_day, now)
+    ends = starts + days * _DAY  # on the wall clock, so it ends at the hour at which it began
+    vacation = Vacation(
+        user=user,
+        starts=starts.astimezone(UTC),
+        ends=ends.astimezone(UTC),
+        time_zone=user.time_zone,
+    )
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
-        if user.vacations.filter(starts__lt=vacation.ends, ends__gt=starts).exists():
+        if user.vacations.filter(starts__lt=ends, ends__gt=starts).exists():
             raise Refusal("vacation_overlap", "You already have a vacation on some of those days.")
         for year, wanted in _days_by_year([vacation]).items():
             if wanted > (left := days_left(user, year)):
@@ -67,13 +72,16 @@ def end(user: User, vacation_id: int) -> None:
     _retract(user, ends)
 
 
+def _first_free_moment(user: User, day: date, now: datetime) -> datetime:
+    """The user's midnight, unless that has passed or an earlier vacation runs into the day."""
+    midnight = datetime.combine(day, time(0), user.zone)
+    earlier = user.vacations.filter(starts__lt=midnight, ends__lt=midnight + _DAY)
+    ends = earlier.values_list("ends", flat=True)
+    return max(midnight, now, *ends).astimezone(user.zone)
+
+
 def _days_by_year(vacations: Iterable[Vacation]) -> Counter[int]:
-    """Years are those of UTC, so that no change of zone moves a day from one to another."""
-    return Counter(
-        (each.starts + day * _DAY).astimezone(UTC).year
-        for each in vacations
-        for day in range(-((each.starts - each.ends) // _DAY))
-    )
+    return Counter(day.year for each in vacations for day in each.days)
 
 
 def _announce(user: User, vacation: Vacation) -> None:

@@ -23,8 +23,8 @@ _EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your 
 @require_http_methods(["GET", "HEAD", "POST"])
 @account_required
 def vacation(request: HttpRequest) -> HttpResponse:
-    user, now = signed_in_user(request), timezone.now()
-    initial = {"first_day": timezone.localdate(), "days": 1}
+    user, now = signed_in_user(request), timezone.localtime()
+    initial = {"first_day": now.date(), "days": 1}
     form = VacationForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         try:
