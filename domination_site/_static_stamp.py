@@ -29,5 +29,6 @@ def _digest(folder: Path) -> bytes:
     for name, path in sorted(sources):
         digest.update(name.encode() + hashlib.sha256(Path(path).read_bytes()).digest())
     left = [path for path in folder.rglob("*") if path.name != _STAMP and path.is_file()]
-    digest.update(ascii(sorted((str(path), path.stat().st_size) for path in left)).encode())
+    sizes = sorted((str(path.relative_to(folder)), path.stat().st_size) for path in left)
+    digest.update(ascii(sizes).encode())
     return digest.hexdigest().encode()

@@ -29,7 +29,7 @@ def run_drill(games: int, rounds: int, seed: int, *, hurry: bool) -> dict[str, i
         redis, services = stack.enter_context(Redis()), stack.enter_context(FlakyServices())
         smtp, allowed = services.smtp, f"{services.push.allow},{services.chat.allow}"
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        urls = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+        urls = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": redis.url}
         site = stack.enter_context(
             Site(folder, (), EMAIL_URL=smtp.url, WEBHOOK_ALLOW=allowed, LOG_LEVEL="warning", **urls)
         )

@@ -7,34 +7,21 @@ import argparse
 import lzma
 import re
 import shutil
-import sqlite3
-import subprocess
 import tempfile
-from contextlib import closing
 from pathlib import Path
 
 from tests.release import interfaces, stored
 from tests.release.releases import HERE, run_on
+from tests.support import prepared
 from tests.support.programs import ROOT
 from tests.support.servers import Postgres
-
-# Lines that only psql, or only some versions of PostgreSQL, would take.
-UNPORTABLE = re.compile(rb"^(\\(un)?restrict |SET transaction_timeout).*\n", re.MULTILINE)
-
-
-def sqlite_file(data):
-    path = data / "domination.sqlite3"
-    with closing(sqlite3.connect(path)) as database:
-        database.execute("VACUUM")  # closing then empties the write-ahead log into the file
-    return path.read_bytes()
 
 
 def postgresql_dump(code, data, backup):
     with Postgres() as server:
         url = server.new_database()
         run_on(code, data, "manage.py", "restore", backup, DATABASE_URL=url)
-        command = [server.programs / "pg_dump", "--no-owner", "--rows-per-insert=500", url]
-        return UNPORTABLE.sub(b"", subprocess.check_output(command))
+        return prepared.postgresql_dump(server, url)
 
 
 def write_fixtures(code, data, folder):
@@ -42,7 +29,7 @@ def write_fixtures(code, data, folder):
         (folder / f"{name}.xz").write_bytes(lzma.compress(content))
 
     stored.visit(code, data, "fill", folder)
-    pack("domination.sqlite3", sqlite_file(data))
+    pack("domination.sqlite3", prepared.sqlite_file(data))
     seen = stored.visit(code, data, "open", folder)
     if failures := re.findall(r'"failed: .{0,200}', seen):
         raise SystemExit("\n".join(["The release can't use its own data:", *failures]))

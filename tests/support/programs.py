@@ -53,6 +53,15 @@ def require(program: str) -> Path:
     raise MissingProgram(f"{program} is not installed: get it with `apt-get install {package}`")
 
 
+def environment_without_site() -> dict[str, str]:
+    """This process's environment, less all that would configure a site started from it."""
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name not in SITE_VARIABLES and not name.startswith(("DJANGO_", "PYTHONPATH"))
+    }
+
+
 def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

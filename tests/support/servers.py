@@ -7,12 +7,14 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import psycopg
 
 from domination_site.supervisor import end_with_parent
+from tests.support import prepared
 from tests.support.programs import free_port, is_listening, require, wait_for
 
 
@@ -68,12 +70,23 @@ class Postgres:
     def url(self, database: str = "postgres") -> str:
         return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self) -> str:
-        """Make an empty database and return its URL."""
+    def new_database(self, template: str = "template1") -> str:
+        """Make a database, empty by default, and return its URL."""
         name = f"site_{next(self._numbers)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
+
+    def migrated_database(self) -> str:
+        """Make a database with the site's tables, and return its URL."""
+        return self.new_database(self._migrated_template)
+
+    @cached_property
+    def _migrated_template(self) -> str:
+        url = self.new_database()
+        with psycopg.connect(url) as connection:
+            connection.execute(prepared.migrated_postgresql(self))
+        return url.rpartition("/")[2]
 
 
 class Redis:

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from domination_site.supervisor import end_with_parent
-from tests.support.programs import ROOT, SITE_VARIABLES, free_port, wait_for
+from tests.support import prepared
+from tests.support.programs import ROOT, environment_without_site, free_port, wait_for
 
 _MAKE_PLAYERS = """
 from allauth.account.models import EmailAddress
@@ -48,11 +49,8 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         self.command = [str(part) for part in command] or [sys.executable, str(ROOT / "manage.py")]
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
-        self.environment = {
-            name: value
-            for name, value in os.environ.items()
-            if name not in SITE_VARIABLES and not name.startswith(("DJANGO_", "PYTHONPATH"))
-        } | {"DOMINATION_DATA": str(self.data), "SITE_URL": self.url, **variables}
+        own = {"DOMINATION_DATA": str(self.data), "SITE_URL": self.url}
+        self.environment = environment_without_site() | own | variables
 
     def __enter__(self) -> Self:
         return self
@@ -78,7 +76,19 @@ class Site:
                 preexec_fn=end_with_parent,
             )
 
-    def start(self, *arguments: str, name: str = "serve") -> Self:
+    def prepare(self) -> Self:
+        """Puts in the data folder what a first start would take seconds to make."""
+        self.data.mkdir(0o700, exist_ok=True)
+        database = self.data / "domination.sqlite3"
+        if "DATABASE_URL" not in self.environment and not database.exists():
+            database.write_bytes(prepared.migrated_sqlite())
+        if not (self.data / "static").exists():
+            prepared.copy_static_files(self.data / "static")
+        return self
+
+    def start(self, *arguments: str, name: str = "serve", from_nothing: bool = False) -> Self:
+        if not from_nothing:
+            self.prepare()
         self.spawn(name, [*self.command, "serve", "--port", str(self.port), *arguments])
         self.wait_until_healthy(name)
         return self
