@@ -1,17 +1,10 @@
-"""Text and JSON from files as people save them."""
+"""JSON from files as people save them."""
 
-import codecs
 import json
 from typing import Any
 
 from games.engine.errors import Malformed
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _ARCHIVE_MARKS = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b")  # ZIP, an empty ZIP, gzip
 _CONTAINERS = frozenset({dict, list})
 MAX_NESTING = 32
@@ -21,16 +14,13 @@ _MOST_VALUES = 1_000_000
 
 
 def decode_text(raw: bytes) -> str:
-    """Reads UTF-8, UTF-16 or UTF-32, with a mark or without, and else Windows-1252."""
+    """JSON is Unicode: UTF-8, UTF-16 or UTF-32. A guess at anything else would garble names."""
     if raw.startswith(_ARCHIVE_MARKS):
         raise Malformed("This is an archive. Unpack it, and choose one of the files inside.")
-    marked = [encoding for mark, encoding in _MARKS if raw.startswith(mark)]
-    for encoding in marked[:1] or (json.detect_encoding(raw), "cp1252"):
-        try:
-            return raw.decode(encoding).lstrip("\ufeff")
-        except UnicodeDecodeError:
-            continue
-    raise Malformed("This isn't a text file, or it is damaged. Save it as UTF-8 and try again.")
+    try:
+        return raw.decode(json.detect_encoding(raw)).lstrip("\ufeff")
+    except UnicodeDecodeError:
+        raise Malformed("This isn't Unicode text. Save it as UTF-8 and try again.") from None
 
 
 def is_overfull(text: str) -> bool:

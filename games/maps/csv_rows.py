@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -15,12 +16,8 @@ Row = dict[str, str]  # the cells that aren't empty, by column
 
 _DELIMITERS = ",;\t|"
 _REQUIRED = ("name", "number", "resource", "neighbours")
-_COLUMNS = {name: name for name in (*_REQUIRED, "x", "y", "opposite")} | {
-    "neighbors": "neighbours",
-    "neighbour": "neighbours",
-    "neighbor": "neighbours",
-    "island name": "name",
-}
+_COLUMNS = {name: name for name in (*_REQUIRED, "x", "y", "opposite")} | {"island name": "name"}
+_NEIGHBOURS = re.compile(r"neighbou?rs?[ #.-]*\d*")
 _ROWS_BEFORE_HEADER = 50
 # Added to the text. It ends up inside a cell only if a quotation mark is left open.
 _END = "\uffff"
@@ -83,7 +80,7 @@ def _unwrapped(cell: str) -> str:
 
 def _columns(cells: list[str]) -> list[str | None]:
     headings = [folded(cell).replace("_", " ").strip("#*:' ") for cell in cells]
-    columns = [_COLUMNS.get(heading) for heading in headings]
+    columns = ["neighbours" if _NEIGHBOURS.fullmatch(h) else _COLUMNS.get(h) for h in headings]
     # Beside a column of names, "Island" is likelier to number the rows.
     if "name" not in columns and "island" in headings:
         columns[headings.index("island")] = "name"

@@ -4,6 +4,8 @@ from math import dist
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from games.engine.board import Board
 from games.engine.board_format import MAX_NAME_LENGTH, read_board
 from games.engine.errors import Malformed, Refusal
@@ -16,7 +18,10 @@ from games.maps.layout import Point, lay_out
 MAX_MAP_BYTES = 1024 * 1024
 DEFAULT_NAME = "Custom map"
 
-_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
+_END_MARKS = "\x1a\x00"  # Old DOS programs end a file with Ctrl-Z.
+# What spreadsheets save in. Each further era adds wrong guesses.
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
 
 
 def read_map_file(raw: bytes, name: str = DEFAULT_NAME) -> Board:
@@ -25,12 +30,14 @@ def read_map_file(raw: bytes, name: str = DEFAULT_NAME) -> Board:
         raise Malformed(f"A map file can be at most {MAX_MAP_BYTES // 2**20} MB.")
     if raw.startswith(_WORKBOOK_MARKS):
         raise Malformed("This is a workbook or an archive. Save the sheet as CSV.")
-    # Old DOS programs end a file with Ctrl-Z.
-    text = decode_text(raw).rstrip("\x1a\x00")
+    text = _text_of(raw)
     if not text.strip():
         raise Malformed("The file is empty.")
     is_json = text.lstrip()[0] == "{" or text.strip()[0] + text.strip()[-1] == "[]"
-    draft = draft_from_json(parse_json(text)) if is_json else draft_from_csv(text)
+    if is_json:  # which is never guessed at
+        draft = draft_from_json(parse_json(decode_text(raw).rstrip(_END_MARKS)))
+    else:
+        draft = draft_from_csv(text)
     name = "".join(filter(str.isprintable, name)).strip()[:MAX_NAME_LENGTH] or DEFAULT_NAME
     return read_board({"name": name, **_finished(draft)})
 
@@ -42,6 +49,15 @@ def read_map_at(path: Path, name: str = DEFAULT_NAME) -> Board:
     except OSError as error:
         raise Refusal("unreadable", f"Can't read {path}: {error.strerror}.") from None
     return read_map_file(raw, name)
+
+
+def _text_of(raw: bytes) -> str:
+    found = chardet.detect(raw, encoding_era=_ERAS, max_bytes=MAX_MAP_BYTES, prefer_superset=True)
+    try:
+        text = raw.decode(found["encoding"] or "")
+    except (LookupError, UnicodeDecodeError):
+        raise Malformed("This isn't a text file, or it is damaged. Save it as UTF-8.") from None
+    return text.lstrip("\ufeff").rstrip(_END_MARKS)
 
 
 def _finished(draft: Draft) -> dict[str, Any]:

@@ -70,8 +70,8 @@ def test_a_whole_map_plays_like_its_id():
     assert play({**json.loads(CHECKABLE), "map": WORLD})[1:] == play(CHECKABLE.encode())[1:]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-def test_a_record_is_read_in_any_usual_encoding(encoding):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_a_record_is_read_in_any_form_of_unicode(encoding):
     raw = CHECKABLE.replace("Red", "Zoë").replace("\n", "\r\n").encode(encoding)
     assert parse_record(raw, built_in_maps()).players == ("Zoë", "Blue")
 
@@ -115,7 +115,8 @@ def test_a_wrong_heading_is_the_files_fault(change, reason):
         (b"[" * 100_000, "nested"),
         (b"[" * 40 + b"]" * 40, "nested"),
         (b"9" * 5000, "number too long"),
-        (b"\x81\x8d\xff", "isn't a text file"),
+        (b"\x81\x8d\xff", "Save it as UTF-8"),
+        ('{"players": ["Zoë"]}'.encode("cp1252"), "Save it as UTF-8"),
         (b" " * (MAX_RECORD_BYTES + 1), "at most 10 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

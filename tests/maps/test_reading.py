@@ -68,6 +68,45 @@ def test_spelling_and_separators_make_no_difference(text):
     assert read(text) == read(CLEAN)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("mac-roman", "Möwenfels, Große Düne, Bäreninsel, Südkap"),
+        ("mac-roman", "Île Verte, Rocher Brûlé, Baie des Fées, Côte Sauvage"),
+        ("cp1252", "Möwenfels, Große Düne, Bäreninsel, Südkap"),
+        ("cp1250", "Łódź, Gdańsk, Świnoujście, Wyspa Żółwia"),
+        ("cp1251", "Остров Чаек, Дальний Маяк, Зелёный Мыс, Скала"),
+        ("cp932", "かもめ島, みどりの島, 灯台の岬, さくら島"),
+        ("utf-16-le", "Łódź, Gdańsk, Świnoujście, Wyspa Żółwia"),
+        ("ascii", "A+B-C, Rock +AGE-, Isle ~{Two~}, Far"),
+    ],
+)
+def test_names_survive_the_encoding_that_a_spreadsheet_chose(encoding, names):
+    names = names.split(", ")
+    rows = (f"{name},1,ore,{names[place - 1]}\r\n" for place, name in enumerate(names))
+    data = read((HEADER + "".join(rows)).encode(encoding))
+    assert [island["name"] for island in data["islands"]] == names
+
+
+def test_the_encoding_is_judged_by_the_whole_file():
+    notes = ("# " + "a note " * 9_000 + "\n") * 4
+    assert read((notes + CLEAN).encode("cp1252")) == read(CLEAN)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
+def test_json_that_is_not_unicode_is_refused(encoding):
+    assert "UTF-8" in cause(json.dumps(read(CLEAN), ensure_ascii=False).encode(encoding))
+
+
+@pytest.mark.parametrize(
+    "heading", ["Neighbour {}", "neighbor_{}", "Neighbours{}", "Neighbour #{}"]
+)
+def test_each_neighbour_may_have_a_numbered_column(heading):
+    header = f"name,{heading.format(1)},{heading.format(2)},number,resource\n"
+    data = read(header + "A,B,C,1,ore\nB,,D,2,ore\nC,,,3,ore\nD,,,4,ore\n")
+    assert data["lanes"] == [["a", "b"], ["a", "c"], ["b", "d"]]
+
+
 def test_a_name_may_hold_a_comma_and_a_list_of_neighbours_may_lack_its_quotes():
     data = read(HEADER + '"Man, Isle of",1,ore\nB,2,ore,Man, Isle of,C\nC,3,ore\n')
     assert data["lanes"] == [["b", "c"], ["b", "man-isle-of"]]
