@@ -5,6 +5,7 @@ from pathlib import Path
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import cache_control, never_cache
@@ -37,6 +38,7 @@ def state(request: HttpRequest) -> HttpResponse:
     response = JsonResponse(
         {
             "key": key,
+            "token": get_token(request),  # The service worker can't read cookies.
             "outdated": bool(device and device.details["site"] != key),
             "subscribed": device and device.details["keys"]["p256dh"],
             "waiting": list(seats_awaited(user.pk).values_list("game", flat=True)),

@@ -59,6 +59,18 @@ def test_a_new_password_switches_the_hook_off_until_its_owner_tests_it(chat_serv
     assert Target.objects.get().switched_off_at is None
 
 
+def test_a_discord_forum_is_said_to_need_a_thread_and_works_with_one(chat_service):
+    chat_service.forums.add("forum")
+    assert "?thread_id=" in send(url=chat_service.url("forum"))
+    assert not Target.objects.exists()
+    send(url=f"{chat_service.url('forum')}?thread_id=12")
+    assert [post.query for post in chat_service.posts] == ["thread_id=12&wait=true"]
+    chat_service.answers["forum"] = 400
+    page = send(do="test", hook=Target.objects.get().pk)
+    assert "status 400" in page
+    assert "thread" not in page
+
+
 def test_an_address_that_fails_its_test_says_why_and_leaves_the_old_one(chat_service, caplog):
     send(url=chat_service.url("old"))
     chat_service.answers["s3cret"] = 404

@@ -40,6 +40,19 @@ WATCH_WORKER = """() => {
     self.hasShown = true;
   };
 }"""
+# Nothing makes Chromium end one, so the event is made up. It is as bare as Firefox has sent it.
+END_SUBSCRIPTION = """async (next) => {
+  let key, work;
+  PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
+    key = applicationServerKey;
+    return { toJSON: () => next };
+  };
+  const event = new ExtendableEvent("pushsubscriptionchange");
+  event.waitUntil = (promise) => { work = promise; };
+  dispatchEvent(event);
+  await work;
+  return key;
+}"""
 OFFER = "Get a notification when it’s your turn?"
 
 
@@ -146,6 +159,22 @@ def test_a_device_renews_itself_and_is_removed_in_settings(phone):
         phone.reload()
     phone.get_by_role("button", name="Remove").click()
     expect(phone.get_by_role("button", name="Notify me on this device")).to_be_visible()
+    assert not Target.objects.exists()
+
+
+def test_the_worker_renews_a_subscription_that_the_browser_ended(phone, push_service):
+    def end_subscription():
+        keys = dict(push_service.subscribe(site_key().public).fields)
+        new = {"endpoint": keys.pop("endpoint"), "keys": keys}
+        return new["endpoint"], worker.evaluate(END_SUBSCRIPTION, new)
+
+    turn_on_in_settings(phone)
+    [worker] = phone.context.service_workers
+    phone.goto("about:blank")
+    address, key = end_subscription()
+    assert (Target.objects.get().address, key) == (address, site_key().public)
+    Target.objects.all().delete()  # as from another device
+    end_subscription()
     assert not Target.objects.exists()
 
 

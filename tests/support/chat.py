@@ -35,6 +35,7 @@ class ChatService:
         self.calls = 0
         self.failures = 0
         self.answers = {}  # a channel: the status that it always answers with
+        self.forums = set()  # Discord's channels that take a message only into a thread
         self.retry_after = None
         self.failing_share = failing_share  # of calls, which get a 500, 503, 429 or a hang-up
         self.hanging = set()  # channels that don't answer until they are taken out
@@ -79,6 +80,8 @@ class ChatService:
             if channel in self.answers or self._random.random() < self.failing_share:
                 self.failures += 1
                 return self.answers.get(channel) or self._random.choice([500, 503, 429, None])
+            if channel in self.forums and "thread_id=" not in url.query:
+                return 400
             if not (text := _shown(kind, headers, body)):
                 return 400
             self.posts.append(

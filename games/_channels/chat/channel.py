@@ -18,6 +18,10 @@ from games._channels.chat.formats import request_for
 from games.models import Delivery, Target
 
 _REFUSALS_IN_A_ROW = 3
+_FORUM_NEEDS_A_THREAD = (
+    "A forum channel needs a thread. Copy the link of a post there. "
+    "Then add ?thread_id= and the link’s last number to this address."
+)
 
 
 class Chat(Channel):
@@ -74,6 +78,8 @@ def _failure(target: Target, reply: _outbound.Reply) -> Failure:
             return Gone(says("doesn’t know this address: it is mistyped, or was deleted"))
         case 401 | 403:
             return _refusal(target, says("doesn’t let the site post there"))
+        case 400 if target.details["kind"] == "discord" and "thread_id=" not in target.address:
+            return _refusal(target, f"{says('refused the message')} {_FORUM_NEEDS_A_THREAD}")
         case 429:
             return Retry(says("is getting too many messages from this site"), reply.retry_after)
         case status if 300 <= status < 400:

@@ -1,4 +1,4 @@
-// Shows pushes, and opens their game. It has no fetch handler, so pages load as they do without it.
+// Shows pushes, opens their game, and renews the subscription. It has no fetch handler, so pages load as they do without it.
 // The payload is a declarative push, which Safari 18.4 and later shows by itself.
 
 addEventListener("install", () => skipWaiting());
@@ -40,3 +40,17 @@ addEventListener("notificationclick", (event) => {
   event.notification.close();
   event.waitUntil(openPage(event.notification.data?.path ?? "/games/"));
 });
+
+// The browser has ended or replaced the subscription, perhaps with no page open. Not every browser
+// says what the old or the new one is. If there is a new one, `subscribe` gives that.
+async function renew() {
+  const routes = "/accounts/settings/push";
+  const reply = await fetch(`${routes}.json`, { redirect: "manual" });
+  const { subscribed, key, token } = reply.ok ? await reply.json() : {};
+  if (!subscribed) return; // signed out, or removed in the settings
+  const subscription = await registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
+  const { endpoint, keys } = subscription.toJSON();
+  await fetch(`${routes}/on/`, { method: "POST", body: new URLSearchParams({ endpoint, ...keys }), headers: { "X-CSRFToken": token } });
+}
+
+addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renew()));
