@@ -1,11 +1,17 @@
+import gc
 import os
+from pathlib import Path
+from unittest import mock
 
 import pytest
 from django.conf import settings as django_settings
 from django.core.cache import cache
+from django.db import connection, transaction
+from django.test import TransactionTestCase
 
 from accounts.rate_limits import _counts_in_memory
 from games.bots.styles import NORMAL
+from tests.support import prepared
 from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
 from tests.support.chat import chat_service  # noqa: F401
 from tests.support.outbound import network  # noqa: F401
@@ -18,6 +24,10 @@ def _on_postgresql():
 
 def pytest_report_header():
     return f"database: {'PostgreSQL' if _on_postgresql() else 'SQLite'}"
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every collection visits all the modules and tests again
 
 
 @pytest.hookimpl(wrapper=True)
@@ -57,14 +67,26 @@ def postgres():
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(request):
+def django_db_setup(request, django_test_environment):
+    """A copy of the migrated database, which is thrown away with its folder."""
+    database = django_settings.DATABASES["default"]
     if _on_postgresql():
-        django_settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+        postgres = request.getfixturevalue("postgres")
+        database["PORT"] = postgres.port
+        database["NAME"] = postgres.migrated_database().rpartition("/")[2]
+    else:
+        Path(database["NAME"]).write_bytes(prepared.migrated_sqlite())
+    with mock.patch.object(TransactionTestCase, "_fixture_teardown", _empty_the_tables):
+        yield
 
 
-@pytest.fixture(scope="session")
-def django_db_keepdb():
-    return True  # it is thrown away with its folder, so dropping it would only cost time
+def _empty_the_tables(_):
+    """Django's own way truncates them and makes every permission again, ten times slower."""
+    kept = ("auth_permission", "django_content_type", "django_migrations")
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table in connection.introspection.table_names(cursor):
+            if table not in kept:
+                cursor.execute(f'DELETE FROM "{table}"')
 
 
 @pytest.fixture(autouse=True)
@@ -119,4 +141,4 @@ def new_site(tmp_path):
 def site(postgres, redis, smtp, new_site):
     """The site with all its parts running: web, Celery worker and beat, and the three servers."""
     urls = {"REDIS_URL": redis.url, "EMAIL_URL": smtp.url}
-    return new_site(DATABASE_URL=postgres.new_database(), **urls).start()
+    return new_site(DATABASE_URL=postgres.migrated_database(), **urls).start()

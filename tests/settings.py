@@ -21,8 +21,6 @@ from domination_site.settings import *  # noqa: E402, F403
 from domination_site.settings import DATABASES  # noqa: E402
 
 if not os.environ.pop("DATABASE_URL", None):
-    # A file, not memory, so that threads have real connections of their own.
-    DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 SECRET_KEY = "only-for-tests"
