@@ -5,10 +5,12 @@ from django.urls import reverse
 
 from accounts.guests import _became_member, handed_over
 from accounts.models import User
+from clubs.models import Club
 from clubs.selectors import _access
 from clubs.services import _club_accounts, _club_tables
 from games import _extensions
 from games._extensions import Link, Topic
+from games.models import Report
 
 
 def connect() -> None:
@@ -18,6 +20,7 @@ def connect() -> None:
     _extensions.nav_links.append(_nav_links)
     _extensions.my_links.append(_my_links)
     _extensions.staff_links.append(_staff_links)
+    _extensions.report_links.append(_report_links)
     _extensions.add_job("clubs.tidy", 3600, _club_accounts.drop_unconfirmed)
     _extensions.account_erased.connect(_club_accounts.forget)
     _extensions.account_suspended.connect(_club_accounts.leave_all)
@@ -40,3 +43,8 @@ def _my_links(user: User) -> list[Link]:
 
 def _staff_links(_: HttpRequest) -> list[Link]:
     return [Link("Clubs", reverse("staff_clubs"))]
+
+
+def _report_links(report: Report) -> list[Link]:
+    clubs = Club.objects.filter(reports__report=report)
+    return [Link(f"the club {club}", reverse("staff_club", args=[club.pk])) for club in clubs]

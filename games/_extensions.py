@@ -7,6 +7,7 @@ from django.dispatch import Signal
 from django.http import HttpRequest
 
 from accounts.models import User
+from games.models import Report
 
 
 class Link(NamedTuple):
@@ -25,6 +26,7 @@ audiences: list[Callable[[int], Iterable[str]]] = []  # the keys of those that a
 exports: list[Callable[[User], dict[str, Any]]] = []
 nav_links: list[Callable[[HttpRequest], Iterable[Link]]] = []  # on every page, so no queries
 staff_links: list[Callable[[HttpRequest], Iterable[Link]]] = []
+report_links: list[Callable[[Report], Iterable[Link]]] = []  # for staff, to what it is about
 my_links: list[Callable[[User], Iterable[Link]]] = []  # on My games
 profile_marks: list[Callable[[User, int | None], Iterable[Link]]] = []  # whose, and for whom
 shared_maps: list[Callable[[int], Iterable[int]]] = []  # ids of others' UploadedMaps

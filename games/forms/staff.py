@@ -15,4 +15,4 @@ class DeedForm(forms.Form):
 
 
 class SearchForm(forms.Form):
-    q = forms.CharField(label="A player's name or address, or a game's id", max_length=254)
+    q = forms.CharField(label="A player's name or address, or a game's name or id", max_length=254)

@@ -1,6 +1,9 @@
 """A name for a game that has no title, so that several against one person can be told apart."""
 
+from itertools import islice
 from zlib import crc32
+
+from django.db.models import Q, QuerySet
 
 from games.models import Game
 
@@ -22,5 +25,20 @@ _FIRSTS, _SECONDS = _FIRST.split(), _SECOND.split()
 
 def name_of(game: Game) -> str:
     """Its title, or else two words that follow from its id."""
-    rest, first = divmod(crc32(game.pk.encode()), len(_FIRSTS))
-    return game.title or f"{_FIRSTS[first]} {_SECONDS[rest % len(_SECONDS)]}"
+    return game.title or _nickname(game.pk)
+
+
+def games_called(words: str, most: int) -> QuerySet[Game]:
+    """The newest whose title holds these words, or whose two words they are."""
+    newest = Game.objects.order_by("-created_at")
+    first, _, second = (nickname := " ".join(words.title().split())).partition(" ")
+    ids = []
+    if first in _FIRSTS and second in _SECONDS:  # It isn't stored, so this reads through the ids.
+        untitled = newest.filter(title="").values_list("pk", flat=True)
+        ids = list(islice((pk for pk in untitled if _nickname(pk) == nickname), most))
+    return newest.filter(Q(title__icontains=words) | Q(pk__in=ids)).select_related("creator")[:most]
+
+
+def _nickname(game_id: str) -> str:
+    rest, first = divmod(crc32(game_id.encode()), len(_FIRSTS))
+    return f"{_FIRSTS[first]} {_SECONDS[rest % len(_SECONDS)]}"

@@ -17,10 +17,12 @@ from django.views.decorators.http import require_safe
 
 from accounts._naming import name_contains
 from accounts.models import User
+from games import _extensions
 from games._channels.status import ChannelStatus, channel_statuses
 from games.forms.staff import SearchForm
 from games.models import Game, Report, StaffAction
 from games.selectors import status as reads
+from games.selectors._nicknames import games_called
 from games.services import repair
 from games.services.staff import clock_mark
 
@@ -75,13 +77,14 @@ def _problems(site: reads.SiteStatus, channels: list[ChannelStatus]) -> list[str
 @require_safe
 @staff_required
 def status(request: HttpRequest) -> HttpResponse:
-    search, found = SearchForm(request.GET if "q" in request.GET else None), None
+    search, found = SearchForm(request.GET if "q" in request.GET else None), {}
     if search.is_valid():
         words = search.cleaned_data["q"]
         if Game.objects.filter(pk=words).exists():
             return redirect("staff_game", words)
         like = name_contains(words) | Q(email__icontains=words)
-        found = User.objects.filter(like, deleted_at=None).order_by("username")[:_LISTED]
+        players = User.objects.filter(like, deleted_at=None).order_by("username")[:_LISTED]
+        found = {"players": players, "games": games_called(words, _LISTED)}
     site, channels = reads.site_status(), channel_statuses()
     context = {
         "site": site,
@@ -102,7 +105,11 @@ def status(request: HttpRequest) -> HttpResponse:
 def reports(request: HttpRequest) -> HttpResponse:
     rows = _OPEN_REPORTS.select_related("reporter", "reported", "game", "message")
     page = Paginator(rows, _LISTED).get_page(request.GET.get("page"))
-    return render(request, "games/staff/reports.html", {"page": page})
+    shown = [
+        (report, [link for links_of in _extensions.report_links for link in links_of(report)])
+        for report in page
+    ]
+    return render(request, "games/staff/reports.html", {"page": page, "reports": shown})
 
 
 @require_safe
