@@ -1,6 +1,7 @@
 """Confirming the address that a guest gave, which may be someone else's."""
 
 import re
+from urllib.parse import quote
 
 import pytest
 from django.contrib.auth import get_user
@@ -60,6 +61,22 @@ def test_confirming_signs_in_at_the_seat(game, way, has_account):
     assert (user.email, user.is_guest, user.has_usable_password()) == (ADA, False, has_account)
     assert names_at(game) == ["red", "Ada" if has_account else "Addy"]
     assert game.players.filter(user=user).exists()
+
+
+@pytest.mark.parametrize("has_account", [False, True])
+def test_the_browser_that_is_signed_out_reads_why_and_is_offered_a_code(game, has_account):
+    if has_account:
+        member("Ada")
+    seated = newcomer(game, "Addy", ADA)
+    confirmed(seated)
+    seated.browser.get(f"/games/{game.pk}/seats/", headers={"HX-Request": "true"})
+    for path in ("/games/", f"/games/{game.pk}/"):
+        page = seated.browser.get(path, follow=True).text
+        assert "This browser was signed out" in page
+        assert f"/accounts/login/code/?next={quote(path, safe='')}" in page
+    seated.browser.force_login(member("Bob"))
+    seated.browser.post("/accounts/logout/")
+    assert "was signed out" not in seated.browser.get("/accounts/login/").text
 
 
 def test_the_link_signs_in_once(game):
