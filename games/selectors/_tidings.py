@@ -59,6 +59,8 @@ _WORDINGS: dict[str, _Wording] = {
     Kind.VACATION: _Wording(
         "Vacation", "{name} is on vacation from {span}, and their clock stands still."
     ),
+    Kind.VACATION_CANCELLED: _Wording("No vacation", "{name} cancelled their vacation."),
+    Kind.VACATION_CUT_SHORT: _Wording("A player is back", "{name} ended their vacation early."),
     Kind.OFFER_ACCEPTED: _Wording(
         "Offer accepted", "{name} accepted your offer of {terms}.", is_on_pages=False
     ),

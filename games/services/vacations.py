@@ -8,12 +8,13 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Status, Vacation
 from games.models._limits import DAYS_A_YEAR as DAYS_A_YEAR
 from games.selectors._seats import live_seats
+from games.selectors._tidings import REACHED_THEM
 from games.services import clocks
 from games.services._many_games import change_each
 from games.services._tidings import tell
@@ -55,7 +56,8 @@ def book(user: User, first_day: date, days: int) -> Vacation:
                 )
         vacation.save()
     _move_deadlines(user)
-    _announce(user, vacation)
+    span = (int(vacation.starts.timestamp()), int(vacation.ends.timestamp()))
+    _announce(user, Tiding(Kind.VACATION, user.pk, span=span))
     return vacation
 
 
@@ -64,12 +66,12 @@ def end(user: User, vacation_id: int) -> None:
     now = timezone.now()
     vacation = user.vacations.filter(pk=vacation_id, ends__gt=now)
     ends = vacation.values_list("ends", flat=True).first()
-    if ends is None or not (
-        vacation.filter(starts__gte=now).delete()[0] or vacation.update(ends=now)
-    ):
+    is_cancelled = vacation.filter(starts__gte=now).delete()[0]
+    if ends is None or not (is_cancelled or vacation.update(ends=now)):
         raise Refusal("no_vacation", "That vacation is over already.")
     _move_deadlines(user)
-    _retract(user, ends)
+    kind = Kind.VACATION_CANCELLED if is_cancelled else Kind.VACATION_CUT_SHORT
+    _announce(user, Tiding(kind, user.pk), unmailed=_retract(user, ends))
 
 
 def _first_free_moment(user: User, day: date, now: datetime) -> datetime:
@@ -84,33 +86,40 @@ def _days_by_year(vacations: Iterable[Vacation]) -> Counter[int]:
     return Counter(day.year for each in vacations for day in each.days)
 
 
-def _announce(user: User, vacation: Vacation) -> None:
-    """In every game that it will hold up, but by one mail to an opponent in several of them."""
-    span = (int(vacation.starts.timestamp()), int(vacation.ends.timestamp()))
-    mailed: set[int | None] = {user.pk}
+def _announce(user: User, tiding: Tiding, unmailed: Iterable[int | None] = ()) -> None:
+    """In every game that it holds up, but by one mail to an opponent in several of them."""
+    mailed = {user.pk, *unmailed}
 
     def announce(table: Table) -> None:
         for each in table.players:
             if not each.is_person_playing:
                 continue
             is_first = not (each.muted or each.user_id in mailed)
-            is_mailed = is_first and _MAILS_FROM_ONE.allows((user.pk, each.user_id))
-            tell(table, [each], Tiding(Kind.VACATION, user.pk, span=span, is_mailed=is_mailed))
+            is_mailed = is_first and _MAILS_FROM_ONE.allows((tiding.kind, user.pk, each.user_id))
+            tell(table, [each], tiding._replace(is_mailed=is_mailed))
             if is_first:
                 mailed.add(each.user_id)
 
     change_each(_games_that_wait_for(user), announce)
 
 
-def _retract(user: User, ends: datetime) -> None:
-    void = (Kind.VACATION, user.pk, int(ends.timestamp()))
+def _retract(user: User, ends: datetime) -> set[int | None]:
+    """Gives the opponents whose mail about it hadn't gone yet, and now never will."""
+    booking = (Kind.VACATION, user.pk, int(ends.timestamp()))
+    unaware = set()
 
     def retract(table: Table) -> None:
+        sent = table.game.notices.filter(REACHED_THEM, topic=MailTopic.NEWS)
         for player in table.players:
             held = tidings_of(player)
-            keep(player, (each for each in held if (each.kind, each.by, *each.span[1:]) != void))
+            void = [each for each in held if (each.kind, each.by, *each.span[1:]) == booking]
+            keep(player, (each for each in held if each not in void))
+            for each in void:
+                if each.is_mailed and not sent.filter(user=player.user, occasion__gte=each.number):
+                    unaware.add(player.user_id)
 
     change_each(_games_that_wait_for(user), retract)
+    return unaware
 
 
 def _games_that_wait_for(user: User) -> list[str]:

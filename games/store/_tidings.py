@@ -27,6 +27,8 @@ class Kind(StrEnum):
     STOOD_IN = auto()
     SEAT_TAKEN_BACK = auto()
     VACATION = auto()
+    VACATION_CANCELLED = auto()
+    VACATION_CUT_SHORT = auto()
     OFFER_ACCEPTED = auto()
     OFFER_DECLINED = auto()
     OFFER_WITHDRAWN = auto()

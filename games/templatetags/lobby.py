@@ -1,12 +1,16 @@
-"""Template tags for lists of games: turns waiting, and lengths of time."""
+"""Template tags for lists of games and their tables: turns waiting, guests, lengths of time."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django import template
 from django.template import Context
 from django.utils import timezone
 
+from accounts.models import User
+from games.engine.cards import listed
 from games.engine.rules import PACES
+from games.models import Player
 from games.selectors._durations import in_words
 from games.selectors._nicknames import name_of
 from games.selectors.lobby import _count_awaited
@@ -24,6 +28,24 @@ def games_awaiting(context: Context) -> int:
     user_id = getattr(context.get("user"), "pk", None)
     shown = getattr(context.get("game"), "pk", None)
     return _count_awaited(user_id, but_in=shown) if user_id else 0
+
+
+@register.simple_tag(takes_context=True)
+def guests_get_no_mail(context: Context, players: Iterable[Player]) -> str:
+    """For whoever waits for these players, and would think that the site had told them."""
+    people = (each.user for each in players if each.is_in and each.user)
+    return _no_mail(user for user in people if user != context.get("user"))
+
+
+@register.simple_tag
+def whether_told(user: User) -> str:
+    return _no_mail([user]) or "They are told."
+
+
+def _no_mail(users: Iterable[User]) -> str:
+    names = [user.display_name for user in users if user.is_guest]
+    are = "is a guest and gets" if len(names) == 1 else "are guests and get"
+    return f"{listed(names)} {are} no mail, so tell them yourself." if names else ""
 
 
 @register.simple_tag

@@ -19,6 +19,7 @@ from games.store.table import load_table
 from tests.support.api import Caller
 from tests.support.games import all_rows, recorded_game, refused
 from tests.support.mail import delivered, member, path_in
+from tests.support.newcomers import newcomer
 
 pytestmark = pytest.mark.django_db
 HOUR = timedelta(hours=1)
@@ -73,6 +74,20 @@ def change(game, host, **settings):
 
 def answer(game, user, agree=True):
     return _hosting.answer(game.pk, user, now(game).proposed_settings["id"], agree).game
+
+
+def test_the_host_sees_that_a_guest_gets_no_mail(as_, game, red):
+    def page():
+        return as_(red).get(link(game)).text
+
+    assert "no mail" not in page()
+    newcomer(game)
+    assert (page().count("They are told"), page().count("Ines is a guest and gets no mail")) == (
+        1,
+        1,
+    )
+    change(game, red, turn_time=HOUR)
+    assert page().count("Ines is a guest and gets no mail") == 2
 
 
 def test_my_games_shows_whose_answer_a_proposal_awaits(as_, game, red, blue):

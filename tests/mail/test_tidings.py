@@ -183,6 +183,13 @@ def test_the_table_hears_of_a_stand_in_and_of_the_return(table, do, news, reads,
     assert "stand-in has their seat" not in reads(gold)
 
 
+def test_whoever_proposes_something_sees_that_a_guest_gets_no_mail(table, do, reads):
+    User.objects.filter(username=gold).update(is_guest=True, is_named=True)
+    do(votes.vote_to_pause, red, True)
+    assert "gold is a guest and gets no mail" in reads(red)
+    assert "is a guest and gets no mail" not in reads(gold)
+
+
 class TestVacations:
     def test_it_is_named_beside_the_long_clock(self, table, reads):
         vacations.book(make_user(red), timezone.now().date(), 10)
@@ -200,6 +207,21 @@ class TestVacations:
         vacations.end(make_user(red), vacations.book(make_user(red), date(2030, 1, 2), 3).pk)
         assert news() == {}
         assert "on vacation" not in reads(blue).lower()
+
+    @pytest.mark.parametrize(
+        ("days_later", "words"),
+        [(0, "cancelled their vacation"), (9, "ended their vacation early")],
+    )
+    def test_whoever_heard_of_one_hears_that_it_is_off(self, table, news, reads, days_later, words):
+        past_setup(2)
+        booked = vacations.book(make_user(blue), date(2030, 1, 5), 10)
+        news()
+        news(timedelta(days=days_later))
+        vacations.end(make_user(blue), booked.pk)
+        mails = news()
+        assert mails.keys() == {red, gold}
+        assert f"blue {words}" in mails[red]
+        assert f"blue {words}" in reads(gold)
 
     def test_its_dates_are_erased_with_the_account(self, table):
         for name in (blue, gold):
