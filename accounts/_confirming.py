@@ -30,6 +30,11 @@ def confirm(claim: AddressClaim) -> User:
         if not EmailAddress.objects.filter(user=owner, email=address, verified=True).exists():
             _give_address(owner, address)
         return owner
+    return make_member(guest, address)
+
+
+def make_member(guest: User, address: str) -> User:
+    """For an address that they have proved theirs, and that has no account."""
     for unconfirmed in sign_up.never_confirmed().filter(email=address):
         blank_account(unconfirmed)
     end_credentials(guest)

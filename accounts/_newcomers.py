@@ -81,10 +81,11 @@ class NewcomerForm(AddressForm):
         zone: str = self.cleaned_data["time_zone"]
         return zone if zone in dict(zone_choices()) else "UTC"
 
-    def admit(self, deed: Callable[[User], _Made]) -> _Made | None:
+    def admit(self, deed: Callable[[User], _Made], is_proven: bool = False) -> _Made | None:
         """Does the deed as a named guest, mails them and signs them in; or does none of that.
 
-        None if the form has errors. What the deed raises is passed on.
+        None if the form has errors. What the deed raises is passed on. An address that `is_proven`
+        gets no mail, and is the caller's to confirm.
         """
         if not self.is_valid():
             return None
@@ -94,7 +95,8 @@ class NewcomerForm(AddressForm):
                 _naming.reserve(self.cleaned_data["username"], guest)
                 made = deed(guest)  # Games are locked before users.
                 self._name(guest)
-                _claims.make(guest, self.cleaned_data["email"])
+                if not is_proven:
+                    _claims.make(guest, self.cleaned_data["email"])
         except ValidationError as error:
             self.add_error("username", error)
         except RateLimited as error:

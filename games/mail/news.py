@@ -23,11 +23,14 @@ from games.selectors import _verdict
 from games.selectors._concessions import concessions
 from games.selectors._durations import in_words
 from games.selectors._fates import Fate, of_next_miss
+from games.selectors._invitations import unanswered
 from games.selectors._nicknames import name_of
 from games.selectors._nudges import NUDGE
 from games.selectors._plans import why_called
 from games.selectors._reviews import offers_review
+from games.selectors._terms import seats_free
 from games.selectors._tidings import headline, sentences, still_true
+from games.selectors._turned_away import lost_seat
 from games.store._tidings import Kind
 from games.store.table import Table
 
@@ -203,11 +206,18 @@ def _knocked_out(notice: Notice, table: Table, player: Player) -> News:
     return News("You are out", says, "Watch the game", story=story_for(table, player, most=6))
 
 
-def _end(notice: Notice, table: Table, player: Player) -> News:
-    game = table.game
+def _ending(table: Table, reader: Player | None) -> News:
     if not table.has_started:
-        return News("Game closed", [_NEVER_STARTED.get(game.ending, "Staff closed the game.")])
-    says = [" ".join(_verdict.how_it_ended(table, player))]
+        why = _NEVER_STARTED.get(table.game.ending, "Staff closed the game.")
+        return News("Game closed", [why])
+    return News("Game over", [" ".join(_verdict.how_it_ended(table, reader))], "See how it ended")
+
+
+def _end(notice: Notice, table: Table, player: Player) -> News:
+    game, news = table.game, _ending(table, player)
+    if not table.has_started:
+        return news
+    says = [*news.says]
     if player.misses_in_a_row >= MISSES_TO_FORFEIT:
         says.append(f"You had missed {MISSES_TO_FORFEIT} turns in a row.")
     says += _verdict.what_it_counts_for(table, player)
@@ -216,7 +226,7 @@ def _end(notice: Notice, table: Table, player: Player) -> News:
             says.append(f"Your rating is now {row.after} ({row.change}).")
     review = through_sign_in(reverse("review", args=[game.pk])) if offers_review(game) else ""
     story = story_for(table, player, most=6)
-    return News("Game over", says, "See how it ended", story=story, review_link=review)
+    return replace(news, says=says, story=story, review_link=review)
 
 
 def _other_news(notice: Notice, table: Table, player: Player) -> News:
@@ -227,10 +237,28 @@ def _other_news(notice: Notice, table: Table, player: Player) -> News:
 def _seatless(notice: Notice, table: Table) -> News:
     if notice.topic == MailTopic.INVITATION:
         return _invitation(notice, table)
-    lost = table.game.lost_seats.get(user=notice.user_id)
-    link = through_sign_in(reverse("open_games"))
-    says = [str(lost.get_why_display())]
-    return News("You have no seat", says, "Find another game", link=link, can_be_muted=False)
+    if lost := lost_seat(table.game, notice.user_id):
+        link = through_sign_in(reverse("open_games"))
+        says = [str(lost.get_why_display())]
+        return News("You have no seat", says, "Find another game", link=link, can_be_muted=False)
+    return replace(_for_seatless_host(notice, table), can_be_muted=False)
+
+
+def _for_seatless_host(notice: Notice, table: Table) -> News:
+    if notice.topic == MailTopic.START:
+        return News("Game started", ["The game that you set up has started."], "Watch the game")
+    if notice.topic == MailTopic.END:
+        return _ending(table, None)
+    says = [
+        f"{each.recipient_for(notice.user_id)} declined the invitation."
+        for each in unanswered(table)
+        if each.declined
+    ]
+    free = seats_free(table)
+    says.append(
+        f"{free} {'seat is' if free == 1 else 'seats are'} free at the table that you set up."
+    )
+    return News("A seat is free", says, "See the table")
 
 
 def _invitation(notice: Notice, table: Table) -> News:

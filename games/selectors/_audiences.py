@@ -6,6 +6,8 @@ NOBODY = "nobody"  # an audience that keeps a game to its players, with no link 
 
 
 def is_in_audience(user_id: int | None, audience: str) -> bool:
-    if user_id is None:
-        return False
-    return any(audience in keys_of(user_id) for keys_of in _extensions.audiences)
+    return user_id is not None and audience in audiences_of(user_id)
+
+
+def audiences_of(user_id: int) -> set[str]:
+    return {key for keys_of in _extensions.audiences for key in keys_of(user_id)}

@@ -32,7 +32,13 @@ def meant_for(game: Game, user_id: int | None, key: str = "") -> QuerySet[Invita
     """A mailed link may be opened under any account, so its key counts as well as the user."""
     mailed = by_key(game, key)
     theirs = Q(pk__in=[mailed.pk] if mailed else [])
-    return game.invitations.filter(theirs if user_id is None else theirs | addressed_to(user_id))
+    if user_id is not None:
+        theirs = (theirs | addressed_to(user_id)) & _name_first(user_id)
+    return game.invitations.filter(theirs)
+
+
+def to_answer(user_id: int) -> Q:
+    return addressed_to(user_id) & _name_first(user_id)
 
 
 def addressed_to(user_id: int) -> Q:
@@ -63,7 +69,7 @@ def with_a_seat_for(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game
     has_room = Q(spoken_for__lt=F("seats"))
     if user_id is not None:
         has_room |= Q(Exists(seated.filter(user=user_id)))
-        has_room |= Q(Exists(held.filter(addressed_to(user_id))))
+        has_room |= Q(Exists(held.filter(to_answer(user_id))))
     return games.alias(spoken_for=_count(seated) + _count(held)).filter(has_room)
 
 
@@ -71,6 +77,15 @@ def holds_in(games: Iterable[Game]) -> Counter[str]:
     """By game. More people may have been invited than it has seats."""
     gathering = [game.pk for game in games if game.status == Status.OPEN]
     return Counter(_holds().filter(game__in=gathering).values_list("game", flat=True))
+
+
+def _name_first(user_id: int) -> Q:
+    """Beside an invitation by name, one by address is to them as a stranger's.
+
+    If one answer changed both, their sender would see whose address it is.
+    """
+    by_name = Invitation.objects.filter(game=OuterRef("game"), invitee=user_id, address="")
+    return Q(address="") | ~Q(Exists(by_name))
 
 
 def _holds() -> QuerySet[Invitation]:

@@ -69,6 +69,10 @@ def seats_held(table: Table) -> int:
     return min(holds, table.game.seats - len(table.players))
 
 
+def seats_free(table: Table) -> int:
+    return table.game.seats - len(table.players) - seats_held(table)
+
+
 def yet_to_agree(table: Table) -> list[Player]:
     agreed = table.game.proposed_settings["agreed"]
     return [player for player in table.players if player.user_id and player.pk not in agreed]

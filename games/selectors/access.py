@@ -1,10 +1,12 @@
 """Who may see a game. Every route that names one asks here."""
 
+from django.db.models import F, QuerySet
 from django.http import Http404
 from django.utils.crypto import constant_time_compare
 
+from accounts.models import User
 from games.models import Game, Status
-from games.selectors._audiences import is_in_audience
+from games.selectors._audiences import audiences_of, is_in_audience
 from games.selectors._invitations import is_link, meant_for
 from games.store.table import Table, load_table
 
@@ -30,6 +32,20 @@ def hosts_without_seat(table: Table, user_id: int | None) -> bool:
     game = table.game
     is_host = bool(game.group) and game.creator_id == user_id
     return is_host and not table.player_of(user_id) and may_see(table, user_id)
+
+
+def seatless_host(table: Table) -> User | None:
+    """Who follows a table that they opened for others. A tournament's games are no such tables."""
+    game = table.game
+    if not game.audience or game.group != game.audience or table.player_of(game.creator_id):
+        return None
+    return game.creator if is_in_audience(game.creator_id, game.audience) else None
+
+
+def hosted_by(user_id: int) -> QuerySet[Game]:
+    """The games of which `seatless_host` gives this user."""
+    tables = Game.objects.filter(creator=user_id, group=F("audience")).exclude(audience="")
+    return tables.filter(audience__in=audiences_of(user_id)).exclude(players__user=user_id)
 
 
 def visible_table(game_id: str, user_id: int | None, key: str = "") -> Table:

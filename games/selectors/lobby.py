@@ -18,12 +18,13 @@ from games.engine.state import Holding
 from games.models import Game, Invitation, Offer, Player, Status, Vacation
 from games.selectors._blocks import bars_rematch, shunned_ids, without_blocked
 from games.selectors._handovers import under_way
-from games.selectors._invitations import addressed_to, holds_in, with_a_seat_for
+from games.selectors._invitations import holds_in, to_answer, with_a_seat_for
 from games.selectors._nicknames import name_of
 from games.selectors._terms import mark_of
 from games.selectors._tidings import for_pages
 from games.selectors._vacations import holding_up
 from games.selectors._verdict import heading_without_winner, place_so_far, victor
+from games.selectors.access import hosted_by
 from games.selectors.thumbnails import holdings_at_a_glance
 from games.store._damage import board_for_lists
 from games.store._tidings import Kind
@@ -49,6 +50,7 @@ class Listing:
     has_rematch: bool = True
     is_pictured: bool = True
     held_seats: int = 0
+    is_hosted_for_others: bool = False  # by the reader
 
     @property
     def board(self) -> Board:
@@ -135,7 +137,8 @@ class MyGames(NamedTuple):
 def my_games(user: User) -> MyGames:
     now = timezone.now()
     current = Q(ended_at=None) | Q(started_at__isnull=False, ended_at__gt=now - _ENDED_LATELY)
-    games = list(Game.objects.filter(current, players__user=user).order_by("-created_at"))
+    seated = Game.objects.filter(current, players__user=user)
+    games = list(seated.union(hosted_by(user.pk).filter(current)).order_by("-created_at"))
     ended = sorted((each for each in games if each.is_over), key=lambda game: game.ended_at or now)
     live = [game for game in games if not game.is_over]
     mine = listings([*live, *ended[::-1][:_MOST_ENDED]], user.pk)
@@ -144,6 +147,7 @@ def my_games(user: User) -> MyGames:
     away = holding_up(each.mover for each in running if each.mover)
     shunned = shunned_ids(user.pk)
     for each in mine:
+        each.is_hosted_for_others = each.me is None
         each.vacation = away.get(each.game.pk)
         each.has_rematch = not bars_rematch(each.players, user.pk, shunned)
     running.sort(key=lambda each: (each.game.is_paused, each.game.deadline or now))
@@ -272,11 +276,11 @@ def _count_offers(running: list[Listing], user: User) -> None:
 
 def _invitations(user: User, shunned: set[int]) -> list[Listing]:
     pending = Invitation.objects.filter(
-        addressed_to(user.pk), declined=False, game__status=Status.OPEN
-    )
+        to_answer(user.pk), declined=False, game__status=Status.OPEN
+    ).exclude(game__lost_seats__user=user)
     pending = pending.exclude(inviter__in=shunned).exclude(game__players__user__in=shunned)
     latest = pending.select_related("game", "inviter").order_by("-pk")[:_MOST_INVITATIONS]
-    # Someone may be asked both by name and by address.
+    # Someone may be asked at two of their addresses.
     invitations = list({each.game_id: each for each in latest}.values())
     found = listings([each.game for each in invitations], user.pk)
     for listing, invitation in zip(found, invitations, strict=True):

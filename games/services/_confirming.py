@@ -15,11 +15,23 @@ from games.store.table import Table
 @transaction.atomic
 def confirm(claim: AddressClaim) -> User | None:
     """The account that the address now leads to, or None if the claim ended meanwhile."""
-    lock_in_order(Game.objects.filter(players__user=claim.guest_id))
-    User.objects.select_for_update(no_key=True).get(pk=claim.guest_id)
+    _lock_guest(claim.guest_id)
     if (held := _claims.standing().filter(pk=claim.pk, nonce=claim.nonce).first()) is None:
         return None
     return _confirming.confirm(held)
+
+
+@transaction.atomic
+def confirm_invited(guest: User, address: str) -> None:
+    """For a guest who came by the link mailed to it. That link never opens an existing account."""
+    guest = _lock_guest(guest.pk)
+    if guest.is_guest and guest.is_active and not _confirming.account_at(address):
+        _confirming.make_member(guest, address)
+
+
+def _lock_guest(guest_id: int) -> User:
+    lock_in_order(Game.objects.filter(players__user=guest_id))
+    return User.objects.select_for_update(no_key=True).get(pk=guest_id)
 
 
 def welcome(user: User, **_: object) -> None:

@@ -2,9 +2,9 @@
 
 from django.utils import timezone
 
-from accounts.models import MailTopic, User
+from accounts.models import User
 from games.models import LostSeat, Player
-from games.services.notices import notify
+from games.services._tidings import tell_without_seat
 from games.store.table import Table
 
 
@@ -13,13 +13,9 @@ def leave_chat_behind(player: Player) -> None:
 
 
 def record(table: Table, user: User, why: LostSeat.Why, is_mailed: bool = True) -> None:
-    game = table.game
     LostSeat.objects.update_or_create(
-        game=game, user=user, defaults={"why": why, "at": timezone.now()}
+        game=table.game, user=user, defaults={"why": why, "at": timezone.now()}
     )
     table.touch()
-    if not is_mailed:
-        return
-    last = game.notices.filter(user=user, topic=MailTopic.NEWS).order_by("occasion").last()
-    occasion = max(game.revision, last.occasion + 1 if last else 0)
-    notify(game, [user], MailTopic.NEWS, occasion=occasion)
+    if is_mailed:
+        tell_without_seat(table, user)

@@ -6,10 +6,11 @@ from typing import Literal, get_args
 
 from django.db.models import Q
 
-from accounts.models import MailTopic, Outcome
-from games.models import Notice, Offer, Player
+from accounts.models import MailTopic, Outcome, User
+from games.models import Game, Offer, Player
 from games.selectors._blocks import blocked_ids
 from games.selectors._tidings import WENT_OUT
+from games.selectors.access import seatless_host
 from games.services.notices import notify
 from games.store._tidings import Kind, Tiding, about_offer, add
 from games.store.table import Table
@@ -32,7 +33,21 @@ def tell(table: Table, players: Iterable[Player], tiding: Tiding) -> None:
         number = add(player, tiding)
         if tiding.is_mailed:
             notify(table.game, [player.user], MailTopic.NEWS, occasion=number)
-            _keep_to_the_limit(player, number)
+            _keep_to_the_limit(table.game, player.user_id, number)
+
+
+def tell_without_seat(table: Table, user: User) -> int:
+    """With no Player to hold a tiding, their mail is worded from the game. Gives its number."""
+    game = table.game
+    last = game.notices.filter(user=user, topic=MailTopic.NEWS).order_by("occasion").last()
+    number = max(game.revision, last.occasion + 1 if last else 0)
+    notify(game, [user], MailTopic.NEWS, occasion=number)
+    return number
+
+
+def tell_host_of_free_seat(table: Table) -> None:
+    if host := seatless_host(table):
+        _keep_to_the_limit(table.game, host.pk, tell_without_seat(table, host))
 
 
 def tell_table(table: Table, kind: Kind, by: Player | None) -> None:
@@ -71,9 +86,9 @@ def tell_of_withdrawal(table: Table, offer: Offer) -> None:
             tell(table, [player], tiding._replace(is_mailed=player.user_id in called))
 
 
-def _keep_to_the_limit(player: Player, number: int) -> None:
+def _keep_to_the_limit(game: Game, user_id: int | None, number: int) -> None:
     """Past it the mail waits, and then brings all that is still true."""
-    notices = Notice.objects.filter(game=player.game_id, user=player.user_id, topic=MailTopic.NEWS)
+    notices = game.notices.filter(user=user_id, topic=MailTopic.NEWS)
     sent = notices.filter(outcome=Outcome.SENT).order_by("-settled_at")
     for earliest in sent.values_list("settled_at", flat=True)[_MAILS_A_DAY - 1 : _MAILS_A_DAY]:
         assert earliest is not None

@@ -7,7 +7,6 @@ from accounts.erasure import blank_account
 from accounts.models import User
 from games._extensions import account_erased
 from games.models import Block, Game, Invitation, Message, Player, Target
-from games.selectors._invitations import addressed_to
 from games.services._many_games import change_each, refresh_pages
 from games.services.leaving import leave_all_games
 from games.services.uploads import discard
@@ -23,9 +22,9 @@ def delete_account(user: User) -> None:
         Message.objects.filter(Q(author__user=user) | Q(former_author=user)).update(text="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
         user.seats.update(notes="", tidings=[], plan=[], plan_stop={})
-        Invitation.objects.filter(addressed_to(user.pk) | Q(inviter=user)).exclude(
-            address=""
-        ).delete()
+        Invitation.objects.filter(inviter=user).exclude(address="").delete()
+        # One to their address waits on as a stranger's: a change would tell whose address it was.
+        user.invitations.exclude(address="").update(invitee=None)
         user.invitations.update(declined=True)
         user.reviews.update(asked_by=None)
         for belongings in (user.vacations, user.maps, user.api_tokens, user.lost_seats):

@@ -21,7 +21,7 @@ from games.selectors._terms import setup_of
 from games.services import _by_address, lobby
 from games.services._hooks import carry_over
 from games.services._rate_limits import spend_or_refuse
-from games.services._tidings import tell
+from games.services._tidings import tell, tell_host_of_free_seat
 from games.services.locking import locked, seated
 from games.services.notices import notify
 from games.services.texts import clean_text
@@ -33,6 +33,7 @@ _HELD_FOR = 2 * _DAY
 _NOTHING_TO_DO = ("seated_already", "invited_already")
 _SENT = Limit("invitations", 30, _DAY, "You have sent a lot of invitations today.")
 # Past these the invitation still shows in "My games", but brings no mail.
+_MAILS_FOR_ONE_TABLE = Limit("invitation-table", 3, _DAY)  # all that holds in a club
 _MAILS_FROM_ONE = Limit("invitation-pair", 3, _DAY)
 _MAILS_FROM_ALL = Limit("invitation-mails", 10, _DAY)
 
@@ -86,11 +87,12 @@ def decline(game_id: str, user: User | None, key: str = "") -> None:
     with locked(game_id) as table:
         if not (theirs := list(meant_for(table.game, user.pk if user else None, key))):
             raise Refusal("not_invited", "You have no invitation to this game.")
-        for invitation in theirs:
-            if not invitation.declined and (inviter := table.player_of(invitation.inviter_id)):
+        for invitation in (each for each in theirs if not each.declined):
+            if inviter := table.player_of(invitation.inviter_id):
                 by_name = Tiding(Kind.INVITATION_DECLINED, invitation.invitee_id)
                 nameless = Tiding(Kind.ADDRESS_DECLINED)
                 tell(table, [inviter], nameless if invitation.address else by_name)
+            tell_host_of_free_seat(table)
             invitation.declined = True
             invitation.save(update_fields=["declined"])
         table.touch()
@@ -194,9 +196,13 @@ def _issue(table: Table, invitation: Invitation, earlier: Invitation | None) -> 
 
 
 def _tell_member(invitation: Invitation, invitee: User) -> None:
-    pair = (invitation.inviter_id, invitee.pk)
-    if _MAILS_FROM_ONE.allows(pair) and _MAILS_FROM_ALL.allows(invitee.pk):
-        notify(invitation.game, [invitee], MailTopic.INVITATION, occasion=invitation.pk)
+    game, pair = invitation.game, (invitation.inviter_id, invitee.pk)
+    if game.audience:
+        is_mailed = _MAILS_FOR_ONE_TABLE.allows((game.pk, invitee.pk))
+    else:
+        is_mailed = _MAILS_FROM_ONE.allows(pair) and _MAILS_FROM_ALL.allows(invitee.pk)
+    if is_mailed:
+        notify(game, [invitee], MailTopic.INVITATION, occasion=invitation.pk)
 
 
 def _same_setup(table: Table) -> lobby.Setup:

@@ -5,10 +5,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Game, Player
+from games.models import Game, Invitation, Player, Status
 from games.selectors._seats import live_seats
 from games.services import endings, lobby, play, turns
-from games.services._many_games import one_by_one
+from games.services._many_games import change_each, one_by_one
 from games.services.locking import locked
 from games.store._damage import unless_damaged
 from games.store.table import Table
@@ -16,6 +16,13 @@ from games.store.table import Table
 
 def leave_all_games(user: User) -> None:
     """Gives up seats in games not started, and resigns the rest once their setup is over."""
+
+    def withdraw_invitations(table: Table) -> None:
+        table.game.invitations.filter(inviter=user).delete()
+        table.touch()
+
+    sent = Invitation.objects.filter(inviter=user, game__status=Status.OPEN)
+    change_each(set(sent.values_list("game", flat=True)), withdraw_invitations)
     _leave_each(live_seats(user), user, withdrew=False)
 
 

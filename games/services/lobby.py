@@ -23,9 +23,9 @@ from games.selectors._blocks import is_kept_out
 from games.selectors._seats import live_seats
 from games.selectors._terms import mark_of
 from games.selectors._turned_away import came_too_late
-from games.selectors.access import hosts_without_seat, may_see
+from games.selectors.access import hosts_without_seat, may_see, seatless_host
 from games.services import _holds, _lost_seats, _placing, _settings, endings, turns
-from games.services._tidings import tell
+from games.services._tidings import tell, tell_host_of_free_seat
 from games.services.locking import locked, seated
 from games.services.notices import notify
 from games.services.texts import clean_text
@@ -103,6 +103,7 @@ def unseat(table: Table, player: Player) -> None:
         endings.abandon(table, Ending.CANCELLED, by=player.user)
         return
     tell(table, table.players, Tiding(Kind.SEAT_GIVEN_UP, player.user_id))
+    tell_host_of_free_seat(table)
     _vacate(table, player)
 
 
@@ -186,7 +187,7 @@ def _start(table: Table) -> None:
     if any(person.is_guest for person in people):
         _placing.unrate(table.game, Unrated.GUEST)
     if len(people) > 1:
-        notify(table.game, people, MailTopic.START)
+        notify(table.game, [*people, seatless_host(table)], MailTopic.START)
     turns.begin(table)
 
 

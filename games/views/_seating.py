@@ -8,12 +8,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from accounts import _newcomers, sign_up
+from accounts._confirming import account_at
 from accounts.guests import signed_in_user
 from games.engine.errors import Refusal
 from games.models import Game, Status
-from games.selectors._invitations import is_link
+from games.selectors._invitations import by_key, is_link
 from games.selectors.access import visible_table
-from games.services import lobby
+from games.services import _confirming, lobby
 from games.views._turned_away import page_that_says_why
 from games.views.waiting_room import _address, _key
 
@@ -47,7 +48,16 @@ def _sit(request: HttpRequest, game: Game, key: str, room: str) -> HttpResponse:
     if not sign_up.is_open_to(request):
         return redirect_to_login(room)
     form = _newcomers.NewcomerForm(request, request.POST)
-    if form.admit(lambda guest: lobby.join(game.pk, guest, key, terms)):
+    proven = form.is_valid() and _proven_address(game, key, form.cleaned_data["email"])
+    if form.admit(lambda guest: lobby.join(game.pk, guest, key, terms), is_proven=bool(proven)):
+        if proven:
+            _confirming.confirm_invited(signed_in_user(request), proven)
         return redirect("game", game.pk)
     context = {"game": game, "key": key, "here": room, "newcomer": form, "terms_mark": terms}
     return render(request, "games/lobby/sit.html", context)
+
+
+def _proven_address(game: Game, key: str, typed: str) -> str | None:
+    """The one whose invitation held this key. Not if it has an account: mail gets forwarded."""
+    mailed = by_key(game, key)
+    return typed if mailed and mailed.address == typed and not account_at(typed) else None

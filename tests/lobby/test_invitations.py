@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.contrib.auth import get_user
+from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
@@ -16,11 +18,12 @@ from games.models import Invitation, StoppedAddress
 from games.models._speeds import SPEEDS
 from games.selectors._matches import fitting_tables
 from games.selectors.lobby import my_games, open_games
-from games.services import erasure, invitations, lobby, moderation
+from games.services import _hosting, erasure, invitations, lobby, moderation, staff
 from games.services._pruning import prune
 from tests.support.api import Caller
 from tests.support.games import make_user, start_game
 from tests.support.mail import delivered, path_in
+from tests.support.newcomers import confirmed, newcomer, sit
 
 pytestmark = pytest.mark.django_db
 BOB = "bob@example.org"
@@ -144,6 +147,43 @@ class TestTheSenderLearnsNothing:
         moderation.block(red, owner)
         assert game.invitations.get().address == BOB
 
+    @pytest.mark.parametrize(
+        ("seats", "deeds"),
+        [
+            (3, "join"),
+            (3, "decline decline"),
+            (2, "decline join"),
+            (3, "join leave decline"),
+            (4, "confirm"),
+            (3, "erase"),
+        ],
+    )
+    def test_from_what_someone_does_who_was_also_named(self, as_, red, seats, deeds, mailed):
+        """The host sees the same whether the address is cleo's or a silent stranger's."""
+
+        def seen(cleos_address):
+            cleo, game = member("cleo", cleos_address), open_game(red, seats=seats)
+            ask(game, red, f"cleo, {BOB}")
+            steps = {
+                "confirm": lambda: confirmed(newcomer(game, "Clee", cleos_address)),
+                "erase": lambda: erasure.delete_account(cleo),
+            }
+            for deed in deeds.split():
+                steps.get(deed, lambda deed=deed: post(as_(cleo), game, deed))()
+            listed = Caller("red").get(f"games/{game.pk}/invitations").json()["items"]
+            exported = json.loads("".join(export_as_json(red)))["account"]["invited_addresses"]
+            return (
+                [(each["to"], each["status"], bool(each["held_until"])) for each in listed],
+                [each["address"] for each in exported],
+                game.players.count(),
+                re.findall(r"\w+ declined", mailed().get("red", "")),
+            )
+
+        with transaction.atomic():
+            as_a_strangers = seen("cleo@example.org")
+            transaction.set_rollback(True)
+        assert seen(BOB) == as_a_strangers
+
     def test_from_a_decline(self, red, time_machine):
         game, owner = open_game(red), member("robert", BOB)
         ask(game, red, BOB)
@@ -239,7 +279,58 @@ class TestMailToAStranger:
         assert not Invitation.objects.exists()
 
 
+class TestSittingDownFromTheMail:
+    @pytest.fixture
+    def game(self, red):
+        return open_game(red, seats=3, is_public=False)
+
+    @pytest.fixture
+    def key(self, game, red):
+        [invitation] = ask(game, red, BOB)
+        delivered()
+        return invitation.key
+
+    def test_its_link_confirms_the_address_once(self, game, key):
+        bob = get_user(sit(game, "Bob", "Bob@example.org", key=key).client)
+        assert (bob.is_guest, bob.email, bob.seats.get().game) == (False, BOB, game)
+        assert bob.emailaddress_set.get().verified
+        assert delivered() == []
+        assert get_user(sit(game, "Mal", BOB, key=key).client).is_anonymous
+
+    def test_a_game_that_it_fills_is_rated(self, red):
+        [invitation] = ask(game := open_game(red), red, BOB)
+        sit(game, "Bob", BOB, key=invitation.key)
+        game.refresh_from_db()
+        assert (game.status, game.rated) == ("running", True)
+
+    @pytest.mark.parametrize("case", ["another address", "an account", "the game's link"])
+    def test_otherwise_the_address_gets_a_mail(self, game, key, case):
+        address = "al@example.org" if case == "another address" else BOB
+        if case == "an account":
+            member("robert", BOB)
+        key = game.invite_key if case == "the game's link" else key
+        assert get_user(sit(game, "Al", address, key=key).client).is_guest
+        assert "/accounts/seat/" in path_in(delivered(address)[0])
+
+
 class TestAHeldSeat:
+    @pytest.mark.parametrize("how", ["deleted", "suspended"])
+    def test_it_goes_with_its_senders_account(self, red, blue, outsider, how):
+        game, gold = open_game(red, seats=3), make_user("gold")
+        lobby.join(game.pk, blue)
+        ask(game, blue, f"gold, {BOB}")
+        if how == "deleted":
+            erasure.delete_account(blue)
+        else:
+            staff.suspend(make_user("root", is_staff=True), blue, "Abuse")
+        assert (game.invitations.count(), my_games(gold).invited) == (0, [])
+
+    def test_someone_unseated_is_no_longer_shown_as_invited(self, red):
+        game, bob = open_game(red, seats=3), member("robert", BOB)
+        ask(game, red, f"robert, {BOB}")
+        _hosting.unseat(game.pk, red, lobby.join(game.pk, bob).player_of(bob.pk).pk)
+        assert my_games(bob).invited == []
+
     def test_it_is_kept_from_others_for_two_days(self, as_, red, blue, outsider, time_machine):
         game = open_game(red)
         ask(game, red, "blue")
