@@ -8,9 +8,15 @@ class AccountsConfig(AppConfig):
     name = "accounts"
 
     def ready(self) -> None:
-        from allauth.account.signals import email_changed
+        from allauth.account import signals
+        from django.contrib.auth.signals import user_logged_in
 
         from accounts import _credentials
+        from accounts.mail import signs_of_life
 
         post_save.connect(_credentials.on_user_saved, self.get_model("User"))
-        email_changed.connect(_credentials.on_address_confirmed)
+        signals.email_changed.connect(_credentials.on_address_confirmed)
+        signals.email_confirmed.connect(signs_of_life.on_address_confirmed)
+        signals.authentication_step_completed.connect(signs_of_life.on_proved)
+        signals.password_reset.connect(signs_of_life.on_proved)
+        user_logged_in.connect(signs_of_life.on_signed_in)

@@ -1,4 +1,4 @@
-"""Middleware for the time zone of a page, and for the answer to a passed rate limit."""
+"""Middleware for links from mail, the time zone of a page, and a passed rate limit."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
 
+from accounts.mail.signs_of_life import notice_marked_link
 from accounts.rate_limits import RateLimited
 from accounts.time_zones import ReadersZone
 
@@ -17,6 +18,7 @@ class ReaderMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        notice_marked_link(request)
         with timezone.override(ReadersZone(request)):
             return self.get_response(request)
 

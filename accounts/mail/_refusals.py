@@ -1,46 +1,70 @@
-"""Stopping mail to a dead address, and taking that back when the server refuses everyone."""
+"""Counting the mails that fail for good, and stopping an address at which they keep failing.
+
+A refusal's words are never weighed: servers also say "user unknown" of a full mailbox.
+`signs_of_life` starts the count again.
+"""
 
 import logging
+import re
+from datetime import date, timedelta
 
-from django.apps import apps
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.mail import _server
-from accounts.models import MailServerState, Outcome, QueuedMail, SentMail, User
+from accounts.models import SentMail, User
 
 logger = logging.getLogger(__name__)
 
-
-@transaction.atomic  # so that no address is stopped just after the stops were taken back
-def weigh_refusal(row: QueuedMail | SentMail, address: str, reply: str, *, says_dead: bool) -> bool:
-    """True if mail to the address was stopped."""
-    owners = User.objects.filter(email=address)
-    # Anyone can sign up with a made-up address, and must not raise the alarm by that.
-    player = owners.exclude(emailaddress__verified=False, last_login=None).first()
-    tried_at = row.first_tried_at or timezone.now()
-    if player and (doubted := _server.note_refusal(player.pk, tried_at, reply)):
-        logger.error("The mail server refuses every player, so the fault is not theirs: %s", reply)
-        _take_back(doubted)
-        return False
-    if not says_dead or (not player and _server.is_doubted(_server.server_state())):
-        return False
-    owners.update(refused_email=address)
-    return True
+DAYS_TO_STOP = 3
+TRIED_AGAIN_AFTER = timedelta(days=7)
+FAILURE_FIELDS = ["mail_failing_since", "mail_failure", "refused_email", "mail_retry_at"]
+_MEANWHILE = timedelta(days=1)
+_LINK = re.compile(r"https?://\S+")  # A spam filter may quote one of ours, which signs in.
 
 
-def _take_back(state: MailServerState) -> None:
-    """Mail that the stops cost is queued again, and is rechecked like any other."""
-    stopped = User.objects.filter(pk__in=state.refused_users).exclude(refused_email="")
-    if not stopped.update(refused_email=""):
+@transaction.atomic
+def note_failure(sent: SentMail, said: str) -> None:
+    if not (user := _owner(sent).select_for_update(no_key=True).first()):
         return
-    lost = Q(
-        user__in=state.refused_users,
-        outcome__in=[Outcome.REFUSED, Outcome.UNWANTED],
-        settled_at__gte=state.first_refusal_at,
-    )
-    for model in apps.get_models():
-        if issubclass(model, QueuedMail) and hasattr(model, "user"):
-            rows = model._default_manager.filter(lost)
-            rows.update(due_at=timezone.now(), outcome="", settled_at=None)
+    now = timezone.now()
+    user.mail_failing_since = user.mail_failing_since or now
+    user.mail_failure = "".join(filter(str.isprintable, _LINK.sub("…", said)))[:200]
+    logger.warning("A mail to user %s bounced: %s", user.pk, user.mail_failure)
+    if not sent.bounced_at or sent.bounced_at < user.mail_failing_since:
+        SentMail.objects.filter(pk=sent.pk).update(bounced_at=now)
+    if user.mail_is_refused or _days_of_failure(user) >= DAYS_TO_STOP:
+        user.refused_email, user.mail_retry_at = user.email, now + TRIED_AGAIN_AFTER
+    user.save(update_fields=FAILURE_FIELDS)
+
+
+def note_taken(sent: SentMail) -> None:
+    """The mail may yet bounce, so this is no sign of life. It only undoes its own refusal."""
+    now, user, row = timezone.now(), sent.user, SentMail.objects.filter(pk=sent.pk)
+    row.update(taken_at=now, **({"bounced_at": None} if sent.bounced_at else {}))
+    if user.mail_is_refused:
+        _owner(sent).update(mail_retry_at=now + TRIED_AGAIN_AFTER)
+    elif sent.bounced_at and user.mail_failing_since and not _failures(user).exists():
+        _owner(sent).update(mail_failing_since=None, mail_failure="")
+
+
+def _owner(sent: SentMail) -> QuerySet[User]:
+    return User.objects.filter(pk=sent.user_id, email=sent.address)
+
+
+def _failures(user: User) -> QuerySet[SentMail]:
+    return user.sent_mail.filter(address=user.email, bounced_at__gte=user.mail_failing_since)
+
+
+def _days_of_failure(user: User) -> int:
+    """Worked out anew each time, since the mail that seemed to go through may have bounced too."""
+    others = SentMail.objects.filter(bounced_at=None).exclude(user=user)
+    sent_on: set[date] = set()
+    failed_on: set[date] = set()
+    for sent_at, failed_at in _failures(user).values_list("first_tried_at", "bounced_at"):
+        assert failed_at
+        meanwhile = failed_at - _MEANWHILE, failed_at + _MEANWHILE
+        if failed_at.date() in failed_on or others.filter(taken_at__range=meanwhile).exists():
+            sent_on.add(sent_at.date())
+            failed_on.add(failed_at.date())
+    return min(len(sent_on), len(failed_on))

@@ -1,5 +1,7 @@
 """What all processes know of the mail server: when to leave it alone, and when to doubt it."""
 
+import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -9,14 +11,17 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from accounts.mail._replies import without_addresses
-from accounts.models import MailServerState
+from accounts.models import MailServerState, User
+
+logger = logging.getLogger(__name__)
 
 # So many players refused, with no mail taken between them, say more of the server than of them.
 MANY_REFUSALS = 5
+_TWO_ARE_MANY_AFTER = timedelta(minutes=30)
 _REFUSALS_LAPSE_AFTER = timedelta(days=1)
 _REST_WHILE_DOUBTED = timedelta(minutes=1)
 _PROBE_LEASE = timedelta(minutes=1)
+_ADDRESS = re.compile(r"[^\s<>()]+@[^\s<>()]+|https?://\S+")
 
 
 def server_state() -> MailServerState:
@@ -27,7 +32,13 @@ def server_state() -> MailServerState:
 
 
 def is_doubted(state: MailServerState) -> bool:
-    return len(_recently_refused(state)) >= MANY_REFUSALS
+    now = timezone.now()
+    is_long = now - (state.first_refusal_at or now) >= _TWO_ARE_MANY_AFTER
+    return len(_recently_refused(state)) >= (2 if is_long else MANY_REFUSALS)
+
+
+def took_mail_since(state: MailServerState, refused_at: datetime) -> bool:
+    return state.recovered_at is not None and state.recovered_at > refused_at
 
 
 @contextmanager
@@ -53,13 +64,14 @@ def note_failure(error: str, first_rest: timedelta, longest_rest: timedelta) -> 
         rest = min(first_rest * 2 ** min(state.failures, 10), longest_rest)
         state.failures += 1
         state.resting_until = timezone.now() + rest
-        state.last_error = without_addresses(error)
+        state.last_error = _ADDRESS.sub("…", error)
 
 
 def note_answer(*, took_mail: bool) -> None:
     """The server let the site in. If it also took a mail, earlier refusals were not of the site."""
     known = server_state()
-    if not (known.failures or (took_mail and known.refused_users)):
+    was_refusing = known.last_refusal_at and not took_mail_since(known, known.last_refusal_at)
+    if not (known.failures or (took_mail and was_refusing)):
         return
     with _changing() as state:
         state.failures, state.resting_until = 0, None
@@ -68,22 +80,23 @@ def note_answer(*, took_mail: bool) -> None:
             state.recovered_at = timezone.now()
 
 
-def note_refusal(user_id: int, first_tried_at: datetime, error: str) -> MailServerState | None:
-    """Gives the state if this refusal is in doubt, as one of many."""
+def note_refusal(address: str, first_tried_at: datetime, error: str) -> None:
+    # Anyone can sign up with a made-up address, and must not raise the alarm by that.
+    owners = User.objects.filter(email=address)
+    player = owners.exclude(emailaddress__verified=False, last_login=None).first()
     with _changing() as state:
-        if state.recovered_at and first_tried_at < state.recovered_at:
-            return None  # Other mail was taken between two refusals of this one.
+        if took_mail_since(state, first_tried_at):
+            return  # so this refusal is not of the site
         now, refused = timezone.now(), _recently_refused(state)
         if not refused:
             state.first_refusal_at = now
-        if user_id not in refused and len(refused) < MANY_REFUSALS:
-            refused.append(user_id)
+        if player and player.pk not in refused and len(refused) < MANY_REFUSALS:
+            refused.append(player.pk)
         state.refused_users, state.last_refusal_at = refused, now
-        state.last_error = without_addresses(error)
-        if not is_doubted(state):
-            return None
-        state.resting_until = now + _REST_WHILE_DOUBTED
-        return state
+        state.last_error = _ADDRESS.sub("…", error)[:200]
+        if is_doubted(state):
+            logger.error("The mail server refuses one player after another: %s", state.last_error)
+            state.resting_until = now + _REST_WHILE_DOUBTED
 
 
 def _recently_refused(state: MailServerState) -> list[int]:

@@ -14,19 +14,18 @@ from django.utils import timezone
 
 from accounts import _courier
 from accounts._courier import BATCH, Courier, mark, reason, still_ours
-from accounts.mail import _server
-from accounts.mail._inbox.sent import remembered
-from accounts.mail._refusals import weigh_refusal
+from accounts.mail import _refusals, _server
+from accounts.mail._inbox.sent import remember, with_token
 from accounts.mail.compose import Mail
 from accounts.mail.sender import (
-    AddressRefused,
     PutOff,
+    Refused,
     Sender,
     ServerUnavailable,
     _SiteRefused,
-    _TurnedDown,
     _Unconfirmed,
 )
+from accounts.mail.signs_of_life import with_marked_links
 from accounts.models import AccountMail, Outcome, QueuedMail
 
 logger = logging.getLogger(__name__)
@@ -38,6 +37,8 @@ FIRST_RETRY = _courier.FIRST_RETRY
 LONGEST_RETRY = _courier.LONGEST_RETRY
 # As long as mail servers keep trying. Only for a mail that a working server keeps putting off.
 GIVE_UP_AFTER = timedelta(days=5)
+# A refusal "for good" may be a sending limit, and those last a day.
+_REFUSED_FOR = timedelta(days=1)
 # Knocking at a server that is down costs nothing. Wrong passwords get an account locked.
 _LONGEST_REST_WHILE_DOWN = timedelta(minutes=1)
 _UNCONFIRMED_TRIES = 3  # each may have left a copy
@@ -92,12 +93,18 @@ class Round(Courier[Mail]):
                 return row.attempts >= GIVE_UP_AFTER / LONGEST_RETRY
         return super()._is_hopeless(row, error)
 
+    def _pause(self, row: QueuedMail, error: Exception) -> timedelta:
+        pause = super()._pause(row, error)
+        return max(pause, _refused_alone_for(row)) if isinstance(error, Refused) else pause
+
     def _settle(self, row: QueuedMail, outcome: Outcome) -> None:
         settle(row, outcome)
 
     def _send(self, mail: Mail, row: QueuedMail) -> Outcome:
         self._sending = row
-        mail = remembered(_stamped(mail, row), getattr(row, "user", None))
+        mail = _stamped(mail, row)
+        if sent := remember(mail, getattr(row, "user", None)):
+            mail = with_marked_links(with_token(mail, sent), sent.user)
         try:
             self._sender.send(mail)
         except ServerUnavailable as error:
@@ -105,21 +112,33 @@ class Round(Courier[Mail]):
             longest = LONGEST_RETRY if isinstance(error, _SiteRefused) else _LONGEST_REST_WHILE_DOWN
             _server.note_failure(reason(error), FIRST_RETRY, longest)
             raise
-        except (AddressRefused, PutOff) as error:
+        except Refused as error:
             _server.note_answer(took_mail=False)
-            says_dead = isinstance(error, AddressRefused)
-            is_final = says_dead or isinstance(error, _TurnedDown)
-            if is_final and weigh_refusal(row, mail.address, reason(error), says_dead=says_dead):
-                logger.warning("%s %s was refused for good: %s", type(row).__name__, row.pk, error)
+            _server.note_refusal(mail.address, row.first_tried_at or row.created_at, reason(error))
+            if sent:
+                _refusals.note_failure(sent, reason(error))
+            if _refused_alone_for(row) >= _REFUSED_FOR:
                 return Outcome.REFUSED
-            raise PutOff(error) from error
+            raise
+        except PutOff:
+            _server.note_answer(took_mail=False)
+            raise
         _server.note_answer(took_mail=True)
+        if sent:
+            _refusals.note_taken(sent)
         return Outcome.SENT
 
     def _renew_lease(self) -> None:
         assert self._sending
         with suppress(InterfaceError, OperationalError):  # Hanging up would make a copy for sure.
             still_ours(self._sending).update(due_at=timezone.now() + LEASE)
+
+
+def _refused_alone_for(row: QueuedMail) -> timedelta:
+    """No time, while the server takes no other mail either."""
+    first = row.first_tried_at or row.created_at
+    is_alone = _server.took_mail_since(_server.server_state(), first)
+    return timezone.now() - first if is_alone else timedelta(0)
 
 
 def _stamped(mail: Mail, row: QueuedMail) -> Mail:

@@ -13,7 +13,6 @@ from django.core.mail.backends import smtp
 from django.core.mail.backends.base import BaseEmailBackend
 
 from accounts.mail import _smtp
-from accounts.mail._replies import says_address_is_dead
 from accounts.mail.compose import Mail
 
 # At the usual 78, a long link is folded straight after the colon, which breaks some DKIM signers.
@@ -30,8 +29,8 @@ class PutOff(Exception):
     """The server answers, but won't take this mail now."""
 
 
-class AddressRefused(Exception):
-    """Nothing will ever reach this address."""
+class Refused(PutOff):
+    """The server calls its answer final. That may be about the address, the mail or the site."""
 
 
 class _SiteRefused(ServerUnavailable):
@@ -40,10 +39,6 @@ class _SiteRefused(ServerUnavailable):
 
 class _Unconfirmed(ServerUnavailable):
     """The server got the whole mail and never said whether it took it."""
-
-
-class _TurnedDown(PutOff):
-    """A refusal that the server calls final, but that doesn't say the address is dead."""
 
 
 class _Message(EmailMultiAlternatives):
@@ -72,7 +67,7 @@ class Sender:
 
     def send(self, mail: Mail) -> None:
         if _ENCODED_WORD in mail.address:  # Django would decode it, and write to someone else.
-            raise AddressRefused("An address can't hold an encoded word")
+            raise Refused("553 An address can't hold an encoded word")
         headers = {"Auto-Submitted": "auto-generated", **mail.headers}
         message = _Message(mail.subject, mail.text, to=[mail.address], headers=headers)
         message.attach_alternative(mail.html, "text/html")
@@ -132,9 +127,7 @@ def _verdict_on_mail(code: int, reply: str) -> Exception:
     said = f"{code} {reply}"
     if code == _HANGING_UP:
         return ServerUnavailable(said)
-    if says_address_is_dead(code, reply):
-        return AddressRefused(said)
-    return _TurnedDown(said) if code >= 500 else PutOff(said)
+    return Refused(said) if code >= 500 else PutOff(said)
 
 
 def _text(reply: bytes | str) -> str:

@@ -1,4 +1,4 @@
-"""What the site keeps in order to read its own mailbox. All of it is empty without IMAP_URL."""
+"""The mail that the site has sent to players, and what it keeps in order to read its mailbox."""
 
 from django.conf import settings
 from django.db import models
@@ -16,6 +16,7 @@ class SentMail(models.Model):
     chat = models.CharField(max_length=32, blank=True, help_text="The game that a reply goes to")
     line_marks = models.JSONField(default=list, blank=True, help_text="Checksums of its lines")
     first_tried_at = models.DateTimeField(default=timezone.now, db_index=True)
+    taken_at = models.DateTimeField(null=True, blank=True, db_index=True)
     bounced_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
@@ -33,7 +34,7 @@ class HandledReply(models.Model):
 
 
 class InboxState(models.Model):
-    """The one row in which every process reads how far the mailbox has been read."""
+    """How far the mailbox has been read. Row 2 holds only the place in its spam folder."""
 
     settings_mark = models.CharField(
         max_length=64, blank=True, help_text="A keyed hash of the settings that this is about"

@@ -78,6 +78,13 @@ class User(auth.AbstractUser):
     mail_waits = models.BooleanField(default=True, help_text="For push or chat to be tried first")
     # The address and not a flag, so that changing it lifts the stop with no further step.
     refused_email = models.EmailField(blank=True, help_text="Refused for good by its mail server")
+    mail_retry_at = models.DateTimeField(
+        null=True, blank=True, help_text="When game mail to the refused address is tried again"
+    )
+    mail_failing_since = models.DateTimeField(
+        null=True, blank=True, help_text="The first failure since the last sign of life"
+    )
+    mail_failure = models.CharField(max_length=200, blank=True, help_text="The last one's reason")
 
     confirm_end_turn = models.BooleanField(default=True)
     show_hints = models.BooleanField(default=True)
@@ -131,6 +138,10 @@ class User(auth.AbstractUser):
     @property
     def mail_is_refused(self) -> bool:
         return bool(self.email) and self.email.lower() == self.refused_email.lower()
+
+    @property
+    def mail_is_failing(self) -> bool:
+        return self.mail_is_refused or self.mail_failing_since is not None
 
     def mail_choice(self, topic: MailTopic) -> MailChoice:
         if topic == MailTopic.NEWS and topic.value not in self.mail_choices:

@@ -2,16 +2,15 @@
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
-from accounts._credentials import reachable_again
 from accounts.guests import account_required, signed_in_user
 from accounts.mail import unsubscribe as subscriptions
+from accounts.mail.signs_of_life import note_sign_of_life
 from accounts.models import MailTopic, User
 from accounts.preferences import PreferencesForm
 from domination_site._repeats import safe_to_repeat
@@ -47,10 +46,8 @@ def _saved(form: PreferencesForm) -> str:
 @account_required
 def resume_mail(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
-    with transaction.atomic():
-        if User.objects.filter(pk=user.pk).exclude(refused_email="").update(refused_email=""):
-            reachable_again.send(User, user=user)
-    messages.success(request, f"We will write to {user.email} again.")
+    note_sign_of_life(user)
+    messages.success(request, f"We will go on writing to {user.email}.")
     return redirect("account_settings")
 
 
@@ -66,6 +63,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     topics = list(MailTopic) if everything else subscription.topics
     if request.method == "POST":
         subscriptions.turn_off(subscription.user, topics)
+        note_sign_of_life(subscription.user)
     context = {
         "topics": topics,
         "name": subscription.user.display_name,

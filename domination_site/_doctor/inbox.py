@@ -10,7 +10,7 @@ from django.conf import settings
 from accounts.mail._inbox.mailbox import LoginRefused, MailboxUnavailable, open_mailbox
 from accounts.mail._inbox.sent import tagged_address
 from accounts.mail.compose import Mail, message_id
-from accounts.mail.sender import AddressRefused, PutOff, Sender, ServerUnavailable
+from accounts.mail.sender import PutOff, Sender, ServerUnavailable
 from domination_site._doctor.findings import Failure, first_line
 
 _LOOKS, _SECONDS_BETWEEN_LOOKS = 20, 3
@@ -46,7 +46,7 @@ def _try_a_reply_address() -> None:
             sender.send(Mail(address, tag, words, words, {"Message-ID": message_id(tag)}))
     except ServerUnavailable as error:
         raise Failure("No reply address can be tried until EMAIL_URL works.") from error
-    except (PutOff, AddressRefused) as error:
+    except PutOff as error:
         raise Failure(f"A mail to {address} was refused: {first_line(error)}. {_TAGS}") from error
     for _ in range(_LOOKS):
         with open_mailbox() as mailbox:
@@ -61,7 +61,7 @@ def _advice(error: MailboxUnavailable) -> str:
     if isinstance(error, LoginRefused):
         return (
             "Check the user and password in IMAP_URL, and percent-encode @ / : # % in them. "
-            "Some providers want an app password."
+            "Gmail wants an app password. Microsoft 365 and Outlook.com take no password at all."
         )
     if isinstance(error.__cause__, ssl.SSLCertVerificationError):
         return (

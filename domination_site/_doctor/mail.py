@@ -9,7 +9,7 @@ from django.conf import settings
 
 from accounts.links import site_link
 from accounts.mail.compose import Mail, compose, message_id
-from accounts.mail.sender import AddressRefused, PutOff, Sender, ServerUnavailable, _Unconfirmed
+from accounts.mail.sender import PutOff, Sender, ServerUnavailable, _Unconfirmed
 from accounts.mail.unsubscribe import Subscription
 from accounts.models import MailTopic, User
 from domination_site._doctor.findings import Failure, Note, first_line
@@ -22,7 +22,7 @@ def check_mail(address: str | None) -> str:
                 sender.send(_trial_mail(address))
             else:
                 sender._rehearse()
-    except (ServerUnavailable, PutOff, AddressRefused) as error:
+    except (ServerUnavailable, PutOff) as error:
         raise Failure(f"{first_line(error)}. {_advice(error)}") from error
     if folder := getattr(settings, "EMAIL_FILE_PATH", None):
         raise Note(f"EMAIL_URL is not set, so no mail is sent: it is kept in {folder}.")
@@ -67,10 +67,11 @@ def _advice(error: Exception) -> str:
                 "Use the host name on the server's certificate in EMAIL_URL. "
                 "For a private authority, set SSL_CERT_FILE."
             )
-    if isinstance(error, AddressRefused):
-        return "That address is dead: give --mail another."
     if isinstance(error, PutOff | _Unconfirmed):
-        return "Check the login in EMAIL_URL, and that the account may send from EMAIL_FROM today."
+        return (
+            "If another address after --mail fails too, check the login in EMAIL_URL, "
+            "and that the account may send from EMAIL_FROM today."
+        )
     return (
         "Check the host and port in EMAIL_URL, and its start: smtp+tls:// for STARTTLS "
         "(port 587), smtp+ssl:// for TLS from the start (port 465)."

@@ -12,7 +12,8 @@ from games.models import Target
 
 
 def is_called_to_turns(user: User, without: QuerySet[Target] | None = None) -> bool:
-    if user.mail_choice(MailTopic.TURN) != MailChoice.NEVER and can_be_mailed(user):
+    wants_mail = user.mail_choice(MailTopic.TURN) != MailChoice.NEVER
+    if wants_mail and not user.mail_is_refused and can_be_mailed(user):
         return True
     columns = {name: channel.column for name, channel in by_name().items()}
     ways = [name for name, column in columns.items() if user._wants(MailTopic.TURN, by=column)]

@@ -20,7 +20,8 @@ _TARGET_FIELDS = ["channel", "label", "game", "created_at", "last_sent_at", "swi
 _ACCOUNT_FIELDS = [
     *("quiet_topics", "mail_waits"),
     *("username", "email", "date_joined", "last_login", "time_zone", "sleep_from", "sleep_hours"),
-    *("mail_delay_minutes", "refused_email", "confirm_end_turn", "show_hints"),
+    *("mail_delay_minutes", "refused_email", "mail_failing_since", "mail_failure"),
+    *("confirm_end_turn", "show_hints"),
     *("shows_presence", "hints_seen"),
 ]
 _SEAT_FIELDS = [

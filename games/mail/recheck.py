@@ -24,7 +24,9 @@ _SEEN_AT_THE_TABLE = (
 
 
 def can_be_mailed(user: User) -> bool:
-    if not (user.is_active and user.email) or user.is_guest or user.mail_is_refused:
+    if not (user.is_active and user.email) or user.is_guest:
+        return False
+    if user.mail_is_refused and not (user.mail_retry_at and user.mail_retry_at <= timezone.now()):
         return False
     # Anyone can sign up under a stranger's address, and then invite that account.
     return not EmailAddress.objects.filter(user=user, email=user.email, verified=False).exists()

@@ -66,7 +66,8 @@ class SiteStatus:
 
 
 def site_status() -> SiteStatus:
-    waiting_since = Min(Coalesce("first_tried_at", "due_at"))
+    # One dead address is no alarm. A server that refuses everyone has alarms of its own.
+    waiting_since = Min(Coalesce("first_tried_at", "due_at"), filter=~Q(last_error__startswith="5"))
     queues = [
         _backlog(model).aggregate(count=Count("pk"), oldest=waiting_since)
         for model in MAIL_MODELS.values()
@@ -76,7 +77,7 @@ def site_status() -> SiteStatus:
         at=timezone.now(),
         last_sweep=last_beat(),
         mail_backlog=sum(queue["count"] for queue in queues),
-        oldest_mail=min((queue["oldest"] for queue in queues if queue["count"]), default=None),
+        oldest_mail=min((queue["oldest"] for queue in queues if queue["oldest"]), default=None),
         overdue_games=overdue_games().count(),
         unreadable_games=unreadable_games().count(),
         mail_server_fails=server.failures >= _MAIL_SERVER_TRIES,

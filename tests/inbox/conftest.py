@@ -13,7 +13,8 @@ from tests.support.mail import without_mail_so_far
 def clock(time_machine, monkeypatch):
     monkeypatch.setattr(queue, "_ROUND_SECONDS", 600)
     monkeypatch.setattr(reading, "_ROUND_SECONDS", 600)
-    time_machine.move_to("2030-01-01 12:00 +0000", tick=False)
+    # In the past, since Dovecot dates mail by the real clock and only recent mail is read.
+    time_machine.move_to("2025-01-01 12:00 +0000", tick=False)
     return time_machine
 
 

@@ -162,12 +162,36 @@ def report(ours, said="550 5.1.1 User unknown", action="failed", to=BLUE, whole=
     ).encode()
 
 
-def plain_bounce(ours, said="550 5.1.1 User unknown"):
-    """As Exim writes it."""
+# Each server's notice, with {} for the address; and the line that staff should see.
+PLAIN_BOUNCES = {
+    "Exim": (
+        "This is a permanent error. The following address(es) failed:\n\n  {}\n"
+        "    SMTP error from remote mail server after RCPT TO:\n    550 5.1.1 User unknown\n\n"
+        "------ This is a copy of the message, including all the headers. ------",
+        "550 5.1.1 User unknown",
+    ),
+    "qmail": (
+        "Hi. This is the qmail-send program.\nThis is a permanent error; I've given up.\n\n"
+        "<{}>:\nSorry, no mailbox here by that name. (#5.1.1)\n\n"
+        "--- Below this line is a copy of the message.",
+        "Sorry, no mailbox here by that name. (#5.1.1)",
+    ),
+    "Yahoo": (
+        "Sorry, we were unable to deliver your message to the following address.\n\n"
+        "<{}>:\nNo MX or A records for example.com\n\n"
+        "--- Below this line is a copy of the message.",
+        "No MX or A records for example.com",
+    ),
+    "GMX": (
+        'The following address failed:\n\n"{}":\ndelivery retry timeout exceeded\n\n\n'
+        "--- The header of the original message is following. ---",
+        "delivery retry timeout exceeded",
+    ),
+}
+
+
+def plain_bounce(ours, notice, subject="failure notice"):
     return (
-        "From: Mail Delivery System <Mailer-Daemon@example.com>\nTo: games@example.org\n\n"
-        f"This is a permanent error. The following address(es) failed:\n\n  {BLUE}\n"
-        f"    SMTP error from remote mail server after RCPT TO:<{BLUE}>:\n    {said}\n\n"
-        "------ This is a copy of the message, including all the headers. ------\n\n"
-        f"Return-path: <games@example.org>\n{ours}"
+        "From: Mail Delivery System <Mailer-Daemon@example.com>\nTo: games@example.org\n"
+        f"Subject: {subject}\n\n{notice.format(BLUE)}\n\n{ours}"
     ).encode()

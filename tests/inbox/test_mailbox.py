@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
+from django.utils import timezone
 
 from accounts.mail._inbox.reading import _claim, inbox_state
 from domination_site import environment
@@ -62,19 +63,39 @@ def test_a_server_that_is_down_or_silent_is_given_up_on(imap, set_imap_url, sett
 
 def test_a_reader_that_died_holds_the_mailbox_only_for_a_while(imap, time_machine):
     imap.receive(b"Subject: Hi\n\nHi")
-    time_machine.move_to("2030-01-01")
+    time_machine.move_to("2025-01-01")
     _claim()
     assert read_mailbox() == 0
     time_machine.shift(timedelta(minutes=4))
     assert read_mailbox() == 1
 
 
-def test_a_mailbox_that_was_numbered_anew_is_read_from_its_start(imap):
+def test_a_mailbox_that_was_numbered_anew_is_read_again(imap):
     imap.receive(b"Subject: Hi\n\nHi")
     read_mailbox()
     state = inbox_state()
     state.numbering += 1
     state.save()
+    assert read_mailbox() == 1
+
+
+def test_the_first_pass_starts_from_recent_mail(imap):
+    imap.receive(*[b"Subject: Old\n\nHi"] * 3, at=timezone.now() - timedelta(days=10))
+    assert (read_mailbox(), read_mailbox()) == (0, 0)
+    imap.receive(b"Subject: New\n\nHi")
+    assert read_mailbox() == 1
+
+
+def test_a_mended_setting_reads_what_came_meanwhile_and_no_more(imap, set_imap_url, time_machine):
+    now = timezone.now()
+    imap.receive(b"Subject: Old\n\nHi", at=now - timedelta(days=40))
+    time_machine.move_to(now - timedelta(days=20))
+    read_mailbox()
+    time_machine.move_to(now)
+    set_imap_url(imap.url_with("imap", f"127.0.0.1:{imap.port}", "wrong"))
+    read_mailbox()
+    imap.receive(b"Subject: Meanwhile\n\nHi", at=now - timedelta(days=10))
+    set_imap_url(imap.url + "?replies=off")
     assert read_mailbox() == 1
 
 

@@ -13,6 +13,10 @@ ANSWERED = Answered("Domination", "games@example.org", "games.example.org")
     [
         ("plain; charset=iso-8859-1", b"Zo\xeb\x92s", "Zoë’s"),
         ("plain; charset=iso-2022-jp", "島".encode("iso-2022-jp"), "島"),
+        ("plain; charset=iso-8859-8-i", "שלום".encode("iso-8859-8"), "שלום"),
+        ("plain; charset=windows-874", "เกาะ".encode("cp874"), "เกาะ"),
+        ("plain; charset=windows-31j", "島①".encode("cp932"), "島①"),
+        ("plain; charset=gb2312", "島".encode("gbk"), "島"),
         ("plain", "Zoë".encode(), "Zoë"),
         ("plain; charset=nonsense", b"Hi", "Hi"),
         ("plain; charset=punycode", b"Hi-there", "Hi-there"),

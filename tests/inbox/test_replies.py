@@ -106,6 +106,8 @@ def test_robots_get_neither_a_place_in_the_chat_nor_an_answer(imap, ours):
         {"X_Autoreply": "yes"},
         {"Return_Path": "<>"},
         {"Subject": "Automatic reply: [Your turn] Friday night"},
+        {"Subject": "=?utf-8?b?UmVzcHVlc3RhIGF1dG9tw6F0aWNhOiBIaQ==?="},
+        {"Subject": "Réponse automatique : Hi"},
     ]
     imap.receive(*(reply_to(ours, "I am away", **sign) for sign in signs))
     imap.receive(reply_to(ours, Auto_Submitted="no", Subject="Re: [Your turn] Out of office"))
@@ -220,7 +222,7 @@ def test_a_mail_invites_a_reply_only_if_it_would_be_read(dovecot, set_imap_url, 
     assert "Reply-To" not in mail.extra_headers
     assert INVITES_A_REPLY not in mail.body + mail.alternatives[0].content
     is_tracked = "X-Domination-Token" in mail.extra_headers
-    assert is_tracked == SentMail.objects.exists() == (lack != "mailbox")
+    assert is_tracked == (lack != "mailbox")
 
 
 def test_the_help_offers_replies_only_where_they_are_read(client, dovecot, set_imap_url):

@@ -100,28 +100,16 @@ def test_a_row_that_cannot_be_written_does_not_hold_up_the_rest(smtp):
     assert "newlines" in broken.last_error
 
 
-@pytest.mark.parametrize(
-    ("reply", "for_good"),
-    [
-        ("550 No such user", True),
-        ("550 5.1.1 Recipient address rejected: User unknown", True),
-        ("553 5.1.3 Bad recipient address syntax", True),
-        ("450 4.2.0 Greylisted", False),
-        ("552 5.2.2 Mailbox full", False),
-        ("530 5.7.0 Must issue a STARTTLS command first", False),
-        ("554 5.7.1 Access denied", False),
-        ("550 relay not permitted", False),
-        ("550 5.1.0 Sender address rejected", False),
-    ],
-)
-def test_only_a_verdict_on_the_address_stops_mail_to_it(smtp, reply, for_good):
-    ada = member("Ada")
-    smtp.refusals[ada.email] = reply
-    queued(ada.email)
+@pytest.mark.parametrize("reply", ["550 Greylisted", "450 4.1.1 User unknown"])
+def test_only_the_number_says_whether_a_refusal_is_for_good(smtp, clock, reply):
+    smtp.refusals[queued().address] = reply
+    send_due()
+    clock.shift(1)
     queued("ben@example.org")
     send_due()
-    assert User.objects.get().mail_is_refused == for_good
-    assert AccountMail.objects.exists() != for_good
+    clock.shift(timedelta(days=1))
+    send_due()
+    assert AccountMail.objects.exists() == reply.startswith("4")
     assert len(smtp.to("ben@example.org")) == 1
 
 
@@ -136,11 +124,11 @@ def test_a_mail_put_off_for_five_days_is_given_up(smtp, time_machine):
 def test_the_banner_leads_to_changing_the_address_and_goes_with_it(client):
     ada = member("Ada", refused_email="ada@example.org")
     client.force_login(ada)
-    assert "refuses our mail" in client.get("/accounts/password/change/").text
+    assert "mail-fails" in client.get("/accounts/password/change/").text
     client.post("/accounts/settings/resume-mail/")
-    assert "refuses our mail" not in client.get("/accounts/password/change/").text
+    assert "mail-fails" not in client.get("/accounts/password/change/").text
     User.objects.update(refused_email=ada.email, email="new@example.org")
-    assert "refuses our mail" not in client.get("/accounts/password/change/").text
+    assert "mail-fails" not in client.get("/accounts/password/change/").text
 
 
 def test_with_no_server_mail_becomes_files_and_shows_on_the_console(

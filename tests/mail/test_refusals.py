@@ -1,74 +1,25 @@
 """What a mail server's refusal does: to one address, or to the operator's status page."""
 
+import re
 from datetime import timedelta
 
 import pytest
 from django.test import Client
 
-from accounts.mail._replies import says_address_is_dead
 from accounts.models import AccountMail, User
 from games.mail.delivery import send_due
 from games.models import Notice
 from games.services import outages
-from tests.support.games import start_game
-from tests.support.mail import member, queued
+from tests.support.games import make_user, pass_turn, past_setup, start_game
+from tests.support.mail import PASSWORD, member, queued, without_mail_so_far
 
 pytestmark = pytest.mark.django_db
 
-DEAD = [
-    "550 5.1.1 User unknown in relay recipient table",
-    "550 5.1.1 <a@b.org>: Recipient address rejected: User unknown in virtual mailbox table",
-    "550 5.1.1 <sender@relay.org>: Recipient address rejected: User unknown",
-    "550 5.1.1 The email account that you tried to reach does not exist. Please try",
-    "550 5.2.1 The email account that you tried to reach is disabled.",
-    "550 5.1.10 RESOLVER.ADR.RecipientNotFound; Recipient not found by SMTP address lookup",
-    "550 5.2.1 <a@b.org>... Addressee unknown, relay=[192.0.2.1]",
-    "550 cuda_nsu 5.1.1 <a@b.org> Recipient address rejected: User unknown",
-    "550 No such user (a@b.org)",
-    "550 User does not exist",
-    "550 <a@b.org>... User unknown",
-    "550 Invalid recipient: <a@b.org>",
-    "550 sorry, no mailbox here by that name (#5.1.1)",
-    "550 5.1.2 Host unknown",
-    "551 5.1.6 Recipient has moved",
-    "553 5.1.3 Bad recipient address syntax",
-    "554 delivery error: dd This user doesn't have a yahoo.com account (a@yahoo.com) [0]",
-    "556 5.1.10 <a@b.org>: Recipient address rejected: Domain b.org does not accept mail (nullMX)",
-]
-NOT_DEAD = [
-    "550 SMTP AUTH is required for message submission on port 587",
-    "550 5.4.5 Daily user sending limit exceeded",
-    "550 5.4.5 Daily user sending quota exceeded.",
-    "550 5.4.1 Recipient address rejected: Access denied",
-    "550 5.2.1 The user you are trying to contact is receiving mail too quickly.",
-    "550 Requested action not taken: mailbox unavailable",
-    "550 Administrative prohibition",
-    "550 Blocked",
-    "550 Blocked: 5.1.1.9 is listed",
-    "550 rejecting spoofed message",
-    "550 relay not permitted",
-    "550 Unrouteable address",  # Exim, also when its own DNS is broken
-    "550 Verification failed for <games@b.org> No Such User Here Sender verify failed",
-    "550 5.1.0 <games@b.org>: Sender address rejected: User unknown in virtual mailbox table",
-    "550 5.1.1 <games@b.org> sender rejected",
-    "550 5.1.8 Access denied, bad outbound sender",
-    "550 5.7.1 Invalid user or password",
-    "550 <unknown.user@b.org> rejected",
-    "501 Syntax error in parameters or arguments",
-    "530 5.7.0 Must issue a STARTTLS command first",
-    "552 5.2.2 Mailbox full",
-    "553 sorry, that domain isn't in my list of allowed rcpthosts (#5.7.1)",
-    "554 5.7.1 <a@b.org>: Relay access denied",
-    "554 Message rejected: Email address is not verified.",
-    "554 Transaction failed",
-    "450 4.1.1 <a@b.org>: Recipient address rejected: User unknown in local recipient table",
-    "450 4.2.0 Greylisted",
-]
-
-
-@pytest.mark.parametrize("reply", DEAD + NOT_DEAD)
-def test_an_address_is_dead_only_if_the_reply_says_so(reply):
-    assert says_address_is_dead(int(reply[:3]), reply[4:]) == (reply in DEAD)
+UNKNOWN = "550 5.1.1 User unknown"
+# The words prove nothing: servers send 5.1.1 for a full mailbox, and 5.4.1 for an unknown user.
+REPLIES = [UNKNOWN, "550 5.4.1 Access denied"]
+ADA, BEN = "ada@example.org", "ben@example.org"
+DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
 
 
 def problems():
@@ -89,18 +40,142 @@ def refuse(smtp, reply, count):
         queued(address)
 
 
-@pytest.mark.parametrize("reply", [DEAD[0], *NOT_DEAD[:2]])
-@pytest.mark.parametrize("after_the_mail", [False, True])
-def test_the_verdict_is_the_same_before_and_after_the_mail(smtp, reply, after_the_mail):
-    refuse(smtp, reply, 1)
-    if after_the_mail:
-        smtp.refusals, smtp.final_reply = {}, reply
+def has_banner(user):
+    client = Client()
+    client.force_login(user)
+    return 'id="mail-fails"' in client.get("/accounts/password/change/").text
+
+
+@pytest.fixture
+def ada(smtp):
+    member("Ben")
+    smtp.refusals[ADA] = UNKNOWN
+    return member("Ada")
+
+
+@pytest.fixture
+def fail(clock):
+    """Mails to Ada and to Ben, one after each pause."""
+
+    def fail_after(*pauses, to=(ADA, BEN)):
+        for pause in pauses:
+            clock.shift(pause)
+            for address in to:
+                queued(address)
+            send_due()
+            clock.shift(MINUTE)
+            send_due()
+
+    return fail_after
+
+
+@pytest.mark.parametrize("reply", REPLIES)
+def test_three_days_of_failures_stop_an_address_whatever_the_words(smtp, ada, fail, reply):
+    smtp.refusals[ADA] = reply
+    fail(DAY)
+    assert (stopped(), has_banner(ada)) == ([], True)
+    fail(MINUTE, MINUTE, DAY)
+    assert stopped() == []
+    fail(DAY)
+    assert (stopped(), has_banner(ada), problems()) == (["Ada"], True, [])
+
+
+def test_a_refusal_after_the_mail_counts_too(smtp, ada):
+    smtp.refusals, smtp.final_reply = {}, "554 Transaction failed"
+    queued(ADA)
     send_due()
-    assert stopped() == (["P0"] if reply in DEAD else [])
-    assert AccountMail.objects.exists() == (reply not in DEAD)
+    assert has_banner(ada)
 
 
-@pytest.mark.parametrize("reply", [DEAD[0], *NOT_DEAD[:2]])
+def test_nobody_is_stopped_while_no_other_mail_goes_through(smtp, ada, fail):
+    smtp.refusals[BEN] = UNKNOWN
+    fail(DAY, DAY, DAY, DAY)
+    fail(30 * MINUTE, to=[])
+    assert (stopped(), problems()) == ([], ["mail_refused"])
+    smtp.refusals.clear()
+    fail(10 * MINUTE, to=[])
+    assert (len(smtp.to(ADA)), has_banner(ada), problems()) == (4, False, [])
+
+
+def test_one_mail_that_is_tried_for_days_counts_once(ada, fail):
+    fail(DAY, to=[ADA])
+    fail(DAY, DAY, to=[])
+    fail(MINUTE, to=[BEN])
+    assert (stopped(), problems()) == ([], [])
+
+
+def sign_in_by_code(client, smtp):
+    client.post("/accounts/login/code/", {"email": ADA})
+    code = AccountMail.objects.latest("pk").subject.split()[0]
+    client.post("/accounts/login/code/confirm/", {"code": code})
+    AccountMail.objects.all().delete()
+
+
+def open_a_link(client, smtp, settings, signed_in=ADA):
+    del smtp.refusals[ADA]
+    link = f"{settings.SITE_URL}/help/?a=1#mail"
+    AccountMail.objects.create(address=ADA, subject="Hi", text=link, html=f'<a href="{link}">')
+    send_due()
+    smtp.refusals[ADA] = UNKNOWN
+    mail = smtp.to(ADA)[-1]
+    link = mail.get_body(("plain",)).get_content().strip()
+    assert link.endswith("#mail")
+    assert f'"{link.replace("&", "&amp;")}"' in mail.get_body(("html",)).get_content()
+    if signed_in:
+        client.force_login(User.objects.get(email=signed_in))
+    assert client.get(link).status_code == 200
+
+
+@pytest.mark.parametrize("way", ["code", "link", "link, then password", "button"])
+def test_a_sign_of_life_starts_the_count_again(smtp, ada, fail, client, settings, way):
+    fail(DAY, DAY)
+    if way == "code":
+        sign_in_by_code(client, smtp)
+    elif way == "button":
+        client.force_login(ada)
+        client.post("/accounts/settings/resume-mail/")
+    else:
+        open_a_link(client, smtp, settings, signed_in=ADA if way == "link" else None)
+        client.post("/accounts/login/", {"login": "Ada", "password": PASSWORD})
+    assert not has_banner(ada)
+    fail(DAY, DAY)
+    assert (stopped(), has_banner(ada)) == ([], True)
+
+
+def test_a_password_or_a_link_that_another_opens_is_no_sign_of_life(smtp, ada, fail, settings):
+    fail(DAY, DAY)
+    open_a_link(Client(), smtp, settings, signed_in=None)
+    open_a_link(Client(), smtp, settings, signed_in=BEN)
+    Client().post("/accounts/login/", {"login": "Ada", "password": PASSWORD})
+    fail(DAY)
+    assert stopped() == ["Ada"]
+
+
+def test_a_stopped_address_is_tried_once_a_week(smtp, ada, fail, clock, client):
+    fail(DAY, DAY, DAY)
+    AccountMail.objects.all().delete()
+    smtp.refusals.clear()
+    table = without_mail_so_far(past_setup(users=[ada, make_user("blue", email="")]))
+    arrived = []
+    for days in (6, 2, 2, 6):
+        clock.shift(days * DAY)
+        table = pass_turn(pass_turn(table))
+        clock.shift(2 * MINUTE)
+        send_due()
+        arrived.append(len(smtp.to(ADA)))
+    assert (arrived, stopped()) == ([0, 1, 1, 2], ["Ada"])
+    client.force_login(ada)
+    client.get(re.search(r"http\S+", smtp.to(ADA)[-1].get_body(("plain",)).get_content())[0])
+    assert stopped() == []
+
+
+def test_staff_see_the_last_refusal(ada, fail, client):
+    fail(DAY)
+    client.force_login(member("Staff", is_staff=True))
+    assert UNKNOWN in client.get(f"/staff/players/{ada.pk}/").text
+
+
+@pytest.mark.parametrize("reply", REPLIES)
 def test_many_refusals_alarm_the_operator_and_stop_nobody(smtp, clock, client, reply):
     refuse(smtp, reply, 8)
     send_due()
@@ -108,52 +183,46 @@ def test_many_refusals_alarm_the_operator_and_stop_nobody(smtp, clock, client, r
     client.force_login(member("Staff", is_staff=True))
     assert f"Last error: {reply}" in client.get("/staff/").text
     smtp.refusals.clear()
-    clock.shift(timedelta(minutes=1))
-    assert send_due() >= 4
-    assert problems() == []
+    clock.shift(MINUTE)
+    assert (send_due(), problems()) == (8, [])
 
 
-def test_game_mail_to_the_first_few_refused_is_sent_after_all(smtp, clock):
+def test_game_mail_that_the_server_refused_for_everyone_is_sent_after_all(smtp, clock):
     start_game()
-    clock.shift(timedelta(minutes=5))
-    smtp.refusals = dict.fromkeys(User.objects.values_list("email", flat=True), DEAD[0])
+    clock.shift(5 * MINUTE)
+    smtp.refusals = dict.fromkeys(User.objects.values_list("email", flat=True), UNKNOWN)
     owed = Notice.objects.count()
     send_due()
-    assert len(stopped()) == 2
-    refuse(smtp, DEAD[0], 3)
-    send_due()
     smtp.refusals.clear()
-    clock.shift(timedelta(minutes=1))
+    clock.shift(MINUTE)
     send_due()
-    assert stopped() == []
     assert Notice.objects.filter(outcome="sent").count() == owed > 0
 
 
-def test_many_dead_addresses_are_stopped_once_other_mail_gets_through(smtp, clock):
-    refuse(smtp, DEAD[0], 10)
-    send_due()
-    clock.shift(1)
-    queued("ben@example.org")
-    AccountMail.objects.filter(address="ben@example.org").update(due_at="2020-01-01 00:00Z")
-    clock.shift(timedelta(minutes=1))
-    send_due()
-    assert (len(stopped()), problems()) == (6, [])
-
-
-def test_dead_addresses_among_live_ones_raise_no_alarm(smtp):
+def test_dead_addresses_among_live_ones_raise_no_alarm_and_are_given_up(smtp, fail):
     for number in range(6):
-        smtp.refusals[queued(member(f"P{number}").email).address] = DEAD[0]
-        queued("ben@example.org")
-    send_due()
-    assert (len(stopped()), problems()) == (6, [])
+        smtp.refusals[queued(member(f"P{number}").email).address] = UNKNOWN
+        queued(BEN)
+    fail(MINUTE, 60 * MINUTE, to=[BEN])
+    assert (AccountMail.objects.count(), problems()) == (6, [])
+    fail(DAY, to=[])
+    assert (AccountMail.objects.count(), problems()) == (0, [])
 
 
-def test_strangers_with_made_up_addresses_raise_no_alarm(smtp, client):
+def test_a_sending_limit_that_lets_some_mail_through_loses_none(smtp, ada, fail):
+    fail(MINUTE, to=[ADA])
+    fail(MINUTE, MINUTE, to=[BEN])
+    smtp.refusals.clear()
+    fail(60 * MINUTE, to=[])
+    assert (len(smtp.to(ADA)), has_banner(ada)) == (1, False)
+
+
+def test_strangers_with_made_up_addresses_raise_no_alarm(smtp, fail):
     for number in range(6):
         form = {"username": f"P{number}", "email": f"p{number}@example.org"}
-        smtp.refusals[form["email"]] = DEAD[0]
+        smtp.refusals[form["email"]] = UNKNOWN
         Client().post("/accounts/signup/", form | {"password1": "seven green islands"})
-    assert send_due() == 6
+    fail(MINUTE, 60 * MINUTE, to=[])
     assert problems() == []
 
 

@@ -177,6 +177,6 @@ def test_any_subject_is_read_as_it_was_written(subject):
 
 def test_an_address_with_an_encoded_word_reaches_nobody_else(smtp):
     mail = prepare_account_mail(queued("=?utf-8?q?ben?=@example.org"))
-    with pytest.raises(sender.AddressRefused):
+    with pytest.raises(sender.Refused):
         sender.Sender().send(mail)
     assert not smtp.messages

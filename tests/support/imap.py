@@ -64,6 +64,13 @@ default_internal_user = {user}
 default_internal_group = {group}
 default_login_user = {user}
 first_valid_uid = 1
+namespace inbox {{
+  inbox = yes
+  mailbox Junk {{
+    auto = create
+    special_use = \\Junk
+  }}
+}}
 service anvil {{
   chroot =
   unix_listener anvil-auth-penalty {{
@@ -131,22 +138,23 @@ class Dovecot:
         return is_listening(self.port)
 
     @contextmanager
-    def _client(self) -> Iterator[imaplib.IMAP4]:
+    def _client(self, folder: str) -> Iterator[imaplib.IMAP4]:
         with imaplib.IMAP4("127.0.0.1", self.port, timeout=60) as client:
             client.authenticate("PLAIN", lambda _: f"\0{USER}\0{PASSWORD}".encode())
-            client.select()
+            client.select(folder)
             yield client
 
-    def receive(self, *mails: Any) -> None:
-        with self._client() as client:
+    def receive(self, *mails: Any, folder: str = "INBOX", at: Any = "") -> None:
+        with self._client(folder) as client:
             for mail in mails:
-                assert client.append("INBOX", "", "", bytes(mail))[0] == "OK"
+                assert client.append(folder, "", at, bytes(mail))[0] == "OK"
 
-    def count(self, criterion: str = "ALL") -> int:
-        with self._client() as client:
+    def count(self, criterion: str = "ALL", folder: str = "INBOX") -> int:
+        with self._client(folder) as client:
             return len(client.search(None, criterion)[1][0].split())
 
     def empty(self) -> None:
-        with self._client() as client:
-            client.uid("STORE", "1:*", "+FLAGS", r"(\Deleted)")
-            client.expunge()
+        for folder in ("INBOX", "Junk"):
+            with self._client(folder) as client:
+                client.uid("STORE", "1:*", "+FLAGS", r"(\Deleted)")
+                client.expunge()

@@ -1,22 +1,26 @@
-"""Reading a report that a mail could not be delivered (RFC 3464, or plain text as Exim writes)."""
+"""Reading a report that a mail could not be delivered: RFC 3464, or plain text."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from email.message import Message
+from itertools import pairwise
 
 from accounts.mail._inbox.incoming import Incoming, header_of, parts_of, text_of
-from accounts.mail._replies import says_address_is_dead
 
 TOKEN_HEADER = "X-Domination-Token"
 _TOKEN = re.compile(rf"{TOKEN_HEADER}:\s{{0,9}}([\w-]{{1,60}})", re.IGNORECASE)
-_COPY_BEGINS = re.compile(r"(?im)^(return-path|received|dkim-signature|mime-version|subject):")
-_CODE = re.compile(r"(?<![\w.])([45]\d\d)[ -]")
-_LONGEST_REPORT = 4000
-
-
-class Refused(NamedTuple):
-    reason: str
-    says_dead: bool
+_COPY_BEGINS = re.compile(
+    rf"(?im)^[\W_]{{0,9}}(return-path|received|dkim-signature|mime-version|subject|{TOKEN_HEADER}):"
+)
+_LONGEST_NOTICE = 4000
+# A plain notice has no field that tells a delay from a failure.
+_DELAY_SUBJECT = re.compile(r"(?i)\bdelay|\bwarning\b")
+_DELAY = re.compile(
+    r"(?i)not yet been delivered|warning (message )?only|will (keep trying|retry|be retried)"
+    r"|do not need to resend"
+)
+_STATUS = re.compile(r"(?<![\w.])([45]\d\d[ :-]|[45]\.\d{1,3}\.\d{1,3}(?!\.?\d))")
+_ONLY_AN_ADDRESS = re.compile(r"[^\s@]+@\S+")
 
 
 def returned_token(mail: Incoming) -> str:
@@ -29,24 +33,36 @@ def returned_token(mail: Incoming) -> str:
     return ""
 
 
-def refusal_of(mail: Incoming, address: str) -> Refused | None:
-    """None for a delay, a receipt, or the failure of some address that this one forwards to."""
-    for recipients, code, reason in _failures(mail):
-        if address.lower() in re.split(r"[\s<>;:,\"]+", recipients.lower()):
-            return Refused(reason, says_address_is_dead(code, reason))
-    return None
+def failure_in(mail: Incoming) -> str | None:
+    """Its status and diagnostic line. None for a delay, a receipt or an automatic answer."""
+    if reports := [part for part in mail.parts() if _is_a_report(part)]:
+        return next(_reported_failures(reports[0]), None)
+    plain = "\n".join(text_of(each) for each in mail.parts() if _is_plain(each))
+    notice = _COPY_BEGINS.split(plain[:_LONGEST_NOTICE])[0]
+    is_delay = _DELAY_SUBJECT.search(mail.subject) or _DELAY.search(" ".join(notice.split()))
+    if is_delay or mail.has_robot_subject:
+        return None
+    return _diagnostic_line(notice) or "No reason was given"
 
 
-def _failures(mail: Incoming) -> Iterator[tuple[str, int, str]]:
-    if report := mail.body("message/delivery-status"):
-        for block in parts_of(report):
-            if header_of(block, "Action").lower().startswith(("fail", "error")):
-                who = [header_of(block, f"{which}-Recipient") for which in ("Original", "Final")]
-                status = header_of(block, "Status")
-                said = header_of(block, "Diagnostic-Code").split(";", 1)[-1].strip()
-                # The far server's own status is the more exact, so it comes first.
-                yield " ".join(who), 550 if status.startswith("5") else 450, f"{said} ({status})"
-    elif plain := mail.body("text/plain"):
-        text = " ".join(_COPY_BEGINS.split(text_of(plain)[:_LONGEST_REPORT])[0].split())
-        if (code := _CODE.search(text)) and code[1].startswith("5"):
-            yield text, int(code[1]), text[code.start() :].partition(" ---")[0]
+def _is_a_report(part: Message) -> bool:
+    kinds = ("delivery-status", "disposition-notification", "feedback-report")
+    return part.get_content_subtype() in kinds
+
+
+def _is_plain(part: Message) -> bool:
+    return part.get_content_type() == "text/plain"
+
+
+def _reported_failures(report: Message) -> Iterator[str]:
+    for block in parts_of(report):
+        if header_of(block, "Action").lower().startswith(("fail", "error", "expire")):
+            said = header_of(block, "Diagnostic-Code").split(";", 1)[-1].strip()
+            yield f"{said[:170]} ({header_of(block, 'Status')})".strip()
+
+
+def _diagnostic_line(notice: str) -> str:
+    """The one with a status, or else the one below the address."""
+    lines = [" ".join(line.split()) for line in notice.splitlines()]
+    below = (line for above, line in pairwise(lines) if _ONLY_AN_ADDRESS.fullmatch(above))
+    return next(filter(_STATUS.search, lines), next(below, ""))

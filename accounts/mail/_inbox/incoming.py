@@ -1,10 +1,9 @@
 """Bytes from anyone as a mail, at a bounded cost."""
 
-import codecs
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from email import message_from_bytes
+from email import message_from_bytes, policy
 from email.message import Message
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
@@ -12,17 +11,20 @@ from hashlib import sha256
 from itertools import count
 from typing import Any
 
+import webencodings
+
 MOST_BYTES = 1_000_000
 MOST_PARTS = 40  # which bounds the depth too
 _MOST_LINES = 20_000  # Each is compared with the boundary of every part that it is in.
 _HEAD_BYTES = 100_000
 _LONGEST_HEADER = 2000  # The standard library's time for a header grows with its square.
 _RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To")
-_DAEMON = re.compile(r"(mailer-daemon|postmaster)(@|$)")
+_DAEMON = re.compile(r"(?i)(^|<)(mailer[-_]?daemon|post_?master)(@|>|$)|<>")
 _ROBOT_HEADERS = ("X-Autoreply", "X-Autorespond", "X-Autoresponder", "List-Id")
 _ROBOT_SUBJECT = re.compile(
     r"auto(matic|mated)?[ -]?(reply|response|:)|out of (the )?office|automatische antwort"
-    r"|abwesenheit|respuesta autom|risposta autom|automatisch antwoord"
+    r"|abwesenheit|r[ei]sp(ue|o)sta autom|r.{1,2}ponse autom|automatisch antwoord|automatiskt? svar"
+    r"|odpowiedź automatyczna|автоматический ответ|自動応答|自动回复"
 )
 
 
@@ -43,6 +45,10 @@ class Incoming:
 
     def header(self, name: str) -> str:
         return header_of(self.message, name)
+
+    @property
+    def subject(self) -> str:
+        return str(policy.default.header_factory("subject", self.header("Subject")))
 
     @property
     def identity(self) -> str:
@@ -69,8 +75,13 @@ class Incoming:
         return (
             self.header("Return-Path") == "<>"
             or self.message.get_content_type() == "multipart/report"
-            or bool(_DAEMON.match(self.sender))
+            or "X-Failed-Recipients" in self.message
+            or bool(_DAEMON.search(self.header("From")) or _DAEMON.match(self.sender))
         )
+
+    @property
+    def has_robot_subject(self) -> bool:
+        return bool(_ROBOT_SUBJECT.match(self.subject.lower()))
 
     @property
     def is_from_a_robot(self) -> bool:
@@ -81,21 +92,31 @@ class Incoming:
             or self.header("Precedence").lower() in ("auto_reply", "bulk", "junk", "list")
             or self.header("X-Auto-Response-Suppress").lower() == "all"
             or any(name in self.message for name in _ROBOT_HEADERS)
-            or bool(_ROBOT_SUBJECT.match(self.header("Subject").lower()))
+            or self.has_robot_subject
         )
 
-    def body(self, kind: str) -> Message | None:
-        """The first part of that type that the sender wrote: no attachment, no enclosed mail."""
-        waiting = [self.message]
-        while waiting:
-            part = waiting.pop(0)
-            if part.get_content_disposition() == "attachment":
-                continue
-            if part.get_content_type() == kind:
-                return part
-            if part.get_content_maintype() == "multipart":
-                waiting[:0] = parts_of(part)
-        return None
+    def parts(self) -> list[Message]:
+        """In order, without looking into an enclosed mail."""
+        return _leaves(self.message, every_version=True)
+
+    def texts(self) -> list[Message]:
+        """What the sender wrote. Apple Mail starts a new part after each picture."""
+        return [part for part in _leaves(self.message, every_version=False) if _is_text(part)]
+
+
+def _leaves(part: Message, every_version: bool) -> list[Message]:
+    if part.get_content_maintype() != "multipart":
+        return [part]
+    inner = [_leaves(each, every_version) for each in parts_of(part)]
+    if part.get_content_subtype() == "alternative" and not every_version:
+        # The last is the richest, and only in HTML do Gmail and Outlook mark a signature.
+        inner = [leaves for leaves in inner if any(map(_is_text, leaves))][-1:]
+    return [leaf for leaves in inner for leaf in leaves]
+
+
+def _is_text(part: Message) -> bool:
+    is_attached = part.get_content_disposition() == "attachment"
+    return part.get_content_type() in ("text/plain", "text/html") and not is_attached
 
 
 def parse(raw: bytes) -> Incoming:
@@ -125,11 +146,5 @@ def text_of(part: Message) -> str:
     data = part.get_payload(decode=True)
     if not isinstance(data, bytes):
         return ""
-    charset = part.get_content_charset("utf-8")
-    # As in browsers: programs that name these two write their supersets.
-    charset = {"us-ascii": "utf-8", "iso-8859-1": "cp1252"}.get(charset, charset)
-    with suppress(LookupError, ValueError):
-        # Python also has codecs for host names, which take minutes over a long text.
-        if codecs.lookup(charset).name not in ("idna", "punycode"):
-            return data.decode(charset, "replace")
-    return data.decode("utf-8", "replace")
+    encoding = webencodings.lookup(part.get_content_charset("")) or webencodings.UTF8
+    return webencodings.decode(data, encoding)[0]

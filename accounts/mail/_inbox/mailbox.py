@@ -1,14 +1,19 @@
 """The IMAP server. Nothing here marks a mail as read: people may use the mailbox too."""
 
 import imaplib
+import re
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
 
 from accounts.mail._inbox.incoming import MOST_BYTES
+
+# A line of LIST's answer, for the folder that RFC 6154 marks as holding spam.
+_SPAM_FOLDER = re.compile(rb'(?i)\([^)]*\\Junk\b[^)]*\) \S+ "?([ !#-\[\]-~]+)"?')
 
 
 class MailboxUnavailable(Exception):
@@ -22,9 +27,22 @@ class LoginRefused(MailboxUnavailable):
 class Mailbox:
     def __init__(self, client: imaplib.IMAP4, folder: str) -> None:
         self._client = client
-        _checked(client.select(f'"{folder}"'))
+        self.open(folder)
+
+    def open(self, folder: str) -> None:
+        _checked(self._client.select(f'"{folder}"'))
         # While this stays the same, a mail keeps its number and later mail gets higher ones.
-        self.numbering = int(client.response("UIDVALIDITY")[1][0])
+        self.numbering = int(self._client.response("UIDVALIDITY")[1][0])
+        self._next_number = int(self._client.response("UIDNEXT")[1][0] or 1)
+
+    def spam_folder(self) -> str | None:
+        lines = (line for line in _checked(self._client.list()) if isinstance(line, bytes))
+        found = next(filter(None, map(_SPAM_FOLDER.fullmatch, lines)), None)
+        return found[1].decode() if found else None
+
+    def last_number_before(self, day: datetime) -> int:
+        since = self.search("SINCE", imaplib.Time2Internaldate(day)[1:12])
+        return min(since, default=self._next_number) - 1
 
     def search(self, *criteria: str) -> list[int]:
         found = _checked(self._client.uid("SEARCH", *criteria))

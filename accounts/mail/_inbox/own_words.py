@@ -56,11 +56,10 @@ def line_marks(text: str, html: str) -> list[int]:
 
 
 def own_words(mail: Incoming, answered: Answered) -> Words:
-    # HTML first: only there do Gmail and Outlook mark a signature.
-    if html := mail.body("text/html"):
-        text = html_as_text(text_of(html))
-    else:
-        text = _unwrapped(plain) if (plain := mail.body("text/plain")) else ""
+    text = "\n".join(
+        html_as_text(text_of(part)) if part.get_content_subtype() == "html" else _unwrapped(part)
+        for part in mail.texts()
+    )
     text = _PICTURE.sub("", _INVISIBLE.sub("", text[:_LONGEST_TEXT]))
     lines, is_cut = _unquoted([" ".join(line.split()) for line in text.splitlines()], answered)
     text = "\n".join(_without_links(lines, answered))

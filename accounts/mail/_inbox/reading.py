@@ -8,7 +8,7 @@ import logging
 import time
 from collections.abc import Callable
 from dataclasses import astuple
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
@@ -16,12 +16,14 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from accounts.mail._inbox.bounces import refusal_of, returned_token
+from accounts.mail._inbox.bounces import failure_in, returned_token
 from accounts.mail._inbox.incoming import Incoming, parse
 from accounts.mail._inbox.mailbox import LoginRefused, Mailbox, MailboxUnavailable, open_mailbox
-from accounts.mail._inbox.sent import sent_with_token
-from accounts.mail._refusals import weigh_refusal
-from accounts.models import InboxState, SentMail
+from accounts.mail._inbox.sent import sent_with_token, shown_to_arrive
+from accounts.mail._refusals import note_failure
+from accounts.mail._server import note_refusal
+from accounts.mail.signs_of_life import note_sign_of_life
+from accounts.models import InboxState
 
 logger = logging.getLogger(__name__)
 
@@ -30,16 +32,19 @@ TakeReply = Callable[[Incoming], bool]
 
 _LEASE = timedelta(minutes=3)
 _ROUND_SECONDS = 10
+_RECENT = timedelta(days=3)
+_SPAM_ROW = 2
 _REST_AFTER_REFUSED_LOGIN = timedelta(minutes=10)  # Wrong passwords get an account locked.
 
 
 def inbox_state() -> InboxState:
-    """Blank once IMAP_URL has changed, so that a mended one is tried at once."""
+    """Keeps only `read_at` once IMAP_URL has changed, so that a mended one is tried at once."""
     assert settings.INBOX
     values = ascii(astuple(settings.INBOX))
     mark = salted_hmac("inbox-settings", values, algorithm="sha256").hexdigest()
-    known = InboxState.objects.filter(pk=1, settings_mark=mark).first()
-    return known or InboxState(pk=1, settings_mark=mark)
+    known = InboxState.objects.filter(pk=1).first() or InboxState()
+    fresh = InboxState(pk=1, settings_mark=mark, read_at=known.read_at)
+    return known if known.settings_mark == mark else fresh
 
 
 def read_inbox(take_reply: TakeReply) -> int:
@@ -75,14 +80,29 @@ def _claim() -> InboxState | None:
 
 
 def _read(mailbox: Mailbox, state: InboxState, take_reply: TakeReply) -> int:
-    ends, looked_at = time.monotonic() + _ROUND_SECONDS, 0
-    last = state.last_number if state.numbering == mailbox.numbering else 0
+    assert settings.INBOX
+    since = (state.read_at or timezone.now()) - _RECENT
+    looked_at = _read_folder(mailbox, state, since, take_reply)
+    if (spam := mailbox.spam_folder()) and spam != settings.INBOX.folder:
+        mark = {"pk": _SPAM_ROW, "settings_mark": state.settings_mark}
+        place = InboxState.objects.filter(**mark).first() or InboxState(**mark)
+        place.save()
+        mailbox.open(spam)
+        looked_at += _read_folder(mailbox, place, since, take_reply)
+    return looked_at
+
+
+def _read_folder(mailbox: Mailbox, place: InboxState, since: datetime, take: TakeReply) -> int:
+    """`since` is where to start in a folder in which the site has no place yet."""
+    ends, looked_at, last = time.monotonic() + _ROUND_SECONDS, 0, place.last_number
+    row = InboxState.objects.filter(pk=place.pk, settings_mark=place.settings_mark)
+    if place.numbering != mailbox.numbering:
+        last = mailbox.last_number_before(since)
+        row.update(numbering=mailbox.numbering, last_number=last)
     for number in mailbox.numbers_after(last):
-        if _handle(mailbox.fetch(number), number, take_reply):
+        if _handle(mailbox.fetch(number), number, take):
             mailbox.delete(number)
-        InboxState.objects.filter(pk=1, settings_mark=state.settings_mark).update(
-            numbering=mailbox.numbering, last_number=number
-        )
+        row.update(last_number=number)
         looked_at += 1
         if time.monotonic() > ends:
             break
@@ -92,6 +112,8 @@ def _read(mailbox: Mailbox, state: InboxState, take_reply: TakeReply) -> int:
 def _handle(raw: bytes, number: int, take_reply: TakeReply) -> bool:
     try:
         mail = parse(raw)
+        if sent := shown_to_arrive(mail):
+            note_sign_of_life(sent.user)
         return (mail.is_from_a_server and _take_bounce(mail)) or take_reply(mail)
     except (InterfaceError, OperationalError):
         raise
@@ -104,10 +126,7 @@ def _handle(raw: bytes, number: int, take_reply: TakeReply) -> bool:
 def _take_bounce(mail: Incoming) -> bool:
     if not (sent := sent_with_token(returned_token(mail))):
         return False
-    if not (refused := refusal_of(mail, sent.address)):
-        return True
-    if SentMail.objects.filter(pk=sent.pk, bounced_at=None).update(bounced_at=timezone.now()):
-        reason = "".join(filter(str.isprintable, refused.reason))[:200]
-        logger.warning("A mail to user %s bounced: %s", sent.user_id, reason)
-        weigh_refusal(sent, sent.address, reason, says_dead=refused.says_dead)
+    if not sent.bounced_at and (said := failure_in(mail)):
+        note_failure(sent, said)
+        note_refusal(sent.address, sent.first_tried_at, said)
     return True

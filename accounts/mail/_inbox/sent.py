@@ -1,4 +1,4 @@
-"""Remembering each mail to a player, so that its bounce or a reply to it can be believed."""
+"""Remembering each mail to a player, to count those that fail and to believe a bounce or reply."""
 
 import re
 from base64 import b32encode
@@ -26,15 +26,11 @@ def takes_replies() -> bool:
     return bool(settings.INBOX and settings.INBOX.takes_replies)
 
 
-def remembered(mail: Mail, user: User | None) -> Mail:
-    """The mail with its token, and with a reply address if it has a chat to go to.
-
-    `user` is whose games it is about, and None for mail about an account or to a stranger.
-    """
-    if not (settings.INBOX and "Message-ID" in mail.headers):
-        return mail
-    if not (owner := user or User.objects.filter(email=mail.address).first()):
-        return mail
+def remember(mail: Mail, user: User | None) -> SentMail | None:
+    """`user` is whose games it is about, and None for mail about an account or to a stranger."""
+    owner = user or User.objects.filter(email=mail.address).first()
+    if not (owner and "Message-ID" in mail.headers):
+        return None
     key = _key(mail.headers["Message-ID"])  # the same at every try
     facts = {
         "user": owner,
@@ -44,11 +40,18 @@ def remembered(mail: Mail, user: User | None) -> Mail:
         "chat": mail.chat,
         "line_marks": line_marks(mail.text, mail.html) if mail.chat else [],
     }
-    SentMail.objects.update_or_create(facts, key=key)
+    return SentMail.objects.update_or_create(facts, key=key)[0]
+
+
+def with_token(mail: Mail, sent: SentMail) -> Mail:
+    """And with a reply address, if it has a chat to go to."""
+    if not settings.INBOX:
+        return mail
+    key, user_id = sent.key, sent.user_id
     # Not in the Message-ID, which also reaches whoever the player forwards the mail to.
     headers = {**mail.headers, TOKEN_HEADER: f"{key}-{_signature('bounce', key)}"}
     if mail.chat:
-        address = tagged_address(f"{owner.pk}-{key}-{_signature('reply', owner.pk, key)}")
+        address = tagged_address(f"{user_id}-{key}-{_signature('reply', user_id, key)}")
         headers["Reply-To"] = formataddr(("Game chat", address))
     return replace(mail, headers=headers)
 
@@ -76,6 +79,17 @@ def reply_address_in(mail: Incoming) -> tuple[User, SentMail | None] | None:
 def sent_before(mail: Incoming) -> SentMail | None:
     """The mail that this one says it answers, which proves nothing about its sender."""
     return SentMail.objects.filter(key=_key(mail.header("In-Reply-To"))).first()
+
+
+def shown_to_arrive(mail: Incoming) -> SentMail | None:
+    """The mail to a player's present address that a person answers with this one."""
+    if mail.is_from_a_robot:
+        return None
+    if addressed := reply_address_in(mail):
+        sent = addressed[1]
+    elif (sent := sent_before(mail)) and mail.sender != sent.address.lower():
+        return None
+    return sent if sent and sent.address == sent.user.email else None
 
 
 def as_answered(sent: SentMail) -> Answered:
