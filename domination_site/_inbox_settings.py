@@ -7,7 +7,6 @@ from urllib.parse import SplitResult, unquote
 from domination_site import _mail_settings
 
 USUAL_PORTS = {"imap": 143, "imap+tls": 143, "imap+ssl": 993, "imaps": 993}
-_THIS_HOST = ("localhost", "127.0.0.1", "::1")
 _LONGEST_MAILBOX = 24  # An address has 64 letters before its @, and a reply's tag needs the rest.
 
 
@@ -39,14 +38,14 @@ def inbox(url: SplitResult, sender: str) -> Inbox:
         )
     port = url.port or USUAL_PORTS[url.scheme]
     implicit_tls = USUAL_PORTS[url.scheme] == 993 or port == 993
+    leaves_this_host = not _mail_settings.is_loopback(url.hostname or "")
     return Inbox(
         host=_mail_settings.host(url.hostname or ""),
         port=port,
         user=_mail_settings.credential(url.username),
         password=_mail_settings.credential(url.password),
         folder=folder,
-        # A password must not leave the host without TLS for a slip in the URL.
-        starttls=not implicit_tls and (url.scheme == "imap+tls" or url.hostname not in _THIS_HOST),
+        starttls=not implicit_tls and (url.scheme == "imap+tls" or leaves_this_host),
         implicit_tls=implicit_tls,
         takes_replies=not url.query,
     )

@@ -6,6 +6,7 @@ Each function raises ValueError, with words that follow the setting's name.
 import re
 from email.errors import HeaderParseError
 from email.headerregistry import Address
+from ipaddress import ip_address
 from urllib.parse import unquote
 
 _NAME_AND_ADDRESS = re.compile(r'(?P<name>".*"\s*|[^<>]*)<(?P<address>[^<>]*)>')
@@ -42,3 +43,11 @@ def credential(encoded: str | None) -> str:
         return unquote(encoded or "", errors="strict").encode().decode()
     except UnicodeError:
         raise ValueError("has a user or password that is not UTF-8: write a % as %25") from None
+
+
+def is_loopback(name: str) -> bool:
+    """Only there may a password go without TLS."""
+    try:
+        return ip_address(name).is_loopback
+    except ValueError:
+        return name == "localhost"

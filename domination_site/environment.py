@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import environ
 
@@ -14,6 +14,7 @@ from domination_site import _inbox_settings, _mail_settings, _redis_options
 from domination_site.data_folder import FolderMakingConnection
 
 SHORTEST_PUBLIC_KEY = 32
+_SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
 _HOST = re.compile(r"[a-z0-9.-]+|\[[a-f0-9:.]+\]")  # all that Django takes in a Host header
 
 
@@ -224,22 +225,47 @@ def require_redis() -> None:
         raise BadSetting("REDIS_URL", "must be set for a Celery worker or beat")
 
 
+def _mail_url() -> SplitResult | None:
+    return _url("EMAIL_URL", {*_SMTP_PORTS, "file"}, "smtp+tls://user:password@host:587")
+
+
+def mail_folder(data_dir: Path) -> Path:
+    """Where mail is kept if there is no server."""
+    if (url := _mail_url()) is None:
+        return data_dir / "mail"
+    if url.netloc or not url.path.startswith("/"):
+        raise BadSetting("EMAIL_URL", "must name a folder in full, as in file:///var/mail/games")
+    return Path(unquote(url.path))
+
+
+def require_way_for_mail() -> None:
+    """A public site must not tell people that it has mailed them, unless its operator means it."""
+    if site_url().scheme == "https" and _mail_url() is None:
+        raise BadSetting(
+            "EMAIL_URL",
+            "must be set for an https site. Name a mail server, as in "
+            "smtp+tls://user:password@host. To send no mail, name a folder, as in "
+            "file:///var/mail/games",
+        )
+
+
 def mail_server() -> MailServer | None:
-    usual_ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
-    url = _url("EMAIL_URL", set(usual_ports), "smtp+tls://user:password@host:587")
-    if url is None:
+    url = _mail_url()
+    if url is None or url.scheme == "file":
         return None
-    port = url.port or usual_ports[url.scheme]
-    # Ports 587 and 465 mean TLS, and a password must not leave without it for a slip in the URL.
+    port = url.port or _SMTP_PORTS[url.scheme]
+    # Ports 587 and 465 mean TLS, whatever the scheme.
     starttls = url.scheme == "smtp+tls" or port == 587
+    implicit_tls = not starttls and (url.scheme != "smtp" or port == 465)
+    has_secret_to_carry = bool(url.password) and not _mail_settings.is_loopback(url.hostname or "")
     try:
         return MailServer(
             host=_mail_settings.host(url.hostname or ""),
             port=port,
             user=_mail_settings.credential(url.username),
             password=_mail_settings.credential(url.password),
-            starttls=starttls,
-            implicit_tls=not starttls and (url.scheme != "smtp" or port == 465),
+            starttls=starttls or (has_secret_to_carry and not implicit_tls),
+            implicit_tls=implicit_tls,
         )
     except ValueError as error:
         raise BadSetting("EMAIL_URL", str(error)) from None

@@ -63,6 +63,7 @@ MIDDLEWARE = [
     "domination_site._repeats.RepeatMiddleware",
     "domination_site._dead_ends.DeadEndMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "domination_site.private_pages.PrivatePagesMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "accounts.signed_out.SignedOutMiddleware",
@@ -148,7 +149,7 @@ if _mail := environment.mail_server():
     EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starttls, _mail.implicit_tls
 else:
     EMAIL_BACKEND = "accounts.mail.files.EmlBackend"
-    EMAIL_FILE_PATH = DATA_DIR / "mail"
+    EMAIL_FILE_PATH = environment.mail_folder(DATA_DIR)
 INBOX = environment.inbox(DEFAULT_FROM_EMAIL)
 
 # Push and chat apps
@@ -175,9 +176,8 @@ if _https:
     SECURE_SSL_HOST = _site.netloc
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
-    # Joining the browsers' preload list is hard to undo, so it is left to the domain's owner.
-    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+    # HSTS for subdomains, and preloading, bind other sites too. That is the domain owner's choice.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Logs
 

@@ -21,11 +21,14 @@ class EmlBackend(BaseEmailBackend):
             partial = path.with_suffix(".part")
             partial.write_bytes(message.message().as_bytes(linesep="\r\n"))
             partial.rename(path)
-            _announce(message)
+            _announce(message, path)
         return len(email_messages)
 
 
-def _announce(message: EmailMessage) -> None:
+def _announce(message: EmailMessage, path: Path) -> None:
+    if settings.SITE_URL.startswith("https:"):  # A public site's log is no place for ways in.
+        print(f"Mail kept in {path}", flush=True)
+        return
     # A mail's own link stands alone on a line; a sign-in code is in the subject.
     link = re.search(rf"^{re.escape(settings.SITE_URL)}/\S*$", str(message.body), re.MULTILINE)
     line = f"Mail to {', '.join(message.to)}: {message.subject}"

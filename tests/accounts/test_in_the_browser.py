@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -7,7 +8,7 @@ from accounts.mail.unsubscribe import Subscription
 from accounts.models import User
 from games.models import Message, Notice
 from games.services import chat, lobby, moderation, vacations
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, launch
 from tests.support.games import make_user, pass_turn, past_setup
 from tests.support.mail import PASSWORD, delivered, member, path_in
 
@@ -70,3 +71,28 @@ def test_the_turn_mail_is_readable_on_a_phone(new_page):
         assert page.locator("img").evaluate("each => each.naturalWidth") == 540
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         assert_accessible(page)
+
+
+class TestBackAfterSigningOut:
+    @pytest.fixture
+    def browser(self, browser):
+        """With the back-forward cache, which Playwright turns off."""
+        switch = "--disable-back-forward-cache"
+        with launch(browser.browser_type, ignore_default_args=[switch]) as chromium:
+            yield chromium
+
+    def test_it_shows_nothing_private(self, new_page):
+        ada = member("Ada")
+        game = past_setup(users=[ada, make_user("blue")], is_public=True).game
+        chat.say(game.pk, ada, "Between us")
+        page = new_page(ada, javascript=False)
+        paths = ["/accounts/settings/", f"/games/{game.pk}/chat/", "/accounts/logout/"]
+        for path in paths:
+            page.goto(path)
+        page.get_by_role("main").get_by_role("button", name="Sign out").click()
+        expect(page.get_by_role("link", name="Sign in").first).to_be_visible()
+        for _ in paths:
+            page.go_back(wait_until="commit")
+            shown = page.evaluate("document.documentElement.outerHTML")
+            assert (ada.email in shown, "Between us" in shown) == (False, False)
+        assert page.evaluate("location.search") == "?next=/accounts/settings/"

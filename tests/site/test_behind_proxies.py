@@ -62,6 +62,7 @@ class Visitor:
 def public_site(tmp_path_factory):
     port = free_port()
     variables = {"SITE_URL": f"https://localhost:{port}", "WEB_CONCURRENCY": '"1"'}
+    variables["EMAIL_URL"] = tmp_path_factory.mktemp("mail").as_uri()
     with Site(tmp_path_factory.mktemp("site"), **variables) as site:
         site.public_port = port
         site.start("--only", "web")

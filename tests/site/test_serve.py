@@ -62,8 +62,16 @@ def test_a_process_that_dies_is_replaced_and_none_outlives_the_command(new_site)
     wait_for(lambda: not is_listening(site.port), "the port to be given up")
 
 
-def test_https_behind_a_proxy(new_site):
-    site = new_site(SITE_URL="https://games.example.org").start("--only", "web")
+def test_a_public_site_is_not_served_with_nowhere_for_its_mail(new_site):
+    site = new_site(SITE_URL="https://games.example.org")
+    result = site.run("serve", "--port", str(free_port()))
+    assert (result.returncode, "EMAIL_URL" in result.stderr) == (1, True)
+    assert not (site.data / "domination.sqlite3").exists()
+
+
+def test_https_behind_a_proxy(new_site, tmp_path):
+    site = new_site(SITE_URL="https://games.example.org", EMAIL_URL=f"file://{tmp_path}/my%20mail")
+    site.start("--only", "web")
     host = {"Host": "games.example.org"}
     proxied = host | {"X-Forwarded-Proto": "https"}
     site.make_players("ann", password="correct horse battery")
@@ -71,7 +79,7 @@ def test_https_behind_a_proxy(new_site):
     assert site.request("/", headers=host).headers["Location"] == "https://games.example.org/"
     assert site.request("/", headers=proxied | {"Host": "other.example.org"}).status == 400
     form = site.request("/accounts/login/", headers=proxied)
-    assert form.headers["Strict-Transport-Security"]
+    assert form.headers["Strict-Transport-Security"] == "max-age=31536000"
     cookie = form.headers["Set-Cookie"].split(";")[0].strip()
 
     def sign_in(password, address, name="ann"):
@@ -89,6 +97,14 @@ def test_https_behind_a_proxy(new_site):
 
     too_large = site.request("/api/v1/games", b" " * 30_000_000, proxied)
     assert (too_large.status, list(too_large.json())) == (413, ["error"])
+
+    printed = site.shell(
+        "from accounts.mail.account_mail import queue_account_mail as queue;"
+        "from games.mail.delivery import send_due;"
+        "queue('login_code', 'ann@example.org', {'code': 'SECRET'}); send_due()"
+    )
+    [mail] = (tmp_path / "my mail").glob("*.eml")
+    assert ("SECRET" in mail.read_text(), "SECRET" in printed) == (True, False)
 
 
 @pytest.mark.parametrize(

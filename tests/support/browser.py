@@ -10,16 +10,17 @@ WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 _NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
+def launch(chromium, **options):
+    return chromium.launch(executable_path=require("chromium"), args=_NO_CALLS_HOME, **options)
+
+
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    program = require("chromium")
     expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=_NO_CALLS_HOME)
+    with sync_playwright() as playwright, launch(playwright.chromium) as chromium:
         yield chromium
-        chromium.close()
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from django.db import connections
 
 from domination_site import start_up
 from domination_site.cli import add_serve_arguments
-from domination_site.environment import require_redis
+from domination_site.environment import require_redis, require_way_for_mail
 from domination_site.supervisor import Supervisor
 from games._channels.push_keys import site_key
 
@@ -35,6 +35,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
         for stop in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop, lambda *_: sys.exit(0))
+        require_way_for_mail()
         start_up.check_data_folder()
         # The processes started from here must run this very code, even if it is not installed.
         paths = [str(settings.PACKAGE_DIR.parent), os.getenv("PYTHONPATH")]
@@ -64,7 +65,7 @@ class Command(BaseCommand):
         self.stdout.write(f"Domination is at {settings.SITE_URL}/")
         self.stdout.write(f"Its data folder is {settings.DATA_DIR}")
         if folder := getattr(settings, "EMAIL_FILE_PATH", None):
-            self.stdout.write(f"EMAIL_URL is not set, so mail is shown here and kept in {folder}")
+            self.stdout.write(f"EMAIL_URL names no mail server, so mail is kept in {folder}")
         self.stdout.flush()
 
 
