@@ -18,7 +18,7 @@ def children_of(process):
 
 
 def test_twenty_players_move_at_once_and_all_is_there_after_a_restart(new_site):
-    site = new_site().start()
+    site = new_site().start(from_nothing=True)
     assert site.url in site.log
     tokens = site.make_players(*(f"player{n}" for n in range(21)))
     against_bot = ApiGame(site, tokens[20:], bots=["easy"])
