@@ -62,6 +62,12 @@ def past_setup(seats=2, users=None, **setup):
     return table
 
 
+def all_have_played(table):
+    """Spares a test the round of turns without which nobody is rated."""
+    table.game.players.update(has_acted=True)
+    return fresh(table)
+
+
 def load_dice(table, *dice):
     """Finds a secret whose next dice are these (up to five or so)."""
     game = fresh(table).game

@@ -4,13 +4,21 @@ from django.test import Client
 
 from games.engine.actions import Resign
 from games.services import play
-from tests.support.games import act, fresh, make_user, past_setup, start_game, sweep_now
+from tests.support.games import (
+    act,
+    all_have_played,
+    fresh,
+    make_user,
+    past_setup,
+    start_game,
+    sweep_now,
+)
 
 
 def finished(*names, **setup):
     """A game that these players left one by one. The first named won it, the last came last."""
     users = [make_user(name) for name in names]
-    table = past_setup(len(users), users, **setup)
+    table = all_have_played(past_setup(len(users), users, **setup))
     for user in reversed(users[1:]):
         table = act(table, Resign(), user=user)
     return table
