@@ -89,6 +89,8 @@ class Narrator:
                 return f"{self._subject(seat)} left the game: the account was closed."
             case "withdrawal":
                 return f"{self._subject(seat)} withdrew."
+            case "left":  # in a record that doesn't say which of those two it was
+                return f"{self._subject(seat)} left the game."
         return f"{self._subject(seat)} resigned."
 
     def threat(self, state: State, threat: Threat) -> str:
@@ -212,7 +214,11 @@ class Narrator:
         return event["kind"] in ("eliminated", "resigned", "game_won")
 
     def _note(self, event: Event, mover: str) -> str:
-        if mover == "clock" and self._exit(event["seat"]) in ("account_closed", "withdrawal"):
+        if mover == "clock" and self._exit(event["seat"]) in (
+            "account_closed",
+            "withdrawal",
+            "left",
+        ):
             # The site resigns for whoever has gone, and places its castle first if need be.
             if event["kind"] == "resigned":
                 return ""

@@ -266,6 +266,12 @@ ACTS_ONCE = {
     "maps/": lambda w: {"file": CSV},
     "maps/{key}/remove/": lambda w: {"key": maps.upload(w.red, CSV, "Strait").pk},
     "records/": lambda w: {"record": RECORD},
+    "records/{record_id}/play-on/": lambda w: {
+        "record_id": uploads.keep_record(w.red, RECORD).pk,
+        "step": 20,
+        "seat": 0,
+        "level": "easy",
+    },
     "records/{record_id}/remove/": lambda w: {"record_id": uploads.keep_record(w.red, RECORD).pk},
     "players/{username}/block/": lambda w: {"username": "blue"},
     "players/{username}/report/": lambda w: {"username": "blue", "reason": "Rude"},

@@ -165,6 +165,7 @@ TABLE = """
 /records/{record_id}/review/{step}/                 | 404             | 405
 /records/{record_id}/review/{step}/try/             | 404             | 404
 /records/{record_id}/review/{step}/try/{moves}/     | 404             | 404
+/records/{record_id}/play-on/                       | 405             | 400
 /records/{record_id}/remove/                        | 405 405 405 in  | 302* 302 302 in
 /accounts/tokens/                                   | 200 200 200 in  | 200 200 200 in
 /accounts/tokens/{token_id}/revoke/                 | 405 405 405 in  | 302 302 302 in

@@ -1,7 +1,7 @@
 """The record format, in and out. docs/developers/records.md describes it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from games.engine._text import printable_name
@@ -35,6 +35,7 @@ class Record:
     start: State
     actions: Sequence[object]
     dice_seed: bytes | None = None
+    heading: Mapping[str, object] = field(default_factory=dict)  # as given, unknown keys too
 
 
 class Step(NamedTuple):
@@ -106,7 +107,7 @@ def _read_heading(data: dict[str, Any], maps: Mapping[str, Board]) -> Record:
     players = tuple(
         printable_name(read_text(name, "A player's name", _MAX_PLAYER_NAME)) for name in names
     )
-    return Record(players, start, actions, _read_seed(data))
+    return Record(players, start, actions, _read_seed(data), data)
 
 
 def _read_version(value: object, key: str, known: list[int]) -> int:

@@ -63,7 +63,7 @@ class _Trail(NamedTuple):
 def looks_like_running_game(log: Log, own: Collection[str]) -> bool:
     """`own` has the ids of the asker's games."""
     # One that was played on shares its builds and its first position with a game that is over.
-    games = Game.objects.filter(status=Status.RUNNING, played_on_from=None)
+    games = Game.objects.filter(status=Status.RUNNING, inherited=0)
     trail, builds, holdings = _trail(log), _first_builds(games), _holdings(games)
 
     def looks_like(game_id: str, map_id: str) -> bool:

@@ -10,6 +10,8 @@ from collections.abc import Collection, Hashable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from games.engine.state import State
 from games.history._lookalikes import looks_like_running_game
 from games.history.logs import GameLog, Log
@@ -31,16 +33,20 @@ class _Course(NamedTuple):
 def repeats_running_game(log: Log, user_ids: Collection[int]) -> bool:
     """These users' games count from their first roll, as does any that the log ends in."""
     course = _course(log)
-    running = Game.objects.filter(status=Status.RUNNING)
-    own = set(running.filter(players__user__in=user_ids).values_list("pk", flat=True))
+    own = set(_guarded().filter(players__user__in=user_ids).values_list("pk", flat=True))
     return looks_like_running_game(log, own) or any(
         unless_damaged(game_id, partial(_repeats, course, game_id in own))
         for game_id in _suspects(course.dice, len(log.names), own)
     )
 
 
+def _guarded() -> QuerySet[Game]:
+    """One that was played on from an upload would hold up that very upload."""
+    return Game.objects.filter(status=Status.RUNNING, played_on_record__isnull=True)
+
+
 def _suspects(dice: list[int], seats: int, own: set[str]) -> Iterator[str]:
-    running = Game.objects.filter(status=Status.RUNNING, seats=seats)
+    running = _guarded().filter(seats=seats)
     rolls = Action.objects.filter(game__in=running, seq__lte=_FIRST_ENTRIES, request__do="roll")
     thrown: dict[str, list[int]] = defaultdict(list)
     for game_id, faces in rolls.order_by("game", "seq").values_list("game", "request__dice"):

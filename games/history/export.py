@@ -7,6 +7,7 @@ from typing import Any
 from games.engine.board_format import board_to_json
 from games.engine.records import FORMAT
 from games.history._record_text import in_pieces
+from games.history.record_endings import ending_keys
 from games.maps import built_in_maps
 from games.store.boards import board_of
 from games.store.log import standing_rows
@@ -46,6 +47,7 @@ def _heading(table: Table) -> dict[str, Any]:
         "map": game.map_key if unchanged else board_to_json(board_of(game.map_id)),
         "players": table.names + ["Empty seat"] * (game.seats - len(table.players)),
         "house_rules": game.house_rules or None,
+        **ending_keys(table),
         "dice_hash": game.dice_hash,
         "dice_seed": game.dice_seed,
     }

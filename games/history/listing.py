@@ -17,6 +17,7 @@ from games.store.table import told_apart
 _GAME_FIELDS = (
     *("title", "status", "ended_at", "is_public", "map", "map_key", "rated", "seats", "round"),
     *("winner", "ending", "cause", "unrated_because", "house_rules", "audience"),
+    *("played_on_from", "played_on_record"),
 )
 
 

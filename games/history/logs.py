@@ -6,6 +6,7 @@ Step n is the position after the record's n-th action. Undone moves have no step
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from games.engine.position import fold
 from games.engine.records import Record, replay
 from games.engine.state import State
 from games.history._index import Index
+from games.history.record_endings import RecordEnding, read_ending
 from games.models import Actor, LogSummary, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 from games.narration import Narrator
@@ -155,6 +157,7 @@ class UploadLog(Log):
     def __init__(self, upload: UploadedRecord) -> None:
         super().__init__(upload.names, _start_of_upload(upload))
         self._upload = upload
+        self.narrator = replace(self.narrator, **(upload.ending or self._read_ending()))
 
     @property
     def owner(self) -> dict[str, Any]:
@@ -163,6 +166,10 @@ class UploadLog(Log):
     def _actions(self) -> list[dict[str, Any]]:
         parts = self._upload.parts.order_by("number").values_list("actions", flat=True)
         return [action for part in parts for action in part]
+
+    def _read_ending(self) -> RecordEnding:
+        winner = next((last.after.winner for last in self.walk(self.outline.length)), None)
+        return read_ending({}, self._actions(), len(self.names), winner)
 
     def _read_outline(self) -> Outline:
         return Outline(**self._upload.outline)

@@ -16,7 +16,8 @@ LONGEST_TURN = timedelta(days=7)
 DEFAULT_TURN = timedelta(days=2)
 MAX_TITLE_LENGTH = 60
 _MAX_LABEL_LENGTH = 120
-_RATING_RULES = 2
+_RATING_RULES = 3
+RATED_GAMES_A_DAY = 5  # between the same people
 
 _ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"  # none easily confused, and no vowels to spell words
 
@@ -78,7 +79,8 @@ class Unrated(models.TextChoices):
     GUEST = "guest", "a guest took a seat"
     HANDED_OVER = "handed_over", "a seat was handed to someone new"
     NO_WINNER = "no_winner", "it ended with no winner"
-    TOO_FEW_MOVED = "too_few_moved", "fewer than two people made a move themselves"
+    TOO_FEW_MOVED = "too_few_moved", "fewer than two people played by hand after placing castles"
+    DAILY_LIMIT = "daily_limit", "the same people had finished five rated games within a day"
 
 
 class Outcome(models.TextChoices):
@@ -141,10 +143,13 @@ class Game(models.Model):
     rated = models.BooleanField(default=False)
     unrated_because = models.CharField(max_length=16, choices=Unrated, blank=True)
     rating_rules = models.PositiveSmallIntegerField(
-        default=_RATING_RULES, help_text="Under 1, everyone is rated and a takeover is final"
+        default=_RATING_RULES, help_text="Those in force when it began"
     )
     played_on_from = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    played_on_record = models.JSONField(
+        null=True, blank=True, help_text="Or else from an upload: its `names` and `exits`"
     )
     inherited = models.PositiveIntegerField(default=0, help_text="Entries played in that game")
     dice_secret = models.CharField(max_length=64, default=new_dice_secret, editable=False)
@@ -260,11 +265,20 @@ class Game(models.Model):
         return self.paused_until is not None
 
     @property
+    def is_played_on(self) -> bool:
+        return bool(self.played_on_from_id or self.played_on_record)
+
+    @property
+    def counts_only_play(self) -> bool:
+        """Whether castles, leaving, a sixth game in a day and playing on earn nothing."""
+        return self.rating_rules >= 3
+
+    @property
     def dice_hash(self) -> str | None:
         """None in a game played on from another, whose earlier dice this secret didn't give."""
-        return None if self.played_on_from_id else dice_hash(bytes.fromhex(self.dice_secret))
+        return None if self.is_played_on else dice_hash(bytes.fromhex(self.dice_secret))
 
     @property
     def dice_seed(self) -> str | None:
         """The secret, once it may be shown. Nothing but the dice may read `dice_secret`."""
-        return self.dice_secret if self.is_over and not self.played_on_from_id else None
+        return self.dice_secret if self.is_over and not self.is_played_on else None

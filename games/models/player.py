@@ -56,7 +56,7 @@ class Player(models.Model):
     deserted = models.BooleanField(default=False, help_text="Placed as having left at a takeover")
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
     left_out = models.BooleanField(default=False, help_text="Of the rating, for want of a move")
-    has_acted = models.BooleanField(default=False, help_text="By hand. Kept from rating rules 2")
+    has_acted = models.BooleanField(default=False, help_text="Made a move that counts as play")
     turns_had = models.PositiveIntegerField(default=0, help_text="Kept from rating rules 2")
     turns_by_hand = models.PositiveIntegerField(default=0, help_text="Of `turns_had`")
 

@@ -23,6 +23,9 @@ class UploadedRecord(models.Model):
     )
     dice_checked = models.BooleanField(help_text="It had a secret, which gave every die")
     outline = models.JSONField(help_text="games.history.logs.Outline")
+    ending = models.JSONField(
+        null=True, blank=True, help_text="A RecordEnding. If empty, its actions are read for one"
+    )
     is_whole = models.BooleanField(default=True, help_text="Not while its parts come or go")
 
     def __str__(self) -> str:

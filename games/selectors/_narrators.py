@@ -35,6 +35,8 @@ def winning_side(outcome: str, stood_in: bool) -> str:
 
 
 def _of_source(game: Game, later: Narrator, user_id: int | None, games_back: int) -> Narrator:
+    if game.played_on_record:
+        return Narrator(later.board, **game.played_on_record)
     if game.played_on_from_id and games_back <= _MOST_GAMES_BACK:
         return narrator_of(load_table(game.played_on_from_id), user_id, games_back)
     return Narrator(later.board, [f"Player {seat + 1}" for seat in range(game.seats)])

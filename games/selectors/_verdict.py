@@ -70,9 +70,10 @@ def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
     if game.unrated_because:
         says.append(f"The game is unrated, because {game.get_unrated_because_display()}.")
     for player, name in zip(table.players, table.names, strict=True):
-        if player.left_out:
+        if player.left_out and game.rated:
             who = "You are" if player is reader else f"{name} is"
-            says.append(f"{who} left out of the rating, having made no move by hand.")
+            why = "for not playing by hand after the castles were placed"
+            says.append(f"{who} left out of the rating, {why}.")
     return says
 
 

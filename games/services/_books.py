@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from games.models import Career, Game, Outcome, Player, Result, Rivalry
+from games.models import Career, Cause, Game, Outcome, Player, Result, Rivalry
 from games.services.ratings import rate
 
 
@@ -16,6 +16,12 @@ class Person(NamedTuple):
     place: int | None
     outcome: str
     left_out: bool
+    out_because: str
+    deserted: bool
+
+    @property
+    def has_left(self) -> bool:
+        return self.deserted or self.out_because not in ("", Cause.ELIMINATION)
 
 
 class Books:
@@ -29,14 +35,14 @@ class Books:
             p.user_id: result_of(game, p, people) for p in people if only in (None, p.user_id)
         }
         places = {p.user_id: p.place or 0 for p in people if not p.is_guest}
-        for user in places.keys() & results.keys():
+        is_practice = game.counts_only_play and game.is_played_on
+        for user in () if is_practice else places.keys() & results.keys():
             career, outcome = self._career(user), results[user].outcome
             career.won += outcome == Outcome.WON
             career.lost += outcome == Outcome.LOST
             career.unfinished += outcome == Outcome.UNFINISHED
         if game.rated:
-            rated = {p.user_id: places[p.user_id] for p in people if not (p.is_guest or p.left_out)}
-            self._rate(game, rated, results)
+            self._rate(game, those_rated(people), results)
         for user, other in permutations(places, 2):
             if game.winner is not None and only in (None, user, other):
                 rivalry = self._rivalry(user, other, game.is_public)
@@ -45,10 +51,11 @@ class Books:
                 rivalry.behind += places[user] > places[other]
         return list(results.values())
 
-    def _rate(self, game: Game, places: dict[int, int], results: dict[int, Result]) -> None:
-        careers = [self._career(user) for user in places]
+    def _rate(self, game: Game, people: list[Person], results: dict[int, Result]) -> None:
+        careers = [self._career(p.user_id) for p in people]
         is_won = any(result.outcome == Outcome.WON for result in results.values())
-        changes = rate(careers, list(places.values()), first_has_won=is_won)
+        leavers = [p.user_id for p in people if p.has_left and game.counts_only_play]
+        changes = rate(careers, [p.place or 0 for p in people], is_won, leavers)
         for career, change in zip(careers, changes, strict=True):
             career.last_rated_at = game.ended_at
             results[career.pk].rating, results[career.pk].rating_change = career.rating, change
@@ -65,11 +72,15 @@ class Books:
         return self.rivalries[key]
 
 
+def those_rated(people: Iterable[Person]) -> list[Person]:
+    return [p for p in people if not (p.is_guest or p.left_out)]
+
+
 def people_in(game_ids: Iterable[str]) -> dict[str, list[Person]]:
     seats = Player.objects.filter(game__in=game_ids, user__isnull=False).order_by("seat")
     people = defaultdict(list)
     for game_id, *person in seats.values_list(
-        "game", "user", "user__is_guest", "seat", "place", "outcome", "left_out"
+        "game", "user", "user__is_guest", *Person._fields[2:]
     ):
         people[game_id].append(Person._make(person))
     return people

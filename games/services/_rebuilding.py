@@ -23,7 +23,10 @@ _Item = TypeVar("_Item")
 _Row = tuple[Any, ...]
 
 _ROWS_A_WRITE = 50
-_GAME_FIELDS = ("ended_at", "is_public", "ending", "map_key", "seats", "rated", "winner")
+_GAME_FIELDS = (
+    *("ended_at", "is_public", "ending", "map_key", "seats", "rated", "winner"),
+    *("rating_rules", "played_on_from", "played_on_record"),
+)
 
 
 class _Tally:

@@ -110,7 +110,7 @@ def _slice(review: Review) -> dict[str, Any]:
 
 def _is_held(review: Review, log: Log) -> bool:
     """A game with dice of its own from the start can't be made to repeat another."""
-    if review.game and not review.game.played_on_from_id:
+    if review.game and not review.game.is_played_on:
         return False
     askers = review.asked_by_id, review.record and review.record.owner_id
     return repeats_running_game(log, [each for each in askers if each])

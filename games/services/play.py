@@ -112,7 +112,8 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
     if (storm := stormed(before, action)) and (defender := table.players[storm[0]]).plan:
         defender.plan_stop = storm[1]._asdict()
     game.undoable = [] if isinstance(action, _FINAL) else [*game.undoable, [game.seq]]
-    player.has_acted |= actor == Actor.PLAYER
+    is_play = not (game.counts_only_play and isinstance(action, PlaceCastle | Resign))
+    player.has_acted |= actor == Actor.PLAYER and is_play
     if isinstance(action, Trade):
         table.players[action.partner].has_acted = True  # by making the offer
     if actor == Actor.PLAYER and player is mover and not isinstance(action, Trade):

@@ -1,6 +1,6 @@
 """Ratings by openskill's Plackett-Luce model, which takes games of two to four alike."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from openskill.models import PlackettLuce
 
@@ -14,17 +14,26 @@ _MODEL = PlackettLuce(mu=25, sigma=25 / 3, beta=25 / 6, tau=25 / 300, kappa=0.00
 
 
 def rate(
-    careers: Sequence[Career], places: Sequence[int], first_has_won: bool = True
+    careers: Sequence[Career],
+    places: Sequence[int],
+    first_has_won: bool = True,
+    leavers: Collection[int] = (),
 ) -> list[float]:
-    """Updates the careers, unsaved, for one game, and gives the change in each one's rating."""
+    """Updates the careers, unsaved, for one game, and gives the change in each one's rating.
+
+    `leavers` are the ids of users whose rating may fall but not rise.
+    """
     teams = [[_MODEL.rating(career.mu, career.sigma)] for career in careers]
     rated = _MODEL.rate(teams, ranks=list(places))
     changes = []
     for career, place, (skill,) in zip(careers, places, rated, strict=True):
         before = FIRST_RATING if career.rating is None else career.rating
-        career.mu, career.sigma = skill.mu, skill.sigma
         # The cautious estimate, so that one lucky game doesn't top the ladder.
-        career.rating = FIRST_RATING + _POINTS_A_UNIT * (skill.mu - 3 * skill.sigma)
+        after = FIRST_RATING + _POINTS_A_UNIT * (skill.mu - 3 * skill.sigma)
+        if career.pk in leavers and after > before:
+            career.rating = before
+        else:
+            career.mu, career.sigma, career.rating = skill.mu, skill.sigma, after
         career.rated_games += 1
         career.rated_wins += first_has_won and place == 1
         changes.append(career.rating - before)

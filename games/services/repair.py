@@ -59,7 +59,7 @@ def differences(game_id: str, latest: int | None = None) -> list[str]:
     found += [f"the snapshot at entry {seq} differs from the log" for seq in folding.bad_snapshots]
     if folding.seq != game.seq:
         found.append(f"the log has {folding.seq} entries, but the game counts {game.seq}")
-    if folding.dice != game.dice_drawn and not (game.played_on_from_id or trusted):
+    if folding.dice != game.dice_drawn and not (game.is_played_on or trusted):
         found.append(f"the log has {folding.dice} dice, but the game counts {game.dice_drawn}")
     found += [
         f"by the log, {name} should be {value}"
@@ -76,7 +76,7 @@ def rebuild(game_id: str, note: Callable[[Game], None] = lambda game: None) -> T
         game, awaited = table.game, table.game.seat
         if table.has_started:
             state, game.seq = folding.go_on(game), folding.seq
-            if not game.played_on_from_id:
+            if not game.is_played_on:
                 game.dice_drawn = folding.dice
             table.lay_out(state)
             game.undoable = []

@@ -1,13 +1,16 @@
 """Entering ended games in the books: results, careers, ratings and head-to-head counts."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Count
 
 from accounts.models import User
-from games.models import Game, Player, Result, Rivalry
-from games.services._books import Books, Person, lock_careers, people_in
+from games.models import Game, Player, Result, Rivalry, Unrated
+from games.models.game import RATED_GAMES_A_DAY
+from games.services._books import Books, Person, lock_careers, people_in, those_rated
+from games.services._placing import unrate
 from games.services._rebuilding import rebuild_books
 
 _BATCH = 2000
@@ -18,11 +21,23 @@ def enter(game: Game, players: Sequence[Player]) -> None:
     if game.started_at is None or game.ended_at is None:
         return
     people = [
-        Person(p.user.pk, p.user.is_guest, p.seat, p.place, p.outcome, p.left_out)
+        Person(
+            p.user.pk,
+            p.user.is_guest,
+            p.seat,
+            p.place,
+            p.outcome,
+            p.left_out,
+            p.out_because,
+            p.deserted,
+        )
         for p in players
         if p.user
     ]
     books = _locked_books(people)
+    # Counted under the careers' locks, so that games which end together can't all be the fifth.
+    if game.rated and game.counts_only_play and _have_met_enough(people, game.ended_at):
+        unrate(game, Unrated.DAILY_LIMIT)
     if game.rated:
         # Two games that end together may get the locks in either order. A rebuild goes by
         # `ended_at`, so that has to tell the order in which they were rated.
@@ -55,6 +70,15 @@ def _enter_former_guest(user: User) -> None:
 def rebuild() -> int:
     """Writes the books afresh from every ended game, and says how many those are."""
     return rebuild_books(_BATCH)
+
+
+def _have_met_enough(people: Sequence[Person], now: datetime) -> bool:
+    ids = [person.user_id for person in those_rated(people)]
+    lately = Result.objects.filter(
+        user__in=ids, rating__isnull=False, ended_at__gt=now - timedelta(days=1)
+    )
+    together = lately.values("game").annotate(met=Count("pk")).filter(met=len(ids))
+    return together.count() >= RATED_GAMES_A_DAY
 
 
 def _locked_books(people: Sequence[Person]) -> Books:

@@ -17,6 +17,7 @@ from games.engine.rules import house_rules_to_json
 from games.engine.state import State
 from games.history._notes import Notes
 from games.history.logs import Entry, Outline
+from games.history.record_endings import read_ending
 from games.maps import built_in_maps
 from games.maps.drafts import MAX_LANES
 from games.models import Actor, LogSummary, RecordPart, UploadedRecord
@@ -36,7 +37,7 @@ def keep_record(user: User, raw: bytes) -> UploadedRecord:
     record = parse_record(raw, built_in_maps())
     if (lanes := len(record.start.board.lanes)) > MAX_LANES:
         raise BadRecord(f"A map can have at most {MAX_LANES:,} lanes; this record's has {lanes:,}.")
-    outline, notes, stretches = _play_through(record)
+    outline, notes, stretches, last = _play_through(record)
     upload = user.records.create(
         players=record.players,
         map=board_to_json(record.start.board),
@@ -45,6 +46,7 @@ def keep_record(user: User, raw: bytes) -> UploadedRecord:
         opening=opening_of(record.start),
         dice_checked=record.dice_seed is not None,
         outline=outline._asdict(),
+        ending=read_ending(record.heading, record.actions, len(record.players), last.winner),
         is_whole=False,
     )
     try:
@@ -88,7 +90,7 @@ def _write_parts(upload: UploadedRecord, start: State, stretches: list[_Stretch]
         )
 
 
-def _play_through(record: Record) -> tuple[Outline, Notes, list[_Stretch]]:
+def _play_through(record: Record) -> tuple[Outline, Notes, list[_Stretch], State]:
     outline, notes = Outline(len(record.actions), [], [], []), Notes.blank(len(record.players))
     stretches: list[_Stretch] = []
     before, actors = record.start, Actor.values
@@ -108,4 +110,4 @@ def _play_through(record: Record) -> tuple[Outline, Notes, list[_Stretch]]:
         if isinstance(made.action, Attack):
             outline.battles.append(step)
         before = after
-    return outline, notes, stretches
+    return outline, notes, stretches, before

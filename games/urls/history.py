@@ -28,5 +28,6 @@ urlpatterns = [
     path("records/<record_id>/review/<int:step>/", _review.turn, name="upload_review_turn"),
     path("records/<record_id>/review/<int:step>/try/", _retry.retry),
     path("records/<record_id>/review/<int:step>/try/<moves>/", _retry.retry),
+    path("records/<record_id>/play-on/", replay.play_on, name="upload_play_on"),
     path("records/<record_id>/remove/", own.remove_upload, name="remove_upload"),
 ]

@@ -16,7 +16,13 @@ from games.bots._plans.steps import MAX_STEPS
 from games.engine import board_format, records
 from games.maps.drafts import MAX_LANES
 from games.maps.reading import MAX_MAP_BYTES
-from games.models.game import DEFAULT_TURN, LONGEST_TURN, MAX_TITLE_LENGTH, SHORTEST_TURN
+from games.models.game import (
+    DEFAULT_TURN,
+    LONGEST_TURN,
+    MAX_TITLE_LENGTH,
+    RATED_GAMES_A_DAY,
+    SHORTEST_TURN,
+)
 from games.models.talk import MAX_MESSAGE_LENGTH
 from games.selectors import _promptness
 from games.selectors._reviews import MOST_ACTIONS
@@ -39,9 +45,9 @@ from games.services import (
     vacations,
     votes,
 )
+from games.services.playing_on import PLAYING_ON
 from games.views._channels import _TESTS
 from games.views.history.own import DOWNLOADS
-from games.views.history.replay import PLAYING_ON
 from games.views.own_account import _EXPORTS
 
 # Each has its page in templates/site/help/, under the same key.
@@ -96,6 +102,7 @@ def _figures() -> dict[str, Any]:
         "longest_pause": votes.LONGEST_PAUSE,
         "plan_steps": MAX_STEPS,
         "turns_by_orders": orders.MAX_TURNS_IN_A_ROW,
+        "rated_a_day": RATED_GAMES_A_DAY,
         "first_rating": round(ratings.FIRST_RATING),
         "play_on_within": f"{playing_on.MAX_ENTRIES_COPIED:,}",
         "renames": _naming.RENAMES,

@@ -1,6 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import timedelta
 from io import StringIO
 
 import pytest
@@ -11,13 +12,23 @@ from openskill.models import PlackettLuce
 
 from accounts.guests import hand_over
 from accounts.models import User
+from games.engine.action_format import read_action
 from games.engine.actions import Resign
 from games.engine.rules import read_rules
 from games.maps import built_in_maps
-from games.models import Career, Player, Result, Rivalry
-from games.services import _rebuilding, endings, results
+from games.models import Actor, Career, Game, Player, Result, Rivalry
+from games.services import _rebuilding, endings, play, playing_on, results
 from games.services.locking import locked
-from tests.support.games import act, make_user, pass_turn, past_setup, recorded_game
+from tests.support.endings import resign, storm_castle
+from tests.support.games import (
+    act,
+    all_have_played,
+    make_user,
+    pass_turn,
+    past_setup,
+    recorded_game,
+    start_game,
+)
 from tests.support.history import client_of, finished, past_bots_setup
 
 pytestmark = pytest.mark.django_db
@@ -44,7 +55,10 @@ def ladder(name=None):
 
 
 def test_players_are_rated_by_openskill_in_their_order_of_leaving():
-    finished("gold", "red", "green", "blue")
+    names = ("gold", "red", "green", "blue")
+    table = all_have_played(past_setup(4, [make_user(name) for name in names]))
+    for seat in (3, 2, 1):
+        storm_castle(table, 0, seat)
     model = PlackettLuce()
     expected = model.rate([[model.rating()] for _ in range(4)], ranks=[1, 2, 3, 4])
     assert ladder() == [(1, "gold"), (2, "red"), (3, "green"), (4, "blue")]
@@ -53,11 +67,12 @@ def test_players_are_rated_by_openskill_in_their_order_of_leaving():
 
 
 def test_a_seat_that_was_taken_over_is_placed_as_having_left_then():
-    with locked(past_setup(3).game.pk) as table:
+    with locked(all_have_played(past_setup(3)).game.pk) as table:
         endings.mark_left(table, table.players[0])
     act(table, Resign(), user=make_user("blue"))
-    assert act(table, Resign(), user=make_user("gold")).game.winner == 0
-    assert ladder() == [(1, "gold"), (2, "blue"), (3, "red")]
+    table = act(table, Resign(), user=make_user("gold"))
+    assert (table.game.winner, [each.place for each in table.players]) == (0, [3, 2, 1])
+    assert rating_changes(table)["red"] < 0
 
 
 def test_bots_guests_own_maps_changed_prices_and_abandoned_games_are_unrated():
@@ -76,16 +91,16 @@ def test_bots_guests_own_maps_changed_prices_and_abandoned_games_are_unrated():
 def test_a_rebuild_gives_the_same_numbers_when_games_end_at_one_instant(time_machine, monkeypatch):
     time_machine.move_to("2030-01-01", tick=False)
     monkeypatch.setattr(results, "_BATCH", 4)
-    for names in ["red blue", "blue gold red", "gold red", "green red blue gold", "blue red"] * 2:
+    for names in ["red blue", "ann gold red", "gold red", "green red blue gold", "ann red"] * 2:
         finished(*names.split(), is_public=len(names) > 8)
     assert Career.objects.get(user__username="red").rated_games == 10
     assert_a_rebuild_gives_the_same()
 
 
 @pytest.mark.django_db(transaction=True)
-def test_games_that_end_together_during_a_rebuild_are_each_rated_once():
+def test_games_that_end_together_during_a_rebuild_count_once_and_keep_the_daily_limit():
     red, blue = make_user("red"), make_user("blue")
-    tables = [past_setup(2, users) for users in [[red, blue], [blue, red]] * 3]
+    tables = [all_have_played(past_setup(2, users)) for users in [[red, blue], [blue, red]] * 3]
     together = threading.Barrier(len(tables) + 1)
 
     def run(table):
@@ -97,14 +112,14 @@ def test_games_that_end_together_during_a_rebuild_are_each_rated_once():
 
     with ThreadPoolExecutor(together.parties) as pool:
         list(pool.map(run, [*tables, None]))
-    assert list(Career.objects.values_list("rated_games", "won")) == [(6, 3), (6, 3)]
+    assert list(Career.objects.values_list("rated_games", "won")) == [(5, 3), (5, 3)]
     assert_a_rebuild_gives_the_same()
 
 
 @pytest.mark.django_db(transaction=True)
 def test_a_game_ends_without_waiting_for_a_rebuild_and_is_taken_in(monkeypatch):
     finished("red", "blue")
-    table = past_setup(2, [make_user("red"), make_user("blue")])
+    table = all_have_played(past_setup())
     Career.objects.update(mu=1, won=99)
     people_in, waiting = _rebuilding.people_in, [table]
 
@@ -194,3 +209,77 @@ def test_guests_and_deleted_accounts_have_no_profile_and_no_name_in_the_history(
     pages = client.get("/history/").text + client.get("/players/red/").text
     for name in ("guest-1", "vanished", "nobody"):
         assert (client.get(f"/players/{name}/").status_code, name in pages) == (404, False)
+
+
+def rating_changes(table):
+    return dict(table.game.results.values_list("user__username", "rating_change"))
+
+
+def under_older_rules(table):
+    Game.objects.filter(pk=table.game.pk).update(rating_rules=2)
+    return table
+
+
+def test_a_duel_that_is_resigned_after_the_castles_is_unrated():
+    game = resign(pass_turn(past_setup()), "blue").game
+    assert (game.rated, game.unrated_because, ladder()) == (False, "too_few_moved", [])
+
+
+def test_whoever_resigns_before_any_die_is_left_out():
+    table = resign(pass_turn(pass_turn(past_setup(4))), "green", "blue", "gold")
+    assert table.players[2].place == 2
+    assert {name for _, name in ladder()} == {"red", "blue"}
+
+
+@pytest.mark.parametrize("how", ["resigns", "forfeits", "is stood in for"])
+def test_leaving_never_raises_a_rating(how):
+    table = resign(all_have_played(past_setup(4)), "green", "gold")
+    if how == "is stood in for":
+        table.game.players.filter(seat=1).update(stood_in=True, deserted=True, left_order=2)
+        table = storm_castle(table, 0, 1)
+    else:
+        with locked(table.game.pk) as table:
+            actor = Actor.PLAYER if how == "resigns" else Actor.CLOCK
+            play.perform(table, table.players[1], Resign(), actor)
+    changes = rating_changes(table)
+    assert (table.players[1].place, changes["blue"]) == (2, 0)
+    assert changes["green"] < 0 < changes["red"]
+    assert_a_rebuild_gives_the_same()
+
+
+def test_five_games_a_day_between_the_same_people_are_rated(time_machine):
+    time_machine.move_to("2030-01-01 23:00 +0000", tick=False)
+    assert [finished("red", "blue").game.rated for _ in range(5)] == [True] * 5
+    time_machine.shift(timedelta(hours=23))
+    assert finished("blue", "red").game.unrated_because == "daily_limit"
+    # A third account that only sits there makes no new company.
+    with_idler = resign(pass_turn(pass_turn(past_setup(3))), "gold", "blue")
+    assert with_idler.game.unrated_because == "daily_limit"
+    assert finished("red", "gold").game.rated
+    assert resign(all_have_played(under_older_rules(past_setup())), "blue").game.rated
+    time_machine.shift(timedelta(hours=2))
+    assert finished("red", "blue").game.rated
+    assert Career.objects.get(user__username="blue").rated_games == 7
+    assert_a_rebuild_gives_the_same()
+
+
+def test_a_game_begun_under_older_rules_is_rated_by_them():
+    table = under_older_rules(start_game(4))
+    for _ in range(4):
+        table = act(table, play.options(table, table.mover)[0])
+    assert round(rating_changes(resign(table, "green", "blue", "gold"))["gold"]) == 81
+    assert_a_rebuild_gives_the_same()
+
+
+def test_a_game_played_on_adds_nothing_to_a_profile():
+    source = recorded_game("conquest").game
+    table = playing_on.play_on(make_user("ann"), source, source.seq - 1, source.winner, "easy")
+    assert act(table, read_action(source.actions.latest("seq").request)).game.winner == 0
+    page = client_of("ann").get("/players/ann/")
+    assert (page.context["profile"].career.games, "Played on" in page.text) == (0, True)
+    assert_a_rebuild_gives_the_same()
+
+
+def test_the_ladder_says_that_it_counts_rated_games():
+    finished("red", "blue")
+    assert "Only rated games count" in client_of(None).get("/ladder/").text

@@ -102,6 +102,11 @@ def test_earlier_games_are_explained_and_keep_their_results_and_rules(database, 
         for title, (game, seats) in games.items()
     } == EXPLAINED
     assert games["played_on"][0]["inherited"] == 2
+    assert {
+        title: of(games[title][1], "has_acted")
+        for title in ("resignation", "never_moved", "played_on")
+    } == {"resignation": [True, True], "never_moved": [True, False], "played_on": [False, False]}
+    assert [games[title][0]["rating_rules"] for title in ("running_in_setup", "open")] == [1, 3]
     assert of(games["running_returned"][1], "deserted") == [True, False, False]
     assert {(row["game_id"], row["user_id"], row["outcome"]) for row in tables["result"]} == {
         (row["game_id"], row["user_id"], row["outcome"])

@@ -76,7 +76,7 @@ TRUTHS = {
     ),
     endings.never_moved: Truth(
         *("forfeit", "won lost", [1, 2], "You won"),
-        *("unrated, because fewer than two people made a move", "", "too_few_moved"),
+        *("unrated, because fewer than two people played by hand", "", "too_few_moved"),
     ),
     endings.one_of_three_never_moved: Truth(
         "resignation", "won lost lost", [1, 2, 3], "You won", "gold is left out of the rating"

@@ -11,7 +11,7 @@ from accounts.guests import hand_over
 from games.models import Career, Result, Rivalry
 from games.services import _rebuilding, results
 from tests.support.endings import resign
-from tests.support.games import make_user, past_setup
+from tests.support.games import all_have_played, make_user, past_setup
 from tests.support.history import finished
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -65,7 +65,9 @@ def before_write(monkeypatch, number, deed):
 def test_a_game_that_ends_on_top_of_wrong_rows_is_counted_once(number, monkeypatch):
     finished("red", "blue")
     finished("gold", "red")
-    running = past_setup(3, [make_user(name) for name in ("blue", "gold", "green")])
+    running = all_have_played(
+        past_setup(3, [make_user(name) for name in ("blue", "gold", "green")])
+    )
     Career.objects.update(mu=3, won=9)
     Result.objects.update(rating=1)
     Rivalry.objects.update(games=7)

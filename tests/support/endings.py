@@ -12,6 +12,7 @@ from games.services import play, staff, timeouts, votes
 from games.services.locking import locked
 from tests.support.games import (
     act,
+    all_have_played,
     arrange,
     fresh,
     load_dice,
@@ -74,7 +75,7 @@ def storm_castle(table, attacker, defender):
 
 def deserted(clock, **setup):
     """Red has placed a castle, missed three turns and lost the seat to a stand-in."""
-    table = past_setup(3, **setup)
+    table = all_have_played(past_setup(3, **setup))
     return play_until(lambda table: table.players[0].stood_in, table, clock, ["red"])
 
 
@@ -84,7 +85,7 @@ def returned(clock, turns):
 
 
 def castle_taken(clock):
-    return storm_castle(past_setup(), 0, 1)
+    return storm_castle(all_have_played(past_setup()), 0, 1)
 
 
 def conquest(clock):
@@ -96,15 +97,15 @@ def round_limit(clock):
 
 
 def resignation(clock):
-    return resign(past_setup(), "blue")
+    return resign(all_have_played(past_setup()), "blue")
 
 
 def forfeit(clock):
-    return play_until(is_over, past_setup(), clock, ["blue"])
+    return play_until(is_over, all_have_played(past_setup()), clock, ["blue"])
 
 
 def suspension(clock):
-    table = past_setup()
+    table = all_have_played(past_setup())
     keeper, blue = make_user("keeper", is_staff=True), make_user("blue")
     staff.suspend(keeper, blue, "Spam")
     staff.reinstate(keeper, blue, "A mistake")

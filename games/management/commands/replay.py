@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from django.core.management.base import BaseCommand, CommandParser
 
@@ -11,6 +12,7 @@ from games.engine.cards import listed
 from games.engine.errors import BadRecord
 from games.engine.position import position_to_json
 from games.engine.records import Record, final_state, replay
+from games.history.record_endings import RecordEnding, read_ending
 from games.management._record_files import read_record_file, refusal_of
 from games.narration import Narrator
 
@@ -49,10 +51,11 @@ class Command(BaseCommand):
 
 def _story(record: Record) -> Iterator[str]:
     state, dice = record.start, 0
-    narrator = Narrator(state.board, record.players)
+    narrator = Narrator(state.board, record.players, **_ending_of(record))
     yield f"{listed(record.players)} on {state.board.name}"
-    for step in replay(record):
-        yield from (f"  {sentence}" for sentence in narrator.sentences(step.events))
+    for step, given in zip(replay(record), record.actions, strict=True):
+        by = str(cast(dict[str, Any], given).get("by"))
+        yield from (f"  {sentence}" for sentence in narrator.sentences(step.events, by))
         if step.state.round != state.round:
             yield f"Round {step.state.round}"
         state, dice = step.state, dice + len(step.dice)
@@ -60,3 +63,12 @@ def _story(record: Record) -> Iterator[str]:
         yield f"The record stops here, with {record.players[state.seat]} to move."
     if record.dice_seed:
         yield f"The dice check holds: the secret fits its hash and gives all {dice} dice."
+
+
+def _ending_of(record: Record) -> RecordEnding:
+    """Of a damaged record, the part that is sound is still told."""
+    sound, state = 0, record.start
+    with suppress(BadRecord):
+        for step in replay(record):
+            sound, state = sound + 1, step.state
+    return read_ending(record.heading, record.actions[:sound], len(record.players), state.winner)

@@ -19,9 +19,8 @@ from games.history.logs import GameLog
 from games.history.replay import frame_at
 from games.history.story import story_of
 from games.services import _summaries, playing_on
-from games.views.history.subject import Subject, game_subject, subject_of, table_asked_for
+from games.views.history.subject import Subject, subject_of
 
-PLAYING_ON = Limit("play-on", 30, timedelta(hours=1), "You have started many games from replays.")
 # Working out a story that takes more than one request. Its page asks again every 2 seconds.
 _LONG_LOG = _summaries.STRETCH
 LONG_STORIES = Limit(
@@ -67,20 +66,22 @@ def story(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpR
 
 
 @require_POST
-def play_on(request: HttpRequest, game_id: str) -> HttpResponse:
-    table, form = table_asked_for(request, game_id), PlayOnForm(request.POST)
-    log = GameLog(table)
+def play_on(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
+    subject, form = subject_of(request, game_id, record_id), PlayOnForm(request.POST)
+    log = subject.log
     if not form.is_valid() or form.cleaned_data["step"] > log.outline.length:
         raise BadRequest("There is no such position, seat or bot.")
     step, seat, level = (form.cleaned_data[name] for name in ("step", "seat", "level"))
-    user, seq = user_or_new_guest(request), log.seq_of(step)
+    user = user_or_new_guest(request)
     try:
-        new = playing_on.play_on(
-            user, table.game, seq, seat, level, lambda: PLAYING_ON.spend(user.pk)
-        )
+        if subject.game and isinstance(log, GameLog):
+            new = playing_on.play_on(user, subject.game, log.seq_of(step), seat, level)
+        else:
+            assert subject.upload
+            new = playing_on.play_on_record(user, subject.upload, step, seat, level)
     except Refusal as refusal:
         messages.error(request, refusal.message)
-        return redirect(f"{game_subject(request, table).step_link}{step}")
+        return redirect(f"{subject.step_link}{step}")
     return redirect("game", new.game.pk)
 
 

@@ -57,8 +57,14 @@ class Subject:
         return self.game is None or self.game.is_public or bool(self.key)
 
     @property
+    def play_on_path(self) -> str:
+        if self.game:
+            return reverse("play_on", args=[self.game.pk])
+        return reverse("upload_play_on", args=[self.upload and self.upload.pk])
+
+    @property
     def can_be_played_on(self) -> bool:
-        return bool(self.game and self.game.is_over and self.game.started_at)
+        return self.game is None or bool(self.game.is_over and self.game.started_at)
 
 
 def table_asked_for(request: HttpRequest, game_id: str, known_key: str = "") -> Table:

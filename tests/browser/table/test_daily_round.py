@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.models import Game
-from tests.support.games import past_setup
+from tests.support.games import all_have_played, past_setup
 from tests.table.test_conceding import OFFER, beaten
 
 
@@ -38,7 +38,7 @@ def test_whoever_resigns_sees_their_place(sit):
 
 
 def test_the_emblems_beside_the_new_ratings_keep_their_shape(sit):
-    red = sit(past_setup(), 0, phone=True)
+    red = sit(all_have_played(past_setup()), 0, phone=True)
     red.resign()
     box = red.page.locator(".ratings .emblem").first.bounding_box()
     assert box["width"] == pytest.approx(box["height"], abs=1)
