@@ -11,6 +11,7 @@ from accounts.models import Outcome
 from games.mail._lessons_link import lessons_link
 from games.mail._stops import is_stopped, stop_link
 from games.models import InvitationMail, Status
+from games.selectors._invitations import promised_until
 
 
 def prepare_invitation(row: InvitationMail) -> Mail | Outcome:
@@ -25,7 +26,7 @@ def prepare_invitation(row: InvitationMail) -> Mail | Outcome:
         "name": name,
         "seats": game.seats,
         "turn_time": game.turn_time,
-        "held_until": invitation.held_until if invitation.holds_a_seat else None,
+        "held_until": promised_until(invitation),
         "link": site_link("mailed_invitation", game.pk, invitation.key),
         "lessons_link": lessons_link("mailed_invitation", game.pk, invitation.key),
         "stop_link": stop,

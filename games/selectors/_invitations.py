@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from games.models import Game, Invitation, Player, Status
+from games.models._limits import OPEN_FOR
 from games.store.table import Table
 
 
@@ -51,6 +52,14 @@ def unanswered(table: Table) -> list[Invitation]:
     """Or declined. One by address stays though its owner has a seat: going would tell who it is."""
     asked = table.game.invitations.select_related("invitee", "inviter").order_by("pk")
     return [each for each in asked if each.address or not table.player_of(each.invitee_id)]
+
+
+def promised_until(invitation: Invitation) -> datetime | None:
+    """None unless a seat is sure to wait for them: more may be invited than can sit."""
+    game, until = invitation.game, invitation.held_until
+    if not (invitation.holds_a_seat and until and until < game.created_at + OPEN_FOR):
+        return None
+    return until if holds_in([game])[game.pk] <= game.seats - game.players.count() else None
 
 
 def held_against(table: Table, user_id: int | None, key: str = "") -> datetime | None:

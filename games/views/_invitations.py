@@ -19,7 +19,7 @@ from games.forms._recipients import LONGEST_LIST
 from games.mail._stops import read_token
 from games.models import Game, Status, StoppedAddress
 from games.selectors._audiences import is_in_audience
-from games.selectors._invitations import by_key, held_against, meant_for, unanswered
+from games.selectors._invitations import by_key, held_against, meant_for, promised_until, unanswered
 from games.selectors.access import hosts_without_seat, visible_table
 from games.selectors.lobby import recent_opponents
 from games.services import _by_address, invitations
@@ -46,9 +46,10 @@ def seats_context(request: HttpRequest, table: Table, key: str) -> dict[str, Any
         context["invitations"] = [(each, each.recipient_for(user_id)) for each in waiting]
     if is_seated:
         return context
-    mine = meant_for(game, user_id, key).order_by("declined", "-pk")
+    mine = meant_for(game, user_id, key).order_by("declined", "-pk").first()
     return context | {
-        "my_invitation": mine.first(),
+        "my_invitation": mine,
+        "is_held_for_me": bool(mine and promised_until(mine)),
         "held_until": held_against(table, user_id, key),
     }
 
