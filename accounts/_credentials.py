@@ -15,6 +15,7 @@ from django.dispatch import Signal
 from django.http import HttpRequest
 
 from accounts import _claims
+from accounts.locks import lock_ahead, with_their_guests
 from accounts.models import AccountMail, User
 
 # Both are sent with `user`, for the games app: it keeps the API tokens, and the mail about turns.
@@ -27,6 +28,7 @@ def end_credentials(user: User, former_address: str = "") -> None:
     """Only the browser in which the user is doing this, if any, stays signed in."""
     request = context.request
     is_own_doing = request is not None and request.user == user
+    lock_ahead(with_their_guests(user.pk))
     User.objects.filter(pk=user.pk).update(credentials_epoch=F("credentials_epoch") + 1)
     user.refresh_from_db(fields=["credentials_epoch"])
     _drop_queued_secrets(user, former_address)

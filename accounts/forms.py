@@ -13,6 +13,7 @@ from accounts import _contested, _naming, guests, names, sign_up
 from accounts._name_form import clean_name
 from accounts._name_keys import look, spelling
 from accounts.erasure import blank_account
+from accounts.locks import SiteLock, lock_ahead, lock_site
 from accounts.models import User
 from accounts.time_zones import zone_choices
 
@@ -70,7 +71,14 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
 
     def save(self, request: HttpRequest) -> Any:
         name, address = self.cleaned_data["username"], self.cleaned_data["email"].lower()
-        if (guest := guests.guest_of(request)) and _are_alike(guest.username, name):
+        guest = guests.guest_of(request)
+        lock_site(SiteLock.NAMES)
+        lock_ahead(
+            User.objects.filter(
+                pk__in=[each.pk for each in (guest, *self._earlier_tries()) if each]
+            )
+        )
+        if guest and _are_alike(guest.username, name):
             guests._unname(guest)
         for earlier in self._earlier_tries():
             is_repeat = (earlier.username, earlier.email) == (name, address)

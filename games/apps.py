@@ -2,6 +2,7 @@
 
 from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in, user_logged_out
+from django.db.models.signals import pre_delete
 
 
 class GamesConfig(AppConfig):
@@ -11,11 +12,14 @@ class GamesConfig(AppConfig):
         from accounts._credentials import credentials_ended, reachable_again
         from accounts._naming import renamed
         from accounts.guests import _became_member, handed_over
-        from games._channels import devices
+        from accounts.locks import account_rows
+        from games._channels import devices, target_locks
         from games._channels.chat import hooks
         from games.services import _account_events, _confirming
         from games.services.guests import take_over_games
 
+        account_rows.append(_account_events.rows_of)
+        pre_delete.connect(target_locks.before_deletion, "games.Target")
         handed_over.connect(take_over_games)
         _became_member.connect(_confirming.welcome)
         credentials_ended.connect(_account_events.revoke_tokens)

@@ -47,7 +47,7 @@ def report(user: User, club: Club, reason: str) -> None:
 def moderate(staff: User, club_id: str, deed: str, reason: str, target: int | None = None) -> None:
     """`target` is the number of the member or the shared map."""
     reason = clean_text(reason, "A reason", MAX_REASON_LENGTH)
-    with locked(club_id) as club:
+    with locked(club_id, renames=deed == "remove_words") as club:
         entry = StaffAction(staff=staff, reason=reason, detail=f"{club.audience} {club.name}")
         match deed:
             case "remove_words":

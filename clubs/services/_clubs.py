@@ -45,7 +45,7 @@ def has_room(user: User) -> bool:
 
 
 def change(club_id: str, user: User, name: str, about: str, is_listed: bool) -> None:
-    with as_member(club_id, user, organiser=True) as club:
+    with as_member(club_id, user, organiser=True, renames=True) as club:
         if is_listed and club.kept_private:
             raise Refusal("kept_private", "Staff have taken this club off the list.")
         old_name, was_listed, club.is_listed = club.name, club.is_listed, is_listed
@@ -90,9 +90,7 @@ def disconnect_hook(club_id: str, user: User, seen: str) -> None:
 
 
 def drop_hook(club: Club) -> None:
-    """After any game or tournament is locked: they take the hook's row last, to post to it."""
-    if hook := Target.objects.filter(pk=club.hook_id or 0).select_for_update().first():
-        hook.delete()
+    Target.objects.filter(pk=club.hook_id or 0).delete()
     club.hook = None
 
 

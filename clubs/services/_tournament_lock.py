@@ -10,6 +10,5 @@ from clubs.models import Tournament
 
 @contextmanager
 def locked_tournament(tournament_id: str) -> Iterator[Tournament]:
-    """Lock no existing game inside it: deleting an account takes the two in the other order."""
     with transaction.atomic():
         yield Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 
 from games._channels.registry import by_name
+from games._channels.target_locks import hold
 from games.models import Bulletin, Delivery, Notice, Target
 
 _BATCH = 500
@@ -53,9 +54,7 @@ def fan_out_bulletins(bulletins: Sequence[Bulletin]) -> None:
 
 def _targets_of(user_ids: Iterable[int]) -> list[Target]:
     live = Target.objects.filter(channel__in=by_name(), switched_off_at=None)
-    theirs = live.filter(user__in=set(user_ids)).select_related("user")
-    # Locked, so that a device that signs out now can't fail everyone's batch.
-    return list(theirs.select_for_update(of=["self"], no_key=True).order_by("pk"))
+    return hold(live.filter(user__in=set(user_ids)).select_related("user").order_by("pk"))
 
 
 def _takes(target: Target, topic: str) -> bool:

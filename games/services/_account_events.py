@@ -1,11 +1,25 @@
 """What the games do when something happens to an account."""
 
-from django.db.models import F
+from collections.abc import Sequence
+
+from django.db.models import F, Q
 from django.utils import timezone
 
+from accounts.locks import Rows
 from accounts.models import MailTopic, Outcome, User
-from games.models import Game
+from games.models import Career, Game, Target
 from games.services._many_games import refresh_pages
+
+
+def rows_of(user_ids: Sequence[int]) -> list[Rows]:
+    """A guest's results go into the careers of all who played with them."""
+    as_guests = Game.objects.filter(players__user__in=user_ids, players__user__is_guest=True)
+    return [
+        Game.objects.filter(players__user__in=user_ids),
+        Career.objects.filter(user__in=user_ids),
+        Career.objects.filter(user__seats__game__in=as_guests),
+        Target.objects.filter(Q(user__in=user_ids) | Q(added_by__in=user_ids)),
+    ]
 
 
 def revoke_tokens(user: User, **_: object) -> None:

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 
+from accounts.locks import SiteLock, lock_site
 from accounts.models import User
 from games.engine.errors import Refusal
 from games.engine.rules import STANDARD_RULES
@@ -18,8 +19,6 @@ from games.selectors._matches import fitting_tables, waiting_challenge
 from games.services import invitations, lobby
 from games.services._rate_limits import spend_or_refuse
 from games.store.table import load_table
-
-_MATCHING_LOCK = 0x4D41_5443
 
 
 class Found(NamedTuple):
@@ -73,9 +72,7 @@ def check_challenge(user: User, other: User) -> None:
 def _one_at_a_time() -> Iterator[None]:
     """Or two who ask at the same moment would each open a table, and wait for the other."""
     with transaction.atomic():
-        if connection.vendor == "postgresql":  # SQLite has one writer at a time as it is.
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_MATCHING_LOCK])
+        lock_site(SiteLock.MATCHING)
         yield
 
 
@@ -88,5 +85,6 @@ def _sit(game: Game, user: User, speed: Speed) -> Game:
 
 
 def _open(user: User, setup: lobby.Setup) -> Game:
+    game = lobby.create_game(user, setup).game
     spend_or_refuse(lobby.NEW_GAMES, user)
-    return lobby.create_game(user, setup).game
+    return game

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts import names, sign_up
 from accounts._credentials import end_credentials
+from accounts.locks import lock_accounts
 from accounts.mail.account_mail import queue_account_mail
 from accounts.mail.queue import settle
 from accounts.models import Outcome, QueuedMail, User
@@ -113,8 +114,9 @@ def suspend(staff: User, user: User, reason: str) -> None:
     if user == staff:
         raise Refusal("self", "You can't suspend yourself.")
     with transaction.atomic():
+        lock_accounts(user)
         active = _account(user).filter(is_active=True)
-        if active.exists():  # Receivers lock first, since everyone else takes a user's row last.
+        if active.exists():
             account_suspended.send(User, user=user)
         if active.update(is_active=False):
             end_credentials(user)
@@ -126,6 +128,7 @@ def suspend(staff: User, user: User, reason: str) -> None:
 @transaction.atomic
 def reinstate(staff: User, user: User, reason: str) -> None:
     _check_may_touch(staff, user)
+    lock_accounts(user)
     if not _account(user).filter(is_active=False).update(is_active=True):
         raise Refusal("not_suspended", "This account isn't suspended.")
     end_credentials(user)  # The suspension may be older than the rule that it ends them.
