@@ -17,6 +17,7 @@ def blank_account(user: User) -> None:
     addresses.delete()
     user.former_names.all().delete()
     user.sent_mail.all().delete()
+    user.held_words.all().delete()
     AddressClaim.objects.filter(guest=user).delete()
     # A new row, so that no field is forgotten, whatever is added to User.
     blank = User(

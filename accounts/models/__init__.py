@@ -1,7 +1,7 @@
 """The tables of accounts and their mail."""
 
 from accounts.models._address_claim import AddressClaim
-from accounts.models._inbox import HandledReply, InboxState, SentMail
+from accounts.models._inbox import HandledReply, HeldWords, InboxState, SentMail
 from accounts.models.former_name import FormerName
 from accounts.models.mail import AccountMail, MailServerState, Outcome, QueuedMail
 from accounts.models.rate_count import RateCount
@@ -18,6 +18,7 @@ __all__ = [
     "AddressClaim",
     "FormerName",
     "HandledReply",
+    "HeldWords",
     "InboxState",
     "MailChoice",
     "MailServerState",

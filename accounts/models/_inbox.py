@@ -15,6 +15,7 @@ class SentMail(models.Model):
     is_about_games = models.BooleanField()
     chat = models.CharField(max_length=32, blank=True, help_text="The game that a reply goes to")
     line_marks = models.JSONField(default=list, blank=True, help_text="Checksums of its lines")
+    word_marks = models.JSONField(default=list, blank=True, help_text="Checksums of its words")
     first_tried_at = models.DateTimeField(default=timezone.now, db_index=True)
     taken_at = models.DateTimeField(null=True, blank=True, db_index=True)
     bounced_at = models.DateTimeField(null=True, blank=True)
@@ -31,6 +32,22 @@ class HandledReply(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class HeldWords(models.Model):
+    """What was left out of a reply. Only its writer sees it, until they post or discard it."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="held_words")
+    chat = models.CharField(max_length=32, help_text="The game that the reply went to")
+    text = models.TextField(blank=True, help_text="Empty once discarded")
+    mark = models.CharField(max_length=64, help_text="A keyed hash, to know a signature again")
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        verbose_name_plural = "held words"
+
+    def __str__(self) -> str:
+        return f"Held words {self.pk}"
 
 
 class InboxState(models.Model):

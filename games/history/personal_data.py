@@ -53,6 +53,7 @@ def _account(user: User) -> dict[str, Any]:
         ),
         "former_names": list(user.former_names.values("name", "held_until")),
         "mail_sent": list(user.sent_mail.values("address", "chat", "first_tried_at", "bounced_at")),
+        "held_words": list(user.held_words.exclude(text="").values("at", "chat", "text")),
         "vacations": list(user.vacations.values("starts", "ends")),
         "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
         "reports": list(user.reports.values("created_at", "reason", "game")),

@@ -28,6 +28,7 @@ class Report(models.Model):
     reported = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     game = models.ForeignKey(Game, models.PROTECT, null=True, blank=True, related_name="+")
     message = models.ForeignKey(Message, models.PROTECT, null=True, blank=True, related_name="+")
+    deleted_text = models.TextField(blank=True, help_text="The message, if its writer deleted it")
     reason = models.CharField(max_length=MAX_REASON_LENGTH)
     created_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, blank=True)

@@ -27,6 +27,7 @@ For an app above
 
 At the table
     chat            messages and private notes
+    own_messages    deleting a message, and posting what was held back from a reply
     _mail_replies   a reply to a game's mail, as a message
     votes           pausing, and calling off
     _nudges         reminding the one to move

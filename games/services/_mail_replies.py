@@ -4,6 +4,8 @@ import logging
 from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Q
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from accounts.links import site_link
@@ -13,6 +15,7 @@ from accounts.mail._inbox.own_words import own_words
 from accounts.mail.compose import compose
 from accounts.models import AccountMail, HandledReply, SentMail, User
 from accounts.rate_limits import Limit
+from games.engine._text import printable
 from games.engine.errors import Refusal
 from games.mail.recheck import can_be_mailed
 from games.services.chat import say
@@ -20,6 +23,7 @@ from games.services.chat import say
 logger = logging.getLogger(__name__)
 
 _EXPLANATIONS = Limit("reply-not-posted", 5, timedelta(days=1))
+_NOT_POSTED = "Your reply wasn't posted"
 _TOO_OLD = (
     f"The mail that you answered takes no more replies. It is over {sent_mail.KEPT_FOR.days} days "
     "old, or your password or address has changed since."
@@ -30,9 +34,11 @@ _TOO_BIG = (
     "text, so leave out any attachments."
 )
 _NO_WORDS = "We found no words of your own in it. Write them at the top, above the quoted mail."
-_LIKE_OURS = (
-    "A line of your reply began like one of our mail. To keep your hand secret, we left out that "
-    "line and all below it."
+_LONGEST = 10_000
+_TOO_LONG = f"It was over {_LONGEST:,} characters long."
+_HOLDS = Limit("reply-held", 50, timedelta(days=1))
+_HELD = (
+    "We hold back what may be private, such as a signature, a phone number or a quote of our mail."
 )
 _NO_CHAT = "Only a mail that says so at its foot takes replies, at the address that Reply fills in."
 _OUR_FAULT = "Something went wrong on our side."
@@ -67,11 +73,37 @@ def _post(mail: Incoming, user: User, sent: SentMail | None) -> None:
     if mail.is_too_big:
         raise Refusal("too_big", _TOO_BIG)
     words = own_words(mail, sent_mail.as_answered(sent))
-    if not words.text:
-        raise Refusal("empty", _LIKE_OURS if words.is_cut else _NO_WORDS)
-    say(sent.chat, user, words.text)
-    if words.is_cut:
-        _write(user, "Only part of your reply was posted", _LIKE_OURS, sent)
+    text, held = printable(words.text), printable(words.held)
+    if not (text or held):
+        raise Refusal("empty", _NO_WORDS)
+    if len(text + held) > _LONGEST:
+        raise Refusal("too_long", _TOO_LONG)
+    try:
+        say(sent.chat, user, text)
+    except Refusal as refusal:
+        if refusal.code not in ("empty", "too_long", "rate_limited"):
+            raise
+        _hold(user, sent, f"{text}\n\n{held}".strip(), str(refusal) if text else _HELD)
+    else:
+        if held:
+            _hold(user, sent, held, _HELD, is_part=True)
+
+
+def _hold(user: User, sent: SentMail, text: str, why: str, is_part: bool = False) -> None:
+    """A signature comes with every reply, so its writer is asked about it only once."""
+    mark = salted_hmac("held", ascii([user.pk, text]), algorithm="sha256").hexdigest()
+    same = user.held_words.filter(mark=mark)
+    is_known = same.update(at=timezone.now()) and is_part
+    if is_known and same.filter(Q(text="") | Q(chat=sent.chat)).exists():
+        return
+    if _HOLDS.allows(user.pk):
+        user.held_words.update_or_create(chat=sent.chat, mark=mark, defaults={"text": text})
+        why += " These words wait in the game's chat, where only you see them and can post them:"
+    else:
+        why += " To post these words, copy them into the game's chat:"
+    if not is_known:
+        subject = "Part of your reply wasn't posted" if is_part else _NOT_POSTED
+        _write(user, subject, why, sent, quoted=text)
 
 
 def _answer_stray_reply(mail: Incoming) -> None:
@@ -91,18 +123,19 @@ def _is_new(mail: Incoming, user: User) -> bool:
 
 def _explain(user: User, reason: str, sent: SentMail | None) -> None:
     says = f"Your reply didn't reach the game's chat. {reason}"
-    _write(user, "Your reply wasn't posted", says, sent)
+    _write(user, _NOT_POSTED, says, sent)
 
 
-def _write(user: User, subject: str, says: str, sent: SentMail | None) -> None:
-    """To the account's own address and with none of the reply's text, since anyone may forge it."""
+def _write(user: User, subject: str, says: str, sent: SentMail | None, quoted: str = "") -> None:
+    """To the account's own address, since anyone may forge a reply's sender."""
     if not (can_be_mailed(user) and _EXPLANATIONS.allows(user.pk)):
         return
     game_id = sent.chat if sent else ""
     context = {
         "says": says,
-        "button": "Open the game" if game_id else "Open your games",
-        "link": site_link("game", game_id) if game_id else site_link("my_games"),
+        "quoted": quoted,
+        "button": "Open the chat" if game_id else "Open your games",
+        "link": f"{site_link('game', game_id)}?mine#chat" if game_id else site_link("my_games"),
         "footnote": "You can write in the chat there. A reply to this mail isn't posted.",
     }
     mail = compose(user.email, subject, "account", context)

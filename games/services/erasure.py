@@ -6,7 +6,7 @@ from django.db.models import Q
 from accounts.erasure import blank_account
 from accounts.models import User
 from games._extensions import account_erased
-from games.models import Block, Game, Invitation, Message, Player, Target
+from games.models import Block, Game, Invitation, Message, Player, Report, Target
 from games.services._many_games import change_each, refresh_pages
 from games.services.leaving import leave_all_games
 from games.services.uploads import discard
@@ -20,6 +20,7 @@ def delete_account(user: User) -> None:
         account_erased.send(User, user=user)
         refresh_pages(Game.objects.filter(players__user=user))
         Message.objects.filter(Q(author__user=user) | Q(former_author=user)).update(text="")
+        Report.objects.filter(reported=user).update(deleted_text="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
         user.seats.update(notes="", tidings=[], plan=[], plan_stop={})
         Invitation.objects.filter(inviter=user).exclude(address="").delete()

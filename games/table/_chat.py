@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from accounts.mail._inbox.sent import takes_replies
+from accounts.models import HeldWords
 from games.models import Message, Player
 from games.models.talk import MAX_MESSAGE_LENGTH
 from games.selectors.table import chat_for
@@ -17,6 +19,7 @@ class Remark(NamedTuple):
     name: str
     reportable: str  # the author's username, unless it is the reader's own
     is_new: bool
+    is_own: bool
 
 
 def remarks_for(
@@ -33,13 +36,16 @@ def remarks_for(
         has_name = writer.is_active and (writer.is_named or not writer.is_guest)
         username = writer.username if has_name and not is_own else ""
         seat = author.seat if author else None
-        found.append(Remark(message, seat, name or writer.display_name, username, age < unread))
+        name = name or writer.display_name
+        found.append(Remark(message, seat, name, username, age < unread, is_own))
     return found[::-1]
 
 
 def chat_context(table: Table, reader: Player) -> dict[str, Any]:
     latest = list(chat_for(reader)[: _LATEST_MESSAGES + 1])
+    held = HeldWords.objects.filter(user=reader.user_id, chat=reader.game_id).exclude(text="")
     return {
+        "held_words": held.order_by("pk") if takes_replies() else [],
         "remarks": remarks_for(table, reader, latest[:_LATEST_MESSAGES], reader.unread_messages),
         "has_earlier_remarks": len(latest) > _LATEST_MESSAGES,
         "longest_message": MAX_MESSAGE_LENGTH,

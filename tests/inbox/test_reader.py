@@ -1,11 +1,22 @@
-"""The mail reader alone, on what no mail program would write."""
+"""The mail reader alone."""
+
+from email.message import EmailMessage
 
 import pytest
 
+from accounts.mail._inbox.answered import Answered, line_marks, word_marks
 from accounts.mail._inbox.incoming import parse
-from accounts.mail._inbox.own_words import Answered, own_words
+from accounts.mail._inbox.own_words import own_words
+from accounts.mail.compose import Mail
 
-ANSWERED = Answered("Domination", "games@example.org", "games.example.org")
+LONG = "Red took Frosthold from you with an army, and then built a boat there."
+OURS = Mail("", "Your turn", f"Your hand: 2 wood.\n{LONG}", "")
+ANSWERED = Answered(
+    "Domination", "games@example.org", "games.example.org", line_marks(OURS), word_marks(OURS)
+)
+GERMAN = (
+    "Viele Grüße\n\nHans Müller\nMusterstr. 1\n\nTel.: +49 (0)30 / 123 45 67\nP.S. Du bist dran"
+)
 
 
 @pytest.mark.parametrize(
@@ -22,7 +33,11 @@ ANSWERED = Answered("Domination", "games@example.org", "games.example.org")
         ("plain; charset=punycode", b"Hi-there", "Hi-there"),
         ("plain; format=flowed", b"One \r\nline\r\n-- \r\nBlue", "One line"),
         ("plain", b"Hi\n\n1 Jan 2030 Domination <games@example.org>\n> 2 wood", "Hi"),
-        ("plain", b"> Roll?\nYes\n> Trade?\nNo\n\nBest regards,\nBlue", "Yes\nNo"),
+        (
+            "plain",
+            b"> Roll?\nYes\n> Trade?\nNo\n\nBest regards,\nBlue",
+            "Yes\nNo\n\nBest regards,\nBlue",
+        ),
         ("plain", b"Thanks\n\nYour hand: 2 wood.", "Thanks"),
         ("html", b"<![odd[ x ]]>Hi<script>x</script><blockquote>2 wood", "Hi"),
         ("html", b"<pre>One\nTwo</pre><a href='https://games.example.org/x", "One\nTwo"),
@@ -31,6 +46,61 @@ ANSWERED = Answered("Domination", "games@example.org", "games.example.org")
 def test_odd_bodies(kind, body, words):
     mail = parse(f"Content-Type: text/{kind}\n\n".encode() + body)
     assert own_words(mail, ANSWERED).text == words
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Good move.\n\nRegards,\nBlue\n\nP.S. I want wool",
+        "Sent from my castle: three armies",
+        "Oh no\n>:( that was my island",
+        "My plan for Domination:\n- wool\n- ore",
+        "I rolled 1 2 3 4 5 6 6 on 2030-01-02 and 03.01.2030 12:30",
+        "Look\n\nhttps://www.example.net/watch?v=abc",
+    ],
+)
+def test_typed_words_are_posted_above_and_straight_under_the_quote(typed):
+    quote = f"> Your hand: 2 wood.\n> {LONG}"
+    for body in (f"{typed}\n\n{quote}", f"{quote}\n{typed}", f"{quote}\n{typed}\n{quote}"):
+        assert tuple(own_words(parse(f"\n{body}".encode()), ANSWERED)) == (typed, "")
+
+
+@pytest.mark.parametrize(
+    ("posted", "between", "held"),
+    [
+        ("Guter Zug!\n\nIch will Wolle.", "\n\n", GERMAN),
+        ("Bien joué", "\n", "Zoë\n06.12.34.56.78"),
+        ("いいね", "\n\n", "山田\n電話：０３－１２３４－５６７８"),
+        ("حسنا", "\n\n", "هاتف ٠٥٠١٢٣٤٥٦٧"),
+        ("Hej", "\n\n", "Åsa\nasa@example.se"),
+        ("Hi", "\n\n", "Blue Ltd\n1 High Street, London N1 9GU"),
+        ("", "", "Call me on 0171 2345678"),
+        ("Deal", "\n--\n", "if you add an ore"),
+        ("Deal", "\n____________\n", "if you add an ore"),
+        ("Deal", "\n", "--- or not ---"),
+        ("Deal", "\n\n", "Sent from my castle"),
+        ("Deal", "\n> ", "you said two wool"),
+        ("", f"> {LONG}\n", "wood"),
+    ],
+)
+def test_what_is_not_posted_is_held(posted, between, held):
+    mail = parse(f"\n{posted}{between}{held}".encode())
+    assert tuple(own_words(mail, ANSWERED)) == (posted, held)
+
+
+def test_older_ios_mail_marks_typed_paragraphs_as_a_signature():
+    paragraphs = ("Two", "Sent from my iPhone")
+    html = "One" + "".join(f'<div id="AppleMailSignature">{each}</div>' for each in paragraphs)
+    mail = parse(f"Content-Type: text/html\n\n{html}".encode())
+    assert own_words(mail, ANSWERED).text == "One\nTwo"
+
+
+def test_words_after_a_picture_are_read():
+    mail = EmailMessage()
+    mail.set_content("Look")
+    mail.add_attachment(b"", "image", "png", disposition="inline")
+    mail.add_attachment("at this", disposition="inline")
+    assert own_words(parse(bytes(mail)), ANSWERED).text.split() == ["Look", "at", "this"]
 
 
 @pytest.mark.parametrize(

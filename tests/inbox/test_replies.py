@@ -1,14 +1,17 @@
+import re
 from datetime import timedelta
+from html import unescape
 from unittest import mock
 
 import pytest
 from django.db import OperationalError
+from django.test import Client
 
 from accounts._credentials import end_credentials
 from accounts.mail._inbox.mailbox import Mailbox
 from accounts.models import HandledReply, MailChoice, MailTopic, SentMail, User
 from games.history.personal_data import export_as_json
-from games.models import Message, Player
+from games.models import Game, Message, Player
 from games.services.erasure import delete_account
 from games.tasks import JOBS
 from tests.inbox import mails
@@ -37,6 +40,24 @@ def explanations():
     return [" ".join(mail.body.split()) for mail in delivered(BLUE) if "posted" in mail.subject]
 
 
+def chat_page(name="blue"):
+    client = Client()
+    client.force_login(User.objects.get(username=name))
+    return client, client.get(f"/games/{Game.objects.get().pk}/").text
+
+
+def held(name="blue"):
+    found = re.findall(r'(?s)class="held-words"[^>]*>(.*?)</p>', chat_page(name)[1])
+    return [unescape(words).replace("<br>", "\n") for words in found]
+
+
+def tap(button, name="blue"):
+    number = re.search(r'name="held" value="(\d+)"', chat_page()[1])[1]
+    path = f"/games/{Game.objects.get().pk}/chat/held/"
+    for _ in range(2):
+        chat_page(name)[0].post(path, {"held": number, "do": button})
+
+
 def test_only_the_players_own_words_reach_the_chat_from_every_program(imap, ours):
     assert "2 wood" in ours.get_body(("plain",)).get_content()
     for kind in ("plain", "html"):
@@ -48,7 +69,55 @@ def test_only_the_players_own_words_reach_the_chat_from_every_program(imap, ours
     assert chat() == said
     assert {message.writer for message in Message.objects.all()} == {blue()}
     assert Player.objects.get(user__username="red").unread_messages == len(said)
-    assert (imap.count(), explanations()) == (0, [])
+    assert (imap.count(), held()) == (0, ["Blue Smith", "Blue, on the move", "Sent from my iPhone"])
+
+
+def test_held_words_are_shown_to_their_writer_alone_who_posts_them_with_a_tap(imap, ours):
+    imap.receive(reply_to(ours, "Deal\n--\nOr <b>not</b>", mails.outlook_on_the_web))
+    read_mailbox()
+    [told] = explanations()
+    assert (chat(), held(), held("red")) == (["Deal"], ["Or <b>not</b>"], [])
+    assert ("Or <b>not</b>" in told, "<b>not" in chat_page()[1]) == (True, False)
+    tap("post", "red")
+    assert chat() == ["Deal"]
+    tap("post")
+    assert (chat(), held()) == (["Deal", "Or <b>not</b>"], [])
+
+
+def test_a_signature_is_mailed_once_and_not_shown_again_once_discarded(imap, ours):
+    imap.receive(reply_to(ours), reply_to(ours))
+    read_mailbox()
+    assert (held(), len(explanations())) == (["Blue Smith"], 1)
+    tap("discard")
+    imap.receive(reply_to(ours))
+    read_mailbox()
+    assert (len(chat()), held(), explanations()) == (3, [], [])
+    assert "Blue Smith" not in "".join(export_as_json(blue()))
+
+
+def test_a_long_reply_is_held_and_posted_in_pieces(imap, ours):
+    words = " ".join(["Good"] * 300)
+    imap.receive(reply_to(ours, words, mails.outlook_on_the_web))
+    read_mailbox()
+    assert (chat(), len(explanations())) == ([], 1)
+    tap("post")
+    assert (len(chat()), " ".join(chat())) == (2, words)
+
+
+def test_words_typed_into_or_under_the_quote_are_not_lost(imap, ours):
+    def typing_into(program):
+        def edited(words, text, html):
+            text = text.replace("Your hand:", f"{words}\nYour hand:") + "So long!"
+            return program("Hi", text, html)
+
+        return reply_to(ours, program.__name__, edited)
+
+    programs = (mails.apple_in_plain_text, mails.outlook_in_plain_text, mails.quote_with_no_mark)
+    imap.receive(*map(typing_into, programs))
+    read_mailbox()
+    assert chat() == ["Hi"] * 3
+    typed = [words.removeprefix("Sent from my iPhone").split() for words in held()]
+    assert typed == [[program.__name__, "So", "long!"] for program in programs]
 
 
 def test_no_tail_of_our_mail_shows_the_hand_or_a_link(imap, ours):
@@ -65,30 +134,31 @@ def test_no_tail_of_our_mail_shows_the_hand_or_a_link(imap, ours):
     assert set(chat()) == {"Hi"}
 
 
-def test_a_line_that_begins_like_ours_is_posted_or_the_player_is_told(imap, ours):
+def test_a_line_that_begins_like_ours_is_posted_or_held(imap, ours):
     like_ours = "Hi\nYour castle is safe for now, Red\nBut not for long"
     imap.receive(*(reply_to(ours, like_ours, program) for program in mails.PROGRAMS))
     read_mailbox()
     assert chat() == ["Hi" if way is mails.below_the_quote else like_ours for way in mails.PROGRAMS]
-    assert len(explanations()) == 1
-    imap.receive(reply_to(ours, "Look\nYour hand: is it all wool?\nI think so"))
+    assert "Your castle is safe for now, Red\nBut not for long" in held()
+    imap.receive(reply_to(ours, "Look\nYour hand: is it all wool?", mails.outlook_with_word))
     read_mailbox()
-    [told] = explanations()
-    assert (chat()[-1], "that line and all below it" in told) == ("Look", True)
+    assert (chat()[-1], held()[-1]) == ("Look", "Your hand: is it all wool?")
 
 
-def test_a_pasted_link_of_ours_is_dropped_and_others_stay(imap, ours):
+def test_a_pasted_link_of_ours_is_not_posted_and_others_are(imap, ours, settings):
     link = ours["List-Unsubscribe"].strip("<>")
     filtered = "https://safe.example/?url=" + link.replace("/", "%2F").replace(":", "%3A")
     words = f"See {link} or {filtered} or https://example.net/a\nat {link[:40]}\n{link[40:]}"
-    imap.receive(reply_to(ours, words))
+    invitation = f"{settings.SITE_URL}/join/another-game/"
+    imap.receive(reply_to(ours, f"{words}\nor {invitation}", mails.outlook_on_the_web))
     read_mailbox()
-    assert chat() == ["See or or https://example.net/a\nat"]
+    assert chat() == ["See or or https://example.net/a\nat\nor"]
+    assert held() == [f"{filtered}\n{invitation}"]
 
 
 @pytest.mark.parametrize("crashing", ["games.services._mail_replies.say", "delete"])
 def test_a_reply_is_posted_once_whatever_fails_and_however_often_it_comes(imap, ours, crashing):
-    reply = reply_to(ours)
+    reply = reply_to(ours, program=mails.outlook_on_the_web)
     imap.receive(reply, reply)
     crash = mock.patch.object(Mailbox, crashing) if crashing == "delete" else mock.patch(crashing)
     with crash as failing:
@@ -110,7 +180,8 @@ def test_robots_get_neither_a_place_in_the_chat_nor_an_answer(imap, ours):
         {"Subject": "Réponse automatique : Hi"},
     ]
     imap.receive(*(reply_to(ours, "I am away", **sign) for sign in signs))
-    imap.receive(reply_to(ours, Auto_Submitted="no", Subject="Re: [Your turn] Out of office"))
+    by_hand = {"Auto_Submitted": "no", "Subject": "Re: [Your turn] Out of office"}
+    imap.receive(reply_to(ours, program=mails.outlook_on_the_web, **by_hand))
     read_mailbox()
     assert (chat(), explanations()) == (["Good move!"], [])
 
@@ -141,8 +212,8 @@ def with_a_photo(ours):
     [
         (lambda ours: reply_to(ours, From="red@example.com"), "came from another address"),
         (lambda ours: reply_to(ours, From=f'"{BLUE}" <red@example.com>'), "another address"),
-        (lambda ours: reply_to(ours, ""), "no words of your own"),
-        (lambda ours: reply_to(ours, "Good " * 300), "at most 1,000 characters"),
+        (lambda ours: reply_to(ours, "", mails.below_the_quote), "no words of your own"),
+        (lambda ours: reply_to(ours, "Good " * 2100), "over 10,000 characters"),
         (lambda ours: reply_to(ours, To="games@example.org"), "says so at its foot"),
         (nested, "too many parts"),
         (with_a_photo, "over 1 MB"),
@@ -158,14 +229,14 @@ def test_the_player_learns_why_a_reply_was_not_posted(imap, ours, make, why):
 
 
 def test_explanations_are_few_and_an_answer_to_one_gets_none(imap, ours):
-    imap.receive(reply_to(ours, ""))
+    imap.receive(reply_to(ours, "", mails.below_the_quote))
     read_mailbox()
     [told] = map(as_received, delivered())
     assert (told["Reply-To"], told["Auto-Submitted"]) == (None, "auto-generated")
     imap.receive(reply_to(told, "A robot that doesn't say so"))
     read_mailbox()
     assert delivered() == []
-    imap.receive(*(reply_to(ours, "") for _ in range(8)))
+    imap.receive(*(reply_to(ours, "", mails.below_the_quote) for _ in range(8)))
     read_mailbox()
     assert len(explanations()) == 4
 
@@ -182,9 +253,11 @@ def test_what_is_kept_is_exported_and_pruned(imap, ours, clock):
     imap.receive(reply_to(ours))
     read_mailbox()
     assert f'"mail_sent": [{{"address": "{BLUE}"' in "".join(export_as_json(blue()))
+    assert '"text": "Blue Smith"' in "".join(export_as_json(blue()))
+    delivered()
     clock.shift(timedelta(days=31))
     next(job for job in JOBS if job.name == "games.tidy").work()
-    assert (SentMail.objects.count(), HandledReply.objects.count()) == (0, 0)
+    assert (SentMail.objects.count(), HandledReply.objects.count(), held()) == (0, 0, [])
     imap.receive(reply_to(ours, "Too late"))
     read_mailbox()
     [told] = explanations()
@@ -193,7 +266,11 @@ def test_what_is_kept_is_exported_and_pruned(imap, ours, clock):
 
 def test_a_deleted_account_leaves_nothing_and_says_nothing(imap, ours):
     user = blue()
+    imap.receive(reply_to(ours, ""))
+    read_mailbox()
+    delivered()
     delete_account(user)
+    assert not user.held_words.exists()
     imap.receive(reply_to(ours))
     read_mailbox()
     assert (user.sent_mail.count(), chat(), delivered(BLUE), imap.count()) == (0, [], [], 0)

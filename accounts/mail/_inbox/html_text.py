@@ -8,9 +8,10 @@ _UNSEEN = {"script", "style", "title", "xml"}
 _BLOCKS = {"blockquote", "div", "h1", "h2", "h3", "hr", "li", "p", "pre", "table", "td", "tr"}
 # Classes and ids. A quote has an end, and the writer may go on below it; the others run to the end.
 _QUOTE = re.compile(r"gmail_attr|moz-cite-prefix|protonmail_quote|yahoo_quoted")
+# Older iOS Mail puts typed paragraphs in its AppleMailSignature.
 _THE_REST = re.compile(
-    r"signature|appendonsend|divrplyfwdmsg|mail-editor-reference-message|olk_src_body_section"
-    r"|moz-forward-container"
+    r"(?<!applemail)signature|appendonsend|divrplyfwdmsg|mail-editor-reference-message"
+    r"|olk_src_body_section|moz-forward-container"
 )
 
 

@@ -1,16 +1,16 @@
-"""What a player wrote in a reply, without the mail that they answered or their signature.
+"""Sorting a reply's lines: those to post, those to hold back for their writer, and our own.
 
-The answered mail holds their hand and links that act for them, so in doubt a line is left out.
-Quotes are known by their shape in any language, and by the marks of the answered mail's own lines.
+The answered mail holds the player's hand and links that act for them, and a signature their phone
+number. So in doubt a line is held back. Only a copy of our own words is dropped.
 """
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from email.message import Message
+from enum import Enum, auto
 from typing import NamedTuple
-from zlib import crc32
 
+from accounts.mail._inbox.answered import Answered, tells_a_hand
+from accounts.mail._inbox.contact_details import start_of_closing
 from accounts.mail._inbox.html_text import html_as_text
 from accounts.mail._inbox.incoming import Incoming, text_of
 
@@ -18,41 +18,30 @@ _LONGEST_TEXT = 50_000
 _FULL_LINE = 60  # A line this long may have been wrapped onto the next.
 _ATTRIBUTION_WITHIN = 12  # lines above the quote
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff\ufffc]")
-_WORD = re.compile(r"[^\W_]+")
 _DATE = re.compile(r"\b20\d\d\b|\d[./]\d\d?[./]\d\d|20\d\d年")
 _FIELD = re.compile(r"\*?[^\W\d][\w -]{0,20}\*?[:\uff1a]")
-_THE_END = re.compile(
-    r"--$|__+$|-{10,}$|-{2,} ?\w[^-]{3,40}-{2,}$|begin forwarded message"
-    r"|(sent (from (my|outlook|mail for|yahoo|gmail|proton)|with proton|via the samsung)"
+_QUOTE_MARKS = re.compile(r"(?!>[:;=_.])[>|][>| ]*")  # but no angry face
+_RULE = re.compile(r"(?i)--|__+|-{10,}|-{2,} ?\w[^-]{3,40}-{2,}|begin forwarded message:?")
+_PROGRAMS_OWN_LINE = re.compile(
+    r"(?i)(sent (from (my|outlook|mail for|yahoo|gmail|proton)|with proton|via the samsung)"
     r"|get outlook for|von meinem .{1,30} gesendet|gesendet von (mein|outlook)|envoyé de mon"
-    r"|enviado (desde mi|do meu)|inviato da (i|out)|verstuurd vanaf mijn|skickat från min)",
-    re.IGNORECASE,
+    r"|enviado (desde mi|do meu)|inviato da (i|out)|verstuurd vanaf mijn|skickat från min)"
+    r"[\w +-]{0,30}\.?( ?<\S+>)?"
 )
-_FAREWELL = re.compile(r"((best|kind|warm) )?regards,?$|(yours )?sincerely,?$", re.IGNORECASE)
-_HAND = re.compile(r"\W*Your hand(\W*$|:)")
 _PICTURE = re.compile(r"\[(image|cid):[^\]]{0,200}\]")
-_REST_OF_A_LINK = re.compile(r"(?=.*[\d/:_%-])[\w/:%=&?.>-]{6,}$")
-
-
-@dataclass(frozen=True)
-class Answered:
-    """What is known of the mail that was answered."""
-
-    name: str
-    address: str
-    host: str  # of its links
-    line_marks: Collection[int] = ()
+_REST_OF_A_LINK = re.compile(r"(?=.*[\d/:_%])[\w/:%=&?.>-]{6,}|\S*/")
 
 
 class Words(NamedTuple):
     text: str
-    is_cut: bool  # at a line that reads like ours, but may have been the player's
+    held: str
 
 
-def line_marks(text: str, html: str) -> list[int]:
-    """Enough to know each line of a mail again, and too little to read it from."""
-    lines = f"{text}\n{html_as_text(html)}".splitlines()
-    return sorted({mark for line in lines if (mark := _mark(line))})
+class _Fate(Enum):
+    POSTED = auto()
+    HELD = auto()
+    QUOTED = auto()  # held if the player has typed it into the quote
+    DROPPED = auto()
 
 
 def own_words(mail: Incoming, answered: Answered) -> Words:
@@ -61,15 +50,35 @@ def own_words(mail: Incoming, answered: Answered) -> Words:
         for part in mail.texts()
     )
     text = _PICTURE.sub("", _INVISIBLE.sub("", text[:_LONGEST_TEXT]))
-    lines, is_cut = _unquoted([" ".join(line.split()) for line in text.splitlines()], answered)
-    text = "\n".join(_without_links(lines, answered))
-    return Words(re.sub(r"\n{3,}", "\n\n", text).strip(), is_cut)
+    lines = _with_whole_links([" ".join(line.split()) for line in text.splitlines()], answered)
+    fates = _fates(lines, answered)
+    typed = [number for number, fate in enumerate(fates) if fate is _Fate.POSTED]
+    for number in typed[start_of_closing([_unlinked(lines[each], answered) for each in typed]) :]:
+        fates[number] = _Fate.HELD
+    sorted_lines = [_sorted(*each, answered) for each in zip(lines, fates, strict=True)]
+    return Words(*(_joined([each[side] for each in sorted_lines]) for side in (0, 1)))
 
 
-def _mark(line: str) -> int | None:
-    """Of the first words only, which stay together however the line is wrapped."""
-    words = _WORD.findall(line.lower())[:5]
-    return crc32(" ".join(words).encode()) if len(words) >= 3 else None
+def _sorted(line: str, fate: _Fate, answered: Answered) -> tuple[str | None, str | None]:
+    """What of the line is posted, and what is held."""
+    words = [
+        word
+        for word in line.split()
+        if not answered.is_our_address(word)
+        and not (answered.is_our_link(word) and answered.has_all_of(word))
+    ]
+    if fate is _Fate.POSTED:
+        return _unlinked(line, answered), " ".join(filter(answered.is_our_link, words)) or None
+    if fate is _Fate.HELD:
+        return None, " ".join(words)
+    if fate is _Fate.QUOTED and answered.word_marks and not _is_attribution(line, answered):
+        text = _unlinked(_unmarked(line), answered)
+        return None, None if answered.has_most_of(text) else text
+    return None, None
+
+
+def _joined(lines: list[str | None]) -> str:
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in lines if line is not None)).strip()
 
 
 def _unwrapped(part: Message) -> str:
@@ -81,32 +90,46 @@ def _unwrapped(part: Message) -> str:
     return re.sub(r"(?m)(?<!^--) \n(?![>\n]|-- $)", joint, text)
 
 
-def _unquoted(lines: list[str], answered: Answered) -> tuple[list[str], bool]:
-    kept: list[str] = []
-    quote = _start_of_our_mail(lines, answered)
-    alike = [line for line in lines[:quote] if _is_ours(line, answered)]
+def _fates(lines: list[str], answered: Answered) -> list[_Fate]:
+    fates: list[_Fate] = []
+    quote, headers = _start_of_our_mail(lines, answered), _header_lines(lines, answered)
+    alike = [line for line in lines[:quote] if answered.begins_alike(line)]
     # One such line above the quote is chance. More may be a copy, and a hand is never risked.
-    by_chance = alike[0] if quote and len(alike) == 1 and not _HAND.match(alike[0]) else None
+    by_chance = alike[0] if quote and len(alike) == 1 and not tells_a_hand(alike[0]) else None
+    is_a_copy = quote is None and len(alike) > 2
+    onward = _Fate.POSTED  # of each line that nothing marks
     for number, line in enumerate(lines):
         before = lines[number - 1] if number else ""
-        if _is_quote(line):
-            if not _is_quote(before):
-                _drop_attribution(kept, answered)
-        elif _is_quote(before) and len(before) >= _FULL_LINE and line:
-            continue
-        elif _opens_headers(lines[number : number + 3], answered):
-            _drop_attribution(kept, answered)
-            break
-        elif line != by_chance and _is_ours(line, answered):
-            written = len(kept)
-            _drop_attribution(kept, answered)
-            is_in_a_quote = len(kept) < written or _is_quote(before)
-            return kept, not (is_in_a_quote or (quote is None and len(alike) > 2))
-        elif _THE_END.match(line) or (_FAREWELL.match(line) and any(kept)):
-            break
-        else:
-            kept.append(line)
-    return kept, False
+        fate = onward
+        if number in headers:
+            fate, onward = _Fate.DROPPED, onward if _is_quote(line) else _Fate.QUOTED
+        elif onward is _Fate.QUOTED:
+            pass
+        elif _is_quote(line):
+            _mark_attribution(lines, fates, answered)
+            fate = _Fate.QUOTED
+        elif line and _is_quote(before) and len(before) >= _FULL_LINE:
+            fate = _fate_under_a_full_line(before, line, answered) or onward
+        elif line != by_chance and answered.begins_alike(line):
+            is_quoted = _mark_attribution(lines, fates, answered) or _is_quote(before) or is_a_copy
+            fate = onward = _Fate.QUOTED if is_quoted else _Fate.HELD
+        elif _RULE.fullmatch(line):
+            says_nothing = not line.strip("-_") or headers & {number + 1, number + 2}
+            fate, onward = _Fate.DROPPED if says_nothing else _Fate.HELD, _Fate.HELD
+        elif _PROGRAMS_OWN_LINE.fullmatch(line):
+            fate = _Fate.HELD
+        if number in headers and number - 1 not in headers:
+            _mark_attribution(lines, fates, answered)
+        fates.append(fate)
+    return fates
+
+
+def _fate_under_a_full_line(quoted: str, line: str, answered: Answered) -> _Fate | None:
+    """Some programs wrap a quote again, and put no mark before what spills over."""
+    if re.search(r"\w", line) and answered.has_all_of(f"{quoted.split()[-1]} {line}"):
+        return _Fate.DROPPED
+    may_be_ours = answered.has_most_of(line) or answered.begins_alike(line)
+    return _Fate.HELD if may_be_ours or not answered.word_marks else None
 
 
 def _start_of_our_mail(lines: list[str], answered: Answered) -> int | None:
@@ -114,61 +137,89 @@ def _start_of_our_mail(lines: list[str], answered: Answered) -> int | None:
     for number, line in enumerate(lines):
         if _opens_headers(lines[number : number + 3], answered):
             return number
-        if _is_ours(line, answered):
-            above = lines[max(number - _ATTRIBUTION_WITHIN, 0) : number]
-            length = len(above)
-            _drop_attribution(above, answered)
-            if line.startswith(">") or len(above) < length:
-                return number - (length - len(above))
+        if answered.begins_alike(line):
+            if attribution := _attribution_above(lines, number, answered):
+                return attribution.start
+            if _is_quote(line):
+                return number
     return None
 
 
 def _is_quote(line: str) -> bool:
-    return line.startswith((">", "|"))
+    return bool(_QUOTE_MARKS.match(line))
 
 
-def _is_ours(line: str, answered: Answered) -> bool:
-    return bool(_HAND.match(line)) or _mark(line) in answered.line_marks
-
-
-def _names_the_site(text: str, answered: Answered) -> bool:
-    return answered.address.lower() in text.lower() or bool(answered.name and answered.name in text)
+def _unmarked(line: str) -> str:
+    return line[marks.end() :] if (marks := _QUOTE_MARKS.match(line)) else line
 
 
 def _opens_headers(lines: list[str], answered: Answered) -> bool:
     """Outlook's "From: … Sent: …", above a mail that it doesn't mark as a quote."""
-    first, *others = lines
-    return bool(
-        _FIELD.match(first) and _names_the_site(first, answered) and any(map(_FIELD.match, others))
-    )
+    first, *others = map(_unmarked, lines)
+    field = _FIELD.match(first)
+    value = first[field.end() :].strip(' *"') if field else ""
+    is_from_us = answered.address.lower() in value.lower() or (value and value == answered.name)
+    return bool(is_from_us and any(map(_FIELD.match, others)))
 
 
-def _drop_attribution(kept: list[str], answered: Answered) -> None:
-    """Takes "On Tuesday, Domination wrote:" off the end, with a banner or heading below it."""
-    recent = range(len(kept) - 1, max(len(kept) - _ATTRIBUTION_WITHIN, -1), -1)
-    for end in recent:
-        if not (kept[end].endswith((":", "\uff1a")) or f"<{answered.address}>" in kept[end]):
+def _header_lines(lines: list[str], answered: Answered) -> set[int]:
+    found: set[int] = set()
+    for number, line in enumerate(lines):
+        goes_on = number - 1 in found and _FIELD.match(_unmarked(line))
+        if goes_on or _opens_headers(lines[number : number + 3], answered):
+            found.add(number)
+    return found
+
+
+def _is_attribution(text: str, answered: Answered) -> bool:
+    """Such as "On 1 May 2030, Domination wrote:"."""
+    if _DATE.search(text):
+        return answered.is_named_in(text) or ("@" in text and text.endswith(":"))
+    is_short = answered.address in text or len(_unmarked(text).split()) <= 2
+    return is_short and answered.is_named_in(text)
+
+
+def _attribution_above(lines: list[str], number: int, answered: Answered) -> range | None:
+    """A banner or a heading may stand between it and that line."""
+    for end in range(number - 1, max(number - _ATTRIBUTION_WITHIN, -1), -1):
+        if _is_quote(lines[end]):
+            break
+        if not (lines[end].endswith((":", "\uff1a")) or f"<{answered.address}>" in lines[end]):
             continue
         for start in range(end, max(end - 3, -1), -1):
-            text = " ".join(kept[start : end + 1])
-            if not kept[start]:
+            text = " ".join(lines[start : end + 1])
+            if not lines[start]:
                 break
-            if _DATE.search(text) and ("@" in text or _names_the_site(text, answered)):
-                del kept[start:]
-                return
-        if _names_the_site(kept[end], answered):
-            del kept[end:]
-            return
+            if _DATE.search(text) and _is_attribution(text, answered):
+                return range(start, end + 1)
+        if _is_attribution(lines[end], answered):
+            return range(end, end + 1)
+    return None
 
 
-def _without_links(lines: list[str], answered: Answered) -> Iterator[str]:
-    """Also a link that a mail filter has wrapped in its own, and the site's addresses."""
-    mailbox, _, domain = map(re.escape, answered.address.rpartition("@"))
-    ours = re.compile(rf"{re.escape(answered.host)}[/:%_]|{mailbox}(\+|@{domain})", re.IGNORECASE)
-    may_go_on = False
+def _mark_attribution(lines: list[str], fates: list[_Fate], answered: Answered) -> bool:
+    """Of the quote that begins at the first line with no fate yet."""
+    if found := _attribution_above(lines, len(fates), answered):
+        below = len(fates) - found.stop
+        fates[found.start :] = [_Fate.DROPPED] * len(found) + [_Fate.QUOTED] * below
+    return bool(found)
+
+
+def _with_whole_links(lines: list[str], answered: Answered) -> list[str]:
+    """Puts a link of ours together again where a program has broken it."""
+    whole: list[str] = []
     for line in lines:
-        if may_go_on and _REST_OF_A_LINK.match(line):
-            continue
-        words = line.split()
-        may_go_on = bool(words and ours.search(words[-1]))
-        yield " ".join(word for word in words if not ours.search(word))
+        link, rest = whole[-1].rpartition(" ")[2] if whole else "", _unmarked(line)
+        is_open = len(link) < 2000 and answered.is_our_link(link)
+        if is_open and (
+            _REST_OF_A_LINK.fullmatch(rest) or (rest.isalnum() and answered.has_all_of(link + rest))
+        ):
+            whole[-1] += rest
+        else:
+            whole.append(line)
+    return whole
+
+
+def _unlinked(line: str, answered: Answered) -> str:
+    ours = (answered.is_our_link, answered.is_our_address)
+    return " ".join(word for word in line.split() if not any(test(word) for test in ours))

@@ -11,11 +11,11 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from accounts.mail._inbox.answered import Answered, line_marks, word_marks
 from accounts.mail._inbox.bounces import TOKEN_HEADER
 from accounts.mail._inbox.incoming import Incoming
-from accounts.mail._inbox.own_words import Answered, line_marks
 from accounts.mail.compose import Mail
-from accounts.models import HandledReply, SentMail, User
+from accounts.models import HandledReply, HeldWords, SentMail, User
 
 KEPT_FOR = timedelta(days=30)
 _KEY_LETTERS = 13
@@ -38,7 +38,8 @@ def remember(mail: Mail, user: User | None) -> SentMail | None:
         "credentials_epoch": owner.credentials_epoch,
         "is_about_games": user is not None,
         "chat": mail.chat,
-        "line_marks": line_marks(mail.text, mail.html) if mail.chat else [],
+        "line_marks": line_marks(mail) if mail.chat else [],
+        "word_marks": word_marks(mail) if mail.chat else [],
     }
     return SentMail.objects.update_or_create(facts, key=key)[0]
 
@@ -95,12 +96,13 @@ def shown_to_arrive(mail: Incoming) -> SentMail | None:
 def as_answered(sent: SentMail) -> Answered:
     name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
     host = urlsplit(settings.SITE_URL).hostname or ""
-    return Answered(name, address, host, frozenset(sent.line_marks))
+    return Answered(name, address, host, frozenset(sent.line_marks), frozenset(sent.word_marks))
 
 
 def forget_old_mail() -> None:
     long_ago = timezone.now() - KEPT_FOR
     SentMail.objects.filter(first_tried_at__lt=long_ago).delete()
+    HeldWords.objects.filter(at__lt=long_ago).delete()
     HandledReply.objects.filter(at__lt=long_ago).delete()
 
 

@@ -1,0 +1,37 @@
+import pytest
+
+from games.models import Message, Report
+from games.services import chat, moderation
+from games.services.erasure import delete_account
+from tests.support.games import fresh, past_setup
+from tests.support.mail import member
+
+
+@pytest.fixture
+def table(db):
+    table = past_setup()
+    return chat.say(table.game.pk, table.players[0].user, "Call 555 0199")
+
+
+def test_only_its_writer_deletes_a_message_and_open_pages_follow(at, table):
+    number = Message.objects.get().pk
+    link = f"chat/delete/?message={number}"
+    assert [link in at(table, seat).get().html for seat in (0, 1)] == [True, False]
+    assert [at(table, n).get("chat/delete/", message=number).status for n in (0, 1)] == [200, 404]
+    for wrong in (number, "x", 10**30):
+        at(table, 1).post("chat/delete/", message=wrong)
+    assert "555 0199" in at(table, 1).get()
+    at(table, 0).post("chat/delete/", htmx=False, message=number)
+    assert Message.objects.get().text == ""
+    assert fresh(table).game.revision > table.game.revision
+
+
+def test_a_reported_message_stays_with_staff_until_the_account_goes(at, table, client):
+    red, blue = (player.user for player in table.players)
+    message = Message.objects.get()
+    moderation.report(blue, red, "Rude", table.game, message)
+    at(table, 0).post("chat/delete/", message=message.pk)
+    client.force_login(member("Staff", is_staff=True))
+    assert "555 0199" in client.get("/staff/reports/").text
+    delete_account(red)
+    assert Report.objects.get().deleted_text == ""
