@@ -118,6 +118,14 @@ class World:
         chat.say(self.table.game.pk, self.blue, "Hello")
         return self.running()
 
+    def own_message(self):
+        game = chat.say(self.table.game.pk, self.red, "Hello").game
+        return self.running(message=game.messages.get().pk)
+
+    def held_words(self):
+        held = self.red.held_words.create(chat=self.table.game.pk, text="Hello")
+        return self.running(held=held.pk, do="post")
+
     def proven(self, **fields):
         self.first("/accounts/reauthenticate/", password=PASSWORD)
         return fields
@@ -256,6 +264,8 @@ ACTS_ONCE = {
     "games/{game_id}/offer/": lambda w: w.running(give_ore=1, get_wood=1),
     "games/{game_id}/offer/answer/": lambda w: w.running(accept=w.offer(w.blue)),
     "games/{game_id}/chat/say/": lambda w: w.running(text="Hello"),
+    "games/{game_id}/chat/delete/": World.own_message,
+    "games/{game_id}/chat/held/": World.held_words,
     "games/{game_id}/chat/read/": World.unread,
     "games/{game_id}/notes/": lambda w: w.running(notes="Take Anvil", notes_before=""),
     "games/{game_id}/orders/": lambda w: w.running(roll="on"),

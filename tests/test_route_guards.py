@@ -105,6 +105,8 @@ TABLE = """
 /games/{game_id}/log/                               | 200 200 404 in  | 405
 /games/{game_id}/chat/                              | 200 200 404 in  | 405
 /games/{game_id}/chat/say/                          | 405             | 302* 302* 404 in
+/games/{game_id}/chat/delete/                       | 404 404 404 in  | 302 302 404 in
+/games/{game_id}/chat/held/                         | 405             | 302 302 404 in
 /games/{game_id}/chat/read/                         | 405             | 302 302 404 in
 /games/{game_id}/notes/                             | 405             | 302* 302* 404 in
 /games/{game_id}/orders/                            | 405             | 302* 302* 404 in

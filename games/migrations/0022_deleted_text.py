@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("games", "0020_vacation_zone"),
+        ("games", "0021_rating_rules_3"),
     ]
 
     operations = [
