@@ -42,6 +42,15 @@ document.addEventListener("submit", ({ target: form }) => {
   if (field && token && location.pathname.startsWith("/games/")) field.value = token[1];
 }, true);
 
+// Back brings a form back as it was left. Sending it again is then meant, so it gets a new stamp,
+// and whatever the page works out from its fields is told to catch up.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted && performance.getEntriesByType("navigation")[0]?.type !== "back_forward") return;
+  const stamp = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  for (const field of document.getElementsByName("stamp")) field.value = stamp;
+  afterPaint(() => document.dispatchEvent(new Event("page:returned"))); // once the fields are filled
+});
+
 // A second tap does nothing more. From a press until a moment after its reply, the place that was
 // pressed is covered, whatever has slid under it. The rest of the page stays free.
 const tapGuard = (() => {
