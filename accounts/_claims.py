@@ -19,8 +19,12 @@ from accounts.rate_limits import Limit
 
 KEPT_FOR = timedelta(days=30)
 TO_ONE_ADDRESS = Limit("seat-mails", 5, timedelta(days=1), "We have written there too often.")
-FOR_ONE_GUEST = Limit("guest-mails", 5, timedelta(days=1), "You have asked for a lot of mail.")
-CODE_TRIES = Limit("seat-codes", 5, timedelta(minutes=15))
+FOR_ONE_GUEST = Limit(
+    "guest-mails", 5, timedelta(days=1), "You have asked for a lot of mail.", a_network=100
+)
+# Counted apart: a guest could otherwise tell from their own allowance who has no account.
+_SOUGHT = Limit("seats-sought", 5, timedelta(days=1), a_network=50)
+CODE_TRIES = Limit("seat-codes", 5, timedelta(minutes=15), a_network=100)
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 _CODE_LENGTH = 8
 
@@ -44,7 +48,7 @@ def by_key(key: str) -> AddressClaim | None:
 
 def code_fits(claim: AddressClaim, typed: str) -> bool:
     """May raise RateLimited."""
-    CODE_TRIES.spend(claim.guest_id)
+    CODE_TRIES.spend(claim.guest)
     letters = "".join(filter(str.isalnum, typed)).upper()
     return constant_time_compare(letters, code_of(claim).replace("-", ""))
 
@@ -56,7 +60,7 @@ def standing() -> QuerySet[AddressClaim]:
 @transaction.atomic
 def make(guest: User, address: str) -> None:
     """Mails the address. An earlier claim to another one ends. Past a limit, raises RateLimited."""
-    FOR_ONE_GUEST.spend(guest.pk)
+    FOR_ONE_GUEST.spend(guest)
     TO_ONE_ADDRESS.spend(address)
     AddressClaim.objects.filter(guest=guest).exclude(address=address).delete()
     claim, _ = AddressClaim.objects.update_or_create(
@@ -72,10 +76,11 @@ def repeat_once(guest: User) -> None:
         _mail(claims.get(), "seat_turn")
 
 
-def sought_link(address: str) -> str | None:
-    """For someone who tries to sign in with an address that only a guest has given."""
+def answer_search(address: str) -> None:
+    """For someone who tries to sign in with an address that no account has, but a guest may."""
     claim = standing().filter(address=address.lower()).order_by("made_at").last()
-    return _link(claim) if claim else None
+    if claim and _SOUGHT.allows(claim.guest):
+        queue_account_mail("seat_sought", claim.address, {"link": _link(claim)})
 
 
 def outdate(user: User, *addresses: str) -> None:

@@ -39,7 +39,8 @@ def make_member(guest: User, address: str) -> User:
         blank_account(unconfirmed)
     end_credentials(guest)
     guest.is_guest, guest.is_named, guest.signed_up_as, guest.email = False, False, None, address
-    guest.save(update_fields=["is_guest", "is_named", "signed_up_as", "email"])
+    guest.network = ""
+    guest.save(update_fields=["is_guest", "is_named", "signed_up_as", "email", "network"])
     _give_address(guest, address)
     guests._became_member.send(User, user=guest)
     return guest

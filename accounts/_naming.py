@@ -85,7 +85,7 @@ def rename(user: User, name: str) -> None:
     if stored.username != name and not stored.deleted_at:
         reserve(name, stored)
         if not stored.username.startswith(names.REMOVED_PREFIX):
-            RENAMES.spend(user.pk)
+            RENAMES.spend(user)
             stored.former_names.create(
                 name=stored.username,
                 name_spelling=spelling(stored.username),

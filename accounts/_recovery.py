@@ -1,12 +1,37 @@
 """The ways in that start from a mail address: a sign-in code, and a password reset."""
 
+from datetime import timedelta
 from typing import Any
 
 from allauth.account import forms as allauth
 from allauth.account.models import EmailAddress
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from accounts.models import User
+from accounts.rate_limits import Limit, RateLimited, hashed
+
+# These pages read the same whoever has the address, so they say nothing of the mail itself.
+PAGES = ("account_request_login_code", "account_confirm_login_code", "account_reset_password")
+_ASKED = Limit("recovery", 10, timedelta(hours=1), "That address has been typed here too often.")
+
+
+def count_request(kind: str, address: str) -> None:
+    """Known or not. By kind, so that a flood of one leaves its owner the other way in."""
+    try:
+        _ASKED.spend((kind, address.lower()))
+    except RateLimited as error:
+        raise ValidationError(str(error)) from None
+
+
+def note_code(address: str, code: str) -> None:
+    """A code is kept in the session that asked for it, where a newer one can't reach it."""
+    owners = [user.pk for user in _owners_of(address)]
+    User.objects.filter(pk__in=owners).update(newest_code=hashed(code))
+
+
+def is_newest_code(user: User, code: str) -> bool:
+    return user.newest_code in ("", hashed(code))
 
 
 class SignInCodeForm(allauth.RequestLoginCodeForm):  # type: ignore[misc]
@@ -14,6 +39,7 @@ class SignInCodeForm(allauth.RequestLoginCodeForm):  # type: ignore[misc]
 
     def clean_email(self) -> str:
         address: str = super().clean_email()
+        count_request("code", address)
         self._user = next(iter(_owners_of(address)), None)
         return address
 
@@ -28,6 +54,11 @@ class ResetLinkForm(allauth.UserTokenForm):  # type: ignore[misc]
 
 
 class ResetForm(allauth.ResetPasswordForm):  # type: ignore[misc]
+    def clean_email(self) -> str:
+        address: str = super().clean_email()
+        count_request("reset", address)
+        return address
+
     def save(self, request: HttpRequest, **kwargs: Any) -> Any:
         address = self.cleaned_data["email"].lower()
         self.users = _owners_of(address)

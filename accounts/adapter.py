@@ -14,14 +14,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts import _claims, _contested, _naming, guests, names, sign_up
+from accounts import _claims, _contested, _naming, _recovery, guests, names, sign_up
 from accounts._name_keys import spelling
 from accounts.links import site_link
 from accounts.mail.account_mail import queue_account_mail
 from accounts.models import User
-from accounts.rate_limits import Limit
+from accounts.rate_limits import Limit, visitor_key
 
 _LINKS_SENT_AGAIN = Limit("confirmation", 1, timedelta(minutes=1))
+# To addresses that nobody has confirmed, and that may be strangers'. Sign-ups have their own limit.
+LINKS_A_DAY = Limit("confirmations", 30, timedelta(days=1))
 _EXISTS_MAILS = Limit("account-exists", 1, timedelta(minutes=1))
 
 
@@ -80,10 +82,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         kind = template_prefix.rpartition("/")[2]
-        if kind == "unknown_account" and (link := _claims.sought_link(email)):
-            kind, context = "seat_sought", {"link": link}
-        if not queue_account_mail(kind, email, context):
+        if kind == "unknown_account":
+            _claims.answer_search(email)
+        elif not queue_account_mail(kind, email, context):
             self._say(messages.ERROR, f"We have written to {email} too often. Try in an hour.")
+        elif kind == "login_code":
+            _recovery.note_code(email, context["code"])
         elif kind.startswith("email_confirmation") or kind == "account_already_exists":
             self._say(messages.INFO, f"A link is on its way to {email}.")
 
@@ -91,17 +95,21 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         self, request: HttpRequest, emailconfirmation: EmailConfirmationHMAC, signup: bool
     ) -> None:
         address = emailconfirmation.email_address
-        if _LINKS_SENT_AGAIN.allows(address.pk) or signup:
-            super().send_confirmation_mail(request, emailconfirmation, signup)
-        else:
+        asker = request.user.pk or visitor_key(request)
+        if not (_LINKS_SENT_AGAIN.allows(address.pk) or signup):
             self._say(
                 messages.WARNING,
                 f"We sent a link to {address.email} less than a minute ago. "
                 "If it doesn't come, wait a minute and try again.",
             )
+        elif signup or LINKS_A_DAY.allows(asker):
+            super().send_confirmation_mail(request, emailconfirmation, signup)
+        else:
+            self._say(messages.ERROR, "We have sent many links today. Try again tomorrow.")
 
     def _say(self, level: int, words: str) -> None:
-        if self.request:
+        page = self.request and self.request.resolver_match
+        if self.request and not (page and page.url_name in _recovery.PAGES):
             messages.add_message(self.request, level, words, fail_silently=True)
 
     # Both links carry `next`, so that it survives their being opened in another browser.

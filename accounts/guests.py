@@ -12,18 +12,19 @@ from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 
 from accounts.models import AddressClaim, User
-from accounts.rate_limits import Limit, visitor_key
+from accounts.rate_limits import Limit, hashed, visitor_key
 
 _View = Callable[..., HttpResponseBase]
 
+# Wide enough for a club in one room.
 NEW_GUESTS = Limit(
-    "guests", 20, timedelta(hours=1), "Too many guests have come from your network just now."
+    "guests", 60, timedelta(hours=1), "Too many guests have come from your network just now."
 )
 
 # Sent with `guest` and `user`. The games app answers it, since this one can't import that.
@@ -49,7 +50,12 @@ def user_or_new_guest(request: HttpRequest) -> User:
 
 def _new_guest(visitor: str) -> User:
     NEW_GUESTS.spend(visitor)
-    return User.objects.create_user(_no_name(), is_guest=True)
+    return User.objects.create_user(_no_name(), is_guest=True, network=hashed(visitor))
+
+
+def counted_together(user: User) -> QuerySet[User]:
+    """Those who share a limit on how much one may have: a member alone, or a network's guests."""
+    return User.objects.filter(Q(network=user.network) if user.network else Q(pk=user.pk))
 
 
 def _no_name() -> str:

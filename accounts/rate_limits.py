@@ -17,7 +17,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.timesince import timeuntil
 
-from accounts.models import RateCount
+from accounts.models import RateCount, User
 
 # One statement, so that racing requests each count. PostgreSQL and SQLite read it alike.
 _COUNT = """
@@ -27,6 +27,7 @@ _COUNT = """
         "ends" = CASE WHEN old."ends" <= %(now)s THEN %(ends)s ELSE old."ends" END
     RETURNING "count", "ends"
 """
+_NETWORK_IS_BUSY = "Guests on your network have done that too often."
 _counts_in_memory = LocMemCache("rate-limits", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
 
 
@@ -48,14 +49,17 @@ class Limit:
     message: str = "That was too many tries."
     # For limits so high that a write per request would cost more than the work they guard.
     per_process: bool = False
+    # For all the guests of one network, where a room full of people needs more than `times`.
+    a_network: int | None = None
 
     def spend(self, key: object) -> None:
-        """Count one use by `key` (a user's id, `visitor_key`, ...) or raise RateLimited."""
-        now, seconds = int(time.time()), int(self.per.total_seconds())
-        count_use = self._count_in_memory if self.per_process else self._count_in_database
-        count, ends = count_use(key, now, seconds)
-        if count > self.times:
-            raise RateLimited(self.message, ends - now)
+        """Count one use by `key` (a User, `visitor_key`, ...) or raise RateLimited.
+
+        Guests cost nothing to make, so a guest's use counts for their network too.
+        """
+        self._count(key.pk if isinstance(key, User) else key, self.times, self.message)
+        if isinstance(key, User) and key.network:
+            self._count(f"guests-{key.network}", self.a_network or self.times, _NETWORK_IS_BUSY)
 
     def allows(self, key: object) -> bool:
         """Like `spend`, but says no where that raises."""
@@ -65,12 +69,17 @@ class Limit:
             return False
         return True
 
+    def _count(self, key: object, most: int, message: str) -> None:
+        now, seconds = int(time.time()), int(self.per.total_seconds())
+        count_use = self._count_in_memory if self.per_process else self._count_in_database
+        count, ends = count_use(key, now, seconds)
+        if count > most:
+            raise RateLimited(message, ends - now)
+
     def _count_in_database(self, key: object, now: int, seconds: int) -> tuple[int, int]:
-        # Hashed, since keys are often mail or network addresses.
-        hashed = salted_hmac("rate-limit", ascii(key), algorithm="sha256").hexdigest()[:32]
         with connection.cursor() as cursor:
             row: dict[str, str | int] = {
-                "key": f"{self.name}:{hashed}",
+                "key": f"{self.name}:{hashed(key)}",
                 "now": now,
                 "ends": now + seconds,
             }
@@ -83,6 +92,11 @@ class Limit:
         name = f"{self.name}:{key}:{ends}"
         _counts_in_memory.add(name, 0, timeout=seconds + 60)
         return _counts_in_memory.incr(name), ends
+
+
+def hashed(key: object) -> str:
+    """For storing what only needs to be compared, such as a mail or network address."""
+    return salted_hmac("rate-limit", ascii(key), algorithm="sha256").hexdigest()[:32]
 
 
 def visitor_key(request: HttpRequest) -> str:

@@ -8,6 +8,7 @@ from accounts.models import User
 from clubs.models import Club
 from clubs.selectors import _access
 from clubs.services import _club_accounts, _club_tables
+from clubs.services.tidying import tidy
 from games import _extensions
 from games._extensions import Link, Topic
 from games.models import Report
@@ -21,7 +22,7 @@ def connect() -> None:
     _extensions.my_links.append(_my_links)
     _extensions.staff_links.append(_staff_links)
     _extensions.report_links.append(_report_links)
-    _extensions.add_job("clubs.tidy", 3600, _club_accounts.drop_unconfirmed)
+    _extensions.add_job("clubs.tidy", 3600, tidy)
     _extensions.account_erased.connect(_club_accounts.forget)
     _extensions.account_suspended.connect(_club_accounts.leave_all)
     _extensions.game_ended.connect(_club_tables.announce_result)

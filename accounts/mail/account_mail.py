@@ -92,11 +92,6 @@ _WORDINGS = {
         "Someone, we hope you, tried to sign up with this address. It already has an account.",
         "Sign in with a code",
     ),
-    "unknown_account": _Wording(
-        "No Domination account has this address",
-        "Someone, we hope you, tried to sign in with this address. No account uses it.",
-        "Sign up",
-    ),
     "password_changed": _PASSWORD_CHANGED,
     "password_reset": _PASSWORD_CHANGED,
     "password_set": _PASSWORD_CHANGED,
@@ -162,7 +157,7 @@ def queue_account_mail(kind: str, address: str, context: Mapping[str, Any]) -> b
             "says": wording.says.format_map(context),
             "code": context.get("code"),
             "button": wording.button,
-            "link": _link(kind, context) if wording.button else None,
+            "link": _link(context) if wording.button else None,
             "footnote": wording.footnote,
         },
     )
@@ -176,11 +171,11 @@ def queue_account_mail(kind: str, address: str, context: Mapping[str, Any]) -> b
     return True
 
 
-def _link(kind: str, context: Mapping[str, Any]) -> str:
+def _link(context: Mapping[str, Any]) -> str:
     for name in ("link", "activate_url", "password_reset_url"):
         if name in context:
             return str(context[name])
-    return site_link("account_signup" if kind == "unknown_account" else "account_reset_password")
+    return site_link("account_reset_password")
 
 
 def prepare_account_mail(row: AccountMail) -> Mail | Outcome:

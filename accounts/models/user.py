@@ -47,6 +47,13 @@ class UserManager(auth.UserManager["User"]):
 class User(auth.AbstractUser):
     is_guest = models.BooleanField(default=False)
     is_named = models.BooleanField(default=False, help_text="A guest who chose their name")
+    network = models.CharField(
+        max_length=32,
+        blank=True,
+        editable=False,
+        db_index=True,
+        help_text="A keyed hash of where a guest came from. Its guests share their limits",
+    )
     signed_up_as = models.ForeignKey(
         "self",
         null=True,
@@ -58,6 +65,9 @@ class User(auth.AbstractUser):
     deleted_at = models.DateTimeField(null=True, blank=True)
     credentials_epoch = models.PositiveIntegerField(
         default=0, editable=False, help_text="Counts the times that all credentials were ended"
+    )
+    newest_code = models.CharField(
+        max_length=32, blank=True, editable=False, help_text="A keyed hash of the last one mailed"
     )
 
     name_spelling = models.TextField(default="", editable=False, db_index=True)

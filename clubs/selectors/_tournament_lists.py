@@ -6,6 +6,7 @@ from accounts.models import User
 from clubs.models import Entry, Tournament
 from clubs.selectors._access import Reader, clubs_of
 from clubs.selectors._tournaments import visible_tournaments
+from games.selectors.fair_lists import MOST_OF_ONE, rank_among_own
 
 
 def for_listing(tournaments: QuerySet[Tournament], reader: Reader) -> QuerySet[Tournament]:
@@ -23,6 +24,17 @@ def for_listing(tournaments: QuerySet[Tournament], reader: Reader) -> QuerySet[T
             "pk",
         )
     )
+
+
+def for_the_site(reader: Reader) -> QuerySet[Tournament]:
+    """Of those that anyone can enter, only each organiser's next few, and the reader's own."""
+    open_to_all = Tournament.objects.filter(club=None, status=Tournament.Status.OPEN)
+    ranked = open_to_all.alias(rank=rank_among_own("organiser", "starts_at", "created_at"))
+    own = Q(organiser=reader.pk or 0) | Q(
+        pk__in=Entry.objects.filter(user=reader.pk or 0).values("tournament")
+    )
+    later = ranked.filter(rank__gt=MOST_OF_ONE).values("pk")
+    return visible_tournaments(reader).filter(own | ~Q(pk__in=later))
 
 
 def coming_up(user: User, most: int) -> list[tuple[Tournament, bool]]:

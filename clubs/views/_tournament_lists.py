@@ -8,8 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from clubs.models import Tournament
-from clubs.selectors._tournament_lists import for_listing
-from clubs.selectors._tournaments import visible_tournaments
+from clubs.selectors._tournament_lists import for_listing, for_the_site
 from clubs.views._guards import Visit, members_page
 
 _A_PAGE = 20
@@ -18,7 +17,7 @@ _A_PAGE = 20
 @never_cache
 @require_safe
 def of_site(request: HttpRequest) -> HttpResponse:
-    page = _page(request, visible_tournaments(request.user))
+    page = _page(request, for_the_site(request.user))
     return render(request, "clubs/tournaments/list.html", {"page": page})
 
 

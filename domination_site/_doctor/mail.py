@@ -13,9 +13,11 @@ from accounts.mail.sender import PutOff, Sender, ServerUnavailable, _Unconfirmed
 from accounts.mail.unsubscribe import Subscription
 from accounts.models import MailTopic, User
 from domination_site._doctor.findings import Failure, Note, first_line
+from domination_site.environment import require_way_for_mail
 
 
 def check_mail(address: str | None) -> str:
+    require_way_for_mail()
     try:
         with closing(Sender()) as sender:
             if address:
@@ -25,7 +27,7 @@ def check_mail(address: str | None) -> str:
     except (ServerUnavailable, PutOff) as error:
         raise Failure(f"{first_line(error)}. {_advice(error)}") from error
     if folder := getattr(settings, "EMAIL_FILE_PATH", None):
-        raise Note(f"EMAIL_URL is not set, so no mail is sent: it is kept in {folder}.")
+        raise Note(f"EMAIL_URL names no mail server, so no mail is sent: it is kept in {folder}.")
     server = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
     is_encrypted = settings.EMAIL_USE_TLS or settings.EMAIL_USE_SSL
     server += ", over TLS," if is_encrypted else ", without TLS,"

@@ -98,7 +98,7 @@ def add_device(request: HttpRequest, user: User) -> Target:
             raise ValidationError(
                 f"You have notifications on {MAX_DEVICES} devices. Remove one in your settings."
             )
-        NEW_DEVICES.spend(user.pk)
+        NEW_DEVICES.spend(user)
         return user.targets.create(
             channel=Push.name,
             address=address,

@@ -35,8 +35,8 @@ def get_game(request: HttpRequest, game_id: str, key: str = "") -> schemas.Game:
 
 @router.get("/games/{game_id}/record", response=_JSON_OBJECT)
 def get_record(request: HttpRequest, game_id: str, key: str = "") -> HttpResponseBase:
-    user_id = caller(request).pk
-    return record_reply(visible_table(game_id, user_id, key), user_id)
+    user = caller(request)
+    return record_reply(visible_table(game_id, user.pk, key), user)
 
 
 @router.get("/games/{game_id}/map", response=_JSON_OBJECT)

@@ -25,6 +25,7 @@ from games.selectors._tidings import for_pages
 from games.selectors._vacations import holding_up
 from games.selectors._verdict import heading_without_winner, place_so_far, victor
 from games.selectors.access import hosted_by
+from games.selectors.fair_lists import MOST_OF_ONE, rank_among_own
 from games.selectors.thumbnails import holdings_at_a_glance
 from games.store._damage import board_for_lists
 from games.store._tidings import Kind
@@ -33,6 +34,7 @@ from games.store.statements import fetch
 _ENDED_LATELY = timedelta(days=7)
 _MOST_ENDED = 6
 _MOST_TO_WATCH = 6
+_WATCHED_FROM = 500  # more games than one host can be in
 _MOST_INVITATIONS = 50
 _SEATS_TO_RECALL = 30
 _MOST_PICTURED = 16_000  # islands and lanes in one list: hundreds of games on ordinary maps
@@ -201,7 +203,13 @@ def _joinable(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game]:
 def games_to_watch() -> QuerySet[Game]:
     """By deadline, which has an index and favours the fast games, where something will happen."""
     ticking = Game.objects.filter(is_public=True, deadline__isnull=False)
-    return ticking.order_by("deadline")[:_MOST_TO_WATCH]
+    soonest = Game.objects.filter(pk__in=ticking.order_by("deadline")[:_WATCHED_FROM])
+    return few_of_each_host(soonest, "deadline")[:_MOST_TO_WATCH]
+
+
+def few_of_each_host(games: QuerySet[Game], order: str) -> QuerySet[Game]:
+    ranked = games.alias(rank=rank_among_own("creator", order, "pk"))
+    return ranked.filter(rank__lte=MOST_OF_ONE).order_by(order, "pk")
 
 
 def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:

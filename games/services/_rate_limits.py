@@ -7,6 +7,6 @@ from games.engine.errors import Refusal
 
 def spend_or_refuse(limit: Limit, user: User) -> None:
     try:
-        limit.spend(user.pk)
+        limit.spend(user)
     except RateLimited as error:
         raise Refusal("rate_limited", str(error)) from None

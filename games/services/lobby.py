@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.guests import counted_together
 from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games import bots
@@ -20,7 +21,7 @@ from games.models.game import (
     new_link_key,
 )
 from games.selectors._blocks import is_kept_out
-from games.selectors._seats import live_seats
+from games.selectors._seats import all_live_seats
 from games.selectors._terms import mark_of
 from games.selectors._turned_away import came_too_late
 from games.selectors.access import hosts_without_seat, may_see, seatless_host
@@ -134,9 +135,10 @@ def share(game_id: str, user: User, shared: bool = True) -> Table:
 def check_room_for(user: User) -> None:
     # The lock keeps racing requests from passing the limit together.
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
-    if live_seats(user).count() >= MAX_GAMES_A_USER:
+    if all_live_seats().filter(user__in=counted_together(user)).count() >= MAX_GAMES_A_USER:
+        who = "Guests on your network" if user.network else "You"
         raise Refusal(
-            "too_many_games", f"You are in {MAX_GAMES_A_USER} games, the most at one time."
+            "too_many_games", f"{who} are in {MAX_GAMES_A_USER} games, the most at one time."
         )
 
 

@@ -67,7 +67,7 @@ def report(
         raise Refusal("self", "You can't report yourself.")
     if not (reason := clean_text(reason, "A report", MAX_REASON_LENGTH)):
         raise Refusal("empty", "Say what happened, so that staff know what to look for.")
-    _REPORTS.spend(user.pk)
+    _REPORTS.spend(user)
     Report.objects.get_or_create(
         reporter=user, reported=other, game=game, message=message, reason=reason, closed_at=None
     )

@@ -28,7 +28,7 @@ def send_tests(request: HttpRequest) -> HttpResponseBase:
         page = settings_page(request)
         if page.status_code == HTTPStatus.OK:  # the form again, with its errors
             return page
-    _TESTS.spend(user.pk)
+    _TESTS.spend(user)
     targets, ends = targets_of(user), time.monotonic() + _PATIENCE_SECONDS
     if not targets:
         messages.info(request, "Add a device or a chat app first.")

@@ -32,7 +32,8 @@ def my_games(request: HttpRequest) -> HttpResponse:
 @require_safe
 def open_games(request: HttpRequest) -> HttpResponse:
     user_id = request.user.pk
-    page = Paginator(lobby.open_games(user_id), _PAGE_SIZE).get_page(request.GET.get("page"))
+    tables = lobby.few_of_each_host(lobby.open_games(user_id), "-created_at")
+    page = Paginator(tables, _PAGE_SIZE).get_page(request.GET.get("page"))
     gathering = lobby.listings(page, user_id)
     context = {
         "page": page,

@@ -87,7 +87,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 @transaction.atomic
 def _create(user: User, setup: lobby.Setup) -> Game:
-    NEW_GAMES.spend(user.pk)
+    NEW_GAMES.spend(user)
     return lobby.create_game(user, setup).game
 
 

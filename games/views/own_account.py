@@ -63,7 +63,7 @@ def export_data(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":
         return render(request, "games/players/export.html")
     user = signed_in_user(request)
-    _EXPORTS.spend(user.pk)
+    _EXPORTS.spend(user)
     headers = {
         "Content-Disposition": 'attachment; filename="domination-data.json"',
         "Cache-Control": "no-store",

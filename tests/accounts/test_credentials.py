@@ -275,7 +275,7 @@ def test_a_suspension_ends_a_sign_ups_link_and_a_new_one_can_be_had(time_machine
 def test_an_address_that_is_only_asked_for_is_no_way_in(form):
     ask_for_address(signed_in(), "mistyped@example.org")
     Client().post(f"/accounts/{form}/", {"email": "mistyped@example.org"})
-    assert [mail.subject for mail in delivered()] == ["No Domination account has this address"]
+    assert delivered() == []
 
 
 def test_a_sign_up_never_confirmed_gets_its_confirmation_and_no_reset_link():

@@ -2,6 +2,7 @@ import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
+from accounts.guests import NEW_GUESTS
 from accounts.models import User
 from games.models import Notice, Player
 from games.services import lobby
@@ -77,13 +78,14 @@ def test_account_pages_send_a_guest_to_sign_up(client, seat, page):
     assert client.get(f"/accounts/{page}/").url == f"/accounts/signup/?next=/accounts/{page}/"
 
 
-def test_guests_are_rate_limited_by_network():
-    for _ in range(21):
+def test_guests_are_rate_limited_by_network(monkeypatch):
+    monkeypatch.setitem(vars(NEW_GUESTS), "times", 2)
+    for _ in range(3):
         answer = Client().post("/games/play-now/", follow=True)
     assert "Too many guests" in answer.text
-    assert User.objects.count() == 20
+    assert User.objects.count() == 2
     Client(REMOTE_ADDR="192.0.2.7").post("/games/play-now/")
-    assert User.objects.count() == 21
+    assert User.objects.count() == 3
 
 
 def test_a_site_that_is_not_open_has_no_guests(client, settings):

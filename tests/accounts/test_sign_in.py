@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -8,6 +9,7 @@ from accounts.models import AccountMail
 from tests.support.mail import PASSWORD, delivered, member, path_in
 
 pytestmark = pytest.mark.django_db
+CODE_PAGE = "/accounts/login/code/confirm/"
 
 
 @pytest.fixture
@@ -65,10 +67,68 @@ def test_a_password_reset_signs_in_and_lands_on_next(client, ada):
     assert "was changed" in delivered(ada.email)[0].subject
 
 
-def test_forms_cannot_be_used_to_flood_an_address(client, time_machine):
+def code_asked_for(user):
+    """A browser that waits for a code, and the code."""
+    browser = Client()
+    browser.post("/accounts/login/code/", {"email": user.email})
+    return browser, {"code": delivered()[0].subject.split()[0]}
+
+
+@pytest.mark.parametrize("is_used", [True, False])
+def test_a_newer_code_ends_one_asked_for_in_another_browser(ada, is_used):
+    (first, older), (second, newer) = code_asked_for(ada), code_asked_for(ada)
+    if is_used:
+        second.post(CODE_PAGE, newer)
+        assert get_user(second) == ada
+    # Only whoever holds the code learns that it has ended, and so that there is an account.
+    assert first.post(CODE_PAGE, {"code": "WRONG"}).context["form"].errors
+    assert first.post(CODE_PAGE, older).url == "/accounts/login/code/"
+    assert get_user(first).is_anonymous
+
+
+def test_a_newer_code_ends_one_that_was_to_allow_a_change(client, ada):
+    client.force_login(ada)
+    form_url = client.post("/accounts/reauthenticate/code/", {"recipient": ada.email}).url
+    older = {"code": delivered()[0].subject.split()[0]}
+    code_asked_for(ada)
+    assert client.post(form_url, older).url == "/accounts/reauthenticate/code/"
+
+
+def test_a_code_that_was_never_mailed_ends_none(ada, time_machine):
+    time_machine.move_to("2030-01-01 12:00 +0000")
+    for _ in range(10):
+        time_machine.shift(timedelta(minutes=1))
+        browser, code = code_asked_for(ada)
+    Client().post("/accounts/login/code/", {"email": ada.email})
+    assert delivered() == []
+    browser.post(CODE_PAGE, code)
+    assert get_user(browser) == ada
+
+
+@pytest.mark.parametrize("form", ["password/reset", "login/code"])
+def test_the_forms_mail_no_unknown_address_and_answer_alike(ada, time_machine, form):
+    time_machine.move_to("2030-01-01 12:00 +0000")
+    member("Bea").emailaddress_set.update(verified=False)
+
+    def answers(address):
+        for _ in range(11):
+            time_machine.shift(timedelta(minutes=1))
+            browser = Client()
+            page = browser.post(f"/accounts/{form}/", {"email": address}, follow=True)
+            if page.request["PATH_INFO"] == CODE_PAGE:
+                page = browser.post(CODE_PAGE, {"action": "resend"}, follow=True)
+            yield re.sub(r"<[^>]*>", "", page.text).replace(address, "")
+
+    unknown = list(answers("nobody@example.org"))
+    assert delivered() == []
+    assert unknown == list(answers(ada.email)) == list(answers("bea@example.org"))
+    assert unknown[0] != unknown[-1], "whoever asks too often is told"
+
+
+def test_forms_cannot_be_used_to_flood_an_address(client, ada, time_machine):
     time_machine.move_to("2030-01-01 12:00 +0000")
     for _ in range(20):
-        client.post("/accounts/password/reset/", {"email": "victim@example.org"})
+        client.post("/accounts/password/reset/", {"email": ada.email})
         time_machine.shift(timedelta(minutes=1))
     assert len(delivered()) == 10
 
@@ -107,3 +167,9 @@ def test_signing_out_takes_a_post(client, ada):
     assert get_user(client) == ada
     client.post("/accounts/logout/")
     assert get_user(client).is_anonymous
+
+
+@pytest.mark.parametrize("path", ["/", "/accounts/settings/", "/history/", "/records/", "/maps/"])
+def test_no_browser_is_to_keep_a_page_of_someone_signed_in(client, ada, path):
+    client.force_login(ada)
+    assert "no-store" in client.get(path).get("Cache-Control", "")

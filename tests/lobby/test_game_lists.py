@@ -2,6 +2,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth import get_user
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -145,3 +146,17 @@ def test_a_list_too_large_to_picture_still_shows_every_game(as_, red, monkeypatc
     response = as_(red).get("/games/")
     assert len(ids_on(response)) == 3
     assert response.text.count('viewBox="0 0 1 1"') == 1
+
+
+def test_no_host_and_no_network_of_guests_fills_the_open_games(as_, red, blue):
+    guests = [get_user(as_(None).post("/games/play-now/").client) for _ in range(4)]
+    hosts = [blue, *[red] * 4, *guests]
+    made = [lobby.create_game(host, lobby.Setup(is_public=True)).game.pk for host in hosts]
+    assert ids_on(as_(None).get("/games/open/")) == [*made[:5:-1], *made[4:1:-1], made[0]]
+
+
+def test_nor_the_games_to_watch(as_, red, blue):
+    for host, hours in [(red, 1)] * 6 + [(blue, 9)]:
+        past_setup(users=[host, make_user("gold")], is_public=True, turn_time=hours * HOUR)
+    watched = as_(None).get("/games/open/").context["running"]
+    assert [each.game.creator for each in watched] == [red, red, red, blue]

@@ -39,7 +39,7 @@ def proven(user: User, pasted: str, kind: str = "", greeting: Message | None = N
 
 
 def try_out(user: User, hook: Target, greeting: Message | None = None) -> None:
-    TESTS.spend(user.pk)
+    TESTS.spend(user)
     if problem := send_test(hook, greeting):
         raise Unusable(problem)
 

@@ -31,7 +31,7 @@ def record(request: HttpRequest, game_id: str) -> HttpResponseBase:
     table = table_asked_for(request, game_id)
     if needs_an_account(table) and not request.user.is_authenticated:
         return redirect_to_login(request.get_full_path())
-    reply = record_reply(table, request.user.pk)
+    reply = record_reply(table, request.user)
     disposition = content_disposition_header(True, f"domination-{game_id}.json")
     reply["Content-Disposition"] = str(disposition)
     return reply

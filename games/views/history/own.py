@@ -30,14 +30,14 @@ _page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 @require_safe
 def my_records(request: HttpRequest) -> StreamingHttpResponse:
-    DOWNLOADS.spend(request.user.pk)
+    DOWNLOADS.spend(request.user)
     return _download(records_zip(signed_in_user(request)), "application/zip", "records.zip")
 
 
 @login_required
 @require_safe
 def my_results(request: HttpRequest) -> StreamingHttpResponse:
-    DOWNLOADS.spend(request.user.pk)
+    DOWNLOADS.spend(request.user)
     return _download(results_csv(signed_in_user(request)), "text/csv; charset=utf-8", "results.csv")
 
 
