@@ -28,6 +28,7 @@ from games.models.game import DEFAULT_TURN
 from games.selectors.lobby import open_games
 from games.services import lobby
 from games.services.maps import UPLOADS as MAP_UPLOADS
+from games.services.storage import check_quota
 from games.store._damage import unless_damaged
 from games.store.table import Table, load_table
 
@@ -53,12 +54,12 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
     lobby.check_setup(setup)
     with transaction.atomic():
         lobby.check_room_for(user)
-        lobby.NEW_GAMES.spend(user.pk)
+        lobby.NEW_GAMES.spend(user)
         # The count is given back: only a game that is made takes one.
         transaction.set_rollback(True)
     setup = replace(setup, board=_board(body.map, user))  # last, as laying one out is dear
     with transaction.atomic():
-        lobby.NEW_GAMES.spend(user.pk)
+        lobby.NEW_GAMES.spend(user)
         table = lobby.create_game(user, setup)
     return Reply(201, game_reply(table, user))
 
@@ -138,8 +139,10 @@ def _reply_unless_damaged(table: Table, user: User, most_actions: int) -> schema
 
 def _board(value: str | dict[str, Any] | None, user: User) -> Board:
     if isinstance(value, dict):
-        MAP_UPLOADS.spend(user.pk)
-        return read_map_file(json.dumps(value).encode())
+        MAP_UPLOADS.spend(user)
+        raw = json.dumps(value).encode()
+        check_quota(user, more=len(raw))
+        return read_map_file(raw)
     maps = built_in_maps()
     name = DEFAULT_MAP if value is None else value
     return maps[read_word(name, "The map, unless it is given whole,", maps)]

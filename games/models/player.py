@@ -93,6 +93,9 @@ class Player(models.Model):
     )
     muted = models.BooleanField(default=False)
     unread_messages = models.PositiveIntegerField(default=0)
+    predecessors = models.JSONField(
+        default=list, blank=True, help_text="Who had the seat before: [last `seq`, user id] each"
+    )
     chat_after = models.PositiveBigIntegerField(
         default=0, help_text="The last message from before they took the seat over"
     )

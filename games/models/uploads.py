@@ -14,6 +14,10 @@ class UploadedRecord(models.Model):
     id = models.CharField(primary_key=True, max_length=32, default=new_link_key, editable=False)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="records")
     uploaded_at = models.DateTimeField(default=timezone.now)
+    lapses_at = models.DateTimeField(
+        null=True, blank=True, help_text="Empty if it is kept for good"
+    )
+    size = models.PositiveIntegerField(default=0, help_text="In bytes, as stored")
     players = models.JSONField(help_text="Names by seat")
     map = models.JSONField()
     house_rules = models.JSONField()

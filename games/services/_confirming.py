@@ -38,6 +38,7 @@ def welcome(user: User, **_: object) -> None:
     """For a guest who has become a member under the same row."""
     refresh_pages(Game.objects.filter(players__user=user))
     results._enter_former_guest(user)
+    user.records.update(lapses_at=None)
     rate_after_all(user)
     release_holds(user)
 

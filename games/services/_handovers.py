@@ -97,9 +97,10 @@ def _change_hands(table: Table, player: Player, user: User) -> None:
     offers.update(status=Offer.Status.WITHDRAWN)
     if game.creator_id == former.pk:
         game.creator = user
+    predecessors = [*player.predecessors, [game.seq, former.pk]]
     for field in Player._meta.concrete_fields:
         if field.name not in _OF_THE_SEAT:
             setattr(player, field.attname, field.get_default())
-    player.user, player.reserve = user, game.turn_time
+    player.user, player.reserve, player.predecessors = user, game.turn_time, predecessors
     player.last_move_seq = player.story_seq = game.seq
     player.chat_after = game.messages.aggregate(last=Max("pk", default=0))["last"]

@@ -23,6 +23,7 @@ from games.models import (
 )
 from games.models._reviews import Stage
 from games.services._confirming import forget_unconfirmed
+from games.services.uploads import discard_lapsed
 
 _KEPT_FOR = timedelta(days=30)
 _BATCH = 500
@@ -43,6 +44,7 @@ def prune() -> None:
     _delete(reviews.exclude(stage=Stage.DONE))
     reviews.exclude(asked_by=None).update(asked_by=None)
     forget_unconfirmed()
+    discard_lapsed()
     unplayed = MapCopy.objects.exclude(pk__in=Game.objects.values("map"))
     _delete(unplayed.exclude(pk__in=UploadedMap.objects.values("copy")))
 

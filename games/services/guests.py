@@ -5,7 +5,7 @@ from django.db.models import F
 from accounts.models import MailTopic, User
 from games.models import Block, Game, Status
 from games.selectors._heirs import barred_games
-from games.services import lobby, moderation, results
+from games.services import lobby, moderation, results, uploads
 from games.services._confirming import rate_after_all, release_holds
 from games.services._many_games import refresh_pages
 from games.services.leaving import leave_all_games
@@ -28,6 +28,7 @@ def take_over_games(guest: User, user: User, **_: object) -> None:
     leave_all_games(guest)
     rate_after_all(user)
     release_holds(user)
+    uploads.adopt(guest, user)
     guest.reviews.update(asked_by=user)
     guest.messages_left_behind.update(former_author=user)
     guest.lost_seats.exclude(game__in=user.lost_seats.values("game")).update(user=user)

@@ -11,6 +11,7 @@ from games.engine.board_format import MAX_NAME_LENGTH
 from games.engine.errors import Refusal
 from games.maps.reading import read_map_file
 from games.models import UploadedMap
+from games.services.storage import check_quota
 from games.services.texts import clean_text
 from games.store.boards import keep_copy
 
@@ -20,13 +21,14 @@ UPLOADS = Limit("map-uploads", 40, timedelta(hours=1), "You have uploaded a lot 
 
 def upload(user: User, raw: bytes, file_name: str, name: str = "") -> UploadedMap:
     """`name` wins over the one inside the file, and that over the file's own name."""
-    UPLOADS.spend(user.pk)  # before the transaction, so that a refused file counts too
+    UPLOADS.spend(user)  # before the transaction, so that a refused file counts too
     name = " ".join(clean_text(name, "A map's name", MAX_NAME_LENGTH).split())
     board = read_map_file(raw, file_name)
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
         copy = keep_copy(replace(board, name=name or board.name))
         uploaded, _ = UploadedMap.objects.get_or_create(owner=user, copy=copy)
+        check_quota(user)
         if user.maps.count() > MAX_MAPS_A_USER:
             raise Refusal(
                 "too_many_maps",

@@ -19,6 +19,7 @@ from games.models import Action, Actor, Game, Player, UploadedRecord
 from games.selectors._audiences import NOBODY
 from games.services import endings, lobby, turns
 from games.services.locking import locked
+from games.services.storage import check_quota
 from games.store.log import copy_log, position_at, standing_actions
 from games.store.table import Table
 
@@ -46,7 +47,8 @@ def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
 def play_on_record(user: User, upload: UploadedRecord, step: int, seat: int, level: str) -> Table:
     """The same after an upload's action number `step`. The game outlasts the upload."""
     _check_length(step)
-    _RECORD_CHECKS.spend(user.pk)
+    _RECORD_CHECKS.spend(user)
+    check_quota(user)  # The game keeps its own copy of the map.
     log = UploadLog(upload)
     # Or anyone could download a running game, and see what the bots make of its position.
     if repeats_running_game(log, [user.pk, upload.owner_id]):
@@ -94,7 +96,7 @@ def _new_game(
         is_public=False,
     )
     with transaction.atomic(), locked(lobby.new_game_row(user, setup).pk) as table:
-        PLAYING_ON.spend(user.pk)  # in the transaction, so that only a game that is made counts
+        PLAYING_ON.spend(user)  # in the transaction, so that only a game that is made counts
         lobby.check_room_for(user)
         # The copied log leads on from the source's opening, and from no other.
         table.game.opening, table.game.house_rules = source.opening, source.house_rules

@@ -1,16 +1,18 @@
 """Keeping an uploaded record, so that each of its positions can have a link."""
 
+import json
 from datetime import timedelta
 from typing import Any
 
 from django.db import DatabaseError, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from accounts.models import User
 from accounts.rate_limits import Limit
 from games.engine.actions import Attack
 from games.engine.board_format import board_to_json
-from games.engine.errors import BadRecord
+from games.engine.errors import BadRecord, Refusal
 from games.engine.position import changes_between
 from games.engine.records import Record, entry_to_json, parse_record, replay
 from games.engine.rules import house_rules_to_json
@@ -22,9 +24,10 @@ from games.maps import built_in_maps
 from games.maps.drafts import MAX_LANES
 from games.models import Actor, LogSummary, RecordPart, UploadedRecord
 from games.models.uploads import STEPS_A_PART
+from games.services.storage import MAX_RECORDS, check_quota, is_over_quota
 from games.store._openings import opening_of
 
-UPLOADS_KEPT = 20
+GUESTS_KEEP_FOR = timedelta(days=7)
 UPLOADS = Limit("record-uploads", 60, timedelta(hours=1), "You have uploaded many records.")
 _PARTS_A_WRITE = 10  # on SQLite every move waits for a write, and a whole record can take seconds
 
@@ -32,13 +35,16 @@ _Stretch = tuple[State, list[dict[str, Any]]]  # the position before some action
 
 
 def keep_record(user: User, raw: bytes) -> UploadedRecord:
-    """Plays it through first, and raises BadRecord. The user's oldest makes room for it."""
-    UPLOADS.spend(user.pk)
+    """Plays it through first, and raises BadRecord, or a Refusal if there is no room."""
+    UPLOADS.spend(user)
+    check_quota(user)
     record = parse_record(raw, built_in_maps())
     if (lanes := len(record.start.board.lanes)) > MAX_LANES:
         raise BadRecord(f"A map can have at most {MAX_LANES:,} lanes; this record's has {lanes:,}.")
     outline, notes, stretches, last = _play_through(record)
-    upload = user.records.create(
+    upload = UploadedRecord(
+        owner=user,
+        lapses_at=timezone.now() + GUESTS_KEEP_FOR if user.is_guest else None,
         players=record.players,
         map=board_to_json(record.start.board),
         house_rules=house_rules_to_json(record.start.rules),
@@ -49,18 +55,44 @@ def keep_record(user: User, raw: bytes) -> UploadedRecord:
         ending=read_ending(record.heading, record.actions, len(record.players), last.winner),
         is_whole=False,
     )
+    parts = [
+        RecordPart(
+            record=upload,
+            number=number,
+            snapshot=changes_between(record.start, before),
+            actions=made,
+        )
+        for number, (before, made) in enumerate(stretches)
+    ]
+    stored = [upload.map, upload.outline, *([part.snapshot, part.actions] for part in parts)]
+    upload.size = sum(len(json.dumps(each)) for each in stored)
+    upload.save(force_insert=True)
     try:
-        _write_parts(upload, record.start, stretches)
+        check_quota(user)  # with its row in place, so that racing uploads count each other
+        for first in range(0, len(parts), _PARTS_A_WRITE):
+            RecordPart.objects.bulk_create(parts[first : first + _PARTS_A_WRITE])
         with transaction.atomic():
             LogSummary.objects.create(record=upload, story=notes.to_json())
             upload.is_whole = True
             upload.save(update_fields=["is_whole"])
-    except DatabaseError:
+    except (DatabaseError, Refusal):
         discard(user.records.filter(pk=upload.pk))
         raise
-    older = user.records.exclude(pk=upload.pk).order_by("-uploaded_at")
-    discard(older[UPLOADS_KEPT - 1 :])
     return upload
+
+
+def adopt(guest: User, user: User) -> None:
+    """Gives the account those of the guest's uploads that it has room for. The rest stay put."""
+    for pk, size in guest.records.order_by("uploaded_at").values_list("pk", "size"):
+        if not is_over_quota(user, more=size) and user.records.count() < MAX_RECORDS:
+            guest.records.filter(pk=pk).update(owner=user, lapses_at=None)
+
+
+def discard_lapsed() -> None:
+    """And what a process that died left half written, which would count towards a quota."""
+    now = timezone.now()
+    left_behind = Q(is_whole=False, uploaded_at__lt=now - timedelta(hours=1))
+    discard(UploadedRecord.objects.filter(Q(lapses_at__lte=now) | left_behind))
 
 
 def remove_record(user: User, record_id: str) -> bool:
@@ -77,17 +109,6 @@ def discard(records: QuerySet[UploadedRecord]) -> int:
             parts.filter(number__lt=first + _PARTS_A_WRITE).delete()
         UploadedRecord.objects.filter(pk=record_id).only("pk").delete()
     return len(ids)
-
-
-def _write_parts(upload: UploadedRecord, start: State, stretches: list[_Stretch]) -> None:
-    for first in range(0, len(stretches), _PARTS_A_WRITE):
-        batch = enumerate(stretches[first : first + _PARTS_A_WRITE], start=first)
-        RecordPart.objects.bulk_create(
-            RecordPart(
-                record=upload, number=number, snapshot=changes_between(start, before), actions=made
-            )
-            for number, (before, made) in batch
-        )
 
 
 def _play_through(record: Record) -> tuple[Outline, Notes, list[_Stretch], State]:

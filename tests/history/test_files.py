@@ -1,19 +1,32 @@
 import csv
 import io
 import json
+from datetime import timedelta
+from importlib import import_module
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
+from django.apps import apps
+from django.contrib.auth import get_user
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test import Client
 
 from games.engine import records
+from games.engine.board_format import board_to_json
+from games.engine.errors import Refusal
 from games.history import export
 from games.history.logs import GameLog, UploadLog
 from games.maps import built_in_maps
 from games.models import Career, Game, UploadedRecord
-from games.services import lobby, uploads
+from games.services import lobby, maps, tokens, uploads
+from games.services._pruning import prune
+from games.store.boards import board_of
 from tests.support.games import RECORDS, SECRET, make_user, past_setup, recorded_game
 from tests.support.history import client_of, finished
+from tests.support.mail import member
+from tests.support.newcomers import confirmed, newcomer, private_game
 
 pytestmark = pytest.mark.django_db
 
@@ -116,12 +129,121 @@ def test_a_damaged_record_is_refused_with_the_cause(content, message):
     assert not UploadedRecord.objects.exists()
 
 
-def test_only_the_latest_uploads_are_kept_and_only_their_owner_removes_one(monkeypatch):
-    monkeypatch.setattr(uploads, "UPLOADS_KEPT", 2)
-    made = [
-        uploads.keep_record(make_user(n), sample("house-costs")) for n in ["blue"] + ["red"] * 3
-    ]
-    for name, kept in (("blue", made[2]), (None, made[2]), ("red", made[3])):
-        client_of(name).post(f"/records/{kept.pk}/remove/")
-    assert set(UploadedRecord.objects.all()) == {made[0], made[2]}
-    assert client_of("red").get(f"/records/{made[1].pk}/").status_code == 404
+def test_only_its_owner_removes_an_upload():
+    kept, removed = (uploads.keep_record(make_user("red"), sample("house-costs")) for _ in range(2))
+    for name, record in (("blue", kept), (None, kept), ("red", removed)):
+        client_of(name).post(f"/records/{record.pk}/remove/")
+    assert list(UploadedRecord.objects.all()) == [kept]
+    assert client_of("red").get(f"/records/{removed.pk}/").status_code == 404
+
+
+def test_an_upload_never_deletes_an_earlier_one():
+    red, empty = make_user("red"), sample("conquest", actions=[])
+    made = {uploads.keep_record(red, empty) for _ in range(21)}
+    assert set(red.records.all()) == made
+
+
+def guest(network="127.0.0.1"):
+    browser = Client(REMOTE_ADDR=network)
+    browser.post("/games/play-now/")
+    return browser
+
+
+def is_kept(browser):
+    before = UploadedRecord.objects.count()
+    page = upload(browser, sample("house-costs"))
+    assert page.status_code == 200
+    return UploadedRecord.objects.count() - before
+
+
+@pytest.fixture
+def room_for_two(monkeypatch):
+    record = uploads.keep_record(make_user("measurer"), sample("house-costs"))
+    monkeypatch.setattr("games.services.storage.MAX_BYTES", int(record.size * 2.5))
+
+
+def test_the_quota_refuses_until_something_is_removed(room_for_two):
+    red = client_of("red")
+    assert [is_kept(red) for _ in range(3)] == [1, 1, 0]
+    red.post(f"/records/{make_user('red').records.first().pk}/remove/")
+    assert is_kept(red)
+
+
+def test_the_guests_of_a_network_share_one_quota(room_for_two):
+    browsers = [guest(), guest(), guest(), guest("192.0.2.7"), client_of("red")]
+    assert [is_kept(each) for each in browsers] == [1, 1, 0, 1, 1]
+
+
+def test_maps_count_for_as_long_as_a_game_keeps_them(monkeypatch):
+    red, board = make_user("red"), board_to_json(built_in_maps()["known-world"])
+    raw = json.dumps(board).encode()
+    monkeypatch.setattr("games.services.storage.MAX_BYTES", int(len(raw) * 1.5))
+    first = maps.upload(red, raw, "map", "First")
+    game = lobby.create_game(red, lobby.Setup(board=board_of(first.copy_id))).game
+    lobby.cancel(game.pk, red)
+    maps.remove(red, first.pk)
+    with pytest.raises(Refusal) as refusal:
+        maps.upload(red, raw, "map", "Second")
+    assert refusal.value.code == "no_room"
+    headers = {"Authorization": f"Bearer {tokens.make_token(red, 'test')}"}
+    reply = Client().post(
+        "/api/v1/games", {"seats": 2, "map": board}, "application/json", headers=headers
+    )
+    assert reply.json()["code"] == "no_room"
+
+
+def test_a_full_quota_starts_no_game_on_an_uploads_map(monkeypatch):
+    record = uploads.keep_record(make_user("red"), sample("conquest"))
+    monkeypatch.setattr("games.services.storage.MAX_BYTES", record.size - 1)
+    form = {"step": 10, "seat": 0, "level": "easy"}
+    for name in ("red", "blue"):
+        client_of(name).post(f"/records/{record.pk}/play-on/", form)
+    assert Game.objects.get().creator.username == "blue"
+
+
+def test_a_guests_new_upload_lapses_when_the_page_says(time_machine):
+    time_machine.move_to("2030-05-06 07:08Z")
+    browser, lasting = guest(), uploads.keep_record(make_user("red"), sample("house-costs"))
+    assert "7 days" in browser.get("/records/").text
+    for page in (upload(browser, sample("house-costs")), browser.get("/records/")):
+        assert "kept until 13 May" in page.text
+    for days, left in ((6, 2), (2, 1)):
+        time_machine.shift(timedelta(days=days))
+        prune()
+        assert UploadedRecord.objects.count() == left
+    assert UploadedRecord.objects.get() == lasting
+
+
+def test_what_a_guest_stored_without_a_date_stays_and_half_an_upload_goes(time_machine):
+    time_machine.move_to("2030-01-01 12:00 +0000")
+    browser = guest()
+    is_kept(browser), is_kept(browser)
+    UploadedRecord.objects.update(lapses_at=None)
+    whole, half = UploadedRecord.objects.all()
+    UploadedRecord.objects.filter(pk=half.pk).update(is_whole=False)
+    time_machine.shift(timedelta(days=400))
+    prune()
+    assert list(UploadedRecord.objects.all()) == [whole]
+
+
+@pytest.mark.parametrize("had_an_account", [True, False])
+def test_a_guest_who_confirms_keeps_the_uploads_that_fit(
+    room_for_two, time_machine, had_an_account
+):
+    time_machine.move_to("2030-01-01 12:00 +0000")
+    if had_an_account:
+        uploads.keep_record(member("Ines"), sample("house-costs"))
+    seated = newcomer(private_game(make_user("red")), "Inessa")
+    is_kept(seated.browser), is_kept(seated.browser)
+    account = get_user(confirmed(seated))
+    time_machine.shift(timedelta(days=8))
+    prune()
+    assert account.records.count() == UploadedRecord.objects.count() - 1 == 2
+
+
+def test_the_upgrade_measures_an_earlier_upload_as_a_new_one_is():
+    record = uploads.keep_record(make_user("red"), sample("conquest"))
+    UploadedRecord.objects.update(size=0)
+    migration = import_module("games.migrations.0023_upload_quota")
+    migration.measure_uploads(apps, SimpleNamespace(connection=connection))
+    assert UploadedRecord.objects.get().size == pytest.approx(record.size, rel=0.05)

@@ -83,7 +83,7 @@ def test_more_games_take_no_more_queries(as_, red, blue, path):
             offers.make(past_setup().game.pk, blue, cards(wood=1), cards(ore=1), None)
             invitations.invite(lobby.create_game(blue, lobby.Setup()).game.pk, blue, "red")
         with CaptureQueriesContext(connection) as queries:
-            assert len(ids_on(client.get(path))) >= 2 * batch
+            assert len(ids_on(client.get(path))) >= 2 * min(batch, 3)
         counts.append(len(queries))
     assert counts[0] == counts[1]
 
@@ -117,8 +117,8 @@ def test_open_games_lists_only_public_ones_that_the_reader_could_join(as_, red, 
 
 @pytest.mark.django_db
 def test_open_games_are_paged(client):
-    for _ in range(25):
-        lobby.create_game(make_user("host"), lobby.Setup())
+    for number in range(25):
+        lobby.create_game(make_user(f"host{number // 3}"), lobby.Setup())
     found = [len(ids_on(client.get("/games/open/", {"page": n}))) for n in (1, 2, "9" * 30, "x")]
     assert found == [24, 1, 1, 24]
 

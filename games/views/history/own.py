@@ -52,12 +52,18 @@ def upload_record(request: HttpRequest) -> HttpResponse:
             upload = uploads.keep_record(user, form.cleaned_data["record"].read())
         except BadRecord as error:
             form.add_error("record", _with_place(error))
+        except Refusal as refusal:
+            form.add_error("record", refusal.message)
         else:
             last = {"step": upload.outline["length"]}
             return redirect(reverse("upload_replay", args=[upload.pk], query=last))
     whole = user.records.filter(is_whole=True)
-    kept = whole.only("owner", "players", "uploaded_at").order_by("-uploaded_at")
-    context = {"form": form, "uploads": kept, "most": uploads.UPLOADS_KEPT}
+    kept = whole.only("owner", "players", "uploaded_at", "lapses_at", "size")
+    context = {
+        "form": form,
+        "uploads": kept.order_by("-uploaded_at"),
+        "guests_for": uploads.GUESTS_KEEP_FOR,
+    }
     return render(request, "history/upload.html", context)
 
 

@@ -1,0 +1,36 @@
+"""The quota on what one user keeps on the site. It refuses more, and never deletes."""
+
+from django.db.models import Q, Sum, TextField
+from django.db.models.functions import Cast, Length
+
+from accounts.guests import counted_together
+from accounts.models import User
+from games.engine.errors import Refusal
+from games.models import Game, MapCopy, UploadedRecord
+
+MAX_BYTES = 50 * 2**20
+MAX_RECORDS = 100
+
+
+def is_over_quota(user: User, more: int = 0) -> bool:
+    """With `more` bytes added. A map counts for as long as a game that they made is on it."""
+    people = counted_together(user)
+    records = UploadedRecord.objects.filter(owner__in=people)
+    played_on = Game.objects.filter(creator__in=people, map_key="").values("map")
+    maps = MapCopy.objects.filter(Q(pk__in=played_on) | Q(pk__in=user.maps.values("copy")))
+    kept: int = (
+        records.aggregate(bytes=Sum("size", default=0))["bytes"]
+        + maps.aggregate(bytes=Sum(Length(Cast("data", TextField())), default=0))["bytes"]
+    )
+    return kept + more > MAX_BYTES or records.count() > MAX_RECORDS
+
+
+def check_quota(user: User, more: int = 0) -> None:
+    if not is_over_quota(user, more):
+        return
+    most = f"{MAX_BYTES >> 20} MB of records and maps, and {MAX_RECORDS} records"
+    if user.network:
+        why = f"Guests on your network share {most}. With an account you get room of your own."
+    else:
+        why = f"You can keep {most}. Remove something first."
+    raise Refusal("no_room", f"There is no room for that. {why}")
