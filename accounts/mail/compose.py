@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.template.loader import render_to_string
 
+from accounts.text_direction import INVISIBLE_HELPERS
+
 
 @dataclass(frozen=True)
 class Mail:
@@ -28,7 +30,8 @@ def compose(
 ) -> Mail:
     """Render `emails/<template>.txt` and `.html`."""
     # Subjects hold users' text, and a line break in one would start a new header.
-    subject = " ".join("".join(c if c.isprintable() else " " for c in subject).split())
+    shown = (c if c.isprintable() or c in INVISIBLE_HELPERS else " " for c in subject)
+    subject = " ".join("".join(shown).split())
     context = {"subject": subject, "site_url": settings.SITE_URL, **context}
     text = render_to_string(f"emails/{template}.txt", context)
     html = render_to_string(f"emails/{template}.html", context)

@@ -8,6 +8,7 @@ from ninja import Router
 from ninja import Status as Reply
 
 from accounts.models import User
+from accounts.text_direction import plain
 from clubs.api import _schemas
 from clubs.models import Club, Tournament
 from clubs.selectors._access import visible_clubs
@@ -118,7 +119,7 @@ def _reply(tournament: Tournament) -> _schemas.Tournament:
         games=game_ids(tournament),
         standings=[
             _schemas.Standing(
-                name=row.name,
+                name=plain(row.name),
                 points=row.points,
                 place=row.place,
                 pool=row.pool or None,

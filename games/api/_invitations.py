@@ -9,6 +9,7 @@ from ninja import Status as Reply
 from pydantic import Field
 
 from accounts.models import User
+from accounts.text_direction import plain
 from games import models
 from games.api.auth import caller
 from games.api.errors import for_players
@@ -70,7 +71,7 @@ def _page(rows: list[models.Invitation], reader: User) -> InvitationPage:
         items=[
             Invitation(
                 id=row.pk,
-                to=row.recipient_for(reader.pk),
+                to=plain(row.recipient_for(reader.pk) or "") or None,
                 status="declined" if row.declined else "waiting",
                 held_until=row.held_until if row.holds_a_seat else None,
             )

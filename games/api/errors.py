@@ -11,6 +11,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from accounts.models import User
 from accounts.rate_limits import RateLimited
+from accounts.text_direction import plain
 from games.engine.errors import Malformed, Refusal
 from games.engine.fields import shown
 from games.models import Game
@@ -34,7 +35,7 @@ class _Denied(HttpError):
 def refusal(
     status: int, code: str, why: str, headers: dict[str, str] | None = None
 ) -> JsonResponse:
-    return JsonResponse({"error": why, "code": code}, status=status, headers=headers)
+    return JsonResponse({"error": plain(why), "code": code}, status=status, headers=headers)
 
 
 def answer_error(request: HttpRequest, error: Any) -> JsonResponse:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.http import HttpRequest
 
 from accounts.models import User
+from accounts.text_direction import plain
 from games.api import schemas
 from games.engine.action_format import action_to_json
 from games.engine.position import position_to_json
@@ -23,7 +24,7 @@ def game_reply(table: Table, user: User, most_actions: int = _MOST_LEGAL_ACTIONS
             "id": game.pk,
             "status": game.status,
             "version": game.seq,
-            "seats": [*table.names, *[None] * (game.seats - len(table.players))],
+            "seats": [*map(plain, table.names), *[None] * (game.seats - len(table.players))],
             "position": position_to_json(table.state) if table.has_started else None,
             "legal_actions": [action_to_json(action) for action in legal],
             "legal_actions_complete": complete,

@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from accounts.links import site_link
 from accounts.models import User
+from accounts.text_direction import plain
 from games.history._record_text import in_pieces
 from games.history.export import record_in_pieces
 from games.history.listing import ListedGame, listed_games
@@ -104,7 +105,7 @@ def _row(result: Result, past: ListedGame) -> tuple[object, ...]:
 def _csv(rows: list[tuple[object, ...]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(
-        [_FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row]
+        [_FORMULA.sub(r"\1'", plain(cell)) if isinstance(cell, str) else cell for cell in row]
         for row in rows
     )
     return text.getvalue().encode()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from accounts.text_direction import plain
 from games.engine.board_format import board_to_json
 from games.engine.records import FORMAT
 from games.history._record_text import in_pieces
@@ -45,7 +46,7 @@ def _heading(table: Table) -> dict[str, Any]:
         "started_at": _stamp(game.started_at),
         "ended_at": _stamp(game.ended_at),
         "map": game.map_key if unchanged else board_to_json(board_of(game.map_id)),
-        "players": table.names + ["Empty seat"] * (game.seats - len(table.players)),
+        "players": [*map(plain, table.names), *["Empty seat"] * (game.seats - len(table.players))],
         "house_rules": game.house_rules or None,
         **ending_keys(table),
         "dice_hash": game.dice_hash,

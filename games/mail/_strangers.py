@@ -8,6 +8,7 @@ import unicodedata
 from accounts.links import site_link
 from accounts.mail.compose import Mail, compose, message_id
 from accounts.models import Outcome
+from accounts.text_direction import isolated, plain
 from games.mail._lessons_link import lessons_link
 from games.mail._stops import is_stopped, stop_link
 from games.models import InvitationMail, Status
@@ -21,7 +22,7 @@ def prepare_invitation(row: InvitationMail) -> Mail | Outcome:
         return Outcome.UNWANTED
     if invitation.declined or game.status != Status.OPEN or not invitation.inviter.is_active:
         return Outcome.STALE
-    name, stop = _unlinkable(invitation.inviter.display_name), stop_link(address)
+    name, stop = isolated(_unlinkable(plain(invitation.inviter.display_name))), stop_link(address)
     context = {
         "name": name,
         "seats": game.seats,

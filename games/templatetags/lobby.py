@@ -8,6 +8,7 @@ from django.template import Context
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.text_direction import plain
 from games.engine.cards import listed
 from games.engine.rules import PACES
 from games.models import Player
@@ -17,6 +18,7 @@ from games.selectors.lobby import _count_awaited
 from games.table.reader import Reader
 
 register = template.Library()
+register.filter("plain", plain)
 register.filter("game_name", name_of)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from accounts.text_direction import INVISIBLE_HELPERS, shortened
 from games._channels.base import Message
 
 _LONGEST_TITLE = 150
@@ -37,9 +38,9 @@ def request_for(kind: str, url: str, message: Message) -> Request:
 
 
 def _plain(text: str, longest: int) -> str:
-    shown = "".join(c if c.isprintable() or c in "\n\u200c\u200d" else " " for c in text)
+    shown = "".join(c if c.isprintable() or c in f"\n{INVISIBLE_HELPERS}" else " " for c in text)
     inert = _TRIGGER.sub("\\g<0>\u200b", shown).strip()
-    return inert if len(inert) <= longest else f"{inert[: longest - 1]}…"
+    return shortened(inert, longest)
 
 
 def _discord(url: str, message: _Words) -> Request:

@@ -1,0 +1,40 @@
+"""Keeps a name that is written from right to left from changing places with its neighbours.
+
+Unicode's isolation marks do that in pages, mail, push and chat apps alike. They are for people to
+read: what is stored, or handed to a program, is `plain`.
+"""
+
+import re
+
+_OPEN, _CLOSE = "\u2068", "\u2069"
+# What text needs besides printable characters: some scripts spell with the two joiners.
+INVISIBLE_HELPERS = f"\u200c\u200d{_OPEN}{_CLOSE}"
+
+_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+_RIGHT_TO_LEFT = re.compile(_LETTER)
+_IN_A_WORD = r"[^\s,:;“”’()]"
+_WORD = rf"(?<!{_IN_A_WORD}){_IN_A_WORD}*{_LETTER}{_IN_A_WORD}*(?<![.!?])"
+_PHRASE = re.compile(f"{_WORD}(?: {_WORD})*")
+
+
+def isolated(name: str) -> str:
+    """A name or title, ready to stand in a sentence. Most need no marks, and get none."""
+    return f"{_OPEN}{name}{_CLOSE}" if _RIGHT_TO_LEFT.search(name) else name
+
+
+def plain(text: str) -> str:
+    return text.replace(_OPEN, "").replace(_CLOSE, "")
+
+
+def with_names_isolated(sentences: str) -> str:
+    """For the site's own words that were stored `plain`, where only a name can run that way."""
+    return _PHRASE.sub(lambda phrase: isolated(phrase[0]), sentences)
+
+
+def shortened(text: str, longest: int) -> str:
+    """A name that is cut through is closed, or it would take in all that is put after it."""
+    shown = [place for place, letter in enumerate(text) if letter not in (_OPEN, _CLOSE)]
+    if len(shown) <= longest:
+        return text
+    kept = text[: shown[longest - 1]]
+    return f"{kept.rstrip()}…{_CLOSE * (kept.count(_OPEN) - kept.count(_CLOSE))}"
