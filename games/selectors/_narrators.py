@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache, partial
 
+from accounts.text_direction import isolated
 from games.models import Game, Outcome
 from games.narration import Narrator
 from games.store.table import Table, load_table
@@ -35,8 +36,8 @@ def winning_side(outcome: str, stood_in: bool) -> str:
 
 
 def _of_source(game: Game, later: Narrator, user_id: int | None, games_back: int) -> Narrator:
-    if game.played_on_record:
-        return Narrator(later.board, **game.played_on_record)
+    if upload := game.played_on_record:
+        return Narrator(later.board, [*map(isolated, upload["names"])], exits=upload["exits"])
     if game.played_on_from_id and games_back <= _MOST_GAMES_BACK:
         return narrator_of(load_table(game.played_on_from_id), user_id, games_back)
     return Narrator(later.board, [f"Player {seat + 1}" for seat in range(game.seats)])

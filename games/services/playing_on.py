@@ -10,6 +10,7 @@ from django.db import transaction
 
 from accounts.models import User
 from accounts.rate_limits import Limit
+from accounts.text_direction import plain
 from games.engine.errors import Refusal
 from games.engine.records import replay
 from games.engine.state import State
@@ -59,7 +60,8 @@ def play_on_record(user: User, upload: UploadedRecord, step: int, seat: int, lev
     record = log.record()
     steps = list(islice(replay(record), step))
     with _new_game(user, upload, steps[-1].state if steps else log.start, seat, level) as table:
-        table.game.played_on_record = {"names": log.names, "exits": log.narrator.exits}
+        names = [plain(name) for name in log.names]
+        table.game.played_on_record = {"names": names, "exits": log.narrator.exits}
         for made, action in zip(steps, record.actions, strict=False):
             request = dict(cast(dict[str, Any], action))
             actor = Actor(request.pop("by", Actor.PLAYER))

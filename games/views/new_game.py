@@ -5,6 +5,7 @@ from django.core.exceptions import BadRequest
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts import _newcomers
@@ -28,6 +29,7 @@ NEW_GAMES = lobby.NEW_GAMES
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@never_cache  # or Back shows a form whose stamp is spent, and it leads to the earlier game
 @_newcomers.welcomed
 def new_game(request: HttpRequest) -> HttpResponse:
     maps = maps_for(request.user.pk)

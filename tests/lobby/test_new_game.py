@@ -16,6 +16,10 @@ def create(client, **fields):
     return client.post("/games/new/", FORM | fields)
 
 
+def test_back_loads_a_visitors_form_again_so_that_it_makes_another_game(client):
+    assert "no-store" in client.get("/games/new/").get("Cache-Control", "")
+
+
 def test_the_plain_form_makes_an_open_rated_game_on_the_suggested_map(as_, red):
     response = create(as_(red), seats=3, allows_absence="on", stand_ins="on")
     game = Game.objects.get()

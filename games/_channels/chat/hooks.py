@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.rate_limits import Limit
+from accounts.text_direction import plain
 from games._channels import health
 from games._channels.base import Gone, Message
 from games._channels.chat import NAME
@@ -56,6 +57,6 @@ def post(hook: Target, occasion: str, message: Message) -> None:
     # Locked, so that a hook which is removed just now can't fail the caller's move.
     if not Target.objects.filter(pk=hook.pk).select_for_update(no_key=True).first():
         return
-    words = {name: getattr(message, name) for name in ("headline", "text", "link")}
+    words = {name: plain(getattr(message, name)) for name in ("headline", "text", "link")}
     delivery = Delivery(target=hook, channel=NAME, occasion=occasion, data={"message": words})
     Delivery.objects.bulk_create([delivery], ignore_conflicts=True)
