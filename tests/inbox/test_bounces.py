@@ -78,6 +78,8 @@ def test_any_failure_with_the_token_counts_and_only_its_reason_is_kept(imap, tab
         (lambda ours: report(ours, "550 Gone", to="forwarded@example.net"), "550 Gone (5.0.0)"),
         (lambda ours: report(ours, "451 Timed out"), "451 Timed out (4.0.0)"),
         (lambda ours: report(ours, "554 Spam: http://a.b/key"), "554 Spam: … (5.0.0)"),
+        (lambda ours: report(ours).replace(b"Action:", b"X:"), "No reason was given"),
+        (lambda ours: plain_bounce(ours, "<{}>: Gone").replace(b"Mailer-Daemon", b"ndr"), "Gone"),
         (lambda ours: plain_bounce(ours, "Unzustellbar"), "No reason was given"),
         *((lambda ours, n=n: plain_bounce(ours, n), said) for n, said in PLAIN_BOUNCES.values()),
     ]:
@@ -98,6 +100,15 @@ def test_a_delay_or_a_receipt_counts_for_nothing(imap, table):
     )
     read_mailbox()
     assert (failing(), imap.count()) == ({}, 0)
+
+
+def test_a_player_who_sends_our_mail_back_whole_is_no_bounce(imap, table, clock):
+    ours = turn_mail(table, clock)
+    forwarded = plain_bounce(ours, "Look").replace(b"Mailer-Daemon", b"blue")
+    quoted = reply_to(ours, program=lambda *_: (f"Hi\n\n{ours}", None), From="b@example.net")
+    imap.receive(forwarded, quoted)
+    read_mailbox()
+    assert (failing(), imap.count()) == ({}, 1)
 
 
 def test_the_spam_folder_is_read_too(imap, table, clock):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from email.message import Message
-from itertools import pairwise
 
 from accounts.mail._inbox.incoming import Incoming, header_of, parts_of, text_of
 
@@ -12,6 +11,7 @@ _TOKEN = re.compile(rf"{TOKEN_HEADER}:\s{{0,9}}([\w-]{{1,60}})", re.IGNORECASE)
 _COPY_BEGINS = re.compile(
     rf"(?im)^[\W_]{{0,9}}(return-path|received|dkim-signature|mime-version|subject|{TOKEN_HEADER}):"
 )
+_RECEIPTS = {"message/disposition-notification", "message/feedback-report"}
 _LONGEST_NOTICE = 4000
 # A plain notice has no field that tells a delay from a failure.
 _DELAY_SUBJECT = re.compile(r"(?i)\bdelay|\bwarning\b")
@@ -20,7 +20,7 @@ _DELAY = re.compile(
     r"|do not need to resend"
 )
 _STATUS = re.compile(r"(?<![\w.])([45]\d\d[ :-]|[45]\.\d{1,3}\.\d{1,3}(?!\.?\d))")
-_ONLY_AN_ADDRESS = re.compile(r"[^\s@]+@\S+")
+_AFTER_THE_ADDRESS = re.compile(r"(?m)^[^\s@]+@\S+(?:(?<=:) |\n)(.+)")
 
 
 def returned_token(mail: Incoming) -> str:
@@ -35,9 +35,13 @@ def returned_token(mail: Incoming) -> str:
 
 def failure_in(mail: Incoming) -> str | None:
     """Its status and diagnostic line. None for a delay, a receipt or an automatic answer."""
-    if reports := [part for part in mail.parts() if _is_a_report(part)]:
-        return next(_reported_failures(reports[0]), None)
-    plain = "\n".join(text_of(each) for each in mail.parts() if _is_plain(each))
+    parts = {part.get_content_type(): part for part in reversed(mail.parts())}  # the first of each
+    if parts.keys() & _RECEIPTS:
+        return None
+    report = parts.get("message/delivery-status")
+    if report and (blocks := [each for each in parts_of(report) if "Action" in each]):
+        return next(_reported_failures(blocks), None)
+    plain = text_of(parts["text/plain"]) if "text/plain" in parts else ""
     notice = _COPY_BEGINS.split(plain[:_LONGEST_NOTICE])[0]
     is_delay = _DELAY_SUBJECT.search(mail.subject) or _DELAY.search(" ".join(notice.split()))
     if is_delay or mail.has_robot_subject:
@@ -45,24 +49,15 @@ def failure_in(mail: Incoming) -> str | None:
     return _diagnostic_line(notice) or "No reason was given"
 
 
-def _is_a_report(part: Message) -> bool:
-    kinds = ("delivery-status", "disposition-notification", "feedback-report")
-    return part.get_content_subtype() in kinds
-
-
-def _is_plain(part: Message) -> bool:
-    return part.get_content_type() == "text/plain"
-
-
-def _reported_failures(report: Message) -> Iterator[str]:
-    for block in parts_of(report):
+def _reported_failures(blocks: list[Message]) -> Iterator[str]:
+    for block in blocks:
         if header_of(block, "Action").lower().startswith(("fail", "error", "expire")):
             said = header_of(block, "Diagnostic-Code").split(";", 1)[-1].strip()
             yield f"{said[:170]} ({header_of(block, 'Status')})".strip()
 
 
 def _diagnostic_line(notice: str) -> str:
-    """The one with a status, or else the one below the address."""
+    """The one with a status, or else what follows the address."""
     lines = [" ".join(line.split()) for line in notice.splitlines()]
-    below = (line for above, line in pairwise(lines) if _ONLY_AN_ADDRESS.fullmatch(above))
-    return next(filter(_STATUS.search, lines), next(below, ""))
+    after = _AFTER_THE_ADDRESS.search("\n".join(lines))
+    return next(filter(_STATUS.search, lines), after[1] if after else "")

@@ -19,7 +19,7 @@ from django.utils.crypto import salted_hmac
 from accounts.mail._inbox.bounces import failure_in, returned_token
 from accounts.mail._inbox.incoming import Incoming, parse
 from accounts.mail._inbox.mailbox import LoginRefused, Mailbox, MailboxUnavailable, open_mailbox
-from accounts.mail._inbox.sent import sent_with_token, shown_to_arrive
+from accounts.mail._inbox.sent import reply_address_in, sent_with_token, shown_to_arrive
 from accounts.mail._refusals import note_failure
 from accounts.mail._server import note_refusal
 from accounts.mail.signs_of_life import note_sign_of_life
@@ -114,7 +114,7 @@ def _handle(raw: bytes, number: int, take_reply: TakeReply) -> bool:
         mail = parse(raw)
         if sent := shown_to_arrive(mail):
             note_sign_of_life(sent.user)
-        return (mail.is_from_a_server and _take_bounce(mail)) or take_reply(mail)
+        return _take_bounce(mail) or take_reply(mail)
     except (InterfaceError, OperationalError):
         raise
     except Exception:  # One bad mail must not stand in the way of the rest.
@@ -124,9 +124,13 @@ def _handle(raw: bytes, number: int, take_reply: TakeReply) -> bool:
 
 @transaction.atomic
 def _take_bounce(mail: Incoming) -> bool:
+    """Not every server says that it is one. Mail that may be a person's stays in the mailbox."""
     if not (sent := sent_with_token(returned_token(mail))):
+        return False
+    is_the_players = mail.sender == sent.address.lower() or reply_address_in(mail)
+    if is_the_players and not mail.is_from_a_server:
         return False
     if not sent.bounced_at and (said := failure_in(mail)):
         note_failure(sent, said)
         note_refusal(sent.address, sent.first_tried_at, said)
-    return True
+    return mail.is_from_a_server
