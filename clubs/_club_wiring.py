@@ -17,6 +17,7 @@ from games.models import Report
 def connect() -> None:
     _extensions.audiences.append(_access.audiences_of)
     _extensions.shared_maps.append(_access.maps_shared_with)
+    _extensions.rematch_homes.append(_club_tables.home_for_rematch)
     _extensions.exports.append(_club_accounts.export)
     _extensions.nav_links.append(_nav_links)
     _extensions.my_links.append(_my_links)
@@ -24,7 +25,7 @@ def connect() -> None:
     _extensions.report_links.append(_report_links)
     _extensions.add_job("clubs.tidy", 3600, tidy)
     _extensions.account_erased.connect(_club_accounts.forget)
-    _extensions.account_suspended.connect(_club_accounts.leave_all)
+    _extensions.account_suspended.connect(_club_accounts.suspend)
     _extensions.game_ended.connect(_club_tables.announce_result)
     _became_member.connect(_club_accounts.welcome)
     handed_over.connect(_club_accounts.take_over)

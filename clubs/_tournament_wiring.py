@@ -21,7 +21,7 @@ def connect() -> None:
     _extensions.api_routers.append("clubs.api._tournaments.router")
     _extensions.exports.append(export)
     _extensions.account_erased.connect(_leavers.on_account_closed)
-    _extensions.account_suspended.connect(_leavers.on_account_closed)
+    _extensions.account_suspended.connect(_leavers.on_suspension)
     _signals.member_left.connect(_leavers.on_member_left)
     _signals.club_closed.connect(_tournaments.close_with_club)
     _extensions.nav_links.append(_nav_links)
@@ -41,7 +41,11 @@ def _my_links(user: User) -> list[Link]:
     links = []
     for tournament, is_entered in coming_up(user, _COMING_SHOWN):
         day = format_date(localtime(tournament.starts_at), "j F")
-        state = f"you are in, and it starts on {day}" if is_entered else f"enter by {day}"
+        state = (
+            f"you are in, and it starts on {day}"
+            if is_entered
+            else f"open for entries, starts on {day}"
+        )
         links.append(Link(f"{tournament.title}: {state}", tournament.get_absolute_url()))
     return links
 

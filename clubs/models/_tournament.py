@@ -72,6 +72,9 @@ class Tournament(models.Model):
     turn_time = models.DurationField()
     pool_size = models.PositiveSmallIntegerField(null=True, blank=True, help_text="At most")
     has_final = models.BooleanField(default=False)
+    table_rules = models.PositiveSmallIntegerField(
+        default=2, help_text="Under 1, an entrant scores even without a move"
+    )
 
     status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
     called_off_because = models.CharField(max_length=16, choices=CalledOff, blank=True)
@@ -79,6 +82,9 @@ class Tournament(models.Model):
     starts_at = models.DateTimeField()
     pools_end_at = models.DateTimeField()
     ends_at = models.DateTimeField(help_text="At the latest")
+    final_drawn_at = models.DateTimeField(
+        null=True, blank=True, help_text="Leaving after this changes no pool's table"
+    )
     ended_at = models.DateTimeField(null=True, blank=True)
     due_at = models.DateTimeField(null=True, blank=True, help_text="When it next needs attention")
 
@@ -138,6 +144,9 @@ class Entry(models.Model):
     entered_at = models.DateTimeField(default=timezone.now)
     left_at = models.DateTimeField(null=True, blank=True)
     left_because = models.CharField(max_length=16, choices=Left, blank=True)
+    lot = models.PositiveSmallIntegerField(
+        default=0, help_text="The last tie-break: the lower is ahead. 0 if none was drawn"
+    )
     won = models.BooleanField(default=False, help_text="Copied from the standings, for profiles")
 
     class Meta:

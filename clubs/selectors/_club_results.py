@@ -6,7 +6,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q
 
 from accounts.models import User
 from clubs.models import Club
-from games.models import Cause, Player, Status
+from games.models import Cause, Outcome, Player, Status
 
 
 class Line(NamedTuple):
@@ -29,7 +29,7 @@ def results_of(club: Club) -> list[Line]:
     )
     totals = seats.values_list("user").annotate(
         games=Count("pk", distinct=True),
-        won=Count("pk", distinct=True, filter=Q(place=1, stood_in=False)),
+        won=Count("pk", distinct=True, filter=Q(outcome=Outcome.WON)),
         ahead=Count("game__players", filter=Q(game__players__place__gt=F("place"))),
         behind=Count("game__players", filter=Q(game__players__place__lt=F("place"))),
     )

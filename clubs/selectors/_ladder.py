@@ -1,4 +1,4 @@
-"""The order in which a season's entrants fill its divisions."""
+"""Where a season's entrants stand as its divisions are drawn."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -10,25 +10,21 @@ from games.models import Career
 
 
 class Ladder(NamedTuple):
-    order: list[int]  # of entries, from the top
-    earned: dict[int, int]  # a division above the bottom one, by entry
-    returning: frozenset[int]
+    """By the ids of users, since an entry is for one season."""
+
+    before: list[list[int]]  # last season's divisions, best first
+    moved: dict[int, int]  # as its tables and mails said
+    playing: list[int]  # the highest rating first
 
 
 def ladder(season: Tournament, users: Mapping[int, int]) -> Ladder:
-    """Last season's players as it left them, then newcomers by rating. `users` is by entry."""
-    before = last_season(season)
-    divisions = standings(before).pools if before else []
-    entries = {user: entry for entry, user in users.items()}
-    due = {
-        entries[row.user_id]: division.number - row.move
-        for division in divisions
-        for row in division.rows
-        if row.user_id in entries
-    }
-    careers = Career.objects.filter(user__in=list(entries), rating__isnull=False)
-    best_first = careers.order_by("-rating", "user").values_list("user", flat=True)
-    order = [*sorted(due, key=due.__getitem__), *(entries[user] for user in best_first), *users]
-    # The bottom division promises nothing, or it could never be split as the league grows.
-    earned = {entry: number for entry, number in due.items() if number < len(divisions)}
-    return Ladder(list(dict.fromkeys(order)), earned, frozenset(due))
+    """`users` is by entry."""
+    last = last_season(season)
+    divisions = [division.rows for division in standings(last).pools] if last else []
+    careers = Career.objects.filter(user__in=list(users.values()), rating__isnull=False)
+    rated = careers.order_by("-rating", "user").values_list("user", flat=True)
+    return Ladder(
+        [[row.user_id for row in rows] for rows in divisions],
+        {row.user_id: row.move for rows in divisions for row in rows},
+        list(dict.fromkeys([*rated, *users.values()])),
+    )

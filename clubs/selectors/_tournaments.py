@@ -18,9 +18,9 @@ def visible_tournaments(reader: Reader) -> QuerySet[Tournament]:
 
 
 def may_run(tournament: Tournament, reader: Reader) -> bool:
-    if tournament.organiser_id == reader.pk:
-        return True
-    return tournament.club is not None and is_organiser(tournament.club, reader)
+    if tournament.club:
+        return is_organiser(tournament.club, reader)
+    return tournament.organiser_id == reader.pk
 
 
 def entry_of(tournament: Tournament, reader: Reader) -> Entry | None:
@@ -48,6 +48,22 @@ def leavers_still_seated() -> QuerySet[Entry]:
 
 def next_season(tournament: Tournament) -> Tournament | None:
     return _seasons(tournament).filter(season=tournament.season + 1).first()
+
+
+def has_season_after(tournament: Tournament) -> bool:
+    """Whether one opened when it ended, or is still to. If not, nobody goes up or down."""
+    if tournament.is_over:
+        return next_season(tournament) is not None
+    return bool(tournament.league and not tournament.league.stopped_at)
+
+
+def yet_to_confirm(season: Tournament) -> QuerySet[User]:
+    """Those who were told the date by which to confirm their place in it, and haven't."""
+    last = last_season(season)
+    since = _seasons(season).filter(season__gte=last.season if last else 0)
+    told = Entry.objects.filter(tournament__in=since, left_at=None).values("user")
+    users = User.objects.filter(pk__in=told, is_active=True).exclude(entries__tournament=season)
+    return users.filter(memberships__club=season.club_id) if season.club_id else users
 
 
 def last_season(tournament: Tournament) -> Tournament | None:

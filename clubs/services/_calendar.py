@@ -27,7 +27,7 @@ def begin_pools(tournament: Tournament) -> None:
 
 
 def begin_final(tournament: Tournament) -> None:
-    now = timezone.now()
+    tournament.final_drawn_at = now = timezone.now()
     if now > tournament.pools_end_at + tournament.turn_time:
         tournament.ends_at = now + _length(tournament)
 

@@ -12,13 +12,14 @@ from clubs.services._club_lock import locked
 from games.services import _arranged
 
 
-def leave_all(user: User, **_: object) -> None:
+def suspend(user: User, **_: object) -> None:
     for club_id in _club_ids(user):
-        _members.leave(club_id, user)
+        _members.suspend(club_id, user)
 
 
 def forget(user: User, **_: object) -> None:
-    leave_all(user)
+    for club_id in _club_ids(user):
+        _members.leave(club_id, user)
     Removal.objects.filter(user=user).delete()
 
 
@@ -54,10 +55,19 @@ def take_over(guest: User, user: User, **_: object) -> None:
 
 
 def drop_unconfirmed() -> None:
-    """Guests whose names have lapsed, and anyone who joined just as their account was closed."""
-    gone = Q(user__is_guest=True, user__is_named=False) | Q(user__is_active=False)
+    """Guests whose names have lapsed, and anyone who joined just as their account was deleted."""
+    gone = Q(user__is_guest=True, user__is_named=False) | Q(user__deleted_at__isnull=False)
     for theirs in Membership.objects.filter(gone).select_related("user"):
         _members.leave(theirs.club_id, theirs.user)
+
+
+def appoint_organisers() -> None:
+    """A member may be back from suspension while every organiser is still away."""
+    active = Membership.objects.filter(user__is_active=True, club__closed_at=None)
+    unled = active.exclude(club__in=active.filter(is_organiser=True).values("club"))
+    for club_id in set(unled.values_list("club", flat=True)):
+        with locked(club_id) as club:
+            _members.see_to_organiser(club)
 
 
 def export(user: User) -> dict[str, Any]:

@@ -27,20 +27,27 @@ def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) 
         if len(players) > setup.seats:
             chosen = f"{len(players)} players{', yourself included,' if sits else ''}"
             raise Refusal("too_many", f"You chose {chosen} for {setup.seats} seats.")
-        if club.memberships.filter(user__in=others).count() != len(others):
+        if club.memberships.filter(user__in=others, user__is_active=True).count() != len(others):
             raise Refusal("not_member", "One of those players is no longer in the club.")
-        if Game.objects.filter(group=club.audience, status=Status.OPEN).count() >= MAX_OPEN_TABLES:
+        if not _has_room(club):
             raise Refusal(
                 "too_many_tables", f"The club has {MAX_OPEN_TABLES} open tables, the most at once."
             )
         spend_or_refuse(lobby.NEW_GAMES, user)
-        belonging = Belonging(club.audience, club.name, club.get_absolute_url(), club.audience)
-        game = _arranged.open_table(user, setup, belonging, sits=sits, invitees=others)
+        game = _arranged.open_table(user, setup, _belonging(club), sits=sits, invitees=others)
         if free := setup.seats - len(players):
             seats = "1 seat is" if free == 1 else f"{free} seats are"
             text = f"{user.display_name} has opened a table for {setup.seats}. {seats} free."
             _news.announce(club, f"table:{game.pk}", club.name, text, _path_of(game))
     return game
+
+
+def home_for_rematch(audience: str, user_ids: set[int]) -> Belonging | None:
+    """It takes no lock: the caller holds a game's, which comes after a club's."""
+    club = Club.objects.filter(pk=audience.removeprefix(AUDIENCE_PREFIX), closed_at=None).first()
+    if club is None or club.memberships.filter(user__in=user_ids).count() < len(user_ids):
+        return None
+    return _belonging(club) if _has_room(club) else None
 
 
 def announce_result(game: Game, **_: object) -> None:
@@ -71,6 +78,14 @@ def unshare_map(club_id: str, user: User, upload_id: int) -> None:
         if shared.exclude(upload__owner=user).exists() and not is_organiser(club, user):
             raise Refusal("not_yours", "Only its owner or an organiser can take a map away.")
         shared.delete()
+
+
+def _has_room(club: Club) -> bool:
+    return Game.objects.filter(group=club.audience, status=Status.OPEN).count() < MAX_OPEN_TABLES
+
+
+def _belonging(club: Club) -> Belonging:
+    return Belonging(club.audience, club.name, club.get_absolute_url(), club.audience)
 
 
 def _path_of(game: Game) -> str:

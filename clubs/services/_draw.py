@@ -28,7 +28,7 @@ def draw_pools(tournament: Tournament) -> bool:
     room, users = _room(entrants), dict(entrants)
     while len(users) >= tournament.seats:
         pools, settled = (
-            _divisions(tournament, users) if tournament.league_id else _lots(tournament, users)
+            _divisions(tournament, users) if tournament.league_id else _pools(tournament, users)
         )
         needed = max(games_each(len(pool), tournament.seats) for pool in pools)
         if all(room[entry] >= needed for entry in users):
@@ -41,6 +41,7 @@ def draw_pools(tournament: Tournament) -> bool:
         crowded.update(left_at=timezone.now(), left_because=Entry.Left.NO_ROOM)
         _tournament_news.left_out(tournament, left_out)
     _write(tournament, _apart(tournament, pools, users, settled))
+    _draw_lots(tournament, list(users))
     tournament.status = Tournament.Status.STARTING
     tournament.has_final = tournament.has_final and len(pools) > 1
     _calendar.begin_pools(tournament)
@@ -89,15 +90,24 @@ def _room(users: _Users) -> dict[int, int]:
     return {entry: room[user] - promised[user] for entry, user in users.items()}
 
 
-def _lots(tournament: Tournament, users: _Users) -> tuple[list[list[int]], frozenset[int]]:
+def _pools(tournament: Tournament, users: _Users) -> tuple[list[list[int]], frozenset[int]]:
     drawn = iter(_dice(tournament).sample(list(users), len(users)))
     sizes = pool_sizes(len(users), tournament.seats, tournament.pool_size)
     return [list(islice(drawn, size)) for size in sizes], frozenset()
 
 
+def _draw_lots(tournament: Tournament, entries: list[int]) -> None:
+    """For ties. They are stored, so that no table depends on the site's secret key."""
+    order = _dice(tournament, "lots").sample(entries, len(entries))
+    Entry.objects.bulk_update([Entry(pk=pk, lot=lot) for lot, pk in enumerate(order, 1)], ["lot"])
+
+
 def _divisions(tournament: Tournament, users: _Users) -> tuple[list[list[int]], frozenset[int]]:
-    order, earned, returning = ladder(tournament, users)
-    return divide(order, earned, tournament.seats, tournament.pool_size), returning
+    before, moved, playing = ladder(tournament, users)
+    divisions = divide(before, moved, playing, tournament.seats, tournament.pool_size)
+    entries = {user: entry for entry, user in users.items()}
+    returning = frozenset(entries[user] for user in playing if user in moved)
+    return [[entries[user] for user in division] for division in divisions], returning
 
 
 def _apart(
@@ -114,9 +124,9 @@ def _apart(
     return keep_apart(pools, tournament.seats, pairs, _dice(tournament), settled)
 
 
-def _dice(tournament: Tournament) -> random.Random:
+def _dice(tournament: Tournament, purpose: str = "draw") -> random.Random:
     """The same draw however often it is tried, and one that no entrant can work out beforehand."""
-    return random.Random(salted_hmac("draw", tournament.pk, algorithm="sha256").digest())
+    return random.Random(salted_hmac(purpose, tournament.pk, algorithm="sha256").digest())
 
 
 def _write(tournament: Tournament, drawn: Sequence[Sequence[int]], after: int = 0) -> None:

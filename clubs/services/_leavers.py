@@ -32,5 +32,11 @@ def on_account_closed(user: User, **_: object) -> None:
     take_out(user, Tournament.objects.all(), Entry.Left.ACCOUNT_CLOSED)
 
 
+def on_suspension(user: User, **_: object) -> None:
+    """Their games are resigned. An entry for later stands, if they are back by its draw."""
+    begun = Tournament.objects.exclude(status=Tournament.Status.OPEN)
+    take_out(user, begun, Entry.Left.ACCOUNT_CLOSED)
+
+
 def on_member_left(club: Club, user: User, **_: object) -> None:
     take_out(user, Tournament.objects.filter(club=club), Entry.Left.LEFT_CLUB)

@@ -30,6 +30,7 @@ def join(club_id: str, user: User, key: str = "") -> Club:
         _clubs.check_room_for(user)
         spend_or_refuse(JOININGS, user)
         Membership.objects.create(club=club, user=user)
+        see_to_organiser(club)  # all the others may be suspended
         if not user.is_guest:  # A guest is welcomed when their address is confirmed.
             announce_arrival(club, user)
     return club
@@ -80,18 +81,31 @@ def promote(club_id: str, by: User, user_id: int, *, step_down: bool = False) ->
         if theirs.user.is_guest:
             name = theirs.user.display_name
             raise Refusal("unconfirmed", f"{name} has to confirm their address first.")
+        if not theirs.user.is_active:
+            raise Refusal("suspended", f"The account of {theirs.user.display_name} is suspended.")
         if not theirs.is_organiser:
             deed = "handed the club on to you" if step_down else "made you an organiser"
             _make_organiser(club, theirs, f"{by.display_name} has {deed}.")
         if step_down and user_id != by.pk:
             club.memberships.filter(user=by).update(is_organiser=False)
+            _pass_on(club, by, theirs.user)
 
 
 def step_down(club_id: str, user: User) -> None:
     with as_member(club_id, user) as club:
-        if not club.memberships.filter(is_organiser=True).exclude(user=user).exists():
+        heir = next_in_line(club, after=user)
+        if not (heir and heir.is_organiser and heir.user.is_active):
             raise Refusal("last_organiser", "You are the only organiser. Hand the club on instead.")
         club.memberships.filter(user=user).update(is_organiser=False)
+        _pass_on(club, user, heir.user)
+
+
+def suspend(club_id: str, user: User) -> None:
+    """They keep their place and their role for when they are let in again."""
+    with locked(club_id) as club:
+        _arranged.shut_out(user, club.audience)
+        if heir := see_to_organiser(club, without=user):
+            _pass_on(club, user, heir.user)
 
 
 def take_out(club: Club, theirs: Membership) -> None:
@@ -100,17 +114,15 @@ def take_out(club: Club, theirs: Membership) -> None:
     theirs.delete()
     club.maps.filter(upload__owner=user).delete()
     _arranged.shut_out(user, club.audience)
-    # What they still host now, they set up for others.
-    _arranged.close_tables(Game.objects.filter(group=club.audience, creator=user))
+    if heir := see_to_organiser(club):
+        _pass_on(club, user, heir.user)
     member_left.send(Club, club=club, user=user)
-    if (heir := next_in_line(club)) is None:
+    if heir is None:
         club.about = ""  # Nobody is left who could read it, or take it down.
         club.save()
         if not club.closed_at:
             _clubs.wind_up(club, "")
         return
-    if not (heir.is_organiser or club.closed_at):
-        _make_organiser(club, heir, "Its last organiser has gone, and you were next in line.")
     if club.hook and club.hook.added_by_id == user.pk:
         # Or it would go on telling an outsider what the club does.
         _clubs.drop_hook(club)
@@ -122,10 +134,25 @@ def take_out(club: Club, theirs: Membership) -> None:
         )
 
 
+def see_to_organiser(club: Club, without: User | None = None) -> Membership | None:
+    """Under the club's lock. Gives whoever runs it, having appointed them if need be."""
+    heir = next_in_line(club, after=without)
+    if heir and not (heir.is_organiser or club.closed_at) and heir.user.is_active:
+        _make_organiser(club, heir, "It had no organiser who could run it, and you were next.")
+    return heir
+
+
 def next_in_line(club: Club, after: User | None = None) -> Membership | None:
-    """An organiser, or else whoever has been there longest, guests last."""
+    """An organiser, or else whoever has been there longest; then guests, then the suspended."""
     others = club.memberships.exclude(user=after) if after else club.memberships.all()
-    return others.order_by("-is_organiser", "user__is_guest", "joined_at", "pk").first()
+    order = ("-user__is_active", "-is_organiser", "user__is_guest", "joined_at", "pk")
+    return others.order_by(*order).first()
+
+
+def _pass_on(club: Club, former: User, heir: User) -> None:
+    """The tables that they set up for others, and their tournaments."""
+    _arranged.change_host(Game.objects.filter(group=club.audience), former, heir)
+    club.tournaments.filter(organiser=former, ended_at=None).update(organiser=heir)
 
 
 def _make_organiser(club: Club, theirs: Membership, why: str) -> None:

@@ -5,7 +5,7 @@ from django.utils import timezone
 from clubs.models import League, Tournament
 from clubs.models._tournament import BETWEEN_SEASONS, MAX_EMPTY_SEASONS
 from clubs.selectors._standings import standings
-from clubs.selectors._tournaments import last_season
+from clubs.selectors._tournaments import last_season, yet_to_confirm
 from clubs.services import _calendar, _tournament_news
 
 _CARRIED_OVER = (
@@ -27,9 +27,10 @@ def finish(tournament: Tournament) -> None:
     tournament.status, tournament.ended_at = Tournament.Status.FINISHED, timezone.now()
     tournament.due_at = None
     tournament.save()
+    following = _open_next(tournament)  # first, since the table's moves depend on it
     table = standings(tournament)
     tournament.entries.filter(pk__in=[row.entry_id for row in table.winners]).update(won=True)
-    _tournament_news.finished(tournament, table, _open_next(tournament))
+    _tournament_news.finished(tournament, table, following)
 
 
 def call_off(tournament: Tournament, because: Tournament.CalledOff) -> None:
@@ -54,12 +55,7 @@ def stop(tournament: Tournament) -> None:
 
 
 def give_last_call(season: Tournament) -> None:
-    """To last season's players who haven't confirmed."""
-    if before := last_season(season):
-        silent = before.entries.filter(left_at=None).exclude(user__in=season.entries.values("user"))
-        if season.club:
-            silent = silent.filter(user__in=season.club.memberships.values("user"))
-        _tournament_news.last_call(season, list(silent.values_list("user", flat=True)))
+    _tournament_news.last_call(season, list(yet_to_confirm(season).values_list("pk", flat=True)))
     season.due_at = season.starts_at
     season.save(update_fields=["due_at"])
 

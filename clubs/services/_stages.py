@@ -62,7 +62,7 @@ def _attend(tournament_id: str) -> bool:
             if tournament.status == _Status.RUNNING:
                 _running(tournament)
     if tournament.status == _Status.CANCELLED:
-        _arranged.stop_now(Game.objects.filter(group=tournament.group))
+        _arranged.call_off(Game.objects.filter(group=tournament.group))
         Tournament.objects.filter(pk=tournament_id).update(due_at=None)
     if tournament.status not in (_Status.STARTING, _Status.RUNNING):
         return False

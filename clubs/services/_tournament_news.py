@@ -23,7 +23,10 @@ def opened(tournament: Tournament) -> None:
     if (club := tournament.club) is None:
         return
     subject = f"{tournament.title} is open for entries"
-    text = f"It is for the members of {club.name}. Enter by {_when(tournament.starts_at)}."
+    text = (
+        f"It is for the members of {club.name}. Entries close on {_when(tournament.starts_at)}, "
+        "or sooner if an organiser starts it early."
+    )
     _tell_club(tournament, "opened", subject, text)
     members, url = _news.members_of(club, but=tournament.organiser), tournament.get_absolute_url()
     _news.tell(members, subject, text, url, f"{club.audience}:opened:{tournament.created_at:%F}")
@@ -78,7 +81,7 @@ def left_out_of_final(tournament: Tournament, user_ids: Iterable[int]) -> None:
 
 def last_call(season: Tournament, user_ids: Iterable[int]) -> None:
     subject = f"Will you play in {season.title}?"
-    text = f"Confirm by {_when(season.starts_at)} to keep your place. If not, you need do nothing."
+    text = f"Confirm by {_when(season.starts_at)} to play in it. If not, you need do nothing."
     _tell(season, user_ids, "last-call", subject, text, "Open the season", MailTopic.INVITATION)
 
 
@@ -93,16 +96,17 @@ def _under_way(tournament: Tournament, stops_at: datetime) -> str:
 def _own_results(tournament: Tournament, standings: Standings) -> dict[int, str]:
     kind = "division" if tournament.league_id else "pool"
     where = f" in your {kind}" if len(standings.pools) > 1 else ""
-    found = {
-        row.user_id: f"You came {ordinal(row.place)}{where}{_MOVES[row.move]}."
-        for pool in standings.pools
-        for row in pool.rows
-        if not row.left
-    }
-    for row in standings.final.rows if standings.final else ():
-        if not row.left:
-            found[row.user_id] = f"You came {ordinal(row.place)} in the final."
-    return found
+    found = {row.user_id: _result(row, where) for pool in standings.pools for row in pool.rows}
+    if standings.final:
+        found |= {row.user_id: _result(row, " in the final") for row in standings.final.rows}
+    return {row.user_id: found[row.user_id] for row in standings.overall if not row.left}
+
+
+def _result(row: Row, where: str) -> str:
+    """Where nobody scores all come first, which would sound like a win."""
+    did = f"came {ordinal(row.place)}" if row.points else "scored no points"
+    by_lot = " You were level with another player, so the lot decided." if row.by_lot else ""
+    return f"You {did}{where}{_MOVES[row.move]}.{by_lot}"
 
 
 def _who_won(winners: Sequence[Row]) -> str:

@@ -18,7 +18,7 @@ from clubs.models._tournament import (
     USUAL_WAIT,
 )
 from clubs.selectors._access import is_member, is_organiser
-from clubs.selectors._tournaments import may_run
+from clubs.selectors._tournaments import may_run, yet_to_confirm
 from clubs.services import _calendar, _draw, _fixtures, _leavers, _seasons, _tournament_news
 from clubs.services._tournament_lock import locked_tournament
 from games.engine.board_format import board_to_json
@@ -119,8 +119,8 @@ def start(tournament_id: str, user: User) -> Tournament:
         _check_runs(tournament, user)
         if tournament.status == _Status.CANCELLED:
             _check_open(tournament)
-        if tournament.status == _Status.OPEN and not _draw.draw_pools(tournament):
-            raise Refusal("too_few", f"It takes at least {tournament.seats} entrants to start.")
+        if tournament.status == _Status.OPEN:
+            _start_early(tournament)
     _fixtures.make_games(tournament_id, _SECONDS_IN_A_REQUEST)
     tournament.refresh_from_db()
     return tournament
@@ -166,6 +166,16 @@ def close_with_club(club: Club, **_: object) -> None:
     """It looks again each time, since a season that ends meanwhile opens the next."""
     while live := club.tournaments.filter(ended_at=None).only("club").order_by("pk").first():
         call_off(live.pk, Tournament.CalledOff.CLUB_CLOSED)
+
+
+def _start_early(tournament: Tournament) -> None:
+    if timezone.now() < tournament.starts_at and yet_to_confirm(tournament).exists():
+        raise Refusal(
+            "unconfirmed_players",
+            "Some of last season’s players haven’t confirmed yet. They have until its start date.",
+        )
+    if not _draw.draw_pools(tournament):
+        raise Refusal("too_few", f"It takes at least {tournament.seats} entrants to start.")
 
 
 def _clean_name(name: str) -> str:

@@ -1,11 +1,12 @@
 """The hourly removal of what clubs and tournaments no longer need."""
 
 from clubs.models import Tournament
-from clubs.services._club_accounts import drop_unconfirmed
+from clubs.services._club_accounts import appoint_organisers, drop_unconfirmed
 
 
 def tidy() -> None:
     drop_unconfirmed()
+    appoint_organisers()
     # One that was called off makes no more games, and those that it made have their own copy.
     called_off = Tournament.objects.filter(status=Tournament.Status.CANCELLED, due_at=None)
     called_off.exclude(map_data={}).update(map_data={})

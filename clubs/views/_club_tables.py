@@ -27,7 +27,7 @@ def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
     if asked := maps.get(request.GET.get("map", "")):
         initial |= {"map": asked.key, "seats": min(asked.suits)}
     # A guest can't be invited, since no mail reaches them.
-    members = User.objects.filter(memberships__club=club, is_guest=False)
+    members = User.objects.filter(memberships__club=club, is_guest=False, is_active=True)
     # The organiser is ticked at first, so must not be out of sight down a long list.
     members = members.order_by(Case(When(pk=user.pk, then=0), default=1), Lower("username"))
     form = TableForm(

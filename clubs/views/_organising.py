@@ -89,7 +89,8 @@ def _leaving_means(visit: Visit, heir: Membership | None) -> str:
         return "You can no longer read its history, and can’t come back."
     if heir is None:
         return "You are its last member, so it closes for good."
-    then = "" if heir.is_organiser else f" {heir.user.display_name} becomes its organiser."
+    takes_over = heir.user.is_active and not heir.is_organiser
+    then = f" {heir.user.display_name} becomes its organiser." if takes_over else ""
     return f"You leave its tournaments and open tables too. Your other games go on.{then}"
 
 

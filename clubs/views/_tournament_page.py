@@ -15,10 +15,16 @@ from django.views.decorators.http import require_http_methods
 from accounts.guests import account_required, signed_in_user
 from accounts.links import site_link
 from clubs._pools._points import POINTS
-from clubs.models import Tournament
+from clubs.models import Entry, Tournament
 from clubs.selectors._cross_table import cross_table
 from clubs.selectors._standings import PoolTable, Row, Standings, standings
-from clubs.selectors._tournaments import entry_of, last_season, may_run, visible_tournaments
+from clubs.selectors._tournaments import (
+    entry_of,
+    last_season,
+    may_run,
+    visible_tournaments,
+    yet_to_confirm,
+)
 from clubs.services import _tournaments
 from games.engine.errors import Refusal
 from games.engine.rules import PACES
@@ -58,6 +64,9 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
         "pools": pools,
         "tables": [cross_table(pool) for pool in shown],
         "has_stopped_games": any(game.was_stopped for pool in shown for game in pool.games),
+        "has_void_games": any(game.is_void for pool in shown for game in pool.games),
+        "has_lots": any(row.by_lot for pool in shown for row in pool.rows),
+        "drawn": sum(row.pool > 0 for row in table.overall),
         "has_overall": len(pools) > (_POOLS_AT_ONCE if tournament.league else 1),
         "page": Paginator(table.overall, _A_PAGE).get_page(request.GET.get("page")),
         "may_run": may_run(tournament, request.user),
@@ -102,9 +111,15 @@ def _league(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     latest = seasons[-1]
     is_open = latest.status == Tournament.Status.OPEN
     before = last_season(latest) if is_open else None
+    played = entry_of(before, request.user) if before else None
+    later = [each for each in seasons if each.season > tournament.season]
+    is_followed = any(each.status != Tournament.Status.CANCELLED for each in later)
     return {
+        "shows_moves": not tournament.is_over
+        or (tournament.status == Tournament.Status.FINISHED and is_followed),
+        "awaits_players": is_open and yet_to_confirm(latest).exists(),
         "seasons": seasons,
         "latest": latest,
-        "is_returning": bool(before and entry_of(before, request.user)),
+        "is_returning": played and played.left_because != Entry.Left.NO_ROOM,
         "has_confirmed": bool(entry_of(latest, request.user)),
     }

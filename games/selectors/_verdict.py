@@ -45,6 +45,8 @@ def heading_without_winner(game: Game, reader: Player | None) -> str:
 def how_it_ended(table: Table, reader: Player | None) -> list[str]:
     game, state = table.game, table.state
     if game.winner is None or state.won_by is None:
+        if game.cause == Cause.CALLED_OFF and game.stops_at:  # which its players can't do
+            return [f"{game.group_label} was called off, so the game has no winner."]
         if no_winner := _WHY_NO_WINNER.get(game.cause or game.ending):
             return [no_winner]
         lost = ["You lost."] if reader and reader.outcome == Outcome.LOST else []
@@ -60,7 +62,7 @@ def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
     game, says = table.game, []
     if game.winner is not None and table.players[game.winner].outcome == Outcome.LOST:
         says.append("That counts as a win for no person.")
-    is_ranked = bool(game.group) and game.cause in _WHY_NO_WINNER and game.cause != Cause.CALLED_OFF
+    is_ranked = game.cause in _WHY_NO_WINNER and any(player.place for player in table.players)
     if is_ranked:
         says.append("Places go by its last completed round, as under a round limit.")
     if reader and reader.place and (game.seats > 2 or reader.deserted or is_ranked):

@@ -1,23 +1,20 @@
 """Games that an app above arranges for other people."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import datetime
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, F, QuerySet
-from django.utils import timezone
 
 from accounts.models import MailChoice, MailTopic, User
 from games.engine.errors import Refusal
-from games.models import Ending, Game, Invitation, Player, Status, Unrated
+from games.models import Cause, Ending, Game, Invitation, Player, Status, Unrated
 from games.models._setup import Belonging as Belonging
 from games.models._setup import Setup
 from games.models.game import _MAX_LABEL_LENGTH
 from games.selectors._seats import all_live_seats, live_seats
-from games.services import _placing, endings, invitations, leaving, lobby, turns
-from games.services._many_games import change_each, lock_in_order
+from games.services import _placing, _settings, endings, invitations, leaving, lobby, turns
+from games.services._many_games import change_each, lock_in_order, one_by_one
 from games.services.locking import locked
 from games.store.table import Table
 
@@ -47,7 +44,9 @@ def start_game(
             f"{full[0].display_name} is in {lobby.MAX_GAMES_A_USER} games, the most at one time.",
         )
     named = {"id": game_id} if game_id else {}
-    with locked(_new_row(maker, setup, belonging, stops_at=stops_at, **named).pk) as table:
+    with locked(
+        lobby.new_game_row(maker, setup, belonging, stops_at=stops_at, **named).pk
+    ) as table:
         for user in (current[each.pk] for each in players):
             table.add_player(Player(user=user, leaving=not user.is_active))
         lobby.set_up(table)
@@ -79,7 +78,7 @@ def open_table(
     invitees: Sequence[User] = (),
 ) -> Game:
     """All or nothing: an invitation that is refused leaves no table."""
-    with locked(_new_row(maker, setup, belonging).pk) as table:
+    with locked(lobby.new_game_row(maker, setup, belonging).pk) as table:
         for level in setup.bots:
             table.add_player(Player(bot=level))
         if sits:
@@ -113,6 +112,20 @@ def shut_out(user: User, audience: str) -> None:
     change_each(sorted({*seated, *asked}), remove)
 
 
+def change_host(games: QuerySet[Game], former: User, heir: User) -> None:
+    """Of the open tables that `former` hosts without a seat."""
+
+    def change(table: Table) -> None:
+        game = table.game
+        if game.status == Status.OPEN and game.creator == former and not table.player_of(former.pk):
+            game.creator = heir
+            _settings.drop(table, None)  # A proposal goes with the host who made it.
+            table.touch()
+
+    hosted = games.filter(status=Status.OPEN, creator=former)
+    change_each(hosted.values_list("pk", flat=True), change)
+
+
 def close_tables(games: QuerySet[Game]) -> None:
     def close(table: Table) -> None:
         if table.game.status == Status.OPEN:
@@ -121,12 +134,13 @@ def close_tables(games: QuerySet[Game]) -> None:
     change_each(games.filter(status=Status.OPEN).values_list("pk", flat=True), close)
 
 
-@transaction.atomic
-def stop_now(games: QuerySet[Game]) -> None:
-    """Brings their last moment forward. The sweep does the rest."""
-    now = timezone.now()
-    running = Game.objects.filter(pk__in=lock_in_order(games), status=Status.RUNNING)
-    running.update(stops_at=now, due_at=now, revision=F("revision") + 1)
+def call_off(games: QuerySet[Game]) -> None:
+    """Ends those under way with no winner and no places, even one that can't be read."""
+    running = games.filter(status=Status.RUNNING)
+    for game_id in one_by_one(running.values_list("pk", flat=True)):
+        with transaction.atomic():
+            if game := running.filter(pk=game_id).select_for_update(no_key=True).first():
+                endings._abandon_unread(game, Cause.CALLED_OFF)
 
 
 @transaction.atomic
@@ -144,15 +158,3 @@ def _hears_only_of_turns(user: User) -> bool:
     if choices.index(user.mail_choice(start)) > choices.index(user.mail_choice(turn)):
         return True
     return any(user._wants(turn, by) and not user._wants(start, by) for by in user.quiet_topics)
-
-
-def _new_row(maker: User, setup: Setup, belonging: Belonging, **more: Any) -> Game:
-    return lobby.new_game_row(
-        maker,
-        replace(setup, is_public=setup.is_public and not belonging.audience),
-        group=belonging.group,
-        group_label=belonging.label[:_MAX_LABEL_LENGTH],
-        group_url=belonging.url,
-        audience=belonging.audience,
-        **more,
-    )

@@ -57,6 +57,7 @@ def add_bot(game_id: str, host: User, level: str) -> Table:
     if level not in bots.LEVELS:
         raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
     with _as_host(game_id, host) as table:
+        seated(table, host)  # or bots could fill every seat
         if len(table.players) + _terms.seats_held(table) == table.game.seats:
             raise Refusal("seats_held", "The free seats are held. Withdraw an invitation first.")
         table.add_player(Player(bot=level))
@@ -119,13 +120,14 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
 def answer(game_id: str, user: User, proposal: str, agree: bool) -> Table:
     """`proposal` is the id of the one that they read. One no drops it."""
     with locked(game_id) as table:
-        player, game = seated(table, user), table.game
+        lobby._check_seated_or_host(table, user)
+        player, game = table.player_of(user.pk), table.game
         lobby.check_open(table)
         if not proposal or game.proposed_settings.get("id") != proposal:
             raise Refusal("stale", "That proposal no longer stands.")
         if not agree:
             _settings.drop(table, user.pk)
-        elif player in _terms.yet_to_agree(table):
+        elif player and player in _terms.yet_to_agree(table):
             game.proposed_settings["agreed"].append(player.pk)
             _settings.settle(table, user.pk)
             lobby._start_if_full(table)
@@ -135,7 +137,7 @@ def answer(game_id: str, user: User, proposal: str, agree: bool) -> Table:
 @contextmanager
 def _as_host(game_id: str, user: User) -> Iterator[Table]:
     with locked(game_id) as table:
-        seated(table, user)
+        lobby._check_seated_or_host(table, user)
         lobby.check_open(table)
         if table.game.creator_id != user.pk:
             raise Refusal("not_creator", "Only the host can do that.")
@@ -145,7 +147,7 @@ def _as_host(game_id: str, user: User) -> Iterator[Table]:
 def _propose(table: Table, host: User, setup: Setup, words: str) -> None:
     stored = _terms.to_json(setup)
     if table.game.proposed_settings.get("setup") != stored:
-        agreed = [seated(table, host).pk]
+        agreed = [player.pk for player in table.players if player.user_id == host.pk]
         proposal = {"id": new_link_key(), "setup": stored, "words": words, "agreed": agreed}
         table.game.proposed_settings = proposal
         tell(table, table.players, Tiding(Kind.SETTINGS_PROPOSED, host.pk, words))

@@ -3,7 +3,7 @@
 from games.engine.victory import ranking
 from games.models import Cause, Game, Outcome, Player, Unrated
 from games.selectors._forgiveness import can_be_forgiven, has_played_half
-from games.selectors._last_round import ranking_of_last_round
+from games.selectors._last_round import ranking_of_last_round, seats_that_played
 from games.store._damage import unless_damaged
 from games.store.table import Table
 
@@ -45,13 +45,16 @@ def decide_loss(table: Table) -> None:
 
 
 def decide_unfinished(table: Table) -> None:
-    """A group counts on places from each of its games. This reads the log, and not the position."""
+    """For a group's game. Only play earns a place. This reads the log, and not the position."""
     game = table.game
-    for player in table.players:
-        if player.is_in:
-            forgive(game, player)
+    staying = [player for player in table.players if player.is_in and not player.leaving]
+    played = seats_that_played(game) & {player.seat for player in staying}
+    if not played:
+        return
+    for player in staying:
+        forgive(game, player)
     ranked = unless_damaged(game.pk, lambda _: ranking_of_last_round(game))
-    _place_by(table, ranked or [])
+    _place_by(table, [seat for seat in ranked or [] if seat in played])
 
 
 def unrate(game: Game, reason: Unrated) -> None:

@@ -14,7 +14,7 @@ from games.store.table import Table
 
 logger = logging.getLogger(__name__)
 
-_LEAVE_SEATS_TO_RANK = (Cause.ABANDONED, Cause.STAFF, Cause.TIME_UP)
+_LEAVE_SEATS_TO_RANK = (Cause.ABANDONED, Cause.TIME_UP)
 
 
 def mark_left(table: Table, player: Player, out_because: str = "") -> None:

@@ -9,9 +9,11 @@ from django.utils import timezone
 from accounts._naming import user_known_as
 from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
+from games import _extensions
 from games.engine.errors import Refusal
 from games.forms._recipients import is_address, read_recipients
 from games.models import Invitation, Status
+from games.models._setup import Belonging
 from games.models.game import new_link_key
 from games.selectors._audiences import is_in_audience
 from games.selectors._blocks import bars_rematch, is_kept_out, shunned_ids
@@ -115,7 +117,7 @@ def rematch(game_id: str, user: User, next_level: bool = False) -> Table:
         setup = _same_setup(old)
         if next_level:
             setup = replace(setup, bots=next_levels(old, asker) or setup.bots)
-        old.game.rematch = lobby.create_game(user, setup).game
+        old.game.rematch = lobby.create_game(user, setup, _home_of_rematch(old)).game
         carry_over(old, old.game.rematch)
         with locked(old.game.rematch.pk) as table:
             for other in (player.user for player in old.players):
@@ -205,9 +207,15 @@ def _tell_member(invitation: Invitation, invitee: User) -> None:
         notify(game, [invitee], MailTopic.INVITATION, occasion=invitation.pk)
 
 
+def _home_of_rematch(table: Table) -> Belonging | None:
+    people = {player.user.pk for player in table.players if player.user and player.user.is_active}
+    homes = (home_for(table.game.audience, people) for home_for in _extensions.rematch_homes)
+    return next(filter(None, homes), None) if table.game.audience else None
+
+
 def _same_setup(table: Table) -> lobby.Setup:
     setup = setup_of(table)
-    if table.game.group:  # A rematch is the players' own, and no part of the group.
+    if table.game.group:  # The title may be its place in a schedule.
         setup = replace(setup, title="")
     # With seats to fill it is by invitation, so that no stranger takes one.
     return replace(setup, is_public=setup.is_public and len(setup.bots) == setup.seats - 1)

@@ -43,6 +43,8 @@ def _leave(game_id: str, user: User, withdrew: bool) -> Table:
         player.leaving, player.withdrew = True, withdrew
         if table.game.group:  # During setup the resignation waits, but their place shouldn't.
             endings.mark_left(table, player)
+        if all(each.leaving for each in table.players if each.is_in):
+            endings.abandon(table)  # or the order of their seats would pick a winner
         if player is table.mover:
             turns.hand_over(table.game, player)
         play.resign_leavers(table)

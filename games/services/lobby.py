@@ -13,8 +13,10 @@ from accounts.rate_limits import Limit
 from games import bots
 from games.engine.errors import Refusal
 from games.models import Ending, Game, Player, Status, Unrated, _limits
+from games.models._setup import Belonging
 from games.models._setup import Setup as Setup
 from games.models.game import (
+    _MAX_LABEL_LENGTH,
     LONGEST_TURN,
     MAX_TITLE_LENGTH,
     SHORTEST_TURN,
@@ -39,9 +41,9 @@ NEW_GAMES = Limit("new-games", 60, timedelta(hours=1), "You have made a lot of g
 SHORTEST_TURN_WITH_ABSENCE = _limits.SHORTEST_TURN_WITH_ABSENCE
 
 
-def create_game(user: User, setup: Setup) -> Table:
+def create_game(user: User, setup: Setup, belonging: Belonging | None = None) -> Table:
     """The user takes a seat. With bots in all the others, the game starts at once."""
-    with transaction.atomic(), locked(new_game_row(user, setup).pk) as table:
+    with transaction.atomic(), locked(new_game_row(user, setup, belonging).pk) as table:
         for level in setup.bots:
             table.add_player(Player(bot=level))
         _seat(table, user)
@@ -59,9 +61,17 @@ def check_setup(setup: Setup) -> str:
     return " ".join(clean_text(setup.title, "A title", MAX_TITLE_LENGTH).split())
 
 
-def new_game_row(user: User, setup: Setup, **more: Any) -> Game:
+def new_game_row(user: User, setup: Setup, belonging: Belonging | None = None, **more: Any) -> Game:
     """A game with nobody in it yet, for the caller's transaction to fill."""
     columns = _settings.columns(_settings.as_kept(setup, check_setup(setup)))
+    if belonging:
+        columns |= {
+            "group": belonging.group,
+            "group_label": belonging.label[:_MAX_LABEL_LENGTH],
+            "group_url": belonging.url,
+            "audience": belonging.audience,
+            "is_public": setup.is_public and not belonging.audience,
+        }
     return Game.objects.create(creator=user, due_at=timezone.now(), **columns, **more)
 
 

@@ -47,7 +47,7 @@ def settings(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)
     game = table.game
-    if game.status != Status.OPEN or game.creator_id != user.pk or not table.player_of(user.pk):
+    if game.status != Status.OPEN or game.creator_id != user.pk:
         messages.error(request, "Only the host can change the settings, and only before the start.")
         return redirect("game", game_id)
     shown = _terms.proposed(table) if game.proposed_settings else _terms.setup_of(table)
@@ -63,7 +63,7 @@ def settings(request: HttpRequest, game_id: str) -> HttpResponse:
             return redirect("game", game_id)
     context = {"form": form, "resources": RESOURCES, "game": game, **_preview(form)}
     context["is_unsent_change"] = not form.is_bound
-    context["has_company"] = sum(not player.bot for player in table.players) > 1
+    context["has_company"] = any(each.user_id not in (None, user.pk) for each in table.players)
     return render(request, "games/lobby/settings.html", context)
 
 

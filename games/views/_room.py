@@ -13,7 +13,7 @@ from games.store.table import Table
 from games.table._chat import chat_context
 
 
-def room_context(table: Table, me: Player | None) -> dict[str, Any]:
+def room_context(table: Table, me: Player | None, is_seatless_host: bool) -> dict[str, Any]:
     game = table.game
     board, rules = board_of(game.map_id), rules_of(game)
     context: dict[str, Any] = {
@@ -27,17 +27,18 @@ def room_context(table: Table, me: Player | None) -> dict[str, Any]:
         "terms_mark": _terms.mark_of(game),
         "has_company": sum(not player.bot for player in table.players) > 1,
     }
-    if me is None or game.status != Status.OPEN:
+    if not (me or is_seatless_host) or game.status != Status.OPEN:
         return context
-    context |= chat_context(table, me)
-    context["news"] = "".join(for_pages(game, table.players, me)[-1:])
+    if me:
+        context |= chat_context(table, me)
+        context["news"] = "".join(for_pages(game, table.players, me)[-1:])
     if game.proposed_settings:
         context["proposal"] = {
             "id": game.proposed_settings["id"],
             "changes": _terms.changes(_terms.setup_of(table), _terms.proposed(table)),
             "awaited": _terms.yet_to_agree(table),
         }
-    if game.creator_id == me.user_id:
+    if me is None or game.creator_id == me.user_id:
         unseated = game.lost_seats.filter(why=LostSeat.Why.UNSEATED, user__is_active=True)
         blocked = unseated.filter(user__in=game.creator.blocks.values("blocked"))
         context |= {

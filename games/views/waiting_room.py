@@ -172,20 +172,25 @@ def _decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
 @_lobby_step
 def rematch(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     next_level = request.POST.get("level") == "next"
-    return redirect("game", invitations.rematch(table.game.pk, user, next_level).game.pk)
+    game = invitations.rematch(table.game.pk, user, next_level).game
+    if table.game.audience and not game.audience:
+        why = "One of you has left the club, or it is closed or has too many open tables."
+        messages.info(request, f"This rematch isn’t a club game. {why}")
+    return redirect("game", game.pk)
 
 
 def _seats(request: HttpRequest, table: Table) -> dict[str, Any]:
     game, user_id = table.game, request.user.pk
     me = table.player_of(user_id)
+    is_seatless_host = game.status == Status.OPEN and hosts_without_seat(table, user_id)
     return {
         "game": game,
         "players": table.players,
         "me": me,
-        "is_seatless_host": game.status == Status.OPEN and hosts_without_seat(table, user_id),
+        "is_seatless_host": is_seatless_host,
         "has_guest": any(player.user and player.user.is_guest for player in table.players),
         "key": _key(request),
-        **room_context(table, me),
+        **room_context(table, me, is_seatless_host),
         **_invitations.seats_context(request, table, _key(request)),
     }
 

@@ -82,7 +82,7 @@ def test_no_page_promises_time_beyond_it_and_nobody_misses_a_turn_by_it(clock):
 
 
 def test_damage_does_not_put_it_off(clock):
-    table = under_way()
+    table = pass_turn(under_way())
     Game.objects.update(opening="{")
     clock.shift(LASTS)
     sweep_now()
@@ -90,19 +90,30 @@ def test_damage_does_not_put_it_off(clock):
     assert places(table) == [1, 1]
 
 
-@pytest.mark.parametrize("how", ["all gone", "staff", "stopped early"])
-def test_an_ending_with_no_winner_gives_places(clock, how):
+@pytest.mark.parametrize(
+    ("how", "placed"), [("all gone", [1, 2]), ("staff", [None] * 2), ("called off", [None] * 2)]
+)
+def test_an_ending_with_no_winner_gives_places_unless_others_ended_it(clock, how, placed):
     table = give(under_way(lasts=timedelta(days=99), stand_ins=False), 0, 1)
     table = pass_turn(pass_turn(table))
     if how == "staff":
         staff.abandon_game(make_user("keeper", is_staff=True), table.game.pk, "Stuck")
-    elif how == "stopped early":
-        _arranged.stop_now(Game.objects.filter(group="cup"))
-        sweep_now()
+    elif how == "called off":
+        _arranged.call_off(Game.objects.filter(group="cup"))
     else:
         play_until(is_over, table, clock, ["red", "blue"])
-    assert fresh(table).game.winner is None
-    assert places(table) == [1, 2]
+    assert (fresh(table).game.is_over, fresh(table).game.winner) == (True, None)
+    assert places(table) == placed
+
+
+@pytest.mark.parametrize(("red_plays", "placed"), [(False, [None] * 2), (True, [1, 2])])
+def test_a_seat_that_was_never_played_is_not_ranked_by_its_position(clock, red_plays, placed):
+    table = under_way()
+    if red_plays:
+        pass_turn(table)  # With no round complete, the position would put the later seat first.
+    clock.shift(LASTS)
+    sweep_now()
+    assert places(table) == placed
 
 
 def test_whoever_left_first_is_last_though_their_stand_in_wins(clock):
@@ -112,12 +123,12 @@ def test_whoever_left_first_is_last_though_their_stand_in_wins(clock):
     assert places(resign(table, "gold", "blue")) == [3, 1, 2]
 
 
-def test_only_games_whose_day_has_come_are_placed(clock):
+def test_only_games_whose_day_has_come_are_stopped(clock):
     stopped = {arranged().game.pk for _ in range(2)}
     arranged(lasts=2 * LASTS)
     clock.shift(LASTS)
     sweep_now()
-    assert {game.pk for game in Game.objects.filter(players__place__isnull=False)} == stopped
+    assert {game.pk for game in Game.objects.filter(cause=Cause.TIME_UP)} == stopped
 
 
 def test_a_move_takes_no_more_queries_than_in_any_game():

@@ -144,7 +144,8 @@ def test_the_longest_member_takes_over_from_the_last_organiser(how, mail_to):
         erasure.delete_account(ada)
     else:
         staff.suspend(member("warden", is_staff=True), ada, "")
-    assert roles(club) == {"Guesty": False, "bob": True, "cleo": False}
+    kept = {"ada": True} if how == "is suspended" else {}
+    assert roles(club) == {**kept, "Guesty": False, "bob": True, "cleo": False}
     assert mail_to(bob) == ["You now organise Tuesday Tides"]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from clubs.selectors._club_results import results_of
-from clubs.services import _members
+from clubs.services import _clubs, _members
 from games.models import Bulletin, Game, Status, Target
 from games.services import invitations, maps
 from tests.lobby.test_maps import CSV
@@ -62,7 +62,7 @@ def test_a_table_with_the_wrong_players_is_not_made():
     assert not Game.objects.exists()
 
 
-def test_whoever_goes_loses_their_open_seats_and_tables_but_plays_on():
+def test_whoever_goes_loses_their_open_seats_but_plays_on():
     club, ada, bob, cleo = club_of("ada", "bob", "cleo")
     running, waiting = table_in(club, bob, cleo), table_in(club, bob, cleo, seats=3)
     _members.remove(club.pk, ada, bob.pk)
@@ -70,7 +70,7 @@ def test_whoever_goes_loses_their_open_seats_and_tables_but_plays_on():
     assert (seated(running.game), seated(waiting.game)) == ({"bob", "cleo"}, {"cleo"})
     hosted = open_table(club, ada, cleo).context["game"]
     _members.leave(club.pk, ada)
-    assert Game.objects.get(pk=hosted.pk).is_over
+    assert Game.objects.get(pk=hosted.pk).creator == cleo
     assert fresh(waiting).game.status == Status.OPEN
 
 
@@ -124,3 +124,20 @@ def test_members_hear_of_a_new_tournament_but_of_one_a_day(time_machine):
     first = open_tournament([], club=club)
     open_tournament([], club=club)
     assert list(Bulletin.objects.values_list("user", "url")) == [(bob.pk, first.get_absolute_url())]
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "a player left", "the club closed"])
+def test_a_rematch_stays_in_the_club_or_says_that_it_does_not(meanwhile):
+    club, ada, bob, cleo = club_of("ada", "bob", "cleo")
+    old = played_in(club, bob, cleo).game
+    if meanwhile == "a player left":
+        _members.leave(club.pk, cleo)
+    elif meanwhile == "the club closed":
+        _clubs.close(club.pk, ada)
+    for user in (bob, cleo):
+        page = browser_of(user).post(f"/games/{old.pk}/rematch/", follow=True).text
+        assert ("isn’t a club game" in page) == (meanwhile != "nothing")
+    new = Game.objects.exclude(pk=old.pk).get()
+    home = club.audience if meanwhile == "nothing" else ""
+    assert (new.group, new.audience, new.is_public) == (home, home, False)
+    assert new.status == Status.RUNNING

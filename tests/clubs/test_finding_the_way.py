@@ -44,7 +44,7 @@ def test_my_games_names_a_members_club_and_its_open_tournament_until_they_leave(
     club, _, bob = club_of("olga", "bob")
     tournament = open_tournament([], club=club)
     day = f"{tournament.starts_at:%-d %B}"
-    assert f"Tuesday Tides Spring: enter by {day}" in my_games(bob)
+    assert f"Tuesday Tides Spring: open for entries, starts on {day}" in my_games(bob)
     _tournaments.enter(tournament.pk, bob)
     assert f"Spring: you are in, and it starts on {day}" in my_games(bob)
     _members.leave(club.pk, bob)
@@ -55,8 +55,8 @@ def test_my_games_offers_a_leagues_next_season_to_its_players_alone():
     players = people(2)
     play_out(started_tournament(players, is_league=True))
     open_tournament([])
-    assert my_games(players[0]).count("enter by") == 1
-    assert "Spring, season 2: enter by" in my_games(players[0])
+    assert my_games(players[0]).count("open for entries") == 1
+    assert "Spring, season 2: open for entries" in my_games(players[0])
     assert "Spring" not in my_games(member("eve"))
 
 

@@ -65,7 +65,6 @@ def test_a_member_can_be_suspended_while_they_open_a_table():
         lambda: table_in(club, bob, seats=2),
         lambda: staff.suspend(warden, bob, "Spam"),
     )
-    assert not bob.memberships.exists()
     assert bob.seats.get().game.is_over
 
 
@@ -96,7 +95,7 @@ def test_news_for_a_channel_that_has_just_been_disconnected_is_dropped():
 
 def test_whoever_joined_as_their_account_was_closed_drops_out():
     club, ada, bob = club_of("ada", "bob")
-    User.objects.filter(pk=bob.pk).update(is_active=False)
+    User.objects.filter(pk=bob.pk).update(is_active=False, deleted_at=club.created_at)
     _club_accounts.drop_unconfirmed()
     assert club.memberships.get().user == ada
 
@@ -127,7 +126,7 @@ def test_games_that_can_never_be_made_keep_no_tournament_from_ending_on_its_date
         sweep_now()
         assert run_job(broken).status == "finished"
     assert Fixture.objects.filter(pool__tournament=broken).count() == 1
-    assert Player.objects.filter(game__group=broken.group, place__isnull=False).count() == 2
+    assert Player.objects.filter(game__group=broken.group, game__cause="time_up").count() == 2
 
 
 @pytest.mark.parametrize("seats", [2, 3])

@@ -119,16 +119,30 @@ def test_two_move_between_large_divisions_and_only_scorers_go_up():
 
 
 @SEATS
-def test_nobody_starts_a_season_lower_than_they_earned(seats):
+@pytest.mark.parametrize("staying", [1, 0.7])
+def test_a_season_keeps_to_the_moves_that_were_announced(seats, staying):
     for seed in range(300):
         rng = random.Random(seed)
-        size = rng.choice([None, rng.randint(seats, 9)])
-        before = pool_sizes(rng.randint(seats, 60), seats, size)
-        due = [n for n, count in enumerate(before, 1) for _ in range(count) if rng.random() < 0.8]
-        ladder = list(range(max(seats, len(due) + rng.randint(0, 15))))
-        earned = {player: number for player, number in enumerate(due) if number < len(before)}
-        divisions = divide(ladder, earned, seats, size)
-        assert [player for division in divisions for player in division] == ladder
-        for number, division in enumerate(divisions, 1):
-            assert len(division) >= seats
-            assert all(earned.get(player, number) >= number for player in division)
+        size, players = rng.choice([None, rng.randint(seats, 9)]), iter(range(100))
+        sizes = pool_sizes(rng.randint(seats, 60), seats, size)
+        before = [list(islice(players, count)) for count in sizes]
+        moved = moves(before, set(range(100)))
+        earned = {p: n - moved.get(p, 0) for n, division in enumerate(before) for p in division}
+        back = [player for player in earned if rng.random() < staying]
+        new = list(islice(players, max(seats - len(back), rng.randint(0, 15))))
+        divisions = divide(before, moved, [*new, *back], seats, size)
+        got = {player: n for n, division in enumerate(divisions) for player in division}
+        assert sorted(each for division in divisions for each in division) == [*back, *new]
+        assert min(map(len, divisions)) >= seats
+        assert all(got[player] <= earned[player] for player in back)
+        assert all(got[one] >= got[other] for one in new for other in back)
+        counts = Counter(earned[player] for player in back)
+        if all(counts[n] >= seats for n in range(len(before))):
+            marked = [player for player in back if player in moved or staying == 1]
+            assert all(got[player] == earned[player] for player in marked), seed
+
+
+def test_a_place_left_empty_goes_to_the_best_below_who_did_not_just_come_down():
+    before = [[1, 2, 3, 4], [5, 6, 7, 8]]
+    divisions = divide(before, {4: -1, 5: 1}, [3, 4, 5, 6, 7, 8, 9], 2, None)
+    assert divisions == [[3, 5, 6], [4, 7, 8, 9]]

@@ -5,7 +5,6 @@ import re
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
 from clubs.models import Tournament
 from clubs.selectors._cross_table import cross_table
@@ -156,4 +155,4 @@ def test_a_name_stays_text_and_staff_can_remove_it_and_call_it_off():
     assert StaffAction.objects.count() == 2
     assert not any("img src=x" in warden.get(each).text for each in public)
     assert "staff ended it" in warden.get(run_job(tournament).get_absolute_url()).text
-    assert all(game.stops_at <= timezone.now() for game in live_games(tournament))
+    assert not live_games(tournament)

@@ -131,7 +131,7 @@ def test_whoever_has_no_room_for_the_games_is_left_out_and_told(monkeypatch):
     with pytest.raises(Refusal, match="more than 2"):
         _tournaments.enter(tournament.pk, make_user("red"))
     _tournaments.start(tournament.pk, tournament.organiser)
-    assert table_of(tournament) == [("p01", 1, 0), ("p02", 1, 0), ("p00", 3, 0)]
+    assert set(table_of(tournament)) == {("p01", 1, 0), ("p02", 1, 0), ("p00", 3, 0)}
     assert (entrants[0].seats.count(), messages()["p00"]) == (1, 1)
 
 
@@ -186,15 +186,15 @@ def test_one_pool_needs_no_final_and_so_ends_sooner():
     assert (tournament.has_final, tournament.ends_at) == (False, tournament.pools_end_at)
 
 
-def test_games_still_under_way_on_the_last_day_are_stopped_and_placed(time_machine):
+def test_games_still_under_way_on_the_last_day_are_stopped(time_machine):
     tournament = started_tournament(people(3))
     time_machine.move_to(tournament.ends_at)
     sweep_now()
     tournament = run_job(tournament)
     [pool] = standings(tournament).pools
     assert tournament.status == "finished"
-    assert [game.was_stopped for game in pool.games] == [True] * 3
-    assert [(row.played, row.points) for row in pool.rows] == [(2, 1)] * 3
+    assert [game.is_void for game in pool.games] == [True] * 3
+    assert [(row.played, row.points) for row in pool.rows] == [(2, 0)] * 3
 
 
 def test_a_game_that_cannot_be_read_is_not_waited_for_past_the_last_day(time_machine):
