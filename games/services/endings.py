@@ -7,6 +7,7 @@ from django.utils import timezone
 from accounts.models import MailTopic, User
 from games._extensions import game_ended
 from games.models import Cause, Ending, Game, Offer, Outcome, Player, Status, Unrated
+from games.selectors.access import seatless_host
 from games.services import _placing, clocks, results
 from games.services._tidings import drop_proposals
 from games.services.notices import notify
@@ -74,7 +75,8 @@ def _close(table: Table, status: Status, by: User | None) -> None:
     game.autopilot, game.undoable, game.paused_until = "", [], None
     game.clock_started = game.reserve_from = game.remind_at = game.deadline = None
     results.enter(game, table.players)
-    notify(game, [player.user for player in table.players if player.user != by], MailTopic.END)
+    concerned = [*(player.user for player in table.players), seatless_host(table)]
+    notify(game, [user for user in concerned if user != by], MailTopic.END)
     if game.group:
         game_ended.send(Game, game=game)
     logger.info("game=%s ended=%s", game.pk, game.ending)

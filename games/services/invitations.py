@@ -16,7 +16,7 @@ from games.models import Invitation, Status
 from games.models._setup import Belonging
 from games.models.game import new_link_key
 from games.selectors._audiences import is_in_audience
-from games.selectors._blocks import bars_rematch, is_kept_out, shunned_ids
+from games.selectors._blocks import bars_rematch, blocked_between, is_kept_out, shunned_ids
 from games.selectors._invitations import meant_for
 from games.selectors._levels import next_levels
 from games.selectors._terms import setup_of
@@ -154,7 +154,7 @@ def _invite(table: Table, inviter: User, invitee: User) -> Invitation:
         raise Refusal("members_only", f"This table is for members only, and {name} isn't one.")
     if inviter.pk == table.game.creator_id:  # who thereby lets them back in
         table.game.lost_seats.filter(user=invitee).delete()
-    if is_kept_out(table, invitee.pk):
+    if is_kept_out(table, invitee.pk) or blocked_between(inviter, invitee):
         raise Refusal("blocked", f"You can't invite {name}.")
     earlier = table.game.invitations.filter(invitee=invitee, address="").first()
     invitation = _issue(table, Invitation(inviter=inviter, invitee=invitee), earlier)
