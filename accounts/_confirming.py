@@ -1,11 +1,18 @@
 """What follows once someone has proved that a guest's address is theirs."""
 
 from allauth.account.models import EmailAddress
+from django.db.models import QuerySet
 
 from accounts import guests, sign_up
 from accounts._credentials import end_credentials
 from accounts.erasure import blank_account
 from accounts.models import AddressClaim, User
+
+
+def accounts_with(address: str) -> QuerySet[User]:
+    """All that confirming it may change."""
+    owners = EmailAddress.objects.filter(email=address, verified=True).values("user")
+    return User.objects.filter(pk__in=owners).union(User.objects.filter(email=address))
 
 
 def account_at(address: str) -> User | None:

@@ -3,22 +3,22 @@
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts import names
 from accounts._name_keys import look, spelling
+from accounts.locks import SiteLock, lock_site
 from accounts.models import FormerName, User
 from accounts.rate_limits import Limit
 
 FORMER_NAMES_HELD = timedelta(days=90)
 RENAMES = Limit("renames", 3, timedelta(days=30), "A name can be changed 3 times in 30 days.")
 _LONGEST_TYPED = 254
-_NAMES_LOCK = 0x6E616D65
 
-# Sent with `user`.
+# Sent with `user`, after the transaction, since games are locked before users.
 renamed = Signal()
 
 
@@ -72,31 +72,36 @@ def check_free(name: str, *owners: User) -> None:
 
 def reserve(name: str, owner: User) -> None:
     """`check_free`, with an answer that holds until the transaction ends."""
-    if connection.vendor == "postgresql":  # SQLite has one writer at a time as it is.
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_NAMES_LOCK])
+    lock_site(SiteLock.NAMES)
     check_free(name, owner)
 
 
-@transaction.atomic
 def rename(user: User, name: str) -> None:
     """`name` has passed `check_name`. May raise ValidationError or RateLimited."""
-    stored = User.objects.select_for_update(no_key=True).get(pk=user.pk)
-    if stored.username != name and not stored.deleted_at:
-        reserve(name, stored)
-        if not stored.username.startswith(names.REMOVED_PREFIX):
-            RENAMES.spend(user)
-            stored.former_names.create(
-                name=stored.username,
-                name_spelling=spelling(stored.username),
-                name_look=look(stored.username),
-                held_until=timezone.now() + FORMER_NAMES_HELD,
-            )
-        stored.former_names.filter(name_spelling=spelling(name)).delete()
-        stored.username, stored.name_is_shared = name, False
-        stored.save(update_fields=["username", "name_is_shared"])
-        renamed.send(User, user=stored)
+    if _store_name(user, name):
+        renamed.send(User, user=user)
     user.refresh_from_db(fields=["username", "name_spelling", "name_look", "name_is_shared"])
+
+
+@transaction.atomic
+def _store_name(user: User, name: str) -> bool:
+    lock_site(SiteLock.NAMES)
+    stored = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if stored.username == name or stored.deleted_at:
+        return False
+    check_free(name, stored)
+    if not stored.username.startswith(names.REMOVED_PREFIX):
+        RENAMES.spend(user)
+        stored.former_names.create(
+            name=stored.username,
+            name_spelling=spelling(stored.username),
+            name_look=look(stored.username),
+            held_until=timezone.now() + FORMER_NAMES_HELD,
+        )
+    stored.former_names.filter(name_spelling=spelling(name)).delete()
+    stored.username, stored.name_is_shared = name, False
+    stored.save(update_fields=["username", "name_is_shared"])
+    return True
 
 
 def free_former_names() -> None:

@@ -89,12 +89,15 @@ class NewcomerForm(AddressForm):
         """
         if not self.is_valid():
             return None
+        visitor = visitor_key(self._request)
         try:
             with transaction.atomic():
-                guest = self._guest or guests._new_guest(visitor_key(self._request))
+                guest = self._guest or guests._new_guest(visitor)
                 _naming.reserve(self.cleaned_data["username"], guest)
-                made = deed(guest)  # Games are locked before users.
+                made = deed(guest)
                 self._name(guest)
+                if not self._guest:
+                    guests.NEW_GUESTS.spend(visitor)
                 if not is_proven:
                     _claims.make(guest, self.cleaned_data["email"])
         except ValidationError as error:
@@ -102,6 +105,7 @@ class NewcomerForm(AddressForm):
         except RateLimited as error:
             self.add_error(None, str(error))
         else:
+            _naming.renamed.send(User, user=guest)
             auth.login(self._request, guest, backend=settings.AUTHENTICATION_BACKENDS[0])
             return made
         return None
@@ -113,4 +117,3 @@ class NewcomerForm(AddressForm):
             raise ValidationError("You are no longer a guest. Sign in to go on.")
         guest.username = self.cleaned_data["username"]
         guest.save(update_fields=["username"])
-        _naming.renamed.send(User, user=guest)

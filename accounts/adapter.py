@@ -17,6 +17,7 @@ from django.urls import reverse
 from accounts import _claims, _contested, _naming, _recovery, guests, names, sign_up
 from accounts._name_keys import spelling
 from accounts.links import site_link
+from accounts.locks import lock_ahead, with_their_guests
 from accounts.mail.account_mail import queue_account_mail
 from accounts.models import User
 from accounts.rate_limits import Limit, visitor_key
@@ -73,10 +74,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def set_password(self, user: User, password: str) -> None:
         user.set_password(password)
         with transaction.atomic():
+            lock_ahead(with_their_guests(user.pk))
             user.save(update_fields=["password"])  # The whole row could undo a suspension.
 
     @transaction.atomic
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        lock_ahead(with_their_guests(email_address.user_id))
         _contested.drop_doubtful_password(request, email_address.user)
         return bool(super().confirm_email(request, email_address))
 

@@ -17,6 +17,7 @@ from django.dispatch import Signal
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 
+from accounts.locks import lock_accounts
 from accounts.models import AddressClaim, User
 from accounts.rate_limits import Limit, hashed, visitor_key
 
@@ -43,13 +44,14 @@ def user_or_new_guest(request: HttpRequest) -> User:
         return request.user
     if not guests_are_welcome():
         raise PermissionDenied("This site is for its members. Sign in to play.")
-    guest = _new_guest(visitor_key(request))
+    NEW_GUESTS.spend(visitor := visitor_key(request))
+    guest = _new_guest(visitor)
     auth.login(request, guest, backend=settings.AUTHENTICATION_BACKENDS[0])
     return guest
 
 
 def _new_guest(visitor: str) -> User:
-    NEW_GUESTS.spend(visitor)
+    """The caller counts it against NEW_GUESTS."""
     return User.objects.create_user(_no_name(), is_guest=True, network=hashed(visitor))
 
 
@@ -112,7 +114,10 @@ def guest_of(request: HttpRequest) -> User | None:
 def hand_over(user: User, guest: User | None) -> None:
     """Give `user` the games of `guest`, and of any guest who signed up as them elsewhere."""
     theirs = Q(signed_up_as=user) | Q(pk=guest.pk if guest else None)
-    for former in User.objects.filter(theirs, is_guest=True, is_active=True):
+    formers = User.objects.filter(theirs, is_guest=True, is_active=True)
+    if found := list(formers):
+        lock_accounts(user, *found)
+    for former in formers.filter(pk__in=[each.pk for each in found]):
         _retire(former, heir=user)
 
 

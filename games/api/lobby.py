@@ -59,8 +59,8 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
         transaction.set_rollback(True)
     setup = replace(setup, board=_board(body.map, user))  # last, as laying one out is dear
     with transaction.atomic():
-        lobby.NEW_GAMES.spend(user)
         table = lobby.create_game(user, setup)
+        lobby.NEW_GAMES.spend(user)
     return Reply(201, game_reply(table, user))
 
 

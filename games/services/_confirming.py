@@ -4,18 +4,19 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts import _claims, _confirming, guests
+from accounts.locks import lock_accounts
 from accounts.models import AddressClaim, User
 from games.models import Game, Status, Unrated
 from games.selectors._invitations import meant_for
 from games.services import results
-from games.services._many_games import change_each, lock_in_order, refresh_pages
+from games.services._many_games import change_each, refresh_pages
 from games.store.table import Table
 
 
 @transaction.atomic
 def confirm(claim: AddressClaim) -> User | None:
     """The account that the address now leads to, or None if the claim ended meanwhile."""
-    _lock_guest(claim.guest_id)
+    lock_accounts(claim.guest, *_confirming.accounts_with(claim.address))
     if (held := _claims.standing().filter(pk=claim.pk, nonce=claim.nonce).first()) is None:
         return None
     return _confirming.confirm(held)
@@ -24,14 +25,10 @@ def confirm(claim: AddressClaim) -> User | None:
 @transaction.atomic
 def confirm_invited(guest: User, address: str) -> None:
     """For a guest who came by the link mailed to it. That link never opens an existing account."""
-    guest = _lock_guest(guest.pk)
+    lock_accounts(guest, *_confirming.accounts_with(address))
+    guest = User.objects.get(pk=guest.pk)
     if guest.is_guest and guest.is_active and not _confirming.account_at(address):
         _confirming.make_member(guest, address)
-
-
-def _lock_guest(guest_id: int) -> User:
-    lock_in_order(Game.objects.filter(players__user=guest_id))
-    return User.objects.select_for_update(no_key=True).get(pk=guest_id)
 
 
 def welcome(user: User, **_: object) -> None:

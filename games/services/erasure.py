@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from accounts.erasure import blank_account
+from accounts.locks import lock_accounts
 from accounts.models import User
 from games._extensions import account_erased
 from games.models import Block, Game, Invitation, Message, Player, Report, Target
@@ -17,6 +18,7 @@ from games.store.table import Table
 def delete_account(user: User) -> None:
     discard(user.records.all())
     with transaction.atomic():
+        lock_accounts(user)
         account_erased.send(User, user=user)
         refresh_pages(Game.objects.filter(players__user=user))
         Message.objects.filter(Q(author__user=user) | Q(former_author=user)).update(text="")

@@ -14,7 +14,6 @@ from games.services.notices import notify
 
 def take_over_games(guest: User, user: User, **_: object) -> None:
     """Gives `user` the guest's seats. A game that they couldn't have joined, the guest leaves."""
-    # First, since it takes each game's lock and so waits for a move under way.
     refresh_pages(Game.objects.filter(players__user=guest))
     seats = guest.seats.exclude(game__in=barred_games(guest, user, lobby.MAX_GAMES_A_USER))
     games = Game.objects.filter(pk__in=list(seats.values_list("game", flat=True)))

@@ -98,8 +98,8 @@ def _new_game(
         is_public=False,
     )
     with transaction.atomic(), locked(lobby.new_game_row(user, setup).pk) as table:
-        PLAYING_ON.spend(user)  # in the transaction, so that only a game that is made counts
         lobby.check_room_for(user)
+        PLAYING_ON.spend(user)  # in the transaction, so that only a game that is made counts
         # The copied log leads on from the source's opening, and from no other.
         table.game.opening, table.game.house_rules = source.opening, source.house_rules
         for each in range(seats):

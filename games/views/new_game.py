@@ -89,8 +89,9 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 @transaction.atomic
 def _create(user: User, setup: lobby.Setup) -> Game:
+    game = lobby.create_game(user, setup).game
     NEW_GAMES.spend(user)
-    return lobby.create_game(user, setup).game
+    return game
 
 
 def _preview(form: NewGameForm) -> dict[str, object]:

@@ -13,6 +13,7 @@ from games._channels.base import Gone, Message
 from games._channels.chat import NAME
 from games._channels.chat.addresses import Unusable, recognise
 from games._channels.chat.channel import Chat
+from games._channels.target_locks import hold
 from games._channels.testing import send_test
 from games.forms._hooks import APPS
 from games.models import Delivery, Target
@@ -54,8 +55,7 @@ def on_credentials_ended(user: User, **_: object) -> None:
 @transaction.atomic
 def post(hook: Target, occasion: str, message: Message) -> None:
     """Queues it in the caller's transaction, once for each `occasion`."""
-    # Locked, so that a hook which is removed just now can't fail the caller's move.
-    if not Target.objects.filter(pk=hook.pk).select_for_update(no_key=True).first():
+    if not hold(Target.objects.filter(pk=hook.pk)):
         return
     words = {name: plain(getattr(message, name)) for name in ("headline", "text", "link")}
     delivery = Delivery(target=hook, channel=NAME, occasion=occasion, data={"message": words})
