@@ -9,6 +9,7 @@ from django.db import models, transaction
 from django.db.models.functions import Lower
 
 from accounts._name_keys import look, spelling
+from accounts.text_direction import isolated
 
 MAX_SLEEP_HOURS = 10
 
@@ -132,9 +133,10 @@ class User(auth.AbstractUser):
 
     @property
     def display_name(self) -> str:
+        """For people to read. A link, a field or a file takes `username`, or makes this `plain`."""
         if self.deleted_at:
             return "Former player"
-        return "Guest" if self.is_guest and not self.is_named else self.username
+        return "Guest" if self.is_guest and not self.is_named else isolated(self.username)
 
     @property
     def awaits_confirmation(self) -> bool:

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from accounts.text_direction import isolated
 from games.engine._text import printable_name
 from games.models.game import new_link_key
 
@@ -38,7 +39,7 @@ class UploadedRecord(models.Model):
     @property
     def names(self) -> list[str]:
         """`players`, as they may be shown."""
-        return [printable_name(name) for name in self.players]
+        return [isolated(printable_name(name)) for name in self.players]
 
 
 class RecordPart(models.Model):

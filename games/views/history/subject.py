@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from accounts.text_direction import isolated
 from games.history._reviews import why_no_review
 from games.history.logs import GameLog, Log, UploadLog
 from games.models import Game, Player, UploadedRecord
@@ -36,7 +37,7 @@ class Subject:
 
     @property
     def title(self) -> str:
-        return (self.game and self.game.title) or " v ".join(self.log.names)
+        return (self.game and isolated(self.game.title)) or " v ".join(self.log.names)
 
     @property
     def nickname(self) -> str:
