@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from games.engine.board_format import board_to_json, read_board
 from games.engine.cards import describe
 from games.engine.rules import PACES, PURCHASES, house_rules_to_json, new_games_rules
+from games.engine.setup import seat_counts
 from games.models import Game, Player
 from games.models._setup import Setup
 from games.selectors import _durations
@@ -101,6 +102,20 @@ def changes(old: Setup, new: Setup) -> list[Change]:
     if new.title != old.title:
         found.append(Change("a new name" if new.title else "no name", False))
     return found
+
+
+def without_consent(table: Table, new: Setup) -> Setup:
+    """The table's settings, with as much of `new` as needs nobody's yes."""
+    setup = setup_of(table)
+    names = ["title", "turn_time", "allows_absence", "is_public"]
+    # Otherwise the number needs the new map, or would start the game before anyone has answered.
+    if new.seats in seat_counts(setup.board) and new.seats > len(table.players):
+        names.append("seats")
+    for name in names:
+        changed = replace(setup, **{name: getattr(new, name)})
+        if not any(change.needs_consent for change in changes(setup, changed)):
+            setup = changed
+    return setup
 
 
 def in_words(found: list[Change]) -> str:

@@ -88,7 +88,7 @@ def start_now(game_id: str, host: User, players: int | None = None) -> Table:
 
 
 def change_settings(game_id: str, host: User, setup: Setup) -> Table:
-    """At once, unless someone seated has to agree. Either way it replaces an earlier proposal."""
+    """At once, but for what someone seated has to agree to. It replaces an earlier proposal."""
     with _as_host(game_id, host) as table:
         old = _terms.setup_of(table)
         if setup.seats < len(table.players):
@@ -108,7 +108,9 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
         changes = _terms.changes(old, setup)
         has_company = any(each.user_id not in (None, host.pk) for each in table.players)
         if has_company and any(change.needs_consent for change in changes):
-            _propose(table, host, setup, _terms.in_words(changes))
+            if (at_once := _terms.without_consent(table, setup)) != old:
+                _settings.adopt(table, at_once, host.pk)
+            _propose(table, host, setup, _terms.in_words(_terms.changes(at_once, setup)))
         elif changes:
             _settings.adopt(table, setup, host.pk)
             lobby._start_if_full(table)

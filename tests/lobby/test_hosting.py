@@ -301,6 +301,18 @@ class TestSettings:
         _hosting.start_now(game.pk, red)
         assert repair.differences(game.pk) == []
 
+    def test_what_costs_nobody_outlasts_a_refused_proposal(self, game, red, blue):
+        free = {"title": "Ours", "turn_time": 168 * HOUR, "seats": 3}
+        proposal = change(game, red, stand_ins=False, **free).proposed_settings
+        assert proposal["words"] == "a missed turn is passed"
+        game = _hosting.answer(game.pk, blue, proposal["id"], False).game
+        assert ({name: getattr(game, name) for name in free}, game.stand_ins) == (free, True)
+
+    def test_seats_that_would_start_the_game_wait_with_the_proposal(self, game, red, blue):
+        assert change(game, red, stand_ins=False, seats=2).status == Status.OPEN
+        game = answer(game, blue)
+        assert (game.status, game.stand_ins) == (Status.RUNNING, False)
+
     def test_a_host_alone_asks_nobody(self, game, red, blue):
         lobby.leave(game.pk, blue)
         assert change(game, red, turn_time=HOUR).turn_time == HOUR
