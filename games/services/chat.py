@@ -44,14 +44,19 @@ def save_notes(game_id: str, user: User, text: str, before: str | None = None) -
         player = seated(table, user)
         text = clean_text(text, "Notes", MAX_NOTES_LENGTH)
         if before is not None and before.splitlines() != player.notes.splitlines():
-            text = _with_new_lines(player.notes, text, before)
+            is_edited = text.splitlines() != before.splitlines()
+            text = _both_versions(player.notes, text) if is_edited else player.notes
         player.notes = text
     return table
 
 
-def _with_new_lines(saved: str, typed: str, before: str) -> str:
-    known = {*saved.splitlines(), *before.splitlines()}
-    both = "\n".join([saved, *(line for line in typed.splitlines() if line not in known)]).strip()
+def _both_versions(saved: str, typed: str) -> str:
+    """Each stays whole. keep-place.js joins a draft to the saved notes in the same way."""
+    saved, typed = ("\n".join(text.splitlines()) for text in (saved, typed))
+    for longer, shorter in ((saved, typed), (typed, saved)):
+        if not shorter or f"\n{shorter}\n" in f"\n{longer}\n":
+            return longer
+    both = f"{saved}\n\n{typed}"
     if len(both) > MAX_NOTES_LENGTH:
         raise Refusal(
             "notes_changed",

@@ -1,5 +1,7 @@
 """Nothing typed is lost, also without JavaScript."""
 
+import pytest
+
 from games.services import chat
 from tests.support.games import fresh, past_setup
 
@@ -8,14 +10,23 @@ def notes(table):
     return fresh(table).players[0].notes
 
 
-def test_an_older_tab_adds_its_lines_and_wipes_none(at):
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("Bob wants:\r\n- ore\r\n- wool", "I need:\n- ore\n\nBob wants:\n- ore\n- wool"),
+        ("I need:\r\n- ore\r\n- wool", "I need:\n- ore\n- wool"),
+        ("Old", "I need:\n- ore"),
+        ("I need", "I need:\n- ore\n\nI need"),
+    ],
+)
+def test_notes_from_two_tabs_are_both_kept_whole(at, typed, kept):
     table = past_setup()
     red = at(table, 0)
-    red.post("notes/", notes="Done\nKeep")
-    assert "are saved" in red.post("notes/", notes="Keep\r\nNewer", notes_before="Done\r\nKeep")
-    reply = red.post("notes/", notes="Done\r\nKeep\r\nOlder", notes_before="Done\r\nKeep")
-    assert "Both versions are kept" in reply
-    assert notes(table) == "Keep\nNewer\nOlder"
+    red.post("notes/", notes="Old")
+    assert "are saved" in red.post("notes/", notes="I need:\r\n- ore", notes_before="Old")
+    for _ in range(2):
+        red.post("notes/", notes=typed, notes_before="Old")
+        assert notes(table) == kept
 
 
 def test_versions_too_long_to_join_are_both_left_where_they_are(at):

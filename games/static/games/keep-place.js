@@ -86,56 +86,72 @@
   function restoreSheet() {
     for (const field of all(FIELDS)) {
       const kept = before.fields.get(likeness(field));
-      if (kept !== undefined) field[stateOf(field)] = kept;
-      if (field.selectedIndex === -1) field.selectedIndex = field.length - 1;
+      if (kept === undefined) continue;
+      field[stateOf(field)] = kept;
+      // A choice that is no longer on offer stays, for the server to refuse: no other is sent in its place.
+      if (field.selectedIndex === -1) {
+        field.add(new Option(kept, kept, false, true));
+        field.disabled = false;
+      }
+      if (field.checked) field.closest("label")?.removeAttribute("hidden");
     }
     if (before.scrolled) $("#sheet").scrollTop = before.scrolled;
   }
 
-  // Chat and notes outlive a reload or a trip through the sign-in page.
+  // Unsent chat outlives a reload or a trip through the sign-in page. Unsaved notes outlive the tab too.
 
-  const seat = $("#table").className.match(/seat-\d/);
-  const storageKey = (field) => `${location.pathname} ${seat} ${field.id}`;
-  const savedText = (field) => (field.id === "notes-text" ? $("#notes-before").value : "");
+  const prefix = `${location.pathname} ${$("#table").className.match(/seat-\d/)}`;
+  const [chat, notes] = [$("#chat-text"), $("#notes-text")];
+  const CHAT_KEY = `${prefix} chat-text`;
+  // Each page has a draft of its own, so two tabs never write over each other.
+  const NOTES_KEY = `${prefix} notes ${Date.now()} ${Math.random()}`;
+  const savedNotes = () => $("#notes-before").value;
 
-  function keep(field) {
+  function withStorage(deed) {
     try {
-      sessionStorage.setItem(storageKey(field), JSON.stringify([savedText(field), field.value]));
+      deed();
     } catch {
       // Storage is off or full. The text still stays for as long as the page does.
     }
   }
 
+  const keepChat = () => withStorage(() => sessionStorage.setItem(CHAT_KEY, JSON.stringify(["", chat.value])));
+  const keepNotes = () =>
+    withStorage(() => {
+      if (notes.value.trim() === savedNotes()) localStorage.removeItem(NOTES_KEY);
+      else localStorage.setItem(NOTES_KEY, JSON.stringify([savedNotes(), notes.value]));
+    });
+
   function forgetSent(text) {
-    const field = $("#chat-text");
-    if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
-    keep(field);
+    if (chat.value.startsWith(text)) chat.value = chat.value.slice(text.length);
+    keepChat();
   }
 
-  // As the server joins two versions of the notes.
-  function withNewLines(saved, typed, base) {
-    const known = new Set(`${saved}\n${base}`.split("\n"));
-    return [saved, ...typed.split("\n").filter((line) => !known.has(line))].join("\n").trim();
+  // As services/chat.py joins two versions, with `typed` having begun as `base`.
+  function bothVersions(saved, typed, base) {
+    const holds = (longer, shorter) => !shorter.trim() || `\n${longer}\n`.includes(`\n${shorter.trim()}\n`);
+    if (saved === base.trim()) return typed;
+    if (typed === base || holds(saved, typed)) return saved;
+    return holds(typed, saved) ? typed : `${saved}\n\n${typed}`;
   }
 
-  // What was saved may hold another tab's lines, and more may have been typed since sending.
+  // What was saved may hold another tab's version, and more may have been typed since sending.
   function showSaved(sent) {
-    const field = $("#notes-text");
-    const saved = savedText(field);
-    if (saved !== sent.trim()) field.value = withNewLines(saved, field.value, sent);
-    keep(field);
+    notes.value = bothVersions(savedNotes(), notes.value, sent);
+    keepNotes();
   }
 
-  for (const field of all("#chat-text, #notes-text")) {
-    field.addEventListener("input", () => keep(field));
-    try {
-      const [base, typed] = JSON.parse(sessionStorage.getItem(storageKey(field))) ?? [];
-      if (typed === base) continue;
-      const saved = savedText(field);
-      field.value = base === saved ? typed : withNewLines(saved, typed, base);
-      field.closest("details")?.setAttribute("open", "");
-    } catch {
-      // As above.
+  chat?.addEventListener("input", keepChat);
+  notes?.addEventListener("input", keepNotes);
+  withStorage(() => chat && (chat.value = JSON.parse(sessionStorage.getItem(CHAT_KEY))?.[1] || chat.value));
+  withStorage(() => {
+    const drafts = Object.keys(localStorage).filter((key) => notes && key.startsWith(`${prefix} notes `));
+    for (const key of drafts.sort()) {
+      const [base, typed] = JSON.parse(localStorage.getItem(key));
+      notes.value = bothVersions(notes.value, typed, base);
+      localStorage.removeItem(key);
+      keepNotes();
+      $("#notes").open = true;
     }
-  }
+  });
 })();

@@ -207,12 +207,29 @@ def test_notes_from_elsewhere_are_joined_to_a_save_and_to_a_draft(sit):
     chat.save_notes(table.game.pk, user, "Newer")
     notes.fill("Older")
     red.press(red.button("Save notes"))
-    expect(notes).to_have_value("Newer\nOlder")
+    expect(notes).to_have_value("Newer\n\nOlder")
 
-    notes.fill("Newer\nOlder\nDraft")
+    notes.fill("Older\nDraft")
     chat.save_notes(table.game.pk, user, "Newest")
     red.page.reload()
-    expect(notes).to_have_value("Newest\nDraft")
+    expect(notes).to_have_value("Newest\n\nOlder\nDraft")
+
+
+def test_unsaved_notes_outlast_their_tabs(sit):
+    first = sit(frontier()).page
+    url, tabs = first.url, first.context
+    second = tabs.new_page()
+    second.goto(url)
+    for page, text in ((first, "One"), (second, "Two")):
+        page.get_by_text("Private notes").click()
+        page.locator("#notes-text").fill(text)
+        page.close()
+    page = tabs.new_page()
+    page.goto(url)
+    expect(page.locator("#notes-text")).to_have_value("One\n\nTwo")
+    page.locator("#notes-text").fill("")
+    page.reload()
+    expect(page.locator("#notes-text")).to_have_value("")
 
 
 @pytest.mark.parametrize("javascript", [True, False])
