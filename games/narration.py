@@ -1,15 +1,17 @@
 """Events and threats as plain sentences, for pages, mail and the command line alike."""
 
+import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from games.bots.threats import Threat, threats_to
 from games.engine.board import Board
 from games.engine.building import PIECE_NAMES
 from games.engine.cards import RESOURCES, Resource, listed
 from games.engine.combat import THROWS
 from games.engine.events import Attacked, Event, Paid, Rolled, Sailed
-from games.engine.outlook import Threat, threats_to
 from games.engine.state import State, WonBy
 
 MOVER_NOTES = {
@@ -23,6 +25,7 @@ WAYS_OF_WINNING: dict[WonBy, str] = {
     "conquest": "by conquest",
     "round_limit": "at the round limit",
 }
+_MOST_THREATS_NAMED = 3
 _COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2))
 
 
@@ -93,35 +96,37 @@ class Narrator:
                 return f"{self._subject(seat)} left the game."
         return f"{self._subject(seat)} resigned."
 
-    def threat(self, state: State, threat: Threat) -> str:
-        target = self._island(threat.attack.target)
-        if state.islands[threat.attack.target].castle:
-            target = f"your castle on {target}"
-        first = listed([PIECE_NAMES[piece] for piece in threat.needs])
+    def castle_threat(self, threat: Threat) -> str:
+        first = [
+            PIECE_NAMES[piece] if count == 1 else f"{count} {piece}s"
+            for piece, count in Counter(threat.needs).items()
+        ]
+        after = f" after building {listed(first)}" if first else ""
         return (
-            f"{self._subject(threat.seat)} {'could' if first else 'can'} attack {target}"
-            f"{f' after building {first}' if first else ''}, "
-            f"with {_a_chance(percent(threat.chances))}."
+            f"{self._subject(threat.seat)} could take your castle on {self._island(threat.target)}"
+            f"{after}, with {_a_chance(threat.chance)}."
         )
 
     def threats(self, threats: Sequence[Threat]) -> list[str]:
-        """One sentence for all that the same player could do with the same preparation."""
-        alike: dict[tuple[int, str], list[str]] = {}
+        """One sentence for each rival, which names the first few islands."""
+        targets: dict[int, list[str]] = {}
         for threat in threats:
-            first = listed([PIECE_NAMES[piece] for piece in threat.needs])
-            target = f"{self._island(threat.attack.target)} ({percent(threat.chances)}%)"
-            alike.setdefault((threat.seat, first), []).append(target)
+            named = f"{self._island(threat.target)} ({_in_percent(threat.chance)}%)"
+            targets.setdefault(threat.seat, []).append(named)
+        for islands in targets.values():
+            if len(islands) > _MOST_THREATS_NAMED:
+                rest = len(islands) - _MOST_THREATS_NAMED + 1
+                islands[-rest:] = [f"{rest} other islands"]
         return [
-            f"{self._subject(seat)} {'could' if first else 'can'} attack {listed(targets)}"
-            f"{f' after building {first}' if first else ''}."
-            for (seat, first), targets in alike.items()
+            f"{self._subject(seat)} could take {listed(islands)} next turn."
+            for seat, islands in targets.items()
         ]
 
     def castle_danger(self, state: State) -> str | None:
         """The worst threat to the reader's castle, if there is one."""
         threats = [] if self.reader is None else threats_to(state, self.reader)
-        if threats and state.islands[threats[0].attack.target].castle:
-            return self.threat(state, threats[0])
+        if threats and state.islands[threats[0].target].castle:
+            return self.castle_threat(threats[0])
         return None
 
     def _sentence(self, event: Event, payments: Sequence[Paid]) -> str | None:
@@ -281,5 +286,13 @@ def _sum(die: int, bonus: int) -> str:
     return f"{die} {'+' if bonus > 0 else '−'} {abs(bonus)}" if bonus else str(die)
 
 
-def _a_chance(percentage: int) -> str:
-    return f"{'an' if str(percentage).startswith('8') else 'a'} {percentage}% chance"
+def _in_percent(chance: float) -> int:
+    """What dice decide is never rounded up to a certainty."""
+    return min(round(100 * chance), 100 if math.isclose(chance, 1) else 99)
+
+
+def _a_chance(chance: float) -> str:
+    if chance < 0.01:
+        return "a chance of less than 1%"
+    figure = _in_percent(chance)
+    return f"{'an' if figure in (11, 18) or str(figure).startswith('8') else 'a'} {figure}% chance"

@@ -23,7 +23,7 @@ from games.engine.actions import Attack, BankTrade, Resign, Roll, Sail, Upgrade
 from games.engine.cards import cards
 from games.engine.dice import ScriptedDice
 from games.engine.errors import Refusal
-from games.engine.outlook import expected_income, quotes, threats_by
+from games.engine.outlook import expected_income, prospects, quotes
 from games.engine.rules import CombatTable, Costs, Payout, Rules, read_rules, standard_rules
 from games.engine.setup import new_game
 from games.engine.state import Holding
@@ -160,7 +160,7 @@ def test_the_engine_goes_by_the_games_numbers():
 
     _, events = apply(at_the_front(), 0, Attack("heartstone", "anvil", 1), ScriptedDice([4, 4]))
     assert narrator.sentences(events)[0].endswith("lost the army, 4 + 1 against 4 + 2.")
-    threats = [each for each in threats_by(at_the_front(), 0) if each.attack.target == "anvil"]
+    threats = [each for each in prospects(at_the_front(), 0) if each.attack.target == "anvil"]
     assert {events[0]["chances"], *(each.chances for each in threats)} == {15}
 
 

@@ -1,6 +1,6 @@
 """When a bot has no hope left. `python -m benchmarks concessions` counts how often it is wrong."""
 
-from games.engine.outlook import threats_by
+from games.engine.outlook import prospects
 from games.engine.state import State
 from games.engine.victory import ranking
 
@@ -19,7 +19,7 @@ def is_hopeless(state: State, seat: int) -> bool:
         return False
     if state.rules.round_limit and ranking(state)[0] == seat:
         return False
-    return not any(state.islands[each.attack.target].castle for each in threats_by(state, seat))
+    return not any(state.islands[each.attack.target].castle for each in prospects(state, seat))
 
 
 def _strength(state: State, seat: int) -> float:

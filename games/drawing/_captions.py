@@ -54,9 +54,35 @@ def verdict(battle: Attacked, narrator: Narrator) -> tuple[str, Tone]:
     return f"{who(narrator, seat)} took {prize}", "good" if seat == reader else ""
 
 
-def losses(islands: Sequence[str], narrator: Narrator) -> str:
-    names = [_island(narrator, island) for island in islands]
-    return f"You lost {listed(names) if len(names) < 4 else f'{len(names)} islands'}."
+def summary(events: Sequence[Event], narrator: Narrator) -> str:
+    """One seat's events, by their counts. Those that leave the board alone go without saying."""
+    seat, kinds = events[0]["seat"], Counter(event["kind"] for event in events)
+    won = [each for each in events if each["kind"] == "attacked" and each["won"]]
+    from_reader = [each["target"] for each in won if each["defender"] == narrator.reader]
+    names = [_island(narrator, island) for island in from_reader]
+    taken = listed(names) if len(names) < 3 else f"{len(names)} islands"
+    voyages = "once" if kinds["sailed"] == 1 else f"{kinds['sailed']} times"
+    deeds = {
+        "placed a castle": kinds["castle_placed"],
+        f"built {_counted(kinds['built'], 'piece')}": kinds["built"],
+        f"made {_counted(kinds['upgraded'], 'upgrade')}": kinds["upgraded"],
+        f"sailed {voyages}": kinds["sailed"],
+        f"took {taken} from you": len(names),
+        f"won {_counted(len(won) - len(names), 'battle')}": len(won) - len(names),
+        f"lost {_counted(kinds['attacked'] - len(won), 'battle')}": kinds["attacked"] - len(won),
+        "went out of the game": kinds["eliminated"] + kinds["resigned"],
+    }
+    lesser = ["traded cards" if kinds["traded"] else "rolled for cards"]
+    return f"{who(narrator, seat)} {listed([deed for deed in deeds if deeds[deed]] or lesser)}."
+
+
+def earlier(counts: Sequence[tuple[int, int, int]], narrator: Narrator) -> str:
+    """Each of `counts` is a seat, its battles and its other moves."""
+    seats, battles, moves = zip(*counts, strict=True)
+    names = listed(["you" if seat == narrator.reader else who(narrator, seat) for seat in seats])
+    deeds = [f"fought {_counted(sum(battles), 'battle')}"] * any(battles)
+    deeds += [f"made {_counted(sum(moves), 'other move' if deeds else 'move')}"] * any(moves)
+    return f"Earlier, {names} {listed(deeds)}."
 
 
 def income(events: Sequence[Event], narrator: Narrator) -> str:
@@ -107,6 +133,10 @@ def work(events: Sequence[Event], narrator: Narrator) -> str:
         deeds.append("upgraded an army" if upgrades == 1 else f"made {upgrades} upgrades")
     joint = ", and " if " and " in "".join(deeds) else " and "
     return f"{who(narrator, events[0]['seat'])} {joint.join(deeds)}."
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 def _of(narrator: Narrator, seat: int) -> str:

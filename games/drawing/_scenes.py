@@ -5,6 +5,7 @@ alone, which anyone who may see the game may read. docs/developers/game-page.md 
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import groupby, pairwise
@@ -19,19 +20,19 @@ from games.engine.events import Attacked, Event
 from games.engine.state import Holding, State, without_armies
 from games.narration import Narrator
 
-LONGEST_MS = 10_000  # of a script
+LONGEST_MS = 12_000  # of a script
 _MOST_ISLANDS = 24  # that one scene redraws
 _MOST_CARDS = 8  # that fly in one scene
 _MS = {"roll": 1100, "put": 420, "sail": 620, "say": 1200}
 _MS |= {"battle": 2600, "fall": 2200, "win": 2600}
 _LEAST_MS_TO_READ = 1000
-_MS_FOR_LOSSES = 1800
+_MS_FOR_A_SUMMARY = 1800
 _MS_A_LANE = 150  # after the first
 _RUNS = dict.fromkeys(("rolled", "paid", "picked"), "income")
 _RUNS |= dict.fromkeys(("built", "upgraded", "sailed"), "work")
 _UNSEEN = ("turn_began", "combat_began", "bank_traded")
 
-# A script that is too long loses its lowest ranks first.
+# In a script that is too long, the lowest ranks are the first to be only summed up.
 _CHORE, _INCOME, _GAIN, _BATTLE, _READERS_BATTLE, _FALL, _END = range(7)
 
 
@@ -54,21 +55,48 @@ class _Cue(NamedTuple):
     step: Step
 
 
-def script(steps: Sequence[Step], narrator: Narrator) -> list[Scene]:
+class _Passage(NamedTuple):
+    """Scenes that share a caption, and so are played or summed up together."""
+
+    scenes: Sequence[Scene]
+    cues: Sequence[_Cue]
+
+    @property
+    def seat(self) -> int:
+        return self.cues[0].event["seat"]
+
+    @property
+    def ms(self) -> int:
+        return sum(scene.shown["ms"] for scene in self.scenes)
+
+    @property
+    def rank(self) -> int:
+        return max(int(scene.shown["rank"]) for scene in self.scenes)
+
+
+def script(steps: Sequence[Step], narrator: Narrator, preface: str = "") -> list[Scene]:
+    """`preface` tells of what came before the steps."""
     cues = [
         _Cue(event, step) for step in steps for event in step.events if event["kind"] not in _UNSEEN
     ]
-    scenes: list[Scene] = []
+    passages: list[_Passage] = []
     for (kind, _), group in groupby(cues, _run_of):
         run = list(group)
         teller = narrator.at(run[0].step.seq)
         if kind == "income":
-            scenes.append(_income(run, teller))
+            passages.append(_Passage([_income(run, teller)], run))
         elif kind == "work":
-            scenes += _work(run, teller)
+            passages.append(_Passage(list(_work(run, teller)), run))
         else:
-            scenes += [scene for cue in run for scene in _single(cue, narrator.at(cue.step.seq))]
-    return _cut_short(scenes, narrator)
+            passages += [_Passage([*_single(cue, narrator.at(cue.step.seq))], [cue]) for cue in run]
+    passages = [passage for passage in passages if passage.scenes]
+    opening = []
+    if preface and cues:
+        opening = [_scene("say", cues[0], _END, say=preface, ms=_MS_FOR_A_SUMMARY)]
+    scenes = opening + _fitted(passages, LONGEST_MS - len(opening) * _MS_FOR_A_SUMMARY, narrator)
+    for scene in scenes:
+        scene.shown["who"] = words.who(narrator.at(scene.shown["seq"]), scene.shown["seat"])
+    return scenes
 
 
 def script_markup(scenes: Sequence[Scene], **facts: int) -> str:
@@ -97,34 +125,52 @@ def _islands_before(scene: Scene) -> Iterator[str]:
         yield island_art(spots[scene.changes[0]], scene.meanwhile)
 
 
-def _cut_short(scenes: list[Scene], narrator: Narrator) -> list[Scene]:
-    """Islands that the reader lost in battles that don't fit share one caption."""
-    dropped = _least_needed(scenes, LONGEST_MS)
-    if any(_is_a_loss(scenes[index]) for index in dropped):
-        dropped = _least_needed(scenes, LONGEST_MS - _MS_FOR_LOSSES)
-    kept = {index: scene for index, scene in enumerate(scenes) if index not in dropped}
-    if losses := [index for index in sorted(dropped) if _is_a_loss(scenes[index])]:
-        islands = list(dict.fromkeys(scenes[index].changes[1] for index in losses))
-        last = scenes[losses[-1]].shown
-        shown = {"do": "say", "seq": last["seq"], "seat": last["seat"], "rank": _FALL}
-        shown |= {"ms": _MS_FOR_LOSSES, "say": words.losses(islands, narrator)}
-        kept[losses[-1]] = Scene(shown, scenes[losses[0]].before, islands)
-    return [kept[index] for index in sorted(kept)]
+def _fitted(passages: Sequence[_Passage], most_ms: int, narrator: Narrator) -> list[Scene]:
+    """All that a seat did in the passages that don't fit is summed up in place of the first."""
+    played = _those_that_fit(passages, most_ms)
+    scenes, summed_up = {}, dict[int, list[int]]()
+    for place, passage in enumerate(passages):
+        if place in played:
+            scenes[place] = passage.scenes
+        else:
+            summed_up.setdefault(passage.seat, []).append(place)
+    for places in summed_up.values():
+        scenes[places[0]] = [_summary([passages[place] for place in places], narrator)]
+    return [scene for place in sorted(scenes) for scene in scenes[place]]
 
 
-def _least_needed(scenes: list[Scene], most_ms: int) -> set[int]:
-    excess, dropped = sum(scene.shown["ms"] for scene in scenes) - most_ms, set()
-    for index in sorted(range(len(scenes)), key=lambda index: scenes[index].shown["rank"]):
-        if excess > 0:
-            excess -= scenes[index].shown["ms"]
-            dropped.add(index)
-    return dropped
+def _those_that_fit(passages: Sequence[_Passage], most_ms: int) -> set[int]:
+    """The highest ranks first, and of those the latest."""
+    places = range(len(passages))
+    if sum(passage.ms for passage in passages) <= most_ms:
+        return set(places)
+    left_out = Counter(passage.seat for passage in passages)
+    room, fitting = most_ms - len(left_out) * _MS_FOR_A_SUMMARY, set()
+    for place in sorted(places, key=lambda place: (passages[place].rank, place), reverse=True):
+        passage = passages[place]
+        ms = passage.ms - _MS_FOR_A_SUMMARY * (left_out[passage.seat] == 1)
+        if ms <= room:
+            room -= ms
+            left_out[passage.seat] -= 1
+            fitting.add(place)
+    return fitting
 
 
-def _is_a_loss(scene: Scene) -> bool:
-    """Of an island of the reader's, other than their castle."""
-    shown = scene.shown
-    return shown["do"] == "battle" and shown.get("tone") == "bad" and len(scene.changes) == 2
+def _summary(passages: Sequence[_Passage], narrator: Narrator) -> Scene:
+    cues = [cue for passage in passages for cue in passage.cues]
+    scenes = [scene for passage in passages for scene in passage.scenes]
+    battles = sum(cue.event["kind"] == "attacked" for cue in cues)
+    return _scene(
+        "say",
+        # With the last `seq`, it isn't taken for watched while any of it is new.
+        _Cue(cues[0].event, Step(cues[-1].step.seq, (), scenes[0].before)),
+        max(passage.rank for passage in passages),
+        list(dict.fromkeys(island for scene in scenes for island in scene.changes)),
+        say=words.summary([cue.event for cue in cues], narrator.at(cues[-1].step.seq)),
+        ms=_MS_FOR_A_SUMMARY,
+        battles=battles,
+        moves=len(scenes) - battles,
+    )
 
 
 def _scene(do: str, cue: _Cue, rank: int, changes: Sequence[str] = (), **details: object) -> Scene:
@@ -275,6 +321,7 @@ def _battle(cue: _Cue, battle: Attacked, narrator: Narrator) -> Scene:
         note=note,
         sides=sides,
         won=battle["won"],
+        battles=1,
         at=_at(cue, target),
         way=course(cue.step.before.board, [(source, target)]),
         aboard=[f"army{battle['army']}"],

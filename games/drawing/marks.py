@@ -58,7 +58,8 @@ def marks_of(events: Iterable[Event], narrator: Narrator | None = None) -> Marks
             case "sailed":
                 marks.islands[event["target"]] = "changed"
                 way = event["source"], event["target"]
-                arrows[way] = Arrow(*way, "sailed", event["seat"])
+                if way not in arrows or arrows[way].kind == "sailed":  # a battle's arrow stays
+                    arrows[way] = Arrow(*way, "sailed", event["seat"])
             case "attacked":
                 marks.islands[event["target"]] = "changed"
                 way = event["source"], event["target"]

@@ -1,11 +1,11 @@
-"""What a position means for one player: what they can buy, earn, attack and lose."""
+"""What a position means for one player: what they can buy, earn and attack."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from games.engine.actions import Attack, BankTrade, Build, PieceKind, Upgrade
 from games.engine.building import price_of, priced_options
-from games.engine.cards import NO_CARDS, RESOURCES, Cards, Resource, gain, missing, plus
+from games.engine.cards import RESOURCES, Cards, Resource, missing
 from games.engine.combat import attack_options, chances, defender_of
 from games.engine.income import pay_per_round
 from games.engine.sphere import sphere_of
@@ -22,8 +22,9 @@ class Quote(NamedTuple):
     bank_trades: list[BankTrade] | None  # empty: affordable as it is; None: not even by the bank
 
 
-class Threat(NamedTuple):
-    seat: int  # the attacker's
+class Prospect(NamedTuple):
+    """An attack that an army on the board could sail to."""
+
     attack: Attack
     chances: int
     needs: tuple[PieceKind, ...]  # to be built first; sailing, being free, isn't listed
@@ -56,29 +57,11 @@ def expected_income(state: State, seat: int) -> dict[Resource, float]:
 def is_idle(state: State, seat: int) -> bool:
     """Whether the seat can buy nothing, even through the bank, and has no attack to sail to."""
     return all(quote.bank_trades is None for quote in quotes(state, seat)) and all(
-        threat.needs for threat in threats_by(state, seat)
+        prospect.needs for prospect in prospects(state, seat)
     )
 
 
-def threats_to(state: State, seat: int) -> list[Threat]:
-    """The worst threat to each of the seat's islands: the castle first, then by the odds.
-
-    One that needs building counts if the attacker could pay with one more card for each roll.
-    """
-    worst: dict[str, Threat] = {}
-    threats = [
-        threat
-        for enemy in state.seats_in
-        if enemy != seat
-        for threat in threats_by(state, enemy)
-        if state.islands[threat.attack.target].seat == seat and _within_means(state, threat)
-    ]
-    for threat in sorted(threats, key=lambda each: (-each.chances, len(each.needs))):
-        worst.setdefault(threat.attack.target, threat)
-    return sorted(worst.values(), key=lambda each: not state.islands[each.attack.target].castle)
-
-
-def threats_by(state: State, seat: int) -> Iterator[Threat]:
+def prospects(state: State, seat: int) -> Iterator[Prospect]:
     """Attacks that the seat's armies could make within a turn, by the best army in reach."""
     sphere, mine = sphere_of(state, seat), state.held_by(seat)
     garrisoned = [island for island, held in mine.items() if held.armies]
@@ -91,15 +74,4 @@ def threats_by(state: State, seat: int) -> Iterator[Threat]:
             for target in state.board.neighbours[source]:
                 if target in sphere.foreign:
                     odds = chances(level, defender_of(state.islands[target]), state.rules)
-                    yield Threat(seat, Attack(source, target, level), odds, needs)
-
-
-def _within_means(state: State, threat: Threat) -> bool:
-    price = NO_CARDS
-    for piece in threat.needs:
-        price = plus(price, state.rules.costs.of(piece))
-    hand, rate = state.hands[threat.seat], state.rules.bank_rate
-    for _ in range(state.rules.rolls):
-        lacking = missing(hand, price)
-        hand = gain(hand, RESOURCES[lacking.index(max(lacking))])
-    return bank_plan(hand, price, rate) is not None
+                    yield Prospect(Attack(source, target, level), odds, needs)

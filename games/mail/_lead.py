@@ -1,4 +1,4 @@
-"""What matters most of all that happened since the reader last moved, and where it took place."""
+"""What matters most of the reader's news, and where things changed since they last moved."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,6 +7,7 @@ from games.drawing.marks import Marks, marks_of
 from games.engine.cards import listed
 from games.engine.events import Attacked, Event
 from games.engine.state import State
+from games.mail.story import Story
 from games.models import Player
 from games.store.table import Table
 
@@ -21,14 +22,14 @@ class View(NamedTuple):
     changed: str
 
 
-def lead_and_view(table: Table, player: Player, events: Sequence[Event]) -> tuple[str, View]:
+def lead_and_view(table: Table, player: Player, story: Story) -> tuple[str, View]:
     assert player.seat is not None
-    marks = marks_of(events)
+    marks = marks_of(story.events)
     # At this size, voyages would bury the map.
     marks.arrows = [arrow for arrow in marks.arrows if arrow.kind != "sailed"]
     changed = [island for island, mark in marks.islands.items() if mark == "changed"]
     view = View(table.state, marks, _islands(table.state, changed))
-    return next(_leads(events, table.state, table.names, player.seat), ""), view
+    return next(_leads(story.unheard, table.state, table.names, player.seat), ""), view
 
 
 def _leads(

@@ -10,6 +10,7 @@ from django.utils.dateformat import format as format_date
 
 from accounts.links import site_link, through_sign_in
 from accounts.models import MailTopic, User
+from games.bots.threats import is_castle_safe
 from games.engine._text import printable_name
 from games.engine.cards import Cards, describe, listed
 from games.mail._lead import View, lead_and_view
@@ -58,6 +59,7 @@ class News:
     says: list[str]
     button: str = "Open the game"
     danger: str | None = None
+    is_safe: bool = False  # the castle; with no danger either, it is too close to say
     deadline: str = ""
     reserve: str = ""
     hand: Cards | None = None
@@ -74,7 +76,7 @@ def news_of(notice: Notice, table: Table) -> News:
     player = table.player_of(notice.user_id)
     news = _WORDINGS[notice.topic](notice, table, player) if player else _seatless(notice, table)
     if player and news.story:
-        lead, view = lead_and_view(table, player, news.story.events)
+        lead, view = lead_and_view(table, player, news.story)
         # Once it is over for the reader, nothing matters more than what the news itself says.
         plays_on = player.is_in and not table.game.is_over
         news = replace(news, lead=lead if plays_on else "", view=view)
@@ -131,6 +133,7 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
         says,
         "Place your castle" if placing else "Take your turn",
         danger=Narrator(state.board, table.names, player.seat).castle_danger(state),
+        is_safe=not placing and is_castle_safe(state, player.seat_number),
         deadline=_when(due, notice.user) if due else "",
         reserve=reserve,
         hand=None if placing else player.hand,

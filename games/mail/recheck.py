@@ -12,6 +12,7 @@ from games.mail._stops import is_stopped
 from games.mail._tidings import to_mail
 from games.models import Actor, Notice, Offer, Player, Status
 from games.selectors._blocks import blocked_between, is_kept_out, without_blocked
+from games.selectors._offers import takers
 from games.selectors._turned_away import lost_seat
 from games.store._presence import is_looking
 from games.store.table import Table
@@ -55,7 +56,7 @@ def wait_for_automatic_turn(notice: Notice, table: Table) -> None:
 
 def offers_awaiting(table: Table, player: Player) -> list[Offer]:
     offers = without_blocked(table.game.offers.filter(status=Offer.Status.OPEN), player.user_id)
-    return [offer for offer in offers.order_by("pk") if offer.awaits(player.seat)]
+    return [offer for offer in offers.order_by("pk") if player.seat in takers(table, offer)]
 
 
 def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:

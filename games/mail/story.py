@@ -18,6 +18,7 @@ class Story(NamedTuple):
     lines: list[Line]
     is_cut: bool
     events: Sequence[Event] = ()  # all that it was made from
+    unheard: Sequence[Event] = ()  # those after any turn that the reader was called to and missed
 
 
 def story_for(table: Table, player: Player, most: int = 20) -> Story:
@@ -34,7 +35,12 @@ def story_for(table: Table, player: Player, most: int = 20) -> Story:
     if all(line.weighty for line in kept):  # Then none stands out.
         kept = [line._replace(weighty=False) for line in kept]
     happened = [event for events, _, _ in entries for event in events]
-    return Story(kept, len(kept) < len(lines), happened)
+    unheard: list[Event] = []
+    for events, actor, seat in entries:
+        is_missed = seat == player.seat and actor in (Actor.CLOCK, Actor.STAND_IN)
+        is_in_turn = any(event["kind"] != "traded" for event in events)
+        unheard = [] if is_missed and is_in_turn else unheard + events
+    return Story(kept, len(kept) < len(lines), happened, unheard)
 
 
 def _since_last_move(table: Table, player: Player) -> list[tuple[list[Event], str, int]]:

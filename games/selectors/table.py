@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from games.engine.events import Event
 from games.models import Action, Block, Game, Message, Offer, Player
 from games.selectors._blocks import without_blocked
+from games.store.log import standing_actions
 
 
 class Entry(NamedTuple):
@@ -38,6 +39,14 @@ def log_entries(game: Game, after: int, upto: int) -> list[Entry]:
     return [Entry(*row) for row in rows.values_list(*Entry._fields)]
 
 
+def moves_between(game: Game, after: int, upto: int) -> list[tuple[int, int, int]]:
+    """For each seat that moved: the seat, its battles, and its other moves."""
+    battle = Q(request__do="attack")
+    rows = standing_actions(game).filter(seq__gt=after, seq__lte=upto).order_by("seat")
+    counts = rows.values("seat").annotate(battles=Count("pk", filter=battle), moves=Count("pk"))
+    return [(row["seat"], row["battles"], row["moves"] - row["battles"]) for row in counts]
+
+
 def undone_between(game: Game, after: int, upto: int) -> set[int]:
     rows = Action.objects.filter(game=game, undoes__gt=after, undoes__lte=upto)
     return {seq for seq in rows.values_list("undoes", flat=True) if seq}
@@ -53,6 +62,12 @@ def open_offers(game: Game, reader: Player | None = None) -> list[Offer]:
 def chat_open_to(player: Player) -> QuerySet[Message]:
     """Whoever took a seat over may read only what was said since."""
     return Message.objects.filter(game=player.game_id, pk__gt=player.chat_after)
+
+
+def offer_to(game: Game, reader: Player, offer_id: int) -> Offer | None:
+    """One that was made to the reader, whatever has become of it."""
+    offers = game.offers.filter(Q(to_seat=None) | Q(to_seat=reader.seat), pk=offer_id)
+    return offers.exclude(seat=reader.seat_number).first()
 
 
 def chat_for(player: Player) -> QuerySet[Message]:

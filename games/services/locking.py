@@ -28,7 +28,8 @@ def locked(game_id: str, *, lease: timedelta = timedelta(0)) -> Iterator[Table]:
         table = load_table(game_id, lock=True)
         turn = table.game.turn_seq
         yield table
-        if table.game.open_offers:
+        # An undo may yet bring back the cards that were spent.
+        if table.game.open_offers and (table.game.is_over or not table.game.undoable):
             _lapse_offers(table)
         lease = lease if table.game.turn_seq == turn else timedelta(0)
         table.game.due_at = _due_at(table.game, timezone.now() + lease)

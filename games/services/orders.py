@@ -1,10 +1,11 @@
 """Standing orders: the routine of a turn, played for someone who asked for it."""
 
 from accounts.models import User
+from games.bots.threats import threats_to
 from games.engine.actions import Action, EndTurn, PickWild, Roll
 from games.engine.cards import NO_CARDS, cards_to_json, covers
 from games.engine.errors import Refusal
-from games.engine.outlook import is_idle, threats_to
+from games.engine.outlook import is_idle
 from games.engine.state import State
 from games.models import Actor, EndOrder, OrdersStop, Player
 from games.models._limits import MAX_TURNS_IN_A_ROW as MAX_TURNS_IN_A_ROW

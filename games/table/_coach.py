@@ -6,9 +6,10 @@ Hints explain rules and repeat odds that the page shows anyway, so rated games h
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from games.bots.threats import Threat
 from games.engine.actions import Build
 from games.engine.cards import describe_price
-from games.engine.outlook import Threat, threats_by
+from games.engine.outlook import prospects
 from games.engine.state import State
 from games.models._hints import Subject, has_settled, knows
 from games.narration import percent
@@ -50,15 +51,15 @@ def hint_for(reader: Reader, threats: Sequence[Threat]) -> Hint:
 
 
 def _castle(now: _Turn) -> str:
-    if not (now.threats and now.state.islands[now.threats[0].attack.target].castle):
+    if not (now.threats and now.state.islands[now.threats[0].target].castle):
         return ""
-    source = now.name(now.threats[0].attack.source)
-    return f"If it falls, you are out. Hold {source}, or beat their armies."
+    source = now.name(now.threats[0].source)
+    return f"If it falls, you are out. Try to hold {source}: the attack would come from there."
 
 
 def _threat(now: _Turn) -> str:
     for threat in now.threats:
-        held, name = now.state.islands[threat.attack.target], now.name(threat.attack.target)
+        held, name = now.state.islands[threat.target], now.name(threat.target)
         if not held.owned:
             return f"A rival could take {name}. Sail away, or build a village and a defense there."
         if not (held.castle or held.defense):
@@ -73,7 +74,7 @@ def _attack(now: _Turn) -> str:
             f"You can attack {now.name(attack.target)}, and win {percent(odds)}% of the time. "
             "Losing costs only that army."
         )
-    for chance in threats_by(now.state, now.seat):
+    for chance in prospects(now.state, now.seat):
         if not chance.needs:
             source, target = now.name(chance.attack.source), now.name(chance.attack.target)
             return f"Bring a boat and an army to {source}, and you can attack {target}."

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.utils.safestring import mark_safe
 
+from games.bots.threats import threats_to
 from games.drawing._scenes import Step, script, script_markup
 from games.drawing.board import draw_board
 from games.drawing.marks import Marks
 from games.drawing.words import map_in_words
-from games.engine.outlook import threats_to
 from games.models import Actor, Game, Player, Status
 from games.narration import Narrator
 from games.selectors.table import Entry
@@ -62,17 +62,17 @@ class PracticeReader(Reader):
 def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> dict[str, Any]:
     attempt, banner, choices = reader.attempt, reader.banner, reader.choices
     practice, state = attempt.practice, attempt.state
-    sheet = None if focus.show in _NEEDS_A_GAME else sheet_for(reader, focus, (), {})
+    sheet = None if focus.show in _NEEDS_A_GAME else sheet_for(reader, focus, {})
     entries = [
         Entry(seq, deed.before.round, deed.seat, Actor.PLAYER, deed.events, None)
         for seq, deed in enumerate(attempt.deeds, 1)
     ]
     last = [each for each in entries if attempt.deeds[each.seq - 1].step == len(attempt.steps)]
-    threats = threats_to(state, practice.seat) if state.seat is not None else []
+    threats = threats_to(state, practice.seat)
     at_rest: Marks = _marks(reader, None, last)
     at_rest.islands |= dict.fromkeys(banner.islands, "option")
     marks = _marks(reader, sheet, last) if sheet else at_rest
-    marks.threatened = {threat.attack.target for threat in threats}
+    marks.threatened = {threat.target for threat in threats}
     mode = Focus(boat=sheet.boat).query + "&" if sheet and sheet.boat else ""
     told = story.in_short(entries, reader.narrator)
     return {

@@ -10,13 +10,13 @@ from games.models import Actor
 from games.selectors.table import Entry
 from games.store.log import positions_before
 from games.table.reader import Reader
+from games.table.story import Recent
 
 
-def scenes_for(
-    reader: Reader, entries: Sequence[Entry], seen: int | None, just_made: bool
-) -> SafeString:
-    """`entries` are the story's. An open page gets those that it hasn't `seen`."""
+def scenes_for(reader: Reader, recent: Recent, seen: int | None, just_made: bool) -> SafeString:
+    """An open page gets the story's entries that it hasn't `seen`."""
     game, player, facts = reader.table.game, reader.player, {}
+    entries = recent.entries
     if seen is None:
         missed = [each for each in entries if player and each.seq > player.last_move_seq]
         entries, facts = missed or entries, {"waits": not missed}
@@ -25,7 +25,9 @@ def scenes_for(
         if len(entries) < game.seq - seen:  # as after an undo
             facts = {"anew": True}
     steps = _steps(reader, entries, just_made) if entries else []
-    return mark_safe(script_markup(script(steps, reader.narrator), **facts))
+    is_whole = len(entries) == len(recent.entries)
+    scenes = script(steps, reader.narrator, recent.earlier if is_whole else "")
+    return mark_safe(script_markup(scenes, **facts))
 
 
 def _steps(reader: Reader, entries: Sequence[Entry], just_made: bool) -> list[Step]:

@@ -37,14 +37,19 @@ def proposals(table: Table, player: Player, offers: Sequence[Offer]) -> list[Pro
 def offer_form(
     table: Table, player: Player, answered: Offer | None, draft: Mapping[str, str]
 ) -> dict[str, Any]:
-    """A counter-offer starts from the terms that it answers, turned round."""
+    """A counter-offer starts from the terms that it answers, turned round.
+
+    The form can always hold what was chosen in it, whatever has left the game since. So an offer
+    goes out as it was made, or is refused.
+    """
     state, names = table.state, table.names
-    seats = [answered.seat] if answered else [s for s in state.seats_in if s != player.seat]
+    seats = [answered.seat] if answered else [s for s in range(len(names)) if s != player.seat]
     theirs = tuple(map(max, NO_CARDS, *(state.hands[seat] for seat in seats)))
     give, get = (answered.get_cards, answered.give_cards) if answered else (NO_CARDS, NO_CARDS)
     return {
         "answered": answered,
-        "partners": [(str(seat), names[seat], state.hands[seat]) for seat in seats],
+        "is_still_open": answered is not None and answered.awaits(player.seat),
+        "partners": [(str(s), names[s], state.hands[s], s in state.out) for s in seats],
         "to": draft.get("to", ""),
         "sides": [
             ("You give", _pickers("give", player.hand, give, draft)),
@@ -56,12 +61,10 @@ def offer_form(
 def _pickers(
     side: str, most: Cards, chosen: Cards, draft: Mapping[str, str]
 ) -> list[tuple[str, str, list[str], str]]:
-    return [
-        (
-            resource,
-            f"{side}_{resource}",
-            [str(count) for count in range(min(limit, max(_MOST_LISTED, start)) + 1)],
-            draft.get(f"{side}_{resource}", str(min(start, limit))),
-        )
-        for resource, limit, start in zip(RESOURCES, most, chosen, strict=True)
-    ]
+    pickers = []
+    for resource, limit, start in zip(RESOURCES, most, chosen, strict=True):
+        name = f"{side}_{resource}"
+        counts = [str(count) for count in range(min(limit, _MOST_LISTED) + 1)]
+        count = draft.get(name, str(start))
+        pickers.append((resource, name, counts if count in counts else [*counts, count], count))
+    return pickers

@@ -9,10 +9,11 @@ from urllib.parse import quote
 from django.utils import timezone
 from django.utils.safestring import mark_safe
 
+from games.bots.threats import Threat, threats_to
+from games.drawing import _captions
 from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
-from games.engine.outlook import Threat, threats_to
 from games.narration import percent
 from games.selectors import _verdict
 from games.selectors._blocks import bars_rematch, shunned_ids
@@ -23,7 +24,7 @@ from games.selectors._moves import can_undo
 from games.selectors._nicknames import name_of
 from games.selectors._nudges import has_nudged, nudge_from
 from games.selectors._tidings import for_pages
-from games.selectors.table import Entry, log_entries, open_offers
+from games.selectors.table import Entry, log_entries, moves_between, open_offers
 from games.table import story
 from games.table._coach import Hint, hint_for
 from games.table._looks import looks_for
@@ -49,15 +50,16 @@ class Visit:
 def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     table, game, state = reader.table, reader.table.game, reader.table.state
     offers = open_offers(game, reader.player) if reader.is_playing else []
-    sheet = sheet_for(reader, visit.focus, offers, visit.draft)
-    entries, is_own_story = (visit.just_made, True) if visit.just_made else _recent(reader)
+    sheet = sheet_for(reader, visit.focus, visit.draft)
+    recent = story.Recent(visit.just_made) if visit.just_made else _recent(reader)
+    entries, is_own_story, earlier = recent
     told = story.in_short(entries, reader.narrator)
     threats = []
     if reader.may_trade and reader.seat is not None:
         threats = threats_to(state, reader.seat)
     marked = entries if is_own_story else entries[-1:]
     marks = _marks(reader, sheet, marked)
-    marks.threatened = {threat.attack.target for threat in threats}
+    marks.threatened = {threat.target for threat in threats}
     marks.planned = reader.planning.ghosts if reader.planning else {}
     query = f"?key={quote(visit.key)}&" if visit.key else "?"
     boat = f"boat={quote(sheet.boat)}&" if sheet and sheet.boat else ""
@@ -89,7 +91,8 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "outcome": _outcome(reader, entries, visit.seen),
         "standings": standings(table, reader.player),
         "story": told,
-        "scenes": scenes_for(reader, entries, visit.seen, bool(visit.just_made)),
+        "story_preface": earlier,
+        "scenes": scenes_for(reader, recent, visit.seen, bool(visit.just_made)),
         "latest": story.headline(told),
         "just_moved": bool(visit.just_made),
         "story_grows": bool(visit.just_made) and reader.is_to_move,
@@ -109,15 +112,19 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     }
 
 
-def _recent(reader: Reader) -> tuple[list[Entry], bool]:
-    """What happened since the reader's last turn, or failing that the latest moves."""
+def _recent(reader: Reader) -> story.Recent:
     table, game = reader.table, reader.table.game
     start = table.story_start(reader.player) if reader.is_playing and reader.player else game.seq
     longest = story.LONGEST_STORY * table.state.rules.rolls
     after = max(game.seq - longest, min(start, game.seq - story.SHORTEST_STORY))
     entries = story.standing(log_entries(game, after, game.seq))
     since = [entry for entry in entries if entry.seq > start]
-    return (since, True) if since else (entries, False)
+    if not since:
+        return story.Recent(entries, is_since_last_turn=False)
+    left_out = moves_between(game, start, after) if start < after else []
+    return story.Recent(
+        since, earlier=_captions.earlier(left_out, reader.narrator) if left_out else ""
+    )
 
 
 def _marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Marks:
@@ -142,8 +149,8 @@ def _marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Mar
 
 def _warnings(reader: Reader, threats: Sequence[Threat]) -> dict[str, Any]:
     state, narrator = reader.table.state, reader.narrator
-    if threats and state.islands[threats[0].attack.target].castle:
-        alarm, threats = narrator.threat(state, threats[0]), threats[1:]
+    if threats and state.islands[threats[0].target].castle:
+        alarm, threats = narrator.castle_threat(threats[0]), threats[1:]
     else:
         alarm = ""
     return {"alarm": alarm, "warnings": tuple(narrator.threats(threats))}

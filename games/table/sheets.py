@@ -1,6 +1,6 @@
 """The sheet that opens over the page for an island, a kind of piece, the bank or a question."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +9,7 @@ from games.drawing.marks import Arrow, Marks
 from games.drawing.words import describe_holding, describe_lanes
 from games.engine.actions import Action as Move
 from games.engine.actions import Attack, Build, PlaceCastle, Sail, Upgrade
-from games.models import Offer
+from games.selectors.table import offer_to
 from games.table._no_attack import why_no_attack
 from games.table._plans import Planning
 from games.table.choices import Choices, move_value, ware_of
@@ -34,9 +34,7 @@ class Sheet:
         return f"games/sheets/_{self.kind}.html"
 
 
-def sheet_for(
-    reader: Reader, focus: Focus, offers: Sequence[Offer], draft: Mapping[str, str]
-) -> Sheet | None:
+def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet | None:
     """None when nothing is open, or the game has moved past what was."""
     choices, table = reader.choices, reader.table
     wants_to_plan = focus.show == "plan" or (focus.island and not reader.is_to_move)
@@ -54,8 +52,9 @@ def sheet_for(
     if focus.show == "resign" and reader.is_playing:
         return Sheet("resign", "Resign from this game?")
     if focus.show == "offer" and reader.may_trade and reader.player:
-        answerable = (each for each in offers if each.awaits(reader.seat))
-        answered = next((each for each in answerable if str(each.pk) == focus.counter), None)
+        answered = (
+            offer_to(table.game, reader.player, int(focus.counter)) if focus.counter else None
+        )
         form = offer_form(table, reader.player, answered, draft)
         return Sheet("offer", "Make a counter-offer" if answered else "Offer a trade", form)
     if focus.show == "suggestion" and reader.may_ask_advice:

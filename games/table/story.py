@@ -21,6 +21,14 @@ class Told(NamedTuple):
     undone: bool = False
 
 
+class Recent(NamedTuple):
+    """What happened since the reader's last turn, or failing that the latest moves."""
+
+    entries: Sequence[Entry]
+    is_since_last_turn: bool = True
+    earlier: str = ""  # counts what a story that is too long leaves out
+
+
 class Throw(NamedTuple):
     die: int
     bonus: str = ""
@@ -68,9 +76,10 @@ def standing(entries: Sequence[Entry]) -> list[Entry]:
 
 def story_marks(entries: Sequence[Entry], narrator: Narrator | None = None) -> Marks:
     marks = marks_of((event for entry in entries for event in entry.events), narrator)
-    # A whole round's voyages would bury the map; battles matter most, then what came last.
+    # A whole round's voyages would bury the map, so the latest get the room that battles leave.
     marks.arrows.sort(key=lambda arrow: arrow.kind != "sailed")
-    del marks.arrows[:-_MOST_ARROWS]
+    battles = sum(arrow.kind != "sailed" for arrow in marks.arrows)
+    del marks.arrows[: -max(_MOST_ARROWS, battles)]
     return marks
 
 

@@ -52,7 +52,7 @@ def test_the_wild_card_is_the_one_that_helps_most(hand, card):
 @pytest.mark.parametrize(
     ("scene", "reason", "words"),
     [
-        ({"b": Holding(1, base="village", boats=1, armies=(0,))}, "threat", "can reach A."),
+        ({"b": Holding(1, base="village", boats=1, armies=(0,))}, "threat", "could take A"),
         ({"b": Holding(1, base="village")}, "impossible", "Another player holds B."),
         ({"a": Holding(0, castle=True)}, "impossible", "No boat of yours can reach B."),
         (
@@ -66,6 +66,19 @@ def test_it_stops_with_the_reason(scene, reason, words):
     stop = moves(NO_CARDS, VILLAGE, **scene)
     assert stop.reason == reason
     assert words in stop.text
+
+
+def test_a_rival_with_the_cards_for_a_boat_a_village_and_an_army_stops_it():
+    state = position(hand=NO_CARDS, a=PORT, c=Holding(1, base="village"))
+    assert next_moves(state, 0, Plan((VILLAGE,))) == [EndTurn()]
+    armed = state.with_hand(1, cards(wood=2, brick=1, wheat=1, wool=1, ore=1))
+    assert next_moves(armed, 0, Plan((VILLAGE,))).reason == "threat"
+
+
+def test_a_used_up_plan_ends_the_turn_only_if_nothing_more_can_be_bought():
+    assert moves(cards(wood=1)) == [EndTurn()]
+    assert moves(cards(wood=2, brick=2)).reason == "used_up"
+    assert moves(cards(wood=1, ore=2), bank=False).reason == "used_up"
 
 
 def test_cards_that_would_pay_for_an_attack_stop_it_but_poor_odds_dont():

@@ -5,7 +5,7 @@ import pytest
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Resign, Roll, Upgrade
 from games.engine.cards import NO_CARDS, cards, plus
 from games.engine.combat import chances, defender_of
-from games.engine.outlook import is_idle, threats_to
+from games.engine.outlook import is_idle, prospects
 from games.engine.rules import Rules
 from games.engine.state import Holding
 from tests.support.positions import PLENTY, after, position, refusal
@@ -111,20 +111,13 @@ def test_the_round_limit_goes_by_islands_cities_cards_and_then_seat(hand, holdin
     assert (state.winner, state.won_by, state.round) == (winner, "round_limit", 5)
 
 
-def test_an_army_that_can_be_shipped_to_the_front_is_a_threat():
+def test_an_army_that_can_be_shipped_to_the_front_has_a_prospect():
     behind = Holding(0, castle=True, boats=1, armies=(1,))
     state = position(
         hand=NO_CARDS, a=behind, b=Holding(0, base="village"), c=Holding(1, base="city")
     )
-    [threat] = threats_to(state, 1)
-    assert (threat.attack, threat.chances, threat.needs) == (Attack("b", "c", 1), 30, ())
+    assert list(prospects(state, 0)) == [(Attack("b", "c", 1), 30, ())]
     assert not is_idle(state, 0)
-
-
-def test_an_army_that_needs_a_base_first_is_a_threat_once_a_roll_could_pay_for_it():
-    holdings = {"b": Holding(0, boats=1, armies=(0,)), "c": Holding(1, base="city")}
-    assert threats_to(position(hand=NO_CARDS, **holdings), 1) == []
-    assert threats_to(position(hand=cards(wood=1), **holdings), 1)[0].needs == ("village",)
 
 
 def test_a_seat_is_idle_only_if_even_the_bank_cannot_help():

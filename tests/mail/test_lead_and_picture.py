@@ -16,8 +16,9 @@ from games.mail._lead import _leads
 from games.mail.delivery import send_due
 from games.maps import built_in_maps
 from tests.support.big import big_board
-from tests.support.games import act, arrange, load_dice, pass_turn, past_setup
+from tests.support.games import act, arrange, load_dice, pass_turn, past_setup, run_out_of_time
 from tests.support.mail import delivered, without_mail_so_far
+from tests.support.scenes import frontier
 
 WORLD = built_in_maps()["known-world"]
 
@@ -72,6 +73,23 @@ def test_a_failed_siege_leads_the_mail_above_an_embedded_board(clock, smtp):
     assert f'src="cid:{picture["Content-ID"].strip("<>")}"' in html
     assert "What changed: Sunspire and Frosthold." in html
     assert Image.open(BytesIO(picture.get_content())).width == 540
+
+
+@pytest.mark.django_db
+def test_what_led_the_mail_of_a_missed_turn_leads_no_later_one(clock):
+    table = without_mail_so_far(frontier(stand_ins=False))
+    load_dice(table, 6, 1)
+    table = act(act(table, BeginCombat(), Attack("heartstone", "cinder", 1)), EndTurn())
+
+    def leads():
+        clock.shift(timedelta(minutes=2))
+        return ["red took Cinder from you." in each.body for each in delivered("blue@example.com")]
+
+    assert leads() == [True]
+    table = run_out_of_time(table, clock)
+    assert leads() == [False]
+    pass_turn(table)
+    assert leads() == [False]
 
 
 @pytest.mark.django_db

@@ -77,7 +77,25 @@ def test_it_warns_of_an_army_next_to_the_castle(table, clock):
     pass_turn(arrange(table, {beside: Holding(0, base="village", boats=1, armies=(2,))}))
     clock.shift(DELAY)
     [mail] = delivered(BLUE)
-    assert "Your castle is in danger. red can attack your castle" in mail.body
+    assert "Your castle is in danger. red could take your castle" in mail.body
+
+
+@pytest.mark.parametrize(
+    ("hand", "base", "is_safe", "is_in_danger"),
+    [
+        (cards(), None, True, False),
+        (cards(wood=1, wheat=1, wool=1, ore=1, brick=1), "village", False, True),
+        # Red's own roll is not enough, but a city is also paid when Blue rolls.
+        (cards(wood=2, wheat=1), "city", False, False),
+    ],
+)
+def test_safe_counts_what_a_rival_can_buy(table, clock, hand, base, is_safe, is_in_danger):
+    assert table.state.held_by(1).keys() == {"frosthold"}
+    table = pass_turn(table)
+    arrange(table, {"ironpeak": base and Holding(0, base=base)}, {0: hand})
+    clock.shift(DELAY)
+    [mail] = delivered(BLUE)
+    assert ("castle is safe" in mail.body, "in danger" in mail.body) == (is_safe, is_in_danger)
 
 
 def test_a_long_story_is_cut(clock):

@@ -3,10 +3,10 @@ from unittest import mock
 import pytest
 
 from games import bots
-from games.engine.actions import Build, Resign
+from games.engine.actions import Build, EndTurn, Resign
 from games.engine.cards import cards
 from games.models import Offer
-from games.services import autopilot, chat, offers
+from games.services import autopilot, chat, offers, play
 from tests.support.games import (
     act,
     arrange,
@@ -79,9 +79,22 @@ def test_an_offer_never_holds_up_the_game_and_lapses_with_its_cards(table):
     _, offer = offers.make(*by(table, 1), cards(brick=1), ORE, to_seat=2)
     table = arrange(take_income(pass_turn(table)), hands={1: cards(1, 1)})
     assert status(offer) == "open"
-    act(table, Build("village", *table.state.held_by(1)))
+    act(table, Build("village", *table.state.held_by(1)), EndTurn())
     with refused("has lapsed"):
         offers.accept(*by(table, 2), offer.pk)
+
+
+@pytest.mark.parametrize(("maker", "taker"), [(0, 1), (1, 0)])
+def test_an_offer_outlasts_a_move_that_is_undone(table, maker, taker):
+    table = arrange(take_income(table), hands={0: cards(1, 1), 1: ORE})
+    terms = (WOOD, ORE) if maker == 0 else (ORE, WOOD)
+    _, offer = offers.make(*by(table, maker), *terms, to_seat=taker)
+    table = act(table, Build("village", *table.state.held_by(0)))
+    with refused("wood"):
+        offers.accept(*by(table, taker), offer.pk)
+    play.undo(*by(table, 0), table.game.seq)
+    offers.accept(*by(table, taker), offer.pk)
+    assert status(offer) == "accepted"
 
 
 def test_an_offer_lapses_when_its_maker_resigns(table):

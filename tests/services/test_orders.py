@@ -25,7 +25,7 @@ def blues_turn(orders, die=1, hand=NO_CARDS, islands=None):
     """What Blue's orders did when the turn came to them, and whether Blue was then called."""
     table = past_setup()
     set_orders(table.game.pk, table.players[1].user, orders)
-    table = pass_turn(arrange(table, islands, hands={1: hand}))
+    table = pass_turn(arrange(table, islands, hands={0: NO_CARDS, 1: hand}))
     load_dice(table, die)
     sweep_now()
     done = log_of(table, table.game.seq)

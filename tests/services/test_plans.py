@@ -59,10 +59,16 @@ def test_a_plan_plays_turns_unasked_and_calls_once_it_is_used_up():
     assert blues_turn(table, 3) == (["roll", "build", "end_turn"], False)
     assert plan_of(blue(table)).steps == (CITY,)
     arrange(table, hands={1: cards(wheat=1, wool=1)})
-    assert blues_turn(table, 1) == (["roll", "build", "end_turn"], False)
+    assert blues_turn(table, 5) == (["roll", "build", "end_turn"], False)
     assert blues_turn(table) == ([], True)
     assert (blue(table).plan, blue(table).plan_stop["reason"]) == ([], "used_up")
     assert repair.differences(table.game.pk) == []
+
+
+def test_a_plan_that_is_used_up_hands_back_a_turn_with_cards_to_spend():
+    table = planned(BOAT, hand=cards(wood=3, brick=2, wool=1))
+    assert blues_turn(table, 3) == (["roll", "build"], True)
+    assert (fresh(table).state.seat, blue(table).plan_stop["reason"]) == (1, "used_up")
 
 
 def test_a_swift_turn_gets_all_its_rolls():
@@ -72,13 +78,12 @@ def test_a_swift_turn_gets_all_its_rolls():
 
 
 def storm_repelled():
-    """Red's only army has fallen before Blue's castle, so nothing threatens it any more."""
+    """Red's only army has fallen before Blue's castle, and nothing of Red's is left near it."""
     table = planned(VILLAGE, CITY)
     camp = table.state.board.neighbours["sunspire"][0]
     load_dice(arrange(table, {camp: Holding(0, base="village", boats=1, armies=(0,))}), 1, 6)
     table = act(table, BeginCombat(), Attack(camp, "sunspire", 0))
-    assert not any(held.armies for held in table.state.islands.values())
-    return table
+    return arrange(table, {camp: None})
 
 
 def test_an_attack_on_the_castle_hands_back_one_turn():
@@ -129,7 +134,7 @@ def test_the_turn_under_way_is_played_only_when_asked():
 
 def test_whoever_leaves_a_turn_to_the_plan_learns_at_once_that_it_stopped():
     table = planned(BOAT, VILLAGE, VILLAGE_ON_OCHRE, seat=0, hand=cards(wood=2, brick=1, wool=1))
-    arrange(table, {"ochre": Holding(0, base="village")})
+    arrange(table, {"ochre": Holding(0, base="village")}, {0: cards()})
     table = _plans.play_now(table.game.pk, blue(table).user, fresh(table).game.seq)
     assert (table.state.seat, table.game.autopilot) == (1, "")
     assert "Another player holds Ochre" in why_called(table, table.players[1])
@@ -165,7 +170,8 @@ def test_standing_orders_dont_end_a_turn_that_the_plan_handed_back():
     table = planned(VILLAGE)
     saving = Orders(roll=True, wild="ore", end=EndOrder.SAVING, goal=cards(wheat=40))
     set_orders(table.game.pk, blue(table).user, saving)
-    blues_turn(table, 1)
+    arrange(table, hands={1: cards(wood=1, brick=1)})
+    blues_turn(table, 2)
     assert blues_turn(table, 1) == ([], True)
     act(table, Roll())
     sweep_now()

@@ -28,7 +28,7 @@ SITUATIONS = {
     "threat": ({"heartstone": VILLAGE, "cinder": RAIDERS}, "A rival could take Heartstone."),
     "castle": (
         {"frosthold": None, "heartstone": Holding(0, castle=True), "cinder": RAIDERS},
-        "If it falls, you are out. Hold Cinder",
+        "If it falls, you are out. Try to hold Cinder",
     ),
     "hand": (QUIET, "Your 10 cards earn nothing unspent."),
 }
@@ -45,7 +45,7 @@ def my_turn_again(table):
 @pytest.mark.parametrize("name", SITUATIONS)
 def test_a_hint_comes_when_it_matters_and_goes_after_two_turns(at, name):
     islands, words = SITUATIONS[name]
-    table = arrange(frontier(), islands, round=30)
+    table = arrange(frontier(), islands, {1: cards()}, round=30)
     red = at(table, 0)
     for _ in range(2):
         page = red.get()

@@ -80,12 +80,12 @@ def test_armies_are_counted_by_level():
 
 
 def test_only_a_threat_to_the_castle_is_castle_danger():
-    state = new_game(BOARD, 2)._replace(phase="income", seat=0)
+    state = new_game(BOARD, 2)._replace(phase="income", seat=0).with_hand(1, (0,) * 5)
     raider = Holding(1, base="village", boats=1, armies=(2,))
     state = state.with_holdings({"frosthold": Holding(0, castle=True), "anvil": raider})
     state = state.with_holdings({"kilnrock": Holding(0, base="city")})
     narrator = Narrator(BOARD, NAMES, 0)
     assert narrator.castle_danger(state) is None
     assert narrator.castle_danger(state.with_holdings({"redcliff": raider})) == (
-        "Bo can attack your castle on Frosthold, with a 42% chance."
+        "Bo could take your castle on Frosthold, with a 47% chance."
     )

@@ -7,9 +7,10 @@ from datetime import timedelta
 
 import pytest
 
+from games.bots.threats import danger_to
 from games.engine.actions import EndTurn, PickWild, Resign, Roll
 from games.engine.cards import cards
-from games.engine.outlook import expected_income, threats_to
+from games.engine.outlook import expected_income
 from games.engine.rules import STANDARD_RULES
 from games.engine.state import Holding
 from games.forms import _paces
@@ -133,7 +134,7 @@ def test_threats_and_income_count_every_roll(at):
     table = arrange(second_turn(), front, {0: cards()})
     for rolls, is_warned in ((1, False), (2, True), (3, True)):  # a village takes two cards
         state = table.state._replace(rules=STANDARD_RULES.at_pace(rolls))
-        assert bool(threats_to(state, 1)) == is_warned
+        assert bool(danger_to(state, 1, "anvil")) == is_warned
         assert sum(expected_income(state, 1).values()) == pytest.approx(rolls * (2 + 1) / 6)
     assert "4.5 cards a round" in at(table, 1).get()
 

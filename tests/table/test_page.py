@@ -105,11 +105,16 @@ def test_the_story_starts_after_the_readers_last_turn_and_is_marked_on_the_map(a
 
 def test_it_warns_of_attacks_with_their_odds(at):
     raider = Holding(1, base="village", boats=1, armies=(1,))
-    page = at(arrange(frontier(), {"redcliff": raider}), 0).get()
-    assert "blue can attack your castle on Frosthold, with a 28% chance." in page
+    page = at(arrange(frontier(), {"redcliff": raider}, {1: cards()}), 0).get()
+    assert "blue could take your castle on Frosthold, with a 30% chance." in page
     assert "Owned by red: a castle. In danger." in page
     page = at(crowded(), 0).get()
-    assert "blue can attack Heartstone (83%) and Northfold (58%)." in page
+    assert "blue could take Heartstone (99%), Redcliff (99%) and 3 other islands next turn." in page
+
+
+def test_it_warns_of_what_a_rival_can_buy(at):
+    table = arrange(frontier(), {"redcliff": Holding(1, base="village")}, {1: cards(1, 0, 1, 1, 1)})
+    assert "your castle on Frosthold after building a boat and an army" in at(table, 0).get()
 
 
 def test_each_player_has_progress_and_income(at):

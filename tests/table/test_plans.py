@@ -73,8 +73,8 @@ def test_the_sheet_counts_the_steps_and_warns_of_a_blocked_one(at):
 
 
 def test_the_story_tells_what_a_plan_bought_but_not_that_it_ended_the_turn(at):
-    table = arrange(frontier(), {"heartstone": None}, {1: cards(wheat=2, wool=2)})
-    at(table, 1).post("plan/", add=move_value(CITY))
+    table = arrange(frontier(), {"heartstone": None}, {1: cards(wheat=1, wool=1)})
+    at(table, 1).post("plan/", add=move_value(CITY, Build("boat", "cinder")))
     act(table, EndTurn())
     load_dice(table, 2)
     sweep_now()
@@ -89,9 +89,8 @@ def test_whoever_is_called_by_a_used_up_plan_can_fill_it_on_the_spot(at):
     blue = at(table, 1)
     blue.post("plan/", add=move_value(CITY))
     load_dice(table, 2)
-    for _ in range(2):
-        act(arrange(table, phase="building"), EndTurn())
-        sweep_now()
+    act(table, EndTurn())
+    sweep_now()
     page = blue.get()
     assert "Everything in it has been bought." in page
     assert "Plan your next turns" in page

@@ -81,7 +81,7 @@ def test_every_seat_has_the_same_help(at, kind):
             island: held._replace(seat=1 - held.seat) if seat else held
             for island, held in table.state.islands.items()
         }
-        arrange(table, islands, {seat: (2, 2, 2, 2, 2)}, seat=seat)
+        arrange(table, islands, {seat: (2, 2, 2, 2, 2), 1 - seat: cards()}, seat=seat)
         player = at(table, seat)
         assert "Hint: You can attack Cinder" in player.get()
         assert ("Do that" in player.get(show="suggestion")) == (kind == "unrated")

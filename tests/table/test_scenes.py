@@ -21,7 +21,9 @@ from games.engine.sphere import sphere_of
 from games.engine.state import Holding
 from games.engine.turn import apply
 from games.narration import Narrator
+from games.selectors.table import Entry
 from games.store.log import position_at, positions_before
+from games.table.story import story_marks
 from tests.support.games import NAMES, act, fresh, recorded_game, sample_record
 from tests.support.positions import map_data, position
 from tests.support.scenes import frontier, siege
@@ -121,7 +123,48 @@ def test_a_whole_game_makes_a_short_script_that_keeps_its_ending(name):
     shown = [each.shown for each in script(steps, Narrator(steps[0].before.board, NAMES, 0))]
     assert LONGEST_MS / 2 < sum(each["ms"] for each in shown) <= LONGEST_MS
     assert shown[-1]["do"] == "win"
-    assert [each["seq"] for each in shown] == sorted(each["seq"] for each in shown)
+    played = [each["seq"] for each in shown if each["do"] != "say"]
+    assert played == sorted(played)
+
+
+@pytest.mark.parametrize("length", [25, 60])
+def test_a_catch_up_counts_every_battle_and_rival_and_leads_from_board_to_board(length):
+    game = list(steps_of("four-players-elimination"))
+    for first in range(4, len(game), length):
+        steps, ends = zip(*game[first : first + length], strict=True)
+        scenes = script(steps, Narrator(ends[0].board, NAMES, 0))
+        events = [event for step in steps for event in step.events]
+        for seat in range(4):
+            did = [event["kind"] for event in events if event["seat"] == seat]
+            shown = [each.shown for each in scenes if each.shown["seat"] == seat]
+            battles = sum(each.get("battles", each["do"] == "battle") for each in shown)
+            assert battles == did.count("attacked")
+            assert shown or not {"rolled", "built", "sailed"} & set(did)
+        opening = dict(ends[-1].islands)
+        for scene in reversed(scenes):
+            opening |= {island: scene.before.islands.get(island) for island in scene.changes}
+        assert {island: held for island, held in opening.items() if held} == steps[0].before.islands
+        assert sum(each.shown["ms"] for each in scenes) <= LONGEST_MS
+
+
+def test_what_came_before_a_long_story_is_counted(at):
+    table = act(siege(3, 5), *ASSAULT)
+    for way in [("heartstone", "anvil"), ("anvil", "heartstone")] * 30:
+        table = act(table, Sail(*way))
+    page = at(table, 1).get()
+    said = script_in(page)["scenes"][0]["say"]
+    assert "red fought 1 battle" in said
+    assert said in page
+
+
+def test_no_voyage_and_no_limit_wipes_a_battles_arrow():
+    battles = [
+        {"kind": "attacked", "seat": 0, "source": "a", "target": target, "won": True}
+        for target in "bcdefgh"
+    ]
+    voyage = {"kind": "sailed", "seat": 0, "source": "a", "target": "b"}
+    marks = story_marks([Entry(1, 1, 0, "player", [*battles, voyage], None)])
+    assert [arrow.kind for arrow in marks.arrows] == ["won"] * 7
 
 
 def test_islands_lost_in_battles_that_are_cut_are_still_told():
@@ -134,7 +177,10 @@ def test_islands_lost_in_battles_that_are_cut_are_still_told():
         state = after
     scenes = script(steps, Narrator(state.board, NAMES, 1))
     assert [each.shown["do"] for each in scenes] == ["say", *["battle"] * 3]
-    assert (scenes[0].shown["say"], scenes[0].changes) == ("You lost B and C.", ["b", "c"])
+    assert (scenes[0].shown["say"], scenes[0].changes) == (
+        "red took B and C from you.",
+        list("abc"),
+    )
     assert sum(each.shown["ms"] for each in scenes) <= LONGEST_MS
 
 

@@ -1,11 +1,14 @@
 """Offers, chat, notes, standing orders and votes, through the page."""
 
+import re
+
 import pytest
 
+from games.engine.cards import cards
 from games.models import Block, Ending, Message, Offer, Player
 from games.services import chat
 from games.services.orders import Orders, orders_of
-from tests.support.games import fresh, past_setup
+from tests.support.games import arrange, fresh, past_setup
 
 WOOD_FOR_ORE = {"give_wood": 1, "get_ore": 1}
 
@@ -35,6 +38,23 @@ def test_a_counter_offer_starts_from_the_terms_turned_round(at):
     assert '"You get wood"><option>0</option><option selected>1' in form
     blue.post("offer/", counters=offer, give_ore=1, get_wood=1, get_wool=1)
     assert "blue offers 1 ore for your 1 wood and 1 wool." in at(table, 0).get()
+
+
+def test_a_counter_offer_keeps_its_partner_and_terms_once_the_first_is_gone(at):
+    table = arrange(past_setup(3), hands={0: cards(wood=3)})
+    at(table, 0).post("offer/", give_wood=3, get_ore=1)
+    offer = Offer.objects.get().pk
+    at(table, 0).post("offer/answer/", withdraw=offer)
+    arrange(table, hands={0: cards(wood=1)})
+    form = at(table, 1).get(show="offer", counter=offer).html
+    assert re.findall(r'name="(to|counters)" value="(.*?)"', form) == [("to", "0")]
+    assert "<option selected>3" in form
+
+
+def test_a_refused_plain_offer_keeps_a_number_that_nobody_holds(at):
+    terms = {"give_wood": 1, "get_ore": 3, "focus": "show=offer"}
+    page = at(past_setup(), 0).post("offer/", htmx=False, follow=True, **terms)
+    assert "<option selected>3" in page.html
 
 
 @pytest.mark.parametrize(

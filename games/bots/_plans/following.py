@@ -8,12 +8,13 @@ from games.bots._plans.steps import Foreseen, Plan, describe, foresee
 from games.bots.position import position_of
 from games.bots.routes import strike
 from games.bots.styles import NORMAL
+from games.bots.threats import threats_to
 from games.engine import turn
 from games.engine.actions import Action, Attack, BankTrade, EndTurn, PickWild, Roll
 from games.engine.cards import NO_CARDS, RESOURCES, Cards, gain, listed, minus, missing, plus
 from games.engine.combat import THROWS
 from games.engine.dice import ScriptedDice
-from games.engine.outlook import threats_by, threats_to
+from games.engine.outlook import prospects, quotes
 from games.engine.state import State
 from games.engine.trading import bank_plan
 
@@ -35,7 +36,7 @@ _USED_UP = Stop("used_up", "Everything in it has been bought.")
 def next_moves(state: State, seat: int, plan: Plan) -> list[Action] | Stop:
     """For the seat to move: one action, or one purchase with all that it takes.
 
-    The turn of a plan's last purchase is still ended. It is the next one that is handed back.
+    A plan that is used up ends the turn only if nothing more could be bought in it.
     """
     if state.phase == "combat":  # begun by hand or by a stand-in
         return Stop("attack", "Combat has begun, so this turn is yours to end.")
@@ -54,16 +55,18 @@ def next_moves(state: State, seat: int, plan: Plan) -> list[Action] | Stop:
     if stop := _opening(state, seat):
         return stop
     hand, rate = state.hands[seat], state.rules.bank_rate
-    trades = _trades(hand, ahead, rate, plan.uses_bank) if ahead else None
-    if trades is None:
+    if not ahead:
+        can_buy = any(quote.bank_trades is not None for quote in quotes(state, seat))
+        return _USED_UP if can_buy else [EndTurn()]
+    if (trades := _trades(hand, ahead, rate, plan.uses_bank)) is None:
         return [EndTurn()]
     step, _, voyage, _ = ahead[0]
     return [*trades, voyage, step] if voyage else [*trades, step]
 
 
 def danger(state: State, seat: int) -> Stop | None:
-    if targets := [threat.attack.target for threat in threats_to(state, seat)]:
-        return Stop("threat", f"An enemy army can reach {_named(state, targets)}.")
+    if targets := [threat.target for threat in threats_to(state, seat)]:
+        return Stop("threat", f"A rival could take {_named(state, targets)} in one turn.")
     return None
 
 
@@ -81,7 +84,7 @@ def stormed(before: State, action: Action) -> tuple[int, Stop] | None:
 def _opening(state: State, seat: int) -> Stop | None:
     if strike(position_of(state, seat))[0] >= _GOOD_CASTLE_CHANCE:
         return Stop("attack", "With the cards that you hold, you have a good chance at a castle.")
-    ready = [each for each in threats_by(state, seat) if not each.needs]
+    ready = [each for each in prospects(state, seat) if not each.needs]
     if targets := [each.attack.target for each in ready if 2 * each.chances > THROWS]:
         return Stop("attack", f"You can attack {_named(state, targets)} at better than even odds.")
     if target := _bots_target(state, seat):

@@ -282,15 +282,27 @@ const theatre = (() => {
     const act = () => playing === scene && !calm.matches && acts[scene.do]?.(scene);
     (last ? queueMicrotask : afterPaint)(act);
     sound(scene.do === "win" && !scene.tone ? "end" : scene.do);
-    if (game) noteWatched(reel.at(-1).seq);
+    if (game) noteWatched(Math.max(...reel.map(({ seq }) => seq)));
     later(calm.matches && scene.say ? Math.max(scene.ms, 1400) : scene.ms, next);
   }
 
-  // Scripts that arrive one after another are together no longer than one.
+  // Scripts that arrive one after another are together about as long as one. What a seat did in
+  // the scenes that don't fit is counted in place of the first of them.
   function shortened(scenes) {
-    let excess = scenes.reduce((sum, { ms }) => sum + ms, -LONGEST_MS);
-    const dropped = [...scenes].sort((a, b) => a.rank - b.rank).filter(({ ms }) => (excess -= ms) + ms > 0);
-    return scenes.filter((scene) => !dropped.includes(scene));
+    let excess = scenes.reduce((sum, { ms, isCount }) => sum + (isCount ? 0 : ms), -LONGEST_MS);
+    const dropped = [...scenes].sort((a, b) => a.rank - b.rank).filter(({ ms, isCount }) => isCount || (excess -= ms) + ms > 0);
+    const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+    return scenes.flatMap((scene) => {
+      if (!dropped.includes(scene)) return scene;
+      const theirs = scenes.filter((each) => each.seat === scene.seat && dropped.includes(each));
+      if (theirs[0] !== scene) return [];
+      const battles = theirs.reduce((sum, each) => sum + (each.battles ?? 0), 0);
+      const moves = theirs.reduce((sum, each) => sum + (each.moves ?? +!each.battles), 0);
+      const deeds = [battles && `fought ${counted(battles, "battle")}`, moves && `made ${counted(moves, battles ? "other move" : "move")}`];
+      const { seat, who, seq } = theirs.at(-1);
+      const [say, was] = [`${who} ${deeds.filter(Boolean).join(" and ")}.`, theirs.flatMap((each) => each.was)];
+      return { do: "say", isCount: true, rank: 0, ms: 1400, seat, who, seq, battles, moves, say, was };
+    });
   }
 
   function play(scenes = []) {

@@ -6,9 +6,10 @@ from datetime import timedelta
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from games.engine.actions import Build, EndTurn
+from games.engine.actions import Build, EndTurn, Resign
+from games.engine.cards import cards
 from games.services import chat
-from tests.support.games import act, fresh, past_setup
+from tests.support.games import act, arrange, fresh, past_setup
 from tests.support.scenes import frontier
 
 PLACE = """() => {
@@ -45,6 +46,29 @@ def test_a_half_made_offer_outlasts_anothers_move(sit):
     blue.await_version(act(table, Build("boat", "frosthold")).game.seq)
     expect(wanted).to_have_value("2")
     expect(wanted).to_be_focused()
+
+
+def test_an_offer_is_sent_as_chosen_though_its_partner_spends_or_leaves(sit):
+    table = arrange(past_setup(3), hands={0: cards(wood=3), 1: cards(wool=3), 2: cards(wood=1)})
+    blue = sit(table, 1)
+    blue.press(blue.page.get_by_role("link", name="Offer a trade"))
+    partner, wanted = (
+        blue.sheet.get_by_role("radio", name="red"),
+        blue.page.get_by_label("get wood"),
+    )
+    partner.check()
+    wanted.select_option("3")
+    blue.page.get_by_label("You give wool").select_option("3")
+    blue.await_version(arrange(table, hands={0: cards(), 2: cards()}).game.seq)
+    expect(wanted).to_have_value("3")
+    expect(wanted).to_be_enabled()
+
+    arrange(table, hands={2: cards(wood=3)})
+    blue.await_version(act(table, Resign()).game.seq)
+    expect(partner).to_be_checked()
+    blue.press(blue.button("Send the offer"))
+    expect(blue.page.locator("#toast")).to_contain_text("still in the game")
+    assert not table.game.offers.exists()
 
 
 def test_a_hidden_tab_backs_off_and_catches_up_on_waking(new_page):

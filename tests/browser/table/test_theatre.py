@@ -1,5 +1,7 @@
 """Scenes on the board. The page's clock is stopped, and moved on by hand."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -75,6 +77,17 @@ def test_a_catch_up_plays_once_and_again_on_request_and_holds_up_no_move(watch):
     expect(page.locator("#status")).to_have_attribute("data-version", str(table.game.seq + 1))
     expect(page.locator(".caption")).to_be_hidden()
     assert page.evaluate("heard") == []
+
+
+def test_scripts_that_pile_up_count_the_battles_that_they_drop(watch):
+    page = watch(frontier())
+    page.keyboard.press("Escape")
+    battle = {"do": "battle", "seq": 99, "seat": 0, "who": "red", "rank": 3, "ms": 2600}
+    scenes = [battle | {"battles": 1, "say": "A battle"}] * 7
+    markup = f"<template data-script='{json.dumps({'scenes': scenes})}'>"
+    markup += f"<svg>{'<g></g>' * len(scenes)}</svg></template>"
+    page.locator("#scenes").evaluate("(holder, markup) => holder.innerHTML = markup", markup)
+    expect(page.locator(".caption")).to_contain_text("red fought 3 battles.")
 
 
 def test_a_reply_with_no_scene_does_not_give_the_playing_one_away(watch):
