@@ -163,6 +163,7 @@ def _make_organiser(club: Club, theirs: Membership, why: str) -> None:
         f"You now organise {club.name}",
         f"{why} You can set up tables and tournaments, and look after its members.",
         club.get_absolute_url(),
+        occasion=f"{club.audience}:organiser:{timezone.now():%F}",
     )
 
 

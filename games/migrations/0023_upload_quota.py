@@ -1,12 +1,14 @@
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
 from django.db.models import OuterRef, Subquery, Sum
 from django.db.models.functions import Cast, Coalesce, Length
 
 
-def measure_uploads(apps, schema_editor):
+def measure_uploads(apps: StateApps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """None of them gets a date: what was stored for good stays so."""
 
-    def length(field):
+    def length(field: str) -> Length:
         return Length(Cast(field, models.TextField()))
 
     parts = apps.get_model("games", "RecordPart").objects.filter(record=OuterRef("pk"))

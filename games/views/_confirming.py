@@ -90,7 +90,6 @@ def _is_someone_else(request: HttpRequest, claim: AddressClaim) -> bool:
     return user != account_at(claim.address)
 
 
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def by_code(request: HttpRequest) -> HttpResponse:

@@ -26,7 +26,6 @@ from games.views.waiting_room import _key
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
-@never_cache
 def hand_over(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)

@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from accounts.guests import account_required, signed_in_user
@@ -25,7 +24,6 @@ from games.services import _hooks
 from games.store.table import Table
 
 
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @account_required
 def own(request: HttpRequest) -> HttpResponse:
@@ -45,7 +43,6 @@ def own(request: HttpRequest) -> HttpResponse:
     return redirect("own_hook")
 
 
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def of_table(request: HttpRequest, game_id: str) -> HttpResponse:

@@ -42,7 +42,6 @@ def find_game(request: HttpRequest) -> HttpResponse:
     return render(request, "games/lobby/find.html", context)
 
 
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @account_required
 def challenge(request: HttpRequest, username: str) -> HttpResponse:

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.guests import account_required, signed_in_user
@@ -29,7 +29,6 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 @account_required
 def state(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)

@@ -5,7 +5,6 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.guests import signed_in_user
@@ -18,7 +17,6 @@ _PAGE_SIZE = 24
 
 @require_safe
 @login_required
-@never_cache
 def my_games(request: HttpRequest) -> HttpResponse:
     mine = lobby.my_games(signed_in_user(request))
     context = {
@@ -46,7 +44,6 @@ def open_games(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @login_required
-@never_cache
 def next_game(request: HttpRequest) -> HttpResponse:
     awaited = list(lobby.seats_awaited(signed_in_user(request).pk).values_list("game", flat=True))
     if not awaited:

@@ -1,13 +1,16 @@
 """No organiser fills the list of tournaments, the disk or a member's mailbox."""
 
+from datetime import timedelta
+
 import pytest
 
 from clubs.models import Tournament
-from clubs.services import _tournaments
+from clubs.services import _members, _tournaments
 from games import tasks
 from games.services.lobby import Setup
-from tests.support.clubs import browser_of
+from tests.support.clubs import browser_of, club_of
 from tests.support.games import make_user
+from tests.support.mail import delivered
 from tests.support.tournaments import open_tournament, people, run_job
 
 pytestmark = pytest.mark.django_db
@@ -35,3 +38,13 @@ def test_a_tournament_that_is_called_off_gives_up_its_map():
     assert Tournament.objects.get(season=2).map_data == league.map_data != {}
     page = browser_of(None).get(cancelled.get_absolute_url())
     assert cancelled.map_name in page.text
+
+
+def test_handing_a_club_to_and_fro_brings_each_one_mail_a_day(time_machine):
+    time_machine.move_to("2030-01-01 12:00 +0000")
+    club, ada, ben = club_of("Ada", "Ben")
+    for _ in range(2):
+        for giver, taker in [(ada, ben), (ben, ada)] * 3:
+            _members.promote(club.pk, giver, taker.pk, step_down=True)
+        time_machine.shift(timedelta(days=1))
+        assert sorted(mail.to for mail in delivered()) == [[ada.email], [ben.email]]

@@ -8,6 +8,8 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
+from domination_site._doctor.mail import check_mail
+from domination_site.environment import BadSetting
 from games._channels.registry import CHANNELS
 from tests.support.programs import free_port
 
@@ -73,6 +75,13 @@ def test_a_refused_mail_is_blamed_on_the_address_or_the_login(smtp):
 def test_a_mail_server_without_the_tls_asked_for_is_named(settings):
     settings.EMAIL_USE_SSL = True
     assert_only_failure(doctor(), "Mail", "smtp+tls://")
+
+
+def test_a_public_site_without_email_url_is_named(monkeypatch):
+    monkeypatch.setenv("SITE_URL", "https://games.example.org")
+    monkeypatch.delenv("EMAIL_URL", raising=False)
+    with pytest.raises(BadSetting, match="EMAIL_URL"):
+        check_mail(None)
 
 
 def test_a_missing_redis_is_named(settings):

@@ -8,7 +8,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.guests import account_required, signed_in_user
@@ -77,7 +76,6 @@ def remove_upload(request: HttpRequest, record_id: str) -> HttpResponse:
 
 @account_required
 @_page_with_form
-@never_cache
 def token_list(request: HttpRequest) -> HttpResponse:
     """A new token is shown in the reply and not after a redirect, so that it is stored nowhere."""
     user, made = signed_in_user(request), None
