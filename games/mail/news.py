@@ -24,7 +24,7 @@ from games.selectors import _verdict
 from games.selectors._concessions import concessions
 from games.selectors._durations import in_words
 from games.selectors._fates import Fate, of_next_miss
-from games.selectors._invitations import unanswered
+from games.selectors._invitations import promised_until, unanswered
 from games.selectors._nicknames import name_of
 from games.selectors._nudges import NUDGE
 from games.selectors._plans import why_called
@@ -274,11 +274,10 @@ def _invitation(notice: Notice, table: Table) -> News:
         f"You have {in_words(game.turn_time)} for each turn.",
         *_pace(table),
     ]
-    closes_at = game.created_at + OPEN_FOR
-    if invitation.holds_a_seat and (until := invitation.held_until) and until < closes_at:
+    if until := promised_until(invitation):
         says.append(f"A seat is held for you until {_when(until, notice.user)}.")
     else:
-        says.append(f"The seats must fill by {_when(closes_at, notice.user)}.")
+        says.append(f"The seats must fill by {_when(game.created_at + OPEN_FOR, notice.user)}.")
     return News("Invitation", says, "See the invitation")
 
 

@@ -12,8 +12,11 @@ from games.mail._stops import is_stopped
 from games.mail._tidings import to_mail
 from games.models import Actor, Notice, Offer, Player, Status
 from games.selectors._blocks import blocked_between, is_kept_out, without_blocked
+from games.selectors._invitations import meant_for
 from games.selectors._offers import takers
+from games.selectors._terms import seats_free
 from games.selectors._turned_away import lost_seat
+from games.selectors.access import seatless_host
 from games.store._presence import is_looking
 from games.store.table import Table
 
@@ -63,7 +66,7 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
     if notice.topic == MailTopic.INVITATION:
         return player is None and _is_still_invited(notice, table)
     if player is None:
-        return notice.topic == MailTopic.NEWS and _tells_of_lost_seat(notice, table)
+        return _is_true_without_seat(notice, table)
     match notice.topic:
         case MailTopic.TURN:
             superseded = alike(notice).filter(seq=notice.seq, occasion__gt=notice.occasion)
@@ -94,9 +97,18 @@ def _is_needless_live(notice: Notice) -> bool:
     return notice.topic in _SEEN_AT_THE_TABLE and is_looking(notice.game_id, notice.user_id)
 
 
-def _tells_of_lost_seat(notice: Notice, table: Table) -> bool:
-    superseded = alike(notice).filter(occasion__gt=notice.occasion)
-    return lost_seat(table.game, notice.user_id) is not None and not superseded.exists()
+def _is_true_without_seat(notice: Notice, table: Table) -> bool:
+    """For someone who lost theirs, or who set the table up for others."""
+    game = table.game
+    if alike(notice).filter(occasion__gt=notice.occasion).exists():
+        return False
+    if lost_seat(game, notice.user_id):
+        return notice.topic == MailTopic.NEWS
+    if seatless_host(table) != notice.user:
+        return False
+    if notice.topic == MailTopic.NEWS:
+        return game.status == Status.OPEN and seats_free(table) > 0
+    return notice.topic == (MailTopic.END if game.is_over else MailTopic.START)
 
 
 def _is_awaited(notice: Notice, table: Table, player: Player) -> bool:
@@ -115,7 +127,8 @@ def _has_moved_since(notice: Notice, table: Table, player: Player) -> bool:
 
 
 def _is_still_invited(notice: Notice, table: Table) -> bool:
-    invitation = table.game.invitations.filter(pk=notice.occasion, declined=False).first()
+    theirs = meant_for(table.game, notice.user_id)
+    invitation = theirs.filter(pk=notice.occasion, declined=False).first()
     return (
         invitation is not None
         and table.game.status == Status.OPEN

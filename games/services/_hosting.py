@@ -58,7 +58,7 @@ def add_bot(game_id: str, host: User, level: str) -> Table:
         raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
     with _as_host(game_id, host) as table:
         seated(table, host)  # or bots could fill every seat
-        if len(table.players) + _terms.seats_held(table) == table.game.seats:
+        if not _terms.seats_free(table):
             raise Refusal("seats_held", "The free seats are held. Withdraw an invitation first.")
         table.add_player(Player(bot=level))
         _settings.rate_afresh(table)

@@ -143,7 +143,7 @@ class TestTheSenderLearnsNothing:
     def test_by_also_naming_or_blocking_a_suspect(self, red):
         game, owner = open_game(red), member("robert", BOB)
         ask(game, red, f"{BOB}, robert")
-        assert len(my_games(owner).invited) == 1
+        assert (len(my_games(owner).invited), len(delivered(BOB))) == (1, 1)
         moderation.block(red, owner)
         assert game.invitations.get().address == BOB
 
@@ -324,6 +324,12 @@ class TestAHeldSeat:
         else:
             staff.suspend(make_user("root", is_staff=True), blue, "Abuse")
         assert (game.invitations.count(), my_games(gold).invited) == (0, [])
+
+    @pytest.mark.parametrize(("seats", "is_promised"), [(3, True), (2, False)])
+    def test_it_is_promised_only_if_there_is_one_each(self, as_, red, blue, seats, is_promised):
+        ask(game := open_game(red, seats=seats), red, f"blue, {BOB}")
+        said = [*(mail.body for mail in delivered()), as_(blue).get(f"/games/{game.pk}/").text]
+        assert ["eld for you" in each for each in said] == [is_promised] * 3
 
     def test_someone_unseated_is_no_longer_shown_as_invited(self, red):
         game, bob = open_game(red, seats=3), member("robert", BOB)
