@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from accounts import guests, sign_up
 from accounts._credentials import end_credentials
 from accounts.erasure import blank_account
+from accounts.mail.signs_of_life import note_sign_of_life
 from accounts.models import AddressClaim, User
 
 
@@ -36,6 +37,7 @@ def confirm(claim: AddressClaim) -> User:
         guests._retire(guest, heir=owner)
         if not EmailAddress.objects.filter(user=owner, email=address, verified=True).exists():
             _give_address(owner, address)
+        note_sign_of_life(owner)
         return owner
     return make_member(guest, address)
 

@@ -48,7 +48,7 @@ def test_opening_the_link_names_the_game_and_changes_nothing(game):
 @pytest.mark.parametrize("way", ["link here", "link elsewhere", "code"])
 def test_confirming_signs_in_at_the_seat(game, way, has_account):
     if has_account:
-        member("Ada")
+        member("Ada", refused_email=ADA)
     seated = newcomer(game, "Addy", ADA)
     browser = Client() if way == "link elsewhere" else seated.browser
     if way == "code":
@@ -61,6 +61,7 @@ def test_confirming_signs_in_at_the_seat(game, way, has_account):
     assert (user.email, user.is_guest, user.has_usable_password()) == (ADA, False, has_account)
     assert names_at(game) == ["red", "Ada" if has_account else "Addy"]
     assert game.players.filter(user=user).exists()
+    assert not user.mail_is_failing
 
 
 @pytest.mark.parametrize("has_account", [False, True])

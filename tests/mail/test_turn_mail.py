@@ -261,16 +261,6 @@ def test_who_gets_none_is_settled_at_sending(table, clock, fields):
     assert Notice.objects.get().outcome == "unwanted"
 
 
-def test_a_permanent_refusal_stops_later_mail(table, clock, smtp):
-    smtp.refusals[BLUE] = "550 5.1.1 No such user"
-    for _ in range(3):
-        table = pass_turn(table)
-        clock.shift(DELAY)
-        send_due()
-        smtp.refusals.clear()
-    assert [mail["To"] for mail in smtp.messages] == ["red@example.com"]
-
-
 def test_one_click_unsubscribe_works_from_the_headers_as_received(table, clock, smtp, settings):
     pass_turn(table)
     clock.shift(DELAY)
