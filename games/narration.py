@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from games.bots.threats import Threat, threats_to
@@ -55,6 +55,7 @@ class Narrator:
     winning_side: str = ""
     inherited: int = 0
     earlier: Callable[[], "Narrator"] | None = None
+    predecessors: Sequence[tuple[int, int, str]] = ()  # last entry, seat and name; the latest first
 
     @property
     def winners_badge(self) -> str:
@@ -62,7 +63,13 @@ class Narrator:
 
     def at(self, seq: int) -> "Narrator":
         """Inherited entries have no undos among them, so a step of the replay does as well."""
-        return self.earlier().at(seq) if self.earlier and seq <= self.inherited else self
+        if self.earlier and seq <= self.inherited:
+            return self.earlier().at(seq)
+        then = {seat: name for last, seat, name in self.predecessors if seq <= last}
+        if not then:
+            return self
+        names = [then.get(seat, name) for seat, name in enumerate(self.names)]
+        return replace(self, names=names, reader=None if self.reader in then else self.reader)
 
     def lines(self, events: Sequence[Event], mover: str = "player") -> list[Line]:
         """One action's events. The start of a turn gets no line: the roll that follows tells it."""

@@ -94,7 +94,9 @@ class GameLog(Log):
         super().__init__(table.names, start_of(table.game))
         self._game = table.game
         if table.has_started:
-            self.narrator = narrator_of(table)
+            narrator = narrator_of(table)
+            by_step = [(self.step_of(seq), seat, name) for seq, seat, name in narrator.predecessors]
+            self.narrator = replace(narrator, predecessors=by_step)
 
     @property
     def owner(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache, partial
 
+from accounts.models import User
 from accounts.text_direction import isolated
 from games.models import Game, Outcome
 from games.narration import Narrator
@@ -23,6 +24,7 @@ def narrator_of(table: Table, user_id: int | None = None, games_back: int = 0) -
             for each in table.players
         ],
         winning_side=winning_side(winner.outcome, winner.stood_in) if winner else "",
+        predecessors=_predecessors(table),
     )
     if not game.inherited:
         return narrator
@@ -33,6 +35,13 @@ def narrator_of(table: Table, user_id: int | None = None, games_back: int = 0) -
 def winning_side(outcome: str, stood_in: bool) -> str:
     """For the seat that won: what did, if its player didn't."""
     return "" if outcome != Outcome.LOST else "stand-in" if stood_in else "seat"
+
+
+def _predecessors(table: Table) -> list[tuple[int, int, str]]:
+    had = [(seq, each.seat_number, pk) for each in table.players for seq, pk in each.predecessors]
+    users = User.objects.in_bulk([pk for _, _, pk in had])  # no query if there are none
+    latest_first = sorted(had, reverse=True)
+    return [(seq, seat, isolated(users[pk].display_name)) for seq, seat, pk in latest_first]
 
 
 def _of_source(game: Game, later: Narrator, user_id: int | None, games_back: int) -> Narrator:

@@ -13,7 +13,7 @@ from games.services.locking import locked, seated
 from games.services.texts import clean_text
 from games.store.table import Table
 
-_CHAT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.")
+_CHAT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.", a_network=100)
 
 
 def say(game_id: str, user: User, text: str) -> Table:

@@ -7,6 +7,8 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from accounts import _claims, adapter
+from accounts.models import AccountMail
+from games.models import Game
 from games.services import invitations, lobby
 from tests.support.mail import PASSWORD, delivered, member
 from tests.support.newcomers import confirmed, newcomer, private_game, sit
@@ -50,6 +52,17 @@ def test_so_are_the_games_that_they_are_in_until_they_confirm(monkeypatch):
     assert [get_user(guest()).seats.count() for _ in range(2)] == [1, 0]
     assert get_user(confirmed(ines)).network == ""
     assert get_user(guest()).seats.count() == 1
+
+
+def test_a_club_in_one_room_can_sit_down_and_chat():
+    hosts = [member(f"Host{n}") for n in range(2)]
+    for number in range(30):
+        if number % 3 == 0:
+            game = private_game(hosts[number % 2], seats=4)
+        browser = sit(game, f"Player{number}x", f"p{number}@example.org").client
+        browser.post(f"/games/{game.pk}/chat/say/", {"text": "Hello"})
+    assert AccountMail.objects.count() == 30
+    assert Game.objects.filter(messages__text="Hello").count() == 30
 
 
 def test_confirming_mail_has_an_allowance_that_keeps_nobody_else_out(client, allow, time_machine):

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from games.engine.actions import Resign
+from games.history.logs import GameLog
 from games.models import Game, Status, Unrated
 from games.selectors._nicknames import name_of
 from games.services import _handovers, chat, erasure, moderation, repair, timeouts
@@ -94,6 +95,19 @@ def test_the_newcomer_reads_only_the_chat_that_follows(as_, table, people, ada):
     report = f"/players/blue/report/?game={game.pk}&message="
     assert as_(ada).get(f"{report}{earlier.pk}").status_code == 404
     assert as_(ada).get(f"{report}{game.messages.latest('pk').pk}").status_code == 200
+
+
+def test_the_log_and_the_replay_name_whoever_had_the_seat_at_the_time(as_, table, people, ada):
+    game_id = table.game.pk
+    _handovers.take(game_id, ada, agreed(table))
+    pass_turn(pass_turn(pass_turn(fresh(table))))
+    for reader, newcomer in ((people[1], "ada"), (ada, "You")):
+        log = as_(reader).get(f"/games/{game_id}/log/").text
+        assert ("red placed" in log, f"{newcomer} placed" in log) == (True, False)
+        assert f"{newcomer} rolled" in log
+    log = GameLog(fresh(table))
+    told = [log.narrator.at(entry.step).names[0] for entry in log.walk()]
+    assert told == ["red"] * table.game.seq + ["ada"] * (len(told) - table.game.seq)
 
 
 def test_the_newcomer_can_win_and_nobody_is_rated(table, people, ada):
