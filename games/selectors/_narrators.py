@@ -40,8 +40,7 @@ def winning_side(outcome: str, stood_in: bool) -> str:
 def _predecessors(table: Table) -> list[tuple[int, int, str]]:
     had = [(seq, each.seat_number, pk) for each in table.players for seq, pk in each.predecessors]
     users = User.objects.in_bulk([pk for _, _, pk in had])  # no query if there are none
-    latest_first = sorted(had, reverse=True)
-    return [(seq, seat, isolated(users[pk].display_name)) for seq, seat, pk in latest_first]
+    return [(seq, seat, users[pk].display_name) for seq, seat, pk in sorted(had, reverse=True)]
 
 
 def _of_source(game: Game, later: Narrator, user_id: int | None, games_back: int) -> Narrator:
