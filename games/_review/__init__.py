@@ -4,18 +4,24 @@ from games._review.attempts import judge_attempt
 from games._review.edition import EDITION
 from games._review.reasons import reason_for
 from games._review.results import (
+    STAND_INS,
+    Answer,
     Attempt,
     Mistake,
     Review,
     TurnReport,
     cost_a_turn,
     grade_of,
+    moves_by_stand_ins,
     summarise,
+    without_stand_ins,
 )
 from games._review.reviewer import Reviewer, review
 
 __all__ = [
     "EDITION",
+    "STAND_INS",
+    "Answer",
     "Attempt",
     "Mistake",
     "Review",
@@ -24,7 +30,9 @@ __all__ = [
     "cost_a_turn",
     "grade_of",
     "judge_attempt",
+    "moves_by_stand_ins",
     "reason_for",
     "review",
     "summarise",
+    "without_stand_ins",
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from games._review.judge import Judge, Weighed
+from games._review.judge import Judge, Weighed, scale_of
 from games._review.lines import Line, line_ending, needs_dice
 from games.engine.actions import Action, Resign, Trade
 from games.engine.records import Step
@@ -16,11 +16,21 @@ class Decision(NamedTuple):
     line: Line
     won: bool  # whether its last action, if an attack, was
 
+    @property
+    def outcome(self) -> int:
+        """Which of its line's came about."""
+        return 0 if self.won else -1
+
 
 class Verdict(NamedTuple):
     decision: Decision
+    played: Weighed
     best: Weighed
     cost: float
+
+    @property
+    def is_as_advised(self) -> bool:
+        return _alike(self.decision.line, self.best.line)
 
 
 def decisions_in(state: State, steps: Iterable[Step]) -> Iterator[Decision]:
@@ -43,18 +53,32 @@ def decisions_in(state: State, steps: Iterable[Step]) -> Iterator[Decision]:
             return
 
 
-def verdict_on(judge: Judge, decision: Decision) -> Verdict:
+def verdicts_on(judge: Judge, decisions: Iterable[Decision], most_work: int) -> Iterator[Verdict]:
+    """Stops early if the turn is too much work. Nobody is blamed for doing as the site advises."""
+    advised: Weighed | None = None  # what the better turn goes on with, while it is followed
+    for decision in decisions:
+        if advised and _alike(decision.line, advised.line):
+            verdict = Verdict(decision, advised, advised, 0.0)
+        elif judge.work * scale_of(decision.state) > most_work:
+            return
+        else:
+            verdict = _verdict_on(judge, decision)
+        yield verdict
+        advised = verdict.best.sequels[decision.outcome] if verdict.is_as_advised else None
+
+
+def _verdict_on(judge: Judge, decision: Decision) -> Verdict:
     played = judge.weigh(decision.line)
     best = judge.best(decision.state) or played
     cost = max(0.0, best.shares[judge.seat] - played.shares[judge.seat])
-    # Nobody is blamed for doing as the site itself advises.
-    return Verdict(decision, best, 0.0 if cost and _is_as_suggested(judge, decision) else cost)
+    if cost and _alike(decision.line, judge.suggested(decision.state)):
+        cost = 0.0
+    return Verdict(decision, played, best, cost)
 
 
-def _is_as_suggested(judge: Judge, decision: Decision) -> bool:
-    """By where it leads, so the same purchases count in another order or with other sailing."""
-    line = judge.suggested(decision.state)
-    return line is not None and line.outcomes == decision.line.outcomes
+def _alike(line: Line, other: Line | None) -> bool:
+    """By where they lead, so the same purchases count in another order or with other sailing."""
+    return other is not None and line.outcomes == other.outcomes
 
 
 def _is_a_choice(state: State, step: Step) -> bool:

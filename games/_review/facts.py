@@ -1,9 +1,12 @@
 """Facts in favour of the better line. They come from the rules, never from the evaluation."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from games._review.dangers import chance_to_take, danger_to
+from games._review.judge import Weighed
 from games._review.lines import Line, odds_of
 from games._review.words import (
     YOUR,
@@ -26,6 +29,7 @@ Endings = list[tuple[float, State]]
 _NOTABLE = 0.05  # a difference between two chances
 _CASTLE = 30.0  # in cards, as all weights are
 _IDLE_CARDS = 6
+_MOST_FOR_A_CARD = 0.05  # of the chance to win
 _MOST_ISLANDS = 6  # whose danger is worked out
 
 
@@ -36,6 +40,7 @@ class Comparison(NamedTuple):
     better: Line
     played_ends: Endings
     better_ends: Endings
+    conquests: dict[str, float]  # the better turn's chance of each island that it may attack
 
     def means(self, measure: Callable[[State], float]) -> tuple[float, float]:
         """At the end of the played turn and of the better one, over all their dice."""
@@ -59,10 +64,24 @@ class Fact(NamedTuple):
     text: str
 
 
-def facts_for(both: Comparison) -> Iterator[Fact]:
-    kinds = (_win, _strike, _castle, _exposure, _attacks, _growth, _sites, _cards, _forces)
-    for kind in kinds:
+def comparison_of(state: State, played: Weighed, better: Weighed) -> Comparison:
+    assert state.seat is not None
+    conquests: dict[str, float] = defaultdict(float)
+    for reached, (line, _, _) in better.branches():
+        *sure, last = line.actions
+        for action, odds in (*((each, 1.0) for each in sure), (last, odds_of(line.last, last))):
+            if isinstance(action, Attack):
+                conquests[action.target] += reached * odds
+    ends = played.endings(), better.endings()
+    return Comparison(state.seat, state, played.line, better.line, *ends, conquests)
+
+
+def facts_for(both: Comparison, cost: float) -> Iterator[Fact]:
+    """Small change is told only if it is enough to explain the cost."""
+    for kind in (_win, _strike, _castle, _exposure, _attacks, _prizes, _growth):
         yield from kind(both)
+    for kind in (_sites, _trades, _cards, _forces):
+        yield from (fact for fact in kind(both) if fact.weight * _MOST_FOR_A_CARD >= cost)
 
 
 def idle_cards(both: Comparison) -> str:
@@ -117,16 +136,16 @@ def _castle(both: Comparison) -> Iterator[Fact]:
     played, better = both.means(lambda end: danger_to(end, seat, home))
     if played - better < _NOTABLE:
         return
-    cause, left = "that", better
-    for island, guard, end in _guards(both):
-        # A piece gets the credit only if it does as much alone.
-        if (alone := danger_to(end, seat, home)) <= better + 0.01:
-            cause, left = f"{guard} on {name_of(end, island)}", alone
-            break
+    # A piece gets the credit only if it does the same alone.
+    causes = (
+        f"{guard} on {name_of(end, island)}"
+        for island, guard, end in _guards(both)
+        if percent(danger_to(end, seat, home)) == percent(better)
+    )
     yield Fact(
         _CASTLE * (played - better),
-        f"{capital(cause)} would have cut the chance of {YOUR} castle falling next turn from "
-        f"{percent(played)} to {percent(left)}{both.on_average}.",
+        f"{capital(next(causes, 'that'))} would have cut the chance of {YOUR} castle falling next "
+        f"turn from {percent(played)} to {percent(better)}{both.on_average}.",
     )
 
 
@@ -150,8 +169,9 @@ def _exposure(both: Comparison) -> Iterator[Fact]:
     seat, played = both.seat, both.played_ends[0][1]
     for island, guard, end in _guards(both):
         if island in played.islands and played.islands[island].base:
-            before, after = danger_to(played, seat, island), danger_to(end, seat, island)
-            if before - after >= 2 * _NOTABLE:
+            before, after = both.means(partial(danger_to, seat=seat, island=island))
+            is_alone = percent(danger_to(end, seat, island)) == percent(after)
+            if before - after >= 2 * _NOTABLE and is_alone:
                 yield Fact(
                     4 * (before - after),
                     f"{capital(guard)} on {name_of(end, island)} would have cut the chance of "
@@ -202,19 +222,21 @@ def _attacks(both: Comparison) -> Iterator[Fact]:
             f"The attack on {name_of(both.state, theirs.target)} had {a_chance(1 - bad)} of "
             "failing, at the cost of an army.",
         )
-    for attack in both.better.actions:
-        if isinstance(attack, Attack) and not (prize := both.state.islands[attack.target]).castle:
-            yield from _prize(both, attack.target, prize, good if attack is mine else 1.0)
 
 
-def _prize(both: Comparison, island: str, prize: Holding, odds: float) -> Iterator[Fact]:
-    if both.means(lambda end: island not in end.held_by(prize.seat))[0] < odds / 2:
-        how = "couldn't fail" if odds == 1 else f"had {a_chance(odds)}"
-        yield Fact(
-            odds * (_fleet_worth(prize) + 3 * bool(prize.base)),
-            f"The attack on {name_of(both.state, island)} {how}, and would have cost a rival "
-            f"{pieces_of(prize)}.",
-        )
+def _prizes(both: Comparison) -> Iterator[Fact]:
+    for island, odds in both.conquests.items():
+        prize = both.state.islands[island]
+        played = sum(o for o, end in both.played_ends if island not in end.held_by(prize.seat))
+        if not prize.castle and odds >= _NOTABLE and played < odds / 2:
+            name = name_of(both.state, island)
+            how = (
+                f"had {a_chance(odds)} of taking {name}" if odds < 1 else f"was sure to take {name}"
+            )
+            yield Fact(
+                odds * (_fleet_worth(prize) + 3 * bool(prize.base)),
+                f"That {how}, where a rival had {pieces_of(prize)}.",
+            )
 
 
 def _growth(both: Comparison) -> Iterator[Fact]:
@@ -248,13 +270,20 @@ def _sites(both: Comparison) -> Iterator[Fact]:
             yield Fact(0.5, f"Claiming {name} keeps rivals from settling it without a fight.")
 
 
-def _cards(both: Comparison) -> Iterator[Fact]:
+def _trades(both: Comparison) -> Iterator[Fact]:
     seat, actions = both.seat, both.played.actions
     for trade in (action for action in actions if isinstance(action, Trade)):
         gave, got = (trade.get, trade.give) if trade.partner == seat else (trade.give, trade.get)
         if sum(gave) > sum(got):
             text = f"The trade gave away {describe(gave)} for {describe(got)}."
             yield Fact(1.5 * (sum(gave) - sum(got)), text)
+
+
+def _cards(both: Comparison) -> Iterator[Fact]:
+    """Only between turns without a fight, whose cards are all counted."""
+    if both.conquests or any(isinstance(action, Attack) for action in both.played.actions):
+        return
+    seat = both.seat
     trades, fewer = (
         sum(isinstance(action, BankTrade) for action in line.actions)
         for line in (both.played, both.better)

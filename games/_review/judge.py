@@ -1,10 +1,10 @@
 """What a line is worth: the chances to win once the turn is over, averaged over its dice.
 
-Played lines and the bots' are weighed by one function of the position. So a line that the judge
-recommends is worth just the same when somebody plays it, and can never cost anything.
+Played lines and the bots' are weighed by one function of the position. It keeps the moves that it
+counted on after each attack, so that a review can show all that it judged.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -28,8 +28,27 @@ _ORDINARY_ISLANDS = 30
 
 
 class Weighed(NamedTuple):
+    """A line, and the rest of the turn that its worth counts on."""
+
     line: Line
     shares: Shares
+    sequels: tuple["Weighed | None", ...]  # for each outcome; None where the turn is over
+
+    def branches(self) -> Iterator[tuple[float, "Weighed"]]:
+        """Itself and all that may follow, each with the odds of getting there."""
+        yield 1.0, self
+        for (odds, _), sequel in zip(self.line.outcomes, self.sequels, strict=True):
+            if sequel:
+                yield from ((odds * share, later) for share, later in sequel.branches())
+
+    def endings(self) -> list[tuple[float, State]]:
+        """The ends of the turn that `shares` averages over, with their odds."""
+        return [
+            (reached * odds, state)
+            for reached, each in self.branches()
+            for (odds, state), sequel in zip(each.line.outcomes, each.sequels, strict=True)
+            if sequel is None
+        ]
 
 
 class Judge:
@@ -57,26 +76,17 @@ class Judge:
         self.work += _WORK_OF_HARD * (len(line.actions) if line else LONGEST)
         return line
 
-    def weigh(self, line: Line) -> Weighed:
-        return Weighed(line, self._worth(line, _FUEL))
+    def weigh(self, line: Line, fuel: float = _FUEL) -> Weighed:
+        sequels, worths = [], []
+        for odds, state in line.outcomes:
+            sequel = self._sequel(state, fuel * odds) if state.seat == self.seat else None
+            sequels.append(sequel)
+            worths.append((odds, sequel.shares if sequel else self.prospects(state, 0)))
+        return Weighed(line, mixed(worths), tuple(sequels))
 
     def after(self, odds: float, outcome: State) -> Shares:
         """What `weigh` counts for one outcome of a line."""
         return self.prospects(outcome, _FUEL * odds)
-
-    def endings(self, line: Line, fuel: float = _FUEL) -> list[tuple[float, State]]:
-        """The ends of the turn that `weigh` averages over, with their odds."""
-        found = []
-        for odds, state in line.outcomes:
-            if state.seat != self.seat:
-                found.append((odds, state))
-                continue
-            later = self.endings(self._sequel(state, fuel * odds).line, fuel * odds - 1)
-            found += [(odds * share, end) for share, end in later]
-        return found
-
-    def _worth(self, line: Line, fuel: float) -> Shares:
-        return mixed((odds, self.prospects(state, fuel * odds)) for odds, state in line.outcomes)
 
     def prospects(self, state: State, fuel: float) -> Shares:
         """With the rest of the turn played well. With no fuel, it ends at once."""
@@ -93,7 +103,7 @@ class Judge:
         lines = self._lines_by(ways, state)
         if all(len(line.outcomes) > 1 for line in lines):
             lines += self._lines_by([end_at_once], state)
-        weighed = [Weighed(line, self._worth(line, fuel - 1)) for line in lines]
+        weighed = [self.weigh(line, fuel - 1) for line in lines]
         return max(weighed, key=lambda each: each.shares[self.seat])
 
     def _lines_by(self, ways: Iterable[Chooser], state: State) -> list[Line]:

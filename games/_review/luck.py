@@ -18,9 +18,9 @@ def luck_of_roll(judge: Judge, before: State, die: int, fuel: float) -> Shares:
     return _beyond(faces[die], mixed((1 / len(faces), shares) for shares in faces.values()))
 
 
-def luck_of_attack(judge: Judge, line: Line, won: bool) -> Shares:
+def luck_of_attack(judge: Judge, line: Line, outcome: int) -> Shares:
     outcomes = [(odds, judge.after(odds, state)) for odds, state in line.outcomes]
-    return _beyond(outcomes[0 if won else -1][1], mixed(outcomes))
+    return _beyond(outcomes[outcome][1], mixed(outcomes))
 
 
 def _rolled(state: State, seat: int, face: int) -> State:

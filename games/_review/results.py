@@ -4,26 +4,44 @@ Chances run from 0 to 1. An `action` is an index into the record's actions, and 
 position before that action.
 """
 
-from collections.abc import Sequence
-from typing import Any, Literal, TypedDict
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NotRequired, TypedDict
 
 Entry = dict[str, Any]  # one of a record's actions
+Standing = Literal["best", "better", "same", "worse"]  # of a new try
 Grade = Literal["slip", "inaccuracy", "mistake", "blunder"]
 
 LEAST_MISTAKE = 0.02  # smaller differences are within the evaluation's own error
 _GRADES: dict[Grade, float] = {"blunder": 0.15, "mistake": 0.10, "inaccuracy": 0.05}
 _SHOWN_FOR_EACH = 3
+STAND_INS = ("stand_in", "clock")  # a record's `by`, for a move that its player didn't choose
 
 
-class Mistake(TypedDict):
+class Answer(TypedDict):
+    """The better turn from one position on."""
+
+    better: list[Entry]  # without dice, to the turn's end or to the first attack that needs them
+    advice: str  # those moves in short
+    then: NotRequired[list["Sequel"]]  # reviews of the first edition lack it
+
+
+class Sequel(Answer):
+    """What follows the attack. There is none for a throw that ends the game."""
+
+    won: bool
+    odds: float
+
+
+class Mistake(Answer):
+    """A turn's costliest decision."""
+
     action: int  # where the better turn parts from the played one
     seat: int
     round: int
-    lost: float
-    chance: float  # the seat's, with the better turn
-    better: list[Entry]  # without dice, to the turn's end or to the first attack that needs them
+    chance: float  # what the seat had there, which the better turn keeps
+    lost: float  # of that
     played: list[Entry]  # from `action` to the turn's end
-    advice: str  # the better turn in words
     reason: str  # to be read through `reason_for`
 
 
@@ -36,6 +54,7 @@ class TurnReport(TypedDict):
     luck: list[float]  # by seat: what this turn's dice gave, beyond the average
     cost: float  # of the mover's choices
     mistake: Mistake | None
+    stood_in: NotRequired[bool]  # see `without_stand_ins`
 
 
 class Point(TypedDict):
@@ -47,6 +66,7 @@ class Ledger(TypedDict):
     luck: float
     cost: float  # a chance that is missed turn after turn counts each time, so this may pass 1
     turns: int  # that were judged
+    stood_in: int  # turns that were played for them, and weren't
     costliest: list[Mistake]
 
 
@@ -59,8 +79,9 @@ class Review(TypedDict):
 
 class Attempt(TypedDict):
     lost: float  # on the scale of the mistake's `lost`
-    verdict: Literal["best", "better", "same", "worse"]
+    verdict: Standing
     text: str
+    followed: list[bool]  # won or lost: the attacks of the better turn that came before the fault
 
 
 def grade_of(lost: float) -> Grade:
@@ -71,6 +92,23 @@ def grade_of(lost: float) -> Grade:
 def cost_a_turn(ledger: Ledger) -> float:
     """The figure to show, since the total counts one missed chance again in every turn."""
     return ledger["cost"] / max(1, ledger["turns"])
+
+
+def without_stand_ins(
+    turns: Sequence[TurnReport], moves: Iterable[tuple[int, int]]
+) -> list[TurnReport]:
+    """`moves` are the action and seat of each that was made for a player. Luck still counts."""
+    found, starts = list(turns), [turn["action"] for turn in turns]
+    for action, seat in moves:
+        at = bisect_right(starts, action) - 1
+        if at >= 0 and turns[at]["seat"] == seat:
+            found[at] = {**turns[at], "cost": 0.0, "mistake": None, "stood_in": True}
+    return found
+
+
+def moves_by_stand_ins(actions: Iterable[Any]) -> list[tuple[int, int]]:
+    """Of a record that has been replayed."""
+    return [(at, each["seat"]) for at, each in enumerate(actions) if each.get("by") in STAND_INS]
 
 
 def summarise(turns: Sequence[TurnReport], seats: int) -> Review:
@@ -87,9 +125,11 @@ def summarise(turns: Sequence[TurnReport], seats: int) -> Review:
 
 def _ledger(seat: int, turns: list[TurnReport], mistakes: list[Mistake]) -> Ledger:
     own = [turn for turn in turns if turn["seat"] == seat]
+    stood_in = sum(turn.get("stood_in", False) for turn in own)
     return {
         "luck": round(sum(turn["luck"][seat] for turn in turns), 4),
         "cost": round(sum(turn["cost"] for turn in own), 4),
-        "turns": len(own),
+        "turns": len(own) - stood_in,
+        "stood_in": stood_in,
         "costliest": [each for each in mistakes if each["seat"] == seat][:_SHOWN_FOR_EACH],
     }

@@ -5,14 +5,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from games._review.advice import advice_for
-from games._review.decisions import Verdict, decisions_in, verdict_on
+from games._review.answers import answer_of
+from games._review.decisions import Verdict, decisions_in, verdicts_on
 from games._review.judge import Judge, scale_of
 from games._review.luck import luck_of_attack, luck_of_roll
 from games._review.reasons import why_better
-from games._review.results import LEAST_MISTAKE, Mistake, Review, TurnReport, summarise
+from games._review.results import (
+    LEAST_MISTAKE,
+    Mistake,
+    Review,
+    TurnReport,
+    moves_by_stand_ins,
+    summarise,
+    without_stand_ins,
+)
 from games.bots._chances import chances
-from games.engine.action_format import action_to_json
 from games.engine.actions import Roll
 from games.engine.records import Record, Step, entry_to_json, replay
 from games.engine.state import State
@@ -70,28 +77,31 @@ class Reviewer:
 
     def _judge(self, report: TurnReport, turn: Record) -> None:
         judge, before = Judge(report["seat"]), turn.start
-        luck, verdicts = [], []
+        luck = []
         for step in replay(turn):
             if isinstance(step.action, Roll):
                 fuel = _ROLL_FUEL / self._scale
                 luck.append(luck_of_roll(judge, before, step.dice[0], fuel))
             before = step.state
         judge.work = 0
-        for decision in decisions_in(turn.start, replay(turn)):
-            if judge.work * self._scale > _TURN_WORK:
-                break
-            verdicts.append(verdict_on(judge, decision))
-            luck.append(luck_of_attack(judge, decision.line, decision.won))
+        verdicts = list(verdicts_on(judge, decisions_in(turn.start, replay(turn)), _TURN_WORK))
+        decisions = [verdict.decision for verdict in verdicts]
+        luck += [luck_of_attack(judge, each.line, each.outcome) for each in decisions]
         if luck:
             report["luck"] = [round(sum(seat), 4) for seat in zip(*luck, strict=True)]
-        report["cost"] = round(sum(verdict.cost for verdict in verdicts), 4)
-        report["mistake"] = _mistake(judge, verdicts, turn, report["action"])
+        # One chance may be missed again after each attack, but can't be lost more than once.
+        most = max((verdict.best.shares[judge.seat] for verdict in verdicts), default=0.0)
+        report["cost"] = round(min(most, sum(verdict.cost for verdict in verdicts)), 4)
+        worst = max(verdicts, key=lambda verdict: verdict.cost, default=None)
+        if worst and worst.cost >= LEAST_MISTAKE:
+            report["mistake"] = _mistake(judge.seat, worst, turn, report["action"])
 
 
 def review(record: Record) -> Review:
     """With the chances at every turn, however long the game."""
     reviewer = Reviewer(record, every_turn=True)
     turns = [reviewer.report(number) for number in range(reviewer.total)]
+    turns = without_stand_ins(turns, moves_by_stand_ins(record.actions))
     return summarise(turns, len(record.players))
 
 
@@ -108,13 +118,8 @@ def _turns(record: Record) -> Iterator[_Turn]:
         yield _Turn(first, len(record.actions), start)
 
 
-def _mistake(judge: Judge, verdicts: list[Verdict], turn: Record, offset: int) -> Mistake | None:
-    """From the first costly decision on, so that what comes before the better turn is sound."""
-    costly = [verdict for verdict in verdicts if verdict.cost >= LEAST_MISTAKE]
-    if not costly:
-        return None
-    decision, best, _ = costly[0]
-    seat, chance = judge.seat, best.shares[judge.seat]
+def _mistake(seat: int, verdict: Verdict, turn: Record, offset: int) -> Mistake:
+    decision, _, best, cost = verdict
     rest: Iterator[Step] = replay(
         replace(turn, start=decision.state, actions=turn.actions[decision.first :])
     )
@@ -122,10 +127,9 @@ def _mistake(judge: Judge, verdicts: list[Verdict], turn: Record, offset: int) -
         "action": offset + decision.first,
         "seat": seat,
         "round": decision.state.round,
-        "lost": round(min(chance, sum(verdict.cost for verdict in costly)), 4),
-        "chance": round(chance, 4),
-        "better": [{"seat": seat, **action_to_json(action)} for action in best.line.actions],
+        "lost": round(cost, 4),
+        "chance": round(best.shares[seat], 4),
         "played": [entry_to_json(step.seat, step.action, step.dice) for step in rest],
-        "advice": advice_for(decision.state, best.line, decision.line),
-        "reason": why_better(judge, costly),
+        "reason": why_better(seat, verdict),
+        **answer_of(decision.state, best, decision.line),
     }

@@ -21,7 +21,12 @@ def fleet_of(held: Holding) -> list[str]:
 
 
 def pieces_of(held: Holding) -> str:
-    return listed([*([f"a {held.base}"] if held.base else []), *fleet_of(held)])
+    return listed(
+        [
+            *(f"a {each}" for each in (held.base, held.defense and "defense") if each),
+            *fleet_of(held),
+        ]
+    )
 
 
 def name_of(state: State, island: str) -> str:

@@ -28,6 +28,7 @@ class Banner(NamedTuple):
     islands: Sequence[str] = ()  # lit on the map
     is_final: bool = False  # no more moves are offered
     onward: Link | None = None  # the main button of a final banner, in place of "Try again"
+    aside: Link | None = None  # after its text
 
 
 class Deed(NamedTuple):

@@ -1,14 +1,13 @@
 """What the computer would do in the player's place."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from games.bots._suggesting import MEANS, suggested_step
 from games.engine import actions
-from games.engine.building import PIECE_NAMES
-from games.engine.cards import NO_CARDS, describe, gain
 from games.engine.state import State
+from games.instructions import action_in_words, trades_in_words
 from games.narration import describe_armies
 from games.table._reasons import reason_for
 from games.table.choices import move_value
@@ -47,13 +46,13 @@ def _sentence(state: State, plan: list[actions.Action]) -> str:
     for kind, group in groupby(told, type):
         run = list(group)
         if kind is actions.BankTrade:
-            parts.append(_trades(state, run))
+            parts.append(trades_in_words(state, run))
         elif kind is actions.Sail and len(run) > _MOST_VOYAGES_TOLD:
             parts.append(f"bring your fleet into place in {len(run)} voyages")
         elif fetched := _fetch(state, run):
             parts.append(fetched)
         else:
-            parts += [_words(state, action) for action in run]
+            parts += [action_in_words(state, action) for action in run]
     text = f"{', '.join(parts[:-1])}, then {parts[-1]}" if parts[1:] else parts[0]
     return f"{text[0].upper()}{text[1:]}."
 
@@ -66,33 +65,3 @@ def _fetch(state: State, run: Sequence[actions.Action]) -> str:
                 names = [state.board.islands[each].name for each in (source, target)]
                 return f"fetch {describe_armies(armies)} from {names[0]} to {names[1]}"
     return ""
-
-
-def _trades(state: State, trades: Iterable[actions.Action]) -> str:
-    given = got = NO_CARDS
-    for trade in trades:
-        assert isinstance(trade, actions.BankTrade)
-        given, got = gain(given, trade.give, state.rules.bank_rate), gain(got, trade.get)
-    return f"give the bank {describe(given)} for {describe(got)}"
-
-
-def _words(state: State, action: actions.Action) -> str:
-    islands = state.board.islands
-    match action:
-        case actions.PlaceCastle(island):
-            return f"place your castle on {islands[island].name}"
-        case actions.Roll():
-            return "roll the dice" if state.rolls_left > 1 else "roll the die"
-        case actions.PickWild(resource):
-            return f"take {resource}"
-        case actions.Build(piece, island):
-            return f"build {PIECE_NAMES[piece]} on {islands[island].name}"
-        case actions.Upgrade(island, army):
-            return f"upgrade an army on {islands[island].name} to +{army + 1}"
-        case actions.Sail(source, target, armies):
-            cargo = f" with {describe_armies(armies)}" if armies else ""
-            return f"sail from {islands[source].name} to {islands[target].name}{cargo}"
-        case actions.Attack(source, target, army):
-            force = describe_armies([army])
-            return f"attack {islands[target].name} from {islands[source].name} with {force}"
-    return "end your turn"

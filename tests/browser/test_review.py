@@ -53,9 +53,12 @@ def test_lose_a_game_and_retry_its_worst_turn(new_page):
     assert worst["advice"] not in page.content()
     if phone.is_wild():
         phone.pick_wild("wool")
+    page.mouse.wheel(0, 2000)
+    expect(banner).not_to_be_in_viewport()
     phone.end_turn()
     expect(banner).to_contain_text("the turn in the game")
     expect(banner).not_to_contain_text("As good as")
+    expect(banner).to_be_in_viewport(ratio=0.99)
 
     page.get_by_role("link", name="Start again").tap()
     better = [read_action(entry) for entry in worst["better"]]

@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import shutil
 from datetime import timedelta
 from unittest import mock
 
@@ -11,16 +10,17 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from games._review import Reviewer, review
-from games._review.edition import EDITION, edition_of
-from games.bots.hard.network import WEIGHTS_FILE
+from games._review import EDITION, Reviewer, review
 from games.engine.actions import Resign
+from games.history.export import record_of
 from games.history.personal_data import export_as_json
-from games.models import Game, Review
+from games.models import Action, Actor, Game, Review
 from games.selectors.status import site_status
 from games.services import _reviews, lobby
 from games.services._pruning import prune
 from games.services.erasure import delete_account
+from games.store.table import load_table
+from tests.support.bot_games import bot_game
 from tests.support.games import RECORDS, act, make_user, past_setup, recorded_game, sample_record
 from tests.support.history import client_of, finished
 from tests.support.reviews import reviewed, sample_json, uploaded, work_off
@@ -123,13 +123,100 @@ def test_a_running_or_empty_game_gets_no_review(make, reason):
         assert "/review/" not in red.get(f"/games/{game.pk}/{page}").text
 
 
-def test_other_weights_are_another_edition(tmp_path):
-    bots, review = WEIGHTS_FILE.parent.parent, WEIGHTS_FILE.parents[2] / "_review"
-    copy = shutil.copytree(bots, tmp_path / "bots")
-    assert edition_of(copy, review) == EDITION
-    weights = copy / WEIGHTS_FILE.relative_to(bots)
-    weights.write_text(weights.read_text().replace("1", "2", 1))
-    assert edition_of(copy, review) != EDITION
+def with_verdicts(client, path, **mistake):
+    """A review whose first mistake is changed so, and that has no other."""
+    stored = reviewed(client, path)
+    first, *others = [each for each in stored.turns if each["mistake"]]
+    first["mistake"].update(mistake)
+    for each in others:
+        each["mistake"] = None
+    stored.save()
+    return stored, first
+
+
+def test_what_a_turn_cost_can_be_read_off_the_chart():
+    red, path = client_of("red"), f"/games/{short_game().game.pk}/review/"
+    _, turn = with_verdicts(red, path, chance=0.97, lost=0.77)
+    chances = red.get(path).context["chances"]
+    rows = [row[-1] for row in chances.rows if row[0] == turn["round"]]
+    assert [row[turn["seat"]] for row in rows] == [97]
+    assert sum(rows[0]) == 100
+    assert "blue: from 97 to" in chances.chart.description
+
+
+def test_a_bad_try_is_offered_the_answer():
+    red, path = client_of("red"), f"/games/{short_game().game.pk}/review/"
+    _, turn = with_verdicts(red, path, lost=0.0)
+    path += f"{turn['mistake']['action']}/"
+    moves = json.dumps(turn["mistake"]["played"])
+    tried = red.post(f"{path}try/", {"move": moves}, follow=True)
+    assert (tried.context["banner"].tone, f'"{path}?dice=#answer"' in tried.text) == ("bad", True)
+
+
+def test_a_review_of_the_first_edition_can_be_read():
+    red, path = client_of("red"), f"/games/{recorded_game(SAMPLE).game.pk}/review/"
+    stored = reviewed(red, path)
+    attacks = [each["mistake"] for each in stored.turns if (each["mistake"] or {}).get("then")]
+    for each in attacks:
+        del each["then"]
+    stored.edition = "0123456789abcdef"
+    stored.save()
+    assert red.get(path).status_code == 200
+    assert red.get(f"{path}{attacks[0]['action']}/").context["better"].is_cut_short
+
+
+def test_the_better_turn_can_be_followed_past_its_attacks():
+    red, path = client_of("red"), f"/games/{recorded_game(SAMPLE).game.pk}/review/"
+    mistakes = [each["mistake"] for each in reviewed(red, path).turns if each["mistake"]]
+    mistake = next(each for each in mistakes if each.get("then"))
+    path += f"{mistake['action']}/"
+    start = red.get(path)
+    for sequel in mistake["then"]:
+        dice = "w" if sequel["won"] else "l"
+        assert f"{path}?dice={dice}#answer" in start.text
+        later = red.get(path, {"dice": dice}).context["better"]
+        assert (later.advice, later.state.seat) == (sequel["advice"], mistake["seat"])
+        assert later.state != start.context["better"].state
+    assert [red.get(path, {"dice": bad}).status_code for bad in ("x", "w" * 99)] == [404, 404]
+
+
+@pytest.mark.parametrize("actor", [Actor.STAND_IN, Actor.CLOCK])
+def test_turns_that_were_played_for_someone_are_not_theirs(actor):
+    game, red = short_game().game, client_of("red")
+    path = f"/games/{game.pk}/review/"
+    _, turn = with_verdicts(red, path)
+    Action.objects.filter(game=game, seat=turn["seat"]).update(actor=actor)
+    record = uploaded({**sample_json(SAMPLE), "actions": record_of(load_table(game.pk))["actions"]})
+    reviewed(client_of("ann"), f"/records/{record.pk}/review/")
+    for page in (path, f"/records/{record.pk}/review/"):
+        side = next(each for each in red.get(page).context["sides"] if each.seat == turn["seat"])
+        assert (side.cost or 0, side.costliest) == (0, [])
+        assert red.get(f"{page}{turn['mistake']['action']}/").status_code == 404
+
+
+def test_whoever_takes_a_seat_over_is_not_blamed_for_its_earlier_turns():
+    game, red = short_game().game, client_of("red")
+    path = f"/games/{game.pk}/review/"
+    _, turn = with_verdicts(red, path)
+    earlier = [[turn["mistake"]["action"] + len(turn["mistake"]["played"]), make_user("gone").pk]]
+    game.players.filter(seat=turn["seat"]).update(predecessors=earlier)
+    assert [side.costliest for side in red.get(path).context["sides"]] == [[], []]
+
+
+def test_someone_who_goes_out_before_the_others_ends_at_nothing_and_the_fall_is_listed():
+    record = bot_game(["easy"] * 4, 1, rounds=2)
+    actions = [*record.actions[:-1], {"seat": 0, "do": "resign"}]
+    upload = uploaded({**sample_json(SAMPLE), "players": record.players, "actions": actions})
+    path = f"/records/{upload.pk}/review/"
+    stored = reviewed(client_of("ann"), path)
+    for each in stored.turns:
+        each.update(chances=[0.04, 0.32, 0.32, 0.32], mistake=None)
+    stored.save()
+    chances = client_of("ann").get(path).context["chances"]
+    assert "Red: from 4 to 0," in chances.chart.description
+    assert [
+        (each.seat, "went out, from a chance of 4%" in each.text) for each in chances.swings
+    ] == [(0, True)]
 
 
 def test_an_earlier_bots_review_can_be_read_and_is_redone_before_a_turn_is_tried():

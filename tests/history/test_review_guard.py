@@ -225,7 +225,7 @@ def test_a_game_played_on_is_held_while_it_repeats_a_running_one():
     act(running, Resign())
     assert reviewed(client_of("ann"), path).stage == "done"
     sides = client_of("ann").get(path).context["sides"]
-    assert [(side.cost, side.costliest) for side in sides] == [(0, [])] * 2  # others played those
+    assert [(side.cost, side.costliest) for side in sides] == [(None, [])] * 2  # others played
 
 
 def test_turns_that_a_game_took_over_are_blamed_on_nobody():

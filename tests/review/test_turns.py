@@ -2,13 +2,16 @@
 
 import pytest
 
-from games._review import Reviewer, grade_of, judge_attempt, reason_for
+from games._review import Reviewer, grade_of, judge_attempt, reason_for, review
 from games._review.advice import advice_for
 from games._review.dangers import danger_to
-from games._review.facts import Comparison, facts_for
+from games._review.facts import comparison_of, facts_for
+from games._review.judge import Judge
 from games._review.lines import line_ending
+from games.engine.action_format import read_action
 from games.engine.actions import (
     Attack,
+    BankTrade,
     BeginCombat,
     Build,
     EndTurn,
@@ -47,8 +50,8 @@ def report_on(state, moves):
 def compared(state, played, better, name=None):
     """The advice and the weightiest fact, for two turns without dice."""
     lines = [line_ending((*each, EndTurn()), after(state, *each)) for each in (played, better)]
-    both = Comparison(0, state, *lines, *(list(line.outcomes) for line in lines))
-    fact = reason_for({"reason": max(facts_for(both)).text}, name)
+    both = comparison_of(state, *map(Judge(0).weigh, lines))
+    fact = reason_for({"reason": max(facts_for(both, cost=0)).text}, name)
     return advice_for(state, lines[1], lines[0]), fact
 
 
@@ -90,6 +93,35 @@ def test_an_attempt_is_compared_with_the_played_turn():
         judge_attempt(siege(), entries(Build("city", "c")), mistake)
     with pytest.raises(ValueError, match="neither"):
         judge_attempt(siege(), entries(BeginCombat()), mistake)
+
+
+def test_a_try_that_goes_wrong_after_its_attack_is_told_which_choice_it_was():
+    mistake = report_on(siege(), entries(EndTurn()))["mistake"]
+    first = [entry_to_json(0, read_action(each), [1, 6]) for each in mistake["better"][-1:]]
+    attempt = judge_attempt(
+        siege(), [*mistake["better"][:-1], *first, *entries(EndTurn())], mistake
+    )
+    assert "ending the turn after the attack on G failed gives away" in attempt["text"]
+    assert 0 < attempt["lost"] < mistake["lost"]
+    assert attempt["followed"] == [False]
+
+
+def test_bank_trades_are_no_reason_for_a_missed_attack():
+    mine = Holding(0, base="village", boats=1, armies=(0,))
+    state = position(hand=cards(wood=12), rules=DEAR, d=mine, e=Holding(1, boats=1))
+    waste = [BankTrade("wood", "brick")] * 6
+    assert "take E" in compared(state, waste, [BeginCombat(), Attack("d", "e", 0)])[1]
+    assert "the bank 12 cards for 6" in compared(state, waste, [])[1]
+
+
+def test_a_turn_that_was_played_for_someone_is_not_held_against_them():
+    def ledger(by):
+        moves = [{**entry, "by": by} for entry in entries(EndTurn())]
+        return review(Record(("Ada", "Bo"), siege(), moves))["seats"][0]
+
+    for by in ("stand_in", "clock"):
+        assert [ledger(by)[key] for key in ("cost", "turns", "costliest")] == [0, 0, []]
+    assert all(ledger(by)["costliest"] for by in ("player", "plan", "standing_order", "bot"))
 
 
 def test_the_piece_that_would_have_saved_the_castle_is_named_with_the_true_odds():

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from games._review import Review, cost_a_turn, grade_of, reason_for, review
+from games._review import Answer, Review, cost_a_turn, grade_of, reason_for, review
 from games.engine.cards import listed
 from games.engine.errors import BadRecord
 from games.engine.records import Record
@@ -52,6 +52,14 @@ def _told(record: Record, found: Review) -> Iterator[str]:
         yield f"{name}: the dice gave {luck:+} in all, choices cost {cost:.1f} a turn"
         for mistake in seat["costliest"]:
             lost, where = mistake["lost"], f"Round {mistake['round']}, action {mistake['action']}"
-            yield f"  {where}: {grade_of(lost)}, {round(100 * lost)} points"
+            points, had = round(100 * lost), round(100 * mistake["chance"])
+            yield f"  {where}: {grade_of(lost)}, {points} points of {had}"
             yield f"    Better: {mistake['advice']}"
+            yield from _sequels(mistake, " " * 6)
             yield f"    {mistake['reason']}"
+
+
+def _sequels(answer: Answer, indent: str) -> Iterator[str]:
+    for each in answer["then"]:
+        yield f"{indent}If it {'wins' if each['won'] else 'fails'}: {each['advice']}"
+        yield from _sequels(each, f"{indent}  ")

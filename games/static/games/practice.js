@@ -10,6 +10,12 @@
     }
   }
 
+  // On a phone, the last move may have been made far below the banner.
+  function showVerdict() {
+    if (document.querySelector("#banner [data-final]")?.getBoundingClientRect().top < 0) scrollTo(0, 0);
+  }
+
   document.addEventListener("htmx:afterOnLoad", follow);
+  document.addEventListener("htmx:afterOnLoad", showVerdict);
   addEventListener("popstate", follow);
 })();

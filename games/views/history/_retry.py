@@ -13,10 +13,10 @@ from domination_site._repeats import safe_to_repeat
 from games._review import Mistake, grade_of, judge_attempt
 from games.engine.dice import seeded_dice
 from games.engine.records import entry_to_json
-from games.history._better_turn import position_before
+from games.history._better_turn import dice_of, position_before
 from games.history._reviews import costly_turn, is_outdated, review_of
 from games.table._practice import Attempt, Banner, Deed, Link, Practice
-from games.views.history._review import mistake_of
+from games.views.history._review import answer_link, mistake_of
 from games.views.history.subject import Subject, subject_of
 from games.views.table._practice import practice_table
 from games.views.table.replies import is_htmx
@@ -45,7 +45,7 @@ def retry(
         seat=mistake["seat"],
         names=subject.log.names,
         dice=lambda: seeded_dice(random.Random(answer)),
-        judge=partial(_judge, mistake, f"{answer}{subject.query}#answer", visitor_key(request)),
+        judge=partial(_judge, mistake, answer_link(subject, step), visitor_key(request)),
         back=Link("Back to the review", f"{review_page}#turns"),
     )
     return practice_table(request, practice, f"{answer}try/", moves)
@@ -71,9 +71,10 @@ def _judge(mistake: Mistake, answer: str, visitor: str, attempt: Attempt) -> Ban
     entries = [entry_to_json(deed.seat, deed.action, _dice(deed)) for deed in attempt.deeds]
     result = judge_attempt(attempt.practice.start, entries, mistake)
     is_small = grade_of(result["lost"]) in ("slip", "inaccuracy")
+    link = f"{answer}{dice_of(result['followed'])}#answer"
     if result["verdict"] in ("best", "better") and is_small:
-        return Banner(result["text"], "good", is_final=True, onward=Link("See the answer", answer))
-    return Banner(result["text"], "bad", is_final=True)
+        return Banner(result["text"], "good", is_final=True, onward=Link("See the answer", link))
+    return Banner(result["text"], "bad", is_final=True, aside=Link("See the answer", link))
 
 
 def _dice(deed: Deed) -> list[int]:

@@ -52,9 +52,21 @@ def review(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
 def turn(request: HttpRequest, step: int, game_id: str = "", record_id: str = "") -> HttpResponse:
     subject = subject_of(request, game_id, record_id)
     stored = review_of(subject.log)
-    better = better_turn(subject.log, mistake_of(subject, stored, step), subject.my_seat)
-    context = {"subject": subject, "better": better, "is_outdated": is_outdated(stored)}
+    mistake, dice = mistake_of(subject, stored, step), request.GET.get("dice", "")
+    if not (better := better_turn(subject.log, mistake, subject.my_seat, dice)):
+        raise Http404("The better turn doesn't go that way.")
+    context = {
+        "subject": subject,
+        "better": better,
+        "answer_link": answer_link(subject, step),
+        "is_outdated": is_outdated(stored),
+    }
     return render(request, "history/review/turn.html", context)
+
+
+def answer_link(subject: Subject, step: int) -> str:
+    """The link to a place in the better turn, once its dice are appended."""
+    return f"{subject.review_path}{step}/{subject.query}{'&' if subject.key else '?'}dice="
 
 
 def mistake_of(subject: Subject, stored: Review | None, step: int) -> Mistake:
