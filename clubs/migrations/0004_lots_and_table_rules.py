@@ -1,14 +1,15 @@
 import random
+from typing import Any
 
 from django.db import migrations, models
 
 
-def keep_finished_tables(apps, schema_editor):
+def keep_finished_tables(apps: Any, schema_editor: Any) -> None:
     tournaments = apps.get_model("clubs", "Tournament").objects
     tournaments.exclude(ended_at=None).update(table_rules=1)
 
 
-def void_games_that_were_called_off(apps, schema_editor):
+def void_games_that_were_called_off(apps: Any, schema_editor: Any) -> None:
     """They were stopped as if out of time, and so ranked, after their tournament had ended."""
     games = apps.get_model("games", "Game").objects
     players = apps.get_model("games", "Player").objects
@@ -20,7 +21,7 @@ def void_games_that_were_called_off(apps, schema_editor):
         stopped.update(cause="called_off")
 
 
-def catch_up_those_under_way(apps, schema_editor):
+def catch_up_those_under_way(apps: Any, schema_editor: Any) -> None:
     """One whose final is drawn has no more ties to break, and the rest get their lots."""
     fixtures = apps.get_model("clubs", "Fixture").objects
     tournaments = apps.get_model("clubs", "Tournament").objects
