@@ -44,6 +44,7 @@ from games.table.suggestion import suggest
 from tests.support.games import (
     RECORDS,
     act,
+    all_have_played,
     arrange,
     fresh,
     make_user,
@@ -204,7 +205,9 @@ def test_a_new_version_is_played_kept_and_replayed_and_no_older_game_moves(db, m
     before = [(positions(GameLog(table)), record_of(table)) for table in older]
 
     monkeypatch.setitem(engine_rules._VERSIONS, ODD.version, ODD)
-    table = played_out(start_game(rules=read_rules({"round_limit": 6}, ODD.version)))
+    table = played_out(
+        all_have_played(start_game(rules=read_rules({"round_limit": 6}, ODD.version)))
+    )
     record, played = record_of(table), positions(GameLog(table))
     assert (record["rules_version"], record["house_rules"]) == (99, {"round_limit": 6})
     assert (played[0].hands[0], played[-1].rules) == (

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
+from accounts.text_direction import shortened
 from games.engine.actions import PieceKind
 from games.engine.building import PIECE_NAMES
 from games.engine.cards import RESOURCES, listed
@@ -17,7 +18,7 @@ _PLURALS = {"army": "armies", "city": "cities"}
 
 
 def who(narrator: Narrator, seat: int) -> str:
-    return "You" if seat == narrator.reader else _clipped(narrator.names[seat])
+    return "You" if seat == narrator.reader else shortened(narrator.names[seat], _LONGEST_NAME)
 
 
 def whose(narrator: Narrator, seat: int) -> str:
@@ -144,8 +145,4 @@ def _of(narrator: Narrator, seat: int) -> str:
 
 
 def _island(narrator: Narrator, island: str) -> str:
-    return _clipped(narrator.board.islands[island].name)
-
-
-def _clipped(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1].rstrip()}…"
+    return shortened(narrator.board.islands[island].name, _LONGEST_NAME)

@@ -10,6 +10,7 @@ from django.utils.dateformat import format as format_date
 
 from accounts.links import site_link, through_sign_in
 from accounts.models import MailTopic, User
+from accounts.text_direction import isolated
 from games.bots.threats import is_castle_safe
 from games.engine._text import printable_name
 from games.engine.cards import Cards, describe, listed
@@ -87,7 +88,7 @@ def news_of(notice: Notice, table: Table) -> News:
     link = news.link or (
         f"{site_link('game', table.game.pk)}?mine" if player else through_sign_in(path)
     )
-    return replace(news, game_name=table.game.title or untitled, link=link)
+    return replace(news, game_name=isolated(table.game.title) or untitled, link=link)
 
 
 def _when(moment: datetime, reader: User) -> str:
