@@ -140,7 +140,8 @@ def my_games(user: User) -> MyGames:
     now = timezone.now()
     current = Q(ended_at=None) | Q(started_at__isnull=False, ended_at__gt=now - _ENDED_LATELY)
     seated = Game.objects.filter(current, players__user=user)
-    games = list(seated.union(hosted_by(user.pk).filter(current)).order_by("-created_at"))
+    hosted = hosted_by(user.pk).filter(current)
+    games = list(seated.union(hosted, all=True).order_by("-created_at"))
     ended = sorted((each for each in games if each.is_over), key=lambda game: game.ended_at or now)
     live = [game for game in games if not game.is_over]
     mine = listings([*live, *ended[::-1][:_MOST_ENDED]], user.pk)
