@@ -9,4 +9,5 @@ def tidy() -> None:
     appoint_organisers()
     # One that was called off makes no more games, and those that it made have their own copy.
     called_off = Tournament.objects.filter(status=Tournament.Status.CANCELLED, due_at=None)
-    called_off.exclude(map_data={}).update(map_data={})
+    for pk in list(called_off.exclude(map_data={}).values_list("pk", flat=True)):
+        called_off.filter(pk=pk).update(map_data={})  # one lock at a time

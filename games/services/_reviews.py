@@ -31,11 +31,8 @@ _MOST_SECONDS = 300
 _ENDED = (Stage.HELD, Stage.FAILED)
 
 
-def ask(user: User, log: Log, network: str = "") -> None:
-    """Does nothing if it is under way, or done by today's bot.
-
-    A guest's limit is their network's.
-    """
+def ask(user: User, log: Log) -> None:
+    """Does nothing if it is under way, or done by today's bot."""
     if reason := why_no_review(log):
         raise Refusal("no_review", reason)
     now = timezone.now()
@@ -46,7 +43,7 @@ def ask(user: User, log: Log, network: str = "") -> None:
         stopped = Review.objects.filter(Q(stage__in=_ENDED) | outdated, pk=review.pk)
         if is_new or stopped.update(**queued, tries=0, seconds=0, error="", steps=0, turns=[]):
             try:
-                REVIEWS.spend(network if user.is_guest and network else user.pk)
+                REVIEWS.spend(user)
             except RateLimited as error:
                 raise Refusal("rate_limited", str(error)) from None
 

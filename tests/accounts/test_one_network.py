@@ -8,8 +8,9 @@ from django.test import Client
 
 from accounts import _claims, adapter
 from accounts.models import AccountMail
-from games.models import Game
-from games.services import invitations, lobby
+from games.models import Game, Review
+from games.services import _reviews, invitations, lobby, uploads
+from tests.support.games import RECORDS
 from tests.support.mail import PASSWORD, delivered, member
 from tests.support.newcomers import confirmed, newcomer, private_game, sit
 
@@ -44,6 +45,14 @@ def test_new_games_are_counted_together(allow):
     allow(lobby.NEW_GAMES, times=2)
     browsers = [guest(), guest(), guest(), guest(ELSEWHERE)]
     assert [get_user(each).seats.count() for each in browsers] == [1, 1, 0, 1]
+
+
+def test_so_are_reviews(allow):
+    allow(_reviews.REVIEWS, times=1)
+    for browser in (guest(), guest(), guest(ELSEWHERE)):
+        record = uploads.keep_record(get_user(browser), (RECORDS / "round-limit.json").read_bytes())
+        browser.post(f"/records/{record.pk}/review/")
+    assert Review.objects.count() == 2
 
 
 def test_so_are_the_games_that_they_are_in_until_they_confirm(monkeypatch):

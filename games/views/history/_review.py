@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.guests import signed_in_user
-from accounts.rate_limits import visitor_key
 from domination_site._repeats import safe_to_repeat
 from games._review import Mistake, summarise
 from games.engine.errors import Refusal
@@ -81,7 +80,7 @@ def _ask(request: HttpRequest, subject: Subject) -> HttpResponse:
     if not request.user.is_authenticated:
         return redirect_to_login(page)
     try:
-        _reviews.ask(signed_in_user(request), subject.log, visitor_key(request))
+        _reviews.ask(signed_in_user(request), subject.log)
     except Refusal as refusal:
         if refusal.code == "rate_limited":  # the page itself gives any other reason
             messages.error(request, refusal.message)
