@@ -14,6 +14,7 @@ from games.bots.styles import NORMAL
 from tests.support import prepared
 from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
 from tests.support.chat import chat_service  # noqa: F401
+from tests.support.lock_order import lock_breaches, watched_locks  # noqa: F401
 from tests.support.outbound import network  # noqa: F401
 from tests.support.programs import MissingProgram, require
 

@@ -91,5 +91,4 @@ def _greet(club: Club, user: User) -> None:
 
 
 def _club_ids(user: User) -> list[str]:
-    """In one order, since a transaction may lock them all."""
     return list(clubs_of(user).order_by("pk").values_list("pk", flat=True))

@@ -33,8 +33,8 @@ def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) 
             raise Refusal(
                 "too_many_tables", f"The club has {MAX_OPEN_TABLES} open tables, the most at once."
             )
-        spend_or_refuse(lobby.NEW_GAMES, user)
         game = _arranged.open_table(user, setup, _belonging(club), sits=sits, invitees=others)
+        spend_or_refuse(lobby.NEW_GAMES, user)
         if free := setup.seats - len(players):
             seats = "1 seat is" if free == 1 else f"{free} seats are"
             text = f"{user.display_name} has opened a table for {setup.seats}. {seats} free."

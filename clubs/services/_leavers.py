@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.locks import lock_ahead
 from accounts.models import User
 from clubs.models import Club, Entry, Tournament
 from clubs.selectors._tournaments import leavers_still_seated
@@ -15,8 +16,7 @@ from games.services import _arranged
 def take_out(user: User, tournaments: QuerySet[Tournament], because: Entry.Left) -> None:
     """It touches no game, so it can be called under any lock. The background job follows it up."""
     entered = tournaments.filter(pk__in=user.entries.values("tournament"), ended_at=None)
-    unstarted = entered.filter(status=Tournament.Status.OPEN).order_by("pk")
-    locked = list(unstarted.select_for_update(no_key=True).values_list("pk", flat=True))
+    locked = lock_ahead(entered.filter(status=Tournament.Status.OPEN))
     user.entries.filter(tournament__in=locked).delete()
     playing = user.entries.filter(tournament__in=entered, left_at=None)
     playing.update(left_at=timezone.now(), left_because=because)

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Count, F, QuerySet
 
+from accounts.locks import lock_ahead
 from accounts.models import MailChoice, MailTopic, User
 from games.engine.errors import Refusal
 from games.models import Cause, Ending, Game, Invitation, Player, Status, Unrated
@@ -14,7 +15,7 @@ from games.models._setup import Setup
 from games.models.game import _MAX_LABEL_LENGTH
 from games.selectors._seats import all_live_seats, live_seats
 from games.services import _placing, _settings, endings, invitations, leaving, lobby, turns
-from games.services._many_games import change_each, lock_in_order, one_by_one
+from games.services._many_games import change_each, one_by_one
 from games.services.locking import locked
 from games.store.table import Table
 
@@ -146,7 +147,7 @@ def call_off(games: QuerySet[Game]) -> None:
 @transaction.atomic
 def relabel(group: str, label: str, url: str | None = None) -> None:
     games = Game.objects.filter(group=group).exclude(group="")
-    lock_in_order(games)
+    lock_ahead(games)
     moved = {} if url is None else {"group_url": url}
     games.update(group_label=label[:_MAX_LABEL_LENGTH], revision=F("revision") + 1, **moved)
 

@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from accounts.locks import lock_ahead
 from games.models import Game, Heartbeat
 from games.models.game import LIVE_UNDER
 from games.selectors._heartbeat import last_beat as last_beat
-from games.services._many_games import lock_in_order
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ def _give_back(down_from: datetime, now: datetime) -> None:
     lost, ticking = now - down_from, Game.objects.filter(deadline__gt=down_from)
     if lost < SHORTEST_OUTAGE:
         ticking = ticking.filter(turn_time__lt=LIVE_UNDER)
-    lock_in_order(ticking)
+    lock_ahead(ticking)
     moved = ticking.filter(clock_started__lte=down_from).update(
         clock_spent=F("clock_spent") - lost,
         reserve_from=F("reserve_from") + lost,
