@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from games._review.dangers import chance_to_take, danger_to
 from games._review.judge import Weighed
 from games._review.lines import Line, odds_of
 from games._review.words import (
@@ -18,6 +17,7 @@ from games._review.words import (
     percent,
     pieces_of,
 )
+from games.bots.threats import chance_to_take, danger_to
 from games.engine.actions import Attack, BankTrade, Trade
 from games.engine.cards import describe, listed
 from games.engine.combat import defender_of

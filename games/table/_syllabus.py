@@ -220,8 +220,8 @@ def _defense(rules: Rules) -> Lesson:
     )
     way = (
         Task(
-            f"Your rival’s army can attack Barley, with odds of {village}. An army there would "
-            f"cut that to {army}, a defense to {defense}. Tap Barley, then Defense.",
+            f"With no upgrade, your rival’s army has odds of {village} on Barley. An army there "
+            f"would cut that to {army}, a defense to {defense}. Tap Barley, then Defense.",
             [Build("defense", "barley")],
             ["barley"],
         ),

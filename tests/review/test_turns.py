@@ -4,7 +4,6 @@ import pytest
 
 from games._review import Reviewer, grade_of, judge_attempt, reason_for, review
 from games._review.advice import advice_for
-from games._review.dangers import danger_to
 from games._review.facts import comparison_of, facts_for
 from games._review.judge import Judge
 from games._review.lines import line_ending
@@ -23,7 +22,7 @@ from games.engine.actions import (
 from games.engine.cards import NO_CARDS, cards
 from games.engine.errors import BadRecord
 from games.engine.records import Record, entry_to_json
-from games.engine.rules import STANDARD_RULES, new_games_rules
+from games.engine.rules import new_games_rules
 from games.engine.state import Holding
 from tests.support.positions import after, position
 
@@ -134,18 +133,6 @@ def test_the_piece_that_would_have_saved_the_castle_is_named_with_the_true_odds(
         "A defense on B would have cut the chance of your castle falling next turn from 41% to 24%."
     )
     assert "of Ada's castle" in compared(state, [], [Build("defense", "b")], "Ada")[1]
-
-
-def test_danger_counts_what_the_rolls_may_buy_and_ends_with_the_game():
-    port = Holding(1, base="village", boats=1)
-    state = after(position(b=port), EndTurn())
-    # With one ore, an army takes wheat: a 3, a wild 6, or two brick from B's 2 through the bank.
-    assert danger_to(state, 0, "a") == pytest.approx(3 / 6 * 6 / 36)
-    swift = state._replace(rules=STANDARD_RULES.at_pace(3))
-    assert danger_to(swift, 0, "a") > danger_to(state, 0, "a")
-    last = state._replace(rules=state.rules._replace(round_limit=5), round=5)
-    assert danger_to(last, 0, "a") > 0
-    assert danger_to(last, 1, "g") == 0
 
 
 def test_a_fleet_left_in_harms_way_is_named():

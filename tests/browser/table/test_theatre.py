@@ -143,6 +143,8 @@ def test_two_players_on_one_phone_each_see_what_they_missed(watch, new_page):
     watched = page.evaluate("localStorage.watched")
     red = new_page(table.players[0].user)
     red.add_init_script(f"localStorage.watched = {watched!r}")
+    red.clock.install(time=0)
+    red.clock.pause_at(60)
     red.goto(f"/games/{table.game.pk}/")
     expect(red.locator(".caption")).to_contain_text("blue rolled")
 
