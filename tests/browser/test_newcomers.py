@@ -57,22 +57,22 @@ def test_by_link_by_address_and_with_an_account_to_the_first_move(new_page, sett
     mail = {each.to[0]: each for each in delivered()}
     cleo.goto(path_in(mail["cleo@example.org"]))
     check(cleo)
+    cleo.goto("/accounts/seat/")
+    code = re.search(r"[A-Z]{4}-[A-Z]{4}", mail["cleo@example.org"].body)[0]
+    cleo.get_by_label("Code from the mail").fill(code)
+    check(cleo)
     tap(cleo, "Confirm and go to my seat")
     assert names() == {"Ada", "Ines", "Cleo"}
 
-    # By address: the last seat was held for him.
+    # By address: the last seat was held for him, and his mail's link confirms it.
     bob = new_page(phone=True)
     bob.goto(link)
     expect(bob.get_by_role("button", name="Take a seat")).to_be_hidden()
     bob.goto(path_in(mail["bob@example.org"]))
     expect(bob.get_by_role("heading", name="Ada invites you to play")).to_be_visible()
     expect(bob.get_by_label("Email")).to_have_value("bob@example.org")
-    take_a_seat(bob, "Bob")
-    bob.get_by_role("link", name="confirm your address").tap()
-    [sent] = delivered("bob@example.org")
-    bob.get_by_label("Code from the mail").fill(re.search(r"[A-Z]{4}-[A-Z]{4}", sent.body)[0])
-    check(bob)
-    tap(bob, "Confirm and go to my seat")
+    bob.get_by_label("Your name").fill("Bob")
+    tap(bob, "Take a seat")
 
     phones, game_id = {"Ada": host, "Ines": ines, "Cleo": cleo, "Bob": bob}, Game.objects.get().pk
     for _ in phones:
