@@ -56,18 +56,17 @@ def verdict(battle: Attacked, narrator: Narrator) -> tuple[str, Tone]:
 
 
 def summary(events: Sequence[Event], narrator: Narrator) -> str:
-    """One seat's events, by their counts. Those that leave the board alone go without saying."""
+    """One seat's events, by their counts. Battles imply voyages, and any move implies a roll."""
     seat, kinds = events[0]["seat"], Counter(event["kind"] for event in events)
     won = [each for each in events if each["kind"] == "attacked" and each["won"]]
     from_reader = [each["target"] for each in won if each["defender"] == narrator.reader]
     names = [_island(narrator, island) for island in from_reader]
     taken = listed(names) if len(names) < 3 else f"{len(names)} islands"
-    voyages = "once" if kinds["sailed"] == 1 else f"{kinds['sailed']} times"
     deeds = {
         "placed a castle": kinds["castle_placed"],
         f"built {_counted(kinds['built'], 'piece')}": kinds["built"],
         f"made {_counted(kinds['upgraded'], 'upgrade')}": kinds["upgraded"],
-        f"sailed {voyages}": kinds["sailed"],
+        "sailed": kinds["sailed"] and not kinds["attacked"],
         f"took {taken} from you": len(names),
         f"won {_counted(len(won) - len(names), 'battle')}": len(won) - len(names),
         f"lost {_counted(kinds['attacked'] - len(won), 'battle')}": kinds["attacked"] - len(won),

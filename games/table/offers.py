@@ -61,7 +61,7 @@ def offer_form(
 def _pickers(
     side: str, most: Cards, chosen: Cards, draft: Mapping[str, str]
 ) -> list[tuple[str, str, list[str], str]]:
-    pickers = []
+    pickers: list[tuple[str, str, list[str], str]] = []
     for resource, limit, start in zip(RESOURCES, most, chosen, strict=True):
         name = f"{side}_{resource}"
         counts = [str(count) for count in range(min(limit, _MOST_LISTED) + 1)]

@@ -124,6 +124,13 @@ class TestOffers:
         clock.shift(DELAY)
         assert delivered() == []
 
+    def test_only_whoever_can_still_pay_is_mailed(self, clock):
+        table = without_mail_so_far(past_setup(3))
+        offers.make(table.game.pk, make_user("red"), cards(wood=1), cards(ore=1))
+        arrange(table, hands={2: cards()})
+        clock.shift(DELAY)
+        assert list(said(delivered(), "Trade offer")) == [BLUE]
+
     def test_nor_does_one_from_a_blocked_player(self, offer, clock):
         moderation.block(make_user("blue"), make_user("red"))
         offer(1)
