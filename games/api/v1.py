@@ -7,6 +7,7 @@ from django.urls import URLPattern, re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
 
 from games import _extensions
@@ -22,7 +23,16 @@ class _Parser(Parser):
         return read_object(parse_json(decode_text(request.body)), "The body")
 
 
-api = NinjaAPI(
+class _Api(NinjaAPI):
+    _schema: OpenAPISchema | None = None
+
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """Made once: it takes a third of a second, and anyone may ask for it."""
+        self._schema = self._schema or super().get_openapi_schema(**options)
+        return self._schema
+
+
+api = _Api(
     title="Domination",
     version="1",
     auth=BearerToken(),
