@@ -6,7 +6,6 @@ from functools import cached_property
 
 import pytest
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
-from django.apps import apps
 from django.contrib import messages
 from django.test import Client
 from django.utils import timezone
@@ -34,7 +33,7 @@ from games.services import (
 from games.services.staff import clock_mark
 from tests.lobby.test_maps import CSV
 from tests.support.forms import Sender
-from tests.support.games import RECORDS, act, recorded_game
+from tests.support.games import RECORDS, act, all_rows, recorded_game
 from tests.support.mail import PASSWORD, delivered, member, path_in, queued
 from tests.support.push import Browser
 from tests.support.scenes import frontier
@@ -358,10 +357,6 @@ def settings_form(world):
     return {field.name: field.value() for field in form if field.value() is not False}
 
 
-def stored():
-    return {model: list(model.objects.order_by("pk").values()) for model in apps.get_models()}
-
-
 def errors_in(reply):
     said = messages.get_messages(reply.wsgi_request)
     return [str(each) for each in said if each.level == messages.ERROR]
@@ -380,13 +375,13 @@ def test_a_form_sent_twice_acts_once(route, saw_reply, request):
     fields = dict(ACTS_ONCE[route](world))
     path = fields.pop("path", None) or "/" + route.format(**fields)
     repeater = world.sender if saw_reply else world.sender.twin()
-    before = stored()
+    before = all_rows(None)
     first = world.sender.send(path, **fields)
-    once = stored()
+    once = all_rows(None)
     assert (errors_in(first), first.status_code < 400, once != before) == ([], True, True)
 
     second = repeater.send(path, **fields)
-    assert stored() == once
+    assert all_rows(None) == once
     assert second.status_code < 400
     assert bool(errors_in(second)) == (route in TOLD_SO)
     if first.status_code == 302:
@@ -402,8 +397,8 @@ def test_an_api_request_sent_twice_with_one_key_acts_once(route):
     client = Client(headers={"Authorization": f"Bearer {token}", "Idempotency-Key": "1"})
     request = "/" + route.format(**fields), fields, "application/json"
     first = client.post(*request)
-    once = stored()
+    once = all_rows(None)
     second = client.post(*request)
     assert first.status_code in (200, 201)
     assert (second.status_code, second.json()) == (first.status_code, first.json())
-    assert stored() == once
+    assert all_rows(None) == once

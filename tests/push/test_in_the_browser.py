@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from games._channels.push_keys import site_key
 from games.models import PushKey, Target
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, launch
 from tests.support.channels import deliver_all
 from tests.support.games import make_user, pass_turn, past_setup, start_game, take_income
 from tests.support.programs import wait_for
@@ -54,6 +54,13 @@ END_SUBSCRIPTION = """async (next) => {
   return key;
 }"""
 OFFER = "Get a notification when it’s your turn?"
+
+
+@pytest.fixture(scope="module")
+def browser(browser):
+    """Only the whole Chromium shows notifications."""
+    with launch(browser.browser_type) as chromium:
+        yield chromium
 
 
 @pytest.fixture

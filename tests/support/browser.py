@@ -10,17 +10,18 @@ WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 _NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-def launch(chromium, **options):
-    return chromium.launch(executable_path=require("chromium"), args=_NO_CALLS_HOME, **options)
+def launch(chromium, program="chromium", **options):
+    return chromium.launch(executable_path=require(program), args=_NO_CALLS_HOME, **options)
 
 
 @pytest.fixture(scope="session")
 def browser():
+    """Chromium without its own windows and menus, which take half of a test's CPU."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright, launch(playwright.chromium) as chromium:
-        yield chromium
+    with sync_playwright() as playwright:
+        yield launch(playwright.chromium, "chromium-headless-shell")
 
 
 @pytest.fixture

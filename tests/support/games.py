@@ -8,6 +8,8 @@ from unittest import mock
 
 import pytest
 from django.apps import apps
+from django.contrib.auth.models import Permission
+from django.db import connection
 from django.utils import timezone
 
 from accounts.models import User
@@ -131,10 +133,16 @@ def run_out_of_time(table, time_machine):
     return fresh(table)
 
 
-def all_rows():
-    """Everything stored about games, to show that a refusal wrote nothing."""
-    models = apps.get_app_config("games").get_models()
-    return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
+def all_rows(app="games"):
+    """Everything that an app has stored, or with None the whole site, to show what was written."""
+    models = apps.get_app_config(app).get_models() if app else apps.get_models()
+    with connection.cursor() as cursor:
+
+        def rows(model):
+            cursor.execute(f'SELECT * FROM "{model._meta.db_table}" ORDER BY 1')
+            return cursor.fetchall()
+
+        return {model.__name__: rows(model) for model in models if model is not Permission}
 
 
 @contextmanager

@@ -25,6 +25,7 @@ _PACKAGES = {
 }
 _OTHER_NAMES = {
     "chromium": ("chromium-browser", "google-chrome"),
+    "chromium-headless-shell": ("chromium", "chromium-browser", "google-chrome"),
     "firefox-esr": ("firefox",),
     "redis-server": ("valkey-server",),
 }

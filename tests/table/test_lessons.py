@@ -20,10 +20,9 @@ from games.table._practice import MOST_STEPS, Attempt, Banner, Link
 from games.table._syllabus import lessons
 from games.table.choices import move_value
 from games.views.table import _practice
-from tests.support.games import past_setup
+from tests.support.games import all_rows, past_setup
 from tests.support.mail import delivered, member, path_in
 from tests.support.newcomers import private_game
-from tests.test_every_post_twice import stored
 from tests.test_rules_versions import ODD
 
 pytestmark = pytest.mark.django_db
@@ -91,14 +90,14 @@ def test_other_rules_change_the_figures_and_the_lessons_still_end():
 
 def test_a_lost_battle_is_undone_and_nothing_is_stored(client):
     client.force_login(member("Ada"))
-    before = stored()
+    before = all_rows(None)
     page = play(client, "defending", [[Build("army", "barley")]])
     assert "only a defense holds" in page.text
     assert 'name="move"' not in page.text.split('id="looks"')[0]
     page = client.post(page.request["PATH_INFO"], {"undo": 1}, follow=True)
     assert page.request["PATH_INFO"] == "/learn/defending/"
     assert "Next lesson" in play(client, "defending", taught(LESSONS["defending"])).text
-    assert stored() == before
+    assert all_rows(None) == before
 
 
 @pytest.mark.parametrize(
