@@ -83,6 +83,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         _contested.drop_doubtful_password(request, email_address.user)
         return bool(super().confirm_email(request, email_address))
 
+    def is_safe_url(self, url: str) -> bool:
+        """Django's `redirect` would take one without a slash for the name of a route."""
+        return "/" in url and bool(super().is_safe_url(url))
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         kind = template_prefix.rpartition("/")[2]
         if kind == "unknown_account":

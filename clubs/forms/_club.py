@@ -43,8 +43,11 @@ class TableForm(NewGameForm):
             seat.field.disabled = True
         del self.fields["access"]
         if members is not None:
-            self.fields["players"] = forms.ModelMultipleChoiceField(
-                members,
+            # Not a model's field, which would pass a number of any size on to the database.
+            by_id = {str(member.pk): member for member in members}
+            self.fields["players"] = forms.TypedMultipleChoiceField(
+                choices=[(key, str(member)) for key, member in by_id.items()],
+                coerce=by_id.get,
                 label="Who plays",
                 required=False,
                 widget=forms.CheckboxSelectMultiple,

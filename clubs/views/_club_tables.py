@@ -23,7 +23,7 @@ from games.views.new_game import _preview
 def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
     club, user = visit.club, signed_in_user(request)
     maps = maps_for(user.pk)
-    initial: dict[str, object] = {"players": [user]}
+    initial: dict[str, object] = {"players": [user.pk]}
     if asked := maps.get(request.GET.get("map", "")):
         initial |= {"map": asked.key, "seats": min(asked.suits)}
     # A guest can't be invited, since no mail reaches them.
