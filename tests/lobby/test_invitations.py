@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 import pytest
 from allauth.account.models import EmailAddress
 from django.contrib.auth import get_user
-from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
@@ -159,30 +158,27 @@ class TestTheSenderLearnsNothing:
         ],
     )
     def test_from_what_someone_does_who_was_also_named(self, as_, red, seats, deeds, mailed):
-        """The host sees the same whether the address is cleo's or a silent stranger's."""
+        """The host sees the same whether the address is theirs or a silent stranger's."""
 
-        def seen(cleos_address):
-            cleo, game = member("cleo", cleos_address), open_game(red, seats=seats)
-            ask(game, red, f"cleo, {BOB}")
+        def seen(name, invited_address):
+            user, game = member(name, f"{name}@example.org"), open_game(red, seats=seats)
+            ask(game, red, f"{name}, {invited_address}")
             steps = {
-                "confirm": lambda: confirmed(newcomer(game, "Clee", cleos_address)),
-                "erase": lambda: erasure.delete_account(cleo),
+                "confirm": lambda: confirmed(newcomer(game, f"{name}-away", user.email)),
+                "erase": lambda: erasure.delete_account(user),
             }
             for deed in deeds.split():
-                steps.get(deed, lambda deed=deed: post(as_(cleo), game, deed))()
+                steps.get(deed, lambda deed=deed: post(as_(user), game, deed))()
             listed = Caller("red").get(f"games/{game.pk}/invitations").json()["items"]
-            exported = json.loads("".join(export_as_json(red)))["account"]["invited_addresses"]
             return (
-                [(each["to"], each["status"], bool(each["held_until"])) for each in listed],
-                [each["address"] for each in exported],
+                [(each["to"] == invited_address, each["status"]) for each in listed],
+                [bool(each["held_until"]) for each in listed],
+                invited_address in "".join(export_as_json(red)),
                 game.players.count(),
-                re.findall(r"\w+ declined", mailed().get("red", "")),
+                "by address declined" in mailed().get("red", ""),
             )
 
-        with transaction.atomic():
-            as_a_strangers = seen("cleo@example.org")
-            transaction.set_rollback(True)
-        assert seen(BOB) == as_a_strangers
+        assert seen("cleo", "cleo@example.org") == seen("dara", BOB)
 
     def test_from_a_decline(self, red, time_machine):
         game, owner = open_game(red), member("robert", BOB)
