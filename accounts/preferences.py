@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from django import forms
-from django.db import transaction
 
 from accounts import _naming, names
 from accounts._name_form import clean_name
@@ -110,7 +109,6 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         name: str = self.cleaned_data["new_name"]
         return clean_name(name, self.instance) if name else name
 
-    @transaction.atomic
     def save(self, commit: bool = True) -> User:
         user: User = self.instance
         chosen = {topic.value: self.cleaned_data[f"mail_{topic}"] for topic in MailTopic}
