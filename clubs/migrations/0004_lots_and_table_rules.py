@@ -41,6 +41,7 @@ def catch_up_those_under_way(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [
         ("clubs", "0003_tournaments"),
+        ("games", "0017_arranged_games"),
     ]
 
     operations = [

@@ -173,7 +173,7 @@ def _decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
 def rematch(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     next_level = request.POST.get("level") == "next"
     game = invitations.rematch(table.game.pk, user, next_level).game
-    if table.game.audience and not game.audience:
+    if table.game.group and table.game.audience and not game.audience:
         why = "One of you has left the club, or it is closed or has too many open tables."
         messages.info(request, f"This rematch isn’t a club game. {why}")
     return redirect("game", game.pk)

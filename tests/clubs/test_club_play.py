@@ -4,12 +4,13 @@ import pytest
 
 from clubs.selectors._club_results import results_of
 from clubs.services import _clubs, _members
+from games.engine.actions import Resign
 from games.models import Bulletin, Game, Status, Target
-from games.services import invitations, maps
+from games.services import invitations, maps, playing_on
 from tests.lobby.test_maps import CSV
 from tests.support.channels import deliver_all
 from tests.support.clubs import browser_of, club_of, played_in, table_in
-from tests.support.games import fresh
+from tests.support.games import act, fresh
 from tests.support.mail import member
 from tests.support.tournaments import open_tournament
 
@@ -141,3 +142,12 @@ def test_a_rematch_stays_in_the_club_or_says_that_it_does_not(meanwhile):
     home = club.audience if meanwhile == "nothing" else ""
     assert (new.group, new.audience, new.is_public) == (home, home, False)
     assert new.status == Status.RUNNING
+
+
+def test_the_rematch_of_a_game_played_on_from_a_clubs_blames_nobody():
+    club, ada, bob = club_of("ada", "bob")
+    table = playing_on.play_on(ada, played_in(club, ada, bob).game, 2, 0, "easy")
+    old = act(table, Resign(), user=ada).game
+    page = browser_of(ada).post(f"/games/{old.pk}/rematch/", follow=True)
+    assert page.context["game"].pk != old.pk
+    assert "has left the club" not in page.text
