@@ -6,7 +6,9 @@ Both keys are stored with a name, so a change here needs a migration that works 
 import unicodedata
 from functools import cache
 
-_JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))
+from accounts.text_direction import INVISIBLE_HELPERS
+
+_UNSEEN = dict.fromkeys(map(ord, INVISIBLE_HELPERS))  # a name copied from a page may bring them
 _DIRECTION_MARK = "\u200e"
 
 
@@ -14,7 +16,7 @@ def spelling(name: str) -> str:
     """The same however the name is typed: in any case, composed or not, at any width."""
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
     # Turkish pairs I with a dotless i, and a dotted I with i.
-    folded = folded.translate(_JOINERS).replace("\u0131", "i").replace("i\u0307", "i")
+    folded = folded.translate(_UNSEEN).replace("\u0131", "i").replace("i\u0307", "i")
     return unicodedata.normalize("NFKC", folded)
 
 
@@ -26,7 +28,7 @@ def look(name: str) -> str:
 
 def _skeleton(name: str) -> str:
     """As in Unicode's UTS #39."""
-    letters = unicodedata.normalize("NFKD", name).translate(_JOINERS)
+    letters = unicodedata.normalize("NFKD", name).translate(_UNSEEN)
     return unicodedata.normalize("NFD", letters.translate(_prototypes()))
 
 

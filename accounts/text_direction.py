@@ -1,7 +1,7 @@
 """Keeps a name that is written from right to left from changing places with its neighbours.
 
 Unicode's isolation marks do that in pages, mail, push and chat apps alike. They are for people to
-read: what is stored, or handed to a program, is `plain`.
+read: what is handed to a program, or looked up, is `plain`.
 """
 
 import re
@@ -10,11 +10,9 @@ _OPEN, _CLOSE = "\u2068", "\u2069"
 # What text needs besides printable characters: some scripts spell with the two joiners.
 INVISIBLE_HELPERS = f"\u200c\u200d{_OPEN}{_CLOSE}"
 
-_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
-_RIGHT_TO_LEFT = re.compile(_LETTER)
-_IN_A_WORD = r"[^\s,:;“”’()]"
-_WORD = rf"(?<!{_IN_A_WORD}){_IN_A_WORD}*{_LETTER}{_IN_A_WORD}*(?<![.!?])"
-_PHRASE = re.compile(f"{_WORD}(?: {_WORD})*")
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
 
 
 def isolated(name: str) -> str:
@@ -24,11 +22,6 @@ def isolated(name: str) -> str:
 
 def plain(text: str) -> str:
     return text.replace(_OPEN, "").replace(_CLOSE, "")
-
-
-def with_names_isolated(sentences: str) -> str:
-    """For the site's own words that were stored `plain`, where only a name can run that way."""
-    return _PHRASE.sub(lambda phrase: isolated(phrase[0]), sentences)
 
 
 def shortened(text: str, longest: int) -> str:

@@ -40,7 +40,7 @@ def _nav_links(_: HttpRequest) -> list[Link]:
 
 def _my_links(user: User) -> list[Link]:
     clubs = _access.clubs_of(user).filter(closed_at=None).order_by("name")
-    return [Link(club.name, club.get_absolute_url()) for club in clubs]
+    return [Link(club.display_name, club.get_absolute_url()) for club in clubs]
 
 
 def _staff_links(_: HttpRequest) -> list[Link]:
@@ -49,4 +49,7 @@ def _staff_links(_: HttpRequest) -> list[Link]:
 
 def _report_links(report: Report) -> list[Link]:
     clubs = Club.objects.filter(reports__report=report)
-    return [Link(f"the club {club}", reverse("staff_club", args=[club.pk])) for club in clubs]
+    return [
+        Link(f"the club {club.display_name}", reverse("staff_club", args=[club.pk]))
+        for club in clubs
+    ]

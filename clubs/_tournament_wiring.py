@@ -46,7 +46,7 @@ def _my_links(user: User) -> list[Link]:
             if is_entered
             else f"open for entries, starts on {day}"
         )
-        links.append(Link(f"{tournament.title}: {state}", tournament.get_absolute_url()))
+        links.append(Link(f"{tournament.display_name}: {state}", tournament.get_absolute_url()))
     return links
 
 
@@ -56,4 +56,4 @@ def _staff_links(_: HttpRequest) -> list[Link]:
 
 def _marks(user: User, viewer_id: int | None) -> list[Link]:
     wins = wins_of(user, viewer_id)[:_MARKS_SHOWN]
-    return [Link(f"Won {each.title}", each.get_absolute_url()) for each in wins]
+    return [Link(f"Won {each.display_name}", each.get_absolute_url()) for each in wins]

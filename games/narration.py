@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from accounts.text_direction import isolated
 from games.bots.threats import Threat, threats_to
 from games.engine.board import Board
 from games.engine.building import PIECE_NAMES
@@ -256,7 +257,7 @@ class Narrator:
         return f"you {given}" if seat == self.reader else f"{given} to {self.names[seat]}"
 
     def _island(self, island: str) -> str:
-        return self.board.islands[island].name
+        return isolated(self.board.islands[island].name)
 
 
 def _badge_for(winning_side: str) -> str:

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from accounts.text_direction import isolated
 from games.models import Report, Target, UploadedMap
 from games.models.game import new_game_id, new_link_key
 
@@ -28,6 +29,10 @@ class Club(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/clubs/{self.pk}/"
+
+    @property
+    def display_name(self) -> str:
+        return isolated(self.name)
 
     @property
     def audience(self) -> str:

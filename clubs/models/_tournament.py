@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from accounts.text_direction import isolated, plain
 from clubs.models._club import Club
 from games.engine.board import Board
 from games.engine.board_format import read_board
@@ -110,7 +111,12 @@ class Tournament(models.Model):
 
     @property
     def title(self) -> str:
-        return f"{self.name}, season {self.season}" if self.season else self.name
+        return plain(self.display_name)
+
+    @property
+    def display_name(self) -> str:
+        name = isolated(self.name)
+        return f"{name}, season {self.season}" if self.season else name
 
     @property
     def group(self) -> str:

@@ -84,7 +84,7 @@ def _greet(club: Club, user: User) -> None:
     _members.announce_arrival(club, user)
     _news.tell(
         [user],
-        f"You are in {club.name}",
+        f"You are in {club.display_name}",
         "Its tables, tournaments and results are on its page.",
         club.get_absolute_url(),
     )

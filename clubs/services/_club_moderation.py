@@ -82,6 +82,6 @@ def _tell_organisers(club: Club, subject: str) -> None:
     _news.tell(
         User.objects.filter(memberships__club=club, memberships__is_organiser=True),
         subject,
-        f"This is about {club.name}. If you think it a mistake, ask whoever runs the site.",
+        f"This is about {club.display_name}. If you think it a mistake, ask whoever runs the site.",
         club.get_absolute_url(),
     )

@@ -38,7 +38,7 @@ def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) 
         if free := setup.seats - len(players):
             seats = "1 seat is" if free == 1 else f"{free} seats are"
             text = f"{user.display_name} has opened a table for {setup.seats}. {seats} free."
-            _news.announce(club, f"table:{game.pk}", club.name, text, _path_of(game))
+            _news.announce(club, f"table:{game.pk}", club.display_name, text, _path_of(game))
     return game
 
 
@@ -58,7 +58,7 @@ def announce_result(game: Game, **_: object) -> None:
         winner = game.players.get(seat=game.winner)
         name = f"{winner.name}’s stand-in" if winner.stood_in else winner.name
         text = f"{name} won {name_of(game)}."
-        _news.announce(club, f"result:{game.pk}", club.name, text, _path_of(game))
+        _news.announce(club, f"result:{game.pk}", club.display_name, text, _path_of(game))
 
 
 def share_map(club_id: str, user: User, upload_id: int) -> None:

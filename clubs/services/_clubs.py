@@ -56,7 +56,7 @@ def change(club_id: str, user: User, name: str, about: str, is_listed: bool) -> 
         if is_listed and not was_listed:
             _news.tell(
                 _news.members_of(club, but=user),
-                f"{club.name} is now a listed club",
+                f"{club.display_name} is now a listed club",
                 f"{user.display_name} has listed it. Anyone can now see its members and results, "
                 "and join it.",
                 club.get_absolute_url(),
@@ -110,7 +110,7 @@ def wind_up(club: Club, by: str, but: User | None = None) -> None:
     drop_hook(club)
     _news.tell(
         _news.members_of(club, but=but),
-        f"{club.name} is closed",
+        f"{club.display_name} is closed",
         f"{by} closed the club. You can still read its results and history.",
         club.get_absolute_url(),
     )

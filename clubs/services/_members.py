@@ -39,7 +39,11 @@ def join(club_id: str, user: User, key: str = "") -> Club:
 def announce_arrival(club: Club, user: User) -> None:
     occasion = f"joined:{user.pk}:{timezone.now():%F}"
     _news.announce(
-        club, occasion, club.name, f"{user.display_name} has joined.", club.get_absolute_url()
+        club,
+        occasion,
+        club.display_name,
+        f"{user.display_name} has joined.",
+        club.get_absolute_url(),
     )
 
 
@@ -62,7 +66,7 @@ def put_out(club: Club, theirs: Membership, by: str) -> None:
     take_out(club, theirs)
     _news.tell(
         [theirs.user],
-        f"You were removed from {club.name}",
+        f"You were removed from {club.display_name}",
         f"{by} removed you from the club, and so from its tournaments and open tables. "
         "Your other games go on.",
         "/clubs/",
@@ -128,7 +132,7 @@ def take_out(club: Club, theirs: Membership) -> None:
         _clubs.drop_hook(club)
         _news.tell(
             User.objects.filter(memberships__club=club, memberships__is_organiser=True),
-            f"The channel of {club.name} is disconnected",
+            f"The channel of {club.display_name} is disconnected",
             "Whoever connected it has left the club. You can connect it again.",
             f"{club.get_absolute_url()}channel/",
         )
@@ -160,7 +164,7 @@ def _make_organiser(club: Club, theirs: Membership, why: str) -> None:
     theirs.save()
     _news.tell(
         [theirs.user],
-        f"You now organise {club.name}",
+        f"You now organise {club.display_name}",
         f"{why} You can set up tables and tournaments, and look after its members.",
         club.get_absolute_url(),
         occasion=f"{club.audience}:organiser:{timezone.now():%F}",

@@ -22,9 +22,10 @@ def opened(tournament: Tournament) -> None:
     """A club's members hear of one a day at most, so that no organiser can flood them."""
     if (club := tournament.club) is None:
         return
-    subject = f"{tournament.title} is open for entries"
+    subject = f"{tournament.display_name} is open for entries"
     text = (
-        f"It is for the members of {club.name}. Entries close on {_when(tournament.starts_at)}, "
+        f"It is for the members of {club.display_name}. "
+        f"Entries close on {_when(tournament.starts_at)}, "
         "or sooner if an organiser starts it early."
     )
     _tell_club(tournament, "opened", subject, text)
@@ -33,26 +34,26 @@ def opened(tournament: Tournament) -> None:
 
 
 def started(tournament: Tournament) -> None:
-    subject = f"{tournament.title} has started"
+    subject = f"{tournament.display_name} has started"
     text = _under_way(tournament, tournament.pools_end_at)
     _tell(tournament, _entrants(tournament), "started", subject, text, "See your games")
     _tell_club(tournament, "started", subject, f"It ends by {_when(tournament.ends_at)}.")
 
 
 def final_started(tournament: Tournament, user_ids: Iterable[int]) -> None:
-    subject = f"You are in the final of {tournament.title}"
+    subject = f"You are in the final of {tournament.display_name}"
     text = _under_way(tournament, tournament.ends_at)
     _tell(tournament, user_ids, "final", subject, text, "See your games")
 
 
 def finished(tournament: Tournament, standings: Standings, next_season: Tournament | None) -> None:
-    subject, news = f"{tournament.title} is over", _who_won(standings.winners)
+    subject, news = f"{tournament.display_name} is over", _who_won(standings.winners)
     winners = {row.user_id for row in standings.winners}
     by_words = defaultdict(list)  # by place in a pool, so that 500 entrants take few queries
     for user_id, own in _own_results(tournament, standings).items():
         won = user_id in winners
         words = own if won and len(winners) == 1 else f"{news} {own}"
-        by_words[f"You won {tournament.title}" if won else subject, words].append(user_id)
+        by_words[f"You won {tournament.display_name}" if won else subject, words].append(user_id)
     button = "See the table and confirm" if next_season else "See the table"
     for (headline, words), user_ids in by_words.items():
         text = f"{words}{_about(next_season)}"
@@ -61,26 +62,26 @@ def finished(tournament: Tournament, standings: Standings, next_season: Tourname
 
 
 def called_off(tournament: Tournament, next_season: Tournament | None) -> None:
-    subject = f"{tournament.title} was called off"
+    subject = f"{tournament.display_name} was called off"
     text = f"That is because {tournament.get_called_off_because_display()}.{_about(next_season)}"
     _tell(tournament, _entrants(tournament), "called-off", subject, text, "Open", MailTopic.END)
     _tell_club(tournament, "called-off", subject, text)
 
 
 def left_out(tournament: Tournament, user_ids: Iterable[int]) -> None:
-    subject = f"{tournament.title} has started without you"
+    subject = f"{tournament.display_name} has started without you"
     text = "Its games would have put you over the limit of games at one time."
     _tell(tournament, user_ids, "left-out", subject, text, "Open")
 
 
 def left_out_of_final(tournament: Tournament, user_ids: Iterable[int]) -> None:
-    subject = f"You won your pool in {tournament.title}, but can’t play its final"
+    subject = f"You won your pool in {tournament.display_name}, but can’t play its final"
     text = "The final’s games would have put you over the limit of games at one time."
     _tell(tournament, user_ids, "no-final", subject, text, "Open")
 
 
 def last_call(season: Tournament, user_ids: Iterable[int]) -> None:
-    subject = f"Will you play in {season.title}?"
+    subject = f"Will you play in {season.display_name}?"
     text = f"Confirm by {_when(season.starts_at)} to play in it. If not, you need do nothing."
     _tell(season, user_ids, "last-call", subject, text, "Open the season", MailTopic.INVITATION)
 

@@ -41,7 +41,7 @@ def join(request: HttpRequest, club_id: str) -> HttpResponse:
                 return render(request, "clubs/join.html", context)
         except Refusal as refusal:
             return render(request, "clubs/join.html", context | {"refusal": refusal.message})
-        messages.success(request, f"Welcome to {club.name}.")
+        messages.success(request, f"Welcome to {club.display_name}.")
         return redirect(club)
     return render(request, "clubs/join.html", context)
 
@@ -64,5 +64,5 @@ def form_context(request: HttpRequest, club: Club, key: str = "") -> dict[str, A
 @members_page
 def leave(request: HttpRequest, visit: Visit) -> HttpResponse:
     _members.leave(visit.club.pk, signed_in_user(request))
-    messages.success(request, f"You have left {visit.club.name}.")
+    messages.success(request, f"You have left {visit.club.display_name}.")
     return redirect("clubs")

@@ -123,7 +123,7 @@ def channel(request: HttpRequest, visit: Visit) -> HttpResponse:
     club, user = visit.club, signed_in_user(request)
     form = HookForm(request.POST if request.method == "POST" else None)
     words = "It works. New members, open tables and results will come here."
-    greeting = Message(club.name, words, site_link("club", club.pk))
+    greeting = Message(club.display_name, words, site_link("club", club.pk))
     match _hooks.deed_of(request):
         case "remove":
             _clubs.disconnect_hook(club.pk, user, request.POST.get("hook", ""))

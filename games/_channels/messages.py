@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts._courier import HeldBack
 from accounts.links import through_sign_in
 from accounts.models import MailTopic, Outcome, User
-from accounts.text_direction import shortened, with_names_isolated
+from accounts.text_direction import shortened
 from games._channels.base import Channel, Message
 from games.mail import recheck
 from games.mail._route import sent_alike
@@ -54,8 +54,8 @@ def _of_bulletin(delivery: Delivery, occasion: str, channel: Channel) -> Message
         return Outcome.UNWANTED
     _wait_while_asleep(bulletin.user)
     return Message(
-        headline=with_names_isolated(bulletin.subject),
-        text=with_names_isolated(bulletin.text),
+        headline=bulletin.subject,
+        text=bulletin.text,
         link=through_sign_in(bulletin.url),
         game_id=bulletin.delivery_occasion,  # so that on a device it replaces no other
         games_waiting=_count_awaited(bulletin.user_id),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from accounts.text_direction import shortened
+from accounts.text_direction import isolated, shortened
 from games.engine.actions import PieceKind
 from games.engine.building import PIECE_NAMES
 from games.engine.cards import RESOURCES, listed
@@ -144,4 +144,4 @@ def _of(narrator: Narrator, seat: int) -> str:
 
 
 def _island(narrator: Narrator, island: str) -> str:
-    return shortened(narrator.board.islands[island].name, _LONGEST_NAME)
+    return shortened(isolated(narrator.board.islands[island].name), _LONGEST_NAME)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 
+from accounts.text_direction import isolated
 from games.engine.board import Board
 from games.engine.cards import listed
 from games.engine.state import Holding, State
@@ -37,7 +38,8 @@ def describe_holding(held: Holding | None, holder: str) -> str:
 
 
 def describe_lanes(board: Board, island: str) -> str:
-    return f"Lanes to {listed([board.islands[other].name for other in board.neighbours[island]])}"
+    names = [isolated(board.islands[other].name) for other in board.neighbours[island]]
+    return f"Lanes to {listed(names)}"
 
 
 @lru_cache(maxsize=8192)

@@ -5,6 +5,7 @@ import re
 from django.core.exceptions import ValidationError
 from django.core.validators import EmailValidator
 
+from accounts.text_direction import plain
 from games.engine.errors import Refusal
 
 MOST_AT_ONCE = 20
@@ -24,7 +25,7 @@ def read_recipients(text: str) -> list[str]:
     if len(text) > LONGEST_LIST:
         raise Refusal("too_long", f"That list is over {LONGEST_LIST:,} characters long.")
     found: list[str] = []
-    for piece in _SEPARATOR.split(_COMMENT.sub(" ", _QUOTED_LABEL.sub(" ", text))):
+    for piece in _SEPARATOR.split(_COMMENT.sub(" ", _QUOTED_LABEL.sub(" ", plain(text)))):
         *labelled, rest = _BRACKETED.split(piece)
         for label, address in zip(labelled[::2], labelled[1::2], strict=True):
             # A field turns pasted line breaks into spaces, so a label may follow an address.

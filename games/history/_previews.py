@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.core.cache import cache
 
+from accounts.text_direction import isolated
 from games.drawing._poster import Poster, draw_png
 from games.engine.state import State
 from games.history.logs import Log
@@ -43,22 +44,23 @@ def cached_png(poster: Poster, before_drawing: Callable[[], object]) -> bytes:
 
 
 def game_preview(game: Game, players: Sequence[Player]) -> Preview:
-    names, where = _names(players), f"on {board_of(game.map_id).name}"
+    names, title = _names(players), isolated(game.title)
+    where = f"on {isolated(board_of(game.map_id).name)}"
     terms = f"{_clock(game)}, {game.pace.lower()} pace, {where}."
     if game.started_at:
-        who = f"{' v '.join(names)}. " if game.title else ""
-        title = game.title or " v ".join(names)
-        return Preview(title, f"{who}{_standing(game, players)}. {terms}")
+        who = f"{' v '.join(names)}. " if title else ""
+        return Preview(title or " v ".join(names), f"{who}{_standing(game, players)}. {terms}")
     host = _host(game, players)
     if game.status != Status.OPEN:
-        return Preview(game.title or f"{host}’s game", "This game was closed before it started.")
-    title = f"{host} invites you to {game.title or 'a game of Domination'}"
+        return Preview(title or f"{host}’s game", "This game was closed before it started.")
+    title = f"{host} invites you to {title or 'a game of Domination'}"
     return Preview(title, f"{_standing(game, players)}. {terms}")
 
 
 def replay_preview(names: Sequence[str], title: str, state: State) -> Preview:
     who = "" if title == " v ".join(names) else f"{' v '.join(names)}. "
-    return Preview(f"Replay: {title}", f"{who}Watch it move by move, on {state.board.name}.")
+    where = isolated(state.board.name)
+    return Preview(f"Replay: {title}", f"{who}Watch it move by move, on {where}.")
 
 
 def game_poster(table: Table) -> Poster:

@@ -7,7 +7,6 @@ from accounts.links import through_sign_in
 from accounts.mail.compose import Mail, compose, message_id
 from accounts.mail.unsubscribe import Subscription
 from accounts.models import MailChoice, MailTopic, Outcome
-from accounts.text_direction import with_names_isolated
 from games._channels.mail_follows import bulletin_is_told_elsewhere
 from games.mail.digests import _next_morning
 from games.mail.letters import _footer
@@ -27,11 +26,10 @@ def prepare_bulletin(bulletin: Bulletin) -> Mail | Outcome:
         return Outcome.ELSEWHERE
     subscription = Subscription(user, bulletin.topic)
     headers = {"Message-ID": message_id(f"bulletin.{bulletin.pk}"), **subscription.headers}
-    subject, text = map(with_names_isolated, (bulletin.subject, bulletin.text))
     context = {
-        "text": text,
+        "text": bulletin.text,
         "button": bulletin.button,
         "link": through_sign_in(bulletin.url),
         **_footer(subscription),
     }
-    return compose(user.email, subject, "bulletin", context, headers)
+    return compose(user.email, bulletin.subject, "bulletin", context, headers)

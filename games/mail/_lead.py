@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from accounts.text_direction import isolated
 from games.drawing.marks import Marks, marks_of
 from games.engine.cards import listed
 from games.engine.events import Attacked, Event
@@ -71,7 +72,7 @@ def _targets(battles: Sequence[Attacked], state: State) -> str:
 
 
 def _islands(state: State, islands: Sequence[str]) -> str:
-    names = [state.board.islands[island].name for island in dict.fromkeys(islands)]
+    names = [isolated(state.board.islands[island].name) for island in dict.fromkeys(islands)]
     if len(names) > _MOST_NAMED + 1:
         names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} other islands"]
     return listed(names)

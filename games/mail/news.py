@@ -195,7 +195,7 @@ def _offer(notice: Notice, table: Table, player: Player) -> News:
 def _start(notice: Notice, table: Table, player: Player) -> News:
     names = ["you" if seat == player.seat else name for seat, name in enumerate(table.names)]
     says = [
-        f"Every seat is taken, and the map is {table.state.board.name}.",
+        f"Every seat is taken, and the map is {isolated(table.state.board.name)}.",
         *_pace(table),
         f"Castles are placed first, in this order: {listed(names[::-1])}.",
         f"The turns then go the other way round: {listed(names)}.",
@@ -269,7 +269,7 @@ def _invitation(notice: Notice, table: Table) -> News:
     game = table.game
     invitation = game.invitations.get(pk=notice.occasion)
     inviter = invitation.inviter
-    map_name = printable_name(game.map.name)
+    map_name = isolated(printable_name(game.map.name))
     says = [
         f"{inviter.display_name} invites you to a game for {game.seats} on {map_name}.",
         f"You have {in_words(game.turn_time)} for each turn.",

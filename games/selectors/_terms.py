@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, NamedTuple
 
+from accounts.text_direction import isolated
 from games.engine.board_format import board_to_json, read_board
 from games.engine.cards import describe
 from games.engine.rules import PACES, PURCHASES, house_rules_to_json, new_games_rules
@@ -88,7 +89,7 @@ def changes(old: Setup, new: Setup) -> list[Change]:
         words = f"{after} a turn instead of {before}"
         found.append(Change(words, new.turn_time < old.turn_time))
     if board_to_json(new.board) != board_to_json(old.board):
-        found.append(Change(f"the map {new.board.name}", True))
+        found.append(Change(f"the map {isolated(new.board.name)}", True))
     found += (Change(words, True) for words in _other_rules(old, new))
     if new.allows_absence != old.allows_absence:
         words = f"clocks {'stop' if new.allows_absence else 'don’t stop'} for sleep and vacations"

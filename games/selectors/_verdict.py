@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from accounts.text_direction import isolated
 from games.models import Cause, Game, Outcome, Player
 from games.narration import WAYS_OF_WINNING, _badge_for
 from games.selectors._forgiveness import can_be_forgiven, has_played_half
@@ -46,7 +47,7 @@ def how_it_ended(table: Table, reader: Player | None) -> list[str]:
     game, state = table.game, table.state
     if game.winner is None or state.won_by is None:
         if game.cause == Cause.CALLED_OFF and game.stops_at:  # which its players can't do
-            return [f"{game.group_label} was called off, so the game has no winner."]
+            return [f"{isolated(game.group_label)} was called off, so the game has no winner."]
         if no_winner := _WHY_NO_WINNER.get(game.cause or game.ending):
             return [no_winner]
         lost = ["You lost."] if reader and reader.outcome == Outcome.LOST else []

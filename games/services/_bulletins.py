@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from accounts.models import MailTopic, User
-from accounts.text_direction import plain
 from games._channels.fan_out import fan_out_bulletins
 from games.models import Bulletin
 
@@ -24,7 +23,7 @@ def announce(
     """Plain text, once for each user and `occasion`. It goes as their settings for `topic` say."""
     ids = {user.pk for user in users if user.is_active and not user.is_guest}
     told = Bulletin.objects.filter(user__in=ids, occasion=occasion).values_list("user", flat=True)
-    words = {"subject": plain(subject)[:200], "text": plain(text), "url": url, "button": button}
+    words = {"subject": subject[:200], "text": text, "url": url, "button": button}
     new = [
         Bulletin(user_id=pk, occasion=occasion, topic=topic, **words)
         for pk in sorted(ids - set(told))

@@ -8,7 +8,7 @@ from django.template import Context
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.text_direction import plain
+from accounts.text_direction import isolated, plain
 from games.engine.cards import listed
 from games.engine.rules import PACES
 from games.models import Player
@@ -18,6 +18,7 @@ from games.selectors.lobby import _count_awaited
 from games.table.reader import Reader
 
 register = template.Library()
+register.filter("isolated", isolated)
 register.filter("plain", plain)
 register.filter("game_name", name_of)
 

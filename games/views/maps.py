@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.guests import signed_in_user
 from accounts.models import User
 from accounts.rate_limits import RateLimited
+from accounts.text_direction import isolated
 from domination_site.request_limits import accepts_upload
 from games.engine.board_format import MAX_ISLANDS, board_to_json
 from games.engine.errors import Refusal
@@ -50,7 +51,10 @@ def map_page(request: HttpRequest, key: str) -> HttpResponse:
     context = {
         "choice": choice,
         "islands": [
-            (island, [islands[other].name for other in choice.board.neighbours[island.id]])
+            (
+                island,
+                [isolated(islands[other].name) for other in choice.board.neighbours[island.id]],
+            )
             for island in islands.values()
         ],
         "starts": [(islands[one], islands[other]) for one, other in choice.board.diagonals],

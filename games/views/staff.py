@@ -17,6 +17,7 @@ from django.views.decorators.http import require_safe
 
 from accounts._naming import name_contains
 from accounts.models import User
+from accounts.text_direction import plain
 from games import _extensions
 from games._channels.status import ChannelStatus, channel_statuses
 from games.forms.staff import SearchForm
@@ -79,7 +80,7 @@ def _problems(site: reads.SiteStatus, channels: list[ChannelStatus]) -> list[str
 def status(request: HttpRequest) -> HttpResponse:
     search, found = SearchForm(request.GET if "q" in request.GET else None), {}
     if search.is_valid():
-        words = search.cleaned_data["q"]
+        words = plain(search.cleaned_data["q"])
         if Game.objects.filter(pk=words).exists():
             return redirect("staff_game", words)
         like = name_contains(words) | Q(email__icontains=words)

@@ -2,23 +2,31 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
+from django.urls import reverse
 
+from accounts._naming import user_known_as
 from accounts.mail.compose import compose
+from clubs.services import _tournaments
 from games._channels import messages
-from games._channels.base import Message
-from games._channels.chat import formats, hooks
+from games._channels.chat import formats
 from games._channels.chat.channel import Chat
+from games.bots.threats import Threat
 from games.drawing._captions import who
+from games.forms._recipients import read_recipients
 from games.history.export import record_of
-from games.models import Bulletin, Delivery, Notice, Target
+from games.models import Delivery, Notice, Target
+from games.narration import Narrator
 from games.selectors._narrators import narrator_of
-from games.services import _bulletins, invitations, lobby, playing_on, uploads
+from games.services import invitations, lobby, playing_on, uploads
 from tests.support.api import Caller
-from tests.support.games import all_rows, make_user, pass_turn, past_setup, start_game
+from tests.support.clubs import club_of, table_in
+from tests.support.games import make_user, pass_turn, past_setup, start_game
 from tests.support.history import client_of, finished
 from tests.support.mail import delivered
+from tests.support.tournaments import QUICK
 
 pytestmark = pytest.mark.django_db
 
@@ -52,21 +60,49 @@ def test_a_push_and_a_chat_message_isolate_names_and_titles():
     assert (isolated(SARA) in sent, isolated(TITLE) in sent) == (True, True)
 
 
-def test_a_queued_message_is_stored_plain_and_sent_isolated():
-    [red], club = people("red"), "מועדון שישי"
-    text = f"{isolated(OMAR)}, {SARA} and red won in “{club}”, after {SARA}."
-    shown = "{0}, {1} and red won in “{2}”, after {1}.".format(*map(isolated, (OMAR, SARA, club)))
-    _bulletins.announce([red], "won", f"{club} is closed", text, "/")
-    hook = Target.objects.create(user=red, channel="chat", address="https://example.com/")
-    hooks.post(hook, "won", Message(club, text, "/"))
-    assert not MARKS.search(ascii(all_rows()))
-    assert Chat().word(Delivery.objects.get()).text == shown
-    own = Delivery(target=hook, data={"bulletin": Bulletin.objects.get().occasion})
-    assert messages.prepare(own, Chat()).text == shown
-    hook.delete()
-    [mail] = delivered()
-    assert mail.subject == f"{isolated(club)} is closed"
-    assert shown in mail.alternatives[0][0]
+def test_a_club_and_its_tournament_are_isolated_whole_in_mail_chat_and_pages():
+    club, olga, red = club_of("olga", "red", name=TITLE)
+    club.hook = Target.objects.create(added_by=olga, channel="chat", address="https://a.example/")
+    club.save()
+    terms = _tournaments.Terms(name=TITLE, setup=lobby.Setup(seats=2, **QUICK))
+    tournament = _tournaments.create(olga, terms, club)
+    game = table_in(club, olga, red, title=TITLE).game
+    assert {Chat().word(each).headline for each in Delivery.objects.all()} == {
+        isolated(TITLE),
+        f"{isolated(TITLE)} is open for entries",
+    }
+    [mail] = [each for each in delivered(red.email) if "entries" in each.subject]
+    assert mail.subject == f"{isolated(TITLE)} is open for entries"
+    assert f"of {isolated(TITLE)}." in mail.body
+    room = table_in(club, olga, seats=2, title=TITLE).game
+    paths = [each.get_absolute_url() for each in (club, tournament)]
+    for path in (
+        *paths,
+        reverse("my_games"),
+        "/tournaments/",
+        f"/games/{game.pk}/",
+        f"/games/{room.pk}/",
+    ):
+        page = client_of("olga").get(path, follow=True).text
+        assert page.count(TITLE) == page.count(isolated(TITLE)) > 0, path
+    assert Caller("red").get(f"tournaments/{tournament.pk}").json()["name"] == TITLE
+
+
+def test_islands_keep_their_order_in_a_list():
+    board = start_game(2).state.board
+    one, other = list(board.islands)[:2]
+    named = {
+        key: replace(board.islands[key], name=name) for key, name in ((one, SARA), (other, OMAR))
+    }
+    narrator = Narrator(replace(board, islands={**board.islands, **named}), ["red", "blue"])
+    [said] = narrator.threats([Threat(0, one, each, 0.5, ()) for each in named])
+    assert f"{isolated(SARA)} (50%) and {isolated(OMAR)} (50%)" in said
+
+
+def test_a_name_that_is_copied_from_a_page_finds_its_player():
+    sara, omar = people(SARA, OMAR)
+    assert user_known_as(omar.display_name) == omar
+    assert read_recipients(f"{sara.display_name}, {omar.display_name}") == [SARA, OMAR]
 
 
 def test_pages_isolate_names_but_not_in_links_or_fields():
@@ -95,11 +131,12 @@ def test_a_subject_keeps_the_joiners_that_a_name_is_spelled_with():
     assert compose("a@example.com", f"{name}\nwon", "bulletin", {}).subject == f"{name} won"
 
 
-def test_programs_files_and_rows_get_names_as_they_are():
+def test_programs_and_files_get_names_as_they_are():
     sara, omar = people(SARA, OMAR)
     table = finished(SARA, OMAR, title=TITLE)
     upload = uploads.keep_record(sara, json.dumps(record_of(table)).encode())
-    playing_on.play_on_record(sara, upload, 2, 0, "easy")
+    played_on = playing_on.play_on_record(sara, upload, 2, 0, "easy").game
+    assert played_on.played_on_record["names"] == [SARA, OMAR]
     room = lobby.create_game(sara, lobby.Setup(seats=3)).game
     invitations.invite(room.pk, sara, omar.username)
     api, client, game = Caller(SARA), client_of(SARA), f"games/{table.game.pk}"
@@ -111,6 +148,6 @@ def test_programs_files_and_rows_get_names_as_they_are():
         client.get("/history/results.csv"),
         client.get(f"/{game}/record/"),
     ]
-    for text in [reply.getvalue().decode() for reply in replies] + [ascii(all_rows())]:
+    for text in [reply.getvalue().decode() for reply in replies]:
         assert OMAR in text or ascii(OMAR)[1:-1] in text
         assert not MARKS.search(text)

@@ -12,7 +12,6 @@ from accounts import _outbound
 from accounts.links import through_sign_in
 from accounts.mail.account_mail import queue_account_mail
 from accounts.models import Outcome
-from accounts.text_direction import with_names_isolated
 from games._channels.base import Channel, Failure, Gone, Message, Refused, Retry
 from games._channels.chat import NAME, table_news
 from games._channels.chat.formats import request_for
@@ -66,8 +65,7 @@ class Chat(Channel):
         if (owner := delivery.target.added_by) and not owner.is_active:
             return Outcome.UNWANTED
         if posted := delivery.data.get("message"):
-            headline, text = map(with_names_isolated, (posted["headline"], posted["text"]))
-            return Message(headline, text, posted["link"])
+            return Message(**posted)
         return table_news.word(delivery)
 
 

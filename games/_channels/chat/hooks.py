@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.rate_limits import Limit
-from accounts.text_direction import plain
 from games._channels import health
 from games._channels.base import Gone, Message
 from games._channels.chat import NAME
@@ -57,6 +56,6 @@ def post(hook: Target, occasion: str, message: Message) -> None:
     """Queues it in the caller's transaction, once for each `occasion`."""
     if not hold(Target.objects.filter(pk=hook.pk)):
         return
-    words = {name: plain(getattr(message, name)) for name in ("headline", "text", "link")}
+    words = {name: getattr(message, name) for name in ("headline", "text", "link")}
     delivery = Delivery(target=hook, channel=NAME, occasion=occasion, data={"message": words})
     Delivery.objects.bulk_create([delivery], ignore_conflicts=True)
