@@ -34,7 +34,16 @@ def losses(release, source, data, url="", code=ROOT):
     if source == "database":
         put_database(release, data, url)
     today = visit(code, data, "open" if source == "database" else "restore", release, url)
-    return list(differences(json.loads(unpacked(release / "seen.json.xz")), json.loads(today)))
+    seen = json.loads(unpacked(release / "seen.json.xz"))
+    change_as_migrations_do(seen["rows"])
+    return list(differences(seen, json.loads(today)))
+
+
+def change_as_migrations_do(rows):
+    """The stored values that are meant to change."""
+    for game in rows["games_game"].values():
+        if game["status"] == "open" and "rating_rules" in game:
+            game["rating_rules"] = 3
 
 
 def differences(old, new, path=""):
