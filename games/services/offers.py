@@ -9,6 +9,7 @@ from games.engine.dice import ScriptedDice
 from games.engine.errors import Refusal
 from games.engine.trading import check_terms
 from games.models import Actor, Offer, Player
+from games.selectors._offers import may_yet_be_taken
 from games.services import autopilot, play
 from games.services._tidings import tell, tell_of_acceptance, tell_of_withdrawal
 from games.services.locking import locked, playing, takers
@@ -141,7 +142,7 @@ def _swap(table: Table, offer: Offer, taker: Player, actor: Actor) -> None:
 
 def _turn_down(table: Table, offer: Offer, player: Player, status: Offer.Status) -> None:
     offer.declined_by = [*offer.declined_by, player.seat]
-    _update(table, offer, Offer.Status.OPEN if takers(table, offer) else status)
+    _update(table, offer, Offer.Status.OPEN if may_yet_be_taken(table, offer) else status)
 
 
 def _update(table: Table, offer: Offer, status: Offer.Status) -> None:

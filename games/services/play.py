@@ -19,7 +19,7 @@ from games.engine.actions import (
 from games.engine.dice import SecretDice
 from games.engine.errors import Refusal
 from games.engine.records import entry_to_json
-from games.models import Actor, Cause, Player
+from games.models import Actor, Cause, Game, Player
 from games.models._limits import MAX_MOVES_A_TURN as MAX_MOVES_A_TURN
 from games.selectors._moves import NEVER_LIMITED, is_played_for, is_spent
 from games.selectors._moves import can_undo as can_undo
@@ -112,8 +112,7 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
     if (storm := stormed(before, action)) and (defender := table.players[storm[0]]).plan:
         defender.plan_stop = storm[1]._asdict()
     game.undoable = [] if isinstance(action, _FINAL) else [*game.undoable, [game.seq]]
-    is_play = not (game.counts_only_play and isinstance(action, PlaceCastle | Resign))
-    player.has_acted |= actor == Actor.PLAYER and is_play
+    player.has_acted |= _is_play(game, actor, action)
     if isinstance(action, Trade):
         table.players[action.partner].has_acted = True  # by making the offer
     if actor == Actor.PLAYER and player is mover and not isinstance(action, Trade):
@@ -144,6 +143,12 @@ def resign_leavers(table: Table) -> None:
     for player in table.players:
         if player.leaving and player.is_in and table.mover and table.state.phase != "setup":
             perform(table, player, Resign(), Actor.CLOCK)
+
+
+def _is_play(game: Game, actor: Actor, action: Action) -> bool:
+    if not game.counts_only_play:
+        return actor == Actor.PLAYER
+    return actor in (Actor.PLAYER, Actor.PLAN) and not isinstance(action, PlaceCastle | Resign)
 
 
 def _why_out(player: Player, action: Action, actor: Actor) -> Cause:

@@ -13,7 +13,7 @@ from openskill.models import PlackettLuce
 from accounts.guests import hand_over
 from accounts.models import User
 from games.engine.action_format import read_action
-from games.engine.actions import Resign
+from games.engine.actions import Resign, Roll
 from games.engine.rules import read_rules
 from games.maps import built_in_maps
 from games.models import Actor, Career, Game, Player, Result, Rivalry
@@ -223,6 +223,13 @@ def under_older_rules(table):
 def test_a_duel_that_is_resigned_after_the_castles_is_unrated():
     game = resign(pass_turn(past_setup()), "blue").game
     assert (game.rated, game.unrated_because, ladder()) == (False, "too_few_moved", [])
+
+
+@pytest.mark.parametrize(("actor", "is_rated"), [(Actor.PLAN, True), (Actor.STAND_IN, False)])
+def test_a_plans_moves_are_its_players_play(actor, is_rated):
+    with locked(pass_turn(past_setup()).game.pk) as table:
+        play.perform(table, table.players[1], Roll(), actor)
+    assert resign(table, "blue").game.rated == is_rated
 
 
 def test_whoever_resigns_before_any_die_is_left_out():

@@ -97,6 +97,17 @@ def test_an_offer_outlasts_a_move_that_is_undone(table, maker, taker):
     assert status(offer) == "accepted"
 
 
+@pytest.mark.parametrize(("maker", "taker"), [(0, 1), (1, 0)])
+def test_a_third_players_no_leaves_an_offer_open_for_the_undo(table, maker, taker):
+    table = arrange(take_income(table), hands={0: cards(1, 1), 1: ORE, 2: cards(1, ore=1)})
+    _, offer = offers.make(*by(table, maker), *((WOOD, ORE) if maker == 0 else (ORE, WOOD)))
+    table = act(table, Build("village", *table.state.held_by(0)))
+    offers.decline(*by(table, 2), offer.pk)
+    play.undo(*by(table, 0), table.game.seq)
+    offers.accept(*by(table, taker), offer.pk)
+    assert status(offer) == "accepted"
+
+
 def test_an_offer_lapses_when_its_maker_resigns(table):
     _, offer = offers.make(*by(table, 0), WOOD, ORE)
     act(table, Resign())

@@ -14,13 +14,12 @@ from games.engine.cards import cards
 from games.engine.dice import seeded_dice
 from games.engine.errors import Refusal
 from games.engine.turn import legal_actions
-from games.models import Player
 from games.services import invitations
 from games.table._practice import MOST_STEPS, Attempt, Banner, Link
 from games.table._syllabus import lessons
 from games.table.choices import move_value
 from games.views.table import _practice
-from tests.support.games import all_rows, past_setup
+from tests.support.games import all_rows, pass_turn, past_setup
 from tests.support.mail import delivered, member, path_in
 from tests.support.newcomers import private_game
 from tests.test_rules_versions import ODD
@@ -169,8 +168,7 @@ def test_an_invitations_mail_and_page_offer_lessons_that_lead_back_to_it():
 
 def test_a_member_is_offered_them_only_until_their_first_move(client):
     host, new, old = member("Ada"), member("Bob"), member("Cleo")
-    past_setup(users=[old, member("Dan")])
-    assert Player.objects.get(user=old).has_acted
+    pass_turn(past_setup(users=[old, member("Dan")]))
     game = private_game(host)
     invitations._invite_all(game.pk, host, "Bob, Cleo")
     mail = {each.to[0]: each.body for each in delivered() if "Invitation" in each.subject}
