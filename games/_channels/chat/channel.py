@@ -20,7 +20,7 @@ from games.models import Delivery, Target
 _REFUSALS_IN_A_ROW = 3
 _FORUM_NEEDS_A_THREAD = (
     "A forum channel needs a thread. Copy the link of a post there. "
-    "Then add ?thread_id= and the link’s last number to this address."
+    "Then add “?thread_id=” and the link’s last number to this address."
 )
 
 
