@@ -1,12 +1,19 @@
 """Handing a stand-in's seat to someone new."""
 
+from datetime import timedelta
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.utils import timezone
 
 from games.engine.actions import Resign
 from games.history.logs import GameLog
 from games.models import Game, Status, Unrated
 from games.selectors._nicknames import name_of
+from games.selectors.table import chat_for
 from games.services import _handovers, chat, erasure, moderation, repair, timeouts
 from tests.support.games import (
     act,
@@ -95,6 +102,25 @@ def test_the_newcomer_reads_only_the_chat_that_follows(as_, table, people, ada):
     report = f"/players/blue/report/?game={game.pk}&message="
     assert as_(ada).get(f"{report}{earlier.pk}").status_code == 404
     assert as_(ada).get(f"{report}{game.messages.latest('pk').pk}").status_code == 200
+
+
+@pytest.mark.parametrize("gone", ["the news of it", "the former player's account"])
+def test_the_upgrade_hides_the_chat_from_before_an_earlier_handover(
+    table, people, ada, time_machine, gone
+):
+    game, blue = table.game, people[1]
+    chat.say(game.pk, blue, "Red is ill")
+    _handovers.take(game.pk, ada, agreed(table))
+    time_machine.shift(timedelta(minutes=1))
+    chat.say(game.pk, blue, "Welcome aboard")
+    game.players.update(chat_after=0)
+    if gone == "the news of it":
+        game.players.update(tidings=[])
+    else:
+        erasure.delete_account(people[0])
+    migration = import_module("games.migrations.0019_chat_after")
+    migration.hide_earlier_chat(apps, SimpleNamespace(connection=connection))
+    assert [chat_for(player).count() for player in fresh(table).players] == [1, 3, 3]
 
 
 def test_the_log_and_the_replay_name_whoever_had_the_seat_at_the_time(as_, table, people, ada):
