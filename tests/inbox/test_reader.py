@@ -81,6 +81,7 @@ def test_typed_words_are_posted_above_and_straight_under_the_quote(typed):
         ("Deal", "\n\n", "Sent from my castle"),
         ("Deal", "\n> ", "you said two wool"),
         ("", f"> {LONG}\n", "wood"),
+        ("Deal", "\n> ", f"{LONG} Traitor!"),
     ],
 )
 def test_what_is_not_posted_is_held(posted, between, held):

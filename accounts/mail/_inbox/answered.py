@@ -36,6 +36,10 @@ class Answered:
         """However a mail program has wrapped it or laid it out."""
         return self._share_of(text) > 2 / 3
 
+    def is_copied_in(self, text: str) -> bool:
+        """With no word put in."""
+        return self.has_most_of(text) and all(map(self.has_all_of, _WORD.findall(text)))
+
     def is_named_in(self, text: str) -> bool:
         return self.address.lower() in text.lower() or bool(self.name and self.name in text)
 

@@ -73,7 +73,7 @@ def _sorted(line: str, fate: _Fate, answered: Answered) -> tuple[str | None, str
         return None, " ".join(words)
     if fate is _Fate.QUOTED and answered.word_marks and not _is_attribution(line, answered):
         text = _unlinked(_unmarked(line), answered)
-        return None, None if answered.has_most_of(text) else text
+        return None, None if answered.is_copied_in(text) else text
     return None, None
 
 
