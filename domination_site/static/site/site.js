@@ -42,6 +42,14 @@ document.addEventListener("submit", ({ target: form }) => {
   if (field && token && location.pathname.startsWith("/games/")) field.value = token[1];
 }, true);
 
+// Drafts of chat and notes are kept under their game's path. They leave the browser with their writer.
+document.addEventListener("submit", ({ target: form }) => {
+  if (!/^\/accounts\/(logout|delete)\//.test(form.getAttribute("action") ?? location.pathname)) return;
+  for (const storage of [localStorage, sessionStorage]) {
+    for (const key of Object.keys(storage)) if (key.startsWith("/games/")) storage.removeItem(key);
+  }
+});
+
 // Back brings a form back as it was left. Sending it again is then meant, so it gets a new stamp,
 // and whatever the page works out from its fields is told to catch up.
 addEventListener("pageshow", ({ persisted }) => {

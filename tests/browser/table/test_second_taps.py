@@ -232,6 +232,18 @@ def test_unsaved_notes_outlast_their_tabs(sit):
     expect(page.locator("#notes-text")).to_have_value("")
 
 
+def test_signing_out_leaves_no_draft_in_the_browser(sit):
+    red = sit(frontier())
+    page, stored = red.page, "JSON.stringify([localStorage, sessionStorage])"
+    notes_of(red).fill("Secret plan")
+    page.locator("#chat-text").fill("Secret offer")
+    assert page.evaluate(stored).count("Secret") == 2
+    page.locator(".menu summary").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Sign out").click()
+    assert "Secret" not in page.evaluate(stored)
+
+
 @pytest.mark.parametrize("javascript", [True, False])
 def test_cancelling_a_game_asks_first(new_page, javascript):
     red = make_user("red")
