@@ -62,7 +62,7 @@ def invited_by(name):
 
 def staff_search(words):
     client = browser_of(make_user("keeper", is_staff=True))
-    return list(client.get("/staff/", {"q": words}).context["found"])
+    return list(client.get("/staff/", {"q": words}).context["found"]["players"])
 
 
 @pytest.mark.parametrize(("name", "typed"), SPELLINGS)
