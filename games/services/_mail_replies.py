@@ -83,10 +83,10 @@ def _post(mail: Incoming, user: User, sent: SentMail | None) -> None:
     except Refusal as refusal:
         if refusal.code not in ("empty", "too_long", "rate_limited"):
             raise
-        _hold(user, sent, f"{text}\n\n{held}".strip(), str(refusal) if text else _HELD)
-    else:
-        if held:
-            _hold(user, sent, held, _HELD, is_part=True)
+        if text:
+            _hold(user, sent, text, str(refusal))
+    if held:  # on its own, so that no tap on other words posts a phone number
+        _hold(user, sent, held, _HELD, is_part=bool(text))
 
 
 def _hold(user: User, sent: SentMail, text: str, why: str, is_part: bool = False) -> None:

@@ -104,6 +104,14 @@ def test_a_long_reply_is_held_and_posted_in_pieces(imap, ours):
     assert (len(chat()), " ".join(chat())) == (2, words)
 
 
+def test_posting_a_long_reply_does_not_post_its_signature(imap, ours):
+    words, signature = " ".join(["Good"] * 300), "Blue Smith\nTel. +49 30 1234567"
+    imap.receive(reply_to(ours, f"{words}\n\n{signature}", mails.outlook_on_the_web))
+    read_mailbox()
+    tap("post")
+    assert (" ".join(chat()), held()) == (words, [signature])
+
+
 def test_words_typed_into_or_under_the_quote_are_not_lost(imap, ours):
     def typing_into(program):
         def edited(words, text, html):
