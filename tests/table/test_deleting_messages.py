@@ -26,6 +26,14 @@ def test_only_its_writer_deletes_a_message_and_open_pages_follow(at, table):
     assert fresh(table).game.revision > table.game.revision
 
 
+def test_back_after_deleting_leads_to_the_chat(table, client):
+    red, number = table.players[0].user, Message.objects.get().pk
+    client.force_login(red)
+    path = f"/games/{table.game.pk}/chat/delete/?message={number}"
+    client.post(path, {"message": number})
+    assert client.get(path).get("Location") == f"/games/{table.game.pk}/#chat"
+
+
 def test_a_reported_message_stays_with_staff_until_the_account_goes(at, table, client):
     red, blue = (player.user for player in table.players)
     message = Message.objects.get()

@@ -1,7 +1,8 @@
 """Deleting one's own message, and posting or discarding the held words of a reply by mail."""
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
@@ -23,8 +24,10 @@ def delete_message(request: HtmxRequest, game_id: str) -> HttpResponse:
     table = visible_table(game_id, user.pk)
     player, number = table.player_of(user.pk), seen(request.GET, "message")
     message = chat_for(player).filter(pk=number or 0).first() if player else None
-    if message is None or message.writer != user or not message.text:
-        raise Http404("That message isn't yours, or was deleted already.")
+    if message is None or message.writer != user:
+        raise Http404("That message isn't yours.")
+    if not message.text:  # as on Back, after deleting it
+        return redirect(reverse("game", args=[game_id], fragment="chat"))
     context = {"game": table.game, "message": message}
     return render(request, "games/table/delete_message.html", context)
 
