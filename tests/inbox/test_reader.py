@@ -56,6 +56,7 @@ def test_odd_bodies(kind, body, words):
         "Oh no\n>:( that was my island",
         "My plan for Domination:\n- wool\n- ore",
         "I rolled 1 2 3 4 5 6 6 on 2030-01-02 and 03.01.2030 12:30",
+        "Back on 03.01.30",
         "Look\n\nhttps://www.example.net/watch?v=abc",
     ],
 )
@@ -72,6 +73,9 @@ def test_typed_words_are_posted_above_and_straight_under_the_quote(typed):
         ("Bien joué", "\n", "Zoë\n06.12.34.56.78"),
         ("いいね", "\n\n", "山田\n電話：０３－１２３４－５６７８"),
         ("حسنا", "\n\n", "هاتف ٠٥٠١٢٣٤٥٦٧"),
+        ("Hey", "\n\n", "Jógvan\nTlf. 21 34 56"),
+        ("Hallo", "\n\n", "Hans\nT 030·1234·567"),
+        ("Deal", "\n> ", "go Domination"),
         ("Hej", "\n\n", "Åsa\nasa@example.se"),
         ("Hi", "\n\n", "Blue Ltd\n1 High Street, London N1 9GU"),
         ("", "", "Call me on 0171 2345678"),
@@ -87,6 +91,23 @@ def test_typed_words_are_posted_above_and_straight_under_the_quote(typed):
 def test_what_is_not_posted_is_held(posted, between, held):
     mail = parse(f"\n{posted}{between}{held}".encode())
     assert tuple(own_words(mail, ANSWERED)) == (posted, held)
+
+
+@pytest.mark.parametrize(
+    ("above", "is_typed"),
+    [
+        ("See you on 3.1.2030\nDomination wrote:", True),
+        ("My aim for 2030 is Domination:", True),
+        ("Domination rules:", True),
+        ("Game: Domination\nScore: 5 to 3", True),
+        ("On Tue, 1 Jan 2030, Domination wrote:", False),
+        ("On 1 Jan 2030 at 12:02,\nDomination wrote:", False),
+        ("From: Domination\nSent: 1 January 2030 12:02", False),
+    ],
+)
+def test_what_only_looks_like_the_heading_of_a_quote_is_held(above, is_typed):
+    mail = parse(f"\nHi\n{above}\n> Your hand: 2 wood.\n> {LONG}".encode())
+    assert tuple(own_words(mail, ANSWERED)) == ("Hi", above if is_typed else "")
 
 
 def test_older_ios_mail_marks_typed_paragraphs_as_a_signature():

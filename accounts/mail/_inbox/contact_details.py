@@ -3,8 +3,8 @@
 import re
 from unicodedata import normalize
 
-_DATE = re.compile(r"(?<![\d./-])(20\d\d(-\d\d){2}|(\d\d?[./]){2}20\d\d)(?![./-]?\d)")
-_DIGITS = re.compile(r"\d(?:[ ()./\u2010-\u2015\u2212\u30fc-]{0,3}\d){6,}")
+_DATE = re.compile(r"(?<![\d./-])(20\d\d(-\d\d){2}|(\d\d?[./]){2}(20\d\d|\d\d(?! \d)))(?![./-]?\d)")
+_DIGITS = re.compile(r"\d(?:[ ()./·•\u2010-\u2015\u2212\u30fc-]{0,3}\d){5,}")
 _MAIL_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 # Only below the first line: a bare web address, or a postcode.
 _PLACE = re.compile(

@@ -19,6 +19,7 @@ _FULL_LINE = 60  # A line this long may have been wrapped onto the next.
 _ATTRIBUTION_WITHIN = 12  # lines above the quote
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff\ufffc]")
 _DATE = re.compile(r"\b20\d\d\b|\d[./]\d\d?[./]\d\d|20\d\d年")
+_TIME = re.compile(r"\d:\d\d")
 _FIELD = re.compile(r"\*?[^\W\d][\w -]{0,20}\*?[:\uff1a]")
 _QUOTE_MARKS = re.compile(r"(?!>[:;=_.])[>|][>| ]*")  # but no angry face
 _RULE = re.compile(r"(?i)--|__+|-{10,}|-{2,} ?\w[^-]{3,40}-{2,}|begin forwarded message:?")
@@ -71,10 +72,12 @@ def _sorted(line: str, fate: _Fate, answered: Answered) -> tuple[str | None, str
         return _unlinked(line, answered), " ".join(filter(answered.is_our_link, words)) or None
     if fate is _Fate.HELD:
         return None, " ".join(words)
-    if fate is _Fate.QUOTED and answered.word_marks and not _is_attribution(line, answered):
-        text = _unlinked(_unmarked(line), answered)
-        return None, None if answered.is_copied_in(text) else text
-    return None, None
+    if fate is _Fate.DROPPED or not answered.word_marks:
+        return None, None
+    if _is_attribution(line, answered) and _fate_of_heading([line], answered) is _Fate.DROPPED:
+        return None, None
+    text = _unlinked(_unmarked(line), answered)
+    return None, None if answered.is_copied_in(text) else text
 
 
 def _joined(lines: list[str | None]) -> str:
@@ -102,7 +105,7 @@ def _fates(lines: list[str], answered: Answered) -> list[_Fate]:
         before = lines[number - 1] if number else ""
         fate = onward
         if number in headers:
-            fate, onward = _Fate.DROPPED, onward if _is_quote(line) else _Fate.QUOTED
+            fate, onward = headers[number], onward if _is_quote(line) else _Fate.QUOTED
         elif onward is _Fate.QUOTED:
             pass
         elif _is_quote(line):
@@ -114,7 +117,7 @@ def _fates(lines: list[str], answered: Answered) -> list[_Fate]:
             is_quoted = _mark_attribution(lines, fates, answered) or _is_quote(before) or is_a_copy
             fate = onward = _Fate.QUOTED if is_quoted else _Fate.HELD
         elif _RULE.fullmatch(line):
-            says_nothing = not line.strip("-_") or headers & {number + 1, number + 2}
+            says_nothing = not line.strip("-_") or headers.keys() & {number + 1, number + 2}
             fate, onward = _Fate.DROPPED if says_nothing else _Fate.HELD, _Fate.HELD
         elif _PROGRAMS_OWN_LINE.fullmatch(line):
             fate = _Fate.HELD
@@ -162,13 +165,20 @@ def _opens_headers(lines: list[str], answered: Answered) -> bool:
     return bool(is_from_us and any(map(_FIELD.match, others)))
 
 
-def _header_lines(lines: list[str], answered: Answered) -> set[int]:
-    found: set[int] = set()
-    for number, line in enumerate(lines):
-        goes_on = number - 1 in found and _FIELD.match(_unmarked(line))
-        if goes_on or _opens_headers(lines[number : number + 3], answered):
-            found.add(number)
+def _header_lines(lines: list[str], answered: Answered) -> dict[int, _Fate]:
+    found: dict[int, _Fate] = {}
+    for start, first in enumerate(lines):
+        if start in found or not _opens_headers(lines[start : start + 3], answered):
+            continue
+        end = start + 1
+        while end < len(lines) and _is_field_under(first, lines[end]):
+            end += 1
+        found |= dict.fromkeys(range(start, end), _fate_of_heading(lines[start:end], answered))
     return found
+
+
+def _is_field_under(first: str, line: str) -> bool:
+    return _is_quote(line) == _is_quote(first) and bool(_FIELD.match(_unmarked(line)))
 
 
 def _is_attribution(text: str, answered: Answered) -> bool:
@@ -177,6 +187,14 @@ def _is_attribution(text: str, answered: Answered) -> bool:
         return answered.is_named_in(text) or ("@" in text and text.endswith(":"))
     is_short = answered.address in text or len(_unmarked(text).split()) <= 2
     return is_short and answered.is_named_in(text)
+
+
+def _fate_of_heading(lines: list[str], answered: Answered) -> _Fate:
+    """A player may type the site's name and a year too. A program adds an address, day or time."""
+    text = " ".join(lines)
+    has_a_day = len(lines) == 1 and len(re.findall(r"\d+", text)) > 1
+    is_dated = _DATE.search(text) and (has_a_day or _TIME.search(text))
+    return _Fate.DROPPED if is_dated or answered.address.lower() in text.lower() else _Fate.HELD
 
 
 def _attribution_above(lines: list[str], number: int, answered: Answered) -> range | None:
@@ -201,7 +219,8 @@ def _mark_attribution(lines: list[str], fates: list[_Fate], answered: Answered) 
     """Of the quote that begins at the first line with no fate yet."""
     if found := _attribution_above(lines, len(fates), answered):
         below = len(fates) - found.stop
-        fates[found.start :] = [_Fate.DROPPED] * len(found) + [_Fate.QUOTED] * below
+        fate = _fate_of_heading(lines[found.start : found.stop], answered)
+        fates[found.start :] = [fate] * len(found) + [_Fate.QUOTED] * below
     return bool(found)
 
 
