@@ -9,7 +9,7 @@ from django.utils.dateformat import format as format_date
 
 from accounts.models import MailTopic, User
 from clubs.models import Tournament
-from clubs.selectors._standings import Row, Standings
+from clubs.selectors._standings import PoolTable, Row, Standings
 from clubs.services import _news
 from games.selectors._durations import in_words
 from games.services._bulletins import announce
@@ -97,7 +97,11 @@ def _under_way(tournament: Tournament, stops_at: datetime) -> str:
 def _own_results(tournament: Tournament, standings: Standings) -> dict[int, str]:
     kind = "division" if tournament.league_id else "pool"
     where = f" in your {kind}" if len(standings.pools) > 1 else ""
-    found = {row.user_id: _result(row, where) for pool in standings.pools for row in pool.rows}
+    found = {
+        row.user_id: _result(row, where) + _what_the_lot_did(row, pool)
+        for pool in standings.pools
+        for row in pool.rows
+    }
     if standings.final:
         found |= {row.user_id: _result(row, " in the final") for row in standings.final.rows}
     return {row.user_id: found[row.user_id] for row in standings.overall if not row.left}
@@ -106,8 +110,16 @@ def _own_results(tournament: Tournament, standings: Standings) -> dict[int, str]
 def _result(row: Row, where: str) -> str:
     """Where nobody scores all come first, which would sound like a win."""
     did = f"came {ordinal(row.place)}" if row.points else "scored no points"
-    by_lot = " You were level with another player, so the lot decided." if row.by_lot else ""
-    return f"You {did}{where}{_MOVES[row.move]}.{by_lot}"
+    return f"You {did}{where}{_MOVES[row.move]}."
+
+
+def _what_the_lot_did(row: Row, pool: PoolTable) -> str:
+    if not row.by_lot:
+        return ""
+    level = [each for each in pool.rows if each.by_lot and each.points == row.points]
+    ways = [way for move, way in ((1, "up"), (-1, "down")) if any(e.move == move for e in level)]
+    question = f"who goes {' and who goes '.join(ways)}" if ways else "who played the final"
+    return f" You were level with someone, so a lot decided {question}."
 
 
 def _who_won(winners: Sequence[Row]) -> str:

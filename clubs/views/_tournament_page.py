@@ -66,6 +66,8 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
         "has_stopped_games": any(game.was_stopped for pool in shown for game in pool.games),
         "has_void_games": any(game.is_void for pool in shown for game in pool.games),
         "has_lots": any(row.by_lot for pool in shown for row in pool.rows),
+        "has_moves": any(row.move for pool in shown for row in pool.rows),
+        "my_division": _division_of(me, table) if tournament.league else None,
         "drawn": sum(row.pool > 0 for row in table.overall),
         "has_overall": len(pools) > (_POOLS_AT_ONCE if tournament.league else 1),
         "page": Paginator(table.overall, _A_PAGE).get_page(request.GET.get("page")),
@@ -102,6 +104,14 @@ def _shown(pools: list[PoolTable], table: Standings, me: Row | None, asked: str)
     by_number = {str(pool.number): pool for pool in pools}
     own = by_number.get(str(me.pool)) if me else None
     return [by_number.get(asked) or table.final or own or pools[0]]
+
+
+def _division_of(me: Row | None, table: Standings) -> tuple[str, int] | None:
+    """Its name and the reader's place in it, where there is more than one."""
+    if me is None or len(table.pools) < 2:
+        return None
+    rows = ((pool.name, row) for pool in table.pools for row in pool.rows)
+    return next(((name, row.place) for name, row in rows if row.entry_id == me.entry_id), None)
 
 
 def _league(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:

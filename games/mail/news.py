@@ -82,7 +82,7 @@ def news_of(notice: Notice, table: Table) -> News:
         plays_on = player.is_in and not table.game.is_over
         news = replace(news, lead=lead if plays_on else "", view=view)
     others = [name for name, each in zip(table.names, table.players, strict=True) if each != player]
-    untitled = f"Domination with {listed(others)}" if others else "Your game of Domination"
+    untitled = f"Domination with {listed(others)}" if others else "Domination"
     untitled += f" ({name_of(table.game)})"
     path = reverse("game", args=[table.game.pk])
     link = news.link or (
@@ -272,6 +272,7 @@ def _invitation(notice: Notice, table: Table) -> News:
     map_name = isolated(printable_name(game.map.name))
     says = [
         f"{inviter.display_name} invites you to a game for {game.seats} on {map_name}.",
+        *([f"It is part of {isolated(game.group_label)}."] if game.group_label else []),
         f"You have {in_words(game.turn_time)} for each turn.",
         *_pace(table),
     ]

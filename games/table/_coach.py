@@ -53,8 +53,13 @@ def hint_for(reader: Reader, threats: Sequence[Threat]) -> Hint:
 def _castle(now: _Turn) -> str:
     if not (now.threats and now.state.islands[now.threats[0].target].castle):
         return ""
-    source = now.name(now.threats[0].source)
-    return f"If it falls, you are out. Try to hold {source}: the attack would come from there."
+    source = now.threats[0].source
+    held = now.state.islands.get(source)
+    deed = "hold" if held is None or held.seat == now.seat else "take"
+    return (
+        "If your castle falls, you are out. "
+        f"The attack would come from {now.name(source)}, so try to {deed} it."
+    )
 
 
 def _threat(now: _Turn) -> str:

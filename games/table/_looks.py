@@ -18,12 +18,11 @@ from games.drawing._plaque import plaque_art
 from games.drawing.arrows import arrow_art
 from games.drawing.layout import layout_of
 from games.drawing.marks import Marks
-from games.drawing.words import describe_holding, describe_lanes
+from games.drawing.words import describe_lanes
 from games.engine.actions import BankTrade, Build, PieceKind, PlaceCastle, Upgrade
 from games.engine.board import Board
 from games.engine.cards import Cards
 from games.engine.outlook import Quote
-from games.engine.state import Holding
 from games.table._no_attack import why_no_attack
 from games.table._parts import part
 from games.table._plans import Planning, tile_for
@@ -180,8 +179,7 @@ class _Looks:
             looks[source] |= {"boat": piece, "lit": self.at(reach), "tail": tail}
 
     def _facts(self, island: str) -> int:
-        held = self._state.islands.get(island)
-        return self._piece(_facts(self._board, island, held, self._reader.holder_of(held)))
+        return self._piece(_facts(self._board, island, self._reader.facts_about(island)))
 
     def _tile(self, quote: Quote, named: bool = False) -> int:
         action, price, missing, trades = quote
@@ -200,10 +198,8 @@ class _Looks:
 
 
 @lru_cache(maxsize=4096)
-def _facts(board: Board, island: str, held: Holding | None, holder: str) -> str:
-    return part(
-        "island_facts", island=board.islands[island], holding=describe_holding(held, holder)
-    )
+def _facts(board: Board, island: str, holding: str) -> str:
+    return part("island_facts", island=board.islands[island], holding=holding)
 
 
 @lru_cache(maxsize=4096)

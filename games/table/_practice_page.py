@@ -4,7 +4,6 @@ from typing import Any
 
 from django.utils.safestring import mark_safe
 
-from games.bots.threats import threats_to
 from games.drawing._scenes import Step, script, script_markup
 from games.drawing.board import draw_board
 from games.drawing.marks import Marks
@@ -68,7 +67,7 @@ def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> 
         for seq, deed in enumerate(attempt.deeds, 1)
     ]
     last = [each for each in entries if attempt.deeds[each.seq - 1].step == len(attempt.steps)]
-    threats = threats_to(state, practice.seat)
+    threats = reader.threats
     at_rest: Marks = _marks(reader, None, last)
     at_rest.islands |= dict.fromkeys(banner.islands, "option")
     marks = _marks(reader, sheet, last) if sheet else at_rest

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from games.engine.cards import NO_CARDS, RESOURCES, Cards, describe
+from games.engine.cards import NO_CARDS, RESOURCES, Cards, describe, describe_shortfall
 from games.models import Offer, Player
 from games.selectors._offers import takers
 from games.store.table import Table
@@ -29,6 +29,10 @@ def proposals(table: Table, player: Player, offers: Sequence[Offer]) -> list[Pro
             found.append(Proposal(offer.pk, offer.seat, text, True, False))
         elif offer.awaits(player.seat):
             text = f"{names[offer.seat]} offers {give} for your {get}."
+            if lack := describe_shortfall(table.state.hands[offer.seat], offer.give_cards):
+                text += f" {names[offer.seat]} has {lack}."
+            elif lack := describe_shortfall(player.hand, offer.get_cards):
+                text += f" You have {lack}."
             able = player.seat in takers(table, offer)
             found.append(Proposal(offer.pk, offer.seat, text, False, able))
     return found

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from django.utils import timezone
 from django.utils.safestring import mark_safe
 
-from games.bots.threats import Threat, threats_to
+from games.bots.threats import Threat
 from games.drawing import _captions
 from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
@@ -54,9 +54,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     recent = story.Recent(visit.just_made) if visit.just_made else _recent(reader)
     entries, is_own_story, earlier = recent
     told = story.in_short(entries, reader.narrator)
-    threats = []
-    if reader.may_trade and reader.seat is not None:
-        threats = threats_to(state, reader.seat)
+    threats = reader.threats
     marked = entries if is_own_story else entries[-1:]
     marks = _marks(reader, sheet, marked)
     marks.threatened = {threat.target for threat in threats}

@@ -4,8 +4,9 @@ from functools import cached_property
 
 from accounts.models import User
 from games.bots.castles import _good_sites
+from games.bots.threats import Threat, threats_to
+from games.drawing.words import describe_holding
 from games.engine.actions import PlaceCastle
-from games.engine.state import Holding
 from games.models import Actor
 from games.selectors import _moves
 from games.selectors._narrators import narrator_of
@@ -71,8 +72,19 @@ class Reader:
     def may_ask_advice(self) -> bool:
         return self.is_to_move and not self.table.game.rated and not self.is_spent
 
-    def holder_of(self, held: Holding | None) -> str:
-        return "" if held is None else "you" if held.seat == self.seat else self.names[held.seat]
+    @cached_property
+    def threats(self) -> list[Threat]:
+        state = self.table.state
+        if self.seat is None or not self.is_playing or state.phase == "setup":
+            return []
+        return threats_to(state, self.seat)
+
+    def facts_about(self, island: str) -> str:
+        """Who holds it with what, and why it has a warning sign on the map."""
+        held = self.table.state.islands.get(island)
+        holder = "" if held is None else "you" if held.seat == self.seat else self.names[held.seat]
+        danger = self.narrator.threats([each for each in self.threats if each.target == island])
+        return " ".join([f"{describe_holding(held, holder)}.", *danger])
 
     def left_to_do(self) -> list[tuple[str, str]]:
         return self._left_to_do

@@ -6,7 +6,7 @@ from typing import Any
 
 from games.bots._chances import chances
 from games.drawing.marks import Arrow, Marks
-from games.drawing.words import describe_holding, describe_lanes
+from games.drawing.words import describe_lanes
 from games.engine.actions import Action as Move
 from games.engine.actions import Attack, Build, PlaceCastle, Sail, Upgrade
 from games.selectors.table import offer_to
@@ -93,7 +93,7 @@ def _island(reader: Reader, focus: Focus) -> Sheet:
     sheet = Sheet("island", island.name)
     sheet.context = {
         "island": island,
-        "holding": describe_holding(held, reader.holder_of(held)),
+        "holding": reader.facts_about(island.id),
         "castle": island.id in reader.castle_sites and move_value(PlaceCastle(island.id)),
     }
     if choices:

@@ -52,7 +52,7 @@ def test_the_lot_parts_only_those_whom_it_must():
     ]
     assert [row.name for row in table.winners] == ["p02", "p01"]
     told = Bulletin.objects.get(user__username="p00", occasion__endswith="finished")
-    assert ("3rd in your division and go down" in told.text, "the lot" in told.text) == (True, True)
+    assert ("3rd in your division and go down" in told.text, "a lot" in told.text) == (True, True)
 
 
 def test_a_season_that_ended_before_there_were_lots_keeps_its_table():
@@ -92,3 +92,14 @@ def test_a_season_starts_early_only_once_all_who_were_given_its_date_have_confir
     assert "Start now" not in browser_of(season.organiser).get(season.get_absolute_url()).text
     _tournaments.enter(season.pk, slow)
     assert _tournaments.start(season.pk, season.organiser).status == "running"
+
+
+def test_page_and_mail_give_one_place_and_say_what_the_lot_decided():
+    season = started_tournament(people(6), pool_size=3, is_league=True)
+    assert "as things stand" not in browser_of(None).get(season.get_absolute_url()).text
+    table = standings(end_all_level(season))
+    riser = table.pools[1].rows[0]
+    page = browser_of(make_user(riser.name)).get(season.get_absolute_url()).text
+    assert "You came 1st in Division 2." in page
+    told = Bulletin.objects.get(user=table.winners[0].user_id, occasion__endswith="finished")
+    assert "a lot decided who goes down." in told.text

@@ -116,3 +116,8 @@ def test_she_cannot_invite_someone_who_blocked_her(cast):
     moderation.block(bob, ada)
     with refused("You can't invite bob"):
         _club_tables.open_table(club.pk, ada, lobby.Setup(), [bob, cleo])
+
+
+def test_an_invitation_to_an_empty_table_names_its_club(game):
+    [mail] = delivered("bob@example.org")
+    assert ("Tuesday Tides" in mail.body, "Your game" in mail.subject) == (True, False)

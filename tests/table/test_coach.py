@@ -28,7 +28,7 @@ SITUATIONS = {
     "threat": ({"heartstone": VILLAGE, "cinder": RAIDERS}, "A rival could take Heartstone."),
     "castle": (
         {"frosthold": None, "heartstone": Holding(0, castle=True), "cinder": RAIDERS},
-        "If it falls, you are out. Try to hold Cinder",
+        "If your castle falls, you are out. The attack would come from Cinder, so try to take it.",
     ),
     "hand": (QUIET, "Your 10 cards earn nothing unspent."),
 }

@@ -210,3 +210,9 @@ def test_next_game_stays_in_the_header_when_an_island_is_opened(at):
     reply = red.client.get(red.url, query, headers={"HX-Request": "true"})
     assert b"<html" not in reply.content
     assert b"Next game (1)" in reply.content
+
+
+def test_a_marked_islands_sheet_says_what_threatens_it(at):
+    raider = Holding(1, base="village", boats=1, armies=(1,))
+    red = at(arrange(frontier(), {"redcliff": raider}, {1: cards()}), 0)
+    assert "a castle. blue could take Frosthold (30%) next turn." in red.get(island="frosthold")

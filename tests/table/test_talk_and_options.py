@@ -4,11 +4,12 @@ import re
 
 import pytest
 
+from games.engine.actions import Build
 from games.engine.cards import cards
 from games.models import Block, Ending, Message, Offer, Player
 from games.services import chat
 from games.services.orders import Orders, orders_of
-from tests.support.games import arrange, fresh, past_setup
+from tests.support.games import act, arrange, fresh, past_setup
 
 WOOD_FOR_ORE = {"give_wood": 1, "get_ore": 1}
 
@@ -163,3 +164,13 @@ def test_a_player_takes_their_seat_back_from_a_stand_in(at):
     assert "Take my seat back" in blue.get()
     assert "Take my seat back" not in blue.post("option/", option="take_seat_back")
     assert not fresh(table).players[1].stood_in
+
+
+def test_an_offer_that_cant_be_accepted_now_says_who_lacks_what(at):
+    table = past_setup(3)
+    at(table, 0).post("offer/", **WOOD_FOR_ORE)
+    arrange(table, hands={1: cards()})
+    assert "for your 1 ore. You have no ore." in at(table, 1).get()
+    table = arrange(table, phase="building")
+    act(table, Build("village", *table.state.held_by(0)))
+    assert "for your 1 ore. red has no wood." in at(table, 2).get()

@@ -102,9 +102,12 @@
 
   const prefix = `${location.pathname} ${$("#table").className.match(/seat-\d/)}`;
   const [chat, notes] = [$("#chat-text"), $("#notes-text")];
+  const MOST_ROWS = 12;
   const CHAT_KEY = `${prefix} chat-text`;
   // Each page has a draft of its own, so two tabs never write over each other.
   const NOTES_KEY = `${prefix} notes ${Date.now()} ${Math.random()}`;
+  // Other pages' drafts stay theirs until this one edits or saves them: their tab may still be open.
+  const found = new Map();
   const savedNotes = () => $("#notes-before").value;
 
   function withStorage(deed) {
@@ -118,6 +121,7 @@
   const keepChat = () => withStorage(() => sessionStorage.setItem(CHAT_KEY, JSON.stringify(["", chat.value])));
   const keepNotes = () =>
     withStorage(() => {
+      for (const [key, draft] of found) if (localStorage.getItem(key) === draft) localStorage.removeItem(key);
       if (notes.value.trim() === savedNotes()) localStorage.removeItem(NOTES_KEY);
       else localStorage.setItem(NOTES_KEY, JSON.stringify([savedNotes(), notes.value]));
     });
@@ -139,7 +143,11 @@
   function showSaved(sent) {
     notes.value = bothVersions(savedNotes(), notes.value, sent);
     keepNotes();
+    fitNotes();
   }
+
+  // Or a version that was joined on below would look lost.
+  const fitNotes = () => (notes.rows = Math.min(MOST_ROWS, Math.max(notes.rows, notes.value.split("\n").length)));
 
   chat?.addEventListener("input", keepChat);
   notes?.addEventListener("input", keepNotes);
@@ -147,11 +155,12 @@
   withStorage(() => {
     const drafts = Object.keys(localStorage).filter((key) => notes && key.startsWith(`${prefix} notes `));
     for (const key of drafts.sort()) {
-      const [base, typed] = JSON.parse(localStorage.getItem(key));
+      found.set(key, localStorage.getItem(key));
+      const [base, typed] = JSON.parse(found.get(key));
       notes.value = bothVersions(notes.value, typed, base);
-      localStorage.removeItem(key);
-      keepNotes();
       $("#notes").open = true;
     }
+    if (found.size && notes.value.trim() === savedNotes()) keepNotes();
   });
+  if (notes) fitNotes();
 })();

@@ -183,3 +183,18 @@ def test_chat_counts_as_read_once_it_has_been_on_screen(sit):
     badge.tap()
     expect(badge).to_have_count(0)
     assert fresh(table).players[0].unread_messages == 0
+
+
+def test_notes_saved_in_one_tab_leave_no_older_draft_in_another(sit):
+    red = sit(frontier())
+    red.open_drawer("Private notes")
+    red.page.locator("#notes-text").fill("Ask for")
+    other = red.page.context.new_page()
+    other.goto(red.page.url)
+    expect(other.locator("#notes-text")).to_have_value("Ask for")
+    lines = "Ask for:\n- ore\n- wool\n- wood\n- brick"
+    red.page.locator("#notes-text").fill(lines)
+    red.press(red.button("Save notes"))
+    other.reload()
+    expect(other.locator("#notes-text")).to_have_value(lines)
+    assert red.page.locator("#notes-text").evaluate("box => box.scrollHeight <= box.offsetHeight")
