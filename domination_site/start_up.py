@@ -45,6 +45,18 @@ def check_data_folder() -> None:
         raise BadSetting("SECRET_KEY", f"is not set, and {settings.DATA_DIR}/secret_key is empty")
 
 
+def check_mail_folder() -> None:
+    """Or every mail would fail, on a site that says where it keeps them."""
+    folder = getattr(settings, "EMAIL_FILE_PATH", None)
+    if folder is None or folder.parent == settings.DATA_DIR:
+        return
+    try:
+        tempfile.TemporaryFile(dir=make_folder(folder)).close()
+    except OSError as error:
+        problem = f"names the folder {folder}, which can't be written: {error.strerror}"
+        raise BadSetting("EMAIL_URL", problem) from error
+
+
 def check_sqlite_version() -> None:
     if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise BadSetting(

@@ -62,8 +62,9 @@ def test_a_process_that_dies_is_replaced_and_none_outlives_the_command(new_site)
     wait_for(lambda: not is_listening(site.port), "the port to be given up")
 
 
-def test_a_public_site_is_not_served_with_nowhere_for_its_mail(new_site):
-    site = new_site(SITE_URL="https://games.example.org")
+@pytest.mark.parametrize("mail", [{}, {"EMAIL_URL": f"file://{__file__}/no-folder-fits-here"}])
+def test_a_public_site_is_not_served_with_nowhere_for_its_mail(new_site, mail):
+    site = new_site(SITE_URL="https://games.example.org", **mail)
     result = site.run("serve", "--port", str(free_port()))
     assert (result.returncode, "EMAIL_URL" in result.stderr) == (1, True)
     assert not (site.data / "domination.sqlite3").exists()

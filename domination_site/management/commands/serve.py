@@ -37,6 +37,7 @@ class Command(BaseCommand):
             signal.signal(stop, lambda *_: sys.exit(0))
         require_way_for_mail()
         start_up.check_data_folder()
+        start_up.check_mail_folder()
         # The processes started from here must run this very code, even if it is not installed.
         paths = [str(settings.PACKAGE_DIR.parent), os.getenv("PYTHONPATH")]
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
