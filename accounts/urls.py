@@ -15,7 +15,7 @@ _ENTRANCE = [
     ("inactive/", allauth.account_inactive, "account_inactive"),
     ("confirm-email/", allauth.email_verification_sent, "account_email_verification_sent"),
     ("confirm-email/<key>/", entrance.ConfirmAddressView.as_view(), "account_confirm_email"),
-    ("password/reset/", allauth.password_reset, "account_reset_password"),
+    ("password/reset/", entrance.ResetView.as_view(), "account_reset_password"),
     ("password/reset/done/", allauth.password_reset_done, "account_reset_password_done"),
 ]
 _MEMBERS = [

@@ -63,7 +63,7 @@ class ReauthenticationCodeView(_OnlyTheNewestCode, allauth.ConfirmReauthenticati
 
 
 def _ask_again(request: HttpRequest, page: str) -> HttpResponse:
-    messages.error(request, "That code has expired or was used. Ask for a new one.")
+    messages.error(request, "That code has expired, or was used or replaced. Ask for a new one.")
     return redirect(passthrough_next_redirect_url(request, reverse(page), "next"))
 
 

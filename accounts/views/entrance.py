@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from accounts import sign_up
@@ -54,6 +55,12 @@ class ConfirmAddressView(allauth.ConfirmEmailView):  # type: ignore[misc]
             user = self.object.email_address.user
             return perform_login(self.request, user, redirect_url=self.get_next_url())
         return super().respond(success)
+
+
+class ResetView(allauth.PasswordResetView):  # type: ignore[misc]
+    def get_success_url(self) -> Any:
+        # allauth's goes straight on to `next`, and nobody is told to look for a mail.
+        return self.passthrough_next_url(reverse("account_reset_password_done"))
 
 
 class NewPasswordView(allauth.PasswordResetFromKeyView):  # type: ignore[misc]

@@ -58,7 +58,8 @@ def test_a_code_that_could_not_be_sent_in_time_is_dropped(client, ada, time_mach
 
 
 def test_a_password_reset_signs_in_and_lands_on_next(client, ada):
-    client.post("/accounts/password/reset/", {"email": ada.email, "next": "/rules/"})
+    asked = client.post("/accounts/password/reset/", {"email": ada.email, "next": "/rules/"})
+    assert asked.url.startswith("/accounts/password/reset/done/")
     other = Client()
     form_url = other.get(path_in(delivered()[0])).url
     new = {"password1": "nine grey boats", "password2": "nine grey boats"}
@@ -123,6 +124,13 @@ def test_the_forms_mail_no_unknown_address_and_answer_alike(ada, time_machine, f
     assert delivered() == []
     assert unknown == list(answers(ada.email)) == list(answers("bea@example.org"))
     assert unknown[0] != unknown[-1], "whoever asks too often is told"
+
+
+@pytest.mark.parametrize("form", ["login/code", "password/reset"])
+def test_someone_with_no_account_is_shown_the_way_to_one(client, form):
+    asked = {"email": "nobody@example.org", "next": "/ladder/"}
+    page = client.post(f"/accounts/{form}/", asked, follow=True).text
+    assert 'href="/accounts/signup/?next=%2Fladder%2F"' in page.partition("<main")[2]
 
 
 def test_forms_cannot_be_used_to_flood_an_address(client, ada, time_machine):
