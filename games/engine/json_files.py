@@ -20,7 +20,7 @@ def decode_text(raw: bytes) -> str:
     try:
         return raw.decode(json.detect_encoding(raw)).lstrip("\ufeff")
     except UnicodeDecodeError:
-        raise Malformed("This isn't Unicode text. Save it as UTF-8 and try again.") from None
+        raise Malformed("We can't read this file's letters. Save it as UTF-8.") from None
 
 
 def is_overfull(text: str) -> bool:
