@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from typing import NamedTuple
 
 from accounts.text_direction import isolated
@@ -30,11 +31,21 @@ _MOST_THREATS_NAMED = 3
 _COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2))
 
 
+class Weight(IntEnum):
+    """How much a line matters to its reader."""
+
+    NONE = 0
+    INCOME = 1
+    TURNING_POINT = 2
+    ATTACK_ON_READER = 3
+    EXIT = 4
+
+
 class Line(NamedTuple):
     seat: int  # who acted
     text: str
     note: str = ""  # who moved for the seat, unless its player did
-    weighty: bool = False  # a turning point, or something that befell the reader
+    weight: Weight = Weight.NONE
 
     def __str__(self) -> str:
         return f"{self.text} ({self.note})" if self.note else self.text
@@ -78,9 +89,8 @@ class Narrator:
         lines: list[Line] = []
         for event in events:
             if text := self._sentence(event, payments):
-                weighty = self._is_weighty(event, payments)
                 note = "" if lines else self._note(event, mover)
-                lines.append(Line(event["seat"], text, note, weighty))
+                lines.append(Line(event["seat"], text, note, self._weight(event, payments)))
         return lines
 
     def sentences(self, events: Sequence[Event], mover: str = "player") -> list[str]:
@@ -214,17 +224,20 @@ class Narrator:
         sums = f"{_sum(attack, event['army'])} against {_sum(defense, event['bonus'])}"
         return f"{opening} and {'took it' if event['won'] else 'lost the army'}, {sums}."
 
-    def _is_weighty(self, event: Event, payments: Sequence[Paid]) -> bool:
+    def _weight(self, event: Event, payments: Sequence[Paid]) -> Weight:
         match event["kind"]:
-            case "attacked":
-                return event["won"] or event["defender"] == self.reader
-            case "rolled":
-                return event["seat"] != self.reader and any(
-                    paid["seat"] == self.reader for paid in payments
-                )
-            case "traded":
-                return event["partner"] == self.reader
-        return event["kind"] in ("eliminated", "resigned", "game_won")
+            case "eliminated" | "resigned" | "game_won":
+                return Weight.EXIT
+            case "attacked" if event["defender"] == self.reader:
+                return Weight.ATTACK_ON_READER
+            case "attacked" if event["won"]:
+                return Weight.TURNING_POINT
+            case "traded" if event["partner"] == self.reader:
+                return Weight.TURNING_POINT
+            case "rolled" if event["seat"] != self.reader:
+                if any(paid["seat"] == self.reader for paid in payments):
+                    return Weight.INCOME
+        return Weight.NONE
 
     def _note(self, event: Event, mover: str) -> str:
         if mover == "clock" and self._exit(event["seat"]) in (

@@ -62,13 +62,14 @@ def summary(events: Sequence[Event], narrator: Narrator) -> str:
     from_reader = [each["target"] for each in won if each["defender"] == narrator.reader]
     names = [_island(narrator, island) for island in from_reader]
     taken = listed(names) if len(names) < 3 else f"{len(names)} islands"
+    others = len(won) - len(names)
     deeds = {
         "placed a castle": kinds["castle_placed"],
         f"built {_counted(kinds['built'], 'piece')}": kinds["built"],
         f"made {_counted(kinds['upgraded'], 'upgrade')}": kinds["upgraded"],
         "sailed": kinds["sailed"] and not kinds["attacked"],
         f"took {taken} from you": len(names),
-        f"won {_counted(len(won) - len(names), 'battle')}": len(won) - len(names),
+        f"won {_counted(others, 'other battle' if names else 'battle')}": others,
         f"lost {_counted(kinds['attacked'] - len(won), 'battle')}": kinds["attacked"] - len(won),
         "went out of the game": kinds["eliminated"] + kinds["resigned"],
     }

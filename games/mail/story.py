@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from games.engine.events import Event
 from games.models import Actor, Player
-from games.narration import Line
+from games.narration import Line, Weight
 from games.selectors._narrators import narrator_of
 from games.store.log import standing_actions
 from games.store.table import Table
@@ -30,10 +30,10 @@ def story_for(table: Table, player: Player, most: int = 20) -> Story:
         if seat != player.seat or actor == Actor.PLAYER:
             events = [event for event in events if event["kind"] not in _FILLER]
         lines += narrator.lines(events, actor)
-    by_worth = sorted(range(len(lines)), key=lambda place: (lines[place].weighty, place))
+    by_worth = sorted(range(len(lines)), key=lambda place: (lines[place].weight, place))
     kept = [lines[place] for place in sorted(by_worth[-most:])]
-    if all(line.weighty for line in kept):  # Then none stands out.
-        kept = [line._replace(weighty=False) for line in kept]
+    if all(line.weight for line in kept):  # Then none stands out.
+        kept = [line._replace(weight=Weight.NONE) for line in kept]
     happened = [event for events, _, _ in entries for event in events]
     unheard: list[Event] = []
     for events, actor, seat in entries:

@@ -65,8 +65,8 @@ def in_short(entries: Sequence[Entry], narrator: Narrator) -> list[Told]:
 
 
 def headline(told: Sequence[Told]) -> Line | None:
-    """The line to show if there is room for only one: the last that matters, or else the last."""
-    return max((each.line for each in told[::-1]), key=lambda line: line.weighty, default=None)
+    """The line to show if there is room for only one: the last of those that matter most."""
+    return max((each.line for each in told[::-1]), key=lambda line: line.weight, default=None)
 
 
 def standing(entries: Sequence[Entry]) -> list[Entry]:

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from games.drawing._captions import summary
 from games.drawing._scenes import LONGEST_MS, Step, script, script_markup
 from games.drawing.board import draw_board
 from games.drawing.islands import island_art
@@ -23,7 +24,7 @@ from games.engine.turn import apply
 from games.narration import Narrator
 from games.selectors.table import Entry
 from games.store.log import position_at, positions_before
-from games.table.story import story_marks
+from games.table.story import headline, in_short, story_marks
 from tests.support.games import NAMES, act, fresh, recorded_game, sample_record
 from tests.support.positions import map_data, position
 from tests.support.scenes import frontier, siege
@@ -215,3 +216,13 @@ def test_names_stay_text_and_a_battle_without_dice_is_told(db):
     assert (scene["title"], scene["note"]) == ("'><b>&\" took Cinder", "Only boats were there.")
     board = ElementTree.fromstring(draw_board(before, marks=marks_of(events, narrator)))
     assert scene["title"] in board.itertext()
+
+
+def test_a_lost_island_outranks_what_came_after_it_and_counts_as_a_battle():
+    steps = [step for step, _ in steps_of("four-players-elimination")]
+    won = [e for step in steps for e in step.events if e["kind"] == "attacked" and e["won"]]
+    narrator = Narrator(steps[0].before.board, NAMES, 0)
+    battles = [won[0] | {"seat": 1, "defender": seat, "against": "village"} for seat in (0, 2)]
+    told = in_short([Entry(1, 1, 1, "player", [each], None) for each in battles], narrator)
+    assert headline(told) == told[0].line
+    assert summary(battles, narrator).endswith("from you and won 1 other battle.")
