@@ -25,7 +25,7 @@ def test_from_a_warning_to_the_next_level_with_one_tap_for_each_suggestion(sit, 
     Game.objects.update(rated=False, unrated_because="bot")
     load_dice(table, 6, 1)
     red = sit(table, phone=True)
-    expect(red.page.locator(".turn .hint")).to_contain_text("If it falls, you are out")
+    expect(red.page.locator(".turn .hint")).to_contain_text("If your castle falls")
     assert_in_view(red.page, ".turn .error", ".turn .deeds button", ".dock .main")
 
     red.press(red.page.get_by_role("link", name="Suggest a move"))
