@@ -15,12 +15,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(known)}")
     parser.add_argument("--quick", action="store_true", help="small sizes, for a rough look")
-    parser.add_argument(
-        "--release", metavar="COMMIT_OR_FOLDER", help="for `beside_release` and `move_cost`"
-    )
     options = parser.parse_args()
-    if options.release:
-        os.environ["BENCHMARK_RELEASE"] = options.release
     if unknown := set(options.names) - set(known):
         parser.error(f"no benchmark is called {', '.join(unknown)}")
 

@@ -24,6 +24,7 @@ from games.history._reviews import reports_in, review_of
 from games.history.logs import GameLog, Log, UploadLog
 from games.maps.drafts import MAX_LANES
 from games.models import Game, LogSummary, Message, Report, UploadedMap, UploadedRecord
+from games.models._setup import Setup
 from games.services import _reviews, invitations, lobby, maps, offers, tokens, uploads
 from games.store.boards import board_of, keep_copy
 from games.store.table import Table
@@ -67,14 +68,14 @@ def build(quick: bool) -> HeavySite:
         _crowded(boards[number % len(boards)])
     for number in range(12):
         _ended(_crowded(boards[number % len(boards)]))
-        lobby.create_game(_games.make_user("host"), lobby.Setup(board=boards[number % len(boards)]))
+        lobby.create_game(_games.make_user("host"), Setup(board=boards[number % len(boards)]))
     tables = {
         "BIG": _big.big_game(),
         "BIG, ended": _ended(_big.big_game()),
         "longest": _ended(_big.big_game(length=longest, idle=True)),
         "reviewed": _ended(_big.big_game(length=_REVIEWED_ACTIONS)),
         "crowded": _crowded(boards[0]),
-        "open": lobby.create_game(red, lobby.Setup(board=boards[0], seats=4)),
+        "open": lobby.create_game(red, Setup(board=boards[0], seats=4)),
     }
     game, room = tables["BIG"].game, tables["open"]
     invited, _ = invitations._invite_all(room.game.pk, red, "blue, cleo@example.org")
@@ -126,7 +127,7 @@ def _late_mistake(asker: User, log: Log) -> int:
 
 
 def _full_tournament(organiser: User) -> Tournament:
-    terms = _tournaments.Terms(name="Full", setup=lobby.Setup(seats=4))
+    terms = _tournaments.Terms(name="Full", setup=Setup(seats=4))
     tournament = _tournaments.create(organiser, terms)
     people = User.objects.bulk_create(User(username=f"e{n}") for n in range(MAX_ENTRANTS))
     Entry.objects.bulk_create(Entry(tournament=tournament, user=each) for each in people)
@@ -144,7 +145,7 @@ def _full_club(organiser: User, own_maps: list[UploadedMap]) -> Club:
     for upload in own_maps[:MAX_SHARED_MAPS]:
         club.maps.create(upload=upload)
     for number in range(MAX_OPEN_TABLES - 1):
-        setup = lobby.Setup(board=board_of(own_maps[number % len(own_maps)].copy_id), seats=4)
+        setup = Setup(board=board_of(own_maps[number % len(own_maps)].copy_id), seats=4)
         _club_tables.open_table(club.pk, people[number], setup, [people[number]])
     return club
 

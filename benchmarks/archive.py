@@ -14,6 +14,7 @@ from games.engine.rules import Rules
 from games.engine.setup import seat_counts
 from games.maps import built_in_maps
 from games.models import Actor, Game, Island, Piece, Player
+from games.models._setup import Setup
 from games.services import lobby, play
 from games.services.locking import locked
 
@@ -29,7 +30,7 @@ def fill(games: int) -> list[User]:
     """
     users = new_users("member", games // 5)
     originals = [
-        _finished_game(users[:seats], lobby.Setup(seats=seats, board=board, rules=rules))
+        _finished_game(users[:seats], Setup(seats=seats, board=board, rules=rules))
         for board in built_in_maps().values()
         for seats in seat_counts(board)
         for rules in (Rules(round_limit=12), Rules(round_limit=60))
@@ -77,7 +78,7 @@ def fill(games: int) -> list[User]:
     return users
 
 
-def _finished_game(users: list[User], setup: lobby.Setup) -> str:
+def _finished_game(users: list[User], setup: Setup) -> str:
     chance = random.Random(0)
     game = lobby.create_game(users[0], setup).game
     for user in users[1:]:

@@ -43,7 +43,7 @@ def _measure(site: Callable[[], AbstractContextManager[object]], entrants: int) 
         from clubs.selectors._standings import standings
         from clubs.services import _stages, _tournaments
         from games.models import Game, Player
-        from games.services.lobby import Setup
+        from games.models._setup import Setup
 
         print(f"  {entrants} entrants at tables of four, on {connection.display_name}")
         users = crowd.new_users("entrant", entrants)

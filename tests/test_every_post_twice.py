@@ -18,6 +18,7 @@ from games.engine.actions import Build
 from games.engine.cards import cards
 from games.mail._stops import stop_link
 from games.models import Player, Report
+from games.models._setup import Setup
 from games.services import (
     _handovers,
     _hosting,
@@ -87,7 +88,7 @@ class World:
         return offers.make(self.table.game.pk, maker, give, get)[1].pk
 
     def open(self, creator, **fields):
-        game = lobby.create_game(creator, lobby.Setup(seats=3)).game
+        game = lobby.create_game(creator, Setup(seats=3)).game
         if creator == self.blue:
             invitations.invite(game.pk, creator, "red")
         return {"game_id": game.pk, **fields}
@@ -100,7 +101,7 @@ class World:
     def proposal(self):
         game_id = self.open(self.blue)["game_id"]
         lobby.join(game_id, self.red)
-        shorter = lobby.Setup(seats=3, turn_time=timedelta(hours=1))
+        shorter = Setup(seats=3, turn_time=timedelta(hours=1))
         game = _hosting.change_settings(game_id, self.blue, shorter).game
         return {"game_id": game_id, "proposal": game.proposed_settings["id"], "agree": 1}
 
@@ -170,7 +171,7 @@ class World:
         return {"url": service.url("channel"), **fields}
 
     def tournament(self, *entrants, **fields):
-        terms = _tournaments.Terms(name="Spring", setup=lobby.Setup())
+        terms = _tournaments.Terms(name="Spring", setup=Setup())
         tournament = _tournaments.create(self.red, terms)
         for user in entrants:
             _tournaments.enter(tournament.pk, user)

@@ -15,7 +15,8 @@ from django.urls import get_resolver
 from clubs.services import _clubs, _members, _tournaments
 from games._channels.push_keys import site_key
 from games.engine.cards import cards
-from games.services import lobby, offers, tokens, uploads
+from games.models._setup import Setup
+from games.services import offers, tokens, uploads
 from tests.support.games import RECORDS, SECRET, all_rows, make_user, past_setup
 from tests.support.routes import routes
 
@@ -236,7 +237,7 @@ class World:
         record = uploads.keep_record(red, (RECORDS / "stops-on-a-wild-roll.json").read_bytes())
         club = _clubs.create(red, TITLE)
         _members.join(club.pk, blue, club.invite_key)
-        terms = _tournaments.Terms(name=TITLE, setup=lobby.Setup())
+        terms = _tournaments.Terms(name=TITLE, setup=Setup())
         tournament = _tournaments.create(red, terms, club)
         self.users = dict(zip(ROLES, (red, blue, make_user("outsider"), None), strict=True))
         self.tokens = {user: tokens.make_token(user, "t") for user in self.users.values() if user}

@@ -33,6 +33,7 @@ from games.history.logs import Entry, GameLog, UploadLog
 from games.history.luck import Luck, count_luck
 from games.maps import built_in_maps
 from games.models import Actor, Game, UploadedRecord
+from games.models._setup import Setup
 from games.narration import Narrator
 from games.services import lobby, repair
 from games.services import play as moves
@@ -233,7 +234,7 @@ def test_a_record_of_an_unknown_version_is_refused_with_those_known(odd):
 def test_an_edit_to_a_released_version_moves_no_stored_game_and_is_reported(db, monkeypatch):
     red = make_user("red")
     ended, running = act(past_setup(), Resign()), past_setup()
-    waiting = lobby.create_game(red, lobby.Setup())
+    waiting = lobby.create_game(red, Setup())
     upload = keep_record(red, (RECORDS / "conquest.json").read_bytes())
     before = [positions(GameLog(fresh(table))) for table in (ended, running, waiting)]
     uploaded = [entry.after.hands for entry in UploadLog(upload).walk()]
@@ -286,7 +287,7 @@ def test_the_game_page_shows_the_games_numbers(db, odd, client):
 
 def test_the_waiting_room_marks_only_house_prices_and_leads_to_the_games_rules(db, odd, client):
     rules = read_rules({"costs": {"boat": {"wool": 4}}}, odd.version)
-    game = lobby.create_game(make_user("red"), lobby.Setup(rules=rules, is_public=False)).game
+    game = lobby.create_game(make_user("red"), Setup(rules=rules, is_public=False)).game
     page = client.get(f"/games/{game.pk}/", {"key": game.invite_key})
     assert re.findall(r"House price: (\w+)", page.text) == ["boat"]
     (link,) = re.findall(r'<a href="([^"]+)">read the rules</a>', page.text)

@@ -21,7 +21,7 @@ from games.api.lobby import _board, _turn_time
 from games.api.schemas import or_error
 from games.engine.errors import Refusal
 from games.engine.rules import new_games_rules
-from games.services.lobby import Setup
+from games.models._setup import Setup
 
 router = Router(tags=["Tournaments"])
 

@@ -11,8 +11,8 @@ from clubs.selectors._tournaments import fixtures_of, pool_name
 from clubs.services import _tournament_news
 from clubs.services._tournament_lock import locked_tournament
 from games.engine.errors import Refusal
+from games.models._setup import Belonging, Setup
 from games.services import _arranged
-from games.services.lobby import Setup
 
 
 def make_games(tournament_id: str, seconds: float) -> bool:
@@ -79,9 +79,7 @@ def _make(tournament: Tournament, fixture: Fixture, setup: Setup) -> None:
         tournament.organiser,
         players,
         replace(setup, title=title),
-        _arranged.Belonging(
-            tournament.group, tournament.title, tournament.get_absolute_url(), audience
-        ),
+        Belonging(tournament.group, tournament.title, tournament.get_absolute_url(), audience),
         stops_at=tournament.ends_at if pool.is_final else tournament.pools_end_at,
     )
     fixture.save(update_fields=["game"])

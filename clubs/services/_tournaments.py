@@ -25,6 +25,7 @@ from games.engine.board_format import board_to_json
 from games.engine.errors import Refusal
 from games.engine.rules import house_rules_to_json
 from games.engine.setup import new_game
+from games.models._setup import Setup
 from games.services import _arranged, lobby
 from games.services.texts import clean_text
 
@@ -38,7 +39,7 @@ _Status = Tournament.Status
 @dataclass(frozen=True, kw_only=True)
 class Terms:
     name: str
-    setup: lobby.Setup  # its seats, board, rules and turn_time
+    setup: Setup  # its seats, board, rules and turn_time
     starts_at: datetime | None = None
     pool_size: int | None = None
     has_final: bool = False

@@ -11,7 +11,7 @@ from clubs.models import Tournament
 from clubs.selectors._tournament_lists import for_listing, for_the_site
 from clubs.views._guards import Visit, members_page
 
-_A_PAGE = 20
+_TOURNAMENTS_A_PAGE = 20
 
 
 @never_cache
@@ -30,4 +30,6 @@ def of_club(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 def _page(request: HttpRequest, tournaments: QuerySet[Tournament]) -> "Page[Tournament]":
     held = tournaments.exclude(status=Tournament.Status.CANCELLED)
-    return Paginator(for_listing(held, request.user), _A_PAGE).get_page(request.GET.get("page"))
+    return Paginator(for_listing(held, request.user), _TOURNAMENTS_A_PAGE).get_page(
+        request.GET.get("page")
+    )

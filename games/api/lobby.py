@@ -24,6 +24,7 @@ from games.history.paging import Cursor, page_of
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.maps.reading import read_map_file
 from games.models import Game, Status
+from games.models._setup import Setup
 from games.models.game import DEFAULT_TURN
 from games.selectors.lobby import open_games
 from games.services import lobby
@@ -43,7 +44,7 @@ _LEAST_ACTIONS_A_GAME = 100
 @router.post("/games", response=or_error(schemas.Game, 201))
 def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Game]:
     """Open to anyone. You have a seat, and it starts when full."""
-    setup = lobby.Setup(
+    setup = Setup(
         seats=body.seats,
         bots=tuple(body.bots or ()),
         rules=new_games_rules(body.house_rules),

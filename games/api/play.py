@@ -15,6 +15,7 @@ from games.engine.board_format import board_to_json
 from games.engine.cards import cards_to_json, read_cards
 from games.history._record_reply import record_reply
 from games.models import Player
+from games.selectors._orders import Orders, orders_of
 from games.selectors.access import visible_table
 from games.services import orders, play, timeouts
 from games.services.locking import seated
@@ -81,10 +82,10 @@ def set_standing_orders(
     """Replaces them all: `{}` turns them off."""
     user = caller(request)
     with for_players(game_id, user):
-        wanted = orders.Orders(body.roll, body.wild, body.end, read_cards(body.goal, '"goal"'))
+        wanted = Orders(body.roll, body.wild, body.end, read_cards(body.goal, '"goal"'))
         return _orders_reply(seated(orders.set_orders(game_id, user, wanted), user))
 
 
 def _orders_reply(player: Player) -> schemas.StandingOrders:
-    given = orders.orders_of(player)
+    given = orders_of(player)
     return schemas.StandingOrders.model_validate({**vars(given), "goal": cards_to_json(given.goal)})

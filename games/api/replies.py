@@ -10,7 +10,7 @@ from games.api import schemas
 from games.engine.action_format import action_to_json
 from games.engine.position import position_to_json
 from games.models import Offer
-from games.services import play
+from games.selectors._moves import can_undo, some_options
 from games.store.table import Table
 
 _MOST_LEGAL_ACTIONS = 5000
@@ -18,7 +18,7 @@ _MOST_LEGAL_ACTIONS = 5000
 
 def game_reply(table: Table, user: User, most_actions: int = _MOST_LEGAL_ACTIONS) -> schemas.Game:
     game, player = table.game, table.player_of(user.pk)
-    legal, complete = play.some_options(table, player, min(most_actions, _MOST_LEGAL_ACTIONS))
+    legal, complete = some_options(table, player, min(most_actions, _MOST_LEGAL_ACTIONS))
     return schemas.Game.model_validate(
         {
             "id": game.pk,
@@ -29,7 +29,7 @@ def game_reply(table: Table, user: User, most_actions: int = _MOST_LEGAL_ACTIONS
             "legal_actions": [action_to_json(action) for action in legal],
             "legal_actions_complete": complete,
             "your_seat": player.seat if player else None,
-            "can_undo": play.can_undo(table, player),
+            "can_undo": can_undo(table, player),
             "stood_in": bool(player and player.stood_in),
             "open_offers": game.open_offers,
             "deadline": game.deadline,

@@ -6,7 +6,6 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.engine.cards import Cards, read_cards
-from games.models._invitations import Invitation as Invitation
 from games.models.game import Game
 from games.models.player import Player
 

@@ -27,7 +27,7 @@ class Due(NamedTuple):
     since: datetime
 
 
-def clocks() -> list[Due]:
+def due_clocks() -> list[Due]:
     """Deadlines, reminders and standing orders, longest due first."""
     return _longest_due(_due().filter(_TAKES_NO_THOUGHT), _CLOCKS_AT_ONCE)
 

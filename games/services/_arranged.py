@@ -10,8 +10,7 @@ from accounts.locks import lock_ahead
 from accounts.models import MailChoice, MailTopic, User
 from games.engine.errors import Refusal
 from games.models import Cause, Ending, Game, Invitation, Player, Status, Unrated
-from games.models._setup import Belonging as Belonging
-from games.models._setup import Setup
+from games.models._setup import Belonging, Setup
 from games.models.game import _MAX_LABEL_LENGTH
 from games.selectors._seats import all_live_seats, live_seats
 from games.services import _placing, _settings, endings, invitations, leaving, lobby, turns

@@ -13,6 +13,7 @@ from games.engine.errors import Refusal
 from games.engine.rules import STANDARD_RULES
 from games.maps import built_in_maps, suggested_map
 from games.models import Game
+from games.models._setup import Setup
 from games.models._speeds import Speed
 from games.selectors._blocks import blocked_between
 from games.selectors._matches import fitting_tables, waiting_challenge
@@ -42,7 +43,7 @@ def find_game(user: User, seats: int, speed: Speed) -> Found:
         if own:
             return Found(own[0], "waiting")
         board = built_in_maps()[suggested_map(seats)]
-        setup = lobby.Setup(seats=seats, board=board, is_public=True, turn_time=speed.usual)
+        setup = Setup(seats=seats, board=board, is_public=True, turn_time=speed.usual)
         return Found(_open(user, setup), "opened")
 
 
@@ -52,7 +53,7 @@ def challenge(user: User, other: User, turn_time: timedelta, rolls: int) -> Foun
     with _one_at_a_time():
         if waiting := waiting_challenge(user, other):
             return Found(waiting, "waiting")
-        setup = lobby.Setup(
+        setup = Setup(
             board=built_in_maps()[suggested_map(2)],
             rules=STANDARD_RULES.at_pace(rolls),
             is_public=False,
@@ -84,7 +85,7 @@ def _sit(game: Game, user: User, speed: Speed) -> Game:
     return lobby.join(game.pk, user).game
 
 
-def _open(user: User, setup: lobby.Setup) -> Game:
+def _open(user: User, setup: Setup) -> Game:
     game = lobby.create_game(user, setup).game
     spend_or_refuse(lobby.NEW_GAMES, user)
     return game

@@ -14,6 +14,8 @@ from games.engine.cards import RESOURCES, count_of
 from games.engine.dice import ScriptedDice
 from games.engine.state import State
 from games.models import Actor, Player
+from games.models._limits import MAX_MOVES_A_TURN
+from games.selectors._orders import orders_of
 from games.services import orders, play, turns
 from games.store._plans import keep, plan_of
 from games.store.table import Table
@@ -59,7 +61,7 @@ def think(table: Table, until: float = math.inf) -> list[Action]:
     rng = random.Random(f"{table.game.dice_hash or table.game.pk}:{table.game.seq}")
     plan: list[Action] = []
     try:
-        while state.seat is not None and player.moves_this_turn + len(plan) < play.MAX_MOVES_A_TURN:
+        while state.seat is not None and player.moves_this_turn + len(plan) < MAX_MOVES_A_TURN:
             action = bots.choose(level_of(player), state, rng)
             if isinstance(action, Roll | Attack | EndTurn | PlaceCastle):
                 turn.apply(state, state.seat, action, ScriptedDice([1, 1]))  # only to check it
@@ -93,7 +95,7 @@ def _follow_plan(table: Table, player: Player) -> None:
         player.plan_stop = moves._asdict()
         turns.call(table.game, player)
         return
-    if player.moves_this_turn + len(moves) > play.MAX_MOVES_A_TURN:
+    if player.moves_this_turn + len(moves) > MAX_MOVES_A_TURN:
         moves = [_passing_action(table.state, player)]
     for action in moves:
         play.perform(table, player, action, Actor.PLAN)
@@ -132,5 +134,5 @@ def _passing_action(state: State, player: Player) -> Action:
             scarcest = min(
                 RESOURCES, key=lambda each: count_of(state.hands[player.seat_number], each)
             )
-            return PickWild(orders.orders_of(player).wild or scarcest)
+            return PickWild(orders_of(player).wild or scarcest)
     return EndTurn()

@@ -6,7 +6,7 @@ from accounts.models import User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Block, Message, Player
-from games.models._limits import MAX_NOTES_LENGTH as MAX_NOTES_LENGTH
+from games.models._limits import MAX_NOTES_LENGTH
 from games.models.talk import MAX_MESSAGE_LENGTH
 from games.services._rate_limits import spend_or_refuse
 from games.services.locking import locked, seated

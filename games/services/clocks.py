@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from games.models import Game, Player
+from games.selectors._breaks import Breaks
 from games.selectors._vacations import Booked, spans_by_user
 from games.services import outages
-from games.services.breaks import Breaks
 
 _REMIND_WITH = 1 / 5  # of the turn's own time left, and again of the reserve
 

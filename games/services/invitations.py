@@ -13,7 +13,7 @@ from games import _extensions
 from games.engine.errors import Refusal
 from games.forms._recipients import is_address, read_recipients
 from games.models import Invitation, Status
-from games.models._setup import Belonging
+from games.models._setup import Belonging, Setup
 from games.models.game import new_link_key
 from games.selectors._audiences import is_in_audience
 from games.selectors._blocks import bars_rematch, blocked_between, is_kept_out, shunned_ids
@@ -213,7 +213,7 @@ def _home_of_rematch(table: Table) -> Belonging | None:
     return next(filter(None, homes), None) if table.game.audience else None
 
 
-def _same_setup(table: Table) -> lobby.Setup:
+def _same_setup(table: Table) -> Setup:
     setup = setup_of(table)
     if table.game.group:  # The title may be its place in a schedule.
         setup = replace(setup, title="")

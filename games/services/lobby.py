@@ -13,8 +13,7 @@ from accounts.rate_limits import Limit
 from games import bots
 from games.engine.errors import Refusal
 from games.models import Ending, Game, Player, Status, Unrated, _limits
-from games.models._setup import Belonging
-from games.models._setup import Setup as Setup
+from games.models._setup import Belonging, Setup
 from games.models.game import (
     _MAX_LABEL_LENGTH,
     LONGEST_TURN,

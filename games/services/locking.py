@@ -11,8 +11,8 @@ from accounts.models import User
 from games.engine.cards import covers
 from games.engine.errors import Refusal
 from games.models import Game, Offer, Player, Status
-from games.models._limits import OPEN_FOR as OPEN_FOR
-from games.selectors._offers import takers as takers
+from games.models._limits import OPEN_FOR
+from games.selectors._offers import takers
 from games.services.refusals import NoSeat
 from games.store._tidings import Kind, about_offer, add
 from games.store.table import Table, load_table

@@ -11,7 +11,6 @@ from games.engine.errors import Refusal
 from games.models import Block, Game, Invitation, Message, Report, Status
 from games.models.moderation import MAX_REASON_LENGTH
 from games.selectors import _blocks
-from games.selectors._blocks import blocked_between as blocked_between
 from games.services import _hosting, lobby
 from games.services._many_games import change_each
 from games.services.texts import clean_text

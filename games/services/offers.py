@@ -9,10 +9,10 @@ from games.engine.dice import ScriptedDice
 from games.engine.errors import Refusal
 from games.engine.trading import check_terms
 from games.models import Actor, Offer, Player
-from games.selectors._offers import may_yet_be_taken
+from games.selectors._offers import may_yet_be_taken, takers
 from games.services import autopilot, play
 from games.services._tidings import tell, tell_of_acceptance, tell_of_withdrawal
-from games.services.locking import locked, playing, takers
+from games.services.locking import locked, playing
 from games.services.notices import notify
 from games.store._tidings import Kind, about_offer
 from games.store.table import Table

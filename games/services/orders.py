@@ -8,9 +8,8 @@ from games.engine.errors import Refusal
 from games.engine.outlook import is_idle
 from games.engine.state import State
 from games.models import Actor, EndOrder, OrdersStop, Player
-from games.models._limits import MAX_TURNS_IN_A_ROW as MAX_TURNS_IN_A_ROW
-from games.selectors._orders import Orders as Orders
-from games.selectors._orders import orders_of as orders_of
+from games.models._limits import MAX_TURNS_IN_A_ROW
+from games.selectors._orders import Orders, orders_of
 from games.services import turns
 from games.services.locking import locked, playing
 from games.store.table import Table

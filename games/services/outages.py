@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.locks import lock_ahead
 from games.models import Game, Heartbeat
 from games.models.game import LIVE_UNDER
-from games.selectors._heartbeat import last_beat as last_beat
+from games.selectors._heartbeat import last_beat
 
 logger = logging.getLogger(__name__)
 

@@ -20,11 +20,12 @@ from games.engine.dice import SecretDice
 from games.engine.errors import Refusal
 from games.engine.records import entry_to_json
 from games.models import Actor, Cause, Game, Player
-from games.models._limits import MAX_MOVES_A_TURN as MAX_MOVES_A_TURN
-from games.selectors._moves import NEVER_LIMITED, is_played_for, is_spent
-from games.selectors._moves import can_undo as can_undo
-from games.selectors._moves import options as options
-from games.selectors._moves import some_options as some_options
+from games.models._limits import MAX_MOVES_A_TURN
+from games.selectors._moves import (
+    NEVER_LIMITED,
+    is_played_for,
+    is_spent,
+)
 from games.selectors._vacations import spans_by_user
 from games.services import endings, turns
 from games.services.locking import locked, playing

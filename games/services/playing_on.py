@@ -17,6 +17,7 @@ from games.engine.state import State
 from games.history._repeats import repeats_running_game
 from games.history.logs import UploadLog
 from games.models import Action, Actor, Game, Player, UploadedRecord
+from games.models._setup import Setup
 from games.selectors._audiences import NOBODY
 from games.services import endings, lobby, turns
 from games.services.locking import locked
@@ -90,7 +91,7 @@ def _new_game(
         raise Refusal("game_over", "The game is over at that point. Choose an earlier one.")
     if seat in state.out:
         raise Refusal("out_of_game", "That seat is out of the game by then. Choose another.")
-    setup = lobby.Setup(
+    setup = Setup(
         seats=seats,
         bots=(level,) * (seats - 1),
         board=state.board,

@@ -9,9 +9,10 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
 from games.models import Cause, Ending, Game, Status
+from games.models._limits import OPEN_FOR
 from games.services import _agenda, autopilot, endings, outages, play, timeouts, turns
 from games.services._agenda import Due
-from games.services.locking import OPEN_FOR, locked
+from games.services.locking import locked
 from games.store.table import Table
 
 logger = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ def _in_order() -> Iterator[tuple[Due, float | None]]:
     """Clocks, then a go for one player's bots, and so on. Each with how long it may think."""
     while True:
         outages.beat()
-        clocks = _agenda.clocks()
+        clocks = _agenda.due_clocks()
         yield from ((due, None) for due in clocks)
         bots, go_ends = _agenda.next_players_bots(), time.monotonic() + _GO_SECONDS
         for due in bots:

@@ -8,7 +8,7 @@ from accounts.models import MailTopic, User
 from games.engine.actions import Resign
 from games.engine.errors import Refusal
 from games.models import Actor, Player
-from games.models._limits import MISSES_TO_FORFEIT as MISSES_TO_FORFEIT
+from games.models._limits import MISSES_TO_FORFEIT
 from games.selectors import _fates
 from games.services import clocks, endings, play, turns
 from games.services._tidings import tell_table

@@ -12,7 +12,7 @@ from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Status, Vacation
-from games.models._limits import DAYS_A_YEAR as DAYS_A_YEAR
+from games.models._limits import DAYS_A_YEAR
 from games.selectors._seats import live_seats
 from games.selectors._tidings import REACHED_THEM
 from games.services import clocks

@@ -8,8 +8,7 @@ from games.models import Message
 from games.models._limits import MAX_NOTES_LENGTH
 from games.selectors._handovers import on_offer
 from games.selectors._orders import in_words, orders_of
-from games.table._chat import Remark as Remark
-from games.table._chat import chat_context, remarks_for
+from games.table._chat import Remark, chat_context, remarks_for
 from games.table.reader import Reader
 from games.table.status import span
 

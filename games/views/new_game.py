@@ -20,6 +20,7 @@ from games.engine.setup import SEAT_COUNTS
 from games.forms.new_game import NewGameForm
 from games.maps import DEFAULT_MAP, built_in_maps, suggested_map
 from games.models import Game
+from games.models._setup import Setup
 from games.models.game import DEFAULT_TURN, LONGEST_TURN
 from games.selectors.lobby import untouched_bot_game
 from games.selectors.maps import maps_for
@@ -70,7 +71,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
     if rolls is None:
         raise BadRequest("There is no such pace.")
     user = user_or_new_guest(request)
-    setup = lobby.Setup(
+    setup = Setup(
         bots=(level,),
         # The map that the rules page teaches with.
         board=built_in_maps()[DEFAULT_MAP],
@@ -88,7 +89,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 
 @transaction.atomic
-def _create(user: User, setup: lobby.Setup) -> Game:
+def _create(user: User, setup: Setup) -> Game:
     game = lobby.create_game(user, setup).game
     NEW_GAMES.spend(user)
     return game

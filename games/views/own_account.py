@@ -14,6 +14,7 @@ from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.forms.players import DeleteAccountForm, VacationForm
 from games.history.personal_data import export_as_json
+from games.models._limits import DAYS_A_YEAR
 from games.selectors._seats import live_seats
 from games.services import erasure, vacations
 
@@ -39,7 +40,7 @@ def vacation(request: HttpRequest) -> HttpResponse:
         "now": now,
         "year": now.year,
         "days_left": vacations.days_left(user, now.year),
-        "days_a_year": vacations.DAYS_A_YEAR,
+        "days_a_year": DAYS_A_YEAR,
         "booked": user.vacations.filter(ends__gt=now).order_by("starts"),
     }
     return render(request, "games/players/vacation.html", context)

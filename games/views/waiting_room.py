@@ -21,12 +21,12 @@ from accounts.models import User
 from domination_site._htmx import HtmxRequest
 from games.engine.errors import Refusal
 from games.models import Game, Status
+from games.models._limits import OPEN_FOR
 from games.selectors._blocks import is_kept_out
 from games.selectors._company import check_in
 from games.selectors._invitations import by_key, is_link
 from games.selectors.access import hosts_without_seat, visible_table
 from games.services import invitations, lobby
-from games.services.locking import OPEN_FOR
 from games.store.table import Table
 from games.views import _invitations
 from games.views._room import room_context

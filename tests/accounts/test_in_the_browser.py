@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from accounts.mail.unsubscribe import Subscription
 from accounts.models import User
 from games.models import Message, Notice
+from games.models._setup import Setup
 from games.services import chat, lobby, moderation, vacations
 from tests.support.browser import assert_accessible, launch
 from tests.support.games import make_user, pass_turn, past_setup
@@ -15,9 +16,7 @@ from tests.support.mail import PASSWORD, delivered, member, path_in
 
 def test_an_invitation_survives_sign_up_and_a_change_of_browser(new_page, settings):
     settings.SIGN_UP = "invitation"
-    game = lobby.create_game(
-        make_user("red"), lobby.Setup(is_public=False, title="Club night")
-    ).game
+    game = lobby.create_game(make_user("red"), Setup(is_public=False, title="Club night")).game
     laptop = new_page(timezone_id="America/Sao_Paulo")
     laptop.goto(f"/games/{game.pk}/?key={game.invite_key}")
     for link in ("Sign in", "Sign up"):  # the long way, for whoever wants a password

@@ -9,7 +9,9 @@ from accounts.models import User
 from games.engine import records
 from games.maps import built_in_maps
 from games.models import Message
-from games.services import chat, lobby, play, repair, tokens
+from games.models._setup import Setup
+from games.selectors._moves import options
+from games.services import chat, lobby, repair, tokens
 from tests.support.games import act, fresh, make_user, past_setup, start_game, sweep_now
 from tests.support.mail import PASSWORD, delivered, member, without_mail_so_far
 
@@ -37,7 +39,7 @@ def delete(client, proof=PASSWORD):
 
 
 def test_the_export_holds_what_is_mine_and_no_secret(client, ada, table):
-    lobby.create_game(ada, lobby.Setup())
+    lobby.create_game(ada, Setup())
     token = tokens.make_token(ada, "My bot")
     text = b"".join(client.post("/accounts/export/").streaming_content).decode()
     data = json.loads(text)
@@ -91,7 +93,7 @@ def test_during_setup_the_seat_is_resigned_as_soon_as_setup_is_over(client, ada)
     while sweep_now() or fresh(table).state.phase == "setup":
         table = fresh(table)
         if table.state.phase == "setup":
-            act(table, play.options(table, table.mover)[0])
+            act(table, options(table, table.mover)[0])
     assert fresh(table).state.out == (0,)
 
 

@@ -16,6 +16,7 @@ from accounts._name_form import NameForm
 from accounts.housekeeping import tidy
 from accounts.models import FormerName, User
 from games.history.personal_data import export_as_json
+from games.models._setup import Setup
 from games.services import invitations, lobby, staff
 from games.services.erasure import delete_account
 from tests.support.games import fresh, make_user, past_setup
@@ -55,7 +56,7 @@ def rename(user, name):
 
 def invited_by(name):
     host = make_user("host")
-    game = lobby.create_game(host, lobby.Setup()).game
+    game = lobby.create_game(host, Setup()).game
     invitations.invite(game.pk, host, name)
     return game.invitations.get().invitee
 

@@ -6,6 +6,7 @@ from django.urls import get_resolver
 
 from accounts.models import MailTopic
 from games.models import Game, Status
+from games.models._setup import Setup
 from games.selectors._arranged import games_of
 from games.services import _arranged, _hosting, invitations, lobby, playing_on, tokens
 from games.store.table import load_table
@@ -66,7 +67,7 @@ def test_no_player_can_let_an_outsider_in():
     for name in ("outsider", "outsider@example.com"):
         with refused("members only"):
             invitations.invite(waiting.pk, maker, name)
-    assert not _hosting.change_settings(waiting.pk, maker, lobby.Setup(seats=3)).game.is_public
+    assert not _hosting.change_settings(waiting.pk, maker, Setup(seats=3)).game.is_public
     assert (
         'type="hidden" name="access"'
         in client_of("maker").get(f"/games/{waiting.pk}/settings/").text

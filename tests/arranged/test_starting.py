@@ -4,7 +4,8 @@ import pytest
 
 from accounts.models import MailTopic, User
 from games.models import Cause, Game, Notice, Status
-from games.services import _arranged, erasure, lobby, play
+from games.selectors._moves import options
+from games.services import _arranged, erasure, lobby
 from tests.support.arranged import arranged, under_way
 from tests.support.endings import is_over, play_until
 from tests.support.games import act, fresh, make_user, refused, told
@@ -16,7 +17,7 @@ def test_it_starts_in_the_given_order_and_only_later_turns_call_anyone():
     assert (table.game.status, table.names) == (Status.RUNNING, ["gold", "red", "blue"])
     assert table.game.rated
     assert not Notice.objects.exists()
-    table = act(table, play.options(table, table.mover)[0])
+    table = act(table, options(table, table.mover)[0])
     assert told(table, MailTopic.TURN) == [table.mover.name]
 
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from games.models import Game
-from games.services import play
+from games.selectors._moves import options
 from games.store.table import load_table
 from tests.support.browser import assert_accessible
 from tests.support.games import SECRET, act, fresh, pass_turn, sweep_now
@@ -75,7 +75,7 @@ def lose_by_buying_nothing():
         if table.mover.bot:
             sweep_now()
         elif table.state.phase == "setup":
-            act(table, play.options(table, table.mover)[0])
+            act(table, options(table, table.mover)[0])
         else:
             pass_turn(table)
         table = fresh(table)

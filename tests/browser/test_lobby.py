@@ -8,6 +8,7 @@ from games.engine.rules import read_rules
 from games.engine.setup import castle_options
 from games.maps import built_in_maps, suggested_map
 from games.models import Game, Status
+from games.models._setup import Setup
 from games.services import chat, invitations, lobby, offers
 from games.store.table import load_table
 from tests.lobby.test_maps import CSV
@@ -30,8 +31,8 @@ def test_every_page_is_accessible_and_fits(new_page, phone, dark):
     offers.make(running.pk, blue, cards(wood=1), cards(ore=1))
     chat.say(running.pk, blue, "Well?")
     house_rules = read_rules({"costs": {"boat": {"wood": 2}}, "round_limit": 30})
-    mine = lobby.create_game(red, lobby.Setup(seats=4, bots=("easy",), rules=house_rules)).game
-    theirs = lobby.create_game(blue, lobby.Setup(title="W" * 60)).game
+    mine = lobby.create_game(red, Setup(seats=4, bots=("easy",), rules=house_rules)).game
+    theirs = lobby.create_game(blue, Setup(title="W" * 60)).game
     invitations.invite(theirs.pk, blue, "red")
 
     page = new_page(red, phone=phone, dark=dark)

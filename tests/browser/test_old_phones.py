@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from games.engine.actions import Build, EndTurn
 from games.models import Game
+from games.models._setup import Setup
 from games.services import lobby
 from tests.support.games import act, make_user
 from tests.support.programs import ROOT
@@ -46,7 +47,7 @@ def test_the_game_page_and_the_replay_follow_without_abort_signal_timeout(new_pa
 
 def test_a_deed_with_no_way_back_asks_first_without_popovers(new_page):
     red = make_user("red")
-    game = lobby.create_game(red, lobby.Setup()).game
+    game = lobby.create_game(red, Setup()).game
     page = new_page(red, phone=True)
     page.add_init_script("delete HTMLElement.prototype.popover")
     page.goto(f"/games/{game.pk}/")

@@ -12,6 +12,7 @@ from games.engine.actions import Attack, Resign
 from games.engine.cards import cards
 from games.engine.records import replay
 from games.models import Actor, Game, Target
+from games.models._setup import Setup
 from games.services import _hosting, chat, invitations, lobby, offers, play, votes
 from games.services.erasure import delete_account
 from games.services.locking import locked
@@ -150,7 +151,7 @@ def test_a_dead_channel_is_told_to_its_owner_and_anyone_may_replace_it(
 
 def test_it_goes_with_its_owners_seat(connect, heard):
     red, blue = make_user("red"), make_user("blue")
-    game = lobby.create_game(red, lobby.Setup(seats=3)).game
+    game = lobby.create_game(red, Setup(seats=3)).game
     table = lobby.join(game.pk, blue, game.invite_key)
     connect(table)
     _hosting.unseat(game.pk, red, table.player_of(blue.pk).pk)

@@ -9,6 +9,7 @@ from clubs.services import _club_tables, _members, _tournaments
 from clubs.services.tidying import tidy
 from games.engine.errors import Refusal
 from games.models import Game, Status
+from games.models._setup import Setup
 from games.services import _hosting, lobby, maps, staff
 from tests.lobby.test_maps import CSV
 from tests.support.clubs import browser_of, club_of
@@ -27,7 +28,7 @@ def warden():
 def test_what_an_organiser_set_up_passes_to_the_next(how, warden):
     club, olga, ada, bob = club_of("olga", "ada", "bob")
     tournament = open_tournament([], club=club)
-    game = _club_tables.open_table(club.pk, olga, lobby.Setup(), [bob])
+    game = _club_tables.open_table(club.pk, olga, Setup(), [bob])
     if how == "hands on":
         _members.promote(club.pk, olga, ada.pk, step_down=True)
     elif how == "steps down":
@@ -74,7 +75,7 @@ def test_a_suspended_member_is_not_seated_promoted_or_counted_on(warden):
     for deed in (
         lambda: _members.step_down(club.pk, ada),
         lambda: _members.promote(club.pk, ada, cleo.pk, step_down=True),
-        lambda: _club_tables.open_table(club.pk, ada, lobby.Setup(), [cleo]),
+        lambda: _club_tables.open_table(club.pk, ada, Setup(), [cleo]),
     ):
         with pytest.raises(Refusal):
             deed()
@@ -91,7 +92,7 @@ def test_a_club_whose_organisers_are_suspended_gets_one_when_someone_can_be(ward
 
 def test_the_next_organiser_can_change_a_table_that_she_does_not_sit_at():
     club, olga, ada, bob = club_of("olga", "ada", "bob")
-    game = _club_tables.open_table(club.pk, olga, lobby.Setup(seats=3), [bob])
+    game = _club_tables.open_table(club.pk, olga, Setup(seats=3), [bob])
     lobby.join(game.pk, bob)
     _members.promote(club.pk, olga, ada.pk, step_down=True)
     path, form = f"/games/{game.pk}/", {"seats": 3, "turn_minutes": 60, "access": "invitation"}

@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import reverse
 
 from clubs.services import _club_tables, _members, _tournaments
-from games.services.lobby import Setup
+from games.models._setup import Setup
 from tests.clubs.test_club_members import join
 from tests.clubs.test_tournament_pages import words
 from tests.support.clubs import browser_of, club_of

@@ -8,8 +8,10 @@ from django.utils import timezone
 from clubs.services import _club_tables, _members
 from games.engine.actions import Resign
 from games.models import Game
+from games.models._setup import Setup
+from games.selectors._moves import options
 from games.selectors.lobby import my_games
-from games.services import invitations, lobby, moderation, play, staff
+from games.services import invitations, lobby, moderation, staff
 from games.store.table import load_table
 from tests.support.clubs import browser_of, club_of
 from tests.support.games import act, make_user, refused, sweep_now
@@ -26,7 +28,7 @@ def cast():
 @pytest.fixture
 def game(cast):
     club, ada, bob, cleo = cast
-    return _club_tables.open_table(club.pk, ada, lobby.Setup(), [bob, cleo])
+    return _club_tables.open_table(club.pk, ada, Setup(), [bob, cleo])
 
 
 @pytest.fixture
@@ -64,7 +66,7 @@ def test_she_hears_of_the_start_and_the_result_and_finds_it_in_her_games(cast, g
     assert "has started" in mail_to_ada()
     assert [each.game for each in my_games(ada).running] == [game]
     while table.state.phase == "setup":
-        table = act(table, play.options(table, table.mover)[0])
+        table = act(table, options(table, table.mover)[0])
     act(table, Resign(), user=cleo)
     assert "bob won" in mail_to_ada()
     assert [each.game for each in my_games(ada).ended] == [game]
@@ -85,7 +87,7 @@ def test_not_of_her_own_cancelling_nor_once_she_has_left(cast, game, mail_to_ada
     club, ada, bob, cleo = cast
     lobby.cancel(game.pk, ada)
     assert mail_to_ada() == ""
-    other = _club_tables.open_table(club.pk, ada, lobby.Setup(), [bob, cleo])
+    other = _club_tables.open_table(club.pk, ada, Setup(), [bob, cleo])
     start(other, bob, cleo)
     _members.leave(club.pk, ada)
     assert (mail_to_ada(), my_games(ada).running) == ("", [])
@@ -101,7 +103,7 @@ def test_a_tournaments_games_are_not_her_tables(cast, game, mail_to_ada):
 def test_every_table_brings_its_invitation_but_asking_again_has_an_end(cast):
     club, ada, bob, cleo = cast
     for _ in range(11):
-        game = _club_tables.open_table(club.pk, ada, lobby.Setup(), [bob, cleo])
+        game = _club_tables.open_table(club.pk, ada, Setup(), [bob, cleo])
     assert len(delivered(bob.email)) == 11
     mails = []
     for _ in range(4):
@@ -115,7 +117,7 @@ def test_she_cannot_invite_someone_who_blocked_her(cast):
     club, ada, bob, cleo = cast
     moderation.block(bob, ada)
     with refused("You can't invite bob"):
-        _club_tables.open_table(club.pk, ada, lobby.Setup(), [bob, cleo])
+        _club_tables.open_table(club.pk, ada, Setup(), [bob, cleo])
 
 
 def test_an_invitation_to_an_empty_table_names_its_club(game):

@@ -12,9 +12,9 @@ from clubs.selectors._standings import standings
 from clubs.selectors._tournaments import next_season
 from clubs.services import _clubs, _members, _tournaments
 from games.models import Bulletin, Game, Player
+from games.models._setup import Setup
 from games.services import autopilot, play
 from games.services.erasure import delete_account
-from games.services.lobby import Setup
 from games.store.table import load_table
 from tests.support.games import make_user, sweep_now
 from tests.support.tournaments import QUICK, people, run_job

@@ -7,7 +7,7 @@ import pytest
 from clubs.models import Tournament
 from clubs.services import _members, _tournaments
 from games import tasks
-from games.services.lobby import Setup
+from games.models._setup import Setup
 from tests.support.clubs import browser_of, club_of
 from tests.support.games import make_user
 from tests.support.mail import delivered

@@ -20,6 +20,7 @@ from games.history import export
 from games.history.logs import GameLog, UploadLog
 from games.maps import built_in_maps
 from games.models import Career, Game, UploadedRecord
+from games.models._setup import Setup
 from games.services import lobby, maps, tokens, uploads
 from games.services._pruning import prune
 from games.store.boards import board_of
@@ -60,7 +61,7 @@ def test_a_record_carries_its_whole_map_once_the_built_in_one_is_gone():
 def test_all_my_records_are_my_started_games_with_no_running_secret():
     over, running = finished("red", "blue", is_public=False).game, past_setup().game
     finished("blue", "gold")
-    lobby.create_game(make_user("red"), lobby.Setup())
+    lobby.create_game(make_user("red"), Setup())
     archive = ZipFile(io.BytesIO(client_of("red").get("/history/records.zip").getvalue()))
     assert archive.namelist() == [f"records/{over.pk}.json", f"records/{running.pk}.json"]
     files = [archive.read(name) for name in archive.namelist()]
@@ -179,7 +180,7 @@ def test_maps_count_for_as_long_as_a_game_keeps_them(monkeypatch):
     raw = json.dumps(board).encode()
     monkeypatch.setattr("games.services.storage.MAX_BYTES", int(len(raw) * 1.5))
     first = maps.upload(red, raw, "map", "First")
-    game = lobby.create_game(red, lobby.Setup(board=board_of(first.copy_id))).game
+    game = lobby.create_game(red, Setup(board=board_of(first.copy_id))).game
     lobby.cancel(game.pk, red)
     maps.remove(red, first.pk)
     with pytest.raises(Refusal) as refusal:

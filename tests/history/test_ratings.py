@@ -17,6 +17,7 @@ from games.engine.actions import Resign, Roll
 from games.engine.rules import read_rules
 from games.maps import built_in_maps
 from games.models import Actor, Career, Game, Player, Result, Rivalry
+from games.selectors._moves import options
 from games.services import _rebuilding, endings, play, playing_on, results
 from games.services.locking import locked
 from tests.support.endings import resign, storm_castle
@@ -273,7 +274,7 @@ def test_five_games_a_day_between_the_same_people_are_rated(time_machine):
 def test_a_game_begun_under_older_rules_is_rated_by_them():
     table = under_older_rules(start_game(4))
     for _ in range(4):
-        table = act(table, play.options(table, table.mover)[0])
+        table = act(table, options(table, table.mover)[0])
     assert round(rating_changes(resign(table, "green", "blue", "gold"))["gold"]) == 81
     assert_a_rebuild_gives_the_same()
 

@@ -11,6 +11,7 @@ from games.history.export import record_of
 from games.history.logs import GameLog
 from games.maps import built_in_maps
 from games.models import Action, Game
+from games.models._setup import Setup
 from games.services import lobby, play
 from games.store.table import load_table
 from tests.support.games import (
@@ -108,7 +109,7 @@ def test_only_players_can_share_a_game():
 
 
 def test_a_game_that_has_not_started_has_dice_but_no_replay(client):
-    game = lobby.create_game(make_user("red"), lobby.Setup()).game
+    game = lobby.create_game(make_user("red"), Setup()).game
     replies = [client.get(f"/games/{game.pk}/{page}/") for page in PAGES]
     assert [reply.status_code for reply in replies] == [404, 404, 200, 200]
     assert game.dice_hash in replies[2].text

@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.engine.actions import Resign
+from games.models._setup import Setup
 from games.services import endings, lobby
 from games.services.locking import locked
 from games.views.history import browse
@@ -31,9 +32,7 @@ def test_each_filter_narrows_the_list(time_machine):
         endings.abandon(table)
     act(past_bots_setup(make_user("green"), title="e"), Resign(), user=make_user("green"))
     past_setup(title="running")
-    lobby.cancel(
-        lobby.create_game(make_user("red"), lobby.Setup(title="x")).game.pk, make_user("red")
-    )
+    lobby.cancel(lobby.create_game(make_user("red"), Setup(title="x")).game.pk, make_user("red"))
     make_user("tokyo", time_zone="Asia/Tokyo")
     expected = {
         ("", None): "edcba",

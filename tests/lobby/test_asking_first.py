@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from games.models._setup import Setup
 from games.services import invitations, lobby, maps
 from tests.lobby.test_maps import CSV
 from tests.support.games import make_user
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.django_db
 )
 def test_the_only_button_that_sends_the_form_is_behind_a_question(client, name, page, deed):
     red = make_user("red")
-    game = lobby.create_game(red, lobby.Setup()).game
+    game = lobby.create_game(red, Setup()).game
     invitations.invite(game.pk, red, make_user("blue").username)
     upload = maps.upload(red, CSV, "Strait")
     client.force_login(make_user(name))

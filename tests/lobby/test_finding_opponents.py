@@ -10,6 +10,7 @@ from django.db import connection
 from accounts.models import MailTopic, User
 from games.engine.rules import read_rules
 from games.models import Block, Game, Player, Status
+from games.models._setup import Setup
 from games.models._speeds import SPEEDS
 from games.selectors import _promptness
 from games.services import _matching, invitations, lobby
@@ -25,7 +26,7 @@ TERMS = {"turn_minutes": 1440, "rolls": 2}
 
 
 def table_of(user, **setup):
-    return lobby.create_game(user, lobby.Setup(**{"is_public": True, **setup})).game
+    return lobby.create_game(user, Setup(**{"is_public": True, **setup})).game
 
 
 @pytest.fixture

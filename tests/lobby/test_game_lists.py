@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games.engine.cards import cards
 from games.models import Block, Game
+from games.models._setup import Setup
 from games.selectors.lobby import _count_awaited, my_games, seats_awaited
 from games.services import chat, invitations, lobby, offers, votes
 from games.templatetags.lobby import duration
@@ -25,7 +26,7 @@ def test_games_awaiting_me_come_first_the_most_urgent_on_top(as_, red, blue, tim
     theirs = past_setup(users=[blue, red], turn_time=HOUR).game
     fast = past_setup(turn_time=4 * HOUR).game
     slow = past_setup().game
-    gathering = lobby.create_game(red, lobby.Setup()).game
+    gathering = lobby.create_game(red, Setup()).game
     time_machine.shift(HOUR / 2)
     response = as_(red).get("/games/")
     assert ids_on(response) == [fast.pk, slow.pk, theirs.pk, gathering.pk]
@@ -69,7 +70,7 @@ def test_an_ended_game_stays_for_a_week(red, as_, time_machine):
 
 
 def test_an_invitation_from_someone_since_blocked_is_not_listed(red, blue):
-    invitations.invite(lobby.create_game(red, lobby.Setup()).game.pk, red, "blue")
+    invitations.invite(lobby.create_game(red, Setup()).game.pk, red, "blue")
     assert len(my_games(blue).invited) == 1
     Block.objects.create(blocker=blue, blocked=red)
     assert not my_games(blue).invited
@@ -81,7 +82,7 @@ def test_more_games_take_no_more_queries(as_, red, blue, path):
     for batch in (1, 4):
         for _ in range(batch):
             offers.make(past_setup().game.pk, blue, cards(wood=1), cards(ore=1), None)
-            invitations.invite(lobby.create_game(blue, lobby.Setup()).game.pk, blue, "red")
+            invitations.invite(lobby.create_game(blue, Setup()).game.pk, blue, "red")
         with CaptureQueriesContext(connection) as queries:
             assert len(ids_on(client.get(path))) >= 2 * min(batch, 3)
         counts.append(len(queries))
@@ -102,8 +103,8 @@ def test_a_visitor_signs_in_first(as_, path):
 
 
 def test_open_games_lists_only_public_ones_that_the_reader_could_join(as_, red, blue, outsider):
-    public = lobby.create_game(red, lobby.Setup(title="<i>Come in")).game
-    lobby.create_game(red, lobby.Setup(is_public=False))
+    public = lobby.create_game(red, Setup(title="<i>Come in")).game
+    lobby.create_game(red, Setup(is_public=False))
     past_setup(is_public=False)
     running = past_setup().game
     Block.objects.create(blocker=red, blocked=outsider)
@@ -118,7 +119,7 @@ def test_open_games_lists_only_public_ones_that_the_reader_could_join(as_, red, 
 @pytest.mark.django_db
 def test_open_games_are_paged(client):
     for number in range(25):
-        lobby.create_game(make_user(f"host{number // 3}"), lobby.Setup())
+        lobby.create_game(make_user(f"host{number // 3}"), Setup())
     found = [len(ids_on(client.get("/games/open/", {"page": n}))) for n in (1, 2, "9" * 30, "x")]
     assert found == [24, 1, 1, 24]
 
@@ -151,7 +152,7 @@ def test_a_list_too_large_to_picture_still_shows_every_game(as_, red, monkeypatc
 def test_no_host_and_no_network_of_guests_fills_the_open_games(as_, red, blue):
     guests = [get_user(as_(None).post("/games/play-now/").client) for _ in range(4)]
     hosts = [blue, *[red] * 4, *guests]
-    made = [lobby.create_game(host, lobby.Setup(is_public=True)).game.pk for host in hosts]
+    made = [lobby.create_game(host, Setup(is_public=True)).game.pk for host in hosts]
     assert ids_on(as_(None).get("/games/open/")) == [*made[:5:-1], *made[4:1:-1], made[0]]
 
 

@@ -12,6 +12,7 @@ from games.engine.rules import new_games_rules
 from games.history.personal_data import export_as_json
 from games.maps import built_in_maps
 from games.models import Game, LostSeat, Message, Status, Unrated
+from games.models._setup import Setup
 from games.selectors._terms import mark_of, setup_of
 from games.selectors.lobby import open_games
 from games.services import _hosting, chat, erasure, invitations, lobby, moderation, repair
@@ -43,7 +44,7 @@ def gold():
 @pytest.fixture
 def game(red, blue):
     """By invitation, for four, with red as its host and blue seated."""
-    game = lobby.create_game(red, lobby.Setup(seats=4, is_public=False)).game
+    game = lobby.create_game(red, Setup(seats=4, is_public=False)).game
     return lobby.join(game.pk, blue, game.invite_key).game
 
 
@@ -100,7 +101,7 @@ def test_my_games_shows_whose_answer_a_proposal_awaits(as_, game, red, blue):
 
 @pytest.mark.parametrize(("hours", "is_ticked"), [(1, True), (24, False)])
 def test_only_a_chosen_lack_of_absence_is_carried_to_a_longer_clock(as_, red, hours, is_ticked):
-    setup = lobby.Setup(turn_time=hours * HOUR, allows_absence=False)
+    setup = Setup(turn_time=hours * HOUR, allows_absence=False)
     page = as_(red).get(f"/games/{lobby.create_game(red, setup).game.pk}/settings/")
     assert page.context["form"]["allows_absence"].value() == is_ticked
 
@@ -203,7 +204,7 @@ class TestUnseating:
 
     @pytest.mark.parametrize("is_public", [False, True])
     def test_their_open_page_moves_on(self, as_, red, blue, is_public):
-        game = lobby.create_game(red, lobby.Setup(seats=3, is_public=is_public)).game
+        game = lobby.create_game(red, Setup(seats=3, is_public=is_public)).game
         lobby.join(game.pk, blue, game.invite_key)
         _hosting.unseat(game.pk, red, seat_of(game, blue))
         query = {"key": game.invite_key, "seated": 1}
@@ -351,7 +352,7 @@ class TestSettings:
             [terms] = re.findall(r'name="terms" value="(\w+)"', as_(blue).get(path).text)
             return lambda: post(as_(blue), game, "join", terms=terms)
 
-        game = lobby.create_game(red, lobby.Setup()).game
+        game = lobby.create_game(red, Setup()).game
         invitations.invite(game.pk, red, "blue")
         stale = join_as_listed()
         change(game, red, turn_time=HOUR)

@@ -14,6 +14,7 @@ from games.forms._recipients import read_recipients
 from games.history.personal_data import export_as_json
 from games.mail._stops import fingerprint
 from games.models import Invitation, StoppedAddress
+from games.models._setup import Setup
 from games.models._speeds import SPEEDS
 from games.selectors._matches import fitting_tables
 from games.selectors.lobby import my_games, open_games
@@ -29,7 +30,7 @@ BOB = "bob@example.org"
 
 
 def open_game(user, **setup):
-    return lobby.create_game(user, lobby.Setup(**setup)).game
+    return lobby.create_game(user, Setup(**setup)).game
 
 
 def post(client, game, step, **fields):

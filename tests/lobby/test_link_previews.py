@@ -16,6 +16,7 @@ from games.drawing._poster import Poster, draw_png, poster_svg
 from games.engine.rules import STANDARD_RULES
 from games.history import _previews
 from games.maps import built_in_maps
+from games.models._setup import Setup
 from games.services import invitations, lobby, uploads
 from games.store.table import load_table
 from games.views import _pictures
@@ -46,7 +47,7 @@ def words_in(poster):
 
 
 def test_an_invitation_link_shows_the_host_the_free_seats_and_the_pace(client, red):
-    setup = lobby.Setup(seats=3, is_public=False, rules=STANDARD_RULES.at_pace(2))
+    setup = Setup(seats=3, is_public=False, rules=STANDARD_RULES.at_pace(2))
     game = lobby.create_game(red, setup).game
     link = f"/games/{game.pk}/?key={game.invite_key}"
     said = tags(client, link)
@@ -65,7 +66,7 @@ def test_an_invitation_link_shows_the_host_the_free_seats_and_the_pace(client, r
 
 
 def test_a_private_game_shows_nothing_without_its_link(client, red, as_, drawn):
-    game = lobby.create_game(red, lobby.Setup(is_public=False)).game
+    game = lobby.create_game(red, Setup(is_public=False)).game
     for query in ("", "?key=wrong", "?key=é"):
         assert tags(client, f"/games/{game.pk}/{query}") == {}
         assert client.get(f"/games/{game.pk}/picture.png{query}").status_code == 404
@@ -107,7 +108,7 @@ def test_a_damaged_address_still_gives_a_picture(client, drawn, seq):
 
 
 def test_a_picture_is_drawn_once_until_what_it_shows_changes(client, red, blue, drawn):
-    pk = lobby.create_game(red, lobby.Setup(seats=3)).game.pk
+    pk = lobby.create_game(red, Setup(seats=3)).game.pk
     before = tags(client, f"/games/{pk}/")["image"]
     assert client.get(before).content == client.get(f"{before}0").content
     assert len(drawn) == 1
@@ -177,7 +178,7 @@ def test_chat_apps_may_fetch_games_though_search_engines_may_not(client):
 
 
 def test_held_seats_are_not_free_in_a_preview_or_a_list(client, as_, red, blue, time_machine):
-    game = lobby.create_game(red, lobby.Setup(seats=3)).game
+    game = lobby.create_game(red, Setup(seats=3)).game
 
     def shown():
         said = tags(client, f"/games/{game.pk}/")["description"].partition(".")[0]

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games.maps import built_in_maps
 from games.models import UploadedMap
+from games.models._setup import Setup
 from games.services import lobby, maps
 from games.store.boards import board_of
 
@@ -76,7 +77,7 @@ def test_an_upload_is_hidden_from_others(as_, red, outsider):
 
 def test_removing_a_map_leaves_its_games(as_, red):
     uploaded = maps.upload(red, CSV, "Strait")
-    game = lobby.create_game(red, lobby.Setup(board=board_of(uploaded.copy_id))).game
+    game = lobby.create_game(red, Setup(board=board_of(uploaded.copy_id))).game
     assert as_(red).post("/maps/known-world/remove/").status_code == 404
     as_(red).post(f"/maps/{uploaded.pk}/remove/")
     assert not UploadedMap.objects.exists()

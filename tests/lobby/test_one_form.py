@@ -10,7 +10,9 @@ from django.utils import timezone
 from accounts.models import AccountMail, AddressClaim, User
 from games.engine.actions import Resign
 from games.models import Game, Report, Status, Unrated
-from games.services import chat, invitations, lobby, play
+from games.models._setup import Setup
+from games.selectors._moves import options
+from games.services import chat, invitations, lobby
 from games.services._pruning import prune
 from tests.support.games import act, fresh, pass_turn, past_setup, start_game
 from tests.support.mail import delivered, member, path_in
@@ -31,7 +33,7 @@ def nothing_was_made():
 
 def place_castle(table):
     table = fresh(table)
-    return act(table, play.options(table, table.mover)[0])
+    return act(table, options(table, table.mover)[0])
 
 
 @pytest.fixture
@@ -62,7 +64,7 @@ def test_the_form_seats_and_signs_in_and_the_game_starts(red):
 
 
 def test_the_mail_holds_nothing_that_anyone_typed(red):
-    game = lobby.create_game(red, lobby.Setup(seats=3, title="Cheap pills")).game
+    game = lobby.create_game(red, Setup(seats=3, title="Cheap pills")).game
     sit(game, name="pills.example")
     [mail] = delivered()
     assert "pills" not in mail.subject + mail.body + mail.alternatives[0].content
@@ -89,7 +91,7 @@ def test_a_bad_form_comes_back_and_makes_nothing(red, fields, said):
 
 @pytest.mark.parametrize("is_public", [True, False])
 def test_whoever_finds_the_table_filled_is_not_made_a_guest(red, blue, is_public):
-    game = lobby.create_game(red, lobby.Setup(is_public=is_public)).game
+    game = lobby.create_game(red, Setup(is_public=is_public)).game
     lobby.join(game.pk, blue, game.invite_key)
     assert get_user(sit(game).client).is_anonymous
     assert nothing_was_made()
@@ -160,7 +162,7 @@ def test_a_fault_in_either_half_makes_neither_game_nor_guest(db, fault):
 )
 def test_the_form_is_open_to_those_who_may_sign_up(red, settings, mode, has_link, is_seated):
     settings.SIGN_UP = mode
-    game = lobby.create_game(red, lobby.Setup(seats=3, is_public=True)).game
+    game = lobby.create_game(red, Setup(seats=3, is_public=True)).game
     key = game.invite_key if has_link else ""
     assert ("Take a seat" in Client().get(f"/games/{game.pk}/?key={key}").text) == is_seated
     page = sit(game, key=key)

@@ -11,8 +11,9 @@ from django.urls import resolve
 
 from accounts.models.user import MAX_SLEEP_HOURS
 from games import rulebook
+from games.models._limits import DAYS_A_YEAR, MISSES_TO_FORFEIT, OPEN_FOR
 from games.models.game import LONGEST_TURN, SHORTEST_TURN
-from games.services import lobby, locking, timeouts, vacations, votes
+from games.services import lobby, votes
 from games.templatetags.lobby import duration
 from tests.support.words import words_in
 
@@ -50,12 +51,12 @@ def test_the_rules_state_the_limits_that_the_site_keeps(client):
     spelled = {3: "three", 5: "five"}
     for phrase in (
         f"from {duration(SHORTEST_TURN)} to {duration(LONGEST_TURN)}",
-        f"closes after {duration(locking.OPEN_FOR)}",
+        f"closes after {duration(OPEN_FOR)}",
         f"up to {MAX_SLEEP_HOURS} hours a night",
-        f"{vacations.DAYS_A_YEAR} days a year",
+        f"{DAYS_A_YEAR} days a year",
         f"for up to {duration(votes.LONGEST_PAUSE)}",
         f"under {duration(lobby.SHORTEST_TURN_WITH_ABSENCE)} a turn",
-        f"{spelled[timeouts.MISSES_TO_FORFEIT].capitalize()} misses in a row",
+        f"{spelled[MISSES_TO_FORFEIT].capitalize()} misses in a row",
     ):
         assert phrase in words
 

@@ -1,6 +1,7 @@
 import pytest
 
 from games.models import Ending, Game, Invitation, Status
+from games.models._setup import Setup
 from games.services import invitations, lobby
 from tests.support.games import make_user, recorded_game
 
@@ -8,7 +9,7 @@ STEPS = ["join", "leave", "cancel", "invite", "decline", "rematch"]
 
 
 def open_game(user, **setup):
-    return lobby.create_game(user, lobby.Setup(**setup)).game
+    return lobby.create_game(user, Setup(**setup)).game
 
 
 def post(client, game, step, **fields):

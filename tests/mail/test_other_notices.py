@@ -6,6 +6,7 @@ from allauth.account.models import EmailAddress
 from games.engine.actions import Resign
 from games.engine.cards import cards
 from games.models import Player
+from games.models._setup import Setup
 from games.services import invitations, lobby, moderation, offers
 from tests.support.games import (
     act,
@@ -88,7 +89,7 @@ def test_a_third_miss_is_told_as_what_it_cost(clock, stand_ins, headline):
 
 
 def test_a_game_that_never_filled_says_so(clock):
-    lobby.create_game(make_user("red"), lobby.Setup())
+    lobby.create_game(make_user("red"), Setup())
     clock.shift(timedelta(days=14))
     sweep_now()
     assert "didn't fill in 14 days" in said(delivered(), "Game closed")[RED]
@@ -141,7 +142,7 @@ class TestOffers:
 class TestInvitations:
     def invite(self, name="red"):
         host, _ = make_user(name), make_user("blue")
-        game = lobby.create_game(host, lobby.Setup(seats=3, is_public=False)).game
+        game = lobby.create_game(host, Setup(seats=3, is_public=False)).game
         invitations.invite(game.pk, host, "blue")
         return game
 

@@ -18,6 +18,7 @@ from games.drawing._captions import who
 from games.forms._recipients import read_recipients
 from games.history.export import record_of
 from games.models import Delivery, Notice, Target
+from games.models._setup import Setup
 from games.narration import Narrator
 from games.selectors._narrators import narrator_of
 from games.services import invitations, lobby, playing_on, uploads
@@ -64,7 +65,7 @@ def test_a_club_and_its_tournament_are_isolated_whole_in_mail_chat_and_pages():
     club, olga, red = club_of("olga", "red", name=TITLE)
     club.hook = Target.objects.create(added_by=olga, channel="chat", address="https://a.example/")
     club.save()
-    terms = _tournaments.Terms(name=TITLE, setup=lobby.Setup(seats=2, **QUICK))
+    terms = _tournaments.Terms(name=TITLE, setup=Setup(seats=2, **QUICK))
     tournament = _tournaments.create(olga, terms, club)
     game = table_in(club, olga, red, title=TITLE).game
     assert {Chat().word(each).headline for each in Delivery.objects.all()} == {
@@ -113,7 +114,7 @@ def test_pages_isolate_names_but_not_in_links_or_fields():
         page = reader.get(f"/games/{game.pk}/{path}").text
         assert f"{isolated(OMAR)} resigned" in page
         assert "%E2%81%A8" not in page
-    room = lobby.create_game(sara, lobby.Setup(seats=3)).game
+    room = lobby.create_game(sara, Setup(seats=3)).game
     invitations.invite(room.pk, sara, omar.username)
     room.invitations.update(held_until=room.created_at)
     page = client_of(SARA).get(f"/games/{room.pk}/").text
@@ -137,7 +138,7 @@ def test_programs_and_files_get_names_as_they_are():
     upload = uploads.keep_record(sara, json.dumps(record_of(table)).encode())
     played_on = playing_on.play_on_record(sara, upload, 2, 0, "easy").game
     assert played_on.played_on_record["names"] == [SARA, OMAR]
-    room = lobby.create_game(sara, lobby.Setup(seats=3)).game
+    room = lobby.create_game(sara, Setup(seats=3)).game
     invitations.invite(room.pk, sara, omar.username)
     api, client, game = Caller(SARA), client_of(SARA), f"games/{table.game.pk}"
     paths = ("games", "history", game, f"{game}/record", f"games/{room.pk}/invitations")

@@ -10,6 +10,7 @@ from accounts.models import User
 from games.engine.actions import Resign
 from games.engine.cards import cards
 from games.models import Message, Player
+from games.models._setup import Setup
 from games.services import (
     chat,
     erasure,
@@ -240,7 +241,7 @@ class TestBeforeTheStart:
     @pytest.fixture
     def table(self):
         make_user(blue)
-        return lobby.create_game(make_user(red), lobby.Setup(seats=3))
+        return lobby.create_game(make_user(red), Setup(seats=3))
 
     def test_the_inviter_hears_a_no_once(self, do, news):
         do(invitations.invite, red, blue)

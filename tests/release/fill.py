@@ -23,6 +23,9 @@ from games.engine.rules import STANDARD_RULES, read_rules
 from games.history.logs import GameLog, UploadLog
 from games.mail.delivery import send_due
 from games.models import EndOrder, Target, UploadedMap, UploadedRecord
+from games.models._setup import Setup
+from games.selectors._moves import options
+from games.selectors._orders import Orders
 from games.services import (
     _hooks,
     _hosting,
@@ -70,7 +73,7 @@ def end_games(red, blue):
     called_off = games.past_setup(title="called off").game.pk
     for user in (red, blue):
         votes.vote_to_call_off(called_off, user)
-    lobby.cancel(lobby.create_game(red, lobby.Setup(title="cancelled")).game.pk, red)
+    lobby.cancel(lobby.create_game(red, Setup(title="cancelled")).game.pk, red)
 
 
 def begin_games(red, blue, green):
@@ -88,7 +91,7 @@ def begin_games(red, blue, green):
     games.pass_turn(games.past_setup(board=board_of(upload.copy_id), title="own map"))
     uploads.keep_record(red, (games.RECORDS / "every-action.json").read_bytes())
 
-    waiting = lobby.create_game(red, lobby.Setup(rules=prices, title="open"))
+    waiting = lobby.create_game(red, Setup(rules=prices, title="open"))
     invitations.invite(waiting.game.pk, red, green.username)
     playing_on.play_on(red, games.Game.objects.get(title="won"), 20, 0, "easy")
     games.start_game(bots=("easy",), title="bot")
@@ -98,13 +101,13 @@ def begin_games(red, blue, green):
 def talk_and_trade(red, blue, gold):
     table = games.take_income(games.past_setup(3, title="talk"))
     game = table.game.pk
-    build = next(it for it in play.options(table, table.mover) if type(it).__name__ == "Build")
+    build = next(it for it in options(table, table.mover) if type(it).__name__ == "Build")
     play.undo(game, red, games.act(table, build).game.seq)
     offers.accept(game, blue, offers.make(game, red, cards(wood=1), cards(ore=1), 1)[1].pk)
     offer = offers.make(game, red, cards(brick=1), cards(wool=1), 2)[1]
     offers.make(game, gold, cards(wool=1), cards(wheat=1), counters=offer.pk)
     offers.make(game, red, cards(ore=1), cards(wheat=1))
-    orders.set_orders(game, blue, orders.Orders(True, "ore", EndOrder.SAVING, cards(ore=9)))
+    orders.set_orders(game, blue, Orders(True, "ore", EndOrder.SAVING, cards(ore=9)))
     chat.say(game, red, "Bonne chance à tous 🎲 <b>&</b> 100%")
     chat.say(game, gold, 'It\'s "my" island \\ not yours')
     chat.save_notes(game, red, "Take Dawnwatch.\nThen wait.")
@@ -115,7 +118,7 @@ def plan_and_propose(red, blue):
     planned = games.past_setup(rules=STANDARD_RULES.at_pace(3), title="planned").game.pk
     _plans.fill(planned, blue)
     proposed = games.start_game(3, [red, blue], title="proposed").game.pk
-    _hosting.change_settings(proposed, red, lobby.Setup(seats=4, title="proposed"))
+    _hosting.change_settings(proposed, red, Setup(seats=4, title="proposed"))
 
 
 def review_games(red):
@@ -162,7 +165,7 @@ def run_a_club(red, blue, gold, green):
 
 
 def seat_a_guest(red):
-    game = lobby.create_game(red, lobby.Setup(seats=3, is_public=False, title="with a guest")).game
+    game = lobby.create_game(red, Setup(seats=3, is_public=False, title="with a guest")).game
     browser = Client(headers={"Host": "localhost"})
     browser.post(
         f"/games/{game.pk}/sit/",

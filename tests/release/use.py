@@ -24,6 +24,7 @@ from games.history.export import record_of
 from games.history.logs import GameLog, UploadLog
 from games.mail.delivery import send_due
 from games.models import Game, Offer, Review, UploadedMap, UploadedRecord
+from games.selectors._moves import options
 from games.services import lobby, offers, play, repair, votes
 from games.services.sweep import sweep
 from games.store._plans import plan_of
@@ -152,7 +153,7 @@ def play_on(game):
         else:
             legal = {
                 as_text(entry_to_json(0, action, ())): action
-                for action in play.options(table, table.mover)
+                for action in options(table, table.mover)
                 if type(action).__name__ != "Resign"
             }
             chosen = legal[choices.choice(sorted(legal))]

@@ -19,6 +19,7 @@ from games.engine.rules import STANDARD_RULES
 from games.mail.delivery import send_due
 from games.maps import built_in_maps, suggested_map
 from games.models import Delivery, Digest, EndOrder, Game, Notice
+from games.selectors._orders import Orders
 from games.services import _plans, autopilot, orders, play, timeouts, vacations
 from games.store.table import load_table
 from tests.season.phones import WAYS_TO_REACH, Phones
@@ -107,7 +108,7 @@ class Season:
             person.ways = WAYS_TO_REACH[(2 * group + seat) % len(WAYS_TO_REACH)]
             self.phones.set_up(person.user, person.ways)
             if WAYS[way] == "with standing orders":
-                routine = orders.Orders(roll=True, wild="ore", end=EndOrder.IDLE)
+                routine = Orders(roll=True, wild="ore", end=EndOrder.IDLE)
                 orders.set_orders(table.game.pk, person.user, routine)
 
     def _person(self, name, rng):

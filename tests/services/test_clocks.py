@@ -6,8 +6,9 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine.actions import EndTurn, Resign, Roll
 from games.models import Heartbeat
+from games.selectors._orders import Orders
 from games.services import vacations, votes
-from games.services.orders import Orders, set_orders
+from games.services.orders import set_orders
 from games.services.sweep import sweep
 from tests.support.games import (
     act,

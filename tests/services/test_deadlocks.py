@@ -12,7 +12,8 @@ from clubs.models import Club, Tournament
 from clubs.services import _clubs, _members, _tournaments
 from games.engine.actions import Resign
 from games.models import Target
-from games.services import _confirming, erasure, play
+from games.selectors._moves import options
+from games.services import _confirming, erasure
 from tests.support.clubs import club_of, table_in
 from tests.support.games import act, fresh, make_user, pass_turn, past_setup
 from tests.support.mail import member
@@ -96,7 +97,7 @@ def test_deleting_whoever_connected_a_channel_and_a_clubs_game_ending():
     club, olga, ada, _ = hooked_club()
     table = table_in(club, olga, ada)
     while table.state.phase == "setup":
-        table = act(table, play.options(table, table.mover)[0])
+        table = act(table, options(table, table.mover)[0])
     posting = ['FROM "games_target"', " FOR "]
     cross(lambda: act(table, Resign(), user=ada), posting, lambda: erasure.delete_account(olga))
     assert fresh(table).game.is_over

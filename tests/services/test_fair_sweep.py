@@ -6,7 +6,8 @@ import pytest
 from django.utils import timezone
 
 from games.models import Action, Game
-from games.services import _agenda, autopilot, play
+from games.selectors._moves import options
+from games.services import _agenda, autopilot
 from games.services import sweep as sweeping
 from games.services.sweep import sweep
 from tests.support.games import (
@@ -36,7 +37,7 @@ def rich_bots_turn(*names):
         if table.mover.bot:
             sweep(seconds=0)
         else:
-            act(table, play.options(table, table.mover)[0])
+            act(table, options(table, table.mover)[0])
         table = fresh(table)
     table = arrange(table, hands={0: (5, 5, 5, 5, 5)}, phase="building")
     Game.objects.filter(pk=table.game.pk).update(due_at=timezone.now() + timedelta(days=1))

@@ -7,9 +7,10 @@ from games.engine.actions import Resign
 from games.engine.board_format import read_board
 from games.engine.rules import read_rules
 from games.models import Game
+from games.models._setup import Setup
 from games.selectors.access import may_see
 from games.services import invitations, lobby, repair
-from games.services.lobby import Setup, create_game, join
+from games.services.lobby import create_game, join
 from games.services.playing_on import play_on
 from games.store.log import position_at
 from tests.support.games import (

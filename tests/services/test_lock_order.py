@@ -13,6 +13,7 @@ from accounts.locks import lock_accounts, lock_ahead
 from accounts.models import User
 from games._channels import fan_out, health
 from games.models import Game, Heartbeat, Notice
+from games.models._setup import Setup
 from games.services import _account_events, erasure, lobby, outages, staff
 from games.services.locking import locked
 from tests.support.games import make_user, start_game
@@ -77,7 +78,7 @@ def test_what_is_held_or_new_or_let_go_is_no_breach(lock_breaches):
 
 def test_a_game_joined_while_an_account_is_being_locked_is_locked_too(monkeypatch):
     world, rounds = World(), []
-    late = lobby.create_game(world.blue, lobby.Setup(seats=3)).game
+    late = lobby.create_game(world.blue, Setup(seats=3)).game
     in_order = locks._lock_in_order
 
     def join_meanwhile(wanted):

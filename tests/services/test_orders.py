@@ -2,7 +2,8 @@ from games.engine.actions import Build, Roll
 from games.engine.cards import NO_CARDS, cards
 from games.engine.state import Holding
 from games.models import EndOrder
-from games.services.orders import Orders, set_orders
+from games.selectors._orders import Orders
+from games.services.orders import set_orders
 from tests.support.games import (
     act,
     arrange,

@@ -7,9 +7,10 @@ from games.engine.rules import STANDARD_RULES
 from games.engine.state import Holding
 from games.mail.news import news_of
 from games.models import EndOrder, Player
+from games.selectors._orders import Orders
 from games.selectors._plans import why_called
 from games.services import _plans, autopilot, play, repair
-from games.services.orders import Orders, set_orders
+from games.services.orders import set_orders
 from games.services.timeouts import take_seat_back
 from games.store._plans import plan_of
 from tests.support.games import (

@@ -21,6 +21,7 @@ from games.engine.dice import die_at
 from games.engine.position import position_to_json
 from games.engine.state import Holding
 from games.models import Game, Piece, Player
+from games.selectors._moves import can_undo, options
 from games.services import offers, play, repair
 from games.store.log import position_at, standing_actions
 from tests.support.games import (
@@ -170,7 +171,7 @@ def _trade(table):
 @pytest.mark.parametrize("barrier", [_battle, _trade, lambda table: act(table, EndTurn())])
 def test_undo_never_goes_past(barrier):
     table = barrier(act(building(), Build("boat", HOME)))
-    assert not play.can_undo(table, table.players[0])
+    assert not can_undo(table, table.players[0])
     with refused("nothing to undo"):
         undo(table)
 
@@ -187,13 +188,13 @@ def test_after_500_actions_a_turn_can_only_be_ended():
     table = act(building(), Build("boat", HOME))
     there_and_back = [Sail(HOME, "ochre"), Sail("ochre", HOME)]
     table = act(table, *(there_and_back * 250)[:499])
-    assert play.options(table, table.mover) == [EndTurn()]
+    assert options(table, table.mover) == [EndTurn()]
     with refused("at most 500 actions"):
         act(table, BeginCombat())
     with refused("at most 500 actions"):
         undo(table)
     table = take_income(pass_turn(act(table, EndTurn())))
-    assert BeginCombat() in play.options(table, table.mover)
+    assert BeginCombat() in options(table, table.mover)
 
 
 def test_the_database_refuses_impossible_rows():

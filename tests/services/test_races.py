@@ -11,6 +11,7 @@ from games.engine.actions import EndTurn, Roll
 from games.engine.cards import cards
 from games.engine.errors import Refusal
 from games.models import Game
+from games.models._setup import Setup
 from games.services import _handovers, _hosting, lobby, offers, play, repair, timeouts
 from tests.support.games import (
     fresh,
@@ -52,7 +53,7 @@ def test_racing_copies_of_a_move_apply_once():
 
 
 def test_the_last_seat_goes_to_one_of_those_racing_for_it():
-    game = lobby.create_game(make_user("red"), lobby.Setup()).game
+    game = lobby.create_game(make_user("red"), Setup()).game
     users = [make_user(name) for name in ("blue", "gold", "green")]
     assert sum(together(*[lambda user=user: lobby.join(game.pk, user) for user in users])) == 1
     assert game.players.count() == 2
@@ -60,7 +61,7 @@ def test_the_last_seat_goes_to_one_of_those_racing_for_it():
 
 def test_the_last_seat_goes_to_a_person_or_a_bot_or_is_dropped():
     red, gold = make_user("red"), make_user("gold")
-    game_id = lobby.create_game(red, lobby.Setup(seats=3)).game.pk
+    game_id = lobby.create_game(red, Setup(seats=3)).game.pk
     table = lobby.join(game_id, make_user("blue"))
     went_through = together(
         lambda: lobby.join(game_id, gold),

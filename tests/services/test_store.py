@@ -11,7 +11,9 @@ from django.utils import timezone
 from games.engine.actions import Build, EndTurn
 from games.engine.state import Holding
 from games.models import Vacation
-from games.services import autopilot, lobby, play, repair, votes
+from games.models._setup import Setup
+from games.selectors._moves import options
+from games.services import autopilot, lobby, repair, votes
 from games.services.locking import locked
 from games.store import table as store
 from tests.support.games import (
@@ -82,7 +84,7 @@ def test_a_read_is_not_torn_by_an_ending_that_is_no_move():
 
 
 def test_a_read_is_not_torn_by_the_start():
-    table = lobby.create_game(make_user("red"), lobby.Setup())
+    table = lobby.create_game(make_user("red"), Setup())
     seen, _ = load_while(table, lambda read: lobby.join(table.game.pk, make_user("blue")))
     assert seen.has_started
 
@@ -92,7 +94,7 @@ def test_a_bots_plan_is_dropped_if_the_game_moved_on_while_it_thought():
     while table.state.phase == "setup":
         sweep_now()
         if (table := fresh(table)).state.phase == "setup":
-            table = act(table, play.options(table, table.mover)[0])
+            table = act(table, options(table, table.mover)[0])
     if not table.mover.bot:
         table = pass_turn(table)
     overtaken = []

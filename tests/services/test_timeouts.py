@@ -10,6 +10,7 @@ from games import bots
 from games.engine.actions import Build, Resign, Roll
 from games.engine.turn import legal_actions
 from games.models import Game, Piece
+from games.models._setup import Setup
 from games.services import autopilot, leaving, lobby, repair, timeouts
 from tests.support.games import (
     act,
@@ -117,7 +118,7 @@ def test_a_game_with_no_person_left_expires():
 
 
 def test_a_game_that_never_fills_closes_after_14_days(clock):
-    table = lobby.create_game(make_user("red"), lobby.Setup())
+    table = lobby.create_game(make_user("red"), Setup())
     clock.shift(timedelta(days=14, seconds=-1))
     assert sweep_now() == 0
     clock.shift(1)
@@ -138,7 +139,7 @@ def test_a_leaver_gets_a_castle_and_resigns_as_soon_as_setup_is_over():
 def test_a_leaver_resigns_running_games_and_gives_up_open_seats():
     running = past_setup()
     red, blue = (player.user for player in running.players)
-    waiting = lobby.join(lobby.create_game(red, lobby.Setup(seats=3)).game.pk, blue)
+    waiting = lobby.join(lobby.create_game(red, Setup(seats=3)).game.pk, blue)
     leaving.leave_all_games(red)
     assert fresh(running).game.winner == 1
     assert (fresh(waiting).names, fresh(waiting).game.creator) == (["blue"], blue)

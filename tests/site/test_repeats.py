@@ -13,6 +13,7 @@ from django.test import Client
 from accounts.models import User
 from domination_site import _repeats
 from games.models import Game, Message
+from games.models._setup import Setup
 from games.services import lobby, tokens
 from tests.support.forms import Sender
 from tests.support.games import make_user, past_setup
@@ -127,7 +128,7 @@ def test_chat_tried_again_after_the_game_moved_on_is_said_once(red):
 
 
 def test_a_failed_invitation_ends_on_the_games_page(red):
-    page = f"/games/{lobby.create_game(make_user('red'), lobby.Setup()).game.pk}/"
+    page = f"/games/{lobby.create_game(make_user('red'), Setup()).game.pk}/"
     assert red.send(f"{page}invite/", name="bleu").url == page
     assert 'value="bleu" aria-invalid' in red.client.get(page).text
     assert "bleu" not in red.client.get(page).text

@@ -5,7 +5,7 @@ from django.db import OperationalError, connections
 
 from games import tasks
 from games.models import Notice
-from games.services import play
+from games.selectors._moves import options
 from tests.support.games import act, fresh, start_game
 from tests.support.mail import member
 from tests.support.programs import wait_for
@@ -14,7 +14,7 @@ from tests.support.programs import wait_for
 def with_a_bot_to_move():
     table = start_game(bots=("easy",))
     while table.mover.user:
-        table = act(table, play.options(table, table.mover)[0])
+        table = act(table, options(table, table.mover)[0])
     return table
 
 

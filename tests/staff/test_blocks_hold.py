@@ -4,6 +4,7 @@ import pytest
 
 from games.engine.actions import Resign
 from games.engine.cards import cards
+from games.models._setup import Setup
 from games.selectors.lobby import my_games, recent_opponents
 from games.services import chat, invitations, lobby, moderation, offers, tokens
 from tests.support.games import act, arrange, fresh, make_user, past_setup, refused
@@ -31,7 +32,7 @@ def api_items(client, user, path):
 @pytest.mark.parametrize("inviter", ["red", "gold"])
 def test_an_earlier_invitation_to_a_game_with_them_is_gone(people, block, inviter):
     red, blue, gold = people
-    game = lobby.create_game(red, lobby.Setup(seats=3)).game
+    game = lobby.create_game(red, Setup(seats=3)).game
     lobby.join(game.pk, gold)
     invitations.invite(game.pk, make_user(inviter), "blue")
     block()
@@ -41,7 +42,7 @@ def test_an_earlier_invitation_to_a_game_with_them_is_gone(people, block, invite
 
 def test_a_third_player_cannot_invite_them(people, block):
     red, _, gold = people
-    game = lobby.create_game(red, lobby.Setup(seats=3)).game
+    game = lobby.create_game(red, Setup(seats=3)).game
     lobby.join(game.pk, gold)
     block()
     with refused("You can't invite blue"):
@@ -50,7 +51,7 @@ def test_a_third_player_cannot_invite_them(people, block):
 
 def test_an_open_game_is_neither_listed_nor_offered(client, people, block):
     red, blue, _ = people
-    game = lobby.create_game(red, lobby.Setup()).game
+    game = lobby.create_game(red, Setup()).game
     assert len(api_items(client, blue, "games?status=open")) == 1
     block()
     assert api_items(client, blue, "games?status=open") == []
@@ -61,7 +62,7 @@ def test_an_open_game_is_neither_listed_nor_offered(client, people, block):
 
 def test_two_who_wait_in_one_game_are_parted_and_its_creator_stays(people, block):
     red, blue, _ = people
-    table = lobby.create_game(red, lobby.Setup(seats=3))
+    table = lobby.create_game(red, Setup(seats=3))
     lobby.join(table.game.pk, blue)
     block()
     assert fresh(table).names == ["red"]
@@ -69,7 +70,7 @@ def test_two_who_wait_in_one_game_are_parted_and_its_creator_stays(people, block
 
 def test_a_guest_of_the_same_host_can_only_take_themselves_out(people):
     red, blue, gold = people
-    table = lobby.create_game(gold, lobby.Setup(seats=4))
+    table = lobby.create_game(gold, Setup(seats=4))
     for user in (red, blue):
         lobby.join(table.game.pk, user)
     moderation.block(red, blue)

@@ -4,13 +4,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from games.services import _arranged, play
-from games.services.lobby import Setup
+from games.models._setup import Belonging, Setup
+from games.selectors import _moves
+from games.services import _arranged
 from games.store.table import load_table
 from tests.support.games import NAMES, act, make_user
 
 LABEL = "Hush <b>cup</b>"
-CUP = _arranged.Belonging("cup", LABEL, "/the-cup/", "circle")
+CUP = Belonging("cup", LABEL, "/the-cup/", "circle")
 LASTS = timedelta(days=1)
 
 
@@ -29,7 +30,7 @@ def arranged(seats=2, lasts=LASTS, names=NAMES, game_id=None, **setup):
 def under_way(seats=2, **options):
     table = arranged(seats, **options)
     while table.state.phase == "setup":
-        table = act(table, play.options(table, table.mover)[0])
+        table = act(table, _moves.options(table, table.mover)[0])
     return table
 
 

@@ -4,7 +4,9 @@ from django.test import Client
 
 from clubs.services import _club_tables, _clubs, _members
 from games.engine.actions import Resign
-from games.services import lobby, play
+from games.models._setup import Setup
+from games.selectors._moves import options
+from games.services import lobby
 from games.store.table import load_table
 from tests.support.games import act
 from tests.support.mail import member
@@ -28,7 +30,7 @@ def browser_of(user):
 
 def table_in(club, *players, **setup):
     """Started, unless it has more `seats` than players."""
-    setup = lobby.Setup(**{"seats": len(players), **setup})
+    setup = Setup(**{"seats": len(players), **setup})
     game = _club_tables.open_table(club.pk, players[0], setup, players[:1])
     for user in players[1:]:
         lobby.join(game.pk, user)
@@ -38,7 +40,7 @@ def table_in(club, *players, **setup):
 def played_in(club, *best_first, **setup):
     table = table_in(club, *best_first, **setup)
     while table.state.phase == "setup":
-        table = act(table, play.options(table, table.mover)[0])
+        table = act(table, options(table, table.mover)[0])
     for user in best_first[:0:-1]:
         table = act(table, Resign(), user=user)
     return table

@@ -8,6 +8,7 @@ from games.engine.rules import read_rules
 from games.engine.state import Holding
 from games.engine.turn import legal_actions
 from games.models import Actor
+from games.selectors._moves import options
 from games.services import play, staff, timeouts, votes
 from games.services.locking import locked
 from tests.support.games import (
@@ -44,7 +45,7 @@ def play_until(done, table, clock, away=()):
         elif table.mover.name in away:
             run_out_of_time(table, clock)
         elif table.state.phase == "setup":
-            act(table, play.options(table, table.mover)[0])
+            act(table, options(table, table.mover)[0])
         else:
             pass_turn(table)
     return table

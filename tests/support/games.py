@@ -19,6 +19,8 @@ from games.engine.dice import die_at
 from games.engine.errors import Refusal
 from games.maps import built_in_maps
 from games.models import Actor, Game, Heartbeat, Notice
+from games.models._setup import Setup
+from games.selectors._moves import options
 from games.services import lobby, play
 from games.services.locking import locked
 from games.services.sweep import sweep
@@ -39,7 +41,7 @@ def start_game(seats=2, users=None, **setup):
     people = seats - len(setup.get("bots", ()))
     users = users or [make_user(name) for name in NAMES[:people]]
     with mock.patch.object(random.SystemRandom, "shuffle"):
-        game = lobby.create_game(users[0], lobby.Setup(seats=seats, **setup)).game
+        game = lobby.create_game(users[0], Setup(seats=seats, **setup)).game
         for user in users[1:]:
             lobby.join(game.pk, user, game.invite_key)
     Game.objects.filter(pk=game.pk).update(dice_secret=SECRET)
@@ -60,7 +62,7 @@ def past_setup(seats=2, users=None, **setup):
     """A game of people in which seat 0 is about to roll."""
     table = start_game(seats, users, **setup)
     while table.state.phase == "setup":
-        table = act(table, play.options(table, table.mover)[0])
+        table = act(table, options(table, table.mover)[0])
     return table
 
 

@@ -3,7 +3,7 @@
 from django.test import Client
 
 from games.engine.actions import Resign
-from games.services import play
+from games.selectors._moves import options
 from tests.support.games import (
     act,
     all_have_played,
@@ -35,6 +35,6 @@ def client_of(name):
 def past_bots_setup(user, **setup):
     """A game of the user's against an easy bot, in its first round."""
     table = start_game(2, [user], bots=("easy",), **setup)
-    table = act(table, play.options(table, table.mover)[0])
+    table = act(table, options(table, table.mover)[0])
     sweep_now()
     return fresh(table)

@@ -7,6 +7,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from accounts.models import User
+from games.models._setup import Setup
 from games.services import lobby
 from tests.support.mail import delivered, path_in
 
@@ -19,7 +20,7 @@ class Newcomer(NamedTuple):
 
 
 def private_game(host, seats=3):
-    return lobby.create_game(host, lobby.Setup(seats=seats, is_public=False)).game
+    return lobby.create_game(host, Setup(seats=seats, is_public=False)).game
 
 
 def sit(game, name="Ines", address="ines@example.org", browser=None, **fields):

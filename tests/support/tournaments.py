@@ -11,8 +11,8 @@ from games.engine.actions import Resign
 from games.engine.rules import STANDARD_RULES
 from games.maps import built_in_maps
 from games.models import Game
-from games.services import play
-from games.services.lobby import Setup
+from games.models._setup import Setup
+from games.selectors._moves import options
 from games.store.table import load_table
 from tests.support.games import act, make_user, sweep_now
 
@@ -60,7 +60,7 @@ def play_out(tournament, rank=lambda user: user.username):
             if table.game.autopilot:
                 sweep_now()
             else:
-                act(table, play.options(table, table.mover)[0])
+                act(table, options(table, table.mover)[0])
             table = load_table(pk)
         still_in = sorted((player.user for player in table.players if player.is_in), key=rank)
         for user in reversed(still_in[1:]):

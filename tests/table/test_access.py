@@ -7,6 +7,7 @@ from django.test import Client
 from django.urls import reverse
 
 from games.engine.actions import Roll
+from games.models._setup import Setup
 from games.services import chat, lobby
 from games.table.choices import move_value
 from games.urls.table import urlpatterns
@@ -77,7 +78,7 @@ def test_an_unchanged_poll_takes_one_query_and_no_session(at, django_assert_num_
 
 def test_a_game_that_has_not_started_shows_its_waiting_room(at):
     host = make_user("red")
-    caller = at(lobby.create_game(host, lobby.Setup(seats=2)), host)
+    caller = at(lobby.create_game(host, Setup(seats=2)), host)
     assert 'id="map"' not in caller.get().html
     assert "hasn't started" in caller.move(Roll(), htmx=False, follow=True)
     assert caller.move(Roll()).response["HX-Redirect"] == caller.url

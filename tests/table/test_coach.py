@@ -11,6 +11,7 @@ from games.engine.actions import Attack, BankTrade, BeginCombat, Build, EndTurn,
 from games.engine.cards import cards
 from games.engine.state import Holding
 from games.models import Game
+from games.selectors._moves import options
 from games.services import play
 from games.services.locking import locked
 from games.table._reasons import reason_for
@@ -103,7 +104,7 @@ def against(*levels):
     table = start_game(len(levels) + 1, bots=levels)
     with locked(table.game.pk) as table:
         while table.state.phase == "setup":
-            play.perform(table, table.mover, play.options(table, table.mover)[0], "bot")
+            play.perform(table, table.mover, options(table, table.mover)[0], "bot")
     seat = next(each.seat for each in table.players if each.user)
     Game.objects.update(autopilot="")
     return arrange(table, seat=seat, phase="building"), seat

@@ -22,6 +22,7 @@ from games.mail.news import news_of
 from games.maps import built_in_maps
 from games.models import Game, Notice
 from games.models._limits import MAX_MOVES_A_TURN
+from games.selectors._orders import Orders
 from games.services import invitations, orders, play, repair
 from games.services.playing_on import play_on
 from games.services.uploads import keep_record
@@ -107,7 +108,7 @@ def test_the_api_throws_one_die_a_request_even_with_an_order_to_end_turns(db):
 
 def test_an_order_for_the_wild_card_throws_the_other_dice_too(at):
     table = second_turn()
-    orders.set_orders(table.game.pk, table.mover.user, orders.Orders(wild="ore"))
+    orders.set_orders(table.game.pk, table.mover.user, Orders(wild="ore"))
     sweep_now()
     assert turn_of(table) == (1, "income", 3)
     load_dice(table, 6, 6, 1)

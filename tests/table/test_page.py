@@ -12,6 +12,7 @@ from games.engine.dice import ScriptedDice
 from games.engine.rules import Costs, Rules
 from games.engine.state import Holding
 from games.models import Player
+from games.models._limits import MAX_MOVES_A_TURN
 from games.services import play
 from tests.support.games import (
     act,
@@ -184,7 +185,7 @@ def test_a_suggestion_is_a_legal_move_and_only_in_unrated_games(at):
 
 def test_a_spent_turn_can_only_be_ended(at):
     table = frontier()
-    Player.objects.filter(seat=0).update(moves_this_turn=play.MAX_MOVES_A_TURN)
+    Player.objects.filter(seat=0).update(moves_this_turn=MAX_MOVES_A_TURN)
     assert at(table, 0).get(island="heartstone").steps == [(EndTurn(),)]
 
 

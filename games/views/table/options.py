@@ -9,6 +9,7 @@ from accounts.models import User
 from domination_site._repeats import safe_to_repeat
 from games.engine.errors import Malformed
 from games.forms.table import OrdersForm, read_whole
+from games.models._limits import MAX_NOTES_LENGTH
 from games.selectors.access import visible_table
 from games.services import _concessions, _nudges, chat, orders, prompts, timeouts, votes
 from games.services.locking import seated
@@ -56,7 +57,7 @@ def mark_read(request: HttpRequest, user: User, game_id: str) -> Done:
 def save_notes(request: HttpRequest, user: User, game_id: str) -> Done:
     typed = request.POST.get("notes", "")
     table = chat.save_notes(game_id, user, typed, request.POST.get("notes_before"))
-    if seated(table, user).notes == clean_text(typed, "Notes", chat.MAX_NOTES_LENGTH):
+    if seated(table, user).notes == clean_text(typed, "Notes", MAX_NOTES_LENGTH):
         notice = "Your notes are saved."
     else:
         notice = "Your notes had changed in another tab or device. Both versions are kept."

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from accounts.models import User
 from games.engine.cards import cards
 from games.models import Game, Message, Offer
+from games.models._setup import Setup
 from games.services import chat, lobby, offers
 from games.views.table import replies
 from tests.support.browser import assert_accessible
@@ -247,7 +248,7 @@ def test_signing_out_leaves_no_draft_in_the_browser(sit):
 @pytest.mark.parametrize("javascript", [True, False])
 def test_cancelling_a_game_asks_first(new_page, javascript):
     red = make_user("red")
-    game = lobby.create_game(red, lobby.Setup()).game
+    game = lobby.create_game(red, Setup()).game
     page = new_page(red, phone=True, javascript=javascript)
     page.goto(f"/games/{game.pk}/")
     page.get_by_role("button", name="Cancel the game").click()
