@@ -38,6 +38,10 @@ def guests_are_welcome() -> bool:
     return bool(settings.SIGN_UP == "open")
 
 
+def may_play(request: HttpRequest) -> bool:
+    return guests_are_welcome() or request.user.is_authenticated
+
+
 def user_or_new_guest(request: HttpRequest) -> User:
     """Whoever is signed in, or else a new guest, signed in. May raise RateLimited."""
     if isinstance(request.user, User):

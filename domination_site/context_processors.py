@@ -1,11 +1,12 @@
 """Values that every page's template can use."""
 
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import urlencode
 
 from django.http import HttpRequest
 
-from accounts.guests import guests_are_welcome
+from accounts.guests import may_play
 
 
 def come_back(request: HttpRequest) -> dict[str, str]:
@@ -19,4 +20,4 @@ def come_back(request: HttpRequest) -> dict[str, str]:
 
 def can_play_now(request: HttpRequest) -> dict[str, Callable[[], bool]]:
     """Whether to offer the computer. A function, so that only a page that asks loads the user."""
-    return {"can_play_now": lambda: guests_are_welcome() or request.user.is_authenticated}
+    return {"can_play_now": partial(may_play, request)}

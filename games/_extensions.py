@@ -39,6 +39,7 @@ jobs: list[tuple[str, float, Work]] = []
 
 account_erased = Signal()  # `user`, in the transaction that then blanks the row
 account_suspended = Signal()  # `user`, in the transaction that suspends them
+rematched = Signal()  # `old`, a Table, and `rematch`, a Game; in the transaction that makes it
 game_ended = Signal()  # `game`, if it has a group; in its transaction, before its rows are saved
 
 

@@ -15,7 +15,8 @@ class GamesConfig(AppConfig):
         from accounts.locks import account_rows
         from games._channels import devices, target_locks
         from games._channels.chat import hooks
-        from games.services import _account_events, _confirming
+        from games._extensions import rematched
+        from games.services import _account_events, _confirming, _hooks
         from games.services.guests import take_over_games
 
         account_rows.append(_account_events.rows_of)
@@ -29,3 +30,4 @@ class GamesConfig(AppConfig):
         user_logged_out.connect(devices.on_signed_out)
         reachable_again.connect(_account_events.send_what_still_waits)
         renamed.connect(_account_events.show_new_name)
+        rematched.connect(_hooks.carry_over)

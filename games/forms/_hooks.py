@@ -2,7 +2,7 @@
 
 from django import forms
 
-APPS = {"discord": "Discord", "slack": "Slack", "ntfy": "ntfy"}
+from games._channels.chat.addresses import APPS
 
 
 class HookForm(forms.Form):

@@ -1,4 +1,4 @@
-"""The forms for searching games, playing on, uploading a record and naming a token."""
+"""The forms for searching games, playing on and uploading a record."""
 
 from datetime import date, datetime, time, timedelta
 from typing import Any
@@ -17,7 +17,6 @@ from games.history.players import member_called
 from games.history.search import Search
 from games.maps import built_in_maps
 from games.models import Cause, Ending, Outcome
-from games.models.tokens import MAX_TOKEN_NAME_LENGTH
 
 # Names that no account can have.
 YOU = "you"
@@ -154,12 +153,4 @@ class RecordForm(forms.Form):
         label="Record file",
         help_text=f"JSON, up to {MAX_RECORD_BYTES // 2**20} MB.",
         widget=forms.FileInput({"accept": ".json,application/json"}),
-    )
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(
-        label="What is it for?",
-        max_length=MAX_TOKEN_NAME_LENGTH,
-        widget=forms.TextInput({"placeholder": "My bot", "autocomplete": "off"}),
     )

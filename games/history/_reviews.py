@@ -26,8 +26,8 @@ from games.history.charts import Chart, Pin, Series, line_chart
 from games.history.logs import GameLog, Log
 from games.history.story import _spread
 from games.models import Review
+from games.models._limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
 from games.models._reviews import Stage
-from games.selectors._reviews import FIRST_ROUND, MOST_ACTIONS
 from games.store.log import standing_actions
 
 _MOST_POINTS_DRAWN = 120
@@ -119,9 +119,9 @@ def why_no_review(log: Log) -> str:
     game = log.owner.get("game")
     if game and not game.is_over:
         return "A game can be reviewed once it is over."
-    if (game.seq if game else log.outline.length) > MOST_ACTIONS:
-        return f"A game of more than {MOST_ACTIONS:,} actions is too long to review."
-    if (game.round if game else len(log.outline.rounds)) < FIRST_ROUND:
+    if (game.seq if game else log.outline.length) > MOST_REVIEWED_ACTIONS:
+        return f"A game of more than {MOST_REVIEWED_ACTIONS:,} actions is too long to review."
+    if (game.round if game else len(log.outline.rounds)) < FIRST_REVIEWED_ROUND:
         return "This game ended before there was anything to review."
     return ""
 

@@ -29,7 +29,6 @@ from games.selectors._invitations import promised_until, unanswered
 from games.selectors._nicknames import name_of
 from games.selectors._nudges import NUDGE
 from games.selectors._plans import why_called
-from games.selectors._reviews import offers_review
 from games.selectors._terms import seats_free
 from games.selectors._tidings import headline, sentences, still_true
 from games.selectors._turned_away import lost_seat
@@ -228,7 +227,7 @@ def _end(notice: Notice, table: Table, player: Player) -> News:
     for row in _verdict.rating_changes(table):
         if row.seat == player.seat:
             says.append(f"Your rating is now {row.after} ({row.change}).")
-    review = through_sign_in(reverse("review", args=[game.pk])) if offers_review(game) else ""
+    review = through_sign_in(reverse("review", args=[game.pk])) if game.offers_review else ""
     story = story_for(table, player, most=6)
     return replace(news, says=says, story=story, review_link=review)
 

@@ -10,3 +10,5 @@ MAX_TURNS_IN_A_ROW = 5  # played by standing orders alone
 MISSES_TO_FORFEIT = 3
 OPEN_FOR = timedelta(days=14)  # how long a game waits for its seats to fill
 SHORTEST_TURN_WITH_ABSENCE = timedelta(hours=12)
+FIRST_REVIEWED_ROUND = 2  # a game that never reached it has nothing to judge
+MOST_REVIEWED_ACTIONS = 10_000

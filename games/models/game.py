@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from games.engine.dice import SECRET_BYTES, dice_hash
 from games.engine.rules import PACES, RULES_VERSION
+from games.models._limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
 from games.models.maps import MapCopy
 
 SHORTEST_TURN = timedelta(minutes=2)
@@ -235,6 +236,11 @@ class Game(models.Model):
     @property
     def is_over(self) -> bool:
         return self.status in (Status.FINISHED, Status.ABANDONED)
+
+    @property
+    def offers_review(self) -> bool:
+        is_worth_it = self.is_over and self.round >= FIRST_REVIEWED_ROUND
+        return is_worth_it and self.seq <= MOST_REVIEWED_ACTIONS
 
     @property
     def how_it_ended(self) -> str:

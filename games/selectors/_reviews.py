@@ -1,4 +1,4 @@
-"""Which games can be reviewed, and how the queue of reviews stands."""
+"""How the queue of reviews stands."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -6,11 +6,9 @@ from typing import NamedTuple
 from django.db.models import Count, Min
 from django.utils import timezone
 
-from games.models import Game, Review
+from games.models import Review
 from games.models._reviews import Stage
 
-FIRST_ROUND = 2  # a game that never reached it has nothing to judge
-MOST_ACTIONS = 10_000
 _LATE_AFTER = timedelta(minutes=30)
 
 
@@ -22,10 +20,6 @@ class Queue(NamedTuple):
     @property
     def is_late(self) -> bool:
         return bool(self.longest_due and timezone.now() - self.longest_due > _LATE_AFTER)
-
-
-def offers_review(game: Game) -> bool:
-    return game.is_over and game.round >= FIRST_ROUND and game.seq <= MOST_ACTIONS
 
 
 def review_queue() -> Queue:

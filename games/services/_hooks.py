@@ -54,7 +54,7 @@ def disconnect(game_id: str, user: User, hook_id: str) -> None:
         _tell_players(table, Kind.CHANNEL_DISCONNECTED, user)
 
 
-def carry_over(old: Table, rematch: Game) -> None:
+def carry_over(old: Table, rematch: Game, **_: object) -> None:
     """It is in force in the rematch once its owner has sat down there."""
     if (hook := hook_of(old)) and not hook.switched_off_at:
         same = ("channel", "address", "label", "details", "added_by", "last_sent_at")

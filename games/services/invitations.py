@@ -10,9 +10,10 @@ from accounts._naming import user_known_as
 from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games import _extensions
+from games._extensions import rematched
 from games.engine.errors import Refusal
 from games.forms._recipients import is_address, read_recipients
-from games.models import Invitation, Status
+from games.models import Game, Invitation, Status
 from games.models._setup import Belonging, Setup
 from games.models.game import new_link_key
 from games.selectors._audiences import is_in_audience
@@ -21,7 +22,6 @@ from games.selectors._invitations import meant_for
 from games.selectors._levels import next_levels
 from games.selectors._terms import setup_of
 from games.services import _by_address, lobby
-from games.services._hooks import carry_over
 from games.services._rate_limits import spend_or_refuse
 from games.services._tidings import tell, tell_host_of_free_seat
 from games.services.locking import locked, seated
@@ -118,7 +118,7 @@ def rematch(game_id: str, user: User, next_level: bool = False) -> Table:
         if next_level:
             setup = replace(setup, bots=next_levels(old, asker) or setup.bots)
         old.game.rematch = lobby.create_game(user, setup, _home_of_rematch(old)).game
-        carry_over(old, old.game.rematch)
+        rematched.send(Game, old=old, rematch=old.game.rematch)
         with locked(old.game.rematch.pk) as table:
             for other in (player.user for player in old.players):
                 if other and other.is_active and other != user:

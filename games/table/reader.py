@@ -9,6 +9,7 @@ from games.drawing.words import describe_holding
 from games.engine.actions import PlaceCastle
 from games.models import Actor
 from games.selectors import _moves
+from games.selectors._matches import challengeable
 from games.selectors._narrators import narrator_of
 from games.selectors.lobby import _count_awaited
 from games.store.table import Table
@@ -58,6 +59,10 @@ class Reader:
     def good_sites(self) -> list[str]:
         """For the castle. It is the same advice for everyone, so rated games have it too."""
         return _good_sites(self.table.state) if self.castle_sites else []
+
+    @property
+    def challengeable(self) -> list[User]:
+        return challengeable(self.table.players, self.user)
 
     @cached_property
     def games_awaiting(self) -> int:

@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from django import template
 
-from accounts.models import User
 from games.models import Player
-from games.selectors import _matches, _promptness
-from games.table.reader import Reader
+from games.selectors import _promptness
 
 register = template.Library()
 
@@ -19,8 +17,3 @@ def promptness(
     """A list of tables passes `habits`, read once for them all."""
     habits = _promptness.habits_of(players) if habits is None else habits
     return _promptness.promptness(players, habits, reader_id)
-
-
-@register.filter
-def challengeable(reader: Reader) -> list[User]:
-    return _matches.challengeable(reader.table.players, reader.user)

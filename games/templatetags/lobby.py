@@ -15,7 +15,6 @@ from games.models import Player
 from games.selectors._durations import in_words
 from games.selectors._nicknames import name_of
 from games.selectors.lobby import _count_awaited
-from games.table.reader import Reader
 
 register = template.Library()
 register.filter("isolated", isolated)
@@ -24,10 +23,13 @@ register.filter("game_name", name_of)
 
 
 @register.simple_tag(takes_context=True)
-def games_awaiting(context: Context) -> int:
-    """How many games await the reader, besides the one that the page is about."""
-    if isinstance(reader := context.get("reader"), Reader):
-        return reader.games_awaiting
+def games_awaiting(context: Context, counted: object) -> int:
+    """How many games await the reader, besides the one that the page is about.
+
+    A page that has counted them already passes its figure.
+    """
+    if isinstance(counted, int):
+        return counted
     user_id = getattr(context.get("user"), "pk", None)
     shown = getattr(context.get("game"), "pk", None)
     return _count_awaited(user_id, but_in=shown) if user_id else 0

@@ -2,8 +2,7 @@
 
 from django.urls import path
 
-from games.views import _channels, _confirming, own_account, peace
-from games.views.history import own
+from games.views import _channels, _confirming, own_account, peace, token_views
 
 urlpatterns = [
     path("accounts/vacation/", own_account.vacation, name="vacation"),
@@ -11,8 +10,8 @@ urlpatterns = [
     path("accounts/settings/test/", _channels.send_tests, name="send_tests"),
     path("accounts/export/", own_account.export_data, name="export_data"),
     path("accounts/delete/", own_account.delete_account, name="delete_account"),
-    path("accounts/tokens/", own.token_list, name="tokens"),
-    path("accounts/tokens/<int:token_id>/revoke/", own.revoke_token, name="revoke_token"),
+    path("accounts/tokens/", token_views.token_list, name="tokens"),
+    path("accounts/tokens/<int:token_id>/revoke/", token_views.revoke_token, name="revoke_token"),
     path("accounts/seat/", _confirming.by_code, name="confirm_seat"),
     path("accounts/seat/<key>/", _confirming.by_link, name="confirm_seat_by_link"),
     path("accounts/blocked/", peace.blocked_players, name="blocked_players"),

@@ -22,6 +22,7 @@ from games.models._limits import (
     MAX_NOTES_LENGTH,
     MAX_TURNS_IN_A_ROW,
     MISSES_TO_FORFEIT,
+    MOST_REVIEWED_ACTIONS,
     OPEN_FOR,
 )
 from games.models.game import (
@@ -33,7 +34,6 @@ from games.models.game import (
 )
 from games.models.talk import MAX_MESSAGE_LENGTH
 from games.selectors import _promptness
-from games.selectors._reviews import MOST_ACTIONS
 from games.services import (
     _by_address,
     _reviews,
@@ -135,7 +135,7 @@ def _figures() -> dict[str, Any]:
                 "map_megabytes": MAX_MAP_BYTES >> 20,
                 "records": storage.MAX_RECORDS,
                 "kept_megabytes": storage.MAX_BYTES >> 20,
-                "review_actions": MOST_ACTIONS,
+                "review_actions": MOST_REVIEWED_ACTIONS,
                 "record_actions": records.MAX_RECORD_ACTIONS,
                 "record_megabytes": records.MAX_RECORD_BYTES >> 20,
             }.items()

@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
+from accounts.guests import may_play
 from domination_site._repeats import safe_to_repeat
-from domination_site.context_processors import can_play_now
 from games.table._practice import Attempt, Banner, Link
 from games.table._syllabus import lessons
 from games.views.table._practice import practice_table
@@ -90,6 +90,6 @@ def _came_from(request: HttpRequest) -> str:
 def _to_a_game(request: HttpRequest) -> Link:
     if then := _came_from(request):
         return Link("To your game", then)
-    if can_play_now(request)["can_play_now"]():
+    if may_play(request):
         return Link("Play now", reverse("play_now"), posts=True)
     return Link("Start a game", reverse("new_game"))

@@ -19,6 +19,7 @@ from accounts import _newcomers, sign_up
 from accounts.links import site_link
 from accounts.models import User
 from domination_site._htmx import HtmxRequest
+from domination_site.drafts import take_draft
 from games.engine.errors import Refusal
 from games.models import Game, Status
 from games.models._limits import OPEN_FOR
@@ -31,7 +32,6 @@ from games.store.table import Table
 from games.views import _invitations
 from games.views._room import room_context
 from games.views._turned_away import page_that_says_why, turned_away
-from games.views.table.replies import _take_draft
 
 _Step = Callable[[HttpRequest, User, Table], HttpResponse]
 
@@ -54,7 +54,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
     }
     if (seats["me"] or seats["is_seatless_host"]) and isinstance(user, User):
         context["link"] = f"{site_link('game', game.pk)}?key={game.invite_key}"
-        context["draft"] = _take_draft(request, game.pk)
+        context["draft"] = take_draft(request, game.pk)
         context |= _invitations.field_context(request, table, user)
     response = render(request, "games/lobby/waiting_room.html", context)
     add_never_cache_headers(response)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from accounts import _outbound
 
+APPS = {"discord": "Discord", "slack": "Slack", "ntfy": "ntfy"}
+
 
 class Address(NamedTuple):
     kind: str

@@ -10,11 +10,10 @@ from accounts.rate_limits import Limit
 from games._channels import health
 from games._channels.base import Gone, Message
 from games._channels.chat import NAME
-from games._channels.chat.addresses import Unusable, recognise
+from games._channels.chat.addresses import APPS, Unusable, recognise
 from games._channels.chat.channel import Chat
 from games._channels.target_locks import hold
 from games._channels.testing import send_test
-from games.forms._hooks import APPS
 from games.models import Delivery, Target
 
 TESTS = Limit("hook-tests", 20, timedelta(hours=1), "You have sent many test messages.")

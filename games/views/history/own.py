@@ -1,4 +1,4 @@
-"""A user's own downloads, uploaded records and API tokens."""
+"""A user's own downloads and uploaded records."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -10,16 +10,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts.guests import account_required, signed_in_user
-from accounts.links import site_link
+from accounts.guests import signed_in_user
 from accounts.rate_limits import Limit
-from domination_site._repeats import repeat_leads_to
 from domination_site.request_limits import MEGABYTE, accepts_upload
 from games.engine.errors import BadRecord, Refusal
 from games.engine.records import MAX_RECORD_BYTES
-from games.forms.history import RecordForm, TokenForm
+from games.forms.history import RecordForm
 from games.history.downloads import records_zip, results_csv
-from games.services import tokens, uploads
+from games.services import uploads
 
 DOWNLOADS = Limit("downloads", 30, timedelta(hours=1), "You have downloaded your games often.")
 
@@ -72,35 +70,6 @@ def remove_upload(request: HttpRequest, record_id: str) -> HttpResponse:
     if uploads.remove_record(signed_in_user(request), record_id):
         messages.success(request, "The record is removed.")
     return redirect("upload_record")
-
-
-@account_required
-@_page_with_form
-def token_list(request: HttpRequest) -> HttpResponse:
-    """A new token is shown in the reply and not after a redirect, so that it is stored nowhere."""
-    user, made = signed_in_user(request), None
-    form = TokenForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        try:
-            made, form = tokens.make_token(user, form.cleaned_data["name"]), TokenForm()
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
-    context = {
-        "form": form,
-        "made": made,
-        "tokens": user.api_tokens.order_by("-pk"),
-        "example_url": site_link("api:list_games"),
-    }
-    page = render(request, "history/tokens.html", context)
-    return repeat_leads_to(page, reverse("tokens", query={"again": 1})) if made else page
-
-
-@account_required
-@require_POST
-def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    if tokens.revoke_token(signed_in_user(request), token_id):
-        messages.success(request, "The token is revoked.")
-    return redirect("tokens")
 
 
 def _download(content: Iterator[bytes], content_type: str, name: str) -> StreamingHttpResponse:

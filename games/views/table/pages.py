@@ -9,6 +9,7 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
 
 from domination_site._htmx import HtmxRequest
+from domination_site.drafts import take_draft
 from games.selectors import table as selectors
 from games.selectors.access import visible_table
 from games.store.table import Table
@@ -20,7 +21,6 @@ from games.table.reader import Reader
 from games.views._turned_away import turned_away
 from games.views.table import _following
 from games.views.table.replies import (
-    _take_draft,
     draw,
     game_url,
     seen,
@@ -63,7 +63,7 @@ def game(request: HtmxRequest, game_id: str) -> HttpResponse:
         visit = Visit(focus, key, seen(query, "version"))
         whole = table.game.is_over or seen(query, "revision") != table.game.revision
         return draw(request, reader, visit, "games/table/update.html", whole)
-    visit = Visit(focus, key, draft=_take_draft(request, game_id) if user else {})
+    visit = Visit(focus, key, draft=take_draft(request, game_id) if user else {})
     changes = _following.address(game_id, reader.player)
     return draw(request, reader, visit, "games/table/game.html", True, changes_url=changes)
 

@@ -20,6 +20,7 @@ from django_htmx.middleware import HtmxDetails
 from accounts.models import User
 from domination_site._htmx import HtmxRequest
 from domination_site._repeats import repeat_leads_to
+from domination_site.drafts import keep_draft
 from games.engine.errors import Malformed, Refusal
 from games.forms.table import read_whole
 from games.models import Game
@@ -32,11 +33,8 @@ from games.table.focus import Focus, read_focus
 from games.table.page import Visit, page_context
 from games.table.reader import Reader
 
-DRAFT = "game_draft"  # in the session: what a refused plain form held
 # Raise it here and in table.js when a reply needs scripts or artwork that an open page may lack.
 _PAGE_EDITION = "2"
-_LONGEST_DRAFT = 10_000
-_DRAFTED = ("text", "notes", "to", "give_", "get_")
 
 
 class Done(NamedTuple):
@@ -105,7 +103,7 @@ def table_post(view: Callable[..., Done]) -> Callable[..., HttpResponse]:
     def answer(request: HtmxRequest, game_id: str) -> HttpResponse:
         if (user := user_of(request)) is None:
             if not request.htmx:
-                _keep_draft(request, game_id)
+                keep_draft(request, game_id)
             return sign_in_first(request, game_url("game", game_id))
         try:
             done, refusal = view(request, user, game_id), ""
@@ -146,7 +144,7 @@ def _go_back(request: HtmxRequest, done: Done, refusal: str) -> HttpResponse:
     url = game_url("game", done.table.game.pk)
     if refusal:
         messages.error(request, refusal)
-        _keep_draft(request, done.table.game.pk)
+        keep_draft(request, done.table.game.pk)
     elif done.notice:
         messages.success(request, done.notice)
     if done.table.has_started and (query := _focus(request, done).query):
@@ -154,21 +152,6 @@ def _go_back(request: HtmxRequest, done: Done, refusal: str) -> HttpResponse:
     if request.htmx:
         return HttpResponseClientRedirect(url)
     return redirect(f"{url}#{done.anchor}" if done.anchor else url)
-
-
-def _keep_draft(request: HttpRequest, game_id: str) -> None:
-    typed = {
-        name: str(value)[:_LONGEST_DRAFT]
-        for name, value in request.POST.items()
-        if name.startswith(_DRAFTED)
-    }
-    if typed:
-        request.session[DRAFT] = typed | {"game": game_id}
-
-
-def _take_draft(request: HttpRequest, game_id: str) -> dict[str, str]:
-    is_here = request.session.get(DRAFT, {}).get("game") == game_id
-    return dict(request.session.pop(DRAFT)) if is_here else {}
 
 
 def _focus(request: HttpRequest, done: Done) -> Focus:
