@@ -17,6 +17,7 @@ COPY clubs clubs
 COPY domination_site domination_site
 COPY games games
 COPY templates templates
+COPY web web
 COPY deploy deploy
 RUN deploy/build
 

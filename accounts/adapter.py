@@ -14,12 +14,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts import _claims, _contested, _naming, _recovery, guests, names, sign_up
-from accounts._name_keys import spelling
+from accounts import (
+    address_claims,
+    contested_addresses,
+    guests,
+    name_changes,
+    names,
+    recovery_forms,
+    sign_up,
+)
 from accounts.links import site_link
 from accounts.locks import lock_ahead, with_their_guests
 from accounts.mail.account_mail import queue_account_mail
 from accounts.models import User
+from accounts.name_keys import spelling
 from accounts.rate_limits import Limit, visitor_key
 
 _LINKS_SENT_AGAIN = Limit("confirmation", 1, timedelta(minutes=1))
@@ -46,7 +54,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         name = unicodedata.normalize("NFKC", username)
         names.check_name(name)
         if not shallow:
-            _naming.check_free(name)
+            name_changes.check_free(name)
         return name
 
     def clean_email(self, email: str) -> str:
@@ -61,7 +69,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def get_login_stages(self) -> list[str]:
         return [
-            "accounts._sign_in.AddressStage" if stage.endswith("EmailVerificationStage") else stage
+            "accounts.backends.AddressStage" if stage.endswith("EmailVerificationStage") else stage
             for stage in super().get_login_stages()
         ]
 
@@ -80,7 +88,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     @transaction.atomic
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
         lock_ahead(with_their_guests(email_address.user_id))
-        _contested.drop_doubtful_password(request, email_address.user)
+        contested_addresses.drop_doubtful_password(request, email_address.user)
         return bool(super().confirm_email(request, email_address))
 
     def is_safe_url(self, url: str) -> bool:
@@ -90,11 +98,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         kind = template_prefix.rpartition("/")[2]
         if kind == "unknown_account":
-            _claims.answer_search(email)
+            address_claims.answer_search(email)
         elif not queue_account_mail(kind, email, context):
             self._say(messages.ERROR, f"We have written to {email} too often. Try in an hour.")
         elif kind == "login_code":
-            _recovery.note_code(email, context["code"])
+            recovery_forms.note_code(email, context["code"])
         elif kind.startswith("email_confirmation") or kind == "account_already_exists":
             self._say(messages.INFO, f"A link is on its way to {email}.")
 
@@ -116,7 +124,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def _say(self, level: int, words: str) -> None:
         page = self.request and self.request.resolver_match
-        if self.request and not (page and page.url_name in _recovery.PAGES):
+        if self.request and not (page and page.url_name in recovery_forms.PAGES):
             messages.add_message(self.request, level, words, fail_silently=True)
 
     # Both links carry `next`, so that it survives their being opened in another browser.

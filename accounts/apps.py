@@ -11,11 +11,11 @@ class AccountsConfig(AppConfig):
         from allauth.account import signals
         from django.contrib.auth.signals import user_logged_in
 
-        from accounts import _credentials
+        from accounts import credentials
         from accounts.mail import signs_of_life
 
-        post_save.connect(_credentials.on_user_saved, self.get_model("User"))
-        signals.email_changed.connect(_credentials.on_address_confirmed)
+        post_save.connect(credentials.on_user_saved, self.get_model("User"))
+        signals.email_changed.connect(credentials.on_address_confirmed)
         signals.email_confirmed.connect(signs_of_life.on_address_confirmed)
         signals.authentication_step_completed.connect(signs_of_life.on_proved)
         signals.password_reset.connect(signs_of_life.on_proved)

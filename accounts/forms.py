@@ -9,12 +9,12 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from accounts import _contested, _naming, guests, names, sign_up
-from accounts._name_form import clean_name
-from accounts._name_keys import look, spelling
+from accounts import contested_addresses, guests, name_changes, names, sign_up
 from accounts.erasure import blank_account
 from accounts.locks import SiteLock, lock_ahead, lock_site
 from accounts.models import User
+from accounts.name_form import clean_name
+from accounts.name_keys import look, spelling
 from accounts.time_zones import zone_choices
 
 
@@ -50,7 +50,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         """Sign-ups that this one replaces. Until it is confirmed, an address is nobody's."""
         same_address = Q(email=self._typed("email").lower())
         # Whoever mistyped their address may try again without losing the name to themselves.
-        same_browser = Q(pk=context.request.session.get(_contested.SIGNED_UP_HERE))
+        same_browser = Q(pk=context.request.session.get(contested_addresses.SIGNED_UP_HERE))
         same_name = Q(name_spelling=spelling(self._typed("username")))
         waiting = sign_up.never_confirmed().filter(is_active=True)
         return waiting.filter(same_address | (same_browser & same_name))
@@ -85,15 +85,15 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
             if is_repeat and earlier.check_password(self.cleaned_data["password1"]):
                 self.signup(request, earlier)  # The link already sent keeps working.
                 return earlier
-            _contested.note_replaced(request, earlier)
+            contested_addresses.note_replaced(request, earlier)
             blank_account(earlier)
         # Nor can a change to this address, asked for and never confirmed, keep its owner out.
         EmailAddress.objects.filter(email=address, verified=False).delete()
         return super().save(request)
 
     def signup(self, request: HttpRequest, user: User) -> None:
-        _naming.reserve(user.username, user)
-        request.session[_contested.SIGNED_UP_HERE] = user.pk
+        name_changes.reserve(user.username, user)
+        request.session[contested_addresses.SIGNED_UP_HERE] = user.pk
         user.time_zone = self.cleaned_data["time_zone"] or "UTC"
         user.save(update_fields=["time_zone"])
         if guest := guests.guest_of(request):

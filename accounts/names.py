@@ -7,7 +7,7 @@ from itertools import groupby
 from django.core.exceptions import ValidationError
 from precis_i18n import get_profile
 
-from accounts._name_keys import look
+from accounts.name_keys import look
 
 MAX_LENGTH = 30
 REMOVED_PREFIX = "unnamed-"

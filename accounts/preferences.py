@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from django import forms
 
-from accounts import _naming, names
-from accounts._name_form import clean_name
+from accounts import name_changes, names
 from accounts.models import MAX_SLEEP_HOURS, MailChoice, MailTopic, User
+from accounts.name_form import clean_name
 from accounts.time_zones import zone_choices
 
 _DELAYS = [0, 1, 2, 5, 10, 15, 30, 60]
@@ -122,7 +122,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
             user.hints_seen = {}
             changed.append("hints_seen")
         if name := self.cleaned_data.get("new_name"):
-            _naming.rename(user, name)
+            name_changes.rename(user, name)
         # Only these: saving the whole row could undo a suspension made a moment ago.
         user.save(update_fields=changed)
         return user

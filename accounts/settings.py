@@ -1,7 +1,8 @@
 """How django-allauth behaves here. The site's settings import all of this."""
 
+# Sessions store these paths, so moving a backend takes a migration.
 AUTHENTICATION_BACKENDS = [
-    "accounts._sign_in.NameBackend",
+    "accounts.backends.NameBackend",
     # A session ends unless the backend that began it is listed.
     "allauth.account.auth_backends.AuthenticationBackend",
 ]
@@ -18,9 +19,9 @@ ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
     "login": "accounts.forms.SignInForm",
     "signup": "accounts.forms.SignUpForm",
-    "request_login_code": "accounts._recovery.SignInCodeForm",
-    "reset_password": "accounts._recovery.ResetForm",
-    "user_token": "accounts._recovery.ResetLinkForm",
+    "request_login_code": "accounts.recovery_forms.SignInCodeForm",
+    "reset_password": "accounts.recovery_forms.ResetForm",
+    "user_token": "accounts.recovery_forms.ResetLinkForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_LOGIN_METHODS = {"username", "email"}

@@ -4,18 +4,18 @@ from allauth.account import views as allauth
 from django.urls import path, re_path
 
 from accounts.guests import account_required, guest_as_visitor
-from accounts.views import _codes, _name, entrance, preferences
+from accounts.views import settings, sign_in
 
 # allauth's routes are listed one by one, so that none is served without a page of ours.
 _ENTRANCE = [
-    ("signup/", entrance.SignUpView.as_view(), "account_signup"),
+    ("signup/", sign_in.SignUpView.as_view(), "account_signup"),
     ("login/", allauth.login, "account_login"),
     ("login/code/", allauth.request_login_code, "account_request_login_code"),
-    ("login/code/confirm/", _codes.SignInCodeView.as_view(), "account_confirm_login_code"),
+    ("login/code/confirm/", sign_in.SignInCodeView.as_view(), "account_confirm_login_code"),
     ("inactive/", allauth.account_inactive, "account_inactive"),
     ("confirm-email/", allauth.email_verification_sent, "account_email_verification_sent"),
-    ("confirm-email/<key>/", entrance.ConfirmAddressView.as_view(), "account_confirm_email"),
-    ("password/reset/", entrance.ResetView.as_view(), "account_reset_password"),
+    ("confirm-email/<key>/", sign_in.ConfirmAddressView.as_view(), "account_confirm_email"),
+    ("password/reset/", sign_in.ResetView.as_view(), "account_reset_password"),
     ("password/reset/done/", allauth.password_reset_done, "account_reset_password_done"),
 ]
 _MEMBERS = [
@@ -30,7 +30,7 @@ _MEMBERS = [
     ),
     (
         "reauthenticate/code/confirm/",
-        _codes.ReauthenticationCodeView.as_view(),
+        sign_in.ReauthenticationCodeView.as_view(),
         "account_confirm_reauthentication_code",
     ),
 ]
@@ -40,13 +40,13 @@ urlpatterns = [
     *(path(route, account_required(view), name=name) for route, view, name in _MEMBERS),
     re_path(
         r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
-        guest_as_visitor(entrance.NewPasswordView.as_view()),
+        guest_as_visitor(sign_in.NewPasswordView.as_view()),
         name="account_reset_password_from_key",
     ),
     path("logout/", allauth.logout, name="account_logout"),
-    path("invited/<token>/", entrance.invited, name="account_invited"),
-    path("settings/", preferences.settings_page, name="account_settings"),
-    path("name/", _name.change_name, name="account_change_name"),
-    path("settings/resume-mail/", preferences.resume_mail, name="account_resume_mail"),
-    path("unsubscribe/<token>/", preferences.unsubscribe, name="account_unsubscribe"),
+    path("invited/<token>/", sign_in.invited, name="account_invited"),
+    path("settings/", settings.settings_page, name="account_settings"),
+    path("name/", settings.change_name, name="account_change_name"),
+    path("settings/resume-mail/", settings.resume_mail, name="account_resume_mail"),
+    path("unsubscribe/<token>/", settings.unsubscribe, name="account_unsubscribe"),
 ]

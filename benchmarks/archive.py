@@ -12,11 +12,12 @@ from benchmarks.crowd import new_users
 from games import bots
 from games.engine.rules import Rules
 from games.engine.setup import seat_counts
+from games.lobby import seating
 from games.maps import built_in_maps
 from games.models import Actor, Game, Island, Piece, Player
-from games.models._setup import Setup
-from games.services import lobby, play
-from games.services.locking import locked
+from games.models.setup import Setup
+from games.play import moves
+from games.store.locking import locked
 
 SPAN = timedelta(days=3 * 365)
 _IDS_A_COPY = 1_000_000  # more than any key that the database hands out itself
@@ -80,11 +81,11 @@ def fill(games: int) -> list[User]:
 
 def _finished_game(users: list[User], setup: Setup) -> str:
     chance = random.Random(0)
-    game = lobby.create_game(users[0], setup).game
+    game = seating.create_game(users[0], setup).game
     for user in users[1:]:
-        lobby.join(game.pk, user)
+        seating.join(game.pk, user)
     with locked(game.pk) as table:
         table.game.dice_secret = chance.randbytes(32).hex()
         while mover := table.mover:
-            play.perform(table, mover, bots.choose("normal", table.state, chance), Actor.PLAYER)
+            moves.perform(table, mover, bots.choose("normal", table.state, chance), Actor.PLAYER)
     return game.pk

@@ -10,16 +10,16 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from benchmarks._scale import speed
 from benchmarks.database import throwaway_sqlite_site
 from benchmarks.measuring import report
+from benchmarks.scale import speed
 from tests.support.programs import require
 from tests.support.site import Site
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
 
-    from benchmarks._phone import Tap
+    from benchmarks.phone import Tap
     from games.store.table import Table
     from tests.support.table import TablePage
 
@@ -85,14 +85,14 @@ def _late_game() -> "Table":
 
 
 def _mails_link(table: "Table") -> str:
-    from games.mail.news import news_of
+    from games.notices.text import news_of
 
     notice = table.game.notices.filter(topic="turn").latest("pk")
     return urlsplit(news_of(notice, table).link)._replace(scheme="", netloc="").geturl()
 
 
 def _cold_start(browser: "Browser", url: str, slowed: float) -> float:
-    from benchmarks._phone import awaited, phone
+    from benchmarks.phone import awaited, phone
 
     table = _late_game()
     page = phone(browser, url, table.players[0].user, slowed)
@@ -107,7 +107,7 @@ def _turn(
     browser: "Browser", url: str, slowed: float, chance: random.Random, is_watched: bool
 ) -> list["Tap"]:
     """Slowing a page keeps a core busy, so only the one that is being timed is slowed."""
-    from benchmarks._phone import TimedTable, phone
+    from benchmarks.phone import TimedTable, phone
 
     table = _late_game()
     page = phone(browser, url, table.players[0].user, 1 if is_watched else slowed)

@@ -11,11 +11,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from benchmarks.field import FIELD
-from benchmarks.training._blending import Case, blended, fit, sampled
-from benchmarks.training._tables import any_start
-from games.bots._chances import chances, table_of
+from games.bots.chances import chances, table_of
 from games.bots.matches import Chooser, chooser
 from games.engine.state import State
+from training.blending import Case, blended, fit, sampled
+from training.tables import any_start
 
 _MOST_POINTS_OUT = 7
 _SEED = 3  # take a new one after tuning anything by these games

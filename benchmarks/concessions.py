@@ -5,7 +5,7 @@ import statistics
 
 from benchmarks.field import FIELD
 from benchmarks.measuring import report
-from games.bots._hope import is_hopeless
+from games.bots.conceding import is_hopeless
 from games.bots.matches import Chooser, chooser, play
 from games.engine.setup import new_game
 from games.maps import DEFAULT_MAP, built_in_maps

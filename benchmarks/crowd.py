@@ -10,11 +10,12 @@ from django.db.models import Model
 
 from accounts.models import User
 from benchmarks.page_player import Request, next_moves, pick
+from games.lobby import seating
 from games.models import Action, Actor, Game, Island, Notice, Piece, Player
-from games.models._setup import Setup
-from games.selectors._moves import options
-from games.services import lobby, play
-from games.services.locking import locked
+from games.models.setup import Setup
+from games.play import moves as play_moves
+from games.play.legal_moves import options
+from games.store.locking import locked
 from games.store.table import Table
 
 _IDS_A_COPY = 10_000_000  # more than any key that the database hands out itself
@@ -33,13 +34,13 @@ def new_users(prefix: str, count: int) -> list[User]:
 def played_game(users: list[User], moves: int, seed: int = 0) -> Table:
     """The same seed gives the same dice and moves."""
     chance = random.Random(seed)
-    game = lobby.create_game(users[0], Setup(seats=len(users))).game
+    game = seating.create_game(users[0], Setup(seats=len(users))).game
     for user in users[1:]:
-        lobby.join(game.pk, user)
+        seating.join(game.pk, user)
     with locked(game.pk) as table:
         table.game.dice_secret = chance.randbytes(32).hex()
         while table.game.seq < moves and (mover := table.mover):
-            play.perform(table, mover, pick(options(table, mover), chance), Actor.PLAYER)
+            play_moves.perform(table, mover, pick(options(table, mover), chance), Actor.PLAYER)
     Notice.objects.filter(game=game).delete()
     return table
 

@@ -96,8 +96,8 @@ class _Scene:
 def _bots_turn(table: Any) -> Any:
     """Gives the bot the turn, and about as many cards as `hard` will still search with."""
     from games.models import Game
-    from games.services import turns
-    from games.services.locking import locked
+    from games.play import turns
+    from games.store.locking import locked
     from tests.support.games import arrange
 
     arrange(table, hands={0: (3, 3, 3, 3, 3)}, seat=0, phase="building")

@@ -22,7 +22,7 @@ def _measure(games: int, samples: int) -> None:
     from benchmarks import archive, crowd
     from benchmarks.page_player import Request, fetch, mean_costs, signed_in
     from games.history.paging import START, Cursor
-    from games.services import results
+    from games.ratings import results
 
     busy, as_busy, ordinary, *_ = archive.fill(games)
     with connection.cursor() as cursor:

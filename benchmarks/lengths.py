@@ -1,8 +1,8 @@
-"""The turns that a game between `normal` bots takes: the table of games/maps/_lengths.py."""
+"""The turns that a game between `normal` bots takes: the table of games/maps/lengths.py."""
 
 import statistics
 
-from benchmarks._mixed_field import advised, play_series
+from benchmarks.mixed_field import advised, play_series
 from games.bots.styles import NORMAL
 from games.engine.rules import PACES, STANDARD_RULES
 from games.engine.setup import new_game, seat_counts

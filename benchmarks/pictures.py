@@ -20,8 +20,8 @@ _FULL = Holding(0, castle=True, base="city", defense=True, boats=99, armies=(0,)
 
 def run(quick: bool) -> None:
     with throwaway_sqlite_site():
-        from games.drawing._mail_picture import draw_for_mail
-        from games.drawing._poster import _MOST_ISLANDS, _MOST_LANES, Poster, draw_png
+        from games.drawing.link_picture import _MOST_ISLANDS, _MOST_LANES, Poster, draw_png
+        from games.drawing.mail_picture import draw_for_mail
 
         tangles = (_tangle(_MOST_ISLANDS, _MOST_LANES), _tangle(MAX_ISLANDS, MAX_LANES))
         for board in (built_in_maps()["known-world"], *tangles):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from benchmarks.measuring import cpu_ms, report
-from games._review import Mistake, Reviewer, TurnReport, review, summarise
+from games.analysis import Mistake, Reviewer, TurnReport, review, summarise
 from games.bots.matches import chooser, play
 from games.engine.action_format import read_action
 from games.engine.records import Record, final_state, read_record

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from math import sqrt
 
 from benchmarks.field import FIELD
-from benchmarks.training._command import _count, _weights
-from benchmarks.training._model import TABLES, QuickNetworks, read
 from games.bots import LEVELS
 from games.bots.hard.strategist import Strategist
 from games.bots.matches import Chooser, Tally, chooser
 from games.engine.rules import PACES, Rules
 from games.engine.setup import SEAT_COUNTS, new_game
 from games.maps import DEFAULT_MAP, built_in_maps
+from training.command import _count, _weights
+from training.model import TABLES, QuickNetworks, read
 
 _Z = 1.96
 

@@ -14,10 +14,10 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from benchmarks._mixed_field import advised, play_series
 from benchmarks.database import throwaway_site, throwaway_sqlite_site
 from benchmarks.measuring import cpu_ms, report
-from clubs.selectors._lengths import stage_length
+from benchmarks.mixed_field import advised, play_series
+from clubs.tournaments.dates import stage_length
 from games.bots.styles import NORMAL
 from games.engine.rules import PACES, STANDARD_RULES
 from games.engine.setup import new_game
@@ -40,21 +40,21 @@ def _measure(site: Callable[[], AbstractContextManager[object]], entrants: int) 
     with site():
         from benchmarks import crowd
         from clubs.models import Entry
-        from clubs.selectors._standings import standings
-        from clubs.services import _stages, _tournaments
+        from clubs.tournaments import stages, tournament_changes
+        from clubs.tournaments.standings import standings
         from games.models import Game, Player
-        from games.models._setup import Setup
+        from games.models.setup import Setup
 
         print(f"  {entrants} entrants at tables of four, on {connection.display_name}")
         users = crowd.new_users("entrant", entrants)
-        terms = _tournaments.Terms(name="Open", setup=Setup(seats=4))
-        tournament = _tournaments.create(users[0], terms)
+        terms = tournament_changes.Terms(name="Open", setup=Setup(seats=4))
+        tournament = tournament_changes.create(users[0], terms)
         Entry.objects.bulk_create(Entry(tournament=tournament, user=user) for user in users)
 
         def start() -> None:
             began = time.monotonic()
-            _tournaments.start(tournament.pk, users[0])
-            while _stages.run_tournaments():
+            tournament_changes.start(tournament.pk, users[0])
+            while stages.run_tournaments():
                 pass
             report("making every game", time.monotonic() - began, "s")
 

@@ -11,10 +11,10 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from games.bots import choose
-from games.bots._plans.following import Stop, next_moves, stormed
-from games.bots._plans.steps import Plan
-from games.bots._plans.suggesting import suggest
 from games.bots.matches import LAST_ROUND
+from games.bots.plans.following import Stop, next_moves, stormed
+from games.bots.plans.steps import Plan
+from games.bots.plans.suggesting import suggest
 from games.engine.actions import Action
 from games.engine.dice import seeded_dice
 from games.engine.rules import STANDARD_RULES

@@ -14,15 +14,15 @@ from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, ClientHandler, encode_multipart
 from django.urls import get_resolver
 
-from benchmarks._meter import Usage, in_a_fork, metered
-from benchmarks._scale import speed
 from benchmarks.database import throwaway_site, throwaway_sqlite_site
 from benchmarks.measuring import report
+from benchmarks.meter import Usage, in_a_fork, metered
+from benchmarks.scale import speed
 from tests.support.routes import routes
 
 if TYPE_CHECKING:
-    from benchmarks._heavy_requests import Try
-    from benchmarks._heavy_site import HeavySite
+    from benchmarks.heavy_requests import Try
+    from benchmarks.heavy_site import HeavySite
 
 _TARGETS = Usage(cpu=0.5, memory=50, write=0.2)
 _SHOWN = 6
@@ -47,7 +47,7 @@ def run(quick: bool) -> None:
     scale = speed()
     on_postgresql = os.environ.get("TEST_DATABASE") == "postgresql"
     with throwaway_site() if on_postgresql else throwaway_sqlite_site():
-        from benchmarks._heavy_site import build
+        from benchmarks.heavy_site import build
 
         site = in_a_fork(partial(build, quick))
         every = list(dict.fromkeys(cast(Any, routes)(get_resolver().url_patterns)))
@@ -55,7 +55,7 @@ def run(quick: bool) -> None:
 
 
 def _measure(site: "HeavySite", routes: list[str]) -> list[_Measured]:
-    from benchmarks._heavy_requests import tries
+    from benchmarks.heavy_requests import tries
 
     planned = [each for route in routes for each in tries(route, site)]
     logging.getLogger("django.request").setLevel(logging.ERROR)  # many are rightly refused

@@ -8,9 +8,9 @@ class ClubsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.locks import account_rows
-        from clubs import _club_wiring, _tournament_wiring
-        from clubs.services import _club_lock
+        from clubs import locking, signal_handlers
+        from clubs.tournaments import signal_handlers as tournaments_signal_handlers
 
-        account_rows.append(_club_lock.rows_of)
-        _club_wiring.connect()
-        _tournament_wiring.connect()
+        account_rows.append(locking.rows_of)
+        signal_handlers.connect()
+        tournaments_signal_handlers.connect()

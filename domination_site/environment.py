@@ -10,7 +10,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 import environ
 
-from domination_site import _inbox_settings, _mail_settings, _redis_options
+from domination_site import mail_settings, redis_options
 from domination_site.data_folder import FolderMakingConnection
 
 SHORTEST_PUBLIC_KEY = 32
@@ -181,7 +181,7 @@ def database(data_dir: Path) -> dict[str, Any]:
     if url.scheme == "sqlite":
         return sqlite_database(Path(config["NAME"]).resolve())
     return config | {
-        "ENGINE": "domination_site._postgresql",
+        "ENGINE": "domination_site.postgresql",
         "CONN_MAX_AGE": 3600,
         "CONN_HEALTH_CHECKS": True,  # so that a restart of PostgreSQL fails no later request
         "OPTIONS": {
@@ -215,7 +215,7 @@ def redis_url() -> str:
     if not (url and url.query):
         return text("REDIS_URL")
     try:
-        return _redis_options.understood_by_both(url)
+        return redis_options.understood_by_both(url)
     except ValueError as error:
         raise BadSetting("REDIS_URL", str(error)) from None
 
@@ -257,13 +257,13 @@ def mail_server() -> MailServer | None:
     # Ports 587 and 465 mean TLS, whatever the scheme.
     starttls = url.scheme == "smtp+tls" or port == 587
     implicit_tls = not starttls and (url.scheme != "smtp" or port == 465)
-    has_secret_to_carry = bool(url.password) and not _mail_settings.is_loopback(url.hostname or "")
+    has_secret_to_carry = bool(url.password) and not mail_settings.is_loopback(url.hostname or "")
     try:
         return MailServer(
-            host=_mail_settings.host(url.hostname or ""),
+            host=mail_settings.host(url.hostname or ""),
             port=port,
-            user=_mail_settings.credential(url.username),
-            password=_mail_settings.credential(url.password),
+            user=mail_settings.credential(url.username),
+            password=mail_settings.credential(url.password),
             starttls=starttls or (has_secret_to_carry and not implicit_tls),
             implicit_tls=implicit_tls,
         )
@@ -271,10 +271,10 @@ def mail_server() -> MailServer | None:
         raise BadSetting("EMAIL_URL", str(error)) from None
 
 
-def inbox(sender: str) -> _inbox_settings.Inbox | None:
-    url = _url("IMAP_URL", set(_inbox_settings.USUAL_PORTS), "imaps://user:password@host")
+def inbox(sender: str) -> mail_settings.Inbox | None:
+    url = _url("IMAP_URL", set(mail_settings.USUAL_PORTS), "imaps://user:password@host")
     try:
-        return _inbox_settings.inbox(url, sender) if url else None
+        return mail_settings.inbox(url, sender) if url else None
     except ValueError as error:
         raise BadSetting("IMAP_URL", str(error)) from None
 
@@ -283,6 +283,6 @@ def mail_sender(site_host: str) -> str:
     is_domain = site_host.rpartition(".")[2].isalpha()
     domain = site_host if is_domain else "localhost"
     try:
-        return _mail_settings.sender(text("EMAIL_FROM", f"Domination <domination@{domain}>"))
+        return mail_settings.sender(text("EMAIL_FROM", f"Domination <domination@{domain}>"))
     except ValueError as error:
         raise BadSetting("EMAIL_FROM", str(error)) from None

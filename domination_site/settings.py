@@ -53,17 +53,17 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
-    "domination_site._proxies.ProxyMiddleware",
+    "web.proxies.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "domination_site.request_limits.RequestLimitMiddleware",  # before anything reads the body
-    "domination_site._repeats.RepeatMiddleware",
-    "domination_site._dead_ends.DeadEndMiddleware",
+    "web.request_limits.RequestLimitMiddleware",  # before anything reads the body
+    "web.double_submit.RepeatMiddleware",
+    "web.post_only_pages.DeadEndMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "domination_site.private_pages.PrivatePagesMiddleware",
+    "web.private_pages.PrivatePagesMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "accounts.signed_out.SignedOutMiddleware",
@@ -89,7 +89,7 @@ TEMPLATES = [
                 (
                     "django.template.loaders.cached.Loader",
                     [
-                        "domination_site._template_loader.Loader",
+                        "domination_site.template_loader.Loader",
                         "django.template.loaders.app_directories.Loader",
                     ],
                 )
@@ -101,11 +101,20 @@ TEMPLATES = [
                 "domination_site.context_processors.come_back",
                 "domination_site.context_processors.can_play_now",
             ],
-            "builtins": ["domination_site._stamps"],
+            "builtins": ["web.form_stamps"],
+            "libraries": {
+                "bundles": "web.tags",
+                "clubs": "clubs.tags",
+                "drawing": "games.drawing.tags",
+                "history": "games.history.tags",
+                "lobby": "games.lobby.tags",
+                "notices": "games.notices.tags",
+                "tournaments": "clubs.tournaments.tags",
+            },
         },
     }
 ]
-FORM_RENDERER = "domination_site.form_renderer.FormRenderer"
+FORM_RENDERER = "web.form_renderer.FormRenderer"
 DATA_UPLOAD_MAX_MEMORY_SIZE = None  # request_limits sets a limit for each view
 
 # Storage
@@ -131,7 +140,7 @@ WHITENOISE_MIMETYPES = {".webmanifest": "application/manifest+json"}
 if STATIC_ROOT:
     STORAGES = {
         "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
-        "staticfiles": {"BACKEND": "domination_site.static_files.CollectedStorage"},
+        "staticfiles": {"BACKEND": "web.static_files.CollectedStorage"},
     }
 
 # Accounts
@@ -143,7 +152,7 @@ AUTH_USER_MODEL = "accounts.User"
 DEFAULT_FROM_EMAIL = SERVER_EMAIL = environment.mail_sender(_site_host)
 EMAIL_TIMEOUT = 15  # without it a silent server holds the sender for good
 if _mail := environment.mail_server():
-    EMAIL_BACKEND = "accounts.mail._smtp.Backend"
+    EMAIL_BACKEND = "accounts.mail.smtp.Backend"
     EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
     EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starttls, _mail.implicit_tls
@@ -191,7 +200,7 @@ LOGGING = {
     "loggers": {
         **{
             name: {"level": _log_level}
-            for name in ("accounts", "clubs", "domination_site", "games")
+            for name in ("accounts", "clubs", "domination_site", "games", "web")
         },
         "django": {"handlers": [], "level": "WARNING"},
         "gunicorn.http.wsgi": {"level": "ERROR"},  # it warns of each HEAD, which monitors send

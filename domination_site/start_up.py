@@ -16,10 +16,10 @@ from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 
-from domination_site import _static_stamp
-from domination_site._doctor.findings import first_line
 from domination_site.data_folder import _make_contents_private, make_folder
+from domination_site.doctor.findings import first_line
 from domination_site.environment import BadSetting
+from web import static_stamp
 
 logger = logging.getLogger(__name__)
 
@@ -153,10 +153,10 @@ def collect_static_files() -> None:
     folder = Path(str(settings.STATIC_ROOT))
     if (folder / "staticfiles.json").exists() and not os.access(folder, os.W_OK):
         return  # built into an image
-    if _static_stamp.is_current(folder):
+    if static_stamp.is_current(folder):
         return
     try:
         call_command("collectstatic", interactive=False, verbosity=0)
-        _static_stamp.mark_current(folder)
+        static_stamp.mark_current(folder)
     except OSError as error:
         raise BadSetting("STATIC_ROOT", f"can't be written: {error}") from error

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 
-from domination_site._forked import Forked
+from domination_site.forked import Forked
 
 logger = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from domination_site._doctor.address import answering_the_doctor
+from domination_site.doctor.address import answering_the_doctor
 from domination_site.health import healthz
 from domination_site.well_known import favicon, robots
 

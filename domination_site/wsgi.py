@@ -6,7 +6,7 @@ import os
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
-from domination_site.request_limits import outlasting_refused_uploads
+from web.request_limits import outlasting_refused_uploads
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "domination_site.settings")
 application = outlasting_refused_uploads(get_wsgi_application())

@@ -9,25 +9,27 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
-        from accounts._credentials import credentials_ended, reachable_again
-        from accounts._naming import renamed
+        from accounts.credentials import credentials_ended, reachable_again
         from accounts.guests import _became_member, handed_over
         from accounts.locks import account_rows
-        from games._channels import devices, target_locks
-        from games._channels.chat import hooks
-        from games._extensions import rematched
-        from games.services import _account_events, _confirming, _hooks
-        from games.services.guests import take_over_games
+        from accounts.name_changes import renamed
+        from games.lobby import guest_seats
+        from games.models.extensions import rematched
+        from games.notices import target_locks
+        from games.notices.chat import connecting, hooks
+        from games.notices.push import devices
+        from games.players import account_events
+        from games.players.guests import take_over_games
 
-        account_rows.append(_account_events.rows_of)
+        account_rows.append(account_events.rows_of)
         pre_delete.connect(target_locks.before_deletion, "games.Target")
         handed_over.connect(take_over_games)
-        _became_member.connect(_confirming.welcome)
-        credentials_ended.connect(_account_events.revoke_tokens)
+        _became_member.connect(guest_seats.welcome)
+        credentials_ended.connect(account_events.revoke_tokens)
         credentials_ended.connect(devices.on_credentials_ended)
         credentials_ended.connect(hooks.on_credentials_ended)
         user_logged_in.connect(devices.on_signed_in)
         user_logged_out.connect(devices.on_signed_out)
-        reachable_again.connect(_account_events.send_what_still_waits)
-        renamed.connect(_account_events.show_new_name)
-        rematched.connect(_hooks.carry_over)
+        reachable_again.connect(account_events.send_what_still_waits)
+        renamed.connect(account_events.show_new_name)
+        rematched.connect(connecting.carry_over)

@@ -13,16 +13,16 @@ from typing import NamedTuple
 from celery import shared_task
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from accounts.housekeeping import tidy
-from accounts.mail._inbox.reading import read_inbox
-from games import _extensions
-from games._channels import sending
-from games._channels.registry import CHANNELS
-from games.mail.delivery import send_due
-from games.services._mail_replies import take_reply
-from games.services._pruning import prune
-from games.services._reviews import work_on_reviews
-from games.services.sweep import sweep
+from accounts.cleanup import tidy
+from accounts.mail.inbox.reading import read_inbox
+from games.history.review.queue import work_on_reviews
+from games.models import extensions
+from games.notices import sending
+from games.notices.email.replies import take_reply
+from games.notices.email.sending import send_due
+from games.notices.registry import CHANNELS
+from games.staff.pruning import prune
+from games.sweep import sweep
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ _TIDY = Job("games.tidy", 3600, _tidy)
 _CHANNELS = [Job(f"games.send_{way.name}", 1, partial(sending.send_due, way)) for way in CHANNELS]
 _INBOX = Job("games.read_mail", 30, partial(read_inbox, take_reply))
 _REVIEWS = Job("games.review", 1, work_on_reviews)
-_ADDED = [Job(*each) for each in _extensions.jobs]
+_ADDED = [Job(*each) for each in extensions.jobs]
 JOBS = (_SWEEP, *_ADDED, *_CHANNELS, _MAIL, _INBOX, _REVIEWS, _TIDY)
 
 

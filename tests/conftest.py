@@ -99,7 +99,7 @@ def _empty_cache():
 @pytest.fixture
 def by_rule_of_thumb(monkeypatch):
     """So that what is suggested doesn't depend on the hard bot's weights."""
-    monkeypatch.setattr("games.bots._suggesting._HARD", NORMAL)
+    monkeypatch.setattr("games.bots.suggestions._HARD", NORMAL)
 
 
 @pytest.fixture

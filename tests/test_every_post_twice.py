@@ -10,28 +10,22 @@ from django.contrib import messages
 from django.test import Client
 from django.utils import timezone
 
-from accounts import _claims
+from accounts import address_claims
 from accounts.mail.unsubscribe import Subscription
 from accounts.models import AddressClaim, User
-from clubs.services import _clubs, _members, _tournaments
+from clubs import club_changes, members
+from clubs.tournaments import tournament_changes
 from games.engine.actions import Build
 from games.engine.cards import cards
-from games.mail._stops import stop_link
+from games.history import uploads
+from games.lobby import handovers, hosting, invitations, own_maps, seating
+from games.lobby.stopped_addresses import stop_link
 from games.models import Player, Report
-from games.models._setup import Setup
-from games.services import (
-    _handovers,
-    _hosting,
-    chat,
-    invitations,
-    lobby,
-    maps,
-    offers,
-    tokens,
-    uploads,
-    vacations,
-)
-from games.services.staff import clock_mark
+from games.models.setup import Setup
+from games.play import chat, offers
+from games.play.clocks import vacations
+from games.players import tokens
+from games.staff.actions import clock_mark
 from tests.lobby.test_maps import CSV
 from tests.support.forms import Sender
 from tests.support.games import RECORDS, act, all_rows, recorded_game
@@ -88,7 +82,7 @@ class World:
         return offers.make(self.table.game.pk, maker, give, get)[1].pk
 
     def open(self, creator, **fields):
-        game = lobby.create_game(creator, Setup(seats=3)).game
+        game = seating.create_game(creator, Setup(seats=3)).game
         if creator == self.blue:
             invitations.invite(game.pk, creator, "red")
         return {"game_id": game.pk, **fields}
@@ -100,14 +94,14 @@ class World:
 
     def proposal(self):
         game_id = self.open(self.blue)["game_id"]
-        lobby.join(game_id, self.red)
+        seating.join(game_id, self.red)
         shorter = Setup(seats=3, turn_time=timedelta(hours=1))
-        game = _hosting.change_settings(game_id, self.blue, shorter).game
+        game = hosting.change_settings(game_id, self.blue, shorter).game
         return {"game_id": game_id, "proposal": game.proposed_settings["id"], "agree": 1}
 
     def seat_on_offer(self):
         self.by(member("green")).seat(stood_in=True)
-        game = _handovers.agree(self.table.game.pk, self.blue, 0).game
+        game = handovers.agree(self.table.game.pk, self.blue, 0).game
         return self.running(key=game.handover["key"])
 
     def over(self, **fields):
@@ -171,16 +165,16 @@ class World:
         return {"url": service.url("channel"), **fields}
 
     def tournament(self, *entrants, **fields):
-        terms = _tournaments.Terms(name="Spring", setup=Setup())
-        tournament = _tournaments.create(self.red, terms)
+        terms = tournament_changes.Terms(name="Spring", setup=Setup())
+        tournament = tournament_changes.create(self.red, terms)
         for user in entrants:
-            _tournaments.enter(tournament.pk, user)
+            tournament_changes.enter(tournament.pk, user)
         return {"tournament_id": tournament.pk, **fields}
 
     def club(self, *others, **fields):
-        club = _clubs.create(self.red, "Tides", is_listed=True)
+        club = club_changes.create(self.red, "Tides", is_listed=True)
         for user in others:
-            _members.join(club.pk, user)
+            members.join(club.pk, user)
         return {"club_id": club.pk, **fields}
 
     def token(self):
@@ -237,8 +231,8 @@ ACTS_ONCE = {
     "games/{game_id}/sit/": lambda w: w.by(None).open(
         w.blue, username="ada", email="a@example.org"
     ),
-    "accounts/seat/": lambda w: {"code": _claims.code_of(w.seat_mail())},
-    "accounts/seat/{key}/": lambda w: {"key": _claims.key_of(w.seat_mail())},
+    "accounts/seat/": lambda w: {"code": address_claims.code_of(w.seat_mail())},
+    "accounts/seat/{key}/": lambda w: {"key": address_claims.key_of(w.seat_mail())},
     "games/{game_id}/leave/": lambda w: w.open(w.red),
     "games/{game_id}/cancel/": lambda w: w.open(w.red),
     "games/{game_id}/invite/": lambda w: w.open(w.red, name="blue"),
@@ -274,7 +268,7 @@ ACTS_ONCE = {
     "games/{game_id}/share/": lambda w: w.running(shared=1),
     "games/{game_id}/mute/": lambda w: w.running(muted=1),
     "maps/": lambda w: {"file": CSV},
-    "maps/{key}/remove/": lambda w: {"key": maps.upload(w.red, CSV, "Strait").pk},
+    "maps/{key}/remove/": lambda w: {"key": own_maps.upload(w.red, CSV, "Strait").pk},
     "records/": lambda w: {"record": RECORD},
     "records/{record_id}/play-on/": lambda w: {
         "record_id": uploads.keep_record(w.red, RECORD).pk,
@@ -298,7 +292,9 @@ ACTS_ONCE = {
     "clubs/{club_id}/join/": lambda w: w.by(None).club(username="ada", email="a@example.org"),
     "clubs/{club_id}/leave/": lambda w: w.club(w.blue),
     "clubs/{club_id}/members/": lambda w: w.club(w.blue, do="hand_on", target=w.blue.pk),
-    "clubs/{club_id}/maps/": lambda w: w.club(do="share", target=maps.upload(w.red, CSV, "S").pk),
+    "clubs/{club_id}/maps/": lambda w: w.club(
+        do="share", target=own_maps.upload(w.red, CSV, "S").pk
+    ),
     "clubs/{club_id}/table/": lambda w: w.club(w.blue, seats=2, turn_minutes=60, players=w.blue.pk),
     "clubs/{club_id}/settings/": lambda w: w.club(do="renew_link"),
     "clubs/{club_id}/channel/": lambda w: w.hook(**w.club()),

@@ -16,9 +16,10 @@ from django.test import Client
 from accounts.models import User
 from games.api.v1 import api
 from games.engine.board_format import board_to_json
+from games.lobby import seating
 from games.maps import built_in_maps
-from games.models._setup import Setup
-from games.services import lobby, tokens
+from games.models.setup import Setup
+from games.players import tokens
 from tests import test_every_post_twice as posts
 from tests import test_route_guards as guards
 from tests.support.games import recorded_game
@@ -132,7 +133,7 @@ def test_every_page(asked):
     User.objects.filter(pk=red.pk).update(is_staff=True)
     client = Client(headers={"Authorization": f"Bearer {world.tokens[red]}"})
     client.force_login(red)
-    waiting = lobby.create_game(red, Setup()).game
+    waiting = seating.create_game(red, Setup()).game
     over = recorded_game("round-limit", users=[red, blue]).game
     for route, answers in guards.EXPECTED.items():
         if answers["GET"] != ["405"]:

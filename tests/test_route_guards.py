@@ -12,11 +12,14 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
-from clubs.services import _clubs, _members, _tournaments
-from games._channels.push_keys import site_key
+from clubs import club_changes, members
+from clubs.tournaments import tournament_changes
 from games.engine.cards import cards
-from games.models._setup import Setup
-from games.services import offers, tokens, uploads
+from games.history import uploads
+from games.models.setup import Setup
+from games.notices.push.keys import site_key
+from games.play import offers
+from games.players import tokens
 from tests.support.games import RECORDS, SECRET, all_rows, make_user, past_setup
 from tests.support.routes import routes
 
@@ -235,10 +238,10 @@ class World:
         red, blue = (player.user for player in table.players)
         _, offer = offers.make(game.pk, red, cards(wood=1), cards(ore=1))
         record = uploads.keep_record(red, (RECORDS / "stops-on-a-wild-roll.json").read_bytes())
-        club = _clubs.create(red, TITLE)
-        _members.join(club.pk, blue, club.invite_key)
-        terms = _tournaments.Terms(name=TITLE, setup=Setup())
-        tournament = _tournaments.create(red, terms, club)
+        club = club_changes.create(red, TITLE)
+        members.join(club.pk, blue, club.invite_key)
+        terms = tournament_changes.Terms(name=TITLE, setup=Setup())
+        tournament = tournament_changes.create(red, terms, club)
         self.users = dict(zip(ROLES, (red, blue, make_user("outsider"), None), strict=True))
         self.tokens = {user: tokens.make_token(user, "t") for user in self.users.values() if user}
         self.client, self.rows = Client(), game_rows()

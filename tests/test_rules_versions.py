@@ -12,11 +12,11 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 
 from games import bots
-from games.bots.chart import bits_of, waters
+from games.bots.bit_masks import bits_of, waters
+from games.bots.budget import income
 from games.bots.matches import chooser, play
 from games.bots.moves import attacks, odds_of, purchases
 from games.bots.position import position_of
-from games.bots.purse import income
 from games.engine import records
 from games.engine import rules as engine_rules
 from games.engine.actions import Attack, BankTrade, Resign, Roll, Sail, Upgrade
@@ -28,19 +28,20 @@ from games.engine.rules import CombatTable, Costs, Payout, Rules, read_rules, st
 from games.engine.setup import new_game
 from games.engine.state import Holding
 from games.engine.turn import apply, legal_actions
-from games.history.export import record_of
 from games.history.logs import Entry, GameLog, UploadLog
 from games.history.luck import Luck, count_luck
+from games.history.playing_on import play_on
+from games.history.records import record_of
+from games.history.uploads import keep_record
+from games.lobby import seating
 from games.maps import built_in_maps
 from games.models import Actor, Game, UploadedRecord
-from games.models._setup import Setup
+from games.models.setup import Setup
 from games.narration import Narrator
-from games.services import lobby, repair
-from games.services import play as moves
-from games.services.locking import locked
-from games.services.playing_on import play_on
-from games.services.uploads import keep_record
-from games.store._openings import opening_of
+from games.play import moves
+from games.staff import repair
+from games.store.locking import locked
+from games.store.openings import opening_of
 from games.table.suggestion import suggest
 from tests.support.games import (
     RECORDS,
@@ -234,7 +235,7 @@ def test_a_record_of_an_unknown_version_is_refused_with_those_known(odd):
 def test_an_edit_to_a_released_version_moves_no_stored_game_and_is_reported(db, monkeypatch):
     red = make_user("red")
     ended, running = act(past_setup(), Resign()), past_setup()
-    waiting = lobby.create_game(red, Setup())
+    waiting = seating.create_game(red, Setup())
     upload = keep_record(red, (RECORDS / "conquest.json").read_bytes())
     before = [positions(GameLog(fresh(table))) for table in (ended, running, waiting)]
     uploaded = [entry.after.hands for entry in UploadLog(upload).walk()]
@@ -287,7 +288,7 @@ def test_the_game_page_shows_the_games_numbers(db, odd, client):
 
 def test_the_waiting_room_marks_only_house_prices_and_leads_to_the_games_rules(db, odd, client):
     rules = read_rules({"costs": {"boat": {"wool": 4}}}, odd.version)
-    game = lobby.create_game(make_user("red"), Setup(rules=rules, is_public=False)).game
+    game = seating.create_game(make_user("red"), Setup(rules=rules, is_public=False)).game
     page = client.get(f"/games/{game.pk}/", {"key": game.invite_key})
     assert re.findall(r"House price: (\w+)", page.text) == ["boat"]
     (link,) = re.findall(r'<a href="([^"]+)">read the rules</a>', page.text)
@@ -319,7 +320,7 @@ def test_the_rules_page_shows_one_games_numbers_to_those_who_may_see_it(db, odd,
 
 def test_a_spectator_follows_the_link_to_a_shared_games_rules(db, client):
     table = start_game(is_public=False)
-    game = lobby.share(table.game.pk, table.mover.user, True).game
+    game = seating.share(table.game.pk, table.mover.user, True).game
     page = client.get(f"/games/{game.pk}/", {"key": game.share_key}).content.decode()
     (link,) = re.findall(r'<a href="([^"]+)">This game’s rules in full</a>', page)
     assert html.unescape(link) == f"/rules/?key={game.share_key}&game={game.pk}"

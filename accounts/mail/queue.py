@@ -1,4 +1,4 @@
-"""Mail's part in `accounts._courier`. A mail that a crash sends twice has one Message-ID."""
+"""Mail's part in `accounts.outbox`. A mail that a crash sends twice has one Message-ID."""
 
 import logging
 from collections.abc import Callable
@@ -12,11 +12,10 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts import _courier
-from accounts._courier import BATCH, Courier, mark, reason, still_ours
-from accounts.mail import _refusals, _server
-from accounts.mail._inbox.sent import remember, with_token
+from accounts import outbox
+from accounts.mail import refusals, server
 from accounts.mail.compose import Mail
+from accounts.mail.inbox.sent import remember, with_token
 from accounts.mail.sender import (
     PutOff,
     Refused,
@@ -27,14 +26,15 @@ from accounts.mail.sender import (
 )
 from accounts.mail.signs_of_life import with_marked_links
 from accounts.models import AccountMail, Outcome, QueuedMail
+from accounts.outbox import BATCH, Courier, mark, reason, still_ours
 
 logger = logging.getLogger(__name__)
 
 Row = TypeVar("Row", bound=QueuedMail)
 
-LEASE = _courier.LEASE
-FIRST_RETRY = _courier.FIRST_RETRY
-LONGEST_RETRY = _courier.LONGEST_RETRY
+LEASE = outbox.LEASE
+FIRST_RETRY = outbox.FIRST_RETRY
+LONGEST_RETRY = outbox.LONGEST_RETRY
 # As long as mail servers keep trying. Only for a mail that a working server keeps putting off.
 GIVE_UP_AFTER = timedelta(days=5)
 # A refusal "for good" may be a sending limit, and those last a day.
@@ -75,7 +75,7 @@ class Round(Courier[Mail]):
         due = rows.filter(due_at__lte=timezone.now()).order_by("due_at", "pk")
         if self._is_over() or not (batch := list(due.values_list("pk", "attempts")[:BATCH])):
             return
-        with _server.turn_at_server() as may_send:
+        with server.turn_at_server() as may_send:
             if may_send:
                 self._work_through(rows, batch, prepare)
 
@@ -110,22 +110,22 @@ class Round(Courier[Mail]):
         except ServerUnavailable as error:
             self._server_is_down = True
             longest = LONGEST_RETRY if isinstance(error, _SiteRefused) else _LONGEST_REST_WHILE_DOWN
-            _server.note_failure(reason(error), FIRST_RETRY, longest)
+            server.note_failure(reason(error), FIRST_RETRY, longest)
             raise
         except Refused as error:
-            _server.note_answer(took_mail=False)
-            _server.note_refusal(mail.address, row.first_tried_at or row.created_at, reason(error))
+            server.note_answer(took_mail=False)
+            server.note_refusal(mail.address, row.first_tried_at or row.created_at, reason(error))
             if sent:
-                _refusals.note_failure(sent, reason(error))
+                refusals.note_failure(sent, reason(error))
             if _refused_alone_for(row) >= _REFUSED_FOR:
                 return Outcome.REFUSED
             raise
         except PutOff:
-            _server.note_answer(took_mail=False)
+            server.note_answer(took_mail=False)
             raise
-        _server.note_answer(took_mail=True)
+        server.note_answer(took_mail=True)
         if sent:
-            _refusals.note_taken(sent)
+            refusals.note_taken(sent)
         return Outcome.SENT
 
     def _renew_lease(self) -> None:
@@ -137,7 +137,7 @@ class Round(Courier[Mail]):
 def _refused_alone_for(row: QueuedMail) -> timedelta:
     """No time, while the server takes no other mail either."""
     first = row.first_tried_at or row.created_at
-    is_alone = _server.took_mail_since(_server.server_state(), first)
+    is_alone = server.took_mail_since(server.server_state(), first)
     return timezone.now() - first if is_alone else timedelta(0)
 
 

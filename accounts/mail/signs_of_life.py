@@ -10,9 +10,9 @@ from django.core import signing
 from django.db import transaction
 from django.http import HttpRequest
 
-from accounts._credentials import reachable_again
-from accounts.mail._refusals import FAILURE_FIELDS
+from accounts.credentials import reachable_again
 from accounts.mail.compose import Mail
+from accounts.mail.refusals import FAILURE_FIELDS
 from accounts.models import User
 
 _MARK = "mailed"  # in a link's query, and then in the session

@@ -4,7 +4,7 @@ from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
 
-from accounts._name_keys import look, spelling
+from accounts.name_keys import look, spelling
 
 
 def _work_out_keys(apps: Apps, schema_editor: object) -> None:

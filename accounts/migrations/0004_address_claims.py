@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import accounts.models._address_claim
+import accounts.models.address_claim
 
 
 class Migration(migrations.Migration):
@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
                 (
                     "nonce",
                     models.CharField(
-                        default=accounts.models._address_claim.new_nonce,
+                        default=accounts.models.address_claim.new_nonce,
                         help_text="The link and the code are derived from it",
                         max_length=32,
                     ),

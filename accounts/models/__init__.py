@@ -1,8 +1,8 @@
 """The tables of accounts and their mail."""
 
-from accounts.models._address_claim import AddressClaim
-from accounts.models._inbox import HandledReply, HeldWords, InboxState, SentMail
+from accounts.models.address_claim import AddressClaim
 from accounts.models.former_name import FormerName
+from accounts.models.inbox import HandledReply, HeldWords, InboxState, SentMail
 from accounts.models.mail import AccountMail, MailServerState, Outcome, QueuedMail
 from accounts.models.rate_count import RateCount
 from accounts.models.user import (

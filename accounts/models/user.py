@@ -8,7 +8,7 @@ from django.contrib.auth import models as auth
 from django.db import models, transaction
 from django.db.models.functions import Lower
 
-from accounts._name_keys import look, spelling
+from accounts.name_keys import look, spelling
 from accounts.text_direction import isolated
 
 MAX_SLEEP_HOURS = 10

@@ -1,7 +1,7 @@
 """The tables of clubs and tournaments: fields and constraints, and no rules."""
 
-from clubs.models._club import Club, ClubReport, Membership, Removal, SharedMap
-from clubs.models._tournament import Entry, Fixture, League, Pool, Tournament
+from clubs.models.club import Club, ClubReport, Membership, Removal, SharedMap
+from clubs.models.tournament import Entry, Fixture, League, Pool, Tournament
 
 __all__ = [
     "Club",

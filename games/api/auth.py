@@ -8,7 +8,7 @@ from ninja.security import HttpBearer
 
 from accounts.models import User
 from accounts.rate_limits import Limit
-from games.services.tokens import use_token
+from games.players.tokens import use_token
 
 REQUESTS = Limit(
     "api", 5000, timedelta(seconds=10), "This token has made too many requests.", per_process=True

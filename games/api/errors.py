@@ -15,9 +15,9 @@ from accounts.text_direction import plain
 from games.engine.errors import Malformed, Refusal
 from games.engine.fields import shown
 from games.models import Game
-from games.selectors.access import visible_table
-from games.services.locking import seated
-from games.services.refusals import NoSeat
+from games.store.access import visible_table
+from games.store.locking import seated
+from games.store.refusals import NoSeat
 
 logger = logging.getLogger(__name__)
 

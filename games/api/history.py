@@ -10,7 +10,7 @@ from games.api.auth import caller
 from games.api.replies import link_to_next
 from games.api.schemas import or_error
 from games.engine.errors import Malformed
-from games.forms.history import SearchForm
+from games.history.forms import SearchForm
 from games.history.listing import ListedGame, listed_games
 from games.history.search import find_games
 

@@ -21,17 +21,17 @@ from games.engine.board_format import board_to_json
 from games.engine.fields import read_word
 from games.engine.rules import new_games_rules
 from games.history.paging import Cursor, page_of
+from games.lobby import seating
+from games.lobby.lists import open_games
+from games.lobby.own_maps import UPLOADS as MAP_UPLOADS
+from games.lobby.upload_quota import check_quota
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.maps.reading import read_map_file
 from games.models import Game, Status
-from games.models._setup import Setup
 from games.models.game import DEFAULT_TURN
-from games.selectors.lobby import open_games
-from games.services import lobby
-from games.services.maps import UPLOADS as MAP_UPLOADS
-from games.services.storage import check_quota
-from games.store._damage import unless_damaged
+from games.models.setup import Setup
 from games.store.table import Table, load_table
+from games.store.unreadable import unless_damaged
 
 router = Router(tags=["Lobby"])
 
@@ -52,16 +52,16 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
         turn_time=_turn_time(body.turn_hours),
     )
     user = caller(request)
-    lobby.check_setup(setup)
+    seating.check_setup(setup)
     with transaction.atomic():
-        lobby.check_room_for(user)
-        lobby.NEW_GAMES.spend(user)
+        seating.check_room_for(user)
+        seating.NEW_GAMES.spend(user)
         # The count is given back: only a game that is made takes one.
         transaction.set_rollback(True)
     setup = replace(setup, board=_board(body.map, user))  # last, as laying one out is dear
     with transaction.atomic():
-        table = lobby.create_game(user, setup)
-        lobby.NEW_GAMES.spend(user)
+        table = seating.create_game(user, setup)
+        seating.NEW_GAMES.spend(user)
     return Reply(201, game_reply(table, user))
 
 
@@ -92,7 +92,7 @@ def list_games(
 def join_game(request: HttpRequest, game_id: str, key: str = "") -> schemas.Game:
     """`key` is that of an invitation link. Joining twice is joining once."""
     user = caller(request)
-    return game_reply(lobby.join(game_id, user, key), user)
+    return game_reply(seating.join(game_id, user, key), user)
 
 
 @router.post("/games/{game_id}/leave", response=or_error(schemas.Game))
@@ -100,7 +100,7 @@ def leave_game(request: HttpRequest, game_id: str) -> schemas.Game:
     """Only before the start. Afterwards, resign."""
     user = caller(request)
     with for_players(game_id, user):
-        return game_reply(lobby.leave(game_id, user), user)
+        return game_reply(seating.leave(game_id, user), user)
 
 
 @router.get("/maps", response=or_error(schemas.MapPage))

@@ -9,10 +9,10 @@ from games.api.errors import for_players
 from games.api.replies import game_reply, offer_reply
 from games.api.schemas import or_error
 from games.engine.cards import read_cards
-from games.selectors.access import visible_table
-from games.selectors.table import open_offers
-from games.services import offers
-from games.services.locking import seated
+from games.play import offers
+from games.store.access import visible_table
+from games.store.locking import seated
+from games.store.table_queries import open_offers
 
 router = Router(tags=["Offers"])
 

@@ -13,13 +13,15 @@ from games.api.schemas import or_error
 from games.engine.action_format import read_action
 from games.engine.board_format import board_to_json
 from games.engine.cards import cards_to_json, read_cards
-from games.history._record_reply import record_reply
+from games.history.downloads import record_reply
 from games.models import Player
-from games.selectors._orders import Orders, orders_of
-from games.selectors.access import visible_table
-from games.services import orders, play, timeouts
-from games.services.locking import seated
+from games.play import moves
+from games.play.autopilot import orders
+from games.play.autopilot.order_queries import Orders, orders_of
+from games.play.clocks import timeouts
+from games.store.access import visible_table
 from games.store.boards import board_of
+from games.store.locking import seated
 
 router = Router(tags=["Play"])
 
@@ -51,14 +53,14 @@ def post_action(request: HttpRequest, game_id: str, body: schemas.Move) -> schem
     """409 if `version` is stale, 422 if the action is illegal. `seat` and `dice` are ignored."""
     user = caller(request)
     with for_players(game_id, user):
-        return game_reply(play.move(game_id, user, body.version, [read_action(body.action)]), user)
+        return game_reply(moves.move(game_id, user, body.version, [read_action(body.action)]), user)
 
 
 @router.post("/games/{game_id}/undo", response=or_error(schemas.Game))
 def undo(request: HttpRequest, game_id: str, body: schemas.Version) -> schemas.Game:
     user = caller(request)
     with for_players(game_id, user):
-        return game_reply(play.undo(game_id, user, body.version), user)
+        return game_reply(moves.undo(game_id, user, body.version), user)
 
 
 @router.post("/games/{game_id}/take-back-seat", response=or_error(schemas.Game))

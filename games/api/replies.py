@@ -10,7 +10,7 @@ from games.api import schemas
 from games.engine.action_format import action_to_json
 from games.engine.position import position_to_json
 from games.models import Offer
-from games.selectors._moves import can_undo, some_options
+from games.play.legal_moves import can_undo, some_options
 from games.store.table import Table
 
 _MOST_LEGAL_ACTIONS = 5000

@@ -10,12 +10,12 @@ from ninja.errors import HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
 
-from games import _extensions
-from games.api import _invitations, _plans, _webhook, history, lobby, offers, play
+from games.api import history, invitations, lobby, offers, plans, play, webhook
 from games.api.auth import BearerToken
 from games.api.errors import answer_error, refusal
 from games.engine.fields import read_object
 from games.engine.json_files import decode_text, parse_json
+from games.models import extensions
 
 
 class _Parser(Parser):
@@ -42,9 +42,9 @@ api = _Api(
 )
 for _kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_kind, answer_error)
-for _routes in (lobby, _invitations, play, _plans, offers, history, _webhook):
+for _routes in (lobby, invitations, play, plans, offers, history, webhook):
     api.add_router("", _routes.router)
-for _path in _extensions.api_routers:
+for _path in extensions.api_routers:
     api.add_router("", _path)
 
 

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 
-from games.bots._easy import play_gently
+from games.bots.easy import play_gently
 from games.bots.hard.network import Networks, shipped_weights
 from games.bots.hard.strategist import Strategist
 from games.bots.offers import is_good_trade

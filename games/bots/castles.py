@@ -3,7 +3,7 @@
 import random
 from functools import lru_cache
 
-from games.bots.chart import Chart, bits_of, chart_of, distances
+from games.bots.bit_masks import Chart, bits_of, chart_of, distances
 from games.engine.actions import PlaceCastle
 from games.engine.cards import Cards
 from games.engine.setup import castle_options

@@ -3,7 +3,8 @@
 from itertools import product
 from typing import Literal, NamedTuple
 
-from games.bots.chart import around, each, waters
+from games.bots.bit_masks import around, each, waters
+from games.bots.budget import after_paying, army_price, can_raise, raised
 from games.bots.position import (
     NO_ARMIES,
     Fleet,
@@ -15,7 +16,6 @@ from games.bots.position import (
     manned,
     one_more,
 )
-from games.bots.purse import after_paying, army_price, can_raise, raised
 from games.engine.cards import Cards, plus
 from games.engine.combat import THROWS, chances, defender_of
 from games.engine.events import Defender

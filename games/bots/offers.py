@@ -4,8 +4,8 @@ It never hands over more cards than it gets, and each trade must raise one and t
 its hand. So no chain of offers can drain it, or lead it round to a worse hand than it began with.
 """
 
+from games.bots.budget import income
 from games.bots.position import Position, position_of
-from games.bots.purse import income
 from games.bots.routes import strike
 from games.engine.cards import RESOURCES, Cards, covers, gain, minus, plus
 from games.engine.state import State

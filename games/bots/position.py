@@ -8,8 +8,8 @@ fleet leaves such an island or comes back.
 
 from typing import NamedTuple
 
-from games.bots._terms import VERSION_1, Terms, terms_of
-from games.bots.chart import Chart, around, bits_of, chart_of, each, waters
+from games.bots.bit_masks import Chart, around, bits_of, chart_of, each, waters
+from games.bots.rule_numbers import VERSION_1, Terms, terms_of
 from games.engine.cards import Cards
 from games.engine.rules import Costs
 from games.engine.state import State

@@ -8,11 +8,11 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from games.bots._terms import VERSION_1, Terms
-from games.bots.chart import Chart, each, waters
+from games.bots.bit_masks import Chart, each, waters
+from games.bots.budget import muster, spare_cards
 from games.bots.moves import Move, attacks, defender_on, purchases
 from games.bots.position import Armies, Land, Position, best_level, fleet_in
-from games.bots.purse import muster, spare_cards
+from games.bots.rule_numbers import VERSION_1, Terms
 from games.engine.combat import THROWS, chances
 from games.engine.events import Defender
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from games.bots.chart import bits_of, waters
+from games.bots.bit_masks import bits_of, waters
 from games.bots.moves import Move, price_of
 from games.bots.position import NO_ARMIES, Armies, Fleet, Position, realm_of
 from games.engine.actions import Action, Attack, BeginCombat, Build, EndTurn, Sail, Upgrade

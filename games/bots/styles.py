@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from games.bots.chart import around, distances, waters
+from games.bots.bit_masks import around, distances, waters
+from games.bots.budget import after_paying, how_many, income, scarcity
 from games.bots.moves import Move, attacks, holder_of, odds_of, price_of, purchases
 from games.bots.player import Horizon, Player
 from games.bots.position import Fleet, Position, fleet_in
-from games.bots.purse import after_paying, how_many, income, scarcity
 from games.bots.routes import strike
 
 _FULL_HAND = 12  # beyond this, cards are spent whatever the bank takes

@@ -10,12 +10,12 @@ from heapq import heappop, heappush
 from itertools import product
 from typing import NamedTuple
 
-from games.bots._terms import Terms, terms_of
-from games.bots.chart import Chart, around, bits_of, chart_of, each, waters
+from games.bots.bit_masks import Chart, around, bits_of, chart_of, each, waters
+from games.bots.budget import army_price, can_raise, raised
 from games.bots.moves import defender_on
 from games.bots.position import NO_ARMIES, Armies, Land, Realm, fleet_in, realm_of
-from games.bots.purse import army_price, can_raise, raised
 from games.bots.routes import breakthrough
+from games.bots.rule_numbers import Terms, terms_of
 from games.engine.actions import PieceKind
 from games.engine.cards import NO_CARDS, RESOURCES, Cards, gain, minus, plus
 from games.engine.combat import THROWS, chances

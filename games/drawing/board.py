@@ -5,12 +5,12 @@ from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
-from games.drawing._ghosts import ghost_art
-from games.drawing._plaque import plaque_art
 from games.drawing.arrows import arrow_art
+from games.drawing.battle_box import plaque_art
 from games.drawing.islands import island_art
 from games.drawing.layout import Spot, layout_of
 from games.drawing.marks import IslandMark, Marks
+from games.drawing.planned_pieces import ghost_art
 from games.drawing.sea import sea_layer
 from games.drawing.words import describe_holding
 from games.engine.board import Board

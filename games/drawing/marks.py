@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from games.drawing._captions import Tone, verdict
+from games.drawing.captions import Tone, verdict
 from games.engine.events import Attacked, Event
 from games.narration import Narrator
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from games.engine._text import read_name
 from games.engine.board import Board, Island
 from games.engine.cards import RESOURCES, listed
 from games.engine.errors import Malformed
 from games.engine.fields import read_list, read_number, read_object, read_text, read_word, shown
 from games.engine.setup import seat_counts
+from games.engine.text import read_name
 
 MAX_ISLANDS = 200
 MAX_NAME_LENGTH = 80

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from games.engine._text import printable_name
 from games.engine.action_format import action_to_json, read_action
 from games.engine.actions import Action, Attack, Roll
 from games.engine.board import Board
@@ -18,6 +17,7 @@ from games.engine.json_files import decode_text, is_overfull, parse_json
 from games.engine.rules import read_rules, rules_versions
 from games.engine.setup import new_game
 from games.engine.state import State
+from games.engine.text import printable_name
 from games.engine.turn import apply
 
 FORMAT = 1

@@ -1,10 +1,10 @@
 """A boat carries any of its island's armies along lanes that touch an island its player owns."""
 
-from games.engine._options import Options, count_cargoes, nth_cargo
 from games.engine.actions import Action, Sail
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
+from games.engine.options import Options, count_cargoes, nth_cargo
 from games.engine.sphere import Sphere, sphere_of
 from games.engine.state import Holding, State, without_armies
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from games.engine import actions, building, combat, income, sailing, setup, trading, victory
-from games.engine._options import Options
-from games.engine._thinning import thinned
 from games.engine.actions import Action, BeginCombat, EndTurn, Resign, Roll, Trade
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
+from games.engine.options import Options
+from games.engine.sampling import thinned
 from games.engine.sphere import sphere_of
 from games.engine.state import Phase, State
 

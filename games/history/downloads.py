@@ -5,19 +5,22 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from datetime import UTC
+from datetime import UTC, timedelta
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+
 from accounts.links import site_link
 from accounts.models import User
+from accounts.rate_limits import Limit
 from accounts.text_direction import plain
-from games.history._record_text import in_pieces
-from games.history.export import record_in_pieces
 from games.history.listing import ListedGame, listed_games
+from games.history.records import in_pieces, record_in_pieces
 from games.models import Result
-from games.store._damage import unless_damaged
-from games.store.table import load_table
+from games.store.table import Table, load_table
+from games.store.unreadable import unless_damaged
 
 _BATCH = 200
 _COLUMNS = (
@@ -109,3 +112,21 @@ def _csv(rows: list[tuple[object, ...]]) -> bytes:
         for row in rows
     )
     return text.getvalue().encode()
+
+
+_LONG_RECORDS = Limit(
+    "long-records", 30, timedelta(hours=1), "You have downloaded many very long records."
+)
+_LONG = 6000  # entries
+
+
+def needs_an_account(table: Table) -> bool:
+    return table.game.seq > _LONG
+
+
+def record_reply(table: Table, reader: User | AnonymousUser) -> HttpResponseBase:
+    pieces = record_in_pieces(table)
+    if not needs_an_account(table):
+        return HttpResponse(b"".join(pieces), "application/json")
+    _LONG_RECORDS.spend(reader)
+    return StreamingHttpResponse(pieces, "application/json")

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from accounts.models import User
 from games.engine.board import Board
 from games.engine.state import Holding
+from games.lobby.lists import holdings_at_a_glance
 from games.models import Game, Player
-from games.selectors._nicknames import name_of
-from games.selectors._verdict import winners_badge
-from games.selectors.thumbnails import holdings_at_a_glance
-from games.store._damage import board_for_lists
+from games.play.game_names import name_of
+from games.play.result_text import winners_badge
 from games.store.table import told_apart
+from games.store.unreadable import board_for_lists
 
 _GAME_FIELDS = (
     *("title", "status", "ended_at", "is_public", "map", "map_key", "rated", "seats", "round"),

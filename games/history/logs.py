@@ -16,15 +16,15 @@ from games.engine.events import Event
 from games.engine.position import fold
 from games.engine.records import Record, replay
 from games.engine.state import State
-from games.history._index import Index
+from games.history.log_index import Index
 from games.history.record_endings import RecordEnding, read_ending
 from games.models import Actor, LogSummary, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 from games.narration import Narrator
-from games.selectors._narrators import narrator_of
-from games.store._openings import stored_start
 from games.store.boards import start_of
 from games.store.log import position_at, standing_rows
+from games.store.narrators import narrator_of
+from games.store.openings import stored_start
 from games.store.table import Table
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict
 
 from games.models import Actor, Cause
-from games.models._limits import MISSES_TO_FORFEIT
-from games.selectors._narrators import narrator_of
+from games.models.limits import MISSES_TO_FORFEIT
+from games.store.narrators import narrator_of
 from games.store.table import Table
 
 _LEAVINGS = (Cause.RESIGNATION, Cause.FORFEIT, Cause.ACCOUNT_CLOSED, Cause.WITHDRAWAL)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from games.drawing._scenes import Step, script, script_markup
 from games.drawing.marks import Marks, marks_of
+from games.drawing.scenes import Step, script, script_markup
 from games.engine.state import State
 from games.history.logs import Entry, Log
 from games.narration import Line, Narrator

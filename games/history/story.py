@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
+from games.drawing.charts import Chart, Pin, Series, line_chart
 from games.engine.state import State
-from games.history._notes import MEASURES, Notes, measured
-from games.history.charts import Chart, Pin, Series, line_chart
 from games.history.logs import Log
 from games.history.luck import Luck
+from games.history.story_notes import MEASURES, Notes, measured
 from games.narration import Narrator
 
 _Item = TypeVar("_Item")

@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from games.engine._text import printable, printable_name
 from games.engine.board_format import MAX_ISLANDS, MAX_NAME_LENGTH
 from games.engine.cards import RESOURCES, Resource
 from games.engine.errors import Malformed
 from games.engine.fields import read_number, read_text, read_word, shown
+from games.engine.text import printable, printable_name
 from games.maps.layout import Point
 
 # A page may list 20 maps. Without crossings, 200 islands have room for 594 lanes.

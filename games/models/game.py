@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.engine.dice import SECRET_BYTES, dice_hash
 from games.engine.rules import PACES, RULES_VERSION
-from games.models._limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
+from games.models.limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
 from games.models.maps import MapCopy
 
 SHORTEST_TURN = timedelta(minutes=2)

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from games.models.game import Actor, Game
+from games.models.uploads import UploadedRecord
 
 
 class Action(models.Model):
@@ -35,3 +36,17 @@ class Action(models.Model):
 
     def __str__(self) -> str:
         return f"{self.game_id} #{self.seq}"
+
+
+class LogSummary(models.Model):
+    """What has been worked out from a long log so far. If deleted, it is worked out again."""
+
+    game = models.OneToOneField(Game, models.CASCADE, null=True, blank=True, related_name="+")
+    record = models.OneToOneField(
+        UploadedRecord, models.CASCADE, null=True, blank=True, related_name="+"
+    )
+    index = models.JSONField(null=True, blank=True, help_text="A game's steps, turns and battles")
+    story = models.JSONField(null=True, blank=True, help_text="The notes for its story")
+
+    def __str__(self) -> str:
+        return f"Summary of {self.game_id or self.record_id}"

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.text_direction import isolated
-from games.engine._text import printable_name
+from games.engine.text import printable_name
 from games.models.game import new_link_key
 
 STEPS_A_PART = 100

@@ -6,8 +6,9 @@ from games.engine.board import Board
 from games.engine.board_format import board_to_json, read_board
 from games.engine.rules import Rules
 from games.engine.state import State
+from games.maps import built_in_maps
 from games.models import Game, MapCopy
-from games.store._openings import stored_rules, stored_start
+from games.store.openings import stored_rules, stored_start
 
 
 def keep_copy(board: Board) -> MapCopy:
@@ -29,3 +30,11 @@ def rules_of(game: Game) -> Rules:
 
 def start_of(game: Game) -> State:
     return stored_start(game, board_of(game.map_id), game.seats)
+
+
+def is_built_in(board: Board) -> bool:
+    """Also true of a built-in map that was uploaded unchanged. Only games on these are rated."""
+    built_in = built_in_maps().get(board.id)
+    if built_in is None:
+        return False
+    return built_in is board or board_to_json(built_in) == board_to_json(board)

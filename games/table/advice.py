@@ -6,7 +6,7 @@ from games.engine.cards import cards_to_json, count_of
 from games.engine.combat import THROWS
 from games.engine.rules import Costs
 from games.engine.state import State
-from games.models._hints import OPENING_ROUNDS
+from games.models.hints import OPENING_ROUNDS
 from games.narration import percent
 from games.table.choices import Choices
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from games.engine.rules import PURCHASES
 from games.models import Message
-from games.models._limits import MAX_NOTES_LENGTH
-from games.selectors._handovers import on_offer
-from games.selectors._orders import in_words, orders_of
-from games.table._chat import Remark, chat_context, remarks_for
+from games.models.limits import MAX_NOTES_LENGTH
+from games.play.autopilot.order_queries import in_words, orders_of
+from games.play.chat_lines import Remark, chat_context, remarks_for
+from games.store.handovers import on_offer
 from games.table.reader import Reader
 from games.table.status import span
 

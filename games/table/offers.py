@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from games.engine.cards import NO_CARDS, RESOURCES, Cards, describe, describe_shortfall
 from games.models import Offer, Player
-from games.selectors._offers import takers
 from games.store.table import Table
+from games.store.table_queries import takers
 
 _MOST_LISTED = 20  # cards of one resource in the form's lists
 

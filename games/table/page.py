@@ -10,28 +10,28 @@ from django.utils import timezone
 from django.utils.safestring import mark_safe
 
 from games.bots.threats import Threat
-from games.drawing import _captions
+from games.drawing import captions
 from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
 from games.narration import percent
-from games.selectors import _verdict
-from games.selectors._blocks import bars_rematch, shunned_ids
-from games.selectors._concessions import concessions
-from games.selectors._handovers import under_way
-from games.selectors._levels import next_levels
-from games.selectors._moves import can_undo
-from games.selectors._nicknames import name_of
-from games.selectors._nudges import has_nudged, nudge_from
-from games.selectors._tidings import for_pages
-from games.selectors.table import Entry, log_entries, moves_between, open_offers
-from games.table import story
-from games.table._coach import Hint, hint_for
-from games.table._looks import looks_for
-from games.table._theatre import scenes_for
+from games.play import result_text
+from games.play.concession_queries import concessions
+from games.play.game_names import name_of
+from games.play.legal_moves import can_undo
+from games.play.next_levels import next_levels
+from games.play.nudges import has_nudged, nudge_from
+from games.play.seat_notice_text import for_pages
+from games.store.blocks import bars_rematch, shunned_ids
+from games.store.handovers import under_way
+from games.store.table_queries import Entry, log_entries, moves_between, open_offers
+from games.table import log
 from games.table.focus import NO_FOCUS, Focus
+from games.table.hints import Hint, hint_for
 from games.table.offers import proposals
+from games.table.prebuilt_sheets import looks_for
 from games.table.reader import Reader
+from games.table.scenes import scenes_for
 from games.table.sheets import Sheet, sheet_for
 from games.table.standings import standings
 from games.table.status import status_of
@@ -51,9 +51,9 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     table, game, state = reader.table, reader.table.game, reader.table.state
     offers = open_offers(game, reader.player) if reader.is_playing else []
     sheet = sheet_for(reader, visit.focus, visit.draft)
-    recent = story.Recent(visit.just_made) if visit.just_made else _recent(reader)
+    recent = log.Recent(visit.just_made) if visit.just_made else _recent(reader)
     entries, is_own_story, earlier = recent
-    told = story.in_short(entries, reader.narrator)
+    told = log.in_short(entries, reader.narrator)
     threats = reader.threats
     marked = entries if is_own_story else entries[-1:]
     marks = _marks(reader, sheet, marked)
@@ -91,7 +91,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "story": told,
         "story_preface": earlier,
         "scenes": scenes_for(reader, recent, visit.seen, bool(visit.just_made)),
-        "latest": story.headline(told),
+        "latest": log.headline(told),
         "just_moved": bool(visit.just_made),
         "story_grows": bool(visit.just_made) and reader.is_to_move,
         "story_title": "Since your last turn" if is_own_story else "Latest moves",
@@ -110,18 +110,18 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     }
 
 
-def _recent(reader: Reader) -> story.Recent:
+def _recent(reader: Reader) -> log.Recent:
     table, game = reader.table, reader.table.game
     start = table.story_start(reader.player) if reader.is_playing and reader.player else game.seq
-    longest = story.LONGEST_STORY * table.state.rules.rolls
-    after = max(game.seq - longest, min(start, game.seq - story.SHORTEST_STORY))
-    entries = story.standing(log_entries(game, after, game.seq))
+    longest = log.LONGEST_STORY * table.state.rules.rolls
+    after = max(game.seq - longest, min(start, game.seq - log.SHORTEST_STORY))
+    entries = log.standing(log_entries(game, after, game.seq))
     since = [entry for entry in entries if entry.seq > start]
     if not since:
-        return story.Recent(entries, is_since_last_turn=False)
+        return log.Recent(entries, is_since_last_turn=False)
     left_out = moves_between(game, start, after) if start < after else []
-    return story.Recent(
-        since, earlier=_captions.earlier(left_out, reader.narrator) if left_out else ""
+    return log.Recent(
+        since, earlier=captions.earlier(left_out, reader.narrator) if left_out else ""
     )
 
 
@@ -130,9 +130,9 @@ def _marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Mar
     if sheet:
         marks = sheet.marks
     elif reader.is_to_move and player and player.moves_this_turn:
-        marks = story.story_marks(entries[-1:], reader.narrator)
+        marks = log.story_marks(entries[-1:], reader.narrator)
     else:
-        marks = story.story_marks(entries, reader.narrator)
+        marks = log.story_marks(entries, reader.narrator)
     for site in reader.castle_sites:
         marks.islands.setdefault(site, "option")
     marks.good_sites = set(reader.good_sites)
@@ -154,28 +154,30 @@ def _warnings(reader: Reader, threats: Sequence[Threat]) -> dict[str, Any]:
     return {"alarm": alarm, "warnings": tuple(narrator.threats(threats))}
 
 
-def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> story.Outcome | None:
+def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> log.Outcome | None:
     game = reader.table.game
     if not entries or entries[-1].seq <= game.turn_seq:
         return None
     fresh = seen is None or entries[-1].seq > seen
-    if reader.table.state.rules.rolls > 1 and story.is_income(entries[-1]):
+    if reader.table.state.rules.rolls > 1 and log.is_income(entries[-1]):
         # A wild pick splits the throw into steps, and a reply has only the last of them at hand.
         if entries[0].seq > game.turn_seq + 1:
-            entries = story.standing(log_entries(game, game.turn_seq, game.seq))
-        income = [each for each in entries if each.seq > game.turn_seq and story.is_income(each)]
-        return story.income_of(income, reader.narrator, fresh)
-    return story.outcome_of(entries[-1], reader.narrator, fresh)
+            entries = log.standing(log_entries(game, game.turn_seq, game.seq))
+        income = [each for each in entries if each.seq > game.turn_seq and log.is_income(each)]
+        return log.income_of(income, reader.narrator, fresh)
+    return log.outcome_of(entries[-1], reader.narrator, fresh)
 
 
 def _result(reader: Reader) -> dict[str, Any]:
     table, player = reader.table, reader.player
     if not table.game.is_over:
-        return {"terms_of_return": _verdict.terms_of_return(table.game, player) if player else ""}
+        return {
+            "terms_of_return": result_text.terms_of_return(table.game, player) if player else ""
+        }
     return {
-        "how_it_ended": _verdict.how_it_ended(table, player),
-        "counts_for": _verdict.what_it_counts_for(table, player),
-        "rating_changes": _verdict.rating_changes(table),
+        "how_it_ended": result_text.how_it_ended(table, player),
+        "counts_for": result_text.what_it_counts_for(table, player),
+        "rating_changes": result_text.rating_changes(table),
         "next_levels": next_levels(table, player),
     }
 
@@ -184,13 +186,13 @@ def _turn(reader: Reader) -> dict[str, Any]:
     table, user = reader.table, reader.user
     if not reader.is_to_move or user is None or reader.seat is None:
         return {
-            "phase_template": f"games/phases/_{'waiting' if table.mover else 'over'}.html",
+            "phase_template": f"games/table/phases/_{'waiting' if table.mover else 'over'}.html",
             "mover_name": reader.names[table.game.seat or 0],
             **_waiting(reader),
         }
     state = table.state
     return {
-        "phase_template": f"games/phases/_{state.phase}.html",
+        "phase_template": f"games/table/phases/_{state.phase}.html",
         "can_undo": can_undo(table, reader.player),
         "asks_first": user.confirm_end_turn and bool(reader.left_to_do()),
         "sites": [state.board.islands[site] for site in reader.castle_sites],
@@ -216,7 +218,7 @@ def _waiting(reader: Reader) -> dict[str, Any]:
     if player is None or table.mover is None:
         return {}
     if not player.is_in:
-        return {"place": _verdict.place_so_far(table.players, player)}
+        return {"place": result_text.place_so_far(table.players, player)}
     earliest = nudge_from(table, player)
     return {
         "nudge_from": earliest and earliest.isoformat(timespec="milliseconds"),

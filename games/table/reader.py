@@ -7,15 +7,15 @@ from games.bots.castles import _good_sites
 from games.bots.threats import Threat, threats_to
 from games.drawing.words import describe_holding
 from games.engine.actions import PlaceCastle
+from games.lobby.lists import _count_awaited
+from games.lobby.matching_queries import challengeable
 from games.models import Actor
-from games.selectors import _moves
-from games.selectors._matches import challengeable
-from games.selectors._narrators import narrator_of
-from games.selectors.lobby import _count_awaited
+from games.play import legal_moves
+from games.store.narrators import narrator_of
 from games.store.table import Table
-from games.table._plans import Planning
 from games.table.advice import left_undone
 from games.table.choices import Choices
+from games.table.plans import Planning
 
 
 class Reader:
@@ -30,7 +30,7 @@ class Reader:
         self.is_playing = bool(player and player.is_in and table.mover)
         played_for = table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
         self.is_to_move = self.is_playing and player is table.mover and not played_for
-        self.is_spent = bool(player and _moves.is_spent(player))
+        self.is_spent = bool(player and legal_moves.is_spent(player))
 
     @cached_property
     def choices(self) -> Choices | None:
@@ -52,7 +52,7 @@ class Reader:
     def castle_sites(self) -> list[str]:
         if self.table.state.phase != "setup":
             return []
-        options = _moves.options(self.table, self.player)
+        options = legal_moves.options(self.table, self.player)
         return [action.island for action in options if isinstance(action, PlaceCastle)]
 
     @cached_property

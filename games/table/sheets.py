@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from games.bots._chances import chances
+from games.bots.chances import chances
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import describe_lanes
 from games.engine.actions import Action as Move
 from games.engine.actions import Attack, Build, PlaceCastle, Sail, Upgrade
-from games.selectors.table import offer_to
-from games.table._no_attack import why_no_attack
-from games.table._plans import Planning
+from games.store.table_queries import offer_to
 from games.table.choices import Choices, move_value, ware_of
 from games.table.focus import NO_FOCUS, WARES, Focus
+from games.table.no_attack import why_no_attack
 from games.table.offers import offer_form
+from games.table.plans import Planning
 from games.table.reader import Reader
 from games.table.suggestion import suggest
 
@@ -31,7 +31,7 @@ class Sheet:
 
     @property
     def template(self) -> str:
-        return f"games/sheets/_{self.kind}.html"
+        return f"games/table/sheets/_{self.kind}.html"
 
 
 def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet | None:

@@ -7,7 +7,7 @@ from games.engine.outlook import expected_income
 from games.engine.state import State
 from games.engine.victory import conquest_progress
 from games.models import Cause, Outcome, Player
-from games.selectors._verdict import ORDINALS
+from games.play.result_text import ORDINALS
 from games.store.table import Table
 
 _EXITS: dict[str, str] = {

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from games.models import Player
 from games.narration import WAYS_OF_WINNING
-from games.selectors._vacations import holding_up
-from games.selectors._verdict import heading_without_winner, victor
+from games.play.clocks.vacation_queries import holding_up
+from games.play.result_text import heading_without_winner, victor
 from games.store.table import Table
 
 

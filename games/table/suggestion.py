@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from games.bots._suggesting import MEANS, suggested_step
+from games.bots.suggestions import MEANS, suggested_step
 from games.engine import actions
 from games.engine.state import State
 from games.instructions import action_in_words, trades_in_words
 from games.narration import describe_armies
-from games.table._reasons import reason_for
 from games.table.choices import move_value
+from games.table.suggestion_reasons import reason_for
 
 _MOST_VOYAGES_TOLD = 2
 

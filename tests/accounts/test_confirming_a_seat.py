@@ -9,8 +9,10 @@ from django.db import transaction
 from django.test import Client
 
 from accounts.models import AddressClaim, User
+from games.lobby import seating
 from games.models import Game
-from games.services import lobby, moderation, staff, tokens
+from games.players import blocking, tokens
+from games.staff import actions
 from tests.support.games import make_user
 from tests.support.mail import PASSWORD, delivered, member, path_in
 from tests.support.newcomers import confirmed, newcomer, private_game, sit
@@ -162,24 +164,24 @@ def test_a_game_that_a_guest_made_moves_to_the_account():
 
 
 def sits_there(ada, game, monkeypatch):
-    lobby.join(game.pk, ada, game.invite_key)
+    seating.join(game.pk, ada, game.invite_key)
 
 
 def is_blocked(ada, game, monkeypatch):
-    moderation.block(game.creator, ada)
+    blocking.block(game.creator, ada)
 
 
 def has_blocked(ada, game, monkeypatch):
-    moderation.block(ada, game.creator)
+    blocking.block(ada, game.creator)
 
 
 def has_too_many_games(ada, game, monkeypatch):
     private_game(ada)
-    monkeypatch.setattr(lobby, "MAX_GAMES_A_USER", 1)
+    monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 1)
 
 
 def is_suspended(ada, game, monkeypatch):
-    staff.suspend(make_user("root", is_staff=True), ada, "Abuse")
+    actions.suspend(make_user("root", is_staff=True), ada, "Abuse")
 
 
 BARS = [sits_there, is_blocked, has_blocked, has_too_many_games, is_suspended]
@@ -206,7 +208,7 @@ def test_nobody_comes_to_hold_two_seats_of_a_running_game():
 
 def test_a_block_follows_the_guest_to_their_account(game):
     ada, seated, blue = member("Ada"), newcomer(game, "Addy", ADA), make_user("blue")
-    moderation.block(blue, seated.user)
+    blocking.block(blue, seated.user)
     confirmed(seated)
     assert blue.blocks.get().blocked == ada
 
@@ -301,7 +303,7 @@ def test_an_address_that_only_looks_like_an_accounts_does_not_lead_to_it(game):
 
 def test_no_seat_is_promised_to_someone_who_has_none(game):
     ines = newcomer(game)
-    lobby.leave(game.pk, ines.user)
+    seating.leave(game.pk, ines.user)
     page = Client().get(ines.link).text
     assert "has a seat" not in page
     assert "go to my seat" not in page

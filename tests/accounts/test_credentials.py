@@ -12,7 +12,8 @@ from django.test import Client
 
 from accounts.mail.unsubscribe import Subscription
 from accounts.models import User
-from games.services import staff, tokens
+from games.players import tokens
+from games.staff import actions
 from tests.support.games import make_user
 from tests.support.mail import PASSWORD, delivered, member, path_in
 from tests.support.newcomers import confirmed, newcomer, private_game
@@ -176,8 +177,8 @@ def password_set_by_command():
 def suspension():
     def happen():
         root = make_user("root", is_staff=True)
-        staff.suspend(root, ada(), "Abuse")
-        staff.reinstate(root, ada(), "A mistake")
+        actions.suspend(root, ada(), "Abuse")
+        actions.reinstate(root, ada(), "A mistake")
 
     return happen
 
@@ -185,7 +186,7 @@ def suspension():
 def suspension_from_before_the_upgrade():
     def happen():
         User.objects.filter(username="Ada").update(is_active=False)
-        staff.reinstate(make_user("root", is_staff=True), ada(), "A mistake")
+        actions.reinstate(make_user("root", is_staff=True), ada(), "A mistake")
 
     return happen
 

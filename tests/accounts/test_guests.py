@@ -4,9 +4,9 @@ from django.test import Client
 
 from accounts.guests import NEW_GUESTS
 from accounts.models import User
+from games.lobby import seating
 from games.models import Notice, Player
-from games.models._setup import Setup
-from games.services import lobby
+from games.models.setup import Setup
 from tests.support.games import fresh, start_game, sweep_now
 from tests.support.mail import PASSWORD, delivered, member, path_in
 
@@ -68,7 +68,7 @@ def test_nobody_ends_up_with_two_seats_in_one_game(client, seat):
 
 
 def test_a_seat_in_an_open_game_moves_too(client, seat):
-    waiting = lobby.create_game(seat.user, Setup())
+    waiting = seating.create_game(seat.user, Setup())
     member("Ada")
     client.post("/accounts/login/", {"login": "Ada", "password": PASSWORD})
     assert (fresh(waiting).names, fresh(waiting).game.status) == (["Ada"], "open")

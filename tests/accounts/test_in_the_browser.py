@@ -6,9 +6,12 @@ from playwright.sync_api import expect
 
 from accounts.mail.unsubscribe import Subscription
 from accounts.models import User
+from games.lobby import seating
 from games.models import Message, Notice
-from games.models._setup import Setup
-from games.services import chat, lobby, moderation, vacations
+from games.models.setup import Setup
+from games.play import chat
+from games.play.clocks import vacations
+from games.players import blocking
 from tests.support.browser import assert_accessible, launch
 from tests.support.games import make_user, pass_turn, past_setup
 from tests.support.mail import PASSWORD, delivered, member, path_in
@@ -16,7 +19,7 @@ from tests.support.mail import PASSWORD, delivered, member, path_in
 
 def test_an_invitation_survives_sign_up_and_a_change_of_browser(new_page, settings):
     settings.SIGN_UP = "invitation"
-    game = lobby.create_game(make_user("red"), Setup(is_public=False, title="Club night")).game
+    game = seating.create_game(make_user("red"), Setup(is_public=False, title="Club night")).game
     laptop = new_page(timezone_id="America/Sao_Paulo")
     laptop.goto(f"/games/{game.pk}/?key={game.invite_key}")
     for link in ("Sign in", "Sign up"):  # the long way, for whoever wants a password
@@ -40,8 +43,8 @@ def test_account_and_staff_pages_are_accessible_and_fit_a_phone(new_page, settin
     ada, blue = member("Ada", is_staff=True, refused_email="ada@example.org"), make_user("blue")
     game = past_setup(users=[ada, blue]).game
     chat.say(game.pk, blue, "Rude" * 50)
-    moderation.report(ada, blue, "Abuse", game, Message.objects.get())
-    moderation.block(ada, blue)
+    blocking.report(ada, blue, "Abuse", game, Message.objects.get())
+    blocking.block(ada, blue)
     vacations.book(ada, timezone.localdate() + timedelta(days=2), 3)
     accounts = ["settings", "name", "email", "password/change", "vacation", "blocked", "delete"]
     page = new_page(ada, phone=True, dark=True)

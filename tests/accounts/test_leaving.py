@@ -7,11 +7,14 @@ from django.test import Client
 
 from accounts.models import User
 from games.engine import records
+from games.lobby import seating
 from games.maps import built_in_maps
 from games.models import Message
-from games.models._setup import Setup
-from games.selectors._moves import options
-from games.services import chat, lobby, repair, tokens
+from games.models.setup import Setup
+from games.play import chat
+from games.play.legal_moves import options
+from games.players import tokens
+from games.staff import repair
 from tests.support.games import act, fresh, make_user, past_setup, start_game, sweep_now
 from tests.support.mail import PASSWORD, delivered, member, without_mail_so_far
 
@@ -39,7 +42,7 @@ def delete(client, proof=PASSWORD):
 
 
 def test_the_export_holds_what_is_mine_and_no_secret(client, ada, table):
-    lobby.create_game(ada, Setup())
+    seating.create_game(ada, Setup())
     token = tokens.make_token(ada, "My bot")
     text = b"".join(client.post("/accounts/export/").streaming_content).decode()
     data = json.loads(text)

@@ -12,13 +12,14 @@ from django.db import connection
 from django.test import Client
 
 from accounts import names
-from accounts._name_form import NameForm
-from accounts.housekeeping import tidy
+from accounts.cleanup import tidy
 from accounts.models import FormerName, User
-from games.history.personal_data import export_as_json
-from games.models._setup import Setup
-from games.services import invitations, lobby, staff
-from games.services.erasure import delete_account
+from accounts.name_form import NameForm
+from games.lobby import invitations, seating
+from games.models.setup import Setup
+from games.players.erasure import delete_account
+from games.players.export import export_as_json
+from games.staff import actions
 from tests.support.games import fresh, make_user, past_setup
 from tests.support.mail import PASSWORD, member
 
@@ -56,7 +57,7 @@ def rename(user, name):
 
 def invited_by(name):
     host = make_user("host")
-    game = lobby.create_game(host, Setup()).game
+    game = seating.create_game(host, Setup()).game
     invitations.invite(game.pk, host, name)
     return game.invitations.get().invitee
 
@@ -191,7 +192,7 @@ def test_a_name_removed_by_staff_leads_nowhere_and_can_always_be_replaced(client
     ada = member("Ada")
     for name in ("One", "Two", "Rude"):
         rename(ada, name)
-    staff.remove_name(make_user("keeper", is_staff=True), ada, "Rude")
+    actions.remove_name(make_user("keeper", is_staff=True), ada, "Rude")
     assert client.get("/players/Rude/").status_code == 404
     assert ada.username.startswith(names.REMOVED_PREFIX)
     assert rename(ada, "Polite") is None

@@ -6,10 +6,12 @@ import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
-from accounts import _claims, adapter
+from accounts import adapter, address_claims
 from accounts.models import AccountMail
+from games.history import uploads
+from games.history.review import queue
+from games.lobby import invitations, seating
 from games.models import Game, Review
-from games.services import _reviews, invitations, lobby, uploads
 from tests.support.games import RECORDS
 from tests.support.mail import PASSWORD, delivered, member
 from tests.support.newcomers import confirmed, newcomer, private_game, sit
@@ -42,13 +44,13 @@ def test_a_new_guest_brings_no_new_allowance(client, path):
 
 
 def test_new_games_are_counted_together(allow):
-    allow(lobby.NEW_GAMES, times=2)
+    allow(seating.NEW_GAMES, times=2)
     browsers = [guest(), guest(), guest(), guest(ELSEWHERE)]
     assert [get_user(each).seats.count() for each in browsers] == [1, 1, 0, 1]
 
 
 def test_so_are_reviews(allow):
-    allow(_reviews.REVIEWS, times=1)
+    allow(queue.REVIEWS, times=1)
     for browser in (guest(), guest(), guest(ELSEWHERE)):
         record = uploads.keep_record(get_user(browser), (RECORDS / "round-limit.json").read_bytes())
         browser.post(f"/records/{record.pk}/review/")
@@ -56,7 +58,7 @@ def test_so_are_reviews(allow):
 
 
 def test_so_are_the_games_that_they_are_in_until_they_confirm(monkeypatch):
-    monkeypatch.setattr(lobby, "MAX_GAMES_A_USER", 2)
+    monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 2)
     ines = newcomer(private_game(member("Host")))
     assert [get_user(guest()).seats.count() for _ in range(2)] == [1, 0]
     assert get_user(confirmed(ines)).network == ""
@@ -76,7 +78,7 @@ def test_a_club_in_one_room_can_sit_down_and_chat():
 
 def test_confirming_mail_has_an_allowance_that_keeps_nobody_else_out(client, allow, time_machine):
     time_machine.move_to("2030-01-01 12:00 +0000")
-    allow(_claims.FOR_ONE_GUEST, a_network=2)
+    allow(address_claims.FOR_ONE_GUEST, a_network=2)
     host = member("Host")
     games = [private_game(host, seats=4) for _ in range(2)]
     for name in ("Ann", "Ben", "Cleo"):

@@ -12,8 +12,8 @@ from datetime import timedelta
 
 import pytest
 
-from accounts import _outbound
-from accounts._outbound import Forbidden, Unreachable, post
+from accounts import outbound
+from accounts.outbound import Forbidden, Unreachable, post
 from domination_site import environment
 from tests.support.outbound import OWN_PORTS
 
@@ -68,7 +68,7 @@ def server(network, certificate, monkeypatch):
         made.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         made.tls.load_cert_chain(certificate)
         monkeypatch.setattr(
-            _outbound, "_tls", lambda: ssl.create_default_context(cafile=certificate)
+            outbound, "_tls", lambda: ssl.create_default_context(cafile=certificate)
         )
         network.names["chat.example"] = [PUBLIC]
         network.routes[PUBLIC, 443] = made.port
@@ -172,7 +172,7 @@ def _endless(start, piece, pause=0):
 
 def test_an_endless_body_is_not_read(server):
     server.answer = _endless(b"HTTP/1.1 429 Slow\r\nRetry-After: 2.5\r\n\r\n", b"x" * 999)
-    assert post(URL, b"hello", {}) == _outbound.Reply(429, timedelta(seconds=2.5))
+    assert post(URL, b"hello", {}) == outbound.Reply(429, timedelta(seconds=2.5))
 
 
 def test_endless_headers_are_cut_off(server):
@@ -182,12 +182,12 @@ def test_endless_headers_are_cut_off(server):
 
 
 def test_the_deadline_covers_a_dripping_reply_and_a_silent_resolver(server, monkeypatch):
-    monkeypatch.setattr(_outbound, "DEADLINE", 0.2)
+    monkeypatch.setattr(outbound, "DEADLINE", 0.2)
     server.answer = _endless(b"HTTP/1.1 200 OK\r\nA: ", b"a", pause=0.02)
     with pytest.raises(Unreachable, match="too long"):
         post(URL, b"hello", {})
     over = threading.Event()
-    monkeypatch.setattr(_outbound, "_resolve", lambda *_: over.wait())
+    monkeypatch.setattr(outbound, "_resolve", lambda *_: over.wait())
     with pytest.raises(Unreachable, match="too long"):
         post(URL, b"hello", {})
     over.set()

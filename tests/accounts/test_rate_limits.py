@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.db import connection, transaction
 
-from accounts.housekeeping import tidy
+from accounts.cleanup import tidy
 from accounts.models import RateCount
 from accounts.rate_limits import Limit, RateLimited, visitor_key
 

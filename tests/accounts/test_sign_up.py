@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from accounts import sign_up
-from accounts.housekeeping import tidy
+from accounts.cleanup import tidy
 from accounts.models import AccountMail, User
 from tests.support.mail import PASSWORD, delivered, member, path_in
 

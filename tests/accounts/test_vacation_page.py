@@ -3,7 +3,7 @@ from datetime import date, datetime, time, timedelta
 import pytest
 
 from games.models import Vacation
-from games.services import vacations
+from games.play.clocks import vacations
 from tests.support.games import fresh, make_user, past_setup
 
 pytestmark = pytest.mark.django_db

@@ -9,8 +9,8 @@ from django.test import Client
 from accounts.models import User
 from games.api import auth
 from games.api.v1 import api
+from games.lobby import seating
 from games.models import ApiToken
-from games.services import lobby
 from tests.support.api import Caller
 from tests.support.games import make_user, past_setup
 from tests.support.history import client_of, finished
@@ -54,7 +54,7 @@ def test_a_game_by_invitation_looks_like_no_game_to_an_outsider():
 
 def test_a_shared_link_opens_a_game_by_invitation_to_reading_only():
     table, gold = past_setup(is_public=False), Caller("gold")
-    key = lobby.share(table.game.pk, make_user("red")).game.share_key
+    key = seating.share(table.game.pk, make_user("red")).game.share_key
     assert gold.get(f"games/{table.game.pk}/record?key={key}").status_code == 200
     assert gold.post(f"games/{table.game.pk}/actions?key={key}", BODY).status_code == 404
 

@@ -6,8 +6,8 @@ import pytest
 
 from games.api import lobby as routes
 from games.engine.board_format import board_to_json
+from games.lobby import own_maps, seating
 from games.maps import built_in_maps
-from games.services import lobby, maps
 from tests.support.api import Caller
 from tests.support.big import big_board, big_state
 from tests.support.games import arrange, past_setup
@@ -64,7 +64,7 @@ def test_a_wrong_option_is_refused_before_the_map_is_read(maps_read, wrong):
     maps_read.assert_not_called()
 
 
-@pytest.mark.parametrize("limit", [lobby.NEW_GAMES, maps.UPLOADS], ids=lambda each: each.name)
+@pytest.mark.parametrize("limit", [seating.NEW_GAMES, own_maps.UPLOADS], ids=lambda each: each.name)
 def test_the_pages_limits_hold_and_come_before_the_map(maps_read, limit):
     red = Caller("red")
     for _ in range(limit.times - 1):

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from games import maps
+from games.lobby import seating
 from games.models import Block, Game
-from games.models._setup import Setup
-from games.services import lobby
+from games.models.setup import Setup
 from tests.support.api import Caller
 from tests.support.games import make_user, recorded_game
 
@@ -127,7 +127,7 @@ def test_open_games_are_those_that_the_caller_could_join():
     red.post("games", {"seats": 2})
     gold.post("games", {"seats": 2})
     Block.objects.create(blocker=red.user, blocked=gold.user)
-    lobby.create_game(make_user("blue"), Setup(is_public=False))
+    seating.create_game(make_user("blue"), Setup(is_public=False))
     joinable = blue.post("games", {"seats": 2}).json()["id"]
     assert [game["id"] for game in red.get("games?status=open").json()["items"]] == [joinable]
 

@@ -6,10 +6,10 @@ import pytest
 from games.engine import records
 from games.engine.cards import cards
 from games.engine.position import position_to_json
+from games.lobby import seating
 from games.maps import built_in_maps
 from games.models import Action, Player
-from games.models._setup import Setup
-from games.services import lobby
+from games.models.setup import Setup
 from tests.support.api import Caller
 from tests.support.games import (
     SECRET,
@@ -141,7 +141,7 @@ def test_an_offer_can_be_closed_with_no_trade(name, answer):
 
 def test_the_record_of_an_open_game_has_its_hash_and_can_be_read():
     red = Caller("red")
-    game = lobby.create_game(red.user, Setup(seats=3)).game
+    game = seating.create_game(red.user, Setup(seats=3)).game
     record = red.get(f"games/{game.pk}/record").json()
     assert (record["dice_hash"], "dice_seed" in record) == (game.dice_hash, False)
     assert len(records.read_record(record, built_in_maps()).players) == 3

@@ -1,6 +1,6 @@
 import pytest
 
-from games import _extensions
+from games.models import extensions
 from tests.services.conftest import NOON
 from tests.support.games import NAMES, make_user
 
@@ -15,5 +15,5 @@ def clock(time_machine, db):
 def members(monkeypatch, db):
     """The ids of those in the audience "circle"."""
     ids = {make_user(name).pk for name in (*NAMES, "maker")}
-    monkeypatch.setattr(_extensions, "audiences", [lambda pk: ["circle"] if pk in ids else []])
+    monkeypatch.setattr(extensions, "audiences", [lambda pk: ["circle"] if pk in ids else []])
     return ids

@@ -5,10 +5,12 @@ from django.db import transaction
 from django.urls import get_resolver
 
 from accounts.models import MailTopic
+from games.history import playing_on
+from games.lobby import arranged, hosting, invitations, seating
+from games.lobby.arranged import games_of
 from games.models import Game, Status
-from games.models._setup import Setup
-from games.selectors._arranged import games_of
-from games.services import _arranged, _hosting, invitations, lobby, playing_on, tokens
+from games.models.setup import Setup
+from games.players import tokens
 from games.store.table import load_table
 from tests.support.arranged import table_for, under_way
 from tests.support.endings import resign
@@ -53,9 +55,9 @@ def test_to_an_outsider_with_its_link_every_route_answers_as_for_no_game(stage):
 def test_it_is_listed_for_members_until_they_leave(members):
     running, waiting, gold = under_way().game, table_for(), make_user("gold")
     assert list(games_of("circle")) == [running]
-    lobby.join(waiting.pk, gold)
+    seating.join(waiting.pk, gold)
     members.remove(gold.pk)
-    _arranged.shut_out(gold, "circle")
+    arranged.shut_out(gold, "circle")
     for game in (running, waiting):
         assert client_of("gold").get(f"/games/{game.pk}/").status_code == 404
     assert load_table(waiting.pk).game.status == Status.OPEN
@@ -67,7 +69,7 @@ def test_no_player_can_let_an_outsider_in():
     for name in ("outsider", "outsider@example.com"):
         with refused("members only"):
             invitations.invite(waiting.pk, maker, name)
-    assert not _hosting.change_settings(waiting.pk, maker, Setup(seats=3)).game.is_public
+    assert not hosting.change_settings(waiting.pk, maker, Setup(seats=3)).game.is_public
     assert (
         'type="hidden" name="access"'
         in client_of("maker").get(f"/games/{waiting.pk}/settings/").text
@@ -75,7 +77,7 @@ def test_no_player_can_let_an_outsider_in():
     ended = resign(under_way(title="Hush"), "blue").game
     for game in (ended, playing_on.play_on(red, ended, 2, 0, "easy").game):
         with refused("can't be shared"):
-            lobby.share(game.pk, red)
+            seating.share(game.pk, red)
         assert "can’t be shared" in client_of("red").post(f"/games/{game.pk}/share/").text
     rematch = invitations.rematch(ended.pk, red).game
     assert (rematch.title, rematch.group, rematch.is_public) == ("", "", False)
@@ -86,7 +88,7 @@ def test_a_table_for_others_starts_when_they_have_accepted():
     assert told(load_table(game.pk), MailTopic.INVITATION) == ["red", "blue"]
     assert "maker invites you" in client_of("red").get("/games/").text
     with refused("held"):
-        lobby.join(game.pk, make_user("gold"))
+        seating.join(game.pk, make_user("gold"))
     for name in ("red", "blue"):
         client_of(name).post(f"/games/{game.pk}/join/")
     assert sorted(load_table(game.pk).names) == ["blue", "red"]
@@ -104,7 +106,7 @@ def test_a_host_with_no_seat_can_invite_and_cancel_while_a_member(members):
     members.remove(make_user("maker").pk)
     with refused("seat"):
         invitations.invite(other.pk, make_user("maker"), "red")
-    _arranged.close_tables(Game.objects.filter(audience="circle"))
+    arranged.close_tables(Game.objects.filter(audience="circle"))
     assert Game.objects.get(pk=other.pk).is_over
 
 

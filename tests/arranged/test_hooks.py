@@ -10,15 +10,16 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import MailTopic, User
-from games import _extensions
-from games._channels import registry
-from games._extensions import Link
 from games.engine.board_format import board_to_json
-from games.history.personal_data import export_as_json
+from games.lobby import own_maps
 from games.maps import built_in_maps
-from games.models import Bulletin, Target
-from games.services import erasure, maps, staff
-from games.services._bulletins import announce
+from games.models import Bulletin, Target, extensions
+from games.models.extensions import Link
+from games.notices import registry
+from games.notices.general import announce
+from games.players import erasure
+from games.players.export import export_as_json
+from games.staff import actions
 from tests.support.arranged import under_way
 from tests.support.channels import Pigeon, deliver_all
 from tests.support.endings import resign
@@ -37,7 +38,7 @@ def tell(*names, occasion="cup-start"):
     [("nav_links", "/rules/"), ("staff_links", "/staff/log/"), ("profile_marks", "/players/red/")],
 )
 def test_links_are_added_as_text(monkeypatch, hook, path):
-    monkeypatch.setattr(_extensions, hook, [lambda *_: [Link("<Cups>", "/cups/")]])
+    monkeypatch.setattr(extensions, hook, [lambda *_: [Link("<Cups>", "/cups/")]])
     make_user("keeper", is_staff=True)
     page = client_of("keeper").get(path).text
     assert 'href="/cups/"' in page
@@ -61,9 +62,9 @@ assert django.urls.resolve("/api/v1/cups").url_name != "other_route"
 
 def test_a_shared_map_can_be_played_on_but_not_removed(monkeypatch):
     data = board_to_json(built_in_maps()["the-sound"]) | {"id": "ours", "name": "Our isles"}
-    upload = maps.upload(make_user("red"), json.dumps(data).encode(), "ours", "")
+    upload = own_maps.upload(make_user("red"), json.dumps(data).encode(), "ours", "")
     blue = make_user("blue").pk
-    monkeypatch.setattr(_extensions, "shared_maps", [lambda pk: [upload.pk] if pk == blue else []])
+    monkeypatch.setattr(extensions, "shared_maps", [lambda pk: [upload.pk] if pk == blue else []])
     assert "Our isles" in client_of("blue").get("/games/new/").text
     assert "Our isles" not in client_of("gold").get("/games/new/").text
     assert client_of("blue").post(f"/maps/{upload.pk}/remove/").status_code == 404
@@ -75,12 +76,12 @@ def test_it_hears_of_its_games_ends_and_of_accounts_closing():
     def heard(**call):
         calls.append(call)
 
-    signals = _extensions.game_ended, _extensions.account_suspended, _extensions.account_erased
+    signals = extensions.game_ended, extensions.account_suspended, extensions.account_erased
     for signal in signals:
         signal.connect(heard)
     resign(past_setup(), "red")
     game, red, blue = resign(under_way(), "red").game, make_user("red"), make_user("blue")
-    staff.suspend(make_user("keeper", is_staff=True), red, "Spam")
+    actions.suspend(make_user("keeper", is_staff=True), red, "Spam")
     erasure.delete_account(blue)
     for signal in signals:
         signal.disconnect(heard)
@@ -90,7 +91,7 @@ def test_it_hears_of_its_games_ends_and_of_accounts_closing():
 
 
 def test_export_and_erasure_cover_what_it_adds(monkeypatch):
-    monkeypatch.setattr(_extensions, "exports", [lambda user: {"cups": [user.username]}])
+    monkeypatch.setattr(extensions, "exports", [lambda user: {"cups": [user.username]}])
     tell("red")
     account = json.loads("".join(export_as_json(make_user("red"))))["account"]
     assert (account["cups"], len(account["bulletins"])) == (["red"], 1)

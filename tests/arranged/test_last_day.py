@@ -9,9 +9,13 @@ from django.utils import timezone
 
 from games.engine.actions import Roll
 from games.engine.state import Holding
+from games.lobby import arranged as lobby_arranged
+from games.lobby import handovers
 from games.models import Cause, Game, Status
-from games.services import _arranged, _handovers, staff, timeouts, vacations, votes
-from games.services.locking import locked
+from games.play import votes
+from games.play.clocks import timeouts, vacations
+from games.staff import actions
+from games.store.locking import locked
 from tests.support.arranged import LASTS, arranged, under_way
 from tests.support.endings import is_over, peaceful_bots, play_until, resign
 from tests.support.games import (
@@ -43,7 +47,7 @@ def test_nothing_can_stretch_or_void_it():
         with refused("fixed last day"):
             deed(table.game.pk, red)
     with refused("can't be handed"):
-        _handovers.agree(table.game.pk, red, 1)
+        handovers.agree(table.game.pk, red, 1)
     vacations.book(red, timezone.now().date(), 10)
     assert fresh(table).game.deadline == table.game.deadline
     assert not fresh(table).players[1].tidings
@@ -97,9 +101,9 @@ def test_an_ending_with_no_winner_gives_places_unless_others_ended_it(clock, how
     table = give(under_way(lasts=timedelta(days=99), stand_ins=False), 0, 1)
     table = pass_turn(pass_turn(table))
     if how == "staff":
-        staff.abandon_game(make_user("keeper", is_staff=True), table.game.pk, "Stuck")
+        actions.abandon_game(make_user("keeper", is_staff=True), table.game.pk, "Stuck")
     elif how == "called off":
-        _arranged.call_off(Game.objects.filter(group="cup"))
+        lobby_arranged.call_off(Game.objects.filter(group="cup"))
     else:
         play_until(is_over, table, clock, ["red", "blue"])
     assert (fresh(table).game.is_over, fresh(table).game.winner) == (True, None)

@@ -3,9 +3,11 @@
 import pytest
 
 from accounts.models import MailTopic, User
+from games.lobby import arranged as lobby_arranged
+from games.lobby import seating
 from games.models import Cause, Game, Notice, Status
-from games.selectors._moves import options
-from games.services import _arranged, erasure, lobby
+from games.play.legal_moves import options
+from games.players import erasure
 from tests.support.arranged import arranged, under_way
 from tests.support.endings import is_over, play_until
 from tests.support.games import act, fresh, make_user, refused, told
@@ -37,10 +39,10 @@ def test_whoever_would_not_hear_of_the_start_is_called_to_the_first_turn(chosen,
 
 
 def test_a_repeat_gives_the_same_game_even_at_the_limit_and_another_is_refused(monkeypatch):
-    monkeypatch.setattr(lobby, "MAX_GAMES_A_USER", 1)
+    monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 1)
     assert arranged(game_id="first").game == arranged(game_id="first").game
     red, gold = make_user("red").pk, make_user("gold").pk
-    assert _arranged.room_for([red, gold]) == {red: 0, gold: 1}
+    assert lobby_arranged.room_for([red, gold]) == {red: 0, gold: 1}
     with refused("red is in 1 games"):
         arranged(names=("gold", "red"))
     with refused("2 different people"):
@@ -57,7 +59,7 @@ def test_a_closed_account_holds_nobody_up(clock):
 def test_leavers_are_placed_by_order_of_leaving_even_during_setup(clock):
     table, other = arranged(4), under_way(names=("gold", "red"))
     for name in ("gold", "gold", "red"):
-        _arranged.withdraw(make_user(name), Game.objects.filter(pk=table.game.pk))
+        lobby_arranged.withdraw(make_user(name), Game.objects.filter(pk=table.game.pk))
     erasure.delete_account(make_user("blue"))
     table = play_until(is_over, table, clock)
     assert [each.place for each in table.players] == [3, 2, 4, 1]
@@ -73,5 +75,5 @@ def test_pages_name_what_it_is_part_of_as_text():
     game, client = arranged().game, client_of("red")
     pages = f"/games/{game.pk}/", "/games/"
     assert all('"/the-cup/">Hush &lt;b&gt;cup' in client.get(page).text for page in pages)
-    _arranged.relabel("cup", "Plate", "/plate/")
+    lobby_arranged.relabel("cup", "Plate", "/plate/")
     assert all('"/plate/">Plate<' in client.get(page).text for page in pages)

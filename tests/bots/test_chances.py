@@ -4,14 +4,14 @@ import pytest
 
 from benchmarks import calibration
 from benchmarks.calibration import Forecast, misses
-from benchmarks.training._blending import Case, blended, fit
-from games.bots._chances import chances, evidence
+from games.bots.chances import chances, evidence
 from games.bots.hard.network import Networks, shipped_weights
 from games.bots.matches import chooser, play
 from games.engine.rules import Rules
 from games.engine.setup import new_game
 from games.maps import DEFAULT_MAP, built_in_maps
 from tests.support.big import big_state, patchwork
+from training.blending import Case, blended, fit
 
 
 @pytest.mark.parametrize(("seats", "rolls"), [(2, 1), (3, 2), (4, 3)])
@@ -45,7 +45,7 @@ def test_there_are_no_chances_during_setup():
 
 
 def test_a_large_map_in_shreds_is_judged_by_its_islands(monkeypatch):
-    monkeypatch.delattr("games.bots._chances.features")
+    monkeypatch.delattr("games.bots.chances.features")
     state = patchwork()
     shares = [len(state.held_by(seat)) / len(state.islands) for seat in range(4)]
     assert chances(state) == pytest.approx(shares)

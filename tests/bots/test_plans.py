@@ -1,8 +1,8 @@
 import pytest
 
-from games.bots._plans.following import Stop, next_moves
-from games.bots._plans.steps import MAX_STEPS, Plan, additions, foresee
-from games.bots._plans.suggesting import suggest
+from games.bots.plans.following import Stop, next_moves
+from games.bots.plans.steps import MAX_STEPS, Plan, additions, foresee
+from games.bots.plans.suggesting import suggest
 from games.engine.actions import BankTrade, Build, EndTurn, PickWild, Sail, Upgrade
 from games.engine.cards import NO_CARDS, cards
 from games.engine.state import Holding

@@ -12,8 +12,8 @@ from games.engine.dice import seeded_dice
 from games.engine.rules import Costs, Rules
 from games.engine.setup import new_game
 from games.engine.turn import apply
-from games.forms.table import MAX_ACTIONS_A_STEP
 from games.maps import built_in_maps
+from games.table.forms import MAX_ACTIONS_A_STEP
 from games.table.suggestion import suggest
 
 DEAR = Costs(village=(5, 4, 0, 0, 0), army=(0, 0, 9, 0, 0))

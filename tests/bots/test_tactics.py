@@ -4,11 +4,11 @@ from itertools import islice, product
 import pytest
 
 from games.bots import choose
+from games.bots.budget import after_paying
 from games.bots.hard.search import Search
 from games.bots.matches import chooser, play
 from games.bots.moves import attacks, bought, lost, purchases, won
 from games.bots.position import Fleet, position_of
-from games.bots.purse import after_paying
 from games.bots.routes import breakthrough, strike
 from games.bots.steps import step_towards
 from games.bots.styles import Style

@@ -6,13 +6,8 @@ import numpy as np
 import pytest
 
 from benchmarks import fitting, strength
-from benchmarks.training import _model
-from benchmarks.training._command import main
-from benchmarks.training._experience import Batch, Trail, trails
-from benchmarks.training._learning import Learner
-from benchmarks.training._tables import any_start, any_style, positions
-from games.bots.hard._inputs import FIRST_INPUTS, INPUTS
 from games.bots.hard.evaluation import features
+from games.bots.hard.inputs import FIRST_INPUTS, INPUTS
 from games.bots.hard.network import WEIGHTS_FILE, Networks, shipped_weights
 from games.bots.player import horizon_of
 from games.bots.position import position_of
@@ -20,12 +15,17 @@ from games.bots.styles import NORMAL
 from games.engine.rules import Rules
 from games.engine.setup import new_game
 from games.maps import built_in_maps
+from training import model
+from training.command import main
+from training.experience import Batch, Trail, trails
+from training.learning import Learner
+from training.tables import any_start, any_style, positions
 
 
 @pytest.fixture
 def short_games(monkeypatch):
     start = new_game(built_in_maps()["the-sound"], 2, Rules().at_pace(3))
-    monkeypatch.setattr("benchmarks.training._learning.any_start", lambda rng, paces: start)
+    monkeypatch.setattr("training.learning.any_start", lambda rng, paces: start)
 
 
 def train(folder, *arguments):
@@ -57,26 +57,26 @@ def test_each_input_has_its_own_name():
 @pytest.mark.parametrize("rivals", [1, 2, 3])
 def test_training_and_the_site_compute_the_same_chance(rivals):
     rng = np.random.default_rng(rivals)
-    stored = _model.written(_model.fresh(rng))
-    layers, inputs = _model.read(stored), rng.random((1, 3, len(INPUTS)))
+    stored = model.written(model.fresh(rng))
+    layers, inputs = model.read(stored), rng.random((1, 3, len(INPUTS)))
     seen = [tuple(row) for row in inputs[0, :rivals].tolist()]
     expected = pytest.approx(Networks({"duel": stored, "crowd": stored}).chance(seen), abs=1e-6)
-    assert _model.predict(layers, inputs, np.arange(3)[None] < rivals)[0] == expected
-    assert _model.QuickNetworks(layers, layers).chance(seen) == expected
+    assert model.predict(layers, inputs, np.arange(3)[None] < rivals)[0] == expected
+    assert model.QuickNetworks(layers, layers).chance(seen) == expected
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
     rng = np.random.default_rng(1)
-    layers = [layer.astype(float) for layer in _model.fresh(rng)]
+    layers = [layer.astype(float) for layer in model.fresh(rng)]
     inputs, targets = rng.random((3, 3, len(INPUTS))), rng.random(3)
     present = np.tri(3)
 
     def loss(at, shift):
         moved = [layer + shift if place == at else layer for place, layer in enumerate(layers)]
-        guesses = _model.predict(moved, inputs, present)
+        guesses = model.predict(moved, inputs, present)
         return -np.mean(targets * np.log(guesses) + (1 - targets) * np.log(1 - guesses))
 
-    for at, slope in enumerate(_model.gradient(layers, inputs, present, targets)):
+    for at, slope in enumerate(model.gradient(layers, inputs, present, targets)):
         shift = 1e-7 * rng.normal(size=slope.shape)
         expected = (loss(at, shift) - loss(at, -shift)) / 2
         assert (slope * shift).sum() == pytest.approx(expected, rel=1e-4)
@@ -91,15 +91,15 @@ def test_a_turn_of_several_rolls_is_one_example():
 
 def test_a_turn_that_never_ends_is_cut_short(monkeypatch):
     start, _ = game()
-    monkeypatch.setattr("benchmarks.training._tables.play", lambda *_: repeat(start))
+    monkeypatch.setattr("training.tables.play", lambda *_: repeat(start))
     assert sum(1 for _ in positions(start, [], random.Random(1))) == 50_000
 
 
 def test_targets_lead_back_from_the_result_or_from_the_last_guess():
     seen = [(0.0,) * len(INPUTS)]
-    undecided = [np.zeros_like(layer) for layer in _model.fresh(np.random.default_rng(1))]
+    undecided = [np.zeros_like(layer) for layer in model.fresh(np.random.default_rng(1))]
     batch = Batch([Trail([(seen, seen)] * 2, result) for result in (1.0, 0.0, None)])
-    targets = batch.examples(dict.fromkeys(_model.TABLES, undecided))["duel"].targets
+    targets = batch.examples(dict.fromkeys(model.TABLES, undecided))["duel"].targets
     assert targets[::2] == pytest.approx([0.82, 1, 0.17, 0, 0.5, 0.5], abs=0.01)
 
 
@@ -112,8 +112,8 @@ def test_the_same_seed_gives_the_same_weights(tmp_path, short_games):
 
 
 def test_a_checkpoint_is_what_a_shorter_run_gives(tmp_path, monkeypatch):
-    monkeypatch.setattr("benchmarks.training._learning._GAMES_A_BATCH", 1)
-    monkeypatch.setattr("benchmarks.training._command._GAMES_A_CHECKPOINT", 1)
+    monkeypatch.setattr("training.learning._GAMES_A_BATCH", 1)
+    monkeypatch.setattr("training.command._GAMES_A_CHECKPOINT", 1)
     longer = train(tmp_path, "--cheap", 2, "--checkpoints", tmp_path)
     checkpoint = json.loads((tmp_path / "cheap-1.json").read_text())
     assert train(tmp_path, "--cheap", 1) == checkpoint != longer
@@ -121,7 +121,7 @@ def test_a_checkpoint_is_what_a_shorter_run_gives(tmp_path, monkeypatch):
 
 def test_a_new_input_counts_for_nothing_until_it_is_trained(tmp_path, short_games):
     old = train(tmp_path, "--from", WEIGHTS_FILE)
-    for table in _model.TABLES:
+    for table in model.TABLES:
         del old[table]["first"]["pace"]
     (tmp_path / "old.json").write_text(json.dumps(old))
     classic, swift = ([(0.5,) * len(FIRST_INPUTS) + (pace,)] for pace in (0, 2))
@@ -133,7 +133,7 @@ def test_a_new_input_counts_for_nothing_until_it_is_trained(tmp_path, short_game
 
 
 def test_the_first_releases_weights_still_open():
-    named = _model.written(_model.read(shipped_weights()["duel"]))
+    named = model.written(model.read(shipped_weights()["duel"]))
     columns = [named["first"][name] for name in (*FIRST_INPUTS, "bias")]
     listed = named | {"first": [list(row) for row in zip(*columns, strict=True)]}
     seen = [(*np.linspace(0, 1, len(FIRST_INPUTS)).tolist(), 0.0)]
@@ -143,8 +143,8 @@ def test_the_first_releases_weights_still_open():
 
 def test_a_few_games_from_nothing_teach_it_who_is_winning(monkeypatch):
     start = new_game(built_in_maps()["the-sound"], 2)
-    monkeypatch.setattr("benchmarks.training._learning.any_start", lambda rng, paces: start)
-    monkeypatch.setattr("benchmarks.training._learning._GAMES_A_BATCH", 10)
+    monkeypatch.setattr("training.learning.any_start", lambda rng, paces: start)
+    monkeypatch.setattr("training.learning._GAMES_A_BATCH", 10)
     learner, rng = Learner(seed=1), random.Random(1)
     unseen = [
         trail

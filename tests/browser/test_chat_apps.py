@@ -2,16 +2,16 @@
 
 from playwright.sync_api import expect
 
+from games.lobby import seating
 from games.models import Target
-from games.models._setup import Setup
-from games.services import lobby
+from games.models.setup import Setup
 from tests.support.browser import assert_accessible
 from tests.support.games import make_user
 
 
 def test_a_host_connects_the_groups_channel_from_the_waiting_room(new_page, chat_service):
     red = make_user("red")
-    game = lobby.create_game(red, Setup(seats=3)).game
+    game = seating.create_game(red, Setup(seats=3)).game
     page = new_page(red, phone=True)
     page.goto(f"/games/{game.pk}/")
     page.get_by_role("link", name="Let its channel follow").click()

@@ -1,6 +1,6 @@
 import pytest
 
-from games.views._help import TOPICS
+from games.help import TOPICS
 from tests.browser.test_lobby import check
 
 

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from games.lobby import seating
 from games.models import Game, Status
-from games.models._setup import Setup
-from games.services import lobby
+from games.models.setup import Setup
 from tests.browser.test_lobby import check
 from tests.support.games import make_user
 
@@ -11,9 +11,9 @@ from tests.support.games import make_user
 @pytest.mark.parametrize("javascript", [True, False])
 def test_the_host_talks_proposes_unseats_and_starts(new_page, javascript):
     red, blue, gold = (make_user(name) for name in ("red", "blue", "gold"))
-    game = lobby.create_game(red, Setup(seats=4, is_public=False)).game
+    game = seating.create_game(red, Setup(seats=4, is_public=False)).game
     for user in (blue, gold):
-        lobby.join(game.pk, user, game.invite_key)
+        seating.join(game.pk, user, game.invite_key)
     host, other = (new_page(user, phone=True, javascript=javascript) for user in (red, gold))
     host.goto(f"/games/{game.pk}/")
     other.goto(f"/games/{game.pk}/?key={game.invite_key}")

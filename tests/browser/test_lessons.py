@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from games.models import Game
-from games.selectors._moves import options
+from games.play.legal_moves import options
 from games.store.table import load_table
 from tests.support.browser import assert_accessible
 from tests.support.games import SECRET, act, fresh, pass_turn, sweep_now

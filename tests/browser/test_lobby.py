@@ -6,10 +6,11 @@ from playwright.sync_api import expect
 from games.engine.cards import cards
 from games.engine.rules import read_rules
 from games.engine.setup import castle_options
+from games.lobby import invitations, seating
 from games.maps import built_in_maps, suggested_map
 from games.models import Game, Status
-from games.models._setup import Setup
-from games.services import chat, invitations, lobby, offers
+from games.models.setup import Setup
+from games.play import chat, offers
 from games.store.table import load_table
 from tests.lobby.test_maps import CSV
 from tests.support.browser import assert_accessible
@@ -31,8 +32,8 @@ def test_every_page_is_accessible_and_fits(new_page, phone, dark):
     offers.make(running.pk, blue, cards(wood=1), cards(ore=1))
     chat.say(running.pk, blue, "Well?")
     house_rules = read_rules({"costs": {"boat": {"wood": 2}}, "round_limit": 30})
-    mine = lobby.create_game(red, Setup(seats=4, bots=("easy",), rules=house_rules)).game
-    theirs = lobby.create_game(blue, Setup(title="W" * 60)).game
+    mine = seating.create_game(red, Setup(seats=4, bots=("easy",), rules=house_rules)).game
+    theirs = seating.create_game(blue, Setup(title="W" * 60)).game
     invitations.invite(theirs.pk, blue, "red")
 
     page = new_page(red, phone=phone, dark=dark)

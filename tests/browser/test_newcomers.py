@@ -5,8 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from games.engine.setup import castle_options
+from games.lobby import invitations
 from games.models import Game
-from games.services import invitations
 from games.store.table import load_table
 from tests.browser.test_lobby import check
 from tests.support.mail import delivered, member, path_in

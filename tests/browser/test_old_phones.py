@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine.actions import Build, EndTurn
+from games.lobby import seating
 from games.models import Game
-from games.models._setup import Setup
-from games.services import lobby
+from games.models.setup import Setup
 from tests.support.games import act, make_user
 from tests.support.programs import ROOT
 from tests.support.scenes import frontier
@@ -25,7 +25,7 @@ TOO_NEW = {
 
 @pytest.mark.parametrize("kind", TOO_NEW)
 def test_no_script_or_style_needs_a_later_safari(kind):
-    apps = ("accounts", "clubs", "domination_site", "games")
+    apps = ("accounts", "clubs", "domination_site", "games", "web")
     files = [file for app in apps for file in (ROOT / app).rglob(f"*{kind}")]
     assert files
     found = {file.name: re.findall(TOO_NEW[kind], file.read_text(), re.MULTILINE) for file in files}
@@ -47,7 +47,7 @@ def test_the_game_page_and_the_replay_follow_without_abort_signal_timeout(new_pa
 
 def test_a_deed_with_no_way_back_asks_first_without_popovers(new_page):
     red = make_user("red")
-    game = lobby.create_game(red, Setup()).game
+    game = seating.create_game(red, Setup()).game
     page = new_page(red, phone=True)
     page.add_init_script("delete HTMLElement.prototype.popover")
     page.goto(f"/games/{game.pk}/")

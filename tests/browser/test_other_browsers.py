@@ -5,7 +5,7 @@ import pytest
 from games.engine.actions import EndTurn
 from games.engine.cards import cards
 from games.engine.state import Holding
-from games.services import chat
+from games.play import chat
 from tests.support import other_browsers
 from tests.support.games import act, arrange, fresh, load_dice, take_income
 from tests.support.scenes import frontier

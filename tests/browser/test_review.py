@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from games._review import summarise
+from games.analysis import summarise
 from games.engine.action_format import read_action
 from games.engine.actions import EndTurn
 from games.engine.records import replay

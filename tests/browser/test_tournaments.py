@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
+from clubs import members
 from clubs.models import Club, Tournament
-from clubs.services import _members, _tournaments
+from clubs.tournaments import tournament_changes
 from tests.browser.test_lobby import check
 from tests.support.mail import member
 from tests.support.tournaments import people, play_out
@@ -24,8 +25,8 @@ def test_a_phone_makes_a_club_enters_its_tournament_and_reads_the_final_table(ne
 
     club, tournament = Club.objects.get(), Tournament.objects.get()
     for user in people(2):
-        _members.join(club.pk, user, club.invite_key)
-        _tournaments.enter(tournament.pk, user)
+        members.join(club.pk, user, club.invite_key)
+        tournament_changes.enter(tournament.pk, user)
     phone.get_by_role("button", name="Start now").click()
     phone.get_by_role("button", name="Yes, start").click()
     expect(phone.get_by_role("link", name="your 2 games")).to_be_visible()

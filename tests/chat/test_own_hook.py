@@ -6,10 +6,10 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import AccountMail
-from games._channels.base import Failure, Message
-from games._channels.chat import hooks
-from games._channels.chat.channel import Chat
 from games.models import Target
+from games.notices.channel import Failure, Message
+from games.notices.chat import hooks
+from games.notices.chat.channel import Chat
 from tests.support.api import Caller
 from tests.support.channels import deliver_all
 from tests.support.chat import REPLY_BODY

@@ -7,15 +7,16 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import AccountMail
-from games._channels.chat import table_news
 from games.engine.actions import Attack, Resign
 from games.engine.cards import cards
 from games.engine.records import replay
+from games.lobby import hosting, invitations, seating
 from games.models import Actor, Game, Target
-from games.models._setup import Setup
-from games.services import _hosting, chat, invitations, lobby, offers, play, votes
-from games.services.erasure import delete_account
-from games.services.locking import locked
+from games.models.setup import Setup
+from games.notices.chat import table_news
+from games.play import chat, moves, offers, votes
+from games.players.erasure import delete_account
+from games.store.locking import locked
 from tests.support.channels import deliver_all
 from tests.support.games import (
     act,
@@ -59,7 +60,7 @@ def test_it_tells_each_turn_once_and_nothing_private(connect, heard, chat_servic
     table = past_setup(is_public=False)
     game, red = table.game, make_user("red")
     connect(table)
-    lobby.share(game.pk, red)
+    seating.share(game.pk, red)
     deliver_all()
     assert chat_service.texts("s3cret")[-1].endswith(f"/games/{game.pk}/")
     assert heard() == ["It is red’s turn, in round 1."]
@@ -81,9 +82,9 @@ def test_it_tells_every_conquest_and_the_result(connect, heard, monkeypatch):
     connect(table)
     for step in list(replay(sample_record("conquest")))[2:]:
         dice = mock.Mock(side_effect=step.dice, drawn=step.dice)
-        monkeypatch.setattr(play, "SecretDice", lambda *_, dice=dice: dice)
+        monkeypatch.setattr(moves, "SecretDice", lambda *_, dice=dice: dice)
         with locked(table.game.pk) as table:
-            play.perform(table, table.players[step.seat], step.action, Actor.PLAYER)
+            moves.perform(table, table.players[step.seat], step.action, Actor.PLAYER)
         if isinstance(step.action, Attack) or table.game.is_over:
             told += heard()
     events = [event for entry in table.game.actions.all() for event in entry.events]
@@ -151,12 +152,12 @@ def test_a_dead_channel_is_told_to_its_owner_and_anyone_may_replace_it(
 
 def test_it_goes_with_its_owners_seat(connect, heard):
     red, blue = make_user("red"), make_user("blue")
-    game = lobby.create_game(red, Setup(seats=3)).game
-    table = lobby.join(game.pk, blue, game.invite_key)
+    game = seating.create_game(red, Setup(seats=3)).game
+    table = seating.join(game.pk, blue, game.invite_key)
     connect(table)
-    _hosting.unseat(game.pk, red, table.player_of(blue.pk).pk)
+    hosting.unseat(game.pk, red, table.player_of(blue.pk).pk)
     for name in ("gold", "green"):
-        lobby.join(game.pk, make_user(name), fresh(table).game.invite_key)
+        seating.join(game.pk, make_user(name), fresh(table).game.invite_key)
     assert fresh(table).has_started
     assert (heard(), Target.objects.count()) == ([], 0)
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from games._channels.base import Message
-from games._channels.chat.addresses import Unusable, recognise
-from games._channels.chat.formats import request_for
+from games.notices.channel import Message
+from games.notices.chat.addresses import Unusable, recognise
+from games.notices.chat.formats import request_for
 
 LINK = "https://games.example/games/x/"
 LOUD = "@everyone <@12> <!channel> [a](https://x.example) **b** `c` ||d|| :e: discord.gg/f &amp;"

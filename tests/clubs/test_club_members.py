@@ -8,11 +8,12 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from accounts.models import AddressClaim, User
+from clubs import account_events, club_changes, members
 from clubs.models import Club, Removal
-from clubs.services import _club_accounts, _clubs, _members
 from games.engine.errors import Refusal
-from games.services import erasure, moderation, staff
-from games.services._pruning import prune
+from games.players import blocking, erasure
+from games.staff import actions
+from games.staff.pruning import prune
 from tests.support.clubs import browser_of, club_of
 from tests.support.mail import delivered, member, path_in
 
@@ -58,7 +59,7 @@ def test_a_newcomer_follows_the_link_fills_one_form_and_is_in(settings, mail_to)
 def test_a_refused_newcomer_leaves_no_account_behind(monkeypatch):
     club, _ = club_of("ada")
     assert "already plays" in join(club, Client(), username="ada", email="a@example.org").text
-    monkeypatch.setattr(_members, "MAX_MEMBERS", 1)
+    monkeypatch.setattr(members, "MAX_MEMBERS", 1)
     page = join(club, Client(), username="Ines", email="ines@example.org").text
     assert ("the most that it can" in page, 'value="Ines"' in page) == (True, True)
     assert User.objects.count() == 1
@@ -74,7 +75,7 @@ def test_a_listed_club_is_no_way_round_sign_up_by_invitation(settings):
 @pytest.mark.parametrize("was_removed", [False, True])
 def test_a_guest_who_has_an_account_brings_it_in_unless_it_was_removed(was_removed):
     club, ada, bob = club_of("ada", "bob")
-    _members.remove(club.pk, ada, bob.pk) if was_removed else _members.leave(club.pk, bob)
+    members.remove(club.pk, ada, bob.pk) if was_removed else members.leave(club.pk, bob)
     phone = join(club, Client(), username="Bobby", email=bob.email).client
     mail = next(each for each in delivered(bob.email) if "/accounts/seat/" in each.body)
     phone.post(path_in(mail))
@@ -85,11 +86,11 @@ def test_a_guest_who_has_an_account_brings_it_in_unless_it_was_removed(was_remov
 def test_a_guest_who_never_confirms_drops_out(time_machine):
     club, _ = club_of("ada")
     join(club, Client(), username="Ines", email="ines@example.org")
-    _club_accounts.drop_unconfirmed()
+    account_events.drop_unconfirmed()
     assert "Ines" in roles(club)
     time_machine.move_to(AddressClaim.objects.get().made_at + timedelta(days=31))
     prune()
-    _club_accounts.drop_unconfirmed()
+    account_events.drop_unconfirmed()
     assert roles(club) == {"ada": True}
 
 
@@ -108,7 +109,7 @@ def test_a_removed_member_is_told_and_stays_out_until_let_back(mail_to):
 def test_an_old_link_or_an_organisers_block_keeps_people_out():
     club, ada = club_of("ada")
     bob, cleo = member("bob"), member("cleo")
-    moderation.block(ada, bob)
+    blocking.block(ada, bob)
     join(club, browser_of(bob))
     browser_of(ada).post(f"/clubs/{club.pk}/settings/", {"do": "renew_link"})
     assert join(club, browser_of(cleo)).status_code == 404
@@ -143,7 +144,7 @@ def test_the_longest_member_takes_over_from_the_last_organiser(how, mail_to):
     elif how == "is erased":
         erasure.delete_account(ada)
     else:
-        staff.suspend(member("warden", is_staff=True), ada, "")
+        actions.suspend(member("warden", is_staff=True), ada, "")
     kept = {"ada": True} if how == "is suspended" else {}
     assert roles(club) == {**kept, "Guesty": False, "bob": True, "cleo": False}
     assert mail_to(bob) == ["You now organise Tuesday Tides"]
@@ -151,8 +152,8 @@ def test_the_longest_member_takes_over_from_the_last_organiser(how, mail_to):
 
 def test_export_and_erasure_cover_clubs():
     club, ada, bob = club_of("ada", "bob")
-    _members.remove(club.pk, ada, bob.pk)
-    own = _clubs.create(bob, "Mine", "Call Bob on 555 0100", is_listed=True)
+    members.remove(club.pk, ada, bob.pk)
+    own = club_changes.create(bob, "Mine", "Call Bob on 555 0100", is_listed=True)
     account = json.loads(browser_of(bob).post("/accounts/export/").getvalue())["account"]
     assert [each["club__name"] for each in account["clubs"]] == ["Mine"]
     assert [each["club"] for each in account["removed_from_clubs"]] == [club.pk]
@@ -180,10 +181,10 @@ def test_limits_and_bad_names_are_refused_in_words(monkeypatch):
         assert words in str(browser_of(ada).post("/clubs/new/", form).context["form"].errors)
     assert not Club.objects.exists()
     for number in range(5):
-        _clubs.create(ada, f"Club {number}")
+        club_changes.create(ada, f"Club {number}")
     with pytest.raises(Refusal, match="a lot of clubs today"):
-        _clubs.create(ada, "One more")
-    monkeypatch.setattr(_clubs, "MAX_CLUBS_A_USER", 5)
+        club_changes.create(ada, "One more")
+    monkeypatch.setattr(club_changes, "MAX_CLUBS_A_USER", 5)
     other, _ = club_of("bob")
     assert "You are in 5 clubs" in join(other, browser_of(ada)).text
 

@@ -2,11 +2,12 @@
 
 import pytest
 
-from clubs.selectors._club_results import results_of
-from clubs.services import _clubs, _members
+from clubs import club_changes, members
+from clubs.results import results_of
 from games.engine.actions import Resign
+from games.history import playing_on
+from games.lobby import invitations, own_maps
 from games.models import Bulletin, Game, Status, Target
-from games.services import invitations, maps, playing_on
 from tests.lobby.test_maps import CSV
 from tests.support.channels import deliver_all
 from tests.support.clubs import browser_of, club_of, played_in, table_in
@@ -66,11 +67,11 @@ def test_a_table_with_the_wrong_players_is_not_made():
 def test_whoever_goes_loses_their_open_seats_but_plays_on():
     club, ada, bob, cleo = club_of("ada", "bob", "cleo")
     running, waiting = table_in(club, bob, cleo), table_in(club, bob, cleo, seats=3)
-    _members.remove(club.pk, ada, bob.pk)
+    members.remove(club.pk, ada, bob.pk)
     browser_of(bob).post(f"/games/{waiting.game.pk}/join/", {"key": waiting.game.invite_key})
     assert (seated(running.game), seated(waiting.game)) == ({"bob", "cleo"}, {"cleo"})
     hosted = open_table(club, ada, cleo).context["game"]
-    _members.leave(club.pk, ada)
+    members.leave(club.pk, ada)
     assert Game.objects.get(pk=hosted.pk).creator == cleo
     assert fresh(waiting).game.status == Status.OPEN
 
@@ -82,9 +83,9 @@ def test_results_rank_by_wins_then_record_and_count_only_this_club(django_assert
     played_in(club, dara, ada)
     table_in(club, ada, bob)
     other, eve = club_of("eve", listed=True)
-    _members.join(other.pk, ada)
+    members.join(other.pk, ada)
     played_in(other, ada, eve)
-    _members.leave(club.pk, dara)
+    members.leave(club.pk, dara)
     with django_assert_num_queries(2):
         lines = [(line.rank, line.user, *line[2:]) for line in results_of(club)]
     assert lines == [(1, bob, 1, 1, 2, 0), (2, cleo, 2, 1, 1, 2), (3, ada, 3, 0, 1, 3)]
@@ -93,7 +94,7 @@ def test_results_rank_by_wins_then_record_and_count_only_this_club(django_assert
 
 def test_a_shared_map_is_for_members_for_as_long_as_its_owner_is_one():
     club, ada, bob, cleo = club_of("ada", "bob", "cleo")
-    upload, path = maps.upload(bob, CSV, "Strait"), f"/clubs/{club.pk}/maps/"
+    upload, path = own_maps.upload(bob, CSV, "Strait"), f"/clubs/{club.pk}/maps/"
     refused = browser_of(cleo).post(path, {"do": "share", "target": upload.pk}, follow=True)
     assert "no longer there" in refused.text
     browser_of(bob).post(path, {"do": "share", "target": upload.pk})
@@ -102,20 +103,20 @@ def test_a_shared_map_is_for_members_for_as_long_as_its_owner_is_one():
     open_table(club, cleo, map=upload.pk)
     assert Game.objects.get().map == upload.copy
     assert browser_of(member("stranger")).get(f"/maps/{upload.pk}/").status_code == 404
-    _members.leave(club.pk, bob)
+    members.leave(club.pk, bob)
     assert browser_of(ada).get(f"/maps/{upload.pk}/").status_code == 404
 
 
 def test_the_channel_hears_of_the_club_until_whoever_connected_it_leaves(chat_service):
     club, ada, bob = club_of("ada", "bob", name="@everyone")
     browser_of(ada).post(f"/clubs/{club.pk}/channel/", {"url": chat_service.url("club")})
-    _members.join(club.pk, member("cleo"), club.invite_key)
+    members.join(club.pk, member("cleo"), club.invite_key)
     played_in(club, bob, ada, title="Lunch")
     deliver_all()
     heard = "\n".join(chat_service.texts("club"))
     for words in ("It works", "cleo has joined", "1 seat is free", "bob won Lunch"):
         assert words in heard
-    _members.leave(club.pk, ada)
+    members.leave(club.pk, ada)
     assert not Target.objects.exists()
 
 
@@ -132,9 +133,9 @@ def test_a_rematch_stays_in_the_club_or_says_that_it_does_not(meanwhile):
     club, ada, bob, cleo = club_of("ada", "bob", "cleo")
     old = played_in(club, bob, cleo).game
     if meanwhile == "a player left":
-        _members.leave(club.pk, cleo)
+        members.leave(club.pk, cleo)
     elif meanwhile == "the club closed":
-        _clubs.close(club.pk, ada)
+        club_changes.close(club.pk, ada)
     for user in (bob, cleo):
         page = browser_of(user).post(f"/games/{old.pk}/rematch/", follow=True).text
         assert ("isn’t a club game" in page) == (meanwhile != "nothing")

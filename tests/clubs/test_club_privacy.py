@@ -5,10 +5,11 @@ from string import Formatter
 import pytest
 from django.urls import get_resolver
 
+from clubs import members, tables
 from clubs.models import Club
-from clubs.services import _club_tables, _members
+from games.lobby import own_maps
 from games.models import Report, StaffAction
-from games.services import maps, tokens
+from games.players import tokens
 from tests.lobby.test_maps import CSV
 from tests.support.clubs import browser_of, club_of, played_in, table_in
 from tests.support.mail import member
@@ -34,7 +35,7 @@ def test_no_route_shows_an_outsider_a_private_club_or_its_games():
         table_in(club, ada, seats=2, title="Hush-hush"),
     ]
     ids = [table.game.pk for table in tables]
-    _members.leave(club.pk, gone)
+    members.leave(club.pk, gone)
     everywhere = {each for pk in ids for each in paths(club_id=club.pk, game_id=pk, username="ada")}
     for user in (None, gone):
         headers = {"Authorization": f"Bearer {tokens.make_token(user, 't')}"} if user else {}
@@ -81,7 +82,7 @@ def test_names_stay_text_on_every_page():
     markup = '"><img src=x>'
     club, ada, bob = club_of("ada", "bob", name=markup, listed=True)
     Club.objects.update(about=markup)
-    _club_tables.share_map(club.pk, ada, maps.upload(ada, CSV, "x", markup).pk)
+    tables.share_map(club.pk, ada, own_maps.upload(ada, CSV, "x", markup).pk)
     game = played_in(club, ada, bob, title=markup).game
     shown = 0
     for user in (ada, member("warden", is_staff=True)):
@@ -96,7 +97,7 @@ def test_names_stay_text_on_every_page():
 def test_a_report_reaches_staff_who_can_act_and_each_deed_is_logged():
     club, ada, bob = club_of("ada", "bob", name="Rude name", listed=True)
     waiting = table_in(club, ada, seats=2)
-    _club_tables.share_map(club.pk, ada, maps.upload(ada, CSV, "Strait").pk)
+    tables.share_map(club.pk, ada, own_maps.upload(ada, CSV, "Strait").pk)
     reader, warden = browser_of(member("reader")), browser_of(member("warden", is_staff=True))
     for _ in range(2):
         reader.post(f"/clubs/{club.pk}/report/", {"reason": "Its name"})

@@ -4,13 +4,15 @@ from datetime import timedelta
 
 import pytest
 
-from clubs.selectors._access import is_organiser
-from clubs.services import _club_tables, _members, _tournaments
-from clubs.services.tidying import tidy
+from clubs import members, tables
+from clubs.access import is_organiser
+from clubs.cleanup import tidy
+from clubs.tournaments import tournament_changes
 from games.engine.errors import Refusal
+from games.lobby import hosting, own_maps, seating
 from games.models import Game, Status
-from games.models._setup import Setup
-from games.services import _hosting, lobby, maps, staff
+from games.models.setup import Setup
+from games.staff import actions
 from tests.lobby.test_maps import CSV
 from tests.support.clubs import browser_of, club_of
 from tests.support.mail import member
@@ -28,21 +30,21 @@ def warden():
 def test_what_an_organiser_set_up_passes_to_the_next(how, warden):
     club, olga, ada, bob = club_of("olga", "ada", "bob")
     tournament = open_tournament([], club=club)
-    game = _club_tables.open_table(club.pk, olga, Setup(), [bob])
+    game = tables.open_table(club.pk, olga, Setup(), [bob])
     if how == "hands on":
-        _members.promote(club.pk, olga, ada.pk, step_down=True)
+        members.promote(club.pk, olga, ada.pk, step_down=True)
     elif how == "steps down":
-        _members.promote(club.pk, olga, ada.pk)
-        _members.step_down(club.pk, olga)
+        members.promote(club.pk, olga, ada.pk)
+        members.step_down(club.pk, olga)
     elif how == "leaves":
-        _members.leave(club.pk, olga)
+        members.leave(club.pk, olga)
     else:
-        staff.suspend(warden, olga, "")
+        actions.suspend(warden, olga, "")
     browser_of(olga).post(tournament.get_absolute_url(), {"do": "cancel"})
     browser_of(olga).post(f"/games/{game.pk}/cancel/")
     assert (run_job(tournament).status, run_job(tournament).organiser) == ("open", ada)
     assert Game.objects.get().status == Status.OPEN
-    assert lobby.cancel(game.pk, ada).game.is_over
+    assert seating.cancel(game.pk, ada).game.is_over
 
 
 def test_whoever_made_a_clubs_tournament_runs_it_only_as_an_organiser():
@@ -50,16 +52,16 @@ def test_whoever_made_a_clubs_tournament_runs_it_only_as_an_organiser():
     tournament = open_tournament([], club=club)
     club.memberships.update(is_organiser=False)
     with pytest.raises(Refusal, match="organiser"):
-        _tournaments.cancel(tournament.pk, olga)
+        tournament_changes.cancel(tournament.pk, olga)
 
 
 def test_a_suspension_can_be_taken_back(warden):
     club, olga = club_of("olga")
     tournament = open_tournament([olga], club=club)
-    _club_tables.share_map(club.pk, olga, maps.upload(olga, CSV, "Strait").pk)
-    staff.suspend(warden, olga, "")
+    tables.share_map(club.pk, olga, own_maps.upload(olga, CSV, "Strait").pk)
+    actions.suspend(warden, olga, "")
     tidy()
-    staff.reinstate(warden, olga, "")
+    actions.reinstate(warden, olga, "")
     club.refresh_from_db()
     assert (club.closed_at, club.about, club.maps.count()) == (None, "We play at lunch.", 1)
     assert is_organiser(club, olga)
@@ -68,14 +70,14 @@ def test_a_suspension_can_be_taken_back(warden):
 
 def test_a_suspended_member_is_not_seated_promoted_or_counted_on(warden):
     club, ada, bob, cleo = club_of("ada", "bob", "cleo")
-    _members.promote(club.pk, ada, bob.pk)
+    members.promote(club.pk, ada, bob.pk)
     for user in (bob, cleo):
-        staff.suspend(warden, user, "")
+        actions.suspend(warden, user, "")
     assert club.memberships.count() == 3
     for deed in (
-        lambda: _members.step_down(club.pk, ada),
-        lambda: _members.promote(club.pk, ada, cleo.pk, step_down=True),
-        lambda: _club_tables.open_table(club.pk, ada, Setup(), [cleo]),
+        lambda: members.step_down(club.pk, ada),
+        lambda: members.promote(club.pk, ada, cleo.pk, step_down=True),
+        lambda: tables.open_table(club.pk, ada, Setup(), [cleo]),
     ):
         with pytest.raises(Refusal):
             deed()
@@ -84,25 +86,25 @@ def test_a_suspended_member_is_not_seated_promoted_or_counted_on(warden):
 def test_a_club_whose_organisers_are_suspended_gets_one_when_someone_can_be(warden):
     club, ada, bob = club_of("ada", "bob")
     for user in (bob, ada):
-        staff.suspend(warden, user, "")
-    staff.reinstate(warden, bob, "")
+        actions.suspend(warden, user, "")
+    actions.reinstate(warden, bob, "")
     tidy()
     assert is_organiser(club, bob)
 
 
 def test_the_next_organiser_can_change_a_table_that_she_does_not_sit_at():
     club, olga, ada, bob = club_of("olga", "ada", "bob")
-    game = _club_tables.open_table(club.pk, olga, Setup(seats=3), [bob])
-    lobby.join(game.pk, bob)
-    _members.promote(club.pk, olga, ada.pk, step_down=True)
+    game = tables.open_table(club.pk, olga, Setup(seats=3), [bob])
+    seating.join(game.pk, bob)
+    members.promote(club.pk, olga, ada.pk, step_down=True)
     path, form = f"/games/{game.pk}/", {"seats": 3, "turn_minutes": 60, "access": "invitation"}
     assert f"{path}settings/" in browser_of(ada).get(path).text
     for user, is_proposed in ((olga, False), (ada, True)):
         browser_of(user).post(f"{path}settings/", form)
         assert bool(Game.objects.get().proposed_settings) == is_proposed
     assert "You propose" in browser_of(ada).get(path).text
-    _hosting.answer(game.pk, bob, Game.objects.get().proposed_settings["id"], agree=True)
+    hosting.answer(game.pk, bob, Game.objects.get().proposed_settings["id"], agree=True)
     assert Game.objects.get().turn_time == timedelta(hours=1)
     with pytest.raises(Refusal):
-        _hosting.add_bot(game.pk, ada, "easy")
-    assert _hosting.unseat(game.pk, ada, game.players.get().pk).user == bob
+        hosting.add_bot(game.pk, ada, "easy")
+    assert hosting.unseat(game.pk, ada, game.players.get().pk).user == bob

@@ -4,8 +4,9 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from clubs.services import _club_tables, _members, _tournaments
-from games.models._setup import Setup
+from clubs import members, tables
+from clubs.tournaments import tournament_changes
+from games.models.setup import Setup
 from tests.clubs.test_club_members import join
 from tests.clubs.test_tournament_pages import words
 from tests.support.clubs import browser_of, club_of
@@ -45,9 +46,9 @@ def test_my_games_names_a_members_club_and_its_open_tournament_until_they_leave(
     tournament = open_tournament([], club=club)
     day = f"{tournament.starts_at:%-d %B}"
     assert f"Tuesday Tides Spring: open for entries, starts on {day}" in my_games(bob)
-    _tournaments.enter(tournament.pk, bob)
+    tournament_changes.enter(tournament.pk, bob)
     assert f"Spring: you are in, and it starts on {day}" in my_games(bob)
-    _members.leave(club.pk, bob)
+    members.leave(club.pk, bob)
     assert "Clubs and tournaments" not in my_games(bob)
 
 
@@ -70,7 +71,7 @@ def test_an_organiser_sees_that_they_count_among_a_tables_players():
 
 def test_whoever_is_asked_to_a_clubs_table_sees_against_whom():
     club, zoe, ada, bob = club_of("zoe", "ada", "bob")
-    game = _club_tables.open_table(club.pk, zoe, Setup(seats=2), [ada, bob])
+    game = tables.open_table(club.pk, zoe, Setup(seats=2), [ada, bob])
     url = reverse("game", args=[game.pk])
     assert "Held for ada Held for you" in words(browser_of(bob).get(url))
     assert "Held for ada" not in words(browser_of(member("eve")).get(url, {"key": game.invite_key}))

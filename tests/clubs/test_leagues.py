@@ -3,9 +3,9 @@
 import pytest
 
 from clubs.models import Entry
-from clubs.selectors._standings import standings
-from clubs.selectors._tournaments import next_season
-from clubs.services import _tournaments
+from clubs.tournaments import tournament_changes
+from clubs.tournaments.queries import next_season
+from clubs.tournaments.standings import standings
 from games.engine.errors import Refusal
 from games.models import Bulletin, Player
 from tests.support.clubs import browser_of
@@ -36,8 +36,8 @@ def test_a_newcomer_moves_nobody_out_of_the_division_that_was_announced(pool_siz
     announced = {row.name: row.pool - row.move for row in standings(first).overall}
     second = next_season(first)
     for user in (make_user("new"), *users):
-        _tournaments.enter(second.pk, user)
-    second = _tournaments.start(second.pk, second.organiser)
+        tournament_changes.enter(second.pk, user)
+    second = tournament_changes.start(second.pk, second.organiser)
     assert {row.name: row.pool for row in standings(second).overall} == {**announced, "new": 2}
 
 
@@ -68,16 +68,16 @@ def test_a_season_that_ended_before_there_were_lots_keeps_its_table():
 
 def test_nobody_goes_up_or_down_after_the_last_season():
     season = started_tournament(people(4), pool_size=2, is_league=True)
-    _tournaments.stop_league(season.pk, season.organiser)
+    tournament_changes.stop_league(season.pk, season.organiser)
     assert marks_on(play_out(season)) == (0, 0)
     assert not Bulletin.objects.filter(text__regex="go (up|down)").exists()
 
 
 def test_the_marks_go_when_the_next_season_is_cancelled():
     season = play_out(started_tournament(people(4), pool_size=2, is_league=True))
-    following = _tournaments.stop_league(next_season(season).pk, season.organiser)
+    following = tournament_changes.stop_league(next_season(season).pk, season.organiser)
     assert marks_on(season) == (1, 1)
-    _tournaments.cancel(following.pk, season.organiser)
+    tournament_changes.cancel(following.pk, season.organiser)
     assert marks_on(season) == (0, 0)
 
 
@@ -85,13 +85,13 @@ def test_a_season_starts_early_only_once_all_who_were_given_its_date_have_confir
     *prompt, slow = people(3)
     season = next_season(end_all_level(started_tournament([*prompt, slow], is_league=True)))
     for user in prompt:
-        _tournaments.enter(season.pk, user)
+        tournament_changes.enter(season.pk, user)
     with pytest.raises(Refusal) as refused:
-        _tournaments.start(season.pk, season.organiser)
+        tournament_changes.start(season.pk, season.organiser)
     assert refused.value.code == "unconfirmed_players"
     assert "Start now" not in browser_of(season.organiser).get(season.get_absolute_url()).text
-    _tournaments.enter(season.pk, slow)
-    assert _tournaments.start(season.pk, season.organiser).status == "running"
+    tournament_changes.enter(season.pk, slow)
+    assert tournament_changes.start(season.pk, season.organiser).status == "running"
 
 
 def test_page_and_mail_give_one_place_and_say_what_the_lot_decided():

@@ -6,11 +6,11 @@ from itertools import combinations, islice
 
 import pytest
 
-from clubs._pools._apart import keep_apart
-from clubs._pools._divisions import divide, moves
-from clubs._pools._points import points_for, scores
-from clubs._pools._schedule import games_each, pool_sizes, schedule
-from clubs.models._tournament import MAX_ENTRANTS, MAX_POOL_SIZE
+from clubs.models.tournament import MAX_ENTRANTS, MAX_POOL_SIZE
+from clubs.tournaments.pools.blocked_pairs import keep_apart
+from clubs.tournaments.pools.divisions import divide, moves
+from clubs.tournaments.pools.points import points_for, scores
+from clubs.tournaments.pools.schedule import games_each, pool_sizes, schedule
 
 SEATS = pytest.mark.parametrize("seats", [2, 3, 4])
 

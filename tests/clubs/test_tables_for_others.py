@@ -5,13 +5,15 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from clubs.services import _club_tables, _members
+from clubs import members, tables
 from games.engine.actions import Resign
+from games.lobby import invitations, seating
+from games.lobby.lists import my_games
 from games.models import Game
-from games.models._setup import Setup
-from games.selectors._moves import options
-from games.selectors.lobby import my_games
-from games.services import invitations, lobby, moderation, staff
+from games.models.setup import Setup
+from games.play.legal_moves import options
+from games.players import blocking
+from games.staff import actions
 from games.store.table import load_table
 from tests.support.clubs import browser_of, club_of
 from tests.support.games import act, make_user, refused, sweep_now
@@ -28,7 +30,7 @@ def cast():
 @pytest.fixture
 def game(cast):
     club, ada, bob, cleo = cast
-    return _club_tables.open_table(club.pk, ada, Setup(), [bob, cleo])
+    return tables.open_table(club.pk, ada, Setup(), [bob, cleo])
 
 
 @pytest.fixture
@@ -44,7 +46,7 @@ def mail_to_ada(time_machine):
 
 def start(game, *players):
     for user in players:
-        lobby.join(game.pk, user)
+        seating.join(game.pk, user)
     return load_table(game.pk)
 
 
@@ -52,9 +54,9 @@ def test_she_hears_of_a_decline_and_of_a_seat_given_up(cast, game, mail_to_ada):
     _, _, bob, cleo = cast
     invitations.decline(game.pk, bob)
     assert "bob declined" in mail_to_ada()
-    lobby.join(game.pk, cleo)
+    seating.join(game.pk, cleo)
     assert mail_to_ada() == ""
-    lobby.leave(game.pk, cleo)
+    seating.leave(game.pk, cleo)
     assert "2 seats are free" in mail_to_ada()
 
 
@@ -75,7 +77,7 @@ def test_she_hears_of_the_start_and_the_result_and_finds_it_in_her_games(cast, g
 
 def test_she_hears_that_it_was_called_off(cast, game, mail_to_ada):
     start(game, *cast[2:])
-    staff.abandon_game(make_user("root", is_staff=True), game.pk, "Broken")
+    actions.abandon_game(make_user("root", is_staff=True), game.pk, "Broken")
     assert "no winner" in mail_to_ada()
 
 
@@ -85,11 +87,11 @@ def test_she_hears_that_it_never_filled(game, mail_to_ada):
 
 def test_not_of_her_own_cancelling_nor_once_she_has_left(cast, game, mail_to_ada):
     club, ada, bob, cleo = cast
-    lobby.cancel(game.pk, ada)
+    seating.cancel(game.pk, ada)
     assert mail_to_ada() == ""
-    other = _club_tables.open_table(club.pk, ada, Setup(), [bob, cleo])
+    other = tables.open_table(club.pk, ada, Setup(), [bob, cleo])
     start(other, bob, cleo)
-    _members.leave(club.pk, ada)
+    members.leave(club.pk, ada)
     assert (mail_to_ada(), my_games(ada).running) == ("", [])
 
 
@@ -103,7 +105,7 @@ def test_a_tournaments_games_are_not_her_tables(cast, game, mail_to_ada):
 def test_every_table_brings_its_invitation_but_asking_again_has_an_end(cast):
     club, ada, bob, cleo = cast
     for _ in range(11):
-        game = _club_tables.open_table(club.pk, ada, Setup(), [bob, cleo])
+        game = tables.open_table(club.pk, ada, Setup(), [bob, cleo])
     assert len(delivered(bob.email)) == 11
     mails = []
     for _ in range(4):
@@ -115,9 +117,9 @@ def test_every_table_brings_its_invitation_but_asking_again_has_an_end(cast):
 
 def test_she_cannot_invite_someone_who_blocked_her(cast):
     club, ada, bob, cleo = cast
-    moderation.block(bob, ada)
+    blocking.block(bob, ada)
     with refused("You can't invite bob"):
-        _club_tables.open_table(club.pk, ada, Setup(), [bob, cleo])
+        tables.open_table(club.pk, ada, Setup(), [bob, cleo])
 
 
 def test_an_invitation_to_an_empty_table_names_its_club(game):

@@ -7,10 +7,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from clubs.models import Tournament
-from clubs.selectors._cross_table import cross_table
-from clubs.selectors._standings import standings
-from clubs.selectors._tournaments import game_ids, next_season
-from clubs.services import _tournaments
+from clubs.tournaments import tournament_changes
+from clubs.tournaments.cross_table import cross_table
+from clubs.tournaments.queries import game_ids, next_season
+from clubs.tournaments.standings import standings
 from games.models import Bulletin, StaffAction
 from tests.clubs.test_club_privacy import paths
 from tests.support.clubs import browser_of, club_of
@@ -126,7 +126,7 @@ def test_a_season_ends_with_each_players_result_a_mark_and_one_tap_to_stay():
 def test_a_private_clubs_tournament_is_hidden_on_every_route():
     club, olga, ada = club_of("olga", "ada")
     tournament = started_tournament([olga, ada], club=club)
-    _tournaments.rename(tournament.pk, "Hush-hush")
+    tournament_changes.rename(tournament.pk, "Hush-hush")
     play_out(tournament)
     assert "Won Hush-hush" in browser_of(olga).get("/players/ada/").text
     values = {"tournament_id": tournament.pk, "club_id": club.pk, "username": "ada"}
@@ -141,7 +141,7 @@ def test_a_private_clubs_tournament_is_hidden_on_every_route():
 
 def test_a_name_stays_text_and_staff_can_remove_it_and_call_it_off():
     tournament = started_tournament(people(2))
-    _tournaments.rename(tournament.pk, '"><img src=x>')
+    tournament_changes.rename(tournament.pk, '"><img src=x>')
     warden, path = (
         browser_of(member("warden", is_staff=True)),
         f"/staff/tournaments/{tournament.pk}/",

@@ -5,13 +5,14 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from clubs import club_changes
 from clubs.models import Entry, Tournament
-from clubs.selectors._club_results import results_of
-from clubs.selectors._standings import standings
-from clubs.services import _clubs, _tournaments
+from clubs.results import results_of
+from clubs.tournaments import tournament_changes
+from clubs.tournaments.standings import standings
 from games.engine.rules import STANDARD_RULES
 from games.models import Game, Outcome, Player
-from games.services import staff
+from games.staff import actions
 from games.store.table import load_table
 from tests.support.clubs import browser_of, club_of
 from tests.support.endings import is_over, is_set_up, peaceful_bots, play_until
@@ -70,7 +71,7 @@ def test_entrants_who_never_move_win_nothing(clock, seats):
 def test_a_walkover_scores_only_for_someone_who_has_moved(clock):
     stays, goes = people(2)
     tournament = started_tournament([stays, goes])
-    _tournaments.withdraw(tournament.pk, goes)
+    tournament_changes.withdraw(tournament.pk, goes)
     tournament = let_run_out(tournament, clock, ["p00"])
     assert standings(tournament).winners == []
     assert not tournament.entries.filter(won=True).exists()
@@ -86,11 +87,11 @@ def test_games_that_others_end_score_nothing(clock, one_roll, how):
     for table in tables(tournament):
         pass_turn(pass_turn(play_until(is_set_up, table, clock)))
         if how == "staff end each game":
-            staff.abandon_game(make_user("keeper", is_staff=True), table.game.pk, "")
+            actions.abandon_game(make_user("keeper", is_staff=True), table.game.pk, "")
     if how == "the club closes":
-        _clubs.close(club.pk, olga)
+        club_changes.close(club.pk, olga)
     elif how == "staff call it off":
-        _tournaments.call_off(tournament.pk, Tournament.CalledOff.STAFF)
+        tournament_changes.call_off(tournament.pk, Tournament.CalledOff.STAFF)
     tournament = run_job(tournament)
     sweep_now()
     cause = "staff" if how == "staff end each game" else "called_off"
@@ -113,7 +114,7 @@ def test_where_both_sides_withdraw_neither_game_nor_table_names_a_winner():
     entrants = people(2)
     tournament = started_tournament(entrants)
     for user in entrants:
-        _tournaments.withdraw(tournament.pk, user)
+        tournament_changes.withdraw(tournament.pk, user)
     while sweep_now():
         pass
     seats = set(Player.objects.values_list("game__winner", "outcome", "place"))
@@ -124,7 +125,7 @@ def test_where_both_sides_withdraw_neither_game_nor_table_names_a_winner():
 def test_a_finalists_withdrawal_leaves_the_pool_as_it_ended():
     tournament = play_out(started_tournament(people(4), pool_size=2, has_final=True))
     before = pool_places(tournament)
-    _tournaments.withdraw(tournament.pk, make_user("p00"))
+    tournament_changes.withdraw(tournament.pk, make_user("p00"))
     assert pool_places(run_job(tournament)) == before
     table = standings(run_job(tournament))
     assert table.final.rows[-1].name == table.overall[-1].name == "p00"
@@ -148,7 +149,7 @@ def test_the_upgrade_keeps_ended_tables_and_brings_the_rest_up_to_date():
     finished = play_out(started_tournament(users[:2]))
     in_final = play_out(started_tournament(users, pool_size=2, has_final=True))
     running, cancelled = started_tournament(users[:2]), started_tournament(users[:2])
-    _tournaments.call_off(cancelled.pk, Tournament.CalledOff.STAFF)
+    tournament_changes.call_off(cancelled.pk, Tournament.CalledOff.STAFF)
     stopped = Game.objects.filter(group=run_job(cancelled).group)
     stopped.update(cause="time_up", stops_at=run_job(cancelled).ended_at)
     Player.objects.filter(game__in=stopped).update(place=1)

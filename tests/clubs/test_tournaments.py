@@ -9,15 +9,17 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from clubs import club_changes
+from clubs import members as clubs_members
 from clubs.models import Entry, Fixture, Tournament
-from clubs.selectors._standings import standings
-from clubs.selectors._tournaments import export, game_ids, next_season, wins_of
-from clubs.services import _clubs, _members, _tournaments
-from clubs.services._stages import run_tournaments
+from clubs.tournaments import tournament_changes
+from clubs.tournaments.queries import export, game_ids, next_season, wins_of
+from clubs.tournaments.stages import run_tournaments
+from clubs.tournaments.standings import standings
 from games.engine.errors import Refusal
+from games.lobby import arranged, seating
 from games.models import Block, Bulletin, Game, Notice, Player
-from games.services import _arranged, lobby
-from games.services.erasure import delete_account
+from games.players.erasure import delete_account
 from tests.support.games import make_user, start_game, sweep_now
 from tests.support.tournaments import (
     live_games,
@@ -41,9 +43,9 @@ def messages():
 
 
 def club_of(members):
-    club = _clubs.create(make_user("olga"), "Harbour")
+    club = club_changes.create(make_user("olga"), "Harbour")
     for user in members:
-        _members.join(club.pk, user, club.invite_key)
+        clubs_members.join(club.pk, user, club.invite_key)
     Bulletin.objects.all().delete()
     return club
 
@@ -74,7 +76,7 @@ def test_it_starts_on_its_date_and_ends_by_itself_with_one_message_for_each(time
 
 def test_a_start_that_crashes_halfway_goes_on_later_and_can_be_repeated(time_machine):
     tournament = open_tournament(people(5))
-    real = _arranged.start_game
+    real = arranged.start_game
 
     def crash_at_the_fourth(*arguments, **named):
         game = real(*arguments, **named)
@@ -82,14 +84,14 @@ def test_a_start_that_crashes_halfway_goes_on_later_and_can_be_repeated(time_mac
             raise MemoryError
         return game
 
-    with mock.patch.object(_arranged, "start_game", crash_at_the_fourth):
+    with mock.patch.object(arranged, "start_game", crash_at_the_fourth):
         with pytest.raises(MemoryError):
-            _tournaments.start(tournament.pk, tournament.organiser)
+            tournament_changes.start(tournament.pk, tournament.organiser)
         assert run_job(tournament).status == "starting"
     assert (Game.objects.count(), messages()) == (3, {})
     time_machine.move_to(timezone.now() + timedelta(minutes=2))
     assert run_job(tournament).status == "running"
-    _tournaments.start(tournament.pk, tournament.organiser)
+    tournament_changes.start(tournament.pk, tournament.organiser)
     assert len(game_ids(tournament)) == Game.objects.count() == 10
     assert set(messages().values()) == {1}
 
@@ -101,7 +103,7 @@ def test_racing_starts_make_each_game_once():
 
     def start(_):
         try:
-            _tournaments.start(tournament.pk, tournament.organiser)
+            tournament_changes.start(tournament.pk, tournament.organiser)
             run_tournaments()
         finally:
             connection.close()
@@ -116,7 +118,7 @@ def test_racing_starts_make_each_game_once():
 def test_with_too_few_it_cannot_be_started_and_is_called_off_on_its_date(time_machine):
     tournament = open_tournament(people(2), seats=3)
     with pytest.raises(Refusal, match="at least 3 entrants"):
-        _tournaments.start(tournament.pk, tournament.organiser)
+        tournament_changes.start(tournament.pk, tournament.organiser)
     time_machine.move_to(tournament.starts_at)
     tournament = run_job(tournament)
     assert (tournament.status, tournament.called_off_because) == ("cancelled", "too_few")
@@ -124,34 +126,34 @@ def test_with_too_few_it_cannot_be_started_and_is_called_off_on_its_date(time_ma
 
 
 def test_whoever_has_no_room_for_the_games_is_left_out_and_told(monkeypatch):
-    monkeypatch.setattr(lobby, "MAX_GAMES_A_USER", 2)
+    monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 2)
     entrants = people(3)
     tournament = open_tournament(entrants)
     start_game(2, [entrants[0], make_user("red")])
     with pytest.raises(Refusal, match="more than 2"):
-        _tournaments.enter(tournament.pk, make_user("red"))
-    _tournaments.start(tournament.pk, tournament.organiser)
+        tournament_changes.enter(tournament.pk, make_user("red"))
+    tournament_changes.start(tournament.pk, tournament.organiser)
     assert set(table_of(tournament)) == {("p01", 1, 0), ("p02", 1, 0), ("p00", 3, 0)}
     assert (entrants[0].seats.count(), messages()["p00"]) == (1, 1)
 
 
 def test_two_draws_do_not_promise_the_same_room(monkeypatch):
-    monkeypatch.setattr(lobby, "MAX_GAMES_A_USER", 2)
+    monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 2)
     entrants = people(5)
     first, second = open_tournament(entrants[:3]), open_tournament(entrants[2:])
-    with mock.patch.object(_tournaments._fixtures, "make_games"):
+    with mock.patch.object(tournament_changes._fixtures, "make_games"):
         for each in (first, second):
-            _tournaments.start(each.pk, each.organiser)
+            tournament_changes.start(each.pk, each.organiser)
     assert (run_job(first).status, run_job(second).status) == ("running", "running")
     assert second.entries.get(user=entrants[2]).left_because == "no_room"
 
 
 def test_someone_who_reaches_the_limit_after_the_draw_holds_nobody_up(monkeypatch):
-    monkeypatch.setattr(lobby, "MAX_GAMES_A_USER", 2)
+    monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 2)
     entrants = people(3)
     tournament = open_tournament(entrants)
-    with mock.patch.object(_tournaments._fixtures, "make_games"):
-        _tournaments.start(tournament.pk, tournament.organiser)
+    with mock.patch.object(tournament_changes._fixtures, "make_games"):
+        tournament_changes.start(tournament.pk, tournament.organiser)
     start_game(2, [entrants[0], make_user("red")])
     assert run_job(tournament).status == "running"
     assert messages() == {"p00": 1, "p01": 1, "p02": 1}
@@ -211,12 +213,12 @@ def test_whoever_goes_is_placed_last_and_holds_nobody_up(how):
     club = club_of(entrants)
     tournament, later = started_tournament(entrants, club=club), open_tournament([], club=club)
     gone = entrants[0]
-    _tournaments.enter(later.pk, gone)
+    tournament_changes.enter(later.pk, gone)
     if how == "withdraws":
         for each in (tournament, tournament, later):
-            _tournaments.withdraw(each.pk, gone)
+            tournament_changes.withdraw(each.pk, gone)
     elif how == "is removed":
-        _members.remove(club.pk, tournament.organiser, gone.pk)
+        clubs_members.remove(club.pk, tournament.organiser, gone.pk)
     else:
         delete_account(gone)
     run_job(tournament)
@@ -240,14 +242,14 @@ def test_a_club_keeps_its_tournament_to_itself_and_ends_it_on_closing():
     entrants = people(2)
     club = club_of(entrants)
     tournament = open_tournament(entrants, club=club, is_league=True)
-    for deed in (_tournaments.enter, _tournaments.withdraw, _tournaments.start):
+    for deed in (tournament_changes.enter, tournament_changes.withdraw, tournament_changes.start):
         with pytest.raises(Tournament.DoesNotExist):
             deed(tournament.pk, make_user("outsider"))
     with pytest.raises(Refusal, match="Only its organiser"):
-        _tournaments.start(tournament.pk, entrants[0])
-    _tournaments.start(tournament.pk, tournament.organiser)
+        tournament_changes.start(tournament.pk, entrants[0])
+    tournament_changes.start(tournament.pk, tournament.organiser)
     assert set(Game.objects.values_list("is_public", "audience")) == {(False, club.audience)}
-    _clubs.close(club.pk, tournament.organiser)
+    club_changes.close(club.pk, tournament.organiser)
     tournament = run_job(tournament)
     sweep_now()
     assert (tournament.status, tournament.due_at) == ("cancelled", None)
@@ -278,7 +280,7 @@ def test_standings_take_four_queries(django_assert_num_queries):
 def test_a_league_reminds_the_unconfirmed_and_stops_after_three_empty_seasons(time_machine):
     entrants = people(2)
     season = next_season(play_out(started_tournament(entrants, is_league=True)))
-    _tournaments.enter(season.pk, entrants[0])
+    tournament_changes.enter(season.pk, entrants[0])
     Bulletin.objects.all().delete()
     time_machine.move_to(season.starts_at - DAY)
     run_job(season)
@@ -293,5 +295,5 @@ def test_a_league_reminds_the_unconfirmed_and_stops_after_three_empty_seasons(ti
 
 def test_a_stopped_league_finishes_its_season_and_opens_no_other():
     season = started_tournament(people(2), is_league=True)
-    _tournaments.stop_league(season.pk, season.organiser)
+    tournament_changes.stop_league(season.pk, season.organiser)
     assert (play_out(season).status, next_season(season)) == ("finished", None)

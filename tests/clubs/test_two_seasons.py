@@ -7,14 +7,17 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
+from clubs import club_changes
+from clubs import members as clubs_members
 from clubs.models import Tournament
-from clubs.selectors._standings import standings
-from clubs.selectors._tournaments import next_season
-from clubs.services import _clubs, _members, _tournaments
+from clubs.tournaments import tournament_changes
+from clubs.tournaments.queries import next_season
+from clubs.tournaments.standings import standings
 from games.models import Bulletin, Game, Player
-from games.models._setup import Setup
-from games.services import autopilot, play
-from games.services.erasure import delete_account
+from games.models.setup import Setup
+from games.play import moves
+from games.play.autopilot import auto_turns
+from games.players.erasure import delete_account
 from games.store.table import load_table
 from tests.support.games import make_user, sweep_now
 from tests.support.tournaments import QUICK, people, run_job
@@ -47,7 +50,7 @@ class Members:
 
     def _leave(self, season):
         if season.season == 1 and timezone.now() == season.starts_at + DAY:
-            _tournaments.withdraw(season.pk, make_user(WITHDRAWS))
+            tournament_changes.withdraw(season.pk, make_user(WITHDRAWS))
             delete_account(make_user(DELETES))
 
     def _move(self, season):
@@ -60,8 +63,8 @@ class Members:
             table = load_table(player.game_id)
             turn = table.game.turn_seq
             while table.mover and table.game.turn_seq == turn:
-                table = play.move(
-                    table.game.pk, player.user, table.game.seq, autopilot.think(table)
+                table = moves.move(
+                    table.game.pk, player.user, table.game.seq, auto_turns.think(table)
                 )
 
 
@@ -69,13 +72,13 @@ class Members:
 def test_a_club_of_24_plays_two_seasons_by_itself(time_machine):
     time_machine.move_to(START, tick=False)
     organiser, members = make_user("olga"), people(24)
-    club = _clubs.create(organiser, "Harbour")
+    club = club_changes.create(organiser, "Harbour")
     setup = Setup(seats=3, **{**QUICK, "rules": QUICK["rules"]._replace(round_limit=5)})
-    terms = _tournaments.Terms(name="League", setup=setup, pool_size=6, is_league=True)
-    first = _tournaments.create(organiser, terms, club)
+    terms = tournament_changes.Terms(name="League", setup=setup, pool_size=6, is_league=True)
+    first = tournament_changes.create(organiser, terms, club)
     for user in members:
-        _members.join(club.pk, user, club.invite_key)
-        _tournaments.enter(first.pk, user)
+        clubs_members.join(club.pk, user, club.invite_key)
+        tournament_changes.enter(first.pk, user)
 
     everyone = Members(time_machine)
     first = everyone.play(first)
@@ -86,10 +89,10 @@ def test_a_club_of_24_plays_two_seasons_by_itself(time_machine):
 
     second, newcomers = next_season(first), [make_user(name) for name in ("new1", "new2")]
     for user in newcomers:
-        _members.join(club.pk, user, club.invite_key)
+        clubs_members.join(club.pk, user, club.invite_key)
     stayers = [user for user in members if user.username not in {*GONE, DELETES, SKIPS}]
     for user in (*newcomers, *stayers):
-        _tournaments.enter(second.pk, user)
+        tournament_changes.enter(second.pk, user)
     second = everyone.play(second)
 
     divisions = {row.user_id: row.pool for row in standings(second).overall}

@@ -4,10 +4,11 @@ from datetime import timedelta
 
 import pytest
 
+from clubs import members
 from clubs.models import Tournament
-from clubs.services import _members, _tournaments
+from clubs.tournaments import tournament_changes
 from games import tasks
-from games.models._setup import Setup
+from games.models.setup import Setup
 from tests.support.clubs import browser_of, club_of
 from tests.support.games import make_user
 from tests.support.mail import delivered
@@ -19,7 +20,9 @@ pytestmark = pytest.mark.django_db
 def test_the_list_shows_each_organisers_next_three_and_all_of_the_readers_own():
     [ada], olga = people(1), make_user("olga")
     hers = [open_tournament([]) for _ in range(4)] + [open_tournament([ada])]
-    other = _tournaments.create(make_user("otto"), _tournaments.Terms(name="B", setup=Setup()))
+    other = tournament_changes.create(
+        make_user("otto"), tournament_changes.Terms(name="B", setup=Setup())
+    )
 
     def listed(reader):
         return set(browser_of(reader).get("/tournaments/").context["page"])
@@ -31,8 +34,8 @@ def test_the_list_shows_each_organisers_next_three_and_all_of_the_readers_own():
 
 def test_a_tournament_that_is_called_off_gives_up_its_map():
     cancelled, league = open_tournament([]), open_tournament([], is_league=True)
-    _tournaments.cancel(cancelled.pk, cancelled.organiser)
-    _tournaments.call_off(league.pk, Tournament.CalledOff.TOO_FEW)
+    tournament_changes.cancel(cancelled.pk, cancelled.organiser)
+    tournament_changes.call_off(league.pk, Tournament.CalledOff.TOO_FEW)
     next(job for job in tasks.JOBS if job.name == "clubs.tidy").work()
     assert (run_job(cancelled).map_data, run_job(league).map_data) == ({}, {})
     assert Tournament.objects.get(season=2).map_data == league.map_data != {}
@@ -45,6 +48,6 @@ def test_handing_a_club_to_and_fro_brings_each_one_mail_a_day(time_machine):
     club, ada, ben = club_of("Ada", "Ben")
     for _ in range(2):
         for giver, taker in [(ada, ben), (ben, ada)] * 3:
-            _members.promote(club.pk, giver, taker.pk, step_down=True)
+            members.promote(club.pk, giver, taker.pk, step_down=True)
         time_machine.shift(timedelta(days=1))
         assert sorted(mail.to for mail in delivered()) == [[ada.email], [ben.email]]

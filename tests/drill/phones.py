@@ -3,7 +3,7 @@
 from tests.support.flaky import FlakyServices
 from tests.support.site import Site
 
-_SITE_KEY = "from games._channels.push_keys import site_key; print(site_key().public)"
+_SITE_KEY = "from games.notices.push.keys import site_key; print(site_key().public)"
 _ADD_TARGETS = """
 from accounts.models import User
 for name, channel, address, details in {targets!r}:

@@ -4,9 +4,9 @@ from collections import namedtuple
 import pytest
 
 from games.engine import sailing
-from games.engine._options import Sailings
 from games.engine.actions import EndTurn, Sail
 from games.engine.dice import seeded_dice
+from games.engine.options import Sailings
 from games.engine.setup import new_game
 from games.engine.sphere import sphere_of
 from games.engine.state import Holding

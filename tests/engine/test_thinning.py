@@ -3,10 +3,10 @@ import tracemalloc
 
 import pytest
 
-from games.engine._options import Sailings
 from games.engine.actions import Attack, EndTurn, Sail
 from games.engine.dice import seeded_dice
 from games.engine.errors import BadRecord
+from games.engine.options import Sailings
 from games.engine.records import parse_record
 from games.engine.setup import new_game
 from games.engine.turn import apply, legal_actions, options, some_legal_actions

@@ -16,13 +16,15 @@ from django.test import Client
 from games.engine import records
 from games.engine.board_format import board_to_json
 from games.engine.errors import Refusal
-from games.history import export
+from games.history import records as history_records
+from games.history import uploads
 from games.history.logs import GameLog, UploadLog
+from games.lobby import own_maps, seating
 from games.maps import built_in_maps
 from games.models import Career, Game, UploadedRecord
-from games.models._setup import Setup
-from games.services import lobby, maps, tokens, uploads
-from games.services._pruning import prune
+from games.models.setup import Setup
+from games.players import tokens
+from games.staff.pruning import prune
 from games.store.boards import board_of
 from tests.support.games import RECORDS, SECRET, make_user, past_setup, recorded_game
 from tests.support.history import client_of, finished
@@ -55,13 +57,13 @@ def test_a_downloaded_record_is_the_game_that_was_played(client, time_machine, n
 def test_a_record_carries_its_whole_map_once_the_built_in_one_is_gone():
     table = finished("red", "blue")
     table.game.map_key = "withdrawn"
-    assert len(export.record_of(table)["map"]["islands"]) == len(table.state.board.islands)
+    assert len(history_records.record_of(table)["map"]["islands"]) == len(table.state.board.islands)
 
 
 def test_all_my_records_are_my_started_games_with_no_running_secret():
     over, running = finished("red", "blue", is_public=False).game, past_setup().game
     finished("blue", "gold")
-    lobby.create_game(make_user("red"), Setup())
+    seating.create_game(make_user("red"), Setup())
     archive = ZipFile(io.BytesIO(client_of("red").get("/history/records.zip").getvalue()))
     assert archive.namelist() == [f"records/{over.pk}.json", f"records/{running.pk}.json"]
     files = [archive.read(name) for name in archive.namelist()]
@@ -160,7 +162,7 @@ def is_kept(browser):
 @pytest.fixture
 def room_for_two(monkeypatch):
     record = uploads.keep_record(make_user("measurer"), sample("house-costs"))
-    monkeypatch.setattr("games.services.storage.MAX_BYTES", int(record.size * 2.5))
+    monkeypatch.setattr("games.lobby.upload_quota.MAX_BYTES", int(record.size * 2.5))
 
 
 def test_the_quota_refuses_until_something_is_removed(room_for_two):
@@ -178,13 +180,13 @@ def test_the_guests_of_a_network_share_one_quota(room_for_two):
 def test_maps_count_for_as_long_as_a_game_keeps_them(monkeypatch):
     red, board = make_user("red"), board_to_json(built_in_maps()["known-world"])
     raw = json.dumps(board).encode()
-    monkeypatch.setattr("games.services.storage.MAX_BYTES", int(len(raw) * 1.5))
-    first = maps.upload(red, raw, "map", "First")
-    game = lobby.create_game(red, Setup(board=board_of(first.copy_id))).game
-    lobby.cancel(game.pk, red)
-    maps.remove(red, first.pk)
+    monkeypatch.setattr("games.lobby.upload_quota.MAX_BYTES", int(len(raw) * 1.5))
+    first = own_maps.upload(red, raw, "map", "First")
+    game = seating.create_game(red, Setup(board=board_of(first.copy_id))).game
+    seating.cancel(game.pk, red)
+    own_maps.remove(red, first.pk)
     with pytest.raises(Refusal) as refusal:
-        maps.upload(red, raw, "map", "Second")
+        own_maps.upload(red, raw, "map", "Second")
     assert refusal.value.code == "no_room"
     headers = {"Authorization": f"Bearer {tokens.make_token(red, 'test')}"}
     reply = Client().post(
@@ -195,7 +197,7 @@ def test_maps_count_for_as_long_as_a_game_keeps_them(monkeypatch):
 
 def test_a_full_quota_starts_no_game_on_an_uploads_map(monkeypatch):
     record = uploads.keep_record(make_user("red"), sample("conquest"))
-    monkeypatch.setattr("games.services.storage.MAX_BYTES", record.size - 1)
+    monkeypatch.setattr("games.lobby.upload_quota.MAX_BYTES", record.size - 1)
     form = {"step": 10, "seat": 0, "level": "easy"}
     for name in ("red", "blue"):
         client_of(name).post(f"/records/{record.pk}/play-on/", form)

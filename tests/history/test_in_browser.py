@@ -2,8 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
+from games.history import uploads
 from games.history.logs import GameLog
-from games.services import lobby, uploads
+from games.lobby import seating
 from tests.support.browser import assert_accessible
 from tests.support.games import RECORDS, make_user, recorded_game
 from tests.support.history import finished
@@ -85,7 +86,7 @@ def test_every_page_passes_axe_and_fits_a_phone_in_light_and_dark(new_page):
     users = [red, *map(make_user, (long_name, "gold", "green"))]
     game = recorded_game("four-players-elimination", users=users, is_public=False).game
     finished(long_name, "red", title="W" * 60)
-    lobby.share(game.pk, red)
+    seating.share(game.pk, red)
     uploads.keep_record(red, (RECORDS / "round-limit.json").read_bytes())
     paths = [
         *("/history/", "/history/?player=nobody&seats=2", "/ladder/", f"/players/{long_name}/"),

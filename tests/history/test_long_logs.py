@@ -11,13 +11,14 @@ from django.test.utils import CaptureQueriesContext
 
 from games.engine.actions import BankTrade, Resign
 from games.engine.errors import BadRecord, Refusal
-from games.history import _notes, _record_reply
+from games.history import downloads, playing_on, story_notes, summaries, uploads
 from games.history.downloads import record_file
-from games.history.export import record_of
 from games.history.logs import GameLog
+from games.history.records import record_of
 from games.history.story import story_of
 from games.models import Action, LogSummary, RecordPart, UploadedRecord
-from games.services import _summaries, play, playing_on, repair, uploads
+from games.play import moves
+from games.staff import repair
 from games.store import log as stored_log
 from tests.support.api import Caller
 from tests.support.big import big_record
@@ -41,13 +42,13 @@ FOUR = "four-players-elimination"
 
 @pytest.fixture
 def short_stretches(monkeypatch):
-    monkeypatch.setattr(_summaries, "STRETCH", 100)
-    monkeypatch.setattr(_summaries, "_WORTH_STORING", 2)
+    monkeypatch.setattr(summaries, "STRETCH", 100)
+    monkeypatch.setattr(summaries, "_WORTH_STORING", 2)
 
 
 @contextmanager
 def steps_read():
-    with mock.patch.object(_notes, "count_luck", wraps=_notes.count_luck) as spy:
+    with mock.patch.object(story_notes, "count_luck", wraps=story_notes.count_luck) as spy:
         yield spy
 
 
@@ -56,7 +57,7 @@ def upload():
 
 
 def undo(table):
-    return play.undo(table.game.pk, table.mover.user, table.game.seq)
+    return moves.undo(table.game.pk, table.mover.user, table.game.seq)
 
 
 def with_an_undo():
@@ -91,7 +92,7 @@ def test_a_long_story_shows_its_progress_and_is_then_kept(client, short_stretche
 
 
 def test_a_long_log_is_indexed_a_stretch_at_a_time(client, short_stretches, monkeypatch):
-    monkeypatch.setattr(_summaries, "_INDEX_STRETCH", 100)
+    monkeypatch.setattr(summaries, "_INDEX_STRETCH", 100)
     table = recorded_game(FOUR)
     whole, path = GameLog(table).outline, f"/games/{table.game.pk}"
     assert f'max="{table.game.seq}" value="100"' in client.get(f"{path}/replay/").text
@@ -104,8 +105,8 @@ def test_a_long_log_is_indexed_a_stretch_at_a_time(client, short_stretches, monk
 
 
 def test_a_replay_does_not_wait_for_a_turn_in_play_to_be_indexed(client, monkeypatch):
-    monkeypatch.setattr(_summaries, "_INDEX_STRETCH", 2)
-    monkeypatch.setattr(_summaries, "_WORTH_STORING", 0)
+    monkeypatch.setattr(summaries, "_INDEX_STRETCH", 2)
+    monkeypatch.setattr(summaries, "_WORTH_STORING", 0)
     table = with_an_undo()
     context = client.get(f"/games/{table.game.pk}/replay/?step=999").context
     assert context["frame"].step == GameLog(table).step_of(table.game.seq)
@@ -125,7 +126,7 @@ def test_an_uploads_map_has_no_more_lanes_than_any_other():
 
 
 def test_nothing_is_stored_of_names_or_of_moves_that_can_still_be_undone(client, short_stretches):
-    table = pass_turn(act(with_an_undo(), play.EndTurn()))
+    table = pass_turn(act(with_an_undo(), moves.EndTurn()))
     table = act(take_income(table), BankTrade("ore", "wood"))
     client.get(f"/games/{table.game.pk}/story/")
     stored = LogSummary.objects.get()
@@ -178,7 +179,7 @@ def test_playing_on_past_an_undo_gives_the_same_record_from_any_entry():
 
 
 def test_a_very_long_record_is_a_limited_download_for_those_signed_in(client, monkeypatch):
-    monkeypatch.setattr(_record_reply, "_LONG", 100)
+    monkeypatch.setattr(downloads, "_LONG", 100)
     monkeypatch.setattr(stored_log, "_ROWS_A_QUERY", 7)
     table, red = recorded_game(FOUR), Caller("red")
     path = f"games/{table.game.pk}/record"

@@ -15,11 +15,13 @@ from accounts.models import User
 from games.engine.action_format import read_action
 from games.engine.actions import Resign, Roll
 from games.engine.rules import read_rules
+from games.history import playing_on
 from games.maps import built_in_maps
 from games.models import Actor, Career, Game, Player, Result, Rivalry
-from games.selectors._moves import options
-from games.services import _rebuilding, endings, play, playing_on, results
-from games.services.locking import locked
+from games.play import endings, moves
+from games.play.legal_moves import options
+from games.ratings import rebuilding, results
+from games.store.locking import locked
 from tests.support.endings import resign, storm_castle
 from tests.support.games import (
     act,
@@ -122,7 +124,7 @@ def test_a_game_ends_without_waiting_for_a_rebuild_and_is_taken_in(monkeypatch):
     finished("red", "blue")
     table = all_have_played(past_setup())
     Career.objects.update(mu=1, won=99)
-    people_in, waiting = _rebuilding.people_in, [table]
+    people_in, waiting = rebuilding.people_in, [table]
 
     def resign():
         try:
@@ -135,7 +137,7 @@ def test_a_game_ends_without_waiting_for_a_rebuild_and_is_taken_in(monkeypatch):
             pool.submit(resign).result(timeout=30)
         return people_in(game_ids)
 
-    monkeypatch.setattr(_rebuilding, "people_in", people_once_a_game_has_ended)
+    monkeypatch.setattr(rebuilding, "people_in", people_once_a_game_has_ended)
     with ThreadPoolExecutor(1) as pool:
         assert results.rebuild() == 2
     assert [(each.rated_games, each.won + each.lost) for each in Career.objects.all()] == [
@@ -229,7 +231,7 @@ def test_a_duel_that_is_resigned_after_the_castles_is_unrated():
 @pytest.mark.parametrize(("actor", "is_rated"), [(Actor.PLAN, True), (Actor.STAND_IN, False)])
 def test_a_plans_moves_are_its_players_play(actor, is_rated):
     with locked(pass_turn(past_setup()).game.pk) as table:
-        play.perform(table, table.players[1], Roll(), actor)
+        moves.perform(table, table.players[1], Roll(), actor)
     assert resign(table, "blue").game.rated == is_rated
 
 
@@ -248,7 +250,7 @@ def test_leaving_never_raises_a_rating(how):
     else:
         with locked(table.game.pk) as table:
             actor = Actor.PLAYER if how == "resigns" else Actor.CLOCK
-            play.perform(table, table.players[1], Resign(), actor)
+            moves.perform(table, table.players[1], Resign(), actor)
     changes = rating_changes(table)
     assert (table.players[1].place, changes["blue"]) == (2, 0)
     assert changes["green"] < 0 < changes["red"]

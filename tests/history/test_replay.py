@@ -7,12 +7,13 @@ from accounts.models import User
 from games.engine import records
 from games.engine.actions import BankTrade, Roll
 from games.engine.cards import cards
-from games.history.export import record_of
 from games.history.logs import GameLog
+from games.history.records import record_of
+from games.lobby import seating
 from games.maps import built_in_maps
 from games.models import Action, Game
-from games.models._setup import Setup
-from games.services import lobby, play
+from games.models.setup import Setup
+from games.play import moves
 from games.store.table import load_table
 from tests.support.games import (
     SECRET,
@@ -62,7 +63,7 @@ def test_an_undone_move_has_no_step_and_log_entries_lead_to_theirs(client):
     before = table.game.seq
     table = act(table, BankTrade("ore", "wool"))
     table = act(
-        play.undo(table.game.pk, make_user("red"), table.game.seq), BankTrade("wood", "ore")
+        moves.undo(table.game.pk, make_user("red"), table.game.seq), BankTrade("wood", "ore")
     )
     path = f"/games/{table.game.pk}/replay/"
     assert client.get(f"{path}?seq={table.game.seq}").url == f"{path}?step={before + 1}"
@@ -88,7 +89,7 @@ def test_a_game_by_invitation_shows_to_outsiders_only_while_it_is_shared(page):
 
 def test_every_link_to_a_shared_game_keeps_its_key(client):
     game = recorded_game("house-costs", is_public=False).game
-    key = lobby.share(game.pk, make_user("red")).game.share_key
+    key = seating.share(game.pk, make_user("red")).game.share_key
     for page in ("replay", "story", "dice"):
         text = client.get(f"/games/{game.pk}/{page}/", {"key": key}).text
         links = re.findall(rf'href="(/games/{game.pk}/[^"]*)', text)
@@ -104,12 +105,12 @@ def test_only_players_can_share_a_game():
         302,
     ]
     assert not Game.objects.get().share_key
-    key = lobby.share(game.pk, make_user("red")).game.share_key
+    key = seating.share(game.pk, make_user("red")).game.share_key
     assert client_of("gold").post(f"{path}?key={key}", {"shared": "0"}).status_code == 404
 
 
 def test_a_game_that_has_not_started_has_dice_but_no_replay(client):
-    game = lobby.create_game(make_user("red"), Setup()).game
+    game = seating.create_game(make_user("red"), Setup()).game
     replies = [client.get(f"/games/{game.pk}/{page}/") for page in PAGES]
     assert [reply.status_code for reply in replies] == [404, 404, 200, 200]
     assert game.dice_hash in replies[2].text

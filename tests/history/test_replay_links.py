@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from games.services import lobby
+from games.lobby import seating
 from tests.support.browser import assert_accessible
 from tests.support.games import make_user, recorded_game
 
@@ -10,7 +10,7 @@ from tests.support.games import make_user, recorded_game
 @pytest.mark.parametrize("is_public", [True, False])
 def test_the_link_to_a_position_opens_for_a_stranger(client, is_public):
     game = recorded_game("round-limit", is_public=is_public).game
-    lobby.share(game.pk, make_user("blue"))
+    seating.share(game.pk, make_user("blue"))
     client.force_login(make_user("red"))
     link = client.get(f"/games/{game.pk}/replay/?step=7&key=outdated").context["link"]
     assert ("key=" in link) != is_public

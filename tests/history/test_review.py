@@ -10,15 +10,16 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from games._review import EDITION, Reviewer, review
+from games.analysis import EDITION, Reviewer, review
 from games.engine.actions import Resign
-from games.history.export import record_of
-from games.history.personal_data import export_as_json
+from games.history.records import record_of
+from games.history.review import queue
+from games.lobby import seating
 from games.models import Action, Actor, Game, Review
-from games.selectors.status import site_status
-from games.services import _reviews, lobby
-from games.services._pruning import prune
-from games.services.erasure import delete_account
+from games.players.erasure import delete_account
+from games.players.export import export_as_json
+from games.staff.pruning import prune
+from games.staff.status import site_status
 from games.store.table import load_table
 from tests.support.bot_games import bot_game
 from tests.support.games import RECORDS, act, make_user, past_setup, recorded_game, sample_record
@@ -32,7 +33,7 @@ SAMPLE = "two-players-elimination"
 
 @pytest.fixture
 def turn_by_turn(monkeypatch):
-    monkeypatch.setattr(_reviews, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(queue, "_SLICE_SECONDS", 0)
 
 
 def short_game(**setup):
@@ -57,7 +58,7 @@ def test_a_review_shows_its_progress_and_is_what_the_analysis_finds(turn_by_turn
     red.post(path)
     assert "Waiting to begin" in red.get(path).text
     for _ in range(3):
-        _reviews.work_on_reviews()
+        queue.work_on_reviews()
     assert f"{Review.objects.get().steps} of {game.seq}" in red.get(path).text
     work_off()
 
@@ -87,7 +88,7 @@ def test_a_review_shows_its_progress_and_is_what_the_analysis_finds(turn_by_turn
 
     before = list(Review.objects.values())
     client_of("blue").post(path)
-    assert (list(Review.objects.values()), _reviews.work_on_reviews()) == (before, 0)
+    assert (list(Review.objects.values()), queue.work_on_reviews()) == (before, 0)
 
 
 def test_a_shared_link_opens_the_review_and_its_turns_until_it_is_stopped():
@@ -98,13 +99,13 @@ def test_a_shared_link_opens_the_review_and_its_turns_until_it_is_stopped():
     pages = [path, f"{path}{step}/", f"{path}{step}/try/"]
     assert [visitor.get(page).status_code for page in pages] == [404] * 3
 
-    key = lobby.share(game.pk, red, True).game.share_key
+    key = seating.share(game.pk, red, True).game.share_key
     assert [visitor.get(page, {"key": key}).status_code for page in pages] == [200] * 3
     tried = visitor.post(pages[2], {"move": '[{"do": "end_turn"}]'}, follow=True)
     assert (tried.status_code, f"{path}?key={key}" in tried.text) == (200, True)
     assert visitor.get(f"{path}1/", {"key": key}).status_code == 404
 
-    lobby.share(game.pk, red, False)
+    seating.share(game.pk, red, False)
     assert visitor.get(pages[2]).status_code == 404
 
 
@@ -240,9 +241,9 @@ def test_an_earlier_bots_review_can_be_read_and_is_redone_before_a_turn_is_tried
 def test_a_review_under_way_starts_afresh_with_a_new_bot(turn_by_turn):
     asked()
     for _ in range(3):
-        _reviews.work_on_reviews()
+        queue.work_on_reviews()
     Review.objects.update(edition="earlier")
-    _reviews.work_on_reviews()
+    queue.work_on_reviews()
     assert len(Review.objects.get().turns) == 1
 
 
@@ -250,30 +251,30 @@ def test_a_review_waits_for_due_games_but_not_for_ever(turn_by_turn, time_machin
     time_machine.move_to(timezone.now(), tick=False)
     asked()
     Game.objects.filter(pk=past_setup().game.pk).update(due_at=timezone.now())
-    assert _reviews.work_on_reviews() == 0
-    time_machine.shift(_reviews._PATIENCE)
-    assert [_reviews.work_on_reviews(), _reviews.work_on_reviews()] == [1, 0]
+    assert queue.work_on_reviews() == 0
+    time_machine.shift(queue._PATIENCE)
+    assert [queue.work_on_reviews(), queue.work_on_reviews()] == [1, 0]
 
 
 def test_reviews_take_turns(turn_by_turn):
     asked(), asked()
     for _ in range(4):
-        _reviews.work_on_reviews()
+        queue.work_on_reviews()
     assert [len(each.turns) for each in Review.objects.all()] == [2, 2]
 
 
 def die_in_a_slice():
     with mock.patch.object(Reviewer, "report", side_effect=SystemExit), pytest.raises(SystemExit):
-        _reviews.work_on_reviews()
+        queue.work_on_reviews()
 
 
 def test_a_dead_workers_slice_is_done_again_and_nothing_twice(turn_by_turn, time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     asked()
-    _reviews.work_on_reviews()
+    queue.work_on_reviews()
     die_in_a_slice()
-    assert _reviews.work_on_reviews() == 0
-    time_machine.shift(_reviews._LEASE)
+    assert queue.work_on_reviews() == 0
+    time_machine.shift(queue._LEASE)
     work_off()
     interrupted = Review.objects.get()
     asked()
@@ -287,9 +288,9 @@ def test_a_review_that_kills_its_worker_is_given_up_and_can_be_asked_for_again(t
     path, red = asked(), client_of("red")
     time_machine.shift(timedelta(hours=1))
     assert "reviews" in site_status().problems
-    for _ in range(_reviews._MOST_TRIES):
+    for _ in range(queue._MOST_TRIES):
         die_in_a_slice()
-        time_machine.shift(_reviews._LEASE)
+        time_machine.shift(queue._LEASE)
     work_off()
     assert "couldn’t be finished" in red.get(path).text
     assert "reviews" not in site_status().problems
@@ -299,7 +300,7 @@ def test_a_review_that_kills_its_worker_is_given_up_and_can_be_asked_for_again(t
 
 
 def test_only_new_work_counts_against_a_users_limit(monkeypatch):
-    monkeypatch.setattr(_reviews, "REVIEWS", _reviews.Limit("r", 1, timedelta(days=1), "Enough."))
+    monkeypatch.setattr(queue, "REVIEWS", queue.Limit("r", 1, timedelta(days=1), "Enough."))
     first, red = asked(), client_of("red")
     assert "Enough." not in red.post(first, follow=True).text
     second = f"/games/{short_game().game.pk}/review/"

@@ -14,11 +14,12 @@ from games.engine.cards import RESOURCES
 from games.engine.errors import BadRecord
 from games.engine.records import final_state
 from games.engine.state import Holding
-from games.history._lookalikes import _follows, _Turn
-from games.history._repeats import repeats_running_game
-from games.history.export import record_of
+from games.history import playing_on
 from games.history.logs import GameLog, UploadLog
-from games.services import play, playing_on
+from games.history.records import record_of
+from games.history.review.running_games import repeats_running_game
+from games.history.review.similar_games import _follows, _Turn
+from games.play import moves
 from tests.support.games import (
     act,
     arrange,
@@ -170,7 +171,7 @@ def test_an_opening_that_a_game_has_left_holds_nothing(
 def test_a_build_that_was_undone_hides_nothing():
     actions = sample_json(SAMPLE)["actions"]
     table = act(recorded_game(SAMPLE, upto=20), Build("boat", "sunspire"))
-    table = play.undo(table.game.pk, make_user("red"), table.game.seq)
+    table = moves.undo(table.game.pk, make_user("red"), table.game.seq)
     table = act(table, *map(read_action, actions[20:22]))
     load_dice(table, *actions[22]["dice"])
     for action in actions[22:27]:

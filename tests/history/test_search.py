@@ -6,10 +6,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.engine.actions import Resign
-from games.models._setup import Setup
-from games.services import endings, lobby
-from games.services.locking import locked
-from games.views.history import browse
+from games.history import views as history_views
+from games.lobby import seating
+from games.models.setup import Setup
+from games.play import endings
+from games.store.locking import locked
 from tests.support.games import act, make_user, past_setup, recorded_game, start_game
 from tests.support.history import client_of, finished, past_bots_setup
 
@@ -32,7 +33,9 @@ def test_each_filter_narrows_the_list(time_machine):
         endings.abandon(table)
     act(past_bots_setup(make_user("green"), title="e"), Resign(), user=make_user("green"))
     past_setup(title="running")
-    lobby.cancel(lobby.create_game(make_user("red"), Setup(title="x")).game.pk, make_user("red"))
+    seating.cancel(
+        seating.create_game(make_user("red"), Setup(title="x")).game.pk, make_user("red")
+    )
     make_user("tokyo", time_zone="Asia/Tokyo")
     expected = {
         ("", None): "edcba",
@@ -61,7 +64,7 @@ def test_each_filter_narrows_the_list(time_machine):
 
 def test_a_game_by_invitation_is_listed_only_to_its_players_even_when_shared():
     table = finished("red", "blue", is_public=False, title="a")
-    lobby.share(table.game.pk, make_user("red"))
+    seating.share(table.game.pk, make_user("red"))
     for query in ("", "player=red", "opponent=red", "player=red&opponent=blue"):
         assert [titles(query, name) for name in ("blue", "gold", None)] == ["a", "", ""]
 
@@ -88,7 +91,7 @@ def test_a_bad_filter_is_explained_and_finds_nothing(client, query, message):
 
 @pytest.mark.parametrize("query", ["", "?player=red"])
 def test_paging_either_way_shows_each_game_once(client, monkeypatch, time_machine, query):
-    monkeypatch.setattr(browse, "GAMES_A_PAGE", 2)
+    monkeypatch.setattr(history_views, "GAMES_A_PAGE", 2)
     time_machine.move_to("2030-01-01", tick=False)
     made = set()
     for _ in range(5):  # all at one instant

@@ -1,12 +1,12 @@
 import pytest
 
+from games.drawing.charts import Pin, Series, line_chart
 from games.engine import records
 from games.engine.actions import Roll
 from games.engine.state import Holding
-from games.history.charts import Pin, Series, line_chart
+from games.history import replay_views
 from games.history.logs import GameLog
 from games.history.story import story_of
-from games.views.history import replay
 from tests.support.games import (
     act,
     arrange,
@@ -82,7 +82,7 @@ def test_crowded_pins_are_spaced_for_a_finger_within_the_chart(place):
 
 def test_only_the_stories_of_very_long_games_are_rate_limited(client, monkeypatch, time_machine):
     time_machine.move_to("2032-01-01", tick=False)
-    monkeypatch.setattr(replay, "_LONG_LOG", 1)
+    monkeypatch.setattr(replay_views, "_LONG_LOG", 1)
     long, short = (f"/games/{table.game.pk}/story/" for table in (past_setup(), start_game()))
     assert [client.get(path).status_code for path in [long] * 31 + [short]] == [200] * 30 + [
         429,

@@ -7,11 +7,12 @@ import pytest
 from django.core.management import call_command
 
 from games.engine import records
-from games.history import export
+from games.history import records as history_records
+from games.history import uploads
 from games.history.logs import UploadLog
 from games.maps import built_in_maps
 from games.models import Game, UploadedRecord
-from games.services import repair, uploads
+from games.staff import repair
 from games.store.table import load_table
 from tests.history.test_files import sample, upload
 from tests.support import endings
@@ -40,7 +41,7 @@ def last_words(reply):
 def test_an_upload_ends_as_its_game_did(ending, is_told_by_the_actions, time_machine, tmp_path):
     with endings.peaceful_bots():
         table = fresh(ending(time_machine))
-    reader, record = client_of("ann"), export.record_of(table)
+    reader, record = client_of("ann"), history_records.record_of(table)
     told = last_words(reader.get(f"/games/{table.game.pk}/replay/?step={table.game.seq}"))
     assert last_words(upload(reader, json.dumps(record).encode())) == told
     (path := tmp_path / "record.json").write_text(json.dumps(record))
@@ -74,7 +75,7 @@ def test_an_upload_can_be_played_on_and_the_game_outlasts_it():
     game = Game.objects.get()
     assert load_table(game.pk).state[2:] == entry.after[2:]
     assert (game.rated, game.dice_hash, repair.differences(game.pk)) == (False, None, [])
-    replayed = records.read_record(export.record_of(load_table(game.pk)), built_in_maps())
+    replayed = records.read_record(history_records.record_of(load_table(game.pk)), built_in_maps())
     assert records.final_state(replayed)[2:] == entry.after[2:]
     play_on(ann, 130)
     assert Game.objects.count() == 2
@@ -84,6 +85,6 @@ def test_an_upload_can_be_played_on_and_the_game_outlasts_it():
 
 def test_a_running_games_record_cant_be_played_on():
     red, running = client_of("red"), recorded_game("two-players-elimination", upto=100)
-    upload(red, json.dumps(export.record_of(running)).encode())
+    upload(red, json.dumps(history_records.record_of(running)).encode())
     assert "still being played" in play_on(red, 100).text
     assert Game.objects.count() == 1

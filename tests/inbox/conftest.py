@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.mail import queue
-from accounts.mail._inbox import reading
+from accounts.mail.inbox import reading
 from domination_site import environment
 from tests.inbox.mails import SENDER
 from tests.support.games import past_setup

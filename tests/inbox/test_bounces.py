@@ -2,10 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from accounts.mail._server import MANY_REFUSALS
+from accounts.mail.server import MANY_REFUSALS
 from accounts.models import User
 from games.models import Message
-from games.selectors.status import site_status
+from games.staff.status import site_status
 from tests.inbox.mails import (
     BLUE,
     PLAIN_BOUNCES,

@@ -4,10 +4,10 @@ from email.message import EmailMessage
 
 import pytest
 
-from accounts.mail._inbox.answered import Answered, line_marks, word_marks
-from accounts.mail._inbox.incoming import parse
-from accounts.mail._inbox.own_words import own_words
 from accounts.mail.compose import Mail
+from accounts.mail.inbox.answered import Answered, line_marks, word_marks
+from accounts.mail.inbox.incoming import parse
+from accounts.mail.inbox.own_words import own_words
 
 LONG = "Red took Frosthold from you with an army, and then built a boat there."
 OURS = Mail("", "Your turn", f"Your hand: 2 wood.\n{LONG}", "")

@@ -7,12 +7,12 @@ import pytest
 from django.db import OperationalError
 from django.test import Client
 
-from accounts._credentials import end_credentials
-from accounts.mail._inbox.mailbox import Mailbox
+from accounts.credentials import end_credentials
+from accounts.mail.inbox.mailbox import Mailbox
 from accounts.models import HandledReply, MailChoice, MailTopic, SentMail, User
-from games.history.personal_data import export_as_json
 from games.models import Game, Message, Player
-from games.services.erasure import delete_account
+from games.players.erasure import delete_account
+from games.players.export import export_as_json
 from games.tasks import JOBS
 from tests.inbox import mails
 from tests.inbox.mails import BLUE, as_received, read_mailbox, reply_to, turn_mail
@@ -164,7 +164,7 @@ def test_a_pasted_link_of_ours_is_not_posted_and_others_are(imap, ours, settings
     assert held() == [f"{filtered}\n{invitation}"]
 
 
-@pytest.mark.parametrize("crashing", ["games.services._mail_replies.say", "delete"])
+@pytest.mark.parametrize("crashing", ["games.notices.email.replies.say", "delete"])
 def test_a_reply_is_posted_once_whatever_fails_and_however_often_it_comes(imap, ours, crashing):
     reply = reply_to(ours, program=mails.outlook_on_the_web)
     imap.receive(reply, reply)

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from games.models._setup import Setup
-from games.services import invitations, lobby, maps
+from games.lobby import invitations, own_maps, seating
+from games.models.setup import Setup
 from tests.lobby.test_maps import CSV
 from tests.support.games import make_user
 
@@ -23,9 +23,9 @@ pytestmark = pytest.mark.django_db
 )
 def test_the_only_button_that_sends_the_form_is_behind_a_question(client, name, page, deed):
     red = make_user("red")
-    game = lobby.create_game(red, Setup()).game
+    game = seating.create_game(red, Setup()).game
     invitations.invite(game.pk, red, make_user("blue").username)
-    upload = maps.upload(red, CSV, "Strait")
+    upload = own_maps.upload(red, CSV, "Strait")
     client.force_login(make_user(name))
     text = client.get(page.format(game=game.pk, map=upload.pk)).text
     [form] = re.findall(rf'action="[^"]*/{deed}/".*?</form>', text, re.DOTALL)

@@ -1,4 +1,4 @@
-from games.services import votes
+from games.play import votes
 from tests.support.games import make_user, start_game
 
 

@@ -9,11 +9,9 @@ from django.db import connection
 
 from accounts.models import MailTopic, User
 from games.engine.rules import read_rules
+from games.lobby import habits, invitations, matching, seating
 from games.models import Block, Game, Player, Status
-from games.models._setup import Setup
-from games.models._speeds import SPEEDS
-from games.selectors import _promptness
-from games.services import _matching, invitations, lobby
+from games.models.setup import SPEEDS, Setup
 from games.store.table import load_table
 from tests.lobby.test_site_pages import words_of
 from tests.support.big import big_board
@@ -26,7 +24,7 @@ TERMS = {"turn_minutes": 1440, "rolls": 2}
 
 
 def table_of(user, **setup):
-    return lobby.create_game(user, Setup(**{"is_public": True, **setup})).game
+    return seating.create_game(user, Setup(**{"is_public": True, **setup})).game
 
 
 @pytest.fixture
@@ -142,7 +140,7 @@ def test_with_sign_up_closed_a_visitor_is_asked_to_sign_in(client, settings):
 
 def test_someone_in_too_many_games_is_told_so(find, red, blue, monkeypatch):
     table_of(red), table_of(blue, seats=3)
-    monkeypatch.setattr(lobby, "MAX_GAMES_A_USER", 1)
+    monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 1)
     assert "the most at one time" in words_of(find(blue))
     assert Game.objects.count() == 2
 
@@ -155,7 +153,7 @@ def test_four_who_ask_at_once_all_get_a_game():
     def ask(user):
         try:
             ready.wait()
-            _matching.find_game(user, 2, SPEEDS["days"])
+            matching.find_game(user, 2, SPEEDS["days"])
         finally:
             connection.close()
 
@@ -231,15 +229,15 @@ def played(user, turns, each, missed=0, **setup):
 )
 def test_what_is_said_of_a_habit(red, turns, missed, said):
     played(red, turns, 2.5 * HOUR, missed)
-    assert _promptness.habits_of(red.seats.all()).get(red.pk) == said
+    assert habits.habits_of(red.seats.all()).get(red.pk) == said
 
 
 def test_only_recent_games_with_people_count(red, monkeypatch):
-    monkeypatch.setattr(_promptness, "RECENT_GAMES", 1)
+    monkeypatch.setattr(habits, "RECENT_GAMES", 1)
     played(red, 50, 40 * HOUR)
     played(red, 5, HOUR)
     played(red, 50, HOUR / 60, bots=("easy",))
-    assert _promptness.habits_of(red.seats.all()) == {red.pk: "usually moves within 1 hour"}
+    assert habits.habits_of(red.seats.all()) == {red.pk: "usually moves within 1 hour"}
 
 
 def test_an_open_table_shows_the_habits_of_others_in_the_list_and_the_room(as_, red, blue):

@@ -7,11 +7,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.engine.cards import cards
+from games.lobby import invitations, seating
+from games.lobby.lists import _count_awaited, my_games, seats_awaited
+from games.lobby.tags import duration
 from games.models import Block, Game
-from games.models._setup import Setup
-from games.selectors.lobby import _count_awaited, my_games, seats_awaited
-from games.services import chat, invitations, lobby, offers, votes
-from games.templatetags.lobby import duration
+from games.models.setup import Setup
+from games.play import chat, offers, votes
 from tests.support.games import make_user, past_setup, recorded_game
 
 HOUR = timedelta(hours=1)
@@ -26,7 +27,7 @@ def test_games_awaiting_me_come_first_the_most_urgent_on_top(as_, red, blue, tim
     theirs = past_setup(users=[blue, red], turn_time=HOUR).game
     fast = past_setup(turn_time=4 * HOUR).game
     slow = past_setup().game
-    gathering = lobby.create_game(red, Setup()).game
+    gathering = seating.create_game(red, Setup()).game
     time_machine.shift(HOUR / 2)
     response = as_(red).get("/games/")
     assert ids_on(response) == [fast.pk, slow.pk, theirs.pk, gathering.pk]
@@ -70,7 +71,7 @@ def test_an_ended_game_stays_for_a_week(red, as_, time_machine):
 
 
 def test_an_invitation_from_someone_since_blocked_is_not_listed(red, blue):
-    invitations.invite(lobby.create_game(red, Setup()).game.pk, red, "blue")
+    invitations.invite(seating.create_game(red, Setup()).game.pk, red, "blue")
     assert len(my_games(blue).invited) == 1
     Block.objects.create(blocker=blue, blocked=red)
     assert not my_games(blue).invited
@@ -82,7 +83,7 @@ def test_more_games_take_no_more_queries(as_, red, blue, path):
     for batch in (1, 4):
         for _ in range(batch):
             offers.make(past_setup().game.pk, blue, cards(wood=1), cards(ore=1), None)
-            invitations.invite(lobby.create_game(blue, Setup()).game.pk, blue, "red")
+            invitations.invite(seating.create_game(blue, Setup()).game.pk, blue, "red")
         with CaptureQueriesContext(connection) as queries:
             assert len(ids_on(client.get(path))) >= 2 * min(batch, 3)
         counts.append(len(queries))
@@ -103,8 +104,8 @@ def test_a_visitor_signs_in_first(as_, path):
 
 
 def test_open_games_lists_only_public_ones_that_the_reader_could_join(as_, red, blue, outsider):
-    public = lobby.create_game(red, Setup(title="<i>Come in")).game
-    lobby.create_game(red, Setup(is_public=False))
+    public = seating.create_game(red, Setup(title="<i>Come in")).game
+    seating.create_game(red, Setup(is_public=False))
     past_setup(is_public=False)
     running = past_setup().game
     Block.objects.create(blocker=red, blocked=outsider)
@@ -119,7 +120,7 @@ def test_open_games_lists_only_public_ones_that_the_reader_could_join(as_, red, 
 @pytest.mark.django_db
 def test_open_games_are_paged(client):
     for number in range(25):
-        lobby.create_game(make_user(f"host{number // 3}"), Setup())
+        seating.create_game(make_user(f"host{number // 3}"), Setup())
     found = [len(ids_on(client.get("/games/open/", {"page": n}))) for n in (1, 2, "9" * 30, "x")]
     assert found == [24, 1, 1, 24]
 
@@ -143,7 +144,7 @@ def test_a_list_too_large_to_picture_still_shows_every_game(as_, red, monkeypatc
     games = [past_setup() for _ in range(3)]
     board = games[0].state.board
     room_for_two = 2 * (len(board.islands) + len(board.lanes))
-    monkeypatch.setattr("games.selectors.lobby._MOST_PICTURED", room_for_two)
+    monkeypatch.setattr("games.lobby.lists._MOST_PICTURED", room_for_two)
     response = as_(red).get("/games/")
     assert len(ids_on(response)) == 3
     assert response.text.count('viewBox="0 0 1 1"') == 1
@@ -152,7 +153,7 @@ def test_a_list_too_large_to_picture_still_shows_every_game(as_, red, monkeypatc
 def test_no_host_and_no_network_of_guests_fills_the_open_games(as_, red, blue):
     guests = [get_user(as_(None).post("/games/play-now/").client) for _ in range(4)]
     hosts = [blue, *[red] * 4, *guests]
-    made = [lobby.create_game(host, Setup(is_public=True)).game.pk for host in hosts]
+    made = [seating.create_game(host, Setup(is_public=True)).game.pk for host in hosts]
     assert ids_on(as_(None).get("/games/open/")) == [*made[:5:-1], *made[4:1:-1], made[0]]
 
 

@@ -11,10 +11,14 @@ from django.utils import timezone
 
 from games.engine.actions import Resign
 from games.history.logs import GameLog
+from games.lobby import handovers
 from games.models import Game, Status, Unrated
-from games.selectors._nicknames import name_of
-from games.selectors.table import chat_for
-from games.services import _handovers, chat, erasure, moderation, repair, timeouts
+from games.play import chat
+from games.play.clocks import timeouts
+from games.play.game_names import name_of
+from games.players import blocking, erasure
+from games.staff import repair
+from games.store.table_queries import chat_for
 from tests.support.games import (
     act,
     fresh,
@@ -56,7 +60,7 @@ def table(people, time_machine, mailed):
 def agreed(table):
     """The link's key."""
     for player in table.players[1:]:
-        game = _handovers.agree(table.game.pk, player.user, 0).game
+        game = handovers.agree(table.game.pk, player.user, 0).game
     return game.handover["key"]
 
 
@@ -92,7 +96,7 @@ def test_the_newcomer_reads_only_the_chat_that_follows(as_, table, people, ada):
     game, blue = table.game, people[1]
     chat.say(game.pk, blue, "Red is ill")
     earlier = game.messages.latest("pk")
-    _handovers.take(game.pk, ada, agreed(table))
+    handovers.take(game.pk, ada, agreed(table))
     chat.say(game.pk, blue, "Welcome aboard")
     for path in (f"/games/{game.pk}/", f"/games/{game.pk}/chat/"):
         for reader, sees_all in ((ada, False), (blue, True)):
@@ -110,7 +114,7 @@ def test_the_upgrade_hides_the_chat_from_before_an_earlier_handover(
 ):
     game, blue = table.game, people[1]
     chat.say(game.pk, blue, "Red is ill")
-    _handovers.take(game.pk, ada, agreed(table))
+    handovers.take(game.pk, ada, agreed(table))
     time_machine.shift(timedelta(minutes=1))
     chat.say(game.pk, blue, "Welcome aboard")
     game.players.update(chat_after=0)
@@ -125,7 +129,7 @@ def test_the_upgrade_hides_the_chat_from_before_an_earlier_handover(
 
 def test_the_log_and_the_replay_name_whoever_had_the_seat_at_the_time(as_, table, people, ada):
     game_id = table.game.pk
-    _handovers.take(game_id, ada, agreed(table))
+    handovers.take(game_id, ada, agreed(table))
     pass_turn(pass_turn(pass_turn(fresh(table))))
     for reader, newcomer in ((people[1], "ada"), (ada, "You")):
         log = as_(reader).get(f"/games/{game_id}/log/").text
@@ -137,7 +141,7 @@ def test_the_log_and_the_replay_name_whoever_had_the_seat_at_the_time(as_, table
 
 
 def test_the_newcomer_can_win_and_nobody_is_rated(table, people, ada):
-    _handovers.take(table.game.pk, ada, agreed(table))
+    handovers.take(table.game.pk, ada, agreed(table))
     erasure.delete_account(people[0])
     for user in people[1:]:
         table = act(table, Resign(), user=user)
@@ -149,7 +153,7 @@ def test_the_newcomer_can_win_and_nobody_is_rated(table, people, ada):
 def test_on_the_seats_own_turn_the_newcomer_gets_a_whole_clock(table, ada, mailed):
     key = agreed(table)
     table = pass_turn(pass_turn(table))
-    game = _handovers.take(table.game.pk, ada, key).game
+    game = handovers.take(table.game.pk, ada, key).game
     sweep_now()
     assert (fresh(table).game.seq, game.autopilot) == (table.game.seq, "")
     assert game.deadline > timezone.now() + game.turn_time
@@ -159,41 +163,41 @@ def test_on_the_seats_own_turn_the_newcomer_gets_a_whole_clock(table, ada, maile
 @pytest.mark.parametrize("end", ["not all agreed", "refused", "taken back", "used"])
 def test_the_link_works_only_while_all_agree(table, people, ada, end):
     game_id, (red, blue, gold) = table.game.pk, people
-    key = _handovers.agree(game_id, blue, 0).game.handover["key"]
+    key = handovers.agree(game_id, blue, 0).game.handover["key"]
     if end != "not all agreed":
-        _handovers.agree(game_id, gold, 0)
+        handovers.agree(game_id, gold, 0)
     if end == "refused":
-        _handovers.refuse(game_id, gold)
+        handovers.refuse(game_id, gold)
     elif end == "taken back":
         timeouts.take_seat_back(game_id, red)
     elif end == "used":
-        _handovers.take(game_id, member("bob"), key)
+        handovers.take(game_id, member("bob"), key)
     for tried in (key, ""):
         with pytest.raises(Game.DoesNotExist):
-            _handovers.take(game_id, ada, tried)
+            handovers.take(game_id, ada, tried)
     assert fresh(table).game.rated == (end != "used")
 
 
 def test_who_has_no_say_and_who_cannot_take_it(table, people, ada):
     game_id, (red, blue, gold) = table.game.pk, people
     with refused("No stand-in has that seat"):
-        _handovers.agree(game_id, blue, 2)
+        handovers.agree(game_id, blue, 2)
     with refused("Take your own seat back"):
-        _handovers.agree(game_id, red, 0)
+        handovers.agree(game_id, red, 0)
     key = agreed(table)
     assert agreed(table) == key
     with refused("a seat in this game already"):
-        _handovers.take(game_id, blue, key)
-    moderation.block(gold, ada)
+        handovers.take(game_id, blue, key)
+    blocking.block(gold, ada)
     with refused("can't join"):
-        _handovers.take(game_id, ada, key)
+        handovers.take(game_id, ada, key)
 
 
 def test_my_games_asks_for_an_answer_and_then_names_the_lost_game(as_, table, people, ada):
     red, blue, gold = people
-    _handovers.agree(table.game.pk, blue, 0)
+    handovers.agree(table.game.pk, blue, 0)
     assert 'badge warning">Proposal to hand a seat over' in as_(gold).get("/games/").text
     assert 'badge">Proposal to hand a seat over' in as_(blue).get("/games/").text
-    _handovers.take(table.game.pk, ada, key=agreed(table))
+    handovers.take(table.game.pk, ada, key=agreed(table))
     assert "Proposal to" not in as_(gold).get("/games/").text
     assert f"<b>{name_of(table.game)}:</b>" in as_(red).get("/games/").text

@@ -9,13 +9,16 @@ import pytest
 from django.urls import reverse
 
 from games.engine.rules import new_games_rules
-from games.history.personal_data import export_as_json
+from games.lobby import hosting, invitations, seating
+from games.lobby.lists import open_games
+from games.lobby.settings_queries import mark_of, setup_of
 from games.maps import built_in_maps
 from games.models import Game, LostSeat, Message, Status, Unrated
-from games.models._setup import Setup
-from games.selectors._terms import mark_of, setup_of
-from games.selectors.lobby import open_games
-from games.services import _hosting, chat, erasure, invitations, lobby, moderation, repair
+from games.models.setup import Setup
+from games.play import chat
+from games.players import blocking, erasure
+from games.players.export import export_as_json
+from games.staff import repair
 from games.store.table import load_table
 from tests.support.api import Caller
 from tests.support.games import all_rows, recorded_game, refused
@@ -44,8 +47,8 @@ def gold():
 @pytest.fixture
 def game(red, blue):
     """By invitation, for four, with red as its host and blue seated."""
-    game = lobby.create_game(red, Setup(seats=4, is_public=False)).game
-    return lobby.join(game.pk, blue, game.invite_key).game
+    game = seating.create_game(red, Setup(seats=4, is_public=False)).game
+    return seating.join(game.pk, blue, game.invite_key).game
 
 
 def now(game):
@@ -70,11 +73,11 @@ def post(client, game, step, **fields):
 
 def change(game, host, **settings):
     setup = replace(setup_of(load_table(game.pk)), **settings)
-    return _hosting.change_settings(game.pk, host, setup).game
+    return hosting.change_settings(game.pk, host, setup).game
 
 
 def answer(game, user, agree=True):
-    return _hosting.answer(game.pk, user, now(game).proposed_settings["id"], agree).game
+    return hosting.answer(game.pk, user, now(game).proposed_settings["id"], agree).game
 
 
 def test_the_host_sees_that_a_guest_gets_no_mail(as_, game, red):
@@ -102,7 +105,7 @@ def test_my_games_shows_whose_answer_a_proposal_awaits(as_, game, red, blue):
 @pytest.mark.parametrize(("hours", "is_ticked"), [(1, True), (24, False)])
 def test_only_a_chosen_lack_of_absence_is_carried_to_a_longer_clock(as_, red, hours, is_ticked):
     setup = Setup(turn_time=hours * HOUR, allows_absence=False)
-    page = as_(red).get(f"/games/{lobby.create_game(red, setup).game.pk}/settings/")
+    page = as_(red).get(f"/games/{seating.create_game(red, setup).game.pk}/settings/")
     assert page.context["form"]["allows_absence"].value() == is_ticked
 
 
@@ -118,17 +121,17 @@ def test_a_new_game_is_private_unless_it_is_begun_among_the_open_ones(as_, red):
 @pytest.mark.parametrize(
     "deed",
     [
-        lambda game, user: _hosting.unseat(game.pk, user, game.players.first().pk),
-        lambda game, user: _hosting.let_back_in(game.pk, user, 1),
-        lambda game, user: _hosting.add_bot(game.pk, user, "easy"),
-        lambda game, user: _hosting.start_now(game.pk, user),
+        lambda game, user: hosting.unseat(game.pk, user, game.players.first().pk),
+        lambda game, user: hosting.let_back_in(game.pk, user, 1),
+        lambda game, user: hosting.add_bot(game.pk, user, "easy"),
+        lambda game, user: hosting.start_now(game.pk, user),
         lambda game, user: change(game, user, title="Mine"),
     ],
 )
 def test_only_the_host_runs_the_table_and_only_before_the_start(game, red, blue, deed):
     with refused("Only the host"):
         deed(game, blue)
-    _hosting.start_now(game.pk, red)
+    hosting.start_now(game.pk, red)
     with refused("already started"):
         deed(game, red)
 
@@ -157,71 +160,71 @@ class TestUnseating:
         for path in ("/games/", link(game), f"/games/{game.pk}/"):
             assert "freed your seat" in as_(blue).get(path).text
         with refused("can't join"):
-            lobby.join(game.pk, blue, game.invite_key)
+            seating.join(game.pk, blue, game.invite_key)
         post(as_(red), game, "host", do="let_back_in", user=blue.pk)
         post(as_(blue), game, "join", key=game.invite_key)
         assert names(game) == ["blue", "red"]
         assert "freed your seat" not in as_(blue).get("/games/").text
 
     def test_a_slip_undone_in_time_brings_no_mail(self, game, red, blue, mailed):
-        _hosting.unseat(game.pk, red, seat_of(game, blue))
-        _hosting.let_back_in(game.pk, red, blue.pk)
+        hosting.unseat(game.pk, red, seat_of(game, blue))
+        hosting.let_back_in(game.pk, red, blue.pk)
         assert mailed() == {}
 
     def test_the_others_are_told_and_only_the_host_can_ask_them_again(
         self, game, red, blue, gold, mailed
     ):
-        lobby.join(game.pk, gold, game.invite_key)
-        _hosting.unseat(game.pk, red, seat_of(game, blue))
+        seating.join(game.pk, gold, game.invite_key)
+        hosting.unseat(game.pk, red, seat_of(game, blue))
         mails = mailed()
         assert ("The host unseated blue" in mails["gold"], "red" in mails) == (True, False)
         with refused("can't invite blue"):
             invitations.invite(game.pk, gold, "blue")
         invitations.invite(game.pk, red, "blue")
-        assert len(lobby.join(game.pk, blue).players) == 3
+        assert len(seating.join(game.pk, blue).players) == 3
 
     def test_they_are_not_suggested_to_be_invited(self, as_, game, red, blue, gold):
         recorded_game("round-limit", users=[blue, gold])
         assert as_(blue).get(link(game)).context["suggested"] == ["gold"]
-        lobby.join(game.pk, gold, game.invite_key)
-        _hosting.unseat(game.pk, red, seat_of(game, gold))
+        seating.join(game.pk, gold, game.invite_key)
+        hosting.unseat(game.pk, red, seat_of(game, gold))
         assert as_(blue).get(link(game)).context["suggested"] == []
 
     def test_the_seats_that_they_held_for_others_are_freed(self, game, red, blue, gold):
         invitations.invite(game.pk, red, "gold")
         invitations.invite(game.pk, blue, "friend@example.org")
-        _hosting.unseat(game.pk, red, seat_of(game, blue))
+        hosting.unseat(game.pk, red, seat_of(game, blue))
         assert [each.invitee for each in game.invitations.all()] == [gold]
 
     def test_a_second_tab_puts_nobody_else_out(self, game, red, blue, gold):
         seat = seat_of(game, blue)
-        _hosting.unseat(game.pk, red, seat)
-        lobby.join(game.pk, gold, game.invite_key)
+        hosting.unseat(game.pk, red, seat)
+        seating.join(game.pk, gold, game.invite_key)
         with refused("left already"):
-            _hosting.unseat(game.pk, red, seat)
+            hosting.unseat(game.pk, red, seat)
         with refused("leave the game"):
-            _hosting.unseat(game.pk, red, seat_of(game, red))
+            hosting.unseat(game.pk, red, seat_of(game, red))
 
     @pytest.mark.parametrize("is_public", [False, True])
     def test_their_open_page_moves_on(self, as_, red, blue, is_public):
-        game = lobby.create_game(red, Setup(seats=3, is_public=is_public)).game
-        lobby.join(game.pk, blue, game.invite_key)
-        _hosting.unseat(game.pk, red, seat_of(game, blue))
+        game = seating.create_game(red, Setup(seats=3, is_public=is_public)).game
+        seating.join(game.pk, blue, game.invite_key)
+        hosting.unseat(game.pk, red, seat_of(game, blue))
         query = {"key": game.invite_key, "seated": 1}
         reply = as_(blue).get(f"/games/{game.pk}/seats/", query, headers={"HX-Request": "true"})
         assert "freed your seat" in as_(blue).get(reply["HX-Redirect"]).text
         assert not open_games(blue.pk).exists()
 
     def test_a_hosts_block_reads_like_any_unseating(self, as_, game, red, blue, mailed):
-        moderation.block(red, blue)
+        blocking.block(red, blue)
         mail = mailed()["blue"]
         assert (names(game), "freed your seat" in mail, "block" in mail) == (["red"], True, False)
         assert "Let them back in" not in as_(red).get(link(game)).text
 
     @pytest.mark.parametrize("whom", ["red", "gold"])
     def test_any_other_player_who_blocks_leaves(self, game, red, blue, gold, whom):
-        lobby.join(game.pk, gold, game.invite_key)
-        moderation.block(blue, {"red": red, "gold": gold}[whom])
+        seating.join(game.pk, gold, game.invite_key)
+        blocking.block(blue, {"red": red, "gold": gold}[whom])
         assert (names(game), now(game).creator) == (["gold", "red"], red)
         assert not LostSeat.objects.exists()
 
@@ -231,16 +234,16 @@ class TestStartingSooner:
         post(as_(red), game, "host", do="add_bot", level="hard")
         assert now(game).unrated_because == Unrated.BOT
         assert "gave a seat to a bot" in mailed()["blue"]
-        _hosting.unseat(game.pk, red, game.players.get(bot="hard").pk)
+        hosting.unseat(game.pk, red, game.players.get(bot="hard").pk)
         assert (now(game).rated, names(game)) == (True, ["blue", "red"])
 
     def test_a_bot_takes_no_held_seat_and_the_last_one_starts_it(self, game, red, gold):
         invitations.invite(game.pk, red, "gold")
-        _hosting.add_bot(game.pk, red, "easy")
+        hosting.add_bot(game.pk, red, "easy")
         with refused("Withdraw an invitation"):
-            _hosting.add_bot(game.pk, red, "easy")
+            hosting.add_bot(game.pk, red, "easy")
         invitations.decline(game.pk, gold)
-        assert _hosting.add_bot(game.pk, red, "easy").game.status == Status.RUNNING
+        assert hosting.add_bot(game.pk, red, "easy").game.status == Status.RUNNING
         assert repair.differences(game.pk) == []
 
     def test_it_starts_with_those_who_came(self, as_, game, red, gold, mailed):
@@ -255,19 +258,19 @@ class TestStartingSooner:
         assert "This game is full" in as_(gold).get(f"/games/{game.pk}/").text
 
     def test_someone_who_blocked_the_host_hears_nothing_of_it(self, game, red, gold):
-        moderation.block(gold, red)
+        blocking.block(gold, red)
         assert invitations.invite(game.pk, red, gold.email).game.invitations.get().invitee == gold
-        _hosting.start_now(game.pk, red)
+        hosting.start_now(game.pk, red)
         assert not gold.lost_seats.exists()
 
     def test_not_if_someone_has_come_or_gone_unseen(self, game, red, blue, gold):
-        lobby.join(game.pk, gold, game.invite_key)
+        seating.join(game.pk, gold, game.invite_key)
         with refused("come or gone"):
-            _hosting.start_now(game.pk, red, players=2)
+            hosting.start_now(game.pk, red, players=2)
         for user in (blue, gold):
-            lobby.leave(game.pk, user)
+            seating.leave(game.pk, user)
         with refused("It takes two"):
-            _hosting.start_now(game.pk, red)
+            hosting.start_now(game.pk, red)
 
 
 class TestSettings:
@@ -294,19 +297,19 @@ class TestSettings:
     def test_a_shorter_clock_or_other_rules_take_everyone(self, game, red, blue, gold, settings):
         before = setup_of(load_table(game.pk))
         change(game, red, **settings)
-        lobby.join(game.pk, gold, game.invite_key)
+        seating.join(game.pk, gold, game.invite_key)
         answer(game, blue)
         assert setup_of(load_table(game.pk)) == before
         answer(game, gold)
         assert setup_of(load_table(game.pk)) == replace(before, **settings)
-        _hosting.start_now(game.pk, red)
+        hosting.start_now(game.pk, red)
         assert repair.differences(game.pk) == []
 
     def test_what_costs_nobody_outlasts_a_refused_proposal(self, game, red, blue):
         free = {"title": "Ours", "turn_time": 168 * HOUR, "seats": 3}
         proposal = change(game, red, stand_ins=False, **free).proposed_settings
         assert proposal["words"] == "a missed turn is passed"
-        game = _hosting.answer(game.pk, blue, proposal["id"], False).game
+        game = hosting.answer(game.pk, blue, proposal["id"], False).game
         assert ({name: getattr(game, name) for name in free}, game.stand_ins) == (free, True)
 
     def test_seats_that_would_start_the_game_wait_with_the_proposal(self, game, red, blue):
@@ -315,7 +318,7 @@ class TestSettings:
         assert (game.status, game.stand_ins) == (Status.RUNNING, False)
 
     def test_a_host_alone_asks_nobody(self, game, red, blue):
-        lobby.leave(game.pk, blue)
+        seating.leave(game.pk, blue)
         assert change(game, red, turn_time=HOUR).turn_time == HOUR
 
     def test_the_form_proposes_and_one_no_keeps_the_old_ones(self, as_, game, red, blue, mailed):
@@ -341,7 +344,7 @@ class TestSettings:
         read = change(game, red, turn_time=24 * HOUR).proposed_settings["id"]
         change(game, red, turn_time=HOUR)
         with refused("no longer stands"):
-            _hosting.answer(game.pk, blue, read, True)
+            hosting.answer(game.pk, blue, read, True)
         answer(game, blue)
         page = post(as_(gold), game, "join", key=game.invite_key, terms=mark_of(game))
         assert ("has changed the settings" in page, names(game)) == (True, ["blue", "red"])
@@ -352,7 +355,7 @@ class TestSettings:
             [terms] = re.findall(r'name="terms" value="(\w+)"', as_(blue).get(path).text)
             return lambda: post(as_(blue), game, "join", terms=terms)
 
-        game = lobby.create_game(red, Setup()).game
+        game = seating.create_game(red, Setup()).game
         invitations.invite(game.pk, red, "blue")
         stale = join_as_listed()
         change(game, red, turn_time=HOUR)
@@ -362,24 +365,24 @@ class TestSettings:
 
     def test_a_start_that_comes_first_keeps_the_old_ones(self, game, red, mailed):
         change(game, red, turn_time=HOUR)
-        started = _hosting.start_now(game.pk, red).game
+        started = hosting.start_now(game.pk, red).game
         assert (started.turn_time, started.proposed_settings) == (game.turn_time, {})
         assert "proposes" not in mailed()["blue"]
 
     def test_a_proposal_waits_for_nobody_who_left(self, game, red, blue):
         change(game, red, turn_time=HOUR)
-        assert lobby.leave(game.pk, blue).game.turn_time == HOUR
+        assert seating.leave(game.pk, blue).game.turn_time == HOUR
 
     def test_a_proposal_goes_with_its_host(self, game, red, blue):
         change(game, red, turn_time=HOUR)
-        left = lobby.leave(game.pk, red).game
+        left = seating.leave(game.pk, red).game
         assert (left.creator, left.turn_time, left.proposed_settings) == (blue, game.turn_time, {})
 
     def test_fewer_seats_drop_nobody_and_a_full_table_starts(self, game, red, gold):
         invitations.invite(game.pk, red, "gold")
         with refused("Withdraw an invitation"):
             change(game, red, seats=2)
-        lobby.join(game.pk, gold)
+        seating.join(game.pk, gold)
         with refused("Unseat someone"):
             change(game, red, seats=2)
         assert change(game, red, seats=3).status == Status.RUNNING
@@ -389,14 +392,14 @@ class TestComingTooLate:
     def test_to_decline(self, as_, game, red, gold):
         invitations.invite(game.pk, red, "gold")
         [mailed], _ = invitations._invite_all(game.pk, red, "friend@example.org")
-        _hosting.start_now(game.pk, red)
+        hosting.start_now(game.pk, red)
         assert "This game is full" in post(as_(gold), game, "decline")
         assert "This game is full" in post(as_(None), game, "decline", key=mailed.key)
 
     def test_every_way_in_says_that_the_game_is_full(self, as_, game, red, gold):
         invitations.invite(game.pk, red, "bob@example.org")
         (invitation,) = delivered("bob@example.org")
-        _hosting.start_now(game.pk, red)
+        hosting.start_now(game.pk, red)
         key = game.invite_key
         pages = [
             as_(None).get(link(game)).text,
@@ -411,12 +414,12 @@ class TestComingTooLate:
         assert names(game) == ["blue", "red"]
 
     def test_without_the_link_there_is_no_such_game(self, as_, game, red, gold):
-        _hosting.start_now(game.pk, red)
+        hosting.start_now(game.pk, red)
         assert as_(gold).get(f"/games/{game.pk}/?key=wrong").status_code == 404
         assert Caller("green").post(f"games/{game.pk}/join?key=wrong").status_code == 404
 
     def test_a_cancelled_game_says_so(self, as_, game, red):
-        lobby.cancel(game.pk, red)
+        seating.cancel(game.pk, red)
         assert "This game is closed" in as_(None).get(link(game)).text
 
 
@@ -428,20 +431,20 @@ class TestChat:
             assert "Soon?" not in as_(gold).get(path).text
         post(as_(red), game, "seats/read")
         assert game.players.get(user=red).unread_messages == 0
-        _hosting.start_now(game.pk, red)
+        hosting.start_now(game.pk, red)
         assert "Soon?" in as_(red).get(f"/games/{game.pk}/").text
 
     def test_words_stay_their_writers_after_the_seat_has_gone(self, as_, game, red, blue):
         chat.say(game.pk, blue, "Rude words")
-        _hosting.unseat(game.pk, red, seat_of(game, blue))
+        hosting.unseat(game.pk, red, seat_of(game, blue))
         (remark,) = as_(red).get(link(game)).context["remarks"]
         assert (remark.name, remark.reportable) == ("blue", "blue")
-        moderation.block(red, blue)
+        blocking.block(red, blue)
         assert "Rude words" not in as_(red).get(link(game)).text
 
     def test_they_and_the_lost_seat_are_exported_and_erased(self, game, red, blue):
         chat.say(game.pk, blue, "Hello all")
-        _hosting.unseat(game.pk, red, seat_of(game, blue))
+        hosting.unseat(game.pk, red, seat_of(game, blue))
         exported = json.dumps(json.loads("".join(export_as_json(blue))))
         assert ("Hello all" in exported, '"why": "unseated"' in exported) == (True, True)
         erasure.delete_account(blue)
@@ -450,8 +453,8 @@ class TestChat:
 
 
 def test_whoever_becomes_the_host_is_told(as_, game, red, blue, gold, time_machine):
-    lobby.join(game.pk, gold, game.invite_key)
-    lobby.leave(game.pk, red)
+    seating.join(game.pk, gold, game.invite_key)
+    seating.leave(game.pk, red)
     time_machine.move_to(now(game).created_at + HOUR)
     told = {each.to[0] for each in delivered() if "run the table" in " ".join(each.body.split())}
     assert told == {blue.email}

@@ -10,16 +10,17 @@ from django.test import Client
 from django.utils import timezone
 
 from games.engine.errors import Refusal
-from games.forms._recipients import read_recipients
-from games.history.personal_data import export_as_json
-from games.mail._stops import fingerprint
+from games.lobby import hosting, invitations, seating
+from games.lobby.lists import my_games, open_games
+from games.lobby.matching_queries import fitting_tables
+from games.lobby.recipients import read_recipients
+from games.lobby.stopped_addresses import fingerprint
 from games.models import Invitation, StoppedAddress
-from games.models._setup import Setup
-from games.models._speeds import SPEEDS
-from games.selectors._matches import fitting_tables
-from games.selectors.lobby import my_games, open_games
-from games.services import _hosting, erasure, invitations, lobby, moderation, staff
-from games.services._pruning import prune
+from games.models.setup import SPEEDS, Setup
+from games.players import blocking, erasure
+from games.players.export import export_as_json
+from games.staff import actions
+from games.staff.pruning import prune
 from tests.support.api import Caller
 from tests.support.games import make_user, start_game
 from tests.support.mail import delivered, path_in
@@ -30,7 +31,7 @@ BOB = "bob@example.org"
 
 
 def open_game(user, **setup):
-    return lobby.create_game(user, Setup(**setup)).game
+    return seating.create_game(user, Setup(**setup)).game
 
 
 def post(client, game, step, **fields):
@@ -108,7 +109,7 @@ class TestTheField:
 
     def test_an_address_shows_only_to_who_typed_it(self, as_, red, blue):
         game = open_game(red, seats=3)
-        lobby.join(game.pk, blue)
+        seating.join(game.pk, blue)
         ask(game, red, BOB)
         page = as_(blue).get(f"/games/{game.pk}/").text
         assert "A friend of red" in page
@@ -121,9 +122,9 @@ class TestTheSenderLearnsNothing:
         game, client = open_game(red, seats=4), as_(red)
         owner = member("robert", BOB, is_active=case != "suspended")
         if case == "blocker":
-            moderation.block(owner, red)
+            blocking.block(owner, red)
         elif case == "seated":
-            lobby.join(game.pk, owner)
+            seating.join(game.pk, owner)
         elif case == "stopped":
             StoppedAddress.objects.create(pk=fingerprint(BOB))
         seen = []
@@ -144,7 +145,7 @@ class TestTheSenderLearnsNothing:
         game, owner = open_game(red), member("robert", BOB)
         ask(game, red, f"{BOB}, robert")
         assert (len(my_games(owner).invited), len(delivered(BOB))) == (1, 1)
-        moderation.block(red, owner)
+        blocking.block(red, owner)
         assert game.invitations.get().address == BOB
 
     @pytest.mark.parametrize(
@@ -218,7 +219,7 @@ class TestMailToAStranger:
         [invitation] = ask(game, red, BOB)
         assert "You have declined" in post(as_(None), game, "decline", key=invitation.key)
         assert delivered(BOB) == []
-        assert lobby.join(game.pk, blue).has_started
+        assert seating.join(game.pk, blue).has_started
 
     @pytest.mark.parametrize(("mode", "mails"), [("invitation", 1), ("closed", 0)])
     def test_it_goes_only_where_they_could_sign_up(self, as_, red, settings, mode, mails):
@@ -314,12 +315,12 @@ class TestAHeldSeat:
     @pytest.mark.parametrize("how", ["deleted", "suspended"])
     def test_it_goes_with_its_senders_account(self, red, blue, outsider, how):
         game, gold = open_game(red, seats=3), make_user("gold")
-        lobby.join(game.pk, blue)
+        seating.join(game.pk, blue)
         ask(game, blue, f"gold, {BOB}")
         if how == "deleted":
             erasure.delete_account(blue)
         else:
-            staff.suspend(make_user("root", is_staff=True), blue, "Abuse")
+            actions.suspend(make_user("root", is_staff=True), blue, "Abuse")
         assert (game.invitations.count(), my_games(gold).invited) == (0, [])
 
     @pytest.mark.parametrize(("seats", "is_promised"), [(3, True), (2, False)])
@@ -331,13 +332,13 @@ class TestAHeldSeat:
     def test_someone_unseated_is_no_longer_shown_as_invited(self, red):
         game, bob = open_game(red, seats=3), member("robert", BOB)
         ask(game, red, f"robert, {BOB}")
-        _hosting.unseat(game.pk, red, lobby.join(game.pk, bob).player_of(bob.pk).pk)
+        hosting.unseat(game.pk, red, seating.join(game.pk, bob).player_of(bob.pk).pk)
         assert my_games(bob).invited == []
 
     def test_it_is_kept_from_others_for_two_days(self, as_, red, blue, outsider, time_machine):
         game = open_game(red)
         ask(game, red, "blue")
-        assert refusal_of(lobby.join, game.pk, outsider, game.invite_key).code == "seats_held"
+        assert refusal_of(seating.join, game.pk, outsider, game.invite_key).code == "seats_held"
         page = as_(outsider).get(f"/games/{game.pk}/").text
         assert ("held for people" in page, "Join the game" in page) == (True, False)
         assert "Held for you" not in page
@@ -346,29 +347,29 @@ class TestAHeldSeat:
         assert listed == [True, True, False, False]
         time_machine.move_to(timezone.now() + timedelta(days=2, seconds=1))
         assert game in open_games(None)
-        assert lobby.join(game.pk, outsider).has_started
+        assert seating.join(game.pk, outsider).has_started
 
     def test_only_as_many_are_held_as_were_invited(self, red, blue, outsider):
         game = open_game(red, seats=3)
         ask(game, red, "blue")
-        lobby.join(game.pk, outsider)
-        assert refusal_of(lobby.join, game.pk, make_user("gold")).code == "seats_held"
-        assert lobby.join(game.pk, blue).has_started
+        seating.join(game.pk, outsider)
+        assert refusal_of(seating.join, game.pk, make_user("gold")).code == "seats_held"
+        assert seating.join(game.pk, blue).has_started
 
     def test_it_is_theirs_who_confirm_the_address_later(self, red):
         game = open_game(red, is_public=False)
         ask(game, red, BOB)
-        assert lobby.join(game.pk, member("robert", BOB)).has_started
+        assert seating.join(game.pk, member("robert", BOB)).has_started
 
     def test_withdrawing_frees_it_and_ends_the_link(self, as_, red, blue, outsider):
         game = open_game(red, seats=3, is_public=False)
-        lobby.join(game.pk, blue, game.invite_key)
+        seating.join(game.pk, blue, game.invite_key)
         [invitation] = ask(game, red, BOB)
         assert "Only its sender" in post(as_(blue), game, "withdraw", invitation=invitation.pk)
         assert BOB not in post(as_(red), game, "withdraw", invitation=invitation.pk)
         assert as_(outsider).get(f"/games/{game.pk}/?key={invitation.key}").status_code == 404
         assert delivered(BOB) == []
-        assert lobby.join(game.pk, outsider, game.invite_key).has_started
+        assert seating.join(game.pk, outsider, game.invite_key).has_started
 
     def test_someone_who_declined_can_be_asked_again(self, as_, red, blue):
         game = open_game(red)

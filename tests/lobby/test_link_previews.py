@@ -12,14 +12,13 @@ from django.conf import settings
 from django.core.cache import cache
 from django.utils import timezone
 
-from games.drawing._poster import Poster, draw_png, poster_svg
+from games.drawing.link_picture import Poster, draw_png, poster_svg
 from games.engine.rules import STANDARD_RULES
-from games.history import _previews
+from games.history import picture_views, previews, uploads
+from games.lobby import invitations, seating
 from games.maps import built_in_maps
-from games.models._setup import Setup
-from games.services import invitations, lobby, uploads
+from games.models.setup import Setup
 from games.store.table import load_table
-from games.views import _pictures
 from tests.support.big import big_board
 from tests.support.games import RECORDS, fresh, make_user, past_setup, recorded_game
 
@@ -32,7 +31,7 @@ NARROWS = built_in_maps()["the-narrows"]
 def drawn(monkeypatch):
     """The posters that were drawn. Each is answered with its words, which is quicker."""
     posters = []
-    monkeypatch.setattr(_previews, "draw_png", lambda it: posters.append(it) or b"%a" % (it[1:],))
+    monkeypatch.setattr(previews, "draw_png", lambda it: posters.append(it) or b"%a" % (it[1:],))
     return posters
 
 
@@ -48,7 +47,7 @@ def words_in(poster):
 
 def test_an_invitation_link_shows_the_host_the_free_seats_and_the_pace(client, red):
     setup = Setup(seats=3, is_public=False, rules=STANDARD_RULES.at_pace(2))
-    game = lobby.create_game(red, setup).game
+    game = seating.create_game(red, setup).game
     link = f"/games/{game.pk}/?key={game.invite_key}"
     said = tags(client, link)
     assert (said["url"], said["title"]) == (link, "red invites you to a game of Domination")
@@ -58,15 +57,15 @@ def test_an_invitation_link_shows_the_host_the_free_seats_and_the_pace(client, r
     assert (picture["Content-Type"], picture.content[:4]) == ("image/png", b"\x89PNG")
     assert struct.unpack(">II", picture.content[16:24]) == (1200, 630)
     assert "private" in picture["Cache-Control"]
-    assert picture.content == draw_png(_previews.game_poster(load_table(game.pk)))
-    assert words_in(_previews.game_poster(load_table(game.pk))) == [
+    assert picture.content == draw_png(previews.game_poster(load_table(game.pk)))
+    assert words_in(previews.game_poster(load_table(game.pk))) == [
         *("red’s game", "red", "Free seat", "Free seat"),
         *("Brisk pace", "2 days a turn", "2 of 3 seats free"),
     ]
 
 
 def test_a_private_game_shows_nothing_without_its_link(client, red, as_, drawn):
-    game = lobby.create_game(red, Setup(is_public=False)).game
+    game = seating.create_game(red, Setup(is_public=False)).game
     for query in ("", "?key=wrong", "?key=é"):
         assert tags(client, f"/games/{game.pk}/{query}") == {}
         assert client.get(f"/games/{game.pk}/picture.png{query}").status_code == 404
@@ -78,10 +77,10 @@ def test_a_private_game_shows_nothing_without_its_link(client, red, as_, drawn):
 def test_a_revoked_link_takes_its_picture_with_it(client, drawn, page):
     table = past_setup(is_public=False)
     pk, red = table.game.pk, table.players[0].user
-    said = tags(client, f"/games/{pk}/{page}?key={lobby.share(pk, red).game.share_key}")
+    said = tags(client, f"/games/{pk}/{page}?key={seating.share(pk, red).game.share_key}")
     assert "red v blue" in said["title"]
     assert client.get(said["image"]).status_code == 200
-    lobby.share(pk, red, False)
+    seating.share(pk, red, False)
     assert client.get(said["image"]).status_code == 404
 
 
@@ -108,11 +107,11 @@ def test_a_damaged_address_still_gives_a_picture(client, drawn, seq):
 
 
 def test_a_picture_is_drawn_once_until_what_it_shows_changes(client, red, blue, drawn):
-    pk = lobby.create_game(red, Setup(seats=3)).game.pk
+    pk = seating.create_game(red, Setup(seats=3)).game.pk
     before = tags(client, f"/games/{pk}/")["image"]
     assert client.get(before).content == client.get(f"{before}0").content
     assert len(drawn) == 1
-    lobby.join(pk, blue)
+    seating.join(pk, blue)
     after = tags(client, f"/games/{pk}/")["image"]
     assert after != before
     assert b"1 of 3 seats free" in client.get(after).content
@@ -129,7 +128,7 @@ def test_drawing_is_limited_for_one_and_for_all_but_kept_pictures_are_not(
             cache.clear()
         return client.get(path, REMOTE_ADDR=f"192.0.2.{visitor}").status_code
 
-    one, everyone = _pictures.DRAWN_FOR_ONE.times, _pictures.DRAWN_FOR_ALL.times
+    one, everyone = picture_views.DRAWN_FOR_ONE.times, picture_views.DRAWN_FOR_ALL.times
     assert {ask(1) for _ in range(one)} == {200}
     assert (ask(1, anew=False), ask(1)) == (200, 429)
     assert {ask(2 + each) for each in range(everyone - one)} == {200}
@@ -148,7 +147,7 @@ def test_what_the_font_lacks_is_left_out_and_long_words_are_cut():
 
 
 def test_the_picture_has_the_pages_artwork_in_the_pages_colours():
-    svg = poster_svg(_previews.game_poster(past_setup()))
+    svg = poster_svg(previews.game_poster(past_setup()))
     assert "var(" not in svg
     assert "href" not in svg
     root = ElementTree.fromstring(svg)
@@ -159,7 +158,7 @@ def test_the_picture_has_the_pages_artwork_in_the_pages_colours():
 
 
 def test_a_picture_can_be_smaller():
-    png = draw_png(_previews.game_poster(past_setup()), 600)
+    png = draw_png(previews.game_poster(past_setup()), 600)
     assert struct.unpack(">II", png[16:24]) == (600, 315)
 
 
@@ -178,11 +177,11 @@ def test_chat_apps_may_fetch_games_though_search_engines_may_not(client):
 
 
 def test_held_seats_are_not_free_in_a_preview_or_a_list(client, as_, red, blue, time_machine):
-    game = lobby.create_game(red, Setup(seats=3)).game
+    game = seating.create_game(red, Setup(seats=3)).game
 
     def shown():
         said = tags(client, f"/games/{game.pk}/")["description"].partition(".")[0]
-        words = words_in(_previews.game_poster(load_table(game.pk)))
+        words = words_in(previews.game_poster(load_table(game.pk)))
         assert words[-1] == said
         status = re.search(r'class="status">([^·]*)', as_(red).get("/games/").text)[1]
         return said, words[2:4], " ".join(status.split())

@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import User
+from games.lobby import own_maps, seating
+from games.lobby.new_game_views import NEW_GAMES
 from games.maps import suggested_map
 from games.models import Game, Status
-from games.services import lobby, maps
-from games.views.new_game import NEW_GAMES
 from tests.lobby.test_maps import CSV
 
 FORM = {"seats": 2, "turn_minutes": 2880, "access": "open"}
@@ -69,7 +69,7 @@ def test_a_bad_form_says_why_and_keeps_what_was_typed(as_, red, fields, message)
 
 
 def test_an_uploaded_map_is_for_its_owner_and_the_numbers_it_suits(as_, red, blue):
-    key = maps.upload(red, CSV, "Strait").pk
+    key = own_maps.upload(red, CSV, "Strait").pk
     assert "no longer there" in create(as_(blue), map=key).text
     assert "players, not 4" in create(as_(red), map=key, seats=4).text
     create(as_(red), map=key)
@@ -78,7 +78,7 @@ def test_an_uploaded_map_is_for_its_owner_and_the_numbers_it_suits(as_, red, blu
 
 
 def test_the_preview_follows_the_seats_and_the_choice(as_, red, blue):
-    query = {"map": maps.upload(red, CSV, "Strait").pk, "seats": 4}
+    query = {"map": own_maps.upload(red, CSV, "Strait").pk, "seats": 4}
     assert "Not for 4 players" in as_(red).get("/games/new/map/", query).text
     assert "Suggested for 4" in as_(blue).get("/games/new/map/", query).text
     assert "Suggested for 2" in as_(red).get("/games/new/map/", {"seats": "many"}).text
@@ -124,7 +124,7 @@ def test_play_now_refuses_without_making_a_guest(as_, settings):
 
 
 def test_someone_in_too_many_games_is_told(as_, red, monkeypatch):
-    monkeypatch.setattr(lobby, "MAX_GAMES_A_USER", 0)
+    monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 0)
     assert "the most at one time" in as_(red).post("/games/play-now/", follow=True).text
     assert "the most at one time" in create(as_(red)).text
     assert not Game.objects.exists()

@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from accounts.models import AccountMail, AddressClaim, User
 from games.engine.actions import Resign
+from games.lobby import invitations, seating
 from games.models import Game, Report, Status, Unrated
-from games.models._setup import Setup
-from games.selectors._moves import options
-from games.services import chat, invitations, lobby
-from games.services._pruning import prune
+from games.models.setup import Setup
+from games.play import chat
+from games.play.legal_moves import options
+from games.staff.pruning import prune
 from tests.support.games import act, fresh, pass_turn, past_setup, start_game
 from tests.support.mail import delivered, member, path_in
 from tests.support.newcomers import confirmed, newcomer, private_game, sit
@@ -64,7 +65,7 @@ def test_the_form_seats_and_signs_in_and_the_game_starts(red):
 
 
 def test_the_mail_holds_nothing_that_anyone_typed(red):
-    game = lobby.create_game(red, Setup(seats=3, title="Cheap pills")).game
+    game = seating.create_game(red, Setup(seats=3, title="Cheap pills")).game
     sit(game, name="pills.example")
     [mail] = delivered()
     assert "pills" not in mail.subject + mail.body + mail.alternatives[0].content
@@ -91,8 +92,8 @@ def test_a_bad_form_comes_back_and_makes_nothing(red, fields, said):
 
 @pytest.mark.parametrize("is_public", [True, False])
 def test_whoever_finds_the_table_filled_is_not_made_a_guest(red, blue, is_public):
-    game = lobby.create_game(red, Setup(is_public=is_public)).game
-    lobby.join(game.pk, blue, game.invite_key)
+    game = seating.create_game(red, Setup(is_public=is_public)).game
+    seating.join(game.pk, blue, game.invite_key)
     assert get_user(sit(game).client).is_anonymous
     assert nothing_was_made()
 
@@ -162,7 +163,7 @@ def test_a_fault_in_either_half_makes_neither_game_nor_guest(db, fault):
 )
 def test_the_form_is_open_to_those_who_may_sign_up(red, settings, mode, has_link, is_seated):
     settings.SIGN_UP = mode
-    game = lobby.create_game(red, Setup(seats=3, is_public=True)).game
+    game = seating.create_game(red, Setup(seats=3, is_public=True)).game
     key = game.invite_key if has_link else ""
     assert ("Take a seat" in Client().get(f"/games/{game.pk}/?key={key}").text) == is_seated
     page = sit(game, key=key)
@@ -290,7 +291,7 @@ def test_confirming_frees_a_seat_that_was_held_for_the_address(red, blue, has_ac
     game = private_game(red)
     invitations.invite(game.pk, red, "ines@example.org")
     confirmed(newcomer(game, "Nessa"))
-    assert lobby.join(game.pk, blue, game.invite_key).has_started
+    assert seating.join(game.pk, blue, game.invite_key).has_started
 
 
 def test_a_guest_is_sent_to_confirm_and_never_to_sign_up(ines):
@@ -310,7 +311,7 @@ def test_name_and_address_are_forgotten_a_month_after_the_last_game(red, ines, t
     time_machine.move_to(timezone.now() + timedelta(days=40))
     prune()
     assert "Is this your seat?" in Client().get(ines.link).text
-    lobby.cancel(Game.objects.get().pk, red)
+    seating.cancel(Game.objects.get().pk, red)
     time_machine.move_to(timezone.now() + timedelta(days=31))
     prune()
     assert "This link has ended" in Client().get(ines.link).text

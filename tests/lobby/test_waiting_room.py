@@ -1,15 +1,15 @@
 import pytest
 
+from games.lobby import invitations, seating
 from games.models import Ending, Game, Invitation, Status
-from games.models._setup import Setup
-from games.services import invitations, lobby
+from games.models.setup import Setup
 from tests.support.games import make_user, recorded_game
 
 STEPS = ["join", "leave", "cancel", "invite", "decline", "rematch"]
 
 
 def open_game(user, **setup):
-    return lobby.create_game(user, Setup(**setup)).game
+    return seating.create_game(user, Setup(**setup)).game
 
 
 def post(client, game, step, **fields):
@@ -39,7 +39,7 @@ def test_joining_the_last_seat_starts_it_and_joining_twice_is_harmless(as_, red,
 
 def test_a_latecomer_is_told(as_, red, blue, outsider):
     game = open_game(red)
-    lobby.join(game.pk, blue)
+    seating.join(game.pk, blue)
     assert "This game is full" in post(as_(outsider), game, "join").text
     assert names_in(game) == ["blue", "red"]
 
@@ -120,7 +120,7 @@ def test_invitations_are_rate_limited(as_, red):
 
 def test_a_player_may_leave_and_only_the_creator_cancels(as_, red, blue):
     game = open_game(red, seats=3)
-    lobby.join(game.pk, blue)
+    seating.join(game.pk, blue)
     assert "host can cancel" in post(as_(blue), game, "cancel").text
     assert "You have left" in post(as_(blue), game, "leave").text
     assert names_in(game) == ["red"]
@@ -134,9 +134,9 @@ def test_the_poll_is_empty_until_someone_joins_and_moves_on_at_the_start(as_, re
     path = f"/games/{game.pk}/seats/?revision={game.revision}"
     assert as_(red).get(path).status_code == 204
     assert as_(outsider).get(path).status_code == 404
-    lobby.join(game.pk, blue, game.invite_key)
+    seating.join(game.pk, blue, game.invite_key)
     assert "blue" in as_(red).get(path).text
-    lobby.join(game.pk, outsider, game.invite_key)
+    seating.join(game.pk, outsider, game.invite_key)
     assert as_(red).get(path)["HX-Redirect"] == f"/games/{game.pk}/"
 
 

@@ -13,19 +13,19 @@ from django.core.management import call_command
 from django.db import connection, connections
 from django.utils import timezone
 
-from accounts._courier import LEASE
 from accounts.models import MailTopic, User
+from accounts.outbox import LEASE
 from games import tasks
-from games._channels import health, sending
-from games._channels.base import Gone, Refused, Retry
-from games._channels.registry import CHANNELS
 from games.engine.cards import cards
-from games.history.personal_data import export_as_json
 from games.models import Delivery, Game, Notice, Target
-from games.services import notices, offers, votes
-from games.services._pruning import prune
-from games.services.erasure import delete_account
-from games.store import _presence
+from games.notices import sending, target_health
+from games.notices.channel import Gone, Refused, Retry
+from games.notices.registry import CHANNELS
+from games.play import notify, offers, votes
+from games.players.erasure import delete_account
+from games.players.export import export_as_json
+from games.staff.pruning import prune
+from games.store import presence
 from tests.support.channels import Pigeon, deliver_all
 from tests.support.games import arrange, load_dice, make_user, pass_turn, past_setup, sweep_now
 from tests.support.mail import delivered, without_mail_so_far
@@ -145,7 +145,7 @@ def test_each_way_follows_its_own_choice(blue, fields, comes):
 
 def test_a_muted_game_is_silent_every_way(blue):
     blue.next_turn()
-    notices.mute(blue.game_id, blue.user, True)
+    notify.mute(blue.game_id, blue.user, True)
     assert (blue.after(), blue.after(5 * HOUR)) == (NOTHING, NOTHING)
 
 
@@ -176,8 +176,8 @@ def test_someone_at_the_board_is_called_once_they_leave_or_have_long_done_nothin
     def look_for(seconds):
         heard = []
         for _ in range(seconds // 10):
-            here = _presence.Sighting(timezone.now(), 1, frozenset())
-            _presence.note(blue.game_id, blue.user.pk, here)
+            here = presence.Sighting(timezone.now(), 1, frozenset())
+            presence.note(blue.game_id, blue.user.pk, here)
             heard += [each for way in blue.after(10 * SECOND) for each in way]
         return heard
 
@@ -190,12 +190,12 @@ def test_someone_at_the_board_is_called_once_they_leave_or_have_long_done_nothin
 def test_a_reminder_goes_every_way_at_once(blue):
     blue.next_turn()
     blue.after(), blue.after(4 * HOUR)
-    notices.notify(blue.table.game, [blue.user], MailTopic.REMINDER)
+    notify.notify(blue.table.game, [blue.user], MailTopic.REMINDER)
     assert blue.after() == (["Time is running out"], ["Time is running out"])
 
 
 def test_plain_news_comes_one_way_and_a_question_is_followed_by_mail(blue):
-    notices.notify(blue.table.game, [blue.user], MailTopic.START)
+    notify.notify(blue.table.game, [blue.user], MailTopic.START)
     assert (blue.after(), blue.after(5 * HOUR)) == ((["Game started"], []), NOTHING)
     assert Notice.objects.get().outcome == "elsewhere"
     votes.vote_to_pause(blue.game_id, blue.red, True)
@@ -216,7 +216,7 @@ def test_offers_bring_one_call_and_whoever_was_called_hears_of_a_withdrawal(blue
 def test_a_target_rests_as_long_as_it_asks_and_keeps_its_order(blue):
     blue.has(mail_choices=dict.fromkeys(MailTopic.values, "never"))
     blue.pigeon.failures = [Retry("Slow down", after=5 * MINUTE)]
-    notices.notify(blue.table.game, [blue.user], MailTopic.START)
+    notify.notify(blue.table.game, [blue.user], MailTopic.START)
     blue.next_turn()
     assert (blue.after(), blue.after(5 * MINUTE - SECOND)) == (NOTHING, NOTHING)
     assert blue.after(SECOND) == (["Game started", "Your turn"], [])
@@ -225,10 +225,10 @@ def test_a_target_rests_as_long_as_it_asks_and_keeps_its_order(blue):
 
 def test_a_target_is_given_up_only_after_a_day_of_failures(blue):
     blue.pigeon.failures = [Retry("Down")] * 100
-    notices.notify(blue.table.game, [blue.user], MailTopic.START)
+    notify.notify(blue.table.game, [blue.user], MailTopic.START)
     for _ in range(24):
         blue.after(HOUR)
-    assert Target.objects.get().failures > health.GIVE_UP_FAILURES
+    assert Target.objects.get().failures > target_health.GIVE_UP_FAILURES
     blue.after(HOUR)
     assert not Target.objects.exists()
 
@@ -292,12 +292,12 @@ def test_a_target_that_hangs_holds_up_only_its_own_news(blue):
     blue.pigeon.send = hang_at_the_loft
     Target.objects.create(channel="pigeon", user=blue.red, address="roof")
     aside = tasks._Aside(tasks.Job("pigeon", 1, partial(sending.send_due, blue.pigeon)))
-    notices.notify(blue.table.game, [blue.user], MailTopic.START)
+    notify.notify(blue.table.game, [blue.user], MailTopic.START)
     blue.next_turn()
     try:
         aside.nudge()
         wait_for(lambda: hung, "the loft to hang")
-        notices.notify(blue.table.game, [blue.red], MailTopic.START)
+        notify.notify(blue.table.game, [blue.red], MailTopic.START)
         wait_for(lambda: blue.pigeon.taken, "later news to reach the roof")
         assert (hung, blue.pigeon.taken[0][0]) == (["Game started"], "roof")
     finally:
@@ -390,7 +390,7 @@ def test_staff_learn_of_a_channel_that_fails_for_many_but_not_of_a_few_dead_addr
     def fails_thrice_for(name):
         target = Target.objects.create(channel="pigeon", user=make_user(name))
         for _ in range(3):
-            health.note_failure(blue.pigeon, Target.objects.get(pk=target.pk), Retry("Fog."))
+            target_health.note_failure(blue.pigeon, Target.objects.get(pk=target.pk), Retry("Fog."))
 
     for name in "abcd":
         fails_thrice_for(name)
@@ -401,10 +401,10 @@ def test_staff_learn_of_a_channel_that_fails_for_many_but_not_of_a_few_dead_addr
     assert (problems, line[:4], "Fog" in line) == (["pigeon_failing"], "FAIL", True)
 
     blue.clock.shift(23 * HOUR)
-    for _ in range(health.GIVE_UP_FAILURES):
+    for _ in range(target_health.GIVE_UP_FAILURES):
         blue.clock.shift(10 * MINUTE)
         for target in Target.objects.filter(failures__gt=0):
-            health.note_failure(blue.pigeon, target, Retry("Fog."))
+            target_health.note_failure(blue.pigeon, target, Retry("Fog."))
     assert Target.objects.count() == 6, "the site's own fault cost players their targets"
-    health.note_success(blue.loft)
+    target_health.note_success(blue.loft)
     assert problems_and_doctors_line(client)[0] == []

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import MailTopic, User
-from games.mail.delivery import send_due
 from games.models import Digest, Game
+from games.notices.email.sending import send_due
 from tests.support.games import make_user, pass_turn, past_setup
 from tests.support.mail import delivered
 from tests.support.smtp import text_of

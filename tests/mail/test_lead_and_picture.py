@@ -5,16 +5,16 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageChops
 
-from games.drawing._mail_picture import draw_for_mail
 from games.drawing.layout import layout_of
+from games.drawing.mail_picture import draw_for_mail
 from games.drawing.marks import Marks
 from games.engine.actions import Attack, BeginCombat, EndTurn, Roll
 from games.engine.setup import new_game
 from games.engine.state import Holding
-from games.mail import letters
-from games.mail._lead import _leads
-from games.mail.delivery import send_due
 from games.maps import built_in_maps
+from games.notices.email import compose
+from games.notices.email.sending import send_due
+from games.notices.main_event import _leads
 from tests.support.big import big_board
 from tests.support.games import act, arrange, load_dice, pass_turn, past_setup, run_out_of_time
 from tests.support.mail import delivered, without_mail_so_far
@@ -94,7 +94,7 @@ def test_what_led_the_mail_of_a_missed_turn_leads_no_later_one(clock):
 
 @pytest.mark.django_db
 def test_a_picture_that_fails_holds_no_mail_back(clock, monkeypatch):
-    monkeypatch.setattr(letters, "draw_for_mail", lambda *_: 1 / 0)
+    monkeypatch.setattr(compose, "draw_for_mail", lambda *_: 1 / 0)
     pass_turn(without_mail_so_far(past_setup()))
     clock.shift(timedelta(minutes=2))
     [mail] = delivered("blue@example.com")

@@ -5,9 +5,11 @@ from allauth.account.models import EmailAddress
 
 from games.engine.actions import Resign
 from games.engine.cards import cards
+from games.lobby import invitations, seating
 from games.models import Player
-from games.models._setup import Setup
-from games.services import invitations, lobby, moderation, offers
+from games.models.setup import Setup
+from games.play import offers
+from games.players import blocking
 from tests.support.games import (
     act,
     arrange,
@@ -89,7 +91,7 @@ def test_a_third_miss_is_told_as_what_it_cost(clock, stand_ins, headline):
 
 
 def test_a_game_that_never_filled_says_so(clock):
-    lobby.create_game(make_user("red"), Setup())
+    seating.create_game(make_user("red"), Setup())
     clock.shift(timedelta(days=14))
     sweep_now()
     assert "didn't fill in 14 days" in said(delivered(), "Game closed")[RED]
@@ -133,7 +135,7 @@ class TestOffers:
         assert list(said(delivered(), "Trade offer")) == [BLUE]
 
     def test_nor_does_one_from_a_blocked_player(self, offer, clock):
-        moderation.block(make_user("blue"), make_user("red"))
+        blocking.block(make_user("blue"), make_user("red"))
         offer(1)
         clock.shift(DELAY)
         assert delivered() == []
@@ -142,7 +144,7 @@ class TestOffers:
 class TestInvitations:
     def invite(self, name="red"):
         host, _ = make_user(name), make_user("blue")
-        game = lobby.create_game(host, Setup(seats=3, is_public=False)).game
+        game = seating.create_game(host, Setup(seats=3, is_public=False)).game
         invitations.invite(game.pk, host, "blue")
         return game
 
@@ -162,10 +164,10 @@ class TestInvitations:
     def test_it_is_dropped_when_there_is_no_point(self, event):
         game, red, blue = self.invite(), make_user("red"), make_user("blue")
         {
-            "joined": lambda: lobby.join(game.pk, blue),
+            "joined": lambda: seating.join(game.pk, blue),
             "declined": lambda: invitations.decline(game.pk, blue),
-            "cancelled": lambda: lobby.cancel(game.pk, red),
-            "blocked": lambda: moderation.block(blue, red),
+            "cancelled": lambda: seating.cancel(game.pk, red),
+            "blocked": lambda: blocking.block(blue, red),
             "unchecked": lambda: EmailAddress.objects.create(user=blue, email=BLUE),
         }[event]()
         assert delivered(BLUE) == []

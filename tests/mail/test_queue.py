@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.mail import queue
 from accounts.mail.account_mail import prepare_account_mail
 from accounts.models import AccountMail, User
-from games.mail.delivery import send_due
+from games.notices.email.sending import send_due
 from tests.support.mail import PASSWORD, member, queued
 
 pytestmark = pytest.mark.django_db

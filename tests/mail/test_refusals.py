@@ -7,9 +7,9 @@ import pytest
 from django.test import Client
 
 from accounts.models import AccountMail, User
-from games.mail.delivery import send_due
 from games.models import Notice
-from games.services import outages
+from games.notices.email.sending import send_due
+from games.play.clocks import outages
 from tests.support.games import make_user, pass_turn, past_setup, start_game
 from tests.support.mail import PASSWORD, member, queued, without_mail_so_far
 

@@ -7,21 +7,22 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from accounts._naming import user_known_as
 from accounts.mail.compose import compose
-from clubs.services import _tournaments
-from games._channels import messages
-from games._channels.chat import formats
-from games._channels.chat.channel import Chat
+from accounts.name_changes import user_known_as
+from clubs.tournaments import tournament_changes
 from games.bots.threats import Threat
-from games.drawing._captions import who
-from games.forms._recipients import read_recipients
-from games.history.export import record_of
+from games.drawing.captions import who
+from games.history import playing_on, uploads
+from games.history.records import record_of
+from games.lobby import invitations, seating
+from games.lobby.recipients import read_recipients
 from games.models import Delivery, Notice, Target
-from games.models._setup import Setup
+from games.models.setup import Setup
 from games.narration import Narrator
-from games.selectors._narrators import narrator_of
-from games.services import invitations, lobby, playing_on, uploads
+from games.notices import short_text
+from games.notices.chat import formats
+from games.notices.chat.channel import Chat
+from games.store.narrators import narrator_of
 from tests.support.api import Caller
 from tests.support.clubs import club_of, table_in
 from tests.support.games import make_user, pass_turn, past_setup, start_game
@@ -55,7 +56,7 @@ def test_the_start_mail_keeps_the_order_of_play():
 def test_a_push_and_a_chat_message_isolate_names_and_titles():
     table = pass_turn(past_setup(2, people(SARA, "red"), title=TITLE))
     notice = Notice.objects.filter(user__username="red", topic="start").get()
-    message = messages._message(notice, table, messages.news_of(notice, table))
+    message = short_text._message(notice, table, short_text.news_of(notice, table))
     assert (isolated(SARA) in message.text, message.game_name) == (True, isolated(TITLE))
     sent = json.loads(formats.request_for("slack", "https://example.com/", message).body)["text"]
     assert (isolated(SARA) in sent, isolated(TITLE) in sent) == (True, True)
@@ -65,8 +66,8 @@ def test_a_club_and_its_tournament_are_isolated_whole_in_mail_chat_and_pages():
     club, olga, red = club_of("olga", "red", name=TITLE)
     club.hook = Target.objects.create(added_by=olga, channel="chat", address="https://a.example/")
     club.save()
-    terms = _tournaments.Terms(name=TITLE, setup=Setup(seats=2, **QUICK))
-    tournament = _tournaments.create(olga, terms, club)
+    terms = tournament_changes.Terms(name=TITLE, setup=Setup(seats=2, **QUICK))
+    tournament = tournament_changes.create(olga, terms, club)
     game = table_in(club, olga, red, title=TITLE).game
     assert {Chat().word(each).headline for each in Delivery.objects.all()} == {
         isolated(TITLE),
@@ -114,7 +115,7 @@ def test_pages_isolate_names_but_not_in_links_or_fields():
         page = reader.get(f"/games/{game.pk}/{path}").text
         assert f"{isolated(OMAR)} resigned" in page
         assert "%E2%81%A8" not in page
-    room = lobby.create_game(sara, Setup(seats=3)).game
+    room = seating.create_game(sara, Setup(seats=3)).game
     invitations.invite(room.pk, sara, omar.username)
     room.invitations.update(held_until=room.created_at)
     page = client_of(SARA).get(f"/games/{room.pk}/").text
@@ -138,11 +139,11 @@ def test_programs_and_files_get_names_as_they_are():
     upload = uploads.keep_record(sara, json.dumps(record_of(table)).encode())
     played_on = playing_on.play_on_record(sara, upload, 2, 0, "easy").game
     assert played_on.played_on_record["names"] == [SARA, OMAR]
-    room = lobby.create_game(sara, Setup(seats=3)).game
+    room = seating.create_game(sara, Setup(seats=3)).game
     invitations.invite(room.pk, sara, omar.username)
     api, client, game = Caller(SARA), client_of(SARA), f"games/{table.game.pk}"
     paths = ("games", "history", game, f"{game}/record", f"games/{room.pk}/invitations")
-    lobby.join(room.pk, omar)
+    seating.join(room.pk, omar)
     replies = [
         *(api.get(path) for path in paths[:-1]),
         api.post(paths[-1], {"to": [OMAR]}),

@@ -10,11 +10,12 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from accounts.mail import _server, _smtp, queue, sender
+from accounts.mail import queue, sender, server
+from accounts.mail import smtp as mail_smtp
 from accounts.mail.account_mail import prepare_account_mail
 from accounts.models import AccountMail
-from games.mail.delivery import send_due
 from games.models import Game, Notice
+from games.notices.email.sending import send_due
 from tests.support.games import start_game
 from tests.support.mail import queued
 from tests.support.smtp import Smtp
@@ -44,17 +45,17 @@ def test_a_slow_answer_to_the_final_dot_is_awaited_and_keeps_the_lease(
 
 def hurry_once_the_mail_is_in(monkeypatch):
     """A short time-out all along would fail the earlier exchanges on a busy machine."""
-    data = _smtp._Client.data
+    data = mail_smtp._Client.data
 
     def hurried(client, message):
         client.timeout = 0.02
         return data(client, message)
 
-    monkeypatch.setattr(_smtp._Client, "data", hurried)
+    monkeypatch.setattr(mail_smtp._Client, "data", hurried)
 
 
 def test_a_server_that_never_answers_the_final_dot_gets_three_copies(smtp, clock, monkeypatch):
-    monkeypatch.setattr(_smtp, "FINAL_DOT_SECONDS", 0)
+    monkeypatch.setattr(mail_smtp, "FINAL_DOT_SECONDS", 0)
     hurry_once_the_mail_is_in(monkeypatch)
     queued()
     smtp.scanning = True
@@ -92,7 +93,7 @@ def test_after_a_rest_one_process_tries_the_server(guarded, clock):
     queued()
     send_due()
     clock.shift(queue.FIRST_RETRY)
-    with _server.turn_at_server() as another_process_may:
+    with server.turn_at_server() as another_process_may:
         assert another_process_may
         send_due()
         assert guarded.logins == 1

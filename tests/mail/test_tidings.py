@@ -9,21 +9,13 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine.actions import Resign
 from games.engine.cards import cards
+from games.lobby import invitations, seating
 from games.models import Message, Player
-from games.models._setup import Setup
-from games.services import (
-    chat,
-    erasure,
-    invitations,
-    lobby,
-    moderation,
-    notices,
-    offers,
-    staff,
-    timeouts,
-    vacations,
-    votes,
-)
+from games.models.setup import Setup
+from games.play import chat, notify, offers, votes
+from games.play.clocks import timeouts, vacations
+from games.players import blocking, erasure
+from games.staff import actions
 from tests.support.games import (
     act,
     arrange,
@@ -241,7 +233,7 @@ class TestBeforeTheStart:
     @pytest.fixture
     def table(self):
         make_user(blue)
-        return lobby.create_game(make_user(red), Setup(seats=3))
+        return seating.create_game(make_user(red), Setup(seats=3))
 
     def test_the_inviter_hears_a_no_once(self, do, news):
         do(invitations.invite, red, blue)
@@ -252,31 +244,31 @@ class TestBeforeTheStart:
 
     @pytest.mark.parametrize("comes_back", [False, True])
     def test_those_who_wait_hear_of_a_seat_given_up(self, do, news, comes_back):
-        do(lobby.join, blue)
-        do(lobby.leave, blue)
+        do(seating.join, blue)
+        do(seating.leave, blue)
         if comes_back:
-            do(lobby.join, blue)
+            do(seating.join, blue)
         assert ("blue left before the start" in news().get(red, "")) != comes_back
 
     def test_page_and_mail_agree_that_staff_closed_it(self, table, reads):
-        staff.abandon_game(make_user("keeper", is_staff=True), table.game.pk, "Spam")
+        actions.abandon_game(make_user("keeper", is_staff=True), table.game.pk, "Spam")
         assert "Staff closed the game." in delivered()[-1].body
         assert "Staff closed it on" in reads(red)
 
 
 def test_the_others_hear_that_their_private_game_was_shared(do, news):
-    do(lobby.share, red)
+    do(seating.share, red)
     assert "red made a link by which others can watch" in news()[blue]
-    do(lobby.share, blue)
+    do(seating.share, blue)
     assert news() == {}
 
 
 def test_what_staff_do_is_told_to_those_it_touches(table, do, news):
     keeper, game = make_user("keeper", is_staff=True), table.game
     do(chat.say, blue, "Something rude")
-    staff.remove_message(keeper, Message.objects.get(), "")
-    staff.remove_title(keeper, game.pk, "")
-    staff.extend_deadline(keeper, game.pk, staff.clock_mark(fresh(table).game), 5, "")
+    actions.remove_message(keeper, Message.objects.get(), "")
+    actions.remove_title(keeper, game.pk, "")
+    actions.extend_deadline(keeper, game.pk, actions.clock_mark(fresh(table).game), 5, "")
     mails = news()
     assert {name for name in mails if "more time" in mails[name]} == {red, blue, gold}
     assert {name for name in mails if "removed the title" in mails[name]} == {red}
@@ -288,10 +280,10 @@ class TestPeace:
     def test_no_mail_is_sent_against_a_wish(self, do, news, how):
         account = User.objects.filter(username=red)
         {
-            "muted": lambda: do(notices.mute, red, True),
+            "muted": lambda: do(notify.mute, red, True),
             "news off": lambda: account.update(mail_choices={"news": "never"}),
             "offers off": lambda: account.update(mail_choices={"offer": "never"}),
-            "blocked": lambda: moderation.block(make_user(red), make_user(blue)),
+            "blocked": lambda: blocking.block(make_user(red), make_user(blue)),
         }[how]()
         do(offers.decline, blue, offer(do))
         assert news() == {}
@@ -322,9 +314,9 @@ def test_what_staff_do_to_an_account_is_mailed_to_its_owner(is_confirmed):
     keeper, ada = make_user("keeper", is_staff=True), member("ada")
     EmailAddress.objects.update(verified=is_confirmed)
     for deed, words in (
-        (staff.remove_name, "name was removed"),
-        (staff.suspend, "was suspended"),
-        (staff.reinstate, "works again"),
+        (actions.remove_name, "name was removed"),
+        (actions.suspend, "was suspended"),
+        (actions.reinstate, "works again"),
     ):
         deed(keeper, ada, "")
         assert [words in mail.subject for mail in delivered(ada.email)] == [True] * is_confirmed

@@ -10,10 +10,10 @@ from accounts.models import MailChoice, MailTopic, User
 from games.engine.actions import Roll
 from games.engine.cards import cards
 from games.engine.state import Holding
-from games.mail.delivery import send_due
 from games.models import Game, Notice, Player
-from games.services import offers, votes
-from games.services.locking import locked
+from games.notices.email.sending import send_due
+from games.play import offers, votes
+from games.store.locking import locked
 from tests.support.games import (
     act,
     arrange,

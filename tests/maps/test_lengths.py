@@ -4,7 +4,7 @@ import pytest
 
 from games.engine.setup import seat_counts
 from games.maps import built_in_maps
-from games.maps._lengths import _TURNS, typical_turns
+from games.maps.lengths import _TURNS, typical_turns
 
 TABLES = [(key, seats) for key, board in built_in_maps().items() for seats in seat_counts(board)]
 

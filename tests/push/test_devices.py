@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from accounts._credentials import end_credentials
-from games._channels.devices import MAX_DEVICES
-from games.history.personal_data import export_as_json
+from accounts.credentials import end_credentials
 from games.models import Target
-from games.services.erasure import delete_account
+from games.notices.push.devices import MAX_DEVICES
+from games.players.erasure import delete_account
+from games.players.export import export_as_json
 from tests.support.games import make_user, past_setup, start_game
 from tests.support.mail import PASSWORD, member
 from tests.support.push import encoded

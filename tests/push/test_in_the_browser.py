@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
-from games._channels.push_keys import site_key
 from games.models import PushKey, Target
+from games.notices.push.keys import site_key
 from tests.support.browser import assert_accessible, launch
 from tests.support.channels import deliver_all
 from tests.support.games import make_user, pass_turn, past_setup, start_game, take_income
@@ -102,7 +102,7 @@ def turn_on_in_settings(page):
 
 
 def test_from_the_offer_to_a_notification_and_its_clearing(ada, phone, live_server, monkeypatch):
-    monkeypatch.setattr("games._channels.messages._LONGEST_LOOK", timedelta(0))
+    monkeypatch.setattr("games.notices.short_text._LONGEST_LOOK", timedelta(0))
     table = take_income(past_setup(users=[ada, make_user("Bob")], title="Club"))
     ada.confirm_end_turn = False
     ada.save()

@@ -8,9 +8,9 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.asymmetric import ec
 from django.utils import timezone
 
-from games._channels.base import Failure, Message
-from games._channels.push import KEY_REFUSED, Push
 from games.models import PushKey, Target
+from games.notices.channel import Failure, Message
+from games.notices.push.channel import KEY_REFUSED, Push
 from tests.support.channels import deliver_all
 from tests.support.games import make_user, pass_turn, past_setup
 from tests.support.push import HANG_UP, decoded, decrypt

@@ -14,37 +14,28 @@ from django.test import Client
 
 from accounts.mail.account_mail import queue_account_mail
 from accounts.models import MailTopic
-from clubs.selectors._tournaments import next_season
-from clubs.services import _club_tables, _clubs, _members, _tournaments
-from games._channels.push_keys import site_key
+from clubs import club_changes, tables
+from clubs import members as clubs_members
+from clubs.tournaments import tournament_changes
+from clubs.tournaments.queries import next_season
 from games.engine.actions import Resign
 from games.engine.cards import cards
 from games.engine.rules import STANDARD_RULES, read_rules
+from games.history import playing_on, uploads
 from games.history.logs import GameLog, UploadLog
-from games.mail.delivery import send_due
+from games.history.review import queue
+from games.lobby import hosting, invitations, own_maps, seating
 from games.models import EndOrder, Target, UploadedMap, UploadedRecord
-from games.models._setup import Setup
-from games.selectors._moves import options
-from games.selectors._orders import Orders
-from games.services import (
-    _hooks,
-    _hosting,
-    _plans,
-    _reviews,
-    chat,
-    invitations,
-    lobby,
-    maps,
-    moderation,
-    offers,
-    orders,
-    play,
-    playing_on,
-    tokens,
-    uploads,
-    vacations,
-    votes,
-)
+from games.models.setup import Setup
+from games.notices.chat import connecting
+from games.notices.email.sending import send_due
+from games.notices.push.keys import site_key
+from games.play import chat, moves, offers, votes
+from games.play.autopilot import orders, plans
+from games.play.autopilot.order_queries import Orders
+from games.play.clocks import vacations
+from games.play.legal_moves import options
+from games.players import blocking, tokens
 from games.store.boards import board_of
 from tests.support import clubs, games, push, reviews, tournaments
 
@@ -68,12 +59,12 @@ def end_games(red, blue):
     games.recorded_game("round-limit", title="round limit")
     games.recorded_game("three-players-with-resignation", title="three")
     private = games.recorded_game("house-costs", title="house prices", is_public=False)
-    lobby.share(private.game.pk, red)
+    seating.share(private.game.pk, red)
     games.act(games.pass_turn(games.past_setup(title="resigned")), Resign())
     called_off = games.past_setup(title="called off").game.pk
     for user in (red, blue):
         votes.vote_to_call_off(called_off, user)
-    lobby.cancel(lobby.create_game(red, Setup(title="cancelled")).game.pk, red)
+    seating.cancel(seating.create_game(red, Setup(title="cancelled")).game.pk, red)
 
 
 def begin_games(red, blue, green):
@@ -87,11 +78,11 @@ def begin_games(red, blue, green):
     for user in (red, blue):
         votes.vote_to_pause(paused, user)
 
-    upload = maps.upload(red, Path("tests/maps/files/clean.csv").read_bytes(), "Îles.csv")
+    upload = own_maps.upload(red, Path("tests/maps/files/clean.csv").read_bytes(), "Îles.csv")
     games.pass_turn(games.past_setup(board=board_of(upload.copy_id), title="own map"))
     uploads.keep_record(red, (games.RECORDS / "every-action.json").read_bytes())
 
-    waiting = lobby.create_game(red, Setup(rules=prices, title="open"))
+    waiting = seating.create_game(red, Setup(rules=prices, title="open"))
     invitations.invite(waiting.game.pk, red, green.username)
     playing_on.play_on(red, games.Game.objects.get(title="won"), 20, 0, "easy")
     games.start_game(bots=("easy",), title="bot")
@@ -102,7 +93,7 @@ def talk_and_trade(red, blue, gold):
     table = games.take_income(games.past_setup(3, title="talk"))
     game = table.game.pk
     build = next(it for it in options(table, table.mover) if type(it).__name__ == "Build")
-    play.undo(game, red, games.act(table, build).game.seq)
+    moves.undo(game, red, games.act(table, build).game.seq)
     offers.accept(game, blue, offers.make(game, red, cards(wood=1), cards(ore=1), 1)[1].pk)
     offer = offers.make(game, red, cards(brick=1), cards(wool=1), 2)[1]
     offers.make(game, gold, cards(wool=1), cards(wheat=1), counters=offer.pk)
@@ -111,20 +102,20 @@ def talk_and_trade(red, blue, gold):
     chat.say(game, red, "Bonne chance à tous 🎲 <b>&</b> 100%")
     chat.say(game, gold, 'It\'s "my" island \\ not yours')
     chat.save_notes(game, red, "Take Dawnwatch.\nThen wait.")
-    moderation.report(red, gold, "Gloats", table.game, table.game.messages.last())
+    blocking.report(red, gold, "Gloats", table.game, table.game.messages.last())
 
 
 def plan_and_propose(red, blue):
     planned = games.past_setup(rules=STANDARD_RULES.at_pace(3), title="planned").game.pk
-    _plans.fill(planned, blue)
+    plans.fill(planned, blue)
     proposed = games.start_game(3, [red, blue], title="proposed").game.pk
-    _hosting.change_settings(proposed, red, Setup(seats=4, title="proposed"))
+    hosting.change_settings(proposed, red, Setup(seats=4, title="proposed"))
 
 
 def review_games(red):
     won = games.load_table(games.Game.objects.get(title="won").pk)
     for log in (GameLog(won), UploadLog(UploadedRecord.objects.get())):
-        _reviews.ask(red, log)
+        queue.ask(red, log)
     reviews.work_off()
 
 
@@ -134,8 +125,8 @@ def hook(name):
 
 
 def connect_channels(red, gold):
-    _hooks.set_own(gold, hook("gold"))
-    _hooks.connect(games.Game.objects.get(title="talk").pk, red, hook("table"))
+    connecting.set_own(gold, hook("gold"))
+    connecting.connect(games.Game.objects.get(title="talk").pk, red, hook("table"))
     keys = {"p256dh": push.encoded(b"\x04" * 65), "auth": push.encoded(b"\x01" * 16)}
     details = {"keys": keys, "mark": "a-phone", "site": site_key().public}
     gold.targets.create(channel="push", address="https://push.invalid/1", details=details)
@@ -143,11 +134,11 @@ def connect_channels(red, gold):
 
 def run_a_club(red, blue, gold, green):
     """With a league whose first season is over, and a tournament under way."""
-    club = _clubs.create(games.make_user("olga"), "Harbour", "We play at lunch.", True)
+    club = club_changes.create(games.make_user("olga"), "Harbour", "We play at lunch.", True)
     members = [red, blue, gold, green, *tournaments.people(4)]
     for user in members:
-        _members.join(club.pk, user, club.invite_key)
-    _club_tables.share_map(club.pk, red, UploadedMap.objects.get().pk)
+        clubs_members.join(club.pk, user, club.invite_key)
+    tables.share_map(club.pk, red, UploadedMap.objects.get().pk)
     clubs.played_in(club, red, blue, title="played in the club")
     clubs.table_in(club, blue, red, title="in the club")
 
@@ -156,16 +147,16 @@ def run_a_club(red, blue, gold, green):
     while not league.is_over:
         league = tournaments.play_out(league, rank=lambda user: order.random())
     for user in members[:3]:
-        _tournaments.enter(next_season(league).pk, user)
+        tournament_changes.enter(next_season(league).pk, user)
     tournaments.started_tournament([red, blue, gold], club=club)
 
     channel = hook("club")
     channel.added_by = games.make_user("olga")
-    _clubs.connect_hook(club.pk, channel.added_by, channel)
+    club_changes.connect_hook(club.pk, channel.added_by, channel)
 
 
 def seat_a_guest(red):
-    game = lobby.create_game(red, Setup(seats=3, is_public=False, title="with a guest")).game
+    game = seating.create_game(red, Setup(seats=3, is_public=False, title="with a guest")).game
     browser = Client(headers={"Host": "localhost"})
     browser.post(
         f"/games/{game.pk}/sit/",
@@ -187,7 +178,7 @@ def fill(clock, folder):
     run_a_club(red, blue, gold, green)
     review_games(red)
     connect_channels(red, gold)
-    moderation.block(gold, games.make_user("grey"))
+    blocking.block(gold, games.make_user("grey"))
     queue_account_mail("password_changed", blue.email, {"user": blue})
     browser = Client()
     browser.force_login(red)

@@ -15,22 +15,24 @@ from django.test import Client, override_settings
 
 from accounts.models import User
 from clubs.models import Club, Tournament
-from clubs.selectors._standings import standings
+from clubs.tournaments.standings import standings
 from domination_site.backups import write_backup
 from games.engine.board_format import board_to_json
 from games.engine.position import position_to_json
 from games.engine.records import entry_to_json
-from games.history.export import record_of
 from games.history.logs import GameLog, UploadLog
-from games.mail.delivery import send_due
+from games.history.records import record_of
+from games.lobby import seating
 from games.models import Game, Offer, Review, UploadedMap, UploadedRecord
-from games.selectors._moves import options
-from games.services import lobby, offers, play, repair, votes
-from games.services.sweep import sweep
-from games.store._plans import plan_of
+from games.notices.email.sending import send_due
+from games.play import moves, offers, votes
+from games.play.legal_moves import options
+from games.staff import repair
 from games.store.boards import board_of
 from games.store.log import fold_log, position_at
+from games.store.plans import plan_of
 from games.store.table import load_table
+from games.sweep import sweep
 
 MOVES_PLAYED_ON = 25
 CLUB_PAGES = ("", "results/", "history/", "maps/", "tournaments/")
@@ -137,7 +139,7 @@ def play_on(game):
     if game.status == "open":
         if game.seats > 2:
             return "It waits for more than one"
-        return position(lobby.join(game.pk, User.objects.get(username="green")).state)
+        return position(seating.join(game.pk, User.objects.get(username="green")).state)
     if game.is_paused:
         votes.resume(game.pk, red)
     table = load_table(game.pk)
@@ -157,7 +159,7 @@ def play_on(game):
                 if type(action).__name__ != "Resign"
             }
             chosen = legal[choices.choice(sorted(legal))]
-            table = play.move(game.pk, table.mover.user, table.game.seq, [chosen])
+            table = moves.move(game.pk, table.mover.user, table.game.seq, [chosen])
         seen.append(position(table.state))
     return seen
 

@@ -22,7 +22,7 @@ from accounts.models import User
 from games.engine.actions import Resign
 from games.models import Actor, Game
 from games.services import lobby, play
-from games.services.locking import locked
+from games.store.locking import locked
 from games.engine.turn import legal_actions
 
 def game(title):

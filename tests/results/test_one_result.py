@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from games.models import Career, Cause, Notice, Result
-from games.services import results
+from games.ratings import results
 from tests.support import endings
 from tests.support.api import Caller
 from tests.support.games import fresh, make_user

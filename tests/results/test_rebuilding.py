@@ -9,7 +9,7 @@ from django.db import connection
 
 from accounts.guests import hand_over
 from games.models import Career, Result, Rivalry
-from games.services import _rebuilding, results
+from games.ratings import rebuilding, results
 from tests.support.endings import resign
 from tests.support.games import all_have_played, make_user, past_setup
 from tests.support.history import finished
@@ -47,7 +47,7 @@ def elsewhere(deed):
 
 def before_write(monkeypatch, number, deed):
     """Gives the counter of writes."""
-    writes, brief_write = count(), _rebuilding._brief_write
+    writes, brief_write = count(), rebuilding._brief_write
 
     @contextmanager
     def interrupted():
@@ -56,8 +56,8 @@ def before_write(monkeypatch, number, deed):
         with brief_write():
             yield
 
-    monkeypatch.setattr(_rebuilding, "_brief_write", interrupted)
-    monkeypatch.setattr(_rebuilding, "_ROWS_A_WRITE", 2)
+    monkeypatch.setattr(rebuilding, "_brief_write", interrupted)
+    monkeypatch.setattr(rebuilding, "_ROWS_A_WRITE", 2)
     return writes
 
 

@@ -7,9 +7,9 @@ from functools import cache
 
 import pytest
 
-from games._review import judge_attempt, reason_for, review
-from games._review.words import percent
-from games.bots._chances import chances
+from games.analysis import judge_attempt, reason_for, review
+from games.analysis.words import percent
+from games.bots.chances import chances
 from games.bots.threats import chance_to_take, danger_to
 from games.engine.action_format import read_action
 from games.engine.dice import ScriptedDice

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from games import bots
-from games._review import Reviewer, judge_attempt, review, reviewer, summarise
+from games.analysis import Reviewer, judge_attempt, review, reviewer, summarise
 from games.engine.action_format import read_action
 from games.engine.actions import BankTrade, EndTurn, Roll
 from games.engine.records import final_state, parse_record, replay

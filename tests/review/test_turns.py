@@ -2,11 +2,11 @@
 
 import pytest
 
-from games._review import Reviewer, grade_of, judge_attempt, reason_for, review
-from games._review.advice import advice_for
-from games._review.facts import comparison_of, facts_for
-from games._review.judge import Judge
-from games._review.lines import line_ending
+from games.analysis import Reviewer, grade_of, judge_attempt, reason_for, review
+from games.analysis.advice import advice_for
+from games.analysis.facts import comparison_of, facts_for
+from games.analysis.judge import Judge
+from games.analysis.lines import line_ending
 from games.engine.action_format import read_action
 from games.engine.actions import (
     Attack,

@@ -16,11 +16,13 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine.errors import Refusal
 from games.engine.rules import STANDARD_RULES
-from games.mail.delivery import send_due
 from games.maps import built_in_maps, suggested_map
 from games.models import Delivery, Digest, EndOrder, Game, Notice
-from games.selectors._orders import Orders
-from games.services import _plans, autopilot, orders, play, timeouts, vacations
+from games.notices.email.sending import send_due
+from games.play import moves
+from games.play.autopilot import auto_turns, orders, plans
+from games.play.autopilot.order_queries import Orders
+from games.play.clocks import timeouts, vacations
 from games.store.table import load_table
 from tests.season.phones import WAYS_TO_REACH, Phones
 from tests.support.channels import deliver_all
@@ -184,12 +186,12 @@ class Season:
         turn = table.game.turn_seq
         self.visits[person.game_id] += _awaits(table, person)
         while _awaits(table, person) and table.game.turn_seq == turn:
-            plan = autopilot.think(table)
-            table = play.move(person.game_id, person.user, table.game.seq, plan)
+            plan = auto_turns.think(table)
+            table = moves.move(person.game_id, person.user, table.game.seq, plan)
         if self.kinds[person.game_id][1] == "with plans":
             with suppress(Refusal):  # during setup, once out, or with nothing to suggest
-                _plans.clear(person.game_id, person.user)
-                _plans.fill(person.game_id, person.user)
+                plans.clear(person.game_id, person.user)
+                plans.fill(person.game_id, person.user)
 
     def _check_games(self):
         now = timezone.now()

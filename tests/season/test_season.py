@@ -4,8 +4,8 @@ import logging
 import os
 
 from games.models import Action, Delivery, Game, Notice, Target
-from games.selectors import _verdict
-from games.services import repair
+from games.play import result_text
+from games.staff import repair
 from games.store.table import load_table
 from tests.season.season import Season
 from tests.support.flaky import FlakyServices
@@ -29,7 +29,7 @@ def test_no_game_is_stuck_and_everyone_awaited_is_told(db, settings, time_machin
     assert Target.objects.filter(switched_off_at=None).count() == targets
     assert not Delivery.objects.filter(outcome__in=["failed", "refused"]).exists()
     for game in Game.objects.filter(pk__in=season.last_table_post).exclude(ended_at=None):
-        result = _verdict.how_it_ended(load_table(game.pk), None)[0]
+        result = result_text.how_it_ended(load_table(game.pk), None)[0]
         assert result in season.last_table_post[game.pk]
     assert season.mails["missed"]
     assert season.calls

@@ -5,7 +5,7 @@ from django.core.management import call_command
 from games.engine.position import position_to_json
 from games.engine.records import final_state, read_record
 from games.engine.turn import legal_actions
-from games.history.export import record_of
+from games.history.records import record_of
 from tests.support.big import big_game, big_state
 
 

@@ -6,10 +6,11 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine.actions import EndTurn, Resign, Roll
 from games.models import Heartbeat
-from games.selectors._orders import Orders
-from games.services import vacations, votes
-from games.services.orders import set_orders
-from games.services.sweep import sweep
+from games.play import votes
+from games.play.autopilot.order_queries import Orders
+from games.play.autopilot.orders import set_orders
+from games.play.clocks import vacations
+from games.sweep import sweep
 from tests.support.games import (
     act,
     fresh,

@@ -6,14 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from accounts import _claims, _naming
+from accounts import address_claims, name_changes
 from accounts.models import User
+from clubs import club_changes, members
 from clubs.models import Club, Tournament
-from clubs.services import _clubs, _members, _tournaments
+from clubs.tournaments import tournament_changes
 from games.engine.actions import Resign
+from games.lobby import guest_seats
 from games.models import Target
-from games.selectors._moves import options
-from games.services import _confirming, erasure
+from games.play.legal_moves import options
+from games.players import erasure
 from tests.support.clubs import club_of, table_in
 from tests.support.games import act, fresh, make_user, pass_turn, past_setup
 from tests.support.mail import member
@@ -64,7 +66,7 @@ def test_a_change_of_name_and_an_opponents_move():
     cross(
         lambda: pass_turn(table),
         ["INSERT", "games_notice"],
-        lambda: _naming.rename(waiting, "Vera"),
+        lambda: name_changes.rename(waiting, "Vera"),
     )
     assert fresh(table).mover.user.username == "Vera"
 
@@ -73,15 +75,15 @@ def test_a_change_of_name_and_an_opponents_move():
 def test_a_guest_confirming_into_an_account_and_their_organiser(deed):
     club, olga = club_of("olga")
     owner, guest = member("Ines"), make_user("visitor", is_guest=True, is_named=True)
-    _claims.make(guest, owner.email)
-    _members.join(club.pk, guest, club.invite_key)
+    address_claims.make(guest, owner.email)
+    members.join(club.pk, guest, club.invite_key)
     table = table_in(club, olga, guest, seats=3)
     deeds = {
-        "remove": lambda: _members.remove(club.pk, olga, guest.pk),
-        "rename": lambda: _clubs.change(club.pk, olga, "Friday Tides", "", False),
+        "remove": lambda: members.remove(club.pk, olga, guest.pk),
+        "rename": lambda: club_changes.change(club.pk, olga, "Friday Tides", "", False),
     }
     cross(
-        deeds[deed], ["games_game", "FOR NO KEY"], lambda: _confirming.confirm(guest.address_claim)
+        deeds[deed], ["games_game", "FOR NO KEY"], lambda: guest_seats.confirm(guest.address_claim)
     )
     assert not User.objects.get(pk=guest.pk).is_active
     assert bool(fresh(table).player_of(owner.pk)) == (deed == "rename")
@@ -89,7 +91,9 @@ def test_a_guest_confirming_into_an_account_and_their_organiser(deed):
 
 def hooked_club():
     club, olga, *others = club_of("olga", "ada", "bob")
-    _clubs.connect_hook(club.pk, olga, Target(channel="chat", address="https://chat.example/x"))
+    club_changes.connect_hook(
+        club.pk, olga, Target(channel="chat", address="https://chat.example/x")
+    )
     return Club.objects.get(pk=club.pk), olga, *others
 
 
@@ -108,7 +112,7 @@ def test_deleting_whoever_connected_a_channel_and_a_tournament_starting():
     club, olga, ada, _ = hooked_club()
     tournament = open_tournament([olga, ada], club=club)
     cross(
-        lambda: _tournaments.start(tournament.pk, olga),
+        lambda: tournament_changes.start(tournament.pk, olga),
         ["UPDATE", "clubs_tournament", '"status" = %s WHERE'],
         lambda: erasure.delete_account(olga),
     )
@@ -119,6 +123,6 @@ def test_deleting_whoever_connected_a_channel_and_a_tournament_starting():
 def test_a_message_for_a_device_does_not_fail_its_removal():
     club, olga, ada, _ = hooked_club()
     ada.targets.create(channel="push", address="https://push.example/x")
-    promote = lambda: _members.promote(club.pk, olga, ada.pk)  # noqa: E731
+    promote = lambda: members.promote(club.pk, olga, ada.pk)  # noqa: E731
     cross(promote, ["INSERT", "games_delivery"], ada.targets.all().delete)
     assert not ada.targets.exists()

@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from games import sweep as games_sweep
 from games.models import Action, Game
-from games.selectors._moves import options
-from games.services import _agenda, autopilot
-from games.services import sweep as sweeping
-from games.services.sweep import sweep
+from games.play.autopilot import auto_turns
+from games.play.legal_moves import options
+from games.sweep import sweep
 from tests.support.games import (
     act,
     arrange,
@@ -25,8 +25,8 @@ from tests.support.games import (
 
 @pytest.fixture(autouse=True)
 def shortest_goes(monkeypatch):
-    monkeypatch.setattr(sweeping, "_GO_SECONDS", 0)
-    monkeypatch.setattr(_agenda, "_last_go", {})
+    monkeypatch.setattr(games_sweep, "_GO_SECONDS", 0)
+    monkeypatch.setattr(games_sweep, "_last_go", {})
 
 
 def rich_bots_turn(*names):
@@ -72,14 +72,14 @@ def test_a_deadline_goes_before_bots_that_have_waited_longer():
 
 
 def test_a_deadline_does_not_wait_for_the_end_of_a_bots_turn(monkeypatch):
-    bot, people, think = rich_bots_turn("hog"), past_setup(), autopilot.think
+    bot, people, think = rich_bots_turn("hog"), past_setup(), auto_turns.think
 
     def think_while_it_passes(table, until):
-        monkeypatch.setattr(autopilot, "think", think)
+        monkeypatch.setattr(auto_turns, "think", think)
         run_out(people)
         return think(table, until)
 
-    monkeypatch.setattr(autopilot, "think", think_while_it_passes)
+    monkeypatch.setattr(auto_turns, "think", think_while_it_passes)
     fall_due(bot)
     order = served(sweep_now)
     assert order[:2] == [bot.game.pk, people.game.pk]
@@ -102,7 +102,7 @@ def test_a_friend_does_not_wait_behind_the_games_that_the_creator_plays_alone():
 
 
 def test_a_wave_of_deadlines_does_not_stop_the_bots(monkeypatch):
-    monkeypatch.setattr(_agenda, "_CLOCKS_AT_ONCE", 1)
+    monkeypatch.setattr(games_sweep, "_CLOCKS_AT_ONCE", 1)
     bot, waves = rich_bots_turn("ann"), [past_setup(stand_ins=False) for _ in range(3)]
     fall_due(bot)
     for table in waves:
@@ -115,7 +115,7 @@ def test_a_turn_played_in_short_goes_is_the_same_turn(monkeypatch):
     in_goes, at_once = rich_bots_turn("ann"), rich_bots_turn("ben")
     fall_due(in_goes)
     sweep_now()
-    monkeypatch.setattr(sweeping, "_GO_SECONDS", 600)
+    monkeypatch.setattr(games_sweep, "_GO_SECONDS", 600)
     at_once = arrange(at_once, {**dict.fromkeys(at_once.state.islands), **in_goes.state.islands})
     sweep_now()
     assert fresh(in_goes).state == fresh(at_once).state

@@ -6,12 +6,13 @@ import pytest
 from games.engine.actions import Resign
 from games.engine.board_format import read_board
 from games.engine.rules import read_rules
+from games.history.playing_on import play_on
+from games.lobby import invitations, seating
+from games.lobby.seating import create_game, join
 from games.models import Game
-from games.models._setup import Setup
-from games.selectors.access import may_see
-from games.services import invitations, lobby, repair
-from games.services.lobby import create_game, join
-from games.services.playing_on import play_on
+from games.models.setup import Setup
+from games.staff import repair
+from games.store.access import may_see
 from games.store.log import position_at
 from tests.support.games import (
     act,
@@ -43,7 +44,7 @@ def test_a_game_starts_when_full_with_seats_drawn_at_random(cast):
     with refused("already started"):
         join(table.game.pk, gold)
     with refused("already started"):
-        lobby.leave(table.game.pk, red)
+        seating.leave(table.game.pk, red)
 
 
 def test_joining_twice_takes_one_seat(cast):
@@ -54,14 +55,14 @@ def test_only_the_creator_cancels_and_the_others_are_told(cast):
     red, blue, _ = cast
     table = join(create_game(red, Setup(seats=3)).game.pk, blue)
     with refused("Only the host"):
-        lobby.cancel(table.game.pk, blue)
-    assert lobby.cancel(table.game.pk, red).game.ending == "cancelled"
+        seating.cancel(table.game.pk, blue)
+    assert seating.cancel(table.game.pk, red).game.ending == "cancelled"
     assert told(table, "end") == ["blue"]
 
 
 def test_the_last_person_to_leave_closes_the_game(cast):
     table = create_game(cast[0], Setup(seats=3, bots=("easy",)))
-    assert lobby.leave(table.game.pk, cast[0]).game.ending == "cancelled"
+    assert seating.leave(table.game.pk, cast[0]).game.ending == "cancelled"
 
 
 @pytest.mark.parametrize(
@@ -82,8 +83,8 @@ def test_a_setup_out_of_bounds_is_refused(cast, setup, reason):
 
 def test_a_user_is_in_a_limited_number_of_games(cast):
     red, blue, _ = cast
-    assert lobby.MAX_GAMES_A_USER == 200
-    with mock.patch.object(lobby, "MAX_GAMES_A_USER", 2):
+    assert seating.MAX_GAMES_A_USER == 200
+    with mock.patch.object(seating, "MAX_GAMES_A_USER", 2):
         running, other = past_setup(), create_game(blue, Setup())
         create_game(red, Setup())
         with refused("the most at one time"):
@@ -114,9 +115,9 @@ def test_a_game_by_invitation_takes_the_link_or_an_invitation(cast):
     join(game.pk, blue)
     table = join(game.pk, gold, game.invite_key)
     assert not may_see(table, None, game.invite_key)
-    key = lobby.share(game.pk, gold).game.share_key
+    key = seating.share(game.pk, gold).game.share_key
     assert may_see(fresh(table), None, key)
-    assert not may_see(lobby.share(game.pk, red, shared=False), None, key)
+    assert not may_see(seating.share(game.pk, red, shared=False), None, key)
 
 
 def test_invitations_cannot_flood_someone(cast):

@@ -11,11 +11,14 @@ from accounts import guests, locks
 from accounts.erasure import blank_account
 from accounts.locks import lock_accounts, lock_ahead
 from accounts.models import User
-from games._channels import fan_out, health
+from games.lobby import seating
 from games.models import Game, Heartbeat, Notice
-from games.models._setup import Setup
-from games.services import _account_events, erasure, lobby, outages, staff
-from games.services.locking import locked
+from games.models.setup import Setup
+from games.notices import fan_out, target_health
+from games.play.clocks import outages
+from games.players import account_events, erasure
+from games.staff import actions
+from games.store.locking import locked
 from tests.support.games import make_user, start_game
 
 pytestmark = pytest.mark.django_db
@@ -41,9 +44,9 @@ BREACHES = {
     "a game after a user": lambda w: (user(w.red), open_game(w.old)),
     "an older game after a newer": lambda w: (open_game(w.new), open_game(w.old)),
     "an earlier user after a later": lambda w: (user(w.blue), user(w.red)),
-    "a user after an UPDATE": lambda w: (health.note_success(w.device), user(w.red)),
+    "a user after an UPDATE": lambda w: (target_health.note_success(w.device), user(w.red)),
     "a user after a DELETE": lambda w: (w.red.targets.all()._raw_delete("default"), user(w.red)),
-    "a user after a count": lambda w: (lobby.NEW_GAMES.spend(w.red), user(w.red)),
+    "a user after a count": lambda w: (seating.NEW_GAMES.spend(w.red), user(w.red)),
     "a user after a change of name": lambda w: (blank_account(w.red), user(w.blue)),
 }
 
@@ -78,7 +81,7 @@ def test_what_is_held_or_new_or_let_go_is_no_breach(lock_breaches):
 
 def test_a_game_joined_while_an_account_is_being_locked_is_locked_too(monkeypatch):
     world, rounds = World(), []
-    late = lobby.create_game(world.blue, Setup(seats=3)).game
+    late = seating.create_game(world.blue, Setup(seats=3)).game
     in_order = locks._lock_in_order
 
     def join_meanwhile(wanted):
@@ -87,7 +90,7 @@ def test_a_game_joined_while_an_account_is_being_locked_is_locked_too(monkeypatc
             held.remove((Game, late.pk))
         return held
 
-    lobby.join(late.pk, world.red)
+    seating.join(late.pk, world.red)
     monkeypatch.setattr(locks, "_lock_in_order", join_meanwhile)
     with transaction.atomic():
         lock_accounts(world.red)
@@ -100,10 +103,10 @@ def after_an_outage(user):
 
 
 CHANGES = {
-    "rename": _account_events.show_new_name,
+    "rename": account_events.show_new_name,
     "erase": erasure.delete_account,
     "hand over": lambda user: guests.hand_over(make_user("heir"), user),
-    "remove name": lambda user: staff.remove_name(make_user("boss", is_staff=True), user, "Rude"),
+    "remove name": lambda user: actions.remove_name(make_user("boss", is_staff=True), user, "Rude"),
     "outage": after_an_outage,
 }
 

@@ -6,7 +6,8 @@ from games import bots
 from games.engine.actions import Build, EndTurn, Resign
 from games.engine.cards import cards
 from games.models import Offer
-from games.services import autopilot, chat, offers, play
+from games.play import chat, moves, offers
+from games.play.autopilot import auto_turns
 from tests.support.games import (
     act,
     arrange,
@@ -92,7 +93,7 @@ def test_an_offer_outlasts_a_move_that_is_undone(table, maker, taker):
     table = act(table, Build("village", *table.state.held_by(0)))
     with refused("wood"):
         offers.accept(*by(table, taker), offer.pk)
-    play.undo(*by(table, 0), table.game.seq)
+    moves.undo(*by(table, 0), table.game.seq)
     offers.accept(*by(table, taker), offer.pk)
     assert status(offer) == "accepted"
 
@@ -103,7 +104,7 @@ def test_a_third_players_no_leaves_an_offer_open_for_the_undo(table, maker, take
     _, offer = offers.make(*by(table, maker), *((WOOD, ORE) if maker == 0 else (ORE, WOOD)))
     table = act(table, Build("village", *table.state.held_by(0)))
     offers.decline(*by(table, 2), offer.pk)
-    play.undo(*by(table, 0), table.game.seq)
+    moves.undo(*by(table, 0), table.game.seq)
     offers.accept(*by(table, taker), offer.pk)
     assert status(offer) == "accepted"
 
@@ -154,7 +155,7 @@ def test_a_waiting_player_makes_ten_trades_a_turn(table):
 @pytest.mark.parametrize(("answer", "outcome"), [(True, "accepted"), (False, "declined")])
 def test_a_bot_answers_at_once(answer, outcome):
     table = start_game(bots=("easy",))
-    act(table, autopilot.think(table)[0])
+    act(table, auto_turns.think(table)[0])
     sweep_now()
     table = arrange(table, hands={0: ORE})
     with mock.patch.object(bots, "accepts_offer", return_value=answer) as asked:

@@ -1,18 +1,20 @@
 import pytest
 
-from games.bots._plans.steps import Plan
+from games.bots.plans.steps import Plan
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll
 from games.engine.cards import cards
 from games.engine.rules import STANDARD_RULES
 from games.engine.state import Holding
-from games.mail.news import news_of
 from games.models import EndOrder, Player
-from games.selectors._orders import Orders
-from games.selectors._plans import why_called
-from games.services import _plans, autopilot, play, repair
-from games.services.orders import set_orders
-from games.services.timeouts import take_seat_back
-from games.store._plans import plan_of
+from games.notices.text import news_of
+from games.play import moves
+from games.play.autopilot import auto_turns, plans
+from games.play.autopilot.order_queries import Orders
+from games.play.autopilot.orders import set_orders
+from games.play.autopilot.plan_queries import why_called
+from games.play.clocks.timeouts import take_seat_back
+from games.staff import repair
+from games.store.plans import plan_of
 from tests.support.games import (
     act,
     arrange,
@@ -37,7 +39,7 @@ def planned(*steps, seat=1, hand=(1, 1, 0, 1, 0), **setup):
     castles = {"frosthold": Holding(0, castle=True), "sunspire": Holding(1, castle=True)}
     islands = dict.fromkeys(table.state.islands) | castles
     table = arrange(table, islands, {1: hand}, phase="building", seat=1 - seat, rolls_left=0)
-    return _plans.set_plan(table.game.pk, table.players[1].user, Plan(steps))
+    return plans.set_plan(table.game.pk, table.players[1].user, Plan(steps))
 
 
 def blues_turn(table, *dice):
@@ -107,13 +109,13 @@ def test_the_reminder_says_why_the_plan_stopped(time_machine):
 
 def test_whoever_changes_their_plan_after_an_attack_is_not_called_for_it():
     table = storm_repelled()
-    _plans.add(table.game.pk, blue(table).user, [BOAT])
+    plans.add(table.game.pk, blue(table).user, [BOAT])
     assert blues_turn(table, 1) == (["roll", "build", "end_turn"], False)
 
 
 def test_planning_draws_no_die_and_makes_no_move():
     before = planned()
-    after = _plans.fill(before.game.pk, blue(before).user)
+    after = plans.fill(before.game.pk, blue(before).user)
     assert plan_of(after.players[1]).steps
     assert (after.game.dice_drawn, after.game.seq) == (before.game.dice_drawn, before.game.seq)
 
@@ -121,7 +123,7 @@ def test_planning_draws_no_die_and_makes_no_move():
 def test_a_purchase_by_hand_is_ticked_off_and_undo_brings_it_back():
     table = act(planned(BOAT, BOAT, seat=0), BOAT)
     assert plan_of(blue(table)).steps == (BOAT,)
-    play.undo(table.game.pk, blue(table).user, table.game.seq)
+    moves.undo(table.game.pk, blue(table).user, table.game.seq)
     assert plan_of(blue(table)).steps == (BOAT, BOAT)
 
 
@@ -129,14 +131,14 @@ def test_the_turn_under_way_is_played_only_when_asked():
     table = planned(VILLAGE, seat=0)
     sweep_now()
     assert log_of(table, table.game.seq) == []
-    _plans.play_now(table.game.pk, blue(table).user, table.game.seq)
+    plans.play_now(table.game.pk, blue(table).user, table.game.seq)
     assert [do for _, do, _ in log_of(table, table.game.seq)] == ["build", "end_turn"]
 
 
 def test_whoever_leaves_a_turn_to_the_plan_learns_at_once_that_it_stopped():
     table = planned(BOAT, VILLAGE, VILLAGE_ON_OCHRE, seat=0, hand=cards(wood=2, brick=1, wool=1))
     arrange(table, {"ochre": Holding(0, base="village")}, {0: cards()})
-    table = _plans.play_now(table.game.pk, blue(table).user, fresh(table).game.seq)
+    table = plans.play_now(table.game.pk, blue(table).user, fresh(table).game.seq)
     assert (table.state.seat, table.game.autopilot) == (1, "")
     assert "Another player holds Ochre" in why_called(table, table.players[1])
 
@@ -153,7 +155,7 @@ def test_a_seat_taken_back_in_combat_is_left_to_its_player():
 @pytest.mark.parametrize("fault", [lambda *_: 1 / 0, lambda *_: [Roll(), Build("boat", "ochre")]])
 def test_a_plan_that_fails_calls_its_player(monkeypatch, fault):
     table = planned(VILLAGE)
-    monkeypatch.setattr(autopilot, "next_moves", fault)
+    monkeypatch.setattr(auto_turns, "next_moves", fault)
     assert blues_turn(table, 1) == ([], True)
     assert blue(table).plan_stop["reason"] == "impossible"
 
@@ -162,7 +164,7 @@ def test_a_plan_cleared_as_its_turn_begins_calls_without_blaming_standing_orders
     raider = Holding(0, base="village", boats=1, armies=(0,))
     table = act(arrange(planned(VILLAGE), {"ochre": raider}), EndTurn())
     calls = told(table, "turn").count("blue")
-    _plans.clear(table.game.pk, blue(table).user)
+    plans.clear(table.game.pk, blue(table).user)
     sweep_now()
     assert (told(table, "turn").count("blue"), blue(table).orders_stopped) == (calls + 1, "")
 
@@ -191,10 +193,10 @@ def test_standing_orders_dont_end_a_turn_that_the_plan_handed_back():
 def test_what_cant_be_planned_is_refused(steps, reason):
     table = planned(BOAT)
     with refused(reason):
-        _plans.add(table.game.pk, table.players[1].user, steps)
+        plans.add(table.game.pk, table.players[1].user, steps)
 
 
 def test_there_is_no_planning_during_setup():
     table = start_game()
     with refused("once the castles are all placed"):
-        _plans.fill(table.game.pk, table.players[0].user)
+        plans.fill(table.game.pk, table.players[0].user)

@@ -21,8 +21,9 @@ from games.engine.dice import die_at
 from games.engine.position import position_to_json
 from games.engine.state import Holding
 from games.models import Game, Piece, Player
-from games.selectors._moves import can_undo, options
-from games.services import offers, play, repair
+from games.play import moves, offers
+from games.play.legal_moves import can_undo, options
+from games.staff import repair
 from games.store.log import position_at, standing_actions
 from tests.support.games import (
     RECORDS,
@@ -51,7 +52,7 @@ def building():
 
 
 def undo(table):
-    return play.undo(table.game.pk, table.players[0].user, fresh(table).game.seq)
+    return moves.undo(table.game.pk, table.players[0].user, fresh(table).game.seq)
 
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED if "illegal" not in name])
@@ -75,9 +76,9 @@ def test_dice_follow_the_secret_in_order():
 def test_a_move_sent_twice_applies_once():
     table = past_setup()
     move = (table.game.pk, table.mover.user, table.game.seq, [Roll()])
-    play.move(*move)
+    moves.move(*move)
     with refused("moved on"):
-        play.move(*move)
+        moves.move(*move)
 
 
 def test_who_may_not_move():
@@ -127,7 +128,7 @@ def test_being_knocked_out_is_told_and_places_go_by_order_of_leaving():
 def test_a_move_takes_as_many_queries_late_in_a_game_as_early():
     def queries(table):
         with CaptureQueriesContext(connection) as captured:
-            play.move(table.game.pk, table.mover.user, table.game.seq, [BeginCombat()])
+            moves.move(table.game.pk, table.mover.user, table.game.seq, [BeginCombat()])
         return [query["sql"].split()[0] for query in captured]
 
     early, late = building(), building()

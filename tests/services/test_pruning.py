@@ -7,9 +7,11 @@ from accounts.models import MailTopic, Outcome
 from games import tasks
 from games.engine.actions import Resign
 from games.engine.board_format import board_to_json
+from games.lobby import own_maps
 from games.maps import built_in_maps
 from games.models import Digest, MapCopy, Notice, Offer
-from games.services import _pruning, maps, offers
+from games.play import offers
+from games.staff import pruning
 from games.store.boards import board_of
 from tests.support.games import act, arrange, make_user, past_setup, start_game
 
@@ -26,8 +28,8 @@ def settled():
 
 
 def test_mail_is_forgotten_a_month_after_it_was_settled(clock, monkeypatch):
-    monkeypatch.setattr(_pruning, "_BATCH", 2)
-    monkeypatch.setattr(_pruning, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(pruning, "_BATCH", 2)
+    monkeypatch.setattr(pruning, "_PAUSE_SECONDS", 0)
     game, user = past_setup().game, make_user("red")
     Notice.objects.update(**settled())
 
@@ -60,9 +62,11 @@ def test_offers_go_a_month_after_their_game_has_ended(clock):
 
 def test_a_removed_map_goes_unless_a_game_was_played_on_it():
     user, raw = make_user("red"), json.dumps(board_to_json(built_in_maps()["known-world"])).encode()
-    uploads = {name: maps.upload(user, raw, "map", name) for name in ("Kept", "Played", "Removed")}
+    uploads = {
+        name: own_maps.upload(user, raw, "map", name) for name in ("Kept", "Played", "Removed")
+    }
     start_game(board=board_of(uploads["Played"].copy_id))
     for name in ("Played", "Removed"):
-        maps.remove(user, uploads[name].pk)
+        own_maps.remove(user, uploads[name].pk)
     tidy()
     assert set(MapCopy.objects.values_list("name", flat=True)) == {"Kept", "Played"}

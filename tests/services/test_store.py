@@ -10,12 +10,15 @@ from django.utils import timezone
 
 from games.engine.actions import Build, EndTurn
 from games.engine.state import Holding
+from games.lobby import seating
 from games.models import Vacation
-from games.models._setup import Setup
-from games.selectors._moves import options
-from games.services import autopilot, lobby, repair, votes
-from games.services.locking import locked
+from games.models.setup import Setup
+from games.play import votes
+from games.play.autopilot import auto_turns
+from games.play.legal_moves import options
+from games.staff import repair
 from games.store import table as store
+from games.store.locking import locked
 from tests.support.games import (
     act,
     arrange,
@@ -84,8 +87,8 @@ def test_a_read_is_not_torn_by_an_ending_that_is_no_move():
 
 
 def test_a_read_is_not_torn_by_the_start():
-    table = lobby.create_game(make_user("red"), Setup())
-    seen, _ = load_while(table, lambda read: lobby.join(table.game.pk, make_user("blue")))
+    table = seating.create_game(make_user("red"), Setup())
+    seen, _ = load_while(table, lambda read: seating.join(table.game.pk, make_user("blue")))
     assert seen.has_started
 
 
@@ -101,15 +104,15 @@ def test_a_bots_plan_is_dropped_if_the_game_moved_on_while_it_thought():
 
     def think(seen, until):
         if overtaken:
-            return [autopilot._passing_action(seen.state, seen.mover)]
+            return [auto_turns._passing_action(seen.state, seen.mover)]
         with locked(seen.game.pk) as other:  # as by a second sweep, in the same turn
             other.append(0, "bot", {"seat": 0, "do": "begin_combat"}, (other.state, []))
         overtaken.append([EndTurn()])
         return overtaken[0]
 
     with (
-        mock.patch.object(autopilot, "think", think),
-        mock.patch.object(autopilot, "carry_out", wraps=autopilot.carry_out) as carry_out,
+        mock.patch.object(auto_turns, "think", think),
+        mock.patch.object(auto_turns, "carry_out", wraps=auto_turns.carry_out) as carry_out,
     ):
         sweep_now()
     assert overtaken

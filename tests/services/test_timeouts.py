@@ -9,9 +9,12 @@ from django.test.utils import CaptureQueriesContext
 from games import bots
 from games.engine.actions import Build, Resign, Roll
 from games.engine.turn import legal_actions
+from games.lobby import leaving, seating
 from games.models import Game, Piece
-from games.models._setup import Setup
-from games.services import autopilot, leaving, lobby, repair, timeouts
+from games.models.setup import Setup
+from games.play.autopilot import auto_turns
+from games.play.clocks import timeouts
+from games.staff import repair
 from tests.support.games import (
     act,
     fresh,
@@ -112,13 +115,13 @@ def test_a_stand_in_takes_over_while_two_others_play_and_gives_the_seat_back(clo
 
 def test_a_game_with_no_person_left_expires():
     table = start_game(3, bots=("easy", "easy"))
-    table = act(table, autopilot.think(table)[0])
+    table = act(table, auto_turns.think(table)[0])
     sweep_now()
     assert act(table, Resign()).game.ending == "abandoned"
 
 
 def test_a_game_that_never_fills_closes_after_14_days(clock):
-    table = lobby.create_game(make_user("red"), Setup())
+    table = seating.create_game(make_user("red"), Setup())
     clock.shift(timedelta(days=14, seconds=-1))
     assert sweep_now() == 0
     clock.shift(1)
@@ -131,7 +134,7 @@ def test_a_leaver_gets_a_castle_and_resigns_as_soon_as_setup_is_over():
     leaving.leave_all_games(table.players[2].user)
     sweep_now()
     for _ in range(2):
-        table = act(table, autopilot.think(fresh(table))[0])
+        table = act(table, auto_turns.think(fresh(table))[0])
     assert log_of(table)[::3] == [(2, "place_castle", "clock"), (2, "resign", "clock")]
     assert (table.state.out, table.game.seat) == ((2,), 0)
 
@@ -139,7 +142,7 @@ def test_a_leaver_gets_a_castle_and_resigns_as_soon_as_setup_is_over():
 def test_a_leaver_resigns_running_games_and_gives_up_open_seats():
     running = past_setup()
     red, blue = (player.user for player in running.players)
-    waiting = lobby.join(lobby.create_game(red, Setup(seats=3)).game.pk, blue)
+    waiting = seating.join(seating.create_game(red, Setup(seats=3)).game.pk, blue)
     leaving.leave_all_games(red)
     assert fresh(running).game.winner == 1
     assert (fresh(waiting).names, fresh(waiting).game.creator) == (["blue"], blue)
@@ -147,7 +150,7 @@ def test_a_leaver_resigns_running_games_and_gives_up_open_seats():
 
 def bot_to_move():
     table = start_game(bots=("normal",))
-    return act(table, autopilot.think(table)[0])
+    return act(table, auto_turns.think(table)[0])
 
 
 def test_a_bot_moves_in_the_sweep_and_then_the_person_is_called():
@@ -159,7 +162,7 @@ def test_a_bot_moves_in_the_sweep_and_then_the_person_is_called():
 
 def test_the_turn_of_a_sweep_that_died_is_finished_by_another(clock):
     table = bot_to_move()
-    with mock.patch.object(autopilot, "think", side_effect=SystemExit), pytest.raises(SystemExit):
+    with mock.patch.object(auto_turns, "think", side_effect=SystemExit), pytest.raises(SystemExit):
         sweep_now()
     assert sweep_now() == 0
     clock.shift(15)

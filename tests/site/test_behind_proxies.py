@@ -10,10 +10,10 @@ import pytest
 from django.urls import reverse
 
 from domination_site import gunicorn_config
-from domination_site.request_limits import MEGABYTE, REQUEST_LIMIT
 from tests.support.go_betweens import caddy, documented, nginx
 from tests.support.programs import ROOT, free_port
 from tests.support.site import Reply, Site
+from web.request_limits import MEGABYTE, REQUEST_LIMIT
 
 PASSWORD = "correct horse battery"
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}

@@ -8,8 +8,8 @@ from django.contrib.staticfiles import finders
 from django.core.management import call_command
 
 from domination_site import start_up
-from domination_site.static_files import _BUNDLES, _parts_of
-from games.templatetags._bundles import bundle
+from web.static_files import _BUNDLES, _parts_of
+from web.tags import bundle
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def start(settings, tmp_path, monkeypatch):
     (tmp_path / "source/a.css").write_text("a { color: red }")
     settings.STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
     settings.STATICFILES_DIRS, settings.STATIC_ROOT = [tmp_path / "source"], tmp_path / "static"
-    storage = {"BACKEND": "domination_site.static_files.CollectedStorage"}
+    storage = {"BACKEND": "web.static_files.CollectedStorage"}
     settings.STORAGES = settings.STORAGES | {"staticfiles": storage}
     calls = []
 

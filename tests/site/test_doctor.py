@@ -8,9 +8,9 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from domination_site._doctor.mail import check_mail
+from domination_site.doctor.mail import check_mail
 from domination_site.environment import BadSetting
-from games._channels.registry import CHANNELS
+from games.notices.registry import CHANNELS
 from tests.support.programs import free_port
 
 pytestmark = pytest.mark.django_db

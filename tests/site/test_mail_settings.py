@@ -3,7 +3,7 @@
 import pytest
 
 from domination_site import environment
-from games.mail.delivery import send_due
+from games.notices.email.sending import send_due
 from tests.support.mail import queued
 
 

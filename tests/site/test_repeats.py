@@ -11,12 +11,13 @@ from django.db import connection
 from django.test import Client
 
 from accounts.models import User
-from domination_site import _repeats
+from games.lobby import seating
 from games.models import Game, Message
-from games.models._setup import Setup
-from games.services import lobby, tokens
+from games.models.setup import Setup
+from games.players import tokens
 from tests.support.forms import Sender
 from tests.support.games import make_user, past_setup
+from web import double_submit
 
 pytestmark = pytest.mark.django_db
 
@@ -55,15 +56,15 @@ def test_another_browser_with_the_same_form_is_not_signed_in():
 
 
 def test_a_repeat_that_outwaits_the_first_is_told_so(red):
-    create, replies = lobby.create_game, []
+    create, replies = seating.create_game, []
 
     def slowly(*arguments):
         replies.append(red.twin().send("/games/new/", **NEW_GAME))
         return create(*arguments)
 
     with (
-        mock.patch.object(_repeats, "_WAIT_SECONDS", 0),
-        mock.patch.object(lobby, "create_game", slowly),
+        mock.patch.object(double_submit, "_WAIT_SECONDS", 0),
+        mock.patch.object(seating, "create_game", slowly),
     ):
         red.send("/games/new/", **NEW_GAME)
     assert [(each.status_code, "count once" in each.text) for each in replies] == [(409, True)]
@@ -71,7 +72,7 @@ def test_a_repeat_that_outwaits_the_first_is_told_so(red):
 
 
 def test_a_form_that_failed_can_be_sent_again(red):
-    with mock.patch.object(lobby, "create_game", side_effect=OSError), pytest.raises(OSError):  # noqa: PT011
+    with mock.patch.object(seating, "create_game", side_effect=OSError), pytest.raises(OSError):  # noqa: PT011
         red.send("/games/new/", **NEW_GAME)
     assert red.send("/games/new/", **NEW_GAME).url == f"/games/{Game.objects.get().pk}/"
 
@@ -83,7 +84,7 @@ def test_other_values_a_new_page_a_later_time_and_no_stamp_are_no_repeats(time_m
     red.send("/games/new/", **NEW_GAME, title="Another")
     red.load_page()
     red.send("/games/new/", **NEW_GAME)
-    time_machine.shift(timedelta(seconds=_repeats.KEPT_SECONDS + 1))
+    time_machine.shift(timedelta(seconds=double_submit.KEPT_SECONDS + 1))
     red.send("/games/new/", **NEW_GAME)
     del red.hidden["stamp"]
     red.send("/games/new/", **NEW_GAME)
@@ -114,7 +115,7 @@ def test_a_setting_can_be_set_again_from_an_old_page(red):
 
 def test_a_move_takes_no_claim(red):
     game = past_setup().game
-    with mock.patch.object(_repeats, "cache") as cache:
+    with mock.patch.object(double_submit, "cache") as cache:
         red.send(f"/games/{game.pk}/move/", version=game.seq, move='[{"do": "roll"}]')
     assert (cache.mock_calls, Game.objects.get().seq) == ([], game.seq + 1)
 
@@ -128,7 +129,7 @@ def test_chat_tried_again_after_the_game_moved_on_is_said_once(red):
 
 
 def test_a_failed_invitation_ends_on_the_games_page(red):
-    page = f"/games/{lobby.create_game(make_user('red'), Setup()).game.pk}/"
+    page = f"/games/{seating.create_game(make_user('red'), Setup()).game.pk}/"
     assert red.send(f"{page}invite/", name="bleu").url == page
     assert 'value="bleu" aria-invalid' in red.client.get(page).text
     assert "bleu" not in red.client.get(page).text

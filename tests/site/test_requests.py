@@ -8,7 +8,7 @@ from django.db import OperationalError, connection
 from django.http import HttpResponse
 from django.urls import include, path, reverse
 
-from domination_site.request_limits import MEGABYTE, REQUEST_LIMIT, accepts_upload
+from web.request_limits import MEGABYTE, REQUEST_LIMIT, accepts_upload
 
 pytestmark = [pytest.mark.django_db, pytest.mark.urls(__name__)]
 

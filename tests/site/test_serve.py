@@ -101,7 +101,7 @@ def test_https_behind_a_proxy(new_site, tmp_path):
 
     printed = site.shell(
         "from accounts.mail.account_mail import queue_account_mail as queue;"
-        "from games.mail.delivery import send_due;"
+        "from games.notices.email.sending import send_due;"
         "queue('login_code', 'ann@example.org', {'code': 'SECRET'}); send_due()"
     )
     [mail] = (tmp_path / "my mail").glob("*.eml")

@@ -5,7 +5,7 @@ from django.db import OperationalError, connections
 
 from games import tasks
 from games.models import Notice
-from games.selectors._moves import options
+from games.play.legal_moves import options
 from tests.support.games import act, fresh, start_game
 from tests.support.mail import member
 from tests.support.programs import wait_for

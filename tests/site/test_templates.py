@@ -6,7 +6,7 @@ import pytest
 from django.template import Context, Template
 from django.utils.autoreload import file_changed
 
-from domination_site._template_loader import unindented
+from domination_site.template_loader import unindented
 
 TEMPLATES = Path(__file__).parents[2] / "templates"
 
@@ -64,13 +64,13 @@ def test_plain_text_is_read_as_written(folder):
 @pytest.mark.parametrize(
     ("tag", "name"),
     [
-        ("{% part 'count' resource='ore' count=1 %}", "games/parts/_count.html"),
-        ("{{ hand|each_card:'count' }}", "games/parts/_count.html"),
-        ("{% game_art %}", "games/_art.svg"),
+        ("{% part 'count' resource='ore' count=1 %}", "games/table/parts/_count.html"),
+        ("{{ hand|each_card:'count' }}", "games/table/parts/_count.html"),
+        ("{% game_art %}", "games/drawing/_art.svg"),
     ],
 )
 def test_what_is_drawn_once_follows_a_reload(folder, tag, name):
-    page = Template("{% load board table %}" + tag)
+    page = Template("{% load drawing %}" + tag)
     assert "edited" not in page.render(Context({"hand": (1, 0, 0, 0, 0)}))
 
     (folder / name).write_text("edited")

@@ -2,7 +2,7 @@ import pytest
 from django.contrib import admin
 
 from games.models import Game
-from games.services import chat
+from games.play import chat
 from tests.support.games import make_user, past_setup
 
 MODELS = [model for model in admin.site._registry if model._meta.app_label == "games"]

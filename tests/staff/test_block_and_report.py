@@ -1,9 +1,10 @@
 import pytest
 
 from games.engine.errors import Refusal
+from games.lobby import invitations, seating
 from games.models import Block, Message, Report
-from games.models._setup import Setup
-from games.services import chat, invitations, lobby
+from games.models.setup import Setup
+from games.play import chat
 from tests.support.games import make_user, start_game
 
 pytestmark = pytest.mark.django_db
@@ -25,7 +26,7 @@ def about_a_message(red):
 
 def test_a_block_stops_invitations_until_it_is_lifted(client, red):
     blue = make_user("blue")
-    game = lobby.create_game(blue, Setup()).game
+    game = seating.create_game(blue, Setup()).game
     client.get("/players/blue/block/")
     assert not Block.objects.exists()
     client.post("/players/blue/block/")

@@ -4,9 +4,11 @@ import pytest
 
 from games.engine.actions import Resign
 from games.engine.cards import cards
-from games.models._setup import Setup
-from games.selectors.lobby import my_games, recent_opponents
-from games.services import chat, invitations, lobby, moderation, offers, tokens
+from games.lobby import invitations, seating
+from games.lobby.lists import my_games, recent_opponents
+from games.models.setup import Setup
+from games.play import chat, offers
+from games.players import blocking, tokens
 from tests.support.games import act, arrange, fresh, make_user, past_setup, refused
 from tests.support.mail import delivered
 
@@ -21,7 +23,7 @@ def people():
 @pytest.fixture(params=["red blocks blue", "blue blocks red"])
 def block(request, people):
     blocker, _, blocked = request.param.split()
-    return lambda: moderation.block(make_user(blocker), make_user(blocked))
+    return lambda: blocking.block(make_user(blocker), make_user(blocked))
 
 
 def api_items(client, user, path):
@@ -32,8 +34,8 @@ def api_items(client, user, path):
 @pytest.mark.parametrize("inviter", ["red", "gold"])
 def test_an_earlier_invitation_to_a_game_with_them_is_gone(people, block, inviter):
     red, blue, gold = people
-    game = lobby.create_game(red, Setup(seats=3)).game
-    lobby.join(game.pk, gold)
+    game = seating.create_game(red, Setup(seats=3)).game
+    seating.join(game.pk, gold)
     invitations.invite(game.pk, make_user(inviter), "blue")
     block()
     assert my_games(blue).invited == []
@@ -42,8 +44,8 @@ def test_an_earlier_invitation_to_a_game_with_them_is_gone(people, block, invite
 
 def test_a_third_player_cannot_invite_them(people, block):
     red, _, gold = people
-    game = lobby.create_game(red, Setup(seats=3)).game
-    lobby.join(game.pk, gold)
+    game = seating.create_game(red, Setup(seats=3)).game
+    seating.join(game.pk, gold)
     block()
     with refused("You can't invite blue"):
         invitations.invite(game.pk, gold, "blue")
@@ -51,7 +53,7 @@ def test_a_third_player_cannot_invite_them(people, block):
 
 def test_an_open_game_is_neither_listed_nor_offered(client, people, block):
     red, blue, _ = people
-    game = lobby.create_game(red, Setup()).game
+    game = seating.create_game(red, Setup()).game
     assert len(api_items(client, blue, "games?status=open")) == 1
     block()
     assert api_items(client, blue, "games?status=open") == []
@@ -62,18 +64,18 @@ def test_an_open_game_is_neither_listed_nor_offered(client, people, block):
 
 def test_two_who_wait_in_one_game_are_parted_and_its_creator_stays(people, block):
     red, blue, _ = people
-    table = lobby.create_game(red, Setup(seats=3))
-    lobby.join(table.game.pk, blue)
+    table = seating.create_game(red, Setup(seats=3))
+    seating.join(table.game.pk, blue)
     block()
     assert fresh(table).names == ["red"]
 
 
 def test_a_guest_of_the_same_host_can_only_take_themselves_out(people):
     red, blue, gold = people
-    table = lobby.create_game(gold, Setup(seats=4))
+    table = seating.create_game(gold, Setup(seats=4))
     for user in (red, blue):
-        lobby.join(table.game.pk, user)
-    moderation.block(red, blue)
+        seating.join(table.game.pk, user)
+    blocking.block(red, blue)
     assert fresh(table).names == ["gold", "blue"]
 
 
@@ -94,7 +96,7 @@ def test_their_offers_reach_everyone_else(client, people):
     red, blue, gold = people
     game = arrange(past_setup(3), hands=dict.fromkeys(range(3), cards(wood=1, ore=1))).game
     offers.make(game.pk, red, cards(wood=1), cards(ore=1))
-    moderation.block(blue, red)
+    blocking.block(blue, red)
     for user, count in ((blue, 0), (gold, 1)):
         assert len(api_items(client, user, f"games/{game.pk}/offers")) == count
         assert my_games(user).running[0].offers == count
@@ -108,5 +110,5 @@ def test_their_unread_chat_is_no_longer_counted(people):
     for user in (red, gold, red):
         chat.say(table.game.pk, user, "Hello")
     for _ in range(2):
-        moderation.block(blue, red)
+        blocking.block(blue, red)
     assert fresh(table).players[1].unread_messages == 1

@@ -7,7 +7,8 @@ from django.test import Client
 
 from accounts.models import MailTopic, User
 from games.models import Game, Message, Piece, Player, StaffAction
-from games.services import chat, repair
+from games.play import chat
+from games.staff import repair
 from tests.support.games import fresh, make_user, pass_turn, past_setup, sweep_now
 from tests.support.mail import delivered, without_mail_so_far
 

@@ -1,7 +1,7 @@
 """Staff find what a player writes to them about."""
 
-from clubs.services import _club_moderation
-from games.selectors._nicknames import name_of
+from clubs import moderation
+from games.play.game_names import name_of
 from tests.support.clubs import club_of
 from tests.support.games import start_game
 
@@ -22,5 +22,5 @@ def test_a_game_is_found_by_the_name_that_its_players_see(staff):
 
 def test_a_report_leads_to_its_club(staff):
     club, _, bob = club_of("ada", "bob")
-    _club_moderation.report(bob, club, "Rude name")
+    moderation.report(bob, club, "Rude name")
     assert f'href="/staff/clubs/{club.pk}/"' in staff.get("/staff/reports/").text

@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from games._channels.registry import CHANNELS
-from games.mail.delivery import send_due
 from games.models import Game, Notice, StaffAction
-from games.services import outages
+from games.notices.email.sending import send_due
+from games.notices.registry import CHANNELS
+from games.play.clocks import outages
 from tests.support.games import past_setup, start_game, sweep_now
 
 pytestmark = pytest.mark.usefixtures("staff")

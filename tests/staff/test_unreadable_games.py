@@ -13,11 +13,14 @@ from accounts.mail.queue import LONGEST_RETRY
 from accounts.models import Outcome
 from games.engine.actions import Resign
 from games.history.downloads import records_zip, results_csv
-from games.history.personal_data import export_as_json
-from games.mail.delivery import send_due
 from games.models import Game, Island, MapCopy, Notice, UploadedMap
-from games.selectors.status import unreadable_games
-from games.services import chat, erasure, moderation, staff, vacations
+from games.notices.email.sending import send_due
+from games.play import chat
+from games.play.clocks import vacations
+from games.players import blocking, erasure
+from games.players.export import export_as_json
+from games.staff import actions
+from games.staff.status import unreadable_games
 from games.store.table import load_table
 from tests.support.games import act, fresh, make_user, past_setup, sweep_now
 from tests.support.mail import member
@@ -65,7 +68,7 @@ def test_an_account_still_leaves_its_other_games(ann, games, damage, how):
     if how == "deleted":
         erasure.delete_account(ann)
     else:
-        staff.suspend(make_user("boss", is_staff=True), ann, "")
+        actions.suspend(make_user("boss", is_staff=True), ann, "")
     ann.refresh_from_db()
     assert not ann.is_active
     assert fresh(games[1]).game.winner == 1
@@ -172,5 +175,5 @@ def test_a_block_still_holds_in_the_other_game(ann, games, damage):
     ben = make_user("ben")
     chat.say(games[1].game.pk, ben, "Something rude")
     damage(games[0].game)
-    moderation.block(ann, ben)
+    blocking.block(ann, ben)
     assert fresh(games[1]).players[0].unread_messages == 0

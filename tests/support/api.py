@@ -4,7 +4,7 @@ import json
 
 from django.test import Client
 
-from games.services.tokens import make_token
+from games.players.tokens import make_token
 from tests.support.games import make_user
 
 

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from games.models._setup import Belonging, Setup
-from games.selectors import _moves
-from games.services import _arranged
+from games.lobby import arranged as lobby_arranged
+from games.models.setup import Belonging, Setup
+from games.play import legal_moves
 from games.store.table import load_table
 from tests.support.games import NAMES, act, make_user
 
@@ -16,7 +16,7 @@ LASTS = timedelta(days=1)
 
 
 def arranged(seats=2, lasts=LASTS, names=NAMES, game_id=None, **setup):
-    game = _arranged.start_game(
+    game = lobby_arranged.start_game(
         make_user("maker"),
         [make_user(name) for name in names[:seats]],
         Setup(seats=seats, **setup),
@@ -30,11 +30,11 @@ def arranged(seats=2, lasts=LASTS, names=NAMES, game_id=None, **setup):
 def under_way(seats=2, **options):
     table = arranged(seats, **options)
     while table.state.phase == "setup":
-        table = act(table, _moves.options(table, table.mover)[0])
+        table = act(table, legal_moves.options(table, table.mover)[0])
     return table
 
 
 def table_for(*names, sits=False, seats=2):
     invitees = [make_user(name) for name in names]
     maker = make_user("maker")
-    return _arranged.open_table(maker, Setup(seats=seats), CUP, sits=sits, invitees=invitees)
+    return lobby_arranged.open_table(maker, Setup(seats=seats), CUP, sits=sits, invitees=invitees)

@@ -93,8 +93,8 @@ def big_record(length=LENGTH, idle=False):
 def big_game(users=None, length=LENGTH, idle=False, **setup):
     """The running game on the site, as a Table. `users` and `setup` are as for `start_game`."""
     from games.models import Action, Actor
-    from games.services import turns
-    from games.services.locking import locked
+    from games.play import turns
+    from games.store.locking import locked
     from tests.support.games import fresh, start_game
 
     with locked(start_game(2, users, board=big_board(), **setup).game.pk) as table:

@@ -2,9 +2,9 @@
 
 from unittest import mock
 
-from games._channels import sending
-from games._channels.base import Channel
-from games._channels.registry import CHANNELS
+from games.notices import sending
+from games.notices.channel import Channel
+from games.notices.registry import CHANNELS
 
 
 def deliver_all():

@@ -2,11 +2,11 @@
 
 from django.test import Client
 
-from clubs.services import _club_tables, _clubs, _members
+from clubs import club_changes, members, tables
 from games.engine.actions import Resign
-from games.models._setup import Setup
-from games.selectors._moves import options
-from games.services import lobby
+from games.lobby import seating
+from games.models.setup import Setup
+from games.play.legal_moves import options
 from games.store.table import load_table
 from tests.support.games import act
 from tests.support.mail import member
@@ -15,9 +15,9 @@ from tests.support.mail import member
 def club_of(*names, listed=False, name="Tuesday Tides"):
     """The club, then its members. The first organises it."""
     users = [member(each) for each in names]
-    club = _clubs.create(users[0], name, "We play at lunch.", listed)
+    club = club_changes.create(users[0], name, "We play at lunch.", listed)
     for user in users[1:]:
-        _members.join(club.pk, user, club.invite_key)
+        members.join(club.pk, user, club.invite_key)
     return club, *users
 
 
@@ -31,9 +31,9 @@ def browser_of(user):
 def table_in(club, *players, **setup):
     """Started, unless it has more `seats` than players."""
     setup = Setup(**{"seats": len(players), **setup})
-    game = _club_tables.open_table(club.pk, players[0], setup, players[:1])
+    game = tables.open_table(club.pk, players[0], setup, players[:1])
     for user in players[1:]:
-        lobby.join(game.pk, user)
+        seating.join(game.pk, user)
     return load_table(game.pk)
 
 

@@ -8,9 +8,11 @@ from games.engine.rules import read_rules
 from games.engine.state import Holding
 from games.engine.turn import legal_actions
 from games.models import Actor
-from games.selectors._moves import options
-from games.services import play, staff, timeouts, votes
-from games.services.locking import locked
+from games.play import moves, votes
+from games.play.clocks import timeouts
+from games.play.legal_moves import options
+from games.staff import actions
+from games.store.locking import locked
 from tests.support.games import (
     act,
     all_have_played,
@@ -70,7 +72,7 @@ def storm_castle(table, attacker, defender):
     with locked(table.game.pk) as table:
         player = table.players[attacker]
         for action in (BeginCombat(), Attack(camp, castle, 2)):
-            play.perform(table, player, action, Actor.BOT if player.bot else Actor.PLAYER)
+            moves.perform(table, player, action, Actor.BOT if player.bot else Actor.PLAYER)
     return table
 
 
@@ -108,8 +110,8 @@ def forfeit(clock):
 def suspension(clock):
     table = all_have_played(past_setup())
     keeper, blue = make_user("keeper", is_staff=True), make_user("blue")
-    staff.suspend(keeper, blue, "Spam")
-    staff.reinstate(keeper, blue, "A mistake")
+    actions.suspend(keeper, blue, "Spam")
+    actions.reinstate(keeper, blue, "A mistake")
     return fresh(table)
 
 
@@ -170,5 +172,5 @@ def called_off(clock):
 
 def ended_by_staff(clock):
     table = past_setup()
-    staff.abandon_game(make_user("keeper", is_staff=True), table.game.pk, "Stuck")
+    actions.abandon_game(make_user("keeper", is_staff=True), table.game.pk, "Stuck")
     return fresh(table)

@@ -17,14 +17,15 @@ from games.engine import records
 from games.engine.actions import EndTurn, PickWild, Roll
 from games.engine.dice import die_at
 from games.engine.errors import Refusal
+from games.lobby import seating
 from games.maps import built_in_maps
 from games.models import Actor, Game, Heartbeat, Notice
-from games.models._setup import Setup
-from games.selectors._moves import options
-from games.services import lobby, play
-from games.services.locking import locked
-from games.services.sweep import sweep
+from games.models.setup import Setup
+from games.play import moves
+from games.play.legal_moves import options
+from games.store.locking import locked
 from games.store.table import load_table
+from games.sweep import sweep
 
 RECORDS = Path(__file__).parent.parent / "records"
 NAMES = ("red", "blue", "gold", "green")
@@ -41,9 +42,9 @@ def start_game(seats=2, users=None, **setup):
     people = seats - len(setup.get("bots", ()))
     users = users or [make_user(name) for name in NAMES[:people]]
     with mock.patch.object(random.SystemRandom, "shuffle"):
-        game = lobby.create_game(users[0], Setup(seats=seats, **setup)).game
+        game = seating.create_game(users[0], Setup(seats=seats, **setup)).game
         for user in users[1:]:
-            lobby.join(game.pk, user, game.invite_key)
+            seating.join(game.pk, user, game.invite_key)
     Game.objects.filter(pk=game.pk).update(dice_secret=SECRET)
     return load_table(game.pk)
 
@@ -55,7 +56,7 @@ def fresh(table):
 def act(table, *actions, user=None):
     """Makes one move as `user`, or else as the person to move, and gives the new Table."""
     table = fresh(table)
-    return play.move(table.game.pk, user or table.mover.user, table.game.seq, actions)
+    return moves.move(table.game.pk, user or table.mover.user, table.game.seq, actions)
 
 
 def past_setup(seats=2, users=None, **setup):
@@ -114,8 +115,8 @@ def recorded_game(name, upto=None, users=None, **setup):
             table.game.dice_secret = record.dice_seed.hex()
         for step in list(records.replay(record))[:upto]:
             dice = mock.Mock(side_effect=step.dice, drawn=step.dice)
-            with mock.patch.object(play, "SecretDice", return_value=dice):
-                play.perform(table, table.players[step.seat], step.action, Actor.PLAYER)
+            with mock.patch.object(moves, "SecretDice", return_value=dice):
+                moves.perform(table, table.players[step.seat], step.action, Actor.PLAYER)
     return fresh(table)
 
 

@@ -3,7 +3,7 @@
 from django.test import Client
 
 from games.engine.actions import Resign
-from games.selectors._moves import options
+from games.play.legal_moves import options
 from tests.support.games import (
     act,
     all_have_played,

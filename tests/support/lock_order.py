@@ -21,7 +21,7 @@ from django.db.models.sql.compiler import SQLInsertCompiler
 from accounts.locks import ORDER, SHUTTING_OUT, SiteLock
 
 ROOT = Path(__file__).parents[2]
-APPS = ("accounts", "clubs", "domination_site", "games")
+APPS = ("accounts", "clubs", "domination_site", "games", "web")
 RANKS = {name: rank for rank, name in enumerate(ORDER)}
 MADE = -1  # the rank of a row that nobody else can see yet
 TARGET = "games.Target"

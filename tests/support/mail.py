@@ -9,8 +9,8 @@ from django.core import mail
 
 from accounts.mail import queue
 from accounts.models import AccountMail, User
-from games.mail.delivery import send_due
 from games.models import Notice
+from games.notices.email.sending import send_due
 
 PASSWORD = "seven green islands"
 

@@ -7,8 +7,8 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from accounts.models import User
-from games.models._setup import Setup
-from games.services import lobby
+from games.lobby import seating
+from games.models.setup import Setup
 from tests.support.mail import delivered, path_in
 
 
@@ -20,7 +20,7 @@ class Newcomer(NamedTuple):
 
 
 def private_game(host, seats=3):
-    return lobby.create_game(host, Setup(seats=seats, is_public=False)).game
+    return seating.create_game(host, Setup(seats=seats, is_public=False)).game
 
 
 def sit(game, name="Ines", address="ines@example.org", browser=None, **fields):

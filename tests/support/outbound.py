@@ -1,10 +1,10 @@
-"""Stands between `accounts._outbound` and the network, in every test."""
+"""Stands between `accounts.outbound` and the network, in every test."""
 
 import socket
 
 import pytest
 
-from accounts import _outbound
+from accounts import outbound
 
 OWN_PORTS = set()  # of the servers that tests have started on 127.0.0.1
 
@@ -33,11 +33,11 @@ class Network:
 @pytest.fixture(autouse=True)
 def network(monkeypatch):
     """No name is really looked up, and nothing is dialled but the tests' own servers."""
-    made, dial = Network(), _outbound._dial
+    made, dial = Network(), outbound._dial
 
     def fenced(address, port, seconds):
         return dial("127.0.0.1", made.own_port(address, port), seconds)
 
-    monkeypatch.setattr(_outbound, "_resolve", made.resolve)
-    monkeypatch.setattr(_outbound, "_dial", fenced)
+    monkeypatch.setattr(outbound, "_resolve", made.resolve)
+    monkeypatch.setattr(outbound, "_dial", fenced)
     return made

@@ -2,13 +2,14 @@
 
 import json
 
+from games.history import uploads
+from games.history.review import queue
 from games.models import Review
-from games.services import _reviews, uploads
 from tests.support.games import RECORDS, make_user
 
 
 def work_off():
-    while _reviews.work_on_reviews():
+    while queue.work_on_reviews():
         pass
 
 

@@ -5,14 +5,14 @@ from datetime import timedelta
 from django.utils import timezone
 
 from clubs.models import Tournament
-from clubs.services import _tournaments
-from clubs.services._stages import run_tournaments
+from clubs.tournaments import tournament_changes
+from clubs.tournaments.stages import run_tournaments
 from games.engine.actions import Resign
 from games.engine.rules import STANDARD_RULES
 from games.maps import built_in_maps
 from games.models import Game
-from games.models._setup import Setup
-from games.selectors._moves import options
+from games.models.setup import Setup
+from games.play.legal_moves import options
 from games.store.table import load_table
 from tests.support.games import act, make_user, sweep_now
 
@@ -29,16 +29,16 @@ def people(count):
 
 def open_tournament(entrants, seats=2, club=None, **terms):
     """Organised by olga."""
-    terms = _tournaments.Terms(name="Spring", setup=Setup(seats=seats, **QUICK), **terms)
-    tournament = _tournaments.create(make_user("olga"), terms, club)
+    terms = tournament_changes.Terms(name="Spring", setup=Setup(seats=seats, **QUICK), **terms)
+    tournament = tournament_changes.create(make_user("olga"), terms, club)
     for user in entrants:
-        _tournaments.enter(tournament.pk, user)
+        tournament_changes.enter(tournament.pk, user)
     return tournament
 
 
 def started_tournament(entrants, seats=2, club=None, **terms):
     tournament = open_tournament(entrants, seats, club, **terms)
-    _tournaments.start(tournament.pk, tournament.organiser)
+    tournament_changes.start(tournament.pk, tournament.organiser)
     return run_job(tournament)
 
 

@@ -7,10 +7,11 @@ from django.test import Client
 from django.urls import reverse
 
 from games.engine.actions import Roll
-from games.models._setup import Setup
-from games.services import chat, lobby
+from games.lobby import seating
+from games.models.setup import Setup
+from games.play import chat
 from games.table.choices import move_value
-from games.urls.table import urlpatterns
+from games.table.urls import urlpatterns
 from tests.support.games import fresh, make_user, past_setup
 
 READS = ["game", "game_changes", "game_log", "game_messages"]
@@ -56,7 +57,7 @@ def test_a_signed_out_player_goes_through_sign_in_to_the_game(at):
 def test_a_shared_link_lets_anyone_watch_but_not_read_the_chat(at):
     table = past_setup(is_public=False)
     chat.say(table.game.pk, table.players[0].user, "between us")
-    key = lobby.share(table.game.pk, table.players[0].user).game.share_key
+    key = seating.share(table.game.pk, table.players[0].user).game.share_key
     watcher = at(table, make_user("outsider"))
     page = watcher.get(key=key)
     assert f'href="?key={key}&amp;island=anvil"' in page.html
@@ -78,7 +79,7 @@ def test_an_unchanged_poll_takes_one_query_and_no_session(at, django_assert_num_
 
 def test_a_game_that_has_not_started_shows_its_waiting_room(at):
     host = make_user("red")
-    caller = at(lobby.create_game(host, Setup(seats=2)), host)
+    caller = at(seating.create_game(host, Setup(seats=2)), host)
     assert 'id="map"' not in caller.get().html
     assert "hasn't started" in caller.move(Roll(), htmx=False, follow=True)
     assert caller.move(Roll()).response["HX-Redirect"] == caller.url

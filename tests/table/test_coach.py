@@ -11,11 +11,11 @@ from games.engine.actions import Attack, BankTrade, BeginCombat, Build, EndTurn,
 from games.engine.cards import cards
 from games.engine.state import Holding
 from games.models import Game
-from games.selectors._moves import options
-from games.services import play
-from games.services.locking import locked
-from games.table._reasons import reason_for
+from games.play import moves
+from games.play.legal_moves import options
+from games.store.locking import locked
 from games.table.suggestion import _sentence, suggest
+from games.table.suggestion_reasons import reason_for
 from tests.support.games import act, arrange, fresh, make_user, past_setup, start_game
 from tests.support.positions import position
 from tests.support.scenes import frontier
@@ -104,7 +104,7 @@ def against(*levels):
     table = start_game(len(levels) + 1, bots=levels)
     with locked(table.game.pk) as table:
         while table.state.phase == "setup":
-            play.perform(table, table.mover, options(table, table.mover)[0], "bot")
+            moves.perform(table, table.mover, options(table, table.mover)[0], "bot")
     seat = next(each.seat for each in table.players if each.user)
     Game.objects.update(autopilot="")
     return arrange(table, seat=seat, phase="building"), seat
@@ -195,7 +195,7 @@ def test_an_army_that_cannot_attack_is_told_what_it_lacks(at, camp, lacks):
 def win(table, seat):
     with locked(table.game.pk) as table:
         for bot in (each for each in table.players if each.seat != seat):
-            play.perform(table, bot, Resign(), "bot")
+            moves.perform(table, bot, Resign(), "bot")
     return table
 
 

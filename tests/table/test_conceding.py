@@ -2,14 +2,14 @@
 
 import pytest
 
-from games.bots._hope import is_hopeless
+from games.bots.conceding import is_hopeless
 from games.engine.actions import EndTurn, PlaceCastle, Resign, Roll
 from games.engine.cards import NO_CARDS
 from games.engine.state import Holding
+from games.lobby.lists import my_games
 from games.models import Actor, Player
-from games.selectors.lobby import my_games
-from games.services import _concessions, play
-from games.services.locking import locked
+from games.play import concessions, moves
+from games.store.locking import locked
 from tests.support.games import act, arrange, fresh, log_of, past_setup, refused, start_game
 from tests.support.mail import delivered, without_mail_so_far
 
@@ -23,7 +23,7 @@ def beaten(seats=2):
     with locked(table.game.pk) as table:
         while table.state.phase == "setup":
             site = {0: "sunspire", 1: "frosthold", 2: "duskgate"}[table.game.seat]
-            play.perform(table, table.mover, PlaceCastle(site), Actor.PLAYER)
+            moves.perform(table, table.mover, PlaceCastle(site), Actor.PLAYER)
     cities = dict.fromkeys(CITIES, Holding(1, base="city"))
     return bot_passes(arrange(table, cities, {0: NO_CARDS}))
 
@@ -31,7 +31,7 @@ def beaten(seats=2):
 def bot_passes(table):
     table = arrange(table, phase="building", seat=0)
     with locked(table.game.pk) as table:
-        play.perform(table, table.players[0], EndTurn(), Actor.BOT)
+        moves.perform(table, table.players[0], EndTurn(), Actor.BOT)
     return table
 
 
@@ -79,12 +79,12 @@ def test_it_is_asked_again_when_the_last_to_hold_out_leaves(at):
 def test_a_bot_that_recovers_takes_its_offer_back(db):
     table = beaten(3)
     red = table.players[1].user
-    _concessions.answer(table.game.pk, red, 0, True)
+    concessions.answer(table.game.pk, red, 0, True)
     table = bot_passes(arrange(table, dict.fromkeys(CITIES)))
     assert fresh(table).players[1].concession_answers == {}
     for seat in (0, 2, 3):
         with refused("no longer stands"):
-            _concessions.answer(table.game.pk, red, seat, True)
+            concessions.answer(table.game.pk, red, seat, True)
 
 
 def test_a_shot_at_a_castle_is_hope(db):
@@ -117,7 +117,7 @@ def test_the_place_is_open_while_someone_taken_over_may_come_back(at):
 def test_the_mail_gives_the_place(db):
     table = without_mail_so_far(act(past_setup(3), Roll()))
     with locked(table.game.pk) as table:
-        play.perform(table, table.players[2], Resign(), Actor.CLOCK)
+        moves.perform(table, table.players[2], Resign(), Actor.CLOCK)
     [mail] = delivered("gold@example.com")
     assert "You are placed 3rd of 3." in mail.body
 
@@ -127,7 +127,7 @@ def test_the_turn_mail_tells_of_an_offer_until_it_is_answered(db, time_machine, 
     time_machine.move_to("2030-01-01 12:00 +0000")
     table = beaten()
     if plays_on:
-        _concessions.answer(table.game.pk, table.players[1].user, 0, False)
+        concessions.answer(table.game.pk, table.players[1].user, 0, False)
     time_machine.shift(3600)
     [mail] = [each for each in delivered("red@example.com") if "Your turn" in each.subject]
     assert ("Normal bot offers to concede." in mail.body) is not plays_on

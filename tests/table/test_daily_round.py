@@ -10,8 +10,8 @@ from accounts.mail import queue
 from games.engine.actions import EndTurn, Resign
 from games.engine.rules import STANDARD_RULES
 from games.models import Block, Game, Vacation
-from games.selectors._nicknames import name_of
-from games.services import _nudges, votes
+from games.play import nudges, votes
+from games.play.game_names import name_of
 from tests.support.games import act, fresh, make_user, pass_turn, past_setup, refused, take_income
 from tests.support.mail import delivered, without_mail_so_far
 
@@ -32,7 +32,7 @@ def waiting(seats=2, **setup):
 
 
 def nudge(table, seat=1):
-    return _nudges.nudge(table.game.pk, table.players[seat].user, fresh(table).game.seq)
+    return nudges.nudge(table.game.pk, table.players[seat].user, fresh(table).game.seq)
 
 
 def shows_nudge(page):

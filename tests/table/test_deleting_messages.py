@@ -1,8 +1,9 @@
 import pytest
 
 from games.models import Message, Report
-from games.services import chat, moderation
-from games.services.erasure import delete_account
+from games.play import chat
+from games.players import blocking
+from games.players.erasure import delete_account
 from tests.support.games import fresh, past_setup
 from tests.support.mail import member
 
@@ -37,7 +38,7 @@ def test_back_after_deleting_leads_to_the_chat(table, client):
 def test_a_reported_message_stays_with_staff_until_the_account_goes(at, table, client):
     red, blue = (player.user for player in table.players)
     message = Message.objects.get()
-    moderation.report(blue, red, "Rude", table.game, message)
+    blocking.report(blue, red, "Rude", table.game, message)
     at(table, 0).post("chat/delete/", message=message.pk)
     client.force_login(member("Staff", is_staff=True))
     assert "555 0199" in client.get("/staff/reports/").text

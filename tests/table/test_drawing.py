@@ -10,6 +10,7 @@ import pytest
 from games.drawing.board import draw_board
 from games.drawing.layout import SPACING, layout_of
 from games.drawing.marks import Arrow, Marks
+from games.drawing.tags import game_art, icon
 from games.drawing.thumbnail import draw_thumbnail
 from games.drawing.words import map_in_words
 from games.engine.board_format import read_board
@@ -17,7 +18,6 @@ from games.engine.cards import RESOURCES
 from games.engine.setup import new_game
 from games.engine.state import Holding
 from games.maps import built_in_maps
-from games.templatetags.board import game_art, icon
 
 HOSTILE = "</text><script>alert('&\"')</script>" + "W" * 40
 _rng = random.Random(1)

@@ -14,11 +14,11 @@ from games.engine.cards import cards
 from games.engine.dice import seeded_dice
 from games.engine.errors import Refusal
 from games.engine.turn import legal_actions
-from games.services import invitations
-from games.table._practice import MOST_STEPS, Attempt, Banner, Link
-from games.table._syllabus import lessons
+from games.lessons import practice_views
+from games.lessons.practice import MOST_STEPS, Attempt, Banner, Link
+from games.lessons.syllabus import lessons
+from games.lobby import invitations
 from games.table.choices import move_value
-from games.views.table import _practice
 from tests.support.games import all_rows, pass_turn, past_setup
 from tests.support.mail import delivered, member, path_in
 from tests.support.newcomers import private_game
@@ -205,8 +205,10 @@ def test_a_network_has_a_limit_against_which_a_long_try_counts_more(
     time_machine.move_to(timezone.now(), tick=False)
     lesson = LESSONS["castle"]
     long_try = play(client, lesson.slug, taught(lesson)[:1]).request["PATH_INFO"]
-    monkeypatch.setattr(_practice, "_PAGES", replace(_practice._PAGES, name="few", times=2))
-    monkeypatch.setattr(_practice, "_ACTIONS_A_PAGE", len(taught(lesson)[0]))
+    monkeypatch.setattr(
+        practice_views, "_PAGES", replace(practice_views._PAGES, name="few", times=2)
+    )
+    monkeypatch.setattr(practice_views, "_ACTIONS_A_PAGE", len(taught(lesson)[0]))
     assert [client.get(long_try).status_code for _ in range(2)] == [200, 429]
     assert client.get("/learn/castle/").status_code == 429
     assert client.get("/learn/castle/", REMOTE_ADDR="192.0.2.7").status_code == 200

@@ -9,11 +9,11 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
-from games.forms._paces import estimates
+from games.lobby.length_estimates import estimates
+from games.lobby.matching import find_game
 from games.models import Block, Player
-from games.models._speeds import SPEEDS
-from games.services import outages
-from games.services._matching import find_game
+from games.models.setup import SPEEDS
+from games.play.clocks import outages
 from tests.support.games import fresh, make_user, pass_turn, past_setup, sweep_now
 from tests.support.mail import delivered, without_mail_so_far
 

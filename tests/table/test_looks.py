@@ -6,7 +6,7 @@ from html import unescape
 
 from games.engine.actions import Build, Sail
 from games.engine.state import Holding
-from games.services import _plans
+from games.play.autopilot import plans
 from games.table.choices import move_value
 from tests.support.big import big_game
 from tests.support.games import arrange, fresh, make_user
@@ -28,7 +28,7 @@ def test_a_huge_map_sends_no_islands_and_answers_when_asked(at):
 
 def test_only_the_mover_is_sent_moves_and_only_a_planner_their_plan(at):
     table = frontier()
-    _plans.add(table.game.pk, table.players[1].user, [Build("boat", "sunspire")])
+    plans.add(table.game.pk, table.players[1].user, [Build("boat", "sunspire")])
     mover, planner, watcher = (
         "".join(looks_of(at(table, who).get())["pieces"]) for who in (0, 1, make_user("watcher"))
     )

@@ -7,7 +7,7 @@ import pytest
 from accounts.models import User
 from games.engine.actions import Attack, BankTrade, BeginCombat, Build, EndTurn, Resign, Roll, Sail
 from games.engine.cards import NO_CARDS, cards
-from games.services import chat
+from games.play import chat
 from games.table.choices import move_value
 from tests.support.games import arrange, fresh, load_dice, past_setup
 from tests.support.scenes import frontier

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.services import chat
+from games.play import chat
 from tests.support.games import fresh, past_setup
 
 

@@ -13,19 +13,21 @@ from games.engine.cards import cards
 from games.engine.outlook import expected_income
 from games.engine.rules import STANDARD_RULES
 from games.engine.state import Holding
-from games.forms import _paces
 from games.history.dice_check import check_dice
-from games.history.export import record_of
 from games.history.logs import GameLog, UploadLog
 from games.history.luck import Luck, count_luck
-from games.mail.news import news_of
+from games.history.playing_on import play_on
+from games.history.records import record_of
+from games.history.uploads import keep_record
+from games.lobby import invitations, length_estimates
 from games.maps import built_in_maps
 from games.models import Game, Notice
-from games.models._limits import MAX_MOVES_A_TURN
-from games.selectors._orders import Orders
-from games.services import invitations, orders, play, repair
-from games.services.playing_on import play_on
-from games.services.uploads import keep_record
+from games.models.limits import MAX_MOVES_A_TURN
+from games.notices.text import news_of
+from games.play import moves
+from games.play.autopilot import orders
+from games.play.autopilot.order_queries import Orders
+from games.staff import repair
 from tests.support.api import Caller
 from tests.support.games import (
     act,
@@ -78,7 +80,7 @@ def test_the_throw_stops_for_a_wild_card_and_the_pick_throws_the_rest_for_good(a
     assert "You rolled 2 and took 1 brick. You rolled 6" in blue.move(PickWild("wool"))
     assert fresh(table).state.hands[1] == cards(1, 2, 1, 2, 2)
     with refused("nothing to undo"):
-        play.undo(table.game.pk, table.mover.user, fresh(table).game.seq)
+        moves.undo(table.game.pk, table.mover.user, fresh(table).game.seq)
     assert repair.differences(table.game.pk) == []
 
 
@@ -202,9 +204,9 @@ def test_the_form_and_play_now_make_a_game_of_the_chosen_pace(db, client):
 def test_an_estimate_counts_only_the_turns_that_wait_for_people(
     monkeypatch, bots, hours, limit, swift, premise
 ):
-    monkeypatch.setattr(_paces, "typical_turns", lambda board, seats, rolls: 93 // rolls)
+    monkeypatch.setattr(length_estimates, "typical_turns", lambda board, seats, rolls: 93 // rolls)
     board = built_in_maps()["four-winds"]
-    found = _paces.estimates(board, 4, bots, timedelta(hours=hours), limit)
+    found = length_estimates.estimates(board, 4, bots, timedelta(hours=hours), limit)
     assert found.by_rolls[3] == swift
     assert found.premise.endswith(premise)
 
@@ -212,7 +214,7 @@ def test_an_estimate_counts_only_the_turns_that_wait_for_people(
 def test_the_estimate_follows_the_form_whatever_it_holds(db, client):
     client.force_login(make_user("red"))
     table = {"seats": 4, "map": "known-world", "turn_minutes": 240}
-    due = _paces.estimates(built_in_maps()["known-world"], 4, 0, timedelta(hours=4), None)
+    due = length_estimates.estimates(built_in_maps()["known-world"], 4, 0, timedelta(hours=4), None)
     reply = html.unescape(client.get("/games/new/map/", table).text)
     assert all(words in reply for words in (*due.by_rolls.values(), due.premise))
     wrong = {"seats": "x", "turn_minutes": "0", "round_limit": "-1", "player_2": "?"}

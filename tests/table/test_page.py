@@ -12,8 +12,8 @@ from games.engine.dice import ScriptedDice
 from games.engine.rules import Costs, Rules
 from games.engine.state import Holding
 from games.models import Player
-from games.models._limits import MAX_MOVES_A_TURN
-from games.services import play
+from games.models.limits import MAX_MOVES_A_TURN
+from games.play import moves
 from tests.support.games import (
     act,
     arrange,
@@ -165,7 +165,7 @@ def test_the_whole_log_is_paged(at):
 
 def test_the_log_marks_who_moved_and_what_was_undone(at, time_machine):
     table = act(frontier(), Build("boat", "frosthold"))
-    table = play.undo(table.game.pk, table.mover.user, table.game.seq)
+    table = moves.undo(table.game.pk, table.mover.user, table.game.seq)
     run_out_of_time(table, time_machine)
     log = at(table, 1).get("log/")
     assert "red built a boat on Frosthold. undone red took back a move." in log

@@ -4,9 +4,9 @@ import pytest
 
 from games.engine.actions import Build, EndTurn, Roll
 from games.engine.cards import cards
-from games.history.personal_data import export_as_json
-from games.services.erasure import delete_account
-from games.store._plans import plan_of
+from games.players.erasure import delete_account
+from games.players.export import export_as_json
+from games.store.plans import plan_of
 from games.table.choices import move_value
 from tests.support.games import act, arrange, fresh, load_dice, sweep_now
 from tests.support.scenes import frontier

@@ -7,10 +7,10 @@ from unittest import mock
 import pytest
 from django.urls import get_resolver
 
-from games.bots import _chances
+from games.bots import chances
 from games.engine.cards import cards
 from games.engine.rules import Costs, Rules
-from games.services import tokens
+from games.players import tokens
 from games.table.focus import SHEETS
 from tests.support.games import arrange
 from tests.support.scenes import frontier
@@ -22,7 +22,7 @@ RULES = {"rated": Rules(), "unrated": Rules(Costs(boat=cards(wood=2)))}
 def asked():
     """Each call for chances to win, under whatever name a module imported the function."""
     get_resolver().check()  # imports the views
-    real = _chances.chances
+    real = chances.chances
     spy = mock.Mock(wraps=real)
     with pytest.MonkeyPatch.context() as patch:
         for name, module in list(sys.modules.items()):

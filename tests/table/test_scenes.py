@@ -6,25 +6,25 @@ from xml.etree import ElementTree
 
 import pytest
 
-from games.drawing._captions import summary
-from games.drawing._scenes import LONGEST_MS, Step, script, script_markup
 from games.drawing.board import draw_board
+from games.drawing.captions import summary
 from games.drawing.islands import island_art
 from games.drawing.layout import layout_of
 from games.drawing.marks import marks_of
-from games.engine._routes import route
+from games.drawing.scenes import LONGEST_MS, Step, script, script_markup
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Sail
 from games.engine.board_format import read_board
 from games.engine.dice import ScriptedDice
 from games.engine.position import changed_islands
 from games.engine.records import replay
+from games.engine.routes import route
 from games.engine.sphere import sphere_of
 from games.engine.state import Holding
 from games.engine.turn import apply
 from games.narration import Narrator
-from games.selectors.table import Entry
 from games.store.log import position_at, positions_before
-from games.table.story import headline, in_short, story_marks
+from games.store.table_queries import Entry
+from games.table.log import headline, in_short, story_marks
 from tests.support.games import NAMES, act, fresh, recorded_game, sample_record
 from tests.support.positions import map_data, position
 from tests.support.scenes import frontier, siege

@@ -7,8 +7,8 @@ import pytest
 from games.engine.actions import Build
 from games.engine.cards import cards
 from games.models import Block, Ending, Message, Offer, Player
-from games.selectors._orders import Orders, orders_of
-from games.services import chat
+from games.play import chat
+from games.play.autopilot.order_queries import Orders, orders_of
 from tests.support.games import act, arrange, fresh, past_setup
 
 WOOD_FOR_ORE = {"give_wood": 1, "get_ore": 1}

@@ -6,14 +6,14 @@ from django.contrib.staticfiles import finders
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from domination_site.static_files import _BUNDLES, _joined, _parts_of
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll, Sail
 from games.engine.turn import legal_actions
 from games.models import Actor, Message
-from games.services import play
-from games.services.locking import locked
+from games.play import moves
+from games.store.locking import locked
 from tests.support.games import act, arrange, fresh, past_setup
 from tests.support.scenes import crowded
+from web.static_files import _BUNDLES, _joined, _parts_of
 
 PAGE_LIMIT = 70_000
 REPLY_LIMIT = 12_000
@@ -37,7 +37,7 @@ def long_game():
     position = table.state
     with locked(table.game.pk) as table:
         while table.game.seq < 2000 or table.state.seat != 0:
-            play.perform(table, table.mover, legal_actions(table.state)[-1], Actor.PLAYER)
+            moves.perform(table, table.mover, legal_actions(table.state)[-1], Actor.PLAYER)
     Message.objects.bulk_create(
         Message(game=table.game, author=table.players[n % 4], text=f"Shall we trade in round {n}?")
         for n in range(200)

@@ -11,13 +11,13 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandParser
 from django.core.validators import validate_email
 
-from domination_site._doctor import storage
-from domination_site._doctor.address import check_address
-from domination_site._doctor.channels import check_channel
-from domination_site._doctor.findings import Failure, Note, first_line
-from domination_site._doctor.inbox import check_inbox
-from domination_site._doctor.mail import check_mail
-from games._channels.registry import CHANNELS
+from domination_site.doctor import storage
+from domination_site.doctor.address import check_address
+from domination_site.doctor.channels import check_channel
+from domination_site.doctor.findings import Failure, Note, first_line
+from domination_site.doctor.inbox import check_inbox
+from domination_site.doctor.mail import check_mail
+from games.notices.registry import CHANNELS
 
 
 class Command(BaseCommand):

@@ -15,7 +15,7 @@ from domination_site import start_up
 from domination_site.cli import add_serve_arguments
 from domination_site.environment import require_redis, require_way_for_mail
 from domination_site.supervisor import Supervisor
-from games._channels.push_keys import site_key
+from games.notices.push.keys import site_key
 
 _CELERY = ["celery", "--quiet", "-A", "domination_site"]
 _MODULES = {

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from games.bots.chart import around, distances, each, waters
+from games.bots.bit_masks import around, distances, each, waters
+from games.bots.budget import income, scarcity
 from games.bots.moves import Move, attacks, odds_of, purchases
 from games.bots.position import NO_ARMIES, Fleet, Position, Realm, fleet_in, manned, one_more
-from games.bots.purse import income, scarcity
 
 _MOST = {"boat": 2, "village": 7, "city": 3, "army": 4, "defense": 3, "attack": 7}
 _ENOUGH_BOATS = 3

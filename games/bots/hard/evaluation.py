@@ -3,7 +3,7 @@
 from functools import lru_cache
 from math import log, log1p
 
-from games.bots.chart import around, distances
+from games.bots.bit_masks import around, distances
 from games.bots.hard.network import Networks
 from games.bots.hard.pressure import pressure
 from games.bots.hard.standing import Features, standing_of

@@ -7,7 +7,7 @@ from operator import add, mul
 from pathlib import Path
 from typing import Any
 
-from games.bots.hard._inputs import FIRST_INPUTS, INPUTS
+from games.bots.hard.inputs import FIRST_INPUTS, INPUTS
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 

@@ -3,12 +3,12 @@
 from functools import lru_cache
 from math import log1p, sqrt
 
-from games.bots._terms import VERSION_1, Terms
-from games.bots.chart import Chart, around
+from games.bots.bit_masks import Chart, around
+from games.bots.budget import after_paying, how_many, muster, spare_cards
 from games.bots.hard.standing import Features, Standing
 from games.bots.position import NO_ARMIES, Armies, Land, Realm, fleet_in
-from games.bots.purse import after_paying, how_many, muster, spare_cards
 from games.bots.routes import Route, breakthrough, route
+from games.bots.rule_numbers import VERSION_1, Terms
 from games.engine.cards import Cards
 from games.engine.events import Defender
 from games.engine.rules import Costs

@@ -4,10 +4,10 @@ from functools import lru_cache
 from math import log1p, sqrt
 from typing import NamedTuple
 
-from games.bots._terms import VERSION_1, Terms
-from games.bots.chart import Chart, around, each, waters
+from games.bots.bit_masks import Chart, around, each, waters
+from games.bots.budget import how_many, income, scarcity, spare_cards
 from games.bots.position import Fleet, Realm, fleet_in
-from games.bots.purse import how_many, income, scarcity, spare_cards
+from games.bots.rule_numbers import VERSION_1, Terms
 from games.engine.cards import RESOURCES, Cards, gain, minus, plus
 from games.engine.rules import Costs
 

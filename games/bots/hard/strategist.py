@@ -4,8 +4,8 @@ import random
 from collections.abc import Sequence
 from functools import lru_cache
 
+from games.bots.bit_masks import waters
 from games.bots.castles import has_a_home_for_each, ranked_sites
-from games.bots.chart import waters
 from games.bots.hard.candidates import postings
 from games.bots.hard.evaluation import evaluate
 from games.bots.hard.network import Networks

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from accounts._naming import user_called
+from accounts.name_changes import user_called
 from games.engine.errors import Refusal
-from games.services.tokens import make_token
+from games.players.tokens import make_token
 
 
 class Command(BaseCommand):

@@ -7,11 +7,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from games._review import Answer, Review, cost_a_turn, grade_of, reason_for, review
+from games.analysis import Answer, Review, cost_a_turn, grade_of, reason_for, review
 from games.engine.cards import listed
 from games.engine.errors import BadRecord
 from games.engine.records import Record
-from games.management._record_files import read_record_file, refusal_of
+from games.management.record_files import read_record_file, refusal_of
 
 
 class Command(BaseCommand):

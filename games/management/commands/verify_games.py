@@ -6,8 +6,8 @@ from django.db import DatabaseError
 
 from games.engine.board_format import read_board
 from games.models import Game, UploadedRecord
-from games.services import repair
-from games.store._openings import opening_differences, stored_start
+from games.staff import repair
+from games.store.openings import opening_differences, stored_start
 
 
 class Command(BaseCommand):

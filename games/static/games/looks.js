@@ -1,5 +1,5 @@
 // Opens and closes sheets with no request, from the pieces that came with the last reply.
-// games/table/_looks.py says what each sheet holds and lights: nothing here knows a rule.
+// games/table/prebuilt_sheets.py says what each sheet holds and lights: nothing here knows a rule.
 const looks = (() => {
   const $ = (selector) => document.querySelector(selector);
   const all = (selector) => document.querySelectorAll(selector);

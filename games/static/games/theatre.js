@@ -1,4 +1,4 @@
-// Plays the server's scenes (games/drawing/_scenes.py) on the board. The board under them is always
+// Plays the server's scenes (games/drawing/scenes.py) on the board. The board under them is always
 // the true one and takes every tap: an island's earlier look is only laid over it.
 const theatre = (() => {
   const $ = (selector) => document.querySelector(selector);

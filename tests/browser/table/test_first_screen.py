@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine.actions import Attack, BeginCombat, EndTurn, PickWild, PlaceCastle, Roll
-from games.services import chat
+from games.play import chat
 from tests.support.browser import assert_accessible
 from tests.support.games import act, fresh, load_dice, past_setup, start_game
 from tests.support.scenes import crowded, frontier

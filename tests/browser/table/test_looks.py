@@ -7,7 +7,7 @@ from games.engine.actions import Attack, BeginCombat, Build, PlaceCastle
 from games.engine.board_format import board_to_json, read_board
 from games.engine.state import Holding
 from games.maps import DEFAULT_MAP, built_in_maps
-from games.services import _plans
+from games.play.autopilot import plans
 from tests.browser.table.test_second_taps import middle, slow
 from tests.support.big import big_board
 from tests.support.browser import assert_accessible
@@ -67,7 +67,7 @@ def test_a_movers_looks_are_the_servers_own_sheets(sit):
 
 def test_so_are_those_of_a_planner_and_a_watcher(sit, new_page):
     table = frontier(is_public=True)
-    _plans.add(table.game.pk, table.players[1].user, [Build("boat", "sunspire")])
+    plans.add(table.game.pk, table.players[1].user, [Build("boat", "sunspire")])
     some = islands("sunspire", "ochre", "heartstone")
     assert differences(sit(table, 1), *some, "show=plan&island=ochre") == []
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from games.engine.actions import PlaceCastle
 from games.engine.cards import cards
 from games.engine.state import Holding
-from games.services import chat, offers
+from games.play import chat, offers
 from tests.support.browser import assert_accessible
 from tests.support.games import act, arrange, fresh, load_dice, past_setup, start_game
 from tests.support.scenes import crowded, frontier

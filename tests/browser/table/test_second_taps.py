@@ -9,17 +9,18 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from games.engine.cards import cards
+from games.lobby import seating
 from games.models import Game, Message, Offer
-from games.models._setup import Setup
-from games.services import chat, lobby, offers
-from games.views.table import replies
+from games.models.setup import Setup
+from games.play import chat, offers
+from games.table import responses
 from tests.support.browser import assert_accessible
 from tests.support.games import arrange, fresh, load_dice, make_user, past_setup
 from tests.support.scenes import frontier
 
 
 @contextmanager
-def slow(module=replies, name="_update"):
+def slow(module=responses, name="_update"):
     """The server holds the request at that function until the block ends."""
     real, arrived, go_on = getattr(module, name), threading.Event(), threading.Event()
 
@@ -152,7 +153,7 @@ def test_without_javascript_a_visitor_who_taps_play_now_twice_gets_one_game(new_
     button.click(trial=True)
     place, sent = middle(button), []
     page.on("request", lambda request: request.method == "POST" and sent.append(request))
-    with slow(lobby, "create_game") as arrival:
+    with slow(seating, "create_game") as arrival:
         page.mouse.click(*place)
         assert arrival()
         with page.expect_request("**/play-now/"):
@@ -248,7 +249,7 @@ def test_signing_out_leaves_no_draft_in_the_browser(sit):
 @pytest.mark.parametrize("javascript", [True, False])
 def test_cancelling_a_game_asks_first(new_page, javascript):
     red = make_user("red")
-    game = lobby.create_game(red, Setup()).game
+    game = seating.create_game(red, Setup()).game
     page = new_page(red, phone=True, javascript=javascript)
     page.goto(f"/games/{game.pk}/")
     page.get_by_role("button", name="Cancel the game").click()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from games.engine.actions import Build, EndTurn, Resign
 from games.engine.cards import cards
-from games.services import chat
+from games.play import chat
 from tests.support.games import act, arrange, fresh, past_setup
 from tests.support.scenes import frontier
 

@@ -1,0 +1,244 @@
+"""Sorting a reply's lines: those to post, those to hold back for their writer, and our own.
+
+The answered mail holds the player's hand and links that act for them, and a signature their phone
+number. So in doubt a line is held back. Only a copy of our own words is dropped.
+"""
+
+import re
+from email.message import Message
+from enum import Enum, auto
+from typing import NamedTuple
+
+from accounts.mail.inbox.answered import Answered, tells_a_hand
+from accounts.mail.inbox.contact_details import start_of_closing
+from accounts.mail.inbox.html_text import html_as_text
+from accounts.mail.inbox.incoming import Incoming, text_of
+
+_LONGEST_TEXT = 50_000
+_FULL_LINE = 60  # A line this long may have been wrapped onto the next.
+_ATTRIBUTION_WITHIN = 12  # lines above the quote
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff\ufffc]")
+_DATE = re.compile(r"\b20\d\d\b|\d[./]\d\d?[./]\d\d|20\d\d年")
+_TIME = re.compile(r"\d:\d\d")
+_FIELD = re.compile(r"\*?[^\W\d][\w -]{0,20}\*?[:\uff1a]")
+_QUOTE_MARKS = re.compile(r"(?!>[:;=_.])[>|][>| ]*")  # but no angry face
+_RULE = re.compile(r"(?i)--|__+|-{10,}|-{2,} ?\w[^-]{3,40}-{2,}|begin forwarded message:?")
+_PROGRAMS_OWN_LINE = re.compile(
+    r"(?i)(sent (from (my|outlook|mail for|yahoo|gmail|proton)|with proton|via the samsung)"
+    r"|get outlook for|von meinem .{1,30} gesendet|gesendet von (mein|outlook)|envoyé de mon"
+    r"|enviado (desde mi|do meu)|inviato da (i|out)|verstuurd vanaf mijn|skickat från min)"
+    r"[\w +-]{0,30}\.?( ?<\S+>)?"
+)
+_PICTURE = re.compile(r"\[(image|cid):[^\]]{0,200}\]")
+_REST_OF_A_LINK = re.compile(r"(?=.*[\d/:_%])[\w/:%=&?.>-]{6,}|\S*/")
+
+
+class Words(NamedTuple):
+    text: str
+    held: str
+
+
+class _Fate(Enum):
+    POSTED = auto()
+    HELD = auto()
+    QUOTED = auto()  # held if the player has typed it into the quote
+    DROPPED = auto()
+
+
+def own_words(mail: Incoming, answered: Answered) -> Words:
+    text = "\n".join(
+        html_as_text(text_of(part)) if part.get_content_subtype() == "html" else _unwrapped(part)
+        for part in mail.texts()
+    )
+    text = _PICTURE.sub("", _INVISIBLE.sub("", text[:_LONGEST_TEXT]))
+    lines = _with_whole_links([" ".join(line.split()) for line in text.splitlines()], answered)
+    fates = _fates(lines, answered)
+    typed = [number for number, fate in enumerate(fates) if fate is _Fate.POSTED]
+    for number in typed[start_of_closing([_unlinked(lines[each], answered) for each in typed]) :]:
+        fates[number] = _Fate.HELD
+    sorted_lines = [_sorted(*each, answered) for each in zip(lines, fates, strict=True)]
+    return Words(*(_joined([each[side] for each in sorted_lines]) for side in (0, 1)))
+
+
+def _sorted(line: str, fate: _Fate, answered: Answered) -> tuple[str | None, str | None]:
+    """What of the line is posted, and what is held."""
+    words = [
+        word
+        for word in line.split()
+        if not answered.is_our_address(word)
+        and not (answered.is_our_link(word) and answered.has_all_of(word))
+    ]
+    if fate is _Fate.POSTED:
+        return _unlinked(line, answered), " ".join(filter(answered.is_our_link, words)) or None
+    if fate is _Fate.HELD:
+        return None, " ".join(words)
+    if fate is _Fate.DROPPED or not answered.word_marks:
+        return None, None
+    if _is_attribution(line, answered) and _fate_of_heading([line], answered) is _Fate.DROPPED:
+        return None, None
+    text = _unlinked(_unmarked(line), answered)
+    return None, None if answered.is_copied_in(text) else text
+
+
+def _joined(lines: list[str | None]) -> str:
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in lines if line is not None)).strip()
+
+
+def _unwrapped(part: Message) -> str:
+    """RFC 3676: in flowed text, a line that ends in a space goes on."""
+    text = text_of(part)[:_LONGEST_TEXT].replace("\r\n", "\n")
+    if str(part.get_param("format")).lower() != "flowed":
+        return text
+    joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
+    return re.sub(r"(?m)(?<!^--) \n(?![>\n]|-- $)", joint, text)
+
+
+def _fates(lines: list[str], answered: Answered) -> list[_Fate]:
+    fates: list[_Fate] = []
+    quote, headers = _start_of_our_mail(lines, answered), _header_lines(lines, answered)
+    alike = [line for line in lines[:quote] if answered.begins_alike(line)]
+    # One such line above the quote is chance. More may be a copy, and a hand is never risked.
+    by_chance = alike[0] if quote and len(alike) == 1 and not tells_a_hand(alike[0]) else None
+    is_a_copy = quote is None and len(alike) > 2
+    onward = _Fate.POSTED  # of each line that nothing marks
+    for number, line in enumerate(lines):
+        before = lines[number - 1] if number else ""
+        fate = onward
+        if number in headers:
+            fate, onward = headers[number], onward if _is_quote(line) else _Fate.QUOTED
+        elif onward is _Fate.QUOTED:
+            pass
+        elif _is_quote(line):
+            _mark_attribution(lines, fates, answered)
+            fate = _Fate.QUOTED
+        elif line and _is_quote(before) and len(before) >= _FULL_LINE:
+            fate = _fate_under_a_full_line(before, line, answered) or onward
+        elif line != by_chance and answered.begins_alike(line):
+            is_quoted = _mark_attribution(lines, fates, answered) or _is_quote(before) or is_a_copy
+            fate = onward = _Fate.QUOTED if is_quoted else _Fate.HELD
+        elif _RULE.fullmatch(line):
+            says_nothing = not line.strip("-_") or headers.keys() & {number + 1, number + 2}
+            fate, onward = _Fate.DROPPED if says_nothing else _Fate.HELD, _Fate.HELD
+        elif _PROGRAMS_OWN_LINE.fullmatch(line):
+            fate = _Fate.HELD
+        if number in headers and number - 1 not in headers:
+            _mark_attribution(lines, fates, answered)
+        fates.append(fate)
+    return fates
+
+
+def _fate_under_a_full_line(quoted: str, line: str, answered: Answered) -> _Fate | None:
+    """Some programs wrap a quote again, and put no mark before what spills over."""
+    if re.search(r"\w", line) and answered.has_all_of(f"{quoted.split()[-1]} {line}"):
+        return _Fate.DROPPED
+    may_be_ours = answered.has_most_of(line) or answered.begins_alike(line)
+    return _Fate.HELD if may_be_ours or not answered.word_marks else None
+
+
+def _start_of_our_mail(lines: list[str], answered: Answered) -> int | None:
+    """Where the player's program shows that the answered mail begins, if it does."""
+    for number, line in enumerate(lines):
+        if _opens_headers(lines[number : number + 3], answered):
+            return number
+        if answered.begins_alike(line):
+            if attribution := _attribution_above(lines, number, answered):
+                return attribution.start
+            if _is_quote(line):
+                return number
+    return None
+
+
+def _is_quote(line: str) -> bool:
+    return bool(_QUOTE_MARKS.match(line))
+
+
+def _unmarked(line: str) -> str:
+    return line[marks.end() :] if (marks := _QUOTE_MARKS.match(line)) else line
+
+
+def _opens_headers(lines: list[str], answered: Answered) -> bool:
+    """Outlook's "From: … Sent: …", above a mail that it doesn't mark as a quote."""
+    first, *others = map(_unmarked, lines)
+    field = _FIELD.match(first)
+    value = first[field.end() :].strip(' *"') if field else ""
+    is_from_us = answered.address.lower() in value.lower() or (value and value == answered.name)
+    return bool(is_from_us and any(map(_FIELD.match, others)))
+
+
+def _header_lines(lines: list[str], answered: Answered) -> dict[int, _Fate]:
+    found: dict[int, _Fate] = {}
+    for start, first in enumerate(lines):
+        if start in found or not _opens_headers(lines[start : start + 3], answered):
+            continue
+        end = start + 1
+        while end < len(lines) and _is_field_under(first, lines[end]):
+            end += 1
+        found |= dict.fromkeys(range(start, end), _fate_of_heading(lines[start:end], answered))
+    return found
+
+
+def _is_field_under(first: str, line: str) -> bool:
+    return _is_quote(line) == _is_quote(first) and bool(_FIELD.match(_unmarked(line)))
+
+
+def _is_attribution(text: str, answered: Answered) -> bool:
+    """Such as "On 1 May 2030, Domination wrote:"."""
+    if _DATE.search(text):
+        return answered.is_named_in(text) or ("@" in text and text.endswith(":"))
+    is_short = answered.address in text or len(_unmarked(text).split()) <= 2
+    return is_short and answered.is_named_in(text)
+
+
+def _fate_of_heading(lines: list[str], answered: Answered) -> _Fate:
+    """A player may type the site's name and a year too. A program adds an address, day or time."""
+    text = " ".join(lines)
+    has_a_day = len(lines) == 1 and len(re.findall(r"\d+", text)) > 1
+    is_dated = _DATE.search(text) and (has_a_day or _TIME.search(text))
+    return _Fate.DROPPED if is_dated or answered.address.lower() in text.lower() else _Fate.HELD
+
+
+def _attribution_above(lines: list[str], number: int, answered: Answered) -> range | None:
+    """A banner or a heading may stand between it and that line."""
+    for end in range(number - 1, max(number - _ATTRIBUTION_WITHIN, -1), -1):
+        if _is_quote(lines[end]):
+            break
+        if not (lines[end].endswith((":", "\uff1a")) or f"<{answered.address}>" in lines[end]):
+            continue
+        for start in range(end, max(end - 3, -1), -1):
+            text = " ".join(lines[start : end + 1])
+            if not lines[start]:
+                break
+            if _DATE.search(text) and _is_attribution(text, answered):
+                return range(start, end + 1)
+        if _is_attribution(lines[end], answered):
+            return range(end, end + 1)
+    return None
+
+
+def _mark_attribution(lines: list[str], fates: list[_Fate], answered: Answered) -> bool:
+    """Of the quote that begins at the first line with no fate yet."""
+    if found := _attribution_above(lines, len(fates), answered):
+        below = len(fates) - found.stop
+        fate = _fate_of_heading(lines[found.start : found.stop], answered)
+        fates[found.start :] = [fate] * len(found) + [_Fate.QUOTED] * below
+    return bool(found)
+
+
+def _with_whole_links(lines: list[str], answered: Answered) -> list[str]:
+    """Puts a link of ours together again where a program has broken it."""
+    whole: list[str] = []
+    for line in lines:
+        link, rest = whole[-1].rpartition(" ")[2] if whole else "", _unmarked(line)
+        is_open = len(link) < 2000 and answered.is_our_link(link)
+        if is_open and (
+            _REST_OF_A_LINK.fullmatch(rest) or (rest.isalnum() and answered.has_all_of(link + rest))
+        ):
+            whole[-1] += rest
+        else:
+            whole.append(line)
+    return whole
+
+
+def _unlinked(line: str, answered: Answered) -> str:
+    ours = (answered.is_our_link, answered.is_our_address)
+    return " ".join(word for word in line.split() if not any(test(word) for test in ours))

@@ -1,5 +1,0 @@
-import sys
-
-from benchmarks.training._command import main
-
-sys.exit(main())

@@ -1,0 +1,94 @@
+"""What becomes of a user's clubs when their account changes."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from accounts.models import User
+from clubs import club_changes, members, notices
+from clubs.access import clubs_of, is_kept_out, is_member
+from clubs.locking import locked
+from clubs.models import Club, Membership, Removal, SharedMap
+from games.lobby import arranged
+
+
+def suspend(user: User, **_: object) -> None:
+    for club_id in _club_ids(user):
+        members.suspend(club_id, user)
+
+
+def forget(user: User, **_: object) -> None:
+    for club_id in _club_ids(user):
+        members.leave(club_id, user)
+    Removal.objects.filter(user=user).delete()
+
+
+def welcome(user: User, **_: object) -> None:
+    """For a guest who has confirmed their address. The message is their way back to the club."""
+    for club in clubs_of(user).filter(closed_at=None):
+        _greet(club, user)
+
+
+def take_over(guest: User, user: User, **_: object) -> None:
+    """Gives `user` the guest's place in each club that they could have joined."""
+    for club_id in _club_ids(guest):
+        with locked(club_id) as club:
+            if (theirs := club.memberships.filter(user=guest).first()) is None:
+                continue
+            barred = club.closed_at or is_kept_out(club, user) or not club_changes.has_room(user)
+            if not (barred or is_member(club, user)):
+                Membership.objects.create(
+                    club=club,
+                    user=user,
+                    is_organiser=theirs.is_organiser,
+                    joined_at=theirs.joined_at,
+                )
+                _greet(club, user)
+            members.take_out(club, theirs)
+            if not is_member(club, user):  # who has been given the guest's seats and maps
+                arranged.shut_out(user, club.audience)
+                club.maps.filter(upload__owner=user).delete()
+    settled = Removal.objects.filter(user=user).values("club")
+    removals = Removal.objects.filter(user=guest)
+    removals.exclude(club__in=settled).exclude(club__in=clubs_of(user)).update(user=user)
+    removals.delete()
+
+
+def drop_unconfirmed() -> None:
+    """Guests whose names have lapsed, and anyone who joined just as their account was deleted."""
+    gone = Q(user__is_guest=True, user__is_named=False) | Q(user__deleted_at__isnull=False)
+    for theirs in Membership.objects.filter(gone).select_related("user"):
+        members.leave(theirs.club_id, theirs.user)
+
+
+def appoint_organisers() -> None:
+    """A member may be back from suspension while every organiser is still away."""
+    active = Membership.objects.filter(user__is_active=True, club__closed_at=None)
+    unled = active.exclude(club__in=active.filter(is_organiser=True).values("club"))
+    for club_id in set(unled.values_list("club", flat=True)):
+        with locked(club_id) as club:
+            members.see_to_organiser(club)
+
+
+def export(user: User) -> dict[str, Any]:
+    memberships = user.memberships.order_by("pk")
+    shared = SharedMap.objects.filter(upload__owner=user).order_by("pk")
+    return {
+        "clubs": list(memberships.values("club", "club__name", "is_organiser", "joined_at")),
+        "removed_from_clubs": list(Removal.objects.filter(user=user).values("club", "at")),
+        "maps_shared_with_clubs": list(shared.values("club", "upload__copy__name")),
+    }
+
+
+def _greet(club: Club, user: User) -> None:
+    members.announce_arrival(club, user)
+    notices.tell(
+        [user],
+        f"You are in {club.display_name}",
+        "Its tables, tournaments and results are on its page.",
+        club.get_absolute_url(),
+    )
+
+
+def _club_ids(user: User) -> list[str]:
+    return list(clubs_of(user).order_by("pk").values_list("pk", flat=True))

@@ -1,1 +1,0 @@
-"""What programs can do about tournaments. `games.api` gives it its tokens and refusals."""

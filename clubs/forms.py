@@ -1,0 +1,69 @@
+"""The forms for a club, a table in it, and its buttons."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+
+from accounts.models import User
+from clubs.models.club import MAX_ABOUT_LENGTH, MAX_NAME_LENGTH
+from games.lobby.new_game_form import NewGameForm
+
+
+class ClubForm(forms.Form):
+    name = forms.CharField(label="Name of the club", max_length=MAX_NAME_LENGTH)
+    # The service checks its length: a browser counts a line's end once, but sends two characters.
+    about = forms.CharField(
+        label="A few words about it",
+        required=False,
+        widget=forms.Textarea({"rows": 3, "maxlength": MAX_ABOUT_LENGTH}),
+    )
+    access = forms.ChoiceField(
+        label="Who can find it",
+        choices={
+            "private": "Private: only those who have its link",
+            "listed": "Listed: anyone can see its members and results, and join",
+        },
+        initial="private",
+        widget=forms.RadioSelect,
+    )
+
+    @property
+    def chosen(self) -> tuple[str, str, bool]:
+        data = self.cleaned_data
+        return data["name"], data["about"], data["access"] == "listed"
+
+
+class TableForm(NewGameForm):
+    """A game's form, less bots and access. With `members`, the players can be picked."""
+
+    def __init__(self, *args: Any, members: QuerySet[User] | None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for seat in self.other_seats():
+            seat.field.disabled = True
+        del self.fields["access"]
+        if members is not None:
+            # Not a model's field, which would pass a number of any size on to the database.
+            by_id = {str(member.pk): member for member in members}
+            self.fields["players"] = forms.TypedMultipleChoiceField(
+                choices=[(key, str(member)) for key, member in by_id.items()],
+                coerce=by_id.get,
+                label="Who plays",
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+                help_text="Untick yourself to set it up for others. Each is asked to accept, "
+                "and any member can take a seat that is left over.",
+                error_messages={"invalid_choice": "One of those players is no longer in the club."},
+            )
+
+    def clean(self) -> None:
+        self.cleaned_data["access"] = "invitation"
+        super().clean()
+
+
+class DeedForm(forms.Form):
+    """What the buttons beside a member or a map send."""
+
+    do = forms.CharField()
+    target = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    reason = forms.CharField(required=False)

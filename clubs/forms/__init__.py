@@ -1,1 +1,0 @@
-"""Checking what a user typed."""

@@ -1,0 +1,86 @@
+"""Reporting a club, and what staff can do about it. A deed and its log entry are one step."""
+
+from django.db import transaction
+
+from accounts.models import User
+from clubs import club_changes, members, notices
+from clubs.locking import check_open, locked
+from clubs.models import Club, ClubReport
+from games.engine.errors import Refusal
+from games.lobby import arranged
+from games.models import Report, StaffAction
+from games.models.moderation import MAX_REASON_LENGTH
+from games.players.blocking import _REPORTS
+from games.store.refusals import clean_text, spend_or_refuse
+
+MAX_COMPLAINT_LENGTH = MAX_REASON_LENGTH - 100  # the rest names the club
+
+# The staff's log shows a kind that `games` doesn't know as it is stored, in 24 characters at most.
+DEEDS = {
+    "remove_words": "Removed a club’s words",
+    "unlist": "Kept a club private",
+    "allow_listing": "Let a club be listed",
+    "remove_member": "Removed a club’s member",
+    "remove_map": "Removed a club’s map",
+    "close": "Closed a club",
+}
+
+
+@transaction.atomic
+def report(user: User, club: Club, reason: str) -> None:
+    """It goes among the reports on players, under an organiser. Sent twice, it is kept once."""
+    if not (reason := clean_text(reason, "A report", MAX_COMPLAINT_LENGTH).strip()):
+        raise Refusal("empty", "Say what happened, so that staff know what to look for.")
+    if (organiser := members.next_in_line(club)) is None:
+        raise Refusal("closed", "This club is closed.")
+    spend_or_refuse(_REPORTS, user)
+    made, _ = Report.objects.get_or_create(
+        reporter=user,
+        reported=organiser.user,
+        reason=f"About the club “{club.name}”: {reason}",
+        closed_at=None,
+    )
+    ClubReport.objects.get_or_create(report=made, defaults={"club": club})
+
+
+def moderate(staff: User, club_id: str, deed: str, reason: str, target: int | None = None) -> None:
+    """`target` is the number of the member or the shared map."""
+    reason = clean_text(reason, "A reason", MAX_REASON_LENGTH)
+    with locked(club_id, renames=deed == "remove_words") as club:
+        entry = StaffAction(staff=staff, reason=reason, detail=f"{club.audience} {club.name}")
+        match deed:
+            case "remove_words":
+                entry.detail += f": {club.about}" if club.about else ""
+                club.name, club.about = f"Club {club.pk}", ""
+                arranged.relabel(club.audience, club.name)
+                _tell_organisers(club, "Staff removed the name and description of your club")
+            case "unlist" if not club.kept_private:
+                club.is_listed, club.kept_private = False, True
+                _tell_organisers(club, "Staff took your club off the list")
+            case "allow_listing" if club.kept_private:
+                club.kept_private = False
+                _tell_organisers(club, "Your club can be listed again")
+            case "remove_member" if theirs := club.memberships.filter(user=target or 0).first():
+                entry.user = theirs.user
+                members.put_out(club, theirs, "Staff")
+            case "remove_map" if shared := club.maps.filter(pk=target or 0).first():
+                entry.user, entry.detail = shared.upload.owner, f"{entry.detail}: {shared.upload}"
+                shared.delete()
+                _tell_organisers(club, "Staff removed a map from your club")
+            case "close":
+                check_open(club)
+                club_changes.wind_up(club, "Staff")
+            case _:
+                raise Refusal("stale", "That can't be done, or was done already.")
+        club.save()
+        entry.kind = DEEDS[deed]
+        entry.save()
+
+
+def _tell_organisers(club: Club, subject: str) -> None:
+    notices.tell(
+        User.objects.filter(memberships__club=club, memberships__is_organiser=True),
+        subject,
+        f"This is about {club.display_name}. If you think it a mistake, ask whoever runs the site.",
+        club.get_absolute_url(),
+    )

@@ -1,0 +1,138 @@
+"""Making a club, and the pages on which it is run: settings, members and channel."""
+
+from functools import partial
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from accounts.guests import account_required, signed_in_user
+from accounts.links import site_link
+from clubs import club_changes
+from clubs import members as clubs_members
+from clubs.forms import ClubForm, DeedForm
+from clubs.guards import Visit, club_page, organisers_page
+from clubs.models import Club, Membership
+from games.engine.errors import Refusal
+from games.notices.channel import Message
+from games.notices.chat import views as chat_views
+from games.notices.chat.views import HookForm
+
+_MEMBERS_A_PAGE = 50
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def new_club(request: HttpRequest) -> HttpResponse:
+    form = ClubForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            return redirect(club_changes.create(signed_in_user(request), *form.chosen))
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+    return render(request, "clubs/new.html", {"form": form})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@organisers_page
+def club_settings(request: HttpRequest, visit: Visit) -> HttpResponse:
+    club, user = visit.club, signed_in_user(request)
+    match request.POST.get("do"):
+        case "renew_link":
+            club_changes.renew_link(club.pk, user)
+            messages.success(request, "The club has a new link. The old one no longer works.")
+            return redirect(club)
+        case "close":
+            club_changes.close(club.pk, user)
+            return redirect(club)
+    access = "listed" if club.is_listed else "private"
+    initial = {"name": club.name, "about": club.about, "access": access}
+    form = ClubForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        try:
+            club_changes.change(club.pk, user, *form.chosen)
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            messages.success(request, "The club’s settings are saved.")
+            return redirect(club)
+    return visit.render(request, "settings", form=form)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@club_page
+def members(request: HttpRequest, visit: Visit) -> HttpResponse:
+    club = visit.club
+    if request.method == "POST":
+        if not visit.me:
+            raise Refusal("not_member", "You aren't in this club.")
+        messages.success(request, _act_on_member(request, club))
+        return redirect(request.get_full_path())
+    rows = club.memberships.select_related("user")
+    rows = rows.order_by("-is_organiser", Lower("user__username"), "pk")
+    removals = club.removals.select_related("user").order_by("-at")[:_MEMBERS_A_PAGE]
+    heir = clubs_members.next_in_line(club, after=visit.me.user) if visit.me else None
+    return visit.render(
+        request,
+        "members",
+        page=Paginator(rows, _MEMBERS_A_PAGE).get_page(request.GET.get("page")),
+        removals=removals if visit.is_organiser else (),
+        heir=heir,
+        leaving_means=_leaving_means(visit, heir),
+    )
+
+
+def _leaving_means(visit: Visit, heir: Membership | None) -> str:
+    if visit.club.closed_at:
+        return "You can no longer read its history, and can’t come back."
+    if heir is None:
+        return "You are its last member, so it closes for good."
+    takes_over = heir.user.is_active and not heir.is_organiser
+    then = f" {heir.user.display_name} becomes its organiser." if takes_over else ""
+    return f"You leave its tournaments and open tables too. Your other games go on.{then}"
+
+
+def _act_on_member(request: HttpRequest, club: Club) -> str:
+    """Gives what to tell the reader."""
+    user, form = signed_in_user(request), DeedForm(request.POST)
+    data = form.cleaned_data if form.is_valid() else {}
+    match data.get("do"), data.get("target"):
+        case "step_down", _:
+            clubs_members.step_down(club.pk, user)
+            return "You are no longer an organiser."
+        case "promote", int(target):
+            clubs_members.promote(club.pk, user, target)
+            return "They are an organiser now."
+        case "hand_on", int(target):
+            clubs_members.promote(club.pk, user, target, step_down=True)
+            return "You have handed the club on, and are still a member."
+        case "remove", int(target):
+            clubs_members.remove(club.pk, user, target)
+            return "They are removed, and have been told."
+        case "let_back", int(target):
+            clubs_members.let_back(club.pk, user, target)
+            return "They can join again. Send them the club’s link."
+    raise Refusal("no_such_deed", "That can't be done here.")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@organisers_page
+def channel(request: HttpRequest, visit: Visit) -> HttpResponse:
+    club, user = visit.club, signed_in_user(request)
+    form = HookForm(request.POST if request.method == "POST" else None)
+    words = "It works. New members, open tables and results will come here."
+    greeting = Message(club.display_name, words, site_link("club", club.pk))
+    match chat_views.deed_of(request):
+        case "remove":
+            club_changes.disconnect_hook(club.pk, user, request.POST.get("hook", ""))
+            messages.success(request, "The channel is disconnected.")
+        case "test":
+            chat_views.try_out(request, club.hook, greeting)
+        case _:
+            keep = partial(club_changes.connect_hook, club.pk, user)
+            if not chat_views.connect(request, form, keep, greeting):
+                return visit.render(request, "channel", hook=club.hook, form=form, may_change=True)
+    return redirect("club_channel", club.pk)

@@ -1,1 +1,0 @@
-"""The queries that pages and services share."""

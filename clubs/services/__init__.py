@@ -1,1 +1,0 @@
-"""Every change to a club or a tournament."""

@@ -1,0 +1,132 @@
+"""The form for a tournament or a league."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
+
+from django import forms
+from django.utils import timezone
+
+from clubs.models.tournament import LONGEST_WAIT, MAX_NAME_LENGTH, MAX_POOL_SIZE, USUAL_WAIT
+from clubs.tournaments.dates import stage_length
+from games.engine.rules import PACES, new_games_rules
+from games.lobby.map_queries import MapChoice
+from games.lobby.new_game_form import NewGameForm
+from games.maps import suggested_map
+from games.models.setup import Setup
+
+_OF_A_GAME: Mapping[str, forms.Field] = NewGameForm.base_fields
+_USUAL_HOUR = 18
+
+
+class Dates(NamedTuple):
+    length: timedelta  # of the pools
+    pools_end_at: datetime
+    ends_at: datetime
+
+
+def _usual_start() -> datetime:
+    day = timezone.localtime() + USUAL_WAIT
+    return day.replace(hour=_USUAL_HOUR, minute=0, second=0, microsecond=0)
+
+
+class DatesForm(forms.Form):
+    """The choices that decide when it ends."""
+
+    kind = forms.ChoiceField(
+        label="Format",
+        choices={
+            "pools": "Pools, in which all games start at once",
+            "final": "Pools, then a final for their winners",
+            "league": "A league: season after season, in divisions",
+        },
+        initial="pools",
+        widget=forms.RadioSelect,
+    )
+    seats = forms.TypedChoiceField(
+        label="Players at a table",
+        choices=[(seats, str(seats)) for seats in MAX_POOL_SIZE],
+        coerce=int,
+        initial=min(MAX_POOL_SIZE),
+        widget=forms.RadioSelect,
+    )
+    map = forms.ChoiceField(
+        required=False,
+        error_messages={"invalid_choice": "That map is no longer there. Choose another."},
+    )
+    rolls = forms.TypedChoiceField(
+        label="Pace",
+        choices={
+            rolls: f"{pace}: {rolls} roll{'s' * (rolls > 1)}" for rolls, pace in PACES.items()
+        },
+        coerce=int,
+        initial=max(PACES),
+    )
+    turn_minutes = _OF_A_GAME["turn_minutes"]
+    starts_at = forms.DateTimeField(
+        label="Start",
+        initial=_usual_start,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+    )
+    round_limit = _OF_A_GAME["round_limit"]
+
+    def __init__(self, *args: Any, maps: Mapping[str, MapChoice], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.maps = maps
+        names = [(key, choice.board.name) for key, choice in maps.items()]
+        self.fields["map"].choices = [("", "The suggested map"), *names]  # type: ignore[attr-defined]
+        self.fields["turn_minutes"].initial, self.fields["turn_minutes"].help_text = 24 * 60, ""
+        zone = timezone.get_current_timezone_name()
+        self.fields["starts_at"].help_text = f"In your time zone, {zone}. Entries close then."
+
+    def clean_starts_at(self) -> datetime:
+        start: datetime = self.cleaned_data["starts_at"]
+        if not timezone.now() < start <= timezone.now() + LONGEST_WAIT:
+            raise forms.ValidationError(f"Choose a time in the next {LONGEST_WAIT.days} days.")
+        return start.astimezone(UTC)  # so that a change of the clocks moves no later date
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("map") and "seats" in data:
+            choice = self.maps[data["map"]]
+            if data["seats"] not in choice.suits:
+                self.add_error("map", f"{choice.board.name} isn’t for {data['seats']} players.")
+
+    @property
+    def setup(self) -> Setup:
+        data = self.cleaned_data
+        board = self.maps[data["map"] or suggested_map(data["seats"])].board
+        return Setup(
+            seats=data["seats"],
+            board=board,
+            rules=new_games_rules({name: data[name] for name in ("rolls", "round_limit")}),
+            turn_time=timedelta(minutes=data["turn_minutes"]),
+        )
+
+    @property
+    def dates(self) -> Dates | None:
+        if not self.is_valid():
+            return None
+        setup, data = self.setup, self.cleaned_data
+        length = stage_length(
+            setup.board, setup.seats, data["rolls"], setup.turn_time, data["round_limit"]
+        )
+        start, stages = data["starts_at"], 2 if data["kind"] == "final" else 1
+        return Dates(length, start + length, start + stages * length)
+
+
+class TournamentForm(DatesForm):
+    name = forms.CharField(max_length=MAX_NAME_LENGTH)
+    pool_size = forms.IntegerField(
+        label="Most players in a pool or division",
+        required=False,
+        min_value=min(MAX_POOL_SIZE),
+        max_value=max(MAX_POOL_SIZE.values()),
+        help_text="Leave it empty for a size at which everyone meets equally often.",
+    )
+
+    @property
+    def forecast(self) -> DatesForm:
+        """For the form as it stands, with or without a name."""
+        typed = {name: self[name].value() for name in DatesForm.base_fields}
+        return DatesForm(typed, maps=self.maps)

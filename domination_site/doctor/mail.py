@@ -1,0 +1,80 @@
+"""The mail server, met by the code that sends the site's own mail."""
+
+import secrets
+import smtplib
+import ssl
+from contextlib import closing
+
+from django.conf import settings
+
+from accounts.links import site_link
+from accounts.mail.compose import Mail, compose, message_id
+from accounts.mail.sender import PutOff, Sender, ServerUnavailable, _Unconfirmed
+from accounts.mail.unsubscribe import Subscription
+from accounts.models import MailTopic, User
+from domination_site.doctor.findings import Failure, Note, first_line
+from domination_site.environment import require_way_for_mail
+
+
+def check_mail(address: str | None) -> str:
+    require_way_for_mail()
+    try:
+        with closing(Sender()) as sender:
+            if address:
+                sender.send(_trial_mail(address))
+            else:
+                sender._rehearse()
+    except (ServerUnavailable, PutOff) as error:
+        raise Failure(f"{first_line(error)}. {_advice(error)}") from error
+    if folder := getattr(settings, "EMAIL_FILE_PATH", None):
+        raise Note(f"EMAIL_URL names no mail server, so no mail is sent: it is kept in {folder}.")
+    server = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
+    is_encrypted = settings.EMAIL_USE_TLS or settings.EMAIL_USE_SSL
+    server += ", over TLS," if is_encrypted else ", without TLS,"
+    if not address:
+        return f"{server} accepts {settings.DEFAULT_FROM_EMAIL}. Try a mail with --mail ADDRESS."
+    return f"{server} took a mail for {address}. See that it arrives, and not as spam."
+
+
+def _trial_mail(address: str) -> Mail:
+    """With every header of a turn's mail, since providers refuse or break mail over those."""
+    nobody, thread = User(pk=0, email=address), message_id("doctor")
+    headers = {
+        "Message-ID": message_id(f"doctor.{secrets.token_hex(8)}"),
+        "In-Reply-To": thread,
+        "References": thread,
+        **Subscription(nobody, MailTopic.TURN).headers,
+    }
+    context = {
+        "says": "Your site's mail arrives. In this mail's source, Authentication-Results should "
+        "say spf=pass, dkim=pass and dmarc=pass.",
+        "button": "Open the site",
+        "link": site_link("front_page"),
+        "footnote": "If the link goes by way of your mail provider, turn its click tracking off.",
+    }
+    return compose(address, "[Test] Mail from Domination", "account", context, headers)
+
+
+def _advice(error: Exception) -> str:
+    match error.__cause__:
+        case smtplib.SMTPAuthenticationError():
+            return "Check the user and password in EMAIL_URL, and percent-encode @ / : # % in them."
+        case smtplib.SMTPSenderRefused():
+            return (
+                "Set EMAIL_FROM to an address that this account may send from, "
+                "and give EMAIL_URL the login and TLS that the server asks for."
+            )
+        case ssl.SSLCertVerificationError():
+            return (
+                "Use the host name on the server's certificate in EMAIL_URL. "
+                "For a private authority, set SSL_CERT_FILE."
+            )
+    if isinstance(error, PutOff | _Unconfirmed):
+        return (
+            "If another address after --mail fails too, check the login in EMAIL_URL, "
+            "and that the account may send from EMAIL_FROM today."
+        )
+    return (
+        "Check the host and port in EMAIL_URL, and its start: smtp+tls:// for STARTTLS "
+        "(port 587), smtp+ssl:// for TLS from the start (port 465)."
+    )

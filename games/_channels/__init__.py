@@ -1,1 +1,0 @@
-"""The ways of reaching a player besides mail. `base.Channel` says what a new one needs."""

@@ -1,0 +1,38 @@
+"""A bot's opinion of a finished game: chances to win, luck, and what each choice cost."""
+
+from games.analysis.attempts import judge_attempt
+from games.analysis.edition import EDITION
+from games.analysis.reasons import reason_for
+from games.analysis.results import (
+    STAND_INS,
+    Answer,
+    Attempt,
+    Mistake,
+    Review,
+    TurnReport,
+    cost_a_turn,
+    grade_of,
+    moves_by_stand_ins,
+    summarise,
+    without_stand_ins,
+)
+from games.analysis.reviewer import Reviewer, review
+
+__all__ = [
+    "EDITION",
+    "STAND_INS",
+    "Answer",
+    "Attempt",
+    "Mistake",
+    "Review",
+    "Reviewer",
+    "TurnReport",
+    "cost_a_turn",
+    "grade_of",
+    "judge_attempt",
+    "moves_by_stand_ins",
+    "reason_for",
+    "review",
+    "summarise",
+    "without_stand_ins",
+]

@@ -1,0 +1,317 @@
+"""Facts in favour of the better line. They come from the rules, never from the evaluation."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from games.analysis.judge import Weighed
+from games.analysis.lines import Line, odds_of
+from games.analysis.words import (
+    YOUR,
+    a_chance,
+    capital,
+    counted,
+    fleet_of,
+    name_of,
+    percent,
+    pieces_of,
+)
+from games.bots.threats import chance_to_take, danger_to
+from games.engine.actions import Attack, BankTrade, Trade
+from games.engine.cards import describe, listed
+from games.engine.combat import defender_of
+from games.engine.outlook import expected_income
+from games.engine.state import Holding, State
+
+Endings = list[tuple[float, State]]
+
+_NOTABLE = 0.05  # a difference between two chances
+_CASTLE = 30.0  # in cards, as all weights are
+_IDLE_CARDS = 6
+_MOST_FOR_A_CARD = 0.05  # of the chance to win
+_MOST_ISLANDS = 6  # whose danger is worked out
+
+
+class Comparison(NamedTuple):
+    seat: int
+    state: State
+    played: Line
+    better: Line
+    played_ends: Endings
+    better_ends: Endings
+    conquests: dict[str, float]  # the better turn's chance of each island that it may attack
+
+    def means(self, measure: Callable[[State], float]) -> tuple[float, float]:
+        """At the end of the played turn and of the better one, over all their dice."""
+        played, better = (
+            sum(odds * measure(end) for odds, end in ends)
+            for ends in (self.played_ends, self.better_ends)
+        )
+        return played, better
+
+    @property
+    def is_certain(self) -> bool:
+        return len(self.played_ends) == len(self.better_ends) == 1
+
+    @property
+    def on_average(self) -> str:
+        return "" if self.is_certain else " on average"
+
+
+class Fact(NamedTuple):
+    weight: float
+    text: str
+
+
+def comparison_of(state: State, played: Weighed, better: Weighed) -> Comparison:
+    assert state.seat is not None
+    conquests: dict[str, float] = defaultdict(float)
+    for reached, (line, _, _) in better.branches():
+        *sure, last = line.actions
+        for action, odds in (*((each, 1.0) for each in sure), (last, odds_of(line.last, last))):
+            if isinstance(action, Attack):
+                conquests[action.target] += reached * odds
+    ends = played.endings(), better.endings()
+    return Comparison(state.seat, state, played.line, better.line, *ends, conquests)
+
+
+def facts_for(both: Comparison, cost: float) -> Iterator[Fact]:
+    """Small change is told only if it is enough to explain the cost."""
+    for kind in (_win, _strike, _castle, _exposure, _attacks, _prizes, _growth):
+        yield from kind(both)
+    for kind in (_sites, _trades, _cards, _forces):
+        yield from (fact for fact in kind(both) if fact.weight * _MOST_FOR_A_CARD >= cost)
+
+
+def idle_cards(both: Comparison) -> str:
+    """Worth a word beside any other fact, since it is the habit behind many of them."""
+    played, better = (sum(line.last.hands[both.seat]) for line in (both.played, both.better))
+    if played - better < _IDLE_CARDS or len(both.played.outcomes) > 1:
+        return ""
+    return f"The turn as played ended with {played} cards unspent."
+
+
+def _win(both: Comparison) -> Iterator[Fact]:
+    played, better = both.means(lambda end: end.winner == both.seat)
+    if better - played >= _NOTABLE:
+        chance = "won" if better == 1 else f"had {a_chance(better)} to win"
+        yield Fact(
+            _CASTLE * (better - played),
+            f"That would have {chance} the game in this very turn{_against(played)}.",
+        )
+
+
+def _strike(both: Comparison) -> Iterator[Fact]:
+    for island, held in both.state.islands.items():
+        if held.castle and held.seat != both.seat:
+            yield from _strike_at(both, island, held.seat)
+
+
+def _strike_at(both: Comparison, island: str, rival: int) -> Iterator[Fact]:
+    castle = f"the castle on {name_of(both.state, island)}"
+    played, better = both.means(lambda end: rival in end.out)
+    if better - played >= _NOTABLE:
+        last = both.better.actions[-1]
+        way = "That" if isinstance(last, Attack) and last.target == island else "Pressing on"
+        yield Fact(
+            (_CASTLE + 1) * (better - played),
+            f"{way} had {a_chance(better)} of taking {castle} in this turn{_against(played)}.",
+        )
+    elif played < _NOTABLE and better < _NOTABLE:
+        played, better = both.means(
+            lambda end: 0 if rival in end.out else chance_to_take(end, both.seat, island)
+        )
+        if better - played >= 2 * _NOTABLE:
+            yield Fact(
+                _CASTLE / 4 * (better - played),
+                f"That would have threatened {castle}: {a_chance(better)} of taking it next turn "
+                f"unless it was stopped{_against(played)}.",
+            )
+
+
+def _castle(both: Comparison) -> Iterator[Fact]:
+    seat = both.seat
+    home = next(island for island, held in both.state.held_by(seat).items() if held.castle)
+    played, better = both.means(lambda end: danger_to(end, seat, home))
+    if played - better < _NOTABLE:
+        return
+    # A piece gets the credit only if it does the same alone.
+    causes = (
+        f"{guard} on {name_of(end, island)}"
+        for island, guard, end in _guards(both)
+        if percent(danger_to(end, seat, home)) == percent(better)
+    )
+    yield Fact(
+        _CASTLE * (played - better),
+        f"{capital(next(causes, 'that'))} would have cut the chance of {YOUR} castle falling next "
+        f"turn from {percent(played)} to {percent(better)}{both.on_average}.",
+    )
+
+
+def _guards(both: Comparison) -> list[tuple[str, str, State]]:
+    """Islands that the better turn holds more firmly, each with the played end made as firm."""
+    if not both.is_certain:
+        return []
+    played, better, found = both.played_ends[0][1], both.better_ends[0][1], []
+    for island, held in better.held_by(both.seat).items():
+        had, guard = played.islands.get(island, Holding(both.seat)), defender_of(held)
+        is_new = island not in played.islands or guard != defender_of(had)
+        if had.seat == both.seat and is_new:
+            piece = counted("boat" if guard == "boats" else guard, 1)
+            found.append((island, piece, played.with_holdings({island: held})))
+    return found[:_MOST_ISLANDS]
+
+
+def _exposure(both: Comparison) -> Iterator[Fact]:
+    if len(both.played_ends) > 1:
+        return
+    seat, played = both.seat, both.played_ends[0][1]
+    for island, guard, end in _guards(both):
+        if island in played.islands and played.islands[island].base:
+            before, after = both.means(partial(danger_to, seat=seat, island=island))
+            is_alone = percent(danger_to(end, seat, island)) == percent(after)
+            if before - after >= 2 * _NOTABLE and is_alone:
+                yield Fact(
+                    4 * (before - after),
+                    f"{capital(guard)} on {name_of(end, island)} would have cut the chance of "
+                    f"losing that island next turn from {percent(before)} to {percent(after)}.",
+                )
+    if not (risks := _fleets_at_risk(played, seat)):
+        return
+    stake, danger, island = max(risks)
+    otherwise = sum(
+        odds * max(_fleets_at_risk(end, seat), default=(0.0,))[0] for odds, end in both.better_ends
+    )
+    if danger >= 3 * _NOTABLE and otherwise < stake / 2:
+        fleet = listed(fleet_of(played.islands[island]))
+        yield Fact(
+            1.5 * (stake - otherwise),
+            f"The turn as played left {fleet} on {name_of(played, island)}, which a rival had "
+            f"{a_chance(danger)} of taking next turn.",
+        )
+
+
+def _fleets_at_risk(state: State, seat: int) -> list[tuple[float, float, str]]:
+    """The cards at stake, the danger, and the island."""
+    held = state.held_by(seat).items()
+    fleets = [(_fleet_worth(each), island) for island, each in held if not each.castle]
+    largest = [fleet for fleet in sorted(fleets, reverse=True)[:2] if fleet[0]]
+    dangers = [(worth, danger_to(state, seat, island), island) for worth, island in largest]
+    return [(worth * danger, danger, island) for worth, danger, island in dangers]
+
+
+def _fleet_worth(held: Holding) -> int:
+    return 2 * held.boats + 2 * len(held.armies) + sum(held.armies)
+
+
+def _attacks(both: Comparison) -> Iterator[Fact]:
+    mine, theirs = both.better.actions[-1], both.played.actions[-1]
+    good, bad = odds_of(both.better.last, mine), odds_of(both.played.last, theirs)
+    if isinstance(mine, Attack) and isinstance(theirs, Attack) and mine.target == theirs.target:
+        if good > bad:
+            yield Fact(
+                12 * (good - bad),
+                f"That would have raised the odds against {name_of(both.state, mine.target)} "
+                f"from {percent(bad)} to {percent(good)}.",
+            )
+        return
+    if isinstance(theirs, Attack) and bad < 0.6:
+        yield Fact(
+            5 * (1 - bad),
+            f"The attack on {name_of(both.state, theirs.target)} had {a_chance(1 - bad)} of "
+            "failing, at the cost of an army.",
+        )
+
+
+def _prizes(both: Comparison) -> Iterator[Fact]:
+    for island, odds in both.conquests.items():
+        prize = both.state.islands[island]
+        played = sum(o for o, end in both.played_ends if island not in end.held_by(prize.seat))
+        if not prize.castle and odds >= _NOTABLE and played < odds / 2:
+            name = name_of(both.state, island)
+            how = (
+                f"had {a_chance(odds)} of taking {name}" if odds < 1 else f"was sure to take {name}"
+            )
+            yield Fact(
+                odds * (_fleet_worth(prize) + 3 * bool(prize.base)),
+                f"That {how}, where a rival had {pieces_of(prize)}.",
+            )
+
+
+def _growth(both: Comparison) -> Iterator[Fact]:
+    seat, limit = both.seat, both.state.rules.round_limit
+    played, better = both.means(lambda end: sum(one.owned for one in end.held_by(seat).values()))
+    if limit and limit - both.state.round < 3 and better - played >= 0.5:
+        yield Fact(
+            8 * (better - played),
+            f"Islands decide the game after round {limit}, and that would have brought {YOUR} "
+            f"count to {_figure(better)}{both.on_average}, against {_figure(played)}.",
+        )
+    played, better = both.means(lambda end: sum(expected_income(end, seat).values()))
+    if better - played >= 0.15:
+        yield Fact(
+            7 * (better - played) / both.state.rules.rolls,
+            f"With that, {YOUR} islands would have paid {better:.1f} cards a round"
+            f"{both.on_average}, against {played:.1f}.",
+        )
+
+
+def _sites(both: Comparison) -> Iterator[Fact]:
+    if not both.is_certain:
+        return
+    played, better = both.played_ends[0][1], both.better_ends[0][1]
+    income, held_before = expected_income(played, both.seat), played.held_by(both.seat)
+    for island, held in better.held_by(both.seat).items():
+        resource, name = better.board.islands[island].resource, name_of(better, island)
+        if held.base and not income[resource]:
+            yield Fact(1.5, f"{name} pays {resource}, which none of {YOUR} other bases did.")
+        elif island not in held_before and not held.base:
+            yield Fact(0.5, f"Claiming {name} keeps rivals from settling it without a fight.")
+
+
+def _trades(both: Comparison) -> Iterator[Fact]:
+    seat, actions = both.seat, both.played.actions
+    for trade in (action for action in actions if isinstance(action, Trade)):
+        gave, got = (trade.get, trade.give) if trade.partner == seat else (trade.give, trade.get)
+        if sum(gave) > sum(got):
+            text = f"The trade gave away {describe(gave)} for {describe(got)}."
+            yield Fact(1.5 * (sum(gave) - sum(got)), text)
+
+
+def _cards(both: Comparison) -> Iterator[Fact]:
+    """Only between turns without a fight, whose cards are all counted."""
+    if both.conquests or any(isinstance(action, Attack) for action in both.played.actions):
+        return
+    seat = both.seat
+    trades, fewer = (
+        sum(isinstance(action, BankTrade) for action in line.actions)
+        for line in (both.played, both.better)
+    )
+    if trades > fewer:
+        rate = both.state.rules.bank_rate
+        yield Fact(
+            (trades - fewer) * (rate - 1),
+            f"The turn as played gave the bank {trades * rate} cards for {trades}"
+            f"{f', where {fewer * rate} for {fewer} would have done' if fewer else ''}.",
+        )
+    played, better = (sum(line.last.hands[seat]) for line in (both.played, both.better))
+    if better > played:
+        text = f"That would have kept {counted('card', better)} for later, against {played}."
+        yield Fact(0.4 * (better - played), text)
+
+
+def _forces(both: Comparison) -> Iterator[Fact]:
+    played, better = both.means(
+        lambda end: any(held.boats for held in end.held_by(both.seat).values())
+    )
+    if not played and better > 0.99:
+        yield Fact(1.8, "Without a boat, no island can be settled or attacked.")
+
+
+def _against(played: float) -> str:
+    return f", against {percent(played)} as played" if played else ""
+
+
+def _figure(count: float) -> str:
+    return f"{round(count, 1):g}"

@@ -1,0 +1,156 @@
+"""The players' help: a page for each topic, with its figures taken from the code."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from accounts import name_changes, names, outbound
+from accounts.mail.inbox import incoming, sent
+from accounts.models.user import MAX_SLEEP_HOURS
+from games.bots.plans.steps import MAX_STEPS
+from games.engine import board_format, records
+from games.history import playing_on, uploads
+from games.history.file_views import DOWNLOADS
+from games.history.playing_on import PLAYING_ON
+from games.history.review import queue
+from games.lobby import address_invitations, habits, invitations, own_maps, seating, upload_quota
+from games.maps.drafts import MAX_LANES
+from games.maps.reading import MAX_MAP_BYTES
+from games.models.extensions import Topic, help_topics
+from games.models.game import (
+    DEFAULT_TURN,
+    LONGEST_TURN,
+    MAX_TITLE_LENGTH,
+    RATED_GAMES_A_DAY,
+    SHORTEST_TURN,
+)
+from games.models.limits import (
+    DAYS_A_YEAR,
+    MAX_MOVES_A_TURN,
+    MAX_NOTES_LENGTH,
+    MAX_TURNS_IN_A_ROW,
+    MISSES_TO_FORFEIT,
+    MOST_REVIEWED_ACTIONS,
+    OPEN_FOR,
+)
+from games.models.talk import MAX_MESSAGE_LENGTH
+from games.notices import mail_follows, short_text
+from games.notices.chat import hooks
+from games.notices.push import devices
+from games.notices.views import _TESTS
+from games.play import chat, moves, offers, votes
+from games.players import blocking
+from games.players.account_views import _EXPORTS
+from games.ratings import model
+
+# Each has its page in templates/games/help/, under the same key.
+TOPICS = {
+    "hosting": Topic("Running a table", "Starting early, unseating, settings, and a new player"),
+    "time": Topic("Clocks and being away", "Deadlines, missed turns, sleep, vacations and pauses"),
+    "invitations": Topic(
+        "Inviting friends", "By link, name or address, and how long a seat is held"
+    ),
+    "opponents": Topic("Finding an opponent", "Open tables, challenges, and who moves promptly"),
+    "turns": Topic("Your turn", "Undo, trade offers, and plans that play your turns for you"),
+    "mail": Topic("Mail", "What we send, and how to get less of it"),
+    "notifications": Topic("Notifications", "Having your phone ring when it is your turn"),
+    "chat-apps": Topic("Chat apps", "Discord, Slack and ntfy, for you or for your whole group"),
+    "bots": Topic("Bots", "The three levels, hints and suggestions, trades and conceding"),
+    "results": Topic("Results and replays", "Places, ratings, old games and downloads"),
+    "review": Topic("Game review", "Where a game turned, luck and skill, and trying a turn again"),
+    "maps": Topic("Your own map", "From a spreadsheet to a game"),
+    "account": Topic("Your account", "Signing in, your name, blocking someone, and leaving"),
+    **help_topics,
+    "limits": Topic("Limits", "How many, how long and how often"),
+}
+
+
+@require_safe
+def contents(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/help/contents.html", {"topics": TOPICS})
+
+
+@require_safe
+def page(request: HttpRequest, topic: str) -> HttpResponse:
+    if topic not in TOPICS:
+        raise Http404
+    context = {"topics": TOPICS, "topic": TOPICS[topic], **_figures()}
+    return render(request, f"games/help/{topic}.html", context)
+
+
+def _figures() -> dict[str, Any]:
+    return {
+        "mail_follows_hours": mail_follows._LONGEST_WAIT.seconds // 3600,
+        "looking_minutes": short_text._LONGEST_LOOK.seconds // 60,
+        "shortest_turn": SHORTEST_TURN,
+        "default_turn": DEFAULT_TURN,
+        "longest_turn": LONGEST_TURN,
+        "shortest_turn_with_absence": seating.SHORTEST_TURN_WITH_ABSENCE,
+        "misses": MISSES_TO_FORFEIT,
+        "open_for": OPEN_FOR,
+        "held_for": invitations._HELD_FOR,
+        "promptness": habits,
+        "sleep_hours": MAX_SLEEP_HOURS,
+        "vacation_days": DAYS_A_YEAR,
+        "longest_pause": votes.LONGEST_PAUSE,
+        "plan_steps": MAX_STEPS,
+        "turns_by_orders": MAX_TURNS_IN_A_ROW,
+        "rated_a_day": RATED_GAMES_A_DAY,
+        "first_rating": round(model.FIRST_RATING),
+        "play_on_within": f"{playing_on.MAX_ENTRIES_COPIED:,}",
+        "renames": name_changes.RENAMES,
+        "former_names_held": name_changes.FORMER_NAMES_HELD,
+        "takes_replies": sent.takes_replies(),
+        "reply_days": sent.KEPT_FOR.days,
+        "most": {
+            name: f"{number:,}"
+            for name, number in {
+                "name": names.MAX_LENGTH,
+                "games": seating.MAX_GAMES_A_USER,
+                "title": MAX_TITLE_LENGTH,
+                "actions": MAX_MOVES_A_TURN,
+                "waiting_trades": moves.MAX_TRADES_WHILE_WAITING,
+                "offers": offers.MAX_OPEN_OFFERS,
+                "message": MAX_MESSAGE_LENGTH,
+                "reply_megabytes": incoming.MOST_BYTES // 10**6,
+                "notes": MAX_NOTES_LENGTH,
+                "maps": own_maps.MAX_MAPS_A_USER,
+                "islands": board_format.MAX_ISLANDS,
+                "island_name": board_format.MAX_NAME_LENGTH,
+                "devices": devices.MAX_DEVICES,
+                "hook": outbound.LONGEST_ADDRESS,
+                "lanes": MAX_LANES,
+                "map_megabytes": MAX_MAP_BYTES >> 20,
+                "records": upload_quota.MAX_RECORDS,
+                "kept_megabytes": upload_quota.MAX_BYTES >> 20,
+                "review_actions": MOST_REVIEWED_ACTIONS,
+                "record_actions": records.MAX_RECORD_ACTIONS,
+                "record_megabytes": records.MAX_RECORD_BYTES >> 20,
+            }.items()
+        },
+        "rates": {
+            "Chat messages": chat._CHAT,
+            "Invitations": invitations._SENT,
+            "Invitations by mail address": address_invitations.ADDRESSES,
+            "New devices for notifications": devices.NEW_DEVICES,
+            "Tests of a chat app": hooks.TESTS,
+            "Tests from the settings": _TESTS,
+            "Reports": blocking._REPORTS,
+            "Exports of your data": _EXPORTS,
+            "New games": seating.NEW_GAMES,
+            "Games played on from a replay": PLAYING_ON,
+            "Game reviews": queue.REVIEWS,
+            "Map uploads": own_maps.UPLOADS,
+            "Record uploads": uploads.UPLOADS,
+            "Downloads of all your games": DOWNLOADS,
+        },
+    }
+
+
+urlpatterns = [
+    path("help/", contents, name="help"),
+    path("help/<topic>/", page, name="help_topic"),
+]

@@ -1,0 +1,57 @@
+"""A game's dice, its record, and the link that shows it to outsiders."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.guests import signed_in_user
+from accounts.links import site_link
+from games.history.dice_check import check_dice
+from games.history.downloads import needs_an_account, record_reply
+from games.history.subject import game_subject, subject_of, table_asked_for
+from games.lobby import seating
+from web.double_submit import safe_to_repeat
+
+
+@require_safe
+def dice(request: HttpRequest, game_id: str = "") -> HttpResponse:
+    if not game_id:
+        return render(request, "games/history/dice_help.html")
+    table = table_asked_for(request, game_id)
+    context = {"subject": game_subject(request, table), "check": check_dice(table.game)}
+    return render(request, "games/history/dice.html", context)
+
+
+@require_safe
+def record(request: HttpRequest, game_id: str) -> HttpResponseBase:
+    table = table_asked_for(request, game_id)
+    if needs_an_account(table) and not request.user.is_authenticated:
+        return redirect_to_login(request.get_full_path())
+    reply = record_reply(table, request.user)
+    disposition = content_disposition_header(True, f"domination-{game_id}.json")
+    reply["Content-Disposition"] = str(disposition)
+    return reply
+
+
+@safe_to_repeat
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def sharing(request: HttpRequest, game_id: str) -> HttpResponse:
+    subject = subject_of(request, game_id)
+    if subject.game is None or subject.me is None:
+        raise Http404("Only its players can share a game.")
+    if request.method == "POST" and not subject.game.audience:
+        shared = request.POST.get("shared") == "1"
+        table = seating.share(game_id, signed_in_user(request), shared)
+        if (step := request.POST.get("step", "")).isascii() and step.isdigit():
+            return redirect(f"{game_subject(request, table).step_link}{step[:12]}#link")
+        if not shared:
+            messages.success(request, "The link no longer works.")
+        return redirect("sharing", game_id)
+    key = "" if subject.game.is_public else subject.game.share_key
+    link = site_link("game", game_id) + (f"?key={key}" if key else "")
+    return render(request, "games/history/sharing.html", {"subject": subject, "link": link})

@@ -1,0 +1,1 @@
+"""Asking for a game's review, and its pages. `games.analysis` does the judging."""

@@ -1,0 +1,271 @@
+"""What the pages show of a stored review."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple, cast
+
+from django.db.models import Q
+
+from games.analysis import (
+    EDITION,
+    STAND_INS,
+    Mistake,
+    TurnReport,
+    cost_a_turn,
+    grade_of,
+    moves_by_stand_ins,
+    summarise,
+    without_stand_ins,
+)
+from games.analysis.words import percent
+from games.bots.chances import chances
+from games.drawing.charts import Chart, Pin, Series, line_chart
+from games.engine.cards import listed
+from games.engine.state import State
+from games.history.logs import GameLog, Log
+from games.history.story import _spread
+from games.models import Review
+from games.models.limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
+from games.models.reviews import Stage
+from games.store.log import standing_actions
+
+_MOST_POINTS_DRAWN = 120
+_MOST_SWINGS = 5
+_LEAST_SWING = 8  # points
+
+
+class _Point(NamedTuple):
+    step: int
+    round: int
+    place: float  # along the chart
+    shares: Sequence[float]
+    chooser: int | None = None  # if a costly choice lay here
+
+    @property
+    def percents(self) -> list[int]:
+        return [_points(share) for share in self.shares]
+
+
+class _Turn(NamedTuple):
+    report: TurnReport
+    start: _Point
+    before: _Point  # its start, or its choice if that is listed as costly
+    after: _Point
+    gone: list[int]  # the seats that went out in it
+
+    @property
+    def changes(self) -> list[int]:
+        pairs = zip(self.before.percents, self.after.percents, strict=True)
+        return [new - old for old, new in pairs]
+
+    @property
+    def size(self) -> int:
+        """A chance that came and went within the turn is no swing."""
+        net = (new - old for old, new in zip(self.start.percents, self.after.percents, strict=True))
+        return min(max(map(abs, net)), max(map(abs, self.changes)))
+
+
+class Row(NamedTuple):
+    round: int
+    chooser: str  # whose costly choice it shows, if not the round's start
+    percents: list[int]
+
+
+class Swing(NamedTuple):
+    letter: str
+    step: int  # the last thing done in the turn in which it came
+    round: int
+    seat: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Chances:
+    chart: Chart
+    swings: list[Swing]
+    rows: list[Row]
+    winner: int | None
+
+
+class CostlyTurn(NamedTuple):
+    step: int  # the position in which the choice lay
+    seat: int
+    round: int
+    grade: str
+    had: int  # the chance to win there, in percent
+    points: int
+
+    @property
+    def left(self) -> int:
+        return self.had - self.points
+
+
+class Side(NamedTuple):
+    seat: int
+    name: str
+    luck: int  # in points of the chance to win
+    cost: float | None  # in an average turn, if they played any
+    stood_in: int  # turns
+    costliest: list[CostlyTurn]
+
+    @property
+    def luck_size(self) -> int:
+        return abs(self.luck)
+
+
+def why_no_review(log: Log) -> str:
+    """Empty if one may be asked for."""
+    game = log.owner.get("game")
+    if game and not game.is_over:
+        return "A game can be reviewed once it is over."
+    if (game.seq if game else log.outline.length) > MOST_REVIEWED_ACTIONS:
+        return f"A game of more than {MOST_REVIEWED_ACTIONS:,} actions is too long to review."
+    if (game.round if game else len(log.outline.rounds)) < FIRST_REVIEWED_ROUND:
+        return "This game ended before there was anything to review."
+    return ""
+
+
+def review_of(log: Log) -> Review | None:
+    return None if why_no_review(log) else Review.objects.filter(**log.owner).first()
+
+
+def reports_in(review: Review | None) -> list[TurnReport]:
+    """None of them until all are done."""
+    return cast(list[TurnReport], review.turns) if review and review.stage == Stage.DONE else []
+
+
+def is_outdated(review: Review | None) -> bool:
+    """Whether it is another bot's, with whose figures a new try can't be compared."""
+    return review is not None and review.edition != EDITION
+
+
+def chances_of(log: Log, reports: Sequence[TurnReport]) -> Chances:
+    end = next(log.walk(log.outline.length)).after
+    turns = _turns(log, reports, end)
+    # Within a round the lines zigzag with whose turn it is, so only its start is drawn. But each
+    # costly choice is drawn in its place, so that what it cost can be read off the chart.
+    costly = [turn for turn in turns if turn.before.chooser is not None]
+    starts = {turn.before.round: turn.before for turn in reversed(turns)}
+    for turn in costly:
+        starts.pop(turn.before.round, None)
+    tabled = [*_spread(sorted(starts.values()), _MOST_POINTS_DRAWN), *(t.before for t in costly)]
+    largest = _largest(turns)
+    ends = (point for turn in (*costly, *largest) for point in (turn.before, turn.after))
+    drawn = sorted([*tabled, *ends, turns[-1].after], key=lambda point: point.place)
+    swings, pins = [], []
+    for letter, turn in zip("ABCDE", largest, strict=False):
+        seat, text = _swing_in_words(log.names, turn)
+        # After "end turn" the replay has nothing to tell, and may name the next round.
+        is_plain_end = turn.after.step < log.outline.length and turn.report["seat"] not in turn.gone
+        step = turn.after.step - is_plain_end
+        swings.append(Swing(letter, step, turn.before.round, seat, text))
+        pins.append(Pin(turn.after.place, step, seat, text, letter))
+    series = [
+        Series(name, [(each.place, each.percents[seat]) for each in drawn], seat)
+        for seat, name in enumerate(log.names)
+    ]
+    rows = [
+        Row(each.round, "" if each.chooser is None else log.names[each.chooser], each.percents)
+        for each in sorted(tabled, key=lambda point: point.place)
+    ]
+    chart = line_chart("Chance to win by round, in percent", "Round", series, pins)
+    return Chances(chart, swings, rows, end.winner)
+
+
+def sides_of(log: Log, reports: Sequence[TurnReport], first: int | None = None) -> list[Side]:
+    """With the seat `first` before the others."""
+    summary = summarise(own_turns(log, reports), len(log.names))
+    sides = [
+        Side(
+            seat,
+            log.names[seat],
+            _points(each["luck"]),
+            round(100 * cost_a_turn(each), 1) if each["turns"] else None,
+            each["stood_in"],
+            list(map(costly_turn, each["costliest"])),
+        )
+        for seat, each in enumerate(summary["seats"])
+    ]
+    return sorted(sides, key=lambda side: side.seat != first)
+
+
+def own_turns(log: Log, reports: Sequence[TurnReport]) -> list[TurnReport]:
+    """Nobody is blamed for a stand-in's turns, or for those of whoever had their seat before."""
+    if not isinstance(log, GameLog):
+        return without_stand_ins(reports, moves_by_stand_ins(log.record().actions))
+    game = log.owner["game"]
+    by_others = Q(actor__in=STAND_INS)
+    for seat, predecessors in game.players.values_list("seat", "predecessors"):
+        for last_seq, _ in predecessors:
+            by_others |= Q(seat=seat, seq__lte=last_seq)
+    rows = standing_actions(game).filter(by_others).values_list("seq", "seat")
+    turns = without_stand_ins(reports, [(log.step_of(seq) - 1, seat) for seq, seat in rows])
+    inherited = log.step_of(game.inherited)  # from the game that this one was played on from
+    return [each for each in turns if each["action"] >= inherited]
+
+
+def costly_turn(mistake: Mistake) -> CostlyTurn:
+    had, lost = mistake["chance"], mistake["lost"]
+    where = mistake["action"], mistake["seat"], mistake["round"]
+    return CostlyTurn(*where, grade_of(lost), _points(had), _points(lost))
+
+
+def _turns(log: Log, reports: Sequence[TurnReport], end: State) -> list[_Turn]:
+    """The last one leads to the position in which the game stopped, whoever was left in it."""
+    seats, own = len(log.names), {each["action"]: each for each in own_turns(log, reports)}
+    ledgers = summarise(list(own.values()), seats)["seats"]
+    costliest = [mistake for each in ledgers for mistake in each["costliest"]]
+    points = [
+        _Point(each["action"], each["round"], each["round"] + each["seat"] / seats, each["chances"])
+        for each in reports
+    ]
+    last = points[-1]
+    points.append(_Point(log.outline.length, last.round, last.place + 1 / seats, chances(end)))
+    turns = []
+    for stored, (start, after) in zip(reports, pairwise(points), strict=True):
+        report = own.get(stored["action"], {**stored, "cost": 0.0, "mistake": None})
+        gone = [seat for seat in sorted(end.out) if start.shares[seat] and not after.shares[seat]]
+        mistake = report["mistake"]
+        before = _at_choice(start, mistake) if mistake and mistake in costliest else start
+        turns.append(_Turn(report, start, before, after, gone))
+    return turns
+
+
+def _at_choice(start: _Point, mistake: Mistake) -> _Point:
+    """The rivals share what the chooser doesn't have, as they did when the turn began."""
+    seat, had = mistake["seat"], mistake["chance"]
+    scale = (1 - had) / (1 - start.shares[seat] or 1)
+    shares = [had if at == seat else share * scale for at, share in enumerate(start.shares)]
+    place = start.place + 0.5 / len(shares)
+    return _Point(mistake["action"], start.round, place, shares, seat)
+
+
+def _largest(turns: Sequence[_Turn]) -> list[_Turn]:
+    """Those that put someone out or moved someone's chance the most, in the order of play."""
+    notable = [turn for turn in turns if turn.gone or turn.size >= _LEAST_SWING]
+    chosen = sorted(notable, key=lambda turn: (not turn.gone, -turn.size))[:_MOST_SWINGS]
+    return sorted(chosen, key=lambda turn: turn.before.place)
+
+
+def _swing_in_words(names: Sequence[str], turn: _Turn) -> tuple[int, str]:
+    report, _, before, after, gone = turn
+    mover, changes = report["seat"], turn.changes
+    # With two players, rounding alone would decide whose swing it is.
+    seat = max(gone or range(len(names)), key=lambda at: abs(changes[at]) + 2 * (at == mover))
+    change = changes[seat]
+    had, has = before.percents[seat], after.percents[seat]
+    if gone:
+        text = f"{names[seat]} went out, from a chance of {percent(before.shares[seat])}"
+    else:
+        text = f"{names[seat]}’s chance {'rose' if change > 0 else 'fell'} from {had}% to {has}%"
+    if changes[mover] < 0 and _points(report["cost"]) > abs(change) / 2:
+        text += f", mostly by {names[mover]}’s choices"
+    elif change and _points(report["luck"][seat]) / change > 0.5:
+        text += ", mostly by the dice"
+    others = [names[each] for each in gone if each != seat]
+    return seat, f"{text}. {listed(others)} went out too." if others else f"{text}."
+
+
+def _points(chance: float) -> int:
+    return round(100 * chance)

@@ -1,0 +1,136 @@
+"""Asking for a game's review, and working it out a slice at a time when no game is waiting."""
+
+import logging
+import time
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Count, F, Max, Min, Q
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.rate_limits import Limit, RateLimited
+from games.analysis import EDITION, Reviewer
+from games.engine.errors import Refusal
+from games.history.logs import GameLog, Log, UploadLog
+from games.history.review.pages import why_no_review
+from games.history.review.running_games import repeats_running_game
+from games.models import Game, Review
+from games.models.reviews import Stage
+from games.store.table import load_table
+
+logger = logging.getLogger(__name__)
+
+REVIEWS = Limit("reviews", 20, timedelta(days=1), "You have asked for many reviews.")
+_SLICE_SECONDS = 0.4
+_LEASE = timedelta(seconds=30)  # after which the slice of a worker that died is done again
+_PATIENCE = timedelta(seconds=5)  # on a site where some game is always due, one slice so often
+_MOST_TRIES = 3
+_MOST_SECONDS = 300
+_ENDED = (Stage.HELD, Stage.FAILED)
+
+
+def ask(user: User, log: Log) -> None:
+    """Does nothing if it is under way, or done by today's bot."""
+    if reason := why_no_review(log):
+        raise Refusal("no_review", reason)
+    now = timezone.now()
+    queued = {"stage": Stage.ASKED, "asked_by": user, "asked_at": now, "due_at": now}
+    with transaction.atomic():
+        review, is_new = Review.objects.get_or_create(**log.owner, defaults=queued)
+        outdated = Q(stage=Stage.DONE) & ~Q(edition=EDITION)
+        stopped = Review.objects.filter(Q(stage__in=_ENDED) | outdated, pk=review.pk)
+        if is_new or stopped.update(**queued, tries=0, seconds=0, error="", steps=0, turns=[]):
+            try:
+                REVIEWS.spend(user)
+            except RateLimited as error:
+                raise Refusal("rate_limited", str(error)) from None
+
+
+def work_on_reviews() -> int:
+    """One slice of the review that has waited longest. Any number may run at once."""
+    now = timezone.now()
+    due = Review.objects.filter(due_at__lte=now)
+    review = due.order_by("due_at").first()
+    if review is None or _must_give_way():
+        return 0
+    lease, unclaimed = now + _LEASE, due.filter(pk=review.pk, due_at=review.due_at)
+    if not unclaimed.update(due_at=lease, tries=F("tries") + 1):
+        return 0
+    # If the claim has lapsed and another worker has taken over, this one's slice is dropped.
+    Review.objects.filter(pk=review.pk, due_at=lease).update(**_slice_safely(review))
+    return 1
+
+
+def _must_give_way() -> bool:
+    now = timezone.now()
+    if not Game.objects.filter(due_at__lte=now).exists():
+        return False
+    latest = Review.objects.filter(due_at__isnull=False).aggregate(at=Max("due_at"))["at"]
+    return bool(latest and now - latest < _PATIENCE)
+
+
+def _slice_safely(review: Review) -> dict[str, Any]:
+    """The new values of its row."""
+    if review.tries >= _MOST_TRIES:
+        return _failed(f"Its worker stopped {_MOST_TRIES} times in a row.")
+    if review.seconds > _MOST_SECONDS:
+        return _failed(f"It needs more than {_MOST_SECONDS} CPU seconds.")
+    began = time.thread_time()
+    try:
+        changes = _slice(review)
+    except (InterfaceError, OperationalError):
+        raise  # the database's fault and not this review's
+    except Exception as error:
+        logger.exception("%s failed", review)
+        return _failed(ascii(error)[:200])
+    seconds = review.seconds + time.thread_time() - began
+    return {**changes, "tries": 0, "seconds": seconds, "edition": EDITION}
+
+
+def _slice(review: Review) -> dict[str, Any]:
+    log = UploadLog(review.record) if review.record else GameLog(load_table(str(review.game_id)))
+    if review.stage == Stage.ASKED and _is_held(review, log):
+        return {"stage": Stage.HELD, "due_at": None}
+    reviewer, turns = Reviewer(log.record()), review.turns if review.edition == EDITION else []
+    stop = time.monotonic() + _SLICE_SECONDS
+    while len(turns) < reviewer.total:
+        turns.append(reviewer.report(len(turns)))
+        if time.monotonic() >= stop:
+            break
+    if len(turns) == reviewer.total:
+        return {"stage": Stage.DONE, "due_at": None, "turns": turns, "steps": log.outline.length}
+    steps = turns[-1]["action"]
+    return {"stage": Stage.WORKING, "due_at": timezone.now(), "turns": turns, "steps": steps}
+
+
+def _is_held(review: Review, log: Log) -> bool:
+    """A game with dice of its own from the start can't be made to repeat another."""
+    if review.game and not review.game.is_played_on:
+        return False
+    askers = review.asked_by_id, review.record and review.record.owner_id
+    return repeats_running_game(log, [each for each in askers if each])
+
+
+def _failed(error: str) -> dict[str, Any]:
+    return {"stage": Stage.FAILED, "due_at": None, "error": error, "turns": []}
+
+
+_LATE_AFTER = timedelta(minutes=30)
+
+
+class Queue(NamedTuple):
+    waiting: int
+    longest_due: datetime | None
+    failed: list[Review]  # the latest
+
+    @property
+    def is_late(self) -> bool:
+        return bool(self.longest_due and timezone.now() - self.longest_due > _LATE_AFTER)
+
+
+def review_queue() -> Queue:
+    waiting = Review.objects.exclude(due_at=None).aggregate(count=Count("pk"), due=Min("due_at"))
+    failed = Review.objects.filter(stage=Stage.FAILED).defer("turns").order_by("-asked_at")
+    return Queue(waiting["count"], waiting["due"], list(failed[:5]))

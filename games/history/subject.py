@@ -1,0 +1,107 @@
+"""Finds the game or uploaded record that a replay or story page is to show."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from accounts.text_direction import isolated
+from games.history.logs import GameLog, Log, UploadLog
+from games.history.review.pages import why_no_review
+from games.models import Game, Player, UploadedRecord
+from games.play.game_names import name_of
+from games.store.access import visible_table
+from games.store.table import Table
+
+
+@dataclass(frozen=True)
+class Subject:
+    log: Log
+    replay_path: str
+    story_path: str
+    key: str = ""  # of the game's shared link
+    game: Game | None = None
+    me: Player | None = None
+    upload: UploadedRecord | None = None
+    review_path: str = ""
+
+    @property
+    def my_seat(self) -> int | None:
+        return self.me.seat if self.me else None
+
+    @property
+    def can_be_reviewed(self) -> bool:
+        return not why_no_review(self.log)
+
+    @property
+    def title(self) -> str:
+        return (self.game and isolated(self.game.title)) or " v ".join(self.log.names)
+
+    @property
+    def nickname(self) -> str:
+        return name_of(self.game) if self.game and not self.game.title else ""
+
+    @property
+    def query(self) -> str:
+        return f"?{urlencode({'key': self.key})}" if self.key else ""
+
+    @property
+    def step_link(self) -> str:
+        """The link to a position, once its step is appended."""
+        return f"{self.replay_path}{self.query}{'&' if self.key else '?'}step="
+
+    @property
+    def is_open_to_others(self) -> bool:
+        """Whether its links work for whoever gets them."""
+        return self.game is None or self.game.is_public or bool(self.key)
+
+    @property
+    def play_on_path(self) -> str:
+        if self.game:
+            return reverse("play_on", args=[self.game.pk])
+        return reverse("upload_play_on", args=[self.upload and self.upload.pk])
+
+    @property
+    def can_be_played_on(self) -> bool:
+        return self.game is None or bool(self.game.is_over and self.game.started_at)
+
+
+def table_asked_for(request: HttpRequest, game_id: str, known_key: str = "") -> Table:
+    return visible_table(game_id, request.user.pk, request.GET.get("key", known_key))
+
+
+def game_subject(request: HttpRequest, table: Table, known_key: str = "") -> Subject:
+    game, me = table.game, table.player_of(request.user.pk)
+    key = request.GET.get("key", known_key)
+    # A player's own addresses carry the key too, so that any of them can be passed on.
+    if me and game.started_at:
+        key = "" if game.is_public else game.share_key
+    return Subject(
+        log=GameLog(table),
+        replay_path=reverse("replay", args=[game.pk]),
+        story_path=reverse("story", args=[game.pk]),
+        key=key,
+        game=game,
+        me=me,
+        review_path=reverse("review", args=[game.pk]),
+    )
+
+
+def subject_of(
+    request: HttpRequest, game_id: str = "", record_id: str = "", known_key: str = ""
+) -> Subject:
+    if game_id:
+        table = table_asked_for(request, game_id, known_key)
+        if not table.has_started:
+            raise Http404("This game hasn't started.")
+        return game_subject(request, table, known_key)
+    upload = get_object_or_404(UploadedRecord, pk=record_id, is_whole=True)
+    return Subject(
+        log=UploadLog(upload),
+        replay_path=reverse("upload_replay", args=[upload.pk]),
+        story_path=reverse("upload_story", args=[upload.pk]),
+        upload=upload,
+        review_path=reverse("upload_review", args=[upload.pk]),
+    )

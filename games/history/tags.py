@@ -1,0 +1,92 @@
+"""Template tags for the history's pages."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from django import template
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from games.drawing.link_picture import HEIGHT, WIDTH
+from games.history import previews
+from games.history.logs import GameLog, Log, Outline
+from games.history.replay import Frame
+from games.models import Game, Player, UploadedRecord
+
+register = template.Library()
+
+_TIMELINE_WIDTH = 1000
+
+
+@register.simple_tag
+def player_link(player: Player, name: str) -> str:
+    """The name, leading to a profile unless it is a bot's, a guest's or a deleted account's."""
+    user = player.user
+    if user is None or user.is_guest or user.deleted_at:
+        return name
+    return format_html('<a href="{}">{}</a>', reverse("profile", args=[user.username]), name)
+
+
+@register.filter
+def battle_ticks(outline: Outline) -> str:
+    """An SVG path with a tick for each battle, to lie under the replay's slider."""
+    places = {round(step / outline.length * _TIMELINE_WIDTH) for step in outline.battles}
+    return "".join(f"M{x} 0v1" for x in sorted(places))
+
+
+@register.filter
+def signed(number: float) -> str:
+    return f"{number:+.1f}".replace("-", "−") if number else "0.0"
+
+
+_TAGS = "site/_preview.html"
+
+
+class _Subject(Protocol):
+    log: Log
+    title: str
+    game: Game | None
+    upload: UploadedRecord | None
+
+
+@register.inclusion_tag(_TAGS)
+def game_preview(request: HttpRequest, game: Game, players: Sequence[Player]) -> dict[str, Any]:
+    # Chat apps keep a picture by its address, so that changes with the game.
+    query = {**_key(request), "v": game.revision}
+    picture = reverse("game_picture", args=[game.pk], query=query)
+    return _tags(request, previews.game_preview(game, players), picture)
+
+
+@register.inclusion_tag(_TAGS)
+def replay_preview(
+    request: HttpRequest, subject: _Subject, frame: Frame | None = None
+) -> dict[str, Any]:
+    """A link to the start shows the latest position, since an empty board says little."""
+    log, step = subject.log, frame.step if frame else 0
+    if (game := subject.game) and isinstance(log, GameLog):
+        query = {**_key(request), "seq": log.seq_of(step) or game.seq}
+        picture = reverse("game_picture", args=[game.pk], query=query)
+    else:
+        assert subject.upload
+        query = {"step": step or log.outline.length}
+        picture = reverse("record_picture", args=[subject.upload.pk], query=query)
+    preview = previews.replay_preview(log.names, subject.title, log.start)
+    return _tags(request, preview, picture)
+
+
+def _key(request: HttpRequest) -> dict[str, Any]:
+    """Only the key that the reader came with is passed on."""
+    key = request.GET.get("key", "")
+    return {"key": key} if key else {}
+
+
+def _tags(request: HttpRequest, preview: previews.Preview, picture: str) -> dict[str, Any]:
+    return {
+        "preview": preview,
+        "link": f"{settings.SITE_URL}{request.get_full_path()}",
+        "picture": f"{settings.SITE_URL}{picture}",
+        "width": WIDTH,
+        "height": HEIGHT,
+    }

@@ -1,0 +1,134 @@
+"""Keeping an uploaded record, so that each of its positions can have a link."""
+
+import json
+from datetime import timedelta
+from typing import Any
+
+from django.db import DatabaseError, transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.rate_limits import Limit
+from games.engine.actions import Attack
+from games.engine.board_format import board_to_json
+from games.engine.errors import BadRecord, Refusal
+from games.engine.position import changes_between
+from games.engine.records import Record, entry_to_json, parse_record, replay
+from games.engine.rules import house_rules_to_json
+from games.engine.state import State
+from games.history.logs import Entry, Outline
+from games.history.record_endings import read_ending
+from games.history.story_notes import Notes
+from games.lobby.upload_quota import MAX_RECORDS, check_quota, is_over_quota
+from games.maps import built_in_maps
+from games.maps.drafts import MAX_LANES
+from games.models import Actor, LogSummary, RecordPart, UploadedRecord
+from games.models.uploads import STEPS_A_PART
+from games.store.openings import opening_of
+
+GUESTS_KEEP_FOR = timedelta(days=7)
+UPLOADS = Limit("record-uploads", 60, timedelta(hours=1), "You have uploaded many records.")
+_PARTS_A_WRITE = 10  # on SQLite every move waits for a write, and a whole record can take seconds
+
+_Stretch = tuple[State, list[dict[str, Any]]]  # the position before some actions, and those
+
+
+def keep_record(user: User, raw: bytes) -> UploadedRecord:
+    """Plays it through first, and raises BadRecord, or a Refusal if there is no room."""
+    UPLOADS.spend(user)
+    check_quota(user)
+    record = parse_record(raw, built_in_maps())
+    if (lanes := len(record.start.board.lanes)) > MAX_LANES:
+        raise BadRecord(f"A map can have at most {MAX_LANES:,} lanes; this record's has {lanes:,}.")
+    outline, notes, stretches, last = _play_through(record)
+    upload = UploadedRecord(
+        owner=user,
+        lapses_at=timezone.now() + GUESTS_KEEP_FOR if user.is_guest else None,
+        players=record.players,
+        map=board_to_json(record.start.board),
+        house_rules=house_rules_to_json(record.start.rules),
+        rules_version=record.start.rules.version,
+        opening=opening_of(record.start),
+        dice_checked=record.dice_seed is not None,
+        outline=outline._asdict(),
+        ending=read_ending(record.heading, record.actions, len(record.players), last.winner),
+        is_whole=False,
+    )
+    parts = [
+        RecordPart(
+            record=upload,
+            number=number,
+            snapshot=changes_between(record.start, before),
+            actions=made,
+        )
+        for number, (before, made) in enumerate(stretches)
+    ]
+    stored = [upload.map, upload.outline, *([part.snapshot, part.actions] for part in parts)]
+    upload.size = sum(len(json.dumps(each)) for each in stored)
+    upload.save(force_insert=True)
+    try:
+        check_quota(user)  # with its row in place, so that racing uploads count each other
+        for first in range(0, len(parts), _PARTS_A_WRITE):
+            RecordPart.objects.bulk_create(parts[first : first + _PARTS_A_WRITE])
+        with transaction.atomic():
+            LogSummary.objects.create(record=upload, story=notes.to_json())
+            upload.is_whole = True
+            upload.save(update_fields=["is_whole"])
+    except (DatabaseError, Refusal):
+        discard(user.records.filter(pk=upload.pk))
+        raise
+    return upload
+
+
+def adopt(guest: User, user: User) -> None:
+    """Gives the account those of the guest's uploads that it has room for. The rest stay put."""
+    for pk, size in guest.records.order_by("uploaded_at").values_list("pk", "size"):
+        if not is_over_quota(user, more=size) and user.records.count() < MAX_RECORDS:
+            guest.records.filter(pk=pk).update(owner=user, lapses_at=None)
+
+
+def discard_lapsed() -> None:
+    """And what a process that died left half written, which would count towards a quota."""
+    now = timezone.now()
+    left_behind = Q(is_whole=False, uploaded_at__lt=now - timedelta(hours=1))
+    discard(UploadedRecord.objects.filter(Q(lapses_at__lte=now) | left_behind))
+
+
+def remove_record(user: User, record_id: str) -> bool:
+    return bool(discard(user.records.filter(pk=record_id)))
+
+
+def discard(records: QuerySet[UploadedRecord]) -> int:
+    """Deletes them in short transactions, if the caller holds none, and says how many."""
+    ids = list(records.values_list("pk", flat=True))
+    for record_id in ids:
+        UploadedRecord.objects.filter(pk=record_id).update(is_whole=False)
+        parts = RecordPart.objects.filter(record=record_id)
+        for first in range(0, parts.count(), _PARTS_A_WRITE):
+            parts.filter(number__lt=first + _PARTS_A_WRITE).delete()
+        UploadedRecord.objects.filter(pk=record_id).only("pk").delete()
+    return len(ids)
+
+
+def _play_through(record: Record) -> tuple[Outline, Notes, list[_Stretch], State]:
+    outline, notes = Outline(len(record.actions), [], [], []), Notes.blank(len(record.players))
+    stretches: list[_Stretch] = []
+    before, actors = record.start, Actor.values
+    for step, (made, given) in enumerate(zip(replay(record), record.actions, strict=True), start=1):
+        if (step - 1) % STEPS_A_PART == 0:
+            stretches.append((before, []))
+        entry = entry_to_json(made.seat, made.action, made.dice)
+        if isinstance(given, dict) and given.get("by") in actors:
+            entry["by"] = given["by"]
+        stretches[-1][1].append(entry)
+        after = made.state
+        notes.add(Entry(step, entry.get("by", Actor.PLAYER), None, made.events, before, after))
+        if (after.seat, after.round) != (before.seat, before.round):
+            outline.turns.append(step)
+        if after.round != before.round:
+            outline.rounds.append(step)
+        if isinstance(made.action, Attack):
+            outline.battles.append(step)
+        before = after
+    return outline, notes, stretches, before

@@ -1,0 +1,62 @@
+"""Inviting a mail address.
+
+The sender sees the same, and meets the same limits, whether the address has an account, has
+blocked them or has stopped invitations. So nothing here refuses for a reason of the recipient's.
+"""
+
+from datetime import timedelta
+
+from django.conf import settings
+
+from accounts.models import User
+from accounts.rate_limits import Limit
+from games.engine.errors import Refusal
+from games.lobby.stopped_addresses import fingerprint
+from games.models import Invitation, InvitationMail, StoppedAddress
+from games.store.refusals import spend_or_refuse
+
+ADDRESSES = Limit(
+    "invited-addresses",
+    12,
+    timedelta(days=1),
+    "You have invited a lot of addresses today. You can still send the game's link yourself.",
+)
+# Many accounts together must not cost the site its good name with mail servers.
+_FROM_THE_SITE = Limit("invited-addresses-site", 500, timedelta(days=1))
+# Past these the seat is held all the same, but no mail goes.
+_MAILS_FROM_ONE = Limit("stranger-pair", 3, timedelta(days=7))
+_MAILS_FROM_ALL = Limit("stranger-mails", 6, timedelta(days=7))
+
+
+def spend_limits(sender: User) -> None:
+    spend_or_refuse(ADDRESSES, sender)
+    if not _FROM_THE_SITE.allows("all"):
+        raise Refusal(
+            "rate_limited",
+            "The site has sent all its invitations for today. Send the game's link yourself.",
+        )
+
+
+def owner_of(address: str) -> User | None:
+    """Typing an address doesn't make it yours: only confirming does."""
+    return User.objects.filter(
+        emailaddress__email=address, emailaddress__verified=True, is_guest=False
+    ).first()
+
+
+def write_to_stranger(invitation: Invitation) -> None:
+    mailbox = fingerprint(invitation.address)
+    if (
+        settings.SIGN_UP != "closed"  # they could never take the seat
+        and _MAILS_FROM_ONE.allows((invitation.inviter_id, mailbox))
+        and _MAILS_FROM_ALL.allows(mailbox)
+    ):
+        InvitationMail.objects.create(invitation=invitation)
+
+
+def stop(mailbox: str) -> None:
+    StoppedAddress.objects.get_or_create(pk=mailbox)
+
+
+def resume(mailbox: str) -> None:
+    StoppedAddress.objects.filter(pk=mailbox).delete()

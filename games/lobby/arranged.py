@@ -1,0 +1,168 @@
+"""Games that an app above arranges for other people."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Count, F, QuerySet
+
+from accounts.locks import lock_ahead
+from accounts.models import MailChoice, MailTopic, User
+from games.engine.errors import Refusal
+from games.lobby import invitations, leaving, seating, settings
+from games.models import Cause, Ending, Game, Invitation, Player, Status, Unrated
+from games.models.game import _MAX_LABEL_LENGTH
+from games.models.setup import Belonging, Setup
+from games.play import endings, turns
+from games.ratings import placing
+from games.store.locking import locked
+from games.store.many_games import change_each, one_by_one
+from games.store.seats import all_live_seats, live_seats
+from games.store.table import Table
+
+
+@transaction.atomic
+def start_game(
+    maker: User,
+    players: Sequence[User],
+    setup: Setup,
+    belonging: Belonging,
+    *,
+    stops_at: datetime | None = None,
+    game_id: str | None = None,
+) -> Game:
+    """Seats them in this order, for the caller to announce. A `game_id` makes it safe to repeat."""
+    ids = {user.pk for user in players}
+    if setup.bots or not len(ids) == len(players) == setup.seats:
+        raise Refusal("seats", f"This game takes {setup.seats} different people, and no bots.")
+    # The locks keep racing starts from passing the limit together, or making one game twice.
+    people = User.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True)
+    current = {user.pk: user for user in people}
+    if game_id and (made := Game.objects.filter(pk=game_id).first()):
+        return made
+    if full := [current[pk] for pk, room in room_for(ids).items() if not room]:
+        raise Refusal(
+            "too_many_games",
+            f"{full[0].display_name} is in {seating.MAX_GAMES_A_USER} games, the most at one time.",
+        )
+    named = {"id": game_id} if game_id else {}
+    with locked(
+        seating.new_game_row(maker, setup, belonging, stops_at=stops_at, **named).pk
+    ) as table:
+        for user in (current[each.pk] for each in players):
+            table.add_player(Player(user=user, leaving=not user.is_active))
+        seating.set_up(table)
+        if any(user.is_guest for user in current.values()):
+            placing.unrate(table.game, Unrated.GUEST)
+        for player in table.players:
+            if player.leaving:
+                endings.mark_left(table, player)
+        first = table.mover and table.mover.user
+        turns.begin(table, quietly=not (first and _hears_only_of_turns(first)))
+    return table.game
+
+
+def room_for(user_ids: Iterable[int]) -> dict[int, int]:
+    """How many more games each may enter."""
+    ids = list(user_ids)
+    seats = all_live_seats().filter(user__in=ids).values_list("user").annotate(Count("pk"))
+    taken = dict(seats)
+    return {pk: max(0, seating.MAX_GAMES_A_USER - taken.get(pk, 0)) for pk in ids}
+
+
+@transaction.atomic
+def open_table(
+    maker: User,
+    setup: Setup,
+    belonging: Belonging,
+    *,
+    sits: bool = True,
+    invitees: Sequence[User] = (),
+) -> Game:
+    """All or nothing: an invitation that is refused leaves no table."""
+    with locked(seating.new_game_row(maker, setup, belonging).pk) as table:
+        for level in setup.bots:
+            table.add_player(Player(bot=level))
+        if sits:
+            seating._seat(table, maker)
+        for invitee in dict.fromkeys(invitees):
+            seating.check_open(table)
+            invitations._invite(table, maker, invitee)
+    return table.game
+
+
+def withdraw(user: User, games: QuerySet[Game]) -> None:
+    """They resign those under way, as soon as the rules allow, and give up their other seats."""
+    seats = live_seats(user).filter(game__in=games.values("pk"), leaving=False)
+    leaving._leave_each(seats, user, withdrew=True)
+
+
+def shut_out(user: User, audience: str) -> None:
+    """For someone who is no longer in the audience. Their games under way go on."""
+    tables = Game.objects.filter(audience=audience, status=Status.OPEN).exclude(audience="")
+
+    def remove(table: Table) -> None:
+        if table.game.status != Status.OPEN:
+            return
+        if table.game.invitations.filter(invitee=user).delete()[0]:
+            table.touch()
+        if player := table.player_of(user.pk):
+            seating.unseat(table, player)
+
+    seated = tables.filter(players__user=user).values_list("pk", flat=True)
+    asked = Invitation.objects.filter(game__in=tables, invitee=user).values_list("game", flat=True)
+    change_each(sorted({*seated, *asked}), remove)
+
+
+def change_host(games: QuerySet[Game], former: User, heir: User) -> None:
+    """Of the open tables that `former` hosts without a seat."""
+
+    def change(table: Table) -> None:
+        game = table.game
+        if game.status == Status.OPEN and game.creator == former and not table.player_of(former.pk):
+            game.creator = heir
+            settings.drop(table, None)  # A proposal goes with the host who made it.
+            table.touch()
+
+    hosted = games.filter(status=Status.OPEN, creator=former)
+    change_each(hosted.values_list("pk", flat=True), change)
+
+
+def close_tables(games: QuerySet[Game]) -> None:
+    def close(table: Table) -> None:
+        if table.game.status == Status.OPEN:
+            endings.abandon(table, Ending.CANCELLED)
+
+    change_each(games.filter(status=Status.OPEN).values_list("pk", flat=True), close)
+
+
+def call_off(games: QuerySet[Game]) -> None:
+    """Ends those under way with no winner and no places, even one that can't be read."""
+    running = games.filter(status=Status.RUNNING)
+    for game_id in one_by_one(running.values_list("pk", flat=True)):
+        with transaction.atomic():
+            if game := running.filter(pk=game_id).select_for_update(no_key=True).first():
+                endings._abandon_unread(game, Cause.CALLED_OFF)
+
+
+@transaction.atomic
+def relabel(group: str, label: str, url: str | None = None) -> None:
+    games = Game.objects.filter(group=group).exclude(group="")
+    lock_ahead(games)
+    moved = {} if url is None else {"group_url": url}
+    games.update(group_label=label[:_MAX_LABEL_LENGTH], revision=F("revision") + 1, **moved)
+
+
+def _hears_only_of_turns(user: User) -> bool:
+    """By some way that they are called to a turn, word of the start comes later or never."""
+    start, turn = MailTopic.START, MailTopic.TURN
+    choices = list(MailChoice)  # the soonest first
+    if choices.index(user.mail_choice(start)) > choices.index(user.mail_choice(turn)):
+        return True
+    return any(user._wants(turn, by) and not user._wants(start, by) for by in user.quiet_topics)
+
+
+def games_of(audience: str) -> QuerySet[Game]:
+    """The started ones, newest first. The caller checks that the reader is in the audience."""
+    games = Game.objects.filter(audience=audience, started_at__isnull=False).exclude(audience="")
+    return games.order_by("-started_at", "pk")

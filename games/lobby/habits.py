@@ -1,0 +1,56 @@
+"""How soon people usually move, for someone who is choosing a table."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Window
+from django.db.models.functions import RowNumber
+
+from games.models import Player
+from games.models.game import LIVE_UNDER
+from games.store.durations import in_words, rounded_up
+
+RECENT_GAMES = 20
+LEAST_TURNS = 5
+MISSES_ONE_IN = 5  # turns, to be said to miss them often
+
+
+def habits_of(players: Iterable[Player]) -> dict[int, str]:
+    """By user, in one query. Anyone answers bots or a live clock at once, so those don't count."""
+    users = {player.user_id for player in players if player.user_id}
+    company = Player.objects.filter(game=OuterRef("game"), user__isnull=False)
+    seats = Player.objects.filter(
+        Exists(company.exclude(pk=OuterRef("pk"))), user__in=users, seat__isnull=False
+    )
+    seats = seats.filter(game__turn_time__gte=LIVE_UNDER)
+    recent = seats.annotate(age=Window(RowNumber(), partition_by="user", order_by="-pk"))
+    rows = recent.filter(age__lte=RECENT_GAMES)
+    by_user = defaultdict(list)
+    for user, *row in rows.values_list("user", "turns_played", "missed_turns", "time_played"):
+        by_user[user].append(row)
+    return {user: habit for user, theirs in by_user.items() if (habit := _habit(theirs))}
+
+
+def promptness(players: Sequence[Player], habits: Mapping[int, str], reader: int | None) -> str:
+    """A line for each but the reader. Of someone who has hardly played it says nothing."""
+    return "\n".join(
+        f"{player.name} {habits[player.user_id]}."
+        for player in players
+        if player.user_id and player.user_id != reader and player.user_id in habits
+    )
+
+
+def _habit(games: Sequence[Sequence[Any]]) -> str:
+    played, missed, times = zip(*games, strict=True)
+    turns, misses = sum(played), sum(missed)
+    if turns + misses < LEAST_TURNS:
+        return ""
+    says = []
+    if turns:
+        usual = rounded_up(sum(times, timedelta(0)) / turns)
+        says.append(f"usually moves within {in_words(usual)}")
+    if misses * MISSES_ONE_IN >= turns + misses:
+        says.append("often misses a turn")
+    return ", but ".join(says)

@@ -1,0 +1,108 @@
+"""Handing a seat that a stand-in holds to someone new. It takes every person still playing."""
+
+from django.db.models import Max
+
+from accounts.models import User
+from games.engine.errors import Refusal
+from games.lobby import lost_seats, seating
+from games.models import Game, LostSeat, Offer, Player, Unrated
+from games.models.game import new_link_key
+from games.play import turns
+from games.play.clocks import deadlines
+from games.play.seat_notices import tell, tell_table
+from games.store import handovers
+from games.store.access import _fits
+from games.store.blocks import is_kept_out
+from games.store.locking import locked, playing
+from games.store.seat_notices import Kind, Tiding
+from games.store.table import Table
+
+# All else on the row is the person's own, and starts afresh.
+_OF_THE_SEAT = {"id", "game", "seat", "wood", "brick", "wheat", "wool", "ore", "out_order"}
+
+
+def agree(game_id: str, user: User, seat: int) -> Table:
+    """The first to agree proposes it."""
+    with locked(game_id) as table:
+        game, voter = table.game, _voter(table, user)
+        if game.stops_at or game.audience:
+            raise Refusal("fixed_seats", "The seats of this game can't be handed to anyone else.")
+        if seat not in [each.seat for each in handovers.on_offer(game, table.players)]:
+            raise Refusal("not_stood_in", "No stand-in has that seat.")
+        before = handovers.under_way(game, table.players)
+        if before is None:
+            game.handover = {"seat": seat, "agreed": [], "key": new_link_key()}
+        elif before.player.seat != seat:
+            raise Refusal("other_handover", "Another seat is being handed over. One at a time.")
+        elif voter not in before.awaited:
+            return table
+        game.handover["agreed"].append(voter.seat)
+        now = handovers.under_way(game, table.players)
+        assert now is not None
+        if before is None:
+            tell(table, [now.player], Tiding(Kind.YOUR_SEAT_ON_OFFER, user.pk))
+            tell(table, now.awaited, Tiding(Kind.HANDOVER_PROPOSED, user.pk))
+        elif now.key:
+            people = [each for each in table.players if each.is_person_playing]
+            tell(table, people, Tiding(Kind.HANDOVER_AGREED, user.pk))
+    return table
+
+
+def refuse(game_id: str, user: User) -> Table:
+    """Drops the proposal, and with it the link."""
+    with locked(game_id) as table:
+        voter = _voter(table, user)
+        if handovers.under_way(table.game, table.players):
+            tell_table(table, Kind.HANDOVER_DROPPED, by=voter)
+        table.game.handover = {}
+    return table
+
+
+def take(game_id: str, user: User, key: str) -> Table:
+    with locked(game_id) as table:
+        game, handover = table.game, handovers.under_way(table.game, table.players)
+        if table.player_of(user.pk):
+            raise Refusal("seated_already", "You have a seat in this game already.")
+        if handover is None or not _fits(key, handover.key):
+            raise Game.DoesNotExist
+        if is_kept_out(table, user.pk):
+            raise Refusal("blocked", "You can't join this game.")
+        seating.check_room_for(user)
+        player = handover.player
+        _change_hands(table, player, user)
+        game.handover = {}
+        # A guest who confirms can make a game rated again, which this one must never be.
+        if game.rated or game.unrated_because == Unrated.GUEST:
+            game.rated, game.unrated_because = False, Unrated.HANDED_OVER
+        tell_table(table, Kind.HANDED_OVER, by=player)
+        if player is table.mover:
+            game.undoable = []
+            deadlines.start(game, player)
+            turns.hand_over(game, player)
+    return table
+
+
+def _voter(table: Table, user: User) -> Player:
+    player = playing(table, user)
+    if player.stood_in:
+        raise Refusal("stood_in", "Take your own seat back first.")
+    return player
+
+
+def _change_hands(table: Table, player: Player, user: User) -> None:
+    game, former = table.game, player.user
+    assert former is not None
+    lost_seats.leave_chat_behind(player)
+    lost_seats.record(table, former, LostSeat.Why.HANDED_OVER)
+    game.lost_seats.filter(user=user).delete()
+    offers = game.offers.filter(seat=player.seat_number, status=Offer.Status.OPEN)
+    offers.update(status=Offer.Status.WITHDRAWN)
+    if game.creator_id == former.pk:
+        game.creator = user
+    predecessors = [*player.predecessors, [game.seq, former.pk]]
+    for field in Player._meta.concrete_fields:
+        if field.name not in _OF_THE_SEAT:
+            setattr(player, field.attname, field.get_default())
+    player.user, player.reserve, player.predecessors = user, game.turn_time, predecessors
+    player.last_move_seq = player.story_seq = game.seq
+    player.chat_after = game.messages.aggregate(last=Max("pk", default=0))["last"]

@@ -1,0 +1,169 @@
+"""What the host, who is the game's `creator`, can do before the start."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from django.db.models import Q
+
+from accounts.models import MailTopic, User
+from games import bots
+from games.engine.errors import Refusal
+from games.engine.setup import SEAT_COUNTS, seat_counts
+from games.lobby import lost_seats, seating, settings, settings_queries
+from games.models import LostSeat, Player
+from games.models.game import new_link_key
+from games.models.setup import Setup
+from games.play.seat_notice_text import REACHED_THEM
+from games.play.seat_notices import tell
+from games.store.blocks import is_kept_out
+from games.store.held_seats import unanswered
+from games.store.locking import locked, seated
+from games.store.seat_notices import Kind, Tiding
+from games.store.table import Table
+
+
+def unseat(game_id: str, host: User, player_id: int) -> Player:
+    with _as_host(game_id, host) as table:
+        player = next((each for each in table.players if each.pk == player_id), None)
+        if player is None:
+            raise Refusal("not_seated", "That player has left already.")
+        if player.user_id == host.pk:
+            raise Refusal("self", "To give up your own seat, leave the game.")
+        put_out(table, player)
+    return player
+
+
+def put_out(table: Table, player: Player) -> None:
+    """Reads alike whether or not a block is behind it, since nobody is told of a block."""
+    others = [each for each in table.players if each.user_id != table.game.creator_id]
+    if player.user:
+        lost_seats.record(table, player.user, LostSeat.Why.UNSEATED)
+        # Those that they sent go too, or they would go on holding the host's seats.
+        theirs = Q(invitee=player.user, address="") | Q(inviter=player.user)
+        table.game.invitations.filter(theirs).delete()
+    tell(table, others, Tiding(Kind.UNSEATED, player.user_id, is_mailed=not player.bot))
+    seating._vacate(table, player)
+
+
+def let_back_in(game_id: str, host: User, user_id: int) -> None:
+    with _as_host(game_id, host) as table:
+        table.game.lost_seats.filter(user=user_id).delete()
+        table.touch()
+
+
+def add_bot(game_id: str, host: User, level: str) -> Table:
+    if level not in bots.LEVELS:
+        raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
+    with _as_host(game_id, host) as table:
+        seated(table, host)  # or bots could fill every seat
+        if not settings_queries.seats_free(table):
+            raise Refusal("seats_held", "The free seats are held. Withdraw an invitation first.")
+        table.add_player(Player(bot=level))
+        settings.rate_afresh(table)
+        tell(table, table.players, Tiding(Kind.BOT_SEATED, host.pk, level))
+        seating._start_if_full(table)
+    return table
+
+
+def start_now(game_id: str, host: User, players: int | None = None) -> Table:
+    """Ends the holds on the free seats. `players` is how many the host saw at the table."""
+    with _as_host(game_id, host) as table:
+        count, setup = len(table.players), settings_queries.setup_of(table)
+        if players not in (None, count):
+            raise Refusal("stale", "Someone has come or gone. Look at the table, then start.")
+        if count < min(SEAT_COUNTS):
+            raise Refusal("alone", "It takes two. Wait for someone, or add a bot.")
+        if count not in seat_counts(setup.board):
+            raise Refusal(
+                "map_unsuited",
+                f"This map isn't for {count} players. Add a bot, or change the settings.",
+            )
+        _tell_those_awaited(table)
+        settings.write(table, replace(setup, seats=count))
+        tell(table, table.players, Tiding(Kind.STARTED_SHORT, host.pk, is_mailed=False))
+        seating._start_if_full(table)
+    return table
+
+
+def change_settings(game_id: str, host: User, setup: Setup) -> Table:
+    """At once, but for what someone seated has to agree to. It replaces an earlier proposal."""
+    with _as_host(game_id, host) as table:
+        old = settings_queries.setup_of(table)
+        if setup.seats < len(table.players):
+            raise Refusal(
+                "too_few_seats", f"{len(table.players)} seats are taken. Unseat someone first."
+            )
+        if setup.seats < len(table.players) + settings_queries.seats_held(table):
+            raise Refusal(
+                "seats_held",
+                "That leaves no seat for someone invited. Withdraw an invitation first.",
+            )
+        setup = replace(setup, bots=old.bots)
+        if table.game.audience:
+            setup = replace(setup, is_public=False)
+        setup = settings.as_kept(setup, seating.check_setup(setup))
+        settings.columns(setup)  # to refuse now what would be refused once all had agreed
+        changes = settings_queries.changes(old, setup)
+        has_company = any(each.user_id not in (None, host.pk) for each in table.players)
+        if has_company and any(change.needs_consent for change in changes):
+            if (at_once := settings_queries.without_consent(table, setup)) != old:
+                settings.adopt(table, at_once, host.pk)
+            _propose(
+                table,
+                host,
+                setup,
+                settings_queries.in_words(settings_queries.changes(at_once, setup)),
+            )
+        elif changes:
+            settings.adopt(table, setup, host.pk)
+            seating._start_if_full(table)
+        else:
+            settings.drop(table, host.pk)
+    return table
+
+
+def answer(game_id: str, user: User, proposal: str, agree: bool) -> Table:
+    """`proposal` is the id of the one that they read. One no drops it."""
+    with locked(game_id) as table:
+        seating._check_seated_or_host(table, user)
+        player, game = table.player_of(user.pk), table.game
+        seating.check_open(table)
+        if not proposal or game.proposed_settings.get("id") != proposal:
+            raise Refusal("stale", "That proposal no longer stands.")
+        if not agree:
+            settings.drop(table, user.pk)
+        elif player and player in settings_queries.yet_to_agree(table):
+            game.proposed_settings["agreed"].append(player.pk)
+            settings.settle(table, user.pk)
+            seating._start_if_full(table)
+    return table
+
+
+@contextmanager
+def _as_host(game_id: str, user: User) -> Iterator[Table]:
+    with locked(game_id) as table:
+        seating._check_seated_or_host(table, user)
+        seating.check_open(table)
+        if table.game.creator_id != user.pk:
+            raise Refusal("not_creator", "Only the host can do that.")
+        yield table
+
+
+def _propose(table: Table, host: User, setup: Setup, words: str) -> None:
+    stored = settings_queries.to_json(setup)
+    if table.game.proposed_settings.get("setup") != stored:
+        agreed = [player.pk for player in table.players if player.user_id == host.pk]
+        proposal = {"id": new_link_key(), "setup": stored, "words": words, "agreed": agreed}
+        table.game.proposed_settings = proposal
+        tell(table, table.players, Tiding(Kind.SETTINGS_PROPOSED, host.pk, words))
+
+
+def _tell_those_awaited(table: Table) -> None:
+    """By mail only those whom a mail had asked, so that the limits on invitations hold."""
+    asked = table.game.notices.filter(REACHED_THEM, topic=MailTopic.INVITATION)
+    mailed = set(asked.values_list("user", flat=True))
+    awaited = {each.invitee for each in unanswered(table) if each.holds_a_seat}
+    for user in awaited:
+        if user and not table.player_of(user.pk) and not is_kept_out(table, user.pk):
+            lost_seats.record(table, user, LostSeat.Why.STARTED, is_mailed=user.pk in mailed)

@@ -1,0 +1,73 @@
+"""A user's games, the open games, and the way to the next one that waits."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from accounts.guests import signed_in_user
+from games.drawing import rulebook
+from games.lobby import lists
+from games.lobby.habits import habits_of
+from games.lobby.lost_seats import lately_lost
+from games.store.access import visible_table
+from games.store.boards import rules_of
+
+_PAGE_SIZE = 24
+
+
+@require_safe
+@login_required
+def my_games(request: HttpRequest) -> HttpResponse:
+    mine = lists.my_games(signed_in_user(request))
+    context = {
+        "mine": mine,
+        "has_any": any(mine),
+        "lost_seats": lately_lost(signed_in_user(request).pk),
+    }
+    return render(request, "games/lobby/my_games.html", context)
+
+
+@require_safe
+def open_games(request: HttpRequest) -> HttpResponse:
+    user_id = request.user.pk
+    tables = lists.few_of_each_host(lists.open_games(user_id), "-created_at")
+    page = Paginator(tables, _PAGE_SIZE).get_page(request.GET.get("page"))
+    gathering = lists.listings(page, user_id)
+    context = {
+        "page": page,
+        "gathering": gathering,
+        "habits": habits_of(player for each in gathering for player in each.players),
+        "running": lists.listings(lists.games_to_watch(), user_id),
+    }
+    return render(request, "games/lobby/open_games.html", context)
+
+
+@require_safe
+@login_required
+def next_game(request: HttpRequest) -> HttpResponse:
+    awaited = list(lists.seats_awaited(signed_in_user(request).pk).values_list("game", flat=True))
+    if not awaited:
+        messages.success(request, "No game is waiting for you.")
+        return redirect("my_games")
+    others = (game_id for game_id in awaited if game_id != request.GET.get("after"))
+    return redirect("game", next(others, awaited[0]))
+
+
+@require_safe
+def front_page(request: HttpRequest) -> HttpResponse:
+    context = {**rulebook.figures(), "midgame": rulebook.midgame()}
+    return render(request, "games/lobby/front.html", context)
+
+
+@require_safe
+def rules(request: HttpRequest) -> HttpResponse:
+    """With `?game=`, by that game's own numbers, for those who may see it."""
+    if not (game_id := request.GET.get("game")):
+        return render(request, "games/help/rules.html", rulebook.figures())
+    key = request.GET.get("key", "")
+    game = visible_table(game_id, request.user.pk, key).game
+    context = {**rulebook.figures(rules_of(game)), "game": game, "key": key}
+    return render(request, "games/help/rules.html", context)

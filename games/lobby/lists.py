@@ -1,0 +1,319 @@
+"""Lists of games, each in a fixed number of queries that start from the reader's own rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import accumulate
+from typing import NamedTuple
+
+from django.db.models import CharField, F, Q, QuerySet, Value, Window
+from django.db.models.functions import Cast, Coalesce, NullIf, RowNumber
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.board import Board
+from games.engine.cards import covers
+from games.engine.rules import STANDARD_RULES, house_rules_to_json
+from games.engine.state import Holding
+from games.lobby.settings_queries import mark_of
+from games.models import Game, Invitation, Island, Offer, Piece, Player, Status, Vacation
+from games.play.clocks.vacation_queries import holding_up
+from games.play.game_names import name_of
+from games.play.result_text import heading_without_winner, place_so_far, victor
+from games.play.seat_notice_text import for_pages
+from games.store.access import hosted_by
+from games.store.blocks import bars_rematch, shunned_ids, without_blocked
+from games.store.handovers import under_way
+from games.store.held_seats import holds_in, to_answer, with_a_seat_for
+from games.store.seat_notices import Kind
+from games.store.statements import fetch
+from games.store.unreadable import board_for_lists
+
+_ENDED_LATELY = timedelta(days=7)
+_MOST_ENDED = 6
+_MOST_TO_WATCH = 6
+_WATCHED_FROM = 500  # more games than one host can be in
+_MOST_INVITATIONS = 50
+_SEATS_TO_RECALL = 30
+_MOST_PICTURED = 16_000  # islands and lanes in one list: hundreds of games on ordinary maps
+
+
+@dataclass
+class Listing:
+    game: Game
+    players: list[Player]
+    holdings: Mapping[str, Holding]
+    me: Player | None
+    offers: int = 0  # that await the reader's answer
+    inviter: User | None = None
+    vacation: Vacation | None = None  # of the player to move
+    has_rematch: bool = True
+    is_pictured: bool = True
+    held_seats: int = 0
+    is_hosted_for_others: bool = False  # by the reader
+
+    @property
+    def board(self) -> Board:
+        return board_for_lists(self.game.map_id)
+
+    @property
+    def name(self) -> str:
+        return name_of(self.game)
+
+    @property
+    def my_place(self) -> str:
+        """Empty unless the reader is out of a game that goes on."""
+        me = self.me
+        return place_so_far(self.players, me) if me and not me.is_in and self.mover else ""
+
+    @property
+    def others(self) -> list[Player]:
+        return [player for player in self.players if player is not self.me]
+
+    @property
+    def has_seated_host(self) -> bool:
+        return any(player.user_id == self.game.creator_id for player in self.players)
+
+    @property
+    def free_seats(self) -> int:
+        return self.game.seats - len(self.players) - self.held_seats
+
+    @property
+    def terms_mark(self) -> str:
+        return mark_of(self.game)
+
+    @property
+    def mover(self) -> Player | None:
+        running = self.game.status == Status.RUNNING
+        return self.players[self.game.seat or 0] if running else None
+
+    @property
+    def winner(self) -> Player | None:
+        return None if self.game.winner is None else self.players[self.game.winner]
+
+    @property
+    def verdict(self) -> str:
+        if winner := self.winner:
+            return f"{victor(winner, winner.name, winner is self.me)} won"
+        return heading_without_winner(self.game, self.me)
+
+    @property
+    def awaits_me(self) -> bool:
+        game = self.game
+        return bool(self.me) and self.mover is self.me and not (game.autopilot or game.is_paused)
+
+    @property
+    def proposals(self) -> list[tuple[str, bool]]:
+        """What is proposed, and whether it awaits the reader's answer."""
+        me = self.me
+        if me and self.game.status == Status.OPEN and (terms := self.game.proposed_settings):
+            return [("change the settings", me.pk not in terms["agreed"])]
+        if not (me and me.is_in and self.mover):
+            return []
+        found = [
+            (words, not getattr(me, wish))
+            for wish, words in (("wants_pause", "pause"), ("wants_call_off", "call it off"))
+            if any(getattr(player, wish) for player in self.players)
+        ]
+        if (handover := under_way(self.game, self.players)) and handover.awaited:
+            found.append(("hand a seat over", me in handover.awaited))
+        return found
+
+    @property
+    def news(self) -> str:
+        # A vacation has its badge, once it matters.
+        return "".join(for_pages(self.game, self.players, self.me, but=Kind.VACATION)[-1:])
+
+
+class MyGames(NamedTuple):
+    awaiting: list[Listing]
+    invited: list[Listing]
+    running: list[Listing]
+    gathering: list[Listing]
+    ended: list[Listing]
+    out: Sequence[Listing] = ()
+
+
+def my_games(user: User) -> MyGames:
+    now = timezone.now()
+    current = Q(ended_at=None) | Q(started_at__isnull=False, ended_at__gt=now - _ENDED_LATELY)
+    seated = Game.objects.filter(current, players__user=user)
+    hosted = hosted_by(user.pk).filter(current)
+    games = list(seated.union(hosted, all=True).order_by("-created_at"))
+    ended = sorted((each for each in games if each.is_over), key=lambda game: game.ended_at or now)
+    live = [game for game in games if not game.is_over]
+    mine = listings([*live, *ended[::-1][:_MOST_ENDED]], user.pk)
+    running = [each for each in mine if each.game.status == Status.RUNNING]
+    _count_offers(running, user)
+    away = holding_up(each.mover for each in running if each.mover)
+    shunned = shunned_ids(user.pk)
+    for each in mine:
+        each.is_hosted_for_others = each.me is None
+        each.vacation = away.get(each.game.pk)
+        each.has_rematch = not bars_rematch(each.players, user.pk, shunned)
+    running.sort(key=lambda each: (each.game.is_paused, each.game.deadline or now))
+    waiting = [each for each in running if not (each.awaits_me or each.my_place)]
+    return MyGames(
+        awaiting=[each for each in running if each.awaits_me],
+        invited=_invitations(user, shunned),
+        running=sorted(waiting, key=_news_first),
+        gathering=[each for each in mine if each.game.status == Status.OPEN],
+        ended=[each for each in mine if each.game.is_over],
+        out=[each for each in running if each.my_place],
+    )
+
+
+def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
+    """The most urgent first. `but_in` is the game that the user is looking at."""
+    seats = Player.objects.filter(
+        user=user_id,
+        place=None,
+        game__status=Status.RUNNING,
+        game__seat=F("seat"),
+        game__autopilot="",
+        game__paused_until=None,
+    )
+    return (seats.exclude(game=but_in) if but_in else seats).order_by("game__deadline")
+
+
+def _count_awaited(user_id: int, but_in: str | None = None) -> int:
+    """Of `seats_awaited`. Written out, as the store's are: each turn's last move runs it."""
+    statement = """
+        SELECT COUNT(*) FROM games_player player JOIN games_game game ON game.id = player.game_id
+        WHERE player.user_id = %s AND player.place IS NULL AND game.status = %s AND game.id <> %s
+          AND game.seat = player.seat AND game.autopilot = '' AND game.paused_until IS NULL
+    """
+    [(count,)] = fetch(statement, [user_id, Status.RUNNING.value, but_in or ""])
+    return int(count)
+
+
+def open_games(user_id: int | None) -> QuerySet[Game]:
+    games = Game.objects.filter(status=Status.OPEN, is_public=True).order_by("-created_at")
+    return _joinable(games, user_id)
+
+
+def _joinable(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game]:
+    if user_id is not None:
+        games = games.exclude(lost_seats__user=user_id)
+    games, shunned = with_a_seat_for(games, user_id), shunned_ids(user_id)
+    return games.exclude(players__user__in=shunned) if shunned else games
+
+
+def games_to_watch() -> QuerySet[Game]:
+    """By deadline, which has an index and favours the fast games, where something will happen."""
+    ticking = Game.objects.filter(is_public=True, deadline__isnull=False)
+    soonest = Game.objects.filter(pk__in=ticking.order_by("deadline")[:_WATCHED_FROM])
+    return few_of_each_host(soonest, "deadline")[:_MOST_TO_WATCH]
+
+
+def few_of_each_host(games: QuerySet[Game], order: str) -> QuerySet[Game]:
+    ranked = games.alias(rank=rank_among_own("creator", order, "pk"))
+    return ranked.filter(rank__lte=MOST_OF_ONE).order_by(order, "pk")
+
+
+def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
+    games = list(games)
+    seated = Player.objects.filter(game__in=games).select_related("user").defer("notes")
+    players: dict[str, list[Player]] = defaultdict(list)
+    by_id = {game.pk: game for game in games}
+    for player in seated.order_by("seat", "pk"):
+        player.game = by_id[player.game_id]
+        players[player.game_id].append(player)
+    mine = {each.game_id: each for row in players.values() for each in row if _is(each, user_id)}
+    pictured = _pictured(games)
+    holdings = holdings_at_a_glance([pk for pk in pictured if by_id[pk].started_at])
+    holds = holds_in(games)
+    return [
+        Listing(
+            game,
+            players[pk],
+            holdings.get(pk, {}),
+            mine.get(pk),
+            is_pictured=pk in pictured,
+            held_seats=min(holds[pk], game.seats - len(players[pk])),
+        )
+        for pk, game in by_id.items()
+    ]
+
+
+def recent_opponents(user: User) -> list[str]:
+    games = list(user.seats.order_by("-pk").values_list("game", flat=True)[:_SEATS_TO_RECALL])
+    people = User.objects.filter(seats__game__in=games, is_active=True, is_guest=False)
+    people = people.exclude(pk__in={user.pk, *shunned_ids(user.pk)})
+    return sorted(set(people.values_list("username", flat=True)))
+
+
+def untouched_bot_game(user: User, level: str, rolls: int = 1) -> Game | None:
+    """A duel with that bot in which the user has yet to move, as a double click leaves behind."""
+    fresh = user.seats.filter(last_move_seq=0, game__status=Status.RUNNING, game__phase="setup")
+    duels = Game.objects.filter(pk__in=fresh.values("game"), seats=2, is_public=False)
+    house_rules = house_rules_to_json(STANDARD_RULES.at_pace(rolls))
+    return duels.filter(players__bot=level, house_rules=house_rules).first()
+
+
+def _pictured(games: list[Game]) -> set[str]:
+    boards = (board_for_lists(game.map_id) for game in games)
+    drawn = accumulate(len(board.islands) + len(board.lanes) for board in boards)
+    return {game.pk for game, total in zip(games, drawn, strict=True) if total <= _MOST_PICTURED}
+
+
+def _is(player: Player, user_id: int | None) -> bool:
+    return user_id is not None and player.user_id == user_id
+
+
+def _news_first(listing: Listing) -> bool:
+    me = listing.me
+    is_asked = listing.offers or any(awaits_me for _, awaits_me in listing.proposals)
+    return not (is_asked or (me and me.unread_messages))
+
+
+def _count_offers(running: list[Listing], user: User) -> None:
+    seats = {each.game.pk: each.me for each in running if each.game.open_offers}
+    offers = Offer.objects.filter(game__in=seats, status=Offer.Status.OPEN)
+    counts = Counter(
+        offer.game_id
+        for offer in without_blocked(offers, user.pk)
+        if (me := seats[offer.game_id])
+        and offer.awaits(me.seat)
+        and covers(me.hand, offer.get_cards)
+    )
+    for listing in running:
+        listing.offers = counts[listing.game.pk]
+
+
+def _invitations(user: User, shunned: set[int]) -> list[Listing]:
+    pending = Invitation.objects.filter(
+        to_answer(user.pk), declined=False, game__status=Status.OPEN
+    ).exclude(game__lost_seats__user=user)
+    pending = pending.exclude(inviter__in=shunned).exclude(game__players__user__in=shunned)
+    latest = pending.select_related("game", "inviter").order_by("-pk")[:_MOST_INVITATIONS]
+    # Someone may be asked at two of their addresses.
+    invitations = list({each.game_id: each for each in latest}.values())
+    found = listings([each.game for each in invitations], user.pk)
+    for listing, invitation in zip(found, invitations, strict=True):
+        listing.inviter = invitation.inviter
+    return [listing for listing in found if listing.me is None]
+
+
+MOST_OF_ONE = 3
+
+
+def rank_among_own(person: str, *order: str) -> Window:
+    """From 1, among the rows with the same user in that field. A network's guests count as one."""
+    who = Coalesce(NullIf(f"{person}__network", Value("")), Cast(person, CharField()))
+    return Window(RowNumber(), partition_by=who, order_by=order)
+
+
+def holdings_at_a_glance(game_ids: Iterable[str]) -> Mapping[str, Mapping[str, Holding]]:
+    """Who holds each island and where the castles are, for many games in one query."""
+    held = Island.objects.filter(game__in=game_ids, holder__isnull=False)
+    games: dict[str, dict[str, Holding]] = defaultdict(dict)
+    for game, island, seat, kind in held.values_list("game", "key", "holder", "pieces__kind"):
+        if seat is not None and (kind == Piece.Kind.CASTLE or island not in games[game]):
+            games[game][island] = Holding(seat, castle=kind == Piece.Kind.CASTLE)
+    return games
+
+
+def has_never_played(user_id: int | None) -> bool:
+    return user_id is None or not Player.objects.filter(user=user_id, has_acted=True).exists()

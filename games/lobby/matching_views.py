@@ -1,0 +1,113 @@
+"""The short forms for finding an opponent."""
+
+from copy import deepcopy
+from datetime import timedelta
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts import newcomers
+from accounts.guests import account_required, signed_in_user
+from accounts.models import User
+from games.engine.errors import Refusal
+from games.engine.rules import PACES
+from games.lobby import matching
+from games.lobby.new_game_form import NewGameForm
+from games.models.setup import SPEEDS
+from games.ratings.profiles import member_called
+from games.store.durations import in_words
+
+
+class FindForm(forms.Form):
+    seats = deepcopy(NewGameForm.base_fields["seats"])
+    speed = forms.ChoiceField(
+        choices={key: speed.name for key, speed in SPEEDS.items()}, initial="days"
+    )
+
+
+class ChallengeForm(forms.Form):
+    turn_minutes = deepcopy(NewGameForm.base_fields["turn_minutes"])
+    rolls = forms.TypedChoiceField(
+        label="Pace",
+        choices={n: f"{name}: {n} roll{'s' * (n > 1)} a turn" for n, name in PACES.items()},
+        coerce=int,
+        initial=NewGameForm.base_fields["rolls"].initial,
+    )
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@newcomers.welcomed
+def find_game(request: HttpRequest) -> HttpResponse:
+    form, newcomer = FindForm(request.POST or None), None
+    if not newcomers.is_known(request):
+        newcomer = newcomers.NewcomerForm(request, request.POST or None)
+
+    def find(user: User) -> matching.Found:
+        asked = form.cleaned_data
+        return matching.find_game(user, asked["seats"], SPEEDS[asked["speed"]])
+
+    if form.is_valid():
+        try:
+            if found := newcomer.admit(find) if newcomer else find(signed_in_user(request)):
+                messages.success(request, _what_next(found))
+                return redirect("game", found.game.pk)
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+    context = {"form": form, "newcomer": newcomer, "speeds": SPEEDS}
+    return render(request, "games/lobby/find.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def challenge(request: HttpRequest, username: str) -> HttpResponse:
+    user, other = signed_in_user(request), member_called(username)
+    if other is None:
+        raise Http404("There is no player of that name.")
+    try:
+        matching.check_challenge(user, other)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect("profile", other.username)
+    form = ChallengeForm(request.POST or None)
+    if form.is_valid():
+        turn_time = timedelta(minutes=form.cleaned_data["turn_minutes"])
+        try:
+            found = matching.challenge(user, other, turn_time, form.cleaned_data["rolls"])
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            messages.success(request, _challenged(found, other))
+            return redirect("game", found.game.pk)
+    return render(request, "games/lobby/challenge.html", {"form": form, "other": other})
+
+
+def _what_next(found: matching.Found) -> str:
+    game = found.game
+    if game.started_at:
+        return f"You took the last seat, so the game has begun: {in_words(game.turn_time)} a turn."
+    missing = game.seats - game.players.count()
+    first = {
+        "joined": "You have a seat at the table that has waited longest.",
+        "opened": "No table fitted, so you have opened one. The next to ask is seated here.",
+        "waiting": "You have a seat at a table like that already.",
+    }[found.how]
+    says = [first, f"It needs {missing} more player{'s' * (missing > 1)}."]
+    if game.is_live:
+        says.append("Its clock is live, so keep this page open, or give up your seat.")
+    elif game.turn_time <= SPEEDS["minutes"].longest:
+        says.append("Its clock is short, so give up your seat if you go away.")
+    return " ".join(says)
+
+
+def _challenged(found: matching.Found, other: User) -> str:
+    name = other.display_name
+    if found.how == "opened":
+        return f"You have challenged {name}. The game starts when they accept."
+    if found.game.creator_id == other.pk:
+        return f"{name} has challenged you already. Join this game to accept."
+    return f"You have challenged {name} already, and this game waits for their answer."

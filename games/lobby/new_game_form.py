@@ -1,0 +1,192 @@
+"""The form for a new game."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django import forms
+
+from games.bots import LEVELS
+from games.engine.board import Board
+from games.engine.cards import RESOURCES, by_resource
+from games.engine.errors import Refusal
+from games.engine.rules import (
+    MAX_PRICE,
+    PACES,
+    PURCHASES,
+    ROUND_LIMITS,
+    STANDARD_COSTS,
+    Purchase,
+    new_games_rules,
+)
+from games.engine.setup import SEAT_COUNTS, new_game
+from games.lobby.length_estimates import Estimates, estimates
+from games.lobby.map_queries import MapChoice
+from games.maps import suggested_map
+from games.models.game import DEFAULT_TURN, MAX_TITLE_LENGTH
+from games.models.setup import Setup
+
+PURCHASE_LABELS: dict[Purchase, tuple[str, str]] = {  # name and icon
+    "boat": ("Boat", "boat"),
+    "village": ("Village", "village"),
+    "city": ("City", "city"),
+    "army": ("Army", "army"),
+    "defense": ("Defense", "defense"),
+    "upgrade1": ("Upgrade to +1", "army1"),
+    "upgrade2": ("Upgrade to +2", "army2"),
+}
+_TURN_MINUTES = {
+    2: "2 minutes (live)",
+    5: "5 minutes (live)",
+    10: "10 minutes",
+    30: "30 minutes",
+    60: "1 hour",
+    4 * 60: "4 hours",
+    12 * 60: "12 hours",
+    24 * 60: "1 day",
+    2 * 24 * 60: "2 days",
+    3 * 24 * 60: "3 days",
+    5 * 24 * 60: "5 days",
+    7 * 24 * 60: "7 days",
+}
+_OTHER_SEATS = range(2, max(SEAT_COUNTS) + 1)
+_SITTERS = [("", "Person"), *((level, f"{level.capitalize()} bot") for level in LEVELS)]
+
+
+class Recipe(NamedTuple):
+    name: str
+    icon: str
+    fields: list[forms.BoundField]
+
+
+class NewGameForm(forms.Form):
+    seats = forms.TypedChoiceField(
+        label="Players",
+        choices=[(seats, str(seats)) for seats in SEAT_COUNTS],
+        coerce=int,
+        initial=min(SEAT_COUNTS),
+        widget=forms.RadioSelect,
+    )
+    turn_minutes = forms.TypedChoiceField(
+        label="Time per turn",
+        choices=_TURN_MINUTES,
+        coerce=int,
+        initial=DEFAULT_TURN // timedelta(minutes=1),
+        help_text="Each player also has a reserve of one more turn’s time for the whole game.",
+    )
+    rolls = forms.TypedChoiceField(
+        label="Pace",
+        required=False,
+        choices=PACES,
+        coerce=int,
+        empty_value=None,
+        initial=1,
+        widget=forms.RadioSelect,
+    )
+    access = forms.ChoiceField(
+        label="Who can join and watch",
+        choices={"invitation": "By invitation", "open": "Anyone"},
+        initial="invitation",
+        widget=forms.RadioSelect,
+    )
+    map = forms.CharField(required=False)
+    title = forms.CharField(required=False, max_length=MAX_TITLE_LENGTH, label="Name of the game")
+    allows_absence = forms.BooleanField(
+        required=False,
+        initial=True,
+        label="Stop clocks for sleep and vacations",
+        help_text="Only in games of 12 hours a turn or more.",
+    )
+    stand_ins = forms.BooleanField(
+        required=False,
+        initial=True,
+        label="Let the computer stand in",
+        help_text="It plays a missed turn instead of passing it, and takes over a deserted seat.",
+    )
+    round_limit = forms.IntegerField(
+        required=False,
+        min_value=ROUND_LIMITS[0],
+        max_value=ROUND_LIMITS[1],
+        label="Last round",
+        help_text="After it, whoever owns most islands wins. Leave it empty to play to the end.",
+    )
+
+    def __init__(self, *args: Any, maps: Mapping[str, MapChoice], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.maps = maps
+        for seat in _OTHER_SEATS:
+            self.fields[f"player_{seat}"] = forms.ChoiceField(required=False, choices=_SITTERS)
+        for purchase, (name, _) in PURCHASE_LABELS.items():
+            for resource, count in by_resource(STANDARD_COSTS.of(purchase)).items():
+                self.fields[f"{purchase}_{resource}"] = _count_field(f"{name}: {resource}", count)
+
+    def other_seats(self) -> list[forms.BoundField]:
+        return [self[f"player_{seat}"] for seat in _OTHER_SEATS]
+
+    def recipes(self) -> list[Recipe]:
+        return [
+            Recipe(name, icon, [self[f"{purchase}_{resource}"] for resource in RESOURCES])
+            for purchase, (name, icon) in PURCHASE_LABELS.items()
+        ]
+
+    def estimates_on(self, board: Board, seats: int) -> Estimates:
+        """For the form as it stands, however much of it is wrong or missing."""
+        bots = sum(bool(self._as_typed(f"player_{seat}")) for seat in range(2, seats + 1))
+        turn_time = timedelta(minutes=self._as_typed("turn_minutes"))
+        return estimates(board, seats, bots, turn_time, self._as_typed("round_limit"))
+
+    def _as_typed(self, name: str) -> Any:
+        try:
+            return self.fields[name].clean(self[name].value())
+        except forms.ValidationError:
+            return self.fields[name].initial
+
+    def has_house_rules(self) -> bool:
+        changed = self.changed_data if self.is_bound else []
+        return any(name.startswith(("round_limit", *PURCHASES)) for name in changed)
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        data = self.cleaned_data
+        choice = self.maps.get(data["map"] or suggested_map(data["seats"]))
+        if choice is None:
+            raise forms.ValidationError("That map is no longer there. Choose another.")
+        costs = {purchase: self._price_of(purchase) for purchase in PURCHASES}
+        levels = (data[f"player_{seat}"] for seat in _OTHER_SEATS if seat <= data["seats"])
+        chosen = {name: data[name] for name in ("rolls", "round_limit")}
+        try:
+            rules = new_games_rules({"costs": costs, **chosen})
+            new_game(choice.board, data["seats"], rules)
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.message) from None
+        self.setup = Setup(
+            seats=data["seats"],
+            bots=tuple(filter(None, levels)),
+            board=choice.board,
+            rules=rules,
+            title=data["title"],
+            is_public=data["access"] == "open",
+            turn_time=timedelta(minutes=data["turn_minutes"]),
+            allows_absence=data["allows_absence"],
+            stand_ins=data["stand_ins"],
+        )
+
+    def _price_of(self, purchase: Purchase) -> dict[str, int]:
+        """A row left wholly empty keeps its standard price."""
+        counts = {resource: self.cleaned_data[f"{purchase}_{resource}"] for resource in RESOURCES}
+        if all(count is None for count in counts.values()):
+            counts = by_resource(STANDARD_COSTS.of(purchase))
+        return {resource: count or 0 for resource, count in counts.items()}
+
+
+def _count_field(label: str, standard: int) -> forms.IntegerField:
+    wrong = f"{label} must be a whole number from 0 to {MAX_PRICE}."
+    return forms.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=MAX_PRICE,
+        initial=standard or None,
+        widget=forms.NumberInput({"aria-label": label, "inputmode": "numeric"}),
+        error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), wrong),
+    )

@@ -1,0 +1,102 @@
+"""The page for a new game, and the button that starts one at once."""
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts import newcomers
+from accounts.guests import signed_in_user, user_or_new_guest
+from accounts.models import User
+from accounts.rate_limits import RateLimited
+from games.bots import LEVELS
+from games.engine.cards import RESOURCES
+from games.engine.errors import Refusal
+from games.engine.rules import PACES, STANDARD_RULES
+from games.engine.setup import SEAT_COUNTS
+from games.lobby import seating
+from games.lobby.lists import untouched_bot_game
+from games.lobby.map_queries import maps_for
+from games.lobby.new_game_form import NewGameForm
+from games.maps import DEFAULT_MAP, built_in_maps, suggested_map
+from games.models import Game
+from games.models.game import DEFAULT_TURN, LONGEST_TURN
+from games.models.setup import Setup
+
+NEW_GAMES = seating.NEW_GAMES
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache  # or Back shows a form whose stamp is spent, and it leads to the earlier game
+@newcomers.welcomed
+def new_game(request: HttpRequest) -> HttpResponse:
+    maps = maps_for(request.user.pk)
+    newcomer = None
+    if not newcomers.is_known(request):
+        newcomer = newcomers.NewcomerForm(request, request.POST or None)
+    initial = {}
+    if asked := maps.get(request.GET.get("map", "")):
+        initial = {"map": asked.key, "seats": min(asked.suggested_for or asked.suits)}
+    if request.GET.get("access") == "open":
+        initial["access"] = "open"
+    form = NewGameForm(request.POST or None, maps=maps, initial=initial)
+    if form.is_valid():
+        try:
+            if newcomer is None:
+                return redirect("game", _create(signed_in_user(request), form.setup).pk)
+            if game := newcomer.admit(lambda guest: _create(guest, form.setup)):
+                return redirect("game", game.pk)
+        except (Refusal, RateLimited) as refusal:
+            form.add_error(None, str(refusal))
+    context = {"form": form, "newcomer": newcomer, "resources": RESOURCES, **_preview(form)}
+    return render(request, "games/lobby/new_game.html", context)
+
+
+@require_safe
+@newcomers.welcomed
+def map_preview(request: HttpRequest) -> HttpResponse:
+    form = NewGameForm(request.GET, maps=maps_for(request.user.pk))
+    return render(request, "games/lobby/_pace_estimates.html", _preview(form))
+
+
+@require_POST
+def play_now(request: HttpRequest) -> HttpResponse:
+    level = request.POST.get("level", LEVELS[0])
+    if level not in LEVELS:
+        raise BadRequest("There is no such bot.")
+    rolls = next((each for each in PACES if str(each) == request.POST.get("rolls", "1")), None)
+    if rolls is None:
+        raise BadRequest("There is no such pace.")
+    user = user_or_new_guest(request)
+    setup = Setup(
+        bots=(level,),
+        # The map that the rules page teaches with.
+        board=built_in_maps()[DEFAULT_MAP],
+        rules=STANDARD_RULES.at_pace(rolls),
+        is_public=False,
+        # Nobody is kept waiting, but a guest's game should expire before long.
+        turn_time=DEFAULT_TURN if user.is_guest else LONGEST_TURN,
+    )
+    try:
+        game = untouched_bot_game(user, level, rolls) or _create(user, setup)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect("my_games")
+    return redirect("game", game.pk)
+
+
+@transaction.atomic
+def _create(user: User, setup: Setup) -> Game:
+    game = seating.create_game(user, setup).game
+    NEW_GAMES.spend(user)
+    return game
+
+
+def _preview(form: NewGameForm) -> dict[str, object]:
+    asked = form["seats"].value()
+    seats = next((each for each in SEAT_COUNTS if str(each) == str(asked)), min(SEAT_COUNTS))
+    choice = form.maps.get(form["map"].value() or "") or form.maps[suggested_map(seats)]
+    return {"seats": seats, "choice": choice, "estimates": form.estimates_on(choice.board, seats)}

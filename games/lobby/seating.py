@@ -1,0 +1,225 @@
+"""Making a game, filling its seats and starting it."""
+
+import random
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.timesince import timeuntil
+
+from accounts.guests import counted_together
+from accounts.models import MailTopic, User
+from accounts.rate_limits import Limit
+from games import bots
+from games.engine.errors import Refusal
+from games.lobby import lost_seats, settings
+from games.lobby.lost_seats import came_too_late
+from games.lobby.settings_queries import mark_of
+from games.models import Ending, Game, Player, Status, Unrated, limits
+from games.models.game import (
+    _MAX_LABEL_LENGTH,
+    LONGEST_TURN,
+    MAX_TITLE_LENGTH,
+    SHORTEST_TURN,
+    new_link_key,
+)
+from games.models.setup import Belonging, Setup
+from games.play import endings, turns
+from games.play.notify import notify
+from games.play.seat_notices import tell, tell_host_of_free_seat
+from games.ratings import placing
+from games.store.access import hosts_without_seat, may_see, seatless_host
+from games.store.blocks import is_kept_out
+from games.store.boards import start_of
+from games.store.held_seats import held_against, meant_for
+from games.store.locking import locked, seated
+from games.store.refusals import clean_text
+from games.store.seat_notices import Kind, Tiding
+from games.store.seats import all_live_seats
+from games.store.table import Table
+
+MAX_GAMES_A_USER = 200
+NEW_GAMES = Limit("new-games", 60, timedelta(hours=1), "You have made a lot of games just now.")
+SHORTEST_TURN_WITH_ABSENCE = limits.SHORTEST_TURN_WITH_ABSENCE
+
+
+def create_game(user: User, setup: Setup, belonging: Belonging | None = None) -> Table:
+    """The user takes a seat. With bots in all the others, the game starts at once."""
+    with transaction.atomic(), locked(new_game_row(user, setup, belonging).pk) as table:
+        for level in setup.bots:
+            table.add_player(Player(bot=level))
+        _seat(table, user)
+    return table
+
+
+def check_setup(setup: Setup) -> str:
+    """Checks all that doesn't depend on the map, and gives the title as it would be kept."""
+    if len(setup.bots) >= setup.seats:
+        raise Refusal("too_many_bots", "One seat is yours, so bots can't fill them all.")
+    if not set(setup.bots) <= set(bots.LEVELS):
+        raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
+    if not SHORTEST_TURN <= setup.turn_time <= LONGEST_TURN:
+        raise Refusal("turn_time", "The time per turn must be from 2 minutes to 7 days.")
+    return " ".join(clean_text(setup.title, "A title", MAX_TITLE_LENGTH).split())
+
+
+def new_game_row(user: User, setup: Setup, belonging: Belonging | None = None, **more: Any) -> Game:
+    """A game with nobody in it yet, for the caller's transaction to fill."""
+    columns = settings.columns(settings.as_kept(setup, check_setup(setup)))
+    if belonging:
+        columns |= {
+            "group": belonging.group,
+            "group_label": belonging.label[:_MAX_LABEL_LENGTH],
+            "group_url": belonging.url,
+            "audience": belonging.audience,
+            "is_public": setup.is_public and not belonging.audience,
+        }
+    return Game.objects.create(creator=user, due_at=timezone.now(), **columns, **more)
+
+
+def join(game_id: str, user: User, key: str = "", terms: str = "") -> Table:
+    """Joining twice is joining once.
+
+    `key` is that of the invitation link, and `terms` the mark of the settings that they were shown.
+    """
+    with locked(game_id) as table:
+        is_late = table.has_started and came_too_late(table.game, user.pk, key)
+        if not (is_late or may_see(table, user.pk, key)):
+            raise Game.DoesNotExist
+        if table.player_of(user.pk) is None:
+            if table.has_started:
+                raise Refusal("not_open", "This game is full: it has already started.")
+            check_open(table)
+            if is_kept_out(table, user.pk):
+                raise Refusal("blocked", "You can't join this game.")
+            if terms and terms != mark_of(table.game):
+                raise Refusal(
+                    "stale", "The host has changed the settings. Look at them, then join."
+                )
+            claim_seat(table, user, key)
+            _seat(table, user)
+    return table
+
+
+def leave(game_id: str, user: User) -> Table:
+    """The next person to have joined takes over as creator; the last one out closes the game."""
+    with locked(game_id) as table:
+        player = seated(table, user)
+        check_open(table)
+        unseat(table, player)
+    return table
+
+
+def unseat(table: Table, player: Player) -> None:
+    others = [each.user for each in table.players if each.user and each is not player]
+    if not others and table.player_of(table.game.creator_id):  # or else its host has no seat
+        endings.abandon(table, Ending.CANCELLED, by=player.user)
+        return
+    tell(table, table.players, Tiding(Kind.SEAT_GIVEN_UP, player.user_id))
+    tell_host_of_free_seat(table)
+    _vacate(table, player)
+
+
+def cancel(game_id: str, user: User) -> Table:
+    with locked(game_id) as table:
+        _check_seated_or_host(table, user)
+        check_open(table)
+        if table.game.creator_id != user.pk:
+            raise Refusal("not_creator", "Only the host can cancel it. You can leave it.")
+        endings.abandon(table, Ending.CANCELLED, by=user)
+    return table
+
+
+def share(game_id: str, user: User, shared: bool = True) -> Table:
+    """Makes the link by which anyone may watch a game by invitation, or revokes it."""
+    with locked(game_id) as table:
+        seated(table, user)
+        if not table.has_started:
+            raise Refusal("not_started", "A game can be shared once it has started.")
+        if table.game.audience:
+            raise Refusal("members_only", "This game is private, so it can't be shared.")
+        if shared and not (table.game.share_key or table.game.is_public):
+            tell(table, table.players, Tiding(Kind.SHARED, user.pk))
+        table.game.share_key = (table.game.share_key or new_link_key()) if shared else ""
+    return table
+
+
+def check_room_for(user: User) -> None:
+    # The lock keeps racing requests from passing the limit together.
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if all_live_seats().filter(user__in=counted_together(user)).count() >= MAX_GAMES_A_USER:
+        who = "Guests on your network" if user.network else "You"
+        raise Refusal(
+            "too_many_games", f"{who} are in {MAX_GAMES_A_USER} games, the most at one time."
+        )
+
+
+def set_up(table: Table) -> None:
+    """Seats the players in the order that they are in, before an empty board."""
+    game = table.game
+    for seat, player in enumerate(table.players):
+        player.seat, player.reserve = seat, game.turn_time
+    game.status, game.started_at = Status.RUNNING, timezone.now()
+    table.lay_out(start_of(game))
+
+
+def _check_seated_or_host(table: Table, user: User) -> None:
+    if not hosts_without_seat(table, user.pk):
+        seated(table, user)
+
+
+def _vacate(table: Table, player: Player) -> None:
+    """A proposal goes with the host who made it, and stops waiting for anyone else."""
+    lost_seats.leave_chat_behind(player)
+    table.remove_player(player)
+    if player.bot:
+        settings.rate_afresh(table)
+    if table.game.creator_id == player.user_id:
+        heir, table.game.creator = next((each, each.user) for each in table.players if each.user)
+        tell(table, [heir], Tiding(Kind.NOW_HOST))
+        settings.drop(table, None)
+    settings.settle(table, None)
+    _start_if_full(table)
+
+
+def _start_if_full(table: Table) -> None:
+    if len(table.players) == table.game.seats:
+        _start(table)
+
+
+def _seat(table: Table, user: User) -> None:
+    check_room_for(user)
+    table.add_player(Player(user=user))
+    _start_if_full(table)
+
+
+def _start(table: Table) -> None:
+    table.game.proposed_settings = {}
+    random.SystemRandom().shuffle(table.players)
+    set_up(table)
+    people = [player.user for player in table.players if player.user]
+    if any(person.is_guest for person in people):
+        placing.unrate(table.game, Unrated.GUEST)
+    if len(people) > 1:
+        notify(table.game, [*people, seatless_host(table)], MailTopic.START)
+    turns.begin(table)
+
+
+def check_open(table: Table) -> None:
+    if table.game.status != Status.OPEN:
+        what = "has already started" if table.has_started else "was closed before it started"
+        raise Refusal("not_open", f"This game {what}.")
+
+
+def claim_seat(table: Table, user: User, key: str) -> None:
+    """Uses up the user's invitations, or refuses if the free seats are all held for others."""
+    if until := held_against(table, user.pk, key):
+        raise Refusal(
+            "seats_held",
+            "The free seats are held for people who were invited. "
+            f"If they don't come, one opens in {timeuntil(until)}.",
+        )
+    theirs = meant_for(table.game, user.pk, key)
+    theirs.filter(address="").update(held_until=None, declined=False)
+    theirs.exclude(address="").delete()

@@ -1,0 +1,135 @@
+"""The settings of a game that hasn't started, and how others would differ from them."""
+
+import hashlib
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from accounts.text_direction import isolated
+from games.engine.board_format import board_to_json, read_board
+from games.engine.cards import describe
+from games.engine.rules import PACES, PURCHASES, house_rules_to_json, new_games_rules
+from games.engine.setup import seat_counts
+from games.models import Game, Player
+from games.models.setup import Setup
+from games.store import durations
+from games.store.boards import board_of, rules_of
+from games.store.held_seats import unanswered
+from games.store.table import Table
+
+_PLAIN = ("seats", "title", "is_public", "allows_absence", "stand_ins")
+_UPGRADES = {"upgrade1": "upgrade to +1", "upgrade2": "upgrade to +2"}
+
+
+class Change(NamedTuple):
+    words: str  # never the title, which staff may have to remove
+    needs_consent: bool
+
+
+def setup_of(table: Table) -> Setup:
+    game = table.game
+    return Setup(
+        bots=tuple(player.bot for player in table.players if player.bot),
+        board=board_of(game.map_id),
+        rules=rules_of(game),
+        turn_time=game.turn_time,
+        **{name: getattr(game, name) for name in _PLAIN},
+    )
+
+
+def mark_of(game: Game) -> str:
+    """Of what a player consents to by sitting down. A form carries the one that its page showed."""
+    terms = [game.map_id, sorted(game.house_rules.items()), game.turn_time]
+    terms += [game.allows_absence, game.stand_ins, game.is_public]
+    return hashlib.sha256(repr(terms).encode()).hexdigest()[:12]
+
+
+def to_json(setup: Setup) -> dict[str, Any]:
+    return {
+        "board": board_to_json(setup.board),
+        "house_rules": house_rules_to_json(setup.rules),
+        "turn_seconds": setup.turn_time.total_seconds(),
+        **{name: getattr(setup, name) for name in _PLAIN},
+    }
+
+
+def proposed(table: Table) -> Setup:
+    """For a game with `proposed_settings`. A seat taken or held since then is kept."""
+    stored = table.game.proposed_settings["setup"]
+    return replace(
+        setup_of(table),
+        board=read_board(stored["board"]),
+        rules=new_games_rules(stored["house_rules"]),
+        turn_time=timedelta(seconds=stored["turn_seconds"]),
+        seats=max(stored["seats"], len(table.players) + seats_held(table)),
+        **{name: stored[name] for name in _PLAIN if name != "seats"},
+    )
+
+
+def seats_held(table: Table) -> int:
+    holds = sum(each.holds_a_seat for each in unanswered(table))
+    return min(holds, table.game.seats - len(table.players))
+
+
+def seats_free(table: Table) -> int:
+    return table.game.seats - len(table.players) - seats_held(table)
+
+
+def yet_to_agree(table: Table) -> list[Player]:
+    agreed = table.game.proposed_settings["agreed"]
+    return [player for player in table.players if player.user_id and player.pk not in agreed]
+
+
+def changes(old: Setup, new: Setup) -> list[Change]:
+    found = []
+    if new.seats != old.seats:
+        found.append(Change(f"{new.seats} players", False))
+    if new.turn_time != old.turn_time:
+        after, before = map(durations.in_words, (new.turn_time, old.turn_time))
+        words = f"{after} a turn instead of {before}"
+        found.append(Change(words, new.turn_time < old.turn_time))
+    if board_to_json(new.board) != board_to_json(old.board):
+        found.append(Change(f"the map {isolated(new.board.name)}", True))
+    found += (Change(words, True) for words in _other_rules(old, new))
+    if new.allows_absence != old.allows_absence:
+        words = f"clocks {'stop' if new.allows_absence else 'don’t stop'} for sleep and vacations"
+        found.append(Change(words, not new.allows_absence))
+    if new.stand_ins != old.stand_ins:
+        words = f"a missed turn is {'played by a stand-in' if new.stand_ins else 'passed'}"
+        found.append(Change(words, True))
+    if new.is_public != old.is_public:
+        words = "anyone can join and watch" if new.is_public else "by invitation only"
+        found.append(Change(words, new.is_public))
+    if new.title != old.title:
+        found.append(Change("a new name" if new.title else "no name", False))
+    return found
+
+
+def without_consent(table: Table, new: Setup) -> Setup:
+    """The table's settings, with as much of `new` as needs nobody's yes."""
+    setup = setup_of(table)
+    names = ["title", "turn_time", "allows_absence", "is_public"]
+    # Otherwise the number needs the new map, or would start the game before anyone has answered.
+    if new.seats in seat_counts(setup.board) and new.seats > len(table.players):
+        names.append("seats")
+    for name in names:
+        changed = replace(setup, **{name: getattr(new, name)})
+        if not any(change.needs_consent for change in changes(setup, changed)):
+            setup = changed
+    return setup
+
+
+def in_words(found: list[Change]) -> str:
+    return "; ".join(change.words for change in found)
+
+
+def _other_rules(old: Setup, new: Setup) -> list[str]:
+    before, after, words = old.rules, new.rules, []
+    if after.rolls != before.rolls:
+        words.append(f"the {PACES[after.rolls]} pace")
+    if (limit := after.round_limit) != before.round_limit:
+        words.append(f"round {limit} is the last" if limit else "no last round")
+    for purchase in PURCHASES:
+        if (price := after.costs.of(purchase)) != before.costs.of(purchase):
+            words.append(f"each {_UPGRADES.get(purchase, purchase)} costs {describe(price)}")
+    return words

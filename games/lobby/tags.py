@@ -1,0 +1,106 @@
+"""Template tags for lists of games and their tables: turns waiting, guests, lengths of time."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from django import template
+from django.http import HttpRequest
+from django.template import Context
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.text_direction import isolated, plain
+from games.engine.cards import listed
+from games.engine.rules import PACES
+from games.lobby import habits as lobby_habits
+from games.lobby.lists import _count_awaited, has_never_played
+from games.models import Player, extensions
+from games.models.extensions import Link
+from games.play.game_names import name_of
+from games.store.durations import in_words
+
+register = template.Library()
+register.filter("isolated", isolated)
+register.filter("plain", plain)
+register.filter("game_name", name_of)
+
+
+@register.simple_tag(takes_context=True)
+def games_awaiting(context: Context, counted: object) -> int:
+    """How many games await the reader, besides the one that the page is about.
+
+    A page that has counted them already passes its figure.
+    """
+    if isinstance(counted, int):
+        return counted
+    user_id = getattr(context.get("user"), "pk", None)
+    shown = getattr(context.get("game"), "pk", None)
+    return _count_awaited(user_id, but_in=shown) if user_id else 0
+
+
+@register.simple_tag(takes_context=True)
+def guests_get_no_mail(context: Context, players: Iterable[Player]) -> str:
+    """For whoever waits for these players, and would think that the site had told them."""
+    people = (each.user for each in players if each.is_in and each.user)
+    return _no_mail(user for user in people if user != context.get("user"))
+
+
+@register.simple_tag
+def whether_told(user: User) -> str:
+    return _no_mail([user]) or "They are told."
+
+
+def _no_mail(users: Iterable[User]) -> str:
+    names = [user.display_name for user in users if user.is_guest]
+    are = "is a guest and gets" if len(names) == 1 else "are guests and get"
+    return f"{listed(names)} {are} no mail, so tell them yourself." if names else ""
+
+
+@register.simple_tag
+def paces() -> dict[int, str]:
+    return PACES
+
+
+@register.filter
+def duration(span: timedelta) -> str:
+    """As in "1 day 4 hours": the largest unit, and the next unless that is 0."""
+    return in_words(span)
+
+
+@register.filter
+def time_left(moment: datetime) -> timedelta:
+    return max(moment - timezone.now(), timedelta(0))
+
+
+@register.simple_tag
+def promptness(
+    players: Sequence[Player], reader_id: int | None, habits: Mapping[int, str] | None = None
+) -> str:
+    """A list of tables passes `habits`, read once for them all."""
+    habits = lobby_habits.habits_of(players) if habits is None else habits
+    return lobby_habits.promptness(players, habits, reader_id)
+
+
+register.filter("has_never_played", has_never_played)
+
+
+@register.simple_tag
+def nav_links(request: HttpRequest | str) -> list[Link]:
+    if not isinstance(request, HttpRequest):  # an error page may be drawn without one
+        return []
+    return [link for links in extensions.nav_links for link in links(request)]
+
+
+@register.simple_tag
+def staff_links(request: HttpRequest) -> list[Link]:
+    return [link for links in extensions.staff_links for link in links(request)]
+
+
+@register.simple_tag
+def my_links(user: User) -> list[Link]:
+    return [link for links in extensions.my_links for link in links(user)]
+
+
+@register.simple_tag
+def profile_marks(user: User, viewer_id: int | None) -> list[Link]:
+    return [mark for marks in extensions.profile_marks for mark in marks(user, viewer_id)]

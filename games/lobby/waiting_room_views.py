@@ -1,0 +1,246 @@
+"""A game before its start, and the ways into and out of one."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.cache import add_never_cache_headers
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts import newcomers, sign_up
+from accounts.links import site_link
+from accounts.models import User
+from games.bots import LEVELS
+from games.engine.errors import Refusal
+from games.engine.setup import seat_counts
+from games.lobby import invitation_views, invitations, seating, settings_queries
+from games.lobby.lost_seat_views import page_that_says_why, turned_away
+from games.lobby.new_game_form import PURCHASE_LABELS
+from games.models import Game, LostSeat, Player, Status
+from games.models.limits import OPEN_FOR
+from games.play.chat_lines import chat_context
+from games.play.seat_notice_text import for_pages
+from games.store.access import hosts_without_seat, visible_table
+from games.store.blocks import is_kept_out
+from games.store.boards import board_of, rules_of
+from games.store.held_seats import by_key, is_link
+from games.store.presence import check_in
+from games.store.table import Table
+from web.drafts import take_draft
+from web.htmx import HtmxRequest
+
+_Step = Callable[[HttpRequest, User, Table], HttpResponse]
+
+
+def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpResponse:
+    """The page of a game that never started. The caller has checked that the reader may see it."""
+    game, user, key = table.game, request.user, _key(request)
+    seats = _seats(request, table)
+    is_member = newcomers.is_known(request)
+    if not is_member and game.status == Status.OPEN and is_link(game, key):
+        sign_up.admit(request)
+    context = {
+        **seats,
+        "closes_at": game.created_at + OPEN_FOR,
+        "is_member": is_member,
+        "is_kept_out": is_kept_out(table, user.pk),
+        "newcomer": invitation_views.newcomer_form(request, game, key),
+        "here": _address(game.pk, key),
+        "refusal": refusal,
+    }
+    if (seats["me"] or seats["is_seatless_host"]) and isinstance(user, User):
+        context["link"] = f"{site_link('game', game.pk)}?key={game.invite_key}"
+        context["draft"] = take_draft(request, game.pk)
+        context |= invitation_views.field_context(request, table, user)
+    response = render(request, "games/lobby/waiting_room.html", context)
+    add_never_cache_headers(response)
+    return response
+
+
+@require_safe
+@never_cache
+def poll_seats(request: HtmxRequest, game_id: str) -> HttpResponse:
+    move_on = HttpResponseClientRedirect(_address(game_id, _key(request)))
+    try:
+        table = visible_table(game_id, request.user.pk, _key(request))
+    except Http404:
+        if request.htmx:  # it filled up without them, or they are signed out
+            return HttpResponseClientRedirect(page_that_says_why(request, game_id, _key(request)))
+        raise
+    if table.game.status != Status.OPEN:
+        return move_on
+    is_seated = table.player_of(request.user.pk) is not None
+    if is_seated and table.game.is_live and request.user.pk:
+        check_in(game_id, request.user.pk)
+    if request.GET.get("seated") not in (None, str(int(is_seated))):  # all of the page differs
+        return move_on
+    if request.GET.get("revision") == str(table.game.revision):
+        return HttpResponse(status=204)
+    has_other_map = request.GET.get("map") not in (None, str(table.game.map_id))
+    context = _seats(request, table) | {"is_poll": True, "has_other_map": has_other_map}
+    return render(request, "games/lobby/_room_update.html", context)
+
+
+def _lobby_step(step: _Step) -> Callable[..., HttpResponse]:
+    """A POST by someone who may see the game. A refusal, or a lapsed sign-in, leads back to it."""
+
+    @require_POST
+    @wraps(step)
+    def view(request: HttpRequest, game_id: str) -> HttpResponse:
+        key, user = _key(request), request.user
+        try:
+            table = visible_table(game_id, user.pk, key)
+            if not isinstance(user, User):
+                return redirect_to_login(_address(game_id, key))
+            return step(request, user, table)
+        except (Http404, Game.DoesNotExist):  # it may have started since their page was drawn
+            if turned_away(request, game_id, key):
+                return redirect(_address(game_id, key))
+            raise Http404 from None
+        except Refusal as refusal:
+            messages.error(request, refusal.message)
+            return redirect(_address(game_id, key))
+
+    return view
+
+
+@_lobby_step
+def join(request: HttpRequest, user: User, table: Table) -> HttpResponse:
+    if not newcomers.is_known(request):  # no mail could call them to their turn
+        here = _address(table.game.pk, _key(request))
+        return redirect_to_login(
+            here, reverse("confirm_seat" if user.is_named else "account_signup")
+        )
+    seating.join(table.game.pk, user, _key(request), request.POST.get("terms", ""))
+    return redirect("game", table.game.pk)
+
+
+@_lobby_step
+def leave(request: HttpRequest, user: User, table: Table) -> HttpResponse:
+    seating.leave(table.game.pk, user)
+    messages.success(request, "You have left the game.")
+    return redirect("my_games")
+
+
+@_lobby_step
+def cancel(request: HttpRequest, user: User, table: Table) -> HttpResponse:
+    seating.cancel(table.game.pk, user)
+    messages.success(request, "The game is cancelled.")
+    return redirect("my_games")
+
+
+@_lobby_step
+def invite(request: HttpRequest, user: User, table: Table) -> HttpResponse:
+    invitation_views.invite_typed(request, user, table.game)
+    return redirect("game", table.game.pk)
+
+
+@_lobby_step
+def _withdraw(request: HttpRequest, user: User, table: Table) -> HttpResponse:
+    number = request.POST.get("invitation", "")
+    if number.isascii() and number.isdigit() and len(number) < 19:
+        invitations._withdraw(table.game.pk, user, int(number))
+    return redirect("game", table.game.pk)
+
+
+@_lobby_step
+def decline(request: HttpRequest, user: User, table: Table) -> HttpResponse:
+    invitations.decline(table.game.pk, user, _key(request))
+    messages.success(request, "You have declined the invitation.")
+    return redirect("my_games")
+
+
+@require_POST
+def _decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
+    """Whoever holds a mailed link can decline with no account."""
+    key, game = _key(request), Game.objects.filter(pk=game_id, status=Status.OPEN).first()
+    if request.user.is_authenticated or not (game and by_key(game, key)):
+        return decline(request, game_id)
+    try:
+        invitations.decline(game_id, None, key)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect(_address(game_id, key))
+    messages.success(request, "You have declined the invitation.")
+    return redirect("front_page")
+
+
+@_lobby_step
+def rematch(request: HttpRequest, user: User, table: Table) -> HttpResponse:
+    next_level = request.POST.get("level") == "next"
+    game = invitations.rematch(table.game.pk, user, next_level).game
+    if table.game.group and table.game.audience and not game.audience:
+        why = "One of you has left the club, or it is closed or has too many open tables."
+        messages.info(request, f"This rematch isn’t a club game. {why}")
+    return redirect("game", game.pk)
+
+
+def _seats(request: HttpRequest, table: Table) -> dict[str, Any]:
+    game, user_id = table.game, request.user.pk
+    me = table.player_of(user_id)
+    is_seatless_host = game.status == Status.OPEN and hosts_without_seat(table, user_id)
+    return {
+        "game": game,
+        "players": table.players,
+        "me": me,
+        "is_seatless_host": is_seatless_host,
+        "has_guest": any(player.user and player.user.is_guest for player in table.players),
+        "key": _key(request),
+        **room_context(table, me, is_seatless_host),
+        **invitation_views.seats_context(request, table, _key(request)),
+    }
+
+
+def _key(request: HttpRequest) -> str:
+    return request.POST.get("key") or request.GET.get("key", "")
+
+
+def _address(game_id: str, key: str) -> str:
+    return reverse("game", args=[game_id]) + (f"?{urlencode({'key': key})}" if key else "")
+
+
+def room_context(table: Table, me: Player | None, is_seatless_host: bool) -> dict[str, Any]:
+    game = table.game
+    board, rules = board_of(game.map_id), rules_of(game)
+    context: dict[str, Any] = {
+        "board": board,
+        "round_limit": rules.round_limit,
+        "house_prices": [
+            (name, rules.costs.of(purchase))
+            for purchase, (name, _) in PURCHASE_LABELS.items()
+            if purchase in rules.house_prices
+        ],
+        "terms_mark": settings_queries.mark_of(game),
+        "has_company": sum(not player.bot for player in table.players) > 1,
+    }
+    if not (me or is_seatless_host) or game.status != Status.OPEN:
+        return context
+    if me:
+        context |= chat_context(table, me)
+        context["news"] = "".join(for_pages(game, table.players, me)[-1:])
+    if game.proposed_settings:
+        context["proposal"] = {
+            "id": game.proposed_settings["id"],
+            "changes": settings_queries.changes(
+                settings_queries.setup_of(table), settings_queries.proposed(table)
+            ),
+            "awaited": settings_queries.yet_to_agree(table),
+        }
+    if me is None or game.creator_id == me.user_id:
+        unseated = game.lost_seats.filter(why=LostSeat.Why.UNSEATED, user__is_active=True)
+        blocked = unseated.filter(user__in=game.creator.blocks.values("blocked"))
+        context |= {
+            "is_host": True,
+            "levels": LEVELS,
+            "can_start": len(table.players) > 1 and len(table.players) in seat_counts(board),
+            "unseated": unseated.exclude(pk__in=blocked).select_related("user").order_by("pk"),
+        }
+    return context

@@ -1,0 +1,58 @@
+"""What the creator of a game chooses: the form gives it, and the lobby makes a Game of it."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import NamedTuple
+
+from games.engine.board import Board
+from games.engine.rules import STANDARD_RULES, Rules
+from games.maps import DEFAULT_MAP, built_in_maps
+from games.models.game import DEFAULT_TURN, LIVE_UNDER, LONGEST_TURN, SHORTEST_TURN
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    seats: int = 2
+    bots: tuple[str, ...] = ()  # a level for each seat that a bot fills
+    board: Board = field(default_factory=lambda: built_in_maps()[DEFAULT_MAP])
+    rules: Rules = STANDARD_RULES
+    title: str = ""
+    is_public: bool = True
+    turn_time: timedelta = DEFAULT_TURN
+    allows_absence: bool = True
+    stand_ins: bool = True
+
+
+class Belonging(NamedTuple):
+    """What an arranged game is part of. The keys are the arranging app's own."""
+
+    group: str
+    label: str
+    url: str
+    audience: str = ""
+
+
+class Speed(NamedTuple):
+    name: str
+    about: str
+    shortest: timedelta  # of the times per turn that fit
+    longest: timedelta
+    usual: timedelta  # for a table that has to be opened
+
+
+_HOUR, _DAY, _TICK = timedelta(hours=1), timedelta(days=1), timedelta.resolution
+
+SPEEDS = {
+    "days": Speed("Days", "1 to 7 days a turn", _DAY, LONGEST_TURN, DEFAULT_TURN),
+    "hours": Speed(
+        "Hours", "Over an hour and under a day a turn", _HOUR + _TICK, _DAY - _TICK, 12 * _HOUR
+    ),
+    "minutes": Speed("Minutes", "10 to 60 minutes a turn", LIVE_UNDER, _HOUR, _HOUR / 2),
+    "live": Speed(
+        "Live",
+        "2 to 5 minutes a turn, in one sitting",
+        SHORTEST_TURN,
+        LIVE_UNDER - _TICK,
+        _HOUR / 12,
+    ),
+}

@@ -1,0 +1,1 @@
+"""Wording notices, and sending them by mail, push and chat apps."""

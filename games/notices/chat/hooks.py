@@ -1,0 +1,60 @@
+"""Making and testing a hook, and posting to a group's. None of it needs a game."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.rate_limits import Limit
+from games.models import Delivery, Target
+from games.notices import target_health
+from games.notices.channel import Gone, Message
+from games.notices.chat import NAME
+from games.notices.chat.addresses import APPS, Unusable, recognise
+from games.notices.chat.channel import Chat
+from games.notices.target_locks import hold
+from games.notices.test_message import send_test
+
+TESTS = Limit("hook-tests", 20, timedelta(hours=1), "You have sent many test messages.")
+_ACCOUNT_CHANGED = "Your sign-in details changed, so check that this address is yours."
+
+
+def proven(user: User, pasted: str, kind: str = "", greeting: Message | None = None) -> Target:
+    """An unsaved hook whose app has taken a message. Raises Unusable or RateLimited.
+
+    It uses the network, so it is for a view, outside any transaction. To keep it, set its `user`;
+    or for a group's, its `added_by` and `details["page"]`, the path at which it is managed.
+    """
+    address = recognise(pasted, kind)
+    hook = Target(
+        channel=NAME,
+        address=address.url,
+        label=APPS[address.kind],
+        details={"kind": address.kind, "host": address.host},
+    )
+    try_out(user, hook, greeting)
+    hook.last_sent_at = timezone.now()
+    return hook
+
+
+def try_out(user: User, hook: Target, greeting: Message | None = None) -> None:
+    TESTS.spend(user)
+    if problem := send_test(hook, greeting):
+        raise Unusable(problem)
+
+
+def on_credentials_ended(user: User, **_: object) -> None:
+    """Whoever had the account may have given it their own hook, which also holds mail back."""
+    for hook in user.targets.filter(channel=NAME, switched_off_at=None):
+        target_health.note_failure(Chat(), hook, Gone(_ACCOUNT_CHANGED))
+
+
+@transaction.atomic
+def post(hook: Target, occasion: str, message: Message) -> None:
+    """Queues it in the caller's transaction, once for each `occasion`."""
+    if not hold(Target.objects.filter(pk=hook.pk)):
+        return
+    words = {name: getattr(message, name) for name in ("headline", "text", "link")}
+    delivery = Delivery(target=hook, channel=NAME, occasion=occasion, data={"message": words})
+    Delivery.objects.bulk_create([delivery], ignore_conflicts=True)

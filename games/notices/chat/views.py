@@ -1,0 +1,138 @@
+"""The address of a hook to a chat app."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from accounts.guests import account_required, signed_in_user
+from accounts.rate_limits import RateLimited
+from games.engine.errors import Refusal
+from games.models import Target
+from games.notices.channel import Message
+from games.notices.chat import connecting, hooks, table_news
+from games.notices.chat.addresses import APPS, UnknownApp, Unusable
+from games.notices.chat.queries import hook_of, own_hook, why_not_change
+from games.play.game_names import name_of
+from games.store.access import visible_table
+from games.store.table import Table
+
+
+class HookForm(forms.Form):
+    url = forms.CharField(
+        label="Discord, Slack or ntfy address",
+        error_messages={"required": "Paste the address first."},
+        widget=forms.TextInput(
+            {
+                "inputmode": "url",
+                "autocomplete": "off",
+                "autocapitalize": "none",
+                "spellcheck": "false",
+            }
+        ),
+    )
+    kind = forms.ChoiceField(
+        label="Which app is it for?", choices=APPS, required=False, widget=forms.RadioSelect
+    )
+    asks_kind = False
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def own(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    hook = own_hook(user)
+    form = HookForm(request.POST if request.method == "POST" else None)
+    if request.POST.get("do") == "remove":
+        if hook and request.POST.get("hook", str(hook.pk)) != str(hook.pk):
+            messages.error(request, "Another chat app was connected meanwhile, and is kept.")
+        else:
+            connecting.remove_own(user)
+            messages.success(request, "Your chat app is disconnected.")
+    elif deed_of(request) == "test":
+        try_out(request, hook)
+    elif not connect(request, form, partial(connecting.set_own, user)):
+        return render(request, "games/notices/own_hook.html", {"hook": hook, "form": form})
+    return redirect("own_hook")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def of_table(request: HttpRequest, game_id: str) -> HttpResponse:
+    user = signed_in_user(request)
+    table = visible_table(game_id, user.pk)
+    if not table.player_of(user.pk):
+        raise Http404("Only its players can see a table's channel.")
+    form = HookForm(request.POST if request.method == "POST" else None)
+    try:
+        if form.is_bound and _act_at_table(request, table, form):
+            return redirect("table_hook", game_id)
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect("table_hook", game_id)
+    hook = hook_of(table)
+    why_not = why_not_change(table, user, hook)
+    context = {"game": table.game, "name": name_of(table.game), "hook": hook, "form": form}
+    context |= {"why_not": why_not, "may_change": not why_not}
+    return render(request, "games/notices/table_hook.html", context)
+
+
+def _act_at_table(request: HttpRequest, table: Table, form: HookForm) -> bool:
+    """False if the form is to be shown again."""
+    user, game = signed_in_user(request), table.game
+    hook = connecting.check_may_change(table, user)
+    greeting = table_news.about(game, "It works. Turns, conquests and the result will come here.")
+    match deed_of(request):
+        case "remove":
+            connecting.disconnect(game.pk, user, request.POST.get("hook", ""))
+            messages.success(request, "The channel is disconnected.")
+        case "test":
+            try_out(request, hook, greeting)
+        case _:
+            return connect(request, form, partial(connecting.connect, game.pk, user), greeting)
+    return True
+
+
+def deed_of(request: HttpRequest) -> str:
+    """With a new address typed in, "Send a test" tests and connects that one."""
+    deed = request.POST.get("do", "")
+    return "" if deed == "test" and request.POST.get("url", "").strip() else deed
+
+
+def connect(
+    request: HttpRequest,
+    form: HookForm,
+    keep: Callable[[Target], None],
+    greeting: Message | None = None,
+) -> bool:
+    """Tests the form's address and keeps it, or else leaves the reason on the form."""
+    if not form.is_valid():
+        return False
+    url, kind = form.cleaned_data["url"], form.cleaned_data["kind"]
+    try:
+        hook = hooks.proven(signed_in_user(request), url, kind, greeting)
+    except (Unusable, RateLimited) as error:
+        form.asks_kind = bool(kind) or isinstance(error, UnknownApp)
+        form.add_error("url", str(error))
+        return False
+    keep(hook)
+    messages.success(request, f"Connected. {hook.label} took a test message: look for it there.")
+    return True
+
+
+def try_out(request: HttpRequest, hook: Target | None, greeting: Message | None = None) -> None:
+    if hook is None:
+        messages.error(request, "No chat app is connected.")
+        return
+    again = " It is switched on again." if hook.switched_off_at else ""
+    try:
+        hooks.try_out(signed_in_user(request), hook, greeting)
+    except (Unusable, RateLimited) as error:
+        messages.error(request, f"The test didn’t arrive. {error}")
+    else:
+        messages.success(request, f"{hook.label} took a test message.{again}")

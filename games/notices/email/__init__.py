@@ -1,0 +1,1 @@
+"""Notices as mail, and replies to it."""

@@ -1,0 +1,97 @@
+"""News as mail, with the headers that thread it and let it be turned off."""
+
+import logging
+from dataclasses import replace
+
+from django.urls import reverse
+
+from accounts.links import through_sign_in
+from accounts.mail.compose import Mail, compose, message_id
+from accounts.mail.inbox.sent import takes_replies
+from accounts.mail.unsubscribe import DIGEST, Subscription
+from accounts.models import MailTopic
+from games.drawing.mail_picture import Drawn, draw_for_mail
+from games.engine.cards import by_resource, describe
+from games.lobby.lists import has_never_played
+from games.models import Digest, Notice, Player
+from games.notices.text import News, lessons_link
+
+_logger = logging.getLogger(__name__)
+
+_CARD_COLOURS = {
+    "wood": "#8db87b",
+    "brick": "#dba283",
+    "wheat": "#e6c964",
+    "wool": "#c5dda0",
+    "ore": "#b9bcc4",
+}
+
+
+def letter(notice: Notice, news: News) -> Mail:
+    subscription = Subscription(notice.user, notice.topic)
+    # Every mail of a game answers one that was never sent, so none depends on another arriving.
+    thread = message_id(f"game.{notice.game_id}")
+    headers = {
+        "Message-ID": message_id(f"game.{notice.game_id}.{notice.pk}"),
+        "In-Reply-To": thread,
+        "References": thread,
+        **subscription.headers,
+    }
+    context = {"news": news, **_footer(subscription)}
+    if notice.topic != MailTopic.INVITATION and news.can_be_muted:
+        context["mute_link"] = through_sign_in(reverse("mute_game", args=[notice.game_id]))
+    if notice.topic == MailTopic.INVITATION and has_never_played(notice.user_id):
+        context["lessons_link"] = lessons_link("game", notice.game_id)
+    chat = context["chat"] = notice.game_id if reply_reaches_chat(notice) else ""
+    if news.hand is not None:
+        context["hand"] = describe(news.hand)
+        context["cards"] = [
+            (resource, count, _CARD_COLOURS[resource])
+            for resource, count in by_resource(news.hand).items()
+        ]
+    # Clients that thread by subject skip a leading [tag] (RFC 5256).
+    subject = f"[{news.headline}] {news.game_name}"
+    pictures = {}
+    if picture := _picture(notice, news):
+        name = message_id(f"board.{notice.game_id}.{notice.pk}").strip("<>")
+        context |= {"picture": picture, "picture_name": name}
+        pictures[name] = picture.png
+    mail = compose(notice.user.email, subject, "notice", context, headers)
+    return replace(mail, pictures=pictures, chat=chat)
+
+
+def _picture(notice: Notice, news: News) -> Drawn | None:
+    try:
+        return draw_for_mail(news.view.state, news.view.marks) if news.view else None
+    except Exception:
+        # The turn matters more than its picture.
+        _logger.exception("game=%s: mailed without its picture", notice.game_id)
+        return None
+
+
+def digest_letter(digest: Digest, all_news: list[News]) -> Mail:
+    subscription = Subscription(digest.user, DIGEST)
+    name = f"digest.{digest.pk}.{digest.morning:%Y%m%d}"
+    headers = {"Message-ID": message_id(name), **subscription.headers}
+    waiting = len({news.link for news in all_news if news.deadline})
+    subject = "Your Domination digest"
+    if waiting:
+        subject += f": {waiting} {'game awaits' if waiting == 1 else 'games await'} you"
+    context = {"all_news": all_news, **_footer(subscription)}
+    return compose(digest.user.email, subject, "digest", context, headers)
+
+
+def _footer(subscription: Subscription) -> dict[str, object]:
+    return {
+        "unsubscribe_link": subscription.link,
+        "settings_link": through_sign_in(reverse("account_settings")),
+    }
+
+
+def reply_reaches_chat(notice: Notice) -> bool:
+    if not takes_replies():
+        return False
+    seats = Player.objects.filter(game=notice.game_id, user__isnull=False)
+    people = set(seats.values_list("user", flat=True))
+    never_started = notice.game.is_over and not notice.game.started_at
+    return notice.user_id in people and len(people) > 1 and not never_started

@@ -1,0 +1,73 @@
+"""The one mail a day that stands for the notices a player would rather not get at once."""
+
+import logging
+from datetime import UTC, datetime, time, timedelta
+
+from django.db import DatabaseError
+from django.utils import timezone
+
+from accounts.mail.compose import Mail
+from accounts.models import MailChoice, MailTopic, Outcome, User
+from games.models import Digest, Game, Notice
+from games.notices import recheck
+from games.notices.email.compose import digest_letter
+from games.notices.text import News, news_of
+from games.store.table import load_table
+
+logger = logging.getLogger(__name__)
+
+_DEFAULT_HOUR = 8
+# A digest takes no more notices shortly before it is due, or one could join after it was read.
+_CLOSES_BEFORE = timedelta(minutes=1)
+
+
+def hand_to_digest(notice: Notice, game: Game) -> bool:
+    """Does so if the player chose that, unless it would leave them no time to move."""
+    user = notice.user
+    if user.mail_choice(MailTopic(notice.topic)) != MailChoice.DIGEST:
+        return False
+    morning = _next_morning(user)
+    on_the_clock = notice.topic in (MailTopic.TURN, MailTopic.REMINDER)
+    if on_the_clock and game.reserve_from and game.reserve_from - morning < game.turn_time / 5:
+        return False
+    digest, _ = Digest.objects.get_or_create(
+        user=user, morning=morning, defaults={"due_at": morning}
+    )
+    Notice.objects.filter(pk=notice.pk).update(digest=digest)
+    return True
+
+
+def prepare_digest(digest: Digest) -> Mail | Outcome:
+    if not recheck.can_be_mailed(digest.user):
+        return Outcome.UNWANTED
+    latest: dict[tuple[str, str], News] = {}
+    for notice in digest.notices.select_related("user").order_by("pk"):
+        if news := _news_if_true(notice):
+            # A reminder repeats the turn's mail, so it takes its place.
+            topic = MailTopic.TURN if notice.topic == MailTopic.REMINDER else notice.topic
+            latest[notice.game_id, topic] = news
+    turns_first = sorted(latest.values(), key=lambda news: not news.deadline)
+    return digest_letter(digest, turns_first) if turns_first else Outcome.STALE
+
+
+def _news_if_true(notice: Notice) -> News | None:
+    try:
+        table = load_table(notice.game_id)
+        return None if recheck.reason_to_drop(notice, table) else news_of(notice, table)
+    except DatabaseError:
+        raise
+    except Exception:
+        # One unreadable game must not keep back the news of the others.
+        logger.exception("game=%s: left out of a digest", notice.game_id)
+        return None
+
+
+def _next_morning(user: User, after: datetime | None = None) -> datetime:
+    hour = (user.sleep_from + user.sleep_hours) % 24 if user.sleep_hours else _DEFAULT_HOUR
+    soonest = (after or timezone.now()) + _CLOSES_BEFORE
+    today = soonest.astimezone(user.zone).date()
+    mornings = (
+        datetime.combine(day, time(hour), user.zone).astimezone(UTC)
+        for day in (today, today + timedelta(days=1))
+    )
+    return next(morning for morning in mornings if morning > soonest)

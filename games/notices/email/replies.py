@@ -1,0 +1,144 @@
+"""Putting a reply to a game's mail into its chat, or telling the player why not."""
+
+import logging
+from datetime import timedelta
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from accounts.links import site_link
+from accounts.mail.compose import compose
+from accounts.mail.inbox import sent as inbox_sent
+from accounts.mail.inbox.incoming import MOST_BYTES, Incoming
+from accounts.mail.inbox.own_words import own_words
+from accounts.models import AccountMail, HandledReply, SentMail, User
+from accounts.rate_limits import Limit
+from games.engine.errors import Refusal
+from games.engine.text import printable
+from games.notices.recheck import can_be_mailed
+from games.play.chat import say
+
+logger = logging.getLogger(__name__)
+
+_EXPLANATIONS = Limit("reply-not-posted", 5, timedelta(days=1))
+_NOT_POSTED = "Your reply wasn't posted"
+_TOO_OLD = (
+    f"The mail that you answered takes no more replies. It is over {inbox_sent.KEPT_FOR.days} days "
+    "old, or your password or address has changed since."
+)
+_OTHER_SENDER = "It came from another address. We post only what comes from this one."
+_TOO_BIG = (
+    f"It was over {MOST_BYTES // 10**6} MB, or had too many parts or lines. The chat takes only "
+    "text, so leave out any attachments."
+)
+_NO_WORDS = "We found no words of your own in it. Write them at the top, above the quoted mail."
+_LONGEST = 10_000
+_TOO_LONG = f"It was over {_LONGEST:,} characters long."
+_HOLDS = Limit("reply-held", 50, timedelta(days=1))
+_HELD = (
+    "We hold back what may be private, such as a signature, a phone number or a quote of our mail."
+)
+_NO_CHAT = "Only a mail that says so at its foot takes replies, at the address that Reply fills in."
+_OUR_FAULT = "Something went wrong on our side."
+
+
+@transaction.atomic
+def take_reply(mail: Incoming) -> bool:
+    """True if the mail came to a reply address, and so is nobody else's to read."""
+    if not (addressed := inbox_sent.reply_address_in(mail)):
+        _answer_stray_reply(mail)
+        return False
+    user, sent = addressed
+    if mail.is_from_a_robot or not user.is_active or not _is_new(mail, user):
+        return True
+    try:
+        _post(mail, user, sent)
+    except Refusal as refusal:
+        _explain(user, str(refusal), sent)
+    except (InterfaceError, OperationalError):
+        raise
+    except Exception:
+        logger.exception("A reply of user %s could not be posted", user.pk)
+        _explain(user, _OUR_FAULT, sent)
+    return True
+
+
+def _post(mail: Incoming, user: User, sent: SentMail | None) -> None:
+    if not sent or sent.credentials_epoch != user.credentials_epoch:
+        raise Refusal("too_old", _TOO_OLD)
+    if mail.sender != user.email.lower():
+        raise Refusal("other_sender", _OTHER_SENDER)
+    if mail.is_too_big:
+        raise Refusal("too_big", _TOO_BIG)
+    words = own_words(mail, inbox_sent.as_answered(sent))
+    text, held = printable(words.text), printable(words.held)
+    if not (text or held):
+        raise Refusal("empty", _NO_WORDS)
+    if len(text + held) > _LONGEST:
+        raise Refusal("too_long", _TOO_LONG)
+    try:
+        say(sent.chat, user, text)
+    except Refusal as refusal:
+        if refusal.code not in ("empty", "too_long", "rate_limited"):
+            raise
+        if text:
+            _hold(user, sent, text, str(refusal))
+    if held:  # on its own, so that no tap on other words posts a phone number
+        _hold(user, sent, held, _HELD, is_part=bool(text))
+
+
+def _hold(user: User, sent: SentMail, text: str, why: str, is_part: bool = False) -> None:
+    """A signature comes with every reply, so its writer is asked about it only once."""
+    mark = salted_hmac("held", ascii([user.pk, text]), algorithm="sha256").hexdigest()
+    same = user.held_words.filter(mark=mark)
+    is_known = same.update(at=timezone.now()) and is_part
+    if is_known and same.filter(Q(text="") | Q(chat=sent.chat)).exists():
+        return
+    if _HOLDS.allows(user.pk):
+        user.held_words.update_or_create(chat=sent.chat, mark=mark, defaults={"text": text})
+        why += " These words wait in the game's chat, where only you see them and can post them:"
+    else:
+        why += " To post these words, copy them into the game's chat:"
+    if not is_known:
+        subject = "Part of your reply wasn't posted" if is_part else _NOT_POSTED
+        _write(user, subject, why, sent, quoted=text)
+
+
+def _answer_stray_reply(mail: Incoming) -> None:
+    """Such as one to a digest. An explanation isn't about games, so none leads to another."""
+    if not inbox_sent.takes_replies() or mail.is_from_a_robot:
+        return
+    sent = inbox_sent.sent_before(mail)
+    is_theirs = sent and sent.is_about_games and mail.sender == sent.user.email.lower()
+    if sent and is_theirs and _is_new(mail, sent.user):
+        _explain(sent.user, _NO_CHAT, sent)
+
+
+def _is_new(mail: Incoming, user: User) -> bool:
+    key = salted_hmac("reply", ascii([user.pk, mail.identity]), algorithm="sha256").hexdigest()
+    return HandledReply.objects.get_or_create(key=key)[1]
+
+
+def _explain(user: User, reason: str, sent: SentMail | None) -> None:
+    says = f"Your reply didn't reach the game's chat. {reason}"
+    _write(user, _NOT_POSTED, says, sent)
+
+
+def _write(user: User, subject: str, says: str, sent: SentMail | None, quoted: str = "") -> None:
+    """To the account's own address, since anyone may forge a reply's sender."""
+    if not (can_be_mailed(user) and _EXPLANATIONS.allows(user.pk)):
+        return
+    game_id = sent.chat if sent else ""
+    context = {
+        "says": says,
+        "quoted": quoted,
+        "button": "Open the chat" if game_id else "Open your games",
+        "link": f"{site_link('game', game_id)}?mine#chat" if game_id else site_link("my_games"),
+        "footnote": "You can write in the chat there. A reply to this mail isn't posted.",
+    }
+    mail = compose(user.email, subject, "account", context)
+    AccountMail.objects.create(
+        address=mail.address, subject=mail.subject, text=mail.text, html=mail.html
+    )

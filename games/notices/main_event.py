@@ -1,0 +1,78 @@
+"""What matters most of the reader's news, and where things changed since they last moved."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from accounts.text_direction import isolated
+from games.drawing.marks import Marks, marks_of
+from games.engine.cards import listed
+from games.engine.events import Attacked, Event
+from games.engine.state import State
+from games.models import Player
+from games.notices.recent_events import Story
+from games.store.table import Table
+
+_MOST_NAMED = 3
+
+
+class View(NamedTuple):
+    """The board to draw, and the words that stand for it when pictures are off."""
+
+    state: State
+    marks: Marks
+    changed: str
+
+
+def lead_and_view(table: Table, player: Player, story: Story) -> tuple[str, View]:
+    assert player.seat is not None
+    marks = marks_of(story.events)
+    # At this size, voyages would bury the map.
+    marks.arrows = [arrow for arrow in marks.arrows if arrow.kind != "sailed"]
+    changed = [island for island, mark in marks.islands.items() if mark == "changed"]
+    view = View(table.state, marks, _islands(table.state, changed))
+    return next(_leads(story.unheard, table.state, table.names, player.seat), ""), view
+
+
+def _leads(
+    events: Sequence[Event], state: State, names: Sequence[str], reader: int
+) -> Iterator[str]:
+    """The weightiest first."""
+    battles = [each for each in events if each["kind"] == "attacked" and each["seat"] != reader]
+    suffered = [each for each in battles if each["defender"] == reader]
+    sieges = [each for each in suffered if each["against"] == "castle"]
+    if sieges and sieges[-1]["won"]:
+        yield f"{names[sieges[-1]['seat']]} took your castle."
+    if sieges:
+        yield f"{_attackers(sieges, names)} attacked your castle and lost."
+    if taken := [each for each in suffered if each["won"]]:
+        yield f"{_attackers(taken, names)} took {_targets(taken, state)} from you."
+    for event in reversed(events):
+        if event["kind"] == "eliminated" and event["seat"] != reader:
+            victor = "You" if event["by"] == reader else names[event["by"]]
+            yield f"{victor} took {names[event['seat']]}’s castle."
+        elif event["kind"] == "resigned" and event["seat"] != reader:
+            yield f"{names[event['seat']]} is out of the game."
+    if suffered:
+        yield f"{_attackers(suffered, names)} attacked {_targets(suffered, state)} and lost."
+    if won := [each for each in battles if each["won"]]:
+        attacker, defender = names[won[-1]["seat"]], names[won[-1]["defender"]]
+        yield f"{attacker} took {_targets(won[-1:], state)} from {defender}."
+    paid = [each for each in events if each["kind"] == "paid" and each["seat"] == reader]
+    if cards := sum(each["count"] for each in paid):
+        islands = _islands(state, [each["island"] for each in paid])
+        yield f"{islands} paid you {cards} card{'s' * (cards > 1)}."
+
+
+def _attackers(battles: Sequence[Attacked], names: Sequence[str]) -> str:
+    return listed([names[seat] for seat in dict.fromkeys(each["seat"] for each in battles)])
+
+
+def _targets(battles: Sequence[Attacked], state: State) -> str:
+    return _islands(state, [each["target"] for each in battles])
+
+
+def _islands(state: State, islands: Sequence[str]) -> str:
+    names = [isolated(state.board.islands[island].name) for island in dict.fromkeys(islands)]
+    if len(names) > _MOST_NAMED + 1:
+        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} other islands"]
+    return listed(names)

@@ -1,0 +1,1 @@
+"""Web push, and the devices that take it."""

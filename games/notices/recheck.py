@@ -1,0 +1,170 @@
+"""Whether a notice is still wanted and still true, at the moment of sending it."""
+
+from datetime import timedelta
+
+from allauth.account.models import EmailAddress
+from django.utils import timezone
+
+from accounts.mail.queue import NotYet
+from accounts.models import MailTopic, Outcome, User
+from games.lobby.lost_seats import lost_seat
+from games.lobby.settings_queries import seats_free
+from games.lobby.stopped_addresses import is_stopped
+from games.models import Actor, Notice, Offer, Player, Status
+from games.notices.routes import alike, is_wanted, last_told, sent_alike, was_called_to_turn
+from games.play.seat_notice_text import still_true
+from games.store.access import seatless_host
+from games.store.blocks import blocked_between, blocked_ids, is_kept_out, without_blocked
+from games.store.held_seats import meant_for
+from games.store.presence import is_looking
+from games.store.seat_notices import Kind, Tiding
+from games.store.table import Table
+from games.store.table_queries import takers
+
+_OFFER_MAILS_AN_HOUR = 4  # about one game
+_SEEN_AT_THE_TABLE = (
+    *(MailTopic.TURN, MailTopic.REMINDER, MailTopic.MISSED),
+    *(MailTopic.OFFER, MailTopic.NEWS),
+)
+
+
+def can_be_mailed(user: User) -> bool:
+    if not (user.is_active and user.email) or user.is_guest:
+        return False
+    if user.mail_is_refused and not (user.mail_retry_at and user.mail_retry_at <= timezone.now()):
+        return False
+    # Anyone can sign up under a stranger's address, and then invite that account.
+    return not EmailAddress.objects.filter(user=user, email=user.email, verified=False).exists()
+
+
+def reason_to_drop(notice: Notice, table: Table) -> Outcome | None:
+    player = table.player_of(notice.user_id)
+    if not is_wanted(notice, MailTopic(notice.topic)) or (player and player.muted):
+        return Outcome.UNWANTED
+    if table.game.is_live and _is_needless_live(notice):
+        return Outcome.STALE
+    return None if _is_true(notice, table, player) else Outcome.STALE
+
+
+def wait_for_automatic_turn(notice: Notice, table: Table) -> None:
+    """Standing orders may yet hand the turn back, and a missed turn is best told once played."""
+    game = table.game
+    if game.turn_seq != notice.seq or not game.autopilot or game.is_paused:
+        return
+    if notice.topic in (MailTopic.TURN, MailTopic.REMINDER):
+        if game.autopilot == Actor.STANDING_ORDER:
+            raise NotYet("Standing orders are playing")
+    elif notice.topic == MailTopic.MISSED and notice.attempts == 1:
+        raise NotYet("The missed turn is being played")
+
+
+def offers_awaiting(table: Table, player: Player) -> list[Offer]:
+    offers = without_blocked(table.game.offers.filter(status=Offer.Status.OPEN), player.user_id)
+    return [offer for offer in offers.order_by("pk") if player.seat in takers(table, offer)]
+
+
+def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
+    if notice.topic == MailTopic.INVITATION:
+        return player is None and _is_still_invited(notice, table)
+    if player is None:
+        return _is_true_without_seat(notice, table)
+    match notice.topic:
+        case MailTopic.TURN:
+            superseded = alike(notice).filter(seq=notice.seq, occasion__gt=notice.occasion)
+            return (
+                _is_awaited(notice, table, player)
+                and not _has_moved_since(notice, table, player)
+                and not superseded.exists()
+            )
+        case MailTopic.REMINDER:
+            return _is_awaited(notice, table, player)
+        case MailTopic.OFFER:
+            waiting = [offer.pk for offer in offers_awaiting(table, player)]
+            return notice.occasion in waiting and not _was_told_of_offers(notice)
+        case MailTopic.NEWS:
+            superseded = alike(notice).filter(occasion__gt=notice.occasion)
+            return not superseded.exists() and bool(to_mail(notice, table, player))
+        case MailTopic.START:
+            return not table.game.is_over
+        case MailTopic.KNOCKED_OUT:
+            return not (table.game.is_over and is_wanted(notice, MailTopic.END))
+    return True
+
+
+def _is_needless_live(notice: Notice) -> bool:
+    """Turns come every minute or two, so nobody is told what they see, or called twice to one."""
+    if notice.topic == MailTopic.REMINDER and was_called_to_turn(notice):
+        return True
+    return notice.topic in _SEEN_AT_THE_TABLE and is_looking(notice.game_id, notice.user_id)
+
+
+def _is_true_without_seat(notice: Notice, table: Table) -> bool:
+    """For someone who lost theirs, or who set the table up for others."""
+    game = table.game
+    if alike(notice).filter(occasion__gt=notice.occasion).exists():
+        return False
+    if lost_seat(game, notice.user_id):
+        return notice.topic == MailTopic.NEWS
+    if seatless_host(table) != notice.user:
+        return False
+    if notice.topic == MailTopic.NEWS:
+        return game.status == Status.OPEN and seats_free(table) > 0
+    return notice.topic == (MailTopic.END if game.is_over else MailTopic.START)
+
+
+def _is_awaited(notice: Notice, table: Table, player: Player) -> bool:
+    game = table.game
+    played_for = game.autopilot not in ("", Actor.STANDING_ORDER)
+    same_turn = player is table.mover and game.turn_seq == notice.seq
+    return same_turn and not played_for and not game.is_paused
+
+
+def _has_moved_since(notice: Notice, table: Table, player: Player) -> bool:
+    if player.last_move_seq <= notice.seq:
+        return False
+    after_a_pause = notice.occasion != 0
+    last_move = table.game.actions.filter(seq=player.last_move_seq)
+    return not after_a_pause or last_move.filter(at__gt=notice.created_at).exists()
+
+
+def _is_still_invited(notice: Notice, table: Table) -> bool:
+    theirs = meant_for(table.game, notice.user_id)
+    invitation = theirs.filter(pk=notice.occasion, declined=False).first()
+    return (
+        invitation is not None
+        and table.game.status == Status.OPEN
+        and invitation.inviter.is_active
+        and not (invitation.address and is_stopped(invitation.address))
+        and not blocked_between(invitation.inviter, notice.user)
+        and not is_kept_out(table, notice.user_id)
+    )
+
+
+def _was_told_of_offers(notice: Notice) -> bool:
+    """A mail lists every offer then waiting, so twenty offers bring one mail and not twenty."""
+    sent = sent_alike(notice)
+    lately = sent.filter(settled_at__gt=timezone.now() - timedelta(hours=1))
+    return (
+        sent.filter(first_tried_at__gt=notice.created_at).exists()
+        or lately.count() >= _OFFER_MAILS_AN_HOUR
+    )
+
+
+_ABOUT_OFFERS = (Kind.OFFER_ACCEPTED, Kind.OFFER_DECLINED, Kind.OFFER_WITHDRAWN)
+# Told even of a blocked player: nobody can bring them about at will, or a seat is at stake.
+_PAST_A_BLOCK = (Kind.PAUSED, Kind.RESUMED, Kind.STOOD_IN, Kind.YOUR_SEAT_ON_OFFER)
+
+
+def to_mail(notice: Notice, table: Table, player: Player) -> list[Tiding]:
+    told = last_told(notice)
+    blocked = blocked_ids(notice.user)
+    wants_offers = is_wanted(notice, MailTopic.OFFER)
+    return [
+        each
+        for each in still_true(table.game, table.players, player)
+        if each.is_mailed
+        and told < each.number <= notice.occasion
+        and each.seq >= player.last_move_seq
+        and (each.by not in blocked or each.kind in _PAST_A_BLOCK)
+        and (wants_offers or each.kind not in _ABOUT_OFFERS)
+    ]

@@ -1,0 +1,96 @@
+"""Sending what is due by one channel."""
+
+import logging
+import time
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from datetime import timedelta
+from functools import partial
+
+from django.utils import timezone
+
+from accounts.mail.queue import NotYet
+from accounts.models import Outcome, QueuedMail
+from accounts.outbox import BATCH, Courier, reason, still_ours
+from games.models import Delivery
+from games.notices import target_health
+from games.notices.channel import Channel, Failure, Message, Retry
+from games.notices.fan_out import fan_out_new
+from games.notices.short_text import prepare
+
+_ROUND_SECONDS = 60
+_CALLS_AT_ONCE = 32
+_LOOK_EVERY_SECONDS = 1
+
+
+def send_due(channel: Channel) -> int:
+    """Sends for a bounded time, and says how many deliveries were settled."""
+    return _Round(channel).run()
+
+
+class _Round(Courier[Message]):
+    """Calls run side by side, one to a target. All that touches the database is in this thread."""
+
+    _logger = logging.getLogger(__name__)
+    _waits = (NotYet,)
+    _failures = (Failure,)
+
+    def __init__(self, channel: Channel) -> None:
+        super().__init__(_ROUND_SECONDS)
+        self._channel = channel
+        self._threads = ThreadPoolExecutor(_CALLS_AT_ONCE, channel.name)
+        self._calls: dict[Future[None], Delivery] = {}
+        self._next_look = 0.0
+
+    def run(self) -> int:
+        rows = Delivery.objects.select_related("target", "notice__user")
+        with self._threads:
+            while True:
+                self._look_for_news()
+                self._work_through(rows, self._due(), lambda row: prepare(row, self._channel))
+                if not self._calls:
+                    return self.settled
+                for call in wait(self._calls, _LOOK_EVERY_SECONDS, FIRST_COMPLETED).done:
+                    self._attempt(self._calls.pop(call), partial(self._outcome, call))
+
+    def _look_for_news(self) -> None:
+        if time.monotonic() >= self._next_look:
+            self._next_look = time.monotonic() + _LOOK_EVERY_SECONDS
+            fan_out_new()
+            self._channel.gather()
+
+    def _due(self) -> Iterator[tuple[int, int]]:
+        """Targets that have been failing go last, and leave half of the threads to the others."""
+        now = timezone.now()
+        due = Delivery.objects.filter(channel=self._channel.name, due_at__lte=now)
+        ready = due.exclude(target__resting_until__gt=now).exclude(target__in=self._busy())
+        listed = ready.order_by("target__failures", "pk")
+        columns = ("pk", "attempts", "target", "target__failures")
+        for pk, attempts, target, failures in listed.values_list(*columns)[:BATCH]:
+            if len(self._calls) >= (_CALLS_AT_ONCE // 2 if failures else _CALLS_AT_ONCE):
+                return
+            if target not in self._busy():
+                yield pk, attempts
+
+    def _busy(self) -> set[int]:
+        return {row.target_id for row in self._calls.values()}
+
+    def _send(self, parcel: Message, row: QueuedMail) -> None:
+        assert isinstance(row, Delivery)
+        self._calls[self._threads.submit(self._channel.call_to(row.target, parcel))] = row
+
+    def _outcome(self, call: Future[None], row: Delivery) -> Outcome:
+        try:
+            call.result()
+        except Failure as failure:
+            target_health.note_failure(self._channel, row.target, failure)
+            if isinstance(failure, Retry):
+                raise
+            still_ours(row).update(last_error=reason(failure))
+            return Outcome.REFUSED
+        target_health.note_success(row.target)
+        return Outcome.SENT
+
+    def _pause(self, row: QueuedMail, error: Exception) -> timedelta:
+        # The target's rest is the wait. Its deliveries then go in their order.
+        return timedelta(0) if isinstance(error, Retry) else super()._pause(row, error)

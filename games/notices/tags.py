@@ -1,0 +1,61 @@
+"""Which ways a player is reached, for the settings and the page that signs out."""
+
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+from django.template import Context
+
+from accounts.guests import signed_in_user
+from accounts.models import User
+from games.notices import reach
+from games.notices.chat.queries import own_hook
+from games.notices.push import devices
+from games.notices.registry import by_name
+from games.notices.test_message import targets_of
+
+register = template.Library()
+
+
+@register.simple_tag
+def columns_in_use(user: User) -> list[str]:
+    """Of "push" and "chat", those by which the user can be reached."""
+    channels = by_name()
+    return sorted({channels[target.channel].column for target in targets_of(user)}, reverse=True)
+
+
+@register.simple_tag
+def is_called_to_turns(user: User) -> bool:
+    return reach.is_called_to_turns(user)
+
+
+@register.simple_tag
+def after_signing_out(request: HttpRequest) -> dict[str, bool]:
+    user = signed_in_user(request)
+    here = devices.this_device(request).filter(user=user)
+    return {"loses_push": here.exists(), "is_called": reach.is_called_to_turns(user, here)}
+
+
+register.simple_tag(own_hook)
+
+
+@register.simple_tag(takes_context=True)
+def may_offer_push(context: Context) -> bool:
+    """To a member, in a browser that has said neither yes nor no."""
+    request = context.get("request")
+    if request is None or devices.COOKIE in request.COOKIES:
+        return False
+    return bool(request.user.is_authenticated and not request.user.is_guest)
+
+
+@register.simple_tag(takes_context=True)
+def has_push(context: Context) -> bool:
+    request = context.get("request")
+    return request is not None and devices.has_mark(request)
+
+
+@register.simple_tag(takes_context=True)
+def push_devices(context: Context) -> dict[str, Any]:
+    request = context["request"]
+    here = devices.this_device(request).filter(user=request.user).first()
+    return {"all": list(devices.devices_of(request.user)), "here": here}

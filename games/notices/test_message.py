@@ -1,0 +1,37 @@
+"""A test message, sent while its owner waits for the result."""
+
+from accounts.links import site_link
+from accounts.models import User
+from accounts.outbox import reason
+from games.lobby.lists import _count_awaited
+from games.models import Target
+from games.notices import target_health
+from games.notices.channel import Failure, Gone, Message
+from games.notices.registry import by_name
+
+
+def targets_of(user: User) -> list[Target]:
+    """Those that get news, the ones that work first."""
+    live = user.targets.filter(channel__in=by_name(), switched_off_at=None)
+    return list(live.order_by("failures", "pk"))
+
+
+def send_test(target: Target, message: Message | None = None) -> str:
+    """Gives what went wrong, or nothing. The target need not be saved yet."""
+    channel = by_name()[target.channel]
+    message = message or Message(
+        "A test from Domination",
+        "It works. News of your games will come here.",
+        site_link("my_games"),
+        games_waiting=_count_awaited(target.user_id) if target.user_id else 0,
+    )
+    try:
+        channel.send(target, message)
+    except Failure as failure:
+        if target.pk and isinstance(failure, Gone) and not target.switched_off_at:
+            target_health.note_failure(channel, target, failure)
+        return reason(failure)
+    if target.pk:
+        target_health.note_success(target)
+        Target.objects.filter(pk=target.pk).update(switched_off_at=None)
+    return ""

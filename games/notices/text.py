@@ -1,0 +1,300 @@
+"""What a notice says. It is worded when it is sent, from the game as it then stands."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+
+from accounts.links import site_link, through_sign_in
+from accounts.models import MailTopic, User
+from accounts.text_direction import isolated
+from games.bots.threats import is_castle_safe
+from games.engine.cards import Cards, describe, listed
+from games.engine.text import printable_name
+from games.lobby.lost_seats import lost_seat
+from games.lobby.settings_queries import seats_free
+from games.models import Cause, Ending, Notice, OrdersStop, Player
+from games.models.limits import MISSES_TO_FORFEIT, OPEN_FOR
+from games.narration import Narrator
+from games.notices.main_event import View, lead_and_view
+from games.notices.recent_events import Story, story_for
+from games.notices.recheck import offers_awaiting, to_mail
+from games.play import result_text
+from games.play.autopilot.plan_queries import why_called
+from games.play.clocks.missed_turns import Fate, of_next_miss
+from games.play.concession_queries import concessions
+from games.play.game_names import name_of
+from games.play.nudges import NUDGE
+from games.play.seat_notice_text import headline, sentences, still_true
+from games.store.durations import in_words
+from games.store.held_seats import promised_until, unanswered
+from games.store.seat_notices import Kind
+from games.store.table import Table
+
+_NEVER_STARTED: dict[str, str] = {
+    Ending.CANCELLED: "The game was cancelled before it started.",
+    Ending.UNFILLED: f"The game didn't fill in {OPEN_FOR.days} days, so it was closed.",
+}
+_FATES = {
+    Fate.PLAYED: "the turn is played for you",
+    Fate.PASSED: "the turn is passed",
+    Fate.TAKEN_OVER: "you lose your seat to a stand-in",
+    Fate.FORFEIT: "you lose your seat and forfeit the game",
+    Fate.ABANDONED: "the game is abandoned",
+}
+_WHY_OUT: dict[str, str] = {
+    Cause.FORFEIT: f"You missed {MISSES_TO_FORFEIT} turns in a row",
+    Cause.ACCOUNT_CLOSED: "Your account was suspended",
+    Cause.WITHDRAWAL: "You were withdrawn",
+}
+
+
+@dataclass(frozen=True)
+class News:
+    headline: str
+    says: list[str]
+    button: str = "Open the game"
+    danger: str | None = None
+    is_safe: bool = False  # the castle; with no danger either, it is too close to say
+    deadline: str = ""
+    reserve: str = ""
+    hand: Cards | None = None
+    story: Story | None = None
+    game_name: str = ""
+    link: str = ""
+    can_be_muted: bool = True
+    lead: str = ""  # the one thing in the story that matters most
+    view: View | None = None
+    review_link: str = ""
+
+
+def news_of(notice: Notice, table: Table) -> News:
+    player = table.player_of(notice.user_id)
+    news = _WORDINGS[notice.topic](notice, table, player) if player else _seatless(notice, table)
+    if player and news.story:
+        lead, view = lead_and_view(table, player, news.story)
+        # Once it is over for the reader, nothing matters more than what the news itself says.
+        plays_on = player.is_in and not table.game.is_over
+        news = replace(news, lead=lead if plays_on else "", view=view)
+    others = [name for name, each in zip(table.names, table.players, strict=True) if each != player]
+    untitled = f"Domination with {listed(others)}" if others else "Domination"
+    untitled += f" ({name_of(table.game)})"
+    path = reverse("game", args=[table.game.pk])
+    link = news.link or (
+        f"{site_link('game', table.game.pk)}?mine" if player else through_sign_in(path)
+    )
+    return replace(news, game_name=isolated(table.game.title) or untitled, link=link)
+
+
+def _when(moment: datetime, reader: User) -> str:
+    return format_date(moment.astimezone(reader.zone), "l j F, H:i T")
+
+
+def _rolls(count: int) -> str:
+    return f"{count} roll{'s' * (count > 1)}"
+
+
+def _pace(table: Table) -> list[str]:
+    game = table.game
+    return [f"The pace is {game.pace}: {_rolls(game.rolls)} a turn."] if game.rolls > 1 else []
+
+
+def _why_stopped(table: Table, player: Player) -> list[str]:
+    says = [reason] if (reason := why_called(table, player)) else []
+    if player.orders_stopped:
+        says.append(f"Your standing orders stopped. {OrdersStop(player.orders_stopped).label}")
+    return says
+
+
+def _turn(notice: Notice, table: Table, player: Player) -> News:
+    game, state = table.game, table.state
+    placing = state.phase == "setup"
+    says = ["Choose an island for your castle." if placing else f"It is round {state.round}."]
+    if state.rules.rolls > 1 and state.phase == "income":
+        says.append(f"You have {_rolls(state.rolls_left)} to take.")
+    if notice.topic == MailTopic.TURN and notice.occasion:
+        says.append("The pause has ended.")
+    says += _why_stopped(table, player)
+    says += [f"{bot.name} offers to concede." for bot in concessions(table, player) if bot.is_asked]
+    says += _terms_of_return(table, player)
+    if game.stops_at and game.stops_at == game.deadline:
+        says.append(f"The game stops on its last day, {_when(game.stops_at, notice.user)}.")
+    # As on the pages, the turn's own time comes first for as long as any of it is left.
+    due, reserve = game.deadline, ""
+    if due and game.reserve_from and timezone.now() < game.reserve_from < due:
+        reserve = f"After that, your reserve lasts until {_when(due, notice.user)}."
+        due = game.reserve_from
+    return News(
+        "Your turn",
+        says,
+        "Place your castle" if placing else "Take your turn",
+        danger=Narrator(state.board, table.names, player.seat).castle_danger(state),
+        is_safe=not placing and is_castle_safe(state, player.seat_number),
+        deadline=_when(due, notice.user) if due else "",
+        reserve=reserve,
+        hand=None if placing else player.hand,
+        story=story_for(table, player),
+    )
+
+
+def _nudge(notice: Notice, table: Table, player: Player) -> News:
+    game, news = table.game, _turn(notice, table, player)
+    nudges = [each for each in still_true(game, table.players, player) if each.kind == Kind.NUDGED]
+    says = [*sentences(nudges, game, table.players, player), *news.says]
+    return replace(news, headline="A nudge", says=says)
+
+
+def _reminder(notice: Notice, table: Table, player: Player) -> News:
+    if notice.occasion == NUDGE:
+        return _nudge(notice, table, player)
+    fate = _FATES[of_next_miss(table, player, MISSES_TO_FORFEIT)]
+    if table.state.phase == "setup":
+        fate = "your castle is placed for you"
+    says = [f"The game is still waiting for you. If your time runs out, {fate}."]
+    says += _why_stopped(table, player)
+    says += _terms_of_return(table, player)
+    return replace(_turn(notice, table, player), headline="Time is running out", says=says)
+
+
+def _missed(notice: Notice, table: Table, player: Player) -> News:
+    story = story_for(table, player)
+    if player.stood_in and player.is_in and not table.game.is_over:
+        says = [
+            f"You missed {MISSES_TO_FORFEIT} turns in a row, so a stand-in now plays for you.",
+            "You can take your seat back whenever you like.",
+            *_terms_of_return(table, player),
+        ]
+        return News("A stand-in has your seat", says, "Take your seat back", story=story)
+    how = "a stand-in played the turn" if table.game.stand_ins else "the turn was passed"
+    says = [f"Your time ran out, so {how} for you."]
+    if player.misses_in_a_row and player.is_in and not table.game.is_over:
+        says.append(
+            f"That is {player.misses_in_a_row} in a row; at {MISSES_TO_FORFEIT} you lose your seat."
+        )
+    return News("You missed a turn", says, story=story)
+
+
+def _terms_of_return(table: Table, player: Player) -> list[str]:
+    return [terms] if (terms := result_text.terms_of_return(table.game, player)) else []
+
+
+def _offer(notice: Notice, table: Table, player: Player) -> News:
+    says = [
+        f"{table.names[offer.seat]} offers {describe(offer.give_cards)} "
+        f"for your {describe(offer.get_cards)}."
+        for offer in offers_awaiting(table, player)
+    ]
+    return News("Trade offer", says, "Answer the offer", hand=player.hand)
+
+
+def _start(notice: Notice, table: Table, player: Player) -> News:
+    names = ["you" if seat == player.seat else name for seat, name in enumerate(table.names)]
+    says = [
+        f"Every seat is taken, and the map is {isolated(table.state.board.name)}.",
+        *_pace(table),
+        f"Castles are placed first, in this order: {listed(names[::-1])}.",
+        f"The turns then go the other way round: {listed(names)}.",
+    ]
+    return News("Game started", says)
+
+
+def _knocked_out(notice: Notice, table: Table, player: Player) -> News:
+    why = _WHY_OUT.get(player.out_because, "Your castle fell")
+    says = [f"{why}, so you are out of the game. You can watch how it ends."]
+    says.append(f"You are placed {result_text.place_so_far(table.players, player)}.")
+    return News("You are out", says, "Watch the game", story=story_for(table, player, most=6))
+
+
+def _ending(table: Table, reader: Player | None) -> News:
+    if not table.has_started:
+        why = _NEVER_STARTED.get(table.game.ending, "Staff closed the game.")
+        return News("Game closed", [why])
+    return News(
+        "Game over", [" ".join(result_text.how_it_ended(table, reader))], "See how it ended"
+    )
+
+
+def _end(notice: Notice, table: Table, player: Player) -> News:
+    game, news = table.game, _ending(table, player)
+    if not table.has_started:
+        return news
+    says = [*news.says]
+    if player.misses_in_a_row >= MISSES_TO_FORFEIT:
+        says.append(f"You had missed {MISSES_TO_FORFEIT} turns in a row.")
+    says += result_text.what_it_counts_for(table, player)
+    for row in result_text.rating_changes(table):
+        if row.seat == player.seat:
+            says.append(f"Your rating is now {row.after} ({row.change}).")
+    review = through_sign_in(reverse("review", args=[game.pk])) if game.offers_review else ""
+    story = story_for(table, player, most=6)
+    return replace(news, says=says, story=story, review_link=review)
+
+
+def _other_news(notice: Notice, table: Table, player: Player) -> News:
+    tidings = to_mail(notice, table, player)
+    return News(headline(tidings), sentences(tidings, table.game, table.players, player))
+
+
+def _seatless(notice: Notice, table: Table) -> News:
+    if notice.topic == MailTopic.INVITATION:
+        return _invitation(notice, table)
+    if lost := lost_seat(table.game, notice.user_id):
+        link = through_sign_in(reverse("open_games"))
+        says = [str(lost.get_why_display())]
+        return News("You have no seat", says, "Find another game", link=link, can_be_muted=False)
+    return replace(_for_seatless_host(notice, table), can_be_muted=False)
+
+
+def _for_seatless_host(notice: Notice, table: Table) -> News:
+    if notice.topic == MailTopic.START:
+        return News("Game started", ["The game that you set up has started."], "Watch the game")
+    if notice.topic == MailTopic.END:
+        return _ending(table, None)
+    says = [
+        f"{each.recipient_for(notice.user_id)} declined the invitation."
+        for each in unanswered(table)
+        if each.declined
+    ]
+    free = seats_free(table)
+    says.append(
+        f"{free} {'seat is' if free == 1 else 'seats are'} free at the table that you set up."
+    )
+    return News("A seat is free", says, "See the table")
+
+
+def _invitation(notice: Notice, table: Table) -> News:
+    game = table.game
+    invitation = game.invitations.get(pk=notice.occasion)
+    inviter = invitation.inviter
+    map_name = isolated(printable_name(game.map.name))
+    says = [
+        f"{inviter.display_name} invites you to a game for {game.seats} on {map_name}.",
+        *([f"It is part of {isolated(game.group_label)}."] if game.group_label else []),
+        f"You have {in_words(game.turn_time)} for each turn.",
+        *_pace(table),
+    ]
+    if until := promised_until(invitation):
+        says.append(f"A seat is held for you until {_when(until, notice.user)}.")
+    else:
+        says.append(f"The seats must fill by {_when(game.created_at + OPEN_FOR, notice.user)}.")
+    return News("Invitation", says, "See the invitation")
+
+
+_WORDINGS: dict[str, Callable[[Notice, Table, Player], News]] = {
+    MailTopic.TURN: _turn,
+    MailTopic.REMINDER: _reminder,
+    MailTopic.MISSED: _missed,
+    MailTopic.OFFER: _offer,
+    MailTopic.START: _start,
+    MailTopic.KNOCKED_OUT: _knocked_out,
+    MailTopic.END: _end,
+    MailTopic.NEWS: _other_news,
+}
+
+
+def lessons_link(route: str, *args: str) -> str:
+    """The last lesson leads back to that route."""
+    return f"{site_link('lessons')}?then={reverse(route, args=args)}"

@@ -1,0 +1,1 @@
+"""Turns that no person plays: those of bots, stand-ins, plans and standing orders."""

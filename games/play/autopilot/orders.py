@@ -1,0 +1,60 @@
+"""Standing orders: the routine of a turn, played for someone who asked for it."""
+
+from accounts.models import User
+from games.bots.threats import threats_to
+from games.engine.actions import Action, EndTurn, PickWild, Roll
+from games.engine.cards import NO_CARDS, cards_to_json, covers
+from games.engine.errors import Refusal
+from games.engine.outlook import is_idle
+from games.engine.state import State
+from games.models import Actor, EndOrder, OrdersStop, Player
+from games.models.limits import MAX_TURNS_IN_A_ROW
+from games.play import turns
+from games.play.autopilot.order_queries import Orders, orders_of
+from games.store.locking import locked, playing
+from games.store.table import Table
+
+
+def set_orders(game_id: str, user: User, orders: Orders, may_end_turn: bool = True) -> Table:
+    """They apply at once, unless the player has done more by hand this turn than take income.
+
+    Without `may_end_turn`, orders that could end the turn under way wait for the next.
+    """
+    goal = orders.goal if orders.end == EndOrder.SAVING else NO_CARDS
+    if orders.end == EndOrder.SAVING and not any(goal):
+        raise Refusal("no_goal", "Say which cards you are saving up for.")
+    with locked(game_id) as table:
+        player = playing(table, user)
+        player.order_roll, player.order_wild = orders.roll, orders.wild or ""
+        player.order_end, player.order_goal = orders.end or "", cards_to_json(goal)
+        player.order_streak, player.orders_stopped = 0, ""
+        untouched = player is table.mover and not player.moves_this_turn
+        is_theirs = player is table.mover and table.game.autopilot in ("", Actor.STANDING_ORDER)
+        if is_theirs and orders.end and not may_end_turn:
+            player.orders_stopped = OrdersStop.CHANGED
+            turns.call(table.game, player)
+        elif untouched and player.has_orders and not (table.game.autopilot or player.plan):
+            table.game.autopilot = Actor.STANDING_ORDER
+    return table
+
+
+def reason_to_stop(state: State, player: Player) -> OrdersStop | None:
+    if threats_to(state, player.seat_number):
+        return OrdersStop.THREAT
+    return OrdersStop.STREAK if player.order_streak >= MAX_TURNS_IN_A_ROW else None
+
+
+def next_action(state: State, player: Player) -> Action | None:
+    """None when the orders leave the next step to the player."""
+    orders, seat = orders_of(player), player.seat_number
+    # A wild card that an order took mustn't leave the player to come back for the other dice.
+    has_rolled = 0 < state.rolls_left < state.rules.rolls_in(state.round, seat)
+    if state.phase == "income" and (orders.roll or (orders.wild and has_rolled)):
+        return Roll()
+    if state.phase == "wild" and orders.wild:
+        return PickWild(orders.wild)
+    if state.phase == "building" and orders.end:
+        saving = orders.end == EndOrder.SAVING
+        if not covers(state.hands[seat], orders.goal) if saving else is_idle(state, seat):
+            return EndTurn()
+    return None

@@ -1,0 +1,103 @@
+"""What players write in a game: chat for the table, and notes for themselves."""
+
+import re
+from datetime import timedelta
+
+from django.db import transaction
+
+from accounts.models import User
+from accounts.rate_limits import Limit
+from games.engine.errors import Refusal
+from games.models import Block, Message, Player, Report
+from games.models.limits import MAX_NOTES_LENGTH
+from games.models.talk import MAX_MESSAGE_LENGTH
+from games.store.locking import locked, seated
+from games.store.refusals import clean_text, spend_or_refuse
+from games.store.table import Table
+
+_CHAT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.", a_network=100)
+
+
+def say(game_id: str, user: User, text: str) -> Table:
+    text = clean_text(text, "A message", MAX_MESSAGE_LENGTH)
+    with locked(game_id) as table:
+        author = seated(table, user)
+        if table.game.is_over and not table.has_started:
+            raise Refusal("not_started", "This game was closed before it started.")
+        if not text:
+            raise Refusal("empty", "Write a message first.")
+        spend_or_refuse(_CHAT, user)
+        Message.objects.create(game=table.game, author=author, text=text)
+        deaf = set(Block.objects.filter(blocked=user).values_list("blocker", flat=True))
+        for player in table.players:
+            if player.user_id and player.user_id not in deaf:
+                player.unread_messages = 0 if player is author else player.unread_messages + 1
+        table.touch()
+    return table
+
+
+def mark_read(game_id: str, user: User) -> None:
+    Player.objects.filter(game=game_id, user=user).update(unread_messages=0)
+
+
+def save_notes(game_id: str, user: User, text: str, before: str | None = None) -> Table:
+    """`before` is what the writer began from. Whatever was saved since then is kept as well."""
+    with locked(game_id) as table:
+        player = seated(table, user)
+        text = clean_text(text, "Notes", MAX_NOTES_LENGTH)
+        if before is not None and before.splitlines() != player.notes.splitlines():
+            is_edited = text.splitlines() != before.splitlines()
+            text = _both_versions(player.notes, text) if is_edited else player.notes
+        player.notes = text
+    return table
+
+
+def _both_versions(saved: str, typed: str) -> str:
+    """Each stays whole. keep-place.js joins a draft to the saved notes in the same way."""
+    saved, typed = ("\n".join(text.splitlines()) for text in (saved, typed))
+    for longer, shorter in ((saved, typed), (typed, saved)):
+        if not shorter or f"\n{shorter}\n" in f"\n{longer}\n":
+            return longer
+    both = f"{saved}\n\n{typed}"
+    if len(both) > MAX_NOTES_LENGTH:
+        raise Refusal(
+            "notes_changed",
+            "Your notes have changed in another tab or device, and there is no room for both "
+            "versions. Copy what you need from here, then reload the page.",
+        )
+    return both
+
+
+_MESSAGE = re.compile(
+    rf"(?s)\S.{{0,{MAX_MESSAGE_LENGTH - 1}}}(?=\s|$)|\S{{1,{MAX_MESSAGE_LENGTH}}}"
+)
+
+
+def delete_message(game_id: str, user: User, message_id: int) -> Table:
+    with locked(game_id) as table:
+        seated(table, user)
+        message = table.game.messages.filter(pk=message_id).first()
+        if message is None or message.writer != user:
+            raise Refusal("not_yours", "You can delete only your own messages.")
+        if message.text:
+            Report.objects.filter(message=message, closed_at=None).update(deleted_text=message.text)
+            table.game.messages.filter(pk=message.pk).update(text="")
+            table.touch()
+    return table
+
+
+@transaction.atomic
+def settle_held_words(game_id: str, user: User, held_id: int, *, post: bool) -> Table:
+    """Long ones are posted as several messages."""
+    row = user.held_words.filter(pk=held_id, chat=game_id).exclude(text="")
+    with locked(game_id) as table:
+        seated(table, user)
+        if not (held := row.first()):
+            raise Refusal("settled", "Those words were posted or discarded already.")
+    if not post:
+        row.update(text="")
+        return table
+    for text in _MESSAGE.findall(held.text):
+        table = say(game_id, user, text)
+    row.delete()
+    return table

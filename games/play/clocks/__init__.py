@@ -1,0 +1,1 @@
+"""Deadlines, missed turns, vacations and outages."""

@@ -1,0 +1,63 @@
+"""What becomes of a seat whose time runs out."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import MailTopic, User
+from games.engine.actions import Resign
+from games.engine.errors import Refusal
+from games.models import Actor, Player
+from games.models.limits import MISSES_TO_FORFEIT
+from games.play import endings, moves, turns
+from games.play.clocks import deadlines, missed_turns
+from games.play.notify import notify
+from games.play.seat_notices import tell_table
+from games.store.locking import locked, playing
+from games.store.seat_notices import Kind
+from games.store.table import Table
+
+
+def check_clock(table: Table, player: Player) -> None:
+    """Reminds or times out the person to move, if either is due under the lock."""
+    game, now, reminder = table.game, timezone.now(), table.game.remind_at
+    deadlines.set_deadline(game, player)
+    if game.deadline and game.deadline <= now and game.deadline != game.stops_at:
+        _time_out(table, player)
+    elif reminder and reminder <= now:
+        notify(game, [player.user], MailTopic.REMINDER, occasion=int(reminder.timestamp()))
+
+
+def take_seat_back(game_id: str, user: User) -> Table:
+    with locked(game_id) as table:
+        player = playing(table, user)
+        if not player.stood_in:
+            raise Refusal("not_stood_in", "The seat is yours already.")
+        player.stood_in, player.misses_in_a_row = False, 0
+        if table.game.handover.get("seat") == player.seat:
+            table.game.handover = {}
+        tell_table(table, Kind.SEAT_TAKEN_BACK, by=player)
+        if player is table.mover:
+            deadlines.start(table.game, player)
+            turns.hand_over(table.game, player)
+    return table
+
+
+def _time_out(table: Table, player: Player) -> None:
+    game = table.game
+    fate = missed_turns.of_next_miss(table, player, MISSES_TO_FORFEIT)
+    player.reserve = timedelta(0)
+    player.missed_turns += 1
+    player.misses_in_a_row += 1
+    if fate is missed_turns.Fate.ABANDONED:
+        endings.abandon(table)
+        return
+    if fate is missed_turns.Fate.FORFEIT:
+        moves.perform(table, player, Resign(), Actor.CLOCK)
+        return
+    if fate is missed_turns.Fate.TAKEN_OVER:
+        player.stood_in = player.deserted = True
+        endings.mark_left(table, player)
+        tell_table(table, Kind.STOOD_IN, by=player)
+    game.autopilot = Actor.STAND_IN if game.stand_ins else Actor.CLOCK
+    notify(game, [player.user], MailTopic.MISSED)

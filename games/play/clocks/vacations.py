@@ -1,0 +1,137 @@
+"""Days on which none of a user's clocks run."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, time, timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from accounts.models import MailTopic, User
+from accounts.rate_limits import Limit
+from games.engine.errors import Refusal
+from games.models import Status, Vacation
+from games.models.limits import DAYS_A_YEAR
+from games.play.clocks import deadlines
+from games.play.seat_notice_text import REACHED_THEM
+from games.play.seat_notices import tell
+from games.store.many_games import change_each
+from games.store.seat_notices import Kind, Tiding, keep, tidings_of
+from games.store.seats import live_seats
+from games.store.table import Table
+
+_DAY = timedelta(days=1)
+_MAILS_FROM_ONE = Limit("vacation-pair", 2, _DAY)
+
+
+def days_left(user: User, year: int) -> int:
+    return DAYS_A_YEAR - _days_by_year(user.vacations.all())[year]
+
+
+def book(user: User, first_day: date, days: int) -> Vacation:
+    now = timezone.now()
+    today = now.astimezone(user.zone).date()
+    if not today <= first_day <= today + timedelta(days=365):
+        raise Refusal("vacation_date", "A vacation can begin from today up to a year ahead.")
+    if not 1 <= days <= DAYS_A_YEAR:
+        raise Refusal("vacation_length", f"A vacation lasts 1 to {DAYS_A_YEAR} days.")
+    starts = _first_free_moment(user, first_day, now)
+    ends = starts + days * _DAY  # on the wall clock, so it ends at the hour at which it began
+    vacation = Vacation(
+        user=user,
+        starts=starts.astimezone(UTC),
+        ends=ends.astimezone(UTC),
+        time_zone=user.time_zone,
+    )
+    with transaction.atomic():
+        User.objects.select_for_update(no_key=True).get(pk=user.pk)
+        if user.vacations.filter(starts__lt=ends, ends__gt=starts).exists():
+            raise Refusal("vacation_overlap", "You already have a vacation on some of those days.")
+        for year, wanted in _days_by_year([vacation]).items():
+            if wanted > (left := days_left(user, year)):
+                raise Refusal(
+                    "vacation_spent",
+                    f"That takes {wanted} of your vacation days in {year}; you have {left} left.",
+                )
+        vacation.save()
+    _move_deadlines(user)
+    span = (int(vacation.starts.timestamp()), int(vacation.ends.timestamp()))
+    _announce(user, Tiding(Kind.VACATION, user.pk, span=span))
+    return vacation
+
+
+def end(user: User, vacation_id: int) -> None:
+    """Cancels a vacation to come, or cuts one short. Days not begun are given back."""
+    now = timezone.now()
+    vacation = user.vacations.filter(pk=vacation_id, ends__gt=now)
+    ends = vacation.values_list("ends", flat=True).first()
+    is_cancelled = vacation.filter(starts__gte=now).delete()[0]
+    if ends is None or not (is_cancelled or vacation.update(ends=now)):
+        raise Refusal("no_vacation", "That vacation is over already.")
+    _move_deadlines(user)
+    kind = Kind.VACATION_CANCELLED if is_cancelled else Kind.VACATION_CUT_SHORT
+    _announce(user, Tiding(kind, user.pk), unmailed=_retract(user, ends))
+
+
+def _first_free_moment(user: User, day: date, now: datetime) -> datetime:
+    """The user's midnight, unless that has passed or an earlier vacation runs into the day."""
+    midnight = datetime.combine(day, time(0), user.zone)
+    earlier = user.vacations.filter(starts__lt=midnight, ends__lt=midnight + _DAY)
+    ends = earlier.values_list("ends", flat=True)
+    return max(midnight, now, *ends).astimezone(user.zone)
+
+
+def _days_by_year(vacations: Iterable[Vacation]) -> Counter[int]:
+    return Counter(day.year for each in vacations for day in each.days)
+
+
+def _announce(user: User, tiding: Tiding, unmailed: Iterable[int | None] = ()) -> None:
+    """In every game that it holds up, but by one mail to an opponent in several of them."""
+    mailed = {user.pk, *unmailed}
+
+    def announce(table: Table) -> None:
+        for each in table.players:
+            if not each.is_person_playing:
+                continue
+            is_first = not (each.muted or each.user_id in mailed)
+            is_mailed = is_first and _MAILS_FROM_ONE.allows((tiding.kind, user.pk, each.user_id))
+            tell(table, [each], tiding._replace(is_mailed=is_mailed))
+            if is_first:
+                mailed.add(each.user_id)
+
+    change_each(_games_that_wait_for(user), announce)
+
+
+def _retract(user: User, ends: datetime) -> set[int | None]:
+    """Gives the opponents whose mail about it hadn't gone yet, and now never will."""
+    booking = (Kind.VACATION, user.pk, int(ends.timestamp()))
+    unaware = set()
+
+    def retract(table: Table) -> None:
+        sent = table.game.notices.filter(REACHED_THEM, topic=MailTopic.NEWS)
+        for player in table.players:
+            held = tidings_of(player)
+            void = [each for each in held if (each.kind, each.by, *each.span[1:]) == booking]
+            keep(player, (each for each in held if each not in void))
+            for each in void:
+                if each.is_mailed and not sent.filter(user=player.user, occasion__gte=each.number):
+                    unaware.add(player.user_id)
+
+    change_each(_games_that_wait_for(user), retract)
+    return unaware
+
+
+def _games_that_wait_for(user: User) -> list[str]:
+    running = live_seats(user).filter(game__status=Status.RUNNING, game__allows_absence=True)
+    return list(running.filter(game__stops_at=None).order_by("pk").values_list("game", flat=True))
+
+
+def _move_deadlines(user: User) -> None:
+    awaited = user.seats.filter(game__status=Status.RUNNING, game__seat=F("seat"))
+    change_each(awaited.values_list("game", flat=True), _move_deadline)
+
+
+def _move_deadline(table: Table) -> None:
+    if mover := table.mover:
+        deadlines.set_deadline(table.game, mover)

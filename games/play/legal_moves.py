@@ -1,0 +1,47 @@
+"""What a player may do now: the engine's answer, less what the site's own limits take away."""
+
+from typing import TypeGuard
+
+from games.engine import turn
+from games.engine.actions import Action, EndTurn, PickWild, PlaceCastle, Resign, Roll
+from games.models import Actor, Player
+from games.models.limits import MAX_MOVES_A_TURN
+from games.store.table import Table
+
+NEVER_LIMITED = (PlaceCastle, Roll, PickWild, EndTurn, Resign)
+
+
+def options(table: Table, player: Player | None) -> list[Action]:
+    """What the player may do now, resigning and trading aside."""
+    if not _has_the_move(player, table):
+        return []
+    legal = turn.legal_actions(table.state)
+    if is_spent(player):
+        return [action for action in legal if isinstance(action, NEVER_LIMITED)]
+    return legal
+
+
+def some_options(table: Table, player: Player | None, most: int) -> tuple[list[Action], bool]:
+    """Like `options`, but at most so many, and whether they are all."""
+    if not _has_the_move(player, table):
+        return [], True
+    legal, whole = turn.some_legal_actions(table.state, most)
+    if is_spent(player):
+        return [action for action in legal if isinstance(action, NEVER_LIMITED)], True
+    return legal, whole
+
+
+def can_undo(table: Table, player: Player | None) -> bool:
+    return _has_the_move(player, table) and bool(table.game.undoable) and not is_spent(player)
+
+
+def is_played_for(table: Table, player: Player) -> bool:
+    return player.stood_in or table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
+
+
+def is_spent(player: Player) -> bool:
+    return player.moves_this_turn >= MAX_MOVES_A_TURN
+
+
+def _has_the_move(player: Player | None, table: Table) -> TypeGuard[Player]:
+    return player is not None and player is table.mover and not is_played_for(table, player)

@@ -1,0 +1,53 @@
+"""Queueing mail about a game. Whether it is still true and wanted is checked as it is sent."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import MailTopic, User
+from games.models import Game, Notice
+from games.store.locking import locked, seated
+
+_DELAYED_TOPICS = (MailTopic.TURN, MailTopic.OFFER, MailTopic.NEWS)
+_SETTLING_IN = timedelta(minutes=15)
+_LONGEST_DELAY = 1 / 5  # of the time per turn, so that the mail of a fast game is in time
+
+
+def notify(game: Game, users: Iterable[User | None], topic: MailTopic, occasion: int = 0) -> None:
+    """Does nothing for a bot (None), most guests, or a notice that was queued before."""
+    now = timezone.now()
+    Notice.objects.bulk_create(
+        [
+            Notice(
+                user=user,
+                game=game,
+                topic=topic,
+                seq=game.turn_seq,
+                occasion=occasion,
+                due_at=now + _delay(game, user, topic),
+            )
+            for user in users
+            if user and user.is_active and (not user.is_guest or _may_be_called(user, topic))
+        ],
+        ignore_conflicts=True,
+    )
+
+
+def _may_be_called(guest: User, topic: MailTopic) -> bool:
+    """The mail that confirms their address is repeated once, for a turn that waits."""
+    return (
+        topic == MailTopic.TURN and guest.awaits_confirmation and not guest.address_claim.repeated
+    )
+
+
+def _delay(game: Game, user: User, topic: MailTopic) -> timedelta:
+    chosen = timedelta(minutes=user.mail_delay_minutes if topic in _DELAYED_TOPICS else 0)
+    if user.awaits_confirmation:  # Their one call isn't spent while they look at their first board.
+        chosen = max(chosen, user.address_claim.made_at + _SETTLING_IN - timezone.now())
+    return min(chosen, game.turn_time * _LONGEST_DELAY)
+
+
+def mute(game_id: str, user: User, muted: bool) -> None:
+    with locked(game_id) as table:
+        seated(table, user).muted = muted

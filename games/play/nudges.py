@@ -1,0 +1,76 @@
+"""A waiting player's reminder to the one to move."""
+
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+
+from accounts.models import MailTopic, User
+from games.engine.errors import Refusal
+from games.models import Player
+from games.play.clocks.breaks import Breaks
+from games.play.clocks.vacation_queries import spans_by_user
+from games.play.notify import notify
+from games.play.seat_notices import tell
+from games.store.blocks import blocked_between
+from games.store.locking import locked, playing
+from games.store.seat_notices import Kind, Tiding
+from games.store.table import Table
+
+
+def nudge(game_id: str, user: User, version: int) -> Table:
+    """`version` is what the player saw, so that an old page can't nudge someone else."""
+    with locked(game_id) as table:
+        game, player, mover = table.game, playing(table, user), table.mover
+        if version < game.turn_seq:
+            raise Refusal("turn_over", "That turn has been played.")
+        if has_nudged(table, player):
+            raise Refusal("nudged", "You have nudged once in this turn already.")
+        earliest = nudge_from(table, player)
+        if earliest is None or mover is None or mover.user is None:
+            raise Refusal("no_nudge", "You can only nudge another person whose clock is running.")
+        if timezone.now() < earliest:
+            raise Refusal("too_soon", "You can nudge once a quarter of their time has gone.")
+        player.nudged_in = game.turn_seq
+        # Silently, as a refusal would give the block away.
+        if not blocked_between(user, mover.user):
+            tell(table, [mover], Tiding(Kind.NUDGED, user.pk, is_mailed=False))
+            _mail_once_awake(table, mover.user)
+    return table
+
+
+def _mail_once_awake(table: Table, user: User) -> None:
+    """One mail a turn, however many nudge. Sleep counts even in a game whose clock ignores it."""
+    game = table.game
+    notify(game, [user], MailTopic.REMINDER, occasion=NUDGE)
+    nights = Breaks(user.zone, user.sleep_from, user.sleep_hours)
+    awake = nights.after(timezone.now(), timedelta.resolution) - timedelta.resolution
+    mail = game.notices.filter(user=user, topic=MailTopic.REMINDER, occasion=NUDGE)
+    mail.filter(seq=game.turn_seq, due_at__lt=awake).update(due_at=awake)
+
+
+NUDGE = 1  # the `occasion` of a reminder that is a nudge; the clock's own are timestamps
+
+_AFTER = 1 / 4  # of the time per turn, on the clock
+
+
+def nudge_from(table: Table, player: Player) -> datetime | None:
+    """The earliest moment, which may be past. None if there is nobody for them to nudge."""
+    game, mover, now = table.game, table.mover, timezone.now()
+    if mover in (None, player) or game.autopilot or game.clock_started is None:
+        return None
+    if not player.is_person_playing or has_nudged(table, player):
+        return None
+    clock = ZoneInfo(game.sleep_zone), game.sleep_from, game.sleep_hours
+    wait = game.turn_time * _AFTER - game.clock_spent
+    # A vacation only makes it later, so the reply to End turn is spared the query.
+    if (earliest := Breaks(*clock).after(game.clock_started, wait)) > now:
+        return earliest
+    vacations = [span for spans in spans_by_user(game, mover).values() for span in spans]
+    if any(starts <= now < ends for starts, ends in vacations):
+        return None
+    return Breaks(*clock, vacations).after(game.clock_started, wait)
+
+
+def has_nudged(table: Table, player: Player) -> bool:
+    return player.nudged_in == table.game.turn_seq

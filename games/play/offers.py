@@ -1,0 +1,152 @@
+"""Trades between players. An offer never holds up the game, and lapses with its cards."""
+
+from accounts.models import MailTopic, User
+from games import bots
+from games.engine import turn
+from games.engine.actions import Trade
+from games.engine.cards import Cards, cards_to_json, covers, describe, describe_shortfall
+from games.engine.dice import ScriptedDice
+from games.engine.errors import Refusal
+from games.engine.trading import check_terms
+from games.models import Actor, Offer, Player
+from games.play import moves
+from games.play.autopilot import auto_turns
+from games.play.notify import notify
+from games.play.seat_notices import tell, tell_of_acceptance, tell_of_withdrawal
+from games.store.locking import locked, playing
+from games.store.seat_notices import Kind, about_offer
+from games.store.table import Table
+from games.store.table_queries import may_yet_be_taken, takers
+
+MAX_OPEN_OFFERS = 20  # in a game, shared evenly among its seats
+
+
+def make(
+    game_id: str,
+    user: User,
+    give: Cards,
+    get: Cards,
+    to_seat: int | None = None,
+    counters: int | None = None,
+) -> tuple[Table, Offer]:
+    """`to_seat` None is to all. A counter-offer goes to whoever made the offer that it `counters`.
+
+    Bots answer at once, so the Offer may come back accepted or declined.
+    """
+    with locked(game_id) as table:
+        player, game = playing(table, user), table.game
+        if counters is not None:
+            answered = _offer_for(table, player, counters)
+            _turn_down(table, answered, player, Offer.Status.COUNTERED)
+            to_seat = answered.seat
+        offer = Offer(
+            game=game,
+            seat=player.seat_number,
+            to_seat=to_seat,
+            give=cards_to_json(give),
+            get=cards_to_json(get),
+            counters_id=counters,
+        )
+        check_terms(give, get)
+        _check(table, offer)
+        offer.save()
+        game.open_offers += 1
+        table.touch()
+        _let_bots_answer(table, offer)
+        users = [table.players[seat].user for seat in takers(table, offer)]
+        notify(game, users, MailTopic.OFFER, occasion=offer.pk)
+    return table, offer
+
+
+def accept(game_id: str, user: User, offer_id: int) -> Table:
+    with locked(game_id) as table:
+        player = playing(table, user)
+        offer = _offer_for(table, player, offer_id)
+        _swap(table, offer, player, Actor.PLAYER)
+        tell_of_acceptance(table, offer, by=player)
+    return table
+
+
+def decline(game_id: str, user: User, offer_id: int) -> Table:
+    with locked(game_id) as table:
+        player = playing(table, user)
+        offer = _offer_for(table, player, offer_id)
+        _turn_down(table, offer, player, Offer.Status.DECLINED)
+        tell(table, [table.players[offer.seat]], about_offer(Kind.OFFER_DECLINED, offer, user.pk))
+    return table
+
+
+def withdraw(game_id: str, user: User, offer_id: int) -> Table:
+    with locked(game_id) as table:
+        player = playing(table, user)
+        offer = _open_offer(table, offer_id)
+        if offer.seat != player.seat:
+            raise Refusal("not_your_offer", "Only the player who made an offer can withdraw it.")
+        tell_of_withdrawal(table, offer)
+        _update(table, offer, Offer.Status.WITHDRAWN)
+    return table
+
+
+def _check(table: Table, offer: Offer) -> None:
+    state, give, get = table.state, offer.give_cards, offer.get_cards
+    hand = state.hands[offer.seat]
+    if not covers(hand, give):
+        raise Refusal("cannot_pay", f"You have {describe_shortfall(hand, give)} to give.")
+    able = takers(table, offer) if offer.to_seat is None else [offer.to_seat]
+    if not able:
+        raise Refusal("no_taker", f"No other player has {describe(get)}.")
+    turn.apply(state, offer.seat, Trade(able[0], give, get), ScriptedDice())  # only to check it
+    others = list(table.game.offers.filter(status=Offer.Status.OPEN))
+    terms = (offer.seat, offer.to_seat, offer.give, offer.get)
+    if any((each.seat, each.to_seat, each.give, each.get) == terms for each in others):
+        raise Refusal("offered_already", "You have made that offer already.")
+    share = MAX_OPEN_OFFERS // table.game.seats
+    if sum(each.seat == offer.seat for each in others) >= share:
+        raise Refusal(
+            "too_many_offers", f"You can have {share} open offers at most. Withdraw one first."
+        )
+
+
+def _open_offer(table: Table, offer_id: int) -> Offer:
+    offer = table.game.offers.filter(pk=offer_id).first()
+    if offer is None:
+        raise Refusal("no_such_offer", "This game has no such offer.")
+    if offer.status != Offer.Status.OPEN:
+        fate = "has lapsed" if offer.status == Offer.Status.LAPSED else f"was {offer.status}"
+        raise Refusal("offer_closed", f"That offer {fate}.")
+    return offer
+
+
+def _offer_for(table: Table, player: Player, offer_id: int) -> Offer:
+    offer = _open_offer(table, offer_id)
+    if not offer.awaits(player.seat):
+        raise Refusal("not_your_offer", "That offer isn't waiting for your answer.")
+    return offer
+
+
+def _let_bots_answer(table: Table, offer: Offer) -> None:
+    for seat in takers(table, offer):
+        player = table.players[seat]
+        if player.is_person_playing or not offer.awaits(seat):
+            continue
+        level, give, get = auto_turns.level_of(player), offer.get_cards, offer.give_cards
+        if bots.accepts_offer(level, table.state, seat, offer.seat, give, get):
+            _swap(table, offer, player, Actor.BOT if player.bot else Actor.STAND_IN)
+        else:
+            _turn_down(table, offer, player, Offer.Status.DECLINED)
+
+
+def _swap(table: Table, offer: Offer, taker: Player, actor: Actor) -> None:
+    moves.perform(table, taker, Trade(offer.seat, offer.get_cards, offer.give_cards), actor)
+    _update(table, offer, Offer.Status.ACCEPTED)
+
+
+def _turn_down(table: Table, offer: Offer, player: Player, status: Offer.Status) -> None:
+    offer.declined_by = [*offer.declined_by, player.seat]
+    _update(table, offer, Offer.Status.OPEN if may_yet_be_taken(table, offer) else status)
+
+
+def _update(table: Table, offer: Offer, status: Offer.Status) -> None:
+    offer.status = status
+    offer.save(update_fields=["status", "declined_by"])
+    table.touch()

@@ -1,0 +1,124 @@
+"""A game's result in words, alike for pages and mail. It words stored facts, and decides none."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from accounts.text_direction import isolated
+from games.models import Cause, Game, Outcome, Player
+from games.narration import WAYS_OF_WINNING, _badge_for
+from games.ratings.returning import can_be_forgiven, has_played_half
+from games.store.narrators import narrator_of, winning_side
+from games.store.table import Table
+
+ORDINALS = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}
+_WHY_NO_WINNER: dict[str, str] = {
+    Cause.ABANDONED: "The game was abandoned, and has no winner.",
+    Cause.CALLED_OFF: "The players agreed to call the game off. It has no winner.",
+    Cause.STAFF: "The site’s staff ended the game. It has no winner.",
+    Cause.TIME_UP: "The game reached its last day unfinished, and stopped with no winner.",
+}
+
+
+class RatingChange(NamedTuple):
+    seat: int
+    name: str
+    after: int
+    change: str
+
+
+def victor(winner: Player, name: str, is_reader: bool) -> str:
+    """What goes before "won"."""
+    if side := winning_side(winner.outcome, winner.stood_in):
+        return f"Your {side}" if is_reader else f"{name}’s {side}"
+    return "You" if is_reader else name
+
+
+def winners_badge(outcome: str, stood_in: bool) -> str:
+    return _badge_for(winning_side(outcome, stood_in))
+
+
+def heading_without_winner(game: Game, reader: Player | None) -> str:
+    if game.cause in ("", *_WHY_NO_WINNER):
+        return game.how_it_ended
+    return "You lost" if reader and reader.outcome == Outcome.LOST else "No person left"
+
+
+def how_it_ended(table: Table, reader: Player | None) -> list[str]:
+    game, state = table.game, table.state
+    if game.winner is None or state.won_by is None:
+        if game.cause == Cause.CALLED_OFF and game.stops_at:  # which its players can't do
+            return [f"{isolated(game.group_label)} was called off, so the game has no winner."]
+        if no_winner := _WHY_NO_WINNER.get(game.cause or game.ending):
+            return [no_winner]
+        lost = ["You lost."] if reader and reader.outcome == Outcome.LOST else []
+        return [*lost, _last_exit(table, reader), "No person was left, so the game stopped there."]
+    winner = table.players[game.winner]
+    who = victor(winner, table.names[game.winner], winner is reader)
+    says = [f"{who} won {WAYS_OF_WINNING[state.won_by]}, in round {game.round}."]
+    return [*says, _last_exit(table, reader)] if state.won_by == "elimination" else says
+
+
+def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
+    """The places and the rating, as far as they need telling."""
+    game, says = table.game, []
+    if game.winner is not None and table.players[game.winner].outcome == Outcome.LOST:
+        says.append("That counts as a win for no person.")
+    is_ranked = game.cause in _WHY_NO_WINNER and any(player.place for player in table.players)
+    if is_ranked:
+        says.append("Places go by its last completed round, as under a round limit.")
+    if reader and reader.place and (game.seats > 2 or reader.deserted or is_ranked):
+        left = ", as having left when a stand-in took over" if reader.deserted else ""
+        if reader.outcome != Outcome.WON or left:
+            says.append(f"You are placed {ORDINALS[reader.place]} of {game.seats}{left}.")
+    if game.unrated_because:
+        says.append(f"The game is unrated, because {game.get_unrated_because_display()}.")
+    for player, name in zip(table.players, table.names, strict=True):
+        if player.left_out and game.rated:
+            who = "You are" if player is reader else f"{name} is"
+            why = "for not playing by hand after the castles were placed"
+            says.append(f"{who} left out of the rating, {why}.")
+    return says
+
+
+def place_so_far(players: Sequence[Player], player: Player) -> str:
+    """For someone who is out of a game that goes on, as in "3rd of 4"."""
+    order = player.left_order or 0
+    ahead = [each for each in players if each.left_order is None or each.left_order > order]
+    place = f"{ORDINALS[1 + len(ahead)]} of {len(players)}"
+    # Whoever was taken over earlier may yet come back, and earn a better place.
+    may_drop = any(each.is_in and each not in ahead for each in players)
+    return f"{place} for now" if may_drop and can_be_forgiven(player.game) else place
+
+
+def rating_changes(table: Table) -> list[RatingChange]:
+    """By place."""
+    if not (table.game.rated and table.game.is_over):
+        return []
+    rows = table.game.results.values_list("user", "rating", "rating_change")
+    ratings = {user: (rating, change) for user, rating, change in rows}
+    changes = []
+    for player in sorted(table.players, key=lambda each: each.place or 0):
+        rating, change = ratings.get(player.user_id or 0, (None, None))
+        if rating is not None and change is not None:
+            shown = f"{round(rating) - round(rating - change):+}".replace("-", "−")
+            seat = player.seat_number
+            changes.append(RatingChange(seat, table.names[seat], round(rating), shown))
+    return changes
+
+
+def terms_of_return(game: Game, player: Player) -> str:
+    """For a player whose seat was taken over: how they stand to be placed. Otherwise empty."""
+    if not (player.deserted and player.is_in) or game.is_over:
+        return ""
+    if not can_be_forgiven(game):
+        return "However the game ends, you are placed as having left when the stand-in took over."
+    if has_played_half(player) and not player.stood_in:
+        return ""
+    return (
+        "You are placed as having left, unless you finish the game yourself and play at least "
+        f"half of your turns by hand ({player.turns_by_hand} of {player.turns_had} so far)."
+    )
+
+
+def _last_exit(table: Table, reader: Player | None) -> str:
+    return narrator_of(table, reader.user_id if reader else None).exit(table.state.out[-1])

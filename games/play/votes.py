@@ -1,0 +1,71 @@
+"""What takes every person still playing: pausing a game, and calling it off."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.errors import Refusal
+from games.models import Ending, Player
+from games.play import endings, turns
+from games.play.clocks import deadlines
+from games.play.seat_notices import Wish, drop_proposals, tell_table
+from games.store.locking import locked, playing
+from games.store.seat_notices import Kind
+from games.store.table import Table
+
+LONGEST_PAUSE = timedelta(days=30)
+
+_PROPOSED = {"wants_pause": Kind.PAUSE_PROPOSED, "wants_call_off": Kind.CALL_OFF_PROPOSED}
+
+
+def vote_to_pause(game_id: str, user: User, agree: bool = True) -> Table:
+    """One refusal, or a change of mind, drops the proposal."""
+    with locked(game_id) as table:
+        player = playing(table, user)
+        _check_no_last_day(table, "paused")
+        if table.game.is_paused:
+            raise Refusal("paused", "The game is paused already.")
+        if _is_carried(table, player, "wants_pause", agree) and (mover := table.mover):
+            deadlines.halt(table.game, mover)
+            table.game.paused_until = timezone.now() + LONGEST_PAUSE
+            tell_table(table, Kind.PAUSED, by=player)
+    return table
+
+
+def resume(game_id: str, user: User) -> Table:
+    with locked(game_id) as table:
+        player = playing(table, user)
+        if not table.game.is_paused:
+            raise Refusal("not_paused", "The game isn't paused.")
+        turns.resume(table, by=player)
+    return table
+
+
+def vote_to_call_off(game_id: str, user: User, agree: bool = True) -> Table:
+    with locked(game_id) as table:
+        player = playing(table, user)
+        _check_no_last_day(table, "called off")
+        if _is_carried(table, player, "wants_call_off", agree):
+            endings.abandon(table, Ending.CALLED_OFF)
+    return table
+
+
+def _check_no_last_day(table: Table, deed: str) -> None:
+    if table.game.stops_at:
+        raise Refusal("fixed_end", f"This game has a fixed last day, so it can't be {deed}.")
+
+
+def _is_carried(table: Table, voter: Player, wish: Wish, agree: bool) -> bool:
+    if not agree:
+        drop_proposals(table, voter, [wish])
+        return False
+    is_new = not any(getattr(each, wish) for each in table.players)
+    setattr(voter, wish, True)
+    carried = all(getattr(each, wish) for each in table.players if each.is_person_playing)
+    if carried:
+        for each in table.players:
+            setattr(each, wish, False)
+    elif is_new:
+        tell_table(table, _PROPOSED[wish], by=voter)
+    return carried

@@ -1,0 +1,1 @@
+"""A player's own affairs: guests, confirming, tokens, blocks, export and erasure."""

@@ -1,0 +1,40 @@
+"""What the games do when something happens to an account."""
+
+from collections.abc import Sequence
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from accounts.locks import Rows
+from accounts.models import MailTopic, Outcome, User
+from games.models import Career, Game, Target
+from games.store.many_games import refresh_pages
+
+
+def rows_of(user_ids: Sequence[int]) -> list[Rows]:
+    """A guest's results go into the careers of all who played with them."""
+    as_guests = Game.objects.filter(players__user__in=user_ids, players__user__is_guest=True)
+    return [
+        Game.objects.filter(players__user__in=user_ids),
+        Career.objects.filter(user__in=user_ids),
+        Career.objects.filter(user__seats__game__in=as_guests),
+        Target.objects.filter(Q(user__in=user_ids) | Q(added_by__in=user_ids)),
+    ]
+
+
+def revoke_tokens(user: User, **_: object) -> None:
+    user.api_tokens.all().delete()
+
+
+def show_new_name(user: User, **_: object) -> None:
+    refresh_pages(Game.objects.filter(players__user=user))
+
+
+def send_what_still_waits(user: User, **_: object) -> None:
+    """Mail that had nowhere to go falls due again. Its recheck drops what is no longer true."""
+    user.notices.filter(
+        outcome__in=[Outcome.REFUSED, Outcome.UNWANTED, Outcome.FAILED],
+        topic__in=[MailTopic.TURN, MailTopic.OFFER, MailTopic.INVITATION],
+        game__ended_at=None,
+        seq=F("game__turn_seq"),
+    ).update(due_at=timezone.now(), outcome="", settled_at=None, attempts=0)

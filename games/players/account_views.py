@@ -1,0 +1,88 @@
+"""The parts of an account that reach into games: vacation, export and deletion."""
+
+from datetime import timedelta
+
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.guests import account_required, signed_in_user
+from accounts.rate_limits import Limit
+from games.engine.errors import Refusal
+from games.models.limits import DAYS_A_YEAR
+from games.play.clocks import vacations
+from games.players import erasure
+from games.players.export import export_as_json
+from games.players.forms import DeleteAccountForm, VacationForm
+from games.store.seats import live_seats
+
+_EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your data.")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def vacation(request: HttpRequest) -> HttpResponse:
+    user, now = signed_in_user(request), timezone.localtime()
+    initial = {"first_day": now.date(), "days": 1}
+    form = VacationForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        try:
+            vacations.book(user, form.cleaned_data["first_day"], form.cleaned_data["days"])
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "Your vacation is booked.")
+            return redirect("vacation")
+    context = {
+        "form": form,
+        "now": now,
+        "year": now.year,
+        "days_left": vacations.days_left(user, now.year),
+        "days_a_year": DAYS_A_YEAR,
+        "booked": user.vacations.filter(ends__gt=now).order_by("starts"),
+    }
+    return render(request, "games/players/vacation.html", context)
+
+
+@require_POST
+@account_required
+def end_vacation(request: HttpRequest, vacation_id: int) -> HttpResponse:
+    try:
+        vacations.end(signed_in_user(request), vacation_id)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, "Done. The days that hadn't begun are yours again.")
+    return redirect("vacation")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def export_data(request: HttpRequest) -> HttpResponseBase:
+    if request.method != "POST":
+        return render(request, "games/players/export.html")
+    user = signed_in_user(request)
+    _EXPORTS.spend(user)
+    headers = {
+        "Content-Disposition": 'attachment; filename="domination-data.json"',
+        "Cache-Control": "no-store",
+    }
+    return StreamingHttpResponse(export_as_json(user), "application/json", headers=headers)
+
+
+@sensitive_post_parameters()
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def delete_account(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    form = DeleteAccountForm(user, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        erasure.delete_account(user)
+        auth.logout(request)
+        messages.success(request, "Your account is deleted. Thank you for playing.")
+        return redirect("/")
+    live_games = live_seats(user).count()
+    return render(request, "games/players/delete.html", {"form": form, "live_games": live_games})

@@ -1,0 +1,103 @@
+"""The pages for muting a game's mail, and for blocking or reporting a player."""
+
+from allauth.account.utils import get_next_redirect_url
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.guests import account_required, signed_in_user
+from accounts.models import User
+from accounts.name_changes import user_known_as
+from games.engine.errors import Refusal
+from games.models import Game, Message
+from games.play import notify
+from games.players import blocking
+from games.players.forms import ReportForm
+from games.store.access import visible_table
+from games.store.table_queries import chat_open_to
+from web.double_submit import safe_to_repeat
+
+
+@safe_to_repeat
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def mute_game(request: HttpRequest, game_id: str) -> HttpResponse:
+    user = signed_in_user(request)
+    table = visible_table(game_id, user.pk)
+    if (player := table.player_of(user.pk)) is None:
+        raise Http404("You have no seat in this game.")
+    if request.method != "POST":
+        return render(request, "games/players/mute.html", {"muting": player})
+    muted = request.POST.get("muted") == "1"
+    notify.mute(game_id, user, muted)
+    messages.success(request, f"Mail about this game is {'off' if muted else 'on again'}.")
+    return redirect(get_next_redirect_url(request) or reverse("game", args=[game_id]))
+
+
+@require_safe
+@account_required
+def blocked_players(request: HttpRequest) -> HttpResponse:
+    blocks = signed_in_user(request).blocks.select_related("blocked").order_by("blocked__username")
+    return render(request, "games/players/blocked.html", {"blocks": blocks})
+
+
+@safe_to_repeat
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def block_player(request: HttpRequest, username: str) -> HttpResponse:
+    user, other = signed_in_user(request), _player_called(username)
+    if request.method != "POST":
+        context = {"other": other, "is_blocked": other.pk in blocking.blocked_ids(user)}
+        return render(request, "games/players/block.html", context)
+    change = blocking.unblock if "unblock" in request.POST else blocking.block
+    try:
+        change(user, other)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    else:
+        now = "no longer blocked" if "unblock" in request.POST else "blocked"
+        messages.success(request, f"{other.display_name} is {now}.")
+    return redirect(get_next_redirect_url(request) or "blocked_players")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def report_player(request: HttpRequest, username: str) -> HttpResponse:
+    user, other = signed_in_user(request), _player_called(username)
+    game, message = _evidence(request, user, other)
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            blocking.report(user, other, form.cleaned_data["reason"], game, message)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "Thank you. Staff will read your report.")
+            return redirect("game", game.pk) if game else redirect("/")
+    context = {"form": form, "other": other, "quoted": message}
+    return render(request, "games/players/report.html", context)
+
+
+def _player_called(username: str) -> User:
+    user = user_known_as(username)
+    if user is None or user.deleted_at:
+        raise Http404
+    return user
+
+
+def _evidence(request: HttpRequest, user: User, other: User) -> tuple[Game | None, Message | None]:
+    """The game and chat message named in the URL, provided that the reporter can see them."""
+    if not (game_id := request.GET.get("game")):
+        return None, None
+    table = visible_table(game_id, user.pk)
+    if not (number := request.GET.get("message")):
+        return table.game, None
+    player = table.player_of(user.pk)
+    if not (player and number.isdecimal() and len(number) < 19):
+        raise Http404
+    theirs = chat_open_to(player).filter(Q(author__user=other) | Q(former_author=other))
+    return table.game, get_object_or_404(theirs, pk=number)

@@ -1,0 +1,154 @@
+"""Confirming a guest's address: by the mail's link anywhere, or by its code where they sit."""
+
+from allauth.account.utils import perform_login
+from django import forms
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts import address_claims
+from accounts.address_confirmation import account_at
+from accounts.guests import signed_in_user
+from accounts.models import AddressClaim, User
+from accounts.newcomers import AddressForm
+from accounts.rate_limits import RateLimited
+from games.lobby import guest_seats, seating
+from games.models import Game
+from games.players.guests import barred_games
+from games.store.seats import live_seats
+
+_GAMES_NAMED = 5
+_ONWARD = "after_confirming"
+
+
+class _CodeForm(forms.Form):
+    code = forms.CharField(
+        label="Code from the mail",
+        max_length=40,
+        widget=forms.TextInput({"autocomplete": "one-time-code", "autocapitalize": "characters"}),
+    )
+
+    def fits(self, claim: AddressClaim) -> bool:
+        try:
+            if self.is_valid() and not address_claims.code_fits(claim, self.cleaned_data["code"]):
+                self.add_error("code", "That isn't the code. Check the newest mail and try again.")
+        except RateLimited as error:
+            self.add_error("code", str(error))
+        return self.is_valid()
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def by_link(request: HttpRequest, key: str) -> HttpResponse:
+    if (claim := address_claims.by_key(key)) is None:
+        if request.user.is_authenticated and not request.user.is_guest:
+            return _to_their_seat(signed_in_user(request))
+        return render(request, "games/players/confirm_seat_ended.html")
+    if request.method != "POST":
+        owner = account_at(claim.address)
+        barred = barred_games(claim.guest, owner, seating.MAX_GAMES_A_USER) if owner else set()
+        games = _games(claim.guest)
+        context = {
+            "claim": claim,
+            "owner": owner,
+            "games": games,
+            "leads_to_seat": bool(games) and _ONWARD not in request.session,
+            "barred": barred,
+            "is_someone_else": _is_someone_else(request, claim),
+        }
+        return render(request, "games/players/confirm_seat.html", context)
+    if "decline" in request.POST:
+        claim.delete()
+        messages.success(
+            request, "We have forgotten your address, and won’t write about that seat."
+        )
+        return redirect("front_page")
+    if _is_someone_else(request, claim):
+        auth.logout(request)  # Or a guest who shares this browser would lose their seats to them.
+    return _confirm(request, claim)
+
+
+def _to_their_seat(user: User) -> HttpResponse:
+    """People go back to the mail to find their game."""
+    games = list(live_seats(user).values_list("game", flat=True)[:2])
+    return redirect("game", games[0]) if len(games) == 1 else redirect("my_games")
+
+
+def _is_someone_else(request: HttpRequest, claim: AddressClaim) -> bool:
+    """Whether this browser is signed in as a person with a name and another address."""
+    user = request.user
+    if not isinstance(user, User):
+        return False
+    if user.is_guest:
+        is_same = address_claims.standing().filter(guest=user, address=claim.address).exists()
+        return user.is_named and not is_same
+    return user != account_at(claim.address)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def by_code(request: HttpRequest) -> HttpResponse:
+    """The guest's own page, which must read the same whoever has the address."""
+    guest = signed_in_user(request)
+    if not (guest.is_guest and guest.is_named):
+        return redirect("account_signup" if guest.is_guest else "my_games")
+    # In the session, since they may come back by the mail's link.
+    if url_has_allowed_host_and_scheme(asked := request.GET.get("next", ""), allowed_hosts=None):
+        request.session[_ONWARD] = asked
+    claim = address_claims.standing().filter(guest=guest).first()
+    code = _CodeForm(request.POST if "code" in request.POST else None)
+    address = AddressForm(
+        request.POST if "email" in request.POST else None,
+        initial={"email": claim.address if claim else ""},
+    )
+    if claim and code.fits(claim):
+        return _confirm(request, claim)
+    if address.is_valid() and _mail_again(guest, address):
+        messages.success(request, f"A mail is on its way to {address.cleaned_data['email']}.")
+        return redirect("confirm_seat")
+    games = _games(guest)
+    context = {
+        "claim": claim,
+        "games": games,
+        "code": code,
+        "address": address,
+        "leads_to_seat": bool(games) and _ONWARD not in request.session,
+    }
+    return render(request, "games/players/confirm_seat_code.html", context)
+
+
+def _mail_again(guest: User, form: AddressForm) -> bool:
+    try:
+        address_claims.make(guest, form.cleaned_data["email"])
+    except RateLimited as error:
+        form.add_error("email", str(error))
+    return form.is_valid()
+
+
+def _confirm(request: HttpRequest, claim: AddressClaim) -> HttpResponse:
+    games = _games(claim.guest)
+    if (user := guest_seats.confirm(claim)) is None:
+        return redirect(request.path)
+    kept = [game for game in games if game.players.filter(user=user).exists()]
+    if user.is_active:
+        messages.success(request, f"Your address is confirmed. You play as {user.display_name}.")
+        if len(kept) < len(games):
+            messages.warning(
+                request, "Your account can’t join that game, so its seat was given up."
+            )
+    seat = reverse("game", args=[kept[0].pk]) if kept else reverse("my_games")
+    onward = request.session.pop(_ONWARD, seat)
+    response: HttpResponse = perform_login(request, user, redirect_url=onward)
+    return response
+
+
+def _games(guest: User) -> list[Game]:
+    """The newest first, and those that go on before those that ended."""
+    games = Game.objects.filter(players__user=guest).select_related("creator")
+    newest = games.order_by("-players__pk")
+    return list(newest.filter(ended_at=None)[:_GAMES_NAMED] or newest[:1])

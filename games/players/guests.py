@@ -1,0 +1,58 @@
+"""Handing a guest's games to the account that they sign up or sign in as."""
+
+from django.db.models import F, Q, QuerySet
+
+from accounts.models import MailTopic, User
+from games.history import uploads
+from games.lobby import seating
+from games.lobby.guest_seats import rate_after_all, release_holds
+from games.lobby.leaving import leave_all_games
+from games.models import Block, Game, LostSeat, Status
+from games.play.notify import notify
+from games.players import blocking
+from games.ratings import results
+from games.store.blocks import shunned_ids
+from games.store.many_games import refresh_pages
+from games.store.seats import live_seats
+
+
+def take_over_games(guest: User, user: User, **_: object) -> None:
+    """Gives `user` the guest's seats. A game that they couldn't have joined, the guest leaves."""
+    refresh_pages(Game.objects.filter(players__user=guest))
+    seats = guest.seats.exclude(game__in=barred_games(guest, user, seating.MAX_GAMES_A_USER))
+    games = Game.objects.filter(pk__in=list(seats.values_list("game", flat=True)))
+    games.filter(creator=guest).update(creator=user)
+    guest.seats.filter(game__in=games).update(user=user)
+    guest.maps.exclude(copy__in=user.maps.values("copy")).update(owner=user)
+    waiting = games.filter(status=Status.RUNNING, autopilot="")
+    for game in waiting.filter(players__user=user, players__seat=F("seat")):
+        notify(game, [user], MailTopic.TURN)
+    results.hand_over(guest, user)
+    leave_all_games(guest)
+    rate_after_all(user)
+    release_holds(user)
+    uploads.adopt(guest, user)
+    guest.reviews.update(asked_by=user)
+    guest.messages_left_behind.update(former_author=user)
+    guest.lost_seats.exclude(game__in=user.lost_seats.values("game")).update(user=user)
+    user.lost_seats.filter(game__players__user=user).delete()
+    asked_already = user.invitations.values("game")
+    guest.invitations.exclude(game__in=asked_already).update(invitee=user)
+    for block in Block.objects.filter(blocked=guest).exclude(blocker=user):
+        blocking.block(block.blocker, user)
+        block.delete()
+
+
+def barred_games(guest: User, user: User, most_games: int) -> set[str]:
+    games = Game.objects.filter(pk__in=guest.seats.values("game"))
+    live = games.filter(status__in=(Status.OPEN, Status.RUNNING))
+    barred = _ids(games.filter(players__user=user))
+    closed = Q(players__user__in=shunned_ids(user.pk) - {guest.pk}) if user.is_active else Q()
+    barred += _ids(live.filter(closed))
+    barred += _ids(live.filter(lost_seats__user=user, lost_seats__why=LostSeat.Why.UNSEATED))
+    room = max(0, most_games - live_seats(user).count())
+    return {*barred, *_ids(live.exclude(pk__in=barred).order_by("created_at"))[room:]}
+
+
+def _ids(games: QuerySet[Game]) -> list[str]:
+    return list(games.values_list("pk", flat=True))

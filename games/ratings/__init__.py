@@ -1,0 +1,1 @@
+"""What ended games add up to: results, careers, ratings and the ladder."""

@@ -1,0 +1,101 @@
+"""Who is placed where, who won and who is rated. It is decided here, once, and then only read."""
+
+from games.engine.victory import ranking
+from games.models import Actor, Cause, Game, Outcome, Player, Unrated
+from games.ratings.returning import can_be_forgiven, has_played_half
+from games.store.log import position_at
+from games.store.table import Table
+from games.store.unreadable import unless_damaged
+
+
+def forgive(game: Game, player: Player) -> None:
+    """For the moment at which a player finishes: going out, or still in at the end."""
+    themselves = not player.stood_in and player.out_because in (
+        "",
+        Cause.ELIMINATION,
+        Cause.RESIGNATION,
+    )
+    if player.deserted and themselves and can_be_forgiven(game) and has_played_half(player):
+        player.deserted, player.left_order = False, None
+
+
+def decide_win(table: Table) -> None:
+    game = table.game
+    for player in table.players:
+        if player.is_in:
+            forgive(game, player)
+    _give_places(table)
+    for player in table.players:
+        # Under the first rules, whoever came back was placed as having left, but could win.
+        has_left = player.left_order is not None if can_be_forgiven(game) else player.stood_in
+        has_won = player.seat == game.winner and not has_left
+        player.outcome = Outcome.WON if has_won else Outcome.LOST
+    if game.rated and game.rating_rules > 1:
+        _leave_out_the_absent(table)
+
+
+def decide_loss(table: Table) -> None:
+    """No person is left playing. The computer's seats are not played out, so they get no place."""
+    for player in table.players:
+        player.outcome = Outcome.UNFINISHED if player.left_order is None else Outcome.LOST
+    _give_places(table)
+    for player in table.players:
+        if player.left_order is None:
+            player.place = None
+
+
+def decide_unfinished(table: Table) -> None:
+    """For a group's game. Only play earns a place. This reads the log, and not the position."""
+    game = table.game
+    staying = [player for player in table.players if player.is_in and not player.leaving]
+    played = seats_that_played(game) & {player.seat for player in staying}
+    if not played:
+        return
+    for player in staying:
+        forgive(game, player)
+    ranked = unless_damaged(game.pk, lambda _: ranking_of_last_round(game))
+    _place_by(table, [seat for seat in ranked or [] if seat in played])
+
+
+def unrate(game: Game, reason: Unrated) -> None:
+    """The first reason stands."""
+    if game.rated:
+        game.rated, game.unrated_because = False, reason
+
+
+def _leave_out_the_absent(table: Table) -> None:
+    if sum(player.has_acted for player in table.players) < 2:
+        unrate(table.game, Unrated.TOO_FEW_MOVED)
+        return
+    for player in table.players:
+        player.left_out = not player.has_acted
+
+
+def _give_places(table: Table) -> None:
+    """The winner, then those still in, then the rest by how late they left."""
+    state = table.state
+    by_rank = state.won_by == "round_limit"
+    _place_by(table, [seat for seat in ranking(state) if by_rank or seat == state.winner])
+
+
+def _place_by(table: Table, ranked: list[int]) -> None:
+    def standing(player: Player) -> tuple[int, int]:
+        if player.left_order is not None:
+            return 1, -player.left_order
+        seat = player.seat_number
+        return 0, ranked.index(seat) if seat in ranked else len(ranked)
+
+    for player in table.players:
+        player.place = 1 + sum(standing(other) < standing(player) for other in table.players)
+
+
+def seats_that_played(game: Game) -> set[int]:
+    """Those whose person made or planned a move after the castles were placed."""
+    theirs = game.actions.filter(actor__in=(Actor.PLAYER, Actor.PLAN), round__gt=0)
+    return set(theirs.values_list("seat", flat=True).distinct())
+
+
+def ranking_of_last_round(game: Game) -> list[int]:
+    """The seats then in, best first, as a round limit would have placed them."""
+    earlier = game.actions.filter(round__lt=game.round).order_by("-seq")
+    return ranking(position_at(game, earlier.values_list("seq", flat=True).first() or 0))

@@ -1,0 +1,1 @@
+"""The staff's pages and actions, and the site's status."""

@@ -1,0 +1,72 @@
+"""Who is in the audience of a game that has one. The app that arranged the game says."""
+
+from django.db.models import F, QuerySet
+from django.http import Http404
+from django.utils.crypto import constant_time_compare
+
+from accounts.models import User
+from games.models import Game, Status, extensions
+from games.store.held_seats import is_link, meant_for
+from games.store.table import Table, load_table
+
+NOBODY = "nobody"  # an audience that keeps a game to its players, with no link for others
+
+
+def is_in_audience(user_id: int | None, audience: str) -> bool:
+    return user_id is not None and audience in audiences_of(user_id)
+
+
+def audiences_of(user_id: int) -> set[str]:
+    return {key for keys_of in extensions.audiences for key in keys_of(user_id)}
+
+
+def may_see(table: Table, user_id: int | None, key: str = "") -> bool:
+    """`key` is that of a shared link, or while the game is open that of an invitation link."""
+    game = table.game
+    if game.is_public or table.player_of(user_id) or _fits(key, game.share_key):
+        return True
+    if game.audience:
+        return is_in_audience(user_id, game.audience)
+    if game.group and game.creator_id == user_id:  # who may have no seat
+        return True
+    if game.started_at:
+        return False
+    if game.status == Status.OPEN and is_link(game, key):
+        return True
+    return user_id is not None and meant_for(game, user_id).exists()
+
+
+def hosts_without_seat(table: Table, user_id: int | None) -> bool:
+    """Whether they set the table up for others, and are still in its audience."""
+    game = table.game
+    is_host = bool(game.group) and game.creator_id == user_id
+    return is_host and not table.player_of(user_id) and may_see(table, user_id)
+
+
+def seatless_host(table: Table) -> User | None:
+    """Who follows a table that they opened for others. A tournament's games are no such tables."""
+    game = table.game
+    if not game.audience or game.group != game.audience or table.player_of(game.creator_id):
+        return None
+    return game.creator if is_in_audience(game.creator_id, game.audience) else None
+
+
+def hosted_by(user_id: int) -> QuerySet[Game]:
+    """The games of which `seatless_host` gives this user."""
+    tables = Game.objects.filter(creator=user_id, group=F("audience")).exclude(audience="")
+    return tables.filter(audience__in=audiences_of(user_id)).exclude(players__user=user_id)
+
+
+def visible_table(game_id: str, user_id: int | None, key: str = "") -> Table:
+    """A hidden game and a missing one give the same 404."""
+    try:
+        table = load_table(game_id)
+    except Game.DoesNotExist:
+        table = None
+    if table is None or not may_see(table, user_id, key):
+        raise Http404("There is no such game.")
+    return table
+
+
+def _fits(key: str, expected: str) -> bool:
+    return bool(expected) and key.isascii() and constant_time_compare(key, expected)

@@ -1,0 +1,76 @@
+"""The transaction in which anything about one game changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.cards import covers
+from games.engine.errors import Refusal
+from games.models import Game, Offer, Player, Status
+from games.models.limits import OPEN_FOR
+from games.store.refusals import NoSeat
+from games.store.seat_notices import Kind, about_offer, add
+from games.store.table import Table, load_table
+from games.store.table_queries import takers
+
+
+@contextmanager
+def locked(game_id: str, *, lease: timedelta = timedelta(0)) -> Iterator[Table]:
+    """Saves the Table on the way out, and tells the sweep when the game next needs it.
+
+    `lease` keeps other sweeps off an automatic turn that the caller means to go on with.
+    """
+    with transaction.atomic():
+        table = load_table(game_id, lock=True)
+        turn = table.game.turn_seq
+        yield table
+        # An undo may yet bring back the cards that were spent.
+        if table.game.open_offers and (table.game.is_over or not table.game.undoable):
+            _lapse_offers(table)
+        lease = lease if table.game.turn_seq == turn else timedelta(0)
+        table.game.due_at = _due_at(table.game, timezone.now() + lease)
+        table.save()
+
+
+def seated(table: Table, user: User) -> Player:
+    if player := table.player_of(user.pk):
+        return player
+    raise NoSeat
+
+
+def playing(table: Table, user: User) -> Player:
+    """The user's Player, provided that the game is running and they are still in it."""
+    player = seated(table, user)
+    if table.game.status == Status.OPEN:
+        raise Refusal("not_started", "The game hasn't started yet.")
+    if table.game.is_over:
+        raise Refusal("game_over", "The game is over.")
+    if table.game.stops_at and table.game.stops_at <= timezone.now():
+        raise Refusal("game_over", "The game has reached its last day, and is over.")
+    if not player.is_in:
+        raise Refusal("out_of_game", "You are out of this game.")
+    return player
+
+
+def _lapse_offers(table: Table) -> None:
+    offers = list(table.game.offers.filter(status=Offer.Status.OPEN))
+    if lapsed := [offer for offer in offers if not takers(table, offer)]:
+        Offer.objects.filter(pk__in=[each.pk for each in lapsed]).update(status=Offer.Status.LAPSED)
+    for offer in lapsed:
+        maker = table.players[offer.seat]
+        if covers(maker.hand, offer.give_cards):  # or else it was their own doing
+            add(maker, about_offer(Kind.OFFER_LAPSED, offer, None)._replace(is_mailed=False))
+    table.game.open_offers = len(offers) - len(lapsed)
+
+
+def _due_at(game: Game, soonest: datetime) -> datetime | None:
+    if game.is_over:
+        return None
+    if game.status == Status.OPEN:
+        return game.created_at + OPEN_FOR
+    due = game.paused_until or (soonest if game.autopilot else game.remind_at or game.deadline)
+    return min(due, game.stops_at) if due and game.stops_at else due

@@ -1,0 +1,111 @@
+"""The log as the game page tells it."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from games.drawing.marks import Marks, marks_of
+from games.engine.events import Attacked
+from games.narration import Line, Narrator
+from games.store.table_queries import Entry
+
+LONGEST_STORY = 60  # entries, for each roll of a turn
+SHORTEST_STORY = 12
+_MOST_ARROWS = 6
+_UNREMARKABLE = ("turn_ended", "combat_began", "turn_began")
+
+
+class Told(NamedTuple):
+    seq: int
+    round: int
+    line: Line
+    undone: bool = False
+
+
+class Recent(NamedTuple):
+    """What happened since the reader's last turn, or failing that the latest moves."""
+
+    entries: Sequence[Entry]
+    is_since_last_turn: bool = True
+    earlier: str = ""  # counts what a story that is too long leaves out
+
+
+class Throw(NamedTuple):
+    die: int
+    bonus: str = ""
+    total: int = 0
+
+
+class Outcome(NamedTuple):
+    """What the latest step came to."""
+
+    text: str
+    throws: tuple[Throw, ...]
+    verdict: str  # of a battle: "won" or "lost"
+    fresh: bool  # not seen before, and so worth a little motion
+
+
+def in_full(entries: Sequence[Entry], narrator: Narrator, undone: Collection[int]) -> list[Told]:
+    told = []
+    for entry in entries:
+        lines = narrator.at(entry.seq).lines(entry.events, entry.actor)
+        for line in [narrator.undo(entry.seat)] if entry.undoes else lines:
+            told.append(Told(entry.seq, entry.round, line, entry.seq in undone))
+    return told
+
+
+def in_short(entries: Sequence[Entry], narrator: Narrator) -> list[Told]:
+    """Leaves out what goes without saying, unless the clock or a standing order did it."""
+    telling = [
+        entry
+        for entry in entries
+        if entry.actor not in ("player", "bot", "plan")
+        or any(event["kind"] not in _UNREMARKABLE for event in entry.events)
+    ]
+    return in_full(telling, narrator, ())
+
+
+def headline(told: Sequence[Told]) -> Line | None:
+    """The line to show if there is room for only one: the last of those that matter most."""
+    return max((each.line for each in told[::-1]), key=lambda line: line.weight, default=None)
+
+
+def standing(entries: Sequence[Entry]) -> list[Entry]:
+    undone = {entry.undoes for entry in entries}
+    return [entry for entry in entries if not entry.undoes and entry.seq not in undone]
+
+
+def story_marks(entries: Sequence[Entry], narrator: Narrator | None = None) -> Marks:
+    marks = marks_of((event for entry in entries for event in entry.events), narrator)
+    # A whole round's voyages would bury the map, so the latest get the room that battles leave.
+    marks.arrows.sort(key=lambda arrow: arrow.kind != "sailed")
+    battles = sum(arrow.kind != "sailed" for arrow in marks.arrows)
+    del marks.arrows[: -max(_MOST_ARROWS, battles)]
+    return marks
+
+
+def outcome_of(entry: Entry, narrator: Narrator, fresh: bool) -> Outcome | None:
+    text = " ".join(narrator.at(entry.seq).sentences(entry.events, entry.actor))
+    for event in entry.events:
+        if event["kind"] == "rolled":
+            return Outcome(text, (Throw(event["die"]),), "", fresh)
+        if event["kind"] == "attacked":
+            return Outcome(text, _throws(event), "won" if event["won"] else "lost", fresh)
+    return Outcome(text, (), "", fresh) if text else None
+
+
+def is_income(entry: Entry) -> bool:
+    return any(event["kind"] in ("rolled", "picked") for event in entry.events)
+
+
+def income_of(entries: Sequence[Entry], narrator: Narrator, fresh: bool) -> Outcome:
+    """A turn's rolls and wild picks as one outcome."""
+    parts = [part for entry in entries if (part := outcome_of(entry, narrator, fresh))]
+    throws = tuple(throw for part in parts for throw in part.throws)
+    return Outcome(" ".join(part.text for part in parts), throws, "", fresh)
+
+
+def _throws(battle: Attacked) -> tuple[Throw, ...]:
+    return tuple(
+        Throw(die, f"{bonus:+}".replace("-", "−"), die + bonus)
+        for die, bonus in zip(battle["dice"], (battle["army"], battle["bonus"]), strict=False)
+    )

@@ -1,0 +1,138 @@
+"""What a player does at the table besides playing."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import User
+from games.engine.errors import Malformed
+from games.models.limits import MAX_NOTES_LENGTH
+from games.play import chat, concessions, nudges, votes
+from games.play.autopilot import orders
+from games.play.clocks import timeouts
+from games.store.access import visible_table
+from games.store.locking import seated
+from games.store.refusals import clean_text
+from games.store.table import Table
+from games.store.table_queries import chat_for
+from games.table import hint_progress
+from games.table.forms import OrdersForm, read_whole
+from games.table.responses import Done, seen, sign_in_first, table_post, user_of
+from web.double_submit import safe_to_repeat
+from web.htmx import HtmxRequest
+
+_OPTIONS: dict[str, Callable[[str, User], Table]] = {
+    "pause": votes.vote_to_pause,
+    "no_pause": partial(votes.vote_to_pause, agree=False),
+    "resume": votes.resume,
+    "call_off": votes.vote_to_call_off,
+    "no_call_off": partial(votes.vote_to_call_off, agree=False),
+    "take_seat_back": timeouts.take_seat_back,
+}
+_CONCESSIONS = {
+    f"{word}_{seat}": (seat, word == "concession")
+    for word in ("concession", "no_concession")
+    for seat in range(4)
+}
+_NOTICES = {
+    "pause": "You agree to a pause.",
+    "call_off": "You agree to call the game off.",
+    "resume": "The game goes on.",
+    "take_seat_back": "The seat is yours again.",
+}
+
+
+@table_post
+def say(request: HttpRequest, user: User, game_id: str) -> Done:
+    return Done(chat.say(game_id, user, request.POST.get("text", "")), anchor="chat")
+
+
+@safe_to_repeat
+@table_post
+def mark_read(request: HttpRequest, user: User, game_id: str) -> Done:
+    table = visible_table(game_id, user.pk)
+    seated(table, user).unread_messages = 0
+    chat.mark_read(game_id, user)
+    return Done(table, anchor="chat")
+
+
+@safe_to_repeat
+@table_post
+def save_notes(request: HttpRequest, user: User, game_id: str) -> Done:
+    typed = request.POST.get("notes", "")
+    table = chat.save_notes(game_id, user, typed, request.POST.get("notes_before"))
+    if seated(table, user).notes == clean_text(typed, "Notes", MAX_NOTES_LENGTH):
+        notice = "Your notes are saved."
+    else:
+        notice = "Your notes had changed in another tab or device. Both versions are kept."
+    return Done(table, notice=notice, saved_notes=True)
+
+
+@table_post
+def set_orders(request: HttpRequest, user: User, game_id: str) -> Done:
+    table = orders.set_orders(game_id, user, OrdersForm(request.POST).orders(), may_end_turn=False)
+    player = seated(table, user)
+    notice = f"Your standing orders are {'on' if player.has_orders else 'off'}."
+    if player.orders_stopped:
+        notice += " They start with your next turn: this one is yours to play."
+    return Done(table, notice=notice)
+
+
+@table_post
+def choose(request: HttpRequest, user: User, game_id: str) -> Done:
+    option = request.POST.get("option", "")
+    if option == "hide_hints":
+        table = visible_table(game_id, user.pk)
+        hint_progress.hide_hints(user)
+        return Done(table, notice="Hints are off. Your settings can turn them on again.")
+    if option == "nudge":
+        return Done(nudges.nudge(game_id, user, read_whole(request.POST, "version")))
+    if option in _CONCESSIONS:
+        return _answer_concession(game_id, user, *_CONCESSIONS[option])
+    if option not in _OPTIONS:
+        raise Malformed("That isn't one of this game's options.")
+    return Done(_OPTIONS[option](game_id, user), notice=_NOTICES.get(option, ""))
+
+
+def _answer_concession(game_id: str, user: User, seat: int, accept: bool) -> Done:
+    table = concessions.answer(game_id, user, seat, accept)
+    if not accept:
+        return Done(table, notice="You play on. You can still accept under Game options.")
+    waits = table.players[seat].is_in
+    return Done(table, notice="You accept. It resigns once the others do too." if waits else "")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete_message(request: HtmxRequest, game_id: str) -> HttpResponse:
+    if request.method == "POST":
+        return _delete(request, game_id)
+    if (user := user_of(request)) is None:
+        return sign_in_first(request, request.get_full_path())
+    table = visible_table(game_id, user.pk)
+    player, number = table.player_of(user.pk), seen(request.GET, "message")
+    message = chat_for(player).filter(pk=number or 0).first() if player else None
+    if message is None or message.writer != user:
+        raise Http404("That message isn't yours.")
+    if not message.text:  # as on Back, after deleting it
+        return redirect(reverse("game", args=[game_id], fragment="chat"))
+    context = {"game": table.game, "message": message}
+    return render(request, "games/table/delete_message.html", context)
+
+
+@table_post
+def _delete(request: HttpRequest, user: User, game_id: str) -> Done:
+    table = chat.delete_message(game_id, user, read_whole(request.POST, "message"))
+    return Done(table, anchor="chat")
+
+
+@table_post
+def settle_held_words(request: HttpRequest, user: User, game_id: str) -> Done:
+    held, choice = read_whole(request.POST, "held"), request.POST.get("do")
+    if choice not in ("post", "discard"):
+        raise Malformed("Choose to post the words or to discard them.")
+    table = chat.settle_held_words(game_id, user, held, post=choice == "post")
+    return Done(table, anchor="chat")

@@ -1,0 +1,125 @@
+"""The game page, its check for changes, and its older log and chat."""
+
+from urllib.parse import quote
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.http import require_safe
+
+from games.lobby.lost_seat_views import turned_away
+from games.lobby.waiting_room_views import waiting_room
+from games.play.chat_lines import remarks_for
+from games.store import table_queries
+from games.store.access import visible_table
+from games.store.table import Table
+from games.table import log as table_log
+from games.table import polling_views
+from games.table.focus import read_focus
+from games.table.page import Visit
+from games.table.reader import Reader
+from games.table.responses import draw, game_url, seen, sign_in_first, user_of
+from web.drafts import take_draft
+from web.htmx import HtmxRequest
+
+_ENTRIES_A_PAGE = 200
+_MESSAGES_A_PAGE = 100
+
+
+@require_safe
+def game(request: HtmxRequest, game_id: str) -> HttpResponse:
+    user, query = user_of(request), request.GET
+    key = query.get("key", "")
+    # A notice's link. It comes straight here, as a redirect would cost a phone a round trip.
+    if user is None and "mine" in query:
+        return sign_in_first(request, request.path)
+    try:
+        table = _table_or_none(request, game_id)
+    except Http404:
+        if not request.htmx and (no_seat := turned_away(request, game_id, key)):
+            return no_seat
+        raise
+    is_seated = table is not None and table.player_of(request.user.pk) is not None
+    if not (is_seated or request.htmx) and (no_seat := turned_away(request, game_id, key, table)):
+        return no_seat
+    # A page drawn for a player must not quietly turn into a spectator's.
+    if table is None or (user is None and request.htmx and query.get("seated")):
+        return sign_in_first(request, request.get_full_path())
+    if not table.has_started:
+        return waiting_room(request, table)
+    reader, focus, key = (
+        Reader(table, user),
+        read_focus(query, table.state.board),
+        _key(request, table),
+    )
+    if request.htmx and "revision" in query:
+        visit = Visit(focus, key, seen(query, "version"))
+        whole = table.game.is_over or seen(query, "revision") != table.game.revision
+        return draw(request, reader, visit, "games/table/update.html", whole)
+    visit = Visit(focus, key, draft=take_draft(request, game_id) if user else {})
+    changes = polling_views.address(game_id, reader.player)
+    return draw(request, reader, visit, "games/table/game.html", True, changes_url=changes)
+
+
+@require_safe
+def changes(request: HttpRequest, game_id: str) -> HttpResponse:
+    """204 while the game is at `revision`, 200 once it isn't.
+
+    It reads no session. The pass, which the game page hands out, keeps outsiders from learning
+    even that a game exists.
+    """
+    return polling_views.answer(request, game_id)
+
+
+@require_safe
+def log(request: HtmxRequest, game_id: str) -> HttpResponse:
+    if (table := _table_or_none(request, game_id)) is None:
+        return sign_in_first(request, request.get_full_path())
+    if not table.has_started:
+        raise Http404("This game has no log yet.")
+    reader, key = Reader(table, user_of(request)), _key(request, table)
+    page = Paginator(range(table.game.seq), _ENTRIES_A_PAGE).get_page(request.GET.get("page"))
+    span = max(0, page.start_index() - 1), page.end_index()
+    entries = table_queries.log_entries(table.game, *span)
+    context = {
+        "game": table.game,
+        "page": page,
+        "query": f"?key={quote(key)}&" if key else "?",
+        "replay_url": game_url("replay", game_id),
+        "log": table_log.in_full(
+            entries, reader.narrator, table_queries.undone_between(table.game, *span)
+        ),
+    }
+    return render(request, "games/table/log.html", context)
+
+
+@require_safe
+def messages(request: HtmxRequest, game_id: str) -> HttpResponse:
+    if (user := user_of(request)) is None:
+        return sign_in_first(request, request.get_full_path())
+    table = visible_table(game_id, user.pk)
+    if (player := table.player_of(user.pk)) is None:
+        raise Http404("Only a game's players can read its chat.")
+    page = Paginator(table_queries.chat_for(player), _MESSAGES_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    context = {"game": table.game, "page": page, "remarks": remarks_for(table, player, page)}
+    return render(request, "games/table/messages.html", context)
+
+
+def _table_or_none(request: HttpRequest, game_id: str) -> Table | None:
+    """None for a visitor who may not see it: it could be their own game, from a link in a mail."""
+    user = user_of(request)
+    try:
+        return visible_table(game_id, user.pk if user else None, request.GET.get("key", ""))
+    except Http404:
+        if user:
+            raise
+        return None
+
+
+def _key(request: HttpRequest, table: Table) -> str:
+    """The shared link's key if the reader came by it, to be passed on in the page's own links."""
+    key = table.game.share_key
+    return key if constant_time_compare(key, request.GET.get("key", "")) else ""

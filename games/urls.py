@@ -1,0 +1,16 @@
+"""Every route about games: the API's, then each feature's."""
+
+from django.urls import include, path
+
+urlpatterns = [
+    path("api/v1/", include("games.api.v1")),
+    # Before the table, whose games/<id>/ would also match games/new/.
+    path("", include("games.lobby.urls")),
+    path("", include("games.table.urls")),
+    path("", include("games.history.urls")),
+    path("", include("games.lessons.urls")),
+    path("", include("games.notices.urls")),
+    path("", include("games.players.urls")),
+    path("", include("games.staff.urls")),
+    path("", include("games.help")),
+]

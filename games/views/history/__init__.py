@@ -1,1 +1,0 @@
-"""The pages for looking back at games."""

@@ -1,1 +1,0 @@
-"""The game page, and all that it posts."""

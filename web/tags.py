@@ -1,0 +1,18 @@
+"""Links to styles or scripts that are joined into one file where static files are collected."""
+
+from django import template
+from django.conf import settings
+from django.templatetags.static import static
+from django.utils.html import format_html_join
+
+from web.static_files import _parts_of
+
+register = template.Library()
+
+
+@register.simple_tag
+def bundle(name: str) -> str:
+    is_style = name.endswith(".css")
+    tag = '<link rel="stylesheet" href="{}">' if is_style else '<script defer src="{}"></script>'
+    files = [name] if settings.STATIC_ROOT else _parts_of(name)
+    return format_html_join("\n", tag, ([static(file)] for file in files))
