@@ -8,7 +8,7 @@ from clubs import members, tables
 from clubs.tournaments import tournament_changes
 from games.models.setup import Setup
 from tests.clubs.test_club_members import join
-from tests.clubs.test_tournament_pages import words
+from tests.clubs.tournaments.test_pages import words
 from tests.support.clubs import browser_of, club_of
 from tests.support.mail import delivered, member, path_in
 from tests.support.newcomers import newcomer, private_game

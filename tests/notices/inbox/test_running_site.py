@@ -1,4 +1,4 @@
-from tests.inbox.mails import SENDER, report
+from tests.notices.inbox.mails import SENDER, report
 from tests.support.programs import wait_for
 
 

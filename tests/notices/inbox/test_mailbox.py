@@ -13,7 +13,7 @@ from domination_site import environment
 from domination_site.doctor import inbox
 from domination_site.doctor.findings import Failure
 from games.staff.status import site_status
-from tests.inbox.mails import SENDER, read_mailbox
+from tests.notices.inbox.mails import SENDER, read_mailbox
 from tests.support.mail import member
 from tests.support.programs import free_port
 

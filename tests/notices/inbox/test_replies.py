@@ -14,8 +14,8 @@ from games.models import Game, Message, Player
 from games.players.erasure import delete_account
 from games.players.export import export_as_json
 from games.tasks import JOBS
-from tests.inbox import mails
-from tests.inbox.mails import BLUE, as_received, read_mailbox, reply_to, turn_mail
+from tests.notices.inbox import mails
+from tests.notices.inbox.mails import BLUE, as_received, read_mailbox, reply_to, turn_mail
 from tests.support.games import pass_turn
 from tests.support.mail import delivered
 

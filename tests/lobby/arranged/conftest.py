@@ -1,7 +1,7 @@
 import pytest
 
 from games.models import extensions
-from tests.services.conftest import NOON
+from tests.play.conftest import NOON
 from tests.support.games import NAMES, make_user
 
 

@@ -14,6 +14,7 @@ from games.models.setup import Setup
 from games.staff import repair
 from games.store.access import may_see
 from games.store.log import position_at
+from tests.play.conftest import clock  # noqa: F401
 from tests.support.games import (
     act,
     fresh,

@@ -3,7 +3,7 @@ import pytest
 from accounts.mail import queue
 from accounts.mail.inbox import reading
 from domination_site import environment
-from tests.inbox.mails import SENDER
+from tests.notices.inbox.mails import SENDER
 from tests.support.games import past_setup
 from tests.support.imap import Dovecot
 from tests.support.mail import without_mail_so_far

@@ -13,10 +13,14 @@ from games.models import Digest, MapCopy, Notice, Offer
 from games.play import offers
 from games.staff import pruning
 from games.store.boards import board_of
+from tests.play import conftest
 from tests.support.games import act, arrange, make_user, past_setup, start_game
 
 MONTH = timedelta(days=31)
 WOOD, ORE = (1, 0, 0, 0, 0), (0, 0, 0, 0, 1)
+
+
+clock = conftest.clock
 
 
 def tidy():

@@ -6,7 +6,7 @@ from accounts.mail.server import MANY_REFUSALS
 from accounts.models import User
 from games.models import Message
 from games.staff.status import site_status
-from tests.inbox.mails import (
+from tests.notices.inbox.mails import (
     BLUE,
     PLAIN_BOUNCES,
     as_received,
