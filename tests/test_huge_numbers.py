@@ -6,6 +6,7 @@ The names to try are those that the view is seen to ask for, so a new field is c
 import copy
 import json
 import re
+from contextlib import contextmanager
 
 import pytest
 from django.core.cache import cache
@@ -61,17 +62,26 @@ def asked(monkeypatch):
     return names
 
 
+@contextmanager
+def undone():
+    """Marked as a test's own, or the lock order would take a request's transactions for one."""
+    block = transaction.atomic()
+    block._from_testcase = True
+    with block:
+        yield
+        transaction.set_rollback(True)
+
+
 def crash_of(send, *given):
     """Nothing is kept, so that each request meets the same world."""
     cache.clear()
-    with transaction.atomic():
+    with undone():
         try:
             reply = send(*given)
             reply.getvalue()
             crash = reply.status_code == 500 and "500"
         except Exception as error:
             crash = repr(error)[:80]
-        transaction.set_rollback(True)
     return crash
 
 
@@ -157,9 +167,8 @@ def test_every_api_request_with_a_body():
     description, found = api.get_openapi_schema(), set()
     for route, methods in description["paths"].items():
         for method in methods.keys() - {"get"}:
-            with transaction.atomic():
+            with undone():
                 found |= api_crashes(route[1:], method, methods[method], description)
-                transaction.set_rollback(True)
     assert not found
 
 

@@ -50,7 +50,8 @@ def test_turns_that_orders_played_are_not_by_hand(clock):
     Player.objects.filter(user__username="red").update(
         order_roll=True, order_wild="ore", order_end="saving", order_goal={"ore": 50}
     )
-    table = endings.play_until(lambda table: table.players[0].turns_had == 6, table, clock)
+    # By the sixth turn a rival has saved enough to be a threat, which stops the orders.
+    table = endings.play_until(lambda table: table.players[0].turns_had == 5, table, clock)
     assert table.players[0].turns_by_hand == 2
     assert endings.resign(table, "gold", "blue").players[0].place == 3
 

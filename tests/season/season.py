@@ -89,10 +89,12 @@ class Season:
         rng, rolls = random.Random(group), list(PACES)[group % len(PACES)]
         seats = rng.randint(2, 4)
         people = [self._person(f"g{number}s{seat}", rng) for seat in range(seats)]
+        # The first Swift games get the large map: on a small one, threats stop every plan.
+        maps = ["known-world", suggested_map(seats)][:: 1 if rolls == 1 else -1]
         table = start_game(
             seats,
             [person.user for person in people],
-            board=built_in_maps()[rng.choice(["known-world", suggested_map(seats)])],
+            board=built_in_maps()[rng.choice(maps)],
             turn_time=rng.choice([12 * HOUR, DAY, 2 * DAY, 2 * DAY]),
             stand_ins=rng.random() < 0.7,
             rules=STANDARD_RULES.at_pace(rolls),

@@ -18,6 +18,7 @@ from games.mail.delivery import send_due
 from games.models import Game, Island, MapCopy, Notice, UploadedMap
 from games.selectors.status import unreadable_games
 from games.services import chat, erasure, moderation, staff, vacations
+from games.store._tidings import Kind, tidings_of
 from games.store.table import load_table
 from tests.support.games import act, fresh, make_user, past_setup, sweep_now
 from tests.support.mail import member
@@ -164,7 +165,8 @@ def test_a_vacation_still_holds_and_is_told_in_the_other_game(games, damage, awa
     assert (fresh(games[1]).game.deadline > before) == (away == "ann")
     assert sum(len(player.tidings) for player in fresh(games[1]).players) == 1
     vacations.end(user, vacation.pk)
-    assert not any(player.tidings for player in fresh(games[1]).players)
+    told = [each.kind for player in fresh(games[1]).players for each in tidings_of(player)]
+    assert told == [Kind.VACATION_CUT_SHORT]
 
 
 @pytest.mark.parametrize("damage", UNLOADABLE)

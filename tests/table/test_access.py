@@ -41,7 +41,9 @@ def test_a_spectator_can_write_nothing_and_a_get_never_acts(at, name):
     table = past_setup()
     assert at(table, make_user("outsider")).post(path_of(name), **FIELDS).status == 403
     assert at(table, None).post(path_of(name), **FIELDS).status == 401
-    assert at(table, 0).get(path_of(name), **FIELDS).status == 405
+    # Deleting has a page that asks first, and here it is asked about no message.
+    refused = 404 if name == "game_delete_message" else 405
+    assert at(table, 0).get(path_of(name), **FIELDS).status == refused
     assert fresh(table).game.revision == table.game.revision
 
 
