@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q
 from accounts.models import User
 from clubs.models import Club
 from games.models import Cause, Outcome, Player, Status
+from games.models.game import ONLY_PLAY_COUNTS_FROM
 
 
 class Line(NamedTuple):
@@ -21,8 +22,11 @@ class Line(NamedTuple):
 def results_of(club: Club) -> list[Line]:
     """Members who have finished one of its games without a bot, in two queries."""
     with_bot = Player.objects.filter(game=OuterRef("game"), user=None)
+    older_rules = Q(game__rating_rules__lt=ONLY_PLAY_COUNTS_FROM)
+    rival_counts = older_rules | Q(game__players__left_out=False)
     seats = Player.objects.filter(
         Q(game__status=Status.FINISHED) | Q(game__cause=Cause.TIME_UP),
+        older_rules | Q(left_out=False),
         ~Exists(with_bot),
         game__audience=club.audience,
         place__isnull=False,
@@ -30,8 +34,8 @@ def results_of(club: Club) -> list[Line]:
     totals = seats.values_list("user").annotate(
         games=Count("pk", distinct=True),
         won=Count("pk", distinct=True, filter=Q(outcome=Outcome.WON)),
-        ahead=Count("game__players", filter=Q(game__players__place__gt=F("place"))),
-        behind=Count("game__players", filter=Q(game__players__place__lt=F("place"))),
+        ahead=Count("game__players", filter=rival_counts & Q(game__players__place__gt=F("place"))),
+        behind=Count("game__players", filter=rival_counts & Q(game__players__place__lt=F("place"))),
     )
     users = User.objects.filter(memberships__club=club)
     members = users.only("username", "is_guest", "is_named", "deleted_at").in_bulk()

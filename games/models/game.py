@@ -17,6 +17,7 @@ DEFAULT_TURN = timedelta(days=2)
 MAX_TITLE_LENGTH = 60
 _MAX_LABEL_LENGTH = 120
 _RATING_RULES = 3
+ONLY_PLAY_COUNTS_FROM = 3  # of the rating rules
 RATED_GAMES_A_DAY = 5  # between the same people
 
 _ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"  # none easily confused, and no vowels to spell words
@@ -271,7 +272,7 @@ class Game(models.Model):
     @property
     def counts_only_play(self) -> bool:
         """Whether castles, leaving, a sixth game in a day and playing on earn nothing."""
-        return self.rating_rules >= 3
+        return self.rating_rules >= ONLY_PLAY_COUNTS_FROM
 
     @property
     def dice_hash(self) -> str | None:

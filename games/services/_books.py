@@ -34,7 +34,7 @@ class Books:
         results = {
             p.user_id: result_of(game, p, people) for p in people if only in (None, p.user_id)
         }
-        places = {p.user_id: p.place or 0 for p in people if not p.is_guest}
+        places = {p.user_id: p.place or 0 for p in those_counted(game, people)}
         is_practice = game.counts_only_play and game.is_played_on
         for user in () if is_practice else places.keys() & results.keys():
             career, outcome = self._career(user), results[user].outcome
@@ -70,6 +70,11 @@ class Books:
         if key not in self.rivalries:
             self.rivalries[key] = Rivalry(user_id=user, opponent_id=opponent, is_public=is_public)
         return self.rivalries[key]
+
+
+def those_counted(game: Game, people: Iterable[Person]) -> list[Person]:
+    """In the totals and the head-to-head counts."""
+    return [p for p in people if not (p.is_guest or (p.left_out and game.counts_only_play))]
 
 
 def those_rated(people: Iterable[Person]) -> list[Person]:

@@ -30,7 +30,7 @@ def decide_win(table: Table) -> None:
         has_left = player.left_order is not None if can_be_forgiven(game) else player.stood_in
         has_won = player.seat == game.winner and not has_left
         player.outcome = Outcome.WON if has_won else Outcome.LOST
-    if game.rated and game.rating_rules > 1:
+    if game.counts_only_play or (game.rated and game.rating_rules > 1):
         _leave_out_the_absent(table)
 
 
@@ -42,6 +42,8 @@ def decide_loss(table: Table) -> None:
     for player in table.players:
         if player.left_order is None:
             player.place = None
+    if table.game.counts_only_play:
+        _leave_out_the_absent(table)
 
 
 def decide_unfinished(table: Table) -> None:
@@ -64,11 +66,13 @@ def unrate(game: Game, reason: Unrated) -> None:
 
 
 def _leave_out_the_absent(table: Table) -> None:
-    if sum(player.has_acted for player in table.players) < 2:
+    """It takes two who played to make a result. A bot always plays."""
+    played = [player for player in table.players if player.has_acted or player.bot]
+    if len(played) < 2:
         unrate(table.game, Unrated.TOO_FEW_MOVED)
-        return
+        played = []
     for player in table.players:
-        player.left_out = not player.has_acted
+        player.left_out = player not in played
 
 
 def _give_places(table: Table) -> None:

@@ -9,7 +9,7 @@ from django.db.models import Count
 from accounts.models import User
 from games.models import Game, Player, Result, Rivalry, Unrated
 from games.models.game import RATED_GAMES_A_DAY
-from games.services._books import Books, Person, lock_careers, people_in, those_rated
+from games.services._books import Books, Person, lock_careers, people_in, those_counted, those_rated
 from games.services._placing import unrate
 from games.services._rebuilding import rebuild_books
 
@@ -34,7 +34,7 @@ def enter(game: Game, players: Sequence[Player]) -> None:
         for p in players
         if p.user
     ]
-    books = _locked_books(people)
+    books = _locked_books(game, people)
     # Counted under the careers' locks, so that games which end together can't all be the fifth.
     if game.rated and game.counts_only_play and _have_met_enough(people, game.ended_at):
         unrate(game, Unrated.DAILY_LIMIT)
@@ -52,7 +52,7 @@ def hand_over(guest: User, user: User) -> None:
     """For when the guest's seats have become the user's."""
     for result in guest.results.filter(game__players__user=user).exclude(game__players__user=guest):
         people = people_in([result.game_id])[result.game_id]
-        books = _locked_books(people)
+        books = _locked_books(result.game, people)
         _save(books, books.enter(result.game, people, only=user.pk))
         result.delete()
 
@@ -62,7 +62,7 @@ def _enter_former_guest(user: User) -> None:
     """A guest's ended games have their Results, and count in no career yet."""
     for result in user.results.select_related("game"):
         people = people_in([result.game_id])[result.game_id]
-        books = _locked_books(people)
+        books = _locked_books(result.game, people)
         books.enter(result.game, people, only=user.pk)
         _save(books, [])
 
@@ -81,8 +81,8 @@ def _have_met_enough(people: Sequence[Person], now: datetime) -> bool:
     return together.count() >= RATED_GAMES_A_DAY
 
 
-def _locked_books(people: Sequence[Person]) -> Books:
-    ids = [person.user_id for person in people if not person.is_guest]
+def _locked_books(game: Game, people: Sequence[Person]) -> Books:
+    ids = [person.user_id for person in those_counted(game, people)]
     return Books(lock_careers(ids), Rivalry.objects.filter(user__in=ids, opponent__in=ids))
 
 

@@ -6,7 +6,7 @@ from clubs.selectors._club_results import results_of
 from clubs.services import _clubs, _members
 from games.engine.actions import Resign
 from games.models import Bulletin, Game, Status, Target
-from games.services import invitations, maps, playing_on
+from games.services import invitations, maps, play, playing_on
 from tests.lobby.test_maps import CSV
 from tests.support.channels import deliver_all
 from tests.support.clubs import browser_of, club_of, played_in, table_in
@@ -89,6 +89,26 @@ def test_results_rank_by_wins_then_record_and_count_only_this_club(django_assert
         lines = [(line.rank, line.user, *line[2:]) for line in results_of(club)]
     assert lines == [(1, bob, 1, 1, 2, 0), (2, cleo, 2, 1, 1, 2), (3, ada, 3, 0, 1, 3)]
     assert len(browser_of(bob).get(f"/clubs/{club.pk}/history/").context["games"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("rules", "names", "played", "figures"),
+    [
+        (3, ("ada", "bob"), ("ada",), []),
+        (3, ("ada", "bob", "cleo"), ("ada", "bob"), [(1, 1, 1, 0), (1, 0, 0, 1)]),
+        (2, ("ada", "bob"), (), [(1, 1, 1, 0), (1, 0, 0, 1)]),
+    ],
+)
+def test_results_count_only_those_who_played(rules, names, played, figures):
+    club, *users = club_of(*names)
+    table = table_in(club, *users)
+    Game.objects.update(rating_rules=rules)
+    while table.state.phase == "setup":
+        table = act(table, play.options(table, table.mover)[0])
+    table.game.players.filter(user__username__in=played).update(has_acted=True)
+    for user in users[:0:-1]:
+        table = act(table, Resign(), user=user)
+    assert [line[2:] for line in results_of(club)] == figures
 
 
 def test_a_shared_map_is_for_members_for_as_long_as_its_owner_is_one():

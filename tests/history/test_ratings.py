@@ -80,7 +80,7 @@ def test_bots_guests_own_maps_changed_prices_and_abandoned_games_are_unrated():
     finished("red", "guest-1")
     finished("red", "blue", board=replace(built_in_maps()["known-world"], name="Mine"))
     finished("red", "blue", rules=read_rules({"costs": {"army": {"ore": 1}}}))
-    act(past_bots_setup(make_user("red")), Resign(), user=make_user("red"))
+    act(all_have_played(past_bots_setup(make_user("red"))), Resign(), user=make_user("red"))
     with locked(past_setup().game.pk) as table:
         endings.abandon(table)
     red = Career.objects.get(user__username="red")
@@ -276,6 +276,37 @@ def test_a_game_begun_under_older_rules_is_rated_by_them():
         table = act(table, play.options(table, table.mover)[0])
     assert round(rating_changes(resign(table, "green", "blue", "gold"))["gold"]) == 81
     assert_a_rebuild_gives_the_same()
+
+
+def totals():
+    careers = Career.objects.select_related("user")
+    return {each.user.username: (each.won, each.lost) for each in careers if each.games}
+
+
+@pytest.mark.parametrize("prices", [{}, {"costs": {"boat": {"ore": 1}}}], ids=["rated", "unrated"])
+def test_a_duel_that_is_resigned_after_the_castles_adds_nothing_to_a_profile(prices):
+    resign(pass_turn(past_setup(rules=read_rules(prices))), "blue")
+    assert (totals(), Rivalry.objects.count()) == ({}, 0)
+    assert_a_rebuild_gives_the_same()
+
+
+def test_a_profile_counts_a_game_only_for_those_who_played():
+    resign(pass_turn(pass_turn(past_setup(3))), "gold", "blue")
+    assert (totals(), Rivalry.objects.count()) == ({"red": (1, 0), "blue": (0, 1)}, 2)
+    assert_a_rebuild_gives_the_same()
+
+
+@pytest.mark.parametrize(("has_played", "counted"), [(False, {}), (True, {"ann": (0, 1)})])
+def test_a_profile_counts_a_game_against_a_bot_once_it_was_played(has_played, counted):
+    table = past_bots_setup(make_user("ann"))
+    table.game.players.filter(bot="").update(has_acted=has_played)
+    resign(table, "ann")
+    assert totals() == counted
+
+
+def test_a_profile_counts_an_unplayed_duel_that_began_under_older_rules():
+    resign(under_older_rules(past_setup()), "blue")
+    assert totals() == {"red": (1, 0), "blue": (0, 1)}
 
 
 def test_a_game_played_on_adds_nothing_to_a_profile():

@@ -28,6 +28,7 @@ class Truth(NamedTuple):
     rated: str = "red blue"
     unrated_because: str = ""
     badge: str = "Won"
+    uncounted: str = ""  # in their profiles' totals, for want of play
 
 
 def no_winner(cause, heading, told):
@@ -77,9 +78,15 @@ TRUTHS = {
     endings.never_moved: Truth(
         *("forfeit", "won lost", [1, 2], "You won"),
         *("unrated, because fewer than two people played by hand", "", "too_few_moved"),
+        uncounted="red blue",
     ),
     endings.one_of_three_never_moved: Truth(
-        "resignation", "won lost lost", [1, 2, 3], "You won", "gold is left out of the rating"
+        "resignation",
+        "won lost lost",
+        [1, 2, 3],
+        "You won",
+        "gold is left out of the rating",
+        uncounted="gold",
     ),
     endings.lost_to_bots: Truth(
         "elimination", "lost", [4], "You lost", "attacked your castle", "", "bot", ""
@@ -128,7 +135,8 @@ def check_own_records(table, truth, player, outcome, place):
     """The profile, the CSV, the export and the API. Gives the rating and its change, if any."""
     client, api, seat = client_of(player.name), Caller(player.name), player.seat
     profile = words(client.get(f"/players/{player.name}/"))
-    assert f"{outcome == 'won':d} won, {outcome == 'lost':d} lost" in profile
+    counted = None if player.name in truth.uncounted.split() else outcome
+    assert f"{counted == 'won':d} won, {counted == 'lost':d} lost" in profile
 
     content = client.get("/history/results.csv").getvalue().decode("utf-8-sig")
     [row] = csv.DictReader(content.splitlines())

@@ -6,7 +6,7 @@ from clubs.services import _club_tables, _clubs, _members
 from games.engine.actions import Resign
 from games.services import lobby, play
 from games.store.table import load_table
-from tests.support.games import act
+from tests.support.games import act, all_have_played
 from tests.support.mail import member
 
 
@@ -39,6 +39,7 @@ def played_in(club, *best_first, **setup):
     table = table_in(club, *best_first, **setup)
     while table.state.phase == "setup":
         table = act(table, play.options(table, table.mover)[0])
+    table = all_have_played(table)
     for user in best_first[:0:-1]:
         table = act(table, Resign(), user=user)
     return table

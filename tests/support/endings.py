@@ -149,11 +149,12 @@ def one_of_three_never_moved(clock):
 
 def lost_to_bots(clock):
     table = play_until(is_set_up, start_game(4, bots=("easy",) * 3), clock)
-    return storm_castle(table, 0, 3)
+    return storm_castle(all_have_played(table), 0, 3)
 
 
 def resigned_to_bots(clock):
-    return resign(play_until(is_set_up, start_game(3, bots=("easy",) * 2), clock), "red")
+    table = play_until(is_set_up, start_game(3, bots=("easy",) * 2), clock)
+    return resign(all_have_played(table), "red")
 
 
 def everyone_left(clock):
