@@ -55,6 +55,7 @@ The end
 
 History
     uploads         uploaded records
+    storage         how much one account may keep in uploads
     _reviews        a bot's review of an ended game
     _summaries      what is stored about a long log
 
