@@ -21,7 +21,8 @@ PLAY_ON = """
 from accounts.models import User
 from games.engine.actions import Resign
 from games.models import Actor, Game
-from games.services import lobby, play
+from games.lobby import seating
+from games.play import moves
 from games.store.locking import locked
 from games.engine.turn import legal_actions
 
@@ -31,7 +32,7 @@ def game(title):
 with locked(game("running_returned")) as table:
     for seat in (2, 1):
         play.perform(table, table.players[seat], Resign(), Actor.PLAYER)
-lobby.join(game("open"), User.objects.get(username="blue"))
+seating.join(game("open"), User.objects.get(username="blue"))
 for title in ("running_in_setup", "open"):
     with locked(game(title)) as table:
         for action in (None, None, Resign()):

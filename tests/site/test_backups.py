@@ -24,8 +24,8 @@ print(*(key for key in MigrationRecorder(connection).applied_migrations() if "99
 """
 MAKE_A_CLUB = """
 from accounts.models import User
-from clubs.services import _clubs
-_clubs.create(User.objects.get(username="ann"), "Tides")
+from clubs import club_changes
+club_changes.create(User.objects.get(username="ann"), "Tides")
 """
 NEXT_MIGRATION = """
 from django.db import migrations, models

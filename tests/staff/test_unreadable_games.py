@@ -1,5 +1,6 @@
 """A game that can't be read, in each way that it can be damaged, beside a sound one."""
 
+from games.store.seat_notices import Kind, tidings_of
 import io
 import json
 from datetime import timedelta
@@ -167,7 +168,8 @@ def test_a_vacation_still_holds_and_is_told_in_the_other_game(games, damage, awa
     assert (fresh(games[1]).game.deadline > before) == (away == "ann")
     assert sum(len(player.tidings) for player in fresh(games[1]).players) == 1
     vacations.end(user, vacation.pk)
-    assert not any(player.tidings for player in fresh(games[1]).players)
+    told = [each.kind for player in fresh(games[1]).players for each in tidings_of(player)]
+    assert told == [Kind.VACATION_CUT_SHORT]
 
 
 @pytest.mark.parametrize("damage", UNLOADABLE)

@@ -41,6 +41,7 @@ def played_in(club, *best_first, **setup):
     table = table_in(club, *best_first, **setup)
     while table.state.phase == "setup":
         table = act(table, options(table, table.mover)[0])
+    table = all_have_played(table)
     for user in best_first[:0:-1]:
         table = act(table, Resign(), user=user)
     return table
