@@ -65,7 +65,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def login(self, request: HttpRequest, user: User) -> None:
         guest = guests.guest_of(request)
         super().login(request, user)
-        guests.hand_over(user, guest)
+        guests.merge_guest(user, guest)
 
     def get_login_stages(self) -> list[str]:
         return [

@@ -34,7 +34,7 @@ def confirm(claim: AddressClaim) -> User:
     guest, address = claim.guest, claim.address
     claim.delete()
     if owner := account_at(address):
-        guests._retire(guest, heir=owner)
+        guests.retire(guest, heir=owner)
         if not EmailAddress.objects.filter(user=owner, email=address, verified=True).exists():
             _give_address(owner, address)
         note_sign_of_life(owner)
@@ -51,7 +51,7 @@ def make_member(guest: User, address: str) -> User:
     guest.network = ""
     guest.save(update_fields=["is_guest", "is_named", "signed_up_as", "email", "network"])
     _give_address(guest, address)
-    guests._became_member.send(User, user=guest)
+    guests.became_member.send(User, user=guest)
     return guest
 
 

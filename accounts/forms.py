@@ -79,7 +79,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
             )
         )
         if guest and _are_alike(guest.username, name):
-            guests._unname(guest)
+            guests.unname(guest)
         for earlier in self._earlier_tries():
             is_repeat = (earlier.username, earlier.email) == (name, address)
             if is_repeat and earlier.check_password(self.cleaned_data["password1"]):

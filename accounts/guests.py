@@ -21,7 +21,7 @@ from accounts.locks import lock_accounts
 from accounts.models import AddressClaim, User
 from accounts.rate_limits import Limit, hashed, visitor_key
 
-_View = Callable[..., HttpResponseBase]
+View = Callable[..., HttpResponseBase]
 
 # Wide enough for a club in one room.
 NEW_GUESTS = Limit(
@@ -29,9 +29,9 @@ NEW_GUESTS = Limit(
 )
 
 # Sent with `guest` and `user`. The games app answers it, since this one can't import that.
-handed_over = Signal()
+guest_merged = Signal()
 # Sent with `user`, a guest until now, whose address made a new account.
-_became_member = Signal()
+became_member = Signal()
 
 
 def guests_are_welcome() -> bool:
@@ -49,12 +49,12 @@ def user_or_new_guest(request: HttpRequest) -> User:
     if not guests_are_welcome():
         raise PermissionDenied("This site is for its members. Sign in to play.")
     NEW_GUESTS.spend(visitor := visitor_key(request))
-    guest = _new_guest(visitor)
+    guest = new_guest(visitor)
     auth.login(request, guest, backend=settings.AUTHENTICATION_BACKENDS[0])
     return guest
 
 
-def _new_guest(visitor: str) -> User:
+def new_guest(visitor: str) -> User:
     """The caller counts it against NEW_GUESTS."""
     return User.objects.create_user(_no_name(), is_guest=True, network=hashed(visitor))
 
@@ -68,7 +68,7 @@ def _no_name() -> str:
     return f"guest-{secrets.token_hex(8)}"
 
 
-def _unname(guest: User) -> None:
+def unname(guest: User) -> None:
     """Frees the name that they chose, and forgets the address that they gave."""
     AddressClaim.objects.filter(guest=guest).delete()
     if guest.is_named:
@@ -81,7 +81,7 @@ def signed_in_user(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-def account_required(view: _View) -> _View:
+def account_required(view: View) -> View:
     """Like `login_required`, and sends a guest to sign up or confirm first."""
 
     @wraps(view)
@@ -96,7 +96,7 @@ def account_required(view: _View) -> _View:
     return guarded
 
 
-def guest_as_visitor(view: _View) -> _View:
+def guest_as_visitor(view: View) -> View:
     """Hide a guest from allauth, which turns away from sign-up anyone who is signed in."""
 
     @wraps(view)
@@ -115,17 +115,17 @@ def guest_of(request: HttpRequest) -> User | None:
 
 
 @transaction.atomic
-def hand_over(user: User, guest: User | None) -> None:
+def merge_guest(user: User, guest: User | None) -> None:
     """Give `user` the games of `guest`, and of any guest who signed up as them elsewhere."""
     theirs = Q(signed_up_as=user) | Q(pk=guest.pk if guest else None)
     formers = User.objects.filter(theirs, is_guest=True, is_active=True)
     if found := list(formers):
         lock_accounts(user, *found)
     for former in formers.filter(pk__in=[each.pk for each in found]):
-        _retire(former, heir=user)
+        retire(former, heir=user)
 
 
-def _retire(guest: User, heir: User) -> None:
-    handed_over.send(User, guest=guest, user=heir)
-    _unname(guest)
+def retire(guest: User, heir: User) -> None:
+    guest_merged.send(User, guest=guest, user=heir)
+    unname(guest)
     User.objects.filter(pk=guest.pk).update(is_active=False, signed_up_as=None)

@@ -60,7 +60,7 @@ def lock_site(name: SiteLock) -> None:
 
 def lock_ahead(*wanted: Rows) -> list[Any]:
     """Holds the rows, of any tables, until the caller's transaction ends. Gives their ids."""
-    return [pk for _, pk in _lock_in_order(wanted)]
+    return [pk for _, pk in lock_in_order(wanted)]
 
 
 def lock_accounts(*users: User) -> None:
@@ -69,7 +69,7 @@ def lock_accounts(*users: User) -> None:
     wanted = [with_their_guests(*ids), *(rows for find in account_rows for rows in find(ids))]
     while True:
         with transaction.atomic():
-            held = set(_lock_in_order(wanted))
+            held = set(lock_in_order(wanted))
             if all(held.issuperset(_ids(rows)) for rows in wanted):
                 return
             # They joined something while this waited. Letting go is the only way back up the list.
@@ -81,7 +81,7 @@ def with_their_guests(*user_ids: int) -> QuerySet[User]:
     return User.objects.filter(Q(pk__in=user_ids) | Q(signed_up_as__in=user_ids))
 
 
-def _lock_in_order(wanted: Sequence[Rows]) -> Iterator[tuple[type[Model], Any]]:
+def lock_in_order(wanted: Sequence[Rows]) -> Iterator[tuple[type[Model], Any]]:
     for label, order in ORDER.items():
         if same := [rows for rows in wanted if rows.model._meta.label == label]:
             model = same[0].model

@@ -31,7 +31,7 @@ def is_welcome(request: HttpRequest) -> bool:
     return not is_known(request) and sign_up.is_open_to(request)
 
 
-def welcomed(view: guests._View) -> guests._View:
+def welcomed(view: guests.View) -> guests.View:
     """For a page that has the form. Where sign-up isn't open to the reader, it needs an account."""
     for_members = guests.account_required(view)
 
@@ -92,7 +92,7 @@ class NewcomerForm(AddressForm):
         visitor = visitor_key(self._request)
         try:
             with transaction.atomic():
-                guest = self._guest or guests._new_guest(visitor)
+                guest = self._guest or guests.new_guest(visitor)
                 name_changes.reserve(self.cleaned_data["username"], guest)
                 made = deed(guest)
                 self._name(guest)

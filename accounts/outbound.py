@@ -181,7 +181,7 @@ def _resolve(host: str, port: int) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in entries))
 
 
-def _dial(address: str, port: int, seconds: float) -> socket.socket:
+def dial(address: str, port: int, seconds: float) -> socket.socket:
     line = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
     try:
         line.settimeout(seconds)
@@ -199,7 +199,7 @@ def _open(target: Target, addresses: list[str], end: float) -> socket.socket:
     tries = [first, *rest[:2]]
     for address in tries:
         try:
-            line = _dial(address, target.port, min(_CONNECTING, _left(end)))
+            line = dial(address, target.port, min(_CONNECTING, _left(end)))
             break
         except OSError:
             if address == tries[-1]:

@@ -14,7 +14,7 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.models import Outcome, QueuedMail
+from accounts.models import QueuedMail, SendStatus
 
 Row = TypeVar("Row", bound=QueuedMail)
 Parcel = TypeVar("Parcel")
@@ -37,7 +37,7 @@ class HeldBack(Exception):
         self.until = until
 
 
-class Courier(Generic[Parcel]):
+class OutboxSender(Generic[Parcel]):
     """One bounded pass over due rows. Use it outside any transaction: others must see claims."""
 
     _logger: logging.Logger
@@ -48,7 +48,7 @@ class Courier(Generic[Parcel]):
         self.settled = 0
         self._ends = time.monotonic() + seconds
 
-    def _send(self, parcel: Parcel, row: QueuedMail, /) -> Outcome | None:
+    def _send(self, parcel: Parcel, row: QueuedMail, /) -> SendStatus | None:
         """None leaves the row claimed, for a later `_attempt` to settle."""
         raise NotImplementedError
 
@@ -64,14 +64,14 @@ class Courier(Generic[Parcel]):
     def _pause(self, row: QueuedMail, error: Exception) -> timedelta:
         return back_off(row.attempts)
 
-    def _settle(self, row: QueuedMail, outcome: Outcome) -> None:
+    def _settle(self, row: QueuedMail, outcome: SendStatus) -> None:
         mark(row, outcome)
 
     def _work_through(
         self,
         rows: QuerySet[Row],
         batch: Iterable[tuple[int, int]],
-        prepare: Callable[[Row], Parcel | Outcome],
+        prepare: Callable[[Row], Parcel | SendStatus],
     ) -> None:
         """`batch` has the id of each due row, and its attempts when it was listed."""
         for pk, attempts in batch:
@@ -80,10 +80,10 @@ class Courier(Generic[Parcel]):
             if row := _claim(rows, pk, attempts):
                 self._attempt(row, prepare)
 
-    def _attempt(self, row: Row, prepare: Callable[[Row], Parcel | Outcome]) -> None:
+    def _attempt(self, row: Row, prepare: Callable[[Row], Parcel | SendStatus]) -> None:
         try:
             prepared = prepare(row)
-            outcome = prepared if isinstance(prepared, Outcome) else self._send(prepared, row)
+            outcome = prepared if isinstance(prepared, SendStatus) else self._send(prepared, row)
         except HeldBack as held:
             still_ours(row).update(
                 due_at=held.until, attempts=0, first_tried_at=None, last_error=""
@@ -100,7 +100,7 @@ class Courier(Generic[Parcel]):
                 still_ours(row).update(due_at=due_at, last_error=reason(error))
                 return
             self._logger.error("%s %s was given up: %s", name, row.pk, error)
-            outcome = Outcome.FAILED
+            outcome = SendStatus.FAILED
         if outcome is not None:
             self._settle(row, outcome)
             self.settled += 1
@@ -124,7 +124,7 @@ def still_ours(row: Row) -> QuerySet[Row]:
     return _stored(row).filter(attempts=row.attempts, due_at__isnull=False)
 
 
-def mark(row: QueuedMail, outcome: Outcome) -> None:
+def mark(row: QueuedMail, outcome: SendStatus) -> None:
     _stored(row).update(due_at=None, outcome=outcome, settled_at=timezone.now())
 
 

@@ -28,7 +28,7 @@ _COUNT = """
     RETURNING "count", "ends"
 """
 _NETWORK_IS_BUSY = "Guests on your network have done that too often."
-_counts_in_memory = LocMemCache("rate-limits", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
+counts_in_memory = LocMemCache("rate-limits", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
 
 
 class RateLimited(Exception):
@@ -90,8 +90,8 @@ class Limit:
     def _count_in_memory(self, key: object, now: int, seconds: int) -> tuple[int, int]:
         ends = now - now % seconds + seconds
         name = f"{self.name}:{key}:{ends}"
-        _counts_in_memory.add(name, 0, timeout=seconds + 60)
-        return _counts_in_memory.incr(name), ends
+        counts_in_memory.add(name, 0, timeout=seconds + 60)
+        return counts_in_memory.incr(name), ends
 
 
 def hashed(key: object) -> str:

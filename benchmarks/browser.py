@@ -29,7 +29,7 @@ _SLOWED = 4  # times, on the machine that the targets are for
 def run(quick: bool) -> None:
     from playwright.sync_api import sync_playwright
 
-    from tests.support.browser import _NO_CALLS_HOME
+    from tests.support.browser import NO_CALLS_HOME
 
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop in this thread
     turns, chance = 1 if quick else 4, random.Random(1)
@@ -40,7 +40,7 @@ def run(quick: bool) -> None:
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(
-            executable_path=require("chromium"), args=_NO_CALLS_HOME
+            executable_path=require("chromium"), args=NO_CALLS_HOME
         )
         site.start()
         # The first round warms the server.
@@ -85,10 +85,10 @@ def _late_game() -> "Table":
 
 
 def _mails_link(table: "Table") -> str:
-    from games.notices.text import news_of
+    from games.notices.text import text_of_notice
 
     notice = table.game.notices.filter(topic="turn").latest("pk")
-    return urlsplit(news_of(notice, table).link)._replace(scheme="", netloc="").geturl()
+    return urlsplit(text_of_notice(notice, table).link)._replace(scheme="", netloc="").geturl()
 
 
 def _cold_start(browser: "Browser", url: str, slowed: float) -> float:

@@ -98,7 +98,7 @@ def _shares(probes: list[_Probe], work: Callable[[], object]) -> Iterator[tuple[
 
 def _workloads(size: int) -> Iterator[tuple[str, Callable[[], object]]]:
     from benchmarks import crowd
-    from benchmarks._contender import random_play
+    from benchmarks.engine import random_games
     from benchmarks.page_player import Request, fetch, signed_in
     from games.bots.matches import chooser
     from games.engine import turn
@@ -114,7 +114,7 @@ def _workloads(size: int) -> Iterator[tuple[str, Callable[[], object]]]:
             state, _events = turn.apply(state, state.seat, choose(state, rng), seeded_dice(rng))
             state = opening if state.seat is None else state
 
-    yield "random games", lambda: list(islice(random_play(turn.options), 5 * size))
+    yield "random games", lambda: random_games(3 * size)
     yield "normal bots", lambda: bots("normal", 1000 * size)
     yield "hard bots", lambda: bots("hard", 120 * size)
     users = crowd.new_users("player", 4)

@@ -12,16 +12,22 @@ from games.maps import DEFAULT_MAP, built_in_maps
 _LAST_ROUND = 200
 
 
-def run(quick: bool) -> None:
+def random_games(count: int) -> tuple[int, int]:
+    """How many actions were played, and how many there were to pick from."""
     rng = random.Random(1)
     dice, board = seeded_dice(rng), built_in_maps()[DEFAULT_MAP]
     actions = listed = 0
-    start = time.process_time()
-    for _ in range(2 if quick else 40):
+    for _ in range(count):
         state = new_game(board, 4)
         while state.seat is not None and state.round <= _LAST_ROUND:
             legal = options(state)
             state, _events = apply(state, state.seat, rng.choice(legal), dice)
             actions, listed = actions + 1, listed + len(legal)
+    return actions, listed
+
+
+def run(quick: bool) -> None:
+    start = time.process_time()
+    actions, listed = random_games(2 if quick else 40)
     report("Actions a CPU second", actions / (time.process_time() - start))
     report("Legal actions to pick from for each, on average", listed / actions)

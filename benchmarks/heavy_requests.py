@@ -15,7 +15,7 @@ from games.engine.records import MAX_RECORD_BYTES
 from games.history.logs import GameLog
 from games.history.playing_on import MAX_ENTRIES_COPIED
 from games.history.summaries import keep_index
-from games.lessons.practice_views import _signer
+from games.lessons.practice_views import signer
 from games.models import RecordPart
 from games.store.boards import board_of
 from games.store.table import load_table
@@ -145,7 +145,7 @@ def _bodies(route: str, version: int, site: HeavySite) -> dict[str, Callable[[],
 
 def _ended_try(home: str) -> str:
     """The address of a try that is over, and so is judged."""
-    return f"{home}{_signer(home).sign_object([[{'do': 'end_turn'}]])}/"
+    return f"{home}{signer(home).sign_object([[{'do': 'end_turn'}]])}/"
 
 
 def _index(game_id: str) -> None:

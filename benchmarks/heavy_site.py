@@ -86,7 +86,7 @@ def build(quick: bool) -> HeavySite:
         "open": seating.create_game(red, Setup(board=boards[0], seats=4)),
     }
     game, room = tables["BIG"].game, tables["open"]
-    invited, _ = invitations._invite_all(room.game.pk, red, "blue, cleo@example.org")
+    invited, _ = invitations.invite_all(room.game.pk, red, "blue, cleo@example.org")
     _, offer = offers.make(game.pk, red, cards(wood=1), cards(brick=1))
     author, blue = tables["BIG"].players[1], _games.make_user("blue")
     Message.objects.bulk_create(

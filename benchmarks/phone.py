@@ -38,7 +38,7 @@ def phone(browser: Browser, url: str, user: User | None, slowed: float) -> Page:
     context.add_cookies(
         [{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": url}]
     )
-    context.add_init_script(path=Path(__file__).with_name("_stopwatch.js"))
+    context.add_init_script(path=Path(__file__).with_name("stopwatch.js"))
     page = context.new_page()
     page.on("pageerror", lambda error: print(f"The page failed: {error}", file=sys.stderr))
     page.goto("/healthz")  # or the site's process would be started, unslowed, by the timed visit

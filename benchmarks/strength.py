@@ -11,7 +11,7 @@ from games.bots.matches import Chooser, Tally, chooser
 from games.engine.rules import PACES, Rules
 from games.engine.setup import SEAT_COUNTS, new_game
 from games.maps import DEFAULT_MAP, built_in_maps
-from training.command import _count, _weights
+from training.command import read_count, read_weights
 from training.model import TABLES, QuickNetworks, read
 
 _Z = 1.96
@@ -27,7 +27,7 @@ def interval(wins: int, games: int) -> tuple[float, float]:
 def _player(name: str) -> Chooser:
     if name in LEVELS:
         return chooser(name)
-    weights = _weights(name)
+    weights = read_weights(name)
     return Strategist(QuickNetworks(*(read(weights[table]) for table in TABLES)))
 
 
@@ -40,10 +40,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add = parser.add_argument
     add("player", type=_player, help="a file of weights, or a level")
     add("opponent", type=_opponents, help="the same, or `field` for each of the field in turn")
-    add("--games", type=_count, default=200)
+    add("--games", type=read_count, default=200)
     add("--seats", type=int, choices=SEAT_COUNTS, default=2)
     add("--rolls", type=int, choices=PACES, default=1)
-    add("--seed", type=_count, default=1)
+    add("--seed", type=read_count, default=1)
     options = parser.parse_args(arguments)
     if not options.games:
         parser.error("--games must be at least 1")

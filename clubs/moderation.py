@@ -10,7 +10,7 @@ from games.engine.errors import Refusal
 from games.lobby import arranged
 from games.models import Report, StaffAction
 from games.models.moderation import MAX_REASON_LENGTH
-from games.players.blocking import _REPORTS
+from games.players.blocking import REPORTS
 from games.store.refusals import clean_text, spend_or_refuse
 
 MAX_COMPLAINT_LENGTH = MAX_REASON_LENGTH - 100  # the rest names the club
@@ -33,7 +33,7 @@ def report(user: User, club: Club, reason: str) -> None:
         raise Refusal("empty", "Say what happened, so that staff know what to look for.")
     if (organiser := members.next_in_line(club)) is None:
         raise Refusal("closed", "This club is closed.")
-    spend_or_refuse(_REPORTS, user)
+    spend_or_refuse(REPORTS, user)
     made, _ = Report.objects.get_or_create(
         reporter=user,
         reported=organiser.user,

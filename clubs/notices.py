@@ -8,14 +8,14 @@ from django.conf import settings
 from accounts.models import MailTopic, User
 from clubs.models import Club
 from games.notices import general
-from games.notices.channel import Message
+from games.notices.channel import ShortText
 from games.notices.chat import hooks
 
 
 def announce(club: Club, occasion: str, headline: str, text: str, path: str) -> None:
     """Queues it in the caller's transaction, once for each `occasion`."""
     if club.hook and not club.hook.switched_off_at:
-        hooks.post(club.hook, occasion, Message(headline, text, f"{settings.SITE_URL}{path}"))
+        hooks.post(club.hook, occasion, ShortText(headline, text, f"{settings.SITE_URL}{path}"))
 
 
 def tell(users: Iterable[User], subject: str, text: str, path: str, occasion: str = "") -> None:

@@ -17,7 +17,7 @@ from clubs.forms import ClubForm, DeedForm
 from clubs.guards import Visit, club_page, organisers_page
 from clubs.models import Club, Membership
 from games.engine.errors import Refusal
-from games.notices.channel import Message
+from games.notices.channel import ShortText
 from games.notices.chat import views as chat_views
 from games.notices.chat.views import HookForm
 
@@ -124,7 +124,7 @@ def channel(request: HttpRequest, visit: Visit) -> HttpResponse:
     club, user = visit.club, signed_in_user(request)
     form = HookForm(request.POST if request.method == "POST" else None)
     words = "It works. New members, open tables and results will come here."
-    greeting = Message(club.display_name, words, site_link("club", club.pk))
+    greeting = ShortText(club.display_name, words, site_link("club", club.pk))
     match chat_views.deed_of(request):
         case "remove":
             club_changes.disconnect_hook(club.pk, user, request.POST.get("hook", ""))

@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 from django.urls import reverse
 
-from accounts.guests import _became_member, handed_over
+from accounts.guests import became_member, guest_merged
 from accounts.models import User
 from clubs import access, account_events, tables
 from clubs.cleanup import tidy
@@ -25,8 +25,8 @@ def connect() -> None:
     extensions.account_erased.connect(account_events.forget)
     extensions.account_suspended.connect(account_events.suspend)
     extensions.game_ended.connect(tables.announce_result)
-    _became_member.connect(account_events.welcome)
-    handed_over.connect(account_events.take_over)
+    became_member.connect(account_events.welcome)
+    guest_merged.connect(account_events.take_over)
     extensions.help_topics["clubs"] = Topic(
         "Clubs", "Starting one, who can see it, and what organisers do"
     )

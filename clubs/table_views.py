@@ -14,8 +14,8 @@ from clubs.forms import DeedForm, TableForm
 from clubs.guards import Visit, members_page
 from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
-from games.lobby.map_queries import _choice_of, maps_for
-from games.lobby.new_game_views import _preview
+from games.lobby.map_queries import choice_of, maps_for
+from games.lobby.new_game_views import preview_context
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -42,7 +42,9 @@ def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
             return redirect("game", tables.open_table(club.pk, user, form.setup, players).pk)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
-    return visit.render(request, "new_table", form=form, resources=RESOURCES, **_preview(form))
+    return visit.render(
+        request, "new_table", form=form, resources=RESOURCES, **preview_context(form)
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -67,6 +69,6 @@ def maps(request: HttpRequest, visit: Visit) -> HttpResponse:
     return visit.render(
         request,
         "maps",
-        shared=[(_choice_of(each.upload, user.pk), each.upload.owner) for each in shared],
+        shared=[(choice_of(each.upload, user.pk), each.upload.owner) for each in shared],
         own=own.values_list("pk", "copy__name"),
     )

@@ -18,7 +18,7 @@ from clubs.models import Club, Removal
 from clubs.results import results_of
 from games.history.listing import listed_games
 from games.lobby.arranged import games_of
-from games.lobby.lists import _joinable, listings
+from games.lobby.lists import joinable_games, listings
 from games.models import Game, Status
 
 _A_PAGE = 20
@@ -55,7 +55,7 @@ def _home(request: HttpRequest, visit: Visit) -> HttpResponse:
     if not visit.me:
         return visit.render(request, "outside", **joining_views.form_context(request, club))
     gathering = Game.objects.filter(group=club.audience, status=Status.OPEN)
-    joinable = _joinable(gathering, user_id).values("pk")
+    joinable = joinable_games(gathering, user_id).values("pk")
     running = games_of(club.audience).filter(status=Status.RUNNING)
     return visit.render(
         request,

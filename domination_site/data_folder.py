@@ -21,7 +21,7 @@ def _make_private(path: Path) -> None:
             path.chmod(mode & 0o700)
 
 
-def _make_contents_private(folder: Path) -> None:
+def make_contents_private(folder: Path) -> None:
     for pattern in ("secret_key", "mail", "domination.sqlite3*", "cache.sqlite3*"):
         for path in folder.glob(pattern):
             _make_private(path)

@@ -16,7 +16,7 @@ from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 
-from domination_site.data_folder import _make_contents_private, make_folder
+from domination_site.data_folder import make_contents_private, make_folder
 from domination_site.doctor.findings import first_line
 from domination_site.environment import BadSetting
 from web import static_stamp
@@ -34,7 +34,7 @@ def check_data_folder() -> None:
     except OSError as error:
         problem = f"(or --data) is {settings.DATA_DIR}, which can't be written: {error.strerror}"
         raise BadSetting("DOMINATION_DATA", problem) from error
-    _make_contents_private(settings.DATA_DIR)
+    make_contents_private(settings.DATA_DIR)
     try:
         has_key = bool(settings.SECRET_KEY)
     except ImproperlyConfigured:
@@ -66,7 +66,7 @@ def check_sqlite_version() -> None:
         )
 
 
-def _connect() -> None:
+def connect() -> None:
     check_sqlite_version()
     give_up_at = time.monotonic() + _DATABASE_PATIENCE_SECONDS  # it may be starting with us
     while True:
@@ -79,7 +79,7 @@ def _connect() -> None:
             time.sleep(0.5)
 
 
-def _is_migrated() -> bool:
+def is_migrated() -> bool:
     executor = MigrationExecutor(connection)
     loader = executor.loader
     known = {*loader.disk_migrations}
@@ -110,7 +110,7 @@ def _only_one_migrating() -> Iterator[None]:
         yield
 
 
-def _check_postgresql() -> None:
+def check_postgresql() -> None:
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT current_setting('transaction_read_only'), current_setting('server_encoding')"
@@ -127,10 +127,10 @@ def _check_postgresql() -> None:
 
 
 def migrate() -> None:
-    _connect()
+    connect()
     if connection.vendor == "postgresql":
-        _check_postgresql()
-    if not _is_migrated():
+        check_postgresql()
+    if not is_migrated():
         with _only_one_migrating():
             logger.info("Bringing the database up to date")
             try:
@@ -142,10 +142,10 @@ def migrate() -> None:
 
 
 def wait_for_migrations() -> None:
-    _connect()
-    if not _is_migrated():
+    connect()
+    if not is_migrated():
         logger.info("Waiting for a web process to bring the database up to date")
-    while not _is_migrated():
+    while not is_migrated():
         time.sleep(1)
 
 

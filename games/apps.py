@@ -10,7 +10,7 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.credentials import credentials_ended, reachable_again
-        from accounts.guests import _became_member, handed_over
+        from accounts.guests import became_member, guest_merged
         from accounts.locks import account_rows
         from accounts.name_changes import renamed
         from games.lobby import guest_seats
@@ -23,8 +23,8 @@ class GamesConfig(AppConfig):
 
         account_rows.append(account_events.rows_of)
         pre_delete.connect(target_locks.before_deletion, "games.Target")
-        handed_over.connect(take_over_games)
-        _became_member.connect(guest_seats.welcome)
+        guest_merged.connect(take_over_games)
+        became_member.connect(guest_seats.welcome)
         credentials_ended.connect(account_events.revoke_tokens)
         credentials_ended.connect(devices.on_credentials_ended)
         credentials_ended.connect(hooks.on_credentials_ended)

@@ -40,10 +40,10 @@ from games.models.talk import MAX_MESSAGE_LENGTH
 from games.notices import mail_follows, short_text
 from games.notices.chat import hooks
 from games.notices.push import devices
-from games.notices.views import _TESTS
+from games.notices.views import TESTS
 from games.play import chat, moves, offers, votes
 from games.players import blocking
-from games.players.account_views import _EXPORTS
+from games.players.account_views import EXPORTS
 from games.ratings import model
 
 # Each has its page in templates/games/help/, under the same key.
@@ -83,15 +83,15 @@ def page(request: HttpRequest, topic: str) -> HttpResponse:
 
 def _figures() -> dict[str, Any]:
     return {
-        "mail_follows_hours": mail_follows._LONGEST_WAIT.seconds // 3600,
-        "looking_minutes": short_text._LONGEST_LOOK.seconds // 60,
+        "mail_follows_hours": mail_follows.LONGEST_WAIT.seconds // 3600,
+        "looking_minutes": short_text.LONGEST_LOOK.seconds // 60,
         "shortest_turn": SHORTEST_TURN,
         "default_turn": DEFAULT_TURN,
         "longest_turn": LONGEST_TURN,
         "shortest_turn_with_absence": seating.SHORTEST_TURN_WITH_ABSENCE,
         "misses": MISSES_TO_FORFEIT,
         "open_for": OPEN_FOR,
-        "held_for": invitations._HELD_FOR,
+        "held_for": invitations.HELD_FOR,
         "promptness": habits,
         "sleep_hours": MAX_SLEEP_HOURS,
         "vacation_days": DAYS_A_YEAR,
@@ -132,14 +132,14 @@ def _figures() -> dict[str, Any]:
             }.items()
         },
         "rates": {
-            "Chat messages": chat._CHAT,
-            "Invitations": invitations._SENT,
+            "Chat messages": chat.CHAT_LIMIT,
+            "Invitations": invitations.SENT_LIMIT,
             "Invitations by mail address": address_invitations.ADDRESSES,
             "New devices for notifications": devices.NEW_DEVICES,
             "Tests of a chat app": hooks.TESTS,
-            "Tests from the settings": _TESTS,
-            "Reports": blocking._REPORTS,
-            "Exports of your data": _EXPORTS,
+            "Tests from the settings": TESTS,
+            "Reports": blocking.REPORTS,
+            "Exports of your data": EXPORTS,
             "New games": seating.NEW_GAMES,
             "Games played on from a replay": PLAYING_ON,
             "Game reviews": queue.REVIEWS,

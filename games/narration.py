@@ -71,7 +71,7 @@ class Narrator:
 
     @property
     def winners_badge(self) -> str:
-        return _badge_for(self.winning_side)
+        return badge_for(self.winning_side)
 
     def at(self, seq: int) -> "Narrator":
         """Inherited entries have no undos among them, so a step of the replay does as well."""
@@ -221,7 +221,7 @@ class Narrator:
         if not event["dice"]:
             return f"{opening} and took it: only boats were there."
         attack, defense = event["dice"]
-        sums = f"{_sum(attack, event['army'])} against {_sum(defense, event['bonus'])}"
+        sums = f"{add_up(attack, event['army'])} against {add_up(defense, event['bonus'])}"
         return f"{opening} and {'took it' if event['won'] else 'lost the army'}, {sums}."
 
     def _weight(self, event: Event, payments: Sequence[Paid]) -> Weight:
@@ -273,7 +273,7 @@ class Narrator:
         return isolated(self.board.islands[island].name)
 
 
-def _badge_for(winning_side: str) -> str:
+def badge_for(winning_side: str) -> str:
     return f"{winning_side} won".strip().capitalize()
 
 
@@ -303,7 +303,7 @@ def _cards(cards: Mapping[Resource, int]) -> str:
     return listed([f"{cards[each]} {each}" for each in RESOURCES if each in cards])
 
 
-def _sum(die: int, bonus: int) -> str:
+def add_up(die: int, bonus: int) -> str:
     return f"{die} {'+' if bonus > 0 else '−'} {abs(bonus)}" if bonus else str(die)
 
 

@@ -136,7 +136,7 @@ def _stop_unread(game_id: str) -> bool:
     """Others wait for a game's last day, so damage mustn't put that off."""
     overdue = Game.objects.filter(pk=game_id, ended_at=None, stops_at__lte=timezone.now())
     if game := overdue.select_for_update(no_key=True).first():
-        endings._abandon_unread(game, Cause.TIME_UP)
+        endings.abandon_unread(game, Cause.TIME_UP)
     return game is not None
 
 
@@ -154,18 +154,18 @@ def _attend(due: Due, think_until: float | None) -> None:
     if think_until is not None:
         # On a busy machine, loading the game could use up every go.
         table = _play_on(table, turn_seq, max(think_until, time.monotonic() + _GO_SECONDS / 2))
-    if auto_turns.is_flying(table, turn_seq):
+    if auto_turns.is_automatic_turn(table, turn_seq):
         # It gives up the claim but keeps its place, so that a turn once begun is finished first.
         Game.objects.filter(pk=due.game_id, due_at=table.game.due_at).update(due_at=due.since)
 
 
 def _play_on(table: Table, turn_seq: int, until: float) -> Table:
     """Makes at least one action of an automatic turn, and more while there is time."""
-    while auto_turns.is_flying(table, turn_seq):
+    while auto_turns.is_automatic_turn(table, turn_seq):
         # Thinking is too slow to be done under the lock.
         seq, plan = table.game.seq, auto_turns.think(table, until)
         with locked(table.game.pk, lease=_LEASE) as table:
-            if table.game.seq == seq and auto_turns.is_flying(table, turn_seq):
+            if table.game.seq == seq and auto_turns.is_automatic_turn(table, turn_seq):
                 auto_turns.carry_out(table, plan)
         if time.monotonic() >= until:
             break

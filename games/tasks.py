@@ -60,7 +60,7 @@ _ADDED = [Job(*each) for each in extensions.jobs]
 JOBS = (_SWEEP, *_ADDED, *_CHANNELS, _MAIL, _INBOX, _REVIEWS, _TIDY)
 
 
-class _Aside:
+class JobThread:
     """Runs a job in a thread beside the worker's tasks, so that a silent server holds no slot."""
 
     def __init__(self, job: Job) -> None:
@@ -81,14 +81,14 @@ class _Aside:
 
 
 def _register(job: Job) -> None:
-    aside = _Aside(job)
+    aside = JobThread(job)
 
     @shared_task(name=job.name)
     def nudge() -> None:
         aside.nudge()
 
 
-_mail = _Aside(_MAIL)
+mail_thread = JobThread(_MAIL)
 for _job in (*_ADDED, *_CHANNELS, _INBOX, _REVIEWS):
     _register(_job)
 
@@ -100,7 +100,7 @@ def sweep_games() -> None:
 
 @shared_task(name=_MAIL.name)
 def send_mail() -> None:
-    _mail.nudge()
+    mail_thread.nudge()
 
 
 @shared_task(name=_TIDY.name)

@@ -9,7 +9,7 @@ from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import TransactionTestCase
 
-from accounts.rate_limits import _counts_in_memory
+from accounts.rate_limits import counts_in_memory
 from games.bots.styles import NORMAL
 from tests.support import prepared
 from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
@@ -93,7 +93,7 @@ def _empty_the_tables(_):
 @pytest.fixture(autouse=True)
 def _empty_cache():
     cache.clear()
-    _counts_in_memory.clear()  # no rollback gives these back
+    counts_in_memory.clear()  # no rollback gives these back
 
 
 @pytest.fixture

@@ -85,7 +85,7 @@ FRONT = {
 
 @pytest.fixture
 def odd(monkeypatch):
-    monkeypatch.setitem(engine_rules._VERSIONS, ODD.version, ODD)
+    monkeypatch.setitem(engine_rules.VERSIONS, ODD.version, ODD)
     return ODD
 
 
@@ -206,7 +206,7 @@ def test_a_new_version_is_played_kept_and_replayed_and_no_older_game_moves(db, m
     older = [recorded_game("conquest", upto=120), past_setup()]
     before = [(positions(GameLog(table)), record_of(table)) for table in older]
 
-    monkeypatch.setitem(engine_rules._VERSIONS, ODD.version, ODD)
+    monkeypatch.setitem(engine_rules.VERSIONS, ODD.version, ODD)
     table = played_out(
         all_have_played(start_game(rules=read_rules({"round_limit": 6}, ODD.version)))
     )
@@ -241,7 +241,7 @@ def test_an_edit_to_a_released_version_moves_no_stored_game_and_is_reported(db, 
     uploaded = [entry.after.hands for entry in UploadLog(upload).walk()]
     assert verified() == ""
 
-    monkeypatch.setitem(engine_rules._VERSIONS, 1, ODD._replace(version=1))
+    monkeypatch.setitem(engine_rules.VERSIONS, 1, ODD._replace(version=1))
     assert [positions(GameLog(fresh(table))) for table in (ended, running, waiting)] == before
     assert fresh(running).state.rules == Rules()
     assert [entry.after.hands for entry in UploadLog(upload).walk()] == uploaded
@@ -266,7 +266,7 @@ def test_the_backfill_goes_by_the_release_and_not_by_todays_numbers(db, monkeypa
     kept = [model.objects.get().opening for model in (Game, UploadedRecord)]
     for model in (Game, UploadedRecord):
         model.objects.update(opening="")
-    monkeypatch.setitem(engine_rules._VERSIONS, 1, ODD._replace(version=1))
+    monkeypatch.setitem(engine_rules.VERSIONS, 1, ODD._replace(version=1))
     importlib.import_module("games.migrations.0006_openings").store_openings(apps, None)
     assert [model.objects.get().opening for model in (Game, UploadedRecord)] == kept
 

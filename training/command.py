@@ -46,11 +46,25 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m training")
     add = parser.add_argument
     add("output", type=Path, help="the weights to write, also every 200 games")
-    add("--from", dest="start", type=_weights, metavar="FILE", help="else it starts from nothing")
-    add("--seed", type=_count, default=1)
-    add("--cheap", type=_count, default=0, metavar="GAMES", help="between rules of thumb, first")
-    add("--self-play", type=_count, default=0, metavar="GAMES", help="its own, after those")
-    add("--blend", type=_count, default=0, metavar="GAMES", help="to fit the chances to win, last")
+    add(
+        "--from",
+        dest="start",
+        type=read_weights,
+        metavar="FILE",
+        help="else it starts from nothing",
+    )
+    add("--seed", type=read_count, default=1)
+    add(
+        "--cheap", type=read_count, default=0, metavar="GAMES", help="between rules of thumb, first"
+    )
+    add("--self-play", type=read_count, default=0, metavar="GAMES", help="its own, after those")
+    add(
+        "--blend",
+        type=read_count,
+        default=0,
+        metavar="GAMES",
+        help="to fit the chances to win, last",
+    )
     add("--rolls", type=int, nargs="+", choices=PACES, default=list(PACES), help="paces to learn")
     add("--only", nargs="+", default=[], metavar="INPUT", help="train just these inputs' weights")
     add("--rate", type=float, default=0.001, help="of learning")
@@ -65,13 +79,13 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     return options
 
 
-def _count(text: str) -> int:
+def read_count(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"{text} isn't a whole number of 0 or more")
     return int(text)
 
 
-def _weights(path: str) -> Any:
+def read_weights(path: str) -> Any:
     try:
         weights = json.loads(Path(path).read_bytes())
         Networks(weights)

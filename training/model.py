@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.bots.hard.inputs import INPUTS
-from games.bots.hard.network import Networks, _first_rows
+from games.bots.hard.network import Networks, first_rows
 
 Array = NDArray[Any]
 Layers = list[Array]  # first, second and output; the last row of each is its bias
@@ -26,7 +26,7 @@ def fresh(rng: np.random.Generator) -> Layers:
 
 
 def read(stored: Mapping[str, Any]) -> Layers:
-    rows = (_first_rows(stored["first"]), stored["second"], stored["output"])
+    rows = (first_rows(stored["first"]), stored["second"], stored["output"])
     return [np.array(layer, np.float32).T.copy() for layer in rows]
 
 

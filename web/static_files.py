@@ -10,7 +10,7 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 # Joined and minified as they are collected. A browser fetches six files at a time over HTTP/1.1,
 # so each six more would cost the game page a round trip.
-_BUNDLES = {
+BUNDLES = {
     "games/at-table.css": ("board", "table", "play", "plan", "theatre"),
     "games/at-table.js": (
         "looks",
@@ -27,12 +27,12 @@ _BUNDLES = {
 }
 
 
-def _parts_of(bundle: str) -> list[str]:
+def parts_of(bundle: str) -> list[str]:
     folder, kind = bundle.rpartition("/")[0], bundle.rpartition(".")[2]
-    return [f"{folder}/{name}.{kind}" for name in _BUNDLES[bundle]]
+    return [f"{folder}/{name}.{kind}" for name in BUNDLES[bundle]]
 
 
-def _joined(bundle: str, texts: Iterable[str]) -> str:
+def joined(bundle: str, texts: Iterable[str]) -> str:
     minify = cssmin if bundle.endswith(".css") else jsmin
     return "\n".join(map(minify, texts))
 
@@ -40,17 +40,17 @@ def _joined(bundle: str, texts: Iterable[str]) -> str:
 class CollectedStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def post_process(self, paths: dict[str, Any], dry_run: bool = False, **options: Any) -> Any:
         if not dry_run:
-            whole = [bundle for bundle in _BUNDLES if paths.keys() >= set(_parts_of(bundle))]
+            whole = [bundle for bundle in BUNDLES if paths.keys() >= set(parts_of(bundle))]
             paths = paths | {bundle: (self, self._join(bundle, paths)) for bundle in whole}
         return super().post_process(paths, dry_run=dry_run, **options)
 
     def _join(self, bundle: str, paths: dict[str, Any]) -> str:
         contents = []
-        for source, path in (paths[part] for part in _parts_of(bundle)):
+        for source, path in (paths[part] for part in parts_of(bundle)):
             with source.open(path) as file:
                 contents.append(file.read().decode())
         self.delete(bundle)
-        return str(self.save(bundle, ContentFile(_joined(bundle, contents).encode())))
+        return str(self.save(bundle, ContentFile(joined(bundle, contents).encode())))
 
     def compress_files(self, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
         # Pages link only to hashed names, and the admin's files would be most of a start's time.

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.templatetags.static import static
 from django.utils.html import format_html_join
 
-from web.static_files import _parts_of
+from web.static_files import parts_of
 
 register = template.Library()
 
@@ -14,5 +14,5 @@ register = template.Library()
 def bundle(name: str) -> str:
     is_style = name.endswith(".css")
     tag = '<link rel="stylesheet" href="{}">' if is_style else '<script defer src="{}"></script>'
-    files = [name] if settings.STATIC_ROOT else _parts_of(name)
+    files = [name] if settings.STATIC_ROOT else parts_of(name)
     return format_html_join("\n", tag, ([static(file)] for file in files))

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.links import site_link
 from accounts.mail.compose import Mail, compose, message_id
-from accounts.models import AccountMail, Outcome
+from accounts.models import AccountMail, SendStatus
 from accounts.rate_limits import Limit
 
 # Anyone can type anyone's address into a form. Counted by kind, so that a flood of one kind
@@ -178,8 +178,8 @@ def _link(context: Mapping[str, Any]) -> str:
     return site_link("account_reset_password")
 
 
-def prepare_account_mail(row: AccountMail) -> Mail | Outcome:
+def prepare_account_mail(row: AccountMail) -> Mail | SendStatus:
     if row.expires_at and row.expires_at <= timezone.now():
-        return Outcome.STALE
+        return SendStatus.STALE
     name = f"account.{row.pk}.{row.created_at.timestamp()}"
     return Mail(row.address, row.subject, row.text, row.html, {"Message-ID": message_id(name)})

@@ -21,12 +21,12 @@ from accounts.mail.sender import (
     Refused,
     Sender,
     ServerUnavailable,
-    _SiteRefused,
-    _Unconfirmed,
+    SiteRefused,
+    Unconfirmed,
 )
 from accounts.mail.signs_of_life import with_marked_links
-from accounts.models import AccountMail, Outcome, QueuedMail
-from accounts.outbox import BATCH, Courier, mark, reason, still_ours
+from accounts.models import AccountMail, QueuedMail, SendStatus
+from accounts.outbox import BATCH, OutboxSender, mark, reason, still_ours
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ class NotYet(Exception):
     """Raised by a recheck that will know more in a moment."""
 
 
-class Round(Courier[Mail]):
+class Round(OutboxSender[Mail]):
     """One bounded pass over due mail. Use it outside any transaction: others must see claims."""
 
     _logger = logger
@@ -70,7 +70,7 @@ class Round(Courier[Mail]):
     ) -> None:
         self._sender.close()
 
-    def deliver(self, rows: QuerySet[Row], prepare: Callable[[Row], Mail | Outcome]) -> None:
+    def deliver(self, rows: QuerySet[Row], prepare: Callable[[Row], Mail | SendStatus]) -> None:
         """`prepare` rechecks a claimed row: it gives the mail, or the reason for sending none."""
         due = rows.filter(due_at__lte=timezone.now()).order_by("due_at", "pk")
         if self._is_over() or not (batch := list(due.values_list("pk", "attempts")[:BATCH])):
@@ -84,7 +84,7 @@ class Round(Courier[Mail]):
 
     def _is_hopeless(self, row: QueuedMail, error: Exception) -> bool:
         match error:
-            case _Unconfirmed():
+            case Unconfirmed():
                 return row.attempts >= _UNCONFIRMED_TRIES and row.last_error == reason(error)
             case ServerUnavailable():
                 return False
@@ -97,10 +97,10 @@ class Round(Courier[Mail]):
         pause = super()._pause(row, error)
         return max(pause, _refused_alone_for(row)) if isinstance(error, Refused) else pause
 
-    def _settle(self, row: QueuedMail, outcome: Outcome) -> None:
+    def _settle(self, row: QueuedMail, outcome: SendStatus) -> None:
         settle(row, outcome)
 
-    def _send(self, mail: Mail, row: QueuedMail) -> Outcome:
+    def _send(self, mail: Mail, row: QueuedMail) -> SendStatus:
         self._sending = row
         mail = _stamped(mail, row)
         if sent := remember(mail, getattr(row, "user", None)):
@@ -109,7 +109,7 @@ class Round(Courier[Mail]):
             self._sender.send(mail)
         except ServerUnavailable as error:
             self._server_is_down = True
-            longest = LONGEST_RETRY if isinstance(error, _SiteRefused) else _LONGEST_REST_WHILE_DOWN
+            longest = LONGEST_RETRY if isinstance(error, SiteRefused) else _LONGEST_REST_WHILE_DOWN
             server.note_failure(reason(error), FIRST_RETRY, longest)
             raise
         except Refused as error:
@@ -118,7 +118,7 @@ class Round(Courier[Mail]):
             if sent:
                 refusals.note_failure(sent, reason(error))
             if _refused_alone_for(row) >= _REFUSED_FOR:
-                return Outcome.REFUSED
+                return SendStatus.REFUSED
             raise
         except PutOff:
             server.note_answer(took_mail=False)
@@ -126,7 +126,7 @@ class Round(Courier[Mail]):
         server.note_answer(took_mail=True)
         if sent:
             refusals.note_taken(sent)
-        return Outcome.SENT
+        return SendStatus.SENT
 
     def _renew_lease(self) -> None:
         assert self._sending
@@ -149,7 +149,7 @@ def _stamped(mail: Mail, row: QueuedMail) -> Mail:
     return replace(mail, headers={**mail.headers, "Message-ID": f"<{stamp}.{name.lstrip('<')}"})
 
 
-def settle(row: QueuedMail, outcome: Outcome) -> None:
+def settle(row: QueuedMail, outcome: SendStatus) -> None:
     if isinstance(row, AccountMail):
         row.delete()
     else:

@@ -33,15 +33,15 @@ class Refused(PutOff):
     """The server calls its answer final. That may be about the address, the mail or the site."""
 
 
-class _SiteRefused(ServerUnavailable):
+class SiteRefused(ServerUnavailable):
     """The server answers, but won't have the site's password or its sender's address."""
 
 
-class _Unconfirmed(ServerUnavailable):
+class Unconfirmed(ServerUnavailable):
     """The server got the whole mail and never said whether it took it."""
 
 
-class _Message(EmailMultiAlternatives):
+class Message(EmailMultiAlternatives):
     def message(self) -> Any:
         message = super().message()
         message.policy = _FOLD_ONLY_WHAT_MUST_BE
@@ -69,7 +69,7 @@ class Sender:
         if _ENCODED_WORD in mail.address:  # Django would decode it, and write to someone else.
             raise Refused("553 An address can't hold an encoded word")
         headers = {"Auto-Submitted": "auto-generated", **mail.headers}
-        message = _Message(mail.subject, mail.text, to=[mail.address], headers=headers)
+        message = Message(mail.subject, mail.text, to=[mail.address], headers=headers)
         message.attach_alternative(mail.html, "text/html")
         for name, png in mail.pictures.items():
             message.mixed_subtype = "related"
@@ -116,10 +116,10 @@ def _verdict(error: OSError) -> Exception:
         case smtplib.SMTPDataError():
             return _verdict_on_mail(error.smtp_code, _text(error.smtp_error))
         case smtplib.SMTPAuthenticationError() | smtplib.SMTPSenderRefused():
-            kind = ServerUnavailable if error.smtp_code == _HANGING_UP else _SiteRefused
+            kind = ServerUnavailable if error.smtp_code == _HANGING_UP else SiteRefused
             return kind(f"{error.smtp_code} {_text(error.smtp_error)}")
         case mail_smtp.NoAnswerToMail():
-            return _Unconfirmed("The server never answered the end of the mail")
+            return Unconfirmed("The server never answered the end of the mail")
     return ServerUnavailable(f"{type(error).__name__}: {error}")
 
 

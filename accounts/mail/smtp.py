@@ -20,7 +20,7 @@ class NoAnswerToMail(smtplib.SMTPServerDisconnected):
     """The whole mail was handed over, so the server may have taken it."""
 
 
-class _Client(smtplib.SMTP):
+class Client(smtplib.SMTP):
     while_waiting: Callable[[], object]
     _mail_is_next = False
 
@@ -68,7 +68,7 @@ class _Client(smtplib.SMTP):
         return code, reply
 
 
-class _TlsClient(_Client, smtplib.SMTP_SSL):
+class _TlsClient(Client, smtplib.SMTP_SSL):
     pass
 
 
@@ -79,8 +79,8 @@ class Backend(smtp.EmailBackend):
         super().__init__(**options)
         self._while_waiting = while_waiting
 
-    def connection_class(self, *arguments: Any, **options: Any) -> _Client:
-        client = (_TlsClient if self.use_ssl else _Client)(*arguments, **options)
+    def connection_class(self, *arguments: Any, **options: Any) -> Client:
+        client = (_TlsClient if self.use_ssl else Client)(*arguments, **options)
         client.while_waiting = self._while_waiting
         return client
 

@@ -3,7 +3,7 @@
 from accounts.models.address_claim import AddressClaim
 from accounts.models.former_name import FormerName
 from accounts.models.inbox import HandledReply, HeldWords, InboxState, SentMail
-from accounts.models.mail import AccountMail, MailServerState, Outcome, QueuedMail
+from accounts.models.mail import AccountMail, MailServerState, QueuedMail, SendStatus
 from accounts.models.rate_count import RateCount
 from accounts.models.user import (
     MAX_SLEEP_HOURS,
@@ -23,9 +23,9 @@ __all__ = [
     "MailChoice",
     "MailServerState",
     "MailTopic",
-    "Outcome",
     "QueuedMail",
     "RateCount",
+    "SendStatus",
     "SentMail",
     "User",
 ]

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 
-class Outcome(models.TextChoices):
+class SendStatus(models.TextChoices):
     SENT = "sent"
     STALE = "stale", "No longer true when it fell due"
     UNWANTED = "unwanted", "Muted, turned off, or with no address to go to"
@@ -24,7 +24,7 @@ class QueuedMail(models.Model):
     attempts = models.PositiveIntegerField(default=0)
     first_tried_at = models.DateTimeField(null=True, blank=True)
     last_error = models.CharField(max_length=200, blank=True)
-    outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
+    outcome = models.CharField(max_length=16, choices=SendStatus, blank=True)
     settled_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:

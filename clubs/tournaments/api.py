@@ -15,8 +15,8 @@ from clubs.tournaments import api_schemas, tournament_changes
 from clubs.tournaments.queries import game_ids, next_season, visible_tournaments
 from clubs.tournaments.standings import standings
 from games.api.auth import caller
-from games.api.errors import _Denied
-from games.api.lobby import _board, _turn_time
+from games.api.errors import Denied
+from games.api.lobby import board_asked_for, turn_time
 from games.api.schemas import or_error
 from games.engine.errors import Refusal
 from games.engine.rules import new_games_rules
@@ -38,8 +38,8 @@ def create_tournament(
         seats=body.seats,
         bots=tuple(body.bots or ()),
         rules=new_games_rules(body.house_rules),
-        turn_time=_turn_time(body.turn_hours),
-        board=_board(body.map, user),
+        turn_time=turn_time(body.turn_hours),
+        board=board_asked_for(body.map, user),
     )
     terms = tournament_changes.Terms(
         name=body.name,
@@ -91,11 +91,11 @@ def _with_statuses() -> Iterator[None]:
     try:
         yield
     except Tournament.DoesNotExist:
-        raise _Denied(404, "no_such_tournament", "There is no such tournament.") from None
+        raise Denied(404, "no_such_tournament", "There is no such tournament.") from None
     except Refusal as refusal:
         if refusal.code != "not_organiser":
             raise
-        raise _Denied(403, refusal.code, refusal.message) from None
+        raise Denied(403, refusal.code, refusal.message) from None
 
 
 def _visible(request: HttpRequest, tournament_id: str) -> Tournament:
@@ -105,7 +105,7 @@ def _visible(request: HttpRequest, tournament_id: str) -> Tournament:
 def _club(club_id: str, user: User) -> Club:
     if club_id.isalnum() and (club := visible_clubs(user).filter(pk=club_id).first()):
         return club
-    raise _Denied(404, "no_such_club", "There is no such club.")
+    raise Denied(404, "no_such_club", "There is no such club.")
 
 
 def _reply(tournament: Tournament) -> api_schemas.Tournament:

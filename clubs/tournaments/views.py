@@ -34,7 +34,7 @@ from clubs.tournaments.queries import (
 from clubs.tournaments.standings import PoolTable, Row, Standings, standings
 from games.engine.errors import Refusal
 from games.engine.rules import PACES
-from games.history.downloads import _csv
+from games.history.downloads import csv_lines
 
 _A_PAGE = 50
 _POOLS_AT_ONCE = 5
@@ -182,7 +182,7 @@ def results_file(request: HttpRequest, tournament_id: str) -> HttpResponse:
     rows += [_line(table.name, row) for table in tables for row in table.rows]
     name = content_disposition_header(True, f"tournament-{tournament.pk}.csv") or ""
     return HttpResponse(
-        codecs.BOM_UTF8 + _csv([_COLUMNS, *rows]),
+        codecs.BOM_UTF8 + csv_lines([_COLUMNS, *rows]),
         "text/csv; charset=utf-8",
         headers={"Content-Disposition": name, "Cache-Control": "private, no-store"},
     )

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from accounts.links import site_link
 from accounts.mail.compose import Mail, compose, message_id
-from accounts.mail.sender import PutOff, Sender, ServerUnavailable, _Unconfirmed
+from accounts.mail.sender import PutOff, Sender, ServerUnavailable, Unconfirmed
 from accounts.mail.unsubscribe import Subscription
 from accounts.models import MailTopic, User
 from domination_site.doctor.findings import Failure, Note, first_line
@@ -69,7 +69,7 @@ def _advice(error: Exception) -> str:
                 "Use the host name on the server's certificate in EMAIL_URL. "
                 "For a private authority, set SSL_CERT_FILE."
             )
-    if isinstance(error, PutOff | _Unconfirmed):
+    if isinstance(error, PutOff | Unconfirmed):
         return (
             "If another address after --mail fails too, check the login in EMAIL_URL, "
             "and that the account may send from EMAIL_FROM today."

@@ -22,7 +22,7 @@ def has_current_tables() -> bool:
     if connection.vendor == "sqlite" and not os.access(connection.settings_dict["NAME"], os.F_OK):
         return False
     try:
-        return start_up._is_migrated()
+        return start_up.is_migrated()
     except (DatabaseError, SystemExit):
         return False
 
@@ -33,11 +33,11 @@ def check_database() -> str:
     if connection.vendor == "sqlite" and not os.access(name, os.F_OK):
         _try_writing_in(Path(name).parent, _sqlite_setting())
         raise Note(f"There is no {name} yet. `domination serve` makes it.")
-    start_up._connect()
+    start_up.connect()
     if connection.vendor == "postgresql":
-        start_up._check_postgresql()
+        start_up.check_postgresql()
     try:
-        is_migrated = start_up._is_migrated()
+        is_migrated = start_up.is_migrated()
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("CREATE TABLE doctor_trial (x integer)")  # as an upgrade must
             transaction.set_rollback(True)

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 _STATUSES = {"blocked": 403, "no_seat": 403, "no_such_offer": 404, "not_open": 409, "stale": 409}
 
 
-class _Denied(HttpError):
+class Denied(HttpError):
     """For the routes of an app above, whose refusals have statuses of their own."""
 
     def __init__(self, status: int, code: str, why: str) -> None:
@@ -42,7 +42,7 @@ def answer_error(request: HttpRequest, error: Any) -> JsonResponse:
     match error:
         case Refusal():
             return refusal(_STATUSES.get(error.code, 422), error.code, error.message)
-        case _Denied():
+        case Denied():
             return refusal(error.status_code, error.code, error.message)
         case HttpError(__cause__=Refusal() as cause):  # ninja wraps what the parser raises
             return answer_error(request, cause)

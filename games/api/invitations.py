@@ -44,7 +44,7 @@ def invite(request: HttpRequest, game_id: str, body: NewInvitations) -> Reply[In
     """All or none, but those seated or invited already are skipped. Gives the new invitations."""
     user = caller(request)
     with for_players(game_id, user):
-        made, _ = invitations._invite_all(game_id, user, ",".join(body.to))
+        made, _ = invitations.invite_all(game_id, user, ",".join(body.to))
     return Reply(201, _page(made, user))
 
 
@@ -63,7 +63,7 @@ def withdraw(request: HttpRequest, game_id: str, invitation_id: int) -> Invitati
     """For its sender and the game's creator. Gives those that are left."""
     user = caller(request)
     with for_players(game_id, user):
-        return _page(unanswered(invitations._withdraw(game_id, user, invitation_id)), user)
+        return _page(unanswered(invitations.withdraw(game_id, user, invitation_id)), user)
 
 
 def _page(rows: list[models.Invitation], reader: User) -> InvitationPage:

@@ -49,7 +49,7 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
         bots=tuple(body.bots or ()),
         rules=new_games_rules(body.house_rules),
         title=body.title or "",
-        turn_time=_turn_time(body.turn_hours),
+        turn_time=turn_time(body.turn_hours),
     )
     user = caller(request)
     seating.check_setup(setup)
@@ -58,7 +58,7 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
         seating.NEW_GAMES.spend(user)
         # The count is given back: only a game that is made takes one.
         transaction.set_rollback(True)
-    setup = replace(setup, board=_board(body.map, user))  # last, as laying one out is dear
+    setup = replace(setup, board=board_asked_for(body.map, user))  # last, as laying one out is dear
     with transaction.atomic():
         table = seating.create_game(user, setup)
         seating.NEW_GAMES.spend(user)
@@ -138,7 +138,7 @@ def _reply_unless_damaged(table: Table, user: User, most_actions: int) -> schema
     return unless_damaged(table.game.pk, lambda _: game_reply(table, user, most_actions))
 
 
-def _board(value: str | dict[str, Any] | None, user: User) -> Board:
+def board_asked_for(value: str | dict[str, Any] | None, user: User) -> Board:
     if isinstance(value, dict):
         MAP_UPLOADS.spend(user)
         raw = json.dumps(value).encode()
@@ -149,7 +149,7 @@ def _board(value: str | dict[str, Any] | None, user: User) -> Board:
     return maps[read_word(name, "The map, unless it is given whole,", maps)]
 
 
-def _turn_time(hours: float | None) -> timedelta:
+def turn_time(hours: float | None) -> timedelta:
     """To the second, so that 0.03333 is two minutes. The service knows the real limits."""
     if hours is None:
         return DEFAULT_TURN

@@ -14,11 +14,11 @@ from games.engine.state import State
 
 LEVELS = ("easy", "normal", "hard")
 
-_HARD = Strategist(Networks(shipped_weights()))
+HARD = Strategist(Networks(shipped_weights()))
 _PLAYERS: dict[str, Callable[[State, random.Random], Action]] = {
     "easy": play_gently,
     "normal": NORMAL,
-    "hard": _HARD,
+    "hard": HARD,
 }
 _ENVY = {"easy": 0.0, "normal": 0.5, "hard": 1.0}
 

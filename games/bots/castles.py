@@ -27,7 +27,7 @@ def ranked_sites(state: State, rng: random.Random) -> list[PlaceCastle]:
     return sorted(sites, key=appeal, reverse=True)
 
 
-def _good_sites(state: State) -> list[str]:
+def good_sites(state: State) -> list[str]:
     """The few that a bot might choose. Empty if none stands out from the other legal ones."""
     chart, bits = chart_of(state.board), bits_of(state.board)
     castles, village = sum(bits[island] for island in state.islands), state.rules.costs.village

@@ -9,7 +9,7 @@ from math import exp, log
 
 from games.bots.hard.evaluation import features
 from games.bots.hard.network import Networks, shipped_weights
-from games.bots.hard.strategist import _is_too_scattered
+from games.bots.hard.strategist import is_too_scattered
 from games.bots.player import horizon_of
 from games.bots.position import position_of, realm_of
 from games.bots.routes import strike
@@ -49,7 +49,7 @@ def table_of(state: State) -> str:
 
 def evidence(networks: Networks, state: State) -> list[Evidence]:
     """For each seat that is in. Empty if the game is over, or would be too much work to judge."""
-    if state.seat is None or _is_too_scattered(position_of(state, state.seat)):
+    if state.seat is None or is_too_scattered(position_of(state, state.seat)):
         return []
     return [_evidence_for(networks, state, seat, state.seat) for seat in state.seats_in]
 

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 
-from games.bots import _HARD
+from games.bots import HARD
 from games.bots.moves import Move
 from games.bots.player import Horizon, Player
 from games.bots.position import Fleet, Position
@@ -24,19 +24,19 @@ class _Resolved(Player):
         self._posts: Sequence[Fleet] | None = None
 
     def move(self, position: Position, horizon: Horizon) -> Move | None:
-        self._moves = self._moves or [_HARD.move(position, horizon)]
+        self._moves = self._moves or [HARD.move(position, horizon)]
         return self._moves[0]
 
     def posts(self, position: Position, horizon: Horizon) -> Sequence[Fleet]:
         if self._posts is None:
-            self._posts = _HARD.posts(position, horizon)
+            self._posts = HARD.posts(position, horizon)
         return self._posts
 
     def best_hand(self, choices: list[Position], horizon: Horizon) -> int:
-        return _HARD.best_hand(choices, horizon)
+        return HARD.best_hand(choices, horizon)
 
     def castle(self, state: State, seat: int, rng: random.Random) -> PlaceCastle:
-        return _HARD.castle(state, seat, rng)
+        return HARD.castle(state, seat, rng)
 
 
 def suggested_step(state: State, seed: str = "") -> Iterator[tuple[State, Action]]:

@@ -35,10 +35,10 @@ def arrow_art(
     shape = f'<path d="M{inset} 0l{shaft + 4}-9-4-11 {_HEAD} 20-{_HEAD} 20 4-11z"/>'
     if arrow.kind != "attack" and arrow[:2] == told:
         return "", f"{opening}{shape}</g></g>"
-    return "", f"{opening}{shape}</g>{_label(arrow, *_label_place(source, target))}</g>"
+    return "", f"{opening}{shape}</g>{_label(arrow, *label_place(source, target))}</g>"
 
 
-def _label_place(source: Spot, target: Spot) -> tuple[int, int]:
+def label_place(source: Spot, target: Spot) -> tuple[int, int]:
     across, down = target.x - source.x, target.y - source.y
     length = math.hypot(across, down)
     share = (length / 2 - 12) / length

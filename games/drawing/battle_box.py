@@ -3,9 +3,9 @@
 from collections.abc import Container, Sequence
 from html import escape
 
-from games.drawing.arrows import _label_place
+from games.drawing.arrows import label_place
 from games.drawing.captions import signed
-from games.drawing.islands import _natural_width
+from games.drawing.islands import natural_width
 from games.drawing.layout import Layout, Spot
 from games.drawing.marks import Arrow, Battle
 
@@ -19,7 +19,7 @@ def plaque_art(
     battle: Battle, layout: Layout, held: Container[str], arrows: Sequence[Arrow]
 ) -> str:
     event = battle.event
-    length = min(_WIDEST_WORDS, round(1.3 * _natural_width(battle.words)), layout.width - 44)
+    length = min(_WIDEST_WORDS, round(1.3 * natural_width(battle.words)), layout.width - 44)
     width, height = max(length, 250 * bool(event["dice"])) + 32, 116 if event["dice"] else 58
     x, y = _place(battle, layout, held, arrows, width // 2, height // 2)
     dice = '<text class="against" y="-11">v</text>' if event["dice"] else ""
@@ -75,7 +75,7 @@ def _place(
         for dx, dy in offsets
     ]
     labels = [
-        _label_place(layout.spots[arrow.source], layout.spots[arrow.target])
+        label_place(layout.spots[arrow.source], layout.spots[arrow.target])
         for arrow in arrows
         if arrow.kind == "attack" or (arrow.kind != "sailed" and arrow[:2] != ends)
     ]

@@ -71,7 +71,7 @@ def _use(art: str, x: int, y: int, size: int) -> str:
 def _ribbon(name: str, held: Holding | None) -> str:
     label = _shortened(name)
     # A stated text length makes the name fit its ribbon in whichever font the reader has.
-    length = min(_NAME_WIDTH, max(14, _natural_width(label)))
+    length = min(_NAME_WIDTH, max(14, natural_width(label)))
     emblem = 20 if held else 0
     width = length + emblem + 18
     left = -width // 2
@@ -85,13 +85,13 @@ def _ribbon(name: str, held: Holding | None) -> str:
 
 def _shortened(name: str) -> str:
     label = name = " ".join(name.split())
-    while len(label) > 24 or _natural_width(label) > _LONGEST_NAME:
+    while len(label) > 24 or natural_width(label) > _LONGEST_NAME:
         name = name[:-1].rstrip()
         label = f"{name}…"
     return label
 
 
-def _natural_width(text: str) -> int:
+def natural_width(text: str) -> int:
     return sum(map(_letter_width, text))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from games.drawing.board import draw_board
-from games.drawing.islands import _natural_width
+from games.drawing.islands import natural_width
 from games.drawing.marks import Marks
 from games.drawing.standalone import colour, standalone
 from games.drawing.thumbnail import draw_thumbnail
@@ -18,7 +18,7 @@ from games.engine.state import State
 
 WIDTH, HEIGHT = 1200, 630  # the shape that chat apps show uncropped
 # More would be specks, and slow to draw, so a larger map is drawn as in the lists of games.
-_MOST_ISLANDS, _MOST_LANES = 40, 100
+MOST_ISLANDS, MOST_LANES = 40, 100
 
 _FONT = Path(__file__).parent / "fonts" / "Roboto-Bold.ttf"  # a server may have none of its own
 # What that font lacks: all but Latin, Greek, Cyrillic and their punctuation.
@@ -39,10 +39,10 @@ class Poster(NamedTuple):
 
 
 def draw_png(poster: Poster, width: int = WIDTH) -> bytes:
-    return _png(poster_svg(poster), width)
+    return rasterise(poster_svg(poster), width)
 
 
-def _png(svg: str, width: int | None = None) -> bytes:
+def rasterise(svg: str, width: int | None = None) -> bytes:
     from resvg_py import svg_to_bytes  # most processes never draw one
 
     return svg_to_bytes(svg, width=width, skip_system_fonts=True, font_files=[str(_FONT)])
@@ -57,7 +57,7 @@ def poster_svg(poster: Poster) -> str:
     for row, fact in enumerate(reversed(poster.facts)):
         y = HEIGHT - _MARGIN - 44 * row
         words.append(_text(_cut(fact, 32), _MARGIN, y, 32, colour("--gold")))
-    board = _map(poster.position, Marks())
+    board = board_element(poster.position, Marks())
     frame = {"x": _PANEL + 12, "y": 12, "width": WIDTH - _PANEL - 24, "height": HEIGHT - 24}
     board.attrib |= {name: str(value) for name, value in frame.items()}
     return (
@@ -69,9 +69,9 @@ def poster_svg(poster: Poster) -> str:
     )
 
 
-def _map(position: State | Board, marks: Marks) -> ElementTree.Element:
+def board_element(position: State | Board, marks: Marks) -> ElementTree.Element:
     board = position.board if isinstance(position, State) else position
-    if len(board.islands) <= _MOST_ISLANDS and len(board.lanes) <= _MOST_LANES:
+    if len(board.islands) <= MOST_ISLANDS and len(board.lanes) <= MOST_LANES:
         markup = draw_board(position, marks=marks)
     else:
         markup = draw_thumbnail(board, position.islands if isinstance(position, State) else {})
@@ -117,7 +117,7 @@ def _drawable(text: str) -> str:
 
 def _fits(text: str, size: int, room: int = _ROOM) -> bool:
     # Greek and Cyrillic letters are wider than the estimate takes them to be.
-    width = _natural_width(text) + 3 * sum(letter.isalpha() and letter > "ɏ" for letter in text)
+    width = natural_width(text) + 3 * sum(letter.isalpha() and letter > "ɏ" for letter in text)
     return width * size <= room * _MEASURED_AT
 
 

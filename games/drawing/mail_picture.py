@@ -5,7 +5,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from games.drawing.layout import layout_of
-from games.drawing.link_picture import _map, _png
+from games.drawing.link_picture import board_element, rasterise
 from games.drawing.marks import Marks
 from games.drawing.standalone import colour
 from games.engine.state import State
@@ -26,7 +26,7 @@ def draw_for_mail(state: State, marks: Marks) -> Drawn:
     """Each island that `marks` calls changed gets a ring, which shows better than a glow."""
     from PIL import Image  # most processes never draw one
 
-    full = Image.open(BytesIO(_png(_svg(state, marks)))).convert("RGB")
+    full = Image.open(BytesIO(rasterise(_svg(state, marks)))).convert("RGB")
     for side, colours in _QUALITIES:
         picture, file = full.copy(), BytesIO()
         picture.thumbnail((side, side))
@@ -38,7 +38,7 @@ def draw_for_mail(state: State, marks: Marks) -> Drawn:
 
 def _svg(state: State, marks: Marks) -> str:
     layout = layout_of(state.board)
-    board = _map(state, Marks(arrows=marks.arrows, threatened=marks.threatened))
+    board = board_element(state, Marks(arrows=marks.arrows, threatened=marks.threatened))
     for arrow in board.iterfind("g"):
         if arrow.get("class", "").startswith("arrow"):
             del arrow[1:]  # its label, which can't be read at this size

@@ -17,7 +17,7 @@ from games.engine.setup import SEAT_COUNTS
 from games.engine.state import Holding, Phase, State
 from games.engine.turn import apply
 from games.maps import DEFAULT_MAP, built_in_maps
-from games.narration import _sum, percent
+from games.narration import add_up, percent
 
 _ARMY_LEVELS = (0, 1, 2)
 _HOME = Holding(0, castle=True)
@@ -127,7 +127,8 @@ def _closest_win(rules: Rules) -> tuple[int, ...]:
 def _battle_result(rules: Rules, dice: tuple[int, ...]) -> str:
     lead = _lead(rules, dice)
     end = "Red loses the army" if lead < 0 else "Red lands" if lead else "It is a tie, so Red lands"
-    return f"Red rolls {_sum(dice[0], 1)} and Blue {_sum(dice[1], rules.combat_table.city)}. {end}."
+    red, blue = add_up(dice[0], 1), add_up(dice[1], rules.combat_table.city)
+    return f"Red rolls {red} and Blue {blue}. {end}."
 
 
 def _settling(rules: Rules) -> Example:

@@ -107,25 +107,25 @@ class Rules(NamedTuple):
         return {purchase: price for purchase, price, standard in prices if price != standard}
 
 
-_VERSIONS: dict[int, Rules] = {1: Rules(), _PACED_VERSION: Rules(version=_PACED_VERSION)}
+VERSIONS: dict[int, Rules] = {1: Rules(), _PACED_VERSION: Rules(version=_PACED_VERSION)}
 
-STANDARD_RULES = _VERSIONS[RULES_VERSION]
+STANDARD_RULES = VERSIONS[RULES_VERSION]
 STANDARD_COSTS = STANDARD_RULES.costs
 
 
 def rules_versions() -> list[int]:
-    return sorted(_VERSIONS)
+    return sorted(VERSIONS)
 
 
 def standard_rules(version: int) -> Rules:
     """A version without house rules."""
-    if version not in _VERSIONS:
+    if version not in VERSIONS:
         raise Malformed(f"Version {version} of the rules isn't known here.")
-    return _VERSIONS[version]
+    return VERSIONS[version]
 
 
 def read_rules(house_rules: object, version: int = RULES_VERSION) -> Rules:
-    return _with_house_rules(standard_rules(version), house_rules)
+    return with_house_rules(standard_rules(version), house_rules)
 
 
 def new_games_rules(house_rules: object) -> Rules:
@@ -133,7 +133,7 @@ def new_games_rules(house_rules: object) -> Rules:
     return read_rules(house_rules).at_pace(_read_rolls(house_rules))
 
 
-def _with_house_rules(standard: Rules, house_rules: object) -> Rules:
+def with_house_rules(standard: Rules, house_rules: object) -> Rules:
     data = {} if house_rules is None else read_object(house_rules, "The house rules")
     limit = data.get("round_limit")
     if not data:

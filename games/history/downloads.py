@@ -64,12 +64,12 @@ def records_zip(user: User) -> Iterator[bytes]:
 
 
 def results_csv(user: User) -> Iterator[bytes]:
-    yield codecs.BOM_UTF8 + _csv([_COLUMNS])  # without the mark, Excel garbles accents
+    yield codecs.BOM_UTF8 + csv_lines([_COLUMNS])  # without the mark, Excel garbles accents
     results = list(user.results.order_by("ended_at", "game"))
     for first in range(0, len(results), _BATCH):
         batch = results[first : first + _BATCH]
         games = listed_games([result.game_id for result in batch], pictures=False)
-        yield _csv(list(map(_row, batch, games)))
+        yield csv_lines(list(map(_row, batch, games)))
 
 
 def _record_files(user: User) -> Iterator[tuple[str, bytes]]:
@@ -105,7 +105,7 @@ def _row(result: Result, past: ListedGame) -> tuple[object, ...]:
     )
 
 
-def _csv(rows: list[tuple[object, ...]]) -> bytes:
+def csv_lines(rows: list[tuple[object, ...]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(
         [_FORMULA.sub(r"\1'", plain(cell)) if isinstance(cell, str) else cell for cell in row]

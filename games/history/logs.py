@@ -157,7 +157,7 @@ class GameLog(Log):
 
 class UploadLog(Log):
     def __init__(self, upload: UploadedRecord) -> None:
-        super().__init__(upload.names, _start_of_upload(upload))
+        super().__init__(upload.names, start_of_upload(upload))
         self._upload = upload
         self.narrator = replace(self.narrator, **(upload.ending or self._read_ending()))
 
@@ -189,6 +189,6 @@ class UploadLog(Log):
 
 
 @lru_cache(maxsize=32)
-def _start_of_upload(upload: UploadedRecord) -> State:
+def start_of_upload(upload: UploadedRecord) -> State:
     """Cached, since pictures are cached by the identity of their Board."""
     return stored_start(upload, read_board(upload.map), len(upload.players))

@@ -9,7 +9,7 @@ from accounts.rate_limits import Limit, visitor_key
 from games.drawing.link_picture import Poster
 from games.history import previews
 from games.history.logs import GameLog
-from games.history.replay_views import _count
+from games.history.replay_views import read_count
 from games.history.subject import subject_of, table_asked_for
 from games.store.log import position_at
 
@@ -24,14 +24,14 @@ def game_picture(request: HttpRequest, game_id: str) -> HttpResponse:
     table = table_asked_for(request, game_id)
     if not (table.has_started and "seq" in request.GET):
         return _reply(request, previews.game_poster(table))
-    state = position_at(table.game, min(_count(request.GET["seq"]), table.game.seq))
+    state = position_at(table.game, min(read_count(request.GET["seq"]), table.game.seq))
     return _reply(request, previews.replay_poster(GameLog(table), state, table.game))
 
 
 @require_safe
 def record_picture(request: HttpRequest, record_id: str) -> HttpResponse:
     log = subject_of(request, record_id=record_id).log
-    step = min(_count(request.GET.get("step", "")), log.outline.length)
+    step = min(read_count(request.GET.get("step", "")), log.outline.length)
     state = next((entry.after for entry in log.walk(step, step)), log.start)
     return _reply(request, previews.replay_poster(log, state, None))
 

@@ -36,8 +36,8 @@ def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
     if waiting := _while_indexing(request, subject, "replay"):
         return waiting
     if "seq" in request.GET and isinstance(log, GameLog):
-        return redirect(f"{subject.step_link}{log.step_of(_count(request.GET['seq']))}")
-    frame = frame_at(log, min(_count(request.GET.get("step", "")), log.outline.length))
+        return redirect(f"{subject.step_link}{log.step_of(read_count(request.GET['seq']))}")
+    frame = frame_at(log, min(read_count(request.GET.get("step", "")), log.outline.length))
     context = {
         "subject": subject,
         "frame": frame,
@@ -100,6 +100,6 @@ def _progress(
     return render(request, "games/history/story_progress.html", {**context, "indexing": indexing})
 
 
-def _count(text: str) -> int:
+def read_count(text: str) -> int:
     """A damaged link leads to the start."""
     return int(text.lstrip("0")[:12] or 0) if text.isascii() and text.isdigit() else 0

@@ -52,9 +52,9 @@ def story_of(log: Log) -> Story:
     ends = dict(notes.rounds.items)
     if notes.round not in ends:
         ends[notes.round] = measured(state)
-    drawn = _spread(list(ends.items()), _MOST_ROUNDS_DRAWN)
+    drawn = spread(list(ends.items()), _MOST_ROUNDS_DRAWN)
     narrator, conquests = log.narrator, notes.conquests.items
-    turning = _spread(conquests, _MOST_TURNING_POINTS - len(notes.decisive))
+    turning = spread(conquests, _MOST_TURNING_POINTS - len(notes.decisive))
     others = [each for each in conquests if each not in turning][:_MOST_CONQUESTS_LISTED]
     chosen = sorted(
         [_moment(narrator, each, decisive=True) for each in notes.decisive]
@@ -95,7 +95,7 @@ def _figure(
     return Figure(title, subtitle, line_chart(f"{title} by round", "Round", series, pins), rows)
 
 
-def _spread(items: Sequence[_Item], most: int) -> list[_Item]:
+def spread(items: Sequence[_Item], most: int) -> list[_Item]:
     """At most so many (two or more), evenly spaced, the first and last among them."""
     if len(items) <= most:
         return list(items)

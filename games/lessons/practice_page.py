@@ -15,7 +15,7 @@ from games.store.table import Table
 from games.store.table_queries import Entry
 from games.table import log, status
 from games.table.focus import Focus
-from games.table.page import _marks, _open_moves, _warnings
+from games.table.page import board_marks, open_moves, threat_warnings
 from games.table.prebuilt_sheets import looks_for
 from games.table.reader import Reader
 from games.table.sheets import sheet_for
@@ -68,9 +68,9 @@ def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> 
     ]
     last = [each for each in entries if attempt.deeds[each.seq - 1].step == len(attempt.steps)]
     threats = reader.threats
-    at_rest: Marks = _marks(reader, None, last)
+    at_rest: Marks = board_marks(reader, None, last)
     at_rest.islands |= dict.fromkeys(banner.islands, "option")
-    marks = _marks(reader, sheet, last) if sheet else at_rest
+    marks = board_marks(reader, sheet, last) if sheet else at_rest
     marks.threatened = {threat.target for threat in threats}
     mode = Focus(boat=sheet.boat).query + "&" if sheet and sheet.boat else ""
     told = log.in_short(entries, reader.narrator)
@@ -94,20 +94,20 @@ def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> 
         "standings": standings(reader.table, reader.player),
         "story": told,
         "scenes": _scenes(reader, last if just_moved else []),
-        **_warnings(reader, threats if reader.is_to_move else []),
+        **threat_warnings(reader, threats if reader.is_to_move else []),
         "phase_template": "games/lessons/_turn.html",
         "phase": f"games/table/phases/_{state.phase if reader.is_to_move else 'form'}.html",
         "sites": [state.board.islands[site] for site in reader.castle_sites],
-        **_open_moves(reader),
+        **open_moves(reader),
     }
 
 
-def _outcome(reader: Reader, last: list[Entry], fresh: bool) -> log.Outcome | None:
+def _outcome(reader: Reader, last: list[Entry], fresh: bool) -> log.StepSummary | None:
     if last and all(map(log.is_income, last)):
         return log.income_of(last, reader.narrator, fresh)
     worth_telling = {each.seq for each in log.in_short(last, reader.narrator)}
     telling = [entry for entry in last if entry.seq in worth_telling]
-    return log.outcome_of(telling[-1], reader.narrator, fresh) if telling else None
+    return log.summary_of_step(telling[-1], reader.narrator, fresh) if telling else None
 
 
 def _scenes(reader: PracticeReader, entries: list[Entry]) -> str:

@@ -22,7 +22,7 @@ from games.table.sheets import focus_after
 
 _LONGEST_MOVES = 3000  # characters: gunicorn reads a request line of 4094
 # Enough for a class that shares one address.
-_PAGES = Limit("practice", 1200, timedelta(minutes=1), "You are moving too fast.", per_process=True)
+PAGES = Limit("practice", 1200, timedelta(minutes=1), "You are moving too fast.", per_process=True)
 _ACTIONS_A_PAGE = 60  # replaying so many costs as much as drawing one
 
 
@@ -37,11 +37,11 @@ def practice_table(
     request: HttpRequest, practice: Practice, home: str, moves: str = ""
 ) -> HttpResponse:
     """For GET and POST, at the path `home` and at `home` + "<moves>/"."""
-    _PAGES.spend(visitor := visitor_key(request))
+    PAGES.spend(visitor := visitor_key(request))
     try:
         steps = _steps_in(moves, home)
         for _ in range(sum(map(len, steps)) // _ACTIONS_A_PAGE):
-            _PAGES.spend(visitor)
+            PAGES.spend(visitor)
         attempt = Attempt(practice, steps)
     except (signing.BadSignature, Refusal):
         lost = "Those moves can't be found, so this starts again."
@@ -88,13 +88,13 @@ def _draw(request: HttpRequest, home: str, view: _View) -> HttpResponse:
 
 def _address(attempt: Attempt, home: str) -> str:
     steps = [[action_to_json(action) for action in step] for step in attempt.steps]
-    return f"{home}{_signer(home).sign_object(steps, compress=True)}/" if steps else home
+    return f"{home}{signer(home).sign_object(steps, compress=True)}/" if steps else home
 
 
 def _steps_in(moves: str, home: str) -> list[Sequence[Action]]:
-    steps = _signer(home).unsign_object(moves) if moves else []
+    steps = signer(home).unsign_object(moves) if moves else []
     return [[read_action(action) for action in step] for step in steps]
 
 
-def _signer(home: str) -> signing.Signer:
+def signer(home: str) -> signing.Signer:
     return signing.Signer(salt=f"practice {home}")

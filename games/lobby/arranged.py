@@ -11,7 +11,7 @@ from accounts.models import MailChoice, MailTopic, User
 from games.engine.errors import Refusal
 from games.lobby import invitations, leaving, seating, settings
 from games.models import Cause, Ending, Game, Invitation, Player, Status, Unrated
-from games.models.game import _MAX_LABEL_LENGTH
+from games.models.game import MAX_LABEL_LENGTH
 from games.models.setup import Belonging, Setup
 from games.play import endings, turns
 from games.ratings import placing
@@ -84,17 +84,17 @@ def open_table(
         for level in setup.bots:
             table.add_player(Player(bot=level))
         if sits:
-            seating._seat(table, maker)
+            seating.seat_user(table, maker)
         for invitee in dict.fromkeys(invitees):
             seating.check_open(table)
-            invitations._invite(table, maker, invitee)
+            invitations.invite_user(table, maker, invitee)
     return table.game
 
 
 def withdraw(user: User, games: QuerySet[Game]) -> None:
     """They resign those under way, as soon as the rules allow, and give up their other seats."""
     seats = live_seats(user).filter(game__in=games.values("pk"), leaving=False)
-    leaving._leave_each(seats, user, withdrew=True)
+    leaving.leave_each(seats, user, withdrew=True)
 
 
 def shut_out(user: User, audience: str) -> None:
@@ -142,7 +142,7 @@ def call_off(games: QuerySet[Game]) -> None:
     for game_id in one_by_one(running.values_list("pk", flat=True)):
         with transaction.atomic():
             if game := running.filter(pk=game_id).select_for_update(no_key=True).first():
-                endings._abandon_unread(game, Cause.CALLED_OFF)
+                endings.abandon_unread(game, Cause.CALLED_OFF)
 
 
 @transaction.atomic
@@ -150,7 +150,7 @@ def relabel(group: str, label: str, url: str | None = None) -> None:
     games = Game.objects.filter(group=group).exclude(group="")
     lock_ahead(games)
     moved = {} if url is None else {"group_url": url}
-    games.update(group_label=label[:_MAX_LABEL_LENGTH], revision=F("revision") + 1, **moved)
+    games.update(group_label=label[:MAX_LABEL_LENGTH], revision=F("revision") + 1, **moved)
 
 
 def _hears_only_of_turns(user: User) -> bool:

@@ -34,7 +34,7 @@ def confirm_invited(guest: User, address: str) -> None:
 def welcome(user: User, **_: object) -> None:
     """For a guest who has become a member under the same row."""
     refresh_pages(Game.objects.filter(players__user=user))
-    results._enter_former_guest(user)
+    results.enter_former_guest(user)
     user.records.update(lapses_at=None)
     rate_after_all(user)
     release_holds(user)
@@ -74,4 +74,4 @@ def forget_unconfirmed() -> None:
         .exclude(seats__game__ended_at__gte=long_ago)
     )
     for guest in idle:
-        guests._unname(guest)
+        guests.unname(guest)

@@ -16,10 +16,10 @@ from accounts.guests import signed_in_user
 from accounts.links import site_link
 from games.engine.errors import Refusal
 from games.lobby import handovers
-from games.lobby.hosting_views import _number
-from games.lobby.waiting_room_views import _key
+from games.lobby.hosting_views import posted_number
+from games.lobby.waiting_room_views import link_key
 from games.models import Game
-from games.store.access import _fits, visible_table
+from games.store.access import fits, visible_table
 from games.store.handovers import on_offer, under_way
 from games.store.table import Table, load_table
 
@@ -36,7 +36,7 @@ def hand_over(request: HttpRequest, game_id: str) -> HttpResponse:
             if "refuse" in request.POST:
                 handovers.refuse(game_id, user)
                 return redirect("game", game_id)
-            handovers.agree(game_id, user, _number(request, "seat"))
+            handovers.agree(game_id, user, posted_number(request, "seat"))
         except Refusal as refusal:
             messages.error(request, refusal.message)
         return redirect("hand_over", game_id)
@@ -53,7 +53,7 @@ def hand_over(request: HttpRequest, game_id: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def take_over(request: HttpRequest, game_id: str) -> HttpResponse:
-    user, key = request.user, _key(request)
+    user, key = request.user, link_key(request)
     try:
         table = load_table(game_id)
     except Game.DoesNotExist:
@@ -61,7 +61,7 @@ def take_over(request: HttpRequest, game_id: str) -> HttpResponse:
     if table.player_of(user.pk):
         return redirect("game", game_id)
     handover = under_way(table.game, table.players)
-    if handover is None or not _fits(key, handover.key):
+    if handover is None or not fits(key, handover.key):
         return _spent(request)
     here = f"{request.path}?{urlencode({'key': key})}"
     if not (is_member := newcomers.is_known(request)):
@@ -98,7 +98,7 @@ def _take(
     request: HttpRequest, game_id: str, newcomer: newcomers.NewcomerForm | None
 ) -> Table | None:
     """None if the newcomer's form has errors."""
-    take = partial(handovers.take, game_id, key=_key(request))
+    take = partial(handovers.take, game_id, key=link_key(request))
     return newcomer.admit(take) if newcomer else take(signed_in_user(request))
 
 

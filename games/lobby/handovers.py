@@ -11,10 +11,10 @@ from games.play import turns
 from games.play.clocks import deadlines
 from games.play.seat_notices import tell, tell_table
 from games.store import handovers
-from games.store.access import _fits
+from games.store.access import fits
 from games.store.blocks import is_kept_out
 from games.store.locking import locked, playing
-from games.store.seat_notices import Kind, Tiding
+from games.store.seat_notices import Kind, SeatNotice
 from games.store.table import Table
 
 # All else on the row is the person's own, and starts afresh.
@@ -40,11 +40,11 @@ def agree(game_id: str, user: User, seat: int) -> Table:
         now = handovers.under_way(game, table.players)
         assert now is not None
         if before is None:
-            tell(table, [now.player], Tiding(Kind.YOUR_SEAT_ON_OFFER, user.pk))
-            tell(table, now.awaited, Tiding(Kind.HANDOVER_PROPOSED, user.pk))
+            tell(table, [now.player], SeatNotice(Kind.YOUR_SEAT_ON_OFFER, user.pk))
+            tell(table, now.awaited, SeatNotice(Kind.HANDOVER_PROPOSED, user.pk))
         elif now.key:
             people = [each for each in table.players if each.is_person_playing]
-            tell(table, people, Tiding(Kind.HANDOVER_AGREED, user.pk))
+            tell(table, people, SeatNotice(Kind.HANDOVER_AGREED, user.pk))
     return table
 
 
@@ -63,7 +63,7 @@ def take(game_id: str, user: User, key: str) -> Table:
         game, handover = table.game, handovers.under_way(table.game, table.players)
         if table.player_of(user.pk):
             raise Refusal("seated_already", "You have a seat in this game already.")
-        if handover is None or not _fits(key, handover.key):
+        if handover is None or not fits(key, handover.key):
             raise Game.DoesNotExist
         if is_kept_out(table, user.pk):
             raise Refusal("blocked", "You can't join this game.")
@@ -78,7 +78,7 @@ def take(game_id: str, user: User, key: str) -> Table:
         if player is table.mover:
             game.undoable = []
             deadlines.start(game, player)
-            turns.hand_over(game, player)
+            turns.assign_turn(game, player)
     return table
 
 

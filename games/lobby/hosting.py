@@ -19,7 +19,7 @@ from games.play.seat_notices import tell
 from games.store.blocks import is_kept_out
 from games.store.held_seats import unanswered
 from games.store.locking import locked, seated
-from games.store.seat_notices import Kind, Tiding
+from games.store.seat_notices import Kind, SeatNotice
 from games.store.table import Table
 
 
@@ -42,8 +42,8 @@ def put_out(table: Table, player: Player) -> None:
         # Those that they sent go too, or they would go on holding the host's seats.
         theirs = Q(invitee=player.user, address="") | Q(inviter=player.user)
         table.game.invitations.filter(theirs).delete()
-    tell(table, others, Tiding(Kind.UNSEATED, player.user_id, is_mailed=not player.bot))
-    seating._vacate(table, player)
+    tell(table, others, SeatNotice(Kind.UNSEATED, player.user_id, is_mailed=not player.bot))
+    seating.vacate(table, player)
 
 
 def let_back_in(game_id: str, host: User, user_id: int) -> None:
@@ -61,8 +61,8 @@ def add_bot(game_id: str, host: User, level: str) -> Table:
             raise Refusal("seats_held", "The free seats are held. Withdraw an invitation first.")
         table.add_player(Player(bot=level))
         settings.rate_afresh(table)
-        tell(table, table.players, Tiding(Kind.BOT_SEATED, host.pk, level))
-        seating._start_if_full(table)
+        tell(table, table.players, SeatNotice(Kind.BOT_SEATED, host.pk, level))
+        seating.start_if_full(table)
     return table
 
 
@@ -81,8 +81,8 @@ def start_now(game_id: str, host: User, players: int | None = None) -> Table:
             )
         _tell_those_awaited(table)
         settings.write(table, replace(setup, seats=count))
-        tell(table, table.players, Tiding(Kind.STARTED_SHORT, host.pk, is_mailed=False))
-        seating._start_if_full(table)
+        tell(table, table.players, SeatNotice(Kind.STARTED_SHORT, host.pk, is_mailed=False))
+        seating.start_if_full(table)
     return table
 
 
@@ -117,7 +117,7 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
             )
         elif changes:
             settings.adopt(table, setup, host.pk)
-            seating._start_if_full(table)
+            seating.start_if_full(table)
         else:
             settings.drop(table, host.pk)
     return table
@@ -126,7 +126,7 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
 def answer(game_id: str, user: User, proposal: str, agree: bool) -> Table:
     """`proposal` is the id of the one that they read. One no drops it."""
     with locked(game_id) as table:
-        seating._check_seated_or_host(table, user)
+        seating.check_seated_or_host(table, user)
         player, game = table.player_of(user.pk), table.game
         seating.check_open(table)
         if not proposal or game.proposed_settings.get("id") != proposal:
@@ -136,14 +136,14 @@ def answer(game_id: str, user: User, proposal: str, agree: bool) -> Table:
         elif player and player in settings_queries.yet_to_agree(table):
             game.proposed_settings["agreed"].append(player.pk)
             settings.settle(table, user.pk)
-            seating._start_if_full(table)
+            seating.start_if_full(table)
     return table
 
 
 @contextmanager
 def _as_host(game_id: str, user: User) -> Iterator[Table]:
     with locked(game_id) as table:
-        seating._check_seated_or_host(table, user)
+        seating.check_seated_or_host(table, user)
         seating.check_open(table)
         if table.game.creator_id != user.pk:
             raise Refusal("not_creator", "Only the host can do that.")
@@ -156,7 +156,7 @@ def _propose(table: Table, host: User, setup: Setup, words: str) -> None:
         agreed = [player.pk for player in table.players if player.user_id == host.pk]
         proposal = {"id": new_link_key(), "setup": stored, "words": words, "agreed": agreed}
         table.game.proposed_settings = proposal
-        tell(table, table.players, Tiding(Kind.SETTINGS_PROPOSED, host.pk, words))
+        tell(table, table.players, SeatNotice(Kind.SETTINGS_PROPOSED, host.pk, words))
 
 
 def _tell_those_awaited(table: Table) -> None:

@@ -12,9 +12,9 @@ from accounts.models import User
 from games.engine.cards import RESOURCES
 from games.engine.errors import Malformed, Refusal
 from games.lobby import hosting, settings_queries
-from games.lobby.new_game_views import _preview
+from games.lobby.new_game_views import preview_context
 from games.lobby.settings_form import SettingsForm
-from games.lobby.waiting_room_views import _lobby_step
+from games.lobby.waiting_room_views import lobby_step
 from games.models import Status
 from games.play import chat
 from games.store.access import visible_table
@@ -22,20 +22,20 @@ from games.store.table import Table
 from web.double_submit import safe_to_repeat
 
 
-@_lobby_step
+@lobby_step
 def host(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     game_id, posted = table.game.pk, request.POST
     match posted.get("do"):
         case "unseat":
-            player = hosting.unseat(game_id, user, _number(request, "player"))
+            player = hosting.unseat(game_id, user, posted_number(request, "player"))
             messages.success(request, f"{player.name} is unseated.")
         case "let_back_in":
-            hosting.let_back_in(game_id, user, _number(request, "user"))
+            hosting.let_back_in(game_id, user, posted_number(request, "user"))
             messages.success(request, "They can join again.")
         case "add_bot":
             hosting.add_bot(game_id, user, posted.get("level", ""))
         case "start":
-            hosting.start_now(game_id, user, _number(request, "players"))
+            hosting.start_now(game_id, user, posted_number(request, "players"))
         case _:
             raise Malformed("That isn't something the host can do.")
     return redirect("game", game_id)
@@ -65,13 +65,13 @@ def settings(request: HttpRequest, game_id: str) -> HttpResponse:
             if not table.game.proposed_settings:
                 messages.success(request, "The settings are saved.")
             return redirect("game", game_id)
-    context = {"form": form, "resources": RESOURCES, "game": game, **_preview(form)}
+    context = {"form": form, "resources": RESOURCES, "game": game, **preview_context(form)}
     context["is_unsent_change"] = not form.is_bound
     context["has_company"] = any(each.user_id not in (None, user.pk) for each in table.players)
     return render(request, "games/lobby/settings.html", context)
 
 
-@_lobby_step
+@lobby_step
 def answer(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     posted = request.POST
     hosting.answer(table.game.pk, user, posted.get("proposal", ""), posted.get("agree") == "1")
@@ -79,7 +79,7 @@ def answer(request: HttpRequest, user: User, table: Table) -> HttpResponse:
 
 
 @safe_to_repeat
-@_lobby_step
+@lobby_step
 def mark_read(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     chat.mark_read(table.game.pk, user)
     if "HX-Request" in request.headers:
@@ -87,7 +87,7 @@ def mark_read(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     return redirect(reverse("game", args=[table.game.pk]) + "#chat")
 
 
-def _number(request: HttpRequest, name: str) -> int:
+def posted_number(request: HttpRequest, name: str) -> int:
     text = request.POST.get(name, "")
     if not (text.isascii() and text.isdecimal() and len(text) < 19):
         raise Malformed("That form was incomplete. Try again.")

@@ -84,7 +84,7 @@ def field_context(request: HttpRequest, table: Table, user: User) -> dict[str, A
 def invite_typed(request: HttpRequest, user: User, game: Game) -> None:
     typed = ", ".join(filter(None, (each.strip() for each in request.POST.getlist("name"))))
     try:
-        made, skipped = invitations._invite_all(game.pk, user, typed)
+        made, skipped = invitations.invite_all(game.pk, user, typed)
     except Refusal as refusal:
         if refusal.code in ("no_seat", "not_open", "unconfirmed"):  # the page has no field then
             raise

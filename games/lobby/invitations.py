@@ -25,13 +25,13 @@ from games.store.blocks import bars_rematch, blocked_between, is_kept_out, shunn
 from games.store.held_seats import meant_for
 from games.store.locking import locked, seated
 from games.store.refusals import clean_text, spend_or_refuse
-from games.store.seat_notices import Kind, Tiding
+from games.store.seat_notices import Kind, SeatNotice
 from games.store.table import Table
 
 _DAY = timedelta(days=1)
-_HELD_FOR = 2 * _DAY
+HELD_FOR = 2 * _DAY
 _NOTHING_TO_DO = ("seated_already", "invited_already")
-_SENT = Limit("invitations", 30, _DAY, "You have sent a lot of invitations today.")
+SENT_LIMIT = Limit("invitations", 30, _DAY, "You have sent a lot of invitations today.")
 # Past these the invitation still shows in "My games", but brings no mail.
 _MAILS_FOR_ONE_TABLE = Limit("invitation-table", 3, _DAY)  # all that holds in a club
 _MAILS_FROM_ONE = Limit("invitation-pair", 3, _DAY)
@@ -47,7 +47,7 @@ def invite(game_id: str, user: User, name: str) -> Table:
     return table
 
 
-def _invite_all(game_id: str, user: User, typed: str) -> tuple[list[Invitation], list[str]]:
+def invite_all(game_id: str, user: User, typed: str) -> tuple[list[Invitation], list[str]]:
     """All or none. Gives the new invitations, and why anyone needed none."""
     made: list[Invitation] = []
     skipped: list[Refusal] = []
@@ -67,10 +67,10 @@ def _invite_all(game_id: str, user: User, typed: str) -> tuple[list[Invitation],
     return made, [each.message for each in skipped]
 
 
-def _withdraw(game_id: str, user: User, invitation_id: int) -> Table:
+def withdraw(game_id: str, user: User, invitation_id: int) -> Table:
     """Withdrawing twice is withdrawing once."""
     with locked(game_id) as table:
-        seating._check_seated_or_host(table, user)
+        seating.check_seated_or_host(table, user)
         seating.check_open(table)
         if invitation := table.game.invitations.filter(pk=invitation_id).first():
             if user.pk not in (invitation.inviter_id, table.game.creator_id):
@@ -89,8 +89,8 @@ def decline(game_id: str, user: User | None, key: str = "") -> None:
             raise Refusal("not_invited", "You have no invitation to this game.")
         for invitation in (each for each in theirs if not each.declined):
             if inviter := table.player_of(invitation.inviter_id):
-                by_name = Tiding(Kind.INVITATION_DECLINED, invitation.invitee_id)
-                nameless = Tiding(Kind.ADDRESS_DECLINED)
+                by_name = SeatNotice(Kind.INVITATION_DECLINED, invitation.invitee_id)
+                nameless = SeatNotice(Kind.ADDRESS_DECLINED)
                 tell(table, [inviter], nameless if invitation.address else by_name)
             tell_host_of_free_seat(table)
             invitation.declined = True
@@ -121,12 +121,12 @@ def rematch(game_id: str, user: User, next_level: bool = False) -> Table:
             for other in (player.user for player in old.players):
                 if other and other.is_active and other != user:
                     with suppress(Refusal):
-                        _invite(table, user, other)
+                        invite_user(table, user, other)
     return table
 
 
 def _check_may_invite(table: Table, user: User) -> None:
-    seating._check_seated_or_host(table, user)
+    seating.check_seated_or_host(table, user)
     seating.check_open(table)
     if user.is_guest:
         raise Refusal("unconfirmed", "Confirm your address first. Until then, send them the link.")
@@ -141,10 +141,10 @@ def _invite_typed(table: Table, inviter: User, typed: str) -> Invitation:
             "no_such_player",
             f"Nobody here is called “{typed}”. Check the spelling, or give their mail address.",
         )
-    return _invite(table, inviter, invitee)
+    return invite_user(table, inviter, invitee)
 
 
-def _invite(table: Table, inviter: User, invitee: User) -> Invitation:
+def invite_user(table: Table, inviter: User, invitee: User) -> Invitation:
     name = invitee.display_name
     if table.player_of(invitee.pk):
         raise Refusal("seated_already", f"{name} is in this game already.")
@@ -186,10 +186,10 @@ def _issue(table: Table, invitation: Invitation, earlier: Invitation | None) -> 
         name = invitation.recipient_for(invitation.inviter_id)
         raise Refusal("invited_already", f"{name} has been invited already.")
     if not table.game.audience:  # whose members chose to hear from each other
-        spend_or_refuse(_SENT, invitation.inviter)
+        spend_or_refuse(SENT_LIMIT, invitation.inviter)
     if earlier:
         earlier.delete()
-    invitation.game, invitation.held_until = table.game, timezone.now() + _HELD_FOR
+    invitation.game, invitation.held_until = table.game, timezone.now() + HELD_FOR
     invitation.save()
     table.touch()
     return invitation

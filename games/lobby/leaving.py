@@ -24,10 +24,10 @@ def leave_all_games(user: User) -> None:
 
     sent = Invitation.objects.filter(inviter=user, game__status=Status.OPEN)
     change_each(set(sent.values_list("game", flat=True)), withdraw_invitations)
-    _leave_each(live_seats(user), user, withdrew=False)
+    leave_each(live_seats(user), user, withdrew=False)
 
 
-def _leave_each(seats: QuerySet[Player], user: User, withdrew: bool) -> None:
+def leave_each(seats: QuerySet[Player], user: User, withdrew: bool) -> None:
     for game_id in one_by_one(seats.values_list("game", flat=True)):
         if not unless_damaged(game_id, lambda pk: _leave(pk, user, withdrew)):
             _leave_once_mended(game_id, user, withdrew)
@@ -47,7 +47,7 @@ def _leave(game_id: str, user: User, withdrew: bool) -> Table:
         if all(each.leaving for each in table.players if each.is_in):
             endings.abandon(table)  # or the order of their seats would pick a winner
         if player is table.mover:
-            turns.hand_over(table.game, player)
+            turns.assign_turn(table.game, player)
         moves.resign_leavers(table)
     return table
 

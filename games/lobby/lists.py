@@ -177,7 +177,7 @@ def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
     return (seats.exclude(game=but_in) if but_in else seats).order_by("game__deadline")
 
 
-def _count_awaited(user_id: int, but_in: str | None = None) -> int:
+def count_awaited(user_id: int, but_in: str | None = None) -> int:
     """Of `seats_awaited`. Written out, as the store's are: each turn's last move runs it."""
     statement = """
         SELECT COUNT(*) FROM games_player player JOIN games_game game ON game.id = player.game_id
@@ -190,10 +190,10 @@ def _count_awaited(user_id: int, but_in: str | None = None) -> int:
 
 def open_games(user_id: int | None) -> QuerySet[Game]:
     games = Game.objects.filter(status=Status.OPEN, is_public=True).order_by("-created_at")
-    return _joinable(games, user_id)
+    return joinable_games(games, user_id)
 
 
-def _joinable(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game]:
+def joinable_games(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game]:
     if user_id is not None:
         games = games.exclude(lost_seats__user=user_id)
     games, shunned = with_a_seat_for(games, user_id), shunned_ids(user_id)

@@ -38,16 +38,16 @@ def maps_for(user_id: int | None) -> dict[str, MapChoice]:
     choices = [MapChoice(key, board) for key, board in built_in_maps().items()]
     choices.sort(key=lambda choice: choice.suggested_for or [max(SEAT_COUNTS) + 1])
     if user_id is not None:
-        choices += (_choice_of(each, user_id) for each in _uploads_for(user_id).order_by("-pk"))
+        choices += (choice_of(each, user_id) for each in _uploads_for(user_id).order_by("-pk"))
     return {choice.key: choice for choice in choices}
 
 
-def _map_for(user_id: int | None, key: str) -> MapChoice | None:
+def map_for(user_id: int | None, key: str) -> MapChoice | None:
     """One of `maps_for`, without reading the user's others."""
     if user_id is None or key in built_in_maps():
         return maps_for(None).get(key)
     uploads = _uploads_for(user_id)
-    return next((_choice_of(each, user_id) for each in uploads if str(each.pk) == key), None)
+    return next((choice_of(each, user_id) for each in uploads if str(each.pk) == key), None)
 
 
 def _uploads_for(user_id: int) -> QuerySet[UploadedMap]:
@@ -57,5 +57,5 @@ def _uploads_for(user_id: int) -> QuerySet[UploadedMap]:
     return UploadedMap.objects.filter(usable)
 
 
-def _choice_of(upload: UploadedMap, user_id: int) -> MapChoice:
+def choice_of(upload: UploadedMap, user_id: int) -> MapChoice:
     return MapChoice(str(upload.pk), board_for_lists(upload.copy_id), upload.owner_id != user_id)

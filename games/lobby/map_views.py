@@ -19,7 +19,7 @@ from accounts.text_direction import isolated
 from games.engine.board_format import MAX_ISLANDS, MAX_NAME_LENGTH, board_to_json
 from games.engine.errors import Refusal
 from games.lobby import own_maps
-from games.lobby.map_queries import MapChoice, _map_for, maps_for
+from games.lobby.map_queries import MapChoice, map_for, maps_for
 from games.maps.reading import MAX_MAP_BYTES
 from web.request_limits import accepts_upload
 
@@ -94,6 +94,6 @@ def remove_map(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _choice(request: HttpRequest, key: str) -> MapChoice:
-    if choice := _map_for(request.user.pk, key):
+    if choice := map_for(request.user.pk, key):
         return choice
     raise Http404("There is no such map.")

@@ -51,7 +51,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
                 return redirect("game", game.pk)
         except (Refusal, RateLimited) as refusal:
             form.add_error(None, str(refusal))
-    context = {"form": form, "newcomer": newcomer, "resources": RESOURCES, **_preview(form)}
+    context = {"form": form, "newcomer": newcomer, "resources": RESOURCES, **preview_context(form)}
     return render(request, "games/lobby/new_game.html", context)
 
 
@@ -59,7 +59,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
 @newcomers.welcomed
 def map_preview(request: HttpRequest) -> HttpResponse:
     form = NewGameForm(request.GET, maps=maps_for(request.user.pk))
-    return render(request, "games/lobby/_pace_estimates.html", _preview(form))
+    return render(request, "games/lobby/_pace_estimates.html", preview_context(form))
 
 
 @require_POST
@@ -95,7 +95,7 @@ def _create(user: User, setup: Setup) -> Game:
     return game
 
 
-def _preview(form: NewGameForm) -> dict[str, object]:
+def preview_context(form: NewGameForm) -> dict[str, object]:
     asked = form["seats"].value()
     seats = next((each for each in SEAT_COUNTS if str(each) == str(asked)), min(SEAT_COUNTS))
     choice = form.maps.get(form["map"].value() or "") or form.maps[suggested_map(seats)]

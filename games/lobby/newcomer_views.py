@@ -13,7 +13,7 @@ from accounts.guests import signed_in_user
 from games.engine.errors import Refusal
 from games.lobby import guest_seats, seating
 from games.lobby.lost_seat_views import page_that_says_why
-from games.lobby.waiting_room_views import _address, _key
+from games.lobby.waiting_room_views import game_address, link_key
 from games.models import Game, Status
 from games.store.access import visible_table
 from games.store.held_seats import by_key, is_link
@@ -22,8 +22,8 @@ from games.store.held_seats import by_key, is_link
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def sit(request: HttpRequest, game_id: str) -> HttpResponse:
-    key = _key(request)
-    room = _address(game_id, key)
+    key = link_key(request)
+    room = game_address(game_id, key)
     try:
         game = visible_table(game_id, request.user.pk, key).game
         if request.method == "POST":

@@ -18,8 +18,8 @@ from games.lobby.lost_seats import came_too_late
 from games.lobby.settings_queries import mark_of
 from games.models import Ending, Game, Player, Status, Unrated, limits
 from games.models.game import (
-    _MAX_LABEL_LENGTH,
     LONGEST_TURN,
+    MAX_LABEL_LENGTH,
     MAX_TITLE_LENGTH,
     SHORTEST_TURN,
     new_link_key,
@@ -35,7 +35,7 @@ from games.store.boards import start_of
 from games.store.held_seats import held_against, meant_for
 from games.store.locking import locked, seated
 from games.store.refusals import clean_text
-from games.store.seat_notices import Kind, Tiding
+from games.store.seat_notices import Kind, SeatNotice
 from games.store.seats import all_live_seats
 from games.store.table import Table
 
@@ -49,7 +49,7 @@ def create_game(user: User, setup: Setup, belonging: Belonging | None = None) ->
     with transaction.atomic(), locked(new_game_row(user, setup, belonging).pk) as table:
         for level in setup.bots:
             table.add_player(Player(bot=level))
-        _seat(table, user)
+        seat_user(table, user)
     return table
 
 
@@ -70,7 +70,7 @@ def new_game_row(user: User, setup: Setup, belonging: Belonging | None = None, *
     if belonging:
         columns |= {
             "group": belonging.group,
-            "group_label": belonging.label[:_MAX_LABEL_LENGTH],
+            "group_label": belonging.label[:MAX_LABEL_LENGTH],
             "group_url": belonging.url,
             "audience": belonging.audience,
             "is_public": setup.is_public and not belonging.audience,
@@ -98,7 +98,7 @@ def join(game_id: str, user: User, key: str = "", terms: str = "") -> Table:
                     "stale", "The host has changed the settings. Look at them, then join."
                 )
             claim_seat(table, user, key)
-            _seat(table, user)
+            seat_user(table, user)
     return table
 
 
@@ -116,14 +116,14 @@ def unseat(table: Table, player: Player) -> None:
     if not others and table.player_of(table.game.creator_id):  # or else its host has no seat
         endings.abandon(table, Ending.CANCELLED, by=player.user)
         return
-    tell(table, table.players, Tiding(Kind.SEAT_GIVEN_UP, player.user_id))
+    tell(table, table.players, SeatNotice(Kind.SEAT_GIVEN_UP, player.user_id))
     tell_host_of_free_seat(table)
-    _vacate(table, player)
+    vacate(table, player)
 
 
 def cancel(game_id: str, user: User) -> Table:
     with locked(game_id) as table:
-        _check_seated_or_host(table, user)
+        check_seated_or_host(table, user)
         check_open(table)
         if table.game.creator_id != user.pk:
             raise Refusal("not_creator", "Only the host can cancel it. You can leave it.")
@@ -140,7 +140,7 @@ def share(game_id: str, user: User, shared: bool = True) -> Table:
         if table.game.audience:
             raise Refusal("members_only", "This game is private, so it can't be shared.")
         if shared and not (table.game.share_key or table.game.is_public):
-            tell(table, table.players, Tiding(Kind.SHARED, user.pk))
+            tell(table, table.players, SeatNotice(Kind.SHARED, user.pk))
         table.game.share_key = (table.game.share_key or new_link_key()) if shared else ""
     return table
 
@@ -164,12 +164,12 @@ def set_up(table: Table) -> None:
     table.lay_out(start_of(game))
 
 
-def _check_seated_or_host(table: Table, user: User) -> None:
+def check_seated_or_host(table: Table, user: User) -> None:
     if not hosts_without_seat(table, user.pk):
         seated(table, user)
 
 
-def _vacate(table: Table, player: Player) -> None:
+def vacate(table: Table, player: Player) -> None:
     """A proposal goes with the host who made it, and stops waiting for anyone else."""
     lost_seats.leave_chat_behind(player)
     table.remove_player(player)
@@ -177,21 +177,21 @@ def _vacate(table: Table, player: Player) -> None:
         settings.rate_afresh(table)
     if table.game.creator_id == player.user_id:
         heir, table.game.creator = next((each, each.user) for each in table.players if each.user)
-        tell(table, [heir], Tiding(Kind.NOW_HOST))
+        tell(table, [heir], SeatNotice(Kind.NOW_HOST))
         settings.drop(table, None)
     settings.settle(table, None)
-    _start_if_full(table)
+    start_if_full(table)
 
 
-def _start_if_full(table: Table) -> None:
+def start_if_full(table: Table) -> None:
     if len(table.players) == table.game.seats:
         _start(table)
 
 
-def _seat(table: Table, user: User) -> None:
+def seat_user(table: Table, user: User) -> None:
     check_room_for(user)
     table.add_player(Player(user=user))
-    _start_if_full(table)
+    start_if_full(table)
 
 
 def _start(table: Table) -> None:

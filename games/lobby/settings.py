@@ -12,7 +12,7 @@ from games.models.setup import Setup
 from games.play.seat_notices import tell
 from games.store.boards import is_built_in, keep_copy
 from games.store.openings import opening_of
-from games.store.seat_notices import Kind, Tiding
+from games.store.seat_notices import Kind, SeatNotice
 from games.store.table import Table
 
 
@@ -61,7 +61,7 @@ def adopt(table: Table, setup: Setup, by: int | None) -> None:
     write(table, setup)
     table.game.proposed_settings = {}
     if words:
-        tell(table, table.players, Tiding(Kind.SETTINGS_CHANGED, by, words))
+        tell(table, table.players, SeatNotice(Kind.SETTINGS_CHANGED, by, words))
 
 
 def settle(table: Table, by: int | None) -> None:
@@ -78,7 +78,7 @@ def settle(table: Table, by: int | None) -> None:
 def drop(table: Table, by: int | None) -> None:
     if table.game.proposed_settings:
         table.game.proposed_settings = {}
-        tell(table, table.players, Tiding(Kind.SETTINGS_KEPT, by))
+        tell(table, table.players, SeatNotice(Kind.SETTINGS_KEPT, by))
 
 
 def _why_unrated(setup: Setup) -> str:

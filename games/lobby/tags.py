@@ -13,7 +13,7 @@ from accounts.text_direction import isolated, plain
 from games.engine.cards import listed
 from games.engine.rules import PACES
 from games.lobby import habits as lobby_habits
-from games.lobby.lists import _count_awaited, has_never_played
+from games.lobby.lists import count_awaited, has_never_played
 from games.models import Player, extensions
 from games.models.extensions import Link
 from games.play.game_names import name_of
@@ -35,7 +35,7 @@ def games_awaiting(context: Context, counted: object) -> int:
         return counted
     user_id = getattr(context.get("user"), "pk", None)
     shown = getattr(context.get("game"), "pk", None)
-    return _count_awaited(user_id, but_in=shown) if user_id else 0
+    return count_awaited(user_id, but_in=shown) if user_id else 0
 
 
 @register.simple_tag(takes_context=True)

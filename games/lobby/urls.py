@@ -32,7 +32,7 @@ urlpatterns = [
     path("games/<game_id>/cancel/", waiting_room_views.cancel, name="cancel_game"),
     path("games/<game_id>/invite/", waiting_room_views.invite, name="invite"),
     path(
-        "games/<game_id>/decline/", waiting_room_views._decline_as_anyone, name="decline_invitation"
+        "games/<game_id>/decline/", waiting_room_views.decline_as_anyone, name="decline_invitation"
     ),
     path("games/<game_id>/rematch/", waiting_room_views.rematch, name="rematch"),
     path("players/<username>/challenge/", matching_views.challenge, name="challenge"),
@@ -40,7 +40,7 @@ urlpatterns = [
     path("maps/<key>/", map_views.map_page, name="map"),
     path("maps/<key>/download/", map_views.download_map, name="download_map"),
     path("maps/<key>/remove/", map_views.remove_map, name="remove_map"),
-    path("games/<game_id>/withdraw/", waiting_room_views._withdraw, name="withdraw_invitation"),
+    path("games/<game_id>/withdraw/", waiting_room_views.withdraw, name="withdraw_invitation"),
     path(
         "games/<game_id>/invitation/<token>/",
         invitation_views.mailed_invitation,

@@ -42,7 +42,7 @@ _Step = Callable[[HttpRequest, User, Table], HttpResponse]
 
 def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpResponse:
     """The page of a game that never started. The caller has checked that the reader may see it."""
-    game, user, key = table.game, request.user, _key(request)
+    game, user, key = table.game, request.user, link_key(request)
     seats = _seats(request, table)
     is_member = newcomers.is_known(request)
     if not is_member and game.status == Status.OPEN and is_link(game, key):
@@ -53,7 +53,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
         "is_member": is_member,
         "is_kept_out": is_kept_out(table, user.pk),
         "newcomer": invitation_views.newcomer_form(request, game, key),
-        "here": _address(game.pk, key),
+        "here": game_address(game.pk, key),
         "refusal": refusal,
     }
     if (seats["me"] or seats["is_seatless_host"]) and isinstance(user, User):
@@ -68,12 +68,14 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
 @require_safe
 @never_cache
 def poll_seats(request: HtmxRequest, game_id: str) -> HttpResponse:
-    move_on = HttpResponseClientRedirect(_address(game_id, _key(request)))
+    move_on = HttpResponseClientRedirect(game_address(game_id, link_key(request)))
     try:
-        table = visible_table(game_id, request.user.pk, _key(request))
+        table = visible_table(game_id, request.user.pk, link_key(request))
     except Http404:
         if request.htmx:  # it filled up without them, or they are signed out
-            return HttpResponseClientRedirect(page_that_says_why(request, game_id, _key(request)))
+            return HttpResponseClientRedirect(
+                page_that_says_why(request, game_id, link_key(request))
+            )
         raise
     if table.game.status != Status.OPEN:
         return move_on
@@ -89,91 +91,91 @@ def poll_seats(request: HtmxRequest, game_id: str) -> HttpResponse:
     return render(request, "games/lobby/_room_update.html", context)
 
 
-def _lobby_step(step: _Step) -> Callable[..., HttpResponse]:
+def lobby_step(step: _Step) -> Callable[..., HttpResponse]:
     """A POST by someone who may see the game. A refusal, or a lapsed sign-in, leads back to it."""
 
     @require_POST
     @wraps(step)
     def view(request: HttpRequest, game_id: str) -> HttpResponse:
-        key, user = _key(request), request.user
+        key, user = link_key(request), request.user
         try:
             table = visible_table(game_id, user.pk, key)
             if not isinstance(user, User):
-                return redirect_to_login(_address(game_id, key))
+                return redirect_to_login(game_address(game_id, key))
             return step(request, user, table)
         except (Http404, Game.DoesNotExist):  # it may have started since their page was drawn
             if turned_away(request, game_id, key):
-                return redirect(_address(game_id, key))
+                return redirect(game_address(game_id, key))
             raise Http404 from None
         except Refusal as refusal:
             messages.error(request, refusal.message)
-            return redirect(_address(game_id, key))
+            return redirect(game_address(game_id, key))
 
     return view
 
 
-@_lobby_step
+@lobby_step
 def join(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     if not newcomers.is_known(request):  # no mail could call them to their turn
-        here = _address(table.game.pk, _key(request))
+        here = game_address(table.game.pk, link_key(request))
         return redirect_to_login(
             here, reverse("confirm_seat" if user.is_named else "account_signup")
         )
-    seating.join(table.game.pk, user, _key(request), request.POST.get("terms", ""))
+    seating.join(table.game.pk, user, link_key(request), request.POST.get("terms", ""))
     return redirect("game", table.game.pk)
 
 
-@_lobby_step
+@lobby_step
 def leave(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     seating.leave(table.game.pk, user)
     messages.success(request, "You have left the game.")
     return redirect("my_games")
 
 
-@_lobby_step
+@lobby_step
 def cancel(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     seating.cancel(table.game.pk, user)
     messages.success(request, "The game is cancelled.")
     return redirect("my_games")
 
 
-@_lobby_step
+@lobby_step
 def invite(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     invitation_views.invite_typed(request, user, table.game)
     return redirect("game", table.game.pk)
 
 
-@_lobby_step
-def _withdraw(request: HttpRequest, user: User, table: Table) -> HttpResponse:
+@lobby_step
+def withdraw(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     number = request.POST.get("invitation", "")
     if number.isascii() and number.isdigit() and len(number) < 19:
-        invitations._withdraw(table.game.pk, user, int(number))
+        invitations.withdraw(table.game.pk, user, int(number))
     return redirect("game", table.game.pk)
 
 
-@_lobby_step
+@lobby_step
 def decline(request: HttpRequest, user: User, table: Table) -> HttpResponse:
-    invitations.decline(table.game.pk, user, _key(request))
+    invitations.decline(table.game.pk, user, link_key(request))
     messages.success(request, "You have declined the invitation.")
     return redirect("my_games")
 
 
 @require_POST
-def _decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
+def decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
     """Whoever holds a mailed link can decline with no account."""
-    key, game = _key(request), Game.objects.filter(pk=game_id, status=Status.OPEN).first()
+    key, game = link_key(request), Game.objects.filter(pk=game_id, status=Status.OPEN).first()
     if request.user.is_authenticated or not (game and by_key(game, key)):
         return decline(request, game_id)
     try:
         invitations.decline(game_id, None, key)
     except Refusal as refusal:
         messages.error(request, refusal.message)
-        return redirect(_address(game_id, key))
+        return redirect(game_address(game_id, key))
     messages.success(request, "You have declined the invitation.")
     return redirect("front_page")
 
 
-@_lobby_step
+@lobby_step
 def rematch(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     next_level = request.POST.get("level") == "next"
     game = invitations.rematch(table.game.pk, user, next_level).game
@@ -193,17 +195,17 @@ def _seats(request: HttpRequest, table: Table) -> dict[str, Any]:
         "me": me,
         "is_seatless_host": is_seatless_host,
         "has_guest": any(player.user and player.user.is_guest for player in table.players),
-        "key": _key(request),
+        "key": link_key(request),
         **room_context(table, me, is_seatless_host),
-        **invitation_views.seats_context(request, table, _key(request)),
+        **invitation_views.seats_context(request, table, link_key(request)),
     }
 
 
-def _key(request: HttpRequest) -> str:
+def link_key(request: HttpRequest) -> str:
     return request.POST.get("key") or request.GET.get("key", "")
 
 
-def _address(game_id: str, key: str) -> str:
+def game_address(game_id: str, key: str) -> str:
     return reverse("game", args=[game_id]) + (f"?{urlencode({'key': key})}" if key else "")
 
 

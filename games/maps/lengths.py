@@ -5,7 +5,7 @@ from games.maps import built_in_maps
 
 # Mean turns of all the players together, between `normal` bots, at one, two and three rolls.
 # `python -m benchmarks lengths` prints this table.
-_TURNS: dict[tuple[str, int], tuple[int, int, int]] = {
+TURNS: dict[tuple[str, int], tuple[int, int, int]] = {
     ("four-havens", 2): (65, 26, 15),
     ("four-havens", 3): (83, 28, 18),
     ("four-havens", 4): (107, 35, 22),
@@ -38,5 +38,5 @@ def typical_turns(board: Board, seats: int, rolls: int) -> int:
     def unlikeness(key: str) -> tuple[int, bool]:
         return abs(len(built_in_maps()[key].islands) - len(board.islands)), key != board.id
 
-    nearest = min((key for key, players in _TURNS if players == seats), key=unlikeness)
-    return _TURNS[nearest, seats][rolls - 1]
+    nearest = min((key for key, players in TURNS if players == seats), key=unlikeness)
+    return TURNS[nearest, seats][rolls - 1]

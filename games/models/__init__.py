@@ -7,7 +7,7 @@ from games.models.invitations import Invitation, InvitationMail, LostSeat, Stopp
 from games.models.log import Action, LogSummary
 from games.models.maps import MapCopy, UploadedMap
 from games.models.moderation import Block, Report, StaffAction
-from games.models.notices import Bulletin, Digest, Notice
+from games.models.notices import Digest, GeneralNotice, Notice
 from games.models.player import EndOrder, OrdersStop, Player
 from games.models.position import Island, Piece
 from games.models.results import Career, Result, Rivalry
@@ -21,7 +21,6 @@ __all__ = [
     "Actor",
     "ApiToken",
     "Block",
-    "Bulletin",
     "Career",
     "Cause",
     "Delivery",
@@ -29,6 +28,7 @@ __all__ = [
     "EndOrder",
     "Ending",
     "Game",
+    "GeneralNotice",
     "Heartbeat",
     "Invitation",
     "InvitationMail",

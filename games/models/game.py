@@ -16,7 +16,7 @@ LIVE_UNDER = timedelta(minutes=10)
 LONGEST_TURN = timedelta(days=7)
 DEFAULT_TURN = timedelta(days=2)
 MAX_TITLE_LENGTH = 60
-_MAX_LABEL_LENGTH = 120
+MAX_LABEL_LENGTH = 120
 _RATING_RULES = 3
 ONLY_PLAY_COUNTS_FROM = 3  # of the rating rules
 RATED_GAMES_A_DAY = 5  # between the same people
@@ -122,7 +122,7 @@ class Game(models.Model):
 
     # What it is part of, if an app above arranged it
     group = models.CharField(max_length=64, blank=True, default="")
-    group_label = models.CharField(max_length=_MAX_LABEL_LENGTH, blank=True, default="")
+    group_label = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True, default="")
     group_url = models.CharField(max_length=200, blank=True, default="")
     stops_at = models.DateTimeField(null=True, blank=True, help_text="Nothing can put this off")
 

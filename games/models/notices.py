@@ -9,7 +9,7 @@ from accounts.models import MailTopic, QueuedMail
 from games.models.game import Game
 
 
-class _Route(NamedTuple):
+class Route(NamedTuple):
     target_id: int
     column: str
 
@@ -46,7 +46,7 @@ class Notice(QueuedMail):
     )
     is_fanned_out = models.BooleanField(default=False, help_text="Its deliveries have been made")
 
-    _route: _Route | None = None  # for which it is being rechecked and worded; None is mail
+    _route: Route | None = None  # for which it is being rechecked and worded; None is mail
 
     class Meta(QueuedMail.Meta):
         indexes = [
@@ -63,11 +63,11 @@ class Notice(QueuedMail):
         return f"{self.topic} for {self.user_id} in {self.game_id}"
 
 
-class Bulletin(QueuedMail):
+class GeneralNotice(QueuedMail):
     """Its queue columns are those of its mail. Every other target gets a `Delivery`."""
 
     user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="bulletins", db_index=False
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="general_notices", db_index=False
     )
     occasion = models.CharField(max_length=56, help_text="What it is about; a user gets it once")
     topic = models.CharField(max_length=16, choices=MailTopic)

@@ -99,7 +99,7 @@ class Player(models.Model):
     chat_after = models.PositiveBigIntegerField(
         default=0, help_text="The last message from before they took the seat over"
     )
-    tidings = models.JSONField(
+    seat_notices = models.JSONField(
         default=list, blank=True, help_text="The latest news for them that isn't in the log"
     )
     notes = models.TextField(blank=True)

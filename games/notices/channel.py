@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
-from accounts.models import Outcome
+from accounts.models import SendStatus
 from games.models import Delivery, Target
 
 
 @dataclass(frozen=True)
-class Message:
+class ShortText:
     """Plain text, with whatever users typed in it. A channel escapes it in its own way."""
 
     headline: str
@@ -48,11 +48,11 @@ class Channel:
     label: str
     column: str  # of the settings' table, which channels may share
 
-    def send(self, target: Target, message: Message) -> None:
+    def send(self, target: Target, message: ShortText) -> None:
         """Returns once the message was taken, within seconds, or raises a Failure."""
         raise NotImplementedError
 
-    def call_to(self, target: Target, message: Message) -> Callable[[], None]:
+    def call_to(self, target: Target, message: ShortText) -> Callable[[], None]:
         """`send`, for a thread with no database. A channel that needs one reads it here."""
         return partial(self.send, target, message)
 
@@ -67,6 +67,6 @@ class Channel:
     def gather(self) -> None:
         """Queues deliveries that no notice stands behind. It is called before every round."""
 
-    def word(self, delivery: Delivery) -> Message | Outcome:
+    def word(self, delivery: Delivery) -> ShortText | SendStatus:
         """The message of a delivery that `gather` queued, or the reason for sending none."""
         raise NotImplementedError

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
-from games.models import Bulletin, Delivery, Notice, Target
+from games.models import Delivery, GeneralNotice, Notice, Target
 from games.notices.registry import by_name
 from games.notices.target_locks import hold
 
@@ -36,18 +36,18 @@ def fan_out(notices: Sequence[Notice]) -> None:
     Notice.objects.filter(pk__in=list(free)).update(is_fanned_out=True)
 
 
-def fan_out_bulletins(bulletins: Sequence[Bulletin]) -> None:
+def fan_out_general_notices(general_notices: Sequence[GeneralNotice]) -> None:
     """In the transaction that queues them, one for each user."""
-    by_user: dict[int | None, Bulletin] = {each.user_id: each for each in bulletins}
+    by_user: dict[int | None, GeneralNotice] = {each.user_id: each for each in general_notices}
     deliveries = [
         Delivery(
             target=target,
             channel=target.channel,
-            occasion=bulletin.delivery_occasion,
-            data={"bulletin": bulletin.occasion},
+            occasion=general_notice.delivery_occasion,
+            data={"bulletin": general_notice.occasion},
         )
-        for target in _targets_of(each.user_id for each in bulletins)
-        if _takes(target, (bulletin := by_user[target.user_id]).topic)
+        for target in _targets_of(each.user_id for each in general_notices)
+        if _takes(target, (general_notice := by_user[target.user_id]).topic)
     ]
     Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from accounts.models import MailTopic, User
-from games.models import Bulletin
-from games.notices.fan_out import fan_out_bulletins
+from games.models import GeneralNotice
+from games.notices.fan_out import fan_out_general_notices
 
 
 @transaction.atomic
@@ -22,11 +22,13 @@ def announce(
 ) -> None:
     """Plain text, once for each user and `occasion`. It goes as their settings for `topic` say."""
     ids = {user.pk for user in users if user.is_active and not user.is_guest}
-    told = Bulletin.objects.filter(user__in=ids, occasion=occasion).values_list("user", flat=True)
+    told = GeneralNotice.objects.filter(user__in=ids, occasion=occasion).values_list(
+        "user", flat=True
+    )
     words = {"subject": subject[:200], "text": text, "url": url, "button": button}
     new = [
-        Bulletin(user_id=pk, occasion=occasion, topic=topic, **words)
+        GeneralNotice(user_id=pk, occasion=occasion, topic=topic, **words)
         for pk in sorted(ids - set(told))
     ]
-    Bulletin.objects.bulk_create(new, ignore_conflicts=True)
-    fan_out_bulletins(new)
+    GeneralNotice.objects.bulk_create(new, ignore_conflicts=True)
+    fan_out_general_notices(new)

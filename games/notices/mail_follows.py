@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from accounts.models import MailTopic, Outcome
+from accounts.models import MailTopic, SendStatus
 from accounts.outbox import HeldBack
-from games.models import Bulletin, Delivery, Game, Notice
+from games.models import Delivery, Game, GeneralNotice, Notice
 from games.notices.fan_out import fan_out
 from games.notices.recheck import to_mail
 from games.notices.routes import alike
@@ -20,7 +20,7 @@ from games.store.table import Table
 _NEVER_WAIT = (MailTopic.REMINDER, MailTopic.MISSED)
 _AWAIT_AN_ANSWER = (MailTopic.TURN, MailTopic.OFFER, MailTopic.INVITATION)
 _SHARE_OF_THE_CLOCK = 1 / 5
-_LONGEST_WAIT = timedelta(hours=4)
+LONGEST_WAIT = timedelta(hours=4)
 _LOOK_AGAIN = timedelta(seconds=5)
 _JOB_IS_STUCK_AFTER = timedelta(minutes=2)
 
@@ -33,13 +33,13 @@ def is_told_elsewhere(notice: Notice, table: Table) -> bool:
         fan_out([notice])
     deliveries = list(notice.deliveries.select_related("target"))
     if deliveries and notice.topic == MailTopic.OFFER:  # One message lists all that then waited.
-        later = Delivery.objects.filter(notice__in=alike(notice), outcome=Outcome.SENT)
+        later = Delivery.objects.filter(notice__in=alike(notice), outcome=SendStatus.SENT)
         deliveries += later.filter(first_tried_at__gt=notice.created_at)
     now, latest = timezone.now(), _latest(notice, table.game)
-    if sent := [each.settled_at or now for each in deliveries if each.outcome == Outcome.SENT]:
+    if sent := [each.settled_at or now for each in deliveries if each.outcome == SendStatus.SENT]:
         if not _awaits_an_answer(notice, table):
             return True
-        wait = min(table.game.turn_time * _SHARE_OF_THE_CLOCK, _LONGEST_WAIT)
+        wait = min(table.game.turn_time * _SHARE_OF_THE_CLOCK, LONGEST_WAIT)
         until = min(min(sent) + wait, latest)
     else:
         hopes = [at + _LOOK_AGAIN for each in deliveries if (at := _expected_at(each, now))]
@@ -49,15 +49,15 @@ def is_told_elsewhere(notice: Notice, table: Table) -> bool:
     return False
 
 
-def bulletin_is_told_elsewhere(bulletin: Bulletin) -> bool:
+def general_notice_is_told_elsewhere(general_notice: GeneralNotice) -> bool:
     """Raises HeldBack while it is too early to say. One that asks for an answer is mailed too."""
-    if not bulletin.user.mail_waits or bulletin.topic in _AWAIT_AN_ANSWER:
+    if not general_notice.user.mail_waits or general_notice.topic in _AWAIT_AN_ANSWER:
         return False
-    theirs = Delivery.objects.filter(target__user=bulletin.user_id).select_related("target")
-    deliveries = list(theirs.filter(occasion=bulletin.delivery_occasion))
-    if any(each.outcome == Outcome.SENT for each in deliveries):
+    theirs = Delivery.objects.filter(target__user=general_notice.user_id).select_related("target")
+    deliveries = list(theirs.filter(occasion=general_notice.delivery_occasion))
+    if any(each.outcome == SendStatus.SENT for each in deliveries):
         return True
-    now, latest = timezone.now(), bulletin.created_at + timedelta(days=1)
+    now, latest = timezone.now(), general_notice.created_at + timedelta(days=1)
     hopes = [at + _LOOK_AGAIN for each in deliveries if (at := _expected_at(each, now))]
     if hopes and min(hopes) <= latest:
         raise HeldBack(min(hopes))

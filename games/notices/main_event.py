@@ -30,10 +30,10 @@ def lead_and_view(table: Table, player: Player, story: Story) -> tuple[str, View
     marks.arrows = [arrow for arrow in marks.arrows if arrow.kind != "sailed"]
     changed = [island for island, mark in marks.islands.items() if mark == "changed"]
     view = View(table.state, marks, _islands(table.state, changed))
-    return next(_leads(story.unheard, table.state, table.names, player.seat), ""), view
+    return next(leads(story.unheard, table.state, table.names, player.seat), ""), view
 
 
-def _leads(
+def leads(
     events: Sequence[Event], state: State, names: Sequence[str], reader: int
 ) -> Iterator[str]:
     """The weightiest first."""

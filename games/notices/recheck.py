@@ -6,7 +6,7 @@ from allauth.account.models import EmailAddress
 from django.utils import timezone
 
 from accounts.mail.queue import NotYet
-from accounts.models import MailTopic, Outcome, User
+from accounts.models import MailTopic, SendStatus, User
 from games.lobby.lost_seats import lost_seat
 from games.lobby.settings_queries import seats_free
 from games.lobby.stopped_addresses import is_stopped
@@ -17,7 +17,7 @@ from games.store.access import seatless_host
 from games.store.blocks import blocked_between, blocked_ids, is_kept_out, without_blocked
 from games.store.held_seats import meant_for
 from games.store.presence import is_looking
-from games.store.seat_notices import Kind, Tiding
+from games.store.seat_notices import Kind, SeatNotice
 from games.store.table import Table
 from games.store.table_queries import takers
 
@@ -37,13 +37,13 @@ def can_be_mailed(user: User) -> bool:
     return not EmailAddress.objects.filter(user=user, email=user.email, verified=False).exists()
 
 
-def reason_to_drop(notice: Notice, table: Table) -> Outcome | None:
+def reason_to_drop(notice: Notice, table: Table) -> SendStatus | None:
     player = table.player_of(notice.user_id)
     if not is_wanted(notice, MailTopic(notice.topic)) or (player and player.muted):
-        return Outcome.UNWANTED
+        return SendStatus.UNWANTED
     if table.game.is_live and _is_needless_live(notice):
-        return Outcome.STALE
-    return None if _is_true(notice, table, player) else Outcome.STALE
+        return SendStatus.STALE
+    return None if _is_true(notice, table, player) else SendStatus.STALE
 
 
 def wait_for_automatic_turn(notice: Notice, table: Table) -> None:
@@ -155,7 +155,7 @@ _ABOUT_OFFERS = (Kind.OFFER_ACCEPTED, Kind.OFFER_DECLINED, Kind.OFFER_WITHDRAWN)
 _PAST_A_BLOCK = (Kind.PAUSED, Kind.RESUMED, Kind.STOOD_IN, Kind.YOUR_SEAT_ON_OFFER)
 
 
-def to_mail(notice: Notice, table: Table, player: Player) -> list[Tiding]:
+def to_mail(notice: Notice, table: Table, player: Player) -> list[SeatNotice]:
     told = last_told(notice)
     blocked = blocked_ids(notice.user)
     wants_offers = is_wanted(notice, MailTopic.OFFER)

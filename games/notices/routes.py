@@ -2,7 +2,7 @@
 
 from django.db.models import Max, Q, QuerySet
 
-from accounts.models import MailChoice, MailTopic, Outcome
+from accounts.models import MailChoice, MailTopic, SendStatus
 from games.models import Delivery, Notice
 from games.play.seat_notice_text import WENT_OUT
 
@@ -16,9 +16,9 @@ def is_wanted(notice: Notice, topic: MailTopic) -> bool:
 def sent_alike(notice: Notice) -> QuerySet[Notice] | QuerySet[Delivery]:
     """What has gone the same way about the same game and topic."""
     if notice._route:
-        sent = Delivery.objects.filter(target=notice._route.target_id, outcome=Outcome.SENT)
+        sent = Delivery.objects.filter(target=notice._route.target_id, outcome=SendStatus.SENT)
         return sent.filter(notice__in=alike(notice))
-    return alike(notice).filter(outcome=Outcome.SENT)
+    return alike(notice).filter(outcome=SendStatus.SENT)
 
 
 def was_called_to_turn(notice: Notice) -> bool:
@@ -26,16 +26,19 @@ def was_called_to_turn(notice: Notice) -> bool:
     calls = Notice.objects.filter(game=notice.game_id, user=notice.user_id, seq=notice.seq)
     calls = calls.filter(topic__in=(MailTopic.TURN, MailTopic.REMINDER))
     if notice._route:
-        way = {"deliveries__target": notice._route.target_id, "deliveries__outcome": Outcome.SENT}
+        way = {
+            "deliveries__target": notice._route.target_id,
+            "deliveries__outcome": SendStatus.SENT,
+        }
         return calls.filter(**way).exists()
-    return calls.filter(outcome=Outcome.SENT).exists()
+    return calls.filter(outcome=SendStatus.SENT).exists()
 
 
 def last_told(notice: Notice) -> int:
     """The latest occasion that this way has no need to bring again."""
-    went = WENT_OUT | Q(outcome=Outcome.ELSEWHERE)
+    went = WENT_OUT | Q(outcome=SendStatus.ELSEWHERE)
     if notice._route:
-        went = Q(deliveries__target=notice._route.target_id, deliveries__outcome=Outcome.SENT)
+        went = Q(deliveries__target=notice._route.target_id, deliveries__outcome=SendStatus.SENT)
     return int(alike(notice).filter(went).aggregate(last=Max("occasion", default=0))["last"])
 
 

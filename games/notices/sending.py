@@ -10,11 +10,11 @@ from functools import partial
 from django.utils import timezone
 
 from accounts.mail.queue import NotYet
-from accounts.models import Outcome, QueuedMail
-from accounts.outbox import BATCH, Courier, reason, still_ours
+from accounts.models import QueuedMail, SendStatus
+from accounts.outbox import BATCH, OutboxSender, reason, still_ours
 from games.models import Delivery
 from games.notices import target_health
-from games.notices.channel import Channel, Failure, Message, Retry
+from games.notices.channel import Channel, Failure, Retry, ShortText
 from games.notices.fan_out import fan_out_new
 from games.notices.short_text import prepare
 
@@ -25,10 +25,10 @@ _LOOK_EVERY_SECONDS = 1
 
 def send_due(channel: Channel) -> int:
     """Sends for a bounded time, and says how many deliveries were settled."""
-    return _Round(channel).run()
+    return Round(channel).run()
 
 
-class _Round(Courier[Message]):
+class Round(OutboxSender[ShortText]):
     """Calls run side by side, one to a target. All that touches the database is in this thread."""
 
     _logger = logging.getLogger(__name__)
@@ -75,11 +75,11 @@ class _Round(Courier[Message]):
     def _busy(self) -> set[int]:
         return {row.target_id for row in self._calls.values()}
 
-    def _send(self, parcel: Message, row: QueuedMail) -> None:
+    def _send(self, parcel: ShortText, row: QueuedMail) -> None:
         assert isinstance(row, Delivery)
         self._calls[self._threads.submit(self._channel.call_to(row.target, parcel))] = row
 
-    def _outcome(self, call: Future[None], row: Delivery) -> Outcome:
+    def _outcome(self, call: Future[None], row: Delivery) -> SendStatus:
         try:
             call.result()
         except Failure as failure:
@@ -87,9 +87,9 @@ class _Round(Courier[Message]):
             if isinstance(failure, Retry):
                 raise
             still_ours(row).update(last_error=reason(failure))
-            return Outcome.REFUSED
+            return SendStatus.REFUSED
         target_health.note_success(row.target)
-        return Outcome.SENT
+        return SendStatus.SENT
 
     def _pause(self, row: QueuedMail, error: Exception) -> timedelta:
         # The target's rest is the wait. Its deliveries then go in their order.

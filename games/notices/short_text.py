@@ -5,16 +5,16 @@ from datetime import timedelta
 from django.utils import timezone
 
 from accounts.links import through_sign_in
-from accounts.models import MailTopic, Outcome, User
+from accounts.models import MailTopic, SendStatus, User
 from accounts.outbox import HeldBack
 from accounts.text_direction import shortened
-from games.lobby.lists import _count_awaited
-from games.models import Bulletin, Delivery, Notice
-from games.models.notices import _Route
+from games.lobby.lists import count_awaited
+from games.models import Delivery, GeneralNotice, Notice
+from games.models.notices import Route
 from games.notices import recheck
-from games.notices.channel import Channel, Message
+from games.notices.channel import Channel, ShortText
 from games.notices.routes import sent_alike
-from games.notices.text import News, news_of
+from games.notices.text import NoticeText, text_of_notice
 from games.play.clocks.breaks import Breaks
 from games.store import presence
 from games.store.table import Table, load_table
@@ -22,20 +22,20 @@ from games.store.table import Table, load_table
 _LONGEST_TEXT = 400
 _CALLS = (MailTopic.TURN, MailTopic.REMINDER)
 _ANSWERED_ON_THE_PAGE = (MailTopic.TURN, MailTopic.OFFER, MailTopic.NEWS)
-_LONGEST_LOOK = timedelta(minutes=5)
+LONGEST_LOOK = timedelta(minutes=5)
 _NEWS_A_DAY = 6  # about one game, as by mail
 
 
-def prepare(delivery: Delivery, channel: Channel) -> Message | Outcome:
+def prepare(delivery: Delivery, channel: Channel) -> ShortText | SendStatus:
     if delivery.target.switched_off_at:
-        return Outcome.UNWANTED
+        return SendStatus.UNWANTED
     if occasion := delivery.data.get("bulletin"):
-        return _of_bulletin(delivery, occasion, channel)
+        return _of_general_notice(delivery, occasion, channel)
     if (notice := delivery.notice) is None:
         return channel.word(delivery)
     if not notice.user.is_active:
-        return Outcome.UNWANTED
-    notice._route = _Route(delivery.target_id, channel.column)
+        return SendStatus.UNWANTED
+    notice._route = Route(delivery.target_id, channel.column)
     table = load_table(notice.game_id)
     if reason := recheck.reason_to_drop(notice, table):
         return reason
@@ -44,29 +44,33 @@ def prepare(delivery: Delivery, channel: Channel) -> Message | Outcome:
     _wait_while_looking(notice, table)
     _wait_past_the_limit(notice)
     _wait_while_asleep(notice.user)
-    return _message(notice, table, news_of(notice, table))
+    return short_text_of(notice, table, text_of_notice(notice, table))
 
 
-def _of_bulletin(delivery: Delivery, occasion: str, channel: Channel) -> Message | Outcome:
-    theirs = Bulletin.objects.filter(user=delivery.target.user_id, user__is_active=True)
-    bulletin = theirs.filter(occasion=occasion).select_related("user").first()
-    if bulletin is None or not bulletin.user._wants(bulletin.topic, by=channel.column):
-        return Outcome.UNWANTED
-    _wait_while_asleep(bulletin.user)
-    return Message(
-        headline=bulletin.subject,
-        text=bulletin.text,
-        link=through_sign_in(bulletin.url),
-        game_id=bulletin.delivery_occasion,  # so that on a device it replaces no other
-        games_waiting=_count_awaited(bulletin.user_id),
-        topic=bulletin.topic,
+def _of_general_notice(
+    delivery: Delivery, occasion: str, channel: Channel
+) -> ShortText | SendStatus:
+    theirs = GeneralNotice.objects.filter(user=delivery.target.user_id, user__is_active=True)
+    general_notice = theirs.filter(occasion=occasion).select_related("user").first()
+    if general_notice is None or not general_notice.user._wants(
+        general_notice.topic, by=channel.column
+    ):
+        return SendStatus.UNWANTED
+    _wait_while_asleep(general_notice.user)
+    return ShortText(
+        headline=general_notice.subject,
+        text=general_notice.text,
+        link=through_sign_in(general_notice.url),
+        game_id=general_notice.delivery_occasion,  # so that on a device it replaces no other
+        games_waiting=count_awaited(general_notice.user_id),
+        topic=general_notice.topic,
     )
 
 
 def _wait_while_looking(notice: Notice, table: Table) -> None:
     """Their next move drops it. Not for long, since a page can be left open on a desk."""
     now = timezone.now()
-    latest = notice.created_at + min(_LONGEST_LOOK, table.game.turn_time / 5)
+    latest = notice.created_at + min(LONGEST_LOOK, table.game.turn_time / 5)
     may_wait = notice.topic in _ANSWERED_ON_THE_PAGE and now < latest
     if may_wait and presence.is_looking(notice.game_id, notice.user_id):
         raise HeldBack(min(now + presence.LASTS, latest))
@@ -88,15 +92,15 @@ def _wait_while_asleep(user: User) -> None:
         raise HeldBack(awake)
 
 
-def _message(notice: Notice, table: Table, news: News) -> Message:
+def short_text_of(notice: Notice, table: Table, news: NoticeText) -> ShortText:
     text = shortened(" ".join([*filter(None, [news.lead, news.danger]), *news.says]), _LONGEST_TEXT)
-    return Message(
+    return ShortText(
         headline=news.headline,
         text=f"{text} Move by {news.deadline}." if news.deadline else text,
         link=news.link,
         game_id=notice.game_id,
         game_name=news.game_name,
-        games_waiting=_count_awaited(notice.user_id),
+        games_waiting=count_awaited(notice.user_id),
         topic=notice.topic,
         expires_at=table.game.deadline if notice.topic in _CALLS else None,
     )

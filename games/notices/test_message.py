@@ -3,10 +3,10 @@
 from accounts.links import site_link
 from accounts.models import User
 from accounts.outbox import reason
-from games.lobby.lists import _count_awaited
+from games.lobby.lists import count_awaited
 from games.models import Target
 from games.notices import target_health
-from games.notices.channel import Failure, Gone, Message
+from games.notices.channel import Failure, Gone, ShortText
 from games.notices.registry import by_name
 
 
@@ -16,14 +16,14 @@ def targets_of(user: User) -> list[Target]:
     return list(live.order_by("failures", "pk"))
 
 
-def send_test(target: Target, message: Message | None = None) -> str:
+def send_test(target: Target, message: ShortText | None = None) -> str:
     """Gives what went wrong, or nothing. The target need not be saved yet."""
     channel = by_name()[target.channel]
-    message = message or Message(
+    message = message or ShortText(
         "A test from Domination",
         "It works. News of your games will come here.",
         site_link("my_games"),
-        games_waiting=_count_awaited(target.user_id) if target.user_id else 0,
+        games_waiting=count_awaited(target.user_id) if target.user_id else 0,
     )
     try:
         channel.send(target, message)

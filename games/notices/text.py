@@ -24,7 +24,7 @@ from games.notices.recent_events import Story, story_for
 from games.notices.recheck import offers_awaiting, to_mail
 from games.play import result_text
 from games.play.autopilot.plan_queries import why_called
-from games.play.clocks.missed_turns import Fate, of_next_miss
+from games.play.clocks.missed_turns import Penalty, of_next_miss
 from games.play.concession_queries import concessions
 from games.play.game_names import name_of
 from games.play.nudges import NUDGE
@@ -39,11 +39,11 @@ _NEVER_STARTED: dict[str, str] = {
     Ending.UNFILLED: f"The game didn't fill in {OPEN_FOR.days} days, so it was closed.",
 }
 _FATES = {
-    Fate.PLAYED: "the turn is played for you",
-    Fate.PASSED: "the turn is passed",
-    Fate.TAKEN_OVER: "you lose your seat to a stand-in",
-    Fate.FORFEIT: "you lose your seat and forfeit the game",
-    Fate.ABANDONED: "the game is abandoned",
+    Penalty.PLAYED: "the turn is played for you",
+    Penalty.PASSED: "the turn is passed",
+    Penalty.TAKEN_OVER: "you lose your seat to a stand-in",
+    Penalty.FORFEIT: "you lose your seat and forfeit the game",
+    Penalty.ABANDONED: "the game is abandoned",
 }
 _WHY_OUT: dict[str, str] = {
     Cause.FORFEIT: f"You missed {MISSES_TO_FORFEIT} turns in a row",
@@ -53,7 +53,7 @@ _WHY_OUT: dict[str, str] = {
 
 
 @dataclass(frozen=True)
-class News:
+class NoticeText:
     headline: str
     says: list[str]
     button: str = "Open the game"
@@ -71,7 +71,7 @@ class News:
     review_link: str = ""
 
 
-def news_of(notice: Notice, table: Table) -> News:
+def text_of_notice(notice: Notice, table: Table) -> NoticeText:
     player = table.player_of(notice.user_id)
     news = _WORDINGS[notice.topic](notice, table, player) if player else _seatless(notice, table)
     if player and news.story:
@@ -109,7 +109,7 @@ def _why_stopped(table: Table, player: Player) -> list[str]:
     return says
 
 
-def _turn(notice: Notice, table: Table, player: Player) -> News:
+def _turn(notice: Notice, table: Table, player: Player) -> NoticeText:
     game, state = table.game, table.state
     placing = state.phase == "setup"
     says = ["Choose an island for your castle." if placing else f"It is round {state.round}."]
@@ -127,7 +127,7 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
     if due and game.reserve_from and timezone.now() < game.reserve_from < due:
         reserve = f"After that, your reserve lasts until {_when(due, notice.user)}."
         due = game.reserve_from
-    return News(
+    return NoticeText(
         "Your turn",
         says,
         "Place your castle" if placing else "Take your turn",
@@ -140,14 +140,14 @@ def _turn(notice: Notice, table: Table, player: Player) -> News:
     )
 
 
-def _nudge(notice: Notice, table: Table, player: Player) -> News:
+def _nudge(notice: Notice, table: Table, player: Player) -> NoticeText:
     game, news = table.game, _turn(notice, table, player)
     nudges = [each for each in still_true(game, table.players, player) if each.kind == Kind.NUDGED]
     says = [*sentences(nudges, game, table.players, player), *news.says]
     return replace(news, headline="A nudge", says=says)
 
 
-def _reminder(notice: Notice, table: Table, player: Player) -> News:
+def _reminder(notice: Notice, table: Table, player: Player) -> NoticeText:
     if notice.occasion == NUDGE:
         return _nudge(notice, table, player)
     fate = _FATES[of_next_miss(table, player, MISSES_TO_FORFEIT)]
@@ -159,7 +159,7 @@ def _reminder(notice: Notice, table: Table, player: Player) -> News:
     return replace(_turn(notice, table, player), headline="Time is running out", says=says)
 
 
-def _missed(notice: Notice, table: Table, player: Player) -> News:
+def _missed(notice: Notice, table: Table, player: Player) -> NoticeText:
     story = story_for(table, player)
     if player.stood_in and player.is_in and not table.game.is_over:
         says = [
@@ -167,30 +167,30 @@ def _missed(notice: Notice, table: Table, player: Player) -> News:
             "You can take your seat back whenever you like.",
             *_terms_of_return(table, player),
         ]
-        return News("A stand-in has your seat", says, "Take your seat back", story=story)
+        return NoticeText("A stand-in has your seat", says, "Take your seat back", story=story)
     how = "a stand-in played the turn" if table.game.stand_ins else "the turn was passed"
     says = [f"Your time ran out, so {how} for you."]
     if player.misses_in_a_row and player.is_in and not table.game.is_over:
         says.append(
             f"That is {player.misses_in_a_row} in a row; at {MISSES_TO_FORFEIT} you lose your seat."
         )
-    return News("You missed a turn", says, story=story)
+    return NoticeText("You missed a turn", says, story=story)
 
 
 def _terms_of_return(table: Table, player: Player) -> list[str]:
     return [terms] if (terms := result_text.terms_of_return(table.game, player)) else []
 
 
-def _offer(notice: Notice, table: Table, player: Player) -> News:
+def _offer(notice: Notice, table: Table, player: Player) -> NoticeText:
     says = [
         f"{table.names[offer.seat]} offers {describe(offer.give_cards)} "
         f"for your {describe(offer.get_cards)}."
         for offer in offers_awaiting(table, player)
     ]
-    return News("Trade offer", says, "Answer the offer", hand=player.hand)
+    return NoticeText("Trade offer", says, "Answer the offer", hand=player.hand)
 
 
-def _start(notice: Notice, table: Table, player: Player) -> News:
+def _start(notice: Notice, table: Table, player: Player) -> NoticeText:
     names = ["you" if seat == player.seat else name for seat, name in enumerate(table.names)]
     says = [
         f"Every seat is taken, and the map is {isolated(table.state.board.name)}.",
@@ -198,26 +198,26 @@ def _start(notice: Notice, table: Table, player: Player) -> News:
         f"Castles are placed first, in this order: {listed(names[::-1])}.",
         f"The turns then go the other way round: {listed(names)}.",
     ]
-    return News("Game started", says)
+    return NoticeText("Game started", says)
 
 
-def _knocked_out(notice: Notice, table: Table, player: Player) -> News:
+def _knocked_out(notice: Notice, table: Table, player: Player) -> NoticeText:
     why = _WHY_OUT.get(player.out_because, "Your castle fell")
     says = [f"{why}, so you are out of the game. You can watch how it ends."]
     says.append(f"You are placed {result_text.place_so_far(table.players, player)}.")
-    return News("You are out", says, "Watch the game", story=story_for(table, player, most=6))
+    return NoticeText("You are out", says, "Watch the game", story=story_for(table, player, most=6))
 
 
-def _ending(table: Table, reader: Player | None) -> News:
+def _ending(table: Table, reader: Player | None) -> NoticeText:
     if not table.has_started:
         why = _NEVER_STARTED.get(table.game.ending, "Staff closed the game.")
-        return News("Game closed", [why])
-    return News(
+        return NoticeText("Game closed", [why])
+    return NoticeText(
         "Game over", [" ".join(result_text.how_it_ended(table, reader))], "See how it ended"
     )
 
 
-def _end(notice: Notice, table: Table, player: Player) -> News:
+def _end(notice: Notice, table: Table, player: Player) -> NoticeText:
     game, news = table.game, _ending(table, player)
     if not table.has_started:
         return news
@@ -233,24 +233,30 @@ def _end(notice: Notice, table: Table, player: Player) -> News:
     return replace(news, says=says, story=story, review_link=review)
 
 
-def _other_news(notice: Notice, table: Table, player: Player) -> News:
-    tidings = to_mail(notice, table, player)
-    return News(headline(tidings), sentences(tidings, table.game, table.players, player))
+def _other_news(notice: Notice, table: Table, player: Player) -> NoticeText:
+    seat_notices = to_mail(notice, table, player)
+    return NoticeText(
+        headline(seat_notices), sentences(seat_notices, table.game, table.players, player)
+    )
 
 
-def _seatless(notice: Notice, table: Table) -> News:
+def _seatless(notice: Notice, table: Table) -> NoticeText:
     if notice.topic == MailTopic.INVITATION:
         return _invitation(notice, table)
     if lost := lost_seat(table.game, notice.user_id):
         link = through_sign_in(reverse("open_games"))
         says = [str(lost.get_why_display())]
-        return News("You have no seat", says, "Find another game", link=link, can_be_muted=False)
+        return NoticeText(
+            "You have no seat", says, "Find another game", link=link, can_be_muted=False
+        )
     return replace(_for_seatless_host(notice, table), can_be_muted=False)
 
 
-def _for_seatless_host(notice: Notice, table: Table) -> News:
+def _for_seatless_host(notice: Notice, table: Table) -> NoticeText:
     if notice.topic == MailTopic.START:
-        return News("Game started", ["The game that you set up has started."], "Watch the game")
+        return NoticeText(
+            "Game started", ["The game that you set up has started."], "Watch the game"
+        )
     if notice.topic == MailTopic.END:
         return _ending(table, None)
     says = [
@@ -262,10 +268,10 @@ def _for_seatless_host(notice: Notice, table: Table) -> News:
     says.append(
         f"{free} {'seat is' if free == 1 else 'seats are'} free at the table that you set up."
     )
-    return News("A seat is free", says, "See the table")
+    return NoticeText("A seat is free", says, "See the table")
 
 
-def _invitation(notice: Notice, table: Table) -> News:
+def _invitation(notice: Notice, table: Table) -> NoticeText:
     game = table.game
     invitation = game.invitations.get(pk=notice.occasion)
     inviter = invitation.inviter
@@ -280,10 +286,10 @@ def _invitation(notice: Notice, table: Table) -> News:
         says.append(f"A seat is held for you until {_when(until, notice.user)}.")
     else:
         says.append(f"The seats must fill by {_when(game.created_at + OPEN_FOR, notice.user)}.")
-    return News("Invitation", says, "See the invitation")
+    return NoticeText("Invitation", says, "See the invitation")
 
 
-_WORDINGS: dict[str, Callable[[Notice, Table, Player], News]] = {
+_WORDINGS: dict[str, Callable[[Notice, Table, Player], NoticeText]] = {
     MailTopic.TURN: _turn,
     MailTopic.REMINDER: _reminder,
     MailTopic.MISSED: _missed,

@@ -15,7 +15,7 @@ from accounts.views.settings import settings_page
 from games.engine.cards import listed
 from games.notices.test_message import send_test, targets_of
 
-_TESTS = Limit("channel-tests", 10, timedelta(hours=1), "You have sent several tests already.")
+TESTS = Limit("channel-tests", 10, timedelta(hours=1), "You have sent several tests already.")
 _PATIENCE_SECONDS = 8  # for all of them; the one under way may add its own time limit
 
 
@@ -28,7 +28,7 @@ def send_tests(request: HttpRequest) -> HttpResponseBase:
         page = settings_page(request)
         if page.status_code == HTTPStatus.OK:  # the form again, with its errors
             return page
-    _TESTS.spend(user)
+    TESTS.spend(user)
     targets, ends = targets_of(user), time.monotonic() + _PATIENCE_SECONDS
     if not targets:
         messages.info(request, "Add a device or a chat app first.")

@@ -15,7 +15,7 @@ from games.store.locking import locked, seated
 from games.store.refusals import clean_text, spend_or_refuse
 from games.store.table import Table
 
-_CHAT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.", a_network=100)
+CHAT_LIMIT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.", a_network=100)
 
 
 def say(game_id: str, user: User, text: str) -> Table:
@@ -26,7 +26,7 @@ def say(game_id: str, user: User, text: str) -> Table:
             raise Refusal("not_started", "This game was closed before it started.")
         if not text:
             raise Refusal("empty", "Write a message first.")
-        spend_or_refuse(_CHAT, user)
+        spend_or_refuse(CHAT_LIMIT, user)
         Message.objects.create(game=table.game, author=author, text=text)
         deaf = set(Block.objects.filter(blocked=user).values_list("blocker", flat=True))
         for player in table.players:

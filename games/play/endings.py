@@ -61,7 +61,7 @@ def abandon(
     _close(table, Status.ABANDONED, by)
 
 
-def _abandon_unread(game: Game, cause: Cause) -> None:
+def abandon_unread(game: Game, cause: Cause) -> None:
     """For a locked row. It never reads the position, so it ends a game that can't be read."""
     table = Table(game, list(game.players.select_related("user").order_by("seat", "pk")), None)
     abandon(table, cause=cause)

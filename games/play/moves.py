@@ -55,7 +55,7 @@ def move(
             if isinstance(action, Trade):
                 raise Refusal("needs_offer", "A trade takes an offer and its acceptance.")
             if player is table.mover and not isinstance(action, Resign):
-                _take_the_helm(table, player)
+                _resume_manual_play(table, player)
             perform(table, player, action, Actor.PLAYER)
         if made := [seq for step in game.undoable for seq in step if seq > version]:
             game.undoable = [*game.undoable[: -len(made)], made]
@@ -76,7 +76,7 @@ def undo(game_id: str, user: User, version: int) -> Table:
                 "nothing_to_undo",
                 "There is nothing to undo: dice, battles, trades and ended turns are final.",
             )
-        _take_the_helm(table, player)
+        _resume_manual_play(table, player)
         _count_move(table, player)
         *game.undoable, step = game.undoable
         plans.restore(player, step)
@@ -163,7 +163,7 @@ def _claim(table: Table, user: User, version: int) -> Player:
     return playing(table, user)
 
 
-def _take_the_helm(table: Table, player: Player) -> None:
+def _resume_manual_play(table: Table, player: Player) -> None:
     if player.stood_in:
         raise Refusal("stood_in", "A stand-in is playing for you. Take your seat back first.")
     if is_played_for(table, player):

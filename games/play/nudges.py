@@ -14,7 +14,7 @@ from games.play.notify import notify
 from games.play.seat_notices import tell
 from games.store.blocks import blocked_between
 from games.store.locking import locked, playing
-from games.store.seat_notices import Kind, Tiding
+from games.store.seat_notices import Kind, SeatNotice
 from games.store.table import Table
 
 
@@ -34,7 +34,7 @@ def nudge(game_id: str, user: User, version: int) -> Table:
         player.nudged_in = game.turn_seq
         # Silently, as a refusal would give the block away.
         if not blocked_between(user, mover.user):
-            tell(table, [mover], Tiding(Kind.NUDGED, user.pk, is_mailed=False))
+            tell(table, [mover], SeatNotice(Kind.NUDGED, user.pk, is_mailed=False))
             _mail_once_awake(table, mover.user)
     return table
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from accounts.text_direction import isolated
 from games.models import Cause, Game, Outcome, Player
-from games.narration import WAYS_OF_WINNING, _badge_for
+from games.narration import WAYS_OF_WINNING, badge_for
 from games.ratings.returning import can_be_forgiven, has_played_half
 from games.store.narrators import narrator_of, winning_side
 from games.store.table import Table
@@ -34,7 +34,7 @@ def victor(winner: Player, name: str, is_reader: bool) -> str:
 
 
 def winners_badge(outcome: str, stood_in: bool) -> str:
-    return _badge_for(winning_side(outcome, stood_in))
+    return badge_for(winning_side(outcome, stood_in))
 
 
 def heading_without_winner(game: Game, reader: Player | None) -> str:

@@ -1,4 +1,4 @@
-"""Which of a player's tidings still hold, and their words, alike for pages and mail."""
+"""Which of a player's seat notices still hold, and their words, alike for pages and mail."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -8,13 +8,13 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
-from accounts.models import Outcome, User
+from accounts.models import SendStatus, User
 from games.models import Game, Player, Status
 from games.store.handovers import under_way
-from games.store.seat_notices import Kind, Tiding, tidings_of
+from games.store.seat_notices import Kind, SeatNotice, seat_notices_of
 
-WENT_OUT = Q(outcome=Outcome.SENT) | Q(digest__outcome=Outcome.SENT)  # of a Notice
-REACHED_THEM = WENT_OUT | Q(deliveries__outcome=Outcome.SENT)  # by mail or otherwise
+WENT_OUT = Q(outcome=SendStatus.SENT) | Q(digest__outcome=SendStatus.SENT)  # of a Notice
+REACHED_THEM = WENT_OUT | Q(deliveries__outcome=SendStatus.SENT)  # by mail or otherwise
 
 _MOST_ON_A_PAGE = 3
 _PROPOSALS = (
@@ -129,15 +129,15 @@ _WORDINGS: dict[str, _Wording] = {
 }
 
 
-def still_true(game: Game, players: Sequence[Player], reader: Player) -> list[Tiding]:
-    return [each for each in tidings_of(reader) if _holds(each, game, players, reader)]
+def still_true(game: Game, players: Sequence[Player], reader: Player) -> list[SeatNotice]:
+    return [each for each in seat_notices_of(reader) if _holds(each, game, players, reader)]
 
 
 def for_pages(
     game: Game, players: Sequence[Player], reader: Player | None, but: Kind | None = None
 ) -> list[str]:
     """The latest, out of those since the reader's last turn."""
-    if reader is None or not reader.tidings:
+    if reader is None or not reader.seat_notices:
         return []
     since = reader.story_seq if reader.seat == game.seat else reader.last_move_seq
     fresh = [
@@ -148,18 +148,18 @@ def for_pages(
     return sentences(fresh, game, players, reader)[-_MOST_ON_A_PAGE:]
 
 
-def asks_for_answer(tidings: Sequence[Tiding]) -> bool:
-    return any(each.kind in (*_PROPOSALS, Kind.YOUR_SEAT_ON_OFFER) for each in tidings)
+def asks_for_answer(seat_notices: Sequence[SeatNotice]) -> bool:
+    return any(each.kind in (*_PROPOSALS, Kind.YOUR_SEAT_ON_OFFER) for each in seat_notices)
 
 
-def headline(tidings: Sequence[Tiding]) -> str:
+def headline(seat_notices: Sequence[SeatNotice]) -> str:
     """That of a proposal, which asks for an answer, or else that of the latest."""
-    asking = [each for each in tidings if each.kind in _PROPOSALS]
-    return _WORDINGS[(asking or tidings)[-1].kind].headline
+    asking = [each for each in seat_notices if each.kind in _PROPOSALS]
+    return _WORDINGS[(asking or seat_notices)[-1].kind].headline
 
 
 def sentences(
-    tidings: Sequence[Tiding], game: Game, players: Sequence[Player], reader: Player
+    seat_notices: Sequence[SeatNotice], game: Game, players: Sequence[Player], reader: Player
 ) -> list[str]:
     assert reader.user is not None
     zone, people = reader.user.zone, {each.user_id: each.user for each in players if each.user}
@@ -179,14 +179,16 @@ def sentences(
             span=" until ".join(map(day, each.span)),
             paused_until=game.paused_until and day(game.paused_until.timestamp()),
         )
-        for each in tidings
+        for each in seat_notices
     )
     return list(dict.fromkeys(worded))
 
 
-def _holds(tiding: Tiding, game: Game, players: Sequence[Player], reader: Player) -> bool:
-    doer = next((each for each in players if tiding.by and each.user_id == tiding.by), None)
-    match tiding.kind:
+def _holds(seat_notice: SeatNotice, game: Game, players: Sequence[Player], reader: Player) -> bool:
+    doer = next(
+        (each for each in players if seat_notice.by and each.user_id == seat_notice.by), None
+    )
+    match seat_notice.kind:
         case Kind.TITLE_REMOVED | Kind.MESSAGE_REMOVED:
             return True
         case Kind.SHARED:
@@ -204,30 +206,34 @@ def _holds(tiding: Tiding, game: Game, players: Sequence[Player], reader: Player
         case Kind.CALL_OFF_DROPPED:
             return not any(each.wants_call_off for each in players)
         case Kind.PAUSED | Kind.RESUMED:
-            return game.is_paused == (tiding.kind == Kind.PAUSED)
+            return game.is_paused == (seat_notice.kind == Kind.PAUSED)
         case Kind.STOOD_IN | Kind.SEAT_TAKEN_BACK:
-            return bool(doer and doer.is_in and doer.stood_in == (tiding.kind == Kind.STOOD_IN))
+            return bool(
+                doer and doer.is_in and doer.stood_in == (seat_notice.kind == Kind.STOOD_IN)
+            )
         case Kind.VACATION:
-            return bool(doer and doer.is_in) and timezone.now().timestamp() < tiding.span[-1]
+            return bool(doer and doer.is_in) and timezone.now().timestamp() < seat_notice.span[-1]
         case Kind.DEADLINE_EXTENDED | Kind.NUDGED:
-            return game.turn_seq <= tiding.seq
+            return game.turn_seq <= seat_notice.seq
         case Kind.NOW_HOST:
             return game.status == Status.OPEN
         case Kind.BOT_SEATED:
             return any(each.bot for each in players)
         case Kind.SETTINGS_PROPOSED:
             proposal = game.proposed_settings
-            return proposal.get("words") == tiding.terms and reader.pk not in proposal["agreed"]
+            return (
+                proposal.get("words") == seat_notice.terms and reader.pk not in proposal["agreed"]
+            )
         case Kind.SETTINGS_KEPT:
             return game.status == Status.OPEN and not game.proposed_settings
-    return _holds_of_handover(tiding, game, players, reader)
+    return _holds_of_handover(seat_notice, game, players, reader)
 
 
 def _holds_of_handover(
-    tiding: Tiding, game: Game, players: Sequence[Player], reader: Player
+    seat_notice: SeatNotice, game: Game, players: Sequence[Player], reader: Player
 ) -> bool:
     handover = under_way(game, players)
-    match tiding.kind:
+    match seat_notice.kind:
         case Kind.HANDOVER_PROPOSED:
             return handover is not None and reader in handover.awaited
         case Kind.YOUR_SEAT_ON_OFFER:

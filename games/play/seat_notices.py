@@ -6,13 +6,13 @@ from typing import Literal, get_args
 
 from django.db.models import Q
 
-from accounts.models import MailTopic, Outcome, User
+from accounts.models import MailTopic, SendStatus, User
 from games.models import Game, Offer, Player
 from games.play.notify import notify
 from games.play.seat_notice_text import WENT_OUT
 from games.store.access import seatless_host
 from games.store.blocks import blocked_ids
-from games.store.seat_notices import Kind, Tiding, about_offer, add
+from games.store.seat_notices import Kind, SeatNotice, about_offer, add
 from games.store.table import Table
 
 Wish = Literal["wants_pause", "wants_call_off"]
@@ -25,19 +25,19 @@ _DROPPED: dict[Wish, Kind] = {
 }
 
 
-def tell(table: Table, players: Iterable[Player], tiding: Tiding) -> None:
+def tell(table: Table, players: Iterable[Player], seat_notice: SeatNotice) -> None:
     """Leaves out bots, and whoever did it."""
     for player in players:
-        if player.user_id in (None, tiding.by):
+        if player.user_id in (None, seat_notice.by):
             continue
-        number = add(player, tiding)
-        if tiding.is_mailed:
+        number = add(player, seat_notice)
+        if seat_notice.is_mailed:
             notify(table.game, [player.user], MailTopic.NEWS, occasion=number)
             _keep_to_the_limit(table.game, player.user_id, number)
 
 
 def tell_without_seat(table: Table, user: User) -> int:
-    """With no Player to hold a tiding, their mail is worded from the game. Gives its number."""
+    """They have no Player to hold it, so their mail is worded from the game. Gives its number."""
     game = table.game
     last = game.notices.filter(user=user, topic=MailTopic.NEWS).order_by("occasion").last()
     number = max(game.revision, last.occasion + 1 if last else 0)
@@ -53,7 +53,7 @@ def tell_host_of_free_seat(table: Table) -> None:
 def tell_table(table: Table, kind: Kind, by: Player | None) -> None:
     """Tells all who are still in the game."""
     still_in = [player for player in table.players if player.is_in]
-    tell(table, still_in, Tiding(kind, by.user_id if by else None))
+    tell(table, still_in, SeatNotice(kind, by.user_id if by else None))
 
 
 def drop_proposals(table: Table, by: Player, wishes: Iterable[Wish] = WISHES) -> None:
@@ -61,35 +61,35 @@ def drop_proposals(table: Table, by: Player, wishes: Iterable[Wish] = WISHES) ->
         agreed = [player for player in table.players if getattr(player, wish)]
         for player in agreed:
             setattr(player, wish, False)
-        tell(table, agreed, Tiding(_DROPPED[wish], by.user_id))
+        tell(table, agreed, SeatNotice(_DROPPED[wish], by.user_id))
 
 
 def tell_of_acceptance(table: Table, offer: Offer, by: Player) -> None:
     """Unless a turn's mail is about to, since that tells all the latest moves."""
     maker, game = table.players[offer.seat], table.game
     calls = game.notices.filter(user=maker.user_id, topic=MailTopic.TURN, seq=game.turn_seq)
-    if not calls.filter(due_at__isnull=False).exclude(deliveries__outcome=Outcome.SENT).exists():
+    if not calls.filter(due_at__isnull=False).exclude(deliveries__outcome=SendStatus.SENT).exists():
         tell(table, [maker], about_offer(Kind.OFFER_ACCEPTED, offer, by.user_id))
 
 
 def tell_of_withdrawal(table: Table, offer: Offer) -> None:
     """Sent only to those who had been called to come and answer it."""
     maker = table.players[offer.seat].user_id
-    tiding = about_offer(Kind.OFFER_WITHDRAWN, offer, maker)
+    seat_notice = about_offer(Kind.OFFER_WITHDRAWN, offer, maker)
     since = offer.created_at
     mailed = WENT_OUT & Q(settled_at__gte=since)
-    sent = Q(deliveries__outcome=Outcome.SENT, deliveries__settled_at__gte=since)
+    sent = Q(deliveries__outcome=SendStatus.SENT, deliveries__settled_at__gte=since)
     calls = table.game.notices.filter(mailed | sent, topic=MailTopic.OFFER)
     called = set(calls.values_list("user", flat=True))
     for player in table.players:
         if player.user and offer.awaits(player.seat) and maker not in blocked_ids(player.user):
-            tell(table, [player], tiding._replace(is_mailed=player.user_id in called))
+            tell(table, [player], seat_notice._replace(is_mailed=player.user_id in called))
 
 
 def _keep_to_the_limit(game: Game, user_id: int | None, number: int) -> None:
     """Past it the mail waits, and then brings all that is still true."""
     notices = game.notices.filter(user=user_id, topic=MailTopic.NEWS)
-    sent = notices.filter(outcome=Outcome.SENT).order_by("-settled_at")
+    sent = notices.filter(outcome=SendStatus.SENT).order_by("-settled_at")
     for earliest in sent.values_list("settled_at", flat=True)[_MAILS_A_DAY - 1 : _MAILS_A_DAY]:
         assert earliest is not None
         free_at = earliest + timedelta(days=1)

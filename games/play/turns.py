@@ -8,7 +8,7 @@ from games.play.clocks.vacation_queries import Booked
 from games.play.concession_queries import answer_of
 from games.play.notify import notify
 from games.play.seat_notices import WISHES, drop_proposals, tell
-from games.store.seat_notices import Kind, Tiding
+from games.store.seat_notices import Kind, SeatNotice
 from games.store.table import Table
 
 
@@ -22,10 +22,10 @@ def begin(table: Table, booked: Booked | None = None, *, quietly: bool = False) 
     player.story_seq, player.orders_stopped = player.last_move_seq, ""
     deadlines.start(game, player, booked)
     if player.leaving or not quietly:
-        hand_over(game, player)
+        assign_turn(game, player)
 
 
-def hand_over(game: Game, player: Player) -> None:
+def assign_turn(game: Game, player: Player) -> None:
     """Settles who plays the turn under way, and calls the person if it is they."""
     if player.bot:
         game.autopilot = Actor.BOT
@@ -80,4 +80,4 @@ def resume(table: Table, by: Player | None) -> None:
     if player is not by and game.autopilot in ("", Actor.STANDING_ORDER):
         notify(game, [player.user], MailTopic.TURN, occasion=game.revision)
     waiting = [each for each in table.players if each.is_in and each is not player]
-    tell(table, waiting, Tiding(Kind.RESUMED, by.user_id if by else None))
+    tell(table, waiting, SeatNotice(Kind.RESUMED, by.user_id if by else None))

@@ -6,7 +6,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from accounts.locks import Rows
-from accounts.models import MailTopic, Outcome, User
+from accounts.models import MailTopic, SendStatus, User
 from games.models import Career, Game, Target
 from games.store.many_games import refresh_pages
 
@@ -33,7 +33,7 @@ def show_new_name(user: User, **_: object) -> None:
 def send_what_still_waits(user: User, **_: object) -> None:
     """Mail that had nowhere to go falls due again. Its recheck drops what is no longer true."""
     user.notices.filter(
-        outcome__in=[Outcome.REFUSED, Outcome.UNWANTED, Outcome.FAILED],
+        outcome__in=[SendStatus.REFUSED, SendStatus.UNWANTED, SendStatus.FAILED],
         topic__in=[MailTopic.TURN, MailTopic.OFFER, MailTopic.INVITATION],
         game__ended_at=None,
         seq=F("game__turn_seq"),

@@ -19,7 +19,7 @@ from games.players.export import export_as_json
 from games.players.forms import DeleteAccountForm, VacationForm
 from games.store.seats import live_seats
 
-_EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your data.")
+EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your data.")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -65,7 +65,7 @@ def export_data(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":
         return render(request, "games/players/export.html")
     user = signed_in_user(request)
-    _EXPORTS.spend(user)
+    EXPORTS.spend(user)
     headers = {
         "Content-Disposition": 'attachment; filename="domination-data.json"',
         "Cache-Control": "no-store",

@@ -16,7 +16,7 @@ from games.store.many_games import change_each
 from games.store.refusals import clean_text
 from games.store.table import Table
 
-_REPORTS = Limit("reports", 10, timedelta(days=1), "You have sent a lot of reports today.")
+REPORTS = Limit("reports", 10, timedelta(days=1), "You have sent a lot of reports today.")
 
 
 def blocked_ids(user: User) -> set[int]:
@@ -66,7 +66,7 @@ def report(
         raise Refusal("self", "You can't report yourself.")
     if not (reason := clean_text(reason, "A report", MAX_REASON_LENGTH)):
         raise Refusal("empty", "Say what happened, so that staff know what to look for.")
-    _REPORTS.spend(user)
+    REPORTS.spend(user)
     Report.objects.get_or_create(
         reporter=user, reported=other, game=game, message=message, reason=reason, closed_at=None
     )

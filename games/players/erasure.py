@@ -11,7 +11,7 @@ from games.lobby.leaving import leave_all_games
 from games.models import Block, Game, Invitation, Message, Player, Report, Target
 from games.models.extensions import account_erased
 from games.store.many_games import change_each, refresh_pages
-from games.store.seat_notices import Kind, Tiding, keep, tidings_of
+from games.store.seat_notices import Kind, SeatNotice, keep, seat_notices_of
 from games.store.table import Table
 
 
@@ -24,7 +24,7 @@ def delete_account(user: User) -> None:
         Message.objects.filter(Q(author__user=user) | Q(former_author=user)).update(text="")
         Report.objects.filter(reported=user).update(deleted_text="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
-        user.seats.update(notes="", tidings=[], plan=[], plan_stop={})
+        user.seats.update(notes="", seat_notices=[], plan=[], plan_stop={})
         Invitation.objects.filter(inviter=user).exclude(address="").delete()
         # One to their address waits on as a stranger's: a change would tell whose address it was.
         user.invitations.exclude(address="").update(invitee=None)
@@ -32,7 +32,7 @@ def delete_account(user: User) -> None:
         user.reviews.update(asked_by=None)
         for belongings in (user.vacations, user.maps, user.api_tokens, user.lost_seats):
             belongings.all().delete()
-        user.bulletins.all().delete()
+        user.general_notices.all().delete()
         Target.objects.filter(Q(user=user) | Q(added_by=user)).delete()
         blank_account(user)
     leave_all_games(user)
@@ -40,14 +40,16 @@ def delete_account(user: User) -> None:
 
 
 def _forget_vacations(user: User) -> None:
-    """Their dates stand in the tidings of the user's opponents."""
+    """Their dates stand in the seat notices of the user's opponents."""
 
-    def is_theirs(tiding: Tiding) -> bool:
-        return tiding.kind == Kind.VACATION and tiding.by == user.pk
+    def is_theirs(seat_notice: SeatNotice) -> bool:
+        return seat_notice.kind == Kind.VACATION and seat_notice.by == user.pk
 
     def forget(table: Table) -> None:
         for player in table.players:
-            keep(player, (each for each in tidings_of(player) if not is_theirs(each)))
+            keep(player, (each for each in seat_notices_of(player) if not is_theirs(each)))
 
-    told = Player.objects.filter(game__players__user=user, tidings__icontains=Kind.VACATION.value)
+    told = Player.objects.filter(
+        game__players__user=user, seat_notices__icontains=Kind.VACATION.value
+    )
     change_each(told.values_list("game", flat=True).distinct(), forget)

@@ -73,7 +73,9 @@ def _account(user: User) -> dict[str, Any]:
         "uploaded_records": list(user.records.values("id", "uploaded_at", "players")),
         "reviews_asked_for": list(user.reviews.values("asked_at", "game", "record", "stage")),
         "results": list(user.results.order_by("ended_at").values("game", "outcome", "rating")),
-        "bulletins": list(user.bulletins.order_by("pk").values("created_at", "subject", "text")),
+        "bulletins": list(
+            user.general_notices.order_by("pk").values("created_at", "subject", "text")
+        ),
         **{name: part for export in extensions.exports for name, part in export(user).items()},
     }
 

@@ -27,7 +27,7 @@ def take_over_games(guest: User, user: User, **_: object) -> None:
     waiting = games.filter(status=Status.RUNNING, autopilot="")
     for game in waiting.filter(players__user=user, players__seat=F("seat")):
         notify(game, [user], MailTopic.TURN)
-    results.hand_over(guest, user)
+    results.transfer_results(guest, user)
     leave_all_games(guest)
     rate_after_all(user)
     release_holds(user)

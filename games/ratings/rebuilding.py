@@ -17,7 +17,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 
 from games.models import Career, Game, Player, Result, Rivalry
-from games.ratings.totals import Books, Person, lock_careers, people_in, result_of
+from games.ratings.totals import Person, Totals, lock_careers, people_in, result_of
 
 _Item = TypeVar("_Item")
 _Row = tuple[Any, ...]
@@ -50,7 +50,7 @@ class _Tally:
     def mend(self, keys: Sequence[_Row], stored: dict[_Row, _Row], right: dict[_Row, Any]) -> None:
         """Leaves alone a row that has changed since it was read: a game has been added to it."""
         filters = {f"{name}__in": {key[at] for key in keys} for at, name in enumerate(self.key)}
-        with _brief_write():
+        with brief_write():
             lock_careers(key[0] for key in keys)
             now, rows = self.stored(**filters), []
             for key in keys:
@@ -74,7 +74,7 @@ class _Tally:
 class _Rebuild:
     def __init__(self, batch: int) -> None:
         self.batch = batch
-        self.books = Books()
+        self.books = Totals()
         self.entered: set[str] = set()
         self.with_guests: dict[str, tuple[Game, list[Person]]] = {}
         self.careers = _Tally(Career, "user_id")
@@ -127,7 +127,7 @@ class _Rebuild:
         return bool(moved)
 
 
-def rebuild_books(batch: int) -> int:
+def rebuild_totals(batch: int) -> int:
     rebuild = _Rebuild(batch)
     while rebuild.round():
         pass
@@ -141,7 +141,7 @@ def _mend_results(right: dict[str, list[Result]]) -> bool:
         stored[game_id].add(tuple(row))
     wrong = [pk for pk, results in right.items() if set(map(values, results)) != stored[pk]]
     for game_ids in _in_batches(wrong, _ROWS_A_WRITE // 2):
-        with _brief_write():
+        with brief_write():
             Result.objects.filter(game__in=game_ids).delete()
             rows = [result for pk in game_ids for result in right[pk]]
             Result.objects.bulk_create(rows, ignore_conflicts=True)
@@ -157,7 +157,7 @@ def _in_batches(items: Sequence[_Item], size: int) -> Iterator[Sequence[_Item]]:
 
 
 @contextmanager
-def _brief_write() -> Iterator[None]:
+def brief_write() -> Iterator[None]:
     began = time.monotonic()
     with transaction.atomic():
         yield

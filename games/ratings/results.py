@@ -10,8 +10,8 @@ from accounts.models import User
 from games.models import Game, Player, Result, Rivalry, Unrated
 from games.models.game import RATED_GAMES_A_DAY
 from games.ratings.placing import unrate
-from games.ratings.rebuilding import rebuild_books
-from games.ratings.totals import Books, Person, lock_careers, people_in, those_counted, those_rated
+from games.ratings.rebuilding import rebuild_totals
+from games.ratings.totals import Person, Totals, lock_careers, people_in, those_counted, those_rated
 
 _BATCH = 2000
 
@@ -48,7 +48,7 @@ def enter(game: Game, players: Sequence[Player]) -> None:
 
 
 @transaction.atomic
-def hand_over(guest: User, user: User) -> None:
+def transfer_results(guest: User, user: User) -> None:
     """For when the guest's seats have become the user's."""
     for result in guest.results.filter(game__players__user=user).exclude(game__players__user=guest):
         people = people_in([result.game_id])[result.game_id]
@@ -58,7 +58,7 @@ def hand_over(guest: User, user: User) -> None:
 
 
 @transaction.atomic
-def _enter_former_guest(user: User) -> None:
+def enter_former_guest(user: User) -> None:
     """A guest's ended games have their Results, and count in no career yet."""
     for result in user.results.select_related("game"):
         people = people_in([result.game_id])[result.game_id]
@@ -69,7 +69,7 @@ def _enter_former_guest(user: User) -> None:
 
 def rebuild() -> int:
     """Writes the books afresh from every ended game, and says how many those are."""
-    return rebuild_books(_BATCH)
+    return rebuild_totals(_BATCH)
 
 
 def _have_met_enough(people: Sequence[Person], now: datetime) -> bool:
@@ -81,12 +81,12 @@ def _have_met_enough(people: Sequence[Person], now: datetime) -> bool:
     return together.count() >= RATED_GAMES_A_DAY
 
 
-def _locked_books(game: Game, people: Sequence[Person]) -> Books:
+def _locked_books(game: Game, people: Sequence[Person]) -> Totals:
     ids = [person.user_id for person in those_counted(game, people)]
-    return Books(lock_careers(ids), Rivalry.objects.filter(user__in=ids, opponent__in=ids))
+    return Totals(lock_careers(ids), Rivalry.objects.filter(user__in=ids, opponent__in=ids))
 
 
-def _save(books: Books, results: list[Result]) -> None:
+def _save(books: Totals, results: list[Result]) -> None:
     Result.objects.bulk_create(results)
     for row in (*books.careers.values(), *books.rivalries.values()):
         row.save()

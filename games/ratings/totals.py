@@ -24,7 +24,7 @@ class Person(NamedTuple):
         return self.deserted or self.out_because not in ("", Cause.ELIMINATION)
 
 
-class Books:
+class Totals:
     def __init__(self, careers: Iterable[Career] = (), rivalries: Iterable[Rivalry] = ()) -> None:
         self.careers = {career.pk: career for career in careers}
         self.rivalries = {(r.user_id, r.opponent_id, r.is_public): r for r in rivalries}

@@ -14,7 +14,7 @@ from accounts.credentials import end_credentials
 from accounts.locks import lock_accounts
 from accounts.mail.account_mail import queue_account_mail
 from accounts.mail.queue import settle
-from accounts.models import Outcome, QueuedMail, User
+from accounts.models import QueuedMail, SendStatus, User
 from games.engine.errors import Refusal
 from games.lobby.leaving import leave_all_games
 from games.models import Cause, Game, Message, Report, StaffAction
@@ -27,7 +27,7 @@ from games.staff import repair
 from games.store.locking import locked
 from games.store.many_games import refresh_pages
 from games.store.refusals import clean_text
-from games.store.seat_notices import Kind, Tiding
+from games.store.seat_notices import Kind, SeatNotice
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ def abandon_game(staff: User, game_id: str, reason: str) -> None:
     game = Game.objects.select_for_update(no_key=True).get(pk=game_id)
     if game.is_over:
         raise Refusal("game_over", "The game is over already.")
-    endings._abandon_unread(game, Cause.STAFF)
+    endings.abandon_unread(game, Cause.STAFF)
     _log(staff, _Kind.ABANDON_GAME, reason, game=game)
 
 
@@ -83,7 +83,7 @@ def remove_title(staff: User, game_id: str, reason: str) -> None:
         if table.game.proposed_settings:
             table.game.proposed_settings["setup"]["title"] = ""
         if creator := table.player_of(table.game.creator_id):
-            tell(table, [creator], Tiding(Kind.TITLE_REMOVED))
+            tell(table, [creator], SeatNotice(Kind.TITLE_REMOVED))
 
 
 def remove_message(staff: User, message: Message, reason: str) -> None:
@@ -94,7 +94,7 @@ def remove_message(staff: User, message: Message, reason: str) -> None:
         author = message.writer
         _log(staff, _Kind.REMOVE_MESSAGE, reason, table.game, author, detail=message.text)
         writers = [each for each in table.players if each.pk == message.author_id]
-        tell(table, writers, Tiding(Kind.MESSAGE_REMOVED))
+        tell(table, writers, SeatNotice(Kind.MESSAGE_REMOVED))
 
 
 @transaction.atomic
@@ -148,7 +148,7 @@ def close_report(staff: User, report: Report, reason: str) -> None:
 @transaction.atomic
 def drop_mail(staff: User, mail: QueuedMail) -> None:
     _log(staff, _Kind.DROP_MAIL, "", detail=f"{type(mail).__name__} {mail.pk}: {mail.last_error}")
-    settle(mail, Outcome.FAILED)
+    settle(mail, SendStatus.FAILED)
 
 
 def make_sign_up_link(staff: User) -> str:

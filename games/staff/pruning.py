@@ -11,10 +11,10 @@ from django.utils import timezone
 from games.history.uploads import discard_lapsed
 from games.lobby.guest_seats import forget_unconfirmed
 from games.models import (
-    Bulletin,
     Delivery,
     Digest,
     Game,
+    GeneralNotice,
     Invitation,
     MapCopy,
     Notice,
@@ -33,7 +33,7 @@ _PAUSE_SECONDS = 0.1  # between batches, so that SQLite's waiting writers go fir
 def prune() -> None:
     long_ago = timezone.now() - _KEPT_FOR
     _delete(Delivery.objects.filter(settled_at__lt=long_ago))
-    _delete(Bulletin.objects.filter(settled_at__lt=long_ago))
+    _delete(GeneralNotice.objects.filter(settled_at__lt=long_ago))
     _delete(Target.objects.filter(game__ended_at__lt=long_ago))
     # A notice that was handed to a digest is needed until that has gone.
     _delete(Notice.objects.filter(settled_at__lt=long_ago, digest__due_at=None))

@@ -12,13 +12,13 @@ from accounts.mail.inbox.reading import inbox_state
 from accounts.mail.server import is_doubted, server_state
 from accounts.models import AccountMail, InboxState, QueuedMail
 from games.history.review.queue import Queue, review_queue
-from games.models import Bulletin, Digest, Game, InvitationMail, Notice
+from games.models import Digest, Game, GeneralNotice, InvitationMail, Notice
 from games.play.clocks.outages import last_beat
 
 MAIL_MODELS: dict[str, type[QueuedMail]] = {
     "account": AccountMail,
     "notice": Notice,
-    "bulletin": Bulletin,
+    "bulletin": GeneralNotice,
     "digest": Digest,
     "invitation": InvitationMail,
 }

@@ -23,7 +23,7 @@ def audiences_of(user_id: int) -> set[str]:
 def may_see(table: Table, user_id: int | None, key: str = "") -> bool:
     """`key` is that of a shared link, or while the game is open that of an invitation link."""
     game = table.game
-    if game.is_public or table.player_of(user_id) or _fits(key, game.share_key):
+    if game.is_public or table.player_of(user_id) or fits(key, game.share_key):
         return True
     if game.audience:
         return is_in_audience(user_id, game.audience)
@@ -68,5 +68,5 @@ def visible_table(game_id: str, user_id: int | None, key: str = "") -> Table:
     return table
 
 
-def _fits(key: str, expected: str) -> bool:
+def fits(key: str, expected: str) -> bool:
     return bool(expected) and key.isascii() and constant_time_compare(key, expected)

@@ -50,7 +50,7 @@ def read_islands(game: Game) -> IslandRows:
         if is_conquered:
             conquered.add(key)
         if holder is not None:
-            holdings[key] = _with_row(holdings.get(key) or Holding(holder), kind, level, count)
+            holdings[key] = with_row(holdings.get(key) or Holding(holder), kind, level, count)
     seq, revision = rows[0][:2] if rows else (game.seq, None)
     return IslandRows(seq, ids, holdings, frozenset(conquered), revision)
 
@@ -90,7 +90,7 @@ def _pieces(held: Holding | None) -> Counter[tuple[str, int]]:
     return Counter([(kind, 0) for kind in kinds] + [("army", level) for level in held.armies])
 
 
-def _with_row(held: Holding, kind: str | None, level: int, count: int) -> Holding:
+def with_row(held: Holding, kind: str | None, level: int, count: int) -> Holding:
     match kind:
         case "castle":
             return held._replace(castle=True)

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from games.engine.board import Board
 from games.engine.opening import departures, opening_to_json, position_in, rules_in
-from games.engine.rules import Rules, _with_house_rules, read_rules, standard_rules
+from games.engine.rules import Rules, read_rules, standard_rules, with_house_rules
 from games.engine.setup import new_game
 from games.engine.state import State
 from games.models import Game, UploadedRecord
@@ -20,7 +20,7 @@ def opening_of(start: State) -> str:
 
 
 def stored_rules(row: Game | UploadedRecord) -> Rules:
-    return _with_house_rules(_standard(row.opening, row.rules_version), row.house_rules)
+    return with_house_rules(standard_opening(row.opening, row.rules_version), row.house_rules)
 
 
 def stored_start(row: Game | UploadedRecord, board: Board, seats: int) -> State:
@@ -35,5 +35,5 @@ def opening_differences(row: Game | UploadedRecord, start: State) -> list[str]:
 
 
 @lru_cache(maxsize=64)
-def _standard(opening: str, version: int) -> Rules:
+def standard_opening(opening: str, version: int) -> Rules:
     return rules_in(json.loads(opening), version) if opening else standard_rules(version)

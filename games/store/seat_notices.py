@@ -57,7 +57,7 @@ class Kind(StrEnum):
     CHANNEL_DISCONNECTED = auto()
 
 
-class Tiding(NamedTuple):
+class SeatNotice(NamedTuple):
     kind: str
     by: int | None = None  # a user: names change and are erased, so none is stored
     terms: str = ""  # of an offer or of other settings, in words
@@ -69,24 +69,26 @@ class Tiding(NamedTuple):
     at: int = 0
 
 
-def about_offer(kind: Kind, offer: Offer, by: int | None) -> Tiding:
-    return Tiding(kind, by, f"{describe(offer.give_cards)} for {describe(offer.get_cards)}")
+def about_offer(kind: Kind, offer: Offer, by: int | None) -> SeatNotice:
+    return SeatNotice(kind, by, f"{describe(offer.give_cards)} for {describe(offer.get_cards)}")
 
 
-def tidings_of(player: Player) -> list[Tiding]:
+def seat_notices_of(player: Player) -> list[SeatNotice]:
     oldest = (timezone.now() - _FRESH_FOR).timestamp()
-    return [Tiding(**stored) for stored in player.tidings if stored["at"] > oldest]
+    return [SeatNotice(**stored) for stored in player.seat_notices if stored["at"] > oldest]
 
 
-def add(player: Player, tiding: Tiding) -> int:
+def add(player: Player, seat_notice: SeatNotice) -> int:
     """Gives its number, which is above that of any other that the user has had in this game."""
-    game, kept = player.game, tidings_of(player)
-    number = 1 + max([game.revision, *(stored["number"] for stored in player.tidings)])
-    kept.append(tiding._replace(number=number, seq=game.seq, at=int(timezone.now().timestamp())))
-    surplus = [each for each in kept if each.kind == tiding.kind][:-_MOST_OF_A_KIND]
+    game, kept = player.game, seat_notices_of(player)
+    number = 1 + max([game.revision, *(stored["number"] for stored in player.seat_notices)])
+    kept.append(
+        seat_notice._replace(number=number, seq=game.seq, at=int(timezone.now().timestamp()))
+    )
+    surplus = [each for each in kept if each.kind == seat_notice.kind][:-_MOST_OF_A_KIND]
     keep(player, (each for each in kept if each not in surplus))
     return number
 
 
-def keep(player: Player, tidings: Iterable[Tiding]) -> None:
-    player.tidings = [each._asdict() for each in tidings]
+def keep(player: Player, seat_notices: Iterable[SeatNotice]) -> None:
+    player.seat_notices = [each._asdict() for each in seat_notices]

@@ -177,7 +177,7 @@ def load_table(game_id: str, *, lock: bool = False) -> Table:
 
 
 def _read_rows(game_id: str, lock: bool) -> tuple[Game, list[Player], IslandRows | None]:
-    game = _read_game(game_id, lock)
+    game = read_game(game_id, lock)
     return game, _read_players(game), read_islands(game) if game.started_at else None
 
 
@@ -204,7 +204,7 @@ def _copy_of(value: Any) -> Any:
     return [_copy_of(each) for each in value] if isinstance(value, list) else value
 
 
-def _read_game(game_id: str, lock: bool) -> Game:
+def read_game(game_id: str, lock: bool) -> Game:
     statement = f"SELECT {columns(Game)} FROM games_game WHERE id = %s"
     if lock and connection.features.has_select_for_update:  # SQLite locked it all at BEGIN
         # NO KEY: rows that only point at the game, such as its mail, needn't wait for a move.

@@ -27,12 +27,12 @@ def hint(state: State, seat: int, choices: Choices | None) -> str:
     if choices is None:
         return _PHASE_HINTS.get(state.phase, "")
     return (
-        _next_to_settle(state, seat, choices)
+        next_to_settle(state, seat, choices)
         or "When you are done, end your turn. Cards that you keep stay with you."
     )
 
 
-def _next_to_settle(state: State, seat: int, choices: Choices) -> str:
+def next_to_settle(state: State, seat: int, choices: Choices) -> str:
     mine, names = state.held_by(seat), state.board.islands
     affordable = _affordable(choices)
     for build in affordable:

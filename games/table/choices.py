@@ -116,12 +116,12 @@ class Choices:
     def voyages_to(self, target: str, boat: str = "") -> list[Voyage]:
         sources = [source for source, reach in self.destinations.items() if target in reach]
         return [
-            _voyage(self._state.board.islands[source], target, self._mine[source].armies)
+            voyage_to(self._state.board.islands[source], target, self._mine[source].armies)
             for source in ([boat] if boat in sources else sources)
         ]
 
     def bank_trades(self) -> dict[Resource, list[tuple[Resource, str]]]:
-        return _bank_trades(self._state.hands[self._seat], self._rate)
+        return bank_trades(self._state.hands[self._seat], self._rate)
 
     def _assault(self, odds: int, attack: Attack) -> Assault:
         against = defender_of(self._state.islands[attack.target])
@@ -166,7 +166,7 @@ def purchase(quote: Quote, rate: int = BANK_RATE) -> Purchase:
     )
 
 
-def _bank_trades(hand: Cards, rate: int) -> dict[Resource, list[tuple[Resource, str]]]:
+def bank_trades(hand: Cards, rate: int) -> dict[Resource, list[tuple[Resource, str]]]:
     found: dict[Resource, list[tuple[Resource, str]]] = {}
     for trade in bank_options(hand, rate):
         if isinstance(trade, BankTrade):
@@ -174,7 +174,7 @@ def _bank_trades(hand: Cards, rate: int) -> dict[Resource, list[tuple[Resource, 
     return found
 
 
-def _voyage(source: Island, target: str, armies: tuple[int, ...]) -> Voyage:
+def voyage_to(source: Island, target: str, armies: tuple[int, ...]) -> Voyage:
     levels = [(level, range(armies.count(level) + 1)) for level in sorted(set(armies))]
     return Voyage(
         source.id,

@@ -90,7 +90,7 @@ def _settling(now: _Turn) -> str:
     state = now.state
     if state.round > advice.LAST_HINTED_ROUND and has_settled(state, now.seat):
         return ""
-    return advice._next_to_settle(state, now.seat, now.choices)
+    return advice.next_to_settle(state, now.seat, now.choices)
 
 
 def _armies(now: _Turn) -> str:

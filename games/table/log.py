@@ -35,7 +35,7 @@ class Throw(NamedTuple):
     total: int = 0
 
 
-class Outcome(NamedTuple):
+class StepSummary(NamedTuple):
     """What the latest step came to."""
 
     text: str
@@ -83,25 +83,25 @@ def story_marks(entries: Sequence[Entry], narrator: Narrator | None = None) -> M
     return marks
 
 
-def outcome_of(entry: Entry, narrator: Narrator, fresh: bool) -> Outcome | None:
+def summary_of_step(entry: Entry, narrator: Narrator, fresh: bool) -> StepSummary | None:
     text = " ".join(narrator.at(entry.seq).sentences(entry.events, entry.actor))
     for event in entry.events:
         if event["kind"] == "rolled":
-            return Outcome(text, (Throw(event["die"]),), "", fresh)
+            return StepSummary(text, (Throw(event["die"]),), "", fresh)
         if event["kind"] == "attacked":
-            return Outcome(text, _throws(event), "won" if event["won"] else "lost", fresh)
-    return Outcome(text, (), "", fresh) if text else None
+            return StepSummary(text, _throws(event), "won" if event["won"] else "lost", fresh)
+    return StepSummary(text, (), "", fresh) if text else None
 
 
 def is_income(entry: Entry) -> bool:
     return any(event["kind"] in ("rolled", "picked") for event in entry.events)
 
 
-def income_of(entries: Sequence[Entry], narrator: Narrator, fresh: bool) -> Outcome:
+def income_of(entries: Sequence[Entry], narrator: Narrator, fresh: bool) -> StepSummary:
     """A turn's rolls and wild picks as one outcome."""
-    parts = [part for entry in entries if (part := outcome_of(entry, narrator, fresh))]
+    parts = [part for entry in entries if (part := summary_of_step(entry, narrator, fresh))]
     throws = tuple(throw for part in parts for throw in part.throws)
-    return Outcome(" ".join(part.text for part in parts), throws, "", fresh)
+    return StepSummary(" ".join(part.text for part in parts), throws, "", fresh)
 
 
 def _throws(battle: Attacked) -> tuple[Throw, ...]:

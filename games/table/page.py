@@ -56,7 +56,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     told = log.in_short(entries, reader.narrator)
     threats = reader.threats
     marked = entries if is_own_story else entries[-1:]
-    marks = _marks(reader, sheet, marked)
+    marks = board_marks(reader, sheet, marked)
     marks.threatened = {threat.target for threat in threats}
     marks.planned = reader.planning.ghosts if reader.planning else {}
     query = f"?key={quote(visit.key)}&" if visit.key else "?"
@@ -83,7 +83,9 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "map": mark_safe(draw_board(state, reader.names, marks, link, _since=shown)),
         "map_words": mark_safe(map_in_words(state, reader.names)),
         "sheet": sheet,
-        "looks": looks_for(reader, visit.focus, _marks(reader, None, marked) if sheet else marks),
+        "looks": looks_for(
+            reader, visit.focus, board_marks(reader, None, marked) if sheet else marks
+        ),
         "plan": reader.planning,
         "hand_opens": "bank" if reader.choices else "offer" if reader.may_trade else "",
         "outcome": _outcome(reader, entries, visit.seen),
@@ -96,12 +98,12 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "story_grows": bool(visit.just_made) and reader.is_to_move,
         "story_title": "Since your last turn" if is_own_story else "Latest moves",
         "news": " ".join(news),
-        **_warnings(reader, threats),
+        **threat_warnings(reader, threats),
         "proposals": proposals(table, reader.player, offers) if reader.player and offers else (),
         "polls": _polls(reader),
         "handover": under_way(game, table.players) if has_a_say else None,
         "concessions": concessions(table, reader.player),
-        "tidings": for_pages(game, table.players, reader.player),
+        "seat_notices": for_pages(game, table.players, reader.player),
         "no_rematch": _has_no_rematch(reader),
         **_result(reader),
         **_turn(reader),
@@ -125,7 +127,7 @@ def _recent(reader: Reader) -> log.Recent:
     )
 
 
-def _marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Marks:
+def board_marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Marks:
     player, choices = reader.player, reader.choices
     if sheet:
         marks = sheet.marks
@@ -145,7 +147,7 @@ def _marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Mar
     return marks
 
 
-def _warnings(reader: Reader, threats: Sequence[Threat]) -> dict[str, Any]:
+def threat_warnings(reader: Reader, threats: Sequence[Threat]) -> dict[str, Any]:
     state, narrator = reader.table.state, reader.narrator
     if threats and state.islands[threats[0].target].castle:
         alarm, threats = narrator.castle_threat(threats[0]), threats[1:]
@@ -154,7 +156,7 @@ def _warnings(reader: Reader, threats: Sequence[Threat]) -> dict[str, Any]:
     return {"alarm": alarm, "warnings": tuple(narrator.threats(threats))}
 
 
-def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> log.Outcome | None:
+def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> log.StepSummary | None:
     game = reader.table.game
     if not entries or entries[-1].seq <= game.turn_seq:
         return None
@@ -165,7 +167,7 @@ def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> log.
             entries = log.standing(log_entries(game, game.turn_seq, game.seq))
         income = [each for each in entries if each.seq > game.turn_seq and log.is_income(each)]
         return log.income_of(income, reader.narrator, fresh)
-    return log.outcome_of(entries[-1], reader.narrator, fresh)
+    return log.summary_of_step(entries[-1], reader.narrator, fresh)
 
 
 def _result(reader: Reader) -> dict[str, Any]:
@@ -198,11 +200,11 @@ def _turn(reader: Reader) -> dict[str, Any]:
         "sites": [state.board.islands[site] for site in reader.castle_sites],
         "good_sites": [state.board.islands[site] for site in reader.good_sites],
         "has_fewer_rolls": state.rules.rolls_in(state.round, reader.seat) < state.rules.rolls,
-        **_open_moves(reader),
+        **open_moves(reader),
     }
 
 
-def _open_moves(reader: Reader) -> dict[str, Any]:
+def open_moves(reader: Reader) -> dict[str, Any]:
     if (choices := reader.choices) is None:
         return {"wares": (), "assaults": (), "boats": ()}
     islands = reader.table.state.board.islands

@@ -24,12 +24,12 @@ from games.engine.actions import BankTrade, Build, PieceKind, PlaceCastle, Upgra
 from games.engine.board import Board
 from games.engine.cards import Cards
 from games.engine.outlook import Quote
-from games.table.choices import Choices, _bank_trades, _voyage, move_value, purchase, ware_of
+from games.table.choices import Choices, bank_trades, move_value, purchase, voyage_to, ware_of
 from games.table.focus import Focus
 from games.table.no_attack import why_no_attack
 from games.table.plans import Planning, tile_for
 from games.table.reader import Reader
-from games.table.sheets import _TITLES, _plan_title, _ware_title
+from games.table.sheets import TITLES, plan_title, ware_title
 
 MOST_ISLANDS, MOST_LANES = 40, 100  # on a larger map, the page asks for each island
 
@@ -92,7 +92,7 @@ class _Looks:
             found["bank"] = self._piece(_bank(enough, rate))
             if user and user.confirm_end_turn and (left := reader.left_to_do()):
                 found["end"] = self._piece(_end(tuple(left)))
-        return {name: {"title": _TITLES[name], "head": [piece]} for name, piece in found.items()}
+        return {name: {"title": TITLES[name], "head": [piece]} for name, piece in found.items()}
 
     def wares(self, choices: Choices) -> dict[str, Any]:
         sites: dict[str, list[Quote]] = {}
@@ -100,7 +100,7 @@ class _Looks:
             sites.setdefault(ware_of(quote.action), []).append(quote)
         return {
             ware: {
-                "title": _ware_title(ware),
+                "title": ware_title(ware),
                 "head": self._within(
                     '<p class="tiles wide">',
                     [(self._tile(each, True), self.places[each.action.island]) for each in quotes],
@@ -148,7 +148,7 @@ class _Looks:
             else:
                 head.append(self._piece(_lanes(self._board, island, planning.is_full)))
             head.append(feet[bool(tiles)])
-            found.append({"title": _plan_title(spot.island.name, bool(tiles)), "head": head})
+            found.append({"title": plan_title(spot.island.name, bool(tiles)), "head": head})
         return found
 
     def _add_attacks(self, choices: Choices, looks: dict[str, Any]) -> None:
@@ -209,7 +209,7 @@ def _lanes(board: Board, island: str, is_full: bool = False, no_attack: str = ""
 
 @lru_cache(maxsize=256)
 def _bank(hand: Cards, rate: int) -> str:
-    it = {"trades": list(_bank_trades(hand, rate).items()), "rate": rate}
+    it = {"trades": list(bank_trades(hand, rate).items()), "rate": rate}
     return render_to_string("games/table/sheets/_bank.html", {"it": it})
 
 
@@ -241,7 +241,7 @@ def _tile(
 
 @lru_cache(maxsize=4096)
 def _sailing(board: Board, source: str, armies: tuple[int, ...]) -> str:
-    it = _voyage(board.islands[source], _ID, armies)
+    it = voyage_to(board.islands[source], _ID, armies)
     return part("voyage", voyage=it._replace(empty=_blank(it.empty), laden=_blank(it.laden)))
 
 

@@ -3,11 +3,11 @@
 from functools import cached_property
 
 from accounts.models import User
-from games.bots.castles import _good_sites
+from games.bots.castles import good_sites
 from games.bots.threats import Threat, threats_to
 from games.drawing.words import describe_holding
 from games.engine.actions import PlaceCastle
-from games.lobby.lists import _count_awaited
+from games.lobby.lists import count_awaited
 from games.lobby.matching_queries import challengeable
 from games.models import Actor
 from games.play import legal_moves
@@ -58,7 +58,7 @@ class Reader:
     @cached_property
     def good_sites(self) -> list[str]:
         """For the castle. It is the same advice for everyone, so rated games have it too."""
-        return _good_sites(self.table.state) if self.castle_sites else []
+        return good_sites(self.table.state) if self.castle_sites else []
 
     @property
     def challengeable(self) -> list[User]:
@@ -67,7 +67,7 @@ class Reader:
     @cached_property
     def games_awaiting(self) -> int:
         """Besides this one."""
-        return _count_awaited(self.user.pk, but_in=self.table.game.pk) if self.user else 0
+        return count_awaited(self.user.pk, but_in=self.table.game.pk) if self.user else 0
 
     @property
     def may_trade(self) -> bool:

@@ -18,7 +18,7 @@ from games.table.plans import Planning
 from games.table.reader import Reader
 from games.table.suggestion import suggest
 
-_TITLES = {"bank": "Trade with the bank", "end": "End your turn?"}
+TITLES = {"bank": "Trade with the bank", "end": "End your turn?"}
 
 
 @dataclass
@@ -46,9 +46,9 @@ def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet |
         return _ware(choices, focus.show)
     if focus.show == "bank" and choices:
         trades, rate = list(choices.bank_trades().items()), table.state.rules.bank_rate
-        return Sheet("bank", _TITLES["bank"], {"trades": trades, "rate": rate})
+        return Sheet("bank", TITLES["bank"], {"trades": trades, "rate": rate})
     if focus.show == "end" and choices:
-        return Sheet("end", _TITLES["end"], {"left": reader.left_to_do()})
+        return Sheet("end", TITLES["end"], {"left": reader.left_to_do()})
     if focus.show == "resign" and reader.is_playing:
         return Sheet("resign", "Resign from this game?")
     if focus.show == "offer" and reader.may_trade and reader.player:
@@ -131,19 +131,19 @@ def _plan(reader: Reader, planning: Planning, focus: Focus) -> Sheet:
         "lanes": describe_lanes(reader.table.state.board, focus.island),
         "tiles": planning.tiles_on(focus.island),
     }
-    title = _plan_title(sheet.title, bool(context["tiles"]))
+    title = plan_title(sheet.title, bool(context["tiles"]))
     return Sheet("plan_island", title, context, Marks({focus.island: "selected"}))
 
 
 def _ware(choices: Choices, ware: str) -> Sheet:
     sites = [quote.action.island for quote in choices.quotes if ware_of(quote.action) == ware]
     marks = Marks(dict.fromkeys(sites, "option"))
-    return Sheet("ware", _ware_title(ware), {"sites": choices.purchases_of(ware)}, marks)
+    return Sheet("ware", ware_title(ware), {"sites": choices.purchases_of(ware)}, marks)
 
 
-def _plan_title(island: str, has_tiles: bool) -> str:
+def plan_title(island: str, has_tiles: bool) -> str:
     return f"Plan for {island}" if has_tiles else island
 
 
-def _ware_title(ware: str) -> str:
+def ware_title(ware: str) -> str:
     return "Upgrade an army" if ware == "upgrade" else f"Where to build the {ware}?"

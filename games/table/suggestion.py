@@ -36,10 +36,10 @@ def suggest(state: State, seed: str) -> Suggestion:
     shown = voyages[-1] if voyages and isinstance(goal, actions.EndTurn) else goal
     places = (getattr(shown, field, None) for field in ("island", "source", "target"))
     islands, ends_turn = tuple(filter(None, places)), isinstance(goal, actions.EndTurn)
-    return Suggestion(_sentence(state, plan), move_value(*plan), islands, reason, ends_turn)
+    return Suggestion(sentence(state, plan), move_value(*plan), islands, reason, ends_turn)
 
 
-def _sentence(state: State, plan: list[actions.Action]) -> str:
+def sentence(state: State, plan: list[actions.Action]) -> str:
     parts = []
     # On the page, combat begins by itself with the first attack.
     told = [action for action in plan if not isinstance(action, actions.BeginCombat)]

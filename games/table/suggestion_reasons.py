@@ -1,6 +1,6 @@
 """Why a move is suggested, in a player's words. The figures are the engine's."""
 
-from games.bots import _HARD
+from games.bots import HARD
 from games.bots.bit_masks import bits_of
 from games.bots.moves import Move
 from games.bots.player import horizon_of
@@ -68,7 +68,7 @@ def _posts(state: State, seat: int) -> str:
 
 def _wild(state: State, seat: int, pick: actions.PickWild) -> str:
     after, _ = turn.apply(state, seat, pick, ScriptedDice())
-    move = _HARD.move(position_of(after, seat), horizon_of(after, seat))
+    move = HARD.move(position_of(after, seat), horizon_of(after, seat))
     if move is None or move.kind == "attack":
         return "It is the best card to save for later."
     ware = "an upgrade" if move.level else PIECE_NAMES[move.kind]

@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from games.bots import _HARD
+from games.bots import HARD
 from games.engine.action_format import read_action
 from games.engine.actions import BankTrade, BeginCombat, Sail
 from games.engine.dice import seeded_dice
@@ -26,7 +26,7 @@ def test_a_game_can_be_played_by_suggestions_that_each_achieve_something(seats, 
     state = new_game(built_in_maps()["known-world"], seats, rules)
     dice, made = seeded_dice(random.Random(1)), count()
     while (seat := state.seat) is not None and state.round <= 20:
-        with mock.patch.object(_HARD, "move", wraps=_HARD.move) as search:
+        with mock.patch.object(HARD, "move", wraps=HARD.move) as search:
             advice = suggest(state, "seed")
         assert search.call_count <= 1  # a request waits for it
         *means, goal = step = [read_action(each) for each in json.loads(advice.move)]

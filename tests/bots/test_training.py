@@ -5,7 +5,7 @@ from itertools import repeat
 import numpy as np
 import pytest
 
-from benchmarks import fitting, strength
+from benchmarks import strength
 from games.bots.hard.evaluation import features
 from games.bots.hard.inputs import FIRST_INPUTS, INPUTS
 from games.bots.hard.network import WEIGHTS_FILE, Networks, shipped_weights
@@ -190,10 +190,3 @@ def test_strength_is_given_with_its_interval(capsys):
     assert strength.interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)  # Newcombe 1998
     strength.main(["normal", "easy", "--games", "2", "--seed", "2"])
     assert capsys.readouterr().out == "2 of 2 (100%, 34% to 100%); 0 unfinished\n"
-
-
-def test_the_earlier_name_of_the_command_goes_on_from_the_shipped_weights(tmp_path, monkeypatch):
-    file = tmp_path / "weights.json"
-    monkeypatch.setattr("sys.argv", ["fitting", "--games", "0", "--seed", "2", str(file)])
-    assert fitting.main() == 0
-    assert json.loads(file.read_bytes())["duel"]["output"] == shipped_weights()["duel"]["output"]

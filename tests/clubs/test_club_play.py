@@ -7,7 +7,7 @@ from clubs.results import results_of
 from games.engine.actions import Resign
 from games.history import playing_on
 from games.lobby import invitations, own_maps
-from games.models import Bulletin, Game, Status, Target
+from games.models import Game, GeneralNotice, Status, Target
 from games.play.legal_moves import options
 from tests.lobby.test_maps import CSV
 from tests.support.channels import deliver_all
@@ -44,8 +44,8 @@ def test_an_organiser_sets_up_a_table_for_others_who_accept():
 
 def test_an_organiser_who_has_used_the_days_invitations_can_still_set_up_tables():
     club, ada, bob, cleo = club_of("ada", "bob", "cleo")
-    for _ in range(invitations._SENT.times):
-        invitations._SENT.spend(ada.pk)
+    for _ in range(invitations.SENT_LIMIT.times):
+        invitations.SENT_LIMIT.spend(ada.pk)
     open_table(club, ada, bob, cleo)
     assert Game.objects.get().invitations.count() == 2
 
@@ -146,7 +146,9 @@ def test_members_hear_of_a_new_tournament_but_of_one_a_day(time_machine):
     club, _, bob = club_of("olga", "bob")
     first = open_tournament([], club=club)
     open_tournament([], club=club)
-    assert list(Bulletin.objects.values_list("user", "url")) == [(bob.pk, first.get_absolute_url())]
+    assert list(GeneralNotice.objects.values_list("user", "url")) == [
+        (bob.pk, first.get_absolute_url())
+    ]
 
 
 @pytest.mark.parametrize("meanwhile", ["nothing", "a player left", "the club closed"])

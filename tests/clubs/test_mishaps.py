@@ -12,7 +12,7 @@ from clubs import account_events, club_changes, members, notices
 from clubs.models import Club, Fixture, Tournament
 from clubs.tournaments import draw, stages, tournament_changes
 from games.lobby import arranged, seating
-from games.models import Bulletin, Delivery, Player, Target
+from games.models import Delivery, GeneralNotice, Player, Target
 from games.staff import actions
 from tests.support.clubs import club_of, table_in
 from tests.support.games import make_user, sweep_now
@@ -149,5 +149,5 @@ def test_a_pool_winner_with_no_room_for_the_final_is_told(monkeypatch):
     best = entrants[0].pk
     monkeypatch.setattr(draw, "room_for", lambda ids: {pk: 9 * (pk != best) for pk in ids})
     play_out(tournament)
-    told = Bulletin.objects.filter(subject__contains="can’t play its final")
+    told = GeneralNotice.objects.filter(subject__contains="can’t play its final")
     assert [each.user_id for each in told] == [best]

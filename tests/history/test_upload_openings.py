@@ -12,9 +12,9 @@ def test_an_upload_keeps_its_opening_through_a_restart_with_other_numbers(db, mo
     played_by, before = log.start.rules, [entry.after.hands for entry in log.walk()]
 
     edited = rules.Rules(starting_hand=cards(wood=9), bank_rate=7)
-    monkeypatch.setitem(rules._VERSIONS, 1, edited)
-    logs._start_of_upload.cache_clear()
-    openings._standard.cache_clear()
+    monkeypatch.setitem(rules.VERSIONS, 1, edited)
+    logs.start_of_upload.cache_clear()
+    openings.standard_opening.cache_clear()
     upload.refresh_from_db()
     log = logs.UploadLog(upload)
     assert log.start.rules == played_by

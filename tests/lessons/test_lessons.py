@@ -155,7 +155,7 @@ def test_a_try_has_a_longest_length():
 def test_an_invitations_mail_and_page_offer_lessons_that_lead_back_to_it():
     host = member("Ada")
     game = private_game(host)
-    invitations._invite_all(game.pk, host, "bob@example.org")
+    invitations.invite_all(game.pk, host, "bob@example.org")
     (mail,) = delivered("bob@example.org")
     assert lessons_link(mail.alternatives[0][0]) == lessons_link(mail.body)
     for text in (mail.body, Client().get(path_in(mail), follow=True).text):
@@ -170,7 +170,7 @@ def test_a_member_is_offered_them_only_until_their_first_move(client):
     host, new, old = member("Ada"), member("Bob"), member("Cleo")
     pass_turn(past_setup(users=[old, member("Dan")]))
     game = private_game(host)
-    invitations._invite_all(game.pk, host, "Bob, Cleo")
+    invitations.invite_all(game.pk, host, "Bob, Cleo")
     mail = {each.to[0]: each.body for each in delivered() if "Invitation" in each.subject}
     for user in (new, old):
         client.force_login(user)
@@ -205,9 +205,7 @@ def test_a_network_has_a_limit_against_which_a_long_try_counts_more(
     time_machine.move_to(timezone.now(), tick=False)
     lesson = LESSONS["castle"]
     long_try = play(client, lesson.slug, taught(lesson)[:1]).request["PATH_INFO"]
-    monkeypatch.setattr(
-        practice_views, "_PAGES", replace(practice_views._PAGES, name="few", times=2)
-    )
+    monkeypatch.setattr(practice_views, "PAGES", replace(practice_views.PAGES, name="few", times=2))
     monkeypatch.setattr(practice_views, "_ACTIONS_A_PAGE", len(taught(lesson)[0]))
     assert [client.get(long_try).status_code for _ in range(2)] == [200, 429]
     assert client.get("/learn/castle/").status_code == 429

@@ -5,8 +5,8 @@ from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
-from django.apps import apps
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from games.engine.actions import Resign
@@ -119,11 +119,17 @@ def test_the_upgrade_hides_the_chat_from_before_an_earlier_handover(
     chat.say(game.pk, blue, "Welcome aboard")
     game.players.update(chat_after=0)
     if gone == "the news of it":
-        game.players.update(tidings=[])
+        game.players.update(seat_notices=[])
     else:
         erasure.delete_account(people[0])
     migration = import_module("games.migrations.0019_chat_after")
-    migration.hide_earlier_chat(apps, SimpleNamespace(connection=connection))
+    then = MigrationLoader(None).project_state(("games", "0019_chat_after")).apps
+    connection.check_constraints()  # PostgreSQL alters no table with checks still to come
+    with connection.cursor() as cursor:
+        cursor.execute("ALTER TABLE games_player RENAME seat_notices TO tidings")
+        migration.hide_earlier_chat(then, SimpleNamespace(connection=connection))
+        connection.check_constraints()
+        cursor.execute("ALTER TABLE games_player RENAME tidings TO seat_notices")
     assert [chat_for(player).count() for player in fresh(table).players] == [1, 3, 3]
 
 

@@ -391,7 +391,7 @@ class TestSettings:
 class TestComingTooLate:
     def test_to_decline(self, as_, game, red, gold):
         invitations.invite(game.pk, red, "gold")
-        [mailed], _ = invitations._invite_all(game.pk, red, "friend@example.org")
+        [mailed], _ = invitations.invite_all(game.pk, red, "friend@example.org")
         hosting.start_now(game.pk, red)
         assert "This game is full" in post(as_(gold), game, "decline")
         assert "This game is full" in post(as_(None), game, "decline", key=mailed.key)

@@ -45,7 +45,7 @@ def member(name, address, **fields):
 
 
 def ask(game, user, typed):
-    return invitations._invite_all(game.pk, user, typed)[0]
+    return invitations.invite_all(game.pk, user, typed)[0]
 
 
 def refusal_of(deed, *arguments):

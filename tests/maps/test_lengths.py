@@ -4,7 +4,7 @@ import pytest
 
 from games.engine.setup import seat_counts
 from games.maps import built_in_maps
-from games.maps.lengths import _TURNS, typical_turns
+from games.maps.lengths import TURNS, typical_turns
 
 TABLES = [(key, seats) for key, board in built_in_maps().items() for seats in seat_counts(board)]
 
@@ -12,7 +12,7 @@ TABLES = [(key, seats) for key, board in built_in_maps().items() for seats in se
 @pytest.mark.parametrize(("key", "seats"), TABLES)
 def test_every_built_in_table_has_its_own_figures_and_a_quicker_pace_is_shorter(key, seats):
     classic, brisk, swift = (typical_turns(built_in_maps()[key], seats, n) for n in (1, 2, 3))
-    assert (classic, brisk, swift) == _TURNS[key, seats]
+    assert (classic, brisk, swift) == TURNS[key, seats]
     assert classic > brisk > swift > seats
 
 

@@ -6,7 +6,7 @@ from games.engine.cards import cards
 from games.engine.rules import STANDARD_RULES
 from games.engine.state import Holding
 from games.models import EndOrder, Player
-from games.notices.text import news_of
+from games.notices.text import text_of_notice
 from games.play import moves
 from games.play.autopilot import auto_turns, plans
 from games.play.autopilot.order_queries import Orders
@@ -103,7 +103,7 @@ def test_the_reminder_says_why_the_plan_stopped(time_machine):
     blues_turn(table)
     time_machine.move_to(fresh(table).game.remind_at)
     sweep_now()
-    news = news_of(table.game.notices.get(topic="reminder"), fresh(table))
+    news = text_of_notice(table.game.notices.get(topic="reminder"), fresh(table))
     assert "Your plan stopped. Your castle on Sunspire was attacked." in news.says
 
 

@@ -31,12 +31,12 @@ def game(title):
 
 with locked(game("running_returned")) as table:
     for seat in (2, 1):
-        play.perform(table, table.players[seat], Resign(), Actor.PLAYER)
+        moves.perform(table, table.players[seat], Resign(), Actor.PLAYER)
 seating.join(game("open"), User.objects.get(username="blue"))
 for title in ("running_in_setup", "open"):
     with locked(game(title)) as table:
         for action in (None, None, Resign()):
-            play.perform(table, table.mover, action or legal_actions(table.state)[0], Actor.CLOCK)
+            moves.perform(table, table.mover, action or legal_actions(table.state)[0], Actor.CLOCK)
 """
 # The cause, why it is unrated, and why each seat is out.
 EXPLAINED = {

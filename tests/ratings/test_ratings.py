@@ -10,7 +10,7 @@ from django.db import connection
 from django.utils import timezone
 from openskill.models import PlackettLuce
 
-from accounts.guests import hand_over
+from accounts.guests import merge_guest
 from accounts.models import User
 from games.engine.action_format import read_action
 from games.engine.actions import Resign, Roll
@@ -149,7 +149,7 @@ def test_a_game_ends_without_waiting_for_a_rebuild_and_is_taken_in(monkeypatch):
 def test_a_guest_who_signs_up_keeps_their_results():
     guest = make_user("guest-1", is_guest=True)
     finished("guest-1", "blue")
-    hand_over(make_user("red"), guest)
+    merge_guest(make_user("red"), guest)
     assert [each.outcome for each in make_user("red").results.all()] == ["won"]
     assert_a_rebuild_gives_the_same()
 

@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 from django.db import connection
 
-from accounts.guests import hand_over
+from accounts.guests import merge_guest
 from games.models import Career, Result, Rivalry
 from games.ratings import rebuilding, results
 from tests.support.endings import resign
@@ -47,7 +47,7 @@ def elsewhere(deed):
 
 def before_write(monkeypatch, number, deed):
     """Gives the counter of writes."""
-    writes, brief_write = count(), rebuilding._brief_write
+    writes, brief_write = count(), rebuilding.brief_write
 
     @contextmanager
     def interrupted():
@@ -56,7 +56,7 @@ def before_write(monkeypatch, number, deed):
         with brief_write():
             yield
 
-    monkeypatch.setattr(rebuilding, "_brief_write", interrupted)
+    monkeypatch.setattr(rebuilding, "brief_write", interrupted)
     monkeypatch.setattr(rebuilding, "_ROWS_A_WRITE", 2)
     return writes
 
@@ -87,7 +87,7 @@ def test_a_guest_who_signs_up_meanwhile_keeps_their_results(number, monkeypatch)
     finished("guest-1", "blue")
     Result.objects.update(seats=4)
     Career.objects.update(won=9)
-    before_write(monkeypatch, number, lambda: hand_over(red, guest))
+    before_write(monkeypatch, number, lambda: merge_guest(red, guest))
     results.rebuild()
     assert (red.career.won, red.results.count(), guest.results.count()) == (1, 1, 0)
     assert books() == from_nothing()

@@ -44,6 +44,11 @@ def change_as_migrations_do(rows):
     for game in rows["games_game"].values():
         if game["status"] == "open" and "rating_rules" in game:
             game["rating_rules"] = 3
+    for player in rows["games_player"].values():
+        if "tidings" in player:
+            player["seat_notices"] = player.pop("tidings")
+    if "games_bulletin" in rows:
+        rows["games_generalnotice"] = rows.pop("games_bulletin")
     for session in rows["django_session"].values():
         del session["session_data"]  # it names a backend that moved; the visits show that it works
 

@@ -33,7 +33,7 @@ def test_a_silent_mail_server_does_not_hold_up_a_worker_with_one_slot(smtp):
     assert (smtp.hung, smtp.messages) == (1, [])
 
     smtp.hanging = False
-    tasks._mail.thread.submit(connections.close_all).result()
+    tasks.mail_thread.thread.submit(connections.close_all).result()
     assert smtp.to(ann.email, "Game started")
     assert not Notice.objects.filter(attempts__gt=1)
 

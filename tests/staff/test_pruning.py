@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from accounts.models import MailTopic, Outcome
+from accounts.models import MailTopic, SendStatus
 from games import tasks
 from games.engine.actions import Resign
 from games.engine.board_format import board_to_json
@@ -28,7 +28,7 @@ def tidy():
 
 
 def settled():
-    return {"due_at": None, "settled_at": timezone.now(), "outcome": Outcome.SENT}
+    return {"due_at": None, "settled_at": timezone.now(), "outcome": SendStatus.SENT}
 
 
 def test_mail_is_forgotten_a_month_after_it_was_settled(clock, monkeypatch):

@@ -1,6 +1,5 @@
 """A game that can't be read, in each way that it can be damaged, beside a sound one."""
 
-from games.store.seat_notices import Kind, tidings_of
 import io
 import json
 from datetime import timedelta
@@ -11,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from accounts.mail.queue import LONGEST_RETRY
-from accounts.models import Outcome
+from accounts.models import SendStatus
 from games.engine.actions import Resign
 from games.history.downloads import records_zip, results_csv
 from games.models import Game, Island, MapCopy, Notice, UploadedMap
@@ -22,6 +21,7 @@ from games.players import blocking, erasure
 from games.players.export import export_as_json
 from games.staff import actions
 from games.staff.status import unreadable_games
+from games.store.seat_notices import Kind, seat_notices_of
 from games.store.table import load_table
 from tests.support.games import act, fresh, make_user, past_setup, sweep_now
 from tests.support.mail import member
@@ -148,7 +148,7 @@ def test_its_mail_waits_a_day_for_a_repair(ann, games, damage, time_machine):
     bad, good = (Notice.objects.filter(game=table.game, user=ann) for table in games)
     time_machine.move_to(games[0].game.created_at + timedelta(hours=1))
     send_due()
-    assert good.filter(outcome=Outcome.SENT).exists()
+    assert good.filter(outcome=SendStatus.SENT).exists()
     assert set(bad.values_list("outcome", flat=True)) == {""}
     time_machine.shift(timedelta(days=1))
     send_due()
@@ -156,7 +156,7 @@ def test_its_mail_waits_a_day_for_a_repair(ann, games, damage, time_machine):
     for _ in range(8):
         time_machine.shift(LONGEST_RETRY)
         send_due()
-    assert set(bad.values_list("outcome", "due_at")) == {(Outcome.FAILED, None)}
+    assert set(bad.values_list("outcome", "due_at")) == {(SendStatus.FAILED, None)}
 
 
 @pytest.mark.parametrize("damage", UNLOADABLE)
@@ -166,9 +166,9 @@ def test_a_vacation_still_holds_and_is_told_in_the_other_game(games, damage, awa
     user, before = make_user(away), fresh(games[1]).game.deadline
     vacation = vacations.book(user, timezone.localdate(), 5)
     assert (fresh(games[1]).game.deadline > before) == (away == "ann")
-    assert sum(len(player.tidings) for player in fresh(games[1]).players) == 1
+    assert sum(len(player.seat_notices) for player in fresh(games[1]).players) == 1
     vacations.end(user, vacation.pk)
-    told = [each.kind for player in fresh(games[1]).players for each in tidings_of(player)]
+    told = [each.kind for player in fresh(games[1]).players for each in seat_notices_of(player)]
     assert told == [Kind.VACATION_CUT_SHORT]
 
 

@@ -82,7 +82,7 @@ def test_what_is_held_or_new_or_let_go_is_no_breach(lock_breaches):
 def test_a_game_joined_while_an_account_is_being_locked_is_locked_too(monkeypatch):
     world, rounds = World(), []
     late = seating.create_game(world.blue, Setup(seats=3)).game
-    in_order = locks._lock_in_order
+    in_order = locks.lock_in_order
 
     def join_meanwhile(wanted):
         rounds.append(held := list(in_order(wanted)))
@@ -91,7 +91,7 @@ def test_a_game_joined_while_an_account_is_being_locked_is_locked_too(monkeypatc
         return held
 
     seating.join(late.pk, world.red)
-    monkeypatch.setattr(locks, "_lock_in_order", join_meanwhile)
+    monkeypatch.setattr(locks, "lock_in_order", join_meanwhile)
     with transaction.atomic():
         lock_accounts(world.red)
     assert [(Game, late.pk) in held for held in rounds] == [False, True]
@@ -105,7 +105,7 @@ def after_an_outage(user):
 CHANGES = {
     "rename": account_events.show_new_name,
     "erase": erasure.delete_account,
-    "hand over": lambda user: guests.hand_over(make_user("heir"), user),
+    "hand over": lambda user: guests.merge_guest(make_user("heir"), user),
     "remove name": lambda user: actions.remove_name(make_user("boss", is_staff=True), user, "Rude"),
     "outage": after_an_outage,
 }

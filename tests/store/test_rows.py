@@ -51,17 +51,17 @@ def test_an_edit_inside_a_json_field_is_saved():
 
 def load_while(table, change):
     """`change` lands after the first query of each read that doesn't hold the lock."""
-    read_game, locks = store._read_game, []
+    read_game, locks = store.read_game, []
 
     def interrupted(game_id, lock):
         game = read_game(game_id, lock)
         locks.append(lock)
         if not lock:
-            with mock.patch.object(store, "_read_game", read_game):
+            with mock.patch.object(store, "read_game", read_game):
                 change(len(locks))
         return game
 
-    with mock.patch.object(store, "_read_game", interrupted):
+    with mock.patch.object(store, "read_game", interrupted):
         return fresh(table), locks
 
 
@@ -104,7 +104,7 @@ def test_a_bots_plan_is_dropped_if_the_game_moved_on_while_it_thought():
 
     def think(seen, until):
         if overtaken:
-            return [auto_turns._passing_action(seen.state, seen.mover)]
+            return [auto_turns.passing_action(seen.state, seen.mover)]
         with locked(seen.game.pk) as other:  # as by a second sweep, in the same turn
             other.append(0, "bot", {"seat": 0, "do": "begin_combat"}, (other.state, []))
         overtaken.append([EndTurn()])

@@ -7,11 +7,11 @@ from tests.support.programs import require
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-_NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 def launch(chromium, program="chromium", **options):
-    return chromium.launch(executable_path=require(program), args=_NO_CALLS_HOME, **options)
+    return chromium.launch(executable_path=require(program), args=NO_CALLS_HOME, **options)
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ from games.notices.registry import CHANNELS
 def deliver_all():
     """Sends what is due by every channel but mail."""
     # A round survives a message that can't be worded, which would pass for one rightly dropped.
-    with mock.patch.object(sending._Round._logger, "exception", side_effect=AssertionError):
+    with mock.patch.object(sending.Round._logger, "exception", side_effect=AssertionError):
         for channel in CHANNELS:
             while sending.send_due(channel):
                 pass

@@ -8,7 +8,7 @@ from games.lobby import seating
 from games.models.setup import Setup
 from games.play.legal_moves import options
 from games.store.table import load_table
-from tests.support.games import act
+from tests.support.games import act, all_have_played
 from tests.support.mail import member
 
 

@@ -33,11 +33,11 @@ class Network:
 @pytest.fixture(autouse=True)
 def network(monkeypatch):
     """No name is really looked up, and nothing is dialled but the tests' own servers."""
-    made, dial = Network(), outbound._dial
+    made, dial = Network(), outbound.dial
 
     def fenced(address, port, seconds):
         return dial("127.0.0.1", made.own_port(address, port), seconds)
 
     monkeypatch.setattr(outbound, "_resolve", made.resolve)
-    monkeypatch.setattr(outbound, "_dial", fenced)
+    monkeypatch.setattr(outbound, "dial", fenced)
     return made

@@ -14,7 +14,7 @@ from games.models import Game
 from games.play import moves
 from games.play.legal_moves import options
 from games.store.locking import locked
-from games.table.suggestion import _sentence, suggest
+from games.table.suggestion import sentence, suggest
 from games.table.suggestion_reasons import reason_for
 from tests.support.games import act, arrange, fresh, make_user, past_setup, start_game
 from tests.support.positions import position
@@ -140,7 +140,7 @@ def test_sailing_before_the_end_of_a_turn_says_what_it_is_for(db):
         assert words in reason_for(state.with_holdings({"anvil": held}), 0, EndTurn(), True)
     there_and_back = [Sail("heartstone", "anvil", ()), Sail("anvil", "heartstone", (0,)), EndTurn()]
     said = "Fetch an army from Anvil to Heartstone, then end your turn."
-    assert _sentence(state, there_and_back) == said
+    assert sentence(state, there_and_back) == said
 
 
 def test_a_suggested_purchase_is_one_tap_and_one_undo(at, by_rule_of_thumb):

@@ -23,7 +23,7 @@ from games.lobby import invitations, length_estimates
 from games.maps import built_in_maps
 from games.models import Game, Notice
 from games.models.limits import MAX_MOVES_A_TURN
-from games.notices.text import news_of
+from games.notices.text import text_of_notice
 from games.play import moves
 from games.play.autopilot import orders
 from games.play.autopilot.order_queries import Orders
@@ -128,7 +128,7 @@ def test_a_missed_turn_gets_all_its_rolls(db, time_machine, stand_ins):
     load_dice(table, 6, 2, 6)
     table = run_out_of_time(table, time_machine)
     assert (turn_of(table), table.game.dice_drawn) == ((0, "income", 3), 5)
-    told = news_of(Notice.objects.filter(topic="turn").latest("pk"), table)
+    told = text_of_notice(Notice.objects.filter(topic="turn").latest("pk"), table)
     assert "You have 3 rolls to take." in told.says
 
 

@@ -13,7 +13,7 @@ from games.play import moves
 from games.store.locking import locked
 from tests.support.games import act, arrange, fresh, past_setup
 from tests.support.scenes import crowded
-from web.static_files import _BUNDLES, _joined, _parts_of
+from web.static_files import BUNDLES, joined, parts_of
 
 PAGE_LIMIT = 70_000
 REPLY_LIMIT = 12_000
@@ -27,7 +27,7 @@ def page_weight(page):
     files = re.findall(r'(?:src|href)="/static/([^"]+\.(?:js|css|svg))"', page.html)
     assert any("htmx" in name for name in files)
     texts = {name: Path(finders.find(name)).read_text() for name in files}
-    bundles = [_joined(name, map(texts.pop, _parts_of(name))) for name in _BUNDLES]
+    bundles = [joined(name, map(texts.pop, parts_of(name))) for name in BUNDLES]
     return sum(map(compressed, [page.html, *bundles, *texts.values()]))
 
 

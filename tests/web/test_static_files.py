@@ -8,7 +8,7 @@ from django.contrib.staticfiles import finders
 from django.core.management import call_command
 
 from domination_site import start_up
-from web.static_files import _BUNDLES, _parts_of
+from web.static_files import BUNDLES, parts_of
 from web.tags import bundle
 
 
@@ -51,23 +51,23 @@ def test_a_lost_file_comes_back(start, tmp_path, lost):
     assert path.exists()
 
 
-@pytest.mark.parametrize("name", _BUNDLES)
+@pytest.mark.parametrize("name", BUNDLES)
 def test_a_bundle_is_one_link_to_its_parts_in_order(start, settings, tmp_path, name):
     (tmp_path / "source/games").mkdir()
-    for part in _parts_of(name):
+    for part in parts_of(name):
         assert finders.AppDirectoriesFinder().find(part)
         (tmp_path / "source" / part).write_text(f"/* Why. */ a('{part}')")
     start()
     (link,) = re.findall(r'"/static/([^"]+)"', bundle(name))
     served = (settings.STATIC_ROOT / link).read_text()
-    assert served.split() == [f"a('{part}')" for part in _parts_of(name)]
+    assert served.split() == [f"a('{part}')" for part in parts_of(name)]
 
     (tmp_path / "source" / part).write_text("edited")
     start()
     assert any("edited" in each.read_text() for each in tmp_path.glob("static/games/at-*.*.*s"))
 
 
-@pytest.mark.parametrize("part", _parts_of("games/at-table.js"))
+@pytest.mark.parametrize("part", parts_of("games/at-table.js"))
 def test_no_template_literal_holds_another(part):
     """rjsmin would take the inner one's text for code, and drop its spaces."""
     for literal in Path(finders.find(part)).read_text().split("`")[1::2]:

@@ -49,7 +49,7 @@ def inbox_state() -> InboxState:
 
 def read_inbox(take_reply: TakeReply) -> int:
     """Says how many mails it looked at."""
-    if not settings.INBOX or not (state := _claim()):
+    if not settings.INBOX or not (state := claim()):
         return 0
     row = InboxState.objects.filter(pk=1, settings_mark=state.settings_mark)
     rest = timedelta(0)
@@ -69,7 +69,7 @@ def read_inbox(take_reply: TakeReply) -> int:
 
 
 @transaction.atomic
-def _claim() -> InboxState | None:
+def claim() -> InboxState | None:
     InboxState.objects.select_for_update().get_or_create(pk=1)
     state, now = inbox_state(), timezone.now()
     if state.resting_until and state.resting_until > now:

@@ -28,7 +28,7 @@ class _Layer:
         ]
 
 
-def _first_rows(stored: Any) -> list[list[float]]:
+def first_rows(stored: Any) -> list[list[float]]:
     """A row for each unit, from a column for each name. An input without a column gets zeros."""
     if isinstance(stored, list):
         if len(stored[0]) != len(FIRST_INPUTS) + 1:
@@ -43,7 +43,7 @@ def _first_rows(stored: Any) -> list[list[float]]:
 
 class _Network:
     def __init__(self, weights: Mapping[str, Any]) -> None:
-        self._first, self._second = _Layer(_first_rows(weights["first"])), _Layer(weights["second"])
+        self._first, self._second = _Layer(first_rows(weights["first"])), _Layer(weights["second"])
         self._output: list[float] = weights["output"]  # for both layers' units, and then a bias
 
     def chance(self, rivals: Sequence[tuple[float, ...]]) -> float:

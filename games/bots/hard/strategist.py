@@ -51,7 +51,7 @@ class Strategist(Player):
         return values.index(max(values))
 
     def posts(self, position: Position, horizon: Horizon) -> Sequence[Fleet]:
-        if _is_too_scattered(position):
+        if is_too_scattered(position):
             return NORMAL.posts(position, horizon)
         best = position
         for _ in range(_MOST_POSTINGS):
@@ -77,7 +77,7 @@ class Strategist(Player):
 
 def _budget(position: Position) -> int:
     """This move's share of the turn, given the moves to come and what a position costs to judge."""
-    if _is_too_scattered(position):
+    if is_too_scattered(position):
         return 0
     me, costs = position.me, position.costs
     price = min(2, sum(costs.village), sum(costs.army))
@@ -86,7 +86,7 @@ def _budget(position: Position) -> int:
     return int(min(_MOVE_BUDGET, _TURN_BUDGET / moves_to_come) / cost)
 
 
-def _is_too_scattered(position: Position) -> bool:
+def is_too_scattered(position: Position) -> bool:
     """Judging a position takes a search of the map from each of every player's waters."""
     chart, taken = position.chart, position.foreign | position.me.land.held
     lands = [realm.land for realm in (position.me, *position.rivals)]

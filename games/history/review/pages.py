@@ -24,7 +24,7 @@ from games.drawing.charts import Chart, Pin, Series, line_chart
 from games.engine.cards import listed
 from games.engine.state import State
 from games.history.logs import GameLog, Log
-from games.history.story import _spread
+from games.history.story import spread
 from games.models import Review
 from games.models.limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
 from games.models.reviews import Stage
@@ -149,7 +149,7 @@ def chances_of(log: Log, reports: Sequence[TurnReport]) -> Chances:
     starts = {turn.before.round: turn.before for turn in reversed(turns)}
     for turn in costly:
         starts.pop(turn.before.round, None)
-    tabled = [*_spread(sorted(starts.values()), _MOST_POINTS_DRAWN), *(t.before for t in costly)]
+    tabled = [*spread(sorted(starts.values()), _MOST_POINTS_DRAWN), *(t.before for t in costly)]
     largest = _largest(turns)
     ends = (point for turn in (*costly, *largest) for point in (turn.before, turn.after))
     drawn = sorted([*tabled, *ends, turns[-1].after], key=lambda point: point.place)

@@ -24,9 +24,9 @@ logger = logging.getLogger(__name__)
 
 REVIEWS = Limit("reviews", 20, timedelta(days=1), "You have asked for many reviews.")
 _SLICE_SECONDS = 0.4
-_LEASE = timedelta(seconds=30)  # after which the slice of a worker that died is done again
-_PATIENCE = timedelta(seconds=5)  # on a site where some game is always due, one slice so often
-_MOST_TRIES = 3
+LEASE = timedelta(seconds=30)  # after which the slice of a worker that died is done again
+PATIENCE = timedelta(seconds=5)  # on a site where some game is always due, one slice so often
+MOST_TRIES = 3
 _MOST_SECONDS = 300
 _ENDED = (Stage.HELD, Stage.FAILED)
 
@@ -55,7 +55,7 @@ def work_on_reviews() -> int:
     review = due.order_by("due_at").first()
     if review is None or _must_give_way():
         return 0
-    lease, unclaimed = now + _LEASE, due.filter(pk=review.pk, due_at=review.due_at)
+    lease, unclaimed = now + LEASE, due.filter(pk=review.pk, due_at=review.due_at)
     if not unclaimed.update(due_at=lease, tries=F("tries") + 1):
         return 0
     # If the claim has lapsed and another worker has taken over, this one's slice is dropped.
@@ -68,13 +68,13 @@ def _must_give_way() -> bool:
     if not Game.objects.filter(due_at__lte=now).exists():
         return False
     latest = Review.objects.filter(due_at__isnull=False).aggregate(at=Max("due_at"))["at"]
-    return bool(latest and now - latest < _PATIENCE)
+    return bool(latest and now - latest < PATIENCE)
 
 
 def _slice_safely(review: Review) -> dict[str, Any]:
     """The new values of its row."""
-    if review.tries >= _MOST_TRIES:
-        return _failed(f"Its worker stopped {_MOST_TRIES} times in a row.")
+    if review.tries >= MOST_TRIES:
+        return _failed(f"Its worker stopped {MOST_TRIES} times in a row.")
     if review.seconds > _MOST_SECONDS:
         return _failed(f"It needs more than {_MOST_SECONDS} CPU seconds.")
     began = time.thread_time()

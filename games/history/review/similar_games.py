@@ -17,7 +17,7 @@ from games.engine.state import Holding, State
 from games.history.logs import Log
 from games.models import Action, Game, Piece, Status
 from games.store.boards import board_of
-from games.store.islands import _with_row
+from games.store.islands import with_row
 from games.store.table import load_table
 from games.store.unreadable import unless_damaged
 
@@ -41,7 +41,7 @@ class _Build(NamedTuple):
     island: str
 
 
-class _Turn(NamedTuple):
+class Turn(NamedTuple):
     round: int
     builds: Hashable
 
@@ -55,7 +55,7 @@ class _Position(NamedTuple):
 
 
 class _Trail(NamedTuple):
-    turns: list[_Turn]
+    turns: list[Turn]
     hands: Mapping[int, set[tuple[int, ...]]]  # by a position's key
     ends: list[int]  # the last two keys, before any resignations
 
@@ -68,7 +68,7 @@ def looks_like_running_game(log: Log, own: Collection[str]) -> bool:
 
     def looks_like(game_id: str, map_id: str) -> bool:
         board, is_own = board_of(map_id), game_id in own
-        return _follows(trail.turns, _turns(board, builds[game_id]), is_own) or _reaches(
+        return follows(trail.turns, _turns(board, builds[game_id]), is_own) or _reaches(
             trail, _position(board, holdings[game_id]), game_id, is_own
         )
 
@@ -78,7 +78,7 @@ def looks_like_running_game(log: Log, own: Collection[str]) -> bool:
     )
 
 
-def _follows(mine: Sequence[_Turn], theirs: Sequence[_Turn], is_own: bool) -> bool:
+def follows(mine: Sequence[Turn], theirs: Sequence[Turn], is_own: bool) -> bool:
     pairs = zip(mine, theirs, strict=False)
     shared = list(takewhile(lambda pair: pair[0].builds == pair[1].builds, pairs))
     is_in_step = all(one.round == other.round for one, other in shared[:_TURNS_IN_SAME_ROUNDS])
@@ -121,10 +121,10 @@ def _trail(log: Log) -> _Trail:
     return _Trail(_turns(board, builds), hands, ends)
 
 
-def _turns(board: Board, builds: Iterable[_Build]) -> list[_Turn]:
+def _turns(board: Board, builds: Iterable[_Build]) -> list[Turn]:
     """Those in which something was built."""
     return [
-        _Turn(round, (seat, *sorted((each.piece, _site(board, each.island)) for each in made)))
+        Turn(round, (seat, *sorted((each.piece, _site(board, each.island)) for each in made)))
         for (round, seat), made in groupby(builds, lambda each: (each.round, each.seat))
     ]
 
@@ -180,5 +180,5 @@ def _holdings(games: QuerySet[Game]) -> Mapping[str, Mapping[str, Holding]]:
     for game_id, island, seat, kind, level, count in rows:
         if seat is not None:
             held = found[game_id].get(island) or Holding(seat)
-            found[game_id][island] = _with_row(held, kind, level, count)
+            found[game_id][island] = with_row(held, kind, level, count)
     return found

@@ -11,10 +11,10 @@ from django.utils import timezone
 from accounts import outbound
 from accounts.links import through_sign_in
 from accounts.mail.account_mail import queue_account_mail
-from accounts.models import Outcome
+from accounts.models import SendStatus
 from games.models import Delivery, Target
-from games.notices.channel import Channel, Failure, Gone, Message, Refused, Retry
-from games.notices.chat import NAME, table_news
+from games.notices.channel import Channel, Failure, Gone, Refused, Retry, ShortText
+from games.notices.chat import NAME, table_posts
 from games.notices.chat.formats import request_for
 
 _REFUSALS_IN_A_ROW = 3
@@ -28,7 +28,7 @@ class Chat(Channel):
     name = column = NAME
     label = "Chat app"
 
-    def send(self, target: Target, message: Message) -> None:
+    def send(self, target: Target, message: ShortText) -> None:
         try:
             reply = outbound.post(*request_for(target.details["kind"], target.address, message))
         except outbound.Forbidden as error:
@@ -59,14 +59,14 @@ class Chat(Channel):
         return f"It calls public HTTPS addresses{also}."
 
     def gather(self) -> None:
-        table_news.gather()
+        table_posts.gather()
 
-    def word(self, delivery: Delivery) -> Message | Outcome:
+    def word(self, delivery: Delivery) -> ShortText | SendStatus:
         if (owner := delivery.target.added_by) and not owner.is_active:
-            return Outcome.UNWANTED
+            return SendStatus.UNWANTED
         if posted := delivery.data.get("message"):
-            return Message(**posted)
-        return table_news.word(delivery)
+            return ShortText(**posted)
+        return table_posts.word(delivery)
 
 
 def _failure(target: Target, reply: outbound.Reply) -> Failure:

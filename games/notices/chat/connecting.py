@@ -6,11 +6,11 @@ from django.urls import reverse
 from accounts.models import User
 from games.engine.errors import Refusal
 from games.models import Game, Target
-from games.notices.chat import NAME, hooks, table_news
+from games.notices.chat import NAME, hooks, table_posts
 from games.notices.chat.queries import hook_of, why_not_change
 from games.play.seat_notices import tell
 from games.store.locking import locked, seated
-from games.store.seat_notices import Kind, Tiding, keep, tidings_of
+from games.store.seat_notices import Kind, SeatNotice, keep, seat_notices_of
 from games.store.table import Table
 
 
@@ -59,7 +59,7 @@ def carry_over(old: Table, rematch: Game, **_: object) -> None:
     if (hook := hook_of(old)) and not hook.switched_off_at:
         same = ("channel", "address", "label", "details", "added_by", "last_sent_at")
         _attach(rematch, Target(**{name: getattr(hook, name) for name in same}))
-        news = table_news.about(old.game, "A rematch is waiting for its players.")
+        news = table_posts.about(old.game, "A rematch is waiting for its players.")
         hooks.post(hook, f"rematch-{rematch.pk}", news)
 
 
@@ -74,5 +74,5 @@ def _tell_players(table: Table, kind: Kind, by: User) -> None:
     """Only the latest such news is true."""
     outdated = (Kind.CHANNEL_CONNECTED, Kind.CHANNEL_DISCONNECTED)
     for player in table.players:
-        keep(player, [each for each in tidings_of(player) if each.kind not in outdated])
-    tell(table, table.players, Tiding(kind, by.pk, is_mailed=False))
+        keep(player, [each for each in seat_notices_of(player) if each.kind not in outdated])
+    tell(table, table.players, SeatNotice(kind, by.pk, is_mailed=False))

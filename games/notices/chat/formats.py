@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from accounts.text_direction import INVISIBLE_HELPERS, shortened
-from games.notices.channel import Message
+from games.notices.channel import ShortText
 
 _LONGEST_TITLE = 150
 _LONGEST_TEXT = 700  # Escaped, it fits Discord's 2,000 characters and ntfy's 4,096 bytes.
@@ -30,7 +30,7 @@ class Request(NamedTuple):
     headers: dict[str, str]
 
 
-def request_for(kind: str, url: str, message: Message) -> Request:
+def request_for(kind: str, url: str, message: ShortText) -> Request:
     title = " · ".join(filter(None, [message.headline, message.game_name]))
     title = _plain(" ".join(title.split()), _LONGEST_TITLE)
     text = _plain(message.text, _LONGEST_TEXT)

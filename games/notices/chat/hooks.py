@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.rate_limits import Limit
 from games.models import Delivery, Target
 from games.notices import target_health
-from games.notices.channel import Gone, Message
+from games.notices.channel import Gone, ShortText
 from games.notices.chat import NAME
 from games.notices.chat.addresses import APPS, Unusable, recognise
 from games.notices.chat.channel import Chat
@@ -20,7 +20,7 @@ TESTS = Limit("hook-tests", 20, timedelta(hours=1), "You have sent many test mes
 _ACCOUNT_CHANGED = "Your sign-in details changed, so check that this address is yours."
 
 
-def proven(user: User, pasted: str, kind: str = "", greeting: Message | None = None) -> Target:
+def proven(user: User, pasted: str, kind: str = "", greeting: ShortText | None = None) -> Target:
     """An unsaved hook whose app has taken a message. Raises Unusable or RateLimited.
 
     It uses the network, so it is for a view, outside any transaction. To keep it, set its `user`;
@@ -38,7 +38,7 @@ def proven(user: User, pasted: str, kind: str = "", greeting: Message | None = N
     return hook
 
 
-def try_out(user: User, hook: Target, greeting: Message | None = None) -> None:
+def try_out(user: User, hook: Target, greeting: ShortText | None = None) -> None:
     TESTS.spend(user)
     if problem := send_test(hook, greeting):
         raise Unusable(problem)
@@ -51,7 +51,7 @@ def on_credentials_ended(user: User, **_: object) -> None:
 
 
 @transaction.atomic
-def post(hook: Target, occasion: str, message: Message) -> None:
+def post(hook: Target, occasion: str, message: ShortText) -> None:
     """Queues it in the caller's transaction, once for each `occasion`."""
     if not hold(Target.objects.filter(pk=hook.pk)):
         return

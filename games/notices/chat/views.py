@@ -14,8 +14,8 @@ from accounts.guests import account_required, signed_in_user
 from accounts.rate_limits import RateLimited
 from games.engine.errors import Refusal
 from games.models import Target
-from games.notices.channel import Message
-from games.notices.chat import connecting, hooks, table_news
+from games.notices.channel import ShortText
+from games.notices.chat import connecting, hooks, table_posts
 from games.notices.chat.addresses import APPS, UnknownApp, Unusable
 from games.notices.chat.queries import hook_of, own_hook, why_not_change
 from games.play.game_names import name_of
@@ -86,7 +86,7 @@ def _act_at_table(request: HttpRequest, table: Table, form: HookForm) -> bool:
     """False if the form is to be shown again."""
     user, game = signed_in_user(request), table.game
     hook = connecting.check_may_change(table, user)
-    greeting = table_news.about(game, "It works. Turns, conquests and the result will come here.")
+    greeting = table_posts.about(game, "It works. Turns, conquests and the result will come here.")
     match deed_of(request):
         case "remove":
             connecting.disconnect(game.pk, user, request.POST.get("hook", ""))
@@ -108,7 +108,7 @@ def connect(
     request: HttpRequest,
     form: HookForm,
     keep: Callable[[Target], None],
-    greeting: Message | None = None,
+    greeting: ShortText | None = None,
 ) -> bool:
     """Tests the form's address and keeps it, or else leaves the reason on the form."""
     if not form.is_valid():
@@ -125,7 +125,7 @@ def connect(
     return True
 
 
-def try_out(request: HttpRequest, hook: Target | None, greeting: Message | None = None) -> None:
+def try_out(request: HttpRequest, hook: Target | None, greeting: ShortText | None = None) -> None:
     if hook is None:
         messages.error(request, "No chat app is connected.")
         return

@@ -14,7 +14,7 @@ from games.drawing.mail_picture import Drawn, draw_for_mail
 from games.engine.cards import by_resource, describe
 from games.lobby.lists import has_never_played
 from games.models import Digest, Notice, Player
-from games.notices.text import News, lessons_link
+from games.notices.text import NoticeText, lessons_link
 
 _logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ _CARD_COLOURS = {
 }
 
 
-def letter(notice: Notice, news: News) -> Mail:
+def letter(notice: Notice, news: NoticeText) -> Mail:
     subscription = Subscription(notice.user, notice.topic)
     # Every mail of a game answers one that was never sent, so none depends on another arriving.
     thread = message_id(f"game.{notice.game_id}")
@@ -37,7 +37,7 @@ def letter(notice: Notice, news: News) -> Mail:
         "References": thread,
         **subscription.headers,
     }
-    context = {"news": news, **_footer(subscription)}
+    context = {"news": news, **footer(subscription)}
     if notice.topic != MailTopic.INVITATION and news.can_be_muted:
         context["mute_link"] = through_sign_in(reverse("mute_game", args=[notice.game_id]))
     if notice.topic == MailTopic.INVITATION and has_never_played(notice.user_id):
@@ -60,7 +60,7 @@ def letter(notice: Notice, news: News) -> Mail:
     return replace(mail, pictures=pictures, chat=chat)
 
 
-def _picture(notice: Notice, news: News) -> Drawn | None:
+def _picture(notice: Notice, news: NoticeText) -> Drawn | None:
     try:
         return draw_for_mail(news.view.state, news.view.marks) if news.view else None
     except Exception:
@@ -69,7 +69,7 @@ def _picture(notice: Notice, news: News) -> Drawn | None:
         return None
 
 
-def digest_letter(digest: Digest, all_news: list[News]) -> Mail:
+def digest_letter(digest: Digest, all_news: list[NoticeText]) -> Mail:
     subscription = Subscription(digest.user, DIGEST)
     name = f"digest.{digest.pk}.{digest.morning:%Y%m%d}"
     headers = {"Message-ID": message_id(name), **subscription.headers}
@@ -77,11 +77,11 @@ def digest_letter(digest: Digest, all_news: list[News]) -> Mail:
     subject = "Your Domination digest"
     if waiting:
         subject += f": {waiting} {'game awaits' if waiting == 1 else 'games await'} you"
-    context = {"all_news": all_news, **_footer(subscription)}
+    context = {"all_news": all_news, **footer(subscription)}
     return compose(digest.user.email, subject, "digest", context, headers)
 
 
-def _footer(subscription: Subscription) -> dict[str, object]:
+def footer(subscription: Subscription) -> dict[str, object]:
     return {
         "unsubscribe_link": subscription.link,
         "settings_link": through_sign_in(reverse("account_settings")),

@@ -7,11 +7,11 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from accounts.mail.compose import Mail
-from accounts.models import MailChoice, MailTopic, Outcome, User
+from accounts.models import MailChoice, MailTopic, SendStatus, User
 from games.models import Digest, Game, Notice
 from games.notices import recheck
 from games.notices.email.compose import digest_letter
-from games.notices.text import News, news_of
+from games.notices.text import NoticeText, text_of_notice
 from games.store.table import load_table
 
 logger = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ def hand_to_digest(notice: Notice, game: Game) -> bool:
     user = notice.user
     if user.mail_choice(MailTopic(notice.topic)) != MailChoice.DIGEST:
         return False
-    morning = _next_morning(user)
+    morning = next_morning(user)
     on_the_clock = notice.topic in (MailTopic.TURN, MailTopic.REMINDER)
     if on_the_clock and game.reserve_from and game.reserve_from - morning < game.turn_time / 5:
         return False
@@ -37,23 +37,23 @@ def hand_to_digest(notice: Notice, game: Game) -> bool:
     return True
 
 
-def prepare_digest(digest: Digest) -> Mail | Outcome:
+def prepare_digest(digest: Digest) -> Mail | SendStatus:
     if not recheck.can_be_mailed(digest.user):
-        return Outcome.UNWANTED
-    latest: dict[tuple[str, str], News] = {}
+        return SendStatus.UNWANTED
+    latest: dict[tuple[str, str], NoticeText] = {}
     for notice in digest.notices.select_related("user").order_by("pk"):
         if news := _news_if_true(notice):
             # A reminder repeats the turn's mail, so it takes its place.
             topic = MailTopic.TURN if notice.topic == MailTopic.REMINDER else notice.topic
             latest[notice.game_id, topic] = news
     turns_first = sorted(latest.values(), key=lambda news: not news.deadline)
-    return digest_letter(digest, turns_first) if turns_first else Outcome.STALE
+    return digest_letter(digest, turns_first) if turns_first else SendStatus.STALE
 
 
-def _news_if_true(notice: Notice) -> News | None:
+def _news_if_true(notice: Notice) -> NoticeText | None:
     try:
         table = load_table(notice.game_id)
-        return None if recheck.reason_to_drop(notice, table) else news_of(notice, table)
+        return None if recheck.reason_to_drop(notice, table) else text_of_notice(notice, table)
     except DatabaseError:
         raise
     except Exception:
@@ -62,7 +62,7 @@ def _news_if_true(notice: Notice) -> News | None:
         return None
 
 
-def _next_morning(user: User, after: datetime | None = None) -> datetime:
+def next_morning(user: User, after: datetime | None = None) -> datetime:
     hour = (user.sleep_from + user.sleep_hours) % 24 if user.sleep_hours else _DEFAULT_HOUR
     soonest = (after or timezone.now()) + _CLOSES_BEFORE
     today = soonest.astimezone(user.zone).date()

@@ -7,7 +7,7 @@ import unicodedata
 
 from accounts.links import site_link
 from accounts.mail.compose import Mail, compose, message_id
-from accounts.models import Outcome
+from accounts.models import SendStatus
 from accounts.text_direction import isolated, plain
 from games.lobby.stopped_addresses import is_stopped, stop_link
 from games.models import InvitationMail, Status
@@ -15,13 +15,13 @@ from games.notices.text import lessons_link
 from games.store.held_seats import promised_until
 
 
-def prepare_invitation(row: InvitationMail) -> Mail | Outcome:
+def prepare_invitation(row: InvitationMail) -> Mail | SendStatus:
     invitation = row.invitation
     game, address = invitation.game, invitation.address
     if is_stopped(address):
-        return Outcome.UNWANTED
+        return SendStatus.UNWANTED
     if invitation.declined or game.status != Status.OPEN or not invitation.inviter.is_active:
-        return Outcome.STALE
+        return SendStatus.STALE
     name, stop = isolated(_unlinkable(plain(invitation.inviter.display_name))), stop_link(address)
     context = {
         "name": name,

@@ -15,7 +15,7 @@ from django.utils.crypto import salted_hmac
 from accounts import outbound
 from accounts.models import MailTopic
 from games.models import PushKey, Target
-from games.notices.channel import Channel, Failure, Gone, Message, Refused, Retry
+from games.notices.channel import Channel, Failure, Gone, Refused, Retry, ShortText
 from games.notices.push import keys
 
 KEY_REFUSED = "The push service doesn't accept this site's key or contact."
@@ -33,13 +33,13 @@ class Push(Channel):
     label = "Push"
     column = "push"
 
-    def send(self, target: Target, message: Message) -> None:
+    def send(self, target: Target, message: ShortText) -> None:
         self.call_to(target, message)()
 
-    def call_to(self, target: Target, message: Message) -> Callable[[], None]:
+    def call_to(self, target: Target, message: ShortText) -> Callable[[], None]:
         return partial(self._post, keys.site_key(), target, message)
 
-    def _post(self, key: PushKey, target: Target, message: Message) -> None:
+    def _post(self, key: PushKey, target: Target, message: ShortText) -> None:
         body = keys.encrypted(_payload(message), key, target.details["keys"])
         headers = {"Authorization": keys.authorization(key, target.address)}
         try:
@@ -73,7 +73,7 @@ class Push(Channel):
         return says
 
 
-def _headers(message: Message) -> dict[str, str]:
+def _headers(message: ShortText) -> dict[str, str]:
     life = message.expires_at - timezone.now() if message.expires_at else _USUAL_LIFE
     return {
         "Content-Type": "application/octet-stream",
@@ -86,7 +86,7 @@ def _headers(message: Message) -> dict[str, str]:
     }
 
 
-def _payload(message: Message) -> bytes:
+def _payload(message: ShortText) -> bytes:
     """A declarative push, which Safari shows by itself and service-worker.js shows elsewhere."""
     title = " · ".join(filter(None, [message.headline, message.game_name]))
     notification: dict[str, Any] = {

@@ -18,7 +18,7 @@ from games.notices.push import devices
 from games.notices.push.keys import site_key
 from web.double_submit import safe_to_repeat
 
-_WORKER = Path(__file__).parent.parent / "static" / "games" / "service-worker.js"
+_WORKER = Path(__file__).parents[2] / "static" / "games" / "service-worker.js"
 
 
 @require_safe

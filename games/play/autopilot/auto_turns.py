@@ -31,7 +31,7 @@ def level_of(player: Player) -> str:
     return player.bot or STAND_IN_LEVEL
 
 
-def is_flying(table: Table, turn_seq: int) -> bool:
+def is_automatic_turn(table: Table, turn_seq: int) -> bool:
     """Whether that turn is still under way, and still automatic."""
     game = table.game
     return bool(game.autopilot) and game.turn_seq == turn_seq and not game.is_paused
@@ -40,14 +40,14 @@ def is_flying(table: Table, turn_seq: int) -> bool:
 def play_routine(table: Table) -> None:
     """Plays as much of a locked Table's automatic turn as takes no thought."""
     game, turn_seq = table.game, table.game.turn_seq
-    while is_flying(table, turn_seq) and (player := table.mover):
+    while is_automatic_turn(table, turn_seq) and (player := table.mover):
         state, actor = table.state, Actor(game.autopilot)
         if actor == Actor.STANDING_ORDER and player.plan:
             _follow_plan(table, player)
         elif actor == Actor.STANDING_ORDER:
             _follow_orders(table, player)
         elif state.phase == "income" or (actor == Actor.CLOCK and state.phase != "setup"):
-            play_moves.perform(table, player, _passing_action(state, player), actor)
+            play_moves.perform(table, player, passing_action(state, player), actor)
         else:
             return
 
@@ -75,7 +75,7 @@ def think(table: Table, until: float = math.inf) -> list[Action]:
     except Exception:
         # A bot that fails loses its turn; the game must not hang on it.
         logger.exception("game=%s seq=%d: the bot failed", table.game.pk, table.game.seq)
-    return plan or [_passing_action(state, player)]
+    return plan or [passing_action(state, player)]
 
 
 def carry_out(table: Table, plan: list[Action]) -> None:
@@ -98,7 +98,7 @@ def _follow_plan(table: Table, player: Player) -> None:
         turns.call(table.game, player)
         return
     if player.moves_this_turn + len(moves) > MAX_MOVES_A_TURN:
-        moves = [_passing_action(table.state, player)]
+        moves = [passing_action(table.state, player)]
     for action in moves:
         play_moves.perform(table, player, action, Actor.PLAN)
 
@@ -126,7 +126,7 @@ def _follow_orders(table: Table, player: Player) -> None:
         turns.call(table.game, player)
 
 
-def _passing_action(state: State, player: Player) -> Action:
+def passing_action(state: State, player: Player) -> Action:
     match state.phase:
         case "setup":
             return turn.options(state)[0]

@@ -6,7 +6,7 @@ from games.models import Player
 from games.store.table import Table
 
 
-class Fate(Enum):
+class Penalty(Enum):
     PLAYED = auto()
     PASSED = auto()
     TAKEN_OVER = auto()
@@ -14,11 +14,11 @@ class Fate(Enum):
     ABANDONED = auto()
 
 
-def of_next_miss(table: Table, player: Player, most_misses: int) -> Fate:
+def of_next_miss(table: Table, player: Player, most_misses: int) -> Penalty:
     stand_ins = table.game.stand_ins
     if player.misses_in_a_row + 1 < most_misses:
-        return Fate.PLAYED if stand_ins else Fate.PASSED
+        return Penalty.PLAYED if stand_ins else Penalty.PASSED
     others = [each for each in table.players if each.is_person_playing and each is not player]
     if all(each.misses_in_a_row + 1 >= most_misses for each in others):
-        return Fate.ABANDONED
-    return Fate.TAKEN_OVER if stand_ins and len(others) >= 2 else Fate.FORFEIT
+        return Penalty.ABANDONED
+    return Penalty.TAKEN_OVER if stand_ins and len(others) >= 2 else Penalty.FORFEIT

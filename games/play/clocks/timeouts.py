@@ -39,7 +39,7 @@ def take_seat_back(game_id: str, user: User) -> Table:
         tell_table(table, Kind.SEAT_TAKEN_BACK, by=player)
         if player is table.mover:
             deadlines.start(table.game, player)
-            turns.hand_over(table.game, player)
+            turns.assign_turn(table.game, player)
     return table
 
 
@@ -49,13 +49,13 @@ def _time_out(table: Table, player: Player) -> None:
     player.reserve = timedelta(0)
     player.missed_turns += 1
     player.misses_in_a_row += 1
-    if fate is missed_turns.Fate.ABANDONED:
+    if fate is missed_turns.Penalty.ABANDONED:
         endings.abandon(table)
         return
-    if fate is missed_turns.Fate.FORFEIT:
+    if fate is missed_turns.Penalty.FORFEIT:
         moves.perform(table, player, Resign(), Actor.CLOCK)
         return
-    if fate is missed_turns.Fate.TAKEN_OVER:
+    if fate is missed_turns.Penalty.TAKEN_OVER:
         player.stood_in = player.deserted = True
         endings.mark_left(table, player)
         tell_table(table, Kind.STOOD_IN, by=player)

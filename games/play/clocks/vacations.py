@@ -17,7 +17,7 @@ from games.play.clocks import deadlines
 from games.play.seat_notice_text import REACHED_THEM
 from games.play.seat_notices import tell
 from games.store.many_games import change_each
-from games.store.seat_notices import Kind, Tiding, keep, tidings_of
+from games.store.seat_notices import Kind, SeatNotice, keep, seat_notices_of
 from games.store.seats import live_seats
 from games.store.table import Table
 
@@ -57,7 +57,7 @@ def book(user: User, first_day: date, days: int) -> Vacation:
         vacation.save()
     _move_deadlines(user)
     span = (int(vacation.starts.timestamp()), int(vacation.ends.timestamp()))
-    _announce(user, Tiding(Kind.VACATION, user.pk, span=span))
+    _announce(user, SeatNotice(Kind.VACATION, user.pk, span=span))
     return vacation
 
 
@@ -71,7 +71,7 @@ def end(user: User, vacation_id: int) -> None:
         raise Refusal("no_vacation", "That vacation is over already.")
     _move_deadlines(user)
     kind = Kind.VACATION_CANCELLED if is_cancelled else Kind.VACATION_CUT_SHORT
-    _announce(user, Tiding(kind, user.pk), unmailed=_retract(user, ends))
+    _announce(user, SeatNotice(kind, user.pk), unmailed=_retract(user, ends))
 
 
 def _first_free_moment(user: User, day: date, now: datetime) -> datetime:
@@ -86,7 +86,7 @@ def _days_by_year(vacations: Iterable[Vacation]) -> Counter[int]:
     return Counter(day.year for each in vacations for day in each.days)
 
 
-def _announce(user: User, tiding: Tiding, unmailed: Iterable[int | None] = ()) -> None:
+def _announce(user: User, seat_notice: SeatNotice, unmailed: Iterable[int | None] = ()) -> None:
     """In every game that it holds up, but by one mail to an opponent in several of them."""
     mailed = {user.pk, *unmailed}
 
@@ -95,8 +95,10 @@ def _announce(user: User, tiding: Tiding, unmailed: Iterable[int | None] = ()) -
             if not each.is_person_playing:
                 continue
             is_first = not (each.muted or each.user_id in mailed)
-            is_mailed = is_first and _MAILS_FROM_ONE.allows((tiding.kind, user.pk, each.user_id))
-            tell(table, [each], tiding._replace(is_mailed=is_mailed))
+            is_mailed = is_first and _MAILS_FROM_ONE.allows(
+                (seat_notice.kind, user.pk, each.user_id)
+            )
+            tell(table, [each], seat_notice._replace(is_mailed=is_mailed))
             if is_first:
                 mailed.add(each.user_id)
 
@@ -111,7 +113,7 @@ def _retract(user: User, ends: datetime) -> set[int | None]:
     def retract(table: Table) -> None:
         sent = table.game.notices.filter(REACHED_THEM, topic=MailTopic.NEWS)
         for player in table.players:
-            held = tidings_of(player)
+            held = seat_notices_of(player)
             void = [each for each in held if (each.kind, each.by, *each.span[1:]) == booking]
             keep(player, (each for each in held if each not in void))
             for each in void:

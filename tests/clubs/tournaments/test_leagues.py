@@ -7,7 +7,7 @@ from clubs.tournaments import tournament_changes
 from clubs.tournaments.queries import next_season
 from clubs.tournaments.standings import standings
 from games.engine.errors import Refusal
-from games.models import Bulletin, Player
+from games.models import GeneralNotice, Player
 from tests.support.clubs import browser_of
 from tests.support.games import make_user
 from tests.support.tournaments import live_games, people, play_out, run_job, started_tournament
@@ -51,7 +51,7 @@ def test_the_lot_parts_only_those_whom_it_must():
         [("p05", 1, 1), ("p04", 2, 0), ("p03", 2, 0)],
     ]
     assert [row.name for row in table.winners] == ["p02", "p01"]
-    told = Bulletin.objects.get(user__username="p00", occasion__endswith="finished")
+    told = GeneralNotice.objects.get(user__username="p00", occasion__endswith="finished")
     assert ("3rd in your division and go down" in told.text, "a lot" in told.text) == (True, True)
 
 
@@ -70,7 +70,7 @@ def test_nobody_goes_up_or_down_after_the_last_season():
     season = started_tournament(people(4), pool_size=2, is_league=True)
     tournament_changes.stop_league(season.pk, season.organiser)
     assert marks_on(play_out(season)) == (0, 0)
-    assert not Bulletin.objects.filter(text__regex="go (up|down)").exists()
+    assert not GeneralNotice.objects.filter(text__regex="go (up|down)").exists()
 
 
 def test_the_marks_go_when_the_next_season_is_cancelled():
@@ -101,5 +101,5 @@ def test_page_and_mail_give_one_place_and_say_what_the_lot_decided():
     riser = table.pools[1].rows[0]
     page = browser_of(make_user(riser.name)).get(season.get_absolute_url()).text
     assert "You came 1st in Division 2." in page
-    told = Bulletin.objects.get(user=table.winners[0].user_id, occasion__endswith="finished")
+    told = GeneralNotice.objects.get(user=table.winners[0].user_id, occasion__endswith="finished")
     assert "a lot decided who goes down." in told.text

@@ -11,7 +11,7 @@ from clubs.tournaments import tournament_changes
 from clubs.tournaments.cross_table import cross_table
 from clubs.tournaments.queries import game_ids, next_season
 from clubs.tournaments.standings import standings
-from games.models import Bulletin, StaffAction
+from games.models import GeneralNotice, StaffAction
 from tests.clubs.test_club_privacy import paths
 from tests.support.clubs import browser_of, club_of
 from tests.support.mail import member
@@ -111,7 +111,9 @@ def test_a_season_ends_with_each_players_result_a_mark_and_one_tap_to_stay():
     users = people(4)
     season = play_out(started_tournament(users, pool_size=2, is_league=True))
     top, bottom = standings(season).pools
-    told = {each.user_id: each for each in Bulletin.objects.filter(occasion__endswith="finished")}
+    told = {
+        each.user_id: each for each in GeneralNotice.objects.filter(occasion__endswith="finished")
+    }
     winner, riser = top.rows[0], bottom.rows[0]
     assert told[winner.user_id].subject == "You won Spring, season 1"
     assert f"{winner.name} won. You came 1st in your division and go up" in told[riser.user_id].text

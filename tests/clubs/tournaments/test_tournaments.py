@@ -18,7 +18,7 @@ from clubs.tournaments.stages import run_tournaments
 from clubs.tournaments.standings import standings
 from games.engine.errors import Refusal
 from games.lobby import arranged, seating
-from games.models import Block, Bulletin, Game, Notice, Player
+from games.models import Block, Game, GeneralNotice, Notice, Player
 from games.players.erasure import delete_account
 from tests.support.games import make_user, start_game, sweep_now
 from tests.support.tournaments import (
@@ -39,14 +39,14 @@ def table_of(tournament):
 
 
 def messages():
-    return Counter(Bulletin.objects.values_list("user__username", flat=True))
+    return Counter(GeneralNotice.objects.values_list("user__username", flat=True))
 
 
 def club_of(members):
     club = club_changes.create(make_user("olga"), "Harbour")
     for user in members:
         clubs_members.join(club.pk, user, club.invite_key)
-    Bulletin.objects.all().delete()
+    GeneralNotice.objects.all().delete()
     return club
 
 
@@ -141,7 +141,7 @@ def test_two_draws_do_not_promise_the_same_room(monkeypatch):
     monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 2)
     entrants = people(5)
     first, second = open_tournament(entrants[:3]), open_tournament(entrants[2:])
-    with mock.patch.object(tournament_changes._fixtures, "make_games"):
+    with mock.patch.object(tournament_changes.fixtures, "make_games"):
         for each in (first, second):
             tournament_changes.start(each.pk, each.organiser)
     assert (run_job(first).status, run_job(second).status) == ("running", "running")
@@ -152,7 +152,7 @@ def test_someone_who_reaches_the_limit_after_the_draw_holds_nobody_up(monkeypatc
     monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 2)
     entrants = people(3)
     tournament = open_tournament(entrants)
-    with mock.patch.object(tournament_changes._fixtures, "make_games"):
+    with mock.patch.object(tournament_changes.fixtures, "make_games"):
         tournament_changes.start(tournament.pk, tournament.organiser)
     start_game(2, [entrants[0], make_user("red")])
     assert run_job(tournament).status == "running"
@@ -281,7 +281,7 @@ def test_a_league_reminds_the_unconfirmed_and_stops_after_three_empty_seasons(ti
     entrants = people(2)
     season = next_season(play_out(started_tournament(entrants, is_league=True)))
     tournament_changes.enter(season.pk, entrants[0])
-    Bulletin.objects.all().delete()
+    GeneralNotice.objects.all().delete()
     time_machine.move_to(season.starts_at - DAY)
     run_job(season)
     assert messages() == {"p01": 1}

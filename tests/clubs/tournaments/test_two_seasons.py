@@ -13,7 +13,7 @@ from clubs.models import Tournament
 from clubs.tournaments import tournament_changes
 from clubs.tournaments.queries import next_season
 from clubs.tournaments.standings import standings
-from games.models import Bulletin, Game, Player
+from games.models import Game, GeneralNotice, Player
 from games.models.setup import Setup
 from games.play import moves
 from games.play.autopilot import auto_turns
@@ -103,7 +103,7 @@ def test_a_club_of_24_plays_two_seasons_by_itself(time_machine):
     for season in (first, second):
         assert all(row.played == 3 for row in standings(season).overall)
         assert season.entries.filter(won=True).exists()
-        told = Bulletin.objects.filter(occasion__startswith=season.group, user__in=stayers)
+        told = GeneralNotice.objects.filter(occasion__startswith=season.group, user__in=stayers)
         heard = Counter(told.exclude(user__username=WITHDRAWS).values_list("user", flat=True))
         assert list(heard.values()) == [2] * (len(stayers) - 1), "of the start, and of the result"
     assert Game.objects.count() == 24 + 21

@@ -252,7 +252,7 @@ def test_a_review_waits_for_due_games_but_not_for_ever(turn_by_turn, time_machin
     asked()
     Game.objects.filter(pk=past_setup().game.pk).update(due_at=timezone.now())
     assert queue.work_on_reviews() == 0
-    time_machine.shift(queue._PATIENCE)
+    time_machine.shift(queue.PATIENCE)
     assert [queue.work_on_reviews(), queue.work_on_reviews()] == [1, 0]
 
 
@@ -274,7 +274,7 @@ def test_a_dead_workers_slice_is_done_again_and_nothing_twice(turn_by_turn, time
     queue.work_on_reviews()
     die_in_a_slice()
     assert queue.work_on_reviews() == 0
-    time_machine.shift(queue._LEASE)
+    time_machine.shift(queue.LEASE)
     work_off()
     interrupted = Review.objects.get()
     asked()
@@ -288,9 +288,9 @@ def test_a_review_that_kills_its_worker_is_given_up_and_can_be_asked_for_again(t
     path, red = asked(), client_of("red")
     time_machine.shift(timedelta(hours=1))
     assert "reviews" in site_status().problems
-    for _ in range(queue._MOST_TRIES):
+    for _ in range(queue.MOST_TRIES):
         die_in_a_slice()
-        time_machine.shift(queue._LEASE)
+        time_machine.shift(queue.LEASE)
     work_off()
     assert "couldn’t be finished" in red.get(path).text
     assert "reviews" not in site_status().problems

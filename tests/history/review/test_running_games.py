@@ -18,7 +18,7 @@ from games.history import playing_on
 from games.history.logs import GameLog, UploadLog
 from games.history.records import record_of
 from games.history.review.running_games import repeats_running_game
-from games.history.review.similar_games import _follows, _Turn
+from games.history.review.similar_games import Turn, follows
 from games.play import moves
 from tests.support.games import (
     act,
@@ -163,9 +163,9 @@ def test_a_whole_record_may_share_an_opening(upto, for_a_stranger, for_a_player)
 def test_an_opening_that_a_game_has_left_holds_nothing(
     shared, played, for_a_stranger, for_a_player
 ):
-    mine = [_Turn(round, "boat") for round in range(30)]
-    theirs = [_Turn(round, "boat" if round < shared else "army") for round in range(played)]
-    assert [_follows(mine, theirs, own) for own in (False, True)] == [for_a_stranger, for_a_player]
+    mine = [Turn(round, "boat") for round in range(30)]
+    theirs = [Turn(round, "boat" if round < shared else "army") for round in range(played)]
+    assert [follows(mine, theirs, own) for own in (False, True)] == [for_a_stranger, for_a_player]
 
 
 def test_a_build_that_was_undone_hides_nothing():

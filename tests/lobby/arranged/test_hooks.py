@@ -13,7 +13,7 @@ from accounts.models import MailTopic, User
 from games.engine.board_format import board_to_json
 from games.lobby import own_maps
 from games.maps import built_in_maps
-from games.models import Bulletin, Target, extensions
+from games.models import GeneralNotice, Target, extensions
 from games.models.extensions import Link
 from games.notices import registry
 from games.notices.general import announce
@@ -96,10 +96,10 @@ def test_export_and_erasure_cover_what_it_adds(monkeypatch):
     account = json.loads("".join(export_as_json(make_user("red"))))["account"]
     assert (account["cups"], len(account["bulletins"])) == (["red"], 1)
     erasure.delete_account(make_user("red"))
-    assert not Bulletin.objects.exists()
+    assert not GeneralNotice.objects.exists()
 
 
-def test_a_bulletin_is_mailed_once_and_can_be_unsubscribed_from(client):
+def test_a_general_notice_is_mailed_once_and_can_be_unsubscribed_from(client):
     tell("red")
     tell("red")
     [mail] = delivered()

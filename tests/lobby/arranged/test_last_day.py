@@ -50,7 +50,7 @@ def test_nothing_can_stretch_or_void_it():
         handovers.agree(table.game.pk, red, 1)
     vacations.book(red, timezone.now().date(), 10)
     assert fresh(table).game.deadline == table.game.deadline
-    assert not fresh(table).players[1].tidings
+    assert not fresh(table).players[1].seat_notices
     page = client_of("red").get(f"/games/{table.game.pk}/").text
     assert "fixed last day" in page
     assert "Propose" not in page

@@ -13,7 +13,7 @@ from games.engine.records import replay
 from games.lobby import hosting, invitations, seating
 from games.models import Actor, Game, Target
 from games.models.setup import Setup
-from games.notices.chat import table_news
+from games.notices.chat import table_posts
 from games.play import chat, moves, offers, votes
 from games.players.erasure import delete_account
 from games.store.locking import locked
@@ -186,4 +186,4 @@ def test_an_unreadable_game_holds_up_no_other_and_idling_is_one_query(
     Game.objects.filter(pk=broken.game.pk).update(opening="{")
     assert heard() == ["It is red’s turn, in round 1."]
     with django_assert_num_queries(1):
-        table_news.gather()
+        table_posts.gather()

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from games.notices.channel import Message
+from games.notices.channel import ShortText
 from games.notices.chat.addresses import Unusable, recognise
 from games.notices.chat.formats import request_for
 
@@ -54,7 +54,7 @@ def test_a_wrong_address_gets_advice(pasted, advice):
 @example("*" * 3000)
 @example("😀" * 3000)
 def test_users_text_stays_text_and_fits(text):
-    message = Message(f"T{text}", text, LINK, game_name=text)
+    message = ShortText(f"T{text}", text, LINK, game_name=text)
     live = re.compile(r"@\w|://|\w\.[a-z]|:e:")
 
     discord = json.loads(request_for("discord", LINK, message).body)
@@ -76,10 +76,10 @@ def test_users_text_stays_text_and_fits(text):
 
 
 def test_discord_is_asked_to_wait_and_keeps_its_thread():
-    request = request_for("discord", f"{LINK}?thread_id=3&wait=false", Message("a", "b", LINK))
+    request = request_for("discord", f"{LINK}?thread_id=3&wait=false", ShortText("a", "b", LINK))
     assert request.url == f"{LINK}?thread_id=3&wait=true"
 
 
 def test_ordinary_sentences_go_unchanged():
     text = "Danger: 58%. Move by Friday 1 January, 05:25 UTC."
-    assert request_for("ntfy", LINK, Message("a", text, LINK)).body == text.encode()
+    assert request_for("ntfy", LINK, ShortText("a", text, LINK)).body == text.encode()

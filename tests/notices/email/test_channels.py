@@ -266,7 +266,7 @@ def test_two_workers_do_not_both_send(blue):
 def test_a_channel_that_hangs_delays_no_other_and_no_move(blue, clock):
     hung, let_go = threading.Event(), threading.Event()
     blue.pigeon.send = lambda *_: (hung.set(), let_go.wait(60))
-    aside = tasks._Aside(tasks.Job("pigeon", 1, partial(sending.send_due, blue.pigeon)))
+    aside = tasks.JobThread(tasks.Job("pigeon", 1, partial(sending.send_due, blue.pigeon)))
     blue.next_turn()
     try:
         aside.nudge()
@@ -291,7 +291,7 @@ def test_a_target_that_hangs_holds_up_only_its_own_news(blue):
 
     blue.pigeon.send = hang_at_the_loft
     Target.objects.create(channel="pigeon", user=blue.red, address="roof")
-    aside = tasks._Aside(tasks.Job("pigeon", 1, partial(sending.send_due, blue.pigeon)))
+    aside = tasks.JobThread(tasks.Job("pigeon", 1, partial(sending.send_due, blue.pigeon)))
     notify.notify(blue.table.game, [blue.user], MailTopic.START)
     blue.next_turn()
     try:

@@ -220,7 +220,7 @@ class TestVacations:
         for name in (blue, gold):
             vacations.book(make_user(name), date(2030, 2, 1), 3)
         erasure.delete_account(make_user(blue))
-        kept = [[each["by"] for each in player.tidings] for player in fresh(table).players]
+        kept = [[each["by"] for each in player.seat_notices] for player in fresh(table).players]
         assert kept == [[make_user(gold).pk], [], []]
 
     def test_nor_is_one_in_a_game_whose_clock_ignores_it(self, news):

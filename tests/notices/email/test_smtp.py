@@ -45,13 +45,13 @@ def test_a_slow_answer_to_the_final_dot_is_awaited_and_keeps_the_lease(
 
 def hurry_once_the_mail_is_in(monkeypatch):
     """A short time-out all along would fail the earlier exchanges on a busy machine."""
-    data = mail_smtp._Client.data
+    data = mail_smtp.Client.data
 
     def hurried(client, message):
         client.timeout = 0.02
         return data(client, message)
 
-    monkeypatch.setattr(mail_smtp._Client, "data", hurried)
+    monkeypatch.setattr(mail_smtp.Client, "data", hurried)
 
 
 def test_a_server_that_never_answers_the_final_dot_gets_three_copies(smtp, clock, monkeypatch):
@@ -171,7 +171,7 @@ _WORDS = st.sampled_from(["=?utf-8?q?a=0Ab?=", "=?", "?=", "x" * 90, "Åland", "
 @hypothesis_settings(derandomize=True, deadline=None)
 @given(st.lists(_WORDS, min_size=1, max_size=8).map(" ".join))
 def test_any_subject_is_read_as_it_was_written(subject):
-    message = sender._Message(subject, "Hi", to=["ada@example.org"]).message()
+    message = sender.Message(subject, "Hi", to=["ada@example.org"]).message()
     assert str(make_header(decode_header(message["Subject"]))) == subject
     assert not re.search(rb"^Subject:\s*$", message.as_bytes(), re.MULTILINE)
 

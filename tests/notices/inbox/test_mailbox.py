@@ -8,7 +8,7 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from accounts.mail.inbox.reading import _claim, inbox_state
+from accounts.mail.inbox.reading import claim, inbox_state
 from domination_site import environment
 from domination_site.doctor import inbox
 from domination_site.doctor.findings import Failure
@@ -64,7 +64,7 @@ def test_a_server_that_is_down_or_silent_is_given_up_on(imap, set_imap_url, sett
 def test_a_reader_that_died_holds_the_mailbox_only_for_a_while(imap, time_machine):
     imap.receive(b"Subject: Hi\n\nHi")
     time_machine.move_to("2025-01-01")
-    _claim()
+    claim()
     assert read_mailbox() == 0
     time_machine.shift(timedelta(minutes=4))
     assert read_mailbox() == 1

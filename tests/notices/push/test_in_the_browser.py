@@ -102,7 +102,7 @@ def turn_on_in_settings(page):
 
 
 def test_from_the_offer_to_a_notification_and_its_clearing(ada, phone, live_server, monkeypatch):
-    monkeypatch.setattr("games.notices.short_text._LONGEST_LOOK", timedelta(0))
+    monkeypatch.setattr("games.notices.short_text.LONGEST_LOOK", timedelta(0))
     table = take_income(past_setup(users=[ada, make_user("Bob")], title="Club"))
     ada.confirm_end_turn = False
     ada.save()

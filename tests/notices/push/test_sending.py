@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from django.utils import timezone
 
 from games.models import PushKey, Target
-from games.notices.channel import Failure, Message
+from games.notices.channel import Failure, ShortText
 from games.notices.push.channel import KEY_REFUSED, Push
 from tests.support.channels import deliver_all
 from tests.support.games import make_user, pass_turn, past_setup
@@ -158,7 +158,7 @@ def test_an_endpoint_that_resolves_to_a_private_address_is_not_called(phone, cal
 def test_the_longest_push_stays_under_2_kb(phone, letter):
     text = letter * 5000
     link = "https://domination.example.org/games/abcdefgh/"
-    Push().send(Target.objects.get(), Message(text, text, link, "abcdefgh", text))
+    Push().send(Target.objects.get(), ShortText(text, text, link, "abcdefgh", text))
     [push] = phone.received
     assert int(push.headers["content-length"]) < 2000
     assert push.notification["body"].endswith(f"{letter}…")

@@ -10,11 +10,11 @@ from django.db import transaction
 from django.db.models import F
 
 from accounts.links import site_link
-from accounts.models import Outcome
+from accounts.models import SendStatus
 from games.engine.events import Event
 from games.models import Delivery, Game, Target
 from games.narration import Narrator
-from games.notices.channel import Message
+from games.notices.channel import ShortText
 from games.notices.chat.queries import is_in_force
 from games.play.game_names import name_of
 from games.play.result_text import ORDINALS, how_it_ended
@@ -28,9 +28,9 @@ _LONGEST_NEWS = 400  # characters, which leaves a message room for the turn or t
 _MOST_ENTRIES = 2000
 
 
-def about(game: Game, text: str) -> Message:
+def about(game: Game, text: str) -> ShortText:
     # The plain address: no key, so a game by invitation stays closed to the channel's readers.
-    return Message(name_of(game), text, site_link("game", game.pk))
+    return ShortText(name_of(game), text, site_link("game", game.pk))
 
 
 def gather() -> None:
@@ -74,16 +74,16 @@ def _queue(table: Table, hook: Target) -> None:
         hook.deliveries.create(channel=hook.channel, occasion=f"r{game.revision}", data=news)
 
 
-def word(delivery: Delivery) -> Message | Outcome:
+def word(delivery: Delivery) -> ShortText | SendStatus:
     table, news = load_table(delivery.target.game_id or ""), delivery.data
     if not is_in_force(table, delivery.target):
-        return Outcome.UNWANTED
+        return SendStatus.UNWANTED
     lines = _conquests(table, news["since"], news["upto"])
     if news["end"]:
         lines += [line for line in _result(table) if line not in lines]
     elif news["turn"] == table.game.turn_seq and _awaits_a_person(table):
         lines.append(_whose_turn(table))
-    return about(table.game, "\n".join(lines)) if lines else Outcome.STALE
+    return about(table.game, "\n".join(lines)) if lines else SendStatus.STALE
 
 
 def _awaits_a_person(table: Table) -> bool:
