@@ -4,18 +4,17 @@ from functools import lru_cache
 
 from games.bots.bit_masks import Chart, each
 from games.bots.position import Armies, one_more
-from games.bots.rule_numbers import VERSION_1, Terms
+from games.bots.rule_numbers import Terms
 from games.engine.cards import RESOURCES, Cards, gain, minus
 from games.engine.income import pay_per_round
 from games.engine.rules import Costs
 from games.engine.trading import bank_plan
 
-FORCE = VERSION_1.force  # deprecated: read a Position's terms
 _ENOUGH_ARMIES = 16
 
 
 @lru_cache(maxsize=32768)
-def after_paying(hand: Cards, price: Cards, terms: Terms = VERSION_1) -> Cards | None:
+def after_paying(hand: Cards, price: Cards, terms: Terms) -> Cards | None:
     """What is left after the trades of the engine's `bank_plan`, and the price."""
     left, rate = minus(hand, price), terms.rules.bank_rate
     if min(left) >= 0:
@@ -28,14 +27,14 @@ def after_paying(hand: Cards, price: Cards, terms: Terms = VERSION_1) -> Cards |
 
 
 @lru_cache(maxsize=16384)
-def how_many(hand: Cards, price: Cards, most: int = 8, terms: Terms = VERSION_1) -> int:
+def how_many(hand: Cards, price: Cards, terms: Terms, most: int = 8) -> int:
     left = after_paying(hand, price, terms) if most else None
-    return 0 if left is None else 1 + how_many(left, price, most - 1, terms)
+    return 0 if left is None else 1 + how_many(left, price, terms, most - 1)
 
 
 @lru_cache(maxsize=16384)
 def spare_cards(
-    costs: Costs, hand: Cards, villages: int, has_boat: bool, terms: Terms = VERSION_1
+    costs: Costs, hand: Cards, villages: int, has_boat: bool, terms: Terms
 ) -> Cards | None:
     """What is left for armies once the boat and the villages on the way are paid for."""
     boat = [0 if has_boat else count for count in costs.boat]
@@ -48,7 +47,7 @@ def army_price(costs: Costs, level: int) -> Cards:
     return (costs.army, costs.upgrade1, costs.upgrade2)[level]
 
 
-def can_raise(armies: Armies, level: int, terms: Terms = VERSION_1) -> bool:
+def can_raise(armies: Armies, level: int, terms: Terms) -> bool:
     return not level or (armies[level - 1] > 0 and armies[level] < terms.rules.tokens_for(level))
 
 
@@ -58,7 +57,7 @@ def raised(armies: Armies, level: int) -> Armies:
 
 @lru_cache(maxsize=32768)
 def muster(
-    costs: Costs, hand: Cards, armies: Armies, terms: Terms = VERSION_1
+    costs: Costs, hand: Cards, armies: Armies, terms: Terms
 ) -> tuple[Armies, tuple[int, ...]]:
     """The strongest force that the hand makes of these armies, and the levels to buy for it."""
     best, choice, worth = 0.0, None, terms.force
@@ -75,9 +74,7 @@ def muster(
 
 
 @lru_cache(maxsize=8192)
-def income(
-    chart: Chart, bases: int, cities: int, rivals: int, terms: Terms = VERSION_1
-) -> tuple[float, ...]:
+def income(chart: Chart, bases: int, cities: int, rivals: int, terms: Terms) -> tuple[float, ...]:
     """Cards of each resource in a round, with one card from the dice whatever the pace."""
     found = [1 / len(RESOURCES)] * len(RESOURCES)
     for island in each(bases):

@@ -9,7 +9,7 @@ fleet leaves such an island or comes back.
 from typing import NamedTuple
 
 from games.bots.bit_masks import Chart, around, bits_of, chart_of, each, waters
-from games.bots.rule_numbers import VERSION_1, Terms, terms_of
+from games.bots.rule_numbers import Terms, terms_of
 from games.engine.cards import Cards
 from games.engine.rules import Costs
 from games.engine.state import State
@@ -47,7 +47,7 @@ class Position(NamedTuple):
     foreign: int  # all that the rivals hold
     fighting: bool
     conquered: int
-    terms: Terms = VERSION_1
+    terms: Terms
 
 
 def position_of(state: State, seat: int) -> Position:

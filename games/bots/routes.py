@@ -12,7 +12,7 @@ from games.bots.bit_masks import Chart, each, waters
 from games.bots.budget import muster, spare_cards
 from games.bots.moves import Move, attacks, defender_on, purchases
 from games.bots.position import Armies, Land, Position, best_level, fleet_in
-from games.bots.rule_numbers import VERSION_1, Terms
+from games.bots.rule_numbers import Terms
 from games.engine.combat import THROWS, chances
 from games.engine.events import Defender
 
@@ -64,9 +64,7 @@ def route(chart: Chart, starts: int, castle: int, lands: tuple[Land, ...]) -> Ro
 
 
 @lru_cache(maxsize=16384)
-def breakthrough(
-    armies: Armies, defenders: tuple[Defender, ...], terms: Terms = VERSION_1
-) -> float:
+def breakthrough(armies: Armies, defenders: tuple[Defender, ...], terms: Terms) -> float:
     """The chance that these armies, best first, beat all of the defenders."""
     # The chance of beating the last so many defenders, as the armies are added, weakest first.
     beaten = [1.0] + [0.0] * len(defenders)

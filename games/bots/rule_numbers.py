@@ -4,7 +4,7 @@ from functools import cache
 from math import log
 
 from games.engine.combat import THROWS, chances
-from games.engine.rules import Rules
+from games.engine.rules import Costs, Rules
 
 _NEARLY_CERTAIN = 0.99
 
@@ -20,9 +20,8 @@ class Terms:
 
 
 _shared_terms = cache(Terms)
-VERSION_1 = _shared_terms(Rules())  # for callers that give no terms
 
 
 def terms_of(rules: Rules) -> Terms:
     """Games that differ only in their prices or last round share one."""
-    return _shared_terms(rules._replace(costs=VERSION_1.rules.costs, round_limit=None))
+    return _shared_terms(rules._replace(costs=Costs(), round_limit=None))

@@ -1,3 +1,5 @@
+"""The rules of building pieces and upgrading armies."""
+
 from collections.abc import Container
 from functools import lru_cache
 from typing import get_args
@@ -13,8 +15,6 @@ from games.engine.state import Base, Holding, State, without_armies
 from games.engine.victory import check_conquest
 
 _UPGRADED_LEVELS = (1, 2)
-# Deprecated: version 1's; read a game's Rules.
-UPGRADE_TOKENS = {level: Rules().tokens_for(level) for level in _UPGRADED_LEVELS}
 PIECE_NAMES: dict[PieceKind, str] = {
     "boat": "a boat",
     "village": "a village",

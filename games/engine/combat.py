@@ -1,6 +1,7 @@
+"""The rules of attacking an island, and the odds of winning."""
+
 from functools import cache, lru_cache
 from itertools import product
-from typing import cast
 
 from games.engine.actions import Attack, BeginCombat
 from games.engine.cards import cards_to_json, plus
@@ -13,9 +14,6 @@ from games.engine.state import Holding, State, without_armies
 from games.engine.victory import check_elimination, knock_out
 
 THROWS = 36  # of two dice
-_VERSION_1 = Rules()
-# Deprecated: version 1's; read a game's Rules.
-DEFENSE_BONUS = cast(dict[Defender, int], _VERSION_1.combat_table._asdict())
 
 
 def defender_of(held: Holding) -> Defender:
@@ -28,7 +26,7 @@ def defender_of(held: Holding) -> Defender:
     return held.base or "boats"
 
 
-def chances(level: int, against: Defender, rules: Rules = _VERSION_1) -> int:
+def chances(level: int, against: Defender, rules: Rules) -> int:
     """The attacker's, out of THROWS."""
     return _winning_throws(level, rules.combat_table.of(against))
 

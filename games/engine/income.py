@@ -1,7 +1,5 @@
 """The rules of the rolls that open a turn, and the cards that they pay."""
 
-from typing import cast
-
 from games.engine.actions import Action, PickWild, Roll
 from games.engine.cards import RESOURCES, gain
 from games.engine.dice import Dice
@@ -11,10 +9,6 @@ from games.engine.state import Base, Phase, State
 
 WILD_FACE = 6
 WILD_OPTIONS: tuple[Action, ...] = tuple(PickWild(resource) for resource in RESOURCES)
-
-# Deprecated: version 1's; read a game's Rules.
-OWN_ROLL_PAY = cast(dict[Base, int], Rules().own_roll_pay._asdict())
-OTHER_ROLL_PAY = cast(dict[Base, int], Rules().other_roll_pay._asdict())
 
 
 def pay_per_round(base: Base, players: int, rules: Rules) -> int:

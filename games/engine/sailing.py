@@ -1,10 +1,9 @@
 """A boat carries any of its island's armies along lanes that touch an island its player owns."""
 
-from games.engine.actions import Action, Sail
+from games.engine.actions import Sail
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
-from games.engine.options import Options, count_cargoes, nth_cargo
 from games.engine.sphere import Sphere, sphere_of
 from games.engine.state import Holding, State, without_armies
 
@@ -45,16 +44,6 @@ def harbours(state: State, sphere: Sphere) -> dict[str, Holding]:
         for island, held in state.islands.items()
         if held.seat == seat and held.boats and island in destinations
     }
-
-
-def sailing_options(state: State, sphere: Sphere) -> list[Action]:
-    """Deprecated: `turn.options` describes them without listing them."""
-    return list(Options([], harbours(state, sphere), sphere.destinations))
-
-
-def cargoes(armies: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
-    """Deprecated: see `turn.options`. Each distinct choice among the armies, from none to all."""
-    return tuple(nth_cargo(armies, index) for index in range(count_cargoes(armies)))
 
 
 def _why_not(state: State, seat: int, action: Sail) -> str:

@@ -14,7 +14,6 @@ from games.engine.rules import STANDARD_RULES, Rules
 from games.engine.state import Holding, State
 
 SEAT_COUNTS = (2, 3, 4)
-STARTING_HAND = Rules().starting_hand  # deprecated: version 1's; read a game's Rules
 
 
 def new_game(board: Board, seats: int, rules: Rules = STANDARD_RULES) -> State:

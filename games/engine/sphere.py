@@ -75,7 +75,3 @@ def sphere_of(state: State, seat: int) -> Sphere:
             owned.append(island)
     upgraded = tuple(sorted(filter(None, armies)))
     return _shared_sphere(state.board, seat, tuple(owned), frozenset(foreign), upgraded)
-
-
-def remember(state: State, sphere: Sphere) -> None:
-    """Deprecated: does nothing, since `sphere_of` needs only the position."""

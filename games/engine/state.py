@@ -1,3 +1,5 @@
+"""A game's position: the hands, the pieces on each island, and whose turn it is."""
+
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
@@ -27,12 +29,6 @@ class Holding(NamedTuple):
 
     def with_fleet(self, boats: int, armies: tuple[int, ...]) -> "Holding":
         return self._replace(boats=boats, armies=armies)
-
-
-class Holdings(dict[str, Holding]):
-    """Deprecated: a State's islands are a plain dict."""
-
-    sphere: object
 
 
 class State(NamedTuple):

@@ -19,10 +19,7 @@ from games.engine.cards import (
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
-from games.engine.rules import Rules
 from games.engine.state import State
-
-BANK_RATE = Rules().bank_rate  # version 1's, for callers that give no rate
 
 
 def bank_trade(state: State, seat: int, action: BankTrade, dice: Dice) -> Outcome:
@@ -42,7 +39,7 @@ def bank_trade(state: State, seat: int, action: BankTrade, dice: Dice) -> Outcom
 
 
 @lru_cache(maxsize=8192)
-def bank_options(hand: Cards, rate: int = BANK_RATE) -> tuple[Action, ...]:
+def bank_options(hand: Cards, rate: int) -> tuple[Action, ...]:
     return tuple(
         BankTrade(give, get)
         for give, count in zip(RESOURCES, hand, strict=True)
@@ -52,7 +49,7 @@ def bank_options(hand: Cards, rate: int = BANK_RATE) -> tuple[Action, ...]:
     )
 
 
-def bank_plan(hand: Cards, price: Cards, rate: int = BANK_RATE) -> list[BankTrade] | None:
+def bank_plan(hand: Cards, price: Cards, rate: int) -> list[BankTrade] | None:
     """The fewest bank trades after which the hand covers the price; None if none would do.
 
     They draw on whatever the hand has most to spare.

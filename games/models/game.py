@@ -1,3 +1,5 @@
+"""A game's row: its settings, its position and its clock, with the choices for their fields."""
+
 import secrets
 from datetime import timedelta
 
@@ -245,7 +247,7 @@ class Game(models.Model):
 
     @property
     def how_it_ended(self) -> str:
-        return self.get_cause_display() or self.get_ending_display()
+        return self.get_cause_display()
 
     @property
     def rolls(self) -> int:

@@ -38,7 +38,7 @@ def winners_badge(outcome: str, stood_in: bool) -> str:
 
 
 def heading_without_winner(game: Game, reader: Player | None) -> str:
-    if game.cause in ("", *_WHY_NO_WINNER):
+    if game.cause in _WHY_NO_WINNER:
         return game.how_it_ended
     return "You lost" if reader and reader.outcome == Outcome.LOST else "No person left"
 
@@ -48,7 +48,7 @@ def how_it_ended(table: Table, reader: Player | None) -> list[str]:
     if game.winner is None or state.won_by is None:
         if game.cause == Cause.CALLED_OFF and game.stops_at:  # which its players can't do
             return [f"{isolated(game.group_label)} was called off, so the game has no winner."]
-        if no_winner := _WHY_NO_WINNER.get(game.cause or game.ending):
+        if no_winner := _WHY_NO_WINNER.get(game.cause):
             return [no_winner]
         lost = ["You lost."] if reader and reader.outcome == Outcome.LOST else []
         return [*lost, _last_exit(table, reader), "No person was left, so the game stopped there."]

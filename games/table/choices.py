@@ -13,7 +13,7 @@ from games.engine.combat import chances, defender_of
 from games.engine.outlook import Quote, attacks, quotes
 from games.engine.sphere import sphere_of
 from games.engine.state import State
-from games.engine.trading import BANK_RATE, bank_options
+from games.engine.trading import bank_options
 from games.narration import describe_armies, percent
 from games.table.focus import WARES
 
@@ -149,7 +149,7 @@ def ware_of(action: Build | Upgrade) -> str:
     return action.piece if isinstance(action, Build) else "upgrade"
 
 
-def purchase(quote: Quote, rate: int = BANK_RATE) -> Purchase:
+def purchase(quote: Quote, rate: int) -> Purchase:
     action, trades = quote.action, quote.bank_trades
     if isinstance(action, Build):
         art, label = str(action.piece), action.piece.capitalize()

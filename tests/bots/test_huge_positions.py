@@ -1,11 +1,14 @@
 import random
+from functools import partial
 
 import pytest
 
 from games import bots
 from games.bots import routes
 from games.bots.hard import evaluation
+from games.bots.rule_numbers import terms_of
 from games.engine.dice import seeded_dice
+from games.engine.rules import Rules
 from games.engine.turn import apply
 from games.table.suggestion import suggest
 from tests.support.big import big_state, patchwork
@@ -37,11 +40,12 @@ def test_a_move_is_suggested_among_hundreds_of_armies():
 
 
 def test_a_breakthrough_has_the_odds_of_the_dice_at_any_size():
-    one = routes.breakthrough((1, 0, 0), ("castle",))
-    assert routes.breakthrough((3, 0, 0), ("castle",)) == pytest.approx(1 - (1 - one) ** 3)
-    assert routes.breakthrough((1, 0, 0), ("castle",) * 2) == pytest.approx(one**2)
-    assert routes.breakthrough((10**9, 0, 0), ("village",) * 40) == pytest.approx(1)
-    assert 0 < routes.breakthrough((10**9, 0, 0), ("defense",) * 199) <= 1
+    breakthrough = partial(routes.breakthrough, terms=terms_of(Rules()))
+    one = breakthrough((1, 0, 0), ("castle",))
+    assert breakthrough((3, 0, 0), ("castle",)) == pytest.approx(1 - (1 - one) ** 3)
+    assert breakthrough((1, 0, 0), ("castle",) * 2) == pytest.approx(one**2)
+    assert breakthrough((10**9, 0, 0), ("village",) * 40) == pytest.approx(1)
+    assert 0 < breakthrough((10**9, 0, 0), ("defense",) * 199) <= 1
 
 
 @pytest.mark.parametrize("hand", [(0, 0, 0, 0, 0), (1, 1, 1, 1, 1)])

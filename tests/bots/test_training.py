@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks import strength
 from games.bots.hard.evaluation import features
-from games.bots.hard.inputs import FIRST_INPUTS, INPUTS
-from games.bots.hard.network import WEIGHTS_FILE, Networks, shipped_weights
+from games.bots.hard.inputs import INPUTS
+from games.bots.hard.network import WEIGHTS_FILE, Networks
 from games.bots.player import horizon_of
 from games.bots.position import position_of
 from games.bots.styles import NORMAL
@@ -39,10 +39,14 @@ def game(seats=2, rolls=1):
 
 
 def test_the_network_adds_up_its_views_of_the_rivals():
-    network = {"first": [[1, -1, 0.5], [-3, 0, 0]], "second": [[2, 9, -1]], "output": [1, 9, -1, 3]}
+    first = {INPUTS[0]: [1, -3], INPUTS[1]: [-1, 0], "bias": [0.5, 0]}
+    network = {"first": first, "second": [[2, 9, -1]], "output": [1, 9, -1, 3]}
     networks = Networks({"duel": network, "crowd": network})
     # The first unit sees 1.5 and 0.5, and the second nothing; the deep unit makes 3 of that.
-    assert networks.chance([(2.0, 1.0), (1.0, 1.0)]) == pytest.approx(0.8808, abs=1e-4)
+    rest = (0.0,) * (len(INPUTS) - 2)
+    assert networks.chance([(2.0, 1.0, *rest), (1.0, 1.0, *rest)]) == pytest.approx(
+        0.8808, abs=1e-4
+    )
 
 
 def test_each_input_has_its_own_name():
@@ -124,21 +128,12 @@ def test_a_new_input_counts_for_nothing_until_it_is_trained(tmp_path, short_game
     for table in model.TABLES:
         del old[table]["first"]["pace"]
     (tmp_path / "old.json").write_text(json.dumps(old))
-    classic, swift = ([(0.5,) * len(FIRST_INPUTS) + (pace,)] for pace in (0, 2))
+    classic, swift = ([(0.5,) * (len(INPUTS) - 1) + (pace,)] for pace in (0, 2))
     assert Networks(old).chance(swift) == pytest.approx(Networks(old).chance(classic))
 
     new = train(tmp_path, "--from", tmp_path / "old.json", "--only", "pace", "--cheap", 6)
     assert Networks(new).chance(classic) == pytest.approx(Networks(old).chance(classic), abs=1e-12)
     assert Networks(new).chance(swift) != pytest.approx(Networks(old).chance(swift))
-
-
-def test_the_first_releases_weights_still_open():
-    named = model.written(model.read(shipped_weights()["duel"]))
-    columns = [named["first"][name] for name in (*FIRST_INPUTS, "bias")]
-    listed = named | {"first": [list(row) for row in zip(*columns, strict=True)]}
-    seen = [(*np.linspace(0, 1, len(FIRST_INPUTS)).tolist(), 0.0)]
-    one, other = (Networks({"duel": each, "crowd": each}).chance(seen) for each in (named, listed))
-    assert one == pytest.approx(other, rel=1e-9)  # the sums round differently
 
 
 def test_a_few_games_from_nothing_teach_it_who_is_winning(monkeypatch):

@@ -34,7 +34,7 @@ def test_the_table_of_chances(enemy, wins):
             after(facing(enemy), Attack("b", "c", level), dice=dice).islands["c"].seat
             for dice in itertools.product(range(1, 7), repeat=2)
         ]
-        assert results.count(0) == chances(level, defender_of(enemy)) == expected
+        assert results.count(0) == chances(level, defender_of(enemy), Rules()) == expected
 
 
 def test_boats_alone_fall_without_dice_and_the_attacker_lands():

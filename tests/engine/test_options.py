@@ -3,12 +3,10 @@ from collections import namedtuple
 
 import pytest
 
-from games.engine import sailing
-from games.engine.actions import EndTurn, Sail
+from games.engine.actions import EndTurn
 from games.engine.dice import seeded_dice
-from games.engine.options import Sailings
+from games.engine.options import Sailings, count_cargoes, nth_cargo
 from games.engine.setup import new_game
-from games.engine.sphere import sphere_of
 from games.engine.state import Holding
 from games.engine.turn import apply, legal_actions, options
 from games.maps import built_in_maps
@@ -48,8 +46,7 @@ def test_a_holding_with_a_new_field_keeps_it_when_its_fleet_changes():
     assert (held.harbour, held.base, held.boats, held.armies) == ("kept", "city", 2, (0,))
 
 
-def test_the_deprecated_lists_are_as_they_were():
-    assert sailing.cargoes((0, 0, 2)) == ((), (2,), (0,), (0, 2), (0, 0), (0, 0, 2))
-    state = big_state()
-    listed = sailing.sailing_options(state, sphere_of(state, state.seat))
-    assert listed == [each for each in legal_actions(state) if isinstance(each, Sail)]
+def test_cargoes_run_from_no_army_to_all_of_them():
+    armies = (0, 0, 2)
+    cargoes = [nth_cargo(armies, index) for index in range(count_cargoes(armies))]
+    assert cargoes == [(), (2,), (0,), (0, 2), (0, 0), (0, 0, 2)]

@@ -46,8 +46,7 @@ _PRESSURE = (
     "front.claims",
 )
 
-# Those of release 1.0.0, whose files give each unit's weights as a list in this order.
-FIRST_INPUTS = (
+INPUTS = (
     *(f"{side}.{name}" for side in ("me", "rival") for name in _STANDING),
     *(f"{side}.{name}" for side in ("me", "rival") for name in _PRESSURE),
     "posted",
@@ -62,5 +61,5 @@ FIRST_INPUTS = (
     "map_size",
     "others.near_rivals_castle",
     "others.facing_rival",
+    "pace",
 )
-INPUTS = (*FIRST_INPUTS, "pace")

@@ -7,7 +7,7 @@ from operator import add, mul
 from pathlib import Path
 from typing import Any
 
-from games.bots.hard.inputs import FIRST_INPUTS, INPUTS
+from games.bots.hard.inputs import INPUTS
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
@@ -28,12 +28,8 @@ class _Layer:
         ]
 
 
-def first_rows(stored: Any) -> list[list[float]]:
+def first_rows(stored: Mapping[str, list[float]]) -> list[list[float]]:
     """A row for each unit, from a column for each name. An input without a column gets zeros."""
-    if isinstance(stored, list):
-        if len(stored[0]) != len(FIRST_INPUTS) + 1:
-            return stored
-        stored = dict(zip((*FIRST_INPUTS, "bias"), zip(*stored, strict=True), strict=True))
     if unknown := stored.keys() - {*INPUTS, "bias"}:
         raise ValueError(f"There are weights for unknown inputs: {', '.join(sorted(unknown))}.")
     zeros = [0.0] * len(stored["bias"])

@@ -8,7 +8,7 @@ from games.bots.budget import after_paying, how_many, muster, spare_cards
 from games.bots.hard.standing import Features, Standing
 from games.bots.position import NO_ARMIES, Armies, Land, Realm, fleet_in
 from games.bots.routes import Route, breakthrough, route
-from games.bots.rule_numbers import VERSION_1, Terms
+from games.bots.rule_numbers import Terms
 from games.engine.cards import Cards
 from games.engine.events import Defender
 from games.engine.rules import Costs
@@ -21,7 +21,7 @@ def pressure(
     standing: Standing,
     victim: Realm,
     others: tuple[Land, ...],
-    terms: Terms = VERSION_1,
+    terms: Terms,
 ) -> Features:
     """`others` are the lands of all but the attacker."""
     owned, castle = attacker.land.castle | attacker.land.bases, victim.land.castle

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from games.bots.bit_masks import Chart, around, each, waters
 from games.bots.budget import how_many, income, scarcity, spare_cards
 from games.bots.position import Fleet, Realm, fleet_in
-from games.bots.rule_numbers import VERSION_1, Terms
+from games.bots.rule_numbers import Terms
 from games.engine.cards import RESOURCES, Cards, gain, minus, plus
 from games.engine.rules import Costs
 
@@ -22,7 +22,7 @@ class Standing(NamedTuple):
 
 
 def standing_of(
-    chart: Chart, costs: Costs, realm: Realm, foreign: int, rivals: int, terms: Terms = VERSION_1
+    chart: Chart, costs: Costs, realm: Realm, foreign: int, rivals: int, terms: Terms
 ) -> Standing:
     (castle, bases, cities, defenses, _, held), _, hand = realm
     fleets = tuple([fleet_in(realm, reach) for reach in waters(chart, castle | bases, foreign)])
