@@ -27,7 +27,6 @@ from games.store.blocks import bars_rematch, shunned_ids, without_blocked
 from games.store.handovers import under_way
 from games.store.held_seats import holds_in, to_answer, with_a_seat_for
 from games.store.seat_notices import Kind
-from games.store.statements import fetch
 from games.store.unreadable import board_for_lists
 
 _ENDED_LATELY = timedelta(days=7)
@@ -178,14 +177,7 @@ def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
 
 
 def count_awaited(user_id: int, but_in: str | None = None) -> int:
-    """Of `seats_awaited`. Written out, as the store's are: each turn's last move runs it."""
-    statement = """
-        SELECT COUNT(*) FROM games_player player JOIN games_game game ON game.id = player.game_id
-        WHERE player.user_id = %s AND player.place IS NULL AND game.status = %s AND game.id <> %s
-          AND game.seat = player.seat AND game.autopilot = '' AND game.paused_until IS NULL
-    """
-    [(count,)] = fetch(statement, [user_id, Status.RUNNING.value, but_in or ""])
-    return int(count)
+    return seats_awaited(user_id, but_in).count()
 
 
 def open_games(user_id: int | None) -> QuerySet[Game]:

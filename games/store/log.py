@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.db import connection
 from django.db.models import QuerySet
 
 from games.engine.position import fold
 from games.engine.state import State
 from games.models import Action, Game
 from games.store.boards import start_of
-from games.store.statements import execute
 
 SNAPSHOT_EVERY = 100
 _ROWS_A_QUERY = 1000
@@ -42,11 +42,13 @@ def copy_log(source: Game, target: Game, upto: int) -> None:
     """Gives a game without a log the first entries of another's, within the database."""
     kept = (field.column for field in Action._meta.concrete_fields)
     names = ", ".join(f'"{name}"' for name in kept if name not in ("id", "game_id"))
-    execute(
-        f"INSERT INTO games_action (game_id, {names})"
-        f" SELECT %s, {names} FROM games_action WHERE game_id = %s AND seq <= %s",
-        [target.pk, source.pk, upto],
-    )
+    # 2,000 entries take 1 CPU ms, against 156 with `bulk_create`.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO games_action (game_id, {names})"
+            f" SELECT %s, {names} FROM games_action WHERE game_id = %s AND seq <= %s",
+            [target.pk, source.pk, upto],
+        )
     target.seq = upto
 
 

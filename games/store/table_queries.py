@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from django.db import connection
 from django.db.models import Count, Q, QuerySet
 
 from games.engine.cards import covers
@@ -30,11 +29,7 @@ class Entry(NamedTuple):
 
 
 def revision_of(game_id: str) -> int | None:
-    # Every open page asks this every few seconds, and the ORM would be most of the cost.
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT revision FROM games_game WHERE id = %s", [game_id])
-        row = cursor.fetchone()
-    return int(row[0]) if row else None
+    return next(iter(Game.objects.filter(pk=game_id).values_list("revision", flat=True)), None)
 
 
 def log_entries(game: Game, after: int, upto: int) -> list[Entry]:

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games.engine.cards import cards
 from games.lobby import invitations, seating
-from games.lobby.lists import count_awaited, my_games, seats_awaited
+from games.lobby.lists import count_awaited, my_games
 from games.lobby.tags import duration
 from games.models import Block, Game
 from games.models.setup import Setup
@@ -37,7 +37,7 @@ def test_games_awaiting_me_come_first_the_most_urgent_on_top(as_, red, blue, tim
     assert "2 hours 30 minutes of reserve left" in as_(red).get("/games/").text
 
 
-def test_the_count_of_awaiting_games_is_that_of_the_list(red, blue):
+def test_only_games_that_await_a_move_by_hand_are_counted(red, blue):
     mine, _, paused, planned, ended, left = (past_setup().game for _ in range(6))
     past_setup(users=[blue, red])
     Game.objects.filter(pk=paused.pk).update(paused_until=paused.deadline)
@@ -45,7 +45,7 @@ def test_the_count_of_awaiting_games_is_that_of_the_list(red, blue):
     Game.objects.filter(pk=ended.pk).update(status="abandoned")
     left.players.filter(user=red).update(place=2)
     for but_in, count in ((None, 2), (mine.pk, 1)):
-        assert count_awaited(red.pk, but_in) == seats_awaited(red.pk, but_in).count() == count
+        assert count_awaited(red.pk, but_in) == count
 
 
 def test_offers_chat_and_pauses_are_marked(as_, red, blue):

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.db import connection
 from django.utils import timezone
 
 from games.models import Game, Player, Vacation
-from games.store.statements import columns, fetch, instance
 
 Booked = dict[int | None, list[tuple[datetime, datetime]]]
 
@@ -17,15 +15,10 @@ def spans_by_user(game: Game, *players: Player | None) -> Booked:
     booked: Booked = {}
     users = [player.user_id for player in players if player and player.user_id]
     if game.allows_absence and users and not game.stops_at:
-        # Written out, as the store's are: each turn's last move runs it.
-        statement = f"""
-            SELECT {columns(Vacation)} FROM games_vacation
-            WHERE ends > %s AND user_id IN ({", ".join(["%s"] * len(users))}) ORDER BY starts
-        """
-        since = connection.ops.adapt_datetimefield_value(game.clock_started or timezone.now())
-        for stored in fetch(statement, [since, *users]):
-            vacation = instance(Vacation, stored)
-            booked.setdefault(vacation.user_id, []).append((vacation.starts, vacation.ends))
+        since = game.clock_started or timezone.now()
+        vacations = Vacation.objects.filter(user__in=users, ends__gt=since).order_by("starts")
+        for user_id, starts, ends in vacations.values_list("user", "starts", "ends"):
+            booked.setdefault(user_id, []).append((starts, ends))
     return booked
 
 
