@@ -103,16 +103,16 @@ class Game(_Result):
     legal_actions: list[_JsonObject]
     legal_actions_complete: bool = Field(True, description="False where they were thinned out")
     your_seat: int | None = Field(description="Null for a watcher, and until the game starts")
-    can_undo: bool
+    can_undo: bool = Field(description="Whether an undo would work now")
     stood_in: bool = Field(description="A stand-in has your seat")
-    open_offers: int
+    open_offers: int = Field(description="How many offers are open")
     deadline: datetime | None
     title: str
     map: str | None = Field(description="Null for a map that isn't built in")
     house_rules: _JsonObject
     turn_hours: float
     rated: bool
-    dice_hash: str | None
+    dice_hash: str | None = Field(description="The hash of the secret that fixes the dice")
 
 
 class GamePage(BaseModel):
