@@ -41,7 +41,10 @@ class Tenth(NamedTuple):
 
 
 def run(quick: bool) -> None:
-    """A quick run has too few games to judge by, and only reports."""
+    """Reports whether the chances come true.
+
+    A quick run has too few games to judge by, and only reports.
+    """
     found = _forecasts(30 if quick else 1)
     print(f"  {'Tenth':<12}{'Forecasts':>10}{'Said':>8}{'Won':>8}")
     for place, tenth in tenths(found).items():
@@ -57,7 +60,10 @@ def run(quick: bool) -> None:
 
 
 def misses(found: Sequence[Forecast]) -> list[str]:
-    """Tenths are judged over all games, since a group has too few games in its thinnest."""
+    """The targets that the forecasts miss.
+
+    Tenths are judged over all games, since a group has too few games in its thinnest.
+    """
     missed = [
         f"The tenth from {10 * place}% is {tenth.points_out:.1f} points out."
         for place, tenth in tenths(found).items()

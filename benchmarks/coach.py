@@ -1,4 +1,4 @@
-"""How long the easy bot leaves a newcomer in peace, and the taps of a win by suggestions."""
+"""How long the easy bot waits before it attacks, and the taps of a win by suggestions."""
 
 import json
 import random
@@ -25,7 +25,7 @@ _NEWCOMER = replace(EASY, army=0, defense=0)
 def run(quick: bool) -> None:
     games = 20 if quick else 200
     for rolls in (1, 3):
-        _peace(rolls, games)
+        _first_attacks(rolls, games)
     _taps(games)
 
 
@@ -33,9 +33,9 @@ def _start(rolls: int) -> State:
     return new_game(built_in_maps()[DEFAULT_MAP], 2, STANDARD_RULES.at_pace(rolls))
 
 
-def _peace(rolls: int, games: int) -> None:
+def _first_attacks(rolls: int, games: int) -> None:
     raids: dict[int, int] = {}
-    storms: dict[int, int] = {}
+    castle_attacks: dict[int, int] = {}
     ends: dict[int, int] = {}
     for number in range(games):
 
@@ -44,7 +44,7 @@ def _peace(rolls: int, games: int) -> None:
             if isinstance(action, Attack):
                 raids.setdefault(number, state.round)
                 if state.islands[action.target].castle:
-                    storms.setdefault(number, state.round)
+                    castle_attacks.setdefault(number, state.round)
             return action
 
         seats: list[Chooser] = [_NEWCOMER, easy] if number % 2 else [easy, _NEWCOMER]
@@ -52,7 +52,11 @@ def _peace(rolls: int, games: int) -> None:
         if last.winner is not None:
             ends[number] = last.round
     report(f"{games} games with {rolls} rolls a turn: finished", len(ends))
-    for name, rounds in (("first attack", raids), ("first on the castle", storms), ("end", ends)):
+    for name, rounds in (
+        ("first attack", raids),
+        ("first on the castle", castle_attacks),
+        ("end", ends),
+    ):
         report(f"  {name}: earliest round", min(rounds.values()))
         report(f"  {name}: median round", round(statistics.median(rounds.values())))
 

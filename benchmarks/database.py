@@ -1,3 +1,5 @@
+"""Temporary sites for the benchmarks, each with a new database."""
+
 import os
 import tempfile
 from collections.abc import Iterator

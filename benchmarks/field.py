@@ -1,4 +1,4 @@
-"""Opponents with one idea each, for the bots to be measured against."""
+"""Opponents for the bots to be measured against, and series of games between them."""
 
 from games.bots.styles import Style
 

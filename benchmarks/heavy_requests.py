@@ -53,7 +53,10 @@ class Try(NamedTuple):
 
 
 def tries(route: str, site: HeavySite) -> Iterator[Try]:
-    """Raises LookupError for a route that has a part which the site gives no value for."""
+    """The requests to send.
+
+    Raises LookupError for a route that has a part which the site gives no value for.
+    """
     names = [name for _, name, _, _ in Formatter().parse(route) if name]
     known: dict[str, dict[str, Any]] = {
         **site.arguments,

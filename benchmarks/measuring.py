@@ -1,3 +1,5 @@
+"""Timing a piece of work, and printing a figure."""
+
 import statistics
 import time
 from collections.abc import Callable

@@ -33,7 +33,10 @@ def in_a_fork(work: Callable[[], _Result]) -> _Result:
 
 
 def metered(work: Callable[[], _Result], prepare: Callable[[], object]) -> tuple[_Result, Usage]:
-    """All that the two write is rolled back, so their transactions are savepoints."""
+    """Measures one request.
+
+    All that the two write is rolled back, so their transactions are savepoints.
+    """
     gc.freeze()  # as the site's own processes do once they have started
     with transaction.atomic(), _writes_timed() as writes:
         prepare()

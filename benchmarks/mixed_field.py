@@ -21,17 +21,17 @@ def advised(state: State, rng: random.Random) -> Action:
 
 
 def secluded(state: State, rng: random.Random) -> Action:
-    """As far from the others as can be, and with few lanes to be attacked along."""
+    """A castle site as far from the others as can be, with few lanes to be attacked along."""
     return _best(state, rng, lambda room, lanes: (room, -lanes))
 
 
 def connected(state: State, rng: random.Random) -> Action:
-    """With many lanes to set out along, though not on a rival's doorstep."""
+    """A castle site with many lanes to set out along, but not next to a rival."""
     return _best(state, rng, lambda room, lanes: (min(room, 3), lanes))
 
 
 def careless(state: State, rng: random.Random) -> Action:
-    """Anywhere but on a rival's doorstep."""
+    """Any castle site that isn't next to a rival."""
     return _best(state, rng, lambda room, lanes: (min(room, 3), 0))
 
 

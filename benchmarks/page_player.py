@@ -49,7 +49,7 @@ def signed_in(user: User) -> dict[str, str]:
 
 
 def pick(options: list[Action], chance: random.Random) -> Action:
-    """At random, but with no attack, so that the game goes on and the board fills."""
+    """A random action, but no attack, so that the game goes on and the board fills."""
     if EndTurn() in options and chance.random() < 0.3:
         return EndTurn()
     return chance.choice([each for each in options if not isinstance(each, Attack)])
@@ -75,7 +75,7 @@ _application = cache(WSGIHandler)
 
 
 def fetch(request: Request) -> bytes:
-    """Through the WSGI handler and every middleware. Django's test client would skip some work."""
+    """Sends a request through the WSGI handler. Django's test client would skip some work."""
     path, _, query = request.path.partition("?")
     environ: dict[str, Any] = {
         "REQUEST_METHOD": "GET" if request.body is None else "POST",
@@ -105,7 +105,10 @@ def _database_ms() -> float:
 
 
 def mean_costs(count: int, *streams: Iterator[Request]) -> list[Cost]:
-    """The streams take turns in runs of ten, so that other work on the machine hits them alike."""
+    """The mean cost of each stream of requests.
+
+    The streams take turns in runs of ten, so that other work on the machine hits them alike.
+    """
     totals = [[0.0, 0.0] for _ in streams]
     for run in range(count // 10 + 1):
         for total, stream in zip(totals, streams, strict=True):

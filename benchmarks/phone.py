@@ -29,7 +29,7 @@ class Tap(NamedTuple):
 
 
 def phone(browser: Browser, url: str, user: User | None, slowed: float) -> Page:
-    """Signed in, with an empty cache."""
+    """A slow phone that is signed in, with an empty cache."""
     assert user
     options: dict[str, Any] = PHONE
     context = browser.new_context(**options, base_url=url)

@@ -13,7 +13,7 @@ _EMPTY_VIEW_MS = 2.4  # on that machine
 
 
 def speed() -> float:
-    """Above 1 if this one is faster. Call it before setting up a site."""
+    """This machine's speed: above 1 if it is faster. Call it before setting up a site."""
     with ProcessPoolExecutor(1, get_context("fork")) as pool:  # a process can set up one site
         empty_view_ms = pool.submit(_empty_view_ms).result()
     report("signed-in empty view", empty_view_ms, "CPU ms")

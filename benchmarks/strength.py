@@ -18,7 +18,7 @@ _Z = 1.96
 
 
 def interval(wins: int, games: int) -> tuple[float, float]:
-    """Wilson's, at 95%."""
+    """Wilson's 95% confidence interval."""
     middle = (wins + _Z**2 / 2) / (games + _Z**2)
     reach = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4) / (games + _Z**2)
     return middle - reach, middle + reach

@@ -176,7 +176,7 @@ def test_luck_and_bots_reckon_by_the_games_numbers(by_rule_of_thumb):
     seen = position_of(at_the_front(cards(wood=2), "building"), 0)
     assert purchases(seen) == []
     assert {odds_of(seen, move) for move in attacks(seen)} == {10 / 36, 15 / 36}
-    supply = income(seen.chart, seen.me.land.bases, seen.me.land.cities, 1, seen.terms)
+    supply = income(seen.graph, seen.me.land.bases, seen.me.land.cities, 1, seen.numbers)
     assert sum(supply) == pytest.approx(1 + (3 + 1 + 5 + 4) / 6)
     unarmed = {"heartstone": Holding(0, base="village", boats=1)}
     short = at_the_front(cards(wood=3), "building").with_holdings(unarmed)
@@ -192,7 +192,7 @@ def test_bots_play_the_odd_version_and_sail_where_the_engine_does(level):
     bits = bits_of(WORLD)
     for state in (each for each in states if each.phase == "building"):
         seen = position_of(state, state.seat)
-        seas = waters(seen.chart, seen.me.land.castle | seen.me.land.bases, seen.foreign)
+        seas = waters(seen.graph, seen.me.land.castle | seen.me.land.bases, seen.foreign)
         sailings = [each for each in legal_actions(state) if isinstance(each, Sail)]
         assert {(each.source, each.target) for each in sailings} == {
             (source, target)

@@ -1,3 +1,5 @@
+"""The entry point of `python -m training`."""
+
 import sys
 
 from training.command import main

@@ -44,7 +44,10 @@ def sampled(
 
 
 def blends(weights: Mapping[str, Any], games: int, seed: int) -> dict[str, Blend]:
-    """From new games at every pace between rules of thumb, with the network itself in some."""
+    """Fits a blend for each network.
+
+    From new games at every pace between rules of thumb, with the network itself in some.
+    """
     networks = QuickNetworks(*(read(weights[table]) for table in TABLES))
     cases: dict[str, list[Case]] = {table: [] for table in TABLES}
     for game in range(games):

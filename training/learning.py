@@ -24,7 +24,10 @@ _OWN_KIND = 0.5  # of the rivals in self-play
 
 
 class Learner:
-    """Nothing depends on the number of games to come, so a checkpoint is a shorter run's result."""
+    """Trains the networks.
+
+    Nothing depends on the number of games to come, so a checkpoint is a shorter run's result.
+    """
 
     def __init__(
         self,

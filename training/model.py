@@ -40,7 +40,10 @@ def written(layers: Layers) -> dict[str, Any]:
 
 
 def _forward(layers: Layers, inputs: Array, present: Array) -> tuple[Array, Array, Array]:
-    """`inputs` is by example, rival and input, and `present` says which rivals there are."""
+    """Runs the network.
+
+    `inputs` is by example, rival and input, and `present` says which rivals there are.
+    """
     first, second, output = layers
     sums = inputs.reshape(-1, inputs.shape[2]) @ first[:-1] + first[-1]
     views = np.maximum(sums, 0).reshape(*present.shape, first.shape[1]) * present[:, :, None]
@@ -54,7 +57,7 @@ def predict(layers: Layers, inputs: Array, present: Array) -> Array:
 
 
 def gradient(layers: Layers, inputs: Array, present: Array, targets: Array) -> Layers:
-    """Of the mean cross-entropy."""
+    """The gradient of the mean cross-entropy."""
     _, second, output = layers
     views, units, guesses = _forward(layers, inputs, present)
     width = views.shape[2]

@@ -24,7 +24,7 @@ _WEIGHTS = ("village", "need", "city", "defense", "army", "upgrade", "attack", "
 
 
 def any_start(rng: random.Random, paces: Sequence[int] = (1, 2, 3)) -> State:
-    """Half of the games are duels, which have a network of their own."""
+    """A random start. Half of the games are duels, which have a network of their own."""
     seats = rng.choice((2, 2, 3, 4))
     board = rng.choice([one for one in built_in_maps().values() if seats in seat_counts(one)])
     costs = _house_prices(rng) if rng.random() < _HOUSE_PRICES else Costs()
@@ -53,7 +53,7 @@ def any_style(rng: random.Random, spread: float = 0.45) -> Style:
 
 @dataclass(frozen=True)
 class Explorer:
-    """Now and then does anything at all, so that there are bad moves to learn from."""
+    """A player who now and then moves at random, so that there are bad moves to learn from."""
 
     player: Chooser
 

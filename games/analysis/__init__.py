@@ -1,9 +1,9 @@
 """A bot's opinion of a finished game: chances to win, luck, and what each choice cost."""
 
+from games.analysis.advice import reason_for
 from games.analysis.attempts import judge_attempt
-from games.analysis.edition import EDITION
-from games.analysis.reasons import reason_for
 from games.analysis.results import (
+    EDITION,
     STAND_INS,
     Answer,
     Attempt,

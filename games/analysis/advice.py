@@ -1,16 +1,21 @@
-"""A line in a few short sentences, leaving out the sailing and bank trades that only serve it."""
+"""What a review says of a better turn: what to do, in a few short sentences, and why."""
 
 from collections import Counter
 
-from games.analysis.lines import Line
-from games.analysis.words import capital, counted, fleet_of, name_of
-from games.engine.actions import Attack, BankTrade, Build, PickWild, Sail, Trade, Upgrade
+from games.analysis.decisions import Verdict
+from games.analysis.facts import comparison_of, facts_for, idle_cards
+from games.analysis.judge import Weighed
+from games.analysis.lines import Line, line_ending, odds_of
+from games.analysis.results import Answer, Mistake, Sequel
+from games.analysis.words import YOUR, capital, counted, fleet_of, name_of, percent
+from games.engine.action_format import action_to_json
+from games.engine.actions import Attack, BankTrade, Build, EndTurn, PickWild, Sail, Trade, Upgrade
 from games.engine.cards import listed
 from games.engine.state import Holding, State
 
 
 def advice_for(state: State, line: Line, played: Line) -> str:
-    """Tells what differs from the played line."""
+    """Tells in words how the line differs from the played one."""
     picks = [each for each in line.actions if isinstance(each, PickWild)]
     parts = [
         f"take {pick.resource} as the wild card" for pick in picks if pick not in played.actions
@@ -92,3 +97,39 @@ def _posts(state: State, line: Line, played: Line) -> list[str]:
         and fleet != fleet_of(played.last.islands.get(island, Holding(held.seat)))
     ]
     return [f"end with {listed(posts)}"] if posts else []
+
+
+def answer_of(state: State, better: Weighed, played: Line) -> Answer:
+    line, then = better.line, list[Sequel]()
+    can_win = odds_of(line.last, line.actions[-1]) > 0
+    for index, ((odds, after), sequel) in enumerate(
+        zip(line.outcomes, better.sequels, strict=True)
+    ):
+        if sequel:
+            answer = answer_of(after, sequel, line_ending((EndTurn(),), after))
+            then.append({"won": can_win and not index, "odds": round(odds, 4), **answer})
+    return {
+        "better": [{"seat": state.seat, **action_to_json(action)} for action in line.actions],
+        "advice": advice_for(state, line, played),
+        "then": then,
+    }
+
+
+def reason_for(mistake: Mistake, name: str | None = None) -> str:
+    """The mistake's reason, worded for the player who made it or, with their `name`, for others."""
+    return mistake["reason"].replace(YOUR, "your" if name is None else f"{name}'s")
+
+
+def why_better(seat: int, verdict: Verdict) -> str:
+    both = comparison_of(verdict.decision.state, verdict.played, verdict.best)
+    fact = max(facts_for(both, verdict.cost), default=None)
+    text = fact.text if fact else _opinion(seat, verdict)
+    return " ".join(filter(None, (text, idle_cards(both))))
+
+
+def _opinion(seat: int, verdict: Verdict) -> str:
+    better, played = (percent(each.shares[seat]) for each in (verdict.best, verdict.played))
+    return (
+        f"No one thing stands out, but the bot puts {YOUR} chance to win at {better} "
+        f"that way, against {played}."
+    )

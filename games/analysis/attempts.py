@@ -17,8 +17,11 @@ _STILL = {"mistake": "a mistake", "blunder": "a blunder"}
 
 
 def judge_attempt(state: State, entries: Sequence[object], mistake: Mistake) -> Attempt:
-    """`state` is the position before the mistake's action, and `entries` are the rest of the turn
-    as a record gives them. Raises BadRecord if they can't be played."""
+    """Compares a new try at a turn with the played one and the better one.
+
+    `state` is the position before the mistake's action, and `entries` are the rest of the turn as a
+    record gives them. Raises BadRecord if they can't be played.
+    """
     decisions = list(decisions_in(state, replay(Record((), state, entries))))
     if not decisions:
         raise ValueError("The attempt has neither attacked nor ended the turn.")
@@ -63,12 +66,12 @@ def _fault(decisions: Sequence[Decision], index: int) -> str:
     if not index:
         return f"your play up to the first attack on {_target(decisions[0])}"
     before, actions = decisions[index - 1], decisions[index].line.actions
-    deed = "ending the turn" if actions == (EndTurn(),) else "what you did"
+    choice = "ending the turn" if actions == (EndTurn(),) else "what you did"
     if before.won:
-        return f"{deed} after taking {_target(before)}"
+        return f"{choice} after taking {_target(before)}"
     tries = sum(_target(each) == _target(before) for each in decisions[:index])
     attack = "the attack" if tries == 1 else f"attack number {tries}"
-    return f"{deed} after {attack} on {_target(before)} failed"
+    return f"{choice} after {attack} on {_target(before)} failed"
 
 
 def _target(decision: Decision) -> str:

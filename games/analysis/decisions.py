@@ -18,7 +18,7 @@ class Decision(NamedTuple):
 
     @property
     def outcome(self) -> int:
-        """Which of its line's came about."""
+        """The index of the line's outcome that came about."""
         return 0 if self.won else -1
 
 
@@ -34,7 +34,7 @@ class Verdict(NamedTuple):
 
 
 def decisions_in(state: State, steps: Iterable[Step]) -> Iterator[Decision]:
-    """Those that were seen through. What rivals do meanwhile starts a decision afresh."""
+    """The completed decisions in these steps. A rival's action starts a decision afresh."""
     seat, start, first = state.seat, state, 0
     actions: list[Action] = []
     for index, step in enumerate(steps):
@@ -54,7 +54,10 @@ def decisions_in(state: State, steps: Iterable[Step]) -> Iterator[Decision]:
 
 
 def verdicts_on(judge: Judge, decisions: Iterable[Decision], most_work: int) -> Iterator[Verdict]:
-    """Stops early if the turn is too much work. Nobody is blamed for doing as the site advises."""
+    """Judges each decision.
+
+    Stops early if the turn is too much work. Nobody is blamed for doing as the site advises.
+    """
     advised: Weighed | None = None  # what the better turn goes on with, while it is followed
     for decision in decisions:
         if advised and _alike(decision.line, advised.line):
@@ -77,7 +80,7 @@ def _verdict_on(judge: Judge, decision: Decision) -> Verdict:
 
 
 def _alike(line: Line, other: Line | None) -> bool:
-    """By where they lead, so the same purchases count in another order or with other sailing."""
+    """Whether two lines lead to the same positions, whatever their order or their sailing."""
     return other is not None and line.outcomes == other.outcomes
 
 

@@ -43,7 +43,7 @@ class Comparison(NamedTuple):
     conquests: dict[str, float]  # the better turn's chance of each island that it may attack
 
     def means(self, measure: Callable[[State], float]) -> tuple[float, float]:
-        """At the end of the played turn and of the better one, over all their dice."""
+        """The measure's average at the end of the played turn and of the better one."""
         played, better = (
             sum(odds * measure(end) for odds, end in ends)
             for ends in (self.played_ends, self.better_ends)
@@ -77,7 +77,7 @@ def comparison_of(state: State, played: Weighed, better: Weighed) -> Comparison:
 
 
 def facts_for(both: Comparison, cost: float) -> Iterator[Fact]:
-    """Small change is told only if it is enough to explain the cost."""
+    """The facts in favour of the better line. Minor ones count only if they explain the cost."""
     for kind in (_win, _strike, _castle, _exposure, _attacks, _prizes, _growth):
         yield from kind(both)
     for kind in (_sites, _trades, _cards, _forces):
@@ -85,7 +85,7 @@ def facts_for(both: Comparison, cost: float) -> Iterator[Fact]:
 
 
 def idle_cards(both: Comparison) -> str:
-    """Worth a word beside any other fact, since it is the habit behind many of them."""
+    """A sentence on the cards left unspent, if there were many. It goes beside any other fact."""
     played, better = (sum(line.last.hands[both.seat]) for line in (both.played, both.better))
     if played - better < _IDLE_CARDS or len(both.played.outcomes) > 1:
         return ""
@@ -280,7 +280,7 @@ def _trades(both: Comparison) -> Iterator[Fact]:
 
 
 def _cards(both: Comparison) -> Iterator[Fact]:
-    """Only between turns without a fight, whose cards are all counted."""
+    """Facts about cards, if neither turn has a fight."""
     if both.conquests or any(isinstance(action, Attack) for action in both.played.actions):
         return
     seat = both.seat

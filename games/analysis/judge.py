@@ -52,7 +52,7 @@ class Weighed(NamedTuple):
 
 
 class Judge:
-    """For one turn of one seat. `work` counts what it has done; no answer depends on it."""
+    """Weighs lines for one turn of one seat. `work` counts its effort, and affects no answer."""
 
     def __init__(self, seat: int) -> None:
         self.seat = seat
@@ -61,7 +61,7 @@ class Judge:
         self._chances: dict[Hashable, Shares] = {}
 
     def best(self, state: State) -> Weighed | None:
-        """None if every line is too long to weigh."""
+        """The best line from this position. None if every line is too long to weigh."""
         ways: list[Chooser] = [
             _HARD,
             NORMAL,
@@ -89,7 +89,10 @@ class Judge:
         return self.prospects(outcome, _FUEL * odds)
 
     def prospects(self, state: State, fuel: float) -> Shares:
-        """With the rest of the turn played well. With no fuel, it ends at once."""
+        """The chances to win if the rest of the turn is played well.
+
+        With no fuel, it ends at once.
+        """
         if state.seat == self.seat:
             return self._sequel(state, fuel).shares
         key = _key(state)
@@ -119,7 +122,10 @@ class Judge:
 
 
 def scale_of(state: State) -> float:
-    """A larger map has longer turns, and each of their actions takes longer to choose."""
+    """How much more work a game on this map takes.
+
+    A larger map has longer turns, and each of their actions takes longer to choose.
+    """
     return float(max(1.0, len(state.board.islands) / _ORDINARY_ISLANDS) ** 1.5)
 
 

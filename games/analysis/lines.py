@@ -24,7 +24,7 @@ class Line(NamedTuple):
 
 
 def line_ending(actions: tuple[Action, ...], last: State) -> Line:
-    """`last` is the position in which the last of the actions is taken."""
+    """A line from its actions. `last` is the position in which the last of them is taken."""
     assert last.seat is not None
     action = actions[-1]
     odds = odds_of(last, action)
@@ -38,7 +38,7 @@ def line_ending(actions: tuple[Action, ...], last: State) -> Line:
 
 
 def line_by(chooser: Chooser, state: State) -> Line | None:
-    """None if it is too long to weigh."""
+    """The line that this player would take. None if it is too long to weigh."""
     seat, rng = state.seat, random.Random(0)
     actions: tuple[Action, ...] = ()
     while len(actions) < LONGEST:
@@ -51,7 +51,7 @@ def line_by(chooser: Chooser, state: State) -> Line | None:
 
 
 def as_suggested() -> Chooser:
-    """For one line, by a player who takes every suggestion."""
+    """A player who takes every suggestion. It serves for one line only."""
     step: list[Action] = []
 
     def choose(state: State, rng: random.Random) -> Action:

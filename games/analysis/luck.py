@@ -24,7 +24,7 @@ def luck_of_attack(judge: Judge, line: Line, outcome: int) -> Shares:
 
 
 def _rolled(state: State, seat: int, face: int) -> State:
-    """As if it were the turn's last roll: later ones have their own luck."""
+    """The position after this roll, as if it were the turn's last. Later rolls count apart."""
     state = apply(state, seat, Roll(), ScriptedDice([face]))[0]
     if state.phase == "wild":
         state = apply(state, seat, NORMAL(state, random.Random(0)), ScriptedDice())[0]

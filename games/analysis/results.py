@@ -8,6 +8,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
+# Which bot a review is the opinion of. Figures from two editions can't be compared.
+# Raise it when a position would get another verdict. tests/analysis/test_edition.py says when.
+EDITION = "2"
+
 Entry = dict[str, Any]  # one of a record's actions
 Standing = Literal["best", "better", "same", "worse"]  # of a new try
 Grade = Literal["slip", "inaccuracy", "mistake", "blunder"]
@@ -97,7 +101,10 @@ def cost_a_turn(ledger: Ledger) -> float:
 def without_stand_ins(
     turns: Sequence[TurnReport], moves: Iterable[tuple[int, int]]
 ) -> list[TurnReport]:
-    """`moves` are the action and seat of each that was made for a player. Luck still counts."""
+    """The reports, without blame for the turns that a stand-in played.
+
+    `moves` are the action and seat of each that was made for a player. Luck still counts.
+    """
     found, starts = list(turns), [turn["action"] for turn in turns]
     for action, seat in moves:
         at = bisect_right(starts, action) - 1
@@ -107,7 +114,7 @@ def without_stand_ins(
 
 
 def moves_by_stand_ins(actions: Iterable[Any]) -> list[tuple[int, int]]:
-    """Of a record that has been replayed."""
+    """The index and seat of each action of a record that was made for a player."""
     return [(at, each["seat"]) for at, each in enumerate(actions) if each.get("by") in STAND_INS]
 
 

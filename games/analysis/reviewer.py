@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from games.analysis.answers import answer_of
+from games.analysis.advice import answer_of, why_better
 from games.analysis.decisions import Verdict, decisions_in, verdicts_on
 from games.analysis.judge import Judge, scale_of
 from games.analysis.luck import luck_of_attack, luck_of_roll
-from games.analysis.reasons import why_better
 from games.analysis.results import (
     LEAST_MISTAKE,
     Mistake,
@@ -38,7 +37,10 @@ class _Turn(NamedTuple):
 
 
 class Reviewer:
-    """Replays the record, which may raise BadRecord. Each turn's report depends on it alone."""
+    """Reviews a record, a turn at a time.
+
+    Replays the record, which may raise BadRecord. Each turn's report depends on it alone.
+    """
 
     def __init__(self, record: Record, every_turn: bool = False) -> None:
         self._record = record
@@ -57,7 +59,7 @@ class Reviewer:
         self.total = len(self._turns)
 
     def report(self, number: int) -> TurnReport:
-        """`number` is below `total`."""
+        """The report on one turn. `number` is below `total`."""
         first, end, state = self._turns[number]
         assert state.seat is not None
         report: TurnReport = {
@@ -98,7 +100,7 @@ class Reviewer:
 
 
 def review(record: Record) -> Review:
-    """With the chances at every turn, however long the game."""
+    """A whole review, with the chances at every turn, however long the game."""
     reviewer = Reviewer(record, every_turn=True)
     turns = [reviewer.report(number) for number in range(reviewer.total)]
     turns = without_stand_ins(turns, moves_by_stand_ins(record.actions))

@@ -34,7 +34,7 @@ def name_of(state: State, island: str) -> str:
 
 
 def percent(chance: float) -> str:
-    """Never rounds a doubt away."""
+    """A chance in per cent. Only a certainty is shown as 0% or 100%."""
     figure = round(100 * chance)
     return f"{min(99, max(1, figure)) if 1e-9 < chance < 1 - 1e-9 else figure}%"
 

@@ -3,11 +3,10 @@
 import random
 from collections.abc import Callable
 
-from games.bots.easy import play_gently
 from games.bots.hard.network import Networks, shipped_weights
 from games.bots.hard.strategist import Strategist
 from games.bots.offers import is_good_trade
-from games.bots.styles import NORMAL
+from games.bots.styles import NORMAL, play_gently
 from games.engine.actions import Action
 from games.engine.cards import Cards
 from games.engine.state import State
@@ -31,7 +30,7 @@ def choose(level: str, state: State, rng: random.Random) -> Action:
 def accepts_offer(
     level: str, state: State, seat: int, partner: int, give: Cards, get: Cards
 ) -> bool:
-    """`give` is what the bot on `seat` would hand over."""
+    """Whether the bot on `seat` would hand over `give` in return for `get`."""
     if state.phase in ("setup", "over"):
         return False
     return is_good_trade(state, seat, partner, give, get, _ENVY[level])

@@ -6,8 +6,8 @@ from games.engine.board import Board
 from games.engine.cards import RESOURCES
 
 
-class Chart:
-    """Charts compare by identity, which makes one a cheap key for a cache."""
+class Graph:
+    """A map's lanes, numbers and resources. It compares by identity, so it is a cheap cache key."""
 
     def __init__(
         self, lanes: tuple[int, ...], numbers: tuple[int, ...], resources: tuple[int, ...]
@@ -26,7 +26,7 @@ def bits_of(board: Board) -> dict[str, int]:
 
 
 @lru_cache(maxsize=32)
-def chart_of(board: Board) -> Chart:
+def graph_of(board: Board) -> Graph:
     bits = bits_of(board)
     return _shared_chart(
         tuple(sum(bits[other] for other in board.neighbours[island]) for island in bits),
@@ -35,8 +35,8 @@ def chart_of(board: Board) -> Chart:
     )
 
 
-# Each game has its own copy of a map; one chart for all of them keeps the caches warm.
-_shared_chart = lru_cache(maxsize=32)(Chart)
+# Each game has its own copy of a map; one graph for all of them keeps the caches warm.
+_shared_chart = lru_cache(maxsize=32)(Graph)
 
 
 @lru_cache(maxsize=16384)
@@ -49,35 +49,35 @@ def each(islands: int) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=16384)
-def around(chart: Chart, islands: int) -> int:
+def around(graph: Graph, islands: int) -> int:
     found = 0
     for island in each(islands):
-        found |= chart.neighbours[island]
+        found |= graph.neighbours[island]
     return found
 
 
 @lru_cache(maxsize=512)
-def distances(chart: Chart, islands: int) -> dict[int, int]:
+def distances(graph: Graph, islands: int) -> dict[int, int]:
     """Lanes from the nearest of `islands` to each island."""
     found: dict[int, int] = {}
     ring, seen, lanes = islands, islands, 0
     while ring:
         found.update(dict.fromkeys(each(ring), lanes))
-        ring = around(chart, ring) & ~seen
+        ring = around(graph, ring) & ~seen
         seen |= ring
         lanes += 1
     return found
 
 
 @lru_cache(maxsize=16384)
-def waters(chart: Chart, owned: int, foreign: int) -> tuple[int, ...]:
+def waters(graph: Graph, owned: int, foreign: int) -> tuple[int, ...]:
     """The groups of islands within each of which a player's boats sail freely."""
     found = []
     while owned:
         reach, wider = 0, owned & -owned
         while wider != reach:
             reach = wider
-            wider |= around(chart, reach & owned) & ~foreign | around(chart, reach) & owned
+            wider |= around(graph, reach & owned) & ~foreign | around(graph, reach) & owned
         found.append(reach)
         owned &= ~reach
     return tuple(found)

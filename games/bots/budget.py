@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from games.bots.bit_masks import Chart, each
+from games.bots.bit_masks import Graph, each
 from games.bots.position import Armies, one_more
-from games.bots.rule_numbers import Terms
+from games.bots.rule_numbers import RuleNumbers
 from games.engine.cards import RESOURCES, Cards, gain, minus
 from games.engine.income import pay_per_round
 from games.engine.rules import Costs
@@ -14,9 +14,9 @@ _ENOUGH_ARMIES = 16
 
 
 @lru_cache(maxsize=32768)
-def after_paying(hand: Cards, price: Cards, terms: Terms) -> Cards | None:
+def after_paying(hand: Cards, price: Cards, numbers: RuleNumbers) -> Cards | None:
     """What is left after the trades of the engine's `bank_plan`, and the price."""
-    left, rate = minus(hand, price), terms.rules.bank_rate
+    left, rate = minus(hand, price), numbers.rules.bank_rate
     if min(left) >= 0:
         return left
     if (trades := bank_plan(hand, price, rate)) is None:
@@ -27,28 +27,28 @@ def after_paying(hand: Cards, price: Cards, terms: Terms) -> Cards | None:
 
 
 @lru_cache(maxsize=16384)
-def how_many(hand: Cards, price: Cards, terms: Terms, most: int = 8) -> int:
-    left = after_paying(hand, price, terms) if most else None
-    return 0 if left is None else 1 + how_many(left, price, terms, most - 1)
+def how_many(hand: Cards, price: Cards, numbers: RuleNumbers, most: int = 8) -> int:
+    left = after_paying(hand, price, numbers) if most else None
+    return 0 if left is None else 1 + how_many(left, price, numbers, most - 1)
 
 
 @lru_cache(maxsize=16384)
 def spare_cards(
-    costs: Costs, hand: Cards, villages: int, has_boat: bool, terms: Terms
+    costs: Costs, hand: Cards, villages: int, has_boat: bool, numbers: RuleNumbers
 ) -> Cards | None:
     """What is left for armies once the boat and the villages on the way are paid for."""
     boat = [0 if has_boat else count for count in costs.boat]
     price = tuple(villages * count + more for count, more in zip(costs.village, boat, strict=True))
-    return after_paying(hand, price, terms)
+    return after_paying(hand, price, numbers)
 
 
 def army_price(costs: Costs, level: int) -> Cards:
-    """Of the step that brings an army to this level."""
+    """The price of the step that brings an army to this level."""
     return (costs.army, costs.upgrade1, costs.upgrade2)[level]
 
 
-def can_raise(armies: Armies, level: int, terms: Terms) -> bool:
-    return not level or (armies[level - 1] > 0 and armies[level] < terms.rules.tokens_for(level))
+def can_raise(armies: Armies, level: int, numbers: RuleNumbers) -> bool:
+    return not level or (armies[level - 1] > 0 and armies[level] < numbers.rules.tokens_for(level))
 
 
 def raised(armies: Armies, level: int) -> Armies:
@@ -56,30 +56,32 @@ def raised(armies: Armies, level: int) -> Armies:
 
 
 @lru_cache(maxsize=32768)
-def muster(
-    costs: Costs, hand: Cards, armies: Armies, terms: Terms
+def strongest_force(
+    costs: Costs, hand: Cards, armies: Armies, numbers: RuleNumbers
 ) -> tuple[Armies, tuple[int, ...]]:
     """The strongest force that the hand makes of these armies, and the levels to buy for it."""
-    best, choice, worth = 0.0, None, terms.force
+    best, choice, worth = 0.0, None, numbers.force
     for level in range(3):
-        left = after_paying(hand, army_price(costs, level), terms)
-        if left is not None and can_raise(armies, level, terms) and sum(armies) < _ENOUGH_ARMIES:
+        left = after_paying(hand, army_price(costs, level), numbers)
+        if left is not None and can_raise(armies, level, numbers) and sum(armies) < _ENOUGH_ARMIES:
             per_card = (worth[level] - (level and worth[level - 1])) / (sum(hand) - sum(left))
             if per_card > best:
                 best, choice = per_card, (level, left)
     if choice is None:
         return armies, ()
-    force, later = muster(costs, choice[1], raised(armies, choice[0]), terms)
+    force, later = strongest_force(costs, choice[1], raised(armies, choice[0]), numbers)
     return force, (choice[0], *later)
 
 
 @lru_cache(maxsize=8192)
-def income(chart: Chart, bases: int, cities: int, rivals: int, terms: Terms) -> tuple[float, ...]:
+def income(
+    graph: Graph, bases: int, cities: int, rivals: int, numbers: RuleNumbers
+) -> tuple[float, ...]:
     """Cards of each resource in a round, with one card from the dice whatever the pace."""
     found = [1 / len(RESOURCES)] * len(RESOURCES)
     for island in each(bases):
-        pay = pay_per_round("city" if island & cities else "village", rivals + 1, terms.rules)
-        found[chart.resource[island]] += pay / 6
+        pay = pay_per_round("city" if island & cities else "village", rivals + 1, numbers.rules)
+        found[graph.resource[island]] += pay / 6
     return tuple(found)
 
 

@@ -3,7 +3,7 @@
 import random
 from functools import lru_cache
 
-from games.bots.bit_masks import Chart, bits_of, chart_of, distances
+from games.bots.bit_masks import Graph, bits_of, distances, graph_of
 from games.engine.actions import PlaceCastle
 from games.engine.cards import Cards
 from games.engine.setup import castle_options
@@ -16,12 +16,12 @@ _MOST_GOOD_SITES = 4
 
 
 def ranked_sites(state: State, rng: random.Random) -> list[PlaceCastle]:
-    """The legal ones, best first."""
-    chart, bits = chart_of(state.board), bits_of(state.board)
+    """The legal sites for a castle, best first."""
+    graph, bits = graph_of(state.board), bits_of(state.board)
     castles, village = sum(bits[island] for island in state.islands), state.rules.costs.village
 
     def appeal(site: PlaceCastle) -> float:
-        return _appeal(chart, bits[site.island], castles, village) + _WHIM * rng.random()
+        return _appeal(graph, bits[site.island], castles, village) + _WHIM * rng.random()
 
     sites = [site for site in castle_options(state) if isinstance(site, PlaceCastle)]
     return sorted(sites, key=appeal, reverse=True)
@@ -29,10 +29,10 @@ def ranked_sites(state: State, rng: random.Random) -> list[PlaceCastle]:
 
 def good_sites(state: State) -> list[str]:
     """The few that a bot might choose. Empty if none stands out from the other legal ones."""
-    chart, bits = chart_of(state.board), bits_of(state.board)
+    graph, bits = graph_of(state.board), bits_of(state.board)
     castles, village = sum(bits[island] for island in state.islands), state.rules.costs.village
     appeals = {
-        site.island: _appeal(chart, bits[site.island], castles, village)
+        site.island: _appeal(graph, bits[site.island], castles, village)
         for site in castle_options(state)
         if isinstance(site, PlaceCastle)
     }
@@ -45,16 +45,16 @@ def good_sites(state: State) -> list[str]:
 
 def has_a_home_for_each(state: State) -> bool:
     """Whether the best sites of the empty map are all alike, and just as many as the players."""
-    chart, village = chart_of(state.board), state.rules.costs.village
-    appeals = [_appeal(chart, site, 0, village) for site in chart.neighbours]
+    graph, village = graph_of(state.board), state.rules.costs.village
+    appeals = [_appeal(graph, site, 0, village) for site in graph.neighbours]
     return appeals.count(max(appeals)) == len(state.hands)
 
 
 @lru_cache(maxsize=4096)
-def _appeal(chart: Chart, site: int, castles: int, village: Cards) -> float:
-    """Good islands close by, far from the middle, and room before the nearest rival."""
-    lanes = distances(chart, site)
-    near = [bool(village[chart.resource[island]]) for island in lanes if lanes[island] <= 1]
-    room = min(distances(chart, castles)[site], _ROOM_ENOUGH) if castles else 0
+def _appeal(graph: Graph, site: int, castles: int, village: Cards) -> float:
+    """Scores a site: good islands close by, far from the middle, and room before a rival."""
+    lanes = distances(graph, site)
+    near = [bool(village[graph.resource[island]]) for island in lanes if lanes[island] <= 1]
+    room = min(distances(graph, castles)[site], _ROOM_ENOUGH) if castles else 0
     remoteness = sum(lanes.values()) / len(lanes)
     return _EARLY_WORTH * sum(near) / len(near) + room + remoteness / 2

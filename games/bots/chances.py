@@ -27,7 +27,7 @@ _NETWORKS = Networks(_WEIGHTS)
 
 
 def chances(state: State) -> tuple[float, ...]:
-    """By seat, for any position after setup. They add up to 1, and a seat that is out has 0."""
+    """Each seat's chance to win, after setup. They add up to 1, and a seat that is out has 0."""
     seats = range(len(state.hands))
     if state.phase == "setup":
         raise ValueError("There are no chances to win until the castles are placed.")
@@ -48,7 +48,10 @@ def table_of(state: State) -> str:
 
 
 def evidence(networks: Networks, state: State) -> list[Evidence]:
-    """For each seat that is in. Empty if the game is over, or would be too much work to judge."""
+    """What speaks for each seat's winning.
+
+    For each seat that is in. Empty if the game is over, or would be too much work to judge.
+    """
     if state.seat is None or is_too_scattered(position_of(state, state.seat)):
         return []
     return [_evidence_for(networks, state, seat, state.seat) for seat in state.seats_in]

@@ -12,7 +12,7 @@ _LEAST_LEAD = 10  # or a slow start would count as a lost game
 
 
 def is_hopeless(state: State, seat: int) -> bool:
-    """Far behind the strongest rival, and with no shot at a castle."""
+    """Whether the seat is far behind the strongest rival, and can't attack any castle."""
     rivals = [each for each in state.seats_in if each != seat]
     own, best = _strength(state, seat), max(_strength(state, each) for each in rivals)
     if best < max(own * _TIMES_AS_STRONG, own + _LEAST_LEAD):

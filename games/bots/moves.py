@@ -47,15 +47,15 @@ def price_of(position: Position, move: Move) -> Cards:
 
 def purchases(position: Position) -> list[Move]:
     """All that the mover can pay for, leaving out armies that no boat could carry."""
-    chart, costs, me, _, foreign, fighting, conquered, terms = position
+    graph, costs, me, _, foreign, fighting, conquered, numbers = position
     land, hand = me.land, me.hand
-    allowed = conquered if fighting else chart.everywhere
+    allowed = conquered if fighting else graph.everywhere
     owned, reachable = land.castle | land.bases, land.held
-    everyone = fleet_in(me, chart.everywhere).armies
+    everyone = fleet_in(me, graph.everywhere).armies
     moves = []
-    for reach in waters(chart, owned, foreign):
+    for reach in waters(graph, owned, foreign):
         _, boats, armies = fleet_in(me, reach)
-        if owned & reach & allowed and after_paying(hand, costs.boat, terms) is not None:
+        if owned & reach & allowed and after_paying(hand, costs.boat, numbers) is not None:
             moves.append(Move("boat", owned & reach & allowed))
         if not boats:
             continue
@@ -63,29 +63,29 @@ def purchases(position: Position) -> list[Move]:
         for level in range(3):
             sites = (reach if level else land.bases & reach & ~land.castle) & allowed
             possible = (
-                sites and can_raise(armies, level, terms) and can_raise(everyone, level, terms)
+                sites and can_raise(armies, level, numbers) and can_raise(everyone, level, numbers)
             )
-            if possible and after_paying(hand, army_price(costs, level), terms) is not None:
+            if possible and after_paying(hand, army_price(costs, level), numbers) is not None:
                 moves.append(Move("army", sites, level))
-    if after_paying(hand, costs.village, terms) is not None:
+    if after_paying(hand, costs.village, numbers) is not None:
         moves += [Move("village", site) for site in each(reachable & ~land.bases & allowed)]
-    if after_paying(hand, costs.city, terms) is not None:
+    if after_paying(hand, costs.city, numbers) is not None:
         moves += [Move("city", site) for site in each(land.bases & ~land.cities & allowed)]
-    if after_paying(hand, costs.defense, terms) is not None:
+    if after_paying(hand, costs.defense, numbers) is not None:
         sites = land.bases & ~land.defenses & ~land.castle & allowed
         moves += [Move("defense", site) for site in each(sites)]
     return moves
 
 
 def attacks(position: Position) -> list[Move]:
-    chart, me, foreign = position.chart, position.me, position.foreign
+    graph, me, foreign = position.graph, position.me, position.foreign
     owned = me.land.castle | me.land.bases
     moves = []
-    for reach in waters(chart, owned, foreign):
+    for reach in waters(graph, owned, foreign):
         _, boats, armies = fleet_in(me, reach)
         if boats and armies != NO_ARMIES:
-            for target in each(around(chart, owned & reach) & foreign):
-                sources = chart.neighbours[target] & owned & reach
+            for target in each(around(graph, owned & reach) & foreign):
+                sources = graph.neighbours[target] & owned & reach
                 moves += [
                     Move("attack", sources, level, target) for level in range(3) if armies[level]
                 ]
@@ -104,14 +104,14 @@ def holder_of(position: Position, island: int) -> Realm:
 
 def odds_of(position: Position, attack: Move) -> float:
     land = holder_of(position, attack.target).land
-    return chances(attack.level, defender_on(land, attack.target), position.terms.rules) / THROWS
+    return chances(attack.level, defender_on(land, attack.target), position.numbers.rules) / THROWS
 
 
 def bought(position: Position, move: Move) -> Position:
-    chart, costs, me, rivals, foreign, fighting, conquered, terms = position
+    graph, costs, me, rivals, foreign, fighting, conquered, numbers = position
     kind, site, level, _ = move
     castle, bases, cities, defenses, guarded, held = me.land
-    hand, fleets = after_paying(me.hand, price_of(position, move), terms), me.fleets
+    hand, fleets = after_paying(me.hand, price_of(position, move), numbers), me.fleets
     assert hand is not None
     if kind == "village":
         bases |= site
@@ -124,19 +124,19 @@ def bought(position: Position, move: Move) -> Position:
     else:
         fleets = (*fleets, Fleet(site & -site, 0, raised(NO_ARMIES, level)))
     land = Land(castle, bases, cities, defenses, guarded, held)
-    me = gathered(chart, Realm(land, fleets, hand), foreign)
-    return Position(chart, costs, me, rivals, foreign, fighting, conquered, terms)
+    me = gathered(graph, Realm(land, fleets, hand), foreign)
+    return Position(graph, costs, me, rivals, foreign, fighting, conquered, numbers)
 
 
 def lost(position: Position, attack: Move) -> Position:
-    chart, costs, me, rivals, foreign, _, conquered, terms = position
+    graph, costs, me, rivals, foreign, _, conquered, numbers = position
     casualty = Fleet(attack.sites & -attack.sites, 0, one_more(NO_ARMIES, attack.level, -1))
-    me = gathered(chart, Realm(me.land, (*me.fleets, casualty), me.hand), foreign)
-    return Position(chart, costs, me, rivals, foreign, True, conquered & me.land.bases, terms)
+    me = gathered(graph, Realm(me.land, (*me.fleets, casualty), me.hand), foreign)
+    return Position(graph, costs, me, rivals, foreign, True, conquered & me.land.bases, numbers)
 
 
 def won(position: Position, attack: Move) -> Position:
-    chart, costs, me, before, _, _, conquered, terms = position
+    graph, costs, me, before, _, _, conquered, numbers = position
     target, hand = attack.target, me.hand
     rivals, foreign = [], 0
     for rival in before:
@@ -148,6 +148,6 @@ def won(position: Position, attack: Move) -> Position:
             rival = manned(land, [one for one in rival.fleets if one.island != target], rival.hand)
         rivals.append(rival)
         foreign |= rival.land.held
-    me = gathered(chart, Realm(me.land, me.fleets, hand), foreign)
+    me = gathered(graph, Realm(me.land, me.fleets, hand), foreign)
     conquered = conquered & me.land.bases | target
-    return Position(chart, costs, me, tuple(rivals), foreign, True, conquered, terms)
+    return Position(graph, costs, me, tuple(rivals), foreign, True, conquered, numbers)

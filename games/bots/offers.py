@@ -17,7 +17,10 @@ _FADING = 0.6  # each further card of a resource is less likely to be used as it
 def is_good_trade(
     state: State, seat: int, partner: int, give: Cards, get: Cards, envy: float
 ) -> bool:
-    """`envy` is how much the partner's gain counts against the bot's own."""
+    """Whether the bot gains by the trade.
+
+    `envy` is how much the partner's gain counts against the bot's own.
+    """
     if seat == partner or not {seat, partner} <= set(state.seats_in):
         return False
     mine, theirs = state.hands[seat], state.hands[partner]
@@ -36,13 +39,13 @@ def is_good_trade(
 
 def _hand_worth(position: Position) -> float:
     land, costs = position.me.land, position.costs
-    supply = income(position.chart, land.bases, land.cities, len(position.rivals), position.terms)
+    supply = income(position.graph, land.bases, land.cities, len(position.rivals), position.numbers)
     worth = 0.0
     for slot, count in enumerate(position.me.hand):
         demand = costs.village[slot] + sum(price[slot] for price in costs)
         use = min(demand, 3) / 3 / (1 + supply[slot])
         worth += count + use * (1 - _FADING**count) / (1 - _FADING)
-    return worth / position.terms.rules.bank_rate
+    return worth / position.numbers.rules.bank_rate
 
 
 def _menace(state: State, seat: int) -> float:

@@ -29,11 +29,14 @@ def horizon_of(state: State, seat: int) -> Horizon:
 
 
 class Player(ABC):
-    """Each answer must follow from its arguments alone, or a turn might never end."""
+    """The base class of the bots.
+
+    Each answer must follow from its arguments alone, or a turn might never end.
+    """
 
     @abstractmethod
     def move(self, position: Position, horizon: Horizon) -> Move | None:
-        """None ends the turn."""
+        """The next move, or None to end the turn."""
 
     @abstractmethod
     def posts(self, position: Position, horizon: Horizon) -> Sequence[Fleet]:
@@ -41,7 +44,7 @@ class Player(ABC):
 
     @abstractmethod
     def best_hand(self, choices: list[Position], horizon: Horizon) -> int:
-        """The index of the best of positions that differ by the wild card."""
+        """The index of the best of some positions that differ only by the wild card."""
 
     def castle(self, state: State, seat: int, rng: random.Random) -> PlaceCastle:
         return ranked_sites(state, rng)[0]
@@ -66,7 +69,10 @@ class Player(ABC):
         return EndTurn() if self._would_turn_back(state, seat, action) else action
 
     def _would_turn_back(self, state: State, seat: int, action: Action) -> bool:
-        """To hold a conquered island again changes the Position, and may change the plan."""
+        """Whether the bot would undo this sailing.
+
+        To hold a conquered island again changes the Position, and may change the plan.
+        """
         if not isinstance(action, Sail) or action.target not in state.conquered - {*state.islands}:
             return False
         there = apply(state, seat, action, ScriptedDice())[0]

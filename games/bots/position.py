@@ -8,8 +8,8 @@ fleet leaves such an island or comes back.
 
 from typing import NamedTuple
 
-from games.bots.bit_masks import Chart, around, bits_of, chart_of, each, waters
-from games.bots.rule_numbers import Terms, terms_of
+from games.bots.bit_masks import Graph, around, bits_of, each, graph_of, waters
+from games.bots.rule_numbers import RuleNumbers, numbers_of
 from games.engine.cards import Cards
 from games.engine.rules import Costs
 from games.engine.state import State
@@ -40,31 +40,31 @@ class Realm(NamedTuple):
 
 
 class Position(NamedTuple):
-    chart: Chart
+    graph: Graph
     costs: Costs
     me: Realm
     rivals: tuple[Realm, ...]  # those still in, in the order in which they move
     foreign: int  # all that the rivals hold
     fighting: bool
     conquered: int
-    terms: Terms
+    numbers: RuleNumbers
 
 
 def position_of(state: State, seat: int) -> Position:
     bits, seats = bits_of(state.board), len(state.hands)
     order = [(seat + step) % seats for step in range(seats)]
     me, *rivals = (realm_of(state, who) for who in order if who not in state.out)
-    chart, foreign = chart_of(state.board), sum(rival.land.held for rival in rivals)
+    graph, foreign = graph_of(state.board), sum(rival.land.held for rival in rivals)
     moving = state.seat == seat
     return Position(
-        chart,
+        graph,
         state.rules.costs,
-        gathered(chart, me, foreign),
+        gathered(graph, me, foreign),
         tuple(rivals),
         foreign,
         moving and state.phase == "combat",
         sum(bits[island] for island in state.conquered) & me.land.held if moving else 0,
-        terms_of(state.rules),
+        numbers_of(state.rules),
     )
 
 
@@ -101,15 +101,15 @@ def manned(land: Land, fleets: list[Fleet], hand: Cards) -> Realm:
     return Realm(Land(castle, bases, cities, defenses, guarded, held), tuple(sorted(fleets)), hand)
 
 
-def gathered(chart: Chart, realm: Realm, foreign: int) -> Realm:
+def gathered(graph: Graph, realm: Realm, foreign: int) -> Realm:
     """The realm with all that can sail on the safest island of its waters."""
     land, fleets = realm.land, list(realm.fleets)
     owned = land.castle | land.bases
-    for reach in waters(chart, owned, foreign):
+    for reach in waters(graph, owned, foreign):
         fleet = fleet_in(realm, reach)
         if fleet.boats:
             fleets = [other for other in fleets if not other.island & reach]
-            haven = land.castle & reach or _haven(chart, owned & reach, land.defenses, foreign)
+            haven = land.castle & reach or _haven(graph, owned & reach, land.defenses, foreign)
             fleets.append(Fleet(haven, fleet.boats, fleet.armies))
     return manned(land, fleets, realm.hand)
 
@@ -137,7 +137,7 @@ def best_level(armies: Armies) -> int:
     return 2 if armies[2] else 1 if armies[1] else 0
 
 
-def _haven(chart: Chart, owned: int, defenses: int, foreign: int) -> int:
-    front = around(chart, foreign)
+def _haven(graph: Graph, owned: int, defenses: int, foreign: int) -> int:
+    front = around(graph, foreign)
     behind = owned & ~front
-    return each(behind & ~around(chart, front) or owned & defenses or behind or owned)[0]
+    return each(behind & ~around(graph, front) or owned & defenses or behind or owned)[0]

@@ -8,11 +8,11 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from games.bots.bit_masks import Chart, each, waters
-from games.bots.budget import muster, spare_cards
+from games.bots.bit_masks import Graph, each, waters
+from games.bots.budget import spare_cards, strongest_force
 from games.bots.moves import Move, attacks, defender_on, purchases
 from games.bots.position import Armies, Land, Position, best_level, fleet_in
-from games.bots.rule_numbers import Terms
+from games.bots.rule_numbers import RuleNumbers
 from games.engine.combat import THROWS, chances
 from games.engine.events import Defender
 
@@ -36,8 +36,8 @@ _NO_ROUTE = Route(_FAR, (), (), False)
 
 
 @lru_cache(maxsize=16384)
-def route(chart: Chart, starts: int, castle: int, lands: tuple[Land, ...]) -> Route:
-    """The cheapest from any of `starts` through the `lands` of others."""
+def route(graph: Graph, starts: int, castle: int, lands: tuple[Land, ...]) -> Route:
+    """The cheapest route from any of `starts` through the `lands` of others."""
     queue = [Route(0, (castle,), ("castle",), True)]
     seen, foreign = castle, 0
     for land in lands:
@@ -45,7 +45,7 @@ def route(chart: Chart, starts: int, castle: int, lands: tuple[Land, ...]) -> Ro
         foreign |= land.held
     while queue:
         toll, islands, defenders, direct = found = heappop(queue)
-        neighbours = chart.neighbours[islands[0]]
+        neighbours = graph.neighbours[islands[0]]
         if neighbours & starts:
             return found
         for island in each(neighbours & ~seen):
@@ -64,13 +64,13 @@ def route(chart: Chart, starts: int, castle: int, lands: tuple[Land, ...]) -> Ro
 
 
 @lru_cache(maxsize=16384)
-def breakthrough(armies: Armies, defenders: tuple[Defender, ...], terms: Terms) -> float:
+def breakthrough(armies: Armies, defenders: tuple[Defender, ...], numbers: RuleNumbers) -> float:
     """The chance that these armies, best first, beat all of the defenders."""
     # The chance of beating the last so many defenders, as the armies are added, weakest first.
     beaten = [1.0] + [0.0] * len(defenders)
     for level, count in enumerate(armies):
         all_odds = [
-            chances(level, defender, terms.rules) / THROWS for defender in reversed(defenders)
+            chances(level, defender, numbers.rules) / THROWS for defender in reversed(defenders)
         ]
         for _ in range(min(count, _MOST_ARMIES_COUNTED)):
             for left, odds in enumerate(all_odds, start=1):
@@ -80,23 +80,23 @@ def breakthrough(armies: Armies, defenders: tuple[Defender, ...], terms: Terms) 
 
 def strike(position: Position) -> tuple[float, Move | None]:
     """The mover's best chance of taking a castle in this turn, and the next move towards it."""
-    chart, costs, me, rivals, foreign, fighting, conquered, terms = position
+    graph, costs, me, rivals, foreign, fighting, conquered, numbers = position
     lands, owned = tuple(rival.land for rival in rivals), me.land.castle | me.land.bases
     best, plan = 0.0, None
-    for reach in waters(chart, owned, foreign):
+    for reach in waters(graph, owned, foreign):
         _, boats, armies = fleet_in(me, reach)
         for land in lands:
-            way = route(chart, owned & reach, land.castle, lands)
-            spare = spare_cards(costs, me.hand, len(way.islands) - 1, boats > 0, terms)
+            way = route(graph, owned & reach, land.castle, lands)
+            spare = spare_cards(costs, me.hand, len(way.islands) - 1, boats > 0, numbers)
             if not way.direct or spare is None:
                 continue
             free = sum(way.islands) & ~foreign
             if fighting and free & ~conquered:
                 continue
-            force, levels = muster(costs, spare, armies, terms)
+            force, levels = strongest_force(costs, spare, armies, numbers)
             if fighting and not conquered & reach:
                 force, levels = armies, ()
-            if (chance := breakthrough(force, way.defenders, terms)) > best:
+            if (chance := breakthrough(force, way.defenders, numbers)) > best:
                 best, plan = chance, (reach, boats, way.islands[0], levels[:1], best_level(armies))
     return (best, _next_move(position, *plan)) if plan else (0.0, None)
 

@@ -9,8 +9,8 @@ from games.engine.rules import Costs, Rules
 _NEARLY_CERTAIN = 0.99
 
 
-class Terms:
-    """Terms compare by identity, which makes them a cheap key for a cache."""
+class RuleNumbers:
+    """The rules' numbers but for prices. It compares by identity, so it is a cheap cache key."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -19,9 +19,9 @@ class Terms:
         self.force = tuple(-log(1 - min(each, _NEARLY_CERTAIN)) for each in odds)
 
 
-_shared_terms = cache(Terms)
+_shared_numbers = cache(RuleNumbers)
 
 
-def terms_of(rules: Rules) -> Terms:
-    """Games that differ only in their prices or last round share one."""
-    return _shared_terms(rules._replace(costs=Costs(), round_limit=None))
+def numbers_of(rules: Rules) -> RuleNumbers:
+    """The numbers of these rules. Games that differ only in prices or last round share them."""
+    return _shared_numbers(rules._replace(costs=Costs(), round_limit=None))

@@ -79,7 +79,7 @@ def _carry(state: State, fleets: list[Fleet], source: Fleet, target: int, cargo:
 
 def _waters(position: Position) -> tuple[int, ...]:
     land = position.me.land
-    return waters(position.chart, land.castle | land.bases, position.foreign)
+    return waters(position.graph, land.castle | land.bases, position.foreign)
 
 
 def _name(state: State, island: int) -> str:

@@ -1,8 +1,9 @@
-"""Bots that play by rules of thumb: each move gets a score, and the best above zero is made."""
+"""The easy and normal bots: each move is scored by rules of thumb, and the best above 0 is made."""
 
 import math
+import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import lru_cache
 
 from games.bots.bit_masks import around, distances, waters
@@ -11,6 +12,8 @@ from games.bots.moves import Move, attacks, holder_of, odds_of, price_of, purcha
 from games.bots.player import Horizon, Player
 from games.bots.position import Fleet, Position, fleet_in
 from games.bots.routes import strike
+from games.engine.actions import Action
+from games.engine.state import State
 
 _FULL_HAND = 12  # beyond this, cards are spent whatever the bank takes
 _LAST_TURNS = 2  # before a round limit, when little but islands counts
@@ -18,7 +21,10 @@ _LAST_TURNS = 2  # before a round limit, when little but islands counts
 
 @dataclass(frozen=True, eq=False)
 class Style(Player):
-    """The weights are on one scale, on which a trade with the bank costs `thrift`."""
+    """A bot that scores each move by these weights.
+
+    The weights are on one scale, on which a trade with the bank costs `thrift`.
+    """
 
     village: float = 3.8
     drive: float = -0.3  # for each lane that a village is closer to a rival's castle
@@ -37,17 +43,17 @@ class Style(Player):
         return _decide(self, position, _is_closing(horizon))[1]
 
     def posts(self, position: Position, horizon: Horizon) -> Sequence[Fleet]:
-        chart, land = position.chart, position.me.land
-        exposed = around(chart, around(chart, position.foreign)) & around(chart, land.held)
+        graph, land = position.graph, position.me.land
+        exposed = around(graph, around(graph, position.foreign)) & around(graph, land.held)
         return position.me.fleets if self.retreats and exposed else ()
 
     def best_hand(self, choices: list[Position], horizon: Horizon) -> int:
         def use(slot: int) -> tuple[float, int]:
             hand, village = choices[slot].me.hand, choices[slot].costs.village
             score = _decide(self, choices[slot], _is_closing(horizon))[0]
-            return score + how_many(hand, village, terms=choices[slot].terms), village[slot] - hand[
+            return score + how_many(hand, village, numbers=choices[slot].numbers), village[
                 slot
-            ]
+            ] - hand[slot]
 
         return max(range(len(choices)), key=use)
 
@@ -78,7 +84,7 @@ def _decide(style: Style, position: Position, closing: bool) -> tuple[float, Mov
             score = _attack_score(style, position, move)
         elif (score := _purchase_score(style, position, move)) > 0:
             price = price_of(position, move)
-            trades = sum(hand) - sum(price) - sum(after_paying(hand, price, position.terms) or ())
+            trades = sum(hand) - sum(price) - sum(after_paying(hand, price, position.numbers) or ())
             wins_an_island = move.kind == "village" and move.sites != position.me.land.castle
             score += 5 * (closing and wins_an_island) - max(0, thrift) * trades
         if score > best:
@@ -92,24 +98,24 @@ def _attack_score(style: Style, position: Position, move: Move) -> float:
         return style.attack + 3 + odds
     # Else it would wait for ever in front of a defense.
     nerve = style.nerve - 0.1 * (sum(fleet_in(position.me, position.me.land.held).armies) - 1)
-    lanes = distances(position.chart, victim.land.castle)[move.target]
+    lanes = distances(position.graph, victim.land.castle)[move.target]
     return style.attack + odds - 0.05 * min(lanes, 10) if odds >= nerve else 0
 
 
 def _purchase_score(style: Style, position: Position, move: Move) -> float:
-    chart, costs, me, rivals, foreign, _, _, terms = position
+    graph, costs, me, rivals, foreign, _, _, numbers = position
     land, site = me.land, move.sites
-    owned, front = land.castle | land.bases, around(chart, foreign)
+    owned, front = land.castle | land.bases, around(graph, foreign)
     if move.kind == "village":
-        lanes = distances(chart, sum(rival.land.castle for rival in rivals))
+        lanes = distances(graph, sum(rival.land.castle for rival in rivals))
         lead = min(lanes[land.castle] - lanes[site], 10)
-        supply = income(chart, land.bases, land.cities, len(rivals), terms)
-        need = scarcity(costs, supply, chart.resource[site])
+        supply = income(graph, land.bases, land.cities, len(rivals), numbers)
+        need = scarcity(costs, supply, graph.resource[site])
         return style.village + style.drive * lead + style.need * need
     if move.kind == "defense":
-        gate = site & chart.neighbours[land.castle]
+        gate = site & graph.neighbours[land.castle]
         return style.defense * (2 if gate else 1) if site & front else 0
-    reach = next(one for one in waters(chart, owned, foreign) if one & site)
+    reach = next(one for one in waters(graph, owned, foreign) if one & site)
     _, boats, armies = fleet_in(me, reach)
     if move.kind == "boat":
         return 0 if boats else 9 if reach & ~owned or reach & front else 0
@@ -138,3 +144,46 @@ EASY = Style(
     retreats=False,
 )
 NORMAL = Style()
+
+
+# The easy bot is held back while a newcomer learns.
+FIRST_RAID = 10  # the round
+FIRST_STORM = 20  # the round from which it attacks castles
+_BASES_SPARED = 2  # until then, so that a rival keeps an income
+_FIRST_ARMY = 7  # early enough that the page warns of it before it is used
+_ROUNDS_AN_ARMY = 4  # or the cards saved until then would all become armies at once
+
+
+@dataclass(frozen=True, eq=False)
+class _HeldBack(Style):
+    most_armies: int = 0
+    raids: bool = False
+    attacks_castles: bool = False
+
+    def _allows(self, position: Position, move: Move) -> bool:
+        if move.kind == "attack":
+            land = holder_of(position, move.target).land
+            if self.attacks_castles or move.target == land.castle:
+                return self.attacks_castles
+            return self.raids and (land.bases & ~land.castle).bit_count() > _BASES_SPARED
+        if move.kind == "army" and not move.level:
+            return sum(fleet_in(position.me, position.graph.everywhere).armies) < self.most_armies
+        return True
+
+
+def play_gently(state: State, rng: random.Random) -> Action:
+    """The easy bot's next action.
+
+    Until it attacks castles, it takes one island in a turn at most.
+    """
+    armies = (state.round - _FIRST_ARMY) // _ROUNDS_AN_ARMY + 1
+    attacks_castles = state.round >= FIRST_STORM
+    raids = attacks_castles or (state.round >= FIRST_RAID and not state.conquered)
+    return _held_back(armies, raids, attacks_castles)(state, rng)
+
+
+@lru_cache(maxsize=256)  # decisions are cached by the style's identity
+def _held_back(most_armies: int, raids: bool, attacks_castles: bool) -> Style:
+    return _HeldBack(
+        **asdict(EASY), most_armies=most_armies, raids=raids, attacks_castles=attacks_castles
+    )

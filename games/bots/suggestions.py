@@ -17,7 +17,7 @@ _LONGEST = 20  # the most actions that the page may post as one step
 
 
 class _Resolved(Player):
-    """Keeps to its first answers. A search after every bank trade is too slow for a request."""
+    """The hard bot, keeping to its first answers: a search after every bank trade is too slow."""
 
     def __init__(self) -> None:
         self._moves: list[Move | None] = []

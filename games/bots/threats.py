@@ -10,12 +10,12 @@ from heapq import heappop, heappush
 from itertools import product
 from typing import NamedTuple
 
-from games.bots.bit_masks import Chart, around, bits_of, chart_of, each, waters
+from games.bots.bit_masks import Graph, around, bits_of, each, graph_of, waters
 from games.bots.budget import army_price, can_raise, raised
 from games.bots.moves import defender_on
 from games.bots.position import NO_ARMIES, Armies, Land, Realm, fleet_in, realm_of
 from games.bots.routes import breakthrough
-from games.bots.rule_numbers import Terms, terms_of
+from games.bots.rule_numbers import RuleNumbers, numbers_of
 from games.engine.actions import PieceKind
 from games.engine.cards import NO_CARDS, RESOURCES, Cards, gain, minus, plus
 from games.engine.combat import THROWS, chances
@@ -71,7 +71,7 @@ class _Means(NamedTuple):
     yields: tuple[Cards, ...]  # by the die's face, a wild card aside
     rolls: int
     costs: Costs
-    terms: Terms
+    numbers: RuleNumbers
 
 
 def threats_to(state: State, seat: int) -> list[Threat]:
@@ -85,14 +85,17 @@ def threats_to(state: State, seat: int) -> list[Threat]:
 
 
 def danger_to(state: State, seat: int, island: str) -> float:
-    """From the rival with the best chance. An island that is already gone is in no danger."""
+    """The best chance that any rival has of taking the island. 0 if the seat has lost it."""
     if island not in state.held_by(seat):
         return 0.0
     return max((chance_to_take(state, rival, island) for rival in _rivals(state, seat)), default=0)
 
 
 def chance_to_take(state: State, seat: int, island: str) -> float:
-    """Staking every card on it, if nobody else changes the board or the hands first."""
+    """The seat's chance of taking the island.
+
+    Staking every card on it, if nobody else changes the board or the hands first.
+    """
     return max((threat.chance for threat in _threats_by(state, seat, [island])), default=0.0)
 
 
@@ -122,11 +125,11 @@ def _threats_by(state: State, seat: int, targets: Iterable[str]) -> Iterator[Thr
     round_ = state.round + (seat < state.seat)
     if round_ > (rules.round_limit or round_):
         return
-    rolls, terms = rules.rolls_in(round_, seat), terms_of(rules)
-    means = _Means(state.hands[seat], _yields(state, seat), rolls, rules.costs, terms)
-    chart, bits, me = chart_of(state.board), bits_of(state.board), realm_of(state, seat)
+    rolls, numbers = rules.rolls_in(round_, seat), numbers_of(rules)
+    means = _Means(state.hands[seat], _yields(state, seat), rolls, rules.costs, numbers)
+    graph, bits, me = graph_of(state.board), bits_of(state.board), realm_of(state, seat)
     lands = tuple(realm_of(state, rival).land for rival in _rivals(state, seat))
-    ways = _ways(chart, me, lands, _most_villages(means), terms)
+    ways = _ways(graph, me, lands, _most_villages(means), numbers)
     for target in targets:
         if options := ways.get(bits[target]):
             chance, source, outfit = _best_attempt(options, means)
@@ -145,7 +148,7 @@ def _best_attempt(options: tuple[_Option, ...], means: _Means) -> tuple[float, i
     odds = [odds for odds, _, _ in _throws(means.yields, means.rolls)]
     by_option = [
         [
-            share * breakthrough(force, defenders, means.terms)
+            share * breakthrough(force, defenders, means.numbers)
             for share, force in zip(odds, _forces(outfit, means), strict=True)
         ]
         for outfit, defenders, _ in options
@@ -156,19 +159,19 @@ def _best_attempt(options: tuple[_Option, ...], means: _Means) -> tuple[float, i
 
 @lru_cache(maxsize=512)
 def _ways(
-    chart: Chart, me: Realm, lands: tuple[Land, ...], most_villages: int, terms: Terms
+    graph: Graph, me: Realm, lands: tuple[Land, ...], most_villages: int, numbers: RuleNumbers
 ) -> dict[int, tuple[_Option, ...]]:
-    """By rival island. Each fleet sets out from its own waters, or from where it is stranded."""
+    """The ways to each rival island. A fleet sets out from its waters, or where it is stranded."""
     owned, foreign = me.land.castle | me.land.bases, sum(land.held for land in lands)
-    seas = waters(chart, owned, foreign)
+    seas = waters(graph, owned, foreign)
     starts = [each(sea & owned)[0] for sea in seas] + [*each(me.land.held & ~sum(seas))]
     guards = {island: defender_on(land, island) for land in lands for island in each(land.held)}
     outfits: dict[int, list[_Outfit]] = {}
     found: dict[int, list[_Option]] = {}
     for start in starts:
-        for way in _ways_from(chart, start, owned, guards, most_villages, terms):
+        for way in _ways_from(graph, start, owned, guards, most_villages, numbers):
             if way.settled not in outfits:
-                outfits[way.settled] = _outfits(chart, me, way.settled, foreign)
+                outfits[way.settled] = _outfits(graph, me, way.settled, foreign)
             found.setdefault(way.island, []).extend(
                 (
                     outfit._replace(villages=outfit.villages + way.villages),
@@ -181,7 +184,12 @@ def _ways(
 
 
 def _ways_from(
-    chart: Chart, start: int, owned: int, guards: dict[int, Defender], most: int, terms: Terms
+    graph: Graph,
+    start: int,
+    owned: int,
+    guards: dict[int, Defender],
+    most: int,
+    numbers: RuleNumbers,
 ) -> Iterator[_Way]:
     """To each rival island: the way with the fewest villages, and any safer ones that take more."""
     queue, safest = [_Way(0, 0.0, (), start, 0, start)], dict[int, tuple[float, bool]]()
@@ -196,13 +204,13 @@ def _ways_from(
                 continue
         # In combat only a conquest can be built on.
         can_settle = villages < most and (island in guards or not defenders)
-        for near in each(chart.neighbours[island]):
+        for near in each(graph.neighbours[island]):
             price = not (island | near) & owned
             if price and not can_settle:
                 continue
             built = settled | island if price and not defenders else settled
             if guard := guards.get(near):
-                left = 1 - (1 - risk) * chances(1, guard, terms.rules) / THROWS
+                left = 1 - (1 - risk) * chances(1, guard, numbers.rules) / THROWS
                 heappush(
                     queue, _Way(villages + price, left, (*defenders, guard), near, island, built)
                 )
@@ -210,13 +218,16 @@ def _ways_from(
                 heappush(queue, _Way(villages + price, risk, defenders, near, island, built))
 
 
-def _outfits(chart: Chart, me: Realm, settled: int, foreign: int) -> list[_Outfit]:
-    """With only a castle to start from, one more village buys the right to build armies."""
+def _outfits(graph: Graph, me: Realm, settled: int, foreign: int) -> list[_Outfit]:
+    """The ways to equip an attack.
+
+    With only a castle to start from, one more village buys the right to build armies.
+    """
     bases = me.land.bases | settled & ~me.land.castle
-    sea = next(sea for sea in waters(chart, bases | me.land.castle, foreign) if sea & settled)
+    sea = next(sea for sea in waters(graph, bases | me.land.castle, foreign) if sea & settled)
     _, boats, armies = fleet_in(me, sea)
     outfit = _Outfit(0, boats > 0, armies, bool(sea & bases & ~me.land.castle))
-    if outfit.can_recruit or not around(chart, me.land.castle) & ~foreign:
+    if outfit.can_recruit or not around(graph, me.land.castle) & ~foreign:
         return [outfit]
     return [outfit, outfit._replace(villages=1, can_recruit=True)]
 
@@ -229,37 +240,37 @@ def _forces(outfit: _Outfit, means: _Means) -> list[Armies]:
     price = price if outfit.has_boat else plus(price, costs.boat)
     spare = minus(means.hand, price)
     return [
-        _force(plus(spare, cards), wilds, outfit.armies, outfit.can_recruit, costs, means.terms)
+        _force(plus(spare, cards), wilds, outfit.armies, outfit.can_recruit, costs, means.numbers)
         for _, cards, wilds in _throws(means.yields, means.rolls)
     ]
 
 
 @lru_cache(maxsize=32768)
 def _force(
-    spare: Cards, wilds: int, armies: Armies, can_recruit: bool, costs: Costs, terms: Terms
+    spare: Cards, wilds: int, armies: Armies, can_recruit: bool, costs: Costs, numbers: RuleNumbers
 ) -> Armies:
     """Buys what adds most for each card. `spare` is negative where the bank has to help.
 
     The bank is paid last, so no trade gives away what a later purchase needs.
     """
-    rate, worth = terms.rules.bank_rate, (0.0, *terms.force)
+    rate, worth = numbers.rules.bank_rate, (0.0, *numbers.force)
     if (had := _cards_left(spare, wilds, rate)) is None:
         return NO_ARMIES
     best, choice = -1.0, None
     for level in range(not can_recruit, 3) if sum(armies) < _ENOUGH_ARMIES else ():
         after = minus(spare, army_price(costs, level))
         if (
-            can_raise(armies, level, terms)
+            can_raise(armies, level, numbers)
             and (left := _cards_left(after, wilds, rate)) is not None
         ):
             per_card = (worth[level + 1] - worth[level]) / (had - left)
             if per_card > best:
                 best, choice = per_card, (after, raised(armies, level))
-    return _force(choice[0], wilds, choice[1], can_recruit, costs, terms) if choice else armies
+    return _force(choice[0], wilds, choice[1], can_recruit, costs, numbers) if choice else armies
 
 
 def _cards_left(spare: Cards, wilds: int, rate: int) -> int | None:
-    """After wild cards and the bank have made up what is lacking. None if they can't."""
+    """The cards left once wild cards and the bank make up what is lacking. None if they can't."""
     lacking, trades = -wilds, 0
     for count in spare:
         if count < 0:

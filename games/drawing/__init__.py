@@ -1,1 +1,1 @@
-"""A position as SVG and as words. Needs the engine only; the artwork is games/_art.svg."""
+"""A position as SVG, PNG and words. The artwork is templates/games/drawing/_art.svg."""

@@ -1,4 +1,4 @@
-"""Arrows on the board, as SVG."""
+"""What is drawn over the islands: arrows, a battle's dice and outcome, and planned pieces."""
 
 import math
 from html import escape
@@ -16,7 +16,7 @@ def arrow_art(
     """What goes under the islands, and what goes over them.
 
     It is drawn along the x axis and turned into place, so that only its length varies.
-    `told` has the ends of the battle that has a plaque, and so needs no label.
+    `told` has the ends of the battle that has a box with its dice, and so needs no label.
     """
     across, down = target.x - source.x, target.y - source.y
     length = math.hypot(across, down)

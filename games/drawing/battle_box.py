@@ -50,7 +50,7 @@ def _place(
     across: int,
     down: int,
 ) -> tuple[int, int]:
-    """Of the places around the target, the one that hides least. The sizes are halves."""
+    """The place around the target where the box hides least. The sizes are halves."""
     ends = battle.event["source"], battle.event["target"]
     target = layout.spots[ends[1]]
     near = [
@@ -81,7 +81,7 @@ def _place(
     ]
 
     def harm(place: tuple[int, int]) -> tuple[int, int]:
-        """Arrows' labels are drawn on top, and would hide the words."""
+        """What the box would hide. Arrows' labels count most, as they are drawn over its words."""
         clashes = sum(
             abs(x - place[0]) < across + _LABEL[0] and abs(y - place[1]) < down + _LABEL[1]
             for x, y in labels

@@ -29,7 +29,7 @@ def draw_board(
     *,
     _since: State | None = None,
 ) -> str:
-    """With `link`, each island leads to that URL with its id appended.
+    """The position as SVG. With `link`, each island leads to that URL with its id appended.
 
     For a page that shows `_since`, an island that looks the same has a stub for its artwork.
     """

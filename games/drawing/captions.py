@@ -30,7 +30,7 @@ def signed(bonus: int) -> str:
 
 
 def assault(battle: Attacked, narrator: Narrator) -> str:
-    """A battle before its dice fall."""
+    """The caption of a battle before its dice fall."""
     seat, defender = battle["seat"], battle["defender"]
     place = _island(narrator, battle["target"])
     if battle["against"] == "castle":
@@ -63,7 +63,7 @@ def summary(events: Sequence[Event], narrator: Narrator) -> str:
     names = [_island(narrator, island) for island in from_reader]
     taken = listed(names) if len(names) < 3 else f"{len(names)} islands"
     others = len(won) - len(names)
-    deeds = {
+    phrases = {
         "placed a castle": kinds["castle_placed"],
         f"built {_counted(kinds['built'], 'piece')}": kinds["built"],
         f"made {_counted(kinds['upgraded'], 'upgrade')}": kinds["upgraded"],
@@ -74,16 +74,17 @@ def summary(events: Sequence[Event], narrator: Narrator) -> str:
         "went out of the game": kinds["eliminated"] + kinds["resigned"],
     }
     lesser = ["traded cards" if kinds["traded"] else "rolled for cards"]
-    return f"{who(narrator, seat)} {listed([deed for deed in deeds if deeds[deed]] or lesser)}."
+    told = [phrase for phrase in phrases if phrases[phrase]]
+    return f"{who(narrator, seat)} {listed(told or lesser)}."
 
 
 def earlier(counts: Sequence[tuple[int, int, int]], narrator: Narrator) -> str:
-    """Each of `counts` is a seat, its battles and its other moves."""
+    """Sums up earlier moves. Each of `counts` is a seat, its battles and its other moves."""
     seats, battles, moves = zip(*counts, strict=True)
     names = listed(["you" if seat == narrator.reader else who(narrator, seat) for seat in seats])
-    deeds = [f"fought {_counted(sum(battles), 'battle')}"] * any(battles)
-    deeds += [f"made {_counted(sum(moves), 'other move' if deeds else 'move')}"] * any(moves)
-    return f"Earlier, {names} {listed(deeds)}."
+    phrases = [f"fought {_counted(sum(battles), 'battle')}"] * any(battles)
+    phrases += [f"made {_counted(sum(moves), 'other move' if phrases else 'move')}"] * any(moves)
+    return f"Earlier, {names} {listed(phrases)}."
 
 
 def income(events: Sequence[Event], narrator: Narrator) -> str:
@@ -101,10 +102,10 @@ def income(events: Sequence[Event], narrator: Narrator) -> str:
                 case "paid":
                     gains[event["resource"]] += event["count"]
     got = listed([f"{gains[each]} {each}" for each in RESOURCES if each in gains])
-    deed = f"rolled {listed(dice)}" if dice else "took a card"
+    phrase = f"rolled {listed(dice)}" if dice else "took a card"
     if got and seat == narrator.reader:
-        return f"You {f'{deed} and ' if dice else ''}got {got}."
-    return f"{who(narrator, seat)} {deed}.{f' You got {got}.' if got else ''}"
+        return f"You {f'{phrase} and ' if dice else ''}got {got}."
+    return f"{who(narrator, seat)} {phrase}.{f' You got {got}.' if got else ''}"
 
 
 def work(events: Sequence[Event], narrator: Narrator) -> str:
@@ -126,14 +127,14 @@ def work(events: Sequence[Event], narrator: Narrator) -> str:
     ]
     if len(built) > 2:
         built = [f"{pieces.total()} pieces"]
-    deeds = [f"built {listed(built)}"] if built else []
+    phrases = [f"built {listed(built)}"] if built else []
     if places := list(dict.fromkeys(claimed or reached)):
         where = listed(places) if len(places) < 3 else f"{len(places)} islands"
-        deeds.append(f"{'claimed' if claimed else 'sailed to'} {where}")
-    if upgrades and len(deeds) < 2:  # a third deed wouldn't be read in the time
-        deeds.append("upgraded an army" if upgrades == 1 else f"made {upgrades} upgrades")
-    joint = ", and " if " and " in "".join(deeds) else " and "
-    return f"{who(narrator, events[0]['seat'])} {joint.join(deeds)}."
+        phrases.append(f"{'claimed' if claimed else 'sailed to'} {where}")
+    if upgrades and len(phrases) < 2:  # a third phrase wouldn't be read in the time
+        phrases.append("upgraded an army" if upgrades == 1 else f"made {upgrades} upgrades")
+    joint = ", and " if " and " in "".join(phrases) else " and "
+    return f"{who(narrator, events[0]['seat'])} {joint.join(phrases)}."
 
 
 def _counted(count: int, thing: str) -> str:

@@ -1,4 +1,4 @@
-"""A board beside a few lines about its game, as a PNG for link previews."""
+"""The board as a PNG: beside a few lines for a link's preview, or alone and small for a mail."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ _MISSING = re.compile(
 )
 _PANEL, _MARGIN = 450, 44
 _ROOM = _PANEL - 2 * _MARGIN
-_MEASURED_AT = 26  # the font size that `_natural_width` suits
+_MEASURED_AT = 26  # the font size that `natural_width` suits
 
 
 class Poster(NamedTuple):
@@ -108,7 +108,7 @@ def _text(words: str, x: int, y: int, size: int, fill: str = "#fff", more: str =
 
 
 def _drawable(text: str) -> str:
-    """Without its emoji and the like, or empty if letters would be lost."""
+    """The text without what the font lacks, such as emoji. Empty if letters would be lost."""
     text = unicodedata.normalize("NFC", text)
     if any(letter.isalnum() for letter in _MISSING.findall(text)):
         return ""
@@ -130,7 +130,7 @@ def _cut(text: str, size: int, room: int = _ROOM) -> str:
 
 
 def _wrapped(text: str, size: int) -> list[str]:
-    """On one line or two."""
+    """The text on one line or two."""
     words, count = text.split(), 1
     while count < len(words) and _fits(" ".join(words[: count + 1]), size):
         count += 1

@@ -23,7 +23,10 @@ class Drawn(NamedTuple):
 
 
 def draw_for_mail(state: State, marks: Marks) -> Drawn:
-    """Each island that `marks` calls changed gets a ring, which shows better than a glow."""
+    """The board as a small PNG.
+
+    Each island that `marks` calls changed gets a ring, which shows better than a glow.
+    """
     from PIL import Image  # most processes never draw one
 
     full = Image.open(BytesIO(rasterise(_svg(state, marks)))).convert("RGB")

@@ -10,7 +10,10 @@ _RIGHT_IN_DANGER = 34  # short of the warning sign
 
 
 def ghost_art(spot: Spot, ghosts: Ghosts, is_held: bool, threatened: bool) -> str:
-    """They stand on a free island, and hover over a held one so as to hide no real piece."""
+    """Planned pieces as SVG: pale, inside a dashed outline.
+
+    They stand on a free island, and hover over a held one so as to hide no real piece.
+    """
     counts = Counter(ghosts.arts)
     right = _RIGHT_IN_DANGER if threatened else _RIGHT
     size = min(46 if is_held else 58, (right - _LEFT) // len(counts))

@@ -114,7 +114,7 @@ def _odds(rules: Rules) -> list[Odds]:
 
 
 def _lead(rules: Rules, dice: tuple[int, ...]) -> int:
-    """Of the example's +1 army over its city."""
+    """By how much the example's +1 army beats the city."""
     return dice[0] + 1 - dice[1] - rules.combat_table.city
 
 

@@ -75,7 +75,7 @@ class _Passage(NamedTuple):
 
 
 def script(steps: Sequence[Step], narrator: Narrator, preface: str = "") -> list[Scene]:
-    """`preface` tells of what came before the steps."""
+    """The scenes for these steps. `preface` tells of what came before them."""
     cues = [
         _Cue(event, step) for step in steps for event in step.events if event["kind"] not in _UNSEEN
     ]
@@ -100,7 +100,7 @@ def script(steps: Sequence[Step], narrator: Narrator, preface: str = "") -> list
 
 
 def script_markup(scenes: Sequence[Scene], **facts: int) -> str:
-    """Each scene comes with its islands as they were before it."""
+    """The scenes as markup for the page, each with its islands as they were before it."""
     if not scenes and not facts:
         return ""
     art = "".join(f"<g>{''.join(_islands_before(scene))}</g>" for scene in scenes)
@@ -126,7 +126,10 @@ def _islands_before(scene: Scene) -> Iterator[str]:
 
 
 def _fitted(passages: Sequence[_Passage], most_ms: int, narrator: Narrator) -> list[Scene]:
-    """All that a seat did in the passages that don't fit is summed up in place of the first."""
+    """The scenes that fit in the time.
+
+    All that a seat did in the passages that don't fit is summed up in place of the first.
+    """
     played = _those_that_fit(passages, most_ms)
     scenes, summed_up = {}, dict[int, list[int]]()
     for place, passage in enumerate(passages):
@@ -211,7 +214,10 @@ def _income(run: Sequence[_Cue], narrator: Narrator) -> Scene:
 
 
 def _work(run: Sequence[_Cue], narrator: Narrator) -> Iterator[Scene]:
-    """Each piece has a scene, and all of them one caption. The reader's own need none."""
+    """The scenes for a run of building and sailing.
+
+    Each piece has a scene, and all of them one caption. The reader's own need none.
+    """
     is_own = run[0].step.is_own
     say = "" if is_own else captions.work([cue.event for cue in run], narrator)
     ms = _LEAST_MS_TO_READ if say and len(run) == 1 else 0

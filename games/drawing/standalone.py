@@ -1,8 +1,9 @@
 """The pages' SVG as a document that needs no page: its artwork and styles are written into it.
 
-The artwork takes its colours from CSS variables, which the PNG renderer doesn't know. So each
-`<use>` or stamp becomes a copy of what it names, and each element gets its own style, resolved.
-Of CSS this reads what the board needs: class selectors, in the light scheme.
+One shape serves every seat and resource, light and dark, so the artwork takes its colours from
+CSS variables, which the PNG renderer doesn't know. To keep the stylesheets as the only copy of the
+colours, each `<use>` or stamp becomes a copy of what it names, and each element gets its own style,
+resolved. Of CSS this reads what the board needs: class selectors, in the light scheme.
 """
 
 import re
@@ -36,7 +37,7 @@ class _Rule(NamedTuple):
 
 
 def standalone(markup: str) -> Element:
-    """`markup` is from `draw_board` or `draw_thumbnail`."""
+    """The SVG of `draw_board` or `draw_thumbnail`, with its artwork and styles written in."""
     root = ElementTree.fromstring(_NOT_XML.sub(" ", markup))
     _settle(root, f".{root.get('class')}", _sheets()[0], "")
     return root

@@ -57,7 +57,7 @@ def thumbnail(
 @register.simple_tag
 @lru_cache(maxsize=256)
 def icon(name: str) -> SafeString:
-    """Decoration only: the words must stand beside it."""
+    """The icon of a resource or piece. It is decoration only, so words must stand beside it."""
     if name in RESOURCES:
         return format_html(_STAMP, name)
     art = "army0" if name == "army" else name
@@ -89,7 +89,10 @@ register.simple_tag(part)
 @register.filter
 @lru_cache(maxsize=8192)
 def each_card(hand: Cards, name: str) -> SafeString:
-    """That part once for each resource. Hands are seldom alike, but their single counts are."""
+    """Draws the named template once for each resource.
+
+    That part once for each resource. Hands are seldom alike, but their single counts are.
+    """
     pairs = zip(RESOURCES, hand, strict=False)
     return mark_safe(
         "".join(part(name, resource=resource, count=count) for resource, count in pairs)
@@ -98,6 +101,6 @@ def each_card(hand: Cards, name: str) -> SafeString:
 
 @receiver(file_changed)
 def _forget_what_was_drawn(**_: object) -> None:
-    """`runserver` reloads a changed template without a restart."""
+    """Clears the caches, as `runserver` reloads a changed template without a restart."""
     part.cache_clear()
     each_card.cache_clear()

@@ -20,7 +20,10 @@ _KEEP = "m-3 3v-6h2v2h2v-2h2v6z"
 
 
 def draw_thumbnail(board: Board, holdings: Mapping[str, Holding], label: str = "") -> str:
-    """Without holdings, islands show their resources. Without a label it is decoration."""
+    """The map as a small SVG.
+
+    Without holdings, islands show their resources. Without a label it is decoration.
+    """
     size, lanes, places = _outline(board)
     paths: dict[str, str] = defaultdict(str)
     for island, place in places.items():

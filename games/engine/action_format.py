@@ -55,7 +55,7 @@ _NAMES = {kind: name for name, (kind, _) in _FORMS.items()}
 
 
 def read_action(value: object) -> Action:
-    """Ignores keys that it doesn't know, `seat` and `dice` among them."""
+    """An action from its JSON. Unknown keys are ignored, `seat` and `dice` among them."""
     data = {"armies": [], **read_object(value, "An action")}
     name = read_word(data.get("do"), 'An action\'s "do"', _FORMS)
     kind, shapes = _FORMS[name]

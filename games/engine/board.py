@@ -53,7 +53,7 @@ class Board:
             raise Refusal("no_such_island", f"This map has no island {shown(island)}.") from None
 
     def distances_from(self, start: str) -> dict[str, int]:
-        """Lanes to cross to each island that can be reached at all."""
+        """The number of lanes from `start` to each island that can be reached."""
         distances = {start: 0}
         queue = [start]
         for island in queue:

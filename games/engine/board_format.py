@@ -16,9 +16,10 @@ _MAX_COORDINATE = 1_000_000
 
 
 def read_board(value: object, places: Mapping[str, str] | None = None) -> Board:
-    """Raises Malformed unless the map can be played by some number of players.
+    """A Board from its JSON.
 
-    `places` says for a message where each island is in its file, such as "row 5".
+    Raises Malformed unless the map can be played by some number of players. `places` says for a
+    message where each island is in its file, such as "row 5".
     """
     data = read_object(value, "A map")
     islands = _read_islands(read_list(data.get("islands"), 'The map\'s "islands"'))

@@ -10,7 +10,7 @@ from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
 from games.engine.rules import Costs, Rules
-from games.engine.sphere import Sphere, sphere_of
+from games.engine.sphere import Territory, sphere_of
 from games.engine.state import Base, Holding, State, without_armies
 from games.engine.victory import check_conquest
 
@@ -68,19 +68,19 @@ def price_of(action: Build | Upgrade, held: Holding, costs: Costs) -> Cards:
     return _piece_price(action.piece, held.base, costs)
 
 
-def building_options(state: State, sphere: Sphere, hand: Cards) -> list[Build | Upgrade]:
+def building_options(state: State, territory: Territory, hand: Cards) -> list[Build | Upgrade]:
     if state.phase == "combat" and not state.conquered:
         return []
     prices = _affordable_prices(state.rules.costs, hand)
-    return priced_options(state, sphere, prices) if prices else []
+    return priced_options(state, territory, prices) if prices else []
 
 
 def priced_options(
-    state: State, sphere: Sphere, prices: frozenset[Cards] | None = None
+    state: State, territory: Territory, prices: frozenset[Cards] | None = None
 ) -> list[Build | Upgrade]:
-    """What the sphere's seat could build or upgrade for one of these prices, or for any."""
-    seat, sites = sphere.seat, _sites(state, sphere.seat)
-    pieces, upgradable = _on_offer(state.rules, prices, sphere.upgraded)
+    """What the territory's seat could build or upgrade for one of these prices, or for any."""
+    seat, sites = territory.seat, _sites(state, territory.seat)
+    pieces, upgradable = _on_offer(state.rules, prices, territory.upgraded)
     options: list[Build | Upgrade] = []
     if not pieces and not upgradable:
         return options

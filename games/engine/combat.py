@@ -9,7 +9,7 @@ from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Defender, Event, Outcome
 from games.engine.rules import Rules
-from games.engine.sphere import Sphere
+from games.engine.sphere import Territory
 from games.engine.state import Holding, State, without_armies
 from games.engine.victory import check_elimination, knock_out
 
@@ -27,7 +27,7 @@ def defender_of(held: Holding) -> Defender:
 
 
 def chances(level: int, against: Defender, rules: Rules) -> int:
-    """The attacker's, out of THROWS."""
+    """In how many of the THROWS the attacker wins."""
     return _winning_throws(level, rules.combat_table.of(against))
 
 
@@ -78,9 +78,9 @@ def attack(state: State, seat: int, action: Attack, dice: Dice) -> Outcome:
     return check_elimination(state._replace(conquered=state.conquered | {action.target}), events)
 
 
-def attack_options(state: State, sphere: Sphere) -> list[Attack]:
+def attack_options(state: State, territory: Territory) -> list[Attack]:
     options: list[Attack] = []
-    for source, targets in sphere.front:
+    for source, targets in territory.front:
         held = state.islands[source]
         if held.armies and held.boats:
             options += _attacks(source, targets, held.armies)

@@ -21,7 +21,10 @@ class Malformed(Refusal):
 
 
 class BadRecord(Refusal):
-    """`action` is the index of the action at fault, or None when the file itself is wrong."""
+    """A record that can't be read or replayed.
+
+    `action` is the index of the action at fault, or None when the file itself is wrong.
+    """
 
     def __init__(self, message: str, action: int | None = None) -> None:
         super().__init__("bad_record", message)

@@ -1,4 +1,4 @@
-"""Checks on the values of decoded JSON, shared by the readers of actions, maps and records."""
+"""Reading JSON from outside: decoding and parsing its files, and checking its values."""
 
 import re
 import reprlib

@@ -14,7 +14,7 @@ _MOST_VALUES = 1_000_000
 
 
 def decode_text(raw: bytes) -> str:
-    """JSON is Unicode: UTF-8, UTF-16 or UTF-32. A guess at anything else would garble names."""
+    """The text of a file in UTF-8, UTF-16 or UTF-32. JSON allows no other encoding."""
     if raw.startswith(_ARCHIVE_MARKS):
         raise Malformed("This is an archive. Unpack it, and choose one of the files inside.")
     try:

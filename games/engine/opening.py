@@ -14,7 +14,7 @@ from games.engine.state import State
 
 
 def opening_to_json(start: State) -> dict[str, Any]:
-    """House rules are left out: a game and a record keep those as they were chosen."""
+    """The opening as JSON, without house rules, which games and records store apart."""
     rules = start.rules
     prices = zip(PURCHASES, standard_rules(rules.version).costs, strict=True)
     return {
@@ -47,7 +47,7 @@ def position_in(opening: dict[str, Any], board: Board, seats: int, rules: Rules)
 
 
 def departures(start: State, rules: Rules) -> list[str]:
-    """In words, where a start isn't the one that these rules deal. Its record would not replay."""
+    """Lists how a start differs from the one that these rules give, and so wouldn't replay."""
     dealt = new_game(start.board, len(start.hands), rules)
     numbers = zip(Rules._fields, start.rules, rules, strict=True)
     differing = [name for name, kept, due in numbers if kept != due]

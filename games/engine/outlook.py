@@ -39,7 +39,7 @@ def quotes(state: State, seat: int) -> list[Quote]:
 
 
 def attacks(state: State, seat: int) -> list[Attack]:
-    """Those that the seat could make in combat, from where its pieces stand."""
+    """The attacks that the seat could make in combat, from where its pieces stand."""
     return attack_options(state, sphere_of(state, seat))
 
 
@@ -63,15 +63,15 @@ def is_idle(state: State, seat: int) -> bool:
 
 def prospects(state: State, seat: int) -> Iterator[Prospect]:
     """Attacks that the seat's armies could make within a turn, by the best army in reach."""
-    sphere, mine = sphere_of(state, seat), state.held_by(seat)
+    territory, mine = sphere_of(state, seat), state.held_by(seat)
     garrisoned = [island for island, held in mine.items() if held.armies]
-    for reach in dict.fromkeys(sphere.waters(island) for island in garrisoned):
+    for reach in dict.fromkeys(territory.waters(island) for island in garrisoned):
         fleet = [mine[island] for island in reach if island in mine]
         level = max(level for held in fleet for level in held.armies)
         boat: tuple[PieceKind, ...] = () if any(held.boats for held in fleet) else ("boat",)
         for source in reach:
-            needs: tuple[PieceKind, ...] = boat if source in sphere.owned else (*boat, "village")
+            needs: tuple[PieceKind, ...] = boat if source in territory.owned else (*boat, "village")
             for target in state.board.neighbours[source]:
-                if target in sphere.foreign:
+                if target in territory.foreign:
                     odds = chances(level, defender_of(state.islands[target]), state.rules)
                     yield Prospect(Attack(source, target, level), odds, needs)

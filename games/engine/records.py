@@ -47,7 +47,7 @@ class Step(NamedTuple):
 
 
 def parse_record(raw: bytes, maps: Mapping[str, Board]) -> Record:
-    """`maps` are those that a record may name by id. Raises BadRecord."""
+    """Reads a record's file, or raises BadRecord. It may name one of `maps` by id."""
     if len(raw) > MAX_RECORD_BYTES:
         raise BadRecord(f"A record can be at most {MAX_RECORD_BYTES // 2**20} MB.")
     try:
@@ -66,7 +66,10 @@ def read_record(value: object, maps: Mapping[str, Board]) -> Record:
 
 
 def replay(record: Record) -> Iterator[Step]:
-    """Raises BadRecord on reaching an action that is malformed, illegal or has wrong dice."""
+    """Plays the record's actions one by one.
+
+    Raises BadRecord on reaching an action that is malformed, illegal or has wrong dice.
+    """
     state, dice_drawn = record.start, 0
     for index, entry in enumerate(record.actions):
         try:

@@ -6,8 +6,8 @@ from games.engine.state import State
 
 def route(state: State, seat: int, source: str, target: str) -> list[str]:
     """The islands of a shortest voyage, both ends included. Empty if there is no way."""
-    sphere = sphere_of(state, seat)
-    owned = set(sphere.owned)
+    territory = sphere_of(state, seat)
+    owned = set(territory.owned)
     came_from, queue = {source: source}, [source]
     for island in queue:
         if island == target:
@@ -16,7 +16,7 @@ def route(state: State, seat: int, source: str, target: str) -> list[str]:
                 way.append(came_from[way[-1]])
             return way[::-1]
         for other in state.board.neighbours[island]:
-            is_open = other not in sphere.foreign and (island in owned or other in owned)
+            is_open = other not in territory.foreign and (island in owned or other in owned)
             if is_open and other not in came_from:
                 came_from[other] = island
                 queue.append(other)

@@ -60,12 +60,12 @@ class CombatTable(NamedTuple):
     village: int
 
     def of(self, defender: str) -> int | None:
-        """None for boats, which lose without dice."""
+        """The defender's bonus. None for boats, which lose without dice."""
         return None if defender == "boats" else int(getattr(self, defender))
 
 
 class Rules(NamedTuple):
-    """The defaults are version 1."""
+    """The numbers that one game is played by. The defaults are those of version 1."""
 
     costs: Costs = Costs()
     round_limit: int | None = None
@@ -88,12 +88,18 @@ class Rules(NamedTuple):
         return PACES[self.rolls]
 
     def at_pace(self, rolls: int) -> "Rules":
-        """Only a game of several rolls leaves version 1, so older readers can read the rest."""
+        """These rules with so many rolls in a turn.
+
+        Only a game of several rolls leaves version 1, so older readers can read the rest.
+        """
         version = max(self.version, _PACED_VERSION) if rolls > 1 else self.version
         return self._replace(rolls=rolls, version=version)
 
     def rolls_in(self, round_: int, seat: int) -> int:
-        """The first turn of all has one fewer, since moving first is otherwise worth too much."""
+        """How many times the seat rolls in this round.
+
+        The first turn of all has one fewer, since moving first is otherwise worth too much.
+        """
         return max(self.rolls - 1, 1) if (round_, seat) == (1, 0) else self.rolls
 
     def tokens_for(self, level: int) -> int:
@@ -118,7 +124,7 @@ def rules_versions() -> list[int]:
 
 
 def standard_rules(version: int) -> Rules:
-    """A version without house rules."""
+    """The rules of a version, without house rules."""
     if version not in VERSIONS:
         raise Malformed(f"Version {version} of the rules isn't known here.")
     return VERSIONS[version]
@@ -129,7 +135,7 @@ def read_rules(house_rules: object, version: int = RULES_VERSION) -> Rules:
 
 
 def new_games_rules(house_rules: object) -> Rules:
-    """In the version that these house rules need."""
+    """The rules for a new game, in the version that these house rules need."""
     return read_rules(house_rules).at_pace(_read_rolls(house_rules))
 
 
@@ -151,7 +157,7 @@ def _read_rolls(house_rules: object) -> int:
 
 
 def house_rules_to_json(rules: Rules) -> dict[str, Any]:
-    """Only what differs from the rules' version."""
+    """The house rules as JSON: only what differs from the rules' version."""
     changed = {purchase: cards_to_json(price) for purchase, price in rules.house_prices.items()}
     found = {"costs": changed, "round_limit": rules.round_limit}
     if rules.rolls > 1:

@@ -1,10 +1,13 @@
-"""A boat carries any of its island's armies along lanes that touch an island its player owns."""
+"""The rules of sailing, and the way that a boat takes.
+
+A boat carries any of its island's armies along lanes that touch an island its player owns.
+"""
 
 from games.engine.actions import Sail
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
-from games.engine.sphere import Sphere, sphere_of
+from games.engine.sphere import Territory, sphere_of
 from games.engine.state import Holding, State, without_armies
 
 
@@ -36,9 +39,9 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:
     return state.with_holdings({source: left, target: arrived}), events
 
 
-def harbours(state: State, sphere: Sphere) -> dict[str, Holding]:
-    """The islands from which the sphere's seat can sail."""
-    seat, destinations = sphere.seat, sphere.destinations
+def ports(state: State, territory: Territory) -> dict[str, Holding]:
+    """The islands from which the territory's seat can sail."""
+    seat, destinations = territory.seat, territory.destinations
     return {
         island: held
         for island, held in state.islands.items()

@@ -8,8 +8,8 @@ from games.engine.state import State
 
 
 @dataclass(frozen=True, eq=False)
-class Sphere:
-    """All that the seat's own sailing leaves as it is."""
+class Territory:
+    """What a seat owns and what the others hold. The seat's own sailing doesn't change it."""
 
     board: Board
     seat: int
@@ -59,11 +59,11 @@ class Sphere:
         return found
 
 
-# Cached: most moves leave a sphere as it was, with its waters already worked out.
-_shared_sphere = lru_cache(maxsize=1024)(Sphere)
+# Cached: most moves leave a territory as it was, with its waters already worked out.
+_shared_territory = lru_cache(maxsize=1024)(Territory)
 
 
-def sphere_of(state: State, seat: int) -> Sphere:
+def sphere_of(state: State, seat: int) -> Territory:
     owned, foreign = [], []
     armies: list[int] = []
     for island, held in state.islands.items():
@@ -74,4 +74,4 @@ def sphere_of(state: State, seat: int) -> Sphere:
         if held.base or held.castle:
             owned.append(island)
     upgraded = tuple(sorted(filter(None, armies)))
-    return _shared_sphere(state.board, seat, tuple(owned), frozenset(foreign), upgraded)
+    return _shared_territory(state.board, seat, tuple(owned), frozenset(foreign), upgraded)

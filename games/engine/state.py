@@ -55,7 +55,7 @@ class State(NamedTuple):
         return {island: held for island, held in self.islands.items() if held.seat == seat}
 
     def holding_of(self, seat: int, island: str) -> Holding:
-        """Refuses unless the seat holds the island."""
+        """The seat's pieces on the island. Raises Refusal if it has none there."""
         holding = self.islands.get(island)
         if holding is None or holding.seat != seat:
             raise Refusal("not_held", f"You have no piece on {self.board.island(island).name}.")
@@ -67,7 +67,10 @@ class State(NamedTuple):
         return self._replace(hands=tuple(hands))
 
     def with_holdings(self, changed: Mapping[str, Holding | None]) -> "State":
-        """A holding of None, or one without pieces, frees its island."""
+        """The position with these islands changed.
+
+        A holding of None, or one without pieces, frees its island.
+        """
         islands = dict(self.islands)
         for island, held in changed.items():
             if held and (held.boats or held.base or held.castle or held.armies):

@@ -14,11 +14,11 @@ def printable(text: str) -> str:
 
 
 def printable_name(name: str) -> str:
-    """On one line, and never blank: a stored name must open whatever it was made of."""
+    """The name on one line, without unprintable characters. It is never blank."""
     return printable(name.replace("\n", " ")) or "?"
 
 
 def read_name(value: object, what: str, longest: int) -> str:
-    """For text that is only shown. An id is read with `read_text`, since it must stay as it is."""
+    """Reads and cleans a name. An id must stay as it is, so read that with `read_text`."""
     is_given = isinstance(value, str) and value.strip()
     return read_text(printable_name(str(value)) if is_given else value, what, longest)

@@ -8,8 +8,7 @@ from games.engine.actions import Action, BeginCombat, EndTurn, Resign, Roll, Tra
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, Outcome
-from games.engine.options import Options
-from games.engine.sampling import thinned
+from games.engine.options import Options, thinned
 from games.engine.sphere import sphere_of
 from games.engine.state import Phase, State
 
@@ -40,14 +39,14 @@ def options(state: State) -> Options:
         return Options(list(income.WILD_OPTIONS))
     if phase == "setup":
         return Options(setup.castle_options(state))
-    sphere, hand = sphere_of(state, seat), state.hands[seat]
+    territory, hand = sphere_of(state, seat), state.hands[seat]
     others: list[Action] = [
-        *building.building_options(state, sphere, hand),
+        *building.building_options(state, territory, hand),
         *trading.bank_options(hand, state.rules.bank_rate),
-        *(combat.attack_options(state, sphere) if phase == "combat" else [_BEGIN_COMBAT]),
+        *(combat.attack_options(state, territory) if phase == "combat" else [_BEGIN_COMBAT]),
         _END_TURN,
     ]
-    return Options(others, sailing.harbours(state, sphere), sphere.destinations)
+    return Options(others, sailing.ports(state, territory), territory.destinations)
 
 
 def legal_actions(state: State) -> list[Action]:

@@ -16,7 +16,10 @@ def check_elimination(state: State, events: list[Event]) -> Outcome:
 
 
 def check_conquest(state: State, seat: int, events: list[Event]) -> Outcome:
-    """Only a new base can complete a conquest: a castle that leaves frees its island."""
+    """Ends the game if the seat has won by conquest.
+
+    Only a new base can complete a conquest: a castle that leaves frees its island.
+    """
     if len(state.islands) == len(state.board.islands):
         bases, needed = conquest_progress(state, seat)
         if bases == needed:

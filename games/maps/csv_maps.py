@@ -1,9 +1,15 @@
-"""A map from a spreadsheet with a row for each island."""
+"""A map from a CSV file with a row for each island, however the spreadsheet saved it."""
 
+import csv
+import io
 import re
+from collections.abc import Iterator
+from itertools import islice
 
+from games.engine.board_format import MAX_ISLANDS
+from games.engine.cards import RESOURCES, listed
 from games.engine.errors import Malformed
-from games.maps.csv_rows import read_rows
+from games.engine.fields import shown
 from games.maps.drafts import (
     Draft,
     DraftIsland,
@@ -61,8 +67,125 @@ def _pairs(island: DraftIsland, cell: str, role: str, index: _Index) -> set[tupl
 
 
 def _check_for_stray_quote(typed: str, index: _Index) -> None:
-    """The fault then lies with the island that was meant, and not with the row that names it."""
+    """Refuses a name that has a stray quotation mark.
+
+    The fault then lies with the island that was meant, and not with the row that names it.
+    """
     for meant in index.values():
         name = folded(meant.name)
         if name.count('"') % 2 and folded(name.replace('"', "")) == folded(typed):
             raise Malformed(f'{meant.place}: the name has a stray quotation mark (").')
+
+
+Row = dict[str, str]  # the cells that aren't empty, by column
+
+_DELIMITERS = ",;\t|"
+_REQUIRED = ("name", "number", "resource", "neighbours")
+_COLUMNS = {name: name for name in (*_REQUIRED, "x", "y", "opposite")} | {"island name": "name"}
+_NEIGHBOURS = re.compile(r"neighbou?rs?[ #.-]*\d*")
+_ROWS_BEFORE_HEADER = 50
+# Added to the text. It ends up inside a cell only if a quotation mark is left open.
+_END = "\uffff"
+_LAST_LINE = f"\n{_END}"
+
+
+def read_rows(text: str) -> list[tuple[int, Row]]:
+    """Each island's row, with the number that a spreadsheet shows beside it."""
+    delimiter, header_row, columns = _find_header(text)
+    rows: list[tuple[int, Row]] = []
+    for number, cells in _records(text + _LAST_LINE, delimiter):
+        if cells == [_END]:
+            break
+        cells = _closed(number, cells, columns, delimiter)
+        is_note = cells[0].startswith("#") and not any(cells[1:3])
+        if number <= header_row or is_note or _columns(cells) == columns:
+            continue
+        if len(rows) == MAX_ISLANDS:
+            raise Malformed(f"Row {number}: a map can have at most {MAX_ISLANDS} islands.")
+        if row := _by_column(number, cells, columns):
+            rows.append((number, row))
+    return rows
+
+
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The numbered rows that aren't blank, without the empty cells at their end."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    number = 0
+    try:
+        for number, record in enumerate(reader, start=1):
+            cells = [_unwrapped(cell.strip()) for cell in record]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield number, cells
+    except csv.Error:
+        raise Malformed(
+            f"Row {number + 1} has a cell too long to read. Is a quotation mark left open?"
+        ) from None
+
+
+def _closed(number: int, cells: list[str], columns: list[str | None], delimiter: str) -> list[str]:
+    """Refuses a cell that has run on into others, before a row that names those is blamed."""
+    takes_cells = cells[-1].endswith(_END) and len(cells) < len(columns)
+    further = (line for cell in cells for line in cell.split("\n")[1:])
+    if takes_cells or any(_is_island(line.split(delimiter), columns) for line in further):
+        raise Malformed(f'Row {number} has a quotation mark (") that is never closed.')
+    return [*cells[:-1], cells[-1].removesuffix(_END).strip()]
+
+
+def _is_island(cells: list[str], columns: list[str | None]) -> bool:
+    row = {column: folded(cell).strip('"') for column, cell in zip(columns, cells, strict=False)}
+    return row.get("resource") in RESOURCES and row.get("number", "")[:1].isdigit()
+
+
+def _unwrapped(cell: str) -> str:
+    """Turns ="3" into 3. Exports write that to stop a spreadsheet from reformatting a cell."""
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
+
+
+def _columns(cells: list[str]) -> list[str | None]:
+    headings = [folded(cell).replace("_", " ").strip("#*:' ") for cell in cells]
+    columns = ["neighbours" if _NEIGHBOURS.fullmatch(h) else _COLUMNS.get(h) for h in headings]
+    # Beside a column of names, "Island" is likelier to number the rows.
+    if "name" not in columns and "island" in headings:
+        columns[headings.index("island")] = "name"
+    return columns
+
+
+def _find_header(text: str) -> tuple[str, int, list[str | None]]:
+    candidates = []
+    for delimiter in _DELIMITERS:
+        try:
+            for number, cells in islice(_records(text, delimiter), _ROWS_BEFORE_HEADER):
+                columns = _columns(cells[:100])
+                candidates.append((len(set(columns) & set(_REQUIRED)), delimiter, number, columns))
+        except Malformed:
+            continue  # if this is the right delimiter, reading the rows will say so
+    found, delimiter, number, columns = max(
+        candidates, key=lambda candidate: candidate[0], default=(0, "", 0, [])
+    )
+    if found < 2:
+        raise Malformed(
+            "This is neither JSON nor a CSV file with a header row that names the columns "
+            f"{listed(_REQUIRED)}."
+        )
+    if absent := [column for column in _REQUIRED if column not in columns]:
+        raise Malformed(f"Row {number}, the header, has no column for {listed(absent)}.")
+    for column in columns:
+        if column and column != "neighbours" and columns.count(column) > 1:
+            raise Malformed(f"Row {number}, the header, has the column {column} twice.")
+    return delimiter, number, columns
+
+
+def _by_column(number: int, cells: list[str], columns: list[str | None]) -> Row:
+    # A list of neighbours that wasn't put in quotes runs on into further cells.
+    if len(cells) > len(columns) and columns[-1] != "neighbours":
+        raise Malformed(
+            f"Row {number} has more cells than the header, ending with {shown(cells[-1])}. "
+            "Separate neighbours with |, or put the list in quotation marks."
+        )
+    pairs = list(zip(columns + columns[-1:] * len(cells), cells, strict=False))
+    row = {column: cell for column, cell in pairs if column and cell}
+    if "neighbours" in row:
+        row["neighbours"] = "|".join(cell for column, cell in pairs if column == "neighbours")
+    return row

@@ -46,7 +46,7 @@ class Draft(NamedTuple):
 
 
 def folded(text: str) -> str:
-    """Equal for two spellings that a reader would take for the same word."""
+    """The text in a form for comparing, whatever its letter case, spacing and punctuation marks."""
     plain = unicodedata.normalize("NFKC", printable(text)).translate(_PLAIN_MARKS)
     return " ".join(plain.casefold().split())
 
@@ -62,7 +62,10 @@ def _check_pair_count(pairs: Iterable[tuple[str, str]], what: str) -> None:
 
 
 def read_islands(entries: Iterable[tuple[str, Mapping[str, object]]]) -> list[DraftIsland]:
-    """Each entry is an island's place in the file and its values, of which `id` may be missing."""
+    """Reads and checks the islands of a map file.
+
+    Each entry is an island's place in the file and its values, of which `id` may be missing.
+    """
     islands: list[DraftIsland] = []
     for place, values in entries:
         given = read_text(_tidy(values.get("name")), f"{place}: the name", MAX_NAME_LENGTH)

@@ -36,7 +36,10 @@ def _fields(value: object, what: str) -> dict[str, Any]:
 
 
 def _pairs(data: dict[str, Any], key: str, islands: list[DraftIsland]) -> list[tuple[str, str]]:
-    """An island may be given by its id or by its name, in any letter case."""
+    """Reads pairs of islands.
+
+    An island may be given by its id or by its name, in any letter case.
+    """
     ids = {folded(island.name): island.id for island in islands}
     ids |= {folded(island.id): island.id for island in islands}
     ids |= {island.id: island.id for island in islands}

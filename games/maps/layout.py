@@ -130,7 +130,7 @@ def _spread(points: _Points, lanes: Iterable[list[str]]) -> _Points:
 
 
 def _upright(points: _Points) -> _Points:
-    """Turned so as to fit the smallest square, which suits a phone as well as a desk."""
+    """The points, turned to fit the smallest square, which suits both phones and desktops."""
 
     def side(turn: complex) -> float:
         turned = [point * turn for point in points.values()]

@@ -25,7 +25,10 @@ _ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
 
 
 def read_map_file(raw: bytes, name: str = DEFAULT_NAME) -> Board:
-    """`name` is for a map whose file gives it none. Raises Refusal with the place and the cause."""
+    """Reads a JSON or CSV map.
+
+    `name` is for a map whose file gives it none. Raises Refusal with the place and the cause.
+    """
     if len(raw) > MAX_MAP_BYTES:
         raise Malformed(f"A map file can be at most {MAX_MAP_BYTES // 2**20} MB.")
     if raw.startswith(_WORKBOOK_MARKS):
@@ -88,7 +91,7 @@ def _as_json(
 
 
 def _furthest_apart(board: Board, points: dict[str, Point]) -> tuple[str, str]:
-    """By lanes to cross, and among equals as the crow flies."""
+    """The two islands with the most lanes between them. Distance breaks a tie."""
     _, _, one, other = max(
         (lanes, dist(points[one], points[other]), one, other)
         for one in board.islands

@@ -1,4 +1,4 @@
-"""Time that doesn't count."""
+"""Time that doesn't count against a clock: vacations, and outages of the site."""
 
 from datetime import date, timedelta
 from itertools import count, takewhile
@@ -28,7 +28,7 @@ class Vacation(models.Model):
 
     @property
     def days(self) -> list[date]:
-        """Those that begin before its end. One has 23 or 25 hours when the clocks change."""
+        """The vacation's dates. A day has 23 or 25 hours when the clocks change."""
         first = self.starts.astimezone(ZoneInfo(self.time_zone))
         beginnings = (first + timedelta(days=day) for day in count())
         return [each.date() for each in takewhile(lambda at: at < self.ends, beginnings)]

@@ -44,5 +44,8 @@ game_ended = Signal()  # `game`, if it has a group; in its transaction, before i
 
 
 def add_job(name: str, every_seconds: float, work: Work) -> None:
-    """`work` is called again at once for as long as it gives a true value."""
+    """Registers a job to run at this interval.
+
+    `work` is called again at once for as long as it gives a true value.
+    """
     jobs.append((name, every_seconds, work))

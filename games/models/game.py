@@ -251,7 +251,7 @@ class Game(models.Model):
 
     @property
     def rolls(self) -> int:
-        """In a turn. Lists ask, so damaged house rules mustn't raise."""
+        """The number of rolls in a turn. Lists show it, so damaged house rules mustn't raise."""
         stored = self.house_rules.get("rolls") if isinstance(self.house_rules, dict) else None
         return next((rolls for rolls in PACES if rolls == stored), 1)
 
@@ -261,7 +261,7 @@ class Game(models.Model):
 
     @property
     def has_house_rules(self) -> bool:
-        """Besides its pace, which the pages name apart."""
+        """Whether it has house rules besides its pace, which the pages show separately."""
         return bool(self.house_rules) and self.house_rules != {"rolls": self.rolls}
 
     @property
@@ -284,7 +284,10 @@ class Game(models.Model):
 
     @property
     def dice_hash(self) -> str | None:
-        """None in a game played on from another, whose earlier dice this secret didn't give."""
+        """The hash of the dice's secret.
+
+        None in a game played on from another, whose earlier dice this secret didn't give.
+        """
         return None if self.is_played_on else dice_hash(bytes.fromhex(self.dice_secret))
 
     @property

@@ -10,7 +10,10 @@ from games.models.game import Game
 
 
 class Invitation(models.Model):
-    """By name, or by `address`. In the second case the table must never learn the `invitee`."""
+    """An invitation to a game.
+
+    By name, or by `address`. In the second case the table must never learn the `invitee`.
+    """
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="invitations", db_index=False)
     inviter = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -35,7 +38,10 @@ class Invitation(models.Model):
         return f"{self.address or self.invitee} to {self.game}"
 
     def recipient_for(self, reader_id: int | None) -> str | None:
-        """An address is shown only to the one who typed it."""
+        """Who was invited, as this user may see it.
+
+        An address is shown only to the one who typed it.
+        """
         if self.address:
             return self.address if reader_id == self.inviter_id else None
         return self.invitee.display_name if self.invitee else None
@@ -62,7 +68,7 @@ class StoppedAddress(models.Model):
 
 
 class LostSeat(models.Model):
-    """With no Player row left, this is what tells them, and what keeps the unseated out."""
+    """Records that a user lost a seat, so that they can be told and, if unseated, kept out."""
 
     class Why(models.TextChoices):
         UNSEATED = "unseated", "The host has freed your seat, so you are no longer in this game."

@@ -1,4 +1,4 @@
-"""Limits that the services enforce, and that pages, forms and mails tell of."""
+"""Limits that the site enforces, and that pages, forms and mails tell of."""
 
 from datetime import timedelta
 

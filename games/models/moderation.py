@@ -38,7 +38,7 @@ class Report(models.Model):
 
 
 class StaffAction(models.Model):
-    """The log of what staff did, written in the same transaction as the deed."""
+    """One thing that staff did, logged in the same transaction."""
 
     class Kind(models.TextChoices):
         EXTEND_DEADLINE = "extend_deadline", "Extended the deadline"

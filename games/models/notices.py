@@ -1,4 +1,4 @@
-"""Queued mail about games, one at a time or as a digest."""
+"""Queued notices and digests, and their deliveries to devices and chat hooks."""
 
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ class Digest(QueuedMail):
 
 
 class Notice(QueuedMail):
-    """News for one player, written in the transaction that gave cause for it.
+    """A notice to one player about a game, written in the transaction that caused it.
 
     Its queue columns are those of its mail. Every other target gets a `Delivery`.
     """
@@ -64,7 +64,10 @@ class Notice(QueuedMail):
 
 
 class GeneralNotice(QueuedMail):
-    """Its queue columns are those of its mail. Every other target gets a `Delivery`."""
+    """A notice to a user that is about no single game.
+
+    Its queue columns are those of its mail. Every other target gets a `Delivery`.
+    """
 
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="general_notices", db_index=False

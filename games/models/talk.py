@@ -1,4 +1,4 @@
-"""What passes between players outside the log."""
+"""Trade offers and chat messages, which pass between players outside the log."""
 
 from django.conf import settings
 from django.db import models

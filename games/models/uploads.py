@@ -1,4 +1,7 @@
-"""Records that people bring to the replay. They are no games: nothing lists or rates them."""
+"""Records that people upload to the replay, and a bot's reviews of records and ended games.
+
+An uploaded record is no game: nothing lists or rates it. A review names seats, never players.
+"""
 
 from django.conf import settings
 from django.db import models

@@ -1,4 +1,4 @@
-"""Who is in the audience of a game that has one. The app that arranged the game says."""
+"""Who may see or join a game: its audience, its host and its links, and blocks between users."""
 
 from django.db.models import F, QuerySet
 from django.http import Http404
@@ -21,7 +21,10 @@ def audiences_of(user_id: int) -> set[str]:
 
 
 def may_see(table: Table, user_id: int | None, key: str = "") -> bool:
-    """`key` is that of a shared link, or while the game is open that of an invitation link."""
+    """Whether the user may see the game.
+
+    `key` is that of a shared link, or while the game is open that of an invitation link.
+    """
     game = table.game
     if game.is_public or table.player_of(user_id) or fits(key, game.share_key):
         return True
@@ -44,7 +47,7 @@ def hosts_without_seat(table: Table, user_id: int | None) -> bool:
 
 
 def seatless_host(table: Table) -> User | None:
-    """Who follows a table that they opened for others. A tournament's games are no such tables."""
+    """The user who opened this table for others and has no seat. Tournament games have none."""
     game = table.game
     if not game.audience or game.group != game.audience or table.player_of(game.creator_id):
         return None
@@ -58,7 +61,7 @@ def hosted_by(user_id: int) -> QuerySet[Game]:
 
 
 def visible_table(game_id: str, user_id: int | None, key: str = "") -> Table:
-    """A hidden game and a missing one give the same 404."""
+    """Loads a game that the user may see. A hidden game and a missing one give the same 404."""
     try:
         table = load_table(game_id)
     except Game.DoesNotExist:

@@ -40,7 +40,7 @@ def bars_rematch(players: Iterable[Player], user_id: int | None, shunned: set[in
 
 
 def without_blocked(offers: QuerySet[Offer], user_id: int | None) -> QuerySet[Offer]:
-    """Like chat, the offers of someone whom the user has blocked never reach them."""
+    """The offers, except those made by someone whom the user has blocked."""
     blocked = Block.objects.filter(blocker=user_id).values("blocked")
     makers = Player.objects.filter(game=OuterRef("game"), seat=OuterRef("seat"), user__in=blocked)
     return offers.filter(~Exists(makers))

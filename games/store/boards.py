@@ -1,3 +1,9 @@
+"""The map, rules and first position that a game or an uploaded record was stored with.
+
+An opening is JSON kept as text, so that it can key a cache and costs a move no parsing. A row
+without one goes by its rules version.
+"""
+
 import hashlib
 import json
 from functools import lru_cache
@@ -33,7 +39,10 @@ def start_of(game: Game) -> State:
 
 
 def is_built_in(board: Board) -> bool:
-    """Also true of a built-in map that was uploaded unchanged. Only games on these are rated."""
+    """Whether the board is one of the built-in maps.
+
+    Also true of a built-in map that was uploaded unchanged. Only games on these are rated.
+    """
     built_in = built_in_maps().get(board.id)
     if built_in is None:
         return False

@@ -17,6 +17,6 @@ def in_words(span: timedelta) -> str:
 
 
 def rounded_up(span: timedelta) -> timedelta:
-    """To a whole number of its largest unit, and a minute at least."""
+    """The span, rounded up to a whole number of its largest unit, and a minute at least."""
     unit = next((each for each in _UNITS.values() if span >= each), _UNITS["minute"])
     return max(-(-span // unit), 1) * unit

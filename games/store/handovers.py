@@ -19,7 +19,10 @@ def on_offer(game: Game, players: Sequence[Player]) -> list[Player]:
 
 
 def under_way(game: Game, players: Sequence[Player]) -> Handover | None:
-    """Worked out from who is playing now, so it never waits for someone who has gone."""
+    """The handover that has been proposed or agreed, if there is one.
+
+    Worked out from who is playing now, so it never waits for someone who has gone.
+    """
     stored = game.handover
     if not stored or (player := players[stored["seat"]]) not in on_offer(game, players):
         return None

@@ -30,7 +30,10 @@ def is_link(game: Game, key: str) -> bool:
 
 
 def meant_for(game: Game, user_id: int | None, key: str = "") -> QuerySet[Invitation]:
-    """A mailed link may be opened under any account, so its key counts as well as the user."""
+    """The game's invitations for this user.
+
+    A mailed link may be opened under any account, so its key counts as well as the user.
+    """
     mailed = by_key(game, key)
     theirs = Q(pk__in=[mailed.pk] if mailed else [])
     if user_id is not None:
@@ -43,19 +46,25 @@ def to_answer(user_id: int) -> Q:
 
 
 def addressed_to(user_id: int) -> Q:
-    """They may have signed up since their address was invited."""
+    """Matches the invitations to one of the user's confirmed addresses.
+
+    They may have signed up since their address was invited.
+    """
     confirmed = EmailAddress.objects.filter(user=user_id, verified=True).values("email")
     return Q(invitee=user_id) | Q(address__in=confirmed)
 
 
 def unanswered(table: Table) -> list[Invitation]:
-    """Or declined. One by address stays though its owner has a seat: going would tell who it is."""
+    """The invitations that are unanswered or declined.
+
+    One by address stays after its owner has taken a seat, or the table would learn who that is.
+    """
     asked = table.game.invitations.select_related("invitee", "inviter").order_by("pk")
     return [each for each in asked if each.address or not table.player_of(each.invitee_id)]
 
 
 def promised_until(invitation: Invitation) -> datetime | None:
-    """None unless a seat is sure to wait for them: more may be invited than can sit."""
+    """Until when a seat is sure to wait for the invitee. None if more are invited than can sit."""
     game, until = invitation.game, invitation.held_until
     if not (invitation.holds_a_seat and until and until < game.created_at + OPEN_FOR):
         return None
@@ -63,7 +72,7 @@ def promised_until(invitation: Invitation) -> datetime | None:
 
 
 def held_against(table: Table, user_id: int | None, key: str = "") -> datetime | None:
-    """Until when every free seat is held for others. Among the invited, the first come sit."""
+    """Until when every free seat is held for others than this user. None if they may sit."""
     free = table.game.seats - len(table.players)
     holds = _holds().filter(game=table.game).order_by("-held_until")
     ends = list(holds.values_list("held_until", flat=True)[:free])
@@ -73,7 +82,7 @@ def held_against(table: Table, user_id: int | None, key: str = "") -> datetime |
 
 
 def with_a_seat_for(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game]:
-    """Without the games that `held_against` would keep the user out of."""
+    """The games, except those that `held_against` would keep the user out of."""
     seated, held = Player.objects.filter(game=OuterRef("pk")), _holds().filter(game=OuterRef("pk"))
     has_room = Q(spoken_for__lt=F("seats"))
     if user_id is not None:
@@ -83,13 +92,13 @@ def with_a_seat_for(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game
 
 
 def holds_in(games: Iterable[Game]) -> Counter[str]:
-    """By game. More people may have been invited than it has seats."""
+    """How many invitations hold a seat in each game. It may be more than the game has seats."""
     gathering = [game.pk for game in games if game.status == Status.OPEN]
     return Counter(_holds().filter(game__in=gathering).values_list("game", flat=True))
 
 
 def _name_first(user_id: int) -> Q:
-    """Beside an invitation by name, one by address is to them as a stranger's.
+    """Leaves out an invitation by address if the user also has one by name to that game.
 
     If one answer changed both, their sender would see whose address it is.
     """

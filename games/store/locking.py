@@ -1,4 +1,4 @@
-"""The transaction in which anything about one game changes."""
+"""The transaction in which a game changes, and changing several games at once."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +20,7 @@ from games.store.table_queries import takers
 
 @contextmanager
 def locked(game_id: str, *, lease: timedelta = timedelta(0)) -> Iterator[Table]:
-    """Saves the Table on the way out, and tells the sweep when the game next needs it.
+    """Locks and loads a game. On the way out, saves it and sets when the sweep must next see it.
 
     `lease` keeps other sweeps off an automatic turn that the caller means to go on with.
     """

@@ -14,12 +14,16 @@ from games.store.unreadable import unless_damaged
 
 @transaction.atomic
 def refresh_pages(games: QuerySet[Game]) -> None:
-    """Has the open pages of these games draw themselves again."""
+    """Makes the open pages of these games refresh."""
     Game.objects.filter(pk__in=lock_ahead(games)).update(revision=F("revision") + 1)
 
 
 def one_by_one(game_ids: Iterable[str]) -> list[str]:
-    """For a loop that locks each. Inside a transaction no lock is let go, so order matters."""
+    """The ids, for a loop that locks each game.
+
+    A transaction keeps its locks, so inside one all are taken first, in an order that can't
+    deadlock.
+    """
     ids = list(game_ids)
     if connection.in_atomic_block:
         lock_ahead(Game.objects.filter(pk__in=ids))
@@ -27,7 +31,7 @@ def one_by_one(game_ids: Iterable[str]) -> list[str]:
 
 
 def change_each(game_ids: Iterable[str], change: Callable[[Table], object]) -> None:
-    """Each under its own lock. A game that can't be read is passed over."""
+    """Changes each game under its own lock. A game that can't be read is skipped."""
 
     def change_one(game_id: str) -> None:
         with locked(game_id) as table:

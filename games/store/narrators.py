@@ -1,4 +1,4 @@
-"""A narrator who knows what the log alone can't tell of a game's players."""
+"""Builds a game's Narrator, with what the log alone can't tell of its players."""
 
 from dataclasses import replace
 from functools import cache, partial
@@ -33,7 +33,7 @@ def narrator_of(table: Table, user_id: int | None = None, games_back: int = 0) -
 
 
 def winning_side(outcome: str, stood_in: bool) -> str:
-    """For the seat that won: what did, if its player didn't."""
+    """What is told as the winner if the winning seat's player lost: "stand-in" or "seat"."""
     return "" if outcome != Outcome.LOST else "stand-in" if stood_in else "seat"
 
 

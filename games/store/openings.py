@@ -30,7 +30,7 @@ def stored_start(row: Game | UploadedRecord, board: Board, seats: int) -> State:
 
 
 def opening_differences(row: Game | UploadedRecord, start: State) -> list[str]:
-    """In words for staff; empty if the row's start is what its rules version deals today."""
+    """Lists, for staff, how the row's start differs from what its rules give today."""
     return departures(start, read_rules(row.house_rules, row.rules_version))
 
 

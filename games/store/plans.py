@@ -20,7 +20,7 @@ def keep(player: Player, steps: Iterable[Step]) -> None:
 
 
 def tick_off(player: Player, action: Action, seq: int) -> None:
-    """Whoever made the purchase, the plan needn't make it again."""
+    """Marks the plan's step for this purchase as bought, whoever made the purchase."""
     met = [action]
     if isinstance(action, Build) and action.piece == "city":
         met.append(Build("village", action.island))

@@ -1,4 +1,4 @@
-"""Who has a game's page before them. It is kept in the cache, for seconds, and nowhere else.
+"""Who has a game's page open. This is kept only in the cache, for a few seconds.
 
 A game's sightings share a key, so that a poll costs one read. Of two writes at once one may be
 lost, and that player's next poll makes it good.
@@ -23,19 +23,22 @@ class Sighting(NamedTuple):
 
 
 def sightings(game_id: str) -> dict[int, Sighting]:
-    """By user."""
+    """The recent sightings at a game, by user."""
     oldest = timezone.now() - LASTS
     kept = {user: Sighting(*row) for user, row in cache.get(_key(game_id), {}).items()}
     return {user: each for user, each in kept.items() if each.at > oldest}
 
 
 def is_looking(game_id: str, user_id: int) -> bool:
-    """True also of someone who hides it from the others, so no page may show this."""
+    """Whether the user has the game's page open.
+
+    True also of someone who hides it from the others, so no page may show this.
+    """
     return user_id in sightings(game_id)
 
 
 def note(game_id: str, user_id: int, sighting: Sighting | None) -> None:
-    """None for someone who has left."""
+    """Records a sighting of the user, or with None that they have left."""
     found = {**sightings(game_id), user_id: sighting}
     rows = {user: tuple(each) for user, each in found.items() if each}
     cache.set(_key(game_id), rows, LASTS.total_seconds())
@@ -62,7 +65,10 @@ def check_in(game_id: str, user_id: int, is_here: bool = True) -> list[int]:
 
 
 def _sighting(game_id: str, user_id: int) -> Sighting | None:
-    """Hiding and blocking work both ways, and look the same as being away."""
+    """A new sighting of the user.
+
+    Hiding and blocking work both ways, and look the same as being away.
+    """
     people = Player.objects.filter(game=game_id, user__is_active=True)
     rows = list(people.values_list("user", "seat", "user__shows_presence"))
     seats = {user: seat for user, seat, _ in rows}

@@ -1,4 +1,4 @@
-"""Refusals that callers tell apart from an illegal move."""
+"""Refusals that aren't about the rules: a stale move, no seat, too long a text, a rate limit."""
 
 from accounts.models import User
 from accounts.rate_limits import Limit, RateLimited

@@ -1,4 +1,4 @@
-"""News for one player that the log doesn't hold. It is kept on their row, so reading is free."""
+"""Notices for one player that the log doesn't hold. They are kept on the Player row."""
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -16,7 +16,7 @@ _MOST_OF_A_KIND = 3
 
 
 class Kind(StrEnum):
-    """These names are stored."""
+    """What a seat notice is about. The members' names are stored, so never rename one."""
 
     PAUSE_PROPOSED = auto()
     CALL_OFF_PROPOSED = auto()
@@ -79,7 +79,7 @@ def seat_notices_of(player: Player) -> list[SeatNotice]:
 
 
 def add(player: Player, seat_notice: SeatNotice) -> int:
-    """Gives its number, which is above that of any other that the user has had in this game."""
+    """Stores the notice, and returns its number: the highest that the user has had in this game."""
     game, kept = player.game, seat_notices_of(player)
     number = 1 + max([game.revision, *(stored["number"] for stored in player.seat_notices)])
     kept.append(

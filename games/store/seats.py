@@ -1,4 +1,4 @@
-"""The games that a user is still part of."""
+"""Queries on seats: those that a user still plays, and those that are being handed over."""
 
 from django.db.models import QuerySet
 
@@ -11,6 +11,6 @@ def live_seats(user: User) -> QuerySet[Player]:
 
 
 def all_live_seats() -> QuerySet[Player]:
-    """In games that are open or running, and that their player hasn't gone out of."""
+    """The seats in open or running games whose player hasn't gone out."""
     unplaced = Player.objects.filter(place=None)  # by an index that skips finished games
     return unplaced.filter(game__status__in=(Status.OPEN, Status.RUNNING), out_order=None)

@@ -25,9 +25,10 @@ _JSON_FIELDS = {
 
 
 class Table:
-    """`players` is in order of seat, or before the start in order of joining.
+    """A loaded game, with its players and its position.
 
-    Change `game` and `players` freely; `save` finds what differs.
+    `players` is in order of seat, or before the start in order of joining. Change `game` and
+    `players` freely; `save` finds what differs.
     """
 
     def __init__(self, game: Game, players: list[Player], islands: IslandRows | None) -> None:
@@ -114,7 +115,7 @@ class Table:
         return entry
 
     def touch(self) -> None:
-        """Has open pages refresh. `save` does so itself for a change to the game or a player."""
+        """Makes open pages refresh. `save` does so itself when the game or a player has changed."""
         self.game.revision = self._saved[self.game]["revision"] + 1
 
     def save(self) -> None:
@@ -149,7 +150,7 @@ class Table:
 
 
 def told_apart(names: list[str]) -> list[str]:
-    """Numbered where two would be alike."""
+    """The names, with a number added where two are alike."""
     seen: Counter[str] = Counter()
     numbered = []
     for name in names:
@@ -190,7 +191,7 @@ def _is_torn(game: Game, players: list[Player], islands: IslandRows | None) -> b
 
 
 def _values_of(row: Game | Player) -> dict[str, Any]:
-    """JSON values are copied, so that an edit made in place shows as a difference."""
+    """The row's values. JSON is copied, so that an edit made in place shows as a difference."""
     values = dict(vars(row))
     for name in _JSON_FIELDS[Game if isinstance(row, Game) else Player]:
         if name in values:

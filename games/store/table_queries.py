@@ -14,7 +14,7 @@ from games.store.table import Table
 
 
 class Entry(NamedTuple):
-    """As much of an Action as it takes to tell it."""
+    """The fields of a log entry that narration needs."""
 
     seq: int
     round: int
@@ -58,18 +58,18 @@ def open_offers(game: Game, reader: Player | None = None) -> list[Offer]:
 
 
 def chat_open_to(player: Player) -> QuerySet[Message]:
-    """Whoever took a seat over may read only what was said since."""
+    """The messages that the player may read. After a handover, only those written since."""
     return Message.objects.filter(game=player.game_id, pk__gt=player.chat_after)
 
 
 def offer_to(game: Game, reader: Player, offer_id: int) -> Offer | None:
-    """One that was made to the reader, whatever has become of it."""
+    """The offer with this id, open or not, if it was made to the reader."""
     offers = game.offers.filter(Q(to_seat=None) | Q(to_seat=reader.seat), pk=offer_id)
     return offers.exclude(seat=reader.seat_number).first()
 
 
 def chat_for(player: Player) -> QuerySet[Message]:
-    """Newest first, without the messages of anyone whom the player has blocked."""
+    """The player's chat, newest first, without messages from anyone whom they have blocked."""
     blocked = Block.objects.filter(blocker=player.user_id).values("blocked")
     messages = chat_open_to(player).select_related("former_author")
     heard = messages.exclude(author__user__in=blocked).exclude(former_author__in=blocked)
@@ -82,7 +82,7 @@ def takers(table: Table, offer: Offer) -> list[int]:
 
 
 def may_yet_be_taken(table: Table, offer: Offer) -> bool:
-    """Now, or once the player to move has undone what they can."""
+    """Whether anyone can accept the offer, now or after the mover's possible undos."""
     if takers(table, offer):
         return True
     steps = table.game.undoable

@@ -1,4 +1,4 @@
-"""Keeping a game or map that can't be read from failing the work on others."""
+"""Skips a game or map that can't be read, so that work on the others goes on."""
 
 import logging
 from collections.abc import Callable
@@ -36,5 +36,5 @@ def unless_damaged(key: str, work: Callable[[str], _Result]) -> _Result | None:
 
 
 def board_for_lists(digest: str) -> Board:
-    """In place of a damaged map, one that suits no number of players."""
+    """The map with this digest. If it is damaged, a placeholder that nobody can play on."""
     return unless_damaged(digest, board_of) or _UNREADABLE_MAP

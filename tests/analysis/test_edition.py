@@ -53,4 +53,4 @@ def verdicts_on(name, upto=None):
 def test_the_edition_is_raised_when_a_verdict_changes():
     games = {"two-players-elimination": None, "three-players-with-resignation": 120}
     found = {"edition": EDITION, **{name: verdicts_on(name, upto) for name, upto in games.items()}}
-    assert found == KNOWN, f"Raise EDITION in games/analysis/edition.py, then update KNOWN: {found}"
+    assert found == KNOWN, f"Raise EDITION in games/analysis/results.py, then update KNOWN: {found}"

@@ -6,7 +6,7 @@ import pytest
 from games import bots
 from games.bots import routes
 from games.bots.hard import evaluation
-from games.bots.rule_numbers import terms_of
+from games.bots.rule_numbers import numbers_of
 from games.engine.dice import seeded_dice
 from games.engine.rules import Rules
 from games.engine.turn import apply
@@ -40,7 +40,7 @@ def test_a_move_is_suggested_among_hundreds_of_armies():
 
 
 def test_a_breakthrough_has_the_odds_of_the_dice_at_any_size():
-    breakthrough = partial(routes.breakthrough, terms=terms_of(Rules()))
+    breakthrough = partial(routes.breakthrough, numbers=numbers_of(Rules()))
     one = breakthrough((1, 0, 0), ("castle",))
     assert breakthrough((3, 0, 0), ("castle",)) == pytest.approx(1 - (1 - one) ** 3)
     assert breakthrough((1, 0, 0), ("castle",) * 2) == pytest.approx(one**2)

@@ -10,7 +10,7 @@ from games.bots.matches import chooser, play
 from games.bots.moves import attacks, bought, lost, purchases, won
 from games.bots.position import Fleet, position_of
 from games.bots.routes import breakthrough, strike
-from games.bots.rule_numbers import terms_of
+from games.bots.rule_numbers import numbers_of
 from games.bots.steps import step_towards
 from games.bots.styles import Style
 from games.engine.actions import Attack, BankTrade, Build, Upgrade
@@ -90,7 +90,7 @@ def test_the_chance_of_a_strike_counts_villages_on_the_way_and_armies_to_buy():
 
 
 def test_an_army_that_wins_fights_on():
-    assert breakthrough((0, 1, 0), ("village", "castle"), terms_of(Rules())) == pytest.approx(
+    assert breakthrough((0, 1, 0), ("village", "castle"), numbers_of(Rules())) == pytest.approx(
         33 / 36 * 10 / 36
     )
 
@@ -103,13 +103,13 @@ def test_the_search_weighs_every_outcome_of_a_fight():
 
 
 def test_bots_reckon_the_bank_as_the_engine_does():
-    terms = terms_of(Rules())
+    numbers = numbers_of(Rules())
     for hand in product((0, 1, 2, 5), repeat=5):
         for price in (cards(1, 1), cards(wool=3, ore=1)):
             plan, left = bank_plan(hand, price, 2), hand
             for trade in plan or ():
                 left = gain(gain(left, trade.give, -2), trade.get)
-            assert after_paying(hand, price, terms) == (
+            assert after_paying(hand, price, numbers) == (
                 None if plan is None else minus(left, price)
             )
 

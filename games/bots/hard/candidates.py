@@ -13,21 +13,21 @@ _MOST_POSTS = 5
 
 
 def likely_moves(position: Position) -> list[Move]:
-    chart, costs, me, rivals, foreign, _, _, terms = position
+    graph, costs, me, rivals, foreign, _, _, numbers = position
     land, castles = me.land, sum([rival.land.castle for rival in rivals])
-    to_castles, from_home = distances(chart, castles), distances(chart, land.castle)
-    front = around(chart, foreign)
-    exposed = front | around(chart, front & ~land.held)
-    supply = income(chart, land.bases, land.cities, len(rivals), terms)
+    to_castles, from_home = distances(graph, castles), distances(graph, land.castle)
+    front = around(graph, foreign)
+    exposed = front | around(graph, front & ~land.held)
+    supply = income(graph, land.bases, land.cities, len(rivals), numbers)
     ranked: dict[str, list[tuple[float, Move]]] = {kind: [] for kind in _MOST}
     for move in purchases(position) + attacks(position):
         kind, site, _, target = move
         promise = 0.0
         if kind == "village":
-            promise = scarcity(costs, supply, chart.resource[site]) - to_castles[site] / 5
+            promise = scarcity(costs, supply, graph.resource[site]) - to_castles[site] / 5
         elif kind == "city":
             promise = (site == land.castle) - bool(site & exposed)
-            promise -= supply[chart.resource[site]] / 10
+            promise -= supply[graph.resource[site]] / 10
         elif kind == "attack":
             promise = 3 * odds_of(position, move) - to_castles[target] / 2
             promise += 9 * bool(target & castles)
@@ -46,13 +46,13 @@ def postings(position: Position, realm: Realm) -> Iterator[Realm]:
 
     An army stiffens a base. Either keeps rivals off a free island until they attack it.
     """
-    chart, land, foreign = position.chart, realm.land, position.foreign
-    owned, front = land.castle | land.bases, around(chart, foreign)
-    exposed = (front | around(chart, front & ~owned)) & ~(
+    graph, land, foreign = position.graph, realm.land, position.foreign
+    owned, front = land.castle | land.bases, around(graph, foreign)
+    exposed = (front | around(graph, front & ~owned)) & ~(
         land.guarded | land.defenses | land.castle
     )
-    from_home = distances(chart, land.castle)
-    for reach in waters(chart, owned, foreign):
+    from_home = distances(graph, land.castle)
+    for reach in waters(graph, owned, foreign):
         for haven in (one.island for one in position.me.fleets if one.boats and one.island & reach):
             _, boats, armies = fleet_in(realm, haven)
             sites = each(reach & exposed & ~haven)

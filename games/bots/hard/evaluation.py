@@ -21,46 +21,49 @@ def has_won(position: Position) -> bool:
     taken = position.me.land.bases | position.me.land.castle
     for rival in position.rivals:
         taken |= rival.land.castle
-    return not position.rivals or taken == position.chart.everywhere
+    return not position.rivals or taken == position.graph.everywhere
 
 
 # A turn is searched afresh after each move, and meets many of the same positions again.
 @lru_cache(maxsize=4096)
 def evaluate(networks: Networks, position: Position, horizon: Horizon, posted: bool) -> float:
-    """Unless they are `posted`, the mover's fleets count as still free to take their posts."""
+    """The mover's chance to win.
+
+    Unless they are `posted`, the mover's fleets count as still free to take their posts.
+    """
     if has_won(position):
         return 1.0
     return _UNFINISHED * networks.chance(features(position, horizon, posted))
 
 
 def features(position: Position, horizon: Horizon, posted: bool) -> list[Features]:
-    """For each rival: how the two players stand, what each could do to the other, and the table.
+    """The network's inputs for each rival: how the two stand, their threats, and the game.
 
-    `_inputs.py` names them.
+    `inputs.py` names them.
     """
-    chart, costs, me, rivals, foreign, _, _, terms = position
+    graph, costs, me, rivals, foreign, _, _, numbers = position
     count, lands = len(rivals), tuple([rival.land for rival in rivals])
-    mine = standing_of(chart, costs, me, foreign, count, terms)
+    mine = standing_of(graph, costs, me, foreign, count, numbers)
     found = []
     for place, rival in enumerate(rivals):
         third = foreign & ~rival.land.held
-        theirs = standing_of(chart, costs, rival, third | me.land.held, count, terms)
+        theirs = standing_of(graph, costs, rival, third | me.land.held, count, numbers)
         against_them = (*lands[:place], me.land, *lands[place + 1 :])
         found.append(
             (
                 *mine.features,
                 *theirs.features,
-                *pressure(chart, costs, me, mine, rival, lands, terms),
-                *pressure(chart, costs, rival, theirs, me, against_them, terms),
+                *pressure(graph, costs, me, mine, rival, lands, numbers),
+                *pressure(graph, costs, rival, theirs, me, against_them, numbers),
                 posted,
                 place == 0,
                 place == count - 1,
                 count == 3,
                 *_race(me.land, rival.land, horizon.turns_left, place < horizon.later_rivals),
-                *_table(costs, chart.size),
-                1 / distances(chart, third)[rival.land.castle] if third else 0.0,
-                log1p((around(chart, third) & rival.land.held).bit_count()),
-                terms.rules.rolls - 1,
+                *_table(costs, graph.size),
+                1 / distances(graph, third)[rival.land.castle] if third else 0.0,
+                log1p((around(graph, third) & rival.land.held).bit_count()),
+                numbers.rules.rolls - 1,
             )
         )
     return found

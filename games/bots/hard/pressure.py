@@ -3,45 +3,47 @@
 from functools import lru_cache
 from math import log1p, sqrt
 
-from games.bots.bit_masks import Chart, around
-from games.bots.budget import after_paying, how_many, muster, spare_cards
+from games.bots.bit_masks import Graph, around
+from games.bots.budget import after_paying, how_many, spare_cards, strongest_force
 from games.bots.hard.standing import Features, Standing
 from games.bots.position import NO_ARMIES, Armies, Land, Realm, fleet_in
 from games.bots.routes import Route, breakthrough, route
-from games.bots.rule_numbers import Terms
+from games.bots.rule_numbers import RuleNumbers
 from games.engine.cards import Cards
 from games.engine.events import Defender
 from games.engine.rules import Costs
 
 
 def pressure(
-    chart: Chart,
+    graph: Graph,
     costs: Costs,
     attacker: Realm,
     standing: Standing,
     victim: Realm,
     others: tuple[Land, ...],
-    terms: Terms,
+    numbers: RuleNumbers,
 ) -> Features:
-    """`others` are the lands of all but the attacker."""
+    """The inputs for what the attacker could do to the victim. `others` are all other lands."""
     owned, castle = attacker.land.castle | attacker.land.bases, victim.land.castle
 
     def effort(fleet_and_way: tuple[tuple[int, int, Armies], Route]) -> int:
         (_, boats, armies), way = fleet_and_way
         return way.toll + 20 * (not boats) - 20 * min(sum(armies), 3)
 
-    ways = [(one, route(chart, owned & one.island, castle, others)) for one in standing.fleets]
+    ways = [(one, route(graph, owned & one.island, castle, others)) for one in standing.fleets]
     (reach, boats, armies), way = min(ways, key=effort) if len(ways) > 1 else ways[0]
     hands, has_boat, length = standing.next_hands, boats > 0, len(way.islands)
     soon = (
-        _strike(costs, terms, hands, has_boat, armies, length, way.defenders) if way.direct else 0.0
+        _strike(costs, numbers, hands, has_boat, armies, length, way.defenders)
+        if way.direct
+        else 0.0
     )
-    later = _strike(costs, terms, (standing.later_hand,), has_boat, armies, length, way.defenders)
+    later = _strike(costs, numbers, (standing.later_hand,), has_boat, armies, length, way.defenders)
 
-    front, claims, exposed, approach, spoils = _front(chart, owned & reach, reach, victim.land)
+    front, claims, exposed, approach, spoils = _front(graph, owned & reach, reach, victim.land)
     ready = raid = at_stake = 0.0
     if exposed:
-        ready, raid = _raid(costs, terms, hands, has_boat, armies != NO_ARMIES, approach, spoils)
+        ready, raid = _raid(costs, numbers, hands, has_boat, armies != NO_ARMIES, approach, spoils)
         _, their_boats, (plain, single, double) = fleet_in(victim, exposed)
         at_stake = ready * log1p(their_boats + plain + 2 * single + 3 * double)
     return (
@@ -63,7 +65,7 @@ def pressure(
 @lru_cache(maxsize=4096)
 def _strike(
     costs: Costs,
-    terms: Terms,
+    numbers: RuleNumbers,
     hands: tuple[Cards, ...],
     has_boat: bool,
     armies: Armies,
@@ -73,25 +75,27 @@ def _strike(
     """The chance of taking the castle, averaged over the hands."""
     total = 0.0
     for hand in hands if length else ():
-        if spare := spare_cards(costs, hand, length - 1, has_boat, terms):
-            total += breakthrough(muster(costs, spare, armies, terms)[0], defenders, terms)
+        if spare := spare_cards(costs, hand, length - 1, has_boat, numbers):
+            total += breakthrough(
+                strongest_force(costs, spare, armies, numbers)[0], defenders, numbers
+            )
     return total / len(hands)
 
 
 @lru_cache(maxsize=4096)
 def _front(
-    chart: Chart, ports: int, reach: int, land: Land
+    graph: Graph, ports: int, reach: int, land: Land
 ) -> tuple[Features, float, int, int, int]:
     """Features of the front and of the claims on it; the islands that a raid could get to; the
     villages to build before it starts; and the bases that it could sweep up."""
     targets = land.held & ~land.castle
     strong = targets & (land.defenses | land.guarded)
     weak = targets & ~strong
-    facing = around(chart, ports) & targets
-    near = around(chart, reach) & targets & ~facing
+    facing = around(graph, ports) & targets
+    near = around(graph, reach) & targets & ~facing
     swept = (facing | near) & weak
     for _ in range(3):
-        swept |= around(chart, swept) & weak
+        swept |= around(graph, swept) & weak
     counted = (facing & weak & land.bases, facing & strong, near & weak, swept & land.bases)
     approach = not facing or (not facing & weak and near & weak > 0)
     return (
@@ -106,7 +110,7 @@ def _front(
 @lru_cache(maxsize=4096)
 def _raid(
     costs: Costs,
-    terms: Terms,
+    numbers: RuleNumbers,
     hands: tuple[Cards, ...],
     has_boat: bool,
     has_army: bool,
@@ -116,10 +120,10 @@ def _raid(
     """The chance of affording a raid, and the bases that the cards would carry it across."""
     ready = bases = 0
     for hand in hands:
-        spare = spare_cards(costs, hand, approach, has_boat, terms)
+        spare = spare_cards(costs, hand, approach, has_boat, numbers)
         if spare and not has_army:
-            spare = after_paying(spare, costs.army, terms)
+            spare = after_paying(spare, costs.army, numbers)
         if spare:
             ready += 1
-            bases += min(spoils, 1 + how_many(spare, costs.village, terms=terms))
+            bases += min(spoils, 1 + how_many(spare, costs.village, numbers=numbers))
     return ready / len(hands), bases / len(hands)

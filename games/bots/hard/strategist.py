@@ -30,7 +30,10 @@ _MOST_ROUTE_WORK = 3200  # islands times waters, which no map of under 57 island
 
 
 class Strategist(Player):
-    """Falls back on rules of thumb where a search before every move would be too much work."""
+    """The hard bot.
+
+    Falls back on rules of thumb where a search before every move would be too much work.
+    """
 
     def __init__(self, networks: Networks, most_positions: int = _MOVE_BUDGET) -> None:
         """Fewer `most_positions` for each move make a weaker, quicker player."""
@@ -82,16 +85,19 @@ def _budget(position: Position) -> int:
     me, costs = position.me, position.costs
     price = min(2, sum(costs.village), sum(costs.army))
     moves_to_come = 1 + sum(me.hand) / price + sum(fleet_in(me, me.land.held).armies)
-    cost = len(position.rivals) ** 0.7 * max(1, position.chart.size / _ORDINARY_ISLANDS) ** 0.6
+    cost = len(position.rivals) ** 0.7 * max(1, position.graph.size / _ORDINARY_ISLANDS) ** 0.6
     return int(min(_MOVE_BUDGET, _TURN_BUDGET / moves_to_come) / cost)
 
 
 def is_too_scattered(position: Position) -> bool:
-    """Judging a position takes a search of the map from each of every player's waters."""
-    chart, taken = position.chart, position.foreign | position.me.land.held
+    """Whether the position is too much work to search.
+
+    Judging a position takes a search of the map from each of every player's waters.
+    """
+    graph, taken = position.graph, position.foreign | position.me.land.held
     lands = [realm.land for realm in (position.me, *position.rivals)]
-    groups = sum(len(waters(chart, one.castle | one.bases, taken & ~one.held)) for one in lands)
-    return groups * chart.size > _MOST_ROUTE_WORK
+    groups = sum(len(waters(graph, one.castle | one.bases, taken & ~one.held)) for one in lands)
+    return groups * graph.size > _MOST_ROUTE_WORK
 
 
 # The sailing that a move takes leaves the position as it was, and needn't be thought about again.

@@ -34,7 +34,7 @@ _USED_UP = Stop("used_up", "Everything in it has been bought.")
 
 
 def next_moves(state: State, seat: int, plan: Plan) -> list[Action] | Stop:
-    """For the seat to move: one action, or one purchase with all that it takes.
+    """What the plan does next: one action, or one purchase with all that it takes.
 
     A plan that is used up ends the turn only if nothing more could be bought in it.
     """
@@ -116,7 +116,7 @@ def _named(state: State, islands: Sequence[str]) -> str:
 def _trades(
     hand: Cards, ahead: Sequence[Foreseen], rate: int, uses_bank: bool
 ) -> list[BankTrade] | None:
-    """Those that pay for the first step, sparing the cards of as many later ones as they can."""
+    """The trades that pay for the first step, sparing cards for as many later ones as they can."""
     price = ahead[0].price
     lacking = missing(hand, price)
     if not any(lacking):

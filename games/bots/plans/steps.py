@@ -47,7 +47,7 @@ def read_steps(value: object) -> tuple[Step, ...]:
 
 
 def fingerprint(steps: Iterable[Step]) -> str:
-    """Tells whether a plan is still the one that a page showed."""
+    """A checksum of the steps, to tell whether a plan is still the one that a page showed."""
     return str(zlib.crc32(ascii(list(steps)).encode()))
 
 
@@ -78,15 +78,15 @@ def as_builder(state: State, seat: int, hand: Cards = _PLENTY) -> State:
 def additions(state: State, seat: int, steps: Sequence[Step]) -> dict[str, list[tuple[Step, ...]]]:
     """By island, what could follow the steps. A base overseas brings the boat that it needs."""
     ahead = foresee(state, seat, steps)[1]
-    sphere = sphere_of(ahead, seat)
+    territory = sphere_of(ahead, seat)
     found: dict[str, list[tuple[Step, ...]]] = {}
-    for step in priced_options(ahead, sphere):
+    for step in priced_options(ahead, territory):
         found.setdefault(step.island, []).append((step,))
     ports = [island for island, held in ahead.held_by(seat).items() if held.boats]
     launches: list[tuple[str, tuple[Step, ...]]] = [(port, ()) for port in ports]
-    launches += [(yard, (Build("boat", yard),)) for yard in sorted(sphere.owned)]
+    launches += [(yard, (Build("boat", yard),)) for yard in sorted(territory.owned)]
     for port, first in launches:
-        for shore in sphere.waters(port):
+        for shore in territory.waters(port):
             if shore not in ahead.islands and shore not in found:
                 found[shore] = [(*first, Build("village", shore)), (*first, Build("city", shore))]
     return found
@@ -99,14 +99,17 @@ def describe(state: State, step: Step) -> str:
 
 
 def _voyage_for(state: State, seat: int, step: Step) -> Sail | None:
-    """Only a base can be the first thing built on an island, so only a base sends a boat."""
+    """The sailing that the step needs, if any.
+
+    Only a base can be the first thing built on an island, so only a base sends a boat.
+    """
     name, held = state.board.island(step.island).name, state.islands.get(step.island)
     if held and held.seat != seat:
         raise Refusal("taken", f"Another player holds {name}.")
     if held or isinstance(step, Upgrade) or step.piece not in ("village", "city"):
         return None
-    sphere, mine = sphere_of(state, seat), state.held_by(seat)
-    ports = [each for each in sphere.waters(step.island) if each in mine and mine[each].boats]
+    territory, mine = sphere_of(state, seat), state.held_by(seat)
+    ports = [each for each in territory.waters(step.island) if each in mine and mine[each].boats]
     if not ports:
         raise Refusal("out_of_reach", f"No boat of yours can reach {name}.")
 

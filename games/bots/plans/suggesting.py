@@ -21,8 +21,9 @@ _MOST_ACTIONS = MAX_PRICE + 3  # sailing and bank trades before one purchase
 
 
 def suggest(state: State, seat: int, steps: Sequence[Step] = ()) -> tuple[Step, ...]:
-    """Those of the steps that can still be done, and after them what a peaceful `normal` bot
-    would buy if every turn brought the average income.
+    """A longer plan: the steps that can still be done, and then new ones.
+
+    Those are what a `normal` bot that never attacks would buy on the average income.
     """
     plan = [each.step for each in foresee(state, seat, steps)[0] if not each.obstacle]
     wanted, turns = min(MAX_STEPS, max(_STEPS, len(plan) + 3)), 0
