@@ -33,7 +33,7 @@ def in_a_fork(work: Callable[[], _Result]) -> _Result:
 
 
 def metered(work: Callable[[], _Result], prepare: Callable[[], object]) -> tuple[_Result, Usage]:
-    """Measures one request.
+    """Runs `prepare`, and then measures `work`.
 
     All that the two write is rolled back, so their transactions are savepoints.
     """

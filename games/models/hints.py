@@ -1,4 +1,4 @@
-"""What hints are about, and when a player needs one no more. `User.hints_seen` keeps count."""
+"""What hints are about, and noting when a player needs one no more, in `User.hints_seen`."""
 
 from enum import StrEnum
 

@@ -10,11 +10,11 @@ from functools import lru_cache
 
 from games.engine.board import Board
 from games.engine.board_format import board_to_json, read_board
-from games.engine.rules import Rules
 from games.engine.state import State
 from games.maps import built_in_maps
 from games.models import Game, MapCopy
-from games.store.openings import stored_rules, stored_start
+from games.store.openings import rules_of as rules_of
+from games.store.openings import stored_start
 
 
 def keep_copy(board: Board) -> MapCopy:
@@ -28,10 +28,6 @@ def keep_copy(board: Board) -> MapCopy:
 def board_of(digest: str) -> Board:
     """The Board of `game.map_id`. A digest names its content, so the cache can't go stale."""
     return read_board(MapCopy.objects.get(digest=digest).data)
-
-
-def rules_of(game: Game) -> Rules:
-    return stored_rules(game)
 
 
 def start_of(game: Game) -> State:

@@ -25,7 +25,7 @@ def standing_actions(game: Game) -> QuerySet[Action]:
 def standing_rows(
     game: Game, fields: Sequence[str], after: int = 0, upto: int | None = None
 ) -> Iterator[tuple[Any, ...]]:
-    """These fields of the `standing_actions`, with only so many in memory at a time."""
+    """These fields of the actions that weren't undone, with only so many in memory at a time."""
     last = game.seq if upto is None else upto
     log = Action.objects.filter(game=game, seq__gt=after, seq__lte=game.seq)
     # Found once, since that takes a pass over all the rest of the log.

@@ -19,14 +19,14 @@ def opening_of(start: State) -> str:
     return json.dumps(opening_to_json(start), separators=(",", ":"))
 
 
-def stored_rules(row: Game | UploadedRecord) -> Rules:
+def rules_of(row: Game | UploadedRecord) -> Rules:
     return with_house_rules(standard_opening(row.opening, row.rules_version), row.house_rules)
 
 
 def stored_start(row: Game | UploadedRecord, board: Board, seats: int) -> State:
     if not row.opening:
-        return new_game(board, seats, stored_rules(row))
-    return position_in(json.loads(row.opening), board, seats, stored_rules(row))
+        return new_game(board, seats, rules_of(row))
+    return position_in(json.loads(row.opening), board, seats, rules_of(row))
 
 
 def opening_differences(row: Game | UploadedRecord, start: State) -> list[str]:

@@ -1,6 +1,6 @@
 """What the game page reads beside the Table itself."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from django.db.models import Count, Q, QuerySet
 
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     undoes: int | None
 
     @classmethod
-    def of(cls, action: Action) -> "Entry":
+    def of(cls, action: Action) -> Self:
         return cls(*(getattr(action, field) for field in cls._fields))
 
 
