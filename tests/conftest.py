@@ -1,5 +1,6 @@
 import gc
 import os
+from functools import lru_cache
 from pathlib import Path
 from unittest import mock
 
@@ -11,7 +12,8 @@ from django.test import TransactionTestCase
 
 from accounts.rate_limits import counts_in_memory
 from games.bots.styles import NORMAL
-from tests.support import prepared
+from games.drawing.link_picture import rasterise
+from tests.support import prepared, speed
 from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
 from tests.support.chat import chat_service  # noqa: F401
 from tests.support.lock_order import lock_breaches, watched_locks  # noqa: F401
@@ -27,8 +29,16 @@ def pytest_report_header():
     return f"database: {'PostgreSQL' if _on_postgresql() else 'SQLite'}"
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    speed.mark_slow_tests(items)
+    yield
+    items.sort(key=speed.starting_place)
+
+
 def pytest_collection_finish():
     gc.freeze()  # or every collection visits all the modules and tests again
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -94,6 +104,17 @@ def _empty_the_tables(_):
 def _empty_cache():
     cache.clear()
     counts_in_memory.clear()  # no rollback gives these back
+
+
+@lru_cache(maxsize=200)
+def _tiny_png(svg):
+    return rasterise(svg, width=40)
+
+
+@pytest.fixture(autouse=True)
+def tiny_mail_pictures(monkeypatch):
+    """At full size each takes a quarter of a second. Tests of the picture override this."""
+    monkeypatch.setattr("games.drawing.mail_picture.rasterise", _tiny_png)
 
 
 @pytest.fixture

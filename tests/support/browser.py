@@ -86,10 +86,13 @@ def page(new_page):
 
 
 def assert_accessible(page):
-    from axe_playwright_python.sync_playwright import Axe
+    from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 
     options = {"runOnly": {"type": "tag", "values": WCAG_22_AA}, "resultTypes": ["violations"]}
     known = len(page.problems)
-    results = Axe().run(page, options=options)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    run = "async options => ({violations: (await axe.run(options)).violations})"
+    results = AxeResults(page.evaluate(run, options))
     del page.problems[known:]  # axe's own styles break the policy
     assert not results.violations_count, f"{page.url}\n{results.generate_report()}"
