@@ -1,1 +1,1 @@
-"""Users, their preferences, rate limits and the mail sender. It knows nothing of games."""
+"""Keeps users, their preferences and rate limits, and sends mail. It knows nothing of games."""

@@ -1,4 +1,4 @@
-"""Where django-allauth is fitted to this site."""
+"""Fits django-allauth to this site."""
 
 import unicodedata
 from datetime import timedelta
@@ -74,7 +74,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         ]
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
-        """Wrong passwords add up however the name is spelt."""
+        """Counts wrong passwords together, however the name is spelt."""
         return spelling(super()._get_login_attempts_cache_key(request, **credentials))
 
     # Each of these two ends the account's credentials, in the same transaction.
@@ -92,7 +92,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return bool(super().confirm_email(request, email_address))
 
     def is_safe_url(self, url: str) -> bool:
-        """Django's `redirect` would take one without a slash for the name of a route."""
+        """Also refuses a URL with no slash, which `redirect` would take for a route's name."""
         return "/" in url and bool(super().is_safe_url(url))
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:

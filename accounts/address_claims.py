@@ -1,4 +1,4 @@
-"""A guest's unconfirmed address: the mail to it, and what its link or code proves.
+"""Mails a guest's unconfirmed address, and checks the link or code that comes back.
 
 Nothing that the guest can see depends on whether the address has an account. Only whoever reads
 the mail learns that.
@@ -47,7 +47,7 @@ def by_key(key: str) -> AddressClaim | None:
 
 
 def code_fits(claim: AddressClaim, typed: str) -> bool:
-    """May raise RateLimited."""
+    """Says whether the typed code is right. May raise RateLimited."""
     CODE_TRIES.spend(claim.guest)
     letters = "".join(filter(str.isalnum, typed)).upper()
     return constant_time_compare(letters, code_of(claim).replace("-", ""))
@@ -77,14 +77,14 @@ def repeat_once(guest: User) -> None:
 
 
 def answer_search(address: str) -> None:
-    """For someone who tries to sign in with an address that no account has, but a guest may."""
+    """Mails a guest's link to someone who tries to sign in with its unconfirmed address."""
     claim = standing().filter(address=address.lower()).order_by("made_at").last()
     if claim and _SOUGHT.allows(claim.guest):
         queue_account_mail("seat_sought", claim.address, {"link": _link(claim)})
 
 
 def outdate(user: User, *addresses: str) -> None:
-    """Their links and codes end. The claims stay: their going would show that there is a user."""
+    """Ends the claims' links and codes. The claims stay, or their going would reveal a user."""
     theirs = Q(guest=user) | Q(address__in=[each.lower() for each in addresses])
     AddressClaim.objects.filter(theirs).update(nonce=new_nonce())
 

@@ -1,4 +1,4 @@
-"""What follows once someone has proved that a guest's address is theirs."""
+"""Gives a guest an account once their address is confirmed."""
 
 from allauth.account.models import EmailAddress
 from django.db.models import QuerySet
@@ -11,13 +11,13 @@ from accounts.models import AddressClaim, User
 
 
 def accounts_with(address: str) -> QuerySet[User]:
-    """All that confirming it may change."""
+    """Finds every account that confirming the address may change."""
     owners = EmailAddress.objects.filter(email=address, verified=True).values("user")
     return User.objects.filter(pk__in=owners).union(User.objects.filter(email=address))
 
 
 def account_at(address: str) -> User | None:
-    """A sign-up that was never confirmed is none: a stranger may have chosen its password."""
+    """Returns the address's account. An unconfirmed sign-up, maybe a stranger's, doesn't count."""
     if confirmed := EmailAddress.objects.filter(email=address, verified=True).first():
         owner: User = confirmed.user
         return owner
@@ -27,14 +27,14 @@ def account_at(address: str) -> User | None:
 
 
 def confirm(claim: AddressClaim) -> User:
-    """For a transaction that holds the claim. Gives the account, which may be a suspended one.
+    """Confirms a claim that the caller has locked. Returns the account, which may be suspended.
 
     Whoever typed the address need not be who confirms it, so the guest's sessions end.
     """
     guest, address = claim.guest, claim.address
     claim.delete()
     if owner := account_at(address):
-        guests.retire(guest, heir=owner)
+        guests.retire(guest, successor=owner)
         if not EmailAddress.objects.filter(user=owner, email=address, verified=True).exists():
             _give_address(owner, address)
         note_sign_of_life(owner)
@@ -43,7 +43,7 @@ def confirm(claim: AddressClaim) -> User:
 
 
 def make_member(guest: User, address: str) -> User:
-    """For an address that they have proved theirs, and that has no account."""
+    """Turns a guest into a member, at a confirmed address that has no account."""
     for unconfirmed in sign_up.never_confirmed().filter(email=address):
         blank_account(unconfirmed)
     end_credentials(guest)

@@ -1,4 +1,4 @@
-"""Accounts in Django's admin."""
+"""Shows accounts in Django's admin."""
 
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
@@ -13,7 +13,7 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 
 @admin.register(User)
 class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
-    """For appointing staff. Suspending and renaming touch games, so the staff pages do those."""
+    """Appoints staff. Suspending and renaming touch games, so the staff pages do those."""
 
     list_display = ["username", "email", "date_joined", "is_active", "is_staff", "is_guest"]
     list_filter = ["is_staff", "is_active", "is_guest"]

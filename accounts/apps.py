@@ -1,4 +1,4 @@
-"""The accounts app, as Django loads it."""
+"""Configures the accounts app, and connects its signal handlers."""
 
 from django.apps import AppConfig
 from django.db.models.signals import post_save

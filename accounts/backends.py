@@ -1,4 +1,4 @@
-"""Whom a name and a password let in."""
+"""Checks a name and password at sign-in."""
 
 from typing import Any
 

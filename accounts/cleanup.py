@@ -1,4 +1,4 @@
-"""Regular removal of what accounts no longer need."""
+"""Removes what accounts no longer need, every hour."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -16,7 +16,7 @@ _CONFIRM_WITHIN = timedelta(days=30)
 
 
 def tidy() -> None:
-    """Remove what has run out: sessions, rate counts, former names and unconfirmed sign-ups."""
+    """Removes what has run out: sessions, rate counts, former names and unconfirmed sign-ups."""
     call_command("clearsessions")
     forget_ended_windows()
     free_former_names()

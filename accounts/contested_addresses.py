@@ -1,4 +1,4 @@
-"""An address that two browsers signed up with: its owner may confirm the other one's sign-up."""
+"""Protects an address's owner from confirming a stranger's sign-up with that address."""
 
 from datetime import timedelta
 from hashlib import sha256
@@ -19,7 +19,7 @@ def note_replaced(request: HttpRequest, earlier: User) -> None:
 
 
 def drop_doubtful_password(request: HttpRequest, user: User) -> None:
-    """Only the browser that chose the password can vouch for it."""
+    """Drops the password of a contested sign-up, unless this browser chose it."""
     if user.last_login or request.session.get(SIGNED_UP_HERE) == user.pk:
         return
     if cache.get(_key(user.email)):

@@ -1,4 +1,4 @@
-"""Ending everything that was issued for an account and could lead back into it.
+"""Ends everything that was issued for an account and could lead back into it.
 
 Sessions, sign-in codes, reset links, unsubscribe links and reply addresses are tied to
 `User.credentials_epoch`, so counting that up ends them. The rest are rows, and are deleted.
@@ -25,7 +25,7 @@ reachable_again = Signal()
 
 @transaction.atomic
 def end_credentials(user: User, former_address: str = "") -> None:
-    """Only the browser in which the user is doing this, if any, stays signed in."""
+    """Ends the user's sessions, codes and links. Only their present browser stays signed in."""
     request = context.request
     is_own_doing = request is not None and request.user == user
     lock_ahead(with_their_guests(user.pk))
@@ -42,7 +42,7 @@ def end_credentials(user: User, former_address: str = "") -> None:
 
 
 def _drop_queued_secrets(user: User, former_address: str) -> None:
-    """Warnings, which never expire, still go. So does the mail of an address's true owner."""
+    """Deletes queued codes and links. Warnings still go, as does an address's true owner's mail."""
     addresses = EmailAddress.objects.filter(user=user).values_list("email", flat=True)
     of_others = EmailAddress.objects.filter(verified=True).exclude(user=user).values("email")
     queued = AccountMail.objects.filter(address__in=[*addresses, former_address])
@@ -50,7 +50,7 @@ def _drop_queued_secrets(user: User, former_address: str) -> None:
 
 
 def _end_confirmation_links(user: User) -> None:
-    """A link names its row. A sign-up's own address gets a new row, to be confirmed afresh."""
+    """Deletes the rows that links name. A sign-up's own address gets a new row to confirm."""
     for address in EmailAddress.objects.filter(user=user, verified=False):
         address.delete()
         if address.email == user.email:

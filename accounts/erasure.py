@@ -1,4 +1,4 @@
-"""Blanking the row of a deleted account, which its games still point at."""
+"""Blanks the row of a deleted account, which its games still point at."""
 
 import secrets
 

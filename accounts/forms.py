@@ -1,4 +1,4 @@
-"""The sign-in and sign-up forms."""
+"""Has the forms for signing in, signing up and changing one's name."""
 
 from typing import Any
 
@@ -47,7 +47,10 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         self.fields["password1"].help_text = "At least 8 characters, and not a common one."
 
     def _earlier_tries(self) -> QuerySet[User]:
-        """Sign-ups that this one replaces. Until it is confirmed, an address is nobody's."""
+        """Finds the sign-ups that this one replaces.
+
+        Until it is confirmed, an address is nobody's.
+        """
         same_address = Q(email=self._typed("email").lower())
         # Whoever mistyped their address may try again without losing the name to themselves.
         same_browser = Q(pk=context.request.session.get(contested_addresses.SIGNED_UP_HERE))

@@ -1,4 +1,4 @@
-"""Visitors who play without an account, and keep their games when they get one."""
+"""Lets visitors play without an account, and keep their games when they get one."""
 
 import secrets
 from collections.abc import Callable
@@ -43,7 +43,7 @@ def may_play(request: HttpRequest) -> bool:
 
 
 def user_or_new_guest(request: HttpRequest) -> User:
-    """Whoever is signed in, or else a new guest, signed in. May raise RateLimited."""
+    """Returns whoever is signed in, or signs in a new guest. May raise RateLimited."""
     if isinstance(request.user, User):
         return request.user
     if not guests_are_welcome():
@@ -55,12 +55,12 @@ def user_or_new_guest(request: HttpRequest) -> User:
 
 
 def new_guest(visitor: str) -> User:
-    """The caller counts it against NEW_GUESTS."""
+    """Creates a guest. The caller counts it against NEW_GUESTS."""
     return User.objects.create_user(_no_name(), is_guest=True, network=hashed(visitor))
 
 
 def counted_together(user: User) -> QuerySet[User]:
-    """Those who share a limit on how much one may have: a member alone, or a network's guests."""
+    """Finds those who share the user's quotas: a member alone, or a network's guests."""
     return User.objects.filter(Q(network=user.network) if user.network else Q(pk=user.pk))
 
 
@@ -77,12 +77,12 @@ def unname(guest: User) -> None:
 
 
 def signed_in_user(request: HttpRequest) -> User:
-    """`request.user`, typed, for a view behind `login_required` or `account_required`."""
+    """Returns `request.user`, typed, in a view behind `login_required` or `account_required`."""
     return cast(User, request.user)
 
 
 def account_required(view: View) -> View:
-    """Like `login_required`, and sends a guest to sign up or confirm first."""
+    """Works like `login_required`, and sends a guest to sign up or confirm first."""
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -97,7 +97,7 @@ def account_required(view: View) -> View:
 
 
 def guest_as_visitor(view: View) -> View:
-    """Hide a guest from allauth, which turns away from sign-up anyone who is signed in."""
+    """Hides a guest from allauth, which turns away from sign-up anyone who is signed in."""
 
     @wraps(view)
     def disguised(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -109,23 +109,23 @@ def guest_as_visitor(view: View) -> View:
 
 
 def guest_of(request: HttpRequest) -> User | None:
-    """The guest whose session this is, even behind `guest_as_visitor`."""
+    """Returns the guest whose session this is, even behind `guest_as_visitor`."""
     user = auth.get_user(request)
     return user if isinstance(user, User) and user.is_guest else None
 
 
 @transaction.atomic
 def merge_guest(user: User, guest: User | None) -> None:
-    """Give `user` the games of `guest`, and of any guest who signed up as them elsewhere."""
+    """Gives `user` the games of `guest`, and of any guest who signed up as them elsewhere."""
     theirs = Q(signed_up_as=user) | Q(pk=guest.pk if guest else None)
     formers = User.objects.filter(theirs, is_guest=True, is_active=True)
     if found := list(formers):
         lock_accounts(user, *found)
     for former in formers.filter(pk__in=[each.pk for each in found]):
-        retire(former, heir=user)
+        retire(former, successor=user)
 
 
-def retire(guest: User, heir: User) -> None:
-    guest_merged.send(User, guest=guest, user=heir)
+def retire(guest: User, successor: User) -> None:
+    guest_merged.send(User, guest=guest, user=successor)
     unname(guest)
     User.objects.filter(pk=guest.pk).update(is_active=False, signed_up_as=None)

@@ -1,4 +1,4 @@
-"""Links for mail. They start at SITE_URL, never at a Host header that a visitor chose."""
+"""Builds links for mail. They start at SITE_URL, never at a Host header that a visitor chose."""
 
 from django.conf import settings
 from django.urls import reverse
@@ -10,5 +10,5 @@ def site_link(name: str, *args: object, next_url: str | None = None) -> str:
 
 
 def through_sign_in(path: str) -> str:
-    """The sign-in page passes a signed-in reader straight on to `path`."""
+    """Returns a link to the sign-in page, which passes a signed-in reader on to `path`."""
     return site_link("account_login", next_url=path)

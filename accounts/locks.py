@@ -1,4 +1,4 @@
-"""The one order in which every transaction takes its locks, so that none waits in a circle.
+"""Sets the one order in which every transaction takes its locks, so that none deadlocks.
 
 An UPDATE or a DELETE locks its rows too. A row that is held already, or that the transaction made,
 can be used at any time. So work that would go back up the list first calls `lock_ahead`.
@@ -18,7 +18,7 @@ from accounts.models import User
 
 
 class SiteLock(IntEnum):
-    """For what has no row to lock."""
+    """Locks for things that have no row to lock."""
 
     NAMES = 0x6E616D65
     MATCHING = 0x4D415443
@@ -64,7 +64,7 @@ def lock_ahead(*wanted: Rows) -> list[Any]:
 
 
 def lock_accounts(*users: User) -> None:
-    """For the start of a transaction that closes, merges or confirms accounts."""
+    """Locks all that closing, merging or confirming accounts may write. Call it first."""
     ids = [user.pk for user in users]
     wanted = [with_their_guests(*ids), *(rows for find in account_rows for rows in find(ids))]
     while True:
@@ -77,7 +77,7 @@ def lock_accounts(*users: User) -> None:
 
 
 def with_their_guests(*user_ids: int) -> QuerySet[User]:
-    """Ending a user's credentials writes to the guests who signed up as them."""
+    """Finds the users, and the guests who signed up as them, whom ending credentials writes to."""
     return User.objects.filter(Q(pk__in=user_ids) | Q(signed_up_as__in=user_ids))
 
 

@@ -1,4 +1,4 @@
-"""Middleware for links from mail, the time zone of a page, and a passed rate limit."""
+"""Has the middleware about the reader: their session, mailed links, time zone and rate limits."""
 
 from collections.abc import Callable
 

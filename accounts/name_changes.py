@@ -1,4 +1,4 @@
-"""Finding an account by its name, and giving it another."""
+"""Finds an account by its name, and renames it."""
 
 from datetime import timedelta
 
@@ -23,7 +23,7 @@ renamed = Signal()
 
 
 def all_called(name: str) -> list[User]:
-    """The closest spelling first. Only accounts older than the rule on names can share one."""
+    """Returns the users with this name, the closest spelling first. Only old accounts share one."""
     if not _could_be_stored(name):
         return []
     found = User.objects.filter(_spelt(name))
@@ -31,7 +31,7 @@ def all_called(name: str) -> list[User]:
 
 
 def user_called(name: str) -> User | None:
-    """None too where the name could as well be either of two people's."""
+    """Returns the user with this name, or None if there is none or it fits two equally."""
     found = all_called(name)
     if len(found) > 1 and _distance(found[0], name) == _distance(found[1], name):
         return None
@@ -39,7 +39,7 @@ def user_called(name: str) -> User | None:
 
 
 def user_known_as(name: str) -> User | None:
-    """Like `user_called`, and also by a name given up lately, which links and friends still use."""
+    """Works like `user_called`, and also by a name given up lately, which links still use."""
     if not _could_be_stored(name):
         return None
     user = user_called(name)
@@ -52,7 +52,7 @@ def user_known_as(name: str) -> User | None:
 
 
 def name_contains(words: str) -> Q:
-    """For staff, who may know a player by a former name."""
+    """Returns a filter for the staff's search, which matches former names too."""
     part = spelling(words) or words
     formerly = _held_names().filter(name_spelling__contains=part).values("user")
     return Q(name_spelling__contains=part) | Q(username__icontains=words) | Q(pk__in=formerly)
@@ -71,13 +71,16 @@ def check_free(name: str, *owners: User) -> None:
 
 
 def reserve(name: str, owner: User) -> None:
-    """`check_free`, with an answer that holds until the transaction ends."""
+    """Works like `check_free`, with an answer that holds until the transaction ends."""
     lock_site(SiteLock.NAMES)
     check_free(name, owner)
 
 
 def rename(user: User, name: str) -> None:
-    """`name` has passed `check_name`. May raise ValidationError or RateLimited."""
+    """Gives the user a name that has passed `check_name`.
+
+    May raise ValidationError or RateLimited.
+    """
     if _store_name(user, name):
         renamed.send(User, user=user)
     user.refresh_from_db(fields=["username", "name_spelling", "name_look", "name_is_shared"])

@@ -1,4 +1,4 @@
-"""The form by which a user changes their name."""
+"""Has the form by which a user changes their name."""
 
 import unicodedata
 
@@ -12,7 +12,7 @@ from accounts.rate_limits import RateLimited
 
 
 def clean_name(typed: str, *owners: User) -> str:
-    """The name as it is stored, if it is allowed and nobody but `owners` has it."""
+    """Returns the name as it is stored, if it is allowed and nobody but `owners` has it."""
     name = unicodedata.normalize("NFKC", typed)
     names.check_name(name)
     name_changes.check_free(name, *owners)

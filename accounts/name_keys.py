@@ -1,4 +1,4 @@
-"""Names reduced for comparing. Python does it, since each database has its own idea of case.
+"""Reduces names to keys for comparing, in Python since databases differ about case.
 
 Both keys are stored with a name, so a change here needs a migration that works them out again.
 """
@@ -13,7 +13,7 @@ _DIRECTION_MARK = "\u200e"
 
 
 def spelling(name: str) -> str:
-    """The same however the name is typed: in any case, composed or not, at any width."""
+    """Returns a key that is the same however the name is typed: in any case, form or width."""
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
     # Turkish pairs I with a dotless i, and a dotted I with i.
     folded = folded.translate(_UNSEEN).replace("\u0131", "i").replace("i\u0307", "i")
@@ -21,13 +21,13 @@ def spelling(name: str) -> str:
 
 
 def look(name: str) -> str:
-    """The same for names that can be taken for each other, such as Milla and MiIla."""
+    """Returns a key that is the same for names that look alike, such as Milla and MiIla."""
     # Before case is folded too, since a capital may resemble what its small letter doesn't.
     return _skeleton(_skeleton(name).casefold())
 
 
 def _skeleton(name: str) -> str:
-    """As in Unicode's UTS #39."""
+    """Returns the name's skeleton, as Unicode's UTS #39 defines it."""
     letters = unicodedata.normalize("NFKD", name).translate(_UNSEEN)
     return unicodedata.normalize("NFD", letters.translate(_prototypes()))
 

@@ -1,4 +1,4 @@
-"""Players' names: none may pass for a bot, a guest, a former player or the site itself."""
+"""Checks players' names: none may pass for a bot, a guest, a former player or the site."""
 
 import re
 import unicodedata
@@ -57,7 +57,7 @@ def _is_well_formed(name: str) -> bool:
 
 
 def _piles_up_marks(name: str) -> bool:
-    """A doubled mark can't be seen, and a tall stack spills over the lines around it."""
+    """Says whether accents are doubled, which can't be seen, or stacked over other lines."""
     letters = unicodedata.normalize("NFD", name)
     for is_mark, run in groupby(letters, lambda each: unicodedata.category(each)[0] == "M"):
         marks = list(run) if is_mark else []

@@ -1,4 +1,4 @@
-"""The one form by which a visitor becomes a guest with a name and an address to confirm."""
+"""Has the form by which a visitor becomes a guest with a name and an address to confirm."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -21,18 +21,21 @@ _Made = TypeVar("_Made")
 
 
 def is_known(request: HttpRequest) -> bool:
-    """Whether the reader may sit with people as they are."""
+    """Says whether the reader may sit with people as they are."""
     user = request.user
     return isinstance(user, User) and (not user.is_guest or user.awaits_confirmation)
 
 
 def is_welcome(request: HttpRequest) -> bool:
-    """Whether to offer the form. It is a way of signing up, and open to the same people."""
+    """Says whether to offer the form. It is a way of signing up, and open to the same people."""
     return not is_known(request) and sign_up.is_open_to(request)
 
 
 def welcomed(view: guests.View) -> guests.View:
-    """For a page that has the form. Where sign-up isn't open to the reader, it needs an account."""
+    """Guards a page that has the form.
+
+    Where sign-up is closed to the reader, it needs an account.
+    """
     for_members = guests.account_required(view)
 
     @wraps(view)
@@ -81,8 +84,8 @@ class NewcomerForm(AddressForm):
         zone: str = self.cleaned_data["time_zone"]
         return zone if zone in dict(zone_choices()) else "UTC"
 
-    def admit(self, deed: Callable[[User], _Made], is_proven: bool = False) -> _Made | None:
-        """Does the deed as a named guest, mails them and signs them in; or does none of that.
+    def admit(self, action: Callable[[User], _Made], is_proven: bool = False) -> _Made | None:
+        """Runs `action` as a named guest, mails them and signs them in; or does none of that.
 
         None if the form has errors. What the deed raises is passed on. An address that `is_proven`
         gets no mail, and is the caller's to confirm.
@@ -94,7 +97,7 @@ class NewcomerForm(AddressForm):
             with transaction.atomic():
                 guest = self._guest or guests.new_guest(visitor)
                 name_changes.reserve(self.cleaned_data["username"], guest)
-                made = deed(guest)
+                made = action(guest)
                 self._name(guest)
                 if not self._guest:
                     guests.NEW_GUESTS.spend(visitor)

@@ -1,4 +1,4 @@
-"""The only way to call an address that a user gave: a chat app's hook, or a push service.
+"""Calls an address that a user gave, such as a hook or a push service. No other module may.
 
 Such an address is a secret, and may point at the site's own network. So it is never logged, the
 connection goes to the very IP address that was checked, and a reply's body is never read.
@@ -29,6 +29,9 @@ DEADLINE = 8.0  # seconds for a whole call, from looking the name up to the repl
 _CONNECTING = 3.0  # seconds for each IP address
 _LONGEST_REPLY = 32_768
 _LONGEST_WAIT = 24 * 3600
+_NOT_HTTPS = "The address must start with https://."
+_PRIVATE = "That address is on a private or local network, which this site doesn't call."
+_TOO_SLOW = "The service took too long to answer."
 _NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 
 _IP = ipaddress.IPv4Address | ipaddress.IPv6Address
@@ -42,7 +45,7 @@ _NOT_PUBLIC = [
 
 
 class CallFailed(Exception):
-    """Its text is for players, and holds nothing of the address or the reply."""
+    """A call failed. The text is for players, and holds nothing of the address or the reply."""
 
 
 class Forbidden(CallFailed):
@@ -70,13 +73,8 @@ class Target(NamedTuple):
     path: str
 
 
-_NOT_HTTPS = "The address must start with https://."
-_PRIVATE = "That address is on a private or local network, which this site doesn't call."
-_TOO_SLOW = "The service took too long to answer."
-
-
 def check(url: str) -> Target:
-    """Refuse what the address alone shows to be wrong. This uses no network."""
+    """Parses the address, and refuses what it alone shows to be wrong. This uses no network."""
     target = _parse(url)
     if not (target.tls or settings.WEBHOOK_ALLOW):
         raise Forbidden(_NOT_HTTPS)
@@ -86,13 +84,13 @@ def check(url: str) -> Target:
 
 
 def post(url: str, body: bytes, headers: Mapping[str, str]) -> Reply:
-    """Any status is a `Reply`, a redirect's too. Never call this inside a transaction."""
+    """Posts the body and returns the reply, whatever its status. Never call it in a transaction."""
     target = check(url)
     end = time.monotonic() + DEADLINE
     try:
         found = [target.host] if _as_ip(target.host) else _look_up(target, end)
-        with _open(target, _permitted(target, found), end) as line:
-            return _exchange(line, target, body, headers, end)
+        with _open(target, _permitted(target, found), end) as sock:
+            return _exchange(sock, target, body, headers, end)
     # The causes are dropped, since their texts quote the host or the reply.
     except TimeoutError:
         raise Unreachable(_TOO_SLOW) from None
@@ -159,7 +157,7 @@ def _is_public(address: str) -> bool:
 
 
 def _look_up(target: Target, end: float) -> list[str]:
-    """In a thread, because the system's resolver takes no time limit."""
+    """Resolves the host in a thread, because the system's resolver takes no time limit."""
     answer: Future[list[str]] = Future()
 
     def ask() -> None:
@@ -182,14 +180,14 @@ def _resolve(host: str, port: int) -> list[str]:
 
 
 def dial(address: str, port: int, seconds: float) -> socket.socket:
-    line = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
+    sock = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
     try:
-        line.settimeout(seconds)
-        line.connect((address, port))
+        sock.settimeout(seconds)
+        sock.connect((address, port))
     except BaseException:
-        line.close()
+        sock.close()
         raise
-    return line
+    return sock
 
 
 def _open(target: Target, addresses: list[str], end: float) -> socket.socket:
@@ -199,16 +197,16 @@ def _open(target: Target, addresses: list[str], end: float) -> socket.socket:
     tries = [first, *rest[:2]]
     for address in tries:
         try:
-            line = dial(address, target.port, min(_CONNECTING, _left(end)))
+            sock = dial(address, target.port, min(_CONNECTING, _left(end)))
             break
         except OSError:
             if address == tries[-1]:
                 raise
     if not target.tls:
-        return line
-    with line:  # wrapping takes the connection out of it
-        line.settimeout(_left(end))
-        return _tls().wrap_socket(line, server_hostname=target.host)
+        return sock
+    with sock:  # wrapping takes the connection out of it
+        sock.settimeout(_left(end))
+        return _tls().wrap_socket(sock, server_hostname=target.host)
 
 
 @cache
@@ -217,30 +215,30 @@ def _tls() -> ssl.SSLContext:
 
 
 def _exchange(
-    line: socket.socket, target: Target, body: bytes, headers: Mapping[str, str], end: float
+    sock: socket.socket, target: Target, body: bytes, headers: Mapping[str, str], end: float
 ) -> Reply:
     connection = http.client.HTTPConnection(target.host, target.port)
     connection.default_port = 443 if target.tls else 80  # which the Host header leaves out
     connection.auto_open = False
-    connection.sock = cast(socket.socket, _Metered(line, end))
+    connection.sock = cast(socket.socket, _LimitedSocket(sock, end))
     own = {"User-Agent": f"Domination (+{settings.SITE_URL})", "Connection": "close"}
     connection.request("POST", target.path, body, {**own, **headers})
     with connection.getresponse() as response:
         return Reply(response.status, _wait(response.getheader("Retry-After", "")))
 
 
-class _Metered(io.RawIOBase):
-    """A socket as `http.client` uses one. A plain timeout would start anew with every byte."""
+class _LimitedSocket(io.RawIOBase):
+    """A socket for `http.client`, with one deadline and a size limit for the whole reply."""
 
-    def __init__(self, line: socket.socket, end: float) -> None:
-        self._line, self._end, self._room = line, end, _LONGEST_REPLY
+    def __init__(self, sock: socket.socket, end: float) -> None:
+        self._sock, self._end, self._room = sock, end, _LONGEST_REPLY
 
     def sendall(self, data: bytes) -> None:
-        self._line.settimeout(_left(self._end))
-        self._line.sendall(data)
+        self._sock.settimeout(_left(self._end))
+        self._sock.sendall(data)
 
     def makefile(self, mode: str) -> io.BufferedReader:
-        return io.BufferedReader(_Metered(self._line, self._end))
+        return io.BufferedReader(_LimitedSocket(self._sock, self._end))
 
     def readable(self) -> bool:
         return True
@@ -248,8 +246,8 @@ class _Metered(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         if self._room <= 0:
             raise http.client.HTTPException
-        self._line.settimeout(_left(self._end))
-        count = self._line.recv_into(buffer)
+        self._sock.settimeout(_left(self._end))
+        count = self._sock.recv_into(buffer)
         self._room -= count
         return count
 

@@ -1,4 +1,4 @@
-"""Claim, recheck, send, mark: the one way in which a queued row goes out, by any channel.
+"""Claims, rechecks, sends and marks queued rows. Mail and every channel go out this way.
 
 A row is marked only after it was taken, so a crash between the two sends it twice and never
 loses it.
@@ -17,7 +17,7 @@ from django.utils import timezone
 from accounts.models import QueuedMail, SendStatus
 
 Row = TypeVar("Row", bound=QueuedMail)
-Parcel = TypeVar("Parcel")
+Payload = TypeVar("Payload")
 
 # Longer than about eight SMTP exchanges of at most EMAIL_TIMEOUT each. The wait for the answer to
 # the mail itself can be longer still, and renews the lease as it goes.
@@ -37,7 +37,7 @@ class HeldBack(Exception):
         self.until = until
 
 
-class OutboxSender(Generic[Parcel]):
+class OutboxSender(Generic[Payload]):
     """One bounded pass over due rows. Use it outside any transaction: others must see claims."""
 
     _logger: logging.Logger
@@ -48,8 +48,8 @@ class OutboxSender(Generic[Parcel]):
         self.settled = 0
         self._ends = time.monotonic() + seconds
 
-    def _send(self, parcel: Parcel, row: QueuedMail, /) -> SendStatus | None:
-        """None leaves the row claimed, for a later `_attempt` to settle."""
+    def _send(self, payload: Payload, row: QueuedMail, /) -> SendStatus | None:
+        """Sends the payload. Returning None leaves the row claimed, for a later `_attempt`."""
         raise NotImplementedError
 
     def _is_over(self) -> bool:
@@ -71,16 +71,16 @@ class OutboxSender(Generic[Parcel]):
         self,
         rows: QuerySet[Row],
         batch: Iterable[tuple[int, int]],
-        prepare: Callable[[Row], Parcel | SendStatus],
+        prepare: Callable[[Row], Payload | SendStatus],
     ) -> None:
-        """`batch` has the id of each due row, and its attempts when it was listed."""
+        """Claims and sends each row. `batch` has their ids, and their attempts when listed."""
         for pk, attempts in batch:
             if self._is_over():
                 return
             if row := _claim(rows, pk, attempts):
                 self._attempt(row, prepare)
 
-    def _attempt(self, row: Row, prepare: Callable[[Row], Parcel | SendStatus]) -> None:
+    def _attempt(self, row: Row, prepare: Callable[[Row], Payload | SendStatus]) -> None:
         try:
             prepared = prepare(row)
             outcome = prepared if isinstance(prepared, SendStatus) else self._send(prepared, row)
@@ -107,7 +107,7 @@ class OutboxSender(Generic[Parcel]):
 
 
 def _claim(rows: QuerySet[Row], pk: int, attempts: int) -> Row | None:
-    """Of two workers, one changes the row. If that one dies, the row falls due again."""
+    """Takes the row for this worker alone. If the worker dies, the row falls due again."""
     now = timezone.now()
     first = {"first_tried_at": now} if attempts == 0 else {}
     unclaimed = rows.filter(pk=pk, attempts=attempts, due_at__lte=now)

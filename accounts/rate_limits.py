@@ -1,4 +1,4 @@
-"""At most so many times in a window, which opens with the first try.
+"""Limits how often something is done in a window, which opens with the first try.
 
 Counts live in the database: every process shares them, they hold while Redis is down, and a
 transaction that rolls back gives back what it spent.
@@ -32,7 +32,7 @@ counts_in_memory = LocMemCache("rate-limits", {"OPTIONS": {"MAX_ENTRIES": 10_000
 
 
 class RateLimited(Exception):
-    """Its text is for the player. A page that doesn't catch it answers 429."""
+    """A limit was passed. The text is for the player, and uncaught it gives a 429 page."""
 
     def __init__(self, message: str, retry_after: int) -> None:
         now = timezone.now()
@@ -53,7 +53,7 @@ class Limit:
     a_network: int | None = None
 
     def spend(self, key: object) -> None:
-        """Count one use by `key` (a User, `visitor_key`, ...) or raise RateLimited.
+        """Counts one use by `key` (a User, `visitor_key`, ...) or raises RateLimited.
 
         Guests cost nothing to make, so a guest's use counts for their network too.
         """
@@ -62,7 +62,7 @@ class Limit:
             self._count(f"guests-{key.network}", self.a_network or self.times, _NETWORK_IS_BUSY)
 
     def allows(self, key: object) -> bool:
-        """Like `spend`, but says no where that raises."""
+        """Works like `spend`, but returns False where that raises."""
         try:
             self.spend(key)
         except RateLimited:
@@ -95,12 +95,12 @@ class Limit:
 
 
 def hashed(key: object) -> str:
-    """For storing what only needs to be compared, such as a mail or network address."""
+    """Returns a keyed hash, for storing what is only compared, such as an address."""
     return salted_hmac("rate-limit", ascii(key), algorithm="sha256").hexdigest()[:32]
 
 
 def visitor_key(request: HttpRequest) -> str:
-    """The caller's network address, as seen through trusted proxies; for IPv6, its /64."""
+    """Returns the caller's network address, as seen through trusted proxies; for IPv6, its /64."""
     address = ip_address(get_adapter(request).get_client_ip(request))
     if isinstance(address, IPv6Address):
         return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))

@@ -1,4 +1,4 @@
-"""The ways in that start from a mail address: a sign-in code, and a password reset."""
+"""Has the forms that ask for a sign-in code or a password reset by mail."""
 
 from datetime import timedelta
 from typing import Any
@@ -17,7 +17,7 @@ _ASKED = Limit("recovery", 10, timedelta(hours=1), "That address has been typed 
 
 
 def count_request(kind: str, address: str) -> None:
-    """Known or not. By kind, so that a flood of one leaves its owner the other way in."""
+    """Counts a request for any address, by kind, so that a flood leaves the other way in."""
     try:
         _ASKED.spend((kind, address.lower()))
     except RateLimited as error:
@@ -25,7 +25,7 @@ def count_request(kind: str, address: str) -> None:
 
 
 def note_code(address: str, code: str) -> None:
-    """A code is kept in the session that asked for it, where a newer one can't reach it."""
+    """Records the newest code, since an older one lives on in the session that asked for it."""
     owners = [user.pk for user in _owners_of(address)]
     User.objects.filter(pk__in=owners).update(newest_code=hashed(code))
 
@@ -70,7 +70,7 @@ class ResetForm(allauth.ResetPasswordForm):  # type: ignore[misc]
 
 
 def _owners_of(address: str) -> list[User]:
-    """An address that an account is only changing to is no way into it."""
+    """Finds the address's accounts, leaving out any that is only changing to it."""
     rows = EmailAddress.objects.filter(email=address.lower(), user__is_active=True)
     if confirmed := rows.filter(verified=True).first():
         return [confirmed.user]

@@ -1,4 +1,4 @@
-"""How django-allauth behaves here. The site's settings import all of this."""
+"""Configures django-allauth. The site's settings import all of this."""
 
 # Sessions store these paths, so moving a backend takes a migration.
 AUTHENTICATION_BACKENDS = [

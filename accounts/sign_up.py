@@ -1,4 +1,4 @@
-"""Who may make an account: `settings.SIGN_UP` is open, closed or invitation."""
+"""Decides who may sign up, by `settings.SIGN_UP`, and which sign-ups can be trusted."""
 
 from datetime import timedelta
 
@@ -22,7 +22,7 @@ def is_open_to(request: HttpRequest) -> bool:
 
 
 def admit(request: HttpRequest) -> None:
-    """Note that this visitor holds an invitation, which lets them sign up where one is needed."""
+    """Notes that this visitor holds an invitation, which lets them sign up where one is needed."""
     if settings.SIGN_UP == "invitation":
         request.session[_SESSION_KEY] = True
 

@@ -1,4 +1,4 @@
-"""Noticing that a browser's session was ended from elsewhere, so that its pages can say so."""
+"""Notices that a browser's session was ended from elsewhere, so that its pages can say so."""
 
 from django.contrib import auth
 from django.contrib.auth.middleware import AuthenticationMiddleware

@@ -16,7 +16,7 @@ _RIGHT_TO_LEFT = re.compile(
 
 
 def isolated(name: str) -> str:
-    """A name or title, ready to stand in a sentence. Most need no marks, and get none."""
+    """Wraps a right-to-left name in isolation marks, and leaves any other as it is."""
     return f"{_OPEN}{name}{_CLOSE}" if _RIGHT_TO_LEFT.search(name) else name
 
 
@@ -25,7 +25,7 @@ def plain(text: str) -> str:
 
 
 def shortened(text: str, longest: int) -> str:
-    """A name that is cut through is closed, or it would take in all that is put after it."""
+    """Cuts text to `longest` characters, and closes any isolated name that is cut through."""
     shown = [place for place, letter in enumerate(text) if letter not in (_OPEN, _CLOSE)]
     if len(shown) <= longest:
         return text

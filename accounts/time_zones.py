@@ -1,4 +1,4 @@
-"""The time zones to choose from, and showing times in the reader's."""
+"""Lists the time zones to choose from, and shows times in the reader's."""
 
 from datetime import datetime, timedelta, tzinfo
 from functools import cache

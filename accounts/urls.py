@@ -1,4 +1,4 @@
-"""The routes under /accounts/ that need no game."""
+"""Routes the pages under /accounts/ that need no game."""
 
 from allauth.account import views as allauth
 from django.urls import path, re_path

@@ -1,1 +1,1 @@
-"""Clubs, tournaments and leagues. They stand above `games`, which knows nothing of them."""
+"""Runs clubs, tournaments and leagues. It stands above `games`, which knows nothing of them."""

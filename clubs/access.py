@@ -1,4 +1,4 @@
-"""Who may see a club, and who may run it."""
+"""Says who may see a club, and who may run it."""
 
 from collections.abc import Iterable
 
@@ -35,7 +35,7 @@ def clubs_of(reader: Reader) -> QuerySet[Club]:
 
 
 def visible_clubs(reader: Reader) -> QuerySet[Club]:
-    """To anyone else, a club doesn't exist."""
+    """Finds the listed clubs and the reader's own. To the reader, no other exists."""
     return Club.objects.filter(Q(is_listed=True, closed_at=None) | Q(pk__in=clubs_of(reader)))
 
 
@@ -48,7 +48,7 @@ def may_join_by(club: Club, key: str) -> bool:
 
 
 def is_kept_out(club: Club, reader: Reader) -> bool:
-    """Whether they were removed, or an organiser has blocked them."""
+    """Says whether they were removed, or an organiser has blocked them."""
     if not isinstance(reader, User):
         return False
     organisers = club.memberships.filter(is_organiser=True).values("user")

@@ -1,8 +1,6 @@
-"""What becomes of a user's clubs when their account changes."""
+"""Updates a user's clubs when their account changes."""
 
 from typing import Any
-
-from django.db.models import Q
 
 from accounts.models import User
 from clubs import club_changes, members, notices
@@ -24,7 +22,7 @@ def forget(user: User, **_: object) -> None:
 
 
 def welcome(user: User, **_: object) -> None:
-    """For a guest who has confirmed their address. The message is their way back to the club."""
+    """Greets a guest who has confirmed their address, with a link back to each club."""
     for club in clubs_of(user).filter(closed_at=None):
         _greet(club, user)
 
@@ -52,22 +50,6 @@ def take_over(guest: User, user: User, **_: object) -> None:
     removals = Removal.objects.filter(user=guest)
     removals.exclude(club__in=settled).exclude(club__in=clubs_of(user)).update(user=user)
     removals.delete()
-
-
-def drop_unconfirmed() -> None:
-    """Guests whose names have lapsed, and anyone who joined just as their account was deleted."""
-    gone = Q(user__is_guest=True, user__is_named=False) | Q(user__deleted_at__isnull=False)
-    for theirs in Membership.objects.filter(gone).select_related("user"):
-        members.leave(theirs.club_id, theirs.user)
-
-
-def appoint_organisers() -> None:
-    """A member may be back from suspension while every organiser is still away."""
-    active = Membership.objects.filter(user__is_active=True, club__closed_at=None)
-    unled = active.exclude(club__in=active.filter(is_organiser=True).values("club"))
-    for club_id in set(unled.values_list("club", flat=True)):
-        with locked(club_id) as club:
-            members.see_to_organiser(club)
 
 
 def export(user: User) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The clubs app, and what it asks `games` to tell it."""
+"""Configures the clubs app, and connects its signal handlers."""
 
 from django.apps import AppConfig
 

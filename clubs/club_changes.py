@@ -1,4 +1,4 @@
-"""Making a club, changing its settings, and closing it."""
+"""Makes a club, changes its settings, and closes it."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -70,7 +70,7 @@ def renew_link(club_id: str, user: User) -> None:
 
 
 def connect_hook(club_id: str, user: User, hook: Target) -> None:
-    """`hook` comes from `hooks.proven`."""
+    """Gives the club a hook from `hooks.proven`, in place of any that it had."""
     with as_member(club_id, user, organiser=True) as club:
         drop_hook(club)
         hook.added_by = user
@@ -81,7 +81,7 @@ def connect_hook(club_id: str, user: User, hook: Target) -> None:
 
 
 def disconnect_hook(club_id: str, user: User, seen: str) -> None:
-    """`seen` is the number of the hook that their page showed."""
+    """Removes the club's hook, if it is still the one that their page showed (`seen`)."""
     with as_member(club_id, user, organiser=True) as club:
         if club.hook_id and seen != str(club.hook_id):
             raise Refusal("stale", "Another channel was connected meanwhile, and is kept.")
@@ -99,7 +99,7 @@ def close(club_id: str, user: User) -> None:
 
 
 def wind_up(club: Club, by: str, but: User | None = None) -> None:
-    """Under the club's lock. Its members stay, so that they can still read its history."""
+    """Closes a locked club. Its members stay, so that they can still read its history."""
     club.closed_at, club.is_listed = timezone.now(), False
     club.save()
     club.maps.all().delete()

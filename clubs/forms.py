@@ -1,4 +1,4 @@
-"""The forms for a club, a table in it, and its buttons."""
+"""Has the forms for a club, a table in it, and its buttons."""
 
 from typing import Any
 

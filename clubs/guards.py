@@ -1,4 +1,4 @@
-"""Who gets a club's pages. A hidden club and a missing one give the same answer."""
+"""Guards a club's pages. A hidden club and a missing one give the same answer."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -22,7 +22,7 @@ class Visit(NamedTuple):
 
     @property
     def is_organiser(self) -> bool:
-        """Of a club that is still open."""
+        """Says whether the reader organises the club, and it is still open."""
         return bool(self.me and self.me.is_organiser and not self.club.closed_at)
 
     def render(self, request: HttpRequest, name: str, /, **context: Any) -> HttpResponse:
@@ -35,7 +35,7 @@ _View = Callable[..., HttpResponseBase]
 
 
 def club_page(page: _Page) -> _View:
-    """For whoever may see the club. A refusal leads back to the same page."""
+    """Lets in whoever may see the club. A refusal leads back to the same page."""
 
     @never_cache
     @wraps(page)

@@ -1,4 +1,4 @@
-"""From a club's link to its page, by the form that also takes a game's seat; and leaving."""
+"""Shows the pages for joining and leaving a club."""
 
 from typing import Any
 

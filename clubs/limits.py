@@ -1,4 +1,4 @@
-"""How many, and how often. /help/limits/ states them."""
+"""Sets the limits on clubs, which /help/limits/ states."""
 
 from datetime import timedelta
 

@@ -1,4 +1,4 @@
-"""Every change to a club holds its row, and checks there who is asking."""
+"""Locks a club or a tournament for a change."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ from games.models import Game, Status, Target
 
 @contextmanager
 def locked(club_id: str, *, renames: bool = False) -> Iterator[Club]:
-    """It holds its open tables and live tournaments too. A new name goes onto all of its games."""
+    """Locks the club, its open tables and live tournaments, and with `renames` all its games."""
     with transaction.atomic():
         club = Club.objects.select_for_update(no_key=True).get(pk=club_id)
         labelled = [Game.objects.filter(group=club.audience)] if renames else []

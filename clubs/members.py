@@ -1,4 +1,4 @@
-"""Joining and leaving a club, and who organises it. An open club always has an organiser."""
+"""Adds, removes and promotes a club's members. An open club always has an organiser."""
 
 from django.utils import timezone
 
@@ -16,7 +16,7 @@ from games.store.refusals import spend_or_refuse
 
 
 def join(club_id: str, user: User, key: str = "") -> Club:
-    """Joining twice is joining once. `key` is that of the club's link."""
+    """Adds the user to the club, unless they are in it. `key` is that of the club's link."""
     with locked(club_id) as club:
         if is_member(club, user):
             return club
@@ -79,7 +79,7 @@ def let_back(club_id: str, by: User, user_id: int) -> None:
 
 
 def promote(club_id: str, by: User, user_id: int, *, step_down: bool = False) -> None:
-    """With `step_down`, it hands the club on."""
+    """Makes a member an organiser. With `step_down`, `by` stops being one."""
     with as_member(club_id, by, organiser=True) as club:
         theirs = _membership_of(club, user_id)
         if theirs.user.is_guest:
@@ -88,40 +88,40 @@ def promote(club_id: str, by: User, user_id: int, *, step_down: bool = False) ->
         if not theirs.user.is_active:
             raise Refusal("suspended", f"The account of {theirs.user.display_name} is suspended.")
         if not theirs.is_organiser:
-            deed = "handed the club on to you" if step_down else "made you an organiser"
-            _make_organiser(club, theirs, f"{by.display_name} has {deed}.")
+            what = "handed the club on to you" if step_down else "made you an organiser"
+            _make_organiser(club, theirs, f"{by.display_name} has {what}.")
         if step_down and user_id != by.pk:
             club.memberships.filter(user=by).update(is_organiser=False)
-            _pass_on(club, by, theirs.user)
+            _transfer_hosting(club, by, theirs.user)
 
 
 def step_down(club_id: str, user: User) -> None:
     with as_member(club_id, user) as club:
-        heir = next_in_line(club, after=user)
-        if not (heir and heir.is_organiser and heir.user.is_active):
+        successor = next_in_line(club, after=user)
+        if not (successor and successor.is_organiser and successor.user.is_active):
             raise Refusal("last_organiser", "You are the only organiser. Hand the club on instead.")
         club.memberships.filter(user=user).update(is_organiser=False)
-        _pass_on(club, user, heir.user)
+        _transfer_hosting(club, user, successor.user)
 
 
 def suspend(club_id: str, user: User) -> None:
-    """They keep their place and their role for when they are let in again."""
+    """Takes a suspended user from the club's tables. They keep their place and their role."""
     with locked(club_id) as club:
         arranged.shut_out(user, club.audience)
-        if heir := see_to_organiser(club, without=user):
-            _pass_on(club, user, heir.user)
+        if successor := see_to_organiser(club, without=user):
+            _transfer_hosting(club, user, successor.user)
 
 
 def take_out(club: Club, theirs: Membership) -> None:
-    """Under the club's lock, however they came to go."""
+    """Takes a member out of a locked club, however they came to go."""
     user = theirs.user
     theirs.delete()
     club.maps.filter(upload__owner=user).delete()
     arranged.shut_out(user, club.audience)
-    if heir := see_to_organiser(club):
-        _pass_on(club, user, heir.user)
+    if successor := see_to_organiser(club):
+        _transfer_hosting(club, user, successor.user)
     member_left.send(Club, club=club, user=user)
-    if heir is None:
+    if successor is None:
         club.about = ""  # Nobody is left who could read it, or take it down.
         club.save()
         if not club.closed_at:
@@ -139,24 +139,27 @@ def take_out(club: Club, theirs: Membership) -> None:
 
 
 def see_to_organiser(club: Club, without: User | None = None) -> Membership | None:
-    """Under the club's lock. Gives whoever runs it, having appointed them if need be."""
-    heir = next_in_line(club, after=without)
-    if heir and not (heir.is_organiser or club.closed_at) and heir.user.is_active:
-        _make_organiser(club, heir, "It had no organiser who could run it, and you were next.")
-    return heir
+    """Returns who runs a locked club, having appointed them if need be."""
+    successor = next_in_line(club, after=without)
+    if successor and not (successor.is_organiser or club.closed_at) and successor.user.is_active:
+        _make_organiser(club, successor, "It had no organiser who could run it, and you were next.")
+    return successor
 
 
 def next_in_line(club: Club, after: User | None = None) -> Membership | None:
-    """An organiser, or else whoever has been there longest; then guests, then the suspended."""
+    """Returns an organiser, or else the longest-standing member.
+
+    Guests and the suspended come last.
+    """
     others = club.memberships.exclude(user=after) if after else club.memberships.all()
     order = ("-user__is_active", "-is_organiser", "user__is_guest", "joined_at", "pk")
     return others.order_by(*order).first()
 
 
-def _pass_on(club: Club, former: User, heir: User) -> None:
-    """The tables that they set up for others, and their tournaments."""
-    arranged.change_host(Game.objects.filter(group=club.audience), former, heir)
-    club.tournaments.filter(organiser=former, ended_at=None).update(organiser=heir)
+def _transfer_hosting(club: Club, former: User, successor: User) -> None:
+    """Gives `successor` the tournaments of `former`, and the tables that they set up."""
+    arranged.change_host(Game.objects.filter(group=club.audience), former, successor)
+    club.tournaments.filter(organiser=former, ended_at=None).update(organiser=successor)
 
 
 def _make_organiser(club: Club, theirs: Membership, why: str) -> None:

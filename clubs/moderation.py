@@ -1,4 +1,4 @@
-"""Reporting a club, and what staff can do about it. A deed and its log entry are one step."""
+"""Reports a club, and carries out and logs what staff do about it."""
 
 from django.db import transaction
 
@@ -28,7 +28,7 @@ DEEDS = {
 
 @transaction.atomic
 def report(user: User, club: Club, reason: str) -> None:
-    """It goes among the reports on players, under an organiser. Sent twice, it is kept once."""
+    """Files a report on the club under its organiser's name. Sent twice, it is kept once."""
     if not (reason := clean_text(reason, "A report", MAX_COMPLAINT_LENGTH).strip()):
         raise Refusal("empty", "Say what happened, so that staff know what to look for.")
     if (organiser := members.next_in_line(club)) is None:
@@ -43,12 +43,14 @@ def report(user: User, club: Club, reason: str) -> None:
     ClubReport.objects.get_or_create(report=made, defaults={"club": club})
 
 
-def moderate(staff: User, club_id: str, deed: str, reason: str, target: int | None = None) -> None:
-    """`target` is the number of the member or the shared map."""
+def moderate(
+    staff: User, club_id: str, action: str, reason: str, target: int | None = None
+) -> None:
+    """Carries out and logs a staff action. `target` is the id of the member or the shared map."""
     reason = clean_text(reason, "A reason", MAX_REASON_LENGTH)
-    with locked(club_id, renames=deed == "remove_words") as club:
+    with locked(club_id, renames=action == "remove_words") as club:
         entry = StaffAction(staff=staff, reason=reason, detail=f"{club.audience} {club.name}")
-        match deed:
+        match action:
             case "remove_words":
                 entry.detail += f": {club.about}" if club.about else ""
                 club.name, club.about = f"Club {club.pk}", ""
@@ -73,7 +75,7 @@ def moderate(staff: User, club_id: str, deed: str, reason: str, target: int | No
             case _:
                 raise Refusal("stale", "That can't be done, or was done already.")
         club.save()
-        entry.kind = DEEDS[deed]
+        entry.kind = DEEDS[action]
         entry.save()
 
 

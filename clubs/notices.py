@@ -1,4 +1,4 @@
-"""What a club's chat app and its members are told."""
+"""Sends messages to a club's chat app and to its members."""
 
 import secrets
 from collections.abc import Iterable
@@ -13,13 +13,13 @@ from games.notices.chat import hooks
 
 
 def announce(club: Club, occasion: str, headline: str, text: str, path: str) -> None:
-    """Queues it in the caller's transaction, once for each `occasion`."""
+    """Queues a post to the club's chat app, once for each `occasion`."""
     if club.hook and not club.hook.switched_off_at:
         hooks.post(club.hook, occasion, ShortText(headline, text, f"{settings.SITE_URL}{path}"))
 
 
 def tell(users: Iterable[User], subject: str, text: str, path: str, occasion: str = "") -> None:
-    """With no `occasion`, it is sent each time."""
+    """Queues a general notice for the users. With no `occasion`, it is sent each time."""
     occasion = occasion or f"club:{secrets.token_hex(8)}"
     general.announce(users, occasion, subject, text, path, topic=MailTopic.NEWS)
 

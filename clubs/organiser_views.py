@@ -1,4 +1,4 @@
-"""Making a club, and the pages on which it is run: settings, members and channel."""
+"""Shows the pages for making and running a club: settings, members and channel."""
 
 from functools import partial
 
@@ -74,29 +74,29 @@ def members(request: HttpRequest, visit: Visit) -> HttpResponse:
     rows = club.memberships.select_related("user")
     rows = rows.order_by("-is_organiser", Lower("user__username"), "pk")
     removals = club.removals.select_related("user").order_by("-at")[:_MEMBERS_A_PAGE]
-    heir = clubs_members.next_in_line(club, after=visit.me.user) if visit.me else None
+    successor = clubs_members.next_in_line(club, after=visit.me.user) if visit.me else None
     return visit.render(
         request,
         "members",
         page=Paginator(rows, _MEMBERS_A_PAGE).get_page(request.GET.get("page")),
         removals=removals if visit.is_organiser else (),
-        heir=heir,
-        leaving_means=_leaving_means(visit, heir),
+        heir=successor,
+        leaving_means=_leaving_means(visit, successor),
     )
 
 
-def _leaving_means(visit: Visit, heir: Membership | None) -> str:
+def _leaving_means(visit: Visit, successor: Membership | None) -> str:
     if visit.club.closed_at:
         return "You can no longer read its history, and can’t come back."
-    if heir is None:
+    if successor is None:
         return "You are its last member, so it closes for good."
-    takes_over = heir.user.is_active and not heir.is_organiser
-    then = f" {heir.user.display_name} becomes its organiser." if takes_over else ""
+    takes_over = successor.user.is_active and not successor.is_organiser
+    then = f" {successor.user.display_name} becomes its organiser." if takes_over else ""
     return f"You leave its tournaments and open tables too. Your other games go on.{then}"
 
 
 def _act_on_member(request: HttpRequest, club: Club) -> str:
-    """Gives what to tell the reader."""
+    """Does what the pressed button asks, and returns what to tell the reader."""
     user, form = signed_in_user(request), DeedForm(request.POST)
     data = form.cleaned_data if form.is_valid() else {}
     match data.get("do"), data.get("target"):

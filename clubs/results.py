@@ -1,4 +1,4 @@
-"""How a club's members have fared against each other, worked out from its games."""
+"""Works out from a club's games how its members have fared against each other."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ class Line(NamedTuple):
 
 
 def results_of(club: Club) -> list[Line]:
-    """Members who have finished one of its games without a bot, in two queries."""
+    """Ranks the members who have finished one of its games without a bot, in two queries."""
     with_bot = Player.objects.filter(game=OuterRef("game"), user=None)
     older_rules = Q(game__rating_rules__lt=ONLY_PLAY_COUNTS_FROM)
     rival_counts = older_rules | Q(game__players__left_out=False)

@@ -1,4 +1,4 @@
-"""What clubs ask of `games` and `accounts`, which never import them."""
+"""Registers clubs with `games` and `accounts`, which never import them."""
 
 from django.http import HttpRequest
 from django.urls import reverse

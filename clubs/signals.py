@@ -1,4 +1,4 @@
-"""What a club tells its tournaments. Each is sent in the transaction, under the club's lock."""
+"""Defines a club's signals to its tournaments. Each is sent under the club's lock."""
 
 from django.dispatch import Signal
 

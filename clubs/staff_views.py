@@ -1,4 +1,4 @@
-"""Reporting a club, and the staff's pages about clubs."""
+"""Shows the page for reporting a club, and the staff's pages about clubs."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -24,7 +24,7 @@ _A_PAGE = 50
 @require_http_methods(["GET", "HEAD", "POST"])
 @account_required
 def report(request: HttpRequest, club_id: str) -> HttpResponse:
-    """For whoever can read its name, which includes anyone who was sent its link."""
+    """Takes a report from anyone who can read the club's name, even by its link alone."""
     user, club = signed_in_user(request), Club.objects.filter(pk=club_id).first()
     if not (club and (is_member(club, user) or may_join_by(club, request.GET.get("key", "")))):
         raise Http404("There is no such club.")
@@ -76,12 +76,12 @@ def club(request: HttpRequest, club_id: str) -> HttpResponse:
 def _act(request: HttpRequest, subject: Club) -> None:
     form = DeedForm(request.POST)
     data = form.cleaned_data if form.is_valid() else {}
-    deed = data.get("do", "")
+    action = data.get("do", "")
     try:
         moderation.moderate(
-            signed_in_user(request), subject.pk, deed, data.get("reason", ""), data.get("target")
+            signed_in_user(request), subject.pk, action, data.get("reason", ""), data.get("target")
         )
     except Refusal as refusal:
         messages.error(request, refusal.message)
     else:
-        messages.success(request, f"{moderation.DEEDS[deed]}.")
+        messages.success(request, f"{moderation.DEEDS[action]}.")

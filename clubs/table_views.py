@@ -1,4 +1,4 @@
-"""Opening a table in a club, and sharing a map with it."""
+"""Shows the pages for opening a table in a club, and sharing a map with it."""
 
 from django.contrib import messages
 from django.db.models import Case, When

@@ -1,4 +1,4 @@
-"""A club's own tables, and the maps that its members share."""
+"""Opens a club's own tables, and shares its members' maps."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,10 @@ from games.store.refusals import spend_or_refuse
 
 
 def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) -> Game:
-    """Seats are held for `players`, and the rest are for any member. The user sits if named."""
+    """Opens a table with seats held for `players`, the rest for any member.
+
+    The user sits if named.
+    """
     others = [each for each in players if each != user]
     sits = user in players
     with as_member(club_id, user, organiser=bool(others) or not sits) as club:
@@ -43,7 +46,10 @@ def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) 
 
 
 def home_for_rematch(audience: str, user_ids: set[int]) -> Belonging | None:
-    """It takes no lock: the caller holds a game's, which comes after a club's."""
+    """Returns the club that a rematch belongs to, if any.
+
+    It takes no lock: the caller holds a game's, which comes after a club's.
+    """
     club = Club.objects.filter(pk=audience.removeprefix(AUDIENCE_PREFIX), closed_at=None).first()
     if club is None or club.memberships.filter(user__in=user_ids).count() < len(user_ids):
         return None
@@ -51,7 +57,7 @@ def home_for_rematch(audience: str, user_ids: set[int]) -> Belonging | None:
 
 
 def announce_result(game: Game, **_: object) -> None:
-    """For the club's own tables: a tournament's games would flood its channel."""
+    """Posts who won at one of the club's own tables. A tournament's games would be too many."""
     if game.winner is None or not game.group.startswith(AUDIENCE_PREFIX):
         return
     if club := Club.objects.filter(pk=game.group.removeprefix(AUDIENCE_PREFIX)).first():

@@ -1,4 +1,4 @@
-"""The figures that the help states about clubs."""
+"""Gives the help pages the limits on clubs."""
 
 from typing import Any
 

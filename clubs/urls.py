@@ -1,4 +1,4 @@
-"""Every route about clubs and tournaments."""
+"""Routes every page about clubs and tournaments."""
 
 from django.urls import include, path
 

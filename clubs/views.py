@@ -1,4 +1,4 @@
-"""The list of clubs, and a club's pages that only read."""
+"""Shows the list of clubs, and the pages that a club's members and visitors use."""
 
 from datetime import timedelta
 
@@ -43,7 +43,7 @@ def club_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def home(request: HttpRequest, club_id: str) -> HttpResponseBase:
-    """With a key, this is the club's link."""
+    """Shows the club's page, or with a key the page for joining it."""
     if "key" in request.GET:
         return joining_views.join(request, club_id)
     return _home(request, club_id)

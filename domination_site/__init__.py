@@ -1,1 +1,1 @@
-"""The site's settings, and the processes that run it."""
+"""Holds the site's settings, and the processes that run it."""

@@ -1,4 +1,4 @@
-"""`python -m domination_site`, the same as the `domination` command."""
+"""Makes `python -m domination_site` the same as the `domination` command."""
 
 import sys
 

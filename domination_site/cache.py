@@ -1,4 +1,4 @@
-"""The cache: shared between processes, and still there when Redis is not.
+"""Provides a cache that processes share, and that still works when Redis is down.
 
 It holds the answers to forms that may be sent twice, and allauth's counts of failed sign-ins.
 """
@@ -31,7 +31,7 @@ _LIVE = "key = :key AND expires > :now"
 
 
 class FileCache(BaseCache):
-    """An SQLite file of its own, so that of several processes only one can `add` a key.
+    """A cache in an SQLite file, so that of several processes only one can `add` a key.
 
     That is what makes a form that is sent twice act once. Django's file cache looks and then
     writes, so both would act. Its database cache would have each form wait for the write lock of
@@ -126,7 +126,7 @@ def _on_redis_or_file(method: str) -> Any:
 
 
 class RedisOrFileCache(BaseCache):
-    """After a failure Redis is left alone for a while, so that few requests wait for a timeout."""
+    """Uses Redis, or the file for a while after Redis fails, so that few requests wait."""
 
     REST_SECONDS = 10
     retry_at: ClassVar[float] = 0

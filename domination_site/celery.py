@@ -1,4 +1,4 @@
-"""For `celery -A domination_site worker` and `celery -A domination_site beat`."""
+"""Configures `celery -A domination_site worker` and `celery -A domination_site beat`."""
 
 import logging
 import os
@@ -54,7 +54,7 @@ if settings.REDIS_URL.startswith("rediss:") and "ssl_" not in settings.REDIS_URL
 
 @signals.setup_logging.connect
 def _keep_the_sites_logging(**_: Any) -> None:
-    """Celery leaves logging alone if this signal has a receiver."""
+    """Does nothing: Celery leaves logging alone if this signal has a receiver."""
 
 
 @signals.worker_process_init.connect
@@ -63,8 +63,8 @@ def _prepare_child(**_: Any) -> None:
 
 
 @signals.worker_init.connect
-def _drop_old_nudges(**_: Any) -> None:
-    """Beat keeps queueing while no worker runs, and fresh ones must not wait behind them."""
+def _purge_old_tasks(**_: Any) -> None:
+    """Drops the tasks that beat queued while no worker ran, so that fresh ones needn't wait."""
     try:
         with app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
@@ -81,7 +81,7 @@ def _stand_in_while_redis_is_down(**_: Any) -> None:
         try:
             return not client.ping()
         except redis.RedisError:
-            _show_life()
+            _touch_alive_file()
             return True
 
     Sweeper(only_while=redis_is_down).start()
@@ -89,6 +89,6 @@ def _stand_in_while_redis_is_down(**_: Any) -> None:
 
 @signals.after_task_publish.connect
 @signals.task_postrun.connect
-def _show_life(**_: Any) -> None:
+def _touch_alive_file(**_: Any) -> None:
     if _ALIVE_FILE:  # the container's health check reads its age
         Path(_ALIVE_FILE).touch()

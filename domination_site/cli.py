@@ -1,4 +1,4 @@
-"""The `domination` command, which is also manage.py."""
+"""Runs the `domination` command, which is also manage.py."""
 
 import argparse
 import os
@@ -27,7 +27,7 @@ def add_serve_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _export_serve_arguments() -> None:
-    """They decide settings, which Django reads before it parses a command's arguments."""
+    """Puts `serve`'s arguments into the environment, since Django reads settings first."""
     parser = argparse.ArgumentParser(prog="domination serve", add_help=False)
     add_serve_arguments(parser)
     options, _ = parser.parse_known_args(sys.argv[2:])

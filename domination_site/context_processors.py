@@ -1,4 +1,4 @@
-"""Values that every page's template can use."""
+"""Adds the values that every page's template can use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,7 @@ from accounts.guests import may_play
 
 
 def come_back(request: HttpRequest) -> dict[str, str]:
-    """The query that brings a reader back here from the header's sign-in and sign-up links."""
+    """Gives the query that brings a reader back here from the sign-in and sign-up links."""
     if request.path.startswith("/accounts/"):
         target = request.GET.get("next", "")
     else:
@@ -19,5 +19,5 @@ def come_back(request: HttpRequest) -> dict[str, str]:
 
 
 def can_play_now(request: HttpRequest) -> dict[str, Callable[[], bool]]:
-    """Whether to offer the computer. A function, so that only a page that asks loads the user."""
+    """Says whether to offer the computer, lazily so that only a page that asks loads the user."""
     return {"can_play_now": partial(may_play, request)}

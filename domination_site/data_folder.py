@@ -1,4 +1,4 @@
-"""The data folder is made on first use, so that commands which store nothing leave no trace."""
+"""Makes the data folder on first use, and keeps it and the secret key in it private."""
 
 import os
 import secrets
@@ -15,7 +15,7 @@ def make_folder(folder: Path) -> Path:
 
 
 def _make_private(path: Path) -> None:
-    """The folder may be somebody else's making, and open to all."""
+    """Closes a file to other users, since its folder may be open to all."""
     with suppress(OSError):  # not there, or on a file system without modes
         if (mode := path.stat().st_mode) & 0o077:
             path.chmod(mode & 0o700)

@@ -1,4 +1,4 @@
-"""Reading settings from the environment. A wrong one stops the start, and is named."""
+"""Reads settings from the environment. A wrong one stops the start, and is named."""
 
 import ipaddress
 import os
@@ -19,7 +19,7 @@ _HOST = re.compile(r"[a-z0-9.-]+|\[[a-f0-9:.]+\]")  # all that Django takes in a
 
 
 class BadSetting(SystemExit):
-    """Django, gunicorn and Celery would each bury an ordinary exception in a traceback."""
+    """Stops the start with one line, where an ordinary exception would give a traceback."""
 
     def __init__(self, name: str, problem: str) -> None:
         super().__init__(f"Cannot start: {name} {problem}.")
@@ -70,7 +70,7 @@ def static_root(data_dir: Path) -> str | None:
 
 
 def choice(name: str, *choices: str) -> str:
-    """The first choice is the default."""
+    """Reads a setting that must be one of `choices`. The first is the default."""
     value = text(name, choices[0]).lower()
     if value not in choices:
         raise BadSetting(name, f"must be one of {', '.join(choices)}, not {value!r}")
@@ -111,7 +111,7 @@ def site_url() -> SplitResult:
 
 
 def _host(name: str, host: str) -> str:
-    """As a browser sends it."""
+    """Returns the host name as a browser sends it."""
     try:
         sent = f"[{host}]" if ":" in host else host.removesuffix(".").encode("idna").decode()
     except UnicodeError:
@@ -127,7 +127,7 @@ def allowed_hosts() -> list[str]:
 
 
 def _allowed_host(entry: str) -> str:
-    """Django compares bare names, so one with a scheme or a port would never match."""
+    """Reduces an entry to the bare name, which is all that Django compares."""
     if (entry := entry.strip("\"'")) == "*":
         return entry
     try:
@@ -139,7 +139,7 @@ def _allowed_host(entry: str) -> str:
 
 
 def webhook_allow() -> list[tuple[str, int | None]]:
-    """Hosts, each with the one port that is meant, if any."""
+    """Returns the hosts in WEBHOOK_ALLOW, each with its port if it has one."""
     return [_excepted_host(entry) for entry in text("WEBHOOK_ALLOW").replace(",", " ").split()]
 
 
@@ -230,7 +230,7 @@ def _mail_url() -> SplitResult | None:
 
 
 def mail_folder(data_dir: Path) -> Path:
-    """Where mail is kept if there is no server."""
+    """Returns the folder where mail is kept if there is no server."""
     if (url := _mail_url()) is None:
         return data_dir / "mail"
     if url.netloc or not url.path.startswith("/"):
@@ -239,7 +239,7 @@ def mail_folder(data_dir: Path) -> Path:
 
 
 def require_way_for_mail() -> None:
-    """A public site must not tell people that it has mailed them, unless its operator means it."""
+    """Stops a public site that has no EMAIL_URL, since its mail would silently go nowhere."""
     if site_url().scheme == "https" and _mail_url() is None:
         raise BadSetting(
             "EMAIL_URL",

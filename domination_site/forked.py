@@ -1,4 +1,4 @@
-"""A child process that begins with all that its parent has imported, and so starts at once."""
+"""Starts a child process by forking, so that it needn't import anything again."""
 
 import multiprocessing
 import signal

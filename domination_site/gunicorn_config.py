@@ -1,4 +1,4 @@
-"""For `gunicorn --config python:domination_site.gunicorn_config`."""
+"""Configures `gunicorn --config python:domination_site.gunicorn_config`."""
 
 from domination_site import settings as _settings
 

@@ -1,4 +1,4 @@
-"""/healthz, which tells a monitor whether the site is working."""
+"""Answers the addresses that programs ask for, such as /healthz for monitors."""
 
 import logging
 import secrets
@@ -24,7 +24,7 @@ _next_write = 0.0
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    """A move needs a database that takes writes and nothing else: Redis and mail are not asked."""
+    """Answers "ok" if the database takes writes. A move needs neither Redis nor mail."""
     if problem := _problem():
         return HttpResponse(f"{problem}.\n", "text/plain", status=503)
     return HttpResponse("ok\n", "text/plain")
@@ -45,7 +45,7 @@ def _problem() -> str | None:
 
 
 def _check_free_space() -> None:
-    """SQLite reuses its files' spare room, so a small write can succeed where a move fails."""
+    """Raises if SQLite's disk is full, where a small write can succeed though a move fails."""
     if connection.vendor == "sqlite":
         folder = Path(connection.settings_dict["NAME"]).parent
         if shutil.disk_usage(folder).free < _LEAST_FREE_BYTES:

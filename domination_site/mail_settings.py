@@ -1,4 +1,4 @@
-"""The parts of EMAIL_URL and EMAIL_FROM that would otherwise fail only with the first mail.
+"""Checks the parts of EMAIL_URL, EMAIL_FROM and IMAP_URL that would otherwise fail later.
 
 Each function raises ValueError, with words that follow the setting's name.
 """
@@ -13,11 +13,13 @@ from urllib.parse import SplitResult, unquote
 
 _NAME_AND_ADDRESS = re.compile(r'(?P<name>".*"\s*|[^<>]*)<(?P<address>[^<>]*)>')
 _ADDRESS_AND_NAME = re.compile(r"(?P<address>[^\s()]*)\s*(\((?P<name>.*)\))?")
+USUAL_PORTS = {"imap": 143, "imap+tls": 143, "imap+ssl": 993, "imaps": 993}
+_LONGEST_MAILBOX = 24  # An address has 64 letters before its @, and a reply's tag needs the rest.
 _NO_SENDER = "must look like Domination <games@example.org>"
 
 
 def sender(value: str) -> str:
-    """The name may hold anything: a colon or a comma gets the quotes that a header needs."""
+    """Returns EMAIL_FROM as a header, quoting a name that has a colon or a comma."""
     parts = _NAME_AND_ADDRESS.fullmatch(value) or _ADDRESS_AND_NAME.fullmatch(value)
     if not (parts and value.isprintable()):
         raise ValueError(_NO_SENDER)
@@ -48,15 +50,11 @@ def credential(encoded: str | None) -> str:
 
 
 def is_loopback(name: str) -> bool:
-    """Only there may a password go without TLS."""
+    """Says whether the host is this machine, the only one that gets a password without TLS."""
     try:
         return ip_address(name).is_loopback
     except ValueError:
         return name == "localhost"
-
-
-USUAL_PORTS = {"imap": 143, "imap+tls": 143, "imap+ssl": 993, "imaps": 993}
-_LONGEST_MAILBOX = 24  # An address has 64 letters before its @, and a reply's tag needs the rest.
 
 
 @dataclass(frozen=True)

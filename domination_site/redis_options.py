@@ -1,4 +1,4 @@
-"""The options in REDIS_URL. Celery reads them with kombu, and the cache with redis-py."""
+"""Checks the options in REDIS_URL, which Celery reads with kombu and the cache with redis-py."""
 
 import os
 from urllib.parse import SplitResult, parse_qsl, urlencode
@@ -12,7 +12,7 @@ _TLS_OPTIONS = (
 
 
 def understood_by_both(url: SplitResult) -> str:
-    """Raises ValueError, with words that follow the setting's name."""
+    """Returns the URL as both clients read it alike. A ValueError's text follows "REDIS_URL"."""
     options = dict(parse_qsl(url.query))
     for name, value in options.items():
         if name.startswith("ssl"):

@@ -1,4 +1,4 @@
-"""Running the site's child processes, and ending them with their parent."""
+"""Runs the site's child processes, and ends them with their parent."""
 
 import ctypes
 import logging
@@ -80,6 +80,6 @@ class Supervisor:
 
 
 def end_with_parent() -> None:
-    """Even if the parent is killed, no orphan lives on."""
+    """Has Linux end this process when its parent dies, even by a kill."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)

@@ -1,4 +1,4 @@
-"""Background work without Celery: a thread for each job, so that none can hold up another."""
+"""Runs the background jobs without Celery, each in a thread so that none holds up another."""
 
 import threading
 import time
@@ -23,7 +23,7 @@ class Sweeper:
             thread.start()
 
     def stop(self, grace_seconds: float = 3) -> None:
-        """Work that is cut short is rolled back or keeps its claim, and is done again later."""
+        """Stops the threads. Work that is cut short is done again later."""
         self._stopping.set()
         deadline = time.monotonic() + grace_seconds
         for thread in self._threads:

@@ -1,4 +1,4 @@
-"""The top of the site's routes."""
+"""Includes every app's routes."""
 
 from django.contrib import admin
 from django.urls import include, path

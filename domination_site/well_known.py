@@ -1,4 +1,4 @@
-"""Addresses that browsers and crawlers ask for unprompted."""
+"""Answers the addresses that browsers and crawlers ask for unprompted."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect

@@ -1,4 +1,4 @@
-"""The application that a WSGI server runs."""
+"""Builds the application that a WSGI server runs."""
 
 import gc
 import os

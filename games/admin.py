@@ -1,4 +1,4 @@
-"""Games, to be read only: a change made here would part the rows from the log."""
+"""Shows games in Django's admin, read-only, since a change there would bypass the log."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The games app, and what it does when an account changes."""
+"""Configures the games app, and connects its signal handlers."""
 
 from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in, user_logged_out

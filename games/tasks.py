@@ -1,4 +1,4 @@
-"""The background jobs. What is due is in the database, so a task is only a nudge to look.
+"""Lists the background jobs, and makes a Celery task of each.
 
 A nudge that is lost, late or repeated therefore does no harm.
 """
@@ -33,7 +33,10 @@ class Job(NamedTuple):
     work: Callable[[], int | None]
 
     def attempt(self) -> bool:
-        """True if it did something, and so may have left some more."""
+        """Runs the job once and logs any error.
+
+        Returns True if it did work, as more may be left.
+        """
         try:
             close_old_connections()
             return bool(self.work())

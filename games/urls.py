@@ -1,4 +1,4 @@
-"""Every route about games: the API's, then each feature's."""
+"""Includes every route about games: the API's, then each feature's."""
 
 from django.urls import include, path
 

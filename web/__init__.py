@@ -1,1 +1,1 @@
-"""What any page needs of HTTP, with no models: htmx, double submits, limits and static files."""
+"""Provides what any page needs, with no models: htmx, double submits, limits and static files."""

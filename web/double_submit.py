@@ -1,4 +1,4 @@
-"""A form that is sent twice acts once, and both requests get the same answer.
+"""Makes a form that is sent twice act once, and gives both requests the same answer.
 
 Every drawing of a form has a stamp. The first request with that stamp and those values takes a
 claim in the cache, and leaves its answer there. No database transaction is involved.
@@ -27,7 +27,7 @@ STAMP = "stamp"
 KEPT_SECONDS = 300
 _CLAIM_SECONDS = 60  # frees the form if the process that had it dies
 _WAIT_SECONDS = 10
-_LOOK_EVERY = 0.05
+_POLL_SECONDS = 0.05
 _UNDER_WAY = "under way"
 # What a page adds by itself, which may differ between two tries at the same thing.
 _INCIDENTAL = {"csrfmiddlewaretoken", "revision", "version", "focus"}
@@ -47,19 +47,19 @@ class _Answer(NamedTuple):
 
 
 def safe_to_repeat(view: _View) -> _View:
-    """For a view that needs no claim: it sets a value, or refuses a repeat by itself."""
+    """Exempts a view that only sets a value, or that refuses a repeat by itself."""
     vars(view)["safe_to_repeat"] = True
     return view
 
 
 def repeat_leads_to(response: _Response, url: str) -> _Response:
-    """For a view that has acted and doesn't redirect. Its page is never kept."""
+    """Says where a repeat goes, for a view that has acted and doesn't redirect."""
     vars(response)["repeat_leads_to"] = url
     return response
 
 
 class RepeatMiddleware(MiddlewareMixin):
-    """Stands before sessions and CSRF, since the first request may have changed both cookies."""
+    """Answers a repeated POST. It comes before sessions and CSRF, whose cookies may change."""
 
     def process_view(
         self, request: HttpRequest, view: Callable[..., Any], *_: object
@@ -74,7 +74,7 @@ class RepeatMiddleware(MiddlewareMixin):
                 return _again(request, answer)
             if time.monotonic() >= give_up_at:
                 return _still_under_way(request)
-            time.sleep(_LOOK_EVERY)
+            time.sleep(_POLL_SECONDS)
         vars(request)["claim"] = key
         return None
 
@@ -117,7 +117,7 @@ def _digest(values: list[object]) -> str:
 
 
 def _worth_keeping(request: HttpRequest, response: HttpResponseBase) -> _Answer | None:
-    """None after a failure or a form shown again with its errors: those may be tried anew."""
+    """Returns the answer to keep, or None after a failure or form errors, which may be retried."""
     status = response.status_code
     if _is_api(request):
         if status >= 300 or not isinstance(response, HttpResponse):

@@ -1,4 +1,4 @@
-"""Drawing forms with the site's own templates."""
+"""Draws forms with the site's own templates."""
 
 from django.forms.renderers import TemplatesSetting
 

@@ -1,4 +1,4 @@
-"""The type of a request that has passed django-htmx's middleware."""
+"""Types a request that has passed django-htmx's middleware."""
 
 from django.http import HttpRequest
 from django_htmx.middleware import HtmxDetails

@@ -1,4 +1,4 @@
-"""A browser can be left at an address that only takes forms: by an error, or by signing in."""
+"""Has the middleware that helps with a browser's Back and Reload buttons."""
 
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.urls import is_valid_path
@@ -7,7 +7,10 @@ from django.utils.encoding import escape_uri_path
 
 
 class DeadEndMiddleware(MiddlewareMixin):
-    """Leads a person from there to the nearest page above it. Programs get their 405."""
+    """Redirects a browser's GET of a POST-only address to the nearest page above it.
+
+    An error or a sign-in can leave it there. Programs get their 405.
+    """
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase

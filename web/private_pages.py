@@ -7,6 +7,8 @@ from django.http import HttpRequest, HttpResponseBase
 
 
 class PrivatePagesMiddleware:
+    """Keeps signed-in pages out of the browser's caches, so that Back can't show them."""
+
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
 

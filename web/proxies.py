@@ -1,4 +1,4 @@
-"""What the proxy in front says of a request, which can't be known at start-up."""
+"""Checks the proxy's headers on each request, since they can't be known at start-up."""
 
 import logging
 import time
@@ -52,7 +52,7 @@ class ProxyMiddleware:
         return response
 
     def _settle_address(self, request: HttpRequest) -> None:
-        """allauth raises on fewer addresses than proxies, and refuses one that it can't read."""
+        """Rewrites X-Forwarded-For for allauth, which fails on a short or unreadable one."""
         expected = settings.ALLAUTH_TRUSTED_PROXY_COUNT
         hops = request.META.get("HTTP_X_FORWARDED_FOR", "").replace(",", " ").split()
         if not expected:
@@ -84,7 +84,7 @@ class ProxyMiddleware:
 
 
 def _address(hop: str) -> str | None:
-    """Some proxies add the visitor's port."""
+    """Returns a hop's IP address, without the port that some proxies add."""
     for candidate in (hop, hop.rpartition(":")[0]):
         try:
             return str(ip_address(candidate.strip("[]")))

@@ -1,4 +1,4 @@
-"""Refusing a request that is too large, before more than the limit is read."""
+"""Refuses a request that is too large, before more than the limit is read."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -25,7 +25,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 
 def accepts_upload(megabytes: int) -> Callable[[View], View]:
-    """Let a view take a file of this size, beside an ordinary form."""
+    """Lets a view take a file of this size, beside an ordinary form."""
 
     def mark(view: View) -> View:
         vars(view)["upload_megabytes"] = megabytes
@@ -68,7 +68,7 @@ def _refuse(request: HtmxRequest, message: str) -> HttpResponse:
 
 
 def outlasting_refused_uploads(application: WSGIHandler) -> WSGIApplication:
-    """Hanging up on a client that is still sending would show it an error and not the refusal."""
+    """Reads and drops the rest of a refused upload, so that its sender sees the refusal."""
 
     def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         body = environ["wsgi.input"]
@@ -83,7 +83,7 @@ def outlasting_refused_uploads(application: WSGIHandler) -> WSGIApplication:
 
 
 def _measure_chunked_body(environ: WSGIEnvironment) -> None:
-    """Django reads only as much as Content-Length says, and a chunked request has none."""
+    """Gives a chunked request a Content-Length, without which Django reads nothing."""
     try:
         limit = _limit_of(resolve(get_path_info(environ)).func)
     except Resolver404:

@@ -1,4 +1,4 @@
-"""The storage from which collected static files are served."""
+"""Joins, minifies and compresses the static files as they are collected."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

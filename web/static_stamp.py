@@ -1,4 +1,4 @@
-"""Telling whether the collected static files are up to date, without collecting them again."""
+"""Tells whether the collected static files are up to date, without collecting them again."""
 
 import hashlib
 from importlib.metadata import version
@@ -22,7 +22,7 @@ def mark_current(folder: Path) -> None:
 
 
 def _digest(folder: Path) -> bytes:
-    """Of the code that collects, what it reads and what it left, so a lost file comes back."""
+    """Hashes the collecting code, its sources and its output, so that a lost file comes back."""
     digest = hashlib.sha256(" ".join(map(version, _COLLECTORS)).encode())
     digest.update(Path(__file__).with_name("static_files.py").read_bytes())
     sources = [(name, at.path(name)) for finder in get_finders() for name, at in finder.list([])]

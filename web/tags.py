@@ -1,4 +1,4 @@
-"""Links to styles or scripts that are joined into one file where static files are collected."""
+"""Links to a bundle of styles or scripts, or to its parts where nothing is collected."""
 
 from django import template
 from django.conf import settings

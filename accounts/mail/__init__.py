@@ -1,1 +1,1 @@
-"""Composing, queueing and sending mail."""
+"""Composes, queues and sends mail."""

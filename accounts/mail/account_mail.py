@@ -1,4 +1,4 @@
-"""Codes, links and warnings about an account. They are queued, so a page never waits on SMTP."""
+"""Words and queues codes, links and warnings about an account, so no page waits on SMTP."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -37,7 +37,7 @@ def _by_staff(subject: str, says: str) -> _Wording:
 
 
 def _about_a_seat(subject: str, says: str) -> _Wording:
-    """It may reach a stranger, so it holds nothing that a user typed."""
+    """Words a mail that may reach a stranger, and so holds nothing that a user typed."""
     footnote = (
         "If that wasn't you, ignore this, or decline at the link. "
         "The link and any code sign you in, so pass them on to nobody."
@@ -142,7 +142,7 @@ _WORDINGS = {
 
 
 def queue_account_mail(kind: str, address: str, context: Mapping[str, Any]) -> bool:
-    """`kind` and `context` are allauth's. False if the address has had too many of the kind."""
+    """Queues a mail of allauth's or our `kind`. Returns False if the address has had too many."""
     # allauth also reports as deleted a change of address that was called off; that is no news.
     if kind == "email_deleted":
         return True

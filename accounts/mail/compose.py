@@ -1,4 +1,4 @@
-"""Making a mail's subject and bodies from templates."""
+"""Makes a mail's subject and bodies from templates."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ def compose(
     context: Mapping[str, object],
     headers: Mapping[str, str] | None = None,
 ) -> Mail:
-    """Render `emails/<template>.txt` and `.html`."""
+    """Renders `emails/<template>.txt` and `.html`."""
     # Subjects hold users' text, and a line break in one would start a new header.
     shown = (c if c.isprintable() or c in INVISIBLE_HELPERS else " " for c in subject)
     subject = " ".join("".join(shown).split())

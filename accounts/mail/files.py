@@ -1,4 +1,4 @@
-"""Mail with no mail server: `.eml` files in `settings.EMAIL_FILE_PATH`, and a console line."""
+"""Keeps mail as `.eml` files in `settings.EMAIL_FILE_PATH`, where there is no mail server."""
 
 import re
 import secrets

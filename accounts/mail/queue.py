@@ -1,4 +1,4 @@
-"""Mail's part in `accounts.outbox`. A mail that a crash sends twice has one Message-ID."""
+"""Sends queued mail by way of `accounts.outbox`. A mail sent twice keeps one Message-ID."""
 
 import logging
 from collections.abc import Callable
@@ -12,7 +12,6 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts import outbox
 from accounts.mail import refusals, server
 from accounts.mail.compose import Mail
 from accounts.mail.inbox.sent import remember, with_token
@@ -26,15 +25,21 @@ from accounts.mail.sender import (
 )
 from accounts.mail.signs_of_life import with_marked_links
 from accounts.models import AccountMail, QueuedMail, SendStatus
-from accounts.outbox import BATCH, OutboxSender, mark, reason, still_ours
+from accounts.outbox import (
+    BATCH,
+    FIRST_RETRY,
+    LEASE,
+    LONGEST_RETRY,
+    OutboxSender,
+    mark,
+    reason,
+    still_ours,
+)
 
 logger = logging.getLogger(__name__)
 
 Row = TypeVar("Row", bound=QueuedMail)
 
-LEASE = outbox.LEASE
-FIRST_RETRY = outbox.FIRST_RETRY
-LONGEST_RETRY = outbox.LONGEST_RETRY
 # As long as mail servers keep trying. Only for a mail that a working server keeps putting off.
 GIVE_UP_AFTER = timedelta(days=5)
 # A refusal "for good" may be a sending limit, and those last a day.
@@ -71,7 +76,7 @@ class Round(OutboxSender[Mail]):
         self._sender.close()
 
     def deliver(self, rows: QuerySet[Row], prepare: Callable[[Row], Mail | SendStatus]) -> None:
-        """`prepare` rechecks a claimed row: it gives the mail, or the reason for sending none."""
+        """Sends the due rows. `prepare` gives each one's mail, or the reason for sending none."""
         due = rows.filter(due_at__lte=timezone.now()).order_by("due_at", "pk")
         if self._is_over() or not (batch := list(due.values_list("pk", "attempts")[:BATCH])):
             return
@@ -135,14 +140,14 @@ class Round(OutboxSender[Mail]):
 
 
 def _refused_alone_for(row: QueuedMail) -> timedelta:
-    """No time, while the server takes no other mail either."""
+    """Returns how long the mail has been refused, or zero if no other was taken either."""
     first = row.first_tried_at or row.created_at
     is_alone = server.took_mail_since(server.server_state(), first)
     return timezone.now() - first if is_alone else timedelta(0)
 
 
 def _stamped(mail: Mail, row: QueuedMail) -> Mail:
-    """Row numbers come round again after a restore, and mailboxes drop a Message-ID they know."""
+    """Adds a time to the Message-ID: row numbers recur after a restore, and repeats get dropped."""
     if not (name := mail.headers.get("Message-ID")):
         return mail
     stamp = f"{row.first_tried_at or row.created_at:%Y%m%d%H%M%S%f}"

@@ -1,4 +1,4 @@
-"""Counting the mails that fail for good, and stopping an address at which they keep failing.
+"""Counts the mails that fail for good, and stops an address at which they keep failing.
 
 A refusal's words are never weighed: servers also say "user unknown" of a full mailbox.
 `signs_of_life` starts the count again.
@@ -39,7 +39,7 @@ def note_failure(sent: SentMail, said: str) -> None:
 
 
 def note_taken(sent: SentMail) -> None:
-    """The mail may yet bounce, so this is no sign of life. It only undoes its own refusal."""
+    """Undoes this mail's own earlier refusal. It may yet bounce, so it is no sign of life."""
     now, user, row = timezone.now(), sent.user, SentMail.objects.filter(pk=sent.pk)
     row.update(taken_at=now, **({"bounced_at": None} if sent.bounced_at else {}))
     if user.mail_is_refused:
@@ -57,7 +57,7 @@ def _failures(user: User) -> QuerySet[SentMail]:
 
 
 def _days_of_failure(user: User) -> int:
-    """Worked out anew each time, since the mail that seemed to go through may have bounced too."""
+    """Counts the days with failures afresh, since a mail that seemed to go may bounce later."""
     others = SentMail.objects.filter(bounced_at=None).exclude(user=user)
     sent_on: set[date] = set()
     failed_on: set[date] = set()

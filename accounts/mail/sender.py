@@ -1,4 +1,4 @@
-"""The one place where mail leaves the site."""
+"""Hands mail to the mail server. No other module does."""
 
 import smtplib
 from collections.abc import Callable
@@ -77,15 +77,15 @@ class Sender:
         try:
             self._connect().send_messages([message])
         except OSError as error:  # smtplib's errors, time-outs and TLS
-            raise _verdict(error) from error
+            raise _send_error(error) from error
 
-    def _rehearse(self) -> None:
-        """Go as far as can be gone without a mail: log in, and name the sender."""
+    def check_connection(self) -> None:
+        """Logs in and names the sender, without sending a mail."""
         try:
             if isinstance(backend := self._connect(), mail_smtp.Backend):
                 backend.offer_sender()
         except OSError as error:
-            raise _verdict(error) from error
+            raise _send_error(error) from error
 
     def close(self) -> None:
         if self._connection is not None:
@@ -108,13 +108,13 @@ def _embedded(name: str, png: bytes) -> MIMEImage:
     return part
 
 
-def _verdict(error: OSError) -> Exception:
+def _send_error(error: OSError) -> Exception:
     match error:
         case smtplib.SMTPRecipientsRefused():
             [(code, reply)] = error.recipients.values()
-            return _verdict_on_mail(code, _text(reply))
+            return _error_for_reply(code, _text(reply))
         case smtplib.SMTPDataError():
-            return _verdict_on_mail(error.smtp_code, _text(error.smtp_error))
+            return _error_for_reply(error.smtp_code, _text(error.smtp_error))
         case smtplib.SMTPAuthenticationError() | smtplib.SMTPSenderRefused():
             kind = ServerUnavailable if error.smtp_code == _HANGING_UP else SiteRefused
             return kind(f"{error.smtp_code} {_text(error.smtp_error)}")
@@ -123,7 +123,7 @@ def _verdict(error: OSError) -> Exception:
     return ServerUnavailable(f"{type(error).__name__}: {error}")
 
 
-def _verdict_on_mail(code: int, reply: str) -> Exception:
+def _error_for_reply(code: int, reply: str) -> Exception:
     said = f"{code} {reply}"
     if code == _HANGING_UP:
         return ServerUnavailable(said)

@@ -1,4 +1,4 @@
-"""What all processes know of the mail server: when to leave it alone, and when to doubt it."""
+"""Tracks the mail server's failures for all processes, and says when to leave it alone."""
 
 import logging
 import re
@@ -25,7 +25,7 @@ _ADDRESS = re.compile(r"[^\s<>()]+@[^\s<>()]+|https?://\S+")
 
 
 def server_state() -> MailServerState:
-    """Blank once the mail settings have changed, so that mended ones are tried at once."""
+    """Returns the server's state, which is blank again once the mail settings change."""
     mark = _settings_mark()
     known = MailServerState.objects.filter(pk=1, settings_mark=mark).first()
     return known or MailServerState(pk=1, settings_mark=mark)
@@ -43,7 +43,7 @@ def took_mail_since(state: MailServerState, refused_at: datetime) -> bool:
 
 @contextmanager
 def turn_at_server() -> Iterator[bool]:
-    """False while the server rests. After a rest, one process tries it and the others wait."""
+    """Yields whether this process may send. After a rest, one tries and the others wait."""
     state, now = server_state(), timezone.now()
     if state.resting_until is None or state.resting_until > now:
         yield state.resting_until is None
@@ -68,7 +68,7 @@ def note_failure(error: str, first_rest: timedelta, longest_rest: timedelta) -> 
 
 
 def note_answer(*, took_mail: bool) -> None:
-    """The server let the site in. If it also took a mail, earlier refusals were not of the site."""
+    """Records that the server let the site in, and whether it took a mail."""
     known = server_state()
     was_refusing = known.last_refusal_at and not took_mail_since(known, known.last_refusal_at)
     if not (known.failures or (took_mail and was_refusing)):

@@ -1,4 +1,4 @@
-"""What shows that mail reaches a player after all: a reply, or a link or code that they use."""
+"""Notes that mail reaches a player after all, when they reply or use a link or code."""
 
 import re
 from dataclasses import replace
@@ -30,7 +30,7 @@ def note_sign_of_life(user: User) -> None:
 
 
 def with_marked_links(mail: Mail, user: User) -> Mail:
-    """Push and chat carry the same links, so only a mark tells that one came by mail."""
+    """Marks the links in mail to a failing address, since push and chat carry the same ones."""
     if not user.mail_is_failing:
         return mail
     mark = f"{_MARK}={signing.Signer(salt=_SALT, sep='.').sign(str(user.pk))}"
@@ -43,7 +43,7 @@ def with_marked_links(mail: Mail, user: User) -> Mail:
 
 
 def notice_marked_link(request: HttpRequest) -> None:
-    """Mail scanners open links too, so one counts only once its owner is signed in."""
+    """Notes a marked link. Scanners open links too, so it counts once its owner signs in."""
     if _MARK not in request.GET:
         return
     try:
@@ -60,7 +60,7 @@ def on_signed_in(request: HttpRequest, user: User, **_: Any) -> None:
 
 
 def on_proved(user: User | None, method: str = "code", **_: Any) -> None:
-    """After a sign-in code or a reset link."""
+    """Notes a sign of life after a sign-in code or a reset link."""
     if user and method == "code":
         note_sign_of_life(user)
 

@@ -1,4 +1,4 @@
-"""Django's SMTP backend, with patience for the end of a mail and passwords in any alphabet."""
+"""Extends Django's SMTP backend to wait for slow servers and take passwords in any alphabet."""
 
 import selectors
 import smtplib
@@ -26,11 +26,11 @@ class Client(smtplib.SMTP):
 
     def getreply(self) -> tuple[int, bytes]:
         ends_a_mail, self._mail_is_next = self._mail_is_next, False
-        code, reply = self._await_verdict() if ends_a_mail else super().getreply()
+        code, reply = self._await_final_reply() if ends_a_mail else super().getreply()
         self._mail_is_next = code == _GO_AHEAD
         return code, reply
 
-    def _await_verdict(self) -> tuple[int, bytes]:
+    def _await_final_reply(self) -> tuple[int, bytes]:
         assert self.sock
         give_up_at = time.monotonic() + FINAL_DOT_SECONDS
         try:
@@ -73,7 +73,7 @@ class _TlsClient(Client, smtplib.SMTP_SSL):
 
 
 class Backend(smtp.EmailBackend):
-    """`while_waiting` is called every EMAIL_TIMEOUT in which the end of a mail has no answer."""
+    """Sends by SMTP, calling `while_waiting` after each EMAIL_TIMEOUT without a final answer."""
 
     def __init__(self, while_waiting: Callable[[], object] = lambda: None, **options: Any) -> None:
         super().__init__(**options)

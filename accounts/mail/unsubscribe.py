@@ -1,4 +1,4 @@
-"""Signed links that turn mail off with no sign-in (RFC 8058). They have no time limit."""
+"""Makes and reads links that turn mail off with no sign-in (RFC 8058) and no time limit."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The tables of accounts and their mail."""
+"""Defines the tables of accounts and their mail."""
 
 from accounts.models.address_claim import AddressClaim
 from accounts.models.former_name import FormerName

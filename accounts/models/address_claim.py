@@ -1,4 +1,4 @@
-"""An address that a guest typed and that nobody has confirmed."""
+"""Stores an address that a guest typed and that nobody has confirmed."""
 
 import secrets
 
@@ -12,7 +12,7 @@ def new_nonce() -> str:
 
 
 class AddressClaim(models.Model):
-    """Kept apart from accounts' addresses: until it is confirmed, it leads to and tells nothing."""
+    """A guest's unconfirmed address. It is kept apart from accounts', so it reveals nothing."""
 
     guest = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="address_claim"

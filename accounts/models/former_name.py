@@ -1,4 +1,4 @@
-"""A name that a user gave up, held for a while so that nobody else takes it."""
+"""Stores the names that users gave up."""
 
 from django.conf import settings
 from django.db import models

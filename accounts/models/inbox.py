@@ -1,4 +1,4 @@
-"""The mail that the site has sent to players, and what it keeps in order to read its mailbox."""
+"""Stores the mail that was sent to players, and how far the site's mailbox has been read."""
 
 from django.conf import settings
 from django.db import models

@@ -1,4 +1,4 @@
-"""Queued mail, what became of it, and the state of the mail server."""
+"""Stores queued and sent mail, and the state of the mail server and the mailbox."""
 
 from django.db import models
 from django.utils import timezone

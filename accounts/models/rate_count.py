@@ -1,4 +1,4 @@
-"""How much of a rate limit has been used."""
+"""Stores how much of each rate limit has been used."""
 
 from django.db import models
 

@@ -1,4 +1,4 @@
-"""A user or guest, with their preferences."""
+"""Stores users and guests, with their preferences and former names."""
 
 from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
@@ -37,7 +37,7 @@ class UserManager(auth.UserManager["User"]):
     def create_superuser(
         self, username: str, email: str | None = None, password: str | None = None, **fields: Any
     ) -> "User":
-        """The operator vouches for the address: mail may not work yet when they first sign in."""
+        """Creates a superuser with a confirmed address, since mail may not work yet."""
         user = super().create_superuser(username, (email or "").lower(), password, **fields)
         if user.email:
             addresses = apps.get_model("account", "EmailAddress").objects
@@ -125,7 +125,7 @@ class User(auth.AbstractUser):
 
     @property
     def epoch_suffix(self) -> str:
-        """Part of whatever is signed for this account. Empty until credentials are first ended."""
+        """Returns the suffix of all that is signed for this account: "" until credentials end."""
         return f".{self.credentials_epoch}" if self.credentials_epoch else ""
 
     def _get_session_auth_hash(self, secret: str | None = None) -> str:
@@ -133,14 +133,14 @@ class User(auth.AbstractUser):
 
     @property
     def display_name(self) -> str:
-        """For people to read. A link, a field or a file takes `username`, or makes this `plain`."""
+        """Returns the name for people to read. A link, a field or a file takes `username`."""
         if self.deleted_at:
             return "Former player"
         return "Guest" if self.is_guest and not self.is_named else isolated(self.username)
 
     @property
     def awaits_confirmation(self) -> bool:
-        """A guest who gave an address, and so may sit with people."""
+        """Says whether this is a guest who gave an address, and so may sit with people."""
         return self.is_guest and self.is_named and hasattr(self, "address_claim")
 
     @property
@@ -162,5 +162,5 @@ class User(auth.AbstractUser):
             return next(choice for choice in MailChoice if choice in rest)
         return MailChoice(self.mail_choices.get(topic.value, MailChoice.AT_ONCE))
 
-    def _wants(self, topic: str, by: str) -> bool:
+    def wants(self, topic: str, by: str) -> bool:
         return topic not in self.quiet_topics.get(by, ())

@@ -1,1 +1,1 @@
-"""The pages for signing in and for an account's settings."""
+"""Shows the pages for signing in and for an account's settings."""

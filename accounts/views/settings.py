@@ -1,4 +1,4 @@
-"""The settings page, and stopping or resuming mail."""
+"""Shows the pages for settings, changing one's name, and stopping or resuming mail."""
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError

@@ -1,4 +1,4 @@
-"""The pages where a mailed code is typed. allauth's say nothing of a code that has run out."""
+"""Adapts allauth's pages for signing up, mailed codes, confirming and resetting a password."""
 
 import time
 from typing import Any
@@ -20,7 +20,7 @@ from accounts.recovery_forms import count_request, is_newest_code
 
 
 class _OnlyTheNewestCode:
-    """Checked once the code has matched: any sooner would tell a stranger who has an account."""
+    """Refuses an older code, but only once it has matched, so as not to reveal an account."""
 
     request: HttpRequest
     asking_page: str
@@ -73,7 +73,7 @@ def _ask_again(request: HttpRequest, page: str) -> HttpResponse:
 
 
 def _start_afresh(request: HttpRequest, state: dict[str, Any]) -> None:
-    """A new code gets its full time, not what the old one had left."""
+    """Gives a new code its full time, not what the old one had left."""
     state["at"] = time.time()
     messages.info(request, "Use the code in the newest mail. Earlier ones no longer work.")
 

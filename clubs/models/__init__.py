@@ -1,4 +1,4 @@
-"""The tables of clubs and tournaments: fields and constraints, and no rules."""
+"""Defines the tables of clubs and tournaments: fields and constraints, and no rules."""
 
 from clubs.models.club import Club, ClubReport, Membership, Removal, SharedMap
 from clubs.models.tournament import Entry, Fixture, League, Pool, Tournament

@@ -1,4 +1,4 @@
-"""A club, who is in it, and what they share."""
+"""Stores a club, who is in it, and what they share."""
 
 from django.conf import settings
 from django.db import models
@@ -36,12 +36,12 @@ class Club(models.Model):
 
     @property
     def audience(self) -> str:
-        """What its games carry in `Game.audience`, and its own tables in `Game.group` too."""
+        """Returns what its games carry in `Game.audience`, and its own tables in `Game.group`."""
         return f"{AUDIENCE_PREFIX}{self.pk}"
 
 
 class Membership(models.Model):
-    """Kept only while the user is in the club."""
+    """A user's place in a club, deleted when they leave."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
@@ -70,7 +70,7 @@ class Removal(models.Model):
 
 
 class SharedMap(models.Model):
-    """It stays its owner's, and goes when they remove it or leave."""
+    """A map shared with a club. It stays its owner's, and goes when they remove it or leave."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="maps")
     upload = models.ForeignKey(UploadedMap, models.CASCADE, related_name="+")

@@ -1,4 +1,4 @@
-"""A tournament, its entrants and its draw. Standings aren't stored: they follow from the games."""
+"""Stores a tournament, its entrants and its draw. Standings follow from the games."""
 
 from datetime import timedelta
 from functools import cached_property
@@ -29,7 +29,7 @@ GROUP_PREFIX = "tournament:"
 
 
 class League(models.Model):
-    """What joins tournaments as seasons. Each takes its terms from the one before."""
+    """A chain of tournaments, its seasons. Each takes its terms from the one before."""
 
     stopped_at = models.DateTimeField(null=True, blank=True, help_text="No further season opens")
 
@@ -120,7 +120,7 @@ class Tournament(models.Model):
 
     @property
     def group(self) -> str:
-        """The `Game.group` of its games."""
+        """Returns the `Game.group` of its games."""
         return f"{GROUP_PREFIX}{self.pk}"
 
     @property

@@ -1,1 +1,1 @@
-"""Tournaments and leagues, in a club or open to the whole site."""
+"""Runs tournaments and leagues, in a club or open to the whole site."""

@@ -1,4 +1,4 @@
-"""Making, entering, starting and reading tournaments."""
+"""Has the API's routes for making, entering, starting and reading tournaments."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

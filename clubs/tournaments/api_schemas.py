@@ -1,4 +1,4 @@
-"""What the tournaments' routes take and give."""
+"""Defines what the tournaments' routes take and give."""
 
 from datetime import datetime
 from typing import Any, Literal

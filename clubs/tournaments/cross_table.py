@@ -1,4 +1,4 @@
-"""A pool's results, laid out as a grid."""
+"""Lays out a pool's results as a grid."""
 
 from typing import NamedTuple
 

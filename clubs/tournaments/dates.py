@@ -1,4 +1,4 @@
-"""How long a tournament gives its games."""
+"""Works out how long a tournament gives its games."""
 
 from datetime import datetime, timedelta
 from math import ceil
@@ -17,7 +17,7 @@ _DAY = timedelta(days=1)
 def stage_length(
     board: Board, seats: int, rolls: int, turn_time: timedelta, round_limit: int | None = None
 ) -> timedelta:
-    """For the pools, and as much again for a final. Long enough that nobody can stall alone."""
+    """Returns how long the pools, or a final, may last. Nobody can stall that long alone."""
     turns = ceil(_MARGIN * typical_turns(board, seats, rolls))
     turns = min(turns, round_limit * seats) if round_limit else turns
     length = turn_time * (turns + 2 * seats)  # each also places a castle, and has a reserve
@@ -32,7 +32,7 @@ def set_dates(tournament: Tournament, starts_at: datetime) -> None:
 
 
 def begin_pools(tournament: Tournament) -> None:
-    """The dates move only for an early start, or after the site was down for over a turn."""
+    """Starts the pools' time. Dates move only for an early start, or an outage of over a turn."""
     now = timezone.now()
     if not tournament.starts_at <= now <= tournament.starts_at + tournament.turn_time:
         set_dates(tournament, now)

@@ -1,4 +1,4 @@
-"""Putting entrants into pools and writing down their games. The caller holds the lock."""
+"""Puts entrants into pools and writes down their games. The caller holds the lock."""
 
 import random
 from collections import Counter
@@ -22,7 +22,7 @@ _Users = dict[int, int]  # by the id of their entry
 
 
 def draw_pools(tournament: Tournament) -> bool:
-    """False, with nothing drawn, if those who can play are too few for a table."""
+    """Draws the pools. Returns False, with nothing drawn, if too few can play."""
     _drop_those_gone(tournament)
     entrants = dict(tournament.entries.order_by("pk").values_list("pk", "user"))
     room, users = _room(entrants), dict(entrants)
@@ -50,7 +50,7 @@ def draw_pools(tournament: Tournament) -> bool:
 
 
 def draw_final(tournament: Tournament, table: Standings) -> bool:
-    """The pools' winners, and the best of the rest if they don't fill a table."""
+    """Draws a final of the pools' winners, and the best of the rest if they don't fill a table."""
     users = {row.entry_id: row.user_id for row in table.overall if not row.left}
     room = _room(users)
     winners = {row.entry_id for pool in table.pools for row in pool.rows if row.place == 1}
@@ -71,14 +71,14 @@ def draw_final(tournament: Tournament, table: Standings) -> bool:
 
 
 def _drop_those_gone(tournament: Tournament) -> None:
-    """Someone can enter in the very moment that they lose their account or their club."""
+    """Drops anyone who entered in the very moment that they lost their account or club."""
     tournament.entries.filter(user__is_active=False).delete()
     if tournament.club:
         tournament.entries.exclude(user__in=tournament.club.memberships.values("user")).delete()
 
 
 def _room(users: _Users) -> dict[int, int]:
-    """For more games, by entry. Those that another draw has yet to make count as made."""
+    """Returns how many more games each entry can take, counting those drawn but not yet made."""
     unmade = Fixture.objects.filter(game=None, pool__tournament__due_at__isnull=False)
     by_entry = Counter(
         each for lineup in unmade.values_list("lineup", flat=True) for each in lineup
@@ -91,14 +91,14 @@ def _room(users: _Users) -> dict[int, int]:
 
 
 def _pools(tournament: Tournament, users: _Users) -> tuple[list[list[int]], frozenset[int]]:
-    drawn = iter(_dice(tournament).sample(list(users), len(users)))
+    drawn = iter(_seeded_random(tournament).sample(list(users), len(users)))
     sizes = pool_sizes(len(users), tournament.seats, tournament.pool_size)
     return [list(islice(drawn, size)) for size in sizes], frozenset()
 
 
 def _draw_lots(tournament: Tournament, entries: list[int]) -> None:
-    """For ties. They are stored, so that no table depends on the site's secret key."""
-    order = _dice(tournament, "lots").sample(entries, len(entries))
+    """Draws lots for ties, and stores them so that no table depends on the secret key."""
+    order = _seeded_random(tournament, "lots").sample(entries, len(entries))
     Entry.objects.bulk_update([Entry(pk=pk, lot=lot) for lot, pk in enumerate(order, 1)], ["lot"])
 
 
@@ -121,16 +121,16 @@ def _apart(
     pairs = [
         (entries[a], entries[b]) for a, b in blocks.order_by("pk").values_list("blocker", "blocked")
     ]
-    return keep_apart(pools, tournament.seats, pairs, _dice(tournament), settled)
+    return keep_apart(pools, tournament.seats, pairs, _seeded_random(tournament), settled)
 
 
-def _dice(tournament: Tournament, purpose: str = "draw") -> random.Random:
-    """The same draw however often it is tried, and one that no entrant can work out beforehand."""
+def _seeded_random(tournament: Tournament, purpose: str = "draw") -> random.Random:
+    """Returns a generator that repeats at every try, and that no entrant can predict."""
     return random.Random(salted_hmac(purpose, tournament.pk, algorithm="sha256").digest())
 
 
 def _write(tournament: Tournament, drawn: Sequence[Sequence[int]], after: int = 0) -> None:
-    """A pool that comes `after` others is their final."""
+    """Saves the pools and their fixtures. A pool that comes `after` others is their final."""
     pools = Pool.objects.bulk_create(
         Pool(tournament=tournament, number=number, is_final=after > 0, members=members)
         for number, members in enumerate(drawn, after + 1)

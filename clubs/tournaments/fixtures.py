@@ -1,4 +1,4 @@
-"""Making the games of a draw, each in a transaction of its own."""
+"""Makes the games of a draw, each in a transaction of its own."""
 
 import time
 from dataclasses import replace
@@ -16,7 +16,7 @@ from games.models.setup import Belonging, Setup
 
 
 def make_games(tournament_id: str, seconds: float) -> bool:
-    """True if some may be left. It goes on from wherever an earlier call stopped or crashed."""
+    """Makes games for about `seconds`, from wherever it last stopped. True if some may be left."""
     if not Fixture.objects.filter(pool__tournament=tournament_id, game=None).exists():
         return False
     until, setup = time.monotonic() + seconds, _setup_of(Tournament.objects.get(pk=tournament_id))
@@ -32,7 +32,7 @@ def make_games(tournament_id: str, seconds: float) -> bool:
 
 
 def drop_overdue(tournament: Tournament) -> None:
-    """Under its lock. A game that couldn't be made by its last day is no longer waited for."""
+    """Drops a locked tournament's games that couldn't be made by their last day."""
     now, unmade = timezone.now(), fixtures_of(tournament).filter(game=None)
     if now >= tournament.ends_at:
         unmade.delete()
@@ -43,7 +43,7 @@ def drop_overdue(tournament: Tournament) -> None:
 
 
 def _setup_of(tournament: Tournament) -> Setup:
-    """Reading a large map is too slow to be done under the lock for each game."""
+    """Builds the games' setup once, since reading a large map under the lock is too slow."""
     return Setup(
         seats=tournament.seats,
         board=tournament.board,
@@ -86,7 +86,7 @@ def _make(tournament: Tournament, fixture: Fixture, setup: Setup) -> None:
 
 
 def _do_without(tournament: Tournament, fixture: Fixture) -> None:
-    """Someone has reached the limit on games since the draw. The others are ranked by the game."""
+    """Drops a game, and the entrants in it who have reached the limit on games since the draw."""
     entries = tournament.entries.filter(pk__in=fixture.lineup, left_at=None)
     room = arranged.room_for(entries.values_list("user", flat=True))
     full = [user for user, games in room.items() if not games]

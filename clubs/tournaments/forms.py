@@ -1,4 +1,4 @@
-"""The form for a tournament or a league."""
+"""Has the form for a tournament or a league."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
@@ -127,6 +127,6 @@ class TournamentForm(DatesForm):
 
     @property
     def forecast(self) -> DatesForm:
-        """For the form as it stands, with or without a name."""
+        """Returns a DatesForm of the values as they stand, with or without a name."""
         typed = {name: self[name].value() for name in DatesForm.base_fields}
         return DatesForm(typed, maps=self.maps)

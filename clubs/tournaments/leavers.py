@@ -1,4 +1,4 @@
-"""Entrants who withdraw, or lose their account or their place in the club."""
+"""Takes out entrants who withdraw, or lose their account or their place in the club."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -14,7 +14,10 @@ from games.models import Game
 
 @transaction.atomic
 def take_out(user: User, tournaments: QuerySet[Tournament], because: Entry.Left) -> None:
-    """It touches no game, so it can be called under any lock. The background job follows it up."""
+    """Takes the user out of the tournaments.
+
+    It is safe under any lock, since it leaves their games to the background job.
+    """
     entered = tournaments.filter(pk__in=user.entries.values("tournament"), ended_at=None)
     locked = lock_ahead(entered.filter(status=Tournament.Status.OPEN))
     user.entries.filter(tournament__in=locked).delete()
@@ -33,7 +36,7 @@ def on_account_closed(user: User, **_: object) -> None:
 
 
 def on_suspension(user: User, **_: object) -> None:
-    """Their games are resigned. An entry for later stands, if they are back by its draw."""
+    """Takes a suspended user out of begun tournaments. Later entries stand until their draw."""
     begun = Tournament.objects.exclude(status=Tournament.Status.OPEN)
     take_out(user, begun, Entry.Left.ACCOUNT_CLOSED)
 

@@ -1,4 +1,4 @@
-"""The transaction in which a tournament changes."""
+"""Locks a tournament for a change."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

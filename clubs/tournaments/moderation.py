@@ -1,4 +1,4 @@
-"""What staff can do about a tournament."""
+"""Carries out and logs what staff do about a tournament."""
 
 from accounts.models import User
 from clubs.models import Tournament
@@ -12,20 +12,20 @@ from games.store.refusals import clean_text
 DEEDS = {"remove_name": "Renamed a tournament", "call_off": "Called off a tournament"}
 
 
-def moderate(staff: User, tournament_id: str, deed: str, reason: str) -> None:
+def moderate(staff: User, tournament_id: str, action: str, reason: str) -> None:
     reason = clean_text(reason, "A reason", MAX_REASON_LENGTH)
     with locked_tournament(tournament_id) as tournament:
         plain_name = f"Tournament {tournament.pk}"
-        if deed == "call_off" and not tournament.is_over:
+        if action == "call_off" and not tournament.is_over:
             seasons.call_off(tournament, Tournament.CalledOff.STAFF)
-        elif deed != "remove_name" or tournament.name == plain_name:
+        elif action != "remove_name" or tournament.name == plain_name:
             raise Refusal("stale", "That can’t be done, or was done already.")
         StaffAction.objects.create(
             staff=staff,
-            kind=DEEDS[deed],
+            kind=DEEDS[action],
             user=tournament.organiser,
             reason=reason,
             detail=f"{tournament.group} {tournament.title}",
         )
-    if deed == "remove_name":  # outside the lock, since it writes to games
+    if action == "remove_name":  # outside the lock, since it writes to games
         tournament_changes.rename(tournament_id, plain_name)

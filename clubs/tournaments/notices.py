@@ -1,4 +1,4 @@
-"""What entrants are told. Each message is queued in the caller's transaction, and only once."""
+"""Words and queues the messages to entrants, each once and in the caller's transaction."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,7 @@ _MOVES = {1: " and go up", 0: "", -1: " and go down"}
 
 
 def opened(tournament: Tournament) -> None:
-    """A club's members hear of one a day at most, so that no organiser can flood them."""
+    """Announces a new tournament to its club. Members hear of one a day at most."""
     if (club := tournament.club) is None:
         return
     subject = f"{tournament.display_name} is open for entries"
@@ -47,18 +47,18 @@ def final_started(tournament: Tournament, user_ids: Iterable[int]) -> None:
 
 
 def finished(tournament: Tournament, standings: Standings, next_season: Tournament | None) -> None:
-    subject, news = f"{tournament.display_name} is over", _who_won(standings.winners)
+    subject, who_won = f"{tournament.display_name} is over", _who_won(standings.winners)
     winners = {row.user_id for row in standings.winners}
     by_words = defaultdict(list)  # by place in a pool, so that 500 entrants take few queries
     for user_id, own in _own_results(tournament, standings).items():
         won = user_id in winners
-        words = own if won and len(winners) == 1 else f"{news} {own}"
+        words = own if won and len(winners) == 1 else f"{who_won} {own}"
         by_words[f"You won {tournament.display_name}" if won else subject, words].append(user_id)
     button = "See the table and confirm" if next_season else "See the table"
     for (headline, words), user_ids in by_words.items():
         text = f"{words}{_about(next_season)}"
         _tell(tournament, user_ids, "finished", headline, text, button, MailTopic.END)
-    _tell_club(tournament, "finished", subject, f"{news}{_about(next_season)}")
+    _tell_club(tournament, "finished", subject, f"{who_won}{_about(next_season)}")
 
 
 def called_off(tournament: Tournament, next_season: Tournament | None) -> None:
@@ -108,7 +108,7 @@ def _own_results(tournament: Tournament, standings: Standings) -> dict[int, str]
 
 
 def _result(row: Row, where: str) -> str:
-    """Where nobody scores all come first, which would sound like a win."""
+    """Words a player's result. With no points it names no place, since all may share first."""
     did = f"came {ordinal(row.place)}" if row.points else "scored no points"
     return f"You {did}{where}{_MOVES[row.move]}."
 
@@ -136,7 +136,7 @@ def _about(season: Tournament | None) -> str:
 
 
 def _when(moment: datetime) -> str:
-    """One text goes to people in many time zones."""
+    """Formats a time in UTC, since one text goes to people in many time zones."""
     return f"{format_date(moment.astimezone(UTC), 'j F Y, H:i')} UTC"
 
 

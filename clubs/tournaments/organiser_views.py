@@ -1,4 +1,4 @@
-"""The organiser's one form."""
+"""Shows the form for a new tournament."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

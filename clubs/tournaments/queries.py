@@ -1,4 +1,4 @@
-"""Who may see and run a tournament, and what belongs to one."""
+"""Says who may see and run a tournament, and finds what belongs to one."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from games.store.seats import all_live_seats
 
 
 def visible_tournaments(reader: Reader) -> QuerySet[Tournament]:
-    """To anyone else, a tournament doesn't exist."""
+    """Finds the site's tournaments and those of the reader's clubs. To them, no other exists."""
     return Tournament.objects.filter(Q(club=None) | Q(club__in=clubs_of(reader)))
 
 
@@ -41,7 +41,7 @@ def pool_name(tournament: Tournament, number: int, is_final: bool) -> str:
 
 
 def leavers_still_seated() -> QuerySet[Entry]:
-    """Those who are out of a tournament, but not yet on their way out of all its games."""
+    """Finds those who are out of a tournament, but not yet leaving all its games."""
     group = Concat(Value(GROUP_PREFIX), OuterRef("tournament"))
     seats = all_live_seats().filter(user=OuterRef("user"), game__group=group, leaving=False)
     return Entry.objects.filter(Exists(seats), left_at__isnull=False)
@@ -52,14 +52,14 @@ def next_season(tournament: Tournament) -> Tournament | None:
 
 
 def has_season_after(tournament: Tournament) -> bool:
-    """Whether one opened when it ended, or is still to. If not, nobody goes up or down."""
+    """Says whether a next season opened, or still will. If not, nobody goes up or down."""
     if tournament.is_over:
         return next_season(tournament) is not None
     return bool(tournament.league and not tournament.league.stopped_at)
 
 
 def yet_to_confirm(season: Tournament) -> QuerySet[User]:
-    """Those who were told the date by which to confirm their place in it, and haven't."""
+    """Finds those who were told the date by which to confirm their place, and haven't."""
     last = last_season(season)
     since = _seasons(season).filter(season__gte=last.season if last else 0)
     told = Entry.objects.filter(tournament__in=since, left_at=None).values("user")
@@ -68,20 +68,20 @@ def yet_to_confirm(season: Tournament) -> QuerySet[User]:
 
 
 def last_season(tournament: Tournament) -> Tournament | None:
-    """The latest before this one that was played to its end."""
+    """Returns the latest season before this one that was played to its end."""
     played = _seasons(tournament).filter(status=Tournament.Status.FINISHED)
     return played.filter(season__lt=tournament.season).order_by("season").last()
 
 
 def wins_of(user: User, viewer_id: int | None) -> QuerySet[Tournament]:
-    """Latest first. A club's tournaments show only to its members."""
+    """Finds the tournaments that the user won, latest first. A club's show only to its members."""
     shared = Membership.objects.filter(user__pk=viewer_id or 0).values("club")
     won = Tournament.objects.filter(entries__user=user, entries__won=True)
     return won.filter(Q(club=None) | Q(club__in=shared)).defer("map_data").order_by("-ended_at")
 
 
 def export(user: User) -> dict[str, Any]:
-    """For the download of all that the site keeps about them."""
+    """Returns the user's tournaments, for the download of all their data."""
     entries = user.entries.select_related("tournament").order_by("pk")
     organised = Tournament.objects.filter(organiser=user).order_by("created_at")
     return {
@@ -105,7 +105,7 @@ def _seasons(tournament: Tournament) -> QuerySet[Tournament]:
 
 
 def for_listing(tournaments: QuerySet[Tournament], reader: Reader) -> QuerySet[Tournament]:
-    """The reader's own, those to enter, those under way, and then the latest to end."""
+    """Sorts tournaments: the reader's own, those to enter, those under way, the latest to end."""
     own = Entry.objects.filter(tournament=OuterRef("pk"), user=reader.pk or 0, left_at=None)
     return (
         tournaments.annotate(size=Count("entries"), is_entered=Exists(own))
@@ -122,7 +122,7 @@ def for_listing(tournaments: QuerySet[Tournament], reader: Reader) -> QuerySet[T
 
 
 def for_the_site(reader: Reader) -> QuerySet[Tournament]:
-    """Of those that anyone can enter, only each organiser's next few, and the reader's own."""
+    """Finds the tournaments to list. Of others' open ones, only each organiser's next few show."""
     open_to_all = Tournament.objects.filter(club=None, status=Tournament.Status.OPEN)
     ranked = open_to_all.alias(rank=rank_among_own("organiser", "starts_at", "created_at"))
     own = Q(organiser=reader.pk or 0) | Q(
@@ -133,7 +133,7 @@ def for_the_site(reader: Reader) -> QuerySet[Tournament]:
 
 
 def coming_up(user: User, most: int) -> list[tuple[Tournament, bool]]:
-    """The next to start that they entered, or of their clubs and leagues; and whether they did."""
+    """Returns the next tournaments that concern the user, each with whether they entered it."""
     own = Entry.objects.filter(user=user, left_at=None)
     entered = own.filter(tournament=OuterRef("pk"))
     played_last_season = own.filter(

@@ -1,4 +1,4 @@
-"""Where a season's entrants stand as its divisions are drawn."""
+"""Orders a season's entrants for the draw of its divisions."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from games.models import Career
 
 
 class Ladder(NamedTuple):
-    """By the ids of users, since an entry is for one season."""
+    """Where a season's entrants stand, by the ids of users, since an entry is for one season."""
 
     before: list[list[int]]  # last season's divisions, best first
     moved: dict[int, int]  # as its tables and mails said
@@ -18,7 +18,7 @@ class Ladder(NamedTuple):
 
 
 def ladder(season: Tournament, users: Mapping[int, int]) -> Ladder:
-    """`users` is by entry."""
+    """Returns where the entrants stand. `users` maps each entry's id to its user's."""
     last = last_season(season)
     divisions = [division.rows for division in standings(last).pools] if last else []
     careers = Career.objects.filter(user__in=list(users.values()), rating__isnull=False)

@@ -1,4 +1,4 @@
-"""Ending a tournament, and opening a league's next season. The caller holds the lock."""
+"""Ends a tournament, and opens a league's next season. The caller holds the lock."""
 
 from django.utils import timezone
 
@@ -34,7 +34,7 @@ def finish(tournament: Tournament) -> None:
 
 
 def call_off(tournament: Tournament, because: Tournament.CalledOff) -> None:
-    """It stays due if it has games, which are then stopped."""
+    """Cancels the tournament. If it has games it stays due, so that the job stops them."""
     now = timezone.now()
     tournament.due_at = None if tournament.status == Tournament.Status.OPEN else now
     tournament.status, tournament.ended_at = Tournament.Status.CANCELLED, now

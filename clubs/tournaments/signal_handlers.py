@@ -1,4 +1,4 @@
-"""What tournaments ask `games` and their clubs to tell them."""
+"""Registers tournaments with `games` and with their clubs."""
 
 from django.http import HttpRequest
 from django.urls import reverse
@@ -12,7 +12,7 @@ from clubs.tournaments.queries import coming_up, export, wins_of
 from games.models import extensions
 from games.models.extensions import Link, Topic
 
-_MARKS_SHOWN = 12
+_WINS_SHOWN = 12
 _COMING_SHOWN = 4
 
 
@@ -27,7 +27,7 @@ def connect() -> None:
     extensions.nav_links.append(_nav_links)
     extensions.my_links.append(_my_links)
     extensions.staff_links.append(_staff_links)
-    extensions.profile_marks.append(_marks)
+    extensions.profile_marks.append(_profile_links)
     extensions.help_topics["tournaments"] = Topic(
         "Tournaments and leagues", "Entering, points, and when they end"
     )
@@ -54,6 +54,6 @@ def _staff_links(_: HttpRequest) -> list[Link]:
     return [Link("Tournaments", reverse("staff_tournaments"))]
 
 
-def _marks(user: User, viewer_id: int | None) -> list[Link]:
-    wins = wins_of(user, viewer_id)[:_MARKS_SHOWN]
+def _profile_links(user: User, viewer_id: int | None) -> list[Link]:
+    wins = wins_of(user, viewer_id)[:_WINS_SHOWN]
     return [Link(f"Won {each.display_name}", each.get_absolute_url()) for each in wins]

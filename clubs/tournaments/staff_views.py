@@ -1,4 +1,4 @@
-"""The staff's pages about tournaments."""
+"""Shows the staff's pages about tournaments."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -32,13 +32,13 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
 def tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
     subject = get_object_or_404(Tournament, pk=tournament_id)
     if request.method == "POST":
-        deed = request.POST.get("do", "")
+        action = request.POST.get("do", "")
         try:
-            moderate(signed_in_user(request), subject.pk, deed, request.POST.get("reason", ""))
+            moderate(signed_in_user(request), subject.pk, action, request.POST.get("reason", ""))
         except Refusal as refusal:
             messages.error(request, refusal.message)
         else:
-            messages.success(request, f"{DEEDS[deed]}.")
+            messages.success(request, f"{DEEDS[action]}.")
         return redirect("staff_tournament", subject.pk)
     log = StaffAction.objects.filter(detail__startswith=f"{subject.group} ")
     entries = log.select_related("staff", "user").order_by("-pk")[:_A_PAGE]

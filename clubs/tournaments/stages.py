@@ -1,4 +1,4 @@
-"""The background job that takes each tournament from its start date to its result."""
+"""Takes each tournament from its start date to its result, as a background job."""
 
 import logging
 from datetime import timedelta
@@ -23,11 +23,11 @@ _Status = Tournament.Status
 
 
 def run_tournaments() -> int:
-    """How many still have games to be made."""
+    """Advances each due tournament, and returns how many still have games to be made."""
     busy = 0
     for pk in list(_due().values_list("pk", flat=True)):
         try:
-            busy += _attend(pk)
+            busy += _advance(pk)
         except (InterfaceError, OperationalError):
             raise  # the database's fault and not this tournament's
         except Exception:
@@ -38,7 +38,7 @@ def run_tournaments() -> int:
 
 
 def _due() -> QuerySet[Tournament]:
-    """A running one is found by its games, so that no move has to write to its row."""
+    """Finds those that need work. A running one is found by its games, so no move writes to it."""
     own = {"pool__tournament": OuterRef("pk")}
     return Tournament.objects.filter(
         ~Q(status=_Status.RUNNING)
@@ -53,14 +53,14 @@ def _awaited() -> QuerySet[Fixture]:
     return Fixture.objects.filter(Q(game=None) | Q(game__status=Status.RUNNING))
 
 
-def _attend(tournament_id: str) -> bool:
+def _advance(tournament_id: str) -> bool:
     with locked_tournament(tournament_id) as tournament:
         if tournament.status == _Status.OPEN:
-            _open(tournament)
+            _advance_open(tournament)
         elif not tournament.is_over:
             fixtures.drop_overdue(tournament)
             if tournament.status == _Status.RUNNING:
-                _running(tournament)
+                _advance_running(tournament)
     if tournament.status == _Status.CANCELLED:
         arranged.call_off(Game.objects.filter(group=tournament.group))
         Tournament.objects.filter(pk=tournament_id).update(due_at=None)
@@ -72,14 +72,14 @@ def _attend(tournament_id: str) -> bool:
         leavers.resign_their_games(tournament)
 
 
-def _open(tournament: Tournament) -> None:
+def _advance_open(tournament: Tournament) -> None:
     if timezone.now() < tournament.starts_at:
         seasons.give_last_call(tournament)
     elif not draw.draw_pools(tournament):
         seasons.call_off(tournament, Tournament.CalledOff.TOO_FEW)
 
 
-def _running(tournament: Tournament) -> None:
+def _advance_running(tournament: Tournament) -> None:
     if _awaited().filter(pool__tournament=tournament).exists():
         return
     if tournament.has_final and not tournament.pools.filter(is_final=True).exists():

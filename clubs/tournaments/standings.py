@@ -1,4 +1,4 @@
-"""A tournament's tables, worked out from its games' results in four queries."""
+"""Works out a tournament's tables from its games' results, in four queries."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -57,7 +57,7 @@ class Row:
 
     @property
     def has_scored(self) -> bool:
-        """Nobody wins or goes up merely because the others did no better."""
+        """Says whether they have points and are still in. Nobody else wins or goes up."""
         return self.points > 0 and not self.left
 
 
@@ -193,7 +193,7 @@ def _mark(tables: Sequence[PoolTable], final: PoolTable | None, *, has_moves: bo
 
 
 def _break_ties(tables: Sequence[PoolTable], final: PoolTable | None) -> None:
-    """Those who are level share a place, unless the lot has sent them different ways."""
+    """Reorders level rows where the lot has sent them different ways. Other ties share a place."""
     level = defaultdict(list)
     for table in tables:
         for row in table.rows:
@@ -209,7 +209,7 @@ def _break_ties(tables: Sequence[PoolTable], final: PoolTable | None) -> None:
 
 
 def _merit(row: Row) -> tuple[float, ...]:
-    """Lower is better. It is by the game, since duels' pools of two sizes play unequally often."""
+    """Returns a sort key, lower first. It is per game, since pools may play unequally often."""
     games = row.games or 1
     by_lot = row.gain if row.by_lot else 0
     return -row.points / games, -row.wins / games, -row.tie_break / games**2, -by_lot
@@ -224,7 +224,7 @@ def _by_division(row: Row) -> tuple[float, ...]:
 
 
 def _ranked(rows: list[Row], key: Callable[[Row], tuple[float, ...]]) -> list[Row]:
-    """Those who left come last, the first to go at the very end. A tie is listed by lot."""
+    """Sorts and places the rows. Leavers come last, the first to go at the end. Ties go by lot."""
     keyed = [((1, -row.left_at) if row.left else (0, *key(row)), row) for row in rows]
     keyed.sort(key=lambda each: (each[0], each[1].lot, each[1].entry_id))
     for index, (standing, row) in enumerate(keyed):

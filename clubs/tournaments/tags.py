@@ -1,4 +1,4 @@
-"""What other pages show of tournaments."""
+"""Gives other pages what they show of tournaments."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What organisers and entrants do. `_stages` does the rest by itself."""
+"""Makes the changes that people ask for in a tournament. `stages` does the rest by itself."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -83,7 +83,7 @@ def create(user: User, terms: Terms, club: Club | None = None) -> Tournament:
 
 
 def enter(tournament_id: str, user: User) -> Tournament:
-    """Entering twice is entering once. It also confirms a place in a league's next season."""
+    """Enters the user, unless they are in. It also confirms a place in a league's next season."""
     with locked_tournament(tournament_id) as tournament:
         _check_visible(tournament, user)
         if tournament.entries.filter(user=user, left_at=None).exists():
@@ -102,7 +102,7 @@ def enter(tournament_id: str, user: User) -> Tournament:
 
 
 def withdraw(tournament_id: str, user: User, *, may_resign: bool = True) -> Tournament:
-    """Before the start it leaves no trace. After it, they resign their games and come last."""
+    """Withdraws the user. After the start, they resign their games and come last."""
     with locked_tournament(tournament_id) as tournament:
         _check_visible(tournament, user)
         if not may_resign and tournament.status != _Status.OPEN:
@@ -128,7 +128,7 @@ def start(tournament_id: str, user: User) -> Tournament:
 
 
 def cancel(tournament_id: str, user: User) -> Tournament:
-    """Only before the start. It ends a league too."""
+    """Cancels a tournament that hasn't started, and ends its league."""
     with locked_tournament(tournament_id) as tournament:
         _check_runs(tournament, user)
         if tournament.status != _Status.CANCELLED:
@@ -138,7 +138,7 @@ def cancel(tournament_id: str, user: User) -> Tournament:
 
 
 def stop_league(tournament_id: str, user: User) -> Tournament:
-    """The season that is open or under way becomes the last."""
+    """Makes the season that is open or under way the league's last."""
     with locked_tournament(tournament_id) as tournament:
         _check_runs(tournament, user)
         if tournament.league is None:
@@ -148,14 +148,14 @@ def stop_league(tournament_id: str, user: User) -> Tournament:
 
 
 def call_off(tournament_id: str, because: Tournament.CalledOff) -> None:
-    """For staff and for a club that closes. The background job stops its games."""
+    """Cancels a tournament for staff or a closing club. The background job stops its games."""
     with locked_tournament(tournament_id) as tournament:
         if not tournament.is_over:
             seasons.call_off(tournament, because)
 
 
 def rename(tournament_id: str, name: str) -> None:
-    """For staff. A league's seasons share their name."""
+    """Renames a tournament, and every season of its league, for staff."""
     tournament = Tournament.objects.get(pk=tournament_id)
     for each in tournament.league.seasons.all() if tournament.league else [tournament]:
         each.name = _clean_name(name)
@@ -164,7 +164,7 @@ def rename(tournament_id: str, name: str) -> None:
 
 
 def close_with_club(club: Club, **_: object) -> None:
-    """It looks again each time, since a season that ends meanwhile opens the next."""
+    """Calls off the club's tournaments, including any season that opens meanwhile."""
     while live := club.tournaments.filter(ended_at=None).only("club").order_by("pk").first():
         call_off(live.pk, Tournament.CalledOff.CLUB_CLOSED)
 

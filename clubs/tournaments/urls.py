@@ -1,4 +1,4 @@
-"""Routes of the tournaments' pages."""
+"""Routes the tournaments' pages."""
 
 from django.urls import path
 

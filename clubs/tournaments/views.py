@@ -1,4 +1,4 @@
-"""A tournament's page, and its buttons."""
+"""Shows the tournaments' pages: the lists, a new one, a single one, and its results as CSV."""
 
 import codecs
 from collections.abc import Callable
@@ -37,8 +37,13 @@ from games.engine.rules import PACES
 from games.history.downloads import csv_lines
 
 _A_PAGE = 50
+_TOURNAMENTS_A_PAGE = 20
 _POOLS_AT_ONCE = 5
-_DEEDS: dict[str, tuple[Callable[..., Tournament], str]] = {
+_CSV_COLUMNS = (
+    *("stage", "place", "name", "points", "wins", "tie_break", "played", "games"),
+    *("left_because", "game_results"),
+)
+_ACTIONS: dict[str, tuple[Callable[..., Tournament], str]] = {
     "enter": (tournament_changes.enter, "You are in. We will tell you when it starts."),
     "withdraw": (tournament_changes.withdraw, "You have withdrawn."),
     # This button is drawn before the start, so it asked nothing and must resign nothing.
@@ -52,7 +57,7 @@ _DEEDS: dict[str, tuple[Callable[..., Tournament], str]] = {
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
-    """A hidden tournament and a missing one give the same answer."""
+    """Shows a tournament. A hidden one and a missing one give the same answer."""
     found = visible_tournaments(request.user).select_related("club", "league", "organiser")
     if (tournament := found.filter(pk=tournament_id).first()) is None:
         if not request.user.is_authenticated:
@@ -89,11 +94,11 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
 
 @account_required
 def _act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    deed = request.POST.get("do", "")
+    action = request.POST.get("do", "")
     try:
-        if deed not in _DEEDS:
+        if action not in _ACTIONS:
             raise Refusal("no_deed", "Choose one of the page’s buttons.")
-        act, done = _DEEDS[deed]
+        act, done = _ACTIONS[action]
         act(tournament.pk, signed_in_user(request))
     except Refusal as refusal:
         messages.error(request, refusal.message)
@@ -105,7 +110,7 @@ def _act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 
 def _shown(pools: list[PoolTable], table: Standings, me: Row | None, asked: str) -> list[PoolTable]:
-    """Of many pools, one: that asked for, or the final, or the reader's own."""
+    """Picks the pools to show. Of many, it is that asked for, the final, or the reader's own."""
     if len(pools) <= _POOLS_AT_ONCE:
         return pools
     by_number = {str(pool.number): pool for pool in pools}
@@ -114,7 +119,7 @@ def _shown(pools: list[PoolTable], table: Standings, me: Row | None, asked: str)
 
 
 def _division_of(me: Row | None, table: Standings) -> tuple[str, int] | None:
-    """Its name and the reader's place in it, where there is more than one."""
+    """Returns the name of the reader's division and their place, where there are several."""
     if me is None or len(table.pools) < 2:
         return None
     rows = ((pool.name, row) for pool in table.pools for row in pool.rows)
@@ -142,9 +147,6 @@ def _league(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     }
 
 
-_TOURNAMENTS_A_PAGE = 20
-
-
 @never_cache
 @require_safe
 def of_site(request: HttpRequest) -> HttpResponse:
@@ -166,29 +168,23 @@ def _page(request: HttpRequest, tournaments: QuerySet[Tournament]) -> "Page[Tour
     )
 
 
-_COLUMNS = (
-    *("stage", "place", "name", "points", "wins", "tie_break", "played", "games"),
-    *("left_because", "game_results"),
-)
-
-
 @require_safe
 def results_file(request: HttpRequest, tournament_id: str) -> HttpResponse:
-    """The overall table, then each pool's and the final's."""
+    """Sends as CSV the overall table, then each pool's and the final's."""
     tournament = get_object_or_404(visible_tournaments(request.user), pk=tournament_id)
     found = standings(tournament)
     tables = [table for table in (*found.pools, found.final) if table]
-    rows = [_line("Overall", row) for row in found.overall]
-    rows += [_line(table.name, row) for table in tables for row in table.rows]
+    rows = [_csv_row("Overall", row) for row in found.overall]
+    rows += [_csv_row(table.name, row) for table in tables for row in table.rows]
     name = content_disposition_header(True, f"tournament-{tournament.pk}.csv") or ""
     return HttpResponse(
-        codecs.BOM_UTF8 + csv_lines([_COLUMNS, *rows]),
+        codecs.BOM_UTF8 + csv_lines([_CSV_COLUMNS, *rows]),
         "text/csv; charset=utf-8",
         headers={"Content-Disposition": name, "Cache-Control": "private, no-store"},
     )
 
 
-def _line(stage: str, row: Row) -> tuple[object, ...]:
+def _csv_row(stage: str, row: Row) -> tuple[object, ...]:
     places = " ".join(f"{cell.game_id}:{cell.place}" for cell in row.cells if cell and cell.place)
     figures = (row.points, row.wins, row.tie_break, row.played, row.games)
     return stage, row.place, row.name, *figures, row.left, places

@@ -1,1 +1,1 @@
-"""The checks that `doctor` makes."""
+"""Has the checks that `doctor` makes. Each returns what it found, or raises Failure or Note."""

@@ -1,4 +1,4 @@
-"""The site as a visitor reaches it, and what the proxy on the way tells it."""
+"""Checks that a visitor can reach the site, and what the proxy on the way tells it."""
 
 import http.client
 import json
@@ -22,7 +22,7 @@ _View = Callable[[HttpRequest], HttpResponse]
 
 
 class _Seen(NamedTuple):
-    """Anyone may ask for it, so it holds no address."""
+    """What the site saw of the doctor's request. Anyone may ask, so it holds no address."""
 
     site_url: str
     proxy_count: int

@@ -1,4 +1,4 @@
-"""Push and chat. Only players have addresses to try, so this reads how theirs have answered."""
+"""Checks push and chat by how players' targets have answered, as it has none of its own."""
 
 from domination_site.doctor.findings import Failure, Note
 from domination_site.doctor.storage import has_current_tables

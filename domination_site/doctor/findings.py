@@ -1,8 +1,8 @@
-"""A check is a function that returns what it found in order, or raises one of these."""
+"""Defines what a check raises when something is not in order."""
 
 
 class Failure(Exception):
-    """Its text names the setting to change."""
+    """The site won't work like this. The text names the setting to change."""
 
 
 class Note(Exception):

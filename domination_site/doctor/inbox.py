@@ -1,4 +1,4 @@
-"""The site's own mailbox, met by the code that reads it."""
+"""Checks the site's own mailbox, with the code that reads it."""
 
 import secrets
 import ssl
@@ -13,7 +13,7 @@ from accounts.mail.inbox.sent import tagged_address
 from accounts.mail.sender import PutOff, Sender, ServerUnavailable
 from domination_site.doctor.findings import Failure, first_line
 
-_LOOKS, _SECONDS_BETWEEN_LOOKS = 20, 3
+_TRIES, _SECONDS_BETWEEN_TRIES = 20, 3
 _TAGS = (
     "IMAP_URL must be the mailbox of EMAIL_FROM. If that takes no address with a +tag, "
     "end IMAP_URL with ?replies=off."
@@ -34,7 +34,7 @@ def check_inbox(may_send: bool) -> str:
             return f"{found}. With --mail ADDRESS, a reply address is tried too."
         _try_a_reply_address()
     except MailboxUnavailable as error:
-        raise Failure(f"{first_line(error)}. {_advice(error)}") from error
+        raise Failure(f"{first_line(error)}. {_mailbox_advice(error)}") from error
     return f"{found}, and mail to a reply address arrives there."
 
 
@@ -48,16 +48,16 @@ def _try_a_reply_address() -> None:
         raise Failure("No reply address can be tried until EMAIL_URL works.") from error
     except PutOff as error:
         raise Failure(f"A mail to {address} was refused: {first_line(error)}. {_TAGS}") from error
-    for _ in range(_LOOKS):
+    for _ in range(_TRIES):
         with open_mailbox() as mailbox:
             if arrived := mailbox.search("TO", tag):
                 mailbox.delete(arrived[0])
                 return
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        time.sleep(_SECONDS_BETWEEN_TRIES)
     raise Failure(f"A mail to {address} didn't arrive within a minute. {_TAGS}")
 
 
-def _advice(error: MailboxUnavailable) -> str:
+def _mailbox_advice(error: MailboxUnavailable) -> str:
     if isinstance(error, LoginRefused):
         return (
             "Check the user and password in IMAP_URL, and percent-encode @ / : # % in them. "

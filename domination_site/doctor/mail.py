@@ -1,4 +1,4 @@
-"""The mail server, met by the code that sends the site's own mail."""
+"""Checks the site's mail, with the code that really sends and reads it."""
 
 import secrets
 import smtplib
@@ -23,7 +23,7 @@ def check_mail(address: str | None) -> str:
             if address:
                 sender.send(_trial_mail(address))
             else:
-                sender._rehearse()
+                sender.check_connection()
     except (ServerUnavailable, PutOff) as error:
         raise Failure(f"{first_line(error)}. {_advice(error)}") from error
     if folder := getattr(settings, "EMAIL_FILE_PATH", None):
@@ -37,7 +37,7 @@ def check_mail(address: str | None) -> str:
 
 
 def _trial_mail(address: str) -> Mail:
-    """With every header of a turn's mail, since providers refuse or break mail over those."""
+    """Builds a mail with every header of a turn's, since providers may refuse or break those."""
     nobody, thread = User(pk=0, email=address), message_id("doctor")
     headers = {
         "Message-ID": message_id(f"doctor.{secrets.token_hex(8)}"),

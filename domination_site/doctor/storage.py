@@ -1,4 +1,4 @@
-"""The database, Redis and the data folder. What does not exist yet is not made here."""
+"""Checks the database, Redis and the data folder, without making any that is missing."""
 
 import os
 import secrets
@@ -18,7 +18,7 @@ _LITTLE_ROOM = 100 * MEGABYTE
 
 
 def has_current_tables() -> bool:
-    """False also where `check_database` has a fault to report."""
+    """Says whether the database can be reached and is fully migrated."""
     if connection.vendor == "sqlite" and not os.access(connection.settings_dict["NAME"], os.F_OK):
         return False
     try:
@@ -90,7 +90,7 @@ def check_data_folder() -> str:
 
 
 def _try_writing_in(folder: Path, setting: str) -> Path:
-    """Gives the folder, or the nearest above it that exists."""
+    """Tries a write in the folder, or in the nearest above it that exists, and returns that."""
     existing = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
     try:
         with tempfile.TemporaryFile(dir=existing, buffering=0) as file:

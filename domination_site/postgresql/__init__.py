@@ -1,1 +1,1 @@
-"""Django's PostgreSQL backend, as this site adapts it."""
+"""Adapts Django's PostgreSQL backend to this site."""

@@ -1,4 +1,4 @@
-"""Django's PostgreSQL backend, made to work through a pooler such as PgBouncer too."""
+"""Makes Django's PostgreSQL backend work through a pooler such as PgBouncer too."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.connection.commit()
 
     def chunked_cursor(self) -> Any:
-        """Outside a transaction, a pooler may send the next fetch to another server process."""
+        """Uses a plain cursor where a pooler might send the next fetch to another process."""
         self.ensure_connection()
         if self._pooled and not self.in_atomic_block:
             return self.cursor()

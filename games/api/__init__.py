@@ -1,1 +1,1 @@
-"""The JSON API. docs/api.md describes it."""
+"""Serves the JSON API. A route's docstring is published in its OpenAPI document."""

@@ -1,4 +1,4 @@
-"""Telling from a bearer token who calls the API."""
+"""Tells from a bearer token who calls the API."""
 
 from datetime import timedelta
 from typing import cast

@@ -1,4 +1,4 @@
-"""Every refusal as {"error": why, "code": a word for programs}."""
+"""Answers every refusal as {"error": why, "code": a word for programs}."""
 
 import logging
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _STATUSES = {"blocked": 403, "no_seat": 403, "no_such_offer": 404, "not_open": 4
 
 
 class Denied(HttpError):
-    """For the routes of an app above, whose refusals have statuses of their own."""
+    """A refusal with its own status, for the routes of other apps."""
 
     def __init__(self, status: int, code: str, why: str) -> None:
         super().__init__(status, why)
@@ -66,7 +66,7 @@ def answer_error(request: HttpRequest, error: Any) -> JsonResponse:
 
 @contextmanager
 def for_players(game_id: str, user: User) -> Iterator[None]:
-    """Whatever else is wrong, someone without a seat hears only that, or that there is no game."""
+    """Tells a caller without a seat only that, or that there is no game, whatever else is wrong."""
     try:
         yield
     except (NoSeat, Malformed):

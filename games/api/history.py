@@ -1,4 +1,4 @@
-"""The API's search of ended games."""
+"""Has the API's route that searches ended games."""
 
 from django.http import HttpRequest
 from django.utils import timezone

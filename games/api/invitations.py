@@ -1,4 +1,4 @@
-"""Inviting people to a game, by name or by mail address."""
+"""Has the API's routes for inviting people, by name or by mail address."""
 
 from datetime import datetime
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Finding, making and joining games."""
+"""Has the API's routes for finding, making and joining games."""
 
 import json
 from dataclasses import replace
@@ -120,7 +120,7 @@ def _as_many_as_fit(game_ids: list[str]) -> list[Table]:
 
 
 def _sharing_the_actions(tables: list[Table], user: User) -> list[schemas.Game]:
-    """What one game leaves of its share of the page's legal actions goes to those after it."""
+    """Builds the games' replies, which share one limit on legal actions between them."""
     busy = [
         bool(each.mover and each.mover.user == user) and each.game.phase in ("building", "combat")
         for each in tables
@@ -150,7 +150,7 @@ def board_asked_for(value: str | dict[str, Any] | None, user: User) -> Board:
 
 
 def turn_time(hours: float | None) -> timedelta:
-    """To the second, so that 0.03333 is two minutes. The service knows the real limits."""
+    """Converts hours to a time, rounded to the second. `check_setup` checks the real limits."""
     if hours is None:
         return DEFAULT_TURN
     return timedelta(seconds=round(min(max(hours, 0), _HOURS_A_YEAR) * 3600))

@@ -1,4 +1,4 @@
-"""Trades between players."""
+"""Has the API's routes for trades between players."""
 
 from django.http import HttpRequest
 from ninja import Router, Status

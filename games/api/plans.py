@@ -1,4 +1,4 @@
-"""A player's plan."""
+"""Has the API's routes for a player's plan."""
 
 from typing import Any
 

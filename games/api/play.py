@@ -1,4 +1,4 @@
-"""Seeing a game and moving in it."""
+"""Has the API's routes for seeing a game and moving in it."""
 
 from typing import Any
 

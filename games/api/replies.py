@@ -1,4 +1,4 @@
-"""Rows as the API shows them."""
+"""Turns games and offers into the API's replies."""
 
 from datetime import timedelta
 

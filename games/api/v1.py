@@ -27,7 +27,7 @@ class _Api(NinjaAPI):
     _schema: OpenAPISchema | None = None
 
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        """Made once: it takes a third of a second, and anyone may ask for it."""
+        """Builds the schema only once: it takes a third of a second, and anyone may ask."""
         self._schema = self._schema or super().get_openapi_schema(**options)
         return self._schema
 

@@ -1,4 +1,4 @@
-"""The caller's own chat app."""
+"""Has the API's routes for the caller's own chat app."""
 
 from typing import Literal
 

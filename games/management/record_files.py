@@ -1,4 +1,4 @@
-"""Records that are named on the command line."""
+"""Reads the record files that are named on the command line."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""What a channel is given, what it must do, and how it can fail."""
+"""Defines a channel, which is a way to send notices besides mail, with its message and errors."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from games.models import Delivery, Target
 
 @dataclass(frozen=True)
 class ShortText:
-    """Plain text, with whatever users typed in it. A channel escapes it in its own way."""
+    """A message for push or a chat app, in plain text. Each channel escapes it in its own way."""
 
     headline: str
     text: str
@@ -24,11 +24,14 @@ class ShortText:
 
 
 class Failure(Exception):
-    """Its words are shown to the target's owner and to staff: no address, and no reply's body."""
+    """A message was not sent.
+
+    Its owner and staff read why, so it holds no address or reply body.
+    """
 
 
 class Retry(Failure):
-    """It may work later. `after` is the wait that the other side asked for."""
+    """Sending may work later. `after` is the wait that the other side asked for."""
 
     def __init__(self, words: str, after: timedelta | None = None) -> None:
         super().__init__(words)
@@ -49,24 +52,24 @@ class Channel:
     column: str  # of the settings' table, which channels may share
 
     def send(self, target: Target, message: ShortText) -> None:
-        """Returns once the message was taken, within seconds, or raises a Failure."""
+        """Sends the message within seconds, or raises a Failure."""
         raise NotImplementedError
 
-    def call_to(self, target: Target, message: ShortText) -> Callable[[], None]:
-        """`send`, for a thread with no database. A channel that needs one reads it here."""
+    def prepare_send(self, target: Target, message: ShortText) -> Callable[[], None]:
+        """Returns `send` for a thread with no database, having read what it needs."""
         return partial(self.send, target, message)
 
     def give_up(self, target: Target, reason: str) -> None:
-        """The target is gone, or has failed for too long."""
+        """Removes a target that is gone, or has failed for too long."""
         Target.objects.filter(pk=target.pk).delete()
 
     def check(self) -> str:
-        """For `doctor`: a sentence on how it is set up, or a Failure. It calls no other host."""
+        """Describes the set-up for `doctor`, or raises a Failure. It calls no other host."""
         return "It needs no setting."
 
-    def gather(self) -> None:
+    def queue_posts(self) -> None:
         """Queues deliveries that no notice stands behind. It is called before every round."""
 
-    def word(self, delivery: Delivery) -> ShortText | SendStatus:
-        """The message of a delivery that `gather` queued, or the reason for sending none."""
+    def text_of(self, delivery: Delivery) -> ShortText | SendStatus:
+        """Returns the message of a delivery that `queue_posts` made, or why none is sent."""
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""Giving each new notice a delivery for every target of its player. No move waits for this."""
+"""Queues a delivery of each new notice to every target of its player. No move waits for this."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,7 +19,10 @@ def fan_out_new() -> None:
 
 @transaction.atomic
 def fan_out(notices: Sequence[Notice]) -> None:
-    """Safe to repeat, and to run in several workers at once."""
+    """Makes the notices' deliveries.
+
+    It is safe to repeat, and to run in several workers at once.
+    """
     targets = _targets_of(notice.user_id for notice in notices)
     deliveries = [
         Delivery(target=target, channel=target.channel, notice=notice, occasion=f"n{notice.pk}")
@@ -37,7 +40,7 @@ def fan_out(notices: Sequence[Notice]) -> None:
 
 
 def fan_out_general_notices(general_notices: Sequence[GeneralNotice]) -> None:
-    """In the transaction that queues them, one for each user."""
+    """Makes the deliveries of new general notices, of which each user may have only one."""
     by_user: dict[int | None, GeneralNotice] = {each.user_id: each for each in general_notices}
     deliveries = [
         Delivery(
@@ -58,4 +61,4 @@ def _targets_of(user_ids: Iterable[int]) -> list[Target]:
 
 
 def _takes(target: Target, topic: str) -> bool:
-    return bool(target.user and target.user._wants(topic, by=by_name()[target.channel].column))
+    return bool(target.user and target.user.wants(topic, by=by_name()[target.channel].column))

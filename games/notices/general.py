@@ -1,4 +1,4 @@
-"""Queueing a message that isn't about one game."""
+"""Queues general notices, which aren't about one game."""
 
 from collections.abc import Iterable
 
@@ -20,7 +20,7 @@ def announce(
     button: str = "Open",
     topic: MailTopic = MailTopic.START,
 ) -> None:
-    """Plain text, once for each user and `occasion`. It goes as their settings for `topic` say."""
+    """Queues plain text once for each user and `occasion`, as their settings for `topic` say."""
     ids = {user.pk for user in users if user.is_active and not user.is_guest}
     told = GeneralNotice.objects.filter(user__in=ids, occasion=occasion).values_list(
         "user", flat=True

@@ -1,4 +1,4 @@
-"""Whether a notice's mail goes now, later or never, given how its other deliveries fare.
+"""Decides whether a notice's mail goes now, later or never, given its other deliveries.
 
 In any doubt it goes now: being called twice is better than not at all.
 """
@@ -21,12 +21,15 @@ _NEVER_WAIT = (MailTopic.REMINDER, MailTopic.MISSED)
 _AWAIT_AN_ANSWER = (MailTopic.TURN, MailTopic.OFFER, MailTopic.INVITATION)
 _SHARE_OF_THE_CLOCK = 1 / 5
 LONGEST_WAIT = timedelta(hours=4)
-_LOOK_AGAIN = timedelta(seconds=5)
+_CHECK_AGAIN = timedelta(seconds=5)
 _JOB_IS_STUCK_AFTER = timedelta(minutes=2)
 
 
 def is_told_elsewhere(notice: Notice, table: Table) -> bool:
-    """Raises HeldBack while it is too early to say."""
+    """Says whether push or chat made the mail needless.
+
+    Raises HeldBack if it is too early to say.
+    """
     if not notice.user.mail_waits or notice.topic in _NEVER_WAIT:
         return False
     if not notice.is_fanned_out:
@@ -42,15 +45,15 @@ def is_told_elsewhere(notice: Notice, table: Table) -> bool:
         wait = min(table.game.turn_time * _SHARE_OF_THE_CLOCK, LONGEST_WAIT)
         until = min(min(sent) + wait, latest)
     else:
-        hopes = [at + _LOOK_AGAIN for each in deliveries if (at := _expected_at(each, now))]
-        until = min((at for at in hopes if at <= latest), default=now)
+        check_times = [at + _CHECK_AGAIN for each in deliveries if (at := _expected_at(each, now))]
+        until = min((at for at in check_times if at <= latest), default=now)
     if until > now:
         raise HeldBack(until)
     return False
 
 
 def general_notice_is_told_elsewhere(general_notice: GeneralNotice) -> bool:
-    """Raises HeldBack while it is too early to say. One that asks for an answer is mailed too."""
+    """Is `is_told_elsewhere` for a general notice. One that asks for an answer is always mailed."""
     if not general_notice.user.mail_waits or general_notice.topic in _AWAIT_AN_ANSWER:
         return False
     theirs = Delivery.objects.filter(target__user=general_notice.user_id).select_related("target")
@@ -58,9 +61,9 @@ def general_notice_is_told_elsewhere(general_notice: GeneralNotice) -> bool:
     if any(each.outcome == SendStatus.SENT for each in deliveries):
         return True
     now, latest = timezone.now(), general_notice.created_at + timedelta(days=1)
-    hopes = [at + _LOOK_AGAIN for each in deliveries if (at := _expected_at(each, now))]
-    if hopes and min(hopes) <= latest:
-        raise HeldBack(min(hopes))
+    check_times = [at + _CHECK_AGAIN for each in deliveries if (at := _expected_at(each, now))]
+    if check_times and min(check_times) <= latest:
+        raise HeldBack(min(check_times))
     return False
 
 
@@ -71,14 +74,14 @@ def _awaits_an_answer(notice: Notice, table: Table) -> bool:
 
 
 def _latest(notice: Notice, game: Game) -> datetime:
-    """A turn's mail leaves its reader half of the turn's time."""
+    """Returns the latest time to mail, which leaves the reader half of a turn's time."""
     if notice.topic == MailTopic.TURN and game.reserve_from:
         return min(game.reserve_from - game.turn_time / 2, notice.created_at + timedelta(days=1))
     return notice.created_at + timedelta(days=1)
 
 
 def _expected_at(delivery: Delivery, now: datetime) -> datetime | None:
-    """None if it can't be counted on."""
+    """Returns when the delivery should go out, or None if it can't be counted on."""
     if delivery.due_at is None or delivery.last_error or delivery.target.failures:
         return None
     if delivery.attempts:  # It is being sent, unless its worker has died.

@@ -1,4 +1,4 @@
-"""What matters most of the reader's news, and where things changed since they last moved."""
+"""Picks the event that matters most to the reader, and marks what changed on the board."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -36,7 +36,7 @@ def lead_and_view(table: Table, player: Player, story: Story) -> tuple[str, View
 def leads(
     events: Sequence[Event], state: State, names: Sequence[str], reader: int
 ) -> Iterator[str]:
-    """The weightiest first."""
+    """Yields sentences that could open the notice, the most important first."""
     battles = [each for each in events if each["kind"] == "attacked" and each["seat"] != reader]
     suffered = [each for each in battles if each["defender"] == reader]
     sieges = [each for each in suffered if each["against"] == "castle"]

@@ -1,4 +1,4 @@
-"""What happened since the reader last moved, cut to what fits a phone."""
+"""Tells what happened since the reader last moved, cut to what fits a phone."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -44,6 +44,6 @@ def story_for(table: Table, player: Player, most: int = 20) -> Story:
 
 
 def _since_last_move(table: Table, player: Player) -> list[tuple[list[Event], str, int]]:
-    """Each action's events, actor and seat."""
+    """Returns each action's events, actor and seat."""
     since = standing_actions(table.game).filter(seq__gt=table.story_start(player))
     return list(since.reverse().values_list("events", "actor", "seat")[:_MOST_ACTIONS])[::-1]

@@ -1,4 +1,4 @@
-"""Whether a notice is still wanted and still true, at the moment of sending it."""
+"""Checks, at the moment of sending, that a notice is still wanted and still true."""
 
 from datetime import timedelta
 
@@ -22,6 +22,9 @@ from games.store.table import Table
 from games.store.table_queries import takers
 
 _OFFER_MAILS_AN_HOUR = 4  # about one game
+_ABOUT_OFFERS = (Kind.OFFER_ACCEPTED, Kind.OFFER_DECLINED, Kind.OFFER_WITHDRAWN)
+# Told even of a blocked player: nobody can bring them about at will, or a seat is at stake.
+_PAST_A_BLOCK = (Kind.PAUSED, Kind.RESUMED, Kind.STOOD_IN, Kind.YOUR_SEAT_ON_OFFER)
 _SEEN_AT_THE_TABLE = (
     *(MailTopic.TURN, MailTopic.REMINDER, MailTopic.MISSED),
     *(MailTopic.OFFER, MailTopic.NEWS),
@@ -47,7 +50,7 @@ def reason_to_drop(notice: Notice, table: Table) -> SendStatus | None:
 
 
 def wait_for_automatic_turn(notice: Notice, table: Table) -> None:
-    """Standing orders may yet hand the turn back, and a missed turn is best told once played."""
+    """Raises NotYet while standing orders may hand the turn back, or a missed turn is played."""
     game = table.game
     if game.turn_seq != notice.seq or not game.autopilot or game.is_paused:
         return
@@ -92,14 +95,14 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
 
 
 def _is_needless_live(notice: Notice) -> bool:
-    """Turns come every minute or two, so nobody is told what they see, or called twice to one."""
+    """Says whether a live game's notice repeats a call, or tells what the player can see."""
     if notice.topic == MailTopic.REMINDER and was_called_to_turn(notice):
         return True
     return notice.topic in _SEEN_AT_THE_TABLE and is_looking(notice.game_id, notice.user_id)
 
 
 def _is_true_without_seat(notice: Notice, table: Table) -> bool:
-    """For someone who lost theirs, or who set the table up for others."""
+    """Checks a notice for someone who lost their seat, or who set the table up for others."""
     game = table.game
     if alike(notice).filter(occasion__gt=notice.occasion).exists():
         return False
@@ -141,18 +144,13 @@ def _is_still_invited(notice: Notice, table: Table) -> bool:
 
 
 def _was_told_of_offers(notice: Notice) -> bool:
-    """A mail lists every offer then waiting, so twenty offers bring one mail and not twenty."""
+    """Says whether an earlier mail covers this offer, or too many were sent this hour."""
     sent = sent_alike(notice)
     lately = sent.filter(settled_at__gt=timezone.now() - timedelta(hours=1))
     return (
         sent.filter(first_tried_at__gt=notice.created_at).exists()
         or lately.count() >= _OFFER_MAILS_AN_HOUR
     )
-
-
-_ABOUT_OFFERS = (Kind.OFFER_ACCEPTED, Kind.OFFER_DECLINED, Kind.OFFER_WITHDRAWN)
-# Told even of a blocked player: nobody can bring them about at will, or a seat is at stake.
-_PAST_A_BLOCK = (Kind.PAUSED, Kind.RESUMED, Kind.STOOD_IN, Kind.YOUR_SEAT_ON_OFFER)
 
 
 def to_mail(notice: Notice, table: Table, player: Player) -> list[SeatNotice]:

@@ -1,4 +1,4 @@
-"""Every channel besides mail. Each gets a background job of its own."""
+"""Lists every channel besides mail. Each gets a background job of its own."""
 
 from games.notices.channel import Channel
 from games.notices.chat.channel import Chat

@@ -1,4 +1,4 @@
-"""Sending what is due by one channel."""
+"""Sends the deliveries that are due on one channel."""
 
 import logging
 import time
@@ -20,7 +20,7 @@ from games.notices.short_text import prepare
 
 _ROUND_SECONDS = 60
 _CALLS_AT_ONCE = 32
-_LOOK_EVERY_SECONDS = 1
+_POLL_SECONDS = 1
 
 
 def send_due(channel: Channel) -> int:
@@ -29,7 +29,7 @@ def send_due(channel: Channel) -> int:
 
 
 class Round(OutboxSender[ShortText]):
-    """Calls run side by side, one to a target. All that touches the database is in this thread."""
+    """One pass over due deliveries. Calls run in threads, one to a target, with no database."""
 
     _logger = logging.getLogger(__name__)
     _waits = (NotYet,)
@@ -40,27 +40,27 @@ class Round(OutboxSender[ShortText]):
         self._channel = channel
         self._threads = ThreadPoolExecutor(_CALLS_AT_ONCE, channel.name)
         self._calls: dict[Future[None], Delivery] = {}
-        self._next_look = 0.0
+        self._next_poll = 0.0
 
     def run(self) -> int:
         rows = Delivery.objects.select_related("target", "notice__user")
         with self._threads:
             while True:
-                self._look_for_news()
+                self._queue_new()
                 self._work_through(rows, self._due(), lambda row: prepare(row, self._channel))
                 if not self._calls:
                     return self.settled
-                for call in wait(self._calls, _LOOK_EVERY_SECONDS, FIRST_COMPLETED).done:
+                for call in wait(self._calls, _POLL_SECONDS, FIRST_COMPLETED).done:
                     self._attempt(self._calls.pop(call), partial(self._outcome, call))
 
-    def _look_for_news(self) -> None:
-        if time.monotonic() >= self._next_look:
-            self._next_look = time.monotonic() + _LOOK_EVERY_SECONDS
+    def _queue_new(self) -> None:
+        if time.monotonic() >= self._next_poll:
+            self._next_poll = time.monotonic() + _POLL_SECONDS
             fan_out_new()
-            self._channel.gather()
+            self._channel.queue_posts()
 
     def _due(self) -> Iterator[tuple[int, int]]:
-        """Targets that have been failing go last, and leave half of the threads to the others."""
+        """Yields due deliveries. Failing targets go last, and get at most half of the threads."""
         now = timezone.now()
         due = Delivery.objects.filter(channel=self._channel.name, due_at__lte=now)
         ready = due.exclude(target__resting_until__gt=now).exclude(target__in=self._busy())
@@ -75,9 +75,9 @@ class Round(OutboxSender[ShortText]):
     def _busy(self) -> set[int]:
         return {row.target_id for row in self._calls.values()}
 
-    def _send(self, parcel: ShortText, row: QueuedMail) -> None:
+    def _send(self, message: ShortText, row: QueuedMail) -> None:
         assert isinstance(row, Delivery)
-        self._calls[self._threads.submit(self._channel.call_to(row.target, parcel))] = row
+        self._calls[self._threads.submit(self._channel.prepare_send(row.target, message))] = row
 
     def _outcome(self, call: Future[None], row: Delivery) -> SendStatus:
         try:

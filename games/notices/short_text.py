@@ -1,4 +1,4 @@
-"""A notice as a short message, if it is still true and wanted, and if now is the time."""
+"""Turns a notice into a short message, if it is still true and wanted, and now is the time."""
 
 from datetime import timedelta
 
@@ -23,7 +23,7 @@ _LONGEST_TEXT = 400
 _CALLS = (MailTopic.TURN, MailTopic.REMINDER)
 _ANSWERED_ON_THE_PAGE = (MailTopic.TURN, MailTopic.OFFER, MailTopic.NEWS)
 LONGEST_LOOK = timedelta(minutes=5)
-_NEWS_A_DAY = 6  # about one game, as by mail
+_OTHER_NEWS_A_DAY = 6  # about one game, as by mail
 
 
 def prepare(delivery: Delivery, channel: Channel) -> ShortText | SendStatus:
@@ -32,16 +32,16 @@ def prepare(delivery: Delivery, channel: Channel) -> ShortText | SendStatus:
     if occasion := delivery.data.get("bulletin"):
         return _of_general_notice(delivery, occasion, channel)
     if (notice := delivery.notice) is None:
-        return channel.word(delivery)
+        return channel.text_of(delivery)
     if not notice.user.is_active:
         return SendStatus.UNWANTED
-    notice._route = Route(delivery.target_id, channel.column)
+    notice.route = Route(delivery.target_id, channel.column)
     table = load_table(notice.game_id)
     if reason := recheck.reason_to_drop(notice, table):
         return reason
     notice.attempts = delivery.attempts
     recheck.wait_for_automatic_turn(notice, table)
-    _wait_while_looking(notice, table)
+    _wait_while_on_the_page(notice, table)
     _wait_past_the_limit(notice)
     _wait_while_asleep(notice.user)
     return short_text_of(notice, table, text_of_notice(notice, table))
@@ -52,7 +52,7 @@ def _of_general_notice(
 ) -> ShortText | SendStatus:
     theirs = GeneralNotice.objects.filter(user=delivery.target.user_id, user__is_active=True)
     general_notice = theirs.filter(occasion=occasion).select_related("user").first()
-    if general_notice is None or not general_notice.user._wants(
+    if general_notice is None or not general_notice.user.wants(
         general_notice.topic, by=channel.column
     ):
         return SendStatus.UNWANTED
@@ -67,8 +67,11 @@ def _of_general_notice(
     )
 
 
-def _wait_while_looking(notice: Notice, table: Table) -> None:
-    """Their next move drops it. Not for long, since a page can be left open on a desk."""
+def _wait_while_on_the_page(notice: Notice, table: Table) -> None:
+    """Holds the notice back while the player has the game open, since their move drops it.
+
+    The wait is short, because a page can be left open on a desk.
+    """
     now = timezone.now()
     latest = notice.created_at + min(LONGEST_LOOK, table.game.turn_time / 5)
     may_wait = notice.topic in _ANSWERED_ON_THE_PAGE and now < latest
@@ -80,7 +83,9 @@ def _wait_past_the_limit(notice: Notice) -> None:
     if notice.topic != MailTopic.NEWS:
         return
     sent = sent_alike(notice).order_by("-settled_at")
-    for earliest in sent.values_list("settled_at", flat=True)[_NEWS_A_DAY - 1 : _NEWS_A_DAY]:
+    for earliest in sent.values_list("settled_at", flat=True)[
+        _OTHER_NEWS_A_DAY - 1 : _OTHER_NEWS_A_DAY
+    ]:
         if earliest and (free_at := earliest + timedelta(days=1)) > timezone.now():
             raise HeldBack(free_at)
 
@@ -92,14 +97,17 @@ def _wait_while_asleep(user: User) -> None:
         raise HeldBack(awake)
 
 
-def short_text_of(notice: Notice, table: Table, news: NoticeText) -> ShortText:
-    text = shortened(" ".join([*filter(None, [news.lead, news.danger]), *news.says]), _LONGEST_TEXT)
+def short_text_of(notice: Notice, table: Table, notice_text: NoticeText) -> ShortText:
+    text = shortened(
+        " ".join([*filter(None, [notice_text.lead, notice_text.danger]), *notice_text.says]),
+        _LONGEST_TEXT,
+    )
     return ShortText(
-        headline=news.headline,
-        text=f"{text} Move by {news.deadline}." if news.deadline else text,
-        link=news.link,
+        headline=notice_text.headline,
+        text=f"{text} Move by {notice_text.deadline}." if notice_text.deadline else text,
+        link=notice_text.link,
         game_id=notice.game_id,
-        game_name=news.game_name,
+        game_name=notice_text.game_name,
         games_waiting=count_awaited(notice.user_id),
         topic=notice.topic,
         expires_at=table.game.deadline if notice.topic in _CALLS else None,

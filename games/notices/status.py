@@ -1,4 +1,4 @@
-"""How each channel is doing, for staff, monitors and `doctor`."""
+"""Reports how each channel is doing, for staff, monitors and `doctor`."""
 
 from dataclasses import dataclass
 from datetime import timedelta

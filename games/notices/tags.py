@@ -1,4 +1,4 @@
-"""Which ways a player is reached, for the settings and the page that signs out."""
+"""Gives templates the ways in which a player is reached."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ register = template.Library()
 
 @register.simple_tag
 def columns_in_use(user: User) -> list[str]:
-    """Of "push" and "chat", those by which the user can be reached."""
+    """Returns those of "push" and "chat" by which the user can be reached."""
     channels = by_name()
     return sorted({channels[target.channel].column for target in targets_of(user)}, reverse=True)
 
@@ -41,7 +41,7 @@ register.simple_tag(own_hook)
 
 @register.simple_tag(takes_context=True)
 def may_offer_push(context: Context) -> bool:
-    """To a member, in a browser that has said neither yes nor no."""
+    """Says whether the reader is a member whose browser has said neither yes nor no."""
     request = context.get("request")
     if request is None or devices.COOKIE in request.COOKIES:
         return False

@@ -1,4 +1,4 @@
-"""How a target has been answering: when to leave it alone, and when to give it up."""
+"""Records how a target answers, and rests or gives up one that fails."""
 
 from datetime import timedelta
 
@@ -11,7 +11,7 @@ from games.notices.channel import Channel, Failure, Gone, Retry
 from games.notices.reach import warn_if_last
 from games.notices.status import status_of
 
-# Both, so that neither a burst of news nor an hour's outage costs anyone a target.
+# Both, so that neither a burst of notices nor an hour's outage costs anyone a target.
 GIVE_UP_FAILURES = 10
 GIVE_UP_AFTER = timedelta(days=1)
 _LONGEST_ASKED_REST = timedelta(hours=1)

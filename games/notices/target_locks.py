@@ -1,4 +1,4 @@
-"""A message can be queued for a target in the moment that it is removed. Neither may fail."""
+"""Locks targets, so that one can be deleted while a message is queued for it."""
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -7,7 +7,7 @@ from games.models import Target
 
 
 def hold(targets: QuerySet[Target]) -> list[Target]:
-    """Keeps them from deletion until the transaction ends, and leaves out any that is going.
+    """Keeps the targets from deletion until the transaction ends. Leaves out any that is going.
 
     It waits for nobody, so it may be called under any lock. Django has no word for this one.
     """

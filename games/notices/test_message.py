@@ -1,4 +1,4 @@
-"""A test message, sent while its owner waits for the result."""
+"""Sends a test message while its owner waits for the result."""
 
 from accounts.links import site_link
 from accounts.models import User
@@ -11,13 +11,13 @@ from games.notices.registry import by_name
 
 
 def targets_of(user: User) -> list[Target]:
-    """Those that get news, the ones that work first."""
+    """Returns the user's targets that are switched on, the working ones first."""
     live = user.targets.filter(channel__in=by_name(), switched_off_at=None)
     return list(live.order_by("failures", "pk"))
 
 
 def send_test(target: Target, message: ShortText | None = None) -> str:
-    """Gives what went wrong, or nothing. The target need not be saved yet."""
+    """Sends a test, and returns what went wrong or "". The target need not be saved yet."""
     channel = by_name()[target.channel]
     message = message or ShortText(
         "A test from Domination",

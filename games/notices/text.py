@@ -1,4 +1,4 @@
-"""What a notice says. It is worded when it is sent, from the game as it then stands."""
+"""Writes what a notice says. That happens when it is sent, from the game as it then stands."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -38,7 +38,7 @@ _NEVER_STARTED: dict[str, str] = {
     Ending.CANCELLED: "The game was cancelled before it started.",
     Ending.UNFILLED: f"The game didn't fill in {OPEN_FOR.days} days, so it was closed.",
 }
-_FATES = {
+_PENALTIES = {
     Penalty.PLAYED: "the turn is played for you",
     Penalty.PASSED: "the turn is passed",
     Penalty.TAKEN_OVER: "you lose your seat to a stand-in",
@@ -73,20 +73,20 @@ class NoticeText:
 
 def text_of_notice(notice: Notice, table: Table) -> NoticeText:
     player = table.player_of(notice.user_id)
-    news = _WORDINGS[notice.topic](notice, table, player) if player else _seatless(notice, table)
-    if player and news.story:
-        lead, view = lead_and_view(table, player, news.story)
-        # Once it is over for the reader, nothing matters more than what the news itself says.
+    text = _WORDINGS[notice.topic](notice, table, player) if player else _seatless(notice, table)
+    if player and text.story:
+        lead, view = lead_and_view(table, player, text.story)
+        # Once it is over for the reader, nothing matters more than what the notice itself says.
         plays_on = player.is_in and not table.game.is_over
-        news = replace(news, lead=lead if plays_on else "", view=view)
+        text = replace(text, lead=lead if plays_on else "", view=view)
     others = [name for name, each in zip(table.names, table.players, strict=True) if each != player]
     untitled = f"Domination with {listed(others)}" if others else "Domination"
     untitled += f" ({name_of(table.game)})"
     path = reverse("game", args=[table.game.pk])
-    link = news.link or (
+    link = text.link or (
         f"{site_link('game', table.game.pk)}?mine" if player else through_sign_in(path)
     )
-    return replace(news, game_name=isolated(table.game.title) or untitled, link=link)
+    return replace(text, game_name=isolated(table.game.title) or untitled, link=link)
 
 
 def _when(moment: datetime, reader: User) -> str:
@@ -141,19 +141,19 @@ def _turn(notice: Notice, table: Table, player: Player) -> NoticeText:
 
 
 def _nudge(notice: Notice, table: Table, player: Player) -> NoticeText:
-    game, news = table.game, _turn(notice, table, player)
+    game, text = table.game, _turn(notice, table, player)
     nudges = [each for each in still_true(game, table.players, player) if each.kind == Kind.NUDGED]
-    says = [*sentences(nudges, game, table.players, player), *news.says]
-    return replace(news, headline="A nudge", says=says)
+    says = [*sentences(nudges, game, table.players, player), *text.says]
+    return replace(text, headline="A nudge", says=says)
 
 
 def _reminder(notice: Notice, table: Table, player: Player) -> NoticeText:
     if notice.occasion == NUDGE:
         return _nudge(notice, table, player)
-    fate = _FATES[of_next_miss(table, player, MISSES_TO_FORFEIT)]
+    penalty = _PENALTIES[of_next_miss(table, player, MISSES_TO_FORFEIT)]
     if table.state.phase == "setup":
-        fate = "your castle is placed for you"
-    says = [f"The game is still waiting for you. If your time runs out, {fate}."]
+        penalty = "your castle is placed for you"
+    says = [f"The game is still waiting for you. If your time runs out, {penalty}."]
     says += _why_stopped(table, player)
     says += _terms_of_return(table, player)
     return replace(_turn(notice, table, player), headline="Time is running out", says=says)
@@ -218,10 +218,10 @@ def _ending(table: Table, reader: Player | None) -> NoticeText:
 
 
 def _end(notice: Notice, table: Table, player: Player) -> NoticeText:
-    game, news = table.game, _ending(table, player)
+    game, text = table.game, _ending(table, player)
     if not table.has_started:
-        return news
-    says = [*news.says]
+        return text
+    says = [*text.says]
     if player.misses_in_a_row >= MISSES_TO_FORFEIT:
         says.append(f"You had missed {MISSES_TO_FORFEIT} turns in a row.")
     says += result_text.what_it_counts_for(table, player)
@@ -230,10 +230,10 @@ def _end(notice: Notice, table: Table, player: Player) -> NoticeText:
             says.append(f"Your rating is now {row.after} ({row.change}).")
     review = through_sign_in(reverse("review", args=[game.pk])) if game.offers_review else ""
     story = story_for(table, player, most=6)
-    return replace(news, says=says, story=story, review_link=review)
+    return replace(text, says=says, story=story, review_link=review)
 
 
-def _other_news(notice: Notice, table: Table, player: Player) -> NoticeText:
+def _seat_notices(notice: Notice, table: Table, player: Player) -> NoticeText:
     seat_notices = to_mail(notice, table, player)
     return NoticeText(
         headline(seat_notices), sentences(seat_notices, table.game, table.players, player)
@@ -297,10 +297,5 @@ _WORDINGS: dict[str, Callable[[Notice, Table, Player], NoticeText]] = {
     MailTopic.START: _start,
     MailTopic.KNOCKED_OUT: _knocked_out,
     MailTopic.END: _end,
-    MailTopic.NEWS: _other_news,
+    MailTopic.NEWS: _seat_notices,
 }
-
-
-def lessons_link(route: str, *args: str) -> str:
-    """The last lesson leads back to that route."""
-    return f"{site_link('lessons')}?then={reverse(route, args=args)}"

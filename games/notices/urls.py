@@ -1,4 +1,4 @@
-"""Routes of the hooks to chat apps."""
+"""Routes the pages for chat apps and push."""
 
 from django.urls import path
 

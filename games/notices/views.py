@@ -1,4 +1,4 @@
-"""The settings' button that tries every device and hook of a player."""
+"""Handles the settings' button that tests every device and hook of a player."""
 
 import time
 from datetime import timedelta
@@ -22,7 +22,7 @@ _PATIENCE_SECONDS = 8  # for all of them; the one under way may add its own time
 @require_POST
 @account_required
 def send_tests(request: HttpRequest) -> HttpResponseBase:
-    """Its button sends the settings' form along, so that what was changed there isn't lost."""
+    """Saves the settings that came with the button, then tests each target."""
     user = signed_in_user(request)
     if "with_settings" in request.POST:
         page = settings_page(request)

@@ -8,7 +8,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from accounts.models import AddressClaim, User
-from clubs import account_events, club_changes, members
+from clubs import cleanup, club_changes, members
 from clubs.models import Club, Removal
 from games.engine.errors import Refusal
 from games.players import blocking, erasure
@@ -86,11 +86,11 @@ def test_a_guest_who_has_an_account_brings_it_in_unless_it_was_removed(was_remov
 def test_a_guest_who_never_confirms_drops_out(time_machine):
     club, _ = club_of("ada")
     join(club, Client(), username="Ines", email="ines@example.org")
-    account_events.drop_unconfirmed()
+    cleanup.drop_unconfirmed()
     assert "Ines" in roles(club)
     time_machine.move_to(AddressClaim.objects.get().made_at + timedelta(days=31))
     prune()
-    account_events.drop_unconfirmed()
+    cleanup.drop_unconfirmed()
     assert roles(club) == {"ada": True}
 
 

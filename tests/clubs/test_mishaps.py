@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 
 from accounts.models import User
-from clubs import account_events, club_changes, members, notices
+from clubs import account_events, cleanup, club_changes, members, notices
 from clubs.models import Club, Fixture, Tournament
 from clubs.tournaments import draw, stages, tournament_changes
 from games.lobby import arranged, seating
@@ -100,7 +100,7 @@ def test_news_for_a_channel_that_has_just_been_disconnected_is_dropped():
 def test_whoever_joined_as_their_account_was_closed_drops_out():
     club, ada, bob = club_of("ada", "bob")
     User.objects.filter(pk=bob.pk).update(is_active=False, deleted_at=club.created_at)
-    account_events.drop_unconfirmed()
+    cleanup.drop_unconfirmed()
     assert club.memberships.get().user == ada
 
 

@@ -9,8 +9,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from accounts.mail.queue import LONGEST_RETRY
 from accounts.models import SendStatus
+from accounts.outbox import LONGEST_RETRY
 from games.engine.actions import Resign
 from games.history.downloads import records_zip, results_csv
 from games.models import Game, Island, MapCopy, Notice, UploadedMap

@@ -1,1 +1,1 @@
-"""Reading the site's own mailbox. Start at `reading.read_inbox`."""
+"""Reads the site's own mailbox. Start at `reading.read_inbox`."""

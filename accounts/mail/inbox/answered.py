@@ -1,4 +1,4 @@
-"""Knowing the words of our own mail again when a reply quotes them, by their checksums."""
+"""Recognises the words of our own mail by their checksums, when a reply quotes them."""
 
 import re
 from collections.abc import Collection
@@ -33,18 +33,18 @@ class Answered:
         return self._share_of(text) == 1
 
     def has_most_of(self, text: str) -> bool:
-        """However a mail program has wrapped it or laid it out."""
+        """Says whether most of the text is from our mail, however it was wrapped or laid out."""
         return self._share_of(text) > 2 / 3
 
     def is_copied_in(self, text: str) -> bool:
-        """With no word put in."""
+        """Says whether the text is from our mail, with no word added."""
         return self.has_most_of(text) and all(map(self.has_all_of, _WORD.findall(text)))
 
     def is_named_in(self, text: str) -> bool:
         return self.address.lower() in text.lower() or bool(self.name and self.name in text)
 
     def is_our_link(self, word: str) -> bool:
-        """Also one that a mail filter has wrapped in its own."""
+        """Says whether the word is a link of ours, even one wrapped by a mail filter."""
         return bool(re.search(rf"(?i){re.escape(self.host)}[/:%_]", word))
 
     def is_our_address(self, word: str) -> bool:
@@ -68,7 +68,7 @@ def line_marks(mail: Mail) -> list[int]:
 
 
 def word_marks(mail: Mail) -> list[int]:
-    """Of each word, and of each two that follow one another."""
+    """Returns checksums of each word, and of each two that follow one another."""
     pictures = map(unescape, _PICTURE_TEXT.findall(mail.html))
     text = " ".join([mail.subject, mail.text, html_as_text(mail.html), *pictures])
     words = _WORD.findall(text.lower())
@@ -80,6 +80,6 @@ def _pairs(words: list[str]) -> list[str]:
 
 
 def _line_mark(line: str) -> int | None:
-    """Of the first words only, which stay together however the line is wrapped."""
+    """Returns a checksum of the first words, which stay together however the line is wrapped."""
     words = _WORD.findall(line.lower())[:5]
     return crc32(" ".join(words).encode()) if len(words) >= 3 else None

@@ -1,4 +1,4 @@
-"""Reading a report that a mail could not be delivered: RFC 3464, or plain text."""
+"""Reads a report that a mail could not be delivered, in RFC 3464's form or in plain text."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _AFTER_THE_ADDRESS = re.compile(r"(?m)^[^\s@]+@\S+(?:(?<=:) |\n)(.+)")
 
 
 def returned_token(mail: Incoming) -> str:
-    """From the copy of our mail, or of its headers, that a bounce encloses."""
+    """Returns the token from the copy of our mail, or of its headers, that a bounce encloses."""
     for part in list(mail.message.walk())[1:] or [mail.message]:
         if part is not mail.message and (token := header_of(part, TOKEN_HEADER)):
             return token
@@ -34,7 +34,7 @@ def returned_token(mail: Incoming) -> str:
 
 
 def failure_in(mail: Incoming) -> str | None:
-    """Its status and diagnostic line. None for a delay, a receipt or an automatic answer."""
+    """Returns a bounce's reason, or None for a delay, a receipt or an automatic answer."""
     parts = {part.get_content_type(): part for part in reversed(mail.parts())}  # the first of each
     if parts.keys() & _RECEIPTS:
         return None
@@ -57,7 +57,7 @@ def _reported_failures(blocks: list[Message]) -> Iterator[str]:
 
 
 def _diagnostic_line(notice: str) -> str:
-    """The one with a status, or else what follows the address."""
+    """Returns the line with a status, or else what follows the address."""
     lines = [" ".join(line.split()) for line in notice.splitlines()]
     after = _AFTER_THE_ADDRESS.search("\n".join(lines))
     return next(filter(_STATUS.search, lines), after[1] if after else "")

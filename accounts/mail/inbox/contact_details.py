@@ -1,4 +1,4 @@
-"""Finding the closing lines of a reply by their shape, in any language."""
+"""Finds the closing lines of a reply by their shape, in any language."""
 
 import re
 from unicodedata import normalize
@@ -16,7 +16,7 @@ _ENDS_A_SENTENCE = re.compile(r"[!?\u3002]$|\w{5}\.$")
 
 
 def start_of_closing(lines: list[str]) -> int:
-    """The first line to hold back, which is `len(lines)` if none has contact details."""
+    """Returns the first line to hold back, which is `len(lines)` if none has contact details."""
     lines = [normalize("NFKC", line) for line in lines]
     first = next((number for number, line in enumerate(lines) if line), 0)
     found = (

@@ -1,4 +1,4 @@
-"""HTML mail as plain text, with its quotes and signature marked as plain mail marks them."""
+"""Turns HTML mail into plain text, with quotes and signature marked as in plain mail."""
 
 import re
 from html.parser import HTMLParser
@@ -61,7 +61,7 @@ class _Reader(HTMLParser):
         self._line += rest
 
     def parse_marked_section(self, i: int, report: bool = True) -> int:
-        """Word writes `<![if …]>`, and Python before 3.13 raises on kinds that it doesn't know."""
+        """Skips Word's `<![if …]>`. Python before 3.13 raises on kinds that it doesn't know."""
         return self.parse_bogus_comment(i)
 
     def end_line(self, even_if_empty: bool = False) -> None:

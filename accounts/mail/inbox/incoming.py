@@ -1,4 +1,4 @@
-"""Bytes from anyone as a mail, at a bounded cost."""
+"""Parses an incoming mail, at a bounded cost whoever sent it."""
 
 import re
 from contextlib import suppress
@@ -52,12 +52,12 @@ class Incoming:
 
     @property
     def identity(self) -> str:
-        """The same for every copy of one mail."""
+        """Returns a value that is the same for every copy of one mail."""
         return self.header("Message-ID") or self.digest
 
     @property
     def sender(self) -> str:
-        """Empty unless the mail names exactly one."""
+        """Returns the sender's address, or "" unless the mail names exactly one."""
         named = [str(each) for each in self.message.get_all("From", [])[:2]]
         try:
             found = [address for _, address in getaddresses(named) if "@" in address]
@@ -85,7 +85,7 @@ class Incoming:
 
     @property
     def is_from_a_robot(self) -> bool:
-        """By RFC 3834, and by the habits of programs that predate it."""
+        """Says whether a program sent it, by RFC 3834 and by the habits of older programs."""
         return (
             self.is_from_a_server
             or not re.match(r"no\b|$", self.header("Auto-Submitted").lower())
@@ -96,11 +96,11 @@ class Incoming:
         )
 
     def parts(self) -> list[Message]:
-        """In order, without looking into an enclosed mail."""
+        """Returns the parts in order, without looking into an enclosed mail."""
         return _leaves(self.message, every_version=True)
 
     def texts(self) -> list[Message]:
-        """What the sender wrote. Apple Mail starts a new part after each picture."""
+        """Returns the parts that the sender wrote. Apple Mail starts one after each picture."""
         return [part for part in _leaves(self.message, every_version=False) if _is_text(part)]
 
 

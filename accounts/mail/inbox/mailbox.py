@@ -1,4 +1,4 @@
-"""The IMAP server. Nothing here marks a mail as read: people may use the mailbox too."""
+"""Talks to the IMAP server. It marks no mail as read, since people may use the mailbox too."""
 
 import imaplib
 import re
@@ -17,7 +17,7 @@ _SPAM_FOLDER = re.compile(rb'(?i)\([^)]*\\Junk\b[^)]*\) \S+ "?([ !#-\[\]-~]+)"?'
 
 
 class MailboxUnavailable(Exception):
-    """Its text says why."""
+    """The mailbox can't be read. The text says why."""
 
 
 class LoginRefused(MailboxUnavailable):
@@ -53,7 +53,7 @@ class Mailbox:
         return [number for number in self.search("UID", f"{last + 1}:*") if number > last]
 
     def fetch(self, number: int) -> bytes:
-        """Of a mail that is too big, just enough to show that. Empty if it has gone."""
+        """Returns a mail, or b"" if it has gone. One that is too big is cut just past the limit."""
         answer = self._client.uid("FETCH", str(number), f"(BODY.PEEK[]<0.{MOST_BYTES + 1}>)")
         return next((each[1] for each in _checked(answer) if isinstance(each, tuple)), b"")
 

@@ -1,4 +1,4 @@
-"""Sorting a reply's lines: those to post, those to hold back for their writer, and our own.
+"""Sorts a reply's lines into those to post, those to hold back for their writer, and our own.
 
 The answered mail holds the player's hand and links that act for them, and a signature their phone
 number. So in doubt a line is held back. Only a copy of our own words is dropped.
@@ -38,7 +38,7 @@ class Words(NamedTuple):
     held: str
 
 
-class _Fate(Enum):
+class _LineKind(Enum):
     POSTED = auto()
     HELD = auto()
     QUOTED = auto()  # held if the player has typed it into the quote
@@ -52,29 +52,29 @@ def own_words(mail: Incoming, answered: Answered) -> Words:
     )
     text = _PICTURE.sub("", _INVISIBLE.sub("", text[:_LONGEST_TEXT]))
     lines = _with_whole_links([" ".join(line.split()) for line in text.splitlines()], answered)
-    fates = _fates(lines, answered)
-    typed = [number for number, fate in enumerate(fates) if fate is _Fate.POSTED]
+    kinds = _line_kinds(lines, answered)
+    typed = [number for number, kind in enumerate(kinds) if kind is _LineKind.POSTED]
     for number in typed[start_of_closing([_unlinked(lines[each], answered) for each in typed]) :]:
-        fates[number] = _Fate.HELD
-    sorted_lines = [_sorted(*each, answered) for each in zip(lines, fates, strict=True)]
+        kinds[number] = _LineKind.HELD
+    sorted_lines = [_sorted(*each, answered) for each in zip(lines, kinds, strict=True)]
     return Words(*(_joined([each[side] for each in sorted_lines]) for side in (0, 1)))
 
 
-def _sorted(line: str, fate: _Fate, answered: Answered) -> tuple[str | None, str | None]:
-    """What of the line is posted, and what is held."""
+def _sorted(line: str, kind: _LineKind, answered: Answered) -> tuple[str | None, str | None]:
+    """Returns the part of the line that is posted, and the part that is held."""
     words = [
         word
         for word in line.split()
         if not answered.is_our_address(word)
         and not (answered.is_our_link(word) and answered.has_all_of(word))
     ]
-    if fate is _Fate.POSTED:
+    if kind is _LineKind.POSTED:
         return _unlinked(line, answered), " ".join(filter(answered.is_our_link, words)) or None
-    if fate is _Fate.HELD:
+    if kind is _LineKind.HELD:
         return None, " ".join(words)
-    if fate is _Fate.DROPPED or not answered.word_marks:
+    if kind is _LineKind.DROPPED or not answered.word_marks:
         return None, None
-    if _is_attribution(line, answered) and _fate_of_heading([line], answered) is _Fate.DROPPED:
+    if _is_attribution(line, answered) and _kind_of_heading([line], answered) is _LineKind.DROPPED:
         return None, None
     text = _unlinked(_unmarked(line), answered)
     return None, None if answered.is_copied_in(text) else text
@@ -85,7 +85,7 @@ def _joined(lines: list[str | None]) -> str:
 
 
 def _unwrapped(part: Message) -> str:
-    """RFC 3676: in flowed text, a line that ends in a space goes on."""
+    """Joins the lines of flowed text (RFC 3676), where one that ends in a space goes on."""
     text = text_of(part)[:_LONGEST_TEXT].replace("\r\n", "\n")
     if str(part.get_param("format")).lower() != "flowed":
         return text
@@ -93,50 +93,50 @@ def _unwrapped(part: Message) -> str:
     return re.sub(r"(?m)(?<!^--) \n(?![>\n]|-- $)", joint, text)
 
 
-def _fates(lines: list[str], answered: Answered) -> list[_Fate]:
-    fates: list[_Fate] = []
+def _line_kinds(lines: list[str], answered: Answered) -> list[_LineKind]:
+    kinds: list[_LineKind] = []
     quote, headers = _start_of_our_mail(lines, answered), _header_lines(lines, answered)
     alike = [line for line in lines[:quote] if answered.begins_alike(line)]
     # One such line above the quote is chance. More may be a copy, and a hand is never risked.
     by_chance = alike[0] if quote and len(alike) == 1 and not tells_a_hand(alike[0]) else None
     is_a_copy = quote is None and len(alike) > 2
-    onward = _Fate.POSTED  # of each line that nothing marks
+    onward = _LineKind.POSTED  # of each line that nothing marks
     for number, line in enumerate(lines):
         before = lines[number - 1] if number else ""
-        fate = onward
+        kind = onward
         if number in headers:
-            fate, onward = headers[number], onward if _is_quote(line) else _Fate.QUOTED
-        elif onward is _Fate.QUOTED:
+            kind, onward = headers[number], onward if _is_quote(line) else _LineKind.QUOTED
+        elif onward is _LineKind.QUOTED:
             pass
         elif _is_quote(line):
-            _mark_attribution(lines, fates, answered)
-            fate = _Fate.QUOTED
+            _mark_attribution(lines, kinds, answered)
+            kind = _LineKind.QUOTED
         elif line and _is_quote(before) and len(before) >= _FULL_LINE:
-            fate = _fate_under_a_full_line(before, line, answered) or onward
+            kind = _kind_under_a_full_line(before, line, answered) or onward
         elif line != by_chance and answered.begins_alike(line):
-            is_quoted = _mark_attribution(lines, fates, answered) or _is_quote(before) or is_a_copy
-            fate = onward = _Fate.QUOTED if is_quoted else _Fate.HELD
+            is_quoted = _mark_attribution(lines, kinds, answered) or _is_quote(before) or is_a_copy
+            kind = onward = _LineKind.QUOTED if is_quoted else _LineKind.HELD
         elif _RULE.fullmatch(line):
             says_nothing = not line.strip("-_") or headers.keys() & {number + 1, number + 2}
-            fate, onward = _Fate.DROPPED if says_nothing else _Fate.HELD, _Fate.HELD
+            kind, onward = _LineKind.DROPPED if says_nothing else _LineKind.HELD, _LineKind.HELD
         elif _PROGRAMS_OWN_LINE.fullmatch(line):
-            fate = _Fate.HELD
+            kind = _LineKind.HELD
         if number in headers and number - 1 not in headers:
-            _mark_attribution(lines, fates, answered)
-        fates.append(fate)
-    return fates
+            _mark_attribution(lines, kinds, answered)
+        kinds.append(kind)
+    return kinds
 
 
-def _fate_under_a_full_line(quoted: str, line: str, answered: Answered) -> _Fate | None:
-    """Some programs wrap a quote again, and put no mark before what spills over."""
+def _kind_under_a_full_line(quoted: str, line: str, answered: Answered) -> _LineKind | None:
+    """Judges a line that may have spilled from a quote, which some programs leave unmarked."""
     if re.search(r"\w", line) and answered.has_all_of(f"{quoted.split()[-1]} {line}"):
-        return _Fate.DROPPED
+        return _LineKind.DROPPED
     may_be_ours = answered.has_most_of(line) or answered.begins_alike(line)
-    return _Fate.HELD if may_be_ours or not answered.word_marks else None
+    return _LineKind.HELD if may_be_ours or not answered.word_marks else None
 
 
 def _start_of_our_mail(lines: list[str], answered: Answered) -> int | None:
-    """Where the player's program shows that the answered mail begins, if it does."""
+    """Returns the line at which the answered mail begins, if the player's program shows that."""
     for number, line in enumerate(lines):
         if _opens_headers(lines[number : number + 3], answered):
             return number
@@ -157,7 +157,7 @@ def _unmarked(line: str) -> str:
 
 
 def _opens_headers(lines: list[str], answered: Answered) -> bool:
-    """Outlook's "From: … Sent: …", above a mail that it doesn't mark as a quote."""
+    """Says whether these lines start Outlook's "From: … Sent: …" above an unmarked quote."""
     first, *others = map(_unmarked, lines)
     field = _FIELD.match(first)
     value = first[field.end() :].strip(' *"') if field else ""
@@ -165,15 +165,15 @@ def _opens_headers(lines: list[str], answered: Answered) -> bool:
     return bool(is_from_us and any(map(_FIELD.match, others)))
 
 
-def _header_lines(lines: list[str], answered: Answered) -> dict[int, _Fate]:
-    found: dict[int, _Fate] = {}
+def _header_lines(lines: list[str], answered: Answered) -> dict[int, _LineKind]:
+    found: dict[int, _LineKind] = {}
     for start, first in enumerate(lines):
         if start in found or not _opens_headers(lines[start : start + 3], answered):
             continue
         end = start + 1
         while end < len(lines) and _is_field_under(first, lines[end]):
             end += 1
-        found |= dict.fromkeys(range(start, end), _fate_of_heading(lines[start:end], answered))
+        found |= dict.fromkeys(range(start, end), _kind_of_heading(lines[start:end], answered))
     return found
 
 
@@ -182,23 +182,27 @@ def _is_field_under(first: str, line: str) -> bool:
 
 
 def _is_attribution(text: str, answered: Answered) -> bool:
-    """Such as "On 1 May 2030, Domination wrote:"."""
+    """Says whether the text is like "On 1 May 2030, Domination wrote:"."""
     if _DATE.search(text):
         return answered.is_named_in(text) or ("@" in text and text.endswith(":"))
     is_short = answered.address in text or len(_unmarked(text).split()) <= 2
     return is_short and answered.is_named_in(text)
 
 
-def _fate_of_heading(lines: list[str], answered: Answered) -> _Fate:
-    """A player may type the site's name and a year too. A program adds an address, day or time."""
+def _kind_of_heading(lines: list[str], answered: Answered) -> _LineKind:
+    """Drops a heading with an address, day or time, and holds one that a player may have typed."""
     text = " ".join(lines)
     has_a_day = len(lines) == 1 and len(re.findall(r"\d+", text)) > 1
     is_dated = _DATE.search(text) and (has_a_day or _TIME.search(text))
-    return _Fate.DROPPED if is_dated or answered.address.lower() in text.lower() else _Fate.HELD
+    return (
+        _LineKind.DROPPED
+        if is_dated or answered.address.lower() in text.lower()
+        else _LineKind.HELD
+    )
 
 
 def _attribution_above(lines: list[str], number: int, answered: Answered) -> range | None:
-    """A banner or a heading may stand between it and that line."""
+    """Finds the attribution above a line, even with a banner or a heading between them."""
     for end in range(number - 1, max(number - _ATTRIBUTION_WITHIN, -1), -1):
         if _is_quote(lines[end]):
             break
@@ -215,12 +219,12 @@ def _attribution_above(lines: list[str], number: int, answered: Answered) -> ran
     return None
 
 
-def _mark_attribution(lines: list[str], fates: list[_Fate], answered: Answered) -> bool:
-    """Of the quote that begins at the first line with no fate yet."""
-    if found := _attribution_above(lines, len(fates), answered):
-        below = len(fates) - found.stop
-        fate = _fate_of_heading(lines[found.start : found.stop], answered)
-        fates[found.start :] = [fate] * len(found) + [_Fate.QUOTED] * below
+def _mark_attribution(lines: list[str], kinds: list[_LineKind], answered: Answered) -> bool:
+    """Marks the attribution of the quote that begins at the first line not yet sorted."""
+    if found := _attribution_above(lines, len(kinds), answered):
+        below = len(kinds) - found.stop
+        kind = _kind_of_heading(lines[found.start : found.stop], answered)
+        kinds[found.start :] = [kind] * len(found) + [_LineKind.QUOTED] * below
     return bool(found)
 
 

@@ -1,4 +1,4 @@
-"""One bounded pass over the new mail.
+"""Makes one bounded pass over the new mail.
 
 A mail's effect and the row that says it was handled are one transaction. Only then is the mail
 deleted and the place in the mailbox moved on, so a crash neither loses nor repeats it.
@@ -38,7 +38,7 @@ _REST_AFTER_REFUSED_LOGIN = timedelta(minutes=10)  # Wrong passwords get an acco
 
 
 def inbox_state() -> InboxState:
-    """Keeps only `read_at` once IMAP_URL has changed, so that a mended one is tried at once."""
+    """Returns how far the mailbox was read. A changed IMAP_URL resets all but `read_at`."""
     assert settings.INBOX
     values = ascii(astuple(settings.INBOX))
     mark = salted_hmac("inbox-settings", values, algorithm="sha256").hexdigest()
@@ -48,7 +48,7 @@ def inbox_state() -> InboxState:
 
 
 def read_inbox(take_reply: TakeReply) -> int:
-    """Says how many mails it looked at."""
+    """Handles new bounces and replies, and returns how many mails it looked at."""
     if not settings.INBOX or not (state := claim()):
         return 0
     row = InboxState.objects.filter(pk=1, settings_mark=state.settings_mark)
@@ -93,7 +93,7 @@ def _read(mailbox: Mailbox, state: InboxState, take_reply: TakeReply) -> int:
 
 
 def _read_folder(mailbox: Mailbox, place: InboxState, since: datetime, take: TakeReply) -> int:
-    """`since` is where to start in a folder in which the site has no place yet."""
+    """Handles a folder's new mail. In one that was never read, it starts at `since`."""
     ends, looked_at, last = time.monotonic() + _ROUND_SECONDS, 0, place.last_number
     row = InboxState.objects.filter(pk=place.pk, settings_mark=place.settings_mark)
     if place.numbering != mailbox.numbering:
@@ -124,7 +124,7 @@ def _handle(raw: bytes, number: int, take_reply: TakeReply) -> bool:
 
 @transaction.atomic
 def _take_bounce(mail: Incoming) -> bool:
-    """Not every server says that it is one. Mail that may be a person's stays in the mailbox."""
+    """Records a bounce. Returns False for mail that may be a person's, which stays."""
     if not (sent := sent_with_token(returned_token(mail))):
         return False
     is_the_players = mail.sender == sent.address.lower() or reply_address_in(mail)

@@ -1,4 +1,4 @@
-"""Remembering each mail to a player, to count those that fail and to believe a bounce or reply."""
+"""Records each mail to a player, so that a bounce or reply can be matched to it."""
 
 import re
 from base64 import b32encode
@@ -27,7 +27,7 @@ def takes_replies() -> bool:
 
 
 def remember(mail: Mail, user: User | None) -> SentMail | None:
-    """`user` is whose games it is about, and None for mail about an account or to a stranger."""
+    """Records a mail. `user` is whose games it is about, or None for any other mail."""
     owner = user or User.objects.filter(email=mail.address).first()
     if not (owner and "Message-ID" in mail.headers):
         return None
@@ -45,7 +45,7 @@ def remember(mail: Mail, user: User | None) -> SentMail | None:
 
 
 def with_token(mail: Mail, sent: SentMail) -> Mail:
-    """And with a reply address, if it has a chat to go to."""
+    """Adds the bounce token, and a reply address if the mail has a chat to go to."""
     if not settings.INBOX:
         return mail
     key, user_id = sent.key, sent.user_id
@@ -69,7 +69,7 @@ def sent_with_token(token: str) -> SentMail | None:
 
 
 def reply_address_in(mail: Incoming) -> tuple[User, SentMail | None] | None:
-    """Whose reply address the mail went to, and which mail gave it, if that is still known."""
+    """Returns whose reply address the mail went to, and the mail that gave it, if known."""
     for user_id, key, signature in _TAG.findall(mail.recipients):
         is_signed = constant_time_compare(signature, _signature("reply", user_id, key))
         if is_signed and (user := User.objects.filter(pk=user_id).first()):
@@ -78,12 +78,12 @@ def reply_address_in(mail: Incoming) -> tuple[User, SentMail | None] | None:
 
 
 def sent_before(mail: Incoming) -> SentMail | None:
-    """The mail that this one says it answers, which proves nothing about its sender."""
+    """Returns the mail that this one says it answers, which proves nothing about its sender."""
     return SentMail.objects.filter(key=_key(mail.header("In-Reply-To"))).first()
 
 
 def shown_to_arrive(mail: Incoming) -> SentMail | None:
-    """The mail to a player's present address that a person answers with this one."""
+    """Returns our mail to a player's present address, if this is a person's answer to it."""
     if mail.is_from_a_robot:
         return None
     if addressed := reply_address_in(mail):
@@ -111,7 +111,7 @@ def _key(message_id: str) -> str:
 
 
 def _signature(purpose: str, *values: object) -> str:
-    """80 bits, in letters that survive a server which changes their case."""
+    """Signs the values with 80 bits, in letters that survive a change of case."""
     signed = ascii([str(value) for value in values])
     digest = salted_hmac(f"inbox-{purpose}", signed, algorithm="sha256").digest()
     return b32encode(digest[:10]).decode().lower()

@@ -1,4 +1,4 @@
-"""`createsuperuser`: Django's command, fitted to this site's accounts."""
+"""`createsuperuser`: runs Django's command with this site's rules on names and addresses."""
 
 import copy
 import os
@@ -15,8 +15,6 @@ from accounts import name_changes, names
 
 
 class Command(createsuperuser.Command):
-    """Django's, with this site's rules on names and addresses."""
-
     username_field: Any
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -41,7 +39,7 @@ class Command(createsuperuser.Command):
 
 
 def _check_name(name: str) -> None:
-    """The operator may have any name that a player may, and any that Django allows."""
+    """Accepts any name that a player may have, and any that Django allows."""
     try:
         names.check_name(name)
     except ValidationError:

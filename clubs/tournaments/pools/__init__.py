@@ -1,1 +1,1 @@
-"""The arithmetic of tournaments: who plays whom, and who is ahead. No Django."""
+"""Works out who plays whom, and who is ahead, without Django."""

@@ -1,4 +1,4 @@
-"""Keeping players who have blocked each other from one table."""
+"""Keeps players who have blocked each other from one table."""
 
 import random
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Promotion and relegation."""
+"""Works out promotion and relegation."""
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice, pairwise
@@ -9,7 +9,7 @@ _TWO_MOVE_FROM = 6  # players in each of two divisions
 
 
 def moves(divisions: Sequence[Sequence[int]], scorers: set[int]) -> dict[int, int]:
-    """1 for the promoted and -1 for the relegated. Each division is given best first.
+    """Returns 1 for the promoted and -1 for the relegated. Each division is given best first.
 
     Only `scorers` go up, and as many come down as go up.
     """
@@ -29,7 +29,7 @@ def divide(
     seats: int,
     pool_size: int | None,
 ) -> list[list[int]]:
-    """A season's divisions, from those `before` it and their `moves`.
+    """Returns a season's divisions, from those `before` it and their `moves`.
 
     Of those `playing`, whoever wasn't there before starts at the bottom, in the order given.
     """
@@ -53,7 +53,7 @@ def divide(
 
 
 def _joined(divisions: Sequence[list[int]], seats: int) -> list[list[int]]:
-    """One that can't fill a table takes in the next, or joins the one above if it is the last."""
+    """Merges a division that can't fill a table with the next, or the last with the one above."""
     found: list[list[int]] = []
     for division in divisions:
         if found and len(found[-1]) < seats:
@@ -68,7 +68,7 @@ def _joined(divisions: Sequence[list[int]], seats: int) -> list[list[int]]:
 def _split(
     bottom: list[int], returning: Collection[int], seats: int, pool_size: int | None
 ) -> list[list[int]]:
-    """Only newcomers, who are at its end, are put into a new division."""
+    """Splits the bottom division. Only newcomers, who are at its end, go into a new one."""
     kept = sum(player in returning for player in bottom)
     kept = max(kept, pool_sizes(len(bottom), seats, pool_size)[0])
     sizes = pool_sizes(len(bottom) - kept, seats, pool_size)

@@ -1,4 +1,4 @@
-"""Points by place, and the tie-break."""
+"""Works out points by place, and the tie-break."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Score:
 
 
 def points_for(place: int, places: Sequence[int]) -> int:
-    """Those who share a place share the points of the places that they fill, rounded down."""
+    """Returns a place's points. Those who tie share those of the places they fill, rounded down."""
     sharers = places.count(place)
     return sum(POINTS[len(places)][place - 1 : place - 1 + sharers]) // sharers
 
@@ -24,7 +24,7 @@ def points_for(place: int, places: Sequence[int]) -> int:
 def scores(
     members: Iterable[int], results: Sequence[Result], idle: Collection[int] = ()
 ) -> dict[int, Score]:
-    """The `idle` fill their places, but earn nothing by them."""
+    """Adds up each member's score. The `idle` fill their places, but earn nothing by them."""
     found = {member: Score() for member in members}
     earning = [(each, result) for result in results for each in result if each[0] not in idle]
     for (member, place), result in earning:

@@ -1,4 +1,4 @@
-"""How many pools there are, and who sits where in each of a pool's games.
+"""Works out how many pools there are, and who sits where in each of a pool's games.
 
 A pool's members stand in a ring. A *base table* names some of them, and each game moves it on by
 one, so that everyone takes each seat once. Two members meet as often as their distance on the ring
@@ -16,7 +16,10 @@ _MOST_DUELS = 12  # for one player; only a very large final would have more
 
 
 def pool_sizes(entrants: int, seats: int, pool_size: int | None = None) -> list[int]:
-    """Largest first, and within one of each other. `pool_size` gives way only to fill a table."""
+    """Returns sizes within one of each other, largest first.
+
+    They pass `pool_size` only to fill a table.
+    """
     if entrants < seats:
         return []
     wanted = -(-entrants // pool_size) if pool_size else round(entrants / _USUAL_SIZE[seats])
@@ -38,7 +41,7 @@ def schedule(size: int, seats: int) -> list[Lineup]:
 
 
 def meetings_by_distance(size: int, seats: int) -> Counter[int]:
-    """How often members `a` and `b` meet, by `(a - b) % size`."""
+    """Counts how often members `a` and `b` meet, by `(a - b) % size`."""
     return sum((_distances(base, size) for base in _base_tables(size, seats)), Counter())
 
 

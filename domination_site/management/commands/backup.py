@@ -32,7 +32,7 @@ class Command(BaseCommand):
 
 
 def _write_whole(path: Path) -> int:
-    """A backup that fails must not replace the last good one."""
+    """Writes to a temporary file first, so that a failed backup never replaces a good one."""
     with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".backup-", delete=False) as draft:
         try:
             rows = write_backup(draft)

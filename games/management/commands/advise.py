@@ -30,7 +30,7 @@ class Command(BaseCommand):
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Of a line that is too long, only enough is kept to have it refused."""
+    """Yields the lines. Of one that is too long, only enough is kept to have it refused."""
     while line := stream.readline(MAX_RECORD_BYTES + 1):
         yield line
         while line and not line.endswith(b"\n"):

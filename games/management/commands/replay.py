@@ -66,7 +66,7 @@ def _story(record: Record) -> Iterator[str]:
 
 
 def _ending_of(record: Record) -> RecordEnding:
-    """Of a damaged record, the part that is sound is still told."""
+    """Reads how the game ended, from the sound part of a record that may be damaged."""
     sound, state = 0, record.start
     with suppress(BadRecord):
         for step in replay(record):

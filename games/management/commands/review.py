@@ -1,4 +1,4 @@
-"""`review`: a bot's opinion of recorded games."""
+"""`review`: prints a bot's opinion of recorded games."""
 
 import json
 from collections.abc import Iterator

@@ -1,3 +1,5 @@
+"""`verify_games`: checks each game's rows against its log."""
+
 from collections.abc import Callable
 from typing import Any
 

@@ -1,3 +1,3 @@
-"""Discord, Slack and ntfy. A hook is a Target: a player's own, a table's, or another group's."""
+"""Sends to Discord, Slack and ntfy. A hook is the Target of a player, a table or a club."""
 
 NAME = "chat"

@@ -1,4 +1,4 @@
-"""Which chat app a pasted address belongs to."""
+"""Works out which chat app a pasted address belongs to."""
 
 import re
 from typing import NamedTuple
@@ -15,33 +15,33 @@ class Address(NamedTuple):
 
 
 class Unusable(Exception):
-    """Its text is for the player."""
+    """The address can't be used. The text tells the player why."""
 
 
 class UnknownApp(Unusable):
     pass
 
 
-class _Signs(NamedTuple):
+class _UrlPattern(NamedTuple):
     host: str
     path: str
     advice: str
 
 
-_SIGNS = {
-    "discord": _Signs(
+_URL_PATTERNS = {
+    "discord": _UrlPattern(
         r"(\w+\.)?discord(app)?\.(com|gg)",
         r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?",
         "That is a Discord address, but not a webhook’s. In the channel’s settings, open "
         "Integrations, then Webhooks, and choose Copy Webhook URL.",
     ),
-    "slack": _Signs(
+    "slack": _UrlPattern(
         r"([\w-]+\.)*slack(-gov)?\.com",
         r"/services/\w+/\w+/\w+/?",
         "That is a Slack address, but not an incoming webhook’s. "
         "Those start with https://hooks.slack.com/services/.",
     ),
-    "ntfy": _Signs(
+    "ntfy": _UrlPattern(
         r"ntfy\..+",
         r"(/[\w-]+)*/[\w-]{1,64}",
         "An ntfy address ends with its topic, as in https://ntfy.sh/your-topic.",
@@ -50,7 +50,7 @@ _SIGNS = {
 
 
 def recognise(pasted: str, kind: str = "") -> Address:
-    """`kind` counts where the host doesn't tell. This uses no network."""
+    """Returns the address and its app, with no network. `kind` counts if the host doesn't tell."""
     url = pasted.strip().removeprefix("<").removesuffix(">").partition("#")[0]
     if "://" not in url and "/" in url:  # as ntfy's app shows a topic
         url = f"https://{url}"
@@ -59,14 +59,14 @@ def recognise(pasted: str, kind: str = "") -> Address:
     except outbound.Forbidden as error:
         raise Unusable(str(error)) from None
     path = target.path.partition("?")[0]
-    for app, signs in _SIGNS.items():
-        if re.fullmatch(signs.host, target.host):
-            if not re.fullmatch(signs.path, path):
-                raise Unusable(signs.advice)
+    for app, pattern in _URL_PATTERNS.items():
+        if re.fullmatch(pattern.host, target.host):
+            if not re.fullmatch(pattern.path, path):
+                raise Unusable(pattern.advice)
             return Address(app, url, target.host)
     if kind:
         return Address(kind, url, target.host)
     for app in ("discord", "slack"):  # any path could be an ntfy topic
-        if re.fullmatch(_SIGNS[app].path, path):
+        if re.fullmatch(_URL_PATTERNS[app].path, path):
             return Address(app, url, target.host)
     raise UnknownApp("The address doesn’t tell its kind. Is it for Discord, Slack or ntfy?")

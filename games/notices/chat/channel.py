@@ -1,4 +1,4 @@
-"""Posting to a hook, and switching off one that keeps failing."""
+"""Posts to a hook, and switches off one that keeps failing."""
 
 import ssl
 from pathlib import Path
@@ -58,15 +58,15 @@ class Chat(Channel):
         also = f", and by WEBHOOK_ALLOW {', '.join(hosts)}" if hosts else ""
         return f"It calls public HTTPS addresses{also}."
 
-    def gather(self) -> None:
-        table_posts.gather()
+    def queue_posts(self) -> None:
+        table_posts.queue_posts()
 
-    def word(self, delivery: Delivery) -> ShortText | SendStatus:
+    def text_of(self, delivery: Delivery) -> ShortText | SendStatus:
         if (owner := delivery.target.added_by) and not owner.is_active:
             return SendStatus.UNWANTED
         if posted := delivery.data.get("message"):
             return ShortText(**posted)
-        return table_posts.word(delivery)
+        return table_posts.text_of(delivery)
 
 
 def _failure(target: Target, reply: outbound.Reply) -> Failure:
@@ -90,5 +90,5 @@ def _failure(target: Target, reply: outbound.Reply) -> Failure:
 
 
 def _refusal(target: Target, words: str) -> Failure:
-    is_habit = target.failures + 1 >= _REFUSALS_IN_A_ROW and target.last_error == words
-    return Gone(words) if is_habit else Refused(words)
+    is_repeated = target.failures + 1 >= _REFUSALS_IN_A_ROW and target.last_error == words
+    return Gone(words) if is_repeated else Refused(words)

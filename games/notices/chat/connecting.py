@@ -1,4 +1,4 @@
-"""Keeping and removing hooks to chat apps. Each has passed its test before it comes here."""
+"""Saves and removes hooks to chat apps. Each has passed its test before it comes here."""
 
 from django.db import transaction
 from django.urls import reverse
@@ -44,7 +44,7 @@ def connect(game_id: str, user: User, hook: Target) -> None:
 
 
 def disconnect(game_id: str, user: User, hook_id: str) -> None:
-    """`hook_id` is of the one that the user saw."""
+    """Removes the table's hook, if it is still the one that the user saw (`hook_id`)."""
     with locked(game_id) as table:
         if (hook := check_may_change(table, user)) is None:
             return
@@ -55,12 +55,12 @@ def disconnect(game_id: str, user: User, hook_id: str) -> None:
 
 
 def carry_over(old: Table, rematch: Game, **_: object) -> None:
-    """It is in force in the rematch once its owner has sat down there."""
+    """Copies the table's hook to its rematch, where it works once its owner has sat down."""
     if (hook := hook_of(old)) and not hook.switched_off_at:
         same = ("channel", "address", "label", "details", "added_by", "last_sent_at")
         _attach(rematch, Target(**{name: getattr(hook, name) for name in same}))
-        news = table_posts.about(old.game, "A rematch is waiting for its players.")
-        hooks.post(hook, f"rematch-{rematch.pk}", news)
+        message = table_posts.about(old.game, "A rematch is waiting for its players.")
+        hooks.post(hook, f"rematch-{rematch.pk}", message)
 
 
 def _attach(game: Game, hook: Target) -> None:
@@ -71,7 +71,7 @@ def _attach(game: Game, hook: Target) -> None:
 
 
 def _tell_players(table: Table, kind: Kind, by: User) -> None:
-    """Only the latest such news is true."""
+    """Tells the players that the hook changed, in place of any earlier such notice."""
     outdated = (Kind.CHANNEL_CONNECTED, Kind.CHANNEL_DISCONNECTED)
     for player in table.players:
         keep(player, [each for each in seat_notices_of(player) if each.kind not in outdated])

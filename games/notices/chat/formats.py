@@ -1,4 +1,4 @@
-"""A message as each chat app takes it. All but its link stays plain text, and pings nobody."""
+"""Formats a message for each chat app. All but its link stays plain text, and pings nobody."""
 
 import json
 import re

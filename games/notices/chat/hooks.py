@@ -1,4 +1,4 @@
-"""Making and testing a hook, and posting to a group's. None of it needs a game."""
+"""Tests, saves and removes hooks to chat apps, and queues posts to them."""
 
 from datetime import timedelta
 
@@ -21,7 +21,7 @@ _ACCOUNT_CHANGED = "Your sign-in details changed, so check that this address is 
 
 
 def proven(user: User, pasted: str, kind: str = "", greeting: ShortText | None = None) -> Target:
-    """An unsaved hook whose app has taken a message. Raises Unusable or RateLimited.
+    """Returns an unsaved hook whose app has taken a test message. Raises Unusable or RateLimited.
 
     It uses the network, so it is for a view, outside any transaction. To keep it, set its `user`;
     or for a group's, its `added_by` and `details["page"]`, the path at which it is managed.
@@ -45,14 +45,14 @@ def try_out(user: User, hook: Target, greeting: ShortText | None = None) -> None
 
 
 def on_credentials_ended(user: User, **_: object) -> None:
-    """Whoever had the account may have given it their own hook, which also holds mail back."""
+    """Switches off the user's hook, since an intruder may have set it to hold mail back."""
     for hook in user.targets.filter(channel=NAME, switched_off_at=None):
         target_health.note_failure(Chat(), hook, Gone(_ACCOUNT_CHANGED))
 
 
 @transaction.atomic
 def post(hook: Target, occasion: str, message: ShortText) -> None:
-    """Queues it in the caller's transaction, once for each `occasion`."""
+    """Queues a message to the hook in the caller's transaction, once for each `occasion`."""
     if not hold(Target.objects.filter(pk=hook.pk)):
         return
     words = {name: getattr(message, name) for name in ("headline", "text", "link")}

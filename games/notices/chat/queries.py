@@ -1,4 +1,4 @@
-"""A player's hook to a chat app, a table's, and who may change that."""
+"""Finds a player's or a table's hook, and says who may change it."""
 
 from accounts.models import User
 from games.models import Target
@@ -15,13 +15,13 @@ def hook_of(table: Table) -> Target | None:
 
 
 def is_in_force(table: Table, hook: Target) -> bool:
-    """Someone who has no seat here learns nothing through a hook that they left behind."""
+    """Says whether the hook's owner still has a seat. If not, it must tell them nothing."""
     player = table.player_of(hook.added_by_id)
     return bool(player and player.user and player.user.is_active)
 
 
 def why_not_change(table: Table, user: User, hook: Target | None) -> str:
-    """For someone with a seat. Empty if they may."""
+    """Returns why a seated user may not change the hook, or "" if they may."""
     if hook is None and table.game.is_over:
         return "The game is over."
     if user.is_guest:

@@ -1,7 +1,7 @@
-"""What a table's channel is told, which is only what a watcher could see.
+"""Writes the posts for a table's chat app, which tell only what a watcher could see.
 
-`gather` follows the log, so a move does nothing for a hook. A delivery names a stretch of the log
-and is worded as it is sent, so it never announces a turn that has been played since.
+`queue_posts` follows the log, so a move does nothing for a hook. A delivery names a stretch of
+the log and is worded as it is sent, so it never announces a turn that has been played since.
 """
 
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ from games.store.unreadable import unless_damaged
 
 _BATCH = 50
 _MOST_LINES = 6
-_LONGEST_NEWS = 400  # characters, which leaves a message room for the turn or the result
+_LONGEST_CONQUESTS = 400  # characters, which leaves a message room for the turn or the result
 _MOST_ENTRIES = 2000
 
 
@@ -33,8 +33,8 @@ def about(game: Game, text: str) -> ShortText:
     return ShortText(name_of(game), text, site_link("game", game.pk))
 
 
-def gather() -> None:
-    """What bots and plans do is told together, once a person is awaited."""
+def queue_posts() -> None:
+    """Queues a post for each game that has moved on, once bots and plans have finished."""
     behind = Target.objects.filter(
         told_revision__isnull=False, told_revision__lt=F("game__revision"), game__autopilot=""
     )
@@ -64,24 +64,24 @@ def _catch_up(game_id: str) -> Table:
 def _queue(table: Table, hook: Target) -> None:
     game, told = table.game, hook.details
     since = told["told_seq"]
-    news = {"since": since, "upto": game.seq, "end": game.is_over, "turn": None}
+    data = {"since": since, "upto": game.seq, "end": game.is_over, "turn": None}
     if not _awaits_a_person(table):
         told["told_turn"] = None  # so that the end of a pause tells the turn again
     elif told["told_turn"] != game.turn_seq:
-        news["turn"] = told["told_turn"] = game.turn_seq
+        data["turn"] = told["told_turn"] = game.turn_seq
     told["told_seq"] = game.seq
-    if game.is_over or news["turn"] is not None or _conquests(table, since, game.seq):
-        hook.deliveries.create(channel=hook.channel, occasion=f"r{game.revision}", data=news)
+    if game.is_over or data["turn"] is not None or _conquests(table, since, game.seq):
+        hook.deliveries.create(channel=hook.channel, occasion=f"r{game.revision}", data=data)
 
 
-def word(delivery: Delivery) -> ShortText | SendStatus:
-    table, news = load_table(delivery.target.game_id or ""), delivery.data
+def text_of(delivery: Delivery) -> ShortText | SendStatus:
+    table, data = load_table(delivery.target.game_id or ""), delivery.data
     if not is_in_force(table, delivery.target):
         return SendStatus.UNWANTED
-    lines = _conquests(table, news["since"], news["upto"])
-    if news["end"]:
+    lines = _conquests(table, data["since"], data["upto"])
+    if data["end"]:
         lines += [line for line in _result(table) if line not in lines]
-    elif news["turn"] == table.game.turn_seq and _awaits_a_person(table):
+    elif data["turn"] == table.game.turn_seq and _awaits_a_person(table):
         lines.append(_whose_turn(table))
     return about(table.game, "\n".join(lines)) if lines else SendStatus.STALE
 
@@ -91,7 +91,7 @@ def _awaits_a_person(table: Table) -> bool:
 
 
 def _conquests(table: Table, since: int, upto: int) -> list[str]:
-    """None of these can be undone. Of many, the latest are told."""
+    """Returns lines on the latest captures and exits, none of which can be undone."""
     if since >= upto:
         return []
     narrator = narrator_of(table)
@@ -103,7 +103,7 @@ def _conquests(table: Table, since: int, upto: int) -> list[str]:
         for line in _lines(narrator, event)
     ]
     told = lines[-_MOST_LINES:]
-    while len(told) > 1 and sum(map(len, told)) > _LONGEST_NEWS:
+    while len(told) > 1 and sum(map(len, told)) > _LONGEST_CONQUESTS:
         del told[0]
     return told if told == lines else [f"The latest {len(told)} of {len(lines)} events:", *told]
 

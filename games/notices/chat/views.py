@@ -1,4 +1,4 @@
-"""The address of a hook to a chat app."""
+"""Shows the pages where a player or a table connects a chat app."""
 
 from collections.abc import Callable
 from functools import partial
@@ -83,7 +83,7 @@ def of_table(request: HttpRequest, game_id: str) -> HttpResponse:
 
 
 def _act_at_table(request: HttpRequest, table: Table, form: HookForm) -> bool:
-    """False if the form is to be shown again."""
+    """Does what the pressed button asks. Returns False if the form must be shown again."""
     user, game = signed_in_user(request), table.game
     hook = connecting.check_may_change(table, user)
     greeting = table_posts.about(game, "It works. Turns, conquests and the result will come here.")
@@ -99,9 +99,9 @@ def _act_at_table(request: HttpRequest, table: Table, form: HookForm) -> bool:
 
 
 def deed_of(request: HttpRequest) -> str:
-    """With a new address typed in, "Send a test" tests and connects that one."""
-    deed = request.POST.get("do", "")
-    return "" if deed == "test" and request.POST.get("url", "").strip() else deed
+    """Returns the button pressed. With a new address typed, "Send a test" connects that one."""
+    action = request.POST.get("do", "")
+    return "" if action == "test" and request.POST.get("url", "").strip() else action
 
 
 def connect(

@@ -1,1 +1,1 @@
-"""Notices as mail, and replies to it."""
+"""Sends notices as mail, and takes the replies."""

@@ -1,11 +1,11 @@
-"""News as mail, with the headers that thread it and let it be turned off."""
+"""Builds a notice's mail, with the headers that thread it and let it be turned off."""
 
 import logging
 from dataclasses import replace
 
 from django.urls import reverse
 
-from accounts.links import through_sign_in
+from accounts.links import site_link, through_sign_in
 from accounts.mail.compose import Mail, compose, message_id
 from accounts.mail.inbox.sent import takes_replies
 from accounts.mail.unsubscribe import DIGEST, Subscription
@@ -14,7 +14,7 @@ from games.drawing.mail_picture import Drawn, draw_for_mail
 from games.engine.cards import by_resource, describe
 from games.lobby.lists import has_never_played
 from games.models import Digest, Notice, Player
-from games.notices.text import NoticeText, lessons_link
+from games.notices.text import NoticeText
 
 _logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ _CARD_COLOURS = {
 }
 
 
-def letter(notice: Notice, news: NoticeText) -> Mail:
+def letter(notice: Notice, notice_text: NoticeText) -> Mail:
     subscription = Subscription(notice.user, notice.topic)
     # Every mail of a game answers one that was never sent, so none depends on another arriving.
     thread = message_id(f"game.{notice.game_id}")
@@ -37,22 +37,22 @@ def letter(notice: Notice, news: NoticeText) -> Mail:
         "References": thread,
         **subscription.headers,
     }
-    context = {"news": news, **footer(subscription)}
-    if notice.topic != MailTopic.INVITATION and news.can_be_muted:
+    context = {"notice_text": notice_text, **footer(subscription)}
+    if notice.topic != MailTopic.INVITATION and notice_text.can_be_muted:
         context["mute_link"] = through_sign_in(reverse("mute_game", args=[notice.game_id]))
     if notice.topic == MailTopic.INVITATION and has_never_played(notice.user_id):
         context["lessons_link"] = lessons_link("game", notice.game_id)
     chat = context["chat"] = notice.game_id if reply_reaches_chat(notice) else ""
-    if news.hand is not None:
-        context["hand"] = describe(news.hand)
+    if notice_text.hand is not None:
+        context["hand"] = describe(notice_text.hand)
         context["cards"] = [
             (resource, count, _CARD_COLOURS[resource])
-            for resource, count in by_resource(news.hand).items()
+            for resource, count in by_resource(notice_text.hand).items()
         ]
     # Clients that thread by subject skip a leading [tag] (RFC 5256).
-    subject = f"[{news.headline}] {news.game_name}"
+    subject = f"[{notice_text.headline}] {notice_text.game_name}"
     pictures = {}
-    if picture := _picture(notice, news):
+    if picture := _picture(notice, notice_text):
         name = message_id(f"board.{notice.game_id}.{notice.pk}").strip("<>")
         context |= {"picture": picture, "picture_name": name}
         pictures[name] = picture.png
@@ -60,24 +60,28 @@ def letter(notice: Notice, news: NoticeText) -> Mail:
     return replace(mail, pictures=pictures, chat=chat)
 
 
-def _picture(notice: Notice, news: NoticeText) -> Drawn | None:
+def _picture(notice: Notice, notice_text: NoticeText) -> Drawn | None:
     try:
-        return draw_for_mail(news.view.state, news.view.marks) if news.view else None
+        return (
+            draw_for_mail(notice_text.view.state, notice_text.view.marks)
+            if notice_text.view
+            else None
+        )
     except Exception:
         # The turn matters more than its picture.
         _logger.exception("game=%s: mailed without its picture", notice.game_id)
         return None
 
 
-def digest_letter(digest: Digest, all_news: list[NoticeText]) -> Mail:
+def digest_letter(digest: Digest, notice_texts: list[NoticeText]) -> Mail:
     subscription = Subscription(digest.user, DIGEST)
     name = f"digest.{digest.pk}.{digest.morning:%Y%m%d}"
     headers = {"Message-ID": message_id(name), **subscription.headers}
-    waiting = len({news.link for news in all_news if news.deadline})
+    waiting = len({notice_text.link for notice_text in notice_texts if notice_text.deadline})
     subject = "Your Domination digest"
     if waiting:
         subject += f": {waiting} {'game awaits' if waiting == 1 else 'games await'} you"
-    context = {"all_news": all_news, **footer(subscription)}
+    context = {"notice_texts": notice_texts, **footer(subscription)}
     return compose(digest.user.email, subject, "digest", context, headers)
 
 
@@ -95,3 +99,8 @@ def reply_reaches_chat(notice: Notice) -> bool:
     people = set(seats.values_list("user", flat=True))
     never_started = notice.game.is_over and not notice.game.started_at
     return notice.user_id in people and len(people) > 1 and not never_started
+
+
+def lessons_link(route: str, *args: str) -> str:
+    """Returns a link to the lessons, the last of which leads back to `route`."""
+    return f"{site_link('lessons')}?then={reverse(route, args=args)}"

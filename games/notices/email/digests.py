@@ -1,4 +1,4 @@
-"""The one mail a day that stands for the notices a player would rather not get at once."""
+"""Collects notices into one mail a day, for players who chose that."""
 
 import logging
 from datetime import UTC, datetime, time, timedelta
@@ -22,7 +22,7 @@ _CLOSES_BEFORE = timedelta(minutes=1)
 
 
 def hand_to_digest(notice: Notice, game: Game) -> bool:
-    """Does so if the player chose that, unless it would leave them no time to move."""
+    """Adds the notice to a digest if the player chose that and would still have time to move."""
     user = notice.user
     if user.mail_choice(MailTopic(notice.topic)) != MailChoice.DIGEST:
         return False
@@ -42,22 +42,22 @@ def prepare_digest(digest: Digest) -> Mail | SendStatus:
         return SendStatus.UNWANTED
     latest: dict[tuple[str, str], NoticeText] = {}
     for notice in digest.notices.select_related("user").order_by("pk"):
-        if news := _news_if_true(notice):
+        if notice_text := _text_if_true(notice):
             # A reminder repeats the turn's mail, so it takes its place.
             topic = MailTopic.TURN if notice.topic == MailTopic.REMINDER else notice.topic
-            latest[notice.game_id, topic] = news
-    turns_first = sorted(latest.values(), key=lambda news: not news.deadline)
+            latest[notice.game_id, topic] = notice_text
+    turns_first = sorted(latest.values(), key=lambda notice_text: not notice_text.deadline)
     return digest_letter(digest, turns_first) if turns_first else SendStatus.STALE
 
 
-def _news_if_true(notice: Notice) -> NoticeText | None:
+def _text_if_true(notice: Notice) -> NoticeText | None:
     try:
         table = load_table(notice.game_id)
         return None if recheck.reason_to_drop(notice, table) else text_of_notice(notice, table)
     except DatabaseError:
         raise
     except Exception:
-        # One unreadable game must not keep back the news of the others.
+        # One unreadable game must not keep back the notices of the others.
         logger.exception("game=%s: left out of a digest", notice.game_id)
         return None
 

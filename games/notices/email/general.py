@@ -1,4 +1,4 @@
-"""A general notice as mail."""
+"""Builds the mail of a general notice."""
 
 from django.utils import timezone
 

@@ -1,4 +1,4 @@
-"""An invitation to an address with no account.
+"""Builds the mail that invites an address with no account.
 
 Of all that its sender typed it holds only their name: no title, and no name of an uploaded map.
 """
@@ -11,7 +11,7 @@ from accounts.models import SendStatus
 from accounts.text_direction import isolated, plain
 from games.lobby.stopped_addresses import is_stopped, stop_link
 from games.models import InvitationMail, Status
-from games.notices.text import lessons_link
+from games.notices.email.compose import lessons_link
 from games.store.held_seats import promised_until
 
 
@@ -42,7 +42,7 @@ def prepare_invitation(row: InvitationMail) -> Mail | SendStatus:
 
 
 def _unlinkable(name: str) -> str:
-    """Mail programs make a link of whatever looks like a host, and a name may hold dots."""
+    """Replaces dots and the like with spaces, so that no mail program links the name."""
     return "".join(
         each if each in "-_" or unicodedata.category(each)[0] in "LMN" else " " for each in name
     )

@@ -1,4 +1,4 @@
-"""Putting a reply to a game's mail into its chat, or telling the player why not."""
+"""Posts a reply to a game's mail in its chat, or tells the player why not."""
 
 import logging
 from datetime import timedelta
@@ -46,7 +46,7 @@ _OUR_FAULT = "Something went wrong on our side."
 
 @transaction.atomic
 def take_reply(mail: Incoming) -> bool:
-    """True if the mail came to a reply address, and so is nobody else's to read."""
+    """Handles an incoming mail. Returns True if it came to a reply address and can be deleted."""
     if not (addressed := inbox_sent.reply_address_in(mail)):
         _answer_stray_reply(mail)
         return False
@@ -90,7 +90,7 @@ def _post(mail: Incoming, user: User, sent: SentMail | None) -> None:
 
 
 def _hold(user: User, sent: SentMail, text: str, why: str, is_part: bool = False) -> None:
-    """A signature comes with every reply, so its writer is asked about it only once."""
+    """Keeps text back for its writer to post. They are asked only once about a signature."""
     mark = salted_hmac("held", ascii([user.pk, text]), algorithm="sha256").hexdigest()
     same = user.held_words.filter(mark=mark)
     is_known = same.update(at=timezone.now()) and is_part
@@ -107,7 +107,10 @@ def _hold(user: User, sent: SentMail, text: str, why: str, is_part: bool = False
 
 
 def _answer_stray_reply(mail: Incoming) -> None:
-    """Such as one to a digest. An explanation isn't about games, so none leads to another."""
+    """Explains that the answered mail, such as a digest, takes no replies.
+
+    An explanation isn't about games, so none leads to another.
+    """
     if not inbox_sent.takes_replies() or mail.is_from_a_robot:
         return
     sent = inbox_sent.sent_before(mail)
@@ -127,7 +130,7 @@ def _explain(user: User, reason: str, sent: SentMail | None) -> None:
 
 
 def _write(user: User, subject: str, says: str, sent: SentMail | None, quoted: str = "") -> None:
-    """To the account's own address, since anyone may forge a reply's sender."""
+    """Mails the account's own address, since anyone may forge a reply's sender."""
     if not (can_be_mailed(user) and _EXPLANATIONS.allows(user.pk)):
         return
     game_id = sent.chat if sent else ""

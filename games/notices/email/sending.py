@@ -1,4 +1,4 @@
-"""Sending the game mail that is due."""
+"""Rechecks and sends all the mail that is due."""
 
 from accounts import address_claims
 from accounts.mail.account_mail import prepare_account_mail
@@ -30,7 +30,7 @@ def send_due() -> int:
 
 def _prepare_notice(notice: Notice) -> Mail | SendStatus:
     if notice.user.is_guest:
-        return _call_guest(notice)
+        return _remind_guest(notice)
     if not recheck.can_be_mailed(notice.user):
         return SendStatus.UNWANTED
     table = load_table(notice.game_id)
@@ -44,8 +44,8 @@ def _prepare_notice(notice: Notice) -> Mail | SendStatus:
     return letter(notice, text_of_notice(notice, table))
 
 
-def _call_guest(notice: Notice) -> SendStatus:
-    """In place of the turn's mail, the one that confirms their address goes again."""
+def _remind_guest(notice: Notice) -> SendStatus:
+    """Sends a guest the mail that confirms their address again, in place of the turn's mail."""
     table = load_table(notice.game_id)
     if reason := recheck.reason_to_drop(notice, table):
         return reason

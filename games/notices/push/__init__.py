@@ -1,1 +1,1 @@
-"""Web push, and the devices that take it."""
+"""Sends web push, and keeps track of the devices that take it."""

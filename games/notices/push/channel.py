@@ -1,4 +1,4 @@
-"""Web push (RFC 8030): a message, encrypted for one device and left with its push service."""
+"""Encrypts a message for one device and leaves it with its push service (RFC 8030)."""
 
 import json
 from collections.abc import Callable
@@ -34,9 +34,9 @@ class Push(Channel):
     column = "push"
 
     def send(self, target: Target, message: ShortText) -> None:
-        self.call_to(target, message)()
+        self.prepare_send(target, message)()
 
-    def call_to(self, target: Target, message: ShortText) -> Callable[[], None]:
+    def prepare_send(self, target: Target, message: ShortText) -> Callable[[], None]:
         return partial(self._post, keys.site_key(), target, message)
 
     def _post(self, key: PushKey, target: Target, message: ShortText) -> None:
@@ -87,7 +87,7 @@ def _headers(message: ShortText) -> dict[str, str]:
 
 
 def _payload(message: ShortText) -> bytes:
-    """A declarative push, which Safari shows by itself and service-worker.js shows elsewhere."""
+    """Builds a declarative push, which Safari shows itself and service-worker.js elsewhere."""
     title = " · ".join(filter(None, [message.headline, message.game_name]))
     notification: dict[str, Any] = {
         "title": _cut(title, _TITLE_BYTES),

@@ -1,4 +1,4 @@
-"""Which browser is which push target, and the ways in which a device comes and goes.
+"""Adds and removes push devices, and tells which one a browser is.
 
 A cookie of its own names the device, since a session is wiped when someone else signs in.
 """
@@ -66,26 +66,29 @@ def devices_of(user: User) -> QuerySet[Target]:
 
 
 def has_mark(request: HttpRequest) -> bool:
-    """Whether this browser took pushes when it was last here. It costs no query."""
+    """Says whether this browser took pushes when it was last here. It costs no query."""
     return bool(_MARK.fullmatch(request.COOKIES.get(COOKIE, "")))
 
 
 def this_device(request: HttpRequest | None) -> QuerySet[Target]:
-    """Whoever's it is."""
+    """Finds the push target that this browser's cookie names, whoever owns it."""
     if request is None or not (mark := _MARK.fullmatch(request.COOKIES.get(COOKIE, ""))):
         return Target.objects.none()
     return Target.objects.filter(pk=mark[1], channel=Push.name, details__mark=mark[2])
 
 
 def remember(response: HttpResponseBase, device: Target | None) -> None:
-    """With no device, the browser has declined."""
+    """Sets the browser's cookie to name the device, or with None to say that it declined."""
     value = f"{device.pk}.{device.details['mark']}" if device else DECLINED
     secure = settings.SESSION_COOKIE_SECURE
     response.set_cookie(COOKIE, value, _COOKIE_AGE, secure=secure, httponly=True, samesite="Lax")
 
 
 def add_device(request: HttpRequest, user: User) -> Target:
-    """It replaces whatever this browser had. May raise ValidationError or RateLimited."""
+    """Makes this browser a push target, in place of any that it was.
+
+    May raise ValidationError or RateLimited.
+    """
     address, keys = _subscription(request)
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)  # two tabs go one by one
@@ -129,7 +132,7 @@ def on_signed_in(request: HttpRequest | None, user: User, **_: object) -> None:
 
 
 def on_credentials_ended(user: User, **_: object) -> None:
-    """The one browser that stays signed in keeps its pushes."""
+    """Removes the user's devices, except for the browser that stays signed in."""
     request = context.request
     kept = this_device(request if request is not None and request.user == user else None)
     devices_of(user).exclude(pk__in=kept.values("pk")).delete()

@@ -1,4 +1,4 @@
-"""The site's VAPID key (RFC 8292), and the keys that a browser sends (RFC 8291).
+"""Handles the site's VAPID key (RFC 8292), and the keys that a browser sends (RFC 8291).
 
 The libraries are imported where they are used, since most processes never need them.
 """
@@ -24,7 +24,7 @@ _POINT_BYTES = 65
 
 
 def site_key() -> PushKey:
-    """Of processes that race to make it, the first wins, and all read that one."""
+    """Returns the site's key, making it on first use. If processes race, all get the first."""
     if not (key := PushKey.objects.filter(pk=_ONLY_ROW).first()):
         from webpush.vapid import VAPID
 
@@ -46,7 +46,7 @@ def is_whole(key: PushKey) -> bool:
 
 
 def contact() -> str:
-    """Where a push service can find the operator."""
+    """Returns where a push service can find the operator."""
     if settings.SITE_URL.startswith("https:"):
         return str(settings.SITE_URL)
     return f"mailto:{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}"
@@ -67,7 +67,7 @@ def _token(private_pem: str, origin: str, operator: str, expires: int) -> str:
 
 
 def encrypted(payload: bytes, key: PushKey, browser_keys: dict[str, str]) -> bytes:
-    """The library's headers are left: it would sign a new token for every push."""
+    """Encrypts the payload. The library's headers are unused: it signs a new token every time."""
     from webpush import WebPush, WebPushSubscription
 
     subscription = WebPushSubscription.model_validate(
@@ -85,7 +85,7 @@ def _public_pem(key: PushKey) -> bytes:
 
 
 def clean_browser_keys(public_key: str, auth_secret: str) -> dict[str, str]:
-    """Both as unpadded base64url. Raises ValueError if nothing could be encrypted for them."""
+    """Returns both keys as unpadded base64url. Raises ValueError if they are unusable."""
     point, secret = _decoded(public_key), _decoded(auth_secret)
     if (len(point), len(secret)) != (_POINT_BYTES, _AUTH_SECRET_BYTES):
         raise ValueError("A key has the wrong length")

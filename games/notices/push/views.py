@@ -1,4 +1,4 @@
-"""What push.js and the list of devices call, and the service worker's address."""
+"""Answers push.js and the list of devices, and serves the service worker."""
 
 from pathlib import Path
 
@@ -24,7 +24,7 @@ _WORKER = Path(__file__).parents[2] / "static" / "games" / "service-worker.js"
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """A worker's address sets its scope, and must outlast releases. A static file's wouldn't."""
+    """Serves the worker at a fixed address, which sets its scope and must outlast releases."""
     return HttpResponse(_WORKER.read_bytes(), "text/javascript; charset=utf-8")
 
 
@@ -70,7 +70,7 @@ def turn_on(request: HttpRequest) -> HttpResponse:
 @require_POST
 @account_required
 def turn_off(request: HttpRequest) -> HttpResponse:
-    """This browser wants no pushes, and no offer of them."""
+    """Stops pushes to this browser, and offers of them."""
     devices.this_device(request).filter(user=signed_in_user(request)).delete()
     response = JsonResponse({})
     devices.remember(response, None)

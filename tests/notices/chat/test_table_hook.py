@@ -186,4 +186,4 @@ def test_an_unreadable_game_holds_up_no_other_and_idling_is_one_query(
     Game.objects.filter(pk=broken.game.pk).update(opening="{")
     assert heard() == ["It is red’s turn, in round 1."]
     with django_assert_num_queries(1):
-        table_posts.gather()
+        table_posts.queue_posts()

@@ -9,6 +9,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from accounts import outbox
 from accounts.mail import queue
 from accounts.mail.account_mail import prepare_account_mail
 from accounts.models import AccountMail, User
@@ -48,7 +49,7 @@ def test_a_hanging_server_costs_a_round_one_time_out(smtp, settings, time_machin
     assert send_due() == 0
     assert AccountMail.objects.filter(attempts=1).count() == 1
     settings.EMAIL_TIMEOUT, smtp.hanging = 15, False
-    time_machine.shift(queue.FIRST_RETRY)
+    time_machine.shift(outbox.FIRST_RETRY)
     assert send_due() == len(smtp.messages) == 5
 
 
@@ -62,7 +63,7 @@ def test_a_worker_killed_in_mid_send_loses_nothing(smtp, time_machine, monkeypat
         with pytest.raises(SystemExit):
             send_due()
     assert send_due() == 0
-    time_machine.shift(queue.LEASE)
+    time_machine.shift(outbox.LEASE)
     assert send_due() == 1
     first, second = smtp.messages
     assert first["Message-ID"] == second["Message-ID"]

@@ -69,7 +69,7 @@ def test_a_club_and_its_tournament_are_isolated_whole_in_mail_chat_and_pages():
     terms = tournament_changes.Terms(name=TITLE, setup=Setup(seats=2, **QUICK))
     tournament = tournament_changes.create(olga, terms, club)
     game = table_in(club, olga, red, title=TITLE).game
-    assert {Chat().word(each).headline for each in Delivery.objects.all()} == {
+    assert {Chat().text_of(each).headline for each in Delivery.objects.all()} == {
         isolated(TITLE),
         f"{isolated(TITLE)} is open for entries",
     }

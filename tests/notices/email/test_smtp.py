@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
+from accounts import outbox
 from accounts.mail import queue, sender, server
 from accounts.mail import smtp as mail_smtp
 from accounts.mail.account_mail import prepare_account_mail
@@ -61,7 +62,7 @@ def test_a_server_that_never_answers_the_final_dot_gets_three_copies(smtp, clock
     smtp.scanning = True
     for _ in range(6):
         send_due()
-        clock.shift(queue.LONGEST_RETRY)
+        clock.shift(outbox.LONGEST_RETRY)
     smtp.wait_for("ada@example.org", count=3)
     assert (len(smtp.messages), AccountMail.objects.count()) == (3, 0)
 
@@ -92,7 +93,7 @@ def test_a_wrong_password_rests_the_server_for_all_mail_until_it_is_mended(
 def test_after_a_rest_one_process_tries_the_server(guarded, clock):
     queued()
     send_due()
-    clock.shift(queue.FIRST_RETRY)
+    clock.shift(outbox.FIRST_RETRY)
     with server.turn_at_server() as another_process_may:
         assert another_process_may
         send_due()
@@ -105,7 +106,7 @@ def test_new_mail_waits_at_most_a_minute_after_a_long_outage(smtp, clock):
     smtp.stop()
     queued()
     for _ in range(8):
-        clock.shift(queue.LONGEST_RETRY)
+        clock.shift(outbox.LONGEST_RETRY)
         send_due()
     smtp.start()
     queued("ben@example.org")

@@ -100,8 +100,8 @@ def test_a_mended_setting_reads_what_came_meanwhile_and_no_more(imap, set_imap_u
 
 
 def test_the_doctor_follows_a_mail_to_a_reply_address(imap, smtp, monkeypatch):
-    monkeypatch.setattr(inbox, "_LOOKS", 2)
-    monkeypatch.setattr(inbox, "_SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr(inbox, "_TRIES", 2)
+    monkeypatch.setattr(inbox, "_SECONDS_BETWEEN_TRIES", 0)
     with pytest.raises(Failure, match=r"games\+doctor-.* didn't arrive"):
         inbox.check_inbox(may_send=True)
     smtp.pass_on = imap.receive
