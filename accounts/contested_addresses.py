@@ -10,19 +10,20 @@ from django.http import HttpRequest
 from accounts.models import User
 
 SIGNED_UP_HERE = "signed_up_as"  # in the session
-_REMEMBERED = timedelta(days=30)
+_CONTESTED_FOR = timedelta(days=30)
 
 
 def note_replaced(request: HttpRequest, earlier: User) -> None:
+    """Marks an address as contested if another browser signed up with it before."""
     if request.session.get(SIGNED_UP_HERE) != earlier.pk:
-        cache.set(_key(earlier.email), True, _REMEMBERED.total_seconds())
+        cache.set(_contested_key(earlier.email), True, _CONTESTED_FOR.total_seconds())
 
 
 def drop_doubtful_password(request: HttpRequest, user: User) -> None:
     """Drops the password of a contested sign-up, unless this browser chose it."""
     if user.last_login or request.session.get(SIGNED_UP_HERE) == user.pk:
         return
-    if cache.get(_key(user.email)):
+    if cache.get(_contested_key(user.email)):
         user.set_unusable_password()
         user.save(update_fields=["password"])
         messages.warning(
@@ -32,5 +33,5 @@ def drop_doubtful_password(request: HttpRequest, user: User) -> None:
         )
 
 
-def _key(address: str) -> str:
+def _contested_key(address: str) -> str:
     return f"contested:{sha256(address.encode()).hexdigest()}"

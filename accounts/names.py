@@ -1,4 +1,4 @@
-"""Checks players' names: none may pass for a bot, a guest, a former player or the site."""
+"""Checks, finds and changes players' names. None may pass for a bot, a guest or the site."""
 
 import re
 import unicodedata

@@ -87,7 +87,7 @@ class NewcomerForm(AddressForm):
     def admit(self, action: Callable[[User], _Made], is_proven: bool = False) -> _Made | None:
         """Runs `action` as a named guest, mails them and signs them in; or does none of that.
 
-        None if the form has errors. What the deed raises is passed on. An address that `is_proven`
+        None if the form has errors. What `action` raises is passed on. An address that `is_proven`
         gets no mail, and is the caller's to confirm.
         """
         if not self.is_valid():

@@ -12,6 +12,8 @@ _WAS_SIGNED_OUT = "was_signed_out"  # in the session, where templates read it
 
 
 class SignedOutMiddleware(AuthenticationMiddleware):
+    """Notes that a session was ended from elsewhere, so that its pages can say so."""
+
     def process_request(self, request: HttpRequest) -> None:
         super().process_request(request)
         request.user = SimpleLazyObject(lambda: _user_of(request))  # type: ignore[assignment]

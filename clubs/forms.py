@@ -61,7 +61,7 @@ class TableForm(NewGameForm):
         super().clean()
 
 
-class DeedForm(forms.Form):
+class ActionForm(forms.Form):
     """What the buttons beside a member or a map send."""
 
     do = forms.CharField()

@@ -16,7 +16,7 @@ from games.store.refusals import clean_text, spend_or_refuse
 MAX_COMPLAINT_LENGTH = MAX_REASON_LENGTH - 100  # the rest names the club
 
 # The staff's log shows a kind that `games` doesn't know as it is stored, in 24 characters at most.
-DEEDS = {
+LOG_LABELS = {
     "remove_words": "Removed a club’s words",
     "unlist": "Kept a club private",
     "allow_listing": "Let a club be listed",
@@ -75,7 +75,7 @@ def moderate(
             case _:
                 raise Refusal("stale", "That can't be done, or was done already.")
         club.save()
-        entry.kind = DEEDS[action]
+        entry.kind = LOG_LABELS[action]
         entry.save()
 
 

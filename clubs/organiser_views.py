@@ -13,7 +13,7 @@ from accounts.guests import account_required, signed_in_user
 from accounts.links import site_link
 from clubs import club_changes
 from clubs import members as clubs_members
-from clubs.forms import ClubForm, DeedForm
+from clubs.forms import ActionForm, ClubForm
 from clubs.guards import Visit, club_page, organisers_page
 from clubs.models import Club, Membership
 from games.engine.errors import Refusal
@@ -97,7 +97,7 @@ def _leaving_means(visit: Visit, successor: Membership | None) -> str:
 
 def _act_on_member(request: HttpRequest, club: Club) -> str:
     """Does what the pressed button asks, and returns what to tell the reader."""
-    user, form = signed_in_user(request), DeedForm(request.POST)
+    user, form = signed_in_user(request), ActionForm(request.POST)
     data = form.cleaned_data if form.is_valid() else {}
     match data.get("do"), data.get("target"):
         case "step_down", _:
@@ -125,7 +125,7 @@ def channel(request: HttpRequest, visit: Visit) -> HttpResponse:
     form = HookForm(request.POST if request.method == "POST" else None)
     words = "It works. New members, open tables and results will come here."
     greeting = ShortText(club.display_name, words, site_link("club", club.pk))
-    match chat_views.deed_of(request):
+    match chat_views.action_of(request):
         case "remove":
             club_changes.disconnect_hook(club.pk, user, request.POST.get("hook", ""))
             messages.success(request, "The channel is disconnected.")

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.guests import account_required, signed_in_user
 from clubs import moderation
 from clubs.access import is_member, may_join_by
-from clubs.forms import DeedForm
+from clubs.forms import ActionForm
 from clubs.models import Club, ClubReport
 from games.engine.errors import Refusal
 from games.models import StaffAction
@@ -74,7 +74,7 @@ def club(request: HttpRequest, club_id: str) -> HttpResponse:
 
 
 def _act(request: HttpRequest, subject: Club) -> None:
-    form = DeedForm(request.POST)
+    form = ActionForm(request.POST)
     data = form.cleaned_data if form.is_valid() else {}
     action = data.get("do", "")
     try:
@@ -84,4 +84,4 @@ def _act(request: HttpRequest, subject: Club) -> None:
     except Refusal as refusal:
         messages.error(request, refusal.message)
     else:
-        messages.success(request, f"{moderation.DEEDS[action]}.")
+        messages.success(request, f"{moderation.LOG_LABELS[action]}.")

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.guests import signed_in_user
 from accounts.models import User
 from clubs import tables
-from clubs.forms import DeedForm, TableForm
+from clubs.forms import ActionForm, TableForm
 from clubs.guards import Visit, members_page
 from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
@@ -52,7 +52,7 @@ def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
 def maps(request: HttpRequest, visit: Visit) -> HttpResponse:
     club, user = visit.club, signed_in_user(request)
     if request.method == "POST":
-        form = DeedForm(request.POST)
+        form = ActionForm(request.POST)
         data = form.cleaned_data if form.is_valid() else {}
         match data.get("do"), data.get("target"):
             case "share", int(target):

@@ -33,7 +33,7 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,  # the default gives up after 100
     broker_channel_error_retry=True,
-    # Beat waits for Redis quietly, rather than logging a traceback for each nudge.
+    # Beat waits for Redis quietly, rather than logging a traceback for each task.
     task_publish_retry_policy={"max_retries": None, "interval_step": 0.5, "interval_max": 2},
     task_ignore_result=True,
     task_time_limit=300,

@@ -59,11 +59,7 @@ class Supervisor:
     def _start(self, name: str) -> subprocess.Popen[bytes] | Forked:
         if callable(command := self._commands[name]):
             return Forked(command, prepare=end_with_parent)
-        return subprocess.Popen(
-            command,
-            pass_fds=[self._listener.fileno()] if name == "web" else [],
-            preexec_fn=end_with_parent,
-        )
+        return subprocess.Popen(command, preexec_fn=end_with_parent)
 
     def _stop(self) -> None:
         self._listener.close()

@@ -1,6 +1,7 @@
 """Lists the background jobs, and makes a Celery task of each.
 
-A nudge that is lost, late or repeated therefore does no harm.
+What is due is in the database, and a task only wakes its job to look there. So a task that is lost,
+late or repeated does no harm.
 """
 
 import logging
@@ -71,7 +72,7 @@ class JobThread:
         self.thread = ThreadPoolExecutor(1, job.name)
         self._running = threading.Lock()
 
-    def nudge(self) -> None:
+    def wake(self) -> None:
         if self._running.acquire(blocking=False):
             wait([self.thread.submit(self._do_all)], timeout=0.2)
 
@@ -84,11 +85,11 @@ class JobThread:
 
 
 def _register(job: Job) -> None:
-    aside = JobThread(job)
+    job_thread = JobThread(job)
 
     @shared_task(name=job.name)
-    def nudge() -> None:
-        aside.nudge()
+    def wake() -> None:
+        job_thread.wake()
 
 
 mail_thread = JobThread(_MAIL)
@@ -103,7 +104,7 @@ def sweep_games() -> None:
 
 @shared_task(name=_MAIL.name)
 def send_mail() -> None:
-    mail_thread.nudge()
+    mail_thread.wake()
 
 
 @shared_task(name=_TIDY.name)

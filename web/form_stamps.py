@@ -11,6 +11,7 @@ register = Library()
 
 @register.simple_tag(takes_context=True)
 def csrf_token(context: Context) -> str:
+    """Replaces Django's `{% csrf_token %}`, so that no form can be written without a stamp."""
     if not (field := CsrfTokenNode().render(context)):
         return ""
     # The token starts with a mask that is drawn anew for each page.

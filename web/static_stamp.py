@@ -11,6 +11,7 @@ _COLLECTORS = ("django", "whitenoise", "rcssmin", "rjsmin")
 
 
 def is_current(folder: Path) -> bool:
+    """Says whether the collected files are up to date, without collecting them again."""
     try:
         return (folder / _STAMP).read_bytes() == _digest(folder)
     except OSError:

@@ -143,7 +143,7 @@ _WORDINGS = {
 
 def queue_account_mail(kind: str, address: str, context: Mapping[str, Any]) -> bool:
     """Queues a mail of allauth's or our `kind`. Returns False if the address has had too many."""
-    # allauth also reports as deleted a change of address that was called off; that is no news.
+    # allauth also reports as deleted a change of address that was called off, which needs no mail.
     if kind == "email_deleted":
         return True
     if not _TO_ONE_ADDRESS.allows((kind, address.lower())):

@@ -12,6 +12,8 @@ from django.utils import timezone
 
 
 class EmlBackend(BaseEmailBackend):
+    """Writes each mail to an `.eml` file in `settings.EMAIL_FILE_PATH`, and prints a line."""
+
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         folder = Path(settings.EMAIL_FILE_PATH)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,7 +1,7 @@
-"""Counts the mails that fail for good, and stops an address at which they keep failing.
+"""Stops mail to an address that keeps failing, and resumes it at a sign of life.
 
 A refusal's words are never weighed: servers also say "user unknown" of a full mailbox.
-`signs_of_life` starts the count again.
+A sign of life is a reply, or a mailed link or code that the player uses.
 """
 
 import logging

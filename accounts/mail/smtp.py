@@ -1,4 +1,4 @@
-"""Extends Django's SMTP backend to wait for slow servers and take passwords in any alphabet."""
+"""Has the mail backends: SMTP with patience for slow servers, and files where there is none."""
 
 import selectors
 import smtplib

@@ -9,7 +9,7 @@ from games.models import StaffAction
 from games.models.moderation import MAX_REASON_LENGTH
 from games.store.refusals import clean_text
 
-DEEDS = {"remove_name": "Renamed a tournament", "call_off": "Called off a tournament"}
+LOG_LABELS = {"remove_name": "Renamed a tournament", "call_off": "Called off a tournament"}
 
 
 def moderate(staff: User, tournament_id: str, action: str, reason: str) -> None:
@@ -22,7 +22,7 @@ def moderate(staff: User, tournament_id: str, action: str, reason: str) -> None:
             raise Refusal("stale", "That can’t be done, or was done already.")
         StaffAction.objects.create(
             staff=staff,
-            kind=DEEDS[action],
+            kind=LOG_LABELS[action],
             user=tournament.organiser,
             reason=reason,
             detail=f"{tournament.group} {tournament.title}",

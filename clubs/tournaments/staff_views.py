@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.guests import signed_in_user
 from clubs.models import Tournament
-from clubs.tournaments.moderation import DEEDS, moderate
+from clubs.tournaments.moderation import LOG_LABELS, moderate
 from games.engine.errors import Refusal
 from games.models import StaffAction
 from games.staff.forms import SearchForm
@@ -38,7 +38,7 @@ def tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
         except Refusal as refusal:
             messages.error(request, refusal.message)
         else:
-            messages.success(request, f"{DEEDS[action]}.")
+            messages.success(request, f"{LOG_LABELS[action]}.")
         return redirect("staff_tournament", subject.pk)
     log = StaffAction.objects.filter(detail__startswith=f"{subject.group} ")
     entries = log.select_related("staff", "user").order_by("-pk")[:_A_PAGE]

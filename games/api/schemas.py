@@ -1,4 +1,4 @@
-"""What the API takes and gives. The engine checks actions, maps and cards itself."""
+"""Defines what the API takes and gives. The engine checks actions, maps and cards itself."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal

@@ -46,7 +46,7 @@ class Notice(QueuedMail):
     )
     is_fanned_out = models.BooleanField(default=False, help_text="Its deliveries have been made")
 
-    _route: Route | None = None  # for which it is being rechecked and worded; None is mail
+    route: Route | None = None  # for which it is being rechecked and worded; None is mail
 
     class Meta(QueuedMail.Meta):
         indexes = [

@@ -47,7 +47,7 @@ def fan_out_general_notices(general_notices: Sequence[GeneralNotice]) -> None:
             target=target,
             channel=target.channel,
             occasion=general_notice.delivery_occasion,
-            data={"bulletin": general_notice.occasion},
+            data={"bulletin": general_notice.occasion},  # a stored key
         )
         for target in _targets_of(each.user_id for each in general_notices)
         if _takes(target, (general_notice := by_user[target.user_id]).topic)

@@ -1,4 +1,4 @@
-"""Records how a target answers, and rests or gives up one that fails."""
+"""Tests a target, records how it answers, and rests or gives up one that fails."""
 
 from datetime import timedelta
 

@@ -5,7 +5,7 @@ AbortSignal.timeout ??= (milliseconds) => {
   return controller.signal;
 };
 
-const afterPaint = (deed) => requestAnimationFrame(() => setTimeout(deed));
+const afterPaint = (action) => requestAnimationFrame(() => setTimeout(action));
 
 // The header's menu is a <details>, which by itself stays open until its summary is pressed again.
 const openMenu = () => document.querySelector(".menu[open]");

@@ -54,7 +54,7 @@ def own(request: HttpRequest) -> HttpResponse:
         else:
             connecting.remove_own(user)
             messages.success(request, "Your chat app is disconnected.")
-    elif deed_of(request) == "test":
+    elif action_of(request) == "test":
         try_out(request, hook)
     elif not connect(request, form, partial(connecting.set_own, user)):
         return render(request, "games/notices/own_hook.html", {"hook": hook, "form": form})
@@ -87,7 +87,7 @@ def _act_at_table(request: HttpRequest, table: Table, form: HookForm) -> bool:
     user, game = signed_in_user(request), table.game
     hook = connecting.check_may_change(table, user)
     greeting = table_posts.about(game, "It works. Turns, conquests and the result will come here.")
-    match deed_of(request):
+    match action_of(request):
         case "remove":
             connecting.disconnect(game.pk, user, request.POST.get("hook", ""))
             messages.success(request, "The channel is disconnected.")
@@ -98,7 +98,7 @@ def _act_at_table(request: HttpRequest, table: Table, form: HookForm) -> bool:
     return True
 
 
-def deed_of(request: HttpRequest) -> str:
+def action_of(request: HttpRequest) -> str:
     """Returns the button pressed. With a new address typed, "Send a test" connects that one."""
     action = request.POST.get("do", "")
     return "" if action == "test" and request.POST.get("url", "").strip() else action
