@@ -269,7 +269,7 @@ def test_a_channel_that_hangs_delays_no_other_and_no_move(blue, clock):
     aside = tasks.JobThread(tasks.Job("pigeon", 1, partial(sending.send_due, blue.pigeon)))
     blue.next_turn()
     try:
-        aside.nudge()
+        aside.wake()
         wait_for(hung.is_set, "the pigeon to hang")
         clock.shift(2 * MINUTE)
         assert delivered(blue.user.email)
@@ -295,7 +295,7 @@ def test_a_target_that_hangs_holds_up_only_its_own_news(blue):
     notify.notify(blue.table.game, [blue.user], MailTopic.START)
     blue.next_turn()
     try:
-        aside.nudge()
+        aside.wake()
         wait_for(lambda: hung, "the loft to hang")
         notify.notify(blue.table.game, [blue.red], MailTopic.START)
         wait_for(lambda: blue.pigeon.taken, "later news to reach the roof")
