@@ -9,7 +9,7 @@ from games.play.seat_notice_text import WENT_OUT
 
 def is_wanted(notice: Notice, topic: MailTopic) -> bool:
     if notice.route:
-        return notice.user.wants(topic, by=notice.route.column)
+        return notice.user._wants(topic, by=notice.route.column)
     return notice.user.mail_choice(topic) != MailChoice.NEVER
 
 
