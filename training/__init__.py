@@ -1,1 +1,1 @@
-"""Trains the evaluation that `hard` plays by. See docs/developers/training.md."""
+"""Trains the evaluation that `hard` plays by. See docs/developers/bots.md."""
