@@ -1,4 +1,4 @@
-"""The players' help: a page for each topic, with its figures taken from the code."""
+"""The players' help: the rules and a page for each topic, with figures taken from the code."""
 
 from typing import Any
 
@@ -11,9 +11,10 @@ from accounts import name_changes, names, outbound
 from accounts.mail.inbox import incoming, sent
 from accounts.models.user import MAX_SLEEP_HOURS
 from games.bots.plans.steps import MAX_STEPS
+from games.drawing import rulebook
 from games.engine import board_format, records
 from games.history import playing_on, uploads
-from games.history.file_views import DOWNLOADS
+from games.history.downloads import DOWNLOADS
 from games.history.playing_on import PLAYING_ON
 from games.history.review import queue
 from games.lobby import address_invitations, habits, invitations, own_maps, seating, upload_quota
@@ -35,6 +36,7 @@ from games.models.limits import (
     MISSES_TO_FORFEIT,
     MOST_REVIEWED_ACTIONS,
     OPEN_FOR,
+    SHORTEST_TURN_WITH_ABSENCE,
 )
 from games.models.talk import MAX_MESSAGE_LENGTH
 from games.notices import mail_follows, short_text
@@ -43,8 +45,10 @@ from games.notices.push import devices
 from games.notices.views import TESTS
 from games.play import chat, moves, offers, votes
 from games.players import blocking
-from games.players.account_views import EXPORTS
+from games.players.export import EXPORTS
 from games.ratings import model
+from games.store.access import visible_table
+from games.store.boards import rules_of
 
 # Each has its page in templates/games/help/, under the same key.
 TOPICS = {
@@ -69,6 +73,17 @@ TOPICS = {
 
 
 @require_safe
+def rules(request: HttpRequest) -> HttpResponse:
+    """Shows the rules. With `?game=` it uses that game's own numbers, for those who may see it."""
+    if not (game_id := request.GET.get("game")):
+        return render(request, "games/help/rules.html", rulebook.figures())
+    key = request.GET.get("key", "")
+    game = visible_table(game_id, request.user.pk, key).game
+    context = {**rulebook.figures(rules_of(game)), "game": game, "key": key}
+    return render(request, "games/help/rules.html", context)
+
+
+@require_safe
 def contents(request: HttpRequest) -> HttpResponse:
     return render(request, "games/help/contents.html", {"topics": TOPICS})
 
@@ -88,7 +103,7 @@ def _figures() -> dict[str, Any]:
         "shortest_turn": SHORTEST_TURN,
         "default_turn": DEFAULT_TURN,
         "longest_turn": LONGEST_TURN,
-        "shortest_turn_with_absence": seating.SHORTEST_TURN_WITH_ABSENCE,
+        "shortest_turn_with_absence": SHORTEST_TURN_WITH_ABSENCE,
         "misses": MISSES_TO_FORFEIT,
         "open_for": OPEN_FOR,
         "held_for": invitations.HELD_FOR,
@@ -151,6 +166,7 @@ def _figures() -> dict[str, Any]:
 
 
 urlpatterns = [
+    path("rules/", rules, name="rules"),
     path("help/", contents, name="help"),
     path("help/<topic>/", page, name="help_topic"),
 ]

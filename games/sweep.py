@@ -1,4 +1,4 @@
-"""All that happens to games with no page open: reminders, timeouts and automatic turns."""
+"""Does all that happens to games with no page open: reminders, timeouts and automatic turns."""
 
 import logging
 import threading
@@ -23,13 +23,19 @@ from games.store.table import Table
 _CLOCKS_AT_ONCE = 50
 _GAMES_COMPARED = 200
 _PLAYERS_REMEMBERED = 1000
-_TAKES_NO_THOUGHT = Q(autopilot__in=("", Actor.STANDING_ORDER))
+_NEEDS_NO_BOT = Q(autopilot__in=("", Actor.STANDING_ORDER))
 
 # When each player last had a go, oldest first. Sweeps that are each fair are fair together, so
 # processes needn't share this.
 _last_go: dict[int, int] = {}
 _goes = count(1)
 _choosing = threading.Lock()
+
+logger = logging.getLogger(__name__)
+
+_LEASE = timedelta(seconds=15)  # after which another sweep finishes the turn of one that died
+_RETRY_AFTER = timedelta(minutes=1)
+_GO_SECONDS = 0.1  # for one player's bots, before the clocks are looked at again
 
 
 class Due(NamedTuple):
@@ -38,17 +44,17 @@ class Due(NamedTuple):
 
 
 def due_clocks() -> list[Due]:
-    """Deadlines, reminders and standing orders, longest due first."""
-    return _longest_due(_due().filter(_TAKES_NO_THOUGHT), _CLOCKS_AT_ONCE)
+    """Lists the games with a deadline, reminder or standing order due, longest due first."""
+    return _longest_due(_due().filter(_NEEDS_NO_BOT), _CLOCKS_AT_ONCE)
 
 
 def next_players_bots() -> list[Due]:
-    """The games awaiting a bot that one player created: whoever has gone longest without a go."""
-    awaiting = _due().exclude(_TAKES_NO_THOUGHT)
+    """Lists the games awaiting a bot, of the one creator who has gone longest without a go."""
+    awaiting = _due().exclude(_NEEDS_NO_BOT)
     creators = awaiting.values("creator").annotate(since=Min("due_at")).order_by("since")
     if not (waiting := list(creators.values_list("creator", flat=True))):
         return []
-    creator = _take_turns(waiting)
+    creator = _next_in_rotation(waiting)
     games = _longest_due(awaiting.filter(creator=creator), _GAMES_COMPARED)
     # Someone who joined one of these must not wait behind all that its creator plays alone.
     people = Player.objects.filter(game__in=[due.game_id for due in games], bot="")
@@ -56,7 +62,7 @@ def next_players_bots() -> list[Due]:
     return sorted(games, key=lambda due: due.game_id not in shared)
 
 
-def _take_turns(waiting: list[int]) -> int:
+def _next_in_rotation(waiting: list[int]) -> int:
     with _choosing:
         chosen = min(waiting, key=lambda user_id: _last_go.get(user_id, 0))
         _last_go.pop(chosen, None)
@@ -75,13 +81,6 @@ def _longest_due(games: QuerySet[Game], most: int) -> list[Due]:
     return [Due(game_id, since) for game_id, since in rows if since]
 
 
-logger = logging.getLogger(__name__)
-
-_LEASE = timedelta(seconds=15)  # after which another sweep finishes the turn of one that died
-_RETRY_AFTER = timedelta(minutes=1)
-_GO_SECONDS = 0.1  # for one player's bots, before the clocks are looked at again
-
-
 def sweep(seconds: float = 2) -> int:
     """Attends to due games for about so long, and counts them. Any number may run at once."""
     stop = time.monotonic() + seconds
@@ -95,7 +94,7 @@ def sweep(seconds: float = 2) -> int:
 
 
 def _in_order() -> Iterator[tuple[Due, float | None]]:
-    """Clocks, then a go for one player's bots, and so on. Each with how long it may think."""
+    """Yields due clocks, then one player's bots, and so on, each with how long it may think."""
     while True:
         outages.beat()
         clocks = due_clocks()
@@ -110,7 +109,7 @@ def _in_order() -> Iterator[tuple[Due, float | None]]:
 
 
 def _claim(game_id: str) -> bool:
-    """Of several sweeps with the same batch one gets the game, and the others needn't wait."""
+    """Claims a game, so that other sweeps skip it without waiting. Says whether it was free."""
     now = timezone.now()
     return bool(Game.objects.filter(pk=game_id, due_at__lte=now).update(due_at=now + _LEASE))
 
@@ -133,7 +132,7 @@ def _attend_safely(due: Due, think_until: float | None) -> bool:
 
 @transaction.atomic
 def _stop_unread(game_id: str) -> bool:
-    """Others wait for a game's last day, so damage mustn't put that off."""
+    """Ends a damaged game whose last day has come, since others wait for that day."""
     overdue = Game.objects.filter(pk=game_id, ended_at=None, stops_at__lte=timezone.now())
     if game := overdue.select_for_update(no_key=True).first():
         endings.abandon_unread(game, Cause.TIME_UP)
@@ -141,7 +140,10 @@ def _stop_unread(game_id: str) -> bool:
 
 
 def _attend(due: Due, think_until: float | None) -> None:
-    """Works out under the lock what is due, since a move may have come after the claim."""
+    """Does what is due in a game.
+
+    It works that out under the lock, since a move may have come after the claim.
+    """
     with locked(due.game_id, lease=_LEASE) as table:
         game = table.game
         turn_seq, game.sweep_error = game.turn_seq, ""
@@ -163,10 +165,10 @@ def _play_on(table: Table, turn_seq: int, until: float) -> Table:
     """Makes at least one action of an automatic turn, and more while there is time."""
     while auto_turns.is_automatic_turn(table, turn_seq):
         # Thinking is too slow to be done under the lock.
-        seq, plan = table.game.seq, auto_turns.think(table, until)
+        seq, actions = table.game.seq, auto_turns.think(table, until)
         with locked(table.game.pk, lease=_LEASE) as table:
             if table.game.seq == seq and auto_turns.is_automatic_turn(table, turn_seq):
-                auto_turns.carry_out(table, plan)
+                auto_turns.carry_out(table, actions)
         if time.monotonic() >= until:
             break
     return table

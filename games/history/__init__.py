@@ -1,1 +1,1 @@
-"""Reading games after the fact: searches, records, replays and what they add up to."""
+"""Looking back at games: searches, profiles, records, replays, stories and reviews."""

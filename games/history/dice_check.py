@@ -17,12 +17,15 @@ class DiceCheck(NamedTuple):
 
     @property
     def listed(self) -> str:
-        """A template's `join` would escape each of thousands of dice by itself."""
+        """Joins the dice into one text, since a template's `join` would escape each of thousands."""
         return " ".join(map(str, self.thrown))
 
 
 def check_dice(game: Game) -> DiceCheck | None:
-    """None while the secret is secret, and for a game that has none to show."""
+    """Compares a game's dice with its secret, as anyone can do with its record.
+
+    Gives None until the secret is shown, and for a game that has none.
+    """
     if game.dice_seed is None:
         return None
     throws = standing_actions(game).filter(request__has_key="dice").values_list("request__dice")

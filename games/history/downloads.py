@@ -1,4 +1,4 @@
-"""Everything of one user's, as files that are written while they are sent."""
+"""Writes a game's record, or all of a user's records or results, as a file while it is sent."""
 
 import codecs
 import csv
@@ -17,7 +17,7 @@ from accounts.models import User
 from accounts.rate_limits import Limit
 from accounts.text_direction import plain
 from games.history.listing import ListedGame, listed_games
-from games.history.records import in_pieces, record_in_pieces
+from games.history.records import record_in_pieces
 from games.models import Result
 from games.store.table import Table, load_table
 from games.store.unreadable import unless_damaged
@@ -34,6 +34,13 @@ _UNREADABLE = (
 # Where a spreadsheet would see a formula, even one that splits cells at semicolons or tabs.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[-=+@＝＋－＠])")
 
+_LONG_RECORDS = Limit(
+    "long-records", 30, timedelta(hours=1), "You have downloaded many very long records."
+)
+_LONG = 6000  # entries
+
+DOWNLOADS = Limit("downloads", 30, timedelta(hours=1), "You have downloaded your games often.")
+
 
 class _Pipe(io.RawIOBase):
     def __init__(self) -> None:
@@ -46,12 +53,6 @@ class _Pipe(io.RawIOBase):
     def drain(self) -> bytes:
         chunks, self._chunks = self._chunks, []
         return b"".join(chunks)
-
-
-def record_file(record: dict[str, Any]) -> bytes:
-    """JSON with an action to a line."""
-    heading = {key: value for key, value in record.items() if key != "actions"}
-    return b"".join(in_pieces(heading, record["actions"]))
 
 
 def records_zip(user: User) -> Iterator[bytes]:
@@ -112,12 +113,6 @@ def csv_lines(rows: list[tuple[object, ...]]) -> bytes:
         for row in rows
     )
     return text.getvalue().encode()
-
-
-_LONG_RECORDS = Limit(
-    "long-records", 30, timedelta(hours=1), "You have downloaded many very long records."
-)
-_LONG = 6000  # entries
 
 
 def needs_an_account(table: Table) -> bool:

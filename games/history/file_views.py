@@ -1,7 +1,6 @@
 """A user's own downloads and uploaded records."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -11,17 +10,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.guests import signed_in_user
-from accounts.rate_limits import Limit
 from games.engine.errors import BadRecord, Refusal
 from games.engine.records import MAX_RECORD_BYTES
 from games.history import uploads
-from games.history.downloads import records_zip, results_csv
+from games.history.downloads import DOWNLOADS, records_zip, results_csv
 from games.history.forms import RecordForm
 from web.request_limits import MEGABYTE, accepts_upload
-
-DOWNLOADS = Limit("downloads", 30, timedelta(hours=1), "You have downloaded your games often.")
-
-_page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @login_required
@@ -40,7 +34,7 @@ def my_results(request: HttpRequest) -> StreamingHttpResponse:
 
 @accepts_upload(megabytes=MAX_RECORD_BYTES // MEGABYTE)
 @login_required
-@_page_with_form
+@require_http_methods(["GET", "HEAD", "POST"])
 def upload_record(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     form = RecordForm(request.POST, request.FILES) if request.method == "POST" else RecordForm()

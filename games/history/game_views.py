@@ -1,4 +1,4 @@
-"""A game's dice, its record, and the link that shows it to outsiders."""
+"""A game's dice, its record, the link that shows it to outsiders, and that link's picture."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

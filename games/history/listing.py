@@ -1,4 +1,4 @@
-"""Games as a list shows them."""
+"""Reads started games for the history's lists."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -55,17 +55,20 @@ class ListedGame(NamedTuple):
 
 
 def listed_games(game_ids: list[str], pictures: bool = True) -> list[ListedGame]:
-    """Started games in the order given, in three queries however many they are."""
+    """Reads started games in the order given, in three queries however many they are."""
     games, seats = Game.objects.only(*_GAME_FIELDS).in_bulk(game_ids), _seats_of(game_ids)
     holdings = holdings_at_a_glance(game_ids) if pictures else {}
     return [ListedGame(games[pk], seats[pk], holdings.get(pk, {})) for pk in game_ids]
 
 
 def _seats_of(game_ids: list[str]) -> dict[str, list[ListedSeat]]:
-    """From plain values: building a Player and a User for each costs more than the query."""
+    """Reads the seats as plain values.
+
+    Building a Player and a User for each costs more than the query.
+    """
     rows = Player.objects.filter(game__in=game_ids).order_by("seat")
     seats: dict[str, list[ListedSeat]] = defaultdict(list)
-    for game, place, bot, user_id, name, is_guest, deleted_at, named, *fate in rows.values_list(
+    for game, place, bot, user_id, name, is_guest, deleted_at, named, *result in rows.values_list(
         *("game", "place", "bot", "user", "user__username", "user__is_guest", "user__deleted_at"),
         *("user__is_named", "outcome", "out_because", "stood_in"),
     ):
@@ -74,7 +77,7 @@ def _seats_of(game_ids: list[str]) -> dict[str, list[ListedSeat]]:
         elif (is_guest and not named) or deleted_at:
             name = User(is_guest=is_guest, deleted_at=deleted_at).display_name
         has_profile = not (bot or is_guest or deleted_at)
-        seats[game].append(ListedSeat(len(seats[game]), name, place, user_id, has_profile, *fate))
+        seats[game].append(ListedSeat(len(seats[game]), name, place, user_id, has_profile, *result))
     for table in seats.values():
         names = told_apart([seat.name for seat in table])
         table[:] = [seat._replace(name=name) for seat, name in zip(table, names, strict=True)]

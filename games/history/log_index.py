@@ -11,6 +11,8 @@ from games.store.log import standing_actions
 
 
 class Index(NamedTuple):
+    """Where a game's steps are in its log, and which begin a turn or a round or are battles."""
+
     seq: int  # the last entry that it covers
     seqs: list[int]  # of each step
     turns: list[int]  # steps, as in an Outline
@@ -33,7 +35,7 @@ class Index(NamedTuple):
         return Index(min(seq, self.seq), self.seqs[:steps], *marks)
 
     def extended(self, game: Game, upto: int) -> "Index":
-        """With the game's log as far as that entry."""
+        """Gives this index with the game's log added as far as entry `upto`."""
         if upto == self.seq:
             return self
         rows = standing_actions(game).annotate(

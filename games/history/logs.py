@@ -1,4 +1,4 @@
-"""A game on this site or an uploaded record, read alike: step by step.
+"""Reads a game on this site or an uploaded record alike, step by step.
 
 Step n is the position after the record's n-th action. Undone moves have no step.
 """
@@ -65,11 +65,11 @@ class Log(ABC):
 
     @property
     def settled(self) -> int:
-        """The steps that no undo can take back."""
+        """Counts the steps that no undo can take back."""
         return self.outline.length
 
     def walk(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
-        """Steps `first` to `last`, as far as there are any, at a cost that ignores the rest."""
+        """Yields steps `first` to `last`, as far as there are any, without reading the others."""
         length = self.outline.length
         first, last = max(first, 1), length if last is None else min(last, length)
         return self._walk(first, last) if first <= last else iter(())
@@ -88,7 +88,7 @@ class Log(ABC):
 
 
 class GameLog(Log):
-    """Folds the stored changes, so it runs no rule."""
+    """The log of a game on this site. It folds the stored changes, so it runs no rule."""
 
     def __init__(self, table: Table) -> None:
         super().__init__(table.names, start_of(table.game))
@@ -190,5 +190,8 @@ class UploadLog(Log):
 
 @lru_cache(maxsize=32)
 def start_of_upload(upload: UploadedRecord) -> State:
-    """Cached, since pictures are cached by the identity of their Board."""
+    """Gives an upload's first position.
+
+    It is cached, since pictures are cached by the identity of their Board.
+    """
     return stored_start(upload, read_board(upload.map), len(upload.players))

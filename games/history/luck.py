@@ -1,4 +1,4 @@
-"""What the dice gave each player, against what was to be expected of them."""
+"""What a game's dice did: each player's luck, and whether the throws match the secret."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -24,6 +24,8 @@ class Tally:
 
 @dataclass
 class Luck:
+    """What the dice gave one player, against what was to be expected."""
+
     seat: int
     name: str
     faces: list[int] = field(default_factory=lambda: [0] * len(FACES))  # of their income rolls
@@ -41,7 +43,7 @@ class Luck:
 
     @property
     def bars(self) -> list[tuple[int, int]]:
-        """Each face's count, and that as a percentage of the highest."""
+        """Gives each face's count, and that as a percentage of the highest."""
         return [(count, self._height(count)) for count in self.faces]
 
     @property

@@ -15,6 +15,8 @@ _TICK = timedelta(microseconds=1)
 
 @dataclass(frozen=True)
 class Cursor:
+    """The row at which a page starts, so that the last page costs what the first does."""
+
     at: datetime
     game_id: str
 
@@ -33,7 +35,7 @@ START = Cursor(_EPOCH, "0")
 
 
 class Page(NamedTuple):
-    """Newest first. `newer` and `older` are where the pages beside it begin, if there are any."""
+    """A page of games, newest first. `newer` and `older` are where the pages beside it begin."""
 
     game_ids: list[str]
     newer: Cursor | None
@@ -47,7 +49,10 @@ def page_of(
     before: Cursor | None = None,
     after: Cursor | None = None,
 ) -> Page:
-    """`fields` name each row's time and its game's id. `after=START` gives the last page."""
+    """Gives one page of the rows.
+
+    `fields` name each row's time and its game's id. `after=START` gives the last page.
+    """
     time, game = fields
     cursor, sign, beyond = (after, "", "gt") if after else (before, "-", "lt")
     if cursor:

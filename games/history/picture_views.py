@@ -20,7 +20,10 @@ DRAWN_FOR_ALL = Limit("all-pictures", 30, timedelta(minutes=1), _BUSY, per_proce
 
 @require_safe
 def game_picture(request: HttpRequest, game_id: str) -> HttpResponse:
-    """With `seq`, the position after that entry of the log."""
+    """Draws the picture for a link to a game.
+
+    With `seq`, it shows the position after that entry.
+    """
     table = table_asked_for(request, game_id)
     if not (table.has_started and "seq" in request.GET):
         return _reply(request, previews.game_poster(table))

@@ -1,4 +1,4 @@
-"""A new game against bots from a position of an ended game, or of an uploaded record."""
+"""Starts a new game against bots from a position of an ended game or an uploaded record."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,7 +33,7 @@ _RECORD_CHECKS = Limit("play-on-checks", 60, timedelta(hours=1), "You have tried
 
 
 def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
-    """The user takes `seat` as it stood after entry `seq` of a game that they may see."""
+    """Starts a game with the user in `seat`, from entry `seq` of a game that they may see."""
     if not (source.is_over and source.started_at):
         raise Refusal("not_over", "You can play on from a game once it is over.")
     seq = standing_actions(source).filter(seq__lte=seq).values_list("seq", flat=True).last() or 0
@@ -48,7 +48,7 @@ def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
 
 
 def play_on_record(user: User, upload: UploadedRecord, step: int, seat: int, level: str) -> Table:
-    """The same after an upload's action number `step`. The game outlasts the upload."""
+    """Starts a game from an upload's action number `step`. The game outlasts the upload."""
     _check_length(step)
     _RECORD_CHECKS.spend(user)
     check_quota(user)  # The game keeps its own copy of the map.

@@ -28,7 +28,7 @@ class Preview(NamedTuple):
 
 
 def cached_png(poster: Poster, before_drawing: Callable[[], object]) -> bytes:
-    """`before_drawing` may raise, to refuse a picture that isn't in the cache."""
+    """Draws a poster, or takes it from the cache. `before_drawing` may raise, to refuse to draw."""
     position = poster.position
     board = position.board if isinstance(position, State) else position
     held = sorted(position.islands.items()) if isinstance(position, State) else None

@@ -13,14 +13,14 @@ _LEAVINGS = (Cause.RESIGNATION, Cause.FORFEIT, Cause.ACCOUNT_CLOSED, Cause.WITHD
 
 
 class RecordEnding(TypedDict):
-    """As a Narrator takes it."""
+    """What a record's moves can't tell: why each seat was resigned, and whether a stand-in won."""
 
     exits: list[str]
     winning_side: str
 
 
 def ending_keys(table: Table) -> dict[str, Any]:
-    """For a record's heading, where None leaves a key out."""
+    """Gives the keys of a record's heading that say how it ended. None leaves a key out."""
     reasons = [player.out_because or None for player in table.players]
     is_won = table.game.winner is not None
     return {
@@ -32,7 +32,7 @@ def ending_keys(table: Table) -> dict[str, Any]:
 def read_ending(
     heading: Mapping[str, object], actions: Iterable[Any], seats: int, winner: int | None
 ) -> RecordEnding:
-    """For a record that has been replayed. What its heading doesn't say, its missed turns tell."""
+    """Reads how a replayed record ended, from its heading or else from its missed turns."""
     ending = _by_missed_turns(actions, seats, winner)
     if isinstance(reasons := heading.get("out_because"), list):
         for seat, reason in enumerate(reasons[:seats]):
@@ -46,12 +46,12 @@ def read_ending(
 def _by_missed_turns(actions: Iterable[Any], seats: int, winner: int | None) -> RecordEnding:
     exits, misses, in_mid_turn = [""] * seats, Counter[int | None](), set[int | None]()
     for action in actions:
-        seat, deed, by = action["seat"], action["do"], action.get("by")
-        if deed == "resign" and by == Actor.CLOCK:
+        seat, kind, by = action["seat"], action["do"], action.get("by")
+        if kind == "resign" and by == Actor.CLOCK:
             exits[seat] = Cause.FORFEIT if misses[seat] + 1 >= MISSES_TO_FORFEIT else "left"
         elif by in (Actor.STAND_IN, Actor.CLOCK):
             in_mid_turn.add(seat)
-        if deed in ("end_turn", "place_castle"):
+        if kind in ("end_turn", "place_castle"):
             misses[seat] = misses[seat] + 1 if seat in in_mid_turn else 0
             in_mid_turn.discard(seat)
     is_taken_over = misses[winner] + (winner in in_mid_turn) >= MISSES_TO_FORFEIT

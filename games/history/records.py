@@ -1,4 +1,4 @@
-"""A game as a record, for the API and every download."""
+"""Writes a game as a record, for the API and every download, and reads how a record ended."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -14,6 +14,10 @@ from games.maps import built_in_maps
 from games.store.boards import board_of
 from games.store.log import standing_rows
 from games.store.table import Table
+
+_LINES_A_PIECE = 1000
+_NEXT = ",\n"
+_dump = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def record_of(table: Table) -> dict[str, Any]:
@@ -57,7 +61,7 @@ def _heading(table: Table) -> dict[str, Any]:
 
 
 def _is_still_built_in(key: str, digest: str) -> bool:
-    """A record names a map by id only while that id means the map that was played on."""
+    """Whether that id still means the map that was played on, so that a record may name it."""
     board = built_in_maps().get(key)
     return board is not None and board_to_json(board) == board_to_json(board_of(digest))
 
@@ -66,13 +70,8 @@ def _stamp(at: datetime | None) -> str | None:
     return f"{at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if at else None
 
 
-_LINES_A_PIECE = 1000
-_NEXT = ",\n"
-_dump = json.JSONEncoder(ensure_ascii=False).encode
-
-
 def in_pieces(heading: dict[str, Any], actions: Iterable[object]) -> Iterator[bytes]:
-    """JSON with an action to a line, and never more than a piece of it in memory."""
+    """Yields a record as JSON with an action to a line, a piece at a time to save memory."""
     top = "".join(f" {_dump(key)}: {_dump(value)},\n" for key, value in heading.items())
     yield f'{{\n{top} "actions": [\n'.encode()
     lines = (f"{_NEXT if place else ''}  {_dump(each)}" for place, each in enumerate(actions))

@@ -1,3 +1,5 @@
+"""The replay and the story of a game or an uploaded record, and playing on from them."""
+
 from datetime import timedelta
 
 from django.conf import settings
@@ -101,5 +103,5 @@ def _progress(
 
 
 def read_count(text: str) -> int:
-    """A damaged link leads to the start."""
+    """Reads a step or entry number from a link. A damaged one gives 0, the start."""
     return int(text.lstrip("0")[:12] or 0) if text.isascii() and text.isdigit() else 0

@@ -1,4 +1,4 @@
-"""Finding ended games."""
+"""Finds ended games, a page at a time."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -33,7 +33,10 @@ def find_games(
     before: Cursor | None = None,
     after: Cursor | None = None,
 ) -> Page:
-    """Only public games and the viewer's own. A shared link doesn't put a game in any list."""
+    """Finds a page of the games that match, among public games and the viewer's own.
+
+    A shared link doesn't put a game in any list.
+    """
     rows: QuerySet[Any]
     if search.player:
         rows, game = Result.objects.filter(user=search.player), "game_id"

@@ -43,7 +43,7 @@ class Story:
 
 
 def story_of(log: Log) -> Story:
-    """Reads only what the log's stored notes don't cover."""
+    """Works out a game's story, reading only the steps that its stored notes don't cover."""
     notes, state = Notes.stored_for(log), log.start
     for entry in log.walk(min(notes.steps + 1, log.outline.length)):
         state = entry.after
@@ -96,7 +96,7 @@ def _figure(
 
 
 def spread(items: Sequence[_Item], most: int) -> list[_Item]:
-    """At most so many (two or more), evenly spaced, the first and last among them."""
+    """Picks at most `most` items (two or more), evenly spaced, with the first and the last."""
     if len(items) <= most:
         return list(items)
     return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]

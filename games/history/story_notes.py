@@ -23,7 +23,7 @@ _MOST_ROUNDS, _MOST_CONQUESTS = 240, 1000
 
 @dataclass
 class _Sample:
-    """Every item until there are too many; then every second, every fourth and so on."""
+    """Keeps every item until there are too many; then every second, every fourth and so on."""
 
     most: int
     items: list[Any] = field(default_factory=list)
@@ -40,6 +40,11 @@ class _Sample:
 
 @dataclass
 class Notes:
+    """What a story keeps of a log as it reads on.
+
+    They stay small, hold no names, and are stored.
+    """
+
     luck: list[Luck]
     steps: int = 0  # read so far
     round: int = 0  # in which the last of them was made
@@ -85,6 +90,6 @@ class Notes:
 
 
 def measured(state: State) -> list[list[float]]:
-    """Each of the MEASURES, by seat."""
+    """Gives each of the MEASURES, by seat."""
     seats = range(len(state.hands))
     return [[measure(state, seat) for seat in seats] for measure in MEASURES.values()]

@@ -49,7 +49,7 @@ class Subject:
 
     @property
     def step_link(self) -> str:
-        """The link to a position, once its step is appended."""
+        """Gives the link to a position, for the caller to append its step."""
         return f"{self.replay_path}{self.query}{'&' if self.key else '?'}step="
 
     @property

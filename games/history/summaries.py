@@ -1,4 +1,4 @@
-"""Storing what is dear to work out from a long log, a bounded stretch at a time."""
+"""Works out and stores a long log's index and story notes, a bounded stretch at a time."""
 
 from contextlib import suppress
 from typing import Any
@@ -25,7 +25,7 @@ def keep_index(log: Log) -> int:
 
 
 def unread(log: Log) -> int:
-    """The steps that a story of the log would still have to read."""
+    """Counts the steps that a story of the log would still have to read."""
     return log.outline.length - Notes.stored_for(log).steps
 
 

@@ -19,10 +19,12 @@ register = template.Library()
 
 _TIMELINE_WIDTH = 1000
 
+_PREVIEW_TEMPLATE = "site/_preview.html"
+
 
 @register.simple_tag
 def player_link(player: Player, name: str) -> str:
-    """The name, leading to a profile unless it is a bot's, a guest's or a deleted account's."""
+    """Links the name to its profile, unless it is a bot's, a guest's or a deleted account's."""
     user = player.user
     if user is None or user.is_guest or user.deleted_at:
         return name
@@ -31,7 +33,7 @@ def player_link(player: Player, name: str) -> str:
 
 @register.filter
 def battle_ticks(outline: Outline) -> str:
-    """An SVG path with a tick for each battle, to lie under the replay's slider."""
+    """Draws an SVG path with a tick for each battle, to lie under the replay's slider."""
     places = {round(step / outline.length * _TIMELINE_WIDTH) for step in outline.battles}
     return "".join(f"M{x} 0v1" for x in sorted(places))
 
@@ -41,9 +43,6 @@ def signed(number: float) -> str:
     return f"{number:+.1f}".replace("-", "−") if number else "0.0"
 
 
-_TAGS = "site/_preview.html"
-
-
 class _Subject(Protocol):
     log: Log
     title: str
@@ -51,19 +50,22 @@ class _Subject(Protocol):
     upload: UploadedRecord | None
 
 
-@register.inclusion_tag(_TAGS)
+@register.inclusion_tag(_PREVIEW_TEMPLATE)
 def game_preview(request: HttpRequest, game: Game, players: Sequence[Player]) -> dict[str, Any]:
     # Chat apps keep a picture by its address, so that changes with the game.
     query = {**_key(request), "v": game.revision}
     picture = reverse("game_picture", args=[game.pk], query=query)
-    return _tags(request, previews.game_preview(game, players), picture)
+    return _preview_context(request, previews.game_preview(game, players), picture)
 
 
-@register.inclusion_tag(_TAGS)
+@register.inclusion_tag(_PREVIEW_TEMPLATE)
 def replay_preview(
     request: HttpRequest, subject: _Subject, frame: Frame | None = None
 ) -> dict[str, Any]:
-    """A link to the start shows the latest position, since an empty board says little."""
+    """Writes the preview tags of a replay.
+
+    A link to the start shows the latest position, since an empty board says little.
+    """
     log, step = subject.log, frame.step if frame else 0
     if (game := subject.game) and isinstance(log, GameLog):
         query = {**_key(request), "seq": log.seq_of(step) or game.seq}
@@ -73,16 +75,18 @@ def replay_preview(
         query = {"step": step or log.outline.length}
         picture = reverse("record_picture", args=[subject.upload.pk], query=query)
     preview = previews.replay_preview(log.names, subject.title, log.start)
-    return _tags(request, preview, picture)
+    return _preview_context(request, preview, picture)
 
 
 def _key(request: HttpRequest) -> dict[str, Any]:
-    """Only the key that the reader came with is passed on."""
+    """Gives the key that the reader came with, which is the only one to pass on."""
     key = request.GET.get("key", "")
     return {"key": key} if key else {}
 
 
-def _tags(request: HttpRequest, preview: previews.Preview, picture: str) -> dict[str, Any]:
+def _preview_context(
+    request: HttpRequest, preview: previews.Preview, picture: str
+) -> dict[str, Any]:
     return {
         "preview": preview,
         "link": f"{settings.SITE_URL}{request.get_full_path()}",

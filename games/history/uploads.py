@@ -1,4 +1,4 @@
-"""Keeping an uploaded record, so that each of its positions can have a link."""
+"""Keeps uploaded records, so that each of their positions can have a link."""
 
 import json
 from datetime import timedelta
@@ -35,7 +35,7 @@ _Stretch = tuple[State, list[dict[str, Any]]]  # the position before some action
 
 
 def keep_record(user: User, raw: bytes) -> UploadedRecord:
-    """Plays it through first, and raises BadRecord, or a Refusal if there is no room."""
+    """Plays a record through and saves it. Raises BadRecord, or a Refusal if there is no room."""
     UPLOADS.spend(user)
     check_quota(user)
     record = parse_record(raw, built_in_maps())
@@ -89,7 +89,7 @@ def adopt(guest: User, user: User) -> None:
 
 
 def discard_lapsed() -> None:
-    """And what a process that died left half written, which would count towards a quota."""
+    """Deletes guests' lapsed uploads, and half-written ones that would count towards a quota."""
     now = timezone.now()
     left_behind = Q(is_whole=False, uploaded_at__lt=now - timedelta(hours=1))
     discard(UploadedRecord.objects.filter(Q(lapses_at__lte=now) | left_behind))
@@ -100,7 +100,7 @@ def remove_record(user: User, record_id: str) -> bool:
 
 
 def discard(records: QuerySet[UploadedRecord]) -> int:
-    """Deletes them in short transactions, if the caller holds none, and says how many."""
+    """Deletes uploads and says how many. It uses short transactions, if the caller holds none."""
     ids = list(records.values_list("pk", flat=True))
     for record_id in ids:
         UploadedRecord.objects.filter(pk=record_id).update(is_whole=False)

@@ -1,7 +1,7 @@
-"""Inviting a mail address.
+"""Invites mail addresses, and keeps those that want no invitations, as hashes and for good.
 
-The sender sees the same, and meets the same limits, whether the address has an account, has
-blocked them or has stopped invitations. So nothing here refuses for a reason of the recipient's.
+The sender sees the same, and meets the same limits, whether the address has an account, has blocked
+them or has stopped invitations. So nothing here refuses for a reason of the recipient's.
 """
 
 from datetime import timedelta
@@ -38,7 +38,7 @@ def spend_limits(sender: User) -> None:
 
 
 def owner_of(address: str) -> User | None:
-    """Typing an address doesn't make it yours: only confirming does."""
+    """Finds the member who has confirmed this address."""
     return User.objects.filter(
         emailaddress__email=address, emailaddress__verified=True, is_guest=False
     ).first()

@@ -1,4 +1,4 @@
-"""Games that an app above arranges for other people."""
+"""Starts and manages games that another app, such as `clubs`, arranges for other people."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -31,7 +31,10 @@ def start_game(
     stops_at: datetime | None = None,
     game_id: str | None = None,
 ) -> Game:
-    """Seats them in this order, for the caller to announce. A `game_id` makes it safe to repeat."""
+    """Starts a game with the players seated in this order.
+
+    The caller announces it. A `game_id` makes it safe to repeat.
+    """
     ids = {user.pk for user in players}
     if setup.bots or not len(ids) == len(players) == setup.seats:
         raise Refusal("seats", f"This game takes {setup.seats} different people, and no bots.")
@@ -63,7 +66,7 @@ def start_game(
 
 
 def room_for(user_ids: Iterable[int]) -> dict[int, int]:
-    """How many more games each may enter."""
+    """Gives how many more games each user may enter."""
     ids = list(user_ids)
     seats = all_live_seats().filter(user__in=ids).values_list("user").annotate(Count("pk"))
     taken = dict(seats)
@@ -79,7 +82,7 @@ def open_table(
     sits: bool = True,
     invitees: Sequence[User] = (),
 ) -> Game:
-    """All or nothing: an invitation that is refused leaves no table."""
+    """Opens a table and invites people to it. If one invitation is refused, no table is made."""
     with locked(seating.new_game_row(maker, setup, belonging).pk) as table:
         for level in setup.bots:
             table.add_player(Player(bot=level))
@@ -92,13 +95,16 @@ def open_table(
 
 
 def withdraw(user: User, games: QuerySet[Game]) -> None:
-    """They resign those under way, as soon as the rules allow, and give up their other seats."""
+    """Takes the user out of these games.
+
+    They resign those under way, as soon as the rules allow, and give up their other seats.
+    """
     seats = live_seats(user).filter(game__in=games.values("pk"), leaving=False)
     leaving.leave_each(seats, user, withdrew=True)
 
 
 def shut_out(user: User, audience: str) -> None:
-    """For someone who is no longer in the audience. Their games under way go on."""
+    """Removes someone who has left the audience from its open tables. Their running games go on."""
     tables = Game.objects.filter(audience=audience, status=Status.OPEN).exclude(audience="")
 
     def remove(table: Table) -> None:
@@ -114,13 +120,13 @@ def shut_out(user: User, audience: str) -> None:
     change_each(sorted({*seated, *asked}), remove)
 
 
-def change_host(games: QuerySet[Game], former: User, heir: User) -> None:
-    """Of the open tables that `former` hosts without a seat."""
+def change_host(games: QuerySet[Game], former: User, successor: User) -> None:
+    """Gives `successor` the open tables that `former` hosts without a seat."""
 
     def change(table: Table) -> None:
         game = table.game
         if game.status == Status.OPEN and game.creator == former and not table.player_of(former.pk):
-            game.creator = heir
+            game.creator = successor
             settings.drop(table, None)  # A proposal goes with the host who made it.
             table.touch()
 
@@ -137,7 +143,7 @@ def close_tables(games: QuerySet[Game]) -> None:
 
 
 def call_off(games: QuerySet[Game]) -> None:
-    """Ends those under way with no winner and no places, even one that can't be read."""
+    """Ends the running games with no winner and no places, even one that can't be read."""
     running = games.filter(status=Status.RUNNING)
     for game_id in one_by_one(running.values_list("pk", flat=True)):
         with transaction.atomic():
@@ -154,7 +160,7 @@ def relabel(group: str, label: str, url: str | None = None) -> None:
 
 
 def _hears_only_of_turns(user: User) -> bool:
-    """By some way that they are called to a turn, word of the start comes later or never."""
+    """Whether some channel tells the user of a turn, but of the start only later or never."""
     start, turn = MailTopic.START, MailTopic.TURN
     choices = list(MailChoice)  # the soonest first
     if choices.index(user.mail_choice(start)) > choices.index(user.mail_choice(turn)):
@@ -163,6 +169,9 @@ def _hears_only_of_turns(user: User) -> bool:
 
 
 def games_of(audience: str) -> QuerySet[Game]:
-    """The started ones, newest first. The caller checks that the reader is in the audience."""
+    """Lists an audience's started games, newest first.
+
+    The caller checks that the reader is in it.
+    """
     games = Game.objects.filter(audience=audience, started_at__isnull=False).exclude(audience="")
     return games.order_by("-started_at", "pk")

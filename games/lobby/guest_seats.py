@@ -1,4 +1,4 @@
-"""A guest's seats, when their address is confirmed or never is."""
+"""Updates a guest's seats when their address is confirmed, and forgets guests who never confirm."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,7 +15,7 @@ from games.store.table import Table
 
 @transaction.atomic
 def confirm(claim: AddressClaim) -> User | None:
-    """The account that the address now leads to, or None if the claim ended meanwhile."""
+    """Confirms a claimed address. Gives its account, or None if the claim ended meanwhile."""
     lock_accounts(claim.guest, *address_confirmation.accounts_with(claim.address))
     if (held := address_claims.standing().filter(pk=claim.pk, nonce=claim.nonce).first()) is None:
         return None
@@ -24,7 +24,10 @@ def confirm(claim: AddressClaim) -> User | None:
 
 @transaction.atomic
 def confirm_invited(guest: User, address: str) -> None:
-    """For a guest who came by the link mailed to it. That link never opens an existing account."""
+    """Confirms the address of a guest who came by the link mailed to it.
+
+    That link never opens an existing account.
+    """
     lock_accounts(guest, *address_confirmation.accounts_with(address))
     guest = User.objects.get(pk=guest.pk)
     if guest.is_guest and guest.is_active and not address_confirmation.account_at(address):
@@ -32,7 +35,7 @@ def confirm_invited(guest: User, address: str) -> None:
 
 
 def welcome(user: User, **_: object) -> None:
-    """For a guest who has become a member under the same row."""
+    """Updates the games and records of a guest who has become a member under the same row."""
     refresh_pages(Game.objects.filter(players__user=user))
     results.enter_former_guest(user)
     user.records.update(lapses_at=None)
@@ -41,7 +44,7 @@ def welcome(user: User, **_: object) -> None:
 
 
 def release_holds(user: User) -> None:
-    """Someone invited by address may have come by the game's own link, and needs no second seat."""
+    """Frees the seats held for the user's address at tables that they joined by the game's link."""
 
     def release(table: Table) -> None:
         meant_for(table.game, user.pk).exclude(address="").delete()
@@ -52,7 +55,10 @@ def release_holds(user: User) -> None:
 
 
 def rate_after_all(user: User) -> None:
-    """Only in the first round, so that nobody can wait to see whether they are winning."""
+    """Makes games rated again that were unrated only because the user was a guest.
+
+    It does so only in the first round, so that nobody can wait to see whether they are winning.
+    """
 
     def rate(table: Table) -> None:
         guests_left = any(player.user and player.user.is_guest for player in table.players)

@@ -1,4 +1,4 @@
-"""How soon people usually move, for someone who is choosing a table."""
+"""Says how soon people usually move, for someone who is choosing a table."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,7 +18,10 @@ MISSES_ONE_IN = 5  # turns, to be said to miss them often
 
 
 def habits_of(players: Iterable[Player]) -> dict[int, str]:
-    """By user, in one query. Anyone answers bots or a live clock at once, so those don't count."""
+    """Describes each user's pace, in one query.
+
+    Anyone answers bots or a live clock at once, so those games don't count.
+    """
     users = {player.user_id for player in players if player.user_id}
     company = Player.objects.filter(game=OuterRef("game"), user__isnull=False)
     seats = Player.objects.filter(
@@ -34,7 +37,7 @@ def habits_of(players: Iterable[Player]) -> dict[int, str]:
 
 
 def promptness(players: Sequence[Player], habits: Mapping[int, str], reader: int | None) -> str:
-    """A line for each but the reader. Of someone who has hardly played it says nothing."""
+    """Gives a line for each player, except the reader and anyone who has hardly played."""
     return "\n".join(
         f"{player.name} {habits[player.user_id]}."
         for player in players

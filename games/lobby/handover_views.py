@@ -57,12 +57,12 @@ def take_over(request: HttpRequest, game_id: str) -> HttpResponse:
     try:
         table = load_table(game_id)
     except Game.DoesNotExist:
-        return _spent(request)
+        return _seat_gone(request)
     if table.player_of(user.pk):
         return redirect("game", game_id)
     handover = under_way(table.game, table.players)
     if handover is None or not fits(key, handover.key):
-        return _spent(request)
+        return _seat_gone(request)
     here = f"{request.path}?{urlencode({'key': key})}"
     if not (is_member := newcomers.is_known(request)):
         sign_up.admit(request)
@@ -77,7 +77,7 @@ def take_over(request: HttpRequest, game_id: str) -> HttpResponse:
                 messages.success(request, "The seat is yours.")
                 return redirect("game", game_id)
         except Game.DoesNotExist:
-            return _spent(request)
+            return _seat_gone(request)
         except Refusal as refusal:
             messages.error(request, refusal.message)
             return redirect(here)
@@ -97,13 +97,13 @@ def take_over(request: HttpRequest, game_id: str) -> HttpResponse:
 def _take(
     request: HttpRequest, game_id: str, newcomer: newcomers.NewcomerForm | None
 ) -> Table | None:
-    """None if the newcomer's form has errors."""
+    """Seats the visitor. Gives None if the newcomer's form has errors."""
     take = partial(handovers.take, game_id, key=link_key(request))
     return newcomer.admit(take) if newcomer else take(signed_in_user(request))
 
 
-def _spent(request: HttpRequest) -> HttpResponse:
-    """Alike for a used link, a wrong one and a missing game."""
+def _seat_gone(request: HttpRequest) -> HttpResponse:
+    """Shows that the seat is gone, alike for a used link, a wrong one and a missing game."""
     context = {
         "heading": "This seat is no longer on offer",
         "why": "Someone has taken it, or the players have withdrawn the link.",

@@ -1,4 +1,4 @@
-"""Handing a seat that a stand-in holds to someone new. It takes every person still playing."""
+"""Hands a stand-in's seat to someone new, once every person still playing agrees."""
 
 from django.db.models import Max
 
@@ -22,7 +22,7 @@ _OF_THE_SEAT = {"id", "game", "seat", "wood", "brick", "wheat", "wool", "ore", "
 
 
 def agree(game_id: str, user: User, seat: int) -> Table:
-    """The first to agree proposes it."""
+    """Records the user's yes to handing a seat over. The first to agree proposes it."""
     with locked(game_id) as table:
         game, voter = table.game, _voter(table, user)
         if game.stops_at or game.audience:

@@ -35,7 +35,10 @@ def unseat(game_id: str, host: User, player_id: int) -> Player:
 
 
 def put_out(table: Table, player: Player) -> None:
-    """Reads alike whether or not a block is behind it, since nobody is told of a block."""
+    """Unseats a player.
+
+    It reads alike whether or not a block is behind it, since nobody is told of a block.
+    """
     others = [each for each in table.players if each.user_id != table.game.creator_id]
     if player.user:
         lost_seats.record(table, player.user, LostSeat.Why.UNSEATED)
@@ -67,7 +70,10 @@ def add_bot(game_id: str, host: User, level: str) -> Table:
 
 
 def start_now(game_id: str, host: User, players: int | None = None) -> Table:
-    """Ends the holds on the free seats. `players` is how many the host saw at the table."""
+    """Starts the game with those who are seated.
+
+    `players` is how many the host saw at the table.
+    """
     with _as_host(game_id, host) as table:
         count, setup = len(table.players), settings_queries.setup_of(table)
         if players not in (None, count):
@@ -87,7 +93,10 @@ def start_now(game_id: str, host: User, players: int | None = None) -> Table:
 
 
 def change_settings(game_id: str, host: User, setup: Setup) -> Table:
-    """At once, but for what someone seated has to agree to. It replaces an earlier proposal."""
+    """Changes the settings, and proposes those that the others seated must agree to.
+
+    It replaces an earlier proposal.
+    """
     with _as_host(game_id, host) as table:
         old = settings_queries.setup_of(table)
         if setup.seats < len(table.players):
@@ -124,7 +133,7 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
 
 
 def answer(game_id: str, user: User, proposal: str, agree: bool) -> Table:
-    """`proposal` is the id of the one that they read. One no drops it."""
+    """Records a yes or no to the proposed settings whose id is `proposal`. One no drops them."""
     with locked(game_id) as table:
         seating.check_seated_or_host(table, user)
         player, game = table.player_of(user.pk), table.game
@@ -160,7 +169,10 @@ def _propose(table: Table, host: User, setup: Setup, words: str) -> None:
 
 
 def _tell_those_awaited(table: Table) -> None:
-    """By mail only those whom a mail had asked, so that the limits on invitations hold."""
+    """Tells invited people that the game started without them.
+
+    Only those who were invited by mail get a mail, so that the limits on invitations hold.
+    """
     asked = table.game.notices.filter(REACHED_THEM, topic=MailTopic.INVITATION)
     mailed = set(asked.values_list("user", flat=True))
     awaited = {each.invitee for each in unanswered(table) if each.holds_a_seat}

@@ -54,7 +54,7 @@ def seats_context(request: HttpRequest, table: Table, key: str) -> dict[str, Any
 
 
 def newcomer_form(request: HttpRequest, game: Game, key: str) -> newcomers.NewcomerForm | None:
-    """With the address filled in for someone whom a mail brought."""
+    """Gives a newcomer's form, with the address filled in if a mailed link brought them."""
     if not newcomers.is_welcome(request):
         return None
     form = newcomers.NewcomerForm(request)
@@ -99,7 +99,7 @@ def invite_typed(request: HttpRequest, user: User, game: Game) -> None:
 @require_safe
 @never_cache
 def mailed_invitation(request: HttpRequest, game_id: str, token: str) -> HttpResponse:
-    """The same page for a link that is spent as for one that never was."""
+    """Leads from a mailed link to its game. A used link and a false one get the same page."""
     try:
         table = visible_table(game_id, request.user.pk, token)
     except Http404:

@@ -1,4 +1,4 @@
-"""Asking people by name or by address, for a new game or a rematch."""
+"""Invites people by name or by address, to a new game or a rematch."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -39,7 +39,7 @@ _MAILS_FROM_ALL = Limit("invitation-mails", 10, _DAY)
 
 
 def invite(game_id: str, user: User, name: str) -> Table:
-    """`name` is one player's name, or one mail address."""
+    """Invites one person. `name` is a player's name or a mail address."""
     name = clean_text(name, "A name", 254)
     with locked(game_id) as table:
         _check_may_invite(table, user)
@@ -48,7 +48,10 @@ def invite(game_id: str, user: User, name: str) -> Table:
 
 
 def invite_all(game_id: str, user: User, typed: str) -> tuple[list[Invitation], list[str]]:
-    """All or none. Gives the new invitations, and why anyone needed none."""
+    """Invites everyone in a typed list, or nobody.
+
+    Gives the new invitations, and why anyone needed none.
+    """
     made: list[Invitation] = []
     skipped: list[Refusal] = []
     faults: list[Refusal] = []
@@ -68,7 +71,7 @@ def invite_all(game_id: str, user: User, typed: str) -> tuple[list[Invitation], 
 
 
 def withdraw(game_id: str, user: User, invitation_id: int) -> Table:
-    """Withdrawing twice is withdrawing once."""
+    """Withdraws an invitation. It is safe to repeat."""
     with locked(game_id) as table:
         seating.check_seated_or_host(table, user)
         seating.check_open(table)
@@ -83,7 +86,7 @@ def withdraw(game_id: str, user: User, invitation_id: int) -> Table:
 
 
 def decline(game_id: str, user: User | None, key: str = "") -> None:
-    """The `key` of a mailed link needs no user."""
+    """Declines the user's invitations to a game. The `key` of a mailed link needs no user."""
     with locked(game_id) as table:
         if not (theirs := list(meant_for(table.game, user.pk if user else None, key))):
             raise Refusal("not_invited", "You have no invitation to this game.")
@@ -99,7 +102,7 @@ def decline(game_id: str, user: User | None, key: str = "") -> None:
 
 
 def rematch(game_id: str, user: User, next_level: bool = False) -> Table:
-    """The new game, with the user in it. The first to ask makes it and invites the others."""
+    """Seats the user in the rematch. The first to ask makes it and invites the others."""
     with locked(game_id) as old:
         asker = seated(old, user)
         if not (old.game.is_over and old.has_started):
@@ -181,7 +184,10 @@ def _invite_address(table: Table, inviter: User, address: str) -> Invitation:
 
 
 def _issue(table: Table, invitation: Invitation, earlier: Invitation | None) -> Invitation:
-    """A new row takes the place of one that was declined or has run out, and so brings new mail."""
+    """Saves an invitation.
+
+    It replaces one that was declined or has run out, and so brings new mail.
+    """
     if earlier and earlier.holds_a_seat:
         name = invitation.recipient_for(invitation.inviter_id)
         raise Refusal("invited_already", f"{name} has been invited already.")

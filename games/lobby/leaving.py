@@ -1,4 +1,4 @@
-"""Taking someone out of their games, as when their account is deleted or suspended."""
+"""Takes someone out of their games, as when their account is deleted or suspended."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -54,6 +54,9 @@ def _leave(game_id: str, user: User, withdrew: bool) -> Table:
 
 @transaction.atomic
 def _leave_once_mended(game_id: str, user: User, withdrew: bool) -> None:
-    """The sweep shows the game to staff, and resigns the seat as soon as it can read it."""
+    """Marks the user as leaving a damaged game.
+
+    The sweep shows the game to staff, and resigns the seat as soon as it can read it.
+    """
     Game.objects.filter(pk=game_id, ended_at=None).update(due_at=timezone.now())
     user.seats.filter(game=game_id).update(leaving=True, withdrew=withdrew)

@@ -1,4 +1,4 @@
-"""What each pace means in turns and in days, for the table that the new-game form describes."""
+"""Estimates how many turns and days a game takes at each pace, for the new-game form."""
 
 from datetime import timedelta
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A user's games, the open games, and the way to the next one that waits."""
+"""The front page, a user's games, the open games, and the way to the next game that waits."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -12,8 +12,6 @@ from games.drawing import rulebook
 from games.lobby import lists
 from games.lobby.habits import habits_of
 from games.lobby.lost_seats import lately_lost
-from games.store.access import visible_table
-from games.store.boards import rules_of
 
 _PAGE_SIZE = 24
 
@@ -60,14 +58,3 @@ def next_game(request: HttpRequest) -> HttpResponse:
 def front_page(request: HttpRequest) -> HttpResponse:
     context = {**rulebook.figures(), "midgame": rulebook.midgame()}
     return render(request, "games/lobby/front.html", context)
-
-
-@require_safe
-def rules(request: HttpRequest) -> HttpResponse:
-    """With `?game=`, by that game's own numbers, for those who may see it."""
-    if not (game_id := request.GET.get("game")):
-        return render(request, "games/help/rules.html", rulebook.figures())
-    key = request.GET.get("key", "")
-    game = visible_table(game_id, request.user.pk, key).game
-    context = {**rulebook.figures(rules_of(game)), "game": game, "key": key}
-    return render(request, "games/help/rules.html", context)

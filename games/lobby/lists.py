@@ -37,6 +37,8 @@ _MOST_INVITATIONS = 50
 _SEATS_TO_RECALL = 30
 _MOST_PICTURED = 16_000  # islands and lanes in one list: hundreds of games on ordinary maps
 
+MOST_OF_ONE = 3
+
 
 @dataclass
 class Listing:
@@ -62,7 +64,7 @@ class Listing:
 
     @property
     def my_place(self) -> str:
-        """Empty unless the reader is out of a game that goes on."""
+        """Gives the reader's place if they are out of a game that goes on, or else ""."""
         me = self.me
         return place_so_far(self.players, me) if me and not me.is_in and self.mover else ""
 
@@ -104,7 +106,7 @@ class Listing:
 
     @property
     def proposals(self) -> list[tuple[str, bool]]:
-        """What is proposed, and whether it awaits the reader's answer."""
+        """Lists what is proposed, each with whether it awaits the reader's answer."""
         me = self.me
         if me and self.game.status == Status.OPEN and (terms := self.game.proposed_settings):
             return [("change the settings", me.pk not in terms["agreed"])]
@@ -156,7 +158,7 @@ def my_games(user: User) -> MyGames:
     return MyGames(
         awaiting=[each for each in running if each.awaits_me],
         invited=_invitations(user, shunned),
-        running=sorted(waiting, key=_news_first),
+        running=sorted(waiting, key=_has_nothing_new),
         gathering=[each for each in mine if each.game.status == Status.OPEN],
         ended=[each for each in mine if each.game.is_over],
         out=[each for each in running if each.my_place],
@@ -164,7 +166,7 @@ def my_games(user: User) -> MyGames:
 
 
 def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
-    """The most urgent first. `but_in` is the game that the user is looking at."""
+    """Lists the seats where it is the user's turn, most urgent first, except in game `but_in`."""
     seats = Player.objects.filter(
         user=user_id,
         place=None,
@@ -193,7 +195,10 @@ def joinable_games(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game]
 
 
 def games_to_watch() -> QuerySet[Game]:
-    """By deadline, which has an index and favours the fast games, where something will happen."""
+    """Picks public games to watch.
+
+    They go by deadline, which has an index and favours the fast games, where something will happen.
+    """
     ticking = Game.objects.filter(is_public=True, deadline__isnull=False)
     soonest = Game.objects.filter(pk__in=ticking.order_by("deadline")[:_WATCHED_FROM])
     return few_of_each_host(soonest, "deadline")[:_MOST_TO_WATCH]
@@ -237,7 +242,7 @@ def recent_opponents(user: User) -> list[str]:
 
 
 def untouched_bot_game(user: User, level: str, rolls: int = 1) -> Game | None:
-    """A duel with that bot in which the user has yet to move, as a double click leaves behind."""
+    """Finds a duel with that bot in which the user has yet to move, as a double click leaves."""
     fresh = user.seats.filter(last_move_seq=0, game__status=Status.RUNNING, game__phase="setup")
     duels = Game.objects.filter(pk__in=fresh.values("game"), seats=2, is_public=False)
     house_rules = house_rules_to_json(STANDARD_RULES.at_pace(rolls))
@@ -254,7 +259,7 @@ def _is(player: Player, user_id: int | None) -> bool:
     return user_id is not None and player.user_id == user_id
 
 
-def _news_first(listing: Listing) -> bool:
+def _has_nothing_new(listing: Listing) -> bool:
     me = listing.me
     is_asked = listing.offers or any(awaits_me for _, awaits_me in listing.proposals)
     return not (is_asked or (me and me.unread_messages))
@@ -288,17 +293,14 @@ def _invitations(user: User, shunned: set[int]) -> list[Listing]:
     return [listing for listing in found if listing.me is None]
 
 
-MOST_OF_ONE = 3
-
-
 def rank_among_own(person: str, *order: str) -> Window:
-    """From 1, among the rows with the same user in that field. A network's guests count as one."""
+    """Numbers from 1 the rows with the same user in that field. A network's guests count as one."""
     who = Coalesce(NullIf(f"{person}__network", Value("")), Cast(person, CharField()))
     return Window(RowNumber(), partition_by=who, order_by=order)
 
 
 def holdings_at_a_glance(game_ids: Iterable[str]) -> Mapping[str, Mapping[str, Holding]]:
-    """Who holds each island and where the castles are, for many games in one query."""
+    """Reads who holds each island and where the castles are, for many games in one query."""
     held = Island.objects.filter(game__in=game_ids, holder__isnull=False)
     games: dict[str, dict[str, Holding]] = defaultdict(dict)
     for game, island, seat, kind in held.values_list("game", "key", "holder", "pieces__kind"):

@@ -17,7 +17,10 @@ from games.store.table import Table, load_table
 def turned_away(
     request: HttpRequest, game_id: str, key: str, table: Table | None = None
 ) -> HttpResponse | None:
-    """None for anyone else, who mustn't learn that the game exists."""
+    """Tells someone who lost a seat or came too late why they have none.
+
+    Anyone else gets None, since they mustn't learn that the game exists.
+    """
     try:
         table = table or load_table(game_id)
     except Game.DoesNotExist:
@@ -46,7 +49,10 @@ def turned_away(
 
 
 def page_that_says_why(request: HttpRequest, game_id: str, key: str) -> str:
-    """For someone whose key no longer opens a room. Alike whether or not the game exists."""
+    """Gives the address for someone whose key no longer opens a waiting room.
+
+    It is alike whether or not the game exists.
+    """
     if key.isalnum() and not turned_away(request, game_id, key):
         return reverse("mailed_invitation", args=[game_id, key])
     return reverse("game", args=[game_id]) + (f"?{urlencode({'key': key})}" if key else "")

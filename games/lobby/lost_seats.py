@@ -1,4 +1,4 @@
-"""Parting a person from their seat: their chat stays theirs, and they are told."""
+"""Records that a person lost their seat, and finds such losses to show them."""
 
 from datetime import timedelta
 
@@ -12,8 +12,12 @@ from games.store.access import is_in_audience
 from games.store.held_seats import is_link, meant_for
 from games.store.table import Table
 
+_SHOWN_FOR = timedelta(days=3)
+_MOST_SHOWN = 3
+
 
 def leave_chat_behind(player: Player) -> None:
+    """Keeps a person's messages under their name when their seat goes."""
     player.messages.update(author=None, former_author=player.user_id)
 
 
@@ -26,12 +30,8 @@ def record(table: Table, user: User, why: LostSeat.Why, is_mailed: bool = True) 
         tell_without_seat(table, user)
 
 
-_SHOWN_FOR = timedelta(days=3)
-_MOST_SHOWN = 3
-
-
 def came_too_late(game: Game, user_id: int | None, key: str) -> bool:
-    """For someone with no seat: they hold an invitation or its link, and it is no longer open."""
+    """Whether someone with no seat holds an invitation or link to a game that is no longer open."""
     if game.status == Status.OPEN:
         return False
     if game.audience and not is_in_audience(user_id, game.audience):

@@ -43,7 +43,7 @@ def maps_for(user_id: int | None) -> dict[str, MapChoice]:
 
 
 def map_for(user_id: int | None, key: str) -> MapChoice | None:
-    """One of `maps_for`, without reading the user's others."""
+    """Finds one of `maps_for` by its key, without reading the user's other maps."""
     if user_id is None or key in built_in_maps():
         return maps_for(None).get(key)
     uploads = _uploads_for(user_id)

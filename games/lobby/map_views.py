@@ -1,8 +1,7 @@
-"""The form for uploading a map."""
+"""The pages that list, show, upload, download and remove maps."""
 
 from pathlib import PurePath
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -16,22 +15,13 @@ from accounts.guests import signed_in_user
 from accounts.models import User
 from accounts.rate_limits import RateLimited
 from accounts.text_direction import isolated
-from games.engine.board_format import MAX_ISLANDS, MAX_NAME_LENGTH, board_to_json
+from games.engine.board_format import MAX_ISLANDS, board_to_json
 from games.engine.errors import Refusal
 from games.lobby import own_maps
 from games.lobby.map_queries import MapChoice, map_for, maps_for
+from games.lobby.new_game_form import MapUploadForm
 from games.maps.reading import MAX_MAP_BYTES
 from web.request_limits import accepts_upload
-
-
-class MapUploadForm(forms.Form):
-    file = forms.FileField(
-        label="Map file",
-        help_text="CSV or JSON, up to 1 MB.",
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.json"}),
-        error_messages={"required": "Choose a file first.", "empty": "The file is empty."},
-    )
-    name = forms.CharField(required=False, max_length=MAX_NAME_LENGTH, label="Name (optional)")
 
 
 @accepts_upload(megabytes=MAX_MAP_BYTES // 2**20)

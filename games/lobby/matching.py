@@ -1,4 +1,4 @@
-"""Finding an opponent: a seat at any table that fits, or a challenge to one player."""
+"""Finds an opponent: a seat at any table that fits, or a challenge to one player."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,7 +47,7 @@ def find_game(user: User, seats: int, speed: Speed) -> Found:
 
 
 def challenge(user: User, other: User, turn_time: timedelta, rolls: int) -> Found:
-    """A private duel, with the other's seat held. One that waits between the two is used again."""
+    """Opens a private duel with the other's seat held, unless one waits between the two already."""
     check_challenge(user, other)
     with _one_at_a_time():
         if waiting := waiting_challenge(user, other):
@@ -70,7 +70,10 @@ def check_challenge(user: User, other: User) -> None:
 
 @contextmanager
 def _one_at_a_time() -> Iterator[None]:
-    """Or two who ask at the same moment would each open a table, and wait for the other."""
+    """Lets one request match at a time.
+
+    Otherwise two who ask at the same moment would each open a table, and wait for the other.
+    """
     with transaction.atomic():
         lock_site(SiteLock.MATCHING)
         yield

@@ -16,7 +16,10 @@ from games.store.presence import sightings
 
 
 def fitting_tables(user_id: int, seats: int, speed: Speed) -> list[Game]:
-    """Oldest first. Those where the user sits already count, if a stranger could come to them."""
+    """Lists the open tables that fit, oldest first.
+
+    Those where the user sits already count, if a stranger could come to them.
+    """
     times = (speed.shortest, speed.longest)
     games = open_games(user_id).filter(seats=seats, turn_time__range=times).exclude(map_key="")
     bots = Player.objects.filter(game=OuterRef("pk"), user=None)
@@ -29,7 +32,7 @@ def fitting_tables(user_id: int, seats: int, speed: Speed) -> list[Game]:
 
 
 def _is_attended(game: Game, user_id: int) -> bool:
-    """A live clock mustn't start on someone who sat down long ago and has gone."""
+    """Whether a live table's people are still there, so that no clock starts on one who has gone."""
     if not game.is_live or timezone.now() - game.created_at < LIVE_TABLE_FRESH_FOR:
         return True
     seated = set(game.players.values_list("user", flat=True))
@@ -37,7 +40,7 @@ def _is_attended(game: Game, user_id: int) -> bool:
 
 
 def challengeable(players: Iterable[Player], reader: User | None) -> list[User]:
-    """Those of a game's players whom the reader could challenge."""
+    """Lists those of a game's players whom the reader could challenge."""
     if reader is None or reader.is_guest:
         return []
     people = [player.user for player in players if player.user and player.user != reader]
@@ -47,7 +50,7 @@ def challengeable(players: Iterable[Player], reader: User | None) -> list[User]:
 
 
 def waiting_challenge(one: User, other: User) -> Game | None:
-    """A duel at which one of them sits with the other's seat held, whichever way round."""
+    """Finds a duel at which either of them sits with the other's seat held."""
     for host, guest in ((one, other), (other, one)):
         asked = Invitation.objects.filter(
             invitee=guest, address="", game__status=Status.OPEN, game__seats=2, game__creator=host

@@ -1,9 +1,7 @@
-"""The short forms for finding an opponent."""
+"""The pages for finding an opponent and for challenging a player."""
 
-from copy import deepcopy
 from datetime import timedelta
 
-from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -14,29 +12,11 @@ from accounts import newcomers
 from accounts.guests import account_required, signed_in_user
 from accounts.models import User
 from games.engine.errors import Refusal
-from games.engine.rules import PACES
 from games.lobby import matching
-from games.lobby.new_game_form import NewGameForm
+from games.lobby.new_game_form import ChallengeForm, FindForm
 from games.models.setup import SPEEDS
 from games.ratings.profiles import member_called
 from games.store.durations import in_words
-
-
-class FindForm(forms.Form):
-    seats = deepcopy(NewGameForm.base_fields["seats"])
-    speed = forms.ChoiceField(
-        choices={key: speed.name for key, speed in SPEEDS.items()}, initial="days"
-    )
-
-
-class ChallengeForm(forms.Form):
-    turn_minutes = deepcopy(NewGameForm.base_fields["turn_minutes"])
-    rolls = forms.TypedChoiceField(
-        label="Pace",
-        choices={n: f"{name}: {n} roll{'s' * (n > 1)} a turn" for n, name in PACES.items()},
-        coerce=int,
-        initial=NewGameForm.base_fields["rolls"].initial,
-    )
 
 
 @never_cache

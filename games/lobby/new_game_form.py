@@ -1,6 +1,7 @@
-"""The form for a new game."""
+"""The lobby's forms: a new game, its settings, finding an opponent and uploading a map."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from django import forms
 
 from games.bots import LEVELS
 from games.engine.board import Board
+from games.engine.board_format import MAX_NAME_LENGTH
 from games.engine.cards import RESOURCES, by_resource
 from games.engine.errors import Refusal
 from games.engine.rules import (
@@ -24,7 +26,7 @@ from games.lobby.length_estimates import Estimates, estimates
 from games.lobby.map_queries import MapChoice
 from games.maps import suggested_map
 from games.models.game import DEFAULT_TURN, MAX_TITLE_LENGTH
-from games.models.setup import Setup
+from games.models.setup import SPEEDS, Setup
 
 PURCHASE_LABELS: dict[Purchase, tuple[str, str]] = {  # name and icon
     "boat": ("Boat", "boat"),
@@ -130,7 +132,7 @@ class NewGameForm(forms.Form):
         ]
 
     def estimates_on(self, board: Board, seats: int) -> Estimates:
-        """For the form as it stands, however much of it is wrong or missing."""
+        """Estimates the game's length from the form as it stands, however much is wrong or missing."""
         bots = sum(bool(self._as_typed(f"player_{seat}")) for seat in range(2, seats + 1))
         turn_time = timedelta(minutes=self._as_typed("turn_minutes"))
         return estimates(board, seats, bots, turn_time, self._as_typed("round_limit"))
@@ -173,7 +175,7 @@ class NewGameForm(forms.Form):
         )
 
     def _price_of(self, purchase: Purchase) -> dict[str, int]:
-        """A row left wholly empty keeps its standard price."""
+        """Reads a purchase's price. A row left wholly empty keeps the standard price."""
         counts = {resource: self.cleaned_data[f"{purchase}_{resource}"] for resource in RESOURCES}
         if all(count is None for count in counts.values()):
             counts = by_resource(STANDARD_COSTS.of(purchase))
@@ -190,3 +192,30 @@ def _count_field(label: str, standard: int) -> forms.IntegerField:
         widget=forms.NumberInput({"aria-label": label, "inputmode": "numeric"}),
         error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), wrong),
     )
+
+
+class FindForm(forms.Form):
+    seats = deepcopy(NewGameForm.base_fields["seats"])
+    speed = forms.ChoiceField(
+        choices={key: speed.name for key, speed in SPEEDS.items()}, initial="days"
+    )
+
+
+class ChallengeForm(forms.Form):
+    turn_minutes = deepcopy(NewGameForm.base_fields["turn_minutes"])
+    rolls = forms.TypedChoiceField(
+        label="Pace",
+        choices={n: f"{name}: {n} roll{'s' * (n > 1)} a turn" for n, name in PACES.items()},
+        coerce=int,
+        initial=NewGameForm.base_fields["rolls"].initial,
+    )
+
+
+class MapUploadForm(forms.Form):
+    file = forms.FileField(
+        label="Map file",
+        help_text="CSV or JSON, up to 1 MB.",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.json"}),
+        error_messages={"required": "Choose a file first.", "empty": "The file is empty."},
+    )
+    name = forms.CharField(required=False, max_length=MAX_NAME_LENGTH, label="Name (optional)")

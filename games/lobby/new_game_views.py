@@ -26,8 +26,6 @@ from games.models import Game
 from games.models.game import DEFAULT_TURN, LONGEST_TURN
 from games.models.setup import Setup
 
-NEW_GAMES = seating.NEW_GAMES
-
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache  # or Back shows a form whose stamp is spent, and it leads to the earlier game
@@ -91,7 +89,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
 @transaction.atomic
 def _create(user: User, setup: Setup) -> Game:
     game = seating.create_game(user, setup).game
-    NEW_GAMES.spend(user)
+    seating.NEW_GAMES.spend(user)
     return game
 
 

@@ -22,6 +22,7 @@ from games.store.held_seats import by_key, is_link
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def sit(request: HttpRequest, game_id: str) -> HttpResponse:
+    """Takes a newcomer from a game's link to a seat, with one form."""
     key = link_key(request)
     room = game_address(game_id, key)
     try:
@@ -58,6 +59,9 @@ def _sit(request: HttpRequest, game: Game, key: str, room: str) -> HttpResponse:
 
 
 def _proven_address(game: Game, key: str, typed: str) -> str | None:
-    """The one whose invitation held this key. Not if it has an account: mail gets forwarded."""
+    """Gives the typed address if this key was mailed to it.
+
+    An address with an account is never proven so, since mail gets forwarded.
+    """
     mailed = by_key(game, key)
     return typed if mailed and mailed.address == typed and not account_at(typed) else None

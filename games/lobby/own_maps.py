@@ -1,4 +1,4 @@
-"""A user's own collection of maps."""
+"""The maps that a user can play on, and uploading and removing their own."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -20,7 +20,10 @@ UPLOADS = Limit("map-uploads", 40, timedelta(hours=1), "You have uploaded a lot 
 
 
 def upload(user: User, raw: bytes, file_name: str, name: str = "") -> UploadedMap:
-    """`name` wins over the one inside the file, and that over the file's own name."""
+    """Saves a map file for the user.
+
+    Its name is `name`, or else the one inside the file, or else the file's own.
+    """
     UPLOADS.spend(user)  # before the transaction, so that a refused file counts too
     name = " ".join(clean_text(name, "A map's name", MAX_NAME_LENGTH).split())
     board = read_map_file(raw, file_name)
@@ -38,5 +41,5 @@ def upload(user: User, raw: bytes, file_name: str, name: str = "") -> UploadedMa
 
 
 def remove(user: User, upload_id: int) -> None:
-    """Games on the map go on: each has its own copy."""
+    """Removes one of the user's maps. Games on it go on, since each has its own copy."""
     user.maps.filter(pk=upload_id).delete()

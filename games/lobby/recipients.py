@@ -1,4 +1,4 @@
-"""Names and mail addresses, as people paste them from a chat or a mail program."""
+"""Reads names and mail addresses, as people paste them from a chat or a mail program."""
 
 import re
 
@@ -21,7 +21,7 @@ _check_address = EmailValidator(allowlist=[])
 
 
 def read_recipients(text: str) -> list[str]:
-    """Each once, in order. Those with an @ are meant as addresses, and are in lower case."""
+    """Lists each recipient once, in order. Those with an @ are addresses, in lower case."""
     if len(text) > LONGEST_LIST:
         raise Refusal("too_long", f"That list is over {LONGEST_LIST:,} characters long.")
     found: list[str] = []

@@ -1,4 +1,4 @@
-"""Making a game, filling its seats and starting it."""
+"""Makes a game, fills its seats and starts it."""
 
 import random
 from datetime import timedelta
@@ -16,7 +16,7 @@ from games.engine.errors import Refusal
 from games.lobby import lost_seats, settings
 from games.lobby.lost_seats import came_too_late
 from games.lobby.settings_queries import mark_of
-from games.models import Ending, Game, Player, Status, Unrated, limits
+from games.models import Ending, Game, Player, Status, Unrated
 from games.models.game import (
     LONGEST_TURN,
     MAX_LABEL_LENGTH,
@@ -41,11 +41,10 @@ from games.store.table import Table
 
 MAX_GAMES_A_USER = 200
 NEW_GAMES = Limit("new-games", 60, timedelta(hours=1), "You have made a lot of games just now.")
-SHORTEST_TURN_WITH_ABSENCE = limits.SHORTEST_TURN_WITH_ABSENCE
 
 
 def create_game(user: User, setup: Setup, belonging: Belonging | None = None) -> Table:
-    """The user takes a seat. With bots in all the others, the game starts at once."""
+    """Makes a game and seats the user. With bots in all the other seats, it starts at once."""
     with transaction.atomic(), locked(new_game_row(user, setup, belonging).pk) as table:
         for level in setup.bots:
             table.add_player(Player(bot=level))
@@ -65,7 +64,7 @@ def check_setup(setup: Setup) -> str:
 
 
 def new_game_row(user: User, setup: Setup, belonging: Belonging | None = None, **more: Any) -> Game:
-    """A game with nobody in it yet, for the caller's transaction to fill."""
+    """Saves a game with nobody in it yet, for the caller's transaction to fill."""
     columns = settings.columns(settings.as_kept(setup, check_setup(setup)))
     if belonging:
         columns |= {
@@ -79,7 +78,7 @@ def new_game_row(user: User, setup: Setup, belonging: Belonging | None = None, *
 
 
 def join(game_id: str, user: User, key: str = "", terms: str = "") -> Table:
-    """Joining twice is joining once.
+    """Seats the user, unless they are seated already.
 
     `key` is that of the invitation link, and `terms` the mark of the settings that they were shown.
     """
@@ -103,7 +102,11 @@ def join(game_id: str, user: User, key: str = "", terms: str = "") -> Table:
 
 
 def leave(game_id: str, user: User) -> Table:
-    """The next person to have joined takes over as creator; the last one out closes the game."""
+    """Gives up the user's seat before the start.
+
+    If they were the host, the next person to have joined takes over. The last one out closes the
+    game.
+    """
     with locked(game_id) as table:
         player = seated(table, user)
         check_open(table)
@@ -170,14 +173,19 @@ def check_seated_or_host(table: Table, user: User) -> None:
 
 
 def vacate(table: Table, player: Player) -> None:
-    """A proposal goes with the host who made it, and stops waiting for anyone else."""
+    """Empties a seat.
+
+    A proposal goes with the host who made it, and stops waiting for anyone else.
+    """
     lost_seats.leave_chat_behind(player)
     table.remove_player(player)
     if player.bot:
         settings.rate_afresh(table)
     if table.game.creator_id == player.user_id:
-        heir, table.game.creator = next((each, each.user) for each in table.players if each.user)
-        tell(table, [heir], SeatNotice(Kind.NOW_HOST))
+        new_host, table.game.creator = next(
+            (each, each.user) for each in table.players if each.user
+        )
+        tell(table, [new_host], SeatNotice(Kind.NOW_HOST))
         settings.drop(table, None)
     settings.settle(table, None)
     start_if_full(table)

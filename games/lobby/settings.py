@@ -1,4 +1,4 @@
-"""Writing a game's settings, and settling a proposal to change them."""
+"""Reads, compares and writes the settings of an open game, and settles proposals to change them."""
 
 from dataclasses import replace
 from typing import Any
@@ -22,7 +22,7 @@ def as_kept(setup: Setup, title: str) -> Setup:
 
 
 def columns(setup: Setup) -> dict[str, Any]:
-    """Of the Game's row. Refuses a map that doesn't suit the number of seats."""
+    """Gives the Game's columns for a setup. Refuses a map that doesn't suit the number of seats."""
     start = new_game(setup.board, setup.seats, setup.rules)
     unrated_because = _why_unrated(setup)
     return {
@@ -48,7 +48,7 @@ def write(table: Table, setup: Setup) -> None:
 
 
 def rate_afresh(table: Table) -> None:
-    """For when a bot has come or gone."""
+    """Decides again whether the game is rated, after a bot has come or gone."""
     game = table.game
     game.unrated_because = _why_unrated(settings_queries.setup_of(table))
     game.rated = not game.unrated_because

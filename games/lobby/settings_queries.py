@@ -38,7 +38,10 @@ def setup_of(table: Table) -> Setup:
 
 
 def mark_of(game: Game) -> str:
-    """Of what a player consents to by sitting down. A form carries the one that its page showed."""
+    """Hashes the settings that a player accepts by sitting down.
+
+    A form carries the mark that its page showed.
+    """
     terms = [game.map_id, sorted(game.house_rules.items()), game.turn_time]
     terms += [game.allows_absence, game.stand_ins, game.is_public]
     return hashlib.sha256(repr(terms).encode()).hexdigest()[:12]
@@ -54,7 +57,10 @@ def to_json(setup: Setup) -> dict[str, Any]:
 
 
 def proposed(table: Table) -> Setup:
-    """For a game with `proposed_settings`. A seat taken or held since then is kept."""
+    """Gives the setup in the game's `proposed_settings`.
+
+    A seat taken or held since then is kept.
+    """
     stored = table.game.proposed_settings["setup"]
     return replace(
         setup_of(table),
@@ -106,7 +112,7 @@ def changes(old: Setup, new: Setup) -> list[Change]:
 
 
 def without_consent(table: Table, new: Setup) -> Setup:
-    """The table's settings, with as much of `new` as needs nobody's yes."""
+    """Gives the table's settings, with as much of `new` as needs nobody's yes."""
     setup = setup_of(table)
     names = ["title", "turn_time", "allows_absence", "is_public"]
     # Otherwise the number needs the new map, or would start the game before anyone has answered.

@@ -11,7 +11,10 @@ _SALT = "stop-invitations"
 
 
 def fingerprint(address: str) -> str:
-    """One for every spelling of a mailbox. Unkeyed, so that a stop outlives the secret key."""
+    """Hashes an address, alike for every spelling of its mailbox.
+
+    The hash has no key, so that a stop outlives the site's secret key.
+    """
     local, _, domain = address.lower().rpartition("@")
     local, domain = local.partition("+")[0], domain.encode("idna").decode()
     if domain in ("gmail.com", "googlemail.com"):  # which ignore dots
@@ -28,7 +31,7 @@ def stop_link(address: str) -> str:
 
 
 def read_token(token: str) -> str | None:
-    """The fingerprint in a `stop_link`."""
+    """Gives the fingerprint in a `stop_link`, or None if its signature is wrong."""
     try:
         return signing.Signer(salt=_SALT).unsign(token)
     except signing.BadSignature:

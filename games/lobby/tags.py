@@ -1,4 +1,4 @@
-"""Template tags for lists of games and their tables: turns waiting, guests, lengths of time."""
+"""Template tags that many pages use: names, lengths of time, turns waiting and other apps' links."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -27,7 +27,7 @@ register.filter("game_name", name_of)
 
 @register.simple_tag(takes_context=True)
 def games_awaiting(context: Context, counted: object) -> int:
-    """How many games await the reader, besides the one that the page is about.
+    """Counts the games that await the reader, besides the one that the page is about.
 
     A page that has counted them already passes its figure.
     """
@@ -40,7 +40,7 @@ def games_awaiting(context: Context, counted: object) -> int:
 
 @register.simple_tag(takes_context=True)
 def guests_get_no_mail(context: Context, players: Iterable[Player]) -> str:
-    """For whoever waits for these players, and would think that the site had told them."""
+    """Warns the reader that the guests among these players get no mail."""
     people = (each.user for each in players if each.is_in and each.user)
     return _no_mail(user for user in people if user != context.get("user"))
 
@@ -76,7 +76,7 @@ def time_left(moment: datetime) -> timedelta:
 def promptness(
     players: Sequence[Player], reader_id: int | None, habits: Mapping[int, str] | None = None
 ) -> str:
-    """A list of tables passes `habits`, read once for them all."""
+    """Says how soon these players usually move. A list of tables passes `habits`, read once."""
     habits = lobby_habits.habits_of(players) if habits is None else habits
     return lobby_habits.promptness(players, habits, reader_id)
 

@@ -1,4 +1,4 @@
-"""The quota on what one user keeps on the site. It refuses more, and never deletes."""
+"""The quota on the records and maps that one user keeps. It refuses more, and never deletes."""
 
 from django.db.models import Q, Sum, TextField
 from django.db.models.functions import Cast, Length
@@ -13,7 +13,10 @@ MAX_RECORDS = 100
 
 
 def is_over_quota(user: User, more: int = 0) -> bool:
-    """With `more` bytes added. A map counts for as long as a game that they made is on it."""
+    """Whether the user would be over the quota with `more` bytes added.
+
+    A map counts for as long as a game that they made is on it.
+    """
     people = counted_together(user)
     records = UploadedRecord.objects.filter(owner__in=people)
     played_on = Game.objects.filter(creator__in=people, map_key="").values("map")

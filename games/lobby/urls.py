@@ -16,7 +16,6 @@ from games.lobby import (
 
 urlpatterns = [
     path("", list_views.front_page, name="front_page"),
-    path("rules/", list_views.rules, name="rules"),
     # No game's id has a vowel, so none can be mistaken for one of these words.
     path("games/", list_views.my_games, name="my_games"),
     path("games/open/", list_views.open_games, name="open_games"),

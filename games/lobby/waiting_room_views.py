@@ -1,4 +1,4 @@
-"""A game before its start, and the ways into and out of one."""
+"""The waiting room, which is a game's page before its start, and the ways into and out of it."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -41,7 +41,7 @@ _Step = Callable[[HttpRequest, User, Table], HttpResponse]
 
 
 def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpResponse:
-    """The page of a game that never started. The caller has checked that the reader may see it."""
+    """Shows a game that hasn't started. The caller has checked that the reader may see it."""
     game, user, key = table.game, request.user, link_key(request)
     seats = _seats(request, table)
     is_member = newcomers.is_known(request)
@@ -92,7 +92,10 @@ def poll_seats(request: HtmxRequest, game_id: str) -> HttpResponse:
 
 
 def lobby_step(step: _Step) -> Callable[..., HttpResponse]:
-    """A POST by someone who may see the game. A refusal, or a lapsed sign-in, leads back to it."""
+    """Makes a view for a POST by someone who may see the game.
+
+    A refusal, or a lapsed sign-in, leads back to the game.
+    """
 
     @require_POST
     @wraps(step)
@@ -162,7 +165,7 @@ def decline(request: HttpRequest, user: User, table: Table) -> HttpResponse:
 
 @require_POST
 def decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
-    """Whoever holds a mailed link can decline with no account."""
+    """Declines an invitation. Whoever holds its mailed link needs no account."""
     key, game = link_key(request), Game.objects.filter(pk=game_id, status=Status.OPEN).first()
     if request.user.is_authenticated or not (game and by_key(game, key)):
         return decline(request, game_id)

@@ -1,4 +1,4 @@
-"""What players write in a game: chat for the table, and notes for themselves."""
+"""What players write in a game, and how pages show it: chat for all, and private notes."""
 
 import re
 from datetime import timedelta
@@ -17,6 +17,10 @@ from games.store.table import Table
 
 CHAT_LIMIT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.", a_network=100)
 
+_MESSAGE = re.compile(
+    rf"(?s)\S.{{0,{MAX_MESSAGE_LENGTH - 1}}}(?=\s|$)|\S{{1,{MAX_MESSAGE_LENGTH}}}"
+)
+
 
 def say(game_id: str, user: User, text: str) -> Table:
     text = clean_text(text, "A message", MAX_MESSAGE_LENGTH)
@@ -28,9 +32,9 @@ def say(game_id: str, user: User, text: str) -> Table:
             raise Refusal("empty", "Write a message first.")
         spend_or_refuse(CHAT_LIMIT, user)
         Message.objects.create(game=table.game, author=author, text=text)
-        deaf = set(Block.objects.filter(blocked=user).values_list("blocker", flat=True))
+        blockers = set(Block.objects.filter(blocked=user).values_list("blocker", flat=True))
         for player in table.players:
-            if player.user_id and player.user_id not in deaf:
+            if player.user_id and player.user_id not in blockers:
                 player.unread_messages = 0 if player is author else player.unread_messages + 1
         table.touch()
     return table
@@ -41,7 +45,10 @@ def mark_read(game_id: str, user: User) -> None:
 
 
 def save_notes(game_id: str, user: User, text: str, before: str | None = None) -> Table:
-    """`before` is what the writer began from. Whatever was saved since then is kept as well."""
+    """Saves the player's private notes.
+
+    `before` is the text that they began from. Whatever was saved since then is kept as well.
+    """
     with locked(game_id) as table:
         player = seated(table, user)
         text = clean_text(text, "Notes", MAX_NOTES_LENGTH)
@@ -53,7 +60,7 @@ def save_notes(game_id: str, user: User, text: str, before: str | None = None) -
 
 
 def _both_versions(saved: str, typed: str) -> str:
-    """Each stays whole. keep-place.js joins a draft to the saved notes in the same way."""
+    """Joins two versions of the notes, keeping each whole, as keep-place.js does with a draft."""
     saved, typed = ("\n".join(text.splitlines()) for text in (saved, typed))
     for longer, shorter in ((saved, typed), (typed, saved)):
         if not shorter or f"\n{shorter}\n" in f"\n{longer}\n":
@@ -66,11 +73,6 @@ def _both_versions(saved: str, typed: str) -> str:
             "versions. Copy what you need from here, then reload the page.",
         )
     return both
-
-
-_MESSAGE = re.compile(
-    rf"(?s)\S.{{0,{MAX_MESSAGE_LENGTH - 1}}}(?=\s|$)|\S{{1,{MAX_MESSAGE_LENGTH}}}"
-)
 
 
 def delete_message(game_id: str, user: User, message_id: int) -> Table:
@@ -88,7 +90,7 @@ def delete_message(game_id: str, user: User, message_id: int) -> Table:
 
 @transaction.atomic
 def settle_held_words(game_id: str, user: User, held_id: int, *, post: bool) -> Table:
-    """Long ones are posted as several messages."""
+    """Posts or discards a mailed reply that was held back. A long one becomes several messages."""
     row = user.held_words.filter(pk=held_id, chat=game_id).exclude(text="")
     with locked(game_id) as table:
         seated(table, user)

@@ -1,4 +1,4 @@
-"""The bots that offer to concede, and who has yet to accept."""
+"""Finds the bots that offer to concede, and who has yet to accept."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -11,7 +11,10 @@ from games.store.table import Table
 
 
 def answer(game_id: str, user: User, seat: int, accept: bool) -> Table:
-    """The bot resigns once every person playing accepts, since its going may favour one."""
+    """Records the user's answer to a bot's offer to concede, which `turns.finish` makes.
+
+    The bot resigns once every person playing accepts, since its going may favour one.
+    """
     with locked(game_id) as table:
         player = playing(table, user)
         if player.stood_in:

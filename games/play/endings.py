@@ -20,7 +20,10 @@ _LEAVE_SEATS_TO_RANK = (Cause.ABANDONED, Cause.TIME_UP)
 
 
 def mark_left(table: Table, player: Player, out_because: str = "") -> None:
-    """`out_because` is a Cause, for a seat that has gone out and not only to a stand-in."""
+    """Records the order in which the player left.
+
+    `out_because` is a Cause, for a seat that has gone out and not only to a stand-in.
+    """
     if out_because:
         player.out_because = out_because
         placing.forgive(table.game, player)
@@ -32,6 +35,7 @@ def mark_left(table: Table, player: Player, out_because: str = "") -> None:
 
 
 def finish(table: Table) -> None:
+    """Ends a game that a seat has won."""
     game = table.game
     game.cause = _last_exit(table) if game.ending == Ending.ELIMINATION else game.ending
     placing.decide_win(table)
@@ -39,7 +43,7 @@ def finish(table: Table) -> None:
 
 
 def lose_to_the_computer(table: Table) -> None:
-    """The last person playing has gone out. The people have lost, though no seat has won."""
+    """Ends a game whose last person has gone out. The people have lost, though no seat has won."""
     placing.decide_loss(table)
     abandon(table, cause=_last_exit(table))
 
@@ -62,7 +66,7 @@ def abandon(
 
 
 def abandon_unread(game: Game, cause: Cause) -> None:
-    """For a locked row. It never reads the position, so it ends a game that can't be read."""
+    """Abandons a game whose row is locked, even if its position can't be read."""
     table = Table(game, list(game.players.select_related("user").order_by("seat", "pk")), None)
     abandon(table, cause=cause)
     game.offers.filter(status=Offer.Status.OPEN).update(status=Offer.Status.LAPSED)

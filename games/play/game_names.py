@@ -1,4 +1,4 @@
-"""A name for a game that has no title, so that several against one person can be told apart."""
+"""Names a game that has no title, so that several against one person can be told apart."""
 
 from itertools import islice
 from zlib import crc32
@@ -25,12 +25,12 @@ _FIRSTS, _SECONDS = _FIRST.split(), _SECOND.split()
 
 
 def name_of(game: Game) -> str:
-    """Its title, or else two words that follow from its id."""
+    """Gives the game's title, or else two words that follow from its id."""
     return isolated(game.title) or _nickname(game.pk)
 
 
 def games_called(words: str, most: int) -> QuerySet[Game]:
-    """The newest whose title holds these words, or whose two words they are."""
+    """Finds the newest games whose title holds these words, or whose two words they are."""
     newest = Game.objects.order_by("-created_at")
     first, _, second = (nickname := " ".join(words.title().split())).partition(" ")
     ids = []

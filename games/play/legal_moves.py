@@ -12,7 +12,7 @@ NEVER_LIMITED = (PlaceCastle, Roll, PickWild, EndTurn, Resign)
 
 
 def options(table: Table, player: Player | None) -> list[Action]:
-    """What the player may do now, resigning and trading aside."""
+    """Lists what the player may do now, apart from resigning and trading."""
     if not _has_the_move(player, table):
         return []
     legal = turn.legal_actions(table.state)
@@ -22,7 +22,7 @@ def options(table: Table, player: Player | None) -> list[Action]:
 
 
 def some_options(table: Table, player: Player | None, most: int) -> tuple[list[Action], bool]:
-    """Like `options`, but at most so many, and whether they are all."""
+    """Lists at most `most` of the `options`, and says whether those are all."""
     if not _has_the_move(player, table):
         return [], True
     legal, whole = turn.some_legal_actions(table.state, most)
@@ -36,10 +36,12 @@ def can_undo(table: Table, player: Player | None) -> bool:
 
 
 def is_played_for(table: Table, player: Player) -> bool:
+    """Whether a stand-in or the clock is making the player's moves."""
     return player.stood_in or table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
 
 
 def is_spent(player: Player) -> bool:
+    """Whether the player has used up the actions that one turn allows."""
     return player.moves_this_turn >= MAX_MOVES_A_TURN
 
 

@@ -1,4 +1,7 @@
-"""Moves. People, bots, standing orders, accepted offers and the clock all go through `perform`."""
+"""Makes and undoes moves.
+
+People, bots, standing orders, accepted offers and the clock all go through `perform`.
+"""
 
 import logging
 from collections.abc import Sequence
@@ -49,7 +52,7 @@ def move(
     if any(isinstance(action, _FINAL) for action in actions[:-1]):
         raise Refusal("after_final", "Nothing can follow dice or the end of a turn in one step.")
     with locked(game_id) as table:
-        player = _claim(table, user, version)
+        player = _player_if_current(table, user, version)
         game = table.game
         for action in actions:
             if isinstance(action, Trade):
@@ -69,7 +72,7 @@ def move(
 
 def undo(game_id: str, user: User, version: int) -> Table:
     with locked(game_id) as table:
-        player = _claim(table, user, version)
+        player = _player_if_current(table, user, version)
         game = table.game
         if player is not table.mover or not game.undoable:
             raise Refusal(
@@ -143,6 +146,7 @@ def resign_leavers(table: Table) -> None:
 
 
 def _is_play(game: Game, actor: Actor, action: Action) -> bool:
+    """Whether the action counts as taking part, when the game is rated."""
     if not game.counts_only_play:
         return actor == Actor.PLAYER
     return actor in (Actor.PLAYER, Actor.PLAN) and not isinstance(action, PlaceCastle | Resign)
@@ -156,7 +160,7 @@ def _why_out(player: Player, action: Action, actor: Actor) -> Cause:
     return player.why_leaving if player.leaving else Cause.FORFEIT
 
 
-def _claim(table: Table, user: User, version: int) -> Player:
+def _player_if_current(table: Table, user: User, version: int) -> Player:
     # Staleness first: the second of a double click on a winning move is stale, not illegal.
     if table.player_of(user.pk) and version != table.game.seq:
         raise StaleMove

@@ -6,7 +6,10 @@ from games.store.table import Table
 
 
 def next_levels(table: Table, player: Player | None) -> tuple[str, ...]:
-    """Each a level up, for one who beat only bots. Empty if they were all of the highest."""
+    """Gives the bots for a harder rematch, each a level up, to a player who beat only bots.
+
+    There are none if all were of the highest level.
+    """
     if player is None or player.outcome != Outcome.WON:
         return ()
     beaten = tuple(each.bot for each in table.players if each is not player)

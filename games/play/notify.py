@@ -1,4 +1,4 @@
-"""Queueing mail about a game. Whether it is still true and wanted is checked as it is sent."""
+"""Queues notices about a game. Whether one is still true and wanted is checked as it is sent."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -15,7 +15,10 @@ _LONGEST_DELAY = 1 / 5  # of the time per turn, so that the mail of a fast game 
 
 
 def notify(game: Game, users: Iterable[User | None], topic: MailTopic, occasion: int = 0) -> None:
-    """Does nothing for a bot (None), most guests, or a notice that was queued before."""
+    """Queues a notice for each user.
+
+    It skips a bot (None), most guests, and a notice that was queued before.
+    """
     now = timezone.now()
     Notice.objects.bulk_create(
         [
@@ -35,7 +38,10 @@ def notify(game: Game, users: Iterable[User | None], topic: MailTopic, occasion:
 
 
 def _may_be_called(guest: User, topic: MailTopic) -> bool:
-    """The mail that confirms their address is repeated once, for a turn that waits."""
+    """Whether a guest gets this mail.
+
+    The one that confirms their address is repeated once, for a turn that waits.
+    """
     return (
         topic == MailTopic.TURN and guest.awaits_confirmation and not guest.address_claim.repeated
     )

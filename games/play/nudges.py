@@ -1,4 +1,4 @@
-"""A waiting player's reminder to the one to move."""
+"""Lets a waiting player remind the one whose turn it is."""
 
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -17,9 +17,16 @@ from games.store.locking import locked, playing
 from games.store.seat_notices import Kind, SeatNotice
 from games.store.table import Table
 
+NUDGE = 1  # the `occasion` of a reminder that is a nudge; the clock's own are timestamps
+
+_NUDGE_AFTER = 1 / 4  # of the time per turn, on the clock
+
 
 def nudge(game_id: str, user: User, version: int) -> Table:
-    """`version` is what the player saw, so that an old page can't nudge someone else."""
+    """Nudges the player to move.
+
+    `version` is what the user saw, so that an old page can't nudge someone else.
+    """
     with locked(game_id) as table:
         game, player, mover = table.game, playing(table, user), table.mover
         if version < game.turn_seq:
@@ -40,7 +47,10 @@ def nudge(game_id: str, user: User, version: int) -> Table:
 
 
 def _mail_once_awake(table: Table, user: User) -> None:
-    """One mail a turn, however many nudge. Sleep counts even in a game whose clock ignores it."""
+    """Queues one mail a turn, however many nudge, for when the user is awake.
+
+    Sleep counts even in a game whose clock ignores it.
+    """
     game = table.game
     notify(game, [user], MailTopic.REMINDER, occasion=NUDGE)
     nights = Breaks(user.zone, user.sleep_from, user.sleep_hours)
@@ -49,20 +59,15 @@ def _mail_once_awake(table: Table, user: User) -> None:
     mail.filter(seq=game.turn_seq, due_at__lt=awake).update(due_at=awake)
 
 
-NUDGE = 1  # the `occasion` of a reminder that is a nudge; the clock's own are timestamps
-
-_AFTER = 1 / 4  # of the time per turn, on the clock
-
-
 def nudge_from(table: Table, player: Player) -> datetime | None:
-    """The earliest moment, which may be past. None if there is nobody for them to nudge."""
+    """Gives the earliest moment for a nudge, which may be past, or None if nobody can be nudged."""
     game, mover, now = table.game, table.mover, timezone.now()
     if mover in (None, player) or game.autopilot or game.clock_started is None:
         return None
     if not player.is_person_playing or has_nudged(table, player):
         return None
     clock = ZoneInfo(game.sleep_zone), game.sleep_from, game.sleep_hours
-    wait = game.turn_time * _AFTER - game.clock_spent
+    wait = game.turn_time * _NUDGE_AFTER - game.clock_spent
     # A vacation only makes it later, so the reply to End turn is spared the query.
     if (earliest := Breaks(*clock).after(game.clock_started, wait)) > now:
         return earliest

@@ -29,9 +29,10 @@ def make(
     to_seat: int | None = None,
     counters: int | None = None,
 ) -> tuple[Table, Offer]:
-    """`to_seat` None is to all. A counter-offer goes to whoever made the offer that it `counters`.
+    """Offers a trade to `to_seat`, or to all if that is None.
 
-    Bots answer at once, so the Offer may come back accepted or declined.
+    A counter-offer goes to whoever made the offer that it `counters`. Bots answer at once, so the
+    Offer may come back accepted or declined.
     """
     with locked(game_id) as table:
         player, game = playing(table, user), table.game
@@ -112,8 +113,10 @@ def _open_offer(table: Table, offer_id: int) -> Offer:
     if offer is None:
         raise Refusal("no_such_offer", "This game has no such offer.")
     if offer.status != Offer.Status.OPEN:
-        fate = "has lapsed" if offer.status == Offer.Status.LAPSED else f"was {offer.status}"
-        raise Refusal("offer_closed", f"That offer {fate}.")
+        what_happened = (
+            "has lapsed" if offer.status == Offer.Status.LAPSED else f"was {offer.status}"
+        )
+        raise Refusal("offer_closed", f"That offer {what_happened}.")
     return offer
 
 

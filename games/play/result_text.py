@@ -1,4 +1,4 @@
-"""A game's result in words, alike for pages and mail. It words stored facts, and decides none."""
+"""Puts a game's stored result into words, alike for pages and mail."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class RatingChange(NamedTuple):
 
 
 def victor(winner: Player, name: str, is_reader: bool) -> str:
-    """What goes before "won"."""
+    """Names the winner, as the words that go before "won"."""
     if side := winning_side(winner.outcome, winner.stood_in):
         return f"Your {side}" if is_reader else f"{name}’s {side}"
     return "You" if is_reader else name
@@ -59,7 +59,7 @@ def how_it_ended(table: Table, reader: Player | None) -> list[str]:
 
 
 def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
-    """The places and the rating, as far as they need telling."""
+    """Explains the places and the rating, where they aren't obvious."""
     game, says = table.game, []
     if game.winner is not None and table.players[game.winner].outcome == Outcome.LOST:
         says.append("That counts as a win for no person.")
@@ -81,7 +81,7 @@ def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
 
 
 def place_so_far(players: Sequence[Player], player: Player) -> str:
-    """For someone who is out of a game that goes on, as in "3rd of 4"."""
+    """Gives the place of someone who is out of a game that goes on, as in "3rd of 4"."""
     order = player.left_order or 0
     ahead = [each for each in players if each.left_order is None or each.left_order > order]
     place = f"{ORDINALS[1 + len(ahead)]} of {len(players)}"
@@ -91,7 +91,7 @@ def place_so_far(players: Sequence[Player], player: Player) -> str:
 
 
 def rating_changes(table: Table) -> list[RatingChange]:
-    """By place."""
+    """Lists each player's new rating and its change, in the order of their places."""
     if not (table.game.rated and table.game.is_over):
         return []
     rows = table.game.results.values_list("user", "rating", "rating_change")
@@ -107,7 +107,7 @@ def rating_changes(table: Table) -> list[RatingChange]:
 
 
 def terms_of_return(game: Game, player: Player) -> str:
-    """For a player whose seat was taken over: how they stand to be placed. Otherwise empty."""
+    """Tells a player whose seat was taken over how they will be placed. Others get ""."""
     if not (player.deserted and player.is_in) or game.is_over:
         return ""
     if not can_be_forgiven(game):

@@ -1,4 +1,4 @@
-"""Which of a player's seat notices still hold, and their words, alike for pages and mail."""
+"""Decides which of a player's seat notices still hold, and words them for pages and mail."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -136,7 +136,7 @@ def still_true(game: Game, players: Sequence[Player], reader: Player) -> list[Se
 def for_pages(
     game: Game, players: Sequence[Player], reader: Player | None, but: Kind | None = None
 ) -> list[str]:
-    """The latest, out of those since the reader's last turn."""
+    """Words the latest few notices since the reader's last turn."""
     if reader is None or not reader.seat_notices:
         return []
     since = reader.story_seq if reader.seat == game.seat else reader.last_move_seq
@@ -153,7 +153,7 @@ def asks_for_answer(seat_notices: Sequence[SeatNotice]) -> bool:
 
 
 def headline(seat_notices: Sequence[SeatNotice]) -> str:
-    """That of a proposal, which asks for an answer, or else that of the latest."""
+    """Gives the headline of a proposal, which asks for an answer, or else of the latest notice."""
     asking = [each for each in seat_notices if each.kind in _PROPOSALS]
     return _WORDINGS[(asking or seat_notices)[-1].kind].headline
 
@@ -185,7 +185,7 @@ def sentences(
 
 
 def _holds(seat_notice: SeatNotice, game: Game, players: Sequence[Player], reader: Player) -> bool:
-    doer = next(
+    actor = next(
         (each for each in players if seat_notice.by and each.user_id == seat_notice.by), None
     )
     match seat_notice.kind:
@@ -194,13 +194,13 @@ def _holds(seat_notice: SeatNotice, game: Game, players: Sequence[Player], reade
         case Kind.SHARED:
             return bool(game.share_key)
         case Kind.INVITATION_DECLINED | Kind.ADDRESS_DECLINED | Kind.SEAT_GIVEN_UP | Kind.UNSEATED:
-            return game.status == Status.OPEN and doer is None
+            return game.status == Status.OPEN and actor is None
         case _ if game.is_over or not reader.is_in:
             return False
         case Kind.PAUSE_PROPOSED:
-            return bool(doer and doer.wants_pause) and not reader.wants_pause
+            return bool(actor and actor.wants_pause) and not reader.wants_pause
         case Kind.CALL_OFF_PROPOSED:
-            return bool(doer and doer.wants_call_off) and not reader.wants_call_off
+            return bool(actor and actor.wants_call_off) and not reader.wants_call_off
         case Kind.PAUSE_DROPPED:
             return not (game.is_paused or any(each.wants_pause for each in players))
         case Kind.CALL_OFF_DROPPED:
@@ -209,10 +209,10 @@ def _holds(seat_notice: SeatNotice, game: Game, players: Sequence[Player], reade
             return game.is_paused == (seat_notice.kind == Kind.PAUSED)
         case Kind.STOOD_IN | Kind.SEAT_TAKEN_BACK:
             return bool(
-                doer and doer.is_in and doer.stood_in == (seat_notice.kind == Kind.STOOD_IN)
+                actor and actor.is_in and actor.stood_in == (seat_notice.kind == Kind.STOOD_IN)
             )
         case Kind.VACATION:
-            return bool(doer and doer.is_in) and timezone.now().timestamp() < seat_notice.span[-1]
+            return bool(actor and actor.is_in) and timezone.now().timestamp() < seat_notice.span[-1]
         case Kind.DEADLINE_EXTENDED | Kind.NUDGED:
             return game.turn_seq <= seat_notice.seq
         case Kind.NOW_HOST:

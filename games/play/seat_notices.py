@@ -1,4 +1,4 @@
-"""Telling players what concerns them but is no move: on the pages, and by mail."""
+"""Tells players of what is no move, such as a vacation or a proposal, on pages and by mail."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -26,7 +26,7 @@ _DROPPED: dict[Wish, Kind] = {
 
 
 def tell(table: Table, players: Iterable[Player], seat_notice: SeatNotice) -> None:
-    """Leaves out bots, and whoever did it."""
+    """Gives the notice to these players, except bots and whoever caused it."""
     for player in players:
         if player.user_id in (None, seat_notice.by):
             continue
@@ -37,7 +37,10 @@ def tell(table: Table, players: Iterable[Player], seat_notice: SeatNotice) -> No
 
 
 def tell_without_seat(table: Table, user: User) -> int:
-    """They have no Player to hold it, so their mail is worded from the game. Gives its number."""
+    """Queues a notice for someone with no seat, and gives its number.
+
+    They have no Player to hold it, so their mail is worded from the game.
+    """
     game = table.game
     last = game.notices.filter(user=user, topic=MailTopic.NEWS).order_by("occasion").last()
     number = max(game.revision, last.occasion + 1 if last else 0)
@@ -65,7 +68,7 @@ def drop_proposals(table: Table, by: Player, wishes: Iterable[Wish] = WISHES) ->
 
 
 def tell_of_acceptance(table: Table, offer: Offer, by: Player) -> None:
-    """Unless a turn's mail is about to, since that tells all the latest moves."""
+    """Tells the maker of an offer that it was accepted, unless a turn's mail is about to."""
     maker, game = table.players[offer.seat], table.game
     calls = game.notices.filter(user=maker.user_id, topic=MailTopic.TURN, seq=game.turn_seq)
     if not calls.filter(due_at__isnull=False).exclude(deliveries__outcome=SendStatus.SENT).exists():
@@ -73,7 +76,10 @@ def tell_of_acceptance(table: Table, offer: Offer, by: Player) -> None:
 
 
 def tell_of_withdrawal(table: Table, offer: Offer) -> None:
-    """Sent only to those who had been called to come and answer it."""
+    """Tells those whom an offer awaited that it is withdrawn.
+
+    Only those who had been called to answer it get a mail.
+    """
     maker = table.players[offer.seat].user_id
     seat_notice = about_offer(Kind.OFFER_WITHDRAWN, offer, maker)
     since = offer.created_at
@@ -87,7 +93,7 @@ def tell_of_withdrawal(table: Table, offer: Offer) -> None:
 
 
 def _keep_to_the_limit(game: Game, user_id: int | None, number: int) -> None:
-    """Past it the mail waits, and then brings all that is still true."""
+    """Puts off a mail that is past the daily limit. It then brings all that is still true."""
     notices = game.notices.filter(user=user_id, topic=MailTopic.NEWS)
     sent = notices.filter(outcome=SendStatus.SENT).order_by("-settled_at")
     for earliest in sent.values_list("settled_at", flat=True)[_MAILS_A_DAY - 1 : _MAILS_A_DAY]:

@@ -1,4 +1,4 @@
-"""Handing the turn from one seat to the next."""
+"""Passes the turn from one seat to the next."""
 
 from accounts.models import MailTopic
 from games.bots.conceding import is_hopeless
@@ -13,7 +13,10 @@ from games.store.table import Table
 
 
 def begin(table: Table, booked: Booked | None = None, *, quietly: bool = False) -> None:
-    """`quietly` is for a first turn, of which the player hears in another way."""
+    """Begins the turn of the seat to move.
+
+    `quietly` is for a first turn, of which the player hears in another way.
+    """
     game, player = table.game, table.mover
     assert player is not None
     game.turn_seq = game.seq
@@ -26,7 +29,7 @@ def begin(table: Table, booked: Booked | None = None, *, quietly: bool = False) 
 
 
 def assign_turn(game: Game, player: Player) -> None:
-    """Settles who plays the turn under way, and calls the person if it is they."""
+    """Decides who plays the turn under way, and notifies the person if it is they."""
     if player.bot:
         game.autopilot = Actor.BOT
     elif player.stood_in:
@@ -40,11 +43,13 @@ def assign_turn(game: Game, player: Player) -> None:
 
 
 def call(game: Game, player: Player) -> None:
+    """Leaves the turn to the person, and notifies them."""
     game.autopilot = ""
     notify(game, [player.user], MailTopic.TURN)
 
 
 def finish(table: Table, player: Player, actor: Actor, booked: Booked | None = None) -> None:
+    """Ends the player's turn: charges their clock and updates their counts of turns."""
     game = table.game
     spent = deadlines.charge(game, player, booked)
     player.turns_had += 1

@@ -1,4 +1,4 @@
-"""What takes every person still playing: pausing a game, and calling it off."""
+"""Votes that need every person still playing: to pause, to call off, or to let a bot concede."""
 
 from datetime import timedelta
 
@@ -20,7 +20,7 @@ _PROPOSED = {"wants_pause": Kind.PAUSE_PROPOSED, "wants_call_off": Kind.CALL_OFF
 
 
 def vote_to_pause(game_id: str, user: User, agree: bool = True) -> Table:
-    """One refusal, or a change of mind, drops the proposal."""
+    """Proposes a pause or answers the proposal. One no, or a change of mind, drops it."""
     with locked(game_id) as table:
         player = playing(table, user)
         _check_no_last_day(table, "paused")
@@ -51,12 +51,13 @@ def vote_to_call_off(game_id: str, user: User, agree: bool = True) -> Table:
     return table
 
 
-def _check_no_last_day(table: Table, deed: str) -> None:
+def _check_no_last_day(table: Table, what: str) -> None:
     if table.game.stops_at:
-        raise Refusal("fixed_end", f"This game has a fixed last day, so it can't be {deed}.")
+        raise Refusal("fixed_end", f"This game has a fixed last day, so it can't be {what}.")
 
 
 def _is_carried(table: Table, voter: Player, wish: Wish, agree: bool) -> bool:
+    """Records the vote, and says whether everyone has now agreed."""
     if not agree:
         drop_proposals(table, voter, [wish])
         return False

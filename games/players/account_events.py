@@ -12,7 +12,10 @@ from games.store.many_games import refresh_pages
 
 
 def rows_of(user_ids: Sequence[int]) -> list[Rows]:
-    """A guest's results go into the careers of all who played with them."""
+    """Lists the rows to lock along with these accounts.
+
+    A guest's results go into the careers of all who played with them.
+    """
     as_guests = Game.objects.filter(players__user__in=user_ids, players__user__is_guest=True)
     return [
         Game.objects.filter(players__user__in=user_ids),
@@ -31,7 +34,7 @@ def show_new_name(user: User, **_: object) -> None:
 
 
 def send_what_still_waits(user: User, **_: object) -> None:
-    """Mail that had nowhere to go falls due again. Its recheck drops what is no longer true."""
+    """Queues again the mail that had nowhere to go. Its recheck drops what is no longer true."""
     user.notices.filter(
         outcome__in=[SendStatus.REFUSED, SendStatus.UNWANTED, SendStatus.FAILED],
         topic__in=[MailTopic.TURN, MailTopic.OFFER, MailTopic.INVITATION],

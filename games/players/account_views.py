@@ -1,6 +1,4 @@
-"""The parts of an account that reach into games: vacation, export and deletion."""
-
-from datetime import timedelta
+"""The account's pages that reach into games: vacations, API tokens, export and deletion."""
 
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -10,16 +8,13 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.guests import account_required, signed_in_user
-from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models.limits import DAYS_A_YEAR
 from games.play.clocks import vacations
 from games.players import erasure
-from games.players.export import export_as_json
+from games.players.export import EXPORTS, export_as_json
 from games.players.forms import DeleteAccountForm, VacationForm
 from games.store.seats import live_seats
-
-EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your data.")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

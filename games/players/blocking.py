@@ -19,10 +19,6 @@ from games.store.table import Table
 REPORTS = Limit("reports", 10, timedelta(days=1), "You have sent a lot of reports today.")
 
 
-def blocked_ids(user: User) -> set[int]:
-    return blocks.blocked_ids(user)
-
-
 def block(user: User, other: User) -> None:
     if user == other:
         raise Refusal("self", "You can't block yourself.")
@@ -35,10 +31,12 @@ def block(user: User, other: User) -> None:
         by_name.filter(inviter=user, invitee=other, game__status=Status.OPEN).delete()
     shared = user.seats.filter(game__players__user=other)
     affected = shared.filter(Q(game__ended_at=None) | Q(unread_messages__gt=0))
-    change_each(affected.values_list("game", flat=True), lambda table: _part(table, user, other))
+    change_each(
+        affected.values_list("game", flat=True), lambda table: _separate(table, user, other)
+    )
 
 
-def _part(table: Table, user: User, other: User) -> None:
+def _separate(table: Table, user: User, other: User) -> None:
     mine, theirs = table.player_of(user.pk), table.player_of(other.pk)
     if mine is None or theirs is None:
         return
@@ -47,7 +45,7 @@ def _part(table: Table, user: User, other: User) -> None:
     elif table.game.status == Status.OPEN:  # Nobody is put out of a game but by its host.
         seating.unseat(table, mine)
     elif mine.unread_messages:
-        heard = table.game.messages.exclude(author__user__in=blocked_ids(user) - {other.pk})
+        heard = table.game.messages.exclude(author__user__in=blocks.blocked_ids(user) - {other.pk})
         unread = heard.order_by("-pk").values_list("author", flat=True)[: mine.unread_messages]
         mine.unread_messages = sum(author != theirs.pk for author in unread)
     table.touch()
@@ -61,7 +59,7 @@ def unblock(user: User, other: User) -> None:
 def report(
     user: User, other: User, reason: str, game: Game | None = None, message: Message | None = None
 ) -> None:
-    """The same report sent twice is kept once."""
+    """Reports a player to staff. The same report sent twice is kept once."""
     if user == other:
         raise Refusal("self", "You can't report yourself.")
     if not (reason := clean_text(reason, "A report", MAX_REASON_LENGTH)):

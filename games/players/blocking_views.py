@@ -18,6 +18,7 @@ from games.play import notify
 from games.players import blocking
 from games.players.forms import ReportForm
 from games.store.access import visible_table
+from games.store.blocks import blocked_ids
 from games.store.table_queries import chat_open_to
 from web.double_submit import safe_to_repeat
 
@@ -51,7 +52,7 @@ def blocked_players(request: HttpRequest) -> HttpResponse:
 def block_player(request: HttpRequest, username: str) -> HttpResponse:
     user, other = signed_in_user(request), _player_called(username)
     if request.method != "POST":
-        context = {"other": other, "is_blocked": other.pk in blocking.blocked_ids(user)}
+        context = {"other": other, "is_blocked": other.pk in blocked_ids(user)}
         return render(request, "games/players/block.html", context)
     change = blocking.unblock if "unblock" in request.POST else blocking.block
     try:
@@ -90,7 +91,7 @@ def _player_called(username: str) -> User:
 
 
 def _evidence(request: HttpRequest, user: User, other: User) -> tuple[Game | None, Message | None]:
-    """The game and chat message named in the URL, provided that the reporter can see them."""
+    """Finds the game and chat message named in the URL, if the reporter can see them."""
     if not (game_id := request.GET.get("game")):
         return None, None
     table = visible_table(game_id, user.pk)

@@ -1,7 +1,6 @@
-"""Confirming a guest's address: by the mail's link anywhere, or by its code where they sit."""
+"""The pages that confirm a guest's address: by the mail's link, or by typing its code."""
 
 from allauth.account.utils import perform_login
-from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -19,27 +18,12 @@ from accounts.newcomers import AddressForm
 from accounts.rate_limits import RateLimited
 from games.lobby import guest_seats, seating
 from games.models import Game
+from games.players.forms import CodeForm
 from games.players.guests import barred_games
 from games.store.seats import live_seats
 
 _GAMES_NAMED = 5
 _ONWARD = "after_confirming"
-
-
-class _CodeForm(forms.Form):
-    code = forms.CharField(
-        label="Code from the mail",
-        max_length=40,
-        widget=forms.TextInput({"autocomplete": "one-time-code", "autocapitalize": "characters"}),
-    )
-
-    def fits(self, claim: AddressClaim) -> bool:
-        try:
-            if self.is_valid() and not address_claims.code_fits(claim, self.cleaned_data["code"]):
-                self.add_error("code", "That isn't the code. Check the newest mail and try again.")
-        except RateLimited as error:
-            self.add_error("code", str(error))
-        return self.is_valid()
 
 
 @never_cache
@@ -74,7 +58,7 @@ def by_link(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _to_their_seat(user: User) -> HttpResponse:
-    """People go back to the mail to find their game."""
+    """Leads a member who opens the mail's link again to their game."""
     games = list(live_seats(user).values_list("game", flat=True)[:2])
     return redirect("game", games[0]) if len(games) == 1 else redirect("my_games")
 
@@ -93,7 +77,7 @@ def _is_someone_else(request: HttpRequest, claim: AddressClaim) -> bool:
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def by_code(request: HttpRequest) -> HttpResponse:
-    """The guest's own page, which must read the same whoever has the address."""
+    """Asks a guest for the mailed code. The page must read the same whoever has the address."""
     guest = signed_in_user(request)
     if not (guest.is_guest and guest.is_named):
         return redirect("account_signup" if guest.is_guest else "my_games")
@@ -101,7 +85,7 @@ def by_code(request: HttpRequest) -> HttpResponse:
     if url_has_allowed_host_and_scheme(asked := request.GET.get("next", ""), allowed_hosts=None):
         request.session[_ONWARD] = asked
     claim = address_claims.standing().filter(guest=guest).first()
-    code = _CodeForm(request.POST if "code" in request.POST else None)
+    code = CodeForm(request.POST if "code" in request.POST else None)
     address = AddressForm(
         request.POST if "email" in request.POST else None,
         initial={"email": claim.address if claim else ""},
@@ -148,7 +132,7 @@ def _confirm(request: HttpRequest, claim: AddressClaim) -> HttpResponse:
 
 
 def _games(guest: User) -> list[Game]:
-    """The newest first, and those that go on before those that ended."""
+    """Lists the guest's newest games that go on, or else the newest that ended."""
     games = Game.objects.filter(players__user=guest).select_related("creator")
     newest = games.order_by("-players__pk")
     return list(newest.filter(ended_at=None)[:_GAMES_NAMED] or newest[:1])

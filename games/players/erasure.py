@@ -1,4 +1,4 @@
-"""Deleting an account. The log names seats, so the other players' games stay whole."""
+"""Deletes an account. The log names seats, so the other players' games stay whole."""
 
 from django.db import transaction
 from django.db.models import Q
@@ -40,7 +40,7 @@ def delete_account(user: User) -> None:
 
 
 def _forget_vacations(user: User) -> None:
-    """Their dates stand in the seat notices of the user's opponents."""
+    """Removes the dates of the user's vacations from their opponents' seat notices."""
 
     def is_theirs(seat_notice: SeatNotice) -> bool:
         return seat_notice.kind == Kind.VACATION and seat_notice.by == user.pk

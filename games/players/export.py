@@ -1,13 +1,15 @@
-"""All that the site keeps about one user, for them to take away."""
+"""Exports all that the site keeps about one user."""
 
 import json
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.forms.models import model_to_dict
 
 from accounts.models import MailTopic, User
+from accounts.rate_limits import Limit
 from games.history.records import record_of
 from games.models import Invitation, Player, extensions
 from games.store.held_seats import addressed_to
@@ -33,9 +35,11 @@ _GAME_FIELDS = [
     "group_label",
 ]
 
+EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your data.")
+
 
 def export_as_json(user: User) -> Iterator[str]:
-    """In pieces, a game at a time, so that years of play take no more memory than one game."""
+    """Yields the export a game at a time, so that years of play take no more memory than one game."""
     yield f'{{"account": {_dump(_account(user))},\n"games": ['
     seats = user.seats.select_related("game").order_by("game__created_at")
     for number, player in enumerate(seats.iterator(chunk_size=100)):

@@ -1,13 +1,16 @@
-"""The forms for a vacation, a report and deleting an account."""
+"""The forms for a vacation, a report, an API token, a mailed code and deleting an account."""
 
 from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django import forms
 
-from accounts.models import User
+from accounts import address_claims
+from accounts.models import AddressClaim, User
+from accounts.rate_limits import RateLimited
 from games.models.limits import DAYS_A_YEAR
 from games.models.moderation import MAX_REASON_LENGTH
+from games.models.tokens import MAX_TOKEN_NAME_LENGTH
 
 
 class VacationForm(forms.Form):
@@ -41,3 +44,27 @@ class DeleteAccountForm(forms.Form):
         elif not get_adapter().reauthenticate(self._user, proof):
             raise forms.ValidationError("That isn't your password.")
         return proof
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(
+        label="What is it for?",
+        max_length=MAX_TOKEN_NAME_LENGTH,
+        widget=forms.TextInput({"placeholder": "My bot", "autocomplete": "off"}),
+    )
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label="Code from the mail",
+        max_length=40,
+        widget=forms.TextInput({"autocomplete": "one-time-code", "autocapitalize": "characters"}),
+    )
+
+    def fits(self, claim: AddressClaim) -> bool:
+        try:
+            if self.is_valid() and not address_claims.code_fits(claim, self.cleaned_data["code"]):
+                self.add_error("code", "That isn't the code. Check the newest mail and try again.")
+        except RateLimited as error:
+            self.add_error("code", str(error))
+        return self.is_valid()

@@ -1,4 +1,4 @@
-"""Handing a guest's games to the account that they sign up or sign in as."""
+"""Moves a guest's games to the account that they sign up or sign in as."""
 
 from django.db.models import F, Q, QuerySet
 
@@ -44,6 +44,7 @@ def take_over_games(guest: User, user: User, **_: object) -> None:
 
 
 def barred_games(guest: User, user: User, most_games: int) -> set[str]:
+    """Gives the guest's games that the user couldn't have joined."""
     games = Game.objects.filter(pk__in=guest.seats.values("game"))
     live = games.filter(status__in=(Status.OPEN, Status.RUNNING))
     barred = _ids(games.filter(players__user=user))

@@ -1,6 +1,5 @@
 """The page of a user's API tokens."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,23 +9,18 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.guests import account_required, signed_in_user
 from accounts.links import site_link
 from games.engine.errors import Refusal
-from games.models.tokens import MAX_TOKEN_NAME_LENGTH
 from games.players import tokens
+from games.players.forms import TokenForm
 from web.double_submit import repeat_leads_to
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(
-        label="What is it for?",
-        max_length=MAX_TOKEN_NAME_LENGTH,
-        widget=forms.TextInput({"placeholder": "My bot", "autocomplete": "off"}),
-    )
 
 
 @account_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def token_list(request: HttpRequest) -> HttpResponse:
-    """A new token is shown in the reply and not after a redirect, so that it is stored nowhere."""
+    """Lists the user's tokens and makes new ones.
+
+    A new token is shown in the reply and not after a redirect, so that it is stored nowhere.
+    """
     user, made = signed_in_user(request), None
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():

@@ -1,4 +1,7 @@
-"""API tokens. Only a hash is kept; a plain one will do, as a token is 256 random bits."""
+"""Makes and checks API tokens.
+
+Only a hash is kept; a plain one will do, as a token is 256 random bits.
+"""
 
 import hashlib
 import secrets
@@ -29,7 +32,7 @@ def revoke_token(user: User, token_id: int) -> bool:
 
 
 def use_token(token: str) -> ApiToken | None:
-    """None unless it is the token of an active account."""
+    """Finds a token and notes its use. Gives None unless it belongs to an active account."""
     try:
         found = ApiToken.objects.select_related("user").get(digest=_digest(token))
     except ApiToken.DoesNotExist:

@@ -1,4 +1,4 @@
-"""Ratings by openskill's Plackett-Luce model, which takes games of two to four alike."""
+"""Works out ratings by openskill's Plackett-Luce model, which suits two to four players."""
 
 from collections.abc import Collection, Sequence
 

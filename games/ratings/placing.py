@@ -1,4 +1,4 @@
-"""Who is placed where, who won and who is rated. It is decided here, once, and then only read."""
+"""Decides who won, who is placed where and who is rated. Everything else only reads the outcome."""
 
 from games.engine.victory import ranking
 from games.models import Actor, Cause, Game, Outcome, Player, Unrated
@@ -9,7 +9,10 @@ from games.store.unreadable import unless_damaged
 
 
 def forgive(game: Game, player: Player) -> None:
-    """For the moment at which a player finishes: going out, or still in at the end."""
+    """Places a player who came back after a stand-in as if they had stayed, if they earned it.
+
+    Call it when they finish: as they go out, or at the end if they are still in.
+    """
     themselves = not player.stood_in and player.out_because in (
         "",
         Cause.ELIMINATION,
@@ -35,7 +38,7 @@ def decide_win(table: Table) -> None:
 
 
 def decide_loss(table: Table) -> None:
-    """No person is left playing. The computer's seats are not played out, so they get no place."""
+    """Places the people when none is left playing. The computer's seats get no place."""
     for player in table.players:
         player.outcome = Outcome.UNFINISHED if player.left_order is None else Outcome.LOST
     _give_places(table)
@@ -47,7 +50,10 @@ def decide_loss(table: Table) -> None:
 
 
 def decide_unfinished(table: Table) -> None:
-    """For a group's game. Only play earns a place. This reads the log, and not the position."""
+    """Places the seats of a group's game that stopped unfinished.
+
+    Only those who played earn a place. This reads the log, and not the position.
+    """
     game = table.game
     staying = [player for player in table.players if player.is_in and not player.leaving]
     played = seats_that_played(game) & {player.seat for player in staying}
@@ -60,13 +66,16 @@ def decide_unfinished(table: Table) -> None:
 
 
 def unrate(game: Game, reason: Unrated) -> None:
-    """The first reason stands."""
+    """Makes the game unrated. If it is unrated already, the first reason stands."""
     if game.rated:
         game.rated, game.unrated_because = False, reason
 
 
 def _leave_out_the_absent(table: Table) -> None:
-    """It takes two who played to make a result. A bot always plays."""
+    """Leaves those who never played out of the result.
+
+    It takes two who played to make a result, and a bot always plays.
+    """
     played = [player for player in table.players if player.has_acted or player.bot]
     if len(played) < 2:
         unrate(table.game, Unrated.TOO_FEW_MOVED)
@@ -76,7 +85,7 @@ def _leave_out_the_absent(table: Table) -> None:
 
 
 def _give_places(table: Table) -> None:
-    """The winner, then those still in, then the rest by how late they left."""
+    """Places the winner, then those still in, then the rest by how late they left."""
     state = table.state
     by_rank = state.won_by == "round_limit"
     _place_by(table, [seat for seat in ranking(state) if by_rank or seat == state.winner])
@@ -94,12 +103,12 @@ def _place_by(table: Table, ranked: list[int]) -> None:
 
 
 def seats_that_played(game: Game) -> set[int]:
-    """Those whose person made or planned a move after the castles were placed."""
+    """Gives the seats whose person made or planned a move after the castles were placed."""
     theirs = game.actions.filter(actor__in=(Actor.PLAYER, Actor.PLAN), round__gt=0)
     return set(theirs.values_list("seat", flat=True).distinct())
 
 
 def ranking_of_last_round(game: Game) -> list[int]:
-    """The seats then in, best first, as a round limit would have placed them."""
+    """Ranks the seats after the last whole round, best first, as a round limit would."""
     earlier = game.actions.filter(round__lt=game.round).order_by("-seq")
     return ranking(position_at(game, earlier.values_list("seq", flat=True).first() or 0))

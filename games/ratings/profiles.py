@@ -1,4 +1,4 @@
-"""Profiles and the ladder."""
+"""Reads the figures for profiles and the ladder."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -38,7 +38,7 @@ class Rung(NamedTuple):
 
 
 def member_called(name: str) -> User | None:
-    """Guests and deleted accounts have no name to be found by."""
+    """Finds a member by name. Guests and deleted accounts are never found."""
     user = user_known_as(name)
     return user if user and not user.is_guest and not user.deleted_at else None
 
@@ -106,7 +106,10 @@ def _rating_chart(career: Career) -> Chart | None:
 
 
 def _rivals(user: User, viewer_id: int | None) -> list[dict[str, Any]]:
-    """The viewer first, then those met most. Games by invitation count only for their players."""
+    """Lists the user's opponents: the viewer first, then those met most.
+
+    Games by invitation count only for their players.
+    """
     rows = Rivalry.objects.filter(user=user)
     if viewer_id != user.pk:
         rows = rows.filter(Q(is_public=True) | Q(opponent=viewer_id or 0))

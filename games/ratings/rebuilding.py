@@ -1,4 +1,4 @@
-"""Writing the books afresh while games go on ending.
+"""Rebuilds all results, careers and rivalries while games go on ending.
 
 The sums are made in memory with no lock. Each round compares them with one snapshot of the stored
 rows and mends those that differ, a few to a transaction. A game that ends meanwhile enters itself
@@ -30,7 +30,7 @@ _GAME_FIELDS = (
 
 
 class _Tally:
-    """Careers or Rivalries, as plain rows by a key that starts with the user."""
+    """Reads and mends Careers or Rivalries, as plain rows by a key that starts with the user."""
 
     def __init__(self, model: type[Model], *key: str) -> None:
         self.model, self.key, self.names = model, key, _columns(model, but=key)
@@ -48,7 +48,10 @@ class _Tally:
         )
 
     def mend(self, keys: Sequence[_Row], stored: dict[_Row, _Row], right: dict[_Row, Any]) -> None:
-        """Leaves alone a row that has changed since it was read: a game has been added to it."""
+        """Writes the right values.
+
+        A row that a game has changed since it was read is left alone.
+        """
         filters = {f"{name}__in": {key[at] for key in keys} for at, name in enumerate(self.key)}
         with brief_write():
             lock_careers(key[0] for key in keys)
@@ -74,14 +77,14 @@ class _Tally:
 class _Rebuild:
     def __init__(self, batch: int) -> None:
         self.batch = batch
-        self.books = Totals()
+        self.totals = Totals()
         self.entered: set[str] = set()
         self.with_guests: dict[str, tuple[Game, list[Person]]] = {}
         self.careers = _Tally(Career, "user_id")
         self.rivalries = _Tally(Rivalry, "user_id", "opponent_id", "is_public")
 
     def round(self) -> bool:
-        """Says whether there was anything to mend."""
+        """Compares and mends once, and says whether there was anything to mend."""
         ended = Game.objects.filter(started_at__isnull=False, ended_at__isnull=False)
         with _snapshot():
             game_ids = list(ended.order_by("ended_at", "id").values_list("id", flat=True))
@@ -90,10 +93,10 @@ class _Rebuild:
         for batch in _in_batches([pk for pk in game_ids if pk not in self.entered], self.batch):
             mended |= self._enter(batch)
         mended |= self._follow_guests()
-        by_user = {(user,): career for user, career in self.books.careers.items()}
+        by_user = {(user,): career for user, career in self.totals.careers.items()}
         tallies: list[tuple[_Tally, dict[_Row, _Row], dict[_Row, Any]]] = [
             (self.careers, careers, by_user),
-            (self.rivalries, rivalries, self.books.rivalries),
+            (self.rivalries, rivalries, self.totals.rivalries),
         ]
         for tally, stored, right in tallies:
             for keys in _in_batches(tally.wrong(stored, right), _ROWS_A_WRITE):
@@ -107,10 +110,10 @@ class _Rebuild:
         for pk in game_ids:
             if any(person.is_guest for person in people[pk]):
                 self.with_guests[pk] = games[pk], people[pk]
-        return _mend_results({pk: self.books.enter(games[pk], people[pk]) for pk in game_ids})
+        return _mend_results({pk: self.totals.enter(games[pk], people[pk]) for pk in game_ids})
 
     def _follow_guests(self) -> bool:
-        """A guest who signs up takes their games along, also those that are entered already."""
+        """Moves games that are entered already to the account of a guest who has signed up since."""
         still = set(Player.objects.filter(user__is_guest=True).values_list("game", "user"))
         moved = [
             pk
@@ -122,7 +125,7 @@ class _Rebuild:
             for index, person in enumerate(people_in([pk])[pk]):
                 if person != people[index]:
                     people[index] = person
-                    self.books.enter(game, people, only=person.user_id)
+                    self.totals.enter(game, people, only=person.user_id)
             _mend_results({pk: [result_of(game, person, people) for person in people]})
         return bool(moved)
 
@@ -158,6 +161,7 @@ def _in_batches(items: Sequence[_Item], size: int) -> Iterator[Sequence[_Item]]:
 
 @contextmanager
 def brief_write() -> Iterator[None]:
+    """Opens a transaction, and afterwards gives SQLite's other writers a turn."""
     began = time.monotonic()
     with transaction.atomic():
         yield
@@ -168,7 +172,7 @@ def brief_write() -> Iterator[None]:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Reads see one moment, and hold nobody up."""
+    """Makes the reads inside it see one moment, without holding up any writer."""
     if connection.in_atomic_block:
         yield
     elif connection.vendor == "postgresql":

@@ -1,4 +1,4 @@
-"""Entering ended games in the books: results, careers, ratings and head-to-head counts."""
+"""Stores what an ended game changes: results, careers, ratings and head-to-head counts."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -17,7 +17,10 @@ _BATCH = 2000
 
 
 def enter(game: Game, players: Sequence[Player]) -> None:
-    """For the transaction that ends the game, which makes it happen exactly once."""
+    """Stores a game's results.
+
+    Call it in the transaction that ends the game, so it happens once.
+    """
     if game.started_at is None or game.ended_at is None:
         return
     people = [
@@ -34,41 +37,41 @@ def enter(game: Game, players: Sequence[Player]) -> None:
         for p in players
         if p.user
     ]
-    books = _locked_books(game, people)
+    totals = _locked_totals(game, people)
     # Counted under the careers' locks, so that games which end together can't all be the fifth.
     if game.rated and game.counts_only_play and _have_met_enough(people, game.ended_at):
         unrate(game, Unrated.DAILY_LIMIT)
     if game.rated:
         # Two games that end together may get the locks in either order. A rebuild goes by
         # `ended_at`, so that has to tell the order in which they were rated.
-        for career in books.careers.values():
+        for career in totals.careers.values():
             if career.last_rated_at:
                 game.ended_at = max(game.ended_at, career.last_rated_at + timedelta(microseconds=1))
-    _save(books, books.enter(game, people))
+    _save(totals, totals.enter(game, people))
 
 
 @transaction.atomic
 def transfer_results(guest: User, user: User) -> None:
-    """For when the guest's seats have become the user's."""
+    """Moves a guest's results to the user who has taken over their seats."""
     for result in guest.results.filter(game__players__user=user).exclude(game__players__user=guest):
         people = people_in([result.game_id])[result.game_id]
-        books = _locked_books(result.game, people)
-        _save(books, books.enter(result.game, people, only=user.pk))
+        totals = _locked_totals(result.game, people)
+        _save(totals, totals.enter(result.game, people, only=user.pk))
         result.delete()
 
 
 @transaction.atomic
 def enter_former_guest(user: User) -> None:
-    """A guest's ended games have their Results, and count in no career yet."""
+    """Adds the games that a new member ended as a guest to their career."""
     for result in user.results.select_related("game"):
         people = people_in([result.game_id])[result.game_id]
-        books = _locked_books(result.game, people)
-        books.enter(result.game, people, only=user.pk)
-        _save(books, [])
+        totals = _locked_totals(result.game, people)
+        totals.enter(result.game, people, only=user.pk)
+        _save(totals, [])
 
 
 def rebuild() -> int:
-    """Writes the books afresh from every ended game, and says how many those are."""
+    """Rebuilds the totals from every ended game, and says how many games those are."""
     return rebuild_totals(_BATCH)
 
 
@@ -81,12 +84,12 @@ def _have_met_enough(people: Sequence[Person], now: datetime) -> bool:
     return together.count() >= RATED_GAMES_A_DAY
 
 
-def _locked_books(game: Game, people: Sequence[Person]) -> Totals:
+def _locked_totals(game: Game, people: Sequence[Person]) -> Totals:
     ids = [person.user_id for person in those_counted(game, people)]
     return Totals(lock_careers(ids), Rivalry.objects.filter(user__in=ids, opponent__in=ids))
 
 
-def _save(books: Totals, results: list[Result]) -> None:
+def _save(totals: Totals, results: list[Result]) -> None:
     Result.objects.bulk_create(results)
-    for row in (*books.careers.values(), *books.rivalries.values()):
+    for row in (*totals.careers.values(), *totals.rivalries.values()):
         row.save()

@@ -1,4 +1,4 @@
-"""What ended games add up to, worked out in memory. The endings have decided who won."""
+"""Adds ended games up into careers and rivalries, in memory. `placing` has decided who won."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -30,7 +30,10 @@ class Totals:
         self.rivalries = {(r.user_id, r.opponent_id, r.is_public): r for r in rivalries}
 
     def enter(self, game: Game, people: Sequence[Person], only: int | None = None) -> list[Result]:
-        """With `only`, the others are in the books already. A guest gets nothing but a Result."""
+        """Adds a game to the totals, and gives its Results.
+
+        With `only`, the other people are counted already. A guest gets nothing but a Result.
+        """
         results = {
             p.user_id: result_of(game, p, people) for p in people if only in (None, p.user_id)
         }
@@ -73,7 +76,7 @@ class Totals:
 
 
 def those_counted(game: Game, people: Iterable[Person]) -> list[Person]:
-    """In the totals and the head-to-head counts."""
+    """Gives the people who count in the totals and the head-to-head counts."""
     return [p for p in people if not (p.is_guest or (p.left_out and game.counts_only_play))]
 
 
@@ -92,7 +95,7 @@ def people_in(game_ids: Iterable[str]) -> dict[str, list[Person]]:
 
 
 def lock_careers(user_ids: Iterable[int]) -> list[Career]:
-    """A Career's lock covers its Rivalries too. They are taken in order, against deadlock."""
+    """Locks these users' Careers, in order, against deadlock. That covers their Rivalries too."""
     ids = sorted(set(user_ids))
     Career.objects.bulk_create([Career(pk=pk) for pk in ids], ignore_conflicts=True)
     return list(Career.objects.filter(pk__in=ids).order_by("pk").select_for_update())

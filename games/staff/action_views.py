@@ -13,12 +13,12 @@ from accounts.models import User
 from games.engine.errors import Refusal
 from games.models import Report, StaffAction
 from games.staff import actions
-from games.staff.forms import DeedForm
+from games.staff.forms import ActionForm
 from games.staff.status import MAIL_MODELS
 from games.staff.views import game_or_404, staff_required
 
 _Kind = StaffAction.Kind
-_Deed = Callable[[User, dict[str, Any]], None]
+_Handler = Callable[[User, dict[str, Any]], None]
 
 
 @require_POST
@@ -36,14 +36,14 @@ def on_game(request: HttpRequest, game_id: str) -> HttpResponse:
             by, get_object_or_404(game.messages, pk=form["target"]), form["reason"]
         )
 
-    deeds: dict[str, _Deed] = {
+    handlers: dict[str, _Handler] = {
         _Kind.EXTEND_DEADLINE: extend,
         _Kind.REMOVE_MESSAGE: remove_message,
         _Kind.REBUILD_GAME: lambda by, form: actions.rebuild_game(by, game_id, form["reason"]),
         _Kind.ABANDON_GAME: lambda by, form: actions.abandon_game(by, game_id, form["reason"]),
         _Kind.REMOVE_TITLE: lambda by, form: actions.remove_title(by, game_id, form["reason"]),
     }
-    _do(request, deeds)
+    _run_action(request, handlers)
     return redirect("staff_game", game_id)
 
 
@@ -51,12 +51,12 @@ def on_game(request: HttpRequest, game_id: str) -> HttpResponse:
 @staff_required
 def on_player(request: HttpRequest, user_id: int) -> HttpResponse:
     user = get_object_or_404(User, pk=user_id)
-    deeds: dict[str, _Deed] = {
+    handlers: dict[str, _Handler] = {
         _Kind.SUSPEND: lambda by, form: actions.suspend(by, user, form["reason"]),
         _Kind.REINSTATE: lambda by, form: actions.reinstate(by, user, form["reason"]),
         _Kind.REMOVE_NAME: lambda by, form: actions.remove_name(by, user, form["reason"]),
     }
-    _do(request, deeds)
+    _run_action(request, handlers)
     return redirect("staff_player", user_id)
 
 
@@ -64,7 +64,7 @@ def on_player(request: HttpRequest, user_id: int) -> HttpResponse:
 @staff_required
 def on_report(request: HttpRequest, report_id: int) -> HttpResponse:
     report = get_object_or_404(Report, pk=report_id)
-    _do(
+    _run_action(
         request,
         {_Kind.CLOSE_REPORT: lambda by, form: actions.close_report(by, report, form["reason"])},
     )
@@ -91,15 +91,15 @@ def sign_up_link(request: HttpRequest) -> HttpResponse:
     return redirect("staff_status")
 
 
-def _do(request: HttpRequest, deeds: dict[str, _Deed]) -> None:
-    form, kind = DeedForm(request.POST), request.POST.get("do", "")
+def _run_action(request: HttpRequest, handlers: dict[str, _Handler]) -> None:
+    form, kind = ActionForm(request.POST), request.POST.get("do", "")
     try:
-        if kind not in deeds:
-            raise Refusal("no_such_deed", "That can't be done here.")
+        if kind not in handlers:
+            raise Refusal("no_such_action", "That can't be done here.")
         if not form.is_valid():
             field, errors = next(iter(form.errors.items()))
             raise Refusal("bad_form", f"{field.capitalize()}: {errors[0]}")
-        deeds[kind](signed_in_user(request), form.cleaned_data)
+        handlers[kind](signed_in_user(request), form.cleaned_data)
     except Refusal as refusal:
         messages.error(request, str(refusal))
     else:

@@ -1,4 +1,4 @@
-"""What staff can do. Each deed and its entry in the log are one transaction."""
+"""What staff can do. Each action and its entry in the staff log are one transaction."""
 
 import logging
 import secrets
@@ -35,7 +35,10 @@ _Kind = StaffAction.Kind
 
 
 def extend_deadline(staff: User, game_id: str, seen: str, hours: int, reason: str) -> None:
-    """`seen` is `clock_mark` as the page showed it, so that a double click extends once."""
+    """Gives the turn under way more time.
+
+    `seen` is `clock_mark` as the page showed it, so that a double click extends once.
+    """
     with locked(game_id) as table:
         game = table.game
         if table.mover is None:
@@ -66,7 +69,7 @@ def rebuild_game(staff: User, game_id: str, reason: str) -> None:
 
 @transaction.atomic
 def abandon_game(staff: User, game_id: str, reason: str) -> None:
-    """Never reads the position: this is the way out for a game that can't be read."""
+    """Ends a game with no winner. It never reads the position, so it can end a damaged game."""
     game = Game.objects.select_for_update(no_key=True).get(pk=game_id)
     if game.is_over:
         raise Refusal("game_over", "The game is over already.")
@@ -99,7 +102,7 @@ def remove_message(staff: User, message: Message, reason: str) -> None:
 
 @transaction.atomic
 def remove_name(staff: User, user: User, reason: str) -> None:
-    """The player chooses another in their settings, and can still sign in by address."""
+    """Replaces a user's name. They choose another in their settings, and can sign in by address."""
     _check_may_touch(staff, user)
     if (user.is_guest and not user.is_named) or user.username.startswith(names.REMOVED_PREFIX):
         raise Refusal("no_name", "This account has no name to remove.")
@@ -111,7 +114,10 @@ def remove_name(staff: User, user: User, reason: str) -> None:
 
 
 def suspend(staff: User, user: User, reason: str) -> None:
-    """It may be repeated, to finish leaving games after a failure midway."""
+    """Suspends an account and takes it out of its games.
+
+    It may be repeated, to finish after a failure midway.
+    """
     _check_may_touch(staff, user)
     if user == staff:
         raise Refusal("self", "You can't suspend yourself.")

@@ -5,7 +5,7 @@ from django import forms
 from games.models.moderation import MAX_REASON_LENGTH
 
 
-class DeedForm(forms.Form):
+class ActionForm(forms.Form):
     """What any of a staff page's buttons may send along."""
 
     reason = forms.CharField(max_length=MAX_REASON_LENGTH, required=False)

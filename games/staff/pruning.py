@@ -1,4 +1,4 @@
-"""Removing rows that nothing needs any more. Games, their logs and their chat stay for good."""
+"""Removes rows that nothing needs any more. Games, their logs and their chat stay for good."""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Checking a game's rows against its log, and putting them right."""
+"""Checks a game's rows against its log, and puts them right."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -39,7 +39,7 @@ class _Folding:
 
 
 def differences(game_id: str, latest: int | None = None) -> list[str]:
-    """In words for staff; empty if the rows are what the rules and the log lead to.
+    """Lists, in words for staff, how a game's rows differ from what the rules and its log lead to.
 
     With `latest`, it trusts the log up to a snapshot at least so many entries before its end.
     """

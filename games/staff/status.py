@@ -1,4 +1,4 @@
-"""Whether the work that needs no page open is being done."""
+"""Checks that the background work is being done: the sweep, mail and reviews."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -100,7 +100,7 @@ def unreadable_games() -> QuerySet[Game]:
 
 
 def stuck_mail(most: int) -> list[tuple[str, QueuedMail]]:
-    """The oldest of each kind that failed at its last try, with its key in MAIL_MODELS."""
+    """Lists the oldest mails of each kind whose last try failed, with their key in MAIL_MODELS."""
     return [
         (kind, row)
         for kind, model in MAIL_MODELS.items()
@@ -109,6 +109,6 @@ def stuck_mail(most: int) -> list[tuple[str, QueuedMail]]:
 
 
 def _backlog(model: type[QueuedMail]) -> QuerySet[QueuedMail]:
-    """Mail that should have gone by now. That held back by choice isn't late."""
+    """Gives the mail that should have gone by now. Mail held back by choice isn't late."""
     late = Q(due_at__lte=timezone.now()) | Q(attempts__gt=0)
     return model._default_manager.filter(late, due_at__isnull=False)

@@ -1,4 +1,4 @@
-"""Pages for staff. Their buttons post to `staff_deeds`."""
+"""The staff's pages, and the views that their buttons post to."""
 
 import logging
 from collections.abc import Callable
@@ -54,7 +54,7 @@ def game_or_404(game_id: str) -> Game:
 @never_cache
 @require_safe
 def monitor(request: HttpRequest) -> JsonResponse:
-    """Open to all, so it holds counts and nothing else."""
+    """Gives the site's status as JSON. It is open to all, so it holds counts and nothing else."""
     site, channels = staff_status.site_status(), channel_statuses()
     problems = _problems(site, channels)
     figures = {

@@ -12,9 +12,8 @@ from django.test.utils import CaptureQueriesContext
 from games.engine.actions import BankTrade, Resign
 from games.engine.errors import BadRecord, Refusal
 from games.history import downloads, playing_on, story_notes, summaries, uploads
-from games.history.downloads import record_file
 from games.history.logs import GameLog
-from games.history.records import record_of
+from games.history.records import in_pieces, record_of
 from games.history.story import story_of
 from games.models import Action, LogSummary, RecordPart, UploadedRecord
 from games.play import moves
@@ -186,7 +185,9 @@ def test_a_very_long_record_is_a_limited_download_for_those_signed_in(client, mo
     assert "/login/" in client.get(f"/{path}/").url
     for reply in (client_of("red").get(f"/{path}/"), red.get(path)):
         assert reply.streaming
-        assert reply.getvalue() == record_file(record_of(table))
+        heading = record_of(table)
+        actions = heading.pop("actions")
+        assert reply.getvalue() == b"".join(in_pieces(heading, actions))
     assert len(record_of(table)["actions"]) == table.game.seq
     assert [red.get(path).status_code for _ in range(29)] == [200] * 28 + [429]
 

@@ -4,7 +4,7 @@ import pytest
 
 from accounts.models import User
 from games.lobby import own_maps, seating
-from games.lobby.new_game_views import NEW_GAMES
+from games.lobby.seating import NEW_GAMES
 from games.maps import suggested_map
 from games.models import Game, Status
 from tests.lobby.test_maps import CSV

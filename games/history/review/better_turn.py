@@ -68,12 +68,12 @@ def position_before(log: Log, mistake: Mistake) -> State:
 
 
 def dice_of(wins: Iterable[bool]) -> str:
-    """Names a place in the better turn by how its attacks went, a letter for each."""
+    """Names a place in the better turn by how its attacks went: "w" or "l" for each."""
     return "".join("w" if won else "l" for won in wins)
 
 
 def better_turn(log: Log, mistake: Mistake, reader: int | None, dice: str) -> BetterTurn | None:
-    """None if the better turn has no such place."""
+    """Describes the better turn after the attacks in `dice`, or gives None if it has no such place."""
     turn, name = costly_turn(mistake), log.names[mistake["seat"]]
     answer: Answer = mistake
     state, so_far = position_before(log, mistake), []

@@ -61,7 +61,7 @@ class _Turn(NamedTuple):
 
     @property
     def size(self) -> int:
-        """A chance that came and went within the turn is no swing."""
+        """Gives the swing in points. A chance that came and went within the turn is no swing."""
         net = (new - old for old, new in zip(self.start.percents, self.after.percents, strict=True))
         return min(max(map(abs, net)), max(map(abs, self.changes)))
 
@@ -115,7 +115,7 @@ class Side(NamedTuple):
 
 
 def why_no_review(log: Log) -> str:
-    """Empty if one may be asked for."""
+    """Says why the game can't be reviewed, or gives "" if it can."""
     game = log.owner.get("game")
     if game and not game.is_over:
         return "A game can be reviewed once it is over."
@@ -131,12 +131,12 @@ def review_of(log: Log) -> Review | None:
 
 
 def reports_in(review: Review | None) -> list[TurnReport]:
-    """None of them until all are done."""
+    """Gives a review's reports once all are done, and none before."""
     return cast(list[TurnReport], review.turns) if review and review.stage == Stage.DONE else []
 
 
 def is_outdated(review: Review | None) -> bool:
-    """Whether it is another bot's, with whose figures a new try can't be compared."""
+    """Whether an earlier edition made the review, so that a new try can't be compared with it."""
     return review is not None and review.edition != EDITION
 
 
@@ -174,7 +174,7 @@ def chances_of(log: Log, reports: Sequence[TurnReport]) -> Chances:
 
 
 def sides_of(log: Log, reports: Sequence[TurnReport], first: int | None = None) -> list[Side]:
-    """With the seat `first` before the others."""
+    """Sums up each seat's luck and mistakes, with the seat `first` before the others."""
     summary = summarise(own_turns(log, reports), len(log.names))
     sides = [
         Side(
@@ -191,7 +191,7 @@ def sides_of(log: Log, reports: Sequence[TurnReport], first: int | None = None) 
 
 
 def own_turns(log: Log, reports: Sequence[TurnReport]) -> list[TurnReport]:
-    """Nobody is blamed for a stand-in's turns, or for those of whoever had their seat before."""
+    """Leaves out a stand-in's turns and those of a seat's earlier players, so nobody is blamed."""
     if not isinstance(log, GameLog):
         return without_stand_ins(reports, moves_by_stand_ins(log.record().actions))
     game = log.owner["game"]
@@ -212,10 +212,13 @@ def costly_turn(mistake: Mistake) -> CostlyTurn:
 
 
 def _turns(log: Log, reports: Sequence[TurnReport], end: State) -> list[_Turn]:
-    """The last one leads to the position in which the game stopped, whoever was left in it."""
+    """Pairs each report with the chances before and after it.
+
+    The last leads to the position in which the game stopped, whoever was left in it.
+    """
     seats, own = len(log.names), {each["action"]: each for each in own_turns(log, reports)}
-    ledgers = summarise(list(own.values()), seats)["seats"]
-    costliest = [mistake for each in ledgers for mistake in each["costliest"]]
+    summaries = summarise(list(own.values()), seats)["seats"]
+    costliest = [mistake for each in summaries for mistake in each["costliest"]]
     points = [
         _Point(each["action"], each["round"], each["round"] + each["seat"] / seats, each["chances"])
         for each in reports
@@ -233,7 +236,10 @@ def _turns(log: Log, reports: Sequence[TurnReport], end: State) -> list[_Turn]:
 
 
 def _at_choice(start: _Point, mistake: Mistake) -> _Point:
-    """The rivals share what the chooser doesn't have, as they did when the turn began."""
+    """Gives the chances at a costly choice.
+
+    The rivals share what the chooser doesn't have, as they did when the turn began.
+    """
     seat, had = mistake["seat"], mistake["chance"]
     scale = (1 - had) / (1 - start.shares[seat] or 1)
     shares = [had if at == seat else share * scale for at, share in enumerate(start.shares)]
@@ -242,7 +248,7 @@ def _at_choice(start: _Point, mistake: Mistake) -> _Point:
 
 
 def _largest(turns: Sequence[_Turn]) -> list[_Turn]:
-    """Those that put someone out or moved someone's chance the most, in the order of play."""
+    """Picks the turns that put someone out or moved a chance the most, in the order of play."""
     notable = [turn for turn in turns if turn.gone or turn.size >= _LEAST_SWING]
     chosen = sorted(notable, key=lambda turn: (not turn.gone, -turn.size))[:_MOST_SWINGS]
     return sorted(chosen, key=lambda turn: turn.before.place)

@@ -1,4 +1,4 @@
-"""Asking for a game's review, and working it out a slice at a time when no game is waiting."""
+"""Queues reviews, and works them out a slice at a time when no game is waiting."""
 
 import logging
 import time
@@ -30,9 +30,11 @@ MOST_TRIES = 3
 _MOST_SECONDS = 300
 _ENDED = (Stage.HELD, Stage.FAILED)
 
+_LATE_AFTER = timedelta(minutes=30)
+
 
 def ask(user: User, log: Log) -> None:
-    """Does nothing if it is under way, or done by today's bot."""
+    """Queues a review, unless it is under way or done by the current edition."""
     if reason := why_no_review(log):
         raise Refusal("no_review", reason)
     now = timezone.now()
@@ -49,7 +51,7 @@ def ask(user: User, log: Log) -> None:
 
 
 def work_on_reviews() -> int:
-    """One slice of the review that has waited longest. Any number may run at once."""
+    """Does one slice of the review that has waited longest. Any number may run at once."""
     now = timezone.now()
     due = Review.objects.filter(due_at__lte=now)
     review = due.order_by("due_at").first()
@@ -72,7 +74,7 @@ def _must_give_way() -> bool:
 
 
 def _slice_safely(review: Review) -> dict[str, Any]:
-    """The new values of its row."""
+    """Does one slice, and gives the new values of the review's row, even if it fails."""
     if review.tries >= MOST_TRIES:
         return _failed(f"Its worker stopped {MOST_TRIES} times in a row.")
     if review.seconds > _MOST_SECONDS:
@@ -106,7 +108,10 @@ def _slice(review: Review) -> dict[str, Any]:
 
 
 def _is_held(review: Review, log: Log) -> bool:
-    """A game with dice of its own from the start can't be made to repeat another."""
+    """Whether the review must wait, because its game repeats one that is running.
+
+    A game with dice of its own from the start can't be made to repeat another.
+    """
     if review.game and not review.game.is_played_on:
         return False
     askers = review.asked_by_id, review.record and review.record.owner_id
@@ -115,9 +120,6 @@ def _is_held(review: Review, log: Log) -> bool:
 
 def _failed(error: str) -> dict[str, Any]:
     return {"stage": Stage.FAILED, "due_at": None, "error": error, "turns": []}
-
-
-_LATE_AFTER = timedelta(minutes=30)
 
 
 class Queue(NamedTuple):

@@ -31,6 +31,7 @@ _VERDICTS = Limit(
 def retry(
     request: HttpRequest, step: int, game_id: str = "", record_id: str = "", moves: str = ""
 ) -> HttpResponse:
+    """Puts a review's costly turn on the practice table, and compares the new attempt with it."""
     subject = _subject(request, game_id, record_id)
     stored, review_page = review_of(subject.log), f"{subject.review_path}{subject.query}"
     if is_outdated(stored):
@@ -52,7 +53,10 @@ def retry(
 
 
 def _subject(request: HttpRequest, game_id: str, record_id: str) -> Subject:
-    """The table's own addresses have no room for a shared link's key, so the session keeps it."""
+    """Finds the game, with a shared link's key kept in the session.
+
+    The practice table's own addresses have no room for the key.
+    """
     name = f"shared-{game_id}"
     subject = subject_of(request, game_id, record_id, request.session.get(name, ""))
     if subject.key and not subject.me and subject.game and not subject.game.is_public:

@@ -1,8 +1,8 @@
-"""Whether a log repeats a running game, whose players would then get advice from its review.
+"""Finds out whether a log repeats a running game, whose players would get advice from its review.
 
-Names and ids are never compared. Here the first dice pick out the few games that could be the one,
-and their positions decide, so the order of a turn's moves and what was added at the end don't
-matter. `_lookalikes` finds a log whose dice were changed.
+Names and ids are never compared. The first dice pick out the few games that could be the one, and
+their positions decide, so the order of a turn's moves and what was added at the end don't matter.
+`looks_like_running_game` finds a log whose dice were changed.
 """
 
 from collections import defaultdict
@@ -20,7 +20,7 @@ from games.store.table import load_table
 from games.store.unreadable import unless_damaged
 
 _BEYOND_CHANCE = 8  # rolls. Before that, unrelated games often look alike
-_FIRST_ENTRIES = 150  # where a running game's first dice are looked for
+_ENTRIES_FOR_DICE = 150  # where a running game's first dice are looked for
 
 
 class _Course(NamedTuple):
@@ -31,30 +31,36 @@ class _Course(NamedTuple):
 
 
 def repeats_running_game(log: Log, user_ids: Collection[int]) -> bool:
-    """These users' games count from their first roll, as does any that the log ends in."""
+    """Whether the log repeats a running game.
+
+    These users' games count from their first roll, as does any that the log ends in.
+    """
     course = _course(log)
     own = set(_guarded().filter(players__user__in=user_ids).values_list("pk", flat=True))
     return looks_like_running_game(log, own) or any(
         unless_damaged(game_id, partial(_repeats, course, game_id in own))
-        for game_id in _suspects(course.dice, len(log.names), own)
+        for game_id in _candidates(course.dice, len(log.names), own)
     )
 
 
 def _guarded() -> QuerySet[Game]:
-    """One that was played on from an upload would hold up that very upload."""
+    """Gives the running games to compare with.
+
+    One that was played on from an upload is left out, or it would hold up that very upload.
+    """
     return Game.objects.filter(status=Status.RUNNING, played_on_record__isnull=True)
 
 
-def _suspects(dice: list[int], seats: int, own: set[str]) -> Iterator[str]:
+def _candidates(dice: list[int], seats: int, own: set[str]) -> Iterator[str]:
     running = _guarded().filter(seats=seats)
-    rolls = Action.objects.filter(game__in=running, seq__lte=_FIRST_ENTRIES, request__do="roll")
+    rolls = Action.objects.filter(game__in=running, seq__lte=_ENTRIES_FOR_DICE, request__do="roll")
     thrown: dict[str, list[int]] = defaultdict(list)
     for game_id, faces in rolls.order_by("game", "seq").values_list("game", "request__dice"):
         thrown[game_id] += faces
     for game_id, entries in running.values_list("pk", "seq"):
         pairs = list(zip(dice[:_BEYOND_CHANCE], thrown[game_id], strict=False))
         agree = all(mine == theirs for mine, theirs in pairs)
-        enough = len(pairs) >= min(_BEYOND_CHANCE, len(dice)) or entries > _FIRST_ENTRIES
+        enough = len(pairs) >= min(_BEYOND_CHANCE, len(dice)) or entries > _ENTRIES_FOR_DICE
         if agree and (enough or game_id in own):
             yield game_id
 
@@ -82,13 +88,16 @@ def _course(log: Log, after_step: int = 0, until_round: int | None = None) -> _C
             break
         dice += [event["die"] for event in entry.events if event["kind"] == "rolled"]
         if entry.step > after_step and (state.seat, state.round) != (before.seat, before.round):
-            turns[key := _nameless(state)] = len(dice)
+            turns[key := _position_key(state)] = len(dice)
             last = last if state.out else key
     return _Course(dice, turns, last, state.round)
 
 
-def _nameless(state: State) -> Hashable:
-    """Without the hands, which one invented trade would change for the rest of the game."""
+def _position_key(state: State) -> Hashable:
+    """Gives a key for a position, without its islands' names.
+
+    The hands are left out too, since one invented trade would change them for the rest of the game.
+    """
     islands = state.board.islands
     pieces = (
         repr((islands[name].number, islands[name].resource, *held))

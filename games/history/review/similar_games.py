@@ -21,7 +21,7 @@ from games.store.islands import with_row
 from games.store.table import load_table
 from games.store.unreadable import unless_damaged
 
-_FIRST_ENTRIES = 400  # where a running game's first builds are looked for
+_ENTRIES_FOR_BUILDS = 400  # where a running game's first builds are looked for
 # Turns with the same builds, from the start
 _TURNS_WHATEVER_FOLLOWS = 12
 _TURNS_OF_AN_OWN_GAME = 5
@@ -47,7 +47,7 @@ class Turn(NamedTuple):
 
 
 class _Position(NamedTuple):
-    """Without the seats' numbers, or where the fleets lie: sailing is free."""
+    """A position without the seats' numbers or where the fleets lie, since sailing is free."""
 
     key: int
     pieces: int
@@ -61,7 +61,11 @@ class _Trail(NamedTuple):
 
 
 def looks_like_running_game(log: Log, own: Collection[str]) -> bool:
-    """`own` has the ids of the asker's games."""
+    """Whether a log follows a running game's builds or reaches its position, whatever its dice.
+
+    Unrelated games often open alike, and even meet in one position. So each sign needs more to
+    agree for a stranger's game than for one of the asker's, whose ids are in `own`.
+    """
     # One that was played on shares its builds and its first position with a game that is over.
     games = Game.objects.filter(status=Status.RUNNING, inherited=0)
     trail, builds, holdings = _trail(log), _first_builds(games), _holdings(games)
@@ -122,7 +126,7 @@ def _trail(log: Log) -> _Trail:
 
 
 def _turns(board: Board, builds: Iterable[_Build]) -> list[Turn]:
-    """Those in which something was built."""
+    """Groups the builds by turn."""
     return [
         Turn(round, (seat, *sorted((each.piece, _site(board, each.island)) for each in made)))
         for (round, seat), made in groupby(builds, lambda each: (each.round, each.seat))
@@ -130,12 +134,12 @@ def _turns(board: Board, builds: Iterable[_Build]) -> list[Turn]:
 
 
 def _position(board: Board, holdings: Mapping[str, Holding]) -> _Position:
-    realms: dict[int, list[str]] = defaultdict(list)
+    pieces_by_seat: dict[int, list[str]] = defaultdict(list)
     for island, held in holdings.items():
-        realms[held.seat] += _pieces(_site(board, island), held)
-    seats = sorted(realms, key=lambda seat: sorted(realms[seat]))
-    key = hash(tuple(tuple(sorted(realms[seat])) for seat in seats))
-    return _Position(key, sum(map(len, realms.values())), seats)
+        pieces_by_seat[held.seat] += _pieces(_site(board, island), held)
+    seats = sorted(pieces_by_seat, key=lambda seat: sorted(pieces_by_seat[seat]))
+    key = hash(tuple(tuple(sorted(pieces_by_seat[seat])) for seat in seats))
+    return _Position(key, sum(map(len, pieces_by_seat.values())), seats)
 
 
 def _pieces(site: str, held: Holding) -> Iterator[str]:
@@ -159,7 +163,7 @@ def _cards(state: State, position: _Position) -> tuple[int, ...]:
 
 
 def _first_builds(games: QuerySet[Game]) -> Mapping[str, list[_Build]]:
-    entries = Action.objects.filter(game__in=games, seq__lte=_FIRST_ENTRIES)
+    entries = Action.objects.filter(game__in=games, seq__lte=_ENTRIES_FOR_BUILDS)
     undone = set(entries.exclude(undoes=None).values_list("game", "undoes"))
     builds = entries.filter(request__do="build").order_by("game", "seq")
     found = defaultdict(list)
@@ -172,7 +176,7 @@ def _first_builds(games: QuerySet[Game]) -> Mapping[str, list[_Build]]:
 
 
 def _holdings(games: QuerySet[Game]) -> Mapping[str, Mapping[str, Holding]]:
-    """In one query, where loading the games would take three each."""
+    """Reads every game's pieces in one query, where loading the games would take three each."""
     rows = Piece.objects.filter(island__game__in=games).values_list(
         "island__game", "island__key", "island__holder", "kind", "level", "count"
     )

@@ -1,4 +1,4 @@
-"""A game's review: asking for it, its progress, what it found, and each better turn."""
+"""A game's review: asking for it, what it found, each better turn, and trying a turn again."""
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
@@ -64,7 +64,7 @@ def turn(request: HttpRequest, step: int, game_id: str = "", record_id: str = ""
 
 
 def answer_link(subject: Subject, step: int) -> str:
-    """The link to a place in the better turn, once its dice are appended."""
+    """Gives the link to a place in the better turn, for the caller to append its dice."""
     return f"{subject.review_path}{step}/{subject.query}{'&' if subject.key else '?'}dice="
 
 

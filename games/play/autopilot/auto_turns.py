@@ -1,4 +1,4 @@
-"""Turns that no person plays: those of bots, stand-ins, plans, standing orders and the clock."""
+"""Plays the turns of bots, stand-ins, plans, standing orders and the clock."""
 
 import logging
 import math
@@ -38,7 +38,7 @@ def is_automatic_turn(table: Table, turn_seq: int) -> bool:
 
 
 def play_routine(table: Table) -> None:
-    """Plays as much of a locked Table's automatic turn as takes no thought."""
+    """Plays as much of a locked Table's automatic turn as needs no bot to think."""
     game, turn_seq = table.game, table.game.turn_seq
     while is_automatic_turn(table, turn_seq) and (player := table.mover):
         state, actor = table.state, Actor(game.autopilot)
@@ -53,35 +53,36 @@ def play_routine(table: Table) -> None:
 
 
 def think(table: Table, until: float = math.inf) -> list[Action]:
-    """A bot's actions up to the next dice or the end of its turn. It needs no lock.
+    """Chooses a bot's actions up to the next dice or the end of its turn.
 
-    Once `time.monotonic` reaches `until`, the rest is left for the next call. That changes no move.
+    It needs no lock. Once `time.monotonic` reaches `until`, the rest is left for the next call.
+    That changes no move.
     """
     state, player = table.state, table.mover
     assert player is not None
     # Seeded with what is public: a bot's choices must tell nothing of the dice to come.
     rng = random.Random(f"{table.game.dice_hash or table.game.pk}:{table.game.seq}")
-    plan: list[Action] = []
+    actions: list[Action] = []
     try:
-        while state.seat is not None and player.moves_this_turn + len(plan) < MAX_MOVES_A_TURN:
+        while state.seat is not None and player.moves_this_turn + len(actions) < MAX_MOVES_A_TURN:
             action = bots.choose(level_of(player), state, rng)
             if isinstance(action, Roll | Attack | EndTurn | PlaceCastle):
                 turn.apply(state, state.seat, action, ScriptedDice([1, 1]))  # only to check it
-                return [*plan, action]
+                return [*actions, action]
             state, _ = turn.apply(state, state.seat, action, ScriptedDice())
-            plan.append(action)
+            actions.append(action)
             if time.monotonic() >= until:
                 break
     except Exception:
         # A bot that fails loses its turn; the game must not hang on it.
         logger.exception("game=%s seq=%d: the bot failed", table.game.pk, table.game.seq)
-    return plan or [passing_action(state, player)]
+    return actions or [passing_action(state, player)]
 
 
-def carry_out(table: Table, plan: list[Action]) -> None:
+def carry_out(table: Table, actions: list[Action]) -> None:
     player, actor = table.mover, Actor(table.game.autopilot)
     assert player is not None
-    for action in plan:
+    for action in actions:
         play_moves.perform(table, player, action, actor)
 
 
@@ -104,7 +105,10 @@ def _follow_plan(table: Table, player: Player) -> None:
 
 
 def _checked_moves(table: Table, player: Player, plan: Plan) -> list[Action] | Stop:
-    """A plan that fails hands the turn back, or nobody would be called and no clock would run."""
+    """Works out the plan's next moves, and checks them against the rules.
+
+    A plan that fails hands the turn back, or nobody would be called and no clock would run.
+    """
     state, seat = table.state, player.seat_number
     try:
         moves = next_moves(state, seat, plan)
@@ -127,6 +131,7 @@ def _follow_orders(table: Table, player: Player) -> None:
 
 
 def passing_action(state: State, player: Player) -> Action:
+    """Gives the action that moves a turn on without buying or attacking."""
     match state.phase:
         case "setup":
             return turn.options(state)[0]

@@ -16,7 +16,7 @@ class Orders:
 
 
 def in_words(orders: Orders) -> str:
-    """As in "roll and take ore on a 6". Empty if there are none."""
+    """Describes the orders, as in "roll and take ore on a 6". Gives "" if there are none."""
     endings = {
         EndOrder.IDLE: "end a turn in which you can neither buy nor attack",
         EndOrder.SAVING: f"end your turns until you hold {describe(orders.goal)}",

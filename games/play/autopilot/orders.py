@@ -16,9 +16,10 @@ from games.store.table import Table
 
 
 def set_orders(game_id: str, user: User, orders: Orders, may_end_turn: bool = True) -> Table:
-    """They apply at once, unless the player has done more by hand this turn than take income.
+    """Saves the player's standing orders.
 
-    Without `may_end_turn`, orders that could end the turn under way wait for the next.
+    They apply at once, unless the player has done more by hand this turn than take income. Without
+    `may_end_turn`, orders that could end the turn under way wait for the next.
     """
     goal = orders.goal if orders.end == EndOrder.SAVING else NO_CARDS
     if orders.end == EndOrder.SAVING and not any(goal):
@@ -45,7 +46,7 @@ def reason_to_stop(state: State, player: Player) -> OrdersStop | None:
 
 
 def next_action(state: State, player: Player) -> Action | None:
-    """None when the orders leave the next step to the player."""
+    """Gives the orders' next action, or None when they leave it to the player."""
     orders, seat = orders_of(player), player.seat_number
     # A wild card that an order took mustn't leave the player to come back for the other dice.
     has_rolled = 0 < state.rolls_left < state.rules.rolls_in(state.round, seat)

@@ -7,7 +7,7 @@ from games.store.table import Table
 
 
 def why_called(table: Table, player: Player) -> str:
-    """Empty unless the plan handed back the turn under way."""
+    """Says why the plan handed back the turn under way, or gives "" if it didn't."""
     if player is not table.mover or not player.plan_stop:
         return ""
     stop = Stop(**player.plan_stop)
@@ -17,7 +17,7 @@ def why_called(table: Table, player: Player) -> str:
 
 
 def why_not_now(table: Table, player: Player) -> str:
-    """Empty if the plan could play the rest of the turn under way."""
+    """Says why the plan can't play the rest of this turn, or gives "" if it can."""
     plan = plan_of(player)
     if player is not table.mover or table.game.autopilot:
         return "The game isn’t waiting for you."

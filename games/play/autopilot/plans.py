@@ -1,6 +1,6 @@
-"""Making and changing a plan. `autopilot` carries it out.
+"""Makes and changes a player's plan, and says why it stops.
 
-A change never plays the turn under way: only `play_now` does.
+`auto_turns` carries it out. A change never plays the turn under way: only `play_now` does.
 """
 
 from collections.abc import Iterator, Sequence
@@ -34,6 +34,7 @@ def add(game_id: str, user: User, steps: Sequence[Step]) -> Table:
 
 
 def fill(game_id: str, user: User) -> Table:
+    """Adds suggested steps to the plan."""
     with _planning(game_id, user) as (table, player):
         earlier = plan_of(player).steps
         steps = suggesting.suggest(table.state, player.seat_number, earlier)
@@ -44,7 +45,7 @@ def fill(game_id: str, user: User) -> Table:
 
 
 def remove(game_id: str, user: User, place: int, seen: str) -> Table:
-    """`place` counts from 0, in the plan whose `fingerprint` is `seen`."""
+    """Removes the step at `place`, counted from 0, if the plan's `fingerprint` is still `seen`."""
     with _planning(game_id, user) as (table, player):
         steps = _as_seen(player, place, seen)
         keep(player, steps[:place] + steps[place + 1 :])

@@ -1,4 +1,4 @@
-"""Clock arithmetic around the stretches of time that don't count."""
+"""Clock arithmetic that skips the time spent asleep or on vacation."""
 
 import heapq
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ class Breaks:
     vacations: Sequence[Span] = ()
 
     def after(self, start: datetime, duration: timedelta) -> datetime:
-        """When a clock started at `start` will have run for `duration`."""
+        """Gives the moment at which a clock started at `start` will have run for `duration`."""
         if duration <= timedelta(0):
             return start
         for begins, ends in self._running(start):
@@ -30,6 +30,7 @@ class Breaks:
         return begins + duration
 
     def counted(self, start: datetime, end: datetime) -> timedelta:
+        """Gives how long a clock runs between these two moments."""
         total = timedelta(0)
         for begins, ends in self._running(start):
             if begins >= end:

@@ -1,6 +1,6 @@
-"""The clock of the turn under way.
+"""Starts and stops the clock of the turn under way, and works out its deadline.
 
-`booked` is for a caller that has read the player's vacations already.
+A caller that has read the player's vacations already passes them as `booked`.
 """
 
 from datetime import timedelta
@@ -17,6 +17,7 @@ _REMIND_WITH = 1 / 5  # of the turn's own time left, and again of the reserve
 
 
 def start(game: Game, player: Player, booked: Booked | None = None) -> None:
+    """Gives a new turn a fresh clock, which runs unless the game is paused."""
     sleeper = player.user if game.allows_absence else None
     game.sleep_zone, game.sleep_from, game.sleep_hours = (
         (sleeper.time_zone, sleeper.sleep_from, sleeper.sleep_hours) if sleeper else ("UTC", 0, 0)
@@ -27,6 +28,7 @@ def start(game: Game, player: Player, booked: Booked | None = None) -> None:
 
 
 def run(game: Game, player: Player, booked: Booked | None = None) -> None:
+    """Lets the clock run on from where it stands."""
     game.clock_started = timezone.now()
     set_deadline(game, player, booked)
 
@@ -50,6 +52,7 @@ def set_deadline(game: Game, player: Player, booked: Booked | None = None) -> No
 
 
 def halt(game: Game, player: Player, booked: Booked | None = None) -> None:
+    """Stops the clock, and adds the time that it ran to `clock_spent`."""
     if started := game.clock_started:
         game.clock_spent += _breaks(game, player, booked).counted(
             started, outages.up_until(started, is_live=game.is_live)

@@ -15,6 +15,7 @@ class Penalty(Enum):
 
 
 def of_next_miss(table: Table, player: Player, most_misses: int) -> Penalty:
+    """Gives what the player's next missed turn will lead to."""
     stand_ins = table.game.stand_ins
     if player.misses_in_a_row + 1 < most_misses:
         return Penalty.PLAYED if stand_ins else Penalty.PASSED

@@ -1,4 +1,4 @@
-"""Giving players back the time for which the site was down."""
+"""Gives players back the time for which the site was down."""
 
 import logging
 from datetime import datetime, timedelta
@@ -19,7 +19,7 @@ _SHORTEST_LIVE_OUTAGE = timedelta(seconds=5)
 
 
 def up_until(since: datetime, *, is_live: bool = False) -> datetime:
-    """How far a clock running since then counts: to now, or to an outage not yet given back."""
+    """Gives how far a running clock counts: to now, or to an outage not yet given back."""
     now, shortest = timezone.now(), _SHORTEST_LIVE_OUTAGE if is_live else SHORTEST_OUTAGE
     if now - since < shortest or (last := last_beat()) is None:
         return now
@@ -28,27 +28,27 @@ def up_until(since: datetime, *, is_live: bool = False) -> datetime:
 
 
 def beat() -> None:
-    """Notes that the site is up. No clock may be judged before this has run."""
+    """Notes that the site is up. It must run before any deadline is checked."""
     last = last_beat()
     if last and timezone.now() - last < BEAT_EVERY:
         return
     with transaction.atomic():
-        hearts = Heartbeat.objects.select_for_update()
-        heart, _ = hearts.get_or_create(pk=1, defaults={"at": timezone.now()})
+        heartbeats = Heartbeat.objects.select_for_update()
+        heartbeat, _ = heartbeats.get_or_create(pk=1, defaults={"at": timezone.now()})
         # Each beat vouches for the seconds after it, so even a site that keeps crashing moves on.
-        down_from, now = heart.at + BEAT_EVERY, timezone.now()
+        down_from, now = heartbeat.at + BEAT_EVERY, timezone.now()
         if now - down_from >= _SHORTEST_LIVE_OUTAGE:
             _give_back(down_from, now)
-        heart.at = timezone.now()
-        heart.save()
+        heartbeat.at = timezone.now()
+        heartbeat.save()
 
 
 def _give_back(down_from: datetime, now: datetime) -> None:
-    lost, ticking = now - down_from, Game.objects.filter(deadline__gt=down_from)
+    lost, running = now - down_from, Game.objects.filter(deadline__gt=down_from)
     if lost < SHORTEST_OUTAGE:
-        ticking = ticking.filter(turn_time__lt=LIVE_UNDER)
-    lock_ahead(ticking)
-    moved = ticking.filter(clock_started__lte=down_from).update(
+        running = running.filter(turn_time__lt=LIVE_UNDER)
+    lock_ahead(running)
+    moved = running.filter(clock_started__lte=down_from).update(
         clock_spent=F("clock_spent") - lost,
         reserve_from=F("reserve_from") + lost,
         remind_at=F("remind_at") + lost,
@@ -56,7 +56,7 @@ def _give_back(down_from: datetime, now: datetime) -> None:
         revision=F("revision") + 1,
     )
     # Pages can be up while the sweep and mail are down. A turn begun then starts its clock now.
-    begun = ticking.filter(clock_started__gt=down_from)
+    begun = running.filter(clock_started__gt=down_from)
     moved += begun.update(clock_started=now, remind_at=None, due_at=now)
     if moved or lost >= SHORTEST_OUTAGE:
         logger.warning("The site was down for %s; moved the deadlines of %d games", lost, moved)

@@ -1,4 +1,4 @@
-"""What becomes of a seat whose time runs out."""
+"""Reminds players whose time is running out, and applies the penalty for a missed turn."""
 
 from datetime import timedelta
 
@@ -45,17 +45,17 @@ def take_seat_back(game_id: str, user: User) -> Table:
 
 def _time_out(table: Table, player: Player) -> None:
     game = table.game
-    fate = missed_turns.of_next_miss(table, player, MISSES_TO_FORFEIT)
+    penalty = missed_turns.of_next_miss(table, player, MISSES_TO_FORFEIT)
     player.reserve = timedelta(0)
     player.missed_turns += 1
     player.misses_in_a_row += 1
-    if fate is missed_turns.Penalty.ABANDONED:
+    if penalty is missed_turns.Penalty.ABANDONED:
         endings.abandon(table)
         return
-    if fate is missed_turns.Penalty.FORFEIT:
+    if penalty is missed_turns.Penalty.FORFEIT:
         moves.perform(table, player, Resign(), Actor.CLOCK)
         return
-    if fate is missed_turns.Penalty.TAKEN_OVER:
+    if penalty is missed_turns.Penalty.TAKEN_OVER:
         player.stood_in = player.deserted = True
         endings.mark_left(table, player)
         tell_table(table, Kind.STOOD_IN, by=player)

@@ -1,4 +1,4 @@
-"""Vacations, as they show in the games that they hold up."""
+"""Finds the vacations that stop a game's clock."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -11,7 +11,7 @@ Booked = dict[int | None, list[tuple[datetime, datetime]]]
 
 
 def spans_by_user(game: Game, *players: Player | None) -> Booked:
-    """The vacations that can stop these players' clocks, from the turn under way on."""
+    """Gives the vacations that can stop these players' clocks, from the turn under way on."""
     booked: Booked = {}
     users = [player.user_id for player in players if player and player.user_id]
     if game.allows_absence and users and not game.stops_at:
@@ -23,7 +23,7 @@ def spans_by_user(game: Game, *players: Player | None) -> Booked:
 
 
 def holding_up(movers: Iterable[Player]) -> dict[str, Vacation]:
-    """By game, the vacation that stops the clock of the turn under way, now or before it ends."""
+    """Gives, by game, the vacation that stops its clock now or before the turn ends."""
     stretched = [(mover, ends) for mover in movers if (ends := _stretched_deadline(mover))]
     if not stretched:  # even a query that is never sent costs a twentieth of a move
         return {}
@@ -39,7 +39,7 @@ def holding_up(movers: Iterable[Player]) -> dict[str, Vacation]:
 
 
 def _stretched_deadline(mover: Player) -> datetime | None:
-    """None for a clock without breaks, which spares most pages the query."""
+    """Gives the deadline if a break has put it off. Otherwise None spares the page a query."""
     game = mover.game
     if game.autopilot or game.stops_at or game.clock_started is None or game.deadline is None:
         return None

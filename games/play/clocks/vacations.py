@@ -1,4 +1,4 @@
-"""Days on which none of a user's clocks run."""
+"""Books and ends vacations, the days on which none of a user's clocks run."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -75,7 +75,7 @@ def end(user: User, vacation_id: int) -> None:
 
 
 def _first_free_moment(user: User, day: date, now: datetime) -> datetime:
-    """The user's midnight, unless that has passed or an earlier vacation runs into the day."""
+    """Gives when a vacation on that day begins: midnight, now, or the end of an earlier one."""
     midnight = datetime.combine(day, time(0), user.zone)
     earlier = user.vacations.filter(starts__lt=midnight, ends__lt=midnight + _DAY)
     ends = earlier.values_list("ends", flat=True)
@@ -87,7 +87,7 @@ def _days_by_year(vacations: Iterable[Vacation]) -> Counter[int]:
 
 
 def _announce(user: User, seat_notice: SeatNotice, unmailed: Iterable[int | None] = ()) -> None:
-    """In every game that it holds up, but by one mail to an opponent in several of them."""
+    """Tells the user's opponents in every game. One who is in several gets only one mail."""
     mailed = {user.pk, *unmailed}
 
     def announce(table: Table) -> None:
@@ -106,7 +106,10 @@ def _announce(user: User, seat_notice: SeatNotice, unmailed: Iterable[int | None
 
 
 def _retract(user: User, ends: datetime) -> set[int | None]:
-    """Gives the opponents whose mail about it hadn't gone yet, and now never will."""
+    """Takes back the notices of a booking.
+
+    Gives the opponents whose mail about it hadn't gone yet, and now never will.
+    """
     booking = (Kind.VACATION, user.pk, int(ends.timestamp()))
     unaware = set()
 
