@@ -46,7 +46,7 @@ from games.notices.views import TESTS
 from games.play import chat, moves, offers, votes
 from games.players import blocking
 from games.players.export import EXPORTS
-from games.ratings import model
+from games.ratings import formula
 from games.store.access import visible_table
 from games.store.boards import rules_of
 
@@ -114,7 +114,7 @@ def _figures() -> dict[str, Any]:
         "plan_steps": MAX_STEPS,
         "turns_by_orders": MAX_TURNS_IN_A_ROW,
         "rated_a_day": RATED_GAMES_A_DAY,
-        "first_rating": round(model.FIRST_RATING),
+        "first_rating": round(formula.FIRST_RATING),
         "play_on_within": f"{playing_on.MAX_ENTRIES_COPIED:,}",
         "renames": name_changes.RENAMES,
         "former_names_held": name_changes.FORMER_NAMES_HELD,

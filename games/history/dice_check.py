@@ -1,4 +1,4 @@
-"""A game's dice held against its secret, as anyone can do with its record."""
+"""Checks a game's dice against its secret, as anyone can do with its record."""
 
 from typing import NamedTuple
 
@@ -17,15 +17,12 @@ class DiceCheck(NamedTuple):
 
     @property
     def listed(self) -> str:
-        """Joins the dice into one text, since a template's `join` would escape each of thousands."""
+        """Joins the dice, since a template's `join` would escape each of thousands by itself."""
         return " ".join(map(str, self.thrown))
 
 
 def check_dice(game: Game) -> DiceCheck | None:
-    """Compares a game's dice with its secret, as anyone can do with its record.
-
-    Gives None until the secret is shown, and for a game that has none.
-    """
+    """Checks the dice. Gives None until the secret is shown, and for a game that has none."""
     if game.dice_seed is None:
         return None
     throws = standing_actions(game).filter(request__has_key="dice").values_list("request__dice")

@@ -9,20 +9,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from typing import Any, NamedTuple
+
+from django.db.models import Q
 
 from games.engine.board_format import read_board
 from games.engine.events import Event
 from games.engine.position import fold
 from games.engine.records import Record, replay
 from games.engine.state import State
-from games.history.log_index import Index
 from games.history.record_endings import RecordEnding, read_ending
-from games.models import Actor, LogSummary, UploadedRecord
+from games.models import Actor, Game, LogSummary, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 from games.narration import Narrator
 from games.store.boards import start_of
-from games.store.log import position_at, standing_rows
+from games.store.log import position_at, standing_actions, standing_rows
 from games.store.narrators import narrator_of
 from games.store.openings import stored_start
 from games.store.table import Table
@@ -42,6 +44,48 @@ class Entry(NamedTuple):
     events: list[Event]
     before: State
     after: State
+
+
+class Index(NamedTuple):
+    """Where a game's steps are in its log, and which begin a turn or a round or are battles."""
+
+    seq: int  # the last entry that it covers
+    seqs: list[int]  # of each step
+    turns: list[int]  # steps, as in an Outline
+    rounds: list[int]
+    battles: list[int]
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Index":
+        skipped = set(data["skipped"])
+        seqs = list(filterfalse(skipped.__contains__, range(1, data["seq"] + 1)))
+        return cls(data["seq"], seqs, data["turns"], data["rounds"], data["battles"])
+
+    def to_json(self) -> dict[str, Any]:
+        data = self._asdict()
+        return {"skipped": sorted(set(range(1, self.seq + 1)).difference(data.pop("seqs"))), **data}
+
+    def upto(self, seq: int) -> "Index":
+        steps = bisect_right(self.seqs, seq)
+        marks = (each[: bisect_right(each, steps)] for each in self[2:])
+        return Index(min(seq, self.seq), self.seqs[:steps], *marks)
+
+    def extended(self, game: Game, upto: int) -> "Index":
+        """Gives this index with the game's log added as far as entry `upto`."""
+        if upto == self.seq:
+            return self
+        rows = standing_actions(game).annotate(
+            begins_turn=Q(changes__has_any_keys=["seat", "round"]),
+            begins_round=Q(changes__has_key="round"),
+            is_battle=Q(request__do="attack"),
+        )
+        columns = "seq", "begins_turn", "begins_round", "is_battle"
+        found = list(rows.filter(seq__gt=self.seq, seq__lte=upto).values_list(*columns))
+        turns, rounds, battles = (
+            known + [step for step, row in enumerate(found, len(self.seqs) + 1) if row[column]]
+            for column, known in enumerate(self[2:], start=1)
+        )
+        return Index(upto, self.seqs + [row[0] for row in found], turns, rounds, battles)
 
 
 class Log(ABC):

@@ -1,4 +1,4 @@
-"""What a game's dice did: each player's luck, and whether the throws match the secret."""
+"""Counts what the dice gave each player, against what was to be expected."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -24,8 +24,6 @@ class Tally:
 
 @dataclass
 class Luck:
-    """What the dice gave one player, against what was to be expected."""
-
     seat: int
     name: str
     faces: list[int] = field(default_factory=lambda: [0] * len(FACES))  # of their income rolls

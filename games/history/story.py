@@ -8,7 +8,7 @@ from games.drawing.charts import Chart, Pin, Series, line_chart
 from games.engine.state import State
 from games.history.logs import Log
 from games.history.luck import Luck
-from games.history.story_notes import MEASURES, Notes, measured
+from games.history.summaries import MEASURES, Notes, measured
 from games.narration import Narrator
 
 _Item = TypeVar("_Item")

@@ -1,17 +1,106 @@
 """Works out and stores a long log's index and story notes, a bounded stretch at a time."""
 
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
 
 from django.db import IntegrityError
 
-from games.history.logs import GameLog, Log
-from games.history.story_notes import Notes
+from games.engine.outlook import expected_income
+from games.engine.state import State
+from games.history.logs import Entry, GameLog, Log
+from games.history.luck import Luck, Tally, count_luck
 from games.models import LogSummary
 
 STRETCH = 1500  # steps that one request reads for a story
 _INDEX_STRETCH = 10_000  # entries that one request adds to a game's index
 _WORTH_STORING = 1000  # more than a turn can have, so that a story always catches up
+
+MEASURES: dict[tuple[str, str], Callable[[State, int], float]] = {
+    ("Islands", "Held as each round ended"): lambda state, seat: len(state.held_by(seat)),
+    ("Armies", "On the map as each round ended"): lambda state, seat: sum(
+        len(held.armies) for held in state.held_by(seat).values()
+    ),
+    ("Income", "Cards to be expected from islands in a round"): lambda state, seat: round(
+        sum(expected_income(state, seat).values()), 1
+    ),
+}
+_MOST_ROUNDS, _MOST_CONQUESTS = 240, 1000
+
+
+@dataclass
+class _Sample:
+    """Keeps every item until there are too many; then every second, every fourth and so on."""
+
+    most: int
+    items: list[Any] = field(default_factory=list)
+    stride: int = 1
+    offered: int = 0
+
+    def offer(self, make: Callable[[], Any]) -> None:
+        if self.offered % self.stride == 0:
+            self.items.append(make())
+        self.offered += 1
+        if len(self.items) > self.most:
+            self.items, self.stride = self.items[::2], self.stride * 2
+
+
+@dataclass
+class Notes:
+    """What a story keeps of a log as it reads on.
+
+    They stay small, hold no names, and are stored.
+    """
+
+    luck: list[Luck]
+    steps: int = 0  # read so far
+    round: int = 0  # in which the last of them was made
+    rounds: _Sample = field(default_factory=lambda: _Sample(_MOST_ROUNDS))
+    # A moment is its step, round, actor and events.
+    conquests: _Sample = field(default_factory=lambda: _Sample(_MOST_CONQUESTS))
+    decisive: list[Any] = field(default_factory=list)
+
+    @classmethod
+    def blank(cls, seats: int) -> Self:
+        return cls([Luck(seat, "") for seat in range(seats)])
+
+    @classmethod
+    def stored_for(cls, log: Log) -> Self:
+        if log.summary is None or (data := log.summary.story) is None:
+            return cls.blank(len(log.names))
+        luck = [
+            Luck(**{**each, "cards": Tally(**each["cards"]), "wins": Tally(**each["wins"])})
+            for each in data["luck"]
+        ]
+        rounds, conquests = _Sample(**data["rounds"]), _Sample(**data["conquests"])
+        return cls(luck, data["steps"], data["round"], rounds, conquests, data["decisive"])
+
+    def to_json(self) -> dict[str, Any]:
+        samples = {"rounds": vars(self.rounds), "conquests": vars(self.conquests)}
+        return {**vars(self), **samples, "luck": list(map(asdict, self.luck))}
+
+    def read(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self.add(entry)
+
+    def add(self, entry: Entry) -> None:
+        before, after, events = entry.before, entry.after, entry.events
+        self.steps, self.round = entry.step, before.round
+        count_luck(self.luck, entry)
+        if after.round != before.round:
+            self.rounds.offer(lambda: [before.round, measured(after)])
+        moment = [entry.step, before.round, entry.actor, events]
+        if after.out != before.out or after.phase == "over":
+            self.decisive.append(moment)
+        elif events and events[0]["kind"] == "attacked" and events[0]["won"]:
+            self.conquests.offer(lambda: moment)
+
+
+def measured(state: State) -> list[list[float]]:
+    """Gives each of the MEASURES, by seat."""
+    seats = range(len(state.hands))
+    return [[measure(state, seat) for seat in seats] for measure in MEASURES.values()]
 
 
 def keep_index(log: Log) -> int:

@@ -19,7 +19,7 @@ from games.engine.rules import house_rules_to_json
 from games.engine.state import State
 from games.history.logs import Entry, Outline
 from games.history.record_endings import read_ending
-from games.history.story_notes import Notes
+from games.history.summaries import Notes
 from games.lobby.upload_quota import MAX_RECORDS, check_quota, is_over_quota
 from games.maps import built_in_maps
 from games.maps.drafts import MAX_LANES

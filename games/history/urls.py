@@ -2,8 +2,7 @@
 
 from django.urls import path
 
-from games.history import file_views, game_views, picture_views, replay_views, views
-from games.history.review import retry_views
+from games.history import file_views, game_views, replay_views, views
 from games.history.review import views as review_views
 
 urlpatterns = [
@@ -20,18 +19,18 @@ urlpatterns = [
     path("games/<game_id>/story/", replay_views.story, name="story"),
     path("games/<game_id>/review/", review_views.review, name="review"),
     path("games/<game_id>/review/<int:step>/", review_views.turn, name="review_turn"),
-    path("games/<game_id>/review/<int:step>/try/", retry_views.retry),
-    path("games/<game_id>/review/<int:step>/try/<moves>/", retry_views.retry),
+    path("games/<game_id>/review/<int:step>/try/", review_views.retry),
+    path("games/<game_id>/review/<int:step>/try/<moves>/", review_views.retry),
     path("games/<game_id>/play-on/", replay_views.play_on, name="play_on"),
     path("records/", file_views.upload_record, name="upload_record"),
     path("records/<record_id>/", replay_views.replay, name="upload_replay"),
     path("records/<record_id>/story/", replay_views.story, name="upload_story"),
     path("records/<record_id>/review/", review_views.review, name="upload_review"),
     path("records/<record_id>/review/<int:step>/", review_views.turn, name="upload_review_turn"),
-    path("records/<record_id>/review/<int:step>/try/", retry_views.retry),
-    path("records/<record_id>/review/<int:step>/try/<moves>/", retry_views.retry),
+    path("records/<record_id>/review/<int:step>/try/", review_views.retry),
+    path("records/<record_id>/review/<int:step>/try/<moves>/", review_views.retry),
     path("records/<record_id>/play-on/", replay_views.play_on, name="upload_play_on"),
     path("records/<record_id>/remove/", file_views.remove_upload, name="remove_upload"),
-    path("games/<game_id>/picture.png", picture_views.game_picture, name="game_picture"),
-    path("records/<record_id>/picture.png", picture_views.record_picture, name="record_picture"),
+    path("games/<game_id>/picture.png", game_views.game_picture, name="game_picture"),
+    path("records/<record_id>/picture.png", game_views.record_picture, name="record_picture"),
 ]

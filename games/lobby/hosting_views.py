@@ -12,8 +12,8 @@ from accounts.models import User
 from games.engine.cards import RESOURCES
 from games.engine.errors import Malformed, Refusal
 from games.lobby import hosting, settings_queries
+from games.lobby.new_game_form import SettingsForm
 from games.lobby.new_game_views import preview_context
-from games.lobby.settings_form import SettingsForm
 from games.lobby.waiting_room_views import lobby_step
 from games.models import Status
 from games.play import chat

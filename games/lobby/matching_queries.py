@@ -32,7 +32,7 @@ def fitting_tables(user_id: int, seats: int, speed: Speed) -> list[Game]:
 
 
 def _is_attended(game: Game, user_id: int) -> bool:
-    """Whether a live table's people are still there, so that no clock starts on one who has gone."""
+    """Whether a live table's people are still there, so no clock starts on one who has gone."""
     if not game.is_live or timezone.now() - game.created_at < LIVE_TABLE_FRESH_FOR:
         return True
     seated = set(game.players.values_list("user", flat=True))

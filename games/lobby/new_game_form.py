@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from django import forms
 
 from games.bots import LEVELS
 from games.engine.board import Board
-from games.engine.board_format import MAX_NAME_LENGTH
+from games.engine.board_format import MAX_NAME_LENGTH, board_to_json
 from games.engine.cards import RESOURCES, by_resource
 from games.engine.errors import Refusal
 from games.engine.rules import (
@@ -23,9 +24,10 @@ from games.engine.rules import (
 )
 from games.engine.setup import SEAT_COUNTS, new_game
 from games.lobby.length_estimates import Estimates, estimates
-from games.lobby.map_queries import MapChoice
+from games.lobby.map_queries import MapChoice, maps_for
 from games.maps import suggested_map
 from games.models.game import DEFAULT_TURN, MAX_TITLE_LENGTH
+from games.models.limits import SHORTEST_TURN_WITH_ABSENCE
 from games.models.setup import SPEEDS, Setup
 
 PURCHASE_LABELS: dict[Purchase, tuple[str, str]] = {  # name and icon
@@ -53,6 +55,8 @@ _TURN_MINUTES = {
 }
 _OTHER_SEATS = range(2, max(SEAT_COUNTS) + 1)
 _SITTERS = [("", "Person"), *((level, f"{level.capitalize()} bot") for level in LEVELS)]
+
+_PRESENT_MAP = "present"
 
 
 class Recipe(NamedTuple):
@@ -132,7 +136,7 @@ class NewGameForm(forms.Form):
         ]
 
     def estimates_on(self, board: Board, seats: int) -> Estimates:
-        """Estimates the game's length from the form as it stands, however much is wrong or missing."""
+        """Estimates the game's length from the form, however much of it is wrong or missing."""
         bots = sum(bool(self._as_typed(f"player_{seat}")) for seat in range(2, seats + 1))
         turn_time = timedelta(minutes=self._as_typed("turn_minutes"))
         return estimates(board, seats, bots, turn_time, self._as_typed("round_limit"))
@@ -219,3 +223,40 @@ class MapUploadForm(forms.Form):
         error_messages={"required": "Choose a file first.", "empty": "The file is empty."},
     )
     name = forms.CharField(required=False, max_length=MAX_NAME_LENGTH, label="Name (optional)")
+
+
+class SettingsForm(NewGameForm):
+    def __init__(self, data: Any, *, host_id: int, setup: Setup) -> None:
+        maps = maps_for(host_id)
+        present = board_to_json(setup.board)
+        alike = (key for key, each in maps.items() if board_to_json(each.board) == present)
+        key = next(alike, _PRESENT_MAP)
+        maps.setdefault(key, MapChoice(key, setup.board))  # removed since, or another host's
+        minutes = setup.turn_time // timedelta(minutes=1)
+        initial = {
+            "seats": setup.seats,
+            "turn_minutes": minutes,
+            "rolls": setup.rules.rolls,
+            "access": "open" if setup.is_public else "invitation",
+            "map": key,
+            "title": setup.title,
+            # A short clock turns it off by itself, which is no choice to carry over to a long one.
+            "allows_absence": setup.allows_absence or setup.turn_time < SHORTEST_TURN_WITH_ABSENCE,
+            "stand_ins": setup.stand_ins,
+            "round_limit": setup.rules.round_limit,
+        }
+        for purchase in PURCHASES:
+            for resource, count in by_resource(setup.rules.costs.of(purchase)).items():
+                initial[f"{purchase}_{resource}"] = count or None
+        super().__init__(data, maps=maps, initial=initial)
+        self._present = setup
+        field = self.fields["turn_minutes"]
+        assert isinstance(field, forms.TypedChoiceField)
+        times: dict[int, Any] = dict(field.choices)  # type: ignore[arg-type]
+        field.choices = sorted(({minutes: f"{minutes} minutes"} | times).items())  # the API's
+
+    def clean(self) -> None:
+        super().clean()
+        # The API can set a time that is no whole number of minutes.
+        if not self.errors and "turn_minutes" not in self.changed_data:
+            self.setup = replace(self.setup, turn_time=self._present.turn_time)

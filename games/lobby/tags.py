@@ -1,4 +1,4 @@
-"""Template tags that many pages use: names, lengths of time, turns waiting and other apps' links."""
+"""Template tags for many pages: names, lengths of time, turns waiting and other apps' links."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta

@@ -10,7 +10,6 @@ from games.lobby import (
     map_views,
     matching_views,
     new_game_views,
-    newcomer_views,
     waiting_room_views,
 )
 
@@ -26,7 +25,7 @@ urlpatterns = [
     path("games/play-now/", new_game_views.play_now, name="play_now"),
     path("games/<game_id>/seats/", waiting_room_views.poll_seats, name="poll_seats"),
     path("games/<game_id>/join/", waiting_room_views.join, name="join_game"),
-    path("games/<game_id>/sit/", newcomer_views.sit, name="sit"),
+    path("games/<game_id>/sit/", waiting_room_views.sit, name="sit"),
     path("games/<game_id>/leave/", waiting_room_views.leave, name="leave_game"),
     path("games/<game_id>/cancel/", waiting_room_views.cancel, name="cancel_game"),
     path("games/<game_id>/invite/", waiting_room_views.invite, name="invite"),

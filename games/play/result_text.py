@@ -6,7 +6,7 @@ from typing import NamedTuple
 from accounts.text_direction import isolated
 from games.models import Cause, Game, Outcome, Player
 from games.narration import WAYS_OF_WINNING, badge_for
-from games.ratings.returning import can_be_forgiven, has_played_half
+from games.ratings.placing import can_be_forgiven, has_played_half
 from games.store.narrators import narrator_of, winning_side
 from games.store.table import Table
 

@@ -39,7 +39,7 @@ EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your d
 
 
 def export_as_json(user: User) -> Iterator[str]:
-    """Yields the export a game at a time, so that years of play take no more memory than one game."""
+    """Yields the export a game at a time, so that memory holds only one game."""
     yield f'{{"account": {_dump(_account(user))},\n"games": ['
     seats = user.seats.select_related("game").order_by("game__created_at")
     for number, player in enumerate(seats.iterator(chunk_size=100)):

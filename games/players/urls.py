@@ -3,7 +3,7 @@
 from django.urls import path
 
 from games.notices import views as notices_views
-from games.players import account_views, blocking_views, confirming_views, token_views
+from games.players import account_views, blocking_views, confirming_views
 
 urlpatterns = [
     path("accounts/vacation/", account_views.vacation, name="vacation"),
@@ -13,8 +13,8 @@ urlpatterns = [
     path("accounts/settings/test/", notices_views.send_tests, name="send_tests"),
     path("accounts/export/", account_views.export_data, name="export_data"),
     path("accounts/delete/", account_views.delete_account, name="delete_account"),
-    path("accounts/tokens/", token_views.token_list, name="tokens"),
-    path("accounts/tokens/<int:token_id>/revoke/", token_views.revoke_token, name="revoke_token"),
+    path("accounts/tokens/", account_views.token_list, name="tokens"),
+    path("accounts/tokens/<int:token_id>/revoke/", account_views.revoke_token, name="revoke_token"),
     path("accounts/seat/", confirming_views.by_code, name="confirm_seat"),
     path("accounts/seat/<key>/", confirming_views.by_link, name="confirm_seat_by_link"),
     path("accounts/blocked/", blocking_views.blocked_players, name="blocked_players"),

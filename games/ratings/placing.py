@@ -2,7 +2,6 @@
 
 from games.engine.victory import ranking
 from games.models import Actor, Cause, Game, Outcome, Player, Unrated
-from games.ratings.returning import can_be_forgiven, has_played_half
 from games.store.log import position_at
 from games.store.table import Table
 from games.store.unreadable import unless_damaged
@@ -112,3 +111,12 @@ def ranking_of_last_round(game: Game) -> list[int]:
     """Ranks the seats after the last whole round, best first, as a round limit would."""
     earlier = game.actions.filter(round__lt=game.round).order_by("-seq")
     return ranking(position_at(game, earlier.values_list("seq", flat=True).first() or 0))
+
+
+def can_be_forgiven(game: Game) -> bool:
+    """Whether someone whose seat was taken over can still be placed by how they finish."""
+    return game.rating_rules > 1
+
+
+def has_played_half(player: Player) -> bool:
+    return 2 * player.turns_by_hand >= player.turns_had

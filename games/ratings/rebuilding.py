@@ -113,7 +113,7 @@ class _Rebuild:
         return _mend_results({pk: self.totals.enter(games[pk], people[pk]) for pk in game_ids})
 
     def _follow_guests(self) -> bool:
-        """Moves games that are entered already to the account of a guest who has signed up since."""
+        """Moves games entered already to the account of a guest who has signed up since."""
         still = set(Player.objects.filter(user__is_guest=True).values_list("game", "user"))
         moved = [
             pk

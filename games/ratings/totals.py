@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from games.models import Career, Cause, Game, Outcome, Player, Result, Rivalry
-from games.ratings.model import rate
+from games.ratings.formula import rate
 
 
 class Person(NamedTuple):

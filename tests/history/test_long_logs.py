@@ -11,7 +11,8 @@ from django.test.utils import CaptureQueriesContext
 
 from games.engine.actions import BankTrade, Resign
 from games.engine.errors import BadRecord, Refusal
-from games.history import downloads, playing_on, story_notes, summaries, uploads
+from games.history import downloads, playing_on, summaries, uploads
+from games.history import summaries as history_summaries
 from games.history.logs import GameLog
 from games.history.records import in_pieces, record_of
 from games.history.story import story_of
@@ -47,7 +48,9 @@ def short_stretches(monkeypatch):
 
 @contextmanager
 def steps_read():
-    with mock.patch.object(story_notes, "count_luck", wraps=story_notes.count_luck) as spy:
+    with mock.patch.object(
+        history_summaries, "count_luck", wraps=history_summaries.count_luck
+    ) as spy:
         yield spy
 
 

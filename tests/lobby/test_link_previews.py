@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from games.drawing.link_picture import Poster, draw_png, poster_svg
 from games.engine.rules import STANDARD_RULES
-from games.history import picture_views, previews, uploads
+from games.history import game_views, previews, uploads
 from games.lobby import invitations, seating
 from games.maps import built_in_maps
 from games.models.setup import Setup
@@ -128,7 +128,7 @@ def test_drawing_is_limited_for_one_and_for_all_but_kept_pictures_are_not(
             cache.clear()
         return client.get(path, REMOTE_ADDR=f"192.0.2.{visitor}").status_code
 
-    one, everyone = picture_views.DRAWN_FOR_ONE.times, picture_views.DRAWN_FOR_ALL.times
+    one, everyone = game_views.DRAWN_FOR_ONE.times, game_views.DRAWN_FOR_ALL.times
     assert {ask(1) for _ in range(one)} == {200}
     assert (ask(1, anew=False), ask(1)) == (200, 429)
     assert {ask(2 + each) for each in range(everyone - one)} == {200}

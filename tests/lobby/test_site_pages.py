@@ -11,10 +11,9 @@ from django.urls import resolve
 
 from accounts.models.user import MAX_SLEEP_HOURS
 from games.drawing import rulebook
-from games.lobby import seating
 from games.lobby.tags import duration
 from games.models.game import LONGEST_TURN, SHORTEST_TURN
-from games.models.limits import DAYS_A_YEAR, MISSES_TO_FORFEIT, OPEN_FOR
+from games.models.limits import DAYS_A_YEAR, MISSES_TO_FORFEIT, OPEN_FOR, SHORTEST_TURN_WITH_ABSENCE
 from games.play import votes
 from tests.support.words import words_in
 
@@ -56,7 +55,7 @@ def test_the_rules_state_the_limits_that_the_site_keeps(client):
         f"up to {MAX_SLEEP_HOURS} hours a night",
         f"{DAYS_A_YEAR} days a year",
         f"for up to {duration(votes.LONGEST_PAUSE)}",
-        f"under {duration(seating.SHORTEST_TURN_WITH_ABSENCE)} a turn",
+        f"under {duration(SHORTEST_TURN_WITH_ABSENCE)} a turn",
         f"{spelled[MISSES_TO_FORFEIT].capitalize()} misses in a row",
     ):
         assert phrase in words

@@ -73,7 +73,7 @@ def dice_of(wins: Iterable[bool]) -> str:
 
 
 def better_turn(log: Log, mistake: Mistake, reader: int | None, dice: str) -> BetterTurn | None:
-    """Describes the better turn after the attacks in `dice`, or gives None if it has no such place."""
+    """Describes the better turn after the attacks in `dice`, or gives None if there is none."""
     turn, name = costly_turn(mistake), log.names[mistake["seat"]]
     answer: Answer = mistake
     state, so_far = position_before(log, mistake), []

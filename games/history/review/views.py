@@ -1,5 +1,9 @@
 """A game's review: asking for it, what it found, each better turn, and trying a turn again."""
 
+import random
+from datetime import timedelta
+from functools import partial
+
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
@@ -7,12 +11,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.guests import signed_in_user
-from games.analysis import Mistake, summarise
+from accounts.rate_limits import Limit, visitor_key
+from games.analysis import Mistake, grade_of, judge_attempt, summarise
+from games.engine.dice import seeded_dice
 from games.engine.errors import Refusal
+from games.engine.records import entry_to_json
 from games.history.review import queue
-from games.history.review.better_turn import better_turn, mistake_at
+from games.history.review.better_turn import better_turn, dice_of, mistake_at, position_before
 from games.history.review.pages import (
     chances_of,
+    costly_turn,
     is_outdated,
     own_turns,
     reports_in,
@@ -21,8 +29,15 @@ from games.history.review.pages import (
     why_no_review,
 )
 from games.history.subject import Subject, subject_of
+from games.lessons.practice import Attempt, Banner, Deed, Link, Practice
+from games.lessons.practice_views import practice_table
 from games.models import Review
+from games.table.responses import is_htmx
 from web.double_submit import safe_to_repeat
+
+_VERDICTS = Limit(
+    "verdicts", 30, timedelta(minutes=1), "You have tried many turns.", per_process=True
+)
 
 
 @safe_to_repeat
@@ -85,3 +100,67 @@ def _ask(request: HttpRequest, subject: Subject) -> HttpResponse:
         if refusal.code == "rate_limited":  # the page itself gives any other reason
             messages.error(request, refusal.message)
     return redirect(page)
+
+
+@safe_to_repeat
+@require_http_methods(["GET", "HEAD", "POST"])
+def retry(
+    request: HttpRequest, step: int, game_id: str = "", record_id: str = "", moves: str = ""
+) -> HttpResponse:
+    """Puts a review's costly turn on the practice table, and compares the new attempt with it."""
+    subject = _subject(request, game_id, record_id)
+    stored, review_page = review_of(subject.log), f"{subject.review_path}{subject.query}"
+    if is_outdated(stored):
+        if is_htmx(request):
+            return HttpResponse(headers={"HX-Redirect": review_page})
+        return redirect(review_page)
+    mistake, answer = mistake_of(subject, stored, step), f"{subject.review_path}{step}/"
+    practice = Practice(
+        title="Try it again",
+        subtitle=f"Round {mistake['round']}",
+        start=position_before(subject.log, mistake),
+        seat=mistake["seat"],
+        names=subject.log.names,
+        dice=lambda: seeded_dice(random.Random(answer)),
+        judge=partial(_judge, mistake, answer_link(subject, step), visitor_key(request)),
+        back=Link("Back to the review", f"{review_page}#turns"),
+    )
+    return practice_table(request, practice, f"{answer}try/", moves)
+
+
+def _subject(request: HttpRequest, game_id: str, record_id: str) -> Subject:
+    """Finds the game, with a shared link's key kept in the session.
+
+    The practice table's own addresses have no room for the key.
+    """
+    name = f"shared-{game_id}"
+    subject = subject_of(request, game_id, record_id, request.session.get(name, ""))
+    if subject.key and not subject.me and subject.game and not subject.game.is_public:
+        request.session[name] = subject.key
+    return subject
+
+
+def _judge(mistake: Mistake, answer: str, visitor: str, attempt: Attempt) -> Banner:
+    if not attempt.is_over:
+        cost = costly_turn(mistake).points
+        return Banner(
+            f"In the game, this turn cost {cost} points of the chance to win. "
+            "Play a better one, then tap End turn."
+        )
+    _VERDICTS.spend(visitor)
+    entries = [entry_to_json(deed.seat, deed.action, _dice(deed)) for deed in attempt.deeds]
+    result = judge_attempt(attempt.practice.start, entries, mistake)
+    is_small = grade_of(result["lost"]) in ("slip", "inaccuracy")
+    link = f"{answer}{dice_of(result['followed'])}#answer"
+    if result["verdict"] in ("best", "better") and is_small:
+        return Banner(result["text"], "good", is_final=True, onward=Link("See the answer", link))
+    return Banner(result["text"], "bad", is_final=True, aside=Link("See the answer", link))
+
+
+def _dice(deed: Deed) -> list[int]:
+    match deed.events:
+        case [{"kind": "attacked", "dice": list(dice)}, *_]:
+            return dice
+        case [{"kind": "rolled", "die": int(die)}, *_]:
+            return [die]
+    return []

@@ -17,8 +17,7 @@ from games.engine.state import Holding
 from games.history import playing_on
 from games.history.logs import GameLog, UploadLog
 from games.history.records import record_of
-from games.history.review.running_games import repeats_running_game
-from games.history.review.similar_games import Turn, follows
+from games.history.review.running_games import Turn, follows, repeats_running_game
 from games.play import moves
 from tests.support.games import (
     act,
