@@ -29,6 +29,16 @@ def put_database(release, data, url=""):
         (data / "domination.sqlite3").write_bytes(unpacked(release / "domination.sqlite3.xz"))
 
 
+def outdated_database(postgres):
+    """The URL of an empty site that lacks the latest migrations, which are quick to apply."""
+    put_database(HERE / "516ed1e", None, url := postgres.new_database())
+    with psycopg.connect(url) as connection:
+        found = connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        tables = {name for (name,) in found} - {"django_migrations"}
+        connection.execute(f"TRUNCATE {', '.join(tables)}")
+    return url
+
+
 def losses(release, source, data, url="", code=ROOT):
     """A line for each difference. `source` is "database" or "backup"."""
     if source == "database":

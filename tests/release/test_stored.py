@@ -70,7 +70,7 @@ def test_a_careless_migration_and_a_changed_price_are_each_named(copy, tmp_path,
     for path in (copy / "games/engine").glob("*.py"):
         path.write_text(path.read_text().replace("cards(wood=1, brick=1)", "cards(brick=1)"))
 
-    found = "\n".join(stored.losses(RELEASES[0], "database", tmp_path, code=copy))
+    found = "\n".join(stored.losses(HERE / "7def6b0", "database", tmp_path, code=copy))
     for place in (
         "/rows/games_message/1/text: was 'Bonne chance",
         "/rows/games_apitoken: ",

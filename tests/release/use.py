@@ -8,10 +8,12 @@ import io
 import json
 import random
 from datetime import timedelta
+from unittest import mock
 
 from django.contrib.auth import authenticate, get_user
 from django.core import mail
 from django.test import Client, override_settings
+from PIL import Image
 
 from accounts.models import User
 from clubs.models import Club, Tournament
@@ -122,9 +124,8 @@ def queued_mail():
         while send_due():
             pass
     letters = [(letter.to[0], letter.body) for letter in mail.outbox]
-    told = {
-        f"{to} of {it.pk}" for to, body in letters for it in Game.objects.all() if it.pk in body
-    }
+    games = list(Game.objects.values_list("pk", flat=True))
+    told = {f"{to} of {game}" for to, body in letters for game in games if game in body}
     told |= {f"{to} of a password" for to, body in letters if "password" in body}
     return dict.fromkeys(told, "told")
 
@@ -164,6 +165,11 @@ def play_on(game):
     return seen
 
 
+def one_pixel(_svg):
+    Image.new("RGB", (1, 1)).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
 def tried(read, *arguments):
     try:
         return read(*arguments)
@@ -171,6 +177,8 @@ def tried(read, *arguments):
         return f"failed: {error!r}"
 
 
+# Each mail's picture is drawn, but making pixels of it is slow and reads nothing that was stored.
+@mock.patch("games.drawing.mail_picture.rasterise", one_pixel)
 def use(clock, issued):
     games = {
         game.pk if game.group else game.title or game.pk: game

@@ -74,7 +74,7 @@ def assert_play_goes_on(club, site):
 
 
 def test_a_site_moves_to_postgresql_and_is_backed_up_there_during_play(club, postgres, new_site):
-    moved = new_site(DATABASE_URL=postgres.new_database())
+    moved = new_site(DATABASE_URL=postgres.migrated_database())
     moved.manage("restore", club.backup)
     assert rows(moved) == club.rows
     assert sum(row.startswith("games.PushKey") for row in club.rows) == 1  # from the first start
@@ -88,7 +88,7 @@ def test_a_site_moves_to_postgresql_and_is_backed_up_there_during_play(club, pos
         while not saving.done() and game.next_move():
             game.play(1)
         saving.result()
-    restored = new_site(DATABASE_URL=postgres.new_database())
+    restored = new_site(DATABASE_URL=postgres.migrated_database())
     restored.manage("restore", backup)
     restored.manage("verify_games")
     saved = restored.shell(
@@ -98,7 +98,7 @@ def test_a_site_moves_to_postgresql_and_is_backed_up_there_during_play(club, pos
 
 
 def test_a_restore_that_is_refused_changes_nothing(club, new_site):
-    site = new_site()
+    site = new_site().prepare()
     whole = gzip.decompress(club.backup.read_bytes())
     damaged = {
         "damaged": club.backup.read_bytes()[:-200],
@@ -138,8 +138,8 @@ def next_release(tmp_path):
 def test_an_upgrade_keeps_running_games(database, club, next_release, new_site, request):
     old = new_site()
     if database == "postgresql":
-        old.environment["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
-    old.manage("restore", club.backup)
+        old.environment["DATABASE_URL"] = request.getfixturevalue("postgres").migrated_database()
+    old.prepare().manage("restore", club.backup)
 
     new = new_site(*next_release)
     new.environment = old.environment
@@ -149,7 +149,9 @@ def test_an_upgrade_keeps_running_games(database, club, next_release, new_site, 
     assert "newer release" in old.run("serve", "--port", str(old.port)).stderr
 
 
-def test_a_later_release_restores_this_ones_backup(club, next_release, new_site):
+def test_a_later_release_restores_this_ones_backup_into_nothing(
+    club, next_release, new_site
+):
     site = new_site(*next_release)
     site.manage("restore", club.backup)
     assert rows(site) == [MIGRATED, *club.rows]

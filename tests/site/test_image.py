@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.release.stored import outdated_database
 from tests.site.smoke import assert_serves_pages_and_moves
 from tests.support.programs import ROOT, require, wait_for
 
@@ -51,7 +52,7 @@ def test_the_images_steps_and_commands_give_a_working_site(postgres, redis, smtp
         TOOLS / "python",
         "-m",
         "domination_site",
-        DATABASE_URL=postgres.new_database(),
+        DATABASE_URL=outdated_database(postgres),
         REDIS_URL=redis.url,
         EMAIL_URL=smtp.url,
         SECRET_KEY=secrets.token_hex(32),

@@ -12,6 +12,8 @@ import pytest
 from tests.site.smoke import assert_serves_pages_and_moves
 from tests.support.programs import ROOT, require
 
+OF_THE_INSTALLATION = ("RECORD", "direct_url.json")
+
 
 def run(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
@@ -33,30 +35,28 @@ def repository(tmp_path):
     return copy
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_serves_the_whole_site(source, repository, tmp_path, new_site):
-    if source == "wheel":
-        run(
-            sys.executable,
-            "-m",
-            "hatchling",
-            "build",
-            "-t",
-            "wheel",
-            "-d",
-            tmp_path,
-            cwd=repository,
-        )
-        (package,) = tmp_path.glob("*.whl")
-    else:
-        package = f"git+{repository.as_uri()}"
+def install(package, home, *options):
+    """Into a new environment. Gives the contents of the files that the site's packages got."""
     # The dependencies are borrowed from this environment, so that the test needs no network.
     # A folder named in a .pth file has its own .pth files ignored, which hides the checkout.
-    home = tmp_path / "venv"
     venv.create(home, symlinks=True)
     (packages,) = home.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    run(home / "bin/python", "-m", "pip", "install", "--no-index", "--no-build-isolation", package)
+    pip = [home / "bin/python", "-m", "pip", "install", "--no-index", "--no-build-isolation"]
+    run(*pip, *options, package)
+    return {
+        path.relative_to(packages): path.read_bytes()
+        for path in packages.rglob("*")
+        if path.is_file() and path.suffix != ".pyc" and path.name not in OF_THE_INSTALLATION
+    }
+
+
+def test_a_wheel_and_git_install_the_same_and_it_serves_the_site(repository, tmp_path, new_site):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=repository)
+    (wheel,) = tmp_path.glob("*.whl")
+    home = tmp_path / "venv"
+    from_git = install(f"git+{repository.as_uri()}", tmp_path / "other", "--no-compile")
+    assert install(wheel, home) == from_git
     shutil.rmtree(repository)
 
     site = new_site(home / "bin/domination").start()

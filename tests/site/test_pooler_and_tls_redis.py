@@ -5,6 +5,7 @@ import pytest
 
 from domination_site import environment
 from domination_site.cache import RedisOrFileCache
+from tests.release.stored import outdated_database
 from tests.support.api_game import ApiGame
 from tests.support.go_betweens import pgbouncer, tls_redis
 from tests.support.programs import wait_for
@@ -28,10 +29,11 @@ def play_against_a_bot(site):
 
 @pytest.mark.parametrize("mode", ["session", "transaction"])
 def test_the_site_runs_through_pgbouncer(postgres, new_site, tmp_path, mode):
-    direct = postgres.new_database()
+    # All the migrations, which are slow, go through the mode that allows least.
+    direct = postgres.new_database() if mode == "transaction" else outdated_database(postgres)
     with pgbouncer(tmp_path, postgres.port, mode) as port:
         url = direct.replace(f":{postgres.port}/", f":{port}/")
-        site, twin = (new_site(DATABASE_URL=url, WEB_CONCURRENCY="1") for _ in range(2))
+        site, twin = (new_site(DATABASE_URL=url, WEB_CONCURRENCY="1").prepare() for _ in range(2))
         # Two that start together must not both migrate.
         twin.spawn("serve", [*twin.command, "serve", "--only", "web", "--port", str(twin.port)])
         site.start()

@@ -68,7 +68,8 @@ class Members:
                 )
 
 
-@pytest.mark.django_db
+# In one transaction PostgreSQL could clear away no old row, and each move would read them all.
+@pytest.mark.django_db(transaction=True)
 def test_a_club_of_24_plays_two_seasons_by_itself(time_machine):
     time_machine.move_to(START, tick=False)
     organiser, members = make_user("olga"), people(24)
