@@ -8,6 +8,11 @@ import pytest
 
 BACKUP = Path(__file__).with_name("first-release.backup")
 
+REBUILD = """
+from io import StringIO
+from django.core.management import call_command
+call_command("rebuild_ratings", stdout=StringIO())
+"""
 READ = """
 import json
 from django.apps import apps
@@ -73,11 +78,10 @@ def as_released():
     return tables
 
 
-def read(site):
-    """The tables, and each game with its seats by title."""
-    tables = json.loads(site.shell(READ))
+def by_title(tables):
+    """Each game with its seats."""
     players = sorted(tables["player"], key=lambda player: player["seat"] or 0)
-    return tables, {
+    return {
         game["title"]: (game, [player for player in players if player["game_id"] == game["id"]])
         for game in tables["game"]
     }
@@ -92,8 +96,9 @@ def test_earlier_games_are_explained_and_keep_their_results_and_rules(database, 
     url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else ""
     site = new_site(DATABASE_URL=url)
     site.manage("restore", BACKUP)
-    site.manage("rebuild_ratings")
-    tables, games = read(site)
+    printed = site.shell(REBUILD + READ + PLAY_ON + READ + REBUILD + READ)
+    tables, played_on, rebuilt = map(json.loads, printed.splitlines())
+    games = by_title(tables)
     for name, rows in as_released().items():
         if name in tables:
             kept = [{field: row[field] for field in rows[0]} for row in tables[name]]
@@ -115,10 +120,8 @@ def test_earlier_games_are_explained_and_keep_their_results_and_rules(database, 
         if row["user_id"] and row["outcome"]
     }
 
-    site.shell(PLAY_ON)
-    tables, games = read(site)
+    games = by_title(played_on)
     assert of(games["running_returned"][1], "place") == [3, 1, 2]
     # Nobody moved by hand in these two, but only one began under the release.
     assert [games[title][0]["rated"] for title in ("running_in_setup", "open")] == [True, False]
-    site.manage("rebuild_ratings")
-    assert read(site)[0] == tables
+    assert rebuilt == played_on

@@ -149,9 +149,7 @@ def test_an_upgrade_keeps_running_games(database, club, next_release, new_site, 
     assert "newer release" in old.run("serve", "--port", str(old.port)).stderr
 
 
-def test_a_later_release_restores_this_ones_backup_into_nothing(
-    club, next_release, new_site
-):
+def test_a_later_release_restores_this_ones_backup_into_nothing(club, next_release, new_site):
     site = new_site(*next_release)
     site.manage("restore", club.backup)
     assert rows(site) == [MIGRATED, *club.rows]
