@@ -1,4 +1,4 @@
-"""The maps that a user can play on."""
+"""The maps that a user can play on, and uploading and removing their own."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The settings of a game that hasn't started, and how others would differ from them."""
+"""Reads, compares and writes the settings of an open game, and settles proposals to change them."""
 
 import hashlib
 from dataclasses import replace

@@ -119,4 +119,5 @@ def can_be_forgiven(game: Game) -> bool:
 
 
 def has_played_half(player: Player) -> bool:
+    """Whether the player made at least half of their turns by hand."""
     return 2 * player.turns_by_hand >= player.turns_had

@@ -1,4 +1,4 @@
-"""A player's standing orders, as one value."""
+"""Standing orders: the routine of a turn, played for someone who asked for it."""
 
 from dataclasses import dataclass
 from typing import cast
