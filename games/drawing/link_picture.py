@@ -1,4 +1,4 @@
-"""The board as a PNG: beside a few lines for a link's preview, or alone and small for a mail."""
+"""A board beside a few lines about its game, as a PNG for link previews."""
 
 import re
 import unicodedata
