@@ -56,7 +56,7 @@ def test_the_start_mail_keeps_the_order_of_play():
 def test_a_push_and_a_chat_message_isolate_names_and_titles():
     table = pass_turn(past_setup(2, people(SARA, "red"), title=TITLE))
     notice = Notice.objects.filter(user__username="red", topic="start").get()
-    message = short_text.short_text_of(notice, table, short_text.news_of(notice, table))
+    message = short_text.short_text_of(notice, table, short_text.text_of_notice(notice, table))
     assert (isolated(SARA) in message.text, message.game_name) == (True, isolated(TITLE))
     sent = json.loads(formats.request_for("slack", "https://example.com/", message).body)["text"]
     assert (isolated(SARA) in sent, isolated(TITLE) in sent) == (True, True)
