@@ -14,15 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts import (
-    address_claims,
-    contested_addresses,
-    guests,
-    name_changes,
-    names,
-    recovery_forms,
-    sign_up,
-)
+from accounts import address_claims, guests, name_changes, names, recovery_forms, sign_up
 from accounts.links import site_link
 from accounts.locks import lock_ahead, with_their_guests
 from accounts.mail.account_mail import queue_account_mail
@@ -88,7 +80,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     @transaction.atomic
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
         lock_ahead(with_their_guests(email_address.user_id))
-        contested_addresses.drop_doubtful_password(request, email_address.user)
+        sign_up.drop_doubtful_password(request, email_address.user)
         return bool(super().confirm_email(request, email_address))
 
     def is_safe_url(self, url: str) -> bool:

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from accounts import guests, sign_up
 from accounts.credentials import end_credentials
 from accounts.erasure import blank_account
-from accounts.mail.signs_of_life import note_sign_of_life
+from accounts.mail.refusals import note_sign_of_life
 from accounts.models import AddressClaim, User
 
 

@@ -12,11 +12,11 @@ class AccountsConfig(AppConfig):
         from django.contrib.auth.signals import user_logged_in
 
         from accounts import credentials
-        from accounts.mail import signs_of_life
+        from accounts.mail import refusals
 
         post_save.connect(credentials.on_user_saved, self.get_model("User"))
         signals.email_changed.connect(credentials.on_address_confirmed)
-        signals.email_confirmed.connect(signs_of_life.on_address_confirmed)
-        signals.authentication_step_completed.connect(signs_of_life.on_proved)
-        signals.password_reset.connect(signs_of_life.on_proved)
-        user_logged_in.connect(signs_of_life.on_signed_in)
+        signals.email_confirmed.connect(refusals.on_address_confirmed)
+        signals.authentication_step_completed.connect(refusals.on_proved)
+        signals.password_reset.connect(refusals.on_proved)
+        user_logged_in.connect(refusals.on_signed_in)

@@ -1,20 +1,22 @@
 """Has the forms for signing in, signing up and changing one's name."""
 
+import unicodedata
 from typing import Any
 
 from allauth.account import forms as allauth
 from allauth.account.models import EmailAddress
 from allauth.core import context
 from django import forms
+from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
-from accounts import contested_addresses, guests, name_changes, names, sign_up
+from accounts import guests, name_changes, names, sign_up
 from accounts.erasure import blank_account
 from accounts.locks import SiteLock, lock_ahead, lock_site
 from accounts.models import User
-from accounts.name_form import clean_name
 from accounts.name_keys import look, spelling
+from accounts.rate_limits import RateLimited
 from accounts.time_zones import zone_choices
 
 
@@ -53,7 +55,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         """
         same_address = Q(email=self._typed("email").lower())
         # Whoever mistyped their address may try again without losing the name to themselves.
-        same_browser = Q(pk=context.request.session.get(contested_addresses.SIGNED_UP_HERE))
+        same_browser = Q(pk=context.request.session.get(sign_up.SIGNED_UP_HERE))
         same_name = Q(name_spelling=spelling(self._typed("username")))
         waiting = sign_up.never_confirmed().filter(is_active=True)
         return waiting.filter(same_address | (same_browser & same_name))
@@ -88,7 +90,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
             if is_repeat and earlier.check_password(self.cleaned_data["password1"]):
                 self.signup(request, earlier)  # The link already sent keeps working.
                 return earlier
-            contested_addresses.note_replaced(request, earlier)
+            sign_up.note_replaced(request, earlier)
             blank_account(earlier)
         # Nor can a change to this address, asked for and never confirmed, keep its owner out.
         EmailAddress.objects.filter(email=address, verified=False).delete()
@@ -96,7 +98,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
 
     def signup(self, request: HttpRequest, user: User) -> None:
         name_changes.reserve(user.username, user)
-        request.session[contested_addresses.SIGNED_UP_HERE] = user.pk
+        request.session[sign_up.SIGNED_UP_HERE] = user.pk
         user.time_zone = self.cleaned_data["time_zone"] or "UTC"
         user.save(update_fields=["time_zone"])
         if guest := guests.guest_of(request):
@@ -105,3 +107,33 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
 
 def _are_alike(one: str, other: str) -> bool:
     return spelling(one) == spelling(other) or look(one) == look(other)
+
+
+def clean_name(typed: str, *owners: User) -> str:
+    """Returns the name as it is stored, if it is allowed and nobody but `owners` has it."""
+    name = unicodedata.normalize("NFKC", typed)
+    names.check_name(name)
+    name_changes.check_free(name, *owners)
+    return name
+
+
+class NameForm(forms.Form):
+    username = forms.CharField(label="New name", max_length=150)
+
+    def __init__(self, data: QueryDict | None, user: User) -> None:
+        super().__init__(data)
+        self._user = user
+        self.fields["username"].widget.attrs["maxlength"] = names.MAX_LENGTH
+
+    def clean_username(self) -> str:
+        typed: str = self.cleaned_data["username"]
+        return typed if typed == self._user.username else clean_name(typed, self._user)
+
+    def save(self) -> bool:
+        try:
+            name_changes.rename(self._user, self.cleaned_data["username"])
+        except ValidationError as error:
+            self.add_error("username", error)
+        except RateLimited as error:
+            self.add_error("username", str(error))
+        return not self.errors

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
 
-from accounts.mail.signs_of_life import notice_marked_link
+from accounts.mail.refusals import notice_marked_link
 from accounts.rate_limits import RateLimited
 from accounts.time_zones import ReadersZone
 

@@ -12,8 +12,8 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase, QueryDict
 
 from accounts import address_claims, guests, name_changes, names, sign_up
+from accounts.forms import clean_name
 from accounts.models import User
-from accounts.name_form import clean_name
 from accounts.rate_limits import RateLimited, visitor_key
 from accounts.time_zones import zone_choices
 

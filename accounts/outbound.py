@@ -66,14 +66,14 @@ class Reply:
         return 200 <= self.status < 300
 
 
-class Target(NamedTuple):
+class Endpoint(NamedTuple):
     tls: bool
     host: str
     port: int
     path: str
 
 
-def check(url: str) -> Target:
+def check(url: str) -> Endpoint:
     """Parses the address, and refuses what it alone shows to be wrong. This uses no network."""
     target = _parse(url)
     if not (target.tls or settings.WEBHOOK_ALLOW):
@@ -104,7 +104,7 @@ def post(url: str, body: bytes, headers: Mapping[str, str]) -> Reply:
         raise Unreachable("The service's answer couldn't be read.") from None
 
 
-def _parse(url: str) -> Target:
+def _parse(url: str) -> Endpoint:
     if len(url) > LONGEST_ADDRESS:
         raise Forbidden(f"An address can have at most {LONGEST_ADDRESS:,} characters.")
     malformed = Forbidden("That isn't a web address. Copy all of it, from https:// on.")
@@ -125,7 +125,7 @@ def _parse(url: str) -> Target:
         raise Forbidden("The address can't have a name or password before its host.")
     tls = parts.scheme == "https"
     path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
-    return Target(tls, host, port or (443 if tls else 80), quote(path, safe="%/?:@!$&'()*+,;=[]"))
+    return Endpoint(tls, host, port or (443 if tls else 80), quote(path, safe="%/?:@!$&'()*+,;=[]"))
 
 
 def _as_ip(host: str) -> _IP | None:
@@ -135,7 +135,7 @@ def _as_ip(host: str) -> _IP | None:
         return None
 
 
-def _permitted(target: Target, found: list[str]) -> list[str]:
+def _permitted(target: Endpoint, found: list[str]) -> list[str]:
     def excepted(host: str) -> bool:
         name = str(_as_ip(host) or host)
         return any((name, port) in settings.WEBHOOK_ALLOW for port in (None, target.port))
@@ -156,7 +156,7 @@ def _is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast and not any(ip in each for each in _NOT_PUBLIC)
 
 
-def _look_up(target: Target, end: float) -> list[str]:
+def _look_up(target: Endpoint, end: float) -> list[str]:
     """Resolves the host in a thread, because the system's resolver takes no time limit."""
     answer: Future[list[str]] = Future()
 
@@ -190,7 +190,7 @@ def dial(address: str, port: int, seconds: float) -> socket.socket:
     return sock
 
 
-def _open(target: Target, addresses: list[str], end: float) -> socket.socket:
+def _open(target: Endpoint, addresses: list[str], end: float) -> socket.socket:
     # The other family comes second, for a host whose IPv6 leads nowhere.
     first, *rest = addresses
     rest.sort(key=lambda address: (":" in address) == (":" in first))
@@ -215,7 +215,7 @@ def _tls() -> ssl.SSLContext:
 
 
 def _exchange(
-    sock: socket.socket, target: Target, body: bytes, headers: Mapping[str, str], end: float
+    sock: socket.socket, target: Endpoint, body: bytes, headers: Mapping[str, str], end: float
 ) -> Reply:
     connection = http.client.HTTPConnection(target.host, target.port)
     connection.default_port = 443 if target.tls else 80  # which the Host header leaves out

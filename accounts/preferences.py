@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from django import forms
 
 from accounts import name_changes, names
+from accounts.forms import clean_name
 from accounts.models import MAX_SLEEP_HOURS, MailChoice, MailTopic, User
-from accounts.name_form import clean_name
 from accounts.time_zones import zone_choices
 
 _DELAYS = [0, 1, 2, 5, 10, 15, 30, 60]

@@ -1,9 +1,12 @@
 """Decides who may sign up, by `settings.SIGN_UP`, and which sign-ups can be trusted."""
 
 from datetime import timedelta
+from hashlib import sha256
 
 from django.conf import settings
+from django.contrib import messages
 from django.core import signing
+from django.core.cache import cache
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -13,6 +16,8 @@ from accounts.models import User
 LINK_LIFE = timedelta(days=14)
 _SESSION_KEY = "invited"
 _SALT = "sign-up-link"
+SIGNED_UP_HERE = "signed_up_as"  # in the session
+_CONTESTED_FOR = timedelta(days=30)
 
 
 def is_open_to(request: HttpRequest) -> bool:
@@ -42,3 +47,27 @@ def is_valid_link(token: str) -> bool:
     except signing.BadSignature:
         return False
     return True
+
+
+def note_replaced(request: HttpRequest, earlier: User) -> None:
+    """Marks an address as contested if another browser signed up with it before."""
+    if request.session.get(SIGNED_UP_HERE) != earlier.pk:
+        cache.set(_contested_key(earlier.email), True, _CONTESTED_FOR.total_seconds())
+
+
+def drop_doubtful_password(request: HttpRequest, user: User) -> None:
+    """Drops the password of a contested sign-up, unless this browser chose it."""
+    if user.last_login or request.session.get(SIGNED_UP_HERE) == user.pk:
+        return
+    if cache.get(_contested_key(user.email)):
+        user.set_unusable_password()
+        user.save(update_fields=["password"])
+        messages.warning(
+            request,
+            "This address was signed up more than once, so we kept no password. "
+            "Sign in with a mailed code, or choose a password in Settings.",
+        )
+
+
+def _contested_key(address: str) -> str:
+    return f"contested:{sha256(address.encode()).hexdigest()}"

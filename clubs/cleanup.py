@@ -29,4 +29,4 @@ def appoint_organisers() -> None:
     unled = active.exclude(club__in=active.filter(is_organiser=True).values("club"))
     for club_id in set(unled.values_list("club", flat=True)):
         with locked(club_id) as club:
-            members.see_to_organiser(club)
+            members.ensure_organiser(club)

@@ -95,10 +95,10 @@ def drop_hook(club: Club) -> None:
 
 def close(club_id: str, user: User) -> None:
     with as_member(club_id, user, organiser=True) as club:
-        wind_up(club, user.display_name, but=user)
+        close_locked(club, user.display_name, but=user)
 
 
-def wind_up(club: Club, by: str, but: User | None = None) -> None:
+def close_locked(club: Club, by: str, but: User | None = None) -> None:
     """Closes a locked club. Its members stay, so that they can still read its history."""
     club.closed_at, club.is_listed = timezone.now(), False
     club.save()

@@ -61,3 +61,9 @@ def as_member(
 def check_open(club: Club) -> None:
     if club.closed_at:
         raise Refusal("closed", "This club is closed.")
+
+
+@contextmanager
+def locked_tournament(tournament_id: str) -> Iterator[Tournament]:
+    with transaction.atomic():
+        yield Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)

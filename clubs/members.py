@@ -30,7 +30,7 @@ def join(club_id: str, user: User, key: str = "") -> Club:
         club_changes.check_room_for(user)
         spend_or_refuse(JOININGS, user)
         Membership.objects.create(club=club, user=user)
-        see_to_organiser(club)  # all the others may be suspended
+        ensure_organiser(club)  # all the others may be suspended
         if not user.is_guest:  # A guest is welcomed when their address is confirmed.
             announce_arrival(club, user)
     return club
@@ -108,7 +108,7 @@ def suspend(club_id: str, user: User) -> None:
     """Takes a suspended user from the club's tables. They keep their place and their role."""
     with locked(club_id) as club:
         arranged.shut_out(user, club.audience)
-        if successor := see_to_organiser(club, without=user):
+        if successor := ensure_organiser(club, without=user):
             _transfer_hosting(club, user, successor.user)
 
 
@@ -118,14 +118,14 @@ def take_out(club: Club, theirs: Membership) -> None:
     theirs.delete()
     club.maps.filter(upload__owner=user).delete()
     arranged.shut_out(user, club.audience)
-    if successor := see_to_organiser(club):
+    if successor := ensure_organiser(club):
         _transfer_hosting(club, user, successor.user)
     member_left.send(Club, club=club, user=user)
     if successor is None:
         club.about = ""  # Nobody is left who could read it, or take it down.
         club.save()
         if not club.closed_at:
-            club_changes.wind_up(club, "")
+            club_changes.close_locked(club, "")
         return
     if club.hook and club.hook.added_by_id == user.pk:
         # Or it would go on telling an outsider what the club does.
@@ -138,7 +138,7 @@ def take_out(club: Club, theirs: Membership) -> None:
         )
 
 
-def see_to_organiser(club: Club, without: User | None = None) -> Membership | None:
+def ensure_organiser(club: Club, without: User | None = None) -> Membership | None:
     """Returns who runs a locked club, having appointed them if need be."""
     successor = next_in_line(club, after=without)
     if successor and not (successor.is_organiser or club.closed_at) and successor.user.is_active:

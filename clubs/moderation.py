@@ -71,7 +71,7 @@ def moderate(
                 _tell_organisers(club, "Staff removed a map from your club")
             case "close":
                 check_open(club)
-                club_changes.wind_up(club, "Staff")
+                club_changes.close_locked(club, "Staff")
             case _:
                 raise Refusal("stale", "That can't be done, or was done already.")
         club.save()

@@ -11,8 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.guests import account_required, signed_in_user
 from accounts.links import site_link
-from clubs import club_changes
-from clubs import members as clubs_members
+from clubs import club_changes, members
 from clubs.forms import ActionForm, ClubForm
 from clubs.guards import Visit, club_page, organisers_page
 from clubs.models import Club, Membership
@@ -64,7 +63,7 @@ def club_settings(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @club_page
-def members(request: HttpRequest, visit: Visit) -> HttpResponse:
+def member_list(request: HttpRequest, visit: Visit) -> HttpResponse:
     club = visit.club
     if request.method == "POST":
         if not visit.me:
@@ -74,7 +73,7 @@ def members(request: HttpRequest, visit: Visit) -> HttpResponse:
     rows = club.memberships.select_related("user")
     rows = rows.order_by("-is_organiser", Lower("user__username"), "pk")
     removals = club.removals.select_related("user").order_by("-at")[:_MEMBERS_A_PAGE]
-    successor = clubs_members.next_in_line(club, after=visit.me.user) if visit.me else None
+    successor = members.next_in_line(club, after=visit.me.user) if visit.me else None
     return visit.render(
         request,
         "members",
@@ -101,19 +100,19 @@ def _act_on_member(request: HttpRequest, club: Club) -> str:
     data = form.cleaned_data if form.is_valid() else {}
     match data.get("do"), data.get("target"):
         case "step_down", _:
-            clubs_members.step_down(club.pk, user)
+            members.step_down(club.pk, user)
             return "You are no longer an organiser."
         case "promote", int(target):
-            clubs_members.promote(club.pk, user, target)
+            members.promote(club.pk, user, target)
             return "They are an organiser now."
         case "hand_on", int(target):
-            clubs_members.promote(club.pk, user, target, step_down=True)
+            members.promote(club.pk, user, target, step_down=True)
             return "You have handed the club on, and are still a member."
         case "remove", int(target):
-            clubs_members.remove(club.pk, user, target)
+            members.remove(club.pk, user, target)
             return "They are removed, and have been told."
         case "let_back", int(target):
-            clubs_members.let_back(club.pk, user, target)
+            members.let_back(club.pk, user, target)
             return "They can join again. Send them the club’s link."
     raise Refusal("no_such_deed", "That can't be done here.")
 

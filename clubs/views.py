@@ -1,24 +1,37 @@
 """Shows the list of clubs, and the pages that a club's members and visitors use."""
 
 from datetime import timedelta
+from typing import Any
 
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
-from django.db.models import Count, QuerySet
+from django.db.models import Case, Count, QuerySet, When
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from accounts import newcomers, sign_up
+from accounts.guests import signed_in_user
 from accounts.links import site_link
-from clubs import joining_views
-from clubs.access import clubs_of
+from accounts.models import User
+from clubs import members, tables
+from clubs.access import clubs_of, is_kept_out, is_link, is_member, may_join_by
+from clubs.forms import ActionForm, TableForm
 from clubs.guards import Visit, club_page, members_page
 from clubs.models import Club, Removal
 from clubs.results import results_of
+from games.engine.cards import RESOURCES
+from games.engine.errors import Refusal
 from games.history.listing import listed_games
 from games.lobby.arranged import games_of
 from games.lobby.lists import joinable_games, listings
+from games.lobby.map_queries import choice_of, maps_for
+from games.lobby.new_game_views import preview_context
 from games.models import Game, Status
 
 _A_PAGE = 20
@@ -45,7 +58,7 @@ def club_list(request: HttpRequest) -> HttpResponse:
 def home(request: HttpRequest, club_id: str) -> HttpResponseBase:
     """Shows the club's page, or with a key the page for joining it."""
     if "key" in request.GET:
-        return joining_views.join(request, club_id)
+        return join(request, club_id)
     return _home(request, club_id)
 
 
@@ -53,7 +66,7 @@ def home(request: HttpRequest, club_id: str) -> HttpResponseBase:
 def _home(request: HttpRequest, visit: Visit) -> HttpResponse:
     club, user_id = visit.club, request.user.pk
     if not visit.me:
-        return visit.render(request, "outside", **joining_views.form_context(request, club))
+        return visit.render(request, "outside", **form_context(request, club))
     gathering = Game.objects.filter(group=club.audience, status=Status.OPEN)
     joinable = joinable_games(gathering, user_id).values("pk")
     running = games_of(club.audience).filter(status=Status.RUNNING)
@@ -89,3 +102,108 @@ def history(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 def _with_sizes(clubs: QuerySet[Club]) -> QuerySet[Club]:
     return clubs.annotate(size=Count("memberships")).order_by("-size", "created_at")
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, club_id: str) -> HttpResponse:
+    key = request.POST.get("key") or request.GET.get("key", "")
+    club = Club.objects.filter(pk=club_id).first()
+    if club and is_member(club, request.user):
+        return redirect(club)
+    if club is None or not may_join_by(club, key):
+        return render(request, "clubs/old_link.html", {"club_id": club_id}, status=404)
+    if is_link(club, key) and not newcomers.is_known(request):
+        sign_up.admit(request)
+    context = form_context(request, club, key)
+    if request.method == "POST":
+        try:
+            if newcomers.is_known(request):
+                members.join(club_id, signed_in_user(request), key)
+            elif (form := context["newcomer"]) is None:
+                return redirect_to_login(context["here"])
+            elif not form.admit(lambda guest: members.join(club_id, guest, key)):
+                return render(request, "clubs/join.html", context)
+        except Refusal as refusal:
+            return render(request, "clubs/join.html", context | {"refusal": refusal.message})
+        messages.success(request, f"Welcome to {club.display_name}.")
+        return redirect(club)
+    return render(request, "clubs/join.html", context)
+
+
+def form_context(request: HttpRequest, club: Club, key: str = "") -> dict[str, Any]:
+    typed = request.POST if request.method == "POST" else None
+    is_welcome = newcomers.is_welcome(request)
+    return {
+        "club": club,
+        "size": club.memberships.count(),
+        "key": key,
+        "here": reverse("club", args=[club.pk], query={"key": key} if key else None),
+        "is_known": newcomers.is_known(request),
+        "is_kept_out": is_kept_out(club, request.user),
+        "newcomer": newcomers.NewcomerForm(request, typed) if is_welcome else None,
+    }
+
+
+@require_POST
+@members_page
+def leave(request: HttpRequest, visit: Visit) -> HttpResponse:
+    members.leave(visit.club.pk, signed_in_user(request))
+    messages.success(request, f"You have left {visit.club.display_name}.")
+    return redirect("clubs")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@members_page
+def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
+    club, user = visit.club, signed_in_user(request)
+    maps = maps_for(user.pk)
+    initial: dict[str, object] = {"players": [user.pk]}
+    if asked := maps.get(request.GET.get("map", "")):
+        initial |= {"map": asked.key, "seats": min(asked.suits)}
+    # A guest can't be invited, since no mail reaches them.
+    members = User.objects.filter(memberships__club=club, is_guest=False, is_active=True)
+    # The organiser is ticked at first, so must not be out of sight down a long list.
+    members = members.order_by(Case(When(pk=user.pk, then=0), default=1), Lower("username"))
+    form = TableForm(
+        request.POST if request.method == "POST" else None,
+        maps=maps,
+        initial=initial,
+        members=members if visit.is_organiser else None,
+    )
+    if form.is_valid():
+        players = list(form.cleaned_data.get("players", [user]))
+        try:
+            return redirect("game", tables.open_table(club.pk, user, form.setup, players).pk)
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+    return visit.render(
+        request, "new_table", form=form, resources=RESOURCES, **preview_context(form)
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@members_page
+def maps(request: HttpRequest, visit: Visit) -> HttpResponse:
+    club, user = visit.club, signed_in_user(request)
+    if request.method == "POST":
+        form = ActionForm(request.POST)
+        data = form.cleaned_data if form.is_valid() else {}
+        match data.get("do"), data.get("target"):
+            case "share", int(target):
+                tables.share_map(club.pk, user, target)
+                messages.success(request, "Every member can now play on it.")
+            case "unshare", int(target):
+                tables.unshare_map(club.pk, user, target)
+                messages.success(request, "The map is no longer shared. Games on it go on.")
+            case _:
+                raise Refusal("no_such_map", "Choose a map.")
+        return redirect("club_maps", club.pk)
+    shared = club.maps.select_related("upload__owner").order_by("-pk")
+    own = user.maps.exclude(pk__in=club.maps.values("upload")).order_by("-pk")
+    return visit.render(
+        request,
+        "maps",
+        shared=[(choice_of(each.upload, user.pk), each.upload.owner) for each in shared],
+        own=own.values_list("pk", "copy__name"),
+    )

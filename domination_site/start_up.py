@@ -17,9 +17,9 @@ from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 
 from domination_site.data_folder import make_contents_private, make_folder
-from domination_site.doctor.findings import first_line
+from domination_site.doctor import first_line
 from domination_site.environment import BadSetting
-from web import static_stamp
+from web import static_files
 
 logger = logging.getLogger(__name__)
 
@@ -153,10 +153,10 @@ def collect_static_files() -> None:
     folder = Path(str(settings.STATIC_ROOT))
     if (folder / "staticfiles.json").exists() and not os.access(folder, os.W_OK):
         return  # built into an image
-    if static_stamp.is_current(folder):
+    if static_files.is_current(folder):
         return
     try:
         call_command("collectstatic", interactive=False, verbosity=0)
-        static_stamp.mark_current(folder)
+        static_files.mark_current(folder)
     except OSError as error:
         raise BadSetting("STATIC_ROOT", f"can't be written: {error}") from error

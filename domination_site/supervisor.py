@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import multiprocessing
 import signal
 import socket
 import subprocess
@@ -9,13 +10,42 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 
-from domination_site.forked import Forked
-
 logger = logging.getLogger(__name__)
-
 _PR_SET_PDEATHSIG = 1
 _RESTART_SECONDS = 3
 _GRACE_SECONDS = 8  # Docker kills after ten
+
+
+class Forked:
+    """A forked child, which needs no imports, with the part of `subprocess.Popen` used here."""
+
+    def __init__(self, work: Callable[[], object], prepare: Callable[[], None]) -> None:
+        def begin() -> None:
+            for stop in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(stop, signal.SIG_DFL)  # or the parent's handlers would swallow them
+            prepare()
+            work()
+
+        self._process = multiprocessing.get_context("fork").Process(target=begin)
+        self._process.start()
+
+    @property
+    def returncode(self) -> int | None:
+        return self._process.exitcode
+
+    def poll(self) -> int | None:
+        return self.returncode
+
+    def terminate(self) -> None:
+        self._process.terminate()
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def wait(self, timeout: float | None = None) -> None:
+        self._process.join(timeout)
+        if self.returncode is None:
+            raise subprocess.TimeoutExpired(self._process.name, timeout or 0)
 
 
 class Supervisor:

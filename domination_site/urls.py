@@ -3,12 +3,11 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from domination_site.doctor.address import answering_the_doctor
-from domination_site.health import healthz
-from domination_site.well_known import favicon, robots
+from domination_site.doctor.address import with_doctor_header
+from domination_site.views import favicon, healthz, robots
 
 urlpatterns = [
-    path("healthz", answering_the_doctor(healthz), name="healthz"),
+    path("healthz", with_doctor_header(healthz), name="healthz"),
     path("robots.txt", robots, name="robots"),
     path("favicon.ico", favicon, name="favicon"),
     path("admin/", admin.site.urls),

@@ -15,14 +15,14 @@ class GamesConfig(AppConfig):
         from accounts.name_changes import renamed
         from games.lobby import guest_seats
         from games.models.extensions import rematched
-        from games.notices import target_locks
+        from games.notices import fan_out
         from games.notices.chat import connecting, hooks
         from games.notices.push import devices
         from games.players import account_events
         from games.players.guests import take_over_games
 
         account_rows.append(account_events.rows_of)
-        pre_delete.connect(target_locks.before_deletion, "games.Target")
+        pre_delete.connect(fan_out.before_target_is_deleted, "games.Target")
         guest_merged.connect(take_over_games)
         became_member.connect(guest_seats.welcome)
         credentials_ended.connect(account_events.revoke_tokens)
@@ -32,4 +32,4 @@ class GamesConfig(AppConfig):
         user_logged_out.connect(devices.on_signed_out)
         reachable_again.connect(account_events.send_what_still_waits)
         renamed.connect(account_events.show_new_name)
-        rematched.connect(connecting.carry_over)
+        rematched.connect(connecting.copy_to_rematch)

@@ -67,7 +67,7 @@ def _refuse(request: HtmxRequest, message: str) -> HttpResponse:
     return render(request, "413.html", {"message": message}, status=413)
 
 
-def outlasting_refused_uploads(application: WSGIHandler) -> WSGIApplication:
+def drain_refused_uploads(application: WSGIHandler) -> WSGIApplication:
     """Reads and drops the rest of a refused upload, so that its sender sees the refusal."""
 
     def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -15,6 +15,7 @@ from django.utils import timezone
 from accounts.mail import refusals, server
 from accounts.mail.compose import Mail
 from accounts.mail.inbox.sent import remember, with_token
+from accounts.mail.refusals import with_marked_links
 from accounts.mail.sender import (
     PutOff,
     Refused,
@@ -23,7 +24,6 @@ from accounts.mail.sender import (
     SiteRefused,
     Unconfirmed,
 )
-from accounts.mail.signs_of_life import with_marked_links
 from accounts.models import AccountMail, QueuedMail, SendStatus
 from accounts.outbox import (
     BATCH,

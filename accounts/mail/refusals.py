@@ -6,12 +6,20 @@ A sign of life is a reply, or a mailed link or code that the player uses.
 
 import logging
 import re
+from dataclasses import replace
 from datetime import date, timedelta
+from typing import Any
 
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.core import signing
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 
+from accounts.credentials import reachable_again
+from accounts.mail.compose import Mail
 from accounts.models import SentMail, User
 
 logger = logging.getLogger(__name__)
@@ -21,6 +29,8 @@ TRIED_AGAIN_AFTER = timedelta(days=7)
 FAILURE_FIELDS = ["mail_failing_since", "mail_failure", "refused_email", "mail_retry_at"]
 _MEANWHILE = timedelta(days=1)
 _LINK = re.compile(r"https?://\S+")  # A spam filter may quote one of ours, which signs in.
+_MARK = "mailed"  # in a link's query, and then in the session
+_SALT = "mailed-link"
 
 
 @transaction.atomic
@@ -68,3 +78,53 @@ def _days_of_failure(user: User) -> int:
             sent_on.add(sent_at.date())
             failed_on.add(failed_at.date())
     return min(len(sent_on), len(failed_on))
+
+
+def note_sign_of_life(user: User) -> None:
+    if not user.mail_is_failing:
+        return
+    with transaction.atomic():
+        user.refused_email = user.mail_failure = ""
+        user.mail_failing_since = user.mail_retry_at = None
+        user.save(update_fields=FAILURE_FIELDS)
+        reachable_again.send(User, user=user)
+
+
+def with_marked_links(mail: Mail, user: User) -> Mail:
+    """Marks the links in mail to a failing address, since push and chat carry the same ones."""
+    if not user.mail_is_failing:
+        return mail
+    mark = f"{_MARK}={signing.Signer(salt=_SALT, sep='.').sign(str(user.pk))}"
+    link = re.compile(rf"{re.escape(settings.SITE_URL)}/[^\s\"<>#]*")
+
+    def marked(body: str, joint: str) -> str:
+        return link.sub(lambda found: found[0] + (joint if "?" in found[0] else "?") + mark, body)
+
+    return replace(mail, text=marked(mail.text, "&"), html=marked(mail.html, "&amp;"))
+
+
+def notice_marked_link(request: HttpRequest) -> None:
+    """Notes a marked link. Scanners open links too, so it counts once its owner signs in."""
+    if _MARK not in request.GET:
+        return
+    try:
+        request.session[_MARK] = signing.Signer(salt=_SALT, sep=".").unsign(request.GET[_MARK])
+    except signing.BadSignature:
+        return
+    if isinstance(request.user, User):
+        on_signed_in(request, request.user)
+
+
+def on_signed_in(request: HttpRequest, user: User, **_: Any) -> None:
+    if request.session.pop(_MARK, None) == str(user.pk):
+        note_sign_of_life(user)
+
+
+def on_proved(user: User | None, method: str = "code", **_: Any) -> None:
+    """Notes a sign of life after a sign-in code or a reset link."""
+    if user and method == "code":
+        note_sign_of_life(user)
+
+
+def on_address_confirmed(email_address: EmailAddress, **_: Any) -> None:
+    note_sign_of_life(email_address.user)

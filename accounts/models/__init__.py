@@ -1,12 +1,20 @@
 """Defines the tables of accounts and their mail."""
 
 from accounts.models.address_claim import AddressClaim
-from accounts.models.former_name import FormerName
-from accounts.models.inbox import HandledReply, HeldWords, InboxState, SentMail
-from accounts.models.mail import AccountMail, MailServerState, QueuedMail, SendStatus
+from accounts.models.mail import (
+    AccountMail,
+    HandledReply,
+    HeldWords,
+    InboxState,
+    MailServerState,
+    QueuedMail,
+    SendStatus,
+    SentMail,
+)
 from accounts.models.rate_count import RateCount
 from accounts.models.user import (
     MAX_SLEEP_HOURS,
+    FormerName,
     MailChoice,
     MailTopic,
     User,

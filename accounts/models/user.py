@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 
 from django.apps import apps
+from django.conf import settings
 from django.contrib.auth import models as auth
 from django.db import models, transaction
 from django.db.models.functions import Lower
@@ -164,3 +165,16 @@ class User(auth.AbstractUser):
 
     def _wants(self, topic: str, by: str) -> bool:
         return topic not in self.quiet_topics.get(by, ())
+
+
+class FormerName(models.Model):
+    """A name that its owner gave up. For a while it leads to them, and nobody else can take it."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="former_names")
+    name = models.CharField(max_length=150)
+    name_spelling = models.TextField(db_index=True)
+    name_look = models.TextField(db_index=True)
+    held_until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

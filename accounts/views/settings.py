@@ -8,12 +8,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
+from accounts.forms import NameForm
 from accounts.guests import account_required, signed_in_user
 from accounts.mail import unsubscribe as subscriptions
-from accounts.mail.signs_of_life import note_sign_of_life
+from accounts.mail.refusals import note_sign_of_life
 from accounts.models import MailTopic, User
 from accounts.name_changes import FORMER_NAMES_HELD, RENAMES
-from accounts.name_form import NameForm
 from accounts.preferences import PreferencesForm
 from web.double_submit import safe_to_repeat
 

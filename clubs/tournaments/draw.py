@@ -2,8 +2,9 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -13,10 +14,10 @@ from clubs.tournaments import dates, notices
 from clubs.tournaments.pools.blocked_pairs import keep_apart
 from clubs.tournaments.pools.divisions import divide
 from clubs.tournaments.pools.schedule import games_each, pool_sizes, schedule
-from clubs.tournaments.season_order import ladder
-from clubs.tournaments.standings import Standings
+from clubs.tournaments.queries import last_season
+from clubs.tournaments.standings import Standings, standings
 from games.lobby.arranged import room_for
-from games.models import Block
+from games.models import Block, Career
 
 _Users = dict[int, int]  # by the id of their entry
 
@@ -139,4 +140,25 @@ def _write(tournament: Tournament, drawn: Sequence[Sequence[int]], after: int = 
         Fixture(pool=pool, number=number, lineup=[pool.members[each] for each in lineup])
         for pool in pools
         for number, lineup in enumerate(schedule(len(pool.members), tournament.seats), 1)
+    )
+
+
+class Ladder(NamedTuple):
+    """Where a season's entrants stand, by the ids of users, since an entry is for one season."""
+
+    before: list[list[int]]  # last season's divisions, best first
+    moved: dict[int, int]  # as its tables and mails said
+    playing: list[int]  # the highest rating first
+
+
+def ladder(season: Tournament, users: Mapping[int, int]) -> Ladder:
+    """Returns where the entrants stand. `users` maps each entry's id to its user's."""
+    last = last_season(season)
+    divisions = [division.rows for division in standings(last).pools] if last else []
+    careers = Career.objects.filter(user__in=list(users.values()), rating__isnull=False)
+    rated = careers.order_by("-rating", "user").values_list("user", flat=True)
+    return Ladder(
+        [[row.user_id for row in rows] for rows in divisions],
+        {row.user_id: row.move for rows in divisions for row in rows},
+        list(dict.fromkeys([*rated, *users.values()])),
     )

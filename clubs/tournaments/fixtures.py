@@ -6,9 +6,9 @@ from dataclasses import replace
 from django.db import connection
 from django.utils import timezone
 
+from clubs.locking import locked_tournament
 from clubs.models import Entry, Fixture, Tournament
 from clubs.tournaments import notices
-from clubs.tournaments.locking import locked_tournament
 from clubs.tournaments.queries import fixtures_of, pool_name
 from games.engine.errors import Refusal
 from games.lobby import arranged

@@ -1,9 +1,9 @@
 """Carries out and logs what staff do about a tournament."""
 
 from accounts.models import User
+from clubs.locking import locked_tournament
 from clubs.models import Tournament
 from clubs.tournaments import seasons, tournament_changes
-from clubs.tournaments.locking import locked_tournament
 from games.engine.errors import Refusal
 from games.models import StaffAction
 from games.models.moderation import MAX_REASON_LENGTH

@@ -7,9 +7,9 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from clubs.locking import locked_tournament
 from clubs.models import Fixture, Tournament
 from clubs.tournaments import draw, fixtures, leavers, seasons
-from clubs.tournaments.locking import locked_tournament
 from clubs.tournaments.queries import leavers_still_seated
 from clubs.tournaments.standings import standings
 from games.lobby import arranged

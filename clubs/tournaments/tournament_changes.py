@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.rate_limits import Limit
 from clubs.access import is_member, is_organiser
+from clubs.locking import locked_tournament
 from clubs.models import Club, Entry, League, Tournament
 from clubs.models.tournament import (
     LONGEST_WAIT,
@@ -19,7 +20,6 @@ from clubs.models.tournament import (
     USUAL_WAIT,
 )
 from clubs.tournaments import dates, draw, fixtures, leavers, notices, seasons
-from clubs.tournaments.locking import locked_tournament
 from clubs.tournaments.queries import may_run, yet_to_confirm
 from games.engine.board_format import board_to_json
 from games.engine.errors import Refusal

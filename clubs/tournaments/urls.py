@@ -2,16 +2,16 @@
 
 from django.urls import path
 
-from clubs.tournaments import organiser_views, staff_views, views
+from clubs.tournaments import staff_views, views
 from clubs.tournaments.views import results_file
 
 urlpatterns = [
     path("tournaments/", views.of_site, name="tournaments"),
-    path("tournaments/new/", organiser_views.for_site, name="new_tournament"),
-    path("tournaments/new/dates/", organiser_views.dates, name="new_tournament_dates"),
+    path("tournaments/new/", views.for_site, name="new_tournament"),
+    path("tournaments/new/dates/", views.dates, name="new_tournament_dates"),
     path("tournaments/<tournament_id>/", views.page, name="tournament"),
     path("clubs/<club_id>/tournaments/", views.of_club, name="club_tournaments"),
-    path("clubs/<club_id>/tournaments/new/", organiser_views.for_club, name="new_club_tournament"),
+    path("clubs/<club_id>/tournaments/new/", views.for_club, name="new_club_tournament"),
     path("staff/tournaments/", staff_views.tournament_list, name="staff_tournaments"),
     path(
         "staff/tournaments/<tournament_id>/",

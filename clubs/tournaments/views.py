@@ -17,10 +17,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.guests import account_required, signed_in_user
 from accounts.links import site_link
-from clubs.guards import Visit, members_page
-from clubs.models import Entry, Tournament
+from accounts.rate_limits import RateLimited
+from clubs.guards import Visit, members_page, organisers_page
+from clubs.models import Club, Entry, Tournament
 from clubs.tournaments import tournament_changes
-from clubs.tournaments.cross_table import cross_table
+from clubs.tournaments.forms import DatesForm, TournamentForm
 from clubs.tournaments.pools.points import POINTS
 from clubs.tournaments.queries import (
     entry_of,
@@ -31,10 +32,11 @@ from clubs.tournaments.queries import (
     visible_tournaments,
     yet_to_confirm,
 )
-from clubs.tournaments.standings import PoolTable, Row, Standings, standings
+from clubs.tournaments.standings import PoolTable, Row, Standings, cross_table, standings
 from games.engine.errors import Refusal
 from games.engine.rules import PACES
 from games.history.downloads import csv_lines
+from games.lobby.map_queries import maps_for
 
 _A_PAGE = 50
 _TOURNAMENTS_A_PAGE = 20
@@ -188,3 +190,48 @@ def _csv_row(stage: str, row: Row) -> tuple[object, ...]:
     places = " ".join(f"{cell.game_id}:{cell.place}" for cell in row.cells if cell and cell.place)
     figures = (row.points, row.wins, row.tie_break, row.played, row.games)
     return stage, row.place, row.name, *figures, row.left, places
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def for_site(request: HttpRequest) -> HttpResponse:
+    return _form_page(request, None)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@organisers_page
+def for_club(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return _form_page(request, visit.club)
+
+
+@require_safe
+@account_required
+def dates(request: HttpRequest) -> HttpResponse:
+    forecast = DatesForm(request.GET, maps=maps_for(request.user.pk))
+    return render(request, "clubs/tournaments/_forecast.html", {"forecast": forecast})
+
+
+def _form_page(request: HttpRequest, club: Club | None) -> HttpResponse:
+    user = signed_in_user(request)
+    form = TournamentForm(request.POST or None, maps=maps_for(user.pk))
+    if "forecast" in request.POST:  # the button that stands in for the script
+        form.fields["name"].required = False
+    elif form.is_valid():
+        try:
+            return redirect(tournament_changes.create(user, _terms(form), club))
+        except (Refusal, RateLimited) as refusal:
+            form.add_error(None, str(refusal))
+    context = {"form": form, "forecast": form.forecast, "club": club}
+    return render(request, "clubs/tournaments/new.html", context)
+
+
+def _terms(form: TournamentForm) -> tournament_changes.Terms:
+    data = form.cleaned_data
+    return tournament_changes.Terms(
+        name=data["name"],
+        setup=form.setup,
+        starts_at=data["starts_at"],
+        pool_size=data["pool_size"],
+        has_final=data["kind"] == "final",
+        is_league=data["kind"] == "league",
+    )

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from domination_site import environment
-from domination_site.doctor.findings import Failure, Note, first_line
+from domination_site.doctor import Failure, Note, first_line
 
 _HEADER = "Domination-Doctor"
 _FORGED = "192.0.2.1"  # reserved for examples, so no real visitor has it
@@ -31,7 +31,7 @@ class _Seen(NamedTuple):
     proxies: int
 
 
-def answering_the_doctor(view: _View) -> _View:
+def with_doctor_header(view: _View) -> _View:
     @wraps(view)
     def answer(request: HttpRequest) -> HttpResponse:
         response = view(request)

@@ -1,6 +1,6 @@
 """Checks push and chat by how players' targets have answered, as it has none of its own."""
 
-from domination_site.doctor.findings import Failure, Note
+from domination_site.doctor import Failure, Note
 from domination_site.doctor.storage import has_current_tables
 from games.notices.channel import Channel
 from games.notices.channel import Failure as ChannelFailure

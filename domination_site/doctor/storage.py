@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 
 from domination_site import environment, start_up
-from domination_site.doctor.findings import Failure, Note, first_line
+from domination_site.doctor import Failure, Note, first_line
 from web.request_limits import MEGABYTE
 
 _LITTLE_ROOM = 100 * MEGABYTE

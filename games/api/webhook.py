@@ -36,7 +36,7 @@ def set_webhook(request: HttpRequest, body: NewWebhook) -> Webhook:
     """Sends a test message, and keeps the address only if that was taken."""
     user = caller(request)
     try:
-        hook = hooks.proven(user, body.url, body.kind or "")
+        hook = hooks.make_hook(user, body.url, body.kind or "")
     except Unusable as error:
         raise Refusal("unusable_webhook", str(error)) from None
     connecting.set_own(user, hook)

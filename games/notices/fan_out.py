@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.models import QuerySet
 
 from games.models import Delivery, GeneralNotice, Notice, Target
 from games.notices.registry import by_name
-from games.notices.target_locks import hold
 
 _BATCH = 500
 
@@ -57,8 +57,32 @@ def fan_out_general_notices(general_notices: Sequence[GeneralNotice]) -> None:
 
 def _targets_of(user_ids: Iterable[int]) -> list[Target]:
     live = Target.objects.filter(channel__in=by_name(), switched_off_at=None)
-    return hold(live.filter(user__in=set(user_ids)).select_related("user").order_by("pk"))
+    return lock_targets(live.filter(user__in=set(user_ids)).select_related("user").order_by("pk"))
 
 
 def _takes(target: Target, topic: str) -> bool:
     return bool(target.user and target.user._wants(topic, by=by_name()[target.channel].column))
+
+
+def lock_targets(targets: QuerySet[Target]) -> list[Target]:
+    """Keeps the targets from deletion until the transaction ends. Leaves out any that is going.
+
+    It waits for nobody, so it may be called under any lock. Django has no word for this one.
+    """
+    found = list(targets)
+    if not (found and connection.features.has_select_for_update):
+        return found
+    sql, values = (
+        Target.objects.filter(pk__in=[each.pk for each in found])
+        .values("pk")
+        .query.sql_with_params()
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(f"{sql} FOR KEY SHARE SKIP LOCKED", values)
+        held = {pk for (pk,) in cursor.fetchall()}
+    return [each for each in found if each.pk in held]
+
+
+def before_target_is_deleted(instance: Target, **_: object) -> None:
+    """Waits for whoever holds it, so that their deliveries are deleted with it."""
+    list(Target.objects.filter(pk=instance.pk).select_for_update().values("pk"))

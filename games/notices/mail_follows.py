@@ -11,8 +11,7 @@ from accounts.models import MailTopic, SendStatus
 from accounts.outbox import HeldBack
 from games.models import Delivery, Game, GeneralNotice, Notice
 from games.notices.fan_out import fan_out
-from games.notices.recheck import to_mail
-from games.notices.routes import alike
+from games.notices.recheck import alike, seat_notices_to_send
 from games.play.seat_notice_text import asks_for_answer
 from games.store.table import Table
 
@@ -69,7 +68,7 @@ def general_notice_is_told_elsewhere(general_notice: GeneralNotice) -> bool:
 
 def _awaits_an_answer(notice: Notice, table: Table) -> bool:
     if notice.topic == MailTopic.NEWS and (player := table.player_of(notice.user_id)):
-        return asks_for_answer(to_mail(notice, table, player))
+        return asks_for_answer(seat_notices_to_send(notice, table, player))
     return notice.topic in _AWAIT_AN_ANSWER
 
 

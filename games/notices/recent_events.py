@@ -1,9 +1,13 @@
 """Tells what happened since the reader last moved, cut to what fits a phone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from games.engine.events import Event
+from accounts.text_direction import isolated
+from games.drawing.marks import Marks, marks_of
+from games.engine.cards import listed
+from games.engine.events import Attacked, Event
+from games.engine.state import State
 from games.models import Actor, Player
 from games.narration import Line, Weight
 from games.store.log import standing_actions
@@ -12,6 +16,7 @@ from games.store.table import Table
 
 _MOST_ACTIONS = 300
 _FILLER = ("turn_ended", "combat_began")
+_MOST_NAMED = 3
 
 
 class Story(NamedTuple):
@@ -47,3 +52,66 @@ def _since_last_move(table: Table, player: Player) -> list[tuple[list[Event], st
     """Returns each action's events, actor and seat."""
     since = standing_actions(table.game).filter(seq__gt=table.story_start(player))
     return list(since.reverse().values_list("events", "actor", "seat")[:_MOST_ACTIONS])[::-1]
+
+
+class BoardPicture(NamedTuple):
+    """The board to draw, and the words that stand for it when pictures are off."""
+
+    state: State
+    marks: Marks
+    changed: str
+
+
+def lead_and_view(table: Table, player: Player, story: Story) -> tuple[str, BoardPicture]:
+    assert player.seat is not None
+    marks = marks_of(story.events)
+    # At this size, voyages would bury the map.
+    marks.arrows = [arrow for arrow in marks.arrows if arrow.kind != "sailed"]
+    changed = [island for island, mark in marks.islands.items() if mark == "changed"]
+    view = BoardPicture(table.state, marks, _islands(table.state, changed))
+    return next(leads(story.unheard, table.state, table.names, player.seat), ""), view
+
+
+def leads(
+    events: Sequence[Event], state: State, names: Sequence[str], reader: int
+) -> Iterator[str]:
+    """Yields sentences that could open the notice, the most important first."""
+    battles = [each for each in events if each["kind"] == "attacked" and each["seat"] != reader]
+    suffered = [each for each in battles if each["defender"] == reader]
+    sieges = [each for each in suffered if each["against"] == "castle"]
+    if sieges and sieges[-1]["won"]:
+        yield f"{names[sieges[-1]['seat']]} took your castle."
+    if sieges:
+        yield f"{_attackers(sieges, names)} attacked your castle and lost."
+    if taken := [each for each in suffered if each["won"]]:
+        yield f"{_attackers(taken, names)} took {_targets(taken, state)} from you."
+    for event in reversed(events):
+        if event["kind"] == "eliminated" and event["seat"] != reader:
+            victor = "You" if event["by"] == reader else names[event["by"]]
+            yield f"{victor} took {names[event['seat']]}’s castle."
+        elif event["kind"] == "resigned" and event["seat"] != reader:
+            yield f"{names[event['seat']]} is out of the game."
+    if suffered:
+        yield f"{_attackers(suffered, names)} attacked {_targets(suffered, state)} and lost."
+    if won := [each for each in battles if each["won"]]:
+        attacker, defender = names[won[-1]["seat"]], names[won[-1]["defender"]]
+        yield f"{attacker} took {_targets(won[-1:], state)} from {defender}."
+    paid = [each for each in events if each["kind"] == "paid" and each["seat"] == reader]
+    if cards := sum(each["count"] for each in paid):
+        islands = _islands(state, [each["island"] for each in paid])
+        yield f"{islands} paid you {cards} card{'s' * (cards > 1)}."
+
+
+def _attackers(battles: Sequence[Attacked], names: Sequence[str]) -> str:
+    return listed([names[seat] for seat in dict.fromkeys(each["seat"] for each in battles)])
+
+
+def _targets(battles: Sequence[Attacked], state: State) -> str:
+    return _islands(state, [each["target"] for each in battles])
+
+
+def _islands(state: State, islands: Sequence[str]) -> str:
+    names = [isolated(state.board.islands[island].name) for island in dict.fromkeys(islands)]
+    if len(names) > _MOST_NAMED + 1:
+        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} other islands"]
+    return listed(names)

@@ -3,16 +3,16 @@
 from datetime import timedelta
 
 from allauth.account.models import EmailAddress
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from accounts.mail.queue import NotYet
-from accounts.models import MailTopic, SendStatus, User
+from accounts.models import MailChoice, MailTopic, SendStatus, User
 from games.lobby.lost_seats import lost_seat
 from games.lobby.settings_queries import seats_free
 from games.lobby.stopped_addresses import is_stopped
-from games.models import Actor, Notice, Offer, Player, Status
-from games.notices.routes import alike, is_wanted, last_told, sent_alike, was_called_to_turn
-from games.play.seat_notice_text import still_true
+from games.models import Actor, Delivery, Notice, Offer, Player, Status
+from games.play.seat_notice_text import WENT_OUT, still_true
 from games.store.access import seatless_host
 from games.store.blocks import blocked_between, blocked_ids, is_kept_out, without_blocked
 from games.store.held_seats import meant_for
@@ -86,7 +86,7 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
             return notice.occasion in waiting and not _was_told_of_offers(notice)
         case MailTopic.NEWS:
             superseded = alike(notice).filter(occasion__gt=notice.occasion)
-            return not superseded.exists() and bool(to_mail(notice, table, player))
+            return not superseded.exists() and bool(seat_notices_to_send(notice, table, player))
         case MailTopic.START:
             return not table.game.is_over
         case MailTopic.KNOCKED_OUT:
@@ -153,7 +153,7 @@ def _was_told_of_offers(notice: Notice) -> bool:
     )
 
 
-def to_mail(notice: Notice, table: Table, player: Player) -> list[SeatNotice]:
+def seat_notices_to_send(notice: Notice, table: Table, player: Player) -> list[SeatNotice]:
     told = last_told(notice)
     blocked = blocked_ids(notice.user)
     wants_offers = is_wanted(notice, MailTopic.OFFER)
@@ -166,3 +166,42 @@ def to_mail(notice: Notice, table: Table, player: Player) -> list[SeatNotice]:
         and (each.by not in blocked or each.kind in _PAST_A_BLOCK)
         and (wants_offers or each.kind not in _ABOUT_OFFERS)
     ]
+
+
+def is_wanted(notice: Notice, topic: MailTopic) -> bool:
+    if notice.route:
+        return notice.user._wants(topic, by=notice.route.column)
+    return notice.user.mail_choice(topic) != MailChoice.NEVER
+
+
+def sent_alike(notice: Notice) -> QuerySet[Notice] | QuerySet[Delivery]:
+    """Finds what has gone the same way about the same game and topic."""
+    if notice.route:
+        sent = Delivery.objects.filter(target=notice.route.target_id, outcome=SendStatus.SENT)
+        return sent.filter(notice__in=alike(notice))
+    return alike(notice).filter(outcome=SendStatus.SENT)
+
+
+def was_called_to_turn(notice: Notice) -> bool:
+    """Says whether a call or a reminder for its turn has gone the same way."""
+    calls = Notice.objects.filter(game=notice.game_id, user=notice.user_id, seq=notice.seq)
+    calls = calls.filter(topic__in=(MailTopic.TURN, MailTopic.REMINDER))
+    if notice.route:
+        way = {
+            "deliveries__target": notice.route.target_id,
+            "deliveries__outcome": SendStatus.SENT,
+        }
+        return calls.filter(**way).exists()
+    return calls.filter(outcome=SendStatus.SENT).exists()
+
+
+def last_told(notice: Notice) -> int:
+    """Returns the latest occasion that this way has no need to bring again."""
+    went = WENT_OUT | Q(outcome=SendStatus.ELSEWHERE)
+    if notice.route:
+        went = Q(deliveries__target=notice.route.target_id, deliveries__outcome=SendStatus.SENT)
+    return int(alike(notice).filter(went).aggregate(last=Max("occasion", default=0))["last"])
+
+
+def alike(notice: Notice) -> QuerySet[Notice]:
+    return Notice.objects.filter(game=notice.game_id, user=notice.user_id, topic=notice.topic)

@@ -13,7 +13,7 @@ from games.models import Delivery, GeneralNotice, Notice
 from games.models.notices import Route
 from games.notices import recheck
 from games.notices.channel import Channel, ShortText
-from games.notices.routes import sent_alike
+from games.notices.recheck import sent_alike
 from games.notices.text import NoticeText, text_of_notice
 from games.play.clocks.breaks import Breaks
 from games.store import presence

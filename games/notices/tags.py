@@ -12,7 +12,7 @@ from games.notices import reach
 from games.notices.chat.queries import own_hook
 from games.notices.push import devices
 from games.notices.registry import by_name
-from games.notices.test_message import targets_of
+from games.notices.target_health import targets_of
 
 register = template.Library()
 

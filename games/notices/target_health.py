@@ -5,10 +5,14 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.links import site_link
+from accounts.models import User
 from accounts.outbox import back_off, reason
+from games.lobby.lists import count_awaited
 from games.models import Target
-from games.notices.channel import Channel, Failure, Gone, Retry
+from games.notices.channel import Channel, Failure, Gone, Retry, ShortText
 from games.notices.reach import warn_if_last
+from games.notices.registry import by_name
 from games.notices.status import status_of
 
 # Both, so that neither a burst of notices nor an hour's outage costs anyone a target.
@@ -42,3 +46,30 @@ def note_failure(channel: Channel, target: Target, failure: Failure) -> None:
         with transaction.atomic():
             channel.give_up(target, reason(failure))
             warn_if_last(target)
+
+
+def targets_of(user: User) -> list[Target]:
+    """Returns the user's targets that are switched on, the working ones first."""
+    live = user.targets.filter(channel__in=by_name(), switched_off_at=None)
+    return list(live.order_by("failures", "pk"))
+
+
+def send_test(target: Target, message: ShortText | None = None) -> str:
+    """Sends a test, and returns what went wrong or "". The target need not be saved yet."""
+    channel = by_name()[target.channel]
+    message = message or ShortText(
+        "A test from Domination",
+        "It works. News of your games will come here.",
+        site_link("my_games"),
+        games_waiting=count_awaited(target.user_id) if target.user_id else 0,
+    )
+    try:
+        channel.send(target, message)
+    except Failure as failure:
+        if target.pk and isinstance(failure, Gone) and not target.switched_off_at:
+            note_failure(channel, target, failure)
+        return reason(failure)
+    if target.pk:
+        note_success(target)
+        Target.objects.filter(pk=target.pk).update(switched_off_at=None)
+    return ""

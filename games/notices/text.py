@@ -19,9 +19,8 @@ from games.lobby.settings_queries import seats_free
 from games.models import Cause, Ending, Notice, OrdersStop, Player
 from games.models.limits import MISSES_TO_FORFEIT, OPEN_FOR
 from games.narration import Narrator
-from games.notices.main_event import View, lead_and_view
-from games.notices.recent_events import Story, story_for
-from games.notices.recheck import offers_awaiting, to_mail
+from games.notices.recent_events import BoardPicture, Story, lead_and_view, story_for
+from games.notices.recheck import offers_awaiting, seat_notices_to_send
 from games.play import result_text
 from games.play.autopilot.plan_queries import why_called
 from games.play.clocks.missed_turns import Penalty, of_next_miss
@@ -67,7 +66,7 @@ class NoticeText:
     link: str = ""
     can_be_muted: bool = True
     lead: str = ""  # the one thing in the story that matters most
-    view: View | None = None
+    view: BoardPicture | None = None
     review_link: str = ""
 
 
@@ -234,7 +233,7 @@ def _end(notice: Notice, table: Table, player: Player) -> NoticeText:
 
 
 def _seat_notices(notice: Notice, table: Table, player: Player) -> NoticeText:
-    seat_notices = to_mail(notice, table, player)
+    seat_notices = seat_notices_to_send(notice, table, player)
     return NoticeText(
         headline(seat_notices), sentences(seat_notices, table.game, table.players, player)
     )

@@ -13,8 +13,8 @@ from django.test import Client
 
 from accounts import names
 from accounts.cleanup import tidy
+from accounts.forms import NameForm
 from accounts.models import FormerName, User
-from accounts.name_form import NameForm
 from games.lobby import invitations, seating
 from games.models.setup import Setup
 from games.players.erasure import delete_account

@@ -28,7 +28,7 @@ class Phones:
 
     def _hook(self, user, channel):
         app = _APPS[user.pk % len(_APPS)]
-        hook = hooks.proven(user, self.chat.url(channel, app), app)
+        hook = hooks.make_hook(user, self.chat.url(channel, app), app)
         self.chat.posts.clear()  # its test
         return hook
 

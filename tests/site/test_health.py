@@ -4,14 +4,14 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.db import connection
 
-from domination_site import health
+from domination_site import views as domination_site_views
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture(autouse=True)
 def never_asked_before(monkeypatch):
-    monkeypatch.setattr(health, "_next_write", 0.0)
+    monkeypatch.setattr(domination_site_views, "_next_write", 0.0)
 
 
 def execute(statement):
@@ -43,7 +43,7 @@ def test_a_full_disk_counts_if_the_database_is_on_it(client, monkeypatch):
 
 
 def test_a_flood_of_questions_makes_one_write(client, monkeypatch, django_assert_num_queries):
-    monkeypatch.setattr(health, "_WRITE_EVERY_SECONDS", 3600)
+    monkeypatch.setattr(domination_site_views, "_WRITE_EVERY_SECONDS", 3600)
     client.get("/healthz")
     with django_assert_num_queries(1):
         assert client.get("/healthz").status_code == 200

@@ -20,9 +20,8 @@ from accounts.mail.inbox.bounces import failure_in, returned_token
 from accounts.mail.inbox.incoming import Incoming, parse
 from accounts.mail.inbox.mailbox import LoginRefused, Mailbox, MailboxUnavailable, open_mailbox
 from accounts.mail.inbox.sent import reply_address_in, sent_with_token, shown_to_arrive
-from accounts.mail.refusals import note_failure
+from accounts.mail.refusals import note_failure, note_sign_of_life
 from accounts.mail.server import note_refusal
-from accounts.mail.signs_of_life import note_sign_of_life
 from accounts.models import InboxState
 
 logger = logging.getLogger(__name__)

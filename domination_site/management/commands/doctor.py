@@ -11,12 +11,10 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandParser
 from django.core.validators import validate_email
 
-from domination_site.doctor import storage
+from domination_site.doctor import Failure, Note, first_line, storage
 from domination_site.doctor.address import check_address
 from domination_site.doctor.channels import check_channel
-from domination_site.doctor.findings import Failure, Note, first_line
-from domination_site.doctor.inbox import check_inbox
-from domination_site.doctor.mail import check_mail
+from domination_site.doctor.mail import check_inbox, check_mail
 from games.notices.registry import CHANNELS
 
 

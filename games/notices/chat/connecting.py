@@ -54,7 +54,7 @@ def disconnect(game_id: str, user: User, hook_id: str) -> None:
         _tell_players(table, Kind.CHANNEL_DISCONNECTED, user)
 
 
-def carry_over(old: Table, rematch: Game, **_: object) -> None:
+def copy_to_rematch(old: Table, rematch: Game, **_: object) -> None:
     """Copies the table's hook to its rematch, where it works once its owner has sat down."""
     if (hook := hook_of(old)) and not hook.switched_off_at:
         same = ("channel", "address", "label", "details", "added_by", "last_sent_at")

@@ -13,14 +13,14 @@ from games.notices.channel import Gone, ShortText
 from games.notices.chat import NAME
 from games.notices.chat.addresses import APPS, Unusable, recognise
 from games.notices.chat.channel import Chat
-from games.notices.target_locks import hold
-from games.notices.test_message import send_test
+from games.notices.fan_out import lock_targets
+from games.notices.target_health import send_test
 
 TESTS = Limit("hook-tests", 20, timedelta(hours=1), "You have sent many test messages.")
 _ACCOUNT_CHANGED = "Your sign-in details changed, so check that this address is yours."
 
 
-def proven(user: User, pasted: str, kind: str = "", greeting: ShortText | None = None) -> Target:
+def make_hook(user: User, pasted: str, kind: str = "", greeting: ShortText | None = None) -> Target:
     """Returns an unsaved hook whose app has taken a test message. Raises Unusable or RateLimited.
 
     It uses the network, so it is for a view, outside any transaction. To keep it, set its `user`;
@@ -53,7 +53,7 @@ def on_credentials_ended(user: User, **_: object) -> None:
 @transaction.atomic
 def post(hook: Target, occasion: str, message: ShortText) -> None:
     """Queues a message to the hook in the caller's transaction, once for each `occasion`."""
-    if not hold(Target.objects.filter(pk=hook.pk)):
+    if not lock_targets(Target.objects.filter(pk=hook.pk)):
         return
     words = {name: getattr(message, name) for name in ("headline", "text", "link")}
     delivery = Delivery(target=hook, channel=NAME, occasion=occasion, data={"message": words})

@@ -115,7 +115,7 @@ def connect(
         return False
     url, kind = form.cleaned_data["url"], form.cleaned_data["kind"]
     try:
-        hook = hooks.proven(signed_in_user(request), url, kind, greeting)
+        hook = hooks.make_hook(signed_in_user(request), url, kind, greeting)
     except (Unusable, RateLimited) as error:
         form.asks_kind = bool(kind) or isinstance(error, UnknownApp)
         form.add_error("url", str(error))

@@ -27,7 +27,7 @@ _CARD_COLOURS = {
 }
 
 
-def letter(notice: Notice, notice_text: NoticeText) -> Mail:
+def notice_mail(notice: Notice, notice_text: NoticeText) -> Mail:
     subscription = Subscription(notice.user, notice.topic)
     # Every mail of a game answers one that was never sent, so none depends on another arriving.
     thread = message_id(f"game.{notice.game_id}")
@@ -73,7 +73,7 @@ def _picture(notice: Notice, notice_text: NoticeText) -> Drawn | None:
         return None
 
 
-def digest_letter(digest: Digest, notice_texts: list[NoticeText]) -> Mail:
+def digest_mail(digest: Digest, notice_texts: list[NoticeText]) -> Mail:
     subscription = Subscription(digest.user, DIGEST)
     name = f"digest.{digest.pk}.{digest.morning:%Y%m%d}"
     headers = {"Message-ID": message_id(name), **subscription.headers}

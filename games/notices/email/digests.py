@@ -10,7 +10,7 @@ from accounts.mail.compose import Mail
 from accounts.models import MailChoice, MailTopic, SendStatus, User
 from games.models import Digest, Game, Notice
 from games.notices import recheck
-from games.notices.email.compose import digest_letter
+from games.notices.email.compose import digest_mail
 from games.notices.text import NoticeText, text_of_notice
 from games.store.table import load_table
 
@@ -47,7 +47,7 @@ def prepare_digest(digest: Digest) -> Mail | SendStatus:
             topic = MailTopic.TURN if notice.topic == MailTopic.REMINDER else notice.topic
             latest[notice.game_id, topic] = notice_text
     turns_first = sorted(latest.values(), key=lambda notice_text: not notice_text.deadline)
-    return digest_letter(digest, turns_first) if turns_first else SendStatus.STALE
+    return digest_mail(digest, turns_first) if turns_first else SendStatus.STALE
 
 
 def _text_if_true(notice: Notice) -> NoticeText | None:

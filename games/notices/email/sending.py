@@ -1,17 +1,22 @@
 """Rechecks and sends all the mail that is due."""
 
+from django.utils import timezone
+
 from accounts import address_claims
+from accounts.links import through_sign_in
 from accounts.mail.account_mail import prepare_account_mail
-from accounts.mail.compose import Mail
+from accounts.mail.compose import Mail, compose, message_id
 from accounts.mail.queue import Round
-from accounts.models import AccountMail, MailTopic, SendStatus
+from accounts.mail.unsubscribe import Subscription
+from accounts.models import AccountMail, MailChoice, MailTopic, SendStatus
+from accounts.outbox import HeldBack
 from games.models import Digest, GeneralNotice, InvitationMail, Notice
 from games.notices import recheck
-from games.notices.email.compose import letter
-from games.notices.email.digests import hand_to_digest, prepare_digest
-from games.notices.email.general import prepare_general_notice
+from games.notices.email.compose import footer, notice_mail
+from games.notices.email.digests import hand_to_digest, next_morning, prepare_digest
 from games.notices.email.invitations import prepare_invitation
-from games.notices.mail_follows import is_told_elsewhere
+from games.notices.mail_follows import general_notice_is_told_elsewhere, is_told_elsewhere
+from games.notices.recheck import can_be_mailed
 from games.notices.text import text_of_notice
 from games.store.table import load_table
 
@@ -41,7 +46,7 @@ def _prepare_notice(notice: Notice) -> Mail | SendStatus:
         return SendStatus.IN_DIGEST
     if is_told_elsewhere(notice, table):
         return SendStatus.ELSEWHERE
-    return letter(notice, text_of_notice(notice, table))
+    return notice_mail(notice, text_of_notice(notice, table))
 
 
 def _remind_guest(notice: Notice) -> SendStatus:
@@ -53,3 +58,24 @@ def _remind_guest(notice: Notice) -> SendStatus:
     if notice.topic == MailTopic.TURN and sum(not each.bot for each in table.players) > 1:
         address_claims.repeat_once(notice.user)
     return SendStatus.UNWANTED
+
+
+def prepare_general_notice(general_notice: GeneralNotice) -> Mail | SendStatus:
+    user = general_notice.user
+    choice = user.mail_choice(MailTopic(general_notice.topic))
+    if choice == MailChoice.NEVER or not can_be_mailed(user):
+        return SendStatus.UNWANTED
+    morning = next_morning(user, after=general_notice.created_at)
+    if choice == MailChoice.DIGEST and morning > timezone.now():
+        raise HeldBack(morning)
+    if general_notice_is_told_elsewhere(general_notice):
+        return SendStatus.ELSEWHERE
+    subscription = Subscription(user, general_notice.topic)
+    headers = {"Message-ID": message_id(f"bulletin.{general_notice.pk}"), **subscription.headers}
+    context = {
+        "text": general_notice.text,
+        "button": general_notice.button,
+        "link": through_sign_in(general_notice.url),
+        **footer(subscription),
+    }
+    return compose(user.email, general_notice.subject, "general_notice", context, headers)

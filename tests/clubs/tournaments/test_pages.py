@@ -8,9 +8,8 @@ from django.test.utils import CaptureQueriesContext
 
 from clubs.models import Tournament
 from clubs.tournaments import tournament_changes
-from clubs.tournaments.cross_table import cross_table
 from clubs.tournaments.queries import game_ids, next_season
-from clubs.tournaments.standings import standings
+from clubs.tournaments.standings import cross_table, standings
 from games.models import GeneralNotice, StaffAction
 from tests.clubs.test_club_privacy import paths
 from tests.support.clubs import browser_of, club_of

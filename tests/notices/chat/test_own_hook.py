@@ -169,7 +169,7 @@ def test_a_failing_hook_is_switched_off_and_its_owner_mailed_once(
 def test_a_group_without_a_game_is_posted_to_once_and_after_the_wait_asked_for(
     chat_service, time_machine
 ):
-    hook = hooks.proven(make_user("red"), chat_service.url("club"))
+    hook = hooks.make_hook(make_user("red"), chat_service.url("club"))
     hook.added_by, hook.details["page"] = make_user("red"), "/club/"
     hook.save()
     chat_service.answers["club"], chat_service.retry_after = 429, 120

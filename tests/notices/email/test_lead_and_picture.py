@@ -14,7 +14,7 @@ from games.engine.state import Holding
 from games.maps import built_in_maps
 from games.notices.email import compose
 from games.notices.email.sending import send_due
-from games.notices.main_event import leads as _leads
+from games.notices.recent_events import leads as _leads
 from tests.support.big import big_board
 from tests.support.games import act, arrange, load_dice, pass_turn, past_setup, run_out_of_time
 from tests.support.mail import delivered, without_mail_so_far

@@ -10,8 +10,7 @@ from django.utils import timezone
 
 from accounts.mail.inbox.reading import claim, inbox_state
 from domination_site import environment
-from domination_site.doctor import inbox
-from domination_site.doctor.findings import Failure
+from domination_site.doctor import Failure, mail
 from games.staff.status import site_status
 from tests.notices.inbox.mails import SENDER, read_mailbox
 from tests.support.mail import member
@@ -30,9 +29,9 @@ def test_the_certificate_is_checked(imap, set_imap_url, monkeypatch, scheme):
     port = imap.tls_port if scheme == "imaps" else imap.port
     set_imap_url(imap.url_with(scheme, f"localhost:{port}"))
     with pytest.raises(Failure, match="SSL_CERT_FILE"):
-        inbox.check_inbox(may_send=False)
+        mail.check_inbox(may_send=False)
     monkeypatch.setenv("SSL_CERT_FILE", str(imap.certificate))
-    assert "over TLS, opens INBOX" in inbox.check_inbox(may_send=False)
+    assert "over TLS, opens INBOX" in mail.check_inbox(may_send=False)
 
 
 def test_a_wrong_password_is_reported_and_not_tried_too_often(imap, set_imap_url, client, capsys):
@@ -100,12 +99,12 @@ def test_a_mended_setting_reads_what_came_meanwhile_and_no_more(imap, set_imap_u
 
 
 def test_the_doctor_follows_a_mail_to_a_reply_address(imap, smtp, monkeypatch):
-    monkeypatch.setattr(inbox, "_TRIES", 2)
-    monkeypatch.setattr(inbox, "_SECONDS_BETWEEN_TRIES", 0)
+    monkeypatch.setattr(mail, "_TRIES", 2)
+    monkeypatch.setattr(mail, "_SECONDS_BETWEEN_TRIES", 0)
     with pytest.raises(Failure, match=r"games\+doctor-.* didn't arrive"):
-        inbox.check_inbox(may_send=True)
+        mail.check_inbox(may_send=True)
     smtp.pass_on = imap.receive
-    assert "arrives there" in inbox.check_inbox(may_send=True)
+    assert "arrives there" in mail.check_inbox(may_send=True)
     assert imap.count() == 0
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from django.contrib.sessions.models import Session
 from django.db import Error, connection, transaction
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.templatetags.static import static
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -19,6 +21,23 @@ _LEAST_FREE_BYTES = 2**20
 _TRIAL_BYTES = 8192  # more than fits into a page that is partly used
 _WRITE_EVERY_SECONDS = 1  # anyone may ask, and moves must not queue behind the answers
 _next_write = 0.0
+# Every position of every game and every filter of the history has an address, which is more than
+# a small server should be asked for. The first group fetch only links that someone has pasted.
+_ROBOTS = """\
+User-agent: Discordbot
+User-agent: facebookexternalhit
+User-agent: LinkedInBot
+User-agent: Slackbot
+User-agent: TelegramBot
+User-agent: Twitterbot
+User-agent: WhatsApp
+Disallow: /accounts/
+
+User-agent: *
+Disallow: /accounts/
+Disallow: /games/
+Disallow: /history/?
+"""
 
 
 @never_cache
@@ -63,3 +82,13 @@ def _try_a_write() -> None:
             expire_date=timezone.now(),
         ).delete()
     _next_write = time.monotonic() + _WRITE_EVERY_SECONDS
+
+
+@require_safe
+def robots(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_ROBOTS, "text/plain")
+
+
+@require_safe
+def favicon(request: HttpRequest) -> HttpResponse:
+    return redirect(static("site/icon-192.png"))
