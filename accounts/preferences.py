@@ -82,7 +82,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
             self.fields[f"{column}_topics"] = forms.MultipleChoiceField(
                 required=False,
                 choices=MailTopic.choices,
-                initial=[each for each in MailTopic.values if self.instance._wants(each, column)],
+                initial=[each for each in MailTopic.values if self.instance.wants(each, column)],
             )
         if self.instance.username.startswith(names.REMOVED_PREFIX):
             self.fields["new_name"] = forms.CharField(

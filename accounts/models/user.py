@@ -163,7 +163,7 @@ class User(auth.AbstractUser):
             return next(choice for choice in MailChoice if choice in rest)
         return MailChoice(self.mail_choices.get(topic.value, MailChoice.AT_ONCE))
 
-    def _wants(self, topic: str, by: str) -> bool:
+    def wants(self, topic: str, by: str) -> bool:
         return topic not in self.quiet_topics.get(by, ())
 
 

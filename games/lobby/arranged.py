@@ -165,7 +165,7 @@ def _hears_only_of_turns(user: User) -> bool:
     choices = list(MailChoice)  # the soonest first
     if choices.index(user.mail_choice(start)) > choices.index(user.mail_choice(turn)):
         return True
-    return any(user._wants(turn, by) and not user._wants(start, by) for by in user.quiet_topics)
+    return any(user.wants(turn, by) and not user.wants(start, by) for by in user.quiet_topics)
 
 
 def games_of(audience: str) -> QuerySet[Game]:

@@ -61,7 +61,7 @@ def _targets_of(user_ids: Iterable[int]) -> list[Target]:
 
 
 def _takes(target: Target, topic: str) -> bool:
-    return bool(target.user and target.user._wants(topic, by=by_name()[target.channel].column))
+    return bool(target.user and target.user.wants(topic, by=by_name()[target.channel].column))
 
 
 def lock_targets(targets: QuerySet[Target]) -> list[Target]:

@@ -16,7 +16,7 @@ def is_called_to_turns(user: User, without: QuerySet[Target] | None = None) -> b
     if wants_mail and not user.mail_is_refused and can_be_mailed(user):
         return True
     columns = {name: channel.column for name, channel in by_name().items()}
-    ways = [name for name, column in columns.items() if user._wants(MailTopic.TURN, by=column)]
+    ways = [name for name, column in columns.items() if user.wants(MailTopic.TURN, by=column)]
     live = user.targets.filter(channel__in=ways, switched_off_at=None)
     return (live if without is None else live.exclude(pk__in=without.values("pk"))).exists()
 
@@ -26,7 +26,7 @@ def warn_if_last(lost: Target) -> None:
     user = lost.user
     if user is None or Target.objects.filter(pk=lost.pk).exists():
         return
-    relied = user._wants(MailTopic.TURN, by=by_name()[lost.channel].column)
+    relied = user.wants(MailTopic.TURN, by=by_name()[lost.channel].column)
     if relied and can_be_mailed(user) and not is_called_to_turns(user):
         context = {"device": lost.label, "link": through_sign_in(reverse("account_settings"))}
         queue_account_mail("last_device_gone", user.email, context)

@@ -170,7 +170,7 @@ def seat_notices_to_send(notice: Notice, table: Table, player: Player) -> list[S
 
 def is_wanted(notice: Notice, topic: MailTopic) -> bool:
     if notice.route:
-        return notice.user._wants(topic, by=notice.route.column)
+        return notice.user.wants(topic, by=notice.route.column)
     return notice.user.mail_choice(topic) != MailChoice.NEVER
 
 

@@ -52,7 +52,7 @@ def _of_general_notice(
 ) -> ShortText | SendStatus:
     theirs = GeneralNotice.objects.filter(user=delivery.target.user_id, user__is_active=True)
     general_notice = theirs.filter(occasion=occasion).select_related("user").first()
-    if general_notice is None or not general_notice.user._wants(
+    if general_notice is None or not general_notice.user.wants(
         general_notice.topic, by=channel.column
     ):
         return SendStatus.UNWANTED

@@ -61,7 +61,7 @@ def test_a_breach_is_seen(case, lock_breaches):
 
 def test_a_foreign_key_to_a_target_that_is_not_held_is_seen(lock_breaches, monkeypatch):
     World()
-    monkeypatch.setattr(fan_out, "hold", list)
+    monkeypatch.setattr(fan_out, "lock_targets", list)
     fan_out.fan_out(list(Notice.objects.all()))
     assert "doesn't hold" in lock_breaches.pop()
 
