@@ -84,16 +84,8 @@ TEMPLATES = [
             if (PACKAGE_DIR / "templates").is_dir()
             else PACKAGE_DIR.parent / "templates"
         ],
+        "APP_DIRS": True,
         "OPTIONS": {
-            "loaders": [
-                (
-                    "django.template.loaders.cached.Loader",
-                    [
-                        "domination_site.template_loader.Loader",
-                        "django.template.loaders.app_directories.Loader",
-                    ],
-                )
-            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

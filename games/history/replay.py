@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.utils.safestring import mark_safe
+
 from games.drawing.marks import Marks, marks_of
 from games.drawing.scenes import Step, script, script_markup
 from games.engine.state import State
@@ -72,7 +74,7 @@ def frame_at(log: Log, step: int) -> Frame:
         nearby=nearby,
         standings=_standings(state, log.narrator),
         jumps=jumps,
-        scenes=script_markup(scenes, anew=True),
+        scenes=mark_safe(script_markup(scenes, anew=True)),
     )
 
 

@@ -1,46 +1,35 @@
 import copy
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-from django.template import Context, Template
+from django.template import Context, Template, TemplateSyntaxError
+from django.template.loader import get_template
 from django.utils.autoreload import file_changed
 
-from domination_site.template_loader import unindented
-
 TEMPLATES = Path(__file__).parents[2] / "templates"
+TAG = re.compile("{%.*?%}|{{.*?}}|{#.*?#}")
+UNBREAKABLE = re.compile(r'{%((?!%}).)*%}|[\w-]+="[^"]*">?')
 
 
-@pytest.mark.parametrize(
-    ("written", "read"),
-    [
-        ("<p>\n  One\n  two.\n</p>\n", "<p>One two.</p>\n"),
-        ("<b>One</b>\n<i>two</i>", "<b>One</b> <i>two</i>"),
-        ("See\n<a href='/'>\n  this\n</a>\ntoo", "See <a href='/'>this</a> too"),
-        ("See<b>\n  this\n</b>too", "See<b> this </b>too"),
-        (
-            "A\n{% if b %}\n  b\n{% else %}\n  c\n{% endif %}\nd",
-            "A {% if b %}b{% else %}c{% endif %} d",
-        ),
-        ("A{% if b %}\n  b\n{% endif %}c", "A{% if b %} b {% endif %}c"),
-        ("{% for a in b %}\n  {{ a }}\n{% endfor %}", "{% for a in b %}{{ a }} {% endfor %}"),
-        ("<i\n  {% if a %} hidden{% endif %}>", "<i{% if a %} hidden{% endif %}>"),
-        ("A\n{% if b %} b{% endif %}c", "A {% if b %} b{% endif %}c"),
-        ("{% include 'a' with b=1\n  c=2 %}", "{% include 'a' with b=1 c=2 %}"),
-        ("<pre>if a:\n    b\n</pre>", "<pre>if a:\n    b\n</pre>"),
-        ("<textarea>\n a</textarea>", "<textarea>\n a</textarea>"),
-    ],
-)
-def test_indentation_goes_and_words_stay_apart(written, read):
-    assert unindented(written) == read
+def lines():
+    for path in sorted([*TEMPLATES.rglob("*.html"), *TEMPLATES.rglob("*.svg")]):
+        for number, line in enumerate(path.read_text().splitlines(), start=1):
+            yield f"{path.relative_to(TEMPLATES)}:{number}", line
+
+
+def test_no_tag_runs_over_a_line():
+    """Django would print it as text, and raise nothing."""
+    assert [place for place, line in lines() if re.search("{[%{#]", TAG.sub("", line))] == []
 
 
 def test_lines_stay_near_the_python_limit():
+    """A line may be longer for the sake of one tag or attribute, which can't be broken."""
     too_long = [
-        f"{path.relative_to(TEMPLATES)}:{number}"
-        for path in TEMPLATES.rglob("*.html")
-        for number, line in enumerate(path.read_text().splitlines(), start=1)
-        if len(line) > 110
+        place
+        for place, line in lines()
+        if len(line) > 110 and ".html" in place and not UNBREAKABLE.fullmatch(line.strip())
     ]
     assert too_long == []
 
@@ -56,9 +45,10 @@ def folder(settings, tmp_path):
     file_changed.send(sender=None, file_path=tmp_path / "base.html")
 
 
-def test_plain_text_is_read_as_written(folder):
-    (folder / "mail.txt").write_text("One\n\n    two\n")
-    assert Template("{% include 'mail.txt' %}").render(Context()) == "One\n\n    two\n"
+def test_an_error_names_its_true_line(folder):
+    (folder / "wrong.html").write_text("<p>\n  One\n  {% no_such_tag %}\n</p>\n")
+    with pytest.raises(TemplateSyntaxError, match="line 3"):
+        get_template("wrong.html")
 
 
 @pytest.mark.parametrize(
