@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_htmx",
+    "template_partials",
 ]
 MIDDLEWARE = [
     "web.proxies.ProxyMiddleware",

@@ -262,7 +262,7 @@ ACTS_ONCE = {
     "games/{game_id}/chat/held/": World.held_words,
     "games/{game_id}/chat/read/": World.unread,
     "games/{game_id}/notes/": lambda w: w.running(notes="Take Anvil", notes_before=""),
-    "games/{game_id}/orders/": lambda w: w.running(roll="on"),
+    "games/{game_id}/orders/": lambda w: w.seat(order_roll=True),
     "games/{game_id}/plan/": lambda w: w.running(plan="fill"),
     "games/{game_id}/option/": lambda w: w.running(option="pause"),
     "games/{game_id}/share/": lambda w: w.running(shared=1),

@@ -16,7 +16,7 @@ from games.store.table_queries import Entry
 from games.table import log, status
 from games.table.focus import Focus
 from games.table.page import board_marks, open_moves, threat_warnings
-from games.table.prebuilt_sheets import looks_for
+from games.table.prebuilt_sheets import prebuilt_sheets
 from games.table.reader import Reader
 from games.table.sheets import sheet_for
 from games.table.standings import standings
@@ -88,7 +88,7 @@ def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> 
         "map": mark_safe(draw_board(state, reader.names, marks, f"?{mode}island=")),
         "map_words": mark_safe(map_in_words(state, reader.names)),
         "sheet": sheet,
-        "looks": looks_for(reader, focus, at_rest),
+        "prebuilt_sheets": prebuilt_sheets(reader, focus, at_rest),
         "hand_opens": "bank" if choices else "",
         "outcome": _outcome(reader, last, just_moved),
         "standings": standings(reader.table, reader.player),

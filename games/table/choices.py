@@ -65,13 +65,6 @@ class Choices:
             purchase(quote, self._rate) for quote in self.quotes if quote.action.island == island
         ]
 
-    def purchases_of(self, ware: str) -> list[tuple[str, Purchase]]:
-        return [
-            (self._name(quote.action.island), purchase(quote, self._rate))
-            for quote in self.quotes
-            if ware_of(quote.action) == ware
-        ]
-
     def wares(self) -> tuple[Purchase, ...]:
         """Each thing that there is a place for, at its lowest price."""
         best: dict[str, Quote] = {}
@@ -112,16 +105,6 @@ class Choices:
             if held.boats
         }
         return {island: others for island, others in reach.items() if others}
-
-    def voyages_to(self, target: str, boat: str = "") -> list[Voyage]:
-        sources = [source for source, reach in self.destinations.items() if target in reach]
-        return [
-            voyage_to(self._state.board.islands[source], target, self._mine[source].armies)
-            for source in ([boat] if boat in sources else sources)
-        ]
-
-    def bank_trades(self) -> dict[Resource, list[tuple[Resource, str]]]:
-        return bank_trades(self._state.hands[self._seat], self._rate)
 
     def _assault(self, odds: int, attack: Attack) -> Assault:
         against = defender_of(self._state.islands[attack.target])

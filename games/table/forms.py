@@ -1,24 +1,20 @@
-"""The shape of what the game page posts. Whether it is allowed is for the services to say."""
+"""Reads the fields that the game page posts. It checks their shape, and not the rules."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from django import forms
 from django.http import QueryDict
 
 from games.engine.action_format import read_action
 from games.engine.actions import Action, Sail
-from games.engine.cards import RESOURCES, Cards, by_resource
+from games.engine.cards import RESOURCES, Cards
 from games.engine.errors import Malformed
 from games.engine.fields import read_list
 from games.engine.json_files import parse_json
-from games.models import EndOrder
-from games.play.autopilot.order_queries import Orders
 
 MAX_ACTIONS_A_STEP = 20  # a house price of nine cards twice over, all from the bank, and the piece
 _MOST_ARMIES_CARRIED = 5000
-_MOST_SAVED_FOR = 20
 
 _Posted = Mapping[str, Any]
 
@@ -58,43 +54,3 @@ def _read_carried(data: _Posted, name: str) -> int:
 
 def read_side(data: _Posted, side: str) -> Cards:
     return tuple(read_whole(data, f"{side}_{resource}", 0) for resource in RESOURCES)
-
-
-class OrdersForm(forms.Form):
-    roll = forms.BooleanField(label="Roll for me", required=False)
-    wild = forms.ChoiceField(
-        label="On a 6, take",
-        required=False,
-        choices=[("", "Ask me"), *((each, each.capitalize()) for each in RESOURCES)],
-    )
-    end = forms.ChoiceField(
-        label="End my turn", required=False, choices=[("", "Never"), *EndOrder.choices]
-    )
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.auto_id = "orders-%s"
-        for resource in RESOURCES:
-            self.fields[resource] = forms.IntegerField(
-                required=False, min_value=0, max_value=_MOST_SAVED_FOR
-            )
-
-    @classmethod
-    def showing(cls, orders: Orders) -> "OrdersForm":
-        initial = {"roll": orders.roll, "wild": orders.wild, "end": orders.end}
-        return cls(initial={**initial, **by_resource(orders.goal)})
-
-    def goal_fields(self) -> list[forms.BoundField]:
-        return [self[resource] for resource in RESOURCES]
-
-    def orders(self) -> Orders:
-        """Raises Malformed, with the first thing that is wrong."""
-        for name, errors in self.errors.items():
-            raise Malformed(f"{self[name].label}: {errors[0]}")
-        data = self.cleaned_data
-        return Orders(
-            roll=data["roll"],
-            wild=data["wild"] or None,
-            end=EndOrder(data["end"]) if data["end"] else None,
-            goal=tuple(data[resource] or 0 for resource in RESOURCES),
-        )

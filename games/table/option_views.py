@@ -13,6 +13,7 @@ from games.engine.errors import Malformed
 from games.models.limits import MAX_NOTES_LENGTH
 from games.play import chat, concessions, nudges, votes
 from games.play.autopilot import orders
+from games.play.autopilot.order_queries import Orders
 from games.play.clocks import timeouts
 from games.store.access import visible_table
 from games.store.locking import seated
@@ -20,7 +21,7 @@ from games.store.refusals import clean_text
 from games.store.table import Table
 from games.store.table_queries import chat_for
 from games.table import hint_progress
-from games.table.forms import OrdersForm, read_whole
+from games.table.forms import read_whole
 from games.table.responses import Done, seen, sign_in_first, table_post, user_of
 from web.double_submit import safe_to_repeat
 from web.htmx import HtmxRequest
@@ -73,13 +74,9 @@ def save_notes(request: HttpRequest, user: User, game_id: str) -> Done:
 
 
 @table_post
-def set_orders(request: HttpRequest, user: User, game_id: str) -> Done:
-    table = orders.set_orders(game_id, user, OrdersForm(request.POST).orders(), may_end_turn=False)
-    player = seated(table, user)
-    notice = f"Your standing orders are {'on' if player.has_orders else 'off'}."
-    if player.orders_stopped:
-        notice += " They start with your next turn: this one is yours to play."
-    return Done(table, notice=notice)
+def turn_orders_off(request: HttpRequest, user: User, game_id: str) -> Done:
+    table = orders.set_orders(game_id, user, Orders())
+    return Done(table, notice="Your standing orders are off.")
 
 
 @table_post

@@ -29,7 +29,7 @@ from games.table import log
 from games.table.focus import NO_FOCUS, Focus
 from games.table.hints import Hint, hint_for
 from games.table.offers import proposals
-from games.table.prebuilt_sheets import looks_for
+from games.table.prebuilt_sheets import prebuilt_sheets
 from games.table.reader import Reader
 from games.table.scenes import scenes_for
 from games.table.sheets import Sheet, sheet_for
@@ -83,7 +83,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "map": mark_safe(draw_board(state, reader.names, marks, link, _since=shown)),
         "map_words": mark_safe(map_in_words(state, reader.names)),
         "sheet": sheet,
-        "looks": looks_for(
+        "prebuilt_sheets": prebuilt_sheets(
             reader, visit.focus, board_marks(reader, None, marked) if sheet else marks
         ),
         "plan": reader.planning,

@@ -90,9 +90,6 @@ class Planning:
     def additions(self) -> dict[str, list[tuple[Step, ...]]]:
         return {} if self.is_full else additions(self._state, self._seat, self.steps)
 
-    def tiles_on(self, island: str) -> list[Tile]:
-        return [tile_for(*each) for each in self.priced_on(island)]
-
     def priced_on(self, island: str) -> list[tuple[tuple[Step, ...], Cards]]:
         """What could be added there, each with the price of its last step."""
         return [

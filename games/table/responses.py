@@ -34,7 +34,7 @@ from web.drafts import keep_draft
 from web.htmx import HtmxRequest
 
 # Raise it here and in table.js when a reply needs scripts or artwork that an open page may lack.
-_PAGE_EDITION = "2"
+_PAGE_EDITION = "3"
 
 
 class Done(NamedTuple):

@@ -6,28 +6,26 @@ from typing import Any
 
 from games.bots.chances import chances
 from games.drawing.marks import Arrow, Marks
-from games.drawing.words import describe_lanes
 from games.engine.actions import Action as Move
-from games.engine.actions import Attack, Build, PlaceCastle, Sail, Upgrade
+from games.engine.actions import Attack, Build, Sail, Upgrade
 from games.store.table_queries import offer_to
-from games.table.choices import Choices, move_value, ware_of
 from games.table.focus import NO_FOCUS, WARES, Focus
-from games.table.no_attack import why_no_attack
 from games.table.offers import offer_form
-from games.table.plans import Planning
 from games.table.reader import Reader
+from games.table.sheet_contents import Contents, SheetContents
 from games.table.suggestion import suggest
-
-TITLES = {"bank": "Trade with the bank", "end": "End your turn?"}
 
 
 @dataclass
 class Sheet:
+    """Its body is `html`, or else games/table/sheets/_<kind>.html, rendered with `context`."""
+
     kind: str
     title: str
     context: dict[str, Any] = field(default_factory=dict)
     marks: Marks = field(default_factory=Marks)
     boat: str = ""  # the island whose boat the next tap on the map is for
+    html: str = ""
 
     @property
     def template(self) -> str:
@@ -36,19 +34,20 @@ class Sheet:
 
 def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet | None:
     """None when nothing is open, or the game has moved past what was."""
-    choices, table = reader.choices, reader.table
+    choices, table, contents = reader.choices, reader.table, SheetContents(reader)
     wants_to_plan = focus.show == "plan" or (focus.island and not reader.is_to_move)
-    if wants_to_plan and reader.planning:
-        return _plan(reader, reader.planning, focus)
+    if wants_to_plan and (planning := reader.planning):
+        if focus.island:
+            return _drawn(reader, "plan", contents.plan(planning, focus.island), focus.island)
+        return Sheet("plan", "Your plan", marks=Marks(dict.fromkeys(planning.additions, "option")))
     if focus.island:
-        return _island(reader, focus)
+        return _island(reader, contents, focus)
     if focus.show in WARES and choices:
-        return _ware(choices, focus.show)
-    if focus.show == "bank" and choices:
-        trades, rate = list(choices.bank_trades().items()), table.state.rules.bank_rate
-        return Sheet("bank", TITLES["bank"], {"trades": trades, "rate": rate})
+        return _drawn(reader, "sites", contents.sites(choices, focus.show))
+    if focus.show == "bank" and choices and reader.seat is not None:
+        return _drawn(reader, "bank", contents.bank(reader.seat))
     if focus.show == "end" and choices:
-        return Sheet("end", TITLES["end"], {"left": reader.left_to_do()})
+        return _drawn(reader, "end", contents.end_turn())
     if focus.show == "resign" and reader.is_playing:
         return Sheet("resign", "Resign from this game?")
     if focus.show == "offer" and reader.may_trade and reader.player:
@@ -86,64 +85,23 @@ def _chance(reader: Reader) -> int | None:
     return min(95, max(5, 5 * round(20 * chances(table.state)[reader.seat])))
 
 
-def _island(reader: Reader, focus: Focus) -> Sheet:
-    state, choices = reader.table.state, reader.choices
-    island, held = state.board.islands[focus.island], state.islands.get(focus.island)
-    is_mine = held is not None and held.seat == reader.seat
-    sheet = Sheet("island", island.name)
-    sheet.context = {
-        "island": island,
-        "holding": reader.facts_about(island.id),
-        "castle": island.id in reader.castle_sites and move_value(PlaceCastle(island.id)),
-    }
-    if choices:
-        arrives = island.id in choices.destinations.get(focus.boat, ())
-        sheet.boat = island.id if island.id in choices.destinations else focus.boat * arrives
-        reach = choices.destinations.get(sheet.boat, [])
-        sheet.marks.islands = dict.fromkeys(reach, "option")
-        if arrives and reader.seat is not None:
-            sheet.marks.arrows.append(Arrow(focus.boat, island.id, "sailed", reader.seat))
-        onward = reach if sheet.boat == island.id and not arrives else []
-        sheet.context |= {
-            "assaults": choices.assaults_on(island.id),
-            "ends_building": state.phase == "building",
-            "voyages": choices.voyages_to(island.id, focus.boat) if arrives or not is_mine else [],
-            "purchases": tuple(choices.purchases_on(island.id)),
-            # Free islands first: they are where a boat is most often bound.
-            "onward": tuple(
-                state.board.islands[each] for each in sorted(onward, key=state.islands.__contains__)
-            ),
-        }
-    if not any(map(sheet.context.get, ("castle", "assaults", "voyages", "purchases", "onward"))):
-        sheet.context["lanes"] = describe_lanes(state.board, island.id)
-        sheet.context["no_attack"] = why_no_attack(reader).get(island.id, "")
-    sheet.marks.islands[island.id] = "selected"
+def _island(reader: Reader, contents: SheetContents, focus: Focus) -> Sheet:
+    found = contents.island(focus.island)
+    boat, arrows = focus.island if found.lit else "", []
+    reach = reader.choices.destinations.get(focus.boat, []) if reader.choices else []
+    if focus.island in reach and reader.seat is not None:
+        found = found.arriving(contents.voyage_from(focus.boat))
+        arrows = [Arrow(focus.boat, focus.island, "sailed", reader.seat)]
+        if not boat:
+            boat, found.lit = focus.boat, reach
+    sheet = _drawn(reader, "island", found, focus.island)
+    sheet.boat, sheet.marks.arrows = boat, arrows
     return sheet
 
 
-def _plan(reader: Reader, planning: Planning, focus: Focus) -> Sheet:
-    if not focus.island:
-        return Sheet("plan", "Your plan", marks=Marks(dict.fromkeys(planning.additions, "option")))
-    sheet = _island(reader, focus)
-    context = {
-        "island": sheet.context["island"],
-        "holding": sheet.context["holding"],
-        "lanes": describe_lanes(reader.table.state.board, focus.island),
-        "tiles": planning.tiles_on(focus.island),
-    }
-    title = plan_title(sheet.title, bool(context["tiles"]))
-    return Sheet("plan_island", title, context, Marks({focus.island: "selected"}))
-
-
-def _ware(choices: Choices, ware: str) -> Sheet:
-    sites = [quote.action.island for quote in choices.quotes if ware_of(quote.action) == ware]
-    marks = Marks(dict.fromkeys(sites, "option"))
-    return Sheet("ware", ware_title(ware), {"sites": choices.purchases_of(ware)}, marks)
-
-
-def plan_title(island: str, has_tiles: bool) -> str:
-    return f"Plan for {island}" if has_tiles else island
-
-
-def ware_title(ware: str) -> str:
-    return "Upgrade an army" if ware == "upgrade" else f"Where to build the {ware}?"
+def _drawn(reader: Reader, kind: str, contents: Contents, island: str = "") -> Sheet:
+    marks = Marks(dict.fromkeys(contents.lit, "option"))
+    if island:
+        marks.islands[island] = "selected"
+    html = contents.html(reader.table.state.board, island)
+    return Sheet(kind, contents.title, marks=marks, html=html)

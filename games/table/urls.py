@@ -19,6 +19,6 @@ urlpatterns = [
     path("games/<game_id>/chat/held/", option_views.settle_held_words, name="game_held_words"),
     path("games/<game_id>/notes/", option_views.save_notes, name="game_notes"),
     path("games/<game_id>/plan/", move_views.change_plan, name="game_plan"),
-    path("games/<game_id>/orders/", option_views.set_orders, name="game_orders"),
+    path("games/<game_id>/orders/", option_views.turn_orders_off, name="game_orders"),
     path("games/<game_id>/option/", option_views.choose, name="game_option"),
 ]

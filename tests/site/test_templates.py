@@ -54,8 +54,8 @@ def test_an_error_names_its_true_line(folder):
 @pytest.mark.parametrize(
     ("tag", "name"),
     [
-        ("{% part 'count' resource='ore' count=1 %}", "games/table/parts/_count.html"),
-        ("{{ hand|each_card:'count' }}", "games/table/parts/_count.html"),
+        ("{% part 'count' resource='ore' count=1 %}", "games/table/parts.html"),
+        ("{{ hand|each_card:'count' }}", "games/table/parts.html"),
         ("{% game_art %}", "games/drawing/_art.svg"),
     ],
 )
@@ -63,6 +63,6 @@ def test_what_is_drawn_once_follows_a_reload(folder, tag, name):
     page = Template("{% load drawing %}" + tag)
     assert "edited" not in page.render(Context({"hand": (1, 0, 0, 0, 0)}))
 
-    (folder / name).write_text("edited")
+    (folder / name).write_text((folder / name).read_text().replace("<s", "edited<s"))
     file_changed.send(sender=None, file_path=folder / name)
     assert "edited" in page.render(Context({"hand": (1, 0, 0, 0, 0)}))

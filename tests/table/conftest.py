@@ -41,7 +41,7 @@ class Caller:
     def post(self, path, htmx=True, follow=False, **fields):
         game = fresh(self.table).game
         data = {"version": game.seq, "revision": game.revision, **fields}
-        headers = {"HX-Request": "true", "X-Page-Edition": "2"} if htmx else {}
+        headers = {"HX-Request": "true", "X-Page-Edition": "3"} if htmx else {}
         return Seen(self.client.post(self.url + path, data, headers=headers, follow=follow))
 
     def move(self, *actions, **fields):

@@ -24,7 +24,9 @@ def test_a_roll_shows_its_die_and_is_announced(at):
     assert "<html" not in reply.html
 
 
-@pytest.mark.parametrize(("edition", "stubs", "reload"), [("2", 20, None), ("", 0, "true")])
+@pytest.mark.parametrize(
+    ("edition", "stubs", "reload"), [("3", 20, None), ("2", 0, "true"), ("", 0, "true")]
+)
 def test_a_page_from_before_an_upgrade_gets_the_whole_map_and_reloads(at, edition, stubs, reload):
     table = frontier()
     red, game = at(table, 0), fresh(table).game

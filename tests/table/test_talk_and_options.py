@@ -9,6 +9,7 @@ from games.engine.cards import cards
 from games.models import Block, Ending, Message, Offer, Player
 from games.play import chat
 from games.play.autopilot.order_queries import Orders, orders_of
+from games.play.autopilot.orders import set_orders
 from tests.support.games import act, arrange, fresh, past_setup
 
 WOOD_FOR_ORE = {"give_wood": 1, "get_ore": 1}
@@ -68,8 +69,6 @@ def test_a_refused_plain_offer_keeps_a_number_that_nobody_holds(at):
         ("offer/answer/", {"accept": 9_999_999_999}, "no such offer"),
         ("chat/say/", {"text": " \0 "}, "Write a message first."),
         ("notes/", {"notes": "x" * 5001}, "at most 5,000"),
-        ("orders/", {"wild": "gold"}, "On a 6, take: Select a valid choice"),
-        ("orders/", {"end": "saving"}, "Say which cards"),
         ("option/", {"option": "win"}, "isn't one of"),
         ("option/", {"option": "resume"}, "isn't paused"),
         ("undo/", {}, "nothing to undo"),
@@ -129,13 +128,15 @@ def test_notes_and_orders_are_private(at):
     table = past_setup()
     blue = at(table, 1)
     blue.post("notes/", notes="Take Anvil")
-    blue.post("orders/", roll="on", wild="ore", end="saving", wheat=2)
-    assert orders_of(fresh(table).players[1]) == Orders(True, "ore", "saving", (0, 0, 2, 0, 0))
+    set_orders(table.game.pk, table.players[1].user, Orders(True, "ore", "saving", (0, 0, 2, 0, 0)))
     own, other = blue.get(), at(table, 0).get()
     assert "Take Anvil" in own
     assert "roll, take ore on a 6 and end your turns until you hold 2 wheat" in own
     assert "Take Anvil" not in other
-    assert 'value="ore" selected' not in other.html
+    assert "take ore on a 6" not in other
+
+    blue.post("orders/")
+    assert orders_of(fresh(table).players[1]) == Orders()
 
 
 def test_a_pause_takes_everyone_and_anyone_ends_it(at):

@@ -1,5 +1,5 @@
 // Opens and closes sheets with no request, from the pieces that came with the last reply.
-// games/table/prebuilt_sheets.py says what each sheet holds and lights: nothing here knows a rule.
+// games/table/sheet_contents.py says what each sheet holds and lights: nothing here knows a rule.
 const looks = (() => {
   const $ = (selector) => document.querySelector(selector);
   const all = (selector) => document.querySelectorAll(selector);
@@ -63,10 +63,10 @@ const looks = (() => {
     const { pieces, ids, islands } = sent();
     const filled = (entry) => {
       const [piece, place = at] = [entry].flat();
-      return pieces[piece].replace(/[\x01-\x03]/g, (blank) => {
-        if (blank === "\x02") return asText(islands[place].title);
-        return asText(blank === "\x01" ? JSON.stringify(ids[place]).slice(1, -1) : encodeURIComponent(ids[place]));
-      });
+      return pieces[piece]
+        .replaceAll("<id-in-json>", () => asText(JSON.stringify(ids[place]).slice(1, -1)))
+        .replaceAll("<id-in-url>", () => asText(encodeURIComponent(ids[place])))
+        .replaceAll("<name>", () => asText(islands[place].title));
     };
     $(".tray").insertAdjacentHTML(
       "beforeend",

@@ -66,7 +66,7 @@
   table.addEventListener("htmx:configRequest", ({ detail }) => {
     const { parameters } = detail;
     detail.path = detail.triggeringEvent?.submitter?.getAttribute("formaction") ?? detail.path;
-    detail.headers["X-Page-Edition"] = 2; // see games/table/responses.py
+    detail.headers["X-Page-Edition"] = 3; // see games/table/responses.py
     parameters.revision = shown().revision;
     parameters.version = shown().version;
     if (detail.verb === "get") {
