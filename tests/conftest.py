@@ -8,6 +8,7 @@ import pytest
 from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.db import connection, transaction
+from django.http import HttpResponse
 from django.test import TransactionTestCase
 
 from accounts.rate_limits import counts_in_memory
@@ -19,6 +20,7 @@ from tests.support.chat import chat_service  # noqa: F401
 from tests.support.lock_order import lock_breaches, watched_locks  # noqa: F401
 from tests.support.outbound import network  # noqa: F401
 from tests.support.programs import MissingProgram, require
+from tests.support.words import without_indentation
 
 
 def _on_postgresql():
@@ -98,6 +100,18 @@ def _empty_the_tables(_):
         for table in connection.introspection.table_names(cursor):
             if table not in kept:
                 cursor.execute(f'DELETE FROM "{table}"')
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _pages_without_indentation():
+    """Tests read a page's `text` without the template's layout. Its `content` is as it was sent."""
+
+    def text(response):
+        sent = response.content.decode(response.charset)
+        return without_indentation(sent) if "html" in response.get("Content-Type", "") else sent
+
+    with mock.patch.object(HttpResponse, "text", property(text)):
+        yield
 
 
 @pytest.fixture(autouse=True)

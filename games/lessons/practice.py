@@ -31,7 +31,7 @@ class Banner(NamedTuple):
     aside: Link | None = None  # after its text
 
 
-class Deed(NamedTuple):
+class PlayedAction(NamedTuple):
     seat: int
     action: Action
     before: State
@@ -58,14 +58,14 @@ class Attempt:
     def __init__(self, practice: Practice, steps: Iterable[Sequence[Action]] = ()) -> None:
         self.practice, self.state, self._dice = practice, practice.start, practice.dice()
         self.steps: list[Sequence[Action]] = []
-        self.deeds: list[Deed] = []
+        self.history: list[PlayedAction] = []
         for step in steps:
             self._take(step)
 
     @property
     def actions(self) -> list[Action]:
         """The player's own."""
-        return [deed.action for deed in self.deeds if deed.seat == self.practice.seat]
+        return [played.action for played in self.history if played.seat == self.practice.seat]
 
     @property
     def is_over(self) -> bool:
@@ -91,4 +91,4 @@ class Attempt:
     def _do(self, seat: int, action: Action) -> None:
         before = self.state
         self.state, events = apply(before, seat, action, self._dice)
-        self.deeds.append(Deed(seat, action, before, events, len(self.steps)))
+        self.history.append(PlayedAction(seat, action, before, events, len(self.steps)))

@@ -15,13 +15,13 @@ from games.engine.sphere import sphere_of
 from games.engine.state import State
 from games.engine.trading import bank_options
 from games.narration import describe_armies, percent
-from games.table.focus import WARES
+from games.table.focus import PURCHASE_KINDS
 
 _MOST_TO_TAP = 12
 
 
 class Purchase(NamedTuple):
-    ware: str  # one of WARES
+    kind: str  # one of PURCHASE_KINDS
     art: str
     label: str
     price: Cards
@@ -65,15 +65,15 @@ class Choices:
             purchase(quote, self._rate) for quote in self.quotes if quote.action.island == island
         ]
 
-    def wares(self) -> tuple[Purchase, ...]:
+    def for_sale(self) -> tuple[Purchase, ...]:
         """Each thing that there is a place for, at its lowest price."""
         best: dict[str, Quote] = {}
         for quote in self.quotes:
-            rival = best.setdefault(ware := ware_of(quote.action), quote)
+            rival = best.setdefault(kind := purchase_kind(quote.action), quote)
             if rival.price != quote.price and _dearness(quote) < _dearness(rival):
-                best[ware] = quote
+                best[kind] = quote
         # Without its move, the same tile serves every island and so stays in the cache.
-        found = [purchase(best[ware], self._rate) for ware in WARES if ware in best]
+        found = [purchase(best[kind], self._rate) for kind in PURCHASE_KINDS if kind in best]
         return tuple(each._replace(move="any" if each.move else "") for each in found)
 
     @cached_property
@@ -128,7 +128,7 @@ def move_value(*actions: Action) -> str:
     return json.dumps([action_to_json(action) for action in actions], separators=(",", ":"))
 
 
-def ware_of(action: Build | Upgrade) -> str:
+def purchase_kind(action: Build | Upgrade) -> str:
     return action.piece if isinstance(action, Build) else "upgrade"
 
 
@@ -139,7 +139,7 @@ def purchase(quote: Quote, rate: int) -> Purchase:
     else:
         art, label = f"army{action.army + 1}", f"Upgrade to +{action.army + 1}"
     return Purchase(
-        ware_of(action),
+        purchase_kind(action),
         art,
         label,
         quote.price,

@@ -7,13 +7,13 @@ from urllib.parse import urlencode
 from games.engine.board import Board
 
 SHEETS = ("bank", "end", "offer", "plan", "resign", "suggestion")
-WARES = ("boat", "village", "city", "army", "defense", "upgrade")
+PURCHASE_KINDS = ("boat", "village", "city", "army", "defense", "upgrade")
 
 
 class Focus(NamedTuple):
     island: str = ""
     boat: str = ""  # the island of the boat that was chosen before `island`
-    show: str = ""  # one of SHEETS or WARES
+    show: str = ""  # one of SHEETS or PURCHASE_KINDS
     counter: str = ""  # the offer that a new one answers
 
     @property
@@ -29,7 +29,7 @@ def read_focus(query: Mapping[str, object], board: Board) -> Focus:
     island, boat, show, counter = (str(query.get(key, "")) for key in Focus._fields)
     if island in board.islands:
         return Focus(island, boat if boat in board.islands else "", show if show == "plan" else "")
-    if show in SHEETS or show in WARES:
+    if show in SHEETS or show in PURCHASE_KINDS:
         is_key = counter.isascii() and counter.isdigit() and len(counter) < 19
         return Focus(show=show, counter=counter if is_key else "")
     return NO_FOCUS

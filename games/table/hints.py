@@ -55,10 +55,10 @@ def _castle(now: _Turn) -> str:
         return ""
     source = now.threats[0].source
     held = now.state.islands.get(source)
-    deed = "hold" if held is None or held.seat == now.seat else "take"
+    verb = "hold" if held is None or held.seat == now.seat else "take"
     return (
         "If your castle falls, you are out. "
-        f"The attack would come from {now.name(source)}, so try to {deed} it."
+        f"The attack would come from {now.name(source)}, so try to {verb} it."
     )
 
 

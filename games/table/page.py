@@ -66,9 +66,11 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     shown = table.state_as_loaded if visit.just_made and visit._patches else None
     has_a_say = reader.player is not None and reader.player.is_person_playing
     status = status_of(table, reader.player, reader.user.zone if reader.user else UTC)
-    news = [str(each.line) for each in told if visit.seen is not None and each.seq > visit.seen]
+    announcement = [
+        str(each.line) for each in told if visit.seen is not None and each.seq > visit.seen
+    ]
     if visit.seen is not None and visit.seen < game.turn_seq:
-        news.append(f"{status.heading}.")
+        announcement.append(f"{status.heading}.")
     # A suggestion brings its own reason, which a hint might contradict.
     is_advised = sheet is not None and sheet.kind == "suggestion"
     hint = hint_for(reader, threats) if reader.is_to_move and not is_advised else Hint()
@@ -97,7 +99,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "just_moved": bool(visit.just_made),
         "story_grows": bool(visit.just_made) and reader.is_to_move,
         "story_title": "Since your last turn" if is_own_story else "Latest moves",
-        "news": " ".join(news),
+        "announcement": " ".join(announcement),
         **threat_warnings(reader, threats),
         "proposals": proposals(table, reader.player, offers) if reader.player and offers else (),
         "polls": _polls(reader),
@@ -206,10 +208,10 @@ def _turn(reader: Reader) -> dict[str, Any]:
 
 def open_moves(reader: Reader) -> dict[str, Any]:
     if (choices := reader.choices) is None:
-        return {"wares": (), "assaults": (), "boats": ()}
+        return {"for_sale": (), "assaults": (), "boats": ()}
     islands = reader.table.state.board.islands
     return {
-        "wares": choices.wares(),
+        "for_sale": choices.for_sale(),
         "assaults": choices.best_assaults(),
         "boats": tuple(islands[each] for each in choices.destinations),
     }

@@ -14,7 +14,7 @@ from games.drawing.arrows import arrow_art
 from games.drawing.battle_box import plaque_art
 from games.drawing.layout import layout_of
 from games.drawing.marks import Marks
-from games.table.choices import ware_of
+from games.table.choices import purchase_kind
 from games.table.focus import Focus
 from games.table.reader import Reader
 from games.table.sheet_contents import Contents, Piece, SheetContents
@@ -45,8 +45,8 @@ def prebuilt_sheets(reader: Reader, focus: Focus, at_rest: Marks) -> SafeString:
                 sent["islands"][packer.places[source]]["boat"] = voyage
             # No link leads to the sheet of something that the player can't afford.
             affordable = [each.action for each in choices.quotes if each.bank_trades is not None]
-            for ware in dict.fromkeys(map(ware_of, affordable)):
-                sheets[ware] = contents.sites(choices, ware)
+            for kind in dict.fromkeys(map(purchase_kind, affordable)):
+                sheets[kind] = contents.sites(choices, kind)
     sent["sheets"] = {name: packer.sheet(each) for name, each in sheets.items()}
     pieces = ",".join(map(_quoted, packer.pieces))
     return mark_safe(f'{_for_attribute(sent)[:-1]},"pieces":[{pieces}]}}')

@@ -23,7 +23,7 @@ from games.engine.actions import BankTrade, Build, PieceKind, PlaceCastle, Upgra
 from games.engine.board import Board
 from games.engine.cards import Cards
 from games.engine.outlook import Quote
-from games.table.choices import Choices, bank_trades, move_value, purchase, voyage_to, ware_of
+from games.table.choices import Choices, bank_trades, move_value, purchase, purchase_kind, voyage_to
 from games.table.plans import Planning, tile_for
 from games.table.reader import Reader
 
@@ -78,14 +78,14 @@ class SheetContents:
     def end_turn(self) -> Contents:
         return Contents("End your turn?", [part("end_turn", left=tuple(self._reader.left_to_do()))])
 
-    def sites(self, choices: Choices, ware: str) -> Contents:
+    def sites(self, choices: Choices, kind: str) -> Contents:
         """Where one kind of thing can be bought."""
-        quotes = [each for each in choices.quotes if ware_of(each.action) == ware]
+        quotes = [each for each in choices.quotes if purchase_kind(each.action) == kind]
         tiles: list[Piece] = [
             IslandPiece(self._tile(each, named=True), each.action.island) for each in quotes
         ]
         return Contents(
-            "Upgrade an army" if ware == "upgrade" else f"Where to build the {ware}?",
+            "Upgrade an army" if kind == "upgrade" else f"Where to build the {kind}?",
             _within('<p class="tiles wide">', tiles or ["There is no place for one now."]),
             lit=[each.action.island for each in quotes],
         )

@@ -9,7 +9,7 @@ from games.drawing.marks import Arrow, Marks
 from games.engine.actions import Action as Move
 from games.engine.actions import Attack, Build, Sail, Upgrade
 from games.store.table_queries import offer_to
-from games.table.focus import NO_FOCUS, WARES, Focus
+from games.table.focus import NO_FOCUS, PURCHASE_KINDS, Focus
 from games.table.offers import offer_form
 from games.table.reader import Reader
 from games.table.sheet_contents import Contents, SheetContents
@@ -42,7 +42,7 @@ def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet |
         return Sheet("plan", "Your plan", marks=Marks(dict.fromkeys(planning.additions, "option")))
     if focus.island:
         return _island(reader, contents, focus)
-    if focus.show in WARES and choices:
+    if focus.show in PURCHASE_KINDS and choices:
         return _drawn(reader, "sites", contents.sites(choices, focus.show))
     if focus.show == "bank" and choices and reader.seat is not None:
         return _drawn(reader, "bank", contents.bank(reader.seat))

@@ -71,8 +71,8 @@ def _wild(state: State, seat: int, pick: actions.PickWild) -> str:
     move = HARD.move(position_of(after, seat), horizon_of(after, seat))
     if move is None or move.kind == "attack":
         return "It is the best card to save for later."
-    ware = "an upgrade" if move.level else PIECE_NAMES[move.kind]
-    return f"With it you can pay for {ware}."
+    purchase = "an upgrade" if move.level else PIECE_NAMES[move.kind]
+    return f"With it you can pay for {purchase}."
 
 
 def _as_part_of_a_strike(state: State, seat: int, goal: actions.Action) -> str:

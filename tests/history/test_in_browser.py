@@ -35,7 +35,7 @@ def test_find_a_game_by_filter_scrub_to_a_battle_and_reopen_its_link(new_page):
         page.keyboard.press("ArrowRight")
     expect_step(page, battle)
     expect(page.locator("#replay-now")).to_contain_text("attacked")
-    page.evaluate("theatre.ended()")  # a scene draws on the board while it plays
+    page.evaluate("playback.ended()")  # a scene draws on the board while it plays
     expect(page.locator(".board .arrow")).to_have_count(1)
 
     again = new_page(phone=True, javascript=False)

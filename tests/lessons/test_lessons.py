@@ -92,7 +92,7 @@ def test_a_lost_battle_is_undone_and_nothing_is_stored(client):
     before = all_rows(None)
     page = play(client, "defending", [[Build("army", "barley")]])
     assert "only a defense holds" in page.text
-    assert 'name="move"' not in page.text.split('id="looks"')[0]
+    assert 'name="move"' not in page.text.split('id="prebuilt-sheets"')[0]
     page = client.post(page.request["PATH_INFO"], {"undo": 1}, follow=True)
     assert page.request["PATH_INFO"] == "/learn/defending/"
     assert "Next lesson" in play(client, "defending", taught(LESSONS["defending"])).text

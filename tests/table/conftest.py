@@ -16,8 +16,9 @@ class Seen:
     def __init__(self, response):
         self.response = response
         self.status = response.status_code
-        self.html = response.content.decode()
-        self.text = " ".join(unescape(re.sub(r"<[^>]+>", "", self.html)).split())
+        self.html = response.text
+        words = re.sub(r"<[^>]+>", "", response.content.decode())
+        self.text = " ".join(unescape(words).split())
 
     def __contains__(self, words):
         return words in self.text

@@ -14,7 +14,7 @@ from tests.support.scenes import frontier
 
 
 def looks_of(seen):
-    return json.loads(unescape(re.search(r"data-looks='([^']*)'", seen.html)[1]))
+    return json.loads(unescape(re.search(r"data-sheets='([^']*)'", seen.html)[1]))
 
 
 def test_a_huge_map_sends_no_islands_and_answers_when_asked(at):

@@ -27,12 +27,12 @@
     const left = sheet;
     sheet = state?.sheet;
     if (state?.bare && left !== undefined && !open()) history.back();
-    else if (state && open() !== (sheet ?? "")) table.dispatchEvent(new CustomEvent("look:wanted", { detail: sheet ?? "" }));
+    else if (state && open() !== (sheet ?? "")) table.dispatchEvent(new CustomEvent("sheet:wanted", { detail: sheet ?? "" }));
   });
 
   // Writing to the history holds a frame up. Only a new entry can't wait, or Back would leave the page.
   const noteSoon = () => (sheet === undefined ? note() : afterPaint(note));
-  table.addEventListener("look:shown", noteSoon);
+  table.addEventListener("sheet:shown", noteSoon);
   document.addEventListener("htmx:afterOnLoad", noteSoon);
   note();
 })();

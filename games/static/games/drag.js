@@ -5,7 +5,7 @@
   const DRAG_PIXELS = 10;
 
   const placeOf = (element) => Number(element?.closest('#map [id^="isle"]')?.id.slice(4));
-  const open = (focus) => table.dispatchEvent(new CustomEvent("look:wanted", { detail: `${new URLSearchParams(focus)}` }));
+  const open = (focus) => table.dispatchEvent(new CustomEvent("sheet:wanted", { detail: `${new URLSearchParams(focus)}` }));
 
   let drag;
   let dropped = false;
@@ -14,7 +14,7 @@
     dropped = false;
     if (pointerType !== "mouse" || button || table.hasAttribute("aria-busy")) return;
     const from = placeOf(target);
-    const { ids, islands } = looks.sent();
+    const { ids, islands } = prebuiltSheets.sent();
     const reach = islands?.[from]?.lit;
     drag = reach && !$("#status").dataset.focus.includes("show=plan") && { from, ids, reach, x, y };
   });
@@ -34,12 +34,12 @@
     }
     drag.boat.style.translate = `${event.x}px ${event.y}px`;
     const to = targetOf(event);
-    if (to !== drag.to) looks.drawArrows(to === undefined ? {} : looks.course(...[drag.from, to].map(looks.centreOf)));
+    if (to !== drag.to) prebuiltSheets.drawArrows(to === undefined ? {} : prebuiltSheets.course(...[drag.from, to].map(prebuiltSheets.centreOf)));
     drag.to = to;
   }, true);
 
   function end() {
-    if (drag?.boat) looks.drawArrows({});
+    if (drag?.boat) prebuiltSheets.drawArrows({});
     drag?.boat?.remove();
     dropped = Boolean(drag?.boat);
     drag = null;

@@ -28,8 +28,8 @@
   }
 
   document.addEventListener("htmx:beforeOnLoad", remember);
-  $("#table").addEventListener("look:coming", remember);
-  $("#table").addEventListener("look:shown", () => restore(false));
+  $("#table").addEventListener("sheet:coming", remember);
+  $("#table").addEventListener("sheet:shown", () => restore(false));
 
   document.addEventListener("htmx:afterOnLoad", ({ detail: { xhr, requestConfig } }) => {
     if (xhr.status !== 200) return;
@@ -110,9 +110,9 @@
   const found = new Map();
   const savedNotes = () => $("#notes-before").value;
 
-  function withStorage(deed) {
+  function withStorage(action) {
     try {
-      deed();
+      action();
     } catch {
       // Storage is off or full. The text still stays for as long as the page does.
     }

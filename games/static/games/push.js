@@ -75,7 +75,7 @@ async function subscribe(key) {
   await call("/on/", { endpoint, ...keys });
 }
 
-const deeds = {
+const actions = {
   async on(box) {
     // Safari asks only straight after a tap.
     const permission = await Notification.requestPermission();
@@ -99,12 +99,12 @@ const deeds = {
 };
 
 document.addEventListener("click", async ({ target }) => {
-  const deed = deeds[target.closest("[data-push] [data-do]")?.dataset.do];
-  if (!deed || isBusy) return;
+  const action = actions[target.closest("[data-push] [data-do]")?.dataset.do];
+  if (!action || isBusy) return;
   [isBusy, said] = [true, ""];
   draw();
   try {
-    await deed(target.closest("[data-push]"));
+    await action(target.closest("[data-push]"));
   } catch (error) {
     said = error instanceof Refusal ? error.message : "That didn’t work. Check your connection, and that this window isn’t private.";
   }

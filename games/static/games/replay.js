@@ -56,7 +56,7 @@
   function show(step, reply) {
     const logHadFocus = log.contains(document.activeElement);
     if (playOn?.closest("details").open) chosen = { ...playOnChoices(), ...chosen };
-    theatre.skip();
+    playback.skip();
     if (!isWatching) reply.getElementById("scenes").remove();
     for (const part of reply.querySelectorAll("body > div")) {
       byId(part.id)?.replaceChildren(...part.childNodes);
@@ -123,7 +123,7 @@
       const pace = byId("pace").lastElementChild.value;
       const pause = new Promise((done) => setTimeout(done, pace));
       await go(step++, pace >= LEAST_PACE_FOR_SCENES);
-      await theatre.ended();
+      await playback.ended();
       if (playing === run && step > slider.max) setPlaying(false);
       await pause;
     }

@@ -1,4 +1,4 @@
-// The table's sounds and vibrations, made in code. theatre.js loads this once sound is asked for.
+// The table's sounds and vibrations, made in code. playback.js loads this once sound is asked for.
 const audio = new AudioContext();
 
 // Each note is its start and length in seconds, its pitch, and the pitch that it slides to.

@@ -75,7 +75,7 @@
     table.querySelector("#play .pressed:focus")?.blur();
     const routes = () => [...table.querySelectorAll("[hx-post]")].map((form) => [form, form.getAttribute("hx-post")]);
     const known = new Map(routes());
-    const reply = Object.assign(document.createElement("template"), { innerHTML: looks.lift(detail.serverResponse) });
+    const reply = Object.assign(document.createElement("template"), { innerHTML: prebuiltSheets.lift(detail.serverResponse) });
     reply.content.querySelectorAll("[hx-swap-oob]").forEach(put);
     for (const [form, route] of routes()) if (known.get(form) !== route) htmx.process(form);
     table.dispatchEvent(new Event("reply:placed"));

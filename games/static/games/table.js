@@ -29,23 +29,23 @@
     if (outdated && !overtaken) setTimeout(refresh);
   });
 
-  // While a reply travels, what the page holds is out of date, and a look waits for it.
+  // While a reply travels, what the page holds is out of date, and a sheet waits for it.
   let awaited;
 
   function show(query) {
     awaited = underWay ? query : undefined;
     if (underWay) return;
-    const look = looks.find(query);
-    if (!look) return ask(query, "#follower");
-    table.dispatchEvent(new Event("look:coming"));
-    looks.draw(look);
+    const sheet = prebuiltSheets.find(query);
+    if (!sheet) return ask(query, "#follower");
+    table.dispatchEvent(new Event("sheet:coming"));
+    prebuiltSheets.draw(sheet);
     $("#toast").replaceChildren();
     tapGuard.hold();
     tapGuard.release();
-    table.dispatchEvent(new Event("look:shown"));
+    table.dispatchEvent(new Event("sheet:shown"));
   }
 
-  table.addEventListener("look:wanted", ({ detail }) => show(detail));
+  table.addEventListener("sheet:wanted", ({ detail }) => show(detail));
 
   table.addEventListener("click", (event) => {
     const link = event.target.closest('a[href^="?"]');

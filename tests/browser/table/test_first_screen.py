@@ -47,10 +47,10 @@ def test_a_battle_among_four_and_the_news_of_it(sit):
     table = crowded()
     load_dice(table, 6, 1, 1)
     page = sit(table, phone=True).page
-    assert_in_view(page, ".turn .deeds button", ".dock .main")
+    assert_in_view(page, ".turn .attack-list button", ".dock .main")
     act(table, BeginCombat(), Attack("heartstone", "cinder", 1))
     page.reload()
-    assert_in_view(page, ".turn .outcome", ".turn .deeds button", ".dock .main")
+    assert_in_view(page, ".turn .outcome", ".turn .attack-list button", ".dock .main")
 
     act(table, EndTurn())
     page = sit(table, 1, phone=True).page

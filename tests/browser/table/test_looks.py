@@ -28,9 +28,9 @@ COMPARE = r"""async (queries) => {
   ];
   const faults = [];
   for (const query of queries) {
-    const look = looks.find(query);
+    const look = prebuiltSheets.find(query);
     if (!look) { faults.push(["not sent", query]); continue; }
-    looks.draw(look);
+    prebuiltSheets.draw(look);
     const here = told(document);
     const page = await (await fetch(`?${query}`)).text();
     const drawn = new DOMParser().parseFromString(page, "text/html");

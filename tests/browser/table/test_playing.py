@@ -16,7 +16,7 @@ COMPARE_WITH_REPLIES = """() => {
   window.differing = [];
   document.querySelector("#table").addEventListener("htmx:beforeSwap", ({ detail }) => {
     const reply = new DOMParser().parseFromString(detail.serverResponse, "text/html");
-    reply.querySelector("#looks").removeAttribute("data-looks");
+    reply.querySelector("#prebuilt-sheets").removeAttribute("data-sheets");
     for (const stub of reply.querySelectorAll(".kept")) {
       stub.replaceWith(document.querySelector(`#${stub.parentNode.id} .isle`).cloneNode(true));
     }

@@ -35,7 +35,7 @@ def watch(new_page):
 
 def run_until(page, words):
     for _ in range(100):
-        if page.locator(".theatre").get_by_text(words).is_visible():
+        if page.locator(".playback").get_by_text(words).is_visible():
             return
         page.clock.run_for(200)
     pytest.fail(f"No scene said {words!r}")
@@ -52,7 +52,7 @@ def test_a_catch_up_plays_once_and_again_on_request_and_holds_up_no_move(watch):
         page.locator(f'.isle:not(.to-come):has-text("{island}") [href="#art-boat"]')
         for island in ("Frosthold", "Heartstone")
     )
-    expect(page.locator(".theatre")).to_be_visible()
+    expect(page.locator(".playback")).to_be_visible()
     expect(boat).to_have_count(0)
     run_until(page, "red attacks your castle")
     expect(boat).to_have_count(1)
@@ -62,14 +62,14 @@ def test_a_catch_up_plays_once_and_again_on_request_and_holds_up_no_move(watch):
     expect(attacker).to_have_count(1)
     expect(page.locator(".sides b")).to_have_text(["4", "8"])
     page.clock.run_for(2000)
-    expect(page.locator(".theatre, .earlier, .to-come, .props")).to_have_count(0)
+    expect(page.locator(".playback, .earlier, .to-come, .props")).to_have_count(0)
 
     page.reload()
     expect(page.locator(".plaque")).to_contain_text("Your castle held")
-    expect(page.locator(".theatre")).to_have_count(0)
+    expect(page.locator(".playback")).to_have_count(0)
     page.get_by_role("button", name="Watch again").tap()
     page.get_by_role("button", name="Skip").tap()
-    expect(page.locator(".theatre, .earlier")).to_have_count(0)
+    expect(page.locator(".playback, .earlier")).to_have_count(0)
 
     page.get_by_role("button", name="Watch again").tap()
     expect(page.locator(".caption")).to_be_visible()
@@ -194,7 +194,7 @@ def test_a_live_defeat_is_heard_and_felt_once_sound_is_asked_for(watch):
 
     unseen = page.locator(".ending .gold").bounding_box()
     page.touchscreen.tap(unseen["x"] + 20, unseen["y"] + 20)
-    expect(page.locator(".theatre")).to_have_count(0)
+    expect(page.locator(".playback")).to_have_count(0)
     assert page.evaluate("document.activeElement.closest('.ending')") is None
     expect(page.get_by_role("button", name="Rematch")).to_be_visible()
 
@@ -224,4 +224,4 @@ def test_the_replay_plays_a_step_with_its_sentence_in_view_but_not_while_scrubbi
     for step in (1, battle):
         page.get_by_role("slider").fill(str(step))
         expect(page.locator("#replay-now")).to_contain_text(f"action {step} of")
-        expect(page.locator(".theatre")).to_have_count(0)
+        expect(page.locator(".playback")).to_have_count(0)

@@ -1,6 +1,6 @@
 // Plays the server's scenes (games/drawing/scenes.py) on the board. The board under them is always
 // the true one and takes every tap: an island's earlier look is only laid over it.
-const theatre = (() => {
+const playback = (() => {
   const $ = (selector) => document.querySelector(selector);
   const holder = $("#scenes");
   const frame = $(holder.dataset.frame);
@@ -34,7 +34,7 @@ const theatre = (() => {
   const place = ([x, y], more = "") => `translate(${x}px,${y}px) ${more}`;
 
   const props = make(null, "g", { class: "props", "aria-hidden": true }); // on the board
-  const front = make(null, "div", { class: "theatre" }); // over it
+  const front = make(null, "div", { class: "playback" }); // over it
   const [card, bar, flying] = ["", "caption", "flying"].map((kind) => make(front, "div", { class: kind }));
   const words = make(bar, "p");
   make(bar, "button", { type: "button" }, "Skip");
@@ -47,7 +47,7 @@ const theatre = (() => {
   let waiting = [];
   let owed = []; // the reader's cards that have yet to land in their hand
 
-  const later = (ms, deed) => timers.push(setTimeout(deed, ms));
+  const later = (ms, action) => timers.push(setTimeout(action, ms));
   const sound = (name) => sounds?.(name);
   const isOwn = (scene) => scene.own;
 
@@ -298,9 +298,9 @@ const theatre = (() => {
       if (theirs[0] !== scene) return [];
       const battles = theirs.reduce((sum, each) => sum + (each.battles ?? 0), 0);
       const moves = theirs.reduce((sum, each) => sum + (each.moves ?? +!each.battles), 0);
-      const deeds = [battles && `fought ${counted(battles, "battle")}`, moves && `made ${counted(moves, battles ? "other move" : "move")}`];
+      const actions = [battles && `fought ${counted(battles, "battle")}`, moves && `made ${counted(moves, battles ? "other move" : "move")}`];
       const { seat, who, seq } = theirs.at(-1);
-      const [say, was] = [`${who} ${deeds.filter(Boolean).join(" and ")}.`, theirs.flatMap((each) => each.was)];
+      const [say, was] = [`${who} ${actions.filter(Boolean).join(" and ")}.`, theirs.flatMap((each) => each.was)];
       return { do: "say", isCount: true, rank: 0, ms: 1400, seat, who, seq, battles, moves, say, was };
     });
   }

@@ -1,6 +1,6 @@
 // Opens and closes sheets with no request, from the pieces that came with the last reply.
 // games/table/sheet_contents.py says what each sheet holds and lights: nothing here knows a rule.
-const looks = (() => {
+const prebuiltSheets = (() => {
   const $ = (selector) => document.querySelector(selector);
   const all = (selector) => document.querySelectorAll(selector);
   const isle = (place) => $(`#isle${place}`);
@@ -9,9 +9,9 @@ const looks = (() => {
 
   // They are half of a reply's text, so they are lifted out, to be read when a finger comes down.
   let lifted, parsed;
-  const lift = (reply) => reply.replace(/ data-looks='([^']*)'/, (_, json) => (([lifted, parsed] = [json]), ""));
+  const lift = (reply) => reply.replace(/ data-sheets='([^']*)'/, (_, json) => (([lifted, parsed] = [json]), ""));
   const ENTITIES = { "&amp;": "&", "&#39;": "'", "&gt;": ">" };
-  const text = () => $("#looks").dataset.looks ?? lifted.replace(/&(amp|#39|gt);/g, (entity) => ENTITIES[entity]);
+  const text = () => $("#prebuilt-sheets").dataset.sheets ?? lifted.replace(/&(amp|#39|gt);/g, (entity) => ENTITIES[entity]);
   const sent = () => (parsed ??= JSON.parse(text()));
   addEventListener("pointerdown", sent);
 
@@ -25,13 +25,13 @@ const looks = (() => {
 
     const at = ids.indexOf(island);
     const from = ids.indexOf(boat);
-    const look = (show ? plans : islands ?? plans)?.[at];
-    if (!look) return;
+    const sheet = (show ? plans : islands ?? plans)?.[at];
+    if (!sheet) return;
     const port = islands?.[from];
     const arrives = !show && port?.lit?.includes(at);
-    const sails = look.lit ? at : arrives ? from : -1;
+    const sails = sheet.lit ? at : arrives ? from : -1;
     return {
-      ...look,
+      ...sheet,
       ...(arrives && { voyages: [port.boat], tail: [], ...course(centreOf(from), centreOf(at)) }),
       at,
       focus: { island, ...(from >= 0 && { boat }), ...(show && { show }) },
@@ -97,19 +97,19 @@ const looks = (() => {
     (attack ?? $("#map .board")).insertAdjacentHTML(attack ? "beforebegin" : "beforeend", over);
   }
 
-  function draw(look) {
+  function draw(sheet) {
     const link = `?${$("#table").dataset.page.split("?")[1]}`;
     $("#sheet")?.remove();
-    if (look.title) drawSheet(look, link);
-    $("#play").classList.toggle("has-sheet", Boolean(look.title));
-    $("#status").dataset.focus = new URLSearchParams(look.focus);
+    if (sheet.title) drawSheet(sheet, link);
+    $("#play").classList.toggle("has-sheet", Boolean(sheet.title));
+    $("#status").dataset.focus = new URLSearchParams(sheet.focus);
     for (const way of all("#map .board > a")) {
       const island = way.getAttribute("href").split("island=").pop();
-      const href = `${link}${look.mode ?? ""}island=${island}`;
+      const href = `${link}${sheet.mode ?? ""}island=${island}`;
       if (way.getAttribute("href") !== href) way.setAttribute("href", href);
-      if (way.id) mark(way, look.marks[way.id.slice(4)] ?? "unmarked");
+      if (way.id) mark(way, sheet.marks[way.id.slice(4)] ?? "unmarked");
     }
-    drawArrows(look);
+    drawArrows(sheet);
   }
 
   return { lift, sent, find, draw, centreOf, course, drawArrows };
