@@ -19,8 +19,8 @@ from games.lessons.practice_views import signer
 from games.models import RecordPart
 from games.store.boards import board_of
 from games.store.table import load_table
-from games.table.focus import SHEETS, WARES
-from games.table.polling_views import pass_for
+from games.table.focus import PURCHASE_KINDS, SHEETS
+from games.table.views import pass_for
 from tests.support import big
 
 _big: Any = big
@@ -29,7 +29,7 @@ _Body = dict[str, Any]
 _QUERIES = {
     "games/{game_id}/": [
         *("", "island=i011", "island=i091", "island=i101", "island=i002&boat=i001"),
-        *(f"show={sheet}" for sheet in (*SHEETS, *WARES)),
+        *(f"show={sheet}" for sheet in (*SHEETS, *PURCHASE_KINDS)),
     ],
     "games/{game_id}/log/": ["", "page=20", "page=200"],
     "games/{game_id}/replay/": ["step=4999", "step=49999"],

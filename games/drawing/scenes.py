@@ -1,4 +1,4 @@
-"""Events as a short script of scenes, for theatre.js to play on the board.
+"""Events as a short script of scenes, for playback.js to play on the board.
 
 A scene says all that is to be shown, so the player knows no rule. It is made of the log's events
 alone, which anyone who may see the game may read. docs/developers/game-page.md has the format.

@@ -40,7 +40,7 @@ class Frame:
     nearby: list[Told]
     standings: list[Standing]
     jumps: dict[str, int]  # where each button leads
-    scenes: str = ""  # markup for theatre.js
+    scenes: str = ""  # markup for playback.js
 
 
 def frame_at(log: Log, step: int) -> Frame:

@@ -58,14 +58,14 @@ class Attempt:
     def __init__(self, practice: Practice, steps: Iterable[Sequence[Action]] = ()) -> None:
         self.practice, self.state, self._dice = practice, practice.start, practice.dice()
         self.steps: list[Sequence[Action]] = []
-        self.history: list[PlayedAction] = []
+        self.played: list[PlayedAction] = []
         for step in steps:
             self._take(step)
 
     @property
     def actions(self) -> list[Action]:
         """The player's own."""
-        return [played.action for played in self.history if played.seat == self.practice.seat]
+        return [each.action for each in self.played if each.seat == self.practice.seat]
 
     @property
     def is_over(self) -> bool:
@@ -91,4 +91,4 @@ class Attempt:
     def _do(self, seat: int, action: Action) -> None:
         before = self.state
         self.state, events = apply(before, seat, action, self._dice)
-        self.history.append(PlayedAction(seat, action, before, events, len(self.steps)))
+        self.played.append(PlayedAction(seat, action, before, events, len(self.steps)))

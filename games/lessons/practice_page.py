@@ -28,7 +28,7 @@ _NEEDS_A_GAME = ("offer", "plan", "resign", "suggestion")
 class _UnstoredTable(Table):
     def __init__(self, attempt: Attempt) -> None:
         self._names = list(attempt.practice.names)
-        self.game = Game(id="", status=Status.RUNNING, seq=len(attempt.history))
+        self.game = Game(id="", status=Status.RUNNING, seq=len(attempt.played))
         self.players = [Player(seat=seat) for seat in range(len(self._names))]
         self._show(attempt.state)
 
@@ -63,10 +63,10 @@ def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> 
     practice, state = attempt.practice, attempt.state
     sheet = None if focus.show in _NEEDS_A_GAME else sheet_for(reader, focus, {})
     entries = [
-        Entry(seq, played.before.round, played.seat, Actor.PLAYER, played.events, None)
-        for seq, played in enumerate(attempt.history, 1)
+        Entry(seq, each.before.round, each.seat, Actor.PLAYER, each.events, None)
+        for seq, each in enumerate(attempt.played, 1)
     ]
-    last = [each for each in entries if attempt.history[each.seq - 1].step == len(attempt.steps)]
+    last = [each for each in entries if attempt.played[each.seq - 1].step == len(attempt.steps)]
     threats = reader.threats
     at_rest: Marks = board_marks(reader, None, last)
     at_rest.islands |= dict.fromkeys(banner.islands, "option")
@@ -111,9 +111,9 @@ def _outcome(reader: Reader, last: list[Entry], fresh: bool) -> log.StepSummary 
 
 
 def _scenes(reader: PracticeReader, entries: list[Entry]) -> str:
-    history = reader.attempt.history
+    played = reader.attempt.played
     steps = [
-        Step(each.seq, each.events, history[each.seq - 1].before, each.seat == reader.seat)
+        Step(each.seq, each.events, played[each.seq - 1].before, each.seat == reader.seat)
         for each in entries
     ]
     return mark_safe(script_markup(script(steps, reader.narrator), anew=True))

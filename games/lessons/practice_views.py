@@ -1,4 +1,4 @@
-"""Answers for a practice table. The moves so far are in its address, signed; nothing is stored."""
+"""Views of a practice table. The moves so far are in its address, signed; nothing is stored."""
 
 from collections.abc import Sequence
 from datetime import timedelta

@@ -1,4 +1,4 @@
-"""Hints for a first turn, and what a player would regret leaving undone."""
+"""Hints for the first turns, and reminders of good moves before a turn ends."""
 
 from games.engine.actions import Build
 from games.engine.building import PIECE_NAMES

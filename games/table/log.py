@@ -1,4 +1,4 @@
-"""The log as the game page tells it."""
+"""The game's log as the page tells it, and plays it on the map."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

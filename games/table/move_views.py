@@ -1,4 +1,4 @@
-"""What the game page posts to move, undo and trade."""
+"""Views for moves, undo, trade offers and plans."""
 
 from django.http import HttpRequest
 

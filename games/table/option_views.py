@@ -1,4 +1,4 @@
-"""What a player does at the table besides playing."""
+"""Views for chat, notes, standing orders and the game's options."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""The context of the game page, and of the replies that bring an open one up to date."""
+"""The template context of the game page, and of the replies that update an open one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -44,7 +44,7 @@ class Visit:
     seen: int | None = None  # the version that the open page shows
     just_made: Sequence[Entry] = ()  # with these, the story is only added to, and no log is read
     draft: Mapping[str, str] = field(default_factory=dict)
-    _patches: bool = False  # the page can keep what a reply leaves out
+    can_patch: bool = False  # the page can keep what a reply leaves out
 
 
 def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
@@ -63,7 +63,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     boat = f"boat={quote(sheet.boat)}&" if sheet and sheet.boat else ""
     mode = "show=plan&" if sheet and visit.focus.show == "plan" else boat
     link = f"{query}{mode}island="
-    shown = table.state_as_loaded if visit.just_made and visit._patches else None
+    shown = table.state_as_loaded if visit.just_made and visit.can_patch else None
     has_a_say = reader.player is not None and reader.player.is_person_playing
     status = status_of(table, reader.player, reader.user.zone if reader.user else UTC)
     announcement = [

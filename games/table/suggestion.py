@@ -1,4 +1,4 @@
-"""What the computer would do in the player's place."""
+"""The move that the computer suggests to a player, and its reason in words."""
 
 from collections.abc import Sequence
 from itertools import groupby

@@ -69,8 +69,8 @@ def test_after_any_move_the_words_lead_to_the_goal_or_to_undo(lesson):
 
 def test_what_the_morals_say_is_what_happened():
     def last(slug, kind):
-        deeds = Attempt(practice_of(LESSONS[slug]), taught(LESSONS[slug])).deeds
-        return [event for deed in deeds for event in deed.events if event["kind"] == kind][-1]
+        played = Attempt(practice_of(LESSONS[slug]), taught(LESSONS[slug])).played
+        return [event for done in played for event in done.events if event["kind"] == kind][-1]
 
     tie = last("armies", "attacked")
     assert tie["dice"][0] + tie["army"] == tie["dice"][1] + tie["bonus"]

@@ -29,7 +29,7 @@ from games.history.review.pages import (
     why_no_review,
 )
 from games.history.subject import Subject, subject_of
-from games.lessons.practice import Attempt, Banner, Deed, Link, Practice
+from games.lessons.practice import Attempt, Banner, Link, PlayedAction, Practice
 from games.lessons.practice_views import practice_table
 from games.models import Review
 from games.table.responses import is_htmx
@@ -148,7 +148,7 @@ def _judge(mistake: Mistake, answer: str, visitor: str, attempt: Attempt) -> Ban
             "Play a better one, then tap End turn."
         )
     _VERDICTS.spend(visitor)
-    entries = [entry_to_json(deed.seat, deed.action, _dice(deed)) for deed in attempt.deeds]
+    entries = [entry_to_json(done.seat, done.action, _dice(done)) for done in attempt.played]
     result = judge_attempt(attempt.practice.start, entries, mistake)
     is_small = grade_of(result["lost"]) in ("slip", "inaccuracy")
     link = f"{answer}{dice_of(result['followed'])}#answer"
@@ -157,8 +157,8 @@ def _judge(mistake: Mistake, answer: str, visitor: str, attempt: Attempt) -> Ban
     return Banner(result["text"], "bad", is_final=True, aside=Link("See the answer", link))
 
 
-def _dice(deed: Deed) -> list[int]:
-    match deed.events:
+def _dice(done: PlayedAction) -> list[int]:
+    match done.events:
         case [{"kind": "attacked", "dice": list(dice)}, *_]:
             return dice
         case [{"kind": "rolled", "die": int(die)}, *_]:
