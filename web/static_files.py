@@ -15,9 +15,9 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 # Joined and minified as they are collected. A browser fetches six files at a time over HTTP/1.1,
 # so each six more would cost the game page a round trip.
 BUNDLES = {
-    "games/at-table.css": ("board", "table", "play", "plan", "theatre"),
+    "games/at-table.css": ("board", "table", "play", "plan", "playback"),
     "games/at-table.js": (
-        "looks",
+        "prebuilt-sheets",
         "table",
         "follow",
         "swap",
@@ -26,7 +26,7 @@ BUNDLES = {
         "drag",
         "zoom",
         "chat",
-        "theatre",
+        "playback",
     ),
 }
 _STAMP = ".collected"

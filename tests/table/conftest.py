@@ -16,8 +16,9 @@ class Seen:
     def __init__(self, response):
         self.response = response
         self.status = response.status_code
+        self.sent = response.content.decode()
         self.html = response.text
-        words = re.sub(r"<[^>]+>", "", response.content.decode())
+        words = re.sub(r"<[^>]+>", "", self.sent)
         self.text = " ".join(unescape(words).split())
 
     def __contains__(self, words):

@@ -28,7 +28,7 @@ def page_weight(page):
     assert any("htmx" in name for name in files)
     texts = {name: Path(finders.find(name)).read_text() for name in files}
     bundles = [joined(name, map(texts.pop, parts_of(name))) for name in BUNDLES]
-    return sum(map(compressed, [page.html, *bundles, *texts.values()]))
+    return sum(map(compressed, [page.sent, *bundles, *texts.values()]))
 
 
 def long_game():
@@ -51,7 +51,7 @@ def test_weight_at_move_5(at):
     assert page_weight(red.get()) < PAGE_LIMIT
     reply = red.move(Roll())
     assert fresh(table).game.seq == 5
-    assert compressed(reply.html) < REPLY_LIMIT
+    assert compressed(reply.sent) < REPLY_LIMIT
 
 
 def test_weight_at_move_2000(at):
@@ -65,7 +65,7 @@ def test_weight_at_move_2000(at):
         red.move(EndTurn()),
     ]
     assert not any(reply.response.has_header("X-Refused") for reply in replies)
-    assert max(compressed(reply.html) for reply in replies) < REPLY_LIMIT
+    assert max(compressed(reply.sent) for reply in replies) < REPLY_LIMIT
 
 
 def test_a_move_never_reads_the_log(at):
