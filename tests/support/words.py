@@ -17,6 +17,6 @@ def without_indentation(html):
     pieces = re.split(r"(<pre\b.*?</pre>|<textarea\b.*?</textarea>)", html, flags=re.S)
     for place in range(0, len(pieces), 2):
         text = re.sub(r" *\n\s+| +\n|(?<=>)\n|\n(?=<)", "\0", pieces[place])
-        text = re.sub(r"(<\w[^<>]*>)\0|\0(?=</|>)", r"\1", text)
+        text = re.sub(r"(<\w[^<>]*>)\0", r"\1", re.sub(r"\0(?=</|>)", "", text))
         pieces[place] = text.replace("\0", " ")
     return "".join(pieces)
