@@ -79,7 +79,7 @@ def member_list(request: HttpRequest, visit: Visit) -> HttpResponse:
         "members",
         page=Paginator(rows, _MEMBERS_A_PAGE).get_page(request.GET.get("page")),
         removals=removals if visit.is_organiser else (),
-        heir=successor,
+        successor=successor,
         leaving_means=_leaving_means(visit, successor),
     )
 

@@ -61,13 +61,13 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "web.request_limits.RequestLimitMiddleware",  # before anything reads the body
-    "web.double_submit.RepeatMiddleware",
-    "web.post_only_pages.DeadEndMiddleware",
+    "web.double_submit.DoubleSubmitMiddleware",
+    "web.middleware.DeadEndMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "web.private_pages.PrivatePagesMiddleware",
+    "web.middleware.PrivatePagesMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "accounts.signed_out.SignedOutMiddleware",
+    "accounts.middleware.SignedOutMiddleware",
     "accounts.middleware.ReaderMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -94,7 +94,7 @@ TEMPLATES = [
                 "domination_site.context_processors.come_back",
                 "domination_site.context_processors.can_play_now",
             ],
-            "builtins": ["web.form_stamps"],
+            "builtins": ["web.double_submit"],
             "libraries": {
                 "bundles": "web.tags",
                 "clubs": "clubs.tags",
@@ -145,12 +145,12 @@ AUTH_USER_MODEL = "accounts.User"
 DEFAULT_FROM_EMAIL = SERVER_EMAIL = environment.mail_sender(_site_host)
 EMAIL_TIMEOUT = 15  # without it a silent server holds the sender for good
 if _mail := environment.mail_server():
-    EMAIL_BACKEND = "accounts.mail.smtp.Backend"
+    EMAIL_BACKEND = "accounts.mail.backends.SmtpBackend"
     EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
     EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starttls, _mail.implicit_tls
 else:
-    EMAIL_BACKEND = "accounts.mail.files.EmlBackend"
+    EMAIL_BACKEND = "accounts.mail.backends.EmlBackend"
     EMAIL_FILE_PATH = environment.mail_folder(DATA_DIR)
 INBOX = environment.inbox(DEFAULT_FROM_EMAIL)
 

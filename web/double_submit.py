@@ -20,8 +20,11 @@ from django.http import (
     JsonResponse,
 )
 from django.shortcuts import render
+from django.template import Context, Library
+from django.template.defaulttags import CsrfTokenNode
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.html import format_html
 
 STAMP = "stamp"
 KEPT_SECONDS = 300
@@ -34,6 +37,7 @@ _INCIDENTAL = {"csrfmiddlewaretoken", "revision", "version", "focus"}
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 _Response = TypeVar("_Response", bound=HttpResponseBase)
+register = Library()
 
 
 class _Answer(NamedTuple):
@@ -58,7 +62,7 @@ def repeat_leads_to(response: _Response, url: str) -> _Response:
     return response
 
 
-class RepeatMiddleware(MiddlewareMixin):
+class DoubleSubmitMiddleware(MiddlewareMixin):
     """Answers a repeated POST. It comes before sessions and CSRF, whose cookies may change."""
 
     def process_view(
@@ -143,3 +147,13 @@ def _still_under_way(request: HttpRequest) -> HttpResponse:
         refusal = {"error": why, "code": "under_way"}
         return JsonResponse(refusal, status=409, headers={"Retry-After": "5"})
     return render(request, "409.html", status=409)
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: Context) -> str:
+    """Replaces Django's `{% csrf_token %}`, so that no form can be written without a stamp."""
+    if not (field := CsrfTokenNode().render(context)):
+        return ""
+    # The token starts with a mask that is drawn anew for each page.
+    stamp = str(context["csrf_token"])[:20]
+    return format_html('{}<input type="hidden" name="{}" value="{}">', field, STAMP, stamp)

@@ -12,7 +12,7 @@ from django.core.mail import EmailMultiAlternatives, get_connection
 from django.core.mail.backends import smtp
 from django.core.mail.backends.base import BaseEmailBackend
 
-from accounts.mail import smtp as mail_smtp
+from accounts.mail import backends
 from accounts.mail.compose import Mail
 
 # At the usual 78, a long link is folded straight after the colon, which breaks some DKIM signers.
@@ -82,7 +82,7 @@ class Sender:
     def check_connection(self) -> None:
         """Logs in and names the sender, without sending a mail."""
         try:
-            if isinstance(backend := self._connect(), mail_smtp.Backend):
+            if isinstance(backend := self._connect(), backends.SmtpBackend):
                 backend.offer_sender()
         except OSError as error:
             raise _send_error(error) from error
@@ -95,8 +95,8 @@ class Sender:
     def _connect(self) -> BaseEmailBackend:
         if self._connection is None:
             self._connection = get_connection()
-            if type(self._connection) in (smtp.EmailBackend, mail_smtp.Backend):
-                self._connection = mail_smtp.Backend(self._while_waiting)
+            if type(self._connection) in (smtp.EmailBackend, backends.SmtpBackend):
+                self._connection = backends.SmtpBackend(self._while_waiting)
             self._connection.open()
         return self._connection
 
@@ -118,7 +118,7 @@ def _send_error(error: OSError) -> Exception:
         case smtplib.SMTPAuthenticationError() | smtplib.SMTPSenderRefused():
             kind = ServerUnavailable if error.smtp_code == _HANGING_UP else SiteRefused
             return kind(f"{error.smtp_code} {_text(error.smtp_error)}")
-        case mail_smtp.NoAnswerToMail():
+        case backends.NoAnswerToMail():
             return Unconfirmed("The server never answered the end of the mail")
     return ServerUnavailable(f"{type(error).__name__}: {error}")
 

@@ -42,7 +42,7 @@ def test_a_certificate_that_does_not_fit_gets_no_password_and_costs_no_mail(
 ):
     if is_trusted:
         monkeypatch.setenv("SSL_CERT_FILE", server.certificate)
-    settings.EMAIL_BACKEND = "accounts.mail.smtp.Backend"
+    settings.EMAIL_BACKEND = "accounts.mail.backends.SmtpBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = host, server.port
     settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = LOGIN
     settings.EMAIL_USE_TLS = server.url.startswith("smtp+tls")

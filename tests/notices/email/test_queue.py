@@ -135,7 +135,7 @@ def test_the_banner_leads_to_changing_the_address_and_goes_with_it(client):
 def test_with_no_server_mail_becomes_files_and_shows_on_the_console(
     client, settings, tmp_path, capsys
 ):
-    settings.EMAIL_BACKEND = "accounts.mail.files.EmlBackend"
+    settings.EMAIL_BACKEND = "accounts.mail.backends.EmlBackend"
     settings.EMAIL_FILE_PATH = tmp_path / "mail"
     ada = member("Ada")
     client.post("/accounts/password/reset/", {"email": ada.email})

@@ -11,8 +11,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from accounts import outbox
-from accounts.mail import queue, sender, server
-from accounts.mail import smtp as mail_smtp
+from accounts.mail import backends, queue, sender, server
 from accounts.mail.account_mail import prepare_account_mail
 from accounts.models import AccountMail
 from games.models import Game, Notice
@@ -46,17 +45,17 @@ def test_a_slow_answer_to_the_final_dot_is_awaited_and_keeps_the_lease(
 
 def hurry_once_the_mail_is_in(monkeypatch):
     """A short time-out all along would fail the earlier exchanges on a busy machine."""
-    data = mail_smtp.Client.data
+    data = backends.Client.data
 
     def hurried(client, message):
         client.timeout = 0.02
         return data(client, message)
 
-    monkeypatch.setattr(mail_smtp.Client, "data", hurried)
+    monkeypatch.setattr(backends.Client, "data", hurried)
 
 
 def test_a_server_that_never_answers_the_final_dot_gets_three_copies(smtp, clock, monkeypatch):
-    monkeypatch.setattr(mail_smtp, "FINAL_DOT_SECONDS", 0)
+    monkeypatch.setattr(backends, "FINAL_DOT_SECONDS", 0)
     hurry_once_the_mail_is_in(monkeypatch)
     queued()
     smtp.scanning = True

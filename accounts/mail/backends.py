@@ -1,14 +1,20 @@
 """Has the mail backends: SMTP with patience for slow servers, and files where there is none."""
 
+import re
+import secrets
 import selectors
 import smtplib
 import time
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.mail import EmailMessage
 from django.core.mail.backends import smtp
+from django.core.mail.backends.base import BaseEmailBackend
+from django.utils import timezone
 
 # A server may scan a mail before it answers the final dot. A client that hangs up meanwhile
 # sends a copy with every try, so RFC 5321 (4.5.3.2.6) has it wait for ten minutes.
@@ -72,7 +78,7 @@ class _TlsClient(Client, smtplib.SMTP_SSL):
     pass
 
 
-class Backend(smtp.EmailBackend):
+class SmtpBackend(smtp.EmailBackend):
     """Sends by SMTP, calling `while_waiting` after each EMAIL_TIMEOUT without a final answer."""
 
     def __init__(self, while_waiting: Callable[[], object] = lambda: None, **options: Any) -> None:
@@ -94,3 +100,29 @@ class Backend(smtp.EmailBackend):
 
 def _base64(text: str) -> str:
     return b64encode(text.encode()).decode()
+
+
+class EmlBackend(BaseEmailBackend):
+    """Writes each mail to an `.eml` file in `settings.EMAIL_FILE_PATH`, and prints a line."""
+
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        folder = Path(settings.EMAIL_FILE_PATH)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for message in email_messages:
+            path = folder / f"{timezone.now():%Y%m%d-%H%M%S-%f}-{secrets.token_hex(3)}.eml"
+            # Renamed into place, so that whoever watches the folder never reads half a mail.
+            partial = path.with_suffix(".part")
+            partial.write_bytes(message.message().as_bytes(linesep="\r\n"))
+            partial.rename(path)
+            _announce(message, path)
+        return len(email_messages)
+
+
+def _announce(message: EmailMessage, path: Path) -> None:
+    if settings.SITE_URL.startswith("https:"):  # A public site's log is no place for ways in.
+        print(f"Mail kept in {path}", flush=True)
+        return
+    # A mail's own link stands alone on a line; a sign-in code is in the subject.
+    link = re.search(rf"^{re.escape(settings.SITE_URL)}/\S*$", str(message.body), re.MULTILINE)
+    line = f"Mail to {', '.join(message.to)}: {message.subject}"
+    print(f"{line}\n    {link[0]}" if link else line, flush=True)
