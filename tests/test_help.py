@@ -12,7 +12,6 @@ from django.urls import resolve
 from games.help import TOPICS
 from games.maps.reading import read_map_file
 from games.play import moves, votes
-from games.play.clocks import timeouts
 from tests.lobby.test_site_pages import words_of
 
 pytestmark = pytest.mark.django_db
@@ -39,7 +38,7 @@ def test_only_topics_are_served(client, topic):
 
 
 def test_the_figures_follow_the_code(client, monkeypatch):
-    monkeypatch.setattr(timeouts, "MISSES_TO_FORFEIT", 7)
+    monkeypatch.setattr("games.help.MISSES_TO_FORFEIT", 7)
     monkeypatch.setattr(votes, "LONGEST_PAUSE", timedelta(days=11))
     monkeypatch.setattr(moves, "MAX_MOVES_A_TURN", 1234)
     clocks, limits = (words_of(client.get(f"/help/{topic}/")) for topic in ("time", "limits"))

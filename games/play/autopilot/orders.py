@@ -9,17 +9,15 @@ from games.engine.outlook import is_idle
 from games.engine.state import State
 from games.models import Actor, EndOrder, OrdersStop, Player
 from games.models.limits import MAX_TURNS_IN_A_ROW
-from games.play import turns
 from games.play.autopilot.order_queries import Orders, orders_of
 from games.store.locking import locked, playing
 from games.store.table import Table
 
 
-def set_orders(game_id: str, user: User, orders: Orders, may_end_turn: bool = True) -> Table:
+def set_orders(game_id: str, user: User, orders: Orders) -> Table:
     """Saves the player's standing orders.
 
-    They apply at once, unless the player has done more by hand this turn than take income. Without
-    `may_end_turn`, orders that could end the turn under way wait for the next.
+    They apply at once, unless the player has done more by hand this turn than take income.
     """
     goal = orders.goal if orders.end == EndOrder.SAVING else NO_CARDS
     if orders.end == EndOrder.SAVING and not any(goal):
@@ -30,11 +28,7 @@ def set_orders(game_id: str, user: User, orders: Orders, may_end_turn: bool = Tr
         player.order_end, player.order_goal = orders.end or "", cards_to_json(goal)
         player.order_streak, player.orders_stopped = 0, ""
         untouched = player is table.mover and not player.moves_this_turn
-        is_theirs = player is table.mover and table.game.autopilot in ("", Actor.STANDING_ORDER)
-        if is_theirs and orders.end and not may_end_turn:
-            player.orders_stopped = OrdersStop.CHANGED
-            turns.call(table.game, player)
-        elif untouched and player.has_orders and not (table.game.autopilot or player.plan):
+        if untouched and player.has_orders and not (table.game.autopilot or player.plan):
             table.game.autopilot = Actor.STANDING_ORDER
     return table
 
