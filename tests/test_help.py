@@ -11,7 +11,7 @@ from django.urls import resolve
 
 from games.help import TOPICS
 from games.maps.reading import read_map_file
-from games.play import moves, votes
+from games.play import votes
 from tests.lobby.test_site_pages import words_of
 
 pytestmark = pytest.mark.django_db
@@ -40,7 +40,7 @@ def test_only_topics_are_served(client, topic):
 def test_the_figures_follow_the_code(client, monkeypatch):
     monkeypatch.setattr("games.help.MISSES_TO_FORFEIT", 7)
     monkeypatch.setattr(votes, "LONGEST_PAUSE", timedelta(days=11))
-    monkeypatch.setattr(moves, "MAX_MOVES_A_TURN", 1234)
+    monkeypatch.setattr("games.help.MAX_MOVES_A_TURN", 1234)
     clocks, limits = (words_of(client.get(f"/help/{topic}/")) for topic in ("time", "limits"))
     assert "After 7 misses in a row" in clocks
     assert "lasts up to 11 days" in clocks
