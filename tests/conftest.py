@@ -13,6 +13,7 @@ from django.test import TransactionTestCase
 
 from accounts.rate_limits import counts_in_memory
 from games.bots.styles import NORMAL
+from games.drawing import link_picture, mail_picture
 from games.drawing.link_picture import rasterise
 from tests.support import prepared, speed
 from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
@@ -121,14 +122,15 @@ def _empty_cache():
 
 
 @lru_cache(maxsize=200)
-def _tiny_png(svg):
+def _tiny_png(svg, width=None):
     return rasterise(svg, width=40)
 
 
 @pytest.fixture(autouse=True)
-def tiny_mail_pictures(monkeypatch):
-    """At full size each takes a quarter of a second. Tests of the picture override this."""
-    monkeypatch.setattr("games.drawing.mail_picture.rasterise", _tiny_png)
+def tiny_pictures(monkeypatch):
+    """At full size each takes a quarter of a second or more. Tests of pictures override this."""
+    for module in (link_picture, mail_picture):
+        monkeypatch.setattr(module, "rasterise", _tiny_png)
 
 
 @pytest.fixture

@@ -28,6 +28,11 @@ NARROWS = built_in_maps()["the-narrows"]
 
 
 @pytest.fixture
+def tiny_pictures():
+    """Here they have their full size."""
+
+
+@pytest.fixture
 def drawn(monkeypatch):
     """The posters that were drawn. Each is answered with its words, which is quicker."""
     posters = []

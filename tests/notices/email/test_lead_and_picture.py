@@ -24,7 +24,7 @@ WORLD = built_in_maps()["known-world"]
 
 
 @pytest.fixture
-def tiny_mail_pictures():
+def tiny_pictures():
     """Here they have their full size."""
 
 
