@@ -136,7 +136,7 @@ def tiny_pictures(monkeypatch):
 @pytest.fixture
 def by_rule_of_thumb(monkeypatch):
     """So that what is suggested doesn't depend on the hard bot's weights."""
-    monkeypatch.setattr("games.bots.suggestions._HARD", NORMAL)
+    monkeypatch.setattr("games.bots.suggestions.HARD", NORMAL)
 
 
 @pytest.fixture
