@@ -23,11 +23,7 @@ _PATIENCE_SECONDS = 300
 
 
 def run_drill(games: int, rounds: int, seed: int, *, hurry: bool) -> dict[str, int]:
-    """Raises if anything was lost.
-
-    `hurry` skips the minutes for which a failed mail waits, and its players leave the processor
-    to the parts that are starting again.
-    """
+    """Raises if anything was lost. `hurry` skips the minutes for which a failed mail waits."""
     with ExitStack() as stack:
         postgres = stack.enter_context(Postgres(durable=True))
         redis, services = stack.enter_context(Redis()), stack.enter_context(FlakyServices())
@@ -37,9 +33,9 @@ def run_drill(games: int, rounds: int, seed: int, *, hurry: bool) -> dict[str, i
         site = stack.enter_context(
             Site(folder, (), EMAIL_URL=smtp.url, WEBHOOK_ALLOW=allowed, LOG_LEVEL="warning", **urls)
         )
-        drill = _Drill(Parts(site, postgres, redis, smtp), services, random.Random(seed), hurry)
+        drill = _Drill(Parts(site, postgres, redis, smtp), services, random.Random(seed))
         try:
-            return drill.run(games, rounds)
+            return drill.run(games, rounds, hurry)
         except Exception:
             print(site.log[-20_000:])
             raise
@@ -49,21 +45,18 @@ def run_drill(games: int, rounds: int, seed: int, *, hurry: bool) -> dict[str, i
 
 
 class _Drill:
-    def __init__(
-        self, parts: Parts, services: FlakyServices, chance: random.Random, hurry: bool
-    ) -> None:
+    def __init__(self, parts: Parts, services: FlakyServices, chance: random.Random) -> None:
         self.parts = parts
         self.site = parts.site
         self.services = services
         self.chance = chance
-        self.hurry = hurry
         self.tables: list[Players] = []
 
     def query(self, sql: str, *values: Any) -> list[Any]:
         with psycopg.connect(self.site.environment["DATABASE_URL"]) as connection:
             return connection.execute(sql, values).fetchall()
 
-    def run(self, games: int, rounds: int) -> dict[str, int]:
+    def run(self, games: int, rounds: int, hurry: bool) -> dict[str, int]:
         faults = [fault for _ in range(rounds) for fault in self.chance.sample(FAULTS, len(FAULTS))]
         self.parts.start("web", "worker", "beat 1", "beat 2")
         self.site.wait_until_healthy("web")
@@ -88,7 +81,7 @@ class _Drill:
         for players in self.tables:
             players.leaving = True
         self._wait(lambda: not any(each.is_alive() for each in self.tables), "games to go on")
-        self._wait(lambda: audit.all_is_settled(self.query, self.hurry), "all notices to be sent")
+        self._wait(lambda: audit.all_is_settled(self.query, hurry), "all notices to be sent")
         self.site.manage("verify_games")
         assert all(process.poll() is None for process in self.site.processes.values())
         return {
@@ -104,7 +97,7 @@ class _Drill:
     def _start_game(self, tokens: Iterator[str], people: int) -> Players:
         seats = [next(tokens) for _ in range(people)]
         game = ApiGame(self.site, seats, self.chance.getrandbits(32), bots=["easy"] * (2 - people))
-        self.tables.append(Players(game, pause=0.6 if self.hurry else 0.1))
+        self.tables.append(Players(game))
         self.tables[-1].start()
         return self.tables[-1]
 

@@ -13,10 +13,9 @@ T = TypeVar("T")
 class Players(threading.Thread):
     """The people of one game. Like real clients, they send a move again if no answer came."""
 
-    def __init__(self, game: ApiGame, pause: float) -> None:
+    def __init__(self, game: ApiGame) -> None:
         super().__init__(daemon=True)
         self.game = game
-        self.pause = pause  # seconds between moves
         self.acknowledged: dict[int, Any] = {}  # seq: action
         self.unanswered: dict[int, Any] = {}  # the answer was lost, and a repeat was stale
         self.failures = 0
@@ -35,14 +34,14 @@ class Players(threading.Thread):
         while game.view["status"] == "running":
             move = self._persist(self._choose)
             if move is None:
-                time.sleep(2 * self.pause)  # a bot is thinking
+                time.sleep(0.2)  # a bot is thinking
                 self._persist(game.look)
             elif self.leaving and turn_ended:
                 return
             else:
                 self._post(move)
                 turn_ended = move["action"]["do"] in ("end_turn", "place_castle")
-                time.sleep(self.pause)
+                time.sleep(0.1)
 
     def _choose(self) -> Any:
         if not self.game.view["legal_actions"]:
