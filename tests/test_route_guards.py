@@ -236,6 +236,7 @@ class World:
         table = past_setup(is_public=False, title=TITLE)
         self.game = game = table.game
         red, blue = (player.user for player in table.players)
+        game.players.update(order_wild="ore")  # so that there are orders to turn off
         _, offer = offers.make(game.pk, red, cards(wood=1), cards(ore=1))
         record = uploads.keep_record(red, (RECORDS / "stops-on-a-wild-roll.json").read_bytes())
         club = club_changes.create(red, TITLE)
@@ -274,7 +275,6 @@ class World:
             "get_ore": 1,
             "text": "Hi",
             "notes": "Hm",
-            "roll": "on",
             "plan": "fill",
             "option": "pause",
             "muted": 1,
