@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts import address_claims, guests, name_changes, names, recovery_forms, sign_up
+from accounts import address_claims, guests, names, recovery_forms, sign_up
 from accounts.links import site_link
 from accounts.locks import lock_ahead, with_their_guests
 from accounts.mail.account_mail import queue_account_mail
@@ -46,7 +46,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         name = unicodedata.normalize("NFKC", username)
         names.check_name(name)
         if not shallow:
-            name_changes.check_free(name)
+            names.check_free(name)
         return name
 
     def clean_email(self, email: str) -> str:

@@ -7,7 +7,7 @@ from allauth.account.stages import EmailVerificationStage
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
-from accounts.name_changes import all_called
+from accounts.names import all_called
 
 _PASSWORDS_TRIED = 4  # Each try is slow by design.
 

@@ -8,7 +8,7 @@ from django.db.models import ProtectedError
 from django.utils import timezone
 
 from accounts.mail.inbox.sent import forget_old_mail
-from accounts.name_changes import free_former_names
+from accounts.names import free_former_names
 from accounts.rate_limits import forget_ended_windows
 from accounts.sign_up import never_confirmed
 

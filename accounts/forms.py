@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, QueryDict
 
-from accounts import guests, name_changes, names, sign_up
+from accounts import guests, names, sign_up
 from accounts.erasure import blank_account
 from accounts.locks import SiteLock, lock_ahead, lock_site
 from accounts.models import User
@@ -97,7 +97,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         return super().save(request)
 
     def signup(self, request: HttpRequest, user: User) -> None:
-        name_changes.reserve(user.username, user)
+        names.reserve(user.username, user)
         request.session[sign_up.SIGNED_UP_HERE] = user.pk
         user.time_zone = self.cleaned_data["time_zone"] or "UTC"
         user.save(update_fields=["time_zone"])
@@ -113,7 +113,7 @@ def clean_name(typed: str, *owners: User) -> str:
     """Returns the name as it is stored, if it is allowed and nobody but `owners` has it."""
     name = unicodedata.normalize("NFKC", typed)
     names.check_name(name)
-    name_changes.check_free(name, *owners)
+    names.check_free(name, *owners)
     return name
 
 
@@ -131,7 +131,7 @@ class NameForm(forms.Form):
 
     def save(self) -> bool:
         try:
-            name_changes.rename(self._user, self.cleaned_data["username"])
+            names.rename(self._user, self.cleaned_data["username"])
         except ValidationError as error:
             self.add_error("username", error)
         except RateLimited as error:

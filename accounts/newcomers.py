@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase, QueryDict
 
-from accounts import address_claims, guests, name_changes, names, sign_up
+from accounts import address_claims, guests, names, sign_up
 from accounts.forms import clean_name
 from accounts.models import User
 from accounts.rate_limits import RateLimited, visitor_key
@@ -96,7 +96,7 @@ class NewcomerForm(AddressForm):
         try:
             with transaction.atomic():
                 guest = self._guest or guests.new_guest(visitor)
-                name_changes.reserve(self.cleaned_data["username"], guest)
+                names.reserve(self.cleaned_data["username"], guest)
                 made = action(guest)
                 self._name(guest)
                 if not self._guest:
@@ -108,7 +108,7 @@ class NewcomerForm(AddressForm):
         except RateLimited as error:
             self.add_error(None, str(error))
         else:
-            name_changes.renamed.send(User, user=guest)
+            names.renamed.send(User, user=guest)
             auth.login(self._request, guest, backend=settings.AUTHENTICATION_BACKENDS[0])
             return made
         return None

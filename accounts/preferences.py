@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from django import forms
 
-from accounts import name_changes, names
+from accounts import names
 from accounts.forms import clean_name
 from accounts.models import MAX_SLEEP_HOURS, MailChoice, MailTopic, User
 from accounts.time_zones import zone_choices
@@ -122,7 +122,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
             user.hints_seen = {}
             changed.append("hints_seen")
         if name := self.cleaned_data.get("new_name"):
-            name_changes.rename(user, name)
+            names.rename(user, name)
         # Only these: saving the whole row could undo a suspension made a moment ago.
         user.save(update_fields=changed)
         return user

@@ -25,14 +25,13 @@ from games.history import uploads
 from games.history.logs import GameLog, Log, UploadLog
 from games.history.review import queue
 from games.history.review.pages import reports_in, review_of
-from games.lobby import invitations, seating
-from games.lobby import own_maps as lobby_own_maps
+from games.lobby import invitations, maps, seating
 from games.maps.drafts import MAX_LANES
 from games.models import Game, LogSummary, Message, Report, UploadedMap, UploadedRecord
 from games.models.setup import Setup
 from games.play import offers
 from games.players import tokens
-from games.store.boards import board_of, keep_copy
+from games.store.boards import board_of, save_map_copy
 from games.store.table import Table
 from tests.support import big
 from tests.support import games as fixtures
@@ -68,10 +67,8 @@ def build(quick: bool) -> HeavySite:
     LogSummary.objects.filter(record=records["story not stored"]).delete()
     # Before BIG is running, which the record repeats.
     in_record = _late_mistake(red, UploadLog(UploadedRecord.objects.get(pk=records["reviewed"])))
-    boards = [
-        _dense_board(number) for number in range(3 if quick else lobby_own_maps.MAX_MAPS_A_USER)
-    ]
-    own_maps = [UploadedMap.objects.create(owner=red, copy=keep_copy(each)) for each in boards]
+    boards = [_dense_board(number) for number in range(3 if quick else maps.MAX_MAPS_A_USER)]
+    own_maps = [UploadedMap.objects.create(owner=red, copy=save_map_copy(each)) for each in boards]
     for number in range(many):
         _crowded(boards[number % len(boards)])
     for number in range(12):

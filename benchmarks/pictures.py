@@ -20,14 +20,14 @@ _FULL = Holding(0, castle=True, base="city", defense=True, boats=99, armies=(0,)
 
 def run(quick: bool) -> None:
     with throwaway_sqlite_site():
-        from games.drawing.link_picture import MOST_ISLANDS, MOST_LANES, Poster, draw_png
+        from games.drawing.link_picture import MOST_ISLANDS, MOST_LANES, LinkPreview, draw_png
         from games.drawing.mail_picture import draw_for_mail
 
         tangles = (_tangle(MOST_ISLANDS, MOST_LANES), _tangle(MAX_ISLANDS, MAX_LANES))
         for board in (built_in_maps()["known-world"], *tangles):
             held = {key: _FULL._replace(seat=n % 2) for n, key in enumerate(board.islands)}
             state = new_game(board, 2).with_holdings(held)
-            draw = partial(draw_png, Poster(state, ("Round 9",), ("red", "blue"), ()))
+            draw = partial(draw_png, LinkPreview(state, ("Round 9",), ("red", "blue"), ()))
             label = f"{len(board.islands)} islands, {len(board.lanes)} lanes, all held"
             report(label, cpu_ms(draw, 1 if quick else 5), "ms")
             report("  its size", len(draw()) // 1000, "kB")

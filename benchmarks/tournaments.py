@@ -15,8 +15,8 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from benchmarks.database import throwaway_site, throwaway_sqlite_site
+from benchmarks.field import advised, play_series
 from benchmarks.measuring import cpu_ms, report
-from benchmarks.mixed_field import advised, play_series
 from clubs.tournaments.dates import stage_length
 from games.bots.styles import NORMAL
 from games.engine.rules import PACES, STANDARD_RULES

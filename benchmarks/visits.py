@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from games.bots import choose
 from games.bots.matches import LAST_ROUND
-from games.bots.plans.following import Stop, next_moves, stormed
+from games.bots.plans.following import Stop, next_moves, stop_for_castle_attack
 from games.bots.plans.steps import Plan
 from games.bots.plans.suggesting import suggest
 from games.engine.actions import Action
@@ -117,7 +117,7 @@ def _play(state: State, seed: int, planners: Container[int]) -> _Game:
                 if moves[-1] in plans[seat].steps[:1]:
                     plans[seat] = Plan(plans[seat].steps[1:])
         for action in moves or [choose("normal", state, rng)]:
-            if storm := stormed(state, action):
+            if storm := stop_for_castle_attack(state, action):
                 plans.pop(storm[0], None)
             state, events = apply(state, seat, action, dice)
             turns += sum(event["kind"] == "turn_began" for event in events)

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from clubs.models.club import MAX_ABOUT_LENGTH, MAX_NAME_LENGTH
-from games.lobby.new_game_form import NewGameForm
+from games.lobby.forms import NewGameForm
 
 
 class ClubForm(forms.Form):

@@ -14,7 +14,7 @@ from clubs.models.club import AUDIENCE_PREFIX
 from games.engine.errors import Refusal
 from games.lobby import arranged, seating
 from games.models import Game, Status
-from games.models.setup import Belonging, Setup
+from games.models.setup import GameGroup, Setup
 from games.play.game_names import name_of
 from games.store.refusals import spend_or_refuse
 
@@ -45,7 +45,7 @@ def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) 
     return game
 
 
-def home_for_rematch(audience: str, user_ids: set[int]) -> Belonging | None:
+def home_for_rematch(audience: str, user_ids: set[int]) -> GameGroup | None:
     """Returns the club that a rematch belongs to, if any.
 
     It takes no lock: the caller holds a game's, which comes after a club's.
@@ -90,8 +90,8 @@ def _has_room(club: Club) -> bool:
     return Game.objects.filter(group=club.audience, status=Status.OPEN).count() < MAX_OPEN_TABLES
 
 
-def _belonging(club: Club) -> Belonging:
-    return Belonging(club.audience, club.name, club.get_absolute_url(), club.audience)
+def _belonging(club: Club) -> GameGroup:
+    return GameGroup(club.audience, club.name, club.get_absolute_url(), club.audience)
 
 
 def _path_of(game: Game) -> str:

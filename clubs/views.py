@@ -30,7 +30,7 @@ from games.engine.errors import Refusal
 from games.history.listing import listed_games
 from games.lobby.arranged import games_of
 from games.lobby.lists import joinable_games, listings
-from games.lobby.map_queries import choice_of, maps_for
+from games.lobby.maps import choice_of, maps_for
 from games.lobby.new_game_views import preview_context
 from games.models import Game, Status
 

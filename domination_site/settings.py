@@ -100,7 +100,7 @@ TEMPLATES = [
                 "clubs": "clubs.tags",
                 "drawing": "games.drawing.tags",
                 "history": "games.history.tags",
-                "lobby": "games.lobby.tags",
+                "games": "games.tags",
                 "notices": "games.notices.tags",
                 "tournaments": "clubs.tournaments.tags",
             },

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from accounts import name_changes, names, outbound
+from accounts import names, outbound
 from accounts.mail.inbox import incoming, sent
 from accounts.models.user import MAX_SLEEP_HOURS
 from games.bots.plans.steps import MAX_STEPS
@@ -17,7 +17,7 @@ from games.history import playing_on, uploads
 from games.history.downloads import DOWNLOADS
 from games.history.playing_on import PLAYING_ON
 from games.history.review import queue
-from games.lobby import address_invitations, habits, invitations, own_maps, seating, upload_quota
+from games.lobby import address_invitations, habits, invitations, maps, seating, upload_quota
 from games.maps.drafts import MAX_LANES
 from games.maps.reading import MAX_MAP_BYTES
 from games.models.extensions import Topic, help_topics
@@ -39,8 +39,9 @@ from games.models.limits import (
     SHORTEST_TURN_WITH_ABSENCE,
 )
 from games.models.talk import MAX_MESSAGE_LENGTH
-from games.notices import mail_follows, short_text
+from games.notices import short_text
 from games.notices.chat import hooks
+from games.notices.email import holding_back
 from games.notices.push import devices
 from games.notices.views import TESTS
 from games.play import chat, moves, offers, votes
@@ -98,7 +99,7 @@ def page(request: HttpRequest, topic: str) -> HttpResponse:
 
 def _figures() -> dict[str, Any]:
     return {
-        "mail_follows_hours": mail_follows.LONGEST_WAIT.seconds // 3600,
+        "mail_follows_hours": holding_back.LONGEST_WAIT.seconds // 3600,
         "looking_minutes": short_text.LONGEST_LOOK.seconds // 60,
         "shortest_turn": SHORTEST_TURN,
         "default_turn": DEFAULT_TURN,
@@ -116,8 +117,8 @@ def _figures() -> dict[str, Any]:
         "rated_a_day": RATED_GAMES_A_DAY,
         "first_rating": round(formula.FIRST_RATING),
         "play_on_within": f"{playing_on.MAX_ENTRIES_COPIED:,}",
-        "renames": name_changes.RENAMES,
-        "former_names_held": name_changes.FORMER_NAMES_HELD,
+        "renames": names.RENAMES,
+        "former_names_held": names.FORMER_NAMES_HELD,
         "takes_replies": sent.takes_replies(),
         "reply_days": sent.KEPT_FOR.days,
         "most": {
@@ -132,7 +133,7 @@ def _figures() -> dict[str, Any]:
                 "message": MAX_MESSAGE_LENGTH,
                 "reply_megabytes": incoming.MOST_BYTES // 10**6,
                 "notes": MAX_NOTES_LENGTH,
-                "maps": own_maps.MAX_MAPS_A_USER,
+                "maps": maps.MAX_MAPS_A_USER,
                 "islands": board_format.MAX_ISLANDS,
                 "island_name": board_format.MAX_NAME_LENGTH,
                 "devices": devices.MAX_DEVICES,
@@ -148,7 +149,7 @@ def _figures() -> dict[str, Any]:
         },
         "rates": {
             "Chat messages": chat.CHAT_LIMIT,
-            "Invitations": invitations.SENT_LIMIT,
+            "Invitations": invitations.INVITATIONS_LIMIT,
             "Invitations by mail address": address_invitations.ADDRESSES,
             "New devices for notifications": devices.NEW_DEVICES,
             "Tests of a chat app": hooks.TESTS,
@@ -158,7 +159,7 @@ def _figures() -> dict[str, Any]:
             "New games": seating.NEW_GAMES,
             "Games played on from a replay": PLAYING_ON,
             "Game reviews": queue.REVIEWS,
-            "Map uploads": own_maps.UPLOADS,
+            "Map uploads": maps.UPLOADS,
             "Record uploads": uploads.UPLOADS,
             "Downloads of all your games": DOWNLOADS,
         },

@@ -18,8 +18,8 @@ from clubs.tournaments import tournament_changes
 from games.engine.actions import Build
 from games.engine.cards import cards
 from games.history import uploads
-from games.lobby import handovers, hosting, invitations, own_maps, seating
-from games.lobby.stopped_addresses import stop_link
+from games.lobby import handovers, hosting, invitations, maps, seating
+from games.lobby.address_invitations import stop_link
 from games.models import Player, Report
 from games.models.setup import Setup
 from games.play import chat, offers
@@ -268,7 +268,7 @@ ACTS_ONCE = {
     "games/{game_id}/share/": lambda w: w.running(shared=1),
     "games/{game_id}/mute/": lambda w: w.running(muted=1),
     "maps/": lambda w: {"file": CSV},
-    "maps/{key}/remove/": lambda w: {"key": own_maps.upload(w.red, CSV, "Strait").pk},
+    "maps/{key}/remove/": lambda w: {"key": maps.upload(w.red, CSV, "Strait").pk},
     "records/": lambda w: {"record": RECORD},
     "records/{record_id}/play-on/": lambda w: {
         "record_id": uploads.keep_record(w.red, RECORD).pk,
@@ -292,9 +292,7 @@ ACTS_ONCE = {
     "clubs/{club_id}/join/": lambda w: w.by(None).club(username="ada", email="a@example.org"),
     "clubs/{club_id}/leave/": lambda w: w.club(w.blue),
     "clubs/{club_id}/members/": lambda w: w.club(w.blue, do="hand_on", target=w.blue.pk),
-    "clubs/{club_id}/maps/": lambda w: w.club(
-        do="share", target=own_maps.upload(w.red, CSV, "S").pk
-    ),
+    "clubs/{club_id}/maps/": lambda w: w.club(do="share", target=maps.upload(w.red, CSV, "S").pk),
     "clubs/{club_id}/table/": lambda w: w.club(w.blue, seats=2, turn_minutes=60, players=w.blue.pk),
     "clubs/{club_id}/settings/": lambda w: w.club(do="renew_link"),
     "clubs/{club_id}/channel/": lambda w: w.hook(**w.club()),

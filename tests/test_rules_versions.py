@@ -40,8 +40,8 @@ from games.models.setup import Setup
 from games.narration import Narrator
 from games.play import moves
 from games.staff import repair
+from games.store.boards import opening_of
 from games.store.locking import locked
-from games.store.openings import opening_of
 from games.table.suggestion import suggest
 from tests.support.games import (
     RECORDS,

@@ -13,7 +13,7 @@ from accounts.guests import account_required, signed_in_user
 from accounts.mail import unsubscribe as subscriptions
 from accounts.mail.refusals import note_sign_of_life
 from accounts.models import MailTopic, User
-from accounts.name_changes import FORMER_NAMES_HELD, RENAMES
+from accounts.names import FORMER_NAMES_HELD, RENAMES
 from accounts.preferences import PreferencesForm
 from web.double_submit import safe_to_repeat
 

@@ -12,7 +12,7 @@ from clubs.tournaments import notices
 from clubs.tournaments.queries import fixtures_of, pool_name
 from games.engine.errors import Refusal
 from games.lobby import arranged
-from games.models.setup import Belonging, Setup
+from games.models.setup import GameGroup, Setup
 
 
 def make_games(tournament_id: str, seconds: float) -> bool:
@@ -79,7 +79,7 @@ def _make(tournament: Tournament, fixture: Fixture, setup: Setup) -> None:
         tournament.organiser,
         players,
         replace(setup, title=title),
-        Belonging(tournament.group, tournament.title, tournament.get_absolute_url(), audience),
+        GameGroup(tournament.group, tournament.title, tournament.get_absolute_url(), audience),
         stops_at=tournament.ends_at if pool.is_final else tournament.pools_end_at,
     )
     fixture.save(update_fields=["game"])

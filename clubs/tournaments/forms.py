@@ -10,8 +10,8 @@ from django.utils import timezone
 from clubs.models.tournament import LONGEST_WAIT, MAX_NAME_LENGTH, MAX_POOL_SIZE, USUAL_WAIT
 from clubs.tournaments.dates import stage_length
 from games.engine.rules import PACES, new_games_rules
-from games.lobby.map_queries import MapChoice
-from games.lobby.new_game_form import NewGameForm
+from games.lobby.forms import NewGameForm
+from games.lobby.maps import MapChoice
 from games.maps import suggested_map
 from games.models.setup import Setup
 

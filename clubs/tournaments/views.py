@@ -36,7 +36,7 @@ from clubs.tournaments.standings import PoolTable, Row, Standings, cross_table, 
 from games.engine.errors import Refusal
 from games.engine.rules import PACES
 from games.history.downloads import csv_lines
-from games.lobby.map_queries import maps_for
+from games.lobby.maps import maps_for
 
 _A_PAGE = 50
 _TOURNAMENTS_A_PAGE = 20

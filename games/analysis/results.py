@@ -66,7 +66,7 @@ class Point(TypedDict):
     seats: list[float]
 
 
-class Ledger(TypedDict):
+class SeatSummary(TypedDict):
     luck: float
     cost: float  # a chance that is missed turn after turn counts each time, so this may pass 1
     turns: int  # that were judged
@@ -77,7 +77,7 @@ class Ledger(TypedDict):
 class Review(TypedDict):
     chances: list[Point]
     mistakes: list[Mistake]  # costliest first
-    seats: list[Ledger]
+    seats: list[SeatSummary]
     judged_from: int | None  # the round, if the game was too long to judge whole
 
 
@@ -93,7 +93,7 @@ def grade_of(lost: float) -> Grade:
     return next((grade for grade, least in _GRADES.items() if shown >= least), "slip")
 
 
-def cost_a_turn(ledger: Ledger) -> float:
+def cost_a_turn(ledger: SeatSummary) -> float:
     """The figure to show, since the total counts one missed chance again in every turn."""
     return ledger["cost"] / max(1, ledger["turns"])
 
@@ -130,7 +130,7 @@ def summarise(turns: Sequence[TurnReport], seats: int) -> Review:
     }
 
 
-def _ledger(seat: int, turns: list[TurnReport], mistakes: list[Mistake]) -> Ledger:
+def _ledger(seat: int, turns: list[TurnReport], mistakes: list[Mistake]) -> SeatSummary:
     own = [turn for turn in turns if turn["seat"] == seat]
     stood_in = sum(turn.get("stood_in", False) for turn in own)
     return {

@@ -23,7 +23,7 @@ from games.engine.rules import new_games_rules
 from games.history.paging import Cursor, page_of
 from games.lobby import seating
 from games.lobby.lists import open_games
-from games.lobby.own_maps import UPLOADS as MAP_UPLOADS
+from games.lobby.maps import UPLOADS as MAP_UPLOADS
 from games.lobby.upload_quota import check_quota
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.maps.reading import read_map_file

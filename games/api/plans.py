@@ -14,7 +14,7 @@ from games.bots.plans import steps
 from games.bots.plans.following import Reason
 from games.engine.action_format import action_to_json
 from games.play.autopilot import plans
-from games.play.autopilot.plan_queries import why_called
+from games.play.autopilot.plans import why_called
 from games.store.access import visible_table
 from games.store.locking import seated
 from games.store.plans import plan_of

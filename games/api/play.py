@@ -16,8 +16,8 @@ from games.engine.cards import cards_to_json, read_cards
 from games.history.downloads import record_reply
 from games.models import Player
 from games.play import moves
-from games.play.autopilot import orders
-from games.play.autopilot.order_queries import Orders, orders_of
+from games.play.autopilot import standing_orders
+from games.play.autopilot.standing_orders import Orders, orders_of
 from games.play.clocks import timeouts
 from games.store.access import visible_table
 from games.store.boards import board_of
@@ -85,7 +85,7 @@ def set_standing_orders(
     user = caller(request)
     with for_players(game_id, user):
         wanted = Orders(body.roll, body.wild, body.end, read_cards(body.goal, '"goal"'))
-        return _orders_reply(seated(orders.set_orders(game_id, user, wanted), user))
+        return _orders_reply(seated(standing_orders.set_orders(game_id, user, wanted), user))
 
 
 def _orders_reply(player: Player) -> schemas.StandingOrders:

@@ -13,8 +13,7 @@ from ninja.parser import Parser
 from games.api import history, invitations, lobby, offers, plans, play, webhook
 from games.api.auth import BearerToken
 from games.api.errors import answer_error, refusal
-from games.engine.fields import read_object
-from games.engine.json_files import decode_text, parse_json
+from games.engine.fields import decode_text, parse_json, read_object
 from games.models import extensions
 
 

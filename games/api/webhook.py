@@ -10,7 +10,7 @@ from games.api.auth import caller
 from games.api.schemas import or_error
 from games.engine.errors import Refusal
 from games.models import Target
-from games.notices.chat import connecting, hooks
+from games.notices.chat import hooks
 from games.notices.chat.addresses import Unusable
 from games.notices.chat.queries import own_hook
 
@@ -39,7 +39,7 @@ def set_webhook(request: HttpRequest, body: NewWebhook) -> Webhook:
         hook = hooks.make_hook(user, body.url, body.kind or "")
     except Unusable as error:
         raise Refusal("unusable_webhook", str(error)) from None
-    connecting.set_own(user, hook)
+    hooks.set_own(user, hook)
     return _shown(hook)
 
 
@@ -50,7 +50,7 @@ def get_webhook(request: HttpRequest) -> Webhook:
 
 @router.delete("/me/webhook", response=or_error(Webhook))
 def remove_webhook(request: HttpRequest) -> Webhook:
-    connecting.remove_own(caller(request))
+    hooks.remove_own(caller(request))
     return _shown(None)
 
 

@@ -148,7 +148,7 @@ NORMAL = Style()
 
 # The easy bot is held back while a newcomer learns.
 FIRST_RAID = 10  # the round
-FIRST_STORM = 20  # the round from which it attacks castles
+FIRST_CASTLE_ATTACK = 20  # the round from which it attacks castles
 _BASES_SPARED = 2  # until then, so that a rival keeps an income
 _FIRST_ARMY = 7  # early enough that the page warns of it before it is used
 _ROUNDS_AN_ARMY = 4  # or the cards saved until then would all become armies at once
@@ -177,7 +177,7 @@ def play_gently(state: State, rng: random.Random) -> Action:
     Until it attacks castles, it takes one island in a turn at most.
     """
     armies = (state.round - _FIRST_ARMY) // _ROUNDS_AN_ARMY + 1
-    attacks_castles = state.round >= FIRST_STORM
+    attacks_castles = state.round >= FIRST_CASTLE_ATTACK
     raids = attacks_castles or (state.round >= FIRST_RAID and not state.conquered)
     return _held_back(armies, raids, attacks_castles)(state, rng)
 

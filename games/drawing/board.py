@@ -5,12 +5,10 @@ from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
-from games.drawing.arrows import arrow_art
-from games.drawing.battle_box import plaque_art
 from games.drawing.islands import island_art
 from games.drawing.layout import Spot, layout_of
 from games.drawing.marks import IslandMark, Marks
-from games.drawing.planned_pieces import ghost_art
+from games.drawing.overlays import arrow_art, battle_box_art, planned_pieces_art
 from games.drawing.sea import sea_layer
 from games.drawing.words import describe_holding
 from games.engine.board import Board
@@ -27,11 +25,11 @@ def draw_board(
     marks: Marks | None = None,
     link: str | None = None,
     *,
-    _since: State | None = None,
+    since: State | None = None,
 ) -> str:
     """The position as SVG. With `link`, each island leads to that URL with its id appended.
 
-    For a page that shows `_since`, an island that looks the same has a stub for its artwork.
+    For a page that shows `since`, an island that looks the same has a stub for its artwork.
     """
     board = position.board if isinstance(position, State) else position
     holdings = position.islands if isinstance(position, State) else {}
@@ -48,7 +46,7 @@ def draw_board(
         holder = "" if held is None else names[held.seat] if names else f"player {held.seat + 1}"
         mark, threatened = marks.islands.get(island), island in marks.threatened
         is_good = island in marks.good_sites
-        is_kept = _since is not None and _since.islands.get(island) == held
+        is_kept = since is not None and since.islands.get(island) == held
         art = _marked_island(spot, held, holder, mark, threatened, is_good, is_kept)
         if link is None:
             parts.append(f"<g {art}</g>")
@@ -56,9 +54,11 @@ def draw_board(
             parts.append(f'<a id="isle{index}" href="{escape(link)}{_quoted(island)}" {art}</a>')
     for island, ghosts in marks.planned.items():
         spot = layout.spots[island]
-        parts.append(ghost_art(spot, ghosts, island in holdings, island in marks.threatened))
+        parts.append(
+            planned_pieces_art(spot, ghosts, island in holdings, island in marks.threatened)
+        )
     if battle:
-        parts.append(plaque_art(battle, layout, holdings, marks.arrows))
+        parts.append(battle_box_art(battle, layout, holdings, marks.arrows))
     for arrow, _, art in arrows:
         if link is not None and arrow.kind == "attack":
             # A second way to the target's own link, for fingers only.

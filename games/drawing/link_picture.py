@@ -30,7 +30,7 @@ _ROOM = _PANEL - 2 * _MARGIN
 _MEASURED_AT = 26  # the font size that `natural_width` suits
 
 
-class Poster(NamedTuple):
+class LinkPreview(NamedTuple):
     position: State | Board
     headings: tuple[str, ...]  # the first that the font can draw is used
     seats: tuple[str, ...]  # names, and "" for a free seat
@@ -38,8 +38,8 @@ class Poster(NamedTuple):
     held: int = 0  # how many of the free seats are kept for people who were invited
 
 
-def draw_png(poster: Poster, width: int = WIDTH) -> bytes:
-    return rasterise(poster_svg(poster), width)
+def draw_png(poster: LinkPreview, width: int = WIDTH) -> bytes:
+    return rasterise(preview_svg(poster), width)
 
 
 def rasterise(svg: str, width: int | None = None) -> bytes:
@@ -48,7 +48,7 @@ def rasterise(svg: str, width: int | None = None) -> bytes:
     return svg_to_bytes(svg, width=width, skip_system_fonts=True, font_files=[str(_FONT)])
 
 
-def poster_svg(poster: Poster) -> str:
+def preview_svg(poster: LinkPreview) -> str:
     heading = next(filter(None, map(_drawable, poster.headings)))
     lines = _wrapped(heading, 46)
     words = [_text("DOMINATION", _MARGIN, 72, 26, colour("--gold"), 'letter-spacing="5"')]
@@ -82,7 +82,7 @@ def board_element(position: State | Board, marks: Marks) -> ElementTree.Element:
     return root
 
 
-def _seats(poster: Poster, top: int) -> Iterator[str]:
+def _seats(poster: LinkPreview, top: int) -> Iterator[str]:
     for seat, name in enumerate(poster.seats):
         y, tint = top + 50 * seat, "#fff" if name else "#a9c3d1"
         if isinstance(poster.position, State):

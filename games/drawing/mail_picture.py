@@ -16,13 +16,13 @@ _QUALITIES = ((540, 64), (540, 32), (400, 32), (280, 16))
 _RING = 104  # in the board's units: just clear of an island
 
 
-class Drawn(NamedTuple):
+class MailPicture(NamedTuple):
     png: bytes
     width: int
     height: int
 
 
-def draw_for_mail(state: State, marks: Marks) -> Drawn:
+def draw_for_mail(state: State, marks: Marks) -> MailPicture:
     """The board as a small PNG.
 
     Each island that `marks` calls changed gets a ring, which shows better than a glow.
@@ -36,7 +36,7 @@ def draw_for_mail(state: State, marks: Marks) -> Drawn:
         picture.quantize(colours, Image.Quantize.FASTOCTREE).save(file, "PNG")
         if file.tell() <= MOST_BYTES:
             break
-    return Drawn(file.getvalue(), *picture.size)
+    return MailPicture(file.getvalue(), *picture.size)
 
 
 def _svg(state: State, marks: Marks) -> str:

@@ -19,7 +19,7 @@ class Arrow(NamedTuple):
     label: str = ""
 
 
-class Ghosts(NamedTuple):
+class PlannedPieces(NamedTuple):
     """The pieces that a seat plans for one island."""
 
     seat: int
@@ -39,7 +39,7 @@ class Marks:
     islands: dict[str, IslandMark] = field(default_factory=dict)
     arrows: list[Arrow] = field(default_factory=list)
     threatened: set[str] = field(default_factory=set)
-    planned: dict[str, Ghosts] = field(default_factory=dict)
+    planned: dict[str, PlannedPieces] = field(default_factory=dict)
     good_sites: set[str] = field(default_factory=set)  # for a castle
     battle: Battle | None = None
 

@@ -16,7 +16,7 @@ from games.drawing.islands import island_art
 from games.drawing.layout import layout_of
 from games.drawing.sea import course
 from games.engine.events import Attacked, Event
-from games.engine.routes import route
+from games.engine.sailing import route
 from games.engine.state import Holding, State, without_armies
 from games.narration import Narrator
 
@@ -36,7 +36,7 @@ _UNSEEN = ("turn_began", "combat_began", "bank_traded")
 _CHORE, _INCOME, _GAIN, _BATTLE, _READERS_BATTLE, _FALL, _END = range(7)
 
 
-class Step(NamedTuple):
+class ScriptStep(NamedTuple):
     seq: int
     events: Sequence[Event]
     before: State
@@ -52,7 +52,7 @@ class Scene(NamedTuple):
 
 class _Cue(NamedTuple):
     event: Event
-    step: Step
+    step: ScriptStep
 
 
 class _Passage(NamedTuple):
@@ -74,7 +74,7 @@ class _Passage(NamedTuple):
         return max(int(scene.shown["rank"]) for scene in self.scenes)
 
 
-def script(steps: Sequence[Step], narrator: Narrator, preface: str = "") -> list[Scene]:
+def script(steps: Sequence[ScriptStep], narrator: Narrator, preface: str = "") -> list[Scene]:
     """The scenes for these steps. `preface` tells of what came before them."""
     cues = [
         _Cue(event, step) for step in steps for event in step.events if event["kind"] not in _UNSEEN
@@ -166,7 +166,7 @@ def _summary(passages: Sequence[_Passage], narrator: Narrator) -> Scene:
     return _scene(
         "say",
         # With the last `seq`, it isn't taken for watched while any of it is new.
-        _Cue(cues[0].event, Step(cues[-1].step.seq, (), scenes[0].before)),
+        _Cue(cues[0].event, ScriptStep(cues[-1].step.seq, (), scenes[0].before)),
         max(passage.rank for passage in passages),
         list(dict.fromkeys(island for scene in scenes for island in scene.changes)),
         say=captions.summary([cue.event for cue in cues], narrator.at(cues[-1].step.seq)),

@@ -8,10 +8,10 @@ from games.engine.actions import PIECE_KINDS, Build, PieceKind, Upgrade
 from games.engine.cards import Cards, covers, describe_price, describe_shortfall, minus, plus
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
-from games.engine.events import Event, Outcome
+from games.engine.events import Event, MoveResult
 from games.engine.rules import Costs, Rules
-from games.engine.sphere import Territory, sphere_of
 from games.engine.state import Base, Holding, State, without_armies
+from games.engine.territory import Territory, territory_of
 from games.engine.victory import check_conquest
 
 _UPGRADED_LEVELS = (1, 2)
@@ -24,7 +24,7 @@ PIECE_NAMES: dict[PieceKind, str] = {
 }
 
 
-def build(state: State, seat: int, action: Build, dice: Dice) -> Outcome:
+def build(state: State, seat: int, action: Build, dice: Dice) -> MoveResult:
     held = _site(state, seat, action.island)
     if objection := _objection(action.piece, held):
         name = state.board.islands[action.island].name
@@ -38,7 +38,7 @@ def build(state: State, seat: int, action: Build, dice: Dice) -> Outcome:
     return check_conquest(state, seat, events)
 
 
-def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> Outcome:
+def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> MoveResult:
     held = _site(state, seat, action.island)
     level = action.army + 1
     others = without_armies(held.armies, (action.army,))
@@ -47,7 +47,7 @@ def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> Outcome:
         raise Refusal("no_army", f"You have no level {action.army} army on {name}.")
     if level not in _UPGRADED_LEVELS:
         raise Refusal("top_level", "That army is already upgraded as far as an army can be.")
-    if not _has_token(sphere_of(state, seat).upgraded, level, state.rules):
+    if not _has_token(territory_of(state, seat).upgraded, level, state.rules):
         raise Refusal(
             "no_token",
             f"You have no upgrade token left: at most {state.rules.tokens_for(level)} of your "

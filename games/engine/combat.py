@@ -7,10 +7,10 @@ from games.engine.actions import Attack, BeginCombat
 from games.engine.cards import cards_to_json, plus
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
-from games.engine.events import Defender, Event, Outcome
+from games.engine.events import Defender, Event, MoveResult
 from games.engine.rules import Rules
-from games.engine.sphere import Territory
 from games.engine.state import Holding, State, without_armies
+from games.engine.territory import Territory
 from games.engine.victory import check_elimination, knock_out
 
 THROWS = 36  # of two dice
@@ -36,11 +36,11 @@ def _winning_throws(level: int, bonus: int | None) -> int:
     return sum(_wins(level, bonus, list(dice)) for dice in product(range(1, 7), repeat=2))
 
 
-def begin_combat(state: State, seat: int, action: BeginCombat, dice: Dice) -> Outcome:
+def begin_combat(state: State, seat: int, action: BeginCombat, dice: Dice) -> MoveResult:
     return state._replace(phase="combat"), [{"kind": "combat_began", "seat": seat}]
 
 
-def attack(state: State, seat: int, action: Attack, dice: Dice) -> Outcome:
+def attack(state: State, seat: int, action: Attack, dice: Dice) -> MoveResult:
     held, enemy, staying = _sides(state, seat, action)
     against = defender_of(enemy)
     bonus = state.rules.combat_table.of(against)

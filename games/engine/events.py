@@ -129,4 +129,4 @@ Event = (
     | TurnBegan
     | GameWon
 )
-Outcome = tuple[State, list[Event]]
+MoveResult = tuple[State, list[Event]]

@@ -3,7 +3,7 @@
 from games.engine.actions import Action, PickWild, Roll
 from games.engine.cards import RESOURCES, gain
 from games.engine.dice import Dice
-from games.engine.events import Event, Outcome
+from games.engine.events import Event, MoveResult
 from games.engine.rules import Rules
 from games.engine.state import Base, Phase, State
 
@@ -24,7 +24,7 @@ def begin_turn(state: State, seat: int, round_: int) -> State:
     )
 
 
-def roll(state: State, seat: int, action: Roll, dice: Dice) -> Outcome:
+def roll(state: State, seat: int, action: Roll, dice: Dice) -> MoveResult:
     die = dice()
     card = None if die == WILD_FACE else RESOURCES[die - 1]
     events: list[Event] = [{"kind": "rolled", "seat": seat, "die": die, "card": card}]
@@ -52,7 +52,7 @@ def roll(state: State, seat: int, action: Roll, dice: Dice) -> Outcome:
     return state._replace(hands=tuple(hands), phase=phase, rolls_left=left), events
 
 
-def pick_wild(state: State, seat: int, action: PickWild, dice: Dice) -> Outcome:
+def pick_wild(state: State, seat: int, action: PickWild, dice: Dice) -> MoveResult:
     state = state.with_hand(seat, gain(state.hands[seat], action.resource))
     events: list[Event] = [{"kind": "picked", "seat": seat, "resource": action.resource}]
     return state._replace(phase=_after_a_roll(state.rolls_left)), events

@@ -46,7 +46,7 @@ def position_in(opening: dict[str, Any], board: Board, seats: int, rules: Rules)
     return fold(_blank(board, seats, rules), opening["position"])
 
 
-def departures(start: State, rules: Rules) -> list[str]:
+def differences_from_rules(start: State, rules: Rules) -> list[str]:
     """Lists how a start differs from the one that these rules give, and so wouldn't replay."""
     dealt = new_game(start.board, len(start.hands), rules)
     numbers = zip(Rules._fields, start.rules, rules, strict=True)

@@ -106,7 +106,7 @@ _Item = TypeVar("_Item")
 _MOST_ARMIES_AN_ACTION = 250
 
 
-def thinned(options: Options, most: int) -> tuple[list[Action], bool]:
+def sample_of(options: Options, most: int) -> tuple[list[Action], bool]:
     """At most so many of the options, and whether they are all.
 
     Cargoes give way first, then destinations, and only then anything but sailing.

@@ -8,8 +8,8 @@ from games.engine.building import price_of, priced_options
 from games.engine.cards import RESOURCES, Cards, Resource, missing
 from games.engine.combat import attack_options, chances, defender_of
 from games.engine.income import pay_per_round
-from games.engine.sphere import sphere_of
 from games.engine.state import State
+from games.engine.territory import territory_of
 from games.engine.trading import bank_plan
 
 
@@ -32,7 +32,7 @@ class Prospect(NamedTuple):
 
 def quotes(state: State, seat: int) -> list[Quote]:
     hand, rate, found = state.hands[seat], state.rules.bank_rate, []
-    for action in priced_options(state, sphere_of(state, seat)):
+    for action in priced_options(state, territory_of(state, seat)):
         price = price_of(action, state.islands[action.island], state.rules.costs)
         found.append(Quote(action, price, missing(hand, price), bank_plan(hand, price, rate)))
     return found
@@ -40,7 +40,7 @@ def quotes(state: State, seat: int) -> list[Quote]:
 
 def attacks(state: State, seat: int) -> list[Attack]:
     """The attacks that the seat could make in combat, from where its pieces stand."""
-    return attack_options(state, sphere_of(state, seat))
+    return attack_options(state, territory_of(state, seat))
 
 
 def expected_income(state: State, seat: int) -> dict[Resource, float]:
@@ -63,7 +63,7 @@ def is_idle(state: State, seat: int) -> bool:
 
 def prospects(state: State, seat: int) -> Iterator[Prospect]:
     """Attacks that the seat's armies could make within a turn, by the best army in reach."""
-    territory, mine = sphere_of(state, seat), state.held_by(seat)
+    territory, mine = territory_of(state, seat), state.held_by(seat)
     garrisoned = [island for island, held in mine.items() if held.armies]
     for reach in dict.fromkeys(territory.waters(island) for island in garrisoned):
         fleet = [mine[island] for island in reach if island in mine]

@@ -12,8 +12,17 @@ from games.engine.cards import listed
 from games.engine.dice import SECRET_BYTES, ScriptedDice, dice_hash, die_at
 from games.engine.errors import BadRecord, Malformed, Refusal
 from games.engine.events import Event
-from games.engine.fields import read_list, read_number, read_object, read_text, read_word, shown
-from games.engine.json_files import decode_text, is_overfull, parse_json
+from games.engine.fields import (
+    decode_text,
+    is_overfull,
+    parse_json,
+    read_list,
+    read_number,
+    read_object,
+    read_text,
+    read_word,
+    shown,
+)
 from games.engine.rules import read_rules, rules_versions
 from games.engine.setup import new_game
 from games.engine.state import State

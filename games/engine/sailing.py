@@ -6,12 +6,12 @@ A boat carries any of its island's armies along lanes that touch an island its p
 from games.engine.actions import Sail
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
-from games.engine.events import Event, Outcome
-from games.engine.sphere import Territory, sphere_of
+from games.engine.events import Event, MoveResult
 from games.engine.state import Holding, State, without_armies
+from games.engine.territory import Territory, territory_of
 
 
-def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:
+def sail(state: State, seat: int, action: Sail, dice: Dice) -> MoveResult:
     source, target = action.source, action.target
     held = state.holding_of(seat, source)
     staying = without_armies(held.armies, action.armies)
@@ -20,7 +20,7 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> Outcome:
     if staying is None:
         name = state.board.islands[source].name
         raise Refusal("no_army", f"You don't have those armies on {name} to carry.")
-    if target not in sphere_of(state, seat).destinations.get(source, ()):
+    if target not in territory_of(state, seat).destinations.get(source, ()):
         raise Refusal("out_of_reach", _why_not(state, seat, action))
     there = state.islands.get(target)
     events: list[Event] = [
@@ -59,3 +59,22 @@ def _why_not(state: State, seat: int, action: Sail) -> str:
         f"A boat can't reach {target.name} from {source.name}: every lane on the way needs an "
         "island that you own at one end, and no other player at the far end."
     )
+
+
+def route(state: State, seat: int, source: str, target: str) -> list[str]:
+    """The islands of a shortest voyage, both ends included. Empty if there is no way."""
+    territory = territory_of(state, seat)
+    owned = set(territory.owned)
+    came_from, queue = {source: source}, [source]
+    for island in queue:
+        if island == target:
+            way = [target]
+            while way[-1] != source:
+                way.append(came_from[way[-1]])
+            return way[::-1]
+        for other in state.board.neighbours[island]:
+            is_open = other not in territory.foreign and (island in owned or other in owned)
+            if is_open and other not in came_from:
+                came_from[other] = island
+                queue.append(other)
+    return []

@@ -8,7 +8,7 @@ from games.engine.board import Board
 from games.engine.cards import listed
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
-from games.engine.events import Event, Outcome
+from games.engine.events import Event, MoveResult
 from games.engine.income import begin_turn
 from games.engine.rules import STANDARD_RULES, Rules
 from games.engine.state import Holding, State
@@ -39,7 +39,7 @@ def castle_options(state: State) -> list[Action]:
     return [PlaceCastle(island) for island in _sites(state)]
 
 
-def place_castle(state: State, seat: int, action: PlaceCastle, dice: Dice) -> Outcome:
+def place_castle(state: State, seat: int, action: PlaceCastle, dice: Dice) -> MoveResult:
     if action.island not in _sites(state):
         raise Refusal("castle_site", _why_not(state, action.island))
     state = state.with_holdings({action.island: Holding(seat, castle=True)})

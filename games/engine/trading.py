@@ -18,11 +18,11 @@ from games.engine.cards import (
 )
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
-from games.engine.events import Event, Outcome
+from games.engine.events import Event, MoveResult
 from games.engine.state import State
 
 
-def bank_trade(state: State, seat: int, action: BankTrade, dice: Dice) -> Outcome:
+def bank_trade(state: State, seat: int, action: BankTrade, dice: Dice) -> MoveResult:
     hand, give, get = state.hands[seat], action.give, action.get
     rate = state.rules.bank_rate
     if give == get:
@@ -74,7 +74,7 @@ def check_terms(give: Cards, get: Cards) -> None:
             raise Refusal("both_ways", f"{resource.capitalize()} can't go both ways in one trade.")
 
 
-def trade(state: State, seat: int, action: Trade, dice: Dice) -> Outcome:
+def trade(state: State, seat: int, action: Trade, dice: Dice) -> MoveResult:
     partner, give, get = action.partner, action.give, action.get
     if partner == seat or partner not in state.seats_in:
         raise Refusal("no_partner", "A trade takes another player who is still in the game.")

@@ -7,15 +7,15 @@ from games.engine import actions, building, combat, income, sailing, setup, trad
 from games.engine.actions import Action, BeginCombat, EndTurn, Resign, Roll, Trade
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
-from games.engine.events import Event, Outcome
-from games.engine.options import Options, thinned
-from games.engine.sphere import sphere_of
+from games.engine.events import Event, MoveResult
+from games.engine.options import Options, sample_of
 from games.engine.state import Phase, State
+from games.engine.territory import territory_of
 
 _ROLL, _BEGIN_COMBAT, _END_TURN = Roll(), BeginCombat(), EndTurn()
 
 
-def apply(state: State, seat: int, action: Action, dice: Dice) -> Outcome:
+def apply(state: State, seat: int, action: Action, dice: Dice) -> MoveResult:
     """The next position and what led to it. Raises Refusal before any die is drawn."""
     handler, phases = _HANDLERS[type(action)]
     if seat != state.seat:
@@ -39,7 +39,7 @@ def options(state: State) -> Options:
         return Options(list(income.WILD_OPTIONS))
     if phase == "setup":
         return Options(setup.castle_options(state))
-    territory, hand = sphere_of(state, seat), state.hands[seat]
+    territory, hand = territory_of(state, seat), state.hands[seat]
     others: list[Action] = [
         *building.building_options(state, territory, hand),
         *trading.bank_options(hand, state.rules.bank_rate),
@@ -56,20 +56,20 @@ def legal_actions(state: State) -> list[Action]:
 
 def some_legal_actions(state: State, most: int) -> tuple[list[Action], bool]:
     """At most so many legal actions, and whether they are all. The rest are never listed."""
-    return thinned(options(state), most)
+    return sample_of(options(state), most)
 
 
-def _end_turn(state: State, seat: int, action: EndTurn, dice: Dice) -> Outcome:
+def _end_turn(state: State, seat: int, action: EndTurn, dice: Dice) -> MoveResult:
     return _pass_on(state, seat, [{"kind": "turn_ended", "seat": seat}])
 
 
-def _resign(state: State, seat: int, action: Resign, dice: Dice) -> Outcome:
+def _resign(state: State, seat: int, action: Resign, dice: Dice) -> MoveResult:
     events: list[Event] = [{"kind": "resigned", "seat": seat}]
     state, events = victory.check_elimination(victory.knock_out(state, seat), events)
     return _pass_on(state, seat, events) if state.seat == seat else (state, events)
 
 
-def _pass_on(state: State, seat: int, events: list[Event]) -> Outcome:
+def _pass_on(state: State, seat: int, events: list[Event]) -> MoveResult:
     following, round_ = seat, state.round
     while following == seat or following in state.out:
         following += 1
@@ -116,7 +116,7 @@ def _why_not_now(state: State, action: Action) -> str:
 
 _AFTER_INCOME: tuple[Phase, ...] = ("building", "combat")
 _AFTER_SETUP: tuple[Phase, ...] = ("income", "wild", *_AFTER_INCOME)
-_HANDLERS: dict[type, tuple[Callable[[State, int, Any, Dice], Outcome], tuple[Phase, ...]]] = {
+_HANDLERS: dict[type, tuple[Callable[[State, int, Any, Dice], MoveResult], tuple[Phase, ...]]] = {
     actions.PlaceCastle: (setup.place_castle, ("setup",)),
     Roll: (income.roll, ("income",)),
     actions.PickWild: (income.pick_wild, ("wild",)),

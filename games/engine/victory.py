@@ -1,7 +1,7 @@
 """The rules of going out and of winning."""
 
 from games.engine.cards import NO_CARDS
-from games.engine.events import Event, Outcome
+from games.engine.events import Event, MoveResult
 from games.engine.state import State, WonBy
 
 
@@ -10,12 +10,12 @@ def knock_out(state: State, seat: int) -> State:
     return state._replace(out=(*state.out, seat))
 
 
-def check_elimination(state: State, events: list[Event]) -> Outcome:
+def check_elimination(state: State, events: list[Event]) -> MoveResult:
     left = state.seats_in
     return _won(state, left[0], "elimination", events) if len(left) == 1 else (state, events)
 
 
-def check_conquest(state: State, seat: int, events: list[Event]) -> Outcome:
+def check_conquest(state: State, seat: int, events: list[Event]) -> MoveResult:
     """Ends the game if the seat has won by conquest.
 
     Only a new base can complete a conquest: a castle that leaves frees its island.
@@ -27,7 +27,7 @@ def check_conquest(state: State, seat: int, events: list[Event]) -> Outcome:
     return state, events
 
 
-def end_by_round_limit(state: State, events: list[Event]) -> Outcome:
+def end_by_round_limit(state: State, events: list[Event]) -> MoveResult:
     return _won(state, ranking(state)[0], "round_limit", events)
 
 
@@ -49,7 +49,7 @@ def ranking(state: State) -> list[int]:
     return sorted(state.seats_in, key=score, reverse=True)
 
 
-def _won(state: State, seat: int, won_by: WonBy, events: list[Event]) -> Outcome:
+def _won(state: State, seat: int, won_by: WonBy, events: list[Event]) -> MoveResult:
     events.append({"kind": "game_won", "seat": seat, "won_by": won_by})
     over = state._replace(
         phase="over", seat=None, conquered=frozenset(), winner=seat, won_by=won_by, rolls_left=0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from games.engine.dice import die_at
 from games.models import Game
-from games.store.log import standing_actions
+from games.store.log import actions_not_undone
 
 
 class DiceCheck(NamedTuple):
@@ -25,7 +25,7 @@ def check_dice(game: Game) -> DiceCheck | None:
     """Checks the dice. Gives None until the secret is shown, and for a game that has none."""
     if game.dice_seed is None:
         return None
-    throws = standing_actions(game).filter(request__has_key="dice").values_list("request__dice")
+    throws = actions_not_undone(game).filter(request__has_key="dice").values_list("request__dice")
     thrown = [die for (dice,) in throws for die in dice]
     secret = bytes.fromhex(game.dice_seed)
     return DiceCheck(thrown, [die_at(secret, index) for index in range(len(thrown))])

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.guests import signed_in_user
 from accounts.links import site_link
 from accounts.rate_limits import Limit, visitor_key
-from games.drawing.link_picture import Poster
+from games.drawing.link_picture import LinkPreview
 from games.history import previews
 from games.history.dice_check import check_dice
 from games.history.downloads import needs_an_account, record_reply
@@ -90,7 +90,7 @@ def record_picture(request: HttpRequest, record_id: str) -> HttpResponse:
     return _reply(request, previews.replay_poster(log, state, None))
 
 
-def _reply(request: HttpRequest, poster: Poster) -> HttpResponse:
+def _reply(request: HttpRequest, poster: LinkPreview) -> HttpResponse:
     def spend() -> None:
         DRAWN_FOR_ONE.spend(visitor_key(request))
         DRAWN_FOR_ALL.spend("")

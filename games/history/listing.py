@@ -11,7 +11,7 @@ from games.lobby.lists import holdings_at_a_glance
 from games.models import Game, Player
 from games.play.game_names import name_of
 from games.play.result_text import winners_badge
-from games.store.table import told_apart
+from games.store.table import numbered_names
 from games.store.unreadable import board_for_lists
 
 _GAME_FIELDS = (
@@ -79,6 +79,6 @@ def _seats_of(game_ids: list[str]) -> dict[str, list[ListedSeat]]:
         has_profile = not (bot or is_guest or deleted_at)
         seats[game].append(ListedSeat(len(seats[game]), name, place, user_id, has_profile, *result))
     for table in seats.values():
-        names = told_apart([seat.name for seat in table])
+        names = numbered_names([seat.name for seat in table])
         table[:] = [seat._replace(name=name) for seat, name in zip(table, names, strict=True)]
     return seats

@@ -19,14 +19,13 @@ from games.engine.events import Event
 from games.engine.position import fold
 from games.engine.records import Record, replay
 from games.engine.state import State
-from games.history.record_endings import RecordEnding, read_ending
+from games.history.records import RecordEnding, read_ending
 from games.models import Actor, Game, LogSummary, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 from games.narration import Narrator
-from games.store.boards import start_of
-from games.store.log import position_at, standing_actions, standing_rows
+from games.store.boards import start_of, stored_start
+from games.store.log import actions_not_undone, position_at, rows_not_undone
 from games.store.narrators import narrator_of
-from games.store.openings import stored_start
 from games.store.table import Table
 
 
@@ -74,7 +73,7 @@ class Index(NamedTuple):
         """Gives this index with the game's log added as far as entry `upto`."""
         if upto == self.seq:
             return self
-        rows = standing_actions(game).annotate(
+        rows = actions_not_undone(game).annotate(
             begins_turn=Q(changes__has_any_keys=["seat", "round"]),
             begins_round=Q(changes__has_key="round"),
             is_battle=Q(request__do="attack"),
@@ -184,7 +183,7 @@ class GameLog(Log):
         return self._stored_index.extended(self._game, self._game.seq)
 
     def _actions(self) -> list[dict[str, Any]]:
-        return [request for (request,) in standing_rows(self._game, ["request"])]
+        return [request for (request,) in rows_not_undone(self._game, ["request"])]
 
     def _read_outline(self) -> Outline:
         index = self._index
@@ -193,7 +192,7 @@ class GameLog(Log):
     def _walk(self, first: int, last: int) -> Iterator[Entry]:
         span = self.seq_of(first - 1), self.seq_of(last)
         state = position_at(self._game, span[0])
-        rows = standing_rows(self._game, ("actor", "at", "events", "changes"), *span)
+        rows = rows_not_undone(self._game, ("actor", "at", "events", "changes"), *span)
         for step, (actor, at, events, changes) in enumerate(rows, start=first):
             before, state = state, fold(state, changes)
             yield Entry(step, actor, at, events, before, state)

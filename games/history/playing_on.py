@@ -23,7 +23,7 @@ from games.models.setup import Setup
 from games.play import endings, turns
 from games.store.access import NOBODY
 from games.store.locking import locked
-from games.store.log import copy_log, position_at, standing_actions
+from games.store.log import actions_not_undone, copy_log, position_at
 from games.store.table import Table
 
 # The log is copied while the database is locked. Real games have a few hundred entries.
@@ -36,7 +36,7 @@ def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
     """Starts a game with the user in `seat`, from entry `seq` of a game that they may see."""
     if not (source.is_over and source.started_at):
         raise Refusal("not_over", "You can play on from a game once it is over.")
-    seq = standing_actions(source).filter(seq__lte=seq).values_list("seq", flat=True).last() or 0
+    seq = actions_not_undone(source).filter(seq__lte=seq).values_list("seq", flat=True).last() or 0
     _check_length(seq)
     state = position_at(source, seq)
     with _new_game(user, source, state, seat, level) as table:

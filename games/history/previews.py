@@ -7,15 +7,15 @@ from typing import NamedTuple
 from django.core.cache import cache
 
 from accounts.text_direction import isolated
-from games.drawing.link_picture import Poster, draw_png
+from games.drawing.link_picture import LinkPreview, draw_png
 from games.engine.state import State
 from games.history.logs import Log
 from games.models import Game, Player, Status
-from games.play.result_text import victor
+from games.play.result_text import winner_name
 from games.store.boards import board_of
 from games.store.durations import in_words
 from games.store.held_seats import holds_in
-from games.store.table import Table, told_apart
+from games.store.table import Table, numbered_names
 
 _KEPT_FOR = 7 * 24 * 60 * 60
 # A picture shares its place in the cache with others and pushes them out, so the cache stays small.
@@ -27,7 +27,7 @@ class Preview(NamedTuple):
     description: str
 
 
-def cached_png(poster: Poster, before_drawing: Callable[[], object]) -> bytes:
+def cached_png(poster: LinkPreview, before_drawing: Callable[[], object]) -> bytes:
     """Draws a poster, or takes it from the cache. `before_drawing` may raise, to refuse to draw."""
     position = poster.position
     board = position.board if isinstance(position, State) else position
@@ -63,7 +63,7 @@ def replay_preview(names: Sequence[str], title: str, state: State) -> Preview:
     return Preview(f"Replay: {title}", f"{who}Watch it move by move, on {where}.")
 
 
-def game_poster(table: Table) -> Poster:
+def game_poster(table: Table) -> LinkPreview:
     game, players = table.game, table.players
     standing = _standing(game, players)
     facts: tuple[str, ...] = (_clock(game), f"{game.pace} pace")
@@ -72,21 +72,21 @@ def game_poster(table: Table) -> Poster:
         seats = (*_names(players), *[""] * (game.seats - len(players)))
         headings = (game.title, host, f"A game for {game.seats}")
         held = _held(game, players)
-        return Poster(board_of(game.map_id), headings, seats, (standing, *facts), held=held)
+        return LinkPreview(board_of(game.map_id), headings, seats, (standing, *facts), held=held)
     headings = (game.title, standing, "The game is over")
     if game.title:  # a fact names nobody, since the font may lack their letters
         facts = ("The game is over" if game.is_over else standing, *facts)
-    return Poster(table.state, headings, tuple(table.names), facts)
+    return LinkPreview(table.state, headings, tuple(table.names), facts)
 
 
-def replay_poster(log: Log, state: State, game: Game | None) -> Poster:
+def replay_poster(log: Log, state: State, game: Game | None) -> LinkPreview:
     facts = (f"Replay: {_round(state.round).lower()}",)
     headings = (game.title if game else "", state.board.name, "A game to watch")
-    return Poster(state, headings, tuple(log.names), facts)
+    return LinkPreview(state, headings, tuple(log.names), facts)
 
 
 def _names(players: Sequence[Player]) -> list[str]:
-    return told_apart([player.name for player in players])
+    return numbered_names([player.name for player in players])
 
 
 def _host(game: Game, players: Sequence[Player]) -> str:
@@ -110,7 +110,7 @@ def _standing(game: Game, players: Sequence[Player]) -> str:
         free = game.seats - len(players) - _held(game, players)
         return f"{free} of {game.seats} seats free" if free else "Held for those invited"
     if game.winner is not None:
-        winner = victor(players[game.winner], _names(players)[game.winner], False)
+        winner = winner_name(players[game.winner], _names(players)[game.winner], False)
         return f"{winner} won in {_round(game.round).lower()}"
     if game.is_over:
         return "No winner" if game.started_at else "Closed"

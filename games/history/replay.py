@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils.safestring import mark_safe
 
 from games.drawing.marks import Marks, marks_of
-from games.drawing.scenes import Step, script, script_markup
+from games.drawing.scenes import ScriptStep, script, script_markup
 from games.engine.state import State
 from games.history.logs import Entry, Log
 from games.narration import Line, Narrator
@@ -16,7 +16,7 @@ from games.narration import Line, Narrator
 _STEPS_BEHIND, _STEPS_AHEAD = 24, 8
 
 
-class Told(NamedTuple):
+class StepLines(NamedTuple):
     step: int
     round: int
     lines: list[Line]
@@ -37,7 +37,7 @@ class Frame:
     entry: Entry | None  # None at the start
     lines: list[Line]
     marks: Marks
-    nearby: list[Told]
+    nearby: list[StepLines]
     standings: list[Standing]
     jumps: dict[str, int]  # where each button leads
     scenes: str = ""  # markup for playback.js
@@ -64,7 +64,7 @@ def frame_at(log: Log, step: int) -> Frame:
     marked = range((jumps["turn_back"] if ends_turn else step - 1) + 1, step + 1)
     events = [event for each in entries if each.step in marked for event in each.events]
     narrator = log.narrator.at(step)
-    scenes = script([Step(step, entry.events, entry.before)] if entry else [], narrator)
+    scenes = script([ScriptStep(step, entry.events, entry.before)] if entry else [], narrator)
     return Frame(
         step=step,
         state=state,
@@ -78,9 +78,9 @@ def frame_at(log: Log, step: int) -> Frame:
     )
 
 
-def tell(log: Log, entries: Iterable[Entry]) -> list[Told]:
+def tell(log: Log, entries: Iterable[Entry]) -> list[StepLines]:
     return [
-        Told(
+        StepLines(
             entry.step,
             entry.before.round,
             log.narrator.at(entry.step).lines(entry.events, entry.actor),

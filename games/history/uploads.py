@@ -18,14 +18,14 @@ from games.engine.records import Record, entry_to_json, parse_record, replay
 from games.engine.rules import house_rules_to_json
 from games.engine.state import State
 from games.history.logs import Entry, Outline
-from games.history.record_endings import read_ending
+from games.history.records import read_ending
 from games.history.summaries import Notes
 from games.lobby.upload_quota import MAX_RECORDS, check_quota, is_over_quota
 from games.maps import built_in_maps
 from games.maps.drafts import MAX_LANES
 from games.models import Actor, LogSummary, RecordPart, UploadedRecord
 from games.models.uploads import STEPS_A_PART
-from games.store.openings import opening_of
+from games.store.boards import opening_of
 
 GUESTS_KEEP_FOR = timedelta(days=7)
 UPLOADS = Limit("record-uploads", 60, timedelta(hours=1), "You have uploaded many records.")

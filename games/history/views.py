@@ -44,7 +44,7 @@ def ladder(request: HttpRequest) -> HttpResponse:
     rank = profiles.rank_of(profiles.career_of(reader)) if isinstance(reader, User) else None
     context = {
         "page": page,
-        "rungs": profiles.rungs(list(page), page.start_index()),
+        "rungs": profiles.ladder_rows(list(page), page.start_index()),
         "my_rank": rank,
         "my_page": rank and (rank - 1) // PLAYERS_A_PAGE + 1,
     }

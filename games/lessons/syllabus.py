@@ -30,8 +30,8 @@ from games.engine.events import Defender
 from games.engine.income import WILD_FACE
 from games.engine.rules import STANDARD_RULES, Rules
 from games.engine.state import Holding, Phase, State
+from games.lessons.lesson import LEARNER, RIVAL, Lesson, Task
 from games.lessons.practice import Attempt
-from games.lessons.tasks import LEARNER, RIVAL, Lesson, Task
 from games.narration import percent
 
 _ISLANDS = (

@@ -5,13 +5,15 @@ them or has stopped invitations. So nothing here refuses for a reason of the rec
 """
 
 from datetime import timedelta
+from hashlib import sha256
 
 from django.conf import settings
+from django.core import signing
 
+from accounts.links import site_link
 from accounts.models import User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
-from games.lobby.stopped_addresses import fingerprint
 from games.models import Invitation, InvitationMail, StoppedAddress
 from games.store.refusals import spend_or_refuse
 
@@ -26,6 +28,8 @@ _FROM_THE_SITE = Limit("invited-addresses-site", 500, timedelta(days=1))
 # Past these the seat is held all the same, but no mail goes.
 _MAILS_FROM_ONE = Limit("stranger-pair", 3, timedelta(days=7))
 _MAILS_FROM_ALL = Limit("stranger-mails", 6, timedelta(days=7))
+
+_SALT = "stop-invitations"
 
 
 def spend_limits(sender: User) -> None:
@@ -60,3 +64,31 @@ def stop(mailbox: str) -> None:
 
 def resume(mailbox: str) -> None:
     StoppedAddress.objects.filter(pk=mailbox).delete()
+
+
+def fingerprint(address: str) -> str:
+    """Hashes an address, alike for every spelling of its mailbox.
+
+    The hash has no key, so that a stop outlives the site's secret key.
+    """
+    local, _, domain = address.lower().rpartition("@")
+    local, domain = local.partition("+")[0], domain.encode("idna").decode()
+    if domain in ("gmail.com", "googlemail.com"):  # which ignore dots
+        local, domain = local.replace(".", ""), "gmail.com"
+    return sha256(f"{local}@{domain}".encode()).hexdigest()
+
+
+def is_stopped(address: str) -> bool:
+    return StoppedAddress.objects.filter(pk=fingerprint(address)).exists()
+
+
+def stop_link(address: str) -> str:
+    return site_link("stop_invitations", signing.Signer(salt=_SALT).sign(fingerprint(address)))
+
+
+def read_token(token: str) -> str | None:
+    """Gives the fingerprint in a `stop_link`, or None if its signature is wrong."""
+    try:
+        return signing.Signer(salt=_SALT).unsign(token)
+    except signing.BadSignature:
+        return None

@@ -9,14 +9,13 @@ from django.db.models import Count, F, QuerySet
 from accounts.locks import lock_ahead
 from accounts.models import MailChoice, MailTopic, User
 from games.engine.errors import Refusal
-from games.lobby import invitations, leaving, seating, settings
+from games.lobby import game_settings, invitations, leaving, seating
 from games.models import Cause, Ending, Game, Invitation, Player, Status, Unrated
 from games.models.game import MAX_LABEL_LENGTH
-from games.models.setup import Belonging, Setup
+from games.models.setup import GameGroup, Setup
 from games.play import endings, turns
 from games.ratings import placing
-from games.store.locking import locked
-from games.store.many_games import change_each, one_by_one
+from games.store.locking import change_each, locked, one_by_one
 from games.store.seats import all_live_seats, live_seats
 from games.store.table import Table
 
@@ -26,7 +25,7 @@ def start_game(
     maker: User,
     players: Sequence[User],
     setup: Setup,
-    belonging: Belonging,
+    belonging: GameGroup,
     *,
     stops_at: datetime | None = None,
     game_id: str | None = None,
@@ -77,7 +76,7 @@ def room_for(user_ids: Iterable[int]) -> dict[int, int]:
 def open_table(
     maker: User,
     setup: Setup,
-    belonging: Belonging,
+    belonging: GameGroup,
     *,
     sits: bool = True,
     invitees: Sequence[User] = (),
@@ -113,7 +112,7 @@ def shut_out(user: User, audience: str) -> None:
         if table.game.invitations.filter(invitee=user).delete()[0]:
             table.touch()
         if player := table.player_of(user.pk):
-            seating.unseat(table, player)
+            seating.give_up_seat(table, player)
 
     seated = tables.filter(players__user=user).values_list("pk", flat=True)
     asked = Invitation.objects.filter(game__in=tables, invitee=user).values_list("game", flat=True)
@@ -127,7 +126,7 @@ def change_host(games: QuerySet[Game], former: User, successor: User) -> None:
         game = table.game
         if game.status == Status.OPEN and game.creator == former and not table.player_of(former.pk):
             game.creator = successor
-            settings.drop(table, None)  # A proposal goes with the host who made it.
+            game_settings.drop(table, None)  # A proposal goes with the host who made it.
             table.touch()
 
     hosted = games.filter(status=Status.OPEN, creator=former)

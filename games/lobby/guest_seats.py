@@ -9,7 +9,7 @@ from accounts.models import AddressClaim, User
 from games.models import Game, Status, Unrated
 from games.ratings import results
 from games.store.held_seats import meant_for
-from games.store.many_games import change_each, refresh_pages
+from games.store.locking import change_each, refresh_pages
 from games.store.table import Table
 
 

@@ -19,8 +19,8 @@ from games.lobby import handovers
 from games.lobby.hosting_views import posted_number
 from games.lobby.waiting_room_views import link_key
 from games.models import Game
-from games.store.access import fits, visible_table
-from games.store.handovers import on_offer, under_way
+from games.store.access import key_matches, visible_table
+from games.store.seats import handover_under_way, seats_to_hand_over
 from games.store.table import Table, load_table
 
 
@@ -43,8 +43,8 @@ def hand_over(request: HttpRequest, game_id: str) -> HttpResponse:
     game = table.game
     context = {"game": game, "me": me, "link": ""}
     if me.is_person_playing:
-        context["seats"] = on_offer(game, table.players)
-        context["handover"] = handover = under_way(game, table.players)
+        context["seats"] = seats_to_hand_over(game, table.players)
+        context["handover"] = handover = handover_under_way(game, table.players)
         if handover and handover.key:
             context["link"] = f"{site_link('take_over', game_id)}?key={handover.key}"
     return render(request, "games/lobby/hand_over.html", context)
@@ -60,8 +60,8 @@ def take_over(request: HttpRequest, game_id: str) -> HttpResponse:
         return _seat_gone(request)
     if table.player_of(user.pk):
         return redirect("game", game_id)
-    handover = under_way(table.game, table.players)
-    if handover is None or not fits(key, handover.key):
+    handover = handover_under_way(table.game, table.players)
+    if handover is None or not key_matches(key, handover.key):
         return _seat_gone(request)
     here = f"{request.path}?{urlencode({'key': key})}"
     if not (is_member := newcomers.is_known(request)):

@@ -10,11 +10,10 @@ from games.models.game import new_link_key
 from games.play import turns
 from games.play.clocks import deadlines
 from games.play.seat_notices import tell, tell_table
-from games.store import handovers
-from games.store.access import fits
-from games.store.blocks import is_kept_out
+from games.store import seats
+from games.store.access import is_kept_out, key_matches
 from games.store.locking import locked, playing
-from games.store.seat_notices import Kind, SeatNotice
+from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
 
 # All else on the row is the person's own, and starts afresh.
@@ -27,9 +26,9 @@ def agree(game_id: str, user: User, seat: int) -> Table:
         game, voter = table.game, _voter(table, user)
         if game.stops_at or game.audience:
             raise Refusal("fixed_seats", "The seats of this game can't be handed to anyone else.")
-        if seat not in [each.seat for each in handovers.on_offer(game, table.players)]:
+        if seat not in [each.seat for each in seats.seats_to_hand_over(game, table.players)]:
             raise Refusal("not_stood_in", "No stand-in has that seat.")
-        before = handovers.under_way(game, table.players)
+        before = seats.handover_under_way(game, table.players)
         if before is None:
             game.handover = {"seat": seat, "agreed": [], "key": new_link_key()}
         elif before.player.seat != seat:
@@ -37,14 +36,14 @@ def agree(game_id: str, user: User, seat: int) -> Table:
         elif voter not in before.awaited:
             return table
         game.handover["agreed"].append(voter.seat)
-        now = handovers.under_way(game, table.players)
+        now = seats.handover_under_way(game, table.players)
         assert now is not None
         if before is None:
-            tell(table, [now.player], SeatNotice(Kind.YOUR_SEAT_ON_OFFER, user.pk))
-            tell(table, now.awaited, SeatNotice(Kind.HANDOVER_PROPOSED, user.pk))
+            tell(table, [now.player], SeatNotice(SeatNoticeKind.YOUR_SEAT_ON_OFFER, user.pk))
+            tell(table, now.awaited, SeatNotice(SeatNoticeKind.HANDOVER_PROPOSED, user.pk))
         elif now.key:
             people = [each for each in table.players if each.is_person_playing]
-            tell(table, people, SeatNotice(Kind.HANDOVER_AGREED, user.pk))
+            tell(table, people, SeatNotice(SeatNoticeKind.HANDOVER_AGREED, user.pk))
     return table
 
 
@@ -52,18 +51,18 @@ def refuse(game_id: str, user: User) -> Table:
     """Drops the proposal, and with it the link."""
     with locked(game_id) as table:
         voter = _voter(table, user)
-        if handovers.under_way(table.game, table.players):
-            tell_table(table, Kind.HANDOVER_DROPPED, by=voter)
+        if seats.handover_under_way(table.game, table.players):
+            tell_table(table, SeatNoticeKind.HANDOVER_DROPPED, by=voter)
         table.game.handover = {}
     return table
 
 
 def take(game_id: str, user: User, key: str) -> Table:
     with locked(game_id) as table:
-        game, handover = table.game, handovers.under_way(table.game, table.players)
+        game, handover = table.game, seats.handover_under_way(table.game, table.players)
         if table.player_of(user.pk):
             raise Refusal("seated_already", "You have a seat in this game already.")
-        if handover is None or not fits(key, handover.key):
+        if handover is None or not key_matches(key, handover.key):
             raise Game.DoesNotExist
         if is_kept_out(table, user.pk):
             raise Refusal("blocked", "You can't join this game.")
@@ -74,7 +73,7 @@ def take(game_id: str, user: User, key: str) -> Table:
         # A guest who confirms can make a game rated again, which this one must never be.
         if game.rated or game.unrated_because == Unrated.GUEST:
             game.rated, game.unrated_because = False, Unrated.HANDED_OVER
-        tell_table(table, Kind.HANDED_OVER, by=player)
+        tell_table(table, SeatNoticeKind.HANDED_OVER, by=player)
         if player is table.mover:
             game.undoable = []
             deadlines.start(game, player)

@@ -10,16 +10,16 @@ from accounts.models import MailTopic, User
 from games import bots
 from games.engine.errors import Refusal
 from games.engine.setup import SEAT_COUNTS, seat_counts
-from games.lobby import lost_seats, seating, settings, settings_queries
+from games.lobby import game_settings, lost_seats, seating
 from games.models import LostSeat, Player
 from games.models.game import new_link_key
 from games.models.setup import Setup
 from games.play.seat_notice_text import REACHED_THEM
 from games.play.seat_notices import tell
-from games.store.blocks import is_kept_out
+from games.store.access import is_kept_out
 from games.store.held_seats import unanswered
 from games.store.locking import locked, seated
-from games.store.seat_notices import Kind, SeatNotice
+from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
 
 
@@ -45,7 +45,9 @@ def put_out(table: Table, player: Player) -> None:
         # Those that they sent go too, or they would go on holding the host's seats.
         theirs = Q(invitee=player.user, address="") | Q(inviter=player.user)
         table.game.invitations.filter(theirs).delete()
-    tell(table, others, SeatNotice(Kind.UNSEATED, player.user_id, is_mailed=not player.bot))
+    tell(
+        table, others, SeatNotice(SeatNoticeKind.UNSEATED, player.user_id, is_mailed=not player.bot)
+    )
     seating.vacate(table, player)
 
 
@@ -60,11 +62,11 @@ def add_bot(game_id: str, host: User, level: str) -> Table:
         raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
     with _as_host(game_id, host) as table:
         seated(table, host)  # or bots could fill every seat
-        if not settings_queries.seats_free(table):
+        if not game_settings.seats_free(table):
             raise Refusal("seats_held", "The free seats are held. Withdraw an invitation first.")
         table.add_player(Player(bot=level))
-        settings.rate_afresh(table)
-        tell(table, table.players, SeatNotice(Kind.BOT_SEATED, host.pk, level))
+        game_settings.rate_afresh(table)
+        tell(table, table.players, SeatNotice(SeatNoticeKind.BOT_SEATED, host.pk, level))
         seating.start_if_full(table)
     return table
 
@@ -75,7 +77,7 @@ def start_now(game_id: str, host: User, players: int | None = None) -> Table:
     `players` is how many the host saw at the table.
     """
     with _as_host(game_id, host) as table:
-        count, setup = len(table.players), settings_queries.setup_of(table)
+        count, setup = len(table.players), game_settings.setup_of(table)
         if players not in (None, count):
             raise Refusal("stale", "Someone has come or gone. Look at the table, then start.")
         if count < min(SEAT_COUNTS):
@@ -86,8 +88,10 @@ def start_now(game_id: str, host: User, players: int | None = None) -> Table:
                 f"This map isn't for {count} players. Add a bot, or change the settings.",
             )
         _tell_those_awaited(table)
-        settings.write(table, replace(setup, seats=count))
-        tell(table, table.players, SeatNotice(Kind.STARTED_SHORT, host.pk, is_mailed=False))
+        game_settings.write(table, replace(setup, seats=count))
+        tell(
+            table, table.players, SeatNotice(SeatNoticeKind.STARTED_SHORT, host.pk, is_mailed=False)
+        )
         seating.start_if_full(table)
     return table
 
@@ -98,12 +102,12 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
     It replaces an earlier proposal.
     """
     with _as_host(game_id, host) as table:
-        old = settings_queries.setup_of(table)
+        old = game_settings.setup_of(table)
         if setup.seats < len(table.players):
             raise Refusal(
                 "too_few_seats", f"{len(table.players)} seats are taken. Unseat someone first."
             )
-        if setup.seats < len(table.players) + settings_queries.seats_held(table):
+        if setup.seats < len(table.players) + game_settings.seats_held(table):
             raise Refusal(
                 "seats_held",
                 "That leaves no seat for someone invited. Withdraw an invitation first.",
@@ -111,24 +115,24 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
         setup = replace(setup, bots=old.bots)
         if table.game.audience:
             setup = replace(setup, is_public=False)
-        setup = settings.as_kept(setup, seating.check_setup(setup))
-        settings.columns(setup)  # to refuse now what would be refused once all had agreed
-        changes = settings_queries.changes(old, setup)
+        setup = game_settings.as_kept(setup, seating.check_setup(setup))
+        game_settings.columns(setup)  # to refuse now what would be refused once all had agreed
+        changes = game_settings.changes(old, setup)
         has_company = any(each.user_id not in (None, host.pk) for each in table.players)
         if has_company and any(change.needs_consent for change in changes):
-            if (at_once := settings_queries.without_consent(table, setup)) != old:
-                settings.adopt(table, at_once, host.pk)
+            if (at_once := game_settings.without_consent(table, setup)) != old:
+                game_settings.adopt(table, at_once, host.pk)
             _propose(
                 table,
                 host,
                 setup,
-                settings_queries.in_words(settings_queries.changes(at_once, setup)),
+                game_settings.in_words(game_settings.changes(at_once, setup)),
             )
         elif changes:
-            settings.adopt(table, setup, host.pk)
+            game_settings.adopt(table, setup, host.pk)
             seating.start_if_full(table)
         else:
-            settings.drop(table, host.pk)
+            game_settings.drop(table, host.pk)
     return table
 
 
@@ -141,10 +145,10 @@ def answer(game_id: str, user: User, proposal: str, agree: bool) -> Table:
         if not proposal or game.proposed_settings.get("id") != proposal:
             raise Refusal("stale", "That proposal no longer stands.")
         if not agree:
-            settings.drop(table, user.pk)
-        elif player and player in settings_queries.yet_to_agree(table):
+            game_settings.drop(table, user.pk)
+        elif player and player in game_settings.yet_to_agree(table):
             game.proposed_settings["agreed"].append(player.pk)
-            settings.settle(table, user.pk)
+            game_settings.settle(table, user.pk)
             seating.start_if_full(table)
     return table
 
@@ -160,12 +164,12 @@ def _as_host(game_id: str, user: User) -> Iterator[Table]:
 
 
 def _propose(table: Table, host: User, setup: Setup, words: str) -> None:
-    stored = settings_queries.to_json(setup)
+    stored = game_settings.to_json(setup)
     if table.game.proposed_settings.get("setup") != stored:
         agreed = [player.pk for player in table.players if player.user_id == host.pk]
         proposal = {"id": new_link_key(), "setup": stored, "words": words, "agreed": agreed}
         table.game.proposed_settings = proposal
-        tell(table, table.players, SeatNotice(Kind.SETTINGS_PROPOSED, host.pk, words))
+        tell(table, table.players, SeatNotice(SeatNoticeKind.SETTINGS_PROPOSED, host.pk, words))
 
 
 def _tell_those_awaited(table: Table) -> None:

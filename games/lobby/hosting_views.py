@@ -11,8 +11,8 @@ from accounts.guests import signed_in_user
 from accounts.models import User
 from games.engine.cards import RESOURCES
 from games.engine.errors import Malformed, Refusal
-from games.lobby import hosting, settings_queries
-from games.lobby.new_game_form import SettingsForm
+from games.lobby import game_settings, hosting
+from games.lobby.forms import SettingsForm
 from games.lobby.new_game_views import preview_context
 from games.lobby.waiting_room_views import lobby_step
 from games.models import Status
@@ -51,9 +51,7 @@ def settings(request: HttpRequest, game_id: str) -> HttpResponse:
         messages.error(request, "Only the host can change the settings, and only before the start.")
         return redirect("game", game_id)
     shown = (
-        settings_queries.proposed(table)
-        if game.proposed_settings
-        else settings_queries.setup_of(table)
+        game_settings.proposed(table) if game.proposed_settings else game_settings.setup_of(table)
     )
     form = SettingsForm(request.POST or None, host_id=user.pk, setup=shown)
     if form.is_valid():

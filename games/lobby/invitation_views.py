@@ -16,10 +16,10 @@ from accounts.models import User
 from games.engine.cards import listed
 from games.engine.errors import Refusal
 from games.lobby import address_invitations, invitations
+from games.lobby.address_invitations import read_token
 from games.lobby.lists import recent_opponents
-from games.lobby.lost_seat_views import turned_away
+from games.lobby.lost_seat_views import no_seat_page
 from games.lobby.recipients import LONGEST_LIST
-from games.lobby.stopped_addresses import read_token
 from games.models import Game, Status, StoppedAddress
 from games.store.access import hosts_without_seat, is_in_audience, visible_table
 from games.store.held_seats import by_key, held_against, meant_for, promised_until, unanswered
@@ -109,7 +109,7 @@ def mailed_invitation(request: HttpRequest, game_id: str, token: str) -> HttpRes
             return redirect("game", game_id)
         if table.game.status == Status.OPEN and by_key(table.game, token):
             return redirect(reverse("game", args=[game_id], query={"key": token}))
-    no_seat = turned_away(request, game_id, token)
+    no_seat = no_seat_page(request, game_id, token)
     return no_seat or render(request, "games/lobby/invitations/ended.html", status=404)
 
 

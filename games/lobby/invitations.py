@@ -7,31 +7,36 @@ from datetime import timedelta
 from django.utils import timezone
 
 from accounts.models import MailTopic, User
-from accounts.name_changes import user_known_as
+from accounts.names import user_known_as
 from accounts.rate_limits import Limit
+from games.bots import LEVELS
 from games.engine.errors import Refusal
 from games.lobby import address_invitations, seating
+from games.lobby.game_settings import setup_of
 from games.lobby.recipients import is_address, read_recipients
-from games.lobby.settings_queries import setup_of
-from games.models import Game, Invitation, Status, extensions
+from games.models import Game, Invitation, Outcome, Player, Status, extensions
 from games.models.extensions import rematched
 from games.models.game import new_link_key
-from games.models.setup import Belonging, Setup
-from games.play.next_levels import next_levels
+from games.models.setup import GameGroup, Setup
 from games.play.notify import notify
 from games.play.seat_notices import tell, tell_host_of_free_seat
-from games.store.access import is_in_audience
-from games.store.blocks import bars_rematch, blocked_between, is_kept_out, shunned_ids
+from games.store.access import (
+    bars_rematch,
+    blocked_between,
+    blocked_either_way_ids,
+    is_in_audience,
+    is_kept_out,
+)
 from games.store.held_seats import meant_for
 from games.store.locking import locked, seated
 from games.store.refusals import clean_text, spend_or_refuse
-from games.store.seat_notices import Kind, SeatNotice
+from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
 
 _DAY = timedelta(days=1)
 HELD_FOR = 2 * _DAY
 _NOTHING_TO_DO = ("seated_already", "invited_already")
-SENT_LIMIT = Limit("invitations", 30, _DAY, "You have sent a lot of invitations today.")
+INVITATIONS_LIMIT = Limit("invitations", 30, _DAY, "You have sent a lot of invitations today.")
 # Past these the invitation still shows in "My games", but brings no mail.
 _MAILS_FOR_ONE_TABLE = Limit("invitation-table", 3, _DAY)  # all that holds in a club
 _MAILS_FROM_ONE = Limit("invitation-pair", 3, _DAY)
@@ -92,8 +97,8 @@ def decline(game_id: str, user: User | None, key: str = "") -> None:
             raise Refusal("not_invited", "You have no invitation to this game.")
         for invitation in (each for each in theirs if not each.declined):
             if inviter := table.player_of(invitation.inviter_id):
-                by_name = SeatNotice(Kind.INVITATION_DECLINED, invitation.invitee_id)
-                nameless = SeatNotice(Kind.ADDRESS_DECLINED)
+                by_name = SeatNotice(SeatNoticeKind.INVITATION_DECLINED, invitation.invitee_id)
+                nameless = SeatNotice(SeatNoticeKind.ADDRESS_DECLINED)
                 tell(table, [inviter], nameless if invitation.address else by_name)
             tell_host_of_free_seat(table)
             invitation.declined = True
@@ -111,7 +116,7 @@ def rematch(game_id: str, user: User, next_level: bool = False) -> Table:
             in_it = waiting.players.filter(user=user).exists()
             if in_it or waiting.status == Status.OPEN:
                 return seating.join(waiting.pk, user, waiting.invite_key)
-        if bars_rematch(old.players, user.pk, shunned_ids(user.pk)):
+        if bars_rematch(old.players, user.pk, blocked_either_way_ids(user.pk)):
             raise Refusal("blocked", "There can't be a rematch of this game.")
         if user.is_guest and sum(not player.bot for player in old.players) > 1:
             raise Refusal("unconfirmed", "Confirm your address to ask the others for a rematch.")
@@ -192,7 +197,7 @@ def _issue(table: Table, invitation: Invitation, earlier: Invitation | None) -> 
         name = invitation.recipient_for(invitation.inviter_id)
         raise Refusal("invited_already", f"{name} has been invited already.")
     if not table.game.audience:  # whose members chose to hear from each other
-        spend_or_refuse(SENT_LIMIT, invitation.inviter)
+        spend_or_refuse(INVITATIONS_LIMIT, invitation.inviter)
     if earlier:
         earlier.delete()
     invitation.game, invitation.held_until = table.game, timezone.now() + HELD_FOR
@@ -211,7 +216,7 @@ def _tell_member(invitation: Invitation, invitee: User) -> None:
         notify(game, [invitee], MailTopic.INVITATION, occasion=invitation.pk)
 
 
-def _home_of_rematch(table: Table) -> Belonging | None:
+def _home_of_rematch(table: Table) -> GameGroup | None:
     people = {player.user.pk for player in table.players if player.user and player.user.is_active}
     homes = (home_for(table.game.audience, people) for home_for in extensions.rematch_homes)
     return next(filter(None, homes), None) if table.game.audience else None
@@ -223,3 +228,17 @@ def _same_setup(table: Table) -> Setup:
         setup = replace(setup, title="")
     # With seats to fill it is by invitation, so that no stranger takes one.
     return replace(setup, is_public=setup.is_public and len(setup.bots) == setup.seats - 1)
+
+
+def next_levels(table: Table, player: Player | None) -> tuple[str, ...]:
+    """Gives the bots for a harder rematch, each a level up, to a player who beat only bots.
+
+    There are none if all were of the highest level.
+    """
+    if player is None or player.outcome != Outcome.WON:
+        return ()
+    beaten = tuple(each.bot for each in table.players if each is not player)
+    if not all(beaten):
+        return ()
+    raised = tuple(LEVELS[min(LEVELS.index(level) + 1, len(LEVELS) - 1)] for level in beaten)
+    return raised if raised != beaten else ()

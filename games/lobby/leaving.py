@@ -8,8 +8,7 @@ from accounts.models import User
 from games.lobby import seating
 from games.models import Game, Invitation, Player, Status
 from games.play import endings, moves, turns
-from games.store.locking import locked
-from games.store.many_games import change_each, one_by_one
+from games.store.locking import change_each, locked, one_by_one
 from games.store.seats import live_seats
 from games.store.table import Table
 from games.store.unreadable import unless_damaged
@@ -39,7 +38,7 @@ def _leave(game_id: str, user: User, withdrew: bool) -> Table:
         if player is None or table.game.is_over:
             return table
         if not table.has_started:
-            seating.unseat(table, player)
+            seating.give_up_seat(table, player)
             return table
         player.leaving, player.withdrew = True, withdrew
         if table.game.group:  # During setup the resignation waits, but their place shouldn't.

@@ -16,17 +16,16 @@ from games.engine.board import Board
 from games.engine.cards import covers
 from games.engine.rules import STANDARD_RULES, house_rules_to_json
 from games.engine.state import Holding
-from games.lobby.settings_queries import mark_of
+from games.lobby.game_settings import mark_of
 from games.models import Game, Invitation, Island, Offer, Piece, Player, Status, Vacation
 from games.play.clocks.vacation_queries import holding_up
 from games.play.game_names import name_of
-from games.play.result_text import heading_without_winner, place_so_far, victor
+from games.play.result_text import heading_without_winner, place_so_far, winner_name
 from games.play.seat_notice_text import for_pages
-from games.store.access import hosted_by
-from games.store.blocks import bars_rematch, shunned_ids, without_blocked
-from games.store.handovers import under_way
+from games.store.access import bars_rematch, blocked_either_way_ids, hosted_by, without_blocked
 from games.store.held_seats import holds_in, to_answer, with_a_seat_for
-from games.store.seat_notices import Kind
+from games.store.seat_notices import SeatNoticeKind
+from games.store.seats import handover_under_way
 from games.store.unreadable import board_for_lists
 
 _ENDED_LATELY = timedelta(days=7)
@@ -96,7 +95,7 @@ class Listing:
     @property
     def verdict(self) -> str:
         if winner := self.winner:
-            return f"{victor(winner, winner.name, winner is self.me)} won"
+            return f"{winner_name(winner, winner.name, winner is self.me)} won"
         return heading_without_winner(self.game, self.me)
 
     @property
@@ -117,14 +116,16 @@ class Listing:
             for wish, words in (("wants_pause", "pause"), ("wants_call_off", "call it off"))
             if any(getattr(player, wish) for player in self.players)
         ]
-        if (handover := under_way(self.game, self.players)) and handover.awaited:
+        if (handover := handover_under_way(self.game, self.players)) and handover.awaited:
             found.append(("hand a seat over", me in handover.awaited))
         return found
 
     @property
-    def news(self) -> str:
+    def latest_notice(self) -> str:
         # A vacation has its badge, once it matters.
-        return "".join(for_pages(self.game, self.players, self.me, but=Kind.VACATION)[-1:])
+        return "".join(
+            for_pages(self.game, self.players, self.me, but=SeatNoticeKind.VACATION)[-1:]
+        )
 
 
 class MyGames(NamedTuple):
@@ -148,7 +149,7 @@ def my_games(user: User) -> MyGames:
     running = [each for each in mine if each.game.status == Status.RUNNING]
     _count_offers(running, user)
     away = holding_up(each.mover for each in running if each.mover)
-    shunned = shunned_ids(user.pk)
+    shunned = blocked_either_way_ids(user.pk)
     for each in mine:
         each.is_hosted_for_others = each.me is None
         each.vacation = away.get(each.game.pk)
@@ -190,7 +191,7 @@ def open_games(user_id: int | None) -> QuerySet[Game]:
 def joinable_games(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game]:
     if user_id is not None:
         games = games.exclude(lost_seats__user=user_id)
-    games, shunned = with_a_seat_for(games, user_id), shunned_ids(user_id)
+    games, shunned = with_a_seat_for(games, user_id), blocked_either_way_ids(user_id)
     return games.exclude(players__user__in=shunned) if shunned else games
 
 
@@ -237,7 +238,7 @@ def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
 def recent_opponents(user: User) -> list[str]:
     games = list(user.seats.order_by("-pk").values_list("game", flat=True)[:_SEATS_TO_RECALL])
     people = User.objects.filter(seats__game__in=games, is_active=True, is_guest=False)
-    people = people.exclude(pk__in={user.pk, *shunned_ids(user.pk)})
+    people = people.exclude(pk__in={user.pk, *blocked_either_way_ids(user.pk)})
     return sorted(set(people.values_list("username", flat=True)))
 
 

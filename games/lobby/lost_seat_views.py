@@ -14,7 +14,7 @@ from games.store.held_seats import is_link
 from games.store.table import Table, load_table
 
 
-def turned_away(
+def no_seat_page(
     request: HttpRequest, game_id: str, key: str, table: Table | None = None
 ) -> HttpResponse | None:
     """Tells someone who lost a seat or came too late why they have none.
@@ -53,6 +53,6 @@ def page_that_says_why(request: HttpRequest, game_id: str, key: str) -> str:
 
     It is alike whether or not the game exists.
     """
-    if key.isalnum() and not turned_away(request, game_id, key):
+    if key.isalnum() and not no_seat_page(request, game_id, key):
         return reverse("mailed_invitation", args=[game_id, key])
     return reverse("game", args=[game_id]) + (f"?{urlencode({'key': key})}" if key else "")

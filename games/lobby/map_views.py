@@ -17,9 +17,9 @@ from accounts.rate_limits import RateLimited
 from accounts.text_direction import isolated
 from games.engine.board_format import MAX_ISLANDS, board_to_json
 from games.engine.errors import Refusal
-from games.lobby import own_maps
-from games.lobby.map_queries import MapChoice, map_for, maps_for
-from games.lobby.new_game_form import MapUploadForm
+from games.lobby import maps
+from games.lobby.forms import MapUploadForm
+from games.lobby.maps import MapChoice, map_for, maps_for
 from games.maps.reading import MAX_MAP_BYTES
 from web.request_limits import accepts_upload
 
@@ -36,7 +36,7 @@ def map_list(request: HttpRequest) -> HttpResponse:
         if form.is_valid():
             file, name = form.cleaned_data["file"], form.cleaned_data["name"]
             try:
-                uploaded = own_maps.upload(user, file.read(), PurePath(file.name).stem, name)
+                uploaded = maps.upload(user, file.read(), PurePath(file.name).stem, name)
             except (Refusal, RateLimited) as refusal:
                 form.add_error("file", str(refusal))
             else:
@@ -78,7 +78,7 @@ def remove_map(request: HttpRequest, key: str) -> HttpResponse:
     choice = _choice(request, key)
     if not choice.is_uploaded or choice.is_shared:
         raise Http404("Only a map of your own can be removed.")
-    own_maps.remove(signed_in_user(request), int(key))
+    maps.remove(signed_in_user(request), int(key))
     messages.success(request, f"{choice.board.name} is removed. Games on it go on.")
     return redirect("maps")
 

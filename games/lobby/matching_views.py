@@ -13,7 +13,7 @@ from accounts.guests import account_required, signed_in_user
 from accounts.models import User
 from games.engine.errors import Refusal
 from games.lobby import matching
-from games.lobby.new_game_form import ChallengeForm, FindForm
+from games.lobby.forms import ChallengeForm, FindForm
 from games.models.setup import SPEEDS
 from games.ratings.profiles import member_called
 from games.store.durations import in_words

@@ -18,9 +18,9 @@ from games.engine.errors import Refusal
 from games.engine.rules import PACES, STANDARD_RULES
 from games.engine.setup import SEAT_COUNTS
 from games.lobby import seating
+from games.lobby.forms import NewGameForm
 from games.lobby.lists import untouched_bot_game
-from games.lobby.map_queries import maps_for
-from games.lobby.new_game_form import NewGameForm
+from games.lobby.maps import maps_for
 from games.maps import DEFAULT_MAP, built_in_maps, suggested_map
 from games.models import Game
 from games.models.game import DEFAULT_TURN, LONGEST_TURN

@@ -13,9 +13,9 @@ from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games import bots
 from games.engine.errors import Refusal
-from games.lobby import lost_seats, settings
+from games.lobby import game_settings, lost_seats
+from games.lobby.game_settings import mark_of
 from games.lobby.lost_seats import came_too_late
-from games.lobby.settings_queries import mark_of
 from games.models import Ending, Game, Player, Status, Unrated
 from games.models.game import (
     LONGEST_TURN,
@@ -24,18 +24,17 @@ from games.models.game import (
     SHORTEST_TURN,
     new_link_key,
 )
-from games.models.setup import Belonging, Setup
+from games.models.setup import GameGroup, Setup
 from games.play import endings, turns
 from games.play.notify import notify
 from games.play.seat_notices import tell, tell_host_of_free_seat
 from games.ratings import placing
-from games.store.access import hosts_without_seat, may_see, seatless_host
-from games.store.blocks import is_kept_out
+from games.store.access import hosts_without_seat, is_kept_out, may_see, seatless_host
 from games.store.boards import start_of
 from games.store.held_seats import held_against, meant_for
 from games.store.locking import locked, seated
 from games.store.refusals import clean_text
-from games.store.seat_notices import Kind, SeatNotice
+from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.seats import all_live_seats
 from games.store.table import Table
 
@@ -43,7 +42,7 @@ MAX_GAMES_A_USER = 200
 NEW_GAMES = Limit("new-games", 60, timedelta(hours=1), "You have made a lot of games just now.")
 
 
-def create_game(user: User, setup: Setup, belonging: Belonging | None = None) -> Table:
+def create_game(user: User, setup: Setup, belonging: GameGroup | None = None) -> Table:
     """Makes a game and seats the user. With bots in all the other seats, it starts at once."""
     with transaction.atomic(), locked(new_game_row(user, setup, belonging).pk) as table:
         for level in setup.bots:
@@ -63,9 +62,9 @@ def check_setup(setup: Setup) -> str:
     return " ".join(clean_text(setup.title, "A title", MAX_TITLE_LENGTH).split())
 
 
-def new_game_row(user: User, setup: Setup, belonging: Belonging | None = None, **more: Any) -> Game:
+def new_game_row(user: User, setup: Setup, belonging: GameGroup | None = None, **more: Any) -> Game:
     """Saves a game with nobody in it yet, for the caller's transaction to fill."""
-    columns = settings.columns(settings.as_kept(setup, check_setup(setup)))
+    columns = game_settings.columns(game_settings.as_kept(setup, check_setup(setup)))
     if belonging:
         columns |= {
             "group": belonging.group,
@@ -110,16 +109,16 @@ def leave(game_id: str, user: User) -> Table:
     with locked(game_id) as table:
         player = seated(table, user)
         check_open(table)
-        unseat(table, player)
+        give_up_seat(table, player)
     return table
 
 
-def unseat(table: Table, player: Player) -> None:
+def give_up_seat(table: Table, player: Player) -> None:
     others = [each.user for each in table.players if each.user and each is not player]
     if not others and table.player_of(table.game.creator_id):  # or else its host has no seat
         endings.abandon(table, Ending.CANCELLED, by=player.user)
         return
-    tell(table, table.players, SeatNotice(Kind.SEAT_GIVEN_UP, player.user_id))
+    tell(table, table.players, SeatNotice(SeatNoticeKind.SEAT_GIVEN_UP, player.user_id))
     tell_host_of_free_seat(table)
     vacate(table, player)
 
@@ -143,7 +142,7 @@ def share(game_id: str, user: User, shared: bool = True) -> Table:
         if table.game.audience:
             raise Refusal("members_only", "This game is private, so it can't be shared.")
         if shared and not (table.game.share_key or table.game.is_public):
-            tell(table, table.players, SeatNotice(Kind.SHARED, user.pk))
+            tell(table, table.players, SeatNotice(SeatNoticeKind.SHARED, user.pk))
         table.game.share_key = (table.game.share_key or new_link_key()) if shared else ""
     return table
 
@@ -180,14 +179,14 @@ def vacate(table: Table, player: Player) -> None:
     lost_seats.leave_chat_behind(player)
     table.remove_player(player)
     if player.bot:
-        settings.rate_afresh(table)
+        game_settings.rate_afresh(table)
     if table.game.creator_id == player.user_id:
         new_host, table.game.creator = next(
             (each, each.user) for each in table.players if each.user
         )
-        tell(table, [new_host], SeatNotice(Kind.NOW_HOST))
-        settings.drop(table, None)
-    settings.settle(table, None)
+        tell(table, [new_host], SeatNotice(SeatNoticeKind.NOW_HOST))
+        game_settings.drop(table, None)
+    game_settings.settle(table, None)
     start_if_full(table)
 
 

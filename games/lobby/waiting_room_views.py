@@ -23,15 +23,14 @@ from accounts.models import User
 from games.bots import LEVELS
 from games.engine.errors import Refusal
 from games.engine.setup import seat_counts
-from games.lobby import guest_seats, invitation_views, invitations, seating, settings_queries
-from games.lobby.lost_seat_views import page_that_says_why, turned_away
-from games.lobby.new_game_form import PURCHASE_LABELS
+from games.lobby import game_settings, guest_seats, invitation_views, invitations, seating
+from games.lobby.forms import PURCHASE_LABELS
+from games.lobby.lost_seat_views import no_seat_page, page_that_says_why
 from games.models import Game, LostSeat, Player, Status
 from games.models.limits import OPEN_FOR
-from games.play.chat_lines import chat_context
+from games.play.chat import chat_context
 from games.play.seat_notice_text import for_pages
-from games.store.access import hosts_without_seat, visible_table
-from games.store.blocks import is_kept_out
+from games.store.access import hosts_without_seat, is_kept_out, visible_table
 from games.store.boards import board_of, rules_of
 from games.store.held_seats import by_key, is_link
 from games.store.presence import check_in
@@ -109,7 +108,7 @@ def lobby_step(step: _Step) -> Callable[..., HttpResponse]:
                 return redirect_to_login(game_address(game_id, key))
             return step(request, user, table)
         except (Http404, Game.DoesNotExist):  # it may have started since their page was drawn
-            if turned_away(request, game_id, key):
+            if no_seat_page(request, game_id, key):
                 return redirect(game_address(game_id, key))
             raise Http404 from None
         except Refusal as refusal:
@@ -225,21 +224,21 @@ def room_context(table: Table, me: Player | None, is_seatless_host: bool) -> dic
             for purchase, (name, _) in PURCHASE_LABELS.items()
             if purchase in rules.house_prices
         ],
-        "terms_mark": settings_queries.mark_of(game),
+        "terms_mark": game_settings.mark_of(game),
         "has_company": sum(not player.bot for player in table.players) > 1,
     }
     if not (me or is_seatless_host) or game.status != Status.OPEN:
         return context
     if me:
         context |= chat_context(table, me)
-        context["news"] = "".join(for_pages(game, table.players, me)[-1:])
+        context["latest_notice"] = "".join(for_pages(game, table.players, me)[-1:])
     if game.proposed_settings:
         context["proposal"] = {
             "id": game.proposed_settings["id"],
-            "changes": settings_queries.changes(
-                settings_queries.setup_of(table), settings_queries.proposed(table)
+            "changes": game_settings.changes(
+                game_settings.setup_of(table), game_settings.proposed(table)
             ),
-            "awaited": settings_queries.yet_to_agree(table),
+            "awaited": game_settings.yet_to_agree(table),
         }
     if me is None or game.creator_id == me.user_id:
         unseated = game.lost_seats.filter(why=LostSeat.Why.UNSEATED, user__is_active=True)

@@ -9,7 +9,7 @@ import chardet
 from games.engine.board import Board
 from games.engine.board_format import MAX_NAME_LENGTH, read_board
 from games.engine.errors import Malformed, Refusal
-from games.engine.json_files import decode_text, parse_json
+from games.engine.fields import decode_text, parse_json
 from games.maps.csv_maps import draft_from_csv
 from games.maps.drafts import Draft
 from games.maps.json_maps import draft_from_json

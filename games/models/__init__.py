@@ -1,20 +1,18 @@
 """The tables of games: fields and constraints, and no rules."""
 
 from games.models.absence import Heartbeat, Vacation
-from games.models.channels import Delivery, PushKey, Target
 from games.models.game import Actor, Cause, Ending, Game, Outcome, Status, Unrated
 from games.models.invitations import Invitation, InvitationMail, LostSeat, StoppedAddress
 from games.models.log import Action, LogSummary
 from games.models.maps import MapCopy, UploadedMap
 from games.models.moderation import Block, Report, StaffAction
-from games.models.notices import Digest, GeneralNotice, Notice
+from games.models.notices import Delivery, Digest, GeneralNotice, Notice, PushKey, Target
 from games.models.player import EndOrder, OrdersStop, Player
 from games.models.position import Island, Piece
 from games.models.results import Career, Result, Rivalry
-from games.models.reviews import Review
 from games.models.talk import Message, Offer
 from games.models.tokens import ApiToken
-from games.models.uploads import RecordPart, UploadedRecord
+from games.models.uploads import RecordPart, Review, UploadedRecord
 
 __all__ = [
     "Action",

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from accounts.models import User
 from games.models import Report
-from games.models.setup import Belonging
+from games.models.setup import GameGroup
 
 
 class Link(NamedTuple):
@@ -32,7 +32,7 @@ my_links: list[Callable[[User], Iterable[Link]]] = []  # on My games
 profile_marks: list[Callable[[User, int | None], Iterable[Link]]] = []  # whose, and for whom
 shared_maps: list[Callable[[int], Iterable[int]]] = []  # ids of others' UploadedMaps
 # Given an ended game's audience and its people's ids: what their rematch is part of, if anything.
-rematch_homes: list[Callable[[str, set[int]], Belonging | None]] = []
+rematch_homes: list[Callable[[str, set[int]], GameGroup | None]] = []
 help_topics: dict[str, Topic] = {}  # by the name of the template in games/help/
 api_routers: list[str] = []  # dotted paths
 jobs: list[tuple[str, float, Work]] = []

@@ -23,7 +23,7 @@ class Setup:
     stand_ins: bool = True
 
 
-class Belonging(NamedTuple):
+class GameGroup(NamedTuple):
     """What an arranged game is part of. The keys are the arranging app's own."""
 
     group: str

@@ -10,7 +10,7 @@ from games.engine.events import Attacked, Event
 from games.engine.state import State
 from games.models import Actor, Player
 from games.narration import Line, Weight
-from games.store.log import standing_actions
+from games.store.log import actions_not_undone
 from games.store.narrators import narrator_of
 from games.store.table import Table
 
@@ -50,7 +50,7 @@ def story_for(table: Table, player: Player, most: int = 20) -> Story:
 
 def _since_last_move(table: Table, player: Player) -> list[tuple[list[Event], str, int]]:
     """Returns each action's events, actor and seat."""
-    since = standing_actions(table.game).filter(seq__gt=table.story_start(player))
+    since = actions_not_undone(table.game).filter(seq__gt=table.story_start(player))
     return list(since.reverse().values_list("events", "actor", "seat")[:_MOST_ACTIONS])[::-1]
 
 

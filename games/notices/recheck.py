@@ -8,23 +8,37 @@ from django.utils import timezone
 
 from accounts.mail.queue import NotYet
 from accounts.models import MailChoice, MailTopic, SendStatus, User
+from games.lobby.address_invitations import is_stopped
+from games.lobby.game_settings import seats_free
 from games.lobby.lost_seats import lost_seat
-from games.lobby.settings_queries import seats_free
-from games.lobby.stopped_addresses import is_stopped
 from games.models import Actor, Delivery, Notice, Offer, Player, Status
 from games.play.seat_notice_text import WENT_OUT, still_true
-from games.store.access import seatless_host
-from games.store.blocks import blocked_between, blocked_ids, is_kept_out, without_blocked
+from games.store.access import (
+    blocked_between,
+    blocked_ids,
+    is_kept_out,
+    seatless_host,
+    without_blocked,
+)
 from games.store.held_seats import meant_for
 from games.store.presence import is_looking
-from games.store.seat_notices import Kind, SeatNotice
+from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
 from games.store.table_queries import takers
 
 _OFFER_MAILS_AN_HOUR = 4  # about one game
-_ABOUT_OFFERS = (Kind.OFFER_ACCEPTED, Kind.OFFER_DECLINED, Kind.OFFER_WITHDRAWN)
+_ABOUT_OFFERS = (
+    SeatNoticeKind.OFFER_ACCEPTED,
+    SeatNoticeKind.OFFER_DECLINED,
+    SeatNoticeKind.OFFER_WITHDRAWN,
+)
 # Told even of a blocked player: nobody can bring them about at will, or a seat is at stake.
-_PAST_A_BLOCK = (Kind.PAUSED, Kind.RESUMED, Kind.STOOD_IN, Kind.YOUR_SEAT_ON_OFFER)
+_PAST_A_BLOCK = (
+    SeatNoticeKind.PAUSED,
+    SeatNoticeKind.RESUMED,
+    SeatNoticeKind.STOOD_IN,
+    SeatNoticeKind.YOUR_SEAT_ON_OFFER,
+)
 _SEEN_AT_THE_TABLE = (
     *(MailTopic.TURN, MailTopic.REMINDER, MailTopic.MISSED),
     *(MailTopic.OFFER, MailTopic.NEWS),

@@ -14,23 +14,23 @@ from accounts.text_direction import isolated
 from games.bots.threats import is_castle_safe
 from games.engine.cards import Cards, describe, listed
 from games.engine.text import printable_name
+from games.lobby.game_settings import seats_free
 from games.lobby.lost_seats import lost_seat
-from games.lobby.settings_queries import seats_free
 from games.models import Cause, Ending, Notice, OrdersStop, Player
 from games.models.limits import MISSES_TO_FORFEIT, OPEN_FOR
 from games.narration import Narrator
 from games.notices.recent_events import BoardPicture, Story, lead_and_view, story_for
 from games.notices.recheck import offers_awaiting, seat_notices_to_send
 from games.play import result_text
-from games.play.autopilot.plan_queries import why_called
-from games.play.clocks.missed_turns import Penalty, of_next_miss
+from games.play.autopilot.plans import why_called
+from games.play.clocks.timeouts import Penalty, penalty_for_next_miss
 from games.play.concession_queries import concessions
 from games.play.game_names import name_of
 from games.play.nudges import NUDGE
 from games.play.seat_notice_text import headline, sentences, still_true
 from games.store.durations import in_words
 from games.store.held_seats import promised_until, unanswered
-from games.store.seat_notices import Kind
+from games.store.seat_notices import SeatNoticeKind
 from games.store.table import Table
 
 _NEVER_STARTED: dict[str, str] = {
@@ -141,7 +141,11 @@ def _turn(notice: Notice, table: Table, player: Player) -> NoticeText:
 
 def _nudge(notice: Notice, table: Table, player: Player) -> NoticeText:
     game, text = table.game, _turn(notice, table, player)
-    nudges = [each for each in still_true(game, table.players, player) if each.kind == Kind.NUDGED]
+    nudges = [
+        each
+        for each in still_true(game, table.players, player)
+        if each.kind == SeatNoticeKind.NUDGED
+    ]
     says = [*sentences(nudges, game, table.players, player), *text.says]
     return replace(text, headline="A nudge", says=says)
 
@@ -149,7 +153,7 @@ def _nudge(notice: Notice, table: Table, player: Player) -> NoticeText:
 def _reminder(notice: Notice, table: Table, player: Player) -> NoticeText:
     if notice.occasion == NUDGE:
         return _nudge(notice, table, player)
-    penalty = _PENALTIES[of_next_miss(table, player, MISSES_TO_FORFEIT)]
+    penalty = _PENALTIES[penalty_for_next_miss(table, player, MISSES_TO_FORFEIT)]
     if table.state.phase == "setup":
         penalty = "your castle is placed for you"
     says = [f"The game is still waiting for you. If your time runs out, {penalty}."]

@@ -1,11 +1,14 @@
 """What players write in a game, and how pages show it: chat for all, and private notes."""
 
 import re
+from collections.abc import Iterable
 from datetime import timedelta
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
-from accounts.models import User
+from accounts.mail.inbox.sent import takes_replies
+from accounts.models import HeldWords, User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Block, Message, Player, Report
@@ -14,12 +17,15 @@ from games.models.talk import MAX_MESSAGE_LENGTH
 from games.store.locking import locked, seated
 from games.store.refusals import clean_text, spend_or_refuse
 from games.store.table import Table
+from games.store.table_queries import chat_for
 
 CHAT_LIMIT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.", a_network=100)
 
 _MESSAGE = re.compile(
     rf"(?s)\S.{{0,{MAX_MESSAGE_LENGTH - 1}}}(?=\s|$)|\S{{1,{MAX_MESSAGE_LENGTH}}}"
 )
+
+_LATEST_MESSAGES = 20
 
 
 def say(game_id: str, user: User, text: str) -> Table:
@@ -103,3 +109,42 @@ def settle_held_words(game_id: str, user: User, held_id: int, *, post: bool) -> 
         table = say(game_id, user, text)
     row.delete()
     return table
+
+
+class Remark(NamedTuple):
+    message: Message
+    seat: int | None  # None before the start, and for a writer who has left
+    name: str
+    reportable: str  # the author's username, unless it is the reader's own
+    is_new: bool
+    is_own: bool
+
+
+def remarks_for(
+    table: Table, reader: Player | None, newest_first: Iterable[Message], unread: int = 0
+) -> list[Remark]:
+    named = {each.pk: (each, name) for each, name in zip(table.players, table.names, strict=True)}
+    found = []
+    for age, message in enumerate(newest_first):
+        author, name = named.get(message.author_id or 0, (None, ""))
+        writer = author.user if author else message.writer
+        assert writer is not None
+        is_own = reader is not None and reader.user_id == writer.pk
+        # A guest has no profile, but one who chose a name can be reported and blocked by it.
+        has_name = writer.is_active and (writer.is_named or not writer.is_guest)
+        username = writer.username if has_name and not is_own else ""
+        seat = author.seat if author else None
+        name = name or writer.display_name
+        found.append(Remark(message, seat, name, username, age < unread, is_own))
+    return found[::-1]
+
+
+def chat_context(table: Table, reader: Player) -> dict[str, Any]:
+    latest = list(chat_for(reader)[: _LATEST_MESSAGES + 1])
+    held = HeldWords.objects.filter(user=reader.user_id, chat=reader.game_id).exclude(text="")
+    return {
+        "held_words": held.order_by("pk") if takes_replies() else [],
+        "remarks": remarks_for(table, reader, latest[:_LATEST_MESSAGES], reader.unread_messages),
+        "has_earlier_remarks": len(latest) > _LATEST_MESSAGES,
+        "longest_message": MAX_MESSAGE_LENGTH,
+    }

@@ -16,7 +16,7 @@ def options(table: Table, player: Player | None) -> list[Action]:
     if not _has_the_move(player, table):
         return []
     legal = turn.legal_actions(table.state)
-    if is_spent(player):
+    if has_used_all_moves(player):
         return [action for action in legal if isinstance(action, NEVER_LIMITED)]
     return legal
 
@@ -26,13 +26,17 @@ def some_options(table: Table, player: Player | None, most: int) -> tuple[list[A
     if not _has_the_move(player, table):
         return [], True
     legal, whole = turn.some_legal_actions(table.state, most)
-    if is_spent(player):
+    if has_used_all_moves(player):
         return [action for action in legal if isinstance(action, NEVER_LIMITED)], True
     return legal, whole
 
 
 def can_undo(table: Table, player: Player | None) -> bool:
-    return _has_the_move(player, table) and bool(table.game.undoable) and not is_spent(player)
+    return (
+        _has_the_move(player, table)
+        and bool(table.game.undoable)
+        and not has_used_all_moves(player)
+    )
 
 
 def is_played_for(table: Table, player: Player) -> bool:
@@ -40,7 +44,7 @@ def is_played_for(table: Table, player: Player) -> bool:
     return player.stood_in or table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
 
 
-def is_spent(player: Player) -> bool:
+def has_used_all_moves(player: Player) -> bool:
     """Whether the player has used up the actions that one turn allows."""
     return player.moves_this_turn >= MAX_MOVES_A_TURN
 

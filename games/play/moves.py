@@ -7,7 +7,7 @@ import logging
 from collections.abc import Sequence
 
 from accounts.models import MailTopic, User
-from games.bots.plans.following import stormed
+from games.bots.plans.following import stop_for_castle_attack
 from games.engine import turn
 from games.engine.actions import (
     Action,
@@ -26,7 +26,7 @@ from games.models import Actor, Cause, Game, Player
 from games.models.limits import MAX_MOVES_A_TURN
 from games.play import endings, turns
 from games.play.clocks.vacation_queries import spans_by_user
-from games.play.legal_moves import NEVER_LIMITED, is_played_for, is_spent
+from games.play.legal_moves import NEVER_LIMITED, has_used_all_moves, is_played_for
 from games.play.notify import notify
 from games.store import plans
 from games.store.locking import locked, playing
@@ -108,8 +108,10 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
     )
     game.dice_drawn += len(dice.drawn)
     if player.plan:
-        plans.tick_off(player, action, game.seq)
-    if (storm := stormed(before, action)) and (defender := table.players[storm[0]]).plan:
+        plans.mark_bought(player, action, game.seq)
+    if (storm := stop_for_castle_attack(before, action)) and (
+        defender := table.players[storm[0]]
+    ).plan:
         defender.plan_stop = storm[1]._asdict()
     game.undoable = [] if isinstance(action, _FINAL) else [*game.undoable, [game.seq]]
     player.has_acted |= _is_play(game, actor, action)
@@ -185,7 +187,7 @@ def _let_orders_go_on(table: Table, player: Player) -> None:
 
 
 def _count_move(table: Table, player: Player) -> None:
-    if player is table.mover and is_spent(player):
+    if player is table.mover and has_used_all_moves(player):
         raise Refusal(
             "too_many_moves",
             f"A turn can have at most {MAX_MOVES_A_TURN} actions. This one can only be ended now.",

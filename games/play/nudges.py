@@ -12,9 +12,9 @@ from games.play.clocks.breaks import Breaks
 from games.play.clocks.vacation_queries import spans_by_user
 from games.play.notify import notify
 from games.play.seat_notices import tell
-from games.store.blocks import blocked_between
+from games.store.access import blocked_between
 from games.store.locking import locked, playing
-from games.store.seat_notices import Kind, SeatNotice
+from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
 
 NUDGE = 1  # the `occasion` of a reminder that is a nudge; the clock's own are timestamps
@@ -41,7 +41,7 @@ def nudge(game_id: str, user: User, version: int) -> Table:
         player.nudged_in = game.turn_seq
         # Silently, as a refusal would give the block away.
         if not blocked_between(user, mover.user):
-            tell(table, [mover], SeatNotice(Kind.NUDGED, user.pk, is_mailed=False))
+            tell(table, [mover], SeatNotice(SeatNoticeKind.NUDGED, user.pk, is_mailed=False))
             _mail_once_awake(table, mover.user)
     return table
 

@@ -14,7 +14,7 @@ from games.play.autopilot import auto_turns
 from games.play.notify import notify
 from games.play.seat_notices import tell, tell_of_acceptance, tell_of_withdrawal
 from games.store.locking import locked, playing
-from games.store.seat_notices import Kind, about_offer
+from games.store.seat_notices import SeatNoticeKind, about_offer
 from games.store.table import Table
 from games.store.table_queries import may_yet_be_taken, takers
 
@@ -73,7 +73,11 @@ def decline(game_id: str, user: User, offer_id: int) -> Table:
         player = playing(table, user)
         offer = _offer_for(table, player, offer_id)
         _turn_down(table, offer, player, Offer.Status.DECLINED)
-        tell(table, [table.players[offer.seat]], about_offer(Kind.OFFER_DECLINED, offer, user.pk))
+        tell(
+            table,
+            [table.players[offer.seat]],
+            about_offer(SeatNoticeKind.OFFER_DECLINED, offer, user.pk),
+        )
     return table
 
 

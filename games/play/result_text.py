@@ -26,7 +26,7 @@ class RatingChange(NamedTuple):
     change: str
 
 
-def victor(winner: Player, name: str, is_reader: bool) -> str:
+def winner_name(winner: Player, name: str, is_reader: bool) -> str:
     """Names the winner, as the words that go before "won"."""
     if side := winning_side(winner.outcome, winner.stood_in):
         return f"Your {side}" if is_reader else f"{name}’s {side}"
@@ -53,7 +53,7 @@ def how_it_ended(table: Table, reader: Player | None) -> list[str]:
         lost = ["You lost."] if reader and reader.outcome == Outcome.LOST else []
         return [*lost, _last_exit(table, reader), "No person was left, so the game stopped there."]
     winner = table.players[game.winner]
-    who = victor(winner, table.names[game.winner], winner is reader)
+    who = winner_name(winner, table.names[game.winner], winner is reader)
     says = [f"{who} won {WAYS_OF_WINNING[state.won_by]}, in round {game.round}."]
     return [*says, _last_exit(table, reader)] if state.won_by == "elimination" else says
 

@@ -10,18 +10,17 @@ from accounts.models import MailTopic, SendStatus, User
 from games.models import Game, Offer, Player
 from games.play.notify import notify
 from games.play.seat_notice_text import WENT_OUT
-from games.store.access import seatless_host
-from games.store.blocks import blocked_ids
-from games.store.seat_notices import Kind, SeatNotice, about_offer, add
+from games.store.access import blocked_ids, seatless_host
+from games.store.seat_notices import SeatNotice, SeatNoticeKind, about_offer, add
 from games.store.table import Table
 
 Wish = Literal["wants_pause", "wants_call_off"]
 WISHES: tuple[Wish, ...] = get_args(Wish)
 
 _MAILS_A_DAY = 6  # about one game
-_DROPPED: dict[Wish, Kind] = {
-    "wants_pause": Kind.PAUSE_DROPPED,
-    "wants_call_off": Kind.CALL_OFF_DROPPED,
+_DROPPED: dict[Wish, SeatNoticeKind] = {
+    "wants_pause": SeatNoticeKind.PAUSE_DROPPED,
+    "wants_call_off": SeatNoticeKind.CALL_OFF_DROPPED,
 }
 
 
@@ -53,7 +52,7 @@ def tell_host_of_free_seat(table: Table) -> None:
         _keep_to_the_limit(table.game, host.pk, tell_without_seat(table, host))
 
 
-def tell_table(table: Table, kind: Kind, by: Player | None) -> None:
+def tell_table(table: Table, kind: SeatNoticeKind, by: Player | None) -> None:
     """Tells all who are still in the game."""
     still_in = [player for player in table.players if player.is_in]
     tell(table, still_in, SeatNotice(kind, by.user_id if by else None))
@@ -72,7 +71,7 @@ def tell_of_acceptance(table: Table, offer: Offer, by: Player) -> None:
     maker, game = table.players[offer.seat], table.game
     calls = game.notices.filter(user=maker.user_id, topic=MailTopic.TURN, seq=game.turn_seq)
     if not calls.filter(due_at__isnull=False).exclude(deliveries__outcome=SendStatus.SENT).exists():
-        tell(table, [maker], about_offer(Kind.OFFER_ACCEPTED, offer, by.user_id))
+        tell(table, [maker], about_offer(SeatNoticeKind.OFFER_ACCEPTED, offer, by.user_id))
 
 
 def tell_of_withdrawal(table: Table, offer: Offer) -> None:
@@ -81,7 +80,7 @@ def tell_of_withdrawal(table: Table, offer: Offer) -> None:
     Only those who had been called to answer it get a mail.
     """
     maker = table.players[offer.seat].user_id
-    seat_notice = about_offer(Kind.OFFER_WITHDRAWN, offer, maker)
+    seat_notice = about_offer(SeatNoticeKind.OFFER_WITHDRAWN, offer, maker)
     since = offer.created_at
     mailed = WENT_OUT & Q(settled_at__gte=since)
     sent = Q(deliveries__outcome=SendStatus.SENT, deliveries__settled_at__gte=since)

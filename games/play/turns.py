@@ -8,7 +8,7 @@ from games.play.clocks.vacation_queries import Booked
 from games.play.concession_queries import answer_of
 from games.play.notify import notify
 from games.play.seat_notices import WISHES, drop_proposals, tell
-from games.store.seat_notices import Kind, SeatNotice
+from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
 
 
@@ -39,10 +39,10 @@ def assign_turn(game: Game, player: Player) -> None:
     elif player.plan or player.has_orders:
         game.autopilot = Actor.STANDING_ORDER
     else:
-        call(game, player)
+        call_player(game, player)
 
 
-def call(game: Game, player: Player) -> None:
+def call_player(game: Game, player: Player) -> None:
     """Leaves the turn to the person, and notifies them."""
     game.autopilot = ""
     notify(game, [player.user], MailTopic.TURN)
@@ -85,4 +85,4 @@ def resume(table: Table, by: Player | None) -> None:
     if player is not by and game.autopilot in ("", Actor.STANDING_ORDER):
         notify(game, [player.user], MailTopic.TURN, occasion=game.revision)
     waiting = [each for each in table.players if each.is_in and each is not player]
-    tell(table, waiting, SeatNotice(Kind.RESUMED, by.user_id if by else None))
+    tell(table, waiting, SeatNotice(SeatNoticeKind.RESUMED, by.user_id if by else None))

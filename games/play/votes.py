@@ -5,18 +5,23 @@ from datetime import timedelta
 from django.utils import timezone
 
 from accounts.models import User
+from games.engine.actions import Resign
 from games.engine.errors import Refusal
-from games.models import Ending, Player
-from games.play import endings, turns
+from games.models import Actor, Ending, Player
+from games.play import endings, moves, turns
 from games.play.clocks import deadlines
+from games.play.concession_queries import all_accept
 from games.play.seat_notices import Wish, drop_proposals, tell_table
 from games.store.locking import locked, playing
-from games.store.seat_notices import Kind
+from games.store.seat_notices import SeatNoticeKind
 from games.store.table import Table
 
 LONGEST_PAUSE = timedelta(days=30)
 
-_PROPOSED = {"wants_pause": Kind.PAUSE_PROPOSED, "wants_call_off": Kind.CALL_OFF_PROPOSED}
+_PROPOSED = {
+    "wants_pause": SeatNoticeKind.PAUSE_PROPOSED,
+    "wants_call_off": SeatNoticeKind.CALL_OFF_PROPOSED,
+}
 
 
 def vote_to_pause(game_id: str, user: User, agree: bool = True) -> Table:
@@ -29,7 +34,7 @@ def vote_to_pause(game_id: str, user: User, agree: bool = True) -> Table:
         if _is_carried(table, player, "wants_pause", agree) and (mover := table.mover):
             deadlines.halt(table.game, mover)
             table.game.paused_until = timezone.now() + LONGEST_PAUSE
-            tell_table(table, Kind.PAUSED, by=player)
+            tell_table(table, SeatNoticeKind.PAUSED, by=player)
     return table
 
 
@@ -70,3 +75,21 @@ def _is_carried(table: Table, voter: Player, wish: Wish, agree: bool) -> bool:
     elif is_new:
         tell_table(table, _PROPOSED[wish], by=voter)
     return carried
+
+
+def answer_concession(game_id: str, user: User, seat: int, accept: bool) -> Table:
+    """Records the user's answer to a bot's offer to concede, which `turns.finish` makes.
+
+    The bot resigns once every person playing accepts, since its going may favour one.
+    """
+    with locked(game_id) as table:
+        player = playing(table, user)
+        if player.stood_in:
+            raise Refusal("stood_in", "A stand-in is playing for you. Take your seat back first.")
+        bot = next((each for each in table.players if each.seat == seat), None)
+        if not (bot and bot.offers_to_concede and bot.is_in):
+            raise Refusal("no_concession", "That offer to concede no longer stands.")
+        player.concession_answers[str(seat)] = accept
+        if all_accept(table.players, bot):
+            moves.perform(table, bot, Resign(), Actor.BOT)
+    return table

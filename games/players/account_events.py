@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.locks import Rows
 from accounts.models import MailTopic, SendStatus, User
 from games.models import Career, Game, Target
-from games.store.many_games import refresh_pages
+from games.store.locking import refresh_pages
 
 
 def rows_of(user_ids: Sequence[int]) -> list[Rows]:

@@ -11,8 +11,8 @@ from games.engine.errors import Refusal
 from games.lobby import hosting, seating
 from games.models import Block, Game, Invitation, Message, Report, Status
 from games.models.moderation import MAX_REASON_LENGTH
-from games.store import blocks
-from games.store.many_games import change_each
+from games.store import access
+from games.store.locking import change_each
 from games.store.refusals import clean_text
 from games.store.table import Table
 
@@ -43,9 +43,9 @@ def _separate(table: Table, user: User, other: User) -> None:
     if table.game.status == Status.OPEN and table.game.creator_id == user.pk:
         hosting.put_out(table, theirs)
     elif table.game.status == Status.OPEN:  # Nobody is put out of a game but by its host.
-        seating.unseat(table, mine)
+        seating.give_up_seat(table, mine)
     elif mine.unread_messages:
-        heard = table.game.messages.exclude(author__user__in=blocks.blocked_ids(user) - {other.pk})
+        heard = table.game.messages.exclude(author__user__in=access.blocked_ids(user) - {other.pk})
         unread = heard.order_by("-pk").values_list("author", flat=True)[: mine.unread_messages]
         mine.unread_messages = sum(author != theirs.pk for author in unread)
     table.touch()

@@ -11,14 +11,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.guests import account_required, signed_in_user
 from accounts.models import User
-from accounts.name_changes import user_known_as
+from accounts.names import user_known_as
 from games.engine.errors import Refusal
 from games.models import Game, Message
 from games.play import notify
 from games.players import blocking
 from games.players.forms import ReportForm
-from games.store.access import visible_table
-from games.store.blocks import blocked_ids
+from games.store.access import blocked_ids, visible_table
 from games.store.table_queries import chat_open_to
 from web.double_submit import safe_to_repeat
 

@@ -10,8 +10,8 @@ from games.history.uploads import discard
 from games.lobby.leaving import leave_all_games
 from games.models import Block, Game, Invitation, Message, Player, Report, Target
 from games.models.extensions import account_erased
-from games.store.many_games import change_each, refresh_pages
-from games.store.seat_notices import Kind, SeatNotice, keep, seat_notices_of
+from games.store.locking import change_each, refresh_pages
+from games.store.seat_notices import SeatNotice, SeatNoticeKind, keep, seat_notices_of
 from games.store.table import Table
 
 
@@ -43,13 +43,13 @@ def _forget_vacations(user: User) -> None:
     """Removes the dates of the user's vacations from their opponents' seat notices."""
 
     def is_theirs(seat_notice: SeatNotice) -> bool:
-        return seat_notice.kind == Kind.VACATION and seat_notice.by == user.pk
+        return seat_notice.kind == SeatNoticeKind.VACATION and seat_notice.by == user.pk
 
     def forget(table: Table) -> None:
         for player in table.players:
             keep(player, (each for each in seat_notices_of(player) if not is_theirs(each)))
 
     told = Player.objects.filter(
-        game__players__user=user, seat_notices__icontains=Kind.VACATION.value
+        game__players__user=user, seat_notices__icontains=SeatNoticeKind.VACATION.value
     )
     change_each(told.values_list("game", flat=True).distinct(), forget)

@@ -11,12 +11,12 @@ from games.models import Block, Game, LostSeat, Status
 from games.play.notify import notify
 from games.players import blocking
 from games.ratings import results
-from games.store.blocks import shunned_ids
-from games.store.many_games import refresh_pages
+from games.store.access import blocked_either_way_ids
+from games.store.locking import refresh_pages
 from games.store.seats import live_seats
 
 
-def take_over_games(guest: User, user: User, **_: object) -> None:
+def transfer_games(guest: User, user: User, **_: object) -> None:
     """Gives `user` the guest's seats. A game that they couldn't have joined, the guest leaves."""
     refresh_pages(Game.objects.filter(players__user=guest))
     seats = guest.seats.exclude(game__in=barred_games(guest, user, seating.MAX_GAMES_A_USER))
@@ -48,7 +48,9 @@ def barred_games(guest: User, user: User, most_games: int) -> set[str]:
     games = Game.objects.filter(pk__in=guest.seats.values("game"))
     live = games.filter(status__in=(Status.OPEN, Status.RUNNING))
     barred = _ids(games.filter(players__user=user))
-    closed = Q(players__user__in=shunned_ids(user.pk) - {guest.pk}) if user.is_active else Q()
+    closed = (
+        Q(players__user__in=blocked_either_way_ids(user.pk) - {guest.pk}) if user.is_active else Q()
+    )
     barred += _ids(live.filter(closed))
     barred += _ids(live.filter(lost_seats__user=user, lost_seats__why=LostSeat.Why.UNSEATED))
     room = max(0, most_games - live_seats(user).count())

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import F, Q, QuerySet, Sum
 
 from accounts.models import User
-from accounts.name_changes import user_known_as
+from accounts.names import user_known_as
 from games.drawing.charts import Chart, Series, line_chart
 from games.models import Career, Rivalry, Status
 
@@ -29,7 +29,7 @@ class Profile:
     recent_games = _RECENT_GAMES  # which the clock's figures cover
 
 
-class Rung(NamedTuple):
+class LadderRow(NamedTuple):
     rank: int
     name: str
     rating: int
@@ -50,11 +50,11 @@ def ladder() -> QuerySet[Career]:
     return rated.order_by("-rating", "pk")
 
 
-def rungs(user_ids: list[int], first_rank: int) -> list[Rung]:
+def ladder_rows(user_ids: list[int], first_rank: int) -> list[LadderRow]:
     rows = Career.objects.filter(pk__in=user_ids).order_by("-rating", "pk")
     fields = rows.values_list("user__username", "rating", "rated_games", "rated_wins")
     return [
-        Rung(rank, name, round(rating or 0), games, wins)
+        LadderRow(rank, name, round(rating or 0), games, wins)
         for rank, (name, rating, games, wins) in enumerate(fields, start=first_rank)
     ]
 

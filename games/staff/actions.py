@@ -24,10 +24,9 @@ from games.play import endings
 from games.play.clocks import deadlines
 from games.play.seat_notices import tell, tell_table
 from games.staff import repair
-from games.store.locking import locked
-from games.store.many_games import refresh_pages
+from games.store.locking import locked, refresh_pages
 from games.store.refusals import clean_text
-from games.store.seat_notices import Kind, SeatNotice
+from games.store.seat_notices import SeatNotice, SeatNoticeKind
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +47,7 @@ def extend_deadline(staff: User, game_id: str, seen: str, hours: int, reason: st
         game.clock_spent -= timedelta(hours=hours)
         deadlines.set_deadline(game, table.mover)
         _log(staff, _Kind.EXTEND_DEADLINE, reason, game=game, detail=f"By {hours} h")
-        tell_table(table, Kind.DEADLINE_EXTENDED, by=None)
+        tell_table(table, SeatNoticeKind.DEADLINE_EXTENDED, by=None)
 
 
 def clock_mark(game: Game) -> str:
@@ -86,7 +85,7 @@ def remove_title(staff: User, game_id: str, reason: str) -> None:
         if table.game.proposed_settings:
             table.game.proposed_settings["setup"]["title"] = ""
         if creator := table.player_of(table.game.creator_id):
-            tell(table, [creator], SeatNotice(Kind.TITLE_REMOVED))
+            tell(table, [creator], SeatNotice(SeatNoticeKind.TITLE_REMOVED))
 
 
 def remove_message(staff: User, message: Message, reason: str) -> None:
@@ -97,7 +96,7 @@ def remove_message(staff: User, message: Message, reason: str) -> None:
         author = message.writer
         _log(staff, _Kind.REMOVE_MESSAGE, reason, table.game, author, detail=message.text)
         writers = [each for each in table.players if each.pk == message.author_id]
-        tell(table, writers, SeatNotice(Kind.MESSAGE_REMOVED))
+        tell(table, writers, SeatNotice(SeatNoticeKind.MESSAGE_REMOVED))
 
 
 @transaction.atomic

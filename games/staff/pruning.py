@@ -23,7 +23,7 @@ from games.models import (
     Target,
     UploadedMap,
 )
-from games.models.reviews import Stage
+from games.models.uploads import Stage
 
 _KEPT_FOR = timedelta(days=30)
 _BATCH = 500

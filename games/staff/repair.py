@@ -9,10 +9,9 @@ from games.engine.position import Changes, changes_between, fold
 from games.engine.state import State
 from games.models import Game, LogSummary, Review, Status
 from games.play import endings, turns
-from games.store.boards import start_of
+from games.store.boards import opening_differences, start_of
 from games.store.locking import locked
 from games.store.log import SNAPSHOT_EVERY, fold_log, position_at
-from games.store.openings import opening_differences
 from games.store.table import Table, load_table
 
 

@@ -18,7 +18,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.guests import signed_in_user
 from accounts.models import User
-from accounts.name_changes import name_contains
+from accounts.names import name_contains
 from accounts.text_direction import plain
 from games.engine.errors import Refusal
 from games.models import Game, Report, StaffAction, extensions

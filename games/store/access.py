@@ -1,11 +1,13 @@
 """Who may see or join a game: its audience, its host and its links, and blocks between users."""
 
-from django.db.models import F, QuerySet
+from collections.abc import Iterable
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.utils.crypto import constant_time_compare
 
 from accounts.models import User
-from games.models import Game, Status, extensions
+from games.models import Block, Game, LostSeat, Offer, Player, Status, extensions
 from games.store.held_seats import is_link, meant_for
 from games.store.table import Table, load_table
 
@@ -26,7 +28,7 @@ def may_see(table: Table, user_id: int | None, key: str = "") -> bool:
     `key` is that of a shared link, or while the game is open that of an invitation link.
     """
     game = table.game
-    if game.is_public or table.player_of(user_id) or fits(key, game.share_key):
+    if game.is_public or table.player_of(user_id) or key_matches(key, game.share_key):
         return True
     if game.audience:
         return is_in_audience(user_id, game.audience)
@@ -71,5 +73,44 @@ def visible_table(game_id: str, user_id: int | None, key: str = "") -> Table:
     return table
 
 
-def fits(key: str, expected: str) -> bool:
+def key_matches(key: str, expected: str) -> bool:
     return bool(expected) and key.isascii() and constant_time_compare(key, expected)
+
+
+def blocked_between(one: User, other: User) -> bool:
+    either_way = Q(blocker=one, blocked=other) | Q(blocker=other, blocked=one)
+    return Block.objects.filter(either_way).exists()
+
+
+def blocked_ids(user: User) -> set[int]:
+    return set(user.blocks.values_list("blocked", flat=True))
+
+
+def blocked_either_way_ids(user_id: int | None) -> set[int]:
+    """Those whom the user has blocked, and those who have blocked the user."""
+    if user_id is None:
+        return set()
+    blocks = Block.objects.filter(Q(blocker=user_id) | Q(blocked=user_id))
+    return {each for pair in blocks.values_list("blocker", "blocked") for each in pair} - {user_id}
+
+
+def is_kept_out(table: Table, user_id: int | None) -> bool:
+    """Whether the host unseated the user, or a block stands between them and anyone seated."""
+    if user_id and table.game.lost_seats.filter(user=user_id, why=LostSeat.Why.UNSEATED).exists():
+        return True
+    return not blocked_either_way_ids(user_id).isdisjoint(
+        player.user_id for player in table.players
+    )
+
+
+def bars_rematch(players: Iterable[Player], user_id: int | None, shunned: set[int]) -> bool:
+    """Whether blocks leave nobody to invite."""
+    others = {player.user_id for player in players} - {user_id, None}
+    return bool(others) and others <= shunned
+
+
+def without_blocked(offers: QuerySet[Offer], user_id: int | None) -> QuerySet[Offer]:
+    """The offers, except those made by someone whom the user has blocked."""
+    blocked = Block.objects.filter(blocker=user_id).values("blocked")
+    makers = Player.objects.filter(game=OuterRef("game"), seat=OuterRef("seat"), user__in=blocked)
+    return offers.filter(~Exists(makers))

@@ -10,14 +10,15 @@ from functools import lru_cache
 
 from games.engine.board import Board
 from games.engine.board_format import board_to_json, read_board
+from games.engine.opening import differences_from_rules, opening_to_json, position_in, rules_in
+from games.engine.rules import Rules, read_rules, standard_rules, with_house_rules
+from games.engine.setup import new_game
 from games.engine.state import State
 from games.maps import built_in_maps
-from games.models import Game, MapCopy
-from games.store.openings import rules_of as rules_of
-from games.store.openings import stored_start
+from games.models import Game, MapCopy, UploadedRecord
 
 
-def keep_copy(board: Board) -> MapCopy:
+def save_map_copy(board: Board) -> MapCopy:
     data = board_to_json(board)
     digest = hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
     defaults = {"name": board.name, "data": data}
@@ -43,3 +44,27 @@ def is_built_in(board: Board) -> bool:
     if built_in is None:
         return False
     return built_in is board or board_to_json(built_in) == board_to_json(board)
+
+
+def opening_of(start: State) -> str:
+    return json.dumps(opening_to_json(start), separators=(",", ":"))
+
+
+def rules_of(row: Game | UploadedRecord) -> Rules:
+    return with_house_rules(standard_opening(row.opening, row.rules_version), row.house_rules)
+
+
+def stored_start(row: Game | UploadedRecord, board: Board, seats: int) -> State:
+    if not row.opening:
+        return new_game(board, seats, rules_of(row))
+    return position_in(json.loads(row.opening), board, seats, rules_of(row))
+
+
+def opening_differences(row: Game | UploadedRecord, start: State) -> list[str]:
+    """Lists, for staff, how the row's start differs from what its rules give today."""
+    return differences_from_rules(start, read_rules(row.house_rules, row.rules_version))
+
+
+@lru_cache(maxsize=64)
+def standard_opening(opening: str, version: int) -> Rules:
+    return rules_in(json.loads(opening), version) if opening else standard_rules(version)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.engine.state import Holding, State
 from games.models import Game, Island, Piece
-from games.store.statements import fetch
+from games.store.raw_sql import fetch
 
 # 0.14 CPU ms against the ORM's 0.77, in every page and move.
 _READ = """

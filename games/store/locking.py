@@ -1,21 +1,24 @@
 """The transaction in which a game changes, and changing several games at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from accounts.locks import lock_ahead
 from accounts.models import User
 from games.engine.cards import covers
 from games.engine.errors import Refusal
 from games.models import Game, Offer, Player, Status
 from games.models.limits import OPEN_FOR
 from games.store.refusals import NoSeat
-from games.store.seat_notices import Kind, about_offer, add
+from games.store.seat_notices import SeatNoticeKind, about_offer, add
 from games.store.table import Table, load_table
 from games.store.table_queries import takers
+from games.store.unreadable import unless_damaged
 
 
 @contextmanager
@@ -63,7 +66,10 @@ def _lapse_offers(table: Table) -> None:
     for offer in lapsed:
         maker = table.players[offer.seat]
         if covers(maker.hand, offer.give_cards):  # or else it was their own doing
-            add(maker, about_offer(Kind.OFFER_LAPSED, offer, None)._replace(is_mailed=False))
+            add(
+                maker,
+                about_offer(SeatNoticeKind.OFFER_LAPSED, offer, None)._replace(is_mailed=False),
+            )
     table.game.open_offers = len(offers) - len(lapsed)
 
 
@@ -74,3 +80,32 @@ def _due_at(game: Game, soonest: datetime) -> datetime | None:
         return game.created_at + OPEN_FOR
     due = game.paused_until or (soonest if game.autopilot else game.remind_at or game.deadline)
     return min(due, game.stops_at) if due and game.stops_at else due
+
+
+@transaction.atomic
+def refresh_pages(games: QuerySet[Game]) -> None:
+    """Makes the open pages of these games refresh."""
+    Game.objects.filter(pk__in=lock_ahead(games)).update(revision=F("revision") + 1)
+
+
+def one_by_one(game_ids: Iterable[str]) -> list[str]:
+    """The ids, for a loop that locks each game.
+
+    A transaction keeps its locks, so inside one all are taken first, in an order that can't
+    deadlock.
+    """
+    ids = list(game_ids)
+    if connection.in_atomic_block:
+        lock_ahead(Game.objects.filter(pk__in=ids))
+    return ids
+
+
+def change_each(game_ids: Iterable[str], change: Callable[[Table], object]) -> None:
+    """Changes each game under its own lock. A game that can't be read is skipped."""
+
+    def change_one(game_id: str) -> None:
+        with locked(game_id) as table:
+            change(table)
+
+    for game_id in one_by_one(game_ids):
+        unless_damaged(game_id, change_one)

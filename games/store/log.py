@@ -15,14 +15,14 @@ SNAPSHOT_EVERY = 100
 _ROWS_A_QUERY = 1000
 
 
-def standing_actions(game: Game) -> QuerySet[Action]:
+def actions_not_undone(game: Game) -> QuerySet[Action]:
     """The log in order, without undos and what they undid. It is what a record holds."""
     log = Action.objects.filter(game=game, seq__lte=game.seq)
     undone = log.filter(undoes__isnull=False).values("undoes")
     return log.filter(undoes__isnull=True).exclude(seq__in=undone).order_by("seq")
 
 
-def standing_rows(
+def rows_not_undone(
     game: Game, fields: Sequence[str], after: int = 0, upto: int | None = None
 ) -> Iterator[tuple[Any, ...]]:
     """These fields of the actions that weren't undone, with only so many in memory at a time."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from games.bots.plans.steps import Plan, Step, read_step
+from games.bots.plans.steps import Plan, PlanStep, read_step
 from games.engine.action_format import action_to_json
 from games.engine.actions import Action, Build
 from games.models import Player
@@ -15,11 +15,11 @@ def plan_of(player: Player) -> Plan:
     return Plan(tuple(map(read_step, _pending(player))), player.plan_uses_bank)
 
 
-def keep(player: Player, steps: Iterable[Step]) -> None:
+def keep(player: Player, steps: Iterable[PlanStep]) -> None:
     player.plan = [action_to_json(step) for step in steps]
 
 
-def tick_off(player: Player, action: Action, seq: int) -> None:
+def mark_bought(player: Player, action: Action, seq: int) -> None:
     """Marks the plan's step for this purchase as bought, whoever made the purchase."""
     met = [action]
     if isinstance(action, Build) and action.piece == "city":

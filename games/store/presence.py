@@ -11,7 +11,7 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from games.models import Player
-from games.store.blocks import shunned_ids
+from games.store.access import blocked_either_way_ids
 
 LASTS = timedelta(seconds=15)  # for a page that couldn't say that it was leaving
 
@@ -76,5 +76,5 @@ def _sighting(game_id: str, user_id: int) -> Sighting | None:
         return None
     willing = {user for user, _, shows in rows if shows}
     others = willing - {user_id} if user_id in willing else set()
-    shown_to = others and others - shunned_ids(user_id)
+    shown_to = others and others - blocked_either_way_ids(user_id)
     return Sighting(timezone.now(), seats[user_id], frozenset(shown_to))

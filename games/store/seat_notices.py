@@ -15,7 +15,7 @@ _FRESH_FOR = timedelta(days=7)
 _MOST_OF_A_KIND = 3
 
 
-class Kind(StrEnum):
+class SeatNoticeKind(StrEnum):
     """What a seat notice is about. The members' names are stored, so never rename one."""
 
     PAUSE_PROPOSED = auto()
@@ -69,7 +69,7 @@ class SeatNotice(NamedTuple):
     at: int = 0
 
 
-def about_offer(kind: Kind, offer: Offer, by: int | None) -> SeatNotice:
+def about_offer(kind: SeatNoticeKind, offer: Offer, by: int | None) -> SeatNotice:
     return SeatNotice(kind, by, f"{describe(offer.give_cards)} for {describe(offer.get_cards)}")
 
 

@@ -14,7 +14,7 @@ from games.models import Action, Actor, Game, Player, Status
 from games.store.boards import board_of, rules_of, start_of
 from games.store.islands import IslandRows, create_islands, read_islands, write_islands
 from games.store.log import SNAPSHOT_EVERY
-from games.store.statements import columns, fetch, instance, width
+from games.store.raw_sql import columns, fetch, instance, width
 
 _UNSEEN_FIELDS = {"due_at", "remind_at", "sweep_error", "unread_messages", "notes"}
 _READ_TRIES = 3
@@ -59,7 +59,7 @@ class Table:
     @property
     def names(self) -> list[str]:
         """Display names in the order of `players`."""
-        return told_apart([player.name for player in self.players])
+        return numbered_names([player.name for player in self.players])
 
     def player_of(self, user_id: int | None) -> Player | None:
         seated = (player for player in self.players if player.user_id == user_id)
@@ -149,7 +149,7 @@ class Table:
             player.out_order = state.out.index(seat) if seat in state.out else None
 
 
-def told_apart(names: list[str]) -> list[str]:
+def numbered_names(names: list[str]) -> list[str]:
     """The names, with a number added where two are alike."""
     seen: Counter[str] = Counter()
     numbered = []

@@ -8,12 +8,12 @@ from games.engine.cards import covers
 from games.engine.events import Event
 from games.engine.state import State
 from games.models import Action, Block, Game, Message, Offer, Player
-from games.store.blocks import without_blocked
-from games.store.log import position_at, standing_actions
+from games.store.access import without_blocked
+from games.store.log import actions_not_undone, position_at
 from games.store.table import Table
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """The fields of a log entry that narration needs."""
 
     seq: int
@@ -32,15 +32,15 @@ def revision_of(game_id: str) -> int | None:
     return next(iter(Game.objects.filter(pk=game_id).values_list("revision", flat=True)), None)
 
 
-def log_entries(game: Game, after: int, upto: int) -> list[Entry]:
+def log_entries(game: Game, after: int, upto: int) -> list[LogEntry]:
     rows = Action.objects.filter(game=game, seq__gt=after, seq__lte=upto).order_by("seq")
-    return [Entry(*row) for row in rows.values_list(*Entry._fields)]
+    return [LogEntry(*row) for row in rows.values_list(*LogEntry._fields)]
 
 
 def moves_between(game: Game, after: int, upto: int) -> list[tuple[int, int, int]]:
     """For each seat that moved: the seat, its battles, and its other moves."""
     battle = Q(request__do="attack")
-    rows = standing_actions(game).filter(seq__gt=after, seq__lte=upto).order_by("seat")
+    rows = actions_not_undone(game).filter(seq__gt=after, seq__lte=upto).order_by("seat")
     counts = rows.values("seat").annotate(battles=Count("pk", filter=battle), moves=Count("pk"))
     return [(row["seat"], row["battles"], row["moves"] - row["battles"]) for row in counts]
 

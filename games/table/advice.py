@@ -6,9 +6,9 @@ from games.engine.cards import cards_to_json, count_of
 from games.engine.combat import THROWS
 from games.engine.rules import Costs
 from games.engine.state import State
-from games.models.hints import OPENING_ROUNDS
 from games.narration import percent
 from games.table.choices import Choices
+from games.table.hint_progress import OPENING_ROUNDS
 
 LAST_HINTED_ROUND = OPENING_ROUNDS
 _MOST_REMINDERS = 3

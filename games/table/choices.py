@@ -11,8 +11,8 @@ from games.engine.board import Island
 from games.engine.cards import NO_CARDS, Cards, Resource, describe, describe_price, gain
 from games.engine.combat import chances, defender_of
 from games.engine.outlook import Quote, attacks, quotes
-from games.engine.sphere import sphere_of
 from games.engine.state import State
+from games.engine.territory import territory_of
 from games.engine.trading import bank_options
 from games.narration import describe_armies, percent
 from games.table.focus import PURCHASE_KINDS
@@ -98,7 +98,7 @@ class Choices:
     @cached_property
     def destinations(self) -> dict[str, list[str]]:
         """By the island of each boat that can sail."""
-        sphere = sphere_of(self._state, self._seat)
+        sphere = territory_of(self._state, self._seat)
         reach = {
             island: [other for other in sphere.waters(island) if other != island]
             for island, held in self._mine.items()

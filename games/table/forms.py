@@ -10,8 +10,7 @@ from games.engine.action_format import read_action
 from games.engine.actions import Action, Sail
 from games.engine.cards import RESOURCES, Cards
 from games.engine.errors import Malformed
-from games.engine.fields import read_list
-from games.engine.json_files import parse_json
+from games.engine.fields import parse_json, read_list
 
 MAX_ACTIONS_A_STEP = 20  # a house price of nine cards twice over, all from the bank, and the piece
 _MOST_ARMIES_CARRIED = 5000

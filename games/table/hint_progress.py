@@ -1,11 +1,33 @@
-"""Noting what a player's moves show that they know, so that hints about it stop."""
+"""What hints are about, and noting when a player needs one no more, in `User.hints_seen`."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 
 from accounts.models import User
 from games.engine.actions import Action, Attack, Build, EndTurn, Upgrade
-from games.models.hints import ENOUGH, OPENING_ROUNDS, Subject, has_settled, knows
+from games.engine.state import State
 from games.store.table import Table
+
+ENOUGH = 2  # turns ended with the hint showing
+OPENING_ROUNDS = 2
+
+
+class Subject(StrEnum):
+    OPENING = "opening"
+    HAND = "hand"
+    ARMIES = "armies"
+    ATTACK = "attack"
+    THREAT = "threat"
+    CASTLE = "castle"
+
+
+def knows(user: User, subject: str) -> bool:
+    return bool(user.hints_seen.get(subject, 0) >= ENOUGH)
+
+
+def has_settled(state: State, seat: int) -> bool:
+    return any(held.base and not held.castle for held in state.held_by(seat).values())
+
 
 _SHOWN_BY_BUILDING = {"army": Subject.ARMIES, "defense": Subject.THREAT}
 # The opening is many hints in a row, and lasts until it has led to a village.

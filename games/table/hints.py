@@ -11,10 +11,10 @@ from games.engine.actions import Build
 from games.engine.cards import describe_price
 from games.engine.outlook import prospects
 from games.engine.state import State
-from games.models.hints import Subject, has_settled, knows
 from games.narration import percent
 from games.table import advice
 from games.table.choices import Choices
+from games.table.hint_progress import Subject, has_settled, knows
 from games.table.reader import Reader
 
 _LARGE_HAND = 8

@@ -3,10 +3,17 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from django.utils.safestring import SafeString, mark_safe
+
 from games.drawing.marks import Marks, marks_of
+from games.drawing.scenes import ScriptStep, script, script_markup
 from games.engine.events import Attacked
+from games.engine.position import fold
+from games.models import Actor
 from games.narration import Line, Narrator
-from games.store.table_queries import Entry
+from games.store.log import positions_before
+from games.store.table_queries import LogEntry
+from games.table.reader import Reader
 
 LONGEST_STORY = 60  # entries, for each roll of a turn
 SHORTEST_STORY = 12
@@ -24,7 +31,7 @@ class Told(NamedTuple):
 class Recent(NamedTuple):
     """What happened since the reader's last turn, or failing that the latest moves."""
 
-    entries: Sequence[Entry]
+    entries: Sequence[LogEntry]
     is_since_last_turn: bool = True
     earlier: str = ""  # counts what a story that is too long leaves out
 
@@ -44,7 +51,7 @@ class StepSummary(NamedTuple):
     fresh: bool  # not seen before, and so worth a little motion
 
 
-def in_full(entries: Sequence[Entry], narrator: Narrator, undone: Collection[int]) -> list[Told]:
+def in_full(entries: Sequence[LogEntry], narrator: Narrator, undone: Collection[int]) -> list[Told]:
     told = []
     for entry in entries:
         lines = narrator.at(entry.seq).lines(entry.events, entry.actor)
@@ -53,7 +60,7 @@ def in_full(entries: Sequence[Entry], narrator: Narrator, undone: Collection[int
     return told
 
 
-def in_short(entries: Sequence[Entry], narrator: Narrator) -> list[Told]:
+def in_short(entries: Sequence[LogEntry], narrator: Narrator) -> list[Told]:
     """Leaves out what goes without saying, unless the clock or a standing order did it."""
     telling = [
         entry
@@ -69,12 +76,12 @@ def headline(told: Sequence[Told]) -> Line | None:
     return max((each.line for each in told[::-1]), key=lambda line: line.weight, default=None)
 
 
-def standing(entries: Sequence[Entry]) -> list[Entry]:
+def standing(entries: Sequence[LogEntry]) -> list[LogEntry]:
     undone = {entry.undoes for entry in entries}
     return [entry for entry in entries if not entry.undoes and entry.seq not in undone]
 
 
-def story_marks(entries: Sequence[Entry], narrator: Narrator | None = None) -> Marks:
+def story_marks(entries: Sequence[LogEntry], narrator: Narrator | None = None) -> Marks:
     marks = marks_of((event for entry in entries for event in entry.events), narrator)
     # A whole round's voyages would bury the map, so the latest get the room that battles leave.
     marks.arrows.sort(key=lambda arrow: arrow.kind != "sailed")
@@ -83,7 +90,7 @@ def story_marks(entries: Sequence[Entry], narrator: Narrator | None = None) -> M
     return marks
 
 
-def summary_of_step(entry: Entry, narrator: Narrator, fresh: bool) -> StepSummary | None:
+def summary_of_step(entry: LogEntry, narrator: Narrator, fresh: bool) -> StepSummary | None:
     text = " ".join(narrator.at(entry.seq).sentences(entry.events, entry.actor))
     for event in entry.events:
         if event["kind"] == "rolled":
@@ -93,11 +100,11 @@ def summary_of_step(entry: Entry, narrator: Narrator, fresh: bool) -> StepSummar
     return StepSummary(text, (), "", fresh) if text else None
 
 
-def is_income(entry: Entry) -> bool:
+def is_income(entry: LogEntry) -> bool:
     return any(event["kind"] in ("rolled", "picked") for event in entry.events)
 
 
-def income_of(entries: Sequence[Entry], narrator: Narrator, fresh: bool) -> StepSummary:
+def income_of(entries: Sequence[LogEntry], narrator: Narrator, fresh: bool) -> StepSummary:
     """A turn's rolls and wild picks as one outcome."""
     parts = [part for entry in entries if (part := summary_of_step(entry, narrator, fresh))]
     throws = tuple(throw for part in parts for throw in part.throws)
@@ -109,3 +116,35 @@ def _throws(battle: Attacked) -> tuple[Throw, ...]:
         Throw(die, f"{bonus:+}".replace("-", "−"), die + bonus)
         for die, bonus in zip(battle["dice"], (battle["army"], battle["bonus"]), strict=False)
     )
+
+
+def scenes_for(reader: Reader, recent: Recent, seen: int | None, just_made: bool) -> SafeString:
+    """An open page gets the story's entries that it hasn't `seen`."""
+    game, player, facts = reader.table.game, reader.player, {}
+    entries = recent.entries
+    if seen is None:
+        missed = [each for each in entries if player and each.seq > player.last_move_seq]
+        entries, facts = missed or entries, {"waits": not missed}
+    else:
+        entries = [each for each in entries if each.seq > seen]
+        if len(entries) < game.seq - seen:  # as after an undo
+            facts = {"anew": True}
+    steps = _steps(reader, entries, just_made) if entries else []
+    is_whole = len(entries) == len(recent.entries)
+    scenes = script(steps, reader.narrator, recent.earlier if is_whole else "")
+    return mark_safe(script_markup(scenes, **facts))
+
+
+def _steps(reader: Reader, entries: Sequence[LogEntry], just_made: bool) -> list[ScriptStep]:
+    table = reader.table
+    if just_made and (state := table.state_as_loaded):
+        before = {}
+        for action in table.appended:
+            before[action.seq], state = state, fold(state, action.changes)
+    else:
+        before = positions_before(table.game, entries[0].seq, entries[-1].seq)
+    by_hand = reader.seat, Actor.PLAYER
+    return [
+        ScriptStep(each.seq, each.events, before[each.seq], (each.seat, each.actor) == by_hand)
+        for each in entries
+    ]

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from accounts.models import User
 from games.bots.plans.steps import read_steps
 from games.engine.errors import Malformed
-from games.engine.json_files import parse_json
+from games.engine.fields import parse_json
 from games.models import Offer
 from games.play import moves, offers
 from games.play.autopilot import plans

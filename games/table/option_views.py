@@ -11,9 +11,9 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import User
 from games.engine.errors import Malformed
 from games.models.limits import MAX_NOTES_LENGTH
-from games.play import chat, concessions, nudges, votes
-from games.play.autopilot import orders
-from games.play.autopilot.order_queries import Orders
+from games.play import chat, nudges, votes
+from games.play.autopilot import standing_orders
+from games.play.autopilot.standing_orders import Orders
 from games.play.clocks import timeouts
 from games.store.access import visible_table
 from games.store.locking import seated
@@ -75,7 +75,7 @@ def save_notes(request: HttpRequest, user: User, game_id: str) -> Done:
 
 @table_post
 def turn_orders_off(request: HttpRequest, user: User, game_id: str) -> Done:
-    table = orders.set_orders(game_id, user, Orders())
+    table = standing_orders.set_orders(game_id, user, Orders())
     return Done(table, notice="Your standing orders are off.")
 
 
@@ -96,7 +96,7 @@ def choose(request: HttpRequest, user: User, game_id: str) -> Done:
 
 
 def _answer_concession(game_id: str, user: User, seat: int, accept: bool) -> Done:
-    table = concessions.answer(game_id, user, seat, accept)
+    table = votes.answer_concession(game_id, user, seat, accept)
     if not accept:
         return Done(table, notice="You play on. You can still accept under Game options.")
     waits = table.players[seat].is_in

@@ -1,6 +1,6 @@
 """The template context of the game page, and of the replies that update an open one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC
 from typing import Any
@@ -14,27 +14,34 @@ from games.drawing import captions
 from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
+from games.engine.rules import PURCHASES
+from games.lobby.invitations import next_levels
+from games.models import Message
+from games.models.limits import MAX_NOTES_LENGTH
 from games.narration import percent
 from games.play import result_text
+from games.play.autopilot.standing_orders import describe_orders, orders_of
+from games.play.chat import Remark, chat_context, remarks_for
 from games.play.concession_queries import concessions
 from games.play.game_names import name_of
 from games.play.legal_moves import can_undo
-from games.play.next_levels import next_levels
 from games.play.nudges import has_nudged, nudge_from
 from games.play.seat_notice_text import for_pages
-from games.store.blocks import bars_rematch, shunned_ids
-from games.store.handovers import under_way
-from games.store.table_queries import Entry, log_entries, moves_between, open_offers
+from games.store.access import bars_rematch, blocked_either_way_ids
+from games.store.seats import handover_under_way, seats_to_hand_over
+from games.store.table_queries import LogEntry, log_entries, moves_between, open_offers
 from games.table import log
 from games.table.focus import NO_FOCUS, Focus
 from games.table.hints import Hint, hint_for
+from games.table.log import scenes_for
 from games.table.offers import proposals
 from games.table.prebuilt_sheets import prebuilt_sheets
 from games.table.reader import Reader
-from games.table.scenes import scenes_for
 from games.table.sheets import Sheet, sheet_for
 from games.table.standings import standings
-from games.table.status import status_of
+from games.table.status import span, status_of
+
+_PURCHASE_NAMES = {"upgrade1": "Upgrade to +1", "upgrade2": "Upgrade to +2"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,7 @@ class Visit:
     focus: Focus = NO_FOCUS
     key: str = ""  # of the shared link by which a spectator came
     seen: int | None = None  # the version that the open page shows
-    just_made: Sequence[Entry] = ()  # with these, the story is only added to, and no log is read
+    just_made: Sequence[LogEntry] = ()  # with these, the story is only added to, and no log is read
     draft: Mapping[str, str] = field(default_factory=dict)
     can_patch: bool = False  # the page can keep what a reply leaves out
 
@@ -82,7 +89,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "query": query,
         "focus": visit.focus.query if sheet else "",
         "status": status,
-        "map": mark_safe(draw_board(state, reader.names, marks, link, _since=shown)),
+        "map": mark_safe(draw_board(state, reader.names, marks, link, since=shown)),
         "map_words": mark_safe(map_in_words(state, reader.names)),
         "sheet": sheet,
         "prebuilt_sheets": prebuilt_sheets(
@@ -103,7 +110,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         **threat_warnings(reader, threats),
         "proposals": proposals(table, reader.player, offers) if reader.player and offers else (),
         "polls": _polls(reader),
-        "handover": under_way(game, table.players) if has_a_say else None,
+        "handover": handover_under_way(game, table.players) if has_a_say else None,
         "concessions": concessions(table, reader.player),
         "seat_notices": for_pages(game, table.players, reader.player),
         "no_rematch": _has_no_rematch(reader),
@@ -129,7 +136,7 @@ def _recent(reader: Reader) -> log.Recent:
     )
 
 
-def board_marks(reader: Reader, sheet: Sheet | None, entries: Sequence[Entry]) -> Marks:
+def board_marks(reader: Reader, sheet: Sheet | None, entries: Sequence[LogEntry]) -> Marks:
     player, choices = reader.player, reader.choices
     if sheet:
         marks = sheet.marks
@@ -158,7 +165,9 @@ def threat_warnings(reader: Reader, threats: Sequence[Threat]) -> dict[str, Any]
     return {"alarm": alarm, "warnings": tuple(narrator.threats(threats))}
 
 
-def _outcome(reader: Reader, entries: Sequence[Entry], seen: int | None) -> log.StepSummary | None:
+def _outcome(
+    reader: Reader, entries: Sequence[LogEntry], seen: int | None
+) -> log.StepSummary | None:
     game = reader.table.game
     if not entries or entries[-1].seq <= game.turn_seq:
         return None
@@ -235,7 +244,7 @@ def _has_no_rematch(reader: Reader) -> bool:
     table, player = reader.table, reader.player
     if player is None or not table.game.is_over:
         return False
-    return bars_rematch(table.players, player.user_id, shunned_ids(player.user_id))
+    return bars_rematch(table.players, player.user_id, blocked_either_way_ids(player.user_id))
 
 
 def _polls(reader: Reader) -> list[tuple[str, str, list[str], bool]]:
@@ -247,3 +256,33 @@ def _polls(reader: Reader) -> list[tuple[str, str, list[str], bool]]:
             names = ["you" if seat == reader.seat else reader.names[seat] for seat in agreed]
             found.append((name, words, names, reader.seat in agreed))
     return found
+
+
+def remarks(reader: Reader, newest_first: Iterable[Message], unread: int = 0) -> list[Remark]:
+    return remarks_for(reader.table, reader.player, newest_first, unread)
+
+
+def extras_context(reader: Reader) -> dict[str, Any]:
+    game, state, player = reader.table.game, reader.table.state, reader.player
+    house_prices = state.rules.house_prices
+    context: dict[str, Any] = {
+        "map_name": state.board.name,
+        "turn_time": span(game.turn_time),
+        "round_limit": state.rules.round_limit,
+        "prices": [
+            (_PURCHASE_NAMES.get(name, name.capitalize()), price, name in house_prices)
+            for name, price in zip(PURCHASES, state.rules.costs, strict=True)
+        ],
+    }
+    if player is None:
+        return context
+    others = [each for each in reader.table.players if each is not player]
+    return context | {
+        "has_company": any(each.user_id for each in others),
+        "has_rivals": any(each.is_person_playing for each in others),
+        **chat_context(reader.table, player),
+        "may_hand_over": player.is_person_playing
+        and bool(seats_to_hand_over(game, reader.table.players)),
+        "longest_notes": MAX_NOTES_LENGTH,
+        "orders": describe_orders(orders_of(player)),
+    }

@@ -4,14 +4,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from games.bots.plans.following import danger
-from games.bots.plans.steps import MAX_STEPS, Foreseen, Step, additions, fingerprint, foresee
-from games.drawing.marks import Ghosts
+from games.bots.plans.steps import MAX_STEPS, Foreseen, PlanStep, additions, fingerprint, foresee
+from games.drawing.marks import PlannedPieces
 from games.engine.actions import Build
 from games.engine.building import price_of
 from games.engine.cards import Cards
 from games.engine.state import Holding, State
 from games.models import Player
-from games.play.autopilot.plan_queries import why_called, why_not_now
+from games.play.autopilot.plans import why_called, why_not_now
 from games.store.plans import plan_of
 from games.store.table import Table
 from games.table.choices import move_value
@@ -58,12 +58,12 @@ class Planning:
         return Summary(tuple(map(_art, self.steps)), self.obstacles)
 
     @property
-    def ghosts(self) -> dict[str, Ghosts]:
+    def ghosts(self) -> dict[str, PlannedPieces]:
         found: dict[str, tuple[str, ...]] = {}
         for step, *_, obstacle in self._ahead:
             if not obstacle:
                 found[step.island] = (*found.get(step.island, ()), _art(step))
-        return {island: Ghosts(self._seat, arts) for island, arts in found.items()}
+        return {island: PlannedPieces(self._seat, arts) for island, arts in found.items()}
 
     @property
     def obstacles(self) -> int:
@@ -87,10 +87,10 @@ class Planning:
         ]
 
     @cached_property
-    def additions(self) -> dict[str, list[tuple[Step, ...]]]:
+    def additions(self) -> dict[str, list[tuple[PlanStep, ...]]]:
         return {} if self.is_full else additions(self._state, self._seat, self.steps)
 
-    def priced_on(self, island: str) -> list[tuple[tuple[Step, ...], Cards]]:
+    def priced_on(self, island: str) -> list[tuple[tuple[PlanStep, ...], Cards]]:
         """What could be added there, each with the price of its last step."""
         return [
             (more, price_of(more[-1], self._foreseen_on(island), self._state.rules.costs))
@@ -117,7 +117,7 @@ class Planning:
         return _obstacles(foresee(self._state, self._seat, steps)[0]) <= self.obstacles
 
 
-def tile_for(more: tuple[Step, ...], price: Cards) -> Tile:
+def tile_for(more: tuple[PlanStep, ...], price: Cards) -> Tile:
     return Tile(_art(more[-1]), _label(more[-1]), price, len(more) > 1, move_value(*more))
 
 
@@ -125,11 +125,11 @@ def _obstacles(ahead: list[Foreseen]) -> int:
     return sum(bool(each.obstacle) for each in ahead)
 
 
-def _art(step: Step) -> str:
+def _art(step: PlanStep) -> str:
     if isinstance(step, Build):
         return "army0" if step.piece == "army" else step.piece
     return f"army{step.army + 1}"
 
 
-def _label(step: Step) -> str:
+def _label(step: PlanStep) -> str:
     return step.piece.capitalize() if isinstance(step, Build) else f"Upgrade to +{step.army + 1}"

@@ -10,10 +10,9 @@ from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
 
-from games.drawing.arrows import arrow_art
-from games.drawing.battle_box import plaque_art
 from games.drawing.layout import layout_of
 from games.drawing.marks import Marks
+from games.drawing.overlays import arrow_art, battle_box_art
 from games.table.choices import purchase_kind
 from games.table.focus import Focus
 from games.table.reader import Reader
@@ -82,7 +81,7 @@ def _map_at_rest(reader: Reader, marks: Marks, places: dict[str, int]) -> dict[s
     state, battle = reader.table.state, marks.battle
     layout = layout_of(state.board)
     told = battle and (battle.event["source"], battle.event["target"])
-    box = plaque_art(battle, layout, state.islands, marks.arrows) if battle else ""
+    box = battle_box_art(battle, layout, state.islands, marks.arrows) if battle else ""
     drawn = [
         arrow_art(arrow, layout.spots[arrow.source], layout.spots[arrow.target], told)
         for arrow in marks.arrows

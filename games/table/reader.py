@@ -8,7 +8,7 @@ from games.bots.threats import Threat, threats_to
 from games.drawing.words import describe_holding
 from games.engine.actions import PlaceCastle
 from games.lobby.lists import count_awaited
-from games.lobby.matching_queries import challengeable
+from games.lobby.matching import challengeable
 from games.models import Actor
 from games.play import legal_moves
 from games.store.narrators import narrator_of
@@ -30,7 +30,7 @@ class Reader:
         self.is_playing = bool(player and player.is_in and table.mover)
         played_for = table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
         self.is_to_move = self.is_playing and player is table.mover and not played_for
-        self.is_spent = bool(player and legal_moves.is_spent(player))
+        self.is_spent = bool(player and legal_moves.has_used_all_moves(player))
 
     @cached_property
     def choices(self) -> Choices | None:

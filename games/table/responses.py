@@ -23,11 +23,10 @@ from games.models import Game
 from games.store.access import visible_table
 from games.store.refusals import NoSeat
 from games.store.table import Table
-from games.store.table_queries import Entry
-from games.table.extras import extras_context
+from games.store.table_queries import LogEntry
 from games.table.focus import Focus, read_focus
 from games.table.forms import read_whole
-from games.table.page import Visit, page_context
+from games.table.page import Visit, extras_context, page_context
 from games.table.reader import Reader
 from web.double_submit import repeat_leads_to
 from web.drafts import keep_draft
@@ -125,7 +124,7 @@ def _update(request: HttpRequest, reader: Reader, done: Done, refusal: str) -> H
     game, posted = done.table.game, request.POST
     # One revision on, nothing but this very move has happened since the page was drawn.
     alone = done.is_move and seen(posted, "revision") == game.revision - 1
-    made = [Entry.of(action) for action in done.table.appended] if alone else []
+    made = [LogEntry.of(action) for action in done.table.appended] if alone else []
     whole = not alone or not reader.is_playing
     if whole or any(entry.undoes for entry in made):
         made = []

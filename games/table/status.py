@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.models import Player
 from games.narration import WAYS_OF_WINNING
 from games.play.clocks.vacation_queries import holding_up
-from games.play.result_text import heading_without_winner, victor
+from games.play.result_text import heading_without_winner, winner_name
 from games.store.table import Table
 
 
@@ -86,7 +86,7 @@ def _ending(table: Table, reader: Player | None, round_: str) -> Status:
         heading = heading_without_winner(table.game, reader)
         return Status(heading, "", None, round_, detail="The game ended with no winner.")
     winner = table.players[state.winner]
-    name = victor(winner, table.names[state.winner], winner is reader)
+    name = winner_name(winner, table.names[state.winner], winner is reader)
     detail = f"Won {WAYS_OF_WINNING[state.won_by]}."
     return Status(name, " won", state.winner, round_, detail=detail)
 

@@ -4,13 +4,23 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from games.bots import HARD
+from games.bots.bit_masks import bits_of
+from games.bots.moves import Move
+from games.bots.player import horizon_of
+from games.bots.position import position_of
+from games.bots.routes import strike
+from games.bots.styles import NORMAL
 from games.bots.suggestions import MEANS, suggested_step
-from games.engine import actions
+from games.engine import actions, turn
+from games.engine.building import PIECE_NAMES
+from games.engine.combat import chances, defender_of
+from games.engine.dice import ScriptedDice
+from games.engine.outlook import attacks, expected_income, quotes
 from games.engine.state import State
 from games.instructions import action_in_words, trades_in_words
-from games.narration import describe_armies
+from games.narration import describe_armies, percent
 from games.table.choices import move_value
-from games.table.suggestion_reasons import reason_for
 
 _MOST_VOYAGES_TOLD = 2
 
@@ -65,3 +75,122 @@ def _fetch(state: State, run: Sequence[actions.Action]) -> str:
                 names = [state.board.islands[each].name for each in (source, target)]
                 return f"fetch {describe_armies(armies)} from {names[0]} to {names[1]}"
     return ""
+
+
+def reason_for(state: State, seat: int, goal: actions.Action, sailed: bool) -> str:
+    """`state` is the one in which `goal` is done, after the trades and sailing that it takes."""
+    match goal:
+        case actions.PlaceCastle():
+            return "It has room to grow, and is hard for rivals to reach."
+        case actions.Roll():
+            return "Every turn begins with your income."
+        case actions.PickWild():
+            return _wild(state, seat, goal)
+        case actions.Attack():
+            return _attack(state, seat, goal)
+        case actions.Build():
+            return _as_part_of_a_strike(state, seat, goal) or _build(state, seat, goal)
+        case actions.Upgrade(_, army):
+            return (
+                _as_part_of_a_strike(state, seat, goal)
+                or f"It then adds {army + 1} to its die when it attacks."
+            )
+    return _ending(state, seat, sailed)
+
+
+def _ending(state: State, seat: int, sailed: bool) -> str:
+    """It answers first what a hint may have urged."""
+    affordable = [quote.action for quote in quotes(state, seat) if quote.bank_trades is not None]
+    boatless = not any(held.boats for held in state.held_by(seat).values())
+    if boatless and any(getattr(each, "piece", "") == "boat" for each in affordable):
+        return "A boat can wait: it earns nothing without a new village. You keep your cards."
+    if sailed:
+        return _posts(state, seat)
+    if attacks(state, seat):
+        return "No attack is worth the risk now. Your armies and cards stay with you."
+    if affordable:
+        return "Nothing that you can buy now is worth its cards. They stay with you."
+    if state.phase == "combat":
+        return "In combat you can build only on islands that you took. Your cards stay with you."
+    return "You can’t pay for anything more. Your cards stay with you."
+
+
+def _posts(state: State, seat: int) -> str:
+    """Boats wait together in a safe place, so what stands elsewhere was put there to hold it."""
+    held = {state.board.islands[key].name: each for key, each in state.held_by(seat).items()}
+    for name, each in held.items():
+        if not each.owned:
+            return f"While you are on {name}, a rival must attack to get it."
+    for name, each in held.items():
+        if each.armies and not (each.boats or each.castle or each.defense):
+            return f"An army on {name} makes it harder to take."
+    return "What stands on an island falls with it, and your fleet is safer there."
+
+
+def _wild(state: State, seat: int, pick: actions.PickWild) -> str:
+    after, _ = turn.apply(state, seat, pick, ScriptedDice())
+    move = HARD.move(position_of(after, seat), horizon_of(after, seat))
+    if move is None or move.kind == "attack":
+        return "It is the best card to save for later."
+    purchase = "an upgrade" if move.level else PIECE_NAMES[move.kind]
+    return f"With it you can pay for {purchase}."
+
+
+def _as_part_of_a_strike(state: State, seat: int, goal: actions.Action) -> str:
+    """Empty unless `goal` is the next step of a good try for a castle in this turn."""
+    position = position_of(state, seat)
+    chance, step = strike(position)
+    worth_it = chance >= NORMAL.daring / (3 if position.fighting else 1)
+    if not (step and worth_it and _carries_out(state, goal, step)):
+        return ""
+    about = min(95, 5 * round(20 * chance))
+    return f"It is a step towards taking a castle in this turn, with a chance of about {about}%."
+
+
+def _carries_out(state: State, goal: actions.Action, move: Move) -> bool:
+    bits = bits_of(state.board)
+    match goal:
+        case actions.Attack(_, target):
+            return move.target == bits[target]
+        case actions.Build(piece, island):
+            return (move.kind, move.level) == (piece, 0) and bool(move.sites & bits[island])
+    return move.kind == "army" and move.level > 0
+
+
+def _attack(state: State, seat: int, attack: actions.Attack) -> str:
+    held = state.islands[attack.target]
+    odds = percent(chances(attack.army, defender_of(held), state.rules))
+    if odds == 100:
+        return "Only boats are there, so you win without dice."
+    if held.castle:
+        gain = "wins the game" if len(state.seats_in) == 2 else "puts its player out"
+    else:
+        gain = (
+            "opens the way to a castle"
+            if _as_part_of_a_strike(state, seat, attack)
+            else "clears the island for you"
+        )
+    return f"You win {odds}% of the time, which {gain}. If you lose, you lose only that army."
+
+
+def _build(state: State, seat: int, build: actions.Build) -> str:
+    island, rules = state.board.islands[build.island], state.rules
+    match build.piece:
+        case "village":
+            pay = f"{rules.own_roll_pay.village} {island.resource}"
+            is_new = not expected_income(state, seat)[island.resource]
+            first = f", and no island of yours gives {island.resource} yet" if is_new else ""
+            return f"It pays you {pay} whenever you roll a {island.number}{first}."
+        case "city":
+            pay = f"{rules.other_roll_pay.city} {island.resource}"
+            return f"A city also pays you {pay} when a rival rolls a {island.number}."
+        case "boat":
+            return "A boat reaches new islands, and carries armies to attack."
+        case "army":
+            return "An army can attack, and guards the island it is on."
+    held = state.islands[build.island]
+    before, after = (
+        percent(chances(0, defender_of(each), rules))
+        for each in (held, held._replace(defense=True))
+    )
+    return f"It cuts a plain army’s chance here from {before}% to {after}%."

@@ -9,10 +9,10 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_safe
 
-from games.lobby.lost_seat_views import turned_away
+from games.lobby.lost_seat_views import no_seat_page
 from games.lobby.waiting_room_views import waiting_room
 from games.models import Player
-from games.play.chat_lines import remarks_for
+from games.play.chat import remarks_for
 from games.store import table_queries
 from games.store.access import visible_table
 from games.store.presence import check_in
@@ -40,11 +40,11 @@ def game(request: HtmxRequest, game_id: str) -> HttpResponse:
     try:
         table = _table_or_none(request, game_id)
     except Http404:
-        if not request.htmx and (no_seat := turned_away(request, game_id, key)):
+        if not request.htmx and (no_seat := no_seat_page(request, game_id, key)):
             return no_seat
         raise
     is_seated = table is not None and table.player_of(request.user.pk) is not None
-    if not (is_seated or request.htmx) and (no_seat := turned_away(request, game_id, key, table)):
+    if not (is_seated or request.htmx) and (no_seat := no_seat_page(request, game_id, key, table)):
         return no_seat
     # A page drawn for a player must not quietly turn into a spectator's.
     if table is None or (user is None and request.htmx and query.get("seated")):

@@ -6,7 +6,7 @@ from clubs import club_changes, members
 from clubs.results import results_of
 from games.engine.actions import Resign
 from games.history import playing_on
-from games.lobby import invitations, own_maps
+from games.lobby import invitations, maps
 from games.models import Game, GeneralNotice, Status, Target
 from games.play.legal_moves import options
 from tests.lobby.test_maps import CSV
@@ -44,8 +44,8 @@ def test_an_organiser_sets_up_a_table_for_others_who_accept():
 
 def test_an_organiser_who_has_used_the_days_invitations_can_still_set_up_tables():
     club, ada, bob, cleo = club_of("ada", "bob", "cleo")
-    for _ in range(invitations.SENT_LIMIT.times):
-        invitations.SENT_LIMIT.spend(ada.pk)
+    for _ in range(invitations.INVITATIONS_LIMIT.times):
+        invitations.INVITATIONS_LIMIT.spend(ada.pk)
     open_table(club, ada, bob, cleo)
     assert Game.objects.get().invitations.count() == 2
 
@@ -115,7 +115,7 @@ def test_results_count_only_those_who_played(rules, names, played, figures):
 
 def test_a_shared_map_is_for_members_for_as_long_as_its_owner_is_one():
     club, ada, bob, cleo = club_of("ada", "bob", "cleo")
-    upload, path = own_maps.upload(bob, CSV, "Strait"), f"/clubs/{club.pk}/maps/"
+    upload, path = maps.upload(bob, CSV, "Strait"), f"/clubs/{club.pk}/maps/"
     refused = browser_of(cleo).post(path, {"do": "share", "target": upload.pk}, follow=True)
     assert "no longer there" in refused.text
     browser_of(bob).post(path, {"do": "share", "target": upload.pk})

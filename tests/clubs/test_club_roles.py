@@ -9,7 +9,7 @@ from clubs.access import is_organiser
 from clubs.cleanup import tidy
 from clubs.tournaments import tournament_changes
 from games.engine.errors import Refusal
-from games.lobby import hosting, own_maps, seating
+from games.lobby import hosting, maps, seating
 from games.models import Game, Status
 from games.models.setup import Setup
 from games.staff import actions
@@ -58,7 +58,7 @@ def test_whoever_made_a_clubs_tournament_runs_it_only_as_an_organiser():
 def test_a_suspension_can_be_taken_back(warden):
     club, olga = club_of("olga")
     tournament = open_tournament([olga], club=club)
-    tables.share_map(club.pk, olga, own_maps.upload(olga, CSV, "Strait").pk)
+    tables.share_map(club.pk, olga, maps.upload(olga, CSV, "Strait").pk)
     actions.suspend(warden, olga, "")
     tidy()
     actions.reinstate(warden, olga, "")

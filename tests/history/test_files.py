@@ -19,7 +19,7 @@ from games.engine.errors import Refusal
 from games.history import records as history_records
 from games.history import uploads
 from games.history.logs import GameLog, UploadLog
-from games.lobby import own_maps, seating
+from games.lobby import maps, seating
 from games.maps import built_in_maps
 from games.models import Career, Game, UploadedRecord
 from games.models.setup import Setup
@@ -181,12 +181,12 @@ def test_maps_count_for_as_long_as_a_game_keeps_them(monkeypatch):
     red, board = make_user("red"), board_to_json(built_in_maps()["known-world"])
     raw = json.dumps(board).encode()
     monkeypatch.setattr("games.lobby.upload_quota.MAX_BYTES", int(len(raw) * 1.5))
-    first = own_maps.upload(red, raw, "map", "First")
+    first = maps.upload(red, raw, "map", "First")
     game = seating.create_game(red, Setup(board=board_of(first.copy_id))).game
     seating.cancel(game.pk, red)
-    own_maps.remove(red, first.pk)
+    maps.remove(red, first.pk)
     with pytest.raises(Refusal) as refusal:
-        own_maps.upload(red, raw, "map", "Second")
+        maps.upload(red, raw, "map", "Second")
     assert refusal.value.code == "no_room"
     headers = {"Authorization": f"Bearer {tokens.make_token(red, 'test')}"}
     reply = Client().post(

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from games.lobby import invitations, own_maps, seating
+from games.lobby import invitations, maps, seating
 from games.models.setup import Setup
 from tests.lobby.test_maps import CSV
 from tests.support.games import make_user
@@ -25,7 +25,7 @@ def test_the_only_button_that_sends_the_form_is_behind_a_question(client, name, 
     red = make_user("red")
     game = seating.create_game(red, Setup()).game
     invitations.invite(game.pk, red, make_user("blue").username)
-    upload = own_maps.upload(red, CSV, "Strait")
+    upload = maps.upload(red, CSV, "Strait")
     client.force_login(make_user(name))
     text = client.get(page.format(game=game.pk, map=upload.pk)).text
     [form] = re.findall(rf'action="[^"]*/{deed}/".*?</form>', text, re.DOTALL)

@@ -192,8 +192,8 @@ def test_who_cannot_be_challenged(challenge, red, blue, outsider, guest):
 
 
 def test_a_challenge_that_cannot_be_sent_leaves_no_game(challenge, red, blue):
-    for _ in range(invitations.SENT_LIMIT.times):
-        invitations.SENT_LIMIT.spend(red.pk)
+    for _ in range(invitations.INVITATIONS_LIMIT.times):
+        invitations.INVITATIONS_LIMIT.spend(red.pk)
     assert "a lot of invitations" in words_of(challenge(red, "blue"))
     assert not Game.objects.exists()
 

@@ -9,10 +9,10 @@ from django.test.utils import CaptureQueriesContext
 from games.engine.cards import cards
 from games.lobby import invitations, seating
 from games.lobby.lists import count_awaited, my_games
-from games.lobby.tags import duration
 from games.models import Block, Game
 from games.models.setup import Setup
 from games.play import chat, offers, votes
+from games.tags import duration
 from tests.support.games import make_user, past_setup, recorded_game
 
 HOUR = timedelta(hours=1)

@@ -10,8 +10,8 @@ from django.urls import reverse
 
 from games.engine.rules import new_games_rules
 from games.lobby import hosting, invitations, seating
+from games.lobby.game_settings import mark_of, setup_of
 from games.lobby.lists import open_games
-from games.lobby.settings_queries import mark_of, setup_of
 from games.maps import built_in_maps
 from games.models import Game, LostSeat, Message, Status, Unrated
 from games.models.setup import Setup

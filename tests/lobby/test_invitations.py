@@ -11,10 +11,10 @@ from django.utils import timezone
 
 from games.engine.errors import Refusal
 from games.lobby import hosting, invitations, seating
+from games.lobby.address_invitations import fingerprint
 from games.lobby.lists import my_games, open_games
-from games.lobby.matching_queries import fitting_tables
+from games.lobby.matching import fitting_tables
 from games.lobby.recipients import read_recipients
-from games.lobby.stopped_addresses import fingerprint
 from games.models import Invitation, StoppedAddress
 from games.models.setup import SPEEDS, Setup
 from games.players import blocking, erasure

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.cache import cache
 from django.utils import timezone
 
-from games.drawing.link_picture import Poster, draw_png, poster_svg
+from games.drawing.link_picture import LinkPreview, draw_png, preview_svg
 from games.engine.rules import STANDARD_RULES
 from games.history import game_views, previews, uploads
 from games.lobby import invitations, seating
@@ -46,7 +46,7 @@ def tags(client, path):
 
 
 def words_in(poster):
-    texts = ElementTree.fromstring(poster_svg(poster)).findall("{*}text")
+    texts = ElementTree.fromstring(preview_svg(poster)).findall("{*}text")
     return [each.text for each in texts][1:]
 
 
@@ -143,16 +143,16 @@ def test_drawing_is_limited_for_one_and_for_all_but_kept_pictures_are_not(
 
 
 def test_words_are_drawn_with_the_font_that_comes_with_the_site():
-    assert len({draw_png(Poster(NARROWS, (name,), (), ())) for name in ("Ада", "Яна")}) == 2
+    assert len({draw_png(LinkPreview(NARROWS, (name,), (), ())) for name in ("Ада", "Яна")}) == 2
 
 
 def test_what_the_font_lacks_is_left_out_and_long_words_are_cut():
-    poster = Poster(NARROWS, ("東京", "<Tea> & 🎉 cake"), ("太郎", "W" * 30), ())
+    poster = LinkPreview(NARROWS, ("東京", "<Tea> & 🎉 cake"), ("太郎", "W" * 30), ())
     assert words_in(poster) == ["<Tea> & cake", "Player 1", "W" * 11 + "…"]
 
 
 def test_the_picture_has_the_pages_artwork_in_the_pages_colours():
-    svg = poster_svg(previews.game_poster(past_setup()))
+    svg = preview_svg(previews.game_poster(past_setup()))
     assert "var(" not in svg
     assert "href" not in svg
     root = ElementTree.fromstring(svg)
@@ -168,7 +168,9 @@ def test_a_picture_can_be_smaller():
 
 
 def test_the_largest_map_is_less_to_draw_than_a_small_one():
-    large, small = (poster_svg(Poster(board, ("A",), (), ())) for board in (big_board(), NARROWS))
+    large, small = (
+        preview_svg(LinkPreview(board, ("A",), (), ())) for board in (big_board(), NARROWS)
+    )
     assert large.count("<") < small.count("<")
 
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from games.lobby import own_maps, seating
+from games.lobby import maps, seating
 from games.maps import built_in_maps
 from games.models import UploadedMap
 from games.models.setup import Setup
@@ -67,7 +67,7 @@ def test_only_members_upload(as_, guest):
 
 
 def test_an_upload_is_hidden_from_others(as_, red, outsider):
-    path = f"/maps/{own_maps.upload(red, CSV, 'Strait').pk}/"
+    path = f"/maps/{maps.upload(red, CSV, 'Strait').pk}/"
     for client in (as_(outsider), as_(None)):
         assert "Strait" not in client.get("/maps/").text
         answers = client.get(path), client.get(f"{path}download/"), client.post(f"{path}remove/")
@@ -76,7 +76,7 @@ def test_an_upload_is_hidden_from_others(as_, red, outsider):
 
 
 def test_removing_a_map_leaves_its_games(as_, red):
-    uploaded = own_maps.upload(red, CSV, "Strait")
+    uploaded = maps.upload(red, CSV, "Strait")
     game = seating.create_game(red, Setup(board=board_of(uploaded.copy_id))).game
     assert as_(red).post("/maps/known-world/remove/").status_code == 404
     as_(red).post(f"/maps/{uploaded.pk}/remove/")
@@ -85,15 +85,15 @@ def test_removing_a_map_leaves_its_games(as_, red):
 
 
 def test_a_collection_has_a_limit(as_, red, monkeypatch):
-    monkeypatch.setattr(own_maps, "MAX_MAPS_A_USER", 1)
+    monkeypatch.setattr(maps, "MAX_MAPS_A_USER", 1)
     upload(as_(red))
     assert "Remove one first" in upload(as_(red), name="Second").text
     assert UploadedMap.objects.count() == 1
 
 
 def test_refused_files_count_towards_the_rate_limit(as_, red):
-    for _ in range(own_maps.UPLOADS.times - 1):
-        own_maps.UPLOADS.spend(red.pk)
+    for _ in range(maps.UPLOADS.times - 1):
+        maps.UPLOADS.spend(red.pk)
     upload(as_(red), b"no map")
     assert "a lot of maps just now" in upload(as_(red)).text
     assert not UploadedMap.objects.exists()

@@ -12,7 +12,7 @@ from games.engine.board_format import board_to_json, read_board
 from games.engine.errors import Refusal
 from games.engine.records import parse_record
 from games.history import uploads
-from games.lobby import own_maps
+from games.lobby import maps
 from games.maps import built_in_maps
 from games.models import MapCopy, UploadedMap
 from games.store.boards import board_of
@@ -62,7 +62,7 @@ def test_a_name_that_is_accepted_from_a_file_reads_back_the_same(text):
 @pytest.mark.django_db
 def test_an_upload_loses_its_overrides():
     raw = json.dumps(a_map(island="Is\u202ele")).encode()
-    board = board_of(own_maps.upload(make_user("red"), raw, "map", "a\uffffb\u202ec").copy_id)
+    board = board_of(maps.upload(make_user("red"), raw, "map", "a\uffffb\u202ec").copy_id)
     assert (board.name, next(iter(board.islands.values())).name) == ("a bc", "Isle")
 
 

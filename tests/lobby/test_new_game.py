@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import User
-from games.lobby import own_maps, seating
+from games.lobby import maps, seating
 from games.lobby.seating import NEW_GAMES
 from games.maps import suggested_map
 from games.models import Game, Status
@@ -69,7 +69,7 @@ def test_a_bad_form_says_why_and_keeps_what_was_typed(as_, red, fields, message)
 
 
 def test_an_uploaded_map_is_for_its_owner_and_the_numbers_it_suits(as_, red, blue):
-    key = own_maps.upload(red, CSV, "Strait").pk
+    key = maps.upload(red, CSV, "Strait").pk
     assert "no longer there" in create(as_(blue), map=key).text
     assert "players, not 4" in create(as_(red), map=key, seats=4).text
     create(as_(red), map=key)
@@ -78,7 +78,7 @@ def test_an_uploaded_map_is_for_its_owner_and_the_numbers_it_suits(as_, red, blu
 
 
 def test_the_preview_follows_the_seats_and_the_choice(as_, red, blue):
-    query = {"map": own_maps.upload(red, CSV, "Strait").pk, "seats": 4}
+    query = {"map": maps.upload(red, CSV, "Strait").pk, "seats": 4}
     assert "Not for 4 players" in as_(red).get("/games/new/map/", query).text
     assert "Suggested for 4" in as_(blue).get("/games/new/map/", query).text
     assert "Suggested for 2" in as_(red).get("/games/new/map/", {"seats": "many"}).text

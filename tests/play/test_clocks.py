@@ -7,8 +7,7 @@ from accounts.models import User
 from games.engine.actions import EndTurn, Resign, Roll
 from games.models import Heartbeat
 from games.play import votes
-from games.play.autopilot.order_queries import Orders
-from games.play.autopilot.orders import set_orders
+from games.play.autopilot.standing_orders import Orders, set_orders
 from games.play.clocks import vacations
 from games.sweep import sweep
 from tests.support.games import (

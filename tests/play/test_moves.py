@@ -24,7 +24,7 @@ from games.models import Game, Piece, Player
 from games.play import moves, offers
 from games.play.legal_moves import can_undo, options
 from games.staff import repair
-from games.store.log import position_at, standing_actions
+from games.store.log import actions_not_undone, position_at
 from tests.support.games import (
     RECORDS,
     SECRET,
@@ -67,7 +67,9 @@ def test_dice_follow_the_secret_in_order():
     table = past_setup()
     for _ in range(6):
         table = pass_turn(table)
-    dice = [die for entry in standing_actions(table.game) for die in entry.request.get("dice", [])]
+    dice = [
+        die for entry in actions_not_undone(table.game) for die in entry.request.get("dice", [])
+    ]
     assert dice == [die_at(bytes.fromhex(SECRET), index) for index in range(6)]
     assert table.game.dice_seed is None
     assert act(table, Resign()).game.dice_seed == SECRET
@@ -145,7 +147,7 @@ def test_undo_takes_back_one_step_at_a_time_and_the_record_holds_what_stood():
     table = undo(table)
     assert fresh(table).state == table.state == start.state
     assert [do for _, do, _ in log_of(table, start.game.seq)][3:] == ["undo"] * 3
-    assert standing_actions(table.game).last().seq == start.game.seq
+    assert actions_not_undone(table.game).last().seq == start.game.seq
     assert repair.differences(table.game.pk) == []
 
 

@@ -2,8 +2,7 @@ from games.engine.actions import Build, Roll
 from games.engine.cards import NO_CARDS, cards
 from games.engine.state import Holding
 from games.models import EndOrder
-from games.play.autopilot.order_queries import Orders
-from games.play.autopilot.orders import set_orders
+from games.play.autopilot.standing_orders import Orders, set_orders
 from tests.support.games import (
     act,
     arrange,

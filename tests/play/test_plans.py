@@ -9,9 +9,8 @@ from games.models import EndOrder, Player
 from games.notices.text import text_of_notice
 from games.play import moves
 from games.play.autopilot import auto_turns, plans
-from games.play.autopilot.order_queries import Orders
-from games.play.autopilot.orders import set_orders
-from games.play.autopilot.plan_queries import why_called
+from games.play.autopilot.plans import why_called
+from games.play.autopilot.standing_orders import Orders, set_orders
 from games.play.clocks.timeouts import take_seat_back
 from games.staff import repair
 from games.store.plans import plan_of

@@ -24,15 +24,15 @@ from games.engine.rules import STANDARD_RULES, read_rules
 from games.history import playing_on, uploads
 from games.history.logs import GameLog, UploadLog
 from games.history.review import queue
-from games.lobby import hosting, invitations, own_maps, seating
+from games.lobby import hosting, invitations, maps, seating
 from games.models import EndOrder, Target, UploadedMap, UploadedRecord
 from games.models.setup import Setup
-from games.notices.chat import connecting
+from games.notices.chat import hooks
 from games.notices.email.sending import send_due
 from games.notices.push.keys import site_key
 from games.play import chat, moves, offers, votes
-from games.play.autopilot import orders, plans
-from games.play.autopilot.order_queries import Orders
+from games.play.autopilot import plans, standing_orders
+from games.play.autopilot.standing_orders import Orders
 from games.play.clocks import vacations
 from games.play.legal_moves import options
 from games.players import blocking, tokens
@@ -78,7 +78,7 @@ def begin_games(red, blue, green):
     for user in (red, blue):
         votes.vote_to_pause(paused, user)
 
-    upload = own_maps.upload(red, Path("tests/maps/files/clean.csv").read_bytes(), "Îles.csv")
+    upload = maps.upload(red, Path("tests/maps/files/clean.csv").read_bytes(), "Îles.csv")
     games.pass_turn(games.past_setup(board=board_of(upload.copy_id), title="own map"))
     uploads.keep_record(red, (games.RECORDS / "every-action.json").read_bytes())
 
@@ -98,7 +98,7 @@ def talk_and_trade(red, blue, gold):
     offer = offers.make(game, red, cards(brick=1), cards(wool=1), 2)[1]
     offers.make(game, gold, cards(wool=1), cards(wheat=1), counters=offer.pk)
     offers.make(game, red, cards(ore=1), cards(wheat=1))
-    orders.set_orders(game, blue, Orders(True, "ore", EndOrder.SAVING, cards(ore=9)))
+    standing_orders.set_orders(game, blue, Orders(True, "ore", EndOrder.SAVING, cards(ore=9)))
     chat.say(game, red, "Bonne chance à tous 🎲 <b>&</b> 100%")
     chat.say(game, gold, 'It\'s "my" island \\ not yours')
     chat.save_notes(game, red, "Take Dawnwatch.\nThen wait.")
@@ -125,8 +125,8 @@ def hook(name):
 
 
 def connect_channels(red, gold):
-    connecting.set_own(gold, hook("gold"))
-    connecting.connect(games.Game.objects.get(title="talk").pk, red, hook("table"))
+    hooks.set_own(gold, hook("gold"))
+    hooks.connect(games.Game.objects.get(title="talk").pk, red, hook("table"))
     keys = {"p256dh": push.encoded(b"\x04" * 65), "auth": push.encoded(b"\x01" * 16)}
     details = {"keys": keys, "mark": "a-phone", "site": site_key().public}
     gold.targets.create(channel="push", address="https://push.invalid/1", details=details)

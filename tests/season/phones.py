@@ -2,7 +2,7 @@
 
 from django.test import Client
 
-from games.notices.chat import connecting, hooks
+from games.notices.chat import hooks
 
 WAYS_TO_REACH = ((), ("push",), ("chat",), ("push", "chat"))
 _APPS = ("discord", "slack", "ntfy")
@@ -20,11 +20,11 @@ class Phones:
             client.force_login(user)
             self._subscriptions[user.email] = self.push.turn_on(client)
         if "chat" in ways:
-            connecting.set_own(user, self._hook(user, user.username))
+            hooks.set_own(user, self._hook(user, user.username))
 
     def connect_table(self, game_id, user):
         self._tables.add(game_id)
-        connecting.connect(game_id, user, self._hook(user, game_id))
+        hooks.connect(game_id, user, self._hook(user, game_id))
 
     def _hook(self, user, channel):
         app = _APPS[user.pk % len(_APPS)]

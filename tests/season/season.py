@@ -20,8 +20,8 @@ from games.maps import built_in_maps, suggested_map
 from games.models import Delivery, Digest, EndOrder, Game, Notice
 from games.notices.email.sending import send_due
 from games.play import moves
-from games.play.autopilot import auto_turns, orders, plans
-from games.play.autopilot.order_queries import Orders
+from games.play.autopilot import auto_turns, plans, standing_orders
+from games.play.autopilot.standing_orders import Orders
 from games.play.clocks import timeouts, vacations
 from games.store.table import load_table
 from tests.season.phones import WAYS_TO_REACH, Phones
@@ -113,7 +113,7 @@ class Season:
             self.phones.set_up(person.user, person.ways)
             if WAYS[way] == "with standing orders":
                 routine = Orders(roll=True, wild="ore", end=EndOrder.IDLE)
-                orders.set_orders(table.game.pk, person.user, routine)
+                standing_orders.set_orders(table.game.pk, person.user, routine)
 
     def _person(self, name, rng):
         [habit] = rng.choices(list(HABITS), list(HABITS.values()))

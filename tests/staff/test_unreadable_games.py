@@ -21,7 +21,7 @@ from games.players import blocking, erasure
 from games.players.export import export_as_json
 from games.staff import actions
 from games.staff.status import unreadable_games
-from games.store.seat_notices import Kind, seat_notices_of
+from games.store.seat_notices import SeatNoticeKind, seat_notices_of
 from games.store.table import load_table
 from tests.support.games import act, fresh, make_user, past_setup, sweep_now
 from tests.support.mail import member
@@ -169,7 +169,7 @@ def test_a_vacation_still_holds_and_is_told_in_the_other_game(games, damage, awa
     assert sum(len(player.seat_notices) for player in fresh(games[1]).players) == 1
     vacations.end(user, vacation.pk)
     told = [each.kind for player in fresh(games[1]).players for each in seat_notices_of(player)]
-    assert told == [Kind.VACATION_CUT_SHORT]
+    assert told == [SeatNoticeKind.VACATION_CUT_SHORT]
 
 
 @pytest.mark.parametrize("damage", UNLOADABLE)

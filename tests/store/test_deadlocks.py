@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from accounts import address_claims, name_changes
+from accounts import address_claims, names
 from accounts.models import User
 from clubs import club_changes, members
 from clubs.models import Club, Tournament
@@ -66,7 +66,7 @@ def test_a_change_of_name_and_an_opponents_move():
     cross(
         lambda: pass_turn(table),
         ["INSERT", "games_notice"],
-        lambda: name_changes.rename(waiting, "Vera"),
+        lambda: names.rename(waiting, "Vera"),
     )
     assert fresh(table).mover.user.username == "Vera"
 

@@ -5,13 +5,13 @@ from datetime import timedelta
 from django.utils import timezone
 
 from games.lobby import arranged as lobby_arranged
-from games.models.setup import Belonging, Setup
+from games.models.setup import GameGroup, Setup
 from games.play import legal_moves
 from games.store.table import load_table
 from tests.support.games import NAMES, act, make_user
 
 LABEL = "Hush <b>cup</b>"
-CUP = Belonging("cup", LABEL, "/the-cup/", "circle")
+CUP = GameGroup("cup", LABEL, "/the-cup/", "circle")
 LASTS = timedelta(days=1)
 
 

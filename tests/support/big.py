@@ -14,8 +14,8 @@ from games.engine.dice import SecretDice, dice_hash
 from games.engine.records import Step, entry_to_json
 from games.engine.rules import STANDARD_COSTS
 from games.engine.setup import new_game
-from games.engine.sphere import sphere_of
 from games.engine.state import Holding
+from games.engine.territory import territory_of
 from games.engine.turn import apply
 
 LENGTH = 5000
@@ -155,7 +155,7 @@ def _wish(state, seat):
     if not boats:
         return actions.Build("boat", next(iter(mine)))
     if len(mine) < len(state.board.islands) // 2:
-        for island in sphere_of(state, seat).waters(boats[0]):
+        for island in territory_of(state, seat).waters(boats[0]):
             if island not in state.islands and (int(island[1:3]) >= _COLUMNS // 2) == seat:
                 return actions.Sail(boats[0], island)
     for island, held in mine.items():

@@ -14,8 +14,7 @@ from games.models import Game
 from games.play import moves
 from games.play.legal_moves import options
 from games.store.locking import locked
-from games.table.suggestion import sentence, suggest
-from games.table.suggestion_reasons import reason_for
+from games.table.suggestion import reason_for, sentence, suggest
 from tests.support.games import act, arrange, fresh, make_user, past_setup, start_game
 from tests.support.positions import position
 from tests.support.scenes import frontier

@@ -8,7 +8,7 @@ from games.engine.cards import NO_CARDS
 from games.engine.state import Holding
 from games.lobby.lists import my_games
 from games.models import Actor, Player
-from games.play import concessions, moves
+from games.play import moves, votes
 from games.store.locking import locked
 from tests.support.games import act, arrange, fresh, log_of, past_setup, refused, start_game
 from tests.support.mail import delivered, without_mail_so_far
@@ -79,12 +79,12 @@ def test_it_is_asked_again_when_the_last_to_hold_out_leaves(at):
 def test_a_bot_that_recovers_takes_its_offer_back(db):
     table = beaten(3)
     red = table.players[1].user
-    concessions.answer(table.game.pk, red, 0, True)
+    votes.answer_concession(table.game.pk, red, 0, True)
     table = bot_passes(arrange(table, dict.fromkeys(CITIES)))
     assert fresh(table).players[1].concession_answers == {}
     for seat in (0, 2, 3):
         with refused("no longer stands"):
-            concessions.answer(table.game.pk, red, seat, True)
+            votes.answer_concession(table.game.pk, red, seat, True)
 
 
 def test_a_shot_at_a_castle_is_hope(db):
@@ -127,7 +127,7 @@ def test_the_turn_mail_tells_of_an_offer_until_it_is_answered(db, time_machine, 
     time_machine.move_to("2030-01-01 12:00 +0000")
     table = beaten()
     if plays_on:
-        concessions.answer(table.game.pk, table.players[1].user, 0, False)
+        votes.answer_concession(table.game.pk, table.players[1].user, 0, False)
     time_machine.shift(3600)
     [mail] = [each for each in delivered("red@example.com") if "Your turn" in each.subject]
     assert ("Normal bot offers to concede." in mail.body) is not plays_on

@@ -8,7 +8,7 @@ import pytest
 from games.drawing.words import map_in_words
 from games.engine import records
 from games.narration import Narrator, describe_armies
-from games.store.table import told_apart
+from games.store.table import numbered_names
 from tests.support.games import make_user, past_setup, sample_record
 
 RUN_TOGETHER = re.compile(r"\d +[+−]?\d")
@@ -39,4 +39,4 @@ def test_in_an_offer(at):
 
 
 def test_in_names_that_are_alike():
-    assert told_apart(["Bo", "Bo", "Al 2", "Al 2"]) == ["Bo 1", "Bo 2", "Al 2 (1)", "Al 2 (2)"]
+    assert numbered_names(["Bo", "Bo", "Al 2", "Al 2"]) == ["Bo 1", "Bo 2", "Al 2 (1)", "Al 2 (2)"]

@@ -25,8 +25,8 @@ from games.models import Game, Notice
 from games.models.limits import MAX_MOVES_A_TURN
 from games.notices.text import text_of_notice
 from games.play import moves
-from games.play.autopilot import orders
-from games.play.autopilot.order_queries import Orders
+from games.play.autopilot import standing_orders
+from games.play.autopilot.standing_orders import Orders
 from games.staff import repair
 from tests.support.api import Caller
 from tests.support.games import (
@@ -110,7 +110,7 @@ def test_the_api_throws_one_die_a_request_even_with_an_order_to_end_turns(db):
 
 def test_an_order_for_the_wild_card_throws_the_other_dice_too(at):
     table = second_turn()
-    orders.set_orders(table.game.pk, table.mover.user, Orders(wild="ore"))
+    standing_orders.set_orders(table.game.pk, table.mover.user, Orders(wild="ore"))
     sweep_now()
     assert turn_of(table) == (1, "income", 3)
     load_dice(table, 6, 6, 1)

@@ -11,19 +11,19 @@ from games.drawing.captions import summary
 from games.drawing.islands import island_art
 from games.drawing.layout import layout_of
 from games.drawing.marks import marks_of
-from games.drawing.scenes import LONGEST_MS, Step, script, script_markup
+from games.drawing.scenes import LONGEST_MS, ScriptStep, script, script_markup
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Sail
 from games.engine.board_format import read_board
 from games.engine.dice import ScriptedDice
 from games.engine.position import changed_islands
 from games.engine.records import replay
-from games.engine.routes import route
-from games.engine.sphere import sphere_of
+from games.engine.sailing import route
 from games.engine.state import Holding
+from games.engine.territory import territory_of
 from games.engine.turn import apply
 from games.narration import Narrator
 from games.store.log import position_at, positions_before
-from games.store.table_queries import Entry
+from games.store.table_queries import LogEntry
 from games.table.log import headline, in_short, story_marks
 from tests.support.games import NAMES, act, fresh, recorded_game, sample_record
 from tests.support.positions import map_data, position
@@ -43,7 +43,7 @@ def steps_of(name):
     record = sample_record(name)
     before = record.start
     for seq, made in enumerate(replay(record), start=1):
-        yield Step(seq, made.events, before), made.state
+        yield ScriptStep(seq, made.events, before), made.state
         before = made.state
 
 
@@ -164,7 +164,7 @@ def test_no_voyage_and_no_limit_wipes_a_battles_arrow():
         for target in "bcdefgh"
     ]
     voyage = {"kind": "sailed", "seat": 0, "source": "a", "target": "b"}
-    marks = story_marks([Entry(1, 1, 0, "player", [*battles, voyage], None)])
+    marks = story_marks([LogEntry(1, 1, 0, "player", [*battles, voyage], None)])
     assert [arrow.kind for arrow in marks.arrows] == ["won"] * 7
 
 
@@ -174,7 +174,7 @@ def test_islands_lost_in_battles_that_are_cut_are_still_told():
     state, steps = state._replace(board=read_board(map_data("ab ac ad ag", ["ag"]))), []
     for target, dice in [*((each, [6, 1]) for each in "bc"), *[("d", [1, 6])] * 3]:
         after, events = apply(state, 0, Attack("a", target, 0), ScriptedDice(dice))
-        steps.append(Step(len(steps) + 1, events, state))
+        steps.append(ScriptStep(len(steps) + 1, events, state))
         state = after
     scenes = script(steps, Narrator(state.board, NAMES, 1))
     assert [each.shown["do"] for each in scenes] == ["say", *["battle"] * 3]
@@ -189,7 +189,7 @@ def test_a_route_follows_lanes_and_exists_just_where_a_boat_may_sail():
     longest = 0
     for step, _ in list(steps_of("four-players-elimination"))[20::15]:
         state = step.before
-        for source, targets in sphere_of(state, state.seat).destinations.items():
+        for source, targets in territory_of(state, state.seat).destinations.items():
             for target in set(state.board.islands) - {source}:
                 way = route(state, state.seat, source, target)
                 assert way[:1] + way[-1:] == ([source, target] if target in targets else [])
@@ -211,7 +211,9 @@ def test_names_stay_text_and_a_battle_without_dice_is_told(db):
     (battle,) = fresh(act(table, *ASSAULT)).game.actions.latest("seq").events
     events = [battle | {"dice": [], "against": "boats", "won": True}]
     narrator = Narrator(before.board, ["'><b>&\"", "blue"])
-    markup = ElementTree.fromstring(script_markup(script([Step(1, events, before)], narrator)))
+    markup = ElementTree.fromstring(
+        script_markup(script([ScriptStep(1, events, before)], narrator))
+    )
     (scene,) = json.loads(markup.get("data-script"))["scenes"]
     assert (scene["title"], scene["note"]) == ("'><b>&\" took Cinder", "Only boats were there.")
     board = ElementTree.fromstring(draw_board(before, marks=marks_of(events, narrator)))
@@ -223,6 +225,6 @@ def test_a_lost_island_outranks_what_came_after_it_and_counts_as_a_battle():
     won = [e for step in steps for e in step.events if e["kind"] == "attacked" and e["won"]]
     narrator = Narrator(steps[0].before.board, NAMES, 0)
     battles = [won[0] | {"seat": 1, "defender": seat, "against": "village"} for seat in (0, 2)]
-    told = in_short([Entry(1, 1, 1, "player", [each], None) for each in battles], narrator)
+    told = in_short([LogEntry(1, 1, 1, "player", [each], None) for each in battles], narrator)
     assert headline(told) == told[0].line
     assert summary(battles, narrator).endswith("from you and won 1 other battle.")

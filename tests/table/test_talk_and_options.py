@@ -8,8 +8,7 @@ from games.engine.actions import Build
 from games.engine.cards import cards
 from games.models import Block, Ending, Message, Offer, Player
 from games.play import chat
-from games.play.autopilot.order_queries import Orders, orders_of
-from games.play.autopilot.orders import set_orders
+from games.play.autopilot.standing_orders import Orders, orders_of, set_orders
 from tests.support.games import act, arrange, fresh, past_setup
 
 WOOD_FOR_ORE = {"give_wood": 1, "get_ore": 1}

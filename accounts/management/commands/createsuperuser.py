@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
 from django.core.validators import MaxLengthValidator
 
-from accounts import name_changes, names
+from accounts import names
 
 
 class Command(createsuperuser.Command):
@@ -44,7 +44,7 @@ def _check_name(name: str) -> None:
         names.check_name(name)
     except ValidationError:
         UnicodeUsernameValidator()(name)
-    name_changes.check_free(name)
+    names.check_free(name)
 
 
 def _fault_in(address: str) -> str | None:

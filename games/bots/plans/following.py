@@ -70,7 +70,7 @@ def danger(state: State, seat: int) -> Stop | None:
     return None
 
 
-def stormed(before: State, action: Action) -> tuple[int, Stop] | None:
+def stop_for_castle_attack(before: State, action: Action) -> tuple[int, Stop] | None:
     """The seat whose castle this attacks, and why its plan stops.
 
     The army may be lost, so that no threat shows afterwards, but it has found a way there.

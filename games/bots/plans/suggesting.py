@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Sequence
 
-from games.bots.plans.steps import MAX_STEPS, Step, as_builder, foresee
+from games.bots.plans.steps import MAX_STEPS, PlanStep, as_builder, foresee
 from games.bots.styles import Style
 from games.engine import turn
 from games.engine.actions import Build, EndTurn, Upgrade
@@ -20,7 +20,7 @@ _TURNS = 12
 _MOST_ACTIONS = MAX_PRICE + 3  # sailing and bank trades before one purchase
 
 
-def suggest(state: State, seat: int, steps: Sequence[Step] = ()) -> tuple[Step, ...]:
+def suggest(state: State, seat: int, steps: Sequence[PlanStep] = ()) -> tuple[PlanStep, ...]:
     """A longer plan: the steps that can still be done, and then new ones.
 
     Those are what a `normal` bot that never attacks would buy on the average income.
@@ -50,7 +50,7 @@ def _after_income(state: State, seat: int, purse: list[float]) -> list[float]:
     return [count + income[card] + from_dice for count, card in zip(purse, RESOURCES, strict=True)]
 
 
-def _next_purchase(state: State, seat: int) -> tuple[Step, State] | None:
+def _next_purchase(state: State, seat: int) -> tuple[PlanStep, State] | None:
     rng = random.Random(0)
     for _ in range(_MOST_ACTIONS):
         action = _BUILDER(state, rng)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.analysis import Answer, Mistake, TurnReport, lines, reason_for
 from games.analysis.words import percent
-from games.drawing.marks import Arrow, Ghosts, Marks
+from games.drawing.marks import Arrow, Marks, PlannedPieces
 from games.engine.action_format import read_action
 from games.engine.actions import Action, Attack, Build, Sail, Upgrade
 from games.engine.cards import Cards
@@ -125,8 +125,8 @@ def _marks(seat: int, actions: Sequence[Action]) -> Marks:
     marks = Marks()
 
     def add_piece(island: str, art: str) -> None:
-        known = marks.planned.get(island, Ghosts(seat, ()))
-        marks.planned[island] = Ghosts(seat, (*known.arts, art))
+        known = marks.planned.get(island, PlannedPieces(seat, ()))
+        marks.planned[island] = PlannedPieces(seat, (*known.arts, art))
         marks.islands[island] = "changed"
 
     for action in actions:

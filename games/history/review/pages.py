@@ -27,8 +27,8 @@ from games.history.logs import GameLog, Log
 from games.history.story import spread
 from games.models import Review
 from games.models.limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
-from games.models.reviews import Stage
-from games.store.log import standing_actions
+from games.models.uploads import Stage
+from games.store.log import actions_not_undone
 
 _MOST_POINTS_DRAWN = 120
 _MOST_SWINGS = 5
@@ -199,7 +199,7 @@ def own_turns(log: Log, reports: Sequence[TurnReport]) -> list[TurnReport]:
     for seat, predecessors in game.players.values_list("seat", "predecessors"):
         for last_seq, _ in predecessors:
             by_others |= Q(seat=seat, seq__lte=last_seq)
-    rows = standing_actions(game).filter(by_others).values_list("seq", "seat")
+    rows = actions_not_undone(game).filter(by_others).values_list("seq", "seat")
     turns = without_stand_ins(reports, [(log.step_of(seq) - 1, seat) for seq, seat in rows])
     inherited = log.step_of(game.inherited)  # from the game that this one was played on from
     return [each for each in turns if each["action"] >= inherited]

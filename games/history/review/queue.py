@@ -17,7 +17,7 @@ from games.history.logs import GameLog, Log, UploadLog
 from games.history.review.pages import why_no_review
 from games.history.review.running_games import repeats_running_game
 from games.models import Game, Review
-from games.models.reviews import Stage
+from games.models.uploads import Stage
 from games.store.table import load_table
 
 logger = logging.getLogger(__name__)

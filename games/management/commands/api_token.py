@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from accounts.name_changes import user_called
+from accounts.names import user_called
 from games.engine.errors import Refusal
 from games.players.tokens import make_token
 

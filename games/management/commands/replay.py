@@ -12,7 +12,7 @@ from games.engine.cards import listed
 from games.engine.errors import BadRecord
 from games.engine.position import position_to_json
 from games.engine.records import Record, final_state, replay
-from games.history.record_endings import RecordEnding, read_ending
+from games.history.records import RecordEnding, read_ending
 from games.management.record_files import read_record_file, refusal_of
 from games.narration import Narrator
 

@@ -9,7 +9,7 @@ from django.db import DatabaseError
 from games.engine.board_format import read_board
 from games.models import Game, UploadedRecord
 from games.staff import repair
-from games.store.openings import opening_differences, stored_start
+from games.store.boards import opening_differences, stored_start
 
 
 class Command(BaseCommand):

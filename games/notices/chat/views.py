@@ -15,7 +15,7 @@ from accounts.rate_limits import RateLimited
 from games.engine.errors import Refusal
 from games.models import Target
 from games.notices.channel import ShortText
-from games.notices.chat import connecting, hooks, table_posts
+from games.notices.chat import hooks, table_posts
 from games.notices.chat.addresses import APPS, UnknownApp, Unusable
 from games.notices.chat.queries import hook_of, own_hook, why_not_change
 from games.play.game_names import name_of
@@ -52,11 +52,11 @@ def own(request: HttpRequest) -> HttpResponse:
         if hook and request.POST.get("hook", str(hook.pk)) != str(hook.pk):
             messages.error(request, "Another chat app was connected meanwhile, and is kept.")
         else:
-            connecting.remove_own(user)
+            hooks.remove_own(user)
             messages.success(request, "Your chat app is disconnected.")
     elif action_of(request) == "test":
         try_out(request, hook)
-    elif not connect(request, form, partial(connecting.set_own, user)):
+    elif not connect(request, form, partial(hooks.set_own, user)):
         return render(request, "games/notices/own_hook.html", {"hook": hook, "form": form})
     return redirect("own_hook")
 
@@ -85,16 +85,16 @@ def of_table(request: HttpRequest, game_id: str) -> HttpResponse:
 def _act_at_table(request: HttpRequest, table: Table, form: HookForm) -> bool:
     """Does what the pressed button asks. Returns False if the form must be shown again."""
     user, game = signed_in_user(request), table.game
-    hook = connecting.check_may_change(table, user)
+    hook = hooks.check_may_change(table, user)
     greeting = table_posts.about(game, "It works. Turns, conquests and the result will come here.")
     match action_of(request):
         case "remove":
-            connecting.disconnect(game.pk, user, request.POST.get("hook", ""))
+            hooks.disconnect(game.pk, user, request.POST.get("hook", ""))
             messages.success(request, "The channel is disconnected.")
         case "test":
             try_out(request, hook, greeting)
         case _:
-            return connect(request, form, partial(connecting.connect, game.pk, user), greeting)
+            return connect(request, form, partial(hooks.connect, game.pk, user), greeting)
     return True
 
 

@@ -10,7 +10,7 @@ from accounts.mail.compose import Mail, compose, message_id
 from accounts.mail.inbox.sent import takes_replies
 from accounts.mail.unsubscribe import DIGEST, Subscription
 from accounts.models import MailTopic
-from games.drawing.mail_picture import Drawn, draw_for_mail
+from games.drawing.mail_picture import MailPicture, draw_for_mail
 from games.engine.cards import by_resource, describe
 from games.lobby.lists import has_never_played
 from games.models import Digest, Notice, Player
@@ -60,7 +60,7 @@ def notice_mail(notice: Notice, notice_text: NoticeText) -> Mail:
     return replace(mail, pictures=pictures, chat=chat)
 
 
-def _picture(notice: Notice, notice_text: NoticeText) -> Drawn | None:
+def _picture(notice: Notice, notice_text: NoticeText) -> MailPicture | None:
     try:
         return (
             draw_for_mail(notice_text.view.state, notice_text.view.marks)

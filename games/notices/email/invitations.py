@@ -9,7 +9,7 @@ from accounts.links import site_link
 from accounts.mail.compose import Mail, compose, message_id
 from accounts.models import SendStatus
 from accounts.text_direction import isolated, plain
-from games.lobby.stopped_addresses import is_stopped, stop_link
+from games.lobby.address_invitations import is_stopped, stop_link
 from games.models import InvitationMail, Status
 from games.notices.email.compose import lessons_link
 from games.store.held_seats import promised_until

@@ -14,8 +14,8 @@ from games.models import Digest, GeneralNotice, InvitationMail, Notice
 from games.notices import recheck
 from games.notices.email.compose import footer, notice_mail
 from games.notices.email.digests import hand_to_digest, next_morning, prepare_digest
+from games.notices.email.holding_back import general_notice_is_told_elsewhere, is_told_elsewhere
 from games.notices.email.invitations import prepare_invitation
-from games.notices.mail_follows import general_notice_is_told_elsewhere, is_told_elsewhere
 from games.notices.recheck import can_be_mailed
 from games.notices.text import text_of_notice
 from games.store.table import load_table

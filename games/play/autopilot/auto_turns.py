@@ -17,8 +17,8 @@ from games.models import Actor, Player
 from games.models.limits import MAX_MOVES_A_TURN
 from games.play import moves as play_moves
 from games.play import turns
-from games.play.autopilot import orders
-from games.play.autopilot.order_queries import orders_of
+from games.play.autopilot import standing_orders
+from games.play.autopilot.standing_orders import orders_of
 from games.store.plans import keep, plan_of
 from games.store.table import Table
 
@@ -96,7 +96,7 @@ def _follow_plan(table: Table, player: Player) -> None:
         if not plan.steps:
             keep(player, ())
         player.plan_stop = moves._asdict()
-        turns.call(table.game, player)
+        turns.call_player(table.game, player)
         return
     if player.moves_this_turn + len(moves) > MAX_MOVES_A_TURN:
         moves = [passing_action(table.state, player)]
@@ -122,12 +122,12 @@ def _checked_moves(table: Table, player: Player, plan: Plan) -> list[Action] | S
 
 def _follow_orders(table: Table, player: Player) -> None:
     # The turn may have been left to a plan that was cleared since.
-    stop = orders.reason_to_stop(table.state, player) if player.has_orders else None
+    stop = standing_orders.reason_to_stop(table.state, player) if player.has_orders else None
     player.orders_stopped = stop or ""
-    if not player.orders_stopped and (action := orders.next_action(table.state, player)):
+    if not player.orders_stopped and (action := standing_orders.next_action(table.state, player)):
         play_moves.perform(table, player, action, Actor.STANDING_ORDER)
     else:
-        turns.call(table.game, player)
+        turns.call_player(table.game, player)
 
 
 def passing_action(state: State, player: Player) -> Action:

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 
 from accounts.models import User
 from games.bots.plans import suggesting
-from games.bots.plans.steps import MAX_STEPS, Plan, Step, describe, fingerprint, foresee
+from games.bots.plans.following import Stop, next_moves
+from games.bots.plans.steps import MAX_STEPS, Plan, PlanStep, describe, fingerprint, foresee
 from games.engine.errors import Refusal
 from games.models import Actor, Player
 from games.play.autopilot import auto_turns
-from games.play.autopilot.plan_queries import why_not_now
 from games.store.locking import locked, playing
 from games.store.plans import keep, plan_of
 from games.store.refusals import StaleMove
@@ -26,7 +26,7 @@ def set_plan(game_id: str, user: User, plan: Plan) -> Table:
     return table
 
 
-def add(game_id: str, user: User, steps: Sequence[Step]) -> Table:
+def add(game_id: str, user: User, steps: Sequence[PlanStep]) -> Table:
     with _planning(game_id, user) as (table, player):
         earlier = plan_of(player).steps
         _keep_checked(table, player, [*earlier, *steps], since=len(earlier))
@@ -99,7 +99,7 @@ def _planning(game_id: str, user: User) -> Iterator[tuple[Table, Player]]:
             player.plan_stop = {}  # whoever changes their plan has seen what happened
 
 
-def _keep_checked(table: Table, player: Player, steps: Sequence[Step], since: int = 0) -> None:
+def _keep_checked(table: Table, player: Player, steps: Sequence[PlanStep], since: int = 0) -> None:
     if len(steps) > MAX_STEPS:
         raise Refusal("plan_too_long", f"A plan holds at most {MAX_STEPS} purchases.")
     for each in foresee(table.state, player.seat_number, steps)[0][since:]:
@@ -109,8 +109,31 @@ def _keep_checked(table: Table, player: Player, steps: Sequence[Step], since: in
     keep(player, steps)
 
 
-def _as_seen(player: Player, place: int, seen: str) -> list[Step]:
+def _as_seen(player: Player, place: int, seen: str) -> list[PlanStep]:
     steps = plan_of(player).steps
     if seen != fingerprint(steps) or place >= len(steps):
         raise Refusal("plan_changed", "Your plan had changed meanwhile. Here it is as it stands.")
     return list(steps)
+
+
+def why_called(table: Table, player: Player) -> str:
+    """Says why the plan handed back the turn under way, or gives "" if it didn't."""
+    if player is not table.mover or not player.plan_stop:
+        return ""
+    stop = Stop(**player.plan_stop)
+    if stop.reason == "used_up" and plan_of(player).steps:
+        return ""  # it has been filled again since
+    return f"Your plan stopped. {stop.text}"
+
+
+def why_not_now(table: Table, player: Player) -> str:
+    """Says why the plan can't play the rest of this turn, or gives "" if it can."""
+    plan = plan_of(player)
+    if player is not table.mover or table.game.autopilot:
+        return "The game isn’t waiting for you."
+    if table.game.is_paused:
+        return "The game is paused."
+    if not plan.steps:
+        return "Your plan is empty."
+    move = next_moves(table.state, player.seat_number, plan)
+    return f"Your plan would stop at once. {move.text}" if isinstance(move, Stop) else ""

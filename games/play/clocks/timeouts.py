@@ -1,6 +1,7 @@
 """Reminds players whose time is running out, and applies the penalty for a missed turn."""
 
 from datetime import timedelta
+from enum import Enum, auto
 
 from django.utils import timezone
 
@@ -10,11 +11,11 @@ from games.engine.errors import Refusal
 from games.models import Actor, Player
 from games.models.limits import MISSES_TO_FORFEIT
 from games.play import endings, moves, turns
-from games.play.clocks import deadlines, missed_turns
+from games.play.clocks import deadlines
 from games.play.notify import notify
 from games.play.seat_notices import tell_table
 from games.store.locking import locked, playing
-from games.store.seat_notices import Kind
+from games.store.seat_notices import SeatNoticeKind
 from games.store.table import Table
 
 
@@ -36,7 +37,7 @@ def take_seat_back(game_id: str, user: User) -> Table:
         player.stood_in, player.misses_in_a_row = False, 0
         if table.game.handover.get("seat") == player.seat:
             table.game.handover = {}
-        tell_table(table, Kind.SEAT_TAKEN_BACK, by=player)
+        tell_table(table, SeatNoticeKind.SEAT_TAKEN_BACK, by=player)
         if player is table.mover:
             deadlines.start(table.game, player)
             turns.assign_turn(table.game, player)
@@ -45,19 +46,38 @@ def take_seat_back(game_id: str, user: User) -> Table:
 
 def _time_out(table: Table, player: Player) -> None:
     game = table.game
-    penalty = missed_turns.of_next_miss(table, player, MISSES_TO_FORFEIT)
+    penalty = penalty_for_next_miss(table, player, MISSES_TO_FORFEIT)
     player.reserve = timedelta(0)
     player.missed_turns += 1
     player.misses_in_a_row += 1
-    if penalty is missed_turns.Penalty.ABANDONED:
+    if penalty is Penalty.ABANDONED:
         endings.abandon(table)
         return
-    if penalty is missed_turns.Penalty.FORFEIT:
+    if penalty is Penalty.FORFEIT:
         moves.perform(table, player, Resign(), Actor.CLOCK)
         return
-    if penalty is missed_turns.Penalty.TAKEN_OVER:
+    if penalty is Penalty.TAKEN_OVER:
         player.stood_in = player.deserted = True
         endings.mark_left(table, player)
-        tell_table(table, Kind.STOOD_IN, by=player)
+        tell_table(table, SeatNoticeKind.STOOD_IN, by=player)
     game.autopilot = Actor.STAND_IN if game.stand_ins else Actor.CLOCK
     notify(game, [player.user], MailTopic.MISSED)
+
+
+class Penalty(Enum):
+    PLAYED = auto()
+    PASSED = auto()
+    TAKEN_OVER = auto()
+    FORFEIT = auto()
+    ABANDONED = auto()
+
+
+def penalty_for_next_miss(table: Table, player: Player, most_misses: int) -> Penalty:
+    """Gives what the player's next missed turn will lead to."""
+    stand_ins = table.game.stand_ins
+    if player.misses_in_a_row + 1 < most_misses:
+        return Penalty.PLAYED if stand_ins else Penalty.PASSED
+    others = [each for each in table.players if each.is_person_playing and each is not player]
+    if all(each.misses_in_a_row + 1 >= most_misses for each in others):
+        return Penalty.ABANDONED
+    return Penalty.TAKEN_OVER if stand_ins and len(others) >= 2 else Penalty.FORFEIT

@@ -16,8 +16,8 @@ from games.models.limits import DAYS_A_YEAR
 from games.play.clocks import deadlines
 from games.play.seat_notice_text import REACHED_THEM
 from games.play.seat_notices import tell
-from games.store.many_games import change_each
-from games.store.seat_notices import Kind, SeatNotice, keep, seat_notices_of
+from games.store.locking import change_each
+from games.store.seat_notices import SeatNotice, SeatNoticeKind, keep, seat_notices_of
 from games.store.seats import live_seats
 from games.store.table import Table
 
@@ -57,7 +57,7 @@ def book(user: User, first_day: date, days: int) -> Vacation:
         vacation.save()
     _move_deadlines(user)
     span = (int(vacation.starts.timestamp()), int(vacation.ends.timestamp()))
-    _announce(user, SeatNotice(Kind.VACATION, user.pk, span=span))
+    _announce(user, SeatNotice(SeatNoticeKind.VACATION, user.pk, span=span))
     return vacation
 
 
@@ -70,7 +70,7 @@ def end(user: User, vacation_id: int) -> None:
     if ends is None or not (is_cancelled or vacation.update(ends=now)):
         raise Refusal("no_vacation", "That vacation is over already.")
     _move_deadlines(user)
-    kind = Kind.VACATION_CANCELLED if is_cancelled else Kind.VACATION_CUT_SHORT
+    kind = SeatNoticeKind.VACATION_CANCELLED if is_cancelled else SeatNoticeKind.VACATION_CUT_SHORT
     _announce(user, SeatNotice(kind, user.pk), unmailed=_retract(user, ends))
 
 
@@ -110,7 +110,7 @@ def _retract(user: User, ends: datetime) -> set[int | None]:
 
     Gives the opponents whose mail about it hadn't gone yet, and now never will.
     """
-    booking = (Kind.VACATION, user.pk, int(ends.timestamp()))
+    booking = (SeatNoticeKind.VACATION, user.pk, int(ends.timestamp()))
     unaware = set()
 
     def retract(table: Table) -> None:

@@ -45,7 +45,7 @@ const prebuiltSheets = (() => {
     return { x: e, y: f };
   }
 
-  // As games/drawing/arrows.py draws a voyage.
+  // As games/drawing/overlays.py draws a voyage.
   function course(from, to) {
     const [across, down] = [to.x - from.x, to.y - from.y];
     const length = Math.hypot(across, down);

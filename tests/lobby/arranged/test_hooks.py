@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import MailTopic, User
 from games.engine.board_format import board_to_json
-from games.lobby import own_maps
+from games.lobby import maps
 from games.maps import built_in_maps
 from games.models import GeneralNotice, Target, extensions
 from games.models.extensions import Link
@@ -62,7 +62,7 @@ assert django.urls.resolve("/api/v1/cups").url_name != "other_route"
 
 def test_a_shared_map_can_be_played_on_but_not_removed(monkeypatch):
     data = board_to_json(built_in_maps()["the-sound"]) | {"id": "ours", "name": "Our isles"}
-    upload = own_maps.upload(make_user("red"), json.dumps(data).encode(), "ours", "")
+    upload = maps.upload(make_user("red"), json.dumps(data).encode(), "ours", "")
     blue = make_user("blue").pk
     monkeypatch.setattr(extensions, "shared_maps", [lambda pk: [upload.pk] if pk == blue else []])
     assert "Our isles" in client_of("blue").get("/games/new/").text

@@ -8,7 +8,7 @@ import pytest
 from django.urls import reverse
 
 from accounts.mail.compose import compose
-from accounts.name_changes import user_known_as
+from accounts.names import user_known_as
 from clubs.tournaments import tournament_changes
 from games.bots.threats import Threat
 from games.drawing.captions import who

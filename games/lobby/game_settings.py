@@ -9,12 +9,15 @@ from accounts.text_direction import isolated
 from games.engine.board_format import board_to_json, read_board
 from games.engine.cards import describe
 from games.engine.rules import PACES, PURCHASES, house_rules_to_json, new_games_rules
-from games.engine.setup import seat_counts
-from games.models import Game, Player
+from games.engine.setup import new_game, seat_counts
+from games.models import Game, Player, Unrated
+from games.models.limits import SHORTEST_TURN_WITH_ABSENCE
 from games.models.setup import Setup
+from games.play.seat_notices import tell
 from games.store import durations
-from games.store.boards import board_of, rules_of
+from games.store.boards import board_of, is_built_in, opening_of, rules_of, save_map_copy
 from games.store.held_seats import unanswered
+from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
 
 _PLAIN = ("seats", "title", "is_public", "allows_absence", "stand_ins")
@@ -139,3 +142,74 @@ def _other_rules(old: Setup, new: Setup) -> list[str]:
         if (price := after.costs.of(purchase)) != before.costs.of(purchase):
             words.append(f"each {_UPGRADES.get(purchase, purchase)} costs {describe(price)}")
     return words
+
+
+def as_kept(setup: Setup, title: str) -> Setup:
+    is_slow = setup.turn_time >= SHORTEST_TURN_WITH_ABSENCE
+    return replace(setup, title=title, allows_absence=setup.allows_absence and is_slow)
+
+
+def columns(setup: Setup) -> dict[str, Any]:
+    """Gives the Game's columns for a setup. Refuses a map that doesn't suit the number of seats."""
+    start = new_game(setup.board, setup.seats, setup.rules)
+    unrated_because = _why_unrated(setup)
+    return {
+        "title": setup.title,
+        "is_public": setup.is_public,
+        "seats": setup.seats,
+        "map": save_map_copy(setup.board),
+        "map_key": setup.board.id if is_built_in(setup.board) else "",
+        "house_rules": house_rules_to_json(setup.rules),
+        "rules_version": setup.rules.version,
+        "opening": opening_of(start),
+        "turn_time": setup.turn_time,
+        "allows_absence": setup.allows_absence,
+        "stand_ins": setup.stand_ins,
+        "rated": not unrated_because,
+        "unrated_because": unrated_because,
+    }
+
+
+def write(table: Table, setup: Setup) -> None:
+    for name, value in columns(setup).items():
+        setattr(table.game, name, value)
+
+
+def rate_afresh(table: Table) -> None:
+    """Decides again whether the game is rated, after a bot has come or gone."""
+    game = table.game
+    game.unrated_because = _why_unrated(setup_of(table))
+    game.rated = not game.unrated_because
+
+
+def adopt(table: Table, setup: Setup, by: int | None) -> None:
+    words = in_words(changes(setup_of(table), setup))
+    write(table, setup)
+    table.game.proposed_settings = {}
+    if words:
+        tell(table, table.players, SeatNotice(SeatNoticeKind.SETTINGS_CHANGED, by, words))
+
+
+def settle(table: Table, by: int | None) -> None:
+    """Adopts what is proposed, once nobody at the table has yet to agree."""
+    if not table.game.proposed_settings or yet_to_agree(table):
+        return
+    setup = proposed(table)
+    if setup.seats in seat_counts(setup.board):
+        adopt(table, setup, by)
+    else:  # more have sat down than its map is for
+        drop(table, None)
+
+
+def drop(table: Table, by: int | None) -> None:
+    if table.game.proposed_settings:
+        table.game.proposed_settings = {}
+        tell(table, table.players, SeatNotice(SeatNoticeKind.SETTINGS_KEPT, by))
+
+
+def _why_unrated(setup: Setup) -> str:
+    if setup.bots:
+        return Unrated.BOT
+    if not is_built_in(setup.board):
+        return Unrated.MAP
+    return Unrated.PRICES if setup.rules.house_prices else ""

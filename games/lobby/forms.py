@@ -24,7 +24,7 @@ from games.engine.rules import (
 )
 from games.engine.setup import SEAT_COUNTS, new_game
 from games.lobby.length_estimates import Estimates, estimates
-from games.lobby.map_queries import MapChoice, maps_for
+from games.lobby.maps import MapChoice, maps_for
 from games.maps import suggested_map
 from games.models.game import DEFAULT_TURN, MAX_TITLE_LENGTH
 from games.models.limits import SHORTEST_TURN_WITH_ABSENCE

@@ -1,15 +1,28 @@
 """The maps that a user can play on, and uploading and removing their own."""
 
+from dataclasses import replace
+from datetime import timedelta
 from typing import NamedTuple
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from accounts.models import User
+from accounts.rate_limits import Limit
 from games.engine.board import Board
+from games.engine.board_format import MAX_NAME_LENGTH
+from games.engine.errors import Refusal
 from games.engine.setup import SEAT_COUNTS, seat_counts
+from games.lobby.upload_quota import check_quota
 from games.maps import built_in_maps, suggested_map
+from games.maps.reading import read_map_file
 from games.models import UploadedMap, extensions
-from games.store.boards import is_built_in
+from games.store.boards import is_built_in, save_map_copy
+from games.store.refusals import clean_text
 from games.store.unreadable import board_for_lists
+
+MAX_MAPS_A_USER = 20
+UPLOADS = Limit("map-uploads", 40, timedelta(hours=1), "You have uploaded a lot of maps just now.")
 
 
 class MapChoice(NamedTuple):
@@ -59,3 +72,29 @@ def _uploads_for(user_id: int) -> QuerySet[UploadedMap]:
 
 def choice_of(upload: UploadedMap, user_id: int) -> MapChoice:
     return MapChoice(str(upload.pk), board_for_lists(upload.copy_id), upload.owner_id != user_id)
+
+
+def upload(user: User, raw: bytes, file_name: str, name: str = "") -> UploadedMap:
+    """Saves a map file for the user.
+
+    Its name is `name`, or else the one inside the file, or else the file's own.
+    """
+    UPLOADS.spend(user)  # before the transaction, so that a refused file counts too
+    name = " ".join(clean_text(name, "A map's name", MAX_NAME_LENGTH).split())
+    board = read_map_file(raw, file_name)
+    with transaction.atomic():
+        User.objects.select_for_update(no_key=True).get(pk=user.pk)
+        copy = save_map_copy(replace(board, name=name or board.name))
+        uploaded, _ = UploadedMap.objects.get_or_create(owner=user, copy=copy)
+        check_quota(user)
+        if user.maps.count() > MAX_MAPS_A_USER:
+            raise Refusal(
+                "too_many_maps",
+                f"You have {MAX_MAPS_A_USER} maps, the most at one time. Remove one first.",
+            )
+    return uploaded
+
+
+def remove(user: User, upload_id: int) -> None:
+    """Removes one of the user's maps. Games on it go on, since each has its own copy."""
+    user.maps.filter(pk=upload_id).delete()

@@ -1,17 +1,55 @@
 """Standing orders: the routine of a turn, played for someone who asked for it."""
 
+from dataclasses import dataclass
+from typing import cast
+
 from accounts.models import User
 from games.bots.threats import threats_to
 from games.engine.actions import Action, EndTurn, PickWild, Roll
-from games.engine.cards import NO_CARDS, cards_to_json, covers
+from games.engine.cards import (
+    NO_CARDS,
+    Cards,
+    Resource,
+    cards_to_json,
+    covers,
+    describe,
+    listed,
+    read_cards,
+)
 from games.engine.errors import Refusal
 from games.engine.outlook import is_idle
 from games.engine.state import State
 from games.models import Actor, EndOrder, OrdersStop, Player
 from games.models.limits import MAX_TURNS_IN_A_ROW
-from games.play.autopilot.order_queries import Orders, orders_of
 from games.store.locking import locked, playing
 from games.store.table import Table
+
+
+@dataclass(frozen=True)
+class Orders:
+    roll: bool = False
+    wild: Resource | None = None
+    end: EndOrder | None = None
+    goal: Cards = NO_CARDS  # with EndOrder.SAVING
+
+
+def describe_orders(orders: Orders) -> str:
+    """Describes the orders, as in "roll and take ore on a 6". Gives "" if there are none."""
+    endings = {
+        EndOrder.IDLE: "end a turn in which you can neither buy nor attack",
+        EndOrder.SAVING: f"end your turns until you hold {describe(orders.goal)}",
+    }
+    parts = ["roll"] * orders.roll + [f"take {orders.wild} on a 6"] * bool(orders.wild)
+    return listed([*parts, endings[orders.end]] if orders.end else parts)
+
+
+def orders_of(player: Player) -> Orders:
+    return Orders(
+        roll=player.order_roll,
+        wild=cast(Resource, player.order_wild) or None,
+        end=EndOrder(player.order_end) if player.order_end else None,
+        goal=read_cards(player.order_goal, "The cards to save for"),
+    )
 
 
 def set_orders(game_id: str, user: User, orders: Orders) -> Table:

@@ -63,7 +63,7 @@ class Territory:
 _shared_territory = lru_cache(maxsize=1024)(Territory)
 
 
-def sphere_of(state: State, seat: int) -> Territory:
+def territory_of(state: State, seat: int) -> Territory:
     owned, foreign = [], []
     armies: list[int] = []
     for island, held in state.islands.items():
