@@ -43,7 +43,7 @@ from games.notices import short_text
 from games.notices.chat import hooks
 from games.notices.email import holding_back
 from games.notices.push import devices
-from games.notices.views import TESTS
+from games.notices.target_health import TESTS
 from games.play import chat, moves, offers, votes
 from games.players import blocking
 from games.players.export import EXPORTS

@@ -91,7 +91,7 @@ def battle_box_art(
         if bonus:
             dice += f'<text class="adds" x="{left + 76}" y="-13">{signed(bonus)}</text>'
     return (
-        f'<g class="plaque {battle.tone}" transform="translate({x} {y})" aria-hidden="true">'
+        f'<g class="battle-box {battle.tone}" transform="translate({x} {y})" aria-hidden="true">'
         f'<rect class="slab" x="{-width // 2}" y="{-height // 2}" width="{width}" '
         f'height="{height}" rx="18"/>{dice}'
         f'<text class="words" y="{height // 2 - 17}" textLength="{length}" '

@@ -8,12 +8,15 @@ from django.utils import timezone
 from accounts.links import site_link
 from accounts.models import User
 from accounts.outbox import back_off, reason
+from accounts.rate_limits import Limit
 from games.lobby.lists import count_awaited
 from games.models import Target
 from games.notices.channel import Channel, Failure, Gone, Retry, ShortText
 from games.notices.reach import warn_if_last
 from games.notices.registry import by_name
 from games.notices.status import status_of
+
+TESTS = Limit("channel-tests", 10, timedelta(hours=1), "You have sent several tests already.")
 
 # Both, so that neither a burst of notices nor an hour's outage costs anyone a target.
 GIVE_UP_FAILURES = 10

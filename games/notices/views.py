@@ -1,7 +1,6 @@
 """Handles the settings' button that tests every device and hook of a player."""
 
 import time
-from datetime import timedelta
 from http import HTTPStatus
 
 from django.contrib import messages
@@ -10,12 +9,10 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from accounts.guests import account_required, signed_in_user
-from accounts.rate_limits import Limit
 from accounts.views.settings import settings_page
 from games.engine.cards import listed
-from games.notices.target_health import send_test, targets_of
+from games.notices.target_health import TESTS, send_test, targets_of
 
-TESTS = Limit("channel-tests", 10, timedelta(hours=1), "You have sent several tests already.")
 _PATIENCE_SECONDS = 8  # for all of them; the one under way may add its own time limit
 
 

@@ -64,15 +64,15 @@ def test_each_side_reads_a_battle_in_its_own_terms(at, dice, attacker, defender,
             (dice[0], "+1 army"),
             (dice[1], "+3 castle"),
         ]
-    plaque = re.search(r'<g class="plaque.*?</g>', readers[1].html)[0]
-    assert re.findall(r"#art-die(\d)", plaque) == [str(die) for die in dice]
-    assert re.findall(r">([^<]+)</text>", plaque) == ["v", "+1", "+3", defender]
+    battle_box = re.search(r'<g class="battle-box.*?</g>', readers[1].html)[0]
+    assert re.findall(r"#art-die(\d)", battle_box) == [str(die) for die in dice]
+    assert re.findall(r">([^<]+)</text>", battle_box) == ["v", "+1", "+3", defender]
     assert ">lost<" not in readers[1].html
 
 
-def test_the_odds_of_the_next_attack_do_not_lie_on_the_plaque(at):
+def test_the_odds_of_the_next_attack_do_not_lie_on_the_battle_box(at):
     html = at(act(siege(3, 5), *ASSAULT), 0).get().html
-    slab = r'class="plaque.*?translate\((\d+) (\d+)\).*?x="-(\d+)" y="-(\d+)"'
+    slab = r'class="battle-box.*?translate\((\d+) (\d+)\).*?x="-(\d+)" y="-(\d+)"'
     x, y, across, down = map(int, re.search(slab, html).groups())
     odds = r'<rect x="(\d+)" y="(\d+)" width="(\d+)" height="(\d+)" rx="17"/><text[^>]*>17%'
     left, top, width, height = map(int, re.search(odds, html).groups())

@@ -91,7 +91,7 @@ const prebuiltSheets = (() => {
   }
 
   function drawArrows({ under = "", over = "" }) {
-    for (const arrow of all("#map .board > :is(.arrow, .plaque)")) arrow.remove();
+    for (const arrow of all("#map .board > :is(.arrow, .battle-box)")) arrow.remove();
     isle(0).insertAdjacentHTML("beforebegin", under);
     const attack = $("#map .board > a:not([id])");
     (attack ?? $("#map .board")).insertAdjacentHTML(attack ? "beforebegin" : "beforeend", over);

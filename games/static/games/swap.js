@@ -4,7 +4,7 @@
   const table = document.querySelector("#table");
 
   // What is pressed or typed into is never turned into something else, and what is animated starts anew.
-  const WHOLE = "button, a:not([id], .hand), label, select, input, use, .outcome, .arrow, .plaque";
+  const WHOLE = "button, a:not([id], .hand), label, select, input, use, .outcome, .arrow, .battle-box";
 
   const isLike = (one, other) => one.nodeName === other.nodeName && one.id === other.id && one.classList[0] === other.classList[0];
 

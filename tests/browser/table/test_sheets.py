@@ -23,7 +23,7 @@ COMPARE = r"""async (queries) => {
   const told = (root) => [
     root.querySelector("#status").dataset.focus,
     root.querySelector("#play").className,
-    ...[...root.querySelectorAll("#sheet, #map .board > a, #map .plaque")].map(words),
+    ...[...root.querySelectorAll("#sheet, #map .board > a, #map .battle-box")].map(words),
     ...[...root.querySelectorAll("#map .arrow")].map((arrow) => arrow.getAttribute("class")).sort(),
   ];
   const faults = [];

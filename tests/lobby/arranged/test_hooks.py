@@ -49,10 +49,10 @@ def test_jobs_and_routers_that_are_added_at_start_up_are_run_and_served():
     script = """
 import django; django.setup()
 import ninja, celery
-from games import _extensions
+from games.models import extensions
 router = ninja.Router(); router.get("/cups")(lambda request: {})
-_extensions.api_routers.append("__main__.router")
-_extensions.add_job("cups.run", 5, lambda: 0)
+extensions.api_routers.append("__main__.router")
+extensions.add_job("cups.run", 5, lambda: 0)
 from games.tasks import JOBS
 assert "cups.run" in {job.name for job in JOBS} & set(celery.Celery().tasks)
 assert django.urls.resolve("/api/v1/cups").url_name != "other_route"
