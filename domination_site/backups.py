@@ -119,6 +119,7 @@ def restore_backup(file: IO[bytes]) -> int:
             count = _fill(tables, map(json.loads, lines))
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise BackupError(f"This file is damaged, or not a Domination backup: {error}") from error
+    # Migrating sessions needs the backup's key. The setting is read once, so nothing above uses it.
     if header["secret_key"]:
         keep_secret_key(settings.DATA_DIR, header["secret_key"])
     call_command("migrate", interactive=False, verbosity=0)

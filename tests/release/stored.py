@@ -1,7 +1,9 @@
 """Opens what a release stored, and compares what today's code sees with what the release saw."""
 
+import gzip
 import json
 import lzma
+import shutil
 
 import psycopg
 
@@ -11,9 +13,9 @@ from tests.support.programs import ROOT
 SECRET_KEY = "only-for-tests"
 
 
-def visit(code, data, task, release, url=""):
+def visit(code, data, task, release, url="", key=SECRET_KEY):
     arguments = (HERE / "visit.py", task, release)
-    return run_on(code, data, *arguments, DATABASE_URL=url, SECRET_KEY=SECRET_KEY)
+    return run_on(code, data, *arguments, DATABASE_URL=url, SECRET_KEY=key)
 
 
 def unpacked(path):
@@ -27,6 +29,16 @@ def put_database(release, data, url=""):
             connection.execute(unpacked(release / "postgresql.sql.xz"))
     else:
         (data / "domination.sqlite3").write_bytes(unpacked(release / "domination.sqlite3.xz"))
+
+
+def with_key_in_backup(release, folder):
+    """As a site with no SECRET_KEY backs up. Migrating its sessions needs that key."""
+    folder.mkdir()
+    shutil.copy(release / "issued.json", folder)
+    header, rows = gzip.decompress((release / "site.backup").read_bytes()).split(b"\n", 1)
+    header = json.dumps(json.loads(header) | {"secret_key": SECRET_KEY}).encode()
+    (folder / "site.backup").write_bytes(gzip.compress(header + b"\n" + rows, compresslevel=1))
+    return folder
 
 
 def outdated_database(postgres):
@@ -43,7 +55,10 @@ def losses(release, source, data, url="", code=ROOT):
     """A line for each difference. `source` is "database" or "backup"."""
     if source == "database":
         put_database(release, data, url)
-    today = visit(code, data, "open" if source == "database" else "restore", release, url)
+        today = visit(code, data, "open", release, url)
+    else:
+        backup = with_key_in_backup(release, data / "backup")
+        today = visit(code, data, "restore", backup, url, key="")
     seen = json.loads(unpacked(release / "seen.json.xz"))
     change_as_migrations_do(seen["rows"])
     return list(differences(seen, json.loads(today)))
