@@ -15,7 +15,7 @@ from typing import Any
 from benchmarks.measuring import cpu_ms, report
 
 _SAMPLE = 40
-_OURS = ("accounts.", "clubs.", "domination_site.", "games.")
+_OURS = ("accounts.", "clubs.", "domination_site.", "games.", "web.")
 _Call = tuple[tuple[Any, ...], dict[str, Any]]
 
 

@@ -63,7 +63,7 @@ def tries(route: str, site: HeavySite) -> Iterator[Try]:
         "game_id": {about: pk for about, (pk, _) in site.games.items()},
     }
     if unknown := set(names) - set(known):
-        raise LookupError(f"/{route} is left out: _heavy_site.py has no {', '.join(unknown)}.")
+        raise LookupError(f"/{route} is left out: heavy_site.py has no {', '.join(unknown)}.")
     for chosen in product(*(known[name].items() for name in names)):
         values = {name: value for name, (_, value) in zip(names, chosen, strict=True)}
         about, path = " ".join(filter(None, dict(chosen))), "/" + route.format(**values)

@@ -131,7 +131,7 @@
     keepChat();
   }
 
-  // As services/chat.py joins two versions, with `typed` having begun as `base`.
+  // As games/play/chat.py joins two versions, with `typed` having begun as `base`.
   function bothVersions(saved, typed, base) {
     const holds = (longer, shorter) => !shorter.trim() || `\n${longer}\n`.includes(`\n${shorter.trim()}\n`);
     if (saved === base.trim()) return typed;
