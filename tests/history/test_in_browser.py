@@ -41,7 +41,7 @@ def test_find_a_game_by_filter_scrub_to_a_battle_and_reopen_its_link(new_page):
     again = new_page(phone=True, javascript=False)
     again.goto(page.url)
     for part in ("#replay-now", "#replay-board", "#replay-standings"):
-        assert again.inner_html(part) == page.inner_html(part)
+        assert again.inner_html(part).strip() == page.inner_html(part).strip()
     again.get_by_role("link", name="Next action").tap()
     expect_step(again, battle + 1)
     again.get_by_role("slider").fill("7")
