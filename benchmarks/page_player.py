@@ -20,6 +20,7 @@ from games.engine.action_format import action_to_json
 from games.engine.actions import Action, Attack, EndTurn
 from games.engine.dice import SecretDice
 from games.store.table import Table
+from games.table.responses import PAGE_EDITION
 
 _CSRF_TOKEN = "x" * 32
 
@@ -65,7 +66,7 @@ def next_moves(table: Table, seed: int) -> Iterator[Request]:
         state, _ = turn.apply(state, state.seat, action, dice)
         form = {"move": json.dumps([action_to_json(action)]), "version": version}
         headers = {"HX-Request": "true", "Content-Type": "application/x-www-form-urlencoded"}
-        headers["X-Page-Edition"] = "2"
+        headers["X-Page-Edition"] = PAGE_EDITION
         body = urlencode(form | {"revision": revision}).encode()
         yield Request(f"/games/{game.pk}/move/", signed_in(user) | headers, body)
         version, revision, drawn = version + 1, revision + 1, drawn + len(dice.drawn)

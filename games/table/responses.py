@@ -33,7 +33,7 @@ from web.drafts import keep_draft
 from web.htmx import HtmxRequest
 
 # Raise it here and in table.js when a reply needs scripts or artwork that an open page may lack.
-_PAGE_EDITION = "3"
+PAGE_EDITION = "3"
 
 
 class Done(NamedTuple):
@@ -77,7 +77,7 @@ def draw(
     request: HttpRequest, reader: Reader, visit: Visit, template: str, whole: bool, **more: Any
 ) -> HttpResponse:
     game_id = reader.table.game.pk
-    is_outdated = is_htmx(request) and request.headers.get("X-Page-Edition") != _PAGE_EDITION
+    is_outdated = is_htmx(request) and request.headers.get("X-Page-Edition") != PAGE_EDITION
     context = page_context(reader, replace(visit, can_patch=not is_outdated)) | more
     context["urls"] = {name: game_url(name, game_id) for name in ("game", "game_move", "replay")}
     if whole:
