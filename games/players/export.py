@@ -6,12 +6,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import F
 from django.forms.models import model_to_dict
 
 from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games.history.records import record_of
-from games.models import Invitation, Player, extensions
+from games.models import Invitation, Player, Report, extensions
 from games.store.held_seats import addressed_to
 from games.store.table import load_table
 from games.store.unreadable import unless_damaged
@@ -72,6 +73,12 @@ def _account(user: User) -> dict[str, Any]:
         ),
         "lost_seats": list(user.lost_seats.values("at", "game", "why")),
         "messages_in_games_left": list(user.messages_left_behind.values("at", "game", "text")),
+        "deleted_messages_kept_for_staff": list(
+            Report.objects.filter(reported=user)
+            .exclude(deleted_text="")
+            .values(at=F("message__at"), chat=F("message__game"), text=F("deleted_text"))
+            .distinct()
+        ),
         "maps": list(user.maps.values_list("copy__data", flat=True)),
         "api_tokens": list(user.api_tokens.values("name", "created_at", "last_used_at")),
         "uploaded_records": list(user.records.values("id", "uploaded_at", "players")),

@@ -1,9 +1,12 @@
+import json
+
 import pytest
 
 from games.models import Message, Report
 from games.play import chat
 from games.players import blocking
 from games.players.erasure import delete_account
+from games.players.export import export_as_json
 from tests.support.games import fresh, past_setup
 from tests.support.mail import member
 
@@ -44,3 +47,15 @@ def test_a_reported_message_stays_with_staff_until_the_account_goes(at, table, c
     assert "555 0199" in client.get("/staff/reports/").text
     delete_account(red)
     assert Report.objects.get().deleted_text == ""
+
+
+def test_its_writer_alone_exports_the_copy_that_staff_keep(table):
+    red, blue = (player.user for player in table.players)
+    message = Message.objects.get()
+    for reason in ("Rude", "Spam"):
+        Report.objects.create(reporter=blue, reported=red, message=message, reason=reason)
+    chat.delete_message(table.game.pk, red, message.pk)
+    own, other = ("".join(export_as_json(user)) for user in (red, blue))
+    [kept] = json.loads(own)["account"]["deleted_messages_kept_for_staff"]
+    assert (kept["chat"], kept["text"]) == (table.game.pk, "Call 555 0199")
+    assert ("Rude" in own, "555 0199" in other) == (False, False)
