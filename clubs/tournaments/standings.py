@@ -84,7 +84,7 @@ class _Game(NamedTuple):
     id: str | None
     cause: str | None  # of its ending
     places: dict[int, int]  # by seat; none if it has no result
-    movers: set[int]  # the seats that have moved by hand
+    movers: set[int]  # the seats that have played, or placed their castle
 
 
 def standings(tournament: Tournament) -> Standings:
@@ -138,12 +138,13 @@ def _games_by_pool(tournament: Tournament) -> dict[int, list[_Game]]:
     places: dict[str | None, dict[int, int]] = defaultdict(dict)
     movers: dict[str | None, set[int]] = defaultdict(set)
     players = Player.objects.filter(game__group=tournament.group)
-    for game_id, seat, place, moved in players.values_list(
-        "game", "seat", "place", "last_move_seq"
+    for game_id, seat, place, has_acted, last_move in players.values_list(
+        "game", "seat", "place", "has_acted", "last_move_seq"
     ):
         if place:
             places[game_id][seat or 0] = place
-        if moved:
+        # Here a castle counts too: when a rival leaves, a game can end before one's first turn.
+        if has_acted or last_move:
             movers[game_id].add(seat or 0)
     found = defaultdict(list)
     for pool, number, lineup, game_id, cause in fixtures:

@@ -148,7 +148,7 @@ def resign_leavers(table: Table) -> None:
 
 
 def _is_play(game: Game, actor: Actor, action: Action) -> bool:
-    """Whether the action counts as taking part, when the game is rated."""
+    """Whether the action counts as playing. Places, ratings and tournaments all go by this."""
     if not game.counts_only_play:
         return actor == Actor.PLAYER
     return actor in (Actor.PLAYER, Actor.PLAN) and not isinstance(action, PlaceCastle | Resign)

@@ -1,7 +1,7 @@
 """Decides who won, who is placed where and who is rated. Everything else only reads the outcome."""
 
 from games.engine.victory import ranking
-from games.models import Actor, Cause, Game, Outcome, Player, Unrated
+from games.models import Cause, Game, Outcome, Player, Unrated
 from games.store.log import position_at
 from games.store.table import Table
 from games.store.unreadable import unless_damaged
@@ -55,7 +55,7 @@ def decide_unfinished(table: Table) -> None:
     """
     game = table.game
     staying = [player for player in table.players if player.is_in and not player.leaving]
-    played = seats_that_played(game) & {player.seat for player in staying}
+    played = {player.seat for player in staying if player.has_acted}
     if not played:
         return
     for player in staying:
@@ -99,12 +99,6 @@ def _place_by(table: Table, ranked: list[int]) -> None:
 
     for player in table.players:
         player.place = 1 + sum(standing(other) < standing(player) for other in table.players)
-
-
-def seats_that_played(game: Game) -> set[int]:
-    """Gives the seats whose person made or planned a move after the castles were placed."""
-    theirs = game.actions.filter(actor__in=(Actor.PLAYER, Actor.PLAN), round__gt=0)
-    return set(theirs.values_list("seat", flat=True).distinct())
 
 
 def ranking_of_last_round(game: Game) -> list[int]:

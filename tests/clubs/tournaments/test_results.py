@@ -10,13 +10,15 @@ from clubs.models import Entry, Tournament
 from clubs.results import results_of
 from clubs.tournaments import tournament_changes
 from clubs.tournaments.standings import standings
+from games.engine.cards import cards
 from games.engine.rules import STANDARD_RULES
 from games.models import Game, Outcome, Player
+from games.play import offers
 from games.staff import actions
 from games.store.table import load_table
 from tests.support.clubs import browser_of, club_of
 from tests.support.endings import is_over, is_set_up, peaceful_bots, play_until
-from tests.support.games import make_user, pass_turn, sweep_now
+from tests.support.games import arrange, make_user, pass_turn, sweep_now
 from tests.support.tournaments import (
     QUICK,
     live_games,
@@ -108,6 +110,20 @@ def test_a_game_with_no_winner_is_no_win_in_the_clubs_results(clock, one_roll):
     Game.objects.update(stops_at=tournament.starts_at, due_at=tournament.starts_at)
     sweep_now()
     assert [line[2:] for line in results_of(club)] == [(1, 0, 1, 0), (1, 0, 0, 1)]
+
+
+def test_a_trade_is_play_for_a_stopped_games_places_and_for_the_table(clock, one_roll):
+    tournament = started_tournament(people(2))
+    table = play_until(is_set_up, tables(tournament)[0], clock, ["p00", "p01"])
+    table = arrange(table, hands={0: cards(wood=1), 1: cards(ore=1)}, phase="building")
+    table.game.actions.update(actor="clock")  # nobody made the arranged entry
+    mover, maker = (player.user for player in table.players)
+    offers.make(table.game.pk, maker, cards(ore=1), cards(wood=1), 0)
+    offers.accept(table.game.pk, mover, table.game.offers.get().pk)
+    Game.objects.update(stops_at=tournament.starts_at, due_at=tournament.starts_at)
+    sweep_now()
+    assert table.game.players.get(place=1).user == maker
+    assert [row.is_idle for row in standings(tournament).overall] == [False, False]
 
 
 def test_where_both_sides_withdraw_neither_game_nor_table_names_a_winner():
