@@ -66,7 +66,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
 
     def clean_username(self) -> str:
         guest = filter(None, [guests.guest_of(context.request)])
-        return clean_name(self.cleaned_data["username"], *self._earlier_tries(), *guest)
+        return clean_name(self.cleaned_data["username"], *self._earlier_tries().only("pk"), *guest)
 
     def validate_unique_email(self, value: str) -> str:
         owners = User.objects.filter(email=value.lower()).exclude(pk__in=self._earlier_tries())
@@ -78,11 +78,8 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         name, address = self.cleaned_data["username"], self.cleaned_data["email"].lower()
         guest = guests.guest_of(request)
         lock_site(SiteLock.NAMES)
-        lock_ahead(
-            User.objects.filter(
-                pk__in=[each.pk for each in (guest, *self._earlier_tries()) if each]
-            )
-        )
+        replaced = Q(pk__in=self._earlier_tries())
+        lock_ahead(User.objects.filter(replaced | Q(pk=guest.pk) if guest else replaced))
         if guest and _are_alike(guest.username, name):
             guests.unname(guest)
         for earlier in self._earlier_tries():

@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import QueuedMail, SendStatus
+from accounts.printable import short_error
 
 Row = TypeVar("Row", bound=QueuedMail)
 Payload = TypeVar("Payload")
@@ -133,4 +134,4 @@ def back_off(tries: int) -> timedelta:
 
 
 def reason(error: Exception) -> str:
-    return "".join(filter(str.isprintable, str(error)))[:200] or type(error).__name__
+    return short_error(str(error)) or type(error).__name__

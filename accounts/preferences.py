@@ -8,6 +8,7 @@ from accounts import names
 from accounts.forms import clean_name
 from accounts.models import MAX_SLEEP_HOURS, MailChoice, MailTopic, User
 from accounts.time_zones import zone_choices
+from web.plurals import counted
 
 _DELAYS = [0, 1, 2, 5, 10, 15, 30, 60]
 _COLUMNS = ("push", "chat")
@@ -19,10 +20,6 @@ class _TopicRow(NamedTuple):
     ticked: list[str]  # columns
 
 
-def _counted(count: int, unit: str) -> str:
-    return f"{count} {unit}{'' if count == 1 else 's'}"
-
-
 class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
     time_zone = forms.ChoiceField(choices=zone_choices)
     sleep_from = forms.TypedChoiceField(
@@ -31,13 +28,13 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
     sleep_hours = forms.TypedChoiceField(
         label="For",
         coerce=int,
-        choices=[(hours, _counted(hours, "hour")) for hours in range(MAX_SLEEP_HOURS + 1)],
+        choices=[(hours, counted(hours, "hour")) for hours in range(MAX_SLEEP_HOURS + 1)],
     )
     mail_delay_minutes = forms.TypedChoiceField(
         label="Wait before mailing about a turn",
         help_text="If you move in that time, no mail is sent.",
         coerce=int,
-        choices=[(wait, _counted(wait, "minute") if wait else "Don't wait") for wait in _DELAYS],
+        choices=[(wait, counted(wait, "minute") if wait else "Don't wait") for wait in _DELAYS],
     )
     # Those that the page showed. What it didn't show stays as it is.
     columns = forms.MultipleChoiceField(

@@ -5,6 +5,7 @@ read: what is handed to a program, or looked up, is `plain`.
 """
 
 import re
+from collections.abc import Iterable
 
 _OPEN, _CLOSE = "\u2068", "\u2069"
 # What text needs besides printable characters: some scripts spell with the two joiners.
@@ -18,6 +19,16 @@ _RIGHT_TO_LEFT = re.compile(
 def isolated(name: str) -> str:
     """Wraps a right-to-left name in isolation marks, and leaves any other as it is."""
     return f"{_OPEN}{name}{_CLOSE}" if _RIGHT_TO_LEFT.search(name) else name
+
+
+def isolated_in(text: str, names: Iterable[str]) -> str:
+    """Isolates these names in a finished sentence. What is isolated already stays as it is."""
+    if not _RIGHT_TO_LEFT.search(text):
+        return text
+    longest_first = sorted(filter(text.__contains__, names), key=len, reverse=True)
+    whole_names = (rf"(?<!\w){re.escape(name)}(?!\w)" for name in longest_first)
+    either = "|".join([f"({_OPEN}.*?{_CLOSE})", *whole_names])
+    return re.sub(either, lambda found: found[1] or isolated(found[0]), text)
 
 
 def plain(text: str) -> str:

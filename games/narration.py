@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
-from accounts.text_direction import isolated
+from accounts.text_direction import isolated, isolated_in
 from games.bots.threats import Threat, threats_to
 from games.engine.board import Board
 from games.engine.building import PIECE_NAMES
@@ -317,3 +317,8 @@ def _a_chance(chance: float) -> str:
         return "a chance of less than 1%"
     figure = _in_percent(chance)
     return f"{'an' if figure in (11, 18) or str(figure).startswith('8') else 'a'} {figure}% chance"
+
+
+def with_islands_isolated(board: Board, text: str) -> str:
+    """Readies for a reader a sentence by the engine, a bot or a review, which leave names plain."""
+    return isolated_in(text, (island.name for island in board.islands.values()))

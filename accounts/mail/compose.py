@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.template.loader import render_to_string
 
-from accounts.text_direction import INVISIBLE_HELPERS
+from accounts.printable import blank_unprintable
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,7 @@ def compose(
 ) -> Mail:
     """Renders `emails/<template>.txt` and `.html`."""
     # Subjects hold users' text, and a line break in one would start a new header.
-    shown = (c if c.isprintable() or c in INVISIBLE_HELPERS else " " for c in subject)
-    subject = " ".join("".join(shown).split())
+    subject = " ".join(blank_unprintable(subject).split())
     context = {"subject": subject, "site_url": settings.SITE_URL, **context}
     text = render_to_string(f"emails/{template}.txt", context)
     html = render_to_string(f"emails/{template}.html", context)

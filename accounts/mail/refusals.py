@@ -21,6 +21,7 @@ from django.utils import timezone
 from accounts.credentials import reachable_again
 from accounts.mail.compose import Mail
 from accounts.models import SentMail, User
+from accounts.printable import short_error
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ def note_failure(sent: SentMail, said: str) -> None:
         return
     now = timezone.now()
     user.mail_failing_since = user.mail_failing_since or now
-    user.mail_failure = "".join(filter(str.isprintable, _LINK.sub("…", said)))[:200]
+    user.mail_failure = short_error(_LINK.sub("…", said))
     logger.warning("A mail to user %s bounced: %s", user.pk, user.mail_failure)
     if not sent.bounced_at or sent.bounced_at < user.mail_failing_since:
         SentMail.objects.filter(pk=sent.pk).update(bounced_at=now)

@@ -7,7 +7,7 @@ from games.analysis.facts import comparison_of, facts_for, idle_cards
 from games.analysis.judge import Weighed
 from games.analysis.lines import Line, line_ending, odds_of
 from games.analysis.results import Answer, Mistake, Sequel
-from games.analysis.words import YOUR, capital, counted, fleet_of, name_of, percent
+from games.analysis.words import YOUR, capital, fleet_of, how_many, name_of, percent
 from games.engine.action_format import action_to_json
 from games.engine.actions import Attack, BankTrade, Build, EndTurn, PickWild, Sail, Trade, Upgrade
 from games.engine.cards import listed
@@ -48,7 +48,7 @@ def _purchases(state: State, line: Line) -> list[str]:
     )
     upgrades = Counter(action.island for action in line.actions if isinstance(action, Upgrade))
     bettered = [
-        f"{counted('upgrade', count)} on {name_of(state, island)}"
+        f"{how_many('upgrade', count)} on {name_of(state, island)}"
         for island, count in upgrades.items()
     ]
     return [
@@ -61,7 +61,7 @@ def _pieces(state: State, builds: Counter[Build]) -> str:
     """As in "a village each on Anvil and Kiln, and a village and an army on Cinder"."""
     on: dict[str, list[str]] = {}
     for build, count in builds.items():
-        on.setdefault(name_of(state, build.island), []).append(counted(build.piece, count))
+        on.setdefault(name_of(state, build.island), []).append(how_many(build.piece, count))
     alike: dict[str, list[str]] = {}
     for name, things in on.items():
         alike.setdefault(listed(things), []).append(name)

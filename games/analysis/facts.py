@@ -11,8 +11,8 @@ from games.analysis.words import (
     YOUR,
     a_chance,
     capital,
-    counted,
     fleet_of,
+    how_many,
     name_of,
     percent,
     pieces_of,
@@ -158,7 +158,7 @@ def _guards(both: Comparison) -> list[tuple[str, str, State]]:
         had, guard = played.islands.get(island, Holding(both.seat)), defender_of(held)
         is_new = island not in played.islands or guard != defender_of(had)
         if had.seat == both.seat and is_new:
-            piece = counted("boat" if guard == "boats" else guard, 1)
+            piece = how_many("boat" if guard == "boats" else guard, 1)
             found.append((island, piece, played.with_holdings({island: held})))
     return found[:_MOST_ISLANDS]
 
@@ -297,7 +297,7 @@ def _cards(both: Comparison) -> Iterator[Fact]:
         )
     played, better = (sum(line.last.hands[seat]) for line in (both.played, both.better))
     if better > played:
-        text = f"That would have kept {counted('card', better)} for later, against {played}."
+        text = f"That would have kept {how_many('card', better)} for later, against {played}."
         yield Fact(0.4 * (better - played), text)
 
 

@@ -2,22 +2,21 @@
 
 from games.engine.cards import listed
 from games.engine.state import Holding, State
+from web.plurals import plural
 
 YOUR = "\ue000"  # stands for "your" or a name, so that stored reasons name nobody
 
-_PLURALS = {"army": "armies", "city": "cities"}
 
-
-def counted(thing: str, count: int) -> str:
+def how_many(thing: str, count: int) -> str:
     """As in "an army" and "2 boats"."""
     if count == 1:
         return f"{'an' if thing[0] in 'aeiou' else 'a'} {thing}"
-    return f"{count or 'no'} {_PLURALS.get(thing, f'{thing}s')}"
+    return f"{count or 'no'} {plural(thing)}"
 
 
 def fleet_of(held: Holding) -> list[str]:
     counts = {"army": len(held.armies), "boat": held.boats}
-    return [counted(thing, count) for thing, count in counts.items() if count]
+    return [how_many(thing, count) for thing, count in counts.items() if count]
 
 
 def pieces_of(held: Holding) -> str:

@@ -10,6 +10,7 @@ from games.engine.building import PIECE_NAMES
 from games.engine.cards import RESOURCES, listed
 from games.engine.events import Attacked, Event
 from games.narration import Narrator
+from web.plurals import counted
 
 Tone = Literal["good", "bad", ""]  # for the reader
 
@@ -65,12 +66,12 @@ def summary(events: Sequence[Event], narrator: Narrator) -> str:
     others = len(won) - len(names)
     phrases = {
         "placed a castle": kinds["castle_placed"],
-        f"built {_counted(kinds['built'], 'piece')}": kinds["built"],
-        f"made {_counted(kinds['upgraded'], 'upgrade')}": kinds["upgraded"],
+        f"built {counted(kinds['built'], 'piece')}": kinds["built"],
+        f"made {counted(kinds['upgraded'], 'upgrade')}": kinds["upgraded"],
         "sailed": kinds["sailed"] and not kinds["attacked"],
         f"took {taken} from you": len(names),
-        f"won {_counted(others, 'other battle' if names else 'battle')}": others,
-        f"lost {_counted(kinds['attacked'] - len(won), 'battle')}": kinds["attacked"] - len(won),
+        f"won {counted(others, 'other battle' if names else 'battle')}": others,
+        f"lost {counted(kinds['attacked'] - len(won), 'battle')}": kinds["attacked"] - len(won),
         "went out of the game": kinds["eliminated"] + kinds["resigned"],
     }
     lesser = ["traded cards" if kinds["traded"] else "rolled for cards"]
@@ -82,8 +83,8 @@ def earlier(counts: Sequence[tuple[int, int, int]], narrator: Narrator) -> str:
     """Sums up earlier moves. Each of `counts` is a seat, its battles and its other moves."""
     seats, battles, moves = zip(*counts, strict=True)
     names = listed(["you" if seat == narrator.reader else who(narrator, seat) for seat in seats])
-    phrases = [f"fought {_counted(sum(battles), 'battle')}"] * any(battles)
-    phrases += [f"made {_counted(sum(moves), 'other move' if phrases else 'move')}"] * any(moves)
+    phrases = [f"fought {counted(sum(battles), 'battle')}"] * any(battles)
+    phrases += [f"made {counted(sum(moves), 'other move' if phrases else 'move')}"] * any(moves)
     return f"Earlier, {names} {listed(phrases)}."
 
 
@@ -135,10 +136,6 @@ def work(events: Sequence[Event], narrator: Narrator) -> str:
         phrases.append("upgraded an army" if upgrades == 1 else f"made {upgrades} upgrades")
     joint = ", and " if " and " in "".join(phrases) else " and "
     return f"{who(narrator, events[0]['seat'])} {joint.join(phrases)}."
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 def _of(narrator: Narrator, seat: int) -> str:

@@ -2,17 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from accounts.models import User
-from games.engine.board import Board
 from games.engine.state import Holding
-from games.lobby.lists import holdings_at_a_glance
+from games.lobby.lists import GameInList, holdings_at_a_glance
 from games.models import Game, Player
-from games.play.game_names import name_of
 from games.play.result_text import winners_badge
 from games.store.table import numbered_names
-from games.store.unreadable import board_for_lists
 
 _GAME_FIELDS = (
     *("title", "status", "ended_at", "is_public", "map", "map_key", "rated", "seats", "round"),
@@ -36,18 +34,10 @@ class ListedSeat(NamedTuple):
         return winners_badge(self.outcome, self.stood_in)
 
 
-class ListedGame(NamedTuple):
-    game: Game
+@dataclass
+class ListedGame(GameInList):
     seats: list[ListedSeat]
     holdings: Mapping[str, Holding]  # only the holder and the castle
-
-    @property
-    def board(self) -> Board:
-        return board_for_lists(self.game.map_id)
-
-    @property
-    def name(self) -> str:
-        return name_of(self.game)
 
     @property
     def by_place(self) -> list[ListedSeat]:

@@ -202,7 +202,7 @@ class UploadLog(Log):
     def __init__(self, upload: UploadedRecord) -> None:
         super().__init__(upload.names, start_of_upload(upload))
         self._upload = upload
-        self.narrator = replace(self.narrator, **(upload.ending or self._read_ending()))
+        self.narrator = replace(self.narrator, **(upload.ending or self._fill_in_ending()))
 
     @property
     def owner(self) -> dict[str, Any]:
@@ -212,9 +212,12 @@ class UploadLog(Log):
         parts = self._upload.parts.order_by("number").values_list("actions", flat=True)
         return [action for part in parts for action in part]
 
-    def _read_ending(self) -> RecordEnding:
+    def _fill_in_ending(self) -> RecordEnding:
+        """Works out an older upload's ending and stores it, since that reads every action."""
         winner = next((last.after.winner for last in self.walk(self.outline.length)), None)
-        return read_ending({}, self._actions(), len(self.names), winner)
+        ending = read_ending({}, self._actions(), len(self.names), winner)
+        UploadedRecord.objects.filter(pk=self._upload.pk).update(ending=ending)
+        return ending
 
     def _read_outline(self) -> Outline:
         return Outline(**self._upload.outline)

@@ -19,7 +19,7 @@ from games.history import playing_on, summaries
 from games.history.forms import PlayOnForm
 from games.history.logs import GameLog
 from games.history.replay import frame_at
-from games.history.review.pages import chances_of, reports_in, review_of
+from games.history.review.pages import chances_of, own_play, reports_in, review_of
 from games.history.story import story_of
 from games.history.subject import Subject, subject_of
 
@@ -62,7 +62,7 @@ def story(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpR
     if summaries.read_on(log):
         context = {"subject": subject, "story": story_of(log), "review": (review := review_of(log))}
         if reports := reports_in(review):
-            context["chances"] = chances_of(log, reports)
+            context["chances"] = chances_of(log, reports, own_play(log, reports))
         return render(request, "games/history/story.html", context)
     return _progress(request, subject, "story", log.outline.length, summaries.unread(log))
 

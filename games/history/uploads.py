@@ -20,7 +20,7 @@ from games.engine.state import State
 from games.history.logs import Entry, Outline
 from games.history.records import read_ending
 from games.history.summaries import Notes
-from games.lobby.upload_quota import MAX_RECORDS, check_quota, is_over_quota
+from games.lobby.upload_quota import check_quota, room_left
 from games.maps import built_in_maps
 from games.maps.drafts import MAX_LANES
 from games.models import Actor, LogSummary, RecordPart, UploadedRecord
@@ -83,9 +83,12 @@ def keep_record(user: User, raw: bytes) -> UploadedRecord:
 
 def adopt(guest: User, user: User) -> None:
     """Gives the account those of the guest's uploads that it has room for. The rest stay put."""
+    (bytes_left, records_left), fitting = room_left(user), list[str]()
     for pk, size in guest.records.order_by("uploaded_at").values_list("pk", "size"):
-        if not is_over_quota(user, more=size) and user.records.count() < MAX_RECORDS:
-            guest.records.filter(pk=pk).update(owner=user, lapses_at=None)
+        if size <= bytes_left and len(fitting) < records_left:
+            fitting.append(pk)
+            bytes_left -= size
+    guest.records.filter(pk__in=fitting).update(owner=user, lapses_at=None)
 
 
 def discard_lapsed() -> None:

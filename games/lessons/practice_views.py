@@ -20,7 +20,7 @@ from games.engine.actions import Action
 from games.engine.errors import Refusal
 from games.lessons.practice import Attempt, Practice
 from games.models import Actor, Game, Player, Status
-from games.narration import Narrator
+from games.narration import Narrator, with_islands_isolated
 from games.store.table import Table
 from games.store.table_queries import LogEntry
 from games.table import log, status
@@ -98,7 +98,8 @@ def _after_move(posted: QueryDict, attempt: Attempt, home: str) -> _View:
         if len(_address(later, home)) > _LONGEST_MOVES:
             raise Refusal("too_many_moves", "That is more than one try can hold. Start again.")
     except Refusal as refusal:
-        return _View(PracticeReader(attempt), error=refusal.message)
+        why = with_islands_isolated(attempt.practice.start.board, refusal.message)
+        return _View(PracticeReader(attempt), error=why)
     reader = PracticeReader(later)
     return _View(reader, focus_after(reader, step[-1]), just_moved=True)
 

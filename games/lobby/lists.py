@@ -40,8 +40,20 @@ MOST_OF_ONE = 3
 
 
 @dataclass
-class Listing:
+class GameInList:
     game: Game
+
+    @property
+    def board(self) -> Board:
+        return board_for_lists(self.game.map_id)
+
+    @property
+    def name(self) -> str:
+        return name_of(self.game)
+
+
+@dataclass
+class Listing(GameInList):
     players: list[Player]
     holdings: Mapping[str, Holding]
     me: Player | None
@@ -52,14 +64,6 @@ class Listing:
     is_pictured: bool = True
     held_seats: int = 0
     is_hosted_for_others: bool = False  # by the reader
-
-    @property
-    def board(self) -> Board:
-        return board_for_lists(self.game.map_id)
-
-    @property
-    def name(self) -> str:
-        return name_of(self.game)
 
     @property
     def my_place(self) -> str:

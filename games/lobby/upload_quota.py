@@ -1,6 +1,8 @@
 """The quota on the records and maps that one user keeps. It refuses more, and never deletes."""
 
-from django.db.models import Q, Sum, TextField
+from typing import NamedTuple
+
+from django.db.models import Count, Q, Sum, TextField
 from django.db.models.functions import Cast, Length
 
 from accounts.guests import counted_together
@@ -12,8 +14,13 @@ MAX_BYTES = 50 * 2**20
 MAX_RECORDS = 100
 
 
-def is_over_quota(user: User, more: int = 0) -> bool:
-    """Whether the user would be over the quota with `more` bytes added.
+class Room(NamedTuple):
+    size: int  # in bytes
+    records: int
+
+
+def room_left(user: User) -> Room:
+    """Measures what the user may still keep. Over the quota, a figure is negative.
 
     A map counts for as long as a game that they made is on it.
     """
@@ -21,15 +28,14 @@ def is_over_quota(user: User, more: int = 0) -> bool:
     records = UploadedRecord.objects.filter(owner__in=people)
     played_on = Game.objects.filter(creator__in=people, map_key="").values("map")
     maps = MapCopy.objects.filter(Q(pk__in=played_on) | Q(pk__in=user.maps.values("copy")))
-    kept: int = (
-        records.aggregate(bytes=Sum("size", default=0))["bytes"]
-        + maps.aggregate(bytes=Sum(Length(Cast("data", TextField())), default=0))["bytes"]
-    )
-    return kept + more > MAX_BYTES or records.count() > MAX_RECORDS
+    kept = records.aggregate(bytes=Sum("size", default=0), count=Count("pk"))
+    in_maps = maps.aggregate(bytes=Sum(Length(Cast("data", TextField())), default=0))["bytes"]
+    return Room(MAX_BYTES - kept["bytes"] - in_maps, MAX_RECORDS - kept["count"])
 
 
 def check_quota(user: User, more: int = 0) -> None:
-    if not is_over_quota(user, more):
+    room = room_left(user)
+    if more <= room.size and room.records >= 0:
         return
     most = f"{MAX_BYTES >> 20} MB of records and maps, and {MAX_RECORDS} records"
     if user.network:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 
 from django.urls import reverse
 from django.utils import timezone
@@ -32,6 +33,7 @@ from games.store.durations import in_words
 from games.store.held_seats import promised_until, unanswered
 from games.store.seat_notices import SeatNoticeKind
 from games.store.table import Table
+from web.plurals import counted
 
 _NEVER_STARTED: dict[str, str] = {
     Ending.CANCELLED: "The game was cancelled before it started.",
@@ -57,7 +59,8 @@ class NoticeText:
     says: list[str]
     button: str = "Open the game"
     danger: str | None = None
-    is_safe: bool = False  # the castle; with no danger either, it is too close to say
+    # The castle; with no danger either, it is too close to say. It is slow, and only a mail asks.
+    is_safe: Callable[[], bool] = lambda: False
     deadline: str = ""
     reserve: str = ""
     hand: Cards | None = None
@@ -92,13 +95,13 @@ def _when(moment: datetime, reader: User) -> str:
     return format_date(moment.astimezone(reader.zone), "l j F, H:i T")
 
 
-def _rolls(count: int) -> str:
-    return f"{count} roll{'s' * (count > 1)}"
-
-
 def _pace(table: Table) -> list[str]:
     game = table.game
-    return [f"The pace is {game.pace}: {_rolls(game.rolls)} a turn."] if game.rolls > 1 else []
+    return (
+        [f"The pace is {game.pace}: {counted(game.rolls, 'roll')} a turn."]
+        if game.rolls > 1
+        else []
+    )
 
 
 def _why_stopped(table: Table, player: Player) -> list[str]:
@@ -113,7 +116,7 @@ def _turn(notice: Notice, table: Table, player: Player) -> NoticeText:
     placing = state.phase == "setup"
     says = ["Choose an island for your castle." if placing else f"It is round {state.round}."]
     if state.rules.rolls > 1 and state.phase == "income":
-        says.append(f"You have {_rolls(state.rolls_left)} to take.")
+        says.append(f"You have {counted(state.rolls_left, 'roll')} to take.")
     if notice.topic == MailTopic.TURN and notice.occasion:
         says.append("The pause has ended.")
     says += _why_stopped(table, player)
@@ -126,12 +129,15 @@ def _turn(notice: Notice, table: Table, player: Player) -> NoticeText:
     if due and game.reserve_from and timezone.now() < game.reserve_from < due:
         reserve = f"After that, your reserve lasts until {_when(due, notice.user)}."
         due = game.reserve_from
+    danger = Narrator(state.board, table.names, player.seat).castle_danger(state)
     return NoticeText(
         "Your turn",
         says,
         "Place your castle" if placing else "Take your turn",
-        danger=Narrator(state.board, table.names, player.seat).castle_danger(state),
-        is_safe=not placing and is_castle_safe(state, player.seat_number),
+        danger=danger,
+        is_safe=cache(
+            lambda: not (placing or danger) and is_castle_safe(state, player.seat_number)
+        ),
         deadline=_when(due, notice.user) if due else "",
         reserve=reserve,
         hand=None if placing else player.hand,

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
+from accounts.text_direction import isolated
 from games.bots.plans.following import danger
 from games.bots.plans.steps import MAX_STEPS, Foreseen, PlanStep, additions, fingerprint, foresee
 from games.drawing.marks import PlannedPieces
@@ -11,6 +12,7 @@ from games.engine.building import price_of
 from games.engine.cards import Cards
 from games.engine.state import Holding, State
 from games.models import Player
+from games.narration import with_islands_isolated
 from games.play.autopilot.plans import why_called, why_not_now
 from games.store.plans import plan_of
 from games.store.table import Table
@@ -72,7 +74,7 @@ class Planning:
     @cached_property
     def danger(self) -> str:
         stop = danger(self._state, self._seat)
-        return stop.text if stop else ""
+        return with_islands_isolated(self._state.board, stop.text) if stop else ""
 
     @property
     def can_play_now(self) -> bool:
@@ -80,9 +82,16 @@ class Planning:
 
     @cached_property
     def rows(self) -> list[Row]:
-        islands = self._state.board.islands
+        board = self._state.board
         return [
-            Row(_art(step), _label(step), islands[step.island].name, price, why, self._can_wait(at))
+            Row(
+                _art(step),
+                _label(step),
+                isolated(board.islands[step.island].name),
+                price,
+                with_islands_isolated(board, why),
+                self._can_wait(at),
+            )
             for at, (step, price, _, why) in enumerate(self._ahead)
         ]
 

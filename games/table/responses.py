@@ -20,10 +20,12 @@ from django_htmx.middleware import HtmxDetails
 from accounts.models import User
 from games.engine.errors import Malformed, Refusal
 from games.models import Game
+from games.narration import with_islands_isolated
 from games.store.access import visible_table
 from games.store.refusals import NoSeat
 from games.store.table import Table
 from games.store.table_queries import LogEntry
+from games.store.unreadable import board_for_lists
 from games.table.focus import Focus, read_focus
 from games.table.forms import read_whole
 from games.table.page import Visit, extras_context, page_context
@@ -112,7 +114,10 @@ def table_post(view: Callable[..., Done]) -> Callable[..., HttpResponse]:
             table = visible_table(game_id, user.pk)
             if table.player_of(user.pk) is None:
                 raise PermissionDenied(NoSeat().message) from None
-            done, refusal = Done(table), error.message
+            done, refusal = (
+                Done(table),
+                with_islands_isolated(board_for_lists(table.game.map_id), error.message),
+            )
         if request.htmx and done.table.has_started:
             return _update(request, done.reader or Reader(done.table, user), done, refusal)
         return _go_back(request, done, refusal)

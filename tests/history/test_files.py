@@ -177,6 +177,16 @@ def test_the_guests_of_a_network_share_one_quota(room_for_two):
     assert [is_kept(each) for each in browsers] == [1, 1, 0, 1, 1]
 
 
+@pytest.mark.parametrize("short_of", ["bytes", "records"])
+def test_an_account_adopts_the_oldest_uploads_that_fit(monkeypatch, short_of):
+    visitor, red = make_user("visitor"), make_user("red")
+    own, older, _ = (uploads.keep_record(u, sample("house-costs")) for u in (red, visitor, visitor))
+    most = {"bytes": 3 * own.size - 1, "records": 2}[short_of]
+    monkeypatch.setattr(f"games.lobby.upload_quota.MAX_{short_of.upper()}", most)
+    uploads.adopt(visitor, red)
+    assert set(red.records.all()) == {own, older}
+
+
 def test_maps_count_for_as_long_as_a_game_keeps_them(monkeypatch):
     red, board = make_user("red"), board_to_json(built_in_maps()["known-world"])
     raw = json.dumps(board).encode()

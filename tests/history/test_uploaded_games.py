@@ -51,8 +51,11 @@ def test_an_upload_ends_as_its_game_did(ending, is_told_by_the_actions, time_mac
         older = {key: record[key] for key in record.keys() - {"out_because", "winning_side"}}
         reply = upload(reader, json.dumps(older).encode())
         assert last_words(reply) == told
+        stored = dict(UploadedRecord.objects.values_list("pk", "ending"))
         UploadedRecord.objects.update(ending=None)
         assert last_words(reader.get(reply.redirect_chain[-1][0])) == told
+        filled_in = UploadedRecord.objects.exclude(ending=None).get()
+        assert filled_in.ending == stored[filled_in.pk]
 
 
 @pytest.mark.parametrize("odd", [None, 7, "x", [], [[], {}, "\0", 1], {"a": 1}])

@@ -11,6 +11,7 @@ from typing import Any
 from django.conf import settings
 
 from accounts.mail.inbox.incoming import MOST_BYTES
+from accounts.printable import short_error
 
 # A line of LIST's answer, for the folder that RFC 6154 marks as holding spam.
 _SPAM_FOLDER = re.compile(rb'(?i)\([^)]*\\Junk\b[^)]*\) \S+ "?([ !#-\[\]-~]+)"?')
@@ -111,4 +112,4 @@ def _checked(answer: tuple[str, list[Any]]) -> list[Any]:
 def _words(error: Exception) -> str:
     said = error.args[0] if error.args else ""
     text = said.decode(errors="replace") if isinstance(said, bytes) else str(error)
-    return "".join(filter(str.isprintable, text))[:200] or type(error).__name__
+    return short_error(text) or type(error).__name__

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from games.analysis import Answer, Mistake, TurnReport, lines, reason_for
@@ -17,7 +18,7 @@ from games.history.logs import Log
 from games.history.replay import tell
 from games.history.review.pages import CostlyTurn, costly_turn
 from games.instructions import move_by_move
-from games.narration import Line
+from games.narration import Line, with_islands_isolated
 
 _MOST_LINES = 12
 
@@ -77,6 +78,7 @@ def better_turn(log: Log, mistake: Mistake, reader: int | None, dice: str) -> Be
     turn, name = costly_turn(mistake), log.names[mistake["seat"]]
     answer: Answer = mistake
     state, so_far = position_before(log, mistake), []
+    shown = partial(with_islands_isolated, state.board)
     for letter in dice:
         sequels = {dice_of([each["won"]]): each for each in answer.get("then", ())}
         if letter not in sequels:
@@ -84,7 +86,7 @@ def better_turn(log: Log, mistake: Mistake, reader: int | None, dice: str) -> Be
         line, won = _line(state, answer), sequels[letter]["won"]
         attack = line.actions[-1]
         assert isinstance(attack, Attack)
-        target = state.board.islands[attack.target].name
+        target = shown(state.board.islands[attack.target].name)
         so_far.append(f"{target} is taken." if won else f"The attack on {target} fails.")
         state, answer = line.outcomes[0 if won else -1][1], sequels[letter]
     line = _line(state, answer)
@@ -97,12 +99,15 @@ def better_turn(log: Log, mistake: Mistake, reader: int | None, dice: str) -> Be
         dice=dice,
         so_far=so_far,
         marks=_marks(turn.seat, line.actions),
-        advice=answer["advice"],
-        reason=reason_for(mistake) if reader == turn.seat else reason_for(mistake, name),
-        moves=move_by_move(state, line.actions),
+        advice=shown(answer["advice"]),
+        reason=shown(reason_for(mistake, None if reader == turn.seat else name)),
+        moves=list(map(shown, move_by_move(state, line.actions))),
         branches=[
             Branch(
-                dice + dice_of([each["won"]]), each["won"], percent(each["odds"]), each["advice"]
+                dice + dice_of([each["won"]]),
+                each["won"],
+                percent(each["odds"]),
+                shown(each["advice"]),
             )
             for each in answer.get("then", ())
         ],

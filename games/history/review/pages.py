@@ -11,6 +11,7 @@ from games.analysis import (
     EDITION,
     STAND_INS,
     Mistake,
+    SeatSummary,
     TurnReport,
     cost_a_turn,
     grade_of,
@@ -64,6 +65,13 @@ class _Turn(NamedTuple):
         """Gives the swing in points. A chance that came and went within the turn is no swing."""
         net = (new - old for old, new in zip(self.start.percents, self.after.percents, strict=True))
         return min(max(map(abs, net)), max(map(abs, self.changes)))
+
+
+class OwnPlay(NamedTuple):
+    """The part of a review that the seats' players answer for."""
+
+    turns: list[TurnReport]
+    seats: list[SeatSummary]
 
 
 class Row(NamedTuple):
@@ -140,9 +148,9 @@ def is_outdated(review: Review | None) -> bool:
     return review is not None and review.edition != EDITION
 
 
-def chances_of(log: Log, reports: Sequence[TurnReport]) -> Chances:
+def chances_of(log: Log, reports: Sequence[TurnReport], own: OwnPlay) -> Chances:
     end = next(log.walk(log.outline.length)).after
-    turns = _turns(log, reports, end)
+    turns = _turns(log, reports, own, end)
     # Within a round the lines zigzag with whose turn it is, so only its start is drawn. But each
     # costly choice is drawn in its place, so that what it cost can be read off the chart.
     costly = [turn for turn in turns if turn.before.chooser is not None]
@@ -173,9 +181,8 @@ def chances_of(log: Log, reports: Sequence[TurnReport]) -> Chances:
     return Chances(chart, swings, rows, end.winner)
 
 
-def sides_of(log: Log, reports: Sequence[TurnReport], first: int | None = None) -> list[Side]:
+def sides_of(log: Log, own: OwnPlay, first: int | None = None) -> list[Side]:
     """Sums up each seat's luck and mistakes, with the seat `first` before the others."""
-    summary = summarise(own_turns(log, reports), len(log.names))
     sides = [
         Side(
             seat,
@@ -185,9 +192,14 @@ def sides_of(log: Log, reports: Sequence[TurnReport], first: int | None = None) 
             each["stood_in"],
             list(map(costly_turn, each["costliest"])),
         )
-        for seat, each in enumerate(summary["seats"])
+        for seat, each in enumerate(own.seats)
     ]
     return sorted(sides, key=lambda side: side.seat != first)
+
+
+def own_play(log: Log, reports: Sequence[TurnReport]) -> OwnPlay:
+    turns = own_turns(log, reports)
+    return OwnPlay(turns, summarise(turns, len(log.names))["seats"])
 
 
 def own_turns(log: Log, reports: Sequence[TurnReport]) -> list[TurnReport]:
@@ -211,14 +223,13 @@ def costly_turn(mistake: Mistake) -> CostlyTurn:
     return CostlyTurn(*where, grade_of(lost), _points(had), _points(lost))
 
 
-def _turns(log: Log, reports: Sequence[TurnReport], end: State) -> list[_Turn]:
+def _turns(log: Log, reports: Sequence[TurnReport], own: OwnPlay, end: State) -> list[_Turn]:
     """Pairs each report with the chances before and after it.
 
     The last leads to the position in which the game stopped, whoever was left in it.
     """
-    seats, own = len(log.names), {each["action"]: each for each in own_turns(log, reports)}
-    summaries = summarise(list(own.values()), seats)["seats"]
-    costliest = [mistake for each in summaries for mistake in each["costliest"]]
+    seats, own_at = len(log.names), {each["action"]: each for each in own.turns}
+    costliest = [mistake for each in own.seats for mistake in each["costliest"]]
     points = [
         _Point(each["action"], each["round"], each["round"] + each["seat"] / seats, each["chances"])
         for each in reports
@@ -227,7 +238,7 @@ def _turns(log: Log, reports: Sequence[TurnReport], end: State) -> list[_Turn]:
     points.append(_Point(log.outline.length, last.round, last.place + 1 / seats, chances(end)))
     turns = []
     for stored, (start, after) in zip(reports, pairwise(points), strict=True):
-        report = own.get(stored["action"], {**stored, "cost": 0.0, "mistake": None})
+        report = own_at.get(stored["action"], {**stored, "cost": 0.0, "mistake": None})
         gone = [seat for seat in sorted(end.out) if start.shares[seat] and not after.shares[seat]]
         mistake = report["mistake"]
         before = _at_choice(start, mistake) if mistake and mistake in costliest else start

@@ -10,7 +10,7 @@ from django.db.models import Count, F, Max, Min, Q
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.rate_limits import Limit, RateLimited
+from accounts.rate_limits import Limit
 from games.analysis import EDITION, Reviewer
 from games.engine.errors import Refusal
 from games.history.logs import GameLog, Log, UploadLog
@@ -18,6 +18,7 @@ from games.history.review.pages import why_no_review
 from games.history.review.running_games import repeats_running_game
 from games.models import Game, Review
 from games.models.uploads import Stage
+from games.store.refusals import spend_or_refuse
 from games.store.table import load_table
 
 logger = logging.getLogger(__name__)
@@ -44,10 +45,7 @@ def ask(user: User, log: Log) -> None:
         outdated = Q(stage=Stage.DONE) & ~Q(edition=EDITION)
         stopped = Review.objects.filter(Q(stage__in=_ENDED) | outdated, pk=review.pk)
         if is_new or stopped.update(**queued, tries=0, seconds=0, error="", steps=0, turns=[]):
-            try:
-                REVIEWS.spend(user)
-            except RateLimited as error:
-                raise Refusal("rate_limited", str(error)) from None
+            spend_or_refuse(REVIEWS, user)
 
 
 def work_on_reviews() -> int:

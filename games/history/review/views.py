@@ -22,6 +22,7 @@ from games.history.review.pages import (
     chances_of,
     costly_turn,
     is_outdated,
+    own_play,
     own_turns,
     reports_in,
     review_of,
@@ -32,6 +33,7 @@ from games.history.subject import Subject, subject_of
 from games.lessons.practice import Attempt, Banner, Link, PlayedAction, Practice
 from games.lessons.practice_views import practice_table
 from games.models import Review
+from games.narration import with_islands_isolated
 from games.table.responses import is_htmx
 from web.double_submit import safe_to_repeat
 
@@ -51,12 +53,13 @@ def review(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
     if not (reports := reports_in(stored)):
         context = {"subject": subject, "review": stored, "why_not": why_no_review(log)}
         return render(request, "games/history/review/waiting.html", context)
+    own = own_play(log, reports)
     found = {
         "subject": subject,
         "review": stored,
         "is_outdated": is_outdated(stored),
-        "chances": chances_of(log, reports),
-        "sides": sides_of(log, reports, subject.my_seat),
+        "chances": chances_of(log, reports, own),
+        "sides": sides_of(log, own, subject.my_seat),
         "judged_from": summarise(reports, len(log.names))["judged_from"],
     }
     return render(request, "games/history/review/review.html", found)
@@ -150,11 +153,12 @@ def _judge(mistake: Mistake, answer: str, visitor: str, attempt: Attempt) -> Ban
     _VERDICTS.spend(visitor)
     entries = [entry_to_json(done.seat, done.action, _dice(done)) for done in attempt.played]
     result = judge_attempt(attempt.practice.start, entries, mistake)
+    text = with_islands_isolated(attempt.practice.start.board, result["text"])
     is_small = grade_of(result["lost"]) in ("slip", "inaccuracy")
     link = f"{answer}{dice_of(result['followed'])}#answer"
     if result["verdict"] in ("best", "better") and is_small:
-        return Banner(result["text"], "good", is_final=True, onward=Link("See the answer", link))
-    return Banner(result["text"], "bad", is_final=True, aside=Link("See the answer", link))
+        return Banner(text, "good", is_final=True, onward=Link("See the answer", link))
+    return Banner(text, "bad", is_final=True, aside=Link("See the answer", link))
 
 
 def _dice(done: PlayedAction) -> list[int]:

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from accounts.text_direction import INVISIBLE_HELPERS, shortened
+from accounts.printable import blank_unprintable
+from accounts.text_direction import shortened
 from games.notices.channel import ShortText
 
 _LONGEST_TITLE = 150
@@ -38,8 +39,7 @@ def request_for(kind: str, url: str, message: ShortText) -> Request:
 
 
 def _plain(text: str, longest: int) -> str:
-    shown = "".join(c if c.isprintable() or c in f"\n{INVISIBLE_HELPERS}" else " " for c in text)
-    inert = _TRIGGER.sub("\\g<0>\u200b", shown).strip()
+    inert = _TRIGGER.sub("\\g<0>\u200b", blank_unprintable(text)).strip()
     return shortened(inert, longest)
 
 

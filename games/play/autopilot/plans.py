@@ -12,6 +12,7 @@ from games.bots.plans.following import Stop, next_moves
 from games.bots.plans.steps import MAX_STEPS, Plan, PlanStep, describe, fingerprint, foresee
 from games.engine.errors import Refusal
 from games.models import Actor, Player
+from games.narration import with_islands_isolated
 from games.play.autopilot import auto_turns
 from games.store.locking import locked, playing
 from games.store.plans import keep, plan_of
@@ -123,7 +124,7 @@ def why_called(table: Table, player: Player) -> str:
     stop = Stop(**player.plan_stop)
     if stop.reason == "used_up" and plan_of(player).steps:
         return ""  # it has been filled again since
-    return f"Your plan stopped. {stop.text}"
+    return f"Your plan stopped. {with_islands_isolated(table.state.board, stop.text)}"
 
 
 def why_not_now(table: Table, player: Player) -> str:

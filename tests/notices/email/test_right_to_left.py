@@ -9,23 +9,27 @@ from django.urls import reverse
 
 from accounts.mail.compose import compose
 from accounts.names import user_known_as
+from accounts.text_direction import isolated_in
 from clubs.tournaments import tournament_changes
 from games.bots.threats import Threat
 from games.drawing.captions import who
+from games.engine.board_format import board_to_json, read_board
 from games.history import playing_on, uploads
 from games.history.records import record_of
 from games.lobby import invitations, seating
 from games.lobby.recipients import read_recipients
+from games.maps import built_in_maps
 from games.models import Delivery, Notice, Target
 from games.models.setup import Setup
 from games.narration import Narrator
 from games.notices import short_text
 from games.notices.chat import formats
 from games.notices.chat.channel import Chat
+from games.play.autopilot.plans import why_called
 from games.store.narrators import narrator_of
 from tests.support.api import Caller
 from tests.support.clubs import club_of, table_in
-from tests.support.games import make_user, pass_turn, past_setup, start_game
+from tests.support.games import arrange, make_user, pass_turn, past_setup, start_game
 from tests.support.history import client_of, finished
 from tests.support.mail import delivered
 from tests.support.tournaments import QUICK
@@ -99,6 +103,24 @@ def test_islands_keep_their_order_in_a_list():
     narrator = Narrator(replace(board, islands={**board.islands, **named}), ["red", "blue"])
     [said] = narrator.threats([Threat(0, one, each, 0.5, ()) for each in named])
     assert f"{isolated(SARA)} (50%) and {isolated(OMAR)} (50%)" in said
+
+
+def test_only_whole_names_are_isolated_in_a_sentence_and_only_once():
+    long = f"{SARA} (2)"
+    said = isolated_in(f"{isolated(SARA)}: {long}, {SARA}, {SARA}ל, Ochre", [SARA, long, "Ochre"])
+    assert said == f"{isolated(SARA)}: {isolated(long)}, {isolated(SARA)}, {SARA}ל, Ochre"
+
+
+def test_a_refusal_and_a_plans_stop_isolate_an_island():
+    drawn = board_to_json(built_in_maps()["known-world"])
+    next(each for each in drawn["islands"] if each["id"] == "ochre")["name"] = OMAR
+    table = arrange(past_setup(board=read_board(drawn)), {"ochre": None}, phase="building")
+    build = json.dumps([{"do": "build", "piece": "boat", "island": "ochre"}])
+    form = {"version": table.game.seq, "move": build}
+    page = client_of("red").post(f"/games/{table.game.pk}/move/", form, follow=True)
+    assert f"no piece on {isolated(OMAR)}." in page.text
+    table.mover.plan_stop = {"reason": "threat", "text": f"A rival could take {OMAR} in one turn."}
+    assert isolated(OMAR) in why_called(table, table.mover)
 
 
 def test_a_name_that_is_copied_from_a_page_finds_its_player():

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest import mock
 
 import pytest
 from allauth.account.models import EmailAddress
@@ -11,6 +12,7 @@ from games.engine.actions import Roll
 from games.engine.cards import cards
 from games.engine.state import Holding
 from games.models import Game, Notice, Player
+from games.notices import text
 from games.notices.email.sending import send_due
 from games.play import offers, votes
 from games.store.locking import locked
@@ -94,8 +96,12 @@ def test_safe_counts_what_a_rival_can_buy(table, clock, hand, base, is_safe, is_
     table = pass_turn(table)
     arrange(table, {"ironpeak": base and Holding(0, base=base)}, {0: hand})
     clock.shift(DELAY)
-    [mail] = delivered(BLUE)
+    with mock.patch.object(text, "is_castle_safe", wraps=text.is_castle_safe) as search:
+        text.text_of_notice(Notice.objects.filter(topic="turn").latest("pk"), fresh(table))
+        assert not search.called  # push and chat stop here
+        [mail] = delivered(BLUE)
     assert ("castle is safe" in mail.body, "in danger" in mail.body) == (is_safe, is_in_danger)
+    assert search.call_count == (not is_in_danger)
 
 
 def test_a_long_story_is_cut(clock):
