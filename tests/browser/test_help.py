@@ -1,16 +1,13 @@
-import pytest
-
 from games.help import TOPICS
 from tests.browser.test_lobby import check
 
 
-@pytest.mark.parametrize("dark", [False, True])
-def test_the_help_is_accessible_and_fits_a_phone(new_page, dark):
-    page = new_page(None, phone=True, dark=dark)
+def test_the_help_is_accessible_and_fits_a_phone(new_page):
+    page = new_page(phone=True)
     page.goto("/")
     page.get_by_role("link", name="Help", exact=True).click()
-    check(page)
+    check(page, both_themes=True)
     for topic in TOPICS.values():
         page.get_by_role("link", name=topic.title).last.click()
         page.get_by_role("heading", name=topic.title, level=1).wait_for()
-        check(page)
+        check(page, both_themes=True)

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from accounts.models import User
+from games.engine.actions import Resign
 from games.models import Game
 from games.play.legal_moves import options
 from games.store.table import load_table
@@ -68,7 +69,7 @@ def take_every_lesson_and_start_a_game(page):
     assert Game.objects.get().pk in page.url
 
 
-def lose_by_buying_nothing():
+def buy_nothing_and_resign():
     Game.objects.update(dice_secret=SECRET)  # its hash seeds the bot too
     table = load_table(Game.objects.get().pk)
     while not table.game.is_over:
@@ -76,8 +77,10 @@ def lose_by_buying_nothing():
             sweep_now()
         elif table.state.phase == "setup":
             act(table, options(table, table.mover)[0])
-        else:
+        elif table.state.round <= 4:
             pass_turn(table)
+        else:
+            act(table, Resign())
         table = fresh(table)
     return table
 
@@ -91,7 +94,7 @@ def test_through_every_lesson_to_a_lost_game_and_its_worst_turn(new_page, monkey
     page = new_page(**SMALL_PHONE)
     phone, banner = TablePage(page, touch=True), page.locator("#banner")
     take_every_lesson_and_start_a_game(page)
-    phone.await_version(lose_by_buying_nothing().game.seq)
+    phone.await_version(buy_nothing_and_resign().game.seq)
 
     page.get_by_role("button", name="Review this game").tap()
     expect(page.get_by_role("progressbar")).to_be_visible()

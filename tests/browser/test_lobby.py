@@ -19,8 +19,8 @@ from tests.support.mail import PASSWORD, delivered, path_in
 from tests.support.table import TablePage
 
 
-def check(page):
-    assert_accessible(page)
+def check(page, both_themes=False):
+    assert_accessible(page, both_themes)
     width = page.evaluate("document.documentElement.scrollWidth")
     assert width == page.viewport_size["width"], f"{page.url} scrolls sideways"
 
@@ -51,7 +51,7 @@ def test_every_page_is_accessible_and_fits(new_page, phone, dark):
 
 
 def test_a_visitor_goes_from_the_front_page_through_a_turn_against_a_bot(new_page):
-    page = new_page(phone=True)
+    page = new_page(phone=True, motion=True)
     page.goto("/")
     page.get_by_role("button", name="Play now").tap()
     page.wait_for_url(re.compile(r"/games/\w+/$"))

@@ -34,7 +34,7 @@ def test_no_script_or_style_needs_a_later_safari(kind):
 
 def test_the_game_page_and_the_replay_follow_without_abort_signal_timeout(new_page):
     table = frontier()
-    page = new_page(table.players[1].user, phone=True)
+    page = new_page(table.players[1].user, phone=True, motion=True)
     page.add_init_script("delete AbortSignal.timeout")
     page.goto(f"/games/{table.game.pk}/")
     act(table, Build("boat", "frosthold"), EndTurn())

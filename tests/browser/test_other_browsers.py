@@ -43,14 +43,26 @@ def move(window, place, text):
     window.find(f'#table:not([aria-busy]) #status:not([data-version="{version}"])')
 
 
-@pytest.mark.parametrize("size", [NARROW, WIDE], ids=["narrow", "wide"])
-def test_a_turn_and_the_rivals_answer(window, open_game, size):
-    table = arrange(frontier(cards(1, 1, 1, 3, 6)), phase="income")
-    load_dice(table, 6, 6, 1)
-    open_game(table, size)
+def assert_fits(window):
     for part in ("#status", "#map", ".dock"):
         window.await_in_view(part)
     assert window.run("return document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_move_in_a_wide_window(window, open_game):
+    table = frontier(cards(1, 1, 1, 3, 6))
+    open_game(table, WIDE)
+    assert_fits(window)
+    choose(window, "Heartstone")
+    move(window, "#sheet", "Boat")
+    assert fresh(table).game.seq > table.game.seq
+
+
+def test_a_turn_and_the_rivals_answer(window, open_game):
+    table = arrange(frontier(cards(1, 1, 1, 3, 6)), phase="income")
+    load_dice(table, 6, 6, 1)
+    open_game(table, NARROW)
+    assert_fits(window)
 
     move(window, ".dock", "Roll")
     move(window, ".dock", "wood")

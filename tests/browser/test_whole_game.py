@@ -1,4 +1,7 @@
-"""Two people from sign-up to history, on PostgreSQL, Redis, a Celery worker and SMTP."""
+"""Two people from sign-up to history, on PostgreSQL, Redis, a Celery worker and SMTP.
+
+Each makes every kind of move on the page once. Repeats go through the API, which is quicker.
+"""
 
 import json
 import re
@@ -6,6 +9,7 @@ import re
 from playwright.sync_api import expect
 
 from games.engine import actions
+from games.engine.action_format import action_to_json
 from games.engine.position import position_to_json
 from games.engine.records import final_state, replay
 from tests.support.games import sample_record
@@ -14,13 +18,21 @@ from tests.support.smtp import links_in, text_of
 from tests.support.table import TablePage
 
 RECORD = sample_record("every-action")
+# With the record's secret, the site throws the record's dice.
+FIX_DICE_AND_MAKE_TOKENS = """
+from django.core.management import call_command
+from games.models import Game
+Game.objects.update(dice_secret={secret!r})
+call_command("api_token", "red")
+call_command("api_token", "blue")
+"""
 
 
 class Person:
     def __init__(self, name, page, smtp, touch):
         self.name, self.address = name, f"{name}@example.org"
         self.page, self.smtp, self.table = page, smtp, TablePage(page, touch)
-        self.turn_mails = 0
+        self.turn_mails, self.unopened_call, self.kinds_played = 0, None, set()
 
     def follow(self, subject, count=1):
         mail = self.smtp.wait_for(self.address, subject, count)
@@ -41,10 +53,21 @@ class Person:
         page.get_by_role("button", name="Save settings").click()
         expect(page.get_by_text("saved")).to_be_visible()
 
-    def answer_the_call(self):
+    def await_the_call(self):
         self.turn_mails += 1
-        self.follow("Your turn", self.turn_mails)
-        expect(self.page.get_by_role("heading", name="Your turn", exact=True)).to_be_visible()
+        self.unopened_call = self.smtp.wait_for(self.address, "Your turn", self.turn_mails)
+
+    def play_on_the_page(self, step, version):
+        if self.unopened_call:
+            self.page.goto(links_in(self.unopened_call)[0])
+            self.unopened_call = None
+        self.table.await_version(version)
+        self.table.play(step.action, step.state.board)
+        self.kinds_played.add(kind_of(step.action))
+
+
+def kind_of(action):
+    return type(action), getattr(action, "piece", None), bool(getattr(action, "armies", None))
 
 
 def test_the_record_has_every_kind_of_action():
@@ -66,9 +89,8 @@ def test_a_whole_game_by_mail(site, smtp, open_browser):
     host.page.get_by_role("button", name="Create game").click()
     host.page.get_by_label("invite by name or mail address").fill("blue")
     game_id = host.page.url.split("/")[-2]
-    # The record's secret, so that the site throws the record's dice.
     secret = RECORD.dice_seed.hex()
-    site.shell(f"from games.models import Game; Game.objects.update(dice_secret={secret!r})")
+    host.token, guest.token = site.shell(FIX_DICE_AND_MAKE_TOKENS.format(secret=secret)).split()
     host.page.get_by_role("button", name="Invite").click()
     guest.follow("Invitation")
     guest.page.get_by_role("button", name="Join the game").click()
@@ -78,21 +100,27 @@ def test_a_whole_game_by_mail(site, smtp, open_browser):
         return host.page.request.get(f"/games/{game_id}/record/").json()
 
     seats = sorted([host, guest], key=lambda each: download()["players"].index(each.name))
-    seats[1].answer_the_call()
+    seats[1].await_the_call()
     for version, step in enumerate(replay(RECORD)):
         mover, other = seats[step.seat], seats[1 - step.seat]
         if isinstance(step.action, actions.Trade):
-            mover.table.await_version(version)
+            other.table.await_version(version)
             other.table.offer(step.action.get, step.action.give)
             mover.follow("Trade offer")
             mover.table.accept()
             other.table.await_version(version + 1)
             continue
-        if isinstance(step.action, actions.Resign):
-            mover.table.await_version(version)
-        mover.table.play(step.action, step.state.board)
+        if (
+            isinstance(step.action, actions.BeginCombat)
+            or kind_of(step.action) in mover.kinds_played
+        ):
+            move = {"version": version, "action": action_to_json(step.action)}
+            reply = site.api(mover.token, f"games/{game_id}/actions", move)
+            assert reply.status == 200, reply.body
+        else:
+            mover.play_on_the_page(step, version)
         if isinstance(step.action, actions.PlaceCastle | actions.EndTurn):
-            seats[step.state.seat].answer_the_call()
+            seats[step.state.seat].await_the_call()
 
     end = final_state(RECORD)
     winner = seats[end.winner]

@@ -19,7 +19,7 @@ def test_find_a_game_by_filter_scrub_to_a_battle_and_reopen_its_link(new_page):
     finished("red", "blue", title="Lost by blue")
     battle = GameLog(recorded_game("two-players-elimination", title="The duel")).outline.battles[0]
     recorded_game("round-limit", title="Out of rounds")
-    page = new_page()
+    page = new_page(motion=True)
     page.goto("/history/")
     page.get_by_label("Player").fill("blue")
     page.get_by_text("More filters").click()
@@ -103,6 +103,4 @@ def test_every_page_passes_axe_and_fits_a_phone_in_light_and_dark(new_page):
         for details in page.locator("main details:not(.charts details)").all():
             details.evaluate("details => details.open = true")
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
-        for scheme in ("light", "dark"):
-            page.emulate_media(color_scheme=scheme)
-            assert_accessible(page)
+        assert_accessible(page, both_themes=True)

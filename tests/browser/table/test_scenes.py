@@ -22,8 +22,8 @@ navigator.vibrate = () => heard.push("buzz");
 
 @pytest.fixture
 def watch(new_page):
-    def open_game(table, path="", **options):
-        page = new_page(table.players[1].user, phone=True, **options)
+    def open_game(table, path="", motion=True):
+        page = new_page(table.players[1].user, phone=True, motion=motion)
         page.add_init_script(SPY_ON_SOUND)
         page.clock.install(time=0)
         page.clock.pause_at(60)
@@ -106,7 +106,7 @@ def test_a_reply_with_no_scene_does_not_give_the_playing_one_away(watch):
 @pytest.mark.parametrize("dice", [(6, 1), (1, 6)])
 def test_the_attackers_page_gives_nothing_away_until_the_dice_have_fallen(new_page, dice):
     table = siege(*dice)
-    page = new_page(table.players[0].user, phone=True)
+    page = new_page(table.players[0].user, phone=True, motion=True)
     page.clock.install(time=0)
     page.clock.pause_at(60)
     page.goto(f"/games/{table.game.pk}/?island=cinder")
@@ -141,7 +141,7 @@ def test_two_players_on_one_phone_each_see_what_they_missed(watch, new_page):
     act(act(table, *ASSAULT), EndTurn())
     TablePage(page).await_version(act(table, Roll()).game.seq)
     watched = page.evaluate("localStorage.watched")
-    red = new_page(table.players[0].user)
+    red = new_page(table.players[0].user, motion=True)
     red.add_init_script(f"localStorage.watched = {watched!r}")
     red.clock.install(time=0)
     red.clock.pause_at(60)
@@ -200,7 +200,7 @@ def test_a_live_defeat_is_heard_and_felt_once_sound_is_asked_for(watch):
 
 
 def test_reduced_motion_has_captions_over_the_true_board(watch):
-    page = watch(repelled(), reduced_motion="reduce")
+    page = watch(repelled(), motion=False)
     for words in ("red built a boat.", "Your castle held"):
         run_until(page, words)
         assert page.evaluate("document.getAnimations().length") == 0

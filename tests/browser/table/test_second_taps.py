@@ -137,7 +137,7 @@ def test_attack_fights_once(sit, by_key):
 
 
 def test_without_javascript_a_new_pages_buttons_rest_for_a_moment(sit):
-    red = sit(frontier(), javascript=False)
+    red = sit(frontier(), javascript=False, motion=True)
     rests = """button => {
       button.style.display = "none"; button.offsetTop; button.style.display = ""; // anew
       const [rest] = button.getAnimations();

@@ -70,7 +70,7 @@ def phone(ada, new_page, push_service):
         keys = dict(page.subscription.fields)
         return json.dumps({"endpoint": keys.pop("endpoint"), "keys": keys})
 
-    page = new_page(ada, phone=True, permissions=["notifications"], reduced_motion="reduce")
+    page = new_page(ada, phone=True, permissions=["notifications"])
     page.expose_function("subscribeAtLoopback", subscribe)
     page.add_init_script(STAND_INS)
     return page
