@@ -1,6 +1,8 @@
 """Runs the `domination` command, which is also manage.py."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 
@@ -47,6 +49,9 @@ def _export_serve_arguments() -> None:
 
 
 def main() -> None:
+    # Looking for garbage took a fifth of each migration, and of each short command at its exit.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "domination_site.settings")
     if sys.argv[1:2] == ["serve"]:
         _export_serve_arguments()
