@@ -41,7 +41,7 @@ class Players(threading.Thread):
             else:
                 self._post(move)
                 turn_ended = move["action"]["do"] in ("end_turn", "place_castle")
-                time.sleep(0.1)
+                time.sleep(0.2)
 
     def _choose(self) -> Any:
         if not self.game.view["legal_actions"]:

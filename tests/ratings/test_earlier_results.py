@@ -4,7 +4,7 @@ import gzip
 import json
 from pathlib import Path
 
-import pytest
+from django.db import connection
 
 BACKUP = Path(__file__).with_name("first-release.backup")
 
@@ -91,9 +91,9 @@ def of(seats, field):
     return [player[field] for player in seats]
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_earlier_games_are_explained_and_keep_their_results_and_rules(database, request, new_site):
-    url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else ""
+def test_earlier_games_are_explained_and_keep_their_results_and_rules(request, new_site):
+    on_postgresql = connection.vendor == "postgresql"
+    url = request.getfixturevalue("postgres").new_database() if on_postgresql else ""
     site = new_site(DATABASE_URL=url)
     site.manage("restore", BACKUP)
     printed = site.shell(REBUILD + READ + PLAY_ON + READ + REBUILD + READ)

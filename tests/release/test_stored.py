@@ -1,6 +1,8 @@
 """What users stored with a release opens whole, and its games go on as they would have."""
 
 import json
+from itertools import cycle
+from pathlib import Path
 
 import pytest
 from django.db.migrations.loader import MigrationLoader
@@ -9,6 +11,12 @@ from tests.release import stored
 from tests.release.releases import HERE, RELEASES
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+ENGINES = ("sqlite", "postgresql")
+# A backup is the same file for both engines, so the releases take turns at them.
+OPENINGS = [
+    *((release, "database", engine) for release in RELEASES for engine in ENGINES),
+    *((release, "backup", engine) for release, engine in zip(RELEASES, cycle(ENGINES))),
+]
 
 CARELESS_MIGRATION = """
 from django.db import migrations
@@ -24,9 +32,7 @@ class Migration(migrations.Migration):
 """
 
 
-@each_release
-@pytest.mark.parametrize("source", ["database", "backup"])
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.parametrize(("release", "source", "database"), OPENINGS, ids=lambda it: Path(it).name)
 def test_all_is_as_the_release_saw_it(release, source, database, tmp_path, request):
     url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else ""
     assert stored.losses(release, source, tmp_path, url)[:20] == []

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.release.stored import outdated_database
 from tests.support.api_game import ApiGame
 from tests.support.programs import ROOT
 from tests.support.site import Site
@@ -73,10 +74,12 @@ def assert_play_goes_on(club, site):
     site.manage("verify_games")
 
 
-def test_a_site_moves_to_postgresql_and_is_backed_up_there_during_play(club, postgres, new_site):
-    moved = new_site(DATABASE_URL=postgres.migrated_database())
+def test_a_site_moves_to_a_later_release_on_postgresql_and_is_backed_up_during_play(
+    club, next_release, postgres, new_site
+):
+    moved = new_site(*next_release, DATABASE_URL=outdated_database(postgres))
     moved.manage("restore", club.backup)
-    assert rows(moved) == club.rows
+    assert rows(moved) == [MIGRATED, *club.rows]
     assert sum(row.startswith("games.PushKey") for row in club.rows) == 1  # from the first start
     assert (moved.data / "secret_key").read_text() == (club.data / "secret_key").read_text()
     assert_play_goes_on(club, moved.start(*WEB_ONLY))
@@ -88,7 +91,7 @@ def test_a_site_moves_to_postgresql_and_is_backed_up_there_during_play(club, pos
         while not saving.done() and game.next_move():
             game.play(1)
         saving.result()
-    restored = new_site(DATABASE_URL=postgres.migrated_database())
+    restored = new_site(*next_release, DATABASE_URL=postgres.migrated_database())
     restored.manage("restore", backup)
     restored.manage("verify_games")
     saved = restored.shell(
@@ -147,9 +150,3 @@ def test_an_upgrade_keeps_running_games(database, club, next_release, new_site, 
     assert rows(new) == [MIGRATED, *club.rows]
     assert_play_goes_on(club, new)
     assert "newer release" in old.run("serve", "--port", str(old.port)).stderr
-
-
-def test_a_later_release_restores_this_ones_backup_into_nothing(club, next_release, new_site):
-    site = new_site(*next_release)
-    site.manage("restore", club.backup)
-    assert rows(site) == [MIGRATED, *club.rows]

@@ -5,7 +5,6 @@ import pytest
 
 from domination_site import environment
 from domination_site.cache import RedisOrFileCache
-from tests.release.stored import outdated_database
 from tests.support.api_game import ApiGame
 from tests.support.go_betweens import pgbouncer, tls_redis
 from tests.support.programs import wait_for
@@ -13,6 +12,12 @@ from tests.support.programs import wait_for
 READ_IN_PIECES = """
 from django.contrib.auth.models import Permission
 assert len(list(Permission.objects.iterator(2))) == Permission.objects.count() > 2
+"""
+REACH_REDIS = """
+from django.core.cache import cache
+from domination_site.celery import app
+cache.redis.set("reached", 1)
+app.connection().connect()
 """
 SHOW_TIMEOUT = """
 from django.db import connection
@@ -27,11 +32,9 @@ def play_against_a_bot(site):
         game.play(1)
 
 
-@pytest.mark.parametrize("mode", ["session", "transaction"])
-def test_the_site_runs_through_pgbouncer(postgres, new_site, tmp_path, mode):
-    # All the migrations, which are slow, go through the mode that allows least.
-    direct = postgres.new_database() if mode == "transaction" else outdated_database(postgres)
-    with pgbouncer(tmp_path, postgres.port, mode) as port:
+def test_the_site_migrates_and_runs_through_pgbouncer(postgres, new_site, tmp_path):
+    direct = postgres.new_database()
+    with pgbouncer(tmp_path, postgres.port, "transaction") as port:  # the mode that allows least
         url = direct.replace(f":{postgres.port}/", f":{port}/")
         site, twin = (new_site(DATABASE_URL=url, WEB_CONCURRENCY="1").prepare() for _ in range(2))
         # Two that start together must not both migrate.
@@ -51,14 +54,19 @@ def test_a_transaction_left_open_is_still_ended(postgres, new_site):
     assert new_site(DATABASE_URL=postgres.new_database()).shell(SHOW_TIMEOUT).strip() == "5min"
 
 
-def test_celery_and_the_cache_share_one_tls_url(new_site, tmp_path):
-    with tls_redis(tmp_path) as (port, certificate):
+def test_celery_runs_with_pooled_sessions_and_the_caches_tls_url(postgres, new_site, tmp_path):
+    with (
+        pgbouncer(tmp_path, postgres.port, "session") as pool_port,
+        tls_redis(tmp_path) as (port, certificate),
+    ):
+        pooled = postgres.migrated_database().replace(f":{postgres.port}/", f":{pool_port}/")
         url = f"rediss://localhost:{port}/0?ssl_cert_reqs=CERT_REQUIRED&ssl_ca_certs={certificate}"
-        site = new_site(REDIS_URL=url, WEB_CONCURRENCY="1").start()
+        site = new_site(DATABASE_URL=pooled, REDIS_URL=url, WEB_CONCURRENCY="1").start()
         play_against_a_bot(site)
-        site.shell("from django.core.cache import cache; cache.redis.set('reached', 1)")
-        site.shell("from domination_site.celery import app; app.connection().connect()")
+        site.shell(READ_IN_PIECES + REACH_REDIS)
+        assert "Saved" in site.manage("backup", tmp_path / "backup.gz")
         assert "Redis" not in site.log
+        assert "Traceback" not in site.log
 
 
 @pytest.mark.parametrize(

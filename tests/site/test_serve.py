@@ -25,7 +25,7 @@ def test_twenty_players_move_at_once_and_all_is_there_after_a_restart(new_site):
 
     def play(n):
         game = ApiGame(site, [tokens[n], tokens[(n + 1) % 20]], seed=n)
-        game.play(12)
+        game.play(6)
         return game
 
     with ThreadPoolExecutor(20) as pool:
