@@ -17,6 +17,7 @@ from games.staff import actions
 from tests.support.games import make_user
 from tests.support.mail import PASSWORD, delivered, member, path_in
 from tests.support.newcomers import confirmed, newcomer, private_game
+from tests.support.undoing import undone
 
 pytestmark = pytest.mark.django_db
 NEW_PASSWORD = {"password1": "nine grey boats", "password2": "nine grey boats"}
@@ -127,14 +128,30 @@ def seat_link():
 
 
 def seat_code():
-    seated = newcomer(private_game(make_user("red")), "Addy", ada().email)
+    seated = newcomer(private_game(make_user("red")), "Adele", ada().email)
     return lambda: seated.browser.post("/accounts/seat/", {"code": seated.code}).status_code == 302
 
 
-CREDENTIALS = [
-    *(session, sign_in_code, reauthentication_code, reset_link, reset_form_left_open),
-    *(address_change_link, api_token, unsubscribe_link, guest_hand_over, seat_link, seat_code),
+# Those that can be held at once. Signing in ends a reset link, so those that sign in come first.
+TOGETHER = [
+    *(session, address_change_link, api_token, unsubscribe_link),
+    *(guest_hand_over, seat_link, seat_code, sign_in_code, reset_link, reset_form_left_open),
 ]
+CREDENTIALS = {"all but one": TOGETHER, "the code that a newer one ends": [reauthentication_code]}
+
+
+def issue(credentials):
+    return {credential.__name__: credential() for credential in credentials}
+
+
+def working(issued):
+    """Each is tried as if it were the first, since using one may end another."""
+    names = []
+    for name, works in issued.items():
+        with undone(name):
+            if works():
+                names.append(name)
+    return names
 
 
 # Events. Each is made ready, and gives the function that makes it happen.
@@ -204,21 +221,21 @@ def _ada():
     member("Ada")
 
 
-@pytest.mark.parametrize("credential", CREDENTIALS)
 @pytest.mark.parametrize("event", EVENTS)
-def test_an_event_ends_what_was_issued_before(event, credential):
-    works = credential()
+@pytest.mark.parametrize("held", CREDENTIALS)
+def test_an_event_ends_what_was_issued_before(event, held):
+    issued = issue(CREDENTIALS[held])
     event()()
-    assert not works()
+    assert working(issued) == []
 
 
-@pytest.mark.parametrize("credential", CREDENTIALS)
 @pytest.mark.parametrize("earlier", [None, suspension])
-def test_what_is_issued_after_the_last_event_works(earlier, credential):
+@pytest.mark.parametrize("held", CREDENTIALS)
+def test_what_is_issued_after_the_last_event_works(earlier, held):
     if earlier:
         earlier()()
-    works = credential()
-    assert works()
+    issued = issue(CREDENTIALS[held])
+    assert working(issued) == list(issued)
 
 
 @pytest.mark.parametrize("event", EVENTS)

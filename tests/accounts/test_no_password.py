@@ -41,17 +41,14 @@ def password_works():
     return get_user(Client().post("/accounts/login/", form).client).is_authenticated
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
+def test_no_page_asks_for_the_password_that_they_lack(browser):
+    for page in (
         *("settings", "name", "email", "vacation", "blocked", "tokens", "export", "delete"),
         *("password/change", "password/set", "reauthenticate"),
-    ],
-)
-def test_no_page_asks_for_the_password_that_they_lack(browser, page):
-    response = browser.get(f"/accounts/{page}/", follow=True)
-    assert response.status_code == 200
-    assert "current-password" not in response.text
+    ):
+        response = browser.get(f"/accounts/{page}/", follow=True)
+        assert response.status_code == 200, page
+        assert "current-password" not in response.text, page
 
 
 def test_they_sign_in_with_a_code(browser):

@@ -70,7 +70,7 @@ def test_a_club_in_one_room_can_sit_down_and_chat():
     for number in range(30):
         if number % 3 == 0:
             game = private_game(hosts[number % 2], seats=4)
-        browser = sit(game, f"Player{number}x", f"p{number}@example.org").client
+        browser = sit(game, f"Player{number}x", f"p{number}@example.org", follow=False).client
         browser.post(f"/games/{game.pk}/chat/say/", {"text": "Hello"})
     assert AccountMail.objects.count() == 30
     assert Game.objects.filter(messages__text="Hello").count() == 30

@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 import pytest
 from django.contrib.auth import get_user
-from django.db import transaction
 from django.test import Client
 
 from accounts.models import AddressClaim, User
@@ -16,6 +15,7 @@ from games.staff import actions
 from tests.support.games import make_user
 from tests.support.mail import PASSWORD, delivered, member, path_in
 from tests.support.newcomers import confirmed, newcomer, private_game, sit
+from tests.support.undoing import undone
 
 pytestmark = pytest.mark.django_db
 ADA = "ada@example.org"
@@ -88,10 +88,10 @@ def test_the_link_signs_in_once(game):
     assert get_user(confirmed(ines)).is_anonymous
 
 
-@pytest.mark.parametrize("key", ["1", "1-", "1-" + "0" * 40, "9" * 30 + "-a", "²-a", "1-é"])
-def test_a_made_up_link_has_ended(game, key):
+def test_a_made_up_link_has_ended(game):
     newcomer(game)
-    assert "This link has ended" in Client().post(f"/accounts/seat/{key}/").text
+    for key in ("1", "1-", "1-" + "0" * 40, "9" * 30 + "-a", "²-a", "1-é"):
+        assert "This link has ended" in Client().post(f"/accounts/seat/{key}/").text, key
 
 
 def test_the_code_works_only_where_the_seat_was_taken_and_for_five_tries(game):
@@ -228,20 +228,20 @@ def seen_by_typist(game):
     return [(page.status_code, re.sub(random, "", page.text), set(page.cookies)) for page in pages]
 
 
-@pytest.mark.parametrize("state", [None, "unconfirmed", *BARS[1:3], is_suspended])
-def test_the_pages_are_the_same_whoever_has_the_address(game, state, time_machine):
+def test_the_pages_are_the_same_whoever_has_the_address(game, time_machine):
     time_machine.move_to(game.created_at, tick=False)
-    ada = member("Ada")
-    if state == "unconfirmed":
-        ada.emailaddress_set.update(verified=False)
-    elif state:
-        state(ada, game, None)
-    with transaction.atomic():
-        with_account = seen_by_typist(game)
-        transaction.set_rollback(True)
-    User.objects.filter(pk=ada.pk).update(email="elsewhere@example.org")
-    ada.emailaddress_set.update(email="elsewhere@example.org")
-    assert seen_by_typist(game) == with_account
+    with undone("nobody has it"):
+        member("Ada").emailaddress_set.update(email="elsewhere@example.org")
+        User.objects.filter(email=ADA).update(email="elsewhere@example.org")
+        without_account = seen_by_typist(game)
+    for state in (None, "unconfirmed", is_blocked, has_blocked, is_suspended):
+        with undone(state):
+            ada = member("Ada")
+            if state == "unconfirmed":
+                ada.emailaddress_set.update(verified=False)
+            elif state:
+                state(ada, game, None)
+            assert seen_by_typist(game) == without_account
 
 
 @pytest.mark.parametrize("has_account", [False, True])

@@ -9,7 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from accounts.models import SendStatus
+from accounts.models import SendStatus, User
 from accounts.outbox import LONGEST_RETRY
 from games.engine.actions import Resign
 from games.history.downloads import records_zip, results_csv
@@ -25,6 +25,7 @@ from games.store.seat_notices import SeatNoticeKind, seat_notices_of
 from games.store.table import load_table
 from tests.support.games import act, fresh, make_user, past_setup, sweep_now
 from tests.support.mail import member
+from tests.support.undoing import undone
 
 pytestmark = pytest.mark.django_db
 
@@ -62,17 +63,17 @@ def games(ann):
     return sorted(tables, key=lambda table: table.game.pk)
 
 
-@pytest.mark.parametrize("damage", DAMAGES)
 @pytest.mark.parametrize("how", ["deleted", "suspended"])
-def test_an_account_still_leaves_its_other_games(ann, games, damage, how):
-    damage(games[0].game)
-    if how == "deleted":
-        erasure.delete_account(ann)
-    else:
-        actions.suspend(make_user("boss", is_staff=True), ann, "")
-    ann.refresh_from_db()
-    assert not ann.is_active
-    assert fresh(games[1]).game.winner == 1
+def test_an_account_still_leaves_its_other_games(ann, games, how):
+    for damage in DAMAGES:
+        with undone(damage):
+            damage(games[0].game)
+            if how == "deleted":
+                erasure.delete_account(User.objects.get(pk=ann.pk))
+            else:
+                actions.suspend(make_user("boss", is_staff=True), User.objects.get(pk=ann.pk), "")
+            assert not User.objects.get(pk=ann.pk).is_active
+            assert fresh(games[1]).game.winner == 1
 
 
 def test_the_seat_of_a_deleted_account_is_resigned_once_the_game_is_mended(
@@ -89,38 +90,42 @@ def test_the_seat_of_a_deleted_account_is_resigned_once_the_game_is_mended(
     assert load_table(game.pk).game.winner == 1
 
 
-@pytest.mark.parametrize("damage", [*UNLOADABLE, spoil_log])
-def test_downloads_are_whole_and_say_what_is_missing(ann, games, damage):
+def test_downloads_are_whole_and_say_what_is_missing(ann, games):
     bad, good = (act(table, Resign()).game for table in games)
-    damage(bad)
-    archive = ZipFile(io.BytesIO(b"".join(records_zip(ann))))
-    assert set(archive.namelist()) == {
-        f"records/{bad.pk}-unreadable.txt",
-        f"records/{good.pk}.json",
-    }
-    exported = {game["id"]: game for game in json.loads("".join(export_as_json(ann)))["games"]}
-    assert exported[bad.pk]["unreadable"]
-    assert exported[good.pk]["record"]["actions"]
-    assert b"".join(results_csv(ann)).count(b"\n") == 3
+    for damage in [*UNLOADABLE, spoil_log]:
+        with undone(damage):
+            damage(bad)
+            archive = ZipFile(io.BytesIO(b"".join(records_zip(ann))))
+            assert set(archive.namelist()) == {
+                f"records/{bad.pk}-unreadable.txt",
+                f"records/{good.pk}.json",
+            }
+            exported = {
+                game["id"]: game for game in json.loads("".join(export_as_json(ann)))["games"]
+            }
+            assert exported[bad.pk]["unreadable"]
+            assert exported[good.pk]["record"]["actions"]
+            assert b"".join(results_csv(ann)).count(b"\n") == 3
 
 
-@pytest.mark.parametrize("damage", DAMAGES)
 @pytest.mark.parametrize("ended", [False, True])
-def test_lists_still_show_the_other_game(client, ann, games, damage, ended):
+def test_lists_still_show_the_other_game(client, ann, games, ended):
     for table in games if ended else ():
         act(table, Resign())
-    damage(games[0].game)
-    client.force_login(ann)
-    for path in ["/games/", *["/history/", "/players/ann/"] * ended]:
-        assert games[1].game.pk in client.get(path, follow=True).text, path
-    out = io.StringIO()
-    call_command("api_token", "ann", stdout=out)
-    reply = client.get(
-        "/api/v1/games", headers={"Authorization": f"Bearer {out.getvalue().strip()}"}
-    )
-    assert games[1].game.pk in [item["id"] for item in reply.json()["items"]]
-    client.logout()
-    assert client.get("/").status_code == 200
+    for damage in DAMAGES:
+        with undone(damage):
+            damage(games[0].game)
+            client.force_login(ann)
+            for path in ["/games/", *["/history/", "/players/ann/"] * ended]:
+                assert games[1].game.pk in client.get(path, follow=True).text, path
+            out = io.StringIO()
+            call_command("api_token", "ann", stdout=out)
+            reply = client.get(
+                "/api/v1/games", headers={"Authorization": f"Bearer {out.getvalue().strip()}"}
+            )
+            assert games[1].game.pk in [item["id"] for item in reply.json()["items"]]
+            client.logout()
+            assert client.get("/").status_code == 200
 
 
 def test_a_damaged_map_can_be_removed(client, ann, games):
@@ -133,13 +138,14 @@ def test_a_damaged_map_can_be_removed(client, ann, games):
     assert not ann.maps.exists()
 
 
-@pytest.mark.parametrize("damage", DAMAGES)
-def test_verifying_names_it_and_goes_on(games, damage):
-    damage(games[0].game)
-    out = io.StringIO()
-    with pytest.raises(CommandError, match="1 of 2"):
-        call_command("verify_games", stdout=out)
-    assert out.getvalue().startswith(games[0].game.pk)
+def test_verifying_names_it_and_goes_on(games):
+    for damage in DAMAGES:
+        with undone(damage):
+            damage(games[0].game)
+            out = io.StringIO()
+            with pytest.raises(CommandError, match="1 of 2"):
+                call_command("verify_games", stdout=out)
+            assert out.getvalue().startswith(games[0].game.pk)
 
 
 @pytest.mark.parametrize("damage", UNLOADABLE)
@@ -159,23 +165,27 @@ def test_its_mail_waits_a_day_for_a_repair(ann, games, damage, time_machine):
     assert set(bad.values_list("outcome", "due_at")) == {(SendStatus.FAILED, None)}
 
 
-@pytest.mark.parametrize("damage", UNLOADABLE)
 @pytest.mark.parametrize("away", ["ann", "ben"])
-def test_a_vacation_still_holds_and_is_told_in_the_other_game(games, damage, away):
-    damage(games[0].game)
-    user, before = make_user(away), fresh(games[1]).game.deadline
-    vacation = vacations.book(user, timezone.localdate(), 5)
-    assert (fresh(games[1]).game.deadline > before) == (away == "ann")
-    assert sum(len(player.seat_notices) for player in fresh(games[1]).players) == 1
-    vacations.end(user, vacation.pk)
-    told = [each.kind for player in fresh(games[1]).players for each in seat_notices_of(player)]
-    assert told == [SeatNoticeKind.VACATION_CUT_SHORT]
+def test_a_vacation_still_holds_and_is_told_in_the_other_game(games, away):
+    for damage in UNLOADABLE:
+        with undone(damage):
+            damage(games[0].game)
+            user, before = make_user(away), fresh(games[1]).game.deadline
+            vacation = vacations.book(user, timezone.localdate(), 5)
+            assert (fresh(games[1]).game.deadline > before) == (away == "ann")
+            assert sum(len(player.seat_notices) for player in fresh(games[1]).players) == 1
+            vacations.end(user, vacation.pk)
+            told = [
+                each.kind for player in fresh(games[1]).players for each in seat_notices_of(player)
+            ]
+            assert told == [SeatNoticeKind.VACATION_CUT_SHORT]
 
 
-@pytest.mark.parametrize("damage", UNLOADABLE)
-def test_a_block_still_holds_in_the_other_game(ann, games, damage):
+def test_a_block_still_holds_in_the_other_game(ann, games):
     ben = make_user("ben")
     chat.say(games[1].game.pk, ben, "Something rude")
-    damage(games[0].game)
-    blocking.block(ann, ben)
-    assert fresh(games[1]).players[0].unread_messages == 0
+    for damage in UNLOADABLE:
+        with undone(damage):
+            damage(games[0].game)
+            blocking.block(ann, ben)
+            assert fresh(games[1]).players[0].unread_messages == 0

@@ -61,9 +61,9 @@ def act(table, *actions, user=None):
 
 def past_setup(seats=2, users=None, **setup):
     """A game of people in which seat 0 is about to roll."""
-    table = start_game(seats, users, **setup)
-    while table.state.phase == "setup":
-        table = act(table, options(table, table.mover)[0])
+    with locked(start_game(seats, users, **setup).game.pk) as table:
+        while table.state.phase == "setup":
+            moves.perform(table, table.mover, options(table, table.mover)[0], Actor.PLAYER)
     return table
 
 

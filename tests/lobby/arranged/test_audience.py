@@ -1,6 +1,5 @@
 """Games that only their audience can see or join."""
 
-import pytest
 from django.db import transaction
 from django.urls import get_resolver
 
@@ -27,29 +26,33 @@ def game_at(stage):
     return (under_way() if stage == "running" else resign(under_way(), "blue")).game
 
 
-@pytest.mark.parametrize("stage", ["open", "running", "ended"])
-def test_to_an_outsider_with_its_link_every_route_answers_as_for_no_game(stage):
-    game, client = game_at(stage), client_of("outsider")
+def test_to_an_outsider_with_its_link_every_route_answers_as_for_no_game():
+    games = {stage: game_at(stage) for stage in ("open", "running", "ended")}
+    client = client_of("outsider")
     headers = {"Authorization": f"Bearer {tokens.make_token(make_user('outsider'), 't')}"}
-    key = game.invite_key
 
-    def answer(route, method, game_id):
+    def answer(route, method, game_id, key):
         path = "/" + route.format(game_id=game_id, token=key, **OTHER_ARGUMENTS)
         with transaction.atomic():
             reply = getattr(client, method)(f"{path}?key={key}", headers=headers)
             transaction.set_rollback(True)
         assert b"Hush" not in reply.getvalue()
-        return reply.status_code, reply.get("Location", "").replace(game_id, "")
+        return reply.status_code, reply.get("Location", "").replace(game_id, "").replace(key, "")
 
     about_a_game = [each for each in routes(get_resolver().url_patterns) if "{game_id}" in each]
     assert len(about_a_game) > 50
     for route in about_a_game:
         for method in ("get", "post"):
-            assert answer(route, method, game.pk) == answer(route, method, "missing"), route
+            for_no_game = answer(route, method, "missing", games["open"].invite_key)
+            for stage, game in games.items():
+                given = answer(route, method, game.pk, game.invite_key)
+                assert given == for_no_game, (stage, method, route)
     for path in ("/", "/games/open/", "/history/", "/players/red/", "/api/v1/games?status=open"):
-        assert game.pk not in client.get(path, headers=headers).text
+        page = client.get(path, headers=headers).text
+        assert [stage for stage, game in games.items() if game.pk in page] == [], path
     assert "blue" not in client.get("/players/red/").text.partition("<main")[2]
-    assert client_of("gold").get(f"/games/{game.pk}/").status_code == 200
+    for game in games.values():
+        assert client_of("gold").get(f"/games/{game.pk}/").status_code == 200
 
 
 def test_it_is_listed_for_members_until_they_leave(members):

@@ -80,13 +80,18 @@ def test_it_tells_every_conquest_and_the_result(connect, heard, monkeypatch):
     told = []
     table = recorded_game("conquest", upto=2)
     connect(table)
-    for step in list(replay(sample_record("conquest")))[2:]:
-        dice = mock.Mock(side_effect=step.dice, drawn=step.dice)
-        monkeypatch.setattr(moves, "SecretDice", lambda *_, dice=dice: dice)
+    steps = iter(list(replay(sample_record("conquest")))[2:])
+    while not table.game.is_over:
         with locked(table.game.pk) as table:
-            moves.perform(table, table.players[step.seat], step.action, Actor.PLAYER)
-        if isinstance(step.action, Attack) or table.game.is_over:
-            told += heard()
+            for step in steps:
+                dice = mock.Mock(side_effect=step.dice, drawn=step.dice)
+                monkeypatch.setattr(moves, "SecretDice", lambda *_, dice=dice: dice)
+                moves.perform(table, table.players[step.seat], step.action, Actor.PLAYER)
+                if isinstance(step.action, Attack) or table.game.is_over:
+                    break
+            else:
+                pytest.fail("The record ended before the game did.")
+        told += heard()
     events = [event for entry in table.game.actions.all() for event in entry.events]
     won = [event for event in events if event["kind"] == "attacked" and event["won"]]
     assert len([line for line in told if " took " in line]) == len(won) > 0
