@@ -8,17 +8,14 @@ from django.utils import timezone
 from games import sweep as games_sweep
 from games.models import Action, Game
 from games.play.autopilot import auto_turns
-from games.play.legal_moves import options
 from games.sweep import sweep
 from tests.support.games import (
-    act,
     arrange,
     fresh,
     log_of,
     make_user,
     past_setup,
     site_stayed_up,
-    start_game,
     sweep_now,
 )
 
@@ -32,13 +29,7 @@ def shortest_goes(monkeypatch):
 def rich_bots_turn(*names):
     """A game whose bot has cards for many actions. It isn't due until `fall_due`."""
     users = [make_user(name) for name in names]
-    table = start_game(len(users) + 1, users, bots=("normal",))
-    while table.state.phase == "setup":
-        if table.mover.bot:
-            sweep(seconds=0)
-        else:
-            act(table, options(table, table.mover)[0])
-        table = fresh(table)
+    table = past_setup(len(users) + 1, users, bots=("normal",))
     table = arrange(table, hands={0: (5, 5, 5, 5, 5)}, phase="building")
     Game.objects.filter(pk=table.game.pk).update(due_at=timezone.now() + timedelta(days=1))
     return table

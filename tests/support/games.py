@@ -60,10 +60,11 @@ def act(table, *actions, user=None):
 
 
 def past_setup(seats=2, users=None, **setup):
-    """A game of people in which seat 0 is about to roll."""
+    """A game in which seat 0 is about to roll."""
     with locked(start_game(seats, users, **setup).game.pk) as table:
         while table.state.phase == "setup":
-            moves.perform(table, table.mover, options(table, table.mover)[0], Actor.PLAYER)
+            actor = Actor.BOT if table.mover.bot else Actor.PLAYER
+            moves.perform(table, table.mover, options(table, table.mover)[0], actor)
     return table
 
 
