@@ -362,26 +362,26 @@ def test_every_route_that_takes_a_post_is_listed():
     assert posted == {*ACTS_ONCE, *NOT_SENT}
 
 
-@pytest.mark.parametrize("saw_reply", [False, True], ids=["before the reply", "after it"])
 @pytest.mark.parametrize("route", [each for each in ACTS_ONCE if not each.startswith("api/")])
-def test_a_form_sent_twice_acts_once(route, saw_reply, request):
+def test_a_form_sent_twice_acts_once(route, request):
     world = World()
     world.request = request
     fields = dict(ACTS_ONCE[route](world))
     path = fields.pop("path", None) or "/" + route.format(**fields)
-    repeater = world.sender if saw_reply else world.sender.twin()
+    never_answered = world.sender.twin()
     before = all_rows(None)
     first = world.sender.send(path, **fields)
     once = all_rows(None)
     assert (errors_in(first), first.status_code < 400, once != before) == ([], True, True)
 
-    second = repeater.send(path, **fields)
-    assert all_rows(None) == once
-    assert second.status_code < 400
-    assert bool(errors_in(second)) == (route in TOLD_SO)
-    if first.status_code == 302:
-        assert second.url.partition("?")[0] == first.url.partition("?")[0]
-    assert repeater.client.session.items() == world.sender.client.session.items()
+    for repeater in (never_answered, world.sender):
+        second = repeater.send(path, **fields)
+        assert all_rows(None) == once
+        assert second.status_code < 400
+        assert bool(errors_in(second)) == (route in TOLD_SO)
+        if first.status_code == 302:
+            assert second.url.partition("?")[0] == first.url.partition("?")[0]
+    assert never_answered.client.session.items() == world.sender.client.session.items()
 
 
 @pytest.mark.parametrize("route", [each for each in ACTS_ONCE if each.startswith("api/")])

@@ -9,6 +9,7 @@ import re
 from contextlib import contextmanager
 
 import pytest
+from django import forms
 from django.core.cache import cache
 from django.db import transaction
 from django.http import QueryDict
@@ -29,8 +30,8 @@ pytestmark = pytest.mark.django_db
 
 # Past a date or a 32-bit column, past a 64-bit one, and past what Python turns into an int.
 HUGE = ("9" * 18, "9" * 30, "9" * 5000)
-LONG_FORM = 12  # fields. Its page is dear to draw, so each gets only the middle number.
 NEVER_NUMBERS = {"csrfmiddlewaretoken", "stamp", "mailed", "game_id", "club_id", "tournament_id"}
+WORDS = {"do", "key", "next"}  # read by most views, and only as text, so the longest will do
 MARK = "the number"
 # Buttons that read other fields than the one which that route's row presses.
 OTHER_BUTTONS = {
@@ -48,20 +49,39 @@ OBJECTS = {
 }
 
 
+class Asked:
+    """The names that the latest request read."""
+
+    def __init__(self):
+        self.clear()
+
+    def clear(self):
+        self.names, self.by_forms = set(), set()
+        self.stopped = set()  # by a form, which refused the value or took it for a tick
+
+
 @pytest.fixture
 def asked(monkeypatch):
-    names = set()
+    asked, clean_fields = Asked(), forms.BaseForm._clean_fields
+
+    def spy_on_form(form):
+        clean_fields(form)
+        for field in form:
+            asked.by_forms.add(field.html_name)
+            if field.name in form.errors or isinstance(field.field, forms.BooleanField):
+                asked.stopped.add(field.html_name)
 
     def spy_on(method):
         def spy(fields, name, *rest, **more):
-            names.add(name)
+            asked.names.add(name)
             return method(fields, name, *rest, **more)
 
         return spy
 
     for name in ("__getitem__", "__contains__", "getlist"):
         monkeypatch.setattr(QueryDict, name, spy_on(getattr(QueryDict, name)))
-    return names
+    monkeypatch.setattr(forms.BaseForm, "_clean_fields", spy_on_form)
+    return asked
 
 
 @contextmanager
@@ -113,12 +133,25 @@ def crashes(send, route, arguments, fields, asked):
         if name in arguments.keys() - NEVER_NUMBERS
         for number in HUGE
     ]
-    numbers = HUGE[1:2] if len(asked) > LONG_FORM else HUGE
-    for name in sorted(asked - NEVER_NUMBERS):
-        is_json = str(fields.get(name)).startswith("[{")
-        values = huge_json(json.loads(fields[name])) if is_json else numbers
+    names, found = asked.names - NEVER_NUMBERS, set()
+    for name in [each for each in names if str(fields.get(each)).startswith("[{")]:
+        names.remove(name)
+        values = huge_json(json.loads(fields[name]))
         tries += [(name, path, {**fields, name: value}) for value in values]
-    return {(route, name, crash) for name, *sent in tries if (crash := crash_of(send, *sent))}
+    # A form cleans each field by itself, so all get the number at once. Where it gets through,
+    # it is sent again among good values, to reach what lies behind the form.
+    together = names & asked.by_forms
+    for number in HUGE:
+        asked.clear()
+        if len(together) > 1 and (
+            crash := crash_of(send, path, fields | dict.fromkeys(together, number))
+        ):
+            found.add((route, "every field", crash))
+        alone = names - (together & asked.stopped) - (set() if number == HUGE[-1] else WORDS)
+        tries += [(name, path, {**fields, name: number}) for name in sorted(alone)]
+    return found | {
+        (route, name, crash) for name, *sent in tries if (crash := crash_of(send, *sent))
+    }
 
 
 @pytest.mark.parametrize("route", [each for each in posts.ACTS_ONCE if not each.startswith("api/")])

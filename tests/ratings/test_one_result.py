@@ -174,7 +174,7 @@ def check_game_page(table, truth, changes):
 
 
 def check_mail(truth, changes):
-    Notice.objects.exclude(topic="end").delete()
+    Notice.objects.exclude(topic="end", user=make_user("red")).delete()
     [mail] = delivered(make_user("red").email)
     body = " ".join(mail.body.split())
     assert truth.told in body

@@ -74,7 +74,8 @@ def test_a_club_of_24_plays_two_seasons_by_itself(time_machine):
     time_machine.move_to(START, tick=False)
     organiser, members = make_user("olga"), people(24)
     club = club_changes.create(organiser, "Harbour")
-    setup = Setup(seats=3, **{**QUICK, "rules": QUICK["rules"]._replace(round_limit=5)})
+    fewest_moves = QUICK["rules"].at_pace(1)._replace(round_limit=5)
+    setup = Setup(seats=3, **{**QUICK, "rules": fewest_moves})
     terms = tournament_changes.Terms(name="League", setup=setup, pool_size=6, is_league=True)
     first = tournament_changes.create(organiser, terms, club)
     for user in members:
