@@ -1,6 +1,5 @@
 import gc
 import os
-from functools import lru_cache
 from pathlib import Path
 from unittest import mock
 
@@ -13,8 +12,6 @@ from django.test import TransactionTestCase
 
 from accounts.rate_limits import counts_in_memory
 from games.bots.styles import NORMAL
-from games.drawing import link_picture, mail_picture
-from games.drawing.link_picture import rasterise
 from tests.support import prepared, speed
 from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
 from tests.support.chat import chat_service  # noqa: F401
@@ -119,18 +116,6 @@ def _pages_without_indentation():
 def _empty_cache():
     cache.clear()
     counts_in_memory.clear()  # no rollback gives these back
-
-
-@lru_cache(maxsize=200)
-def _tiny_png(svg, width=None):
-    return rasterise(svg, width=40)
-
-
-@pytest.fixture(autouse=True)
-def tiny_pictures(monkeypatch):
-    """At full size each takes a quarter of a second or more. Tests of pictures override this."""
-    for module in (link_picture, mail_picture):
-        monkeypatch.setattr(module, "rasterise", _tiny_png)
 
 
 @pytest.fixture

@@ -20,9 +20,7 @@ from django.template.loader import render_to_string
 _SHEETS = ("site/site.css", "games/board.css")
 _PAINTED = ("--", "fill", "stroke", "opacity", "paint-order", "font-size")
 _IGNORED = re.compile(r"/\*.*?\*/|@[^{;]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}", re.DOTALL)
-_SELECTOR = re.compile(
-    r'(?:(svg|\.board|\.thumbnail) )?((?:\.[\w-]+)+)(\[class\*="seat-"\])?( \+ use)?'
-)
+_SELECTOR = re.compile(r'(?:svg |\.([\w-]+) )?((?:\.[\w-]+)+)(\[class\*="seat-"\])?( \+ use)?')
 _NOT_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _VARIABLE = re.compile(r"var\((--[\w-]+)(?:, ([^)]*))?\)")
 
@@ -37,19 +35,21 @@ class _Rule(NamedTuple):
 
 
 def standalone(markup: str) -> Element:
-    """The SVG of `draw_board` or `draw_thumbnail`, with its artwork and styles written in."""
+    """An SVG of the board or its thumbnail, with its artwork and styles written in."""
     root = ElementTree.fromstring(_NOT_XML.sub(" ", markup))
-    _settle(root, f".{root.get('class')}", _sheets()[0], "")
+    _settle(root, "", _sheets()[0], "")
     return root
 
 
 def colour(variable: str, classes: str = "") -> str:
     """The value of a CSS variable, on an element of the board that has these classes."""
-    return (_sheets()[0] | _style_of(".board", classes, ""))[variable]
+    return (_sheets()[0] | _style_of("board", classes, ""))[variable]
 
 
 def _settle(element: Element, within: str, variables: dict[str, str], after: str) -> None:
-    style = _style_of(within, element.get("class", ""), after if element.tag == "use" else "")
+    """`within` has the classes of the elements around it, and `after` those of the one before."""
+    classes = element.get("class", "")
+    style = _style_of(within, classes, after if element.tag == "use" else "")
     variables = variables | {name: value for name, value in style.items() if name[:2] == "--"}
 
     def resolve(found: re.Match[str]) -> str:
@@ -65,7 +65,7 @@ def _settle(element: Element, within: str, variables: dict[str, str], after: str
         _copy_art_into(element)
     before = ""
     for child in element:
-        _settle(child, within, variables, before)
+        _settle(child, f"{within} {classes}".strip(), variables, before)
         before = child.get("class", "")
 
 
@@ -83,13 +83,13 @@ def _copy_art_into(use: Element) -> None:
     use.append(art)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _style_of(within: str, classes: str, after: str) -> dict[str, str]:
     style: dict[str, str] = {}
     for rule in _sheets()[1]:
         subject = after if rule.is_for_next else classes
         fits = rule.classes <= set(subject.split()) and ("seat-" in subject or not rule.needs_seat)
-        if fits and rule.within in ("", "svg", within):
+        if fits and rule.within in ("", *within.split()):
             style |= rule.style
     return style
 

@@ -60,11 +60,6 @@ def test_account_and_staff_pages_are_accessible_and_fit_a_phone(new_page, settin
         assert_accessible(page)
 
 
-@pytest.fixture
-def tiny_pictures():
-    """Here they have their full size."""
-
-
 def test_the_turn_mail_is_readable_on_a_phone(new_page):
     pass_turn(past_setup(title="W" * 60))
     Notice.objects.update(due_at=timezone.now())

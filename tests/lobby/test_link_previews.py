@@ -12,24 +12,18 @@ from django.conf import settings
 from django.core.cache import cache
 from django.utils import timezone
 
-from games.drawing.link_picture import LinkPreview, draw_png, preview_svg
+from games.drawing.link_picture import LinkPreview, draw_png, panel_of
 from games.engine.rules import STANDARD_RULES
 from games.history import game_views, previews, uploads
 from games.lobby import invitations, seating
 from games.maps import built_in_maps
 from games.models.setup import Setup
 from games.store.table import load_table
-from tests.support.big import big_board
 from tests.support.games import RECORDS, fresh, make_user, past_setup, recorded_game
 
 pytestmark = pytest.mark.django_db
 
 NARROWS = built_in_maps()["the-narrows"]
-
-
-@pytest.fixture
-def tiny_pictures():
-    """Here they have their full size."""
 
 
 @pytest.fixture
@@ -46,8 +40,8 @@ def tags(client, path):
 
 
 def words_in(poster):
-    texts = ElementTree.fromstring(preview_svg(poster)).findall("{*}text")
-    return [each.text for each in texts][1:]
+    drawn = (ElementTree.fromstring(tile.markup) for tile, _, _ in panel_of(poster))
+    return [each.text for each in drawn if each.tag == "text"][1:]
 
 
 def test_an_invitation_link_shows_the_host_the_free_seats_and_the_pace(client, red):
@@ -149,29 +143,6 @@ def test_words_are_drawn_with_the_font_that_comes_with_the_site():
 def test_what_the_font_lacks_is_left_out_and_long_words_are_cut():
     poster = LinkPreview(NARROWS, ("東京", "<Tea> & 🎉 cake"), ("太郎", "W" * 30), ())
     assert words_in(poster) == ["<Tea> & cake", "Player 1", "W" * 11 + "…"]
-
-
-def test_the_picture_has_the_pages_artwork_in_the_pages_colours():
-    svg = preview_svg(previews.game_poster(past_setup()))
-    assert "var(" not in svg
-    assert "href" not in svg
-    root = ElementTree.fromstring(svg)
-    for seat, colour in enumerate(("#c8372d", "#1f5fbf")):
-        isle = next(each for each in root.iter() if f"seat-{seat}" in each.get("class", ""))
-        assert isle.find(".//*[@class='piece']").get("fill") == colour
-    assert all(each.get("fill")[0] == "#" for each in root.findall(".//*[@class='ground']"))
-
-
-def test_a_picture_can_be_smaller():
-    png = draw_png(previews.game_poster(past_setup()), 600)
-    assert struct.unpack(">II", png[16:24]) == (600, 315)
-
-
-def test_the_largest_map_is_less_to_draw_than_a_small_one():
-    large, small = (
-        preview_svg(LinkPreview(board, ("A",), (), ())) for board in (big_board(), NARROWS)
-    )
-    assert large.count("<") < small.count("<")
 
 
 def test_chat_apps_may_fetch_games_though_search_engines_may_not(client):

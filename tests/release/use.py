@@ -8,12 +8,10 @@ import io
 import json
 import random
 from datetime import timedelta
-from unittest import mock
 
 from django.contrib.auth import authenticate, get_user
 from django.core import mail
 from django.test import Client, override_settings
-from PIL import Image
 
 from accounts.models import User
 from clubs.models import Club, Tournament
@@ -165,11 +163,6 @@ def play_on(game):
     return seen
 
 
-def one_pixel(_svg):
-    Image.new("RGB", (1, 1)).save(file := io.BytesIO(), "PNG")
-    return file.getvalue()
-
-
 def tried(read, *arguments):
     try:
         return read(*arguments)
@@ -177,8 +170,6 @@ def tried(read, *arguments):
         return f"failed: {error!r}"
 
 
-# Each mail's picture is drawn, but making pixels of it is slow and reads nothing that was stored.
-@mock.patch("games.drawing.mail_picture.rasterise", one_pixel)
 def use(clock, issued):
     games = {
         game.pk if game.group else game.title or game.pk: game

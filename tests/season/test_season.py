@@ -2,12 +2,8 @@
 
 import logging
 import os
-from itertools import cycle
-
-import pytest
 
 from games.models import Action, Delivery, Game, Notice, Target
-from games.notices.email import compose
 from games.play import result_text
 from games.staff import repair
 from games.store.table import load_table
@@ -15,15 +11,6 @@ from tests.season.season import Season
 from tests.support.flaky import FlakyServices
 
 GAMES = int(os.environ.get("SEASON_GAMES", "6"))
-
-
-@pytest.fixture(autouse=True)
-def _one_picture_in_twenty(monkeypatch):
-    """Drawing them all would be a sixth of the season's work."""
-    draw, numbers = compose.draw_for_mail, cycle(range(20))
-    monkeypatch.setattr(
-        compose, "draw_for_mail", lambda *view: None if next(numbers) else draw(*view)
-    )
 
 
 def test_no_game_is_stuck_and_everyone_awaited_is_told(db, settings, time_machine, caplog):

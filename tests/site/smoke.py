@@ -22,7 +22,7 @@ def assert_serves_pages_and_moves(site):
     assert site.request(f"/games/{game.id}/picture.png").body.startswith(b"\x89PNG")
     # Without its font the picture would come all the same, but with no words.
     fonts = site.shell(
-        "from games.drawing.link_picture import _FONT as f; print(f.is_file(), *f.parent.iterdir())"
+        "from games.drawing.tiles import FONT as f; print(f.is_file(), *f.parent.iterdir())"
     )
     assert fonts.startswith("True")
     assert "LICENSE.txt" in fonts

@@ -23,11 +23,6 @@ from tests.support.scenes import frontier
 WORLD = built_in_maps()["known-world"]
 
 
-@pytest.fixture
-def tiny_pictures():
-    """Here they have their full size."""
-
-
 def battle(seat, defender, target, won, against="village"):
     return {
         "kind": "attacked",
