@@ -11,13 +11,14 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.text_direction import isolated, plain
 from games.engine.cards import listed
-from games.engine.rules import PACES
 from games.lobby import habits as lobby_habits
+from games.lobby.invitations import faster_rolls, next_levels
 from games.lobby.lists import count_awaited, has_never_played
 from games.models import Player, extensions
 from games.models.extensions import Link
 from games.play.game_names import name_of
 from games.store.durations import in_words
+from games.store.table import Table
 
 register = template.Library()
 register.filter("isolated", isolated)
@@ -56,9 +57,14 @@ def _no_mail(users: Iterable[User]) -> str:
     return f"{listed(names)} {are} no mail, so tell them yourself." if names else ""
 
 
-@register.simple_tag
-def paces() -> dict[int, str]:
-    return PACES
+@register.inclusion_tag("games/lobby/_play_again.html")
+def play_again(table: Table, player: Player) -> dict[str, object]:
+    """The buttons that start the next game when this one is over."""
+    return {
+        "game": table.game,
+        "next_levels": next_levels(table, player),
+        "faster_rolls": faster_rolls(table, player),
+    }
 
 
 @register.filter

@@ -11,6 +11,7 @@ from accounts.names import user_known_as
 from accounts.rate_limits import Limit
 from games.bots import LEVELS
 from games.engine.errors import Refusal
+from games.engine.rules import PACES
 from games.lobby import address_invitations, seating
 from games.lobby.game_settings import setup_of
 from games.lobby.recipients import is_address, read_recipients
@@ -106,8 +107,11 @@ def decline(game_id: str, user: User | None, key: str = "") -> None:
         table.touch()
 
 
-def rematch(game_id: str, user: User, next_level: bool = False) -> Table:
-    """Seats the user in the rematch. The first to ask makes it and invites the others."""
+def rematch(game_id: str, user: User, change: str = "") -> Table:
+    """Seats the user in the rematch. The first to ask makes it and invites the others.
+
+    Against bots alone, `change` may raise the "level" or the "pace".
+    """
     with locked(game_id) as old:
         asker = seated(old, user)
         if not (old.game.is_over and old.has_started):
@@ -121,8 +125,10 @@ def rematch(game_id: str, user: User, next_level: bool = False) -> Table:
         if user.is_guest and sum(not player.bot for player in old.players) > 1:
             raise Refusal("unconfirmed", "Confirm your address to ask the others for a rematch.")
         setup = _same_setup(old)
-        if next_level:
+        if change == "level":
             setup = replace(setup, bots=next_levels(old, asker) or setup.bots)
+        elif change == "pace" and (rolls := faster_rolls(old, asker)):
+            setup = replace(setup, rules=setup.rules.at_pace(rolls))
         old.game.rematch = seating.create_game(user, setup, _home_of_rematch(old)).game
         rematched.send(Game, old=old, rematch=old.game.rematch)
         with locked(old.game.rematch.pk) as table:
@@ -237,8 +243,18 @@ def next_levels(table: Table, player: Player | None) -> tuple[str, ...]:
     """
     if player is None or player.outcome != Outcome.WON:
         return ()
-    beaten = tuple(each.bot for each in table.players if each is not player)
-    if not all(beaten):
-        return ()
+    beaten = _only_bots(table, player)
     raised = tuple(LEVELS[min(LEVELS.index(level) + 1, len(LEVELS) - 1)] for level in beaten)
     return raised if raised != beaten else ()
+
+
+def faster_rolls(table: Table, player: Player) -> int | None:
+    """Gives the rolls of the next pace up, if there is one, to a player who met only bots."""
+    rolls = table.game.rolls + 1
+    return rolls if rolls in PACES and _only_bots(table, player) else None
+
+
+def _only_bots(table: Table, player: Player) -> tuple[str, ...]:
+    """The levels of the player's opponents, or none if one is a person."""
+    levels = tuple(each.bot for each in table.players if each is not player)
+    return levels if all(levels) else ()

@@ -1,7 +1,6 @@
 """The page for a new game, and the button that starts one at once."""
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,16 +14,17 @@ from accounts.rate_limits import RateLimited
 from games.bots import LEVELS
 from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
-from games.engine.rules import PACES, STANDARD_RULES
 from games.engine.setup import SEAT_COUNTS
 from games.lobby import seating
 from games.lobby.forms import NewGameForm
 from games.lobby.lists import untouched_bot_game
 from games.lobby.maps import maps_for
-from games.maps import DEFAULT_MAP, built_in_maps, suggested_map
+from games.maps import built_in_maps, suggested_map
 from games.models import Game
 from games.models.game import DEFAULT_TURN, LONGEST_TURN
 from games.models.setup import Setup
+
+_FIRST_BOT = LEVELS[0]
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -62,24 +62,16 @@ def map_preview(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def play_now(request: HttpRequest) -> HttpResponse:
-    level = request.POST.get("level", LEVELS[0])
-    if level not in LEVELS:
-        raise BadRequest("There is no such bot.")
-    rolls = next((each for each in PACES if str(each) == request.POST.get("rolls", "1")), None)
-    if rolls is None:
-        raise BadRequest("There is no such pace.")
     user = user_or_new_guest(request)
     setup = Setup(
-        bots=(level,),
-        # The map that the rules page teaches with.
-        board=built_in_maps()[DEFAULT_MAP],
-        rules=STANDARD_RULES.at_pace(rolls),
+        bots=(_FIRST_BOT,),
+        board=built_in_maps()[suggested_map(2)],
         is_public=False,
         # Nobody is kept waiting, but a guest's game should expire before long.
         turn_time=DEFAULT_TURN if user.is_guest else LONGEST_TURN,
     )
     try:
-        game = untouched_bot_game(user, level, rolls) or _create(user, setup)
+        game = untouched_bot_game(user, _FIRST_BOT) or _create(user, setup)
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect("my_games")

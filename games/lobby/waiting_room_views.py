@@ -181,8 +181,7 @@ def decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
 
 @lobby_step
 def rematch(request: HttpRequest, user: User, table: Table) -> HttpResponse:
-    next_level = request.POST.get("level") == "next"
-    game = invitations.rematch(table.game.pk, user, next_level).game
+    game = invitations.rematch(table.game.pk, user, request.POST.get("change", "")).game
     if table.game.group and table.game.audience and not game.audience:
         why = "One of you has left the club, or it is closed or has too many open tables."
         messages.info(request, f"This rematch isn’t a club game. {why}")

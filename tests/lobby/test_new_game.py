@@ -7,6 +7,7 @@ from games.lobby import maps, seating
 from games.lobby.seating import NEW_GAMES
 from games.maps import suggested_map
 from games.models import Game, Status
+from games.store.table import load_table
 from tests.lobby.test_maps import CSV
 
 FORM = {"seats": 2, "turn_minutes": 2880, "access": "open"}
@@ -106,17 +107,17 @@ def test_play_now_seats_a_visitor_against_a_bot_in_one_request(as_):
     assert (response.status_code, response.request["PATH_INFO"]) == (200, f"/games/{game.pk}/")
     assert (game.status, game.is_public, game.creator.is_guest) == (Status.RUNNING, False, True)
     assert game.players.filter(bot="easy").exists()
+    assert (load_table(game.pk).state.board.id, game.pace) == ("the-sound", "Classic")
 
 
-def test_play_now_twice_is_one_game_unless_the_bot_differs(as_, red):
+def test_play_now_twice_is_one_game(as_, red):
     first, second = (as_(red).post("/games/play-now/").url for _ in range(2))
-    assert first == second != as_(red).post("/games/play-now/", {"level": "hard"}).url
-    assert Game.objects.count() == 2
+    assert first == second
+    assert Game.objects.count() == 1
 
 
 def test_play_now_refuses_without_making_a_guest(as_, settings):
     assert as_(None).get("/games/play-now/").status_code == 405
-    assert as_(None).post("/games/play-now/", {"level": "genius"}).status_code == 400
     settings.SIGN_UP = "closed"
     response = as_(None).post("/games/play-now/")
     assert (response.status_code, "for its members" in response.text) == (403, True)

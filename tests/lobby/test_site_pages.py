@@ -25,11 +25,11 @@ def words_of(response):
 
 
 @pytest.mark.parametrize("path", ["/", "/rules/", "/games/open/"])
-def test_a_visitor_is_offered_the_computer_only_while_sign_up_is_open(as_, red, settings, path):
+def test_a_visitor_is_offered_a_bot_only_while_sign_up_is_open(as_, red, settings, path):
     assert "/games/play-now/" in as_(None).get(path).text
     settings.SIGN_UP = "closed"
-    assert not re.search(">Play (now|the computer)<", as_(None).get(path).text)
-    assert re.search(">Play (now|the computer)<", as_(red).get(path).text)
+    assert ">Play now<" not in as_(None).get(path).text
+    assert ">Play now<" in as_(red).get(path).text
 
 
 def test_the_rules_show_the_odds_and_prices(client):

@@ -9,6 +9,7 @@ from django.apps import apps
 from accounts.models import User
 from games.engine.actions import Attack, BankTrade, BeginCombat, Build, EndTurn, Resign, Sail
 from games.engine.cards import cards
+from games.engine.rules import STANDARD_RULES
 from games.engine.state import Holding
 from games.models import Game
 from games.play import moves
@@ -98,9 +99,9 @@ def test_the_upgrade_spares_those_who_have_finished_three_games(at):
     assert "Hint:" in at(frontier(users=[blue, red]), 0).get()
 
 
-def against(*levels):
+def against(*levels, **setup):
     """Red on seat 0, about to build."""
-    table = start_game(len(levels) + 1, bots=levels)
+    table = start_game(len(levels) + 1, bots=levels, **setup)
     with locked(table.game.pk) as table:
         while table.state.phase == "setup":
             moves.perform(table, table.mover, options(table, table.mover)[0], "bot")
@@ -201,16 +202,16 @@ def win(table, seat):
 @pytest.mark.parametrize(
     ("beaten", "offer", "levels"),
     [
-        (("easy",), "the normal bot", ["normal"]),
-        (("normal", "hard"), "stronger bots", ["hard", "hard"]),
+        (("easy",), "Play the normal bot", ["normal"]),
+        (("normal", "hard"), "Play stronger bots", ["hard", "hard"]),
     ],
 )
 def test_a_win_offers_the_next_level(at, beaten, offer, levels):
     table, seat = against(*beaten)
     red = at(win(table, seat), seat)
-    assert f"Next level: {offer}" in red.get()
+    assert offer in red.get()
     for _ in range(2):
-        red.post("rematch/", htmx=False, level="next")
+        red.post("rematch/", htmx=False, change="level")
     new = Game.objects.exclude(pk=table.game.pk).get()
     assert [each.bot for each in new.players.exclude(bot="")] == levels
 
@@ -219,10 +220,29 @@ def test_no_next_level_after_a_loss_or_the_best_bot_or_a_person(at):
     lost, seat = against("easy")
     red = lost.players[seat].user
     act(lost, Resign(), user=red)
-    assert "Next level" not in at(lost, red).get()
-    at(lost, red).post("rematch/", htmx=False, level="next")
+    assert 'value="level"' not in at(lost, red).get().html
+    at(lost, red).post("rematch/", htmx=False, change="level")
     assert fresh(lost).game.rematch.players.filter(bot="easy").exists()
     for table in (win(*against("hard")), win(past_setup(), 0)):
         page = at(table, table.game.winner).get()
         assert "You won" in page
-        assert "Next level" not in page
+        assert 'value="level"' not in page.html
+
+
+@pytest.mark.parametrize(("rolls", "next_rolls"), [(1, 2), (2, 3), (3, 3)])
+def test_won_or_lost_a_game_against_a_bot_offers_the_next_pace(at, rolls, next_rolls):
+    table, seat = against("easy", rules=STANDARD_RULES.at_pace(rolls))
+    red = at(table, seat)
+    act(table, Resign(), user=table.players[seat].user)
+    assert ('value="pace"' in red.get().html) == (next_rolls > rolls)
+    red.post("rematch/", htmx=False, change="pace")
+    new = fresh(table).game.rematch
+    assert (new.rolls, new.map_id, new.status) == (next_rolls, table.game.map_id, "running")
+    assert new.players.filter(bot="easy").exists()
+
+
+def test_a_rematch_with_a_person_keeps_its_pace(at):
+    table = win(past_setup(), 0)
+    assert 'value="pace"' not in at(table, 0).get().html
+    at(table, 0).post("rematch/", htmx=False, change="pace")
+    assert fresh(table).game.rematch.rolls == 1

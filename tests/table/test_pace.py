@@ -2,7 +2,6 @@
 
 import html
 import json
-import re
 from datetime import timedelta
 
 import pytest
@@ -177,17 +176,13 @@ def test_a_swift_game_is_rated_checked_recorded_and_found_by_its_pace(at, client
             assert [each.game for each in found] == games
 
 
-def test_the_form_and_play_now_make_a_game_of_the_chosen_pace(db, client):
+def test_the_form_makes_a_game_of_the_chosen_pace(db, client):
     client.force_login(make_user("red"))
     form = {"seats": 2, "turn_minutes": 1440, "access": "open"}
     assert "Select a valid choice" in client.post("/games/new/", form | {"rolls": 4}).text
     room = client.post("/games/new/", form | {"rolls": 2}, follow=True)
     assert "Brisk: 2 rolls a turn" in Seen(room)
     assert Game.objects.get().rated
-    urls = [client.post("/games/play-now/", {"rolls": rolls}).url for rolls in (1, 3, 3)]
-    assert urls[0] != urls[1] == urls[2]
-    assert Game.objects.get(pk=urls[1].split("/")[2]).pace == "Swift"
-    assert client.post("/games/play-now/", {"rolls": "x"}).status_code == 400
 
 
 @pytest.mark.parametrize(
@@ -226,9 +221,3 @@ def test_only_the_turn_that_has_a_roll_fewer_says_so(at, rolls, is_told):
     table = past_setup(rules=STANDARD_RULES.at_pace(rolls))
     assert ("one roll fewer" in at(table, 0).get()) == is_told
     assert "one roll fewer" not in at(second_turn(), 1).get()
-
-
-@pytest.mark.parametrize("path", ["/", "/rules/"])
-def test_play_now_offers_every_pace_and_classic_first(db, client, path):
-    offered = re.findall(r'<option value="(\d)">(.*?)</option>', client.get(path).text)
-    assert offered == [("1", "Classic: 1 roll"), ("2", "Brisk: 2 rolls"), ("3", "Swift: 3 rolls")]

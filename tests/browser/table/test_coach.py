@@ -36,6 +36,6 @@ def test_from_a_warning_to_the_next_level_with_one_tap_for_each_suggestion(sit, 
         expect(red.button("Do that")).to_be_in_viewport(ratio=1)
         red.press(red.button("Do that"))
     assert red.presses - 1 < fresh(table).game.seq - table.game.seq
-    red.button("Next level: the normal bot").tap()
+    red.button("Play the normal bot").tap()
     expect(red.page).not_to_have_url(re.compile(table.game.pk))
     assert fresh(table).game.rematch.players.filter(bot="normal").exists()
