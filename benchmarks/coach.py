@@ -1,86 +1,119 @@
-"""How long the easy bot waits before it attacks, and the taps of a win by suggestions."""
+"""A newcomer's first game: Play now's map against the easy bot."""
 
-import json
 import random
 import statistics
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from benchmarks.measuring import report
-from games.bots.matches import LAST_ROUND, Chooser, chooser, play
-from games.bots.styles import EASY
-from games.engine import turn
-from games.engine.action_format import read_action
+from games.bots import choose
+from games.bots.conceding import is_hopeless
+from games.bots.matches import Chooser, play
+from games.bots.styles import Style
+from games.bots.suggestions import suggested_step
 from games.engine.actions import Action, Attack, Roll
-from games.engine.dice import seeded_dice
 from games.engine.rules import STANDARD_RULES
 from games.engine.setup import new_game
 from games.engine.state import State
-from games.maps import DEFAULT_MAP, built_in_maps
-from games.table.suggestion import suggest
+from games.maps import built_in_maps, suggested_map
 
-# Builds villages and cities, and has not heard of armies.
-_NEWCOMER = replace(EASY, army=0, defense=0)
+# Builds villages and cities with every card, and has not heard of armies.
+UNARMED = Style(army=0, defense=0, daring=2, thrift=0)
+
+
+class Follower:
+    """Does whatever is suggested, and counts the taps.
+
+    A tap to roll, one to open the suggestions, which stay open for the turn, and one for each.
+    """
+
+    def __init__(self) -> None:
+        self.taps: list[int] = []  # the round of each
+        self._step: list[Action] = []
+        self._opened_in = -1
+
+    def __call__(self, state: State, rng: random.Random) -> Action:
+        if state.phase == "income":
+            self.taps.append(state.round)
+            return Roll()
+        if not self._step:
+            self._step = [action for _, action in suggested_step(state, str(rng.random()))]
+            self.taps += [state.round] * (1 + (self._opened_in != state.round))
+            self._opened_in = state.round
+        return self._step.pop(0)
+
+
+@dataclass
+class FirstGame:
+    """The rounds in which things happened, in a game played until a castle fell."""
+
+    raids: list[int] = field(default_factory=list)
+    castle_attacks: list[int] = field(default_factory=list)
+    offer: int | None = None  # when the bot first offered to give up
+    last: int = 0
+    won: bool = False
+
+    @property
+    def end(self) -> int:
+        """For a newcomer who lets the bot give up."""
+        return self.offer or self.last
+
+    @property
+    def was_attacked(self) -> bool:
+        return any(each <= self.end for each in self.raids + self.castle_attacks)
+
+
+def first_game(newcomer: Chooser, seed: int, rolls: int = 1) -> FirstGame:
+    game, bot = FirstGame(), seed % 2
+
+    def easy(state: State, rng: random.Random) -> Action:
+        action = choose("easy", state, rng)
+        if isinstance(action, Attack):
+            on_castle = state.islands[action.target].castle
+            (game.castle_attacks if on_castle else game.raids).append(state.round)
+        return action
+
+    last = new_game(built_in_maps()[suggested_map(2)], 2, STANDARD_RULES.at_pace(rolls))
+    for state in play(last, [newcomer, easy] if bot else [easy, newcomer], random.Random(seed)):
+        bot_has_played = last.round and last.seat == bot and state.seat == 1 - bot
+        if bot_has_played and not game.offer and is_hopeless(state, bot):
+            game.offer = state.round
+        last = state
+    game.last, game.won = last.round, last.winner == 1 - bot
+    return game
 
 
 def run(quick: bool) -> None:
-    games = 20 if quick else 200
+    seeds = range(20 if quick else 200)
+    _follow_suggestions(seeds)
     for rolls in (1, 3):
-        _first_attacks(rolls, games)
-    _taps(games)
+        _never_arm(seeds, rolls)
 
 
-def _start(rolls: int) -> State:
-    return new_game(built_in_maps()[DEFAULT_MAP], 2, STANDARD_RULES.at_pace(rolls))
+def _follow_suggestions(seeds: Sequence[int]) -> None:
+    followers = [Follower() for _ in seeds]
+    games = [first_game(*each) for each in zip(followers, seeds, strict=True)]
+    taps = [
+        sum(tap < game.end + (not game.offer) for tap in follower.taps)
+        for follower, game in zip(followers, games, strict=True)
+    ]
+    report(f"{len(games)} games by suggestions: rounds, median", _median([g.end for g in games]))
+    report("  attacked", round(100 * statistics.fmean(g.was_attacked for g in games)), "%")
+    report("  taps, median", _median(taps))
+    report("  the bot offered to give up", sum(bool(g.offer) for g in games))
+    report("  played on to a castle's fall: rounds, median", _median([g.last for g in games]))
+    report("    won", sum(g.won for g in games))
+    report("    lost to a bot that had offered", sum(bool(g.offer) and not g.won for g in games))
 
 
-def _first_attacks(rolls: int, games: int) -> None:
-    raids: dict[int, int] = {}
-    castle_attacks: dict[int, int] = {}
-    ends: dict[int, int] = {}
-    for number in range(games):
-
-        def easy(state: State, rng: random.Random, number: int = number) -> Action:
-            action = chooser("easy")(state, rng)
-            if isinstance(action, Attack):
-                raids.setdefault(number, state.round)
-                if state.islands[action.target].castle:
-                    castle_attacks.setdefault(number, state.round)
-            return action
-
-        seats: list[Chooser] = [_NEWCOMER, easy] if number % 2 else [easy, _NEWCOMER]
-        *_, last = play(_start(rolls), seats, random.Random(number))
-        if last.winner is not None:
-            ends[number] = last.round
-    report(f"{games} games with {rolls} rolls a turn: finished", len(ends))
-    for name, rounds in (
-        ("first attack", raids),
-        ("first on the castle", castle_attacks),
-        ("end", ends),
-    ):
-        report(f"  {name}: earliest round", min(rounds.values()))
-        report(f"  {name}: median round", round(statistics.median(rounds.values())))
+def _never_arm(seeds: Sequence[int], rolls: int) -> None:
+    games = [first_game(UNARMED, seed, rolls) for seed in seeds]
+    ends = [game.last for game in games]
+    report(f"{len(games)} games with no army, {rolls} rolls a turn: rounds, fewest", min(ends))
+    report("  rounds, median", _median(ends))
+    report("  first raid, earliest round", min(each for game in games for each in game.raids))
+    report("  the bot offered to give up", sum(bool(game.offer) for game in games))
 
 
-def _taps(games: int) -> None:
-    wins = [taps for number in range(games) if (taps := _taps_to_win(number))]
-    report(f"{games} games by suggestions against easy: won", len(wins))
-    report("  taps in a win, median", round(statistics.median(wins)))
-
-
-def _taps_to_win(number: int) -> int | None:
-    """A tap to roll, one to open the suggestions, which stay open for the turn, and one each."""
-    rng, state, me, taps, opened_in = random.Random(number), _start(1), number % 2, 0, -1
-    dice = seeded_dice(rng)
-    while state.seat is not None and state.round <= LAST_ROUND:
-        seat = state.seat
-        if seat != me:
-            step = [chooser("easy")(state, rng)]
-        elif state.phase == "income":
-            step, taps = [Roll()], taps + 1
-        else:
-            step = [read_action(each) for each in json.loads(suggest(state, str(number)).move)]
-            taps += 1 + (opened_in != state.round)
-            opened_in = state.round
-        for action in step:
-            state, _ = turn.apply(state, seat, action, dice)
-    return taps if state.winner == me else None
+def _median(figures: Sequence[int]) -> float:
+    return statistics.median(figures)
