@@ -31,11 +31,11 @@ _EXISTS_MAILS = Limit("account-exists", 1, timedelta(minutes=1))
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = {
         **DefaultAccountAdapter.error_messages,
-        "duplicate_email": "That is already your address.",
-        "email_password_mismatch": "That address and password don't match.",
+        "duplicate_email": "That is already your email address.",
+        "email_password_mismatch": "That email address and password don't match.",
         "username_password_mismatch": "That name and password don't match.",
         "username_taken": "Someone already plays under that name.",
-        "incorrect_code": "That isn't the code. Check the newest mail and try again.",
+        "incorrect_code": "That isn't the code. Check the newest email and try again.",
         "too_many_login_attempts": "That was too many tries. Wait a few minutes.",
     }
 
@@ -51,7 +51,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def clean_email(self, email: str) -> str:
         if len(email) > 254:
-            raise ValidationError("That is too long for a mail address.")
+            raise ValidationError("That is too long for an email address.")
         return email
 
     def login(self, request: HttpRequest, user: User) -> None:
@@ -92,7 +92,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if kind == "unknown_account":
             address_claims.answer_search(email)
         elif not queue_account_mail(kind, email, context):
-            self._say(messages.ERROR, f"We have written to {email} too often. Try in an hour.")
+            self._say(
+                messages.ERROR, f"We have sent too many emails to {email}. Try again in an hour."
+            )
         elif kind == "login_code":
             recovery_forms.note_code(email, context["code"])
         elif kind.startswith("email_confirmation") or kind == "account_already_exists":
@@ -112,7 +114,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         elif signup or LINKS_A_DAY.allows(asker):
             super().send_confirmation_mail(request, emailconfirmation, signup)
         else:
-            self._say(messages.ERROR, "We have sent many links today. Try again tomorrow.")
+            self._say(messages.ERROR, "We have sent too many links today. Try again tomorrow.")
 
     def _say(self, level: int, words: str) -> None:
         page = self.request and self.request.resolver_match

@@ -18,9 +18,11 @@ from accounts.models.address_claim import new_nonce
 from accounts.rate_limits import Limit
 
 KEPT_FOR = timedelta(days=30)
-TO_ONE_ADDRESS = Limit("seat-mails", 5, timedelta(days=1), "We have written there too often.")
+TO_ONE_ADDRESS = Limit(
+    "seat-mails", 5, timedelta(days=1), "We have sent too many emails to that address."
+)
 FOR_ONE_GUEST = Limit(
-    "guest-mails", 5, timedelta(days=1), "You have asked for a lot of mail.", a_network=100
+    "guest-mails", 5, timedelta(days=1), "You have asked for too many emails.", a_network=100
 )
 # Counted apart: a guest could otherwise tell from their own allowance who has no account.
 _SOUGHT = Limit("seats-sought", 5, timedelta(days=1), a_network=50)

@@ -68,5 +68,8 @@ def on_address_confirmed(
 ) -> None:
     if from_email_address:
         end_credentials(user, from_email_address.email)
-        messages.info(request, "Other browsers are signed out, and any API tokens are revoked.")
+        messages.info(
+            request,
+            "You are signed out in your other browsers, and any API tokens have stopped working.",
+        )
         reachable_again.send(User, user=user)

@@ -35,7 +35,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         choices=zone_choices,
         initial="UTC",
         required=False,
-        help_text="Deadlines are shown in it.",
+        help_text="We show your deadlines in this time zone.",
         widget=forms.Select({"data-guess-zone": ""}),
     )
     field_order = ["username", "email", "password1", "time_zone"]
@@ -43,10 +43,14 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].label = "Name"
-        self.fields["username"].help_text = "What other players will see."
+        self.fields["username"].help_text = "Other players see this name."
         self.fields["username"].widget.attrs["maxlength"] = names.MAX_LENGTH
-        self.fields["email"].help_text = "For telling you when it is your turn. Never shown."
-        self.fields["password1"].help_text = "At least 8 characters, and not a common one."
+        self.fields[
+            "email"
+        ].help_text = "We email you when it is your turn. Other players never see it."
+        self.fields[
+            "password1"
+        ].help_text = "Use at least 8 characters, and avoid common passwords."
 
     def _earlier_tries(self) -> QuerySet[User]:
         """Finds the sign-ups that this one replaces.

@@ -60,7 +60,7 @@ def check_name(name: str) -> None:
     # Unicode's table spells m as rn.
     readings = (name, stem, look(name).replace("rn", "m"), look(stem).replace("rn", "m"))
     if any(_RESERVED.fullmatch(_as_it_reads(part)) for part in readings):
-        raise ValidationError("That name could be taken for a bot, a guest or the site itself.")
+        raise ValidationError("That name could be mistaken for a bot, a guest or the site itself.")
 
 
 def _is_well_formed(name: str) -> bool:
@@ -131,7 +131,7 @@ def check_free(name: str, *owners: User) -> None:
             raise ValidationError("Someone already plays under that name.")
         raise ValidationError("That looks too much like another player's name.")
     if _held_names().filter(alike).exclude(user__in=theirs).exists():
-        raise ValidationError("Someone played under that name, or one like it, until lately.")
+        raise ValidationError("Someone recently used that name, or one like it.")
 
 
 def reserve(name: str, owner: User) -> None:

@@ -50,7 +50,7 @@ class AddressForm(forms.Form):
     email = forms.EmailField(
         label="Email",
         max_length=254,
-        help_text="To tell you when it is your turn. Never shown.",
+        help_text="We email you when it is your turn. Other players never see it.",
         widget=forms.EmailInput({"autocomplete": "email"}),
     )
 

@@ -13,7 +13,9 @@ from accounts.rate_limits import Limit, RateLimited, hashed
 
 # These pages read the same whoever has the address, so they say nothing of the mail itself.
 PAGES = ("account_request_login_code", "account_confirm_login_code", "account_reset_password")
-_ASKED = Limit("recovery", 10, timedelta(hours=1), "That address has been typed here too often.")
+_ASKED = Limit(
+    "recovery", 10, timedelta(hours=1), "That email address has been typed here too often."
+)
 
 
 def count_request(kind: str, address: str) -> None:

@@ -64,8 +64,8 @@ def drop_doubtful_password(request: HttpRequest, user: User) -> None:
         user.save(update_fields=["password"])
         messages.warning(
             request,
-            "This address was signed up more than once, so we kept no password. "
-            "Sign in with a mailed code, or choose a password in Settings.",
+            "This email address was used to sign up more than once, so we didn't keep a "
+            "password. Sign in with a code by email, or choose a password in Settings.",
         )
 
 

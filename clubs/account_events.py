@@ -67,7 +67,7 @@ def _greet(club: Club, user: User) -> None:
     notices.tell(
         [user],
         f"You are in {club.display_name}",
-        "Its tables, tournaments and results are on its page.",
+        "Its games, tournaments and results are on its page.",
         club.get_absolute_url(),
     )
 

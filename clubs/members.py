@@ -67,7 +67,8 @@ def put_out(club: Club, theirs: Membership, by: str) -> None:
     notices.tell(
         [theirs.user],
         f"You were removed from {club.display_name}",
-        f"{by} removed you from the club, and so from its tournaments and open tables. "
+        f"{by} removed you from the club, from its tournaments, and from its games that haven’t "
+        "started. "
         "Your other games go on.",
         "/clubs/",
     )
@@ -168,7 +169,7 @@ def _make_organiser(club: Club, theirs: Membership, why: str) -> None:
     notices.tell(
         [theirs.user],
         f"You now organise {club.display_name}",
-        f"{why} You can set up tables and tournaments, and look after its members.",
+        f"{why} You can set up games and tournaments, and look after its members.",
         club.get_absolute_url(),
         occasion=f"{club.audience}:organiser:{timezone.now():%F}",
     )

@@ -83,6 +83,7 @@ def _tell_organisers(club: Club, subject: str) -> None:
     notices.tell(
         User.objects.filter(memberships__club=club, memberships__is_organiser=True),
         subject,
-        f"This is about {club.display_name}. If you think it a mistake, ask whoever runs the site.",
+        f"This is about {club.display_name}. If you think that it is a mistake, ask the people "
+        "who run the site.",
         club.get_absolute_url(),
     )

@@ -34,13 +34,14 @@ def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) 
             raise Refusal("not_member", "One of those players is no longer in the club.")
         if not _has_room(club):
             raise Refusal(
-                "too_many_tables", f"The club has {MAX_OPEN_TABLES} open tables, the most at once."
+                "too_many_tables",
+                f"The club has {MAX_OPEN_TABLES} games waiting for players, and can’t have more.",
             )
         game = arranged.open_table(user, setup, _belonging(club), sits=sits, invitees=others)
         spend_or_refuse(seating.NEW_GAMES, user)
         if free := setup.seats - len(players):
             seats = "1 seat is" if free == 1 else f"{free} seats are"
-            text = f"{user.display_name} has opened a table for {setup.seats}. {seats} free."
+            text = f"{user.display_name} has set up a game for {setup.seats} players. {seats} free."
             notices.announce(club, f"table:{game.pk}", club.display_name, text, _path_of(game))
     return game
 

@@ -22,59 +22,61 @@ class _Wording(NamedTuple):
     subject: str
     says: str
     button: str
-    footnote: str = "If you didn't ask for this, ignore it: nothing changes."
+    footnote: str = "If you didn't ask for this email, you can ignore it."
     life: timedelta | None = _LINK_LIFE
 
 
 def _warning(subject: str, says: str) -> _Wording:
     footnote = "If that was you, there is nothing to do."
-    return _Wording(subject, says, "Wasn't you? Reset your password", footnote, life=None)
+    return _Wording(subject, says, "If it wasn't you, reset your password", footnote, life=None)
 
 
 def _by_staff(subject: str, says: str) -> _Wording:
-    footnote = "If you think that this is a mistake, ask whoever runs the site."
+    footnote = "If you think that this is a mistake, ask the people who run the site."
     return _Wording(subject, says, "", footnote, life=None)
 
 
 def _about_a_seat(subject: str, says: str) -> _Wording:
     """Words a mail that may reach a stranger, and so holds nothing that a user typed."""
     footnote = (
-        "If that wasn't you, ignore this, or decline at the link. "
-        "The link and any code sign you in, so pass them on to nobody."
+        "If that wasn't you, you can ignore this email. Don't pass it on, because it lets its "
+        "reader sign in as you."
     )
     return _Wording(subject, says, "Go to my seat", footnote)
 
 
-_OR_CODE = "Confirm it by the link, or type this code in the browser where you sat down."
+_OR_CODE = "To confirm it, open the link. Or type this code in the browser where you joined."
 _PASSWORD_CHANGED = _warning(
     "Your Domination password was changed",
-    "Your password was changed. Other browsers are signed out, and any API tokens are revoked.",
+    "Your password was changed. You are signed out in your other browsers, and any API tokens "
+    "have stopped working.",
 )
 _WORDINGS = {
     "email_confirmation_signup": _Wording(
-        "Confirm your address for Domination",
-        "Welcome, {user}! Confirm this address, and we will write when it is your turn.",
-        "Confirm my address",
+        "Confirm your email address for Domination",
+        "Welcome, {user}! Confirm your email address, so that we can tell you when it is your "
+        "turn.",
+        "Confirm my email address",
     ),
     "email_confirmation": _Wording(
-        "Confirm your address for Domination",
-        "Confirm that mail for {user} should come to this address.",
-        "Confirm my address",
+        "Confirm your email address for Domination",
+        "Please confirm that this is the email address of {user}.",
+        "Confirm my email address",
     ),
     "seat": _about_a_seat(
         "Your seat at Domination",
-        "Someone, we hope you, took a seat in a game or joined a club, and gave this address. "
-        f"{_OR_CODE}",
+        f"This email address was used to join a game or a club. {_OR_CODE}",
     ),
     "seat_turn": _about_a_seat(
         "It is your turn in Domination",
-        "The seat that was taken with this address is to move. We won't write again until the "
-        f"address is confirmed. {_OR_CODE}",
+        "It is your turn in a game that was joined with this email address. We won't tell you "
+        "about more turns until the address is confirmed. "
+        f"{_OR_CODE}",
     ),
     "seat_sought": _about_a_seat(
         "Sign in to your seat in Domination",
-        "Someone, we hope you, tried to sign in with this address. It was given for a seat in a "
-        "game and isn't confirmed yet. The link confirms it and signs you in, with no code.",
+        "We were asked to sign you in, but this email address isn't confirmed yet. Open the "
+        "link to confirm it and sign in. You don't need a code.",
     ),
     "login_code": _Wording(
         "{code} is your Domination sign-in code",
@@ -84,55 +86,56 @@ _WORDINGS = {
     ),
     "password_reset_key": _Wording(
         "Reset your Domination password",
-        "Someone, we hope you, asked for a new password for {user}.",
+        "We were asked to reset the password of {user}.",
         "Choose a new password",
     ),
     "account_already_exists": _Wording(
         "You already have a Domination account",
-        "Someone, we hope you, tried to sign up with this address. It already has an account.",
+        "We were asked to make an account for this email address, but it already has one.",
         "Sign in with a code",
     ),
     "password_changed": _PASSWORD_CHANGED,
     "password_reset": _PASSWORD_CHANGED,
     "password_set": _PASSWORD_CHANGED,
     "email_changed": _Wording(
-        "Your Domination address was changed",
-        "Mail for your account now goes to {to_email}. Other browsers are signed out, and any "
-        "API tokens are revoked.",
+        "Your email address for Domination was changed",
+        "Emails for your account now go to {to_email}. You are signed out in your other "
+        "browsers, and any API tokens have stopped working.",
         "",
         "If that wasn't you, sign in with your name and password and change it back. "
-        "If you have no password, ask whoever runs the site.",
+        "If you have no password, ask the people who run the site.",
         life=None,
     ),
     "own_hook_off": _Wording(
-        "Your {app} messages from Domination are switched off",
+        "Your {app} alerts from Domination are switched off",
         "We have stopped posting to your chat app. {why}",
         "Test it, or give a new address",
-        "Your mail comes as your settings say.",
+        "Your settings for email have not changed.",
         life=None,
     ),
     "group_hook_off": _Wording(
-        "Your group's {app} messages from Domination are switched off",
+        "Your group's {app} alerts from Domination are switched off",
         "We have stopped posting to the channel that you connected for your group. {why}",
         "Test it, or give a new address",
-        "Each player is still called as their own settings say.",
+        "Each player still gets their own alerts.",
         life=None,
     ),
     "last_device_gone": _Wording(
-        "Domination can no longer tell you of your turns",
-        "Our notifications no longer reach your device ({device}), and you have turned off mail "
+        "Domination can no longer tell you when it is your turn",
+        "Our alerts no longer reach your device ({device}), and you have turned off emails "
         "about turns. Your games and their clocks go on.",
-        "Turn notifications or mail on",
+        "Turn alerts on",
         "We say this only once.",
         life=None,
     ),
     "name_removed": _by_staff(
         "Your Domination name was removed",
-        "Staff removed your name. Sign in with this address, and choose another in your settings.",
+        "Staff removed your name. Sign in with this email address, and choose another in your "
+        "settings.",
     ),
     "suspended": _by_staff(
         "Your Domination account was suspended",
-        "Staff suspended your account. You can't sign in, and your seats in games were given up.",
+        "Staff suspended your account. You can't sign in, and you are out of your games.",
     ),
     "reinstated": _by_staff(
         "Your Domination account works again",

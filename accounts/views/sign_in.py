@@ -68,14 +68,14 @@ class ReauthenticationCodeView(_OnlyTheNewestCode, allauth.ConfirmReauthenticati
 
 
 def _ask_again(request: HttpRequest, page: str) -> HttpResponse:
-    messages.error(request, "That code has expired, or was used or replaced. Ask for a new one.")
+    messages.error(request, "That code no longer works. Ask for a new one.")
     return redirect(passthrough_next_redirect_url(request, reverse(page), "next"))
 
 
 def _start_afresh(request: HttpRequest, state: dict[str, Any]) -> None:
     """Gives a new code its full time, not what the old one had left."""
     state["at"] = time.time()
-    messages.info(request, "Use the code in the newest mail. Earlier ones no longer work.")
+    messages.info(request, "Use the code in the newest email. Earlier ones no longer work.")
 
 
 class SignUpView(allauth.SignupView):  # type: ignore[misc]

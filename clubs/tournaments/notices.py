@@ -15,18 +15,17 @@ from games.notices.general import announce
 from games.store.durations import in_words
 
 _WINNERS_NAMED = 3
-_MOVES = {1: " and go up", 0: "", -1: " and go down"}
+_MOVES = {1: " You go up a division.", 0: "", -1: " You go down a division."}
 
 
 def opened(tournament: Tournament) -> None:
     """Announces a new tournament to its club. Members hear of one a day at most."""
     if (club := tournament.club) is None:
         return
-    subject = f"{tournament.display_name} is open for entries"
+    subject = f"{tournament.display_name} is open to enter"
     text = (
         f"It is for the members of {club.display_name}. "
-        f"Entries close on {_when(tournament.starts_at)}, "
-        "or sooner if an organiser starts it early."
+        f"You can enter until {_when(tournament.starts_at)}, unless an organiser starts it early."
     )
     _tell_club(tournament, "opened", subject, text)
     members, url = notices.members_of(club, but=tournament.organiser), tournament.get_absolute_url()
@@ -54,7 +53,7 @@ def finished(tournament: Tournament, standings: Standings, next_season: Tourname
         won = user_id in winners
         words = own if won and len(winners) == 1 else f"{who_won} {own}"
         by_words[f"You won {tournament.display_name}" if won else subject, words].append(user_id)
-    button = "See the table and confirm" if next_season else "See the table"
+    button = "See the results and confirm" if next_season else "See the results"
     for (headline, words), user_ids in by_words.items():
         text = f"{words}{_about(next_season)}"
         _tell(tournament, user_ids, "finished", headline, text, button, MailTopic.END)
@@ -70,27 +69,30 @@ def called_off(tournament: Tournament, next_season: Tournament | None) -> None:
 
 def left_out(tournament: Tournament, user_ids: Iterable[int]) -> None:
     subject = f"{tournament.display_name} has started without you"
-    text = "Its games would have put you over the limit of games at one time."
+    text = "With its games, you would have had too many games at once."
     _tell(tournament, user_ids, "left-out", subject, text, "Open")
 
 
 def left_out_of_final(tournament: Tournament, user_ids: Iterable[int]) -> None:
     subject = f"You won your pool in {tournament.display_name}, but can’t play its final"
-    text = "The final’s games would have put you over the limit of games at one time."
+    text = "With the final’s games, you would have had too many games at once."
     _tell(tournament, user_ids, "no-final", subject, text, "Open")
 
 
 def last_call(season: Tournament, user_ids: Iterable[int]) -> None:
     subject = f"Will you play in {season.display_name}?"
-    text = f"Confirm by {_when(season.starts_at)} to play in it. If not, you need do nothing."
+    text = (
+        f"Confirm by {_when(season.starts_at)} to play in it. If you don’t want to play, do "
+        "nothing."
+    )
     _tell(season, user_ids, "last-call", subject, text, "Open the season", MailTopic.INVITATION)
 
 
 def _under_way(tournament: Tournament, stops_at: datetime) -> str:
     return (
-        "All your games have begun, and it may be your move in some of them now. "
+        "All your games have begun, and it may be your turn in some of them now. "
         f"You have {in_words(tournament.turn_time)} for each turn, and clocks never stop. "
-        f"A game that isn’t over by {_when(stops_at)} is ranked as it stands."
+        f"If a game isn’t over by {_when(stops_at)}, it stops, and whoever is ahead comes first."
     )
 
 
@@ -110,7 +112,7 @@ def _own_results(tournament: Tournament, standings: Standings) -> dict[int, str]
 def _result(row: Row, where: str) -> str:
     """Words a player's result. With no points it names no place, since all may share first."""
     did = f"came {ordinal(row.place)}" if row.points else "scored no points"
-    return f"You {did}{where}{_MOVES[row.move]}."
+    return f"You {did}{where}.{_MOVES[row.move]}"
 
 
 def _what_the_lot_did(row: Row, pool: PoolTable) -> str:
@@ -119,7 +121,7 @@ def _what_the_lot_did(row: Row, pool: PoolTable) -> str:
     level = [each for each in pool.rows if each.by_lot and each.points == row.points]
     ways = [way for move, way in ((1, "up"), (-1, "down")) if any(e.move == move for e in level)]
     question = f"who goes {' and who goes '.join(ways)}" if ways else "who played the final"
-    return f" You were level with someone, so a lot decided {question}."
+    return f" You were tied with someone, so a random draw decided {question}."
 
 
 def _who_won(winners: Sequence[Row]) -> str:

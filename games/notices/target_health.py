@@ -62,7 +62,7 @@ def send_test(target: Target, message: ShortText | None = None) -> str:
     channel = by_name()[target.channel]
     message = message or ShortText(
         "A test from Domination",
-        "It works. News of your games will come here.",
+        "It works. Alerts about your games will come here.",
         site_link("my_games"),
         games_waiting=count_awaited(target.user_id) if target.user_id else 0,
     )

@@ -37,19 +37,21 @@ from web.plurals import counted
 
 _NEVER_STARTED: dict[str, str] = {
     Ending.CANCELLED: "The game was cancelled before it started.",
-    Ending.UNFILLED: f"The game didn't fill in {OPEN_FOR.days} days, so it was closed.",
+    Ending.UNFILLED: (
+        f"The game was closed, because a seat was still free after {OPEN_FOR.days} days."
+    ),
 }
 _PENALTIES = {
-    Penalty.PLAYED: "the turn is played for you",
-    Penalty.PASSED: "the turn is passed",
-    Penalty.TAKEN_OVER: "you lose your seat to a stand-in",
-    Penalty.FORFEIT: "you lose your seat and forfeit the game",
-    Penalty.ABANDONED: "the game is abandoned",
+    Penalty.PLAYED: "If your time runs out, a stand-in plays this turn for you.",
+    Penalty.PASSED: "If your time runs out, you miss this turn.",
+    Penalty.TAKEN_OVER: "If your time runs out, a stand-in takes your seat.",
+    Penalty.FORFEIT: "If your time runs out, you are out of the game.",
+    Penalty.ABANDONED: "If your time runs out, the game ends with no winner.",
 }
 _WHY_OUT: dict[str, str] = {
-    Cause.FORFEIT: f"You missed {MISSES_TO_FORFEIT} turns in a row",
-    Cause.ACCOUNT_CLOSED: "Your account was suspended",
-    Cause.WITHDRAWAL: "You were withdrawn",
+    Cause.FORFEIT: f"You missed {MISSES_TO_FORFEIT} turns in a row, so you are out of the game.",
+    Cause.ACCOUNT_CLOSED: "Your account was suspended, so you are out of the game.",
+    Cause.WITHDRAWAL: "You are no longer in the tournament, so you are out of the game.",
 }
 
 
@@ -98,7 +100,7 @@ def _when(moment: datetime, reader: User) -> str:
 def _pace(table: Table) -> list[str]:
     game = table.game
     return (
-        [f"The pace is {game.pace}: {counted(game.rolls, 'roll')} a turn."]
+        [f"The pace is {game.pace}, so each turn has {counted(game.rolls, 'roll')}."]
         if game.rolls > 1
         else []
     )
@@ -120,14 +122,14 @@ def _turn(notice: Notice, table: Table, player: Player) -> NoticeText:
     if notice.topic == MailTopic.TURN and notice.occasion:
         says.append("The pause has ended.")
     says += _why_stopped(table, player)
-    says += [f"{bot.name} offers to concede." for bot in concessions(table, player) if bot.is_asked]
+    says += [f"{bot.name} offers to give up." for bot in concessions(table, player) if bot.is_asked]
     says += _terms_of_return(table, player)
     if game.stops_at and game.stops_at == game.deadline:
         says.append(f"The game stops on its last day, {_when(game.stops_at, notice.user)}.")
     # As on the pages, the turn's own time comes first for as long as any of it is left.
     due, reserve = game.deadline, ""
     if due and game.reserve_from and timezone.now() < game.reserve_from < due:
-        reserve = f"After that, your reserve lasts until {_when(due, notice.user)}."
+        reserve = f"After that, your extra time lasts until {_when(due, notice.user)}."
         due = game.reserve_from
     danger = Narrator(state.board, table.names, player.seat).castle_danger(state)
     return NoticeText(
@@ -153,7 +155,7 @@ def _nudge(notice: Notice, table: Table, player: Player) -> NoticeText:
         if each.kind == SeatNoticeKind.NUDGED
     ]
     says = [*sentences(nudges, game, table.players, player), *text.says]
-    return replace(text, headline="A nudge", says=says)
+    return replace(text, headline="You were nudged", says=says)
 
 
 def _reminder(notice: Notice, table: Table, player: Player) -> NoticeText:
@@ -161,8 +163,8 @@ def _reminder(notice: Notice, table: Table, player: Player) -> NoticeText:
         return _nudge(notice, table, player)
     penalty = _PENALTIES[penalty_for_next_miss(table, player, MISSES_TO_FORFEIT)]
     if table.state.phase == "setup":
-        penalty = "your castle is placed for you"
-    says = [f"The game is still waiting for you. If your time runs out, {penalty}."]
+        penalty = "If your time runs out, your castle is placed for you."
+    says = ["The game is still waiting for you.", penalty]
     says += _why_stopped(table, player)
     says += _terms_of_return(table, player)
     return replace(_turn(notice, table, player), headline="Time is running out", says=says)
@@ -177,11 +179,15 @@ def _missed(notice: Notice, table: Table, player: Player) -> NoticeText:
             *_terms_of_return(table, player),
         ]
         return NoticeText("A stand-in has your seat", says, "Take your seat back", story=story)
-    how = "a stand-in played the turn" if table.game.stand_ins else "the turn was passed"
-    says = [f"Your time ran out, so {how} for you."]
+    says = [
+        "Your time ran out, so a stand-in played the turn for you."
+        if table.game.stand_ins
+        else "Your time ran out, so your turn was ended for you."
+    ]
     if player.misses_in_a_row and player.is_in and not table.game.is_over:
         says.append(
-            f"That is {player.misses_in_a_row} in a row; at {MISSES_TO_FORFEIT} you lose your seat."
+            f"You have missed {player.misses_in_a_row} in a row. If you miss {MISSES_TO_FORFEIT} "
+            "in a row, you lose your seat."
         )
     return NoticeText("You missed a turn", says, story=story)
 
@@ -204,16 +210,16 @@ def _start(notice: Notice, table: Table, player: Player) -> NoticeText:
     says = [
         f"Every seat is taken, and the map is {isolated(table.state.board.name)}.",
         *_pace(table),
-        f"Castles are placed first, in this order: {listed(names[::-1])}.",
-        f"The turns then go the other way round: {listed(names)}.",
+        f"First you each place a castle, in this order: {listed(names[::-1])}.",
+        f"Then you take turns, in this order: {listed(names)}.",
     ]
     return NoticeText("Game started", says)
 
 
 def _knocked_out(notice: Notice, table: Table, player: Player) -> NoticeText:
-    why = _WHY_OUT.get(player.out_because, "Your castle fell")
-    says = [f"{why}, so you are out of the game. You can watch how it ends."]
-    says.append(f"You are placed {result_text.place_so_far(table.players, player)}.")
+    why = _WHY_OUT.get(player.out_because, "You lost your castle, so you are out of the game.")
+    says = [why, "You can watch how it ends."]
+    says.append(f"Your place is {result_text.place_so_far(table.players, player)}.")
     return NoticeText("You are out", says, "Watch the game", story=story_for(table, player, most=6))
 
 
@@ -275,9 +281,9 @@ def _for_seatless_host(notice: Notice, table: Table) -> NoticeText:
     ]
     free = seats_free(table)
     says.append(
-        f"{free} {'seat is' if free == 1 else 'seats are'} free at the table that you set up."
+        f"{free} {'seat is' if free == 1 else 'seats are'} free in the game that you set up."
     )
-    return NoticeText("A seat is free", says, "See the table")
+    return NoticeText("A seat is free", says, "Open the game")
 
 
 def _invitation(notice: Notice, table: Table) -> NoticeText:
@@ -286,7 +292,8 @@ def _invitation(notice: Notice, table: Table) -> NoticeText:
     inviter = invitation.inviter
     map_name = isolated(printable_name(game.map.name))
     says = [
-        f"{inviter.display_name} invites you to a game for {game.seats} on {map_name}.",
+        f"{inviter.display_name} invites you to a game for {game.seats} players. The map is "
+        f"{map_name}.",
         *([f"It is part of {isolated(game.group_label)}."] if game.group_label else []),
         f"You have {in_words(game.turn_time)} for each turn.",
         *_pace(table),
@@ -294,7 +301,10 @@ def _invitation(notice: Notice, table: Table) -> NoticeText:
     if until := promised_until(invitation):
         says.append(f"A seat is held for you until {_when(until, notice.user)}.")
     else:
-        says.append(f"The seats must fill by {_when(game.created_at + OPEN_FOR, notice.user)}.")
+        says.append(
+            "The game closes if a seat is still free on "
+            f"{_when(game.created_at + OPEN_FOR, notice.user)}."
+        )
     return NoticeText("Invitation", says, "See the invitation")
 
 

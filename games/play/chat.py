@@ -101,7 +101,7 @@ def settle_held_words(game_id: str, user: User, held_id: int, *, post: bool) -> 
     with locked(game_id) as table:
         seated(table, user)
         if not (held := row.first()):
-            raise Refusal("settled", "Those words were posted or discarded already.")
+            raise Refusal("settled", "You have already posted or discarded those words.")
     if not post:
         row.update(text="")
         return table

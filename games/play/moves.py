@@ -50,13 +50,18 @@ def move(
     """
     # Were an action after the dice refused, its reason would tell the throw that is rolled back.
     if any(isinstance(action, _FINAL) for action in actions[:-1]):
-        raise Refusal("after_final", "Nothing can follow dice or the end of a turn in one step.")
+        raise Refusal(
+            "after_final",
+            "A roll, an attack or the end of your turn must be the last move that you send.",
+        )
     with locked(game_id) as table:
         player = _player_if_current(table, user, version)
         game = table.game
         for action in actions:
             if isinstance(action, Trade):
-                raise Refusal("needs_offer", "A trade takes an offer and its acceptance.")
+                raise Refusal(
+                    "needs_offer", "To trade, make an offer that the other player accepts."
+                )
             if player is table.mover and not isinstance(action, Resign):
                 _resume_manual_play(table, player)
             perform(table, player, action, Actor.PLAYER)
@@ -77,7 +82,8 @@ def undo(game_id: str, user: User, version: int) -> Table:
         if player is not table.mover or not game.undoable:
             raise Refusal(
                 "nothing_to_undo",
-                "There is nothing to undo: dice, battles, trades and ended turns are final.",
+                "There is nothing to undo. You can't undo a roll, a battle, a trade with a "
+                "player or the end of a turn.",
             )
         _resume_manual_play(table, player)
         _count_move(table, player)
@@ -190,12 +196,12 @@ def _count_move(table: Table, player: Player) -> None:
     if player is table.mover and has_used_all_moves(player):
         raise Refusal(
             "too_many_moves",
-            f"A turn can have at most {MAX_MOVES_A_TURN} actions. This one can only be ended now.",
+            f"A turn can have at most {MAX_MOVES_A_TURN} moves. Please end your turn.",
         )
     if player is not table.mover and player.moves_this_turn >= MAX_TRADES_WHILE_WAITING:
         raise Refusal(
             "too_many_trades",
-            f"{player.name} has made {MAX_TRADES_WHILE_WAITING} trades during this turn, "
-            "the most that a waiting player can.",
+            f"{player.name} has made {MAX_TRADES_WHILE_WAITING} trades during this turn. A "
+            "player who is waiting can't make more.",
         )
     player.moves_this_turn += 1

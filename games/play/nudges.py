@@ -37,7 +37,10 @@ def nudge(game_id: str, user: User, version: int) -> Table:
         if earliest is None or mover is None or mover.user is None:
             raise Refusal("no_nudge", "You can only nudge another person whose clock is running.")
         if timezone.now() < earliest:
-            raise Refusal("too_soon", "You can nudge once a quarter of their time has gone.")
+            raise Refusal(
+                "too_soon",
+                "It is too early to nudge. Wait until a quarter of their time has passed.",
+            )
         player.nudged_in = game.turn_seq
         # Silently, as a refusal would give the block away.
         if not blocked_between(user, mover.user):

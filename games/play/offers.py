@@ -112,15 +112,21 @@ def _check(table: Table, offer: Offer) -> None:
         )
 
 
+_WHY_CLOSED: dict[str, str] = {
+    Offer.Status.ACCEPTED: "That offer was accepted.",
+    Offer.Status.DECLINED: "That offer was declined.",
+    Offer.Status.COUNTERED: "That offer was answered with another offer.",
+    Offer.Status.WITHDRAWN: "That offer was withdrawn.",
+    Offer.Status.LAPSED: "That offer has ended.",
+}
+
+
 def _open_offer(table: Table, offer_id: int) -> Offer:
     offer = table.game.offers.filter(pk=offer_id).first()
     if offer is None:
         raise Refusal("no_such_offer", "This game has no such offer.")
     if offer.status != Offer.Status.OPEN:
-        what_happened = (
-            "has lapsed" if offer.status == Offer.Status.LAPSED else f"was {offer.status}"
-        )
-        raise Refusal("offer_closed", f"That offer {what_happened}.")
+        raise Refusal("offer_closed", _WHY_CLOSED[offer.status])
     return offer
 
 

@@ -12,10 +12,10 @@ from games.store.table import Table
 
 ORDINALS = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}
 _WHY_NO_WINNER: dict[str, str] = {
-    Cause.ABANDONED: "The game was abandoned, and has no winner.",
+    Cause.ABANDONED: "Too many turns were missed, so the game ended with no winner.",
     Cause.CALLED_OFF: "The players agreed to call the game off. It has no winner.",
     Cause.STAFF: "The site’s staff ended the game. It has no winner.",
-    Cause.TIME_UP: "The game reached its last day unfinished, and stopped with no winner.",
+    Cause.TIME_UP: "The game wasn’t finished by its last day, so it has no winner.",
 }
 
 
@@ -40,7 +40,7 @@ def winners_badge(outcome: str, stood_in: bool) -> str:
 def heading_without_winner(game: Game, reader: Player | None) -> str:
     if game.cause in _WHY_NO_WINNER:
         return game.how_it_ended
-    return "You lost" if reader and reader.outcome == Outcome.LOST else "No person left"
+    return "You lost" if reader and reader.outcome == Outcome.LOST else "Only bots were left"
 
 
 def how_it_ended(table: Table, reader: Player | None) -> list[str]:
@@ -51,7 +51,7 @@ def how_it_ended(table: Table, reader: Player | None) -> list[str]:
         if no_winner := _WHY_NO_WINNER.get(game.cause):
             return [no_winner]
         lost = ["You lost."] if reader and reader.outcome == Outcome.LOST else []
-        return [*lost, _last_exit(table, reader), "No person was left, so the game stopped there."]
+        return [*lost, _last_exit(table, reader), "Only bots were left, so the game stopped."]
     winner = table.players[game.winner]
     who = winner_name(winner, table.names[game.winner], winner is reader)
     says = [f"{who} won {WAYS_OF_WINNING[state.won_by]}, in round {game.round}."]
@@ -62,21 +62,27 @@ def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
     """Explains the places and the rating, where they aren't obvious."""
     game, says = table.game, []
     if game.winner is not None and table.players[game.winner].outcome == Outcome.LOST:
-        says.append("That counts as a win for no person.")
+        says.append("No person gets this win.")
     is_ranked = game.cause in _WHY_NO_WINNER and any(player.place for player in table.players)
     if is_ranked:
-        says.append("Places go by its last completed round, as under a round limit.")
+        says.append("Places go by who was ahead after the last full round.")
     if reader and reader.place and (game.seats > 2 or reader.deserted or is_ranked):
-        left = ", as having left when a stand-in took over" if reader.deserted else ""
-        if reader.outcome != Outcome.WON or left:
-            says.append(f"You are placed {ORDINALS[reader.place]} of {game.seats}{left}.")
+        if reader.outcome != Outcome.WON or reader.deserted:
+            says.append(f"Your place is {ORDINALS[reader.place]} of {game.seats}.")
+        if reader.deserted:
+            says.append("You count as having left when the stand-in took your seat.")
     if game.unrated_because:
         says.append(f"The game is unrated, because {game.get_unrated_because_display()}.")
     for player, name in zip(table.players, table.names, strict=True):
         if player.left_out and game.rated:
-            who = "You are" if player is reader else f"{name} is"
-            why = "for not playing by hand after the castles were placed"
-            says.append(f"{who} left out of the rating, {why}.")
+            says.append(
+                "Your rating stays the same, because you made no move after placing your castle."
+                if player is reader
+                else (
+                    f"{name}’s rating stays the same, because they made no move after placing "
+                    "their castle."
+                )
+            )
     return says
 
 
@@ -111,12 +117,13 @@ def terms_of_return(game: Game, player: Player) -> str:
     if not (player.deserted and player.is_in) or game.is_over:
         return ""
     if not can_be_forgiven(game):
-        return "However the game ends, you are placed as having left when the stand-in took over."
+        return "However the game ends, you count as having left when the stand-in took your seat."
     if has_played_half(player) and not player.stood_in:
         return ""
     return (
-        "You are placed as having left, unless you finish the game yourself and play at least "
-        f"half of your turns by hand ({player.turns_by_hand} of {player.turns_had} so far)."
+        "For now, you count as having left the game. To change that, play to the end, and play "
+        "at least half of your turns yourself. "
+        f"So far you have played {player.turns_by_hand} of {player.turns_had}."
     )
 
 

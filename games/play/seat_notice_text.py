@@ -33,22 +33,22 @@ class _Wording(NamedTuple):
 
 _WORDINGS: dict[str, _Wording] = {
     SeatNoticeKind.PAUSE_PROPOSED: _Wording(
-        "Pause proposed",
-        "{name} proposes to pause the game. It takes everyone, and until then the clock runs.",
+        "Pause the game?",
+        "{name} wants to pause the game. The clock runs until everyone agrees.",
         is_on_pages=False,
     ),
     SeatNoticeKind.CALL_OFF_PROPOSED: _Wording(
-        "Proposal to call off",
-        "{name} proposes to call the game off, with no winner. It takes everyone.",
+        "Call the game off?",
+        "{name} wants to call the game off, with no winner. Everyone must agree.",
         is_on_pages=False,
     ),
-    SeatNoticeKind.PAUSE_DROPPED: _Wording("No pause", "The proposal to pause fell through."),
+    SeatNoticeKind.PAUSE_DROPPED: _Wording("No pause", "Not everyone agreed to pause the game."),
     SeatNoticeKind.CALL_OFF_DROPPED: _Wording(
-        "The game goes on", "The proposal to call the game off fell through."
+        "The game goes on", "Not everyone agreed to call the game off."
     ),
     SeatNoticeKind.PAUSED: _Wording(
         "Game paused",
-        "The game is paused until {paused_until} at most. Any player can end the pause.",
+        "The game is paused until {paused_until}. Any player can end the pause sooner.",
         is_on_pages=False,
     ),
     SeatNoticeKind.RESUMED: _Wording("The game goes on", "The pause has ended.", is_on_pages=False),
@@ -57,7 +57,7 @@ _WORDINGS: dict[str, _Wording] = {
     ),
     SeatNoticeKind.SEAT_TAKEN_BACK: _Wording("A player is back", "{name} took their seat back."),
     SeatNoticeKind.VACATION: _Wording(
-        "Vacation", "{name} is on vacation from {span}, and their clock stands still."
+        "Vacation", "{name} is on vacation from {span}. Their clock stops for that time."
     ),
     SeatNoticeKind.VACATION_CANCELLED: _Wording("No vacation", "{name} cancelled their vacation."),
     SeatNoticeKind.VACATION_CUT_SHORT: _Wording(
@@ -73,7 +73,7 @@ _WORDINGS: dict[str, _Wording] = {
         "Offer withdrawn", "{name} withdrew the offer of {terms}."
     ),
     SeatNoticeKind.OFFER_LAPSED: _Wording(
-        "Offer lapsed", "Your offer of {terms} lapsed: nobody is left who can pay."
+        "Offer ended", "Your offer of {terms} has ended, because nobody is left who can pay."
     ),
     SeatNoticeKind.INVITATION_DECLINED: _Wording(
         "Invitation declined",
@@ -82,70 +82,67 @@ _WORDINGS: dict[str, _Wording] = {
     ),
     SeatNoticeKind.ADDRESS_DECLINED: _Wording(
         "Invitation declined",
-        "Someone you invited by address declined, so the seat is still free.",
+        "Someone you invited by email declined, so the seat is still free.",
         is_on_pages=False,
     ),
     SeatNoticeKind.SEAT_GIVEN_UP: _Wording(
         "A seat is free", "{name} left before the start, so a seat is free.", is_on_pages=False
     ),
     SeatNoticeKind.SHARED: _Wording(
-        "Game shared", "{name} made a link by which others can watch this game."
+        "Game shared", "{name} made a link that lets others watch this game."
     ),
-    SeatNoticeKind.DEADLINE_EXTENDED: _Wording(
-        "More time", "Staff gave the turn under way more time."
-    ),
+    SeatNoticeKind.DEADLINE_EXTENDED: _Wording("More time", "Staff added time to this turn."),
     SeatNoticeKind.TITLE_REMOVED: _Wording(
         "Title removed", "Staff removed the title of your game."
     ),
     SeatNoticeKind.MESSAGE_REMOVED: _Wording(
-        "Message removed", "Staff removed a chat message of yours."
+        "Message removed", "Staff removed one of your chat messages."
     ),
-    SeatNoticeKind.NUDGED: _Wording("A nudge", "{name} nudged you: it is your turn."),
+    SeatNoticeKind.NUDGED: _Wording("You were nudged", "{name} reminds you that it is your turn."),
     SeatNoticeKind.UNSEATED: _Wording(
-        "A seat is free", "The host unseated {name}.", is_on_pages=False
+        "A seat is free", "The host removed {name} from the game.", is_on_pages=False
     ),
     SeatNoticeKind.NOW_HOST: _Wording(
-        "You are the host", "The host left, so you run the table now."
+        "You are the host", "The host left, so you are the host now."
     ),
     SeatNoticeKind.BOT_SEATED: _Wording(
-        "A bot sat down", "{name} gave a seat to a bot, so it is unrated."
+        "A bot joined", "{name} gave a seat to a bot, so the game is unrated."
     ),
     SeatNoticeKind.STARTED_SHORT: _Wording(
-        "Game started", "{name} started the game with those who came."
+        "Game started", "{name} started the game without waiting for more players."
     ),
     SeatNoticeKind.SETTINGS_PROPOSED: _Wording(
-        "Other settings proposed",
-        "{name} proposes other settings: {terms}. It takes everyone.",
+        "Change the settings?",
+        "{name} wants to change the settings: {terms}. Everyone must agree.",
         is_on_pages=False,
     ),
     SeatNoticeKind.SETTINGS_CHANGED: _Wording(
         "Settings changed", "The settings have changed: {terms}."
     ),
-    SeatNoticeKind.SETTINGS_KEPT: _Wording(
-        "The settings stay", "The proposal to change the settings fell through."
-    ),
+    SeatNoticeKind.SETTINGS_KEPT: _Wording("The settings stay", "The settings stay as they were."),
     SeatNoticeKind.HANDOVER_PROPOSED: _Wording(
-        "A new player proposed",
-        "{name} proposes to hand a stand-in's seat to someone new. It takes everyone.",
+        "Let a new player in?",
+        "{name} wants to give a stand-in's seat to a new player. Everyone must agree.",
         is_on_pages=False,
     ),
     SeatNoticeKind.YOUR_SEAT_ON_OFFER: _Wording(
-        "Your seat may go",
-        "{name} proposes to hand your seat to someone new. To keep it, take it back now.",
+        "You may lose your seat",
+        "{name} wants to give your seat to a new player. To keep it, take it back now.",
     ),
     SeatNoticeKind.HANDOVER_AGREED: _Wording(
-        "A seat to hand over",
-        "All have agreed to hand the stand-in's seat over. The game has the link to send.",
+        "A new player can join",
+        "Everyone agreed to let a new player in. Open the game to get the link for them.",
         is_on_pages=False,
     ),
     SeatNoticeKind.HANDOVER_DROPPED: _Wording(
-        "The stand-in stays", "The proposal to hand a seat over fell through."
+        "The stand-in stays", "The seat will not go to a new player."
     ),
     SeatNoticeKind.CHANNEL_CONNECTED: _Wording(
-        "A group channel", "{name} connected a channel, which hears of turns and conquests."
+        "Group channel connected",
+        "{name} connected a group channel. We post turns, conquests and the result there.",
     ),
     SeatNoticeKind.CHANNEL_DISCONNECTED: _Wording(
-        "No group channel", "{name} disconnected the group’s channel."
+        "Group channel disconnected", "{name} disconnected the group channel."
     ),
     SeatNoticeKind.HANDED_OVER: _Wording(
         "A new player", "{name} took over from the stand-in, so the game is unrated."

@@ -88,7 +88,7 @@ def answer_concession(game_id: str, user: User, seat: int, accept: bool) -> Tabl
             raise Refusal("stood_in", "A stand-in is playing for you. Take your seat back first.")
         bot = next((each for each in table.players if each.seat == seat), None)
         if not (bot and bot.offers_to_concede and bot.is_in):
-            raise Refusal("no_concession", "That offer to concede no longer stands.")
+            raise Refusal("no_concession", "The bot no longer offers to give up.")
         player.concession_answers[str(seat)] = accept
         if all_accept(table.players, bot):
             moves.perform(table, bot, Resign(), Actor.BOT)

@@ -53,7 +53,7 @@ def end_vacation(request: HttpRequest, vacation_id: int) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, str(refusal))
     else:
-        messages.success(request, "Done. The days that hadn't begun are yours again.")
+        messages.success(request, "Your vacation is over. You get back any days that hadn't begun.")
     return redirect("vacation")
 
 
@@ -114,5 +114,5 @@ def token_list(request: HttpRequest) -> HttpResponse:
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     if tokens.revoke_token(signed_in_user(request), token_id):
-        messages.success(request, "The token is revoked.")
+        messages.success(request, "The token no longer works.")
     return redirect("tokens")

@@ -34,7 +34,7 @@ def mute_game(request: HttpRequest, game_id: str) -> HttpResponse:
         return render(request, "games/players/mute.html", {"muting": player})
     muted = request.POST.get("muted") == "1"
     notify.mute(game_id, user, muted)
-    messages.success(request, f"Mail about this game is {'off' if muted else 'on again'}.")
+    messages.success(request, "This game is muted." if muted else "This game is no longer muted.")
     return redirect(get_next_redirect_url(request) or reverse("game", args=[game_id]))
 
 
@@ -59,8 +59,10 @@ def block_player(request: HttpRequest, username: str) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, str(refusal))
     else:
-        now = "no longer blocked" if "unblock" in request.POST else "blocked"
-        messages.success(request, f"{other.display_name} is {now}.")
+        name, unblocked = other.display_name, "unblock" in request.POST
+        messages.success(
+            request, f"{name} is no longer blocked." if unblocked else f"{name} is blocked."
+        )
     return redirect(get_next_redirect_url(request) or "blocked_players")
 
 

@@ -49,7 +49,8 @@ def by_link(request: HttpRequest, key: str) -> HttpResponse:
     if "decline" in request.POST:
         claim.delete()
         messages.success(
-            request, "We have forgotten your address, and won’t write about that seat."
+            request,
+            "We have removed your email address from that seat, and won’t email you about it.",
         )
         return redirect("front_page")
     if _is_someone_else(request, claim):
@@ -93,7 +94,7 @@ def by_code(request: HttpRequest) -> HttpResponse:
     if claim and code.fits(claim):
         return _confirm(request, claim)
     if address.is_valid() and _mail_again(guest, address):
-        messages.success(request, f"A mail is on its way to {address.cleaned_data['email']}.")
+        messages.success(request, f"An email is on its way to {address.cleaned_data['email']}.")
         return redirect("confirm_seat")
     games = _games(guest)
     context = {
@@ -120,10 +121,12 @@ def _confirm(request: HttpRequest, claim: AddressClaim) -> HttpResponse:
         return redirect(request.path)
     kept = [game for game in games if game.players.filter(user=user).exists()]
     if user.is_active:
-        messages.success(request, f"Your address is confirmed. You play as {user.display_name}.")
+        messages.success(
+            request, f"Your email address is confirmed. You play as {user.display_name}."
+        )
         if len(kept) < len(games):
             messages.warning(
-                request, "Your account can’t join that game, so its seat was given up."
+                request, "Your account can’t join that game, so you no longer have a seat in it."
             )
     seat = reverse("game", args=[kept[0].pk]) if kept else reverse("my_games")
     onward = request.session.pop(_ONWARD, seat)

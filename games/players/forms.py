@@ -56,7 +56,7 @@ class TokenForm(forms.Form):
 
 class CodeForm(forms.Form):
     code = forms.CharField(
-        label="Code from the mail",
+        label="Code from the email",
         max_length=40,
         widget=forms.TextInput({"autocomplete": "one-time-code", "autocapitalize": "characters"}),
     )
@@ -64,7 +64,7 @@ class CodeForm(forms.Form):
     def fits(self, claim: AddressClaim) -> bool:
         try:
             if self.is_valid() and not address_claims.code_fits(claim, self.cleaned_data["code"]):
-                self.add_error("code", "That isn't the code. Check the newest mail and try again.")
+                self.add_error("code", "That isn't the code. Check the newest email and try again.")
         except RateLimited as error:
             self.add_error("code", str(error))
         return self.is_valid()

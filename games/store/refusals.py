@@ -8,7 +8,9 @@ from games.engine.text import printable
 
 class StaleMove(Refusal):
     def __init__(self) -> None:
-        super().__init__("stale", "The game has moved on since you last saw it. Nothing was done.")
+        super().__init__(
+            "stale", "The game has changed since you last saw it, so nothing was done."
+        )
 
 
 class NoSeat(Refusal):

@@ -83,7 +83,7 @@ def _failure(target: Target, reply: outbound.Reply) -> Failure:
         case 429:
             return Retry(says("is getting too many messages from this site"), reply.retry_after)
         case status if 300 <= status < 400:
-            return _refusal(target, says("points elsewhere, and the site doesn’t follow"))
+            return _refusal(target, says("sent us to another address, which we don’t use"))
         case status if 400 <= status < 500 and status != 408:
             return _refusal(target, says("refused the message"))
     return Retry(says("isn’t working just now"), reply.retry_after)

@@ -23,7 +23,7 @@ from games.store.locking import locked, seated
 from games.store.seat_notices import SeatNotice, SeatNoticeKind, keep, seat_notices_of
 from games.store.table import Table
 
-TESTS = Limit("hook-tests", 20, timedelta(hours=1), "You have sent many test messages.")
+TESTS = Limit("hook-tests", 20, timedelta(hours=1), "You have sent too many test messages.")
 _ACCOUNT_CHANGED = "Your sign-in details changed, so check that this address is yours."
 
 
@@ -102,7 +102,7 @@ def disconnect(game_id: str, user: User, hook_id: str) -> None:
         if (hook := check_may_change(table, user)) is None:
             return
         if str(hook.pk) != hook_id:
-            raise Refusal("stale", "Another channel was connected meanwhile, and is kept.")
+            raise Refusal("stale", "Another channel has just been connected, so we kept that one.")
         hook.delete()
         _tell_players(table, SeatNoticeKind.CHANNEL_DISCONNECTED, user)
 

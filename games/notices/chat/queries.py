@@ -25,9 +25,10 @@ def why_not_change(table: Table, user: User, hook: Target | None) -> str:
     if hook is None and table.game.is_over:
         return "The game is over."
     if user.is_guest:
-        return "To change that, you need an account with a confirmed address."
+        return "To change that, you need an account with a confirmed email address."
     owner = hook.added_by if hook and not hook.switched_off_at else None
     if owner and user.pk not in (owner.pk, table.game.creator_id):
-        host = "" if owner.pk == table.game.creator_id else " and the host"
-        return f"Only {owner.display_name}{host} can change it."
+        if owner.pk == table.game.creator_id:
+            return f"Only {owner.display_name} can change it."
+        return f"Only {owner.display_name} and the host can change it."
     return ""

@@ -50,7 +50,9 @@ def own(request: HttpRequest) -> HttpResponse:
     form = HookForm(request.POST if request.method == "POST" else None)
     if request.POST.get("do") == "remove":
         if hook and request.POST.get("hook", str(hook.pk)) != str(hook.pk):
-            messages.error(request, "Another chat app was connected meanwhile, and is kept.")
+            messages.error(
+                request, "Another chat app has just been connected, so we kept that one."
+            )
         else:
             hooks.remove_own(user)
             messages.success(request, "Your chat app is disconnected.")
@@ -67,7 +69,7 @@ def of_table(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)
     if not table.player_of(user.pk):
-        raise Http404("Only its players can see a table's channel.")
+        raise Http404("Only the players can see a game's group channel.")
     form = HookForm(request.POST if request.method == "POST" else None)
     try:
         if form.is_bound and _act_at_table(request, table, form):
@@ -121,7 +123,7 @@ def connect(
         form.add_error("url", str(error))
         return False
     keep(hook)
-    messages.success(request, f"Connected. {hook.label} took a test message: look for it there.")
+    messages.success(request, f"{hook.label} is connected. Look there for our test message.")
     return True
 
 
@@ -135,4 +137,4 @@ def try_out(request: HttpRequest, hook: Target | None, greeting: ShortText | Non
     except (Unusable, RateLimited) as error:
         messages.error(request, f"The test didn’t arrive. {error}")
     else:
-        messages.success(request, f"{hook.label} took a test message.{again}")
+        messages.success(request, f"We sent a test message to {hook.label}.{again}")

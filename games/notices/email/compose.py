@@ -15,6 +15,7 @@ from games.engine.cards import by_resource, describe
 from games.lobby.lists import has_never_played
 from games.models import Digest, Notice, Player
 from games.notices.text import NoticeText
+from web.plurals import counted
 
 _logger = logging.getLogger(__name__)
 
@@ -78,9 +79,9 @@ def digest_mail(digest: Digest, notice_texts: list[NoticeText]) -> Mail:
     name = f"digest.{digest.pk}.{digest.morning:%Y%m%d}"
     headers = {"Message-ID": message_id(name), **subscription.headers}
     waiting = len({notice_text.link for notice_text in notice_texts if notice_text.deadline})
-    subject = "Your Domination digest"
+    subject = "Your daily digest from Domination"
     if waiting:
-        subject += f": {waiting} {'game awaits' if waiting == 1 else 'games await'} you"
+        subject = f"Your daily digest: it is your turn in {counted(waiting, 'game')}"
     context = {"notice_texts": notice_texts, **footer(subscription)}
     return compose(digest.user.email, subject, "digest", context, headers)
 

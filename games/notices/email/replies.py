@@ -25,22 +25,26 @@ logger = logging.getLogger(__name__)
 _EXPLANATIONS = Limit("reply-not-posted", 5, timedelta(days=1))
 _NOT_POSTED = "Your reply wasn't posted"
 _TOO_OLD = (
-    f"The mail that you answered takes no more replies. It is over {inbox_sent.KEPT_FOR.days} days "
-    "old, or your password or address has changed since."
+    f"You can no longer reply to that email. It is over {inbox_sent.KEPT_FOR.days} days "
+    "old, or your password or email address has changed since."
 )
-_OTHER_SENDER = "It came from another address. We post only what comes from this one."
+_OTHER_SENDER = "It came from another email address. Please reply from this one."
 _TOO_BIG = (
     f"It was over {MOST_BYTES // 10**6} MB, or had too many parts or lines. The chat takes only "
     "text, so leave out any attachments."
 )
-_NO_WORDS = "We found no words of your own in it. Write them at the top, above the quoted mail."
+_NO_WORDS = "We found no words of your own in it. Write them at the top, above our email."
 _LONGEST = 10_000
 _TOO_LONG = f"It was over {_LONGEST:,} characters long."
 _HOLDS = Limit("reply-held", 50, timedelta(days=1))
 _HELD = (
-    "We hold back what may be private, such as a signature, a phone number or a quote of our mail."
+    "We don't post words that may be private, such as a signature, a phone number or a part of "
+    "our email."
 )
-_NO_CHAT = "Only a mail that says so at its foot takes replies, at the address that Reply fills in."
+_NO_CHAT = (
+    "You can only reply to an email that says so at the bottom. Use your Reply button, and "
+    "don't change the address."
+)
 _OUR_FAULT = "Something went wrong on our side."
 
 
@@ -98,7 +102,7 @@ def _hold(user: User, sent: SentMail, text: str, why: str, is_part: bool = False
         return
     if _HOLDS.allows(user.pk):
         user.held_words.update_or_create(chat=sent.chat, mark=mark, defaults={"text": text})
-        why += " These words wait in the game's chat, where only you see them and can post them:"
+        why += " Only you can see these words. You can post them from the game's chat:"
     else:
         why += " To post these words, copy them into the game's chat:"
     if not is_known:
@@ -139,7 +143,7 @@ def _write(user: User, subject: str, says: str, sent: SentMail | None, quoted: s
         "quoted": quoted,
         "button": "Open the chat" if game_id else "Open your games",
         "link": f"{site_link('game', game_id)}?mine#chat" if game_id else site_link("my_games"),
-        "footnote": "You can write in the chat there. A reply to this mail isn't posted.",
+        "footnote": "You can write in the chat there. A reply to this email isn't posted.",
     }
     mail = compose(user.email, subject, "account", context)
     AccountMail.objects.create(

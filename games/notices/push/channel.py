@@ -49,7 +49,7 @@ class Push(Channel):
         except outbound.Unreachable as error:
             raise Retry(str(error)) from None
         if reply.status in (404, 410):
-            raise Gone("This device's subscription has ended. Turn notifications on there again.")
+            raise Gone("This device no longer takes our alerts. Turn them on there again.")
         if reply.status in (401, 403):
             raise Refused(KEY_REFUSED)
         if reply.status in (406, 408, 429) or reply.status >= 500:  # 406 is Microsoft's 429

@@ -30,8 +30,8 @@ DECLINED = "no"  # the cookie's value in a browser that is not to be asked again
 _COOKIE_AGE = timedelta(days=400)  # the most that browsers allow
 _MARK = re.compile(r"([0-9]{1,18})\.([\w-]{24})", re.ASCII)
 _NOW_UNCALLED = (
-    "This device gets no more notifications, so nothing tells you when it is your turn. "
-    "Sign in to turn them or mail on."
+    "This device gets no more alerts, so nothing tells you when it is your turn. Sign in to "
+    "turn alerts on."
 )
 
 # The first that fits counts: most browsers also name those below them.
@@ -99,7 +99,7 @@ def add_device(request: HttpRequest, user: User) -> Target:
             return known
         if devices_of(user).count() >= MAX_DEVICES:
             raise ValidationError(
-                f"You have notifications on {MAX_DEVICES} devices. Remove one in your settings."
+                f"You get alerts on {MAX_DEVICES} devices. Remove one in your settings."
             )
         NEW_DEVICES.spend(user)
         return user.targets.create(
@@ -116,9 +116,9 @@ def _subscription(request: HttpRequest) -> tuple[str, dict[str, str]]:
         outbound.check(address)
         return address, clean_browser_keys(posted.get("p256dh", ""), posted.get("auth", ""))
     except outbound.Forbidden as error:
-        raise ValidationError(f"This browser's push service can't be used. {error}") from None
+        raise ValidationError(f"We can't send alerts to this browser. {error}") from None
     except ValueError:
-        raise ValidationError("This browser gave keys that can't be used. Try again.") from None
+        raise ValidationError("This browser couldn't set up alerts. Try again.") from None
 
 
 def on_signed_out(request: HttpRequest | None, user: User | None, **_: object) -> None:

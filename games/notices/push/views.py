@@ -86,5 +86,5 @@ def remove(request: HttpRequest) -> HttpResponse:
             if device in devices.this_device(request):
                 devices.remember(response, None)
             device.delete()
-            messages.success(request, f"{device.label} gets no more notifications.")
+            messages.success(request, f"{device.label} gets no more alerts.")
     return response

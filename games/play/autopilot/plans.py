@@ -113,7 +113,9 @@ def _keep_checked(table: Table, player: Player, steps: Sequence[PlanStep], since
 def _as_seen(player: Player, place: int, seen: str) -> list[PlanStep]:
     steps = plan_of(player).steps
     if seen != fingerprint(steps) or place >= len(steps):
-        raise Refusal("plan_changed", "Your plan had changed meanwhile. Here it is as it stands.")
+        raise Refusal(
+            "plan_changed", "Your plan changed after you opened this page. Here is the new one."
+        )
     return list(steps)
 
 

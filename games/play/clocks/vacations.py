@@ -33,7 +33,7 @@ def book(user: User, first_day: date, days: int) -> Vacation:
     now = timezone.now()
     today = now.astimezone(user.zone).date()
     if not today <= first_day <= today + timedelta(days=365):
-        raise Refusal("vacation_date", "A vacation can begin from today up to a year ahead.")
+        raise Refusal("vacation_date", "Choose a first day between today and a year from now.")
     if not 1 <= days <= DAYS_A_YEAR:
         raise Refusal("vacation_length", f"A vacation lasts 1 to {DAYS_A_YEAR} days.")
     starts = _first_free_moment(user, first_day, now)
@@ -52,7 +52,8 @@ def book(user: User, first_day: date, days: int) -> Vacation:
             if wanted > (left := days_left(user, year)):
                 raise Refusal(
                     "vacation_spent",
-                    f"That takes {wanted} of your vacation days in {year}; you have {left} left.",
+                    f"That needs {wanted} of your vacation days in {year}, but you have {left} "
+                    "left.",
                 )
         vacation.save()
     _move_deadlines(user)

@@ -80,12 +80,12 @@ const actions = {
     // Safari asks only straight after a tap.
     const permission = await Notification.requestPermission();
     if (permission !== "granted") {
-      if (permission === "denied" && box.dataset.push !== "settings") said = "Notifications stay off. You can change that in your settings.";
+      if (permission === "denied" && box.dataset.push !== "settings") said = "Alerts stay off. You can change that in your settings.";
       return;
     }
     await subscribe((await call(".json")).key);
     if (box.dataset.push === "settings") return location.reload();
-    [outcome, said, isOn] = ["on", "Notifications are on for this device.", true];
+    [outcome, said, isOn] = ["on", "Alerts are on for this device.", true];
     catchUp();
   },
   async off() {
