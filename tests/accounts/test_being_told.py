@@ -48,13 +48,13 @@ def test_an_expired_code_says_so_and_remembers_the_way(client, code_page, time_m
     typed = code()
     time_machine.shift(timedelta(minutes=16))
     page = client.post(code_page, typed, follow=True)
-    assert "That code has expired" in page.text
+    assert "That code no longer works" in page.text
     assert page.redirect_chain[0][0].endswith("/code/?next=%2Frules%2F")
 
 
 def test_a_new_code_is_announced_and_has_its_full_time(client, code_page, time_machine):
     time_machine.shift(timedelta(minutes=14))
-    assert "newest mail" in client.post(code_page, {"action": "resend"}, follow=True).text
+    assert "newest email" in client.post(code_page, {"action": "resend"}, follow=True).text
     typed = code()
     time_machine.shift(timedelta(minutes=14))
     assert client.post(code_page, typed).url == "/rules/"
@@ -86,7 +86,7 @@ def test_an_address_written_to_too_often_is_not_promised_another_mail(client, ti
     for _ in range(11):
         page = client.post("/accounts/password/reset/", {"email": "a@example.org"}, follow=True)
         time_machine.shift(timedelta(minutes=1))
-    assert "too often" in page.text
+    assert "too many emails" in page.text
 
 
 @pytest.mark.parametrize("same_browser", [True, False])
@@ -112,7 +112,7 @@ def test_confirming_a_strangers_sign_up_does_not_let_the_stranger_in(client, tri
     for attempt in range(tries):
         sign_up_as(stranger, "Ada", f"nine grey boats {attempt}")
     page = client.post(path_in(delivered("ada@example.org")[-1]), follow=True)
-    assert "we kept no password" in page.text
+    assert "keep a password" in page.text
     assert not get_user(client).has_usable_password()
 
 

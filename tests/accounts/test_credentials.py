@@ -261,8 +261,8 @@ def test_the_queued_mail_of_an_address_that_was_only_asked_for_is_its_owners():
 def test_the_owner_stays_signed_in_and_is_told_about_tokens(event):
     page = event()()
     assert get_user(page.client) == ada()
-    assert "API tokens are revoked" in page.text
-    assert "API tokens are revoked" in " ".join(last_mail("ada@example.org").body.split())
+    assert "API tokens have stopped" in page.text
+    assert "API tokens have stopped" in " ".join(last_mail("ada@example.org").body.split())
 
 
 @pytest.mark.parametrize("event", [password_change, address_change])
@@ -306,4 +306,4 @@ def test_a_sign_up_never_confirmed_gets_its_confirmation_and_no_reset_link():
 def test_an_ended_unsubscribe_link_says_where_to_go():
     link = Subscription(ada(), "turn").link.removeprefix(settings.SITE_URL)
     suspension()()
-    assert "Choose which mail I get" in Client().get(link).text
+    assert "Choose which emails I get" in Client().get(link).text

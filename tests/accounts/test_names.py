@@ -170,7 +170,7 @@ def test_an_old_name_is_held_for_its_owner_for_ninety_days(client, time_machine)
     assert rename(ada, "ADA") is None
     rename(ada, "Eve")
     time_machine.shift(timedelta(days=89))
-    assert "until lately" in rename(ben, "Ada")
+    assert "recently used" in rename(ben, "Ada")
     time_machine.shift(timedelta(days=2))
     assert client.get("/players/Ada/").status_code == 404
     tidy()

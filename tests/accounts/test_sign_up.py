@@ -64,7 +64,7 @@ def test_the_link_works_once(client):
     link = path_in(delivered()[0])
     client.post(link)
     other = Client()
-    assert "already been used" in other.post(link, follow=True).text
+    assert "been used already" in other.post(link, follow=True).text
     assert get_user(other).is_anonymous
 
 

@@ -20,7 +20,7 @@ def test_a_host_connects_the_groups_channel_from_the_waiting_room(new_page, chat
     page.get_by_role("radio", name="ntfy").check()
     assert_accessible(page)
     page.get_by_role("button", name="Test and connect").click()
-    expect(page.get_by_text("ntfy took a test message")).to_be_visible()
+    expect(page.get_by_text("ntfy is connected")).to_be_visible()
     assert len(chat_service.texts("friends")) == 1
     assert_accessible(page)
     page.get_by_role("button", name="Disconnect", exact=True).click()

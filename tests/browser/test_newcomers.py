@@ -24,7 +24,7 @@ def take_a_seat(page, name, address=None):
     if address:
         page.get_by_label("Email").fill(address)
     tap(page, "Take a seat")
-    expect(page.get_by_text("You are a guest")).to_be_visible()
+    expect(page.get_by_text("You are still a guest")).to_be_visible()
 
 
 def names():
@@ -59,7 +59,7 @@ def test_by_link_by_address_and_with_an_account_to_the_first_move(new_page, sett
     check(cleo)
     cleo.goto("/accounts/seat/")
     code = re.search(r"[A-Z]{4}-[A-Z]{4}", mail["cleo@example.org"].body)[0]
-    cleo.get_by_label("Code from the mail").fill(code)
+    cleo.get_by_label("Code from the email").fill(code)
     check(cleo)
     tap(cleo, "Confirm and go to my seat")
     assert names() == {"Ada", "Ines", "Cleo"}

@@ -82,7 +82,7 @@ def test_she_hears_that_it_was_called_off(cast, game, mail_to_ada):
 
 
 def test_she_hears_that_it_never_filled(game, mail_to_ada):
-    assert "didn't fill" in mail_to_ada(timedelta(days=31))
+    assert "still free after" in mail_to_ada(timedelta(days=31))
 
 
 def test_not_of_her_own_cancelling_nor_once_she_has_left(cast, game, mail_to_ada):

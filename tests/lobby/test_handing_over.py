@@ -71,9 +71,9 @@ def test_all_agree_and_a_newcomer_plays_on(as_, table, people, mailed):
     assert ("waiting for gold" in page, "take-over" in page) == (True, False)
     mails = mailed()
     assert "take it back now" in mails["red"]
-    assert "It takes everyone" in mails["gold"]
+    assert "Everyone must agree" in mails["gold"]
     link = as_(gold).post(f"{path}hand-over/", {"seat": 0}, follow=True).context["link"]
-    assert "The game has the link" in mailed()["blue"]
+    assert "get the link" in mailed()["blue"]
     assert link not in as_(red).get(f"{path}hand-over/").text
 
     phone = as_(None)

@@ -177,7 +177,7 @@ class TestUnseating:
         seating.join(game.pk, gold, game.invite_key)
         hosting.unseat(game.pk, red, seat_of(game, blue))
         mails = mailed()
-        assert ("The host unseated blue" in mails["gold"], "red" in mails) == (True, False)
+        assert ("The host removed blue" in mails["gold"], "red" in mails) == (True, False)
         with refused("can't invite blue"):
             invitations.invite(game.pk, gold, "blue")
         invitations.invite(game.pk, red, "blue")
@@ -327,11 +327,11 @@ class TestSettings:
         post(as_(red), game, "settings", **sent)
         assert (mark_of(now(game)), now(game).proposed_settings) == (mark_of(game), {})
         assert "Waiting for blue" in post(as_(red), game, "settings", **sent | {"rolls": 3})
-        assert "red proposes other settings" in mailed()["blue"]
+        assert "red wants to change the settings" in mailed()["blue"]
         assert "Keep the old ones" in as_(blue).get(link(game)).text
         post(as_(blue), game, "settings/answer", proposal=now(game).proposed_settings["id"])
         assert (mark_of(now(game)), now(game).proposed_settings) == (mark_of(game), {})
-        assert "fell through" in mailed()["red"]
+        assert "stay as they were" in mailed()["red"]
 
     def test_another_map_takes_everyone_and_is_listed_once(self, as_, game, red, blue):
         change(game, red, board=built_in_maps()["four-winds"])
@@ -456,9 +456,9 @@ def test_whoever_becomes_the_host_is_told(as_, game, red, blue, gold, time_machi
     seating.join(game.pk, gold, game.invite_key)
     seating.leave(game.pk, red)
     time_machine.move_to(now(game).created_at + HOUR)
-    told = {each.to[0] for each in delivered() if "run the table" in " ".join(each.body.split())}
+    told = {each.to[0] for each in delivered() if "the host now" in " ".join(each.body.split())}
     assert told == {blue.email}
-    assert "you run the table now" in as_(blue).get("/games/").text
+    assert "you are the host now" in as_(blue).get("/games/").text
 
 
 def test_an_invitation_withdrawn_while_they_type_says_so(client, game, red):

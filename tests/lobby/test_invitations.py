@@ -177,7 +177,7 @@ class TestTheSenderLearnsNothing:
                 [bool(each["held_until"]) for each in listed],
                 invited_address in "".join(export_as_json(red)),
                 game.players.count(),
-                "by address declined" in mailed().get("red", ""),
+                "by email declined" in mailed().get("red", ""),
             )
 
         assert seen("cleo", "cleo@example.org") == seen("dara", BOB)
@@ -188,7 +188,7 @@ class TestTheSenderLearnsNothing:
         invitations.decline(game.pk, owner)
         time_machine.move_to(timezone.now() + timedelta(minutes=5))
         [told] = delivered(red.email)
-        assert "Someone you invited by address declined" in told.body
+        assert "Someone you invited by email declined" in told.body
         assert "robert" not in told.body
 
 

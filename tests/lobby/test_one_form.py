@@ -59,7 +59,7 @@ def test_the_form_seats_and_signs_in_and_the_game_starts(red):
     assert (user.display_name, user.time_zone, user.email) == ("Ines", "Europe/Lisbon", "")
     assert game.players.filter(user=user).exists()
     assert page.request["PATH_INFO"] == f"/games/{game.pk}/"
-    assert "no turn mail, rating or inviting" in page.text
+    assert "You are still a guest" in page.text
     [mail] = delivered("ines@example.org")
     assert path_in(mail).startswith("/accounts/seat/")
 
@@ -121,7 +121,7 @@ def test_one_address_gets_five_mails_a_day_and_the_sixth_form_says_so(red):
     for number in range(5):
         sit(private_game(red), f"Ines{number}x")
     game = private_game(red)
-    assert "written there too often" in sit(game).text
+    assert "too many emails to that address" in sit(game).text
     assert (len(delivered()), game.players.count()) == (5, 1)
 
 
@@ -314,6 +314,6 @@ def test_name_and_address_are_forgotten_a_month_after_the_last_game(red, ines, t
     seating.cancel(Game.objects.get().pk, red)
     time_machine.move_to(timezone.now() + timedelta(days=31))
     prune()
-    assert "This link has ended" in Client().get(ines.link).text
+    assert "This link no longer works" in Client().get(ines.link).text
     assert not AddressClaim.objects.exists()
     assert not User.objects.filter(username="Ines").exists()

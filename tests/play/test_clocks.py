@@ -152,7 +152,7 @@ def test_there_are_thirty_vacation_days_a_year():
         vacations.book(red, date(2027, 8, 1), 6)
     with refused("already have a vacation"):
         vacations.book(red, date(2027, 6, 25), 1)
-    with refused("from today"):
+    with refused("between today"):
         vacations.book(red, date(2027, 2, 28), 1)
     new_year = vacations.book(red, date(2027, 12, 27), 12)
     assert (vacations.days_left(red, 2027), vacations.days_left(red, 2028)) == (0, 23)

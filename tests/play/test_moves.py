@@ -79,7 +79,7 @@ def test_a_move_sent_twice_applies_once():
     table = past_setup()
     move = (table.game.pk, table.mover.user, table.game.seq, [Roll()])
     moves.move(*move)
-    with refused("moved on"):
+    with refused("has changed"):
         moves.move(*move)
 
 
@@ -90,7 +90,7 @@ def test_who_may_not_move():
     outsider = make_user("outsider")
     with refused("no seat"):
         act(table, Resign(), user=outsider)
-    with refused("takes an offer"):
+    with refused("make an offer"):
         act(table, Trade(1, cards(wood=1), cards(ore=1)))
 
 
@@ -104,7 +104,7 @@ def test_a_step_of_several_actions_applies_whole_or_not_at_all():
 def test_a_refusal_never_tells_how_dice_would_fall(die):
     table = past_setup()
     load_dice(table, die)
-    with refused("Nothing can follow dice"):
+    with refused("must be the last move"):
         act(table, Roll(), Build("army", HOME))
 
 

@@ -81,7 +81,7 @@ def test_an_offer_never_holds_up_the_game_and_lapses_with_its_cards(table):
     table = arrange(take_income(pass_turn(table)), hands={1: cards(1, 1)})
     assert status(offer) == "open"
     act(table, Build("village", *table.state.held_by(1)), EndTurn())
-    with refused("has lapsed"):
+    with refused("has ended"):
         offers.accept(*by(table, 2), offer.pk)
 
 

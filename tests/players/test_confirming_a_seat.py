@@ -91,7 +91,7 @@ def test_the_link_signs_in_once(game):
 def test_a_made_up_link_has_ended(game):
     newcomer(game)
     for key in ("1", "1-", "1-" + "0" * 40, "9" * 30 + "-a", "²-a", "1-é"):
-        assert "This link has ended" in Client().post(f"/accounts/seat/{key}/").text, key
+        assert "This link no longer works" in Client().post(f"/accounts/seat/{key}/").text, key
 
 
 def test_the_code_works_only_where_the_seat_was_taken_and_for_five_tries(game):
@@ -116,7 +116,7 @@ def test_declining_forgets_the_address_and_leaves_the_guest_seated(game):
     assert get_user(owner).is_anonymous
     assert not AddressClaim.objects.exists()
     assert (names_at(game), ada.seats.count()) == (["red", "Mal"], 0)
-    assert "was declined" in typist.browser.get("/accounts/seat/").text
+    assert "Did you mistype it?" in typist.browser.get("/accounts/seat/").text
 
 
 @pytest.mark.parametrize("form", ["login/code", "password/reset"])
@@ -145,7 +145,7 @@ def test_a_guest_can_sign_up_under_the_name_that_they_chose(game):
 
 def test_confirming_in_another_guests_browser_leaves_them_their_seat(game):
     ines, omar = newcomer(game), newcomer(game, "Omar", "omar@example.org")
-    assert "So is <b>Omar</b>" in omar.browser.get(ines.link).text
+    assert "<b>Omar</b> will be signed out" in omar.browser.get(ines.link).text
     omar.browser.post(ines.link)
     assert get_user(omar.browser) == ines.user
     assert names_at(game) == ["red", "Ines", "Omar"]
@@ -192,7 +192,7 @@ def test_the_seat_is_given_up_if_the_account_could_not_have_joined(game, bar, mo
     bar(member("Ada"), game, monkeypatch)
     before = names_at(game)
     seated = newcomer(game, "Addy", ADA)
-    assert "Confirming gives this seat up" in Client().get(seated.link).text
+    assert "you give up this seat" in Client().get(seated.link).text
     assert get_user(confirmed(seated)).is_authenticated == (bar is not is_suspended)
     assert names_at(game) == before
 
@@ -305,5 +305,5 @@ def test_no_seat_is_promised_to_someone_who_has_none(game):
     ines = newcomer(game)
     seating.leave(game.pk, ines.user)
     page = Client().get(ines.link).text
-    assert "has a seat" not in page
+    assert "have a seat" not in page
     assert "go to my seat" not in page

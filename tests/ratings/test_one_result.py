@@ -59,7 +59,7 @@ TRUTHS = {
     ),
     endings.stand_in_wins: Truth(
         *("resignation", "lost lost lost", [3, 1, 2], "Your stand-in won"),
-        *("That counts as a win for no person.", ALL, "", "Stand-in won"),
+        *("No person gets this win.", ALL, "", "Stand-in won"),
     ),
     endings.stand_in_wins_at_the_round_limit: Truth(
         *("round_limit", "lost lost lost", [3, 1, 2], "Your stand-in won"),
@@ -70,10 +70,10 @@ TRUTHS = {
     ),
     endings.back_for_less: Truth(
         *("resignation", "lost lost lost", [3, 1, 2], "Your seat won"),
-        *("You are placed 3rd of 3, as having left", ALL, "", "Seat won"),
+        *("Your place is 3rd of 3. You count as having left", ALL, "", "Seat won"),
     ),
     endings.back_and_second: Truth(
-        "resignation", "lost won lost", [2, 1, 3], "blue won", "You are placed 2nd of 3.", ALL
+        "resignation", "lost won lost", [2, 1, 3], "blue won", "Your place is 2nd of 3.", ALL
     ),
     endings.never_moved: Truth(
         *("forfeit", "won lost", [1, 2], "You won"),
@@ -85,7 +85,7 @@ TRUTHS = {
         "won lost lost",
         [1, 2, 3],
         "You won",
-        "gold is left out of the rating",
+        "gold’s rating stays the same",
         uncounted="gold",
     ),
     endings.lost_to_bots: Truth(
@@ -94,7 +94,7 @@ TRUTHS = {
     endings.resigned_to_bots: Truth(
         "resignation", "lost", [3], "You lost", "You lost. You resigned.", "", "bot", ""
     ),
-    endings.everyone_left: no_winner("abandoned", "Abandoned", "was abandoned"),
+    endings.everyone_left: no_winner("abandoned", "Abandoned", "turns were missed"),
     endings.called_off: no_winner("called_off", "Called off", "agreed to call the game off"),
     endings.ended_by_staff: no_winner("staff", "Ended by staff", "staff ended the game"),
 }

@@ -21,7 +21,7 @@ from tests.support.mail import delivered
 
 pytestmark = pytest.mark.django_db
 
-TERMS = "unless you finish the game yourself and play at least half of your turns by hand"
+TERMS = "play to the end, and play at least half of your turns yourself"
 
 
 def latest_mail(name, topic):
@@ -38,14 +38,14 @@ def page(table, path="", name="red"):
 
 def test_a_deserter_is_told_how_they_stand_to_be_placed(clock):
     table = endings.deserted(clock)
-    assert f"{TERMS} (1 of 4 so far)" in latest_mail("red", "missed")
+    assert f"{TERMS}. So far you have played 1 of 4" in latest_mail("red", "missed")
     assert (TERMS in page(table), TERMS in page(table, name="blue")) == (True, False)
     timeouts.take_seat_back(table.game.pk, make_user("red"))
     table = pass_turn(pass_turn(table))
     clock.shift(timedelta(hours=1))
     assert TERMS in latest_mail("red", "turn")
     table = pass_turn(table)
-    assert f"{TERMS} (2 of 5 so far)" in page(table)
+    assert f"{TERMS}. So far you have played 2 of 5" in page(table)
     assert TERMS not in page(pass_turn(pass_turn(pass_turn(table))))
 
 
@@ -63,17 +63,17 @@ def test_turns_that_orders_played_are_not_by_hand(clock):
 def test_a_game_under_the_first_rules_says_that_a_takeover_is_final(clock):
     table = endings.returned(clock, turns=2)
     Game.objects.update(rating_rules=1)
-    assert "However the game ends, you are placed as having left" in page(table)
+    assert "However the game ends, you count as having left" in page(table)
 
 
 @pytest.mark.parametrize(
     ("seats", "stand_ins", "misses", "fate"),
     [
-        (2, True, (0, 0), "the turn is played for you"),
-        (2, False, (0, 0), "the turn is passed"),
-        (2, True, (2, 0), "you lose your seat and forfeit the game"),
-        (3, True, (2, 0), "you lose your seat to a stand-in"),
-        (2, True, (2, 2), "the game is abandoned"),
+        (2, True, (0, 0), "a stand-in plays this turn for you"),
+        (2, False, (0, 0), "you miss this turn"),
+        (2, True, (2, 0), "you are out of the game"),
+        (3, True, (2, 0), "a stand-in takes your seat"),
+        (2, True, (2, 2), "the game ends with no winner"),
     ],
 )
 def test_the_reminder_says_what_a_miss_would_lead_to(seats, stand_ins, misses, fate, clock):

@@ -83,7 +83,7 @@ def test_a_bot_that_recovers_takes_its_offer_back(db):
     table = bot_passes(arrange(table, dict.fromkeys(CITIES)))
     assert fresh(table).players[1].concession_answers == {}
     for seat in (0, 2, 3):
-        with refused("no longer stands"):
+        with refused("no longer offers"):
             votes.answer_concession(table.game.pk, red, seat, True)
 
 
@@ -119,7 +119,7 @@ def test_the_mail_gives_the_place(db):
     with locked(table.game.pk) as table:
         moves.perform(table, table.players[2], Resign(), Actor.CLOCK)
     [mail] = delivered("gold@example.com")
-    assert "You are placed 3rd of 3." in mail.body
+    assert "Your place is 3rd of 3." in mail.body
 
 
 @pytest.mark.parametrize("plays_on", [False, True])
@@ -130,4 +130,4 @@ def test_the_turn_mail_tells_of_an_offer_until_it_is_answered(db, time_machine, 
         votes.answer_concession(table.game.pk, table.players[1].user, 0, False)
     time_machine.shift(3600)
     [mail] = [each for each in delivered("red@example.com") if "Your turn" in each.subject]
-    assert ("Normal bot offers to concede." in mail.body) is not plays_on
+    assert ("Normal bot offers to give up." in mail.body) is not plays_on

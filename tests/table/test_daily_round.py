@@ -88,8 +88,8 @@ def test_a_nudge_comes_after_a_quarter_of_the_time_and_once_a_turn(at, clock):
         nudge(table)
     [mail] = delivered()
     assert mail.to == ["red@example.com"]
-    assert "blue nudged you" in mail.body
-    assert "blue nudged you" in at(table, 0).get()
+    assert "blue reminds you" in mail.body
+    assert "blue reminds you" in at(table, 0).get()
 
     pass_turn(pass_turn(table))
     assert "nudged" not in at(table, 0).get()
@@ -131,7 +131,7 @@ def test_no_mail_against_the_players_choice_or_after_the_turn(at, clock, why):
     if why == "played":
         pass_turn(table)
     assert delivered(red.email) == []
-    assert ("nudged you" in at(table, 0).get()) == (why == "no reminders")
+    assert ("reminds you" in at(table, 0).get()) == (why == "no reminders")
 
 
 def test_only_a_running_clock_of_someone_else_can_be_nudged(clock):

@@ -75,7 +75,7 @@ def test_a_move_sent_twice_counts_once(at, htmx):
     red = at(table, 0)
     for _ in range(2):
         reply = red.move(BOAT, version=table.game.seq, htmx=htmx, follow=True)
-    assert "The game has moved on" in reply
+    assert "The game has changed" in reply
     assert "a castle and a boat" in reply
     assert fresh(table).game.seq == table.game.seq + 1
 

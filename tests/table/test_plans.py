@@ -34,7 +34,7 @@ def test_a_change_from_an_outdated_page_touches_no_other_step(at):
     page = blue.post("plan/", add=move_value(CITY, ARMY), focus="show=plan")
     [seen] = re.findall(r'name="plan_seen" value="(\d+)"', page.html)
     blue.post("plan/", put_off=0, plan_seen=seen)
-    assert "had changed meanwhile" in blue.post("plan/", remove=0, plan_seen=seen)
+    assert "changed after you opened" in blue.post("plan/", remove=0, plan_seen=seen)
     assert steps_of(table) == (ARMY, CITY)
 
 
@@ -43,7 +43,7 @@ def test_a_change_from_an_outdated_page_touches_no_other_step(at):
     [
         ({}, "Say what to change"),
         ({"add": move_value(Roll())}, "only things to build"),
-        ({"remove": 3}, "had changed meanwhile"),
+        ({"remove": 3}, "changed after you opened"),
         ({"plan": "play_now"}, "isn’t waiting for you"),
     ],
 )

@@ -52,7 +52,7 @@ def test_the_lot_parts_only_those_whom_it_must():
     ]
     assert [row.name for row in table.winners] == ["p02", "p01"]
     told = GeneralNotice.objects.get(user__username="p00", occasion__endswith="finished")
-    assert ("3rd in your division and go down" in told.text, "a lot" in told.text) == (True, True)
+    assert ("3rd in your division. You go down" in told.text, "draw" in told.text) == (True, True)
 
 
 def test_a_season_that_ended_before_there_were_lots_keeps_its_table():
@@ -102,4 +102,4 @@ def test_page_and_mail_give_one_place_and_say_what_the_lot_decided():
     page = browser_of(make_user(riser.name)).get(season.get_absolute_url()).text
     assert "You came 1st in Division 2." in page
     told = GeneralNotice.objects.get(user=table.winners[0].user_id, occasion__endswith="finished")
-    assert "a lot decided who goes down." in told.text
+    assert "a random draw decided who goes down." in told.text

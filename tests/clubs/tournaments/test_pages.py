@@ -115,7 +115,9 @@ def test_a_season_ends_with_each_players_result_a_mark_and_one_tap_to_stay():
     }
     winner, riser = top.rows[0], bottom.rows[0]
     assert told[winner.user_id].subject == "You won Spring, season 1"
-    assert f"{winner.name} won. You came 1st in your division and go up" in told[riser.user_id].text
+    assert (
+        f"{winner.name} won. You came 1st in your division. You go up" in told[riser.user_id].text
+    )
     assert "Won Spring, season 1" in browser_of(None).get(f"/players/{winner.name}/").text
     assert "Won Spring" not in browser_of(None).get(f"/players/{riser.name}/").text
     page, following = browser_of(users[0]).get(season.get_absolute_url()), next_season(season)

@@ -72,8 +72,8 @@ def test_at_its_last_moment_it_stops_and_the_last_whole_round_is_ranked(clock):
     assert (game.status, game.cause, game.rated) == (Status.ABANDONED, Cause.TIME_UP, False)
     assert places(table) == [3, 1, 2, 4]
     page = client_of("gold").get(f"/games/{game.pk}/").text
-    assert "reached its last day" in page
-    assert "You are placed 2nd of 4" in page
+    assert "finished by its last day" in page
+    assert "Your place is 2nd of 4" in page
 
 
 def test_no_page_promises_time_beyond_it_and_nobody_misses_a_turn_by_it(clock):

@@ -34,7 +34,7 @@ def test_a_pasted_address_is_tested_and_then_calls_its_player(chat_service, kind
     if kind == "ntfy":
         assert "Which app is it for?" in page
         page = send(url=url, kind=kind)
-    assert "took a test message" in page
+    assert "is connected" in page
     assert "s3cret" not in page + client_of("blue").get("/accounts/settings/").text
     pass_turn(table)
     deliver_all()
@@ -115,7 +115,7 @@ def test_an_old_tab_does_not_disconnect_a_newer_hook(chat_service):
     send(url=chat_service.url("old"))
     seen = Target.objects.get().pk
     send(url=chat_service.url("new"))
-    assert "connected meanwhile, and is kept" in send(do="remove", hook=seen)
+    assert "so we kept that one" in send(do="remove", hook=seen)
     assert "is disconnected" in send(do="remove", hook=Target.objects.get().pk)
     assert not Target.objects.exists()
 

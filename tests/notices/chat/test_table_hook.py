@@ -126,7 +126,9 @@ def test_who_may_see_and_change_it(connect, chat_service):
     assert send(table, "watcher", url=chat_service.url("x")).status_code == 404
     connect(table)
     hook = Target.objects.get()
-    assert "blue connected a channel" in client_of("gold").get(f"/games/{table.game.pk}/").text
+    assert (
+        "blue connected a group channel" in client_of("gold").get(f"/games/{table.game.pk}/").text
+    )
     assert "Connected by blue" in client_of("gold").get(path).text
     assert not [name for name in table.names if "s3cret" in client_of(name).get(path).text]
     for fields in ({"do": "remove", "hook": hook.pk}, {"do": "test"}, {"url": hook.address}):
@@ -152,7 +154,7 @@ def test_a_dead_channel_is_told_to_its_owner_and_anyone_may_replace_it(
     mail = AccountMail.objects.get()
     assert (mail.address, chat_service.failures) == ("blue@example.com", 1)
     assert f"/games/{table.game.pk}/channel/" in mail.text.replace("%2F", "/")
-    assert "took a test" in connect(table, "gold", "other")
+    assert "is connected. Look" in connect(table, "gold", "other")
 
 
 def test_it_goes_with_its_owners_seat(connect, heard):

@@ -199,8 +199,8 @@ def test_plain_news_comes_one_way_and_a_question_is_followed_by_mail(blue):
     assert (blue.after(), blue.after(5 * HOUR)) == ((["Game started"], []), NOTHING)
     assert Notice.objects.get().outcome == "elsewhere"
     votes.vote_to_pause(blue.game_id, blue.red, True)
-    assert (blue.after(), blue.after(3 * HOUR)) == ((["Pause proposed"], []), NOTHING)
-    assert blue.after(HOUR) == ([], ["Pause proposed"])
+    assert (blue.after(), blue.after(3 * HOUR)) == ((["Pause the game?"], []), NOTHING)
+    assert blue.after(HOUR) == ([], ["Pause the game?"])
 
 
 def test_offers_bring_one_call_and_whoever_was_called_hears_of_a_withdrawal(blue):

@@ -39,7 +39,7 @@ def test_everyone_hears_of_the_start():
     mails = delivered()
     assert len(mails) == 3
     assert (
-        "in this order: gold, you and red. The turns then go the other way round: red, you"
+        "in this order: gold, you and red. Then you take turns, in this order: red, you"
         in said(mails, "Game started")[BLUE]
     )
     assert mails[0].subject.startswith("[Game started] Domination with blue and gold (")
@@ -61,7 +61,7 @@ def test_everyone_hears_of_the_end_and_of_no_turn_already_played(clock):
 def test_a_player_hears_of_being_knocked_out():
     table = recorded_game("conquest", upto=150)
     first_out = table.players[table.state.out[0]].user
-    assert "Your castle fell" in said(delivered(), "You are out")[first_out.email]
+    assert "You lost your castle" in said(delivered(), "You are out")[first_out.email]
 
 
 def test_but_not_of_their_own_resigning():
@@ -69,7 +69,9 @@ def test_but_not_of_their_own_resigning():
     assert delivered(RED) == []
 
 
-@pytest.mark.parametrize(("stand_ins", "words"), [(True, "stand-in played"), (False, "was passed")])
+@pytest.mark.parametrize(
+    ("stand_ins", "words"), [(True, "stand-in played"), (False, "was ended for you")]
+)
 def test_a_missed_turn_is_told_once_it_has_been_played(clock, stand_ins, words):
     run_out_of_time(past_setup(stand_ins=stand_ins), clock)
     mails = delivered(RED)
@@ -94,7 +96,7 @@ def test_a_game_that_never_filled_says_so(clock):
     seating.create_game(make_user("red"), Setup())
     clock.shift(timedelta(days=14))
     sweep_now()
-    assert "didn't fill in 14 days" in said(delivered(), "Game closed")[RED]
+    assert "still free after 14 days" in said(delivered(), "Game closed")[RED]
 
 
 class TestOffers:

@@ -75,10 +75,10 @@ def test_a_club_and_its_tournament_are_isolated_whole_in_mail_chat_and_pages():
     game = table_in(club, olga, red, title=TITLE).game
     assert {Chat().text_of(each).headline for each in Delivery.objects.all()} == {
         isolated(TITLE),
-        f"{isolated(TITLE)} is open for entries",
+        f"{isolated(TITLE)} is open to enter",
     }
     [mail] = [each for each in delivered(red.email) if "entries" in each.subject]
-    assert mail.subject == f"{isolated(TITLE)} is open for entries"
+    assert mail.subject == f"{isolated(TITLE)} is open to enter"
     assert f"of {isolated(TITLE)}." in mail.body
     room = table_in(club, olga, seats=2, title=TITLE).game
     paths = [each.get_absolute_url() for each in (club, tournament)]

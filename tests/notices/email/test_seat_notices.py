@@ -79,8 +79,8 @@ class TestProposals:
     @pytest.mark.parametrize(
         ("vote", "mailed", "listed"),
         [
-            (votes.vote_to_pause, "red proposes to pause", "Proposal to pause"),
-            (votes.vote_to_call_off, "red proposes to call the game off", "Proposal to call it"),
+            (votes.vote_to_pause, "red wants to pause", "Proposal to pause"),
+            (votes.vote_to_call_off, "red wants to call the game off", "Proposal to call it"),
         ],
     )
     def test_the_others_are_asked_once(self, do, news, reads, vote, mailed, listed):
@@ -109,8 +109,8 @@ class TestProposals:
         }[how]()
         mails = news()
         assert mails.keys() == {gold}
-        assert "The proposal to pause fell through." in mails[gold]
-        assert "The proposal to pause fell through." in reads(gold)
+        assert "Not everyone agreed to pause the game." in mails[gold]
+        assert "Not everyone agreed to pause the game." in reads(gold)
 
     @pytest.mark.parametrize(("ended_by", "told"), [(gold, {blue}), (None, {blue, gold})])
     def test_a_pause_and_its_end_are_told(self, do, news, reads, clock, ended_by, told):
@@ -161,7 +161,7 @@ class TestOffers:
     def test_one_that_lapses_says_why(self, table, do, reads):
         offer(do)
         arrange(table, hands={1: cards()})
-        assert "Your offer of 1 wood for 1 ore lapsed" in reads(red)
+        assert "Your offer of 1 wood for 1 ore has ended" in reads(red)
 
 
 def test_the_table_hears_of_a_stand_in_and_of_the_return(table, do, news, reads, clock):
@@ -258,7 +258,7 @@ class TestBeforeTheStart:
 
 def test_the_others_hear_that_their_private_game_was_shared(do, news):
     do(seating.share, red)
-    assert "red made a link by which others can watch" in news()[blue]
+    assert "red made a link that lets others watch" in news()[blue]
     do(seating.share, blue)
     assert news() == {}
 
@@ -270,9 +270,9 @@ def test_what_staff_do_is_told_to_those_it_touches(table, do, news):
     actions.remove_title(keeper, game.pk, "")
     actions.extend_deadline(keeper, game.pk, actions.clock_mark(fresh(table).game), 5, "")
     mails = news()
-    assert {name for name in mails if "more time" in mails[name]} == {red, blue, gold}
+    assert {name for name in mails if "added time" in mails[name]} == {red, blue, gold}
     assert {name for name in mails if "removed the title" in mails[name]} == {red}
-    assert {name for name in mails if "removed a chat message" in mails[name]} == {blue}
+    assert {name for name in mails if "one of your chat messages" in mails[name]} == {blue}
 
 
 class TestPeace:
@@ -306,7 +306,7 @@ class TestPeace:
             do(votes.vote_to_pause, red)
             mailed += blue in news()
         assert mailed == 6
-        assert news(timedelta(days=1))[blue].count("red proposes to pause") == 1
+        assert news(timedelta(days=1))[blue].count("red wants to pause") == 1
 
 
 @pytest.mark.parametrize("is_confirmed", [True, False])

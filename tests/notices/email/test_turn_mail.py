@@ -59,9 +59,9 @@ def test_it_tells_what_happened_the_hand_and_the_deadline(table, clock):
     for part in (mail.body, mail.alternatives[0].content):
         assert "red rolled 3" in part
         assert "Thursday 3 January, 21:00 JST" in part
-        assert "reserve lasts until Saturday 5 January, 21:00 JST" in part
+        assert "extra time lasts until Saturday 5 January, 21:00 JST" in part
         assert "Your castle is safe" in part
-    assert "Your hand: 2 wood and 1 ore." in mail.body
+    assert "Your cards: 2 wood and 1 ore." in mail.body
     assert table.game.dice_secret not in mail.message().as_string()
 
 
@@ -112,7 +112,7 @@ def test_a_long_story_is_cut(clock):
     )
     [mail] = delivered()
     assert mail.body.count("\n- ") == 20
-    assert "The rest is in the game's log." in mail.body
+    assert "Open the game to see all the moves." in mail.body
 
 
 def test_its_link_opens_the_game_at_once_or_after_sign_in(table, clock, client):

@@ -20,7 +20,7 @@ from tests.support.games import pass_turn
 from tests.support.mail import delivered
 
 pytestmark = pytest.mark.django_db
-INVITES_A_REPLY = "Reply to this mail"
+INVITES_A_REPLY = "Reply to this email"
 
 
 @pytest.fixture
@@ -115,7 +115,7 @@ def test_posting_a_long_reply_does_not_post_its_signature(imap, ours):
 def test_words_typed_into_or_under_the_quote_are_not_lost(imap, ours):
     def typing_into(program):
         def edited(words, text, html):
-            text = text.replace("Your hand:", f"{words}\nYour hand:") + "So long!"
+            text = text.replace("Your cards:", f"{words}\nYour cards:") + "So long!"
             return program("Hi", text, html)
 
         return reply_to(ours, program.__name__, edited)
@@ -148,9 +148,9 @@ def test_a_line_that_begins_like_ours_is_posted_or_held(imap, ours):
     read_mailbox()
     assert chat() == ["Hi" if way is mails.below_the_quote else like_ours for way in mails.PROGRAMS]
     assert "Your castle is safe for now, Red\nBut not for long" in held()
-    imap.receive(reply_to(ours, "Look\nYour hand: is it all wool?", mails.outlook_with_word))
+    imap.receive(reply_to(ours, "Look\nYour cards: is it all wool?", mails.outlook_with_word))
     read_mailbox()
-    assert (chat()[-1], held()[-1]) == ("Look", "Your hand: is it all wool?")
+    assert (chat()[-1], held()[-1]) == ("Look", "Your cards: is it all wool?")
 
 
 def test_a_pasted_link_of_ours_is_not_posted_and_others_are(imap, ours, settings):
@@ -218,11 +218,11 @@ def with_a_photo(ours):
 @pytest.mark.parametrize(
     ("make", "why"),
     [
-        (lambda ours: reply_to(ours, From="red@example.com"), "came from another address"),
-        (lambda ours: reply_to(ours, From=f'"{BLUE}" <red@example.com>'), "another address"),
+        (lambda ours: reply_to(ours, From="red@example.com"), "came from another email address"),
+        (lambda ours: reply_to(ours, From=f'"{BLUE}" <red@example.com>'), "another email address"),
         (lambda ours: reply_to(ours, "", mails.below_the_quote), "no words of your own"),
         (lambda ours: reply_to(ours, "Good " * 2100), "over 10,000 characters"),
-        (lambda ours: reply_to(ours, To="games@example.org"), "says so at its foot"),
+        (lambda ours: reply_to(ours, To="games@example.org"), "says so at the bottom"),
         (nested, "too many parts"),
         (with_a_photo, "over 1 MB"),
     ],
@@ -254,7 +254,7 @@ def test_a_reply_address_ends_with_the_accounts_other_credentials(imap, ours):
     imap.receive(reply_to(ours))
     read_mailbox()
     [told] = explanations()
-    assert (chat(), "takes no more replies" in told) == ([], True)
+    assert (chat(), "can no longer reply" in told) == ([], True)
 
 
 def test_what_is_kept_is_exported_and_pruned(imap, ours, clock):

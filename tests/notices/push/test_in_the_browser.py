@@ -53,7 +53,7 @@ END_SUBSCRIPTION = """async (next) => {
   await work;
   return key;
 }"""
-OFFER = "Get a notification when it’s your turn?"
+OFFER = "Do you want an alert when it’s your turn?"
 
 
 @pytest.fixture(scope="module")
@@ -111,8 +111,8 @@ def test_from_the_offer_to_a_notification_and_its_clearing(ada, phone, live_serv
     phone.get_by_role("button", name="End turn").click()
     expect(phone.get_by_text(OFFER)).to_be_visible()
     assert_accessible(phone)
-    phone.get_by_role("button", name="Notify me").click()
-    expect(phone.get_by_text("Notifications are on for this device.")).to_be_visible()
+    phone.get_by_role("button", name="Alert me").click()
+    expect(phone.get_by_text("Alerts are on for this device.")).to_be_visible()
 
     phone.goto("/rules/")
     until(phone, lambda: phone.evaluate("window.badge") == 0)

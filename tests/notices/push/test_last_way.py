@@ -26,7 +26,7 @@ def test_signing_out_promises_only_what_is_left(
         push_service.turn_on(phone := browser_of(ada))
     assert "Nothing tells you" not in phone.get(SETTINGS).text
     page = phone.get(SIGN_OUT).text
-    assert "no more notifications" in page
+    assert "no more alerts" in page
     assert ("we will still tell you" in page) == is_called
     assert ("nothing will tell you" in page) != is_called
     assert ("so nothing tells you" in phone.post(SIGN_OUT, follow=True).text) != is_called
