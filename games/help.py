@@ -3,8 +3,8 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.urls import path
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
 from django.views.decorators.http import require_safe
 
 from accounts import names, outbound
@@ -39,7 +39,6 @@ from games.models.limits import (
     SHORTEST_TURN_WITH_ABSENCE,
 )
 from games.models.talk import MAX_MESSAGE_LENGTH
-from games.notices import short_text
 from games.notices.chat import hooks
 from games.notices.email import holding_back
 from games.notices.push import devices
@@ -53,23 +52,25 @@ from games.store.boards import rules_of
 
 # Each has its page in templates/games/help/, under the same key.
 TOPICS = {
-    "hosting": Topic("Running a table", "Starting early, unseating, settings, and a new player"),
-    "time": Topic("Clocks and being away", "Deadlines, missed turns, sleep, vacations and pauses"),
-    "invitations": Topic(
-        "Inviting friends", "By link, name or address, and how long a seat is held"
-    ),
-    "opponents": Topic("Finding an opponent", "Open tables, challenges, and who moves promptly"),
-    "turns": Topic("Your turn", "Undo, trade offers, and plans that play your turns for you"),
-    "mail": Topic("Mail", "What we send, and how to get less of it"),
-    "notifications": Topic("Notifications", "Having your phone ring when it is your turn"),
-    "chat-apps": Topic("Chat apps", "Discord, Slack and ntfy, for you or for your whole group"),
-    "bots": Topic("Bots", "The three levels, hints and suggestions, trades and conceding"),
-    "results": Topic("Results and replays", "Places, ratings, old games and downloads"),
-    "review": Topic("Game review", "Where a game turned, luck and skill, and trying a turn again"),
+    "hosting": Topic("Starting a game", "Inviting friends and finding opponents"),
+    "turns": Topic("Your turn", "Undo, sailing, trading and plans"),
+    "time": Topic("Clocks and being away", "Missed turns, sleep and vacations"),
+    "alerts": Topic("Alerts", "Email, your phone and chat apps"),
+    "bots": Topic("Bots", "Levels, hints and trades"),
+    "results": Topic("After a game", "Places, ratings, replays and reviews"),
     "maps": Topic("Your own map", "From a spreadsheet to a game"),
-    "account": Topic("Your account", "Signing in, your name, blocking someone, and leaving"),
+    "account": Topic("Your account", "Signing in, blocking and leaving"),
     **help_topics,
     "limits": Topic("Limits", "How many, how long and how often"),
+}
+# Addresses that people may hold. With no anchor here, a browser keeps the one that it came with.
+_MOVED = {
+    "invitations": "hosting/#invite",
+    "opponents": "hosting/#find",
+    "mail": "alerts/",
+    "notifications": "alerts/",
+    "chat-apps": "alerts/#chat-apps",
+    "review": "results/#review",
 }
 
 
@@ -91,16 +92,17 @@ def contents(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def page(request: HttpRequest, topic: str) -> HttpResponse:
+    if topic in _MOVED:
+        return redirect(reverse("help") + _MOVED[topic], permanent=True)
     if topic not in TOPICS:
         raise Http404
-    context = {"topics": TOPICS, "topic": TOPICS[topic], **_figures()}
+    context = {"topic": TOPICS[topic], **_figures()}
     return render(request, f"games/help/{topic}.html", context)
 
 
 def _figures() -> dict[str, Any]:
     return {
         "mail_follows_hours": holding_back.LONGEST_WAIT.seconds // 3600,
-        "looking_minutes": short_text.LONGEST_LOOK.seconds // 60,
         "shortest_turn": SHORTEST_TURN,
         "default_turn": DEFAULT_TURN,
         "longest_turn": LONGEST_TURN,
@@ -150,17 +152,17 @@ def _figures() -> dict[str, Any]:
         "rates": {
             "Chat messages": chat.CHAT_LIMIT,
             "Invitations": invitations.INVITATIONS_LIMIT,
-            "Invitations by mail address": address_invitations.ADDRESSES,
-            "New devices for notifications": devices.NEW_DEVICES,
+            "Invitations by email": address_invitations.ADDRESSES,
+            "New devices for alerts": devices.NEW_DEVICES,
             "Tests of a chat app": hooks.TESTS,
-            "Tests from the settings": TESTS,
+            "Test alerts": TESTS,
             "Reports": blocking.REPORTS,
             "Exports of your data": EXPORTS,
             "New games": seating.NEW_GAMES,
             "Games played on from a replay": PLAYING_ON,
-            "Game reviews": queue.REVIEWS,
+            "Reviews": queue.REVIEWS,
             "Map uploads": maps.UPLOADS,
-            "Record uploads": uploads.UPLOADS,
+            "Game file uploads": uploads.UPLOADS,
             "Downloads of all your games": DOWNLOADS,
         },
     }

@@ -42,9 +42,9 @@ def test_the_figures_follow_the_code(client, monkeypatch):
     monkeypatch.setattr(votes, "LONGEST_PAUSE", timedelta(days=11))
     monkeypatch.setattr("games.help.MAX_MOVES_A_TURN", 1234)
     clocks, limits = (words_of(client.get(f"/help/{topic}/")) for topic in ("time", "limits"))
-    assert "After 7 misses in a row" in clocks
-    assert "lasts up to 11 days" in clocks
-    assert "Actions in a turn, with undos 1,234" in limits
+    assert "After 7 missed turns in a row" in clocks
+    assert "for up to 11 days" in clocks
+    assert "Moves in a turn, with undos 1,234" in limits
     assert "Chat messages 20 in 1 minute" in limits
 
 
@@ -66,7 +66,24 @@ def test_every_link_to_an_answer_finds_it(client):
     }
     assert ("time", "missed") in links
     for topic, answer in links:
-        assert f'id="{answer or "main"}"' in client.get(f"/help/{topic}/").text
+        assert f'id="{answer or "main"}"' in client.get(f"/help/{topic}/", follow=True).text
+
+
+@pytest.mark.parametrize(
+    ("old", "answer"),
+    [
+        ("invitations", "invite"),
+        ("opponents", "find"),
+        ("mail", "sent"),
+        ("notifications", "on"),
+        ("chat-apps", "chat-apps"),
+        ("review", "review"),
+    ],
+)
+def test_the_address_of_a_merged_topic_leads_to_its_answer(client, old, answer):
+    path, _, anchor = client.get(f"/help/{old}/").url.partition("#")
+    assert anchor in ("", answer)
+    assert f'id="{answer}"' in client.get(path).text
 
 
 def test_the_footer_leads_to_the_help(client):

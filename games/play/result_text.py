@@ -12,7 +12,7 @@ from games.store.table import Table
 
 ORDINALS = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}
 _WHY_NO_WINNER: dict[str, str] = {
-    Cause.ABANDONED: "Too many turns were missed, so the game ended with no winner.",
+    Cause.ABANDONED: "The players stopped playing, so the game ended with no winner.",
     Cause.CALLED_OFF: "The players agreed to call the game off. It has no winner.",
     Cause.STAFF: "The site’s staff ended the game. It has no winner.",
     Cause.TIME_UP: "The game wasn’t finished by its last day, so it has no winner.",

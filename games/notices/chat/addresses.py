@@ -69,4 +69,4 @@ def recognise(pasted: str, kind: str = "") -> Address:
     for app in ("discord", "slack"):  # any path could be an ntfy topic
         if re.fullmatch(_URL_PATTERNS[app].path, path):
             return Address(app, url, target.host)
-    raise UnknownApp("Is that address for Discord, Slack or ntfy?")
+    raise UnknownApp("What kind of address is that: Discord, Slack or ntfy?")

@@ -61,7 +61,7 @@ def test_it_tells_what_happened_the_hand_and_the_deadline(table, clock):
         assert "Thursday 3 January, 21:00 JST" in part
         assert "extra time lasts until Saturday 5 January, 21:00 JST" in part
         assert "Your castle is safe" in part
-    assert "Your cards: 2 wood and 1 ore." in mail.body
+    assert "Your hand: 2 wood and 1 ore." in mail.body
     assert table.game.dice_secret not in mail.message().as_string()
 
 

@@ -115,7 +115,7 @@ def test_posting_a_long_reply_does_not_post_its_signature(imap, ours):
 def test_words_typed_into_or_under_the_quote_are_not_lost(imap, ours):
     def typing_into(program):
         def edited(words, text, html):
-            text = text.replace("Your cards:", f"{words}\nYour cards:") + "So long!"
+            text = text.replace("Your hand:", f"{words}\nYour cards:") + "So long!"
             return program("Hi", text, html)
 
         return reply_to(ours, program.__name__, edited)
@@ -148,9 +148,9 @@ def test_a_line_that_begins_like_ours_is_posted_or_held(imap, ours):
     read_mailbox()
     assert chat() == ["Hi" if way is mails.below_the_quote else like_ours for way in mails.PROGRAMS]
     assert "Your castle is safe for now, Red\nBut not for long" in held()
-    imap.receive(reply_to(ours, "Look\nYour cards: is it all wool?", mails.outlook_with_word))
+    imap.receive(reply_to(ours, "Look\nYour hand: is it all wool?", mails.outlook_with_word))
     read_mailbox()
-    assert (chat()[-1], held()[-1]) == ("Look", "Your cards: is it all wool?")
+    assert (chat()[-1], held()[-1]) == ("Look", "Your hand: is it all wool?")
 
 
 def test_a_pasted_link_of_ours_is_not_posted_and_others_are(imap, ours, settings):
