@@ -52,7 +52,7 @@ def move(
     if any(isinstance(action, _FINAL) for action in actions[:-1]):
         raise Refusal(
             "after_final",
-            "A roll, an attack or the end of your turn must be the last move that you send.",
+            "Nothing can follow dice or the end of a turn. Send the rest separately.",
         )
     with locked(game_id) as table:
         player = _player_if_current(table, user, version)

@@ -86,7 +86,7 @@ def test_an_address_written_to_too_often_is_not_promised_another_mail(client, ti
     for _ in range(11):
         page = client.post("/accounts/password/reset/", {"email": "a@example.org"}, follow=True)
         time_machine.shift(timedelta(minutes=1))
-    assert "too many emails" in page.text
+    assert "too often" in page.text
 
 
 @pytest.mark.parametrize("same_browser", [True, False])

@@ -29,7 +29,7 @@ def test_an_invitation_survives_sign_up_and_a_change_of_browser(new_page, settin
     for label, value in [("Name", "Ada"), ("Email", "ada@example.org"), ("Password", PASSWORD)]:
         laptop.get_by_label(label, exact=True).fill(value)
     laptop.get_by_role("button", name="Sign up").click()
-    expect(laptop.get_by_role("heading", name="Check your mail")).to_be_visible()
+    expect(laptop.get_by_role("heading", name="Check your email")).to_be_visible()
 
     phone = new_page(phone=True, javascript=False)
     phone.goto(path_in(delivered("ada@example.org")[0]))

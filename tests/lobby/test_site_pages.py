@@ -46,17 +46,17 @@ def test_the_pictures_show_what_their_captions_say():
     assert (fought.islands["crag"].seat, fought.islands["crag"].armies) == (0, (1,))
 
 
-def test_the_rules_state_the_limits_that_the_site_keeps(client):
-    words = words_of(client.get("/rules/"))
-    spelled = {3: "three", 5: "five"}
+def test_the_help_states_the_limits_that_the_site_keeps(client):
+    words = words_of(client.get("/help/time/")) + words_of(client.get("/help/hosting/"))
+
     for phrase in (
         f"from {duration(SHORTEST_TURN)} to {duration(LONGEST_TURN)}",
-        f"closes after {duration(OPEN_FOR)}",
-        f"up to {MAX_SLEEP_HOURS} hours a night",
+        f"after {duration(OPEN_FOR)} closes",
+        f"up to {MAX_SLEEP_HOURS} hours of sleep a night",
         f"{DAYS_A_YEAR} days a year",
         f"for up to {duration(votes.LONGEST_PAUSE)}",
-        f"under {duration(SHORTEST_TURN_WITH_ABSENCE)} a turn",
-        f"{spelled[MISSES_TO_FORFEIT].capitalize()} misses in a row",
+        f"at least {duration(SHORTEST_TURN_WITH_ABSENCE)}",
+        f"{MISSES_TO_FORFEIT} missed turns in a row",
     ):
         assert phrase in words
 
@@ -93,7 +93,7 @@ def test_a_missing_page_offers_a_visitor_to_sign_in(client):
 
 def test_a_form_without_its_token_is_explained():
     response = Client(enforce_csrf_checks=True).post("/games/play-now/")
-    assert (response.status_code, "That page had expired" in response.text) == (403, True)
+    assert (response.status_code, "turn cookies on" in response.text) == (403, True)
 
 
 def test_a_fault_shows_a_page_that_needs_no_database(as_, red, monkeypatch):
@@ -101,5 +101,5 @@ def test_a_fault_shows_a_page_that_needs_no_database(as_, red, monkeypatch):
     client = as_(red)
     client.raise_request_exception = False
     response = client.get("/rules/")
-    assert (response.status_code, "run aground" in response.text) == (500, True)
+    assert (response.status_code, "This is our fault" in response.text) == (500, True)
     assert "Sign out" not in response.text

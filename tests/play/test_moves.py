@@ -104,7 +104,7 @@ def test_a_step_of_several_actions_applies_whole_or_not_at_all():
 def test_a_refusal_never_tells_how_dice_would_fall(die):
     table = past_setup()
     load_dice(table, die)
-    with refused("must be the last move"):
+    with refused("Nothing can follow dice"):
         act(table, Roll(), Build("army", HOME))
 
 
@@ -192,9 +192,9 @@ def test_after_500_actions_a_turn_can_only_be_ended():
     there_and_back = [Sail(HOME, "ochre"), Sail("ochre", HOME)]
     table = act(table, *(there_and_back * 250)[:499])
     assert options(table, table.mover) == [EndTurn()]
-    with refused("at most 500 actions"):
+    with refused("at most 500 moves"):
         act(table, BeginCombat())
-    with refused("at most 500 actions"):
+    with refused("at most 500 moves"):
         undo(table)
     table = take_income(pass_turn(act(table, EndTurn())))
     assert BeginCombat() in options(table, table.mover)

@@ -79,9 +79,9 @@ def digest_mail(digest: Digest, notice_texts: list[NoticeText]) -> Mail:
     name = f"digest.{digest.pk}.{digest.morning:%Y%m%d}"
     headers = {"Message-ID": message_id(name), **subscription.headers}
     waiting = len({notice_text.link for notice_text in notice_texts if notice_text.deadline})
-    subject = "Your daily digest from Domination"
+    subject = "Your daily email from Domination"
     if waiting:
-        subject = f"Your daily digest: it is your turn in {counted(waiting, 'game')}"
+        subject = f"Your daily email: it is your turn in {counted(waiting, 'game')}"
     context = {"notice_texts": notice_texts, **footer(subscription)}
     return compose(digest.user.email, subject, "digest", context, headers)
 

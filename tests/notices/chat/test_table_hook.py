@@ -135,7 +135,7 @@ def test_who_may_see_and_change_it(connect, chat_service):
         assert "Only blue and the host" in send(table, "gold", **fields).text
     assert chat_service.calls == 1
     connect(table, "red", "other")
-    assert "meanwhile" in send(table, "red", do="remove", hook=hook.pk).text
+    assert "we kept that one" in send(table, "red", do="remove", hook=hook.pk).text
     send(table, "red", do="remove", hook=Target.objects.get().pk)
     assert not Target.objects.exists()
     connect(table)

@@ -38,7 +38,7 @@ def test_an_address_is_recognised(pasted, said, kind):
         ("discord.gg/abc", "Copy Webhook URL"),
         ("https://team.slack.com/archives/C1", "hooks.slack.com/services"),
         ("https://ntfy.sh/", "its topic"),
-        ("https://discord.com.example/x", "doesn’t tell"),
+        ("https://discord.com.example/x", "What kind"),
         ("http://ntfy.sh/topic", "https://"),
         ("my-topic", "isn't a web address"),
     ],

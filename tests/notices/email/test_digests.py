@@ -34,7 +34,7 @@ def test_a_days_notices_come_as_one_mail_at_eight_in_the_readers_zone(clock):
     blue_to_move(clock, "First"), blue_to_move(clock, "Second")
     assert delivered(BLUE) == at(clock, "2030-01-01 12:59") == []
     [mail] = at(clock, "2030-01-01 13:00")
-    assert mail.subject == "Your daily digest: it is your turn in 2 games"
+    assert mail.subject == "Your daily email: it is your turn in 2 games"
     order = ["Your turn: First", "Your turn: Second", "Game started: First"]
     assert sorted(order, key=mail.body.index) == order
     assert ".digest:" in mail.extra_headers["List-Unsubscribe"]

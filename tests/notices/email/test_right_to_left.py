@@ -77,7 +77,7 @@ def test_a_club_and_its_tournament_are_isolated_whole_in_mail_chat_and_pages():
         isolated(TITLE),
         f"{isolated(TITLE)} is open to enter",
     }
-    [mail] = [each for each in delivered(red.email) if "entries" in each.subject]
+    [mail] = [each for each in delivered(red.email) if "open to enter" in each.subject]
     assert mail.subject == f"{isolated(TITLE)} is open to enter"
     assert f"of {isolated(TITLE)}." in mail.body
     room = table_in(club, olga, seats=2, title=TITLE).game

@@ -311,7 +311,7 @@ def test_a_mail_invites_a_reply_only_if_it_would_be_read(dovecot, set_imap_url, 
 
 
 def test_the_help_offers_replies_only_where_they_are_read(client, dovecot, set_imap_url):
-    assert "Can I answer" not in client.get("/help/mail/").text
+    assert "Can I answer" not in client.get("/help/alerts/").text
     set_imap_url(dovecot.url)
-    assert "takes replies for 30 days" in client.get("/help/mail/").text
-    assert "reply by mail</th><td>1 MB" in client.get("/help/limits/").text
+    assert "Yes, for 30 days" in client.get("/help/alerts/").text
+    assert "reply by email</th><td>1 MB" in client.get("/help/limits/").text
