@@ -26,7 +26,8 @@ from games.store.table_queries import LogEntry
 from games.table import log, status
 from games.table.focus import NO_FOCUS, Focus, read_focus
 from games.table.forms import read_step
-from games.table.page import board_marks, open_moves, threat_warnings
+from games.table.latest_moves import latest_moves
+from games.table.page import board_marks, last_battle, open_moves, threat_warnings
 from games.table.prebuilt_sheets import prebuilt_sheets
 from games.table.reader import Reader
 from games.table.responses import is_htmx
@@ -165,7 +166,7 @@ def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> 
     marks = board_marks(reader, sheet, last) if sheet else at_rest
     marks.threatened = {threat.target for threat in threats}
     mode = Focus(boat=sheet.boat).query + "&" if sheet and sheet.boat else ""
-    told = log.in_short(entries, reader.narrator)
+    told = log.in_short(last, reader.narrator)
     return {
         "practice": practice,
         "banner": banner,
@@ -176,15 +177,15 @@ def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> 
         "reader": reader,
         "query": "?",
         "focus": focus.query if sheet else "",
-        "status": status.Status(practice.title, "", practice.seat, practice.subtitle),
+        "status": status.Status(practice.title, "", practice.seat, "", practice.subtitle),
         "map": mark_safe(draw_board(state, reader.names, marks, f"?{mode}island=")),
         "map_words": mark_safe(map_in_words(state, reader.names)),
         "sheet": sheet,
         "prebuilt_sheets": prebuilt_sheets(reader, focus, at_rest),
         "hand_opens": "bank" if choices else "",
-        "outcome": _outcome(reader, last, just_moved),
+        "outcome": last_battle(reader, last, None if just_moved else len(entries)),
         "standings": standings(reader.table, reader.player),
-        "story": told,
+        "story": latest_moves(told),
         "scenes": _scenes(reader, last if just_moved else []),
         **threat_warnings(reader, threats if reader.is_to_move else []),
         "phase_template": "games/lessons/_turn.html",
@@ -192,14 +193,6 @@ def practice_context(reader: PracticeReader, focus: Focus, just_moved: bool) -> 
         "sites": [state.board.islands[site] for site in reader.castle_sites],
         **open_moves(reader),
     }
-
-
-def _outcome(reader: Reader, last: list[LogEntry], fresh: bool) -> log.StepSummary | None:
-    if last and all(map(log.is_income, last)):
-        return log.income_of(last, reader.narrator, fresh)
-    worth_telling = {each.seq for each in log.in_short(last, reader.narrator)}
-    telling = [entry for entry in last if entry.seq in worth_telling]
-    return log.summary_of_step(telling[-1], reader.narrator, fresh) if telling else None
 
 
 def _scenes(reader: PracticeReader, entries: list[LogEntry]) -> str:

@@ -60,6 +60,10 @@ class Choices:
     def quotes(self) -> list[Quote]:
         return quotes(self._state, self._seat)
 
+    @cached_property
+    def affordable(self) -> list[Quote]:
+        return [quote for quote in self.quotes if quote.bank_trades is not None]
+
     def purchases_on(self, island: str) -> list[Purchase]:
         return [
             purchase(quote, self._rate) for quote in self.quotes if quote.action.island == island

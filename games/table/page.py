@@ -18,12 +18,11 @@ from games.engine.rules import PURCHASES
 from games.lobby.invitations import next_levels
 from games.models import Message
 from games.models.limits import MAX_NOTES_LENGTH
-from games.narration import percent
+from games.narration import percent, with_islands_isolated
 from games.play import result_text
 from games.play.autopilot.standing_orders import describe_orders, orders_of
 from games.play.chat import Remark, chat_context, remarks_for
 from games.play.concession_queries import concessions
-from games.play.game_names import name_of
 from games.play.legal_moves import can_undo
 from games.play.nudges import has_nudged, nudge_from
 from games.play.seat_notice_text import for_pages
@@ -33,6 +32,7 @@ from games.store.table_queries import LogEntry, log_entries, moves_between, open
 from games.table import log
 from games.table.focus import NO_FOCUS, Focus
 from games.table.hints import Hint, hint_for
+from games.table.latest_moves import latest_moves
 from games.table.log import scenes_for
 from games.table.offers import proposals
 from games.table.prebuilt_sheets import prebuilt_sheets
@@ -58,9 +58,11 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     table, game, state = reader.table, reader.table.game, reader.table.state
     offers = open_offers(game, reader.player) if reader.is_playing else []
     sheet = sheet_for(reader, visit.focus, visit.draft)
-    recent = log.Recent(visit.just_made) if visit.just_made else _recent(reader)
-    entries, is_own_story, earlier = recent
-    told = log.in_short(entries, reader.narrator)
+    loaded, recent = _recent(reader, visit)
+    entries, is_own_story, _ = recent
+    told = log.in_short(loaded, reader.narrator)
+    news_after = entries[0].seq - 1 if entries and is_own_story else game.seq
+    own_after = news_after if visit.just_made else game.turn_seq if reader.is_to_move else game.seq
     threats = reader.threats
     marked = entries if is_own_story else entries[-1:]
     marks = board_marks(reader, sheet, marked)
@@ -83,7 +85,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     hint = hint_for(reader, threats) if reader.is_to_move and not is_advised else Hint()
     return {
         "game": game,
-        "game_name": name_of(game),
+        "game_name": status.game_name,
         "player": reader.player,
         "reader": reader,
         "query": query,
@@ -97,15 +99,12 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         ),
         "plan": reader.planning,
         "hand_opens": "bank" if reader.choices else "offer" if reader.may_trade else "",
-        "outcome": _outcome(reader, entries, visit.seen),
+        "outcome": last_battle(reader, entries, visit.seen),
         "standings": standings(table, reader.player),
-        "story": told,
-        "story_preface": earlier,
+        "story": "" if game.is_over else latest_moves(told, news_after, own_after),
+        "story_start": news_after,
         "scenes": scenes_for(reader, recent, visit.seen, bool(visit.just_made)),
-        "latest": log.headline(told),
         "just_moved": bool(visit.just_made),
-        "story_grows": bool(visit.just_made) and reader.is_to_move,
-        "story_title": "Since your last turn" if is_own_story else "Latest moves",
         "announcement": " ".join(announcement),
         **threat_warnings(reader, threats),
         "proposals": proposals(table, reader.player, offers) if reader.player and offers else (),
@@ -116,12 +115,15 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "no_rematch": _has_no_rematch(reader),
         **_result(reader),
         **_turn(reader),
-        "hint": hint.text,
+        "hint": with_islands_isolated(state.board, hint.text),
         "hint_subject": hint.subject,
     }
 
 
-def _recent(reader: Reader) -> log.Recent:
+def _recent(reader: Reader, visit: Visit) -> tuple[Sequence[LogEntry], log.Recent]:
+    """The log's last entries, and those of them that are news to the reader."""
+    if visit.just_made:
+        return visit.just_made, log.Recent(visit.just_made)
     table, game = reader.table, reader.table.game
     start = table.story_start(reader.player) if reader.is_playing and reader.player else game.seq
     longest = log.LONGEST_STORY * table.state.rules.rolls
@@ -129,9 +131,9 @@ def _recent(reader: Reader) -> log.Recent:
     entries = log.standing(log_entries(game, after, game.seq))
     since = [entry for entry in entries if entry.seq > start]
     if not since:
-        return log.Recent(entries, is_since_last_turn=False)
+        return entries, log.Recent(entries, is_since_last_turn=False)
     left_out = moves_between(game, start, after) if start < after else []
-    return log.Recent(
+    return entries, log.Recent(
         since, earlier=captions.earlier(left_out, reader.narrator) if left_out else ""
     )
 
@@ -159,26 +161,20 @@ def board_marks(reader: Reader, sheet: Sheet | None, entries: Sequence[LogEntry]
 def threat_warnings(reader: Reader, threats: Sequence[Threat]) -> dict[str, Any]:
     state, narrator = reader.table.state, reader.narrator
     if threats and state.islands[threats[0].target].castle:
-        alarm, threats = narrator.castle_threat(threats[0]), threats[1:]
-    else:
-        alarm = ""
-    return {"alarm": alarm, "warnings": tuple(narrator.threats(threats))}
+        warnings = (narrator.castle_threat(threats[0]), *narrator.threats(threats[1:]))
+        return {"castle_in_danger": True, "warnings": warnings}
+    return {"castle_in_danger": False, "warnings": tuple(narrator.threats(threats))}
 
 
-def _outcome(
+def last_battle(
     reader: Reader, entries: Sequence[LogEntry], seen: int | None
 ) -> log.StepSummary | None:
-    game = reader.table.game
-    if not entries or entries[-1].seq <= game.turn_seq:
+    """If this turn's latest step was a battle. A sheet, which covers the log, repeats it."""
+    if not entries or entries[-1].seq <= reader.table.game.turn_seq:
         return None
-    fresh = seen is None or entries[-1].seq > seen
-    if reader.table.state.rules.rolls > 1 and log.is_income(entries[-1]):
-        # A wild pick splits the throw into steps, and a reply has only the last of them at hand.
-        if entries[0].seq > game.turn_seq + 1:
-            entries = log.standing(log_entries(game, game.turn_seq, game.seq))
-        income = [each for each in entries if each.seq > game.turn_seq and log.is_income(each)]
-        return log.income_of(income, reader.narrator, fresh)
-    return log.summary_of_step(entries[-1], reader.narrator, fresh)
+    if not any(event["kind"] == "attacked" for event in entries[-1].events):
+        return None
+    return log.summary_of_step(entries[-1], reader.narrator, seen is None or entries[-1].seq > seen)
 
 
 def _result(reader: Reader) -> dict[str, Any]:
@@ -218,11 +214,12 @@ def _turn(reader: Reader) -> dict[str, Any]:
 def open_moves(reader: Reader) -> dict[str, Any]:
     if (choices := reader.choices) is None:
         return {"for_sale": (), "assaults": (), "boats": ()}
-    islands = reader.table.state.board.islands
+    for_sale = choices.for_sale()
     return {
-        "for_sale": choices.for_sale(),
+        "for_sale": tuple(each._replace(lacking="", by_bank="") for each in for_sale if each.move),
+        "too_dear": tuple(each for each in for_sale if not each.move),
         "assaults": choices.best_assaults(),
-        "boats": tuple(islands[each] for each in choices.destinations),
+        "boats": tuple(choices.destinations),
     }
 
 

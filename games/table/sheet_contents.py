@@ -78,15 +78,20 @@ class SheetContents:
     def end_turn(self) -> Contents:
         return Contents("End your turn?", [part("end_turn", left=tuple(self._reader.left_to_do()))])
 
+    def boats(self, choices: Choices) -> Contents:
+        islands = tuple(self._board.islands[each] for each in choices.destinations)
+        chips = part("sail_from", islands=islands)
+        return Contents("Which boat will sail?", [chips], lit=list(choices.destinations))
+
     def sites(self, choices: Choices, kind: str) -> Contents:
         """Where one kind of thing can be bought."""
-        quotes = [each for each in choices.quotes if purchase_kind(each.action) == kind]
+        quotes = [each for each in choices.affordable if purchase_kind(each.action) == kind]
         tiles: list[Piece] = [
             IslandPiece(self._tile(each, named=True), each.action.island) for each in quotes
         ]
         return Contents(
             "Upgrade an army" if kind == "upgrade" else f"Where to build the {kind}?",
-            _within('<p class="tiles wide">', tiles or ["There is no place for one now."]),
+            _within('<p class="tiles wide">', tiles or ["You can’t buy one now."]),
             lit=[each.action.island for each in quotes],
         )
 
@@ -102,8 +107,7 @@ class SheetContents:
             held = self._state.islands
             if island not in held or held[island].seat != reader.seat:
                 found.voyages = self._voyages_to.get(island, ())
-            if tiles := self._tiles_on.get(island):
-                found.tiles = _within('<p class="tiles">', tiles)
+            found.tiles = self._purchases_on(island)
             if reach := choices.destinations.get(island):
                 # Free islands first: they are where a boat is most often bound.
                 chips = [_chip(self._board, each) for each in sorted(reach, key=held.__contains__)]
@@ -140,16 +144,27 @@ class SheetContents:
                 found.setdefault(target, []).append(voyage)
         return found
 
+    def _purchases_on(self, island: str) -> list[Piece]:
+        """A tile for each thing that the reader can pay for, and one line for the rest."""
+        quotes = self._quotes_on.get(island, ())
+        tiles = [self._tile(each) for each in quotes if each.bank_trades is not None]
+        pieces = _within('<p class="tiles">', tiles) if tiles else []
+        if too_dear := tuple(
+            (_what(each), each.price, each.missing) for each in quotes if each.bank_trades is None
+        ):
+            pieces.append(_too_dear(too_dear))
+        return pieces
+
     @cached_property
-    def _tiles_on(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
+    def _quotes_on(self) -> dict[str, list[Quote]]:
+        found: dict[str, list[Quote]] = {}
         for quote in self._reader.choices.quotes if self._reader.choices else ():
-            found.setdefault(quote.action.island, []).append(self._tile(quote))
+            found.setdefault(quote.action.island, []).append(quote)
         return found
 
     @cached_property
     def _no_attack(self) -> dict[str, str]:
-        """Why not, for each rival island beside an army that lacks a base or a boat."""
+        """Why not, for each opponent's island beside an army that lacks a base or a boat."""
         state, seat, found = self._state, self._reader.seat, {}
         if seat is None or not self._reader.choices:
             return {}
@@ -168,10 +183,17 @@ class SheetContents:
         return _facts(self._board, island, self._reader.facts_about(island))
 
     def _tile(self, quote: Quote, named: bool = False) -> str:
-        action, price, missing, trades = quote
-        what = action.piece if isinstance(action, Build) else action.army
-        paid = None if trades is None else tuple(trades)
-        return _tile(what, price, missing, paid, self._state.rules.bank_rate, named)
+        paid, rate = tuple(quote.bank_trades or ()), self._state.rules.bank_rate
+        return _tile(_what(quote), quote.price, quote.missing, paid, rate, named)
+
+
+def _what(quote: Quote) -> PieceKind | int:
+    """The piece to build, or the level of the army to upgrade."""
+    return quote.action.piece if isinstance(quote.action, Build) else quote.action.army
+
+
+def _buying(what: PieceKind | int) -> Build | Upgrade:
+    return Upgrade(_ANY_ISLAND, what) if isinstance(what, int) else Build(what, _ANY_ISLAND)
 
 
 def _within(opening: str, pieces: Iterable[Piece]) -> list[Piece]:
@@ -228,15 +250,19 @@ def _tile(
     what: PieceKind | int,
     price: Cards,
     missing: Cards,
-    trades: tuple[BankTrade, ...] | None,
+    trades: tuple[BankTrade, ...],
     rate: int,
     named: bool,
 ) -> str:
-    """`what` is a piece to build, or the level of an army to upgrade."""
-    action = Upgrade(_ANY_ISLAND, what) if isinstance(what, int) else Build(what, _ANY_ISLAND)
-    each = purchase(Quote(action, price, missing, None if trades is None else list(trades)), rate)
+    each = purchase(Quote(_buying(what), price, missing, list(trades)), rate)
     each = each._replace(move=_with_blank(each.move))
     return part("purchase", each=each, site=mark_safe(_NAME if named else ""))
+
+
+@lru_cache(maxsize=4096)
+def _too_dear(things: tuple[tuple[PieceKind | int, Cards, Cards], ...]) -> str:
+    quotes = (Quote(_buying(what), price, missing, None) for what, price, missing in things)
+    return part("too_dear", purchases=tuple(purchase(each, rate=0) for each in quotes))
 
 
 @lru_cache(maxsize=4096)
@@ -255,5 +281,5 @@ def _plan_tile(game_id: str, price: Cards, *steps: Build | Upgrade) -> str:
 @receiver(file_changed)
 def _clear_caches(**_: object) -> None:
     """`runserver` reloads a changed template without a restart."""
-    for cached in (_facts, _lanes, _bank, _chip, _tile, _voyage, _plan_tile):
+    for cached in (_facts, _lanes, _bank, _chip, _tile, _too_dear, _voyage, _plan_tile):
         cached.cache_clear()

@@ -46,6 +46,8 @@ def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet |
         return _drawn(reader, "sites", contents.sites(choices, focus.show))
     if focus.show == "bank" and choices and reader.seat is not None:
         return _drawn(reader, "bank", contents.bank(reader.seat))
+    if focus.show == "sail" and choices and choices.destinations:
+        return _drawn(reader, "sail", contents.boats(choices))
     if focus.show == "end" and choices:
         return _drawn(reader, "end", contents.end_turn())
     if focus.show == "resign" and reader.is_playing:

@@ -1,15 +1,16 @@
-"""Each player's cards, income and progress."""
+"""The strip of players: each one's name, cards and anything else worth knowing."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from games.engine.cards import Cards
-from games.engine.outlook import expected_income
 from games.engine.state import State
 from games.engine.victory import conquest_progress
 from games.models import Cause, Outcome, Player
 from games.play.result_text import ORDINALS
 from games.store.table import Table
 
+_NEAR_CONQUEST = 2 / 3
 _EXITS: dict[str, str] = {
     Cause.RESIGNATION: "resigned",
     Cause.FORFEIT: "forfeited",
@@ -22,38 +23,31 @@ class Standing(NamedTuple):
     seat: int
     name: str
     username: str  # empty for a seat with no profile
+    hand: Cards | None  # None once it no longer matters
     tags: tuple[str, ...]
+    is_reader: bool
     is_to_move: bool
 
 
-class Prospects(NamedTuple):
-    bases: int
-    needed: int
-    owned: int | None  # only under a round limit, which owned islands decide
-    income: str
-
-
-def standings(
-    table: Table, reader: Player | None
-) -> list[tuple[Standing, Prospects | None, Cards]]:
-    """In three pieces, which change at different times and so are cached apart."""
+def standings(table: Table, reader: Player | None) -> list[Standing]:
     rows = []
     for seat, (player, name) in enumerate(zip(table.players, table.names, strict=True)):
-        tags, is_to_move = _tags(player, reader), player is table.mover
-        prospects = _prospects(table.state, seat) if player.is_in else None
-        rows.append(
-            (Standing(seat, name, profile_name(player), tags, is_to_move), prospects, player.hand)
-        )
+        plays_on = player.is_in and table.mover is not None
+        hand, tags = None, _tags(player)
+        if plays_on:
+            hand, tags = player.hand, (*tags, *_progress(table.state, seat))
+        is_reader, is_to_move = player is reader, player is table.mover
+        rows.append(Standing(seat, name, profile_name(player), hand, tags, is_reader, is_to_move))
     return rows
 
 
-def _prospects(state: State, seat: int) -> Prospects:
-    owned = None
+def _progress(state: State, seat: int) -> Iterator[str]:
     if state.rules.round_limit:
         owned = sum(held.owned for held in state.held_by(seat).values())
-    # Each of the player's rolls brings a card of its own.
-    per_round = state.rules.rolls + sum(expected_income(state, seat).values())
-    return Prospects(*conquest_progress(state, seat), owned, f"{per_round:.1f}")
+        yield "1 island" if owned == 1 else f"{owned} islands"
+    bases, needed = conquest_progress(state, seat)
+    if bases >= needed * _NEAR_CONQUEST:
+        yield f"{bases} of {needed} bases"
 
 
 def profile_name(player: Player) -> str:
@@ -61,10 +55,9 @@ def profile_name(player: Player) -> str:
     return user.username if user and user.is_active and not user.is_guest else ""
 
 
-def _tags(player: Player, reader: Player | None) -> tuple[str, ...]:
+def _tags(player: Player) -> tuple[str, ...]:
     place = "winner" if player.outcome == Outcome.WON else ORDINALS.get(player.place or 0, "")
     tags = (
-        "you" if player is reader else "",
         "stand-in" if player.stood_in else "",
         place,
         _EXITS.get(player.out_because) or ("" if player.is_in or place else "out"),

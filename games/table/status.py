@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from games.models import Player
-from games.narration import WAYS_OF_WINNING
 from games.play.clocks.vacation_queries import holding_up
+from games.play.game_names import name_of
 from games.play.result_text import heading_without_winner, winner_name
 from games.store.table import Table
 
@@ -16,6 +16,7 @@ class Status(NamedTuple):
     subject: str  # apart, so that a long name can be cut short without losing the rest
     predicate: str
     seat: int | None
+    game_name: str
     round: str
     left: str = ""
     ends: str = ""  # in ISO form, for the page to count down to
@@ -35,11 +36,14 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
     if mover is None:
         return _ending(table, reader, round_)
     words = ("Your", " turn") if mover is reader else (table.names[mover.seat_number], "’s turn")
-    status = Status(*words, mover.seat, round_)
+    status = Status(*words, mover.seat, name_of(game), round_)
     if game.paused_until:
         return status._replace(detail=f"Paused until {_moment(game.paused_until, zone)} at most")
     if game.autopilot or not game.deadline or not game.reserve_from:
-        return status._replace(detail="Being played now…")
+        return status
+    # Bots don't mind waiting, so against them only a live clock is shown.
+    if not game.is_live and sum(not each.bot for each in table.players) < 2:
+        return status
     now = timezone.now()
     if game.reserve_from <= now < game.deadline:
         ends, status = game.deadline, status._replace(on_reserve=True)
@@ -84,11 +88,10 @@ def _ending(table: Table, reader: Player | None, round_: str) -> Status:
     state = table.state
     if state.winner is None or state.won_by is None:
         heading = heading_without_winner(table.game, reader)
-        return Status(heading, "", None, round_, detail="The game ended with no winner.")
+        return Status(heading, "", None, name_of(table.game), round_)
     winner = table.players[state.winner]
     name = winner_name(winner, table.names[state.winner], winner is reader)
-    detail = f"Won {WAYS_OF_WINNING[state.won_by]}."
-    return Status(name, " won", state.winner, round_, detail=detail)
+    return Status(name, " won", state.winner, name_of(table.game), round_)
 
 
 def _day(moment: datetime, zone: tzinfo) -> str:

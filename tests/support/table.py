@@ -172,7 +172,10 @@ class TablePage:
         self._answer_offer("Withdraw")
 
     def say(self, text):
-        self.page.get_by_label("Message", exact=True).fill(text)
+        field = self.page.get_by_label("Message", exact=True)
+        if not field.is_visible():
+            self.page.locator("#to-chat").click()
+        field.fill(text)
         self.press(self.page.get_by_role("button", name="Send", exact=True))
         if self.page.url.endswith("#chat"):
             self.page.get_by_role("link", name="Close the chat").click()

@@ -7,6 +7,7 @@ from django.test import Client
 
 from games.engine.action_format import read_action
 from games.table.choices import move_value
+from games.table.responses import PAGE_EDITION
 from tests.support.games import fresh
 
 
@@ -43,7 +44,7 @@ class Caller:
     def post(self, path, htmx=True, follow=False, **fields):
         game = fresh(self.table).game
         data = {"version": game.seq, "revision": game.revision, **fields}
-        headers = {"HX-Request": "true", "X-Page-Edition": "3"} if htmx else {}
+        headers = {"HX-Request": "true", "X-Page-Edition": PAGE_EDITION} if htmx else {}
         return Seen(self.client.post(self.url + path, data, headers=headers, follow=follow))
 
     def move(self, *actions, **fields):

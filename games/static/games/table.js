@@ -66,7 +66,7 @@
   table.addEventListener("htmx:configRequest", ({ detail }) => {
     const { parameters } = detail;
     detail.path = detail.triggeringEvent?.submitter?.getAttribute("formaction") ?? detail.path;
-    detail.headers["X-Page-Edition"] = 3; // see games/table/responses.py
+    detail.headers["X-Page-Edition"] = 4; // see games/table/responses.py
     parameters.revision = shown().revision;
     parameters.version = shown().version;
     if (detail.verb === "get") {
@@ -101,7 +101,21 @@
     else report("offline", "Can’t reach the site. Still trying…");
   }
 
-  let noticeTimer;
+  // Good news goes after a moment. A refusal stays until the game has moved on, if it has been
+  // there long enough to read. The messages that came with the page go with the first move.
+  let toastVersion = shown().version;
+  const firstVersion = toastVersion;
+
+  function expireToasts() {
+    const toast = $("#toast > *");
+    const isNew = toast && !toast.dataset.until;
+    if (isNew) [toast.dataset.until, toastVersion] = [Date.now() + NOTICE_MS, shown().version];
+    const hasMovedOn = shown().version !== toastVersion;
+    if (toast?.matches(".success") && hasMovedOn) toast.remove();
+    else if (toast?.matches(".success") || hasMovedOn) setTimeout(() => toast?.remove(), toast?.dataset.until - Date.now());
+    if (shown().version === firstVersion) return;
+    for (const message of document.querySelectorAll("main > p.notice[role]")) message.remove();
+  }
 
   document.addEventListener("htmx:afterOnLoad", ({ detail }) => {
     if (detail.xhr.status !== 200) return;
@@ -112,8 +126,7 @@
     const icon = yours ? table.dataset.turnIcon : table.dataset.icon;
     if ($("#favicon").getAttribute("href") !== icon) $("#favicon").href = icon;
 
-    clearTimeout(noticeTimer);
-    noticeTimer = setTimeout(() => $("#toast .success")?.remove(), NOTICE_MS);
+    expireToasts();
   });
 
   table.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
