@@ -15,7 +15,6 @@ from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
 from games.engine.rules import PURCHASES
-from games.lobby.invitations import next_levels
 from games.models import Message
 from games.models.limits import MAX_NOTES_LENGTH
 from games.narration import percent, with_islands_isolated
@@ -187,7 +186,6 @@ def _result(reader: Reader) -> dict[str, Any]:
         "how_it_ended": result_text.how_it_ended(table, player),
         "counts_for": result_text.what_it_counts_for(table, player),
         "rating_changes": result_text.rating_changes(table),
-        "next_levels": next_levels(table, player),
     }
 
 

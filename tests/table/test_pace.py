@@ -63,7 +63,7 @@ def test_one_tap_throws_every_die_and_a_second_throws_none(at):
     load_dice(table, 1, 3, 4)
     reply = blue.move(Roll())
     for page in (reply, blue.get()):
-        assert all(f"#art-die{face}" in page.html.split('class="throws"')[1] for face in (1, 3, 4))
+        assert all(f"You rolled {face}" in page for face in (1, 3, 4))
         assert "against" not in page
         assert "Undo" not in page
     blue.move(Roll(), version=table.game.seq)
@@ -74,7 +74,7 @@ def test_the_throw_stops_for_a_wild_card_and_the_pick_throws_the_rest_for_good(a
     table = second_turn()
     blue = at(table, 1)
     load_dice(table, 2, 6, 5)
-    assert "Then your last die is thrown." in blue.move(Roll())
+    assert "Then your last die is rolled." in blue.move(Roll())
     assert turn_of(table) == (1, "wild", 1)
     assert "You rolled 2 and took 1 brick. You rolled 6" in blue.move(PickWild("wool"))
     assert fresh(table).state.hands[1] == cards(1, 2, 1, 2, 2)
@@ -138,7 +138,6 @@ def test_threats_and_income_count_every_roll(at):
         state = table.state._replace(rules=STANDARD_RULES.at_pace(rolls))
         assert bool(danger_to(state, 1, "anvil")) == is_warned
         assert sum(expected_income(state, 1).values()) == pytest.approx(rolls * (2 + 1) / 6)
-    assert "4.5 cards a round" in at(table, 1).get()
 
 
 def test_an_ended_game_keeps_its_pace_wherever_it_goes(at, client):

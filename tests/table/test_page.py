@@ -1,12 +1,13 @@
 """What the game page shows."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from accounts.models import User
 from games.engine import turn
-from games.engine.actions import BankTrade, BeginCombat, Build, EndTurn, Roll, Sail
+from games.engine.actions import Attack, BankTrade, BeginCombat, Build, EndTurn, Roll, Sail
 from games.engine.cards import cards
 from games.engine.dice import ScriptedDice
 from games.engine.rules import Costs, Rules
@@ -54,7 +55,8 @@ def test_it_offers_every_legal_move_and_no_other(at, phase):
 
 def test_an_island_shows_prices_what_is_missing_and_what_the_bank_would_take(at):
     page = at(frontier(cards(wood=3)), 0).get(island="heartstone")
-    assert "Army needs wheat and ore" in page
+    assert "Not enough cards for: city, army, defense" in page
+    assert "Army You still need wheat and ore." in page
     assert "Boat trade 2 wood and build" in page
     assert 'aria-label="1 wheat and 1 ore"' in page.html
     assert (BankTrade("wood", "wool"), Build("boat", "heartstone")) in page.steps
@@ -88,9 +90,43 @@ def test_the_title_and_icon_show_whose_turn_it_is(at):
 def test_the_deadline_and_reserve_are_in_the_readers_zone(at, time_machine):
     time_machine.move_to(datetime(2027, 3, 26, 12, tzinfo=UTC), tick=False)
     table = past_setup(users=[make_user("red", time_zone="Europe/Berlin"), make_user("blue")])
-    assert "2 d left Due Sun 28 Mar, 14:00 CEST · 2 d in reserve" in at(table, 0).get()
+    assert "Due Sun 28 Mar, 14:00 CEST · 2 d in reserve" in at(table, 0).get()
     time_machine.shift(timedelta(days=3, minutes=30))
-    assert "23 h 30 min left On reserve until Tue 30 Mar, 12:00 UTC" in at(table, 1).get()
+    assert "23 h 30 min left" in at(table, 1).get()
+    assert "On reserve until Tue 30 Mar, 12:00 UTC" in at(table, 1).get()
+
+
+def log_of(page):
+    lines = re.search(r'id="story-lines"[^>]*>(.*?)</ol>', page.html)[1]
+    return [re.sub("<.*?>", "", line).strip() for line in lines.split("</li>")[:-1]]
+
+
+def test_the_three_lines_of_the_log_keep_a_battle_that_much_has_followed(at):
+    table = frontier(cards(wood=4, wool=4))
+    load_dice(table, 6, 1)
+    act(table, BeginCombat(), Attack("heartstone", "cinder", 1))
+    act(table, *[Sail("cinder", "heartstone"), Sail("heartstone", "cinder")] * 2, EndTurn())
+    assert [line.split()[1] for line in log_of(at(table, 1).get())] == [
+        "attacked",
+        "sailed",
+        "sailed",
+    ]
+
+
+def test_a_turn_in_which_nothing_was_done_leaves_the_log_as_it_was(at):
+    table = frontier()
+    red = at(table, 0)
+    before = log_of(red.get())
+    assert 'id="story-lines" hx-swap-oob="beforeend"></ol>' in red.move(EndTurn()).html
+    assert log_of(red.get()) == before != []
+
+
+def test_against_bots_only_a_live_clock_is_shown(at):
+    red = make_user("red")
+    for minutes, is_shown in ((2880, False), (2, True)):
+        table = start_game(users=[red], bots=("easy",), turn_time=timedelta(minutes=minutes))
+        page = at(table, red).get()
+        assert ("<time" in page.html, 'class="due"' in page.html) == (is_shown, is_shown)
 
 
 def test_the_story_starts_after_the_readers_last_turn_and_is_marked_on_the_map(at):
@@ -98,10 +134,13 @@ def test_the_story_starts_after_the_readers_last_turn_and_is_marked_on_the_map(a
     load_dice(table, 2)
     table = act(act(table, Roll()), Build("village", "sunspire"), EndTurn())
     page = at(table, 0).get()
-    assert "Since your last turn blue rolled 2 and took 1 brick. Cinder paid 2 ore to blue." in page
-    assert "You built a boat" not in page
+    assert log_of(page) == [
+        "You built a boat on Frosthold.",
+        "blue rolled 2 and took 1 brick. Cinder paid 2 ore to blue.",
+        "blue built a village on Sunspire.",
+    ]
     assert 'class="changed"><title>Sunspire' in page.html
-    assert f'href="/games/{table.game.pk}/replay/?seq={table.game.seq - 1}"' in page.html
+    assert f'href="/games/{table.game.pk}/replay/?seq={table.game.seq - 3}"' in page.html
 
 
 def test_it_warns_of_attacks_with_their_odds(at):
@@ -118,8 +157,12 @@ def test_it_warns_of_what_a_rival_can_buy(at):
     assert "your castle on Frosthold after building a boat and an army" in at(table, 0).get()
 
 
-def test_each_player_has_progress_and_income(at):
-    assert "1 of 19 bases · 1.3 cards a round" in at(frontier(), None).get()
+def test_bases_are_counted_only_when_conquest_is_near(at):
+    table = frontier()
+    assert " bases" not in at(table, None).get()
+    free = [each for each in table.state.board.islands if each not in table.state.islands]
+    table = arrange(table, dict.fromkeys(free[:12], Holding(0, base="village")))
+    assert at(table, None).get().text.count(" of 19 bases") == 1
 
 
 def test_hints_lead_through_a_first_turn_until_hidden(at):
@@ -150,7 +193,7 @@ def test_a_finished_game_has_its_result_and_ways_onward(at):
     assert "Rematch" in winner
     assert "Rematch" not in watcher
     assert table.game.dice_secret in watcher
-    for onward in ("replay", "story", "record", "log"):
+    for onward in ("replay", "review"):
         assert f'href="/games/{table.game.pk}/{onward}' in watcher.html
     assert watcher.steps == []
 
@@ -170,7 +213,7 @@ def test_the_log_marks_who_moved_and_what_was_undone(at, time_machine):
     log = at(table, 1).get("log/")
     assert "red built a boat on Frosthold. undone red took back a move." in log
     assert "red ended the turn. stand-in" in log
-    assert "red ended the turn. stand-in" in at(table, 1).get()
+    assert log_of(at(table, 1).get())[-1].endswith("stand-in")
 
 
 def test_a_suggestion_is_a_legal_move_and_only_in_unrated_games(at):

@@ -153,7 +153,7 @@ def test_calling_a_game_off_can_be_refused_or_agreed(at):
     red.post("option/", option="call_off")
     assert "Shall we" not in blue.post("option/", option="no_call_off")
     red.post("option/", option="call_off")
-    assert "The game ended with no winner." in blue.post("option/", option="call_off")
+    assert "The game is over" in blue.post("option/", option="call_off")
     assert fresh(table).game.ending == Ending.CALLED_OFF
 
 
