@@ -53,7 +53,7 @@ def test_a_game_has_one_name_in_the_list_on_its_page_and_in_its_mail(at, clock):
     name, blue = name_of(table.game), at(table, 1)
     assert f">{name}</a></h3>" in blue.client.get("/games/").text
     assert f"· {name} ·" in blue.get()
-    assert f"Players · {name}" in blue.get()
+    assert f"{name} · Round" in blue.get()
     clock.shift(HOUR)
     assert delivered()[0].subject == f"[Your turn] Domination with red ({name})"
 

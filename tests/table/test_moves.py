@@ -9,23 +9,24 @@ from games.engine.actions import Attack, BankTrade, BeginCombat, Build, EndTurn,
 from games.engine.cards import NO_CARDS, cards
 from games.play import chat
 from games.table.choices import move_value
+from games.table.responses import PAGE_EDITION
 from tests.support.games import arrange, fresh, load_dice, past_setup
 from tests.support.scenes import frontier
 
 BOAT = Build("boat", "frosthold")
 
 
-def test_a_roll_shows_its_die_and_is_announced(at):
+def test_a_roll_joins_the_log_and_is_announced(at):
     table = past_setup()
     load_dice(table, 3)
     reply = at(table, 0).move(Roll())
-    assert "#art-die3" in reply.html
+    assert "You rolled 3" in reply.html.split('id="story-lines"')[1].split("</ol>")[0]
     assert 'id="news" hx-swap-oob="innerHTML">You rolled 3 and took 1 wheat.<' in reply.html
     assert "<html" not in reply.html
 
 
 @pytest.mark.parametrize(
-    ("edition", "stubs", "reload"), [("3", 20, None), ("2", 0, "true"), ("", 0, "true")]
+    ("edition", "stubs", "reload"), [(PAGE_EDITION, 20, None), ("3", 0, "true"), ("", 0, "true")]
 )
 def test_a_page_from_before_an_upgrade_gets_the_whole_map_and_reloads(at, edition, stubs, reload):
     table = frontier()

@@ -1,12 +1,13 @@
 """A phone shows the board, the players, what just happened and what to do, without scrolling."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 from accounts.models import HeldWords
-from games.engine.actions import Attack, BeginCombat, EndTurn, PickWild, PlaceCastle, Resign, Roll
+from games.engine.actions import Attack, BeginCombat, EndTurn, PickWild, Roll
 from games.engine.state import Holding
 from games.engine.turn import legal_actions
 from games.play import chat
@@ -51,12 +52,12 @@ def test_each_phase_of_a_newcomers_first_turn(sit, seats):
     for action, shown in (
         (legal_actions(table.state)[0], (".hint", ".dock .main")),
         (Roll(), (".hint", ".dock .picking")),
-        (PickWild("wood"), (".hint", ".shop a", ".dock .main")),
+        (PickWild("wood"), (".shop a", ".dock .main")),
         (EndTurn(), (".turn > p:first-child", ".dock .hand")),
     ):
         act(table, action)
         page.reload()
-        assert_in_view(page, ".log li", *shown, if_tall=[".turn-links a", "#status time"])
+        assert_in_view(page, ".log li", *shown, if_tall=[".turn > *:not(.due)", "#status time"])
     expect(page.locator(".log li:visible")).to_have_count(3)
 
 
@@ -145,7 +146,8 @@ def test_a_refusal_goes_once_the_game_has_moved_on(sit):
     expect(red.page.locator("#toast")).to_be_empty()
 
 
-def test_held_words_leave_the_messages_in_view(sit):
+def test_held_words_leave_the_messages_in_view(sit, settings):
+    settings.INBOX = SimpleNamespace(takes_replies=True)
     table = frontier()
     chat.say(table.game.pk, table.players[1].user, "Your move")
     for _ in range(3):
