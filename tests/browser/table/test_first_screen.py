@@ -19,7 +19,7 @@ PHONE, SHORT_PHONE = {"width": 390, "height": 844}, {"width": 360, "height": 640
 TALLEST_PAGE = 1300
 _ALWAYS = ("#status h1", ".game-name", "#map .board", "#players li")
 _HIDDEN = """selectors => selectors.filter(selector => {
-    const boxes = [...document.querySelectorAll(selector)].map(each => each.getBoundingClientRect());
+    const boxes = [...document.querySelectorAll(selector)].map(one => one.getBoundingClientRect());
     const shown = boxes.filter(box => box.height);
     const dock = selector.startsWith(".dock") ? null : document.querySelector(".dock");
     const floor = dock?.getBoundingClientRect().top ?? innerHeight;
@@ -30,7 +30,7 @@ _CUT_SHORT = "all => all.filter(each => each.scrollWidth > each.clientWidth).len
 
 
 def assert_in_view(page, *selectors, if_tall=()):
-    """Whatever matches is on a short phone's first screen. `if_tall` needs a phone of usual size."""
+    """Whatever matches is on a short phone's first screen. `if_tall` needs a usual phone."""
     for screen, wanted in ((SHORT_PHONE, selectors), (PHONE, (*selectors, *if_tall))):
         page.set_viewport_size(screen)
         page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
