@@ -8,8 +8,8 @@ from urllib.parse import quote
 from games.drawing.islands import island_art
 from games.drawing.layout import Spot, layout_of
 from games.drawing.marks import IslandMark, Marks
-from games.drawing.overlays import arrow_art, battle_box_art, planned_pieces_art
-from games.drawing.sea import sea_layer
+from games.drawing.overlays import arrow_art, battle_dice_art, planned_pieces_art
+from games.drawing.sea import lanes_from, sea_layer
 from games.drawing.words import describe_holding
 from games.engine.board import Board
 from games.engine.state import Holding, State
@@ -34,13 +34,11 @@ def draw_board(
     board = position.board if isinstance(position, State) else position
     holdings = position.islands if isinstance(position, State) else {}
     layout, marks = layout_of(board), marks or Marks()
-    spots, battle = layout.spots, marks.battle
-    told = battle and (battle.event["source"], battle.event["target"])
-    arrows = [
-        (arrow, *arrow_art(arrow, spots[arrow.source], spots[arrow.target], told))
-        for arrow in marks.arrows
-    ]
-    parts = [sea_layer(board), *(under for _, under, _ in arrows)]
+    arrows = [(arrow, *arrow_art(arrow, board)) for arrow in marks.arrows]
+    opened = [island for island, mark in marks.islands.items() if mark == "selected"]
+    lanes = "".join(lanes_from(board, island) for island in opened)
+    parts = [sea_layer(board), f'<path class="open-lanes" d="{lanes}"/>']
+    parts += [under for _, under, _ in arrows]
     for index, (island, spot) in enumerate(layout.spots.items()):
         held = holdings.get(island)
         holder = "" if held is None else names[held.seat] if names else f"player {held.seat + 1}"
@@ -53,12 +51,8 @@ def draw_board(
         else:
             parts.append(f'<a id="isle{index}" href="{escape(link)}{_quoted(island)}" {art}</a>')
     for island, ghosts in marks.planned.items():
-        spot = layout.spots[island]
-        parts.append(
-            planned_pieces_art(spot, ghosts, island in holdings, island in marks.threatened)
-        )
-    if battle:
-        parts.append(battle_box_art(battle, layout, holdings, marks.arrows))
+        parts.append(planned_pieces_art(layout.spots[island], ghosts, island in holdings))
+    parts.append(battle_dice_art(marks, board))
     for arrow, _, art in arrows:
         if link is not None and arrow.kind == "attack":
             # A second way to the target's own link, for fingers only.

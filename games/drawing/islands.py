@@ -4,7 +4,7 @@ import unicodedata
 from functools import lru_cache
 from html import escape
 
-from games.drawing.layout import Spot
+from games.drawing.layout import Box, Spot
 from games.engine.state import Holding
 
 COASTS = 6  # shapes in the artwork
@@ -12,7 +12,10 @@ _ROW_WIDTH = 138
 _PIECE_SIZES = {"castle": 66, "city": 60, "village": 52, "defense": 44, "boat": 56}
 _ARMY_SIZE = 52
 _OVERLAP = 0.76  # pieces stand closer than their boxes are wide
-_NAME_WIDTH = 146
+_NAME_SCALE = 1.22  # from a name's natural width to its width in board.css's larger letters
+_RIBBON_WIDTH = 186
+_RIBBON_TOP, _RIBBON_HEIGHT = 47, 39
+_EMBLEM, _PADDING = 19, 12
 _LONGEST_NAME = 190  # in its natural width; a longer one would be squeezed past reading
 
 
@@ -26,6 +29,17 @@ def island_art(spot: Spot, held: Holding | None) -> str:
         f'<text class="number" x="-39" y="-31">{island.number}</text>'
         f"{_pieces(held) if held else ''}{_ribbon(island.name, held)}</g>"
     )
+
+
+def ribbon_box(spot: Spot) -> Box:
+    """The most room that the island's name takes, which is when someone holds it."""
+    width = min(_RIBBON_WIDTH, _name_length(_shortened(spot.island.name)) + _EMBLEM + _PADDING)
+    return Box(spot.x - width / 2, spot.y + _RIBBON_TOP, width, _RIBBON_HEIGHT)
+
+
+def land_box(spot: Spot) -> Box:
+    """The part of an island that its number, its resource and its pieces stand on."""
+    return Box(spot.x - 70, spot.y - 66, 140, 66 + _RIBBON_TOP)
 
 
 def _pieces(held: Holding) -> str:
@@ -70,17 +84,21 @@ def _use(art: str, x: int, y: int, size: int) -> str:
 
 def _ribbon(name: str, held: Holding | None) -> str:
     label = _shortened(name)
-    # A stated text length makes the name fit its ribbon in whichever font the reader has.
-    length = min(_NAME_WIDTH, max(14, natural_width(label)))
-    emblem = 20 if held else 0
-    width = length + emblem + 18
+    emblem = _EMBLEM if held else 0
+    width = min(_RIBBON_WIDTH, _name_length(label) + emblem + _PADDING)
     left = -width // 2
+    # A stated text length makes the name fit its ribbon in whichever font the reader has.
     return (
-        f'<rect class="ribbon" x="{left}" y="48" width="{width}" height="34" rx="9"/>'
-        f"{_use(f'seat{held.seat}', left + 6, 56, 18) if held else ''}"
-        f'<text class="name" x="{emblem // 2}" y="74" textLength="{length}" '
+        f'<rect class="ribbon" x="{left}" y="{_RIBBON_TOP}" width="{width}" '
+        f'height="{_RIBBON_HEIGHT}" rx="9"/>'
+        f"{_use(f'seat{held.seat}', left + 4, 58, 18) if held else ''}"
+        f'<text class="name" x="{emblem // 2}" y="78" textLength="{width - emblem - _PADDING}" '
         f'lengthAdjust="spacingAndGlyphs">{escape(label)}</text>'
     )
+
+
+def _name_length(label: str) -> int:
+    return max(18, round(_NAME_SCALE * natural_width(label)))
 
 
 def _shortened(name: str) -> str:

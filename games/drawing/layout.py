@@ -6,7 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, count, islice, pairwise, product, repeat
+from itertools import chain, combinations, count, islice, pairwise, product, repeat
 from typing import NamedTuple
 
 from games.engine.board import Board, Island
@@ -15,6 +15,10 @@ SPACING = 196  # the least distance between islands' centres; the artwork is dra
 MARGIN = 108
 _WIDEST_GAP = 3 * SPACING
 _PLACES_NEARBY = 7  # an island's own, and the first ring around it
+_ROOMY = 280  # at this distance a lane shows well between two islands
+_ROOMY_SIDE = 780  # a small map is stretched up to this
+_MOST_SPREAD = 40  # islands; a larger map is zoomed into anyway
+_SPREADING_STEPS = 30
 
 Point = tuple[float, float]
 
@@ -26,10 +30,26 @@ class Spot(NamedTuple):
     variety: int  # picks among the shapes of coast
 
 
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def overlap(self, other: "Box") -> float:
+        """The area that the two share."""
+        right = min(self.left + self.width, other.left + other.width)
+        bottom = min(self.top + self.height, other.top + other.height)
+        return max(0, right - max(self.left, other.left)) * max(
+            0, bottom - max(self.top, other.top)
+        )
+
+
 class Layout(NamedTuple):
     width: int
     height: int
     spots: Mapping[str, Spot]
+    spacing: float  # no two islands are closer
 
 
 @lru_cache(maxsize=256)
@@ -39,6 +59,10 @@ def layout_of(board: Board) -> Layout:
     across = _without_voids([island.x * scale for island in islands])
     down = _without_voids([island.y * scale for island in islands])
     points = _kept_apart(list(zip(across, down, strict=True)))
+    spacing: float = SPACING
+    if 1 < len(points) <= _MOST_SPREAD:
+        points = _spread(points)
+        spacing = _least_distance(points)
     left, top = min(x for x, _ in points) - MARGIN, min(y for _, y in points) - MARGIN
     spots = {
         island.id: Spot(island, round(x - left), round(y - top), zlib.crc32(island.id.encode()))
@@ -48,6 +72,7 @@ def layout_of(board: Board) -> Layout:
         max(spot.x for spot in spots.values()) + MARGIN,
         max(spot.y for spot in spots.values()) + MARGIN,
         spots,
+        spacing,
     )
 
 
@@ -90,6 +115,42 @@ def _kept_apart(points: Sequence[Point]) -> list[Point]:
         cells[int(x // SPACING), int(y // SPACING)].append((x, y))
         placed.append((x, y))
     return placed
+
+
+def _spread(points: Sequence[Point]) -> list[Point]:
+    """Nudges close islands towards open water, which leaves room for their lanes and names."""
+    xs, ys = zip(*points, strict=True)
+    width, height = max(max(xs) - min(xs), 1), max(max(ys) - min(ys), 1)
+    # The map's frame is square, so its shorter side can grow at no cost.
+    side = max(width, height, _ROOMY_SIDE)
+    wider, taller = (min(_ROOMY / SPACING, side / length) for length in (width, height))
+    left, top, right, bottom = min(xs) * wider, min(ys) * taller, max(xs) * wider, max(ys) * taller
+    spread = [(x * wider, y * taller) for x, y in points]
+    for _ in range(_SPREADING_STEPS):
+        nudged = [
+            (min(max(x, left), right), min(max(y, top), bottom))
+            for x, y in (_pushed(point, spread) for point in spread)
+        ]
+        if _least_distance(nudged) < SPACING - 2:
+            break
+        spread = nudged
+    return spread
+
+
+def _least_distance(points: Sequence[Point]) -> float:
+    return min(math.dist(*pair) for pair in combinations(points, 2))
+
+
+def _pushed(point: Point, others: Sequence[Point]) -> Point:
+    x, y = point
+    for other in others:
+        across, down = point[0] - other[0], point[1] - other[1]
+        # With its name an island is nearly square, so one at a corner counts as closer.
+        distance = (abs(across) ** 3 + abs(down) ** 3) ** (1 / 3)
+        if 0 < distance < _ROOMY:
+            push = 8 * ((_ROOMY - distance) / (_ROOMY - SPACING)) ** 4 / distance
+            x, y = x + push * across, y + push * down
+    return x, y
 
 
 def _outwards_from(centre: Point) -> Iterator[Point]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from games.drawing.captions import Tone, verdict
 from games.engine.events import Attacked, Event
 from games.narration import Narrator
 
@@ -26,14 +25,6 @@ class PlannedPieces(NamedTuple):
     arts: tuple[str, ...]
 
 
-class Battle(NamedTuple):
-    """One that is shown with its dice, and its outcome as the reader would put it."""
-
-    event: Attacked
-    words: str
-    tone: Tone
-
-
 @dataclass
 class Marks:
     islands: dict[str, IslandMark] = field(default_factory=dict)
@@ -41,11 +32,11 @@ class Marks:
     threatened: set[str] = field(default_factory=set)
     planned: dict[str, PlannedPieces] = field(default_factory=dict)
     good_sites: set[str] = field(default_factory=set)  # for a castle
-    battle: Battle | None = None
+    battle: Attacked | None = None  # the one whose dice are shown
 
 
 def marks_of(events: Iterable[Event], narrator: Narrator | None = None) -> Marks:
-    """Where these events took place. With a narrator, the battle that matters most is told."""
+    """Where these events took place. With a narrator, its reader's chief battle has dice."""
     battles: list[Attacked] = []
     marks = Marks()
     arrows: dict[tuple[str, str], Arrow] = {}
@@ -68,9 +59,8 @@ def marks_of(events: Iterable[Event], narrator: Narrator | None = None) -> Marks
     marks.arrows = list(arrows.values())
     if narrator and battles:
         reader = narrator.reader
-        chief = max(
+        marks.battle = max(
             reversed(battles),
             key=lambda each: (each["defender"] == reader, each["against"] == "castle"),
         )
-        marks.battle = Battle(chief, *verdict(chief, narrator))
     return marks

@@ -1,164 +1,155 @@
-"""What is drawn over the islands: arrows, a battle's dice and outcome, and planned pieces."""
+"""What is drawn over the islands: arrows, a battle's dice, and planned pieces."""
 
 import math
 from collections import Counter
-from collections.abc import Container, Sequence
+from functools import lru_cache
 from html import escape
 
 from games.drawing.captions import signed
-from games.drawing.islands import natural_width
-from games.drawing.layout import Layout, Spot
-from games.drawing.marks import Arrow, Battle, PlannedPieces
+from games.drawing.islands import land_box, ribbon_box
+from games.drawing.layout import SPACING, Box, Point, Spot, layout_of
+from games.drawing.marks import Arrow, Marks, PlannedPieces
+from games.engine.board import Board
 
 _HEAD = 26
-_ROOM_FOR_A_LABEL = 250  # a shorter arrow would vanish under it, so it goes to one side
+_SHORTEST_ARROW = 46
+_VOYAGE_INSET = 90
+_LABEL_WIDTH, _LABEL_HEIGHT = 72, 34
+_ROOM_FOR_A_LABEL = 140  # a shorter arrow would vanish under it, so it goes to one side
 
-_DIE = 52
-_WIDEST_WORDS = 380
-_ISLAND = 82  # half its side
-_LABEL = 40, 17  # half the width and height of an arrow's
-
-_LEFT, _RIGHT = -66, 84
-_RIGHT_IN_DANGER = 34  # short of the warning sign
+# Beside an island's number, dice and planned pieces hide no piece and no other island.
+_SHELF = Box(-16, -76, 100, 48)
 
 
-def arrow_art(
-    arrow: Arrow, source: Spot, target: Spot, told: tuple[str, str] | None = None
-) -> tuple[str, str]:
+def arrow_art(arrow: Arrow, board: Board) -> tuple[str, str]:
     """What goes under the islands, and what goes over them.
 
     It is drawn along the x axis and turned into place, so that only its length varies.
-    `told` has the ends of the battle that has a box with its dice, and so needs no label.
     """
+    spots = layout_of(board).spots
+    source, target = spots[arrow.source], spots[arrow.target]
     across, down = target.x - source.x, target.y - source.y
     length = math.hypot(across, down)
-    inset = min(92, round(length * 0.3))
-    tip = round(length) - inset
     turned = f"translate({source.x} {source.y})rotate({math.degrees(math.atan2(down, across)):.0f})"
     opening = f'<g class="arrow {arrow.kind} seat-{arrow.seat}"><g transform="{turned}">'
     if arrow.kind == "sailed":
         # A voyage bows, so as not to be taken for an attack or to hide a lane.
+        tip = round(length) - _VOYAGE_INSET
         course = f'd="M0 0Q{round(length / 2)} {-round(length / 6)} {tip - _HEAD} -5"'
         return (
             f'{opening}<path class="foam" {course}/><path class="wake" {course}/></g></g>',
             f'{opening}<path d="M{tip} 0l-27-20-6 29z"/></g></g>',
         )
-    shaft = tip - _HEAD - inset
-    shape = f'<path d="M{inset} 0l{shaft + 4}-9-4-11 {_HEAD} 20-{_HEAD} 20 4-11z"/>'
-    if arrow.kind != "attack" and arrow[:2] == told:
-        return "", f"{opening}{shape}</g></g>"
-    return "", f"{opening}{shape}</g>{_label(arrow, *label_place(source, target))}</g>"
+    tail, tip = _ends(source, target)
+    shape = f'<path d="M{tail} 0l{tip - tail - _HEAD + 4}-9-4-11 {_HEAD} 20-{_HEAD} 20 4-11z"/>'
+    return "", f"{opening}{shape}</g>{_label(arrow, board)}</g>"
 
 
-def label_place(source: Spot, target: Spot) -> tuple[int, int]:
-    across, down = target.x - source.x, target.y - source.y
-    length = math.hypot(across, down)
-    share = (length / 2 - 12) / length
-    x, y = round(source.x + across * share), round(source.y + down * share)
-    if length < _ROOM_FOR_A_LABEL:
-        x, y = (x, y + 30) if abs(across) > abs(down) else (x + 52, y + 8)
-    return x, y
+def _ends(source: Spot, target: Spot) -> tuple[int, int]:
+    """How far from the source's centre an arrow starts and ends, clear of names and numbers."""
+    tail = _shore(source, target)
+    tip = math.dist((source.x, source.y), (target.x, target.y)) - _shore(target, source)
+    lacking = max(0, _SHORTEST_ARROW - (tip - tail))
+    return round(tail - lacking / 2), round(tip + lacking / 2)
 
 
-def _label(arrow: Arrow, x: int, y: int) -> str:
+def _shore(spot: Spot, towards: Spot) -> float:
+    across, down = abs(towards.x - spot.x), towards.y - spot.y
+    ribbon = ribbon_box(spot)
+    share = min(
+        ribbon.width / 2 / max(across, 1), (ribbon.top + ribbon.height - spot.y) / max(down, 1)
+    )
+    crosses_ribbon = spot.y + share * down > ribbon.top
+    if crosses_ribbon:
+        return share * math.hypot(across, down)
+    return 84 if towards.x < spot.x else 68  # the number is on the left
+
+
+@lru_cache(maxsize=1024)
+def _label_box(source: Spot, target: Spot, near: tuple[Spot, ...]) -> Box:
+    """The place by an arrow's middle where its label hides least of the islands that are near."""
+    length = math.dist((source.x, source.y), (target.x, target.y))
+    across, down = (target.x - source.x) / length, (target.y - source.y) / length
+    tail, tip = _ends(source, target)
+    clear = 12 + (abs(down) * _LABEL_WIDTH + abs(across) * _LABEL_HEIGHT) / 2
+    is_short = tip - tail < _ROOM_FOR_A_LABEL
+    hides_arrow = {
+        (source.x + across * along + down * side, source.y + down * along - across * side): (
+            is_short and not side
+        )
+        for along in ((tail + tip) / 2 + shift for shift in (0, 12, -12, 36, -36, 72, -72))
+        for side in (0, clear, -clear)
+    }
+    others = [spot for spot in near if spot not in (source, target)]
+
+    def box(middle: Point) -> Box:
+        left, top = round(middle[0] - _LABEL_WIDTH / 2), round(middle[1] - _LABEL_HEIGHT / 2)
+        return Box(left, top, _LABEL_WIDTH, _LABEL_HEIGHT)
+
+    def harm(middle: Point) -> tuple[float, ...]:
+        hidden = box(middle).overlap
+        return (
+            sum(hidden(land_box(spot)) + hidden(ribbon_box(spot)) for spot in others),
+            min(near, key=lambda spot: math.dist(middle, (spot.x, spot.y))) in others,
+            hidden(ribbon_box(source)) + hidden(ribbon_box(target)),
+            hides_arrow[middle],
+            hidden(land_box(source)) + hidden(land_box(target)),
+        )
+
+    return box(min(hides_arrow, key=harm))
+
+
+def _label(arrow: Arrow, board: Board) -> str:
     # These speak of the island, so they are true whichever side reads them.
     label = arrow.label or {"won": "taken", "lost": "held"}.get(arrow.kind)
     if not label:
         return ""
-    width = 15 * len(label) + 20
+    spots = layout_of(board).spots
+    source, target = spots[arrow.source], spots[arrow.target]
+    middle = (source.x + target.x) / 2, (source.y + target.y) / 2
+    near = [spot for spot in spots.values() if math.dist(middle, (spot.x, spot.y)) < 1.3 * SPACING]
+    left, top, width, height = _label_box(source, target, (source, target, *near))
     return (
-        f'<rect x="{x - width // 2}" y="{y - 17}" width="{width}" height="34" rx="17"/>'
-        f'<text x="{x}" y="{y + 9}">{escape(label)}</text>'
+        f'<rect x="{left}" y="{top}" width="{width}" height="{height}" rx="14"/>'
+        f'<text x="{left + width // 2}" y="{top + 26}" textLength="{min(15 * len(label) + 8, 62)}" '
+        f'lengthAdjust="spacingAndGlyphs">{escape(label)}</text>'
     )
 
 
-def battle_box_art(
-    battle: Battle, layout: Layout, held: Container[str], arrows: Sequence[Arrow]
-) -> str:
-    event = battle.event
-    length = min(_WIDEST_WORDS, round(1.3 * natural_width(battle.words)), layout.width - 44)
-    width, height = max(length, 250 * bool(event["dice"])) + 32, 116 if event["dice"] else 58
-    x, y = _place(battle, layout, held, arrows, width // 2, height // 2)
-    dice = '<text class="against" y="-11">v</text>' if event["dice"] else ""
-    sides = (event["seat"], event["army"], -128), (event["defender"], event["bonus"], 24)
-    for die, (seat, bonus, left) in zip(event["dice"], sides, strict=False):
-        left += 0 if bonus else 26
-        dice += (
-            f'<rect class="banner seat-{seat}" x="{left}" y="-50" '
-            f'width="{_DIE * (2 if bonus else 1)}" height="{_DIE}" rx="12"/>'
-            f'<use href="#art-die{die}" x="{left}" y="-50" width="{_DIE}" height="{_DIE}"/>'
+def battle_dice_art(marks: Marks, board: Board) -> str:
+    """Each side's die and what it adds, on that side's island, unless planned pieces are there."""
+    if not (battle := marks.battle):
+        return ""
+    sides = (
+        (battle["source"], battle["seat"], battle["army"]),
+        (battle["target"], battle["defender"], battle["bonus"]),
+    )
+    art, size = "", _SHELF.height
+    for die, (island, seat, bonus) in zip(battle["dice"], sides, strict=False):
+        if island in marks.planned:
+            continue
+        spot = layout_of(board).spots[island]
+        x, y = spot.x + _SHELF.left, spot.y + _SHELF.top
+        art += (
+            f'<rect class="banner seat-{seat}" x="{x}" y="{y}" '
+            f'width="{size * (2 if bonus else 1)}" height="{size}" rx="12"/>'
+            f'<use href="#art-die{die}" x="{x}" y="{y}" width="{size}" height="{size}"/>'
         )
         if bonus:
-            dice += f'<text class="adds" x="{left + 76}" y="-13">{signed(bonus)}</text>'
-    return (
-        f'<g class="battle-box {battle.tone}" transform="translate({x} {y})" aria-hidden="true">'
-        f'<rect class="slab" x="{-width // 2}" y="{-height // 2}" width="{width}" '
-        f'height="{height}" rx="18"/>{dice}'
-        f'<text class="words" y="{height // 2 - 17}" textLength="{length}" '
-        f'lengthAdjust="spacingAndGlyphs">{escape(battle.words)}</text></g>'
-    )
+            art += f'<text x="{x + size + 22}" y="{y + 36}">{signed(bonus)}</text>'
+    return art and f'<g class="battle-box" aria-hidden="true">{art}</g>'
 
 
-def _place(
-    battle: Battle,
-    layout: Layout,
-    held: Container[str],
-    arrows: Sequence[Arrow],
-    across: int,
-    down: int,
-) -> tuple[int, int]:
-    """The place around the target where the box hides least. The sizes are halves."""
-    ends = battle.event["source"], battle.event["target"]
-    target = layout.spots[ends[1]]
-    near = [
-        (spot, 20 if island in ends else 3 if island in held else 1)
-        for island, spot in layout.spots.items()
-        if abs(spot.x - target.x) < 2 * (across + _ISLAND) and abs(spot.y - target.y) < 400
-    ]
-
-    def hidden(place: tuple[int, int], spot: Spot) -> int:
-        wide = min(across + _ISLAND - abs(spot.x - place[0]), 2 * _ISLAND)
-        high = min(down + _ISLAND - abs(spot.y - place[1]), 2 * down)
-        return max(wide, 0) * max(high, 0)
-
-    beside, above = across + _ISLAND, down + _ISLAND + 4
-    offsets = [(dx, dy) for dx in (0, -across, across) for dy in (-above, above)]
-    offsets += [(dx, dy) for dx in (-beside, beside) for dy in (0, -down, down)]
-    places = [
-        (
-            max(across + 4, min(target.x + dx, layout.width - across - 4)),
-            max(down + 4, min(target.y + dy, layout.height - down - 4)),
-        )
-        for dx, dy in offsets
-    ]
-    labels = [
-        label_place(layout.spots[arrow.source], layout.spots[arrow.target])
-        for arrow in arrows
-        if arrow.kind == "attack" or (arrow.kind != "sailed" and arrow[:2] != ends)
-    ]
-
-    def harm(place: tuple[int, int]) -> tuple[int, int]:
-        """What the box would hide. Arrows' labels count most, as they are drawn over its words."""
-        clashes = sum(
-            abs(x - place[0]) < across + _LABEL[0] and abs(y - place[1]) < down + _LABEL[1]
-            for x, y in labels
-        )
-        return clashes, sum(hidden(place, spot) * cost for spot, cost in near)
-
-    return min(places, key=harm)
-
-
-def planned_pieces_art(spot: Spot, ghosts: PlannedPieces, is_held: bool, threatened: bool) -> str:
+def planned_pieces_art(spot: Spot, ghosts: PlannedPieces, is_held: bool) -> str:
     """Planned pieces as SVG: pale, inside a dashed outline.
 
-    They stand on a free island, and hover over a held one so as to hide no real piece.
+    They stand on a free island, and beside the number of a held one.
     """
     counts = Counter(ghosts.arts)
-    right = _RIGHT_IN_DANGER if threatened else _RIGHT
-    size = min(46 if is_held else 58, (right - _LEFT) // len(counts))
+    room = _SHELF if is_held else Box(-70, -20, 140, 60)
+    size = int(min(room.height, room.width / len(counts)))
     width = size * len(counts)
-    left, top = (30 - width // 2, -62 - size) if is_held else (-width // 2, 40 - size)
-    left, top = min(left, right - width), max(top, -100)
+    left, top = round(room.left + (room.width - width) / 2), round(room.top + room.height - size)
     pieces = numbers = ""
     for place, (art, count) in enumerate(counts.items()):
         x = left + place * size
@@ -167,6 +158,6 @@ def planned_pieces_art(spot: Spot, ghosts: PlannedPieces, is_held: bool, threate
             numbers += f'<text class="count" x="{x + size - 8}" y="{top + size}">{count}</text>'
     return (
         f'<g class="ghost seat-{ghosts.seat}" transform="translate({spot.x} {spot.y})" '
-        f'aria-hidden="true"><rect class="halo" x="{left - 8}" y="{top - 4}" width="{width + 16}" '
-        f'height="{size + 10}" rx="18"/>{pieces}{numbers}</g>'
+        f'aria-hidden="true"><rect class="halo" x="{left - 3}" y="{top - 2}" width="{width + 6}" '
+        f'height="{size + 6}" rx="12"/>{pieces}{numbers}</g>'
     )

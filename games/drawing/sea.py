@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product, repeat
 
-from games.drawing.layout import SPACING, Layout, Point, Spot, layout_of
+from games.drawing.layout import Layout, Point, Spot, layout_of
 from games.engine.board import Board
 
 _MOST_WAVES = 14
@@ -16,7 +16,7 @@ _PROBES = 24  # along each side, in search of open water
 def sea_layer(board: Board) -> str:
     layout = layout_of(board)
     ends = [(layout.spots[one], layout.spots[other]) for one, other in board.lanes]
-    lanes = "".join(_lane(one, other) for one, other in ends)
+    lanes = "".join(_lane(one, other, layout) for one, other in ends)
     middles = [((one.x + other.x) / 2, (one.y + other.y) / 2) for one, other in ends]
     water = _open_water(layout, middles[: 3 * len(layout.spots)])
     rose = ""
@@ -29,11 +29,11 @@ def sea_layer(board: Board) -> str:
 
 def course(board: Board, legs: Iterable[tuple[str, str]]) -> str:
     """A path along the lanes between these islands, in the order given."""
-    spots, lanes, path = layout_of(board).spots, _lanes_of(board), ""
+    layout, lanes, path = layout_of(board), _lanes_of(board), ""
     for leg in legs:
-        start, end = spots[leg[0]], spots[leg[1]]
+        start, end = layout.spots[leg[0]], layout.spots[leg[1]]
         one, other = (start, end) if leg in lanes else (end, start)
-        across, down = _bend(one, other)
+        across, down = _bend(one, other, layout)
         path = f"{path or f'M{start.x} {start.y}'}Q{one.x + across} {one.y + down} {end.x} {end.y}"
     return path
 
@@ -43,15 +43,23 @@ def _lanes_of(board: Board) -> frozenset[tuple[str, str]]:
     return frozenset(board.lanes)
 
 
-def _lane(one: Spot, other: Spot) -> str:
-    across, down = _bend(one, other)
-    return f"M{one.x} {one.y}q{across} {down} {other.x - one.x} {other.y - one.y}"
+def lanes_from(board: Board, island: str) -> str:
+    """The path of this island's lanes."""
+    layout = layout_of(board)
+    lanes = [lane for lane in board.lanes if island in lane]
+    return "".join(_lane(layout.spots[one], layout.spots[other], layout) for one, other in lanes)
 
 
-def _bend(one: Spot, other: Spot) -> tuple[int, int]:
+def _lane(one: Spot, other: Spot, layout: Layout) -> str:
+    """prebuilt-sheets.js finds an island's lanes by their ends, so both are written out."""
+    across, down = _bend(one, other, layout)
+    return f"M{one.x} {one.y}Q{one.x + across} {one.y + down} {other.x} {other.y}"
+
+
+def _bend(one: Spot, other: Spot, layout: Layout) -> tuple[int, int]:
     across, down = other.x - one.x, other.y - one.y
     # Long lanes bow more, which takes them clear of islands that lie in a row.
-    bow = 0.06 if math.hypot(across, down) < 1.9 * SPACING else 0.2
+    bow = 0.06 if math.hypot(across, down) < 1.9 * layout.spacing else 0.2
     if (one.variety ^ other.variety) & 1:
         bow = -bow
     return round(across / 2 - down * bow), round(down / 2 + across * bow)

@@ -5,6 +5,7 @@ Each piece of HTML goes once. Pieces and islands are then named by their numbers
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.drawing.layout import layout_of
 from games.drawing.marks import Marks
-from games.drawing.overlays import arrow_art, battle_box_art
+from games.drawing.overlays import arrow_art, battle_dice_art
 from games.table.choices import purchase_kind
 from games.table.focus import Focus
 from games.table.reader import Reader
@@ -78,19 +79,13 @@ class _Packer:
 
 def _map_at_rest(reader: Reader, marks: Marks, places: dict[str, int]) -> dict[str, Any]:
     """What the map shows again when a sheet is closed."""
-    state, battle = reader.table.state, marks.battle
-    layout = layout_of(state.board)
-    told = battle and (battle.event["source"], battle.event["target"])
-    box = battle_box_art(battle, layout, state.islands, marks.arrows) if battle else ""
-    drawn = [
-        arrow_art(arrow, layout.spots[arrow.source], layout.spots[arrow.target], told)
-        for arrow in marks.arrows
-        if arrow.kind != "attack"
-    ]
+    board = reader.table.state.board
+    marks = replace(marks, planned=reader.planning.ghosts if reader.planning else {})
+    drawn = [arrow_art(arrow, board) for arrow in marks.arrows if arrow.kind != "attack"]
     return {
         "marks": {places[island]: mark for island, mark in marks.islands.items()},
         "under": "".join(under for under, _ in drawn),
-        "over": box + "".join(over for _, over in drawn),
+        "over": battle_dice_art(marks, board) + "".join(over for _, over in drawn),
     }
 
 

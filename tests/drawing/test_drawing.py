@@ -1,3 +1,4 @@
+import cmath
 import math
 import random
 import re
@@ -8,14 +9,18 @@ from xml.etree import ElementTree
 import pytest
 
 from games.drawing.board import draw_board
-from games.drawing.layout import SPACING, layout_of
-from games.drawing.marks import Arrow, Marks
+from games.drawing.islands import land_box, ribbon_box
+from games.drawing.layout import SPACING, Box, layout_of
+from games.drawing.marks import Arrow, Marks, PlannedPieces
+from games.drawing.overlays import arrow_art, battle_dice_art
+from games.drawing.sea import course
+from games.drawing.standalone import standalone
 from games.drawing.tags import game_art, icon
 from games.drawing.thumbnail import draw_thumbnail
 from games.drawing.words import map_in_words
 from games.engine.board_format import read_board
 from games.engine.cards import RESOURCES
-from games.engine.setup import new_game
+from games.engine.setup import new_game, seat_counts
 from games.engine.state import Holding
 from games.maps import built_in_maps
 
@@ -59,14 +64,80 @@ def test_a_heap_of_islands_is_spread_in_a_few_tries_for_each():
 
 @pytest.mark.parametrize("key", built_in_maps())
 def test_a_built_in_map_keeps_its_shape(key):
+    layout = layout_of(built_in_maps()[key])
+    for one, other in combinations(layout.spots.values(), 2):
+        drawn = complex(one.x - other.x, one.y - other.y)
+        given = complex(one.island.x - other.island.x, one.island.y - other.island.y)
+        assert abs(math.degrees(cmath.phase(drawn / given))) < 30
+
+
+@pytest.mark.parametrize("key", built_in_maps())
+def test_names_can_be_read_on_a_phone(key):
     board = built_in_maps()[key]
-    spots = layout_of(board).spots.values()
-    scales = [
-        math.dist((one.x, one.y), (other.x, other.y))
-        / math.dist((one.island.x, one.island.y), (other.island.x, other.island.y))
-        for one, other in combinations(spots, 2)
-    ]
-    assert max(scales) / min(scales) < 1.02
+    layout = layout_of(board)
+    name = standalone(draw_board(board)).find(".//text[@class='name']")
+    size = float(name.get("font-size").removesuffix("px"))
+    assert size * 390 / max(layout.width, layout.height) >= 11
+
+
+def plaques(markup, kind):
+    """The boxes of the rectangles in the groups of this class."""
+    for group in ElementTree.fromstring(markup).iter("g"):
+        if kind in group.get("class", "").split():
+            x, y = map(int, re.findall(r"\d+", group.get("transform", "0 0")))
+            for rect in group.findall("rect"):
+                left, top, *size = (float(rect.get(each)) for each in ("x", "y", "width", "height"))
+                yield Box(x + left, y + top, *size)
+
+
+@pytest.mark.parametrize("key", built_in_maps())
+def test_no_plaque_covers_another_island_or_seems_to_name_it(key):
+    board = built_in_maps()[key]
+    spots = layout_of(board).spots
+    state = new_game(board, seat_counts(board)[0])
+    state = state.with_holdings(dict.fromkeys(spots, Holding(0, boats=1)))
+
+    def check(box, *own):
+        middle = box.left + box.width / 2, box.top + box.height / 2
+        assert min(spots, key=lambda each: math.dist(middle, spots[each][1:3])) in own
+        for island in spots.keys() - own:
+            assert not box.overlap(land_box(spots[island])), (own, island)
+            assert not box.overlap(ribbon_box(spots[island])), (own, island)
+
+    plan = PlannedPieces(0, ("boat", "army0", "city"))
+    markup = draw_board(state, marks=Marks(planned=dict.fromkeys(spots, plan)))
+    for kind in ("isle", "ghost"):
+        for island, box in zip(spots, plaques(markup, kind), strict=True):
+            check(box, island)
+    for way in (*board.lanes, *(lane[::-1] for lane in board.lanes)):
+        (label,) = plaques(arrow_art(Arrow(*way, "won", 0), board)[1], "arrow")
+        check(label, *way)
+        battle = {"source": way[0], "target": way[1], "seat": 0, "defender": 1}
+        marks = Marks(battle=battle | {"dice": [3, 4], "army": 1, "bonus": 3})
+        dice = plaques(battle_dice_art(marks, board), "battle-box")
+        for island, box in zip(way, dice, strict=True):
+            check(box, island)
+
+
+@pytest.mark.parametrize("key", built_in_maps())
+def test_no_lane_passes_under_a_third_island(key):
+    board = built_in_maps()[key]
+    spots = layout_of(board).spots
+    for lane in board.lanes:
+        numbers = list(map(int, re.findall(r"-?\d+", course(board, [lane]))))
+        start, bend, end = map(complex, numbers[::2], numbers[1::2])
+        for share in (step / 10 for step in range(1, 10)):
+            at = (1 - share) ** 2 * start + 2 * share * (1 - share) * bend + share**2 * end
+            for island in spots.keys() - lane:
+                assert abs(at - complex(*spots[island][1:3])) > 90, (lane, island)
+
+
+def test_an_open_islands_lanes_stand_out():
+    board = built_in_maps()["known-world"]
+    picture = ElementTree.fromstring(draw_board(board, marks=Marks({"frosthold": "selected"})))
+    lanes = [course(board, [lane]) for lane in board.lanes if "frosthold" in lane]
+    assert len(lanes) == 2
+    assert picture.find("path[@class='open-lanes']").get("d") == "".join(lanes)
 
 
 def test_names_stay_text():

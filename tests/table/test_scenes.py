@@ -66,17 +66,8 @@ def test_each_side_reads_a_battle_in_its_own_terms(at, dice, attacker, defender,
         ]
     battle_box = re.search(r'<g class="battle-box.*?</g>', readers[1].html)[0]
     assert re.findall(r"#art-die(\d)", battle_box) == [str(die) for die in dice]
-    assert re.findall(r">([^<]+)</text>", battle_box) == ["v", "+1", "+3", defender]
+    assert re.findall(r">([^<]+)</text>", battle_box) == ["+1", "+3"]
     assert ">lost<" not in readers[1].html
-
-
-def test_the_odds_of_the_next_attack_do_not_lie_on_the_battle_box(at):
-    html = at(act(siege(3, 5), *ASSAULT), 0).get().html
-    slab = r'class="battle-box.*?translate\((\d+) (\d+)\).*?x="-(\d+)" y="-(\d+)"'
-    x, y, across, down = map(int, re.search(slab, html).groups())
-    odds = r'<rect x="(\d+)" y="(\d+)" width="(\d+)" height="(\d+)" rx="17"/><text[^>]*>17%'
-    left, top, width, height = map(int, re.search(odds, html).groups())
-    assert not (x - across - width < left < x + across and y - down - height < top < y + down)
 
 
 def test_a_page_plays_what_was_missed_and_an_open_one_only_what_is_new(at):
@@ -217,7 +208,7 @@ def test_names_stay_text_and_a_battle_without_dice_is_told(db):
     (scene,) = json.loads(markup.get("data-script"))["scenes"]
     assert (scene["title"], scene["note"]) == ("'><b>&\" took Cinder", "Only boats were there.")
     board = ElementTree.fromstring(draw_board(before, marks=marks_of(events, narrator)))
-    assert scene["title"] in board.itertext()
+    assert "taken" in board.itertext()
 
 
 def test_a_lost_island_outranks_what_came_after_it_and_counts_as_a_battle():

@@ -49,7 +49,7 @@ const prebuiltSheets = (() => {
   function course(from, to) {
     const [across, down] = [to.x - from.x, to.y - from.y];
     const length = Math.hypot(across, down);
-    const tip = length - Math.min(92, length * 0.3);
+    const tip = length - 90;
     const turned = `translate(${from.x} ${from.y})rotate(${(Math.atan2(down, across) * 180) / Math.PI})`;
     const opening = `<g class="arrow sailed ${$("#table").className.match(/seat-\d/)}"><g transform="${turned}">`;
     const line = `d="M0 0Q${length / 2} ${-length / 6} ${tip - 26} -5"`;
@@ -97,6 +97,13 @@ const prebuiltSheets = (() => {
     (attack ?? $("#map .board")).insertAdjacentHTML(attack ? "beforebegin" : "beforeend", over);
   }
 
+  function lightLanes(place) {
+    const { x, y } = place === undefined ? {} : centreOf(place);
+    const lanes = $("#map .lanes").getAttribute("d").split(/(?=M)/);
+    const own = lanes.filter((lane) => lane.startsWith(`M${x} ${y}Q`) || lane.endsWith(` ${x} ${y}`));
+    $("#map .open-lanes").setAttribute("d", own.join(""));
+  }
+
   function draw(sheet) {
     const link = `?${$("#table").dataset.page.split("?")[1]}`;
     $("#sheet")?.remove();
@@ -109,6 +116,7 @@ const prebuiltSheets = (() => {
       if (way.getAttribute("href") !== href) way.setAttribute("href", href);
       if (way.id) mark(way, sheet.marks[way.id.slice(4)] ?? "unmarked");
     }
+    lightLanes(sheet.at);
     drawArrows(sheet);
   }
 

@@ -65,7 +65,7 @@ def test_a_catch_up_plays_once_and_again_on_request_and_holds_up_no_move(watch):
     expect(page.locator(".playback, .earlier, .to-come, .props")).to_have_count(0)
 
     page.reload()
-    expect(page.locator(".battle-box")).to_contain_text("Your castle held")
+    expect(page.locator(".battle-box use")).to_have_count(2)
     expect(page.locator(".playback")).to_have_count(0)
     page.get_by_role("button", name="Watch again").tap()
     page.get_by_role("button", name="Skip").tap()

@@ -23,6 +23,7 @@ COMPARE = r"""async (queries) => {
   const told = (root) => [
     root.querySelector("#status").dataset.focus,
     root.querySelector("#play").className,
+    root.querySelector("#map .open-lanes").getAttribute("d"),
     ...[...root.querySelectorAll("#sheet, #map .board > a, #map .battle-box")].map(words),
     ...[...root.querySelectorAll("#map .arrow")].map((arrow) => arrow.getAttribute("class")).sort(),
   ];
