@@ -18,8 +18,8 @@ def move_by_move(state: State, moves: Iterable[actions.Action]) -> list[str]:
             told.append(trades_in_words(state, run))
         elif kind is not actions.BeginCombat:
             for action, alike in groupby(run):
-                times = len(list(alike))
-                told.append(action_in_words(state, action) + f" ({times} times)" * (times > 1))
+                words, times = action_in_words(state, action), len(list(alike))
+                told.append(f"{words} ({times} times)" if times > 1 else words)
     return [f"{text[0].upper()}{text[1:]}." for text in told]
 
 
@@ -45,8 +45,10 @@ def action_in_words(state: State, action: actions.Action) -> str:
         case actions.Upgrade(island, army):
             return f"upgrade an army on {islands[island].name} to +{army + 1}"
         case actions.Sail(source, target, armies):
-            cargo = f" with {describe_armies(armies)}" if armies else ""
-            return f"sail from {islands[source].name} to {islands[target].name}{cargo}"
+            start, end = islands[source].name, islands[target].name
+            if armies:
+                return f"sail from {start} to {end} with {describe_armies(armies)}"
+            return f"sail from {start} to {end}"
         case actions.Attack(source, target, army):
             force = describe_armies([army])
             return f"attack {islands[target].name} from {islands[source].name} with {force}"

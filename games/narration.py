@@ -109,7 +109,7 @@ class Narrator:
             case "account_closed":
                 return f"{self._subject(seat)} left the game: the account was closed."
             case "withdrawal":
-                return f"{self._subject(seat)} withdrew."
+                return f"{self._subject(seat)} withdrew from the game."
             case "left":  # in a record that doesn't say which of those two it was
                 return f"{self._subject(seat)} left the game."
         return f"{self._subject(seat)} resigned."
@@ -119,14 +119,15 @@ class Narrator:
             PIECE_NAMES[piece] if count == 1 else f"{count} {piece}s"
             for piece, count in Counter(threat.needs).items()
         ]
-        after = f" after building {listed(first)}" if first else ""
-        return (
-            f"{self._subject(threat.seat)} could take your castle on {self._island(threat.target)}"
-            f"{after}, with {_a_chance(threat.chance)}."
-        )
+        who, island = self._subject(threat.seat), self._island(threat.target)
+        chance = _a_chance(threat.chance)
+        if not first:
+            return f"{who} could take your castle on {island}, with {chance}."
+        pieces = listed(first)
+        return f"{who} could take your castle on {island} after building {pieces}, with {chance}."
 
     def threats(self, threats: Sequence[Threat]) -> list[str]:
-        """One sentence for each rival, which names the first few islands."""
+        """One sentence for each opponent, which names the first few islands."""
         targets: dict[int, list[str]] = {}
         for threat in threats:
             named = f"{self._island(threat.target)} ({_in_percent(threat.chance)}%)"
@@ -155,7 +156,7 @@ class Narrator:
             case "rolled":
                 return self._roll(event, payments)
             case "picked":
-                return f"{who} took 1 {event['resource']} for the wild roll."
+                return f"{who} picked {event['resource']} as the wild card."
             case "built":
                 piece = PIECE_NAMES[event["piece"]]
                 return f"{who} built {piece} on {self._island(event['island'])}."
@@ -171,9 +172,12 @@ class Narrator:
                 return self._battle(event)
             case "eliminated":
                 loot = _cards(event["cards"])
-                taking = f" {self._subject(event['by'])} took {loot}." if loot else ""
-                verb = "are" if event["seat"] == self.reader else "is"
-                return f"The castle fell: {self._object(event['seat'])} {verb} out.{taking}"
+                out = (
+                    "Your castle fell, and you are out."
+                    if event["seat"] == self.reader
+                    else f"{who}’s castle fell, and {who} is out."
+                )
+                return f"{out} {self._subject(event['by'])} took {loot}." if loot else out
             case "traded":
                 given = self._handed(event["give"], event["partner"])
                 return f"{who} gave {given} for {_cards(event['get'])}."
@@ -190,8 +194,12 @@ class Narrator:
         return None
 
     def _roll(self, event: Rolled, payments: Sequence[Paid]) -> str:
-        gain = f" and took 1 {event['card']}" if event["card"] else ", which is wild"
-        parts = [f"{self._subject(event['seat'])} rolled {event['die']}{gain}."]
+        who, die = self._subject(event["seat"]), event["die"]
+        parts = [
+            f"{who} rolled {die} and took 1 {event['card']}."
+            if event["card"]
+            else f"{who} rolled {die}, which is wild."
+        ]
         for seat in dict.fromkeys(paid["seat"] for paid in payments):
             theirs = [paid for paid in payments if paid["seat"] == seat]
             cards: dict[Resource, int] = {}
@@ -202,27 +210,31 @@ class Narrator:
         return " ".join(parts)
 
     def _voyage(self, event: Sailed) -> str:
-        cargo = f" with {describe_armies(event['armies'])}" if event["armies"] else ""
-        return (
-            f"{self._subject(event['seat'])} sailed from {self._island(event['source'])} to "
-            f"{self._island(event['target'])}{cargo}{' and claimed it' * event['claimed']}."
-        )
+        who = self._subject(event["seat"])
+        source, target = self._island(event["source"]), self._island(event["target"])
+        if armies := describe_armies(event["armies"]):
+            if event["claimed"]:
+                return f"{who} sailed from {source} with {armies} and claimed {target}."
+            return f"{who} sailed from {source} to {target} with {armies}."
+        if event["claimed"]:
+            return f"{who} sailed from {source} to {target} and claimed it."
+        return f"{who} sailed from {source} to {target}."
 
     def _battle(self, event: Attacked) -> str:
-        defender = event["defender"]
-        whose = "your" if defender == self.reader else f"{self.names[defender]}'s"
-        place = self._island(event["target"])
+        who, defender = self._subject(event["seat"]), event["defender"]
+        source, target = self._island(event["source"]), self._island(event["target"])
+        foe = self._object(defender)
         if event["against"] == "castle":
-            place = f"castle on {place}"
-        opening = (
-            f"{self._subject(event['seat'])} attacked {whose} {place} "
-            f"from {self._island(event['source'])}"
+            foe = "your castle" if defender == self.reader else f"{foe}’s castle"
+        result = (
+            f"{who} attacked {foe} on {target} from {source} and won."
+            if event["won"]
+            else f"{who} attacked {foe} on {target} from {source} and lost an army."
         )
         if not event["dice"]:
-            return f"{opening} and took it: only boats were there."
-        attack, defense = event["dice"]
-        sums = f"{add_up(attack, event['army'])} against {add_up(defense, event['bonus'])}"
-        return f"{opening} and {'took it' if event['won'] else 'lost the army'}, {sums}."
+            return f"{result} Only boats were there."
+        attack, defense = map(add_up, event["dice"], (event["army"], event["bonus"]))
+        return f"{result} The score was {attack} against {defense}."
 
     def _weight(self, event: Event, payments: Sequence[Paid]) -> Weight:
         match event["kind"]:

@@ -33,12 +33,15 @@ def signed(bonus: int) -> str:
 def assault(battle: Attacked, narrator: Narrator) -> str:
     """The caption of a battle before its dice fall."""
     seat, defender = battle["seat"], battle["defender"]
-    place = _island(narrator, battle["target"])
-    if battle["against"] == "castle":
-        place = f"{_of(narrator, defender)} castle"
-    elif defender == narrator.reader:
-        place = f"you on {place}"
-    return f"{who(narrator, seat)} attack{'s' * (seat != narrator.reader)} {place}"
+    attacker, place = who(narrator, seat), _island(narrator, battle["target"])
+    is_castle = battle["against"] == "castle"
+    if defender == narrator.reader:
+        if is_castle:
+            return f"{attacker} attacks your castle."
+        return f"{attacker} attacks you on {place}."
+    if is_castle:
+        place = f"{whose(narrator, defender)} castle"
+    return f"You attack {place}." if seat == narrator.reader else f"{attacker} attacks {place}."
 
 
 def verdict(battle: Attacked, narrator: Narrator) -> tuple[str, Tone]:
@@ -57,35 +60,35 @@ def verdict(battle: Attacked, narrator: Narrator) -> tuple[str, Tone]:
 
 
 def summary(events: Sequence[Event], narrator: Narrator) -> str:
-    """One seat's events, by their counts. Battles imply voyages, and any move implies a roll."""
-    seat, kinds = events[0]["seat"], Counter(event["kind"] for event in events)
+    """The two things that matter most among one seat's events, which is all that can be read."""
+    name, kinds = who(narrator, events[0]["seat"]), Counter(event["kind"] for event in events)
     won = [each for each in events if each["kind"] == "attacked" and each["won"]]
-    from_reader = [each["target"] for each in won if each["defender"] == narrator.reader]
-    names = [_island(narrator, island) for island in from_reader]
-    taken = listed(names) if len(names) < 3 else f"{len(names)} islands"
-    others = len(won) - len(names)
-    phrases = {
-        "placed a castle": kinds["castle_placed"],
-        f"built {counted(kinds['built'], 'piece')}": kinds["built"],
-        f"made {counted(kinds['upgraded'], 'upgrade')}": kinds["upgraded"],
-        "sailed": kinds["sailed"] and not kinds["attacked"],
-        f"took {taken} from you": len(names),
-        f"won {counted(others, 'other battle' if names else 'battle')}": others,
-        f"lost {counted(kinds['attacked'] - len(won), 'battle')}": kinds["attacked"] - len(won),
-        "went out of the game": kinds["eliminated"] + kinds["resigned"],
+    taken = [each["target"] for each in won if each["defender"] == narrator.reader]
+    battles = counted(kinds["attacked"], "battle")
+    sentences = {
+        f"{name} went out of the game.": kinds["eliminated"] + kinds["resigned"],
+        f"{name} took {_islands(narrator, taken)} from you.": len(taken),
+        f"{name} won {len(won)} of {battles}.": won and kinds["attacked"] > len(taken),
+        f"{name} lost {battles}.": kinds["attacked"] and not won,
+        f"{name} placed a castle.": kinds["castle_placed"],
+        f"{name} built {counted(kinds['built'], 'piece')}.": kinds["built"],
+        f"{name} made {counted(kinds['upgraded'], 'upgrade')}.": kinds["upgraded"],
+        f"{name} sailed.": kinds["sailed"] and not kinds["attacked"],
+        f"{name} traded cards.": kinds["traded"],
     }
-    lesser = ["traded cards" if kinds["traded"] else "rolled for cards"]
-    told = [phrase for phrase in phrases if phrases[phrase]]
-    return f"{who(narrator, seat)} {listed(told or lesser)}."
+    return " ".join(list(filter(sentences.get, sentences))[:2]) or f"{name} rolled for cards."
 
 
 def earlier(counts: Sequence[tuple[int, int, int]], narrator: Narrator) -> str:
     """Sums up earlier moves. Each of `counts` is a seat, its battles and its other moves."""
     seats, battles, moves = zip(*counts, strict=True)
     names = listed(["you" if seat == narrator.reader else who(narrator, seat) for seat in seats])
-    phrases = [f"fought {counted(sum(battles), 'battle')}"] * any(battles)
-    phrases += [f"made {counted(sum(moves), 'other move' if phrases else 'move')}"] * any(moves)
-    return f"Earlier, {names} {listed(phrases)}."
+    fought = counted(sum(battles), "battle")
+    if not any(battles):
+        return f"Earlier, {names} made {counted(sum(moves), 'move')}."
+    if not any(moves):
+        return f"Earlier, {names} fought {fought}."
+    return f"Earlier, {names} fought {fought} and made {counted(sum(moves), 'other move')}."
 
 
 def income(events: Sequence[Event], narrator: Narrator) -> str:
@@ -103,14 +106,15 @@ def income(events: Sequence[Event], narrator: Narrator) -> str:
                 case "paid":
                     gains[event["resource"]] += event["count"]
     got = listed([f"{gains[each]} {each}" for each in RESOURCES if each in gains])
-    phrase = f"rolled {listed(dice)}" if dice else "took a card"
     if got and seat == narrator.reader:
-        return f"You {f'{phrase} and ' if dice else ''}got {got}."
-    return f"{who(narrator, seat)} {phrase}.{f' You got {got}.' if got else ''}"
+        return f"You rolled {listed(dice)} and got {got}." if dice else f"You got {got}."
+    name = who(narrator, seat)
+    roll = f"{name} rolled {listed(dice)}." if dice else f"{name} took a card."
+    return f"{roll} You got {got}." if got else roll
 
 
 def work(events: Sequence[Event], narrator: Narrator) -> str:
-    """What one seat built and where it sailed, as one sentence."""
+    """What one seat built and where it sailed, in two sentences at most."""
     pieces: Counter[PieceKind] = Counter()
     claimed, reached, upgrades = [], [], 0
     for event in events:
@@ -120,7 +124,7 @@ def work(events: Sequence[Event], narrator: Narrator) -> str:
             case "upgraded":
                 upgrades += 1
             case "sailed":
-                reached.append(_island(narrator, event["target"]))
+                reached.append(event["target"])
                 claimed += reached[-1:] * event["claimed"]
     built = [
         PIECE_NAMES[piece] if count == 1 else f"{count} {_PLURALS.get(piece, f'{piece}s')}"
@@ -128,18 +132,19 @@ def work(events: Sequence[Event], narrator: Narrator) -> str:
     ]
     if len(built) > 2:
         built = [f"{pieces.total()} pieces"]
-    phrases = [f"built {listed(built)}"] if built else []
-    if places := list(dict.fromkeys(claimed or reached)):
-        where = listed(places) if len(places) < 3 else f"{len(places)} islands"
-        phrases.append(f"{'claimed' if claimed else 'sailed to'} {where}")
-    if upgrades and len(phrases) < 2:  # a third phrase wouldn't be read in the time
-        phrases.append("upgraded an army" if upgrades == 1 else f"made {upgrades} upgrades")
-    joint = ", and " if " and " in "".join(phrases) else " and "
-    return f"{who(narrator, events[0]['seat'])} {joint.join(phrases)}."
+    name = who(narrator, events[0]["seat"])
+    sentences = {
+        f"{name} built {listed(built)}.": built,
+        f"{name} claimed {_islands(narrator, claimed)}.": claimed,
+        f"{name} sailed to {_islands(narrator, reached)}.": reached and not claimed,
+        f"{name} made {counted(upgrades, 'upgrade')}.": upgrades,
+    }
+    return " ".join(list(filter(sentences.get, sentences))[:2])
 
 
-def _of(narrator: Narrator, seat: int) -> str:
-    return "your" if seat == narrator.reader else whose(narrator, seat)
+def _islands(narrator: Narrator, islands: Sequence[str]) -> str:
+    names = [_island(narrator, island) for island in dict.fromkeys(islands)]
+    return listed(names) if len(names) < 3 else f"{len(names)} islands"
 
 
 def _island(narrator: Narrator, island: str) -> str:

@@ -279,8 +279,9 @@ def _single(cue: _Cue, narrator: Narrator) -> Iterator[Scene]:
                 _FALL,
                 held,
                 title=title,
-                say=f"{captions.who(narrator, seat)} {'are' if is_reader else 'is'} "
-                "out of the game.",
+                say="You are out of the game."
+                if is_reader
+                else f"{captions.who(narrator, seat)} is out of the game.",
                 tone="bad" if is_reader else tone,
                 at=held and _at(cue, held[0]),
             )
@@ -290,7 +291,7 @@ def _single(cue: _Cue, narrator: Narrator) -> Iterator[Scene]:
                 "win",
                 cue,
                 _END,
-                title="Victory" if has_won else "The game is over",
+                title="You won!" if has_won else "The game is over",
                 say=narrator.sentences([event])[0],
                 tone="good" if has_won else "",
             )
@@ -314,7 +315,7 @@ def _battle(cue: _Cue, battle: Attacked, narrator: Narrator) -> Scene:
     if sides and battle["won"] and sides[0]["total"] == sides[1]["total"]:
         note = "A tie goes to the attacker."
     elif not battle["won"] and battle["seat"] == narrator.reader:
-        note = "The army is lost."
+        note = "You lost the army."
     title, tone = captions.verdict(battle, narrator)
     is_taken = battle["won"] and battle["against"] != "castle"  # a castle falls in the next scene
     scene = _scene(

@@ -44,14 +44,13 @@ def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> MoveResult:
     others = without_armies(held.armies, (action.army,))
     if others is None:
         name = state.board.islands[action.island].name
-        raise Refusal("no_army", f"You have no level {action.army} army on {name}.")
+        raise Refusal("no_army", missing_army(action.army, name))
     if level not in _UPGRADED_LEVELS:
-        raise Refusal("top_level", "That army is already upgraded as far as an army can be.")
+        raise Refusal("top_level", "That army is already as strong as an army can be.")
     if not _has_token(territory_of(state, seat).upgraded, level, state.rules):
         raise Refusal(
             "no_token",
-            f"You have no upgrade token left: at most {state.rules.tokens_for(level)} of your "
-            f"armies can be at level {level}.",
+            f"You can't have another +{level} army. The limit is {state.rules.tokens_for(level)}.",
         )
     price = price_of(action, held, state.rules.costs)
     state = _pay(state, seat, price, "a first upgrade" if level == 1 else "a second upgrade")
@@ -60,6 +59,12 @@ def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> MoveResult:
         {"kind": "upgraded", "seat": seat, "island": action.island, "level": level}
     ]
     return state.with_holdings({action.island: upgraded}), events
+
+
+def missing_army(level: int, island: str) -> str:
+    if level:
+        return f"You have no {level:+} army on {island}."
+    return f"You have no plain army on {island}."
 
 
 def price_of(action: Build | Upgrade, held: Holding, costs: Costs) -> Cards:
@@ -157,7 +162,7 @@ def _site(state: State, seat: int, island: str) -> Holding:
     if island not in _sites(state, seat):
         raise Refusal(
             "not_conquered",
-            "During combat you can build and upgrade only on islands that you conquered this turn.",
+            "In combat, you can only build or upgrade on islands that you took this turn.",
         )
     return held
 
@@ -168,9 +173,11 @@ def _objection(piece: PieceKind, held: Holding) -> str | None:
             return f"{{island}} already has a {held.base}."
         return None
     if not held.owned:
-        return f"You have only claimed {{island}}: {PIECE_NAMES[piece]} needs a base there first."
+        return "You have only claimed {island}. Build a village or a city there first."
     if piece != "boat" and held.castle:
-        return f"You can't build {PIECE_NAMES[piece]} on {{island}}: it is your main island."
+        return (
+            f"You can't build {PIECE_NAMES[piece]} on {{island}}, because it is your main island."
+        )
     if piece == "defense" and held.defense:
         return "{island} already has a defense."
     return None
@@ -191,7 +198,7 @@ def _pay(state: State, seat: int, price: Cards, what: str) -> State:
     if not covers(hand, price):
         raise Refusal(
             "cannot_pay",
-            f"{what.capitalize()} needs {describe_price(price)}; "
-            f"you have {describe_shortfall(hand, price)}.",
+            f"{what.capitalize()} needs {describe_price(price)}. "
+            f"You have {describe_shortfall(hand, price)}.",
         )
     return state.with_hand(seat, minus(hand, price))

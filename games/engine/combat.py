@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from itertools import product
 
 from games.engine.actions import Attack, BeginCombat
+from games.engine.building import missing_army
 from games.engine.cards import cards_to_json, plus
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
@@ -104,14 +105,15 @@ def _sides(state: State, seat: int, action: Attack) -> tuple[Holding, Holding, t
     staying = without_armies(held.armies, (action.army,))
     if not held.owned:
         raise Refusal(
-            "not_owned", f"You have only claimed {source.name}: build a base to attack from it."
+            "not_owned",
+            f"You have only claimed {source.name}. Build a village or a city there first.",
         )
     if not held.boats:
-        raise Refusal("no_boat", f"An attack needs a boat; you have none on {source.name}.")
+        raise Refusal("no_boat", f"You need a boat on {source.name} to attack from there.")
     if staying is None:
-        raise Refusal("no_army", f"You have no level {action.army} army on {source.name}.")
+        raise Refusal("no_army", missing_army(action.army, source.name))
     if target.id not in state.board.neighbours[source.id]:
         raise Refusal("out_of_reach", f"No lane joins {source.name} to {target.name}.")
     if enemy is None or enemy.seat == seat:
-        raise Refusal("no_enemy", f"No other player holds {target.name}: there is none to attack.")
+        raise Refusal("no_enemy", f"There is no opponent to attack on {target.name}.")
     return held, enemy, staying

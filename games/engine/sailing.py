@@ -19,7 +19,7 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> MoveResult:
         raise Refusal("no_boat", f"You have no boat on {state.board.islands[source].name}.")
     if staying is None:
         name = state.board.islands[source].name
-        raise Refusal("no_army", f"You don't have those armies on {name} to carry.")
+        raise Refusal("no_army", f"You don't have those armies on {name}.")
     if target not in territory_of(state, seat).destinations.get(source, ()):
         raise Refusal("out_of_reach", _why_not(state, seat, action))
     there = state.islands.get(target)
@@ -52,12 +52,12 @@ def ports(state: State, territory: Territory) -> dict[str, Holding]:
 def _why_not(state: State, seat: int, action: Sail) -> str:
     source, target = state.board.island(action.source), state.board.island(action.target)
     if source is target:
-        return f"Your boat is already on {source.name}: choose another island."
+        return f"Your boat is already on {source.name}. Choose another island."
     if target.id in state.islands and state.islands[target.id].seat != seat:
-        return f"Another player holds {target.name}: you can attack it, but not sail there."
+        return f"Another player holds {target.name}. You can attack it, but you can't sail there."
     return (
-        f"A boat can't reach {target.name} from {source.name}: every lane on the way needs an "
-        "island that you own at one end, and no other player at the far end."
+        f"A boat can't reach {target.name} from {source.name}. Every lane on the way must touch "
+        "an island that you own, and a boat can't pass an opponent's island."
     )
 
 

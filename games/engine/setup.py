@@ -63,9 +63,9 @@ def _why_not(state: State, island: str) -> str:
     if island in state.islands:
         return f"{name} already has a castle."
     if len(state.hands) > 2:
-        return f"A castle on {name} would leave a castle without a free island next to it."
+        return f"Your castle can't go on {name}. Every castle needs a free island next to it."
     sites = listed([state.board.islands[site].name for site in _sites(state)])
-    return f"Two players start on opposite islands. Your castle can go on: {sites}."
+    return f"Two players start on opposite islands. You can choose from {sites}."
 
 
 def _open_sites(board: Board, castles: Set[str]) -> list[str]:

@@ -26,11 +26,11 @@ def bank_trade(state: State, seat: int, action: BankTrade, dice: Dice) -> MoveRe
     hand, give, get = state.hands[seat], action.give, action.get
     rate = state.rules.bank_rate
     if give == get:
-        raise Refusal("same_resource", "The bank trades one resource for a different one.")
+        raise Refusal("same_resource", "Ask the bank for a different card from the one you give.")
     if count_of(hand, give) < rate:
         shortfall = describe_shortfall(hand, gain(NO_CARDS, give, rate))
         raise Refusal(
-            "cannot_pay", f"The bank takes {rate} {give} for one card; you have {shortfall}."
+            "cannot_pay", f"The bank takes {rate} {give} for one card. You have {shortfall}."
         )
     events: list[Event] = [
         {"kind": "bank_traded", "seat": seat, "give": give, "count": rate, "get": get}
@@ -68,16 +68,18 @@ def bank_plan(hand: Cards, price: Cards, rate: int) -> list[BankTrade] | None:
 
 def check_terms(give: Cards, get: Cards) -> None:
     if min(give + get) < 0 or not any(give) or not any(get):
-        raise Refusal("one_sided", "Each side of a trade gives at least one card.")
+        raise Refusal("one_sided", "In a trade, each player must give at least one card.")
     for resource, given, got in zip(RESOURCES, give, get, strict=True):
         if given and got:
-            raise Refusal("both_ways", f"{resource.capitalize()} can't go both ways in one trade.")
+            raise Refusal("both_ways", f"You can't give and get {resource} in the same trade.")
 
 
 def trade(state: State, seat: int, action: Trade, dice: Dice) -> MoveResult:
     partner, give, get = action.partner, action.give, action.get
     if partner == seat or partner not in state.seats_in:
-        raise Refusal("no_partner", "A trade takes another player who is still in the game.")
+        raise Refusal(
+            "no_partner", "You can only trade with another player who is still in the game."
+        )
     check_terms(give, get)
     for who, hand, due in (
         ("You have", state.hands[seat], give),

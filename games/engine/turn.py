@@ -100,7 +100,7 @@ def _why_not_now(state: State, action: Action) -> str:
         case actions.PlaceCastle():
             return "The castles are all placed already."
         case _ if phase == "income" and state.rules.rolls > 1:
-            return f"Roll first: you have {left} roll{'s' * (left > 1)} left."
+            return f"Make your {left} rolls first." if left > 1 else "Make your last roll first."
         case _ if phase == "income":
             return "Roll the die first."
         case _ if phase == "wild":

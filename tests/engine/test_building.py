@@ -40,8 +40,8 @@ def test_what_each_piece_costs(held, action, price, result):
         (Build("village", "d"), "You have no piece on D"),
         (Build("village", "g"), "You have no piece on G"),
         (Build("village", "atlantis"), "no island 'atlantis'"),
-        (Upgrade("b", 0), "no level 0 army on B"),
-        (Upgrade("b", 2), "as far as an army can be"),
+        (Upgrade("b", 0), "no plain army on B"),
+        (Upgrade("b", 2), "as strong as an army can be"),
     ],
 )
 def test_where_pieces_cannot_go(action, reason):
@@ -52,7 +52,7 @@ def test_where_pieces_cannot_go(action, reason):
 def test_a_refusal_names_what_is_missing():
     state = position(hand=cards(wood=1))
     assert (
-        str(refusal(state, Build("boat", "a"))) == "A boat needs wood and wool; you have no wool."
+        str(refusal(state, Build("boat", "a"))) == "A boat needs wood and wool. You have no wool."
     )
 
 

@@ -44,7 +44,7 @@ def test_a_wild_card_is_picked_before_the_next_roll():
     with pytest.raises(Refusal, match="Pick your wild card first"):
         after(state, Roll(), 1)
     state = after(state, PickWild("ore"))
-    with pytest.raises(Refusal, match="1 roll left"):
+    with pytest.raises(Refusal, match="last roll first"):
         after(state, EndTurn())
     assert after(after(state, Roll(), 6), PickWild("ore")).phase == "building"
 

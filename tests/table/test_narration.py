@@ -30,16 +30,16 @@ def told(*events, reader=None, mover="player"):
 
 @pytest.mark.parametrize(
     ("reader", "opening"),
-    [(None, "Ada attacked Bo's"), (0, "You attacked Bo's"), (1, "Ada attacked your")],
+    [(None, "Ada attacked Bo"), (0, "You attacked Bo"), (1, "Ada attacked you")],
 )
 def test_a_battle_shows_its_sums_to_each_reader(reader, opening):
-    ending = "Cinder from Heartstone and lost the army, 2 + 1 against 6 − 2."
+    ending = "on Cinder from Heartstone and lost an army. The score was 2 + 1 against 6 − 2."
     assert told(BATTLE, reader=reader) == [f"{opening} {ending}"]
 
 
 def test_a_battle_against_boats_has_no_sums():
     [sentence] = told(BATTLE | {"against": "boats", "dice": [], "won": True})
-    assert sentence.endswith("and took it: only boats were there.")
+    assert sentence.endswith("and won. Only boats were there.")
 
 
 def test_a_roll_gathers_each_players_pay():

@@ -218,4 +218,4 @@ def test_a_lost_island_outranks_what_came_after_it_and_counts_as_a_battle():
     battles = [won[0] | {"seat": 1, "defender": seat, "against": "village"} for seat in (0, 2)]
     told = in_short([LogEntry(1, 1, 1, "player", [each], None) for each in battles], narrator)
     assert headline(told) == told[0].line
-    assert summary(battles, narrator).endswith("from you and won 1 other battle.")
+    assert summary(battles, narrator).endswith("from you. blue won 2 of 2 battles.")

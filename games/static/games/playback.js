@@ -298,9 +298,11 @@ const playback = (() => {
       if (theirs[0] !== scene) return [];
       const battles = theirs.reduce((sum, each) => sum + (each.battles ?? 0), 0);
       const moves = theirs.reduce((sum, each) => sum + (each.moves ?? +!each.battles), 0);
-      const actions = [battles && `fought ${counted(battles, "battle")}`, moves && `made ${counted(moves, battles ? "other move" : "move")}`];
       const { seat, who, seq } = theirs.at(-1);
-      const [say, was] = [`${who} ${actions.filter(Boolean).join(" and ")}.`, theirs.flatMap((each) => each.was)];
+      let say = `${who} fought ${counted(battles, "battle")} and made ${counted(moves, "other move")}.`;
+      if (!moves) say = `${who} fought ${counted(battles, "battle")}.`;
+      if (!battles) say = `${who} made ${counted(moves, "move")}.`;
+      const was = theirs.flatMap((each) => each.was);
       return { do: "say", isCount: true, rank: 0, ms: 1400, seat, who, seq, battles, moves, say, was };
     });
   }

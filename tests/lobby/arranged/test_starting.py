@@ -67,7 +67,9 @@ def test_leavers_are_placed_by_order_of_leaving_even_during_setup(clock):
         Cause.WITHDRAWAL,
         Cause.ACCOUNT_CLOSED,
     ]
-    assert "red withdrew." in client_of("green").get(f"/games/{table.game.pk}/log/").text
+    assert (
+        "red withdrew from the game." in client_of("green").get(f"/games/{table.game.pk}/log/").text
+    )
     assert not fresh(other).game.is_over
 
 
