@@ -21,7 +21,7 @@ _ROOM_FOR_A_LABEL = 140  # a shorter arrow would vanish under it, so it goes to 
 _SHELF = Box(-16, -76, 100, 48)
 
 
-def arrow_art(arrow: Arrow, board: Board) -> tuple[str, str]:
+def arrow_art(arrow: Arrow, board: Board, *, with_label: bool = True) -> tuple[str, str]:
     """What goes under the islands, and what goes over them.
 
     It is drawn along the x axis and turned into place, so that only its length varies.
@@ -42,7 +42,7 @@ def arrow_art(arrow: Arrow, board: Board) -> tuple[str, str]:
         )
     tail, tip = _ends(source, target)
     shape = f'<path d="M{tail} 0l{tip - tail - _HEAD + 4}-9-4-11 {_HEAD} 20-{_HEAD} 20 4-11z"/>'
-    return "", f"{opening}{shape}</g>{_label(arrow, board)}</g>"
+    return "", f"{opening}{shape}</g>{_label(arrow, board) if with_label else ''}</g>"
 
 
 def _ends(source: Spot, target: Spot) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from games.drawing.islands import island_art
-from games.drawing.layout import Layout, Spot, layout_of
+from games.drawing.layout import Spot, layout_of
 from games.drawing.marks import Marks
 from games.drawing.overlays import arrow_art
 from games.drawing.sea import sea_layer
@@ -58,7 +58,7 @@ def draw_position(position: State | Board, marks: Marks, width: int, height: int
         return picture
 
     draw(sea_layer(board), (0, 0, layout.width, layout.height))
-    arrows = list(_arrows(layout, marks))
+    arrows = list(_arrows(board, marks))
     for under, _, box in arrows:
         if under:
             draw(under, box)
@@ -87,11 +87,12 @@ def _island_parts(spot: Spot, held: Holding | None) -> list[tuple[str, Box]]:
     ]
 
 
-def _arrows(layout: Layout, marks: Marks) -> Iterator[tuple[str, str, Box]]:
+def _arrows(board: Board, marks: Marks) -> Iterator[tuple[str, str, Box]]:
+    spots = layout_of(board).spots
     for arrow in marks.arrows:
-        one, other = layout.spots[arrow.source], layout.spots[arrow.target]
-        # As the battle that is told, it has no label, which couldn't be read at this size.
-        under, over = arrow_art(arrow, one, other, told=(arrow.source, arrow.target))
+        one, other = spots[arrow.source], spots[arrow.target]
+        # A label couldn't be read at this size.
+        under, over = arrow_art(arrow, board, with_label=False)
         (left, right), (top, bottom) = sorted((one.x, other.x)), sorted((one.y, other.y))
         bow = _ARROW_HEAD + (right - left + bottom - top) // 12
         yield under, over, (left - bow, top - bow, right + bow, bottom + bow)
