@@ -291,7 +291,7 @@ def _single(cue: _Cue, narrator: Narrator) -> Iterator[Scene]:
                 "win",
                 cue,
                 _END,
-                title="You won!" if has_won else "The game is over",
+                title="Victory!" if has_won else "The game is over",
                 say=narrator.sentences([event])[0],
                 tone="good" if has_won else "",
             )

@@ -34,8 +34,10 @@ const playback = (() => {
   const place = ([x, y], more = "") => `translate(${x}px,${y}px) ${more}`;
 
   const props = make(null, "g", { class: "props", "aria-hidden": true }); // on the board
-  const front = make(null, "div", { class: "playback" }); // over it
-  const [card, bar, flying] = ["", "caption", "flying"].map((kind) => make(front, "div", { class: kind }));
+  const front = make(null, "div", { class: "playback" }); // under or beside it
+  const side = $(".side"); // the replay has none: its own sentence and buttons are there
+  const [panel, flying] = ["announcer", "flying"].map((kind) => make(front, "div", { class: kind }));
+  const [bar, card] = ["caption", ""].map((kind) => make(panel, "div", { class: kind }));
   const words = make(bar, "p");
   make(bar, "button", { type: "button" }, "Skip");
   for (const part of [card, words, flying]) part.setAttribute("aria-hidden", true); // the story says it all
@@ -89,25 +91,20 @@ const playback = (() => {
     return { x: x + width / 2, y: y + height / 2 };
   }
 
-  // Brings the action into view. The caption goes under the map if there is room, and whatever lies
-  // on the map keeps to its other half.
+  // Brings the action into view. Words and dice go at the top of the turn, so they hide no island.
   function aim({ at, cards, own } = {}) {
     const box = frame.getBoundingClientRect();
     at ??= cards?.find((each) => each.at)?.at;
-    let spot = at && onScreen(at);
+    const spot = at && onScreen(at);
     if (spot && !calm.matches && !own && (spot.x < box.left || spot.x > box.right || spot.y < box.top || spot.y > box.bottom)) {
       scrolled ??= [frame.scrollLeft, frame.scrollTop];
       frame.scrollBy(spot.x - middleOf(frame).x, spot.y - middleOf(frame).y);
-      spot = onScreen(at);
     }
-    const tray = $(".tray")?.getBoundingClientRect();
-    const floor = tray?.height && tray.left < box.right ? tray.top : innerHeight;
-    const top = Math.max(box.top, 0);
-    const height = Math.min(box.bottom, floor) - top;
-    Object.assign(front.style, { left: `${box.left}px`, top: `${top}px`, width: `${box.width}px`, height: `${height}px` });
-    front.hidden = height < 120;
-    front.classList.toggle("roomy", floor - box.bottom > 56 && !$(".play .ask"));
-    if (spot) front.classList.toggle("low", spot.y < top + height / 2);
+    front.hidden = Math.min(box.bottom, innerHeight) - Math.max(box.top, 0) < 120;
+    if (side) {
+      const { left, top, width } = side.getBoundingClientRect();
+      panel.style.cssText = `left: ${left}px; top: ${Math.max(top, 0)}px; width: ${width}px`;
+    }
     keepSuspense();
   }
 
@@ -142,7 +139,7 @@ const playback = (() => {
   // The reader's cards go to their hand; other players' rise from the island in their colour.
   function flightOf(paid, n) {
     const { art, at, seat } = paid;
-    const from = at ? onScreen(at) : middleOf(front);
+    const from = at ? onScreen(at) : middleOf(frame);
     const hand = `${seat}` === reader && $(`.in-hand.${art}`);
     if (!at && !hand) return;
     from.x += n % 2 ? 9 : -9;
@@ -185,6 +182,7 @@ const playback = (() => {
         for (const prop of [boat, boat.previousSibling]) move(prop, { opacity: 0 }, 350);
         ring(scene.at, scene.won ? "clash" : "");
         reveal();
+        if (!side) frame.classList.remove("playing"); // which shows the dice on the islands
       });
     },
     fall({ at, seat }) {
@@ -196,7 +194,7 @@ const playback = (() => {
       later(1100, reveal);
     },
     win({ tone }) {
-      const { x, y } = middleOf(card);
+      const { x, y } = middleOf(frame);
       for (let n = 0; tone && n < 36; n++) {
         const [across, up] = [Math.cos(n * 2.4) * (70 + 3 * n), 90 + Math.sin(n * 2.4) * 70];
         const poses = [place([x, y], "rotate(0deg)"), place([x + across, y - up], "rotate(300deg)"), place([x + 1.2 * across, y + 190 - up], "rotate(700deg)")];
@@ -211,30 +209,29 @@ const playback = (() => {
     card.replaceChildren();
     card.className = `scene ${scene.do} seat-${scene.seat}`;
     bar.className = `caption seat-${scene.seat}`;
-    // The replay has its own sentence under the board.
     bar.hidden = !game || (!!scene.own && scene.do !== "battle");
     words.replaceChildren();
     make(words, "span", { class: "emblem" });
     make(words, "span", {}, bar.hidden ? "" : say);
-    dice.forEach((face, n) => die(bar.hidden ? card : words, face, 90 * n));
+    dice.forEach((face, n) => die(words, face, 90 * n));
+    panel.hidden = !side || (bar.hidden && !title);
     if (scene.do === "win") icon(card, "castle", "crown");
     if (isMoment) make(card, "strong", { class: scene.tone ?? "" }, title);
     if (isMoment && bar.hidden) make(card, "span", {}, say);
     if (isMoment || !title) return;
 
     const row = make(card, "div", { class: "sides" });
-    sides.forEach((side, n) => {
-      const box = make(row, "div", { class: `seat-${side.seat}${!n === !!scene.won ? " winner" : ""}` });
-      make(box, "small", {}, side.name);
-      die(box, side.die, 200 + 400 * n);
-      make(box, "span", {}, side.adds);
-      make(box, "b", {}, side.total);
+    sides.forEach(({ seat, name, die: face, adds, total }, n) => {
+      const box = make(row, "div", { class: `seat-${seat}${!n === !!scene.won ? " winner" : ""}` });
+      make(box, "small", {}, name);
+      die(box, face, 200 + 400 * n);
+      make(box, "span", {}, adds);
+      make(box, "b", {}, total);
     });
     make(card, "strong", { class: scene.tone ?? "" }, title);
-    if (scene.note) make(card, "small", {}, scene.note);
+    make(card, "small", {}, scene.note ?? "");
     const decide = () => {
       card.classList.add("decided");
-      bar.hidden ||= !!scene.own;
       keepSuspense();
     };
     if (calm.matches) decide();
@@ -246,7 +243,7 @@ const playback = (() => {
     const isShown = !!playing && !calm.matches && !front.hidden;
     const undecided = card.matches(".battle:not(.decided)");
     const battle = undecided ? playing : queue.find((scene) => scene.do === "battle");
-    const states = { captioned: !bar.hidden, undecided, suspense: battle, "own-battle": battle?.own };
+    const states = { captioned: !panel.hidden, undecided, suspense: battle, "own-battle": battle?.own };
     for (const name in states) $("#table")?.classList.toggle(name, isShown && !!states[name]);
   }
 

@@ -52,7 +52,7 @@ def test_a_catch_up_plays_once_and_again_on_request_and_holds_up_no_move(watch):
         page.locator(f'.isle:not(.to-come):has-text("{island}") [href="#art-boat"]')
         for island in ("Frosthold", "Heartstone")
     )
-    expect(page.locator(".playback")).to_be_visible()
+    expect(page.locator(".caption")).to_be_visible()
     expect(boat).to_have_count(0)
     run_until(page, "red attacks your castle")
     expect(boat).to_have_count(1)
@@ -61,6 +61,9 @@ def test_a_catch_up_plays_once_and_again_on_request_and_holds_up_no_move(watch):
     run_until(page, "Your castle held")
     expect(attacker).to_have_count(1)
     expect(page.locator(".sides b")).to_have_text(["4", "8"])
+    board, dice = (page.locator(part).bounding_box() for part in ("#map", ".announcer"))
+    assert dice["y"] >= board["y"] + board["height"] - 1
+    expect(page.locator(".scene strong")).to_be_in_viewport(ratio=1)
     page.clock.run_for(2000)
     expect(page.locator(".playback, .earlier, .to-come, .props")).to_have_count(0)
 
@@ -220,7 +223,9 @@ def test_the_replay_plays_a_step_with_its_sentence_in_view_but_not_while_scrubbi
     sentence = page.locator("#replay-now").get_by_text("red attacked")
     expect(sentence).to_be_in_viewport(ratio=1)
     expect(page.locator(".board")).to_be_in_viewport(ratio=1)
-    run_until(page, "blue’s castle held")
+    expect(page.locator(".battle-box")).to_have_css("opacity", "0")
+    page.clock.run_for(1300)
+    expect(page.locator(".battle-box")).to_have_css("opacity", "1")
     for step in (1, battle):
         page.get_by_role("slider").fill(str(step))
         expect(page.locator("#replay-now")).to_contain_text(f"action {step} of")
