@@ -72,7 +72,7 @@ def test_house_prices_replace_only_those_named():
 def test_the_bank_takes_two_for_one():
     state = after(position(hand=cards(wood=3)), BankTrade("wood", "ore"))
     assert state.hands[0] == cards(wood=1, ore=1)
-    assert "you have only 1 wood" in refusal(state, BankTrade("wood", "ore")).message
+    assert "You have only 1 wood" in refusal(state, BankTrade("wood", "ore")).message
     assert refusal(position(), BankTrade("ore", "ore")).code == "same_resource"
 
 

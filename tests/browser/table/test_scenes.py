@@ -22,8 +22,8 @@ navigator.vibrate = () => heard.push("buzz");
 
 @pytest.fixture
 def watch(new_page):
-    def open_game(table, path="", motion=True):
-        page = new_page(table.players[1].user, phone=True, motion=motion)
+    def open_game(table, path="", motion=True, **options):
+        page = new_page(table.players[1].user, phone=True, motion=motion, **options)
         page.add_init_script(SPY_ON_SOUND)
         page.clock.install(time=0)
         page.clock.pause_at(60)
