@@ -105,6 +105,6 @@ def test_ghosts_leave_the_warning_sign_in_view(at):
     table = frontier()
     page = at(table, 1).post("plan/", add=move_value(CITY, ARMY)).html
     assert re.search(r"<title>Cinder,[^<]*In danger", page)
-    [(left, width)] = re.findall(r'class="halo" x="(-?\d+)" y="-?\d+" width="(\d+)"', page)
-    sign_begins = int(re.search(r'class="alarm" d="[^"]*H(\d+)z', at(table, 1).get().html)[1])
-    assert int(left) + int(width) < sign_begins
+    [left] = re.findall(r'class="halo" x="(-?\d+)"', page)
+    sign = re.search(r'class="alarm" d="M(-\d+)-\d+l(\d+)', at(table, 1).get().html)
+    assert int(sign[1]) + int(sign[2]) < int(left)
