@@ -1,29 +1,28 @@
 """Has the form of the settings page."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 
 from accounts import names
+from accounts.alert_presets import PRESETS, gets_mail, preset_of
 from accounts.forms import clean_name
 from accounts.models import MAX_SLEEP_HOURS, MailChoice, MailTopic, User
-from accounts.time_zones import zone_choices
+from accounts.time_zones import ZoneSelect, zone_choices
 from web.plurals import counted
 
 _DELAYS = [0, 1, 2, 5, 10, 15, 30, 60]
-_COLUMNS = ("push", "chat")
-
-
-class _TopicRow(NamedTuple):
-    topic: str
-    mail: forms.BoundField
-    ticked: list[str]  # columns
+_OWN = "own"  # choices that match no preset
+_BY_MAIL = {MailChoice.AT_ONCE: ["email"], MailChoice.DIGEST: ["daily email"], MailChoice.NEVER: []}
+_BY_OTHER_WAY = {"push": "device", "chat": "chat app"}
 
 
 class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
-    time_zone = forms.ChoiceField(choices=zone_choices)
+    presets = PRESETS
+
+    time_zone = forms.ChoiceField(choices=zone_choices, widget=ZoneSelect)
     sleep_from = forms.TypedChoiceField(
-        label="Asleep from", coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)]
+        label="I sleep from", coerce=int, choices=[(hour, f"{hour:02}:00") for hour in range(24)]
     )
     sleep_hours = forms.TypedChoiceField(
         label="For",
@@ -31,20 +30,23 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         choices=[(hours, counted(hours, "hour")) for hours in range(MAX_SLEEP_HOURS + 1)],
     )
     mail_delay_minutes = forms.TypedChoiceField(
-        label="Wait before mailing about a turn",
-        help_text="If you move in that time, no mail is sent.",
+        label="Wait before emailing me about a turn",
+        help_text="If you move in that time, we send no email.",
         coerce=int,
-        choices=[(wait, counted(wait, "minute") if wait else "Don't wait") for wait in _DELAYS],
-    )
-    # Those that the page showed. What it didn't show stays as it is.
-    columns = forms.MultipleChoiceField(
-        required=False, initial=(), choices=[(name, name) for name in _COLUMNS]
+        choices=[(wait, counted(wait, "minute") if wait else "Don’t wait") for wait in _DELAYS],
     )
     mail_waits = forms.BooleanField(
         required=False,
-        label="Hold mail back if I was told another way",
-        help_text="Mail then follows if a turn or a question still waits a while later, if time is "
-        "running out, or if nothing else reached you.",
+        label="Try my phone or chat app first",
+        help_text="We still email you if that fails, or if a game keeps waiting for you.",
+    )
+    # Each comes back with what the page showed, and acts only if it was changed there. So an old
+    # tab never undoes an unsubscribe link.
+    alerts = forms.ChoiceField(
+        required=False, choices=[(key, key) for key in (*PRESETS, _OWN)], show_hidden_initial=True
+    )
+    by_mail = forms.BooleanField(
+        required=False, label="Send me alerts by email", show_hidden_initial=True
     )
 
     class Meta:
@@ -54,33 +56,21 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
             "sleep_from",
             "sleep_hours",
             "mail_delay_minutes",
+            "mail_waits",
             "confirm_end_turn",
             "show_hints",
             "shows_presence",
         ]
         labels = {
-            "confirm_end_turn": "Ask before I end a turn with a good move unused",
+            "confirm_end_turn": "Ask me before I end a turn with a good move left",
             "show_hints": "Show hints on what to do",
-            "shows_presence": "Show the others at my tables when I am there, and see when they are",
+            "shows_presence": "Let my opponents and me see who has the game open",
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for topic in MailTopic:
-            self.fields[f"mail_{topic}"] = forms.ChoiceField(
-                label=topic.label,
-                label_suffix="",
-                choices=MailChoice.choices,
-                initial=self.instance.mail_choice(topic),
-                required=topic != MailTopic.NEWS,  # a page from before this kind has no such field
-            )
-        self.initial["mail_waits"] = self.instance.mail_waits
-        for column in _COLUMNS:
-            self.fields[f"{column}_topics"] = forms.MultipleChoiceField(
-                required=False,
-                choices=MailTopic.choices,
-                initial=[each for each in MailTopic.values if self.instance.wants(each, column)],
-            )
+        self.initial["alerts"] = preset_of(self.instance) or _OWN
+        self.initial["by_mail"] = gets_mail(self.instance)
         if self.instance.username.startswith(names.REMOVED_PREFIX):
             self.fields["new_name"] = forms.CharField(
                 required=False,
@@ -88,19 +78,26 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
                 help_text="Staff removed your name. Choose another.",
             )
 
-    def mail_fields(self) -> list[forms.BoundField]:
-        return [self[f"mail_{topic}"] for topic in MailTopic]
+    def alerts_shown(self) -> str:
+        """Gives the preset that the page began with, also when it comes back with an error."""
+        return str(self.data.get(self["alerts"].html_initial_name, self.initial["alerts"]))
 
-    def topic_rows(self) -> list[_TopicRow]:
-        ticks = {column: self._ticked(column) for column in _COLUMNS}
-        return [
-            _TopicRow(topic, self[f"mail_{topic}"], [way for way in ticks if topic in ticks[way]])
-            for topic in MailTopic.values
-        ]
+    def own_choices(self) -> list[tuple[str, str]]:
+        """Lists each topic with the ways in which it is sent, unless a preset says as much."""
+        if self.initial["alerts"] != _OWN:
+            return []
+        return [(topic.label, ", ".join(self._ways(topic)) or "nothing") for topic in MailTopic]
 
-    def _ticked(self, column: str) -> list[str]:
-        field = self[f"{column}_topics"]
-        return list(field.value() if column in (self["columns"].value() or ()) else field.initial)
+    def _ways(self, topic: MailTopic) -> list[str]:
+        user = self.instance
+        others = [words for way, words in _BY_OTHER_WAY.items() if user.wants(topic, way)]
+        return [*_BY_MAIL[user.mail_choice(topic)], *others]
+
+    def clean(self) -> None:
+        super().clean()
+        is_daily = "alerts" in self.changed_data and self.cleaned_data.get("alerts") == "daily"
+        if is_daily and not self.cleaned_data["by_mail"]:
+            self.add_error("by_mail", "Tick this to get one email a day.")
 
     def clean_new_name(self) -> str:
         name: str = self.cleaned_data["new_name"]
@@ -108,13 +105,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def save(self, commit: bool = True) -> User:
         user: User = self.instance
-        chosen = {topic.value: self.cleaned_data[f"mail_{topic}"] for topic in MailTopic}
-        user.mail_choices |= {topic: choice for topic, choice in chosen.items() if choice}
-        changed = [*self.Meta.fields, "mail_choices", "quiet_topics", "mail_waits"]
-        for column in self.cleaned_data["columns"]:
-            wanted = self.cleaned_data[f"{column}_topics"]
-            user.quiet_topics[column] = [each for each in MailTopic.values if each not in wanted]
-            user.mail_waits = self.cleaned_data["mail_waits"]
+        changed = [*self.Meta.fields, *self._set_alerts(user)]
         if "show_hints" in self.changed_data:  # whoever turns them on again wants them all
             user.hints_seen = {}
             changed.append("hints_seen")
@@ -123,3 +114,16 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         # Only these: saving the whole row could undo a suspension made a moment ago.
         user.save(update_fields=changed)
         return user
+
+    def _set_alerts(self, user: User) -> list[str]:
+        """Applies what was changed of the alerts, and names the fields to save."""
+        preset, fields = PRESETS.get(self.cleaned_data["alerts"]), []
+        if preset and "alerts" in self.changed_data:
+            user.quiet_topics = preset.quiet_topics()
+            fields.append("quiet_topics")
+        if fields or "by_mail" in self.changed_data:
+            user.mail_choices = (preset or PRESETS["everything"]).mail_choices()
+            if not self.cleaned_data["by_mail"]:
+                user.mail_choices = dict.fromkeys(MailTopic.values, MailChoice.NEVER.value)
+            fields.append("mail_choices")
+        return fields

@@ -2,10 +2,15 @@
 
 from datetime import datetime, timedelta, tzinfo
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
+from django import forms
+from django.forms.utils import flatatt
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
 
 from accounts.models import User
 
@@ -19,6 +24,21 @@ def zone_choices() -> list[tuple[str, str]]:
         if "/" in name and not name.startswith(("posix/", "right/", "SystemV/"))
     )
     return [(name, name.replace("_", " ")) for name in ["UTC", *sorted(names)]]
+
+
+class ZoneSelect(forms.Select):
+    """Writes the 600 options once, since a template would take longer than the rest of the page."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = f'value="{escape(value)}"'
+        options = mark_safe(_zone_options().replace(chosen, f"{chosen} selected"))
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, options)
+
+
+@cache
+def _zone_options() -> str:
+    return format_html_join("", '<option value="{}">{}</option>', zone_choices())
 
 
 class ReadersZone(tzinfo):

@@ -55,8 +55,8 @@ def change(club_id: str, user: User, name: str, about: str, is_listed: bool) -> 
         if is_listed and not was_listed:
             notices.tell(
                 notices.members_of(club, but=user),
-                f"{club.display_name} is now a listed club",
-                f"{user.display_name} has listed it. Anyone can now see its members and results, "
+                f"{club.display_name} is now open to all",
+                f"{user.display_name} has changed this. Anyone can now see its members and results, "
                 "and join it.",
                 club.get_absolute_url(),
                 occasion=f"{club.audience}:listed:{timezone.now():%F}",
@@ -84,7 +84,9 @@ def disconnect_hook(club_id: str, user: User, seen: str) -> None:
     """Removes the club's hook, if it is still the one that their page showed (`seen`)."""
     with as_member(club_id, user, organiser=True) as club:
         if club.hook_id and seen != str(club.hook_id):
-            raise Refusal("stale", "Another channel was connected meanwhile, and is kept.")
+            raise Refusal(
+                "stale", "Someone has just connected another channel, so we kept that one."
+            )
         drop_hook(club)
 
 

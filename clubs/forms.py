@@ -4,6 +4,8 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from accounts.models import User
 from clubs.models.club import MAX_ABOUT_LENGTH, MAX_NAME_LENGTH
@@ -21,8 +23,8 @@ class ClubForm(forms.Form):
     access = forms.ChoiceField(
         label="Who can find it",
         choices={
-            "private": "Private: only those who have its link",
-            "listed": "Listed: anyone can see its members and results, and join",
+            "private": "Only people who have its link",
+            "listed": "Anyone. They can see its members and results, and join.",
         },
         initial="private",
         widget=forms.RadioSelect,
@@ -32,6 +34,16 @@ class ClubForm(forms.Form):
     def chosen(self) -> tuple[str, str, bool]:
         data = self.cleaned_data
         return data["name"], data["about"], data["access"] == "listed"
+
+
+class _MemberBoxes(forms.CheckboxSelectMultiple):
+    """Writes its checkboxes itself, since Django's templates take 100 ms for a full club."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        ticked = set(self.format_value(value))
+        box = '<label><input type="checkbox" name="{}" value="{}"{}> {}</label>'
+        rows = ((name, pk, " checked" * (str(pk) in ticked), words) for pk, words in self.choices)
+        return format_html("<div>{}</div>", format_html_join("", box, rows))
 
 
 class TableForm(NewGameForm):
@@ -44,17 +56,21 @@ class TableForm(NewGameForm):
         del self.fields["access"]
         if members is not None:
             # Not a model's field, which would pass a number of any size on to the database.
-            by_id = {str(member.pk): member for member in members}
             self.fields["players"] = forms.TypedMultipleChoiceField(
-                choices=[(key, str(member)) for key, member in by_id.items()],
-                coerce=by_id.get,
+                choices=list(members.values_list("pk", "username")),
+                coerce=int,
                 label="Who plays",
                 required=False,
-                widget=forms.CheckboxSelectMultiple,
-                help_text="Untick yourself to set it up for others. Each is asked to accept, "
-                "and any member can take a seat that is left over.",
+                widget=_MemberBoxes,
+                help_text="We invite each player that you tick. Any member can take a seat that is "
+                "left. Untick yourself if you don’t want to play.",
                 error_messages={"invalid_choice": "One of those players is no longer in the club."},
             )
+
+    def clean_players(self) -> list[User]:
+        ticked = self.cleaned_data["players"]
+        users = User.objects.in_bulk(ticked)
+        return [users[pk] for pk in ticked]
 
     def clean(self) -> None:
         self.cleaned_data["access"] = "invitation"

@@ -91,7 +91,7 @@ def _leaving_means(visit: Visit, successor: Membership | None) -> str:
         return "You are its last member, so it closes for good."
     takes_over = successor.user.is_active and not successor.is_organiser
     then = f" {successor.user.display_name} becomes its organiser." if takes_over else ""
-    return f"You leave its tournaments and open tables too. Your other games go on.{then}"
+    return f"You leave its tournaments and open games too. Your other games go on.{then}"
 
 
 def _act_on_member(request: HttpRequest, club: Club) -> str:
@@ -107,10 +107,10 @@ def _act_on_member(request: HttpRequest, club: Club) -> str:
             return "They are an organiser now."
         case "hand_on", int(target):
             members.promote(club.pk, user, target, step_down=True)
-            return "You have handed the club on, and are still a member."
+            return "You have handed the club over, and are still a member."
         case "remove", int(target):
             members.remove(club.pk, user, target)
-            return "They are removed, and have been told."
+            return "They are no longer in the club. We have told them."
         case "let_back", int(target):
             members.let_back(club.pk, user, target)
             return "They can join again. Send them the club’s link."
@@ -122,7 +122,7 @@ def _act_on_member(request: HttpRequest, club: Club) -> str:
 def channel(request: HttpRequest, visit: Visit) -> HttpResponse:
     club, user = visit.club, signed_in_user(request)
     form = HookForm(request.POST if request.method == "POST" else None)
-    words = "It works. New members, open tables and results will come here."
+    words = "It works. New members, open games and results will come here."
     greeting = ShortText(club.display_name, words, site_link("club", club.pk))
     match chat_views.action_of(request):
         case "remove":

@@ -1,5 +1,6 @@
 """Works out from a club's games how its members have fared against each other."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, OuterRef, Q
@@ -12,7 +13,7 @@ from games.models.game import ONLY_PLAY_COUNTS_FROM
 
 class Line(NamedTuple):
     rank: int
-    user: User
+    user_id: int
     games: int
     won: int
     ahead: int  # of so many opponents, in all their games
@@ -37,15 +38,21 @@ def results_of(club: Club) -> list[Line]:
         ahead=Count("game__players", filter=rival_counts & Q(game__players__place__gt=F("place"))),
         behind=Count("game__players", filter=rival_counts & Q(game__players__place__lt=F("place"))),
     )
-    users = User.objects.filter(memberships__club=club)
-    members = users.only("username", "is_guest", "is_named", "deleted_at").in_bulk()
-    lines = [Line(0, members[pk], *figures) for pk, *figures in totals if pk in members]
-    lines.sort(key=lambda line: (_merit(line), line.user.username.casefold()))
+    members = User.objects.filter(memberships__club=club).values_list("pk", "username")
+    names = dict(members)
+    lines = [Line(0, pk, *figures) for pk, *figures in totals if pk in names]
+    lines.sort(key=lambda line: (_merit(line), names[line.user_id].casefold()))
     ranks: dict[tuple[int, int], int] = {}
     return [
         line._replace(rank=ranks.setdefault(_merit(line), number))
         for number, line in enumerate(lines, 1)
     ]
+
+
+def with_users(lines: Sequence[Line]) -> list[tuple[Line, User]]:
+    users = User.objects.only("username", "is_guest", "is_named", "deleted_at")
+    by_id = users.in_bulk([line.user_id for line in lines])
+    return [(line, by_id[line.user_id]) for line in lines]
 
 
 def _merit(line: Line) -> tuple[int, int]:

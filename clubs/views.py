@@ -24,7 +24,7 @@ from clubs.access import clubs_of, is_kept_out, is_link, is_member, may_join_by
 from clubs.forms import ActionForm, TableForm
 from clubs.guards import Visit, club_page, members_page
 from clubs.models import Club, Removal
-from clubs.results import results_of
+from clubs.results import results_of, with_users
 from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
 from games.history.listing import listed_games
@@ -35,6 +35,7 @@ from games.lobby.new_game_views import preview_context
 from games.models import Game, Status
 
 _A_PAGE = 20
+_RESULTS_A_PAGE = 25
 _RUNNING_SHOWN = 6
 _REMOVAL_SHOWN_FOR = timedelta(days=14)
 
@@ -85,7 +86,11 @@ def _home(request: HttpRequest, visit: Visit) -> HttpResponse:
 @require_safe
 @club_page
 def results(request: HttpRequest, visit: Visit) -> HttpResponse:
-    return visit.render(request, "results", lines=results_of(visit.club))
+    lines = results_of(visit.club)
+    page = Paginator(lines, _RESULTS_A_PAGE).get_page(request.GET.get("page"))
+    shown = {line.user_id for line in page} | {request.user.pk}  # the reader is on every page
+    rows = with_users([line for line in lines if line.user_id in shown])
+    return visit.render(request, "results", page=page, rows=rows)
 
 
 @require_safe
@@ -192,7 +197,7 @@ def maps(request: HttpRequest, visit: Visit) -> HttpResponse:
         match data.get("do"), data.get("target"):
             case "share", int(target):
                 tables.share_map(club.pk, user, target)
-                messages.success(request, "Every member can now play on it.")
+                messages.success(request, "Every member can now play on this map.")
             case "unshare", int(target):
                 tables.unshare_map(club.pk, user, target)
                 messages.success(request, "The map is no longer shared. Games on it go on.")

@@ -13,6 +13,7 @@ from accounts.text_direction import isolated, plain
 from games.engine.cards import listed
 from games.lobby import habits as lobby_habits
 from games.lobby.invitations import faster_rolls, next_levels
+from games.lobby.listing_text import row_of
 from games.lobby.lists import count_awaited, has_never_played
 from games.models import Player, extensions
 from games.models.extensions import Link
@@ -24,6 +25,7 @@ register = template.Library()
 register.filter("isolated", isolated)
 register.filter("plain", plain)
 register.filter("game_name", name_of)
+register.simple_tag(row_of, name="listing_row")
 
 
 @register.simple_tag(takes_context=True)
@@ -48,13 +50,13 @@ def guests_get_no_mail(context: Context, players: Iterable[Player]) -> str:
 
 @register.simple_tag
 def whether_told(user: User) -> str:
-    return _no_mail([user]) or "They are told."
+    return _no_mail([user]) or "We will tell them."
 
 
 def _no_mail(users: Iterable[User]) -> str:
     names = [user.display_name for user in users if user.is_guest]
     are = "is a guest and gets" if len(names) == 1 else "are guests and get"
-    return f"{listed(names)} {are} no mail, so tell them yourself." if names else ""
+    return f"{listed(names)} {are} no emails, so tell them yourself." if names else ""
 
 
 @register.inclusion_tag("games/lobby/_play_again.html")

@@ -49,7 +49,7 @@ def _saved(form: PreferencesForm) -> str:
 def resume_mail(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     note_sign_of_life(user)
-    messages.success(request, f"We will go on writing to {user.email}.")
+    messages.success(request, f"We will keep sending emails to {user.email}.")
     return redirect("account_settings")
 
 

@@ -36,15 +36,15 @@ class DatesForm(forms.Form):
     kind = forms.ChoiceField(
         label="Format",
         choices={
-            "pools": "Pools, in which all games start at once",
+            "pools": "Groups (pools) that play all their games at once",
             "final": "Pools, then a final for their winners",
-            "league": "A league: season after season, in divisions",
+            "league": "A league with divisions and seasons",
         },
         initial="pools",
         widget=forms.RadioSelect,
     )
     seats = forms.TypedChoiceField(
-        label="Players at a table",
+        label="Players in each game",
         choices=[(seats, str(seats)) for seats in MAX_POOL_SIZE],
         coerce=int,
         initial=min(MAX_POOL_SIZE),
@@ -75,9 +75,11 @@ class DatesForm(forms.Form):
         self.maps = maps
         names = [(key, choice.board.name) for key, choice in maps.items()]
         self.fields["map"].choices = [("", "The suggested map"), *names]  # type: ignore[attr-defined]
-        self.fields["turn_minutes"].initial, self.fields["turn_minutes"].help_text = 24 * 60, ""
+        self.fields["turn_minutes"].initial = 24 * 60
         zone = timezone.get_current_timezone_name()
-        self.fields["starts_at"].help_text = f"In your time zone, {zone}. Entries close then."
+        self.fields[
+            "starts_at"
+        ].help_text = f"This is in your time zone, {zone}. Players can enter until then."
 
     def clean_starts_at(self) -> datetime:
         start: datetime = self.cleaned_data["starts_at"]
@@ -122,7 +124,7 @@ class TournamentForm(DatesForm):
         required=False,
         min_value=min(MAX_POOL_SIZE),
         max_value=max(MAX_POOL_SIZE.values()),
-        help_text="Leave it empty for a size at which everyone meets equally often.",
+        help_text="If you leave it empty, we choose a size where everyone meets equally often.",
     )
 
     @property

@@ -135,6 +135,8 @@ def for_the_site(reader: Reader) -> QuerySet[Tournament]:
 def coming_up(user: User, most: int) -> list[tuple[Tournament, bool]]:
     """Returns the next tournaments that concern the user, each with whether they entered it."""
     own = Entry.objects.filter(user=user, left_at=None)
+    if not (own.exists() or user.memberships.exists()):  # far cheaper than what follows
+        return []
     entered = own.filter(tournament=OuterRef("pk"))
     played_last_season = own.filter(
         tournament__league=OuterRef("league"), tournament__season=OuterRef("season") - 1

@@ -44,7 +44,7 @@ def _my_links(user: User) -> list[Link]:
         state = (
             f"you are in, and it starts on {day}"
             if is_entered
-            else f"open for entries, starts on {day}"
+            else f"you can enter, and it starts on {day}"
         )
         links.append(Link(f"{tournament.display_name}: {state}", tournament.get_absolute_url()))
     return links

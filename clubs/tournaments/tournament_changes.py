@@ -91,7 +91,7 @@ def enter(tournament_id: str, user: User) -> Tournament:
         _check_account(user)
         _check_open(tournament)
         if tournament.entries.count() >= MAX_ENTRANTS:
-            raise Refusal("full", f"This tournament is full: it has {MAX_ENTRANTS} entrants.")
+            raise Refusal("full", f"This tournament is full: it has {MAX_ENTRANTS} players.")
         if arranged.room_for([user.pk])[user.pk] < tournament.seats:
             raise Refusal(
                 "too_many_games",
@@ -106,7 +106,7 @@ def withdraw(tournament_id: str, user: User, *, may_resign: bool = True) -> Tour
     with locked_tournament(tournament_id) as tournament:
         _check_visible(tournament, user)
         if not may_resign and tournament.status != _Status.OPEN:
-            raise Refusal("started", "Entries have closed meanwhile, so nothing was changed.")
+            raise Refusal("started", "It is too late to change your entry, so nothing was changed.")
         if tournament.is_over:
             raise Refusal("over", "This tournament is over.")
         leavers.take_out(user, Tournament.objects.filter(pk=tournament.pk), Entry.Left.WITHDREW)
@@ -176,7 +176,7 @@ def _start_early(tournament: Tournament) -> None:
             "Some of last season’s players haven’t confirmed yet. They have until its start date.",
         )
     if not draw.draw_pools(tournament):
-        raise Refusal("too_few", f"It takes at least {tournament.seats} entrants to start.")
+        raise Refusal("too_few", f"It needs at least {tournament.seats} players to start.")
 
 
 def _clean_name(name: str) -> str:
@@ -190,13 +190,14 @@ def _check_terms(terms: Terms) -> None:
     if setup.bots:
         raise Refusal("bots", "A tournament’s games have no bots.")
     if setup.seats not in MAX_POOL_SIZE:
-        raise Refusal("seats", "A table seats 2 to 4 players.")
+        raise Refusal("seats", "A game has 2 to 4 players.")
     seating.check_setup(setup)
     new_game(setup.board, setup.seats, setup.rules)  # refuses a map that doesn't suit the table
     most = MAX_POOL_SIZE[setup.seats]
     if terms.pool_size is not None and not setup.seats <= terms.pool_size <= most:
         raise Refusal(
-            "pool_size", f"At tables of {setup.seats}, a pool has {setup.seats} to {most} players."
+            "pool_size",
+            f"With {setup.seats} in each game, a pool has {setup.seats} to {most} players.",
         )
     if terms.starts_at and not now < terms.starts_at <= now + LONGEST_WAIT:
         raise Refusal("starts_at", f"The start must be within the next {LONGEST_WAIT.days} days.")
@@ -204,7 +205,7 @@ def _check_terms(terms: Terms) -> None:
 
 def _check_account(user: User) -> None:
     if user.awaits_confirmation:
-        raise Refusal("guest", "Confirm your address first, by the link that we mailed you.")
+        raise Refusal("guest", "Confirm your email address first. Use the link that we sent you.")
     if user.is_guest:
         raise Refusal("guest", "Tournaments are for people with an account. Sign up first.")
 
@@ -222,6 +223,6 @@ def _check_runs(tournament: Tournament, user: User) -> None:
 
 def _check_open(tournament: Tournament) -> None:
     if tournament.status == _Status.CANCELLED:
-        raise Refusal("not_open", "This tournament was called off.")
+        raise Refusal("not_open", "This tournament was cancelled.")
     if tournament.status != _Status.OPEN:
         raise Refusal("not_open", "This tournament has already started.")

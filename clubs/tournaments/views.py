@@ -51,8 +51,8 @@ _ACTIONS: dict[str, tuple[Callable[..., Tournament], str]] = {
     # This button is drawn before the start, so it asked nothing and must resign nothing.
     "unenter": (partial(tournament_changes.withdraw, may_resign=False), "You have withdrawn."),
     "start": (tournament_changes.start, "It has started."),
-    "cancel": (tournament_changes.cancel, "It is cancelled, and its entrants are told."),
-    "stop_league": (tournament_changes.stop_league, "No further season will open."),
+    "cancel": (tournament_changes.cancel, "It is cancelled. We have told everyone who entered."),
+    "stop_league": (tournament_changes.stop_league, "There will be no new season."),
 }
 
 

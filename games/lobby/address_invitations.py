@@ -21,7 +21,7 @@ ADDRESSES = Limit(
     "invited-addresses",
     12,
     timedelta(days=1),
-    "You have invited a lot of addresses today. You can still send the game's link yourself.",
+    "You have invited a lot of people by email today. You can still send the game's link yourself.",
 )
 # Many accounts together must not cost the site its good name with mail servers.
 _FROM_THE_SITE = Limit("invited-addresses-site", 500, timedelta(days=1))

@@ -40,8 +40,8 @@ PURCHASE_LABELS: dict[Purchase, tuple[str, str]] = {  # name and icon
     "upgrade2": ("Upgrade to +2", "army2"),
 }
 _TURN_MINUTES = {
-    2: "2 minutes (live)",
-    5: "5 minutes (live)",
+    2: "2 minutes",
+    5: "5 minutes",
     10: "10 minutes",
     30: "30 minutes",
     60: "1 hour",
@@ -53,6 +53,7 @@ _TURN_MINUTES = {
     5 * 24 * 60: "5 days",
     7 * 24 * 60: "7 days",
 }
+_USUAL_MINUTES = (5, 60, 24 * 60, DEFAULT_TURN // timedelta(minutes=1))
 _OTHER_SEATS = range(2, max(SEAT_COUNTS) + 1)
 _SITTERS = [("", "Person"), *((level, f"{level.capitalize()} bot") for level in LEVELS)]
 
@@ -66,6 +67,8 @@ class Recipe(NamedTuple):
 
 
 class NewGameForm(forms.Form):
+    _clocks = _TURN_MINUTES
+
     seats = forms.TypedChoiceField(
         label="Players",
         choices=[(seats, str(seats)) for seats in SEAT_COUNTS],
@@ -78,7 +81,6 @@ class NewGameForm(forms.Form):
         choices=_TURN_MINUTES,
         coerce=int,
         initial=DEFAULT_TURN // timedelta(minutes=1),
-        help_text="Each player also has a reserve of one more turn’s time for the whole game.",
     )
     rolls = forms.TypedChoiceField(
         label="Pace",
@@ -91,7 +93,7 @@ class NewGameForm(forms.Form):
     )
     access = forms.ChoiceField(
         label="Who can join and watch",
-        choices={"invitation": "By invitation", "open": "Anyone"},
+        choices={"invitation": "People I invite", "open": "Anyone"},
         initial="invitation",
         widget=forms.RadioSelect,
     )
@@ -100,21 +102,21 @@ class NewGameForm(forms.Form):
     allows_absence = forms.BooleanField(
         required=False,
         initial=True,
-        label="Stop clocks for sleep and vacations",
-        help_text="Only in games of 12 hours a turn or more.",
+        label="Stop a player’s clock for sleep and vacations",
+        help_text="This works only if a turn is 12 hours or longer.",
     )
     stand_ins = forms.BooleanField(
         required=False,
         initial=True,
-        label="Let the computer stand in",
-        help_text="It plays a missed turn instead of passing it, and takes over a deserted seat.",
+        label="Let a bot play missed turns",
+        help_text="This stand-in also takes over if a player stays away.",
     )
     round_limit = forms.IntegerField(
         required=False,
         min_value=ROUND_LIMITS[0],
         max_value=ROUND_LIMITS[1],
         label="Last round",
-        help_text="After it, whoever owns most islands wins. Leave it empty to play to the end.",
+        help_text="After this round, the player with the most islands wins. It can stay empty.",
     )
 
     def __init__(self, *args: Any, maps: Mapping[str, MapChoice], **kwargs: Any) -> None:
@@ -147,9 +149,30 @@ class NewGameForm(forms.Form):
         except forms.ValidationError:
             return self.fields[name].initial
 
-    def has_house_rules(self) -> bool:
-        changed = self.changed_data if self.is_bound else []
-        return any(name.startswith(("round_limit", *PURCHASES)) for name in changed)
+    def usual_clocks(self) -> list[tuple[int, str]]:
+        return [(minutes, self._clocks[minutes]) for minutes in _USUAL_MINUTES]
+
+    def other_clocks(self) -> list[tuple[int, str]]:
+        return sorted(each for each in self._clocks.items() if each[0] not in _USUAL_MINUTES)
+
+    def open_folds(self) -> set[str]:
+        """Names the folds that hold an error or an unusual choice, so that neither is hidden."""
+        prices = [field.name for recipe in self.recipes() for field in recipe.fields]
+        folds = {
+            "clock": ["allows_absence", "stand_ins"],
+            "pace": ["rolls"],
+            "rules": ["round_limit", *prices],
+            "name": ["title", "access"],
+        }
+        opened = {fold for fold, names in folds.items() if any(map(self._is_unusual, names))}
+        if self._as_typed("turn_minutes") not in _USUAL_MINUTES:
+            opened.add("clock")
+        return opened
+
+    def _is_unusual(self, name: str) -> bool:
+        if (field := self.fields.get(name)) is None:
+            return False
+        return name in self.errors or field.has_changed(field.initial, self[name].value())
 
     def clean(self) -> None:
         if self.errors:
@@ -218,7 +241,7 @@ class ChallengeForm(forms.Form):
 class MapUploadForm(forms.Form):
     file = forms.FileField(
         label="Map file",
-        help_text="CSV or JSON, up to 1 MB.",
+        help_text="Choose a CSV or JSON file of up to 1 MB.",
         widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.json"}),
         error_messages={"required": "Choose a file first.", "empty": "The file is empty."},
     )
@@ -250,10 +273,8 @@ class SettingsForm(NewGameForm):
                 initial[f"{purchase}_{resource}"] = count or None
         super().__init__(data, maps=maps, initial=initial)
         self._present = setup
-        field = self.fields["turn_minutes"]
-        assert isinstance(field, forms.TypedChoiceField)
-        times: dict[int, Any] = dict(field.choices)  # type: ignore[arg-type]
-        field.choices = sorted(({minutes: f"{minutes} minutes"} | times).items())  # the API's
+        self._clocks = {minutes: f"{minutes} minutes"} | _TURN_MINUTES  # the API can set any
+        self.fields["turn_minutes"].choices = self._clocks  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         super().clean()

@@ -104,10 +104,10 @@ def changes(old: Setup, new: Setup) -> list[Change]:
         words = f"clocks {'stop' if new.allows_absence else 'don’t stop'} for sleep and vacations"
         found.append(Change(words, not new.allows_absence))
     if new.stand_ins != old.stand_ins:
-        words = f"a missed turn is {'played by a stand-in' if new.stand_ins else 'passed'}"
+        words = f"a missed turn is {'played by a bot' if new.stand_ins else 'skipped'}"
         found.append(Change(words, True))
     if new.is_public != old.is_public:
-        words = "anyone can join and watch" if new.is_public else "by invitation only"
+        words = "anyone can join and watch" if new.is_public else "only invited people can join"
         found.append(Change(words, new.is_public))
     if new.title != old.title:
         found.append(Change("a new name" if new.title else "no name", False))

@@ -106,6 +106,6 @@ def _seat_gone(request: HttpRequest) -> HttpResponse:
     """Shows that the seat is gone, alike for a used link, a wrong one and a missing game."""
     context = {
         "heading": "This seat is no longer on offer",
-        "why": "Someone has taken it, or the players have withdrawn the link.",
+        "why": "Someone has taken it, or the players have cancelled the link.",
     }
     return render(request, "games/lobby/no_seat.html", context, status=404)

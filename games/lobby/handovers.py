@@ -25,14 +25,16 @@ def agree(game_id: str, user: User, seat: int) -> Table:
     with locked(game_id) as table:
         game, voter = table.game, _voter(table, user)
         if game.stops_at or game.audience:
-            raise Refusal("fixed_seats", "The seats of this game can't be handed to anyone else.")
+            raise Refusal("fixed_seats", "The seats of this game can't be given to anyone else.")
         if seat not in [each.seat for each in seats.seats_to_hand_over(game, table.players)]:
             raise Refusal("not_stood_in", "No stand-in has that seat.")
         before = seats.handover_under_way(game, table.players)
         if before is None:
             game.handover = {"seat": seat, "agreed": [], "key": new_link_key()}
         elif before.player.seat != seat:
-            raise Refusal("other_handover", "Another seat is being handed over. One at a time.")
+            raise Refusal(
+                "other_handover", "Another seat is on offer. You can offer only one at a time."
+            )
         elif voter not in before.awaited:
             return table
         game.handover["agreed"].append(voter.seat)

@@ -63,7 +63,7 @@ def add_bot(game_id: str, host: User, level: str) -> Table:
     with _as_host(game_id, host) as table:
         seated(table, host)  # or bots could fill every seat
         if not game_settings.seats_free(table):
-            raise Refusal("seats_held", "The free seats are held. Withdraw an invitation first.")
+            raise Refusal("seats_held", "The free seats are held. Take back an invitation first.")
         table.add_player(Player(bot=level))
         game_settings.rate_afresh(table)
         tell(table, table.players, SeatNotice(SeatNoticeKind.BOT_SEATED, host.pk, level))
@@ -79,9 +79,9 @@ def start_now(game_id: str, host: User, players: int | None = None) -> Table:
     with _as_host(game_id, host) as table:
         count, setup = len(table.players), game_settings.setup_of(table)
         if players not in (None, count):
-            raise Refusal("stale", "Someone has come or gone. Look at the table, then start.")
+            raise Refusal("stale", "Someone has joined or left. Check the players, then start.")
         if count < min(SEAT_COUNTS):
-            raise Refusal("alone", "It takes two. Wait for someone, or add a bot.")
+            raise Refusal("alone", "A game needs two players. Wait for someone, or add a bot.")
         if count not in seat_counts(setup.board):
             raise Refusal(
                 "map_unsuited",
@@ -105,12 +105,12 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
         old = game_settings.setup_of(table)
         if setup.seats < len(table.players):
             raise Refusal(
-                "too_few_seats", f"{len(table.players)} seats are taken. Unseat someone first."
+                "too_few_seats", f"{len(table.players)} seats are taken. Remove a player first."
             )
         if setup.seats < len(table.players) + game_settings.seats_held(table):
             raise Refusal(
                 "seats_held",
-                "That leaves no seat for someone invited. Withdraw an invitation first.",
+                "That leaves no seat for someone you invited. Take back an invitation first.",
             )
         setup = replace(setup, bots=old.bots)
         if table.game.audience:
@@ -143,7 +143,7 @@ def answer(game_id: str, user: User, proposal: str, agree: bool) -> Table:
         player, game = table.player_of(user.pk), table.game
         seating.check_open(table)
         if not proposal or game.proposed_settings.get("id") != proposal:
-            raise Refusal("stale", "That proposal no longer stands.")
+            raise Refusal("stale", "Those settings are no longer being suggested.")
         if not agree:
             game_settings.drop(table, user.pk)
         elif player and player in game_settings.yet_to_agree(table):

@@ -28,7 +28,7 @@ def host(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     match posted.get("do"):
         case "unseat":
             player = hosting.unseat(game_id, user, posted_number(request, "player"))
-            messages.success(request, f"{player.name} is unseated.")
+            messages.success(request, f"{player.name} is no longer in this game.")
         case "let_back_in":
             hosting.let_back_in(game_id, user, posted_number(request, "user"))
             messages.success(request, "They can join again.")

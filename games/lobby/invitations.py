@@ -45,7 +45,7 @@ _MAILS_FROM_ALL = Limit("invitation-mails", 10, _DAY)
 
 
 def invite(game_id: str, user: User, name: str) -> Table:
-    """Invites one person. `name` is a player's name or a mail address."""
+    """Invites one person. `name` is a player's name or an email address."""
     name = clean_text(name, "A name", 254)
     with locked(game_id) as table:
         _check_may_invite(table, user)
@@ -72,7 +72,7 @@ def invite_all(game_id: str, user: User, typed: str) -> tuple[list[Invitation], 
             said = " ".join(dict.fromkeys(each.message for each in reasons))
             raise Refusal(reasons[0].code, f"{said} Nobody was invited." if made else said)
         if not made:
-            raise Refusal("nobody_named", "Give a player's name or a mail address.")
+            raise Refusal("nobody_named", "Give a player's name or an email address.")
     return made, [each.message for each in skipped]
 
 
@@ -84,7 +84,7 @@ def withdraw(game_id: str, user: User, invitation_id: int) -> Table:
         if invitation := table.game.invitations.filter(pk=invitation_id).first():
             if user.pk not in (invitation.inviter_id, table.game.creator_id):
                 raise Refusal(
-                    "not_creator", "Only its sender or the host can withdraw an invitation."
+                    "not_creator", "Only its sender or the host can take back an invitation."
                 )
             invitation.delete()
             table.touch()
@@ -123,7 +123,9 @@ def rematch(game_id: str, user: User, change: str = "") -> Table:
         if bars_rematch(old.players, user.pk, blocked_either_way_ids(user.pk)):
             raise Refusal("blocked", "There can't be a rematch of this game.")
         if user.is_guest and sum(not player.bot for player in old.players) > 1:
-            raise Refusal("unconfirmed", "Confirm your address to ask the others for a rematch.")
+            raise Refusal(
+                "unconfirmed", "Confirm your email address to ask the others for a rematch."
+            )
         setup = _same_setup(old)
         if change == "level":
             setup = replace(setup, bots=next_levels(old, asker) or setup.bots)
@@ -143,7 +145,9 @@ def _check_may_invite(table: Table, user: User) -> None:
     seating.check_seated_or_host(table, user)
     seating.check_open(table)
     if user.is_guest:
-        raise Refusal("unconfirmed", "Confirm your address first. Until then, send them the link.")
+        raise Refusal(
+            "unconfirmed", "Confirm your email address first. Until then, send them the link."
+        )
 
 
 def _invite_typed(table: Table, inviter: User, typed: str) -> Invitation:
@@ -153,7 +157,7 @@ def _invite_typed(table: Table, inviter: User, typed: str) -> Invitation:
     if invitee is None or invitee.is_guest or not invitee.is_active:
         raise Refusal(
             "no_such_player",
-            f"Nobody here is called “{typed}”. Check the spelling, or give their mail address.",
+            f"Nobody here is called “{typed}”. Check the spelling, or give their email address.",
         )
     return invite_user(table, inviter, invitee)
 
@@ -163,7 +167,7 @@ def invite_user(table: Table, inviter: User, invitee: User) -> Invitation:
     if table.player_of(invitee.pk):
         raise Refusal("seated_already", f"{name} is in this game already.")
     if (audience := table.game.audience) and not is_in_audience(invitee.pk, audience):
-        raise Refusal("members_only", f"This table is for members only, and {name} isn't one.")
+        raise Refusal("members_only", f"This game is for club members only, and {name} isn't one.")
     if inviter.pk == table.game.creator_id:  # who thereby lets them back in
         table.game.lost_seats.filter(user=invitee).delete()
     if is_kept_out(table, invitee.pk) or blocked_between(inviter, invitee):
@@ -176,11 +180,11 @@ def invite_user(table: Table, inviter: User, invitee: User) -> Invitation:
 
 def _invite_address(table: Table, inviter: User, address: str) -> Invitation:
     if table.game.audience:
-        raise Refusal("members_only", "This table is for members only. Invite them by name.")
+        raise Refusal("members_only", "This game is for club members only. Invite them by name.")
     if not is_address(address):
-        raise Refusal("bad_address", f"“{address}” isn't a whole mail address.")
+        raise Refusal("bad_address", f"“{address}” isn't a whole email address.")
     if address == inviter.email.lower():
-        raise Refusal("seated_already", f"{address} is your own address.")
+        raise Refusal("seated_already", f"{address} is your own email address.")
     earlier = table.game.invitations.filter(address=address).first()
     key = earlier.key if earlier else new_link_key()  # so that the earlier mail still works
     owner = address_invitations.owner_of(address)

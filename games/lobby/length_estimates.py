@@ -36,9 +36,10 @@ def estimates(
         # Bots keep nobody waiting, and neither does a person who has only bots to play.
         time = f": {_roughly(answer * turns * people / seats)}" if people > 1 else ""
         by_rolls[rolls] = f"About {turns} turns{time}"
-    condition = f"if people answer within {_roughly(answer)}" if people > 1 else "bots move at once"
-    joint = "," if people > 1 else ";"
-    return Estimates(by_rolls, f"For {seats} players on {board.name}{joint} {condition}.")
+    says = [f"This is for {seats} players on {board.name}."]
+    if people > 1:
+        says.append(f"We guess that people move within {_roughly(answer)}.")
+    return Estimates(by_rolls, " ".join(says))
 
 
 def _roughly(span: timedelta) -> str:

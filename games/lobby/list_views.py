@@ -23,6 +23,7 @@ def my_games(request: HttpRequest) -> HttpResponse:
     context = {
         "mine": mine,
         "has_any": any(mine),
+        "reader": {"games_awaiting": len(mine.awaiting)},  # which spares the header a query
         "lost_seats": lately_lost(signed_in_user(request).pk),
     }
     return render(request, "games/lobby/my_games.html", context)

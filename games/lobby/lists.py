@@ -20,11 +20,15 @@ from games.lobby.game_settings import mark_of
 from games.models import Game, Invitation, Island, Offer, Piece, Player, Status, Vacation
 from games.play.clocks.vacation_queries import holding_up
 from games.play.game_names import name_of
-from games.play.result_text import heading_without_winner, place_so_far, winner_name
-from games.play.seat_notice_text import for_pages
-from games.store.access import bars_rematch, blocked_either_way_ids, hosted_by, without_blocked
-from games.store.held_seats import holds_in, to_answer, with_a_seat_for
-from games.store.seat_notices import SeatNoticeKind
+from games.play.result_text import place_so_far
+from games.store.access import (
+    audiences_of,
+    bars_rematch,
+    blocked_either_way_ids,
+    hosted_by,
+    without_blocked,
+)
+from games.store.held_seats import addressed_to, holders_in, to_answer, with_a_seat_for
 from games.store.seats import handover_under_way
 from games.store.unreadable import board_for_lists
 
@@ -35,6 +39,14 @@ _WATCHED_FROM = 500  # more games than one host can be in
 _MOST_INVITATIONS = 50
 _SEATS_TO_RECALL = 30
 _MOST_PICTURED = 16_000  # islands and lanes in one list: hundreds of games on ordinary maps
+
+# Decoding these would be a good part of a list's cost, and no list shows them.
+_UNLISTED_OF_GAME = ("opening", "played_on_record", "undoable")
+_UNLISTED_OF_PLAYER = (
+    *("notes", "plan", "plan_stop", "order_goal", "predecessors", "concession_answers"),
+    *("user__mail_choices", "user__quiet_topics", "user__hints_seen"),
+    *("user__date_joined", "user__last_login", "user__mail_retry_at", "user__mail_failing_since"),
+)
 
 MOST_OF_ONE = 3
 
@@ -63,6 +75,8 @@ class Listing(GameInList):
     has_rematch: bool = True
     is_pictured: bool = True
     held_seats: int = 0
+    held_for: Sequence[User] = ()  # those whom the reader may know of
+    needs_name: bool = False  # as another game in the list has the same players
     is_hosted_for_others: bool = False  # by the reader
 
     @property
@@ -70,14 +84,6 @@ class Listing(GameInList):
         """Gives the reader's place if they are out of a game that goes on, or else ""."""
         me = self.me
         return place_so_far(self.players, me) if me and not me.is_in and self.mover else ""
-
-    @property
-    def others(self) -> list[Player]:
-        return [player for player in self.players if player is not self.me]
-
-    @property
-    def has_seated_host(self) -> bool:
-        return any(player.user_id == self.game.creator_id for player in self.players)
 
     @property
     def free_seats(self) -> int:
@@ -93,16 +99,6 @@ class Listing(GameInList):
         return self.players[self.game.seat or 0] if running else None
 
     @property
-    def winner(self) -> Player | None:
-        return None if self.game.winner is None else self.players[self.game.winner]
-
-    @property
-    def verdict(self) -> str:
-        if winner := self.winner:
-            return f"{winner_name(winner, winner.name, winner is self.me)} won"
-        return heading_without_winner(self.game, self.me)
-
-    @property
     def awaits_me(self) -> bool:
         game = self.game
         return bool(self.me) and self.mover is self.me and not (game.autopilot or game.is_paused)
@@ -112,24 +108,17 @@ class Listing(GameInList):
         """Lists what is proposed, each with whether it awaits the reader's answer."""
         me = self.me
         if me and self.game.status == Status.OPEN and (terms := self.game.proposed_settings):
-            return [("change the settings", me.pk not in terms["agreed"])]
+            return [("settings", me.pk not in terms["agreed"])]
         if not (me and me.is_in and self.mover):
             return []
         found = [
-            (words, not getattr(me, wish))
-            for wish, words in (("wants_pause", "pause"), ("wants_call_off", "call it off"))
+            (what, not getattr(me, wish))
+            for wish, what in (("wants_pause", "pause"), ("wants_call_off", "call_off"))
             if any(getattr(player, wish) for player in self.players)
         ]
         if (handover := handover_under_way(self.game, self.players)) and handover.awaited:
-            found.append(("hand a seat over", me in handover.awaited))
+            found.append(("handover", me in handover.awaited))
         return found
-
-    @property
-    def latest_notice(self) -> str:
-        # A vacation has its badge, once it matters.
-        return "".join(
-            for_pages(self.game, self.players, self.me, but=SeatNoticeKind.VACATION)[-1:]
-        )
 
 
 class MyGames(NamedTuple):
@@ -144,16 +133,17 @@ class MyGames(NamedTuple):
 def my_games(user: User) -> MyGames:
     now = timezone.now()
     current = Q(ended_at=None) | Q(started_at__isnull=False, ended_at__gt=now - _ENDED_LATELY)
-    seated = Game.objects.filter(current, players__user=user)
-    hosted = hosted_by(user.pk).filter(current)
-    games = list(seated.union(hosted, all=True).order_by("-created_at"))
+    games = list(Game.objects.filter(current, players__user=user).defer(*_UNLISTED_OF_GAME))
+    if audiences_of(user.pk):
+        games += hosted_by(user.pk).filter(current).defer(*_UNLISTED_OF_GAME)
+    games.sort(key=lambda game: game.created_at, reverse=True)
     ended = sorted((each for each in games if each.is_over), key=lambda game: game.ended_at or now)
     live = [game for game in games if not game.is_over]
     mine = listings([*live, *ended[::-1][:_MOST_ENDED]], user.pk)
     running = [each for each in mine if each.game.status == Status.RUNNING]
     _count_offers(running, user)
     away = holding_up(each.mover for each in running if each.mover)
-    shunned = blocked_either_way_ids(user.pk)
+    shunned = blocked_either_way_ids(user.pk) if ended else set()  # for the rematches
     for each in mine:
         each.is_hosted_for_others = each.me is None
         each.vacation = away.get(each.game.pk)
@@ -162,7 +152,7 @@ def my_games(user: User) -> MyGames:
     waiting = [each for each in running if not (each.awaits_me or each.my_place)]
     return MyGames(
         awaiting=[each for each in running if each.awaits_me],
-        invited=_invitations(user, shunned),
+        invited=_invitations(user),
         running=sorted(waiting, key=_has_nothing_new),
         gathering=[each for each in mine if each.game.status == Status.OPEN],
         ended=[each for each in mine if each.game.is_over],
@@ -216,16 +206,20 @@ def few_of_each_host(games: QuerySet[Game], order: str) -> QuerySet[Game]:
 
 def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
     games = list(games)
-    seated = Player.objects.filter(game__in=games).select_related("user").defer("notes")
+    if not games:  # a query costs time to build, even if it is never sent
+        return []
+    seated = Player.objects.filter(game__in=[game.pk for game in games]).select_related("user")
     players: dict[str, list[Player]] = defaultdict(list)
     by_id = {game.pk: game for game in games}
-    for player in seated.order_by("seat", "pk"):
+    for player in seated.defer(*_UNLISTED_OF_PLAYER).order_by("seat", "pk"):
         player.game = by_id[player.game_id]
         players[player.game_id].append(player)
     mine = {each.game_id: each for row in players.values() for each in row if _is(each, user_id)}
     pictured = _pictured(games)
     holdings = holdings_at_a_glance([pk for pk in pictured if by_id[pk].started_at])
-    holds = holds_in(games)
+    holders = holders_in(games)
+    company = {pk: frozenset(each.name for each in players[pk]) for pk in by_id}
+    alike = Counter(company[pk] for pk, game in by_id.items() if game.started_at)
     return [
         Listing(
             game,
@@ -233,7 +227,9 @@ def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
             holdings.get(pk, {}),
             mine.get(pk),
             is_pictured=pk in pictured,
-            held_seats=min(holds[pk], game.seats - len(players[pk])),
+            held_seats=min(len(holders[pk]), game.seats - len(players[pk])),
+            held_for=[each for each in holders[pk] if each and (game.audience or pk in mine)],
+            needs_name=bool(game.started_at) and alike[company[pk]] > 1,
         )
         for pk, game in by_id.items()
     ]
@@ -272,6 +268,8 @@ def _has_nothing_new(listing: Listing) -> bool:
 
 def _count_offers(running: list[Listing], user: User) -> None:
     seats = {each.game.pk: each.me for each in running if each.game.open_offers}
+    if not seats:
+        return
     offers = Offer.objects.filter(game__in=seats, status=Offer.Status.OPEN)
     counts = Counter(
         offer.game_id
@@ -284,7 +282,11 @@ def _count_offers(running: list[Listing], user: User) -> None:
         listing.offers = counts[listing.game.pk]
 
 
-def _invitations(user: User, shunned: set[int]) -> list[Listing]:
+def _invitations(user: User) -> list[Listing]:
+    # Most readers have none, and this asks at a fifth of the cost.
+    if not Invitation.objects.filter(addressed_to(user.pk), declined=False).exists():
+        return []
+    shunned = blocked_either_way_ids(user.pk)
     pending = Invitation.objects.filter(
         to_answer(user.pk), declined=False, game__status=Status.OPEN
     ).exclude(game__lost_seats__user=user)

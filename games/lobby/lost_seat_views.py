@@ -41,7 +41,7 @@ def no_seat_page(
     elif may_see(table, user_id, key):  # its own page says more
         return None
     else:
-        heading, why = "This game is closed", "It was called off before it started."
+        heading, why = "This game is closed", "It was cancelled before it started."
     context = {"game": game, "heading": heading, "why": why}
     response = render(request, "games/lobby/no_seat.html", context)
     add_never_cache_headers(response)

@@ -45,4 +45,4 @@ def lost_seat(game: Game, user_id: int | None) -> LostSeat | None:
 
 def lately_lost(user_id: int) -> QuerySet[LostSeat]:
     lately = LostSeat.objects.filter(user=user_id, at__gt=timezone.now() - _SHOWN_FOR)
-    return lately.select_related("game__creator").order_by("-at")[:_MOST_SHOWN]
+    return lately.prefetch_related("game__creator").order_by("-at")[:_MOST_SHOWN]

@@ -72,15 +72,15 @@ def _what_next(found: matching.Found) -> str:
         return f"You took the last seat, so the game has begun: {in_words(game.turn_time)} a turn."
     missing = game.seats - game.players.count()
     first = {
-        "joined": "You have a seat at the table that has waited longest.",
-        "opened": "No table fitted, so you have opened one. The next to ask is seated here.",
-        "waiting": "You have a seat at a table like that already.",
+        "joined": "You have joined the game that has waited longest.",
+        "opened": "No game fitted, so we made one for you.",
+        "waiting": "You are already waiting in a game like that.",
     }[found.how]
     says = [first, f"It needs {missing} more player{'s' * (missing > 1)}."]
     if game.is_live:
-        says.append("Its clock is live, so keep this page open, or give up your seat.")
+        says.append("Its clock is very short. Keep this page open, or leave the game.")
     elif game.turn_time <= SPEEDS["minutes"].longest:
-        says.append("Its clock is short, so give up your seat if you go away.")
+        says.append("Its clock is short, so leave the game if you go away.")
     return " ".join(says)
 
 

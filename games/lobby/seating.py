@@ -93,7 +93,7 @@ def join(game_id: str, user: User, key: str = "", terms: str = "") -> Table:
                 raise Refusal("blocked", "You can't join this game.")
             if terms and terms != mark_of(table.game):
                 raise Refusal(
-                    "stale", "The host has changed the settings. Look at them, then join."
+                    "stale", "The host has changed the settings. Read them again, then join."
                 )
             claim_seat(table, user, key)
             seat_user(table, user)
@@ -225,7 +225,7 @@ def claim_seat(table: Table, user: User, key: str) -> None:
         raise Refusal(
             "seats_held",
             "The free seats are held for people who were invited. "
-            f"If they don't come, one opens in {timeuntil(until)}.",
+            f"If they don't come, one becomes free in {timeuntil(until)}.",
         )
     theirs = meant_for(table.game, user.pk, key)
     theirs.filter(address="").update(held_until=None, declined=False)

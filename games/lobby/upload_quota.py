@@ -37,7 +37,7 @@ def check_quota(user: User, more: int = 0) -> None:
     room = room_left(user)
     if more <= room.size and room.records >= 0:
         return
-    most = f"{MAX_BYTES >> 20} MB of records and maps, and {MAX_RECORDS} records"
+    most = f"{MAX_BYTES >> 20} MB of game files and maps, and {MAX_RECORDS} game files"
     if user.network:
         why = f"Guests on your network share {most}. With an account you get room of your own."
     else:

@@ -183,7 +183,7 @@ def decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
 def rematch(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     game = invitations.rematch(table.game.pk, user, request.POST.get("change", "")).game
     if table.game.group and table.game.audience and not game.audience:
-        why = "One of you has left the club, or it is closed or has too many open tables."
+        why = "One of you has left the club, or it is closed or has too many open games."
         messages.info(request, f"This rematch isn’t a club game. {why}")
     return redirect("game", game.pk)
 

@@ -11,17 +11,14 @@ from accounts.models import User
 from games.notices import reach
 from games.notices.chat.queries import own_hook
 from games.notices.push import devices
-from games.notices.registry import by_name
 from games.notices.target_health import targets_of
 
 register = template.Library()
 
 
 @register.simple_tag
-def columns_in_use(user: User) -> list[str]:
-    """Returns those of "push" and "chat" by which the user can be reached."""
-    channels = by_name()
-    return sorted({channels[target.channel].column for target in targets_of(user)}, reverse=True)
+def has_targets(user: User) -> bool:
+    return bool(targets_of(user))
 
 
 @register.simple_tag

@@ -1,6 +1,6 @@
 """Whom a game's free seats are held for, and whose link a key is."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
+from accounts.models import User
 from games.models import Game, Invitation, Player, Status
 from games.models.limits import OPEN_FOR
 from games.store.table import Table
@@ -95,6 +96,15 @@ def holds_in(games: Iterable[Game]) -> Counter[str]:
     """How many invitations hold a seat in each game. It may be more than the game has seats."""
     gathering = [game.pk for game in games if game.status == Status.OPEN]
     return Counter(_holds().filter(game__in=gathering).values_list("game", flat=True))
+
+
+def holders_in(games: Iterable[Game]) -> defaultdict[str, list[User | None]]:
+    """For whom each game holds seats. None stands for an address, whose owner stays a secret."""
+    holders: defaultdict[str, list[User | None]] = defaultdict(list)
+    if gathering := [game.pk for game in games if game.status == Status.OPEN]:
+        for each in _holds().filter(game__in=gathering).select_related("invitee").order_by("pk"):
+            holders[each.game_id].append(None if each.address else each.invitee)
+    return holders
 
 
 def _name_first(user_id: int) -> Q:
