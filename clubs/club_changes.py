@@ -56,7 +56,7 @@ def change(club_id: str, user: User, name: str, about: str, is_listed: bool) -> 
             notices.tell(
                 notices.members_of(club, but=user),
                 f"{club.display_name} is now open to all",
-                f"{user.display_name} has changed this. Anyone can now see its members and results, "
+                f"{user.display_name} opened it. Anyone can now see its members and results, "
                 "and join it.",
                 club.get_absolute_url(),
                 occasion=f"{club.audience}:listed:{timezone.now():%F}",

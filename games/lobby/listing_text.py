@@ -18,10 +18,10 @@ from games.store.seat_notices import SeatNoticeKind
 from web.plurals import counted
 
 _PROPOSALS = {
-    "settings": "Vote on new settings",
-    "pause": "Vote on a pause",
-    "call_off": "Vote on stopping the game",
-    "handover": "Vote on a new player",
+    "settings": "New settings are proposed",
+    "pause": "A pause is proposed",
+    "call_off": "Stopping is proposed",
+    "handover": "A new player is proposed",
 }
 
 

@@ -14,7 +14,7 @@ def test_a_host_connects_the_groups_channel_from_the_waiting_room(new_page, chat
     game = seating.create_game(red, Setup(seats=3)).game
     page = new_page(red, phone=True)
     page.goto(f"/games/{game.pk}/")
-    page.get_by_role("link", name="Let its channel follow").click()
+    page.get_by_role("link", name="Follow this game in a chat app").click()
     page.get_by_label("Discord, Slack or ntfy address").fill(chat_service.url("friends", "ntfy"))
     page.get_by_role("button", name="Test and connect").click()
     page.get_by_role("radio", name="ntfy").check()

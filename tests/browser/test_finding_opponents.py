@@ -10,7 +10,7 @@ def test_a_member_and_a_newcomer_find_each_other_on_phones(new_page):
     member.goto("/games/open/")
     member.get_by_role("link", name="Find me a game").click()
     member.get_by_role("button", name="Find me a game").click()
-    expect(member.get_by_text("you have opened one")).to_be_visible()
+    expect(member.get_by_text("we made one for you")).to_be_visible()
 
     newcomer = new_page(None, phone=True, dark=True)
     newcomer.goto("/games/find/")

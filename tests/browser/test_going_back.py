@@ -46,7 +46,7 @@ def test_the_preview_fits_and_create_makes_another_game(is_kept, storable_pages,
     page.goto("/games/new/")
     page.locator("label:has([name=seats][value='4'])").click()
     expect(page.locator(".map-side")).to_contain_text("Suggested for 4")
-    estimate = page.locator("#estimate-1").inner_text()
+    estimate = page.locator("#estimate-1").text_content()
     page.evaluate("window.isKept = true")
     create(page)
     page.evaluate("history.back()")

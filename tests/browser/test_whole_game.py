@@ -49,6 +49,7 @@ class Person:
         page.get_by_role("button", name="Confirm").click()
         page.wait_for_url(lambda url: "confirm" not in url)
         page.goto("/accounts/settings/")
+        page.locator("summary", has_text="Email").click()
         page.locator("[name=mail_delay_minutes]").select_option("0")
         page.get_by_role("button", name="Save settings").click()
         expect(page.get_by_text("saved")).to_be_visible()
@@ -83,11 +84,12 @@ def test_a_whole_game_by_mail(site, smtp, open_browser):
     guest.sign_up()
 
     host.page.goto("/games/new/")
+    host.page.get_by_text("More clocks").click()
     host.page.get_by_text("Another map").click()
     host.page.get_by_role("radio", name="The Known World").check()
-    host.page.get_by_label("By invitation").check()
     host.page.get_by_role("button", name="Create game").click()
-    host.page.get_by_label("invite by name or mail address").fill("blue")
+    host.page.get_by_text("Invite by name or email").click()
+    host.page.get_by_label("Their name").fill("blue")
     game_id = host.page.url.split("/")[-2]
     secret = RECORD.dice_seed.hex()
     host.token, guest.token = site.shell(FIX_DICE_AND_MAKE_TOKENS.format(secret=secret)).split()

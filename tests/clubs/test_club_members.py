@@ -49,7 +49,7 @@ def test_a_newcomer_follows_the_link_fills_one_form_and_is_in(settings, mail_to)
     page = browser_of(member("ada")).post("/clubs/new/", form, follow=True)
     club, phone = Club.objects.get(name="Tuesday Tides"), Client()
     assert "Your name" in phone.get(page.context["link"]).text
-    assert "New table" in join(club, phone, username="Ines", email="ines@example.org").text
+    assert "Open games</h2>" in join(club, phone, username="Ines", email="ines@example.org").text
     assert roles(club) == {"ada": True, "Ines": False}
 
     phone.post(path_in(delivered("ines@example.org")[0]))

@@ -88,8 +88,8 @@ def test_results_rank_by_wins_then_record_and_count_only_this_club(django_assert
     played_in(other, ada, eve)
     members.leave(club.pk, dara)
     with django_assert_num_queries(2):
-        lines = [(line.rank, line.user, *line[2:]) for line in results_of(club)]
-    assert lines == [(1, bob, 1, 1, 2, 0), (2, cleo, 2, 1, 1, 2), (3, ada, 3, 0, 1, 3)]
+        lines = [tuple(line) for line in results_of(club)]
+    assert lines == [(1, bob.pk, 1, 1, 2, 0), (2, cleo.pk, 2, 1, 1, 2), (3, ada.pk, 3, 0, 1, 3)]
     assert len(browser_of(bob).get(f"/clubs/{club.pk}/history/").context["games"]) == 3
 
 

@@ -102,7 +102,7 @@ def test_the_next_organiser_can_change_a_table_that_she_does_not_sit_at():
     for user, is_proposed in ((olga, False), (ada, True)):
         browser_of(user).post(f"{path}settings/", form)
         assert bool(Game.objects.get().proposed_settings) == is_proposed
-    assert "You propose" in browser_of(ada).get(path).text
+    assert "You suggest" in browser_of(ada).get(path).text
     hosting.answer(game.pk, bob, Game.objects.get().proposed_settings["id"], agree=True)
     assert Game.objects.get().turn_time == timedelta(hours=1)
     with pytest.raises(Refusal):

@@ -45,7 +45,7 @@ def test_my_games_names_a_members_club_and_its_open_tournament_until_they_leave(
     club, _, bob = club_of("olga", "bob")
     tournament = open_tournament([], club=club)
     day = f"{tournament.starts_at:%-d %B}"
-    assert f"Tuesday Tides Spring: open for entries, starts on {day}" in my_games(bob)
+    assert f"Tuesday Tides Spring: you can enter, and it starts on {day}" in my_games(bob)
     tournament_changes.enter(tournament.pk, bob)
     assert f"Spring: you are in, and it starts on {day}" in my_games(bob)
     members.leave(club.pk, bob)
@@ -56,8 +56,8 @@ def test_my_games_offers_a_leagues_next_season_to_its_players_alone():
     players = people(2)
     play_out(started_tournament(players, is_league=True))
     open_tournament([])
-    assert my_games(players[0]).count("open for entries") == 1
-    assert "Spring, season 2: open for entries" in my_games(players[0])
+    assert my_games(players[0]).count("you can enter") == 1
+    assert "Spring, season 2: you can enter" in my_games(players[0])
     assert "Spring" not in my_games(member("eve"))
 
 

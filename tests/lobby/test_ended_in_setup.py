@@ -8,4 +8,4 @@ def test_my_games_says_that_a_game_was_called_off_in_setup(db, client):
     for user in users:
         votes.vote_to_call_off(game.pk, user)
     client.force_login(users[0])
-    assert "Called off in setup" in " ".join(client.get("/games/").text.split())
+    assert "Called off" in " ".join(client.get("/games/").text.split())

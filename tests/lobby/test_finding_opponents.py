@@ -47,9 +47,9 @@ def challenge(as_):
 @pytest.mark.parametrize("speed", SPEEDS)
 def test_the_first_to_ask_opens_a_table_and_the_next_starts_it(find, red, blue, speed):
     said = words_of(find(red, speed=speed))
-    assert "No table fitted, so you have opened one." in said
+    assert "we made one for you" in said
     assert "It needs 1 more player." in said
-    assert ("give up your seat if you go away" in said) == (speed == "minutes")
+    assert ("if you go away" in said) == (speed == "minutes")
     assert "the game has begun" in words_of(find(blue, speed=speed))
     game = Game.objects.get()
     assert (game.status, game.turn_time, game.rated) == (Status.RUNNING, SPEEDS[speed].usual, True)
@@ -107,7 +107,7 @@ def test_asking_again_leads_to_the_same_table(find, red, blue):
     table_of(blue, seats=3)
     again = find(red, seats=3)
     assert (again.context["game"], red.seats.count()) == (first, 1)
-    assert "You have a seat at a table like that already." in words_of(again)
+    assert "already waiting" in words_of(again)
 
 
 def test_someone_who_waits_still_takes_the_last_seat_elsewhere(find, red, blue):

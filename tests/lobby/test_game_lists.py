@@ -12,6 +12,7 @@ from games.lobby.lists import count_awaited, my_games
 from games.models import Block, Game
 from games.models.setup import Setup
 from games.play import chat, offers, votes
+from games.play.game_names import name_of
 from games.tags import duration
 from tests.support.games import make_user, past_setup, recorded_game
 
@@ -34,7 +35,40 @@ def test_games_awaiting_me_come_first_the_most_urgent_on_top(as_, red, blue, tim
     for words in ("3 hours 30 minutes left", "blue to move", "Next game (2)", "icon-turn.svg"):
         assert words in response.text
     time_machine.shift(5 * HOUR)
-    assert "2 hours 30 minutes of reserve left" in as_(red).get("/games/").text
+    assert "2 hours 30 minutes of extra time left" in as_(red).get("/games/").text
+
+
+def headings_on(response):
+    found = re.findall(r"<h3><a [^>]*>(.*?)</a>", response.text)
+    return [" ".join(re.sub("<[^>]*>", "", each).split()) for each in found]
+
+
+def test_a_row_leads_with_the_opponents_and_is_named_only_if_they_repeat(as_, red, blue):
+    duel, crowd = past_setup().game, past_setup(3, title="Friday").game
+    asked = seating.create_game(red, Setup(seats=3)).game
+    invitations.invite(asked.pk, red, "gold")
+    invitations.invite(asked.pk, red, blue.email)  # whose owner stays a secret
+    page = as_(red).get("/games/")
+    assert dict(zip(ids_on(page), headings_on(page), strict=True)) == {
+        duel.pk: "blue",
+        crowd.pk: "blue, gold",
+        asked.pk: "gold (invited)",
+    }
+    assert ("Friday" in page.text, name_of(duel) in page.text) == (True, False)
+    past_setup()
+    assert name_of(duel) in as_(red).get("/games/").text
+
+
+def test_a_stranger_is_not_told_who_is_invited(as_, red, blue):
+    invitations.invite(seating.create_game(red, Setup(seats=3)).game.pk, red, "blue")
+    assert headings_on(as_(None).get("/games/open/")) == ["red"]
+
+
+def test_my_games_takes_few_queries(as_, red, django_assert_max_num_queries):
+    past_setup(), past_setup(3)
+    client = as_(red)
+    with django_assert_max_num_queries(11):
+        assert len(ids_on(client.get("/games/"))) == 2
 
 
 def test_only_games_that_await_a_move_by_hand_are_counted(red, blue):
@@ -67,7 +101,7 @@ def test_an_ended_game_stays_for_a_week(red, as_, time_machine):
     winner = table.players[table.game.winner].user
     assert re.search("You won.*Rematch", as_(winner).get("/games/").text, re.S)
     time_machine.move_to(table.game.ended_at + timedelta(days=8))
-    assert "Calm seas" in as_(winner).get("/games/").text
+    assert "You have no games" in as_(winner).get("/games/").text
 
 
 def test_an_invitation_from_someone_since_blocked_is_not_listed(red, blue):

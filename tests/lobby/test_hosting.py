@@ -84,22 +84,25 @@ def test_the_host_sees_that_a_guest_gets_no_mail(as_, game, red):
     def page():
         return as_(red).get(link(game)).text
 
-    assert "no mail" not in page()
+    assert "no emails" not in page()
     newcomer(game)
-    assert (page().count("They are told"), page().count("Ines is a guest and gets no mail")) == (
+    assert (
+        page().count("We will tell them"),
+        page().count("Ines is a guest and gets no emails"),
+    ) == (
         1,
         1,
     )
     change(game, red, turn_time=HOUR)
-    assert page().count("Ines is a guest and gets no mail") == 2
+    assert page().count("Ines is a guest and gets no emails") == 2
 
 
 def test_my_games_shows_whose_answer_a_proposal_awaits(as_, game, red, blue):
     change(game, red, turn_time=24 * HOUR)
-    assert 'badge warning">Proposal to change the settings' in as_(blue).get("/games/").text
-    assert 'badge">Proposal to change the settings' in as_(red).get("/games/").text
+    assert 'badge warning">New settings are proposed' in as_(blue).get("/games/").text
+    assert 'badge">New settings are proposed' in as_(red).get("/games/").text
     answer(game, blue)
-    assert "Proposal to" not in as_(blue).get("/games/").text
+    assert "are proposed" not in as_(blue).get("/games/").text
 
 
 @pytest.mark.parametrize(("hours", "is_ticked"), [(1, True), (24, False)])
@@ -240,7 +243,7 @@ class TestStartingSooner:
     def test_a_bot_takes_no_held_seat_and_the_last_one_starts_it(self, game, red, gold):
         invitations.invite(game.pk, red, "gold")
         hosting.add_bot(game.pk, red, "easy")
-        with refused("Withdraw an invitation"):
+        with refused("Take back an invitation"):
             hosting.add_bot(game.pk, red, "easy")
         invitations.decline(game.pk, gold)
         assert hosting.add_bot(game.pk, red, "easy").game.status == Status.RUNNING
@@ -265,11 +268,11 @@ class TestStartingSooner:
 
     def test_not_if_someone_has_come_or_gone_unseen(self, game, red, blue, gold):
         seating.join(game.pk, gold, game.invite_key)
-        with refused("come or gone"):
+        with refused("joined or left"):
             hosting.start_now(game.pk, red, players=2)
         for user in (blue, gold):
             seating.leave(game.pk, user)
-        with refused("It takes two"):
+        with refused("needs two"):
             hosting.start_now(game.pk, red)
 
 
@@ -343,7 +346,7 @@ class TestSettings:
     def test_nobody_agrees_to_what_they_have_not_read(self, as_, game, red, blue, gold):
         read = change(game, red, turn_time=24 * HOUR).proposed_settings["id"]
         change(game, red, turn_time=HOUR)
-        with refused("no longer stands"):
+        with refused("no longer being suggested"):
             hosting.answer(game.pk, blue, read, True)
         answer(game, blue)
         page = post(as_(gold), game, "join", key=game.invite_key, terms=mark_of(game))
@@ -380,10 +383,10 @@ class TestSettings:
 
     def test_fewer_seats_drop_nobody_and_a_full_table_starts(self, game, red, gold):
         invitations.invite(game.pk, red, "gold")
-        with refused("Withdraw an invitation"):
+        with refused("Take back an invitation"):
             change(game, red, seats=2)
         seating.join(game.pk, gold)
-        with refused("Unseat someone"):
+        with refused("Remove a player"):
             change(game, red, seats=2)
         assert change(game, red, seats=3).status == Status.RUNNING
 

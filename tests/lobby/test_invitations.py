@@ -76,7 +76,7 @@ class TestTheField:
         game = open_game(red, seats=4)
         page = post(as_(red), game, "invite", name=f"blue, red, Bob <{BOB}>")
         assert f"blue and {BOB} are invited. red is in this game already." in page
-        assert (page.count("Held for someone invited"), page.count("Free seat")) == (2, 1)
+        assert (page.count("Held for someone who"), page.count("Free seat")) == (2, 1)
         assert sorted(each.to[0] for each in delivered()) == [blue.email, BOB]
 
     @pytest.mark.parametrize(
@@ -251,7 +251,7 @@ class TestMailToAStranger:
 
     def test_a_sender_has_few_and_a_refused_list_costs_none(self, red):
         game, many = open_game(red), [f"a{number}@example.org" for number in range(13)]
-        assert "a lot of addresses" in refusal_of(ask, game, red, " ".join(many)).message
+        assert "a lot of people" in refusal_of(ask, game, red, " ".join(many)).message
         assert len(ask(game, red, " ".join(many[:12]))) == 12
 
     def test_it_is_theirs_once_the_address_has_an_account(self, red):

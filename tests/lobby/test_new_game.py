@@ -129,3 +129,13 @@ def test_someone_in_too_many_games_is_told(as_, red, monkeypatch):
     assert "the most at one time" in as_(red).post("/games/play-now/", follow=True).text
     assert "the most at one time" in create(as_(red)).text
     assert not Game.objects.exists()
+
+
+def test_a_refused_form_unfolds_what_was_chosen_in_it(as_, red):
+    usual = {"seats": 2, "turn_minutes": 60, "rolls": 1, "access": "invitation"}
+    form = as_(red).get("/games/new/").context["form"]
+    assert (form.open_folds(), len(form.usual_clocks())) == (set(), 4)
+    typed = {each.name: each.value() for each in form if each.value() is not None} | usual
+    reply = as_(red).post("/games/new/", typed | {"turn_minutes": 30, "round_limit": 0})
+    assert reply.context["form"].open_folds() == {"clock", "rules"}
+    assert 'id="more" class="fold" open' in reply.text

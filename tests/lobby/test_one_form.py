@@ -267,17 +267,17 @@ def test_a_game_is_unrated_while_another_guest_sits(red, ines):
 
 def test_the_room_says_that_the_rating_waits_for_a_guest(as_, red, ines):
     page = f"/games/{Game.objects.get().pk}/"
-    assert "if all confirm" in as_(red).get(page).text
-    assert "if all confirm" in as_(red).get(f"{page}seats/").text
+    assert "if everyone confirms" in as_(red).get(page).text
+    assert "if everyone confirms" in as_(red).get(f"{page}seats/").text
     confirmed(ines)
-    assert "if all confirm" not in as_(red).get(page).text
+    assert "if everyone confirms" not in as_(red).get(page).text
 
 
 def test_a_guest_can_accept_a_rematch_but_not_ask_for_one(red, ines):
     table = past_setup(users=[red, ines.user])
     act(table, Resign(), user=red)
     rematch = f"/games/{table.game.pk}/rematch/"
-    assert "Confirm your address to ask" in ines.browser.post(rematch, follow=True).text
+    assert "Confirm your email address to ask" in ines.browser.post(rematch, follow=True).text
     assert not red.invitations.exists()
     asked = invitations.rematch(table.game.pk, red)
     ines.browser.post(rematch)

@@ -5,7 +5,7 @@ import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
-from accounts.models import MailTopic, User
+from accounts.models import User
 from games.models import Game, Message, Piece, Player, StaffAction
 from games.play import chat
 from games.staff import repair
@@ -105,7 +105,6 @@ def test_a_removed_name_is_replaced_by_one_the_player_chooses(staff, table, clie
     on_player(staff, "red", "remove_name")
     assert fresh(table).names[0].startswith("unnamed-")
     form = {"time_zone": "UTC", "sleep_from": 0, "sleep_hours": 0, "mail_delay_minutes": 2}
-    form |= {f"mail_{topic}": "at_once" for topic in MailTopic}
     for name in ("BLUE", "Guest", "Scarlet", "Again"):
         client.post("/accounts/settings/", {**form, "new_name": name})
     assert fresh(table).names[0] == "Scarlet"

@@ -96,7 +96,7 @@ def test_a_season_starts_early_only_once_all_who_were_given_its_date_have_confir
 
 def test_page_and_mail_give_one_place_and_say_what_the_lot_decided():
     season = started_tournament(people(6), pool_size=3, is_league=True)
-    assert "as things stand" not in browser_of(None).get(season.get_absolute_url()).text
+    assert "can still change" not in browser_of(None).get(season.get_absolute_url()).text
     table = standings(end_all_level(season))
     riser = table.pools[1].rows[0]
     page = browser_of(make_user(riser.name)).get(season.get_absolute_url()).text

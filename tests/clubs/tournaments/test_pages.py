@@ -70,7 +70,7 @@ def test_a_withdraw_button_from_before_the_start_resigns_nothing():
     assert "1 entrant " in press(ada, tournament, "unenter")
     assert "2 entrants" in press(ada, tournament, "enter")
     assert "Only its organiser" in press(ada, tournament, "start")
-    assert "Under way" in press(tournament.organiser, tournament, "start")
+    assert "The games have started" in press(tournament.organiser, tournament, "start")
     assert "nothing was changed" in press(ada, tournament, "unenter")
     assert not tournament.entries.exclude(left_at=None).exists()
     assert "p00 Withdrew" in press(ada, tournament, "withdraw")

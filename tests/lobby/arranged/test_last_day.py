@@ -46,14 +46,14 @@ def test_nothing_can_stretch_or_void_it():
     for deed in (votes.vote_to_pause, votes.vote_to_call_off):
         with refused("fixed last day"):
             deed(table.game.pk, red)
-    with refused("can't be handed"):
+    with refused("can't be given"):
         handovers.agree(table.game.pk, red, 1)
     vacations.book(red, timezone.now().date(), 10)
     assert fresh(table).game.deadline == table.game.deadline
     assert not fresh(table).players[1].seat_notices
     page = client_of("red").get(f"/games/{table.game.pk}/").text
     assert "fixed last day" in page
-    assert "Propose" not in page
+    assert 'name="seat"' not in page
 
 
 def test_at_its_last_moment_it_stops_and_the_last_whole_round_is_ranked(clock):

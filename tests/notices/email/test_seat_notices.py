@@ -79,8 +79,8 @@ class TestProposals:
     @pytest.mark.parametrize(
         ("vote", "mailed", "listed"),
         [
-            (votes.vote_to_pause, "red wants to pause", "Proposal to pause"),
-            (votes.vote_to_call_off, "red wants to call the game off", "Proposal to call it"),
+            (votes.vote_to_pause, "red wants to pause", "A pause is proposed"),
+            (votes.vote_to_call_off, "red wants to call the game off", "Stopping is proposed"),
         ],
     )
     def test_the_others_are_asked_once(self, do, news, reads, vote, mailed, listed):
@@ -97,7 +97,7 @@ class TestProposals:
         do(votes.vote_to_pause, red)
         do(votes.vote_to_pause, red, False)
         assert news() == {}
-        assert "Proposal" not in reads(blue, "/games/")
+        assert "is proposed" not in reads(blue, "/games/")
 
     @pytest.mark.parametrize("how", ["no", "playing on", "leaving"])
     def test_those_who_agreed_hear_that_it_fell_through(self, table, do, news, reads, how):

@@ -97,7 +97,7 @@ def deliver(page, origin, plaintext):
 
 def turn_on_in_settings(page):
     page.goto("/accounts/settings/")
-    page.get_by_role("button", name="Notify me on this device").click()
+    page.get_by_role("button", name="Get alerts on this device").click()
     expect(page.get_by_text("This device", exact=True)).to_be_visible()
 
 
@@ -165,7 +165,7 @@ def test_a_device_renews_itself_and_is_removed_in_settings(phone):
         phone.wait_for_load_state("networkidle")
         phone.reload()
     phone.get_by_role("button", name="Remove").click()
-    expect(phone.get_by_role("button", name="Notify me on this device")).to_be_visible()
+    expect(phone.get_by_role("button", name="Get alerts on this device")).to_be_visible()
     assert not Target.objects.exists()
 
 
