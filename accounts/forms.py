@@ -17,7 +17,7 @@ from accounts.locks import SiteLock, lock_ahead, lock_site
 from accounts.models import User
 from accounts.name_keys import look, spelling
 from accounts.rate_limits import RateLimited
-from accounts.time_zones import zone_choices
+from accounts.time_zones import ZoneSelect, zone_choices
 
 
 class SignInForm(allauth.LoginForm):  # type: ignore[misc]
@@ -36,7 +36,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         initial="UTC",
         required=False,
         help_text="We show your deadlines in this time zone.",
-        widget=forms.Select({"data-guess-zone": ""}),
+        widget=ZoneSelect({"data-guess-zone": ""}),
     )
     field_order = ["username", "email", "password1", "time_zone"]
 

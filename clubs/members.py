@@ -26,7 +26,7 @@ def join(club_id: str, user: User, key: str = "") -> Club:
         if is_kept_out(club, user):
             raise Refusal("kept_out", "You can't join this club.")
         if club.memberships.count() >= MAX_MEMBERS:
-            raise Refusal("full", f"This club has {MAX_MEMBERS} members, the most that it can.")
+            raise Refusal("full", f"This club has {MAX_MEMBERS} members, so it is full.")
         club_changes.check_room_for(user)
         spend_or_refuse(JOININGS, user)
         Membership.objects.create(club=club, user=user)
@@ -85,11 +85,11 @@ def promote(club_id: str, by: User, user_id: int, *, step_down: bool = False) ->
         theirs = _membership_of(club, user_id)
         if theirs.user.is_guest:
             name = theirs.user.display_name
-            raise Refusal("unconfirmed", f"{name} has to confirm their address first.")
+            raise Refusal("unconfirmed", f"{name} has to confirm their email address first.")
         if not theirs.user.is_active:
             raise Refusal("suspended", f"The account of {theirs.user.display_name} is suspended.")
         if not theirs.is_organiser:
-            what = "handed the club on to you" if step_down else "made you an organiser"
+            what = "handed the club over to you" if step_down else "made you an organiser"
             _make_organiser(club, theirs, f"{by.display_name} has {what}.")
         if step_down and user_id != by.pk:
             club.memberships.filter(user=by).update(is_organiser=False)
@@ -100,7 +100,9 @@ def step_down(club_id: str, user: User) -> None:
     with as_member(club_id, user) as club:
         successor = next_in_line(club, after=user)
         if not (successor and successor.is_organiser and successor.user.is_active):
-            raise Refusal("last_organiser", "You are the only organiser. Hand the club on instead.")
+            raise Refusal(
+                "last_organiser", "You are the only organiser. Hand the club over instead."
+            )
         club.memberships.filter(user=user).update(is_organiser=False)
         _transfer_hosting(club, user, successor.user)
 
