@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import islice
 from typing import Any, TypedDict
 
@@ -14,7 +15,7 @@ from games.maps import built_in_maps
 from games.models import Actor, Cause
 from games.models.limits import MISSES_TO_FORFEIT
 from games.store.boards import board_of
-from games.store.log import rows_not_undone
+from games.store.log import Request, rows_not_undone
 from games.store.narrators import narrator_of
 from games.store.table import Table
 
@@ -23,18 +24,21 @@ _NEXT = ",\n"
 _dump = json.JSONEncoder(ensure_ascii=False).encode
 
 _LEAVINGS = (Cause.RESIGNATION, Cause.FORFEIT, Cause.ACCOUNT_CLOSED, Cause.WITHDRAWAL)
+_REQUEST = "request", "actor", "at"
 
 
-def record_of(table: Table) -> dict[str, Any]:
-    return {**_heading(table), "actions": list(_actions(table))}
+def record_of(table: Table, log: Iterable[Request] | None = None) -> dict[str, Any]:
+    """`log` is for a caller who has read it already."""
+    log = rows_not_undone(table.game, _REQUEST) if log is None else log
+    return {**_heading(table), "actions": list(_actions(log))}
 
 
 def record_in_pieces(table: Table) -> Iterator[bytes]:
-    return in_pieces(_heading(table), _actions(table))
+    return in_pieces(_heading(table), _actions(rows_not_undone(table.game, _REQUEST)))
 
 
-def _actions(table: Table) -> Iterator[dict[str, Any]]:
-    for request, actor, at in rows_not_undone(table.game, ("request", "actor", "at")):
+def _actions(log: Iterable[Request]) -> Iterator[dict[str, Any]]:
+    for request, actor, at in log:
         yield {
             "seat": request["seat"],
             "do": request["do"],
@@ -65,6 +69,7 @@ def _heading(table: Table) -> dict[str, Any]:
     return {key: value for key, value in record.items() if value is not None}
 
 
+@lru_cache(maxsize=64)
 def _is_still_built_in(key: str, digest: str) -> bool:
     """Whether that id still means the map that was played on, so that a record may name it."""
     board = built_in_maps().get(key)
@@ -72,7 +77,7 @@ def _is_still_built_in(key: str, digest: str) -> bool:
 
 
 def _stamp(at: datetime | None) -> str | None:
-    return f"{at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if at else None
+    return f"{at.astimezone(UTC).isoformat()[:19]}Z" if at else None
 
 
 def in_pieces(heading: dict[str, Any], actions: Iterable[object]) -> Iterator[bytes]:

@@ -1,6 +1,7 @@
 """Exports all that the site keeps about one user."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
@@ -12,9 +13,10 @@ from django.forms.models import model_to_dict
 from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
 from games.history.records import record_of
-from games.models import Invitation, Player, Report, extensions
+from games.models import Invitation, Message, Player, Report, extensions
 from games.store.held_seats import addressed_to
-from games.store.table import load_table
+from games.store.log import requests_not_undone
+from games.store.table import load_tables
 from games.store.unreadable import unless_damaged
 
 # No addresses or keys: whoever found the file could post there.
@@ -35,17 +37,32 @@ _GAME_FIELDS = [
     *("title", "status", "ending", "cause", "created_at", "started_at", "ended_at"),
     "group_label",
 ]
+_GAMES_A_BATCH, _ACTIONS_A_BATCH = 100, 10_000
 
 EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your data.")
 
 
 def export_as_json(user: User) -> Iterator[str]:
-    """Yields the export a game at a time, so that memory holds only one game."""
+    """Yields the export a game at a time, so that memory holds only a few games."""
     yield f'{{"account": {_dump(_account(user))},\n"games": ['
-    seats = user.seats.select_related("game").order_by("game__created_at")
-    for number, player in enumerate(seats.iterator(chunk_size=100)):
-        yield f"{',' if number else ''}\n{_dump(_game(player))}"
+    games = (game for seats in _batches(user) for game in _games(seats))
+    for number, game in enumerate(games):
+        yield f"{',' if number else ''}\n{_dump(game)}"
     yield "\n]}\n"
+
+
+def _batches(user: User) -> Iterator[list[Player]]:
+    batch: list[Player] = []
+    actions = 0
+    seats = user.seats.select_related("game").order_by("game__created_at")
+    for player in seats.iterator(chunk_size=_GAMES_A_BATCH):
+        batch.append(player)
+        actions += player.game.seq
+        if len(batch) == _GAMES_A_BATCH or actions >= _ACTIONS_A_BATCH:
+            yield batch
+            batch, actions = [], 0
+    if batch:
+        yield batch
 
 
 def _account(user: User) -> dict[str, Any]:
@@ -91,20 +108,32 @@ def _account(user: User) -> dict[str, Any]:
     }
 
 
-def _game(player: Player) -> dict[str, Any]:
-    game = player.game
-    return {
-        "id": game.pk,
-        **model_to_dict(game, _GAME_FIELDS),
-        **model_to_dict(player, _SEAT_FIELDS),
-        "my_messages": list(player.messages.order_by("pk").values("at", "text")),
-        **(_record(game.pk) if game.started_at else {"record": None}),
-    }
+def _games(seats: list[Player]) -> Iterator[dict[str, Any]]:
+    games = [player.game for player in seats]
+    # In this order, so that loading notices a move that is made while the logs are read.
+    logs, load = requests_not_undone(games), load_tables(games)
+    messages = defaultdict(list)
+    for each in (
+        Message.objects.filter(author__in=seats).order_by("pk").values("author", "at", "text")
+    ):
+        messages[each.pop("author")].append(each)
 
+    def read_record(game_id: str) -> dict[str, Any]:
+        table = load(game_id)
+        return record_of(table, logs[game_id] if table.game.seq == seqs[game_id] else None)
 
-def _record(game_id: str) -> dict[str, Any]:
-    record = unless_damaged(game_id, lambda pk: record_of(load_table(pk)))
-    return {"record": record} if record else {"record": None, "unreadable": True}
+    seqs = {game.pk: game.seq for game in games}  # a game that has moved since is read anew
+    for player in seats:
+        game = player.game
+        record = unless_damaged(game.pk, read_record) if game.started_at else None
+        yield {
+            "id": game.pk,
+            **model_to_dict(game, _GAME_FIELDS),
+            **model_to_dict(player, _SEAT_FIELDS),
+            "my_messages": messages[player.pk],
+            "record": record,
+            **({"unreadable": True} if game.started_at and not record else {}),
+        }
 
 
 def _dump(value: object) -> str:

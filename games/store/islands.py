@@ -1,21 +1,21 @@
 """Holdings to and from Island and Piece rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from games.engine.state import Holding, State
 from games.models import Game, Island, Piece
-from games.store.raw_sql import fetch
+from games.store.raw_sql import fetch, marks_for
 
 # 0.14 CPU ms against the ORM's 0.77, in every page and move.
 _READ = """
-    SELECT game.seq, game.revision, island.id, island.key, island.holder, island.conquered,
-           piece.kind, piece.level, piece.count
+    SELECT game.id, game.seq, game.revision, island.id, island.key, island.holder,
+           island.conquered, piece.kind, piece.level, piece.count
     FROM games_game game
     JOIN games_island island ON island.game_id = game.id
     LEFT JOIN games_piece piece ON piece.island_id = island.id
-    WHERE game.id = %s
+    WHERE game.id IN ({})
     ORDER BY island.id, piece.level
 """
 
@@ -36,17 +36,24 @@ def create_islands(game: Game, keys: Iterable[str]) -> IslandRows:
     return IslandRows(game.seq, {row.key: row.pk for row in rows}, {}, frozenset())
 
 
-def read_islands(game: Game) -> IslandRows:
-    rows = fetch(_READ, [game.pk])
+def read_islands(games: Sequence[Game]) -> dict[str, IslandRows]:
+    """By game, for those that have started."""
+    rows: dict[str, list[tuple[Any, ...]]] = {game.pk: [] for game in games if game.started_at}
+    for row in fetch(_READ.format(marks_for(rows)), list(rows)) if rows else ():
+        rows[row[0]].append(row)
+    return {game.pk: _from_rows(game, rows[game.pk]) for game in games if game.started_at}
+
+
+def _from_rows(game: Game, rows: list[tuple[Any, ...]]) -> IslandRows:
     ids, conquered = {}, set()
     holdings: dict[str, Holding] = {}
-    for _, _, pk, key, holder, is_conquered, kind, level, count in rows:
+    for _, _, _, pk, key, holder, is_conquered, kind, level, count in rows:
         ids[key] = pk
         if is_conquered:
             conquered.add(key)
         if holder is not None:
             holdings[key] = with_row(holdings.get(key) or Holding(holder), kind, level, count)
-    seq, revision = rows[0][:2] if rows else (game.seq, None)
+    seq, revision = rows[0][1:3] if rows else (game.seq, None)
     return IslandRows(seq, ids, holdings, frozenset(conquered), revision)
 
 

@@ -1,6 +1,8 @@
 """Reading a game's log."""
 
+import json
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
 from django.db import connection
@@ -10,9 +12,12 @@ from games.engine.position import fold
 from games.engine.state import State
 from games.models import Action, Game
 from games.store.boards import start_of
+from games.store.raw_sql import fetch, marks_for
 
 SNAPSHOT_EVERY = 100
 _ROWS_A_QUERY = 1000
+
+Request = tuple[dict[str, Any], str, datetime]  # an entry's `request`, `actor` and `at`
 
 
 def actions_not_undone(game: Game) -> QuerySet[Action]:
@@ -36,6 +41,33 @@ def rows_not_undone(
         for row in rows.order_by("seq").values_list("seq", *fields):
             if row[0] not in undone:
                 yield row[1:]
+
+
+def requests_not_undone(games: Sequence[Game]) -> dict[str, list[Request]]:
+    """The logs of many games, without undos and what they undid. All of them are in memory."""
+    # As text: the driver and the fields take three times as long to convert each value.
+    statement = f"""
+        SELECT game_id, seq, undoes, CAST(request AS text), actor, CAST(at AS text)
+        FROM games_action WHERE game_id IN ({marks_for(games)}) ORDER BY game_id, seq
+    """
+    logs: dict[str, dict[int, tuple[Any, ...]]] = {game.pk: {} for game in games}
+    for row in fetch(statement, [game.pk for game in games]):
+        game_id, seq, undoes = row[:3]
+        if undoes is None:
+            logs[game_id][seq] = row
+        else:
+            logs[game_id].pop(undoes, None)
+    return {game_id: _requests(list(log.values())) for game_id, log in logs.items()}
+
+
+def _requests(rows: list[tuple[Any, ...]]) -> list[Request]:
+    requests = json.loads(f"[{','.join(row[3] for row in rows)}]")
+    # SQLite's times are in UTC and don't say so.
+    offset = "+00" if connection.vendor == "sqlite" else ""
+    return [
+        (request, row[4], datetime.fromisoformat(row[5] + offset))
+        for request, row in zip(requests, rows, strict=True)
+    ]
 
 
 def copy_log(source: Game, target: Game, upto: int) -> None:

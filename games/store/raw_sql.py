@@ -1,15 +1,16 @@
-"""Reading model instances with raw SQL, where the ORM has been measured to be too slow.
+"""Reading and writing model instances with raw SQL, where the ORM has been measured to be slow.
 
-The ORM takes several times longer to build the queries that load a game than they take to run.
+The ORM takes several times longer to build the statements of a move than they take to run.
 Values still pass through each field's own conversions.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model
+from django.db.models.base import ModelState
 
 _Row = TypeVar("_Row", bound=Model)
 
@@ -26,6 +27,10 @@ def width(model: type[Model]) -> int:
     return len(_fields(model))
 
 
+def marks_for(values: Collection[Any]) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
 def fetch(statement: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(statement, values)
@@ -36,7 +41,31 @@ def instance(model: type[_Row], stored: Sequence[Any]) -> _Row:
     values, connection = list(stored), connections[DEFAULT_DB_ALIAS]
     for place, convert, column in _converters(model):
         values[place] = convert(values[place], column, connection)
-    return model.from_db(DEFAULT_DB_ALIAS, _fields(model), values)
+    # As unpickling makes one: `from_db` sets each field in turn, which is most of a load's cost.
+    row = model.__new__(model)
+    vars(row).update(zip(_fields(model), values, strict=True), _state=ModelState())
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
+
+
+def insert(row: Model) -> None:
+    names = [name for name in _fields(type(row)) if name != "id"]
+    listed, marks = ", ".join(f'"{name}"' for name in names), marks_for(names)
+    statement = f'INSERT INTO "{row._meta.db_table}" ({listed}) VALUES ({marks}) RETURNING id'
+    [(row.pk,)] = fetch(statement, _stored(row, names))
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def update(row: Model, names: Collection[str]) -> None:
+    changes = ", ".join(f'"{name}" = %s' for name in names)
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        statement = f'UPDATE "{row._meta.db_table}" SET {changes} WHERE id = %s'
+        cursor.execute(statement, [*_stored(row, names), row.pk])
+
+
+def _stored(row: Model, names: Collection[str]) -> list[Any]:
+    fields, connection = _fields(type(row)), connections[DEFAULT_DB_ALIAS]
+    return [fields[name].get_db_prep_save(getattr(row, name), connection) for name in names]
 
 
 @cache

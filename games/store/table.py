@@ -1,6 +1,7 @@
 """A game with its players and position, loaded and saved in a fixed number of queries."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 from django.db import connection, transaction
@@ -14,7 +15,7 @@ from games.models import Action, Actor, Game, Player, Status
 from games.store.boards import board_of, rules_of, start_of
 from games.store.islands import IslandRows, create_islands, read_islands, write_islands
 from games.store.log import SNAPSHOT_EVERY
-from games.store.raw_sql import columns, fetch, instance, width
+from games.store.raw_sql import columns, fetch, insert, instance, marks_for, update, width
 
 _UNSEEN_FIELDS = {"due_at", "remind_at", "sweep_error", "unread_messages", "notes"}
 _READ_TRIES = 3
@@ -121,7 +122,7 @@ class Table:
     def save(self) -> None:
         for entry in self.appended:
             if entry.pk is None:
-                entry.save()
+                insert(entry)
         if self._islands:
             self._islands = write_islands(self._islands, self.state)
         rows: list[Game | Player] = [*self.players, self.game]  # last, as its revision may rise
@@ -132,7 +133,7 @@ class Table:
                 self.touch()
                 if row is self.game:
                     changed["revision"] = self.game.revision
-            type(row).objects.filter(pk=row.pk).update(**changed)
+            update(row, changed)
             self._saved[row].update(_copy_of(changed))
 
     def _changed(self, row: Game | Player) -> dict[str, Any]:
@@ -177,10 +178,17 @@ def load_table(game_id: str, *, lock: bool = False) -> Table:
         return load_table(game_id, lock=True)
 
 
+def load_tables(games: Sequence[Game]) -> Callable[[str], Table]:
+    """Reads the rest of many games in two queries, and gives a `load_table` for them."""
+    players, islands = _read_players(games), read_islands(games)
+    rows = {game.pk: (game, players[game.pk], islands.get(game.pk)) for game in games}
+    return lambda pk: load_table(pk) if _is_torn(*rows[pk]) else Table(*rows[pk])
+
+
 def _read_rows(game_id: str, lock: bool) -> tuple[Game, list[Player], IslandRows | None]:
     # These three are raw SQL: 0.8 CPU ms against the ORM's 3.4, in every page and 11 ms move.
     game = read_game(game_id, lock)
-    return game, _read_players(game), read_islands(game) if game.started_at else None
+    return game, _read_players([game])[game.pk], read_islands([game]).get(game.pk)
 
 
 def _is_torn(game: Game, players: list[Player], islands: IslandRows | None) -> bool:
@@ -216,18 +224,19 @@ def read_game(game_id: str, lock: bool) -> Game:
     raise Game.DoesNotExist
 
 
-def _read_players(game: Game) -> list[Player]:
+def _read_players(games: Sequence[Game]) -> dict[str, list[Player]]:
     statement = f"""
         SELECT {columns(Player)}, {columns(User)}
         FROM games_player LEFT JOIN accounts_user ON accounts_user.id = user_id
-        WHERE game_id = %s ORDER BY seat, games_player.id
+        WHERE game_id IN ({marks_for(games)}) ORDER BY seat, games_player.id
     """
-    players = []
-    for stored in fetch(statement, [game.pk]):
+    by_id = {game.pk: game for game in games}
+    players: dict[str, list[Player]] = {pk: [] for pk in by_id}
+    for stored in fetch(statement, list(by_id)):
         player = instance(Player, stored[: width(Player)])
-        player.game = game
+        player.game = by_id[player.game_id]
         player.user = instance(User, stored[width(Player) :]) if player.user_id else None
-        players.append(player)
+        players[player.game_id].append(player)
     return players
 
 

@@ -7,15 +7,26 @@ from django.test import Client
 
 from accounts.models import User
 from games.engine import records
+from games.engine.actions import BeginCombat, Resign
+from games.history.records import record_of
 from games.lobby import seating
 from games.maps import built_in_maps
 from games.models import Message
 from games.models.setup import Setup
-from games.play import chat
+from games.play import chat, moves
 from games.play.legal_moves import options
-from games.players import tokens
+from games.players import export, tokens
 from games.staff import repair
-from tests.support.games import act, fresh, make_user, past_setup, start_game, sweep_now
+from games.store.table import load_tables
+from tests.support.games import (
+    act,
+    fresh,
+    make_user,
+    past_setup,
+    start_game,
+    sweep_now,
+    take_income,
+)
 from tests.support.mail import PASSWORD, delivered, member, without_mail_so_far
 
 pytestmark = pytest.mark.django_db
@@ -58,6 +69,32 @@ def test_the_export_holds_what_is_mine_and_no_secret(client, ada, table):
     assert waiting["record"] is None
     for secret in (table.game.dice_secret, ada.password, token, "Plans of blue", "blue@"):
         assert secret not in text
+
+
+def test_the_export_reads_games_in_batches_and_gives_the_records_of_single_downloads(
+    ada, monkeypatch, django_assert_num_queries
+):
+    tables = [take_income(past_setup(users=[ada, make_user("blue")])) for _ in range(3)]
+    table = act(tables[1], BeginCombat())
+    moves.undo(table.game.pk, table.mover.user, table.game.seq)
+    chat.say(table.game.pk, ada, "Oops")
+    monkeypatch.setattr(export, "_GAMES_A_BATCH", 2)
+    pieces = export.export_as_json(ada)
+    account = next(pieces)
+    with django_assert_num_queries(1 + 2 * 4):
+        games = json.loads(account + "".join(pieces))["games"]
+    assert [game["record"] for game in games] == [record_of(fresh(each)) for each in tables]
+    assert [len(game["my_messages"]) for game in games] == [0, 1, 0]
+
+
+def test_a_move_made_during_an_export_is_in_it_with_its_position(ada, table, monkeypatch):
+    def after_a_move(games):
+        act(table, Resign())
+        return load_tables(games)
+
+    monkeypatch.setattr(export, "load_tables", after_a_move)
+    [game] = json.loads("".join(export.export_as_json(ada)))["games"]
+    assert game["record"] == record_of(fresh(table))
 
 
 def test_exports_are_rate_limited(client, ada):
