@@ -4,7 +4,7 @@ Warnings, plans, standing orders, mail and the review all ask here. The bots don
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import product
@@ -77,7 +77,7 @@ class _Means(NamedTuple):
 def threats_to(state: State, seat: int) -> list[Threat]:
     """The worst threat to each island that is worth a warning: the castle's, then by chance."""
     held, worst = state.held_by(seat), dict[str, Threat]()
-    found = (one for rival in _rivals(state, seat) for one in _threats_by(state, rival, held))
+    found = _threats_by(state, _rivals(state, seat), held)
     for threat in sorted(found, key=lambda one: (not held[one.target].castle, -one.chance)):
         if held[threat.target].castle or threat.chance >= WORTH_A_WARNING:
             worst.setdefault(threat.target, threat)
@@ -88,7 +88,8 @@ def danger_to(state: State, seat: int, island: str) -> float:
     """The best chance that any rival has of taking the island. 0 if the seat has lost it."""
     if island not in state.held_by(seat):
         return 0.0
-    return max((chance_to_take(state, rival, island) for rival in _rivals(state, seat)), default=0)
+    threats = _threats_by(state, _rivals(state, seat), [island])
+    return max((threat.chance for threat in threats), default=0.0)
 
 
 def chance_to_take(state: State, seat: int, island: str) -> float:
@@ -96,7 +97,7 @@ def chance_to_take(state: State, seat: int, island: str) -> float:
 
     Staking every card on it, if nobody else changes the board or the hands first.
     """
-    return max((threat.chance for threat in _threats_by(state, seat, [island])), default=0.0)
+    return max((threat.chance for threat in _threats_by(state, [seat], [island])), default=0.0)
 
 
 def is_castle_safe(state: State, seat: int) -> bool:
@@ -109,7 +110,7 @@ def is_castle_safe(state: State, seat: int) -> bool:
         rolls = state.rules.rolls * (len(state.seats_in) - 1)
         lucky = state.with_hand(rival, plus(state.hands[rival], tuple(rolls * n for n in pay)))
         castles = [island for island, held in state.islands.items() if held.castle]
-        if any(_threats_by(lucky, rival, castles)):
+        if any(_threats_by(lucky, [rival], castles)):
             return False
     return True
 
@@ -118,25 +119,26 @@ def _rivals(state: State, seat: int) -> list[int]:
     return [rival for rival in state.seats_in if rival != seat]
 
 
-def _threats_by(state: State, seat: int, targets: Iterable[str]) -> Iterator[Threat]:
-    rules = state.rules
+def _threats_by(state: State, seats: Iterable[int], targets: Collection[str]) -> Iterator[Threat]:
     if state.seat is None or state.phase == "setup":
         return
-    round_ = state.round + (seat < state.seat)
-    if round_ > (rules.round_limit or round_):
-        return
-    rolls, numbers = rules.rolls_in(round_, seat), numbers_of(rules)
-    means = _Means(state.hands[seat], _yields(state, seat), rolls, rules.costs, numbers)
-    graph, bits, me = graph_of(state.board), bits_of(state.board), realm_of(state, seat)
-    lands = tuple(realm_of(state, rival).land for rival in _rivals(state, seat))
-    ways = _ways(graph, me, lands, _most_villages(means), numbers)
-    for target in targets:
-        if options := ways.get(bits[target]):
-            chance, source, outfit = _best_attempt(options, means)
-            if chance:
-                yield Threat(
-                    seat, list(bits)[source.bit_length() - 1], target, chance, outfit.needs
-                )
+    rules, numbers = state.rules, numbers_of(state.rules)
+    graph, bits = graph_of(state.board), bits_of(state.board)
+    realms = [realm_of(state, seat) for seat in range(len(state.hands))]
+    for seat in seats:
+        round_ = state.round + (seat < state.seat)
+        if round_ > (rules.round_limit or round_):
+            continue
+        rolls = rules.rolls_in(round_, seat)
+        means = _Means(state.hands[seat], _yields(state, seat), rolls, rules.costs, numbers)
+        lands = tuple(realms[rival].land for rival in _rivals(state, seat))
+        ways = _ways(graph, realms[seat], lands, _most_villages(means), numbers)
+        for target in targets:
+            if options := ways.get(bits[target]):
+                chance, source, outfit = _best_attempt(options, means)
+                if chance:
+                    source_id = list(bits)[source.bit_length() - 1]
+                    yield Threat(seat, source_id, target, chance, outfit.needs)
 
 
 _Option = tuple[_Outfit, tuple[Defender, ...], int]  # ends with the last attack's source
