@@ -5,11 +5,11 @@ import statistics
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import chain, combinations, count, islice, pairwise, product, repeat
 from typing import NamedTuple
 
 from games.engine.board import Board, Island
+from games.engine.board_cache import cache_by_board
 
 SPACING = 196  # the least distance between islands' centres; the artwork is drawn to fit it
 MARGIN = 108
@@ -52,7 +52,7 @@ class Layout(NamedTuple):
     spacing: float  # no two islands are closer
 
 
-@lru_cache(maxsize=256)
+@cache_by_board(maxsize=128)
 def layout_of(board: Board) -> Layout:
     islands = list(board.islands.values())
     scale = SPACING / _usual_spacing([(island.x, island.y) for island in islands])

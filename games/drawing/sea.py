@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import product, repeat
 
 from games.drawing.layout import Layout, Point, Spot, layout_of
 from games.engine.board import Board
+from games.engine.board_cache import cache_by_board
 
 _MOST_WAVES = 14
 _PROBES = 24  # along each side, in search of open water
 
 
-@lru_cache(maxsize=256)
+@cache_by_board(maxsize=128)
 def sea_layer(board: Board) -> str:
     layout = layout_of(board)
     ends = [(layout.spots[one], layout.spots[other]) for one, other in board.lanes]
@@ -38,7 +38,7 @@ def course(board: Board, legs: Iterable[tuple[str, str]]) -> str:
     return path
 
 
-@lru_cache(maxsize=256)
+@cache_by_board(maxsize=128)
 def _lanes_of(board: Board) -> frozenset[tuple[str, str]]:
     return frozenset(board.lanes)
 

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
 from html import escape
 
 from games.drawing.layout import layout_of
 from games.engine.board import Board
+from games.engine.board_cache import cache_by_board
 from games.engine.state import Holding
 
 _SHRINK = 10  # whole numbers at this scale keep the markup short
@@ -42,7 +42,7 @@ def draw_thumbnail(board: Board, holdings: Mapping[str, Holding], label: str = "
     )
 
 
-@lru_cache(maxsize=256)  # for large maps: a list of games draws the same one many times
+@cache_by_board(maxsize=128)  # for large maps: a list of games draws the same one many times
 def _outline(board: Board) -> tuple[str, str, dict[str, str]]:
     layout = layout_of(board)
     at = {

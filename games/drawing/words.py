@@ -1,11 +1,11 @@
 """The map's text form."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from html import escape
 
 from accounts.text_direction import isolated
 from games.engine.board import Board
+from games.engine.board_cache import cache_by_board
 from games.engine.cards import listed
 from games.engine.state import Holding, State
 from games.narration import describe_armies
@@ -42,7 +42,7 @@ def describe_lanes(board: Board, island: str) -> str:
     return f"Lanes to {listed(names)}"
 
 
-@lru_cache(maxsize=8192)
+@cache_by_board(maxsize=8192)
 def _item(board: Board, island_id: str, held: Holding | None, holder: str) -> str:
     island = board.islands[island_id]
     facts = f"{describe_holding(held, holder)}. {describe_lanes(board, island_id)}."

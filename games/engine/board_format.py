@@ -106,7 +106,8 @@ def _read_pairs(
                 raise Malformed(f"{what} names {shown(end)}, which is no island of this map.")
         if entry[0] == entry[1]:
             raise Malformed(f"{what} joins {islands[entry[0]].name} to itself.")
-        pairs.setdefault(frozenset(entry), (entry[0], entry[1]))
+        # The islands' own strings, so that a map of many lanes holds each id once.
+        pairs.setdefault(frozenset(entry), (islands[entry[0]].id, islands[entry[1]].id))
     return tuple(pairs.values())
 
 

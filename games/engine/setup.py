@@ -1,10 +1,10 @@
 """A new game, and the rules of placing castles."""
 
 from collections.abc import Set
-from functools import lru_cache
 
 from games.engine.actions import Action, PlaceCastle
 from games.engine.board import Board
+from games.engine.board_cache import cache_by_board
 from games.engine.cards import listed
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
@@ -25,7 +25,7 @@ def new_game(board: Board, seats: int, rules: Rules = STANDARD_RULES) -> State:
     return State(board, rules, (rules.starting_hand,) * seats, {}, "setup", seats - 1)
 
 
-@lru_cache(maxsize=256)
+@cache_by_board(maxsize=256)
 def seat_counts(board: Board) -> tuple[int, ...]:
     """The numbers of players whose setup can't run out of places for castles."""
     return tuple(

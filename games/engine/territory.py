@@ -60,7 +60,8 @@ class Territory:
 
 
 # Cached: most moves leave a territory as it was, with its waters already worked out.
-_shared_territory = lru_cache(maxsize=1024)(Territory)
+# Few, since each holds its map.
+_shared_territory = lru_cache(maxsize=64)(Territory)
 
 
 def territory_of(state: State, seat: int) -> Territory:

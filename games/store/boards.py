@@ -25,7 +25,7 @@ def save_map_copy(board: Board) -> MapCopy:
     return MapCopy.objects.get_or_create(digest=digest, defaults=defaults)[0]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def board_of(digest: str) -> Board:
     """The Board of `game.map_id`. A digest names its content, so the cache can't go stale."""
     return read_board(MapCopy.objects.get(digest=digest).data)

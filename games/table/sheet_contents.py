@@ -21,6 +21,7 @@ from games.drawing.cached_templates import part
 from games.drawing.words import describe_lanes
 from games.engine.actions import BankTrade, Build, PieceKind, PlaceCastle, Upgrade
 from games.engine.board import Board
+from games.engine.board_cache import cache_by_board
 from games.engine.cards import Cards
 from games.engine.outlook import Quote
 from games.table.choices import Choices, bank_trades, move_value, purchase, purchase_kind, voyage_to
@@ -224,12 +225,12 @@ def _with_blank(move: str) -> SafeString:
 # These are cached by what is quick to hash, since a reply asks for hundreds of them.
 
 
-@lru_cache(maxsize=4096)
+@cache_by_board(maxsize=4096)
 def _facts(board: Board, island: str, holding: str) -> str:
     return part("island_facts", island=board.islands[island], holding=holding)
 
 
-@lru_cache(maxsize=4096)
+@cache_by_board(maxsize=4096)
 def _lanes(board: Board, island: str, is_full: bool = False, no_attack: str = "") -> str:
     return part("lanes", lanes=describe_lanes(board, island), is_full=is_full, no_attack=no_attack)
 
@@ -240,7 +241,7 @@ def _bank(hand: Cards, rate: int) -> str:
     return part("bank", trades=trades, rate=rate)
 
 
-@lru_cache(maxsize=4096)
+@cache_by_board(maxsize=4096)
 def _chip(board: Board, island: str) -> str:
     return part("sail_to", island=board.islands[island], boat=mark_safe(_ID_IN_URL))
 
@@ -265,7 +266,7 @@ def _too_dear(things: tuple[tuple[PieceKind | int, Cards, Cards], ...]) -> str:
     return part("too_dear", purchases=tuple(purchase(each, rate=0) for each in quotes))
 
 
-@lru_cache(maxsize=4096)
+@cache_by_board(maxsize=4096)
 def _voyage(board: Board, source: str, armies: tuple[int, ...]) -> str:
     voyage = voyage_to(board.islands[source], _ANY_ISLAND, armies)
     empty, laden = _with_blank(voyage.empty), _with_blank(voyage.laden)
