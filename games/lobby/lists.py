@@ -42,10 +42,10 @@ _MOST_PICTURED = 16_000  # islands and lanes in one list: hundreds of games on o
 
 # Decoding these would be a good part of a list's cost, and no list shows them.
 _UNLISTED_OF_GAME = ("opening", "played_on_record", "undoable")
+_LISTED_OF_USER = {"id", "username", "is_active", "is_guest", "is_named", "deleted_at", "time_zone"}
 _UNLISTED_OF_PLAYER = (
     *("notes", "plan", "plan_stop", "order_goal", "predecessors", "concession_answers"),
-    *("user__mail_choices", "user__quiet_topics", "user__hints_seen"),
-    *("user__date_joined", "user__last_login", "user__mail_retry_at", "user__mail_failing_since"),
+    *(f"user__{each.name}" for each in User._meta.fields if each.name not in _LISTED_OF_USER),
 )
 
 MOST_OF_ONE = 3
