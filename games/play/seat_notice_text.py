@@ -57,7 +57,8 @@ _WORDINGS: dict[str, _Wording] = {
     ),
     SeatNoticeKind.SEAT_TAKEN_BACK: _Wording("A player is back", "{name} took their seat back."),
     SeatNoticeKind.VACATION: _Wording(
-        "Vacation", "{name} is on vacation from {span}. Their clock stops for that time."
+        "Vacation",
+        "{name} is on vacation from {first_day} until {last_day}. Their clock stops for that time.",
     ),
     SeatNoticeKind.VACATION_CANCELLED: _Wording("No vacation", "{name} cancelled their vacation."),
     SeatNoticeKind.VACATION_CUT_SHORT: _Wording(
@@ -199,7 +200,8 @@ def sentences(
         _WORDINGS[each.kind].sentence.format(
             name=name_of(each.by),
             terms=each.terms,
-            span=" until ".join(map(day, each.span)),
+            first_day=each.span and day(each.span[0]),
+            last_day=each.span and day(each.span[-1]),
             paused_until=game.paused_until and day(game.paused_until.timestamp()),
         )
         for each in seat_notices

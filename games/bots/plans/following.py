@@ -66,7 +66,7 @@ def next_moves(state: State, seat: int, plan: Plan) -> list[Action] | Stop:
 
 def danger(state: State, seat: int) -> Stop | None:
     if targets := [threat.target for threat in threats_to(state, seat)]:
-        return Stop("threat", f"A rival could take {_named(state, targets)} in one turn.")
+        return Stop("threat", f"An opponent could take {_named(state, targets)} in one turn.")
     return None
 
 

@@ -50,5 +50,5 @@ def test_a_plan_is_made_carried_out_and_stopped_by_a_threat(sit, javascript):
         each for each in neighbours["ochre"] if each not in ("sunspire", *neighbours["sunspire"])
     )
     red_ends_a_turn({camp: Holding(0, base="village", boats=1, armies=(0,))})
-    expect(page.get_by_text("Your plan stopped. A rival could take")).to_contain_text("Ochre")
+    expect(page.get_by_text("Your plan stopped. An opponent could take")).to_contain_text("Ochre")
     expect(blue.button("Roll")).to_be_visible()

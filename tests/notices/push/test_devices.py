@@ -100,10 +100,10 @@ def test_the_export_names_devices_without_their_secrets_and_erasure_ends_them(an
         ("endpoint", "ftp://push.example/1", "https://"),
         ("endpoint", "https://10.0.0.7/1", "private"),
         ("endpoint", "https://push.example/" + "a" * 2000, "at most"),
-        ("p256dh", "", "keys"),
-        ("p256dh", encoded(b"\4" + bytes(64)), "keys"),
-        ("auth", "é" * 22, "keys"),
-        ("auth", encoded(bytes(15)), "keys"),
+        ("p256dh", "", "set up alerts"),
+        ("p256dh", encoded(b"\4" + bytes(64)), "set up alerts"),
+        ("auth", "é" * 22, "set up alerts"),
+        ("auth", encoded(bytes(15)), "set up alerts"),
     ],
 )
 def test_a_bad_subscription_is_refused_and_the_old_one_kept(
