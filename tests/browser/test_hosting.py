@@ -39,7 +39,7 @@ def test_the_host_talks_proposes_unseats_and_starts(new_page, javascript):
 
     host.get_by_role("button", name="Remove gold").tap()
     host.get_by_role("button", name="Yes, remove").tap()
-    expect(host.get_by_text("gold is unseated")).to_be_visible()
+    expect(host.get_by_text("gold is no longer in this game")).to_be_visible()
     catch_up(other)
     expect(other.get_by_role("heading", name="You no longer have a seat")).to_be_visible()
 
