@@ -316,7 +316,8 @@ def _cards(cards: Mapping[Resource, int]) -> str:
 
 
 def add_up(die: int, bonus: int) -> str:
-    return f"{die} {'+' if bonus > 0 else '−'} {abs(bonus)}" if bonus else str(die)
+    """A line never breaks inside the sum."""
+    return f"{die}\xa0{'+' if bonus > 0 else '−'}\xa0{abs(bonus)}" if bonus else str(die)
 
 
 def _in_percent(chance: float) -> int:

@@ -162,7 +162,7 @@ def test_the_engine_goes_by_the_games_numbers():
     assert all(quote.bank_trades is None for quote in quotes(at_the_front(cards(2), "building"), 0))
 
     _, events = apply(at_the_front(), 0, Attack("heartstone", "anvil", 1), ScriptedDice([4, 4]))
-    assert narrator.sentences(events)[0].endswith("The score was 4 + 1 against 4 + 2.")
+    assert narrator.sentences(events)[0].endswith("The score was 4\xa0+\xa01 against 4\xa0+\xa02.")
     threats = [each for each in prospects(at_the_front(), 0) if each.attack.target == "anvil"]
     assert {events[0]["chances"], *(each.chances for each in threats)} == {15}
 

@@ -33,7 +33,9 @@ def told(*events, reader=None, mover="player"):
     [(None, "Ada attacked Bo"), (0, "You attacked Bo"), (1, "Ada attacked you")],
 )
 def test_a_battle_shows_its_sums_to_each_reader(reader, opening):
-    ending = "on Cinder from Heartstone and lost an army. The score was 2 + 1 against 6 − 2."
+    ending = (
+        "on Cinder from Heartstone and lost an army. The score was 2\xa0+\xa01 against 6\xa0−\xa02."
+    )
     assert told(BATTLE, reader=reader) == [f"{opening} {ending}"]
 
 

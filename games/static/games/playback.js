@@ -42,7 +42,7 @@ const playback = (() => {
   make(bar, "button", { type: "button" }, "Skip");
   for (const part of [card, words, flying]) part.setAttribute("aria-hidden", true); // the story says it all
 
-  let reel = []; // what "Watch again" plays
+  let reel = []; // what the play button shows again
   let queue = [];
   let timers = [];
   let playing, sounds, scrolled;
@@ -243,7 +243,7 @@ const playback = (() => {
     const isShown = !!playing && !calm.matches && !front.hidden;
     const undecided = card.matches(".battle:not(.decided)");
     const battle = undecided ? playing : queue.find((scene) => scene.do === "battle");
-    const states = { captioned: !panel.hidden, undecided, suspense: battle, "own-battle": battle?.own };
+    const states = { captioned: !panel.hidden, titled: playing?.title, undecided, suspense: battle, "own-battle": battle?.own };
     for (const name in states) $("#table")?.classList.toggle(name, isShown && !!states[name]);
   }
 
@@ -270,7 +270,7 @@ const playback = (() => {
     const scene = playing;
     // Without motion, scenes that share a caption are one, and it stays long enough to be read.
     while (calm.matches && queue[0] && !scene.title && queue[0].say === scene.say) queue.shift();
-    if (!last) frame.after(front);
+    if (!last) (side ?? frame).after(front); // inside the sticky map it would lie under the turn
     caption(scene);
     keepSuspense();
     // Measuring waits for whatever else changes the page now, so that it is laid out once.
