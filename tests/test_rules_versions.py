@@ -153,7 +153,7 @@ def test_the_engine_goes_by_the_games_numbers():
     legal = legal_actions(state)
     assert {each.give for each in legal if isinstance(each, BankTrade)} == {"wood"}
     assert [each for each in legal if isinstance(each, Upgrade)] == [Upgrade("heartstone", 1)]
-    with pytest.raises(Refusal, match="at most 1 of your armies"):
+    with pytest.raises(Refusal, match="The limit is 1"):
         apply(state, 0, Upgrade("heartstone", 0), ScriptedDice())
     after, events = apply(state, 0, BankTrade("wood", "ore"), ScriptedDice())
     assert after.hands[0] == cards(wheat=2, ore=1)
