@@ -76,7 +76,7 @@ def first_game(newcomer: Chooser, seed: int, rolls: int = 1) -> FirstGame:
     last = new_game(built_in_maps()[suggested_map(2)], 2, STANDARD_RULES.at_pace(rolls))
     for state in play(last, [newcomer, easy] if bot else [easy, newcomer], random.Random(seed)):
         bot_has_played = last.round and last.seat == bot and state.seat == 1 - bot
-        if bot_has_played and not game.offer and is_hopeless(state, bot):
+        if bot_has_played and not game.offer and is_hopeless(state, bot, "easy"):
             game.offer = state.round
         last = state
     game.last, game.won = last.round, last.winner == 1 - bot

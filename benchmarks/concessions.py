@@ -17,18 +17,20 @@ def run(quick: bool) -> None:
 
 
 def _measure(seats: int, games: int) -> None:
-    field: list[Chooser] = [chooser("easy"), chooser("normal"), *FIELD.values()]
+    field: list[tuple[str, Chooser]] = [(level, chooser(level)) for level in ("easy", "normal")]
+    field += [("normal", style) for style in FIELD.values()]
     wins, rounds_left = 0, []
     for number in range(games):
         rng = random.Random(f"1/{seats}/{number}")
         last = new_game(built_in_maps()[DEFAULT_MAP], seats)
         offered: dict[int, int] = {}
         last_round: dict[int, int] = {}
-        for state in play(last, rng.choices(field, k=seats), rng):
+        levels, players = zip(*rng.choices(field, k=seats), strict=True)
+        for state in play(last, players, rng):
             seat = last.seat
             if seat is not None and state.seat not in (seat, None) and last.phase != "setup":
                 last_round[seat] = last.round
-                if seat not in offered and is_hopeless(state, seat):
+                if seat not in offered and is_hopeless(state, seat, levels[seat]):
                     offered[seat] = last.round
             last = state
         wins += last.winner in offered

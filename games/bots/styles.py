@@ -32,6 +32,7 @@ class Style(Player):
     city: float = 1.0  # for each rival, whose rolls make it pay
     defense: float = 1.0  # next to a rival
     army: float = 8.6  # the first, next to a rival
+    early_army: float = 0.0  # the first, before a rival is near
     upgrade: float = 9.0
     attack: float = 4.8
     nerve: float = 0.58  # the worst odds at which it attacks anything but a castle
@@ -124,33 +125,32 @@ def _purchase_score(style: Style, position: Position, move: Move) -> float:
             return 0
         return style.city * len(rivals) * (0.5 if site & front else 1)
     if not reach & owned & front:
-        return 0
+        return 0 if any(armies) else style.early_army
     if move.level:
         return style.upgrade / move.level
     return style.army / math.pow(1 + sum(armies), 1.5) * (0.7 if position.fighting else 1)
 
 
-# A beginner: spends at once whatever the bank takes, and never sees a strike or a counterattack.
+# A raider: arms first, heads for its rival, wastes cards at the bank and never sees a strike.
 EASY = Style(
     village=3.0,
-    drive=0.2,
+    drive=1.0,
     need=0.0,
-    army=3.4,
+    army=12.0,
+    early_army=12.0,
     upgrade=0.5,
     attack=1.0,
     nerve=0.25,
     daring=math.inf,
     thrift=0.0,
-    retreats=False,
 )
 NORMAL = Style()
 
 
 # The easy bot is held back while a newcomer learns.
-FIRST_RAID = 10  # the round
-FIRST_CASTLE_ATTACK = 20  # the round from which it attacks castles
-_BASES_SPARED = 2  # until then, so that a rival keeps an income
-_FIRST_ARMY = 7  # early enough that the page warns of it before it is used
+FIRST_RAID = 5  # the round
+FIRST_CASTLE_ATTACK = 15  # the round from which it attacks castles
+_BASES_SPARED = 1  # until then, so that a rival keeps an income
 _ROUNDS_AN_ARMY = 4  # or the cards saved until then would all become armies at once
 
 
@@ -176,7 +176,7 @@ def play_gently(state: State, rng: random.Random) -> Action:
 
     Until it attacks castles, it takes one island in a turn at most.
     """
-    armies = (state.round - _FIRST_ARMY) // _ROUNDS_AN_ARMY + 1
+    armies = (state.round - 1) // _ROUNDS_AN_ARMY + 1
     attacks_castles = state.round >= FIRST_CASTLE_ATTACK
     raids = attacks_castles or (state.round >= FIRST_RAID and not state.conquered)
     return _held_back(armies, raids, attacks_castles)(state, rng)

@@ -69,7 +69,7 @@ def finish(table: Table, player: Player, actor: Actor, booked: Booked | None = N
 
 
 def _weigh_conceding(table: Table, bot: Player) -> None:
-    bot.offers_to_concede = is_hopeless(table.state, bot.seat_number)
+    bot.offers_to_concede = is_hopeless(table.state, bot.seat_number, bot.bot)
     for each in table.players:
         # A yes lapses with the offer. A no is kept, so that nobody is asked over and over.
         if not bot.offers_to_concede and answer_of(each, bot):

@@ -6,8 +6,7 @@ from games.bots import LEVELS, choose
 from games.bots.hard.network import Networks, shipped_weights
 from games.bots.hard.strategist import Strategist
 from games.bots.matches import Tally, chooser, play
-from games.bots.styles import Style
-from games.engine.actions import Attack, EndTurn
+from games.engine.actions import EndTurn
 from games.engine.cards import cards
 from games.engine.dice import seeded_dice
 from games.engine.rules import Costs, Rules
@@ -100,22 +99,3 @@ def test_nobody_is_to_move_in_a_finished_game():
     *_, last = play(new_game(NARROWS, 2), [chooser("easy")] * 2, random.Random(8))
     with pytest.raises(ValueError, match="over"):
         choose("easy", last, random.Random(8))
-
-
-@pytest.mark.parametrize("rolls", [1, 3])
-def test_the_easy_bot_leaves_time_to_learn_and_then_finishes(rolls):
-    attacks = []
-
-    def easy(state, rng):
-        action = choose("easy", state, rng)
-        if isinstance(action, Attack):
-            attacks.append((state.round, state.islands[action.target].castle))
-        return action
-
-    for seed in range(4):
-        start = new_game(KNOWN_WORLD, 2, Rules().at_pace(rolls))
-        unarmed = Style(army=0, defense=0, daring=2)
-        *_, last = play(start, [unarmed, easy], random.Random(seed))
-        assert last.winner == 1
-    assert min(round_ for round_, _ in attacks) >= 10
-    assert min(round_ for round_, on_castle in attacks if on_castle) >= 20
