@@ -13,7 +13,7 @@ from games.store.locking import locked
 from tests.support.games import act, arrange, fresh, log_of, past_setup, refused, start_game
 from tests.support.mail import delivered, without_mail_so_far
 
-OFFER = "Normal bot sees no way back, and offers to concede."
+OFFER = "Normal bot is far behind, and offers to give up."
 CITIES = ("pinereach", "northfold", "redcliff", "ironpeak", "heartstone", "westlea")
 
 
@@ -53,19 +53,19 @@ def test_whoever_plays_on_is_not_asked_again_but_can_still_accept(at):
     assert OFFER not in red.post("option/", option="no_concession_0")
     bot_passes(table)
     assert OFFER not in red.get()
-    assert "Let Normal bot concede" in red.get()
+    assert "Let Normal bot give up" in red.get()
     assert "You won" in red.post("option/", option="concession_0")
 
 
 def test_it_takes_every_person(at):
     table = beaten(3)
-    assert f"{OFFER} It takes everyone." in at(table, 1).get()
+    assert f"{OFFER} Every player must agree." in at(table, 1).get()
     assert OFFER not in at(table, 1).post("option/", option="concession_0")
     assert fresh(table).players[0].is_in
     assert OFFER in at(table, 2).get()
     at(table, 2).post("option/", option="concession_0")
     assert fresh(table).state.out == (0,)
-    assert "concede" not in at(table, 1).get()
+    assert "give up" not in at(table, 1).get()
 
 
 def test_it_is_asked_again_when_the_last_to_hold_out_leaves(at):

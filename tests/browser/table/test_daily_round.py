@@ -27,7 +27,7 @@ def test_a_concession_is_put_off_and_then_accepted(sit, javascript):
     red.press(red.button("Play on"))
     expect(red.page.get_by_text(OFFER)).to_have_count(0)
     red.open_drawer("Game options")
-    red.press(red.button("Let Normal bot concede"))
+    red.press(red.button("Let Normal bot give up"))
     expect(red.page.get_by_role("heading", name="You won")).to_be_in_viewport()
 
 
