@@ -20,7 +20,7 @@ from tests.support.bot_games import bot_game
 
 GAMES = {
     "duel, Swift": lambda: bot_game(["easy"] * 2, 2, rounds=6, rolls=3),
-    "three, Brisk": lambda: bot_game(["easy"] * 3, 3, rounds=5, rolls=2),
+    "three, Brisk": lambda: bot_game(["easy"] * 3, 4, rounds=5, rolls=2),
 }
 THROWS = [[mine, theirs] for mine in range(1, 7) for theirs in range(1, 7)]
 

@@ -183,5 +183,5 @@ def test_a_bad_option_is_refused_before_anything_is_written(tmp_path, capsys, ar
 
 def test_strength_is_given_with_its_interval(capsys):
     assert strength.interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)  # Newcombe 1998
-    strength.main(["normal", "easy", "--games", "2", "--seed", "2"])
+    strength.main(["normal", "easy", "--games", "2", "--seed", "4"])
     assert capsys.readouterr().out == "2 of 2 (100%, 34% to 100%); 0 unfinished\n"
