@@ -1,6 +1,7 @@
 """Has the API's routes for finding, making and joining games."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -30,13 +31,14 @@ from games.maps.reading import read_map_file
 from games.models import Game, Status
 from games.models.game import DEFAULT_TURN
 from games.models.setup import Setup
-from games.store.table import Table, load_table
+from games.store.table import Table, load_tables
 from games.store.unreadable import unless_damaged
 
 router = Router(tags=["Lobby"])
 
 _HOURS_A_YEAR = 365 * 24
 _MOST_ISLANDS_A_PAGE = 3000
+_GAMES_A_BATCH = 15  # of the largest map, that many fill a page
 _MOST_ACTIONS_A_PAGE = 10_000
 _LEAST_ACTIONS_A_GAME = 100
 
@@ -111,12 +113,22 @@ def list_maps(request: HttpRequest) -> schemas.MapPage:
 
 def _as_many_as_fit(game_ids: list[str]) -> list[Table]:
     tables, room = [], _MOST_ISLANDS_A_PAGE
-    for table in filter(None, (unless_damaged(game_id, load_table) for game_id in game_ids)):
+    for table in filter(None, _loaded(game_ids)):
         tables.append(table)
         room -= len(table.state.board.islands) if table.has_started else 0
         if room <= 0:
             break
     return tables
+
+
+def _loaded(game_ids: list[str]) -> Iterator[Table | None]:
+    """None for a damaged game."""
+    for start in range(0, len(game_ids), _GAMES_A_BATCH):
+        batch = game_ids[start : start + _GAMES_A_BATCH]
+        games = Game.objects.in_bulk(batch)
+        if games:
+            load = load_tables(list(games.values()))
+            yield from (unless_damaged(pk, load) for pk in batch if pk in games)
 
 
 def _sharing_the_actions(tables: list[Table], user: User) -> list[schemas.Game]:

@@ -20,6 +20,20 @@ def big_position():
     return arrange(table, state.islands, dict(enumerate(state.hands)), phase="building").game
 
 
+def test_the_main_routes_take_few_queries_however_many_games(django_assert_num_queries):
+    *_, table = (past_setup() for _ in range(3))
+    red, game = Caller("red"), f"games/{table.game.pk}"
+    red.get(game)  # notes the token's use, and reads the map
+    counts = {"games": 5, "games?status=open": 3, "history": 2, "maps": 1, game: 4}
+    counts |= {f"{game}/record": 6, f"{game}/offers": 4, f"{game}/plan": 4}
+    for path, count in counts.items():
+        with django_assert_num_queries(count, info=path):
+            assert red.get(path).status_code == 200
+    roll = {"version": table.game.seq, "action": {"do": "roll"}}
+    with django_assert_num_queries(9):  # two are the test's savepoint
+        assert red.post(f"{game}/actions", roll).status_code == 200
+
+
 def test_a_huge_list_is_thinned_and_what_it_leaves_out_can_be_posted():
     game, red = big_position(), Caller("red")
     seen = red.get(f"games/{game.pk}").json()
