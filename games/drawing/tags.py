@@ -29,6 +29,7 @@ _STAMP = (
 
 
 @register.simple_tag
+@lru_cache(maxsize=1)
 def game_art() -> SafeString:
     return render_to_string("games/drawing/_art.svg")
 
@@ -102,5 +103,6 @@ def each_card(hand: Cards, name: str) -> SafeString:
 @receiver(file_changed)
 def _forget_what_was_drawn(**_: object) -> None:
     """Clears the caches, as `runserver` reloads a changed template without a restart."""
+    game_art.cache_clear()
     part.cache_clear()
     each_card.cache_clear()

@@ -40,7 +40,7 @@ class Lesson:
             subtitle=subtitle,
             start=self.start,
             seat=LEARNER,
-            names=("Learner", "Rival"),
+            names=("Learner", "Opponent"),
             dice=lambda: partial(next, cycle(self.dice)),
             judge=partial(self._judge, onward),
             back=back,

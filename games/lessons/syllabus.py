@@ -71,10 +71,10 @@ def _income(rules: Rules) -> Lesson:
         ),
         Task(
             f"A {die} gives 1 {RESOURCES[die - 1]}. It is also Barley’s number, so your village "
-            f"there paid {pay}. Cards keep for later: tap End turn.",
+            f"there paid {pay}. You keep your cards. Tap End turn.",
             [EndTurn()],
         ),
-        Task("Your rival has had a turn, and it is yours again. Tap Roll.", [Roll()]),
+        Task("Your opponent has had a turn, and it is yours again. Tap Roll.", [Roll()]),
         Task(
             f"A {WILD_FACE} is wild: you choose the card. Tap any card in your hand.",
             [PickWild("wood")],
@@ -88,7 +88,7 @@ def _income(rules: Rules) -> Lesson:
         _position(rules, NO_CARDS, "income", barley=_VILLAGE),
         [way],
         lambda attempt: any(isinstance(action, PickWild) for action in attempt.actions),
-        "That is income: a card for every roll, and more from your islands with that number. "
+        "Every roll gives you a card. Your islands with that number give you more. "
         "The more islands you own, the more often you are paid.",
         "This lesson only needs you to roll and end your turn.",
         dice=(die, 1, WILD_FACE),
@@ -140,8 +140,8 @@ def _cities(rules: Rules) -> Lesson:
     spare = next(each for each in reversed(RESOURCES) if each not in cards_to_json(price))
     way = (
         Task(
-            f"A city costs {describe_price(price)}, and you are 1 {lacking} short. The bank gives "
-            f"any card for {rate} alike. Tap your cards, and trade {spare} for {lacking}.",
+            f"A city costs {describe_price(price)}, and you need 1 more {lacking}. The bank gives "
+            f"any card for {rate} of a kind. Tap your cards, and trade {spare} for {lacking}.",
             [BankTrade(spare, lacking)],
         ),
         Task(
@@ -151,22 +151,22 @@ def _cities(rules: Rules) -> Lesson:
         ),
         Task(
             "A city also pays when someone else rolls its number. Tap End turn, and watch your "
-            "rival’s die.",
+            "opponent’s die.",
             [EndTurn()],
         ),
     )
     return Lesson(
         "cities",
         "Cities and the bank",
-        "Trade for what you lack, and earn on every turn.",
+        "Trade for missing cards, and get cards on every turn.",
         "city",
         _position(rules, gain(gain(price, lacking, -1), spare, rate), barley=_VILLAGE),
         [way],
         lambda attempt: attempt.state.round > 1 and _holds(attempt, "barley", "city"),
-        f"Your rival rolled a {_BARLEY.number}, and your city paid you "
+        f"Your opponent rolled a {_BARLEY.number}, and your city paid you "
         f"{rules.other_roll_pay.city} {_BARLEY.resource}. A village would have paid "
         f"{rules.other_roll_pay.village or 'nothing'}.",
-        f"The city on Barley takes {describe_price(price)}, and must stand before your turn ends.",
+        f"Build the city on Barley before you end your turn. It costs {describe_price(price)}.",
         dice=(_BARLEY.number,),
     )
 
@@ -175,19 +175,19 @@ def _armies(rules: Rules) -> Lesson:
     costs, odds = rules.costs, _odds_against("village", rules)
     way = (
         Task(
-            "Your rival has a village on Flint. An attack takes a boat and an army next door. "
+            "Your opponent has a village on Flint. To attack, you need a boat and an army. "
             f"Tap Barley, and build an army for {describe_price(costs.army)}.",
             [Build("army", "barley")],
             ["barley"],
         ),
         Task(
-            f"Your odds against Flint are {odds(0)}. An upgrade adds 1 to your die, for "
+            f"Your chance against Flint is {odds(0)}. An upgrade adds 1 to your die, for "
             f"{describe_price(costs.upgrade1)}. Upgrade the army on Barley.",
             [Upgrade("barley", 0)],
             ["barley"],
         ),
         Task(
-            f"Now it is {odds(1)}. Each side throws a die, and a village counts "
+            f"Now it is {odds(1)}. Each side rolls a die, and a village adds "
             f"{_signed(rules.combat_table.village)}. Tap Flint, then Attack.",
             [BeginCombat(), Attack("barley", "flint", 1)],
             ["flint"],
@@ -195,8 +195,8 @@ def _armies(rules: Rules) -> Lesson:
     )
     return Lesson(
         "armies",
-        "Armies and odds",
-        "Raise an army, better its odds and attack.",
+        "Armies and attacks",
+        "Build an army, upgrade it and attack.",
         "army1",
         _position(
             rules,
@@ -206,9 +206,9 @@ def _armies(rules: Rules) -> Lesson:
         ),
         [way],
         lambda attempt: _holds(attempt, "flint"),
-        "A tie goes to the attacker, so the upgrade won you Flint. Had you lost, the army would "
-        "be gone. In a game, a village comes next.",
-        "Flint takes an upgraded army and a boat, both on Barley.",
+        "A tie goes to the attacker, so the upgrade won you Flint. If you lose a battle, you "
+        "lose the army. In a game, you would now build a village there.",
+        "To take Flint, you need an upgraded army and a boat, both on Barley.",
         dice=_tie(1, rules.combat_table.village),
     )
 
@@ -220,13 +220,13 @@ def _defense(rules: Rules) -> Lesson:
     )
     way = (
         Task(
-            f"With no upgrade, your rival’s army has odds of {village} on Barley. An army there "
-            f"would cut that to {army}, a defense to {defense}. Tap Barley, then Defense.",
+            f"Your opponent’s army has a chance of {village} to take Barley. An army there "
+            f"would cut that to {army}, and a defense to {defense}. Tap Barley, then Defense.",
             [Build("defense", "barley")],
             ["barley"],
         ),
         Task(
-            f"A defense counts {_signed(rules.combat_table.defense)} in battle. Tap End turn, "
+            f"A defense adds {rules.combat_table.defense} to your die. Tap End turn, "
             "and let them come.",
             [EndTurn()],
         ),
@@ -255,11 +255,11 @@ def _defense(rules: Rules) -> Lesson:
 def _castle(rules: Rules) -> Lesson:
     odds, price = _odds_against("castle", rules), rules.costs.upgrade2
     upgrade = (
-        f"A castle counts {_signed(rules.combat_table.castle)}, so your +1 army has odds of only "
+        f"A castle adds {rules.combat_table.castle} to its die, so your chance is only "
         f"{odds(1)}. Tap {{}}, and upgrade it to +2 for {describe_price(price)}."
     )
     attack = Task(
-        f"At {odds(2)} it is still a gamble: in a game, bring a second army and try again. "
+        f"Your chance is now {odds(2)}. In a game, bring a second army in case you lose. "
         "Tap Raven, then Attack.",
         [BeginCombat(), Attack("fleece", "raven", 2)],
         ["raven"],
@@ -286,7 +286,7 @@ def _castle(rules: Rules) -> Lesson:
         lambda attempt: attempt.state.winner == LEARNER,
         "You won! A player whose castle falls is out, and the last castle standing wins. "
         "You know enough for a real game.",
-        "This castle takes a +2 army and a boat, both on Fleece.",
+        "To take this castle, you need a +2 army and a boat, both on Fleece.",
         dice=_tie(2, rules.combat_table.castle),
     )
 

@@ -13,8 +13,8 @@ from games.table.hint_progress import OPENING_ROUNDS
 LAST_HINTED_ROUND = OPENING_ROUNDS
 _MOST_REMINDERS = 3
 _PHASE_HINTS = {
-    "setup": "Guard your castle: if it falls, you are out. An island far from your rivals, "
-    "with few lanes, is easier to hold.",
+    "setup": "Guard your castle: if it falls, you are out. A safe island has few lanes, "
+    "and is far from your opponents.",
     "income": "A die gives you a card. Villages and cities on islands with its number pay too.",
 }
 
@@ -28,7 +28,7 @@ def hint(state: State, seat: int, choices: Choices | None) -> str:
         return _PHASE_HINTS.get(state.phase, "")
     return (
         next_to_settle(state, seat, choices)
-        or "When you are done, end your turn. Cards that you keep stay with you."
+        or "When you are done, end your turn. You keep the cards that you don’t spend."
     )
 
 
@@ -37,7 +37,7 @@ def next_to_settle(state: State, seat: int, choices: Choices) -> str:
     affordable = _affordable(choices)
     for build in affordable:
         if build.piece == "village" and not mine[build.island].castle:
-            return f"Build a village on {names[build.island].name} to own it and earn from it."
+            return f"Build a village on {names[build.island].name} to own it and get cards from it."
     if all(held.owned for held in mine.values()):
         for source, reach in choices.destinations.items():
             if any(island not in state.islands for island in reach):
@@ -72,13 +72,10 @@ def left_undone(state: State, seat: int, choices: Choices) -> list[tuple[str, st
 def _wild_hint(costs: Costs) -> str:
     needed = list(cards_to_json(costs.village))
     shared = [resource for resource in needed if count_of(costs.boat, resource)]
-    users = "both boats and villages" if shared else "villages"
-    return f"{(shared or needed)[0].capitalize()} is a good start: {users} need it."
+    if shared:
+        return f"{shared[0].capitalize()} is a good start: both boats and villages need it."
+    return f"{needed[0].capitalize()} is a good start: villages need it."
 
 
 def _affordable(choices: Choices) -> list[Build]:
-    return [
-        quote.action
-        for quote in choices.quotes
-        if isinstance(quote.action, Build) and quote.bank_trades is not None
-    ]
+    return [quote.action for quote in choices.affordable if isinstance(quote.action, Build)]

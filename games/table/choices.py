@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from accounts.text_direction import isolated
 from games.engine.action_format import action_to_json
 from games.engine.actions import Action, Attack, BankTrade, BeginCombat, Build, Sail, Upgrade
 from games.engine.board import Island
@@ -124,7 +125,7 @@ class Choices:
         )
 
     def _name(self, island: str) -> str:
-        return self._state.board.islands[island].name
+        return isolated(self._state.board.islands[island].name)
 
 
 def move_value(*actions: Action) -> str:
@@ -165,7 +166,7 @@ def voyage_to(source: Island, target: str, armies: tuple[int, ...]) -> Voyage:
     levels = [(level, range(armies.count(level) + 1)) for level in sorted(set(armies))]
     return Voyage(
         source.id,
-        source.name,
+        isolated(source.name),
         move_value(Sail(source.id, target)),
         move_value(Sail(source.id, target, armies)) if armies else "",
         describe_armies(armies) if len(armies) == 1 else "the chosen armies",

@@ -55,21 +55,24 @@ def _castle(now: _Turn) -> str:
         return ""
     source = now.threats[0].source
     held = now.state.islands.get(source)
-    verb = "hold" if held is None or held.seat == now.seat else "take"
-    return (
-        "If your castle falls, you are out. "
-        f"The attack would come from {now.name(source)}, so try to {verb} it."
-    )
+    name = now.name(source)
+    if held is None or held.seat == now.seat:
+        plan = f"The attack would come from {name}, so try to hold it."
+    else:
+        plan = f"The attack would come from {name}, so try to take it."
+    return f"If your castle falls, you are out. {plan}"
 
 
 def _threat(now: _Turn) -> str:
     for threat in now.threats:
         held, name = now.state.islands[threat.target], now.name(threat.target)
         if not held.owned:
-            return f"A rival could take {name}. Sail away, or build a village and a defense there."
+            return f"{name} is in danger. Sail away, or build a village and a defense there."
         if not (held.castle or held.defense):
             price = describe_price(now.state.rules.costs.defense)
-            return f"A rival could take {name}. A defense there, for {price}, makes that harder."
+            return (
+                f"{name} is in danger. A defense there makes it harder to take. It costs {price}."
+            )
     return ""
 
 
@@ -77,7 +80,7 @@ def _attack(now: _Turn) -> str:
     for odds, attack in now.choices.attacks[:1]:
         return (
             f"You can attack {now.name(attack.target)}, and win {percent(odds)}% of the time. "
-            "Losing costs only that army."
+            "If you lose, you lose only that army."
         )
     for chance in prospects(now.state, now.seat):
         if not chance.needs:
@@ -114,7 +117,7 @@ def _hand(now: _Turn) -> str:
     count = sum(now.state.hands[now.seat])
     if count < _LARGE_HAND or all(quote.bank_trades is None for quote in now.choices.quotes):
         return ""
-    return f"Your {count} cards earn nothing unspent. Build: the bank swaps for what you lack."
+    return f"You have {count} cards, so build something. The bank can trade for missing cards."
 
 
 _BY_URGENCY = (

@@ -20,7 +20,7 @@ from web.double_submit import safe_to_repeat
 _ANSWERS = {"accept": offers.accept, "decline": offers.decline, "withdraw": offers.withdraw}
 _SUGGESTIONS = Focus(show="suggestion")
 _FATES = {
-    Offer.Status.OPEN.value: "Your offer is on the table.",
+    Offer.Status.OPEN.value: "Your offer was sent.",
     Offer.Status.ACCEPTED.value: "Your offer was accepted.",
 }
 

@@ -85,7 +85,7 @@ def choose(request: HttpRequest, user: User, game_id: str) -> Done:
     if option == "hide_hints":
         table = visible_table(game_id, user.pk)
         hint_progress.hide_hints(user)
-        return Done(table, notice="Hints are off. Your settings can turn them on again.")
+        return Done(table, notice="Hints are off. You can turn them on again in your settings.")
     if option == "nudge":
         return Done(nudges.nudge(game_id, user, read_whole(request.POST, "version")))
     if option in _CONCESSIONS:
@@ -100,7 +100,9 @@ def _answer_concession(game_id: str, user: User, seat: int, accept: bool) -> Don
     if not accept:
         return Done(table, notice="You play on. You can still accept under Game options.")
     waits = table.players[seat].is_in
-    return Done(table, notice="You accept. It resigns once the others do too." if waits else "")
+    return Done(
+        table, notice="You accept. The bot gives up once the others accept too." if waits else ""
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

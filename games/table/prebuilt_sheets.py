@@ -30,6 +30,8 @@ def prebuilt_sheets(reader: Reader, focus: Focus, at_rest: Marks) -> SafeString:
     sheets = {}
     if choices and reader.seat is not None:
         sheets["bank"] = contents.bank(reader.seat)
+        if len(choices.destinations) > 1:
+            sheets["sail"] = contents.boats(choices)
         if reader.user and reader.user.confirm_end_turn and reader.left_to_do():
             sheets["end"] = contents.end_turn()
     if len(board.islands) <= MOST_ISLANDS and len(board.lanes) <= MOST_LANES:
@@ -44,8 +46,7 @@ def prebuilt_sheets(reader: Reader, focus: Focus, at_rest: Marks) -> SafeString:
                 voyage = packer.piece(contents.voyage_from(source))
                 sent["islands"][packer.places[source]]["boat"] = voyage
             # No link leads to the sheet of something that the player can't afford.
-            affordable = [each.action for each in choices.quotes if each.bank_trades is not None]
-            for kind in dict.fromkeys(map(purchase_kind, affordable)):
+            for kind in dict.fromkeys(purchase_kind(each.action) for each in choices.affordable):
                 sheets[kind] = contents.sites(choices, kind)
     sent["sheets"] = {name: packer.sheet(each) for name, each in sheets.items()}
     pieces = ",".join(map(_quoted, packer.pieces))

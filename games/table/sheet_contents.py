@@ -17,6 +17,7 @@ from django.utils.autoreload import file_changed
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from accounts.text_direction import isolated
 from games.drawing.cached_templates import part
 from games.drawing.words import describe_lanes
 from games.engine.actions import BankTrade, Build, PieceKind, PlaceCastle, Upgrade
@@ -24,6 +25,7 @@ from games.engine.board import Board
 from games.engine.board_cache import cache_by_board
 from games.engine.cards import Cards
 from games.engine.outlook import Quote
+from games.narration import with_islands_isolated
 from games.table.choices import Choices, bank_trades, move_value, purchase, purchase_kind, voyage_to
 from games.table.plans import Planning, tile_for
 from games.table.reader import Reader
@@ -77,7 +79,11 @@ class SheetContents:
         return Contents("Trade with the bank", [_bank(enough, rate)])
 
     def end_turn(self) -> Contents:
-        return Contents("End your turn?", [part("end_turn", left=tuple(self._reader.left_to_do()))])
+        left = tuple(
+            (island, with_islands_isolated(self._board, sentence))
+            for island, sentence in self._reader.left_to_do()
+        )
+        return Contents("End your turn?", [part("end_turn", left=left)])
 
     def boats(self, choices: Choices) -> Contents:
         islands = tuple(self._board.islands[each] for each in choices.destinations)
@@ -130,7 +136,9 @@ class SheetContents:
         else:
             middle = [_lanes(self._board, island, planning.is_full)]
         foot = part("plan_foot", line=planning.line, has_tiles=bool(tiles))
-        return Contents(f"Plan for {name}" if tiles else name, [self._facts(island), *middle, foot])
+        return Contents(
+            f"Plan for {isolated(name)}" if tiles else name, [self._facts(island), *middle, foot]
+        )
 
     def voyage_from(self, source: str) -> str:
         return _voyage(self._board, source, self._state.islands[source].armies)
@@ -174,7 +182,8 @@ class SheetContents:
                 continue
             needs = (("a village", held.owned), ("a boat", held.boats))
             lacks = " and ".join(need for need, has in needs if not has)
-            text = f"To attack from {state.board.islands[source].name}, you need {lacks} there."
+            name = isolated(state.board.islands[source].name)
+            text = f"To attack from {name}, you need {lacks} there."
             for near in state.board.neighbours[source]:
                 if near in state.islands and state.islands[near].seat != seat:
                     found[near] = text

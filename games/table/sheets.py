@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from games.bots.chances import chances
 from games.drawing.marks import Arrow, Marks
 from games.engine.actions import Action as Move
 from games.engine.actions import Attack, Build, Sail, Upgrade
+from games.narration import with_islands_isolated
 from games.store.table_queries import offer_to
 from games.table.focus import NO_FOCUS, PURCHASE_KINDS, Focus
 from games.table.offers import offer_form
@@ -60,6 +62,8 @@ def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet |
         return Sheet("offer", "Make a counter-offer" if answered else "Offer a trade", form)
     if focus.show == "suggestion" and reader.may_ask_advice:
         advice = suggest(table.state, f"{table.game.pk}:{table.game.seq}")
+        isolate = partial(with_islands_isolated, table.state.board)
+        advice = advice._replace(text=isolate(advice.text), reason=isolate(advice.reason))
         marks = Marks(dict.fromkeys(advice.islands, "selected"))
         # The chance is judged as if the turn ended here, so before then good moves can lower it.
         chance = _chance(reader) if advice.ends_turn else None

@@ -38,7 +38,7 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
     words = ("Your", " turn") if mover is reader else (table.names[mover.seat_number], "’s turn")
     status = Status(*words, mover.seat, name_of(game), round_)
     if game.paused_until:
-        return status._replace(detail=f"Paused until {_moment(game.paused_until, zone)} at most")
+        return status._replace(detail=f"The pause ends by {_moment(game.paused_until, zone)}.")
     if game.autopilot or not game.deadline or not game.reserve_from:
         return status
     # Bots don't mind waiting, so against them only a live clock is shown.
@@ -47,9 +47,9 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
     now = timezone.now()
     if game.reserve_from <= now < game.deadline:
         ends, status = game.deadline, status._replace(on_reserve=True)
-        detail = f"On reserve until {_moment(ends, zone)}"
+        detail = f"Extra time runs out on {_moment(ends, zone)}."
         if game.is_live:
-            detail = "When it runs out, the turn is missed"
+            detail = "When the extra time runs out, the turn is missed."
     else:
         ends = game.reserve_from
         reserve = f"{_on_the_clock(mover.reserve)} in reserve" if mover.reserve else "no reserve"

@@ -1,4 +1,4 @@
-"""The move that the computer suggests to a player, and its reason in words."""
+"""The move that a bot suggests to a player, and its reason in words."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -40,7 +40,7 @@ def suggest(state: State, seed: str) -> Suggestion:
     assert state.seat is not None
     goal, voyages = plan[-1], [each for each in plan if isinstance(each, actions.Sail)]
     if isinstance(goal, MEANS):
-        reason = "This prepares a move that is too long for one step."
+        reason = "This gets you ready for your next move."
     else:
         reason = reason_for(state, state.seat, goal, bool(voyages))
     shown = voyages[-1] if voyages and isinstance(goal, actions.EndTurn) else goal
@@ -58,7 +58,7 @@ def sentence(state: State, plan: list[actions.Action]) -> str:
         if kind is actions.BankTrade:
             parts.append(trades_in_words(state, run))
         elif kind is actions.Sail and len(run) > _MOST_VOYAGES_TOLD:
-            parts.append(f"bring your fleet into place in {len(run)} voyages")
+            parts.append(f"sail {len(run)} times to bring your boats into place")
         elif fetched := _fetch(state, run):
             parts.append(fetched)
         else:
@@ -81,9 +81,9 @@ def reason_for(state: State, seat: int, goal: actions.Action, sailed: bool) -> s
     """`state` is the one in which `goal` is done, after the trades and sailing that it takes."""
     match goal:
         case actions.PlaceCastle():
-            return "It has room to grow, and is hard for rivals to reach."
+            return "It has room to grow, and is hard for opponents to reach."
         case actions.Roll():
-            return "Every turn begins with your income."
+            return "Every turn begins with a roll for cards."
         case actions.PickWild():
             return _wild(state, seat, goal)
         case actions.Attack():
@@ -120,11 +120,11 @@ def _posts(state: State, seat: int) -> str:
     held = {state.board.islands[key].name: each for key, each in state.held_by(seat).items()}
     for name, each in held.items():
         if not each.owned:
-            return f"While you are on {name}, a rival must attack to get it."
+            return f"While you are on {name}, an opponent must attack to get it."
     for name, each in held.items():
         if each.armies and not (each.boats or each.castle or each.defense):
             return f"An army on {name} makes it harder to take."
-    return "What stands on an island falls with it, and your fleet is safer there."
+    return "If an island is taken, you lose everything on it. Your boats are safer there."
 
 
 def _wild(state: State, seat: int, pick: actions.PickWild) -> str:
@@ -162,15 +162,15 @@ def _attack(state: State, seat: int, attack: actions.Attack) -> str:
     odds = percent(chances(attack.army, defender_of(held), state.rules))
     if odds == 100:
         return "Only boats are there, so you win without dice."
-    if held.castle:
-        gain = "wins the game" if len(state.seats_in) == 2 else "puts its player out"
+    if held.castle and len(state.seats_in) == 2:
+        gain = "That wins the game."
+    elif held.castle:
+        gain = "That puts its player out."
+    elif _as_part_of_a_strike(state, seat, attack):
+        gain = "That opens the way to a castle."
     else:
-        gain = (
-            "opens the way to a castle"
-            if _as_part_of_a_strike(state, seat, attack)
-            else "clears the island for you"
-        )
-    return f"You win {odds}% of the time, which {gain}. If you lose, you lose only that army."
+        gain = "That clears the island for you."
+    return f"You win {odds}% of the time. {gain} If you lose, you lose only that army."
 
 
 def _build(state: State, seat: int, build: actions.Build) -> str:
@@ -178,12 +178,13 @@ def _build(state: State, seat: int, build: actions.Build) -> str:
     match build.piece:
         case "village":
             pay = f"{rules.own_roll_pay.village} {island.resource}"
-            is_new = not expected_income(state, seat)[island.resource]
-            first = f", and no island of yours gives {island.resource} yet" if is_new else ""
-            return f"It pays you {pay} whenever you roll a {island.number}{first}."
+            pays = f"It pays you {pay} whenever you roll a {island.number}."
+            if expected_income(state, seat)[island.resource]:
+                return pays
+            return f"{pays} None of your islands gives {island.resource} yet."
         case "city":
             pay = f"{rules.other_roll_pay.city} {island.resource}"
-            return f"A city also pays you {pay} when a rival rolls a {island.number}."
+            return f"A city also pays you {pay} when an opponent rolls a {island.number}."
         case "boat":
             return "A boat reaches new islands, and carries armies to attack."
         case "army":
@@ -193,4 +194,4 @@ def _build(state: State, seat: int, build: actions.Build) -> str:
         percent(chances(0, defender_of(each), rules))
         for each in (held, held._replace(defense=True))
     )
-    return f"It cuts a plain army’s chance here from {before}% to {after}%."
+    return f"It cuts the chance of an attack by a plain army from {before}% to {after}%."

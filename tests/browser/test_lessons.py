@@ -30,7 +30,7 @@ LESSONS = {
         ("tap Barley, then City", "Barley", "City"),
         ("Tap End turn", "", "End turn"),
     ],
-    "Armies and odds": [
+    "Armies and attacks": [
         ("build an army", "Barley", "Army"),
         ("83%", "", "Upgrade"),
         ("92%", "Flint", "Attack"),

@@ -26,12 +26,12 @@ QUIET = {"heartstone": VILLAGE, "cinder": None}
 SITUATIONS = {
     "attack": ({}, "You can attack Cinder, and win 92% of the time."),
     "armies": ({"heartstone": VILLAGE}, "Build one on Heartstone, for wheat and ore."),
-    "threat": ({"heartstone": VILLAGE, "cinder": RAIDERS}, "A rival could take Heartstone."),
+    "threat": ({"heartstone": VILLAGE, "cinder": RAIDERS}, "Heartstone is in danger."),
     "castle": (
         {"frosthold": None, "heartstone": Holding(0, castle=True), "cinder": RAIDERS},
         "If your castle falls, you are out. The attack would come from Cinder, so try to take it.",
     ),
-    "hand": (QUIET, "Your 10 cards earn nothing unspent."),
+    "hand": (QUIET, "You have 10 cards, so build something."),
 }
 
 

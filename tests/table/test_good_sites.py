@@ -25,7 +25,7 @@ def test_the_homes_that_are_still_free_are_recommended(db, client):
 def test_nothing_is_recommended_where_the_sites_are_alike(db, client):
     page = page_of_mover(client, start_game(2, board=built_in_maps()["the-sound"]))
     assert "Choose a lit island for your castle" in page
-    assert "Good sites" not in page
+    assert "Good places" not in page
 
 
 def test_the_map_stars_the_same_sites_for_the_mover_only(db, client):

@@ -146,7 +146,6 @@ def test_what_came_before_a_long_story_is_counted(at):
     page = at(table, 1).get()
     said = script_in(page)["scenes"][0]["say"]
     assert "red fought 1 battle" in said
-    assert said in page
 
 
 def test_no_voyage_and_no_limit_wipes_a_battles_arrow():

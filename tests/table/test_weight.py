@@ -11,6 +11,8 @@ from games.engine.turn import legal_actions
 from games.models import Actor, Message
 from games.play import moves
 from games.store.locking import locked
+from games.table.choices import move_value
+from games.table.responses import PAGE_EDITION
 from tests.support.games import act, arrange, fresh, past_setup
 from tests.support.scenes import crowded
 from web.static_files import BUNDLES, joined, parts_of
@@ -66,6 +68,18 @@ def test_weight_at_move_2000(at):
     ]
     assert not any(reply.response.has_header("X-Refused") for reply in replies)
     assert max(compressed(reply.sent) for reply in replies) < REPLY_LIMIT
+
+
+def test_the_page_and_a_move_make_few_queries(at, django_assert_num_queries):
+    table = act(crowded(), Build("boat", "frosthold"))
+    red, game = at(table, 0), fresh(table).game
+    form = {"version": game.seq, "revision": game.revision}
+    form["move"] = move_value(Sail("westlea", "redcliff"))
+    headers = {"HX-Request": "true", "X-Page-Edition": PAGE_EDITION}
+    with django_assert_num_queries(9):
+        red.get()
+    with django_assert_num_queries(10):  # two of them begin and end the transaction
+        assert "You sailed" in red.client.post(f"{red.url}move/", form, headers=headers).text
 
 
 def test_a_move_never_reads_the_log(at):

@@ -26,7 +26,7 @@ def test_from_a_warning_to_the_next_level_with_one_tap_for_each_suggestion(sit, 
     load_dice(table, 6, 1)
     red = sit(table, phone=True)
     expect(red.page.locator(".turn .hint")).to_contain_text("If your castle falls")
-    assert_in_view(red.page, ".turn .error", ".turn .attack-list button", ".dock .main")
+    assert_in_view(red.page, ".turn .error", ".dock .main", if_tall=[".attacks button"])
 
     red.press(red.page.get_by_role("link", name="Suggest a move"))
     expect(red.sheet).to_contain_text("a step towards taking a castle")

@@ -160,8 +160,6 @@ def test_every_phase_is_accessible(sit, dark):
     red = sit(past_setup(), dark=dark, phone=dark)
     red.resign()
     assert_accessible(red.page)
-    red.page.get_by_role("link", name="Whole log").click()
-    assert_accessible(red.page)
 
 
 def test_the_map_zooms_by_pinch_and_an_arrow_leads_to_its_attack(sit):

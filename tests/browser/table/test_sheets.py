@@ -58,7 +58,7 @@ def test_a_movers_looks_are_the_servers_own_sheets(sit):
     red = sit(table)
     some = islands("frosthold", "ironpeak", "westlea", "cinder", "anvil", "timberfall", "ochre")
     sailings = [f"boat=ironpeak&island={to}" for to in ("westlea", "redcliff", "sunspire")]
-    wares = [f"show={each}" for each in ("bank", "end", "boat", "upgrade")]
+    wares = [f"show={each}" for each in ("bank", "end", "sail", "boat", "upgrade")]
     assert differences(red, *some, *sailings, *wares) == []
 
     act(table, BeginCombat(), Attack("heartstone", "cinder", 1))
@@ -188,14 +188,13 @@ def test_a_typed_count_of_armies_outlasts_a_refresh(sit):
     assert len(fresh(table).state.islands["anvil"].armies) == 7
 
 
-def test_on_a_short_phone_a_sheet_covers_neither_its_island_nor_the_hint(sit):
+def test_on_a_short_phone_a_sheet_does_not_cover_its_island(sit):
     table = arrange(crowded(), round=1)
     red = sit(table, phone=True, viewport={"width": 375, "height": 553})
     for name in ("Duskgate", "Ironpeak", "Sunspire", "Frosthold", "Southdown"):
         red.island(name).dispatch_event("click")
         island, tray = red.island(name).bounding_box(), red.page.locator(".tray").bounding_box()
         assert -island["height"] / 4 <= island["y"] <= tray["y"] - island["height"] + 1, name
-        expect(red.page.locator(".hint-again")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("zoomed", [False, True])

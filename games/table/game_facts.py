@@ -1,0 +1,52 @@
+"""What the game page says of a game's settings, prices and dice."""
+
+from typing import NamedTuple
+
+from accounts.text_direction import isolated
+from games.engine.cards import Cards
+from games.engine.rules import PURCHASES
+from games.store.table import Table
+from games.table.status import span
+
+_PURCHASE_NAMES = {"upgrade1": "Upgrade to +1", "upgrade2": "Upgrade to +2"}
+
+
+class GameFacts(NamedTuple):
+    """They hardly ever change, so their part of the page is drawn once."""
+
+    game_id: str
+    map_name: str
+    is_rated: bool
+    unrated_because: str
+    access: str  # "private", "open" or "invited"
+    clock: str
+    has_stand_ins: bool
+    pace: str
+    rolls: int
+    round_limit: int | None
+    prices: tuple[tuple[str, Cards, bool], ...]  # each with whether it is a house rule
+    dice_hash: str
+    dice_seed: str
+
+
+def facts_of(table: Table) -> GameFacts:
+    game, rules = table.game, table.state.rules
+    house_prices = rules.house_prices
+    return GameFacts(
+        game.pk,
+        isolated(table.state.board.name),
+        game.rated,
+        game.get_unrated_because_display() if game.unrated_because else "",
+        "private" if game.audience else "open" if game.is_public else "invited",
+        span(game.turn_time),
+        game.stand_ins,
+        game.pace,
+        game.rolls,
+        rules.round_limit,
+        tuple(
+            (_PURCHASE_NAMES.get(name, name.capitalize()), price, name in house_prices)
+            for name, price in zip(PURCHASES, rules.costs, strict=True)
+        ),
+        game.dice_hash,
+        game.dice_seed or "",
+    )
