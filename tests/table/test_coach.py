@@ -134,7 +134,7 @@ def test_sailing_before_the_end_of_a_turn_says_what_it_is_for(db):
     posts = {
         "While you are on Anvil": Holding(0, boats=1),
         "An army on Anvil": Holding(0, base="village", armies=(0,)),
-        "your fleet is safer": Holding(0, base="village", boats=1),
+        "Your boats are safer": Holding(0, base="village", boats=1),
     }
     for words, held in posts.items():
         assert words in reason_for(state.with_holdings({"anvil": held}), 0, EndTurn(), True)
@@ -167,7 +167,7 @@ def test_a_suggested_purchase_is_one_tap_and_one_undo(at, by_rule_of_thumb):
 def test_the_chance_to_win_comes_with_the_end_of_the_turn(at, by_rule_of_thumb):
     table, seat = against("easy")
     page = at(arrange(table, {}, {seat: cards()}), seat).get(show="suggestion")
-    assert re.search(r"End your turn\..*chance to win at about \d+%", page.text, re.S)
+    assert re.search(r"End your turn\..*chance to win is about \d+%", page.text, re.S)
 
 
 def test_a_suggested_attack_names_no_step_that_the_page_lacks(by_rule_of_thumb):

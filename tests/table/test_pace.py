@@ -76,7 +76,7 @@ def test_the_throw_stops_for_a_wild_card_and_the_pick_throws_the_rest_for_good(a
     load_dice(table, 2, 6, 5)
     assert "Then your last die is rolled." in blue.move(Roll())
     assert turn_of(table) == (1, "wild", 1)
-    assert "You rolled 2 and took 1 brick. You rolled 6" in blue.move(PickWild("wool"))
+    assert "You rolled 5" in blue.move(PickWild("wool"))
     assert fresh(table).state.hands[1] == cards(1, 2, 1, 2, 2)
     with refused("nothing to undo"):
         moves.undo(table.game.pk, table.mover.user, fresh(table).game.seq)

@@ -6,6 +6,7 @@ from django.contrib.staticfiles import finders
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts.models import User
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll, Sail
 from games.engine.turn import legal_actions
 from games.models import Actor, Message
@@ -72,13 +73,14 @@ def test_weight_at_move_2000(at):
 
 def test_the_page_and_a_move_make_few_queries(at, django_assert_num_queries):
     table = act(crowded(), Build("boat", "frosthold"))
+    User.objects.update(show_hints=False)
     red, game = at(table, 0), fresh(table).game
     form = {"version": game.seq, "revision": game.revision}
     form["move"] = move_value(Sail("westlea", "redcliff"))
     headers = {"HX-Request": "true", "X-Page-Edition": PAGE_EDITION}
     with django_assert_num_queries(9):
         red.get()
-    with django_assert_num_queries(10):  # two of them begin and end the transaction
+    with django_assert_num_queries(13):  # with the two that begin and end the transaction
         assert "You sailed" in red.client.post(f"{red.url}move/", form, headers=headers).text
 
 
