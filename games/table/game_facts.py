@@ -47,6 +47,6 @@ def facts_of(table: Table) -> GameFacts:
             (_PURCHASE_NAMES.get(name, name.capitalize()), price, name in house_prices)
             for name, price in zip(PURCHASES, rules.costs, strict=True)
         ),
-        game.dice_hash,
+        game.dice_hash or "",
         game.dice_seed or "",
     )

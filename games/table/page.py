@@ -14,7 +14,6 @@ from games.drawing import captions
 from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
-from games.engine.rules import PURCHASES
 from games.models import Message
 from games.models.limits import MAX_NOTES_LENGTH
 from games.narration import percent, with_islands_isolated
@@ -30,6 +29,7 @@ from games.store.seats import handover_under_way, seats_to_hand_over
 from games.store.table_queries import LogEntry, log_entries, moves_between, open_offers
 from games.table import log
 from games.table.focus import NO_FOCUS, Focus
+from games.table.game_facts import facts_of
 from games.table.hints import Hint, hint_for
 from games.table.latest_moves import latest_moves
 from games.table.log import scenes_for
@@ -38,9 +38,7 @@ from games.table.prebuilt_sheets import prebuilt_sheets
 from games.table.reader import Reader
 from games.table.sheets import Sheet, sheet_for
 from games.table.standings import standings
-from games.table.status import span, status_of
-
-_PURCHASE_NAMES = {"upgrade1": "Upgrade to +1", "upgrade2": "Upgrade to +2"}
+from games.table.status import status_of
 
 
 @dataclass(frozen=True)
@@ -242,14 +240,14 @@ def _has_no_rematch(reader: Reader) -> bool:
     return bars_rematch(table.players, player.user_id, blocked_either_way_ids(player.user_id))
 
 
-def _polls(reader: Reader) -> list[tuple[str, str, list[str], bool]]:
-    """Each open proposal to the table: its name, its words, who agrees, and if the reader does."""
+def _polls(reader: Reader) -> list[tuple[str, list[str], bool]]:
+    """Each open question to all players: its name, who agrees, and whether the reader does."""
     players, found = reader.table.players, []
-    for name, words in (("pause", "pause the game"), ("call_off", "call the game off")):
+    for name in ("pause", "call_off"):
         agreed = [seat for seat, each in enumerate(players) if getattr(each, f"wants_{name}")]
         if agreed and reader.is_playing:
             names = ["you" if seat == reader.seat else reader.names[seat] for seat in agreed]
-            found.append((name, words, names, reader.seat in agreed))
+            found.append((name, names, reader.seat in agreed))
     return found
 
 
@@ -258,17 +256,8 @@ def remarks(reader: Reader, newest_first: Iterable[Message], unread: int = 0) ->
 
 
 def extras_context(reader: Reader) -> dict[str, Any]:
-    game, state, player = reader.table.game, reader.table.state, reader.player
-    house_prices = state.rules.house_prices
-    context: dict[str, Any] = {
-        "map_name": state.board.name,
-        "turn_time": span(game.turn_time),
-        "round_limit": state.rules.round_limit,
-        "prices": [
-            (_PURCHASE_NAMES.get(name, name.capitalize()), price, name in house_prices)
-            for name, price in zip(PURCHASES, state.rules.costs, strict=True)
-        ],
-    }
+    game, player = reader.table.game, reader.player
+    context: dict[str, Any] = {"facts": facts_of(reader.table)}
     if player is None:
         return context
     others = [each for each in reader.table.players if each is not player]

@@ -15,7 +15,6 @@ from games.store.narrators import narrator_of
 from games.store.table import Table
 from games.table.advice import left_undone
 from games.table.choices import Choices
-from games.table.game_facts import GameFacts, facts_of
 from games.table.plans import Planning
 
 
@@ -60,10 +59,6 @@ class Reader:
     def good_sites(self) -> list[str]:
         """For the castle. It is the same advice for everyone, so rated games have it too."""
         return good_sites(self.table.state) if self.castle_sites else []
-
-    @property
-    def game_facts(self) -> GameFacts:
-        return facts_of(self.table)
 
     @property
     def challengeable(self) -> list[User]:

@@ -142,7 +142,7 @@ def test_a_pause_takes_everyone_and_anyone_ends_it(at):
     table = past_setup()
     red, blue = at(table, 0), at(table, 1)
     red.post("option/", option="pause")
-    assert "Shall we pause the game? Everyone must agree. Agreed so far: red." in blue.get()
+    assert "Shall we pause the game? Every player must agree. Agreed so far: red." in blue.get()
     assert "The game is paused" in blue.post("option/", option="pause")
     assert "in reserve" in red.post("option/", option="resume")
 
