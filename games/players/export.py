@@ -113,10 +113,9 @@ def _games(seats: list[Player]) -> Iterator[dict[str, Any]]:
     # In this order, so that loading notices a move that is made while the logs are read.
     logs, load = requests_not_undone(games), load_tables(games)
     messages = defaultdict(list)
-    for each in (
-        Message.objects.filter(author__in=seats).order_by("pk").values("author", "at", "text")
-    ):
-        messages[each.pop("author")].append(each)
+    written = Message.objects.filter(author__in=seats).order_by("pk")
+    for author, at, text in written.values_list("author", "at", "text"):
+        messages[author].append({"at": at, "text": text})
 
     def read_record(game_id: str) -> dict[str, Any]:
         table = load(game_id)

@@ -87,8 +87,7 @@ def copy_log(source: Game, target: Game, upto: int) -> None:
 def position_at(game: Game, seq: int) -> State:
     """The position after entry `seq`, or at the start for 0. It folds from the last snapshot."""
     state = start_of(game)
-    entries = Action.objects.filter(game=game, seq__range=(seq - seq % SNAPSHOT_EVERY, seq))
-    for snapshot, changes in entries.order_by("seq").values_list("snapshot", "changes"):
+    for _, snapshot, changes in _changes(game, seq - seq % SNAPSHOT_EVERY, seq):
         state = fold(state, changes if snapshot is None else snapshot)
     return state
 
@@ -98,11 +97,21 @@ def positions_before(game: Game, first: int, last: int) -> dict[int, State]:
     state = start_of(game)
     found = {1: state}
     span = first - 1 - (first - 1) % SNAPSHOT_EVERY, last - 1
-    entries = Action.objects.filter(game=game, seq__range=span).order_by("seq")
-    for seq, snapshot, changes in entries.values_list("seq", "snapshot", "changes"):
+    for seq, snapshot, changes in _changes(game, *span):
         # A snapshot counts from the start, so a later one can't be folded onto this position.
         found[seq + 1] = state = fold(state, (snapshot or {}) if seq == span[0] else changes)
     return found
+
+
+def _changes(game: Game, first: int, last: int) -> Any:
+    """The `seq`, `snapshot` and `changes` of these entries."""
+    # Every game page reads up to 100, so they are parsed in one go.
+    statement = """
+        SELECT seq, COALESCE(CAST(snapshot AS text), 'null'), CAST(changes AS text)
+        FROM games_action WHERE game_id = %s AND seq BETWEEN %s AND %s ORDER BY seq
+    """
+    rows = fetch(statement, [game.pk, first, last])
+    return json.loads(f"[{','.join('[{},{},{}]'.format(*row) for row in rows)}]")
 
 
 def fold_log(
