@@ -47,7 +47,7 @@ def open_games(request: HttpRequest) -> HttpResponse:
 @require_safe
 @login_required
 def next_game(request: HttpRequest) -> HttpResponse:
-    awaited = list(lists.seats_awaited(signed_in_user(request).pk).values_list("game", flat=True))
+    awaited = lists.awaited_game_ids(signed_in_user(request).pk)
     if not awaited:
         messages.success(request, "No game is waiting for you.")
         return redirect("my_games")

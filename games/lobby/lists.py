@@ -7,7 +7,7 @@ from datetime import timedelta
 from itertools import accumulate
 from typing import NamedTuple
 
-from django.db.models import CharField, F, Q, QuerySet, Value, Window
+from django.db.models import CharField, Q, QuerySet, Value, Window
 from django.db.models.functions import Cast, Coalesce, NullIf, RowNumber
 from django.utils import timezone
 
@@ -21,6 +21,7 @@ from games.models import Game, Invitation, Island, Offer, Piece, Player, Status,
 from games.play.clocks.vacation_queries import holding_up
 from games.play.game_names import name_of
 from games.play.result_text import place_so_far
+from games.store import raw_sql
 from games.store.access import (
     audiences_of,
     bars_rematch,
@@ -160,21 +161,22 @@ def my_games(user: User) -> MyGames:
     )
 
 
-def seats_awaited(user_id: int, but_in: str | None = None) -> QuerySet[Player]:
-    """Lists the seats where it is the user's turn, most urgent first, except in game `but_in`."""
-    seats = Player.objects.filter(
-        user=user_id,
-        place=None,
-        game__status=Status.RUNNING,
-        game__seat=F("seat"),
-        game__autopilot="",
-        game__paused_until=None,
+def awaited_game_ids(user_id: int) -> list[str]:
+    """Lists the games where it is the user's turn, most urgent first. Every page asks this."""
+    rows = raw_sql.fetch(
+        """
+        SELECT game.id FROM games_player player JOIN games_game game ON game.id = player.game_id
+        WHERE player.user_id = %s AND player.place IS NULL AND game.status = %s
+          AND game.seat = player.seat AND game.autopilot = '' AND game.paused_until IS NULL
+        ORDER BY game.deadline
+        """,
+        [user_id, Status.RUNNING.value],
     )
-    return (seats.exclude(game=but_in) if but_in else seats).order_by("game__deadline")
+    return [game_id for (game_id,) in rows]
 
 
 def count_awaited(user_id: int, but_in: str | None = None) -> int:
-    return seats_awaited(user_id, but_in).count()
+    return sum(game_id != but_in for game_id in awaited_game_ids(user_id))
 
 
 def open_games(user_id: int | None) -> QuerySet[Game]:

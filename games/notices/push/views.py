@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.guests import account_required, signed_in_user
 from accounts.rate_limits import RateLimited
-from games.lobby.lists import seats_awaited
+from games.lobby.lists import awaited_game_ids
 from games.notices.push import devices
 from games.notices.push.keys import site_key
 from web.double_submit import safe_to_repeat
@@ -40,7 +40,7 @@ def state(request: HttpRequest) -> HttpResponse:
             "token": get_token(request),  # The service worker can't read cookies.
             "outdated": bool(device and device.details["site"] != key),
             "subscribed": device and device.details["keys"]["p256dh"],
-            "waiting": list(seats_awaited(user.pk).values_list("game", flat=True)),
+            "waiting": awaited_game_ids(user.pk),
         }
     )
     if device:
