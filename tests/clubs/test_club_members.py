@@ -61,7 +61,7 @@ def test_a_refused_newcomer_leaves_no_account_behind(monkeypatch):
     assert "already plays" in join(club, Client(), username="ada", email="a@example.org").text
     monkeypatch.setattr(members, "MAX_MEMBERS", 1)
     page = join(club, Client(), username="Ines", email="ines@example.org").text
-    assert ("the most that it can" in page, 'value="Ines"' in page) == (True, True)
+    assert ("so it is full" in page, 'value="Ines"' in page) == (True, True)
     assert User.objects.count() == 1
 
 
@@ -167,7 +167,7 @@ def test_members_are_told_when_the_club_is_listed_or_closed(mail_to):
     club, ada, bob = club_of("ada", "bob")
     path = f"/clubs/{club.pk}/settings/"
     browser_of(ada).post(path, {"name": "Tides", "access": "listed"})
-    assert mail_to(bob) == ["Tides is now a listed club"]
+    assert mail_to(bob) == ["Tides is now open to all"]
     browser_of(ada).post(path, {"do": "close"})
     assert mail_to(bob) == ["Tides is closed"]
     assert "was closed on" in browser_of(bob).get(f"/clubs/{club.pk}/").text

@@ -25,7 +25,7 @@ def test_a_newcomer_who_must_confirm_to_enter_comes_back_to_the_tournament():
     club, _ = club_of("olga")
     url = open_tournament([], club=club).get_absolute_url()
     phone = join(club, Client(), username="Ines", email="ines@example.org").client
-    assert "Confirm your address to enter" in words(phone.get(url))
+    assert "Confirm your email address to enter" in words(phone.get(url))
     assert "go to my seat" not in phone.post(url, {"do": "enter"}, follow=True).text
     page = phone.post(path_in(delivered("ines@example.org")[0]), follow=True)
     assert page.request["PATH_INFO"] == url

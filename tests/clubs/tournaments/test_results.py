@@ -157,7 +157,10 @@ def test_the_stored_lot_gives_a_tied_seat_in_the_final_and_is_shown():
     earlier, later = sorted((pool.rows[1] for pool in table.pools), key=lambda row: row.entry_id)
     assert (earlier.in_final, later.in_final) == (False, True)
     page = browser_of(None).get(tournament.get_absolute_url()).text
-    assert [lot for lot in range(1, 7) if f"Lot {lot}" in page] == [later.lot, earlier.lot]
+    assert [lot for lot in range(1, 7) if f"Random number {lot}" in page] == [
+        later.lot,
+        earlier.lot,
+    ]
 
 
 def test_the_upgrade_keeps_ended_tables_and_brings_the_rest_up_to_date():

@@ -117,7 +117,7 @@ def test_racing_starts_make_each_game_once():
 
 def test_with_too_few_it_cannot_be_started_and_is_called_off_on_its_date(time_machine):
     tournament = open_tournament(people(2), seats=3)
-    with pytest.raises(Refusal, match="at least 3 entrants"):
+    with pytest.raises(Refusal, match="at least 3 players"):
         tournament_changes.start(tournament.pk, tournament.organiser)
     time_machine.move_to(tournament.starts_at)
     tournament = run_job(tournament)
