@@ -62,7 +62,7 @@ def upload_record(request: HttpRequest) -> HttpResponse:
 @require_POST
 def remove_upload(request: HttpRequest, record_id: str) -> HttpResponse:
     if uploads.remove_record(signed_in_user(request), record_id):
-        messages.success(request, "The record is removed.")
+        messages.success(request, "The game file was removed.")
     return redirect("upload_record")
 
 

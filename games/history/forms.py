@@ -66,7 +66,11 @@ class SearchForm(forms.Form):
     )
     map = forms.ChoiceField(required=False, choices=_map_choices)
     seats = forms.TypedChoiceField(
-        required=False, coerce=int, empty_value=None, choices=[_ANY, *((n, n) for n in "234")]
+        label="Players",
+        required=False,
+        coerce=int,
+        empty_value=None,
+        choices=[_ANY, *((n, n) for n in "234")],
     )
     rolls = forms.TypedChoiceField(
         label="Pace",
@@ -75,8 +79,8 @@ class SearchForm(forms.Form):
         empty_value=None,
         choices=[_ANY, *((str(rolls), pace) for rolls, pace in PACES.items())],
     )
-    since = _day_field("Ended from")
-    until = _day_field("Ended until")
+    since = _day_field("From this day")
+    until = _day_field("Until this day")
     before = _CursorField(required=False)
     after = _CursorField(required=False)
 
@@ -85,10 +89,21 @@ class SearchForm(forms.Form):
         self._viewer = viewer
 
     @property
-    def further_fields(self) -> list[forms.BoundField]:
+    def shown_fields(self) -> list[forms.BoundField]:
         # `cause` tells more, so `ending` is shown only to someone who came by a link with it.
         ending = ["ending"] if self["ending"].value() else []
-        names = ("result", *ending, "cause", "map", "seats", "rolls", "since", "until")
+        names = (
+            "player",
+            "opponent",
+            "result",
+            *ending,
+            "cause",
+            "map",
+            "seats",
+            "rolls",
+            "since",
+            "until",
+        )
         return [self[name] for name in names]
 
     def clean_player(self) -> User | None:
@@ -150,7 +165,7 @@ class PlayOnForm(forms.Form):
 
 class RecordForm(forms.Form):
     record = forms.FileField(
-        label="Record file",
-        help_text=f"JSON, up to {MAX_RECORD_BYTES // 2**20} MB.",
+        label="Game file",
+        help_text=f"A .json file of up to {MAX_RECORD_BYTES // 2**20} MB.",
         widget=forms.FileInput({"accept": ".json,application/json"}),
     )

@@ -1,4 +1,4 @@
-"""A game's dice, its record, the link that shows it to outsiders, and that link's picture."""
+"""A game's record, the link that shows it to outsiders, and that link's picture."""
 
 from datetime import timedelta
 
@@ -15,7 +15,6 @@ from accounts.links import site_link
 from accounts.rate_limits import Limit, visitor_key
 from games.drawing.link_picture import LinkPreview
 from games.history import previews
-from games.history.dice_check import check_dice
 from games.history.downloads import needs_an_account, record_reply
 from games.history.logs import GameLog
 from games.history.replay_views import read_count
@@ -27,15 +26,6 @@ from web.double_submit import safe_to_repeat
 _BUSY = "Many pictures are being drawn just now."
 DRAWN_FOR_ONE = Limit("pictures", 10, timedelta(minutes=1), _BUSY, per_process=True)
 DRAWN_FOR_ALL = Limit("all-pictures", 30, timedelta(minutes=1), _BUSY, per_process=True)
-
-
-@require_safe
-def dice(request: HttpRequest, game_id: str = "") -> HttpResponse:
-    if not game_id:
-        return render(request, "games/history/dice_help.html")
-    table = table_asked_for(request, game_id)
-    context = {"subject": game_subject(request, table), "check": check_dice(table.game)}
-    return render(request, "games/history/dice.html", context)
 
 
 @require_safe
@@ -60,7 +50,7 @@ def sharing(request: HttpRequest, game_id: str) -> HttpResponse:
         shared = request.POST.get("shared") == "1"
         table = seating.share(game_id, signed_in_user(request), shared)
         if (step := request.POST.get("step", "")).isascii() and step.isdigit():
-            return redirect(f"{game_subject(request, table).step_link}{step[:12]}#link")
+            return redirect(f"{game_subject(request, table).step_link}{step[:12]}&show=link#link")
         if not shared:
             messages.success(request, "The link no longer works.")
         return redirect("sharing", game_id)

@@ -28,6 +28,7 @@ class ListedSeat(NamedTuple):
     outcome: str = ""
     out_because: str = ""
     stood_in: bool = False
+    left_out: bool = False
 
     @property
     def winners_badge(self) -> str:
@@ -38,6 +39,11 @@ class ListedSeat(NamedTuple):
 class ListedGame(GameInList):
     seats: list[ListedSeat]
     holdings: Mapping[str, Holding]  # only the holder and the castle
+
+    @property
+    def is_unplayed(self) -> bool:
+        """Whether it ended before two sides had played, so that it counts for nobody."""
+        return all(seat.left_out for seat in self.seats)
 
     @property
     def by_place(self) -> list[ListedSeat]:
@@ -60,7 +66,7 @@ def _seats_of(game_ids: list[str]) -> dict[str, list[ListedSeat]]:
     seats: dict[str, list[ListedSeat]] = defaultdict(list)
     for game, place, bot, user_id, name, is_guest, deleted_at, named, *result in rows.values_list(
         *("game", "place", "bot", "user", "user__username", "user__is_guest", "user__deleted_at"),
-        *("user__is_named", "outcome", "out_because", "stood_in"),
+        *("user__is_named", "outcome", "out_because", "stood_in", "left_out"),
     ):
         if bot:
             name = Player(bot=bot).name

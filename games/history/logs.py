@@ -107,6 +107,11 @@ class Log(ABC):
         return LogSummary.objects.filter(**self.owner).first() if self.owner else None
 
     @property
+    def is_complete(self) -> bool:
+        """Whether no step can be added."""
+        return True
+
+    @property
     def settled(self) -> int:
         """Counts the steps that no undo can take back."""
         return self.outline.length
@@ -144,6 +149,10 @@ class GameLog(Log):
     @property
     def owner(self) -> dict[str, Any]:
         return {"game": self._game}
+
+    @property
+    def is_complete(self) -> bool:
+        return self._game.is_over
 
     @property
     def settled(self) -> int:

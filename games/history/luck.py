@@ -17,45 +17,18 @@ class Tally:
     got: int = 0
     expected: float = 0.0
 
-    @property
-    def surplus(self) -> float:
-        return round(self.got - self.expected, 1) + 0.0  # the sum turns -0.0 into 0.0
-
 
 @dataclass
 class Luck:
     seat: int
-    name: str
-    faces: list[int] = field(default_factory=lambda: [0] * len(FACES))  # of their income rolls
     cards: Tally = field(default_factory=Tally)  # paid by their islands, on anyone's roll
     battles: int = 0  # with dice, on either side
     wins: Tally = field(default_factory=Tally)
-
-    @property
-    def rolls(self) -> int:
-        return sum(self.faces)
-
-    @property
-    def expected_of_each_face(self) -> float:
-        return self.rolls / len(FACES)
-
-    @property
-    def bars(self) -> list[tuple[int, int]]:
-        """Gives each face's count, and that as a percentage of the highest."""
-        return [(count, self._height(count)) for count in self.faces]
-
-    @property
-    def expected_bar(self) -> int:
-        return self._height(self.expected_of_each_face)
-
-    def _height(self, count: float) -> int:
-        return round(100 * count / max(*self.faces, 1))
 
 
 def count_luck(by_seat: list[Luck], entry: Entry) -> None:
     for event in entry.events:
         if event["kind"] == "rolled":
-            by_seat[event["seat"]].faces[event["die"] - 1] += 1
             _expect_pay(by_seat, entry.before, event["seat"])
         elif event["kind"] == "paid":
             by_seat[event["seat"]].cards.got += event["count"]

@@ -29,7 +29,7 @@ from games.store.table import Table
 # The log is copied while the database is locked. Real games have a few hundred entries.
 MAX_ENTRIES_COPIED = 5000
 PLAYING_ON = Limit("play-on", 30, timedelta(hours=1), "You have started many games from replays.")
-_RECORD_CHECKS = Limit("play-on-checks", 60, timedelta(hours=1), "You have tried many records.")
+_RECORD_CHECKS = Limit("play-on-checks", 60, timedelta(hours=1), "You have tried many game files.")
 
 
 def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
@@ -57,7 +57,7 @@ def play_on_record(user: User, upload: UploadedRecord, step: int, seat: int, lev
     if repeats_running_game(log, [user.pk, upload.owner_id]):
         raise Refusal(
             "not_over",
-            "This record looks like a game that is still being played. Try again once it is over.",
+            "This game file looks like a game that is still being played. Try again once it is over.",
         )
     record = log.record()
     steps = list(islice(replay(record), step))
@@ -76,7 +76,7 @@ def _check_length(entries: int) -> None:
     if entries > MAX_ENTRIES_COPIED:
         raise Refusal(
             "too_late_in_game",
-            f"You can play on only from a game's first {MAX_ENTRIES_COPIED:,} actions.",
+            f"You can play on only from a game's first {MAX_ENTRIES_COPIED:,} moves.",
         )
 
 
@@ -91,7 +91,7 @@ def _new_game(
     if state.phase == "over":
         raise Refusal("game_over", "The game is over at that point. Choose an earlier one.")
     if seat in state.out:
-        raise Refusal("out_of_game", "That seat is out of the game by then. Choose another.")
+        raise Refusal("out_of_game", "That player is out of the game by then. Choose another.")
     setup = Setup(
         seats=seats,
         bots=(level,) * (seats - 1),

@@ -13,7 +13,8 @@ from games.engine.state import State
 from games.history.logs import Entry, Log
 from games.narration import Line, Narrator
 
-_STEPS_BEHIND, _STEPS_AHEAD = 24, 8
+MOVES_A_PAGE = 100
+_MOST_STEPS_MARKED = 24
 
 
 class StepLines(NamedTuple):
@@ -25,7 +26,7 @@ class StepLines(NamedTuple):
 class Standing(NamedTuple):
     seat: int
     name: str
-    status: str
+    is_out: bool
     islands: int
     hand: tuple[int, ...]
 
@@ -37,16 +38,27 @@ class Frame:
     entry: Entry | None  # None at the start
     lines: list[Line]
     marks: Marks
-    nearby: list[StepLines]
+    page: range  # the steps that the list of moves holds
+    moves: list[StepLines] | None  # None if the reader has them
     standings: list[Standing]
     jumps: dict[str, int]  # where each button leads
     scenes: str = ""  # markup for playback.js
 
+    @property
+    def page_name(self) -> str:
+        return _name(self.page)
 
-def frame_at(log: Log, step: int) -> Frame:
-    entries = list(log.walk(step - _STEPS_BEHIND, step + _STEPS_AHEAD))
+
+def frame_at(log: Log, step: int, listed: str | None = None) -> Frame:
+    """`listed` is the `page_name` of the moves that the reader has already."""
+    outline, before = log.outline, max(step - 1, 0) // MOVES_A_PAGE * MOVES_A_PAGE
+    page = range(before + 1, min(before + MOVES_A_PAGE, outline.length) + 1)
+    is_listed, first = listed == _name(page), step - _MOST_STEPS_MARKED
+    entries = list(
+        log.walk(first, step) if is_listed else log.walk(min(first, page.start), page.stop - 1)
+    )
     entry = next((each for each in entries if each.step == step), None)
-    state, nearby, outline = entry.after if entry else log.start, tell(log, entries), log.outline
+    state = entry.after if entry else log.start
     jumps = {
         "start": 0,
         "end": outline.length,
@@ -61,7 +73,7 @@ def frame_at(log: Log, step: int) -> Frame:
         jumps[f"{unit}_on"] = steps[later] if later < len(steps) else last
     # The end of a turn happens on no island, so it shows what the whole turn did.
     ends_turn = entry and entry.events and entry.events[0]["kind"] == "turn_ended"
-    marked = range((jumps["turn_back"] if ends_turn else step - 1) + 1, step + 1)
+    marked = range(max(jumps["turn_back"] + 1, first) if ends_turn else step, step + 1)
     events = [event for each in entries if each.step in marked for event in each.events]
     narrator = log.narrator.at(step)
     scenes = script([ScriptStep(step, entry.events, entry.before)] if entry else [], narrator)
@@ -69,9 +81,10 @@ def frame_at(log: Log, step: int) -> Frame:
         step=step,
         state=state,
         entry=entry,
-        lines=next((told.lines for told in nearby if told.step == step), []),
+        lines=narrator.lines(entry.events, entry.actor) if entry else [],
         marks=marks_of(events, narrator),
-        nearby=nearby,
+        page=page,
+        moves=None if is_listed else tell(log, (each for each in entries if each.step in page)),
         standings=_standings(state, log.narrator),
         jumps=jumps,
         scenes=mark_safe(script_markup(scenes, anew=True)),
@@ -90,9 +103,11 @@ def tell(log: Log, entries: Iterable[Entry]) -> list[StepLines]:
 
 
 def _standings(state: State, narrator: Narrator) -> list[Standing]:
-    status = {state.seat: "To move", state.winner: narrator.winners_badge}
-    status |= dict.fromkeys(state.out, "Out")
     return [
-        Standing(seat, name, status.get(seat, ""), len(state.held_by(seat)), state.hands[seat])
+        Standing(seat, name, seat in state.out, len(state.held_by(seat)), state.hands[seat])
         for seat, name in enumerate(narrator.names)
     ]
+
+
+def _name(page: range) -> str:
+    return f"{page.start}-{page.stop - 1}"

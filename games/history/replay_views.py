@@ -1,70 +1,81 @@
-"""The replay and the story of a game or an uploaded record, and playing on from them."""
-
-from datetime import timedelta
+"""The replay of a game or an uploaded record, older addresses for it, and playing on from it."""
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from accounts.guests import user_or_new_guest
-from accounts.rate_limits import Limit, visitor_key
 from games.bots import LEVELS
 from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
-from games.history import playing_on, summaries
+from games.history import playing_on
+from games.history.dice_check import check_dice
 from games.history.forms import PlayOnForm
 from games.history.logs import GameLog
+from games.history.progress import while_indexing
 from games.history.replay import frame_at
-from games.history.review.pages import chances_of, own_play, reports_in, review_of
-from games.history.story import story_of
-from games.history.subject import Subject, subject_of
+from games.history.subject import game_subject, subject_of, table_asked_for
 
-# Working out a story that takes more than one request. Its page asks again every 2 seconds.
-_LONG_LOG = summaries.STRETCH
-LONG_STORIES = Limit(
-    "long-stories", 30, timedelta(minutes=1), "This story is long to work out.", per_process=True
-)
+_ENTRIES_A_LOG_PAGE = 200
 
 
 @require_safe
 @vary_on_headers("X-Fragment")
 def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
-    subject = subject_of(request, game_id, record_id)
-    log = subject.log
-    if waiting := _while_indexing(request, subject, "replay"):
+    """An open page asks for a frame with `X-Fragment`, which names the moves that it has listed."""
+    subject, show = subject_of(request, game_id, record_id), request.GET.get("show")
+    log, listed = subject.log, request.headers.get("X-Fragment")
+    if waiting := while_indexing(request, subject, "replay"):
         return waiting
     if "seq" in request.GET and isinstance(log, GameLog):
         return redirect(f"{subject.step_link}{log.step_of(read_count(request.GET['seq']))}")
-    frame = frame_at(log, min(read_count(request.GET.get("step", "")), log.outline.length))
+    step = min(read_count(request.GET.get("step", "")), log.outline.length)
     context = {
         "subject": subject,
-        "frame": frame,
-        "link": f"{settings.SITE_URL}{subject.step_link}{frame.step}",
+        "frame": frame_at(log, step, listed),
+        "link": f"{settings.SITE_URL}{subject.step_link}{step}",
+        "show": show,
+        "check": check_dice(subject.game) if subject.game and show == "dice" else None,
         "levels": LEVELS,
         "resources": RESOURCES,
     }
-    page = "_frame" if "X-Fragment" in request.headers else "replay"
-    return render(request, f"games/history/{page}.html", context)
+    return render(request, f"games/history/{'_frame' if listed else 'replay'}.html", context)
 
 
 @require_safe
-def story(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
-    subject = subject_of(request, game_id, record_id)
-    log = subject.log
-    if waiting := _while_indexing(request, subject, "story"):
-        return waiting
-    if summaries.unread(log) > _LONG_LOG:
-        LONG_STORIES.spend(visitor_key(request))
-    if summaries.read_on(log):
-        context = {"subject": subject, "story": story_of(log), "review": (review := review_of(log))}
-        if reports := reports_in(review):
-            context["chances"] = chances_of(log, reports, own_play(log, reports))
-        return render(request, "games/history/story.html", context)
-    return _progress(request, subject, "story", log.outline.length, summaries.unread(log))
+def log_page(request: HttpRequest, game_id: str) -> HttpResponse:
+    """Leads from a page of the log to its first move in the replay."""
+    try:
+        table = table_asked_for(request, game_id)
+    except Http404:
+        if request.user.is_authenticated:
+            raise
+        return redirect_to_login(request.get_full_path())
+    if not table.has_started:
+        raise Http404("This game hasn't started.")
+    pages = Paginator(range(table.game.seq), _ENTRIES_A_LOG_PAGE)
+    seq, subject = (
+        pages.get_page(request.GET.get("page")).start_index(),
+        game_subject(request, table),
+    )
+    return redirect(
+        f"{subject.replay_path}{subject.query}{'&' if subject.key else '?'}seq={seq}#moves"
+    )
+
+
+@require_safe
+def dice(request: HttpRequest, game_id: str = "") -> HttpResponse:
+    """Explains the dice check. A game that has started has its own in its replay."""
+    table = table_asked_for(request, game_id) if game_id else None
+    if table and table.has_started:
+        return redirect(f"{game_subject(request, table).step_link}0&show=dice#dice")
+    return render(request, "games/history/dice.html", {"game": table and table.game})
 
 
 @require_POST
@@ -85,21 +96,6 @@ def play_on(request: HttpRequest, game_id: str = "", record_id: str = "") -> Htt
         messages.error(request, refusal.message)
         return redirect(f"{subject.step_link}{step}")
     return redirect("game", new.game.pk)
-
-
-def _while_indexing(request: HttpRequest, subject: Subject, tab: str) -> HttpResponse | None:
-    if not (left := summaries.keep_index(subject.log)) or subject.game is None:
-        return None
-    if "X-Fragment" in request.headers:  # the open page says that it failed, and keeps its frame
-        return HttpResponse(status=503, headers={"Retry-After": "2"})
-    return _progress(request, subject, tab, subject.game.seq, left, indexing=True)
-
-
-def _progress(
-    request: HttpRequest, subject: Subject, tab: str, length: int, left: int, indexing: bool = False
-) -> HttpResponse:
-    context = {"subject": subject, "tab": tab, "length": length, "read": length - left}
-    return render(request, "games/history/story_progress.html", {**context, "indexing": indexing})
 
 
 def read_count(text: str) -> int:

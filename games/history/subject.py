@@ -1,4 +1,4 @@
-"""Finds the game or uploaded record that a replay or story page is to show."""
+"""Finds the game or uploaded record that a replay or a review is to show."""
 
 from dataclasses import dataclass
 from urllib.parse import urlencode
@@ -9,7 +9,6 @@ from django.urls import reverse
 
 from accounts.text_direction import isolated
 from games.history.logs import GameLog, Log, UploadLog
-from games.history.review.pages import why_no_review
 from games.models import Game, Player, UploadedRecord
 from games.play.game_names import name_of
 from games.store.access import visible_table
@@ -20,20 +19,20 @@ from games.store.table import Table
 class Subject:
     log: Log
     replay_path: str
-    story_path: str
+    review_path: str
     key: str = ""  # of the game's shared link
     game: Game | None = None
     me: Player | None = None
     upload: UploadedRecord | None = None
-    review_path: str = ""
+    is_unplayed: bool = False
 
     @property
     def my_seat(self) -> int | None:
         return self.me.seat if self.me else None
 
     @property
-    def can_be_reviewed(self) -> bool:
-        return not why_no_review(self.log)
+    def winners_badge(self) -> str:
+        return "" if self.is_unplayed else self.log.narrator.winners_badge
 
     @property
     def title(self) -> str:
@@ -81,10 +80,10 @@ def game_subject(request: HttpRequest, table: Table, known_key: str = "") -> Sub
     return Subject(
         log=GameLog(table),
         replay_path=reverse("replay", args=[game.pk]),
-        story_path=reverse("story", args=[game.pk]),
         key=key,
         game=game,
         me=me,
+        is_unplayed=game.is_over and all(each.left_out for each in table.players),
         review_path=reverse("review", args=[game.pk]),
     )
 
@@ -101,7 +100,6 @@ def subject_of(
     return Subject(
         log=UploadLog(upload),
         replay_path=reverse("upload_replay", args=[upload.pk]),
-        story_path=reverse("upload_story", args=[upload.pk]),
         upload=upload,
         review_path=reverse("upload_review", args=[upload.pk]),
     )

@@ -1,4 +1,4 @@
-"""Works out and stores a long log's index and story notes, a bounded stretch at a time."""
+"""Works out and stores a long log's index and the notes for its review, a bounded stretch at a time."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -13,20 +13,22 @@ from games.history.logs import Entry, GameLog, Log
 from games.history.luck import Luck, Tally, count_luck
 from games.models import LogSummary
 
-STRETCH = 1500  # steps that one request reads for a story
+STRETCH = 1500  # steps that one request reads for the notes
 _INDEX_STRETCH = 10_000  # entries that one request adds to a game's index
-_WORTH_STORING = 1000  # more than a turn can have, so that a story always catches up
+_WORTH_STORING = 1000  # more than a turn can have, so that the notes always catch up
 
 MEASURES: dict[tuple[str, str], Callable[[State, int], float]] = {
-    ("Islands", "Held as each round ended"): lambda state, seat: len(state.held_by(seat)),
-    ("Armies", "On the map as each round ended"): lambda state, seat: sum(
+    ("Islands", "Islands held at the end of each round"): lambda state, seat: len(
+        state.held_by(seat)
+    ),
+    ("Armies", "Armies on the map at the end of each round"): lambda state, seat: sum(
         len(held.armies) for held in state.held_by(seat).values()
     ),
-    ("Income", "Cards to be expected from islands in a round"): lambda state, seat: round(
+    ("Income", "Cards that islands pay in an average round"): lambda state, seat: round(
         sum(expected_income(state, seat).values()), 1
     ),
 }
-_MOST_ROUNDS, _MOST_CONQUESTS = 240, 1000
+_MOST_ROUNDS, _MOST_CONQUESTS = 240, 100
 
 
 @dataclass
@@ -48,7 +50,7 @@ class _Sample:
 
 @dataclass
 class Notes:
-    """What a story keeps of a log as it reads on.
+    """What a review keeps of a log as it reads on.
 
     They stay small, hold no names, and are stored.
     """
@@ -63,14 +65,14 @@ class Notes:
 
     @classmethod
     def blank(cls, seats: int) -> Self:
-        return cls([Luck(seat, "") for seat in range(seats)])
+        return cls([Luck(seat) for seat in range(seats)])
 
     @classmethod
     def stored_for(cls, log: Log) -> Self:
         if log.summary is None or (data := log.summary.story) is None:
             return cls.blank(len(log.names))
         luck = [
-            Luck(**{**each, "cards": Tally(**each["cards"]), "wins": Tally(**each["wins"])})
+            Luck(each["seat"], Tally(**each["cards"]), each["battles"], Tally(**each["wins"]))
             for each in data["luck"]
         ]
         rounds, conquests = _Sample(**data["rounds"]), _Sample(**data["conquests"])
@@ -114,14 +116,14 @@ def keep_index(log: Log) -> int:
 
 
 def unread(log: Log) -> int:
-    """Counts the steps that a story of the log would still have to read."""
+    """Counts the steps that the stored notes don't cover."""
     return log.outline.length - Notes.stored_for(log).steps
 
 
 def read_on(log: Log) -> bool:
-    """Takes the story a stretch further, and says whether what remains is quick to read."""
+    """Takes the notes a stretch further, and says whether what remains is quick to read."""
     notes = Notes.stored_for(log)
-    if log.settled - notes.steps > _WORTH_STORING:
+    if log.settled - notes.steps > (0 if log.is_complete else _WORTH_STORING):
         notes.read(log.walk(notes.steps + 1, min(notes.steps + STRETCH, log.settled)))
         _store(log, story=notes.to_json())
     return log.settled - notes.steps <= _WORTH_STORING

@@ -1,23 +1,25 @@
 """Template tags for the history's pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 
 from games.drawing.link_picture import HEIGHT, WIDTH
 from games.history import previews
 from games.history.logs import GameLog, Log, Outline
-from games.history.replay import Frame
+from games.history.replay import Frame, StepLines
 from games.models import Game, Player, UploadedRecord
 
 register = template.Library()
 
 _TIMELINE_WIDTH = 1000
+_CURRENT = mark_safe(' aria-current="step"')
 
 _PREVIEW_TEMPLATE = "site/_preview.html"
 
@@ -39,8 +41,36 @@ def battle_ticks(outline: Outline) -> str:
 
 
 @register.filter
-def signed(number: float) -> str:
-    return f"{number:+.1f}".replace("-", "−") if number else "0.0"
+def figure_rows(rows: Iterable[tuple[int, Iterable[float]]]) -> str:
+    """Writes a chart's numbers as a table's rows. A template takes ten times as long."""
+    return mark_safe(
+        "".join(
+            f'<tr><th scope="row">{f"{number:d}" if number else "Setup"}</th>'
+            + "".join(f"<td>{value:g}</td>" for value in values)
+            + "</tr>"
+            for number, values in rows
+        )
+    )
+
+
+@register.simple_tag
+def move_links(moves: Iterable[StepLines], link: str, current: int) -> str:
+    """Writes the items of a replay's list of moves. A template takes several times as long."""
+    return format_html_join(
+        "",
+        '<li><a href="{}{}"{}><span class="emblem seat-{}"></span><span>{}</span></a></li>',
+        (
+            (
+                link,
+                step,
+                _CURRENT if step == current else "",
+                lines[0].seat,
+                " ".join(map(str, lines)),
+            )
+            for step, _, lines in moves
+            if lines
+        ),
+    )
 
 
 class _Subject(Protocol):

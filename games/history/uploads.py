@@ -28,7 +28,7 @@ from games.models.uploads import STEPS_A_PART
 from games.store.boards import opening_of
 
 GUESTS_KEEP_FOR = timedelta(days=7)
-UPLOADS = Limit("record-uploads", 60, timedelta(hours=1), "You have uploaded many records.")
+UPLOADS = Limit("record-uploads", 60, timedelta(hours=1), "You have uploaded many game files.")
 _PARTS_A_WRITE = 10  # on SQLite every move waits for a write, and a whole record can take seconds
 
 _Stretch = tuple[State, list[dict[str, Any]]]  # the position before some actions, and those
@@ -40,7 +40,9 @@ def keep_record(user: User, raw: bytes) -> UploadedRecord:
     check_quota(user)
     record = parse_record(raw, built_in_maps())
     if (lanes := len(record.start.board.lanes)) > MAX_LANES:
-        raise BadRecord(f"A map can have at most {MAX_LANES:,} lanes; this record's has {lanes:,}.")
+        raise BadRecord(
+            f"A map can have at most {MAX_LANES:,} lanes; this file's map has {lanes:,}."
+        )
     outline, notes, stretches, last = _play_through(record)
     upload = UploadedRecord(
         owner=user,

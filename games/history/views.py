@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.name_keys import spelling
-from games.history.forms import SearchForm
+from games.history.forms import YOU, SearchForm
 from games.history.listing import listed_games
 from games.history.paging import START, Page
 from games.history.search import Search, find_games
@@ -29,7 +29,8 @@ def history(request: HttpRequest) -> HttpResponse:
         "form": form,
         "search": search,
         "is_filtered": any(field.data for field in form),
-        "has_more_filters": any(field.data for field in form.further_fields),
+        "has_filters": any(field.data not in (None, "", YOU) for field in form.shown_fields)
+        or bool(form.errors),
         "games": listed_games(page.game_ids),
         "page": page,
         "last_page": START,

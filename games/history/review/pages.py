@@ -1,7 +1,6 @@
 """What the pages show of a stored review."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, cast
 
@@ -19,20 +18,19 @@ from games.analysis import (
     summarise,
     without_stand_ins,
 )
-from games.analysis.words import percent
 from games.bots.chances import chances
-from games.drawing.charts import Chart, Pin, Series, line_chart
-from games.engine.cards import listed
+from games.drawing.charts import Pin, Series, line_chart
 from games.engine.state import State
 from games.history.logs import GameLog, Log
-from games.history.story import spread
+from games.history.review.overview import Figure, spread
+from games.history.review.turning_points import TurningPoint, what_happened
 from games.models import Review
 from games.models.limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
 from games.models.uploads import Stage
 from games.store.log import actions_not_undone
 
 _MOST_POINTS_DRAWN = 120
-_MOST_SWINGS = 5
+_MOST_TURNING_POINTS = 5
 _LEAST_SWING = 8  # points
 
 
@@ -74,28 +72,6 @@ class OwnPlay(NamedTuple):
     seats: list[SeatSummary]
 
 
-class Row(NamedTuple):
-    round: int
-    chooser: str  # whose costly choice it shows, if not the round's start
-    percents: list[int]
-
-
-class Swing(NamedTuple):
-    letter: str
-    step: int  # the last thing done in the turn in which it came
-    round: int
-    seat: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Chances:
-    chart: Chart
-    swings: list[Swing]
-    rows: list[Row]
-    winner: int | None
-
-
 class CostlyTurn(NamedTuple):
     step: int  # the position in which the choice lay
     seat: int
@@ -123,14 +99,14 @@ class Side(NamedTuple):
 
 
 def why_no_review(log: Log) -> str:
-    """Says why the game can't be reviewed, or gives "" if it can."""
+    """Says why a bot can't judge the game, or gives "" if it can."""
     game = log.owner.get("game")
     if game and not game.is_over:
-        return "A game can be reviewed once it is over."
+        return "A bot can judge the turns once the game is over."
     if (game.seq if game else log.outline.length) > MOST_REVIEWED_ACTIONS:
-        return f"A game of more than {MOST_REVIEWED_ACTIONS:,} actions is too long to review."
+        return f"A bot can’t judge a game of more than {MOST_REVIEWED_ACTIONS:,} moves."
     if (game.round if game else len(log.outline.rounds)) < FIRST_REVIEWED_ROUND:
-        return "This game ended before there was anything to review."
+        return "This game is too short for a bot to judge."
     return ""
 
 
@@ -148,8 +124,7 @@ def is_outdated(review: Review | None) -> bool:
     return review is not None and review.edition != EDITION
 
 
-def chances_of(log: Log, reports: Sequence[TurnReport], own: OwnPlay) -> Chances:
-    end = next(log.walk(log.outline.length)).after
+def chances_of(log: Log, reports: Sequence[TurnReport], own: OwnPlay, end: State) -> Figure:
     turns = _turns(log, reports, own, end)
     # Within a round the lines zigzag with whose turn it is, so only its start is drawn. But each
     # costly choice is drawn in its place, so that what it cost can be read off the chart.
@@ -161,24 +136,18 @@ def chances_of(log: Log, reports: Sequence[TurnReport], own: OwnPlay) -> Chances
     largest = _largest(turns)
     ends = (point for turn in (*costly, *largest) for point in (turn.before, turn.after))
     drawn = sorted([*tabled, *ends, turns[-1].after], key=lambda point: point.place)
-    swings, pins = [], []
-    for letter, turn in zip("ABCDE", largest, strict=False):
-        seat, text = _swing_in_words(log.names, turn)
-        # After "end turn" the replay has nothing to tell, and may name the next round.
-        is_plain_end = turn.after.step < log.outline.length and turn.report["seat"] not in turn.gone
-        step = turn.after.step - is_plain_end
-        swings.append(Swing(letter, step, turn.before.round, seat, text))
-        pins.append(Pin(turn.after.place, step, seat, text, letter))
+    points = [_turning_point(log, turn) for turn in largest]
+    pins = [
+        Pin(turn.after.place, point.step, point.seat, point.text)
+        for turn, point in zip(largest, points, strict=True)
+    ]
     series = [
         Series(name, [(each.place, each.percents[seat]) for each in drawn], seat)
         for seat, name in enumerate(log.names)
     ]
-    rows = [
-        Row(each.round, "" if each.chooser is None else log.names[each.chooser], each.percents)
-        for each in sorted(tabled, key=lambda point: point.place)
-    ]
+    rows = [(each.round, each.percents) for each in sorted(tabled, key=lambda point: point.place)]
     chart = line_chart("Chance to win by round, in percent", "Round", series, pins)
-    return Chances(chart, swings, rows, end.winner)
+    return Figure("Chance to win", "In percent, as a bot sees it", chart, rows, points)
 
 
 def sides_of(log: Log, own: OwnPlay, first: int | None = None) -> list[Side]:
@@ -249,7 +218,7 @@ def _turns(log: Log, reports: Sequence[TurnReport], own: OwnPlay, end: State) ->
 def _at_choice(start: _Point, mistake: Mistake) -> _Point:
     """Gives the chances at a costly choice.
 
-    The rivals share what the chooser doesn't have, as they did when the turn began.
+    The opponents share what the chooser doesn't have, as they did when the turn began.
     """
     seat, had = mistake["seat"], mistake["chance"]
     scale = (1 - had) / (1 - start.shares[seat] or 1)
@@ -261,27 +230,20 @@ def _at_choice(start: _Point, mistake: Mistake) -> _Point:
 def _largest(turns: Sequence[_Turn]) -> list[_Turn]:
     """Picks the turns that put someone out or moved a chance the most, in the order of play."""
     notable = [turn for turn in turns if turn.gone or turn.size >= _LEAST_SWING]
-    chosen = sorted(notable, key=lambda turn: (not turn.gone, -turn.size))[:_MOST_SWINGS]
+    chosen = sorted(notable, key=lambda turn: (not turn.gone, -turn.size))[:_MOST_TURNING_POINTS]
     return sorted(chosen, key=lambda turn: turn.before.place)
 
 
-def _swing_in_words(names: Sequence[str], turn: _Turn) -> tuple[int, str]:
-    report, _, before, after, gone = turn
-    mover, changes = report["seat"], turn.changes
-    # With two players, rounding alone would decide whose swing it is.
-    seat = max(gone or range(len(names)), key=lambda at: abs(changes[at]) + 2 * (at == mover))
-    change = changes[seat]
-    had, has = before.percents[seat], after.percents[seat]
-    if gone:
-        text = f"{names[seat]} went out, from a chance of {percent(before.shares[seat])}"
-    else:
-        text = f"{names[seat]}’s chance {'rose' if change > 0 else 'fell'} from {had}% to {has}%"
-    if changes[mover] < 0 and _points(report["cost"]) > abs(change) / 2:
-        text += f", mostly by {names[mover]}’s choices"
-    elif change and _points(report["luck"][seat]) / change > 0.5:
-        text += ", mostly by the dice"
-    others = [names[each] for each in gone if each != seat]
-    return seat, f"{text}. {listed(others)} went out too." if others else f"{text}."
+def _turning_point(log: Log, turn: _Turn) -> TurningPoint:
+    report, start, before, after, gone = turn
+    seat, narrator = report["seat"], log.narrator.at(after.step)
+    events = [event for entry in log.walk(start.step + 1, after.step) for event in entry.events]
+    text = what_happened(narrator, seat, events)
+    if 0 < -turn.changes[seat] < 2 * _points(report["cost"]):
+        text += f" {narrator.names[seat]} missed a better move."
+    # After "end turn" the replay has nothing to tell, and may name the next round.
+    is_plain_end = after.step < log.outline.length and seat not in gone
+    return TurningPoint(after.step - is_plain_end, before.round, seat, text)
 
 
 def _points(chance: float) -> int:

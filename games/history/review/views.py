@@ -1,4 +1,4 @@
-"""A game's review: asking for it, what it found, each better turn, and trying a turn again."""
+"""A game's review: its charts, asking the bot, each better turn, and trying a turn again."""
 
 import random
 from datetime import timedelta
@@ -16,8 +16,10 @@ from games.analysis import Mistake, grade_of, judge_attempt, summarise
 from games.engine.dice import seeded_dice
 from games.engine.errors import Refusal
 from games.engine.records import entry_to_json
+from games.history.progress import while_taking_notes
 from games.history.review import queue
 from games.history.review.better_turn import better_turn, dice_of, mistake_at, position_before
+from games.history.review.overview import overview_of
 from games.history.review.pages import (
     chances_of,
     costly_turn,
@@ -48,21 +50,29 @@ def review(request: HttpRequest, game_id: str = "", record_id: str = "") -> Http
     subject = subject_of(request, game_id, record_id)
     if request.method == "POST":
         return _ask(request, subject)
+    if waiting := while_taking_notes(request, subject):
+        return waiting
     log = subject.log
     stored = review_of(log)
-    if not (reports := reports_in(stored)):
-        context = {"subject": subject, "review": stored, "why_not": why_no_review(log)}
-        return render(request, "games/history/review/waiting.html", context)
-    own = own_play(log, reports)
-    found = {
+    reports = reports_in(stored)
+    state, figures, luck = overview_of(log, with_turning_points=not reports)
+    context: dict[str, object] = {
         "subject": subject,
         "review": stored,
-        "is_outdated": is_outdated(stored),
-        "chances": chances_of(log, reports, own),
-        "sides": sides_of(log, own, subject.my_seat),
-        "judged_from": summarise(reports, len(log.names))["judged_from"],
+        "why_not": why_no_review(log),
+        "winner": state.winner,
+        "figures": figures,
+        "luck": list(zip(log.names, luck, strict=True)),
     }
-    return render(request, "games/history/review/review.html", found)
+    if reports:
+        own = own_play(log, reports)
+        context |= {
+            "is_outdated": is_outdated(stored),
+            "figures": [chances_of(log, reports, own, state), *figures],
+            "sides": sides_of(log, own, subject.my_seat),
+            "judged_from": summarise(reports, len(log.names))["judged_from"],
+        }
+    return render(request, "games/history/review/review.html", context)
 
 
 @require_safe

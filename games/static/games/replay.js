@@ -20,15 +20,17 @@
   let chosen = {}; // under "Play on from here", by the id of each list
 
   function centreLog() {
-    const line = log.querySelector("[aria-current]");
+    log.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const line = log.querySelector(`li a[href$="step=${shown}"]`);
+    line?.setAttribute("aria-current", "step");
     log.scrollTop = line ? line.offsetTop - (log.clientHeight - line.offsetHeight) / 2 : 0;
   }
 
   // Safari refuses more than a hundred changes of address in a short while.
-  function noteAddress() {
+  function noteAddress(place = "") {
     clearTimeout(addressTimer);
     try {
-      history.replaceState(null, "", linkTo(shown));
+      history.replaceState(null, "", linkTo(shown) + place);
     } catch {
       addressTimer = setTimeout(noteAddress, 1000);
     }
@@ -49,7 +51,8 @@
 
   function pointLinkAt(step) {
     const field = byId("link").querySelector("#to-copy, [name=step]");
-    field.value = field.value.replace(/\d+$/, step);
+    if (field) field.value = field.value.replace(/\d+$/, step);
+    if (byId("check-dice")) byId("check-dice").href = `${linkTo(step)}&show=dice#dice`;
     if (byId("copy")) byId("copy").textContent = "Copy link";
   }
 
@@ -70,8 +73,8 @@
     }
     slider.max = jumps.end; // a running game grows
     shown = step;
-    if (logHadFocus) log.querySelector("[aria-current]")?.focus({ preventScroll: true });
     centreLog();
+    if (logHadFocus) log.querySelector("[aria-current]")?.focus({ preventScroll: true });
     noteAddress();
   }
 
@@ -81,7 +84,7 @@
       while (shown !== wanted) {
         const step = wanted;
         const response = await fetch(linkTo(step), {
-          headers: { "X-Fragment": "frame" },
+          headers: { "X-Fragment": log.firstElementChild.dataset.page },
           signal: AbortSignal.timeout(15000),
         });
         if (!response.ok) throw new Error(response.statusText);
@@ -120,7 +123,7 @@
     const run = playing;
     let step = wanted < slider.max ? wanted + 1 : 0;
     while (playing === run) {
-      const pace = byId("pace").lastElementChild.value;
+      const pace = byId("pace").value;
       const pause = new Promise((done) => setTimeout(done, pace));
       await go(step++, pace >= LEAST_PACE_FOR_SCENES);
       await playback.ended();
@@ -159,5 +162,5 @@
 
   for (const id of ["play", "pace", "keys"]) byId(id).hidden = false;
   centreLog();
-  if (root.dataset.link.includes("key=")) noteAddress();
+  if (root.dataset.link.includes("key=")) noteAddress(location.hash);
 })();
