@@ -51,7 +51,7 @@ def _measure(games: int, samples: int) -> None:
         "ladder, first page": "/ladder/",
         "ladder, last page": f"/ladder/?page={games}",
         **{f"replay, action {step:,} of 2,000": f"{replay}{step}" for step in (10, 1024, 2000)},
-        "the story of that game": f"/games/{long_game.pk}/story/",
+        "the review of that game": f"/games/{long_game.pk}/review/",
     }
     gc.freeze()  # as the site's own processes do once they have started
     requests = [Request(path, signed_in(busy)) for path in pages.values()]

@@ -24,7 +24,6 @@ class Pin(NamedTuple):
     step: int
     seat: int
     text: str
-    label: str = ""  # in place of its number
 
 
 class _Curve(NamedTuple):

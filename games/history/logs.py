@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, lru_cache
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -20,7 +20,7 @@ from games.engine.position import fold
 from games.engine.records import Record, replay
 from games.engine.state import State
 from games.history.records import RecordEnding, read_ending
-from games.models import Actor, Game, LogSummary, UploadedRecord
+from games.models import Action, Actor, Game, LogSummary, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 from games.narration import Narrator
 from games.store.boards import start_of, stored_start
@@ -122,6 +122,11 @@ class Log(ABC):
         first, last = max(first, 1), length if last is None else min(last, length)
         return self._walk(first, last) if first <= last else iter(())
 
+    def events_in(self, spans: Sequence[range]) -> list[list[Event]]:
+        """Gives the events of each run of steps."""
+        walks = (self.walk(span.start, span.stop - 1) for span in spans)
+        return [[event for entry in walk for event in entry.events] for walk in walks]
+
     def record(self) -> Record:
         return Record(tuple(self.names), self.start, self._actions())
 
@@ -173,6 +178,13 @@ class GameLog(Log):
 
     def step_of(self, seq: int) -> int:
         return bisect_right(self._index.seqs, seq)
+
+    def events_in(self, spans: Sequence[range]) -> list[list[Event]]:
+        """Takes one query, since it needs no positions."""
+        seqs = [self._index.seqs[span.start - 1 : span.stop - 1] for span in spans]
+        rows = Action.objects.filter(game=self._game, seq__in=[*chain(*seqs)])
+        events = dict(rows.values_list("seq", "events"))
+        return [[event for seq in span for event in events[seq]] for span in seqs]
 
     def index_on(self, entries: int) -> dict[str, Any]:
         """Indexes up to so many more of those that no undo can take back. Gives what to store."""

@@ -57,7 +57,7 @@ def play_on_record(user: User, upload: UploadedRecord, step: int, seat: int, lev
     if repeats_running_game(log, [user.pk, upload.owner_id]):
         raise Refusal(
             "not_over",
-            "This game file looks like a game that is still being played. Try again once it is over.",
+            "This looks like a game that is still being played. Try again once it is over.",
         )
     record = log.record()
     steps = list(islice(replay(record), step))

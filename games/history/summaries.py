@@ -1,4 +1,4 @@
-"""Works out and stores a long log's index and the notes for its review, a bounded stretch at a time."""
+"""Works out and stores a log's index and its review's notes, a bounded stretch at a time."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress

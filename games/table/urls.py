@@ -11,7 +11,6 @@ urlpatterns = [
     path("games/<game_id>/undo/", move_views.undo, name="game_undo"),
     path("games/<game_id>/offer/", move_views.offer, name="game_offer"),
     path("games/<game_id>/offer/answer/", move_views.answer_offer, name="game_answer_offer"),
-    path("games/<game_id>/log/", views.log, name="game_log"),
     path("games/<game_id>/chat/", views.messages, name="game_messages"),
     path("games/<game_id>/chat/say/", option_views.say, name="game_chat"),
     path("games/<game_id>/chat/read/", option_views.mark_read, name="game_chat_read"),

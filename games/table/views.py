@@ -1,6 +1,4 @@
-"""Views of the game page, its polling for changes, and its older log and chat."""
-
-from urllib.parse import quote
+"""Views of the game page, its polling for changes, and its older chat."""
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -18,7 +16,6 @@ from games.store.access import visible_table
 from games.store.presence import check_in
 from games.store.table import Table
 from games.store.table_queries import revision_of
-from games.table import log as table_log
 from games.table.focus import read_focus
 from games.table.page import Visit
 from games.table.reader import Reader
@@ -26,7 +23,6 @@ from games.table.responses import draw, game_url, seen, sign_in_first, user_of
 from web.drafts import take_draft
 from web.htmx import HtmxRequest
 
-_ENTRIES_A_PAGE = 200
 _MESSAGES_A_PAGE = 100
 
 
@@ -73,28 +69,6 @@ def changes(request: HttpRequest, game_id: str) -> HttpResponse:
     even that a game exists.
     """
     return _answer_poll(request, game_id)
-
-
-@require_safe
-def log(request: HtmxRequest, game_id: str) -> HttpResponse:
-    if (table := _table_or_none(request, game_id)) is None:
-        return sign_in_first(request, request.get_full_path())
-    if not table.has_started:
-        raise Http404("This game has no log yet.")
-    reader, key = Reader(table, user_of(request)), _key(request, table)
-    page = Paginator(range(table.game.seq), _ENTRIES_A_PAGE).get_page(request.GET.get("page"))
-    span = max(0, page.start_index() - 1), page.end_index()
-    entries = table_queries.log_entries(table.game, *span)
-    context = {
-        "game": table.game,
-        "page": page,
-        "query": f"?key={quote(key)}&" if key else "?",
-        "replay_url": game_url("replay", game_id),
-        "log": table_log.in_full(
-            entries, reader.narrator, table_queries.undone_between(table.game, *span)
-        ),
-    }
-    return render(request, "games/table/log.html", context)
 
 
 @require_safe

@@ -11,7 +11,7 @@ from tests.support.history import finished
 
 
 def expect_step(page, step):
-    expect(page.locator("#replay-now")).to_contain_text(f"action {step} of")
+    expect(page.locator("#replay-now")).to_contain_text(f"move {step} of")
     expect(page).to_have_url(re.compile(rf"step={step}$"))
 
 
@@ -21,8 +21,8 @@ def test_find_a_game_by_filter_scrub_to_a_battle_and_reopen_its_link(new_page):
     recorded_game("round-limit", title="Out of rounds")
     page = new_page(motion=True)
     page.goto("/history/")
-    page.get_by_label("Player").fill("blue")
-    page.get_by_text("More filters").click()
+    page.get_by_text("Search", exact=True).click()
+    page.get_by_label("Player", exact=True).fill("blue")
     page.get_by_label("Result").select_option("Won")
     page.get_by_label("How it ended").select_option("elimination")
     page.get_by_role("button", name="Find games").click()
@@ -42,7 +42,7 @@ def test_find_a_game_by_filter_scrub_to_a_battle_and_reopen_its_link(new_page):
     again.goto(page.url)
     for part in ("#replay-now", "#replay-board", "#replay-standings"):
         assert again.inner_html(part).strip() == page.inner_html(part).strip()
-    again.get_by_role("link", name="Next action").tap()
+    again.get_by_role("link", name="Next move").tap()
     expect_step(again, battle + 1)
     again.get_by_role("slider").fill("7")
     again.get_by_role("button", name="Go").tap()
@@ -59,6 +59,7 @@ def test_the_replay_steps_plays_survives_a_lost_connection_and_plays_on(new_page
     expect_step(page, max(step for step in outline.turns if step < outline.rounds[2]))
     page.locator("#replay-log a").first.click()
     expect_step(page, 1)
+    expect(page.locator("#replay-log [aria-current]")).to_have_attribute("href", re.compile("=1$"))
 
     page.context.set_offline(True)
     page.keyboard.press("ArrowRight")
@@ -80,6 +81,19 @@ def test_the_replay_steps_plays_survives_a_lost_connection_and_plays_on(new_page
     assert make_user("gold").seats.get().game.seq == 40
 
 
+def test_the_replays_buttons_are_on_a_phones_screen_with_its_board(new_page):
+    game = recorded_game("four-players-elimination", title="W" * 60).game
+    page = new_page(phone=True)
+    page.goto(f"/games/{game.pk}/replay/?step=200")
+    for width, height in ((390, 844), (360, 640)):
+        page.set_viewport_size({"width": width, "height": height})
+        for part in (".stage .board", ".deck"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    page.get_by_role("link", name="Later moves").tap()
+    expect_step(page, 201)
+    expect(page.locator("#replay-log [aria-current]")).to_be_in_viewport()
+
+
 def test_every_page_passes_axe_and_fits_a_phone_in_light_and_dark(new_page):
     long_name = "W" * 30
     red = make_user("red")
@@ -90,8 +104,11 @@ def test_every_page_passes_axe_and_fits_a_phone_in_light_and_dark(new_page):
     uploads.keep_record(red, (RECORDS / "round-limit.json").read_bytes())
     paths = [
         *("/history/", "/history/?player=nobody&seats=2", "/ladder/", f"/players/{long_name}/"),
-        *(f"/games/{game.pk}/{rest}" for rest in ("replay/?step=150", "story/", "dice/", "share/")),
-        *("/records/", "/accounts/tokens/"),
+        *(
+            f"/games/{game.pk}/{rest}"
+            for rest in ("replay/?step=150", "review/", "dice/", "share/")
+        ),
+        *("/dice/", "/records/", "/accounts/tokens/"),
     ]
     page = new_page(red, phone=True)
     for path in paths:

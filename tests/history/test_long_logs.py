@@ -15,7 +15,7 @@ from games.history import downloads, playing_on, summaries, uploads
 from games.history import summaries as history_summaries
 from games.history.logs import GameLog
 from games.history.records import in_pieces, record_of
-from games.history.story import story_of
+from games.history.review.overview import overview_of
 from games.models import Action, LogSummary, RecordPart, UploadedRecord
 from games.play import moves
 from games.staff import repair
@@ -67,30 +67,42 @@ def with_an_undo():
     return act(undo(act(table, BankTrade("ore", "wood"))), BankTrade("wool", "wood"))
 
 
-def test_an_uploads_story_is_ready_at_once(client):
+def test_an_uploads_charts_are_ready_at_once(client):
     record = upload()
     with steps_read() as spy:
-        story = client.get(f"/records/{record.pk}/story/").context["story"]
+        figures = client.get(f"/records/{record.pk}/review/").context["figures"]
     assert spy.call_count == 0
     LogSummary.objects.all().delete()
-    assert story == client.get(f"/records/{record.pk}/story/").context["story"]
+    assert figures == client.get(f"/records/{record.pk}/review/").context["figures"]
 
 
 @pytest.mark.parametrize("kind", ["game", "upload without notes"])
-def test_a_long_story_shows_its_progress_and_is_then_kept(client, short_stretches, kind):
+def test_a_long_review_shows_its_progress_and_is_then_kept(client, short_stretches, kind):
     table = recorded_game(FOUR)
-    whole = story_of(GameLog(table))
-    path = f"/games/{table.game.pk}/story/" if kind == "game" else f"/records/{upload().pk}/story/"
+    whole = overview_of(GameLog(table))
+    path = (
+        f"/games/{table.game.pk}/review/" if kind == "game" else f"/records/{upload().pk}/review/"
+    )
     LogSummary.objects.all().delete()
     for read in (100, 200, 300):
         assert f'max="{table.game.seq}" value="{read}"' in client.get(path).text
     client.get(path)
     with steps_read() as spy:
-        story = client.get(path).context["story"]
+        shown = client.get(path).context
     assert spy.call_count == 0
-    assert [each.rows for each in story.figures] == [each.rows for each in whole.figures]
-    assert [each.step for each in story.turning_points] == [e.step for e in whole.turning_points]
-    assert [(e.cards, e.wins) for e in story.luck] == [(e.cards, e.wins) for e in whole.luck]
+    assert [each.rows for each in shown["figures"]] == [each.rows for each in whole.figures]
+    points = shown["figures"][0].turning_points
+    assert [each.step for each in points] == [e.step for e in whole.figures[0].turning_points]
+    assert [luck for _, luck in shown["luck"]] == whole.luck
+
+
+def test_notes_that_an_earlier_release_stored_are_read(client):
+    path = f"/records/{upload().pk}/review/"
+    luck, stored = client.get(path).context["luck"], LogSummary.objects.get()
+    for each in stored.story["luck"]:
+        each.update(name="", faces=[1] * 6)
+    stored.save()
+    assert client.get(path).context["luck"] == luck
 
 
 def test_a_long_log_is_indexed_a_stretch_at_a_time(client, short_stretches, monkeypatch):
@@ -98,7 +110,7 @@ def test_a_long_log_is_indexed_a_stretch_at_a_time(client, short_stretches, monk
     table = recorded_game(FOUR)
     whole, path = GameLog(table).outline, f"/games/{table.game.pk}"
     assert f'max="{table.game.seq}" value="100"' in client.get(f"{path}/replay/").text
-    assert f'max="{table.game.seq}" value="200"' in client.get(f"{path}/story/").text
+    assert f'max="{table.game.seq}" value="200"' in client.get(f"{path}/review/").text
     assert client.get(f"{path}/replay/", headers={"X-Fragment": "frame"}).status_code == 503
     assert LogSummary.objects.get().index["seq"] == 300
     assert client.get(f"{path}/replay/?step=310").context["frame"].step == 310
@@ -122,7 +134,7 @@ def test_an_uploads_map_has_no_more_lanes_than_any_other():
         record["map"]["lanes"] = pairs[:lanes]
         return uploads.keep_record(make_user("red"), json.dumps(record).encode())
 
-    with pytest.raises(BadRecord, match="at most 1,000 lanes; this record's has 1,001"):
+    with pytest.raises(BadRecord, match="at most 1,000 lanes; this file's map has 1,001"):
         keep(1001)
     assert [keep(1000)] == list(UploadedRecord.objects.all())
 
@@ -130,24 +142,24 @@ def test_an_uploads_map_has_no_more_lanes_than_any_other():
 def test_nothing_is_stored_of_names_or_of_moves_that_can_still_be_undone(client, short_stretches):
     table = pass_turn(act(with_an_undo(), moves.EndTurn()))
     table = act(take_income(table), BankTrade("ore", "wood"))
-    client.get(f"/games/{table.game.pk}/story/")
+    client.get(f"/games/{table.game.pk}/review/")
     stored = LogSummary.objects.get()
     assert stored.index["skipped"]
     assert not any(f'"{name}"' in json.dumps(stored.story) for name in table.names)
     log = GameLog(undo(table))
-    kept = log.outline, story_of(log), log.seq_of(log.outline.length)
+    kept = log.outline, overview_of(log), log.seq_of(log.outline.length)
     stored.delete()
     log = GameLog(fresh(table))
-    assert kept == (log.outline, story_of(log), log.seq_of(log.outline.length))
+    assert kept == (log.outline, overview_of(log), log.seq_of(log.outline.length))
 
 
 def test_the_notes_on_thousands_of_rounds_stay_small_and_span_them_all(client):
     raw = json.dumps(big_record(8000, idle=True)).encode()
     record = uploads.keep_record(make_user("red"), raw)
-    story = client.get(f"/records/{record.pk}/story/").context["story"]
-    rounds = [number for number, _ in story.figures[0].rows]
+    figure = client.get(f"/records/{record.pk}/review/").context["figures"][0]
+    rounds = [number for number, _ in figure.rows]
     assert (len(rounds), rounds[0]) == (120, 0)
-    assert rounds[-1] >= story.state.round - 1 > 700
+    assert rounds[-1] >= len(record.outline["rounds"]) - 1 > 700
     assert len(json.dumps(LogSummary.objects.get().story)) < 20_000
 
 
@@ -166,7 +178,7 @@ def test_playing_on_takes_as_many_statements_from_late_as_from_early(monkeypatch
         counts.append(sum("games_action" in each["sql"] for each in queries))
     assert counts[0] == counts[1]
     monkeypatch.setattr(playing_on, "MAX_ENTRIES_COPIED", 299)
-    with pytest.raises(Refusal, match="first 299 actions"):
+    with pytest.raises(Refusal, match="first 299 moves"):
         playing_on.play_on(make_user("red"), source, 300, source.winner, "easy")
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from accounts.models import User
 from games.engine import records
-from games.engine.actions import BankTrade, Roll
+from games.engine.actions import BankTrade, Resign, Roll
 from games.engine.cards import cards
 from games.history.logs import GameLog
 from games.history.records import record_of
@@ -23,13 +23,14 @@ from tests.support.games import (
     past_setup,
     recorded_game,
     sample_record,
+    start_game,
     take_income,
 )
 from tests.support.history import client_of, finished
 
 pytestmark = pytest.mark.django_db
 
-PAGES = ("replay", "story", "dice", "record")
+PAGES = ("replay", "review", "story", "dice", "record")
 
 
 def frame(client, table, step):
@@ -58,6 +59,43 @@ def test_the_buttons_lead_to_the_neighbouring_turn_round_and_battle(client):
     assert [arrow[:2] for arrow in shown.marks.arrows] == [(attack.source, attack.target)]
 
 
+def test_the_list_of_moves_leads_through_the_whole_game(client):
+    game = recorded_game("conquest").game
+    steps, link = [], f"/games/{game.pk}/replay/"
+    while link:
+        page = client.get(link).text
+        steps += re.findall(r'<li><a href="[^"]*step=(\d+)"', page)
+        link = "".join(re.findall(r'rel="next" href="([^"#]*)', page))
+    assert list(map(int, steps)) == list(range(1, game.seq + 1))
+
+
+def test_a_frame_brings_moves_only_if_the_open_page_lacks_them(client):
+    path = f"/games/{recorded_game('conquest').game.pk}/replay/?step="
+    frames = [client.get(f"{path}{n}", headers={"X-Fragment": "1-100"}) for n in (0, 100, 101)]
+    assert ['id="replay-log"' in each.text for each in frames] == [False, False, True]
+    assert frames[1].context["frame"].marks == client.get(f"{path}100").context["frame"].marks
+
+
+def test_a_page_of_the_log_leads_to_its_first_move(client):
+    path = f"/games/{recorded_game('conquest').game.pk}/log/"
+    for page, step in {"": 1, "nonsense": 1, "2": 201, "99": 201}.items():
+        assert client.get(path, {"page": page}, follow=True).context["frame"].step == step
+    empty = client.get(f"/games/{start_game().game.pk}/log/", follow=True)
+    assert empty.context["frame"].step == 0
+
+
+def test_a_duel_that_nobody_played_is_not_shown_as_won(client):
+    unplayed = act(past_setup(), Resign(), user=make_user("blue")).game
+
+    def show_a_winner(game):
+        own = (f"/games/{game.pk}/{page}" for page in ("replay/?step=99", "review/"))
+        paths = ("/history/", "/players/red/", *own)
+        return {"badge gold" in client.get(path).text for path in paths}
+
+    assert (unplayed.winner, show_a_winner(unplayed)) == (0, {False})
+    assert show_a_winner(finished("red", "blue").game) == {True}
+
+
 def test_an_undone_move_has_no_step_and_log_entries_lead_to_theirs(client):
     table = arrange(take_income(past_setup()), hands={0: cards(9, 9, 9, 9, 9)})
     before = table.game.seq
@@ -77,7 +115,10 @@ def test_a_game_by_invitation_shows_to_outsiders_only_while_it_is_shared(page):
     red, path = client_of("red"), f"/games/{game.pk}/{page}/"
 
     def statuses(key):
-        return [client_of(n).get(path, {"key": key}).status_code for n in ("blue", "gold", None)]
+        return [
+            client_of(n).get(path, {"key": key}, follow=True).status_code
+            for n in ("blue", "gold", None)
+        ]
 
     assert statuses("") == statuses(game.invite_key) == [200, 404, 404]
     link = red.post(f"/games/{game.pk}/share/", {"shared": "1"}, follow=True).context["link"]
@@ -90,8 +131,8 @@ def test_a_game_by_invitation_shows_to_outsiders_only_while_it_is_shared(page):
 def test_every_link_to_a_shared_game_keeps_its_key(client):
     game = recorded_game("house-costs", is_public=False).game
     key = seating.share(game.pk, make_user("red")).game.share_key
-    for page in ("replay", "story", "dice"):
-        text = client.get(f"/games/{game.pk}/{page}/", {"key": key}).text
+    for page in ("replay", "review", "story", "dice", "log"):
+        text = client.get(f"/games/{game.pk}/{page}/", {"key": key}, follow=True).text
         links = re.findall(rf'href="(/games/{game.pk}/[^"]*)', text)
         assert len(links) > 3
         assert all(f"?key={key}" in link for link in links)
@@ -112,28 +153,33 @@ def test_only_players_can_share_a_game():
 def test_a_game_that_has_not_started_has_dice_but_no_replay(client):
     game = seating.create_game(make_user("red"), Setup()).game
     replies = [client.get(f"/games/{game.pk}/{page}/") for page in PAGES]
-    assert [reply.status_code for reply in replies] == [404, 404, 200, 200]
-    assert game.dice_hash in replies[2].text
+    assert [reply.status_code for reply in replies] == [404, 404, 404, 200, 200]
+    assert game.dice_hash in replies[3].text
 
 
 def test_the_secret_is_on_no_page_until_the_game_has_ended():
     running, over, red = past_setup().game, finished("red", "blue").game, client_of("red")
-    assert not any(SECRET in red.get(f"/games/{running.pk}/{page}/").text for page in PAGES)
-    assert all(SECRET in red.get(f"/games/{over.pk}/{page}/").text for page in ("dice", "record"))
+
+    def has_secret(game, page):
+        return SECRET in red.get(f"/games/{game.pk}/{page}/?show=dice", follow=True).text
+
+    assert not any(has_secret(running, page) for page in (*PAGES, "log"))
+    assert all(has_secret(over, page) for page in ("replay", "dice", "record"))
 
 
-def test_the_dice_page_checks_every_die_and_its_program_agrees(client, capsys):
+def test_the_replay_checks_every_die_and_its_program_agrees(client, capsys):
     game = recorded_game("checkable-dice").game
     thrown = [die for step in records.replay(sample_record("checkable-dice")) for die in step.dice]
-    page = client.get(f"/games/{game.pk}/dice/").text
-    assert f"every die that was thrown: {len(thrown)} in all" in page
+    page = client.get(f"/games/{game.pk}/dice/", follow=True).text
+    assert f"Every die fits the secret. Dice thrown: {len(thrown)}." in page
     assert " ".join(map(str, thrown)) in page
-    exec(re.search(r"<pre>(import.*?)</pre>", page, re.DOTALL)[1].replace("&lt;", "<"), {})
-    assert capsys.readouterr().out.split() == [game.dice_hash, *map(str, thrown)]
+    program = re.search(r"<pre>(import.*?)</pre>", client.get("/dice/").text, re.DOTALL)[1]
+    exec(program.replace("&lt;", "<").replace("the secret", game.dice_seed), {})
+    assert capsys.readouterr().out.split() == [game.dice_hash, *map(str, thrown[:20])]
     Action.objects.filter(seq=3).update(
         request={"seat": 0, "do": "roll", "dice": [thrown[0] % 6 + 1]}
     )
-    assert "are not those that the secret gives" in client.get(f"/games/{game.pk}/dice/").text
+    assert "do not fit the secret" in client.get(f"/games/{game.pk}/dice/", follow=True).text
 
 
 def test_a_visitor_plays_on_from_a_position_in_an_unrated_game_with_no_dice_check(client):
@@ -147,7 +193,7 @@ def test_a_visitor_plays_on_from_a_position_in_an_unrated_game_with_no_dice_chec
     record = record_of(new)
     assert not record.keys() & {"dice_hash", "dice_seed"}
     assert len(list(records.replay(records.read_record(record, built_in_maps())))) == 120
-    assert "can’t be checked" in client.get(f"/games/{new.game.pk}/dice/").text
+    assert "can’t be checked" in client.get(f"/games/{new.game.pk}/dice/", follow=True).text
 
 
 def test_playing_on_is_refused_with_a_reason():

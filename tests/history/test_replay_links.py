@@ -15,7 +15,7 @@ def test_the_link_to_a_position_opens_for_a_stranger(client, is_public):
     link = client.get(f"/games/{game.pk}/replay/?step=7&key=outdated").context["link"]
     assert ("key=" in link) != is_public
     client.logout()
-    assert "action 7 of" in client.get(link).text
+    assert "move 7 of" in client.get(link).text
 
 
 def test_a_private_replay_is_shared_stepped_and_copied(new_page, live_server, settings):
@@ -23,19 +23,20 @@ def test_a_private_replay_is_shared_stepped_and_copied(new_page, live_server, se
     game = recorded_game("round-limit", is_public=False).game
     page = new_page(make_user("red"), permissions=["clipboard-read", "clipboard-write"])
     page.goto(f"/games/{game.pk}/replay/?step=4")
-    page.get_by_role("link", name="Next action").click()
-    expect(page.locator("#replay-now")).to_contain_text("action 5 of")
+    page.get_by_role("link", name="Next move").click()
+    expect(page.locator("#replay-now")).to_contain_text("move 5 of")
+    page.get_by_text("Share this move").click()
     page.get_by_role("button", name="Make a link").click()
     page.get_by_role("button", name="Copy link").click()
     expect(page.locator("#copy")).to_have_text("Copied")
-    page.get_by_role("link", name="Next action").click()
+    page.get_by_role("link", name="Next move").click()
     page.get_by_role("button", name="Copy link").click()
     expect(page.locator("#copy")).to_have_text("Copied")
     assert_accessible(page)
     friend = new_page()
     for link in (page.evaluate("navigator.clipboard.readText()"), page.url):
         friend.goto(link)
-        expect(friend.locator("#replay-now")).to_contain_text("action 6 of")
+        expect(friend.locator("#replay-now")).to_contain_text("move 6 of")
 
 
 def test_playing_on_keeps_the_chosen_side_and_level_as_the_replay_steps(new_page):

@@ -83,7 +83,7 @@ def test_an_upload_can_be_played_on_and_the_game_outlasts_it():
     play_on(ann, 130)
     assert Game.objects.count() == 2
     uploads.discard(UploadedRecord.objects.all())
-    assert "Ida rolled" in ann.get(f"/games/{game.pk}/log/").text
+    assert "Ida rolled" in ann.get(f"/games/{game.pk}/replay/").text
 
 
 def test_a_running_games_record_cant_be_played_on():

@@ -133,14 +133,13 @@ def test_the_upgrade_hides_the_chat_from_before_an_earlier_handover(
     assert [chat_for(player).count() for player in fresh(table).players] == [1, 3, 3]
 
 
-def test_the_log_and_the_replay_name_whoever_had_the_seat_at_the_time(as_, table, people, ada):
+def test_the_replay_names_whoever_had_the_seat_at_the_time(as_, table, people, ada):
     game_id = table.game.pk
     handovers.take(game_id, ada, agreed(table))
     pass_turn(pass_turn(pass_turn(fresh(table))))
-    for reader, newcomer in ((people[1], "ada"), (ada, "You")):
-        log = as_(reader).get(f"/games/{game_id}/log/").text
-        assert ("red placed" in log, f"{newcomer} placed" in log) == (True, False)
-        assert f"{newcomer} rolled" in log
+    moves = as_(ada).get(f"/games/{game_id}/replay/").text
+    assert ("red placed" in moves, "ada placed" in moves) == (True, False)
+    assert "ada rolled" in moves
     log = GameLog(fresh(table))
     told = [log.narrator.at(entry.step).names[0] for entry in log.walk()]
     assert told == ["red"] * table.game.seq + ["ada"] * (len(told) - table.game.seq)

@@ -192,7 +192,7 @@ def check_history(table, truth):
     assert (f"{label} in round" in words(listing), badges(listing)) == (True, badge)
     other = "forfeit" if truth.cause != "forfeit" else "resignation"
     assert "No game found" in client.get(f"/history/?cause={other}").text
-    for path in ("story/", f"replay/?step={table.game.seq}"):
+    for path in ("review/", f"replay/?step={table.game.seq}"):
         reply = client.get(f"/games/{table.game.pk}/{path}")
         assert (f"{label}, " in words(reply), badges(reply)) == (True, badge)
         assert ("red won" in words(reply)) == (truth.heading == "You won")

@@ -109,20 +109,20 @@ def test_a_deleted_account_never_ran_out_of_time(clock):
     table = start_game(3)
     erasure.delete_account(make_user("gold"))
     table = endings.play_until(endings.is_set_up, table, clock)
-    log = page(table, "log/")
+    log = page(table, "replay/")
     assert ("the account was closed" in log, "out of time" in log) == (True, False)
 
 
 def test_a_game_played_on_names_those_who_made_its_earlier_moves(clock):
     source = endings.resign(pass_turn(pass_turn(past_setup())), "blue").game
     table = playing_on.play_on(make_user("gold"), source, source.seq - 1, 0, "easy")
-    for path in ("", "log/", "replay/?step=4"):
+    for path in ("", "replay/?step=4"):
         text = page(table, path, "gold")
         assert "red rolled" in text
         assert not any(f"{name} rolled" in text for name in ("You", "gold", "Easy bot"))
-    assert "You rolled" in page(pass_turn(table), "log/", "gold")
+    assert "gold rolled" in page(pass_turn(table), "replay/", "gold")
     own = playing_on.play_on(make_user("blue"), source, source.seq - 1, 0, "easy")
-    assert "You rolled" in page(own, "log/", "blue")
+    assert "You rolled" in page(own, "", "blue")
     again = endings.resign(fresh(table), "gold").game
     further = playing_on.play_on(make_user("gold"), again, again.seq - 1, 1, "easy")
-    assert all(f"{name} rolled" in page(further, "log/", "gold") for name in ("red", "blue", "You"))
+    assert all(f"{name} rolled" in page(further, "replay/") for name in ("red", "blue", "gold"))

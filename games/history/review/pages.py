@@ -20,6 +20,7 @@ from games.analysis import (
 )
 from games.bots.chances import chances
 from games.drawing.charts import Pin, Series, line_chart
+from games.engine.events import Event
 from games.engine.state import State
 from games.history.logs import GameLog, Log
 from games.history.review.overview import Figure, spread
@@ -136,7 +137,8 @@ def chances_of(log: Log, reports: Sequence[TurnReport], own: OwnPlay, end: State
     largest = _largest(turns)
     ends = (point for turn in (*costly, *largest) for point in (turn.before, turn.after))
     drawn = sorted([*tabled, *ends, turns[-1].after], key=lambda point: point.place)
-    points = [_turning_point(log, turn) for turn in largest]
+    events = log.events_in([range(turn.start.step + 1, turn.after.step + 1) for turn in largest])
+    points = [_turning_point(log, *each) for each in zip(largest, events, strict=True)]
     pins = [
         Pin(turn.after.place, point.step, point.seat, point.text)
         for turn, point in zip(largest, points, strict=True)
@@ -234,10 +236,9 @@ def _largest(turns: Sequence[_Turn]) -> list[_Turn]:
     return sorted(chosen, key=lambda turn: turn.before.place)
 
 
-def _turning_point(log: Log, turn: _Turn) -> TurningPoint:
-    report, start, before, after, gone = turn
+def _turning_point(log: Log, turn: _Turn, events: Sequence[Event]) -> TurningPoint:
+    report, _, before, after, gone = turn
     seat, narrator = report["seat"], log.narrator.at(after.step)
-    events = [event for entry in log.walk(start.step + 1, after.step) for event in entry.events]
     text = what_happened(narrator, seat, events)
     if 0 < -turn.changes[seat] < 2 * _points(report["cost"]):
         text += f" {narrator.names[seat]} missed a better move."

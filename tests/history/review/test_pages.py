@@ -51,15 +51,15 @@ def test_a_review_shows_its_progress_and_is_what_the_analysis_finds(turn_by_turn
     game = recorded_game(SAMPLE).game
     red, path = client_of("red"), f"/games/{game.pk}/review/"
     assert f'formaction="{path}"' in red.get(f"/games/{game.pk}/").text
-    assert "Chance to win" not in red.get(f"/games/{game.pk}/story/").text
-    assert "Review this game" in red.get(path).text
+    unasked = red.get(path)
+    assert ("Chance to win" in unasked.text, "Ask the bot" in unasked.text) == (False, True)
     assert not Review.objects.exists()
 
     red.post(path)
-    assert "Waiting to begin" in red.get(path).text
+    assert 'value="0"></progress>' in red.get(path).text
     for _ in range(3):
         queue.work_on_reviews()
-    assert f"{Review.objects.get().steps} of {game.seq}" in red.get(path).text
+    assert f'max="{game.seq}" value="{Review.objects.get().steps}"' in red.get(path).text
     work_off()
 
     found, page = review(sample_record(SAMPLE)), red.get(path)
@@ -77,14 +77,15 @@ def test_a_review_shows_its_progress_and_is_what_the_analysis_finds(turn_by_turn
         assert worst["advice"] not in spoiler_free.text
         assert 'class="ghost' not in spoiler_free.text
 
-    story = client_of(None).get(f"/games/{game.pk}/story/")
-    assert story.text.index("<h2>Chance to win") < story.text.index("<h2>Islands")
-    swings = story.context["chances"].swings
-    assert swings
+    visitors = client_of(None).get(path)
+    assert visitors.text.index("<h2>Chance to win") < visitors.text.index("<h2>Islands")
+    swings = visitors.context["figures"][0].turning_points
+    assert "blue took" in swings[-1].text
     for swing in swings:
-        assert story.text.count(f'/replay/?step={swing.step}"') >= 2  # its pin, and its line
+        assert "%" not in swing.text
+        assert visitors.text.count(f'/replay/?step={swing.step}"') >= 2  # its pin, and its line
         shown = red.get(f"/games/{game.pk}/replay/?step={swing.step}").text
-        assert re.search(rf"Round {swing.round}\s+·\s+action {swing.step}\b", shown, re.I)
+        assert re.search(rf"Round {swing.round}\s+·\s+move {swing.step}\b", shown, re.I)
 
     before = list(Review.objects.values())
     client_of("blue").post(path)
@@ -112,16 +113,16 @@ def test_a_shared_link_opens_the_review_and_its_turns_until_it_is_stopped():
 @pytest.mark.parametrize(
     ("make", "reason"),
     [
-        (lambda: recorded_game(SAMPLE, upto=30), "once it is over"),
-        (lambda: finished("red", "blue"), "before there was anything to review"),
+        (lambda: recorded_game(SAMPLE, upto=30), "once the game is over"),
+        (lambda: finished("red", "blue"), "too short for a bot"),
     ],
 )
-def test_a_running_or_empty_game_gets_no_review(make, reason):
+def test_a_running_or_empty_game_gets_no_opinion(make, reason):
     game, red = make().game, client_of("red")
     assert reason in red.post(f"/games/{game.pk}/review/", follow=True).text
     assert not Review.objects.exists()
-    for page in ("", "story/"):
-        assert "/review/" not in red.get(f"/games/{game.pk}/{page}").text
+    page = red.get(f"/games/{game.pk}/review/")
+    assert ("Ask the bot" in page.text, len(page.context["figures"])) == (False, 3)
 
 
 def with_verdicts(client, path, **mistake):
@@ -138,7 +139,7 @@ def with_verdicts(client, path, **mistake):
 def test_what_a_turn_cost_can_be_read_off_the_chart():
     red, path = client_of("red"), f"/games/{short_game().game.pk}/review/"
     _, turn = with_verdicts(red, path, chance=0.97, lost=0.77)
-    chances = red.get(path).context["chances"]
+    chances = red.get(path).context["figures"][0]
     rows = [row[-1] for row in chances.rows if row[0] == turn["round"]]
     assert [row[turn["seat"]] for row in rows] == [97]
     assert sum(rows[0]) == 100
@@ -213,11 +214,11 @@ def test_someone_who_goes_out_before_the_others_ends_at_nothing_and_the_fall_is_
     for each in stored.turns:
         each.update(chances=[0.04, 0.32, 0.32, 0.32], mistake=None)
     stored.save()
-    chances = client_of("ann").get(path).context["chances"]
+    chances = client_of("ann").get(path).context["figures"][0]
     assert "Red: from 4 to 0," in chances.chart.description
-    assert [
-        (each.seat, "went out, from a chance of 4%" in each.text) for each in chances.swings
-    ] == [(0, True)]
+    assert [(each.seat, "Red resigned." in each.text) for each in chances.turning_points] == [
+        (0, True)
+    ]
 
 
 def test_an_earlier_bots_review_can_be_read_and_is_redone_before_a_turn_is_tried():
@@ -226,7 +227,7 @@ def test_an_earlier_bots_review_can_be_read_and_is_redone_before_a_turn_is_tried
     step = next(each["mistake"]["action"] for each in stored.turns if each["mistake"])
     attempt = f"{path}{step}/try/"
     Review.objects.update(edition="earlier")
-    assert "Review it again" in red.get(path).text
+    assert "Ask the bot again" in red.get(path).text
     for page in (red.get(path), red.get(f"{path}{step}/")):
         assert (page.status_code, "/try/" in page.text) == (200, False)
     assert red.get(attempt).url == path
@@ -235,7 +236,7 @@ def test_an_earlier_bots_review_can_be_read_and_is_redone_before_a_turn_is_tried
     again = reviewed(red, path)
     assert (again.edition, again.turns) == (EDITION, stored.turns)
     assert red.get(attempt).status_code == 200
-    assert "Review it again" not in red.get(path).text
+    assert "Ask the bot again" not in red.get(path).text
 
 
 def test_a_review_under_way_starts_afresh_with_a_new_bot(turn_by_turn):
@@ -292,7 +293,7 @@ def test_a_review_that_kills_its_worker_is_given_up_and_can_be_asked_for_again(t
         die_in_a_slice()
         time_machine.shift(queue.LEASE)
     work_off()
-    assert "couldn’t be finished" in red.get(path).text
+    assert "couldn’t finish" in red.get(path).text
     assert "reviews" not in site_status().problems
     make_user("boss", is_staff=True)
     assert "worker stopped 3 times" in client_of("boss").get("/staff/").text

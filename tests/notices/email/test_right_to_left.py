@@ -133,7 +133,7 @@ def test_pages_isolate_names_but_not_in_links_or_fields():
     sara, omar, _ = people(SARA, OMAR, "red")
     game = finished(SARA, OMAR).game
     reader = client_of("red")
-    for path in ("", "log/", "replay/?step=3"):
+    for path in ("", "review/", "replay/?step=3"):
         page = reader.get(f"/games/{game.pk}/{path}").text
         assert f"{isolated(OMAR)} resigned" in page
         assert "%E2%81%A8" not in page

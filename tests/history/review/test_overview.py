@@ -4,9 +4,12 @@ from games.drawing.charts import Pin, Series, line_chart
 from games.engine import records
 from games.engine.actions import Roll
 from games.engine.state import Holding
-from games.history import replay_views
+from games.history import progress
 from games.history.logs import GameLog
-from games.history.story import story_of
+from games.history.review.overview import overview_of
+from games.history.review.turning_points import what_happened
+from games.models import Review
+from games.narration import Narrator
 from tests.support.games import (
     act,
     arrange,
@@ -24,9 +27,9 @@ FOUR = "four-players-elimination"
 
 def test_the_charts_follow_each_round_and_the_turning_points_lead_to_the_replay(client):
     table, steps = recorded_game(FOUR), list(records.replay(sample_record(FOUR)))
-    reply = client.get(f"/games/{table.game.pk}/story/")
-    story = reply.context["story"]
-    islands = dict(story.figures[0].rows)
+    reply = client.get(f"/games/{table.game.pk}/review/")
+    figure = reply.context["figures"][0]
+    islands = dict(figure.rows)
     after_seven = next(step.state for step in steps if step.state.round == 8)
     assert list(islands) == list(range(26))
     assert islands[7] == [len(after_seven.held_by(seat)) for seat in range(4)]
@@ -35,14 +38,42 @@ def test_the_charts_follow_each_round_and_the_turning_points_lead_to_the_replay(
         return {n for n, step in enumerate(steps, start=1) if any(map(wanted, step.events))}
 
     fallen = steps_with(lambda event: event["kind"] == "eliminated")
-    assert {each.step for each in story.turning_points if each.decisive} == fallen
-    listed = {each.step for each in story.turning_points + story.other_conquests}
-    assert listed == steps_with(lambda event: event["kind"] == "attacked" and event["won"])
+    listed = {each.step for each in figure.turning_points}
+    assert fallen < listed <= steps_with(lambda e: e["kind"] == "attacked" and e["won"])
+    assert not Review.objects.exists()
     assert all(f'/replay/?step={step}"' in reply.text for step in listed)
 
 
+def battle(target, defender=1, won=True):
+    return {"kind": "attacked", "seat": 0, "defender": defender, "target": target, "won": won}
+
+
+BOAT = {"kind": "built", "seat": 0, "piece": "boat"}
+ANVIL, FAILED = battle("anvil"), battle("anvil", won=False)
+
+
+@pytest.mark.parametrize(
+    ("events", "told"),
+    [
+        ([BOAT, FAILED, ANVIL], "Red took Anvil from Blue."),
+        ([ANVIL, battle("cinder", 2)], "Red took Anvil from Blue. Red took Cinder from Gold."),
+        ([FAILED, FAILED], "Red attacked Anvil and lost 2 armies."),
+        (
+            [ANVIL, {"kind": "eliminated", "seat": 1}],
+            "Red took Anvil from Blue. Blue lost the castle and went out.",
+        ),
+        ([BOAT, BOAT], "Red built 2 boats."),
+        ([{"kind": "sailed", "target": "anvil", "claimed": True}], "Red claimed Anvil."),
+        ([{"kind": "turn_ended", "seat": 0}], "Red built nothing and did not attack."),
+    ],
+)
+def test_a_turning_point_says_what_happened(events, told):
+    narrator = Narrator(sample_record(FOUR).start.board, ["Red", "Blue", "Gold"])
+    assert what_happened(narrator, 0, events) == told
+
+
 def test_battles_count_for_both_sides_at_their_odds():
-    luck = story_of(GameLog(recorded_game(FOUR))).luck
+    luck = overview_of(GameLog(recorded_game(FOUR))).luck
     events = [event for step in records.replay(sample_record(FOUR)) for event in step.events]
     battles = [event for event in events if event["kind"] == "attacked" and event["dice"]]
     attacks, defenses = (
@@ -59,14 +90,13 @@ def test_a_roll_is_held_against_what_its_six_faces_would_have_paid():
     free = [each for each in table.state.board.numbered[3] if each.id not in table.state.islands]
     holdings = {free[0].id: Holding(0, base="village"), free[1].id: Holding(1, base="city")}
     load_dice(arrange(table, holdings), 3)
-    red, blue = story_of(GameLog(act(table, Roll()))).luck
-    assert (red.faces, blue.rolls) == ([0, 0, 1, 0, 0, 0], 0)
+    red, blue = overview_of(GameLog(act(table, Roll()))).luck
     assert (red.cards.got, red.cards.expected) == (2, pytest.approx(2 / 6))
     assert (blue.cards.got, blue.cards.expected) == (1, pytest.approx(1 / 6))
 
 
 @pytest.mark.parametrize(
-    ("page", "words"), [("story", "No island has been conquered"), ("replay", "No move has been")]
+    ("page", "words"), [("review", "Islands held"), ("replay", "No move has been")]
 )
 def test_a_game_without_a_move_has_its_pages(client, page, words):
     assert words in client.get(f"/games/{start_game().game.pk}/{page}/").text
@@ -80,10 +110,10 @@ def test_crowded_pins_are_spaced_for_a_finger_within_the_chart(place):
     assert chart.left <= heads[0] < heads[-1] <= chart.right
 
 
-def test_only_the_stories_of_very_long_games_are_rate_limited(client, monkeypatch, time_machine):
+def test_only_the_reviews_of_very_long_games_are_rate_limited(client, monkeypatch, time_machine):
     time_machine.move_to("2032-01-01", tick=False)
-    monkeypatch.setattr(replay_views, "_LONG_LOG", 1)
-    long, short = (f"/games/{table.game.pk}/story/" for table in (past_setup(), start_game()))
+    monkeypatch.setattr(progress, "_LONG_LOG", 1)
+    long, short = (f"/games/{table.game.pk}/review/" for table in (past_setup(), start_game()))
     assert [client.get(path).status_code for path in [long] * 31 + [short]] == [200] * 30 + [
         429,
         200,
