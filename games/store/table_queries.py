@@ -45,11 +45,6 @@ def moves_between(game: Game, after: int, upto: int) -> list[tuple[int, int, int
     return [(row["seat"], row["battles"], row["moves"] - row["battles"]) for row in counts]
 
 
-def undone_between(game: Game, after: int, upto: int) -> set[int]:
-    rows = Action.objects.filter(game=game, undoes__gt=after, undoes__lte=upto)
-    return {seq for seq in rows.values_list("undoes", flat=True) if seq}
-
-
 def open_offers(game: Game, reader: Player | None = None) -> list[Offer]:
     if not game.open_offers:
         return []

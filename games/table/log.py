@@ -1,6 +1,6 @@
 """The game's log as the page tells it, and plays it on the map."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
@@ -25,7 +25,6 @@ class Told(NamedTuple):
     seq: int
     round: int
     line: Line
-    undone: bool = False
 
 
 class Recent(NamedTuple):
@@ -51,15 +50,6 @@ class StepSummary(NamedTuple):
     fresh: bool  # not seen before, and so worth a little motion
 
 
-def in_full(entries: Sequence[LogEntry], narrator: Narrator, undone: Collection[int]) -> list[Told]:
-    told = []
-    for entry in entries:
-        lines = narrator.at(entry.seq).lines(entry.events, entry.actor)
-        for line in [narrator.undo(entry.seat)] if entry.undoes else lines:
-            told.append(Told(entry.seq, entry.round, line, entry.seq in undone))
-    return told
-
-
 def in_short(entries: Sequence[LogEntry], narrator: Narrator) -> list[Told]:
     """Leaves out what goes without saying, unless the clock or a standing order did it."""
     telling = [
@@ -68,7 +58,11 @@ def in_short(entries: Sequence[LogEntry], narrator: Narrator) -> list[Told]:
         if entry.actor not in ("player", "bot", "plan")
         or any(event["kind"] not in _UNREMARKABLE for event in entry.events)
     ]
-    return in_full(telling, narrator, ())
+    return [
+        Told(entry.seq, entry.round, line)
+        for entry in telling
+        for line in narrator.at(entry.seq).lines(entry.events, entry.actor)
+    ]
 
 
 def headline(told: Sequence[Told]) -> Line | None:

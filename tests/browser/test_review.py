@@ -38,7 +38,8 @@ def test_lose_a_game_and_retry_its_worst_turn(new_page):
     board = lose_the_last_round(phone).state.board
     expect(page.get_by_role("heading", name="The game is over")).to_be_visible()
 
-    page.get_by_role("button", name="Review this game").tap()
+    page.get_by_role("link", name="Review this game").tap()
+    page.get_by_role("button", name="Ask the bot").tap()
     expect(page.get_by_role("progressbar")).to_be_visible()
     work_off()
     mine = page.get_by_role("region", name="red You")

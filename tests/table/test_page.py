@@ -198,21 +198,13 @@ def test_a_finished_game_has_its_result_and_ways_onward(at):
     assert watcher.steps == []
 
 
-def test_the_whole_log_is_paged(at):
-    table = recorded_game("four-players-elimination")
-    first, last = (at(table, None).get("log/", page=page) for page in ("nonsense", 99))
-    assert "placed a castle" in first
-    assert "Page 2 of 2" in last
-    assert all(f'seq={seq}"' in first.html + last.html for seq in range(1, table.game.seq + 1))
-
-
-def test_the_log_marks_who_moved_and_what_was_undone(at, time_machine):
+def test_the_moves_say_who_moved_and_leave_out_what_was_undone(at, time_machine):
     table = act(frontier(), Build("boat", "frosthold"))
     table = moves.undo(table.game.pk, table.mover.user, table.game.seq)
     run_out_of_time(table, time_machine)
-    log = at(table, 1).get("log/")
-    assert "red built a boat on Frosthold. undone red took back a move." in log
-    assert "red ended the turn. stand-in" in log
+    moves = at(table, 1).get("replay/")
+    assert "red built a boat on Frosthold." not in moves
+    assert "red ended the turn. (stand-in)" in moves
     assert log_of(at(table, 1).get())[-1].endswith("stand-in")
 
 

@@ -244,7 +244,8 @@ def _turning_point(log: Log, turn: _Turn, events: Sequence[Event]) -> TurningPoi
         text += f" {narrator.names[seat]} missed a better move."
     # After "end turn" the replay has nothing to tell, and may name the next round.
     is_plain_end = after.step < log.outline.length and seat not in gone
-    return TurningPoint(after.step - is_plain_end, before.round, seat, text)
+    about = next((each["seat"] for each in events if each["kind"] == "resigned"), seat)
+    return TurningPoint(after.step - is_plain_end, before.round, about, text)
 
 
 def _points(chance: float) -> int:

@@ -228,5 +228,5 @@ def test_the_replay_plays_a_step_with_its_sentence_in_view_but_not_while_scrubbi
     expect(page.locator(".battle-box")).to_have_css("opacity", "1")
     for step in (1, battle):
         page.get_by_role("slider").fill(str(step))
-        expect(page.locator("#replay-now")).to_contain_text(f"action {step} of")
+        expect(page.locator("#replay-now")).to_contain_text(f"move {step} of")
         expect(page.locator(".playback")).to_have_count(0)
