@@ -20,7 +20,7 @@ from games.history.forms import PlayOnForm
 from games.history.logs import GameLog
 from games.history.progress import while_indexing
 from games.history.replay import frame_at
-from games.history.subject import game_subject, subject_of, table_asked_for
+from games.history.subject import Subject, game_subject, subject_of, table_asked_for
 
 _ENTRIES_A_LOG_PAGE = 200
 
@@ -28,29 +28,18 @@ _ENTRIES_A_LOG_PAGE = 200
 @require_safe
 @vary_on_headers("X-Fragment")
 def replay(request: HttpRequest, game_id: str = "", record_id: str = "") -> HttpResponse:
-    """An open page asks for a frame with `X-Fragment`, which names the moves that it has listed."""
-    subject, show = subject_of(request, game_id, record_id), request.GET.get("show")
-    log, listed = subject.log, request.headers.get("X-Fragment")
+    subject = subject_of(request, game_id, record_id)
+    log, query = subject.log, request.GET
     if waiting := while_indexing(request, subject, "replay"):
         return waiting
-    if "seq" in request.GET and isinstance(log, GameLog):
-        return redirect(f"{subject.step_link}{log.step_of(read_count(request.GET['seq']))}")
-    step = min(read_count(request.GET.get("step", "")), log.outline.length)
-    context = {
-        "subject": subject,
-        "frame": frame_at(log, step, listed),
-        "link": f"{settings.SITE_URL}{subject.step_link}{step}",
-        "show": show,
-        "check": check_dice(subject.game) if subject.game and show == "dice" else None,
-        "levels": LEVELS,
-        "resources": RESOURCES,
-    }
-    return render(request, f"games/history/{'_frame' if listed else 'replay'}.html", context)
+    if "seq" in query and isinstance(log, GameLog):
+        return redirect(f"{subject.step_link}{log.step_of(read_count(query['seq']))}")
+    return _draw(request, subject, read_count(query.get("step", "")), query.get("show", ""))
 
 
 @require_safe
 def log_page(request: HttpRequest, game_id: str) -> HttpResponse:
-    """Leads from a page of the log to its first move in the replay."""
+    """Shows the replay at the first move of a page of the log."""
     try:
         table = table_asked_for(request, game_id)
     except Http404:
@@ -59,23 +48,40 @@ def log_page(request: HttpRequest, game_id: str) -> HttpResponse:
         return redirect_to_login(request.get_full_path())
     if not table.has_started:
         raise Http404("This game hasn't started.")
-    pages = Paginator(range(table.game.seq), _ENTRIES_A_LOG_PAGE)
-    seq, subject = (
-        pages.get_page(request.GET.get("page")).start_index(),
-        game_subject(request, table),
-    )
-    return redirect(
-        f"{subject.replay_path}{subject.query}{'&' if subject.key else '?'}seq={seq}#moves"
-    )
+    subject = game_subject(request, table)
+    if waiting := while_indexing(request, subject, "replay"):
+        return waiting
+    page = Paginator(range(table.game.seq), _ENTRIES_A_LOG_PAGE).get_page(request.GET.get("page"))
+    assert isinstance(subject.log, GameLog)
+    return _draw(request, subject, subject.log.step_of(page.start_index()), "moves")
 
 
 @require_safe
 def dice(request: HttpRequest, game_id: str = "") -> HttpResponse:
     """Explains the dice check. A game that has started has its own in its replay."""
     table = table_asked_for(request, game_id) if game_id else None
-    if table and table.has_started:
-        return redirect(f"{game_subject(request, table).step_link}0&show=dice#dice")
-    return render(request, "games/history/dice.html", {"game": table and table.game})
+    if table is None or not table.has_started:
+        return render(request, "games/history/dice.html", {"game": table and table.game})
+    subject = game_subject(request, table)
+    return while_indexing(request, subject, "replay") or _draw(request, subject, 0, "dice")
+
+
+def _draw(request: HttpRequest, subject: Subject, step: int, show: str) -> HttpResponse:
+    """Draws the page, opened at its part `show`.
+
+    An open page asks for just a frame, with the moves that it has listed named in `X-Fragment`.
+    """
+    step, listed = min(step, subject.log.outline.length), request.headers.get("X-Fragment")
+    context = {
+        "subject": subject,
+        "frame": frame_at(subject.log, step, listed),
+        "link": f"{settings.SITE_URL}{subject.step_link}{step}",
+        "show": show,
+        "check": check_dice(subject.game) if subject.game and show == "dice" else None,
+        "levels": LEVELS,
+        "resources": RESOURCES,
+    }
+    return render(request, f"games/history/{'_frame' if listed else 'replay'}.html", context)
 
 
 @require_POST

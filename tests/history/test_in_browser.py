@@ -92,6 +92,9 @@ def test_the_replays_buttons_are_on_a_phones_screen_with_its_board(new_page):
     page.get_by_role("link", name="Later moves").tap()
     expect_step(page, 201)
     expect(page.locator("#replay-log [aria-current]")).to_be_in_viewport()
+    for address, part in (("log/", "#moves"), ("dice/", "#dice summary")):
+        page.goto(f"/games/{game.pk}/{address}")
+        expect(page.locator(part)).to_be_in_viewport()
 
 
 def test_every_page_passes_axe_and_fits_a_phone_in_light_and_dark(new_page):

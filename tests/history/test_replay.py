@@ -79,8 +79,8 @@ def test_a_frame_brings_moves_only_if_the_open_page_lacks_them(client):
 def test_a_page_of_the_log_leads_to_its_first_move(client):
     path = f"/games/{recorded_game('conquest').game.pk}/log/"
     for page, step in {"": 1, "nonsense": 1, "2": 201, "99": 201}.items():
-        assert client.get(path, {"page": page}, follow=True).context["frame"].step == step
-    empty = client.get(f"/games/{start_game().game.pk}/log/", follow=True)
+        assert client.get(path, {"page": page}).context["frame"].step == step
+    empty = client.get(f"/games/{start_game().game.pk}/log/")
     assert empty.context["frame"].step == 0
 
 
@@ -115,10 +115,7 @@ def test_a_game_by_invitation_shows_to_outsiders_only_while_it_is_shared(page):
     red, path = client_of("red"), f"/games/{game.pk}/{page}/"
 
     def statuses(key):
-        return [
-            client_of(n).get(path, {"key": key}, follow=True).status_code
-            for n in ("blue", "gold", None)
-        ]
+        return [client_of(n).get(path, {"key": key}).status_code for n in ("blue", "gold", None)]
 
     assert statuses("") == statuses(game.invite_key) == [200, 404, 404]
     link = red.post(f"/games/{game.pk}/share/", {"shared": "1"}, follow=True).context["link"]
@@ -132,7 +129,7 @@ def test_every_link_to_a_shared_game_keeps_its_key(client):
     game = recorded_game("house-costs", is_public=False).game
     key = seating.share(game.pk, make_user("red")).game.share_key
     for page in ("replay", "review", "story", "dice", "log"):
-        text = client.get(f"/games/{game.pk}/{page}/", {"key": key}, follow=True).text
+        text = client.get(f"/games/{game.pk}/{page}/", {"key": key}).text
         links = re.findall(rf'href="(/games/{game.pk}/[^"]*)', text)
         assert len(links) > 3
         assert all(f"?key={key}" in link for link in links)
@@ -161,7 +158,7 @@ def test_the_secret_is_on_no_page_until_the_game_has_ended():
     running, over, red = past_setup().game, finished("red", "blue").game, client_of("red")
 
     def has_secret(game, page):
-        return SECRET in red.get(f"/games/{game.pk}/{page}/?show=dice", follow=True).text
+        return SECRET in red.get(f"/games/{game.pk}/{page}/?show=dice").text
 
     assert not any(has_secret(running, page) for page in (*PAGES, "log"))
     assert all(has_secret(over, page) for page in ("replay", "dice", "record"))
@@ -170,7 +167,7 @@ def test_the_secret_is_on_no_page_until_the_game_has_ended():
 def test_the_replay_checks_every_die_and_its_program_agrees(client, capsys):
     game = recorded_game("checkable-dice").game
     thrown = [die for step in records.replay(sample_record("checkable-dice")) for die in step.dice]
-    page = client.get(f"/games/{game.pk}/dice/", follow=True).text
+    page = client.get(f"/games/{game.pk}/dice/").text
     assert f"Every die fits the secret. Dice thrown: {len(thrown)}." in page
     assert " ".join(map(str, thrown)) in page
     program = re.search(r"<pre>(import.*?)</pre>", client.get("/dice/").text, re.DOTALL)[1]
@@ -179,7 +176,7 @@ def test_the_replay_checks_every_die_and_its_program_agrees(client, capsys):
     Action.objects.filter(seq=3).update(
         request={"seat": 0, "do": "roll", "dice": [thrown[0] % 6 + 1]}
     )
-    assert "do not fit the secret" in client.get(f"/games/{game.pk}/dice/", follow=True).text
+    assert "do not fit the secret" in client.get(f"/games/{game.pk}/dice/").text
 
 
 def test_a_visitor_plays_on_from_a_position_in_an_unrated_game_with_no_dice_check(client):
@@ -193,7 +190,7 @@ def test_a_visitor_plays_on_from_a_position_in_an_unrated_game_with_no_dice_chec
     record = record_of(new)
     assert not record.keys() & {"dice_hash", "dice_seed"}
     assert len(list(records.replay(records.read_record(record, built_in_maps())))) == 120
-    assert "can’t be checked" in client.get(f"/games/{new.game.pk}/dice/", follow=True).text
+    assert "can’t be checked" in client.get(f"/games/{new.game.pk}/dice/").text
 
 
 def test_playing_on_is_refused_with_a_reason():

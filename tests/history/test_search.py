@@ -80,7 +80,7 @@ def test_a_game_by_invitation_is_listed_only_to_its_players_even_when_shared():
         ("seats=9", "valid choice"),
         ("until=9999-12-31", "less than or equal"),
         ("since=2030-02-02&until=2030-02-01", "comes before"),
-        ("before=%00", "is damaged"),
+        ("before=%00", "link is broken"),
     ],
 )
 def test_a_bad_filter_is_explained_and_finds_nothing(client, query, message):

@@ -202,9 +202,9 @@ def test_the_moves_say_who_moved_and_leave_out_what_was_undone(at, time_machine)
     table = act(frontier(), Build("boat", "frosthold"))
     table = moves.undo(table.game.pk, table.mover.user, table.game.seq)
     run_out_of_time(table, time_machine)
-    moves = at(table, 1).get("replay/")
-    assert "red built a boat on Frosthold." not in moves
-    assert "red ended the turn. (stand-in)" in moves
+    replay = at(table, 1).get("replay/")
+    assert "red built a boat on Frosthold." not in replay
+    assert "red ended the turn. (stand-in)" in replay
     assert log_of(at(table, 1).get())[-1].endswith("stand-in")
 
 

@@ -50,7 +50,7 @@ def asked():
 def test_a_review_shows_its_progress_and_is_what_the_analysis_finds(turn_by_turn):
     game = recorded_game(SAMPLE).game
     red, path = client_of("red"), f"/games/{game.pk}/review/"
-    assert f'="{path}"' in red.get(f"/games/{game.pk}/").text
+    assert f'href="{path}' in red.get(f"/games/{game.pk}/").text
     unasked = red.get(path)
     assert ("Chance to win" in unasked.text, "Ask the bot" in unasked.text) == (False, True)
     assert not Review.objects.exists()
