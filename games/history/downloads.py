@@ -35,7 +35,7 @@ _UNREADABLE = (
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[-=+@＝＋－＠])")
 
 _LONG_RECORDS = Limit(
-    "long-records", 30, timedelta(hours=1), "You have downloaded many very long game files."
+    "long-records", 30, timedelta(hours=1), "You have downloaded many very long records."
 )
 _LONG = 6000  # entries
 

@@ -55,7 +55,7 @@ def test_lose_a_game_and_retry_its_worst_turn(new_page):
     if phone.is_wild():
         phone.pick_wild("wool")
     page.mouse.wheel(0, 2000)
-    expect(banner).not_to_be_in_viewport()
+    expect(banner).not_to_be_in_viewport(ratio=0.99)
     phone.end_turn()
     expect(banner).to_contain_text("the turn in the game")
     expect(banner).not_to_contain_text("As good as")

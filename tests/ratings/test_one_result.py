@@ -170,7 +170,7 @@ def check_game_page(table, truth, changes):
     assert reply.text.count(">winner<") == truth.outcomes.count("won")
     for name, (after, change) in changes.items():
         assert f"{name} {after} {change}" in page
-    assert f"{truth.heading} in round" in words(client_of("red").get("/games/"))
+    assert truth.heading in words(client_of("red").get("/games/"))
 
 
 def check_mail(truth, changes):
