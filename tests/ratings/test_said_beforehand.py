@@ -125,4 +125,6 @@ def test_a_game_played_on_names_those_who_made_its_earlier_moves(clock):
     assert "You rolled" in page(own, "", "blue")
     again = endings.resign(fresh(table), "gold").game
     further = playing_on.play_on(make_user("gold"), again, again.seq - 1, 1, "easy")
-    assert all(f"{name} rolled" in page(further, "replay/", "gold") for name in ("red", "blue", "gold"))
+    assert all(
+        f"{name} rolled" in page(further, "replay/", "gold") for name in ("red", "blue", "gold")
+    )

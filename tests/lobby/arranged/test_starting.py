@@ -68,7 +68,8 @@ def test_leavers_are_placed_by_order_of_leaving_even_during_setup(clock):
         Cause.ACCOUNT_CLOSED,
     ]
     assert (
-        "red withdrew from the game." in client_of("green").get(f"/games/{table.game.pk}/replay/").text
+        "red withdrew from the game."
+        in client_of("green").get(f"/games/{table.game.pk}/replay/").text
     )
     assert not fresh(other).game.is_over
 
