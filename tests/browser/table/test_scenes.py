@@ -70,11 +70,11 @@ def test_a_catch_up_plays_once_and_again_on_request_and_holds_up_no_move(watch):
     page.reload()
     expect(page.locator(".battle-box use")).to_have_count(2)
     expect(page.locator(".playback")).to_have_count(0)
-    page.get_by_role("button", name="Watch again").tap()
+    page.get_by_role("button", name="Show these moves on the map").tap()
     page.get_by_role("button", name="Skip").tap()
     expect(page.locator(".playback, .earlier")).to_have_count(0)
 
-    page.get_by_role("button", name="Watch again").tap()
+    page.get_by_role("button", name="Show these moves on the map").tap()
     expect(page.locator(".caption")).to_be_visible()
     page.get_by_role("button", name="Roll").tap()
     expect(page.locator("#status")).to_have_attribute("data-version", str(table.game.seq + 1))
@@ -170,11 +170,11 @@ def test_a_card_is_counted_as_it_lands_and_only_the_first_time(watch):
     red.await_version(act(act(table, Roll()), EndTurn()).game.seq)
     expect(page.locator(".caption")).to_be_visible()
     skip = page.get_by_role("button", name="Skip")
-    skip_begins = skip.bounding_box()["x"]
+    skip_ends = skip.bounding_box()["y"] + skip.bounding_box()["height"]
     skip.tap()
-    again = page.get_by_role("button", name="Watch it on the map")
+    again = page.get_by_role("button", name="Show these moves on the map")
     expect(again).to_be_in_viewport(ratio=1)
-    assert again.bounding_box()["x"] + again.bounding_box()["width"] < skip_begins
+    assert again.bounding_box()["y"] >= skip_ends
     again.tap()
     expect(page.locator(".caption")).to_be_visible()
     expect(page.locator("[data-was]")).to_have_count(0)
