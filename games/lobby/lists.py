@@ -244,11 +244,11 @@ def recent_opponents(user: User) -> list[str]:
     return sorted(set(people.values_list("username", flat=True)))
 
 
-def untouched_bot_game(user: User, level: str, rolls: int = 1) -> Game | None:
+def untouched_bot_game(user: User, level: str) -> Game | None:
     """Finds a duel with that bot in which the user has yet to move, as a double click leaves."""
     fresh = user.seats.filter(last_move_seq=0, game__status=Status.RUNNING, game__phase="setup")
     duels = Game.objects.filter(pk__in=fresh.values("game"), seats=2, is_public=False)
-    house_rules = house_rules_to_json(STANDARD_RULES.at_pace(rolls))
+    house_rules = house_rules_to_json(STANDARD_RULES)
     return duels.filter(players__bot=level, house_rules=house_rules).first()
 
 
