@@ -96,9 +96,6 @@ class Narrator:
     def sentences(self, events: Sequence[Event], mover: str = "player") -> list[str]:
         return [str(line) for line in self.lines(events, mover)]
 
-    def undo(self, seat: int) -> Line:
-        return Line(seat, f"{self._subject(seat)} took back a move.")
-
     def exit(self, seat: int) -> str:
         """Why that seat is out."""
         match self._exit(seat):

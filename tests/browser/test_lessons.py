@@ -96,7 +96,8 @@ def test_through_every_lesson_to_a_lost_game_and_its_worst_turn(new_page, monkey
     take_every_lesson_and_start_a_game(page)
     phone.await_version(buy_nothing_and_resign().game.seq)
 
-    page.get_by_role("button", name="Review this game").tap()
+    page.get_by_role("link", name="Review this game").tap()
+    page.get_by_role("button", name="Ask the bot").tap()
     expect(page.get_by_role("progressbar")).to_be_visible()
     work_off()
     page.get_by_role("link", name="Try it again").first.tap()

@@ -94,7 +94,7 @@ TRUTHS = {
     endings.resigned_to_bots: Truth(
         "resignation", "lost", [3], "You lost", "You lost. You resigned.", "", "bot", ""
     ),
-    endings.everyone_left: no_winner("abandoned", "Abandoned", "turns were missed"),
+    endings.everyone_left: no_winner("abandoned", "Abandoned", "players stopped playing"),
     endings.called_off: no_winner("called_off", "Called off", "agreed to call the game off"),
     endings.ended_by_staff: no_winner("staff", "Ended by staff", "staff ended the game"),
 }
@@ -188,8 +188,11 @@ def check_mail(truth, changes):
 def check_history(table, truth):
     client, label = client_of(None), Cause(truth.cause).label
     badge = [truth.badge] if truth.badge else []
+    title = f"{label} in round"
+    if truth.unrated_because == "too_few_moved":
+        label, title, badge = "Not played", "Not played", []
     listing = client.get(f"/history/?cause={truth.cause}")
-    assert (f"{label} in round" in words(listing), badges(listing)) == (True, badge)
+    assert (title in words(listing), badges(listing)) == (True, badge)
     other = "forfeit" if truth.cause != "forfeit" else "resignation"
     assert "No game found" in client.get(f"/history/?cause={other}").text
     for path in ("review/", f"replay/?step={table.game.seq}"):
