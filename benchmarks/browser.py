@@ -55,8 +55,8 @@ def run(quick: bool) -> None:
         _judge("a move is acknowledged", [tap.taken for tap in moves], 100),
         _judge("a move is finished", [tap.done for tap in moves], 400),
         _judge("the mail's link is playable", starts, 1500),
-        # A median would hide the wait for the next poll.
-        _judge("an opponent sees a move", seen, 1000, percentile=90),
+        # A median would hide the wait for the site's next look.
+        _judge("an opponent sees a move", seen, 600, percentile=90),
     ]
     if not all(met):
         sys.exit("A target was missed.")

@@ -12,6 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from benchmarks.heavy_site import PASSWORD, HeavySite
 from games.engine.board_format import board_to_json
 from games.engine.records import MAX_RECORD_BYTES
+from games.following.questions import game_address
 from games.history.logs import GameLog
 from games.history.playing_on import MAX_ENTRIES_COPIED
 from games.history.summaries import keep_index
@@ -20,7 +21,6 @@ from games.models import RecordPart
 from games.store.boards import board_of
 from games.store.table import load_table
 from games.table.focus import PURCHASE_KINDS, SHEETS
-from games.table.views import pass_for
 from tests.support import big
 
 _big: Any = big
@@ -71,8 +71,10 @@ def tries(route: str, site: HeavySite) -> Iterator[Try]:
             path = _ended_try(path.removesuffix("x/"))
         version = dict(site.games.values()).get(str(values.get("game_id")), 0)
         queries = _QUERIES.get(route, [""])
-        if route.endswith("/changes/"):
-            queries = [f"pass={pass_for(values['game_id'])}"]
+        if route == "changes/":
+            queries = [
+                game_address(game_id).partition("?")[2] for game_id, _ in site.games.values()
+            ]
         for query in queries:
             yield Try(route, f"{about} {query}".strip(), "GET", f"{path}?{query}", True)
         yield Try(route, f"{about} visitor".strip(), "GET", f"{path}?{queries[-1]}", False)

@@ -1,8 +1,5 @@
 """The CPU that a four-player game's page takes, against a signed-in empty view."""
 
-import gzip
-import html
-import re
 from collections.abc import Iterator
 from itertools import count, islice, repeat
 
@@ -22,7 +19,7 @@ def run(quick: bool) -> None:
 
 def _measure(samples: int) -> None:
     from benchmarks import crowd
-    from benchmarks.page_player import Request, fetch, mean_costs, next_moves, signed_in
+    from benchmarks.page_player import Request, mean_costs, next_moves, signed_in
 
     users = crowd.new_users("player", 4)
 
@@ -33,27 +30,21 @@ def _measure(samples: int) -> None:
 
     watched = crowd.played_game(users, 150).game
     page = Request(f"/games/{watched.pk}/", signed_in(users[0]))
-    (link,) = re.findall(r'data-changes="([^"]+)"', gzip.decompress(fetch(page)).decode())
-    poll = page._replace(path=f"{html.unescape(link)}&revision={watched.revision}")
-    assert fetch(poll) == b""
 
-    empty, early, long_log, middle, late, polling, whole = mean_costs(
+    empty, early, long_log, middle, late, whole = mean_costs(
         samples,
         repeat(page._replace(path="/empty/")),
         early_moves(padded_to=0),
         early_moves(padded_to=2000),
         crowd.ordinary_moves(users),
         next_moves(crowd.played_game(users, 2000), seed=0),
-        repeat(poll),
         repeat(page),
     )
     report("signed-in empty view (baseline)", empty.web, "CPU ms")
-    report("unchanged poll", polling.web, "CPU ms", empty.web)
     report("whole game page", whole.web, "CPU ms", empty.web)
     report("a move, of a game's first 300", middle.web, "CPU ms", empty.web)
     report("a move, from move 10", early.web, "CPU ms", empty.web)
     report("  the same, after 2,000 log entries, against that", long_log.web, "CPU ms", early.web)
     report("  from move 2,000 on a full board, against that", late.web, "CPU ms", early.web)
     report("with PostgreSQL's CPU: empty view (baseline)", sum(empty), "CPU ms")
-    report("with PostgreSQL's CPU: unchanged poll", sum(polling), "CPU ms", sum(empty))
     report("with PostgreSQL's CPU: a move, of the first 300", sum(middle), "CPU ms", sum(empty))

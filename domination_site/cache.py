@@ -3,12 +3,14 @@
 It holds the answers to forms that may be sent twice, and allauth's counts of failed sign-ins.
 """
 
+import json
 import logging
 import os
 import pickle
 import random
 import sqlite3
 import time
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from django.core.cache.backends.base import DEFAULT_TIMEOUT, BaseCache
@@ -84,11 +86,16 @@ class FileCache(BaseCache):
         self._put(_PUT, key, value, timeout, version)
 
     def get(self, key: str, default: Any = None, version: Any = None) -> Any:
-        for (value,) in self._run(
-            f"SELECT value FROM entry WHERE {_LIVE}", key, version
-        ).fetchall():
-            return value if isinstance(value, int) else pickle.loads(value)
-        return default
+        return self.get_many([key], version).get(key, default)
+
+    def get_many(self, keys: Iterable[str], version: Any = None) -> dict[str, Any]:
+        asked = {self.make_key(key, version): key for key in keys}
+        listed = "key IN (SELECT value FROM json_each(:keys))"
+        sql = f"SELECT key, value FROM entry WHERE {listed} AND expires > :now"
+        rows = self._run(sql, "", version, keys=json.dumps(list(asked))).fetchall()
+        return {
+            asked[key]: each if isinstance(each, int) else pickle.loads(each) for key, each in rows
+        }
 
     def incr(self, key: str, delta: int = 1, version: Any = None) -> int:
         # Without RETURNING, so that a site on PostgreSQL can do with an old SQLite.
@@ -140,6 +147,7 @@ class RedisOrFileCache(BaseCache):
     add = _on_redis_or_file("add")
     set = _on_redis_or_file("set")
     get = _on_redis_or_file("get")
+    get_many = _on_redis_or_file("get_many")
     incr = _on_redis_or_file("incr")
     touch = _on_redis_or_file("touch")
     delete = _on_redis_or_file("delete")

@@ -1,13 +1,19 @@
 """Configures `gunicorn --config python:domination_site.gunicorn_config`."""
 
+from typing import Any as _Any
+
 from domination_site import settings as _settings
 
-wsgi_app = "domination_site.wsgi:application"
+wsgi_app = "domination_site.asgi:application"
 preload_app = True  # workers share memory, and one that dies is replaced at once
-worker_class = "gthread"
+worker_class = "asgi"
+asgi_lifespan = "off"
 workers = _settings.WEB_CONCURRENCY
-threads = 6  # each keeps a database connection
 keepalive = 130  # Caddy keeps its own for 120 s, and must never meet a closed one
 graceful_timeout = 5
 control_socket_disable = True  # it would be written to the home folder
 loglevel = "warning"
+
+
+def post_worker_init(worker: _Any) -> None:
+    worker.holding = worker.loop.create_task(worker.asgi.run_in(worker))

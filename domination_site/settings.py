@@ -99,6 +99,7 @@ TEMPLATES = [
                 "bundles": "web.tags",
                 "clubs": "clubs.tags",
                 "drawing": "games.drawing.tags",
+                "following": "games.following.tags",
                 "history": "games.history.tags",
                 "games": "games.tags",
                 "notices": "games.notices.tags",
@@ -196,6 +197,5 @@ LOGGING = {
             for name in ("accounts", "clubs", "domination_site", "games", "web")
         },
         "django": {"handlers": [], "level": "WARNING"},
-        "gunicorn.http.wsgi": {"level": "ERROR"},  # it warns of each HEAD, which monitors send
     },
 }

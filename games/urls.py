@@ -2,7 +2,11 @@
 
 from django.urls import include, path
 
+from games.following import views as following
+
 urlpatterns = [
+    path("changes/", following.changes, name="changes"),
+    path("games/<game_id>/changes/", following.outdated_page),
     path("api/v1/", include("games.api.v1")),
     # Before the table, whose games/<id>/ would also match games/new/.
     path("", include("games.lobby.urls")),

@@ -28,7 +28,7 @@ TITLE = "Hush-hush"
 
 # A route, then what GET and what POST answer each of the ROLES. One answer alone is for all four.
 # "in" is a redirect to sign-in. "200*" changed something that is stored about games.
-# Polling for changes takes a pass from the game page, which nobody here has asked for.
+# Asking for changes takes a pass from a page, which nobody here has asked for.
 TABLE = """
 /healthz                                            | 200             | 405
 /admin/                                             | in              | in
@@ -101,7 +101,8 @@ TABLE = """
 /maps/{key}/download/                               | 200             | 405
 /maps/{key}/remove/                                 | 405             | 404
 /games/{game_id}/                                   | 200 200 404 in  | 405
-/games/{game_id}/changes/                           | 404             | 405
+/changes/                                           | 404             | 405
+/games/{game_id}/changes/                           | 200             | 405
 /games/{game_id}/move/                              | 405             | 302* 302 404 in
 /games/{game_id}/undo/                              | 405             | 302 302 404 in
 /games/{game_id}/offer/                             | 405             | 302* 302* 404 in

@@ -19,6 +19,7 @@ BUNDLES = {
     "games/at-table.js": (
         "prebuilt-sheets",
         "table",
+        "clock",
         "follow",
         "swap",
         "keep-place",

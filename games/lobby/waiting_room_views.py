@@ -33,7 +33,6 @@ from games.play.seat_notice_text import for_pages
 from games.store.access import hosts_without_seat, is_kept_out, visible_table
 from games.store.boards import board_of, rules_of
 from games.store.held_seats import by_key, is_link
-from games.store.presence import check_in
 from games.store.table import Table
 from web.drafts import take_draft
 from web.htmx import HtmxRequest
@@ -81,12 +80,10 @@ def poll_seats(request: HtmxRequest, game_id: str) -> HttpResponse:
     if table.game.status != Status.OPEN:
         return move_on
     is_seated = table.player_of(request.user.pk) is not None
-    if is_seated and table.game.is_live and request.user.pk:
-        check_in(game_id, request.user.pk)
     if request.GET.get("seated") not in (None, str(int(is_seated))):  # all of the page differs
         return move_on
-    if request.GET.get("revision") == str(table.game.revision):
-        return HttpResponse(status=204)
+    if "revision" in request.GET:  # a page from before an upgrade, which lacks follow.js
+        return move_on
     has_other_map = request.GET.get("map") not in (None, str(table.game.map_id))
     context = _seats(request, table) | {"is_poll": True, "has_other_map": has_other_map}
     return render(request, "games/lobby/_room_update.html", context)

@@ -112,7 +112,7 @@ def _is_needless_live(notice: Notice) -> bool:
     """Says whether a live game's notice repeats a call, or tells what the player can see."""
     if notice.topic == MailTopic.REMINDER and was_called_to_turn(notice):
         return True
-    return notice.topic in _SEEN_AT_THE_TABLE and is_looking(notice.game_id, notice.user_id)
+    return notice.topic in _SEEN_AT_THE_TABLE and is_looking(notice.game, notice.user_id)
 
 
 def _is_true_without_seat(notice: Notice, table: Table) -> bool:

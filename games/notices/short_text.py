@@ -75,7 +75,7 @@ def _wait_while_on_the_page(notice: Notice, table: Table) -> None:
     now = timezone.now()
     latest = notice.created_at + min(LONGEST_LOOK, table.game.turn_time / 5)
     may_wait = notice.topic in _ANSWERED_ON_THE_PAGE and now < latest
-    if may_wait and presence.is_looking(notice.game_id, notice.user_id):
+    if may_wait and presence.is_looking(notice.game, notice.user_id):
         raise HeldBack(min(now + presence.LASTS, latest))
 
 

@@ -28,10 +28,6 @@ class LogEntry(NamedTuple):
         return cls(*(getattr(action, field) for field in cls._fields))
 
 
-def revision_of(game_id: str) -> int | None:
-    return next(iter(Game.objects.filter(pk=game_id).values_list("revision", flat=True)), None)
-
-
 def log_entries(game: Game, after: int, upto: int) -> list[LogEntry]:
     rows = Action.objects.filter(game=game, seq__gt=after, seq__lte=upto).order_by("seq")
     return [LogEntry(*row) for row in rows.values_list(*LogEntry._fields)]

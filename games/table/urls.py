@@ -6,7 +6,6 @@ from games.table import move_views, option_views, views
 
 urlpatterns = [
     path("games/<game_id>/", views.game, name="game"),
-    path("games/<game_id>/changes/", views.changes, name="game_changes"),
     path("games/<game_id>/move/", move_views.move, name="game_move"),
     path("games/<game_id>/undo/", move_views.undo, name="game_undo"),
     path("games/<game_id>/offer/", move_views.offer, name="game_offer"),

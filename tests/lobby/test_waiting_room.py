@@ -129,10 +129,10 @@ def test_a_player_may_leave_and_only_the_creator_cancels(as_, red, blue):
     assert "It was cancelled" in as_(blue).get(f"/games/{game.pk}/").text
 
 
-def test_the_poll_is_empty_until_someone_joins_and_moves_on_at_the_start(as_, red, blue, outsider):
+def test_the_seats_show_who_joins_and_move_on_at_the_start(as_, red, blue, outsider):
     game = open_game(red, seats=3, is_public=False)
-    path = f"/games/{game.pk}/seats/?revision={game.revision}"
-    assert as_(red).get(path).status_code == 204
+    path = f"/games/{game.pk}/seats/"
+    assert "blue" not in as_(red).get(path).text
     assert as_(outsider).get(path).status_code == 404
     seating.join(game.pk, blue, game.invite_key)
     assert "blue" in as_(red).get(path).text

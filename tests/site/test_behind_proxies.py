@@ -10,6 +10,7 @@ import pytest
 from django.urls import reverse
 
 from domination_site import gunicorn_config
+from tests.support.following import Follower, address_of
 from tests.support.go_betweens import caddy, documented, nginx
 from tests.support.programs import ROOT, free_port
 from tests.support.site import Reply, Site
@@ -25,15 +26,18 @@ class Visitor:
         self.context = ssl.create_default_context(cafile=certificate)
         self.cookies = SimpleCookie()
 
-    def request(self, path, body=None, headers=None):
-        """A body that is an iterator goes in chunks."""
-        connection = http.client.HTTPSConnection(
+    def connect(self):
+        return http.client.HTTPSConnection(
             "localhost",
             self.site.public_port,
             context=self.context,
             source_address=(self.address, 0),
             timeout=90,
         )
+
+    def request(self, path, body=None, headers=None):
+        """A body that is an iterator goes in chunks."""
+        connection = self.connect()
         cookies = "; ".join(f"{name}={each.coded_value}" for name, each in self.cookies.items())
         headers = {
             "Cookie": cookies,
@@ -104,9 +108,15 @@ def test_each_visitor_has_a_rate_limit_of_their_own_and_cannot_forge_another(vis
     assert visit(3).sign_in().status == 302
 
 
-def test_a_game_is_made_in_chunks(visit):
-    game = api(visit(), "games", iter([b'{"seats": 2, ', b'"bots": ["easy"]}']))
+def test_a_game_is_made_in_chunks_and_its_open_page_hears_of_a_change(visit):
+    visitor = visit()
+    game = api(visitor, "games", iter([b'{"seats": 2, ', b'"title": "Chunks"}']))
     assert game.status == 201, game.body
+    game_id = game.json()["id"]
+    page = Follower(address_of(visitor.site, game_id), visitor.connect()).hold()
+    before = page.values
+    assert api(visitor, f"games/{game_id}/leave", b"{}").status in (200, 204)
+    assert page.answer()["values"] != before
 
 
 @pytest.mark.parametrize("chunked", [False, True])
@@ -167,6 +177,21 @@ def test_a_wrong_chunk_is_refused_and_nothing_is_done(public_site):
     headers["Authorization"] = f"Bearer {public_site.token}"
     reply = public_site.request("/api/v1/games", b'c\r\n{"seats": 2}\r\nnonsense\r\n', headers)
     assert reply.status == 400
+
+
+def test_an_upload_that_breaks_off_does_nothing(public_site):
+    headers = {"X-Forwarded-Proto": "https", "Authorization": f"Bearer {public_site.token}"}
+    before = public_site.request("/api/v1/games", headers=headers).json()
+    for framing, body in [
+        ({"Transfer-Encoding": "chunked"}, b'c\r\n{"seats": 2}\r\n'),
+        ({"Content-Length": "50"}, b'{"seats": 2}'),
+    ]:
+        connection = http.client.HTTPConnection("127.0.0.1", public_site.port)
+        connection.request("POST", "/api/v1/games", body, headers | framing)
+        public_site.request("/healthz")
+        connection.close()
+    public_site.request("/healthz")
+    assert public_site.request("/api/v1/games", headers=headers).json() == before
 
 
 def test_idle_connections_outlast_caddys_two_minutes():

@@ -6,6 +6,7 @@ import pytest
 from domination_site import environment
 from domination_site.cache import RedisOrFileCache
 from tests.support.api_game import ApiGame
+from tests.support.following import address_of, follower
 from tests.support.go_betweens import pgbouncer, tls_redis
 from tests.support.programs import wait_for
 
@@ -30,6 +31,7 @@ def play_against_a_bot(site):
     while "by=bot" not in site.log:
         wait_for(lambda: game.look()["legal_actions"], "the bot to move")
         game.play(1)
+    return game
 
 
 def test_the_site_migrates_and_runs_through_pgbouncer(postgres, new_site, tmp_path):
@@ -44,7 +46,12 @@ def test_the_site_migrates_and_runs_through_pgbouncer(postgres, new_site, tmp_pa
         with psycopg.connect(direct) as connection:
             locks = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND objid = %s"
             assert not connection.execute(locks, [0xD0_11_A7]).fetchall()
-        play_against_a_bot(site)
+        game = play_against_a_bot(site)
+        wait_for(lambda: game.look()["legal_actions"], "the bot to move")
+        page = follower(site, address_of(site, game.id)).hold()
+        before = page.values
+        game.play(1)
+        assert page.answer()["values"] != before
         site.shell(READ_IN_PIECES)
         assert "Saved" in site.manage("backup", tmp_path / "backup.gz")
         assert "Traceback" not in site.log + twin.log

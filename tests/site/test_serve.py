@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.api_game import ApiGame
+from tests.support.following import address_of, follower
 from tests.support.programs import free_port, is_listening, wait_for
 
 
@@ -37,7 +38,19 @@ def test_twenty_players_move_at_once_and_all_is_there_after_a_restart(new_site):
     wait_for(lambda: f"    {site.url}/" in site.log, "its link on the console")
     key = (site.data / "secret_key").read_text()
 
+    address = address_of(site, games[0].id)
+    pages = [follower(site, address).hold() for _ in range(2)]
+    pages += [follower(site, address) for _ in range(50)]  # far more than it has threads
+    for page in pages[2:]:
+        page.values = pages[0].values
+        page.ask()
+    idle = follower(site, address)
+    idle.ask()
+    idle.answer()
+
     assert site.stop() == 0
+    assert {page.answer()["pause"] for page in pages} == {2000}
+    assert "SIGKILL" not in site.log
     assert not is_listening(site.port)
     assert "locked" not in site.log
     assert "Traceback" not in site.log
@@ -45,6 +58,9 @@ def test_twenty_players_move_at_once_and_all_is_there_after_a_restart(new_site):
     site.start()
     assert (site.data / "secret_key").read_text() == key
     assert [game.view["version"] for game in games] == [game.look()["version"] for game in games]
+    page = follower(site, address).hold()
+    games[0].play(1)
+    assert int(page.answer()["values"]["game"]) > int(idle.values["game"])
     site.manage("verify_games")
 
 

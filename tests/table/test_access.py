@@ -14,7 +14,7 @@ from games.table.choices import move_value
 from games.table.urls import urlpatterns
 from tests.support.games import fresh, make_user, past_setup
 
-READS = ["game", "game_changes", "game_log", "game_messages"]
+READS = ["game", "game_log", "game_messages"]
 WRITES = [pattern.name for pattern in urlpatterns if pattern.name not in READS]
 FIELDS = {"move": move_value(Roll()), "text": "Hello", "option": "pause", "accept": 1}
 
@@ -68,15 +68,14 @@ def test_a_shared_link_lets_anyone_watch_but_not_read_the_chat(at):
     assert watcher.get("chat/", key=key).status == 404
 
 
-def test_an_unchanged_poll_takes_one_query_and_no_session(at, django_assert_num_queries):
+def test_asking_for_changes_takes_one_query_and_no_session(at, django_assert_num_queries):
     table = past_setup(is_public=False)
     red = at(table, 0)
     url = re.search(r'data-changes="([^"]+)"', red.get().html)[1].replace("&amp;", "&")
-    url += f"&revision={table.game.revision}"
     with django_assert_num_queries(1):
-        assert red.client.get(url).status_code == 204
+        assert red.client.get(url).json()["values"]["game"] == str(table.game.revision)
     chat.say(table.game.pk, table.players[1].user, "Hello")
-    assert Client().get(url).status_code == 200
+    assert Client().get(url).json()["values"]["game"] == str(table.game.revision + 1)
 
 
 def test_a_game_that_has_not_started_shows_its_waiting_room(at):

@@ -32,7 +32,8 @@ def address(caller):
 
 
 def sees(url, here=True):
-    return Client().get(url + "&here" * here).headers.get("X-Here")
+    company = Client().get(f"{url}&here={here:d}").json()["values"].get("company")
+    return company and company.removesuffix("me").strip()
 
 
 def test_players_see_who_is_there_until_they_leave_or_fall_silent(at, clock):
@@ -65,12 +66,12 @@ def test_a_pass_is_one_players_and_lapses_with_their_seat(at, clock):
     table = past_setup()
     red, blue = address(at(table, 0)), address(at(table, 1))
     for who in (table.players[1].user_id, "", "x", "9" * 5000):
-        assert Client().get(re.sub(r"who=\d+", f"who={who}", red)).status_code == 404
+        assert Client().get(re.sub(r"\.\d+&", f".{who}&", red)).status_code == 404
     Player.objects.filter(pk=table.players[0].pk).update(user=make_user("heir"))
     assert [sees(red), sees(blue), sees(red)] == ["", "", ""]
 
 
-def test_polls_between_sightings_take_one_query(at, django_assert_num_queries):
+def test_questions_between_sightings_take_one_query(at, django_assert_num_queries):
     red = address(at(past_setup(), 0))
     sees(red)
     with django_assert_num_queries(1):
@@ -129,7 +130,8 @@ def test_an_old_live_table_fits_only_while_its_player_is_at_the_page(client, clo
     clock.move_to(timezone.now() + timedelta(hours=1), tick=False)
     if stayed:
         client.force_login(red)
-        client.get(f"/games/{game.pk}/seats/")
+        room = client.get(f"/games/{game.pk}/").text
+        sees(html.unescape(re.search(r'data-changes="([^"]+)"', room)[1]))
     assert find_game(make_user("blue"), 2, SPEEDS["live"]).how == how
 
 

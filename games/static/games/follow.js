@@ -1,123 +1,106 @@
-// Asks whether the game has changed, and tells table.js. Shows who is there, and runs the clock.
+// Asks whether what the page shows has changed. The site holds the question until it has.
+// It serves the element with data-changes, and tells it what it finds out, as "follow:" events.
 (() => {
-  const $ = (selector) => document.querySelector(selector);
-  const table = $("#table");
-  if (!table.dataset.changes) return; // a practice table
-  const shown = () => $("#status").dataset;
-  const tell = (what) => table.dispatchEvent(new Event(`follow:${what}`));
+  const root = () => document.querySelector("[data-changes]");
+  const shown = () => document.querySelector("[data-revision]").dataset.revision;
+  const tell = (what, detail) => root()?.dispatchEvent(new CustomEvent(`follow:${what}`, { detail, bubbles: true }));
+  if (!root()?.dataset.changes) return; // a practice table, or a game that was closed
 
-  const QUICK_MS = 400;
-  const POLL_MS = 3000;
+  const SOONEST_MS = 100;
   const SLOWEST_MS = 60000;
-  const LIVELY_FOR_MS = 60000;
   const AWAY_AFTER_MS = 600000;
+  const GIVE_UP_MS = { held: 60000, prompt: 10000 };
 
+  const kind = root().dataset.changes.includes("?list=") ? "list" : "game";
+  let values = { [kind]: shown() };
+  let question; // aborts the one that is under way
   let timer;
-  let wait = POLL_MS;
-  let polls = 0;
-  let askedAt = 0;
-  let changedAt = 0;
+  let reminder;
+  let failures = 0;
+  let hiddenWait = 0;
   let touchedAt = Date.now();
-  let company = [];
-  let skew; // the site's clock less this device's
+  let wasHere = false;
 
   const isHere = () => !document.hidden && Date.now() - touchedAt < AWAY_AFTER_MS;
-  const hasPassed = (moment) => Date.parse(moment) <= Date.now() + skew;
-  const ask = (here, options) =>
-    fetch(`${table.dataset.changes}&revision=${shown().revision}${here ? "&here" : ""}`, { credentials: "omit", ...options });
 
-  async function poll() {
-    clearTimeout(timer);
-    timer = null;
-    const [number, revision] = [++polls, shown().revision];
-    askedAt = Date.now();
-    let reply;
-    try {
-      reply = await ask(isHere(), { signal: AbortSignal.timeout(10000) });
-    } catch {
-      // Reported below, along with error replies.
-    }
-    if (number !== polls) return;
-    company = reply?.headers.get("X-Here")?.match(/\d/g) ?? [];
-    if (reply?.ok) {
-      // The site read its clock between the question and the answer.
-      const now = +reply.headers.get("X-Now");
-      if (now) skew = Math.min(Math.max(skew ?? 0, now - Date.now()), now - askedAt);
-      const clock = $("#status time[data-then]");
-      const changed = reply.status === 200 && revision === shown().revision;
-      if (changed) changedAt = Date.now();
-      if (changed || hasPassed(clock?.dateTime)) tell("changed");
-      tell("reached");
-    } else if (wait > POLL_MS) tell("lost");
-    const idle = document.hidden || !reply?.ok || ("over" in shown() && !company.length);
-    wait = idle ? Math.min(2 * wait, SLOWEST_MS) : POLL_MS;
-    // Someone who stays after the end must still be seen by whoever comes back.
-    if (reply?.ok && isHere()) wait = Math.min(wait, 2 * POLL_MS);
-    pollLater();
+  // Only a page that was here says that it has left, as the player may be in another tab.
+  function address(here, mayWait) {
+    const query = new URLSearchParams(Object.entries(values).map(([each, value]) => [`seen-${each}`, value]));
+    if (here || wasHere) query.set("here", +here);
+    if (mayWait) query.set("wait", "");
+    wasHere = here;
+    return `${root().dataset.changes}&${query}`;
   }
 
-  function pollLater() {
-    const { turn, live, automatic } = shown();
-    const lively = (live === "" && isHere()) || Date.now() - changedAt < LIVELY_FOR_MS;
-    const quick = wait === POLL_MS && (company.length || (automatic === "" && isHere()) || (turn !== "" && lively));
+  function hangUp() {
     clearTimeout(timer);
-    timer = setTimeout(poll, Math.max(50, (quick ? QUICK_MS : wait) - Math.max(0, Date.now() - askedAt)));
-    draw();
+    question?.abort();
+    question = null;
+  }
+
+  async function ask(mayWait) {
+    hangUp();
+    if (!root()) return;
+    const own = (question = new AbortController());
+    const [askedAt, shownThen] = [Date.now(), shown()];
+    timer = setTimeout(() => own.abort(), mayWait ? GIVE_UP_MS.held : GIVE_UP_MS.prompt);
+    let answer;
+    try {
+      const options = { credentials: "omit", cache: "no-store", signal: own.signal };
+      const reply = await fetch(address(isHere(), mayWait), options);
+      if (reply.ok) answer = await reply.json();
+    } catch {
+      // Counted below, along with error replies.
+    }
+    if (own !== question) return;
+    hangUp();
+    failures = answer ? 0 : failures + 1;
+    if (answer) {
+      values = answer.values;
+      // The page's own move may have overtaken the answer.
+      if (shown() === shownThen || +values[kind] > +shown()) catchUp(shown(), 1000);
+      tell("reached", { ...answer, askedAt });
+    } else if (failures > 1) tell("lost");
+
+    // A hidden tab holds nothing, since a browser allows a site only six connections.
+    hiddenWait = document.hidden ? Math.min(2 * hiddenWait || 6000, SLOWEST_MS) : 0;
+    const retry = failures && Math.min(1000 * 2 ** failures, SLOWEST_MS) * (0.5 + Math.random() / 2);
+    const wait = Math.max(answer?.pause ?? 0, retry, hiddenWait, askedAt + SOONEST_MS - Date.now());
+    timer = setTimeout(() => ask(!failures && !document.hidden), Math.min(wait, SLOWEST_MS));
+  }
+
+  // The news comes only once, and the page may be too busy for it, or fail to fetch it.
+  function catchUp(from, patience) {
+    clearTimeout(reminder);
+    if (!root() || values[kind] === shown() || (shown() !== from && !(+values[kind] > +shown()))) return;
+    tell("changed");
+    reminder = setTimeout(() => catchUp(from, Math.min(2 * patience, SLOWEST_MS)), patience);
   }
 
   function wake() {
-    if (document.hidden) return leave();
-    wait = POLL_MS;
+    if (document.hidden) leave();
+    else {
+      touchedAt = Date.now();
+      tell("woke");
+    }
+    ask(false);
+  }
+
+  function touch() {
     touchedAt = Date.now();
-    tell("woke");
-    poll();
+    if (!wasHere && isHere() && "company" in values) ask(false);
   }
 
-  const leave = () => table.dataset.seated && ask(false, { keepalive: true }).catch(() => {});
-
-  function write(element, text) {
-    if (element && element.textContent !== text) element.textContent = text;
+  function leave() {
+    hangUp();
+    if (wasHere && "company" in values) fetch(address(false), { credentials: "omit", keepalive: true }).catch(() => {});
   }
 
-  let ticker;
-
-  function draw() {
-    const names = [];
-    table.querySelectorAll("#players .who").forEach((who, seat) => {
-      const isThere = company.includes(`${seat}`);
-      write(who.querySelector(".here"), isThere ? "here" : "");
-      if (isThere) names.push(who.querySelector("a, b").textContent);
-    });
-    write($("#status .here"), names.length ? `${names[1] ? names.length : names[0]} here` : "");
-    if (hasPassed($("#nudge")?.dataset.from)) $("#nudge").hidden = false;
-
-    clearTimeout(ticker);
-    const clock = $("#status time");
-    if (!clock || skew === undefined || document.hidden) return;
-    const then = hasPassed(clock.dateTime) && clock.dataset.then;
-    const left = Date.parse(then || clock.dateTime) - Date.now() - skew;
-    const words = "live" in shown() && (then || "reserve" in clock.dataset) ? "in reserve" : "left";
-    const seconds = Math.ceil(left / 1000);
-    write(clock, left > 0 ? `${span(seconds)} ${words}` : "time is up");
-    clock.classList.toggle("urgent", seconds <= 20);
-    if (left > 0) ticker = setTimeout(draw, (left % 1000) + 5);
-  }
-
-  function span(seconds) {
-    if (seconds < 600) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, 0)}`;
-    const minutes = Math.ceil(seconds / 60);
-    const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24];
-    const parts = days ? [[days, "d"], [hours, "h"]] : [[hours, "h"], [minutes % 60, "min"]];
-    return parts.filter(([count]) => count).map((part) => part.join(" ")).join(" ");
-  }
-
-  for (const sign of ["pointerdown", "pointermove", "keydown"]) {
-    addEventListener(sign, () => (touchedAt = Date.now()), { capture: true, passive: true });
-  }
-  document.addEventListener("htmx:afterOnLoad", () => (timer ? pollLater() : draw()));
+  for (const sign of ["pointerdown", "pointermove", "keydown"]) addEventListener(sign, touch, { capture: true, passive: true });
   document.addEventListener("visibilitychange", wake);
   addEventListener("online", wake);
+  addEventListener("offline", () => ask(false));
   addEventListener("pageshow", (event) => event.persisted && wake());
   addEventListener("pagehide", leave);
-  poll();
+  ask(false);
 })();

@@ -1,8 +1,28 @@
-// On a home screen this is the first page and has no reload button, so it renews itself on waking.
-const STALE_AFTER_MS = 20_000;
-const loadedAt = Date.now();
+// Draws My games again when follow.js finds a change, or the phone wakes and its times are old.
+(() => {
+  const $ = (selector, page = document) => page.querySelector(selector);
 
-document.addEventListener("visibilitychange", () => {
-  const stale = Date.now() - loadedAt > STALE_AFTER_MS;
-  if (stale && !document.hidden && navigator.onLine) location.reload();
-});
+  async function renew() {
+    let fresh;
+    try {
+      const reply = await fetch(location.href);
+      if (reply.redirected) return location.reload(); // signed out
+      if (!reply.ok) return;
+      fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
+    } catch {
+      return; // follow.js says so again
+    }
+    const focused = document.activeElement.closest("main a")?.getAttribute("href");
+    const folds = [...document.querySelectorAll("main details")];
+    fresh.querySelectorAll("main details").forEach((fold, n) => (fold.open = folds[n]?.open));
+    if ($("[data-push]")) $("[data-push]", fresh)?.replaceWith($("[data-push]")); // push.js has set it up
+    $("main").replaceChildren(...$("main", fresh).childNodes);
+    if (focused) $(`main a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+    $("#next-game")?.replaceWith($("#next-game", fresh));
+    document.title = fresh.title;
+    $("#favicon").href = $("#favicon", fresh).getAttribute("href");
+  }
+
+  document.addEventListener("follow:changed", renew);
+  document.addEventListener("follow:woke", renew);
+})();

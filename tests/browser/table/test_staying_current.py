@@ -81,7 +81,7 @@ def test_a_hidden_tab_backs_off_and_catches_up_on_waking(new_page):
         Object.defineProperty(document, 'hidden', {get: () => away});
         const realFetch = fetch;
         window.fetch = (...all) =>
-          away ? (polls++, new Response(null, {status: 204})) : realFetch(...all);"""
+          away ? (polls++, {ok: true, json: () => ({values: {}, pause: 0})}) : realFetch(...all);"""
     )
     page.goto(f"/games/{table.game.pk}/")
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)
@@ -93,39 +93,57 @@ def test_a_hidden_tab_backs_off_and_catches_up_on_waking(new_page):
     expect(page.get_by_role("heading", name="Your turn")).to_be_visible()
 
 
-def test_two_at_the_page_see_each_other_and_ask_often_until_one_leaves(sit):
+def test_two_at_the_page_see_each_other_until_one_leaves(sit):
     table = frontier()
     red, blue = sit(table, 0, phone=True), sit(table, 1)
-    expect(red.page.locator("#status .here")).to_have_text("blue here")
+    expect(red.page.locator("#players .here")).to_have_text(["", "here"])
     expect(blue.page.locator("#players .here")).to_have_text(["here", ""])
-    waits = """() => new Promise((done) => {
-      const later = setTimeout;
-      window.setTimeout = (then, ms) => (then.name === 'poll' && done(ms), later(then, ms));
-    })"""
-    assert blue.page.evaluate(waits) <= 400
     red.page.goto("/rules/")
-    expect(blue.page.locator("#status .here")).to_be_empty()
+    expect(blue.page.locator("#players .here")).to_have_text(["", ""])
 
 
-def test_an_untouched_page_of_a_live_game_slows_down_and_stops_saying_here(new_page):
+def test_a_page_asks_once_while_it_is_held_and_stops_saying_here_if_untouched(new_page):
     table = past_setup(turn_time=timedelta(minutes=2))
     page = new_page(table.players[1].user)
     page.clock.install()
     page.add_init_script(
         """window.asked = [];
-        window.fetch = (url) => (asked.push(url), new Response(null, {status: 204}));"""
+        window.fetch = (url) => new Promise((reply) => {
+          asked.push(new URL(url, location).searchParams.get('here'));
+          const values = {game: document.querySelector('#status').dataset.revision, company: ''};
+          const answer = () => reply({ok: true, json: () => ({values, now: 0, pause: 0})});
+          setTimeout(answer, url.includes('wait') ? 50000 : 0);
+        });"""
     )
     page.goto(f"/games/{table.game.pk}/")
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    page.clock.run_for(30_000)
+    assert page.evaluate("asked") == ["1", "1"]
+    page.clock.run_for(700_000)
+    assert page.evaluate("asked.slice(-4)")[::3] in (["1", None], ["0", None])
+    page.mouse.move(50, 50)
+    assert page.evaluate("asked.at(-1)") == "1"
 
-    def polls_in_six_seconds():
-        page.evaluate("asked = []")
-        page.clock.run_for(6000)
-        return [url.endswith("&here") for url in page.evaluate("asked")]
 
-    assert polls_in_six_seconds() == [True] * 15
-    page.clock.fast_forward(600_000)
-    assert polls_in_six_seconds() == [False] * 2
+def test_news_is_fetched_again_if_the_first_try_fails(sit):
+    table = frontier()
+    page = sit(table, 1).page
+    page.route("**/?*revision=*", lambda refresh: refresh.abort(), times=1)
+    act(table, EndTurn())
+    expect(page).to_have_title(re.compile("^● Your turn"))
+    page.problems.clear()
+
+
+def test_my_games_shows_a_turn_as_it_comes(new_page):
+    table = frontier()
+    page = new_page(table.players[1].user)
+    page.goto("/games/")
+    link = page.locator(f'main a[href*="{table.game.pk}"]').first
+    link.focus()
+    act(table, EndTurn())
+    expect(page).to_have_title(re.compile(r"^\(1\) My games"))
+    expect(page.get_by_role("heading", name="Your turn")).to_be_visible()
+    expect(link).to_be_focused()
 
 
 def test_a_live_clock_ticks_into_the_reserve_on_a_phone_whose_own_is_wrong(new_page, time_machine):
@@ -140,7 +158,7 @@ def test_a_live_clock_ticks_into_the_reserve_on_a_phone_whose_own_is_wrong(new_p
     expect(clock).to_have_class("urgent")
     time_machine.shift(timedelta(seconds=20))
     expect(clock).to_have_text("1:55 in reserve")
-    expect(page.locator("#status")).to_contain_text("the turn is missed")
+    expect(clock).to_have_attribute("data-reserve", "")  # the page has asked for new words
 
 
 def test_a_failed_request_says_so_and_can_be_tried_again(sit):

@@ -176,8 +176,7 @@ def test_someone_at_the_board_is_called_once_they_leave_or_have_long_done_nothin
     def look_for(seconds):
         heard = []
         for _ in range(seconds // 10):
-            here = presence.Sighting(timezone.now(), 1, frozenset())
-            presence.note(blue.game_id, blue.user.pk, here)
+            presence.check_in([presence.Call(blue.game_id, blue.user.pk)])
             heard += [each for way in blue.after(10 * SECOND) for each in way]
         return heard
 

@@ -1,0 +1,24 @@
+"""Template tags that give a page what follow.js needs."""
+
+from django import template
+from django.utils.html import format_html
+
+from games.following.questions import address, game_address
+from games.following.watched import KINDS
+from games.models import Game, Player
+
+register = template.Library()
+_ATTRIBUTES = 'data-changes="{}" data-revision="{}"'
+
+
+@register.simple_tag
+def follow_room(game: Game, player: Player | None) -> str:
+    """Only a live game needs to know who is waiting at the page."""
+    user_id = player.user_id if player and game.is_live else None
+    return format_html(_ATTRIBUTES, game_address(game.pk, user_id), game.revision)
+
+
+@register.simple_tag
+def follow_list(user_id: int) -> str:
+    name = str(user_id)
+    return format_html(_ATTRIBUTES, address(list=name), KINDS["list"].read([name])[name])

@@ -1,0 +1,70 @@
+"""The kinds of thing that a page can watch. Each thing has a name, and a short text as its value.
+
+A page is woken only when one of its own values changes. So a value that is one player's alone
+can change without any other player's page showing a sign of it.
+"""
+
+import json
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from django.db import connection
+from django.db.models import Count, Max, Sum
+
+from games.models import Invitation, Status
+from games.store import presence
+from games.store.seats import all_live_seats
+
+
+class Kind(NamedTuple):
+    read: Callable[[Collection[str]], dict[str, str]]  # gives a value for every name
+    every_seconds: float
+    is_urgent: bool = False  # read at every look for a page that someone is at
+
+
+def _revisions(game_ids: Collection[str]) -> dict[str, str]:
+    # As one parameter: the ORM would take several times as long over thousands of them.
+    listed = "SELECT value FROM json_each(%s)"
+    if connection.vendor == "postgresql":
+        listed = "SELECT json_array_elements_text(%s::json)"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT id, CAST(revision AS text) FROM games_game WHERE id IN ({listed})",
+            [json.dumps(list(game_ids))],
+        )
+        return dict.fromkeys(game_ids, "") | dict(cursor.fetchall())
+
+
+def company_name(game_id: str, user_id: int) -> str:
+    return f"{game_id}.{user_id}"
+
+
+def game_and_user(company_name: str) -> tuple[str, int]:
+    game_id, _, user_id = company_name.rpartition(".")
+    return game_id, int(user_id)
+
+
+def _company(names: Collection[str]) -> dict[str, str]:
+    return dict(zip(names, presence.company(list(map(game_and_user, names))), strict=True))
+
+
+def _lists(user_ids: Collection[str]) -> dict[str, str]:
+    """A mark that changes with any of a user's unfinished games, and with their invitations."""
+    seats = all_live_seats().filter(user__in=user_ids).values_list("user")
+    asked = Invitation.objects.filter(
+        invitee__in=user_ids, declined=False, game__status=Status.OPEN
+    ).values_list("invitee")
+    rows = seats.annotate(count=Count("pk"), last=Max("pk"), changes=Sum("game__revision")).union(
+        asked.annotate(count=Count("pk"), last=Max("pk"), changes=Count("pk")), all=True
+    )
+    marks = dict.fromkeys(user_ids, "")
+    for user_id, *figures in sorted(rows):
+        marks[str(user_id)] += "".join(f"x{figure}" for figure in figures)
+    return marks
+
+
+KINDS = {
+    "game": Kind(_revisions, 2, is_urgent=True),
+    "company": Kind(_company, 2),
+    "list": Kind(_lists, 3),
+}
