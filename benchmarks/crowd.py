@@ -31,16 +31,17 @@ def new_users(prefix: str, count: int) -> list[User]:
     return users
 
 
-def played_game(users: list[User], moves: int, seed: int = 0) -> Table:
-    """The same seed gives the same dice and moves."""
+def played_game(users: list[User], moves: int, seed: int = 0, bots: tuple[str, ...] = ()) -> Table:
+    """The same seed gives the same dice and moves. It stops with a person to move."""
     chance = random.Random(seed)
-    game = seating.create_game(users[0], Setup(seats=len(users))).game
+    game = seating.create_game(users[0], Setup(seats=len(users) + len(bots), bots=bots)).game
     for user in users[1:]:
         seating.join(game.pk, user)
     with locked(game.pk) as table:
         table.game.dice_secret = chance.randbytes(32).hex()
-        while table.game.seq < moves and (mover := table.mover):
-            play_moves.perform(table, mover, pick(options(table, mover), chance), Actor.PLAYER)
+        while (mover := table.mover) and (table.game.seq < moves or mover.bot):
+            actor = Actor.BOT if mover.bot else Actor.PLAYER
+            play_moves.perform(table, mover, pick(options(table, mover), chance), actor)
     Notice.objects.filter(game=game).delete()
     return table
 
@@ -68,22 +69,27 @@ def copy_game(game: Game, count: int, start: int = 1) -> None:
     """Copies it with its log, by SQL, for new users who get ten games each."""
     users = new_users(f"crowd{start}-", max(game.seats, count * game.seats // 10))
     game_id = "'copy' || n"
-    user_id = f"{users[0].pk} + (n * {game.seats} + seat) %% {len(users)}"
+    person = f"{users[0].pk} + (n * {game.seats} + seat) %% {len(users)}"
+    user_id = f"CASE WHEN user_id IS NOT NULL THEN {person} END"
+    numbers = f"SELECT {start} UNION ALL SELECT n + 1 FROM numbers WHERE n < {start + count - 1}"
+    is_postgresql = connection.vendor == "postgresql"
     of_game = "game_id = %s"
 
     def new_id(column: str) -> str:
-        return f"n::bigint * {_IDS_A_COPY} + {column}"
+        return f"CAST(n AS bigint) * {_IDS_A_COPY} + {column}"
 
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL session_replication_role = replica")  # no foreign key checks
+        if is_postgresql:
+            cursor.execute("SET LOCAL session_replication_role = replica")  # no foreign key checks
 
         def copy(model: type[Model], where: str, **changed: str) -> None:
             columns = [str(field.column) for field in model._meta.concrete_fields]
             names = ", ".join(f'"{column}"' for column in columns)
             values = ", ".join(changed.get(column, f'"{column}"') for column in columns)
             cursor.execute(
-                f"INSERT INTO {model._meta.db_table} ({names}) SELECT {values}"
-                f" FROM generate_series({start}, {start + count - 1}) n, {model._meta.db_table}"
+                f"WITH RECURSIVE numbers (n) AS ({numbers})"
+                f" INSERT INTO {model._meta.db_table} ({names}) SELECT {values}"
+                f" FROM numbers, {model._meta.db_table}"
                 f" WHERE {where} ORDER BY n",
                 [game.pk],
             )
@@ -94,6 +100,7 @@ def copy_game(game: Game, count: int, start: int = 1) -> None:
         copy(Island, of_game, id=new_id("id"), game_id=game_id)
         on_its_islands = f"island_id IN (SELECT id FROM games_island WHERE {of_game})"
         copy(Piece, on_its_islands, id=new_id("id"), island_id=new_id("island_id"))
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM ANALYZE")
-        cursor.execute("CHECKPOINT")
+    if is_postgresql:
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM ANALYZE")
+            cursor.execute("CHECKPOINT")

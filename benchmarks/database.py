@@ -4,12 +4,13 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 
 import django
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connections
 
+from tests.support import prepared
 from tests.support.programs import SITE_VARIABLES
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
@@ -19,7 +20,7 @@ from tests.support.smtp import Smtp
 @contextmanager
 def throwaway_site() -> Iterator[Postgres]:
     """Set Django up with the site's real settings on a new PostgreSQL. Once in a process."""
-    with Postgres(durable=True) as postgres, _set_up(DATABASE_URL=postgres.new_database()):
+    with Postgres(durable=True) as postgres, _set_up(DATABASE_URL=postgres.migrated_database()):
         yield postgres
 
 
@@ -30,6 +31,9 @@ def throwaway_sqlite_site() -> AbstractContextManager[None]:
 @contextmanager
 def _set_up(**variables: str) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
+        prepared.copy_static_files(Path(folder, "static"))
+        if "DATABASE_URL" not in variables:
+            Path(folder, "domination.sqlite3").write_bytes(prepared.migrated_sqlite())
         for name in SITE_VARIABLES:
             os.environ.pop(name, None)
         os.environ.update(
@@ -41,8 +45,6 @@ def _set_up(**variables: str) -> Iterator[None]:
             LOG_LEVEL="warning",
         )
         django.setup()
-        call_command("migrate", verbosity=0)
-        call_command("collectstatic", interactive=False, verbosity=0)
         yield
         connections.close_all()
 
@@ -59,3 +61,11 @@ def site_with_celery() -> Iterator[tuple[Site, Smtp]]:
         }
         with Site(settings.DATA_DIR / "processes", (), **variables) as site:
             yield site, smtp
+
+
+@contextmanager
+def site_with_nothing_configured() -> Iterator[Site]:
+    with throwaway_sqlite_site():
+        data = settings.DATA_DIR
+        with Site(data / "processes", (), DOMINATION_DATA=str(data)) as site:
+            yield site
