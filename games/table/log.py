@@ -37,16 +37,14 @@ class Recent(NamedTuple):
 
 class Throw(NamedTuple):
     die: int
-    bonus: str = ""
-    total: int = 0
+    bonus: str
+    total: int
 
 
-class StepSummary(NamedTuple):
-    """What the latest step came to."""
-
+class BattleSummary(NamedTuple):
     text: str
     throws: tuple[Throw, ...]
-    verdict: str  # of a battle: "won" or "lost"
+    verdict: str  # "won" or "lost"
     fresh: bool  # not seen before, and so worth a little motion
 
 
@@ -65,11 +63,6 @@ def in_short(entries: Sequence[LogEntry], narrator: Narrator) -> list[Told]:
     ]
 
 
-def headline(told: Sequence[Told]) -> Line | None:
-    """The line to show if there is room for only one: the last of those that matter most."""
-    return max((each.line for each in told[::-1]), key=lambda line: line.weight, default=None)
-
-
 def standing(entries: Sequence[LogEntry]) -> list[LogEntry]:
     undone = {entry.undoes for entry in entries}
     return [entry for entry in entries if not entry.undoes and entry.seq not in undone]
@@ -84,25 +77,12 @@ def story_marks(entries: Sequence[LogEntry], narrator: Narrator | None = None) -
     return marks
 
 
-def summary_of_step(entry: LogEntry, narrator: Narrator, fresh: bool) -> StepSummary | None:
-    text = " ".join(narrator.at(entry.seq).sentences(entry.events, entry.actor))
+def battle_in(entry: LogEntry, narrator: Narrator, fresh: bool) -> BattleSummary | None:
     for event in entry.events:
-        if event["kind"] == "rolled":
-            return StepSummary(text, (Throw(event["die"]),), "", fresh)
         if event["kind"] == "attacked":
-            return StepSummary(text, _throws(event), "won" if event["won"] else "lost", fresh)
-    return StepSummary(text, (), "", fresh) if text else None
-
-
-def is_income(entry: LogEntry) -> bool:
-    return any(event["kind"] in ("rolled", "picked") for event in entry.events)
-
-
-def income_of(entries: Sequence[LogEntry], narrator: Narrator, fresh: bool) -> StepSummary:
-    """A turn's rolls and wild picks as one outcome."""
-    parts = [part for entry in entries if (part := summary_of_step(entry, narrator, fresh))]
-    throws = tuple(throw for part in parts for throw in part.throws)
-    return StepSummary(" ".join(part.text for part in parts), throws, "", fresh)
+            text = " ".join(narrator.at(entry.seq).sentences(entry.events, entry.actor))
+            return BattleSummary(text, _throws(event), "won" if event["won"] else "lost", fresh)
+    return None
 
 
 def _throws(battle: Attacked) -> tuple[Throw, ...]:

@@ -165,13 +165,11 @@ def threat_warnings(reader: Reader, threats: Sequence[Threat]) -> dict[str, Any]
 
 def last_battle(
     reader: Reader, entries: Sequence[LogEntry], seen: int | None
-) -> log.StepSummary | None:
+) -> log.BattleSummary | None:
     """If this turn's latest step was a battle. A sheet, which covers the log, repeats it."""
     if not entries or entries[-1].seq <= reader.table.game.turn_seq:
         return None
-    if not any(event["kind"] == "attacked" for event in entries[-1].events):
-        return None
-    return log.summary_of_step(entries[-1], reader.narrator, seen is None or entries[-1].seq > seen)
+    return log.battle_in(entries[-1], reader.narrator, seen is None or entries[-1].seq > seen)
 
 
 def _result(reader: Reader) -> dict[str, Any]:

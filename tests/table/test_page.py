@@ -93,7 +93,7 @@ def test_the_deadline_and_reserve_are_in_the_readers_zone(at, time_machine):
     assert "Due Sun 28 Mar, 14:00 CEST · 2 d in reserve" in at(table, 0).get()
     time_machine.shift(timedelta(days=3, minutes=30))
     assert "23 h 30 min left" in at(table, 1).get()
-    assert "On reserve until Tue 30 Mar, 12:00 UTC" in at(table, 1).get()
+    assert "Extra time runs out on Tue 30 Mar, 12:00 UTC" in at(table, 1).get()
 
 
 def log_of(page):

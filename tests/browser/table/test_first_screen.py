@@ -50,10 +50,10 @@ def test_each_phase_of_a_newcomers_first_turn(sit, seats):
     expect(page.locator("#players .counts")).to_have_count(seats)
     assert_in_view(page, ".log li", ".hint", if_tall=[".turn h2", ".turn > .chips"])
     for action, shown in (
-        (legal_actions(table.state)[0], (".hint", ".dock .main")),
-        (Roll(), (".hint", ".dock .picking")),
+        (legal_actions(table.state)[0], (".turn h2", ".dock .main")),
+        (Roll(), (".turn h2", ".dock .picking")),
         (PickWild("wood"), (".shop a", ".dock .main")),
-        (EndTurn(), (".turn > p:first-child", ".dock .hand")),
+        (EndTurn(), (".turn > :first-child", ".dock .hand")),
     ):
         act(table, action)
         page.reload()
