@@ -68,7 +68,7 @@ def test_a_withdraw_button_from_before_the_start_resigns_nothing():
     ada, bob = people(2)
     tournament = open_tournament([ada, bob])
     assert "1 player " in press(ada, tournament, "unenter")
-    assert "2 entrants" in press(ada, tournament, "enter")
+    assert "2 players" in press(ada, tournament, "enter")
     assert "Only its organiser" in press(ada, tournament, "start")
     assert "The games have started" in press(tournament.organiser, tournament, "start")
     assert "nothing was changed" in press(ada, tournament, "unenter")

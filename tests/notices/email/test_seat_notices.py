@@ -170,7 +170,7 @@ def test_the_table_hears_of_a_stand_in_and_of_the_return(table, do, news, reads,
     mails = news()
     assert mails.keys() == {blue, gold}
     assert "red missed too many turns, so a stand-in has their seat." in mails[gold]
-    assert "red (stand-in)" in reads(gold, "/games/")
+    assert "red <small>(stand-in)" in reads(gold, "/games/")
     do(timeouts.take_seat_back, red)
     assert "red took their seat back." in news()[gold]
     assert "stand-in has their seat" not in reads(gold)
@@ -179,8 +179,8 @@ def test_the_table_hears_of_a_stand_in_and_of_the_return(table, do, news, reads,
 def test_whoever_proposes_something_sees_that_a_guest_gets_no_mail(table, do, reads):
     User.objects.filter(username=gold).update(is_guest=True, is_named=True)
     do(votes.vote_to_pause, red, True)
-    assert "gold is a guest and gets no mail" in reads(red)
-    assert "is a guest and gets no mail" not in reads(gold)
+    assert "gold is a guest and gets no emails" in reads(red)
+    assert "is a guest and gets no emails" not in reads(gold)
 
 
 class TestVacations:
