@@ -48,7 +48,7 @@ class Tournament(models.Model):
     class CalledOff(models.TextChoices):
         """The labels follow "because"."""
 
-        TOO_FEW = "too_few", "too few entered to fill a table"
+        TOO_FEW = "too_few", "too few players entered"
         ORGANISER = "organiser", "its organiser cancelled it"
         STAFF = "staff", "the site’s staff ended it"
         CLUB_CLOSED = "club_closed", "its club was closed"

@@ -187,7 +187,7 @@ def _exposure(both: Comparison) -> Iterator[Fact]:
         fleet = listed(fleet_of(played.islands[island]))
         yield Fact(
             1.5 * (stake - otherwise),
-            f"The turn as played left {fleet} on {name_of(played, island)}, which a rival had "
+            f"The turn as played left {fleet} on {name_of(played, island)}, which an opponent had "
             f"{a_chance(danger)} of taking next turn.",
         )
 
@@ -235,7 +235,7 @@ def _prizes(both: Comparison) -> Iterator[Fact]:
             )
             yield Fact(
                 odds * (_fleet_worth(prize) + 3 * bool(prize.base)),
-                f"That {how}, where a rival had {pieces_of(prize)}.",
+                f"That {how}, where an opponent had {pieces_of(prize)}.",
             )
 
 
@@ -267,7 +267,7 @@ def _sites(both: Comparison) -> Iterator[Fact]:
         if held.base and not income[resource]:
             yield Fact(1.5, f"{name} pays {resource}, which none of {YOUR} other bases did.")
         elif island not in held_before and not held.base:
-            yield Fact(0.5, f"Claiming {name} keeps rivals from settling it without a fight.")
+            yield Fact(0.5, f"Claiming {name} keeps opponents from settling it without a fight.")
 
 
 def _trades(both: Comparison) -> Iterator[Fact]:

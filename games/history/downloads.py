@@ -35,7 +35,7 @@ _UNREADABLE = (
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[-=+@＝＋－＠])")
 
 _LONG_RECORDS = Limit(
-    "long-records", 30, timedelta(hours=1), "You have downloaded many very long records."
+    "long-records", 30, timedelta(hours=1), "You have downloaded too many very long game files."
 )
 _LONG = 6000  # entries
 

@@ -83,7 +83,7 @@ class Unrated(models.TextChoices):
     GUEST = "guest", "a guest took a seat"
     HANDED_OVER = "handed_over", "a seat was handed to someone new"
     NO_WINNER = "no_winner", "it ended with no winner"
-    TOO_FEW_MOVED = "too_few_moved", "fewer than two people played by hand after placing castles"
+    TOO_FEW_MOVED = "too_few_moved", "fewer than two people played after placing their castles"
     DAILY_LIMIT = "daily_limit", "the same people had finished five rated games within a day"
 
 

@@ -71,7 +71,7 @@ class LostSeat(models.Model):
     """Records that a user lost a seat, so that they can be told and, if unseated, kept out."""
 
     class Why(models.TextChoices):
-        UNSEATED = "unseated", "The host has freed your seat, so you are no longer in this game."
+        UNSEATED = "unseated", "The host has removed you from this game."
         STARTED = "started", "The host started the game before you came, so it is full."
         HANDED_OVER = (
             "handed_over",

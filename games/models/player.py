@@ -16,7 +16,7 @@ class EndOrder(models.TextChoices):
 
 
 class OrdersStop(models.TextChoices):
-    THREAT = "threat", "A rival could take one of your islands in one turn."
+    THREAT = "threat", "An opponent could take one of your islands in one turn."
     STREAK = "streak", "They have played five turns in a row."
     CHANGED = "changed", "You changed them during this turn, so they go on with your next."
 

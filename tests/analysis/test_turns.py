@@ -141,7 +141,7 @@ def test_a_fleet_left_in_harms_way_is_named():
     state = position(hand=NO_CARDS, rules=DEAR, d=mine, f=raider)
     advice, fact = compared(state, [Sail("d", "e"), Sail("d", "e")], [Sail("d", "c")] * 2)
     assert advice == "End with 2 boats on C."
-    assert "left 2 boats on E, which a rival had a 100% chance of taking" in fact
+    assert "left 2 boats on E, which an opponent had a 100% chance of taking" in fact
 
 
 def test_a_poor_trade_and_a_better_purchase_are_told():

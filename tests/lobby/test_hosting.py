@@ -159,15 +159,15 @@ class TestUnseating:
     def test_they_are_told_and_stay_out_until_let_back_in(self, as_, game, red, blue, mailed):
         page = post(as_(red), game, "host", do="unseat", player=seat_of(game, blue))
         assert ("Let them back in" in page, names(game)) == (True, ["red"])
-        assert "freed your seat" in mailed()["blue"]
+        assert "removed you from" in mailed()["blue"]
         for path in ("/games/", link(game), f"/games/{game.pk}/"):
-            assert "freed your seat" in as_(blue).get(path).text
+            assert "removed you from" in as_(blue).get(path).text
         with refused("can't join"):
             seating.join(game.pk, blue, game.invite_key)
         post(as_(red), game, "host", do="let_back_in", user=blue.pk)
         post(as_(blue), game, "join", key=game.invite_key)
         assert names(game) == ["blue", "red"]
-        assert "freed your seat" not in as_(blue).get("/games/").text
+        assert "removed you from" not in as_(blue).get("/games/").text
 
     def test_a_slip_undone_in_time_brings_no_mail(self, game, red, blue, mailed):
         hosting.unseat(game.pk, red, seat_of(game, blue))
@@ -215,13 +215,13 @@ class TestUnseating:
         hosting.unseat(game.pk, red, seat_of(game, blue))
         query = {"key": game.invite_key, "seated": 1}
         reply = as_(blue).get(f"/games/{game.pk}/seats/", query, headers={"HX-Request": "true"})
-        assert "freed your seat" in as_(blue).get(reply["HX-Redirect"]).text
+        assert "removed you from" in as_(blue).get(reply["HX-Redirect"]).text
         assert not open_games(blue.pk).exists()
 
     def test_a_hosts_block_reads_like_any_unseating(self, as_, game, red, blue, mailed):
         blocking.block(red, blue)
         mail = mailed()["blue"]
-        assert (names(game), "freed your seat" in mail, "block" in mail) == (["red"], True, False)
+        assert (names(game), "removed you from" in mail, "block" in mail) == (["red"], True, False)
         assert "Let them back in" not in as_(red).get(link(game)).text
 
     @pytest.mark.parametrize("whom", ["red", "gold"])

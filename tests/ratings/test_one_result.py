@@ -77,7 +77,7 @@ TRUTHS = {
     ),
     endings.never_moved: Truth(
         *("forfeit", "won lost", [1, 2], "You won"),
-        *("unrated, because fewer than two people played by hand", "", "too_few_moved"),
+        *("unrated, because fewer than two people played after", "", "too_few_moved"),
         uncounted="red blue",
     ),
     endings.one_of_three_never_moved: Truth(
