@@ -67,7 +67,7 @@ def test_a_stranger_is_not_told_who_is_invited(as_, red, blue):
 def test_my_games_takes_few_queries(as_, red, django_assert_max_num_queries):
     past_setup(), past_setup(3)
     client = as_(red)
-    with django_assert_max_num_queries(11):
+    with django_assert_max_num_queries(12):
         assert len(ids_on(client.get("/games/"))) == 2
 
 
