@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from django.db import connection
 from django.utils import timezone
 
 from games.models import Game, Player, Vacation
+from games.store.raw_sql import columns, fetch, instance, marks_for
 
 Booked = dict[int | None, list[tuple[datetime, datetime]]]
 
@@ -16,9 +18,14 @@ def spans_by_user(game: Game, *players: Player | None) -> Booked:
     users = [player.user_id for player in players if player and player.user_id]
     if game.allows_absence and users and not game.stops_at:
         since = game.clock_started or timezone.now()
-        vacations = Vacation.objects.filter(user__in=users, ends__gt=since).order_by("starts")
-        for user_id, starts, ends in vacations.values_list("user", "starts", "ends"):
-            booked.setdefault(user_id, []).append((starts, ends))
+        # Asked at the end of every turn, where the ORM's 1 ms is a tenth of the move.
+        statement = f"""
+            SELECT {columns(Vacation)} FROM games_vacation
+            WHERE user_id IN ({marks_for(users)}) AND ends > %s ORDER BY starts
+        """
+        for row in fetch(statement, [*users, connection.ops.adapt_datetimefield_value(since)]):
+            vacation = instance(Vacation, row)
+            booked.setdefault(vacation.user_id, []).append((vacation.starts, vacation.ends))
     return booked
 
 
