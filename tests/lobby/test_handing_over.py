@@ -201,8 +201,8 @@ def test_who_has_no_say_and_who_cannot_take_it(table, people, ada):
 def test_my_games_asks_for_an_answer_and_then_names_the_lost_game(as_, table, people, ada):
     red, blue, gold = people
     handovers.agree(table.game.pk, blue, 0)
-    assert 'badge warning">Proposal to hand a seat over' in as_(gold).get("/games/").text
-    assert 'badge">Proposal to hand a seat over' in as_(blue).get("/games/").text
+    assert 'badge warning">A new player is proposed' in as_(gold).get("/games/").text
+    assert 'badge">A new player is proposed' in as_(blue).get("/games/").text
     handovers.take(table.game.pk, ada, key=agreed(table))
-    assert "Proposal to" not in as_(gold).get("/games/").text
+    assert "is proposed" not in as_(gold).get("/games/").text
     assert f"<b>{name_of(table.game)}:</b>" in as_(red).get("/games/").text

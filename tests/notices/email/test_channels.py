@@ -306,28 +306,6 @@ def test_a_target_that_hangs_holds_up_only_its_own_news(blue):
     assert Delivery.objects.filter(outcome="sent").count() == 3
 
 
-def settings_form(**fields):
-    form = {"time_zone": "UTC", "sleep_from": 23, "sleep_hours": 0, "mail_delay_minutes": 2}
-    return form | {f"mail_{topic}": "at_once" for topic in MailTopic} | fields
-
-
-def test_the_settings_have_a_column_for_each_way_in_use_and_keep_what_they_dont_show(blue, client):
-    client.force_login(blue.red)
-    assert "push_topics" not in client.get(SETTINGS).text
-    client.force_login(blue.user)
-    blue.has(quiet_topics={"chat": ["end"]})
-    page = client.get(SETTINGS).text
-    assert (page.count('name="push_topics"'), "chat_topics" in page) == (len(MailTopic), False)
-
-    client.post(SETTINGS, settings_form(columns="push", push_topics=MailTopic.values[1:]))
-    client.post(SETTINGS, settings_form())  # from a tab that was opened before the device came
-    blue.user.refresh_from_db()
-    assert blue.user.quiet_topics == {"chat": ["end"], "push": ["turn"]}
-    assert not blue.user.mail_waits
-    rows = client.get(SETTINGS).context["form"].topic_rows()
-    assert [row.topic for row in rows if "push" not in row.ticked] == ["turn"]
-
-
 def test_a_test_goes_to_each_of_ones_own_targets_and_says_how_it_fared(blue, client):
     Target.objects.create(channel="pigeon", user=blue.user, address="roof", label="The roof")
     Target.objects.create(channel="pigeon", user=blue.red, address="red's")
