@@ -52,8 +52,8 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
             detail = "When the extra time runs out, the turn is missed."
     else:
         ends = game.reserve_from
-        reserve = f"{_on_the_clock(mover.reserve)} in reserve" if mover.reserve else "no reserve"
-        detail = reserve.capitalize() if game.is_live else f"Due {_moment(ends, zone)} · {reserve}"
+        extra = f"{_on_the_clock(mover.reserve)} extra time" if mover.reserve else "no extra time"
+        detail = extra.capitalize() if game.is_live else f"Due {_moment(ends, zone)} · {extra}"
         if now < ends < game.deadline:
             status = status._replace(then=_for_scripts(game.deadline))
     if vacation := holding_up([mover]).get(game.pk):
@@ -61,7 +61,7 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
         due = _moment(ends, zone) if mover is reader else _day(ends, zone)
         detail = f"On vacation {since} {_day(vacation.ends, zone)} · due {due}"
     # A phone has no room for the detail, and a live clock would seem to jump.
-    which = "in reserve" if game.is_live and status.on_reserve else "left"
+    which = "extra time" if game.is_live and status.on_reserve else "left"
     left = f"{_on_the_clock(ends - now)} {which}" if ends > now else "time is up"
     return status._replace(left=left, ends=_for_scripts(ends), detail=detail)
 

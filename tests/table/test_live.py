@@ -82,9 +82,9 @@ def test_the_clock_shows_seconds_and_goes_on_to_the_reserve(at, clock):
     red = at(past_setup(turn_time=TWO_MINUTES), 0)
     clock.shift(55 * SECOND)
     assert "1:05 left" in red.get()
-    assert "2:00 in reserve" in red.get()
+    assert "2:00 extra time" in red.get()
     clock.shift(70 * SECOND)
-    assert "1:55 in reserve" in red.get()
+    assert "1:55 extra time" in red.get()
 
 
 @pytest.mark.parametrize(("is_looking", "mails"), [(True, 0), (False, 1)])

@@ -90,7 +90,7 @@ def test_the_title_and_icon_show_whose_turn_it_is(at):
 def test_the_deadline_and_reserve_are_in_the_readers_zone(at, time_machine):
     time_machine.move_to(datetime(2027, 3, 26, 12, tzinfo=UTC), tick=False)
     table = past_setup(users=[make_user("red", time_zone="Europe/Berlin"), make_user("blue")])
-    assert "Due Sun 28 Mar, 14:00 CEST · 2 d in reserve" in at(table, 0).get()
+    assert "Due Sun 28 Mar, 14:00 CEST · 2 d extra time" in at(table, 0).get()
     time_machine.shift(timedelta(days=3, minutes=30))
     assert "23 h 30 min left" in at(table, 1).get()
     assert "Extra time runs out on Tue 30 Mar, 12:00 UTC" in at(table, 1).get()

@@ -144,7 +144,7 @@ def test_a_pause_takes_everyone_and_anyone_ends_it(at):
     red.post("option/", option="pause")
     assert "Shall we pause the game? Every player must agree. Agreed so far: red." in blue.get()
     assert "The game is paused" in blue.post("option/", option="pause")
-    assert "in reserve" in red.post("option/", option="resume")
+    assert "extra time" in red.post("option/", option="resume")
 
 
 def test_calling_a_game_off_can_be_refused_or_agreed(at):

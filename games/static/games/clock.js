@@ -29,7 +29,7 @@
       table.dispatchEvent(new Event("follow:changed")); // the words around the clock are out of date
     }
     const left = Date.parse(then || clock.dateTime) - Date.now() - skew;
-    const words = "live" in shown() && (then || "reserve" in clock.dataset) ? "in reserve" : "left";
+    const words = "live" in shown() && (then || "reserve" in clock.dataset) ? "extra time" : "left";
     const seconds = Math.ceil(left / 1000);
     write(clock, left > 0 ? `${span(seconds)} ${words}` : "time is up");
     clock.classList.toggle("urgent", seconds <= 20);

@@ -157,7 +157,7 @@ def test_a_live_clock_ticks_into_the_reserve_on_a_phone_whose_own_is_wrong(new_p
     expect(clock).to_have_text("0:15 left")
     expect(clock).to_have_class("urgent")
     time_machine.shift(timedelta(seconds=20))
-    expect(clock).to_have_text("1:55 in reserve")
+    expect(clock).to_have_text("1:55 extra time")
     expect(clock).to_have_attribute("data-reserve", "")  # the page has asked for new words
 
 
