@@ -116,7 +116,7 @@ def _turn(
     for each in pages:
         each.goto(f"/games/{table.game.pk}/")
     if opponent:
-        opponent.locator("#status .here:not(:empty)").wait_for(state="attached")
+        opponent.locator("#players .here:not(:empty)").first.wait_for(state="attached")
     red = TimedTable(page, opponent, chance)
     _play(red)
     for each in pages:

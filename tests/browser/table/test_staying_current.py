@@ -23,6 +23,7 @@ def test_anothers_move_arrives_by_itself_and_keeps_scroll_zoom_focus_and_typing(
     blue = sit(table, 1, phone=True)
     page = blue.page
     blue.button("Zoom the map").tap()
+    page.locator("#to-chat").tap()
     page.get_by_label("Message", exact=True).fill("Half a tho")
     page.evaluate("scrollTo(0, 150)")
     place = page.evaluate(PLACE)
