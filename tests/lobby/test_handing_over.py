@@ -66,7 +66,7 @@ def agreed(table):
 
 def test_all_agree_and_a_newcomer_plays_on(as_, table, people, mailed):
     (red, blue, gold), path = people, f"/games/{table.game.pk}/"
-    assert "Hand a seat over" in as_(blue).get(path).text
+    assert "Find a new player" in as_(blue).get(path).text
     page = as_(blue).post(f"{path}hand-over/", {"seat": 0}, follow=True).text
     assert ("waiting for gold" in page, "take-over" in page) == (True, False)
     mails = mailed()

@@ -96,7 +96,7 @@ def test_an_uploaded_map_is_labelled_as_its_games_are_rated(name, rated):
     key = str(maps.upload(red, raw.encode(), "map.json", name).pk)
     table = seating.create_game(red, Setup(board=maps_for(red.pk)[key].board))
     assert (table.game.rated, table.game.unrated_because) == (rated, "" if rated else "map")
-    assert ("· unrated" in client_of("red").get("/games/new/").text) != rated
+    assert ("· not rated" in client_of("red").get("/games/new/").text) != rated
     assert ("its map is an uploaded one" in page(table)) != rated
 
 
