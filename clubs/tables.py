@@ -16,6 +16,7 @@ from games.lobby import arranged, seating
 from games.models import Game, Status
 from games.models.setup import GameGroup, Setup
 from games.play.game_names import name_of
+from games.play.result_text import named_winner, winner_name
 from games.store.refusals import spend_or_refuse
 
 
@@ -59,12 +60,11 @@ def home_for_rematch(audience: str, user_ids: set[int]) -> GameGroup | None:
 
 def announce_result(game: Game, **_: object) -> None:
     """Posts who won at one of the club's own tables. A tournament's games would be too many."""
-    if game.winner is None or not game.group.startswith(AUDIENCE_PREFIX):
+    if not game.group.startswith(AUDIENCE_PREFIX):
         return
-    if club := Club.objects.filter(pk=game.group.removeprefix(AUDIENCE_PREFIX)).first():
-        winner = game.players.get(seat=game.winner)
-        name = f"{winner.name}’s stand-in" if winner.stood_in else winner.name
-        text = f"{name} won {name_of(game)}."
+    club = Club.objects.filter(pk=game.group.removeprefix(AUDIENCE_PREFIX)).first()
+    if club and (winner := named_winner(game, list(game.players.order_by("seat")))):
+        text = f"{winner_name(winner, winner.name, False)} won {name_of(game)}."
         notices.announce(club, f"result:{game.pk}", club.display_name, text, _path_of(game))
 
 

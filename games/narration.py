@@ -23,10 +23,11 @@ MOVER_NOTES = {
     "clock": "out of time",
 }
 WAYS_OF_WINNING: dict[WonBy, str] = {
-    "elimination": "as the last one standing",
-    "conquest": "by conquest",
+    "elimination": "as the only player left",
+    "conquest": "by filling the map with bases",
     "round_limit": "at the round limit",
 }
+GAVE_UP = "gave_up"  # a bot's resignation, among a narrator's exits
 _MOST_THREATS_NAMED = 3
 _COUNTS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2))
 
@@ -65,13 +66,14 @@ class Narrator:
     reader: int | None = None
     exits: Sequence[str] = ()
     winning_side: str = ""
+    is_unplayed: bool = False
     inherited: int = 0
     earlier: Callable[[], "Narrator"] | None = None
     predecessors: Sequence[tuple[int, int, str]] = ()  # last entry, seat and name; the latest first
 
     @property
     def winners_badge(self) -> str:
-        return badge_for(self.winning_side)
+        return "" if self.is_unplayed else badge_for(self.winning_side)
 
     def at(self, seq: int) -> "Narrator":
         """Inherited entries have no undos among them, so a step of the replay does as well."""
@@ -102,13 +104,15 @@ class Narrator:
             case "elimination":
                 return f"{self._owner(seat)} castle fell."
             case "forfeit":
-                return f"{self._subject(seat)} forfeited the game."
+                return f"{self._subject(seat)} missed too many turns."
             case "account_closed":
                 return f"{self._subject(seat)} left the game: the account was closed."
             case "withdrawal":
                 return f"{self._subject(seat)} withdrew from the game."
             case "left":  # in a record that doesn't say which of those two it was
                 return f"{self._subject(seat)} left the game."
+        if self._exit(seat) == GAVE_UP:
+            return f"{self._subject(seat)} gave up."
         return f"{self._subject(seat)} resigned."
 
     def castle_threat(self, threat: Threat) -> str:
@@ -184,6 +188,8 @@ class Narrator:
                 return f"{who} ended the turn."
             case "resigned":
                 return self.exit(event["seat"])
+            case "game_won" if self.is_unplayed:
+                return "The game is over."
             case "game_won":
                 if self.winning_side:
                     who = f"{self._owner(event['seat'])} {self.winning_side}"

@@ -1,12 +1,11 @@
 """Template tags for many pages: names, lengths of time, turns waiting and other apps' links."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django import template
 from django.http import HttpRequest
 from django.template import Context
-from django.utils import timezone
 
 from accounts.models import User
 from accounts.text_direction import isolated, plain
@@ -73,11 +72,6 @@ def play_again(table: Table, player: Player) -> dict[str, object]:
 def duration(span: timedelta) -> str:
     """As in "1 day 4 hours": the largest unit, and the next unless that is 0."""
     return in_words(span)
-
-
-@register.filter
-def time_left(moment: datetime) -> timedelta:
-    return max(moment - timezone.now(), timedelta(0))
 
 
 @register.simple_tag

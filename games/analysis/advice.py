@@ -131,5 +131,5 @@ def _opinion(seat: int, verdict: Verdict) -> str:
     better, played = (percent(each.shares[seat]) for each in (verdict.best, verdict.played))
     return (
         f"No one thing stands out, but the bot puts {YOUR} chance to win at {better} "
-        f"that way, against {played}."
+        f"that way, instead of {played}."
     )

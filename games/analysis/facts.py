@@ -89,7 +89,7 @@ def idle_cards(both: Comparison) -> str:
     played, better = (sum(line.last.hands[both.seat]) for line in (both.played, both.better))
     if played - better < _IDLE_CARDS or len(both.played.outcomes) > 1:
         return ""
-    return f"The turn as played ended with {played} cards unspent."
+    return f"The real turn ended with {played} cards unspent."
 
 
 def _win(both: Comparison) -> Iterator[Fact]:
@@ -113,7 +113,7 @@ def _strike_at(both: Comparison, island: str, rival: int) -> Iterator[Fact]:
     played, better = both.means(lambda end: rival in end.out)
     if better - played >= _NOTABLE:
         last = both.better.actions[-1]
-        way = "That" if isinstance(last, Attack) and last.target == island else "Pressing on"
+        way = "That" if isinstance(last, Attack) and last.target == island else "Attacking again"
         yield Fact(
             (_CASTLE + 1) * (better - played),
             f"{way} had {a_chance(better)} of taking {castle} in this turn{_against(played)}.",
@@ -187,7 +187,7 @@ def _exposure(both: Comparison) -> Iterator[Fact]:
         fleet = listed(fleet_of(played.islands[island]))
         yield Fact(
             1.5 * (stake - otherwise),
-            f"The turn as played left {fleet} on {name_of(played, island)}, which an opponent had "
+            f"The real turn left {fleet} on {name_of(played, island)}, which an opponent had "
             f"{a_chance(danger)} of taking next turn.",
         )
 
@@ -212,7 +212,7 @@ def _attacks(both: Comparison) -> Iterator[Fact]:
         if good > bad:
             yield Fact(
                 12 * (good - bad),
-                f"That would have raised the odds against {name_of(both.state, mine.target)} "
+                f"That would have raised the chance of taking {name_of(both.state, mine.target)} "
                 f"from {percent(bad)} to {percent(good)}.",
             )
         return
@@ -220,7 +220,7 @@ def _attacks(both: Comparison) -> Iterator[Fact]:
         yield Fact(
             5 * (1 - bad),
             f"The attack on {name_of(both.state, theirs.target)} had {a_chance(1 - bad)} of "
-            "failing, at the cost of an army.",
+            "failing and losing an army.",
         )
 
 
@@ -246,14 +246,14 @@ def _growth(both: Comparison) -> Iterator[Fact]:
         yield Fact(
             8 * (better - played),
             f"Islands decide the game after round {limit}, and that would have brought {YOUR} "
-            f"count to {_figure(better)}{both.on_average}, against {_figure(played)}.",
+            f"count to {_figure(better)}{both.on_average}, instead of {_figure(played)}.",
         )
     played, better = both.means(lambda end: sum(expected_income(end, seat).values()))
     if better - played >= 0.15:
         yield Fact(
             7 * (better - played) / both.state.rules.rolls,
             f"With that, {YOUR} islands would have paid {better:.1f} cards a round"
-            f"{both.on_average}, against {played:.1f}.",
+            f"{both.on_average}, instead of {played:.1f}.",
         )
 
 
@@ -267,7 +267,7 @@ def _sites(both: Comparison) -> Iterator[Fact]:
         if held.base and not income[resource]:
             yield Fact(1.5, f"{name} pays {resource}, which none of {YOUR} other bases did.")
         elif island not in held_before and not held.base:
-            yield Fact(0.5, f"Claiming {name} keeps opponents from settling it without a fight.")
+            yield Fact(0.5, f"Claiming {name} means that an opponent must fight for it.")
 
 
 def _trades(both: Comparison) -> Iterator[Fact]:
@@ -292,12 +292,12 @@ def _cards(both: Comparison) -> Iterator[Fact]:
         rate = both.state.rules.bank_rate
         yield Fact(
             (trades - fewer) * (rate - 1),
-            f"The turn as played gave the bank {trades * rate} cards for {trades}"
+            f"The real turn gave the bank {trades * rate} cards for {trades}"
             f"{f', where {fewer * rate} for {fewer} would have done' if fewer else ''}.",
         )
     played, better = (sum(line.last.hands[seat]) for line in (both.played, both.better))
     if better > played:
-        text = f"That would have kept {how_many('card', better)} for later, against {played}."
+        text = f"That would have kept {how_many('card', better)} for later, instead of {played}."
         yield Fact(0.4 * (better - played), text)
 
 
@@ -306,11 +306,11 @@ def _forces(both: Comparison) -> Iterator[Fact]:
         lambda end: any(held.boats for held in end.held_by(both.seat).values())
     )
     if not played and better > 0.99:
-        yield Fact(1.8, "Without a boat, no island can be settled or attacked.")
+        yield Fact(1.8, "Without a boat, no island can be claimed or attacked.")
 
 
 def _against(played: float) -> str:
-    return f", against {percent(played)} as played" if played else ""
+    return f", instead of {percent(played)}" if played else ""
 
 
 def _figure(count: float) -> str:

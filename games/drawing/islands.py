@@ -11,7 +11,6 @@ COASTS = 6  # shapes in the artwork
 _ROW_WIDTH = 138
 _PIECE_SIZES = {"castle": 66, "city": 60, "village": 52, "defense": 44, "boat": 56}
 _ARMY_SIZE = 52
-_OVERLAP = 0.76  # pieces stand closer than their boxes are wide
 _NAME_SCALE = 1.22  # from a name's natural width to its width in board.css's larger letters
 _RIBBON_WIDTH = 186
 _RIBBON_TOP, _RIBBON_HEIGHT = 47, 39

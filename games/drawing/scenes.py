@@ -286,7 +286,7 @@ def _single(cue: _Cue, narrator: Narrator) -> Iterator[Scene]:
                 at=held and _at(cue, held[0]),
             )
         case "game_won":
-            has_won = is_reader and not narrator.winning_side
+            has_won = is_reader and not (narrator.winning_side or narrator.is_unplayed)
             yield _scene(
                 "win",
                 cue,

@@ -10,6 +10,7 @@ from games.engine.state import Holding
 from games.lobby.lists import GameInList, holdings_at_a_glance
 from games.models import Game, Player
 from games.play.result_text import winners_badge
+from games.store.narrators import is_unplayed
 from games.store.table import numbered_names
 
 _GAME_FIELDS = (
@@ -42,8 +43,7 @@ class ListedGame(GameInList):
 
     @property
     def is_unplayed(self) -> bool:
-        """Whether it ended before two sides had played, so that it counts for nobody."""
-        return all(seat.left_out for seat in self.seats)
+        return is_unplayed(self.seats)
 
     @property
     def by_place(self) -> list[ListedSeat]:

@@ -11,7 +11,7 @@ from games.drawing.link_picture import LinkPreview, draw_png
 from games.engine.state import State
 from games.history.logs import Log
 from games.models import Game, Player, Status
-from games.play.result_text import winner_name
+from games.play.result_text import named_winner, winner_name
 from games.store.boards import board_of
 from games.store.durations import in_words
 from games.store.held_seats import holds_in
@@ -109,9 +109,9 @@ def _standing(game: Game, players: Sequence[Player]) -> str:
     if game.status == Status.OPEN:
         free = game.seats - len(players) - _held(game, players)
         return f"{free} of {game.seats} seats free" if free else "Held for those invited"
-    if game.winner is not None:
-        winner = winner_name(players[game.winner], _names(players)[game.winner], False)
-        return f"{winner} won in {_round(game.round).lower()}"
+    if winner := named_winner(game, players):
+        name = winner_name(winner, _names(players)[winner.seat_number], False)
+        return f"{name} won in {_round(game.round).lower()}"
     if game.is_over:
         return "No winner" if game.started_at else "Closed"
     return _round(game.round)

@@ -14,6 +14,7 @@ from games.engine.records import FORMAT
 from games.maps import built_in_maps
 from games.models import Actor, Cause
 from games.models.limits import MISSES_TO_FORFEIT
+from games.narration import GAVE_UP
 from games.store.boards import board_of
 from games.store.log import Request, rows_not_undone
 from games.store.narrators import narrator_of
@@ -114,7 +115,7 @@ def read_ending(
     ending = _by_missed_turns(actions, seats, winner)
     if isinstance(reasons := heading.get("out_because"), list):
         for seat, reason in enumerate(reasons[:seats]):
-            if reason in _LEAVINGS:
+            if reason in _LEAVINGS and ending["exits"][seat] != GAVE_UP:
                 ending["exits"][seat] = reason
     if (side := heading.get("winning_side")) in ("player", "stand-in", "seat"):
         ending["winning_side"] = "" if side == "player" else str(side)
@@ -127,6 +128,8 @@ def _by_missed_turns(actions: Iterable[Any], seats: int, winner: int | None) -> 
         seat, kind, by = action["seat"], action["do"], action.get("by")
         if kind == "resign" and by == Actor.CLOCK:
             exits[seat] = Cause.FORFEIT if misses[seat] + 1 >= MISSES_TO_FORFEIT else "left"
+        elif kind == "resign" and by == Actor.BOT:
+            exits[seat] = GAVE_UP
         elif by in (Actor.STAND_IN, Actor.CLOCK):
             in_mid_turn.add(seat)
         if kind in ("end_turn", "place_castle"):

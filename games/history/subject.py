@@ -24,15 +24,10 @@ class Subject:
     game: Game | None = None
     me: Player | None = None
     upload: UploadedRecord | None = None
-    is_unplayed: bool = False
 
     @property
     def my_seat(self) -> int | None:
         return self.me.seat if self.me else None
-
-    @property
-    def winners_badge(self) -> str:
-        return "" if self.is_unplayed else self.log.narrator.winners_badge
 
     @property
     def title(self) -> str:
@@ -83,7 +78,6 @@ def game_subject(request: HttpRequest, table: Table, known_key: str = "") -> Sub
         key=key,
         game=game,
         me=me,
-        is_unplayed=game.is_over and all(each.left_out for each in table.players),
         review_path=reverse("review", args=[game.pk]),
     )
 

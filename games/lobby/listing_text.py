@@ -11,7 +11,7 @@ from accounts.text_direction import isolated
 from games.drawing.tags import emblem
 from games.lobby.lists import Listing
 from games.models import Outcome, Player, Status
-from games.play.result_text import heading_without_winner, winner_name
+from games.play.result_text import heading_without_winner, named_winner, winner_name
 from games.play.seat_notice_text import for_pages
 from games.store.durations import in_words
 from games.store.seat_notices import SeatNoticeKind
@@ -67,9 +67,8 @@ def _status(listing: Listing) -> tuple[str, str]:
     if game.status == Status.OPEN:
         return _seats(listing), ""
     if mover is None:
-        if game.winner is None:
-            return heading_without_winner(game, me), ""
-        winner = listing.players[game.winner]
+        if (winner := named_winner(game, listing.players)) is None:
+            return heading_without_winner(game, listing.players, me), ""
         tone = "won" if me and me.outcome == Outcome.WON else ""
         return f"{winner_name(winner, winner.name, winner is me)} won", tone
     if place := listing.my_place:

@@ -7,10 +7,14 @@ from accounts.text_direction import isolated
 from games.models import Cause, Game, Outcome, Player
 from games.narration import WAYS_OF_WINNING, badge_for
 from games.ratings.placing import can_be_forgiven, has_played_half
-from games.store.narrators import narrator_of, winning_side
+from games.store.narrators import is_unplayed, narrator_of, winning_side
 from games.store.table import Table
 
 ORDINALS = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}
+_WHY_NOT_PLAYED = (
+    "The game counts as not played, because fewer than two players moved after placing "
+    "their castles."
+)
 _WHY_NO_WINNER: dict[str, str] = {
     Cause.ABANDONED: "The players stopped playing, so the game ended with no winner.",
     Cause.CALLED_OFF: "The players agreed to call the game off. It has no winner.",
@@ -37,7 +41,14 @@ def winners_badge(outcome: str, stood_in: bool) -> str:
     return badge_for(winning_side(outcome, stood_in))
 
 
-def heading_without_winner(game: Game, reader: Player | None) -> str:
+def named_winner(game: Game, players: Sequence[Player]) -> Player | None:
+    """The player whose seat is said to have won, if any."""
+    return None if game.winner is None or is_unplayed(players) else players[game.winner]
+
+
+def heading_without_winner(game: Game, players: Sequence[Player], reader: Player | None) -> str:
+    if is_unplayed(players):
+        return "Not played"
     if game.cause in _WHY_NO_WINNER:
         return game.how_it_ended
     return "You lost" if reader and reader.outcome == Outcome.LOST else "Only bots were left"
@@ -45,6 +56,8 @@ def heading_without_winner(game: Game, reader: Player | None) -> str:
 
 def how_it_ended(table: Table, reader: Player | None) -> list[str]:
     game, state = table.game, table.state
+    if is_unplayed(table.players):
+        return [*([_last_exit(table, reader)] if state.out else []), _WHY_NOT_PLAYED]
     if game.winner is None or state.won_by is None:
         if game.cause == Cause.CALLED_OFF and game.stops_at:  # which its players can't do
             return [f"{isolated(game.group_label)} was called off, so the game has no winner."]
@@ -60,6 +73,8 @@ def how_it_ended(table: Table, reader: Player | None) -> list[str]:
 
 def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
     """Explains the places and the rating, where they aren't obvious."""
+    if is_unplayed(table.players):
+        return []
     game, says = table.game, []
     if game.winner is not None and table.players[game.winner].outcome == Outcome.LOST:
         says.append("No person gets this win.")

@@ -1,12 +1,14 @@
 """Builds a game's Narrator, with what the log alone can't tell of its players."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import Protocol
 
 from accounts.models import User
 from accounts.text_direction import isolated
-from games.models import Game, Outcome
-from games.narration import Narrator
+from games.models import Cause, Game, Outcome, Player
+from games.narration import GAVE_UP, Narrator
 from games.store.table import Table, load_table
 
 _MOST_GAMES_BACK = 3
@@ -19,17 +21,32 @@ def narrator_of(table: Table, user_id: int | None = None, games_back: int = 0) -
         table.state.board,
         table.names,
         reader.seat if reader else None,
-        exits=[
-            each.why_leaving if each.leaving and each.is_in else each.out_because
-            for each in table.players
-        ],
+        exits=[exit_of(each) for each in table.players],
         winning_side=winning_side(winner.outcome, winner.stood_in) if winner else "",
+        is_unplayed=is_unplayed(table.players),
         predecessors=_predecessors(table),
     )
     if not game.inherited:
         return narrator
     earlier = cache(partial(_of_source, game, narrator, user_id, games_back + 1))
     return replace(narrator, inherited=game.inherited, earlier=earlier)
+
+
+def exit_of(player: Player) -> str:
+    """Why the seat is out, or is about to be."""
+    if player.bot and player.out_because == Cause.RESIGNATION:
+        return GAVE_UP
+    return player.why_leaving if player.leaving and player.is_in else player.out_because
+
+
+class _Seat(Protocol):
+    @property
+    def left_out(self) -> bool: ...
+
+
+def is_unplayed(seats: Sequence[_Seat]) -> bool:
+    """Whether the game ended before two sides had played, so that nobody is said to have won."""
+    return bool(seats) and all(seat.left_out for seat in seats)
 
 
 def winning_side(outcome: str, stood_in: bool) -> str:

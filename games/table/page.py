@@ -14,7 +14,7 @@ from games.drawing import captions
 from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
-from games.models import Message
+from games.models import Message, Outcome
 from games.models.limits import MAX_NOTES_LENGTH
 from games.narration import percent, with_islands_isolated
 from games.play import result_text
@@ -179,6 +179,9 @@ def _result(reader: Reader) -> dict[str, Any]:
             "terms_of_return": result_text.terms_of_return(table.game, player) if player else ""
         }
     return {
+        "is_triumph": player is not None
+        and player.outcome == Outcome.WON
+        and not reader.narrator.is_unplayed,
         "how_it_ended": result_text.how_it_ended(table, player),
         "counts_for": result_text.what_it_counts_for(table, player),
         "rating_changes": result_text.rating_changes(table),

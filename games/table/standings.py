@@ -7,13 +7,16 @@ from games.engine.cards import Cards
 from games.engine.state import State
 from games.engine.victory import conquest_progress
 from games.models import Cause, Outcome, Player
+from games.narration import GAVE_UP
 from games.play.result_text import ORDINALS
+from games.store.narrators import exit_of, is_unplayed
 from games.store.table import Table
 
 _NEAR_CONQUEST = 2 / 3
 _EXITS: dict[str, str] = {
     Cause.RESIGNATION: "resigned",
-    Cause.FORFEIT: "forfeited",
+    GAVE_UP: "gave up",
+    Cause.FORFEIT: "missed turns",
     Cause.ACCOUNT_CLOSED: "account closed",
     Cause.WITHDRAWAL: "withdrew",
 }
@@ -33,7 +36,7 @@ def standings(table: Table, reader: Player | None) -> list[Standing]:
     rows = []
     for seat, (player, name) in enumerate(zip(table.players, table.names, strict=True)):
         plays_on = player.is_in and table.mover is not None
-        hand, tags = None, _tags(player)
+        hand, tags = None, _tags(player, is_placed=not is_unplayed(table.players))
         if plays_on:
             hand, tags = player.hand, (*tags, *_progress(table.state, seat))
         is_reader, is_to_move = player is reader, player is table.mover
@@ -55,11 +58,11 @@ def profile_name(player: Player) -> str:
     return user.username if user and user.is_active and not user.is_guest else ""
 
 
-def _tags(player: Player) -> tuple[str, ...]:
+def _tags(player: Player, is_placed: bool) -> tuple[str, ...]:
     place = "winner" if player.outcome == Outcome.WON else ORDINALS.get(player.place or 0, "")
     tags = (
         "stand-in" if player.stood_in else "",
-        place,
-        _EXITS.get(player.out_because) or ("" if player.is_in or place else "out"),
+        place if is_placed else "",
+        "" if player.is_in else _EXITS.get(exit_of(player), "" if place else "out"),
     )
     return tuple(tag for tag in tags if tag)

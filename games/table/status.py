@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.models import Player
 from games.play.clocks.vacation_queries import holding_up
 from games.play.game_names import name_of
-from games.play.result_text import heading_without_winner, winner_name
+from games.play.result_text import heading_without_winner, named_winner, winner_name
 from games.store.table import Table
 
 
@@ -67,7 +67,7 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
 
 
 def _on_the_clock(length: timedelta) -> str:
-    """As in "1:05", under ten minutes. follow.js counts down in the same words."""
+    """As in "1:05", under ten minutes. clock.js counts down in the same words."""
     minutes, seconds = divmod(-(-length // timedelta(seconds=1)), 60)
     return f"{minutes}:{seconds:02}" if minutes < 10 else span(length)
 
@@ -85,13 +85,12 @@ def span(length: timedelta) -> str:
 
 
 def _ending(table: Table, reader: Player | None, round_: str) -> Status:
-    state = table.state
-    if state.winner is None or state.won_by is None:
-        heading = heading_without_winner(table.game, reader)
-        return Status(heading, "", None, name_of(table.game), round_)
-    winner = table.players[state.winner]
-    name = winner_name(winner, table.names[state.winner], winner is reader)
-    return Status(name, " won", state.winner, name_of(table.game), round_)
+    game = table.game
+    if (winner := named_winner(game, table.players)) is None:
+        heading = heading_without_winner(game, table.players, reader)
+        return Status(heading, "", None, name_of(game), round_)
+    name = winner_name(winner, table.names[winner.seat_number], winner is reader)
+    return Status(name, " won", winner.seat, name_of(game), round_)
 
 
 def _day(moment: datetime, zone: tzinfo) -> str:

@@ -153,7 +153,7 @@ def test_a_poor_trade_and_a_better_purchase_are_told():
     )
     advice, fact = compared(state, [Upgrade("b", 0)], [Build("village", "a"), Build("city", "a")])
     assert advice == "Build a city on A."
-    assert fact == "With that, your islands would have paid 0.8 cards a round, against 0.3."
+    assert fact == "With that, your islands would have paid 0.8 cards a round, instead of 0.3."
 
 
 def test_advice_says_what_goes_on_each_island():

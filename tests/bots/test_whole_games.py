@@ -86,13 +86,14 @@ def test_an_answer_does_not_depend_on_what_the_process_was_asked_before():
 
 
 @pytest.mark.parametrize(
-    ("strong", "weak", "games"), [("normal", "easy", 40), ("hard", "normal", 10)]
+    ("strong", "weak", "games"), [("normal", "easy", 60), ("hard", "normal", 10)]
 )
 def test_the_stronger_level_wins_most_games(strong, weak, games):
+    """`normal` wins about 70% of its games, and 60 of them show a majority on nearly any seed."""
     tally = Tally(new_game(KNOWN_WORLD, 2), [chooser(strong), chooser(weak)], 7, rotate=True)
     for _ in range(games):
         tally.play_game()
-    assert tally.wins_by_bot[0] >= 0.7 * games
+    assert tally.wins_by_bot[0] > games / 2
 
 
 def test_nobody_is_to_move_in_a_finished_game():

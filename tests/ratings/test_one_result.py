@@ -38,14 +38,14 @@ def no_winner(cause, heading, told):
 ALL = "red blue gold"
 TRUTHS = {
     endings.castle_taken: Truth(
-        "elimination", "won lost", [1, 2], "You won", "You won as the last one standing"
+        "elimination", "won lost", [1, 2], "You won", "You won as the only player left"
     ),
     endings.conquest: Truth(
         "conquest",
         "won lost lost lost",
         [1, 2, 4, 2],
         "You won",
-        "You won by conquest",
+        "You won by filling the map with bases",
         "",
         "prices",
     ),
@@ -53,7 +53,7 @@ TRUTHS = {
         "round_limit", "lost won", [2, 1], "blue won", "blue won at the round limit"
     ),
     endings.resignation: Truth("resignation", "won lost", [1, 2], "You won", "blue resigned."),
-    endings.forfeit: Truth("forfeit", "won lost", [1, 2], "You won", "blue forfeited the game."),
+    endings.forfeit: Truth("forfeit", "won lost", [1, 2], "You won", "blue missed too many turns."),
     endings.suspension: Truth(
         "account_closed", "won lost", [1, 2], "You won", "left the game: the account was closed"
     ),
@@ -66,7 +66,7 @@ TRUTHS = {
         *("Your stand-in won at the round limit", ALL, "", "Stand-in won"),
     ),
     endings.back_for_half: Truth(
-        "resignation", "won lost lost", [1, 2, 3], "You won", "You won as the last", ALL
+        "resignation", "won lost lost", [1, 2, 3], "You won", "You won as the only", ALL
     ),
     endings.back_for_less: Truth(
         *("resignation", "lost lost lost", [3, 1, 2], "Your seat won"),
@@ -76,8 +76,8 @@ TRUTHS = {
         "resignation", "lost won lost", [2, 1, 3], "blue won", "Your place is 2nd of 3.", ALL
     ),
     endings.never_moved: Truth(
-        *("forfeit", "won lost", [1, 2], "You won"),
-        *("unrated, because fewer than two people played after", "", "too_few_moved"),
+        *("forfeit", "won lost", [1, 2], "Not played"),
+        *("blue missed too many turns. The game counts as not played", "", "too_few_moved", ""),
         uncounted="red blue",
     ),
     endings.one_of_three_never_moved: Truth(
@@ -166,8 +166,9 @@ def check_game_page(table, truth, changes):
     page = words(reply)
     assert reply.context["status"].heading == truth.heading
     assert truth.told in page
-    assert ("The islands are yours" in page) == truth.outcomes.startswith("won")
-    assert reply.text.count(">winner<") == truth.outcomes.count("won")
+    assert ("The islands are yours" in page) == (truth.heading == "You won")
+    assert ("You won" in reply.text + page) == (truth.heading == "You won")
+    assert reply.text.count(">winner<") == (truth.badge == "Won")
     for name, (after, change) in changes.items():
         assert f"{name} {after} {change}" in page
     assert truth.heading in words(client_of("red").get("/games/"))
@@ -181,7 +182,7 @@ def check_mail(truth, changes):
     assert ("You won" in body) == (truth.heading == "You won")
     if "red" in changes:
         assert "Your rating is now {} ({}).".format(*changes["red"]) in body
-    else:
+    elif truth.heading != "Not played":
         assert "The game is unrated, because" in body
 
 
@@ -189,8 +190,8 @@ def check_history(table, truth):
     client, label = client_of(None), Cause(truth.cause).label
     badge = [truth.badge] if truth.badge else []
     title = f"{label} in round"
-    if truth.unrated_because == "too_few_moved":
-        label, title, badge = "Not played", "Not played", []
+    if truth.heading == "Not played":
+        label = title = truth.heading
     listing = client.get(f"/history/?cause={truth.cause}")
     assert (title in words(listing), badges(listing)) == (True, badge)
     other = "forfeit" if truth.cause != "forfeit" else "resignation"

@@ -6,8 +6,10 @@ from games.bots.conceding import is_hopeless
 from games.engine.actions import EndTurn, PlaceCastle, Resign, Roll
 from games.engine.cards import NO_CARDS
 from games.engine.state import Holding
+from games.history.records import read_ending, record_of
 from games.lobby.lists import my_games
 from games.models import Actor, Player
+from games.narration import GAVE_UP
 from games.play import moves, votes
 from games.store.locking import locked
 from tests.support.games import act, arrange, fresh, log_of, past_setup, refused, start_game
@@ -24,6 +26,8 @@ def beaten(seats=2):
         while table.state.phase == "setup":
             site = {0: "sunspire", 1: "frosthold", 2: "duskgate"}[table.game.seat]
             moves.perform(table, table.mover, PlaceCastle(site), Actor.PLAYER)
+        for player in table.players:
+            player.has_acted = True
     cities = dict.fromkeys(CITIES, Holding(1, base="city"))
     return bot_passes(arrange(table, cities, {0: NO_CARDS}))
 
@@ -43,6 +47,10 @@ def test_accepting_wins_the_game(at, htmx):
     assert OFFER not in at(table, None).get()
     assert "You won" in red.post("option/", htmx, follow=True, option="concession_0")
     assert log_of(table)[-1] == (0, "resign", "bot")
+    assert "Normal bot gave up." in red.get()
+    assert "resigned" not in red.get()
+    record = record_of(fresh(table))
+    assert read_ending(record, record["actions"], 2, 1)["exits"] == [GAVE_UP, ""]
     assert fresh(table).players[1].outcome == "won"
     assert "The game is over." in red.post("option/", option="concession_0")
 

@@ -74,7 +74,7 @@ def test_every_action_of_a_game_gets_a_sentence(name):
     narrator = Narrator(record.start.board, record.players)
     sentences = [narrator.sentences(step.events) for step in records.replay(record)]
     assert all(each and each[0].endswith(".") for each in sentences)
-    assert sentences[-1][-1].endswith("won as the last one standing.")
+    assert sentences[-1][-1].endswith("won as the only player left.")
 
 
 def test_armies_are_counted_by_level():

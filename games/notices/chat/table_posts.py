@@ -18,7 +18,7 @@ from games.notices.channel import ShortText
 from games.notices.chat.queries import is_in_force
 from games.play.game_names import name_of
 from games.play.result_text import ORDINALS, how_it_ended
-from games.store.narrators import narrator_of
+from games.store.narrators import is_unplayed, narrator_of
 from games.store.table import Table, load_table
 from games.store.unreadable import unless_damaged
 
@@ -134,6 +134,6 @@ def _result(table: Table) -> list[str]:
         for player, name in zip(table.players, table.names, strict=True)
         if player.place
     )
-    if len(placed) > 2:
+    if len(placed) > 2 and not is_unplayed(table.players):
         lines.append(", ".join(f"{ORDINALS[place]} {name}" for place, name in placed) + ".")
     return lines

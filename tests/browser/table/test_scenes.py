@@ -191,7 +191,7 @@ def test_a_live_defeat_is_heard_and_felt_once_sound_is_asked_for(watch):
     page.evaluate("import(document.querySelector('#sound').dataset.from).then(() => {})")
     page.locator("#status h1").tap()
     TablePage(page).await_version(fresh(act(table, *ASSAULT)).game.seq)
-    for words in ("Your castle fell", "Your castle has fallen", "red won as the last one standing"):
+    for words in ("Your castle fell", "Your castle has fallen", "red won as the only player left"):
         run_until(page, words)
     assert set(page.evaluate("heard")) == {"note", "buzz"}
 

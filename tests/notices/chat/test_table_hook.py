@@ -95,7 +95,7 @@ def test_it_tells_every_conquest_and_the_result(connect, heard, monkeypatch):
     events = [event for entry in table.game.actions.all() for event in entry.events]
     won = [event for event in events if event["kind"] == "attacked" and event["won"]]
     assert len([line for line in told if " took " in line]) == len(won) > 0
-    assert any("won by conquest" in line for line in told[-2:])
+    assert any("won by filling the map with bases" in line for line in told[-2:])
     assert Target.objects.get().told_revision is None
 
 
@@ -115,7 +115,7 @@ def test_after_an_outage_it_tells_what_happened_but_no_old_turn(
     act(table, Resign())
     assert heard() == [
         "gold resigned.",
-        "red won as the last one standing, in round 1.",
+        "red won as the only player left, in round 1.",
         "1st red, 2nd gold, 3rd blue.",
     ]
 

@@ -54,8 +54,8 @@ def test_everyone_hears_of_the_end_and_of_no_turn_already_played(clock):
     assert len(texts) == table.game.seats
     assert said(mails, "Your turn") == said(mails, "You are out") == {}
     assert all(f"%2Fgames%2F{table.game.pk}%2Freview%2F" in text for text in texts.values())
-    assert "You won by conquest" in texts.pop(winner.email)
-    assert all(f"{winner} won by conquest" in text for text in texts.values())
+    assert "You won by filling the map with bases" in texts.pop(winner.email)
+    assert all(f"{winner} won by filling the map with bases" in text for text in texts.values())
 
 
 def test_a_player_hears_of_being_knocked_out():
