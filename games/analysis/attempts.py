@@ -38,7 +38,7 @@ def judge_attempt(state: State, entries: Sequence[object], mistake: Mistake) -> 
     attempt: Attempt = {
         "lost": lost,
         "verdict": "best",
-        "text": f"As good as the bot's turn. The turn in the game gave away {then}.",
+        "text": f"As good as the bot’s turn. The turn in the game gave away {then}.",
         "followed": [verdict.decision.won for verdict in followed],
     }
     if lost:

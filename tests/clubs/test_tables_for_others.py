@@ -16,7 +16,7 @@ from games.players import blocking
 from games.staff import actions
 from games.store.table import load_table
 from tests.support.clubs import browser_of, club_of
-from tests.support.games import act, make_user, refused, sweep_now
+from tests.support.games import act, all_have_played, make_user, refused, sweep_now
 from tests.support.mail import delivered
 
 pytestmark = pytest.mark.django_db
@@ -69,7 +69,7 @@ def test_she_hears_of_the_start_and_the_result_and_finds_it_in_her_games(cast, g
     assert [each.game for each in my_games(ada).running] == [game]
     while table.state.phase == "setup":
         table = act(table, options(table, table.mover)[0])
-    act(table, Resign(), user=cleo)
+    act(all_have_played(table), Resign(), user=cleo)
     assert "bob won" in mail_to_ada()
     assert [each.game for each in my_games(ada).ended] == [game]
     assert "bob won" in browser_of(ada).get("/games/").text

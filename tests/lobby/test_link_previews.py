@@ -161,13 +161,14 @@ def test_held_seats_are_not_free_in_a_preview_or_a_list(client, as_, red, blue, 
         said = tags(client, f"/games/{game.pk}/")["description"].partition(".")[0]
         words = words_in(previews.game_poster(load_table(game.pk)))
         assert words[-1] == said
-        status = re.search(r'class="status">([^·]*)', as_(red).get("/games/").text)[1]
+        status = re.search(r'class="status ">([^<]*)', as_(red).get("/games/").text)[1]
         return said, words[2:4], " ".join(status.split())
 
     invitations.invite(game.pk, red, "blue")
-    assert shown() == ("1 of 3 seats free", ["Held seat", "Free seat"], "1 seat free, 1 held")
+    assert shown() == ("1 of 3 seats free", ["Held seat", "Free seat"], "1 free seat")
     for name in ("gold", "plum"):
         invitations.invite(game.pk, red, make_user(name).username)
-    assert shown() == ("Held for those invited", ["Held seat"] * 2, "2 seats held")
+    full = "Waiting for those who were invited"
+    assert shown() == ("Held for those invited", ["Held seat"] * 2, full)
     time_machine.move_to(timezone.now() + timedelta(days=3))
-    assert shown() == ("2 of 3 seats free", ["Free seat"] * 2, "2 seats free")
+    assert shown() == ("2 of 3 seats free", ["Free seat"] * 2, "2 free seats")

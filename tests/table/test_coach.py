@@ -16,7 +16,15 @@ from games.play import moves
 from games.play.legal_moves import options
 from games.store.locking import locked
 from games.table.suggestion import reason_for, sentence, suggest
-from tests.support.games import act, arrange, fresh, make_user, past_setup, start_game
+from tests.support.games import (
+    act,
+    all_have_played,
+    arrange,
+    fresh,
+    make_user,
+    past_setup,
+    start_game,
+)
 from tests.support.positions import position
 from tests.support.scenes import frontier
 
@@ -193,7 +201,7 @@ def test_an_army_that_cannot_attack_is_told_what_it_lacks(at, camp, lacks):
 
 
 def win(table, seat):
-    with locked(table.game.pk) as table:
+    with locked(all_have_played(table).game.pk) as table:
         for bot in (each for each in table.players if each.seat != seat):
             moves.perform(table, bot, Resign(), "bot")
     return table

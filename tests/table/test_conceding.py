@@ -12,7 +12,16 @@ from games.models import Actor, Player
 from games.narration import GAVE_UP
 from games.play import moves, votes
 from games.store.locking import locked
-from tests.support.games import act, arrange, fresh, log_of, past_setup, refused, start_game
+from tests.support.games import (
+    act,
+    all_have_played,
+    arrange,
+    fresh,
+    log_of,
+    past_setup,
+    refused,
+    start_game,
+)
 from tests.support.mail import delivered, without_mail_so_far
 
 OFFER = "Normal bot is far behind, and offers to give up."
@@ -26,10 +35,8 @@ def beaten(seats=2):
         while table.state.phase == "setup":
             site = {0: "sunspire", 1: "frosthold", 2: "duskgate"}[table.game.seat]
             moves.perform(table, table.mover, PlaceCastle(site), Actor.PLAYER)
-        for player in table.players:
-            player.has_acted = True
     cities = dict.fromkeys(CITIES, Holding(1, base="city"))
-    return bot_passes(arrange(table, cities, {0: NO_CARDS}))
+    return bot_passes(arrange(all_have_played(table), cities, {0: NO_CARDS}))
 
 
 def bot_passes(table):

@@ -10,7 +10,7 @@ from games.engine.cards import NO_CARDS, cards
 from games.play import chat
 from games.table.choices import move_value
 from games.table.responses import PAGE_EDITION
-from tests.support.games import arrange, fresh, load_dice, past_setup
+from tests.support.games import all_have_played, arrange, fresh, load_dice, past_setup
 from tests.support.scenes import frontier
 
 BOAT = Build("boat", "frosthold")
@@ -82,7 +82,7 @@ def test_a_move_sent_twice_counts_once(at, htmx):
 
 
 def test_a_waiting_player_can_resign_but_not_move(at):
-    table = frontier()
+    table = all_have_played(frontier())
     blue = at(table, 1)
     assert "It isn't your turn." in blue.move(EndTurn())
     assert blue.get(show="resign").steps == [(Resign(),)]

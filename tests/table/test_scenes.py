@@ -24,7 +24,7 @@ from games.engine.turn import apply
 from games.narration import Narrator
 from games.store.log import position_at, positions_before
 from games.store.table_queries import LogEntry
-from games.table.log import headline, in_short, story_marks
+from games.table.log import in_short, story_marks
 from tests.support.games import NAMES, act, fresh, recorded_game, sample_record
 from tests.support.positions import map_data, position
 from tests.support.scenes import frontier, siege
@@ -216,5 +216,5 @@ def test_a_lost_island_outranks_what_came_after_it_and_counts_as_a_battle():
     narrator = Narrator(steps[0].before.board, NAMES, 0)
     battles = [won[0] | {"seat": 1, "defender": seat, "against": "village"} for seat in (0, 2)]
     told = in_short([LogEntry(1, 1, 1, "player", [each], None) for each in battles], narrator)
-    assert headline(told) == told[0].line
+    assert told[0].line.weight > told[1].line.weight
     assert summary(battles, narrator).endswith("from you. blue won 2 of 2 battles.")

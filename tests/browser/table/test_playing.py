@@ -8,7 +8,15 @@ from games.engine.cards import cards
 from games.engine.state import Holding
 from games.play import chat, offers
 from tests.support.browser import assert_accessible
-from tests.support.games import act, arrange, fresh, load_dice, past_setup, start_game
+from tests.support.games import (
+    act,
+    all_have_played,
+    arrange,
+    fresh,
+    load_dice,
+    past_setup,
+    start_game,
+)
 from tests.support.scenes import crowded, frontier
 
 # Notes, for each reply, the regions that differ from it once they are patched.
@@ -99,7 +107,7 @@ def test_a_first_turn_by_keyboard(sit):
 
 @pytest.mark.parametrize("javascript", [True, False])
 def test_players_haggle_and_one_resigns(sit, javascript):
-    table = past_setup()
+    table = all_have_played(past_setup())
     red, blue = (sit(table, seat, javascript=javascript) for seat in (0, 1))
     red.offer({"wood": 1}, {"ore": 1})
     blue.page.reload()

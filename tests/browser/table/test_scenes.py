@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll, Sail
 from tests.support.browser import assert_accessible
-from tests.support.games import act, fresh, load_dice
+from tests.support.games import act, all_have_played, fresh, load_dice
 from tests.support.scenes import frontier, siege
 from tests.support.table import TablePage
 
@@ -181,7 +181,7 @@ def test_a_card_is_counted_as_it_lands_and_only_the_first_time(watch):
 
 
 def test_a_live_defeat_is_heard_and_felt_once_sound_is_asked_for(watch):
-    table = siege(6, 1)
+    table = all_have_played(siege(6, 1))
     page = watch(table)
     assert not page.evaluate("performance.getEntries().some((e) => e.name.includes('sounds'))")
     page.get_by_role("button", name="Sound").tap()

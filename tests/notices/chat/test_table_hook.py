@@ -20,6 +20,7 @@ from games.store.locking import locked
 from tests.support.channels import deliver_all
 from tests.support.games import (
     act,
+    all_have_played,
     fresh,
     make_user,
     pass_turn,
@@ -102,7 +103,7 @@ def test_it_tells_every_conquest_and_the_result(connect, heard, monkeypatch):
 def test_after_an_outage_it_tells_what_happened_but_no_old_turn(
     connect, heard, chat_service, time_machine
 ):
-    table = past_setup(3)
+    table = all_have_played(past_setup(3))
     connect(table)
     chat_service.answers["s3cret"] = 503
     for move in (pass_turn, lambda table: act(table, Resign())):
