@@ -1,5 +1,6 @@
 """Configures `gunicorn --config python:domination_site.gunicorn_config`."""
 
+import socket as _socket
 from typing import Any as _Any
 
 from domination_site import settings as _settings
@@ -16,4 +17,7 @@ loglevel = "warning"
 
 
 def post_worker_init(worker: _Any) -> None:
+    # The worker waits for ever for a connection's first request, even from a phone that has gone.
+    for listener in worker.sockets:
+        listener.setsockopt(_socket.SOL_SOCKET, _socket.SO_KEEPALIVE, 1)
     worker.holding = worker.loop.create_task(worker.asgi.run_in(worker))

@@ -1,4 +1,4 @@
-"""Template tags that give a page what follow.js needs."""
+"""The attributes that give a page what follow.js needs."""
 
 from django import template
 from django.utils.html import format_html
@@ -18,7 +18,7 @@ def follow_room(game: Game, player: Player | None) -> str:
     return format_html(_ATTRIBUTES, game_address(game.pk, user_id), game.revision)
 
 
-@register.simple_tag
 def follow_list(user_id: int) -> str:
+    """Call this before reading the games, or a move made in between would never be news."""
     name = str(user_id)
     return format_html(_ATTRIBUTES, address(list=name), KINDS["list"].read([name])[name])

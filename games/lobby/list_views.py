@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.guests import signed_in_user
 from games.drawing import rulebook
+from games.following.tags import follow_list
 from games.lobby import lists
 from games.lobby.habits import habits_of
 from games.lobby.lost_seats import lately_lost
@@ -19,8 +20,10 @@ _PAGE_SIZE = 24
 @require_safe
 @login_required
 def my_games(request: HttpRequest) -> HttpResponse:
+    following = follow_list(signed_in_user(request).pk)
     mine = lists.my_games(signed_in_user(request))
     context = {
+        "following": following,
         "mine": mine,
         "has_any": any(mine),
         "reader": {"games_awaiting": len(mine.awaiting)},  # which spares the header a query

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.mail.queue import NotYet
 from accounts.models import MailChoice, MailTopic, SendStatus, User
+from accounts.outbox import HeldBack
 from games.lobby.address_invitations import is_stopped
 from games.lobby.game_settings import seats_free
 from games.lobby.lost_seats import lost_seat
@@ -21,12 +22,13 @@ from games.store.access import (
     without_blocked,
 )
 from games.store.held_seats import meant_for
-from games.store.presence import is_looking
+from games.store.presence import is_looking, is_yet_to_hear
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
 from games.store.table_queries import takers
 
 _OFFER_MAILS_AN_HOUR = 4  # about one game
+_A_PAGE_ANSWERS_IN = timedelta(seconds=3)
 _ABOUT_OFFERS = (
     SeatNoticeKind.OFFER_ACCEPTED,
     SeatNoticeKind.OFFER_DECLINED,
@@ -61,6 +63,13 @@ def reason_to_drop(notice: Notice, table: Table) -> SendStatus | None:
     if table.game.is_live and _is_needless_live(notice):
         return SendStatus.STALE
     return None if _is_true(notice, table, player) else SendStatus.STALE
+
+
+def wait_for_open_page(notice: Notice, table: Table) -> None:
+    """Gives the player's page a moment to hear the news, and so to show that they are there."""
+    until = notice.created_at + _A_PAGE_ANSWERS_IN
+    if timezone.now() < until and is_yet_to_hear(table.game, notice.user_id):
+        raise HeldBack(until)
 
 
 def wait_for_automatic_turn(notice: Notice, table: Table) -> None:

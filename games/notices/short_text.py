@@ -37,6 +37,7 @@ def prepare(delivery: Delivery, channel: Channel) -> ShortText | SendStatus:
         return SendStatus.UNWANTED
     notice.route = Route(delivery.target_id, channel.column)
     table = load_table(notice.game_id)
+    recheck.wait_for_open_page(notice, table)
     if reason := recheck.reason_to_drop(notice, table):
         return reason
     notice.attempts = delivery.attempts

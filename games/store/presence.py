@@ -65,6 +65,11 @@ def is_looking(game: Game, user_id: int) -> bool:
     return own.revision == str(game.revision) or own.at > (timezone.now() - LASTS).timestamp()
 
 
+def is_yet_to_hear(game: Game, user_id: int) -> bool:
+    """Whether the user's page has a question held that is older than the game's last change."""
+    return user_id in sightings(game.pk) and not is_looking(game, user_id)
+
+
 def company(readers: Sequence[tuple[str, int]]) -> list[str]:
     """For each game and user, the seats that they may see there, and "me" if they are counted."""
     found = _sightings_at(game_id for game_id, _ in readers)

@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 
 from games.following.questions import address, game_address
-from games.lobby import seating
+from games.lobby import lists, seating
 from games.models import Invitation
 from games.models.setup import Setup
 from games.store import presence
@@ -43,6 +43,14 @@ def test_my_games_is_current_as_drawn_and_changes_with_a_turn_or_an_invitation(c
     marks.append(values(url)["list"])
     assert len(set(marks)) == 3
     assert values(address(list=str(make_user("idle").pk))) == {"list": ""}
+
+
+def test_a_move_made_while_my_games_is_drawn_is_still_news(client, monkeypatch):
+    table, read = past_setup(), lists.my_games
+    monkeypatch.setattr(lists, "my_games", lambda user: (read(user), pass_turn(table))[0])
+    client.force_login(table.players[1].user)
+    found = re.search(r'data-changes="(.+?)" data-revision="(.*?)"', client.get("/games/").text)
+    assert values(html.unescape(found[1])) != {"list": found[2]}
 
 
 def test_a_held_page_counts_as_looking_until_it_misses_a_change(time_machine):

@@ -14,6 +14,7 @@ from games.lobby.matching import find_game
 from games.models import Block, Player
 from games.models.setup import SPEEDS
 from games.play.clocks import outages
+from games.store import presence
 from tests.support.games import fresh, make_user, pass_turn, past_setup, sweep_now
 from tests.support.mail import delivered, without_mail_so_far
 
@@ -97,6 +98,21 @@ def test_a_live_turn_brings_one_mail_or_none_at_the_page(at, clock, is_looking, 
         sweep_now()
         sent += delivered()
     assert len(sent) == mails
+
+
+@pytest.mark.parametrize(("asks_again", "mails"), [(True, 0), (False, 1)])
+def test_a_held_page_gets_a_moment_to_hear_of_its_turn(at, clock, asks_again, mails):
+    table = without_mail_so_far(past_setup(turn_time=TWO_MINUTES))
+    User.objects.update(mail_delay_minutes=0)
+    game, blue = fresh(table).game, table.players[1].user_id
+    presence.check_in([presence.Call(game.pk, blue, held=50, revision=str(game.revision))])
+    clock.shift(30 * SECOND)
+    pass_turn(table)
+    assert not delivered()
+    if asks_again:
+        sees(address(at(table, 1)))
+    clock.shift(3 * SECOND)
+    assert len(delivered()) == mails
 
 
 def test_whoever_leaves_the_page_in_mid_turn_is_reminded(at, clock):

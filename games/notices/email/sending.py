@@ -39,6 +39,7 @@ def _prepare_notice(notice: Notice) -> Mail | SendStatus:
     if not recheck.can_be_mailed(notice.user):
         return SendStatus.UNWANTED
     table = load_table(notice.game_id)
+    recheck.wait_for_open_page(notice, table)
     if reason := recheck.reason_to_drop(notice, table):
         return reason
     recheck.wait_for_automatic_turn(notice, table)

@@ -57,8 +57,7 @@
     failures = answer ? 0 : failures + 1;
     if (answer) {
       values = answer.values;
-      // The page's own move may have overtaken the answer.
-      if (shown() === shownThen || +values[kind] > +shown()) catchUp(shown(), 1000);
+      catchUp(shownThen, 1000);
       tell("reached", { ...answer, askedAt });
     } else if (failures > 1) tell("lost");
 
@@ -69,10 +68,13 @@
     timer = setTimeout(() => ask(!failures && !document.hidden), Math.min(wait, SLOWEST_MS));
   }
 
+  // By the page's own move. A list's marks aren't numbers, so it is never taken to be ahead.
+  const isOvertaken = (from) => shown() !== from && +shown() > +values[kind];
+
   // The news comes only once, and the page may be too busy for it, or fail to fetch it.
   function catchUp(from, patience) {
     clearTimeout(reminder);
-    if (!root() || values[kind] === shown() || (shown() !== from && !(+values[kind] > +shown()))) return;
+    if (!root() || values[kind] === shown() || isOvertaken(from)) return;
     tell("changed");
     reminder = setTimeout(() => catchUp(from, Math.min(2 * patience, SLOWEST_MS)), patience);
   }

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from games.engine.actions import Build, EndTurn, Resign
 from games.engine.cards import cards
 from games.play import chat
-from tests.support.games import act, arrange, fresh, past_setup
+from tests.support.games import act, arrange, fresh, pass_turn, past_setup
 from tests.support.scenes import frontier
 
 PLACE = """() => {
@@ -145,6 +145,26 @@ def test_my_games_shows_a_turn_as_it_comes(new_page):
     expect(page).to_have_title(re.compile(r"^\(1\) My games"))
     expect(page.get_by_role("heading", name="Your turn")).to_be_visible()
     expect(link).to_be_focused()
+
+
+def test_my_games_shows_a_change_that_answers_a_question_older_than_its_drawing(new_page):
+    table = past_setup()
+    page = new_page(table.players[1].user)
+    page.add_init_script(
+        """const realFetch = fetch;
+        window.fetch = async (url, options) => {
+          if (url.includes('&wait')) await new Promise((release) => (window.release = release));
+          const reply = await (await realFetch(url, options)).text();
+          return new Response(reply.replace('"pause": 1000', '"pause": 0'));
+        };"""
+    )
+    page.goto("/games/")
+    for title in (r"^\(1\) My games", "^My games"):
+        page.wait_for_function("() => window.release")
+        page.clock.set_system_time(page.evaluate("Date.now()") / 1000 + 1)  # it was held a while
+        table = pass_turn(table)
+        page.evaluate("() => { release(); release = null; }")
+        expect(page).to_have_title(re.compile(title))
 
 
 def test_a_live_clock_ticks_into_the_reserve_on_a_phone_whose_own_is_wrong(new_page, time_machine):

@@ -186,6 +186,13 @@ def test_someone_at_the_board_is_called_once_they_leave_or_have_long_done_nothin
     assert (look_for(290), look_for(20)) == ([], ["Your turn"])
 
 
+def test_a_page_whose_question_is_held_gets_a_moment_before_the_call(blue):
+    presence.check_in([presence.Call(blue.game_id, blue.user.pk, held=50, revision="0")])
+    blue.after(30 * SECOND)
+    blue.next_turn()
+    assert (blue.after(), blue.after(3 * SECOND)) == (([], []), PIGEON)
+
+
 def test_a_reminder_goes_every_way_at_once(blue):
     blue.next_turn()
     blue.after(), blue.after(4 * HOUR)
