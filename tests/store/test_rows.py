@@ -11,14 +11,15 @@ from django.utils import timezone
 from games.engine.actions import Build, EndTurn
 from games.engine.state import Holding
 from games.lobby import seating
-from games.models import Vacation
+from games.models import Block, Message, Vacation
 from games.models.setup import Setup
-from games.play import votes
+from games.play import chat, votes
 from games.play.autopilot import auto_turns
 from games.play.legal_moves import options
 from games.staff import repair
 from games.store import table as store
 from games.store.locking import locked
+from games.store.table_queries import chat_for
 from tests.support.games import (
     act,
     arrange,
@@ -143,3 +144,18 @@ def test_one_step_can_add_a_piece_on_one_island_and_replace_the_base_on_a_later_
     arrange(table, villages, {0: (9, 9, 9, 9, 9)}, phase="building", rolls_left=0)
     act(table, Build("boat", first), Build("city", second))
     assert fresh(table).state.islands[second].base == "city"
+
+
+def test_the_game_pages_chat_is_the_start_of_the_whole_chat():
+    table = past_setup(3)
+    red, blue, green = table.players
+    gone, rude = make_user("gone"), make_user("rude")
+    writers = [{"author": each} for each in (red, blue, green)]
+    writers += [{"author": red, "former_author": each} for each in (gone, rude)]
+    said = [Message.objects.create(game=table.game, text="Hi", **each) for each in writers * 2]
+    for blocked in (green.user, rude):
+        Block.objects.create(blocker=blue.user, blocked=blocked)
+    blue.chat_after = said[0].pk
+    heard = [said[n] for n in (8, 6, 5, 3, 1)]
+    assert chat.latest_chat(blue, 9) == list(chat_for(blue)) == heard
+    assert chat.latest_chat(blue, 2) == heard[:2]

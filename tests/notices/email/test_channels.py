@@ -154,7 +154,7 @@ def test_a_digest_still_comes_in_the_morning(blue):
     blue.next_turn()
     assert blue.after(2 * MINUTE) == PIGEON
     blue.clock.shift(20 * HOUR)
-    assert ["digest" in mail.subject for mail in delivered(blue.user.email)] == [True]
+    assert ["daily email" in mail.subject for mail in delivered(blue.user.email)] == [True]
 
 
 def test_a_sleeper_is_called_on_waking_and_mailed_later(blue):
