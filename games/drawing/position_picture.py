@@ -35,8 +35,8 @@ def draw_position(position: State | Board, marks: Marks, width: int, height: int
     holdings = position.islands if isinstance(position, State) else {}
     layout = layout_of(board)
     scale = min(width / layout.width, height / layout.height)
-    size = (max(1, round(side * scale)) for side in (layout.width, layout.height))
-    picture = blank(*size, colour=colour("--sea"))
+    across, down = (max(1, round(side * scale)) for side in (layout.width, layout.height))
+    picture = blank(across, down, colour("--sea"))
 
     def draw(markup: str, box: Box, spot: Spot | None = None) -> None:
         x, y = (spot.x, spot.y) if spot else (0, 0)
