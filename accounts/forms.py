@@ -47,7 +47,7 @@ class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
         self.fields["username"].widget.attrs["maxlength"] = names.MAX_LENGTH
         self.fields[
             "email"
-        ].help_text = "We email you when it is your turn. Other players never see it."
+        ].help_text = "We email you when it is your turn. Other players never see this address."
         self.fields[
             "password1"
         ].help_text = "Use at least 8 characters, and avoid common passwords."

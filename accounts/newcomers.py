@@ -50,7 +50,7 @@ class AddressForm(forms.Form):
     email = forms.EmailField(
         label="Email",
         max_length=254,
-        help_text="We email you when it is your turn. Other players never see it.",
+        help_text="We email you when it is your turn. Other players never see this address.",
         widget=forms.EmailInput({"autocomplete": "email"}),
     )
 

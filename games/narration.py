@@ -237,7 +237,9 @@ class Narrator:
         if not event["dice"]:
             return f"{result} Only boats were there."
         attack, defense = map(add_up, event["dice"], (event["army"], event["bonus"]))
-        return f"{result} The score was {attack} against {defense}."
+        told = f"{result} The score was {attack} against {defense}."
+        is_tie = event["dice"][0] + event["army"] == event["dice"][1] + (event["bonus"] or 0)
+        return f"{told} A tie goes to the attacker." if is_tie else told
 
     def _weight(self, event: Event, payments: Sequence[Paid]) -> Weight:
         match event["kind"]:

@@ -42,7 +42,7 @@ def suggest(state: State, seed: str) -> Suggestion:
     if isinstance(goal, MEANS):
         reason = "This gets you ready for your next move."
     else:
-        reason = reason_for(state, state.seat, goal, bool(voyages))
+        reason = reason_for(state, state.seat, goal, voyages)
     shown = voyages[-1] if voyages and isinstance(goal, actions.EndTurn) else goal
     places = (getattr(shown, field, None) for field in ("island", "source", "target"))
     islands, ends_turn = tuple(filter(None, places)), isinstance(goal, actions.EndTurn)
@@ -77,7 +77,9 @@ def _fetch(state: State, run: Sequence[actions.Action]) -> str:
     return ""
 
 
-def reason_for(state: State, seat: int, goal: actions.Action, sailed: bool) -> str:
+def reason_for(
+    state: State, seat: int, goal: actions.Action, voyages: Sequence[actions.Sail]
+) -> str:
     """`state` is the one in which `goal` is done, after the trades and sailing that it takes."""
     match goal:
         case actions.PlaceCastle():
@@ -95,17 +97,17 @@ def reason_for(state: State, seat: int, goal: actions.Action, sailed: bool) -> s
                 _as_part_of_a_strike(state, seat, goal)
                 or f"It then adds {army + 1} to its die when it attacks."
             )
-    return _ending(state, seat, sailed)
+    return _ending(state, seat, voyages)
 
 
-def _ending(state: State, seat: int, sailed: bool) -> str:
+def _ending(state: State, seat: int, voyages: Sequence[actions.Sail]) -> str:
     """It answers first what a hint may have urged."""
     affordable = [quote.action for quote in quotes(state, seat) if quote.bank_trades is not None]
     boatless = not any(held.boats for held in state.held_by(seat).values())
     if boatless and any(getattr(each, "piece", "") == "boat" for each in affordable):
         return "A boat can wait: it earns nothing without a new village. You keep your cards."
-    if sailed:
-        return _posts(state, seat)
+    if voyages:
+        return _posts(state, seat, voyages)
     if attacks(state, seat):
         return "No attack is worth the risk now. Your armies and cards stay with you."
     if affordable:
@@ -115,16 +117,22 @@ def _ending(state: State, seat: int, sailed: bool) -> str:
     return "You can’t pay for anything more. Your cards stay with you."
 
 
-def _posts(state: State, seat: int) -> str:
-    """Boats wait together in a safe place, so what stands elsewhere was put there to hold it."""
-    held = {state.board.islands[key].name: each for key, each in state.held_by(seat).items()}
-    for name, each in held.items():
-        if not each.owned:
+def _posts(state: State, seat: int, voyages: Sequence[actions.Sail]) -> str:
+    """Boats wait together in a safe place, so what they left elsewhere is there to hold it."""
+    mine, names = state.held_by(seat), state.board.islands
+    stops = [
+        (names[each.target].name, mine[each.target], each.armies)
+        for each in voyages
+        if each.target in mine
+    ]
+    for name, held, _ in stops:
+        if not held.owned:
             return f"While you are on {name}, an opponent must attack to get it."
-    for name, each in held.items():
-        if each.armies and not (each.boats or each.castle or each.defense):
+    for name, held, brought in stops:
+        if brought and held.armies and not (held.boats or held.castle or held.defense):
             return f"An army on {name} makes it harder to take."
-    return "If an island is taken, you lose everything on it. Your boats are safer there."
+    last = names[voyages[-1].target].name
+    return f"If an island is taken, you lose everything on it. Your boats are safer on {last}."
 
 
 def _wild(state: State, seat: int, pick: actions.PickWild) -> str:

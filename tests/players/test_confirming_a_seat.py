@@ -10,6 +10,7 @@ from django.test import Client
 from accounts.models import AddressClaim, User
 from games.lobby import seating
 from games.models import Game
+from games.play.game_names import name_of
 from games.players import blocking, tokens
 from games.staff import actions
 from tests.support.games import make_user
@@ -39,7 +40,7 @@ def sign_up(name, address, browser=None):
 def test_opening_the_link_names_the_game_and_changes_nothing(game):
     ines, scanner = newcomer(game), Client()
     page = " ".join(scanner.get(ines.link).text.split())
-    assert "red’s game for 4" in page
+    assert f"red’s game for 4</b> ({name_of(game)})" in page
     assert "That wasn’t me" in page
     assert get_user(scanner).is_anonymous
     assert get_user(ines.browser).is_guest

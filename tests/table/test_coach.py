@@ -130,11 +130,9 @@ def test_no_hint_stands_beside_a_suggestion(at, name):
 
 def test_a_suggestion_to_do_nothing_answers_what_the_hints_urge(db):
     boatless = arrange(past_setup(), phase="building").state
-    assert "A boat can wait" in reason_for(boatless, 0, EndTurn(), False)
-    assert "only on islands that you took" in reason_for(
-        position(phase="combat"), 0, EndTurn(), False
-    )
-    assert "No attack is worth" in reason_for(frontier().state, 0, EndTurn(), False)
+    assert "A boat can wait" in reason_for(boatless, 0, EndTurn(), [])
+    assert "only on islands that you took" in reason_for(position(phase="combat"), 0, EndTurn(), [])
+    assert "No attack is worth" in reason_for(frontier().state, 0, EndTurn(), [])
 
 
 def test_sailing_before_the_end_of_a_turn_says_what_it_is_for(db):
@@ -142,10 +140,13 @@ def test_sailing_before_the_end_of_a_turn_says_what_it_is_for(db):
     posts = {
         "While you are on Anvil": Holding(0, boats=1),
         "An army on Anvil": Holding(0, base="village", armies=(0,)),
-        "Your boats are safer": Holding(0, base="village", boats=1),
+        "Your boats are safer on Anvil": Holding(0, base="village", boats=1),
     }
+    there, elsewhere = Sail("heartstone", "anvil", (0,)), Sail("ironpeak", "heartstone", ())
     for words, held in posts.items():
-        assert words in reason_for(state.with_holdings({"anvil": held}), 0, EndTurn(), True)
+        after = state.with_holdings({"anvil": held})
+        assert words in reason_for(after, 0, EndTurn(), [there])
+        assert "Anvil" not in reason_for(after, 0, EndTurn(), [elsewhere])
     there_and_back = [Sail("heartstone", "anvil", ()), Sail("anvil", "heartstone", (0,)), EndTurn()]
     said = "Fetch an army from Anvil to Heartstone, then end your turn."
     assert sentence(state, there_and_back) == said

@@ -39,6 +39,11 @@ def test_a_battle_shows_its_sums_to_each_reader(reader, opening):
     assert told(BATTLE, reader=reader) == [f"{opening} {ending}"]
 
 
+def test_a_tied_battle_says_why_the_attacker_won():
+    [sentence] = told(BATTLE | {"dice": [2, 5], "won": True})
+    assert sentence.endswith("against 5\xa0−\xa02. A tie goes to the attacker.")
+
+
 def test_a_battle_against_boats_has_no_sums():
     [sentence] = told(BATTLE | {"against": "boats", "dice": [], "won": True})
     assert sentence.endswith("and won. Only boats were there.")
