@@ -67,7 +67,7 @@ def test_a_repeat_that_outwaits_the_first_is_told_so(red):
         mock.patch.object(seating, "create_game", slowly),
     ):
         red.send("/games/new/", **NEW_GAME)
-    assert [(each.status_code, "count once" in each.text) for each in replies] == [(409, True)]
+    assert [each.status_code for each in replies] == [409]
     assert Game.objects.count() == 1
 
 

@@ -115,7 +115,7 @@ def test_posting_a_long_reply_does_not_post_its_signature(imap, ours):
 def test_words_typed_into_or_under_the_quote_are_not_lost(imap, ours):
     def typing_into(program):
         def edited(words, text, html):
-            text = text.replace("Your hand:", f"{words}\nYour cards:") + "So long!"
+            text = text.replace("Your hand:", f"{words}\nYour hand:") + "So long!"
             return program("Hi", text, html)
 
         return reply_to(ours, program.__name__, edited)
