@@ -168,7 +168,7 @@ def test_the_engine_goes_by_the_games_numbers():
 
 
 def test_luck_and_bots_reckon_by_the_games_numbers(by_rule_of_thumb):
-    state, luck = at_the_front(phase="income"), [Luck(0, ""), Luck(1, "")]
+    state, luck = at_the_front(phase="income"), [Luck(0), Luck(1)]
     after, events = apply(state, 0, Roll(), ScriptedDice([1]))
     count_luck(luck, Entry(1, "player", None, events, state, after))
     assert [each.cards.expected for each in luck] == pytest.approx([(3 + 5) / 6, 4 / 6])
@@ -290,7 +290,7 @@ def test_the_waiting_room_marks_only_house_prices_and_leads_to_the_games_rules(d
     rules = read_rules({"costs": {"boat": {"wool": 4}}}, odd.version)
     game = seating.create_game(make_user("red"), Setup(rules=rules, is_public=False)).game
     page = client.get(f"/games/{game.pk}/", {"key": game.invite_key})
-    assert re.findall(r"House price: (\w+)", page.text) == ["boat"]
+    assert re.findall(r"Price: (\w+)", page.text) == ["boat"]
     (link,) = re.findall(r'<a href="([^"]+)">read the rules</a>', page.text)
     assert "takes 3 cards" in text_of(client.get(html.unescape(link)))
 

@@ -225,7 +225,8 @@ def seen_by_typist(game):
     pages.append(browser.post("/accounts/seat/", {"code": "BBBB-BBBB"}))
     pages += [browser.post("/accounts/seat/", {"email": ADA}, follow=True) for _ in range(6)]
     pages.append(sit(game, "Ada", ADA))
-    random = r'(name="(csrfmiddlewaretoken|\w*stamp\w*|_\w+)" value|data-[\w-]*(now|time))="[^"]*"'
+    fields = r'name="(csrfmiddlewaretoken|\w*stamp\w*|_\w+)" value'
+    random = rf'({fields}|data-[\w-]*(now|time|changes))="[^"]*"'
     return [(page.status_code, re.sub(random, "", page.text), set(page.cookies)) for page in pages]
 
 
