@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections.abc import Iterator
+from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.db import connection, transaction
@@ -31,10 +32,14 @@ def new_users(prefix: str, count: int) -> list[User]:
     return users
 
 
-def played_game(users: list[User], moves: int, seed: int = 0, bots: tuple[str, ...] = ()) -> Table:
+def played_game(
+    users: list[User], moves: int, seed: int = 0, bots: tuple[str, ...] = (), **setup: Any
+) -> Table:
     """The same seed gives the same dice and moves. It stops with a person to move."""
     chance = random.Random(seed)
-    game = seating.create_game(users[0], Setup(seats=len(users) + len(bots), bots=bots)).game
+    game = seating.create_game(
+        users[0], Setup(seats=len(users) + len(bots), bots=bots, **setup)
+    ).game
     for user in users[1:]:
         seating.join(game.pk, user)
     with locked(game.pk) as table:

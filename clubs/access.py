@@ -9,6 +9,7 @@ from django.utils.crypto import constant_time_compare
 from accounts.models import User
 from clubs.models import Club, Membership, SharedMap
 from games.models import Block
+from games.store.raw_sql import fetch
 
 Reader = User | AnonymousUser
 
@@ -56,9 +57,14 @@ def is_kept_out(club: Club, reader: Reader) -> bool:
     return club.removals.filter(user=reader).exists() or blocks.exists()
 
 
+def club_ids_of(user_id: int) -> list[str]:
+    """Many pages ask this, and the ORM would take three times as long."""
+    rows = fetch("SELECT club_id FROM clubs_membership WHERE user_id = %s", [user_id])
+    return [club_id for (club_id,) in rows]
+
+
 def audiences_of(user_id: int) -> list[str]:
-    club_ids = Membership.objects.filter(user=user_id).values_list("club", flat=True)
-    return [Club(pk=each).audience for each in club_ids]
+    return [Club(pk=each).audience for each in club_ids_of(user_id)]
 
 
 def maps_shared_with(user_id: int) -> Iterable[int]:

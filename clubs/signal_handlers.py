@@ -37,7 +37,9 @@ def _nav_links(_: HttpRequest) -> list[Link]:
 
 
 def _my_links(user: User) -> list[Link]:
-    clubs = access.clubs_of(user).filter(closed_at=None).order_by("name")
+    if not (club_ids := access.club_ids_of(user.pk)):
+        return []
+    clubs = Club.objects.filter(pk__in=club_ids, closed_at=None).order_by("name")
     return [Link(club.display_name, club.get_absolute_url()) for club in clubs]
 
 

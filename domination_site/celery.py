@@ -1,5 +1,6 @@
 """Configures `celery -A domination_site worker` and `celery -A domination_site beat`."""
 
+import gc
 import logging
 import os
 from pathlib import Path
@@ -60,6 +61,9 @@ def _keep_the_sites_logging(**_: Any) -> None:
 @signals.worker_process_init.connect
 def _prepare_child(**_: Any) -> None:
     end_with_parent()
+    # As in the web processes: the collector needn't visit all that was imported again and again.
+    gc.set_threshold(10_000)
+    gc.freeze()
 
 
 @signals.worker_init.connect

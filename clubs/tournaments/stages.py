@@ -24,6 +24,8 @@ _Status = Tournament.Status
 
 def run_tournaments() -> int:
     """Advances each due tournament, and returns how many still have games to be made."""
+    if not Tournament.objects.filter(due_at__lte=timezone.now()).exists():
+        return 0  # at a tenth of the cost of `_due`
     busy = 0
     for pk in list(_due().values_list("pk", flat=True)):
         try:

@@ -17,7 +17,7 @@ from games.engine.cards import covers
 from games.engine.rules import STANDARD_RULES, house_rules_to_json
 from games.engine.state import Holding
 from games.lobby.game_settings import mark_of
-from games.models import Game, Invitation, Island, Offer, Piece, Player, Status, Vacation
+from games.models import Game, Invitation, Offer, Piece, Player, Status, Vacation
 from games.play.clocks.vacation_queries import holding_up
 from games.play.game_names import name_of
 from games.play.result_text import place_so_far
@@ -31,6 +31,7 @@ from games.store.access import (
 )
 from games.store.held_seats import addressed_to, holders_in, to_answer, with_a_seat_for
 from games.store.seats import handover_under_way
+from games.store.table import read_players
 from games.store.unreadable import board_for_lists
 
 _ENDED_LATELY = timedelta(days=7)
@@ -43,11 +44,6 @@ _MOST_PICTURED = 16_000  # islands and lanes in one list: hundreds of games on o
 
 # Decoding these would be a good part of a list's cost, and no list shows them.
 _UNLISTED_OF_GAME = ("opening", "played_on_record", "undoable")
-_LISTED_OF_USER = {"id", "username", "is_active", "is_guest", "is_named", "deleted_at", "time_zone"}
-_UNLISTED_OF_PLAYER = (
-    *("notes", "plan", "plan_stop", "order_goal", "predecessors", "concession_answers"),
-    *(f"user__{each.name}" for each in User._meta.fields if each.name not in _LISTED_OF_USER),
-)
 
 MOST_OF_ONE = 3
 
@@ -210,12 +206,7 @@ def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
     games = list(games)
     if not games:  # a query costs time to build, even if it is never sent
         return []
-    seated = Player.objects.filter(game__in=[game.pk for game in games]).select_related("user")
-    players: dict[str, list[Player]] = defaultdict(list)
-    by_id = {game.pk: game for game in games}
-    for player in seated.defer(*_UNLISTED_OF_PLAYER).order_by("seat", "pk"):
-        player.game = by_id[player.game_id]
-        players[player.game_id].append(player)
+    players, by_id = read_players(games), {game.pk: game for game in games}
     mine = {each.game_id: each for row in players.values() for each in row if _is(each, user_id)}
     pictured = _pictured(games)
     holdings = holdings_at_a_glance([pk for pk in pictured if by_id[pk].started_at])
@@ -308,13 +299,17 @@ def rank_among_own(person: str, *order: str) -> Window:
     return Window(RowNumber(), partition_by=who, order_by=order)
 
 
-def holdings_at_a_glance(game_ids: Iterable[str]) -> Mapping[str, Mapping[str, Holding]]:
+def holdings_at_a_glance(game_ids: Sequence[str]) -> Mapping[str, Mapping[str, Holding]]:
     """Reads who holds each island and where the castles are, for many games in one query."""
-    held = Island.objects.filter(game__in=game_ids, holder__isnull=False)
+    statement = f"""
+        SELECT game_id, island.key, holder, castle.id IS NOT NULL FROM games_island island
+        LEFT JOIN games_piece castle ON castle.island_id = island.id AND castle.kind = %s
+        WHERE holder IS NOT NULL AND game_id IN ({raw_sql.marks_for(game_ids)})
+    """
+    rows = raw_sql.fetch(statement, [Piece.Kind.CASTLE.value, *game_ids]) if game_ids else ()
     games: dict[str, dict[str, Holding]] = defaultdict(dict)
-    for game, island, seat, kind in held.values_list("game", "key", "holder", "pieces__kind"):
-        if seat is not None and (kind == Piece.Kind.CASTLE or island not in games[game]):
-            games[game][island] = Holding(seat, castle=kind == Piece.Kind.CASTLE)
+    for game, island, seat, has_castle in rows:
+        games[game][island] = Holding(seat, castle=bool(has_castle))
     return games
 
 

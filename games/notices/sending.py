@@ -63,6 +63,8 @@ class Round(OutboxSender[ShortText]):
         """Yields due deliveries. Failing targets go last, and get at most half of the threads."""
         now = timezone.now()
         due = Delivery.objects.filter(channel=self._channel.name, due_at__lte=now)
+        if not due.exists():  # as in most seconds, and far cheaper than what follows
+            return
         ready = due.exclude(target__resting_until__gt=now).exclude(target__in=self._busy())
         listed = ready.order_by("target__failures", "pk")
         columns = ("pk", "attempts", "target", "target__failures")

@@ -6,7 +6,6 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import prefetch_related_objects
 
 from accounts.mail.inbox.sent import takes_replies
 from accounts.models import HeldWords, User
@@ -15,10 +14,10 @@ from games.engine.errors import Refusal
 from games.models import Block, Message, Player, Report
 from games.models.limits import MAX_NOTES_LENGTH
 from games.models.talk import MAX_MESSAGE_LENGTH
-from games.store import raw_sql
 from games.store.locking import locked, seated
 from games.store.refusals import clean_text, spend_or_refuse
 from games.store.table import Table
+from games.store.table_queries import chat_for
 
 CHAT_LIMIT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.", a_network=100)
 
@@ -140,27 +139,8 @@ def remarks_for(
     return found[::-1]
 
 
-def latest_chat(reader: Player, most: int) -> list[Message]:
-    """The start of `chat_for`. Each game page needs it, and the ORM is slow to build it."""
-    rows = raw_sql.fetch(
-        f"""
-        SELECT {raw_sql.columns(Message)} FROM games_message
-        LEFT JOIN games_player author ON author.id = author_id
-        WHERE games_message.game_id = %s AND games_message.id > %s AND NOT EXISTS (
-            SELECT 1 FROM games_block
-            WHERE blocker_id = %s AND blocked_id IN (author.user_id, former_author_id)
-        )
-        ORDER BY games_message.id DESC LIMIT %s
-        """,
-        [reader.game_id, reader.chat_after, reader.user_id, most],
-    )
-    messages = [raw_sql.instance(Message, row) for row in rows]
-    prefetch_related_objects([each for each in messages if each.former_author_id], "former_author")
-    return messages
-
-
 def chat_context(table: Table, reader: Player) -> dict[str, Any]:
-    latest = latest_chat(reader, _LATEST_MESSAGES + 1)
+    latest = list(chat_for(reader)[: _LATEST_MESSAGES + 1])
     held: Iterable[HeldWords] = []
     if takes_replies():
         own = HeldWords.objects.filter(user=reader.user_id, chat=reader.game_id)

@@ -1,6 +1,5 @@
 """Reading a game's log."""
 
-import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
@@ -12,7 +11,7 @@ from games.engine.position import fold
 from games.engine.state import State
 from games.models import Action, Game
 from games.store.boards import start_of
-from games.store.raw_sql import fetch, marks_for
+from games.store.raw_sql import fetch, marks_for, parse_all
 
 SNAPSHOT_EVERY = 100
 _ROWS_A_QUERY = 1000
@@ -61,7 +60,7 @@ def requests_not_undone(games: Sequence[Game]) -> dict[str, list[Request]]:
 
 
 def _requests(rows: list[tuple[Any, ...]]) -> list[Request]:
-    requests = json.loads(f"[{','.join(row[3] for row in rows)}]")
+    requests = parse_all(row[3] for row in rows)
     # SQLite's times are in UTC and don't say so.
     offset = "+00" if connection.vendor == "sqlite" else ""
     return [
@@ -111,7 +110,7 @@ def _changes(game: Game, first: int, last: int) -> Any:
         FROM games_action WHERE game_id = %s AND seq BETWEEN %s AND %s ORDER BY seq
     """
     rows = fetch(statement, [game.pk, first, last])
-    return json.loads(f"[{','.join('[{},{},{}]'.format(*row) for row in rows)}]")
+    return parse_all("[{},{},{}]".format(*row) for row in rows)
 
 
 def fold_log(

@@ -4,7 +4,8 @@ The ORM takes several times longer to build the statements of a move than they t
 Values still pass through each field's own conversions.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -35,6 +36,11 @@ def fetch(statement: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(statement, values)
         return list(cursor.fetchall())
+
+
+def parse_all(texts: Iterable[str]) -> Any:
+    """A list of these JSON values. One call of the parser is far quicker than many."""
+    return json.loads(f"[{','.join(texts)}]")
 
 
 def instance(model: type[_Row], stored: Sequence[Any]) -> _Row:

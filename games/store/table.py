@@ -180,7 +180,7 @@ def load_table(game_id: str, *, lock: bool = False) -> Table:
 
 def load_tables(games: Sequence[Game]) -> Callable[[str], Table]:
     """Reads the rest of many games in two queries, and gives a `load_table` for them."""
-    players, islands = _read_players(games), read_islands(games)
+    players, islands = read_players(games), read_islands(games)
     rows = {game.pk: (game, players[game.pk], islands.get(game.pk)) for game in games}
     return lambda pk: load_table(pk) if _is_torn(*rows[pk]) else Table(*rows[pk])
 
@@ -188,7 +188,7 @@ def load_tables(games: Sequence[Game]) -> Callable[[str], Table]:
 def _read_rows(game_id: str, lock: bool) -> tuple[Game, list[Player], IslandRows | None]:
     # These three are raw SQL: 0.8 CPU ms against the ORM's 3.4, in every page and 11 ms move.
     game = read_game(game_id, lock)
-    return game, _read_players([game])[game.pk], read_islands([game]).get(game.pk)
+    return game, read_players([game])[game.pk], read_islands([game]).get(game.pk)
 
 
 def _is_torn(game: Game, players: list[Player], islands: IslandRows | None) -> bool:
@@ -224,7 +224,7 @@ def read_game(game_id: str, lock: bool) -> Game:
     raise Game.DoesNotExist
 
 
-def _read_players(games: Sequence[Game]) -> dict[str, list[Player]]:
+def read_players(games: Sequence[Game]) -> dict[str, list[Player]]:
     statement = f"""
         SELECT {columns(Player)}, {columns(User)}
         FROM games_player LEFT JOIN accounts_user ON accounts_user.id = user_id

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple, Self
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import BooleanField, Count, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from games.engine.cards import covers
 from games.engine.events import Event
 from games.engine.state import State
-from games.models import Action, Block, Game, Message, Offer, Player
+from games.models import Action, Game, Message, Offer, Player
 from games.store.access import without_blocked
 from games.store.log import actions_not_undone, position_at
+from games.store.raw_sql import fetch, parse_all
 from games.store.table import Table
 
 
@@ -29,8 +31,14 @@ class LogEntry(NamedTuple):
 
 
 def log_entries(game: Game, after: int, upto: int) -> list[LogEntry]:
-    rows = Action.objects.filter(game=game, seq__gt=after, seq__lte=upto).order_by("seq")
-    return [LogEntry(*row) for row in rows.values_list(*LogEntry._fields)]
+    # Every game page asks. As text, because the events are quicker to parse in one go.
+    statement = """
+        SELECT seq, round, seat, actor, CAST(events AS text), undoes FROM games_action
+        WHERE game_id = %s AND seq > %s AND seq <= %s ORDER BY seq
+    """
+    rows = fetch(statement, [game.pk, after, upto])
+    events = parse_all(row[4] for row in rows)
+    return [LogEntry(*row[:4], each, row[5]) for row, each in zip(rows, events, strict=True)]
 
 
 def moves_between(game: Game, after: int, upto: int) -> list[tuple[int, int, int]]:
@@ -61,10 +69,15 @@ def offer_to(game: Game, reader: Player, offer_id: int) -> Offer | None:
 
 def chat_for(player: Player) -> QuerySet[Message]:
     """The player's chat, newest first, without messages from anyone whom they have blocked."""
-    blocked = Block.objects.filter(blocker=player.user_id).values("blocked")
-    messages = chat_open_to(player).select_related("former_author")
-    heard = messages.exclude(author__user__in=blocked).exclude(former_author__in=blocked)
-    return heard.order_by("-pk")
+    # As SQL: every game page asks, and the ORM takes four times as long to build this.
+    is_heard = """NOT EXISTS (
+        SELECT 1 FROM games_block WHERE blocker_id = %s AND blocked_id IN (
+            games_message.former_author_id,
+            (SELECT user_id FROM games_player WHERE id = games_message.author_id)
+        )
+    )"""
+    heard = chat_open_to(player).filter(RawSQL(is_heard, [player.user_id], BooleanField()))
+    return heard.prefetch_related("former_author").order_by("-pk")
 
 
 def takers(table: Table, offer: Offer) -> list[int]:
