@@ -54,9 +54,9 @@ def _pages(samples: int, club_games: int) -> None:
 
     founders = crowd.new_users("founder", 2)
     club = club_changes.create(founders[0], "Large", "", False)
-    with locked(crowd.played_game(founders, 60, is_public=False).game.pk) as table:
+    with locked(crowd.played_game(founders, 60).game.pk) as table:
         assert table.mover
-        table.game.audience = club.audience
+        table.game.audience, table.game.is_public = club.audience, False
         perform(table, table.mover, Resign(), Actor.PLAYER)
     crowd.copy_game(Game.objects.get(pk=table.game.pk), club_games, start=10_000)
     crowd.new_users("crowd-idle", 499)

@@ -20,7 +20,7 @@ environment.require_redis()
 django.setup()
 
 from domination_site.sweeper import Sweeper  # noqa: E402
-from games.tasks import JOBS  # noqa: E402
+from games.tasks import schedule  # noqa: E402
 
 logger = logging.getLogger(__name__)
 
@@ -44,10 +44,7 @@ app.conf.update(
     worker_cancel_long_running_tasks_on_connection_loss=False,
     CELERY_DB_REUSE_MAX=10_000,  # or Celery reconnects to the database for every task
     beat_scheduler="celery.beat:Scheduler",  # keeps no file, so two beats can't clash
-    beat_schedule={
-        job.name: {"task": job.name, "schedule": job.every_seconds, "options": {"expires": 15}}
-        for job in JOBS
-    },
+    beat_schedule=schedule(),
 )
 if settings.REDIS_URL.startswith("rediss:") and "ssl_" not in settings.REDIS_URL:
     app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"}  # kombu checks nothing by default

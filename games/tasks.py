@@ -1,4 +1,4 @@
-"""Lists the background jobs, and makes a Celery task of each.
+"""Lists the background jobs, and the Celery tasks that run them.
 
 What is due is in the database, and a task only wakes its job to look there. So a task that is lost,
 late or repeated does no harm.
@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from celery import shared_task
 from django.db import InterfaceError, OperationalError, close_old_connections
@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 class Job(NamedTuple):
-    name: str  # of its task
+    name: str
     every_seconds: float
     work: Callable[[], int | None]
 
@@ -84,17 +84,7 @@ class JobThread:
             self._running.release()
 
 
-def _register(job: Job) -> None:
-    job_thread = JobThread(job)
-
-    @shared_task(name=job.name)
-    def wake() -> None:
-        job_thread.wake()
-
-
-mail_thread = JobThread(_MAIL)
-for _job in (*_ADDED, *_CHANNELS, _INBOX, _REVIEWS):
-    _register(_job)
+job_threads = {job: JobThread(job) for job in JOBS if job not in (_SWEEP, _TIDY)}
 
 
 @shared_task(name=_SWEEP.name)
@@ -102,11 +92,31 @@ def sweep_games() -> None:
     _SWEEP.attempt()
 
 
-@shared_task(name=_MAIL.name)
-def send_mail() -> None:
-    mail_thread.wake()
-
-
 @shared_task(name=_TIDY.name)
 def tidy_up() -> None:
     _TIDY.attempt()
+
+
+@shared_task(name="games.wake")
+def wake(every_seconds: float) -> None:
+    """Wakes all the threads that run so often, since a task costs more than an idle job does."""
+    for job, thread in job_threads.items():
+        if job.every_seconds == every_seconds:
+            thread.wake()
+
+
+def schedule() -> dict[str, dict[str, Any]]:
+    """Gives Celery's `beat_schedule`."""
+    tasks: list[tuple[str, float, list[float]]] = [
+        *((job.name, job.every_seconds, []) for job in (_SWEEP, _TIDY)),
+        *(("games.wake", job.every_seconds, [job.every_seconds]) for job in job_threads),
+    ]
+    return {
+        f"{name} every {seconds} s": {
+            "task": name,
+            "schedule": seconds,
+            "args": args,
+            "options": {"expires": 15},
+        }
+        for name, seconds, args in tasks
+    }

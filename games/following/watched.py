@@ -9,11 +9,10 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import Count, Max, Sum
 
-from games.models import Invitation, Status
+from games.models import Status
 from games.store import presence
-from games.store.seats import all_live_seats
+from games.store.raw_sql import fetch, marks_for
 
 
 class Kind(NamedTuple):
@@ -50,13 +49,20 @@ def _company(names: Collection[str]) -> dict[str, str]:
 
 def _lists(user_ids: Collection[str]) -> dict[str, str]:
     """A mark that changes with any of a user's unfinished games, and with their invitations."""
-    seats = all_live_seats().filter(user__in=user_ids).values_list("user")
-    asked = Invitation.objects.filter(
-        invitee__in=user_ids, declined=False, game__status=Status.OPEN
-    ).values_list("invitee")
-    rows = seats.annotate(count=Count("pk"), last=Max("pk"), changes=Sum("game__revision")).union(
-        asked.annotate(count=Count("pk"), last=Max("pk"), changes=Count("pk")), all=True
-    )
+    # My games asks this too, and the ORM would take five times as long.
+    users = marks_for(user_ids)
+    statement = f"""
+        SELECT user_id, COUNT(*), MAX(player.id), SUM(revision)
+        FROM games_player player JOIN games_game game ON game.id = game_id
+        WHERE user_id IN ({users}) AND place IS NULL AND out_order IS NULL AND ended_at IS NULL
+        GROUP BY user_id
+        UNION ALL
+        SELECT invitee_id, COUNT(*), MAX(invitation.id), COUNT(*)
+        FROM games_invitation invitation JOIN games_game game ON game.id = game_id
+        WHERE invitee_id IN ({users}) AND NOT declined AND status = %s
+        GROUP BY invitee_id
+    """
+    rows = fetch(statement, [*map(int, user_ids), *map(int, user_ids), Status.OPEN.value])
     marks = dict.fromkeys(user_ids, "")
     for user_id, *figures in sorted(rows):
         marks[str(user_id)] += "".join(f"x{figure}" for figure in figures)

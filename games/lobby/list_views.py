@@ -35,9 +35,10 @@ def my_games(request: HttpRequest) -> HttpResponse:
 @require_safe
 def open_games(request: HttpRequest) -> HttpResponse:
     user_id = request.user.pk
-    tables = lists.few_of_each_host(lists.open_games(user_id), "-created_at")
-    page = Paginator(tables, _PAGE_SIZE).get_page(request.GET.get("page"))
-    gathering = lists.listings(page, user_id)
+    games = lists.few_of_each_host(lists.open_games(user_id), "-created_at")
+    ids = list(games.values_list("pk", flat=True))
+    page = Paginator(ids, _PAGE_SIZE).get_page(request.GET.get("page"))
+    gathering = lists.listings(lists.games_by_id(list(page)), user_id)
     context = {
         "page": page,
         "gathering": gathering,

@@ -187,19 +187,26 @@ def joinable_games(games: QuerySet[Game], user_id: int | None) -> QuerySet[Game]
     return games.exclude(players__user__in=shunned) if shunned else games
 
 
-def games_to_watch() -> QuerySet[Game]:
+def games_to_watch() -> list[Game]:
     """Picks public games to watch.
 
     They go by deadline, which has an index and favours the fast games, where something will happen.
     """
     ticking = Game.objects.filter(is_public=True, deadline__isnull=False)
     soonest = Game.objects.filter(pk__in=ticking.order_by("deadline")[:_WATCHED_FROM])
-    return few_of_each_host(soonest, "deadline")[:_MOST_TO_WATCH]
+    ids = few_of_each_host(soonest, "deadline").values_list("pk", flat=True)
+    return games_by_id(list(ids[:_MOST_TO_WATCH]))
 
 
 def few_of_each_host(games: QuerySet[Game], order: str) -> QuerySet[Game]:
     ranked = games.alias(rank=rank_among_own("creator", order, "pk"))
     return ranked.filter(rank__lte=MOST_OF_ONE).order_by(order, "pk")
+
+
+def games_by_id(ids: Sequence[str]) -> list[Game]:
+    """In that order. A ranked query is far quicker to build for ids than for whole games."""
+    found = Game.objects.defer(*_UNLISTED_OF_GAME).in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
 
 
 def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:

@@ -24,16 +24,17 @@ def test_a_silent_mail_server_does_not_hold_up_a_worker_with_one_slot(smtp):
     start_game(users=[ann, member("ben")])
     against_bot = with_a_bot_to_move()
     smtp.hanging = True
+    (mail,) = (each for job, each in tasks.job_threads.items() if job.name == "games.send_mail")
 
-    tasks.send_mail()
+    mail.wake()
     wait_for(lambda: smtp.hung, "the sender to hang")
-    tasks.send_mail()
+    mail.wake()
     tasks.sweep_games()
     assert fresh(against_bot).mover.user
     assert (smtp.hung, smtp.messages) == (1, [])
 
     smtp.hanging = False
-    tasks.mail_thread.thread.submit(connections.close_all).result()
+    mail.thread.submit(connections.close_all).result()
     assert smtp.to(ann.email, "Game started")
     assert not Notice.objects.filter(attempts__gt=1)
 
@@ -57,5 +58,13 @@ def test_one_sweep_by_hand_does_all_that_is_due():
     assert fresh(table).mover.user
 
 
-def test_every_job_has_its_task():
-    assert {job.name for job in tasks.JOBS} <= set(Celery(set_as_current=False).tasks)
+def test_the_schedule_runs_every_job_as_often_as_it_asks(monkeypatch):
+    ran = []
+    monkeypatch.setattr(tasks.Job, "attempt", lambda job: ran.append(job))
+    monkeypatch.setattr(tasks.JobThread, "wake", lambda thread: ran.append(thread._job))
+    registered, scheduled = Celery(set_as_current=False).tasks, []
+    for entry in tasks.schedule().values():
+        registered[entry["task"]].run(*entry["args"])
+        scheduled += [(job.name, entry["schedule"]) for job in ran]
+        ran.clear()
+    assert sorted(scheduled) == sorted((job.name, job.every_seconds) for job in tasks.JOBS)
