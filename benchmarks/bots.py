@@ -4,8 +4,8 @@ import random
 import statistics
 import time
 
-from benchmarks.field import FIELD
 from benchmarks.measuring import report
+from games.bots.field import FIELD
 from games.bots.matches import Chooser, Tally, chooser
 from games.engine.actions import Action
 from games.engine.setup import new_game

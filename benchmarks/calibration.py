@@ -10,8 +10,8 @@ from math import log1p
 from statistics import fmean
 from typing import NamedTuple
 
-from benchmarks.field import FIELD
 from games.bots.chances import chances, table_of
+from games.bots.field import FIELD
 from games.bots.matches import Chooser, chooser
 from games.engine.state import State
 from training.blending import Case, blended, fit, sampled

@@ -3,9 +3,9 @@
 import random
 import statistics
 
-from benchmarks.field import FIELD
 from benchmarks.measuring import report
 from games.bots.conceding import is_hopeless
+from games.bots.field import FIELD
 from games.bots.matches import Chooser, chooser, play
 from games.engine.setup import new_game
 from games.maps import DEFAULT_MAP, built_in_maps

@@ -2,7 +2,7 @@
 
 import statistics
 
-from benchmarks.field import advised, play_series
+from games.bots.field import advised, play_series
 from games.bots.styles import NORMAL
 from games.engine.rules import PACES, STANDARD_RULES
 from games.engine.setup import new_game, seat_counts

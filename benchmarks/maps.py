@@ -8,7 +8,7 @@ import math
 import os
 from collections import Counter
 
-from benchmarks.field import Result, advised, play_series
+from games.bots.field import Result, advised, play_series
 from games.bots.styles import NORMAL
 from games.engine.rules import PACES, STANDARD_RULES
 from games.engine.setup import SEAT_COUNTS, new_game

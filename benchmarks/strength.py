@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Sequence
 from math import sqrt
 
-from benchmarks.field import FIELD
 from games.bots import LEVELS
+from games.bots.field import FIELD
 from games.bots.hard.strategist import Strategist
 from games.bots.matches import Chooser, Tally, chooser
 from games.engine.rules import PACES, Rules

@@ -15,9 +15,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from benchmarks.database import throwaway_site, throwaway_sqlite_site
-from benchmarks.field import advised, play_series
 from benchmarks.measuring import cpu_ms, report
 from clubs.tournaments.dates import stage_length
+from games.bots.field import advised, play_series
 from games.bots.styles import NORMAL
 from games.engine.rules import PACES, STANDARD_RULES
 from games.engine.setup import new_game

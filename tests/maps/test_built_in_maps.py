@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import games.maps
-from benchmarks.field import advised, secluded
+from games.bots.field import advised, secluded
 from games.engine.dice import ScriptedDice
 from games.engine.setup import new_game, seat_counts
 from games.engine.turn import apply, options

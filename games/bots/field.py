@@ -1,4 +1,4 @@
-"""Opponents for the bots to be measured against, and series of games between them."""
+"""The mixed field: bots of several styles and castle habits, and series of games between them."""
 
 import random
 from collections.abc import Callable
