@@ -48,7 +48,7 @@ class SignedOutMiddleware(AuthenticationMiddleware):
 def _user_of(request: HttpRequest) -> User | AnonymousUser:
     # Asked first, since Django empties a session that has ended.
     was_signed_in = auth.SESSION_KEY in request.session
-    user = auth.get_user(request)
+    request.user = user = auth.get_user(request)  # from now on without the slow lazy wrapper
     if user.is_authenticated:
         request.session.pop(_WAS_SIGNED_OUT, None)
     elif was_signed_in:

@@ -1,11 +1,11 @@
 """Has the forms for a club, a table in it, and its buttons."""
 
+from html import escape
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from accounts.models import User
 from clubs.models.club import MAX_ABOUT_LENGTH, MAX_NAME_LENGTH
@@ -41,9 +41,12 @@ class _MemberBoxes(forms.CheckboxSelectMultiple):
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         ticked = set(self.format_value(value))
-        box = '<label><input type="checkbox" name="{}" value="{}"{}> {}</label>'
-        rows = ((name, pk, " checked" * (str(pk) in ticked), words) for pk, words in self.choices)
-        return format_html("<div>{}</div>", format_html_join("", box, rows))
+        boxes = (
+            f'<label><input type="checkbox" name="{name}" value="{pk:d}"'
+            f"{' checked' * (str(pk) in ticked)}> {escape(str(words))}</label>"
+            for pk, words in self.choices
+        )
+        return mark_safe(f"<div>{''.join(boxes)}</div>")
 
 
 class TableForm(NewGameForm):

@@ -12,6 +12,6 @@ urlpatterns = [
     path("favicon.ico", favicon, name="favicon"),
     path("admin/", admin.site.urls),
     path("accounts/", include("accounts.urls")),
+    path("", include("games.urls")),  # first, since most requests are for a game
     path("", include("clubs.urls")),
-    path("", include("games.urls")),
 ]

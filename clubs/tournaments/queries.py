@@ -6,10 +6,11 @@ from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Valu
 from django.db.models.functions import Concat
 
 from accounts.models import User
-from clubs.access import Reader, club_ids_of, clubs_of, is_organiser
+from clubs.access import Reader, clubs_of, is_organiser
 from clubs.models import Entry, Fixture, Membership, Tournament
 from clubs.models.tournament import GROUP_PREFIX
 from games.lobby.lists import MOST_OF_ONE, rank_among_own
+from games.store.raw_sql import has_rows
 from games.store.seats import all_live_seats
 
 
@@ -134,9 +135,9 @@ def for_the_site(reader: Reader) -> QuerySet[Tournament]:
 
 def coming_up(user: User, most: int) -> list[tuple[Tournament, bool]]:
     """Returns the next tournaments that concern the user, each with whether they entered it."""
-    own = Entry.objects.filter(user=user, left_at=None)
-    if not (club_ids_of(user.pk) or own.exists()):  # far cheaper than what follows
+    if not (has_rows(Membership, user.pk) or has_rows(Entry, user.pk)):
         return []
+    own = Entry.objects.filter(user=user, left_at=None)
     entered = own.filter(tournament=OuterRef("pk"))
     played_last_season = own.filter(
         tournament__league=OuterRef("league"), tournament__season=OuterRef("season") - 1

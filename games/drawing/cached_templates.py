@@ -1,10 +1,12 @@
 """Renders the partials of games/table/parts.html, and caches what comes out."""
 
 from collections.abc import Hashable
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from django.template.loader import render_to_string
-from django.utils.safestring import SafeString
+from django.template.loader import get_template
+from django.utils.safestring import SafeString, mark_safe
+
+_partial = cache(get_template)  # Django's own cache skips partials
 
 
 @lru_cache(maxsize=8192)
@@ -13,4 +15,4 @@ def part(name: str, **context: Hashable) -> SafeString:
 
     Most of the page is the same from move to move, and drawing is much of what a move costs.
     """
-    return render_to_string(f"games/table/parts.html#{name}", context)
+    return mark_safe(_partial(f"games/table/parts.html#{name}").render(context))

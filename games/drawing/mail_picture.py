@@ -9,7 +9,8 @@ from games.engine.state import State
 
 MOST_BYTES = 43_000  # 60 kB once base64 has made it a third longer
 # The longer side in pixels, and the colours. The first that fits is used.
-_QUALITIES = ((540, 64), (540, 32), (400, 32), (280, 16))
+# With more colours, many late positions would be too large and be encoded twice.
+_QUALITIES = ((540, 48), (540, 32), (400, 32), (280, 16))
 
 
 class MailPicture(NamedTuple):
@@ -23,7 +24,7 @@ def draw_for_mail(state: State, marks: Marks) -> MailPicture:
     picture = draw_position(state, marks, longest, longest)
     for side, colours in _QUALITIES:
         picture.thumbnail((side, side))
-        png = png_of(picture, colours, effort=6)
+        png = png_of(picture, colours, effort=5)
         if len(png) <= MOST_BYTES:
             break
     return MailPicture(png, *picture.size)

@@ -1,8 +1,8 @@
 """Records that a person lost their seat, and finds such losses to show them."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -10,6 +10,7 @@ from games.models import Game, LostSeat, Player, Status
 from games.play.seat_notices import tell_without_seat
 from games.store.access import is_in_audience
 from games.store.held_seats import is_link, meant_for
+from games.store.raw_sql import has_rows
 from games.store.table import Table
 
 _SHOWN_FOR = timedelta(days=3)
@@ -43,6 +44,8 @@ def lost_seat(game: Game, user_id: int | None) -> LostSeat | None:
     return None if user_id is None else game.lost_seats.filter(user=user_id).first()
 
 
-def lately_lost(user_id: int) -> QuerySet[LostSeat]:
+def lately_lost(user_id: int) -> Iterable[LostSeat]:
+    if not has_rows(LostSeat, user_id):
+        return ()
     lately = LostSeat.objects.filter(user=user_id, at__gt=timezone.now() - _SHOWN_FOR)
     return lately.prefetch_related("game__creator").order_by("-at")[:_MOST_SHOWN]

@@ -38,6 +38,12 @@ def fetch(statement: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
         return list(cursor.fetchall())
 
 
+def has_rows(model: type[Model], user_id: int) -> bool:
+    """Whether the user has any row there. It can spare most readers a dearer query."""
+    statement = f'SELECT 1 FROM "{model._meta.db_table}" WHERE user_id = %s LIMIT 1'
+    return bool(fetch(statement, [user_id]))
+
+
 def parse_all(texts: Iterable[str]) -> Any:
     """A list of these JSON values. One call of the parser is far quicker than many."""
     return json.loads(f"[{','.join(texts)}]")

@@ -38,7 +38,9 @@ def log_entries(game: Game, after: int, upto: int) -> list[LogEntry]:
     """
     rows = fetch(statement, [game.pk, after, upto])
     events = parse_all(row[4] for row in rows)
-    return [LogEntry(*row[:4], each, row[5]) for row, each in zip(rows, events, strict=True)]
+    return [
+        LogEntry._make((*row[:4], each, row[5])) for row, each in zip(rows, events, strict=True)
+    ]
 
 
 def moves_between(game: Game, after: int, upto: int) -> list[tuple[int, int, int]]:

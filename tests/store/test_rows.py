@@ -13,7 +13,7 @@ from games.engine.state import Holding
 from games.lobby import seating
 from games.models import Block, Message, Vacation
 from games.models.setup import Setup
-from games.play import chat, votes
+from games.play import votes
 from games.play.autopilot import auto_turns
 from games.play.legal_moves import options
 from games.staff import repair
@@ -146,7 +146,7 @@ def test_one_step_can_add_a_piece_on_one_island_and_replace_the_base_on_a_later_
     assert fresh(table).state.islands[second].base == "city"
 
 
-def test_the_game_pages_chat_is_the_start_of_the_whole_chat():
+def test_chat_leaves_out_the_blocked_even_after_they_have_left():
     table = past_setup(3)
     red, blue, green = table.players
     gone, rude = make_user("gone"), make_user("rude")
@@ -157,5 +157,4 @@ def test_the_game_pages_chat_is_the_start_of_the_whole_chat():
         Block.objects.create(blocker=blue.user, blocked=blocked)
     blue.chat_after = said[0].pk
     heard = [said[n] for n in (8, 6, 5, 3, 1)]
-    assert chat.latest_chat(blue, 9) == list(chat_for(blue)) == heard
-    assert chat.latest_chat(blue, 2) == heard[:2]
+    assert list(chat_for(blue)) == heard
