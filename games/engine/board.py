@@ -1,12 +1,14 @@
 """A map: its islands, and which of them are joined."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from games.engine.cards import Resource
 from games.engine.errors import Refusal
 from games.engine.fields import shown
+
+Point = tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +19,17 @@ class Island:
     y: float
     number: int
     resource: Resource
+    # Offsets from x and y. Islands are keys of caches, and an outline is slow to hash.
+    coast: tuple[Point, ...] = field(default=(), hash=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Bend:
+    """How a lane is drawn. One that `wraps` leaves by an edge and comes in at the opposite one."""
+
+    lane: tuple[str, str]
+    via: tuple[Point, ...] = ()
+    wraps: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +43,12 @@ class Board:
     islands: Mapping[str, Island]
     lanes: tuple[tuple[str, str], ...]
     diagonals: tuple[tuple[str, str], ...]
+    bends: tuple[Bend, ...] = ()
+
+    @cached_property
+    def is_hand_drawn(self) -> bool:
+        """With a coast or a bend, a map is shown exactly as its author placed things."""
+        return bool(self.bends) or any(island.coast for island in self.islands.values())
 
     @cached_property
     def neighbours(self) -> Mapping[str, tuple[str, ...]]:

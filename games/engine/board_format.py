@@ -1,9 +1,10 @@
 """A Board to and from JSON in the shape of known-world.json."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from games.engine.board import Board, Island
+from games.engine.board import Bend, Board, Island, Point
 from games.engine.cards import RESOURCES, listed
 from games.engine.errors import Malformed
 from games.engine.fields import read_list, read_number, read_object, read_text, read_word, shown
@@ -12,6 +13,9 @@ from games.engine.text import read_name
 
 MAX_ISLANDS = 200
 MAX_NAME_LENGTH = 80
+MAX_COAST_POINTS = 80
+MAX_COAST_POINTS_IN_A_MAP = 4000
+MAX_BEND_POINTS = 4
 _MAX_COORDINATE = 1_000_000
 
 
@@ -32,11 +36,16 @@ def read_board(value: object, places: Mapping[str, str] | None = None) -> Board:
         lanes=_read_pairs(data.get("lanes"), "lanes", islands),
         diagonals=_read_pairs(data.get("diagonals", []), "diagonals", islands),
     )
+    if data.get("bends") is not None:
+        board = replace(board, bends=_read_bends(data["bends"], board))
     _check_playable(board, places)
+    if board.is_hand_drawn:
+        _check_drawing(board)
     return board
 
 
 def board_to_json(board: Board) -> dict[str, Any]:
+    """Coasts and bends are written only where there are some, so other maps keep their digests."""
     return {
         "id": board.id,
         "name": board.name,
@@ -51,11 +60,18 @@ def board_to_json(board: Board) -> dict[str, Any]:
                 "y": island.y,
                 "number": island.number,
                 "resource": island.resource,
+                **({"coast": [list(point) for point in island.coast]} if island.coast else {}),
             }
             for island in board.islands.values()
         ],
         "lanes": [list(pair) for pair in board.lanes],
+        **({"bends": [_bend_to_json(bend) for bend in board.bends]} if board.bends else {}),
     }
+
+
+def _bend_to_json(bend: Bend) -> dict[str, Any]:
+    via = [list(point) for point in bend.via]
+    return {"lane": list(bend.lane), "via": via, **({"wraps": True} if bend.wraps else {})}
 
 
 def _read_islands(entries: list[Any]) -> dict[str, Island]:
@@ -73,11 +89,77 @@ def _read_islands(entries: list[Any]) -> dict[str, Island]:
             y=_read_coordinate(data.get("y"), f"{what}: y"),
             number=read_number(data.get("number"), f"{what}: the number", 1, 6),
             resource=read_word(data.get("resource"), f"{what}: the resource", RESOURCES),
+            coast=_read_coast(data.get("coast"), f"{what}: the coast"),
         )
         if island.id in islands:
             raise Malformed(f"{what} has the same id as {islands[island.id].name}.")
         islands[island.id] = island
     return islands
+
+
+def _read_coast(value: object, what: str) -> tuple[Point, ...]:
+    if value is None or value == []:
+        return ()
+    entries = read_list(value, what)
+    if not 3 <= len(entries) <= MAX_COAST_POINTS:
+        raise Malformed(f"{what} needs 3 to {MAX_COAST_POINTS} points, and it has {len(entries)}.")
+    return _read_points(entries, what)
+
+
+def _read_bends(value: object, board: Board) -> tuple[Bend, ...]:
+    lanes = set(map(frozenset, board.lanes))
+    bends: dict[frozenset[str], Bend] = {}
+    for place, entry in enumerate(read_list(value, 'The map\'s "bends"'), start=1):
+        data = read_object(entry, f"Bend {place}")
+        lane = _read_pair(data.get("lane"), f"Bend {place}: the lane", board.islands)
+        ends = " to ".join(board.islands[end].name for end in lane)
+        what = f"Bend {place} ({ends})"
+        if frozenset(lane) not in lanes:
+            raise Malformed(f"{what}: no lane joins these islands.")
+        if frozenset(lane) in bends:
+            raise Malformed(f"{what}: an earlier bend is for the same lane.")
+        via, wraps = read_list(data.get("via", []), f'{what}: "via"'), data.get("wraps", False)
+        if len(via) > MAX_BEND_POINTS:
+            raise Malformed(f"{what} has {len(via)} points, and the most is {MAX_BEND_POINTS}.")
+        if not isinstance(wraps, bool):
+            raise Malformed(f'{what}: "wraps" must be true or false, not {shown(wraps)}.')
+        bends[frozenset(lane)] = Bend(lane, _read_points(via, what), wraps)
+    return tuple(bend for bend in bends.values() if bend.via or bend.wraps)
+
+
+def _read_points(entries: list[Any], what: str) -> tuple[Point, ...]:
+    points = []
+    for place, entry in enumerate(entries, start=1):
+        point = f"{what}, point {place}"
+        if not isinstance(entry, list) or len(entry) != 2:
+            raise Malformed(f"{point} must be two numbers, not {shown(entry)}.")
+        x, y = entry
+        points.append((_read_coordinate(x, f"{point}: x"), _read_coordinate(y, f"{point}: y")))
+    return tuple(points)
+
+
+def _check_drawing(board: Board) -> None:
+    """A coast may run over the map's edge, where it is cut off. All else must be on the map."""
+    count = sum(len(island.coast) for island in board.islands.values())
+    if count > MAX_COAST_POINTS_IN_A_MAP:
+        raise Malformed(
+            f"A map's coasts can have {MAX_COAST_POINTS_IN_A_MAP:,} points in all, "
+            f"and these have {count:,}."
+        )
+    size = f"the map, which is {board.width:g} wide and {board.height:g} high"
+
+    def is_on_map(x: float, y: float) -> bool:
+        return 0 <= x <= board.width and 0 <= y <= board.height
+
+    for island in board.islands.values():
+        if not is_on_map(island.x, island.y):
+            raise Malformed(f"{island.name} lies outside {size}.")
+        if any(abs(x) > board.width or abs(y) > board.height for x, y in island.coast):
+            raise Malformed(f"The coast of {island.name} reaches too far for {size}.")
+    for bend in board.bends:
+        if not all(is_on_map(*point) for point in bend.via):
+            one, other = (board.islands[end].name for end in bend.lane)
+            raise Malformed(f"The lane from {one} to {other} bends outside {size}.")
 
 
 def _read_coordinate(value: object, what: str) -> float:
@@ -98,17 +180,21 @@ def _read_pairs(
 ) -> tuple[tuple[str, str], ...]:
     pairs: dict[frozenset[str], tuple[str, str]] = {}
     for place, entry in enumerate(read_list(value, f'The map\'s "{key}"'), start=1):
-        what = f'Entry {place} of "{key}"'
-        if not isinstance(entry, list) or len(entry) != 2:
-            raise Malformed(f"{what} must name two islands, not {shown(entry)}.")
-        for end in entry:
-            if not isinstance(end, str) or end not in islands:
-                raise Malformed(f"{what} names {shown(end)}, which is no island of this map.")
-        if entry[0] == entry[1]:
-            raise Malformed(f"{what} joins {islands[entry[0]].name} to itself.")
-        # The islands' own strings, so that a map of many lanes holds each id once.
-        pairs.setdefault(frozenset(entry), (islands[entry[0]].id, islands[entry[1]].id))
+        pair = _read_pair(entry, f'Entry {place} of "{key}"', islands)
+        pairs.setdefault(frozenset(pair), pair)
     return tuple(pairs.values())
+
+
+def _read_pair(entry: object, what: str, islands: Mapping[str, Island]) -> tuple[str, str]:
+    if not isinstance(entry, list) or len(entry) != 2:
+        raise Malformed(f"{what} must name two islands, not {shown(entry)}.")
+    for end in entry:
+        if not isinstance(end, str) or end not in islands:
+            raise Malformed(f"{what} names {shown(end)}, which is no island of this map.")
+    if entry[0] == entry[1]:
+        raise Malformed(f"{what} joins {islands[entry[0]].name} to itself.")
+    # The islands' own strings, so that a map of many lanes holds each id once.
+    return islands[entry[0]].id, islands[entry[1]].id
 
 
 def _check_playable(board: Board, places: Mapping[str, str] | None) -> None:

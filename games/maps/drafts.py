@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from games.engine.board_format import MAX_ISLANDS, MAX_NAME_LENGTH
@@ -31,6 +31,7 @@ class DraftIsland(NamedTuple):
     resource: Resource
     point: Point | None
     place: str  # in the file, for messages
+    coast: object = None  # as the file has it, for the engine to check
 
 
 class Draft(NamedTuple):
@@ -38,6 +39,11 @@ class Draft(NamedTuple):
     islands: list[DraftIsland]
     lanes: list[tuple[str, str]]
     diagonals: list[tuple[str, str]] | None
+    bends: Sequence[dict[str, Any]] = ()  # likewise, but with their islands' ids
+
+    @property
+    def is_hand_drawn(self) -> bool:
+        return bool(self.bends) or any(island.coast for island in self.islands)
 
     def within_limits(self) -> "Draft":
         _check_pair_count(self.lanes, "lanes")
@@ -83,6 +89,7 @@ def read_islands(entries: Iterable[tuple[str, Mapping[str, object]]]) -> list[Dr
             ),
             _read_point(values.get("x"), values.get("y"), what),
             what,
+            values.get("coast"),
         )
         _check_distinct(island, islands)
         islands.append(island)

@@ -26,8 +26,13 @@ def draft_from_json(value: object) -> Draft:
     heading: dict[str, Any] = {key: data[key] for key in ("id", "name") if key in data}
     for key in data.keys() & {"width", "height"}:
         heading[key] = read_coordinate(data[key], f"The map's {key}")
-    diagonals = _pairs(data, "diagonals", islands) if "diagonals" in data else None
-    return Draft(heading, islands, _pairs(data, "lanes", islands), diagonals).within_limits()
+    names = _Names(islands)
+    diagonals = names.pairs(data, "diagonals") if "diagonals" in data else None
+    bends = []
+    for place, entry in enumerate(read_list(data.get("bends", []), 'The map\'s "bends"'), start=1):
+        bend = _fields(entry, f"Bend {place}")
+        bends.append(bend | {"lane": list(names.pair(bend.get("lane"), f"Bend {place}"))})
+    return Draft(heading, islands, names.pairs(data, "lanes"), diagonals, bends).within_limits()
 
 
 def _fields(value: object, what: str) -> dict[str, Any]:
@@ -35,24 +40,26 @@ def _fields(value: object, what: str) -> dict[str, Any]:
     return {folded(key): field for key, field in fields.items() if field not in (None, "")}
 
 
-def _pairs(data: dict[str, Any], key: str, islands: list[DraftIsland]) -> list[tuple[str, str]]:
-    """Reads pairs of islands.
+class _Names:
+    """Reads pairs of islands, each given by its id or by its name, in any letter case."""
 
-    An island may be given by its id or by its name, in any letter case.
-    """
-    ids = {folded(island.name): island.id for island in islands}
-    ids |= {folded(island.id): island.id for island in islands}
-    ids |= {island.id: island.id for island in islands}
-    pairs = []
-    for place, entry in enumerate(read_list(data.get(key), f'The map\'s "{key}"'), start=1):
-        what = f'Entry {place} of "{key}"'
+    def __init__(self, islands: list[DraftIsland]) -> None:
+        self.islands = islands
+        self.ids = {folded(island.name): island.id for island in islands}
+        self.ids |= {folded(island.id): island.id for island in islands}
+        self.ids |= {island.id: island.id for island in islands}
+
+    def pairs(self, data: dict[str, Any], key: str) -> list[tuple[str, str]]:
+        entries = enumerate(read_list(data.get(key), f'The map\'s "{key}"'), start=1)
+        return [self.pair(entry, f'Entry {place} of "{key}"') for place, entry in entries]
+
+    def pair(self, entry: object, what: str) -> tuple[str, str]:
         if not isinstance(entry, list) or len(entry) != 2:
             raise Malformed(f"{what} must name two islands, not {shown(entry)}.")
         ends = []
         for end in entry:
             text = str(end) if isinstance(end, str | int) else ""
-            if not (found := ids.get(text) or ids.get(folded(text))):
-                raise no_such_island(f"{what}:", end, islands)
+            if not (found := self.ids.get(text) or self.ids.get(folded(text))):
+                raise no_such_island(f"{what}:", end, self.islands)
             ends.append(found)
-        pairs.append((ends[0], ends[1]))
-    return pairs
+        return ends[0], ends[1]

@@ -67,10 +67,17 @@ def _finished(draft: Draft) -> dict[str, Any]:
     # The engine's own checks come first, so that only a playable map is ever laid out.
     ids = [island.id for island in draft.islands]
     places = {island.id: island.place.partition(" (")[0].lower() for island in draft.islands}
-    rough = read_board(_as_json(draft, dict.fromkeys(ids, (0, 0)), [(ids[0], ids[1])]), places)
     given = {island.id: island.point for island in draft.islands if island.point}
-    sizes = (draft.heading.get("width"), draft.heading.get("height"))
-    points, width, height = lay_out(rough, given, keep_sheet=None not in sizes)
+    has_sheet = {"width", "height"} <= draft.heading.keys()
+    if draft.is_hand_drawn and not (has_sheet and len(given) == len(ids)):
+        raise Malformed(
+            "A map with coasts or bends needs a width, a height, and x and y for every island."
+        )
+    points = given if draft.is_hand_drawn else dict.fromkeys(ids, (0, 0))
+    rough = read_board(_as_json(draft, points, [(ids[0], ids[1])]), places)
+    width, height = rough.width, rough.height
+    if not draft.is_hand_drawn:
+        points, width, height = lay_out(rough, given, keep_sheet=has_sheet)
     diagonals = [_furthest_apart(rough, points)] if draft.diagonals is None else draft.diagonals
     return {**_as_json(draft, points, diagonals), "width": width, "height": height}
 
@@ -87,6 +94,7 @@ def _as_json(
         "islands": islands,
         "lanes": [list(lane) for lane in draft.lanes],
         "diagonals": [list(pair) for pair in diagonals],
+        "bends": list(draft.bends),
     }
 
 
