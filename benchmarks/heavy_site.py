@@ -27,7 +27,7 @@ from games.history.review import queue
 from games.history.review.pages import reports_in, review_of
 from games.lobby import invitations, maps, seating
 from games.maps.drafts import MAX_LANES
-from games.models import Game, LogSummary, Message, Report, UploadedMap, UploadedRecord
+from games.models import Edition, Game, LogSummary, Message, Report, UploadedRecord
 from games.models.setup import Setup
 from games.play import offers
 from games.players import tokens
@@ -68,7 +68,7 @@ def build(quick: bool) -> HeavySite:
     # Before BIG is running, which the record repeats.
     in_record = _late_mistake(red, UploadLog(UploadedRecord.objects.get(pk=records["reviewed"])))
     boards = [_dense_board(number) for number in range(3 if quick else maps.MAX_MAPS_A_USER)]
-    own_maps = [UploadedMap.objects.create(owner=red, copy=save_map_copy(each)) for each in boards]
+    own_maps = [Edition.objects.create(owner=red, copy=save_map_copy(each)) for each in boards]
     for number in range(many):
         _crowded(boards[number % len(boards)])
     for number in range(12):
@@ -142,13 +142,13 @@ def _full_tournament(organiser: User) -> Tournament:
     return tournament
 
 
-def _full_club(organiser: User, own_maps: list[UploadedMap]) -> Club:
+def _full_club(organiser: User, own_maps: list[Edition]) -> Club:
     """As large as a club can be."""
     club = club_changes.create(organiser, "Full", is_listed=True)
     people = User.objects.bulk_create(User(username=f"m{n}") for n in range(MAX_MEMBERS - 1))
     Membership.objects.bulk_create(Membership(club=club, user=each) for each in people)
     for upload in own_maps[:MAX_SHARED_MAPS]:
-        club.maps.create(upload=upload)
+        club.editions.create(edition=upload)
     for number in range(MAX_OPEN_TABLES - 1):
         setup = Setup(board=board_of(own_maps[number % len(own_maps)].copy_id), seats=4)
         tables.open_table(club.pk, people[number], setup, [people[number]])

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils.crypto import constant_time_compare
 
 from accounts.models import User
-from clubs.models import Club, Membership, SharedMap
+from clubs.models import Club, Membership, SharedEdition
 from games.models import Block
 from games.store.raw_sql import fetch
 
@@ -68,5 +68,5 @@ def audiences_of(user_id: int) -> list[str]:
 
 
 def maps_shared_with(user_id: int) -> Iterable[int]:
-    shared = SharedMap.objects.filter(club__memberships__user=user_id)
-    return shared.values_list("upload", flat=True)
+    shared = SharedEdition.objects.filter(club__memberships__user=user_id)
+    return shared.values_list("edition", flat=True)

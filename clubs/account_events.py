@@ -6,7 +6,7 @@ from accounts.models import User
 from clubs import club_changes, members, notices
 from clubs.access import clubs_of, is_kept_out, is_member
 from clubs.locking import locked
-from clubs.models import Club, Membership, Removal, SharedMap
+from clubs.models import Club, Membership, Removal, SharedEdition
 from games.lobby import arranged
 
 
@@ -45,7 +45,7 @@ def take_over(guest: User, user: User, **_: object) -> None:
             members.take_out(club, theirs)
             if not is_member(club, user):  # who has been given the guest's seats and maps
                 arranged.shut_out(user, club.audience)
-                club.maps.filter(upload__owner=user).delete()
+                club.editions.filter(edition__owner=user).delete()
     settled = Removal.objects.filter(user=user).values("club")
     removals = Removal.objects.filter(user=guest)
     removals.exclude(club__in=settled).exclude(club__in=clubs_of(user)).update(user=user)
@@ -54,11 +54,11 @@ def take_over(guest: User, user: User, **_: object) -> None:
 
 def export(user: User) -> dict[str, Any]:
     memberships = user.memberships.order_by("pk")
-    shared = SharedMap.objects.filter(upload__owner=user).order_by("pk")
+    shared = SharedEdition.objects.filter(edition__owner=user).order_by("pk")
     return {
         "clubs": list(memberships.values("club", "club__name", "is_organiser", "joined_at")),
         "removed_from_clubs": list(Removal.objects.filter(user=user).values("club", "at")),
-        "maps_shared_with_clubs": list(shared.values("club", "upload__copy__name")),
+        "maps_shared_with_clubs": list(shared.values("club", "edition__copy__name")),
     }
 
 

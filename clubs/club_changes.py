@@ -104,7 +104,7 @@ def close_locked(club: Club, by: str, but: User | None = None) -> None:
     """Closes a locked club. Its members stay, so that they can still read its history."""
     club.closed_at, club.is_listed = timezone.now(), False
     club.save()
-    club.maps.all().delete()
+    club.editions.all().delete()
     club.removals.all().delete()
     arranged.close_tables(Game.objects.filter(group=club.audience))
     club_closed.send(Club, club=club)

@@ -119,7 +119,7 @@ def take_out(club: Club, theirs: Membership) -> None:
     """Takes a member out of a locked club, however they came to go."""
     user = theirs.user
     theirs.delete()
-    club.maps.filter(upload__owner=user).delete()
+    club.editions.filter(edition__owner=user).delete()
     arranged.shut_out(user, club.audience)
     if successor := ensure_organiser(club):
         _transfer_hosting(club, user, successor.user)

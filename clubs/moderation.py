@@ -65,8 +65,8 @@ def moderate(
             case "remove_member" if theirs := club.memberships.filter(user=target or 0).first():
                 entry.user = theirs.user
                 members.put_out(club, theirs, "Staff")
-            case "remove_map" if shared := club.maps.filter(pk=target or 0).first():
-                entry.user, entry.detail = shared.upload.owner, f"{entry.detail}: {shared.upload}"
+            case "remove_map" if shared := club.editions.filter(pk=target or 0).first():
+                entry.user, entry.detail = shared.edition.owner, f"{entry.detail}: {shared.edition}"
                 shared.delete()
                 _tell_organisers(club, "Staff removed a map from your club")
             case "close":

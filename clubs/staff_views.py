@@ -64,7 +64,7 @@ def club(request: HttpRequest, club_id: str) -> HttpResponse:
     context = {
         "subject": subject,
         "page": Paginator(members, _A_PAGE).get_page(request.GET.get("page")),
-        "maps": subject.maps.select_related("upload__owner", "upload__copy"),
+        "maps": subject.editions.select_related("edition__owner", "edition__copy"),
         "reports": subject.reports.filter(report__closed_at=None).select_related(
             "report__reporter"
         )[:_A_PAGE],

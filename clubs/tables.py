@@ -9,7 +9,7 @@ from clubs import notices
 from clubs.access import is_organiser
 from clubs.limits import MAX_OPEN_TABLES, MAX_SHARED_MAPS
 from clubs.locking import as_member
-from clubs.models import Club, SharedMap
+from clubs.models import Club, SharedEdition
 from clubs.models.club import AUDIENCE_PREFIX
 from games.engine.errors import Refusal
 from games.lobby import arranged, seating
@@ -70,10 +70,10 @@ def announce_result(game: Game, **_: object) -> None:
 
 def share_map(club_id: str, user: User, upload_id: int) -> None:
     with as_member(club_id, user) as club:
-        if (upload := user.maps.filter(pk=upload_id).first()) is None:
+        if (upload := user.editions.filter(pk=upload_id).first()) is None:
             raise Refusal("no_such_map", "That map is no longer there. Choose another.")
-        SharedMap.objects.get_or_create(club=club, upload=upload)
-        if club.maps.count() > MAX_SHARED_MAPS:
+        SharedEdition.objects.get_or_create(club=club, edition=upload)
+        if club.editions.count() > MAX_SHARED_MAPS:
             raise Refusal(
                 "too_many_maps", f"The club has {MAX_SHARED_MAPS} maps, the most at one time."
             )
@@ -81,8 +81,8 @@ def share_map(club_id: str, user: User, upload_id: int) -> None:
 
 def unshare_map(club_id: str, user: User, upload_id: int) -> None:
     with as_member(club_id, user) as club:
-        shared = club.maps.filter(upload=upload_id)
-        if shared.exclude(upload__owner=user).exists() and not is_organiser(club, user):
+        shared = club.editions.filter(edition=upload_id)
+        if shared.exclude(edition__owner=user).exists() and not is_organiser(club, user):
             raise Refusal("not_yours", "Only its owner or an organiser can take a map away.")
         shared.delete()
 

@@ -204,11 +204,11 @@ def maps(request: HttpRequest, visit: Visit) -> HttpResponse:
             case _:
                 raise Refusal("no_such_map", "Choose a map.")
         return redirect("club_maps", club.pk)
-    shared = club.maps.select_related("upload__owner").order_by("-pk")
-    own = user.maps.exclude(pk__in=club.maps.values("upload")).order_by("-pk")
+    shared = club.editions.select_related("edition__owner").order_by("-pk")
+    own = user.editions.exclude(pk__in=club.editions.values("edition")).order_by("-pk")
     return visit.render(
         request,
         "maps",
-        shared=[(choice_of(each.upload, user.pk), each.upload.owner) for each in shared],
+        shared=[(choice_of(each.edition, user.pk), each.edition.owner) for each in shared],
         own=own.values_list("pk", "copy__name"),
     )

@@ -11,6 +11,7 @@ urlpatterns = [
     # Before the table, whose games/<id>/ would also match games/new/.
     path("", include("games.lobby.urls")),
     path("", include("games.table.urls")),
+    path("", include("games.editions.urls")),
     path("", include("games.history.urls")),
     path("", include("games.lessons.urls")),
     path("", include("games.notices.urls")),

@@ -4,6 +4,7 @@ import copy
 import itertools
 import json
 import re
+from dataclasses import replace
 from http.cookies import SimpleCookie
 
 import pytest
@@ -14,6 +15,7 @@ from django.urls import get_resolver
 
 from clubs import club_changes, members
 from clubs.tournaments import tournament_changes
+from games.editions import changes
 from games.engine.cards import cards
 from games.history import uploads
 from games.models.setup import Setup
@@ -96,6 +98,7 @@ TABLE = """
 /games/{game_id}/channel/                           | 200 200 404 in  | 200 200 404 in
 /accounts/chat-app/                                 | 200 200 200 in  | 200 200 200 in
 /games/{game_id}/take-over/                         | 302 302 404 404 | 302 302 404 404
+/editions/{edition_id}/                             | 200 404 404 404 | 405
 /maps/                                              | 200             | 200 200 200 in
 /maps/{key}/                                        | 200             | 405
 /maps/{key}/download/                               | 200             | 405
@@ -246,6 +249,7 @@ class World:
         tournament = tournament_changes.create(red, terms, club)
         self.users = dict(zip(ROLES, (red, blue, make_user("outsider"), None), strict=True))
         self.tokens = {user: tokens.make_token(user, "t") for user in self.users.values() if user}
+        edition = changes.create(red, replace(table.state.board, name=TITLE))
         self.client, self.rows = Client(), game_rows()
         self.cookies = {role: self._cookies(user) for role, user in self.users.items()}
         self.arguments = {
@@ -253,6 +257,7 @@ class World:
             **dict.fromkeys(["mail_id", "report_id", "invitation_id", "vacation_id"], 1),
             "game_id": game.pk,
             "club_id": club.pk,
+            "edition_id": edition.pk,
             "tournament_id": tournament.pk,
             "offer_id": offer.pk,
             "record_id": record.pk,

@@ -1,6 +1,6 @@
 """Defines the tables of clubs and tournaments: fields and constraints, and no rules."""
 
-from clubs.models.club import Club, ClubReport, Membership, Removal, SharedMap
+from clubs.models.club import Club, ClubReport, Membership, Removal, SharedEdition
 from clubs.models.tournament import Entry, Fixture, League, Pool, Tournament
 
 __all__ = [
@@ -12,6 +12,6 @@ __all__ = [
     "Membership",
     "Pool",
     "Removal",
-    "SharedMap",
+    "SharedEdition",
     "Tournament",
 ]

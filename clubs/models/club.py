@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.text_direction import isolated
-from games.models import Report, Target, UploadedMap
+from games.models import Edition, Report, Target
 from games.models.game import new_game_id, new_link_key
 
 MAX_NAME_LENGTH = 40
@@ -69,17 +69,19 @@ class Removal(models.Model):
         return f"{self.user} out of {self.club}"
 
 
-class SharedMap(models.Model):
-    """A map shared with a club. It stays its owner's, and goes when they remove it or leave."""
+class SharedEdition(models.Model):
+    """An edition shared with a club. It stays its owner's, and goes if they leave."""
 
-    club = models.ForeignKey(Club, models.CASCADE, related_name="maps")
-    upload = models.ForeignKey(UploadedMap, models.CASCADE, related_name="+")
+    club = models.ForeignKey(Club, models.CASCADE, related_name="editions")
+    edition = models.ForeignKey(Edition, models.CASCADE, related_name="+")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["club", "upload"], name="map_shared_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["club", "edition"], name="edition_shared_once")
+        ]
 
     def __str__(self) -> str:
-        return f"{self.upload} in {self.club}"
+        return f"{self.edition} in {self.club}"
 
 
 class ClubReport(models.Model):

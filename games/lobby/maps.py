@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.crypto import constant_time_compare
 
 from accounts.models import User
 from accounts.rate_limits import Limit
@@ -16,7 +17,7 @@ from games.engine.setup import SEAT_COUNTS, seat_counts
 from games.lobby.upload_quota import check_quota
 from games.maps import built_in_maps, suggested_map
 from games.maps.reading import read_map_file
-from games.models import UploadedMap, extensions
+from games.models import Edition, extensions
 from games.store.boards import is_built_in, save_map_copy
 from games.store.refusals import clean_text
 from games.store.unreadable import board_for_lists
@@ -51,7 +52,7 @@ def maps_for(user_id: int | None) -> dict[str, MapChoice]:
     choices = [MapChoice(key, board) for key, board in built_in_maps().items()]
     choices.sort(key=lambda choice: choice.suggested_for or [max(SEAT_COUNTS) + 1])
     if user_id is not None:
-        choices += (choice_of(each, user_id) for each in _uploads_for(user_id).order_by("-pk"))
+        choices += (choice_of(each, user_id) for each in editions_for(user_id).order_by("-pk"))
     return {choice.key: choice for choice in choices}
 
 
@@ -59,22 +60,22 @@ def map_for(user_id: int | None, key: str) -> MapChoice | None:
     """Finds one of `maps_for` by its key, without reading the user's other maps."""
     if user_id is None or key in built_in_maps():
         return maps_for(None).get(key)
-    uploads = _uploads_for(user_id)
+    uploads = editions_for(user_id)
     return next((choice_of(each, user_id) for each in uploads if str(each.pk) == key), None)
 
 
-def _uploads_for(user_id: int) -> QuerySet[UploadedMap]:
+def editions_for(user_id: int) -> QuerySet[Edition]:
     usable = Q(owner=user_id)
     for shared_with in extensions.shared_maps:
         usable |= Q(pk__in=shared_with(user_id))
-    return UploadedMap.objects.filter(usable)
+    return Edition.objects.filter(usable)
 
 
-def choice_of(upload: UploadedMap, user_id: int) -> MapChoice:
+def choice_of(upload: Edition, user_id: int) -> MapChoice:
     return MapChoice(str(upload.pk), board_for_lists(upload.copy_id), upload.owner_id != user_id)
 
 
-def upload(user: User, raw: bytes, file_name: str, name: str = "") -> UploadedMap:
+def upload(user: User, raw: bytes, file_name: str, name: str = "") -> Edition:
     """Saves a map file for the user.
 
     Its name is `name`, or else the one inside the file, or else the file's own.
@@ -85,9 +86,9 @@ def upload(user: User, raw: bytes, file_name: str, name: str = "") -> UploadedMa
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
         copy = save_map_copy(replace(board, name=name or board.name))
-        uploaded, _ = UploadedMap.objects.get_or_create(owner=user, copy=copy)
+        uploaded, _ = Edition.objects.get_or_create(owner=user, copy=copy)
         check_quota(user)
-        if user.maps.count() > MAX_MAPS_A_USER:
+        if user.editions.count() > MAX_MAPS_A_USER:
             raise Refusal(
                 "too_many_maps",
                 f"You have {MAX_MAPS_A_USER} maps, the most at one time. Remove one first.",
@@ -97,4 +98,8 @@ def upload(user: User, raw: bytes, file_name: str, name: str = "") -> UploadedMa
 
 def remove(user: User, upload_id: int) -> None:
     """Removes one of the user's maps. Games on it go on, since each has its own copy."""
-    user.maps.filter(pk=upload_id).delete()
+    user.editions.filter(pk=upload_id).delete()
+
+
+def is_link(edition: Edition, key: str) -> bool:
+    return bool(key) and key.isascii() and constant_time_compare(key, edition.share_key)

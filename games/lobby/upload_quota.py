@@ -27,7 +27,7 @@ def room_left(user: User) -> Room:
     people = counted_together(user)
     records = UploadedRecord.objects.filter(owner__in=people)
     played_on = Game.objects.filter(creator__in=people, map_key="").values("map")
-    maps = MapCopy.objects.filter(Q(pk__in=played_on) | Q(pk__in=user.maps.values("copy")))
+    maps = MapCopy.objects.filter(Q(pk__in=played_on) | Q(pk__in=user.editions.values("copy")))
     kept = records.aggregate(bytes=Sum("size", default=0), count=Count("pk"))
     in_maps = maps.aggregate(bytes=Sum(Length(Cast("data", TextField())), default=0))["bytes"]
     return Room(MAX_BYTES - kept["bytes"] - in_maps, MAX_RECORDS - kept["count"])

@@ -1,5 +1,6 @@
-"""A player's own map, from JSON or from a spreadsheet's CSV."""
+"""An edition's file: a map in JSON, with any house rules, or in a spreadsheet's CSV."""
 
+import json
 from math import dist
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 import chardet
 
 from games.engine.board import Board
-from games.engine.board_format import MAX_NAME_LENGTH, read_board
+from games.engine.board_format import MAX_NAME_LENGTH, board_to_json, read_board
 from games.engine.errors import Malformed, Refusal
-from games.engine.fields import decode_text, parse_json
+from games.engine.fields import decode_text, parse_json, read_object
+from games.engine.rules import Rules, house_rules_to_json, new_games_rules
 from games.maps.csv_maps import draft_from_csv
 from games.maps.drafts import Draft
 from games.maps.json_maps import draft_from_json
@@ -24,8 +26,25 @@ _END_MARKS = "\x1a\x00"  # Old DOS programs end a file with Ctrl-Z.
 _ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
 
 
+def edition_to_json(board: Board, rules: Rules) -> dict[str, Any]:
+    return {**board_to_json(board), "house_rules": house_rules_to_json(rules)}
+
+
+def write_edition_file(board: Board, rules: Rules) -> bytes:
+    return json.dumps(edition_to_json(board, rules), ensure_ascii=False, indent=1).encode()
+
+
+def read_edition_file(raw: bytes, file_name: str = DEFAULT_NAME) -> tuple[Board, Rules]:
+    board, house_rules = _read(raw, file_name)
+    return board, new_games_rules(house_rules)
+
+
 def read_map_file(raw: bytes, name: str = DEFAULT_NAME) -> Board:
-    """Reads a JSON or CSV map.
+    return _read(raw, name)[0]
+
+
+def _read(raw: bytes, name: str) -> tuple[Board, object]:
+    """Reads a JSON or CSV file's map, and finds its house rules.
 
     `name` is for a map whose file gives it none. Raises Refusal with the place and the cause.
     """
@@ -38,11 +57,12 @@ def read_map_file(raw: bytes, name: str = DEFAULT_NAME) -> Board:
         raise Malformed("The file is empty.")
     is_json = text.lstrip()[0] == "{" or text.strip()[0] + text.strip()[-1] == "[]"
     if is_json:  # which is never guessed at
-        draft = draft_from_json(parse_json(decode_text(raw).rstrip(_END_MARKS)))
+        data = read_object(parse_json(decode_text(raw).rstrip(_END_MARKS)), "A map")
+        draft, house_rules = draft_from_json(data), data.get("house_rules")
     else:
-        draft = draft_from_csv(text)
+        draft, house_rules = draft_from_csv(text), None
     name = "".join(filter(str.isprintable, name)).strip()[:MAX_NAME_LENGTH] or DEFAULT_NAME
-    return read_board({"name": name, **_finished(draft)})
+    return read_board({"name": name, **_finished(draft)}), house_rules
 
 
 def read_map_at(path: Path, name: str = DEFAULT_NAME) -> Board:

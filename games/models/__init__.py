@@ -4,7 +4,7 @@ from games.models.absence import Heartbeat, Vacation
 from games.models.game import Actor, Cause, Ending, Game, Outcome, Status, Unrated
 from games.models.invitations import Invitation, InvitationMail, LostSeat, StoppedAddress
 from games.models.log import Action, LogSummary
-from games.models.maps import MapCopy, UploadedMap
+from games.models.maps import Edition, MapCopy
 from games.models.moderation import Block, Report, StaffAction
 from games.models.notices import Delivery, Digest, GeneralNotice, Notice, PushKey, Target
 from games.models.player import EndOrder, OrdersStop, Player
@@ -23,6 +23,7 @@ __all__ = [
     "Cause",
     "Delivery",
     "Digest",
+    "Edition",
     "EndOrder",
     "Ending",
     "Game",
@@ -52,7 +53,6 @@ __all__ = [
     "StoppedAddress",
     "Target",
     "Unrated",
-    "UploadedMap",
     "UploadedRecord",
     "Vacation",
 ]

@@ -30,7 +30,7 @@ staff_links: list[Callable[[HttpRequest], Iterable[Link]]] = []
 report_links: list[Callable[[Report], Iterable[Link]]] = []  # for staff, to what it is about
 my_links: list[Callable[[User], Iterable[Link]]] = []  # on My games
 profile_marks: list[Callable[[User, int | None], Iterable[Link]]] = []  # whose, and for whom
-shared_maps: list[Callable[[int], Iterable[int]]] = []  # ids of others' UploadedMaps
+shared_maps: list[Callable[[int], Iterable[int]]] = []  # ids of others' Editions
 # Given an ended game's audience and its people's ids: what their rematch is part of, if anything.
 rematch_homes: list[Callable[[str, set[int]], GameGroup | None]] = []
 help_topics: dict[str, Topic] = {}  # by the name of the template in games/help/

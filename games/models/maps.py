@@ -1,8 +1,15 @@
-"""Users' maps, and the unchanging copies that games are played on."""
+"""Users' editions, and the unchanging copies of maps that they and games point to."""
+
+from functools import cached_property
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
+
+from games.engine.board import Board
+from games.engine.board_format import read_board
+from games.engine.rules import Rules, new_games_rules
 
 
 class MapCopy(models.Model):
@@ -16,15 +23,29 @@ class MapCopy(models.Model):
         return self.name
 
 
-class UploadedMap(models.Model):
-    """A map in one user's collection."""
+class Edition(models.Model):
+    """A named map with its house rules. A game takes both as they are, and never looks back."""
 
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="maps")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="editions")
     copy = models.ForeignKey(MapCopy, models.PROTECT, related_name="+")
-    uploaded_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["owner", "copy"], name="map_uploaded_once")]
+    house_rules = models.JSONField(default=dict, blank=True)
+    share_key = models.CharField(max_length=32, blank=True, help_text="Empty while it has no link")
+    created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return str(self.copy)
+
+    def get_absolute_url(self) -> str:
+        return reverse("edition", args=[self.pk])
+
+    @cached_property
+    def board(self) -> Board:
+        return read_board(self.copy.data)
+
+    @property
+    def rules(self) -> Rules:
+        return new_games_rules(self.house_rules)
+
+    @property
+    def name(self) -> str:
+        return self.board.name

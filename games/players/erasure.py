@@ -30,7 +30,7 @@ def delete_account(user: User) -> None:
         user.invitations.exclude(address="").update(invitee=None)
         user.invitations.update(declined=True)
         user.reviews.update(asked_by=None)
-        for belongings in (user.vacations, user.maps, user.api_tokens, user.lost_seats):
+        for belongings in (user.vacations, user.editions, user.api_tokens, user.lost_seats):
             belongings.all().delete()
         user.general_notices.all().delete()
         Target.objects.filter(Q(user=user) | Q(added_by=user)).delete()

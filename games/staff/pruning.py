@@ -13,6 +13,7 @@ from games.lobby.guest_seats import forget_unconfirmed
 from games.models import (
     Delivery,
     Digest,
+    Edition,
     Game,
     GeneralNotice,
     Invitation,
@@ -21,7 +22,6 @@ from games.models import (
     Offer,
     Review,
     Target,
-    UploadedMap,
 )
 from games.models.uploads import Stage
 
@@ -46,7 +46,7 @@ def prune() -> None:
     forget_unconfirmed()
     discard_lapsed()
     unplayed = MapCopy.objects.exclude(pk__in=Game.objects.values("map"))
-    _delete(unplayed.exclude(pk__in=UploadedMap.objects.values("copy")))
+    _delete(unplayed.exclude(pk__in=Edition.objects.values("copy")))
 
 
 def _delete(rows: QuerySet[Any]) -> None:

@@ -112,9 +112,9 @@ def test_a_report_reaches_staff_who_can_act_and_each_deed_is_logged():
     relist = {"name": "Nice", "access": "listed"}
     assert "off the list" in browser_of(ada).post(f"/clubs/{club.pk}/settings/", relist).text
     warden.post(path, {"do": "allow_listing"})
-    warden.post(path, {"do": "remove_map", "target": club.maps.get().pk})
+    warden.post(path, {"do": "remove_map", "target": club.editions.get().pk})
     warden.post(path, {"do": "remove_member", "target": ada.pk})
-    assert (club.memberships.get(is_organiser=True).user, club.maps.count()) == (bob, 0)
+    assert (club.memberships.get(is_organiser=True).user, club.editions.count()) == (bob, 0)
     for _ in range(2):
         warden.post(path, {"do": "close"})
     assert Club.objects.get().closed_at

@@ -63,7 +63,7 @@ def test_a_suspension_can_be_taken_back(warden):
     tidy()
     actions.reinstate(warden, olga, "")
     club.refresh_from_db()
-    assert (club.closed_at, club.about, club.maps.count()) == (None, "We play at lunch.", 1)
+    assert (club.closed_at, club.about, club.editions.count()) == (None, "We play at lunch.", 1)
     assert is_organiser(club, olga)
     assert (run_job(tournament).status, tournament.entries.count()) == ("open", 1)
 

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games.lobby import maps, seating
 from games.maps import built_in_maps
-from games.models import UploadedMap
+from games.models import Edition
 from games.models.setup import Setup
 from games.store.boards import board_of
 
@@ -20,7 +20,7 @@ def upload(client, content=CSV, file_name="Strait.csv", **fields):
 def test_an_upload_is_previewed_and_kept_once(as_, red):
     for _ in range(2):
         response = upload(as_(red))
-    assert response.request["PATH_INFO"] == f"/maps/{UploadedMap.objects.get().pk}/"
+    assert response.request["PATH_INFO"] == f"/maps/{Edition.objects.get().pk}/"
     assert "<h1>Strait</h1>" in response.text
     assert "3 islands · for 2" in response.text
     assert "Strait" in as_(red).get("/games/new/").text
@@ -35,7 +35,7 @@ def test_the_sample_on_the_page_is_a_map(as_, red):
 def test_a_downloaded_map_uploads_under_a_new_name(as_, red, key):
     file = as_(None).get(f"/maps/{key}/download/")
     assert "<h1>Mine</h1>" in upload(as_(red), file.content, "map.json", name="Mine").text
-    assert board_of(UploadedMap.objects.get().copy_id).islands == built_in_maps()[key].islands
+    assert board_of(Edition.objects.get().copy_id).islands == built_in_maps()[key].islands
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_a_downloaded_map_uploads_under_a_new_name(as_, red, key):
 )
 def test_a_refused_file_says_why(as_, red, content, message):
     assert message in upload(as_(red), content).text
-    assert not UploadedMap.objects.exists()
+    assert not Edition.objects.exists()
 
 
 def test_names_stay_text(as_, red):
@@ -63,7 +63,7 @@ def test_names_stay_text(as_, red):
 def test_only_members_upload(as_, guest):
     for user in (None, guest):
         assert upload(as_(user)).request["PATH_INFO"] == "/accounts/login/"
-    assert not UploadedMap.objects.exists()
+    assert not Edition.objects.exists()
 
 
 def test_an_upload_is_hidden_from_others(as_, red, outsider):
@@ -72,7 +72,7 @@ def test_an_upload_is_hidden_from_others(as_, red, outsider):
         assert "Strait" not in client.get("/maps/").text
         answers = client.get(path), client.get(f"{path}download/"), client.post(f"{path}remove/")
         assert [answer.status_code for answer in answers] == [404] * 3
-    assert UploadedMap.objects.exists()
+    assert Edition.objects.exists()
 
 
 def test_removing_a_map_leaves_its_games(as_, red):
@@ -80,7 +80,7 @@ def test_removing_a_map_leaves_its_games(as_, red):
     game = seating.create_game(red, Setup(board=board_of(uploaded.copy_id))).game
     assert as_(red).post("/maps/known-world/remove/").status_code == 404
     as_(red).post(f"/maps/{uploaded.pk}/remove/")
-    assert not UploadedMap.objects.exists()
+    assert not Edition.objects.exists()
     assert "Millbay" in as_(red).get(f"/games/{game.pk}/").text
 
 
@@ -88,7 +88,7 @@ def test_a_collection_has_a_limit(as_, red, monkeypatch):
     monkeypatch.setattr(maps, "MAX_MAPS_A_USER", 1)
     upload(as_(red))
     assert "Remove one first" in upload(as_(red), name="Second").text
-    assert UploadedMap.objects.count() == 1
+    assert Edition.objects.count() == 1
 
 
 def test_refused_files_count_towards_the_rate_limit(as_, red):
@@ -96,4 +96,4 @@ def test_refused_files_count_towards_the_rate_limit(as_, red):
         maps.UPLOADS.spend(red.pk)
     upload(as_(red), b"no map")
     assert "a lot of maps just now" in upload(as_(red)).text
-    assert not UploadedMap.objects.exists()
+    assert not Edition.objects.exists()

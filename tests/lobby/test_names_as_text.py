@@ -14,7 +14,7 @@ from games.engine.records import parse_record
 from games.history import uploads
 from games.lobby import maps
 from games.maps import built_in_maps
-from games.models import MapCopy, UploadedMap
+from games.models import Edition, MapCopy
 from games.store.boards import board_of
 from games.store.refusals import clean_text
 from tests.support.games import RECORDS, make_user
@@ -77,14 +77,14 @@ def test_an_id_stays_as_it_is_since_moves_name_it():
 def test_a_map_that_was_stored_before_the_rule_opens_and_can_be_removed(client):
     user, data = make_user("red"), a_map("a\uffffb", island="\u202e")
     copy = MapCopy.objects.create(digest="1" * 64, name=data["name"], data=data)
-    key = UploadedMap.objects.create(owner=user, copy=copy).pk
+    key = Edition.objects.create(owner=user, copy=copy).pk
     client.force_login(user)
     for path in ("/maps/", f"/maps/{key}/", "/games/new/"):
         page = client.get(path).text
         assert "a b" in page
         assert not OVERRIDES.search(page)
     assert client.post(f"/maps/{key}/remove/").status_code == 302
-    assert not user.maps.exists()
+    assert not user.editions.exists()
 
 
 def test_the_players_of_a_record_lose_their_overrides():

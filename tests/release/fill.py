@@ -25,7 +25,7 @@ from games.history import playing_on, uploads
 from games.history.logs import GameLog, UploadLog
 from games.history.review import queue
 from games.lobby import hosting, invitations, maps, seating
-from games.models import EndOrder, Target, UploadedMap, UploadedRecord
+from games.models import Edition, EndOrder, Target, UploadedRecord
 from games.models.setup import Setup
 from games.notices.chat import hooks
 from games.notices.email.sending import send_due
@@ -138,7 +138,7 @@ def run_a_club(red, blue, gold, green):
     members = [red, blue, gold, green, *tournaments.people(4)]
     for user in members:
         clubs_members.join(club.pk, user, club.invite_key)
-    tables.share_map(club.pk, red, UploadedMap.objects.get().pk)
+    tables.share_map(club.pk, red, Edition.objects.get().pk)
     clubs.played_in(club, red, blue, title="played in the club")
     clubs.table_in(club, blue, red, title="in the club")
 

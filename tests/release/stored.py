@@ -11,6 +11,11 @@ from tests.release.releases import HERE, run_on
 from tests.support.programs import ROOT
 
 SECRET_KEY = "only-for-tests"
+RENAMED_TABLES = {
+    "games_bulletin": "games_generalnotice",
+    "games_uploadedmap": "games_edition",
+    "clubs_sharedmap": "clubs_sharededition",
+}
 
 
 def visit(code, data, task, release, url="", key=SECRET_KEY):
@@ -72,8 +77,14 @@ def change_as_migrations_do(rows):
     for player in rows["games_player"].values():
         if "tidings" in player:
             player["seat_notices"] = player.pop("tidings")
-    if "games_bulletin" in rows:
-        rows["games_generalnotice"] = rows.pop("games_bulletin")
+    for old, new in RENAMED_TABLES.items():
+        if old in rows:
+            rows[new] = rows.pop(old)
+    for edition in rows["games_edition"].values():
+        edition["created_at"] = edition.pop("uploaded_at")
+        edition |= {"house_rules": {}, "share_key": ""}
+    for shared in rows.get("clubs_sharededition", {}).values():
+        shared["edition_id"] = shared.pop("upload_id")
     for session in rows["django_session"].values():
         del session["session_data"]  # it names a backend that moved; the visits show that it works
 

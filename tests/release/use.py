@@ -23,7 +23,7 @@ from games.engine.records import entry_to_json
 from games.history.logs import GameLog, UploadLog
 from games.history.records import record_of
 from games.lobby import seating
-from games.models import Game, Offer, Review, UploadedMap, UploadedRecord
+from games.models import Edition, Game, Offer, Review, UploadedRecord
 from games.notices.email.sending import send_due
 from games.play import moves, offers, votes
 from games.play.legal_moves import options
@@ -179,7 +179,7 @@ def use(clock, issued):
         "rows": rows(),
         "games": {title: tried(history, game) for title, game in games.items()},
         "records": {it.pk: tried(uploaded_record, it) for it in UploadedRecord.objects.all()},
-        "maps": {it.pk: board_to_json(board_of(it.copy_id)) for it in UploadedMap.objects.all()},
+        "maps": {it.pk: board_to_json(board_of(it.copy_id)) for it in Edition.objects.all()},
         "visits": tried(visits, issued),
         "guest": "guest" in issued and tried(guest_visit, issued["guest"]),
         "tournaments": {

@@ -13,7 +13,7 @@ from accounts.models import SendStatus, User
 from accounts.outbox import LONGEST_RETRY
 from games.engine.actions import Resign
 from games.history.downloads import records_zip, results_csv
-from games.models import Game, Island, MapCopy, Notice, UploadedMap
+from games.models import Edition, Game, Island, MapCopy, Notice
 from games.notices.email.sending import send_due
 from games.play import chat
 from games.play.clocks import vacations
@@ -130,12 +130,12 @@ def test_lists_still_show_the_other_game(client, ann, games, ended):
 
 def test_a_damaged_map_can_be_removed(client, ann, games):
     spoil_map(games[0].game)
-    key = UploadedMap.objects.create(owner=ann, copy_id="0" * 64).pk
+    key = Edition.objects.create(owner=ann, copy_id="0" * 64).pk
     client.force_login(ann)
     for path in ("/maps/", f"/maps/{key}/", "/games/new/"):
         assert "Unreadable map" in client.get(path).text
     client.post(f"/maps/{key}/remove/")
-    assert not ann.maps.exists()
+    assert not ann.editions.exists()
 
 
 def test_verifying_names_it_and_goes_on(games):

@@ -1,0 +1,1 @@
+"""The workshop: editions, which are named maps with their house rules."""

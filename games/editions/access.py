@@ -1,0 +1,29 @@
+"""Says who may see an edition: its owner, whoever has its link, and the clubs that share it."""
+
+from django.http import Http404, HttpRequest
+
+from games.lobby.maps import editions_for, is_link
+from games.models import Edition
+from games.store.unreadable import board_for_lists
+
+
+def edition_or_404(request: HttpRequest, edition_id: int) -> Edition:
+    edition = Edition.objects.filter(pk=edition_id).first()
+    if edition is None or not _may_see(request, edition):
+        raise Http404("There is no such edition.")
+    edition.board = board_for_lists(edition.copy_id)  # so that a damaged one can be deleted
+    return edition
+
+
+def own_edition_or_404(request: HttpRequest, edition_id: int) -> Edition:
+    edition = edition_or_404(request, edition_id)
+    if edition.owner_id != request.user.pk:
+        raise Http404("Only its owner can change an edition.")
+    return edition
+
+
+def _may_see(request: HttpRequest, edition: Edition) -> bool:
+    user_id = request.user.pk
+    if edition.owner_id == user_id or is_link(edition, request.GET.get("key", "")):
+        return True
+    return user_id is not None and editions_for(user_id).filter(pk=edition.pk).exists()
