@@ -290,7 +290,7 @@ def test_the_waiting_room_marks_only_house_prices_and_leads_to_the_games_rules(d
     rules = read_rules({"costs": {"boat": {"wool": 4}}}, odd.version)
     game = seating.create_game(make_user("red"), Setup(rules=rules, is_public=False)).game
     page = client.get(f"/games/{game.pk}/", {"key": game.invite_key})
-    assert re.findall(r"Price: (\w+)", page.text) == ["boat"]
+    assert re.findall(r"Each (\w+) costs", page.text) == ["boat"]
     (link,) = re.findall(r'<a href="([^"]+)">read the rules</a>', page.text)
     assert "takes 3 cards" in text_of(client.get(html.unescape(link)))
 

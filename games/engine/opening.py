@@ -15,8 +15,8 @@ from games.engine.state import State
 
 def opening_to_json(start: State) -> dict[str, Any]:
     """The opening as JSON, without house rules, which games and records store apart."""
-    rules = start.rules
-    prices = zip(PURCHASES, standard_rules(rules.version).costs, strict=True)
+    rules = standard_rules(start.rules.version)
+    prices = zip(PURCHASES, rules.costs, strict=True)
     return {
         "costs": {purchase: cards_to_json(price) for purchase, price in prices},
         "starting_hand": cards_to_json(rules.starting_hand),

@@ -3,17 +3,29 @@
 Games and records name their version, so a released version never changes: add another.
 """
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from games.engine.cards import Cards, cards, cards_to_json, read_cards
+from games.engine.cards import RESOURCES, Cards, cards, cards_to_json, read_cards
 from games.engine.errors import Malformed
-from games.engine.fields import read_number, read_object, read_word
+from games.engine.fields import read_list, read_number, read_object, read_word
 
-RULES_VERSION = 1  # what a new game is played by, unless it has more than one roll
+RULES_VERSION = 1  # what a new game is played by, unless its house rules need a later one
 _PACED_VERSION = 2  # version 1 with the house rule `rolls`
+_NUMBERS_VERSION = 3  # version 2 with house rules for all the other numbers
 PACES = {1: "Classic", 2: "Brisk", 3: "Swift"}  # by the rolls of a turn
 ROUND_LIMITS = (5, 200)
 MAX_PRICE = 9
+STARTING_CARDS = (0, 5)  # of each resource
+BANK_RATES = (2, 5)
+UPGRADE_TOKENS = (0, 9)
+PAYOUTS = (0, 4)
+COMBAT_BONUSES = (-5, 5)
+_TABLES = {  # the house rules that change line by line: their names in messages, and their limits
+    "own_roll_pay": ("The pay on your own roll", PAYOUTS),
+    "other_roll_pay": ("The pay on another player’s roll", PAYOUTS),
+    "combat_table": ("The combat table", COMBAT_BONUSES),
+}
 
 Purchase = Literal["boat", "village", "city", "army", "defense", "upgrade1", "upgrade2"]
 PURCHASES: tuple[Purchase, ...] = (
@@ -84,6 +96,11 @@ class Rules(NamedTuple):
         return self.version >= _PACED_VERSION
 
     @property
+    def knows_numbers(self) -> bool:
+        """Whether the starting hand, bank, tokens, payouts and combat table are house rules."""
+        return self.version >= _NUMBERS_VERSION
+
+    @property
     def pace(self) -> str:
         return PACES[self.rolls]
 
@@ -112,8 +129,15 @@ class Rules(NamedTuple):
         prices = zip(PURCHASES, self.costs, standard_rules(self.version).costs, strict=True)
         return {purchase: price for purchase, price, standard in prices if price != standard}
 
+    @property
+    def has_house_numbers(self) -> bool:
+        """Whether a price or any other number differs, besides the pace and the round limit."""
+        return self._replace(rolls=1, round_limit=None) != standard_rules(self.version)
 
-VERSIONS: dict[int, Rules] = {1: Rules(), _PACED_VERSION: Rules(version=_PACED_VERSION)}
+
+VERSIONS: dict[int, Rules] = {
+    version: Rules(version=version) for version in (1, _PACED_VERSION, _NUMBERS_VERSION)
+}
 
 STANDARD_RULES = VERSIONS[RULES_VERSION]
 STANDARD_COSTS = STANDARD_RULES.costs
@@ -135,25 +159,29 @@ def read_rules(house_rules: object, version: int = RULES_VERSION) -> Rules:
 
 
 def new_games_rules(house_rules: object) -> Rules:
-    """The rules for a new game, in the version that these house rules need."""
-    return read_rules(house_rules).at_pace(_read_rolls(house_rules))
+    """The rules for a new game, in the earliest version that has these house rules."""
+    rules = read_rules(house_rules, _NUMBERS_VERSION)
+    if _numbers_to_json(rules):
+        return rules
+    return read_rules(house_rules).at_pace(rules.rolls)
 
 
 def with_house_rules(standard: Rules, house_rules: object) -> Rules:
-    data = {} if house_rules is None else read_object(house_rules, "The house rules")
-    limit = data.get("round_limit")
-    if not data:
+    """Lays house rules over a version's rules. Keys that the version lacks are skipped."""
+    if house_rules is None:
         return standard
-    return standard._replace(
-        costs=_read_costs(data.get("costs"), standard.costs),
-        round_limit=None if limit is None else read_number(limit, "The round limit", *ROUND_LIMITS),
-        rolls=_read_rolls(data) if standard.knows_rolls else 1,
-    )
-
-
-def _read_rolls(house_rules: object) -> int:
-    rolls = house_rules.get("rolls") if isinstance(house_rules, dict) else None
-    return 1 if rolls is None else read_number(rolls, "The rolls of a turn", 1, max(PACES))
+    given = read_object(house_rules, "The house rules")
+    data = {key: value for key, value in given.items() if value is not None}
+    changed: dict[str, Any] = {}
+    if "costs" in data:
+        changed["costs"] = _read_costs(data["costs"], standard.costs)
+    if "round_limit" in data:
+        changed["round_limit"] = read_number(data["round_limit"], "The round limit", *ROUND_LIMITS)
+    if "rolls" in data and standard.knows_rolls:
+        changed["rolls"] = read_number(data["rolls"], "The rolls of a turn", 1, max(PACES))
+    if standard.knows_numbers:
+        changed |= _read_numbers(data, standard)
+    return standard._replace(**changed) if changed else standard
 
 
 def house_rules_to_json(rules: Rules) -> dict[str, Any]:
@@ -162,7 +190,57 @@ def house_rules_to_json(rules: Rules) -> dict[str, Any]:
     found = {"costs": changed, "round_limit": rules.round_limit}
     if rules.rolls > 1:
         found["rolls"] = rules.rolls
-    return {key: value for key, value in found.items() if value}
+    return {key: value for key, value in found.items() if value} | _numbers_to_json(rules)
+
+
+def _numbers_to_json(rules: Rules) -> dict[str, Any]:
+    standard = standard_rules(rules.version)
+    found: dict[str, Any] = {}
+    if rules.starting_hand != standard.starting_hand:
+        found["starting_hand"] = cards_to_json(rules.starting_hand)
+    if rules.bank_rate != standard.bank_rate:
+        found["bank_rate"] = rules.bank_rate
+    if rules.upgrade_tokens != standard.upgrade_tokens:
+        found["upgrade_tokens"] = list(rules.upgrade_tokens)
+    for key in _TABLES:
+        lines, usual = getattr(rules, key)._asdict(), getattr(standard, key)._asdict()
+        if changed := {line: number for line, number in lines.items() if number != usual[line]}:
+            found[key] = changed
+    return found
+
+
+def _read_numbers(data: dict[str, Any], standard: Rules) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if "starting_hand" in data:
+        hand = _read_lines(data["starting_hand"], "The starting hand", RESOURCES, STARTING_CARDS)
+        found["starting_hand"] = cards(**hand)
+    if "bank_rate" in data:
+        found["bank_rate"] = read_number(data["bank_rate"], "The bank rate", *BANK_RATES)
+    if "upgrade_tokens" in data:
+        found["upgrade_tokens"] = _read_tokens(data["upgrade_tokens"])
+    for key, (what, limits) in _TABLES.items():
+        if key in data:
+            table = getattr(standard, key)
+            found[key] = table._replace(**_read_lines(data[key], what, table._fields, limits))
+    return found
+
+
+def _read_lines(
+    value: object, what: str, names: Sequence[str], limits: tuple[int, int]
+) -> dict[str, int]:
+    return {
+        read_word(name, f"{what}: a name", names): read_number(number, f"{what}: {name}", *limits)
+        for name, number in read_object(value, what).items()
+    }
+
+
+def _read_tokens(value: object) -> tuple[int, ...]:
+    counts = read_list(value, "The upgrade tokens")
+    if len(counts) != 2:
+        raise Malformed("The upgrade tokens must be two numbers: one for +1, and one for +2.")
+    return tuple(
+        read_number(each, "A number of upgrade tokens", *UPGRADE_TOKENS) for each in counts
+    )
 
 
 def _read_costs(value: object, standard: Costs) -> Costs:

@@ -4,25 +4,16 @@ from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 
 from games.bots import LEVELS
 from games.engine.board import Board
 from games.engine.board_format import MAX_NAME_LENGTH, board_to_json
-from games.engine.cards import RESOURCES, by_resource
 from games.engine.errors import Refusal
-from games.engine.rules import (
-    MAX_PRICE,
-    PACES,
-    PURCHASES,
-    ROUND_LIMITS,
-    STANDARD_COSTS,
-    Purchase,
-    new_games_rules,
-)
 from games.engine.setup import SEAT_COUNTS, new_game
+from games.lobby.house_rules_form import PACE_CHOICES, HouseRulesForm
 from games.lobby.length_estimates import Estimates, estimates
 from games.lobby.maps import MapChoice, maps_for
 from games.maps import suggested_map
@@ -30,15 +21,6 @@ from games.models.game import DEFAULT_TURN, MAX_TITLE_LENGTH
 from games.models.limits import SHORTEST_TURN_WITH_ABSENCE
 from games.models.setup import SPEEDS, Setup
 
-PURCHASE_LABELS: dict[Purchase, tuple[str, str]] = {  # name and icon
-    "boat": ("Boat", "boat"),
-    "village": ("Village", "village"),
-    "city": ("City", "city"),
-    "army": ("Army", "army"),
-    "defense": ("Defense", "defense"),
-    "upgrade1": ("Upgrade to +1", "army1"),
-    "upgrade2": ("Upgrade to +2", "army2"),
-}
 _TURN_MINUTES = {
     2: "2 minutes",
     5: "5 minutes",
@@ -60,13 +42,7 @@ _SITTERS = [("", "Person"), *((level, f"{level.capitalize()} bot") for level in 
 _PRESENT_MAP = "present"
 
 
-class Recipe(NamedTuple):
-    name: str
-    icon: str
-    fields: list[forms.BoundField]
-
-
-class NewGameForm(forms.Form):
+class NewGameForm(HouseRulesForm):
     _clocks = _TURN_MINUTES
 
     seats = forms.TypedChoiceField(
@@ -81,15 +57,6 @@ class NewGameForm(forms.Form):
         choices=_TURN_MINUTES,
         coerce=int,
         initial=DEFAULT_TURN // timedelta(minutes=1),
-    )
-    rolls = forms.TypedChoiceField(
-        label="Pace",
-        required=False,
-        choices=PACES,
-        coerce=int,
-        empty_value=None,
-        initial=1,
-        widget=forms.RadioSelect,
     )
     access = forms.ChoiceField(
         label="Who can join and watch",
@@ -111,31 +78,15 @@ class NewGameForm(forms.Form):
         label="Let a bot play missed turns",
         help_text="This stand-in also takes over if a player stays away.",
     )
-    round_limit = forms.IntegerField(
-        required=False,
-        min_value=ROUND_LIMITS[0],
-        max_value=ROUND_LIMITS[1],
-        label="Last round",
-        help_text="After this round, the player with the most islands wins. It can stay empty.",
-    )
 
     def __init__(self, *args: Any, maps: Mapping[str, MapChoice], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.maps = maps
         for seat in _OTHER_SEATS:
             self.fields[f"player_{seat}"] = forms.ChoiceField(required=False, choices=_SITTERS)
-        for purchase, (name, _) in PURCHASE_LABELS.items():
-            for resource, count in by_resource(STANDARD_COSTS.of(purchase)).items():
-                self.fields[f"{purchase}_{resource}"] = _count_field(f"{name}: {resource}", count)
 
     def other_seats(self) -> list[forms.BoundField]:
         return [self[f"player_{seat}"] for seat in _OTHER_SEATS]
-
-    def recipes(self) -> list[Recipe]:
-        return [
-            Recipe(name, icon, [self[f"{purchase}_{resource}"] for resource in RESOURCES])
-            for purchase, (name, icon) in PURCHASE_LABELS.items()
-        ]
 
     def estimates_on(self, board: Board, seats: int) -> Estimates:
         """Estimates the game's length from the form, however much of it is wrong or missing."""
@@ -157,68 +108,42 @@ class NewGameForm(forms.Form):
 
     def open_folds(self) -> set[str]:
         """Names the folds that hold an error or an unusual choice, so that neither is hidden."""
-        prices = [field.name for recipe in self.recipes() for field in recipe.fields]
         folds = {
             "clock": ["allows_absence", "stand_ins"],
             "pace": ["rolls"],
-            "rules": ["round_limit", *prices],
             "name": ["title", "access"],
         }
-        opened = {fold for fold, names in folds.items() if any(map(self._is_unusual, names))}
+        opened = {fold for fold, names in folds.items() if any(map(self.is_unusual, names))}
+        if self.unusual_groups():
+            opened.add("rules")
         if self._as_typed("turn_minutes") not in _USUAL_MINUTES:
             opened.add("clock")
         return opened
 
-    def _is_unusual(self, name: str) -> bool:
-        if (field := self.fields.get(name)) is None:
-            return False
-        return name in self.errors or field.has_changed(field.initial, self[name].value())
-
     def clean(self) -> None:
+        super().clean()
         if self.errors:
             return
         data = self.cleaned_data
         choice = self.maps.get(data["map"] or suggested_map(data["seats"]))
         if choice is None:
             raise forms.ValidationError("That map is no longer there. Choose another.")
-        costs = {purchase: self._price_of(purchase) for purchase in PURCHASES}
         levels = (data[f"player_{seat}"] for seat in _OTHER_SEATS if seat <= data["seats"])
-        chosen = {name: data[name] for name in ("rolls", "round_limit")}
         try:
-            rules = new_games_rules({"costs": costs, **chosen})
-            new_game(choice.board, data["seats"], rules)
+            new_game(choice.board, data["seats"], self.rules)
         except Refusal as refusal:
             raise forms.ValidationError(refusal.message) from None
         self.setup = Setup(
             seats=data["seats"],
             bots=tuple(filter(None, levels)),
             board=choice.board,
-            rules=rules,
+            rules=self.rules,
             title=data["title"],
             is_public=data["access"] == "open",
             turn_time=timedelta(minutes=data["turn_minutes"]),
             allows_absence=data["allows_absence"],
             stand_ins=data["stand_ins"],
         )
-
-    def _price_of(self, purchase: Purchase) -> dict[str, int]:
-        """Reads a purchase's price. A row left wholly empty keeps the standard price."""
-        counts = {resource: self.cleaned_data[f"{purchase}_{resource}"] for resource in RESOURCES}
-        if all(count is None for count in counts.values()):
-            counts = by_resource(STANDARD_COSTS.of(purchase))
-        return {resource: count or 0 for resource, count in counts.items()}
-
-
-def _count_field(label: str, standard: int) -> forms.IntegerField:
-    wrong = f"{label} must be a whole number from 0 to {MAX_PRICE}."
-    return forms.IntegerField(
-        required=False,
-        min_value=0,
-        max_value=MAX_PRICE,
-        initial=standard or None,
-        widget=forms.NumberInput({"aria-label": label, "inputmode": "numeric"}),
-        error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), wrong),
-    )
 
 
 class FindForm(forms.Form):
@@ -232,7 +157,7 @@ class ChallengeForm(forms.Form):
     turn_minutes = deepcopy(NewGameForm.base_fields["turn_minutes"])
     rolls = forms.TypedChoiceField(
         label="Pace",
-        choices={n: f"{name}: {n} roll{'s' * (n > 1)} a turn" for n, name in PACES.items()},
+        choices=PACE_CHOICES,
         coerce=int,
         initial=NewGameForm.base_fields["rolls"].initial,
     )
@@ -259,19 +184,14 @@ class SettingsForm(NewGameForm):
         initial = {
             "seats": setup.seats,
             "turn_minutes": minutes,
-            "rolls": setup.rules.rolls,
             "access": "open" if setup.is_public else "invitation",
             "map": key,
             "title": setup.title,
             # A short clock turns it off by itself, which is no choice to carry over to a long one.
             "allows_absence": setup.allows_absence or setup.turn_time < SHORTEST_TURN_WITH_ABSENCE,
             "stand_ins": setup.stand_ins,
-            "round_limit": setup.rules.round_limit,
         }
-        for purchase in PURCHASES:
-            for resource, count in by_resource(setup.rules.costs.of(purchase)).items():
-                initial[f"{purchase}_{resource}"] = count or None
-        super().__init__(data, maps=maps, initial=initial)
+        super().__init__(data, maps=maps, rules=setup.rules, initial=initial)
         self._present = setup
         self._clocks = {minutes: f"{minutes} minutes"} | _TURN_MINUTES  # the API can set any
         self.fields["turn_minutes"].choices = self._clocks  # type: ignore[attr-defined]

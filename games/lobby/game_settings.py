@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from accounts.text_direction import isolated
 from games.engine.board_format import board_to_json, read_board
-from games.engine.cards import describe
-from games.engine.rules import PACES, PURCHASES, house_rules_to_json, new_games_rules
+from games.engine.rule_differences import rule_differences
+from games.engine.rules import house_rules_to_json, new_games_rules
 from games.engine.setup import new_game, seat_counts
 from games.models import Game, Player, Unrated
 from games.models.limits import SHORTEST_TURN_WITH_ABSENCE
@@ -21,7 +21,6 @@ from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
 
 _PLAIN = ("seats", "title", "is_public", "allows_absence", "stand_ins")
-_UPGRADES = {"upgrade1": "upgrade to +1", "upgrade2": "upgrade to +2"}
 
 
 class Change(NamedTuple):
@@ -99,7 +98,7 @@ def changes(old: Setup, new: Setup) -> list[Change]:
         found.append(Change(words, new.turn_time < old.turn_time))
     if board_to_json(new.board) != board_to_json(old.board):
         found.append(Change(f"the map {isolated(new.board.name)}", True))
-    found += (Change(words, True) for words in _other_rules(old, new))
+    found += (Change(words, True) for words in rule_differences(new.rules, old.rules))
     if new.allows_absence != old.allows_absence:
         words = f"clocks {'stop' if new.allows_absence else 'don’t stop'} for sleep and vacations"
         found.append(Change(words, not new.allows_absence))
@@ -130,18 +129,6 @@ def without_consent(table: Table, new: Setup) -> Setup:
 
 def in_words(found: list[Change]) -> str:
     return "; ".join(change.words for change in found)
-
-
-def _other_rules(old: Setup, new: Setup) -> list[str]:
-    before, after, words = old.rules, new.rules, []
-    if after.rolls != before.rolls:
-        words.append(f"the {PACES[after.rolls]} pace")
-    if (limit := after.round_limit) != before.round_limit:
-        words.append(f"round {limit} is the last" if limit else "no last round")
-    for purchase in PURCHASES:
-        if (price := after.costs.of(purchase)) != before.costs.of(purchase):
-            words.append(f"each {_UPGRADES.get(purchase, purchase)} costs {describe(price)}")
-    return words
 
 
 def as_kept(setup: Setup, title: str) -> Setup:
@@ -212,4 +199,4 @@ def _why_unrated(setup: Setup) -> str:
         return Unrated.BOT
     if not is_built_in(setup.board):
         return Unrated.MAP
-    return Unrated.PRICES if setup.rules.house_prices else ""
+    return Unrated.PRICES if setup.rules.has_house_numbers else ""

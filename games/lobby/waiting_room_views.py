@@ -22,9 +22,9 @@ from accounts.links import site_link
 from accounts.models import User
 from games.bots import LEVELS
 from games.engine.errors import Refusal
+from games.engine.rule_differences import rule_differences
 from games.engine.setup import seat_counts
 from games.lobby import game_settings, guest_seats, invitation_views, invitations, seating
-from games.lobby.forms import PURCHASE_LABELS
 from games.lobby.lost_seat_views import no_seat_page, page_that_says_why
 from games.models import Game, LostSeat, Player, Status
 from games.models.limits import OPEN_FOR
@@ -214,12 +214,7 @@ def room_context(table: Table, me: Player | None, is_seatless_host: bool) -> dic
     board, rules = board_of(game.map_id), rules_of(game)
     context: dict[str, Any] = {
         "board": board,
-        "round_limit": rules.round_limit,
-        "house_prices": [
-            (name, rules.costs.of(purchase))
-            for purchase, (name, _) in PURCHASE_LABELS.items()
-            if purchase in rules.house_prices
-        ],
+        "house_rules": rule_differences(rules),
         "terms_mark": game_settings.mark_of(game),
         "has_company": sum(not player.bot for player in table.players) > 1,
     }

@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
                 choices=[
                     ("bot", "a bot has a seat"),
                     ("map", "its map is an uploaded one"),
-                    ("prices", "its prices are changed"),
+                    ("prices", "its prices or other numbers are changed"),
                     ("guest", "a guest took a seat"),
                     ("handed_over", "a seat was handed to someone new"),
                     ("no_winner", "it ended with no winner"),

@@ -79,7 +79,7 @@ class Unrated(models.TextChoices):
 
     BOT = "bot", "a bot has a seat"
     MAP = "map", "its map is an uploaded one"
-    PRICES = "prices", "its prices are changed"
+    PRICES = "prices", "its prices or other numbers are changed"
     GUEST = "guest", "a guest took a seat"
     HANDED_OVER = "handed_over", "a seat was handed to someone new"
     NO_WINNER = "no_winner", "it ended with no winner"

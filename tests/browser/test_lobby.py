@@ -137,7 +137,7 @@ def test_a_map_is_uploaded_and_played_with_house_rules_without_javascript(new_pa
     page.get_by_text("House rules", exact=True).click()
     page.get_by_label("Boat: wool").fill("")
     page.get_by_role("button", name="Create game").click()
-    expect(page.get_by_text("Price: boat")).to_be_visible()
+    expect(page.get_by_text("Each boat costs")).to_be_visible()
     game = Game.objects.get()
     assert (game.map.name, game.house_rules) == ("Strait", {"costs": {"boat": {"wood": 1}}})
 

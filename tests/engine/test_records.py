@@ -81,7 +81,7 @@ def test_a_record_is_read_in_any_form_of_unicode(encoding):
     [
         ({"format": 2}, '"format" is 2'),
         ({"format": True}, '"format" is True'),
-        ({"rules_version": 3}, '"rules_version" is 3'),
+        ({"rules_version": 4}, '"rules_version" is 4'),
         ({"rules_version": 2, "house_rules": {"rolls": 4}}, "from 1 to 3"),
         ({"rules_version": 2, "house_rules": {"rolls": True}}, "from 1 to 3"),
         ({"map": "mars"}, "not 'mars'"),
