@@ -6,7 +6,8 @@ import time
 
 from benchmarks.measuring import report
 from games.bots.field import FIELD
-from games.bots.matches import Chooser, Tally, chooser
+from games.bots.matches import Chooser, chooser
+from games.bots.trials.tally import Tally
 from games.engine.actions import Action
 from games.engine.setup import new_game
 from games.engine.state import State

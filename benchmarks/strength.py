@@ -7,7 +7,8 @@ from math import sqrt
 from games.bots import LEVELS
 from games.bots.field import FIELD
 from games.bots.hard.strategist import Strategist
-from games.bots.matches import Chooser, Tally, chooser
+from games.bots.matches import Chooser, chooser
+from games.bots.trials.tally import Tally
 from games.engine.rules import PACES, Rules
 from games.engine.setup import SEAT_COUNTS, new_game
 from games.maps import DEFAULT_MAP, built_in_maps
@@ -55,7 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for game in range(options.games):
         tallies[game % len(tallies)].play_game()
     wins = sum(tally.wins_by_bot[0] for tally in tallies)
-    unfinished = sum(tally.summary()["unfinished"] for tally in tallies)
+    unfinished = sum(tally.counts.games - sum(tally.wins_by_bot) for tally in tallies)
     low, high = interval(wins, options.games)
     share = f"{wins / options.games:.0%}, {low:.0%} to {high:.0%}"
     print(f"{wins} of {options.games} ({share}); {unfinished} unfinished")

@@ -24,7 +24,8 @@ FIELD = {
 }
 
 
-STYLES = (NORMAL, *FIELD.values())
+STYLE_NAMES = {NORMAL: "normal"} | {style: name for name, style in FIELD.items()}
+STYLES = tuple(STYLE_NAMES)
 
 
 def advised(state: State, rng: random.Random) -> Action:
@@ -71,6 +72,12 @@ class Entrant:
         return (self.habit if state.phase == "setup" else self.style)(state, rng)
 
 
+def draw_entrant(
+    draw: random.Random, styles: tuple[Style, ...] = STYLES, habits: tuple[Chooser, ...] = HABITS
+) -> Entrant:
+    return Entrant(draw.choice(styles), draw.choice(habits))
+
+
 class Result(NamedTuple):
     winner: int | None  # None if the game was given up as too long
     turns: int  # of all the players together, after setup
@@ -90,7 +97,7 @@ def play_series(
     for game in range(games):
         table, shift = divmod(game, seats)
         draw = random.Random(f"{seed}/table/{table}")
-        players = [Entrant(draw.choice(styles), draw.choice(habits)) for _ in range(seats)]
+        players = [draw_entrant(draw, styles, habits) for _ in range(seats)]
         seated = players[shift:] + players[:shift]
         results.append(_play(start, seated, random.Random(f"{seed}/{game}")))
     return results

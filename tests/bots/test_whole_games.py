@@ -5,7 +5,8 @@ import pytest
 from games.bots import LEVELS, choose
 from games.bots.hard.network import Networks, shipped_weights
 from games.bots.hard.strategist import Strategist
-from games.bots.matches import Tally, chooser, play
+from games.bots.matches import chooser, play
+from games.bots.trials.tally import Tally
 from games.engine.actions import EndTurn
 from games.engine.cards import cards
 from games.engine.dice import seeded_dice
