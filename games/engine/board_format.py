@@ -198,9 +198,7 @@ def _read_pair(entry: object, what: str, islands: Mapping[str, Island]) -> tuple
 
 
 def _check_playable(board: Board, places: Mapping[str, str] | None) -> None:
-    reached = _mainland(board)
-    cut_off = [island for island in board.islands.values() if island.id not in reached]
-    if cut_off:
+    if cut_off := islands_cut_off(board):
         named = cut_off if len(cut_off) <= 5 else cut_off[:4]
         more = [f"{len(cut_off) - 4} more"] if named != cut_off else []
         names = listed([*(island.name for island in named), *more])
@@ -213,10 +211,11 @@ def _check_playable(board: Board, places: Mapping[str, str] | None) -> None:
         )
 
 
-def _mainland(board: Board) -> set[str]:
-    """The largest group of islands that lanes hold together."""
+def islands_cut_off(board: Board) -> list[Island]:
+    """Those outside the largest group of islands that lanes hold together."""
     groups: list[set[str]] = []
     for island in board.islands:
         if not any(island in group for group in groups):
             groups.append(set(board.distances_from(island)))
-    return max(groups, key=len)
+    mainland = max(groups, key=len)
+    return [island for island in board.islands.values() if island.id not in mainland]
