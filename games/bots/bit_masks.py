@@ -56,6 +56,14 @@ def around(graph: Graph, islands: int) -> int:
     return found
 
 
+@lru_cache(maxsize=4096)
+def within(graph: Graph, islands: int, lanes: int) -> int:
+    """The islands that are at most so many lanes from one of `islands`."""
+    for _ in range(min(lanes, graph.size)):
+        islands |= around(graph, islands)
+    return islands
+
+
 @lru_cache(maxsize=512)
 def distances(graph: Graph, islands: int) -> dict[int, int]:
     """Lanes from the nearest of `islands` to each island."""

@@ -1,15 +1,17 @@
 """What cards will buy, with the bank's help."""
 
+from bisect import bisect_left
 from functools import lru_cache
 
 from games.bots.bit_masks import Graph, each
 from games.bots.position import Armies, one_more
 from games.bots.rule_numbers import RuleNumbers
-from games.engine.cards import RESOURCES, Cards, gain, minus
+from games.engine.cards import NO_CARDS, RESOURCES, Cards, gain, minus, plus
 from games.engine.income import pay_per_round
-from games.engine.rules import Costs
-from games.engine.trading import bank_plan
+from games.engine.rules import PURCHASES, Costs, Purchase
+from games.engine.trading import bank_plan, can_pay
 
+ARMY_STEPS: tuple[Purchase, ...] = ("army", "upgrade1", "upgrade2")  # by the level that they give
 _ENOUGH_ARMIES = 16
 
 
@@ -27,6 +29,16 @@ def after_paying(hand: Cards, price: Cards, numbers: RuleNumbers) -> Cards | Non
 
 
 @lru_cache(maxsize=16384)
+def affordable(costs: Costs, hand: Cards, numbers: RuleNumbers) -> dict[Purchase, int]:
+    """What the hand can pay for, each with the cards that are lost to the bank on the way."""
+    return {
+        purchase: sum(hand) - sum(price) - sum(left)
+        for purchase, price in zip(PURCHASES, costs, strict=True)
+        if (left := after_paying(hand, price, numbers)) is not None
+    }
+
+
+@lru_cache(maxsize=16384)
 def how_many(hand: Cards, price: Cards, numbers: RuleNumbers, most: int = 8) -> int:
     left = after_paying(hand, price, numbers) if most else None
     return 0 if left is None else 1 + how_many(left, price, numbers, most - 1)
@@ -40,6 +52,20 @@ def spare_cards(
     boat = [0 if has_boat else count for count in costs.boat]
     price = tuple(villages * count + more for count, more in zip(costs.village, boat, strict=True))
     return after_paying(hand, price, numbers)
+
+
+@lru_cache(maxsize=16384)
+def most_villages(
+    costs: Costs, hand: Cards, has_boat: bool, has_army: bool, numbers: RuleNumbers
+) -> int:
+    """How many villages the hand pays for besides a boat and an army. -1 if not even those."""
+    outfit = plus(NO_CARDS if has_boat else costs.boat, NO_CARDS if has_army else costs.army)
+
+    def too_many(villages: int) -> bool:
+        price = plus(outfit, tuple([villages * count for count in costs.village]))
+        return not can_pay(hand, price, numbers.rules.bank_rate)
+
+    return bisect_left(range(sum(hand) + 1), True, key=too_many) - 1
 
 
 def army_price(costs: Costs, level: int) -> Cards:

@@ -1,10 +1,11 @@
 """Moves in a Position. One move stands for all the sailing and bank trades that it takes."""
 
+from functools import lru_cache
 from itertools import product
 from typing import Literal, NamedTuple
 
 from games.bots.bit_masks import around, each, waters
-from games.bots.budget import after_paying, army_price, can_raise, raised
+from games.bots.budget import ARMY_STEPS, affordable, after_paying, army_price, can_raise, raised
 from games.bots.position import (
     NO_ARMIES,
     Fleet,
@@ -31,8 +32,11 @@ _DEFENDERS = {
 }
 
 
+Kind = Literal["village", "city", "defense", "boat", "army", "attack"]
+
+
 class Move(NamedTuple):
-    kind: Literal["village", "city", "defense", "boat", "army", "attack"]
+    kind: Kind
     sites: int  # any of these islands will do; an attack sets out from one
     level: int = 0  # of the army that attacks, or of the army once it is built or upgraded
     target: int = 0
@@ -48,33 +52,36 @@ def price_of(position: Position, move: Move) -> Cards:
 def purchases(position: Position) -> list[Move]:
     """All that the mover can pay for, leaving out armies that no boat could carry."""
     graph, costs, me, _, foreign, fighting, conquered, numbers = position
-    land, hand = me.land, me.hand
+    land, within_means = me.land, affordable(costs, me.hand, numbers)
     allowed = conquered if fighting else graph.everywhere
+    if not within_means or not allowed:
+        return []
     owned, reachable = land.castle | land.bases, land.held
-    everyone = fleet_in(me, graph.everywhere).armies
     moves = []
     for reach in waters(graph, owned, foreign):
         _, boats, armies = fleet_in(me, reach)
-        if owned & reach & allowed and after_paying(hand, costs.boat, numbers) is not None:
+        if owned & reach & allowed and "boat" in within_means:
             moves.append(Move("boat", owned & reach & allowed))
         if not boats:
             continue
         reachable |= reach
-        for level in range(3):
+        for level, step in enumerate(ARMY_STEPS):
             sites = (reach if level else land.bases & reach & ~land.castle) & allowed
-            possible = (
-                sites and can_raise(armies, level, numbers) and can_raise(everyone, level, numbers)
-            )
-            if possible and after_paying(hand, army_price(costs, level), numbers) is not None:
+            possible = sites and step in within_means and can_raise(armies, level, numbers)
+            if possible and can_raise(fleet_in(me, graph.everywhere).armies, level, numbers):
                 moves.append(Move("army", sites, level))
-    if after_paying(hand, costs.village, numbers) is not None:
-        moves += [Move("village", site) for site in each(reachable & ~land.bases & allowed)]
-    if after_paying(hand, costs.city, numbers) is not None:
-        moves += [Move("city", site) for site in each(land.bases & ~land.cities & allowed)]
-    if after_paying(hand, costs.defense, numbers) is not None:
-        sites = land.bases & ~land.defenses & ~land.castle & allowed
-        moves += [Move("defense", site) for site in each(sites)]
+    if "village" in within_means:
+        moves += _on_each("village", reachable & ~land.bases & allowed)
+    if "city" in within_means:
+        moves += _on_each("city", land.bases & ~land.cities & allowed)
+    if "defense" in within_means:
+        moves += _on_each("defense", land.bases & ~land.defenses & ~land.castle & allowed)
     return moves
+
+
+@lru_cache(maxsize=1024)
+def _on_each(kind: Kind, sites: int) -> tuple[Move, ...]:
+    return tuple(Move(kind, site) for site in each(sites))
 
 
 def attacks(position: Position) -> list[Move]:

@@ -24,8 +24,8 @@ class Horizon(NamedTuple):
 
 
 def horizon_of(state: State, seat: int) -> Horizon:
-    limit = state.rules.round_limit
-    return Horizon(limit and limit - state.round, sum(other > seat for other in state.seats_in))
+    limit, later = state.rules.round_limit, range(seat + 1, len(state.hands))
+    return Horizon(limit and limit - state.round, len(set(later).difference(state.out)))
 
 
 class Player(ABC):

@@ -6,13 +6,14 @@ to the same plan until it has carried it out. Sailing changes only `conquered`, 
 fleet leaves such an island or comes back.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.bots.bit_masks import Graph, around, bits_of, each, graph_of, waters
 from games.bots.rule_numbers import RuleNumbers, numbers_of
 from games.engine.cards import Cards
 from games.engine.rules import Costs
-from games.engine.state import State
+from games.engine.state import Holding, State
 
 Armies = tuple[int, int, int]  # how many of each level
 NO_ARMIES: Armies = (0, 0, 0)
@@ -51,43 +52,47 @@ class Position(NamedTuple):
 
 
 def position_of(state: State, seat: int) -> Position:
-    bits, seats = bits_of(state.board), len(state.hands)
-    order = [(seat + step) % seats for step in range(seats)]
-    me, *rivals = (realm_of(state, who) for who in order if who not in state.out)
-    graph, foreign = graph_of(state.board), sum(rival.land.held for rival in rivals)
-    moving = state.seat == seat
+    graph, bits, hands = graph_of(state.board), bits_of(state.board), state.hands
+    holdings: list[list[tuple[int, Holding]]] = [[] for _ in hands]
+    for island, held in state.islands.items():
+        holdings[held.seat].append((bits[island], held))
+    me = _realm(tuple(holdings[seat]), hands[seat])
+    rivals, foreign = [], 0
+    for rival in (*range(seat + 1, len(hands)), *range(seat)):
+        if rival not in state.out:
+            rivals.append(realm := _realm(tuple(holdings[rival]), hands[rival]))
+            foreign |= realm.land.held
+    fighting, conquered = state.seat == seat and state.phase == "combat", 0
+    for island in state.conquered if state.seat == seat else ():
+        conquered |= bits[island] & me.land.held
+    me, rules = gathered(graph, me, foreign), state.rules
     return Position(
-        graph,
-        state.rules.costs,
-        gathered(graph, me, foreign),
-        tuple(rivals),
-        foreign,
-        moving and state.phase == "combat",
-        sum(bits[island] for island in state.conquered) & me.land.held if moving else 0,
-        numbers_of(state.rules),
+        graph, rules.costs, me, tuple(rivals), foreign, fighting, conquered, numbers_of(rules)
     )
 
 
 def realm_of(state: State, seat: int) -> Realm:
     bits = bits_of(state.board)
+    holdings = [(bits[island], held) for island, held in state.islands.items() if held.seat == seat]
+    return _realm(tuple(holdings), state.hands[seat])
+
+
+@lru_cache(maxsize=64)  # an action changes one realm or two, and leaves the rest
+def _realm(holdings: tuple[tuple[int, Holding], ...], hand: Cards) -> Realm:
     castle = bases = cities = defenses = 0
     fleets = []
-    for island, held in state.islands.items():
-        if held.seat != seat:
-            continue
-        bit, armies = bits[island], held.armies
-        if held.castle:
-            castle = bit
-        if held.base:
-            bases |= bit
-        if held.base == "city":
-            cities |= bit
-        if held.defense:
-            defenses |= bit
-        if held.boats or armies:
-            counts = (armies.count(0), armies.count(1), armies.count(2))
-            fleets.append(Fleet(bit, held.boats, counts))
-    return manned(Land(castle, bases, cities, defenses, 0, 0), fleets, state.hands[seat])
+    for island, (_, has_castle, base, has_defense, boats, armies) in holdings:
+        if has_castle:
+            castle = island
+        if base:
+            bases |= island
+        if base == "city":
+            cities |= island
+        if has_defense:
+            defenses |= island
+        if boats or armies:
+            fleets.append(Fleet(island, boats, (armies.count(0), armies.count(1), armies.count(2))))
+    return manned(Land(castle, bases, cities, defenses, 0, 0), fleets, hand)
 
 
 def manned(land: Land, fleets: list[Fleet], hand: Cards) -> Realm:
@@ -106,12 +111,21 @@ def gathered(graph: Graph, realm: Realm, foreign: int) -> Realm:
     land, fleets = realm.land, list(realm.fleets)
     owned = land.castle | land.bases
     for reach in waters(graph, owned, foreign):
-        fleet = fleet_in(realm, reach)
-        if fleet.boats:
-            fleets = [other for other in fleets if not other.island & reach]
+        _, boats, armies = fleet_in(realm, reach)
+        if boats:
             haven = land.castle & reach or _haven(graph, owned & reach, land.defenses, foreign)
-            fleets.append(Fleet(haven, fleet.boats, fleet.armies))
+            fleets = [other for other in fleets if not other.island & reach]
+            fleets.append(Fleet(haven, boats, armies))
     return manned(land, fleets, realm.hand)
+
+
+def waters_at(position: Position, islands: int) -> int:
+    """The mover's first waters with one of these islands in them, or else just the islands."""
+    land = position.me.land
+    for reach in waters(position.graph, land.castle | land.bases, position.foreign):
+        if reach & islands:
+            return reach
+    return islands
 
 
 def fleet_in(realm: Realm, islands: int) -> Fleet:

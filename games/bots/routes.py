@@ -8,10 +8,10 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from games.bots.bit_masks import Graph, each, waters
-from games.bots.budget import spare_cards, strongest_force
+from games.bots.bit_masks import Graph, each, waters, within
+from games.bots.budget import most_villages, spare_cards, strongest_force
 from games.bots.moves import Move, attacks, defender_on, purchases
-from games.bots.position import Armies, Land, Position, best_level, fleet_in
+from games.bots.position import NO_ARMIES, Armies, Land, Position, best_level, fleet_in
 from games.bots.rule_numbers import RuleNumbers
 from games.engine.combat import THROWS, chances
 from games.engine.events import Defender
@@ -81,11 +81,15 @@ def breakthrough(armies: Armies, defenders: tuple[Defender, ...], numbers: RuleN
 def strike(position: Position) -> tuple[float, Move | None]:
     """The mover's best chance of taking a castle in this turn, and the next move towards it."""
     graph, costs, me, rivals, foreign, fighting, conquered, numbers = position
-    lands, owned = tuple(rival.land for rival in rivals), me.land.castle | me.land.bases
+    lands, owned = tuple([rival.land for rival in rivals]), me.land.castle | me.land.bases
     best, plan = 0.0, None
     for reach in waters(graph, owned, foreign):
         _, boats, armies = fleet_in(me, reach)
+        # Finding a route is slow, and most castles are too far: each stop takes a village.
+        lanes = 1 + most_villages(costs, me.hand, boats > 0, armies != NO_ARMIES, numbers)
         for land in lands:
+            if not within(graph, land.castle, lanes) & owned & reach:
+                continue
             way = route(graph, owned & reach, land.castle, lands)
             spare = spare_cards(costs, me.hand, len(way.islands) - 1, boats > 0, numbers)
             if not way.direct or spare is None:

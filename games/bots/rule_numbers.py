@@ -1,6 +1,6 @@
 """What the engine says of a game's rules, prices aside, kept at hand for thinking ahead."""
 
-from functools import cache
+from functools import cache, lru_cache
 from math import log
 
 from games.engine.combat import THROWS, chances
@@ -22,6 +22,7 @@ class RuleNumbers:
 _shared_numbers = cache(RuleNumbers)
 
 
+@lru_cache(maxsize=64)
 def numbers_of(rules: Rules) -> RuleNumbers:
     """The numbers of these rules. Games that differ only in prices or last round share them."""
     return _shared_numbers(rules._replace(costs=Costs(), round_limit=None))

@@ -1,18 +1,18 @@
 """From a bot's intent to the engine's next action."""
 
 from collections.abc import Sequence
+from operator import sub
 
 from games.bots.bit_masks import bits_of, waters
 from games.bots.moves import Move, price_of
-from games.bots.position import NO_ARMIES, Armies, Fleet, Position, realm_of
+from games.bots.position import NO_ARMIES, Armies, Fleet, Position, realm_of, waters_at
 from games.engine.actions import Action, Attack, BeginCombat, Build, EndTurn, Sail, Upgrade
 from games.engine.state import State
 from games.engine.trading import bank_plan
 
 
 def step_towards(state: State, seat: int, position: Position, move: Move) -> Action:
-    reach = next((one for one in _waters(position) if one & move.sites), move.sites)
-    realm = realm_of(state, seat)
+    reach, realm = waters_at(position, move.sites), realm_of(state, seat)
     fleets = [fleet for fleet in realm.fleets if fleet.island & reach]
     # The site that needs the least sailing, now and for whatever follows.
     manned = max(fleets, key=lambda one: (one.island & move.sites > 0, one.boats), default=None)
@@ -41,9 +41,14 @@ def step_towards(state: State, seat: int, position: Position, move: Move) -> Act
 
 def step_to_rest(state: State, seat: int, position: Position, posts: Sequence[Fleet]) -> Action:
     """Brings the fleets to their posts, armies before boats, and then ends the turn."""
-    for reach in _waters(position) if posts else ():
-        fleets = [fleet for fleet in realm_of(state, seat).fleets if fleet.island & reach]
+    if not posts:
+        return EndTurn()
+    land, afloat = position.me.land, realm_of(state, seat).fleets
+    for reach in waters(position.graph, land.castle | land.bases, position.foreign):
+        fleets = [fleet for fleet in afloat if fleet.island & reach]
         wanted = [post for post in posts if post.island & reach]
+        if fleets == wanted:
+            continue
         extras, gaps = _beyond(fleets, wanted), _beyond(wanted, fleets)
         for fleet, extra in sorted(zip(fleets, extras, strict=True), key=lambda one: -one[0].boats):
             for gap in gaps:
@@ -62,9 +67,13 @@ def _beyond(fleets: list[Fleet], others: list[Fleet]) -> list[Fleet]:
     by_island = {other.island: other for other in others}
     found = []
     for island, boats, armies in fleets:
-        other = by_island.get(island, Fleet(island, 0, NO_ARMIES))
-        plain, single, double = (max(0, armies[level] - other.armies[level]) for level in range(3))
-        found.append(Fleet(island, max(0, boats - other.boats), (plain, single, double)))
+        if other := by_island.get(island):
+            plain, single, double = map(sub, armies, other.armies)
+            boats, armies = (
+                max(0, boats - other.boats),
+                (max(0, plain), max(0, single), max(0, double)),
+            )
+        found.append(Fleet(island, boats, armies))
     return found
 
 
@@ -75,11 +84,6 @@ def _carry(state: State, fleets: list[Fleet], source: Fleet, target: int, cargo:
         source, target, cargo = port, source.island, NO_ARMIES
     levels = (0,) * cargo[0] + (1,) * cargo[1] + (2,) * cargo[2]
     return Sail(_name(state, source.island), _name(state, target), levels)
-
-
-def _waters(position: Position) -> tuple[int, ...]:
-    land = position.me.land
-    return waters(position.graph, land.castle | land.bases, position.foreign)
 
 
 def _name(state: State, island: int) -> str:

@@ -5,12 +5,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from games.bots.bit_masks import around, distances, waters
-from games.bots.budget import after_paying, how_many, income, scarcity
-from games.bots.moves import Move, attacks, holder_of, odds_of, price_of, purchases
+from games.bots.bit_masks import around, distances
+from games.bots.budget import ARMY_STEPS, affordable, how_many, income, scarcity
+from games.bots.moves import Move, attacks, holder_of, odds_of, purchases
 from games.bots.player import Horizon, Player
-from games.bots.position import Fleet, Position, fleet_in
+from games.bots.position import Fleet, Position, fleet_in, waters_at
 from games.bots.routes import strike
 from games.engine.actions import Action
 from games.engine.state import State
@@ -76,21 +77,39 @@ def _decide(style: Style, position: Position, closing: bool) -> tuple[float, Mov
     # Once in combat it has paid for the strike, and sees it through.
     if choice and chance >= style.daring / (3 if position.fighting else 1):
         return 10 + 10 * chance, choice
-    best, choice = 0.0, None
-    thrift = style.thrift * min(1.0, 2 - 2 * sum(hand) / _FULL_HAND) if not closing else 0
+    best, choice, lost_to_bank = 0.0, None, affordable(position.costs, hand, position.numbers)
+    thrift = 0 if closing else max(0, style.thrift * min(1.0, 2 - 2 * sum(hand) / _FULL_HAND))
+    outlook = _outlook(position)
     for move in options:
-        if not style._allows(position, move):
-            continue
-        if move.kind == "attack":
+        kind = move.kind
+        if kind == "attack":
             score = _attack_score(style, position, move)
-        elif (score := _purchase_score(style, position, move)) > 0:
-            price = price_of(position, move)
-            trades = sum(hand) - sum(price) - sum(after_paying(hand, price, position.numbers) or ())
-            wins_an_island = move.kind == "village" and move.sites != position.me.land.castle
-            score += 5 * (closing and wins_an_island) - max(0, thrift) * trades
-        if score > best:
+        elif (score := _purchase_score(style, position, outlook, move)) > 0:
+            lost = lost_to_bank[ARMY_STEPS[move.level] if kind == "army" else kind]
+            wins_an_island = closing and kind == "village" and move.sites != position.me.land.castle
+            score += 5 * wins_an_island - thrift * lost
+        if score > best and style._allows(position, move):
             best, choice = score, move
     return best, choice
+
+
+class _Outlook(NamedTuple):
+    """What the scores of all purchases share."""
+
+    front: int  # the islands next to a rival
+    lanes: dict[int, int]  # from each island to the nearest rival castle
+    supply: tuple[float, ...]
+    has_boat: bool
+
+
+def _outlook(position: Position) -> _Outlook:
+    graph, _, me, rivals, foreign, _, _, numbers = position
+    return _Outlook(
+        around(graph, foreign),
+        distances(graph, sum([rival.land.castle for rival in rivals])),
+        income(graph, me.land.bases, me.land.cities, len(rivals), numbers),
+        fleet_in(me, me.land.held).boats > 0,
+    )
 
 
 def _attack_score(style: Style, position: Position, move: Move) -> float:
@@ -103,27 +122,25 @@ def _attack_score(style: Style, position: Position, move: Move) -> float:
     return style.attack + odds - 0.05 * min(lanes, 10) if odds >= nerve else 0
 
 
-def _purchase_score(style: Style, position: Position, move: Move) -> float:
-    graph, costs, me, rivals, foreign, _, _, numbers = position
-    land, site = me.land, move.sites
-    owned, front = land.castle | land.bases, around(graph, foreign)
-    if move.kind == "village":
-        lanes = distances(graph, sum(rival.land.castle for rival in rivals))
-        lead = min(lanes[land.castle] - lanes[site], 10)
-        supply = income(graph, land.bases, land.cities, len(rivals), numbers)
-        need = scarcity(costs, supply, graph.resource[site])
+def _purchase_score(style: Style, position: Position, outlook: _Outlook, move: Move) -> float:
+    graph, me, front = position.graph, position.me, outlook.front
+    land, kind, site = me.land, move.kind, move.sites
+    if kind == "village":
+        lead = min(outlook.lanes[land.castle] - outlook.lanes[site], 10)
+        need = scarcity(position.costs, outlook.supply, graph.resource[site])
         return style.village + style.drive * lead + style.need * need
-    if move.kind == "defense":
+    if kind == "defense":
         gate = site & graph.neighbours[land.castle]
         return style.defense * (2 if gate else 1) if site & front else 0
-    reach = next(one for one in waters(graph, owned, foreign) if one & site)
-    _, boats, armies = fleet_in(me, reach)
-    if move.kind == "boat":
-        return 0 if boats else 9 if reach & ~owned or reach & front else 0
-    if move.kind == "city":
-        if not fleet_in(me, land.held).boats and sum(me.hand) < _FULL_HAND:
+    if kind == "city":
+        if not outlook.has_boat and sum(me.hand) < _FULL_HAND:
             return 0
-        return style.city * len(rivals) * (0.5 if site & front else 1)
+        return style.city * len(position.rivals) * (0.5 if site & front else 1)
+    owned = land.castle | land.bases
+    reach = waters_at(position, site)
+    _, boats, armies = fleet_in(me, reach)
+    if kind == "boat":
+        return 0 if boats else 9 if reach & ~owned or reach & front else 0
     if not reach & owned & front:
         return 0 if any(armies) else style.early_army
     if move.level:

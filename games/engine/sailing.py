@@ -8,7 +8,7 @@ from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, MoveResult
 from games.engine.state import Holding, State, without_armies
-from games.engine.territory import Territory, territory_of
+from games.engine.territory import Territory, remember_territory, territory_of
 
 
 def sail(state: State, seat: int, action: Sail, dice: Dice) -> MoveResult:
@@ -20,7 +20,8 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> MoveResult:
     if staying is None:
         name = state.board.islands[source].name
         raise Refusal("no_army", f"You don't have those armies on {name}.")
-    if target not in territory_of(state, seat).destinations.get(source, ()):
+    territory = territory_of(state, seat)
+    if target == source or target not in territory.waters(source):
         raise Refusal("out_of_reach", _why_not(state, seat, action))
     there = state.islands.get(target)
     events: list[Event] = [
@@ -36,7 +37,9 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> MoveResult:
     there = there or Holding(seat)
     arrived = there.with_fleet(there.boats + 1, tuple(sorted(there.armies + action.armies)))
     left = held.with_fleet(held.boats - 1, staying)
-    return state.with_holdings({source: left, target: arrived}), events
+    state = state.with_holdings({source: left, target: arrived})
+    remember_territory(state, territory)  # which sailing never changes
+    return state, events
 
 
 def ports(state: State, territory: Territory) -> dict[str, Holding]:
@@ -45,7 +48,7 @@ def ports(state: State, territory: Territory) -> dict[str, Holding]:
     return {
         island: held
         for island, held in state.islands.items()
-        if held.seat == seat and held.boats and island in destinations
+        if held.boats and held.seat == seat and island in destinations
     }
 
 

@@ -20,7 +20,7 @@ class Holding(NamedTuple):
     castle: bool = False
     base: Base | None = None
     defense: bool = False
-    boats: int = 0
+    boats: int = 0  # the fleet stays last, for `with_fleet`
     armies: tuple[int, ...] = ()
 
     @property
@@ -28,7 +28,7 @@ class Holding(NamedTuple):
         return self.castle or self.base is not None
 
     def with_fleet(self, boats: int, armies: tuple[int, ...]) -> "Holding":
-        return self._replace(boats=boats, armies=armies)
+        return self._make((*self[:-2], boats, armies))
 
 
 class State(NamedTuple):
@@ -64,7 +64,7 @@ class State(NamedTuple):
     def with_hand(self, seat: int, hand: Cards) -> "State":
         hands = list(self.hands)
         hands[seat] = hand
-        return self._replace(hands=tuple(hands))
+        return self._with_pieces(tuple(hands), self.islands)
 
     def with_holdings(self, changed: Mapping[str, Holding | None]) -> "State":
         """The position with these islands changed.
@@ -77,7 +77,11 @@ class State(NamedTuple):
                 islands[island] = held
             else:
                 islands.pop(island, None)
-        return self._replace(islands=islands)
+        return self._with_pieces(self.hands, islands)
+
+    def _with_pieces(self, hands: tuple[Cards, ...], islands: Mapping[str, Holding]) -> "State":
+        # Nearly every move comes here, and `_replace` takes three times as long.
+        return self._make((self.board, self.rules, hands, islands, *self[4:]))
 
 
 def without_armies(armies: tuple[int, ...], leaving: tuple[int, ...]) -> tuple[int, ...] | None:

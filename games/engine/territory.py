@@ -1,10 +1,12 @@
 """The map as one player sees it: what they own, what bars their way, and where boats can go."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from weakref import ref
 
 from games.engine.board import Board
-from games.engine.state import State
+from games.engine.state import Holding, State
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +65,28 @@ class Territory:
 # Few, since each holds its map.
 _shared_territory = lru_cache(maxsize=64)(Territory)
 
+# The islands last asked about, and the answer. Listing the options and applying one both ask.
+_latest: tuple[Mapping[str, Holding], ref[Territory]] | None = None
+
 
 def territory_of(state: State, seat: int) -> Territory:
+    latest = _latest  # read once, since another thread may replace it
+    if latest and latest[0] is state.islands:
+        known = latest[1]()
+        if known and known.seat == seat and known.board is state.board:
+            return known
+    territory = _survey(state, seat)
+    remember_territory(state, territory)
+    return territory
+
+
+def remember_territory(state: State, territory: Territory) -> None:
+    """Spares the next `territory_of` its work, for a caller who knows the answer."""
+    global _latest
+    _latest = state.islands, ref(territory)
+
+
+def _survey(state: State, seat: int) -> Territory:
     owned, foreign = [], []
     armies: list[int] = []
     for island, held in state.islands.items():

@@ -13,7 +13,6 @@ from games.engine.cards import (
     describe_shortfall,
     gain,
     minus,
-    missing,
     plus,
 )
 from games.engine.dice import Dice
@@ -49,20 +48,25 @@ def bank_options(hand: Cards, rate: int) -> tuple[Action, ...]:
     )
 
 
+def can_pay(hand: Cards, price: Cards, rate: int) -> bool:
+    """Whether the hand covers the price, with the bank's help if need be."""
+    return sum([spare if spare < 0 else spare // rate for spare in minus(hand, price)]) >= 0
+
+
 def bank_plan(hand: Cards, price: Cards, rate: int) -> list[BankTrade] | None:
     """The fewest bank trades after which the hand covers the price; None if none would do.
 
     They draw on whatever the hand has most to spare.
     """
-    spare = dict(zip(RESOURCES, minus(hand, price), strict=True))
-    plan = []
-    for get, count in zip(RESOURCES, missing(hand, price), strict=True):
-        for _ in range(count):
-            give = max(spare, key=spare.__getitem__)
-            if spare[give] < rate:
-                return None
-            spare[give] -= rate
-            plan.append(BankTrade(give, get))
+    if not can_pay(hand, price, rate):
+        return None
+    spare, plan = list(minus(hand, price)), []
+    while min(spare) < 0:
+        give = spare.index(max(spare))
+        get = next(slot for slot, count in enumerate(spare) if count < 0)
+        spare[give] -= rate
+        spare[get] += 1
+        plan.append(BankTrade(RESOURCES[give], RESOURCES[get]))
     return plan
 
 
