@@ -1,7 +1,7 @@
 """Pictures of the game. A page that uses them links games/board.css and has one {% game_art %}."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from django import template
 from django.dispatch import receiver
@@ -66,6 +66,7 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag
+@cache
 def emblem(seat: int) -> SafeString:
     return format_html('<span class="emblem seat-{}"></span>', seat)
 

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import accumulate
 from typing import NamedTuple
 
-from django.db.models import CharField, Q, QuerySet, Value, Window
+from django.db import connection
+from django.db.models import CharField, QuerySet, Value, Window
 from django.db.models.functions import Cast, Coalesce, NullIf, RowNumber
 from django.utils import timezone
 
@@ -129,10 +130,7 @@ class MyGames(NamedTuple):
 
 def my_games(user: User) -> MyGames:
     now = timezone.now()
-    current = Q(ended_at=None) | Q(started_at__isnull=False, ended_at__gt=now - _ENDED_LATELY)
-    games = list(Game.objects.filter(current, players__user=user).defer(*_UNLISTED_OF_GAME))
-    if audiences_of(user.pk):
-        games += hosted_by(user.pk).filter(current).defer(*_UNLISTED_OF_GAME)
+    games = _current_games(user.pk, ended_after=now - _ENDED_LATELY)
     games.sort(key=lambda game: game.created_at, reverse=True)
     ended = sorted((each for each in games if each.is_over), key=lambda game: game.ended_at or now)
     live = [game for game in games if not game.is_over]
@@ -155,6 +153,25 @@ def my_games(user: User) -> MyGames:
         ended=[each for each in mine if each.game.is_over],
         out=[each for each in running if each.my_place],
     )
+
+
+def _current_games(user_id: int, ended_after: datetime) -> list[Game]:
+    """The games that the user plays or hosts, but not those that ended earlier or never started."""
+    current = "(ended_at IS NULL OR started_at IS NOT NULL AND ended_at > %s)"
+    since = connection.ops.adapt_datetimefield_value(ended_after)
+    seated = "SELECT game_id FROM games_player WHERE user_id = %s"
+    games = _read_games(f"{current} AND id IN ({seated})", [since, user_id])
+    if audiences_of(user_id):  # without any, `hosted_by` has no SQL to give
+        hosted, values = hosted_by(user_id).values("pk").query.sql_with_params()
+        games += _read_games(f"{current} AND id IN ({hosted})", [since, *values])
+    return games
+
+
+def _read_games(where: str, values: Sequence[object]) -> list[Game]:
+    # The ORM takes three times as long, since a game has so many fields.
+    statement = f"SELECT {raw_sql.columns(Game, _UNLISTED_OF_GAME)} FROM games_game WHERE {where}"
+    rows = raw_sql.fetch(statement, values)
+    return [raw_sql.instance(Game, row, _UNLISTED_OF_GAME) for row in rows]
 
 
 def awaited_game_ids(user_id: int) -> list[str]:
@@ -205,8 +222,8 @@ def few_of_each_host(games: QuerySet[Game], order: str) -> QuerySet[Game]:
 
 def games_by_id(ids: Sequence[str]) -> list[Game]:
     """In that order. A ranked query is far quicker to build for ids than for whole games."""
-    found = Game.objects.defer(*_UNLISTED_OF_GAME).in_bulk(ids)
-    return [found[pk] for pk in ids if pk in found]
+    games = _read_games(f"id IN ({raw_sql.marks_for(ids)})", ids) if ids else []
+    return sorted(games, key=lambda game: ids.index(game.pk))
 
 
 def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:

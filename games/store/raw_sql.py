@@ -17,10 +17,13 @@ _Row = TypeVar("_Row", bound=Model)
 
 
 @cache
-def columns(model: type[Model]) -> str:
-    """The model's part of a SELECT, in the order that `instance` expects."""
+def columns(model: type[Model], but: tuple[str, ...] = ()) -> str:
+    """The model's part of a SELECT, in the order that `instance` expects.
+
+    The fields in `but` are left to be read when first used, as by the ORM's `defer`.
+    """
     return ", ".join(
-        f'"{model._meta.db_table}"."{each.column}"' for each in _fields(model).values()
+        f'"{model._meta.db_table}"."{each.column}"' for each in _fields(model, but).values()
     )
 
 
@@ -49,13 +52,13 @@ def parse_all(texts: Iterable[str]) -> Any:
     return json.loads(f"[{','.join(texts)}]")
 
 
-def instance(model: type[_Row], stored: Sequence[Any]) -> _Row:
+def instance(model: type[_Row], stored: Sequence[Any], but: tuple[str, ...] = ()) -> _Row:
     values, connection = list(stored), connections[DEFAULT_DB_ALIAS]
-    for place, convert, column in _converters(model):
+    for place, convert, column in _converters(model, but):
         values[place] = convert(values[place], column, connection)
     # As unpickling makes one: `from_db` sets each field in turn, which is most of a load's cost.
     row = model.__new__(model)
-    vars(row).update(zip(_fields(model), values, strict=True), _state=ModelState())
+    vars(row).update(zip(_fields(model, but), values, strict=True), _state=ModelState())
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
 
@@ -81,14 +84,20 @@ def _stored(row: Model, names: Collection[str]) -> list[Any]:
 
 
 @cache
-def _fields(model: type[Model]) -> Mapping[str, "Field[Any, Any]"]:
-    return {field.attname: field for field in model._meta.concrete_fields}
+def _fields(model: type[Model], but: tuple[str, ...] = ()) -> Mapping[str, "Field[Any, Any]"]:
+    return {
+        field.attname: field for field in model._meta.concrete_fields if field.attname not in but
+    }
 
 
 @cache
-def _converters(model: type[Model]) -> list[tuple[int, Callable[..., Any], Any]]:
+def _converters(
+    model: type[Model], but: tuple[str, ...]
+) -> list[tuple[int, Callable[..., Any], Any]]:
     connection: Any = connections[DEFAULT_DB_ALIAS]
-    found: list[Any] = [field.get_col(model._meta.db_table) for field in _fields(model).values()]
+    found: list[Any] = [
+        field.get_col(model._meta.db_table) for field in _fields(model, but).values()
+    ]
     return [
         (place, convert, column)
         for place, column in enumerate(found)
