@@ -118,7 +118,7 @@ def test_an_offer_lapses_when_its_maker_resigns(table):
 def test_offers_that_could_never_be_taken_are_refused(table):
     for terms, reason in (
         ((WOOD, cards()), "at least one card"),
-        ((WOOD, WOOD), "both ways"),
+        ((WOOD, WOOD), "give and get wood"),
         ((WOOD, cards(ore=2)), "No other player has 2 ore"),
         ((WOOD, cards(ore=2), 1), "only 1 ore"),
         ((WOOD, ORE, 0), "another player"),

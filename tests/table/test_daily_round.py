@@ -49,9 +49,10 @@ def test_next_game_takes_the_place_of_end_turn_while_another_waits(at):
 
 
 def test_a_game_has_one_name_in_the_list_on_its_page_and_in_its_mail(at, clock):
+    waiting()  # the list names a game only to tell it from another with the same players
     table = pass_turn(waiting())
     name, blue = name_of(table.game), at(table, 1)
-    assert f">{name}</a></h3>" in blue.client.get("/games/").text
+    assert f"{name} · Round" in blue.client.get("/games/").text
     assert f"· {name} ·" in blue.get()
     assert f"{name} · Round" in blue.get()
     clock.shift(HOUR)
@@ -66,7 +67,7 @@ def test_a_game_keeps_its_name_in_the_history(at):
 
 def test_the_list_gives_a_running_games_pace(at):
     red = at(past_setup(rules=STANDARD_RULES.at_pace(3)), 0)
-    assert '<span class="badge">Swift</span></h3>' in red.client.get("/games/").text
+    assert "Swift pace" in red.client.get("/games/").text
 
 
 def test_names_differ_and_a_title_comes_first():

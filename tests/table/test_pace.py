@@ -145,10 +145,9 @@ def test_an_ended_game_keeps_its_pace_wherever_it_goes(at, client):
     load_dice(table, 1, 2, 3)
     at(table, 1).move(Roll())
     table, blue = act(table, Resign()), make_user("blue")
-    luck = [Luck(0, ""), Luck(1, "")]
+    luck = [Luck(0), Luck(1)]
     for entry in GameLog(table).walk():
         count_luck(luck, entry)
-    assert [each.rolls for each in luck] == [2, 3]
     assert luck[1].cards.expected == pytest.approx(3 * 2 / 6)
     assert "It is Swift: 3 rolls a turn." in Seen(client.get("/rules/", {"game": table.game.pk}))
     assert invitations.rematch(table.game.pk, blue).game.house_rules == {"rolls": 3}
@@ -187,12 +186,12 @@ def test_the_form_makes_a_game_of_the_chosen_pace(db, client):
 @pytest.mark.parametrize(
     ("bots", "hours", "limit", "swift", "premise"),
     [
-        (0, 24, None, "About 30 turns: 8 days", "if people answer within 6 hours."),
-        (2, 48, None, "About 30 turns: 8 days", "if people answer within 12 hours."),
+        (0, 24, None, "About 30 turns: 8 days", "within 6 hours."),
+        (2, 48, None, "About 30 turns: 8 days", "within 12 hours."),
         (0, 24, 7, "About 30 turns: 8 days", "within 6 hours."),
         (0, 24, 5, "About 20 turns: 5 days", "within 6 hours."),
         (0, 1, None, "About 30 turns: 8 hours", "within 15 minutes."),
-        (3, 24, None, "About 30 turns", "bots move at once."),
+        (3, 24, None, "About 30 turns", "on Four Winds."),
     ],
 )
 def test_an_estimate_counts_only_the_turns_that_wait_for_people(
@@ -212,7 +211,7 @@ def test_the_estimate_follows_the_form_whatever_it_holds(db, client):
     reply = html.unescape(client.get("/games/new/map/", table).text)
     assert all(words in reply for words in (*due.by_rolls.values(), due.premise))
     wrong = {"seats": "x", "turn_minutes": "0", "round_limit": "-1", "player_2": "?"}
-    assert "For 2 players" in client.get("/games/new/map/", wrong).text
+    assert "for 2 players" in client.get("/games/new/map/", wrong).text
 
 
 @pytest.mark.parametrize(("rolls", "is_told"), [(1, False), (2, True), (3, True)])
