@@ -39,6 +39,8 @@ def test_an_organiser_sets_up_a_table_for_others_who_accept():
     for user in (dara, bob, cleo):
         browser_of(user).post(f"/games/{game.pk}/join/")
     assert (seated(game), Game.objects.get().status) == ({"bob", "cleo"}, Status.RUNNING)
+    listed = (browser_of(user).get("/games/").text for user in (ada, dara))
+    assert [page.count(f'href="/games/{game.pk}/"') for page in listed] == [1, 0]
     assert browser_of(ada).get(f"/games/{game.pk}/").status_code == 200
 
 
