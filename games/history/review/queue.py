@@ -1,12 +1,11 @@
 """Queues reviews, and works them out a slice at a time when no game is waiting."""
 
-import logging
 import time
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import Count, F, Max, Min, Q
+from django.db import transaction
+from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from accounts.models import User
@@ -16,18 +15,14 @@ from games.engine.errors import Refusal
 from games.history.logs import GameLog, Log, UploadLog
 from games.history.review.pages import why_no_review
 from games.history.review.running_games import repeats_running_game
-from games.models import Game, Review
+from games.models import Review
 from games.models.uploads import Stage
 from games.store.refusals import spend_or_refuse
+from games.store.slices import Changes, do_next_slice, failed
 from games.store.table import load_table
-
-logger = logging.getLogger(__name__)
 
 REVIEWS = Limit("reviews", 20, timedelta(days=1), "You have asked for many reviews.")
 _SLICE_SECONDS = 0.4
-LEASE = timedelta(seconds=30)  # after which the slice of a worker that died is done again
-PATIENCE = timedelta(seconds=5)  # on a site where some game is always due, one slice so often
-MOST_TRIES = 3
 _MOST_SECONDS = 300
 _ENDED = (Stage.HELD, Stage.FAILED)
 
@@ -50,46 +45,16 @@ def ask(user: User, log: Log) -> None:
 
 def work_on_reviews() -> int:
     """Does one slice of the review that has waited longest. Any number may run at once."""
-    now = timezone.now()
-    due = Review.objects.filter(due_at__lte=now)
-    review = due.order_by("due_at").first()
-    if review is None or _must_give_way():
-        return 0
-    lease, unclaimed = now + LEASE, due.filter(pk=review.pk, due_at=review.due_at)
-    if not unclaimed.update(due_at=lease, tries=F("tries") + 1):
-        return 0
-    # If the claim has lapsed and another worker has taken over, this one's slice is dropped.
-    Review.objects.filter(pk=review.pk, due_at=lease).update(**_slice_safely(review))
-    return 1
+    return do_next_slice(Review.objects.order_by("due_at"), _slice, if_failed={"turns": []})
 
 
-def _must_give_way() -> bool:
-    now = timezone.now()
-    if not Game.objects.filter(due_at__lte=now).exists():
-        return False
-    latest = Review.objects.filter(due_at__isnull=False).aggregate(at=Max("due_at"))["at"]
-    return bool(latest and now - latest < PATIENCE)
-
-
-def _slice_safely(review: Review) -> dict[str, Any]:
-    """Does one slice, and gives the new values of the review's row, even if it fails."""
-    if review.tries >= MOST_TRIES:
-        return _failed(f"Its worker stopped {MOST_TRIES} times in a row.")
+def _slice(review: Review) -> Changes:
     if review.seconds > _MOST_SECONDS:
-        return _failed(f"It needs more than {_MOST_SECONDS} CPU seconds.")
-    began = time.thread_time()
-    try:
-        changes = _slice(review)
-    except (InterfaceError, OperationalError):
-        raise  # the database's fault and not this review's
-    except Exception as error:
-        logger.exception("%s failed", review)
-        return _failed(ascii(error)[:200])
-    seconds = review.seconds + time.thread_time() - began
-    return {**changes, "tries": 0, "seconds": seconds, "edition": EDITION}
+        return failed(f"It needs more than {_MOST_SECONDS} CPU seconds.")
+    return {**_judge_more(review), "edition": EDITION}
 
 
-def _slice(review: Review) -> dict[str, Any]:
+def _judge_more(review: Review) -> Changes:
     log = UploadLog(review.record) if review.record else GameLog(load_table(str(review.game_id)))
     if review.stage == Stage.ASKED and _is_held(review, log):
         return {"stage": Stage.HELD, "due_at": None}
@@ -116,10 +81,6 @@ def _is_held(review: Review, log: Log) -> bool:
     return repeats_running_game(log, [each for each in askers if each])
 
 
-def _failed(error: str) -> dict[str, Any]:
-    return {"stage": Stage.FAILED, "due_at": None, "error": error, "turns": []}
-
-
 class Queue(NamedTuple):
     waiting: int
     longest_due: datetime | None
@@ -132,5 +93,5 @@ class Queue(NamedTuple):
 
 def review_queue() -> Queue:
     waiting = Review.objects.exclude(due_at=None).aggregate(count=Count("pk"), due=Min("due_at"))
-    failed = Review.objects.filter(stage=Stage.FAILED).defer("turns").order_by("-asked_at")
-    return Queue(waiting["count"], waiting["due"], list(failed[:5]))
+    broken = Review.objects.filter(stage=Stage.FAILED).defer("turns").order_by("-asked_at")
+    return Queue(waiting["count"], waiting["due"], list(broken[:5]))

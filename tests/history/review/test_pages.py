@@ -20,6 +20,7 @@ from games.players.erasure import delete_account
 from games.players.export import export_as_json
 from games.staff.pruning import prune
 from games.staff.status import site_status
+from games.store import slices
 from games.store.table import load_table
 from tests.support.bot_games import bot_game
 from tests.support.games import RECORDS, act, make_user, past_setup, recorded_game, sample_record
@@ -253,7 +254,7 @@ def test_a_review_waits_for_due_games_but_not_for_ever(turn_by_turn, time_machin
     asked()
     Game.objects.filter(pk=past_setup().game.pk).update(due_at=timezone.now())
     assert queue.work_on_reviews() == 0
-    time_machine.shift(queue.PATIENCE)
+    time_machine.shift(slices.PATIENCE)
     assert [queue.work_on_reviews(), queue.work_on_reviews()] == [1, 0]
 
 
@@ -275,7 +276,7 @@ def test_a_dead_workers_slice_is_done_again_and_nothing_twice(turn_by_turn, time
     queue.work_on_reviews()
     die_in_a_slice()
     assert queue.work_on_reviews() == 0
-    time_machine.shift(queue.LEASE)
+    time_machine.shift(slices.LEASE)
     work_off()
     interrupted = Review.objects.get()
     asked()
@@ -289,9 +290,9 @@ def test_a_review_that_kills_its_worker_is_given_up_and_can_be_asked_for_again(t
     path, red = asked(), client_of("red")
     time_machine.shift(timedelta(hours=1))
     assert "reviews" in site_status().problems
-    for _ in range(queue.MOST_TRIES):
+    for _ in range(slices.MOST_TRIES):
         die_in_a_slice()
-        time_machine.shift(queue.LEASE)
+        time_machine.shift(slices.LEASE)
     work_off()
     assert "couldn’t finish" in red.get(path).text
     assert "reviews" not in site_status().problems
