@@ -1,15 +1,16 @@
 """A position as one SVG picture, put together from cached parts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
+from games.drawing.coasts import coasts_of, land_art
 from games.drawing.islands import island_art
 from games.drawing.layout import Spot, layout_of
 from games.drawing.marks import IslandMark, Marks
 from games.drawing.overlays import arrow_art, battle_dice_art, planned_pieces_art
-from games.drawing.sea import lanes_from, sea_layer
+from games.drawing.sea import lanes_from, lanes_layer, water_layer
 from games.drawing.words import describe_holding
 from games.engine.board import Board
 from games.engine.state import Holding, State
@@ -26,10 +27,12 @@ def draw_board(
     link: str | None = None,
     *,
     since: State | None = None,
+    has_scenery: bool = False,
 ) -> str:
     """The position as SVG. With `link`, each island leads to that URL with its id appended.
 
     For a page that shows `since`, an island that looks the same has a stub for its artwork.
+    A page that `has_scenery` gets stubs for a hand-drawn map's outlines and lanes.
     """
     board = position.board if isinstance(position, State) else position
     holdings = position.islands if isinstance(position, State) else {}
@@ -37,7 +40,11 @@ def draw_board(
     arrows = [(arrow, *arrow_art(arrow, board)) for arrow in marks.arrows]
     opened = [island for island, mark in marks.islands.items() if mark == "selected"]
     lanes = "".join(lanes_from(board, island) for island in opened)
-    parts = [sea_layer(board), f'<path class="open-lanes" d="{lanes}"/>']
+    parts = [water_layer(board), lanes_layer(board)]
+    if board.is_hand_drawn:
+        under, over = (_KEPT if has_scenery else f'<g class="scenery">{art}</g>' for art in parts)
+        parts = [under, *_lands(board, holdings, marks, link, since), over]
+    parts.append(f'<path class="open-lanes" d="{lanes}"/>')
     parts += [under for _, under, _ in arrows]
     for index, (island, spot) in enumerate(layout.spots.items()):
         held = holdings.get(island)
@@ -67,6 +74,30 @@ def draw_board(
         f'role="{"img" if link is None else "group"}" aria-label="Map: {escape(board.name)}">'
         f"{''.join(parts)}</svg>"
     )
+
+
+def _lands(
+    board: Board,
+    holdings: Mapping[str, Holding],
+    marks: Marks,
+    link: str | None,
+    since: State | None,
+) -> Iterator[str]:
+    """All drawn land lies under all lanes, pieces and names. It is a second link, for fingers."""
+    coasts = coasts_of(board)
+    for index, (island, spot) in enumerate(layout_of(board).spots.items()):
+        if island not in coasts:
+            continue
+        held, mark = holdings.get(island), marks.islands.get(island, "unmarked")
+        is_kept = since is not None and since.islands.get(island) == held
+        art = _KEPT if is_kept else land_art(coasts[island], spot, held)
+        if link is None:
+            yield f'<g class="{mark}">{art}</g>'
+        else:
+            yield (
+                f'<a id="land{index}" href="{escape(link)}{_quoted(island)}" class="{mark}" '
+                f'tabindex="-1" aria-hidden="true">{art}</a>'
+            )
 
 
 @lru_cache(maxsize=4096)

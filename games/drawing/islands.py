@@ -20,19 +20,24 @@ _LONGEST_NAME = 190  # in its natural width; a longer one would be squeezed past
 
 def island_art(spot: Spot, held: Holding | None) -> str:
     island = spot.island
-    standing = "" if held is None else f" seat-{held.seat}{'' if held.owned else ' claimed'}"
+    land = "clearing" if spot.has_own_coast else f"isle{spot.variety % COASTS}"
     return (
-        f'<g class="isle {island.resource}{standing}" transform="translate({spot.x} {spot.y})">'
-        f'<use href="#art-isle{spot.variety % COASTS}" class="coast"/>'
+        f'<g class="isle {island_classes(spot, held)}" transform="translate({spot.x} {spot.y})">'
+        f'<use href="#art-{land}" class="coast"/>'
         f'<path d="M0 0h0" marker-start="url(#stamp-{island.resource}-land)"/>'
         f'<text class="number" x="-39" y="-31">{island.number}</text>'
         f"{_pieces(held) if held else ''}{_ribbon(island.name, held)}</g>"
     )
 
 
+def island_classes(spot: Spot, held: Holding | None) -> str:
+    standing = "" if held is None else f" seat-{held.seat}{'' if held.owned else ' claimed'}"
+    return f"{spot.island.resource}{standing}"
+
+
 def ribbon_box(spot: Spot) -> Box:
     """The most room that the island's name takes, which is when someone holds it."""
-    width = min(_RIBBON_WIDTH, _name_length(_shortened(spot.island.name)) + _EMBLEM + _PADDING)
+    width = min(_RIBBON_WIDTH, _name_length(shortened(spot.island.name)) + _EMBLEM + _PADDING)
     return Box(spot.x - width / 2, spot.y + _RIBBON_TOP, width, _RIBBON_HEIGHT)
 
 
@@ -82,7 +87,7 @@ def _use(art: str, x: int, y: int, size: int) -> str:
 
 
 def _ribbon(name: str, held: Holding | None) -> str:
-    label = _shortened(name)
+    label = shortened(name)
     emblem = _EMBLEM if held else 0
     width = min(_RIBBON_WIDTH, _name_length(label) + emblem + _PADDING)
     left = -width // 2
@@ -100,7 +105,7 @@ def _name_length(label: str) -> int:
     return max(18, round(_NAME_SCALE * natural_width(label)))
 
 
-def _shortened(name: str) -> str:
+def shortened(name: str) -> str:
     label = name = " ".join(name.split())
     while len(label) > 24 or natural_width(label) > _LONGEST_NAME:
         name = name[:-1].rstrip()

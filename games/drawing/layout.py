@@ -1,14 +1,15 @@
-"""Where a map's islands go in the picture, whatever coordinates its author gave them."""
+"""Where a map's islands go in the picture. Only a hand-drawn map keeps its author's places."""
 
 import math
 import statistics
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, combinations, count, islice, pairwise, product, repeat
 from typing import NamedTuple
 
-from games.engine.board import Board, Island
+from games.engine.board import Bend, Board, Island, Point
 from games.engine.board_cache import cache_by_board
 
 SPACING = 196  # the least distance between islands' centres; the artwork is drawn to fit it
@@ -19,8 +20,9 @@ _ROOMY = 280  # at this distance a lane shows well between two islands
 _ROOMY_SIDE = 780  # a small map is stretched up to this
 _MOST_SPREAD = 40  # islands; a larger map is zoomed into anyway
 _SPREADING_STEPS = 30
-
-Point = tuple[float, float]
+GUTTER = 48  # beside a hand-drawn map, for the signs of the lanes that leave it
+_DRAWN_SPACING = 210
+_DRAWN_SIDES = 1000, 12_000  # the least and the most for a hand-drawn map's longer side
 
 
 class Spot(NamedTuple):
@@ -28,6 +30,11 @@ class Spot(NamedTuple):
     x: int
     y: int
     variety: int  # picks among the shapes of coast
+    has_own_coast: bool = False
+
+    @property
+    def at(self) -> Point:
+        return self.x, self.y
 
 
 class Box(NamedTuple):
@@ -35,6 +42,10 @@ class Box(NamedTuple):
     top: float
     width: float
     height: float
+
+    def distance_to(self, x: float, y: float) -> float:
+        across = max(self.left - x, 0, x - self.left - self.width)
+        return math.hypot(across, max(self.top - y, 0, y - self.top - self.height))
 
     def overlap(self, other: "Box") -> float:
         """The area that the two share."""
@@ -50,10 +61,58 @@ class Layout(NamedTuple):
     height: int
     spots: Mapping[str, Spot]
     spacing: float  # no two islands are closer
+    # Of a hand-drawn map: the picture's units for each of its own, and where its corner is.
+    scale: float = 1
+    corner: Point = (0, 0)
+
+    def place(self, point: Point) -> Point:
+        """Where a point of a hand-drawn map is in the picture."""
+        return self.corner[0] + point[0] * self.scale, self.corner[1] + point[1] * self.scale
 
 
 @cache_by_board(maxsize=128)
 def layout_of(board: Board) -> Layout:
+    return _as_drawn(board) if board.is_hand_drawn else _tidied(board)
+
+
+def wrap_axis(board: Board, bend: Bend) -> int:
+    """0 for a lane that wraps from side to side, and 1 for one from top to bottom."""
+    one, other = (board.islands[end] for end in bend.lane)
+    return 0 if abs(one.x - other.x) > abs(one.y - other.y) else 1
+
+
+def _as_drawn(board: Board) -> Layout:
+    """The author's own sheet, enlarged until the nearest two islands have room for their pieces."""
+    islands, side = list(board.islands.values()), max(board.width, board.height, 1e-6)
+    nearest = _least_distance([(island.x, island.y) for island in islands])
+    least, most = _DRAWN_SIDES
+    scale = max(least / side, _DRAWN_SPACING / max(nearest, _DRAWN_SPACING * side / most))
+    # Only islands that are all but on one spot are moved.
+    points = _kept_apart([(island.x * scale, island.y * scale) for island in islands])
+    wrapped = {wrap_axis(board, bend) for bend in board.bends if bend.wraps}
+    corner, size = [], []
+    for axis, length in enumerate((board.width * scale, board.height * scale)):
+        gutter = GUTTER if axis in wrapped else 0
+        margin = MARGIN + gutter  # which leaves a piece of the lane to be seen
+        start = min(0, min(point[axis] for point in points) - margin) - gutter
+        end = max(length, max(point[axis] for point in points) + margin) + gutter
+        corner.append(-start)
+        size.append(round(end - start))
+    spots = {
+        # Without its coast, as caches keep spots for longer than their maps.
+        island.id: Spot(
+            replace(island, coast=()),
+            round(x + corner[0]),
+            round(y + corner[1]),
+            zlib.crc32(island.id.encode()),
+            bool(island.coast),
+        )
+        for island, (x, y) in zip(islands, points, strict=True)
+    }
+    return Layout(size[0], size[1], spots, SPACING, scale, (corner[0], corner[1]))
+
+
+def _tidied(board: Board) -> Layout:
     islands = list(board.islands.values())
     scale = SPACING / _usual_spacing([(island.x, island.y) for island in islands])
     across = _without_voids([island.x * scale for island in islands])

@@ -5,11 +5,13 @@ from collections import Counter
 from functools import lru_cache
 from html import escape
 
+from games.drawing.bent_lanes import Way, detour, path_of, trimmed
 from games.drawing.captions import signed
 from games.drawing.islands import land_box, ribbon_box
-from games.drawing.layout import SPACING, Box, Point, Spot, layout_of
+from games.drawing.layout import SPACING, Box, Spot, layout_of
 from games.drawing.marks import Arrow, Marks, PlannedPieces
-from games.engine.board import Board
+from games.drawing.paths import length_of, without_end, without_start
+from games.engine.board import Board, Point
 
 _HEAD = 26
 _SHORTEST_ARROW = 46
@@ -26,6 +28,8 @@ def arrow_art(arrow: Arrow, board: Board, *, with_label: bool = True) -> tuple[s
 
     It is drawn along the x axis and turned into place, so that only its length varies.
     """
+    if way := detour(board, arrow.source, arrow.target):
+        return _bent_arrow(arrow, board, way, with_label)
     spots = layout_of(board).spots
     source, target = spots[arrow.source], spots[arrow.target]
     across, down = target.x - source.x, target.y - source.y
@@ -45,16 +49,41 @@ def arrow_art(arrow: Arrow, board: Board, *, with_label: bool = True) -> tuple[s
     return "", f"{opening}{shape}</g>{_label(arrow, board) if with_label else ''}</g>"
 
 
+def _bent_arrow(arrow: Arrow, board: Board, way: Way, with_label: bool) -> tuple[str, str]:
+    """An arrow along a bent lane. One that wraps has a head at the edge too."""
+    source, target = (layout_of(board).spots[end] for end in (arrow.source, arrow.target))
+    way = trimmed(way, _shore(source, way[0][1]), _shore(target, way[-1][-2]))
+    shafts, heads = [without_end(line, _HEAD - 4) for line in way], ""
+    for shaft, line in zip(shafts, way, strict=True):
+        (x, y), (back_x, back_y) = line[-1], shaft[-1]
+        angle = math.degrees(math.atan2(y - back_y, x - back_x))
+        turned = f"translate({x:.0f} {y:.0f})rotate({angle:.0f})"
+        heads += f'<path transform="{turned}" d="M0 0l-{_HEAD}-20v40z"/>'
+    opening = f'<g class="arrow {arrow.kind} seat-{arrow.seat}">'
+    course = f'd="{path_of(shafts)}"'
+    body = f'<path class="foam" {course}/><path class="wake" {course}/>'
+    if arrow.kind == "sailed":
+        return f"{opening}{body}</g>", f"{opening}{heads}</g>"
+    label = ""
+    if with_label and (words := _words_on(arrow)):
+        line = max(shafts, key=length_of)
+        x, y = without_start(line, length_of(line) / 2)[0]
+        aside = _LABEL_HEIGHT + 4 if length_of(line) < _ROOM_FOR_A_LABEL else 0
+        left, top = round(x - _LABEL_WIDTH / 2), round(y - _LABEL_HEIGHT / 2 - aside)
+        label = _plaque(words, Box(left, top, _LABEL_WIDTH, _LABEL_HEIGHT))
+    return "", f"{opening}{body}{heads}{label}</g>"
+
+
 def _ends(source: Spot, target: Spot) -> tuple[int, int]:
     """How far from the source's centre an arrow starts and ends, clear of names and numbers."""
-    tail = _shore(source, target)
-    tip = math.dist((source.x, source.y), (target.x, target.y)) - _shore(target, source)
+    tail = _shore(source, target.at)
+    tip = math.dist((source.x, source.y), (target.x, target.y)) - _shore(target, source.at)
     lacking = max(0, _SHORTEST_ARROW - (tip - tail))
     return round(tail - lacking / 2), round(tip + lacking / 2)
 
 
-def _shore(spot: Spot, towards: Spot) -> float:
-    across, down = abs(towards.x - spot.x), towards.y - spot.y
+def _shore(spot: Spot, towards: Point) -> float:
+    across, down = abs(towards[0] - spot.x), towards[1] - spot.y
     ribbon = ribbon_box(spot)
     share = min(
         ribbon.width / 2 / max(across, 1), (ribbon.top + ribbon.height - spot.y) / max(down, 1)
@@ -62,7 +91,7 @@ def _shore(spot: Spot, towards: Spot) -> float:
     crosses_ribbon = spot.y + share * down > ribbon.top
     if crosses_ribbon:
         return share * math.hypot(across, down)
-    return 84 if towards.x < spot.x else 68  # the number is on the left
+    return 84 if towards[0] < spot.x else 68  # the number is on the left
 
 
 @lru_cache(maxsize=1024)
@@ -99,16 +128,23 @@ def _label_box(source: Spot, target: Spot, near: tuple[Spot, ...]) -> Box:
     return box(min(hides_arrow, key=harm))
 
 
-def _label(arrow: Arrow, board: Board) -> str:
+def _words_on(arrow: Arrow) -> str:
     # These speak of the island, so they are true whichever side reads them.
-    label = arrow.label or {"won": "taken", "lost": "held"}.get(arrow.kind)
-    if not label:
+    return arrow.label or {"won": "taken", "lost": "held"}.get(arrow.kind, "")
+
+
+def _label(arrow: Arrow, board: Board) -> str:
+    if not (label := _words_on(arrow)):
         return ""
     spots = layout_of(board).spots
     source, target = spots[arrow.source], spots[arrow.target]
     middle = (source.x + target.x) / 2, (source.y + target.y) / 2
     near = [spot for spot in spots.values() if math.dist(middle, (spot.x, spot.y)) < 1.3 * SPACING]
-    left, top, width, height = _label_box(source, target, (source, target, *near))
+    return _plaque(label, _label_box(source, target, (source, target, *near)))
+
+
+def _plaque(label: str, box: Box) -> str:
+    left, top, width, height = box
     return (
         f'<rect x="{left}" y="{top}" width="{width}" height="{height}" rx="14"/>'
         f'<text x="{left + width // 2}" y="{top + 26}" textLength="{min(15 * len(label) + 8, 62)}" '

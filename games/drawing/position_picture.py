@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from games.drawing.bent_lanes import detour
+from games.drawing.coasts import coasts_of, land_art
 from games.drawing.islands import island_art
+from games.drawing.layout import Box as Area
 from games.drawing.layout import Spot, layout_of
 from games.drawing.marks import Marks
 from games.drawing.overlays import arrow_art
-from games.drawing.sea import sea_layer
+from games.drawing.sea import lanes_layer, water_layer
 from games.drawing.standalone import colour
 from games.drawing.thumbnail import draw_thumbnail
 from games.drawing.tiles import Box, Tile, blank, paste
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
 
 # More would be specks, and slow to draw, so a larger map is drawn as in the lists of games.
 MOST_ISLANDS, MOST_LANES = 40, 100
+# Likewise for coasts that lie on top of each other or zigzag: as multiples of the picture's own.
+_MOST_LAND_AREA, _MOST_COAST_LENGTH = 4, 15
 
 _RING = 104  # in the board's units: just clear of an island
 _ISLAND = -124, -124, 124, 124
@@ -48,16 +53,30 @@ def draw_position(position: State | Board, marks: Marks, width: int, height: int
         f'stroke-width="{edge}"/>'
     )
     reach = _RING + edge
-    for island, mark in marks.islands.items():
-        if mark == "changed":
-            draw(ring, (-reach, -reach, reach, reach), layout.spots[island])
 
-    if len(board.islands) > MOST_ISLANDS or len(board.lanes) > MOST_LANES:
+    def draw_rings() -> None:
+        for island, mark in marks.islands.items():
+            if mark == "changed":
+                draw(ring, (-reach, -reach, reach, reach), layout.spots[island])
+
+    if _is_too_detailed(board):
+        draw_rings()
         for tile in _thumbnail_tiles(draw_thumbnail(board, holdings), picture.width):
             paste(picture, tile)
         return picture
 
-    draw(sea_layer(board), (0, 0, layout.width, layout.height))
+    whole = 0, 0, layout.width, layout.height
+    if coasts := coasts_of(board):
+        draw(water_layer(board), whole)
+        for island, coast in coasts.items():
+            land = land_art(coast, layout.spots[island], holdings.get(island))
+            left, top, across_it, down_it = map(round, coast.box)
+            right, bottom = min(left + across_it + 2, whole[2]), min(top + down_it + 2, whole[3])
+            if coast.box.overlap(Area(*whole)):
+                box = max(left - 2, 0), max(top - 2, 0), right, bottom
+                draw(f"<defs>{coast.definition}</defs>{land}", box)
+    draw_rings()
+    draw(("" if coasts else water_layer(board)) + lanes_layer(board), whole)
     arrows = list(_arrows(board, marks))
     for under, _, box in arrows:
         if under:
@@ -70,6 +89,18 @@ def draw_position(position: State | Board, marks: Marks, width: int, height: int
     for _, over, box in arrows:
         draw(over, box)
     return picture
+
+
+def _is_too_detailed(board: Board) -> bool:
+    layout, coasts = layout_of(board), coasts_of(board).values()
+    area = sum(coast.box.width * coast.box.height for coast in coasts)
+    length = sum(coast.length for coast in coasts)
+    return (
+        len(board.islands) > MOST_ISLANDS
+        or len(board.lanes) > MOST_LANES
+        or area > _MOST_LAND_AREA * layout.width * layout.height
+        or length > _MOST_COAST_LENGTH * 2 * (layout.width + layout.height)
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -93,7 +124,9 @@ def _arrows(board: Board, marks: Marks) -> Iterator[tuple[str, str, Box]]:
         one, other = spots[arrow.source], spots[arrow.target]
         # A label couldn't be read at this size.
         under, over = arrow_art(arrow, board, with_label=False)
-        (left, right), (top, bottom) = sorted((one.x, other.x)), sorted((one.y, other.y))
+        way = detour(board, arrow.source, arrow.target) or [[one.at, other.at]]
+        xs, ys = ([round(point[axis]) for line in way for point in line] for axis in (0, 1))
+        left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
         bow = _ARROW_HEAD + (right - left + bottom - top) // 12
         yield under, over, (left - bow, top - bow, right + bow, bottom + bow)
 

@@ -1,11 +1,14 @@
-"""The layer that no move changes: waves, lanes and the compass rose."""
+"""What no move changes: the water under all land, and the lanes."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product, repeat
 
-from games.drawing.layout import Layout, Point, Spot, layout_of
-from games.engine.board import Board
+from games.drawing.bent_lanes import edge_signs, lane_path, lane_way, path_of
+from games.drawing.coasts import coasts_of, shallows
+from games.drawing.layout import Box, Layout, Spot, layout_of
+from games.drawing.paths import length_of, without_start
+from games.engine.board import Board, Point
 from games.engine.board_cache import cache_by_board
 
 _MOST_WAVES = 14
@@ -13,22 +16,39 @@ _PROBES = 24  # along each side, in search of open water
 
 
 @cache_by_board(maxsize=128)
-def sea_layer(board: Board) -> str:
+def water_layer(board: Board) -> str:
+    """Waves, the compass rose, and the shallows around drawn coasts."""
     layout = layout_of(board)
-    ends = [(layout.spots[one], layout.spots[other]) for one, other in board.lanes]
-    lanes = "".join(_lane(one, other, layout) for one, other in ends)
-    middles = [((one.x + other.x) / 2, (one.y + other.y) / 2) for one, other in ends]
-    water = _open_water(layout, middles[: 3 * len(layout.spots)])
+    lines = [
+        line for lane in board.lanes[: 3 * len(layout.spots)] for line in lane_way(board, *lane)
+    ]
+    shares = (0.2, 0.35, 0.5, 0.65, 0.8) if board.is_hand_drawn else (0.5,)
+    on_lanes = [without_start(line, length_of(line) * at)[0] for line in lines for at in shares]
+    water = _open_water(layout, on_lanes, [coast.box for coast in coasts_of(board).values()])
     rose = ""
     if water and water[0][0] > 60:
         _, x, y = water.pop(0)
         rose = f'<use href="#art-rose" x="{x}" y="{y}"/>'
     waves = "".join(f"M{x - 18} {y}q6 7 12 0q6 7 12 0q6 7 12 0" for _, x, y in water)
-    return f'<path class="waves" d="{waves}"/>{rose}<path class="lanes" d="{lanes}"/>'
+    return f'<path class="waves" d="{waves}"/>{rose}{shallows(board)}'
+
+
+@cache_by_board(maxsize=128)
+def lanes_layer(board: Board) -> str:
+    lanes = "".join(_lane(board, *lane) for lane in board.lanes)
+    if not board.is_hand_drawn:
+        return f'<path class="lanes" d="{lanes}"/>'
+    # These cross pale land too, so they have a dark edge.
+    return (
+        f'<path class="lane-edges" d="{lanes}"/><path class="lanes" d="{lanes}"/>'
+        f"{edge_signs(board)}"
+    )
 
 
 def course(board: Board, legs: Iterable[tuple[str, str]]) -> str:
     """A path along the lanes between these islands, in the order given."""
+    if board.is_hand_drawn:
+        return path_of([line for leg in legs for line in lane_way(board, *leg)])
     layout, lanes, path = layout_of(board), _lanes_of(board), ""
     for leg in legs:
         start, end = layout.spots[leg[0]], layout.spots[leg[1]]
@@ -45,13 +65,15 @@ def _lanes_of(board: Board) -> frozenset[tuple[str, str]]:
 
 def lanes_from(board: Board, island: str) -> str:
     """The path of this island's lanes."""
-    layout = layout_of(board)
-    lanes = [lane for lane in board.lanes if island in lane]
-    return "".join(_lane(layout.spots[one], layout.spots[other], layout) for one, other in lanes)
+    return "".join(_lane(board, *lane) for lane in board.lanes if island in lane)
 
 
-def _lane(one: Spot, other: Spot, layout: Layout) -> str:
+def _lane(board: Board, start: str, end: str) -> str:
     """prebuilt-sheets.js finds an island's lanes by their ends, so both are written out."""
+    if board.is_hand_drawn:
+        return lane_path(board, start, end)
+    layout = layout_of(board)
+    one, other = layout.spots[start], layout.spots[end]
     across, down = _bend(one, other, layout)
     return f"M{one.x} {one.y}Q{one.x + across} {one.y + down} {other.x} {other.y}"
 
@@ -65,17 +87,20 @@ def _bend(one: Spot, other: Spot, layout: Layout) -> tuple[int, int]:
     return round(across / 2 - down * bow), round(down / 2 + across * bow)
 
 
-def _open_water(layout: Layout, lane_middles: list[Point]) -> list[tuple[float, int, int]]:
+def _open_water(
+    layout: Layout, on_lanes: Sequence[Point], lands: Sequence[Box]
+) -> list[tuple[float, int, int]]:
     """Places well apart from each other, each with its room to spare, the roomiest first."""
     # Floats, which `math.dist` needn't convert.
     islands = [(float(spot.x), float(spot.y)) for spot in layout.spots.values()]
-    lanes = [(round(x, 0), round(y, 0)) for x, y in lane_middles]
+    lanes = [(round(x, 0), round(y, 0)) for x, y in on_lanes]
     obstacles = [(centres, radius) for centres, radius in ((islands, 92), (lanes, 20)) if centres]
     probes = []
     for column, row in product(range(1, _PROBES), repeat=2):
         x, y = layout.width * column // _PROBES, layout.height * row // _PROBES
         here = repeat((float(x), float(y)))
         room = min(min(map(math.dist, here, centres)) - radius for centres, radius in obstacles)
+        room = min([room, *(land.distance_to(x, y) - 20 for land in lands)])
         probes.append((min(room, x, y, layout.width - x, layout.height - y), x, y))
     chosen: list[tuple[float, int, int]] = []
     for room, x, y in sorted(probes, reverse=True):

@@ -61,7 +61,8 @@ def _settle(element: Element, within: str, variables: dict[str, str], after: str
             element.set(name, _VARIABLE.sub(resolve, value))
     if stamp := element.attrib.pop("marker-start", None):
         element.tag, element.attrib = "use", {"href": stamp.removeprefix("url(").removesuffix(")")}
-    if element.tag == "use":
+    # A drawn coast is a bare outline in the picture itself, which inherits these attributes.
+    if element.tag == "use" and element.attrib["href"][1:] in _artwork():
         _copy_art_into(element)
     before = ""
     for child in element:

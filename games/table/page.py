@@ -88,7 +88,9 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "query": query,
         "focus": visit.focus.query if sheet else "",
         "status": status,
-        "map": mark_safe(draw_board(state, reader.names, marks, link, since=shown)),
+        "map": mark_safe(
+            draw_board(state, reader.names, marks, link, since=shown, has_scenery=visit.can_patch)
+        ),
         "map_words": mark_safe(map_in_words(state, reader.names)),
         "sheet": sheet,
         "prebuilt_sheets": prebuilt_sheets(

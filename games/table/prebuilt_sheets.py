@@ -11,8 +11,9 @@ from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
 
+from games.drawing.bent_lanes import detour
 from games.drawing.layout import layout_of
-from games.drawing.marks import Marks
+from games.drawing.marks import Arrow, Marks
 from games.drawing.overlays import arrow_art, battle_dice_art
 from games.table.choices import purchase_kind
 from games.table.focus import Focus
@@ -45,6 +46,15 @@ def prebuilt_sheets(reader: Reader, focus: Focus, at_rest: Marks) -> SafeString:
             for source in choices.destinations:
                 voyage = packer.piece(contents.voyage_from(source))
                 sent["islands"][packer.places[source]]["boat"] = voyage
+            if board.bends and reader.seat is not None:
+                sent["detours"] = {
+                    f"{packer.places[source]} {packer.places[target]}": arrow_art(
+                        Arrow(source, target, "sailed", reader.seat), board
+                    )
+                    for source, targets in choices.destinations.items()
+                    for target in targets
+                    if detour(board, source, target)
+                }
             # No link leads to the sheet of something that the player can't afford.
             for kind in dict.fromkeys(purchase_kind(each.action) for each in choices.affordable):
                 sheets[kind] = contents.sites(choices, kind)

@@ -80,7 +80,7 @@ def draw(
 ) -> HttpResponse:
     game_id = reader.table.game.pk
     is_outdated = is_htmx(request) and request.headers.get("X-Page-Edition") != PAGE_EDITION
-    context = page_context(reader, replace(visit, can_patch=not is_outdated)) | more
+    context = page_context(reader, replace(visit, can_patch=not (whole or is_outdated))) | more
     context["urls"] = {name: game_url(name, game_id) for name in ("game", "game_move", "replay")}
     if whole:
         context |= extras_context(reader) | {"whole": True, "draft": visit.draft}

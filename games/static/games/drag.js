@@ -4,7 +4,7 @@
   const [table, frame] = [$("#table"), $("#map")];
   const DRAG_PIXELS = 10;
 
-  const placeOf = (element) => Number(element?.closest('#map [id^="isle"]')?.id.slice(4));
+  const placeOf = (element) => Number(element?.closest('#map :is([id^="isle"], [id^="land"])')?.id.slice(4));
   const open = (focus) => table.dispatchEvent(new CustomEvent("sheet:wanted", { detail: `${new URLSearchParams(focus)}` }));
 
   let drag;
@@ -34,7 +34,7 @@
     }
     drag.boat.style.translate = `${event.x}px ${event.y}px`;
     const to = targetOf(event);
-    if (to !== drag.to) prebuiltSheets.drawArrows(to === undefined ? {} : prebuiltSheets.course(...[drag.from, to].map(prebuiltSheets.centreOf)));
+    if (to !== drag.to) prebuiltSheets.drawArrows(to === undefined ? {} : prebuiltSheets.course(drag.from, to));
     drag.to = to;
   }, true);
 

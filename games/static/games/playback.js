@@ -75,6 +75,9 @@ const playback = (() => {
       isle.classList.add("to-come");
       was.classList.add("earlier");
       isle.after(was);
+      const land = board.querySelector(`[data-under="${was.getAttribute("transform")}"]`);
+      land?.after(land.cloneNode(true));
+      land?.nextSibling.setAttribute("class", was.getAttribute("class").replace("isle", "shore"));
     }
   }
 
@@ -117,9 +120,11 @@ const playback = (() => {
     // Measured off the page, which needn't be laid out for it.
     const lane = make(null, "path", { d: way, class: `course seat-${seat}` });
     const length = lane.getTotalLength() * share;
-    const frames = Array.from({ length: 25 }, (_, n) => {
-      const { x, y } = lane.getPointAtLength((length * n) / 24);
-      return { transform: place([x, y]) };
+    const points = Array.from({ length: 25 }, (_, n) => lane.getPointAtLength((length * n) / 24));
+    const frames = points.map(({ x, y }, n) => {
+      const next = points[n + 1] ?? { x, y };
+      const wraps = Math.hypot(next.x - x, next.y - y) > length / 12;
+      return { transform: place([x, y]), easing: wraps ? "step-end" : "linear" };
     });
     props.append(lane);
     const boat = make(props, "g", { class: `seat-${seat}` });

@@ -32,7 +32,7 @@ const prebuiltSheets = (() => {
     const sails = sheet.lit ? at : arrives ? from : -1;
     return {
       ...sheet,
-      ...(arrives && { voyages: [port.boat], tail: [], ...course(centreOf(from), centreOf(at)) }),
+      ...(arrives && { voyages: [port.boat], tail: [], ...course(from, at) }),
       at,
       focus: { island, ...(from >= 0 && { boat }), ...(show && { show }) },
       marks: { ...lighting(islands?.[sails]?.lit), [at]: "selected" },
@@ -45,8 +45,11 @@ const prebuiltSheets = (() => {
     return { x: e, y: f };
   }
 
-  // As games/drawing/overlays.py draws a voyage.
-  function course(from, to) {
+  // As games/drawing/overlays.py draws a voyage. It sends those that bend or wrap.
+  function course(source, target) {
+    const [under, over] = sent().detours?.[`${source} ${target}`] ?? [];
+    if (under) return { under, over };
+    const [from, to] = [source, target].map(centreOf);
     const [across, down] = [to.x - from.x, to.y - from.y];
     const length = Math.hypot(across, down);
     const tip = length - 90;
@@ -79,6 +82,7 @@ const prebuiltSheets = (() => {
   function mark(island, kind) {
     if (island.classList.contains(kind)) return;
     island.setAttribute("class", kind);
+    if (island.id.startsWith("land")) return;
     const title = island.firstElementChild;
     title.textContent = title.textContent.replace(
       /(?: Selected\.| Within reach\.)?((?: In danger\.)?(?: A good site\.)?)$/,
@@ -100,7 +104,8 @@ const prebuiltSheets = (() => {
   function lightLanes(place) {
     const { x, y } = place === undefined ? {} : centreOf(place);
     const lanes = $("#map .lanes").getAttribute("d").split(/(?=M)/);
-    const own = lanes.filter((lane) => lane.startsWith(`M${x} ${y}Q`) || lane.endsWith(` ${x} ${y}`));
+    const ends = new RegExp(`^M${x} ${y}[Qm]|[ L]${x} ${y}$`);
+    const own = lanes.filter((lane) => ends.test(lane));
     $("#map .open-lanes").setAttribute("d", own.join(""));
   }
 
@@ -120,5 +125,5 @@ const prebuiltSheets = (() => {
     drawArrows(sheet);
   }
 
-  return { lift, sent, find, draw, centreOf, course, drawArrows };
+  return { lift, sent, find, draw, course, drawArrows };
 })();

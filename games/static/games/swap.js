@@ -10,8 +10,8 @@
 
   // Where among the old nodes a new one stands already, and whether it needs no patch.
   function findIn(nodes, child) {
-    // The server's stub for an island that looks the same.
-    if (child.classList[0] === "kept") return [nodes.findIndex((each) => each.matches?.(".isle:not(.earlier)")), true];
+    // The server's stub for an island or scenery that looks the same.
+    if (child.classList[0] === "kept") return [nodes.findIndex((each) => each.matches?.(":is(.isle, .shore, .scenery):not(.earlier)")), true];
     if (child.id && !child.matches(WHOLE)) return [nodes.findIndex((each) => each.id === child.id), false];
     const same = nodes.findIndex((each) => each.isEqualNode(child));
     if (same >= 0 || child.matches(WHOLE)) return [same, true];

@@ -1,0 +1,37 @@
+"""Maps with coasts and bent lanes."""
+
+import cmath
+from functools import cache
+
+from games.engine.board_format import board_to_json, read_board
+from games.maps import built_in_maps
+
+WRAP = ("westlea", "eastmoor")
+BEND = ("heartstone", "cinder")
+
+
+def drawn_data():
+    """The Known World with coasts that nearly touch, one bent lane, and one lane that wraps.
+
+    Sunspire has no coast.
+    """
+    data = board_to_json(built_in_maps()["known-world"]) | {"id": "drawn", "name": "Drawn"}
+    centres = [complex(island["x"], island["y"]) for island in data["islands"]]
+    for island, centre in zip(data["islands"][:-1], centres, strict=False):
+        island["coast"] = [_shore(centre, step, centres) for step in range(24)]
+    bends = [{"lane": list(BEND), "via": [[670, 520]]}]
+    bends.append({"lane": list(WRAP), "via": [], "wraps": True})
+    return data | {"lanes": [*data["lanes"], list(WRAP)], "bends": bends}
+
+
+@cache
+def drawn_board():
+    return read_board(drawn_data())
+
+
+def _shore(centre, step, centres):
+    way = cmath.rect(1, step * cmath.tau / 24)
+    others = [(other - centre) / way for other in centres]
+    halfway = [abs(other) ** 2 / 2 / other.real - 4 for other in others if other.real > 1]
+    point = way * min([100 + 18 * cmath.sin(step * cmath.tau / 8 + centre.real).real, *halfway])
+    return [round(point.real), round(point.imag)]
