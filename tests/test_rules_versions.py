@@ -312,7 +312,7 @@ def test_the_rules_page_shows_one_games_numbers_to_those_who_may_see_it(db, odd,
         ("takes 3 cards", "takes 2 cards"),
         ("Castle +1 42% 58% 72%", "Castle +3 17% 28% 42%"),
         ("3 + 1 and Blue 2 + 2. It is a tie", "3 + 1 and Blue 5 − 1. It is a tie"),
-        ("ends after round 17", "Pays you on your own rolls"),
+        ("Round 17 is the last", "It pays you on your own rolls"),
     ):
         assert (here in own, here in standard) == (True, False), here
         assert (elsewhere in own, elsewhere in standard) == (False, True), elsewhere

@@ -118,6 +118,7 @@ def _reply(tournament: Tournament) -> api_schemas.Tournament:
         called_off_because=tournament.called_off_because or None,
         club=tournament.club_id,
         seats=tournament.seats,
+        house_rules=tournament.house_rules,
         starts_at=tournament.starts_at,
         ends_at=tournament.ends_at,
         next_season=following.pk if following else None,

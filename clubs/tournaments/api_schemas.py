@@ -12,7 +12,9 @@ class NewTournament(BaseModel):
     pool_size: StrictInt | None = Field(None, description="The most players in one pool")
     club: str | None = Field(None, description="The id of a club that you organise")
     map: str | dict[str, Any] | None = Field(None, description="As for a game")
-    house_rules: dict[str, Any] | None = Field(None, examples=[{"rolls": 3}])
+    house_rules: dict[str, Any] | None = Field(
+        None, description="As for a game", examples=[{"rolls": 3}]
+    )
     turn_hours: float | None = Field(None, strict=True, allow_inf_nan=False, examples=[24])
     bots: list[str] | None = Field(None, description="Refused unless empty")
     starts_at: AwareDatetime | None = Field(None, description="In a week, if left out")
@@ -38,6 +40,7 @@ class Tournament(BaseModel):
     called_off_because: str | None
     club: str | None
     seats: int
+    house_rules: dict[str, Any] = Field(description="Those of its games")
     starts_at: datetime
     ends_at: datetime = Field(description="At the latest")
     next_season: str | None = Field(description="Its id. Join it to confirm your place")

@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from clubs.models.tournament import LONGEST_WAIT, MAX_NAME_LENGTH, MAX_POOL_SIZE, USUAL_WAIT
 from clubs.tournaments.dates import stage_length
-from games.engine.rules import PACES, new_games_rules
+from games.engine.rules import PACES
 from games.lobby.forms import NewGameForm
+from games.lobby.house_rules_form import HouseRulesForm
 from games.lobby.maps import MapChoice
 from games.maps import suggested_map
 from games.models.setup import Setup
@@ -30,7 +31,7 @@ def _usual_start() -> datetime:
     return day.replace(hour=_USUAL_HOUR, minute=0, second=0, microsecond=0)
 
 
-class DatesForm(forms.Form):
+class DatesForm(HouseRulesForm):
     """The choices that decide when it ends."""
 
     kind = forms.ChoiceField(
@@ -68,7 +69,6 @@ class DatesForm(forms.Form):
         initial=_usual_start,
         widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
     )
-    round_limit = _OF_A_GAME["round_limit"]
 
     def __init__(self, *args: Any, maps: Mapping[str, MapChoice], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -88,6 +88,7 @@ class DatesForm(forms.Form):
         return start.astimezone(UTC)  # so that a change of the clocks moves no later date
 
     def clean(self) -> None:
+        super().clean()
         data = self.cleaned_data
         if data.get("map") and "seats" in data:
             choice = self.maps[data["map"]]
@@ -101,7 +102,7 @@ class DatesForm(forms.Form):
         return Setup(
             seats=data["seats"],
             board=board,
-            rules=new_games_rules({name: data[name] for name in ("rolls", "round_limit")}),
+            rules=self.rules,
             turn_time=timedelta(minutes=data["turn_minutes"]),
         )
 

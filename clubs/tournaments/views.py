@@ -34,6 +34,7 @@ from clubs.tournaments.queries import (
 )
 from clubs.tournaments.standings import PoolTable, Row, Standings, cross_table, standings
 from games.engine.errors import Refusal
+from games.engine.rule_differences import rule_differences
 from games.engine.rules import PACES
 from games.history.downloads import csv_lines
 from games.lobby.maps import maps_for
@@ -88,6 +89,7 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
         "may_run": may_run(tournament, request.user),
         "points": POINTS[tournament.seats],
         "pace": PACES[tournament.rules.rolls],
+        "house_rules": rule_differences(tournament.rules),
         "link": site_link("tournament", tournament.pk),
         **_league(request, tournament),
     }

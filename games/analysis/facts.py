@@ -21,6 +21,7 @@ from games.bots.threats import chance_to_take, danger_to
 from games.engine.actions import Attack, BankTrade, Trade
 from games.engine.cards import describe, listed
 from games.engine.combat import defender_of
+from games.engine.income import pay_per_round
 from games.engine.outlook import expected_income
 from games.engine.state import Holding, State
 
@@ -264,7 +265,8 @@ def _sites(both: Comparison) -> Iterator[Fact]:
     income, held_before = expected_income(played, both.seat), played.held_by(both.seat)
     for island, held in better.held_by(both.seat).items():
         resource, name = better.board.islands[island].resource, name_of(better, island)
-        if held.base and not income[resource]:
+        pays = held.base and pay_per_round(held.base, len(better.seats_in), better.rules)
+        if pays and not income[resource]:
             yield Fact(1.5, f"{name} pays {resource}, which none of {YOUR} other bases did.")
         elif island not in held_before and not held.base:
             yield Fact(0.5, f"Claiming {name} means that an opponent must fight for it.")

@@ -22,7 +22,13 @@ class Error(BaseModel):
 class NewGame(BaseModel):
     seats: StrictInt = Field(ge=2, le=4)
     map: str | _JsonObject | None = Field(None, description="A built-in map's id, or a whole map")
-    house_rules: _JsonObject | None = Field(None, examples=[{"rolls": 3, "round_limit": 20}])
+    house_rules: _JsonObject | None = Field(
+        None,
+        description="As in a record: rolls, round_limit, costs, starting_hand, bank_rate, "
+        "upgrade_tokens, own_roll_pay, other_roll_pay and combat_table. "
+        "Any but the first two make the game unrated",
+        examples=[{"rolls": 3, "round_limit": 20}, {"bank_rate": 3, "combat_table": {"castle": 2}}],
+    )
     bots: list[str] | None = Field(None, description="Levels", examples=[["normal"]])
     turn_hours: float | None = Field(None, strict=True, allow_inf_nan=False, examples=[48])
     title: str | None = None

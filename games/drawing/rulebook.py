@@ -12,14 +12,14 @@ from games.engine.cards import RESOURCES, describe
 from games.engine.combat import chances, defender_of
 from games.engine.events import Defender, Event
 from games.engine.income import WILD_FACE
-from games.engine.rules import MAX_PRICE, ROUND_LIMITS, STANDARD_RULES, Rules
+from games.engine.rule_differences import rule_differences, signed
+from games.engine.rules import MAX_PRICE, ROUND_LIMITS, STANDARD_RULES, Rules, standard_rules
 from games.engine.setup import SEAT_COUNTS
 from games.engine.state import Holding, Phase, State
 from games.engine.turn import apply
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.narration import add_up, percent
 
-_ARMY_LEVELS = (0, 1, 2)
 _HOME = Holding(0, castle=True)
 _ISLANDS = (
     Island("haven", "Haven", 110, 120, 3, "wood"),
@@ -78,6 +78,7 @@ class Odds(NamedTuple):
 @lru_cache(maxsize=32)
 def figures(rules: Rules = STANDARD_RULES) -> dict[str, Any]:
     hand, dice = rules.starting_hand, _closest_win(rules)
+    army = "+1 army" if _level(rules) else "army"
     return {
         "faces": list(enumerate(RESOURCES, start=1)),
         "wild_face": WILD_FACE,
@@ -85,17 +86,22 @@ def figures(rules: Rules = STANDARD_RULES) -> dict[str, Any]:
         "other_roll_pay": rules.other_roll_pay._asdict(),
         "starting_hand": "one card of each resource" if set(hand) == {1} else describe(hand),
         "costs": rules.costs,
-        "house_prices": rules.house_prices,
-        "round_limit": rules.round_limit,
+        "house_rules": rule_differences(rules, standard_rules(rules.version)),
+        "rolls": rules.rolls,
+        "pace": rules.pace,
+        "top_level": rules.top_level,
+        "army_guards": rules.army_guards,
+        "defense_bonus": signed(rules.combat_table.defense),
         "tokens": list(rules.upgrade_tokens),
         "bank_rate": rules.bank_rate,
-        "levels": _ARMY_LEVELS,
+        "levels": range(rules.top_level + 1),
         "odds": _odds(rules),
         "max_price": MAX_PRICE,
         "round_limits": ROUND_LIMITS,
         "colours": ("Red", "Blue", "Gold", "Violet"),
         "settling": _settling(rules),
         "battle": _battle(rules, dice),
+        "battle_start": f"Red’s {army} attacks Blue’s city on Crag.",
         "battle_result": _battle_result(rules, dice),
     }
 
@@ -106,16 +112,22 @@ def midgame() -> Picture:
 
 
 def _odds(rules: Rules) -> list[Odds]:
+    levels = range(rules.top_level + 1)
     return [
-        Odds(each, bonus, [f"{percent(chances(level, each, rules))}%" for level in _ARMY_LEVELS])
+        Odds(each, bonus, [f"{percent(chances(level, each, rules))}%" for level in levels])
         for each in get_args(Defender)
         if (bonus := rules.combat_table.of(each)) is not None
     ]
 
 
+def _level(rules: Rules) -> int:
+    """The level of the example's army."""
+    return min(rules.top_level, 1)
+
+
 def _lead(rules: Rules, dice: tuple[int, ...]) -> int:
-    """By how much the example's +1 army beats the city."""
-    return dice[0] + 1 - dice[1] - rules.combat_table.city
+    """By how much the example's army beats the city."""
+    return dice[0] + _level(rules) - dice[1] - rules.combat_table.city
 
 
 def _closest_win(rules: Rules) -> tuple[int, ...]:
@@ -127,7 +139,7 @@ def _closest_win(rules: Rules) -> tuple[int, ...]:
 def _battle_result(rules: Rules, dice: tuple[int, ...]) -> str:
     lead = _lead(rules, dice)
     end = "Red loses the army" if lead < 0 else "Red lands" if lead else "It is a tie, so Red lands"
-    red, blue = add_up(dice[0], 1), add_up(dice[1], rules.combat_table.city)
+    red, blue = add_up(dice[0], _level(rules)), add_up(dice[1], rules.combat_table.city)
     return f"Red rolls {red} and Blue {blue}. {end}."
 
 
@@ -140,11 +152,11 @@ def _settling(rules: Rules) -> Example:
 def _battle(rules: Rules, dice: tuple[int, ...]) -> Example:
     holdings = {
         "haven": _HOME,
-        "millbay": Holding(0, base="village", boats=1, armies=(1,)),
+        "millbay": Holding(0, base="village", boats=1, armies=(_level(rules),)),
         "crag": Holding(1, base="city"),
     }
     before = _position(_STRAIT, holdings, "combat", rules)
-    after = _played(before, [Attack("millbay", "crag", 1)], dice)
+    after = _played(before, [Attack("millbay", "crag", _level(rules))], dice)
     return Example(Picture(before, _attacks(before, "millbay", "crag")), after)
 
 

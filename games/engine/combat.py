@@ -32,6 +32,11 @@ def chances(level: int, against: Defender, rules: Rules) -> int:
     return _winning_throws(level, rules.combat_table.of(against))
 
 
+def is_firmer(held: Holding, than: Holding, rules: Rules) -> bool:
+    """Whether a plain army would find it harder to take."""
+    return chances(0, defender_of(held), rules) < chances(0, defender_of(than), rules)
+
+
 @cache
 def _winning_throws(level: int, bonus: int | None) -> int:
     return sum(_wins(level, bonus, list(dice)) for dice in product(range(1, 7), repeat=2))

@@ -124,6 +124,18 @@ class Rules(NamedTuple):
         return self.upgrade_tokens[level - 1]
 
     @property
+    def top_level(self) -> int:
+        """The highest level that the upgrade tokens let an army reach."""
+        first, second = self.upgrade_tokens
+        return 0 if not first else 2 if second else 1
+
+    @property
+    def army_guards(self) -> bool:
+        """Whether an army makes any base harder to take."""
+        table = self.combat_table
+        return table.army > max(table.city, table.village)
+
+    @property
     def house_prices(self) -> dict[Purchase, Cards]:
         """The prices that differ from those of the version."""
         prices = zip(PURCHASES, self.costs, standard_rules(self.version).costs, strict=True)

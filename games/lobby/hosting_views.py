@@ -9,7 +9,6 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.guests import signed_in_user
 from accounts.models import User
-from games.engine.cards import RESOURCES
 from games.engine.errors import Malformed, Refusal
 from games.lobby import game_settings, hosting
 from games.lobby.forms import SettingsForm
@@ -63,7 +62,7 @@ def settings(request: HttpRequest, game_id: str) -> HttpResponse:
             if not table.game.proposed_settings:
                 messages.success(request, "The settings are saved.")
             return redirect("game", game_id)
-    context = {"form": form, "resources": RESOURCES, "game": game, **preview_context(form)}
+    context = {"form": form, "game": game, **preview_context(form)}
     context["is_unsent_change"] = not form.is_bound
     context["has_company"] = any(each.user_id not in (None, user.pk) for each in table.players)
     return render(request, "games/lobby/settings.html", context)

@@ -12,7 +12,6 @@ from accounts.guests import signed_in_user, user_or_new_guest
 from accounts.models import User
 from accounts.rate_limits import RateLimited
 from games.bots import LEVELS
-from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
 from games.engine.setup import SEAT_COUNTS
 from games.lobby import seating
@@ -49,7 +48,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
                 return redirect("game", game.pk)
         except (Refusal, RateLimited) as refusal:
             form.add_error(None, str(refusal))
-    context = {"form": form, "newcomer": newcomer, "resources": RESOURCES, **preview_context(form)}
+    context = {"form": form, "newcomer": newcomer, **preview_context(form)}
     return render(request, "games/lobby/new_game.html", context)
 
 

@@ -2,9 +2,10 @@
 
 from games.engine.actions import Build
 from games.engine.building import PIECE_NAMES
-from games.engine.cards import cards_to_json, count_of
+from games.engine.cards import cards_to_json, count_of, listed
 from games.engine.combat import THROWS
-from games.engine.rules import Costs
+from games.engine.income import pay_per_round
+from games.engine.rules import Costs, Rules
 from games.engine.state import State
 from games.narration import percent
 from games.table.choices import Choices
@@ -12,11 +13,10 @@ from games.table.hint_progress import OPENING_ROUNDS
 
 LAST_HINTED_ROUND = OPENING_ROUNDS
 _MOST_REMINDERS = 3
-_PHASE_HINTS = {
-    "setup": "Guard your castle: if it falls, you are out. A safe island has few lanes, "
-    "and is far from your opponents.",
-    "income": "A die gives you a card. Villages and cities on islands with its number pay too.",
-}
+_SETUP_HINT = (
+    "Guard your castle: if it falls, you are out. A safe island has few lanes, "
+    "and is far from your opponents."
+)
 
 
 def hint(state: State, seat: int, choices: Choices | None) -> str:
@@ -24,8 +24,10 @@ def hint(state: State, seat: int, choices: Choices | None) -> str:
         return ""
     if state.phase == "wild":
         return _wild_hint(state.rules.costs)
+    if state.phase == "income":
+        return _income_hint(state.rules)
     if choices is None:
-        return _PHASE_HINTS.get(state.phase, "")
+        return _SETUP_HINT if state.phase == "setup" else ""
     return (
         next_to_settle(state, seat, choices)
         or "When you are done, end your turn. You keep the cards that you don’t spend."
@@ -37,7 +39,10 @@ def next_to_settle(state: State, seat: int, choices: Choices) -> str:
     affordable = _affordable(choices)
     for build in affordable:
         if build.piece == "village" and not mine[build.island].castle:
-            return f"Build a village on {names[build.island].name} to own it and get cards from it."
+            name = names[build.island].name
+            if pay_per_round("village", len(state.seats_in), state.rules):
+                return f"Build a village on {name} to own it and get cards from it."
+            return f"Build a village on {name} to own it."
     if all(held.owned for held in mine.values()):
         for source, reach in choices.destinations.items():
             if any(island not in state.islands for island in reach):
@@ -67,6 +72,14 @@ def left_undone(state: State, seat: int, choices: Choices) -> list[tuple[str, st
             sentence = f"Build {PIECE_NAMES[build.piece]} on {names[build.island].name}"
             found.setdefault(build.piece, (build.island, sentence))
     return list(found.values())[:_MOST_REMINDERS]
+
+
+def _income_hint(rules: Rules) -> str:
+    own = rules.own_roll_pay
+    payers = listed(["villages"] * bool(own.village) + ["cities"] * bool(own.city))
+    if not payers:
+        return "A die gives you a card."
+    return f"A die gives you a card. {payers.capitalize()} on islands with its number pay too."
 
 
 def _wild_hint(costs: Costs) -> str:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from accounts.text_direction import isolated
 from games.engine.cards import Cards
-from games.engine.rules import PURCHASES
+from games.engine.rule_differences import rule_differences
+from games.engine.rules import PURCHASES, standard_rules
 from games.store.table import Table
 from games.table.status import span
 
@@ -25,6 +26,7 @@ class GameFacts(NamedTuple):
     rolls: int
     round_limit: int | None
     prices: tuple[tuple[str, Cards, bool], ...]  # each with whether it is a house rule
+    other_numbers: tuple[str, ...]  # the house rules that are no price, pace or last round
     dice_hash: str
     dice_seed: str
 
@@ -32,6 +34,9 @@ class GameFacts(NamedTuple):
 def facts_of(table: Table) -> GameFacts:
     game, rules = table.game, table.state.rules
     house_prices = rules.house_prices
+    shown_apart = standard_rules(rules.version)._replace(
+        costs=rules.costs, rolls=rules.rolls, round_limit=rules.round_limit
+    )
     return GameFacts(
         game.pk,
         isolated(table.state.board.name),
@@ -47,6 +52,7 @@ def facts_of(table: Table) -> GameFacts:
             (_PURCHASE_NAMES.get(name, name.capitalize()), price, name in house_prices)
             for name, price in zip(PURCHASES, rules.costs, strict=True)
         ),
+        tuple(rule_differences(rules, shown_apart)),
         game.dice_hash or "",
         game.dice_seed or "",
     )

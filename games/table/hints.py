@@ -9,6 +9,7 @@ from typing import NamedTuple
 from games.bots.threats import Threat
 from games.engine.actions import Build
 from games.engine.cards import describe_price
+from games.engine.combat import is_firmer
 from games.engine.outlook import prospects
 from games.engine.state import State
 from games.narration import percent
@@ -66,9 +67,13 @@ def _castle(now: _Turn) -> str:
 def _threat(now: _Turn) -> str:
     for threat in now.threats:
         held, name = now.state.islands[threat.target], now.name(threat.target)
+        base = held._replace(base=held.base or "village")
+        helps = is_firmer(base._replace(defense=True), held, now.state.rules)
         if not held.owned:
-            return f"{name} is in danger. Sail away, or build a village and a defense there."
-        if not (held.castle or held.defense):
+            if helps:
+                return f"{name} is in danger. Sail away, or build a village and a defense there."
+            return f"{name} is in danger. Sail away, or you may lose what is there."
+        if helps:
             price = describe_price(now.state.rules.costs.defense)
             return (
                 f"{name} is in danger. A defense there makes it harder to take. It costs {price}."
@@ -110,7 +115,9 @@ def _armies(now: _Turn) -> str:
         return ""
     site = now.name(max(sites, key=front.__contains__))
     price = describe_price(state.rules.costs.army)
-    return f"Armies guard islands and attack by boat. Build one on {site}, for {price}."
+    guards = state.rules.army_guards
+    use = "Armies guard islands and attack by boat." if guards else "Armies attack by boat."
+    return f"{use} Build one on {site}, for {price}."
 
 
 def _hand(now: _Turn) -> str:

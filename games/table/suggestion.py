@@ -13,11 +13,13 @@ from games.bots.routes import strike
 from games.bots.styles import NORMAL
 from games.bots.suggestions import MEANS, suggested_step
 from games.engine import actions, turn
+from games.engine.board import Island
 from games.engine.building import PIECE_NAMES
-from games.engine.combat import chances, defender_of
+from games.engine.combat import chances, defender_of, is_firmer
 from games.engine.dice import ScriptedDice
 from games.engine.outlook import attacks, expected_income, quotes
-from games.engine.state import State
+from games.engine.rule_differences import signed
+from games.engine.state import Base, State
 from games.instructions import action_in_words, trades_in_words
 from games.narration import describe_armies, percent
 from games.table.choices import move_value
@@ -129,7 +131,7 @@ def _posts(state: State, seat: int, voyages: Sequence[actions.Sail]) -> str:
         if not held.owned:
             return f"While you are on {name}, an opponent must attack to get it."
     for name, held, brought in stops:
-        if brought and held.armies and not (held.boats or held.castle or held.defense):
+        if brought and not held.boats and is_firmer(held, held._replace(armies=()), state.rules):
             return f"An army on {name} makes it harder to take."
     last = names[voyages[-1].target].name
     return f"If an island is taken, you lose everything on it. Your boats are safer on {last}."
@@ -168,7 +170,7 @@ def _carries_out(state: State, goal: actions.Action, move: Move) -> bool:
 def _attack(state: State, seat: int, attack: actions.Attack) -> str:
     held = state.islands[attack.target]
     odds = percent(chances(attack.army, defender_of(held), state.rules))
-    if odds == 100:
+    if defender_of(held) == "boats":
         return "Only boats are there, so you win without dice."
     if held.castle and len(state.seats_in) == 2:
         gain = "That wins the game."
@@ -178,6 +180,8 @@ def _attack(state: State, seat: int, attack: actions.Attack) -> str:
         gain = "That opens the way to a castle."
     else:
         gain = "That clears the island for you."
+    if odds == 100:
+        return f"You win whatever the dice show. {gain}"
     return f"You win {odds}% of the time. {gain} If you lose, you lose only that army."
 
 
@@ -185,21 +189,47 @@ def _build(state: State, seat: int, build: actions.Build) -> str:
     island, rules = state.board.islands[build.island], state.rules
     match build.piece:
         case "village":
-            pay = f"{rules.own_roll_pay.village} {island.resource}"
-            pays = f"It pays you {pay} whenever you roll a {island.number}."
+            if not (pays := _pay(state, island, "village")):
+                return "It pays nothing, but you own the island, and can build there and sail on."
             if expected_income(state, seat)[island.resource]:
                 return pays
             return f"{pays} None of your islands gives {island.resource} yet."
         case "city":
-            pay = f"{rules.other_roll_pay.city} {island.resource}"
-            return f"A city also pays you {pay} when an opponent rolls a {island.number}."
+            return _city(state, island)
         case "boat":
             return "A boat reaches new islands, and carries armies to attack."
         case "army":
-            return "An army can attack, and guards the island it is on."
+            if rules.army_guards:
+                return "An army can attack, and guards the island it is on."
+            return "With an army and a boat, you can attack."
     held = state.islands[build.island]
     before, after = (
         percent(chances(0, defender_of(each), rules))
         for each in (held, held._replace(defense=True))
     )
+    if after >= before:
+        return f"With it, an attack by a plain army has a chance of {after}%."
     return f"It cuts the chance of an attack by a plain army from {before}% to {after}%."
+
+
+def _city(state: State, island: Island) -> str:
+    own, other = state.rules.own_roll_pay, state.rules.other_roll_pay
+    if own.city == own.village and other.city and not other.village:
+        pay = f"{other.city} {island.resource}"
+        return f"A city also pays you {pay} when an opponent rolls a {island.number}."
+    bonus = signed(state.rules.combat_table.city)
+    return _pay(state, island, "city") or f"It pays nothing, but an attacked city gets {bonus}."
+
+
+def _pay(state: State, island: Island, base: Base) -> str:
+    """What a base would pay there. Empty if it would pay nothing."""
+    own, other = state.rules.own_roll_pay.of(base), state.rules.other_roll_pay.of(base)
+    resource, number = island.resource, island.number
+    if own and other:
+        return (
+            f"It pays you {own} {resource} whenever you roll a {number}, "
+            f"and {other} when an opponent does."
+        )
+    if other:
+        return f"It pays you {other} {resource} whenever an opponent rolls a {number}."
+    return f"It pays you {own} {resource} whenever you roll a {number}." if own else ""
