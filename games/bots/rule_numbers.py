@@ -1,6 +1,6 @@
 """What the engine says of a game's rules, prices aside, kept at hand for thinking ahead."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import log
 
 from games.engine.combat import THROWS, chances
@@ -19,7 +19,7 @@ class RuleNumbers:
         self.force = tuple(-log(1 - min(each, _NEARLY_CERTAIN)) for each in odds)
 
 
-_shared_numbers = cache(RuleNumbers)
+_shared_numbers = lru_cache(maxsize=256)(RuleNumbers)
 
 
 @lru_cache(maxsize=64)
