@@ -16,6 +16,7 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 
 from accounts.cleanup import tidy
 from accounts.mail.inbox.reading import read_inbox
+from games.editions.trial.queue import work_on_trials
 from games.history.review.queue import work_on_reviews
 from games.models import extensions
 from games.notices import sending
@@ -60,8 +61,9 @@ _TIDY = Job("games.tidy", 3600, _tidy)
 _CHANNELS = [Job(f"games.send_{way.name}", 1, partial(sending.send_due, way)) for way in CHANNELS]
 _INBOX = Job("games.read_mail", 30, partial(read_inbox, take_reply))
 _REVIEWS = Job("games.review", 1, work_on_reviews)
+_TRIALS = Job("games.trial", 1, work_on_trials)
 _ADDED = [Job(*each) for each in extensions.jobs]
-JOBS = (_SWEEP, *_ADDED, *_CHANNELS, _MAIL, _INBOX, _REVIEWS, _TIDY)
+JOBS = (_SWEEP, *_ADDED, *_CHANNELS, _MAIL, _INBOX, _REVIEWS, _TRIALS, _TIDY)
 
 
 class JobThread:

@@ -5,12 +5,12 @@ can change without any other player's page showing a sign of it.
 """
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from django.db import connection
 
-from games.models import Status
+from games.models import Status, Trial
 from games.store import presence
 from games.store.raw_sql import fetch, marks_for
 
@@ -69,8 +69,22 @@ def _lists(user_ids: Collection[str]) -> dict[str, str]:
     return marks
 
 
+def progress_of(trials: Iterable[tuple[int, str, int]]) -> str:
+    """A mark for some trials, from the id, the stage and the games of each."""
+    return "".join(f"{stage}{games}" for _, stage, games in sorted(trials))
+
+
+def _trials(names: Collection[str]) -> dict[str, str]:
+    """A name is the ids of the trials that a page shows, with dots between them."""
+    ids = {name: set(map(int, name.split("."))) for name in names}
+    found = Trial.objects.filter(pk__in=set().union(*ids.values()))
+    rows = list(found.values_list("pk", "stage", "games"))
+    return {name: progress_of(row for row in rows if row[0] in ids[name]) for name in names}
+
+
 KINDS = {
     "game": Kind(_revisions, 2, is_urgent=True),
     "company": Kind(_company, 2),
     "list": Kind(_lists, 3),
+    "trials": Kind(_trials, 1),
 }

@@ -12,6 +12,7 @@ from games.models.position import Island, Piece
 from games.models.results import Career, Result, Rivalry
 from games.models.talk import Message, Offer
 from games.models.tokens import ApiToken
+from games.models.trials import Trial
 from games.models.uploads import RecordPart, Review, UploadedRecord
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "Status",
     "StoppedAddress",
     "Target",
+    "Trial",
     "Unrated",
     "UploadedRecord",
     "Vacation",

@@ -9,6 +9,8 @@ from games.bots.trials.tally import Counts
 from games.engine.rules import PURCHASES, Purchase
 from games.engine.state import State
 
+HOURS_A_TURN = 6  # a guess at how soon people move, with a day on the clock
+
 
 class Figures(NamedTuple):
     games: int
@@ -25,6 +27,11 @@ class Figures(NamedTuple):
     @property
     def turns(self) -> Estimate | None:
         return mean_of(self.games_by_turns)
+
+    @property
+    def days(self) -> Estimate | None:
+        turns = self.turns
+        return Estimate(*(each * HOURS_A_TURN / 24 for each in turns)) if turns else None
 
     @property
     def lead_changes(self) -> Estimate | None:
@@ -73,6 +80,7 @@ def figures_to_json(figures: Figures) -> dict[str, Any]:
         "never_end": _share(figures.never_end),
         "early_knock_outs": _share(figures.early_knock_outs),
         "turns": _rounded(figures.turns),
+        "days": _rounded(figures.days),
         "lead_changes": _rounded(figures.lead_changes),
         "bought": {purchase: _share(each) for purchase, each in figures.bought.items()},
         "attacks": {island: round(mean, 3) for island, mean in figures.attacks.items()},

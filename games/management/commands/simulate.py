@@ -13,7 +13,7 @@ from tqdm import tqdm
 from games.bots import LEVELS
 from games.bots.matches import LAST_ROUND, RANDOM, chooser
 from games.bots.trials.estimates import Estimate, Share
-from games.bots.trials.figures import Figures, figures_of, figures_to_json
+from games.bots.trials.figures import HOURS_A_TURN, Figures, figures_of, figures_to_json
 from games.bots.trials.findings import findings_of
 from games.bots.trials.tally import MIXED, Tally
 from games.engine.board import Board
@@ -148,6 +148,7 @@ def _in_words(summary: dict[str, Any], figures: Figures, rotated: bool) -> Itera
     if fought_over := list(figures.attacks.items())[:_MOST_ISLANDS_LISTED]:
         yield "Attacks in a game: " + ", ".join(f"{at} {mean:.1f}" for at, mean in fought_over)
     yield f"Turns in a game that ended: {_mean(figures.turns)}"
+    yield f"Days, at {HOURS_A_TURN} hours a turn: {_mean(figures.days)}"
     yield f"Changes of the lead in a game: {_mean(figures.lead_changes)}"
     yield from (f"{each['headline']} {each['detail']}" for each in summary["findings"])
     yield (

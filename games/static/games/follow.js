@@ -11,7 +11,7 @@
   const AWAY_AFTER_MS = 600000;
   const GIVE_UP_MS = { held: 60000, prompt: 10000 };
 
-  const kind = root().dataset.changes.includes("?list=") ? "list" : "game";
+  const kind = root().dataset.changes.match(/\?(\w+)/)[1]; // the first thing that it watches
   let values = { [kind]: shown() };
   let question; // aborts the one that is under way
   let timer;
@@ -68,7 +68,7 @@
     timer = setTimeout(() => ask(!failures && !document.hidden), Math.min(wait, SLOWEST_MS));
   }
 
-  // By the page's own move. A list's marks aren't numbers, so it is never taken to be ahead.
+  // By the page's own move. Only a game's marks are numbers, so nothing else is taken to be ahead.
   const isOvertaken = (from) => shown() !== from && +shown() > +values[kind];
 
   // The news comes only once, and the page may be too busy for it, or fail to fetch it.
