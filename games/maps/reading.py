@@ -65,13 +65,13 @@ def _read(raw: bytes, name: str) -> tuple[Board, object]:
     return read_board({"name": name, **_finished(draft)}), house_rules
 
 
-def read_map_at(path: Path, name: str = DEFAULT_NAME) -> Board:
+def read_edition_at(path: Path, name: str = DEFAULT_NAME) -> tuple[Board, Rules]:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_MAP_BYTES + 1)
     except OSError as error:
         raise Refusal("unreadable", f"Can't read {path}: {error.strerror}.") from None
-    return read_map_file(raw, name)
+    return read_edition_file(raw, name)
 
 
 def _text_of(raw: bytes) -> str:

@@ -30,6 +30,7 @@ def delete_account(user: User) -> None:
         user.invitations.exclude(address="").update(invitee=None)
         user.invitations.update(declined=True)
         user.reviews.update(asked_by=None)
+        user.trials.update(asked_by=None)
         for belongings in (user.vacations, user.editions, user.api_tokens, user.lost_seats):
             belongings.all().delete()
         user.general_notices.all().delete()

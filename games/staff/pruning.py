@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from games.editions.trial.queue import forget_old_trials
 from games.history.uploads import discard_lapsed
 from games.lobby.guest_seats import forget_unconfirmed
 from games.models import (
@@ -43,6 +44,7 @@ def prune() -> None:
     reviews = Review.objects.filter(asked_at__lt=long_ago, due_at=None)
     _delete(reviews.exclude(stage=Stage.DONE))
     reviews.exclude(asked_by=None).update(asked_by=None)
+    forget_old_trials(long_ago)
     forget_unconfirmed()
     discard_lapsed()
     unplayed = MapCopy.objects.exclude(pk__in=Game.objects.values("map"))

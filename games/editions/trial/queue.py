@@ -55,7 +55,7 @@ def ask(user: User, subject: Subject) -> None:
 
 def work_on_trials() -> int:
     """Plays one slice: of a new trial, whose first figures are awaited, or else each in turn."""
-    trials = Trial.objects.order_by(Q(stage=Stage.WORKING), "due_at")
+    trials = Trial.objects.order_by("stage", "due_at")  # "asked" sorts before "working"
     return do_next_slice(trials, _slice, if_failed={"games": 0, "counts": {}, "bookmark": {}})
 
 

@@ -10,7 +10,7 @@ from games.engine.board_format import board_to_json
 from games.engine.cards import listed
 from games.engine.errors import Refusal
 from games.engine.setup import seat_counts
-from games.maps.reading import DEFAULT_NAME, read_map_at
+from games.maps.reading import DEFAULT_NAME, read_edition_at
 
 
 class Command(BaseCommand):
@@ -24,7 +24,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            board = read_map_at(options["file"], options["name"])
+            board, _ = read_edition_at(options["file"], options["name"])
         except Refusal as refusal:
             raise CommandError(refusal.message) from None
         if options["json"]:

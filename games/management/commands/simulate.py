@@ -21,7 +21,7 @@ from games.engine.errors import Refusal
 from games.engine.rules import PACES, STANDARD_RULES, Rules, house_rules_to_json, new_games_rules
 from games.engine.setup import new_game
 from games.maps import DEFAULT_MAP, built_in_maps
-from games.maps.reading import read_map_at
+from games.maps.reading import read_edition_at
 
 _MIXED = "mixed"
 _LEVELS = (*LEVELS, RANDOM, _MIXED)
@@ -110,7 +110,7 @@ def _edition(id_or_file: str) -> tuple[Board, Rules]:
     if id_or_file in maps:
         return maps[id_or_file], STANDARD_RULES
     try:
-        return read_map_at(Path(id_or_file)), STANDARD_RULES
+        return read_edition_at(Path(id_or_file))
     except Refusal as refusal:
         if refusal.code == "unreadable":
             raise CommandError(f"{refusal} The built-in maps are {', '.join(maps)}.") from None
