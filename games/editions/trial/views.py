@@ -1,6 +1,5 @@
 """The trial's page, where a trial is also started."""
 
-from accounts.guests import signed_in_user
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_http_methods
 
+from accounts.guests import signed_in_user
 from games.bots.matches import LAST_ROUND
 from games.bots.trials.figures import HOURS_A_TURN
 from games.editions.access import edition_or_404
