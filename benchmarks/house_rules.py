@@ -1,7 +1,8 @@
 """How often `hard` beats `normal` in duels under numbers that it wasn't trained on."""
 
 from benchmarks.strength import interval
-from games.bots.matches import Tally, chooser
+from games.bots.matches import chooser
+from games.bots.trials.tally import Tally
 from games.engine.rules import new_games_rules
 from games.engine.setup import new_game
 from games.maps import built_in_maps

@@ -78,6 +78,10 @@ def test_any_rules_come_back_whole_from_json_and_from_the_form(seed):
 def test_every_number_that_differs_is_told():
     assert rule_differences(Rules().at_pace(3)) == []
     assert len(rule_differences(new_games_rules(EXTREMES["rich and soft"]))) == 7 + 1 + 4 + 2 + 5
+    assert rule_differences(new_games_rules({"upgrade_tokens": [0, 9]})) == [
+        "no army can be upgraded to +1",
+        "no army can be upgraded to +2",
+    ]
 
 
 def test_a_new_game_is_unrated_and_a_joiner_sees_what_differs(db, client):

@@ -45,7 +45,7 @@ def _clauses(rules: Rules) -> list[str]:
         ),
         *(
             f"at most {count} of your armies can be at +{level}"
-            if count
+            if level <= rules.top_level
             else f"no army can be upgraded to +{level}"
             for level, count in enumerate(rules.upgrade_tokens, 1)
         ),
