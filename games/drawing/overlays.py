@@ -67,10 +67,17 @@ def _bent_arrow(arrow: Arrow, board: Board, way: Way, with_label: bool) -> tuple
     label = ""
     if with_label and (words := _words_on(arrow)):
         line = max(shafts, key=length_of)
-        x, y = without_start(line, length_of(line) / 2)[0]
-        aside = _LABEL_HEIGHT + 4 if length_of(line) < _ROOM_FOR_A_LABEL else 0
-        left, top = round(x - _LABEL_WIDTH / 2), round(y - _LABEL_HEIGHT / 2 - aside)
-        label = _plaque(words, Box(left, top, _LABEL_WIDTH, _LABEL_HEIGHT))
+        length, spots = length_of(line), layout_of(board).spots.values()
+        hides_arrow = {
+            (x, y + side): length < _ROOM_FOR_A_LABEL and not side
+            for share in (0.5, 0.35, 0.65, 0.2, 0.8, 0.05)
+            for x, y in without_start(line, length * share)[:1]
+            for side in (0, -_LABEL_HEIGHT - 4, _LABEL_HEIGHT + 4)
+        }
+        near = [
+            spot for spot in spots if any(math.dist(spot.at, at) < SPACING for at in hides_arrow)
+        ]
+        label = _plaque(words, _least_harmful(hides_arrow, source, target, (source, target, *near)))
     return "", f"{opening}{body}{heads}{label}</g>"
 
 
@@ -109,6 +116,13 @@ def _label_box(source: Spot, target: Spot, near: tuple[Spot, ...]) -> Box:
         for along in ((tail + tip) / 2 + shift for shift in (0, 12, -12, 36, -36, 72, -72))
         for side in (0, clear, -clear)
     }
+    return _least_harmful(hides_arrow, source, target, near)
+
+
+def _least_harmful(
+    hides_arrow: dict[Point, bool], source: Spot, target: Spot, near: tuple[Spot, ...]
+) -> Box:
+    """A label's box, at the best of the places that are the keys of `hides_arrow`."""
     others = [spot for spot in near if spot not in (source, target)]
 
     def box(middle: Point) -> Box:

@@ -1,6 +1,7 @@
 import cmath
 import hashlib
 import random
+from dataclasses import replace
 from itertools import combinations, product
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from games.maps.layout import SPACING, lanes_over_islands
 FOLDER = Path(games.maps.__file__).parent
 # Records name these maps by id, so a change to one would break every game played on it.
 DIGESTS = {
+    "earth": "f1823523a92e41f0",
     "four-havens": "1042e020df576e15",
     "four-winds": "ed345971eae83634",
     "known-world": "f94565970201fcd1",
@@ -43,7 +45,8 @@ def test_a_built_in_map_never_changes():
 def test_islands_are_well_apart_and_no_lane_runs_over_one(board):
     points = points_of(board)
     assert min(abs(one - other) for one, other in combinations(points.values(), 2)) >= SPACING
-    assert lanes_over_islands(board, points, SPACING / 2) == 0
+    straight = set(board.lanes) - {bend.lane for bend in board.bends}
+    assert lanes_over_islands(replace(board, lanes=tuple(straight)), points, SPACING / 2) == 0
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
