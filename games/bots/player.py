@@ -24,8 +24,10 @@ class Horizon(NamedTuple):
 
 
 def horizon_of(state: State, seat: int) -> Horizon:
-    limit, later = state.rules.round_limit, range(seat + 1, len(state.hands))
-    return Horizon(limit and limit - state.round, len(set(later).difference(state.out)))
+    limit, later = state.rules.round_limit, len(state.hands) - 1 - seat
+    for gone in state.out:
+        later -= gone > seat
+    return Horizon(limit and limit - state.round, later)
 
 
 class Player(ABC):

@@ -78,8 +78,11 @@ def breakthrough(armies: Armies, defenders: tuple[Defender, ...], numbers: RuleN
     return beaten[-1]
 
 
-def strike(position: Position) -> tuple[float, Move | None]:
-    """The mover's best chance of taking a castle in this turn, and the next move towards it."""
+def strike(position: Position, least: float = 0.0) -> tuple[float, Move | None]:
+    """The mover's best chance of taking a castle in this turn, and the next move towards it.
+
+    There is no move for a chance below `least`.
+    """
     graph, costs, me, rivals, foreign, fighting, conquered, numbers = position
     lands, owned = tuple([rival.land for rival in rivals]), me.land.castle | me.land.bases
     best, plan = 0.0, None
@@ -87,7 +90,7 @@ def strike(position: Position) -> tuple[float, Move | None]:
         _, boats, armies = fleet_in(me, reach)
         # Finding a route is slow, and most castles are too far: each stop takes a village.
         lanes = 1 + most_villages(costs, me.hand, boats > 0, armies != NO_ARMIES, numbers)
-        for land in lands:
+        for land in lands if lanes else ():
             if not within(graph, land.castle, lanes) & owned & reach:
                 continue
             way = route(graph, owned & reach, land.castle, lands)
@@ -102,7 +105,7 @@ def strike(position: Position) -> tuple[float, Move | None]:
                 force, levels = armies, ()
             if (chance := breakthrough(force, way.defenders, numbers)) > best:
                 best, plan = chance, (reach, boats, way.islands[0], levels[:1], best_level(armies))
-    return (best, _next_move(position, *plan)) if plan else (0.0, None)
+    return best, _next_move(position, *plan) if plan and best >= least else None
 
 
 def _next_move(
@@ -112,8 +115,9 @@ def _next_move(
     if not boats:
         wanted = [move for move in options if move.kind == "boat"]
     elif not island & position.foreign:
-        wanted = [move for move in options if move == Move("village", island)]
+        wanted = [move for move in options if move.kind == "village" and move.sites == island]
     else:
-        wanted = [move for move in options if move.kind == "army" and move.level in levels]
-        wanted += [one for one in attacks(position) if (one.target, one.level) == (island, best)]
+        wanted = [move for move in options if move.kind == "army" and move.level in levels] or [
+            move for move in attacks(position) if move.target == island and move.level == best
+        ]
     return wanted[0] if wanted else None

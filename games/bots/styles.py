@@ -51,11 +51,10 @@ class Style(Player):
 
     def best_hand(self, choices: list[Position], horizon: Horizon) -> int:
         def use(slot: int) -> tuple[float, int]:
-            hand, village = choices[slot].me.hand, choices[slot].costs.village
-            score = _decide(self, choices[slot], _is_closing(horizon))[0]
-            return score + how_many(hand, village, numbers=choices[slot].numbers), village[
-                slot
-            ] - hand[slot]
+            choice = choices[slot]
+            hand, village = choice.me.hand, choice.costs.village
+            score = _decide(self, choice, _is_closing(horizon))[0]
+            return score + how_many(hand, village, choice.numbers), village[slot] - hand[slot]
 
         return max(range(len(choices)), key=use)
 
@@ -70,13 +69,13 @@ def _is_closing(horizon: Horizon) -> bool:
 
 @lru_cache(maxsize=256)
 def _decide(style: Style, position: Position, closing: bool) -> tuple[float, Move | None]:
+    # Once in combat it has paid for the strike, and sees it through.
+    chance, choice = strike(position, style.daring / (3 if position.fighting else 1))
+    if choice:
+        return 10 + 10 * chance, choice
     options, hand = purchases(position) + attacks(position), position.me.hand
     if not options:
         return 0.0, None
-    chance, choice = strike(position)
-    # Once in combat it has paid for the strike, and sees it through.
-    if choice and chance >= style.daring / (3 if position.fighting else 1):
-        return 10 + 10 * chance, choice
     best, choice, lost_to_bank = 0.0, None, affordable(position.costs, hand, position.numbers)
     thrift = 0 if closing else max(0, style.thrift * min(1.0, 2 - 2 * sum(hand) / _FULL_HAND))
     outlook = _outlook(position)
