@@ -12,7 +12,7 @@ from games.bots.position import (
     Land,
     Position,
     Realm,
-    fleet_in,
+    count_in,
     gathered,
     manned,
     one_more,
@@ -59,16 +59,17 @@ def purchases(position: Position) -> list[Move]:
     owned, reachable = land.castle | land.bases, land.held
     moves = []
     for reach in waters(graph, owned, foreign):
-        _, boats, armies = fleet_in(me, reach)
+        boats, armies = count_in(me, reach)
         if owned & reach & allowed and "boat" in within_means:
             moves.append(Move("boat", owned & reach & allowed))
         if not boats:
             continue
         reachable |= reach
+        _, everyone = count_in(me, graph.everywhere)
         for level, step in enumerate(ARMY_STEPS):
             sites = (reach if level else land.bases & reach & ~land.castle) & allowed
             possible = sites and step in within_means and can_raise(armies, level, numbers)
-            if possible and can_raise(fleet_in(me, graph.everywhere).armies, level, numbers):
+            if possible and can_raise(everyone, level, numbers):
                 moves.append(Move("army", sites, level))
     if "village" in within_means:
         moves += _on_each("village", reachable & ~land.bases & allowed)
@@ -81,7 +82,7 @@ def purchases(position: Position) -> list[Move]:
 
 @lru_cache(maxsize=1024)
 def _on_each(kind: Kind, sites: int) -> tuple[Move, ...]:
-    return tuple(Move(kind, site) for site in each(sites))
+    return tuple([Move(kind, site) for site in each(sites)])
 
 
 def attacks(position: Position) -> list[Move]:
@@ -89,7 +90,7 @@ def attacks(position: Position) -> list[Move]:
     owned = me.land.castle | me.land.bases
     moves = []
     for reach in waters(graph, owned, foreign):
-        _, boats, armies = fleet_in(me, reach)
+        boats, armies = count_in(me, reach)
         if boats and armies != NO_ARMIES:
             for target in each(around(graph, owned & reach) & foreign):
                 sources = graph.neighbours[target] & owned & reach

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from games.bots.castles import ranked_sites
 from games.bots.moves import Move
-from games.bots.position import Fleet, Position, position_of
+from games.bots.position import Fleet, Position, position_among, position_of, realm_of, realms_of
 from games.bots.steps import step_to_rest, step_towards
 from games.engine.actions import Action, EndTurn, PickWild, PlaceCastle, Roll, Sail
 from games.engine.cards import RESOURCES, gain
@@ -59,15 +59,16 @@ class Player(ABC):
             return self.castle(state, seat, rng)
         if state.phase == "income":
             return Roll()
-        position, horizon = position_of(state, seat), horizon_of(state, seat)
+        realms = realms_of(state)
+        position, horizon = position_among(realms, state, seat), horizon_of(state, seat)
         if state.phase == "wild":
             me = position.me
             hands = [me._replace(hand=gain(me.hand, resource)) for resource in RESOURCES]
             choices = [position._replace(me=realm) for realm in hands]
             return PickWild(RESOURCES[self.best_hand(choices, horizon)])
         if move := self.move(position, horizon):
-            return step_towards(state, seat, position, move)
-        action = step_to_rest(state, seat, position, self.posts(position, horizon))
+            return step_towards(state, realms[seat], position, move)
+        action = step_to_rest(state, realms[seat], position, self.posts(position, horizon))
         return EndTurn() if self._would_turn_back(state, seat, action) else action
 
     def _would_turn_back(self, state: State, seat: int, action: Action) -> bool:
@@ -75,9 +76,12 @@ class Player(ABC):
 
         To hold a conquered island again changes the Position, and may change the plan.
         """
-        if not isinstance(action, Sail) or action.target not in state.conquered - {*state.islands}:
+        if not isinstance(action, Sail):
+            return False
+        if action.target not in state.conquered or action.target in state.islands:
             return False
         there = apply(state, seat, action, ScriptedDice())[0]
         position = position_of(there, seat)
         move = self.move(position, horizon_of(there, seat))
-        return move is not None and isinstance(step_towards(there, seat, position, move), Sail)
+        realm = realm_of(there, seat)
+        return move is not None and isinstance(step_towards(there, realm, position, move), Sail)

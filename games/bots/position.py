@@ -52,29 +52,37 @@ class Position(NamedTuple):
 
 
 def position_of(state: State, seat: int) -> Position:
-    graph, bits, hands = graph_of(state.board), bits_of(state.board), state.hands
-    holdings: list[list[tuple[int, Holding]]] = [[] for _ in hands]
-    for island, held in state.islands.items():
-        holdings[held.seat].append((bits[island], held))
-    me = _realm(tuple(holdings[seat]), hands[seat])
+    return position_among(realms_of(state), state, seat)
+
+
+def position_among(realms: list[Realm], state: State, seat: int) -> Position:
+    """`position_of`, for a caller who has the state's realms already."""
+    graph, rules, me = graph_of(state.board), state.rules, realms[seat]
     rivals, foreign = [], 0
-    for rival in (*range(seat + 1, len(hands)), *range(seat)):
+    for rival in (*range(seat + 1, len(realms)), *range(seat)):
         if rival not in state.out:
-            rivals.append(realm := _realm(tuple(holdings[rival]), hands[rival]))
-            foreign |= realm.land.held
+            rivals.append(realms[rival])
+            foreign |= realms[rival].land.held
     fighting, conquered = state.seat == seat and state.phase == "combat", 0
     for island in state.conquered if state.seat == seat else ():
-        conquered |= bits[island] & me.land.held
-    me, rules = gathered(graph, me, foreign), state.rules
+        conquered |= bits_of(state.board)[island] & me.land.held
+    me = gathered(graph, me, foreign)
     return Position(
         graph, rules.costs, me, tuple(rivals), foreign, fighting, conquered, numbers_of(rules)
     )
 
 
-def realm_of(state: State, seat: int) -> Realm:
+def realms_of(state: State) -> list[Realm]:
+    """Each seat's realm, with its fleets where they stand."""
     bits = bits_of(state.board)
-    holdings = [(bits[island], held) for island, held in state.islands.items() if held.seat == seat]
-    return _realm(tuple(holdings), state.hands[seat])
+    holdings: list[list[tuple[int, Holding]]] = [[] for _ in state.hands]
+    for island, held in state.islands.items():
+        holdings[held.seat].append((bits[island], held))
+    return list(map(_realm, map(tuple, holdings), state.hands))
+
+
+def realm_of(state: State, seat: int) -> Realm:
+    return realms_of(state)[seat]
 
 
 @lru_cache(maxsize=64)  # an action changes one realm or two, and leaves the rest
@@ -111,7 +119,7 @@ def gathered(graph: Graph, realm: Realm, foreign: int) -> Realm:
     land, fleets = realm.land, list(realm.fleets)
     owned = land.castle | land.bases
     for reach in waters(graph, owned, foreign):
-        _, boats, armies = fleet_in(realm, reach)
+        boats, armies = count_in(realm, reach)
         if boats:
             haven = land.castle & reach or _haven(graph, owned & reach, land.defenses, foreign)
             fleets = [other for other in fleets if not other.island & reach]
@@ -129,6 +137,10 @@ def waters_at(position: Position, islands: int) -> int:
 
 
 def fleet_in(realm: Realm, islands: int) -> Fleet:
+    return Fleet(islands, *count_in(realm, islands))
+
+
+def count_in(realm: Realm, islands: int) -> tuple[int, Armies]:
     """All of the realm's boats and armies on these islands, added up."""
     boats = plain = single = double = 0
     for island, more_boats, armies in realm.fleets:
@@ -137,7 +149,7 @@ def fleet_in(realm: Realm, islands: int) -> Fleet:
             plain += armies[0]
             single += armies[1]
             double += armies[2]
-    return Fleet(islands, boats, (plain, single, double))
+    return boats, (plain, single, double)
 
 
 def one_more(armies: Armies, level: int, count: int = 1) -> Armies:

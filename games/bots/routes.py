@@ -11,7 +11,7 @@ from typing import NamedTuple
 from games.bots.bit_masks import Graph, each, waters, within
 from games.bots.budget import most_villages, spare_cards, strongest_force
 from games.bots.moves import Move, attacks, defender_on, purchases
-from games.bots.position import NO_ARMIES, Armies, Land, Position, best_level, fleet_in
+from games.bots.position import NO_ARMIES, Armies, Land, Position, best_level, count_in
 from games.bots.rule_numbers import RuleNumbers
 from games.engine.combat import THROWS, chances
 from games.engine.events import Defender
@@ -87,7 +87,7 @@ def strike(position: Position, least: float = 0.0) -> tuple[float, Move | None]:
     lands, owned = tuple([rival.land for rival in rivals]), me.land.castle | me.land.bases
     best, plan = 0.0, None
     for reach in waters(graph, owned, foreign):
-        _, boats, armies = fleet_in(me, reach)
+        boats, armies = count_in(me, reach)
         # Finding a route is slow, and most castles are too far: each stop takes a village.
         lanes = 1 + most_villages(costs, me.hand, boats > 0, armies != NO_ARMIES, numbers)
         for land in lands if lanes else ():

@@ -5,14 +5,15 @@ from operator import sub
 
 from games.bots.bit_masks import bits_of, waters
 from games.bots.moves import Move, price_of
-from games.bots.position import NO_ARMIES, Armies, Fleet, Position, realm_of, waters_at
+from games.bots.position import NO_ARMIES, Armies, Fleet, Position, Realm, waters_at
 from games.engine.actions import Action, Attack, BeginCombat, Build, EndTurn, Sail, Upgrade
 from games.engine.state import State
 from games.engine.trading import bank_plan
 
 
-def step_towards(state: State, seat: int, position: Position, move: Move) -> Action:
-    reach, realm = waters_at(position, move.sites), realm_of(state, seat)
+def step_towards(state: State, realm: Realm, position: Position, move: Move) -> Action:
+    """`realm` is the mover's, with its fleets where they stand."""
+    reach = waters_at(position, move.sites)
     fleets = [fleet for fleet in realm.fleets if fleet.island & reach]
     # The site that needs the least sailing, now and for whatever follows.
     manned = max(fleets, key=lambda one: (one.island & move.sites > 0, one.boats), default=None)
@@ -33,19 +34,17 @@ def step_towards(state: State, seat: int, position: Position, move: Move) -> Act
     if move.kind == "attack":
         attack = Attack(_name(state, site), _name(state, move.target), move.level)
         return attack if position.fighting else BeginCombat()
-    if trades := bank_plan(position.me.hand, price_of(position, move), state.rules.bank_rate):
+    if trades := bank_plan(realm.hand, price_of(position, move), state.rules.bank_rate):
         return trades[0]
     island = _name(state, site)
     return Upgrade(island, move.level - 1) if move.level else Build(move.kind, island)
 
 
-def step_to_rest(state: State, seat: int, position: Position, posts: Sequence[Fleet]) -> Action:
+def step_to_rest(state: State, realm: Realm, position: Position, posts: Sequence[Fleet]) -> Action:
     """Brings the fleets to their posts, armies before boats, and then ends the turn."""
-    if not posts:
-        return EndTurn()
-    land, afloat = position.me.land, realm_of(state, seat).fleets
-    for reach in waters(position.graph, land.castle | land.bases, position.foreign):
-        fleets = [fleet for fleet in afloat if fleet.island & reach]
+    owned = realm.land.castle | realm.land.bases
+    for reach in waters(position.graph, owned, position.foreign) if posts else ():
+        fleets = [fleet for fleet in realm.fleets if fleet.island & reach]
         wanted = [post for post in posts if post.island & reach]
         if fleets == wanted:
             continue

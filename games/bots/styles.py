@@ -11,7 +11,7 @@ from games.bots.bit_masks import around, distances
 from games.bots.budget import ARMY_STEPS, affordable, how_many, income, scarcity
 from games.bots.moves import Move, attacks, holder_of, odds_of, purchases
 from games.bots.player import Horizon, Player
-from games.bots.position import Fleet, Position, fleet_in, waters_at
+from games.bots.position import Fleet, Position, count_in, fleet_in, waters_at
 from games.bots.routes import strike
 from games.engine.actions import Action
 from games.engine.state import State
@@ -107,7 +107,7 @@ def _outlook(position: Position) -> _Outlook:
         around(graph, foreign),
         distances(graph, sum([rival.land.castle for rival in rivals])),
         income(graph, me.land.bases, me.land.cities, len(rivals), numbers),
-        fleet_in(me, me.land.held).boats > 0,
+        count_in(me, me.land.held)[0] > 0,
     )
 
 
@@ -137,7 +137,7 @@ def _purchase_score(style: Style, position: Position, outlook: _Outlook, move: M
         return style.city * len(position.rivals) * (0.5 if site & front else 1)
     owned = land.castle | land.bases
     reach = waters_at(position, site)
-    _, boats, armies = fleet_in(me, reach)
+    boats, armies = count_in(me, reach)
     if kind == "boat":
         return 0 if boats else 9 if reach & ~owned or reach & front else 0
     if not reach & owned & front:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from games.bots.bit_masks import Graph, around, bits_of, each, graph_of, waters
 from games.bots.budget import army_price, can_raise, raised
 from games.bots.moves import defender_on
-from games.bots.position import NO_ARMIES, Armies, Land, Realm, fleet_in, realm_of
+from games.bots.position import NO_ARMIES, Armies, Land, Realm, fleet_in, realms_of
 from games.bots.routes import breakthrough
 from games.bots.rule_numbers import RuleNumbers, numbers_of
 from games.engine.actions import PieceKind
@@ -124,7 +124,7 @@ def _threats_by(state: State, seats: Iterable[int], targets: Collection[str]) ->
         return
     rules, numbers = state.rules, numbers_of(state.rules)
     graph, bits = graph_of(state.board), bits_of(state.board)
-    realms = [realm_of(state, seat) for seat in range(len(state.hands))]
+    realms = realms_of(state)
     for seat in seats:
         round_ = state.round + (seat < state.seat)
         if round_ > (rules.round_limit or round_):

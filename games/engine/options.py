@@ -64,10 +64,10 @@ class Options(Sequence[Action]):
         """`boats` has the islands to sail from, and `targets` where each of them leads."""
         self.others, self._boats, self._targets = others, boats, targets
         # The index at which each source's sailings begin, and last that of the other actions.
-        self._starts = [start := 0]
+        self._starts = starts = [start := 0]
         for source, held in boats.items():
-            start += len(targets[source]) * count_cargoes(held.armies)
-            self._starts.append(start)
+            start += len(targets[source]) * (count_cargoes(held.armies) if held.armies else 1)
+            starts.append(start)
 
     @property
     def sailings(self) -> list[Sailings]:

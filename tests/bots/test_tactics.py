@@ -8,7 +8,7 @@ from games.bots.budget import after_paying
 from games.bots.hard.search import Search
 from games.bots.matches import chooser, play
 from games.bots.moves import attacks, bought, lost, purchases, won
-from games.bots.position import Fleet, position_of
+from games.bots.position import Fleet, position_of, realm_of
 from games.bots.routes import breakthrough, strike
 from games.bots.rule_numbers import numbers_of
 from games.bots.steps import step_towards
@@ -125,7 +125,7 @@ def test_every_move_has_the_effect_that_the_bots_expect():
         for move, dice in product(purchases(before) + attacks(before), ([6, 1], [1, 6])):
             now, action = state, None
             while not isinstance(action, Build | Upgrade | Attack):
-                action = step_towards(now, seat, position_of(now, seat), move)
+                action = step_towards(now, realm_of(now, seat), position_of(now, seat), move)
                 now, events = apply(now, seat, action, ScriptedDice(dice))
             effect = (won if events[0]["won"] else lost) if move.target else bought
             assert position_of(now, seat)[:5] == effect(before, move)[:5]
