@@ -29,6 +29,23 @@ BUNDLES = {
         "chat",
         "playback",
     ),
+    "games/editor/editor.js": (
+        "geometry",
+        "draft",
+        "shapes",
+        "viewport",
+        "edits",
+        "tools",
+        "server",
+        "faults",
+        "picture",
+        "pointer",
+        "keyboard",
+        "panel",
+        "opposites",
+        "photo",
+        "saving",
+    ),
 }
 _STAMP = ".collected"
 _COLLECTORS = ("django", "whitenoise", "rcssmin", "rjsmin")
