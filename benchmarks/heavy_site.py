@@ -15,6 +15,7 @@ from clubs.models import Club, Entry, Membership, Tournament
 from clubs.models.tournament import MAX_ENTRANTS
 from clubs.tournaments import tournament_changes
 from clubs.tournaments.stages import run_tournaments
+from games.editions import changes as editions
 from games.engine.actions import Resign
 from games.engine.board import Board
 from games.engine.board_format import MAX_NAME_LENGTH
@@ -25,7 +26,7 @@ from games.history import uploads
 from games.history.logs import GameLog, Log, UploadLog
 from games.history.review import queue
 from games.history.review.pages import reports_in, review_of
-from games.lobby import invitations, maps, seating
+from games.lobby import invitations, seating
 from games.maps.drafts import MAX_LANES
 from games.models import Edition, Game, LogSummary, Message, Report, UploadedRecord
 from games.models.setup import Setup
@@ -67,7 +68,7 @@ def build(quick: bool) -> HeavySite:
     LogSummary.objects.filter(record=records["story not stored"]).delete()
     # Before BIG is running, which the record repeats.
     in_record = _late_mistake(red, UploadLog(UploadedRecord.objects.get(pk=records["reviewed"])))
-    boards = [_dense_board(number) for number in range(3 if quick else maps.MAX_MAPS_A_USER)]
+    boards = [_dense_board(number) for number in range(3 if quick else editions.MAX_EDITIONS)]
     own_maps = [Edition.objects.create(owner=red, copy=save_map_copy(each)) for each in boards]
     for number in range(many):
         _crowded(boards[number % len(boards)])

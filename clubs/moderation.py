@@ -68,7 +68,7 @@ def moderate(
             case "remove_map" if shared := club.editions.filter(pk=target or 0).first():
                 entry.user, entry.detail = shared.edition.owner, f"{entry.detail}: {shared.edition}"
                 shared.delete()
-                _tell_organisers(club, "Staff removed a map from your club")
+                _tell_organisers(club, "Staff removed an edition from your club")
             case "close":
                 check_open(club)
                 club_changes.close_locked(club, "Staff")

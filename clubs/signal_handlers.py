@@ -15,6 +15,7 @@ from games.models.extensions import Link, Topic
 def connect() -> None:
     extensions.audiences.append(access.audiences_of)
     extensions.shared_maps.append(access.maps_shared_with)
+    extensions.sharing_places.append(_sharing_places)
     extensions.rematch_homes.append(tables.home_for_rematch)
     extensions.exports.append(account_events.export)
     extensions.nav_links.append(_nav_links)
@@ -41,6 +42,11 @@ def _my_links(user: User) -> list[Link]:
         return []
     clubs = Club.objects.filter(pk__in=club_ids, closed_at=None).order_by("name")
     return [Link(club.display_name, club.get_absolute_url()) for club in clubs]
+
+
+def _sharing_places(user: User) -> list[Link]:
+    clubs = access.clubs_of(user).filter(closed_at=None).order_by("name")
+    return [Link(club.display_name, reverse("club_maps", args=[club.pk])) for club in clubs]
 
 
 def _staff_links(_: HttpRequest) -> list[Link]:

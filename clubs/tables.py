@@ -1,4 +1,4 @@
-"""Opens a club's own tables, and shares its members' maps."""
+"""Opens a club's own tables, and shares its members' editions."""
 
 from collections.abc import Sequence
 
@@ -68,22 +68,22 @@ def announce_result(game: Game, **_: object) -> None:
         notices.announce(club, f"result:{game.pk}", club.display_name, text, _path_of(game))
 
 
-def share_map(club_id: str, user: User, upload_id: int) -> None:
+def share_edition(club_id: str, user: User, edition_id: int) -> None:
     with as_member(club_id, user) as club:
-        if (upload := user.editions.filter(pk=upload_id).first()) is None:
-            raise Refusal("no_such_map", "That map is no longer there. Choose another.")
-        SharedEdition.objects.get_or_create(club=club, edition=upload)
+        if (edition := user.editions.filter(pk=edition_id).first()) is None:
+            raise Refusal("no_such_map", "That edition is no longer there. Choose another.")
+        SharedEdition.objects.get_or_create(club=club, edition=edition)
         if club.editions.count() > MAX_SHARED_MAPS:
             raise Refusal(
-                "too_many_maps", f"The club has {MAX_SHARED_MAPS} maps, the most at one time."
+                "too_many_maps", f"The club has {MAX_SHARED_MAPS} editions, the most at one time."
             )
 
 
-def unshare_map(club_id: str, user: User, upload_id: int) -> None:
+def unshare_edition(club_id: str, user: User, edition_id: int) -> None:
     with as_member(club_id, user) as club:
-        shared = club.editions.filter(edition=upload_id)
+        shared = club.editions.filter(edition=edition_id)
         if shared.exclude(edition__owner=user).exists() and not is_organiser(club, user):
-            raise Refusal("not_yours", "Only its owner or an organiser can take a map away.")
+            raise Refusal("not_yours", "Only its owner or an organiser can take an edition away.")
         shared.delete()
 
 

@@ -165,7 +165,7 @@ def new_table(request: HttpRequest, visit: Visit) -> HttpResponse:
     maps = maps_for(user.pk)
     initial: dict[str, object] = {"players": [user.pk]}
     if asked := maps.get(request.GET.get("map", "")):
-        initial |= {"map": asked.key, "seats": min(asked.suits)}
+        initial |= {"map": asked.key, "seats": asked.usual_seats}
     # A guest can't be invited, since no mail reaches them.
     members = User.objects.filter(memberships__club=club, is_guest=False, is_active=True)
     # The organiser is ticked at first, so must not be out of sight down a long list.
@@ -196,19 +196,19 @@ def maps(request: HttpRequest, visit: Visit) -> HttpResponse:
         data = form.cleaned_data if form.is_valid() else {}
         match data.get("do"), data.get("target"):
             case "share", int(target):
-                tables.share_map(club.pk, user, target)
-                messages.success(request, "Every member can now play on this map.")
+                tables.share_edition(club.pk, user, target)
+                messages.success(request, "Every member can now play this edition.")
             case "unshare", int(target):
-                tables.unshare_map(club.pk, user, target)
-                messages.success(request, "The map is no longer shared. Games on it go on.")
+                tables.unshare_edition(club.pk, user, target)
+                messages.success(request, "The edition is no longer shared. Games on it go on.")
             case _:
-                raise Refusal("no_such_map", "Choose a map.")
+                raise Refusal("no_such_map", "Choose an edition.")
         return redirect("club_maps", club.pk)
     shared = club.editions.select_related("edition__owner").order_by("-pk")
     own = user.editions.exclude(pk__in=club.editions.values("edition")).order_by("-pk")
     return visit.render(
         request,
         "maps",
-        shared=[(choice_of(each.edition, user.pk), each.edition.owner) for each in shared],
+        shared=[(choice_of(each.edition), each.edition.owner) for each in shared],
         own=own.values_list("pk", "copy__name"),
     )

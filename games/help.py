@@ -12,12 +12,13 @@ from accounts.mail.inbox import incoming, sent
 from accounts.models.user import MAX_SLEEP_HOURS
 from games.bots.plans.steps import MAX_STEPS
 from games.drawing import rulebook
+from games.editions import changes as editions
 from games.engine import board_format, records
 from games.history import playing_on, uploads
 from games.history.downloads import DOWNLOADS
 from games.history.playing_on import PLAYING_ON
 from games.history.review import queue
-from games.lobby import address_invitations, habits, invitations, maps, seating, upload_quota
+from games.lobby import address_invitations, habits, invitations, seating, upload_quota
 from games.maps.drafts import MAX_LANES
 from games.maps.reading import MAX_MAP_BYTES
 from games.models.extensions import Topic, help_topics
@@ -58,7 +59,7 @@ TOPICS = {
     "alerts": Topic("Alerts", "Email, your phone and chat apps"),
     "bots": Topic("Bots", "Levels, hints and trades"),
     "results": Topic("After a game", "Places, ratings, replays and reviews"),
-    "maps": Topic("Your own map", "From a spreadsheet to a game"),
+    "editions": Topic("Your own edition", "Drawing a map, changing the rules and sharing them"),
     "account": Topic("Your account", "Signing in, blocking and leaving"),
     **help_topics,
     "limits": Topic("Limits", "How many, how long and how often"),
@@ -67,6 +68,7 @@ TOPICS = {
 _MOVED = {
     "invitations": "hosting/#invite",
     "opponents": "hosting/#find",
+    "maps": "editions/",
     "mail": "alerts/",
     "notifications": "alerts/",
     "chat-apps": "alerts/#chat-apps",
@@ -135,7 +137,7 @@ def _figures() -> dict[str, Any]:
                 "message": MAX_MESSAGE_LENGTH,
                 "reply_megabytes": incoming.MOST_BYTES // 10**6,
                 "notes": MAX_NOTES_LENGTH,
-                "maps": maps.MAX_MAPS_A_USER,
+                "maps": editions.MAX_EDITIONS,
                 "islands": board_format.MAX_ISLANDS,
                 "island_name": board_format.MAX_NAME_LENGTH,
                 "devices": devices.MAX_DEVICES,
@@ -161,7 +163,8 @@ def _figures() -> dict[str, Any]:
             "New games": seating.NEW_GAMES,
             "Games played on from a replay": PLAYING_ON,
             "Reviews": queue.REVIEWS,
-            "Map uploads": maps.UPLOADS,
+            "Edition uploads": editions.UPLOADS,
+            "Saved maps": editions.SAVES,
             "Game file uploads": uploads.UPLOADS,
             "Downloads of all your games": DOWNLOADS,
         },

@@ -15,10 +15,11 @@ from accounts.mail.unsubscribe import Subscription
 from accounts.models import AddressClaim, User
 from clubs import club_changes, members
 from clubs.tournaments import tournament_changes
+from games.editions import changes as editions
 from games.engine.actions import Build
 from games.engine.cards import cards
 from games.history import uploads
-from games.lobby import handovers, hosting, invitations, maps, seating
+from games.lobby import handovers, hosting, invitations, seating
 from games.lobby.address_invitations import stop_link
 from games.models import Player, Report
 from games.models.setup import Setup
@@ -26,7 +27,7 @@ from games.play import chat, offers
 from games.play.clocks import vacations
 from games.players import tokens
 from games.staff.actions import clock_mark
-from tests.lobby.test_maps import CSV
+from tests.support.editions import CSV
 from tests.support.forms import Sender
 from tests.support.games import RECORDS, act, all_rows, recorded_game
 from tests.support.mail import PASSWORD, delivered, member, path_in, queued
@@ -171,6 +172,9 @@ class World:
             tournament_changes.enter(tournament.pk, user)
         return {"tournament_id": tournament.pk, **fields}
 
+    def edition(self, owner=None, **fields):
+        return {"edition_id": editions.upload(owner or self.red, CSV, "Strait").pk, **fields}
+
     def club(self, *others, **fields):
         club = club_changes.create(self.red, "Tides", is_listed=True)
         for user in others:
@@ -267,8 +271,13 @@ ACTS_ONCE = {
     "games/{game_id}/option/": lambda w: w.running(option="pause"),
     "games/{game_id}/share/": lambda w: w.running(shared=1),
     "games/{game_id}/mute/": lambda w: w.running(muted=1),
-    "maps/": lambda w: {"file": CSV},
-    "maps/{key}/remove/": lambda w: {"key": maps.upload(w.red, CSV, "Strait").pk},
+    "editions/": lambda w: {"file": CSV},
+    "editions/{edition_id}/change/": lambda w: w.edition(do="share"),
+    "editions/{edition_id}/rules/change/": lambda w: w.edition(bank_rate=3),
+    "editions/{edition_id}/copy/": lambda w: w.edition(),
+    "editions/{edition_id}/report/": lambda w: w.edition(w.blue, reason="Rude"),
+    "staff/editions/{edition_id}/": lambda w: w.edition(do="rename_edition"),
+    "maps/{key}/copy/": lambda w: {"key": "the-sound"},
     "records/": lambda w: {"record": RECORD},
     "records/{record_id}/play-on/": lambda w: {
         "record_id": uploads.keep_record(w.red, RECORD).pk,
@@ -292,7 +301,9 @@ ACTS_ONCE = {
     "clubs/{club_id}/join/": lambda w: w.by(None).club(username="ada", email="a@example.org"),
     "clubs/{club_id}/leave/": lambda w: w.club(w.blue),
     "clubs/{club_id}/members/": lambda w: w.club(w.blue, do="hand_on", target=w.blue.pk),
-    "clubs/{club_id}/maps/": lambda w: w.club(do="share", target=maps.upload(w.red, CSV, "S").pk),
+    "clubs/{club_id}/maps/": lambda w: w.club(
+        do="share", target=editions.upload(w.red, CSV, "S").pk
+    ),
     "clubs/{club_id}/table/": lambda w: w.club(w.blue, seats=2, turn_minutes=60, players=w.blue.pk),
     "clubs/{club_id}/settings/": lambda w: w.club(do="renew_link"),
     "clubs/{club_id}/channel/": lambda w: w.hook(**w.club()),

@@ -54,7 +54,9 @@ def test_a_code_lasts_as_long_as_said(client):
 
 
 def test_the_sample_map_can_be_uploaded(client):
-    (sample,) = re.findall(r'<pre id="sample">(.*?)</pre>', client.get("/help/maps/").text, re.S)
+    (sample,) = re.findall(
+        r'<pre id="sample">(.*?)</pre>', client.get("/help/editions/").text, re.S
+    )
     assert len(read_map_file(unescape(sample).encode()).islands) == 4
 
 

@@ -98,11 +98,22 @@ TABLE = """
 /games/{game_id}/channel/                           | 200 200 404 in  | 200 200 404 in
 /accounts/chat-app/                                 | 200 200 200 in  | 200 200 200 in
 /games/{game_id}/take-over/                         | 302 302 404 404 | 302 302 404 404
+/editions/                                          | 200             | 200 200 200 in
 /editions/{edition_id}/                             | 200 404 404 404 | 405
-/maps/                                              | 200             | 200 200 200 in
+/editions/{edition_id}/rules/                       | 200 404 404 404 | 405
+/editions/{edition_id}/rules/change/                | 200 404 404 in  | 302 404 404 in
+/editions/{edition_id}/change/                      | 405             | 302 404 404 in
+/editions/{edition_id}/copy/                        | 405             | 302* 404 404 404
+/editions/{edition_id}/download/                    | 200 404 404 404 | 405
+/editions/{edition_id}/report/                      | 200 404 404 in  | 200 404 404 in
+/staff/editions/{edition_id}/                       | 403 403 403 in  | 403 403 403 in
+/maps/                                              | 301             | 301
+/maps/{edition_id}/                                 | 301             | 301
+/maps/{edition_id}/download/                        | 301             | 301
+/maps/{edition_id}/remove/                          | 301             | 301
 /maps/{key}/                                        | 200             | 405
 /maps/{key}/download/                               | 200             | 405
-/maps/{key}/remove/                                 | 405             | 404
+/maps/{key}/copy/                                   | 405             | 302* 302* 302* in
 /games/{game_id}/                                   | 200 200 404 in  | 405
 /changes/                                           | 404             | 405
 /games/{game_id}/changes/                           | 200             | 405

@@ -11,8 +11,7 @@ from clubs.models.tournament import LONGEST_WAIT, MAX_NAME_LENGTH, MAX_POOL_SIZE
 from clubs.tournaments.dates import stage_length
 from games.engine.rules import PACES
 from games.lobby.forms import NewGameForm
-from games.lobby.house_rules_form import HouseRulesForm
-from games.lobby.maps import MapChoice
+from games.lobby.map_choice_form import MapChoiceForm
 from games.maps import suggested_map
 from games.models.setup import Setup
 
@@ -31,7 +30,7 @@ def _usual_start() -> datetime:
     return day.replace(hour=_USUAL_HOUR, minute=0, second=0, microsecond=0)
 
 
-class DatesForm(HouseRulesForm):
+class DatesForm(MapChoiceForm):
     """The choices that decide when it ends."""
 
     kind = forms.ChoiceField(
@@ -52,6 +51,7 @@ class DatesForm(HouseRulesForm):
         widget=forms.RadioSelect,
     )
     map = forms.ChoiceField(
+        label="Map or edition",
         required=False,
         error_messages={"invalid_choice": "That map is no longer there. Choose another."},
     )
@@ -70,10 +70,9 @@ class DatesForm(HouseRulesForm):
         widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
     )
 
-    def __init__(self, *args: Any, maps: Mapping[str, MapChoice], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.maps = maps
-        names = [(key, choice.board.name) for key, choice in maps.items()]
+        names = [(key, choice.name) for key, choice in self.maps.items()]
         self.fields["map"].choices = [("", "The suggested map"), *names]  # type: ignore[attr-defined]
         self.fields["turn_minutes"].initial = 24 * 60
         zone = timezone.get_current_timezone_name()

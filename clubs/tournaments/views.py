@@ -37,7 +37,7 @@ from games.engine.errors import Refusal
 from games.engine.rule_differences import rule_differences
 from games.engine.rules import PACES
 from games.history.downloads import csv_lines
-from games.lobby.maps import maps_for
+from games.lobby.maps import maps_offered
 
 _A_PAGE = 50
 _TOURNAMENTS_A_PAGE = 20
@@ -209,13 +209,16 @@ def for_club(request: HttpRequest, visit: Visit) -> HttpResponse:
 @require_safe
 @account_required
 def dates(request: HttpRequest) -> HttpResponse:
-    forecast = DatesForm(request.GET, maps=maps_for(request.user.pk))
+    forecast = DatesForm(request.GET, maps=maps_offered(request))
     return render(request, "clubs/tournaments/_forecast.html", {"forecast": forecast})
 
 
 def _form_page(request: HttpRequest, club: Club | None) -> HttpResponse:
     user = signed_in_user(request)
-    form = TournamentForm(request.POST or None, maps=maps_for(user.pk))
+    maps = maps_offered(request)
+    asked = maps.get(request.GET.get("map", ""))
+    initial = {"map": asked.key, "seats": asked.usual_seats} if asked else {}
+    form = TournamentForm(request.POST or None, maps=maps, initial=initial)
     if "forecast" in request.POST:  # the button that stands in for the script
         form.fields["name"].required = False
     elif form.is_valid():

@@ -17,6 +17,7 @@ from games.api.auth import caller
 from games.api.errors import for_players
 from games.api.replies import game_reply, link_to_next
 from games.api.schemas import or_error
+from games.editions.changes import UPLOADS as MAP_UPLOADS
 from games.engine.board import Board
 from games.engine.board_format import board_to_json
 from games.engine.fields import read_word
@@ -24,7 +25,6 @@ from games.engine.rules import new_games_rules
 from games.history.paging import Cursor, page_of
 from games.lobby import seating
 from games.lobby.lists import open_games
-from games.lobby.maps import UPLOADS as MAP_UPLOADS
 from games.lobby.upload_quota import check_quota
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.maps.reading import read_map_file

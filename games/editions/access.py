@@ -1,8 +1,8 @@
-"""Says who may see an edition: its owner, whoever has its link, and the clubs that share it."""
+"""Says who may see an edition: its owner, whoever has its link, its clubs and staff."""
 
 from django.http import Http404, HttpRequest
 
-from games.lobby.maps import editions_for, is_link
+from games.lobby.maps import editions_for, linked_edition
 from games.models import Edition
 from games.store.unreadable import board_for_lists
 
@@ -22,8 +22,14 @@ def own_edition_or_404(request: HttpRequest, edition_id: int) -> Edition:
     return edition
 
 
+def is_among_theirs(request: HttpRequest, edition: Edition) -> bool:
+    """Whether the user owns it or shares a club with it, and so needs no link."""
+    if (user_id := request.user.pk) is None:
+        return False
+    return edition.owner_id == user_id or editions_for(user_id).filter(pk=edition.pk).exists()
+
+
 def _may_see(request: HttpRequest, edition: Edition) -> bool:
-    user_id = request.user.pk
-    if edition.owner_id == user_id or is_link(edition, request.GET.get("key", "")):
+    if request.user.is_staff or is_among_theirs(request, edition):
         return True
-    return user_id is not None and editions_for(user_id).filter(pk=edition.pk).exists()
+    return linked_edition(request.GET.get("key", "")) == edition

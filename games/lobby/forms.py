@@ -1,6 +1,5 @@
-"""The lobby's forms: a new game, its settings, finding an opponent and uploading a map."""
+"""The lobby's forms: a new game, its settings, and finding an opponent."""
 
-from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
 from datetime import timedelta
@@ -10,11 +9,12 @@ from django import forms
 
 from games.bots import LEVELS
 from games.engine.board import Board
-from games.engine.board_format import MAX_NAME_LENGTH, board_to_json
+from games.engine.board_format import board_to_json
 from games.engine.errors import Refusal
 from games.engine.setup import SEAT_COUNTS, new_game
-from games.lobby.house_rules_form import PACE_CHOICES, HouseRulesForm
+from games.lobby.house_rules_form import PACE_CHOICES
 from games.lobby.length_estimates import Estimates, estimates
+from games.lobby.map_choice_form import MapChoiceForm
 from games.lobby.maps import MapChoice, maps_for
 from games.maps import suggested_map
 from games.models.game import DEFAULT_TURN, MAX_TITLE_LENGTH
@@ -42,7 +42,7 @@ _SITTERS = [("", "Person"), *((level, f"{level.capitalize()} bot") for level in 
 _PRESENT_MAP = "present"
 
 
-class NewGameForm(HouseRulesForm):
+class NewGameForm(MapChoiceForm):
     _clocks = _TURN_MINUTES
 
     seats = forms.TypedChoiceField(
@@ -79,9 +79,8 @@ class NewGameForm(HouseRulesForm):
         help_text="This stand-in also takes over if a player stays away.",
     )
 
-    def __init__(self, *args: Any, maps: Mapping[str, MapChoice], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.maps = maps
         for seat in _OTHER_SEATS:
             self.fields[f"player_{seat}"] = forms.ChoiceField(required=False, choices=_SITTERS)
 
@@ -163,22 +162,12 @@ class ChallengeForm(forms.Form):
     )
 
 
-class MapUploadForm(forms.Form):
-    file = forms.FileField(
-        label="Map file",
-        help_text="Choose a CSV or JSON file of up to 1 MB.",
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.json"}),
-        error_messages={"required": "Choose a file first.", "empty": "The file is empty."},
-    )
-    name = forms.CharField(required=False, max_length=MAX_NAME_LENGTH, label="Name (optional)")
-
-
 class SettingsForm(NewGameForm):
     def __init__(self, data: Any, *, host_id: int, setup: Setup) -> None:
         maps = maps_for(host_id)
         present = board_to_json(setup.board)
-        alike = (key for key, each in maps.items() if board_to_json(each.board) == present)
-        key = next(alike, _PRESENT_MAP)
+        alike = [key for key, each in maps.items() if board_to_json(each.board) == present]
+        key = min(alike, key=lambda each: maps[each].rules != setup.rules, default=_PRESENT_MAP)
         maps.setdefault(key, MapChoice(key, setup.board))  # removed since, or another host's
         minutes = setup.turn_time // timedelta(minutes=1)
         initial = {

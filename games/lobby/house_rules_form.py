@@ -79,8 +79,7 @@ class HouseRulesForm(forms.Form):
         self._numbers = _number_fields()
         self.fields |= self._numbers
         if rules:
-            chosen = {"rolls": rules.rolls, "round_limit": rules.round_limit}
-            self.initial = chosen | _values_of(rules) | dict(self.initial)
+            self.initial = values_of(rules) | dict(self.initial)
 
     def recipes(self) -> list[Recipe]:
         return [
@@ -150,6 +149,11 @@ class HouseRulesForm(forms.Form):
         if all(count is None for count in counts.values()):
             counts = by_resource(STANDARD_RULES.costs.of(purchase))
         return {resource: count or 0 for resource, count in counts.items()}
+
+
+def values_of(rules: Rules) -> dict[str, int | None]:
+    """The value of each of the form's fields under these rules."""
+    return {"rolls": rules.rolls, "round_limit": rules.round_limit, **_values_of(rules)}
 
 
 def _values_of(rules: Rules) -> dict[str, int | None]:

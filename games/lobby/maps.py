@@ -1,43 +1,42 @@
-"""The maps that a user can play on, and uploading and removing their own."""
+"""What a user can play on: the built-in maps, and the editions that they own or were shown."""
 
-from dataclasses import replace
-from datetime import timedelta
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils.crypto import constant_time_compare
+from django.http import HttpRequest
+from django.urls import reverse
 
-from accounts.models import User
-from accounts.rate_limits import Limit
 from games.engine.board import Board
-from games.engine.board_format import MAX_NAME_LENGTH
-from games.engine.errors import Refusal
+from games.engine.rule_differences import rule_differences
+from games.engine.rules import STANDARD_RULES, Rules
 from games.engine.setup import SEAT_COUNTS, seat_counts
-from games.lobby.upload_quota import check_quota
 from games.maps import built_in_maps, suggested_map
-from games.maps.reading import read_map_file
 from games.models import Edition, extensions
-from games.store.boards import is_built_in, save_map_copy
-from games.store.refusals import clean_text
+from games.store.boards import is_built_in
 from games.store.unreadable import board_for_lists
-
-MAX_MAPS_A_USER = 20
-UPLOADS = Limit("map-uploads", 40, timedelta(hours=1), "You have uploaded a lot of maps just now.")
 
 
 class MapChoice(NamedTuple):
-    key: str  # a built-in map's id, or the number of an upload
+    key: str  # a built-in map's id, an edition's id, or the key of an edition's link
     board: Board
-    is_shared: bool = False  # by someone else
+    rules: Rules = STANDARD_RULES
 
     @property
-    def is_uploaded(self) -> bool:
-        return self.key.isdecimal()
+    def name(self) -> str:
+        return self.board.name
+
+    @property
+    def url(self) -> str:
+        return reverse("edition" if self.key.isdecimal() else "map", args=[self.key])
+
+    @property
+    def house_rules(self) -> list[str]:
+        return rule_differences(self.rules, STANDARD_RULES)
 
     @property
     def is_rated(self) -> bool:
-        return is_built_in(self.board)
+        numbers = self.rules._replace(round_limit=None)
+        return is_built_in(self.board) and not rule_differences(numbers)
 
     @property
     def suits(self) -> tuple[int, ...]:
@@ -47,21 +46,39 @@ class MapChoice(NamedTuple):
     def suggested_for(self) -> list[int]:
         return [seats for seats in SEAT_COUNTS if suggested_map(seats) == self.key]
 
+    @property
+    def usual_seats(self) -> int:
+        return min(self.suggested_for or self.suits or SEAT_COUNTS)
+
 
 def maps_for(user_id: int | None) -> dict[str, MapChoice]:
     choices = [MapChoice(key, board) for key, board in built_in_maps().items()]
     choices.sort(key=lambda choice: choice.suggested_for or [max(SEAT_COUNTS) + 1])
     if user_id is not None:
-        choices += (choice_of(each, user_id) for each in editions_for(user_id).order_by("-pk"))
+        choices += map(choice_of, editions_for(user_id).order_by("-pk"))
     return {choice.key: choice for choice in choices}
 
 
-def map_for(user_id: int | None, key: str) -> MapChoice | None:
+def map_for(user_id: int, key: str) -> MapChoice | None:
     """Finds one of `maps_for` by its key, without reading the user's other maps."""
-    if user_id is None or key in built_in_maps():
-        return maps_for(None).get(key)
-    uploads = editions_for(user_id)
-    return next((choice_of(each, user_id) for each in uploads if str(each.pk) == key), None)
+    if key in built_in_maps():
+        return maps_for(None)[key]
+    return next((choice_of(each) for each in editions_for(user_id) if str(each.pk) == key), None)
+
+
+def maps_offered(request: HttpRequest) -> dict[str, MapChoice]:
+    """The user's maps, and the edition whose link's key is in `?map=`."""
+    maps, key = maps_for(request.user.pk), request.GET.get("map", "")
+    if key not in maps and (edition := linked_edition(key)):
+        maps[key] = choice_of(edition)._replace(key=key)
+    return maps
+
+
+def linked_edition(key: str) -> Edition | None:
+    """Finds an edition by its link's key. A suspended account's links lead nowhere."""
+    if not key.isalnum():
+        return None
+    return Edition.objects.filter(share_key=key, owner__is_active=True).first()
 
 
 def editions_for(user_id: int) -> QuerySet[Edition]:
@@ -71,35 +88,5 @@ def editions_for(user_id: int) -> QuerySet[Edition]:
     return Edition.objects.filter(usable)
 
 
-def choice_of(upload: Edition, user_id: int) -> MapChoice:
-    return MapChoice(str(upload.pk), board_for_lists(upload.copy_id), upload.owner_id != user_id)
-
-
-def upload(user: User, raw: bytes, file_name: str, name: str = "") -> Edition:
-    """Saves a map file for the user.
-
-    Its name is `name`, or else the one inside the file, or else the file's own.
-    """
-    UPLOADS.spend(user)  # before the transaction, so that a refused file counts too
-    name = " ".join(clean_text(name, "A map's name", MAX_NAME_LENGTH).split())
-    board = read_map_file(raw, file_name)
-    with transaction.atomic():
-        User.objects.select_for_update(no_key=True).get(pk=user.pk)
-        copy = save_map_copy(replace(board, name=name or board.name))
-        uploaded, _ = Edition.objects.get_or_create(owner=user, copy=copy)
-        check_quota(user)
-        if user.editions.count() > MAX_MAPS_A_USER:
-            raise Refusal(
-                "too_many_maps",
-                f"You have {MAX_MAPS_A_USER} maps, the most at one time. Remove one first.",
-            )
-    return uploaded
-
-
-def remove(user: User, upload_id: int) -> None:
-    """Removes one of the user's maps. Games on it go on, since each has its own copy."""
-    user.editions.filter(pk=upload_id).delete()
-
-
-def is_link(edition: Edition, key: str) -> bool:
-    return bool(key) and key.isascii() and constant_time_compare(key, edition.share_key)
+def choice_of(edition: Edition) -> MapChoice:
+    return MapChoice(str(edition.pk), board_for_lists(edition.copy_id), edition.rules)

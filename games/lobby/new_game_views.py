@@ -17,7 +17,7 @@ from games.engine.setup import SEAT_COUNTS
 from games.lobby import seating
 from games.lobby.forms import NewGameForm
 from games.lobby.lists import untouched_bot_game
-from games.lobby.maps import maps_for
+from games.lobby.maps import maps_offered
 from games.maps import built_in_maps, suggested_map
 from games.models import Game
 from games.models.game import DEFAULT_TURN, LONGEST_TURN
@@ -30,13 +30,13 @@ _FIRST_BOT = LEVELS[0]
 @never_cache  # or Back shows a form whose stamp is spent, and it leads to the earlier game
 @newcomers.welcomed
 def new_game(request: HttpRequest) -> HttpResponse:
-    maps = maps_for(request.user.pk)
+    maps = maps_offered(request)
     newcomer = None
     if not newcomers.is_known(request):
         newcomer = newcomers.NewcomerForm(request, request.POST or None)
     initial = {}
     if asked := maps.get(request.GET.get("map", "")):
-        initial = {"map": asked.key, "seats": min(asked.suggested_for or asked.suits)}
+        initial = {"map": asked.key, "seats": asked.usual_seats}
     if request.GET.get("access") == "open":
         initial["access"] = "open"
     form = NewGameForm(request.POST or None, maps=maps, initial=initial)
@@ -55,7 +55,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
 @require_safe
 @newcomers.welcomed
 def map_preview(request: HttpRequest) -> HttpResponse:
-    form = NewGameForm(request.GET, maps=maps_for(request.user.pk))
+    form = NewGameForm(request.GET, maps=maps_offered(request))
     return render(request, "games/lobby/_pace_estimates.html", preview_context(form))
 
 

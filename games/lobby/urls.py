@@ -7,7 +7,6 @@ from games.lobby import (
     hosting_views,
     invitation_views,
     list_views,
-    map_views,
     matching_views,
     new_game_views,
     waiting_room_views,
@@ -34,10 +33,6 @@ urlpatterns = [
     ),
     path("games/<game_id>/rematch/", waiting_room_views.rematch, name="rematch"),
     path("players/<username>/challenge/", matching_views.challenge, name="challenge"),
-    path("maps/", map_views.map_list, name="maps"),
-    path("maps/<key>/", map_views.map_page, name="map"),
-    path("maps/<key>/download/", map_views.download_map, name="download_map"),
-    path("maps/<key>/remove/", map_views.remove_map, name="remove_map"),
     path("games/<game_id>/withdraw/", waiting_room_views.withdraw, name="withdraw_invitation"),
     path(
         "games/<game_id>/invitation/<token>/",

@@ -31,4 +31,38 @@ class Migration(migrations.Migration):
             "share_key",
             models.CharField(blank=True, help_text="Empty while it has no link", max_length=32),
         ),
+        migrations.AddIndex("edition", models.Index(fields=["share_key"], name="edition_by_link")),
+        migrations.AddField(
+            "report",
+            "edition",
+            models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="games.edition",
+            ),
+        ),
+        migrations.AlterField(
+            "staffaction",
+            "kind",
+            models.CharField(
+                choices=[
+                    ("extend_deadline", "Extended the deadline"),
+                    ("rebuild_game", "Rebuilt the game from its log"),
+                    ("abandon_game", "Abandoned the game"),
+                    ("remove_title", "Removed the title"),
+                    ("remove_message", "Removed a chat message"),
+                    ("remove_name", "Removed the name"),
+                    ("rename_edition", "Removed an edition’s names"),
+                    ("delete_edition", "Deleted an edition"),
+                    ("suspend", "Suspended the account"),
+                    ("reinstate", "Reinstated the account"),
+                    ("close_report", "Closed a report"),
+                    ("drop_mail", "Dropped a stuck mail"),
+                    ("sign_up_link", "Made a sign-up link"),
+                ],
+                max_length=24,
+            ),
+        ),
     ]

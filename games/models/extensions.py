@@ -31,6 +31,7 @@ report_links: list[Callable[[Report], Iterable[Link]]] = []  # for staff, to wha
 my_links: list[Callable[[User], Iterable[Link]]] = []  # on My games
 profile_marks: list[Callable[[User, int | None], Iterable[Link]]] = []  # whose, and for whom
 shared_maps: list[Callable[[int], Iterable[int]]] = []  # ids of others' Editions
+sharing_places: list[Callable[[User], Iterable[Link]]] = []  # each takes an edition's id by POST
 # Given an ended game's audience and its people's ids: what their rematch is part of, if anything.
 rematch_homes: list[Callable[[str, set[int]], GameGroup | None]] = []
 help_topics: dict[str, Topic] = {}  # by the name of the template in games/help/

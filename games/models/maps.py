@@ -32,6 +32,9 @@ class Edition(models.Model):
     share_key = models.CharField(max_length=32, blank=True, help_text="Empty while it has no link")
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        indexes = [models.Index(fields=["share_key"], name="edition_by_link")]
+
     def __str__(self) -> str:
         return str(self.copy)
 

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from games.models.game import Game
+from games.models.maps import Edition
 from games.models.talk import Message
 
 MAX_REASON_LENGTH = 1000
@@ -28,6 +29,7 @@ class Report(models.Model):
     reported = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     game = models.ForeignKey(Game, models.PROTECT, null=True, blank=True, related_name="+")
     message = models.ForeignKey(Message, models.PROTECT, null=True, blank=True, related_name="+")
+    edition = models.ForeignKey(Edition, models.SET_NULL, null=True, blank=True, related_name="+")
     deleted_text = models.TextField(blank=True, help_text="The message, if its writer deleted it")
     reason = models.CharField(max_length=MAX_REASON_LENGTH)
     created_at = models.DateTimeField(default=timezone.now)
@@ -47,6 +49,8 @@ class StaffAction(models.Model):
         REMOVE_TITLE = "remove_title", "Removed the title"
         REMOVE_MESSAGE = "remove_message", "Removed a chat message"
         REMOVE_NAME = "remove_name", "Removed the name"
+        RENAME_EDITION = "rename_edition", "Removed an edition’s names"
+        DELETE_EDITION = "delete_edition", "Deleted an edition"
         SUSPEND = "suspend", "Suspended the account"
         REINSTATE = "reinstate", "Reinstated the account"
         CLOSE_REPORT = "close_report", "Closed a report"

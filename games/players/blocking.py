@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.lobby import hosting, seating
-from games.models import Block, Game, Invitation, Message, Report, Status
+from games.models import Block, Edition, Game, Invitation, Message, Report, Status
 from games.models.moderation import MAX_REASON_LENGTH
 from games.store import access
 from games.store.locking import change_each
@@ -57,7 +57,12 @@ def unblock(user: User, other: User) -> None:
 
 @transaction.atomic
 def report(
-    user: User, other: User, reason: str, game: Game | None = None, message: Message | None = None
+    user: User,
+    other: User,
+    reason: str,
+    game: Game | None = None,
+    message: Message | None = None,
+    edition: Edition | None = None,
 ) -> None:
     """Reports a player to staff. The same report sent twice is kept once."""
     if user == other:
@@ -66,5 +71,11 @@ def report(
         raise Refusal("empty", "Say what happened, so that staff know what to look for.")
     REPORTS.spend(user)
     Report.objects.get_or_create(
-        reporter=user, reported=other, game=game, message=message, reason=reason, closed_at=None
+        reporter=user,
+        reported=other,
+        game=game,
+        message=message,
+        edition=edition,
+        reason=reason,
+        closed_at=None,
     )

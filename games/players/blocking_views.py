@@ -12,8 +12,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.guests import account_required, signed_in_user
 from accounts.models import User
 from accounts.names import user_known_as
+from games.editions.access import edition_or_404
 from games.engine.errors import Refusal
-from games.models import Game, Message
+from games.models import Edition, Game, Message
 from games.play import notify
 from games.players import blocking
 from games.players.forms import ReportForm
@@ -69,18 +70,35 @@ def block_player(request: HttpRequest, username: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @account_required
 def report_player(request: HttpRequest, username: str) -> HttpResponse:
-    user, other = signed_in_user(request), _player_called(username)
-    game, message = _evidence(request, user, other)
+    other = _player_called(username)
+    return _report_page(request, other, *_evidence(request, signed_in_user(request), other))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@account_required
+def report_edition(request: HttpRequest, edition_id: int) -> HttpResponse:
+    edition = edition_or_404(request, edition_id)
+    return _report_page(request, edition.owner, edition=edition)
+
+
+def _report_page(
+    request: HttpRequest,
+    other: User,
+    game: Game | None = None,
+    message: Message | None = None,
+    edition: Edition | None = None,
+) -> HttpResponse:
+    user = signed_in_user(request)
     form = ReportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            blocking.report(user, other, form.cleaned_data["reason"], game, message)
+            blocking.report(user, other, form.cleaned_data["reason"], game, message, edition)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
             messages.success(request, "Thank you. Staff will read your report.")
             return redirect("game", game.pk) if game else redirect("/")
-    context = {"form": form, "other": other, "quoted": message}
+    context = {"form": form, "other": other, "quoted": message, "edition": edition}
     return render(request, "games/players/report.html", context)
 
 

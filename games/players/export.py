@@ -96,7 +96,10 @@ def _account(user: User) -> dict[str, Any]:
             .values(at=F("message__at"), chat=F("message__game"), text=F("deleted_text"))
             .distinct()
         ),
-        "maps": list(user.editions.values_list("copy__data", flat=True)),
+        "maps": [
+            {**data, "house_rules": house_rules}
+            for data, house_rules in user.editions.values_list("copy__data", "house_rules")
+        ],
         "api_tokens": list(user.api_tokens.values("name", "created_at", "last_used_at")),
         "uploaded_records": list(user.records.values("id", "uploaded_at", "players")),
         "reviews_asked_for": list(user.reviews.values("asked_at", "game", "record", "stage")),

@@ -23,7 +23,7 @@ def transfer_games(guest: User, user: User, **_: object) -> None:
     games = Game.objects.filter(pk__in=list(seats.values_list("game", flat=True)))
     games.filter(creator=guest).update(creator=user)
     guest.seats.filter(game__in=games).update(user=user)
-    guest.editions.exclude(copy__in=user.editions.values("copy")).update(owner=user)
+    guest.editions.update(owner=user)
     waiting = games.filter(status=Status.RUNNING, autopilot="")
     for game in waiting.filter(players__user=user, players__seat=F("seat")):
         notify(game, [user], MailTopic.TURN)

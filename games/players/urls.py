@@ -20,5 +20,6 @@ urlpatterns = [
     path("accounts/blocked/", blocking_views.blocked_players, name="blocked_players"),
     path("players/<username>/block/", blocking_views.block_player, name="block_player"),
     path("players/<username>/report/", blocking_views.report_player, name="report_player"),
+    path("editions/<int:edition_id>/report/", blocking_views.report_edition, name="report_edition"),
     path("games/<game_id>/mute/", blocking_views.mute_game, name="mute_game"),
 ]

@@ -7,6 +7,7 @@ from datetime import timedelta
 from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts import names, sign_up
@@ -15,15 +16,18 @@ from accounts.locks import lock_accounts
 from accounts.mail.account_mail import queue_account_mail
 from accounts.mail.queue import settle
 from accounts.models import QueuedMail, SendStatus, User
+from games.editions.blanking import without_names
 from games.engine.errors import Refusal
 from games.lobby.leaving import leave_all_games
-from games.models import Cause, Game, Message, Report, StaffAction
+from games.models import Cause, Edition, Game, Message, Report, StaffAction
 from games.models.extensions import account_suspended
 from games.models.moderation import MAX_REASON_LENGTH
+from games.notices.general import announce
 from games.play import endings
 from games.play.clocks import deadlines
 from games.play.seat_notices import tell, tell_table
 from games.staff import repair
+from games.store.boards import save_map_copy
 from games.store.locking import locked, refresh_pages
 from games.store.refusals import clean_text
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
@@ -110,6 +114,41 @@ def remove_name(staff: User, user: User, reason: str) -> None:
     user.username = f"{names.REMOVED_PREFIX}{secrets.token_hex(4)}"
     user.save(update_fields=["username"])
     _write_to(user, "name_removed")
+
+
+@transaction.atomic
+def rename_edition(staff: User, edition: Edition, reason: str) -> None:
+    """Replaces the names of an edition and of its islands, and withdraws its link."""
+    _log_and_tell(
+        staff,
+        _Kind.RENAME_EDITION,
+        edition,
+        reason,
+        "Staff removed the names from one of your editions",
+    )
+    plain = save_map_copy(without_names(edition.board, f"Edition {edition.pk}"))
+    Edition.objects.filter(pk=edition.pk).update(copy=plain, share_key="")
+
+
+@transaction.atomic
+def delete_edition(staff: User, edition: Edition, reason: str) -> None:
+    _log_and_tell(
+        staff, _Kind.DELETE_EDITION, edition, reason, "Staff deleted one of your editions"
+    )
+    edition.delete()
+
+
+def _log_and_tell(
+    staff: User, kind: StaffAction.Kind, edition: Edition, reason: str, subject: str
+) -> None:
+    _log(staff, kind, reason, user=edition.owner, detail=str(edition))
+    announce(
+        [edition.owner],
+        f"{kind}:{edition.pk}:{edition.copy_id[:8]}",
+        subject,
+        "If you think that it is a mistake, ask the people who run the site.",
+        reverse("editions"),
+    )
 
 
 def suspend(staff: User, user: User, reason: str) -> None:

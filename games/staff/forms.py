@@ -15,4 +15,7 @@ class ActionForm(forms.Form):
 
 
 class SearchForm(forms.Form):
-    q = forms.CharField(label="A player's name or address, or a game's name or id", max_length=254)
+    q = forms.CharField(
+        label="A player's name or address, a game's name or id, or an edition's name",
+        max_length=254,
+    )

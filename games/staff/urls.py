@@ -14,6 +14,7 @@ urlpatterns = [
     path("staff/games/<game_id>/act/", views.on_game, name="staff_game_action"),
     path("staff/players/<int:user_id>/", views.player, name="staff_player"),
     path("staff/players/<int:user_id>/act/", views.on_player, name="staff_player_action"),
+    path("staff/editions/<int:edition_id>/", views.edition, name="staff_edition"),
     path("staff/mail/<kind>/<int:mail_id>/drop/", views.drop_mail, name="staff_drop_mail"),
     path("staff/sign-up-link/", views.sign_up_link, name="staff_sign_up_link"),
 ]

@@ -14,14 +14,15 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.guests import signed_in_user
 from accounts.models import User
 from accounts.names import name_contains
 from accounts.text_direction import plain
+from games.editions.access import edition_or_404
 from games.engine.errors import Refusal
-from games.models import Game, Report, StaffAction, extensions
+from games.models import Edition, Game, Report, StaffAction, extensions
 from games.notices.status import ChannelStatus, channel_statuses
 from games.play.game_names import games_called
 from games.staff import actions, repair
@@ -91,7 +92,14 @@ def status(request: HttpRequest) -> HttpResponse:
             return redirect("staff_game", words)
         like = name_contains(words) | Q(email__icontains=words)
         players = User.objects.filter(like, deleted_at=None).order_by("username")[:_LISTED]
-        found = {"players": players, "games": games_called(words, _LISTED)}
+        editions = Edition.objects.filter(copy__name__icontains=words).select_related(
+            "copy", "owner"
+        )
+        found = {
+            "players": players,
+            "games": games_called(words, _LISTED),
+            "editions": editions.order_by("-pk")[:_LISTED],
+        }
     site, channels = staff_status.site_status(), channel_statuses()
     context = {
         "site": site,
@@ -154,10 +162,25 @@ def player(request: HttpRequest, user_id: int) -> HttpResponse:
     context = {
         "subject": subject,
         "seats": subject.seats.select_related("game").order_by("-pk")[:_LISTED],
+        "editions": subject.editions.select_related("copy").order_by("-pk"),
         "times_reported": Report.objects.filter(reported=subject).count(),
         "entries": _LOG.filter(user=subject)[:_LISTED],
     }
     return render(request, "games/staff/player.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@staff_required
+def edition(request: HttpRequest, edition_id: int) -> HttpResponse:
+    subject = edition_or_404(request, edition_id)
+    if request.method != "POST":
+        return render(request, "games/staff/edition.html", {"subject": subject})
+    handlers: dict[str, _Handler] = {
+        _Kind.RENAME_EDITION: lambda by, form: actions.rename_edition(by, subject, form["reason"]),
+        _Kind.DELETE_EDITION: lambda by, form: actions.delete_edition(by, subject, form["reason"]),
+    }
+    _run_action(request, handlers)
+    return redirect("staff_player", subject.owner_id)
 
 
 def _differences(game_id: str) -> list[str]:

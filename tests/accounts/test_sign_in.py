@@ -177,7 +177,9 @@ def test_signing_out_takes_a_post(client, ada):
     assert get_user(client).is_anonymous
 
 
-@pytest.mark.parametrize("path", ["/", "/accounts/settings/", "/history/", "/records/", "/maps/"])
+@pytest.mark.parametrize(
+    "path", ["/", "/accounts/settings/", "/history/", "/records/", "/editions/"]
+)
 def test_no_browser_is_to_keep_a_page_of_someone_signed_in(client, ada, path):
     client.force_login(ada)
     assert "no-store" in client.get(path).get("Cache-Control", "")

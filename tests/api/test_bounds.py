@@ -5,8 +5,9 @@ from unittest.mock import Mock
 import pytest
 
 from games.api import lobby as routes
+from games.editions import changes as editions
 from games.engine.board_format import board_to_json
-from games.lobby import maps, seating
+from games.lobby import seating
 from games.maps import built_in_maps
 from tests.support.api import Caller
 from tests.support.big import big_board, big_state
@@ -78,7 +79,7 @@ def test_a_wrong_option_is_refused_before_the_map_is_read(maps_read, wrong):
     maps_read.assert_not_called()
 
 
-@pytest.mark.parametrize("limit", [seating.NEW_GAMES, maps.UPLOADS], ids=lambda each: each.name)
+@pytest.mark.parametrize("limit", [seating.NEW_GAMES, editions.UPLOADS], ids=lambda each: each.name)
 def test_the_pages_limits_hold_and_come_before_the_map(maps_read, limit):
     red = Caller("red")
     for _ in range(limit.times - 1):

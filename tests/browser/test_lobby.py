@@ -12,8 +12,8 @@ from games.models import Game, Status
 from games.models.setup import Setup
 from games.play import chat, offers
 from games.store.table import load_table
-from tests.lobby.test_maps import CSV
 from tests.support.browser import assert_accessible
+from tests.support.editions import CSV
 from tests.support.games import make_user, past_setup, sweep_now
 from tests.support.mail import PASSWORD, delivered, path_in
 from tests.support.table import TablePage
@@ -37,7 +37,7 @@ def test_every_page_is_accessible_and_fits(new_page, phone, dark):
     invitations.invite(theirs.pk, blue, "red")
 
     page = new_page(red, phone=phone, dark=dark)
-    paths = ["/", "/rules/", "/games/", "/games/open/", "/maps/", "/maps/known-world/"]
+    paths = ["/", "/rules/", "/games/", "/games/open/", "/editions/", "/maps/known-world/"]
     for path in [*paths, f"/games/{mine.pk}/", f"/games/{theirs.pk}/", "/games/new/"]:
         page.goto(path)
         for fold in page.locator(".fold summary").all():
@@ -129,11 +129,12 @@ def test_an_invitation_link_survives_sign_up_and_the_host_sees_the_start(new_pag
 
 def test_a_map_is_uploaded_and_played_with_house_rules_without_javascript(new_page):
     page = new_page(make_user("red"), javascript=False)
-    page.goto("/maps/")
+    page.goto("/editions/")
+    page.get_by_text("Upload a file").click()
     file = {"name": "Strait.csv", "mimeType": "text/csv", "buffer": CSV}
-    page.get_by_label("Map file").set_input_files(file)
-    page.get_by_role("button", name="Upload and preview").click()
-    page.get_by_role("link", name="Play on this map").click()
+    page.get_by_label("File").set_input_files(file)
+    page.get_by_role("button", name="Upload").click()
+    page.get_by_role("link", name="Choose players and clock").click()
     page.get_by_text("House rules", exact=True).click()
     page.get_by_label("Boat: wool").fill("")
     page.get_by_role("button", name="Create game").click()
@@ -144,13 +145,14 @@ def test_a_map_is_uploaded_and_played_with_house_rules_without_javascript(new_pa
 
 def test_a_long_map_name_fits_a_phone(new_page):
     page = new_page(make_user("red"), phone=True)
-    page.goto("/maps/")
+    page.goto("/editions/")
+    page.get_by_text("Upload a file").click()
     file = {"name": "W" * 80 + ".csv", "mimeType": "text/csv", "buffer": CSV}
-    page.get_by_label("Map file").set_input_files(file)
-    page.get_by_role("button", name="Upload and preview").click()
-    page.wait_for_url(re.compile(r"/maps/\d+/"))
+    page.get_by_label("File").set_input_files(file)
+    page.get_by_role("button", name="Upload").click()
+    page.wait_for_url(re.compile(r"/editions/\d+/"))
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    page.get_by_role("link", name="Play on this map").click()
+    page.get_by_role("link", name="Choose players and clock").click()
     page.wait_for_url(re.compile("/games/new/"))
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.get_by_role("button", name="Create game").click()

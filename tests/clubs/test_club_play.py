@@ -4,14 +4,15 @@ import pytest
 
 from clubs import club_changes, members
 from clubs.results import results_of
+from games.editions import changes as editions
 from games.engine.actions import Resign
 from games.history import playing_on
-from games.lobby import invitations, maps
+from games.lobby import invitations
 from games.models import Game, GeneralNotice, Status, Target
 from games.play.legal_moves import options
-from tests.lobby.test_maps import CSV
 from tests.support.channels import deliver_all
 from tests.support.clubs import browser_of, club_of, played_in, table_in
+from tests.support.editions import CSV
 from tests.support.games import act, fresh
 from tests.support.mail import member
 from tests.support.tournaments import open_tournament
@@ -117,7 +118,7 @@ def test_results_count_only_those_who_played(rules, names, played, figures):
 
 def test_a_shared_map_is_for_members_for_as_long_as_its_owner_is_one():
     club, ada, bob, cleo = club_of("ada", "bob", "cleo")
-    upload, path = maps.upload(bob, CSV, "Strait"), f"/clubs/{club.pk}/maps/"
+    upload, path = editions.upload(bob, CSV, "Strait"), f"/clubs/{club.pk}/maps/"
     refused = browser_of(cleo).post(path, {"do": "share", "target": upload.pk}, follow=True)
     assert "no longer there" in refused.text
     browser_of(bob).post(path, {"do": "share", "target": upload.pk})
@@ -125,9 +126,9 @@ def test_a_shared_map_is_for_members_for_as_long_as_its_owner_is_one():
     assert ("Only its owner" in refused.text, "Strait" in refused.text) == (True, True)
     open_table(club, cleo, map=upload.pk)
     assert Game.objects.get().map == upload.copy
-    assert browser_of(member("stranger")).get(f"/maps/{upload.pk}/").status_code == 404
+    assert browser_of(member("stranger")).get(f"/editions/{upload.pk}/").status_code == 404
     members.leave(club.pk, bob)
-    assert browser_of(ada).get(f"/maps/{upload.pk}/").status_code == 404
+    assert browser_of(ada).get(f"/editions/{upload.pk}/").status_code == 404
 
 
 def test_the_channel_hears_of_the_club_until_whoever_connected_it_leaves(chat_service):

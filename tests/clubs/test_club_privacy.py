@@ -7,11 +7,11 @@ from django.urls import get_resolver
 
 from clubs import members, tables
 from clubs.models import Club
-from games.lobby import maps
+from games.editions import changes as editions
 from games.models import Report, StaffAction
 from games.players import tokens
-from tests.lobby.test_maps import CSV
 from tests.support.clubs import browser_of, club_of, played_in, table_in
+from tests.support.editions import CSV
 from tests.support.mail import member
 from tests.support.routes import routes
 
@@ -82,7 +82,7 @@ def test_names_stay_text_on_every_page():
     markup = '"><img src=x>'
     club, ada, bob = club_of("ada", "bob", name=markup, listed=True)
     Club.objects.update(about=markup)
-    tables.share_map(club.pk, ada, maps.upload(ada, CSV, "x", markup).pk)
+    tables.share_edition(club.pk, ada, editions.upload(ada, CSV, "x", markup).pk)
     game = played_in(club, ada, bob, title=markup).game
     shown = 0
     for user in (ada, member("warden", is_staff=True)):
@@ -97,7 +97,7 @@ def test_names_stay_text_on_every_page():
 def test_a_report_reaches_staff_who_can_act_and_each_deed_is_logged():
     club, ada, bob = club_of("ada", "bob", name="Rude name", listed=True)
     waiting = table_in(club, ada, seats=2)
-    tables.share_map(club.pk, ada, maps.upload(ada, CSV, "Strait").pk)
+    tables.share_edition(club.pk, ada, editions.upload(ada, CSV, "Strait").pk)
     reader, warden = browser_of(member("reader")), browser_of(member("warden", is_staff=True))
     for _ in range(2):
         reader.post(f"/clubs/{club.pk}/report/", {"reason": "Its name"})

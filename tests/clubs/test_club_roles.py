@@ -8,13 +8,14 @@ from clubs import members, tables
 from clubs.access import is_organiser
 from clubs.cleanup import tidy
 from clubs.tournaments import tournament_changes
+from games.editions import changes as editions
 from games.engine.errors import Refusal
-from games.lobby import hosting, maps, seating
+from games.lobby import hosting, seating
 from games.models import Game, Status
 from games.models.setup import Setup
 from games.staff import actions
-from tests.lobby.test_maps import CSV
 from tests.support.clubs import browser_of, club_of
+from tests.support.editions import CSV
 from tests.support.mail import member
 from tests.support.tournaments import open_tournament, run_job
 
@@ -58,7 +59,7 @@ def test_whoever_made_a_clubs_tournament_runs_it_only_as_an_organiser():
 def test_a_suspension_can_be_taken_back(warden):
     club, olga = club_of("olga")
     tournament = open_tournament([olga], club=club)
-    tables.share_map(club.pk, olga, maps.upload(olga, CSV, "Strait").pk)
+    tables.share_edition(club.pk, olga, editions.upload(olga, CSV, "Strait").pk)
     actions.suspend(warden, olga, "")
     tidy()
     actions.reinstate(warden, olga, "")

@@ -13,13 +13,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 
+from games.editions import changes as editions
 from games.engine import records
 from games.engine.board_format import board_to_json
 from games.engine.errors import Refusal
 from games.history import records as history_records
 from games.history import uploads
 from games.history.logs import GameLog, UploadLog
-from games.lobby import maps, seating
+from games.lobby import seating
 from games.maps import built_in_maps
 from games.models import Career, Game, UploadedRecord
 from games.models.setup import Setup
@@ -191,12 +192,12 @@ def test_maps_count_for_as_long_as_a_game_keeps_them(monkeypatch):
     red, board = make_user("red"), board_to_json(built_in_maps()["known-world"])
     raw = json.dumps(board).encode()
     monkeypatch.setattr("games.lobby.upload_quota.MAX_BYTES", int(len(raw) * 1.5))
-    first = maps.upload(red, raw, "map", "First")
+    first = editions.upload(red, raw, "map", "First")
     game = seating.create_game(red, Setup(board=board_of(first.copy_id))).game
     seating.cancel(game.pk, red)
-    maps.remove(red, first.pk)
+    editions.delete(red, first)
     with pytest.raises(Refusal) as refusal:
-        maps.upload(red, raw, "map", "Second")
+        editions.upload(red, raw, "map", "Second")
     assert refusal.value.code == "no_room"
     headers = {"Authorization": f"Bearer {tokens.make_token(red, 'test')}"}
     reply = Client().post(

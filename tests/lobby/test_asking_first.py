@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from games.lobby import invitations, maps, seating
+from games.editions import changes as editions
+from games.lobby import invitations, seating
 from games.models.setup import Setup
-from tests.lobby.test_maps import CSV
+from tests.support.editions import CSV
 from tests.support.games import make_user
 
 pytestmark = pytest.mark.django_db
@@ -18,14 +19,14 @@ pytestmark = pytest.mark.django_db
         ("red", "/games/{game}/", "cancel"),
         ("blue", "/games/{game}/", "decline"),
         ("blue", "/games/", "decline"),
-        ("red", "/maps/{map}/", "remove"),
+        ("red", "/editions/{map}/", "delete"),
     ],
 )
 def test_the_only_button_that_sends_the_form_is_behind_a_question(client, name, page, deed):
     red = make_user("red")
     game = seating.create_game(red, Setup()).game
     invitations.invite(game.pk, red, make_user("blue").username)
-    upload = maps.upload(red, CSV, "Strait")
+    upload = editions.upload(red, CSV, "Strait")
     client.force_login(make_user(name))
     text = client.get(page.format(game=game.pk, map=upload.pk)).text
     [form] = re.findall(rf'action="[^"]*/{deed}/".*?</form>', text, re.DOTALL)

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from games.editions import changes as editions
 from games.engine.board_format import board_to_json, read_board
 from games.engine.errors import Refusal
 from games.engine.records import parse_record
 from games.history import uploads
-from games.lobby import maps
 from games.maps import built_in_maps
 from games.models import Edition, MapCopy
 from games.store.boards import board_of
@@ -62,7 +62,7 @@ def test_a_name_that_is_accepted_from_a_file_reads_back_the_same(text):
 @pytest.mark.django_db
 def test_an_upload_loses_its_overrides():
     raw = json.dumps(a_map(island="Is\u202ele")).encode()
-    board = board_of(maps.upload(make_user("red"), raw, "map", "a\uffffb\u202ec").copy_id)
+    board = board_of(editions.upload(make_user("red"), raw, "map", "a\uffffb\u202ec").copy_id)
     assert (board.name, next(iter(board.islands.values())).name) == ("a bc", "Isle")
 
 
@@ -79,11 +79,11 @@ def test_a_map_that_was_stored_before_the_rule_opens_and_can_be_removed(client):
     copy = MapCopy.objects.create(digest="1" * 64, name=data["name"], data=data)
     key = Edition.objects.create(owner=user, copy=copy).pk
     client.force_login(user)
-    for path in ("/maps/", f"/maps/{key}/", "/games/new/"):
+    for path in ("/editions/", f"/editions/{key}/", "/games/new/"):
         page = client.get(path).text
         assert "a b" in page
         assert not OVERRIDES.search(page)
-    assert client.post(f"/maps/{key}/remove/").status_code == 302
+    assert client.post(f"/editions/{key}/change/", {"do": "delete"}).status_code == 302
     assert not user.editions.exists()
 
 

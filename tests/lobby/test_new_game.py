@@ -3,12 +3,13 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import User
-from games.lobby import maps, seating
+from games.editions import changes as editions
+from games.lobby import seating
 from games.lobby.seating import NEW_GAMES
 from games.maps import suggested_map
 from games.models import Game, Status
 from games.store.table import load_table
-from tests.lobby.test_maps import CSV
+from tests.support.editions import CSV
 
 FORM = {"seats": 2, "turn_minutes": 2880, "access": "open"}
 
@@ -71,7 +72,7 @@ def test_a_bad_form_says_why_and_keeps_what_was_typed(as_, red, fields, message)
 
 
 def test_an_uploaded_map_is_for_its_owner_and_the_numbers_it_suits(as_, red, blue):
-    key = maps.upload(red, CSV, "Strait").pk
+    key = editions.upload(red, CSV, "Strait").pk
     assert "no longer there" in create(as_(blue), map=key).text
     assert "players, not 4" in create(as_(red), map=key, seats=4).text
     create(as_(red), map=key)
@@ -80,7 +81,7 @@ def test_an_uploaded_map_is_for_its_owner_and_the_numbers_it_suits(as_, red, blu
 
 
 def test_the_preview_follows_the_seats_and_the_choice(as_, red, blue):
-    query = {"map": maps.upload(red, CSV, "Strait").pk, "seats": 4}
+    query = {"map": editions.upload(red, CSV, "Strait").pk, "seats": 4}
     assert "Not for 4 players" in as_(red).get("/games/new/map/", query).text
     assert "Suggested for 4" in as_(blue).get("/games/new/map/", query).text
     assert "Suggested for 2" in as_(red).get("/games/new/map/", {"seats": "many"}).text

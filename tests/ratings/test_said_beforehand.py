@@ -5,9 +5,10 @@ from datetime import timedelta
 
 import pytest
 
+from games.editions import changes as editions
 from games.engine.board_format import board_to_json
 from games.history import playing_on
-from games.lobby import maps, seating
+from games.lobby import seating
 from games.lobby.maps import maps_for
 from games.maps import built_in_maps
 from games.models import Game, Notice, Player
@@ -93,7 +94,7 @@ def test_the_start_mail_names_the_first_mover_first():
 @pytest.mark.parametrize(("name", "rated"), [("", True), ("Mine", False)])
 def test_an_uploaded_map_is_labelled_as_its_games_are_rated(name, rated):
     red, raw = make_user("red"), json.dumps(board_to_json(built_in_maps()["known-world"]))
-    key = str(maps.upload(red, raw.encode(), "map.json", name).pk)
+    key = str(editions.upload(red, raw.encode(), "map.json", name).pk)
     table = seating.create_game(red, Setup(board=maps_for(red.pk)[key].board))
     assert (table.game.rated, table.game.unrated_because) == (rated, "" if rated else "map")
     assert ("· not rated" in client_of("red").get("/games/new/").text) != rated

@@ -18,13 +18,14 @@ from clubs import club_changes, tables
 from clubs import members as clubs_members
 from clubs.tournaments import tournament_changes
 from clubs.tournaments.queries import next_season
+from games.editions import changes as editions
 from games.engine.actions import Resign
 from games.engine.cards import cards
 from games.engine.rules import STANDARD_RULES, read_rules
 from games.history import playing_on, uploads
 from games.history.logs import GameLog, UploadLog
 from games.history.review import queue
-from games.lobby import hosting, invitations, maps, seating
+from games.lobby import hosting, invitations, seating
 from games.models import Edition, EndOrder, Target, UploadedRecord
 from games.models.setup import Setup
 from games.notices.chat import hooks
@@ -78,7 +79,7 @@ def begin_games(red, blue, green):
     for user in (red, blue):
         votes.vote_to_pause(paused, user)
 
-    upload = maps.upload(red, Path("tests/maps/files/clean.csv").read_bytes(), "Îles.csv")
+    upload = editions.upload(red, Path("tests/maps/files/clean.csv").read_bytes(), "Îles.csv")
     games.pass_turn(games.past_setup(board=board_of(upload.copy_id), title="own map"))
     uploads.keep_record(red, (games.RECORDS / "every-action.json").read_bytes())
 
@@ -138,7 +139,7 @@ def run_a_club(red, blue, gold, green):
     members = [red, blue, gold, green, *tournaments.people(4)]
     for user in members:
         clubs_members.join(club.pk, user, club.invite_key)
-    tables.share_map(club.pk, red, Edition.objects.get().pk)
+    tables.share_edition(club.pk, red, Edition.objects.get().pk)
     clubs.played_in(club, red, blue, title="played in the club")
     clubs.table_in(club, blue, red, title="in the club")
 

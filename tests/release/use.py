@@ -99,7 +99,7 @@ def guest_visit(guest):
 def visits(issued):
     """With a session, a token and a password from before the upgrade."""
     browser = browser_with(issued["session"])
-    paths = ["/games/", "/history/", "/maps/", "/players/red/", "/accounts/tokens/"]
+    paths = ["/games/", "/history/", "/players/red/", "/accounts/tokens/"]
     paths += (f"/games/{game.pk}/" for game in Game.objects.all())
     paths += (f"/games/{game.pk}/story/" for game in Game.objects.filter(status="finished"))
     paths += (f"/records/{upload.pk}/" for upload in UploadedRecord.objects.all())
@@ -109,6 +109,8 @@ def visits(issued):
         subject = f"games/{review.game_id}" if review.game_id else f"records/{review.record_id}"
         paths.append(f"/{subject}/review/")
     seen = {path: browser.get(path).status_code for path in paths}
+    moved = ["/maps/", *(f"/maps/{each.pk}/" for each in Edition.objects.all())]
+    seen |= {path: browser.get(path, follow=True).status_code for path in moved}
     program = Client(headers={"Host": "localhost", "Authorization": f"Bearer {issued['token']}"})
     for game in Game.objects.all():
         seen[f"API {game.pk}"] = reply = program.get(f"/api/v1/games/{game.pk}").json()

@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from accounts.models import MailTopic, SendStatus
 from games import tasks
+from games.editions import changes as editions
 from games.engine.actions import Resign
 from games.engine.board_format import board_to_json
-from games.lobby import maps
 from games.maps import built_in_maps
 from games.models import Digest, MapCopy, Notice, Offer
 from games.play import offers
@@ -66,9 +66,11 @@ def test_offers_go_a_month_after_their_game_has_ended(clock):
 
 def test_a_removed_map_goes_unless_a_game_was_played_on_it():
     user, raw = make_user("red"), json.dumps(board_to_json(built_in_maps()["known-world"])).encode()
-    uploads = {name: maps.upload(user, raw, "map", name) for name in ("Kept", "Played", "Removed")}
+    uploads = {
+        name: editions.upload(user, raw, "map", name) for name in ("Kept", "Played", "Removed")
+    }
     start_game(board=board_of(uploads["Played"].copy_id))
     for name in ("Played", "Removed"):
-        maps.remove(user, uploads[name].pk)
+        editions.delete(user, uploads[name])
     tidy()
     assert set(MapCopy.objects.values_list("name", flat=True)) == {"Kept", "Played"}

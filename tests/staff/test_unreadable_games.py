@@ -132,9 +132,9 @@ def test_a_damaged_map_can_be_removed(client, ann, games):
     spoil_map(games[0].game)
     key = Edition.objects.create(owner=ann, copy_id="0" * 64).pk
     client.force_login(ann)
-    for path in ("/maps/", f"/maps/{key}/", "/games/new/"):
+    for path in ("/editions/", f"/editions/{key}/", "/games/new/"):
         assert "Unreadable map" in client.get(path).text
-    client.post(f"/maps/{key}/remove/")
+    client.post(f"/editions/{key}/change/", {"do": "delete"})
     assert not ann.editions.exists()
 
 

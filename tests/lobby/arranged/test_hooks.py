@@ -10,8 +10,8 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import MailTopic, User
+from games.editions import changes as editions
 from games.engine.board_format import board_to_json
-from games.lobby import maps
 from games.maps import built_in_maps
 from games.models import GeneralNotice, Target, extensions
 from games.models.extensions import Link
@@ -62,12 +62,15 @@ assert django.urls.resolve("/api/v1/cups").url_name != "other_route"
 
 def test_a_shared_map_can_be_played_on_but_not_removed(monkeypatch):
     data = board_to_json(built_in_maps()["the-sound"]) | {"id": "ours", "name": "Our isles"}
-    upload = maps.upload(make_user("red"), json.dumps(data).encode(), "ours", "")
+    upload = editions.upload(make_user("red"), json.dumps(data).encode(), "ours", "")
     blue = make_user("blue").pk
     monkeypatch.setattr(extensions, "shared_maps", [lambda pk: [upload.pk] if pk == blue else []])
     assert "Our isles" in client_of("blue").get("/games/new/").text
     assert "Our isles" not in client_of("gold").get("/games/new/").text
-    assert client_of("blue").post(f"/maps/{upload.pk}/remove/").status_code == 404
+    assert (
+        client_of("blue").post(f"/editions/{upload.pk}/change/", {"do": "delete"}).status_code
+        == 404
+    )
 
 
 def test_it_hears_of_its_games_ends_and_of_accounts_closing():
