@@ -63,7 +63,7 @@ def shallows(board: Board) -> str:
     every = "".join(f'<use href="#c{key}"/>' for key in keys)
     return (
         f"<defs>{''.join(keys.values())}</defs>"
-        f'<g class="reef">{every}</g><g class="shallows">{every}</g>'
+        f'<g class="shallows">{every}</g>'
         f'<g class="bluff" transform="translate(0 6)">{every}</g><g class="strand">{every}</g>'
     )
 

@@ -21,6 +21,7 @@ _ROOMY_SIDE = 780  # a small map is stretched up to this
 _MOST_SPREAD = 40  # islands; a larger map is zoomed into anyway
 _SPREADING_STEPS = 30
 GUTTER = 48  # beside a hand-drawn map, for the signs of the lanes that leave it
+_BORDER = 24  # for the shallows of a coast that touches the edge
 _DRAWN_SPACING = 210
 _DRAWN_SIDES = 1000, 12_000  # the least and the most for a hand-drawn map's longer side
 
@@ -92,10 +93,10 @@ def _as_drawn(board: Board) -> Layout:
     wrapped = {wrap_axis(board, bend) for bend in board.bends if bend.wraps}
     corner, size = [], []
     for axis, length in enumerate((board.width * scale, board.height * scale)):
-        gutter = GUTTER if axis in wrapped else 0
-        margin = MARGIN + gutter  # which leaves a piece of the lane to be seen
-        start = min(0, min(point[axis] for point in points) - margin) - gutter
-        end = max(length, max(point[axis] for point in points) + margin) + gutter
+        # A wrapping lane needs room for its sign, and for a piece of itself.
+        border, margin = (GUTTER, MARGIN + GUTTER) if axis in wrapped else (_BORDER, MARGIN)
+        start = min(0, min(point[axis] for point in points) - margin) - border
+        end = max(length, max(point[axis] for point in points) + margin) + border
         corner.append(-start)
         size.append(round(end - start))
     spots = {

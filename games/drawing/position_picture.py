@@ -1,14 +1,13 @@
 """A position as pixels, pasted from tiles that other positions share."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from games.drawing.bent_lanes import detour
 from games.drawing.coasts import coasts_of, land_art
 from games.drawing.islands import island_art
-from games.drawing.layout import Box as Area
 from games.drawing.layout import Spot, layout_of
 from games.drawing.marks import Marks
 from games.drawing.overlays import arrow_art
@@ -47,36 +46,30 @@ def draw_position(position: State | Board, marks: Marks, width: int, height: int
         x, y = (spot.x, spot.y) if spot else (0, 0)
         paste(picture, Tile(markup, box, scale), x * scale, y * scale)
 
-    edge = max(8, round(2 / scale))
-    ring = (
-        f'<circle r="{_RING}" fill="#fff" fill-opacity=".3" stroke="{colour("--gold")}" '
-        f'stroke-width="{edge}"/>'
-    )
-    reach = _RING + edge
-
-    def draw_rings() -> None:
-        for island, mark in marks.islands.items():
-            if mark == "changed":
-                draw(ring, (-reach, -reach, reach, reach), layout.spots[island])
-
-    if _is_too_detailed(board):
-        draw_rings()
+    whole, is_small = (0, 0, layout.width, layout.height), _is_too_detailed(board)
+    sea = "" if is_small else water_layer(board)
+    if is_small:
         for tile in _thumbnail_tiles(draw_thumbnail(board, holdings), picture.width):
             paste(picture, tile)
+    elif coasts_of(board):
+        draw(sea, whole)
+        sea = ""
+        for markup, box in _lands(board, holdings):
+            draw(markup, box)
+
+    edge = max(8, round(2 / scale))
+    ring = (
+        f'<circle r="{_RING}" fill="#fff" fill-opacity="{0 if is_small else 0.3}" '
+        f'stroke="{colour("--gold")}" stroke-width="{edge}"/>'
+    )
+    reach = _RING + edge
+    for island, mark in marks.islands.items():
+        if mark == "changed":
+            draw(ring, (-reach, -reach, reach, reach), layout.spots[island])
+    if is_small:
         return picture
 
-    whole = 0, 0, layout.width, layout.height
-    if coasts := coasts_of(board):
-        draw(water_layer(board), whole)
-        for island, coast in coasts.items():
-            land = land_art(coast, layout.spots[island], holdings.get(island))
-            left, top, across_it, down_it = map(round, coast.box)
-            right, bottom = min(left + across_it + 2, whole[2]), min(top + down_it + 2, whole[3])
-            if coast.box.overlap(Area(*whole)):
-                box = max(left - 2, 0), max(top - 2, 0), right, bottom
-                draw(f"<defs>{coast.definition}</defs>{land}", box)
-    draw_rings()
-    draw(("" if coasts else water_layer(board)) + lanes_layer(board), whole)
+    draw(sea + lanes_layer(board), whole)  # one tile, where no land lies between them
     arrows = list(_arrows(board, marks))
     for under, _, box in arrows:
         if under:
@@ -89,6 +82,18 @@ def draw_position(position: State | Board, marks: Marks, width: int, height: int
     for _, over, box in arrows:
         draw(over, box)
     return picture
+
+
+def _lands(board: Board, holdings: Mapping[str, Holding]) -> Iterator[tuple[str, Box]]:
+    """The land inside each drawn coast, as far as it is in the picture."""
+    layout = layout_of(board)
+    for island, coast in coasts_of(board).items():
+        left, top, width, height = map(round, coast.box)
+        right, bottom = min(left + width + 2, layout.width), min(top + height + 2, layout.height)
+        left, top = max(left - 2, 0), max(top - 2, 0)
+        if left < right and top < bottom:
+            land = land_art(coast, layout.spots[island], holdings.get(island))
+            yield f"<defs>{coast.definition}</defs>{land}", (left, top, right, bottom)
 
 
 def _is_too_detailed(board: Board) -> bool:
