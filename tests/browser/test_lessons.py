@@ -77,7 +77,7 @@ def buy_nothing_and_resign():
             sweep_now()
         elif table.state.phase == "setup":
             act(table, options(table, table.mover)[0])
-        elif table.state.round <= 4:
+        elif table.state.round <= 8:
             pass_turn(table)
         else:
             act(table, Resign())

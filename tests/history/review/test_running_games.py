@@ -210,8 +210,8 @@ def test_a_held_upload_shows_nothing_and_is_reviewed_once_the_game_is_over():
     path = f"/records/{upload.pk}/review/"
     held = reviewed(red, path)
     assert (held.stage, held.turns) == ("held", [])
-    assert "still running" in red.get(path).text
-    assert "<h2>Chance to win" not in red.get(f"/records/{upload.pk}/story/").text
+    assert "still being played" in red.get(path).text
+    assert "Chance to win" not in red.get(f"/records/{upload.pk}/story/").text
     act(table, Resign())
     assert reviewed(red, path).stage == "done"
 
@@ -236,10 +236,10 @@ def test_turns_that_a_game_took_over_are_blamed_on_nobody():
     for report in stored.turns:  # so that every swing is a matter of choices, whatever the weights
         report.update(cost=1.0, luck=[0.0, 0.0])
     stored.save()
-    swings = client_of("ann").get(path).context["chances"].swings
-    earlier = [swing.text for swing in swings if swing.step < source.seq]
+    *_, points = client_of("ann").get(path).context["figures"][0]
+    earlier = [point.text for point in points if point.step < source.seq]
     assert earlier
-    assert not any("choices" in text for text in earlier)
+    assert not any("better move" in text for text in earlier)
     step = next(each["mistake"]["action"] for each in stored.turns if each["mistake"])
     assert client_of("ann").get(f"{path}{step}/").status_code == 404
 
