@@ -17,7 +17,7 @@ from games.engine.rules import MAX_PRICE, ROUND_LIMITS, STANDARD_RULES, Rules, s
 from games.engine.setup import SEAT_COUNTS
 from games.engine.state import Holding, Phase, State
 from games.engine.turn import apply
-from games.maps import DEFAULT_MAP, built_in_maps
+from games.maps import built_in_maps
 from games.narration import add_up, percent
 
 _HOME = Holding(0, castle=True)
@@ -38,24 +38,19 @@ _STRAIT = Board(
 
 
 _MIDGAME = {
-    "frosthold": _HOME,
-    "pinereach": Holding(0, base="city"),
-    "redcliff": Holding(0, base="village"),
-    "ironpeak": Holding(0, base="city", defense=True),
-    "northfold": Holding(0, base="village"),
-    "heartstone": Holding(0, base="village", boats=1, armies=(1,)),
-    "sunspire": Holding(1, castle=True),
-    "ochre": Holding(1, base="city"),
-    "mangrove": Holding(1, base="village"),
-    "cinder": Holding(1, base="village", boats=1, armies=(0,)),
-    "dawnwatch": Holding(2, castle=True),
-    "kilnrock": Holding(2, base="village"),
-    "elmhaven": Holding(2, base="city"),
-    "anvil": Holding(2, base="village", defense=True),
-    "eastmoor": Holding(2, boats=1),
-    "duskgate": Holding(3, castle=True),
-    "timberfall": Holding(3, base="city"),
-    "claypan": Holding(3, base="village", boats=1),
+    "cape": _HOME,
+    "congo": Holding(0, base="city"),
+    "nile": Holding(0, base="village"),
+    "sahara": Holding(0, base="village", boats=1, armies=(1,)),
+    "pampas": Holding(1, castle=True),
+    "brazil": Holding(1, base="city"),
+    "prairie": Holding(1, base="village", boats=1, armies=(0,)),
+    "arctic": Holding(2, castle=True),
+    "britain": Holding(2, base="city"),
+    "europe": Holding(2, base="village", defense=True),
+    "outback": Holding(3, castle=True),
+    "india": Holding(3, base="city"),
+    "china": Holding(3, base="village", boats=1),
 }
 
 
@@ -107,8 +102,8 @@ def figures(rules: Rules = STANDARD_RULES) -> dict[str, Any]:
 
 
 def midgame() -> Picture:
-    state = _position(built_in_maps()[DEFAULT_MAP], _MIDGAME, "combat", STANDARD_RULES)
-    return Picture(state, _attacks(state, "heartstone", "anvil", "cinder"))
+    state = _position(built_in_maps()["earth"], _MIDGAME, "combat", STANDARD_RULES)
+    return Picture(state, _attacks(state, "sahara", "europe", "prairie"))
 
 
 def _odds(rules: Rules) -> list[Odds]:
