@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from clubs.models import Tournament
 from games.engine.actions import Attack, Build, Resign
 from games.engine.cards import cards
 from games.engine.errors import Malformed
@@ -14,15 +15,19 @@ from games.engine.setup import new_game
 from games.engine.state import Holding
 from games.history.records import record_of
 from games.history.uploads import keep_record
-from games.lobby import game_settings, seating
+from games.lobby import game_settings, invitations, seating
 from games.lobby.house_rules_form import HouseRulesForm
 from games.models import Game, Unrated
 from games.models.setup import Setup
 from games.staff import repair
 from games.store.boards import rules_of
 from games.table.suggestion import reason_for
+from tests.support.api import Caller
+from tests.support.clubs import browser_of
 from tests.support.games import act, arrange, make_user, past_setup
 from tests.support.house_rules import EXTREMES, random_rules
+from tests.support.mail import member
+from tests.support.tournaments import tournament_form
 from tests.test_rules_versions import FRONT, WORLD, text_of
 
 CHANGED = {"starting_hand": {}, "bank_rate": 3, "combat_table": {"castle": 2}}
@@ -114,6 +119,28 @@ def test_a_game_is_stored_downloaded_and_uploaded_with_its_numbers(db):
     assert repair.differences(table.game.pk) == []
     upload = keep_record(make_user("red"), json.dumps(record).encode())
     assert rules_of(upload) == table.state.rules
+
+
+def test_a_rematch_keeps_the_numbers(db):
+    ended = act(past_setup(rules=new_games_rules(CHANGED)), Resign())
+    again = invitations.rematch(ended.game.pk, ended.players[0].user).game
+    assert (again.house_rules, again.rules_version, again.rated) == (CHANGED, 3, False)
+
+
+def test_the_api_takes_the_numbers_and_refuses_bad_ones(db):
+    red = Caller("red")
+    game = red.post("games", {"seats": 2, "house_rules": CHANGED}).json()
+    assert (game["house_rules"], game["rated"]) == (CHANGED, False)
+    assert red.post("games", {"seats": 2, "house_rules": {"bank_rate": 6}}).status_code == 422
+    made = red.post("tournaments", {"name": "Spring", "seats": 2, "house_rules": CHANGED})
+    assert made.json()["house_rules"] == CHANGED
+
+
+def test_a_tournament_takes_the_numbers_and_shows_them(db):
+    form = tournament_form(bank_rate=4)
+    page = browser_of(member("ada")).post("/tournaments/new/", form, follow=True)
+    assert Tournament.objects.get().rules.bank_rate == 4
+    assert "The bank takes 4 cards for 1." in text_of(page)
 
 
 def test_pages_say_nothing_that_the_numbers_make_false(db, client):
