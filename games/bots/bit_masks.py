@@ -51,8 +51,9 @@ def each(islands: int) -> tuple[int, ...]:
 @lru_cache(maxsize=16384)
 def around(graph: Graph, islands: int) -> int:
     found = 0
-    for island in each(islands):
-        found |= graph.neighbours[island]
+    while islands:  # not `each`, whose cache would fill with sets that are asked for once
+        found |= graph.neighbours[islands & -islands]
+        islands &= islands - 1
     return found
 
 

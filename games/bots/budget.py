@@ -31,10 +31,11 @@ def after_paying(hand: Cards, price: Cards, numbers: RuleNumbers) -> Cards | Non
 @lru_cache(maxsize=16384)
 def affordable(costs: Costs, hand: Cards, numbers: RuleNumbers) -> dict[Purchase, int]:
     """What the hand can pay for, each with the cards that are lost to the bank on the way."""
+    rate = numbers.rules.bank_rate
     return {
-        purchase: sum(hand) - sum(price) - sum(left)
+        purchase: len(trades) * (rate - 1)
         for purchase, price in zip(PURCHASES, costs, strict=True)
-        if (left := after_paying(hand, price, numbers)) is not None
+        if (trades := bank_plan(hand, price, rate)) is not None
     }
 
 

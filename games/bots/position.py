@@ -6,11 +6,13 @@ to the same plan until it has carried it out. Sailing changes only `conquered`, 
 fleet leaves such an island or comes back.
 """
 
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
+from weakref import ref
 
 from games.bots.bit_masks import Graph, around, bits_of, each, graph_of, waters
 from games.bots.rule_numbers import RuleNumbers, numbers_of
+from games.engine.board import Board
 from games.engine.cards import Cards
 from games.engine.rules import Costs
 from games.engine.state import Holding, State
@@ -51,6 +53,10 @@ class Position(NamedTuple):
     numbers: RuleNumbers
 
 
+# By seat, the realm last worked out and what from. An action changes only one or two of them.
+_latest: dict[int, tuple[ref[Board], dict[str, Holding], Realm]] = {}
+
+
 def position_of(state: State, seat: int) -> Position:
     return position_among(realms_of(state), state, seat)
 
@@ -59,10 +65,9 @@ def position_among(realms: list[Realm], state: State, seat: int) -> Position:
     """`position_of`, for a caller who has the state's realms already."""
     graph, rules, me = graph_of(state.board), state.rules, realms[seat]
     rivals, foreign = [], 0
-    for rival in (*range(seat + 1, len(realms)), *range(seat)):
-        if rival not in state.out:
-            rivals.append(realms[rival])
-            foreign |= realms[rival].land.held
+    for rival in _rivals_in_order(len(realms), seat, state.out):
+        rivals.append(realms[rival])
+        foreign |= realms[rival].land.held
     fighting, conquered = state.seat == seat and state.phase == "combat", 0
     for island in state.conquered if state.seat == seat else ():
         conquered |= bits_of(state.board)[island] & me.land.held
@@ -72,24 +77,40 @@ def position_among(realms: list[Realm], state: State, seat: int) -> Position:
     )
 
 
+@cache
+def _rivals_in_order(seats: int, seat: int, out: tuple[int, ...]) -> list[int]:
+    return [rival for rival in (*range(seat + 1, seats), *range(seat)) if rival not in out]
+
+
 def realms_of(state: State) -> list[Realm]:
     """Each seat's realm, with its fleets where they stand."""
-    bits = bits_of(state.board)
-    holdings: list[list[tuple[int, Holding]]] = [[] for _ in state.hands]
+    held_by: list[dict[str, Holding]] = [{} for _ in state.hands]
     for island, held in state.islands.items():
-        holdings[held.seat].append((bits[island], held))
-    return list(map(_realm, map(tuple, holdings), state.hands))
+        held_by[held.seat][island] = held
+    realms, board = [], ref(state.board)
+    for seat, hand in enumerate(state.hands):
+        known = _latest.get(seat)
+        if known and known[0] == board and known[1] == held_by[seat]:
+            realm = known[2]
+            if realm.hand != hand:
+                realm = Realm(realm.land, realm.fleets, hand)
+        else:
+            realm = _realm(bits_of(state.board), held_by[seat], hand)
+        _latest[seat] = board, held_by[seat], realm
+        realms.append(realm)
+    return realms
 
 
 def realm_of(state: State, seat: int) -> Realm:
     return realms_of(state)[seat]
 
 
-@lru_cache(maxsize=64)  # an action changes one realm or two, and leaves the rest
-def _realm(holdings: tuple[tuple[int, Holding], ...], hand: Cards) -> Realm:
-    castle = bases = cities = defenses = 0
+def _realm(bits: dict[str, int], holdings: dict[str, Holding], hand: Cards) -> Realm:
+    castle = bases = cities = defenses = guarded = held = 0
     fleets = []
-    for island, (_, has_castle, base, has_defense, boats, armies) in holdings:
+    for name, (_, has_castle, base, has_defense, boats, armies) in holdings.items():
+        island = bits[name]
+        held |= island
         if has_castle:
             castle = island
         if base:
@@ -98,9 +119,11 @@ def _realm(holdings: tuple[tuple[int, Holding], ...], hand: Cards) -> Realm:
             cities |= island
         if has_defense:
             defenses |= island
+        if armies:
+            guarded |= island
         if boats or armies:
             fleets.append(Fleet(island, boats, (armies.count(0), armies.count(1), armies.count(2))))
-    return manned(Land(castle, bases, cities, defenses, 0, 0), fleets, hand)
+    return Realm(Land(castle, bases, cities, defenses, guarded, held), tuple(sorted(fleets)), hand)
 
 
 def manned(land: Land, fleets: list[Fleet], hand: Cards) -> Realm:

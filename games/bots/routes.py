@@ -84,16 +84,16 @@ def strike(position: Position, least: float = 0.0) -> tuple[float, Move | None]:
     There is no move for a chance below `least`.
     """
     graph, costs, me, rivals, foreign, fighting, conquered, numbers = position
-    lands, owned = tuple([rival.land for rival in rivals]), me.land.castle | me.land.bases
-    best, plan = 0.0, None
+    owned, best, plan = me.land.castle | me.land.bases, 0.0, None
     for reach in waters(graph, owned, foreign):
         boats, armies = count_in(me, reach)
         # Finding a route is slow, and most castles are too far: each stop takes a village.
         lanes = 1 + most_villages(costs, me.hand, boats > 0, armies != NO_ARMIES, numbers)
-        for land in lands if lanes else ():
-            if not within(graph, land.castle, lanes) & owned & reach:
+        for rival in rivals if lanes else ():
+            castle = rival.land.castle
+            if not within(graph, castle, lanes) & owned & reach:
                 continue
-            way = route(graph, owned & reach, land.castle, lands)
+            way = route(graph, owned & reach, castle, tuple([one.land for one in rivals]))
             spare = spare_cards(costs, me.hand, len(way.islands) - 1, boats > 0, numbers)
             if not way.direct or spare is None:
                 continue
@@ -111,7 +111,8 @@ def strike(position: Position, least: float = 0.0) -> tuple[float, Move | None]:
 def _next_move(
     position: Position, reach: int, boats: int, island: int, levels: tuple[int, ...], best: int
 ) -> Move | None:
-    options = [move for move in purchases(position) if move.sites & reach]
+    buys = not boats or levels or not island & position.foreign
+    options = [move for move in purchases(position) if move.sites & reach] if buys else []
     if not boats:
         wanted = [move for move in options if move.kind == "boat"]
     elif not island & position.foreign:

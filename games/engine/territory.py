@@ -47,7 +47,7 @@ class Territory:
         # An owned island and its open shores form a patch; patches that share an island are one.
         patches: list[set[str]] = []
         for island in self.owned:
-            patch = {island, *self.board.neighbours[island]}.difference(self.foreign)
+            patch = {island, *self.board.neighbours[island]} - self.foreign
             apart = []
             for other in patches:
                 if patch.isdisjoint(other):

@@ -58,6 +58,8 @@ def bank_plan(hand: Cards, price: Cards, rate: int) -> list[BankTrade] | None:
 
     They draw on whatever the hand has most to spare.
     """
+    if covers(hand, price):
+        return []
     if not can_pay(hand, price, rate):
         return None
     spare, plan = list(minus(hand, price)), []

@@ -1,10 +1,11 @@
 import random
+from dataclasses import replace
 from itertools import islice, product
 
 import pytest
 
 from games.bots import choose
-from games.bots.budget import after_paying
+from games.bots.budget import after_paying, most_villages
 from games.bots.hard.search import Search
 from games.bots.matches import chooser, play
 from games.bots.moves import attacks, bought, lost, purchases, won
@@ -19,6 +20,7 @@ from games.engine.dice import ScriptedDice
 from games.engine.rules import Rules
 from games.engine.setup import new_game
 from games.engine.state import Holding
+from games.engine.territory import territory_of
 from games.engine.trading import bank_plan
 from games.engine.turn import apply
 from games.maps import built_in_maps
@@ -142,3 +144,28 @@ def test_hard_bots_spread_evenly_over_a_symmetric_map(map_id, seats):
         tuple(sorted(board.distances_from(one)[other] for other in castles)) for one in castles
     }
     assert [room[1] for room in rooms] == [4]
+
+
+def test_what_is_remembered_of_one_position_is_not_taken_for_another():
+    board = built_in_maps()["known-world"]
+    mirrored = replace(board, islands=dict(reversed(board.islands.items())))
+    first, *_, last = board.islands
+    state = new_game(board, 2).with_holdings({first: Holding(0, True), last: Holding(1, True)})
+    twin = state._replace(board=mirrored)
+    assert [realm_of(each, 0).land.castle for each in (state, twin)] == [
+        1,
+        1 << len(board.islands) - 1,
+    ]
+    assert realm_of(twin.with_hand(0, (9, 0, 0, 0, 0)), 0).hand == (9, 0, 0, 0, 0)
+    assert [territory_of(state, seat).owned for seat in (0, 1)] == [(first,), (last,)]
+    assert territory_of(twin, 1).board is mirrored
+
+
+def test_a_strike_counts_villages_after_its_boat_and_army():
+    numbers, costs = numbers_of(Rules()), Rules().costs
+    counts = [
+        most_villages(costs, (3, 2, 2, 1, 1), has_boat, has_army, numbers)
+        for has_boat, has_army in product((False, True), repeat=2)
+    ]
+    assert counts == [2, 2, 2, 3]
+    assert most_villages(costs, (1, 1, 0, 0, 0), False, True, numbers) == -1
