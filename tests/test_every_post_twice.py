@@ -172,6 +172,10 @@ class World:
             tournament_changes.enter(tournament.pk, user)
         return {"tournament_id": tournament.pk, **fields}
 
+    def drawing(self):
+        edition = editions.upload(self.red, CSV, "Strait")
+        return {"edition_id": edition.pk, "base": edition.copy_id, "map": CSV.decode()}
+
     def edition(self, owner=None, **fields):
         return {"edition_id": editions.upload(owner or self.red, CSV, "Strait").pk, **fields}
 
@@ -272,6 +276,8 @@ ACTS_ONCE = {
     "games/{game_id}/share/": lambda w: w.running(shared=1),
     "games/{game_id}/mute/": lambda w: w.running(muted=1),
     "editions/": lambda w: {"file": CSV},
+    "editions/new/": lambda w: {"map": CSV.decode()},
+    "editions/{edition_id}/draw/": World.drawing,
     "editions/{edition_id}/change/": lambda w: w.edition(do="share"),
     "editions/{edition_id}/rules/change/": lambda w: w.edition(bank_rate=3),
     "editions/{edition_id}/copy/": lambda w: w.edition(),
@@ -346,6 +352,11 @@ NOT_SENT = {
         for subject in ("games/{game_id}", "records/{record_id}")
         for moves in ("", "{moves}/")
     },
+    **{
+        f"maps/{rest}": "An old address, which only redirects."
+        for rest in ("", "{edition_id}/", "{edition_id}/download/", "{edition_id}/remove/")
+    },
+    "editions/new/check/": "It stores nothing.",
     "learn/{lesson}/": "It stores nothing.",
     "learn/{lesson}/{moves}/": "It stores nothing.",
     "admin/": "Django's own. Its forms are stamped like any other.",

@@ -100,6 +100,10 @@ TABLE = """
 /games/{game_id}/take-over/                         | 302 302 404 404 | 302 302 404 404
 /editions/                                          | 200             | 200 200 200 in
 /editions/{edition_id}/                             | 200 404 404 404 | 405
+/editions/new/                                      | 200 200 200 in  | 200 200 200 in
+/editions/new/check/                                | 405             | 200 200 200 in
+/editions/new/start/                                | 200 200 200 in  | 405
+/editions/{edition_id}/draw/                        | 200 404 404 in  | 200 404 404 in
 /editions/{edition_id}/rules/                       | 200 404 404 404 | 405
 /editions/{edition_id}/rules/change/                | 200 404 404 in  | 302 404 404 in
 /editions/{edition_id}/change/                      | 405             | 302 404 404 in
