@@ -10,7 +10,6 @@ from clubs import tables
 from clubs.models import Tournament
 from games.editions import changes
 from games.engine.rules import STANDARD_RULES, new_games_rules
-from games.lobby import seating
 from games.lobby.forms import NewGameForm
 from games.lobby.maps import maps_for
 from games.maps import built_in_maps
@@ -18,7 +17,7 @@ from games.models import Edition, Game, GeneralNotice, MapCopy, Report, StaffAct
 from games.players.erasure import delete_account
 from games.players.guests import transfer_games
 from games.staff.pruning import prune
-from games.store.boards import rules_of
+from games.store.boards import rules_of, start_of
 from tests.support.clubs import browser_of, club_of
 from tests.support.editions import HOUSE_RULES, RULES, edition_of
 from tests.support.games import make_user, refused
@@ -113,7 +112,7 @@ def test_no_change_reaches_a_game_or_a_tournament(red, edition):
     changes.update(red, edition, board=replace(edition.board, name="New"), rules=STANDARD_RULES)
     assert press(edition, "delete") is None
     prune()
-    state, tournament = seating.join(game.pk, make_user("blue")).state, Tournament.objects.get()
+    state, tournament = start_of(Game.objects.get(pk=game.pk)), Tournament.objects.get()
     assert (state.board.name, state.rules) == ("Strait", RULES)
     assert tournament.map_name == "Strait"
     assert tournament.rules == new_games_rules(HOUSE_RULES | {"rolls": 3})

@@ -29,7 +29,8 @@ def test_the_only_button_that_sends_the_form_is_behind_a_question(client, name, 
     upload = editions.upload(red, CSV, "Strait")
     client.force_login(make_user(name))
     text = client.get(page.format(game=game.pk, map=upload.pk)).text
-    [form] = re.findall(rf'action="[^"]*/{deed}/".*?</form>', text, re.DOTALL)
+    forms = re.findall(r"<form.*?</form>", text, re.DOTALL)
+    [form] = [each for each in forms if f'popovertarget="{deed}-' in each]
     in_sight, _, question = form.partition(" popover ")
     assert re.findall(r"<button( type=\"button\")?", in_sight) == [' type="button"']
     assert f"Yes, {deed}" in " ".join(question.split())
