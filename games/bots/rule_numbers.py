@@ -17,6 +17,13 @@ class RuleNumbers:
         # What an army of each level does against a castle, on a scale on which armies add up.
         odds = [chances(level, "castle", rules) / THROWS for level in range(3)]
         self.force = tuple(-log(1 - min(each, _NEARLY_CERTAIN)) for each in odds)
+        table, own, other = rules.combat_table, rules.own_roll_pay, rules.other_roll_pay
+        self.defense_helps = table.defense > max(table.city, table.village)
+        self._city_gains = own.city - own.village, other.city - other.village
+
+    def city_gain(self, rivals: int) -> int:
+        """How much more a city pays than a village, if everyone rolls its number once."""
+        return self._city_gains[0] + rivals * self._city_gains[1]
 
 
 _shared_numbers = lru_cache(maxsize=256)(RuleNumbers)

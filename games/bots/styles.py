@@ -30,7 +30,7 @@ class Style(Player):
     village: float = 3.8
     drive: float = -0.3  # for each lane that a village is closer to a rival's castle
     need: float = 2.8  # for a village that yields what villages are built of
-    city: float = 1.0  # for each rival, whose rolls make it pay
+    city: float = 1.0  # for each card that it pays more than a village in a round
     defense: float = 1.0  # next to a rival
     army: float = 8.6  # the first, next to a rival
     early_army: float = 0.0  # the first, before a rival is near
@@ -129,12 +129,14 @@ def _purchase_score(style: Style, position: Position, outlook: _Outlook, move: M
         need = scarcity(position.costs, outlook.supply, graph.resource[site])
         return style.village + style.drive * lead + style.need * need
     if kind == "defense":
+        helps = position.numbers.defense_helps
         gate = site & graph.neighbours[land.castle]
-        return style.defense * (2 if gate else 1) if site & front else 0
+        return style.defense * (2 if gate else 1) if site & front and helps else 0
     if kind == "city":
         if not outlook.has_boat and sum(me.hand) < _FULL_HAND:
             return 0
-        return style.city * len(position.rivals) * (0.5 if site & front else 1)
+        gain = position.numbers.city_gain(len(position.rivals))
+        return style.city * gain * (0.5 if site & front else 1)
     owned = land.castle | land.bases
     reach = waters_at(position, site)
     boats, armies = count_in(me, reach)

@@ -12,7 +12,7 @@ from games.bots.plans import suggesting
 from games.bots.plans.steps import foresee
 from games.bots.threats import is_castle_safe, threats_to
 from games.engine.action_format import action_to_json
-from games.engine.actions import Attack
+from games.engine.actions import Attack, Build
 from games.engine.records import Record
 from games.engine.rules import new_games_rules
 from games.engine.setup import new_game
@@ -83,3 +83,16 @@ def test_every_level_plays_on_to_the_end_and_is_advised_and_reviewed(name):
     check_no_castle_is_attacked_unwarned(steps)
     check_advice(steps, rng, samples=3)
     check_review(record, rng, samples=1)
+
+
+@pytest.mark.parametrize(
+    ("piece", "useless"),
+    [("city", {"other_roll_pay": {"city": 0}}), ("defense", {"combat_table": {"defense": -2}})],
+)
+def test_the_normal_bot_buys_no_piece_that_the_numbers_make_useless(piece, useless):
+    def buys_it(house_rules):
+        games = (played(new_games_rules(house_rules), ["normal"] * 3, seed) for seed in range(3))
+        actions = (action for _, steps, _ in games for _, action in steps)
+        return any(isinstance(action, Build) and action.piece == piece for action in actions)
+
+    assert (buys_it({}), buys_it(useless)) == (True, False)
