@@ -34,13 +34,13 @@ EDITIONS = {  # a map, and its house rules
 
 
 def run(quick: bool) -> None:
-    games = 10 if quick else 100
+    games = 10 if quick else 60
     for name, (key, house_rules) in EDITIONS.items():
         start = new_game(built_in_maps()[key], 2, new_games_rules(house_rules))
         tally = Tally(start, [chooser("hard"), chooser("normal")], seed=1, rotate=True)
         for _ in range(games):
             tally.play_game()
-        wins, unfinished = tally.wins_by_bot[0], tally.summary()["unfinished"]
+        wins, unfinished = tally.wins_by_bot[0], games - sum(tally.wins_by_bot)
         low, high = interval(wins, games)
         print(
             f"{name}: hard won {wins} of {games} (95% interval {low:.0%} to {high:.0%}); "

@@ -16,9 +16,8 @@ from games.bots.rule_numbers import RuleNumbers
 from games.engine.combat import THROWS, chances
 from games.engine.events import Defender
 
-# Roughly what it takes to get past an island, in tenths of a card.
+# Roughly what it takes to get past a free island, in tenths of a card.
 _FREE_ISLAND = 20
-_TOLL: dict[Defender, int] = {"boats": 21, "village": 24, "city": 27, "army": 32, "defense": 60}
 # In combat nothing can be built on a free island, so one behind an enemy's costs a turn.
 _PAUSE = 30
 _FAR = 300
@@ -36,7 +35,9 @@ _NO_ROUTE = Route(_FAR, (), (), False)
 
 
 @lru_cache(maxsize=16384)
-def route(graph: Graph, starts: int, castle: int, lands: tuple[Land, ...]) -> Route:
+def route(
+    graph: Graph, starts: int, castle: int, lands: tuple[Land, ...], numbers: RuleNumbers
+) -> Route:
     """The cheapest route from any of `starts` through the `lands` of others."""
     queue = [Route(0, (castle,), ("castle",), True)]
     seen, foreign = castle, 0
@@ -53,7 +54,7 @@ def route(graph: Graph, starts: int, castle: int, lands: tuple[Land, ...]) -> Ro
             if island & foreign:
                 holder = next(land for land in lands if land.held & island)
                 defender, paused = defender_on(holder, island), not islands[0] & foreign
-                more = _TOLL[defender] + paused * _PAUSE
+                more = numbers.tolls[defender] + paused * _PAUSE
                 heappush(
                     queue, Route(toll + more, path, (defender, *defenders), direct and not paused)
                 )
@@ -93,7 +94,7 @@ def strike(position: Position, least: float = 0.0) -> tuple[float, Move | None]:
             castle = rival.land.castle
             if not within(graph, castle, lanes) & owned & reach:
                 continue
-            way = route(graph, owned & reach, castle, tuple([one.land for one in rivals]))
+            way = route(graph, owned & reach, castle, tuple([one.land for one in rivals]), numbers)
             spare = spare_cards(costs, me.hand, len(way.islands) - 1, boats > 0, numbers)
             if not way.direct or spare is None:
                 continue

@@ -7,6 +7,9 @@ from games.engine.combat import THROWS, chances
 from games.engine.rules import Costs, Rules
 
 _NEARLY_CERTAIN = 0.99
+# Roughly what it takes to get past a defender, in tenths of a card, by what it adds to its die.
+_TOLLS = {-2: 24, -1: 27, 0: 32, 1: 42, 2: 60, 3: 85, 4: 130, 5: 200}
+_LEAST_TOLL = 21
 
 
 class RuleNumbers:
@@ -18,6 +21,9 @@ class RuleNumbers:
         odds = [chances(level, "castle", rules) / THROWS for level in range(3)]
         self.force = tuple(-log(1 - min(each, _NEARLY_CERTAIN)) for each in odds)
         table, own, other = rules.combat_table, rules.own_roll_pay, rules.other_roll_pay
+        self.tolls = {"boats": _LEAST_TOLL} | {
+            defender: _TOLLS.get(bonus, _LEAST_TOLL) for defender, bonus in table._asdict().items()
+        }
         self.defense_helps = table.defense > max(table.city, table.village)
         self._city_gains = own.city - own.village, other.city - other.village
 

@@ -30,7 +30,9 @@ def pressure(
         (_, boats, armies), way = fleet_and_way
         return way.toll + 20 * (not boats) - 20 * min(sum(armies), 3)
 
-    ways = [(one, route(graph, owned & one.island, castle, others)) for one in standing.fleets]
+    ways = [
+        (one, route(graph, owned & one.island, castle, others, numbers)) for one in standing.fleets
+    ]
     (reach, boats, armies), way = min(ways, key=effort) if len(ways) > 1 else ways[0]
     hands, has_boat, length = standing.next_hands, boats > 0, len(way.islands)
     soon = (
