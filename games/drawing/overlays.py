@@ -5,17 +5,19 @@ from collections import Counter
 from functools import lru_cache
 from html import escape
 
-from games.drawing.bent_lanes import Way, detour, path_of, trimmed
+from games.drawing.bent_lanes import Way, detour, lane_way, path_of, trimmed
 from games.drawing.captions import signed
 from games.drawing.islands import land_box, ribbon_box
 from games.drawing.layout import SPACING, Box, Spot, layout_of
 from games.drawing.marks import Arrow, Marks, PlannedPieces
 from games.drawing.paths import length_of, without_end, without_start
 from games.engine.board import Board, Point
+from games.engine.board_cache import cache_by_board
 
 _HEAD = 26
 _SHORTEST_ARROW = 46
 _VOYAGE_INSET = 90
+_LONG_LANE = 300
 _LABEL_WIDTH, _LABEL_HEIGHT = 72, 34
 _ROOM_FOR_A_LABEL = 140  # a shorter arrow would vanish under it, so it goes to one side
 
@@ -28,7 +30,11 @@ def arrow_art(arrow: Arrow, board: Board, *, with_label: bool = True) -> tuple[s
 
     It is drawn along the x axis and turned into place, so that only its length varies.
     """
-    if way := detour(board, arrow.source, arrow.target):
+    if arrow.kind == "sailed":
+        way = detour(board, arrow.source, arrow.target)
+    else:
+        way = _attack_way(board, arrow.source, arrow.target)
+    if way:
         return _bent_arrow(arrow, board, way, with_label)
     spots = layout_of(board).spots
     source, target = spots[arrow.source], spots[arrow.target]
@@ -49,6 +55,14 @@ def arrow_art(arrow: Arrow, board: Board, *, with_label: bool = True) -> tuple[s
     return "", f"{opening}{shape}</g>{_label(arrow, board) if with_label else ''}</g>"
 
 
+def _attack_way(board: Board, source: str, target: str) -> Way | None:
+    """On a hand-drawn map a long straight lane counts too: a tapering arrow is lost on its edge."""
+    if not board.is_hand_drawn:
+        return None
+    way = lane_way(board, source, target)
+    return way if len(way) > 1 or len(way[0]) > 2 or length_of(way[0]) > _LONG_LANE else None
+
+
 def _bent_arrow(arrow: Arrow, board: Board, way: Way, with_label: bool) -> tuple[str, str]:
     """An arrow along a bent lane. One that wraps has a head at the edge too."""
     source, target = (layout_of(board).spots[end] for end in (arrow.source, arrow.target))
@@ -64,21 +78,38 @@ def _bent_arrow(arrow: Arrow, board: Board, way: Way, with_label: bool) -> tuple
     body = f'<path class="foam" {course}/><path class="wake" {course}/>'
     if arrow.kind == "sailed":
         return f"{opening}{body}</g>", f"{opening}{heads}</g>"
-    label = ""
-    if with_label and (words := _words_on(arrow)):
-        line = max(shafts, key=length_of)
-        length, spots = length_of(line), layout_of(board).spots.values()
-        hides_arrow = {
-            (x, y + side): length < _ROOM_FOR_A_LABEL and not side
-            for share in (0.5, 0.35, 0.65, 0.2, 0.8, 0.05)
-            for x, y in without_start(line, length * share)[:1]
-            for side in (0, -_LABEL_HEIGHT - 4, _LABEL_HEIGHT + 4)
-        }
-        near = [
-            spot for spot in spots if any(math.dist(spot.at, at) < SPACING for at in hides_arrow)
-        ]
-        label = _plaque(words, _least_harmful(hides_arrow, source, target, (source, target, *near)))
+    words = _words_on(arrow) if with_label else ""
+    label = words and _plaque(words, _bent_label_box(board, arrow.source, arrow.target))
     return "", f"{opening}{body}{heads}{label}</g>"
+
+
+@cache_by_board(maxsize=1024)
+def _bent_label_box(board: Board, source: str, target: str) -> Box:
+    """The place along a bent arrow that hides least, and is nearest to one of its own islands."""
+    spots = layout_of(board).spots
+    lines = sorted(_attack_way(board, source, target) or (), key=length_of, reverse=True)
+    middles = [
+        without_start(line, share * length_of(line))[0]
+        for line in lines
+        for share in (0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2)
+    ]
+
+    def harm(middle: Point) -> tuple[float, ...]:
+        hidden = _box_around(middle).overlap
+        near = sorted(spots, key=lambda island: math.dist(middle, spots[island].at))[:4]
+        areas = {
+            island: hidden(land_box(spots[island])) + hidden(ribbon_box(spots[island]))
+            for island in near
+        }
+        own = areas.pop(source, 0) + areas.pop(target, 0)
+        return sum(areas.values()), near[0] in areas, own
+
+    return _box_around(min(middles, key=harm))
+
+
+def _box_around(middle: Point) -> Box:
+    left, top = round(middle[0] - _LABEL_WIDTH / 2), round(middle[1] - _LABEL_HEIGHT / 2)
+    return Box(left, top, _LABEL_WIDTH, _LABEL_HEIGHT)
 
 
 def _ends(source: Spot, target: Spot) -> tuple[int, int]:
@@ -125,12 +156,8 @@ def _least_harmful(
     """A label's box, at the best of the places that are the keys of `hides_arrow`."""
     others = [spot for spot in near if spot not in (source, target)]
 
-    def box(middle: Point) -> Box:
-        left, top = round(middle[0] - _LABEL_WIDTH / 2), round(middle[1] - _LABEL_HEIGHT / 2)
-        return Box(left, top, _LABEL_WIDTH, _LABEL_HEIGHT)
-
     def harm(middle: Point) -> tuple[float, ...]:
-        hidden = box(middle).overlap
+        hidden = _box_around(middle).overlap
         return (
             sum(hidden(land_box(spot)) + hidden(ribbon_box(spot)) for spot in others),
             min(near, key=lambda spot: math.dist(middle, (spot.x, spot.y))) in others,
@@ -139,7 +166,7 @@ def _least_harmful(
             hidden(land_box(source)) + hidden(land_box(target)),
         )
 
-    return box(min(hides_arrow, key=harm))
+    return _box_around(min(hides_arrow, key=harm))
 
 
 def _words_on(arrow: Arrow) -> str:

@@ -10,6 +10,7 @@ from games.models import Block, Game
 from games.models.setup import Setup
 from tests.support.api import Caller
 from tests.support.games import make_user, recorded_game
+from tests.support.hand_drawn import drawn_data, scribbled
 
 pytestmark = pytest.mark.django_db
 
@@ -54,12 +55,14 @@ def test_options_may_be_null():
     assert Caller("red").post("games/", body).json()["map"] == "known-world"
 
 
-def test_a_whole_map_comes_back_in_the_record():
-    red, mine = Caller("red"), {**KNOWN_WORLD, "name": "Mine"}
+@pytest.mark.parametrize("whole", [KNOWN_WORLD, drawn_data(), scribbled(50)])
+def test_a_whole_map_comes_back_in_the_record(whole):
+    red, mine = Caller("red"), {"width": 1000, "height": 1000, **whole, "name": "Mine"}
     game = red.post("games", {"seats": 2, "map": mine, "bots": ["easy"]}).json()
     drawn = red.get(f"games/{game['id']}/record").json()["map"]
     assert (game["map"], drawn["name"]) == (None, "Mine")
     assert (drawn["islands"], drawn["lanes"]) == (mine["islands"], mine["lanes"])
+    assert drawn.get("bends") == mine.get("bends")
     assert red.get(f"games/{game['id']}/map").json() == drawn
 
 

@@ -47,6 +47,9 @@
   const seat = document.querySelector("#table").className.match(/seat-\d/);
   const home = () => frame.querySelector(".selected") ?? (seat && frame.querySelector(`.isle.${seat[0]}`));
 
+  // With no island to start at, a hand-drawn map is easier to take in whole.
+  if (!home() && frame.querySelector(".scenery")) zoom = 1;
+
   button.hidden = false;
   button.addEventListener("click", () => {
     zoomTo(zoom > 1 ? 1 : closest() / fit(), ...middleOf(frame));

@@ -4,9 +4,10 @@ from playwright.sync_api import expect
 
 from games.drawing.layout import layout_of
 from games.engine.state import Holding
+from games.maps import built_in_maps
 from tests.browser.table.test_sheets import differences
 from tests.support.browser import assert_accessible
-from tests.support.games import arrange
+from tests.support.games import arrange, start_game
 from tests.support.hand_drawn import drawn_board
 from tests.support.scenes import frontier
 
@@ -50,3 +51,13 @@ def test_a_boat_sails_over_the_edge_to_land_that_was_tapped_by_its_coast(sit):
     expect(page.locator("#map .shore")).to_have_count(len(board.islands) - 1)
     expect(page.locator("#map clipPath")).to_have_count(len(board.islands) - 1)
     expect(page.locator("#map .signpost")).to_have_count(2)
+
+
+def test_a_phone_shows_the_whole_world_until_there_is_a_home_to_start_at(sit):
+    table = start_game(board=built_in_maps()["earth"])
+    mover = sit(table, table.mover.seat, phone=True)
+    expect(mover.page.locator("#zoom")).to_have_attribute("aria-pressed", "false")
+    mover.place_castle("Cape")
+    mover.page.reload()
+    expect(mover.page.locator("#zoom")).to_have_attribute("aria-pressed", "true")
+    expect(mover.island("Cape")).to_be_in_viewport()
