@@ -93,7 +93,7 @@ def _finished(draft: Draft) -> dict[str, Any]:
         raise Malformed(
             "A map with coasts or bends needs a width, a height, and x and y for every island."
         )
-    points = given if draft.is_hand_drawn else dict.fromkeys(ids, (0, 0))
+    points: dict[str, Point] = given if draft.is_hand_drawn else dict.fromkeys(ids, (0, 0))
     rough = read_board(_as_json(draft, points, [(ids[0], ids[1])]), places)
     width, height = rough.width, rough.height
     if not draft.is_hand_drawn:
