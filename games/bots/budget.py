@@ -29,7 +29,7 @@ def after_paying(hand: Cards, price: Cards, numbers: RuleNumbers) -> Cards | Non
 
 
 @lru_cache(maxsize=16384)
-def affordable(costs: Costs, hand: Cards, numbers: RuleNumbers) -> dict[Purchase, int]:
+def affordable(costs: Costs, hand: Cards, numbers: RuleNumbers) -> dict[str, int]:
     """What the hand can pay for, each with the cards that are lost to the bank on the way."""
     rate = numbers.rules.bank_rate
     return {

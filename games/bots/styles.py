@@ -67,28 +67,34 @@ def _is_closing(horizon: Horizon) -> bool:
     return horizon.turns_left is not None and horizon.turns_left < _LAST_TURNS
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)  # asked again after each sailing towards the move
 def _decide(style: Style, position: Position, closing: bool) -> tuple[float, Move | None]:
     # Once in combat it has paid for the strike, and sees it through.
     chance, choice = strike(position, style.daring / (3 if position.fighting else 1))
     if choice:
         return 10 + 10 * chance, choice
-    options, hand = purchases(position) + attacks(position), position.me.hand
-    if not options:
-        return 0.0, None
-    best, choice, lost_to_bank = 0.0, None, affordable(position.costs, hand, position.numbers)
-    thrift = 0 if closing else max(0, style.thrift * min(1.0, 2 - 2 * sum(hand) / _FULL_HAND))
-    outlook = _outlook(position)
-    for move in options:
-        kind = move.kind
-        if kind == "attack":
-            score = _attack_score(style, position, move)
-        elif (score := _purchase_score(style, position, outlook, move)) > 0:
-            lost = lost_to_bank[ARMY_STEPS[move.level] if kind == "army" else kind]
-            wins_an_island = closing and kind == "village" and move.sites != position.me.land.castle
-            score += 5 * wins_an_island - thrift * lost
-        if score > best and style._allows(position, move):
+    best, choice = _best_purchase(style, position, closing)
+    for move in attacks(position):
+        if (score := _attack_score(style, position, move)) > best and style._allows(position, move):
             best, choice = score, move
+    return best, choice
+
+
+def _best_purchase(style: Style, position: Position, closing: bool) -> tuple[float, Move | None]:
+    best, choice, options = 0.0, None, purchases(position)
+    if not options:
+        return best, choice
+    land, _, hand = position.me
+    lost_to_bank, outlook = affordable(position.costs, hand, position.numbers), _outlook(position)
+    thrift = 0 if closing else max(0, style.thrift * min(1.0, 2 - 2 * sum(hand) / _FULL_HAND))
+    for move in options:
+        if (score := _purchase_score(style, position, outlook, move)) > 0:
+            kind, site, level, _ = move
+            wins_an_island = closing and kind == "village" and site != land.castle
+            lost = lost_to_bank[ARMY_STEPS[level] if kind == "army" else kind]
+            score += 5 * wins_an_island - thrift * lost
+            if score > best and style._allows(position, move):
+                best, choice = score, move
     return best, choice
 
 
@@ -115,8 +121,9 @@ def _attack_score(style: Style, position: Position, move: Move) -> float:
     odds, victim = odds_of(position, move), holder_of(position, move.target)
     if move.target == victim.land.castle:
         return style.attack + 3 + odds
+    _, armies = count_in(position.me, position.me.land.held)
     # Else it would wait for ever in front of a defense.
-    nerve = style.nerve - 0.1 * (sum(fleet_in(position.me, position.me.land.held).armies) - 1)
+    nerve = style.nerve - 0.1 * (sum(armies) - 1)
     lanes = distances(position.graph, victim.land.castle)[move.target]
     return style.attack + odds - 0.05 * min(lanes, 10) if odds >= nerve else 0
 

@@ -28,7 +28,7 @@ class Holding(NamedTuple):
         return self.castle or self.base is not None
 
     def with_fleet(self, boats: int, armies: tuple[int, ...]) -> "Holding":
-        return self._make((*self[:-2], boats, armies))
+        return type(self)(*self[:-2], boats, armies)
 
 
 class State(NamedTuple):
@@ -80,8 +80,8 @@ class State(NamedTuple):
         return self._with_pieces(self.hands, islands)
 
     def _with_pieces(self, hands: tuple[Cards, ...], islands: Mapping[str, Holding]) -> "State":
-        # Nearly every move comes here, and `_replace` takes three times as long.
-        return self._make((self.board, self.rules, hands, islands, *self[4:]))
+        # Nearly every move comes here, and `_replace` is much slower.
+        return State(self.board, self.rules, hands, islands, *self[4:])
 
 
 def without_armies(armies: tuple[int, ...], leaving: tuple[int, ...]) -> tuple[int, ...] | None:
