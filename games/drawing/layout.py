@@ -22,7 +22,7 @@ _MOST_SPREAD = 40  # islands; a larger map is zoomed into anyway
 _SPREADING_STEPS = 30
 GUTTER = 48  # beside a hand-drawn map, for the signs of the lanes that leave it
 _BORDER = 24  # for the shallows of a coast that touches the edge
-_DRAWN_SPACING = 210
+_DRAWN_SPACING = SPACING + 2  # for rounding; with more, Earth would not fit a phone
 _DRAWN_SIDES = 1000, 12_000  # the least and the most for a hand-drawn map's longer side
 
 
@@ -93,10 +93,9 @@ def _as_drawn(board: Board) -> Layout:
     wrapped = {wrap_axis(board, bend) for bend in board.bends if bend.wraps}
     corner, size = [], []
     for axis, length in enumerate((board.width * scale, board.height * scale)):
-        # A wrapping lane needs room for its sign, and for a piece of itself.
-        border, margin = (GUTTER, MARGIN + GUTTER) if axis in wrapped else (_BORDER, MARGIN)
-        start = min(0, min(point[axis] for point in points) - margin) - border
-        end = max(length, max(point[axis] for point in points) + margin) + border
+        border = GUTTER if axis in wrapped else _BORDER
+        start = min(0, min(point[axis] for point in points) - MARGIN) - border
+        end = max(length, max(point[axis] for point in points) + MARGIN) + border
         corner.append(-start)
         size.append(round(end - start))
     spots = {

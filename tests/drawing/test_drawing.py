@@ -7,12 +7,16 @@ from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image, ImageDraw
 
+from games.drawing.bent_lanes import lane_way
 from games.drawing.board import draw_board
+from games.drawing.coasts import coast_points
 from games.drawing.islands import land_box, ribbon_box
 from games.drawing.layout import SPACING, Box, layout_of
 from games.drawing.marks import Arrow, Marks, PlannedPieces
 from games.drawing.overlays import arrow_art, battle_dice_art
+from games.drawing.paths import length_of, without_start
 from games.drawing.sea import course
 from games.drawing.standalone import standalone
 from games.drawing.tags import game_art, icon
@@ -79,6 +83,26 @@ def test_names_can_be_read_on_a_phone(key):
     name = standalone(draw_board(board)).find(".//text[@class='name']")
     size = float(name.get("font-size").removesuffix("px"))
     assert size * 390 / max(layout.width, layout.height) >= 11
+
+
+def test_earth_fits_a_phone_without_scrolling():
+    picture = ElementTree.fromstring(draw_board(built_in_maps()["earth"]))
+    assert max(int(picture.get("width")), int(picture.get("height"))) <= 390
+
+
+def test_earths_lanes_cross_no_land_but_their_own_ends():
+    board = built_in_maps()["earth"]
+    layout, coasts = layout_of(board), coast_points(board)
+    land = Image.new("L", (layout.width, layout.height), 255)
+    for index, island in enumerate(board.islands):
+        ImageDraw.Draw(land).polygon(coasts[island], index)
+    for lane in board.lanes:
+        crossed = {
+            land.getpixel(without_start(line, step)[0])
+            for line in lane_way(board, *lane)
+            for step in range(0, round(length_of(line)), 5)
+        }
+        assert crossed == {255, *map(list(board.islands).index, lane)}, lane
 
 
 def plaques(markup, kind):
