@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("games.editions.urls")),
     path("", include("games.editions.page_urls")),
     path("", include("games.editions.editor.urls")),
+    path("", include("games.editions.printing.urls")),
     path("", include("games.history.urls")),
     path("", include("games.lessons.urls")),
     path("", include("games.notices.urls")),

@@ -109,6 +109,7 @@ TABLE = """
 /editions/{edition_id}/change/                      | 405             | 302 404 404 in
 /editions/{edition_id}/copy/                        | 405             | 302* 404 404 404
 /editions/{edition_id}/download/                    | 200 404 404 404 | 405
+/editions/{edition_id}/print/                       | 200 404 404 404 | 405
 /editions/{edition_id}/report/                      | 200 404 404 in  | 200 404 404 in
 /staff/editions/{edition_id}/                       | 403 403 403 in  | 403 403 403 in
 /maps/                                              | 301             | 301
@@ -117,6 +118,7 @@ TABLE = """
 /maps/{edition_id}/remove/                          | 301             | 301
 /maps/{key}/                                        | 200             | 405
 /maps/{key}/download/                               | 200             | 405
+/maps/{key}/print/                                  | 200             | 405
 /maps/{key}/copy/                                   | 405             | 302* 302* 302* in
 /games/{game_id}/                                   | 200 200 404 in  | 405
 /changes/                                           | 404             | 405

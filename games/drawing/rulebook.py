@@ -84,6 +84,7 @@ def figures(rules: Rules = STANDARD_RULES) -> dict[str, Any]:
         "house_rules": rule_differences(rules, standard_rules(rules.version)),
         "rolls": rules.rolls,
         "pace": rules.pace,
+        "last_round": rules.round_limit,
         "top_level": rules.top_level,
         "army_guards": rules.army_guards,
         "defense_bonus": signed(rules.combat_table.defense),

@@ -35,7 +35,7 @@ def water_layer(board: Board) -> str:
 
 @cache_by_board(maxsize=128)
 def lanes_layer(board: Board) -> str:
-    lanes = "".join(_lane(board, *lane) for lane in board.lanes)
+    lanes = lanes_path(board)
     if not board.is_hand_drawn:
         return f'<path class="lanes" d="{lanes}"/>'
     # These cross pale land too, so they have a dark edge.
@@ -43,6 +43,10 @@ def lanes_layer(board: Board) -> str:
         f'<path class="lane-edges" d="{lanes}"/><path class="lanes" d="{lanes}"/>'
         f"{edge_signs(board)}"
     )
+
+
+def lanes_path(board: Board) -> str:
+    return "".join(_lane(board, *lane) for lane in board.lanes)
 
 
 def course(board: Board, legs: Iterable[tuple[str, str]]) -> str:

@@ -1,0 +1,1 @@
+"""An edition on paper: its map, price cards, rules, and cards and pieces to cut out."""
