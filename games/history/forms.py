@@ -29,7 +29,7 @@ _NEVER_STARTED = (Ending.CANCELLED, Ending.UNFILLED)
 
 def _map_choices() -> list[tuple[str, str]]:
     built_in = [(board.id, board.name) for board in built_in_maps().values()]
-    return [_ANY, *built_in, (_UPLOADED, "An uploaded map")]
+    return [_ANY, *built_in, (_UPLOADED, "A player’s own map")]
 
 
 def _day_field(label: str) -> forms.DateField:

@@ -35,6 +35,11 @@ def draft_from_json(value: object) -> Draft:
     return Draft(heading, islands, names.pairs(data, "lanes"), diagonals, bends).within_limits()
 
 
+def house_rules_in(value: object) -> object:
+    data = _fields(value, "A map")
+    return data.get("house_rules", data.get("house rules"))
+
+
 def _fields(value: object, what: str) -> dict[str, Any]:
     fields = read_object(value, what)
     return {folded(key): field for key, field in fields.items() if field not in (None, "")}

@@ -14,7 +14,7 @@ from games.engine.fields import decode_text, parse_json, read_object
 from games.engine.rules import Rules, house_rules_to_json, new_games_rules
 from games.maps.csv_maps import draft_from_csv
 from games.maps.drafts import Draft
-from games.maps.json_maps import draft_from_json
+from games.maps.json_maps import draft_from_json, house_rules_in
 from games.maps.layout import Point, lay_out
 
 MAX_MAP_BYTES = 1024 * 1024
@@ -58,7 +58,7 @@ def _read(raw: bytes, name: str) -> tuple[Board, object]:
     is_json = text.lstrip()[0] == "{" or text.strip()[0] + text.strip()[-1] == "[]"
     if is_json:  # which is never guessed at
         data = read_object(parse_json(decode_text(raw).rstrip(_END_MARKS)), "A map")
-        draft, house_rules = draft_from_json(data), data.get("house_rules")
+        draft, house_rules = draft_from_json(data), house_rules_in(data)
     else:
         draft, house_rules = draft_from_csv(text), None
     name = "".join(filter(str.isprintable, name)).strip()[:MAX_NAME_LENGTH] or DEFAULT_NAME

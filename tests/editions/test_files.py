@@ -10,6 +10,7 @@ from games.editions import changes
 from games.engine.board_format import board_to_json
 from games.engine.rules import STANDARD_RULES
 from games.maps import built_in_maps
+from games.maps.reading import read_edition_file
 from games.models import Edition, MapCopy
 from tests.support.clubs import browser_of
 from tests.support.editions import CSV, RULES, edition_of
@@ -57,6 +58,12 @@ def test_one_map_can_have_two_sets_of_rules(red):
     for rate in (3, 4):
         upload(browser_of(red), with_rules({"bank_rate": rate}))
     assert sorted(each.rules.bank_rate for each in red.editions.all()) == [3, 4]
+
+
+@pytest.mark.parametrize("key", ["House_Rules", "house rules"])
+def test_house_rules_typed_by_hand_are_not_dropped(key):
+    raw = with_rules({"bank_rate": 3}).replace(b"house_rules", key.encode())
+    assert read_edition_file(raw)[1].bank_rate == 3
 
 
 @pytest.mark.parametrize("key", built_in_maps())
