@@ -48,13 +48,14 @@ def test_links_are_added_as_text(monkeypatch, hook, path):
 def test_jobs_and_routers_that_are_added_at_start_up_are_run_and_served():
     script = """
 import django; django.setup()
-import ninja, celery
+import ninja
 from games.models import extensions
 router = ninja.Router(); router.get("/cups")(lambda request: {})
 extensions.api_routers.append("__main__.router")
 extensions.add_job("cups.run", 5, lambda: 0)
-from games.tasks import JOBS
-assert "cups.run" in {job.name for job in JOBS} & set(celery.Celery().tasks)
+from games.tasks import job_threads, schedule
+assert "cups.run" in {job.name for job in job_threads}
+assert "games.wake every 5 s" in schedule()
 assert django.urls.resolve("/api/v1/cups").url_name != "other_route"
 """
     subprocess.run([sys.executable, "-c", script], check=True, env=os.environ)
