@@ -68,6 +68,7 @@ def _sheets(
 
 def _prices(rules: Rules) -> list[tuple[str, str, Cards]]:
     """The artwork, name and price of all that can be bought."""
-    lines = [(piece, piece.title()) for piece in PURCHASES if not piece.startswith("upgrade")]
+    pieces: list[str] = [each for each in PURCHASES if not each.startswith("upgrade")]
+    lines = [(piece, piece.title()) for piece in pieces]
     lines += [(f"army{level}", f"Upgrade to +{level}") for level in range(1, rules.top_level + 1)]
     return [(*line, price) for line, price in zip(lines, rules.costs, strict=False)]
