@@ -45,10 +45,10 @@ _MIDGAME = {
     "pampas": Holding(1, castle=True),
     "brazil": Holding(1, base="city"),
     "prairie": Holding(1, base="village", boats=1, armies=(0,)),
-    "arctic": Holding(2, castle=True),
+    "greenland": Holding(2, castle=True),
     "britain": Holding(2, base="city"),
     "europe": Holding(2, base="village", defense=True),
-    "outback": Holding(3, castle=True),
+    "australia": Holding(3, castle=True),
     "india": Holding(3, base="city"),
     "china": Holding(3, base="village", boats=1),
 }
