@@ -16,3 +16,8 @@ def part(name: str, **context: Hashable) -> SafeString:
     Most of the page is the same from move to move, and drawing is much of what a move costs.
     """
     return mark_safe(_partial(f"games/table/parts.html#{name}").render(context))
+
+
+def forget_parts() -> None:
+    _partial.cache_clear()
+    part.cache_clear()

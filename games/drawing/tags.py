@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from games.drawing import words
 from games.drawing.board import draw_board
-from games.drawing.cached_templates import part
+from games.drawing.cached_templates import forget_parts, part
 from games.drawing.marks import Marks
 from games.drawing.thumbnail import draw_thumbnail
 from games.engine.board import Board
@@ -105,5 +105,5 @@ def each_card(hand: Cards, name: str) -> SafeString:
 def _forget_what_was_drawn(**_: object) -> None:
     """Clears the caches, as `runserver` reloads a changed template without a restart."""
     game_art.cache_clear()
-    part.cache_clear()
+    forget_parts()
     each_card.cache_clear()
