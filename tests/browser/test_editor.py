@@ -3,9 +3,11 @@
 import io
 from math import cos, sin, tau
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from games.drawing.layout import layout_of
 from games.editions import changes
 from games.maps import built_in_maps
 from games.models import Edition
@@ -47,14 +49,19 @@ def test_a_map_is_drawn_by_finger_and_its_faults_show(new_page):
     expect(page.locator("#faulty-lanes")).to_have_attribute("d", "")
 
     choose(page, "Coasts")
-    ring = [(n * tau / 120, 110 + 12 * (n % 2)) for n in range(120)]
-    touch(page, *([(200 + far * cos(turn), 200 + far * sin(turn))] for turn, far in ring[::3]))
+    ring = [(n * tau / 10, 110 + 12 * (n % 2)) for n in range(10)]
+    touch(page, *([(200 + far * cos(turn), 200 + far * sin(turn))] for turn, far in ring))
     before = drawing(page)
     touch(page, [(400, 400), (600, 600)], [(300, 300), (700, 700)])
     assert drawing(page) == before
     assert page.evaluate("document.querySelector('#canvas').viewBox.baseVal.width") < 600
 
+    art_scale = page.evaluate("shapes.artScale()")
+    zigzag = "Array.from({length: 900}, (_, n) => [n, n % 2 * 99])"
+    assert page.evaluate(f"geometry.simplified({zigzag}, edits.coastPointsLeft(), 1).length") == 80
+
     board = Edition.objects.get(pk=editor.save(page)).board
+    assert art_scale * layout_of(board).scale == pytest.approx(1)
     first, *_, skye, _ = board.islands.values()
     assert (skye.name, skye.number, skye.resource) == ("<b>Skye</b>", 6, "ore")
     assert max(x for x, _ in first.coast) > 100
@@ -106,6 +113,9 @@ def test_a_draft_outlasts_its_tab_and_never_overwrites_a_newer_save(new_page):
     page.goto(f"/editions/{edition.pk}/draw/")
     assert drawing(page) == moved
     expect(page.locator("#outdated")).to_be_visible()
+    page.get_by_role("button", name="Throw it away").click()
+    assert len(drawing(page)["islands"]) == len(newer.board.islands)
+    page.get_by_role("button", name="Undo").click()
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_role("button", name="Save mine as a new edition")).to_be_visible()
     assert Edition.objects.get().copy_id == newer.copy_id
@@ -117,8 +127,7 @@ def test_a_draft_outlasts_its_tab_and_never_overwrites_a_newer_save(new_page):
 def test_a_photo_is_traced_and_a_fair_map_is_changed(new_page):
     page = new_page(make_user("ada"))
     page.goto("/editions/new/")
-    for fold in page.locator(".side summary").all():
-        fold.click()
+    page.eval_on_selector_all(".side details", "all => all.map(fold => fold.open = true)")
     photo = io.BytesIO()
     Image.new("RGB", (30, 20)).save(photo, "PNG")
     chooser = page.get_by_label("Photo to trace")

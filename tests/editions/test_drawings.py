@@ -84,6 +84,25 @@ def test_a_save_keeps_the_house_rules_and_refuses_an_older_drawing(client, ada):
     assert (refused["code"], refused["base"]) == ("newer_save", saved.copy_id)
     assert (len(saved.board.islands), saved.rules) == (4, rules)
 
+    send(client, path, chain(5), as_new="1")
+    assert sorted(len(each.board.islands) for each in Edition.objects.all()) == [4, 5]
+    assert all(each.rules == rules for each in Edition.objects.all())
+
+
+def test_a_map_drawn_in_inches_opens_in_units_fine_enough_to_draw_in(client, ada):
+    islands = [each | {"x": each["x"] / 100, "y": 1} for each in chain()["islands"]]
+    bends = [{"lane": ["a", "b"], "via": [[2, 2.5]]}]
+    path = send(
+        client, "/editions/new/", chain(width=20, height=4, islands=islands, bends=bends)
+    ).url
+    drawing = client.get(f"{path}draw/").context["editor"]["map"]
+    assert (drawing["width"], drawing["bends"][0]["via"]) == (2100, [[210, 262]])
+
+
+def test_without_javascript_the_page_leads_to_uploading(client, ada):
+    page = client.get("/editions/new/").text
+    assert 'href="/editions/#upload"' in page.partition("<noscript>")[2].partition("</noscript>")[0]
+
 
 def test_drafts_are_kept_apart_for_each_account_edition_and_starting_map(client, ada):
     edition = changes.create(ada, built_in_maps()["the-sound"])

@@ -8,17 +8,19 @@ from django.db import transaction
 from accounts.models import User
 from games.drawing.layout import layout_of
 from games.editions import changes
-from games.engine.board import Board, Island
+from games.engine.board import Board, Island, Point
 from games.engine.board_format import board_to_json, islands_cut_off
 from games.engine.cards import listed
 from games.engine.errors import Refusal
 from games.engine.fields import parse_json
+from games.engine.rules import STANDARD_RULES
 from games.engine.setup import SEAT_COUNTS, seat_counts
 from games.maps.json_maps import draft_from_json
 from games.maps.reading import read_map_file
 from games.models import Edition
 
 Drawing = dict[str, Any]
+LEAST_SIDE, MOST_SIDE = 400, 20_000  # the editor draws in whole units
 _MOST_NAMED = 3
 
 # With no "diagonals", the opposite islands are worked out as the map is read.
@@ -57,7 +59,22 @@ def drawing_of(board: Board) -> Drawing:
             key: replace(spot.island, x=spot.x, y=spot.y) for key, spot in layout.spots.items()
         }
         board = replace(board, width=layout.width, height=layout.height, islands=islands)
+    elif not LEAST_SIDE <= max(board.width, board.height) <= MOST_SIDE:
+        board = _scaled(board, layout_of(board).scale)
     return {"bends": [], **board_to_json(board)}
+
+
+def _scaled(board: Board, scale: float) -> Board:
+    def scaled(*points: Point) -> tuple[Point, ...]:
+        return tuple((round(x * scale), round(y * scale)) for x, y in points)
+
+    islands = {}
+    for key, island in board.islands.items():
+        [(x, y)] = scaled((island.x, island.y))
+        islands[key] = replace(island, x=x, y=y, coast=scaled(*island.coast))
+    [(width, height)] = scaled((board.width, board.height))
+    bends = tuple(replace(bend, via=scaled(*bend.via)) for bend in board.bends)
+    return replace(board, width=width, height=height, islands=islands, bends=bends)
 
 
 def verdict_on(text: str) -> dict[str, Any]:
@@ -105,11 +122,13 @@ def _cut_off(text: str) -> list[Island]:
     return islands_cut_off(board)
 
 
-def save(user: User, edition: Edition | None, text: str, base: str) -> Edition:
+def save_as_new(user: User, text: str, like: Edition | None) -> Edition:
+    return changes.create(user, _read(text), like.rules if like else STANDARD_RULES)
+
+
+def save(user: User, edition: Edition, text: str, base: str) -> Edition:
     """`base` is the digest of the map that the edition had when this drawing began."""
     board = _read(text)
-    if edition is None:
-        return changes.create(user, board)
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=user.pk)
         newest = user.editions.filter(pk=edition.pk).first()

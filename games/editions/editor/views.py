@@ -39,8 +39,8 @@ _LIMITS = {
     "coastPoints": board_format.MAX_COAST_POINTS,
     "allCoastPoints": board_format.MAX_COAST_POINTS_IN_A_MAP,
     "bendPoints": board_format.MAX_BEND_POINTS,
-    "leastSide": 400,
-    "mostSide": 20_000,
+    "leastSide": drawings.LEAST_SIDE,
+    "mostSide": drawings.MOST_SIDE,
 }
 
 
@@ -93,7 +93,10 @@ def editor(request: HttpRequest, edition_id: int | None = None) -> HttpResponse:
 def _save(request: HttpRequest, edition: Edition | None) -> HttpResponse:
     text, base = request.POST.get("map", ""), request.POST.get("base", "")
     try:
-        saved = drawings.save(signed_in_user(request), edition, text, base)
+        if edition is None or "as_new" in request.POST:
+            saved = drawings.save_as_new(signed_in_user(request), text, like=edition)
+        else:
+            saved = drawings.save(signed_in_user(request), edition, text, base)
     except drawings.NewerSave as newer:
         return JsonResponse({"error": newer.message, "code": newer.code, "base": newer.digest})
     return redirect("edition", saved.pk)

@@ -45,33 +45,33 @@ const draft = (() => {
 
   function step(from, to) {
     if (!from.length) return;
-    to.push(text);
-    show(from.pop());
+    to.push({ text, base: self.base });
+    const other = from.pop();
+    self.base = other.base;
+    show(other.text);
   }
 
   // Changes with the same `gesture`, such as the moves of one drag, are undone together.
   self.edit = (change, gesture) => {
+    const before = { text, base: self.base };
     change(self.map);
     const next = JSON.stringify(self.map);
     if (next === text) return;
-    if (!gesture || gesture !== lastGesture) past.push(text);
+    if (!gesture || gesture !== lastGesture) past.push(before);
     past.splice(0, past.length - MOST_STEPS);
     future.length = 0;
     show(next, gesture);
   };
 
-  self.replace = (map) => self.edit(() => (self.map = map));
+  self.replace = (map, base = self.base) => self.edit(() => Object.assign(self, { map, base }));
 
   self.endDrag = () => show(text);
 
   self.cancel = (gesture) => {
-    if (gesture === lastGesture) show(past.pop());
+    if (gesture === lastGesture) show(past.pop().text);
   };
 
-  self.discard = () => {
-    self.base = settings.base;
-    self.replace(JSON.parse(opened));
-  };
+  self.discard = () => self.replace(JSON.parse(opened), settings.base);
 
   self.forget = () => {
     text = opened;
@@ -83,8 +83,7 @@ const draft = (() => {
     try {
       const { base, map } = JSON.parse(localStorage.getItem(settings.draftKey));
       if (!Array.isArray(map.islands) || JSON.stringify(map) === text) return false;
-      self.base = base;
-      self.replace(map);
+      self.replace(map, base);
       return true;
     } catch {
       return false; // there is none, or storage is off

@@ -30,7 +30,7 @@
     const [length, name] = lettering(island.name, { class: "name", y: 78 });
     const land = { class: `shore ${island.resource}`, "clip-path": `url(#${clip})` };
     return {
-      water: make("g", {}, ...paths("reef", "shallows", "bluff", "strand")),
+      water: make("g", {}, ...paths("shallows", "bluff", "strand")),
       coasts: make("g", {}, make("clipPath", { id: clip }, ...paths("")), make("g", land, ...paths("ground", "slope", "sand"))),
       labels: make(
         "g",

@@ -2,6 +2,7 @@
 (() => {
   const visit = crypto.getRandomValues(new Uint32Array(4)).join("-"); // a save sent twice acts once
   let isSaving = false;
+  let refused; // the answer to the last save
 
   function refuse({ error = "", code } = {}) {
     byId("refusal-text").textContent = error;
@@ -11,14 +12,14 @@
     if (error) byId("refusal").focus();
   }
 
-  async function save(url, base) {
+  async function save(url, fields) {
     if (isSaving) return;
     isSaving = true;
     const map = JSON.stringify(draft.map);
-    const answer = await ask(url, { map, base, stamp: visit });
+    const answer = await ask(url, { map, stamp: visit, ...fields });
     isSaving = Boolean(answer.url);
     refuse(answer);
-    byId("save-over").dataset.base = answer.base;
+    refused = answer;
     if (!answer.url) return;
     draft.forget();
     location.assign(answer.url);
@@ -26,10 +27,11 @@
 
   byId("saving").addEventListener("submit", (event) => {
     event.preventDefault();
-    save(location.pathname, draft.base);
+    save(location.pathname, { base: draft.base });
   });
-  byId("save-over").addEventListener("click", ({ target }) => save(location.pathname, target.dataset.base));
-  byId("save-as-new").addEventListener("click", () => save(settings.newUrl, ""));
+  byId("save-over").addEventListener("click", () => save(location.pathname, { base: refused.base }));
+  byId("save-as-new").addEventListener("click", () =>
+    save(refused.code === "gone" ? settings.newUrl : location.pathname, { as_new: "1" }));
 
   for (const form of document.querySelectorAll(".start")) {
     form.addEventListener("submit", async (event) => {
@@ -51,6 +53,6 @@
 
   byId("editor").hidden = byId("saving").hidden = false;
   byId("restored").hidden = !draft.restore();
-  byId("outdated").hidden = draft.base === settings.base;
+  document.addEventListener("editor:changed", () => (byId("outdated").hidden = draft.base === settings.base));
   announce("editor:changed");
 })();

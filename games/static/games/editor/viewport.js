@@ -47,7 +47,7 @@ const viewport = (() => {
   }
 
   new ResizeObserver(show).observe(frame);
-  document.addEventListener("editor:changed", show);
+  document.addEventListener("editor:changed", () => draft.isDragging() || show());
   byId("zoom-in").addEventListener("click", () => zoomBy(1.5));
   byId("zoom-out").addEventListener("click", () => zoomBy(1 / 1.5));
   return { scale, pointAt, pan, zoomBy, reveal, showAll: () => zoomBy(1 / zoom) };
