@@ -22,8 +22,8 @@ _MOST_SPREAD = 40  # islands; a larger map is zoomed into anyway
 _SPREADING_STEPS = 30
 GUTTER = 48  # beside a hand-drawn map, for the signs of the lanes that leave it
 _BORDER = 24  # for the shallows of a coast that touches the edge
-_DRAWN_SPACING = SPACING + 2  # for rounding; with more, Earth would not fit a phone
-_DRAWN_SIDES = 1000, 12_000  # the least and the most for a hand-drawn map's longer side
+DRAWN_SPACING = SPACING + 2  # for rounding; with more, Earth would not fit a phone
+DRAWN_SIDES = 1000, 12_000  # the least and the most for a hand-drawn map's longer side
 
 
 class Spot(NamedTuple):
@@ -86,8 +86,8 @@ def _as_drawn(board: Board) -> Layout:
     """The author's own sheet, enlarged until the nearest two islands have room for their pieces."""
     islands, side = list(board.islands.values()), max(board.width, board.height, 1e-6)
     nearest = _least_distance([(island.x, island.y) for island in islands])
-    least, most = _DRAWN_SIDES
-    scale = max(least / side, _DRAWN_SPACING / max(nearest, _DRAWN_SPACING * side / most))
+    least, most = DRAWN_SIDES
+    scale = max(least / side, DRAWN_SPACING / max(nearest, DRAWN_SPACING * side / most))
     # Only islands that are all but on one spot are moved.
     points = _kept_apart([(island.x * scale, island.y * scale) for island in islands])
     wrapped = {wrap_axis(board, bend) for bend in board.bends if bend.wraps}

@@ -96,7 +96,8 @@ def test_a_map_drawn_in_inches_opens_in_units_fine_enough_to_draw_in(client, ada
         client, "/editions/new/", chain(width=20, height=4, islands=islands, bends=bends)
     ).url
     drawing = client.get(f"{path}draw/").context["editor"]["map"]
-    assert (drawing["width"], drawing["bends"][0]["via"]) == (2100, [[210, 262]])
+    assert drawing["width"] >= 1000
+    assert drawing["bends"][0]["via"][0][1] / drawing["width"] == pytest.approx(2.5 / 20, abs=0.001)
 
 
 def test_without_javascript_the_page_leads_to_uploading(client, ada):

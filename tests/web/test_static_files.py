@@ -53,7 +53,7 @@ def test_a_lost_file_comes_back(start, tmp_path, lost):
 
 @pytest.mark.parametrize("name", BUNDLES)
 def test_a_bundle_is_one_link_to_its_parts_in_order(start, settings, tmp_path, name):
-    (tmp_path / "source/games").mkdir()
+    (tmp_path / "source" / name).parent.mkdir(parents=True)
     for part in parts_of(name):
         assert finders.AppDirectoriesFinder().find(part)
         (tmp_path / "source" / part).write_text(f"/* Why. */ a('{part}')")
@@ -64,7 +64,8 @@ def test_a_bundle_is_one_link_to_its_parts_in_order(start, settings, tmp_path, n
 
     (tmp_path / "source" / part).write_text("edited")
     start()
-    assert any("edited" in each.read_text() for each in tmp_path.glob("static/games/at-*.*.*s"))
+    collected = tmp_path.glob(f"static/{name.replace('.', '.*.')}")
+    assert any("edited" in each.read_text() for each in collected)
 
 
 @pytest.mark.parametrize("part", parts_of("games/at-table.js"))

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.guests import account_required, signed_in_user
 from accounts.rate_limits import Limit
+from games.drawing.layout import DRAWN_SIDES, DRAWN_SPACING
 from games.editions.access import own_edition_or_404
 from games.editions.editor import drawings
 from games.engine import board_format
@@ -79,6 +80,7 @@ def editor(request: HttpRequest, edition_id: int | None = None) -> HttpResponse:
             "newUrl": reverse("new_edition"),
             "names": ISLAND_NAMES,
             "limits": _LIMITS,
+            "artwork": {"spacing": DRAWN_SPACING, "sides": DRAWN_SIDES},
         },
         "way_back": reverse("edition", args=[edition.pk]) if edition else reverse("editions"),
         "choices": maps_for(user_id).values(),

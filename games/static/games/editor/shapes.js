@@ -1,8 +1,8 @@
 // Where games draw coasts and lanes, and how large the artwork is. It follows games/drawing/.
 const shapes = (() => {
   const { plus, between, distance, least, fromLine, boxOf } = geometry;
-  const SPACING = 210; // of the nearest two islands, in the artwork's units
-  const [LEAST_SIDE, MOST_SIDE] = [1000, 12000];
+  const SPACING = settings.artwork.spacing; // of the nearest two islands, in the artwork's units
+  const [LEAST_SIDE, MOST_SIDE] = settings.artwork.sides;
   const [COAST_CORNER, LANE_CORNER] = [18, 70];
   const PIECES = 66; // how far an island's pieces reach from its middle
   const STOCK_COAST = [[80, 0], [56, 50], [0, 70], [-56, 50], [-80, 0], [-56, -50], [0, -70], [56, -50]];
