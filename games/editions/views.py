@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts import newcomers
 from accounts.guests import signed_in_user
+from accounts.links import site_link
 from accounts.models import User
 from accounts.text_direction import isolated
 from games.drawing import rulebook
@@ -68,7 +69,7 @@ def edition_page(request: HttpRequest, edition_id: int) -> HttpResponse:
     if not is_among_theirs(request, edition):
         choice = choice._replace(key=request.GET.get("key", choice.key))
     elif edition.owner_id == request.user.pk:
-        context |= _for_owner(request, edition)
+        context |= _for_owner(edition)
     return _map_page(request, choice, context)
 
 
@@ -79,8 +80,8 @@ def built_in_page(request: HttpRequest, key: str) -> HttpResponse:
     return _map_page(request, choice, {"edition": choice})
 
 
-def _for_owner(request: HttpRequest, edition: Edition) -> dict[str, object]:
-    link = request.build_absolute_uri(f"{edition.get_absolute_url()}?key={edition.share_key}")
+def _for_owner(edition: Edition) -> dict[str, object]:
+    link = f"{site_link('edition', edition.pk)}?key={edition.share_key}"
     return {
         "is_owner": True,
         "link": edition.share_key and link,
