@@ -88,7 +88,7 @@ def test_the_manifest_names_pages_and_icons_that_exist():
 def test_a_missing_page_offers_a_visitor_to_sign_in(client):
     response = client.get("/editions/77/")
     assert response.status_code == 404
-    assert 'class="button primary" href="/accounts/login/?next=%2Fmaps%2F77' in response.text
+    assert 'class="button primary" href="/accounts/login/?next=%2Feditions%2F77' in response.text
 
 
 def test_a_form_without_its_token_is_explained():
