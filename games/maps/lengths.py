@@ -6,9 +6,9 @@ from games.maps import built_in_maps
 # Mean turns of all the players together, between `normal` bots, at one, two and three rolls.
 # `python -m benchmarks lengths` prints this table.
 TURNS: dict[tuple[str, int], tuple[int, int, int]] = {
-    ("earth", 2): (40, 19, 11),
-    ("earth", 3): (70, 26, 16),
-    ("earth", 4): (95, 37, 20),
+    ("earth", 2): (42, 18, 11),
+    ("earth", 3): (70, 27, 16),
+    ("earth", 4): (96, 35, 21),
     ("four-havens", 2): (65, 26, 15),
     ("four-havens", 3): (83, 28, 18),
     ("four-havens", 4): (107, 35, 22),

@@ -18,7 +18,7 @@ from games.maps.layout import SPACING, lanes_over_islands
 FOLDER = Path(games.maps.__file__).parent
 # Records name these maps by id, so a change to one would break every game played on it.
 DIGESTS = {
-    "earth": "e306dc0bd4af2566",
+    "earth": "a8d6f13dd9af44d5",
     "four-havens": "1042e020df576e15",
     "four-winds": "ed345971eae83634",
     "known-world": "f94565970201fcd1",
