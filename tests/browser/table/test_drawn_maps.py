@@ -1,5 +1,7 @@
 """A map with coasts and a wrapping lane, on the game page."""
 
+from dataclasses import replace
+
 from playwright.sync_api import expect
 
 from games.drawing.layout import layout_of
@@ -53,8 +55,8 @@ def test_a_boat_sails_over_the_edge_to_land_that_was_tapped_by_its_coast(sit):
     expect(page.locator("#map .signpost")).to_have_count(2)
 
 
-def test_a_phone_shows_the_whole_world_until_there_is_a_home_to_start_at(sit):
-    table = start_game(board=built_in_maps()["earth"])
+def test_a_phone_shows_a_wide_map_whole_until_there_is_a_home_to_start_at(sit):
+    table = start_game(board=replace(built_in_maps()["earth"], width=1500))  # too wide to read
     mover = sit(table, table.mover.seat, phone=True)
     expect(mover.page.locator("#zoom")).to_have_attribute("aria-pressed", "false")
     mover.place_castle("Cape")
