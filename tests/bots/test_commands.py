@@ -100,8 +100,19 @@ def test_simulate_takes_a_map_file_and_reports_in_words():
         ("--games=1 --bots=easy", "2 to 4 players"),
         ("--games=1 --bots=easy,easy --map=three-crowns", "3 or 4 players"),
         ("--games=1 --bots=easy,easy --map=atlantis", "built-in maps are .*known-world"),
+        ("--games=1 --bots=easy,easy --house-rules={", "isn't JSON"),
+        ('--games=1 --bots=easy,easy --house-rules={"bank_rate":99}', "bank"),
     ],
 )
 def test_simulate_says_what_is_wrong_with_its_arguments(arguments, cause):
     with pytest.raises(CommandError, match=cause):
         simulate(*arguments.split())
+
+
+def test_simulate_plays_under_house_rules_and_rolls_sets_their_pace():
+    rules = {"round_limit": 5, "rolls": 3, "bank_rate": 4}
+    flags = "--games=2", "--bots=mixed,random", f"--house-rules={json.dumps(rules)}"
+    result = simulate(*flags)
+    assert (result["house_rules"], result["rolls"]) == (rules, 3)
+    assert result["mean_rounds"] <= 5
+    assert simulate(*flags, "--rolls=2")["house_rules"] == rules | {"rolls": 2}

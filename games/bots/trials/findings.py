@@ -9,13 +9,14 @@ from games.bots.trials.figures import Figures
 from games.bots.trials.tally import early_rounds
 from games.engine.cards import listed
 from games.engine.rules import Purchase
+from games.engine.setup import castle_options
 from games.engine.state import State
 
 # The chance that a whole report ever makes a false finding is their sum: 1 in 20.
 # Each is split among its comparisons.
 _RISK = {"seats": 0.02, "sites": 0.01, "styles": 0.005, "pieces": 0.005, "course": 0.01}
 # A smaller gap from a fair share isn't worth a designer's time, even if it is real.
-_SEAT_GAP, _OTHER_GAP = 0.05, 0.1
+_GAP, _STYLE_GAP = 0.05, 0.1
 # Shares of all games.
 _MANY_ENDLESS, _MANY_EARLY, _MANY_SETTLED, _SELDOM_BOUGHT = 0.02, 0.25, 0.5, 0.1
 _MOST_NAMED = 3
@@ -64,7 +65,7 @@ def _seats(figures: Figures, fair: float) -> Iterator[Finding]:
     for seat, share in enumerate(figures.seats):
         even, won = 1 / len(figures.seats), Share(share.count, ended)
         side = won.side_of(even, _RISK["seats"] / len(figures.seats))
-        if side and abs(won.value - even) >= _SEAT_GAP:
+        if side and abs(won.value - even) >= _GAP:
             yield Finding(
                 "strong_seat" if side > 0 else "weak_seat",
                 (str(seat),),
@@ -77,7 +78,7 @@ def _seats(figures: Figures, fair: float) -> Iterator[Finding]:
 
 
 def _outliers(
-    shares: Mapping[str, Share], figures: Figures, risk: float
+    shares: Mapping[str, Share], figures: Figures, risk: float, gap: float
 ) -> tuple[list[str], list[str]]:
     """Those that surely win more than a fair share, and those that surely win less.
 
@@ -87,16 +88,16 @@ def _outliers(
     least = even * (1 - figures.never_end.estimate.high)
     strong, weak = [], []
     for name, share in shares.items():
-        if share.value >= even + _OTHER_GAP and share.side_of(even, risk) > 0:
+        if share.value >= even + gap and share.side_of(even, risk) > 0:
             strong.append(name)
-        elif share.value <= least - _OTHER_GAP and share.side_of(least, risk) < 0:
+        elif share.value <= least - gap and share.side_of(least, risk) < 0:
             weak.append(name)
     return strong, weak
 
 
 def _sites(figures: Figures, start: State, fair: float) -> Iterator[Finding]:
-    islands = start.board.islands
-    strong, weak = _outliers(figures.sites, figures, _RISK["sites"] / len(islands))
+    islands, risk = start.board.islands, _RISK["sites"] / len(castle_options(start))
+    strong, weak = _outliers(figures.sites, figures, risk, _GAP)
     for code, sites, headline in (
         ("strong_site", strong, "A castle wins too often on {}."),
         ("weak_site", weak[::-1], "A castle wins too seldom on {}."),
@@ -132,12 +133,12 @@ def _course(figures: Figures, start: State) -> Iterator[Finding]:
 def _pieces(figures: Figures) -> Iterator[Finding]:
     for purchase, share in figures.bought.items():
         if share.side_of(_SELDOM_BOUGHT, _RISK["pieces"] / len(figures.bought)) < 0:
-            detail = f"They did so in {share.count:,} of {share.of:,} games."
+            detail = f"It happened in {share.count:,} of {share.of:,} games."
             yield Finding("unbought", (purchase,), _UNBOUGHT[purchase], detail)
 
 
 def _styles(figures: Figures, fair: float) -> Iterator[Finding]:
-    strong, _ = _outliers(figures.styles, figures, _RISK["styles"] / len(STYLE_WORDS))
+    strong, _ = _outliers(figures.styles, figures, _RISK["styles"] / len(STYLE_WORDS), _STYLE_GAP)
     for style in strong:
         yield Finding(
             "strong_style",

@@ -10,7 +10,7 @@ from games.engine.board import Board
 
 _MOST_COLUMNS = 20
 _COLUMN_WIDTHS = (1, 2, 5, 10, 20, 50)
-_WIDEST_GLOW = 0.85  # of the distance between islands
+_WIDEST_GLOW = 0.6  # of the distance between islands
 
 
 class Bar(NamedTuple):
@@ -34,10 +34,10 @@ class Bars(NamedTuple):
     fair: str  # where a fair share is marked, if anywhere
 
 
-def bars(sides: Mapping[int, Mapping[str, Share]], fair: float = 0) -> Bars:
-    """A row for each label, with a bar in it for each side."""
+def bars(sides: Mapping[int, Mapping[str, Share]], fair: float = 0, zoom: bool = False) -> Bars:
+    """A row for each label, with a bar in it for each side. Unless zoomed, they run to 100%."""
     highs = (share.estimate.high for shares in sides.values() for share in shares.values())
-    top = min(max([2 * fair, *highs]), 1) if fair else 1
+    top = max([2 * fair, *highs]) if zoom else 1
     rows: dict[str, list[Bar]] = {}
     for side, shares in sides.items():
         for label, share in shares.items():
@@ -93,14 +93,14 @@ class HeatMap(NamedTuple):
 
 
 def heat_map(board: Board, attacks: Mapping[str, float]) -> HeatMap:
-    """A glow's area is in step with the attacks on its island."""
+    """A glow's area and its strength grow with the attacks on its island."""
     layout, most = layout_of(board), max(attacks.values(), default=1)
     glows = [
         (
             str(layout.spots[island].x),
             str(layout.spots[island].y),
             f"{_WIDEST_GLOW * layout.spacing * math.sqrt(mean / most):.0f}",
-            f"{0.45 + 0.55 * mean / most:.2f}",
+            f"{(mean / most) ** 1.5:.2f}",
         )
         for island, mean in attacks.items()
     ]

@@ -73,7 +73,7 @@ def charts_of(sides: Sequence[Side]) -> dict[str, object]:
     fair = 1 / sides[0].subject.seats
 
     def paired(shares: Callable[[Figures], Mapping[str, Share]], fair: float = 0) -> Bars:
-        return bars({side.number: shares(side.figures) for side in sides}, fair)
+        return bars({side.number: shares(side.figures) for side in sides}, fair, zoom=bool(fair))
 
     def spreads(games: Callable[[Figures], Mapping[int, int]]) -> list[object]:
         most = max((value for side in sides for value in games(side.figures)), default=0)
