@@ -35,7 +35,7 @@ def found(counts, start=FOUR):
     ("board", "unfair"), [(unfair_map(), {"i0", "i9"}), (mirrored_map(), set())]
 )
 def test_a_planted_unfair_map_is_called_unfair_and_a_mirrored_one_never_is(board, unfair):
-    start, blamed = new_game(board, 2, SWIFT), set()
+    start, blamed = new_game(board, 2), set()
     tally = Tally(start, [MIXED, MIXED], 1)
     for _ in range(100):
         tally.play_game()
