@@ -13,6 +13,7 @@ from accounts.models.user import MAX_SLEEP_HOURS
 from games.bots.plans.steps import MAX_STEPS
 from games.drawing import rulebook
 from games.editions import changes as editions
+from games.editions.trial.queue import TRIALS
 from games.engine import board_format, records
 from games.history import playing_on, uploads
 from games.history.downloads import DOWNLOADS
@@ -163,6 +164,7 @@ def _figures() -> dict[str, Any]:
             "New games": seating.NEW_GAMES,
             "Games played on from a replay": PLAYING_ON,
             "Reviews": queue.REVIEWS,
+            "Trials": TRIALS,
             "Edition uploads": editions.UPLOADS,
             "Saved maps": editions.SAVES,
             "Game file uploads": uploads.UPLOADS,

@@ -280,6 +280,7 @@ ACTS_ONCE = {
     "editions/{edition_id}/draw/": World.drawing,
     "editions/{edition_id}/change/": lambda w: w.edition(do="share"),
     "editions/{edition_id}/rules/change/": lambda w: w.edition(bank_rate=3),
+    "editions/{edition_id}/trial/": lambda w: w.edition(),
     "editions/{edition_id}/copy/": lambda w: w.edition(),
     "editions/{edition_id}/report/": lambda w: w.edition(w.blue, reason="Rude"),
     "staff/editions/{edition_id}/": lambda w: w.edition(do="rename_edition"),

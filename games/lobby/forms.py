@@ -8,7 +8,6 @@ from typing import Any
 from django import forms
 
 from games.bots import LEVELS
-from games.engine.board import Board
 from games.engine.board_format import board_to_json
 from games.engine.errors import Refusal
 from games.engine.setup import SEAT_COUNTS, new_game
@@ -87,11 +86,14 @@ class NewGameForm(MapChoiceForm):
     def other_seats(self) -> list[forms.BoundField]:
         return [self[f"player_{seat}"] for seat in _OTHER_SEATS]
 
-    def estimates_on(self, board: Board, seats: int) -> Estimates:
+    def estimates_on(self, choice: MapChoice, seats: int) -> Estimates:
         """Estimates the game's length from the form, however much of it is wrong or missing."""
         bots = sum(bool(self._as_typed(f"player_{seat}")) for seat in range(2, seats + 1))
         turn_time = timedelta(minutes=self._as_typed("turn_minutes"))
-        return estimates(board, seats, bots, turn_time, self._as_typed("round_limit"))
+        self.is_valid()  # reads the house rules, if they are right
+        rules = self.rules if self.is_bound else choice.rules
+        rules = rules._replace(round_limit=self._as_typed("round_limit"))
+        return estimates(choice.board, seats, bots, turn_time, rules)
 
     def _as_typed(self, name: str) -> Any:
         try:

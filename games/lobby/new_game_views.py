@@ -88,4 +88,4 @@ def preview_context(form: NewGameForm) -> dict[str, object]:
     asked = form["seats"].value()
     seats = next((each for each in SEAT_COUNTS if str(each) == str(asked)), min(SEAT_COUNTS))
     choice = form.maps.get(form["map"].value() or "") or form.maps[suggested_map(seats)]
-    return {"seats": seats, "choice": choice, "estimates": form.estimates_on(choice.board, seats)}
+    return {"seats": seats, "choice": choice, "estimates": form.estimates_on(choice, seats)}

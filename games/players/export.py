@@ -102,6 +102,9 @@ def _account(user: User) -> dict[str, Any]:
         ],
         "api_tokens": list(user.api_tokens.values("name", "created_at", "last_used_at")),
         "uploaded_records": list(user.records.values("id", "uploaded_at", "players")),
+        "trials": list(
+            user.trials.values("asked_at", "edition", "built_in_map", "seats", "stage", "counts")
+        ),
         "reviews_asked_for": list(user.reviews.values("asked_at", "game", "record", "stage")),
         "results": list(user.results.order_by("ended_at").values("game", "outcome", "rating")),
         "bulletins": list(

@@ -35,9 +35,9 @@ def found(counts, start=FOUR):
     ("board", "unfair"), [(unfair_map(), {"i0", "i9"}), (mirrored_map(), set())]
 )
 def test_a_planted_unfair_map_is_called_unfair_and_a_mirrored_one_never_is(board, unfair):
-    start, blamed = new_game(board, 2), set()
-    tally = Tally(start, [MIXED, MIXED], 1)
-    for _ in range(100):
+    start, blamed = new_game(board, 2, SWIFT), set()
+    tally = Tally(start, [MIXED, MIXED], 2)
+    for _ in range(200):
         tally.play_game()
         findings = findings_of(figures_of(tally.counts, start), start)
         blamed.update(*(each.about for each in findings if each.is_unfair))

@@ -214,3 +214,21 @@ def test_tidying_keeps_only_the_trials_of_an_edition_as_it_is(edition, time_mach
     prune()
     assert list(Trial.objects.all()) == [sides(edition)[0].trial]
     assert Trial.objects.get().asked_by is None
+
+
+def test_the_new_game_form_takes_its_estimate_from_a_trial_of_the_same_rules(edition):
+    def estimated(**fields):
+        form = {"seats": 2, "map": edition.pk, "turn_minutes": 1440, "bank_rate": 3, **fields}
+        return client_of("red").get("/games/new/map/", form).context["estimates"].by_rolls
+
+    unknown = estimated()[3]
+    assert "turns" not in unknown
+    start(edition)
+    counts = {"games": 50, "seat_wins": {"0": 50}, "turns": {"12": 25, "20": 25}}
+    Trial.objects.update(games=50, counts=counts)
+    assert estimated() == {1: unknown, 2: unknown, 3: "About 16 turns in a trial: 4 days"}
+    assert estimated(boat_wood=3)[3] == unknown
+    page = client_of("red").get("/games/new/", {"map": edition.pk, "seats": 2})
+    assert "About 16 turns" in page.text
+    Trial.objects.update(counts=counts | {"games": 100})
+    assert "50% of games never ended" in estimated()[3]

@@ -29,7 +29,7 @@ def mirrored_map() -> Board:
 
 
 def unfair_map() -> Board:
-    """Isle 0 has rich islands behind it, and Isle 9 has only a poor one, which Isle 0 reaches too."""
+    """Isle 0 has rich islands behind it. Isle 9 has one poor one, which Isle 0 reaches too."""
     resources = ("wheat", "wood", "brick", "wheat", "ore", "ore", "wheat", "ore", "wool", "wool")
     pays = list(zip((1, 2, 3, 4, 5, 6, 1, 2, 1, 1), resources, strict=True))
     return _map(pays, [*((0, at) for at in range(1, 9)), (8, 9)])

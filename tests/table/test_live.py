@@ -9,6 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
+from games.engine.rules import Rules
 from games.lobby.length_estimates import estimates
 from games.lobby.matching import find_game
 from games.models import Block, Player
@@ -152,6 +153,6 @@ def test_an_old_live_table_fits_only_while_its_player_is_at_the_page(client, clo
 
 
 def test_the_estimate_allows_a_minute_for_a_turn():
-    guess = estimates(past_setup().state.board, 2, 0, TWO_MINUTES, 5)
+    guess = estimates(past_setup().state.board, 2, 0, TWO_MINUTES, Rules(round_limit=5))
     assert guess.by_rolls[1] == "About 10 turns: 10 minutes"
     assert "within 1 minute" in guess.premise

@@ -10,7 +10,7 @@ from games.bots.threats import danger_to
 from games.engine.actions import EndTurn, PickWild, Resign, Roll
 from games.engine.cards import cards
 from games.engine.outlook import expected_income
-from games.engine.rules import STANDARD_RULES
+from games.engine.rules import STANDARD_RULES, Rules
 from games.engine.state import Holding
 from games.history.dice_check import check_dice
 from games.history.logs import GameLog, UploadLog
@@ -195,11 +195,13 @@ def test_the_form_makes_a_game_of_the_chosen_pace(db, client):
     ],
 )
 def test_an_estimate_counts_only_the_turns_that_wait_for_people(
-    monkeypatch, bots, hours, limit, swift, premise
+    db, monkeypatch, bots, hours, limit, swift, premise
 ):
     monkeypatch.setattr(length_estimates, "typical_turns", lambda board, seats, rolls: 93 // rolls)
     board = built_in_maps()["four-winds"]
-    found = length_estimates.estimates(board, 4, bots, timedelta(hours=hours), limit)
+    found = length_estimates.estimates(
+        board, 4, bots, timedelta(hours=hours), Rules(round_limit=limit)
+    )
     assert found.by_rolls[3] == swift
     assert found.premise.endswith(premise)
 
@@ -207,7 +209,9 @@ def test_an_estimate_counts_only_the_turns_that_wait_for_people(
 def test_the_estimate_follows_the_form_whatever_it_holds(db, client):
     client.force_login(make_user("red"))
     table = {"seats": 4, "map": "known-world", "turn_minutes": 240}
-    due = length_estimates.estimates(built_in_maps()["known-world"], 4, 0, timedelta(hours=4), None)
+    due = length_estimates.estimates(
+        built_in_maps()["known-world"], 4, 0, timedelta(hours=4), Rules()
+    )
     reply = html.unescape(client.get("/games/new/map/", table).text)
     assert all(words in reply for words in (*due.by_rolls.values(), due.premise))
     wrong = {"seats": "x", "turn_minutes": "0", "round_limit": "-1", "player_2": "?"}
