@@ -108,6 +108,7 @@ TABLE = """
 /editions/{edition_id}/rules/change/                | 200 404 404 in  | 302 404 404 in
 /editions/{edition_id}/change/                      | 405             | 302 404 404 in
 /editions/{edition_id}/copy/                        | 405             | 302* 404 404 404
+/editions/{edition_id}/trial/                       | 200 404 404 404 | 302* 404 404 404
 /editions/{edition_id}/download/                    | 200 404 404 404 | 405
 /editions/{edition_id}/print/                       | 200 404 404 404 | 405
 /editions/{edition_id}/report/                      | 200 404 404 in  | 200 404 404 in
