@@ -15,19 +15,19 @@ class Estimate(NamedTuple):
 
 
 class Share(NamedTuple):
-    count: int
+    hits: int
     of: int
 
     @property
     def value(self) -> float:
-        return self.count / self.of if self.of else 0
+        return self.hits / self.of if self.of else 0
 
     @property
     def estimate(self) -> Estimate:
         """With Wilson's interval, which holds near 0 and 1 too."""
         weight = self.of + _Z**2
-        middle = (self.count + _Z**2 / 2) / weight
-        reach = _Z * math.sqrt(self.count * (1 - self.value) + _Z**2 / 4) / weight
+        middle = (self.hits + _Z**2 / 2) / weight
+        reach = _Z * math.sqrt(self.hits * (1 - self.value) + _Z**2 / 4) / weight
         return Estimate(self.value, max(middle - reach, 0), min(middle + reach, 1))
 
     def side_of(self, level: float, risk: float) -> int:
@@ -36,7 +36,7 @@ class Share(NamedTuple):
         The test is Robbins's beta mixture of likelihood ratios. By Ville's inequality it errs
         with at most this risk in all, however often it is asked as the games come in.
         """
-        hits, misses = self.count, self.of - self.count
+        hits, misses = self.hits, self.of - self.hits
         a, b = _PRIOR_GAMES * level, _PRIOR_GAMES * (1 - level)
         evidence = _log_beta(a + hits, b + misses) - _log_beta(a, b)
         evidence -= hits * math.log(level) + misses * math.log(1 - level)

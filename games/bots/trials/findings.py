@@ -61,9 +61,9 @@ def findings_of(figures: Figures, start: State) -> list[Finding]:
 
 
 def _seats(figures: Figures, fair: float) -> Iterator[Finding]:
-    ended = sum(share.count for share in figures.seats)
+    ended = sum(share.hits for share in figures.seats)
     for seat, share in enumerate(figures.seats):
-        even, won = 1 / len(figures.seats), Share(share.count, ended)
+        even, won = 1 / len(figures.seats), Share(share.hits, ended)
         side = won.side_of(even, _RISK["seats"] / len(figures.seats))
         if side and abs(won.value - even) >= _GAP:
             yield Finding(
@@ -133,7 +133,7 @@ def _course(figures: Figures, start: State) -> Iterator[Finding]:
 def _pieces(figures: Figures) -> Iterator[Finding]:
     for purchase, share in figures.bought.items():
         if share.side_of(_SELDOM_BOUGHT, _RISK["pieces"] / len(figures.bought)) < 0:
-            detail = f"It happened in {share.count:,} of {share.of:,} games."
+            detail = f"It happened in {share.hits:,} of {share.of:,} games."
             yield Finding("unbought", (purchase,), _UNBOUGHT[purchase], detail)
 
 

@@ -123,7 +123,9 @@ class Tally:
 
     def _begin_game(self) -> None:
         rng = random.Random(f"{self._seed}/{self.counts.games}")
-        self._state, self._notes, self._rngs = self._start, _Notes(), (rng, dice_source(rng))
+        self._state: State = self._start
+        self._notes: _Notes = _Notes()
+        self._rngs: tuple[random.Random, random.Random] = rng, dice_source(rng)
 
     def _count_game(self, seated: Sequence[Chooser], shift: int) -> None:
         counts, notes, last = self.counts, self._notes, self._state

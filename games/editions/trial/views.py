@@ -41,7 +41,7 @@ def trial(request: HttpRequest, edition_id: int) -> HttpResponse:
 
     def address(players: int) -> str:
         query = {name: value for name, value in kept.items() if value}
-        return f"{request.path}?{urlencode({'players': players, **query})}"
+        return f"{request.path}?{urlencode({'players': str(players), **query})}"
 
     if request.method == "POST":
         return _ask(request, subjects, address(seats))

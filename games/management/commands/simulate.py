@@ -89,9 +89,9 @@ class Command(BaseCommand):
             "bots": levels,
             "seed": seed,
             "games": counts.games,
-            "wins_by_seat": [share.count for share in figures.seats],
+            "wins_by_seat": [share.hits for share in figures.seats],
             "wins_by_bot": tally.wins_by_bot,
-            "unfinished": figures.never_end.count,
+            "unfinished": figures.never_end.hits,
             "mean_rounds": round(counts.rounds / counts.games, 1),
             "actions": counts.actions,
             "actions_per_cpu_second": round(counts.actions / seconds),
@@ -159,7 +159,7 @@ def _in_words(summary: dict[str, Any], figures: Figures, rotated: bool) -> Itera
 
 def _row(label: str, share: Share) -> str:
     value, low, high = share.estimate
-    return f"  {label:<18}{share.count:>7,}{value:>8.1%}  ({low:.1%} to {high:.1%})"
+    return f"  {label:<18}{share.hits:>7,}{value:>8.1%}  ({low:.1%} to {high:.1%})"
 
 
 def _mean(mean: Estimate | None) -> str:
