@@ -81,6 +81,7 @@ class Tally:
         self, start: State, players: Sequence[Chooser | None], seed: int, rotate: bool = False
     ) -> None:
         self._start, self._players, self._seed, self._rotate = start, list(players), seed, rotate
+        self._state: State = start
         self.counts = Counts()
         self._begin_game()
 
@@ -123,7 +124,7 @@ class Tally:
 
     def _begin_game(self) -> None:
         rng = random.Random(f"{self._seed}/{self.counts.games}")
-        self._state: State = self._start
+        self._state = self._start
         self._notes: _Notes = _Notes()
         self._rngs: tuple[random.Random, random.Random] = rng, dice_source(rng)
 
