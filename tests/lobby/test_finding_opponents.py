@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 
 from accounts.models import MailTopic, User
+from games.engine.actions import Resign
 from games.engine.rules import read_rules
 from games.lobby import habits, invitations, matching, seating
 from games.models import Block, Game, Player, Status
@@ -15,7 +16,7 @@ from games.models.setup import SPEEDS, Setup
 from games.store.table import load_table
 from tests.lobby.test_site_pages import words_of
 from tests.support.big import big_board
-from tests.support.games import make_user, recorded_game, start_game, told
+from tests.support.games import NAMES, act, make_user, past_setup, start_game, told
 
 pytestmark = pytest.mark.django_db
 
@@ -198,18 +199,21 @@ def test_a_challenge_that_cannot_be_sent_leaves_no_game(challenge, red, blue):
     assert not Game.objects.exists()
 
 
-def test_a_finished_game_offers_its_people_but_not_the_reader_or_the_blocked(
+def test_a_finished_game_of_three_offers_its_people_but_not_the_reader_or_the_blocked(
     as_, red, blue, outsider
 ):
-    path = f"/games/{recorded_game('round-limit', is_public=True).game.pk}/"
+    # A duel offers a rematch instead.
+    table = act(act(past_setup(3, is_public=True), Resign()), Resign())
 
     def offered(reader):
-        page = as_(reader).get(path).text
-        return [name for name in ("red", "blue") if f"/players/{name}/challenge/" in page]
+        page = as_(reader).get(f"/games/{table.game.pk}/").text
+        return [name for name in NAMES if f"/players/{name}/challenge/" in page]
 
-    assert [offered(each) for each in (red, outsider, None)] == [["blue"], ["red", "blue"], []]
+    assert offered(red) == ["blue", "gold"]
+    assert offered(outsider) == ["red", "blue", "gold"]
+    assert offered(None) == []
     Block.objects.create(blocker=blue, blocked=outsider)
-    assert offered(outsider) == ["red"]
+    assert offered(outsider) == ["red", "gold"]
 
 
 def played(user, turns, each, missed=0, **setup):

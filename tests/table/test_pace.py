@@ -149,7 +149,8 @@ def test_an_ended_game_keeps_its_pace_wherever_it_goes(at, client):
     for entry in GameLog(table).walk():
         count_luck(luck, entry)
     assert luck[1].cards.expected == pytest.approx(3 * 2 / 6)
-    assert "It is Swift: 3 rolls a turn." in Seen(client.get("/rules/", {"game": table.game.pk}))
+    rules = Seen(client.get("/rules/", {"game": table.game.pk}))
+    assert "In this Swift game you do so 3 times" in rules
     assert invitations.rematch(table.game.pk, blue).game.house_rules == {"rolls": 3}
     between_dice = fresh(play_on(blue, table.game, table.game.seq - 3, 1, "easy"))
     assert (between_dice.state.rules, turn_of(between_dice)) == (SWIFT, (1, "income", 2))

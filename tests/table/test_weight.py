@@ -30,7 +30,8 @@ def page_weight(page):
     files = re.findall(r'(?:src|href)="/static/([^"]+\.(?:js|css|svg))"', page.html)
     assert any("htmx" in name for name in files)
     texts = {name: Path(finders.find(name)).read_text() for name in files}
-    bundles = [joined(name, map(texts.pop, parts_of(name))) for name in BUNDLES]
+    linked = [name for name in BUNDLES if texts.keys() & parts_of(name)]
+    bundles = [joined(name, map(texts.pop, parts_of(name))) for name in linked]
     return sum(map(compressed, [page.sent, *bundles, *texts.values()]))
 
 
