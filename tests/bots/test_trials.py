@@ -11,6 +11,7 @@ from games.bots.trials.estimates import Share, mean_of
 from games.bots.trials.figures import figures_of
 from games.bots.trials.findings import findings_of
 from games.bots.trials.tally import MIXED, Counts, Tally
+from games.editions.trial.queue import GAMES, SEED
 from games.engine.rules import PURCHASES, new_games_rules
 from games.engine.setup import new_game
 from games.maps import built_in_maps
@@ -31,17 +32,22 @@ def found(counts, start=FOUR):
     return {(each.code, *each.about) for each in findings_of(figures_of(counts, start), start)}
 
 
-@pytest.mark.parametrize(
-    ("board", "unfair"), [(unfair_map(), {"i0", "i9"}), (mirrored_map(), set())]
-)
-def test_a_planted_unfair_map_is_called_unfair_and_a_mirrored_one_never_is(board, unfair):
-    start, blamed = new_game(board, 2, SWIFT), set()
-    tally = Tally(start, [MIXED, MIXED], 2)
-    for _ in range(200):
+def blamed_at_each_look(board):
+    """What the site's trial of a duel calls unfair, after each of its games."""
+    start = new_game(board, 2, SWIFT)
+    tally = Tally(start, [MIXED, MIXED], SEED)
+    for games in range(1, GAMES + 1):
         tally.play_game()
-        findings = findings_of(figures_of(tally.counts, start), start)
-        blamed.update(*(each.about for each in findings if each.is_unfair))
-    assert blamed == unfair
+        findings = findings_of(figures_of(tally.counts, start), start, is_running=games < GAMES)
+        yield {name for each in findings if each.is_unfair for name in each.about}
+
+
+def test_a_planted_unfair_map_is_called_unfair():
+    assert {"i0", "i9"} in blamed_at_each_look(unfair_map())
+
+
+def test_a_mirrored_map_is_at_no_moment_called_unfair():
+    assert list(blamed_at_each_look(mirrored_map())) == [set()] * GAMES
 
 
 def test_a_fair_share_is_seldom_doubted_however_often_it_is_looked_at():

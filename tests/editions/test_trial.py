@@ -88,6 +88,15 @@ def test_the_page_calls_an_unfair_map_unfair_and_keeps_names_as_text(edition, mo
     assert "<i>Rich" not in text
 
 
+def test_a_running_trial_waits_for_more_proof_than_a_finished_one(edition):
+    start(edition)
+    streak = {"games": 60, "seat_wins": {"0": 46, "1": 14}, "lead_changes": {"1": 60}}
+    Trial.objects.update(games=60, counts=streak)
+    assert not sides(edition)[0].is_unfair
+    Trial.objects.update(stage="done", due_at=None)
+    assert sides(edition)[0].is_unfair
+
+
 def test_an_open_page_hears_of_progress_until_the_trial_is_over(edition):
     found = re.search(r'data-changes="(.*?)" data-revision="(.*?)"', start(edition).text)
     address, shown = unescape(found[1]), found[2]

@@ -15,6 +15,8 @@ from games.engine.state import State
 # The chance that a whole report ever makes a false finding is their sum: 1 in 20.
 # Each is split among its comparisons.
 _RISK = {"seats": 0.02, "sites": 0.01, "styles": 0.005, "pieces": 0.005, "course": 0.01}
+# While more games are to come, waiting costs little, so that chance is cut to 1 in 1,000.
+_CAUTION_WHILE_RUNNING = 50
 # A smaller gap from a fair share isn't worth a designer's time, even if it is real.
 _GAP, _STYLE_GAP = 0.05, 0.1
 # Shares of all games.
@@ -48,23 +50,25 @@ class Finding(NamedTuple):
     is_unfair: bool = False
 
 
-def findings_of(figures: Figures, start: State) -> list[Finding]:
+def findings_of(figures: Figures, start: State, is_running: bool = False) -> list[Finding]:
+    caution = _CAUTION_WHILE_RUNNING if is_running else 1
+    risks = {kind: risk / caution for kind, risk in _RISK.items()}
     # An even part of the games that were won. Endless games lower everyone's share alike.
     fair = (1 - figures.never_end.value) / len(figures.seats)
     return [
-        *_seats(figures, fair),
-        *_sites(figures, start, fair),
-        *_course(figures, start),
-        *_pieces(figures),
-        *_styles(figures, fair),
+        *_seats(figures, fair, risks["seats"]),
+        *_sites(figures, start, fair, risks["sites"]),
+        *_course(figures, start, risks["course"]),
+        *_pieces(figures, risks["pieces"]),
+        *_styles(figures, fair, risks["styles"]),
     ]
 
 
-def _seats(figures: Figures, fair: float) -> Iterator[Finding]:
+def _seats(figures: Figures, fair: float, risk: float) -> Iterator[Finding]:
     ended = sum(share.hits for share in figures.seats)
     for seat, share in enumerate(figures.seats):
         even, won = 1 / len(figures.seats), Share(share.hits, ended)
-        side = won.side_of(even, _RISK["seats"] / len(figures.seats))
+        side = won.side_of(even, risk / len(figures.seats))
         if side and abs(won.value - even) >= _GAP:
             yield Finding(
                 "strong_seat" if side > 0 else "weak_seat",
@@ -95,9 +99,9 @@ def _outliers(
     return strong, weak
 
 
-def _sites(figures: Figures, start: State, fair: float) -> Iterator[Finding]:
-    islands, risk = start.board.islands, _RISK["sites"] / len(castle_options(start))
-    strong, weak = _outliers(figures.sites, figures, risk, _GAP)
+def _sites(figures: Figures, start: State, fair: float, risk: float) -> Iterator[Finding]:
+    islands = start.board.islands
+    strong, weak = _outliers(figures.sites, figures, risk / len(castle_options(start)), _GAP)
     for code, sites, headline in (
         ("strong_site", strong, "A castle wins too often on {}."),
         ("weak_site", weak[::-1], "A castle wins too seldom on {}."),
@@ -114,10 +118,10 @@ def _sites(figures: Figures, start: State, fair: float) -> Iterator[Finding]:
             )
 
 
-def _course(figures: Figures, start: State) -> Iterator[Finding]:
+def _course(figures: Figures, start: State, risk: float) -> Iterator[Finding]:
     settled = Share(figures.games_by_lead_changes.get(0, 0), figures.games)
     endless, early = figures.never_end, figures.early_knock_outs
-    risk = _RISK["course"] / 3
+    risk /= 3
     if endless.side_of(_MANY_ENDLESS, risk) > 0:
         detail = f"After {LAST_ROUND} rounds, {endless.value:.0%} of the games had no winner."
         yield Finding("never_end", (), "Too many games never end.", detail)
@@ -127,18 +131,18 @@ def _course(figures: Figures, start: State) -> Iterator[Finding]:
         yield Finding("early_knock_outs", (), "Players are often knocked out early.", detail)
     if settled.side_of(_MANY_SETTLED, risk) > 0:
         detail = f"In {settled.value:.0%} of the games, the lead never changed."
-        yield Finding("settled_lead", (), "The first to lead usually stays ahead.", detail)
+        yield Finding("settled_lead", (), "The lead seldom changes.", detail)
 
 
-def _pieces(figures: Figures) -> Iterator[Finding]:
+def _pieces(figures: Figures, risk: float) -> Iterator[Finding]:
     for purchase, share in figures.bought.items():
-        if share.side_of(_SELDOM_BOUGHT, _RISK["pieces"] / len(figures.bought)) < 0:
+        if share.side_of(_SELDOM_BOUGHT, risk / len(figures.bought)) < 0:
             detail = f"It happened in {share.hits:,} of {share.of:,} games."
             yield Finding("unbought", (purchase,), _UNBOUGHT[purchase], detail)
 
 
-def _styles(figures: Figures, fair: float) -> Iterator[Finding]:
-    strong, _ = _outliers(figures.styles, figures, _RISK["styles"] / len(STYLE_WORDS), _STYLE_GAP)
+def _styles(figures: Figures, fair: float, risk: float) -> Iterator[Finding]:
+    strong, _ = _outliers(figures.styles, figures, risk / len(STYLE_WORDS), _STYLE_GAP)
     for style in strong:
         yield Finding(
             "strong_style",

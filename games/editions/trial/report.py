@@ -36,7 +36,7 @@ class Side:
         names = [island.name for island in self.subject.board.islands.values()]
         return [
             finding._replace(headline=isolated_in(finding.headline, names))
-            for finding in findings_of(self.figures, self.subject.start)
+            for finding in findings_of(self.figures, self.subject.start, self.is_running)
         ]
 
     @property
