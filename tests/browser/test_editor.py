@@ -123,6 +123,14 @@ def test_a_draft_outlasts_its_tab_and_never_overwrites_a_newer_save(new_page):
     page.wait_for_url(f"**/editions/{edition.pk}/")
     assert Edition.objects.get().board.islands.keys() == edition.board.islands.keys()
 
+    page.goto("/editions/new/")
+    add_island(page, (500, 500))
+    assert page.evaluate("localStorage.length") == 1
+    page.locator(".menu summary").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Sign out").click()
+    assert page.evaluate("localStorage.length") == 0
+
 
 def test_a_photo_is_traced_and_a_fair_map_is_changed(new_page):
     page = new_page(make_user("ada"))

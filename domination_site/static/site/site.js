@@ -42,11 +42,11 @@ document.addEventListener("submit", ({ target: form }) => {
   if (field && token && location.pathname.startsWith("/games/")) field.value = token[1];
 }, true);
 
-// Drafts of chat and notes are kept under their game's path. They leave the browser with their writer.
+// Drafts of chat, notes and maps are kept under their page's path. They leave the browser with their writer.
 document.addEventListener("submit", ({ target: form }) => {
   if (!/^\/accounts\/(logout|delete)\//.test(form.getAttribute("action") ?? location.pathname)) return;
   for (const storage of [localStorage, sessionStorage]) {
-    for (const key of Object.keys(storage)) if (key.startsWith("/games/")) storage.removeItem(key);
+    for (const key of Object.keys(storage)) if (/^\/(games|editions)\//.test(key)) storage.removeItem(key);
   }
 });
 
