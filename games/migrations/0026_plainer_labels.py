@@ -16,7 +16,7 @@ class Migration(migrations.Migration):
                 blank=True,
                 choices=[
                     ("bot", "a bot has a seat"),
-                    ("map", "its map is an uploaded one"),
+                    ("map", "its map is not a built-in one"),
                     ("prices", "its prices or other numbers are changed"),
                     ("guest", "a guest took a seat"),
                     ("handed_over", "a seat was handed to someone new"),

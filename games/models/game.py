@@ -78,7 +78,7 @@ class Unrated(models.TextChoices):
     """Why a game is unrated. The labels follow "because"."""
 
     BOT = "bot", "a bot has a seat"
-    MAP = "map", "its map is an uploaded one"
+    MAP = "map", "its map is not a built-in one"
     PRICES = "prices", "its prices or other numbers are changed"
     GUEST = "guest", "a guest took a seat"
     HANDED_OVER = "handed_over", "a seat was handed to someone new"

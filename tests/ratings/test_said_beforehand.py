@@ -98,7 +98,7 @@ def test_an_uploaded_map_is_labelled_as_its_games_are_rated(name, rated):
     table = seating.create_game(red, Setup(board=maps_for(red.pk)[key].board))
     assert (table.game.rated, table.game.unrated_because) == (rated, "" if rated else "map")
     assert ("· not rated" in client_of("red").get("/games/new/").text) != rated
-    assert ("its map is an uploaded one" in page(table)) != rated
+    assert ("its map is not a built-in one" in page(table)) != rated
 
 
 def test_a_game_with_a_guest_says_why_it_is_unrated():
