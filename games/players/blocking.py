@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.lobby import hosting, seating
-from games.models import Block, Edition, Game, Invitation, Message, Report, Status
+from games.models import Block, Edition, Game, Invitation, Message, Status
 from games.models.moderation import MAX_REASON_LENGTH
 from games.store import access
 from games.store.locking import change_each
@@ -70,12 +70,7 @@ def report(
     if not (reason := clean_text(reason, "A report", MAX_REASON_LENGTH)):
         raise Refusal("empty", "Say what happened, so that staff know what to look for.")
     REPORTS.spend(user)
-    Report.objects.get_or_create(
-        reporter=user,
-        reported=other,
-        game=game,
-        message=message,
-        edition=edition,
-        reason=reason,
-        closed_at=None,
-    )
+    about = {"reported": other, "game": game, "message": message, "edition": edition}
+    # Several can be alike, once the editions that they were about are deleted.
+    if not user.reports.filter(**about, reason=reason, closed_at=None).exists():
+        user.reports.create(**about, reason=reason)

@@ -14,6 +14,7 @@ from games.lobby.forms import NewGameForm
 from games.lobby.maps import maps_for
 from games.maps import built_in_maps
 from games.models import Edition, Game, GeneralNotice, MapCopy, Report, StaffAction
+from games.players import blocking
 from games.players.erasure import delete_account
 from games.players.guests import transfer_games
 from games.staff.pruning import prune
@@ -59,7 +60,9 @@ def test_its_owner_renames_it_and_changes_its_rules(red, edition):
     assert Edition.objects.get().rules == RULES
     client.post(path, {"bank_rate": 3})
     assert Edition.objects.get().house_rules == {"bank_rate": 3}
-    assert client.get(f"/editions/{edition.pk}/rules/").context["bank_rate"] == 3
+    page = client.get(f"/editions/{edition.pk}/rules/")
+    assert page.context["bank_rate"] == 3
+    assert page.text.count('id="house-rules"') == 1
 
 
 def test_a_link_lets_anyone_see_play_and_copy_until_it_is_withdrawn(edition):
@@ -190,3 +193,12 @@ def test_staff_hear_of_it_find_it_rename_it_and_delete_it(red, edition):
     assert Report.objects.get().reported == red
     assert StaffAction.objects.filter(user=red).count() == 2
     assert GeneralNotice.objects.filter(user=red).count() == 2
+
+
+def test_its_owner_can_be_reported_after_reported_editions_are_deleted(red, edition):
+    blue = make_user("blue")
+    for each in (edition, edition_of(red)):
+        blocking.report(blue, red, "Rude", edition=each)
+        changes.delete(red, each)
+    blocking.report(blue, red, "Rude")
+    assert blue.reports.count() == 2
