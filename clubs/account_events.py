@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.db.models import F
+
 from accounts.models import User
 from clubs import club_changes, members, notices
 from clubs.access import clubs_of, is_kept_out, is_member
@@ -58,7 +60,9 @@ def export(user: User) -> dict[str, Any]:
     return {
         "clubs": list(memberships.values("club", "club__name", "is_organiser", "joined_at")),
         "removed_from_clubs": list(Removal.objects.filter(user=user).values("club", "at")),
-        "maps_shared_with_clubs": list(shared.values("club", "edition__copy__name")),
+        "maps_shared_with_clubs": list(
+            shared.values("club", upload__copy__name=F("edition__copy__name"))  # a released key
+        ),
     }
 
 

@@ -1,5 +1,6 @@
 """What outsiders and staff can see of a club, on every route; and that names stay text."""
 
+import json
 from string import Formatter
 
 import pytest
@@ -120,3 +121,12 @@ def test_a_report_reaches_staff_who_can_act_and_each_deed_is_logged():
     assert Club.objects.get().closed_at
     assert StaffAction.objects.count() == 6
     assert "Closed a club" in warden.get("/staff/log/").text
+
+
+def test_the_export_names_shared_editions_under_the_released_key():
+    club, ada = club_of("ada")
+    tables.share_edition(club.pk, ada, editions.upload(ada, CSV, "Strait").pk)
+    account = browser_of(ada).post("/accounts/export/").getvalue()
+    assert json.loads(account)["account"]["maps_shared_with_clubs"] == [
+        {"club": club.pk, "upload__copy__name": "Strait"}
+    ]
