@@ -62,7 +62,7 @@ def test_an_upload_ends_as_its_game_did(ending, is_told_by_the_actions, time_mac
 def test_other_values_under_the_sites_own_keys_are_ignored(odd):
     reply = upload(client_of("ann"), sample("conquest", out_because=odd, winning_side=odd))
     assert reply.context["frame"].state.winner == 0
-    assert reply.context["subject"].winners_badge == "Won"
+    assert reply.context["subject"].log.narrator.winners_badge == "Won"
 
 
 def play_on(client, step, seat=0):

@@ -95,9 +95,9 @@ def test_a_friend_does_not_wait_behind_the_games_that_the_creator_plays_alone():
 def test_a_wave_of_deadlines_does_not_stop_the_bots(monkeypatch):
     monkeypatch.setattr(games_sweep, "_CLOCKS_AT_ONCE", 1)
     bot, waves = rich_bots_turn("ann"), [past_setup(stand_ins=False) for _ in range(3)]
-    fall_due(bot)
     for table in waves:
         run_out(table)
+    fall_due(bot, *waves)
     order = served(sweep_now)
     assert order.index(bot.game.pk) < order.index(waves[1].game.pk)
 

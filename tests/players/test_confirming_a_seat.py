@@ -226,7 +226,8 @@ def seen_by_typist(game):
     pages += [browser.post("/accounts/seat/", {"email": ADA}, follow=True) for _ in range(6)]
     pages.append(sit(game, "Ada", ADA))
     fields = r'name="(csrfmiddlewaretoken|\w*stamp\w*|_\w+)" value'
-    random = rf'({fields}|data-[\w-]*(now|time|changes))="[^"]*"'
+    # My games' mark holds a seat's id, and PostgreSQL doesn't give ids back when a case is undone.
+    random = rf'({fields}|data-[\w-]*(now|time|changes))="[^"]*"|(?<=data-revision="x\d)x\d+'
     return [(page.status_code, re.sub(random, "", page.text), set(page.cookies)) for page in pages]
 
 
