@@ -69,7 +69,7 @@ class _Drill:
 
         for fault in faults:
             print(fault.__name__.replace("_", " "), flush=True)
-            against_bot = self._start_game(tokens, people=1)
+            self._start_game(tokens, people=1)
             left_waiting = self._start_game(tokens, people=2)
             with fault(self.parts):
                 left_waiting.leaving = True
@@ -77,7 +77,6 @@ class _Drill:
                 if fault is stop_redis:
                     _sign_in(self.site, names[0])
             self._wait_for_play()
-            against_bot.leaving = True
 
         for players in self.tables:
             players.leaving = True
