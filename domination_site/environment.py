@@ -14,6 +14,7 @@ from domination_site import mail_settings, redis_options
 from domination_site.data_folder import FolderMakingConnection
 
 SHORTEST_PUBLIC_KEY = 32
+LONGEST_SITE_NAME = 40
 _SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
 _HOST = re.compile(r"[a-z0-9.-]+|\[[a-f0-9:.]+\]")  # all that Django takes in a Host header
 
@@ -98,6 +99,13 @@ def _url(name: str, schemes: set[str], example: str, default: str = "") -> Split
     if not url.hostname and url.scheme.startswith(("http", "imap", "redis", "smtp")):
         raise wrong
     return url
+
+
+def site_name() -> str:
+    name = " ".join(text("SITE_NAME").split()) or "Domination"
+    if len(name) > LONGEST_SITE_NAME or not name.isprintable():
+        raise BadSetting("SITE_NAME", f"must be plain text, at most {LONGEST_SITE_NAME} characters")
+    return name
 
 
 def site_url() -> SplitResult:
@@ -283,6 +291,6 @@ def mail_sender(site_host: str) -> str:
     is_domain = site_host.rpartition(".")[2].isalpha()
     domain = site_host if is_domain else "localhost"
     try:
-        return mail_settings.sender(text("EMAIL_FROM", f"Domination <domination@{domain}>"))
+        return mail_settings.sender(text("EMAIL_FROM", f"domination@{domain}"), site_name())
     except ValueError as error:
         raise BadSetting("EMAIL_FROM", str(error)) from None

@@ -18,7 +18,7 @@ _LONGEST_MAILBOX = 24  # An address has 64 letters before its @, and a reply's t
 _NO_SENDER = "must look like Domination <games@example.org>"
 
 
-def sender(value: str) -> str:
+def sender(value: str, usual_name: str = "") -> str:
     """Returns EMAIL_FROM as a header, quoting a name that has a colon or a comma."""
     parts = _NAME_AND_ADDRESS.fullmatch(value) or _ADDRESS_AND_NAME.fullmatch(value)
     if not (parts and value.isprintable()):
@@ -30,7 +30,7 @@ def sender(value: str) -> str:
     if not mailbox.isascii():
         raise ValueError("must have only ASCII letters before its @")
     try:
-        return str(Address(name, addr_spec=f"{mailbox}@{host(domain)}"))
+        return str(Address(name or usual_name, addr_spec=f"{mailbox}@{host(domain)}"))
     except (ValueError, IndexError, HeaderParseError):
         raise ValueError(_NO_SENDER) from None
 

@@ -19,6 +19,7 @@ _site = environment.site_url()
 _site_host = _site.hostname or ""
 _https = _site.scheme == "https"
 
+SITE_NAME = environment.site_name()
 SITE_URL = _site.geturl()
 SIGN_UP = environment.choice("SIGN_UP", "open", "invitation", "closed")
 DEBUG = False
