@@ -14,6 +14,9 @@ from domination_site import mail_settings, redis_options
 from domination_site.data_folder import FolderMakingConnection
 
 SHORTEST_PUBLIC_KEY = 32
+# Each can also be read from the file that NAME_FILE names.
+SECRETS = ("SECRET_KEY", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "IMAP_URL")
+_LONGEST_SECRET = 65_536  # REDIS_URL can hold a certificate
 LONGEST_SITE_NAME = 40
 _SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
 _HOST = re.compile(r"[a-z0-9.-]+|\[[a-f0-9:.]+\]")  # all that Django takes in a Host header
@@ -45,7 +48,28 @@ def text(name: str, default: str = "") -> str:
 
 
 def _as_written(name: str) -> str:
-    return os.environ.get(name, "").strip()
+    value = os.environ.get(name, "").strip()
+    if name not in SECRETS or not text(f"{name}_FILE"):
+        return value
+    if value.strip("\"' "):
+        raise BadSetting(name, f"and {name}_FILE are both set: remove one")
+    return _from_file(f"{name}_FILE")
+
+
+def _from_file(name: str) -> str:
+    # The secret itself may have been put here by mistake, so no message repeats the path.
+    try:
+        with Path(text(name)).open(encoding="utf-8-sig") as file:
+            content = file.read(_LONGEST_SECRET + 1)
+    except OSError as error:
+        raise BadSetting(name, f"names a file that can't be read: {error.strerror}") from None
+    except UnicodeError:
+        raise BadSetting(name, "names a file that is not UTF-8 text") from None
+    if not (value := content.strip()).strip("\"' "):
+        raise BadSetting(name, "names an empty file")
+    if len(content) > _LONGEST_SECRET or "\n" in value:
+        raise BadSetting(name, "must name a file that holds only the value, on one line")
+    return value
 
 
 def _folder(name: str, default: str = "") -> Path:

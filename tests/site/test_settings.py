@@ -99,3 +99,37 @@ def test_a_public_site_passes_the_deployment_checks(new_site):
 
 def test_the_models_and_migrations_agree(new_site):
     assert "No changes" in new_site().manage("makemigrations", "--check", "--dry-run")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DATABASE_URL", "postgresql://me:hunter2@host/name"),
+        ("EMAIL_URL", "smtp://me:hunter2@host"),
+        ("IMAP_URL", "imaps://me:hunter2@host"),
+        ("REDIS_URL", "redis://:hunter2@host/0"),
+        ("SECRET_KEY", "hunter2" * 5),
+    ],
+)
+def test_a_secret_from_a_file_is_read_like_its_variable(monkeypatch, tmp_path, name, value):
+    read = READERS.get(name, lambda: environment.inbox("games@example.org"))
+    monkeypatch.setenv(name, value)
+    expected = read()
+    (tmp_path / "secret").write_text(f"{value}\r\n")
+    monkeypatch.setenv(f"{name}_FILE", str(tmp_path / "secret"))
+    with pytest.raises(SystemExit, match=f"{name} and {name}_FILE are both set"):
+        read()
+    monkeypatch.setenv(name, "")
+    assert read() == expected
+
+
+@pytest.mark.parametrize(
+    "content", [None, b" \n", b"hunter2\xff", b"hunter2\nmore", b"x" * 70_000], ids=range(5)
+)
+def test_a_secrets_file_that_is_no_use_stops_the_start(monkeypatch, tmp_path, content):
+    if content:
+        (tmp_path / "hunter2").write_bytes(content)
+    monkeypatch.setenv("SECRET_KEY_FILE", str(tmp_path / "hunter2"))
+    with pytest.raises(SystemExit, match="SECRET_KEY_FILE") as stop:
+        environment.secret_key(public=False)
+    assert "hunter2" not in str(stop.value)

@@ -15,6 +15,7 @@ SITE_VARIABLES = (
     "WEB_CONCURRENCY",
     "ALIVE_FILE",
     "IMAP_URL",
+    *("DATABASE_URL_FILE", "EMAIL_URL_FILE", "IMAP_URL_FILE", "REDIS_URL_FILE", "SECRET_KEY_FILE"),
 )
 _PACKAGES = {
     "dovecot": "dovecot-imapd",
