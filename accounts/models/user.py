@@ -64,6 +64,15 @@ class User(auth.AbstractUser):
         related_name="+",
         help_text="The account that takes over this guest's games when it first signs in",
     )
+    owner = models.ForeignKey(
+        "self",
+        null=True,
+        blank=True,
+        on_delete=models.CASCADE,
+        related_name="companions",
+        help_text="Set for a companion: another person who plays one seat on this user's device",
+    )
+    companion_name = models.CharField(max_length=150, blank=True, default="")
     deleted_at = models.DateTimeField(null=True, blank=True)
     credentials_epoch = models.PositiveIntegerField(
         default=0, editable=False, help_text="Counts the times that all credentials were ended"
@@ -137,7 +146,14 @@ class User(auth.AbstractUser):
         """Returns the name for people to read. A link, a field or a file takes `username`."""
         if self.deleted_at:
             return "Former player"
+        if self.owner_id:
+            return isolated(self.companion_name)
         return "Guest" if self.is_guest and not self.is_named else isolated(self.username)
+
+    @property
+    def keeper_id(self) -> int:
+        """Returns the id of whoever answers for this user: a companion's owner, or themselves."""
+        return self.owner_id or self.pk
 
     @property
     def awaits_confirmation(self) -> bool:

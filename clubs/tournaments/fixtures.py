@@ -45,6 +45,7 @@ def drop_overdue(tournament: Tournament) -> None:
 def _setup_of(tournament: Tournament) -> Setup:
     """Builds the games' setup once, since reading a large map under the lock is too slow."""
     return Setup(
+        private_messages=False,
         seats=tournament.seats,
         board=tournament.board,
         rules=tournament.rules,

@@ -35,6 +35,12 @@ def setup_of(table: Table) -> Setup:
         board=board_of(game.map_id),
         rules=rules_of(game),
         turn_time=game.turn_time,
+        companions=tuple(
+            each.user.companion_name for each in table.players if each.user and each.is_companion
+        ),
+        has_clock=game.has_clock,
+        allows_companions=game.allows_companions,
+        private_messages=game.private_messages,
         **{name: getattr(game, name) for name in _PLAIN},
     )
 
@@ -152,6 +158,9 @@ def columns(setup: Setup) -> dict[str, Any]:
         "turn_time": setup.turn_time,
         "allows_absence": setup.allows_absence,
         "stand_ins": setup.stand_ins,
+        "has_clock": setup.has_clock,
+        "allows_companions": setup.allows_companions,
+        "private_messages": setup.private_messages,
         "rated": not unrated_because,
         "unrated_because": unrated_because,
     }
@@ -163,7 +172,7 @@ def write(table: Table, setup: Setup) -> None:
 
 
 def rate_afresh(table: Table) -> None:
-    """Decides again whether the game is rated, after a bot has come or gone."""
+    """Decides again whether the game is rated, after a bot or a companion has come or gone."""
     game = table.game
     game.unrated_because = _why_unrated(setup_of(table))
     game.rated = not game.unrated_because
@@ -195,6 +204,8 @@ def drop(table: Table, by: int | None) -> None:
 
 
 def _why_unrated(setup: Setup) -> str:
+    if setup.companions:
+        return Unrated.SHARED_DEVICE
     if setup.bots:
         return Unrated.BOT
     if not is_built_in(setup.board):

@@ -1,6 +1,7 @@
 """Makes a game, fills its seats and starts it."""
 
 import random
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -14,6 +15,7 @@ from accounts.rate_limits import Limit
 from games import bots
 from games.engine.errors import Refusal
 from games.lobby import game_settings, lost_seats
+from games.lobby.companions import seat_companion
 from games.lobby.game_settings import mark_of
 from games.lobby.lost_seats import came_too_late
 from games.models import Ending, Game, Player, Status, Unrated
@@ -47,7 +49,7 @@ def create_game(user: User, setup: Setup, belonging: GameGroup | None = None) ->
     with transaction.atomic(), locked(new_game_row(user, setup, belonging).pk) as table:
         for level in setup.bots:
             table.add_player(Player(bot=level))
-        seat_user(table, user)
+        seat_user(table, user, setup.companions)
     return table
 
 
@@ -55,6 +57,8 @@ def check_setup(setup: Setup) -> str:
     """Checks all that doesn't depend on the map, and gives the title as it would be kept."""
     if len(setup.bots) >= setup.seats:
         raise Refusal("too_many_bots", "One seat is yours, so bots can't fill them all.")
+    if len(setup.bots) + len(setup.companions) >= setup.seats:
+        raise Refusal("too_many_companions", "There aren't enough seats for everyone.")
     if not set(setup.bots) <= set(bots.LEVELS):
         raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
     if not SHORTEST_TURN <= setup.turn_time <= LONGEST_TURN:
@@ -195,9 +199,12 @@ def start_if_full(table: Table) -> None:
         _start(table)
 
 
-def seat_user(table: Table, user: User) -> None:
+def seat_user(table: Table, user: User, companions: Sequence[str] = ()) -> None:
+    """Seats the user, and with them the other people on their device."""
     check_room_for(user)
     table.add_player(Player(user=user))
+    for name in companions:
+        seat_companion(table, user, name)
     start_if_full(table)
 
 

@@ -81,6 +81,7 @@ class Unrated(models.TextChoices):
     MAP = "map", "its map is not a built-in one"
     PRICES = "prices", "its prices or other numbers are changed"
     GUEST = "guest", "a guest took a seat"
+    SHARED_DEVICE = "shared_device", "several players share a device"
     HANDED_OVER = "handed_over", "a seat was handed to someone new"
     NO_WINNER = "no_winner", "it ended with no winner"
     TOO_FEW_MOVED = "too_few_moved", "fewer than two people played after placing their castles"
@@ -144,6 +145,11 @@ class Game(models.Model):
     turn_time = models.DurationField(default=DEFAULT_TURN)
     allows_absence = models.BooleanField(default=True, help_text="Sleep hours and vacations")
     stand_ins = models.BooleanField(default=True)
+    has_clock = models.BooleanField(default=True, help_text="Not if all play on one device")
+    allows_companions = models.BooleanField(
+        default=False, help_text="Whoever joins may bring others on their device"
+    )
+    private_messages = models.BooleanField(default=False)
     rated = models.BooleanField(default=False)
     unrated_because = models.CharField(max_length=16, choices=Unrated, blank=True)
     rating_rules = models.PositiveSmallIntegerField(

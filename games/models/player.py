@@ -128,6 +128,15 @@ class Player(models.Model):
         return self.user.display_name if self.user else f"{self.bot.capitalize()} bot"
 
     @property
+    def keeper_id(self) -> int | None:
+        """The id of whoever answers for the seat: its user, or a companion's owner."""
+        return self.user.keeper_id if self.user else None
+
+    @property
+    def is_companion(self) -> bool:
+        return bool(self.user and self.user.owner_id)
+
+    @property
     def seat_number(self) -> int:
         """`seat`, in a game that has started."""
         assert self.seat is not None

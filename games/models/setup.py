@@ -14,6 +14,7 @@ from games.models.game import DEFAULT_TURN, LIVE_UNDER, LONGEST_TURN, SHORTEST_T
 class Setup:
     seats: int = 2
     bots: tuple[str, ...] = ()  # a level for each seat that a bot fills
+    companions: tuple[str, ...] = ()  # the names of further players on the creator's device
     board: Board = field(default_factory=lambda: built_in_maps()[DEFAULT_MAP])
     rules: Rules = STANDARD_RULES
     title: str = ""
@@ -21,6 +22,9 @@ class Setup:
     turn_time: timedelta = DEFAULT_TURN
     allows_absence: bool = True
     stand_ins: bool = True
+    has_clock: bool = True
+    allows_companions: bool = False
+    private_messages: bool = True
 
 
 class GameGroup(NamedTuple):

@@ -66,6 +66,10 @@ class Table:
         seated = (player for player in self.players if player.user_id == user_id)
         return next(seated, None) if user_id is not None else None
 
+    def kept_by(self, user_id: int | None) -> list[Player]:
+        """The seats played on the user's device: their own, and their companions'."""
+        return [each for each in self.players if user_id and each.keeper_id == user_id]
+
     def story_start(self, player: Player) -> int:
         """The `seq` after which "since your last turn" begins."""
         return player.story_seq if player is self.mover else player.last_move_seq

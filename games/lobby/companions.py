@@ -1,0 +1,40 @@
+"""Seats a companion: another person who plays on a user's device, and has only a name."""
+
+import secrets
+import unicodedata
+
+from django.core.exceptions import ValidationError
+
+from accounts.models import User
+from accounts.name_keys import look, spelling
+from accounts.names import check_name
+from accounts.text_direction import plain
+from games.engine.errors import Refusal
+from games.lobby import game_settings
+from games.models import Player
+from games.store.table import Table
+
+
+def seat_companion(table: Table, owner: User, name: str) -> Player:
+    """Adds a seat that `owner` plays for. The caller starts the game if it is then full."""
+    if len(table.players) >= table.game.seats:
+        raise Refusal("too_many_companions", "There aren't enough seats for everyone.")
+    companion = User.objects.create_user(
+        f"companion-{secrets.token_hex(8)}", owner=owner, companion_name=free_name(table, name)
+    )
+    table.add_player(player := Player(user=companion))
+    game_settings.rate_afresh(table)
+    return player
+
+
+def free_name(table: Table, typed: str) -> str:
+    """The name as it is kept. It follows the rules for names, and is like no other in the game."""
+    name = unicodedata.normalize("NFKC", typed.strip())
+    try:
+        check_name(name)
+    except ValidationError as error:
+        raise Refusal("bad_name", error.messages[0]) from None
+    others = [plain(player.name) for player in table.players]
+    if any(spelling(each) == spelling(name) or look(each) == look(name) for each in others):
+        raise Refusal("name_taken", "Each player in a game needs a different name.")
+    return name
