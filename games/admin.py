@@ -3,9 +3,11 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
+from accounts.models import MailTopic
 from games.models import Action, Game, Island, Notice, Piece, Player
 
 
@@ -51,7 +53,7 @@ class PlayerAdmin(_ReadOnly):
     list_select_related = ["game", "user"]
     search_fields = ["=game__id", "=user__username"]
     exclude = ["notes", "order_roll", "order_wild", "order_end", "order_goal"]
-    exclude += ["plan", "plan_uses_bank", "plan_stop"]
+    exclude += ["plan", "plan_uses_bank", "plan_stop", "unread_private", "private_revision"]
 
 
 @admin.register(Action)
@@ -77,3 +79,8 @@ class NoticeAdmin(_ReadOnly):
     list_display = ["topic", "user", "game", "created_at", "outcome", "attempts", "last_error"]
     list_filter = ["topic", "outcome"]
     search_fields = ["=game__id", "=user__username"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Notice]:
+        return Notice.objects.exclude(
+            topic=MailTopic.MESSAGE
+        )  # They would show who was written to.

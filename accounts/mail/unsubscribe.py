@@ -49,5 +49,7 @@ def read_token(token: str) -> Subscription | None:
 @transaction.atomic
 def turn_off(user: User, topics: list[MailTopic]) -> None:
     user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if MailTopic.OFFER in topics:  # or private messages could follow it
+        user.mail_choices[MailTopic.MESSAGE.value] = user.mail_choice(MailTopic.MESSAGE).value
     user.mail_choices |= {topic.value: MailChoice.NEVER.value for topic in topics}
     user.save(update_fields=["mail_choices"])

@@ -82,6 +82,9 @@ class SentMail(models.Model):
     credentials_epoch = models.PositiveIntegerField(help_text="The user's, when it was sent")
     is_about_games = models.BooleanField()
     chat = models.CharField(max_length=32, blank=True, help_text="The game that a reply goes to")
+    answers = models.PositiveBigIntegerField(
+        null=True, blank=True, help_text="The number of the private message that a reply answers"
+    )
     line_marks = models.JSONField(default=list, blank=True, help_text="Checksums of its lines")
     word_marks = models.JSONField(default=list, blank=True, help_text="Checksums of its words")
     first_tried_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -107,6 +110,9 @@ class HeldWords(models.Model):
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="held_words")
     chat = models.CharField(max_length=32, help_text="The game that the reply went to")
+    answers = models.PositiveBigIntegerField(
+        null=True, blank=True, help_text="The number of the private message that a reply answers"
+    )
     text = models.TextField(blank=True, help_text="Empty once discarded")
     mark = models.CharField(max_length=64, help_text="A keyed hash, to know a signature again")
     at = models.DateTimeField(default=timezone.now, db_index=True)

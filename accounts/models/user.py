@@ -20,6 +20,7 @@ class MailTopic(models.TextChoices):
     REMINDER = "reminder", "My time is running out"
     MISSED = "missed", "I missed a turn"
     OFFER = "offer", "A trade is offered"
+    MESSAGE = "message", "I get a private message"
     INVITATION = "invitation", "I am invited to a game"
     START = "start", "A game starts"
     KNOCKED_OUT = "knocked_out", "I am knocked out"
@@ -173,6 +174,8 @@ class User(auth.AbstractUser):
         return self.mail_is_refused or self.mail_failing_since is not None
 
     def mail_choice(self, topic: MailTopic) -> MailChoice:
+        if topic == MailTopic.MESSAGE and topic.value not in self.mail_choices:
+            return self.mail_choice(MailTopic.OFFER)  # the nearest, for choices older than this one
         if topic == MailTopic.NEWS and topic.value not in self.mail_choices:
             # Whoever turned all the rest down, before there was this kind, meant it too.
             rest = {self.mail_choice(each) for each in MailTopic if each != topic}

@@ -10,7 +10,7 @@ from games.models.notices import Delivery, Digest, GeneralNotice, Notice, PushKe
 from games.models.player import EndOrder, OrdersStop, Player
 from games.models.position import Island, Piece
 from games.models.results import Career, Result, Rivalry
-from games.models.talk import Message, Offer
+from games.models.talk import Message, Offer, PrivateMessage
 from games.models.tokens import ApiToken
 from games.models.trials import Trial
 from games.models.uploads import RecordPart, Review, UploadedRecord
@@ -43,6 +43,7 @@ __all__ = [
     "Outcome",
     "Piece",
     "Player",
+    "PrivateMessage",
     "PushKey",
     "RecordPart",
     "Report",

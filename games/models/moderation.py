@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from games.models.game import Game
 from games.models.maps import Edition
-from games.models.talk import Message
+from games.models.talk import AnyMessage, Message, PrivateMessage
 
 MAX_REASON_LENGTH = 1000
 
@@ -29,6 +29,9 @@ class Report(models.Model):
     reported = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     game = models.ForeignKey(Game, models.PROTECT, null=True, blank=True, related_name="+")
     message = models.ForeignKey(Message, models.PROTECT, null=True, blank=True, related_name="+")
+    private_message = models.ForeignKey(
+        PrivateMessage, models.PROTECT, null=True, blank=True, related_name="reports"
+    )
     edition = models.ForeignKey(Edition, models.SET_NULL, null=True, blank=True, related_name="+")
     deleted_text = models.TextField(blank=True, help_text="The message, if its writer deleted it")
     reason = models.CharField(max_length=MAX_REASON_LENGTH)
@@ -37,6 +40,10 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return f"Report {self.pk}"
+
+    @property
+    def quoted(self) -> AnyMessage | None:
+        return self.message or self.private_message
 
 
 class StaffAction(models.Model):

@@ -93,6 +93,10 @@ class Player(models.Model):
     )
     muted = models.BooleanField(default=False)
     unread_messages = models.PositiveIntegerField(default=0)
+    unread_private = models.PositiveIntegerField(default=0)
+    private_revision = models.PositiveIntegerField(
+        default=0, help_text="Rises with any change to their private messages"
+    )
     predecessors = models.JSONField(
         default=list, blank=True, help_text="Who had the seat before: [last `seq`, user id] each"
     )
@@ -161,6 +165,10 @@ class Player(models.Model):
     @property
     def why_leaving(self) -> Cause:
         return Cause.WITHDRAWAL if self.withdrew else Cause.ACCOUNT_CLOSED
+
+    @property
+    def unread_chat(self) -> int:
+        return self.unread_messages + self.unread_private
 
     @property
     def has_orders(self) -> bool:

@@ -1,5 +1,7 @@
 """Trade offers and chat messages, which pass between players outside the log."""
 
+import secrets
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -10,6 +12,7 @@ from games.models.game import Game
 from games.models.player import Player
 
 MAX_MESSAGE_LENGTH = 1000
+MAX_OFFER_NOTE_LENGTH = 200
 
 
 class Offer(models.Model):
@@ -29,6 +32,9 @@ class Offer(models.Model):
     status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
     declined_by = models.JSONField(default=list, blank=True, help_text="Seats")
     counters = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    note_number = models.PositiveBigIntegerField(
+        null=True, blank=True, help_text="Of the message, private or not, that came with it"
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -68,5 +74,41 @@ class Message(models.Model):
         return self.text
 
     @property
+    def number(self) -> int:
+        return self.pk
+
+    @property
     def writer(self) -> User | None:
         return self.author.user if self.author else self.former_author
+
+
+def random_number() -> int:
+    """Above every Message's id, and small enough for JavaScript."""
+    return 2**52 + secrets.randbelow(2**52)
+
+
+class PrivateMessage(models.Model):
+    """From one player to another.
+
+    It has its own table so that it leaves no gap in the chat's ids. Its own id is never shown.
+    It names users and not seats, so whoever takes a seat over gets none of it.
+    """
+
+    number = models.PositiveBigIntegerField(unique=True, default=random_number)
+    game = models.ForeignKey(Game, models.PROTECT, related_name="sent_privately")
+    writer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="private_messages_written"
+    )
+    reader = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="private_messages_received"
+    )
+    text = models.CharField(max_length=MAX_MESSAGE_LENGTH, blank=True, help_text="Empty if removed")
+    at = models.DateTimeField(default=timezone.now)
+    after = models.PositiveBigIntegerField(help_text="The id of the Message before it, or 0")
+    is_read = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Private message {self.number}"
+
+
+AnyMessage = Message | PrivateMessage

@@ -17,7 +17,10 @@ from games.store.islands import IslandRows, create_islands, read_islands, write_
 from games.store.log import SNAPSHOT_EVERY
 from games.store.raw_sql import columns, fetch, insert, instance, marks_for, update, width
 
-_UNSEEN_FIELDS = {"due_at", "remind_at", "sweep_error", "unread_messages", "notes"}
+_UNSEEN_FIELDS = {
+    *("due_at", "remind_at", "sweep_error", "unread_messages", "notes"),
+    *("unread_private", "private_revision"),
+}
 _READ_TRIES = 3
 _JSON_FIELDS = {
     model: [field.attname for field in model._meta.concrete_fields if isinstance(field, JSONField)]
