@@ -19,7 +19,7 @@ x-site: &site
     REDIS_URL: redis://redis:6379/0
     SITE_URL: ${SITE_URL:?must be set in .env}
     SECRET_KEY: ${SECRET_KEY:?must be set in .env}
-  depends_on:
+  depends_on: &servers
     postgres:
       condition: service_healthy
     redis:
@@ -31,6 +31,22 @@ services:
     command: [deploy/start, web]
     ports:
       - 127.0.0.1:8000:8000 # only for a proxy on this host
+    volumes: &backups
+      - ./backups:/data/backups # a folder, since `down --volumes` deletes a volume
+    depends_on:
+      <<: *servers
+      backups-folder:
+        condition: service_completed_successfully
+
+  # Docker makes ./backups for root. This gives it to the site's user, and ends.
+  backups-folder:
+    build: .
+    user: "0"
+    network_mode: none
+    command: [install, -d, -o, "999", -m, "700", /data/backups]
+    volumes: *backups
+    healthcheck:
+      disable: true
 
   worker:
     <<: *site

@@ -1,6 +1,7 @@
 """The tables of games: fields and constraints, and no rules."""
 
 from games.models.absence import Heartbeat, Vacation
+from games.models.backups import BackupState
 from games.models.game import Actor, Cause, Ending, Game, Outcome, Status, Unrated
 from games.models.invitations import Invitation, InvitationMail, LostSeat, StoppedAddress
 from games.models.log import Action, LogSummary
@@ -19,6 +20,7 @@ __all__ = [
     "Action",
     "Actor",
     "ApiToken",
+    "BackupState",
     "Block",
     "Career",
     "Cause",
