@@ -1,6 +1,7 @@
 """The tables of games: fields and constraints, and no rules."""
 
 from games.models.absence import Heartbeat, Vacation
+from games.models.alarms import Alarm
 from games.models.backups import BackupState
 from games.models.game import Actor, Cause, Ending, Game, Outcome, Status, Unrated
 from games.models.invitations import Invitation, InvitationMail, LostSeat, StoppedAddress
@@ -19,6 +20,7 @@ from games.models.uploads import RecordPart, Review, UploadedRecord
 __all__ = [
     "Action",
     "Actor",
+    "Alarm",
     "ApiToken",
     "BackupState",
     "Block",

@@ -33,6 +33,7 @@ class Report(models.Model):
         PrivateMessage, models.PROTECT, null=True, blank=True, related_name="reports"
     )
     edition = models.ForeignKey(Edition, models.SET_NULL, null=True, blank=True, related_name="+")
+    edition_name = models.CharField(max_length=80, blank=True, help_text="When it was reported")
     deleted_text = models.TextField(blank=True, help_text="The message, if its writer deleted it")
     reason = models.CharField(max_length=MAX_REASON_LENGTH)
     created_at = models.DateTimeField(default=timezone.now)

@@ -24,7 +24,7 @@ from games.models import (
     Review,
     Target,
 )
-from games.models.uploads import Stage
+from games.models.bot_work import Stage
 
 _KEPT_FOR = timedelta(days=30)
 _BATCH = 500

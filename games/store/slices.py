@@ -1,7 +1,4 @@
-"""Long work for the bots, done a slice at a time when no game is waiting.
-
-A row has `due_at`, the time of its next slice, and `tries`, `seconds`, `stage` and `error`.
-"""
+"""Long work for the bots, done a slice at a time when no game is waiting."""
 
 import logging
 import time
@@ -14,7 +11,7 @@ from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
 from games.models import Game
-from games.models.uploads import Stage
+from games.models.bot_work import Stage
 
 logger = logging.getLogger(__name__)
 

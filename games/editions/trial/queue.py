@@ -14,7 +14,7 @@ from games.bots.trials.tally import MIXED, Counts, Tally
 from games.editions.trial.subjects import Subject, subject_of
 from games.engine.errors import Refusal
 from games.models import Trial
-from games.models.uploads import Stage
+from games.models.bot_work import Stage
 from games.store.refusals import spend_or_refuse
 from games.store.slices import Changes, do_next_slice
 from games.store.unreadable import unless_damaged

@@ -12,7 +12,7 @@ from games.editions.trial.charts import Bars, HeatMap, bars, heat_map, histogram
 from games.editions.trial.queue import GAMES
 from games.editions.trial.subjects import Subject
 from games.lobby.house_rules_form import PURCHASE_LABELS
-from games.models.uploads import Stage
+from games.models.bot_work import Stage
 
 _MOST_SITES = 8
 _MOST_FOUGHT_OVER = 4

@@ -26,8 +26,8 @@ from games.history.logs import GameLog, Log
 from games.history.review.overview import Figure, spread
 from games.history.review.turning_points import TurningPoint, what_happened
 from games.models import Review
+from games.models.bot_work import Stage
 from games.models.limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
-from games.models.uploads import Stage
 from games.store.log import actions_not_undone
 
 _MOST_POINTS_DRAWN = 120

@@ -16,7 +16,7 @@ from games.history.logs import GameLog, Log, UploadLog
 from games.history.review.pages import why_no_review
 from games.history.review.running_games import repeats_running_game
 from games.models import Review
-from games.models.uploads import Stage
+from games.models.bot_work import Stage
 from games.store.refusals import spend_or_refuse
 from games.store.slices import Changes, do_next_slice, failed
 from games.store.table import load_table
