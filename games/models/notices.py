@@ -36,6 +36,15 @@ class Notice(QueuedMail):
     """
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="notices")
+    companion = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        help_text="Whose seat it is about, if not the user's own",
+    )
     game = models.ForeignKey(Game, models.PROTECT, related_name="notices", db_index=False)
     topic = models.CharField(max_length=16, choices=MailTopic)
     seq = models.PositiveIntegerField(help_text="The game's `turn_seq` at the time")
@@ -63,6 +72,10 @@ class Notice(QueuedMail):
 
     def __str__(self) -> str:
         return f"{self.topic} for {self.user_id} in {self.game_id}"
+
+    @property
+    def seat_user_id(self) -> int:
+        return self.companion_id or self.user_id
 
 
 class GeneralNotice(QueuedMail):
