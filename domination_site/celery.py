@@ -20,6 +20,7 @@ environment.require_redis()
 django.setup()
 
 from domination_site.sweeper import Sweeper  # noqa: E402
+from games.staff.alarms.watch import start_watching  # noqa: E402
 from games.tasks import schedule  # noqa: E402
 
 logger = logging.getLogger(__name__)
@@ -58,6 +59,7 @@ def _keep_the_sites_logging(**_: Any) -> None:
 @signals.worker_process_init.connect
 def _prepare_child(**_: Any) -> None:
     end_with_parent()
+    start_watching()
     # As in the web processes: the collector needn't visit all that was imported again and again.
     gc.set_threshold(10_000)
     gc.freeze()
@@ -86,6 +88,7 @@ def _stand_in_while_redis_is_down(**_: Any) -> None:
             return True
 
     Sweeper(only_while=redis_is_down).start()
+    start_watching()
 
 
 @signals.after_task_publish.connect

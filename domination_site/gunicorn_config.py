@@ -17,6 +17,9 @@ loglevel = "warning"
 
 
 def post_worker_init(worker: _Any) -> None:
+    from games.staff.alarms.watch import start_watching  # only now is Django set up
+
+    start_watching()
     # The worker waits for ever for a connection's first request, even from a phone that has gone.
     for listener in worker.sockets:
         listener.setsockopt(_socket.SOL_SOCKET, _socket.SO_KEEPALIVE, 1)

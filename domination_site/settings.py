@@ -7,9 +7,10 @@ from typing import Any
 from django.utils.functional import SimpleLazyObject
 
 from accounts.settings import *  # noqa: F403
-from domination_site import environment
+from domination_site import __version__, environment
 from domination_site.data_folder import kept_secret_key
 
+VERSION = __version__
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = environment.data_dir()
 

@@ -44,7 +44,7 @@ class Chart:
     x_label: str
     width: int
     top: int
-    x_ticks: list[tuple[int, int]]  # a place, and the value there
+    x_ticks: list[tuple[int, int | str]]  # a place, and the value there
     y_ticks: list[tuple[int, int]]
     curves: list[_Curve]
     pins: list[_PlacedPin]

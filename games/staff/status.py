@@ -13,6 +13,7 @@ from accounts.mail.server import is_doubted, server_state
 from accounts.models import AccountMail, InboxState, QueuedMail
 from games.history.review.queue import Queue, review_queue
 from games.models import Digest, Game, GeneralNotice, InvitationMail, Notice
+from games.notices.status import ChannelStatus
 from games.play.clocks.outages import last_beat
 
 MAIL_MODELS: dict[str, type[QueuedMail]] = {
@@ -86,6 +87,10 @@ def site_status() -> SiteStatus:
         inbox=inbox_state() if settings.INBOX else None,
         reviews=review_queue(),
     )
+
+
+def all_problems(site: SiteStatus, channels: list[ChannelStatus]) -> list[str]:
+    return site.problems + [problem for each in channels for problem in each.problems]
 
 
 def overdue_games() -> QuerySet[Game]:

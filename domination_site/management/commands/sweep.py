@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from domination_site.sweeper import Sweeper
+from games.staff.alarms.watch import start_watching
 from games.tasks import JOBS
 
 
@@ -26,6 +27,7 @@ class Command(BaseCommand):
         stop = threading.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: stop.set())
+        start_watching()
         sweeper = Sweeper()
         sweeper.start()
         stop.wait()

@@ -1,0 +1,1 @@
+"""Emails staff about a failing status or a new kind of error."""

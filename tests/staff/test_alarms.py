@@ -1,0 +1,118 @@
+import logging
+from contextlib import contextmanager
+from datetime import timedelta
+from unittest import mock
+
+import pytest
+from django.db import OperationalError, connection
+from django.test import Client
+from django.urls import reverse
+
+from games.models import Alarm
+from games.staff.alarms import watch
+from games.staff.alarms.watch import Watch
+from games.tasks import Job
+from tests.support.mail import member
+
+
+@pytest.fixture
+def failing():
+    """What the status lists."""
+    problems = []
+    with mock.patch.object(watch, "all_problems", return_value=problems):
+        yield problems
+
+
+@pytest.fixture
+def minutes(staff, smtp, time_machine):
+    """Lets time pass while two processes watch, and gives the mails that went."""
+    member("Ada", is_staff=True), member("Player"), member("Gone", is_staff=True, is_active=False)
+
+    def wait(count, step=1):
+        before = len(smtp.messages)
+        for _ in range(count // step):
+            time_machine.shift(timedelta(minutes=step))
+            for each in wait.watches:
+                each.look()
+        assert all(mail["To"] == "ada@example.org" for mail in smtp.messages)
+        return [mail.get_body(["plain"]).get_content() for mail in smtp.messages[before:]]
+
+    wait.watches = [Watch(), Watch()]
+    return wait
+
+
+@contextmanager
+def logging_to(each):
+    logging.getLogger().addHandler(each.errors)
+    try:
+        yield
+    finally:
+        logging.getLogger().removeHandler(each.errors)
+
+
+def test_a_stopped_sweep_is_mailed_once_with_no_worker_and_across_restarts(minutes):
+    [mail] = minutes(3)
+    assert '"sweep"' in mail
+    minutes.watches = [Watch()]
+    assert minutes(180, step=30) == []
+
+
+def test_a_passing_problem_is_no_alarm_and_one_that_returns_much_later_is(minutes, failing):
+    def lasting(count):
+        failing.append("mail")
+        mails = minutes(count)
+        failing.clear()
+        return len(mails)
+
+    assert (lasting(1), minutes(2), lasting(1), minutes(1)) == (0, [], 0, [])
+    assert (lasting(3), minutes(30, step=30), lasting(3)) == (1, [], 0)
+    assert (minutes(90, step=90), lasting(3)) == ([], 1)
+
+
+def test_an_alarm_waits_for_the_mail_server_even_if_its_problem_ends(minutes, smtp, failing):
+    smtp.stop()
+    failing.append("mail_server")
+    assert minutes(3) == []
+    failing.clear()
+    assert minutes(120, step=60) == []
+    smtp.start()
+    [mail] = minutes(40, step=20)
+    assert '"mail_server"' in mail
+
+
+@pytest.mark.usefixtures("failing")
+def test_each_kind_of_error_is_mailed_once_and_without_its_secrets(minutes, smtp, staff):
+    def visit():
+        with mock.patch("accounts.mail.unsubscribe.read_token", side_effect=KeyError("hunter2")):
+            path = reverse("unsubscribe", args=["hunter2"])
+            assert Client(raise_request_exception=False).get(f"{path}?hunter2").status_code == 500
+
+    with logging_to(minutes.watches[0]):
+        visit()
+        Client().get("/", HTTP_HOST="unknown.example")
+    [mail] = minutes(1)
+    assert "KeyError in accounts.views.settings.unsubscribe" in mail
+    assert Alarm.objects.count() == 1
+    with logging_to(minutes.watches[1]), mock.patch("games.tasks.close_old_connections"):
+        visit()
+        Job("divide", 1, lambda: 1 // 0).attempt()
+        Job("convert", 1, lambda: int("hunter2")).attempt()
+    assert minutes(10, step=5) == []
+    [mail] = minutes(40, step=10)
+    assert ("ZeroDivisionError" in mail, "ValueError" in mail, "KeyError" in mail) == (1, 1, 0)
+    parts = [part for each in smtp.messages for part in each.walk() if not part.is_multipart()]
+    assert not any("hunter2" in part.get_content() for part in parts)
+    assert "ZeroDivisionError" in staff.get("/staff/").text
+
+
+@pytest.mark.usefixtures("failing")
+def test_a_database_that_is_down_is_mailed_once(minutes):
+    def refuse(*_):
+        raise OperationalError("password=hunter2")
+
+    assert minutes(1) == []
+    with connection.execute_wrapper(refuse):
+        assert minutes(2) == []
+        [mail] = minutes(180, step=10)
+    assert '"database"' in mail
+    assert "hunter2" not in mail
