@@ -84,7 +84,7 @@ def test_an_alarm_waits_for_the_mail_server_even_if_its_problem_ends(minutes, sm
 def test_each_kind_of_error_is_mailed_once_and_without_its_secrets(minutes, smtp, staff):
     def visit():
         with mock.patch("accounts.mail.unsubscribe.read_token", side_effect=KeyError("hunter2")):
-            path = reverse("unsubscribe", args=["hunter2"])
+            path = reverse("account_unsubscribe", args=["hunter2"])
             assert Client(raise_request_exception=False).get(f"{path}?hunter2").status_code == 500
 
     with logging_to(minutes.watches[0]):
