@@ -87,7 +87,7 @@ def caddy(folder: Path, port: int, site_port: int) -> Iterator[Path]:
     """As `nginx`. It has no admin endpoint, asks for no certificate and installs none."""
     certificate, key = make_certificate(folder)
     site = _swap(
-        _swap(documented("games.example.org {"), ":8000", f":{site_port}"),
+        _swap((ROOT / "deploy/Caddyfile").read_text(), ":8000", f":{site_port}"),
         "games.example.org {",
         f"https://localhost:{port} {{\nbind 127.0.0.1\ntls {certificate} {key}",
     )
