@@ -1,6 +1,7 @@
 """Shows accounts in Django's admin."""
 
 from allauth.account.decorators import secure_admin_login
+from allauth.mfa.admin import Authenticator
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.http import HttpRequest
@@ -9,6 +10,8 @@ from accounts.models import User
 
 # The admin's own sign-in form has no rate limit.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+# Only a command removes a second factor. Importing allauth's module has registered its page.
+admin.site.unregister(Authenticator)
 
 
 @admin.register(User)

@@ -2,6 +2,7 @@
 
 Sessions, sign-in codes, reset links, unsubscribe links and reply addresses are tied to
 `User.credentials_epoch`, so counting that up ends them. The rest are rows, and are deleted.
+Staff's second factor stays, and is asked for again.
 """
 
 from allauth.account.internal.flows.reauthenticate_by_code import REAUTHENTICATION_CODE_SESSION_KEY
@@ -17,6 +18,7 @@ from django.http import HttpRequest
 from accounts import address_claims
 from accounts.locks import lock_ahead, with_their_guests
 from accounts.models import AccountMail, User
+from accounts.passkeys.stored import removable_by
 
 # Both are sent with `user`, for the games app: it keeps the API tokens, and the mail about turns.
 credentials_ended = Signal()
@@ -25,12 +27,13 @@ reachable_again = Signal()
 
 @transaction.atomic
 def end_credentials(user: User, former_address: str = "") -> None:
-    """Ends the user's sessions, codes and links. Only their present browser stays signed in."""
+    """Ends the user's sessions, codes, links and passkeys. Their present browser stays signed in."""
     request = context.request
     is_own_doing = request is not None and request.user == user
     lock_ahead(with_their_guests(user.pk))
     User.objects.filter(pk=user.pk).update(credentials_epoch=F("credentials_epoch") + 1)
-    user.refresh_from_db(fields=["credentials_epoch"])
+    user.refresh_from_db(fields=["credentials_epoch", "is_staff"])
+    removable_by(user).delete()
     _drop_queued_secrets(user, former_address)
     _end_confirmation_links(user)
     address_claims.outdate(user, user.email, former_address)
@@ -70,6 +73,7 @@ def on_address_confirmed(
         end_credentials(user, from_email_address.email)
         messages.info(
             request,
-            "You are signed out in your other browsers, and any API tokens have stopped working.",
+            "You are signed out in your other browsers. Any API tokens and passkeys that you added "
+            "in your settings have stopped working.",
         )
         reachable_again.send(User, user=user)

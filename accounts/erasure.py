@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import AccountMail, AddressClaim, User
+from accounts.passkeys.stored import authenticators_of
 
 
 @transaction.atomic
@@ -15,6 +16,7 @@ def blank_account(user: User) -> None:
     addresses = EmailAddress.objects.filter(user=user)
     AccountMail.objects.filter(address__in=addresses.values("email")).delete()
     addresses.delete()
+    authenticators_of(user).delete()
     user.former_names.all().delete()
     user.sent_mail.all().delete()
     user.held_words.all().delete()

@@ -41,3 +41,8 @@ ACCOUNT_RATE_LIMITS = {
     # This one refuses in silence. The adapter has its own.
     "confirm_email": None,
 }
+
+MFA_ADAPTER = "accounts.passkeys.adapter.PasskeyAdapter"
+MFA_SUPPORTED_TYPES = ["webauthn", "totp"]
+# The code before or after the present one is taken too, for a phone whose clock is a little out.
+MFA_TOTP_TOLERANCE = 1

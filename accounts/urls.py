@@ -1,7 +1,7 @@
 """Routes the pages under /accounts/ that need no game."""
 
 from allauth.account import views as allauth
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
 from accounts.guests import account_required, guest_as_visitor
 from accounts.views import settings, sign_in
@@ -43,6 +43,7 @@ urlpatterns = [
         guest_as_visitor(sign_in.NewPasswordView.as_view()),
         name="account_reset_password_from_key",
     ),
+    path("", include("accounts.passkeys.urls")),
     path("logout/", allauth.logout, name="account_logout"),
     path("invited/<token>/", sign_in.invited, name="account_invited"),
     path("settings/", settings.settings_page, name="account_settings"),

@@ -81,6 +81,9 @@ class User(auth.AbstractUser):
     newest_code = models.CharField(
         max_length=32, blank=True, editable=False, help_text="A keyed hash of the last one mailed"
     )
+    second_factor_link = models.CharField(
+        max_length=32, blank=True, editable=False, help_text="A keyed hash of the one not yet used"
+    )
 
     name_spelling = models.TextField(default="", editable=False, db_index=True)
     name_look = models.TextField(default="", editable=False, db_index=True)

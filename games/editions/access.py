@@ -2,6 +2,7 @@
 
 from django.http import Http404, HttpRequest
 
+from accounts.passkeys.guard import has_staff_powers
 from games.lobby.maps import editions_for, linked_edition
 from games.models import Edition
 from games.store.unreadable import board_for_lists
@@ -30,6 +31,6 @@ def is_among_theirs(request: HttpRequest, edition: Edition) -> bool:
 
 
 def _may_see(request: HttpRequest, edition: Edition) -> bool:
-    if request.user.is_staff or is_among_theirs(request, edition):
+    if has_staff_powers(request) or is_among_theirs(request, edition):
         return True
     return linked_edition(request.GET.get("key", "")) == edition

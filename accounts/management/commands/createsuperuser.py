@@ -12,6 +12,9 @@ from django.core.management.base import CommandError
 from django.core.validators import MaxLengthValidator
 
 from accounts import names
+from accounts.models import User
+from accounts.passkeys import enrolment
+from accounts.passkeys.guard import is_second_factor_required
 
 
 class Command(createsuperuser.Command):
@@ -28,7 +31,11 @@ class Command(createsuperuser.Command):
             address = os.environ.get("DJANGO_SUPERUSER_EMAIL") or ""
         if address is not None and (fault := _fault_in(address)):
             raise CommandError(fault)
+        superusers = User.objects.filter(is_superuser=True)
+        earlier = list(superusers.values_list("pk", flat=True))
         super().handle(*args, **options)
+        if is_second_factor_required():
+            self.stdout.write(enrolment.start_again(superusers.exclude(pk__in=earlier).get()))
 
     def get_input_data(self, field: Any, message: str, default: str | None = None) -> Any:
         value = super().get_input_data(field, message, default)
