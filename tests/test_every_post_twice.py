@@ -31,6 +31,7 @@ from tests.support.editions import CSV
 from tests.support.forms import Sender
 from tests.support.games import RECORDS, act, all_rows, recorded_game
 from tests.support.mail import PASSWORD, delivered, member, path_in, queued
+from tests.support.passkeys import Passkey, printed_link
 from tests.support.push import Browser
 from tests.support.scenes import frontier
 from tests.support.tournaments import tournament_form
@@ -125,6 +126,23 @@ class World:
         self.first("/accounts/reauthenticate/", password=PASSWORD)
         return fields
 
+    def new_passkey(self, path="/accounts/passkeys/"):
+        self.passkey = Passkey()
+        return self.proven() | self.passkey.made(self.sender.client, path)
+
+    def kept_passkey(self):
+        self.first("/accounts/passkeys/", **self.new_passkey())
+        return {"passkey_id": self.red.authenticator_set.get().pk}
+
+    def new_second_factor(self):
+        self.request.getfixturevalue("settings").SITE_URL = "https://localhost"
+        self.sender.client.get(printed_link("second_factor", "red"))
+        return self.new_passkey("/accounts/second-factor/new/")
+
+    def second_factor(self):
+        self.first("/accounts/second-factor/new/", **self.new_second_factor())
+        return self.passkey.used(self.by(self.red).sender.client, "/accounts/second-factor/")
+
     def without_password(self):
         self.red.set_unusable_password()
         self.red.save()
@@ -215,6 +233,11 @@ ACTS_ONCE = {
     "accounts/reauthenticate/": lambda w: {"password": PASSWORD},
     "accounts/reauthenticate/code/": lambda w: w.without_password() and {"recipient": w.red.email},
     "accounts/reauthenticate/code/confirm/": World.proof_code,
+    "accounts/login/passkey/": lambda w: w.kept_passkey() and w.passkey.used(w.by(None).sender.client),
+    "accounts/passkeys/": World.new_passkey,
+    "accounts/passkeys/{passkey_id}/remove/": World.kept_passkey,
+    "accounts/second-factor/": World.second_factor,
+    "accounts/second-factor/new/": World.new_second_factor,
     "accounts/logout/": lambda w: {},
     "accounts/name/": lambda w: w.proven(username="scarlet"),
     "accounts/settings/": lambda w: settings_form(w) | {"confirm_end_turn": ""},

@@ -38,6 +38,12 @@ TABLE = """
 /accounts/login/                                    | 302 302 302 200 | 302 302 302 200
 /accounts/login/code/                               | 302 302 302 200 | 302 302 302 200
 /accounts/login/code/confirm/                       | 302 302 302 in  | 302 302 302 in
+/accounts/login/passkey/                            | in              | in
+/accounts/passkeys/                                 | 302 302 302 in  | 302 302 302 in
+/accounts/passkeys/{passkey_id}/remove/             | 405             | 302 302 302 in
+/accounts/second-factor/                            | 302 302 302 in  | 302 302 302 in
+/accounts/second-factor/new/                        | 404 404 404 in  | 404 404 404 in
+/accounts/second-factor/new/{key}/                  | 404             | 405
 /accounts/inactive/                                 | 200             | 405
 /accounts/confirm-email/                            | 200             | 405
 /accounts/confirm-email/{key}/                      | 200             | 302
@@ -285,6 +291,7 @@ class World:
             "key": "known-world",
             "topic": "time",
             "step": 9,
+            "passkey_id": 1,
             "lesson": "income",
             "moves": "x",
         }

@@ -48,8 +48,8 @@ def _about_a_seat(subject: str, says: str) -> _Wording:
 _OR_CODE = "To confirm it, open the link. Or type this code in the browser where you joined."
 _PASSWORD_CHANGED = _warning(
     "Your Domination password was changed",
-    "Your password was changed. You are signed out in your other browsers, and any API tokens "
-    "have stopped working.",
+    "Your password was changed. You are signed out in your other browsers. Any API tokens and "
+    "passkeys that you added in your settings have stopped working.",
 )
 _WORDINGS = {
     "email_confirmation_signup": _Wording(
@@ -97,10 +97,15 @@ _WORDINGS = {
     "password_changed": _PASSWORD_CHANGED,
     "password_reset": _PASSWORD_CHANGED,
     "password_set": _PASSWORD_CHANGED,
+    "passkey_added": _warning(
+        "A passkey was added to your account",
+        "A new passkey can now sign in as you. Resetting your password removes it.",
+    ),
     "email_changed": _Wording(
         "Your email address for Domination was changed",
         "Emails for your account now go to {to_email}. You are signed out in your other "
-        "browsers, and any API tokens have stopped working.",
+        "browsers. Any API tokens and passkeys that you added in your settings have stopped "
+        "working.",
         "",
         "If that wasn't you, sign in with your name and password and change it back. "
         "If you have no password, ask the people who run the site.",

@@ -11,12 +11,13 @@ from django.utils.deprecation import MiddlewareMixin
 from accounts.models import User
 from accounts.passkeys.stored import SECOND_FACTOR, second_factor_of
 
-_GUARDED = ("/staff/", "/admin/")
+# Deleting an account would remove its second factor.
+_GUARDED = ("/staff/", "/admin/", "/accounts/delete/")
 _PASSED = "second_factor_passed"  # in the session
 
 
 class SecondFactorMiddleware(MiddlewareMixin):
-    """Asks for the second factor before any view under /staff/ or /admin/."""
+    """Asks staff for their second factor before every view under these paths."""
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
         if request.path_info.startswith(_GUARDED) and owes_second_factor(request):
