@@ -27,7 +27,7 @@ reachable_again = Signal()
 
 @transaction.atomic
 def end_credentials(user: User, former_address: str = "") -> None:
-    """Ends the user's sessions, codes, links and passkeys. Their present browser stays signed in."""
+    """Ends the user's sessions, codes, links and passkeys. Only this browser stays signed in."""
     request = context.request
     is_own_doing = request is not None and request.user == user
     lock_ahead(with_their_guests(user.pk))

@@ -233,7 +233,9 @@ ACTS_ONCE = {
     "accounts/reauthenticate/": lambda w: {"password": PASSWORD},
     "accounts/reauthenticate/code/": lambda w: w.without_password() and {"recipient": w.red.email},
     "accounts/reauthenticate/code/confirm/": World.proof_code,
-    "accounts/login/passkey/": lambda w: w.kept_passkey() and w.passkey.used(w.by(None).sender.client),
+    "accounts/login/passkey/": lambda w: (
+        w.kept_passkey() and w.passkey.used(w.by(None).sender.client)
+    ),
     "accounts/passkeys/": World.new_passkey,
     "accounts/passkeys/{passkey_id}/remove/": World.kept_passkey,
     "accounts/second-factor/": World.second_factor,

@@ -21,7 +21,6 @@ from accounts.rate_limits import Limit, RateLimited
 MAX_PASSKEYS = 10
 # A code has only six digits.
 _CODES = Limit("app-codes", 20, timedelta(days=1))
-_NEEDS_SCRIPTS = {"required": "Passkeys need JavaScript, which is off in this browser."}
 _UNREADABLE = "We couldn't read what your browser sent. Try again."
 _WRONG_CODE = "That isn't the code. Wait for the app's next one, and try again."
 
@@ -35,8 +34,17 @@ def _refusing_nonsense() -> Iterator[None]:
         raise ValidationError(_UNREADABLE) from None
 
 
-def _credential_field() -> forms.JSONField:
-    return forms.JSONField(widget=forms.HiddenInput, error_messages=_NEEDS_SCRIPTS)
+class _CredentialField(forms.JSONField):
+    """Holds the browser's answer, which passkeys.js fills in."""
+
+    default_error_messages = {
+        "required": "Passkeys need JavaScript, which is off in this browser.",
+        "invalid": _UNREADABLE,
+    }
+
+    def to_python(self, value: Any) -> Any:
+        with _refusing_nonsense():
+            return super().to_python(value)
 
 
 class NewPasskeyForm(forms.Form):
@@ -46,7 +54,7 @@ class NewPasskeyForm(forms.Form):
         required=False,
         help_text="For example, the phone or password manager that will keep it.",
     )
-    credential = _credential_field()
+    credential = _CredentialField()
 
     def __init__(self, data: QueryDict | None, user: User) -> None:
         super().__init__(data)
@@ -72,7 +80,7 @@ class NewPasskeyForm(forms.Form):
 
 
 class PasskeySignInForm(allauth.LoginWebAuthnForm):  # type: ignore[misc]
-    credential = _credential_field()
+    credential = _CredentialField()
 
     def clean_credential(self) -> Any:
         with _refusing_nonsense():
@@ -80,7 +88,7 @@ class PasskeySignInForm(allauth.LoginWebAuthnForm):  # type: ignore[misc]
 
 
 class SecondFactorPasskeyForm(forms.Form):
-    credential = _credential_field()
+    credential = _CredentialField()
 
     def __init__(self, data: QueryDict | None, factor: Any) -> None:
         super().__init__(data)

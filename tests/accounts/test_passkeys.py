@@ -180,8 +180,9 @@ def test_the_command_ends_the_factor_and_its_link_works_once_for_its_owner(ada, 
     assert client.get(older).status_code == 404
     assert signed_in(member("Bob", is_staff=True)).get(link, follow=True).status_code == 404
     assert link not in str(Client().get(link, follow=True).redirect_chain)
+    later = time.time() + 25 * 3600
     with monkeypatch.context() as patch:
-        patch.setattr(time, "time", lambda later=time.time() + 25 * 3600: later)
+        patch.setattr(time, "time", lambda: later)
         assert client.get(link).status_code == 404
     client.get(link)
     client.post(ENROL, Passkey().made(client, ENROL))
@@ -192,11 +193,12 @@ def test_the_command_ends_the_factor_and_its_link_works_once_for_its_owner(ada, 
 
 
 def test_an_app_is_a_second_factor_whose_secret_is_stored_encrypted(ada, monkeypatch):
-    monkeypatch.setattr(time, "time", lambda now=time.time(): now)
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)
     client = signed_in(ada)
     page = client.get(printed_link("second_factor", "Ada"), follow=True)
     secret = page.context["secret"].replace(" ", "")
-    earlier, code, later = (f"{hotp_value(secret, int(time.time()) // 30 + n):06}" for n in (-1, 0, 1))
+    earlier, code, later = (f"{hotp_value(secret, int(now) // 30 + n):06}" for n in (-1, 0, 1))
     assert client.post(ENROL, {"code": "é"}).context["app_form"].errors
     client.post(ENROL, {"code": earlier})
     assert is_let_in(client)
