@@ -19,6 +19,8 @@ from django.apps import apps
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 for model in apps.get_models(include_auto_created=True):
+    if model.__name__ == "BackupState":
+        continue
     for row in model._base_manager.values().iterator():
         print(model._meta.label, json.dumps(row, default=str, sort_keys=True))
 print(*(key for key in MigrationRecorder(connection).applied_migrations() if "9999" in key[1]))

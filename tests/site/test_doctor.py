@@ -36,13 +36,13 @@ def doctor(*arguments):
 def assert_only_failure(lines, about, advice):
     assert [name for name, line in lines.items() if line.startswith("FAIL")] == [about]
     assert advice in lines[about]
-    assert len(lines) == 5 + len(CHANNELS)
+    assert len(lines) == 6 + len(CHANNELS)
 
 
 def test_sound_settings_pass_and_nothing_is_left_behind(settings, smtp, redis):
     settings.REDIS_URL = redis.url
     verdicts = [line.split()[0] for line in doctor().values()]
-    assert verdicts == ["ok", "ok", "ok", "note", "ok"] + ["ok"] * len(CHANNELS)
+    assert verdicts == ["ok", "ok", "note", "ok", "note", "ok"] + ["ok"] * len(CHANNELS)
     assert "doctor_trial" not in connection.introspection.table_names()
     assert not smtp.messages
 

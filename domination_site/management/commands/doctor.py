@@ -13,6 +13,7 @@ from django.core.validators import validate_email
 
 from domination_site.doctor import Failure, Note, first_line, storage
 from domination_site.doctor.address import check_address
+from domination_site.doctor.backups import check_backups
 from domination_site.doctor.channels import check_channel
 from domination_site.doctor.mail import check_inbox, check_mail
 from games.notices.registry import CHANNELS
@@ -29,6 +30,7 @@ class Command(BaseCommand):
         checks: dict[str, Callable[[], str]] = {
             "Data folder": storage.check_data_folder,
             "Database": storage.check_database,
+            "Backups": check_backups,
             "Redis": storage.check_redis,
             "Public address": check_address,
             "Mail": partial(check_mail, mail),

@@ -29,6 +29,7 @@ from domination_site.data_folder import keep_secret_key
 
 FORMAT = "domination-backup/1"
 _BATCH = 1000
+_LEFT_OUT = "games_backupstate"  # a restored site has made no backup yet
 _WAIT_FOR_SLOW_PIPES = "SET LOCAL idle_in_transaction_session_timeout = 0"
 
 Migrations = list[tuple[str, str]]
@@ -43,7 +44,7 @@ def _tables(loader: MigrationLoader, migrations: Migrations) -> dict[str, type[M
     return {
         model._meta.db_table: model
         for model in apps.get_models(include_auto_created=True)
-        if model._meta.managed and not model._meta.proxy
+        if model._meta.managed and not model._meta.proxy and model._meta.db_table != _LEFT_OUT
     }
 
 
@@ -102,6 +103,33 @@ def write_backup(file: IO[bytes]) -> int:
     return count
 
 
+def check_backup(file: IO[bytes]) -> None:
+    """Reads it all back: the checksum must hold, and every row be there with all its columns."""
+    count = 0
+    heading: dict[str, Any] = {}
+    with _reading(file) as (_, lines):
+        for line in lines:
+            if isinstance(line, dict):
+                heading = line
+            else:
+                count += len(line) == len(heading.get("columns", ()))
+    if heading != {"rows": count}:
+        raise BackupError("This backup was cut short.")
+
+
+@contextmanager
+def _reading(file: IO[bytes]) -> Iterator[tuple[dict[str, Any], Iterator[Any]]]:
+    """Gives the header and the lines after it."""
+    try:
+        with gzip.open(file, "rt", encoding="ascii") as lines:
+            header = json.loads(lines.readline(1_000_000))
+            if not isinstance(header, dict) or header.get("format") != FORMAT:
+                raise BackupError("This file is not a Domination backup.")
+            yield header, map(json.loads, lines)
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        raise BackupError(f"This file is damaged, or not a Domination backup: {error}") from error
+
+
 def _require_known(loader: MigrationLoader, migrations: Migrations, what: str) -> None:
     if any(key not in loader.graph.nodes for key in migrations):
         raise BackupError(f"This {what} is from a newer release. Install that one first.")
@@ -109,32 +137,28 @@ def _require_known(loader: MigrationLoader, migrations: Migrations, what: str) -
 
 def restore_backup(file: IO[bytes]) -> int:
     """Into a database with no accounts. Returns the number of rows."""
-    _require_no_accounts()
-    try:
-        with gzip.open(file, "rt", encoding="ascii") as lines:
-            header = json.loads(lines.readline(1_000_000))
-            if not isinstance(header, dict) or header.get("format") != FORMAT:
-                raise BackupError("This file is not a Domination backup.")
-            tables = _make_tables([(app, name) for app, name in header["migrations"]])
-            count = _fill(tables, map(json.loads, lines))
-    except (OSError, EOFError, ValueError, zlib.error) as error:
-        raise BackupError(f"This file is damaged, or not a Domination backup: {error}") from error
+    if has_accounts():
+        raise BackupError(
+            "This site already has accounts, and a restore never overwrites them. "
+            "Restore into a new data folder or an empty database."
+        )
+    with _reading(file) as (header, lines):
+        tables = _make_tables([(app, name) for app, name in header["migrations"]])
+        count = _fill(tables, lines)
     # Migrating sessions needs the backup's key. The setting is read once, so nothing above uses it.
     if header["secret_key"]:
         keep_secret_key(settings.DATA_DIR, header["secret_key"])
-    call_command("migrate", interactive=False, verbosity=0)
+    call_command("migrate", no_backup=True, interactive=False, verbosity=0)
     return count
 
 
-def _require_no_accounts() -> None:
-    if "accounts_user" in connection.introspection.table_names():
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM accounts_user LIMIT 1")
-            if cursor.fetchone():
-                raise BackupError(
-                    "This site already has accounts, and a restore never overwrites them. "
-                    "Restore into a new data folder or an empty database."
-                )
+def has_accounts() -> bool:
+    """By SQL, since the tables may be an earlier release's, or missing."""
+    if "accounts_user" not in connection.introspection.table_names():
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM accounts_user LIMIT 1")
+        return bool(cursor.fetchone())
 
 
 def _make_tables(migrations: Migrations) -> dict[str, type[Model]]:
