@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import DatabaseError
 
 from domination_site.backups.file_format import BackupError
 from domination_site.backups.saving import DRAFT_PREFIX, save
@@ -58,7 +57,7 @@ def add(at: datetime, ending: str = "") -> Backup:
         with _locked() as folder:
             save(backup.path, KEEP_FREE)
             os.fsync(folder)  # or a power cut could lose this name, and keep a later removal
-    except (BackupError, DatabaseError, OSError) as error:
+    except Exception as error:  # a damaged row can raise anything
         cause = error.strerror if isinstance(error, OSError) else None
         raise BackupError(
             f"No backup could be made in {backups_folder()}: {cause or first_line(error)}."

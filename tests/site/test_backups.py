@@ -1,15 +1,19 @@
 """The steps of docs/operators/backups.md, each on a site with running games."""
 
 import gzip
+import json
 import shutil
+import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
+import psycopg
 import pytest
 
-from tests.release.stored import outdated_database
+from tests.release.stored import HERE, outdated_database, put_database
 from tests.support.api_game import ApiGame
-from tests.support.programs import ROOT
+from tests.support.programs import ROOT, wait_for
 from tests.support.site import Site
 
 # Reads through the models, so it shares no code with the backup.
@@ -102,6 +106,56 @@ def test_a_site_moves_to_a_later_release_on_postgresql_and_is_backed_up_during_p
     assert before <= int(saved) <= game.view["version"]
 
 
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_running_site_loses_its_database_and_comes_back_from_its_own_backup(
+    database, club, new_site, request
+):
+    site = new_site()
+    if database == "postgresql":
+        postgres = request.getfixturevalue("postgres")
+        site.environment["DATABASE_URL"] = url = postgres.migrated_database()
+    site.prepare().manage("restore", club.backup)
+    site.start(*WEB_ONLY)
+    wait_for(lambda: list(site.data.glob("backups/*.backup")), "the site to back itself up")
+    (backup,) = site.data.glob("backups/*.backup")
+
+    if database == "postgresql":
+        with psycopg.connect(postgres.new_database(), autocommit=True) as other:
+            other.execute(f'DROP DATABASE "{url.rpartition("/")[2]}" WITH (FORCE)')
+        site.environment["DATABASE_URL"] = postgres.migrated_database()
+    for path in (*site.data.glob("domination.sqlite3*"), site.data / "secret_key"):
+        path.unlink()
+    site.kill()
+
+    site.prepare().manage("restore", backup)
+    assert rows(site) == club.rows
+    assert (site.data / "secret_key").read_text() == (club.data / "secret_key").read_text()
+    assert_play_goes_on(club, site.start(*WEB_ONLY))
+
+
+def test_a_released_database_is_not_migrated_until_it_is_backed_up(new_site):
+    site = new_site()
+    site.data.mkdir()
+    put_database(HERE / "516ed1e", site.data)
+
+    def migrations():
+        with closing(sqlite3.connect(site.data / "domination.sqlite3")) as database:
+            return sorted(map(list, database.execute("SELECT app, name FROM django_migrations")))
+
+    released = migrations()
+    (site.data / "backups").write_text("in the way")
+    for command in (["migrate"], ["serve", "--port", str(site.port)]):
+        result = site.run(*command)
+        assert (result.returncode, f"{site.data}/backups" in result.stderr) == (1, True)
+    assert migrations() == released
+
+    (site.data / "backups").unlink()
+    site.manage("migrate", "accounts")
+    (backup,) = site.data.glob("backups/*-upgrade-*.backup")
+    with gzip.open(backup) as lines:
+        assert json.loads(lines.readline())["migrations"] == released != migrations()
+
+
 def test_a_restore_that_is_refused_changes_nothing(club, new_site):
     site = new_site().prepare()
     whole = gzip.decompress(club.backup.read_bytes())
@@ -151,4 +205,5 @@ def test_an_upgrade_keeps_running_games(database, club, next_release, new_site, 
     new.start(*WEB_ONLY)
     assert rows(new) == [MIGRATED, *club.rows]
     assert_play_goes_on(club, new)
+    assert len(list(old.data.glob("backups/*-upgrade-*.backup"))) == 1
     assert "newer release" in old.run("serve", "--port", str(old.port)).stderr
