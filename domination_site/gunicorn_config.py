@@ -16,6 +16,12 @@ control_socket_disable = True  # it would be written to the home folder
 loglevel = "warning"
 
 
+def when_ready(server: _Any) -> None:
+    from domination_site.backups.nightly import start_process  # only now is Django set up
+
+    start_process(server.LISTENERS)
+
+
 def post_worker_init(worker: _Any) -> None:
     from games.staff.alarms.watch import start_watching  # only now is Django set up
 
