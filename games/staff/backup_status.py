@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.utils import timezone
+from django.utils.timesince import timesince
 
 from accounts.models import User
 from games.models import BackupState
@@ -15,6 +16,12 @@ _FIRST_WITHIN = timedelta(hours=1)
 class BackupStatus(NamedTuple):
     state: BackupState
     is_failing: bool
+
+    @property
+    def age(self) -> str:
+        """In words, or nothing within the first minute."""
+        at = self.state.made_at
+        return timesince(at, depth=1) if at and timezone.now() - at >= timedelta(minutes=1) else ""
 
 
 def backup_status() -> BackupStatus:

@@ -15,6 +15,7 @@ from games.history.review.queue import Queue, review_queue
 from games.models import Digest, Game, GeneralNotice, InvitationMail, Notice
 from games.notices.status import ChannelStatus
 from games.play.clocks.outages import last_beat
+from games.staff.backup_status import BackupStatus, backup_status
 
 MAIL_MODELS: dict[str, type[QueuedMail]] = {
     "account": AccountMail,
@@ -42,6 +43,7 @@ class SiteStatus:
     mail_server_said: str = ""
     inbox: InboxState | None = None
     reviews: Queue | None = None
+    backup: BackupStatus | None = None
 
     @property
     def problems(self) -> list[str]:
@@ -54,6 +56,7 @@ class SiteStatus:
             "reviews": self.reviews and self.reviews.is_late,
             "overdue_games": self.overdue_games,
             "unreadable_games": self.unreadable_games,
+            "backup": self.backup and self.backup.is_failing,
         }
         return [name for name, fails in failing.items() if fails]
 
@@ -86,6 +89,7 @@ def site_status() -> SiteStatus:
         mail_server_said=server.last_error,
         inbox=inbox_state() if settings.INBOX else None,
         reviews=review_queue(),
+        backup=backup_status(),
     )
 
 
