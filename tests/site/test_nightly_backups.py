@@ -88,7 +88,7 @@ def test_one_host_backs_up_each_night_and_another_takes_over(ann, host, time_mac
 
     look_at(night + DAY + timedelta(hours=1), "second")
     assert times() == []
-    with pytest.raises(Note, match="1.day, 1.hour"):
+    with pytest.raises(Note, match=r"1\sday, 1\shour"):
         check_backups()
     look_at(late := night + 40 * DAY, "second")
     assert times() == [late]
