@@ -11,11 +11,13 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandParser
 from django.core.validators import validate_email
 
+from accounts.passkeys.guard import is_second_factor_required
 from domination_site.doctor import Failure, Note, first_line, storage
 from domination_site.doctor.address import check_address
 from domination_site.doctor.backups import check_backups
 from domination_site.doctor.channels import check_channel
 from domination_site.doctor.mail import check_inbox, check_mail
+from domination_site.doctor.staff import check_staff
 from games.notices.registry import CHANNELS
 
 
@@ -36,6 +38,8 @@ class Command(BaseCommand):
             "Mail": partial(check_mail, mail),
             **{channel.label: partial(check_channel, channel) for channel in CHANNELS},
         }
+        if is_second_factor_required():
+            checks["Staff"] = check_staff
         if settings.INBOX:
             checks["Mailbox"] = partial(check_inbox, may_send=bool(mail))
         verdicts = []
