@@ -12,7 +12,7 @@ from accounts.names import free_former_names
 from accounts.rate_limits import forget_ended_windows
 from accounts.sign_up import never_confirmed
 
-_CONFIRM_WITHIN = timedelta(days=30)
+CONFIRM_WITHIN = timedelta(days=30)
 
 
 def tidy() -> None:
@@ -21,6 +21,6 @@ def tidy() -> None:
     forget_ended_windows()
     free_former_names()
     forget_old_mail()
-    for user in never_confirmed().filter(date_joined__lt=timezone.now() - _CONFIRM_WITHIN):
+    for user in never_confirmed().filter(date_joined__lt=timezone.now() - CONFIRM_WITHIN):
         with suppress(ProtectedError):  # Some game knows them, so they stay.
             user.delete()

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django.http import HttpRequest
 
 from accounts.guests import may_play
+from domination_site.papers.summary import Summary, summary
 
 
 def come_back(request: HttpRequest) -> dict[str, str]:
@@ -21,3 +22,7 @@ def come_back(request: HttpRequest) -> dict[str, str]:
 def can_play_now(request: HttpRequest) -> dict[str, Callable[[], bool]]:
     """Says whether to offer the computer, lazily so that only a page that asks loads the user."""
     return {"can_play_now": partial(may_play, request)}
+
+
+def papers(request: HttpRequest) -> dict[str, Callable[[], Summary]]:
+    return {"papers": summary}

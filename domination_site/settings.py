@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "games",
     "clubs",
     "domination_site",
+    "domination_site.papers",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -97,8 +98,9 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "domination_site.context_processors.come_back",
                 "domination_site.context_processors.can_play_now",
+                "domination_site.context_processors.papers",
             ],
-            "builtins": ["web.double_submit"],
+            "builtins": ["web.double_submit", "web.site_name"],
             "libraries": {
                 "bundles": "web.tags",
                 "clubs": "clubs.tags",
@@ -134,7 +136,6 @@ if REDIS_URL:
 STATIC_URL = "/static/"
 STATIC_ROOT = environment.static_root(DATA_DIR)
 WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = not STATIC_ROOT
-WHITENOISE_MIMETYPES = {".webmanifest": "application/manifest+json"}
 if STATIC_ROOT:
     STORAGES = {
         "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},

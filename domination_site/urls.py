@@ -4,14 +4,14 @@ from django.contrib import admin
 from django.urls import include, path
 
 from domination_site.doctor.address import with_doctor_header
-from domination_site.views import favicon, healthz, robots
+from domination_site.views import healthz, robots
 
 urlpatterns = [
     path("healthz", with_doctor_header(healthz), name="healthz"),
     path("robots.txt", robots, name="robots"),
-    path("favicon.ico", favicon, name="favicon"),
     path("admin/", admin.site.urls),
     path("accounts/", include("accounts.urls")),
     path("", include("games.urls")),  # first, since most requests are for a game
     path("", include("clubs.urls")),
+    path("", include("domination_site.papers.urls")),
 ]

@@ -9,8 +9,6 @@ from pathlib import Path
 from django.contrib.sessions.models import Session
 from django.db import Error, connection, transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.templatetags.static import static
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -87,8 +85,3 @@ def _try_a_write() -> None:
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_ROBOTS, "text/plain")
-
-
-@require_safe
-def favicon(request: HttpRequest) -> HttpResponse:
-    return redirect(static("site/icon-192.png"))

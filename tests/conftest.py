@@ -11,6 +11,7 @@ from django.http import HttpResponse
 from django.test import TransactionTestCase
 
 from accounts.rate_limits import counts_in_memory
+from domination_site.papers import summary
 from games.bots.styles import NORMAL
 from tests.support import prepared, speed
 from tests.support.browser import browser, new_page, open_browser, page  # noqa: F401
@@ -116,6 +117,13 @@ def _pages_without_indentation():
 def _empty_cache():
     cache.clear()
     counts_in_memory.clear()  # no rollback gives these back
+
+
+@pytest.fixture(autouse=True)
+def _no_papers(monkeypatch):
+    """As if they had just been read, so that no count of queries depends on the clock."""
+    monkeypatch.setattr(summary, "_kept", summary.Summary())
+    monkeypatch.setattr(summary, "_read_again_at", float("inf"))
 
 
 @pytest.fixture

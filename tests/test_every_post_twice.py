@@ -346,6 +346,7 @@ ACTS_ONCE = {
     "tournaments/{tournament_id}/": lambda w: w.tournament(do="enter"),
     "staff/tournaments/{tournament_id}/": lambda w: w.tournament(do="call_off"),
     "staff/sign-up-link/": lambda w: {},
+    "staff/site/": lambda w: {"announcement": "Club night is on Friday."},
     "api/v1/tournaments": lambda w: {"name": "Spring", "seats": 2},
     "api/v1/tournaments/{tournament_id}/join": World.tournament,
     "api/v1/tournaments/{tournament_id}/withdraw": lambda w: w.tournament(w.red),

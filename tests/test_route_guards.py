@@ -71,6 +71,13 @@ TABLE = """
 /                                                   | 200             | 405
 /robots.txt                                         | 200             | 405
 /favicon.ico                                        | 302             | 405
+/site.webmanifest                                   | 200             | 405
+/privacy/                                           | 200             | 405
+/terms/                                             | 404             | 405
+/imprint/                                           | 404             | 405
+/logo.png                                           | 404             | 405
+/app-icon.png                                       | 404             | 405
+/staff/site/                                        | 403 403 403 in  | 403 403 403 in
 /rules/                                             | 200             | 405
 /help/                                              | 200             | 405
 /help/{topic}/                                      | 200             | 405
@@ -110,7 +117,14 @@ TABLE = """
 /editions/new/check/                                | 405             | 200 200 200 in
 /editions/new/start/                                | 200 200 200 in  | 405
 /editions/{edition_id}/draw/                        | 200 404 404 in  | 200 404 404 in
-/editions/{edition_id}/rules/                       | 200 404 404 404 | 405
+/editions/{edition_id}/site.webmanifest                                   | 200             | 405
+/privacy/                                           | 200             | 405
+/terms/                                             | 404             | 405
+/imprint/                                           | 404             | 405
+/logo.png                                           | 404             | 405
+/app-icon.png                                       | 404             | 405
+/staff/site/                                        | 403 403 403 in  | 403 403 403 in
+/rules/                       | 200 404 404 404 | 405
 /editions/{edition_id}/rules/change/                | 200 404 404 in  | 302 404 404 in
 /editions/{edition_id}/change/                      | 405             | 302 404 404 in
 /editions/{edition_id}/copy/                        | 405             | 302* 404 404 404

@@ -47,50 +47,50 @@ def _about_a_seat(subject: str, says: str) -> _Wording:
 
 _OR_CODE = "To confirm it, open the link. Or type this code in the browser where you joined."
 _PASSWORD_CHANGED = _warning(
-    "Your Domination password was changed",
+    "Your {site} password was changed",
     "Your password was changed. You are signed out in your other browsers. Any API tokens and "
     "passkeys that you added in your settings have stopped working.",
 )
 _WORDINGS = {
     "email_confirmation_signup": _Wording(
-        "Confirm your email address for Domination",
+        "Confirm your email address for {site}",
         "Welcome, {user}! Confirm your email address, so that we can tell you when it is your "
         "turn.",
         "Confirm my email address",
     ),
     "email_confirmation": _Wording(
-        "Confirm your email address for Domination",
+        "Confirm your email address for {site}",
         "Please confirm that this is the email address of {user}.",
         "Confirm my email address",
     ),
     "seat": _about_a_seat(
-        "Your seat at Domination",
+        "Your seat at {site}",
         f"This email address was used to join a game or a club. {_OR_CODE}",
     ),
     "seat_turn": _about_a_seat(
-        "It is your turn in Domination",
+        "It is your turn in {site}",
         "It is your turn in a game that was joined with this email address. We won't tell you "
         "about more turns until the address is confirmed. "
         f"{_OR_CODE}",
     ),
     "seat_sought": _about_a_seat(
-        "Sign in to your seat in Domination",
+        "Sign in to your seat in {site}",
         "We were asked to sign you in, but this email address isn't confirmed yet. Open the "
         "link to confirm it and sign in. You don't need a code.",
     ),
     "login_code": _Wording(
-        "{code} is your Domination sign-in code",
+        "{code} is your {site} sign-in code",
         "Type this code into the page where you asked for it. It works once, for a short while.",
         "",
         life=timedelta(seconds=settings.ACCOUNT_LOGIN_BY_CODE_TIMEOUT),
     ),
     "password_reset_key": _Wording(
-        "Reset your Domination password",
+        "Reset your {site} password",
         "We were asked to reset the password of {user}.",
         "Choose a new password",
     ),
     "account_already_exists": _Wording(
-        "You already have a Domination account",
+        "You already have an account at {site}",
         "We were asked to make an account for this email address, but it already has one.",
         "Sign in with a code",
     ),
@@ -102,7 +102,7 @@ _WORDINGS = {
         "A new passkey can now sign in as you. Resetting your password removes it.",
     ),
     "email_changed": _Wording(
-        "Your email address for Domination was changed",
+        "Your email address for {site} was changed",
         "Emails for your account now go to {to_email}. You are signed out in your other "
         "browsers. Any API tokens and passkeys that you added in your settings have stopped "
         "working.",
@@ -112,21 +112,21 @@ _WORDINGS = {
         life=None,
     ),
     "own_hook_off": _Wording(
-        "Your {app} alerts from Domination are switched off",
+        "Your {app} alerts from {site} are switched off",
         "We have stopped posting to your chat app. {why}",
         "Test it, or give a new address",
         "Your settings for email have not changed.",
         life=None,
     ),
     "group_hook_off": _Wording(
-        "Your group's {app} alerts from Domination are switched off",
+        "Your group's {app} alerts from {site} are switched off",
         "We have stopped posting to the channel that you connected for your group. {why}",
         "Test it, or give a new address",
         "Each player still gets their own alerts.",
         life=None,
     ),
     "last_device_gone": _Wording(
-        "Domination can no longer tell you when it is your turn",
+        "{site} can no longer tell you when it is your turn",
         "Our alerts no longer reach your device ({device}), and you have turned off emails "
         "about turns. Your games and their clocks go on.",
         "Turn alerts on",
@@ -134,16 +134,16 @@ _WORDINGS = {
         life=None,
     ),
     "name_removed": _by_staff(
-        "Your Domination name was removed",
+        "Your {site} name was removed",
         "Staff removed your name. Sign in with this email address, and choose another in your "
         "settings.",
     ),
     "suspended": _by_staff(
-        "Your Domination account was suspended",
+        "Your {site} account was suspended",
         "Staff suspended your account. You can't sign in, and you are out of your games.",
     ),
     "reinstated": _by_staff(
-        "Your Domination account works again",
+        "Your {site} account works again",
         "Staff ended the suspension of your account, so you can sign in again.",
     ),
 }
@@ -159,7 +159,7 @@ def queue_account_mail(kind: str, address: str, context: Mapping[str, Any]) -> b
     wording = _WORDINGS[kind]
     mail = compose(
         address,
-        wording.subject.format_map(context),
+        wording.subject.format_map({**context, "site": settings.SITE_NAME}),
         "account",
         {
             "says": wording.says.format_map(context),

@@ -61,7 +61,7 @@ def _trial_mail(address: str) -> Mail:
         "link": site_link("front_page"),
         "footnote": "If the link goes by way of your mail provider, turn its click tracking off.",
     }
-    return compose(address, "[Test] Mail from Domination", "account", context, headers)
+    return compose(address, f"[Test] Mail from {settings.SITE_NAME}", "account", context, headers)
 
 
 def _advice(error: Exception) -> str:

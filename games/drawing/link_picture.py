@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
+from django.conf import settings
+
 from games.drawing.islands import natural_width
 from games.drawing.marks import Marks
 from games.drawing.position_picture import draw_position
@@ -40,7 +42,7 @@ def draw_png(poster: LinkPreview) -> bytes:
 def panel_of(poster: LinkPreview) -> Iterator[tuple[Tile, int, int]]:
     """The words beside the board and the seats' emblems, each with its place."""
     lines = _wrapped(next(filter(None, map(drawable, poster.headings))), 46)
-    yield _text("DOMINATION", 26, colour("--gold"), 'letter-spacing="5"'), _MARGIN, 72
+    yield _site_name(), _MARGIN, 72
     for row, line in enumerate(lines):
         yield _text(line, 46), _MARGIN, 138 + 54 * row
     for seat, name in enumerate(poster.seats):
@@ -59,6 +61,13 @@ def panel_of(poster: LinkPreview) -> Iterator[tuple[Tile, int, int]]:
         yield _text(_cut(label, 32, _ROOM - 44), 32, tint), _MARGIN + 44, y
     for row, fact in enumerate(reversed(poster.facts)):
         yield _text(_cut(fact, 32), 32, colour("--gold")), _MARGIN, HEIGHT - _MARGIN - 44 * row
+
+
+def _site_name() -> Tile:
+    name = drawable(settings.SITE_NAME)
+    if _fits(name.upper(), 36):  # with room for the spacing
+        return _text(name.upper(), 26, colour("--gold"), 'letter-spacing="5"')
+    return _text(_cut(name, 24), 24, colour("--gold"))
 
 
 def _text(words: str, size: int, fill: str = "#fff", more: str = "") -> Tile:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from django.conf import settings
 from django.core.cache import cache
 
 from accounts.text_direction import isolated
@@ -32,7 +33,7 @@ def cached_png(poster: LinkPreview, before_drawing: Callable[[], object]) -> byt
     position = poster.position
     board = position.board if isinstance(position, State) else position
     held = sorted(position.islands.items()) if isinstance(position, State) else None
-    shown = (list(board.islands.values()), board.lanes, held, poster[1:])
+    shown = (list(board.islands.values()), board.lanes, held, poster[1:], settings.SITE_NAME)
     digest = hashlib.sha256(ascii(shown).encode()).digest()
     place = f"picture:{int.from_bytes(digest) % _PLACES}"
     kept_digest, png = cache.get(place, (b"", b""))

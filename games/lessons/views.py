@@ -20,7 +20,7 @@ from web.double_submit import safe_to_repeat
 _CAME_FROM = "after_lessons"
 _REMEMBERED_FOR = timedelta(hours=2)
 _DONE = "lessons_done"
-_TICKED_FOR = timedelta(days=30)
+TICKED_FOR = timedelta(days=30)
 _INVITATION = re.compile(r"/games/\w{1,40}/(invitation/\w{1,80}/|\?key=[\w-]{0,80})?", re.ASCII)
 
 
@@ -60,7 +60,7 @@ def lesson(request: HttpRequest, lesson: str, moves: str = "") -> HttpResponse:
     home = reverse("lesson", args=[lesson])
     response = practice_table(request, replace(practice, judge=judge), home, moves)
     if done != _done(request):
-        _remember(request, response, _DONE, ".".join(sorted(done)), _TICKED_FOR)
+        _remember(request, response, _DONE, ".".join(sorted(done)), TICKED_FOR)
     return response
 
 

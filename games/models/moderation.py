@@ -64,6 +64,7 @@ class StaffAction(models.Model):
         CLOSE_REPORT = "close_report", "Closed a report"
         DROP_MAIL = "drop_mail", "Dropped a stuck mail"
         SIGN_UP_LINK = "sign_up_link", "Made a sign-up link"
+        EDIT_SITE = "edit_site", "Edited the site"
 
     staff = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=24, choices=Kind)

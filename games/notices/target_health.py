@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -61,7 +62,7 @@ def send_test(target: Target, message: ShortText | None = None) -> str:
     """Sends a test, and returns what went wrong or "". The target need not be saved yet."""
     channel = by_name()[target.channel]
     message = message or ShortText(
-        "A test from Domination",
+        f"A test from {settings.SITE_NAME}",
         "It works. Alerts about your games will come here.",
         site_link("my_games"),
         games_waiting=count_awaited(target.user_id) if target.user_id else 0,

@@ -26,13 +26,13 @@ from games.models import (
 )
 from games.models.bot_work import Stage
 
-_KEPT_FOR = timedelta(days=30)
+KEPT_FOR = timedelta(days=30)
 _BATCH = 500
 _PAUSE_SECONDS = 0.1  # between batches, so that SQLite's waiting writers go first
 
 
 def prune() -> None:
-    long_ago = timezone.now() - _KEPT_FOR
+    long_ago = timezone.now() - KEPT_FOR
     _delete(Delivery.objects.filter(settled_at__lt=long_ago))
     _delete(GeneralNotice.objects.filter(settled_at__lt=long_ago))
     _delete(Target.objects.filter(game__ended_at__lt=long_ago))

@@ -1,8 +1,6 @@
 """The front page, the rules, the header and the error pages."""
 
-import json
 import re
-from pathlib import Path
 
 import pytest
 from django.contrib.staticfiles import finders
@@ -75,14 +73,14 @@ def test_the_menu_fits_the_reader(as_, red, guest):
     assert ">Staff<" in as_(red).get("/").text
 
 
-def test_the_manifest_names_pages_and_icons_that_exist():
-    manifest = json.loads(Path(finders.find("site/site.webmanifest")).read_text())
+def test_the_manifest_names_pages_and_icons_that_exist(client):
+    manifest = client.get("/site.webmanifest").json()
     assert resolve(manifest["start_url"]).url_name == "my_games"
     assert [resolve(each["url"]).url_name for each in manifest["shortcuts"]] == [
         "next_game",
         "new_game",
     ]
-    assert all(finders.find(f"site/{icon['src']}") for icon in manifest["icons"])
+    assert all(finders.find(icon["src"].removeprefix("/static/")) for icon in manifest["icons"])
 
 
 def test_a_missing_page_offers_a_visitor_to_sign_in(client):

@@ -75,7 +75,7 @@ def _collected() -> Path:
 def _kept(kind: str) -> Iterator[Path]:
     """The file for today's migrations. Those for earlier ones are removed."""
     digest = hashlib.sha256(f"{version('django')} {version('django-allauth')}".encode())
-    for migration in sorted(ROOT.glob("*/migrations/*.py")):
+    for migration in sorted([*ROOT.glob("*/migrations/*.py"), *ROOT.glob("*/*/migrations/*.py")]):
         digest.update(migration.name.encode() + migration.read_bytes())
     path = _FOLDER / f"{digest.hexdigest()[:16]}.{kind}"
     with _locked(kind):

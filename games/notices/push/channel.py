@@ -8,7 +8,6 @@ from itertools import accumulate
 from typing import Any
 
 from django.conf import settings
-from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -94,7 +93,7 @@ def _payload(message: ShortText) -> bytes:
         "body": _cut(message.text, _BODY_BYTES),
         "navigate": message.link,
         "tag": message.game_id or "test",
-        "icon": f"{settings.SITE_URL}{static('site/icon-192.png')}",
+        "icon": f"{settings.SITE_URL}/favicon.ico",
         "lang": "en",
         "data": {"is_call": message.topic in _CALLS},
         "app_badge": message.games_waiting,  # where Safari 18 looks for it

@@ -27,7 +27,7 @@ MAX_DEVICES = 10
 NEW_DEVICES = Limit("devices", 20, timedelta(hours=1), "That was too many new devices.")
 COOKIE = "device"
 DECLINED = "no"  # the cookie's value in a browser that is not to be asked again
-_COOKIE_AGE = timedelta(days=400)  # the most that browsers allow
+COOKIE_AGE = timedelta(days=400)  # the most that browsers allow
 _MARK = re.compile(r"([0-9]{1,18})\.([\w-]{24})", re.ASCII)
 _NOW_UNCALLED = (
     "This device gets no more alerts, so nothing tells you when it is your turn. Sign in to "
@@ -81,7 +81,7 @@ def remember(response: HttpResponseBase, device: Target | None) -> None:
     """Sets the browser's cookie to name the device, or with None to say that it declined."""
     value = f"{device.pk}.{device.details['mark']}" if device else DECLINED
     secure = settings.SESSION_COOKIE_SECURE
-    response.set_cookie(COOKIE, value, _COOKIE_AGE, secure=secure, httponly=True, samesite="Lax")
+    response.set_cookie(COOKIE, value, COOKIE_AGE, secure=secure, httponly=True, samesite="Lax")
 
 
 def add_device(request: HttpRequest, user: User) -> Target:

@@ -1,7 +1,9 @@
 """Answers push.js and the list of devices, and serves the service worker."""
 
+import json
 from pathlib import Path
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -25,7 +27,8 @@ _WORKER = Path(__file__).parents[2] / "static" / "games" / "service-worker.js"
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
     """Serves the worker at a fixed address, which sets its scope and must outlast releases."""
-    return HttpResponse(_WORKER.read_bytes(), "text/javascript; charset=utf-8")
+    script = _WORKER.read_text().replace('"SITE_NAME"', json.dumps(settings.SITE_NAME))
+    return HttpResponse(script, "text/javascript; charset=utf-8")
 
 
 @require_safe

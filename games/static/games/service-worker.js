@@ -11,7 +11,8 @@ function read(data) {
   } catch {
     // As below.
   }
-  return { notification: { title: "Domination", body: "A game has news.", navigate: "/games/" } };
+  // The view that serves this file fills in the title.
+  return { notification: { title: "SITE_NAME", body: "A game has news.", navigate: "/games/" } };
 }
 
 async function show({ notification: { title, navigate, ...options }, app_badge: waiting }) {

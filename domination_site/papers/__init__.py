@@ -1,0 +1,1 @@
+"""The site's logo, contact, terms, imprint, announcement and privacy notice."""
