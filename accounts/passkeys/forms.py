@@ -49,10 +49,10 @@ class _CredentialField(forms.JSONField):
 
 class NewPasskeyForm(forms.Form):
     name = forms.CharField(
-        label="Name for it",
+        label="Name of the new passkey",
         max_length=40,
         required=False,
-        help_text="For example, the phone or password manager that will keep it.",
+        help_text="This is optional. It helps you tell them apart.",
     )
     credential = _CredentialField()
 
