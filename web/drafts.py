@@ -4,14 +4,14 @@ from django.http import HttpRequest
 
 DRAFT = "game_draft"
 _LONGEST_DRAFT = 10_000
-_DRAFTED = ("text", "notes", "to", "give_", "get_")
+_DRAFTED = ("text", "note", "to", "give_", "get_")
 
 
-def keep_draft(request: HttpRequest, game_id: str) -> None:
+def keep_draft(request: HttpRequest, game_id: str, only: str = "") -> None:
     typed = {
         name: str(value)[:_LONGEST_DRAFT]
         for name, value in request.POST.items()
-        if name.startswith(_DRAFTED)
+        if name.startswith(only or _DRAFTED)
     }
     if typed:
         request.session[DRAFT] = typed | {"game": game_id}

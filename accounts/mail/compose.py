@@ -19,6 +19,7 @@ class Mail:
     headers: Mapping[str, str] = field(default_factory=dict)
     pictures: Mapping[str, bytes] = field(default_factory=dict)  # PNGs, by the HTML's `cid:` names
     chat: str = ""  # the game whose chat a reply goes to
+    answers: int | None = None  # the private message whose writer alone gets that reply
 
 
 def compose(

@@ -12,6 +12,7 @@ from games.engine.cards import read_cards
 from games.play import offers
 from games.store.access import visible_table
 from games.store.locking import seated
+from games.store.private_messages import notes_on
 from games.store.table_queries import open_offers
 
 router = Router(tags=["Offers"])
@@ -24,9 +25,9 @@ def list_offers(request: HttpRequest, game_id: str) -> schemas.OfferPage:
     table = visible_table(game_id, user.pk)
     player = seated(table, user)
     seat, found = player.seat, open_offers(table.game, player)
-    return schemas.OfferPage(
-        items=[offer_reply(each, seat) for each in found if each.seat == seat or each.awaits(seat)]
-    )
+    theirs = [each for each in found if each.seat == seat or each.awaits(seat)]
+    notes = notes_on(theirs, player)
+    return schemas.OfferPage(items=[offer_reply(each, seat, notes.get(each.pk)) for each in theirs])
 
 
 @router.post("/games/{game_id}/offers", response=or_error(schemas.Offer, 201))
@@ -35,8 +36,11 @@ def make_offer(request: HttpRequest, game_id: str, body: schemas.NewOffer) -> St
     user = caller(request)
     with for_players(game_id, user):
         give, get = read_cards(body.give, '"give"'), read_cards(body.get, '"get"')
-        _, offer = offers.make(game_id, user, give, get, body.to, body.counters)
-    return Status(201, offer_reply(offer, offer.seat))
+        table, offer = offers.make(
+            game_id, user, give, get, body.to, body.counters, body.note or ""
+        )
+    note = notes_on([offer], table.players[offer.seat]).get(offer.pk)
+    return Status(201, offer_reply(offer, offer.seat, note))
 
 
 @router.post("/games/{game_id}/offers/{offer_id}/accept", response=or_error(schemas.Game))

@@ -10,6 +10,7 @@ from games.api import schemas
 from games.engine.action_format import action_to_json
 from games.engine.position import position_to_json
 from games.models import Offer
+from games.models.talk import AnyMessage
 from games.play.legal_moves import can_undo, some_options
 from games.store.table import Table
 
@@ -38,6 +39,7 @@ def game_reply(table: Table, user: User, most_actions: int = _MOST_LEGAL_ACTIONS
             "house_rules": game.house_rules,
             "turn_hours": game.turn_time / timedelta(hours=1),
             "rated": game.rated,
+            "private_messages": game.private_messages,
             "unrated_because": game.unrated_because or None,
             "cause": game.cause or None,
             "places": [each.place for each in table.players],
@@ -48,7 +50,7 @@ def game_reply(table: Table, user: User, most_actions: int = _MOST_LEGAL_ACTIONS
     )
 
 
-def offer_reply(offer: Offer, seat: int | None) -> schemas.Offer:
+def offer_reply(offer: Offer, seat: int | None, note: AnyMessage | None) -> schemas.Offer:
     return schemas.Offer(
         id=offer.pk,
         status=offer.status,
@@ -57,6 +59,7 @@ def offer_reply(offer: Offer, seat: int | None) -> schemas.Offer:
         give=offer.give,
         get=offer.get,
         awaits_you=offer.awaits(seat),
+        note=note.text if note else None,
     )
 
 

@@ -32,6 +32,7 @@ class NewGame(BaseModel):
     bots: list[str] | None = Field(None, description="Levels", examples=[["normal"]])
     turn_hours: float | None = Field(None, strict=True, allow_inf_nan=False, examples=[48])
     title: str | None = None
+    private_messages: StrictBool = Field(True, description="Among three or more people")
 
 
 class Version(BaseModel):
@@ -49,6 +50,7 @@ class NewOffer(BaseModel):
         None, ge=0, le=3, validation_alias=AliasChoices("to", "with"), description="Null: to all"
     )
     counters: StrictInt | None = Field(None, description="The id of the offer that this answers")
+    note: str | None = Field(None, description="A message to whoever gets the offer")
 
 
 class Offer(BaseModel):
@@ -59,6 +61,27 @@ class Offer(BaseModel):
     give: _Cards
     get: _Cards
     awaits_you: bool
+    note: str | None = None
+
+
+class NewMessage(BaseModel):
+    text: str
+    to: StrictInt | None = Field(None, ge=0, le=3, description="A seat. Null: to all")
+
+
+class Message(BaseModel):
+    id: int = Field(description="Ids are in no order")
+    seat: int | None = Field(description="Null before the start, and for a writer who has left")
+    name: str
+    private: bool
+    to: int | None = Field(description="Null if it is to all, or its reader has left")
+    text: str = Field(description="Empty if it was removed")
+    at: datetime
+
+
+class MessagePage(BaseModel):
+    items: list[Message]
+    next: str | None
 
 
 class StandingOrders(BaseModel):
@@ -118,6 +141,7 @@ class Game(_Result):
     house_rules: _JsonObject
     turn_hours: float
     rated: bool
+    private_messages: bool
     dice_hash: str | None = Field(description="The hash of the secret that fixes the dice")
 
 

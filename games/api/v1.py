@@ -10,7 +10,7 @@ from ninja.errors import HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
 
-from games.api import history, invitations, lobby, offers, plans, play, webhook
+from games.api import history, invitations, lobby, messages, offers, plans, play, webhook
 from games.api.auth import BearerToken
 from games.api.errors import answer_error, refusal
 from games.engine.fields import decode_text, parse_json, read_object
@@ -41,7 +41,7 @@ api = _Api(
 )
 for _kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_kind, answer_error)
-for _routes in (lobby, invitations, play, plans, offers, history, webhook):
+for _routes in (lobby, invitations, play, plans, offers, messages, history, webhook):
     api.add_router("", _routes.router)
 for _path in extensions.api_routers:
     api.add_router("", _path)

@@ -29,11 +29,12 @@ def address(**names: str) -> str:
     return f"{PATH}?{urlencode(names | {'pass': _pass_for(names)})}"
 
 
-def game_address(game_id: str, user_id: int | None = None) -> str:
+def game_address(game_id: str, user_id: int | None = None, with_private: bool = False) -> str:
     """With a user, the page also says that they are there, and learns who else is."""
-    if user_id:
-        return address(game=game_id, company=company_name(game_id, user_id))
-    return address(game=game_id)
+    if not user_id:
+        return address(game=game_id)
+    name = company_name(game_id, user_id)
+    return address(game=game_id, company=name, **({"private": name} if with_private else {}))
 
 
 def _pass_for(names: dict[str, str]) -> str:

@@ -21,14 +21,17 @@ class Kind(NamedTuple):
     is_urgent: bool = False  # read at every look for a page that someone is at
 
 
-def _revisions(game_ids: Collection[str]) -> dict[str, str]:
-    # As one parameter: the ORM would take several times as long over thousands of them.
-    listed = "SELECT value FROM json_each(%s)"
+def _listed() -> str:
+    """Takes many ids as one parameter: the ORM would take several times as long over thousands."""
     if connection.vendor == "postgresql":
-        listed = "SELECT json_array_elements_text(%s::json)"
+        return "SELECT json_array_elements_text(%s::json)"
+    return "SELECT value FROM json_each(%s)"
+
+
+def _revisions(game_ids: Collection[str]) -> dict[str, str]:
     with connection.cursor() as cursor:
         cursor.execute(
-            f"SELECT id, CAST(revision AS text) FROM games_game WHERE id IN ({listed})",
+            f"SELECT id, CAST(revision AS text) FROM games_game WHERE id IN ({_listed()})",
             [json.dumps(list(game_ids))],
         )
         return dict.fromkeys(game_ids, "") | dict(cursor.fetchall())
@@ -47,12 +50,24 @@ def _company(names: Collection[str]) -> dict[str, str]:
     return dict(zip(names, presence.company(list(map(game_and_user, names))), strict=True))
 
 
+def _private_revisions(names: Collection[str]) -> dict[str, str]:
+    """A name is as for company. The value covers all the seats that the user keeps."""
+    statement = f"""
+        SELECT game_id, COALESCE(owner_id, user_id), SUM(private_revision)
+        FROM games_player JOIN accounts_user ON accounts_user.id = user_id
+        WHERE game_id IN ({_listed()}) AND private_revision > 0 GROUP BY 1, 2
+    """
+    rows = fetch(statement, [json.dumps([game_and_user(name)[0] for name in names])])
+    found = {company_name(game_id, user_id): str(total) for game_id, user_id, total in rows}
+    return {name: found.get(name, "0") for name in names}
+
+
 def _lists(user_ids: Collection[str]) -> dict[str, str]:
     """A mark that changes with any of a user's unfinished games, and with their invitations."""
     # My games asks this too, and the ORM would take five times as long.
     users = marks_for(user_ids)
     statement = f"""
-        SELECT user_id, COUNT(*), MAX(player.id), SUM(revision)
+        SELECT user_id, COUNT(*), MAX(player.id), SUM(revision + private_revision)
         FROM games_player player JOIN games_game game ON game.id = game_id
         WHERE user_id IN ({users}) AND place IS NULL AND out_order IS NULL AND ended_at IS NULL
         GROUP BY user_id
@@ -85,6 +100,7 @@ def _trials(names: Collection[str]) -> dict[str, str]:
 KINDS = {
     "game": Kind(_revisions, 2, is_urgent=True),
     "company": Kind(_company, 2),
+    "private": Kind(_private_revisions, 1),
     "list": Kind(_lists, 3),
     "trials": Kind(_trials, 1),
 }

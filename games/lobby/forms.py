@@ -77,6 +77,14 @@ class NewGameForm(MapChoiceForm):
         label="Let a bot play missed turns",
         help_text="This stand-in also takes over if a player stays away.",
     )
+    private_messages = forms.ChoiceField(
+        required=False,
+        label="Private messages",
+        choices={"on": "Allowed", "off": "Not allowed"},
+        initial="on",
+        widget=forms.RadioSelect,
+        help_text="With three or more people, one player can write to another in secret.",
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -115,6 +123,8 @@ class NewGameForm(MapChoiceForm):
             "name": ["title", "access"],
         }
         opened = {fold for fold, names in folds.items() if any(map(self.is_unusual, names))}
+        if self["private_messages"].value() == "off":
+            opened.add("name")
         if self.unusual_groups():
             opened.add("rules")
         if self._as_typed("turn_minutes") not in _USUAL_MINUTES:
@@ -144,6 +154,7 @@ class NewGameForm(MapChoiceForm):
             turn_time=timedelta(minutes=data["turn_minutes"]),
             allows_absence=data["allows_absence"],
             stand_ins=data["stand_ins"],
+            private_messages=(data["private_messages"] or self["private_messages"].initial) == "on",
         )
 
 
@@ -181,6 +192,7 @@ class SettingsForm(NewGameForm):
             # A short clock turns it off by itself, which is no choice to carry over to a long one.
             "allows_absence": setup.allows_absence or setup.turn_time < SHORTEST_TURN_WITH_ABSENCE,
             "stand_ins": setup.stand_ins,
+            "private_messages": "on" if setup.private_messages else "off",
         }
         super().__init__(data, maps=maps, rules=setup.rules, initial=initial)
         self._present = setup

@@ -20,7 +20,7 @@ from games.store.held_seats import unanswered
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
 
-_PLAIN = ("seats", "title", "is_public", "allows_absence", "stand_ins")
+_PLAIN = ("seats", "title", "is_public", "allows_absence", "stand_ins", "private_messages")
 
 
 class Change(NamedTuple):
@@ -40,7 +40,6 @@ def setup_of(table: Table) -> Setup:
         ),
         has_clock=game.has_clock,
         allows_companions=game.allows_companions,
-        private_messages=game.private_messages,
         **{name: getattr(game, name) for name in _PLAIN},
     )
 
@@ -51,7 +50,7 @@ def mark_of(game: Game) -> str:
     A form carries the mark that its page showed.
     """
     terms = [game.map_id, sorted(game.house_rules.items()), game.turn_time]
-    terms += [game.allows_absence, game.stand_ins, game.is_public]
+    terms += [game.allows_absence, game.stand_ins, game.is_public, game.private_messages]
     return hashlib.sha256(repr(terms).encode()).hexdigest()[:12]
 
 
@@ -76,7 +75,7 @@ def proposed(table: Table) -> Setup:
         rules=new_games_rules(stored["house_rules"]),
         turn_time=timedelta(seconds=stored["turn_seconds"]),
         seats=max(stored["seats"], len(table.players) + seats_held(table)),
-        **{name: stored[name] for name in _PLAIN if name != "seats"},
+        **{name: stored[name] for name in _PLAIN if name != "seats" and name in stored},
     )
 
 
@@ -110,6 +109,9 @@ def changes(old: Setup, new: Setup) -> list[Change]:
         found.append(Change(words, not new.allows_absence))
     if new.stand_ins != old.stand_ins:
         words = f"a missed turn is {'played by a bot' if new.stand_ins else 'skipped'}"
+        found.append(Change(words, True))
+    if new.private_messages != old.private_messages:
+        words = "private messages allowed" if new.private_messages else "no private messages"
         found.append(Change(words, True))
     if new.is_public != old.is_public:
         words = "anyone can join and watch" if new.is_public else "only invited people can join"

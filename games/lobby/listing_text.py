@@ -112,8 +112,8 @@ def _badges(listing: Listing) -> list[tuple[str, str]]:
     me, badges = listing.me, []
     if listing.offers:
         badges.append((counted(listing.offers, "trade offer"), "warning"))
-    if me and me.unread_messages:
-        badges.append((counted(me.unread_messages, "new message"), "success"))
+    if me and me.unread_chat:
+        badges.append((counted(me.unread_chat, "new message"), "success"))
     badges += [(_PROPOSALS[what], "warning" * is_asked) for what, is_asked in listing.proposals]
     if listing.vacation:
         day = format_date(timezone.localtime(listing.vacation.ends), "j M")

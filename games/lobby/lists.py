@@ -280,7 +280,7 @@ def _is(player: Player, user_id: int | None) -> bool:
 def _has_nothing_new(listing: Listing) -> bool:
     me = listing.me
     is_asked = listing.offers or any(awaits_me for _, awaits_me in listing.proposals)
-    return not (is_asked or (me and me.unread_messages))
+    return not (is_asked or (me and me.unread_chat))
 
 
 def _count_offers(running: list[Listing], user: User) -> None:

@@ -13,6 +13,7 @@ from games.lobby.address_invitations import is_stopped
 from games.lobby.game_settings import seats_free
 from games.lobby.lost_seats import lost_seat
 from games.models import Actor, Delivery, Notice, Offer, Player, Status
+from games.notices.private_messages import messages_to_tell
 from games.play.seat_notice_text import WENT_OUT, still_true
 from games.store.access import (
     blocked_between,
@@ -28,6 +29,7 @@ from games.store.table import Table
 from games.store.table_queries import takers
 
 _OFFER_MAILS_AN_HOUR = 4  # about one game
+_MESSAGE_MAILS_AN_HOUR = 10
 _A_PAGE_ANSWERS_IN = timedelta(seconds=3)
 _ABOUT_OFFERS = (
     SeatNoticeKind.OFFER_ACCEPTED,
@@ -107,6 +109,10 @@ def _is_true(notice: Notice, table: Table, player: Player | None) -> bool:
         case MailTopic.OFFER:
             waiting = [offer.pk for offer in offers_awaiting(table, player)]
             return notice.occasion in waiting and not _was_told_of_offers(notice)
+        case MailTopic.MESSAGE:
+            return bool(messages_to_tell(notice, table)) and (
+                _sent_this_hour(notice) < _MESSAGE_MAILS_AN_HOUR
+            )
         case MailTopic.NEWS:
             superseded = alike(notice).filter(occasion__gt=notice.occasion)
             return not superseded.exists() and bool(seat_notices_to_send(notice, table, player))
@@ -168,12 +174,14 @@ def _is_still_invited(notice: Notice, table: Table) -> bool:
 
 def _was_told_of_offers(notice: Notice) -> bool:
     """Says whether an earlier mail covers this offer, or too many were sent this hour."""
-    sent = sent_alike(notice)
-    lately = sent.filter(settled_at__gt=timezone.now() - timedelta(hours=1))
     return (
-        sent.filter(first_tried_at__gt=notice.created_at).exists()
-        or lately.count() >= _OFFER_MAILS_AN_HOUR
+        sent_alike(notice).filter(first_tried_at__gt=notice.created_at).exists()
+        or _sent_this_hour(notice) >= _OFFER_MAILS_AN_HOUR
     )
+
+
+def _sent_this_hour(notice: Notice) -> int:
+    return sent_alike(notice).filter(settled_at__gt=timezone.now() - timedelta(hours=1)).count()
 
 
 def seat_notices_to_send(notice: Notice, table: Table, player: Player) -> list[SeatNotice]:

@@ -21,7 +21,7 @@ from games.store.table import Table, load_table
 
 _LONGEST_TEXT = 400
 _CALLS = (MailTopic.TURN, MailTopic.REMINDER)
-_ANSWERED_ON_THE_PAGE = (MailTopic.TURN, MailTopic.OFFER, MailTopic.NEWS)
+_ANSWERED_ON_THE_PAGE = (MailTopic.TURN, MailTopic.OFFER, MailTopic.MESSAGE, MailTopic.NEWS)
 LONGEST_LOOK = timedelta(minutes=5)
 _OTHER_NEWS_A_DAY = 6  # about one game, as by mail
 

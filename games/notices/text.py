@@ -17,9 +17,10 @@ from games.engine.cards import Cards, describe, listed
 from games.engine.text import printable_name
 from games.lobby.game_settings import seats_free
 from games.lobby.lost_seats import lost_seat
-from games.models import Cause, Ending, Notice, OrdersStop, Player
+from games.models import Cause, Ending, Notice, OrdersStop, Player, PrivateMessage
 from games.models.limits import MISSES_TO_FORFEIT, OPEN_FOR
 from games.narration import Narrator
+from games.notices.private_messages import messages_to_tell
 from games.notices.recent_events import BoardPicture, Story, lead_and_view, story_for
 from games.notices.recheck import offers_awaiting, seat_notices_to_send
 from games.play import result_text
@@ -31,6 +32,7 @@ from games.play.nudges import NUDGE
 from games.play.seat_notice_text import headline, sentences, still_true
 from games.store.durations import in_words
 from games.store.held_seats import promised_until, unanswered
+from games.store.private_messages import notes_on
 from games.store.seat_notices import SeatNoticeKind
 from games.store.table import Table
 from web.plurals import counted
@@ -73,6 +75,8 @@ class NoticeText:
     lead: str = ""  # the one thing in the story that matters most
     view: BoardPicture | None = None
     review_link: str = ""
+    answers: int | None = None  # the private message whose writer gets a reply by mail
+    takes_reply: bool = True
 
 
 def text_of_notice(notice: Notice, table: Table) -> NoticeText:
@@ -197,12 +201,52 @@ def _terms_of_return(table: Table, player: Player) -> list[str]:
 
 
 def _offer(notice: Notice, table: Table, player: Player) -> NoticeText:
-    says = [
-        f"{table.names[offer.seat]} offers {describe(offer.give_cards)} "
-        f"for your {describe(offer.get_cards)}."
-        for offer in offers_awaiting(table, player)
-    ]
-    return NoticeText("Trade offer", says, "Answer the offer", hand=player.hand)
+    says, offers = [], offers_awaiting(table, player)
+    notes = notes_on(offers, player) if _may_quote(notice, player.user_id) else {}
+    for offer in offers:
+        says.append(
+            f"{table.names[offer.seat]} offers {describe(offer.give_cards)} "
+            f"for your {describe(offer.get_cards)}."
+        )
+        if note := notes.get(offer.pk):
+            says.append(f"Their note says: “{isolated(note.text)}”")
+    private = {
+        each.writer_id: each.number for each in notes.values() if isinstance(each, PrivateMessage)
+    }
+    return NoticeText(
+        "Trade offer",
+        says,
+        "Answer the offer",
+        hand=player.hand,
+        answers=next(iter(private.values()), None),
+        takes_reply=len(private) < 2,  # or it could reach the wrong one
+    )
+
+
+def _may_quote(notice: Notice, reader_id: int | None) -> bool:
+    """Private words go only to their reader's own mailbox. Others may see an alert."""
+    return notice.route is None and notice.user_id == reader_id
+
+
+def _private_messages(notice: Notice, table: Table, player: Player) -> NoticeText:
+    messages = messages_to_tell(notice, table)
+    last = messages[-1]
+    writer, reader = last.writer.display_name, last.reader.display_name
+    says = [f"{writer} wrote to you privately."]
+    if last.reader_id != notice.user_id:
+        says = [f"{writer} wrote to {reader} privately."]
+    if is_quoted := _may_quote(notice, last.reader_id):
+        says += [f"“{isolated(each.text)}”" for each in messages]
+    seat = next(each.seat for each in table.players if each.user_id == last.reader_id)
+    acting = f"&as={seat}" if len(table.kept_by(notice.user_id)) > 1 else ""
+    return NoticeText(
+        "Private message",
+        says,
+        "Open the chat",
+        link=f"{site_link('game', table.game.pk)}?mine{acting}#chat",
+        answers=last.number,
+        takes_reply=is_quoted,
+    )
 
 
 def _start(notice: Notice, table: Table, player: Player) -> NoticeText:
@@ -313,6 +357,7 @@ _WORDINGS: dict[str, Callable[[Notice, Table, Player], NoticeText]] = {
     MailTopic.REMINDER: _reminder,
     MailTopic.MISSED: _missed,
     MailTopic.OFFER: _offer,
+    MailTopic.MESSAGE: _private_messages,
     MailTopic.START: _start,
     MailTopic.KNOCKED_OUT: _knocked_out,
     MailTopic.END: _end,

@@ -9,11 +9,13 @@ from games.engine.dice import ScriptedDice
 from games.engine.errors import Refusal
 from games.engine.trading import check_terms
 from games.models import Actor, Offer, Player
-from games.play import moves
+from games.models.talk import MAX_OFFER_NOTE_LENGTH
+from games.play import chat, moves, private_messages
 from games.play.autopilot import auto_turns
 from games.play.notify import notify
 from games.play.seat_notices import tell, tell_of_acceptance, tell_of_withdrawal
 from games.store.locking import locked, playing
+from games.store.refusals import clean_text
 from games.store.seat_notices import SeatNoticeKind, about_offer
 from games.store.table import Table
 from games.store.table_queries import may_yet_be_taken, takers
@@ -28,12 +30,14 @@ def make(
     get: Cards,
     to_seat: int | None = None,
     counters: int | None = None,
+    note: str = "",
 ) -> tuple[Table, Offer]:
     """Offers a trade to `to_seat`, or to all if that is None.
 
     A counter-offer goes to whoever made the offer that it `counters`. Bots answer at once, so the
     Offer may come back accepted or declined.
     """
+    note = clean_text(note, "A note", MAX_OFFER_NOTE_LENGTH)
     with locked(game_id) as table:
         player, game = playing(table, user), table.game
         if counters is not None:
@@ -50,6 +54,7 @@ def make(
         )
         check_terms(give, get)
         _check(table, offer)
+        offer.note_number = _write_note(table, player, to_seat, note) if note else None
         offer.save()
         game.open_offers += 1
         table.touch()
@@ -90,6 +95,18 @@ def withdraw(game_id: str, user: User, offer_id: int) -> Table:
         tell_of_withdrawal(table, offer)
         _update(table, offer, Offer.Status.WITHDRAWN)
     return table
+
+
+def _write_note(table: Table, maker: Player, to_seat: int | None, note: str) -> int:
+    """A note is a message to whoever gets the offer, and is blocked, reported and erased so."""
+    private_messages.check_allowed(table, maker)
+    if to_seat is None:
+        return chat.write(table, maker, note).number
+    if table.players[to_seat].bot:
+        raise Refusal("no_reader", "A bot can't read a note. Send the offer without it.")
+    message = private_messages.write(table, maker, table.players[to_seat], note)
+    private_messages.count_again(table, message)
+    return message.number
 
 
 def _check(table: Table, offer: Offer) -> None:

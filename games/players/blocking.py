@@ -9,8 +9,10 @@ from accounts.models import User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.lobby import hosting, seating
-from games.models import Block, Edition, Game, Invitation, Message, Status
+from games.models import Block, Edition, Game, Invitation, Status
 from games.models.moderation import MAX_REASON_LENGTH
+from games.models.talk import AnyMessage
+from games.play import chat, private_messages
 from games.store import access
 from games.store.locking import change_each
 from games.store.refusals import clean_text
@@ -29,6 +31,7 @@ def block(user: User, other: User) -> None:
         by_name = Invitation.objects.filter(address="")
         by_name.filter(inviter=other, invitee=user).update(declined=True)
         by_name.filter(inviter=user, invitee=other, game__status=Status.OPEN).delete()
+    private_messages.count_unread_again(user)
     shared = user.seats.filter(game__players__user=other)
     affected = shared.filter(Q(game__ended_at=None) | Q(unread_messages__gt=0))
     change_each(
@@ -61,7 +64,7 @@ def report(
     other: User,
     reason: str,
     game: Game | None = None,
-    message: Message | None = None,
+    message: AnyMessage | None = None,
     edition: Edition | None = None,
 ) -> None:
     """Reports a player to staff. The same report sent twice is kept once."""
@@ -70,7 +73,7 @@ def report(
     if not (reason := clean_text(reason, "A report", MAX_REASON_LENGTH)):
         raise Refusal("empty", "Say what happened, so that staff know what to look for.")
     REPORTS.spend(user)
-    about = {"reported": other, "game": game, "message": message, "edition": edition}
+    about = {"reported": other, "game": game, "edition": edition, **chat.report_fields(message)}
     # Several can be alike, once the editions that they were about are deleted.
     if not user.reports.filter(**about, reason=reason, closed_at=None).exists():
         user.reports.create(**about, reason=reason)

@@ -3,9 +3,8 @@
 from allauth.account.utils import get_next_redirect_url
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -14,11 +13,13 @@ from accounts.models import User
 from accounts.names import user_known_as
 from games.editions.access import edition_or_404
 from games.engine.errors import Refusal
-from games.models import Edition, Game, Message
+from games.models import Edition, Game
+from games.models.talk import AnyMessage
 from games.play import notify
 from games.players import blocking
 from games.players.forms import ReportForm
 from games.store.access import blocked_ids, visible_table
+from games.store.private_messages import private_open_to
 from games.store.table_queries import chat_open_to
 from web.double_submit import safe_to_repeat
 
@@ -85,7 +86,7 @@ def _report_page(
     request: HttpRequest,
     other: User,
     game: Game | None = None,
-    message: Message | None = None,
+    message: AnyMessage | None = None,
     edition: Edition | None = None,
 ) -> HttpResponse:
     user = signed_in_user(request)
@@ -109,7 +110,9 @@ def _player_called(username: str) -> User:
     return user
 
 
-def _evidence(request: HttpRequest, user: User, other: User) -> tuple[Game | None, Message | None]:
+def _evidence(
+    request: HttpRequest, user: User, other: User
+) -> tuple[Game | None, AnyMessage | None]:
     """Finds the game and chat message named in the URL, if the reporter can see them."""
     if not (game_id := request.GET.get("game")):
         return None, None
@@ -119,5 +122,9 @@ def _evidence(request: HttpRequest, user: User, other: User) -> tuple[Game | Non
     player = table.player_of(user.pk)
     if not (player and number.isdecimal() and len(number) < 19):
         raise Http404
-    theirs = chat_open_to(player).filter(Q(author__user=other) | Q(former_author=other))
-    return table.game, get_object_or_404(theirs, pk=number)
+    message: AnyMessage | None = chat_open_to(player).filter(pk=number).first()
+    for each in table.kept_by(user.pk):
+        message = message or private_open_to(each).filter(number=number).first()
+    if not (message and message.writer and message.writer.keeper_id == other.pk):
+        raise Http404
+    return table.game, message

@@ -8,8 +8,9 @@ from accounts.locks import lock_accounts
 from accounts.models import User
 from games.history.uploads import discard
 from games.lobby.leaving import leave_all_games
-from games.models import Block, Game, Invitation, Message, Player, Report, Target
+from games.models import Block, Game, Invitation, Message, Player, PrivateMessage, Report, Target
 from games.models.extensions import account_erased
+from games.play.private_messages import count_unread_again
 from games.store.locking import change_each, refresh_pages
 from games.store.seat_notices import SeatNotice, SeatNoticeKind, keep, seat_notices_of
 from games.store.table import Table
@@ -22,6 +23,7 @@ def delete_account(user: User) -> None:
         account_erased.send(User, user=user)
         refresh_pages(Game.objects.filter(players__user=user))
         Message.objects.filter(Q(author__user=user) | Q(former_author=user)).update(text="")
+        PrivateMessage.objects.filter(Q(writer=user) | Q(writer__owner=user)).update(text="")
         Report.objects.filter(reported=user).update(deleted_text="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
         user.seats.update(notes="", seat_notices=[], plan=[], plan_stop={})
@@ -37,6 +39,7 @@ def delete_account(user: User) -> None:
         Target.objects.filter(Q(user=user) | Q(added_by=user)).delete()
         blank_account(user)
     leave_all_games(user)
+    count_unread_again(user)
     _forget_vacations(user)
 
 

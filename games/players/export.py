@@ -7,13 +7,15 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import F
+from django.db.models import F, Q
+from django.db.models.functions import Coalesce
 from django.forms.models import model_to_dict
 
 from accounts.models import MailTopic, User
 from accounts.rate_limits import Limit
+from accounts.text_direction import plain
 from games.history.records import record_of
-from games.models import Invitation, Message, Player, Report, extensions
+from games.models import Invitation, Message, Player, PrivateMessage, Report, extensions
 from games.store.held_seats import addressed_to
 from games.store.log import requests_not_undone
 from games.store.table import load_tables
@@ -90,10 +92,25 @@ def _account(user: User) -> dict[str, Any]:
         ),
         "lost_seats": list(user.lost_seats.values("at", "game", "why")),
         "messages_in_games_left": list(user.messages_left_behind.values("at", "game", "text")),
+        "private_messages": [
+            {
+                "at": each.at,
+                "game": each.game_id,
+                "to": plain(each.reader.display_name),
+                "text": each.text,
+            }
+            for each in PrivateMessage.objects.filter(Q(writer=user) | Q(writer__owner=user))
+            .select_related("reader")
+            .order_by("pk")
+        ],
         "deleted_messages_kept_for_staff": list(
             Report.objects.filter(reported=user)
             .exclude(deleted_text="")
-            .values(at=F("message__at"), chat=F("message__game"), text=F("deleted_text"))
+            .values(
+                at=Coalesce("message__at", "private_message__at"),
+                chat=Coalesce("message__game", "private_message__game"),
+                text=F("deleted_text"),
+            )
             .distinct()
         ),
         "maps": [

@@ -34,6 +34,8 @@ def transfer_games(guest: User, user: User, **_: object) -> None:
     uploads.adopt(guest, user)
     guest.reviews.update(asked_by=user)
     guest.messages_left_behind.update(former_author=user)
+    guest.private_messages_written.filter(game__in=games).update(writer=user)
+    guest.private_messages_received.filter(game__in=games).update(reader=user)
     guest.lost_seats.exclude(game__in=user.lost_seats.values("game")).update(user=user)
     user.lost_seats.filter(game__players__user=user).delete()
     asked_already = user.invitations.values("game")

@@ -22,8 +22,9 @@ from games.lobby.leaving import leave_all_games
 from games.models import Cause, Edition, Game, Message, Report, StaffAction
 from games.models.extensions import account_suspended
 from games.models.moderation import MAX_REASON_LENGTH
+from games.models.talk import AnyMessage
 from games.notices.general import announce
-from games.play import endings
+from games.play import chat, endings
 from games.play.clocks import deadlines
 from games.play.seat_notices import tell, tell_table
 from games.staff import repair
@@ -92,15 +93,16 @@ def remove_title(staff: User, game_id: str, reason: str) -> None:
             tell(table, [creator], SeatNotice(SeatNoticeKind.TITLE_REMOVED))
 
 
-def remove_message(staff: User, message: Message, reason: str) -> None:
+def remove_message(staff: User, message: AnyMessage, reason: str) -> None:
     with locked(message.game_id) as table:
-        if not Message.objects.filter(pk=message.pk).exclude(text="").update(text=""):
+        if not chat.remove(table, message):
             raise Refusal("removed", "That message was removed already.")
-        table.touch()
         author = message.writer
         _log(staff, _Kind.REMOVE_MESSAGE, reason, table.game, author, detail=message.text)
-        writers = [each for each in table.players if each.pk == message.author_id]
-        tell(table, writers, SeatNotice(SeatNoticeKind.MESSAGE_REMOVED))
+        # A seat notice refreshes every page, which would betray a private message.
+        if isinstance(message, Message):
+            writers = [each for each in table.players if each.pk == message.author_id]
+            tell(table, writers, SeatNotice(SeatNoticeKind.MESSAGE_REMOVED))
 
 
 @transaction.atomic

@@ -202,9 +202,9 @@ def on_game(request: HttpRequest, game_id: str) -> HttpResponse:
         actions.extend_deadline(by, game_id, form["clock"], form["hours"], form["reason"])
 
     def remove_message(by: User, form: dict[str, Any]) -> None:
-        actions.remove_message(
-            by, get_object_or_404(game.messages, pk=form["target"]), form["reason"]
-        )
+        reported = game.sent_privately.filter(number=form["target"], reports__isnull=False).first()
+        message = reported or get_object_or_404(game.messages, pk=form["target"])
+        actions.remove_message(by, message, form["reason"])
 
     handlers: dict[str, _Handler] = {
         _Kind.EXTEND_DEADLINE: extend,

@@ -75,10 +75,12 @@ def chat_for(player: Player) -> QuerySet[Message]:
     is_heard = """NOT EXISTS (
         SELECT 1 FROM games_block WHERE blocker_id = %s AND blocked_id IN (
             games_message.former_author_id,
-            (SELECT user_id FROM games_player WHERE id = games_message.author_id)
+            (SELECT owner_id FROM accounts_user WHERE id = games_message.former_author_id),
+            (SELECT COALESCE(owner_id, user_id) FROM games_player, accounts_user
+             WHERE games_player.id = games_message.author_id AND accounts_user.id = user_id)
         )
     )"""
-    heard = chat_open_to(player).filter(RawSQL(is_heard, [player.user_id], BooleanField()))
+    heard = chat_open_to(player).filter(RawSQL(is_heard, [player.keeper_id], BooleanField()))
     return heard.prefetch_related("former_author").order_by("-pk")
 
 

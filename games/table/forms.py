@@ -23,7 +23,7 @@ def read_whole(data: _Posted, name: str, default: int | None = None, most: int =
     text = str(data.get(name, "")).strip()
     if not text and default is not None:
         return default
-    if text.isascii() and text.isdigit() and len(text) <= 10 and int(text) <= most:
+    if text.isascii() and text.isdigit() and len(text) <= 16 and int(text) <= most:
         return int(text)
     raise Malformed("The form was incomplete or had a number that can't be right. Try again.")
 

@@ -55,7 +55,7 @@ def offer(request: HttpRequest, user: User, game_id: str) -> Done:
         for name, most in (("to", 3), ("counters", 10**10))
     )
     give, get = read_side(data, "give"), read_side(data, "get")
-    table, made = offers.make(game_id, user, give, get, to_seat, counters)
+    table, made = offers.make(game_id, user, give, get, to_seat, counters, data.get("note", ""))
     return Done(table, NO_FOCUS, _FATES.get(made.status, "Your offer was declined."))
 
 

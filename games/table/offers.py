@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 
 from games.engine.cards import NO_CARDS, RESOURCES, Cards, describe, describe_shortfall
 from games.models import Offer, Player
+from games.models.talk import MAX_OFFER_NOTE_LENGTH
+from games.play.chat import Remark, remarks_for
+from games.store.private_messages import addressees, notes_on
 from games.store.table import Table
 from games.store.table_queries import takers
 
@@ -17,16 +20,19 @@ class Proposal(NamedTuple):
     text: str
     is_own: bool
     can_accept: bool
+    note: Remark | None
 
 
 def proposals(table: Table, player: Player, offers: Sequence[Offer]) -> list[Proposal]:
     names, found = table.names, []
+    notes = notes_on(offers, player)
     for offer in offers:
+        note = remarks_for(table, player, [notes[offer.pk]])[0] if offer.pk in notes else None
         give, get = describe(offer.give_cards), describe(offer.get_cards)
         if offer.seat == player.seat:
             to = "everyone" if offer.to_seat is None else names[offer.to_seat]
             text = f"You offer {give} to {to} for {get}."
-            found.append(Proposal(offer.pk, offer.seat, text, True, False))
+            found.append(Proposal(offer.pk, offer.seat, text, True, False, note))
         elif offer.awaits(player.seat):
             text = f"{names[offer.seat]} offers {give} for your {get}."
             if lack := describe_shortfall(table.state.hands[offer.seat], offer.give_cards):
@@ -34,7 +40,7 @@ def proposals(table: Table, player: Player, offers: Sequence[Offer]) -> list[Pro
             elif lack := describe_shortfall(player.hand, offer.get_cards):
                 text += f" You have {lack}."
             able = player.seat in takers(table, offer)
-            found.append(Proposal(offer.pk, offer.seat, text, False, able))
+            found.append(Proposal(offer.pk, offer.seat, text, False, able, note))
     return found
 
 
@@ -55,6 +61,9 @@ def offer_form(
         "is_still_open": answered is not None and answered.awaits(player.seat),
         "partners": [(str(s), names[s], state.hands[s], s in state.out) for s in seats],
         "to": draft.get("to", ""),
+        "takes_note": any(each.seat in seats for each in addressees(table, player)),
+        "note": draft.get("note", ""),
+        "longest_note": MAX_OFFER_NOTE_LENGTH,
         "sides": [
             ("You give", _pickers("give", player.hand, give, draft)),
             ("You get", _pickers("get", theirs, get, draft)),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
@@ -11,21 +11,23 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import User
 from games.engine.errors import Malformed
 from games.models.limits import MAX_NOTES_LENGTH
-from games.play import chat, nudges, votes
+from games.play import chat, nudges, private_messages, votes
 from games.play.autopilot import standing_orders
 from games.play.autopilot.standing_orders import Orders
 from games.play.clocks import timeouts
 from games.store.access import visible_table
 from games.store.locking import seated
+from games.store.private_messages import WholeChat
 from games.store.refusals import clean_text
 from games.store.table import Table
-from games.store.table_queries import chat_for
 from games.table import hint_progress
 from games.table.forms import read_whole
-from games.table.responses import Done, seen, sign_in_first, table_post, user_of
+from games.table.responses import Done, is_htmx, seen, sign_in_first, table_post, user_of
 from web.double_submit import safe_to_repeat
+from web.drafts import keep_draft
 from web.htmx import HtmxRequest
 
+_MOST_NUMBER = 2**53  # of a message
 _OPTIONS: dict[str, Callable[[str, User], Table]] = {
     "pause": votes.vote_to_pause,
     "no_pause": partial(votes.vote_to_pause, agree=False),
@@ -49,13 +51,22 @@ _NOTICES = {
 
 @table_post
 def say(request: HttpRequest, user: User, game_id: str) -> Done:
-    return Done(chat.say(game_id, user, request.POST.get("text", "")), anchor="chat")
+    text = request.POST.get("text", "")
+    if not request.POST.get("to_user"):
+        return Done(chat.say(game_id, user, text), anchor="chat")
+    # By user and not by seat, which may have changed hands since the page was drawn.
+    table, _ = private_messages.send(game_id, user, read_whole(request.POST, "to_user"), text)
+    if not is_htmx(request):  # Only the choice, so that the next message goes the same way.
+        keep_draft(request, game_id, only="to_user")
+    return Done(table, anchor="chat")
 
 
 @safe_to_repeat
 @table_post
 def mark_read(request: HttpRequest, user: User, game_id: str) -> Done:
     table = visible_table(game_id, user.pk)
+    if seated(table, user).unread_private:
+        table = private_messages.mark_read(game_id, user, seen(request.POST, "private_seen"))
     seated(table, user).unread_messages = 0
     chat.mark_read(game_id, user)
     return Done(table, anchor="chat")
@@ -112,8 +123,8 @@ def delete_message(request: HtmxRequest, game_id: str) -> HttpResponse:
     if (user := user_of(request)) is None:
         return sign_in_first(request, request.get_full_path())
     table = visible_table(game_id, user.pk)
-    player, number = table.player_of(user.pk), seen(request.GET, "message")
-    message = chat_for(player).filter(pk=number or 0).first() if player else None
+    player, number = table.player_of(user.pk), _message_number(request.GET)
+    message = WholeChat(player).numbered([number]).get(number) if player else None
     if message is None or message.writer != user:
         raise Http404("That message isn't yours.")
     if not message.text:  # as on Back, after deleting it
@@ -122,9 +133,18 @@ def delete_message(request: HtmxRequest, game_id: str) -> HttpResponse:
     return render(request, "games/table/delete_message.html", context)
 
 
+def _message_number(query: QueryDict) -> int:
+    try:
+        return read_whole(query, "message", most=_MOST_NUMBER)
+    except Malformed:
+        return 0
+
+
 @table_post
 def _delete(request: HttpRequest, user: User, game_id: str) -> Done:
-    table = chat.delete_message(game_id, user, read_whole(request.POST, "message"))
+    table = chat.delete_message(
+        game_id, user, read_whole(request.POST, "message", most=_MOST_NUMBER)
+    )
     return Done(table, anchor="chat")
 
 

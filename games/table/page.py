@@ -1,6 +1,6 @@
 """The template context of the game page, and of the replies that update an open one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC
 from typing import Any
@@ -14,12 +14,12 @@ from games.drawing import captions
 from games.drawing.board import draw_board
 from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
-from games.models import Message, Outcome
+from games.models import Outcome
 from games.models.limits import MAX_NOTES_LENGTH
 from games.narration import percent, with_islands_isolated
 from games.play import result_text
 from games.play.autopilot.standing_orders import describe_orders, orders_of
-from games.play.chat import Remark, chat_context, remarks_for
+from games.play.chat import chat_context
 from games.play.concession_queries import concessions
 from games.play.legal_moves import can_undo
 from games.play.nudges import has_nudged, nudge_from
@@ -252,10 +252,6 @@ def _polls(reader: Reader) -> list[tuple[str, list[str], bool]]:
             names = ["you" if seat == reader.seat else reader.names[seat] for seat in agreed]
             found.append((name, names, reader.seat in agreed))
     return found
-
-
-def remarks(reader: Reader, newest_first: Iterable[Message], unread: int = 0) -> list[Remark]:
-    return remarks_for(reader.table, reader.player, newest_first, unread)
 
 
 def extras_context(reader: Reader) -> dict[str, Any]:

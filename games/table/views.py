@@ -10,8 +10,8 @@ from games.following.questions import game_address
 from games.lobby.lost_seat_views import no_seat_page
 from games.lobby.waiting_room_views import waiting_room
 from games.play.chat import remarks_for
-from games.store import table_queries
 from games.store.access import visible_table
+from games.store.private_messages import WholeChat, addressees, private_revision
 from games.store.table import Table
 from games.table.focus import read_focus
 from games.table.page import Visit
@@ -52,9 +52,12 @@ def game(request: HtmxRequest, game_id: str) -> HttpResponse:
     if request.htmx and "revision" in query:
         visit = Visit(focus, key, seen(query, "version"))
         whole = table.game.is_over or seen(query, "revision") != table.game.revision
+        if reader.player and "private" in query:
+            whole = whole or seen(query, "private") != private_revision(table, reader.player)
         return draw(request, reader, visit, "games/table/update.html", whole)
     visit = Visit(focus, key, draft=take_draft(request, game_id) if user else {})
-    changes = game_address(game_id, reader.player.user_id if reader.player else None)
+    with_private = bool(reader.player and addressees(table, reader.player))
+    changes = game_address(game_id, reader.player and reader.player.keeper_id, with_private)
     return draw(request, reader, visit, "games/table/game.html", True, changes_url=changes)
 
 
@@ -65,9 +68,7 @@ def messages(request: HtmxRequest, game_id: str) -> HttpResponse:
     table = visible_table(game_id, user.pk)
     if (player := table.player_of(user.pk)) is None:
         raise Http404("Only a game's players can read its chat.")
-    page = Paginator(table_queries.chat_for(player), _MESSAGES_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = Paginator(WholeChat(player), _MESSAGES_A_PAGE).get_page(request.GET.get("page"))
     context = {"game": table.game, "page": page, "remarks": remarks_for(table, player, page)}
     return render(request, "games/table/messages.html", context)
 

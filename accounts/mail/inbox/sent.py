@@ -38,6 +38,7 @@ def remember(mail: Mail, user: User | None) -> SentMail | None:
         "credentials_epoch": owner.credentials_epoch,
         "is_about_games": user is not None,
         "chat": mail.chat,
+        "answers": mail.answers,
         "line_marks": line_marks(mail) if mail.chat else [],
         "word_marks": word_marks(mail) if mail.chat else [],
     }
@@ -53,7 +54,9 @@ def with_token(mail: Mail, sent: SentMail) -> Mail:
     headers = {**mail.headers, TOKEN_HEADER: f"{key}-{_signature('bounce', key)}"}
     if mail.chat:
         address = tagged_address(f"{user_id}-{key}-{_signature('reply', user_id, key)}")
-        headers["Reply-To"] = formataddr(("Game chat", address))
+        headers["Reply-To"] = formataddr(
+            ("Private reply" if mail.answers else "Game chat", address)
+        )
     return replace(mail, headers=headers)
 
 

@@ -10,6 +10,7 @@ from accounts.mail.compose import Mail, compose, message_id
 from accounts.mail.inbox.sent import takes_replies
 from accounts.mail.unsubscribe import DIGEST, Subscription
 from accounts.models import MailTopic
+from accounts.rate_limits import hashed
 from games.drawing.mail_picture import MailPicture, draw_for_mail
 from games.engine.cards import by_resource, describe
 from games.lobby.lists import has_never_played
@@ -32,8 +33,9 @@ def notice_mail(notice: Notice, notice_text: NoticeText) -> Mail:
     subscription = Subscription(notice.user, notice.topic)
     # Every mail of a game answers one that was never sent, so none depends on another arriving.
     thread = message_id(f"game.{notice.game_id}")
+    mark = hashed(notice.pk)[:16]  # A gap between two ids could tell of a private message.
     headers = {
-        "Message-ID": message_id(f"game.{notice.game_id}.{notice.pk}"),
+        "Message-ID": message_id(f"game.{notice.game_id}.{mark}"),
         "In-Reply-To": thread,
         "References": thread,
         **subscription.headers,
@@ -43,7 +45,8 @@ def notice_mail(notice: Notice, notice_text: NoticeText) -> Mail:
         context["mute_link"] = through_sign_in(reverse("mute_game", args=[notice.game_id]))
     if notice.topic == MailTopic.INVITATION and has_never_played(notice.user_id):
         context["lessons_link"] = lessons_link("game", notice.game_id)
-    chat = context["chat"] = notice.game_id if reply_reaches_chat(notice) else ""
+    takes_reply = notice_text.takes_reply and reply_reaches_chat(notice)
+    chat = context["chat"] = notice.game_id if takes_reply else ""
     if notice_text.hand is not None:
         context["hand"] = describe(notice_text.hand)
         context["cards"] = [
@@ -54,11 +57,13 @@ def notice_mail(notice: Notice, notice_text: NoticeText) -> Mail:
     subject = f"[{notice_text.headline}] {notice_text.game_name}"
     pictures = {}
     if picture := _picture(notice, notice_text):
-        name = message_id(f"board.{notice.game_id}.{notice.pk}").strip("<>")
+        name = message_id(f"board.{notice.game_id}.{mark}").strip("<>")
         context |= {"picture": picture, "picture_name": name}
         pictures[name] = picture.png
     mail = compose(notice.user.email, subject, "notice", context, headers)
-    return replace(mail, pictures=pictures, chat=chat)
+    return replace(
+        mail, pictures=pictures, chat=chat, answers=notice_text.answers if chat else None
+    )
 
 
 def _picture(notice: Notice, notice_text: NoticeText) -> MailPicture | None:
@@ -76,7 +81,7 @@ def _picture(notice: Notice, notice_text: NoticeText) -> MailPicture | None:
 
 def digest_mail(digest: Digest, notice_texts: list[NoticeText]) -> Mail:
     subscription = Subscription(digest.user, DIGEST)
-    name = f"digest.{digest.pk}.{digest.morning:%Y%m%d}"
+    name = f"digest.{hashed(digest.pk)[:16]}.{digest.morning:%Y%m%d}"
     headers = {"Message-ID": message_id(name), **subscription.headers}
     waiting = len({notice_text.link for notice_text in notice_texts if notice_text.deadline})
     subject = "Your daily email from Domination"

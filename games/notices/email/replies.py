@@ -83,7 +83,7 @@ def _post(mail: Incoming, user: User, sent: SentMail | None) -> None:
     if len(text + held) > _LONGEST:
         raise Refusal("too_long", _TOO_LONG)
     try:
-        say(sent.chat, user, text)
+        say(sent.chat, user, text, sent.answers)
     except Refusal as refusal:
         if refusal.code not in ("empty", "too_long", "rate_limited"):
             raise
@@ -101,8 +101,12 @@ def _hold(user: User, sent: SentMail, text: str, why: str, is_part: bool = False
     if is_known and same.filter(Q(text="") | Q(chat=sent.chat)).exists():
         return
     if _HOLDS.allows(user.pk):
-        user.held_words.update_or_create(chat=sent.chat, mark=mark, defaults={"text": text})
+        user.held_words.update_or_create(
+            chat=sent.chat, answers=sent.answers, mark=mark, defaults={"text": text}
+        )
         why += " Only you can see these words. You can post them from the game's chat:"
+    elif sent.answers:
+        why += " To send these words, choose their reader in the game's chat and copy them in:"
     else:
         why += " To post these words, copy them into the game's chat:"
     if not is_known:
@@ -130,6 +134,8 @@ def _is_new(mail: Incoming, user: User) -> bool:
 
 def _explain(user: User, reason: str, sent: SentMail | None) -> None:
     says = f"Your reply didn't reach the game's chat. {reason}"
+    if sent and sent.answers:
+        says = f"Your private reply wasn't sent. {reason}"
     _write(user, _NOT_POSTED, says, sent)
 
 

@@ -21,6 +21,35 @@
     if (oldURL.endsWith("#chat")) $("#to-chat").focus({ preventScroll: true });
   });
 
+  // The box, its hint and its button all say who will read it.
+
+  const [to, text, send] = [$("#chat-to"), $("#chat-text"), $("#say button")];
+  const hintForAll = text.placeholder;
+
+  function showReader() {
+    $("#say").classList.toggle("private", Boolean(to.value));
+    text.placeholder = to.value ? to.selectedOptions[0].dataset.hint ?? "" : hintForAll;
+    send.textContent = to.value ? "Send privately" : "Send to all";
+    for (const button of document.querySelectorAll("[data-answer]")) button.hidden = false;
+  }
+
+  if (to) {
+    to.addEventListener("change", showReader);
+    document.addEventListener("htmx:afterOnLoad", showReader);
+    $("#chat").addEventListener("click", ({ target }) => {
+      const { answer } = target.dataset;
+      if (!answer) return;
+      // Someone who took a seat over since the page was drawn isn't listed yet.
+      if (![...to.options].some((option) => option.value === answer)) {
+        to.add(new Option(`Only ${target.closest("li").querySelector("b").textContent}`, answer));
+      }
+      to.value = answer;
+      to.dispatchEvent(new Event("change"));
+      text.focus();
+    });
+    showReader();
+  }
+
   // Chat counts as read once its end has been on screen.
 
   const watcher = new IntersectionObserver(async ([{ isIntersecting, target }]) => {

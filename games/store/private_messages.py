@@ -1,0 +1,90 @@
+"""Who can be written to privately, and what a player reads of such messages.
+
+A game's `revision` would tell everyone of one, so each seat has a `private_revision`.
+"""
+
+from collections.abc import Iterable
+
+from django.db.models import Q, QuerySet
+
+from games.models import Block, Offer, Player, PrivateMessage
+from games.models.talk import AnyMessage
+from games.store.table import Table
+from games.store.table_queries import chat_for
+
+_FEWEST_PEOPLE = 3
+
+
+def addressees(table: Table, player: Player) -> list[Player]:
+    """Those to whom the player can write privately."""
+    people = [each for each in table.players if each.user_id]
+    is_on = table.game.private_messages and table.has_started and len(people) >= _FEWEST_PEOPLE
+    return [each for each in people if each is not player] if is_on else []
+
+
+def private_revision(table: Table, player: Player) -> int:
+    """Of all the seats on the player's device, as `games/following/watched.py` counts it."""
+    return sum(each.private_revision for each in table.kept_by(player.keeper_id))
+
+
+def private_open_to(player: Player) -> QuerySet[PrivateMessage]:
+    theirs = Q(writer=player.user_id) | Q(reader=player.user_id)
+    return PrivateMessage.objects.filter(theirs, game=player.game_id)
+
+
+def private_for(player: Player) -> QuerySet[PrivateMessage]:
+    """Newest first, without those from anyone whom the player has blocked."""
+    blocked = Block.objects.filter(blocker=player.keeper_id).values("blocked")
+    heard = private_open_to(player).exclude(Q(writer__in=blocked) | Q(writer__owner__in=blocked))
+    return heard.select_related("writer", "reader").order_by("-pk")
+
+
+def unread_by(player: Player) -> QuerySet[PrivateMessage]:
+    return private_for(player).filter(reader=player.user_id, is_read=False).exclude(text="")
+
+
+class WholeChat:
+    """The chat and the player's private messages as one list, newest first. It takes slices."""
+
+    def __init__(self, player: Player) -> None:
+        self._public = chat_for(player)
+        # Most seats have none, and are spared the query.
+        has_any = player.private_revision
+        self._private = private_for(player) if has_any else PrivateMessage.objects.none()
+
+    def __len__(self) -> int:
+        return self._public.count() + self._private.count()
+
+    def __getitem__(self, part: slice) -> list[AnyMessage]:
+        if not (private := list(self._private[: part.stop])):
+            return list(self._public[part])
+        both: list[AnyMessage] = [*self._public[: part.stop], *private]
+        return sorted(both, key=_place, reverse=True)[part]
+
+    def numbered(self, numbers: Iterable[int]) -> dict[int, AnyMessage]:
+        wanted = [number for number in numbers if 0 < number < 2**53]
+        found: list[AnyMessage] = [
+            *self._public.filter(pk__in=wanted),
+            *self._private.filter(number__in=wanted),
+        ]
+        return {message.number: message for message in found}
+
+    def keep_older_than(self, message: AnyMessage) -> None:
+        if isinstance(message, PrivateMessage):
+            self._public = self._public.filter(pk__lte=message.after)
+            self._private = self._private.filter(pk__lt=message.pk)
+        else:
+            self._public = self._public.filter(pk__lt=message.pk)
+            self._private = self._private.filter(after__lt=message.pk)
+
+
+def _place(message: AnyMessage) -> tuple[int, int]:
+    return (message.after, message.pk) if isinstance(message, PrivateMessage) else (message.pk, 0)
+
+
+def notes_on(offers: Iterable[Offer], player: Player) -> dict[int, AnyMessage]:
+    """By the offer's id, the notes that the player may read."""
+    if not (numbers := {offer.pk: offer.note_number for offer in offers if offer.note_number}):
+        return {}
+    found = WholeChat(player).numbered(numbers.values())
+    return {pk: found[each] for pk, each in numbers.items() if each in found and found[each].text}
