@@ -13,7 +13,7 @@ from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Actor, Cause, Ending, Game, Player, Status
-from games.models.limits import OPEN_FOR
+from games.models.limits import IDLE_FOR, OPEN_FOR
 from games.play import endings, moves, turns
 from games.play.autopilot import auto_turns
 from games.play.clocks import outages, timeouts
@@ -180,5 +180,12 @@ def _end_waits(table: Table) -> None:
         endings.abandon(table, Ending.UNFILLED)
     if game.stops_at and game.stops_at <= now and not game.is_over:
         endings.abandon(table, cause=Cause.TIME_UP)
+    if table.mover and not (game.has_clock or game.autopilot) and _is_idle(game, now):
+        endings.abandon(table)
     if game.paused_until and game.paused_until <= now:
         turns.resume(table, by=None)
+
+
+def _is_idle(game: Game, now: datetime) -> bool:
+    last_move = game.actions.filter(seq=game.seq).values_list("at", flat=True).first()
+    return (last_move or game.started_at or now) + IDLE_FOR <= now

@@ -21,8 +21,13 @@ class BearerToken(HttpBearer):
         if found is None:
             return None
         REQUESTS.spend(found.pk)
+        vars(request)["has_companions"] = vars(found)["has_companions"]
         return found.user
 
 
 def caller(request: HttpRequest) -> User:
     return cast(User, vars(request)["auth"])
+
+
+def has_companions(request: HttpRequest) -> bool:
+    return bool(vars(request)["has_companions"])

@@ -7,12 +7,14 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Router
 from ninja import Status as Reply
 
 from accounts.models import User
 from games.api import schemas
+from games.api.acting import reply_as
 from games.api.auth import caller
 from games.api.errors import for_players
 from games.api.replies import game_reply, link_to_next
@@ -28,9 +30,10 @@ from games.lobby.lists import open_games
 from games.lobby.upload_quota import check_quota
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.maps.reading import read_map_file
-from games.models import Game, Status
+from games.models import Game, Player, Status
 from games.models.game import DEFAULT_TURN
 from games.models.setup import Setup
+from games.store.acting import acting_user
 from games.store.table import Table, load_tables
 from games.store.unreadable import unless_damaged
 
@@ -64,7 +67,7 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
     with transaction.atomic():
         table = seating.create_game(user, setup)
         seating.NEW_GAMES.spend(user)
-    return Reply(201, game_reply(table, user))
+    return Reply(201, reply_as(request, table))
 
 
 @router.get("/games", response=or_error(schemas.GamePage))
@@ -79,7 +82,8 @@ def list_games(
     if status == Status.OPEN:
         games = open_games(user.pk).exclude(players__user=user)
     else:
-        games = Game.objects.filter(players__user=user)
+        people = User.objects.filter(Q(pk=user.pk) | Q(owner=user))
+        games = Game.objects.filter(pk__in=Player.objects.filter(user__in=people).values("game"))
         games = games.filter(status=status) if status else games
     page = page_of(games, ("created_at", "id"), limit, Cursor.read(before) if before else None)
     tables = _as_many_as_fit(page.game_ids)
@@ -94,7 +98,7 @@ def list_games(
 def join_game(request: HttpRequest, game_id: str, key: str = "") -> schemas.Game:
     """`key` is that of an invitation link. Joining twice is joining once."""
     user = caller(request)
-    return game_reply(seating.join(game_id, user, key), user)
+    return reply_as(request, seating.join(game_id, user, key))
 
 
 @router.post("/games/{game_id}/leave", response=or_error(schemas.Game))
@@ -134,7 +138,8 @@ def _loaded(game_ids: list[str]) -> Iterator[Table | None]:
 def _sharing_the_actions(tables: list[Table], user: User) -> list[schemas.Game]:
     """Builds the games' replies, which share one limit on legal actions between them."""
     busy = [
-        bool(each.mover and each.mover.user == user) and each.game.phase in ("building", "combat")
+        bool(each.mover and each.mover.keeper_id == user.pk)
+        and each.game.phase in ("building", "combat")
         for each in tables
     ]
     replies, room = [], _MOST_ACTIONS_A_PAGE
@@ -147,6 +152,7 @@ def _sharing_the_actions(tables: list[Table], user: User) -> list[schemas.Game]:
 
 
 def _reply_unless_damaged(table: Table, user: User, most_actions: int) -> schemas.Game | None:
+    user = acting_user(table, user)
     return unless_damaged(table.game.pk, lambda _: game_reply(table, user, most_actions))
 
 

@@ -7,7 +7,7 @@ from ninja import Router
 from pydantic import BaseModel, Field, StrictBool
 
 from accounts.models import User
-from games.api.auth import caller
+from games.api.acting import AsSeat, user_as
 from games.api.errors import for_players
 from games.api.schemas import or_error
 from games.bots.plans import steps
@@ -41,24 +41,24 @@ class Plan(NewPlan):
 
 
 @router.get("/games/{game_id}/plan", response=or_error(Plan))
-def get_plan(request: HttpRequest, game_id: str) -> Plan:
-    user = caller(request)
+def get_plan(request: HttpRequest, game_id: str, seat: AsSeat = None) -> Plan:
+    user = user_as(request, game_id, seat)
     return _reply(visible_table(game_id, user.pk), user)
 
 
 @router.put("/games/{game_id}/plan", response=or_error(Plan))
-def set_plan(request: HttpRequest, game_id: str, body: NewPlan) -> Plan:
+def set_plan(request: HttpRequest, game_id: str, body: NewPlan, seat: AsSeat = None) -> Plan:
     """Replaces it: `{}` clears it. It begins with your next turn."""
-    user = caller(request)
+    user = user_as(request, game_id, seat)
     with for_players(game_id, user):
         plan = steps.Plan(steps.read_steps(body.steps), body.bank)
         return _reply(plans.set_plan(game_id, user, plan), user)
 
 
 @router.post("/games/{game_id}/plan/fill", response=or_error(Plan))
-def fill_plan(request: HttpRequest, game_id: str) -> Plan:
+def fill_plan(request: HttpRequest, game_id: str, seat: AsSeat = None) -> Plan:
     """Drops the steps that have become impossible, and adds suggested ones."""
-    user = caller(request)
+    user = user_as(request, game_id, seat)
     with for_players(game_id, user):
         return _reply(plans.fill(game_id, user), user)
 

@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from ninja import Router
 
 from games.api import schemas
+from games.api.acting import AsSeat, reply_as, user_as
 from games.api.auth import caller
 from games.api.errors import for_players
-from games.api.replies import game_reply
 from games.api.schemas import or_error
 from games.engine.action_format import read_action
 from games.engine.board_format import board_to_json
@@ -30,10 +30,11 @@ _ORDERS = or_error(schemas.StandingOrders)
 
 
 @router.get("/games/{game_id}", response=or_error(schemas.Game))
-def get_game(request: HttpRequest, game_id: str, key: str = "") -> schemas.Game:
+def get_game(
+    request: HttpRequest, game_id: str, key: str = "", seat: AsSeat = None
+) -> schemas.Game:
     """`key` is that of a shared link to a game by invitation."""
-    user = caller(request)
-    return game_reply(visible_table(game_id, user.pk, key), user)
+    return reply_as(request, visible_table(game_id, caller(request).pk, key), seat)
 
 
 @router.get("/games/{game_id}/record", response=_JSON_OBJECT)
@@ -49,40 +50,48 @@ def get_map(request: HttpRequest, game_id: str, key: str = "") -> JsonResponse:
 
 
 @router.post("/games/{game_id}/actions", response=or_error(schemas.Game))
-def post_action(request: HttpRequest, game_id: str, body: schemas.Move) -> schemas.Game:
+def post_action(
+    request: HttpRequest, game_id: str, body: schemas.Move, seat: AsSeat = None
+) -> schemas.Game:
     """409 if `version` is stale, 422 if the action is illegal. `seat` and `dice` are ignored."""
-    user = caller(request)
+    user = user_as(request, game_id, seat)
     with for_players(game_id, user):
-        return game_reply(moves.move(game_id, user, body.version, [read_action(body.action)]), user)
+        return reply_as(
+            request, moves.move(game_id, user, body.version, [read_action(body.action)]), seat
+        )
 
 
 @router.post("/games/{game_id}/undo", response=or_error(schemas.Game))
-def undo(request: HttpRequest, game_id: str, body: schemas.Version) -> schemas.Game:
-    user = caller(request)
+def undo(
+    request: HttpRequest, game_id: str, body: schemas.Version, seat: AsSeat = None
+) -> schemas.Game:
+    user = user_as(request, game_id, seat)
     with for_players(game_id, user):
-        return game_reply(moves.undo(game_id, user, body.version), user)
+        return reply_as(request, moves.undo(game_id, user, body.version), seat)
 
 
 @router.post("/games/{game_id}/take-back-seat", response=or_error(schemas.Game))
-def take_back_seat(request: HttpRequest, game_id: str) -> schemas.Game:
+def take_back_seat(request: HttpRequest, game_id: str, seat: AsSeat = None) -> schemas.Game:
     """From the stand-in that took it over after missed turns."""
-    user = caller(request)
+    user = user_as(request, game_id, seat)
     with for_players(game_id, user):
-        return game_reply(timeouts.take_seat_back(game_id, user), user)
+        return reply_as(request, timeouts.take_seat_back(game_id, user), seat)
 
 
 @router.get("/games/{game_id}/orders", response=_ORDERS)
-def get_standing_orders(request: HttpRequest, game_id: str) -> schemas.StandingOrders:
-    user = caller(request)
+def get_standing_orders(
+    request: HttpRequest, game_id: str, seat: AsSeat = None
+) -> schemas.StandingOrders:
+    user = user_as(request, game_id, seat)
     return _orders_reply(seated(visible_table(game_id, user.pk), user))
 
 
 @router.put("/games/{game_id}/orders", response=_ORDERS)
 def set_standing_orders(
-    request: HttpRequest, game_id: str, body: schemas.StandingOrders
+    request: HttpRequest, game_id: str, body: schemas.StandingOrders, seat: AsSeat = None
 ) -> schemas.StandingOrders:
     """Replaces them all: `{}` turns them off."""
-    user = caller(request)
+    user = user_as(request, game_id, seat)
     with for_players(game_id, user):
         wanted = Orders(body.roll, body.wild, body.end, read_cards(body.goal, '"goal"'))
         return _orders_reply(seated(standing_orders.set_orders(game_id, user, wanted), user))

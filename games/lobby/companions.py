@@ -2,6 +2,7 @@
 
 import secrets
 import unicodedata
+from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 
@@ -28,13 +29,16 @@ def seat_companion(table: Table, owner: User, name: str) -> Player:
 
 
 def free_name(table: Table, typed: str) -> str:
+    return checked_name(typed, [plain(player.name) for player in table.players])
+
+
+def checked_name(typed: str, others: Sequence[str]) -> str:
     """The name as it is kept. It follows the rules for names, and is like no other in the game."""
     name = unicodedata.normalize("NFKC", typed.strip())
     try:
         check_name(name)
     except ValidationError as error:
         raise Refusal("bad_name", error.messages[0]) from None
-    others = [plain(player.name) for player in table.players]
     if any(spelling(each) == spelling(name) or look(each) == look(name) for each in others):
         raise Refusal("name_taken", "Each player in a game needs a different name.")
     return name

@@ -9,6 +9,7 @@ from games.lobby import (
     list_views,
     matching_views,
     new_game_views,
+    one_device_views,
     waiting_room_views,
 )
 
@@ -22,6 +23,7 @@ urlpatterns = [
     path("games/new/", new_game_views.new_game, name="new_game"),
     path("games/new/map/", new_game_views.map_preview, name="new_game_map"),
     path("games/play-now/", new_game_views.play_now, name="play_now"),
+    path("games/play-here/", one_device_views.play_here, name="play_here"),
     path("games/<game_id>/seats/", waiting_room_views.poll_seats, name="poll_seats"),
     path("games/<game_id>/join/", waiting_room_views.join, name="join_game"),
     path("games/<game_id>/sit/", waiting_room_views.sit, name="sit"),

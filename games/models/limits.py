@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 DAYS_A_YEAR = 30  # of vacation
+IDLE_FOR = timedelta(days=90)  # until a game without a clock is abandoned
 LIVE_TABLE_FRESH_FOR = timedelta(minutes=10)  # Find me a game then wants its players at the page
 MAX_MOVES_A_TURN = 500
 MAX_NOTES_LENGTH = 5000

@@ -17,8 +17,11 @@ _LONGEST_DELAY = 1 / 5  # of the time per turn, so that the mail of a fast game 
 def notify(game: Game, users: Iterable[User | None], topic: MailTopic, occasion: int = 0) -> None:
     """Queues a notice for each user.
 
-    It skips a bot (None), most guests, and a notice that was queued before.
+    It skips a bot (None), most guests, and a notice that was queued before. A game played around
+    one device sends none.
     """
+    if not game.has_clock and _is_on_one_device(game):
+        return
     now = timezone.now()
     Notice.objects.bulk_create(
         [
@@ -35,6 +38,10 @@ def notify(game: Game, users: Iterable[User | None], topic: MailTopic, occasion:
         ],
         ignore_conflicts=True,
     )
+
+
+def _is_on_one_device(game: Game) -> bool:
+    return len({player.keeper_id for player in game.players.select_related("user")}) == 1
 
 
 def _may_be_called(guest: User, topic: MailTopic) -> bool:

@@ -7,6 +7,7 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from accounts.models import User
@@ -33,8 +34,10 @@ def revoke_token(user: User, token_id: int) -> bool:
 
 def use_token(token: str) -> ApiToken | None:
     """Finds a token and notes its use. Gives None unless it belongs to an active account."""
+    companions = Exists(User.objects.filter(owner=OuterRef("user")))
+    tokens = ApiToken.objects.select_related("user").annotate(has_companions=companions)
     try:
-        found = ApiToken.objects.select_related("user").get(digest=_digest(token))
+        found = tokens.get(digest=_digest(token))
     except ApiToken.DoesNotExist:
         return None
     if not found.user.is_active:

@@ -28,7 +28,8 @@ def may_see(table: Table, user_id: int | None, key: str = "") -> bool:
     `key` is that of a shared link, or while the game is open that of an invitation link.
     """
     game = table.game
-    if game.is_public or table.kept_by(user_id) or key_matches(key, game.share_key):
+    is_seated = table.player_of(user_id) or table.kept_by(user_id)
+    if game.is_public or is_seated or key_matches(key, game.share_key):
         return True
     if game.audience:
         return is_in_audience(user_id, game.audience)

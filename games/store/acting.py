@@ -24,4 +24,7 @@ def acting_player(table: Table, user_id: int | None, seat: int | None = None) ->
 def acting_user(table: Table, user: User, seat: int | None = None) -> User:
     """The user of that seat, to give to whatever acts by user. With no seat, `user` themselves."""
     player = acting_player(table, user.pk, seat)
-    return player.user if player and player.user and player.is_companion else user
+    if not (player and player.user and player.is_companion):
+        return user
+    player.user.owner = user  # spares a query
+    return player.user

@@ -13,7 +13,7 @@ from accounts.models import User
 from games.engine.cards import covers
 from games.engine.errors import Refusal
 from games.models import Game, Offer, Player, Status
-from games.models.limits import OPEN_FOR
+from games.models.limits import IDLE_FOR, OPEN_FOR
 from games.store.refusals import NoSeat
 from games.store.seat_notices import SeatNoticeKind, about_offer, add
 from games.store.table import Table, load_table
@@ -78,6 +78,8 @@ def _due_at(game: Game, soonest: datetime) -> datetime | None:
         return None
     if game.status == Status.OPEN:
         return game.created_at + OPEN_FOR
+    if not (game.has_clock or game.autopilot or game.paused_until):
+        return soonest + IDLE_FOR
     due = game.paused_until or (soonest if game.autopilot else game.remind_at or game.deadline)
     return min(due, game.stops_at) if due and game.stops_at else due
 

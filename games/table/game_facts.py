@@ -20,7 +20,7 @@ class GameFacts(NamedTuple):
     is_rated: bool
     unrated_because: str
     access: str  # "private", "open" or "invited"
-    clock: str
+    clock: str  # empty if there is none
     has_stand_ins: bool
     pace: str
     rolls: int
@@ -43,7 +43,7 @@ def facts_of(table: Table) -> GameFacts:
         game.rated,
         game.get_unrated_because_display() if game.unrated_because else "",
         "private" if game.audience else "open" if game.is_public else "invited",
-        span(game.turn_time),
+        span(game.turn_time) if game.has_clock else "",
         game.stand_ins,
         game.pace,
         game.rolls,

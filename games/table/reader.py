@@ -15,22 +15,41 @@ from games.store.narrators import narrator_of
 from games.store.table import Table
 from games.table.advice import left_undone
 from games.table.choices import Choices
+from games.table.one_device import KeptSeat, kept_seats
 from games.table.plans import Planning
 
 
 class Reader:
-    """Someone who looks at a game that has started, and what is open to them."""
+    """Someone who looks at a game that has started, and what is open to them.
+
+    `user` is that of the seat that they act for, and `account` is whoever is signed in.
+    """
 
     def __init__(self, table: Table, user: User | None) -> None:
         self.table, self.user = table, user
         self.player = player = table.player_of(user.pk if user else None)
         self.seat = player.seat if player else None
+        self.account = (user.owner or user) if user else None
+        self.kept = kept_seats(table, player)
         self.names = table.names
         self.narrator = narrator_of(table, user.pk if user else None)
         self.is_playing = bool(player and player.is_in and table.mover)
         played_for = table.game.autopilot in (Actor.CLOCK, Actor.STAND_IN)
         self.is_to_move = self.is_playing and player is table.mover and not played_for
         self.is_spent = bool(player and legal_moves.has_used_all_moves(player))
+
+    @property
+    def passes_to(self) -> KeptSeat | None:
+        """The other player on this device whose turn it is."""
+        mover = self.table.mover
+        if mover is None or mover is self.player or self.table.game.autopilot:
+            return None
+        return next((each for each in self.kept if each.seat == mover.seat), None)
+
+    @property
+    def has_all_here(self) -> bool:
+        """Whether this is a game without a clock whose players are all on this device."""
+        return not self.table.game.has_clock and len(self.kept) == len(self.table.players)
 
     @cached_property
     def choices(self) -> Choices | None:
@@ -62,12 +81,12 @@ class Reader:
 
     @property
     def challengeable(self) -> list[User]:
-        return challengeable(self.table.players, self.user)
+        return challengeable(self.table.players, self.account)
 
     @cached_property
     def games_awaiting(self) -> int:
         """Besides this one."""
-        return count_awaited(self.user.pk, but_in=self.table.game.pk) if self.user else 0
+        return count_awaited(self.user.keeper_id, but_in=self.table.game.pk) if self.user else 0
 
     @property
     def may_trade(self) -> bool:

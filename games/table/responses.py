@@ -22,12 +22,14 @@ from games.engine.errors import Malformed, Refusal
 from games.models import Game
 from games.narration import with_islands_isolated
 from games.store.access import visible_table
+from games.store.acting import acting_user
 from games.store.refusals import NoSeat
 from games.store.table import Table
 from games.store.table_queries import LogEntry
 from games.store.unreadable import board_for_lists
 from games.table.focus import Focus, read_focus
 from games.table.forms import read_whole
+from games.table.one_device import seat_asked_for, with_seat
 from games.table.page import Visit, extras_context, page_context
 from games.table.reader import Reader
 from web.double_submit import repeat_leads_to
@@ -87,13 +89,18 @@ def draw(
         page = render_to_string(template, context, request)
     else:
         # No context processors, and no CSRF token: table.js sends the cookie's.
-        page = render_to_string(template, context | {"user": reader.user})
+        page = render_to_string(template, context | {"user": reader.account})
+    if reader.kept and reader.seat is not None:
+        page = with_seat(page, reader.seat, in_links=not is_htmx(request))
     reload = {"HX-Refresh": "true"} if is_outdated else {}
     return HttpResponse(page, headers={"Cache-Control": "private, no-store", **reload})
 
 
 def table_post(view: Callable[..., Done]) -> Callable[..., HttpResponse]:
     """For a view that takes (request, user, game_id) and calls a service.
+
+    `user` is that of the seat that the form names. With none named it is whoever is signed in, and
+    never the seat to move, which may have changed since the page was drawn.
 
     A refusal is answered with the current board and the reason. htmx gets that as a 200, since it
     would drop the body of a 4xx.
@@ -106,6 +113,11 @@ def table_post(view: Callable[..., Done]) -> Callable[..., HttpResponse]:
             if not request.htmx:
                 keep_draft(request, game_id)
             return sign_in_first(request, game_url("game", game_id))
+        try:
+            if (seat := seat_asked_for(request)) is not None:
+                user = acting_user(visible_table(game_id, user.pk), user, seat)
+        except Refusal as error:
+            raise PermissionDenied(error.message) from None
         try:
             done, refusal = view(request, user, game_id), ""
         except Game.DoesNotExist:
@@ -140,7 +152,8 @@ def _update(request: HttpRequest, reader: Reader, done: Done, refusal: str) -> H
         response["X-Refused"] = "1"
     elif not done.is_move:
         # With no revision, that address answers htmx with every region.
-        repeat_leads_to(response, f"{game_url('game', game.pk)}?revision=&{visit.focus.query}")
+        query = "&".join(filter(None, ["revision=", _seat_query(request), visit.focus.query]))
+        repeat_leads_to(response, f"{game_url('game', game.pk)}?{query}")
     return response
 
 
@@ -151,11 +164,17 @@ def _go_back(request: HtmxRequest, done: Done, refusal: str) -> HttpResponse:
         keep_draft(request, done.table.game.pk)
     elif done.notice:
         messages.success(request, done.notice)
-    if done.table.has_started and (query := _focus(request, done).query):
+    focus = _focus(request, done).query if done.table.has_started else ""
+    if query := "&".join(filter(None, [_seat_query(request), focus])):
         url += f"?{query}"
     if request.htmx:
         return HttpResponseClientRedirect(url)
     return redirect(f"{url}#{done.anchor}" if done.anchor else url)
+
+
+def _seat_query(request: HttpRequest) -> str:
+    seat = seat_asked_for(request)
+    return "" if seat is None else f"as={seat}"
 
 
 def _focus(request: HttpRequest, done: Done) -> Focus:

@@ -39,9 +39,18 @@ def standings(table: Table, reader: Player | None) -> list[Standing]:
         hand, tags = None, _tags(player, is_placed=not is_unplayed(table.players))
         if plays_on:
             hand, tags = player.hand, (*tags, *_progress(table.state, seat))
+        tags = (*tags, *_whose_device(table, player))
         is_reader, is_to_move = player is reader, player is table.mover
         rows.append(Standing(seat, name, profile_name(player), hand, tags, is_reader, is_to_move))
     return rows
+
+
+def _whose_device(table: Table, player: Player) -> Iterator[str]:
+    """Names a companion's owner, unless everyone is on one device."""
+    if player.user and player.is_companion and len({each.keeper_id for each in table.players}) > 1:
+        seated = table.player_of(player.keeper_id)
+        if owner := seated.user if seated else player.user.owner:
+            yield f"with {owner.display_name}"
 
 
 def _progress(state: State, seat: int) -> Iterator[str]:
@@ -54,7 +63,7 @@ def _progress(state: State, seat: int) -> Iterator[str]:
 
 
 def profile_name(player: Player) -> str:
-    user = player.user
+    user = None if player.is_companion else player.user
     return user.username if user and user.is_active and not user.is_guest else ""
 
 

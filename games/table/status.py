@@ -30,6 +30,7 @@ class Status(NamedTuple):
 
 
 def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
+    """With no `reader`, everyone goes by name."""
     game, state, mover = table.game, table.state, table.mover
     limit = f" of {state.rules.round_limit}" if state.rules.round_limit else ""
     round_ = f"Round {game.round}{limit}" if game.round else "Setup"

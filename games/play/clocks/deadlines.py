@@ -29,6 +29,8 @@ def start(game: Game, player: Player, booked: Booked | None = None) -> None:
 
 def run(game: Game, player: Player, booked: Booked | None = None) -> None:
     """Lets the clock run on from where it stands."""
+    if not game.has_clock:
+        return
     game.clock_started = timezone.now()
     set_deadline(game, player, booked)
 

@@ -158,7 +158,7 @@
       found.set(key, localStorage.getItem(key));
       const [base, typed] = JSON.parse(found.get(key));
       notes.value = bothVersions(notes.value, typed, base);
-      $("#notes").open = true;
+      if (!("as" in $("#table").dataset)) $("#notes").open = true;
     }
     if (found.size && notes.value.trim() === savedNotes()) keepNotes();
   });

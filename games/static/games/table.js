@@ -51,7 +51,7 @@
     const link = event.target.closest('a[href^="?"]');
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    show(link.getAttribute("href").slice(1));
+    show(link.getAttribute("href").replace(/^\?(as=\d&)?/, ""));
     if (underWay) link.classList.add("pressed");
   });
 
@@ -69,6 +69,7 @@
     detail.headers["X-Page-Edition"] = 4; // see games/table/responses.py
     parameters.revision = shown().revision;
     parameters.version = shown().version;
+    if ("as" in table.dataset) parameters.as = table.dataset.as;
     if (detail.verb === "get") {
       parameters.seated = table.dataset.seated ?? "";
       return;
@@ -117,6 +118,8 @@
     for (const message of document.querySelectorAll("main > p.notice[role]")) message.remove();
   }
 
+  let wasPassing = Boolean($("#pass"));
+
   document.addEventListener("htmx:afterOnLoad", ({ detail }) => {
     if (detail.xhr.status !== 200) return;
     report("");
@@ -127,6 +130,9 @@
     if ($("#favicon").getAttribute("href") !== icon) $("#favicon").href = icon;
 
     expireToasts();
+    // Notes are covered when the time comes to pass the device.
+    if ($("#pass") && !wasPassing) $("#notes").open = false;
+    wasPassing = Boolean($("#pass"));
   });
 
   table.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
