@@ -90,7 +90,7 @@ def all_called(name: str) -> list[User]:
     """Returns the users with this name, the closest spelling first. Only old accounts share one."""
     if not _could_be_stored(name):
         return []
-    found = User.objects.filter(_spelt(name))
+    found = User.objects.filter(_spelt(name), owner=None)
     return sorted(found, key=lambda user: (_distance(user, name), user.pk))
 
 

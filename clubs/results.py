@@ -25,6 +25,7 @@ def results_of(club: Club) -> list[Line]:
     with_bot = Player.objects.filter(game=OuterRef("game"), user=None)
     older_rules = Q(game__rating_rules__lt=ONLY_PLAY_COUNTS_FROM)
     rival_counts = older_rules | Q(game__players__left_out=False)
+    rival_counts &= Q(game__players__user__owner=None)
     seats = Player.objects.filter(
         Q(game__status=Status.FINISHED) | Q(game__cause=Cause.TIME_UP),
         older_rules | Q(left_out=False),

@@ -43,13 +43,13 @@ def games_awaiting(context: Context, counted: object) -> int:
 @register.simple_tag(takes_context=True)
 def guests_get_no_mail(context: Context, players: Iterable[Player]) -> str:
     """Warns the reader that the guests among these players get no mail."""
-    people = (each.user for each in players if each.is_in and each.user)
+    people = dict.fromkeys(each.user.keeper for each in players if each.is_in and each.user)
     return _no_mail(user for user in people if user != context.get("user"))
 
 
 @register.simple_tag
 def whether_told(user: User) -> str:
-    return _no_mail([user]) or "We will tell them."
+    return _no_mail([user.keeper]) or "We will tell them."
 
 
 def _no_mail(users: Iterable[User]) -> str:

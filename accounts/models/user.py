@@ -155,6 +155,10 @@ class User(auth.AbstractUser):
         return "Guest" if self.is_guest and not self.is_named else isolated(self.username)
 
     @property
+    def keeper(self) -> "User":
+        return self.owner or self
+
+    @property
     def keeper_id(self) -> int:
         """Returns the id of whoever answers for this user: a companion's owner, or themselves."""
         return self.owner_id or self.pk

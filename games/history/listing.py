@@ -67,12 +67,15 @@ def _seats_of(game_ids: list[str]) -> dict[str, list[ListedSeat]]:
     for game, place, bot, user_id, name, is_guest, deleted_at, named, *result in rows.values_list(
         *("game", "place", "bot", "user", "user__username", "user__is_guest", "user__deleted_at"),
         *("user__is_named", "outcome", "out_because", "stood_in", "left_out"),
+        "user__companion_name",
     ):
-        if bot:
+        if companion := result.pop():
+            name = companion
+        elif bot:
             name = Player(bot=bot).name
         elif (is_guest and not named) or deleted_at:
             name = User(is_guest=is_guest, deleted_at=deleted_at).display_name
-        has_profile = not (bot or is_guest or deleted_at)
+        has_profile = not (bot or is_guest or companion or deleted_at)
         seats[game].append(ListedSeat(len(seats[game]), name, place, user_id, has_profile, *result))
     for table in seats.values():
         names = numbered_names([seat.name for seat in table])

@@ -26,9 +26,9 @@ _PREVIEW_TEMPLATE = "site/_preview.html"
 
 @register.simple_tag
 def player_link(player: Player, name: str) -> str:
-    """Links the name to its profile, unless it is a bot's, a guest's or a deleted account's."""
+    """Links the name to its profile, if it is a member's."""
     user = player.user
-    if user is None or user.is_guest or user.deleted_at:
+    if user is None or user.is_guest or user.owner_id or user.deleted_at:
         return name
     return format_html('<a href="{}">{}</a>', reverse("profile", args=[user.username]), name)
 

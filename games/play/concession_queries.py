@@ -19,10 +19,11 @@ def concessions(table: Table, reader: Player | None) -> list[Concession]:
     if not (reader and reader.is_person_playing and table.mover):
         return []
     people = [each for each in table.players if each.is_person_playing]
+    others = [each for each in people if each.keeper_id != reader.keeper_id]
     found = []
     for bot in table.players:
         if bot.offers_to_concede and bot.is_in:
-            takes_others = not all_accept([each for each in people if each is not reader], bot)
+            takes_others = not all_accept(others, bot)
             # Whoever had accepted is asked again if the last to hold out has left.
             may_accept = not (answer_of(reader, bot) and takes_others)
             is_asked = may_accept and all(answer_of(each, bot) is not False for each in people)

@@ -81,7 +81,7 @@ def _close(table: Table, status: Status, by: User | None) -> None:
     game.clock_started = game.reserve_from = game.remind_at = game.deadline = None
     results.enter(game, table.players)
     concerned = [*(player.user for player in table.players), seatless_host(table)]
-    notify(game, [user for user in concerned if user != by], MailTopic.END)
+    notify(game, [user for user in concerned if user and user.keeper != by], MailTopic.END)
     if game.group:
         game_ended.send(Game, game=game)
     logger.info("game=%s ended=%s", game.pk, game.ending)

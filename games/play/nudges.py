@@ -49,13 +49,13 @@ def nudge(game_id: str, user: User, version: int) -> Table:
     return table
 
 
-def _mail_once_awake(table: Table, user: User) -> None:
+def _mail_once_awake(table: Table, person: User) -> None:
     """Queues one mail a turn, however many nudge, for when the user is awake.
 
     Sleep counts even in a game whose clock ignores it.
     """
-    game = table.game
-    notify(game, [user], MailTopic.REMINDER, occasion=NUDGE)
+    game, user = table.game, person.keeper
+    notify(game, [person], MailTopic.REMINDER, occasion=NUDGE)
     nights = Breaks(user.zone, user.sleep_from, user.sleep_hours)
     awake = nights.after(timezone.now(), timedelta.resolution) - timedelta.resolution
     mail = game.notices.filter(user=user, topic=MailTopic.REMINDER, occasion=NUDGE)
@@ -65,9 +65,13 @@ def _mail_once_awake(table: Table, user: User) -> None:
 def nudge_from(table: Table, player: Player) -> datetime | None:
     """Gives the earliest moment for a nudge, which may be past, or None if nobody can be nudged."""
     game, mover, now = table.game, table.mover, timezone.now()
-    if mover in (None, player) or game.autopilot or game.clock_started is None:
+    if mover is None or game.autopilot or game.clock_started is None:
         return None
-    if not player.is_person_playing or has_nudged(table, player):
+    if (
+        mover.keeper_id == player.keeper_id
+        or not player.is_person_playing
+        or has_nudged(table, player)
+    ):
         return None
     clock = ZoneInfo(game.sleep_zone), game.sleep_from, game.sleep_hours
     wait = game.turn_time * _NUDGE_AFTER - game.clock_spent
@@ -81,4 +85,4 @@ def nudge_from(table: Table, player: Player) -> datetime | None:
 
 
 def has_nudged(table: Table, player: Player) -> bool:
-    return player.nudged_in == table.game.turn_seq
+    return any(each.nudged_in == table.game.turn_seq for each in table.kept_by(player.keeper_id))

@@ -148,6 +148,9 @@ _WORDINGS: dict[str, _Wording] = {
     SeatNoticeKind.HANDED_OVER: _Wording(
         "A new player", "{name} took over from the stand-in, so the game is unrated."
     ),
+    SeatNoticeKind.OWN_DEVICE: _Wording(
+        "A seat has moved", "{name} took over a seat that was played on a shared device."
+    ),
 }
 
 
@@ -186,7 +189,8 @@ def sentences(
     seat_notices: Sequence[SeatNotice], game: Game, players: Sequence[Player], reader: Player
 ) -> list[str]:
     assert reader.user is not None
-    zone, people = reader.user.zone, {each.user_id: each.user for each in players if each.user}
+    zone = reader.user.keeper.zone
+    people = {each.user_id: each.user for each in players if each.user}
 
     def name_of(user_id: int | None) -> str:
         if user_id is None:
@@ -244,7 +248,8 @@ def _holds(seat_notice: SeatNotice, game: Game, players: Sequence[Player], reade
                 and actor.stood_in == (seat_notice.kind == SeatNoticeKind.STOOD_IN)
             )
         case SeatNoticeKind.VACATION:
-            return bool(actor and actor.is_in) and timezone.now().timestamp() < seat_notice.span[-1]
+            plays_on = any(each.is_in and each.keeper_id == seat_notice.by for each in players)
+            return plays_on and timezone.now().timestamp() < seat_notice.span[-1]
         case SeatNoticeKind.DEADLINE_EXTENDED | SeatNoticeKind.NUDGED:
             return game.turn_seq <= seat_notice.seq
         case SeatNoticeKind.NOW_HOST:

@@ -25,14 +25,21 @@ _DROPPED: dict[Wish, SeatNoticeKind] = {
 
 
 def tell(table: Table, players: Iterable[Player], seat_notice: SeatNotice) -> None:
-    """Gives the notice to these players, except bots and whoever caused it."""
-    for player in players:
+    """Gives the notice to these players, except bots and whoever caused it.
+
+    Those who share a device get one mail, and none if it was caused there.
+    """
+    actor = table.player_of(seat_notice.by)
+    aware = {actor.keeper_id if actor else seat_notice.by}
+    for player in sorted(players, key=lambda each: (not each.is_in, each.is_companion)):
         if player.user_id in (None, seat_notice.by):
             continue
-        number = add(player, seat_notice)
-        if seat_notice.is_mailed:
+        is_mailed = seat_notice.is_mailed and player.keeper_id not in aware
+        number = add(player, seat_notice._replace(is_mailed=is_mailed))
+        if is_mailed:
+            aware.add(player.keeper_id)
             notify(table.game, [player.user], MailTopic.NEWS, occasion=number)
-            _keep_to_the_limit(table.game, player.user_id, number)
+            _keep_to_the_limit(table.game, player.keeper_id, number)
 
 
 def tell_without_seat(table: Table, user: User) -> int:
@@ -69,7 +76,7 @@ def drop_proposals(table: Table, by: Player, wishes: Iterable[Wish] = WISHES) ->
 def tell_of_acceptance(table: Table, offer: Offer, by: Player) -> None:
     """Tells the maker of an offer that it was accepted, unless a turn's mail is about to."""
     maker, game = table.players[offer.seat], table.game
-    calls = game.notices.filter(user=maker.user_id, topic=MailTopic.TURN, seq=game.turn_seq)
+    calls = game.notices.filter(user=maker.keeper_id, topic=MailTopic.TURN, seq=game.turn_seq)
     if not calls.filter(due_at__isnull=False).exclude(deliveries__outcome=SendStatus.SENT).exists():
         tell(table, [maker], about_offer(SeatNoticeKind.OFFER_ACCEPTED, offer, by.user_id))
 
@@ -88,7 +95,8 @@ def tell_of_withdrawal(table: Table, offer: Offer) -> None:
     called = set(calls.values_list("user", flat=True))
     for player in table.players:
         if player.user and offer.awaits(player.seat) and maker not in blocked_ids(player.user):
-            tell(table, [player], seat_notice._replace(is_mailed=player.user_id in called))
+            tell(table, [player], seat_notice._replace(is_mailed=player.keeper_id in called))
+            called.discard(player.keeper_id)
 
 
 def _keep_to_the_limit(game: Game, user_id: int | None, number: int) -> None:

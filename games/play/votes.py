@@ -67,7 +67,8 @@ def _is_carried(table: Table, voter: Player, wish: Wish, agree: bool) -> bool:
         drop_proposals(table, voter, [wish])
         return False
     is_new = not any(getattr(each, wish) for each in table.players)
-    setattr(voter, wish, True)
+    for each in table.kept_by(voter.keeper_id):  # One account has one voice.
+        setattr(each, wish, each.is_in)
     carried = all(getattr(each, wish) for each in table.players if each.is_person_playing)
     if carried:
         for each in table.players:
@@ -89,7 +90,8 @@ def answer_concession(game_id: str, user: User, seat: int, accept: bool) -> Tabl
         bot = next((each for each in table.players if each.seat == seat), None)
         if not (bot and bot.offers_to_concede and bot.is_in):
             raise Refusal("no_concession", "The bot no longer offers to give up.")
-        player.concession_answers[str(seat)] = accept
+        for each in table.kept_by(player.keeper_id):
+            each.concession_answers[str(seat)] = accept
         if all_accept(table.players, bot):
             moves.perform(table, bot, Resign(), Actor.BOT)
     return table

@@ -19,6 +19,8 @@ def rows_of(user_ids: Sequence[int]) -> list[Rows]:
     as_guests = Game.objects.filter(players__user__in=user_ids, players__user__is_guest=True)
     return [
         Game.objects.filter(players__user__in=user_ids),
+        Game.objects.filter(players__user__owner__in=user_ids),
+        User.objects.filter(owner__in=user_ids),
         Career.objects.filter(user__in=user_ids),
         Career.objects.filter(user__seats__game__in=as_guests),
         Target.objects.filter(Q(user__in=user_ids) | Q(added_by__in=user_ids)),

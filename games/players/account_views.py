@@ -16,7 +16,7 @@ from games.play.clocks import vacations
 from games.players import erasure, tokens
 from games.players.export import EXPORTS, export_as_json
 from games.players.forms import DeleteAccountForm, TokenForm, VacationForm
-from games.store.seats import live_seats
+from games.store.seats import games_of, live_seats
 from web.double_submit import repeat_leads_to
 
 
@@ -82,7 +82,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
         auth.logout(request)
         messages.success(request, "Your account is deleted. Thank you for playing.")
         return redirect("/")
-    live_games = live_seats(user).count()
+    live_games = len(games_of(live_seats(user)))
     return render(request, "games/players/delete.html", {"form": form, "live_games": live_games})
 
 

@@ -17,7 +17,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 
 from games.models import Career, Game, Player, Result, Rivalry
-from games.ratings.totals import Person, Totals, lock_careers, people_in, result_of
+from games.ratings.totals import HAS_NO_PROFILE, Person, Totals, lock_careers, people_in, result_of
 
 _Item = TypeVar("_Item")
 _Row = tuple[Any, ...]
@@ -114,7 +114,7 @@ class _Rebuild:
 
     def _follow_guests(self) -> bool:
         """Moves games entered already to the account of a guest who has signed up since."""
-        still = set(Player.objects.filter(user__is_guest=True).values_list("game", "user"))
+        still = set(Player.objects.filter(HAS_NO_PROFILE).values_list("game", "user"))
         moved = [
             pk
             for pk, (_, people) in self.with_guests.items()

@@ -26,7 +26,7 @@ def enter(game: Game, players: Sequence[Player]) -> None:
     people = [
         Person(
             p.user.pk,
-            p.user.is_guest,
+            p.user.is_guest or p.is_companion,
             p.seat,
             p.place,
             p.outcome,

@@ -5,13 +5,17 @@ from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from games.models import Career, Cause, Game, Outcome, Player, Result, Rivalry
 from games.ratings.formula import rate
+
+HAS_NO_PROFILE = Q(user__is_guest=True) | Q(user__owner__isnull=False)  # of a Player
 
 
 class Person(NamedTuple):
     user_id: int
-    is_guest: bool
+    is_guest: bool  # or a companion, who has no profile either
     seat: int | None
     place: int | None
     outcome: str
@@ -87,9 +91,7 @@ def those_rated(people: Iterable[Person]) -> list[Person]:
 def people_in(game_ids: Iterable[str]) -> dict[str, list[Person]]:
     seats = Player.objects.filter(game__in=game_ids, user__isnull=False).order_by("seat")
     people = defaultdict(list)
-    for game_id, *person in seats.values_list(
-        "game", "user", "user__is_guest", *Person._fields[2:]
-    ):
+    for game_id, *person in seats.values_list("game", "user", HAS_NO_PROFILE, *Person._fields[2:]):
         people[game_id].append(Person._make(person))
     return people
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.utils.crypto import constant_time_compare
 
 from accounts.models import User
 from games.models import Block, Game, LostSeat, Offer, Player, Status, extensions
 from games.store.held_seats import is_link, meant_for
+from games.store.seats import keepers
 from games.store.table import Table, load_table
 
 NOBODY = "nobody"  # an audience that keeps a game to its players, with no link for others
@@ -79,12 +81,15 @@ def key_matches(key: str, expected: str) -> bool:
 
 
 def blocked_between(one: User, other: User) -> bool:
-    either_way = Q(blocker=one, blocked=other) | Q(blocker=other, blocked=one)
+    a, b = one.keeper_id, other.keeper_id
+    either_way = Q(blocker=a, blocked=b) | Q(blocker=b, blocked=a)
     return Block.objects.filter(either_way).exists()
 
 
 def blocked_ids(user: User) -> set[int]:
-    return set(user.blocks.values_list("blocked", flat=True))
+    """Those whom the user has blocked. A block covers everyone on both users' devices."""
+    blocks = Block.objects.filter(blocker=user.keeper_id)
+    return {pk for row in blocks.values_list("blocked", "blocked__companions") for pk in row if pk}
 
 
 def blocked_either_way_ids(user_id: int | None) -> set[int]:
@@ -99,19 +104,19 @@ def is_kept_out(table: Table, user_id: int | None) -> bool:
     """Whether the host unseated the user, or a block stands between them and anyone seated."""
     if user_id and table.game.lost_seats.filter(user=user_id, why=LostSeat.Why.UNSEATED).exists():
         return True
-    return not blocked_either_way_ids(user_id).isdisjoint(
-        player.user_id for player in table.players
-    )
+    return not blocked_either_way_ids(user_id).isdisjoint(keepers(table.players))
 
 
 def bars_rematch(players: Iterable[Player], user_id: int | None, shunned: set[int]) -> bool:
     """Whether blocks leave nobody to invite."""
-    others = {player.user_id for player in players} - {user_id, None}
+    others = keepers(players) - {user_id}
     return bool(others) and others <= shunned
 
 
 def without_blocked(offers: QuerySet[Offer], user_id: int | None) -> QuerySet[Offer]:
     """The offers, except those made by someone whom the user has blocked."""
-    blocked = Block.objects.filter(blocker=user_id).values("blocked")
-    makers = Player.objects.filter(game=OuterRef("game"), seat=OuterRef("seat"), user__in=blocked)
+    keeper = User.objects.filter(pk=user_id or 0).values_list(Coalesce("owner", "pk"))
+    blocked = Block.objects.filter(blocker__in=keeper).values("blocked")
+    makers = Player.objects.filter(game=OuterRef("game"), seat=OuterRef("seat"))
+    makers = makers.filter(Q(user__in=blocked) | Q(user__owner__in=blocked))
     return offers.filter(~Exists(makers))

@@ -52,6 +52,7 @@ class SeatNoticeKind(StrEnum):
     HANDOVER_AGREED = auto()
     HANDOVER_DROPPED = auto()
     HANDED_OVER = auto()
+    OWN_DEVICE = auto()
     NOW_HOST = auto()
     CHANNEL_CONNECTED = auto()
     CHANNEL_DISCONNECTED = auto()

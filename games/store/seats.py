@@ -1,16 +1,36 @@
 """Queries on seats: those that a user still plays, and those that are being handed over."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from games.models import Game, Player, Status
 
 
+def with_companions(user_id: int) -> QuerySet[User]:
+    return User.objects.filter(Q(pk=user_id) | Q(owner=user_id))
+
+
+def kept_seats(user_id: int) -> QuerySet[Player]:
+    """The user's own seats, and their companions'."""
+    return Player.objects.filter(user__in=with_companions(user_id))
+
+
 def live_seats(user: User) -> QuerySet[Player]:
-    return all_live_seats().filter(user=user)
+    """The seats that are still played on the user's device. A game may have several."""
+    return all_live_seats().filter(user__in=with_companions(user.pk))
+
+
+def games_of(seats: QuerySet[Player]) -> list[str]:
+    """The ids of these seats' games, each once, in order of joining."""
+    return list(dict.fromkeys(seats.order_by("pk").values_list("game", flat=True)))
+
+
+def keepers(players: Iterable[Player]) -> set[int]:
+    """The users who answer for these seats: one for each device."""
+    return {each.keeper_id for each in players if each.keeper_id}
 
 
 def all_live_seats() -> QuerySet[Player]:

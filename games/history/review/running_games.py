@@ -11,7 +11,7 @@ from functools import partial
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from games.engine.board import Board
 from games.engine.state import Holding, State
@@ -51,7 +51,8 @@ def repeats_running_game(log: Log, user_ids: Collection[int]) -> bool:
     These users' games count from their first roll, as does any that the log ends in.
     """
     course = _course(log)
-    own = set(_guarded().filter(players__user__in=user_ids).values_list("pk", flat=True))
+    theirs = Q(players__user__in=user_ids) | Q(players__user__owner__in=user_ids)
+    own = set(_guarded().filter(theirs).values_list("pk", flat=True))
     return looks_like_running_game(log, own) or any(
         unless_damaged(game_id, partial(_repeats, course, game_id in own))
         for game_id in _candidates(course.dice, len(log.names), own)

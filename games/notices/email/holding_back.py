@@ -67,7 +67,7 @@ def general_notice_is_told_elsewhere(general_notice: GeneralNotice) -> bool:
 
 
 def _awaits_an_answer(notice: Notice, table: Table) -> bool:
-    if notice.topic == MailTopic.NEWS and (player := table.player_of(notice.user_id)):
+    if notice.topic == MailTopic.NEWS and (player := table.player_of(notice.seat_user_id)):
         return asks_for_answer(seat_notices_to_send(notice, table, player))
     return notice.topic in _AWAIT_AN_ANSWER
 

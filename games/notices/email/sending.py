@@ -18,6 +18,7 @@ from games.notices.email.holding_back import general_notice_is_told_elsewhere, i
 from games.notices.email.invitations import prepare_invitation
 from games.notices.recheck import can_be_mailed
 from games.notices.text import text_of_notice
+from games.store.seats import keepers
 from games.store.table import load_table
 
 
@@ -56,7 +57,7 @@ def _remind_guest(notice: Notice) -> SendStatus:
     if reason := recheck.reason_to_drop(notice, table):
         return reason
     recheck.wait_for_automatic_turn(notice, table)
-    if notice.topic == MailTopic.TURN and sum(not each.bot for each in table.players) > 1:
+    if notice.topic == MailTopic.TURN and len(keepers(table.players)) > 1:
         address_claims.repeat_once(notice.user)
     return SendStatus.UNWANTED
 

@@ -15,7 +15,7 @@ Booked = dict[int | None, list[tuple[datetime, datetime]]]
 def spans_by_user(game: Game, *players: Player | None) -> Booked:
     """Gives the vacations that can stop these players' clocks, from the turn under way on."""
     booked: Booked = {}
-    users = [player.user_id for player in players if player and player.user_id]
+    users = [player.keeper_id for player in players if player and player.keeper_id]
     if game.allows_absence and users and not game.stops_at:
         since = game.clock_started or timezone.now()
         # Asked at the end of every turn, where the ORM's 1 ms is a tenth of the move.
@@ -35,13 +35,13 @@ def holding_up(movers: Iterable[Player]) -> dict[str, Vacation]:
     if not stretched:  # even a query that is never sent costs a twentieth of a move
         return {}
     booked = Vacation.objects.filter(
-        user__in=[mover.user_id for mover, _ in stretched], ends__gt=timezone.now()
+        user__in=[mover.keeper_id for mover, _ in stretched], ends__gt=timezone.now()
     )
     return {
         mover.game_id: vacation
         for vacation in booked.order_by("-starts")
         for mover, deadline in stretched
-        if vacation.user_id == mover.user_id and vacation.starts < deadline
+        if vacation.user_id == mover.keeper_id and vacation.starts < deadline
     }
 
 

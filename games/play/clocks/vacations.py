@@ -18,7 +18,7 @@ from games.play.seat_notice_text import REACHED_THEM
 from games.play.seat_notices import tell
 from games.store.locking import change_each
 from games.store.seat_notices import SeatNotice, SeatNoticeKind, keep, seat_notices_of
-from games.store.seats import live_seats
+from games.store.seats import games_of, kept_seats, live_seats
 from games.store.table import Table
 
 _DAY = timedelta(days=1)
@@ -93,15 +93,15 @@ def _announce(user: User, seat_notice: SeatNotice, unmailed: Iterable[int | None
 
     def announce(table: Table) -> None:
         for each in table.players:
-            if not each.is_person_playing:
+            if not each.is_person_playing or each.keeper_id == user.pk:
                 continue
-            is_first = not (each.muted or each.user_id in mailed)
+            is_first = not (each.muted or each.keeper_id in mailed)
             is_mailed = is_first and _MAILS_FROM_ONE.allows(
-                (seat_notice.kind, user.pk, each.user_id)
+                (seat_notice.kind, user.pk, each.keeper_id)
             )
             tell(table, [each], seat_notice._replace(is_mailed=is_mailed))
             if is_first:
-                mailed.add(each.user_id)
+                mailed.add(each.keeper_id)
 
     change_each(_games_that_wait_for(user), announce)
 
@@ -121,8 +121,10 @@ def _retract(user: User, ends: datetime) -> set[int | None]:
             void = [each for each in held if (each.kind, each.by, *each.span[1:]) == booking]
             keep(player, (each for each in held if each not in void))
             for each in void:
-                if each.is_mailed and not sent.filter(user=player.user, occasion__gte=each.number):
-                    unaware.add(player.user_id)
+                if each.is_mailed and not sent.filter(
+                    user=player.keeper_id, occasion__gte=each.number
+                ):
+                    unaware.add(player.keeper_id)
 
     change_each(_games_that_wait_for(user), retract)
     return unaware
@@ -130,11 +132,11 @@ def _retract(user: User, ends: datetime) -> set[int | None]:
 
 def _games_that_wait_for(user: User) -> list[str]:
     running = live_seats(user).filter(game__status=Status.RUNNING, game__allows_absence=True)
-    return list(running.filter(game__stops_at=None).order_by("pk").values_list("game", flat=True))
+    return games_of(running.filter(game__stops_at=None))
 
 
 def _move_deadlines(user: User) -> None:
-    awaited = user.seats.filter(game__status=Status.RUNNING, game__seat=F("seat"))
+    awaited = kept_seats(user.pk).filter(game__status=Status.RUNNING, game__seat=F("seat"))
     change_each(awaited.values_list("game", flat=True), _move_deadline)
 
 
