@@ -7,7 +7,6 @@ import json
 import logging
 import os
 import pickle
-import random
 import sqlite3
 import time
 from collections.abc import Iterable
@@ -29,6 +28,7 @@ _PUT = """
     INSERT INTO entry VALUES (:key, :value, :expires)
     ON CONFLICT (key) DO UPDATE SET value = :value, expires = :expires
 """
+_PURGE_EVERY_SECONDS = 3600
 _LIVE = "key = :key AND expires > :now"
 
 
@@ -44,6 +44,7 @@ class FileCache(BaseCache):
         super().__init__(params)
         self._location = location
         self._connections: dict[int, sqlite3.Connection] = {}  # by process: none may cross a fork
+        self._purge_at = 0.0
 
     def _connect(self) -> sqlite3.Connection:
         connection = FolderMakingConnection(
@@ -68,7 +69,9 @@ class FileCache(BaseCache):
         return float("inf") if expires is None else expires
 
     def _put(self, sql: str, key: str, value: Any, timeout: Any, version: int | None) -> bool:
-        if random.random() < 0.001:
+        # By the clock, so that a quiet site keeps no network addresses that have run out.
+        if time.time() >= self._purge_at:
+            self._purge_at = time.time() + _PURGE_EVERY_SECONDS
             self._run("DELETE FROM entry WHERE expires <= :now", key, version)
         stored = value if type(value) is int and value.bit_length() < 63 else pickle.dumps(value)
         return bool(

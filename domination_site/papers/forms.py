@@ -12,8 +12,13 @@ from web.request_limits import MEGABYTE
 
 class _Markdown(forms.CharField):
     def __init__(self, rows: int, most: int, help_text: str) -> None:
-        widget = forms.Textarea({"rows": rows})
-        super().__init__(required=False, max_length=most, widget=widget, help_text=help_text)
+        super().__init__(
+            required=False,
+            max_length=most,
+            widget=forms.Textarea({"rows": rows}),
+            help_text=help_text,
+            show_hidden_initial=True,  # so that an old form doesn't undo someone else's edit
+        )
 
     def to_python(self, value: object) -> str:
         # A browser counts a line break as one character, and sends it as two.
@@ -25,6 +30,7 @@ class PapersForm(forms.Form):
     contact = forms.EmailField(
         required=False,
         max_length=254,
+        show_hidden_initial=True,
         label="Contact address",
         help_text="An email address. Anyone can see it.",
     )
@@ -35,7 +41,7 @@ class PapersForm(forms.Form):
         "It looks best if it is square, and stands out on dark blue.",
     )
     remove_logo = forms.BooleanField(required=False, label="Remove the logo")
-    terms = _Markdown(8, LONGEST_PAPER, "People are asked to accept these when they sign up.")
+    terms = _Markdown(8, LONGEST_PAPER, "Sign-up says that by joining, people accept these.")
     imprint = _Markdown(4, LONGEST_PAPER, "Who runs the site, and their postal address.")
 
     def clean_logo(self) -> Logo | None:

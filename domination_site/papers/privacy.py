@@ -10,6 +10,7 @@ from accounts.mail.inbox import sent
 from domination_site.mail_settings import is_loopback
 from games.history import uploads
 from games.lessons import views as lessons
+from games.models.backups import ERASED_FROM_BACKUPS_DAYS
 from games.notices.push import devices
 from games.staff import pruning
 
@@ -30,6 +31,7 @@ def privacy(request: HttpRequest) -> HttpResponse:
             "guest_upload": uploads.GUESTS_KEEP_FOR.days,
             "pruned": pruning.KEPT_FOR.days,
             "sent_mail": sent.KEPT_FOR.days,
+            "backups": ERASED_FROM_BACKUPS_DAYS,
             "session": settings.SESSION_COOKIE_AGE // (24 * 3600),
             "form_cookie": settings.CSRF_COOKIE_AGE // (24 * 3600),
             "lessons_cookie": lessons.TICKED_FOR.days,

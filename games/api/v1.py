@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.urls import URLPattern, re_path
 from django.views.decorators.csrf import csrf_exempt
@@ -32,7 +33,7 @@ class _Api(NinjaAPI):
 
 
 api = _Api(
-    title="Domination",
+    title=settings.SITE_NAME,
     version="1",
     auth=BearerToken(),
     parser=_Parser(),

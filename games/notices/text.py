@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 
+from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
@@ -88,7 +89,7 @@ def text_of_notice(notice: Notice, table: Table) -> NoticeText:
         plays_on = player.is_in and not table.game.is_over
         text = replace(text, lead=lead if plays_on else "", view=view)
     others = [name for name, each in zip(table.names, table.players, strict=True) if each != player]
-    untitled = f"Domination with {listed(others)}" if others else "Domination"
+    untitled = f"{settings.SITE_NAME} with {listed(others)}" if others else settings.SITE_NAME
     untitled += f" ({name_of(table.game)})"
     path = reverse("game", args=[table.game.pk])
     link = text.link or (

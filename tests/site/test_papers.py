@@ -7,6 +7,7 @@ import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.template.loader import get_template, render_to_string
+from django.test import Client
 from PIL import Image, PngImagePlugin
 
 from accounts.mail.account_mail import queue_account_mail
@@ -68,7 +69,7 @@ def test_a_name_that_cannot_be_shown_stops_the_start(monkeypatch, name):
         environment.site_name()
 
 
-def test_pages_link_only_what_staff_have_written(staff, client):
+def test_pages_link_only_what_staff_have_written(staff):
     assert footer_links(staff) == ["/rules/", "/help/", "/privacy/"]
     texts = {"terms": "# Be *kind*", "imprint": "Jo\r\n1 Quay", "announcement": "**Friday**"}
     assert staff.post("/staff/site/", {**texts, "contact": "jo@example.org"}).status_code == 302
@@ -78,9 +79,10 @@ def test_pages_link_only_what_staff_have_written(staff, client):
     assert "<strong>Friday</strong>" in staff.get("/rules/").text
     assert StaffAction.objects.get().kind == StaffAction.Kind.EDIT_SITE
 
-    visitor = type(client)()
+    visitor = Client()
     assert visitor.get("/accounts/signup/").text.count('href="/terms/"') == 2
-    staff.post("/staff/site/", {"imprint": "Jo"})
+    staff.post("/staff/site/", {"initial-terms": "# Be *kind*", "terms": ""})
+    assert Papers.load().imprint  # this form left it alone
     assert "/terms/" not in visitor.get("/accounts/signup/").text
     assert visitor.get("/terms/").status_code == 404
 

@@ -185,7 +185,8 @@ def _is_attribution(text: str, answered: Answered) -> bool:
     """Says whether the text is like "On 1 May 2030, Domination wrote:"."""
     if _DATE.search(text):
         return answered.is_named_in(text) or ("@" in text and text.endswith(":"))
-    is_short = answered.address in text or len(_unmarked(text).split()) <= 2
+    most_words = len(answered.name.split()) + 1
+    is_short = answered.address in text or len(_unmarked(text).split()) <= max(most_words, 2)
     return is_short and answered.is_named_in(text)
 
 

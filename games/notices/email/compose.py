@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 
+from django.conf import settings
 from django.urls import reverse
 
 from accounts.links import site_link, through_sign_in
@@ -84,7 +85,7 @@ def digest_mail(digest: Digest, notice_texts: list[NoticeText]) -> Mail:
     name = f"digest.{hashed(digest.pk)[:16]}.{digest.morning:%Y%m%d}"
     headers = {"Message-ID": message_id(name), **subscription.headers}
     waiting = len({notice_text.link for notice_text in notice_texts if notice_text.deadline})
-    subject = "Your daily email from Domination"
+    subject = f"Your daily email from {settings.SITE_NAME}"
     if waiting:
         subject = f"Your daily email: it is your turn in {counted(waiting, 'game')}"
     context = {"notice_texts": notice_texts, **footer(subscription)}

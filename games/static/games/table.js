@@ -125,7 +125,7 @@
     report("");
     if (detail.requestConfig.verb !== "get") stamp = newStamp();
     const yours = "turn" in shown();
-    document.title = `${yours ? "● " : ""}${$("#status h1").textContent.trim()} · ${table.dataset.name} · Domination`;
+    document.title = `${yours ? "● " : ""}${$("#status h1").textContent.trim()} · ${table.dataset.name} · ${$("[name=application-name]").content}`;
     const icon = yours ? table.dataset.turnIcon : table.dataset.icon;
     if ($("#favicon").getAttribute("href") !== icon) $("#favicon").href = icon;
 

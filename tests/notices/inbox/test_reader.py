@@ -1,5 +1,6 @@
 """The mail reader alone."""
 
+from dataclasses import replace
 from email.message import EmailMessage
 
 import pytest
@@ -141,3 +142,8 @@ def test_of_a_costly_mail_only_the_headers_are_read(rest):
 
 def test_a_mail_with_two_senders_has_none():
     assert parse(b"From: blue@example.com\nFrom: red@example.com\n\n").sender == ""
+
+
+def test_a_site_name_of_several_words_still_heads_a_quote():
+    mail = parse(f"\nHi\n\nHarbour Game Club wrote:\n> {LONG}".encode())
+    assert tuple(own_words(mail, replace(ANSWERED, name="Harbour Game Club"))) == ("Hi", "")
