@@ -260,6 +260,7 @@ ACTS_ONCE = {
     "games/find/": visitor(seats=2, speed="days", username="ada", email="a@example.org"),
     "players/{username}/challenge/": lambda w: {"username": "blue", "turn_minutes": 60, "rolls": 1},
     "games/play-now/": visitor(),
+    "games/play-here/": visitor(name_1="Mia", name_2="Tom"),
     "games/{game_id}/join/": lambda w: w.open(w.blue),
     "games/{game_id}/sit/": lambda w: w.by(None).open(
         w.blue, username="ada", email="a@example.org"

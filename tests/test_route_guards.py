@@ -91,6 +91,7 @@ TABLE = """
 /games/find/                                        | 200             | 200
 /players/{username}/challenge/                      | 200 302 200 in  | 200 302 200 in
 /games/new/map/                                     | 200             | 405
+/games/play-here/                                   | 200             | 200
 /games/play-now/                                    | 405             | 302*
 /games/{game_id}/seats/                             | 200 200 404 404 | 405
 /games/{game_id}/join/                              | 405             | 302 302 404 404

@@ -52,6 +52,7 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
     setup = Setup(
         seats=body.seats,
         bots=tuple(body.bots or ()),
+        companions=tuple(body.companions or ()),
         rules=new_games_rules(body.house_rules),
         title=body.title or "",
         turn_time=turn_time(body.turn_hours),

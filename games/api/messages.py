@@ -5,7 +5,7 @@ from ninja import Router, Status
 
 from accounts.text_direction import plain
 from games.api import schemas
-from games.api.auth import caller
+from games.api.acting import AsSeat, user_as
 from games.api.errors import for_players
 from games.api.replies import link_to_next
 from games.api.schemas import or_error
@@ -21,10 +21,14 @@ router = Router(tags=["Messages"])
 
 @router.get("/games/{game_id}/messages", response=or_error(schemas.MessagePage))
 def list_messages(
-    request: HttpRequest, game_id: str, before: int | None = None, limit: schemas.PageSize = 50
+    request: HttpRequest,
+    game_id: str,
+    before: int | None = None,
+    limit: schemas.PageSize = 50,
+    seat: AsSeat = None,
 ) -> schemas.MessagePage:
     """The chat and your private messages, newest first."""
-    user = caller(request)
+    user = user_as(request, game_id, seat)
     table = visible_table(game_id, user.pk)
     player = seated(table, user)
     whole = WholeChat(player)
@@ -41,10 +45,10 @@ def list_messages(
 
 @router.post("/games/{game_id}/messages", response=or_error(schemas.Message, 201))
 def send_message(
-    request: HttpRequest, game_id: str, body: schemas.NewMessage
+    request: HttpRequest, game_id: str, body: schemas.NewMessage, seat: AsSeat = None
 ) -> Status[schemas.Message]:
     """With `to`, only that seat's player learns of it."""
-    user = caller(request)
+    user = user_as(request, game_id, seat)
     message: AnyMessage
     with for_players(game_id, user):
         if body.to is None:

@@ -4,9 +4,9 @@ from django.http import HttpRequest
 from ninja import Router, Status
 
 from games.api import schemas
-from games.api.auth import caller
+from games.api.acting import AsSeat, reply_as, user_as
 from games.api.errors import for_players
-from games.api.replies import game_reply, offer_reply
+from games.api.replies import offer_reply
 from games.api.schemas import or_error
 from games.engine.cards import read_cards
 from games.play import offers
@@ -19,9 +19,9 @@ router = Router(tags=["Offers"])
 
 
 @router.get("/games/{game_id}/offers", response=or_error(schemas.OfferPage))
-def list_offers(request: HttpRequest, game_id: str) -> schemas.OfferPage:
+def list_offers(request: HttpRequest, game_id: str, seat: AsSeat = None) -> schemas.OfferPage:
     """The open offers that you made or may answer."""
-    user = caller(request)
+    user = user_as(request, game_id, seat)
     table = visible_table(game_id, user.pk)
     player = seated(table, user)
     seat, found = player.seat, open_offers(table.game, player)
@@ -31,9 +31,11 @@ def list_offers(request: HttpRequest, game_id: str) -> schemas.OfferPage:
 
 
 @router.post("/games/{game_id}/offers", response=or_error(schemas.Offer, 201))
-def make_offer(request: HttpRequest, game_id: str, body: schemas.NewOffer) -> Status[schemas.Offer]:
+def make_offer(
+    request: HttpRequest, game_id: str, body: schemas.NewOffer, seat: AsSeat = None
+) -> Status[schemas.Offer]:
     """Bots answer at once, so the offer may come back accepted or declined."""
-    user = caller(request)
+    user = user_as(request, game_id, seat)
     with for_players(game_id, user):
         give, get = read_cards(body.give, '"give"'), read_cards(body.get, '"get"')
         table, offer = offers.make(
@@ -44,21 +46,27 @@ def make_offer(request: HttpRequest, game_id: str, body: schemas.NewOffer) -> St
 
 
 @router.post("/games/{game_id}/offers/{offer_id}/accept", response=or_error(schemas.Game))
-def accept_offer(request: HttpRequest, game_id: str, offer_id: int) -> schemas.Game:
-    user = caller(request)
+def accept_offer(
+    request: HttpRequest, game_id: str, offer_id: int, seat: AsSeat = None
+) -> schemas.Game:
+    user = user_as(request, game_id, seat)
     with for_players(game_id, user):
-        return game_reply(offers.accept(game_id, user, offer_id), user)
+        return reply_as(request, offers.accept(game_id, user, offer_id), seat)
 
 
 @router.post("/games/{game_id}/offers/{offer_id}/decline", response=or_error(schemas.Game))
-def decline_offer(request: HttpRequest, game_id: str, offer_id: int) -> schemas.Game:
-    user = caller(request)
+def decline_offer(
+    request: HttpRequest, game_id: str, offer_id: int, seat: AsSeat = None
+) -> schemas.Game:
+    user = user_as(request, game_id, seat)
     with for_players(game_id, user):
-        return game_reply(offers.decline(game_id, user, offer_id), user)
+        return reply_as(request, offers.decline(game_id, user, offer_id), seat)
 
 
 @router.post("/games/{game_id}/offers/{offer_id}/withdraw", response=or_error(schemas.Game))
-def withdraw_offer(request: HttpRequest, game_id: str, offer_id: int) -> schemas.Game:
-    user = caller(request)
+def withdraw_offer(
+    request: HttpRequest, game_id: str, offer_id: int, seat: AsSeat = None
+) -> schemas.Game:
+    user = user_as(request, game_id, seat)
     with for_players(game_id, user):
-        return game_reply(offers.withdraw(game_id, user, offer_id), user)
+        return reply_as(request, offers.withdraw(game_id, user, offer_id), seat)

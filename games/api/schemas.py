@@ -30,6 +30,9 @@ class NewGame(BaseModel):
         examples=[{"rolls": 3, "round_limit": 20}, {"bank_rate": 3, "combat_table": {"castle": 2}}],
     )
     bots: list[str] | None = Field(None, description="Levels", examples=[["normal"]])
+    companions: list[str] | None = Field(
+        None, description="The names of further players on your device", examples=[["Mia"]]
+    )
     turn_hours: float | None = Field(None, strict=True, allow_inf_nan=False, examples=[48])
     title: str | None = None
     private_messages: StrictBool = Field(True, description="Among three or more people")
@@ -140,6 +143,7 @@ class Game(_Result):
     map: str | None = Field(description="Null for a map that isn't built in")
     house_rules: _JsonObject
     turn_hours: float
+    has_clock: bool = Field(description="If not, `turn_hours` means nothing")
     rated: bool
     private_messages: bool
     dice_hash: str | None = Field(description="The hash of the secret that fixes the dice")

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest
 
+from accounts.guests import signed_in_user
 from accounts.models import User
 from games.bots.plans.steps import read_steps
 from games.engine.errors import Malformed
@@ -9,6 +10,8 @@ from games.engine.fields import parse_json
 from games.models import Offer
 from games.play import moves, offers
 from games.play.autopilot import plans
+from games.store.access import visible_table
+from games.store.acting import acting_user
 from games.table import hint_progress
 from games.table.focus import NO_FOCUS, Focus
 from games.table.forms import read_side, read_step, read_whole
@@ -63,6 +66,9 @@ def offer(request: HttpRequest, user: User, game_id: str) -> Done:
 def answer_offer(request: HttpRequest, user: User, game_id: str) -> Done:
     for answer, service in _ANSWERS.items():
         if answer in request.POST:
+            if "by" in request.GET:  # another player on this device, from the maker's page
+                keeper, seat = signed_in_user(request), read_whole(request.GET, "by")
+                user = acting_user(visible_table(game_id, keeper.pk), keeper, seat)
             return Done(service(game_id, user, read_whole(request.POST, answer, most=10**10)))
     raise Malformed("Say whether you accept, decline or withdraw the offer.")
 

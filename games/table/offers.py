@@ -10,6 +10,7 @@ from games.play.chat import Remark, remarks_for
 from games.store.private_messages import addressees, notes_on
 from games.store.table import Table
 from games.store.table_queries import takers
+from games.table.one_device import KeptSeat, kept_seats
 
 _MOST_LISTED = 20  # cards of one resource in the form's lists
 
@@ -21,6 +22,7 @@ class Proposal(NamedTuple):
     is_own: bool
     can_accept: bool
     note: Remark | None
+    takers_here: Sequence[KeptSeat] = ()  # on the maker's own device
 
 
 def proposals(table: Table, player: Player, offers: Sequence[Offer]) -> list[Proposal]:
@@ -32,7 +34,8 @@ def proposals(table: Table, player: Player, offers: Sequence[Offer]) -> list[Pro
         if offer.seat == player.seat:
             to = "everyone" if offer.to_seat is None else names[offer.to_seat]
             text = f"You offer {give} to {to} for {get}."
-            found.append(Proposal(offer.pk, offer.seat, text, True, False, note))
+            here = [each for each in kept_seats(table, player) if each.seat in takers(table, offer)]
+            found.append(Proposal(offer.pk, offer.seat, text, True, False, note, here))
         elif offer.awaits(player.seat):
             text = f"{names[offer.seat]} offers {give} for your {get}."
             if lack := describe_shortfall(table.state.hands[offer.seat], offer.give_cards):
@@ -42,6 +45,14 @@ def proposals(table: Table, player: Player, offers: Sequence[Offer]) -> list[Pro
             able = player.seat in takers(table, offer)
             found.append(Proposal(offer.pk, offer.seat, text, False, able, note))
     return found
+
+
+def asked_here(table: Table, player: Player, offers: Sequence[Offer]) -> list[KeptSeat]:
+    """The others on the player's device who could accept an offer that this page can't answer."""
+    if not (others := [each for each in kept_seats(table, player) if each.seat != player.seat]):
+        return []
+    able = {seat for each in offers if each.seat != player.seat for seat in takers(table, each)}
+    return [each for each in others if each.seat in able]
 
 
 def offer_form(

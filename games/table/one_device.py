@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from django.http import HttpRequest
 
-from games.engine.errors import Malformed
+from games.engine.errors import Malformed, Refusal
 from games.models import Player
+from games.store.acting import acting_player
 from games.store.table import Table
 from games.table.forms import read_whole
 
@@ -34,6 +35,16 @@ def seat_asked_for(request: HttpRequest) -> int | None:
         return read_whole(data, "as", most=3)
     except Malformed:
         raise Malformed("That seat isn't yours.") from None
+
+
+def player_asked_for(request: HttpRequest, table: Table) -> Player | None:
+    """For the chat's own pages, whose links name only a companion's seat."""
+    try:
+        if (seat := seat_asked_for(request)) is None:
+            return table.player_of(request.user.pk)
+        return acting_player(table, request.user.pk, seat)
+    except Refusal:
+        return None
 
 
 def with_seat(page: str, seat: int, *, in_links: bool) -> str:

@@ -22,6 +22,7 @@ from games.store.refusals import clean_text
 from games.store.table import Table
 from games.table import hint_progress
 from games.table.forms import read_whole
+from games.table.one_device import player_asked_for
 from games.table.responses import Done, is_htmx, seen, sign_in_first, table_post, user_of
 from web.double_submit import safe_to_repeat
 from web.drafts import keep_draft
@@ -96,6 +97,8 @@ def choose(request: HttpRequest, user: User, game_id: str) -> Done:
     if option == "hide_hints":
         table = visible_table(game_id, user.pk)
         hint_progress.hide_hints(user)
+        if user.owner_id:
+            return Done(table, notice=f"Hints are off for {user.display_name} in this game.")
         return Done(table, notice="Hints are off. You can turn them on again in your settings.")
     if option == "nudge":
         return Done(nudges.nudge(game_id, user, read_whole(request.POST, "version")))
@@ -123,13 +126,13 @@ def delete_message(request: HtmxRequest, game_id: str) -> HttpResponse:
     if (user := user_of(request)) is None:
         return sign_in_first(request, request.get_full_path())
     table = visible_table(game_id, user.pk)
-    player, number = table.player_of(user.pk), _message_number(request.GET)
+    player, number = player_asked_for(request, table), _message_number(request.GET)
     message = WholeChat(player).numbered([number]).get(number) if player else None
-    if message is None or message.writer != user:
+    if player is None or message is None or message.writer != player.user:
         raise Http404("That message isn't yours.")
     if not message.text:  # as on Back, after deleting it
         return redirect(reverse("game", args=[game_id], fragment="chat"))
-    context = {"game": table.game, "message": message}
+    context = {"game": table.game, "message": message, "player": player}
     return render(request, "games/table/delete_message.html", context)
 
 

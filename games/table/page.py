@@ -33,7 +33,7 @@ from games.table.game_facts import facts_of
 from games.table.hints import Hint, hint_for
 from games.table.latest_moves import latest_moves
 from games.table.log import scenes_for
-from games.table.offers import proposals
+from games.table.offers import asked_here, proposals
 from games.table.prebuilt_sheets import prebuilt_sheets
 from games.table.reader import Reader
 from games.table.sheets import Sheet, sheet_for
@@ -64,14 +64,16 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
     marked = entries if is_own_story else entries[-1:]
     marks = board_marks(reader, sheet, marked)
     marks.threatened = {threat.target for threat in threats}
-    marks.planned = reader.planning.ghosts if reader.planning else {}
+    is_covered = reader.passes_to and not sheet
+    marks.planned = reader.planning.ghosts if reader.planning and not is_covered else {}
     query = f"?key={quote(visit.key)}&" if visit.key else "?"
     boat = f"boat={quote(sheet.boat)}&" if sheet and sheet.boat else ""
     mode = "show=plan&" if sheet and visit.focus.show == "plan" else boat
     link = f"{query}{mode}island="
     shown = table.state_as_loaded if visit.just_made and visit.can_patch else None
+    zone = reader.account.zone if reader.account else UTC
     has_a_say = reader.player is not None and reader.player.is_person_playing
-    status = status_of(table, reader.player, reader.user.zone if reader.user else UTC)
+    status = status_of(table, None if reader.kept else reader.player, zone)
     announcement = [
         str(each.line) for each in told if visit.seen is not None and each.seq > visit.seen
     ]
@@ -107,6 +109,7 @@ def page_context(reader: Reader, visit: Visit) -> dict[str, Any]:
         "announcement": " ".join(announcement),
         **threat_warnings(reader, threats),
         "proposals": proposals(table, reader.player, offers) if reader.player and offers else (),
+        "asked_here": asked_here(table, reader.player, offers) if reader.player and offers else (),
         "polls": _polls(reader),
         "handover": handover_under_way(game, table.players) if has_a_say else None,
         "concessions": concessions(table, reader.player),
@@ -261,7 +264,7 @@ def extras_context(reader: Reader) -> dict[str, Any]:
         return context
     others = [each for each in reader.table.players if each is not player]
     return context | {
-        "has_company": any(each.user_id for each in others),
+        "has_company": not reader.has_all_here and any(each.user_id for each in others),
         "has_rivals": any(each.is_person_playing for each in others),
         **chat_context(reader.table, player),
         "may_hand_over": player.is_person_playing

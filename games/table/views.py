@@ -5,15 +5,19 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
+from games.engine.errors import Refusal
 from games.following.questions import game_address
 from games.lobby.lost_seat_views import no_seat_page
 from games.lobby.waiting_room_views import waiting_room
 from games.play.chat import remarks_for
 from games.store.access import visible_table
+from games.store.acting import acting_user
 from games.store.private_messages import WholeChat, addressees, private_revision
 from games.store.table import Table
 from games.table.focus import read_focus
+from games.table.one_device import player_asked_for, seat_asked_for
 from games.table.page import Visit
 from games.table.reader import Reader
 from games.table.responses import draw, seen, sign_in_first, user_of
@@ -36,7 +40,7 @@ def game(request: HtmxRequest, game_id: str) -> HttpResponse:
         if not request.htmx and (no_seat := no_seat_page(request, game_id, key)):
             return no_seat
         raise
-    is_seated = table is not None and table.player_of(request.user.pk) is not None
+    is_seated = table is not None and bool(table.kept_by(request.user.pk))
     if not (is_seated or request.htmx) and (no_seat := no_seat_page(request, game_id, key, table)):
         return no_seat
     # A page drawn for a player must not quietly turn into a spectator's.
@@ -44,6 +48,12 @@ def game(request: HtmxRequest, game_id: str) -> HttpResponse:
         return sign_in_first(request, request.get_full_path())
     if not table.has_started:
         return waiting_room(request, table)
+    try:
+        user = user and acting_user(table, user, seat_asked_for(request))
+    except Refusal:
+        if request.htmx:  # The seat was handed over while its page was open.
+            return HttpResponseClientRedirect(request.path)
+        user = user and acting_user(table, user)  # as from a link that someone else copied
     reader, focus, key = (
         Reader(table, user),
         read_focus(query, table.state.board),
@@ -66,10 +76,11 @@ def messages(request: HtmxRequest, game_id: str) -> HttpResponse:
     if (user := user_of(request)) is None:
         return sign_in_first(request, request.get_full_path())
     table = visible_table(game_id, user.pk)
-    if (player := table.player_of(user.pk)) is None:
+    if (player := player_asked_for(request, table)) is None:
         raise Http404("Only a game's players can read its chat.")
     page = Paginator(WholeChat(player), _MESSAGES_A_PAGE).get_page(request.GET.get("page"))
-    context = {"game": table.game, "page": page, "remarks": remarks_for(table, player, page)}
+    remarks = remarks_for(table, player, page)
+    context = {"game": table.game, "player": player, "page": page, "remarks": remarks}
     return render(request, "games/table/messages.html", context)
 
 
