@@ -76,4 +76,4 @@ def report(
     about = {"reported": other, "game": game, "edition": edition, **chat.report_fields(message)}
     # Several can be alike, once the editions that they were about are deleted.
     if not user.reports.filter(**about, reason=reason, closed_at=None).exists():
-        user.reports.create(**about, reason=reason)
+        user.reports.create(**about, reason=reason, edition_name=str(edition or ""))

@@ -24,7 +24,7 @@ def delete_account(user: User) -> None:
         refresh_pages(Game.objects.filter(players__user=user))
         Message.objects.filter(Q(author__user=user) | Q(former_author=user)).update(text="")
         PrivateMessage.objects.filter(Q(writer=user) | Q(writer__owner=user)).update(text="")
-        Report.objects.filter(reported=user).update(deleted_text="")
+        Report.objects.filter(reported=user).update(deleted_text="", edition_name="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
         user.seats.update(notes="", seat_notices=[], plan=[], plan_stop={})
         Invitation.objects.filter(inviter=user).exclude(address="").delete()

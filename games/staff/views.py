@@ -22,12 +22,14 @@ from accounts.names import name_contains
 from accounts.text_direction import plain
 from games.editions.access import edition_or_404
 from games.engine.errors import Refusal
-from games.models import Edition, Game, Report, StaffAction, extensions
-from games.notices.status import ChannelStatus, channel_statuses
+from games.models import Alarm, Edition, Game, Report, StaffAction, Trial, extensions
+from games.models.bot_work import Stage
+from games.notices.status import channel_statuses
 from games.play.game_names import games_called
 from games.staff import actions, repair
 from games.staff import status as staff_status
 from games.staff.actions import clock_mark
+from games.staff.activity import activity_by_day
 from games.staff.forms import ActionForm, SearchForm
 from games.staff.status import MAIL_MODELS
 
@@ -64,7 +66,7 @@ def game_or_404(game_id: str) -> Game:
 def monitor(request: HttpRequest) -> JsonResponse:
     """Gives the site's status as JSON. It is open to all, so it holds counts and nothing else."""
     site, channels = staff_status.site_status(), channel_statuses()
-    problems = _problems(site, channels)
+    problems = staff_status.all_problems(site, channels)
     figures = {
         "ok": not problems,
         "problems": problems,
@@ -76,10 +78,6 @@ def monitor(request: HttpRequest) -> JsonResponse:
         "channel_backlogs": {each.channel.name: each.backlog for each in channels},
     }
     return JsonResponse(figures, status=503 if problems else 200)
-
-
-def _problems(site: staff_status.SiteStatus, channels: list[ChannelStatus]) -> list[str]:
-    return site.problems + [problem for each in channels for problem in each.problems]
 
 
 @require_safe
@@ -104,12 +102,16 @@ def status(request: HttpRequest) -> HttpResponse:
     context = {
         "site": site,
         "channels": channels,
-        "problems": _problems(site, channels),
+        "problems": staff_status.all_problems(site, channels),
         "troubled_games": [
             *staff_status.unreadable_games()[:_LISTED],
             *staff_status.overdue_games()[:_LISTED],
         ],
         "stuck_mail": staff_status.stuck_mail(5),
+        "failed_trials": Trial.objects.filter(stage=Stage.FAILED).order_by("-asked_at")[:5],
+        "errors": Alarm.objects.filter(is_error=True).order_by("-last_at")[:10],
+        "activity": activity_by_day(),
+        "version": settings.VERSION,
         "open_reports": _OPEN_REPORTS.count(),
         "search": search,
         "found": found,

@@ -188,6 +188,7 @@ def test_staff_hear_of_it_find_it_rename_it_and_delete_it(red, edition):
     renamed = Edition.objects.get()
     assert (renamed.name, renamed.share_key, renamed.rules) == (f"Edition {edition.pk}", "", RULES)
     assert "millbay" not in json.dumps(renamed.copy.data).lower()
+    assert edition.name in staff.get("/staff/reports/").text
     staff.post(path, {"do": "delete_edition"})
     assert not Edition.objects.exists()
     assert Report.objects.get().reported == red

@@ -167,6 +167,8 @@ def test_a_failed_trial_can_be_started_again(edition):
     with mock.patch.object(Tally, "play_game", side_effect=ValueError):
         work_off()
     assert sides(edition)[0].needs_trial
+    make_user("warden", is_staff=True)
+    assert f"/staff/editions/{edition.pk}/" in client_of("warden").get("/staff/").text
     start(edition)
     work_off()
     assert sides(edition)[0].figures.games == 4
