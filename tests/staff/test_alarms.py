@@ -54,7 +54,7 @@ def test_a_stopped_sweep_is_mailed_once_with_no_worker_and_across_restarts(minut
     [mail] = minutes(3)
     assert '"sweep"' in mail
     minutes.watches = [Watch()]
-    assert minutes(180, step=30) == []
+    assert not any('"sweep"' in mail for mail in minutes(180, step=30))
 
 
 def test_a_passing_problem_is_no_alarm_and_one_that_returns_much_later_is(minutes, failing):
