@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
+from django.utils import timezone
 
 from domination_site.backups.file_format import BackupError
-from domination_site.backups.saving import DRAFT_PREFIX, save
+from domination_site.backups.saving import save
 from domination_site.data_folder import make_folder
 from domination_site.doctor import first_line
 from games.models.backups import ERASED_FROM_BACKUPS_DAYS
@@ -26,7 +27,9 @@ DAYS, WEEKS = 7, 4
 LONGEST_KEPT = timedelta(days=ERASED_FROM_BACKUPS_DAYS - 2)
 KEEP_FREE = 200 * MEGABYTE
 EMPTY, UPGRADE = "-empty", "-upgrade-"
+DRAFT_PREFIX = ".backup-"  # not that of a backup made by hand, which holds no lock
 
+_WEEK = timedelta(weeks=1)
 _TIME = "%Y-%m-%dT%H%M%SZ"
 _NAME = re.compile(rf"(\d{{4}}-\d\d-\d\dT\d{{6}}Z)(|{EMPTY}|{UPGRADE}\w+)\.backup")
 
@@ -55,7 +58,7 @@ def add(at: datetime, ending: str = "") -> Backup:
     backup = Backup(at.astimezone(UTC).replace(microsecond=0), ending)
     try:
         with _locked() as folder:
-            save(backup.path, KEEP_FREE)
+            save(backup.path, KEEP_FREE, DRAFT_PREFIX)
             os.fsync(folder)  # or a power cut could lose this name, and keep a later removal
     except Exception as error:  # a damaged row can raise anything
         cause = error.strerror if isinstance(error, OSError) else None
@@ -85,18 +88,26 @@ def remove_repeats(ending: str) -> None:
         backup.path.unlink(missing_ok=True)
 
 
-def remove_old(checked_at: datetime) -> None:
-    """`checked_at` is when a site with accounts last made a good backup, on any host."""
+def remove_old(checked_at: datetime, begun_at: datetime) -> None:
+    """`checked_at` is the site's last good backup, on any host, and `begun_at` its first account.
+
+    Backups from before that account are of a database that was lost, so they get the whole time.
+    """
     earlier = [each for each in listed() if each.at <= checked_at]
-    young = [each for each in earlier if checked_at - each.at < LONGEST_KEPT]
-    regular = [each for each in young if not each.ending]
+    young = [each for each in earlier if checked_at - max(each.at, begun_at) < LONGEST_KEPT]
+    own = [each for each in young if each.at >= begun_at.replace(microsecond=0)]
+    regular = [each for each in own if not each.ending]
     kept = {
         *regular[-1:],
         *_first_of_each(regular, lambda at: at.date())[-DAYS:],
         *_first_of_each(regular, lambda at: at.isocalendar()[:2])[-WEEKS:],
         *(each for each in young if each.ending.startswith(UPGRADE)),
+        *(each for each in young if each not in own and not each.ending),
     }
     old = [each for each in earlier if each not in kept]
+    # A right clock leaves no set this wide, so those ahead were dated by a wrong one.
+    if regular and checked_at - regular[0].at >= LONGEST_KEPT - _WEEK:
+        old += [each for each in listed() if each.at > timezone.now() + _WEEK]
     if old or any(backups_folder().glob(f"{DRAFT_PREFIX}*")):
         with _locked():
             for backup in old:

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 from django.db import connections
+from django.db.models import Min
 from django.utils import timezone
 
 from accounts.models import User
@@ -60,8 +61,9 @@ def back_up_if_due(*, is_starting: bool = False) -> None:
             _back_up()
             state.refresh_from_db()
     # On every host, since any may hold backups from an upgrade or from its own time in charge.
-    if state.made_at and not state.is_empty:
-        folder.remove_old(state.made_at)
+    begun_at = User.objects.aggregate(first=Min("date_joined"))["first"]
+    if begun_at and state.made_at and state.made_at <= timezone.now() and not state.is_empty:
+        folder.remove_old(state.made_at, begun_at)
 
 
 def _this_host() -> str:

@@ -10,8 +10,6 @@ from typing import Any
 from domination_site.backups.file_format import BackupError, check_backup, write_backup
 from web.request_limits import MEGABYTE
 
-DRAFT_PREFIX = ".backup-"
-
 
 class _Draft(io.FileIO):
     """Refuses the write that would leave less than `keep_free` bytes on its disk."""
@@ -24,9 +22,9 @@ class _Draft(io.FileIO):
         return super().write(data)
 
 
-def save(path: Path, keep_free: int = 0) -> int:
+def save(path: Path, keep_free: int = 0, draft_prefix: str = ".draft-") -> int:
     """Returns the number of rows. A failed backup never replaces a good one."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=DRAFT_PREFIX)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=draft_prefix)
     os.close(descriptor)
     try:
         with io.BufferedRandom(draft := _Draft(name, "r+")) as file:

@@ -28,7 +28,7 @@ def backup_status() -> BackupStatus:
     state = BackupState.objects.first() or BackupState()
     now = timezone.now()
     if state.made_at:
-        is_stale = now - state.made_at > _STALE_AFTER
+        is_stale = abs(now - state.made_at) > _STALE_AFTER  # or dated by a wrong clock
     elif state.tried_at and now - state.tried_at < _FIRST_WITHIN:
         is_stale = False  # the first is being written
     else:
