@@ -4,10 +4,11 @@ from datetime import timedelta
 from unittest import mock
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, ProgrammingError, connection
 from django.test import Client
 from django.urls import reverse
 
+from accounts.mail.sender import Sender, Unconfirmed
 from games.models import Alarm
 from games.staff.alarms import watch
 from games.staff.alarms.watch import Watch
@@ -105,14 +106,58 @@ def test_each_kind_of_error_is_mailed_once_and_without_its_secrets(minutes, smtp
     assert "ZeroDivisionError" in staff.get("/staff/").text
 
 
-@pytest.mark.usefixtures("failing")
-def test_a_database_that_is_down_is_mailed_once(minutes):
+def database_raising(kind):
     def refuse(*_):
-        raise OperationalError("password=hunter2")
+        raise kind("password=hunter2")
 
+    return connection.execute_wrapper(refuse)
+
+
+@pytest.mark.usefixtures("failing")
+@pytest.mark.parametrize("kind", [OperationalError, ProgrammingError, DatabaseError])
+def test_a_database_that_is_down_emptied_or_damaged_is_mailed_once(minutes, kind):
     assert minutes(1) == []
-    with connection.execute_wrapper(refuse):
+    with database_raising(kind):
         assert minutes(2) == []
-        [mail] = minutes(180, step=10)
+        [mail] = minutes(20, step=10)
+        del minutes.watches[0]  # the one that wrote
+        assert minutes(180, step=10) == []
     assert '"database"' in mail
     assert "hunter2" not in mail
+    assert minutes(40, step=20) == []
+
+
+@pytest.mark.usefixtures("failing")
+def test_the_errors_of_an_outage_bring_no_second_mail(minutes):
+    minutes(1)
+    with database_raising(OperationalError), logging_to(minutes.watches[1]):
+        logging.getLogger("django.request").error("500", exc_info=OperationalError())
+        assert len(minutes(3)) == 1
+    assert minutes(40, step=20) == []
+
+
+@pytest.mark.usefixtures("failing")
+def test_an_outage_of_both_database_and_mail_is_told_afterwards(minutes, smtp):
+    minutes(1)
+    smtp.stop()
+    with database_raising(OperationalError):
+        minutes(5)
+    smtp.start()
+    [mail] = minutes(40, step=20)
+    assert '"database"' in mail
+
+
+@pytest.mark.usefixtures("failing")
+def test_redis_being_down_is_mailed(minutes, redis, settings):
+    settings.REDIS_URL = redis.url
+    assert minutes(3) == []
+    redis.stop()
+    [mail] = minutes(5)
+    assert '"redis"' in mail
+
+
+def test_a_mail_that_the_server_never_confirmed_is_not_repeated(minutes, failing):
+    failing.append("mail")
+    with mock.patch.object(Sender, "send", side_effect=Unconfirmed) as send:
+        minutes(100, step=20)
+    assert send.call_count == 1

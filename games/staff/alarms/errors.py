@@ -13,6 +13,7 @@ from games.models import Alarm
 
 _OUR_PACKAGES = {"accounts", "clubs", "domination_site", "games", "web"}
 _CALLS_SHOWN = 8
+_DATABASE = "django.db"
 
 
 class ErrorLog(logging.Handler):
@@ -33,6 +34,11 @@ class ErrorLog(logging.Handler):
         if kind not in self._known:
             self._known.add(kind)
             self.has_new_kind.set()
+
+    def drop_database_errors(self) -> None:
+        for kind, alarm in self._unsaved.copy().items():
+            if alarm.place == _DATABASE:
+                del self._unsaved[kind]
 
     def save(self) -> None:
         for kind, alarm in self._unsaved.copy().items():
@@ -59,5 +65,5 @@ def _alarm_for(record: logging.LogRecord) -> Alarm | None:
         trace.insert(0, f"/{route.route}")  # the pattern, without the values in it
     place = ours[-1][0] if ours else record.name
     if issubclass(kind, InterfaceError | OperationalError):
-        place = "django.db"  # or one outage would be a new kind on every page
+        place = _DATABASE  # or one outage would be a new kind on every page
     return Alarm(name=kind.__name__[:200], place=place[:200], is_error=True, trace="\n".join(trace))

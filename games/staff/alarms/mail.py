@@ -8,7 +8,7 @@ from django.conf import settings
 from django.urls import reverse
 
 from accounts.mail.compose import compose
-from accounts.mail.sender import PutOff, Sender, ServerUnavailable
+from accounts.mail.sender import PutOff, Sender, ServerUnavailable, Unconfirmed
 from accounts.models import User
 from games.models import Alarm
 
@@ -38,6 +38,8 @@ def mail_alarms(addresses: Sequence[str], alarms: Sequence[Alarm]) -> bool:
         try:
             with closing(Sender()) as sender:
                 sender.send(compose(address, subject, "alarm", context))
+            was_taken = True
+        except Unconfirmed:  # It has likely arrived, and so would every repeat.
             was_taken = True
         except (PutOff, ServerUnavailable) as error:
             logger.warning("Staff could not be emailed: %s", error)

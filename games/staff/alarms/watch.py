@@ -3,11 +3,12 @@
 import logging
 import sqlite3
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.core.cache import cache
-from django.db import InterfaceError, InternalError, OperationalError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -28,7 +29,7 @@ _ERROR_FORGOTTEN_AFTER = timedelta(days=30)
 _CHECKS = Limit("status-checks", 1, timedelta(seconds=50))
 _MAILS = Limit("alarm-mails", 1, timedelta(minutes=15))
 _OUTAGE_KEY = "database-alarm"
-_DATABASE_FAILURES = (InterfaceError, OperationalError, InternalError)  # the last: read-only
+_CACHE_FAILURES = (sqlite3.Error, OSError)  # A full disk stops it. Then each process writes once.
 
 
 def start_watching() -> None:
@@ -46,7 +47,7 @@ class Watch:
         self._outage_is_told = False
 
     def run(self) -> None:
-        with suppress(*_DATABASE_FAILURES):
+        with suppress(Error):
             self._addresses = staff_addresses()
         while True:
             connection.close()
@@ -60,11 +61,13 @@ class Watch:
     def look(self) -> None:
         try:
             self._addresses = staff_addresses()
+            if self._outage_has_lasted():
+                self._record_outage()
             self.errors.save()
             if _CHECKS.allows("site"):
                 _check_status()
             self._mail_what_is_new()
-        except _DATABASE_FAILURES:
+        except Error:  # also a database that is read-only, damaged or emptied
             self._report_outage()
         else:
             self._down_since, self._outage_is_told = None, False
@@ -77,29 +80,54 @@ class Watch:
         if (alarms := list(new)) and mail_alarms(self._addresses, alarms):
             new.filter(pk__in=[alarm.pk for alarm in alarms]).update(mailed_at=timezone.now())
 
+    def _outage_has_lasted(self) -> bool:
+        return self._down_since is not None and timezone.now() - self._down_since >= _LASTING
+
+    def _anyone_told_of_outage(self) -> bool:
+        with suppress(*_CACHE_FAILURES):
+            self._outage_is_told |= cache.get(_OUTAGE_KEY) == "told"
+        return self._outage_is_told
+
     def _report_outage(self) -> None:
         self._down_since = self._down_since or timezone.now()
-        if timezone.now() - self._down_since < _LASTING or not self._addresses:
+        if not (self._outage_has_lasted() and self._addresses):
             return
-        # A full disk stops the cache too. Then each process writes once.
-        with suppress(sqlite3.Error, OSError):
-            if self._outage_is_told:
-                cache.set(_OUTAGE_KEY, 1, _PROBLEM_FORGOTTEN_AFTER.total_seconds())
-            elif not cache.add(_OUTAGE_KEY, 1, _MAILS.per.total_seconds()):
-                return
-        if not self._outage_is_told:
+        if not self._anyone_told_of_outage():
+            with suppress(*_CACHE_FAILURES):
+                if not cache.add(_OUTAGE_KEY, "telling", _MAILS.per.total_seconds()):
+                    return
             alarm = Alarm(name="database", first_at=self._down_since)
             self._outage_is_told = mail_alarms(self._addresses, [alarm])
+        if self._outage_is_told:
+            with suppress(*_CACHE_FAILURES):
+                cache.set(_OUTAGE_KEY, "told", _PROBLEM_FORGOTTEN_AFTER.total_seconds())
+
+    def _record_outage(self) -> None:
+        """Keeps an outage that nobody could mail, in place of the errors that it caused."""
+        self.errors.drop_database_errors()
+        if not self._anyone_told_of_outage():
+            Alarm.objects.get_or_create({"first_at": self._down_since}, name="database")
+
+
+def _redis_answers() -> bool:
+    import redis  # slow to import, and most sites have none
+
+    client = redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5, socket_timeout=5)
+    with suppress(redis.RedisError), closing(client):
+        return bool(client.ping())
+    return False
 
 
 def _check_status() -> None:
     try:
         failing = all_problems(site_status(), channel_statuses())
-    except _DATABASE_FAILURES:
+    except (InterfaceError, OperationalError):
         raise
     except Exception:  # It becomes an alarm itself, and must not hold back the others.
         logger.exception("The status could not be read")
         return
+    if settings.REDIS_URL and not _redis_answers():
+        failing = [*failing, "redis"]  # The site works round it, so the status doesn't fail.
     now, problems = timezone.now(), Alarm.objects.filter(is_error=False)
     for name in failing:
         problems.update_or_create({"last_at": now}, name=name)
