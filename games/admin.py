@@ -53,7 +53,8 @@ class PlayerAdmin(_ReadOnly):
     list_select_related = ["game", "user"]
     search_fields = ["=game__id", "=user__username"]
     exclude = ["notes", "order_roll", "order_wild", "order_end", "order_goal"]
-    exclude += ["plan", "plan_uses_bank", "plan_stop", "unread_private", "private_revision"]
+    exclude += ["plan", "plan_uses_bank", "plan_stop"]
+    exclude += ["unread_messages", "unread_private", "private_revision"]
 
 
 @admin.register(Action)
@@ -81,6 +82,5 @@ class NoticeAdmin(_ReadOnly):
     search_fields = ["=game__id", "=user__username"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Notice]:
-        return Notice.objects.exclude(
-            topic=MailTopic.MESSAGE
-        )  # They would show who was written to.
+        # These would show who was written to.
+        return Notice.objects.exclude(topic=MailTopic.MESSAGE)

@@ -56,6 +56,7 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
         rules=new_games_rules(body.house_rules),
         title=body.title or "",
         turn_time=turn_time(body.turn_hours),
+        private_messages=body.private_messages,
     )
     user = caller(request)
     seating.check_setup(setup)

@@ -7,6 +7,7 @@ from django.db.models import Count, Max, Min, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from accounts.models import MailTopic
 from games.models import Delivery, Target
 from games.notices.channel import Channel
 from games.notices.registry import CHANNELS
@@ -49,7 +50,7 @@ def status_of(channel: Channel) -> ChannelStatus:
     owners = lately.aggregate(count=Count(Coalesce("user", "added_by"), distinct=True))["count"]
     due = Delivery.objects.filter(channel=channel.name, due_at__lte=now)
     queue = due.aggregate(
-        count=Count("pk"),
+        count=Count("pk", ~Q(notice__topic=MailTopic.MESSAGE)),  # anyone can read it
         oldest=Min("due_at", filter=~Q(target__resting_until__gt=now - _LATE_AFTER)),
     )
     errors = live.exclude(last_error="").order_by("-resting_until")

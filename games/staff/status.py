@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.mail.inbox.reading import inbox_state
 from accounts.mail.server import is_doubted, server_state
-from accounts.models import AccountMail, InboxState, QueuedMail
+from accounts.models import AccountMail, InboxState, MailTopic, QueuedMail
 from games.history.review.queue import Queue, review_queue
 from games.models import Digest, Game, GeneralNotice, InvitationMail, Notice
 from games.notices.status import ChannelStatus
@@ -120,4 +120,6 @@ def stuck_mail(most: int) -> list[tuple[str, QueuedMail]]:
 def _backlog(model: type[QueuedMail]) -> QuerySet[QueuedMail]:
     """Gives the mail that should have gone by now. Mail held back by choice isn't late."""
     late = Q(due_at__lte=timezone.now()) | Q(attempts__gt=0)
-    return model._default_manager.filter(late, due_at__isnull=False)
+    rows = model._default_manager.filter(late, due_at__isnull=False)
+    # Anyone can read the count, and on a small site it would tell of a private message.
+    return rows.exclude(topic=MailTopic.MESSAGE) if model is Notice else rows

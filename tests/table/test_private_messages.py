@@ -1,14 +1,17 @@
+import copy
 import re
 
 import pytest
 from django.db import transaction
 from django.test import Client
+from django.urls import get_resolver
 
 from accounts.models import MailChoice, MailTopic
 from games.engine.cards import cards
 from games.following.questions import game_address
 from games.lobby import handovers
-from games.models import Game, PrivateMessage, Report
+from games.models import Game, PrivateMessage, Report, Target
+from games.notices.fan_out import fan_out_new
 from games.notices.push.keys import site_key
 from games.play import chat, notify, offers, private_messages
 from games.players import blocking, tokens
@@ -16,12 +19,14 @@ from games.players.erasure import delete_account
 from games.players.export import export_as_json
 from games.store.locking import locked
 from games.store.private_messages import WholeChat
+from games.table.responses import PAGE_EDITION
 from tests.support.games import fresh, make_user, past_setup, refused
 from tests.support.mail import delivered, without_mail_so_far
-from tests.test_route_guards import EXPECTED
+from tests.support.routes import routes
 
 pytestmark = pytest.mark.django_db
 SECRET = "Let us both attack the third"
+RANDOM = re.compile(rb'(name="(?:csrf\w+|stamp)" value="|"token": ")[^"]*')
 
 
 @pytest.fixture
@@ -60,40 +65,50 @@ def test_every_route_answers_a_third_player_and_a_watcher_as_before(table, at):
     known = {"game_id": game.pk, "username": blue.username, "user_id": blue.pk, "topic": "time"}
     paths = [
         "/" + re.sub(r"{(\w+)}", lambda found: str(known.get(found[1], 1)), route)
-        for route, answers in EXPECTED.items()
-        # The rest know nothing of games, and are slow.
-        if answers["GET"] != ["405"] and not route.startswith(("maps/", "api/v1/openapi"))
+        for route in routes(get_resolver().url_patterns)
     ]
     paths += [
         "/admin/games/notice/",
+        f"/admin/games/game/{game.pk}/change/",
         *(f"/admin/games/player/{p.pk}/change/" for p in table.players),
+        game_address(game.pk),
+        game_address(game.pk, third.pk, with_private=True),
     ]
-    paths += [game_address(game.pk), game_address(game.pk, third.pk, with_private=True)]
+    # What an open page sends: its refresh, and each of its forms.
+    htmx = {"HX-Request": "true", "X-Page-Edition": PAGE_EDITION}
+    refresh = f"/games/{game.pk}/?revision={fresh(table).game.revision}&private=0"
+    requests = [(n, "get", path, False) for n in range(3) for path in paths]
+    requests += [(n, "get", refresh, True) for n in range(3)]
+    requests += [(0, "post", path, True) for path in paths if f"/games/{game.pk}/" in path]
 
-    def reply_to(client, path):
+    def reply_to(n, method, path, is_htmx):
+        cookies = copy.deepcopy(clients[n].cookies)
         with transaction.atomic():
-            reply = client.get(path)
-            body = re.sub(rb'(name="(?:csrf\w+|stamp)" value=")[^"]*', rb"\1", reply.getvalue())
+            reply = getattr(clients[n], method)(path, headers=htmx if is_htmx else {})
+            body = RANDOM.sub(rb"\1", reply.getvalue())
             transaction.set_rollback(True)
+        clients[n].cookies = cookies
         return reply.status_code, reply.get("ETag"), body
 
     def replies():
-        found = {
-            (n, path): reply_to(each, path) for n, each in enumerate(clients) for path in paths
-        }
+        found = {each: reply_to(*each) for each in requests}
         return found | {"export": "".join(export_as_json(third))}
 
     site_key()  # as `serve` does
+    Target.objects.create(user=blue, channel="push", address="https://push.example.org/blue")
+    fan_out_new()
     before = replies()
     assert at(table, 0).post("chat/say/", text=SECRET, to_user=blue.pk).status == 200
     assert SECRET in at(table, 1).get()
     at(table, 1).post("chat/read/")
     chat.delete_message(game.pk, blue, send(table, 1, 0, "Oops").number)
     send(table, 1, 0)
+    fan_out_new()
+    assert blue.targets.get().deliveries.filter(notice__topic=MailTopic.MESSAGE)
     after = replies()
     changed = [key for key in before if before[key] != after[key]]
     assert not changed, changed
-    assert b"Hello all" in after[0, f"/api/v1/games/{game.pk}/messages"][2]
+    assert b"Hello all" in after[0, "get", f"/api/v1/games/{game.pk}/messages", False][2]
     assert chat.post(game.pk, third, "Any gap?")[1].pk == first.pk + 1
 
 
@@ -125,6 +140,13 @@ def test_it_needs_the_setting_and_three_people(table):
         send(table, 0, 1)
     with refused("no private"):
         offers.make(table.game.pk, users(table)[0], cards(wood=1), cards(ore=1), 1, note="Psst")
+
+
+def test_the_api_sets_it_for_a_new_game():
+    client = client_of(make_user("host"))
+    for body, expected in (({}, True), ({"private_messages": False}, False)):
+        reply = client.post("/api/v1/games", {"seats": 3, **body}, "application/json")
+        assert reply.json()["private_messages"] is expected
 
 
 def test_only_its_reader_is_mailed_and_within_their_choices(table, time_machine):
@@ -186,7 +208,7 @@ def test_a_note_reaches_whoever_gets_the_offer(table, at, time_machine):
         [each["note"] for each in client_of(u).get(path).json()["items"]] for u in users(table)
     ]
     assert notes == [[SECRET, "Anyone?"], [SECRET, "Anyone?"], ["Anyone?"]]
-    assert SECRET not in at(table, 2).get()
+    assert [SECRET in at(table, seat).get() for seat in range(3)] == [True, True, False]
 
 
 def test_a_seats_next_holder_gets_none_of_it(table):

@@ -71,10 +71,13 @@
   // By the page's own move. Only a game's marks are numbers, so nothing else is taken to be ahead.
   const isOvertaken = (from) => shown() !== from && +shown() > +values[kind];
 
+  // Private messages leave the game's revision as it is, and have one of their own.
+  const lacksPrivate = () => +values.private > +document.querySelector("#chat-lines")?.dataset.private;
+
   // The news comes only once, and the page may be too busy for it, or fail to fetch it.
   function catchUp(from, patience) {
     clearTimeout(reminder);
-    if (!root() || values[kind] === shown() || isOvertaken(from)) return;
+    if (!root() || ((values[kind] === shown() || isOvertaken(from)) && !lacksPrivate())) return;
     tell("changed");
     reminder = setTimeout(() => catchUp(from, Math.min(2 * patience, SLOWEST_MS)), patience);
   }

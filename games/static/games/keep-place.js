@@ -101,7 +101,7 @@
   // Unsent chat outlives a reload or a trip through the sign-in page. Unsaved notes outlive the tab too.
 
   const prefix = `${location.pathname} ${$("#table").className.match(/seat-\d/)}`;
-  const [chat, notes] = [$("#chat-text"), $("#notes-text")];
+  const [chat, to, notes] = [$("#chat-text"), $("#chat-to"), $("#notes-text")];
   const MOST_ROWS = 12;
   const CHAT_KEY = `${prefix} chat-text`;
   // Each page has a draft of its own, so two tabs never write over each other.
@@ -118,7 +118,19 @@
     }
   }
 
-  const keepChat = () => withStorage(() => sessionStorage.setItem(CHAT_KEY, JSON.stringify(["", chat.value])));
+  const keepChat = () => withStorage(() => sessionStorage.setItem(CHAT_KEY, JSON.stringify([to?.value ?? "", chat.value])));
+
+  // Words for one player never come back addressed to everyone, even if that player has left.
+  function restoreChat([reader, text]) {
+    if ((reader && !to) || (chat.value && !text)) return;
+    chat.value = text;
+    if (!to) return;
+    to.value = reader;
+    if (to.selectedIndex === -1 && text) to.add(new Option("A player who has left", reader, false, true));
+    else if (to.selectedIndex === -1) to.value = "";
+    to.dispatchEvent(new Event("change"));
+  }
+
   const keepNotes = () =>
     withStorage(() => {
       for (const [key, draft] of found) if (localStorage.getItem(key) === draft) localStorage.removeItem(key);
@@ -150,8 +162,9 @@
   const fitNotes = () => (notes.rows = Math.min(MOST_ROWS, Math.max(notes.rows, notes.value.split("\n").length)));
 
   chat?.addEventListener("input", keepChat);
+  to?.addEventListener("change", keepChat);
   notes?.addEventListener("input", keepNotes);
-  withStorage(() => chat && (chat.value = JSON.parse(sessionStorage.getItem(CHAT_KEY))?.[1] || chat.value));
+  withStorage(() => chat && CHAT_KEY in sessionStorage && restoreChat(JSON.parse(sessionStorage.getItem(CHAT_KEY))));
   withStorage(() => {
     const drafts = Object.keys(localStorage).filter((key) => notes && key.startsWith(`${prefix} notes `));
     for (const key of drafts.sort()) {

@@ -72,6 +72,8 @@
     if ("as" in table.dataset) parameters.as = table.dataset.as;
     if (detail.verb === "get") {
       parameters.seated = table.dataset.seated ?? "";
+      const chat = $("#chat-lines[data-private]");
+      if (chat) parameters.private = chat.dataset.private;
       return;
     }
     parameters.focus = shown().focus;
@@ -130,8 +132,8 @@
     if ($("#favicon").getAttribute("href") !== icon) $("#favicon").href = icon;
 
     expireToasts();
-    // Notes are covered when the time comes to pass the device.
-    if ($("#pass") && !wasPassing) $("#notes").open = false;
+    // Notes and private messages are covered when the time comes to pass the device.
+    if ($("#pass") && !wasPassing) for (const each of table.querySelectorAll("#notes, .remarks details")) each.open = false;
     wasPassing = Boolean($("#pass"));
   });
 
