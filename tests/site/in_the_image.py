@@ -37,11 +37,12 @@ def files_of(container):
 
 
 def processes_of(container):
-    """The oldest first."""
+    """The oldest first, without the one by which buildah starts the command."""
     root, found = files_of(container), []
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):  # it has just ended
-            if root.samefile(process / "root"):
+            command = (process / "cmdline").read_text()
+            if root.samefile(process / "root") and not command.startswith("buildah"):
                 found.append(Process(int(process.name), process.stat().st_uid))
     return sorted(found)
 
