@@ -363,6 +363,7 @@ ACTS_ONCE = {
     "api/v1/games/{game_id}/plan/fill": World.running,
     "api/v1/games/{game_id}/undo": World.built,
     "api/v1/games/{game_id}/take-back-seat": lambda w: w.seat(stood_in=True),
+    "api/v1/games/{game_id}/messages": lambda w: w.running(text="Hi"),
     "api/v1/games/{game_id}/offers": lambda w: w.running(give={"ore": 1}, get={"wood": 1}),
     "api/v1/games/{game_id}/offers/{offer_id}/accept": lambda w: w.running(
         offer_id=w.offer(w.blue)

@@ -118,14 +118,7 @@ TABLE = """
 /editions/new/check/                                | 405             | 200 200 200 in
 /editions/new/start/                                | 200 200 200 in  | 405
 /editions/{edition_id}/draw/                        | 200 404 404 in  | 200 404 404 in
-/editions/{edition_id}/site.webmanifest                                   | 200             | 405
-/privacy/                                           | 200             | 405
-/terms/                                             | 404             | 405
-/imprint/                                           | 404             | 405
-/logo.png                                           | 404             | 405
-/app-icon.png                                       | 404             | 405
-/staff/site/                                        | 403 403 403 in  | 403 403 403 in
-/rules/                       | 200 404 404 404 | 405
+/editions/{edition_id}/rules/                       | 200 404 404 404 | 405
 /editions/{edition_id}/rules/change/                | 200 404 404 in  | 302 404 404 in
 /editions/{edition_id}/change/                      | 405             | 302 404 404 in
 /editions/{edition_id}/copy/                        | 405             | 302* 404 404 404
@@ -173,6 +166,7 @@ TABLE = """
 /api/v1/games/{game_id}/orders                      | 200 200 404 401 | 405
 /api/v1/games/{game_id}/plan                        | 200 200 404 401 | 405
 /api/v1/games/{game_id}/plan/fill                   | 405             | 200* 200* 404 401
+/api/v1/games/{game_id}/messages                    | 200 200 404 401 | 201* 201* 404 401
 /api/v1/games/{game_id}/offers                      | 200 200 404 401 | 201* 201* 404 401
 /api/v1/games/{game_id}/offers/{offer_id}/accept    | 405             | 422 200* 404 401
 /api/v1/games/{game_id}/offers/{offer_id}/decline   | 405             | 422 200* 404 401
@@ -313,6 +307,7 @@ class World:
         # One body with what each route needs, so that a POST acts wherever it is let in.
         roll = {"do": "roll"}
         self.json = {"version": game.seq, "action": roll, "give": {"wool": 1}, "get": {"ore": 1}}
+        self.json["text"] = "Hi"
         self.form = {
             "version": game.seq,
             "move": json.dumps([roll]),

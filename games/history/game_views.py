@@ -10,7 +10,6 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts.guests import signed_in_user
 from accounts.links import site_link
 from accounts.rate_limits import Limit, visitor_key
 from games.drawing.link_picture import LinkPreview
@@ -44,11 +43,11 @@ def record(request: HttpRequest, game_id: str) -> HttpResponseBase:
 @require_http_methods(["GET", "HEAD", "POST"])
 def sharing(request: HttpRequest, game_id: str) -> HttpResponse:
     subject = subject_of(request, game_id)
-    if subject.game is None or subject.me is None:
+    if subject.game is None or subject.me is None or subject.me.user is None:
         raise Http404("Only its players can share a game.")
     if request.method == "POST" and not subject.game.audience:
         shared = request.POST.get("shared") == "1"
-        table = seating.share(game_id, signed_in_user(request), shared)
+        table = seating.share(game_id, subject.me.user, shared)
         if (step := request.POST.get("step", "")).isascii() and step.isdigit():
             return redirect(f"{game_subject(request, table).step_link}{step[:12]}&show=link#link")
         if not shared:

@@ -12,7 +12,9 @@ from games.history.logs import GameLog, Log, UploadLog
 from games.models import Game, Player, UploadedRecord
 from games.play.game_names import name_of
 from games.store.access import visible_table
+from games.store.acting import acting_player
 from games.store.table import Table
+from games.table.one_device import player_asked_for
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Subject:
     key: str = ""  # of the game's shared link
     game: Game | None = None
     me: Player | None = None
+    names_seat: bool = False  # in its links, as the reader keeps several
     upload: UploadedRecord | None = None
 
     @property
@@ -39,12 +42,14 @@ class Subject:
 
     @property
     def query(self) -> str:
-        return f"?{urlencode({'key': self.key})}" if self.key else ""
+        named = {"key": self.key, "as": str(self.my_seat) if self.names_seat else ""}
+        query = urlencode({name: value for name, value in named.items() if value})
+        return f"?{query}" if query else ""
 
     @property
     def step_link(self) -> str:
         """Gives the link to a position, for the caller to append its step."""
-        return f"{self.replay_path}{self.query}{'&' if self.key else '?'}step="
+        return f"{self.replay_path}{self.query}{'&' if self.query else '?'}step="
 
     @property
     def is_open_to_others(self) -> bool:
@@ -67,7 +72,8 @@ def table_asked_for(request: HttpRequest, game_id: str, known_key: str = "") -> 
 
 
 def game_subject(request: HttpRequest, table: Table, known_key: str = "") -> Subject:
-    game, me = table.game, table.player_of(request.user.pk)
+    game, kept = table.game, table.kept_by(request.user.pk)
+    me = player_asked_for(request, table) or acting_player(table, request.user.pk)
     key = request.GET.get("key", known_key)
     # A player's own addresses carry the key too, so that any of them can be passed on.
     if me and game.started_at:
@@ -78,6 +84,7 @@ def game_subject(request: HttpRequest, table: Table, known_key: str = "") -> Sub
         key=key,
         game=game,
         me=me,
+        names_seat=len(kept) > 1 and table.has_started,
         review_path=reverse("review", args=[game.pk]),
     )
 

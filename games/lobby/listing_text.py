@@ -79,10 +79,11 @@ def _status(listing: Listing) -> tuple[str, str]:
         return "Your turn is being played for you" if mover is me else f"{mover.name} to move", ""
     now = timezone.now()
     if game.deadline is None or all(each.bot for each in listing.players if each is not me):
-        return "Your turn", "due"
+        return "Your turn" if mover is me else f"{mover.name}’s turn", "due"
+    has = "You have" if mover is me else f"{mover.name} has"
     if game.reserve_from and game.reserve_from > now:
-        return f"You have {in_words(game.reserve_from - now)} left", "due"
-    return f"You have {in_words(game.deadline - now)} of extra time left", "urgent"
+        return f"{has} {in_words(game.reserve_from - now)} left", "due"
+    return f"{has} {in_words(game.deadline - now)} of extra time left", "urgent"
 
 
 def _seats(listing: Listing) -> str:
@@ -112,8 +113,8 @@ def _badges(listing: Listing) -> list[tuple[str, str]]:
     me, badges = listing.me, []
     if listing.offers:
         badges.append((counted(listing.offers, "trade offer"), "warning"))
-    if me and me.unread_chat:
-        badges.append((counted(me.unread_chat, "new message"), "success"))
+    if listing.unread:
+        badges.append((counted(listing.unread, "new message"), "success"))
     badges += [(_PROPOSALS[what], "warning" * is_asked) for what, is_asked in listing.proposals]
     if listing.vacation:
         day = format_date(timezone.localtime(listing.vacation.ends), "j M")

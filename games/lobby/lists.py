@@ -46,6 +46,9 @@ _MOST_PICTURED = 16_000  # islands and lanes in one list: hundreds of games on o
 # Decoding these would be a good part of a list's cost, and no list shows them.
 _UNLISTED_OF_GAME = ("opening", "played_on_record", "undoable")
 
+# A user and their companions. It takes the user's id twice.
+_KEPT_USERS = "SELECT id FROM accounts_user WHERE id = %s OR owner_id = %s"
+
 MOST_OF_ONE = 3
 
 
@@ -67,6 +70,7 @@ class Listing(GameInList):
     players: list[Player]
     holdings: Mapping[str, Holding]
     me: Player | None
+    kept: Sequence[Player] = ()  # the reader's seat and their companions'
     offers: int = 0  # that await the reader's answer
     inviter: User | None = None
     vacation: Vacation | None = None  # of the player to move
@@ -80,8 +84,14 @@ class Listing(GameInList):
     @property
     def my_place(self) -> str:
         """Gives the reader's place if they are out of a game that goes on, or else ""."""
-        me = self.me
-        return place_so_far(self.players, me) if me and not me.is_in and self.mover else ""
+        is_out = self.mover and not any(each.is_in for each in self.kept)
+        return place_so_far(self.players, self.me) if self.me and is_out else ""
+
+    @property
+    def unread(self) -> int:
+        """The reader's new messages, with those sent privately to their companions."""
+        theirs = sum(each.unread_private for each in self.kept if each is not self.me)
+        return theirs + (self.me.unread_chat if self.me else 0)
 
     @property
     def free_seats(self) -> int:
@@ -99,7 +109,7 @@ class Listing(GameInList):
     @property
     def awaits_me(self) -> bool:
         game = self.game
-        return bool(self.me) and self.mover is self.me and not (game.autopilot or game.is_paused)
+        return self.mover in self.kept and not (game.autopilot or game.is_paused)
 
     @property
     def proposals(self) -> list[tuple[str, bool]]:
@@ -140,10 +150,12 @@ def my_games(user: User) -> MyGames:
     away = holding_up(each.mover for each in running if each.mover)
     shunned = blocked_either_way_ids(user.pk) if ended else set()  # for the rematches
     for each in mine:
-        each.is_hosted_for_others = each.me is None
+        each.is_hosted_for_others = not each.kept
         each.vacation = away.get(each.game.pk)
         each.has_rematch = not bars_rematch(each.players, user.pk, shunned)
-    running.sort(key=lambda each: (each.game.is_paused, each.game.deadline or now))
+    running.sort(
+        key=lambda each: (each.game.is_paused, not each.game.has_clock, each.game.deadline or now)
+    )
     waiting = [each for each in running if not (each.awaits_me or each.my_place)]
     return MyGames(
         awaiting=[each for each in running if each.awaits_me],
@@ -159,8 +171,8 @@ def _current_games(user_id: int, ended_after: datetime) -> list[Game]:
     """The games that the user plays or hosts, but not those that ended earlier or never started."""
     current = "(ended_at IS NULL OR started_at IS NOT NULL AND ended_at > %s)"
     since = connection.ops.adapt_datetimefield_value(ended_after)
-    seated = "SELECT game_id FROM games_player WHERE user_id = %s"
-    games = _read_games(f"{current} AND id IN ({seated})", [since, user_id])
+    seated = f"SELECT game_id FROM games_player WHERE user_id IN ({_KEPT_USERS})"
+    games = _read_games(f"{current} AND id IN ({seated})", [since, user_id, user_id])
     if audiences_of(user_id):  # without any, `hosted_by` has no SQL to give
         hosted, values = hosted_by(user_id).values("pk").query.sql_with_params()
         games += _read_games(f"{current} AND id IN ({hosted})", [since, *values])
@@ -177,13 +189,13 @@ def _read_games(where: str, values: Sequence[object]) -> list[Game]:
 def awaited_game_ids(user_id: int) -> list[str]:
     """Lists the games where it is the user's turn, most urgent first. Every page asks this."""
     rows = raw_sql.fetch(
-        """
+        f"""
         SELECT game.id FROM games_player player JOIN games_game game ON game.id = player.game_id
-        WHERE player.user_id = %s AND player.place IS NULL AND game.status = %s
+        WHERE player.user_id IN ({_KEPT_USERS}) AND player.place IS NULL AND game.status = %s
           AND game.seat = player.seat AND game.autopilot = '' AND game.paused_until IS NULL
-        ORDER BY game.deadline
+        ORDER BY game.deadline NULLS LAST
         """,
-        [user_id, Status.RUNNING.value],
+        [user_id, user_id, Status.RUNNING.value],
     )
     return [game_id for (game_id,) in rows]
 
@@ -243,6 +255,7 @@ def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
             players[pk],
             holdings.get(pk, {}),
             mine.get(pk),
+            [each for each in players[pk] if user_id and each.keeper_id == user_id],
             is_pictured=pk in pictured,
             held_seats=min(len(holders[pk]), game.seats - len(players[pk])),
             held_for=[each for each in holders[pk] if each and (game.audience or pk in mine)],
@@ -278,22 +291,22 @@ def _is(player: Player, user_id: int | None) -> bool:
 
 
 def _has_nothing_new(listing: Listing) -> bool:
-    me = listing.me
     is_asked = listing.offers or any(awaits_me for _, awaits_me in listing.proposals)
-    return not (is_asked or (me and me.unread_chat))
+    return not (is_asked or listing.unread)
 
 
 def _count_offers(running: list[Listing], user: User) -> None:
-    seats = {each.game.pk: each.me for each in running if each.game.open_offers}
+    seats = {each.game.pk: each.kept for each in running if each.game.open_offers}
     if not seats:
         return
     offers = Offer.objects.filter(game__in=seats, status=Offer.Status.OPEN)
     counts = Counter(
         offer.game_id
         for offer in without_blocked(offers, user.pk)
-        if (me := seats[offer.game_id])
-        and offer.awaits(me.seat)
-        and covers(me.hand, offer.get_cards)
+        if any(
+            offer.awaits(each.seat) and covers(each.hand, offer.get_cards)
+            for each in seats[offer.game_id]
+        )
     )
     for listing in running:
         listing.offers = counts[listing.game.pk]

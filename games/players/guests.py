@@ -7,7 +7,7 @@ from games.history import uploads
 from games.lobby import seating
 from games.lobby.guest_seats import rate_after_all, release_holds
 from games.lobby.leaving import leave_all_games
-from games.models import Block, Game, LostSeat, Status
+from games.models import Block, Game, LostSeat, Player, Status
 from games.play.notify import notify
 from games.players import blocking
 from games.ratings import results
@@ -18,15 +18,17 @@ from games.store.seats import live_seats
 
 def transfer_games(guest: User, user: User, **_: object) -> None:
     """Gives `user` the guest's seats. A game that they couldn't have joined, the guest leaves."""
-    refresh_pages(Game.objects.filter(players__user=guest))
-    seats = guest.seats.exclude(game__in=barred_games(guest, user, seating.MAX_GAMES_A_USER))
-    games = Game.objects.filter(pk__in=list(seats.values_list("game", flat=True)))
+    refresh_pages(_games_of(guest))
+    barred = barred_games(guest, user, seating.MAX_GAMES_A_USER)
+    games = Game.objects.filter(pk__in=_ids(_games_of(guest).exclude(pk__in=barred)))
     games.filter(creator=guest).update(creator=user)
     guest.seats.filter(game__in=games).update(user=user)
+    guest.companions.filter(seats__game__in=games).update(owner=user)
     guest.editions.update(owner=user)
     waiting = games.filter(status=Status.RUNNING, autopilot="")
-    for game in waiting.filter(players__user=user, players__seat=F("seat")):
-        notify(game, [user], MailTopic.TURN)
+    kept = Q(players__user=user) | Q(players__user__owner=user)
+    for game in waiting.filter(kept, players__seat=F("seat")):
+        notify(game, [game.players.get(seat=game.seat).user], MailTopic.TURN)
     results.transfer_results(guest, user)
     leave_all_games(guest)
     rate_after_all(user)
@@ -47,7 +49,7 @@ def transfer_games(guest: User, user: User, **_: object) -> None:
 
 def barred_games(guest: User, user: User, most_games: int) -> set[str]:
     """Gives the guest's games that the user couldn't have joined."""
-    games = Game.objects.filter(pk__in=guest.seats.values("game"))
+    games = _games_of(guest)
     live = games.filter(status__in=(Status.OPEN, Status.RUNNING))
     barred = _ids(games.filter(players__user=user))
     closed = (
@@ -57,6 +59,11 @@ def barred_games(guest: User, user: User, most_games: int) -> set[str]:
     barred += _ids(live.filter(lost_seats__user=user, lost_seats__why=LostSeat.Why.UNSEATED))
     room = max(0, most_games - live_seats(user).count())
     return {*barred, *_ids(live.exclude(pk__in=barred).order_by("created_at"))[room:]}
+
+
+def _games_of(guest: User) -> QuerySet[Game]:
+    seats = Player.objects.filter(Q(user=guest) | Q(user__owner=guest))
+    return Game.objects.filter(pk__in=seats.values("game"))
 
 
 def _ids(games: QuerySet[Game]) -> list[str]:

@@ -38,7 +38,7 @@ def seat_asked_for(request: HttpRequest) -> int | None:
 
 
 def player_asked_for(request: HttpRequest, table: Table) -> Player | None:
-    """For the chat's own pages, whose links name only a companion's seat."""
+    """For pages beside the game's. With no seat named, it is the reader's own."""
     try:
         if (seat := seat_asked_for(request)) is None:
             return table.player_of(request.user.pk)

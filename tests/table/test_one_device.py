@@ -4,11 +4,13 @@ from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 
 from accounts.models import User
 from games.engine.actions import EndTurn, Resign, Roll
 from games.engine.cards import cards
 from games.engine.turn import options
+from games.lobby.lists import awaited_game_ids
 from games.models import Game, Notice, Offer, Status
 from games.play import offers
 from games.store.table import load_table
@@ -155,3 +157,37 @@ def test_the_api_acts_for_the_seat_to_move_or_the_one_named():
         f"{path}/offers?as=1", {"give": {"wood": 1}, "get": {"ore": 1}, "to": 2}
     ).json()
     assert mum.post(f"{path}/offers/{offer['id']}/accept?as=2").json()["your_seat"] == 2
+
+
+def test_my_games_and_the_review_know_each_seat(table, client, mum):
+    own = table.player_of(mum.pk).seat
+    if own == 0:
+        pass_turn(table)
+    assert "’s turn" in client.get("/games/").text
+    assert awaited_game_ids(mum.pk) == [table.game.pk]
+    for _ in range(2):
+        act(table, Resign())
+    review = f"/games/{table.game.pk}/review/"
+    for query, seat in (("", own), ("?as=1", 1), ("?as=2", 2)):
+        subject = client.get(f"{review}{query}").context["subject"]
+        assert (subject.my_seat, subject.query[-4:]) == (seat, f"as={seat}")
+
+
+def test_undo_plans_and_the_catch_up_are_the_seats_own(table, at, mum):
+    device = at(table, mum)
+    pass_turn(table)
+    starts = [device.get(**{"as": seat}).response.context["story_start"] for seat in (0, 1)]
+    assert starts[0] > starts[1]
+    act(table, Roll())
+    arrange(table, phase="building", hands={1: cards(wood=9)})
+    seq = act(table, options(fresh(table).state)[0]).game.seq
+    assert device.post("undo/", version=seq, **{"as": 0}).response["X-Refused"]
+    assert "X-Refused" not in device.post("undo/", version=seq, **{"as": 1}).response
+    device.post("plan/", plan="fill", **{"as": 2})
+    assert [bool(each.plan) for each in fresh(table).players] == [False, False, True]
+
+
+def test_someone_with_no_seat_of_their_own_can_share_the_game(client):
+    url = start("Mia", "Tom", client=client).url
+    client.post(reverse("sharing", args=[Game.objects.get().pk]), {"shared": "1"})
+    assert Client().get(url, {"key": Game.objects.get().share_key}).status_code == 200

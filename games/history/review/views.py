@@ -93,7 +93,7 @@ def turn(request: HttpRequest, step: int, game_id: str = "", record_id: str = ""
 
 def answer_link(subject: Subject, step: int) -> str:
     """Gives the link to a place in the better turn, for the caller to append its dice."""
-    return f"{subject.review_path}{step}/{subject.query}{'&' if subject.key else '?'}dice="
+    return f"{subject.review_path}{step}/{subject.query}{'&' if subject.query else '?'}dice="
 
 
 def mistake_of(subject: Subject, stored: Review | None, step: int) -> Mistake:
