@@ -2,13 +2,16 @@
 
 from allauth.account.decorators import secure_admin_login
 from allauth.mfa.admin import Authenticator
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.functional import lazy
 
 from accounts.models import User
 
+admin.site.site_header = admin.site.site_title = lazy(lambda: settings.SITE_NAME, str)()
 # The admin's own sign-in form has no rate limit.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 # Only a command removes a second factor. Importing allauth's module has registered its page.

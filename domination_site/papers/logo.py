@@ -1,11 +1,12 @@
 """Draws an uploaded logo afresh, so that nothing of the file but its pixels is kept."""
 
+import struct
 from hashlib import sha256
 from io import BytesIO
 from typing import IO, NamedTuple
 
 from django.core.exceptions import ValidationError
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 MOST_MEGABYTES = 2
 LONGEST_SIDE = 4096
@@ -39,11 +40,21 @@ def _open(file: IO[bytes]) -> Image.Image:
         picture = Image.open(file, formats=["PNG", "JPEG", "WEBP"])
         if max(picture.size) > LONGEST_SIDE:
             raise too_large
-        return ImageOps.exif_transpose(picture).convert("RGBA")
+        _turn_upright(picture)
+        if picture.mode == "I;16":  # `convert` would clip 16-bit grey to white
+            return picture.point(lambda shade: shade / 256).convert("RGBA")
+        return picture.convert("RGBA")
     except Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, SyntaxError, ValueError):
+    except (OSError, SyntaxError, ValueError, struct.error):
         raise ValidationError("That isn’t a PNG, JPEG or WebP picture.", "no_picture") from None
+
+
+def _turn_upright(picture: Image.Image) -> None:
+    tags = picture.getexif()
+    for tag in set(tags) - {ExifTags.Base.Orientation}:
+        del tags[tag]  # Pillow would write them out again, and fail on a damaged one
+    ImageOps.exif_transpose(picture, in_place=True)
 
 
 def _square(picture: Image.Image, side: int) -> Image.Image:

@@ -8,7 +8,7 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.template.loader import get_template, render_to_string
 from django.test import Client
-from PIL import Image, PngImagePlugin
+from PIL import ExifTags, Image, PngImagePlugin
 
 from accounts.mail.account_mail import queue_account_mail
 from accounts.models import AccountMail, User
@@ -67,6 +67,13 @@ def test_a_name_that_cannot_be_shown_stops_the_start(monkeypatch, name):
     monkeypatch.setenv("SITE_NAME", name)
     with pytest.raises(environment.BadSetting, match="SITE_NAME"):
         environment.site_name()
+
+
+def test_the_admin_bears_the_name(staff, settings):
+    settings.SITE_NAME = NAME
+    page = staff.get("/admin/").text
+    assert NAME_IN_HTML in page
+    assert "Django" not in page
 
 
 def test_pages_link_only_what_staff_have_written(staff):
@@ -149,9 +156,26 @@ def test_a_bad_logo_saves_nothing_and_loses_no_words(staff, content, code):
     assert not Papers.objects.exists()
 
 
+def test_a_logo_in_sixteen_bit_grey_keeps_its_shade():
+    Image.new("I;16", (8, 8), 100 * 257).save(file := BytesIO(), "PNG")
+    assert Image.open(BytesIO(logo.read_logo(file).logo)).getpixel((48, 48)) == (100, 100, 100, 255)
+
+
+def test_a_photo_is_turned_upright_even_if_its_other_tags_are_damaged():
+    tags = Image.Exif()
+    tags.update({ExifTags.Base.Orientation: 6, ExifTags.Base.Software: "x"})
+    damaged = tags.tobytes().replace(b"\x01\x31", b"\x01\x00")  # a width that is a word
+    photo = Image.new("RGB", (20, 10), "red")
+    photo.paste("blue", (10, 0, 20, 10))
+    photo.save(file := BytesIO(), "PNG", exif=damaged)
+    upright = Image.open(BytesIO(logo.read_logo(file).logo))
+    assert [upright.getpixel((48, y))[:3] for y in (5, 90)] == [(255, 0, 0), (0, 0, 255)]
+
+
 def test_the_notice_names_who_receives_mail_under_these_settings(client, settings):
     assert "sends no email" in client.get("/privacy/").text
     assert 'id="mailbox"' not in client.get("/privacy/").text
+    assert "where each email went" in client.get("/privacy/").text  # kept without a mailbox too
     del settings.EMAIL_FILE_PATH
     settings.EMAIL_HOST = "smtp.example.org"
     settings.INBOX = Inbox("imap.example.org", 993, "jo", "hunter2", "INBOX", False, True, True)
