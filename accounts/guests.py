@@ -128,4 +128,4 @@ def merge_guest(user: User, guest: User | None) -> None:
 def retire(guest: User, successor: User) -> None:
     guest_merged.send(User, guest=guest, user=successor)
     unname(guest)
-    User.objects.filter(pk=guest.pk).update(is_active=False, signed_up_as=None)
+    User.objects.filter(pk=guest.pk).update(is_active=False, signed_up_as=None, network="")

@@ -13,6 +13,7 @@ from games.models.extensions import account_erased
 from games.play.private_messages import count_unread_again
 from games.store.locking import change_each, refresh_pages
 from games.store.seat_notices import SeatNotice, SeatNoticeKind, keep, seat_notices_of
+from games.store.seats import with_companions
 from games.store.table import Table
 
 
@@ -21,12 +22,15 @@ def delete_account(user: User) -> None:
     with transaction.atomic():
         lock_accounts(user)
         account_erased.send(User, user=user)
-        refresh_pages(Game.objects.filter(players__user=user))
-        Message.objects.filter(Q(author__user=user) | Q(former_author=user)).update(text="")
-        PrivateMessage.objects.filter(Q(writer=user) | Q(writer__owner=user)).update(text="")
+        theirs = with_companions(user.pk)
+        refresh_pages(Game.objects.filter(players__user__in=theirs))
+        said = Message.objects.filter(Q(author__user__in=theirs) | Q(former_author__in=theirs))
+        said.update(text="")
+        PrivateMessage.objects.filter(writer__in=theirs).update(text="")
         Report.objects.filter(reported=user).update(deleted_text="", edition_name="")
         Block.objects.filter(Q(blocker=user) | Q(blocked=user)).delete()
-        user.seats.update(notes="", seat_notices=[], plan=[], plan_stop={})
+        seats = Player.objects.filter(user__in=theirs)
+        seats.update(notes="", seat_notices=[], plan=[], plan_stop={})
         Invitation.objects.filter(inviter=user).exclude(address="").delete()
         # One to their address waits on as a stranger's: a change would tell whose address it was.
         user.invitations.exclude(address="").update(invitee=None)

@@ -6,10 +6,12 @@ from io import BytesIO
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.serializers import serialize
 from django.template.loader import get_template, render_to_string
 from django.test import Client
 from PIL import ExifTags, Image, PngImagePlugin
 
+from accounts.guests import merge_guest
 from accounts.mail.account_mail import queue_account_mail
 from accounts.models import AccountMail, User
 from domination_site import environment
@@ -19,7 +21,9 @@ from domination_site.papers.markdown import line_html, page_html
 from domination_site.papers.models import Papers
 from games.drawing.link_picture import LinkPreview, panel_of
 from games.maps import built_in_maps
-from games.models import StaffAction
+from games.models import Message, StaffAction
+from games.play import chat
+from games.players.erasure import delete_account
 from tests.support.mail import member
 
 pytestmark = pytest.mark.django_db
@@ -183,6 +187,24 @@ def test_the_notice_names_who_receives_mail_under_these_settings(client, setting
     assert "smtp.example.org" in notice
     assert "imap.example.org" in notice
     assert "sends no email" not in notice
+
+
+def test_deleting_an_account_erases_the_others_on_its_device_as_the_notice_says(client):
+    client.force_login(mum := member("mum"))
+    client.post("/games/play-here/", {"name_1": "mum", "name_2": "Mia"})
+    mia = mum.companions.get()
+    chat.say(game_id := mia.seats.get().game_id, mia, "I am Mia")
+    chat.save_notes(game_id, mia, "Mia's plan")
+    delete_account(mum)
+    stored = serialize("json", [*User.objects.all(), *Message.objects.all(), *mia.seats.all()])
+    assert "Mia" not in stored
+    assert User.objects.get(pk=mia.pk).display_name == "Former player"
+
+
+def test_no_hash_of_a_network_stays_once_a_guest_joins_their_account():
+    guest = User.objects.create_user("guest-1", is_guest=True, network="hash")
+    merge_guest(member("jo"), guest)
+    assert not User.objects.exclude(network="").exists()
 
 
 def test_the_notice_accounts_for_every_model_that_points_at_a_user():
