@@ -122,4 +122,4 @@ def _backlog(model: type[QueuedMail]) -> QuerySet[QueuedMail]:
     late = Q(due_at__lte=timezone.now()) | Q(attempts__gt=0)
     rows = model._default_manager.filter(late, due_at__isnull=False)
     # Anyone can read the count, and on a small site it would tell of a private message.
-    return rows.exclude(topic=MailTopic.MESSAGE) if model is Notice else rows
+    return rows.exclude(Q(topic=MailTopic.MESSAGE)) if model is Notice else rows
