@@ -81,8 +81,9 @@ def test_a_hidden_tab_backs_off_and_catches_up_on_waking(new_page):
         window.away = true;
         Object.defineProperty(document, 'hidden', {get: () => away});
         const realFetch = fetch;
+        const values = () => ({game: document.querySelector('[data-revision]').dataset.revision});
         window.fetch = (...all) =>
-          away ? (polls++, {ok: true, json: () => ({values: {}, pause: 0})}) : realFetch(...all);"""
+          away ? (polls++, {ok: true, json: () => ({values: values()})}) : realFetch(...all);"""
     )
     page.goto(f"/games/{table.game.pk}/")
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)
