@@ -30,12 +30,13 @@ from web.double_submit import safe_to_repeat
 def mute_game(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)
-    if (player := table.player_of(user.pk)) is None:
+    if not (kept := table.kept_by(user.pk)):
         raise Http404("You have no seat in this game.")
     if request.method != "POST":
-        return render(request, "games/players/mute.html", {"muting": player})
+        return render(request, "games/players/mute.html", {"muting": kept[0]})
     muted = request.POST.get("muted") == "1"
-    notify.mute(game_id, user, muted)
+    for each in filter(None, (player.user for player in kept)):
+        notify.mute(game_id, each, muted)
     messages.success(request, "This game is muted." if muted else "This game is no longer muted.")
     return redirect(get_next_redirect_url(request) or reverse("game", args=[game_id]))
 

@@ -191,3 +191,16 @@ def test_someone_with_no_seat_of_their_own_can_share_the_game(client):
     url = start("Mia", "Tom", client=client).url
     client.post(reverse("sharing", args=[Game.objects.get().pk]), {"shared": "1"})
     assert Client().get(url, {"key": Game.objects.get().share_key}).status_code == 200
+
+
+def test_a_companions_private_message_is_covered_and_muting_covers_every_seat(at, mum):
+    table = place_castles(start_game(3, [mum, make_user("dad")], companions=("Mia",)))
+    mia, own, dad = sorted(table.players, key=_role)
+    at(table, dad.user).post("chat/say/", text="Psst", to_user=mia.user_id)
+    device = at(table, mum)
+    assert "Psst" not in device.get(**{"as": own.seat})
+    page = device.get(**{"as": mia.seat}).html
+    assert "Psst" in page.split("Show a private message")[1].split("</details>")[0]
+    device.post("mute/", htmx=False, muted=1, **{"as": mia.seat})
+    assert "Unmute" in device.get(**{"as": mia.seat})
+    assert fresh(table).players[own.seat].muted
