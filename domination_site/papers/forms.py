@@ -26,7 +26,11 @@ class _Markdown(forms.CharField):
 
 
 class PapersForm(forms.Form):
-    announcement = _Markdown(2, LONGEST_ANNOUNCEMENT, "Shown at the top of every page.")
+    announcement = _Markdown(
+        3,
+        LONGEST_ANNOUNCEMENT,
+        f"One paragraph of up to {LONGEST_ANNOUNCEMENT} characters, at the top of every page.",
+    )
     contact = forms.EmailField(
         required=False,
         max_length=254,
@@ -36,6 +40,7 @@ class PapersForm(forms.Form):
     )
     logo = forms.FileField(
         required=False,
+        error_messages={"empty": "That file is empty."},
         widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp"}),
         help_text=f"A PNG, JPEG or WebP of up to {MOST_MEGABYTES} MB. "
         "It looks best if it is square, and stands out on dark blue.",
