@@ -42,8 +42,7 @@ class PapersForm(forms.Form):
         required=False,
         error_messages={"empty": "That file is empty."},
         widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp"}),
-        help_text=f"A PNG, JPEG or WebP of up to {MOST_MEGABYTES} MB. "
-        "It looks best if it is square, and stands out on dark blue.",
+        help_text=f"A PNG, JPEG or WebP of up to {MOST_MEGABYTES} MB. A square one looks best.",
     )
     remove_logo = forms.BooleanField(required=False, label="Remove the logo")
     terms = _Markdown(8, LONGEST_PAPER, "Sign-up says that by joining, people accept these.")

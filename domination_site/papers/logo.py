@@ -6,13 +6,14 @@ from io import BytesIO
 from typing import IO, NamedTuple
 
 from django.core.exceptions import ValidationError
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, ImageStat
 
 MOST_MEGABYTES = 2
 LONGEST_SIDE = 4096
 APP_ICON_SIDE = 512
 NAVY = "#10374d"
 _LOGO_SIDE = 96
+_DARK = 90  # of 255: a logo that is darker on average is lost on navy
 _APP_ICON_MARGIN = 72  # phones cut the icon round
 
 
@@ -23,7 +24,7 @@ class Logo(NamedTuple):
 
 
 def read_logo(file: IO[bytes]) -> Logo:
-    picture = _open(file)
+    picture = _on_white_if_dark(_open(file))
     corner = picture.crop((0, 0, 1, 1)).resize((APP_ICON_SIDE, APP_ICON_SIDE))
     app_icon = Image.alpha_composite(Image.new("RGBA", corner.size, NAVY), corner)
     inner = _square(picture, APP_ICON_SIDE - 2 * _APP_ICON_MARGIN)
@@ -55,6 +56,19 @@ def _turn_upright(picture: Image.Image) -> None:
     for tag in set(tags) - {ExifTags.Base.Orientation}:
         del tags[tag]  # Pillow would write them out again, and fail on a damaged one
     ImageOps.exif_transpose(picture, in_place=True)
+
+
+def _on_white_if_dark(picture: Image.Image) -> Image.Image:
+    alpha = picture.getchannel("A")
+    shades = ImageStat.Stat(picture.convert("L"), alpha)
+    if not shades.count[0]:
+        raise ValidationError("That picture is wholly transparent.", "blank")
+    if alpha.getextrema()[0] == 255 or shades.mean[0] >= _DARK:
+        return picture
+    inner = _square(picture, APP_ICON_SIDE - _APP_ICON_MARGIN)
+    white = Image.new("RGBA", (APP_ICON_SIDE, APP_ICON_SIDE), "white")
+    white.alpha_composite(inner, (_APP_ICON_MARGIN // 2, _APP_ICON_MARGIN // 2))
+    return white
 
 
 def _square(picture: Image.Image, side: int) -> Image.Image:

@@ -30,7 +30,9 @@ def _link_bare_addresses(state: StateCore) -> None:
 
 
 # With `breaks`, a postal address keeps its lines.
-_markdown = _Markdown("commonmark", {"html": False, "breaks": True}).disable("image").enable("table")
+_markdown = (
+    _Markdown("commonmark", {"html": False, "breaks": True}).disable("image").enable("table")
+)
 _markdown.core.ruler.push("bare_addresses", _link_bare_addresses)
 
 

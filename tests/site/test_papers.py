@@ -125,6 +125,35 @@ def test_markdown_carries_no_script_and_loads_nothing(to_html):
     ]
 
 
+@pytest.mark.parametrize("to_html", [page_html, line_html])
+def test_addresses_become_links_as_people_type_them(to_html):
+    html = to_html(
+        "See https://a.example/?b=1&c=2, [map](b.example/map) or jo@example.org. "
+        "[www.example.org](/help/) `https://c.example` <www.example.org/<b>"
+    )
+    assert re.findall(r"<a href=(.*?)>", html)[:4] == [
+        '"https://a.example/?b=1&amp;c=2"',
+        '"https://b.example/map"',
+        '"mailto:jo@example.org"',
+        '"/help/"',
+    ]
+    assert '"/help/">www.example.org</a> <code>https://c.example</code>' in html
+    assert "<b>" not in html
+
+
+def test_a_table_needs_no_inline_style_and_an_announcement_is_one_paragraph():
+    assert "<td>1</td>" in page_html("| a |\n|--:|\n| 1 |")
+    assert line_html("Friday\n\n\nat 7") == "Friday at 7"
+
+
+@pytest.mark.parametrize(("ink", "ground"), [("black", (255, 255, 255)), ("gold", (16, 55, 77))])
+def test_a_transparent_logo_gets_a_ground_that_it_shows_on(ink, ground):
+    picture = Image.new("RGBA", (40, 40))
+    picture.paste(ink, (10, 10, 30, 30))
+    picture.save(file := BytesIO(), "PNG")
+    assert Image.open(BytesIO(logo.read_logo(file).app_icon)).getpixel((100, 100)) == ground
+
+
 def test_a_logo_is_drawn_afresh_and_stays_until_it_is_removed(staff):
     staff.post("/staff/site/", {"logo": SimpleUploadedFile("a.png", png() + b"<script>")})
     staff.post("/staff/site/", {"terms": "Be kind."})
