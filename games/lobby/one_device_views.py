@@ -35,7 +35,7 @@ class OneDeviceForm(forms.Form):
         coerce=int,
         initial=1,
         required=False,
-        empty_value=1,
+        empty_value=None,
         help_text="Brisk has two rolls a turn and Swift has three, so the game is shorter.",
     )
     round_limit = forms.TypedChoiceField(

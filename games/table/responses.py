@@ -86,7 +86,7 @@ def draw(
     context["urls"] = {name: game_url(name, game_id) for name in ("game", "game_move", "replay")}
     if whole:
         context |= extras_context(reader) | {"whole": True, "draft": visit.draft}
-        page = render_to_string(template, context, request)
+        page: str = render_to_string(template, context, request)
     else:
         # No context processors, and no CSRF token: table.js sends the cookie's.
         page = render_to_string(template, context | {"user": reader.account})

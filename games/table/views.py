@@ -1,5 +1,8 @@
 """Views of the game page and its older chat."""
 
+from collections.abc import Sequence
+from typing import cast
+
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -11,6 +14,7 @@ from games.engine.errors import Refusal
 from games.following.questions import game_address
 from games.lobby.lost_seat_views import no_seat_page
 from games.lobby.waiting_room_views import waiting_room
+from games.models.talk import AnyMessage
 from games.play.chat import remarks_for
 from games.store.access import visible_table
 from games.store.acting import acting_user
@@ -67,7 +71,9 @@ def game(request: HtmxRequest, game_id: str) -> HttpResponse:
         return draw(request, reader, visit, "games/table/update.html", whole)
     visit = Visit(focus, key, draft=take_draft(request, game_id) if user else {})
     with_private = bool(reader.player and addressees(table, reader.player))
-    changes = game_address(game_id, reader.player and reader.player.keeper_id, with_private)
+    changes = game_address(
+        game_id, reader.player.keeper_id if reader.player else None, with_private
+    )
     return draw(request, reader, visit, "games/table/game.html", True, changes_url=changes)
 
 
@@ -78,7 +84,8 @@ def messages(request: HtmxRequest, game_id: str) -> HttpResponse:
     table = visible_table(game_id, user.pk)
     if (player := player_asked_for(request, table)) is None:
         raise Http404("Only a game's players can read its chat.")
-    page = Paginator(WholeChat(player), _MESSAGES_A_PAGE).get_page(request.GET.get("page"))
+    whole = cast("Sequence[AnyMessage]", WholeChat(player))  # a paginator only counts and slices
+    page = Paginator(whole, _MESSAGES_A_PAGE).get_page(request.GET.get("page"))
     remarks = remarks_for(table, player, page)
     context = {"game": table.game, "player": player, "page": page, "remarks": remarks}
     return render(request, "games/table/messages.html", context)

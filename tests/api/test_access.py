@@ -18,6 +18,7 @@ from tests.support.history import client_of, finished
 pytestmark = pytest.mark.django_db
 
 BODY = {"version": 2, "action": {"do": "roll"}, "give": {"wood": 1}, "get": {"ore": 1}}
+BODY["text"] = "Hello"
 
 
 def routes(game_id):
