@@ -3,7 +3,7 @@
 import re
 
 from django.utils.html import urlize
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 
@@ -42,8 +42,8 @@ def page_html(text: str) -> SafeString:
         if token.tag == "h1":  # the page has its own
             token.tag = "h2"
         token.attrs.pop("style", None)  # a column's alignment, which the page's policy would refuse
-    return mark_safe(_markdown.renderer.render(tokens, _markdown.options, {}))
+    return SafeString(_markdown.renderer.render(tokens, _markdown.options, {}))
 
 
 def line_html(text: str) -> SafeString:
-    return mark_safe(_markdown.renderInline(" ".join(text.split())))
+    return SafeString(_markdown.renderInline(" ".join(text.split())))

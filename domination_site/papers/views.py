@@ -79,8 +79,8 @@ def manifest(request: HttpRequest) -> JsonResponse:
 def edit(request: HttpRequest) -> HttpResponse:
     saved = Papers.load()
     remember(saved)  # so that staff see their edit at once, whichever process answers
-    sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = PapersForm(*sent, initial=model_to_dict(saved))
+    data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    form = PapersForm(data, files, initial=model_to_dict(saved))
     if not saved.logo_digest:
         del form.fields["remove_logo"]
     if form.is_valid():
