@@ -67,17 +67,20 @@ def _lists(user_ids: Collection[str]) -> dict[str, str]:
     # My games asks this too, and the ORM would take five times as long.
     users = marks_for(user_ids)
     statement = f"""
-        SELECT user_id, COUNT(*), MAX(player.id), SUM(revision + private_revision)
+        SELECT COALESCE(owner_id, user_id), COUNT(*), MAX(player.id),
+          SUM(revision + private_revision)
         FROM games_player player JOIN games_game game ON game.id = game_id
-        WHERE user_id IN ({users}) AND place IS NULL AND out_order IS NULL AND ended_at IS NULL
-        GROUP BY user_id
+        JOIN accounts_user person ON person.id = user_id
+        WHERE (person.id IN ({users}) OR owner_id IN ({users}))
+          AND place IS NULL AND out_order IS NULL AND ended_at IS NULL
+        GROUP BY COALESCE(owner_id, user_id)
         UNION ALL
         SELECT invitee_id, COUNT(*), MAX(invitation.id), COUNT(*)
         FROM games_invitation invitation JOIN games_game game ON game.id = game_id
         WHERE invitee_id IN ({users}) AND NOT declined AND status = %s
         GROUP BY invitee_id
     """
-    rows = fetch(statement, [*map(int, user_ids), *map(int, user_ids), Status.OPEN.value])
+    rows = fetch(statement, [*map(int, user_ids)] * 3 + [Status.OPEN.value])
     marks = dict.fromkeys(user_ids, "")
     for user_id, *figures in sorted(rows):
         marks[str(user_id)] += "".join(f"x{figure}" for figure in figures)

@@ -11,6 +11,7 @@ from games.bots import LEVELS
 from games.engine.board_format import board_to_json
 from games.engine.errors import Refusal
 from games.engine.setup import SEAT_COUNTS, new_game
+from games.lobby.companions import names_in
 from games.lobby.house_rules_form import PACE_CHOICES
 from games.lobby.length_estimates import Estimates, estimates
 from games.lobby.map_choice_form import MapChoiceForm
@@ -156,6 +157,35 @@ class NewGameForm(MapChoiceForm):
             stand_ins=data["stand_ins"],
             private_messages=(data["private_messages"] or self["private_messages"].initial) == "on",
         )
+
+
+class OwnGameForm(NewGameForm):
+    """A new game in which the host has a seat, and so may bring companions."""
+
+    companions = forms.CharField(
+        required=False,
+        max_length=100,
+        label="Who else plays on your device?",
+        help_text="Each takes one of the seats, and we call you for their turns. Put a comma "
+        "between names. The game is not rated.",
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
+    allows_companions = forms.BooleanField(
+        required=False, label="Let those who join share a device too"
+    )
+
+    def open_folds(self) -> set[str]:
+        is_shared = self["companions"].value() or self["allows_companions"].value()
+        return super().open_folds() | ({"device"} if is_shared else set())
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors:
+            self.setup = replace(
+                self.setup,
+                companions=names_in(self.cleaned_data["companions"]),
+                allows_companions=self.cleaned_data["allows_companions"],
+            )
 
 
 class FindForm(forms.Form):

@@ -51,6 +51,8 @@ def mark_of(game: Game) -> str:
     """
     terms = [game.map_id, sorted(game.house_rules.items()), game.turn_time]
     terms += [game.allows_absence, game.stand_ins, game.is_public, game.private_messages]
+    if game.unrated_because == Unrated.SHARED_DEVICE and not game.allows_companions:
+        terms.append("shared device")
     return hashlib.sha256(repr(terms).encode()).hexdigest()[:12]
 
 
@@ -90,7 +92,8 @@ def seats_free(table: Table) -> int:
 
 def yet_to_agree(table: Table) -> list[Player]:
     agreed = table.game.proposed_settings["agreed"]
-    return [player for player in table.players if player.user_id and player.pk not in agreed]
+    voters = (each for each in table.players if each.user_id and not each.is_companion)
+    return [player for player in voters if player.pk not in agreed]
 
 
 def changes(old: Setup, new: Setup) -> list[Change]:

@@ -1,5 +1,7 @@
 """Updates a guest's seats when their address is confirmed, and forgets guests who never confirm."""
 
+from collections.abc import Callable
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,11 +16,18 @@ from games.store.table import Table
 
 
 @transaction.atomic
-def confirm(claim: AddressClaim) -> User | None:
-    """Confirms a claimed address. Gives its account, or None if the claim ended meanwhile."""
+def confirm(
+    claim: AddressClaim, before_merging: Callable[[User, User], None] | None = None
+) -> User | None:
+    """Confirms a claimed address. Gives its account, or None if the claim ended meanwhile.
+
+    If the address has an account, `before_merging` is called with the guest and that account.
+    """
     lock_accounts(claim.guest, *address_confirmation.accounts_with(claim.address))
     if (held := address_claims.standing().filter(pk=claim.pk, nonce=claim.nonce).first()) is None:
         return None
+    if before_merging and (owner := address_confirmation.account_at(held.address)):
+        before_merging(held.guest, owner)
     return address_confirmation.confirm(held)
 
 

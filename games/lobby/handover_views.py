@@ -1,4 +1,4 @@
-"""The page on which players agree to hand a stand-in's seat over, and the one its link opens."""
+"""The pages that give a link to a stand-in's or a companion's seat, and the one that it opens."""
 
 from functools import partial
 from urllib.parse import urlencode
@@ -15,11 +15,11 @@ from accounts import newcomers, sign_up
 from accounts.guests import signed_in_user
 from accounts.links import site_link
 from games.engine.errors import Refusal
-from games.lobby import handovers
+from games.lobby import companion_handovers, handovers
 from games.lobby.hosting_views import posted_number
 from games.lobby.waiting_room_views import link_key
 from games.models import Game
-from games.store.access import key_matches, visible_table
+from games.store.access import visible_table
 from games.store.seats import handover_under_way, seats_to_hand_over
 from games.store.table import Table, load_table
 
@@ -29,7 +29,8 @@ from games.store.table import Table, load_table
 def hand_over(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)
-    if (me := table.player_of(user.pk)) is None:
+    kept = sorted(table.kept_by(user.pk), key=lambda each: not each.is_person_playing)
+    if (me := next(iter(kept), None)) is None:
         raise Http404("You have no seat in this game.")
     if request.method == "POST":
         try:
@@ -52,16 +53,36 @@ def hand_over(request: HttpRequest, game_id: str) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
+@login_required
+def give_seat(request: HttpRequest, game_id: str) -> HttpResponse:
+    """Shows an owner the link to a companion's seat. A POST cancels their links."""
+    user = signed_in_user(request)
+    table = visible_table(game_id, user.pk)
+    if not table.kept_by(user.pk):
+        raise Http404("You have no seat in this game.")
+    if request.method == "POST":
+        companion_handovers.cancel_links(game_id, user)
+        messages.success(request, "The links that you sent no longer work.")
+        return redirect("game", game_id)
+    context: dict[str, object] = {"game": table.game}
+    if seats := companion_handovers.seats_to_give(table, user.pk):
+        player, *others = sorted(seats, key=lambda each: str(each.seat) != request.GET.get("seat"))
+        link = f"{site_link('take_over', game_id)}?key={companion_handovers.link_key(player)}"
+        context |= {"player": player, "others": others, "link": link}
+    return render(request, "games/lobby/give_seat.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
 def take_over(request: HttpRequest, game_id: str) -> HttpResponse:
     user, key = request.user, link_key(request)
     try:
         table = load_table(game_id)
     except Game.DoesNotExist:
         return _seat_gone(request)
-    if table.player_of(user.pk):
+    if table.kept_by(user.pk):
         return redirect("game", game_id)
-    handover = handover_under_way(table.game, table.players)
-    if handover is None or not key_matches(key, handover.key):
+    if (player := handovers.seat_on_offer(table, key)) is None:
         return _seat_gone(request)
     here = f"{request.path}?{urlencode({'key': key})}"
     if not (is_member := newcomers.is_known(request)):
@@ -84,8 +105,8 @@ def take_over(request: HttpRequest, game_id: str) -> HttpResponse:
     context = {
         "game": table.game,
         "state": table.state,
-        "player": handover.player,
-        "others": [each for each in table.players if each is not handover.player],
+        "player": player,
+        "others": [each for each in table.players if each is not player],
         "key": key,
         "here": here,
         "is_member": is_member,

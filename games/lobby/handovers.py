@@ -4,7 +4,7 @@ from django.db.models import Max
 
 from accounts.models import User
 from games.engine.errors import Refusal
-from games.lobby import lost_seats, seating
+from games.lobby import companion_handovers, lost_seats, seating
 from games.models import Game, LostSeat, Offer, Player, Unrated
 from games.models.game import new_link_key
 from games.play import turns
@@ -37,7 +37,7 @@ def agree(game_id: str, user: User, seat: int) -> Table:
             )
         elif voter not in before.awaited:
             return table
-        game.handover["agreed"].append(voter.seat)
+        game.handover["agreed"] += [each.seat for each in table.kept_by(voter.keeper_id)]
         now = seats.handover_under_way(game, table.players)
         assert now is not None
         if before is None:
@@ -59,23 +59,32 @@ def refuse(game_id: str, user: User) -> Table:
     return table
 
 
+def seat_on_offer(table: Table, key: str) -> Player | None:
+    """The seat that a link gives: a stand-in's, or a companion's."""
+    handover = seats.handover_under_way(table.game, table.players)
+    if handover and key_matches(key, handover.key):
+        return handover.player
+    return companion_handovers.seat_with_key(table, key)
+
+
 def take(game_id: str, user: User, key: str) -> Table:
     with locked(game_id) as table:
-        game, handover = table.game, seats.handover_under_way(table.game, table.players)
-        if table.player_of(user.pk):
+        game, player = table.game, seat_on_offer(table, key)
+        if table.kept_by(user.pk):
             raise Refusal("seated_already", "You have a seat in this game already.")
-        if handover is None or not key_matches(key, handover.key):
+        if player is None:
             raise Game.DoesNotExist
         if is_kept_out(table, user.pk):
             raise Refusal("blocked", "You can't join this game.")
         seating.check_room_for(user)
-        player = handover.player
+        news = SeatNoticeKind.HANDED_OVER if player.stood_in else SeatNoticeKind.OWN_DEVICE
         _change_hands(table, player, user)
-        game.handover = {}
+        if game.handover.get("seat") == player.seat:
+            game.handover = {}
         # A guest who confirms can make a game rated again, which this one must never be.
         if game.rated or game.unrated_because == Unrated.GUEST:
             game.rated, game.unrated_because = False, Unrated.HANDED_OVER
-        tell_table(table, SeatNoticeKind.HANDED_OVER, by=player)
+        tell_table(table, news, by=player)
         if player is table.mover:
             game.undoable = []
             deadlines.start(game, player)
@@ -84,7 +93,8 @@ def take(game_id: str, user: User, key: str) -> Table:
 
 
 def _voter(table: Table, user: User) -> Player:
-    player = playing(table, user)
+    player = next((each for each in table.kept_by(user.pk) if each.is_person_playing), None)
+    player = playing(table, player.user if player and player.user else user)
     if player.stood_in:
         raise Refusal("stood_in", "Take your own seat back first.")
     return player
@@ -94,7 +104,8 @@ def _change_hands(table: Table, player: Player, user: User) -> None:
     game, former = table.game, player.user
     assert former is not None
     lost_seats.leave_chat_behind(player)
-    lost_seats.record(table, former, LostSeat.Why.HANDED_OVER)
+    if not player.is_companion:
+        lost_seats.record(table, former, LostSeat.Why.HANDED_OVER)
     game.lost_seats.filter(user=user).delete()
     offers = game.offers.filter(seat=player.seat_number, status=Offer.Status.OPEN)
     offers.update(status=Offer.Status.WITHDRAWN)

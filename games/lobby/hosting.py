@@ -39,8 +39,8 @@ def put_out(table: Table, player: Player) -> None:
 
     It reads alike whether or not a block is behind it, since nobody is told of a block.
     """
-    others = [each for each in table.players if each.user_id != table.game.creator_id]
-    if player.user:
+    others = [each for each in table.players if each.keeper_id != table.game.creator_id]
+    if player.user and not player.is_companion:
         lost_seats.record(table, player.user, LostSeat.Why.UNSEATED)
         # Those that they sent go too, or they would go on holding the host's seats.
         theirs = Q(invitee=player.user, address="") | Q(inviter=player.user)
@@ -112,13 +112,15 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
                 "seats_held",
                 "That leaves no seat for someone you invited. Take back an invitation first.",
             )
-        setup = replace(setup, bots=old.bots)
+        setup = replace(setup, bots=old.bots, companions=old.companions, has_clock=old.has_clock)
+        # Those who are seated came on these terms.
+        setup = replace(setup, allows_companions=old.allows_companions)
         if table.game.audience:
             setup = replace(setup, is_public=False)
         setup = game_settings.as_kept(setup, seating.check_setup(setup))
         game_settings.columns(setup)  # to refuse now what would be refused once all had agreed
         changes = game_settings.changes(old, setup)
-        has_company = any(each.user_id not in (None, host.pk) for each in table.players)
+        has_company = any(each.keeper_id not in (None, host.pk) for each in table.players)
         if has_company and any(change.needs_consent for change in changes):
             if (at_once := game_settings.without_consent(table, setup)) != old:
                 game_settings.adopt(table, at_once, host.pk)

@@ -64,7 +64,7 @@ def settings(request: HttpRequest, game_id: str) -> HttpResponse:
             return redirect("game", game_id)
     context = {"form": form, "game": game, **preview_context(form)}
     context["is_unsent_change"] = not form.is_bound
-    context["has_company"] = any(each.user_id not in (None, user.pk) for each in table.players)
+    context["has_company"] = any(each.keeper_id not in (None, user.pk) for each in table.players)
     return render(request, "games/lobby/settings.html", context)
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import MailTopic, User
 from accounts.names import user_known_as
 from accounts.rate_limits import Limit
+from accounts.text_direction import plain
 from games.bots import LEVELS
 from games.engine.errors import Refusal
 from games.engine.rules import PACES
@@ -32,6 +33,7 @@ from games.store.held_seats import meant_for
 from games.store.locking import locked, seated
 from games.store.refusals import clean_text, spend_or_refuse
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
+from games.store.seats import keepers
 from games.store.table import Table
 
 _DAY = timedelta(days=1)
@@ -122,11 +124,11 @@ def rematch(game_id: str, user: User, change: str = "") -> Table:
                 return seating.join(waiting.pk, user, waiting.invite_key)
         if bars_rematch(old.players, user.pk, blocked_either_way_ids(user.pk)):
             raise Refusal("blocked", "There can't be a rematch of this game.")
-        if user.is_guest and sum(not player.bot for player in old.players) > 1:
+        if user.is_guest and len(keepers(old.players)) > 1:
             raise Refusal(
                 "unconfirmed", "Confirm your email address to ask the others for a rematch."
             )
-        setup = _same_setup(old)
+        setup = _same_setup(old, user)
         if change == "level":
             setup = replace(setup, bots=next_levels(old, asker) or setup.bots)
         elif change == "pace" and (rolls := faster_rolls(old, asker)):
@@ -134,8 +136,8 @@ def rematch(game_id: str, user: User, change: str = "") -> Table:
         old.game.rematch = seating.create_game(user, setup, _home_of_rematch(old)).game
         rematched.send(Game, old=old, rematch=old.game.rematch)
         with locked(old.game.rematch.pk) as table:
-            for other in (player.user for player in old.players):
-                if other and other.is_active and other != user:
+            for other in dict.fromkeys(each.user.keeper for each in old.players if each.user):
+                if other.is_active and other != user:
                     with suppress(Refusal):
                         invite_user(table, user, other)
     return table
@@ -232,8 +234,16 @@ def _home_of_rematch(table: Table) -> GameGroup | None:
     return next(filter(None, homes), None) if table.game.audience else None
 
 
-def _same_setup(table: Table) -> Setup:
+def _same_setup(table: Table, asker: User) -> Setup:
+    """The asker brings their own companions, and the others may bring theirs."""
     setup = setup_of(table)
+    own = tuple(plain(each.name) for each in table.kept_by(asker.pk) if each.is_companion)
+    setup = replace(
+        setup,
+        companions=own,
+        allows_companions=setup.allows_companions or len(own) < len(setup.companions),
+        has_clock=setup.has_clock or len(keepers(table.players)) > 1,
+    )
     if table.game.group:  # The title may be its place in a schedule.
         setup = replace(setup, title="")
     # With seats to fill it is by invitation, so that no stranger takes one.

@@ -16,7 +16,7 @@ from games.engine.rules import STANDARD_RULES
 from games.lobby import invitations, seating
 from games.lobby.lists import open_games
 from games.maps import built_in_maps, suggested_map
-from games.models import Game, Invitation, Player, Status
+from games.models import Game, Invitation, Player, Status, Unrated
 from games.models.limits import LIVE_TABLE_FRESH_FOR
 from games.models.setup import Setup, Speed
 from games.store.access import blocked_between, blocked_either_way_ids
@@ -107,7 +107,8 @@ def fitting_tables(user_id: int, seats: int, speed: Speed) -> list[Game]:
     games = open_games(user_id).filter(seats=seats, turn_time__range=times).exclude(map_key="")
     bots = Player.objects.filter(game=OuterRef("pk"), user=None)
     declined = Invitation.objects.filter(addressed_to(user_id), game=OuterRef("pk"), declined=True)
-    games = games.filter(~Exists(bots), ~Exists(declined))
+    games = games.filter(~Exists(bots), ~Exists(declined), allows_companions=False)
+    games = games.exclude(unrated_because=Unrated.SHARED_DEVICE)
     own = games.filter(players__user=user_id)
     closed = own.exclude(pk__in=with_a_seat_for(own, None).values("pk"))
     games = games.exclude(pk__in=closed.values("pk")).order_by("created_at", "pk")
@@ -127,7 +128,7 @@ def challengeable(players: Iterable[Player], reader: User | None) -> list[User]:
     if reader is None or reader.is_guest:
         return []
     people = [player.user for player in players if player.user and player.user != reader]
-    members = [each for each in people if each.is_active and not each.is_guest]
+    members = [each for each in people if each.is_active and not (each.is_guest or each.owner_id)]
     shunned = blocked_either_way_ids(reader.pk) if members else set()
     return [each for each in members if each.pk not in shunned]
 

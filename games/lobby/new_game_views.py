@@ -15,7 +15,7 @@ from games.bots import LEVELS
 from games.engine.errors import Refusal
 from games.engine.setup import SEAT_COUNTS
 from games.lobby import seating
-from games.lobby.forms import NewGameForm
+from games.lobby.forms import NewGameForm, OwnGameForm
 from games.lobby.lists import untouched_bot_game
 from games.lobby.maps import maps_offered
 from games.maps import built_in_maps, suggested_map
@@ -39,7 +39,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
         initial = {"map": asked.key, "seats": asked.usual_seats}
     if request.GET.get("access") == "open":
         initial["access"] = "open"
-    form = NewGameForm(request.POST or None, maps=maps, initial=initial)
+    form = OwnGameForm(request.POST or None, maps=maps, initial=initial)
     if form.is_valid():
         try:
             if newcomer is None:

@@ -15,7 +15,7 @@ from accounts.rate_limits import Limit
 from games import bots
 from games.engine.errors import Refusal
 from games.lobby import game_settings, lost_seats
-from games.lobby.companions import seat_companion
+from games.lobby.companions import brought_before, seat_companion
 from games.lobby.game_settings import mark_of
 from games.lobby.lost_seats import came_too_late
 from games.models import Ending, Game, Player, Status, Unrated
@@ -37,7 +37,7 @@ from games.store.held_seats import held_against, meant_for
 from games.store.locking import locked, seated
 from games.store.refusals import clean_text
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
-from games.store.seats import all_live_seats
+from games.store.seats import all_live_seats, keepers
 from games.store.table import Table
 
 MAX_GAMES_A_USER = 200
@@ -80,10 +80,17 @@ def new_game_row(user: User, setup: Setup, belonging: GameGroup | None = None, *
     return Game.objects.create(creator=user, due_at=timezone.now(), **columns, **more)
 
 
-def join(game_id: str, user: User, key: str = "", terms: str = "") -> Table:
+def join(
+    game_id: str,
+    user: User,
+    key: str = "",
+    terms: str = "",
+    companions: Sequence[str] | None = None,
+) -> Table:
     """Seats the user, unless they are seated already.
 
     `key` is that of the invitation link, and `terms` the mark of the settings that they were shown.
+    `companions` names others on their device. By default, a rematch has those of the game before.
     """
     with locked(game_id) as table:
         is_late = table.has_started and came_too_late(table.game, user.pk, key)
@@ -99,8 +106,12 @@ def join(game_id: str, user: User, key: str = "", terms: str = "") -> Table:
                 raise Refusal(
                     "stale", "The host has changed the settings. Read them again, then join."
                 )
+            if companions is None:
+                companions = brought_before(table.game, user.pk)
+            if companions and not table.game.allows_companions:
+                raise Refusal("no_companions", "In this game, each player needs their own device.")
             claim_seat(table, user, key)
-            seat_user(table, user)
+            seat_user(table, user, companions)
     return table
 
 
@@ -118,7 +129,7 @@ def leave(game_id: str, user: User) -> Table:
 
 
 def give_up_seat(table: Table, player: Player) -> None:
-    others = [each.user for each in table.players if each.user and each is not player]
+    others = keepers(table.players) - {player.keeper_id}
     if not others and table.player_of(table.game.creator_id):  # or else its host has no seat
         endings.abandon(table, Ending.CANCELLED, by=player.user)
         return
@@ -176,17 +187,19 @@ def check_seated_or_host(table: Table, user: User) -> None:
 
 
 def vacate(table: Table, player: Player) -> None:
-    """Empties a seat.
+    """Empties a seat, and those of its player's companions.
 
     A proposal goes with the host who made it, and stops waiting for anyone else.
     """
-    lost_seats.leave_chat_behind(player)
-    table.remove_player(player)
-    if player.bot:
+    going = table.kept_by(player.user_id) or [player]
+    for each in going:
+        lost_seats.leave_chat_behind(each)
+        table.remove_player(each)
+    if any(each.bot or each.is_companion for each in going):
         game_settings.rate_afresh(table)
     if table.game.creator_id == player.user_id:
         new_host, table.game.creator = next(
-            (each, each.user) for each in table.players if each.user
+            (each, each.user) for each in table.players if each.user and not each.is_companion
         )
         tell(table, [new_host], SeatNotice(SeatNoticeKind.NOW_HOST))
         game_settings.drop(table, None)
@@ -215,7 +228,7 @@ def _start(table: Table) -> None:
     people = [player.user for player in table.players if player.user]
     if any(person.is_guest for person in people):
         placing.unrate(table.game, Unrated.GUEST)
-    if len(people) > 1:
+    if len(keepers(table.players)) > 1:
         notify(table.game, [*people, seatless_host(table)], MailTopic.START)
     turns.begin(table)
 

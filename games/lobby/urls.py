@@ -47,5 +47,6 @@ urlpatterns = [
     path("games/<game_id>/settings/answer/", hosting_views.answer, name="answer_settings"),
     path("games/<game_id>/seats/read/", hosting_views.mark_read, name="room_chat_read"),
     path("games/<game_id>/hand-over/", handover_views.hand_over, name="hand_over"),
+    path("games/<game_id>/give-seat/", handover_views.give_seat, name="give_seat"),
     path("games/<game_id>/take-over/", handover_views.take_over, name="take_over"),
 ]

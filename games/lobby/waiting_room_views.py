@@ -1,7 +1,7 @@
 """The waiting room, which is a game's page before its start, and the ways into and out of it."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 from urllib.parse import urlencode
 
@@ -25,6 +25,7 @@ from games.engine.errors import Refusal
 from games.engine.rule_differences import rule_differences
 from games.engine.setup import seat_counts
 from games.lobby import game_settings, guest_seats, invitation_views, invitations, seating
+from games.lobby.companions import brought_before, names_in
 from games.lobby.lost_seat_views import no_seat_page, page_that_says_why
 from games.models import Game, LostSeat, Player, Status
 from games.models.limits import OPEN_FOR
@@ -33,6 +34,7 @@ from games.play.seat_notice_text import for_pages
 from games.store.access import hosts_without_seat, is_kept_out, visible_table
 from games.store.boards import board_of, rules_of
 from games.store.held_seats import by_key, is_link
+from games.store.seats import keepers
 from games.store.table import Table
 from web.drafts import take_draft
 from web.htmx import HtmxRequest
@@ -55,6 +57,7 @@ def waiting_room(request: HttpRequest, table: Table, refusal: str = "") -> HttpR
         "newcomer": invitation_views.newcomer_form(request, game, key),
         "here": game_address(game.pk, key),
         "refusal": refusal,
+        "brought": ", ".join(brought_before(game, user.pk)),
     }
     if (seats["me"] or seats["is_seatless_host"]) and isinstance(user, User):
         context["link"] = f"{site_link('game', game.pk)}?key={game.invite_key}"
@@ -122,7 +125,8 @@ def join(request: HttpRequest, user: User, table: Table) -> HttpResponse:
         return redirect_to_login(
             here, reverse("confirm_seat" if user.is_named else "account_signup")
         )
-    seating.join(table.game.pk, user, link_key(request), request.POST.get("terms", ""))
+    terms = request.POST.get("terms", "")
+    seating.join(table.game.pk, user, link_key(request), terms, _brought(request))
     return redirect("game", table.game.pk)
 
 
@@ -201,6 +205,11 @@ def _seats(request: HttpRequest, table: Table) -> dict[str, Any]:
     }
 
 
+def _brought(request: HttpRequest) -> tuple[str, ...] | None:
+    """The companions named in a join form. None if it didn't ask."""
+    return names_in(request.POST["companions"]) if "companions" in request.POST else None
+
+
 def link_key(request: HttpRequest) -> str:
     return request.POST.get("key") or request.GET.get("key", "")
 
@@ -216,7 +225,7 @@ def room_context(table: Table, me: Player | None, is_seatless_host: bool) -> dic
         "board": board,
         "house_rules": rule_differences(rules),
         "terms_mark": game_settings.mark_of(game),
-        "has_company": sum(not player.bot for player in table.players) > 1,
+        "has_company": len(keepers(table.players)) > 1,
     }
     if not (me or is_seatless_host) or game.status != Status.OPEN:
         return context
@@ -264,9 +273,15 @@ def sit(request: HttpRequest, game_id: str) -> HttpResponse:
 
 
 def _sit(request: HttpRequest, game: Game, key: str, room: str) -> HttpResponse:
-    terms = request.POST.get("terms", "")
+    join = partial(
+        seating.join,
+        game.pk,
+        key=key,
+        terms=(terms := request.POST.get("terms", "")),
+        companions=_brought(request),
+    )
     if newcomers.is_known(request):  # from another tab
-        seating.join(game.pk, signed_in_user(request), key, terms)
+        join(signed_in_user(request))
         return redirect("game", game.pk)
     if game.status == Status.OPEN and is_link(game, key):
         sign_up.admit(request)
@@ -274,11 +289,12 @@ def _sit(request: HttpRequest, game: Game, key: str, room: str) -> HttpResponse:
         return redirect_to_login(room)
     form = newcomers.NewcomerForm(request, request.POST)
     proven = form.is_valid() and _proven_address(game, key, form.cleaned_data["email"])
-    if form.admit(lambda guest: seating.join(game.pk, guest, key, terms), is_proven=bool(proven)):
+    if form.admit(join, is_proven=bool(proven)):
         if proven:
             guest_seats.confirm_invited(signed_in_user(request), proven)
         return redirect("game", game.pk)
     context = {"game": game, "key": key, "here": room, "newcomer": form, "terms_mark": terms}
+    context["brought"] = request.POST.get("companions", "")
     return render(request, "games/lobby/sit.html", context)
 
 

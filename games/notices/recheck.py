@@ -59,7 +59,7 @@ def can_be_mailed(user: User) -> bool:
 
 
 def reason_to_drop(notice: Notice, table: Table) -> SendStatus | None:
-    player = table.player_of(notice.user_id)
+    player = table.player_of(notice.seat_user_id)
     if not is_wanted(notice, MailTopic(notice.topic)) or (player and player.muted):
         return SendStatus.UNWANTED
     if table.game.is_live and _is_needless_live(notice):
@@ -235,4 +235,5 @@ def last_told(notice: Notice) -> int:
 
 
 def alike(notice: Notice) -> QuerySet[Notice]:
-    return Notice.objects.filter(game=notice.game_id, user=notice.user_id, topic=notice.topic)
+    theirs = Notice.objects.filter(game=notice.game_id, user=notice.user_id, topic=notice.topic)
+    return theirs.filter(companion=notice.companion_id)

@@ -81,21 +81,39 @@ class NoticeText:
 
 
 def text_of_notice(notice: Notice, table: Table) -> NoticeText:
-    player = table.player_of(notice.user_id)
+    player = table.player_of(notice.seat_user_id)
     text = _WORDINGS[notice.topic](notice, table, player) if player else _seatless(notice, table)
     if player and text.story:
         lead, view = lead_and_view(table, player, text.story)
         # Once it is over for the reader, nothing matters more than what the notice itself says.
         plays_on = player.is_in and not table.game.is_over
         text = replace(text, lead=lead if plays_on else "", view=view)
-    others = [name for name, each in zip(table.names, table.players, strict=True) if each != player]
+    if player and notice.companion_id:
+        text = _for_companion(text, notice, player)
+    kept = table.kept_by(notice.user_id)
+    others = [
+        name for name, each in zip(table.names, table.players, strict=True) if each not in kept
+    ]
     untitled = f"{settings.SITE_NAME} with {listed(others)}" if others else settings.SITE_NAME
     untitled += f" ({name_of(table.game)})"
     path = reverse("game", args=[table.game.pk])
+    # A call to a turn names no seat, so that it opens whichever of theirs is then to move.
+    names_seat = player and len(kept) > 1 and table.has_started and not text.deadline
+    acting = f"&as={player.seat}" if player and names_seat else ""
     link = text.link or (
-        f"{site_link('game', table.game.pk)}?mine" if player else through_sign_in(path)
+        f"{site_link('game', table.game.pk)}?mine{acting}" if player else through_sign_in(path)
     )
     return replace(text, game_name=isolated(table.game.title) or untitled, link=link)
+
+
+def _for_companion(text: NoticeText, notice: Notice, player: Player) -> NoticeText:
+    """Says who is meant by "you" in a notice that their owner gets."""
+    is_turn = notice.topic == MailTopic.TURN
+    return replace(
+        text,
+        headline=f"{player.name}’s turn" if is_turn else f"For {player.name}: {text.headline}",
+        says=[f"This is for {player.name}, who plays on your device.", *text.says],
+    )
 
 
 def _when(moment: datetime, reader: User) -> str:
@@ -342,6 +360,11 @@ def _invitation(notice: Notice, table: Table) -> NoticeText:
         *([f"It is part of {isolated(game.group_label)}."] if game.group_label else []),
         f"You have {in_words(game.turn_time)} for each turn.",
         *_pace(table),
+        *(
+            f"{each.name} plays on {each.user.keeper.display_name}’s device."
+            for each in table.players
+            if each.user and each.is_companion
+        ),
     ]
     if until := promised_until(invitation):
         says.append(f"A seat is held for you until {_when(until, notice.user)}.")

@@ -18,23 +18,26 @@ def notify(game: Game, users: Iterable[User | None], topic: MailTopic, occasion:
     """Queues a notice for each user.
 
     It skips a bot (None), most guests, and a notice that was queued before. A game played around
-    one device sends none.
+    one device sends none. A companion's notice goes to their owner, who gets one for all seats.
     """
     if not game.has_clock and _is_on_one_device(game):
         return
     now = timezone.now()
+    own_seat_last = sorted(filter(None, users), key=lambda each: not each.owner_id)
+    seat_of = {each.keeper: each for each in own_seat_last}
     Notice.objects.bulk_create(
         [
             Notice(
                 user=user,
+                companion=seat if seat.owner_id else None,
                 game=game,
                 topic=topic,
                 seq=game.turn_seq,
                 occasion=occasion,
                 due_at=now + _delay(game, user, topic),
             )
-            for user in users
-            if user and user.is_active and (not user.is_guest or _may_be_called(user, topic))
+            for user, seat in seat_of.items()
+            if user.is_active and (not user.is_guest or _may_be_called(user, topic))
         ],
         ignore_conflicts=True,
     )
@@ -63,4 +66,5 @@ def _delay(game: Game, user: User, topic: MailTopic) -> timedelta:
 
 def mute(game_id: str, user: User, muted: bool) -> None:
     with locked(game_id) as table:
-        seated(table, user).muted = muted
+        for each in table.kept_by(user.pk) or [seated(table, user)]:
+            each.muted = muted

@@ -59,7 +59,8 @@ def make(
         game.open_offers += 1
         table.touch()
         _let_bots_answer(table, offer)
-        users = [table.players[seat].user for seat in takers(table, offer)]
+        asked = (table.players[seat] for seat in takers(table, offer))
+        users = [each.user for each in asked if each.keeper_id != player.keeper_id]
         notify(game, users, MailTopic.OFFER, occasion=offer.pk)
     return table, offer
 

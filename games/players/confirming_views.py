@@ -18,9 +18,10 @@ from accounts.newcomers import AddressForm
 from accounts.rate_limits import RateLimited
 from games.lobby import guest_seats, seating
 from games.models import Game
+from games.players import shared_seats
 from games.players.forms import CodeForm
 from games.players.guests import barred_games
-from games.store.seats import live_seats
+from games.store.seats import games_of, kept_seats, live_seats
 
 _GAMES_NAMED = 5
 _ONWARD = "after_confirming"
@@ -35,14 +36,15 @@ def by_link(request: HttpRequest, key: str) -> HttpResponse:
         return render(request, "games/players/confirm_seat_ended.html")
     if request.method != "POST":
         owner = account_at(claim.address)
-        barred = barred_games(claim.guest, owner, seating.MAX_GAMES_A_USER) if owner else set()
-        games = _games(claim.guest)
+        games, barred = _games(claim.guest), _barred(claim)
         context = {
             "claim": claim,
             "owner": owner,
             "games": games,
             "leads_to_seat": bool(games) and _ONWARD not in request.session,
             "barred": barred,
+            "loses_all": bool(games) and all(game.pk in barred for game in games),
+            "keepable": shared_seats.keepable_games(claim.guest, owner) if owner else set(),
             "is_someone_else": _is_someone_else(request, claim),
         }
         return render(request, "games/players/confirm_seat.html", context)
@@ -58,9 +60,14 @@ def by_link(request: HttpRequest, key: str) -> HttpResponse:
     return _confirm(request, claim)
 
 
+def _barred(claim: AddressClaim) -> set[str]:
+    owner = account_at(claim.address)
+    return barred_games(claim.guest, owner, seating.MAX_GAMES_A_USER) if owner else set()
+
+
 def _to_their_seat(user: User) -> HttpResponse:
     """Leads a member who opens the mail's link again to their game."""
-    games = list(live_seats(user).values_list("game", flat=True)[:2])
+    games = games_of(live_seats(user))
     return redirect("game", games[0]) if len(games) == 1 else redirect("my_games")
 
 
@@ -92,6 +99,9 @@ def by_code(request: HttpRequest) -> HttpResponse:
         initial={"email": claim.address if claim else ""},
     )
     if claim and code.fits(claim):
+        owner = account_at(claim.address)
+        if owner and shared_seats.keepable_games(guest, owner):  # which is theirs to choose
+            return redirect("confirm_seat_by_link", address_claims.key_of(claim))
         return _confirm(request, claim)
     if address.is_valid() and _mail_again(guest, address):
         messages.success(request, f"An email is on its way to {address.cleaned_data['email']}.")
@@ -117,17 +127,19 @@ def _mail_again(guest: User, form: AddressForm) -> bool:
 
 def _confirm(request: HttpRequest, claim: AddressClaim) -> HttpResponse:
     games = _games(claim.guest)
-    if (user := guest_seats.confirm(claim)) is None:
+    name = claim.guest.display_name
+    held = list(claim.guest.seats.filter(game__in=games).values_list("pk", flat=True))
+    keep = shared_seats.keep_seats if "keep" in request.POST else None
+    if (user := guest_seats.confirm(claim, before_merging=keep)) is None:
         return redirect(request.path)
-    kept = [game for game in games if game.players.filter(user=user).exists()]
+    theirs = games_of(kept_seats(user.pk).filter(pk__in=held))
+    kept = [game for game in games if game.pk in theirs]
     if user.is_active:
         messages.success(
             request, f"Your email address is confirmed. You play as {user.display_name}."
         )
         if len(kept) < len(games):
-            messages.warning(
-                request, "Your account can’t join that game, so you no longer have a seat in it."
-            )
+            messages.warning(request, f"The seat that {name} took has been given up.")
     seat = reverse("game", args=[kept[0].pk]) if kept else reverse("my_games")
     onward = request.session.pop(_ONWARD, seat)
     response: HttpResponse = perform_login(request, user, redirect_url=onward)

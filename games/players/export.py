@@ -18,6 +18,7 @@ from games.history.records import record_of
 from games.models import Invitation, Message, Player, PrivateMessage, Report, extensions
 from games.store.held_seats import addressed_to
 from games.store.log import requests_not_undone
+from games.store.seats import kept_seats
 from games.store.table import load_tables
 from games.store.unreadable import unless_damaged
 
@@ -56,7 +57,7 @@ def export_as_json(user: User) -> Iterator[str]:
 def _batches(user: User) -> Iterator[list[Player]]:
     batch: list[Player] = []
     actions = 0
-    seats = user.seats.select_related("game").order_by("game__created_at")
+    seats = kept_seats(user.pk).select_related("game", "user").order_by("game__created_at", "pk")
     for player in seats.iterator(chunk_size=_GAMES_A_BATCH):
         batch.append(player)
         actions += player.game.seq
@@ -77,6 +78,7 @@ def _account(user: User) -> dict[str, Any]:
         "former_names": list(user.former_names.values("name", "held_until")),
         "mail_sent": list(user.sent_mail.values("address", "chat", "first_tried_at", "bounced_at")),
         "held_words": list(user.held_words.exclude(text="").values("at", "chat", "text")),
+        "companions": list(user.companions.values_list("companion_name", flat=True)),
         "vacations": list(user.vacations.values("starts", "ends")),
         "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
         "reports": list(user.reports.values("created_at", "reason", "game")),
@@ -132,7 +134,7 @@ def _account(user: User) -> dict[str, Any]:
 
 
 def _games(seats: list[Player]) -> Iterator[dict[str, Any]]:
-    games = [player.game for player in seats]
+    games = list(dict.fromkeys(player.game for player in seats))
     # In this order, so that loading notices a move that is made while the logs are read.
     logs, load = requests_not_undone(games), load_tables(games)
     messages = defaultdict(list)
@@ -152,6 +154,7 @@ def _games(seats: list[Player]) -> Iterator[dict[str, Any]]:
             "id": game.pk,
             **model_to_dict(game, _GAME_FIELDS),
             **model_to_dict(player, _SEAT_FIELDS),
+            **({"companion": plain(player.name)} if player.is_companion else {}),
             "my_messages": messages[player.pk],
             "record": record,
             **({"unreadable": True} if game.started_at and not record else {}),

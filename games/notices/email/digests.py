@@ -40,13 +40,13 @@ def hand_to_digest(notice: Notice, game: Game) -> bool:
 def prepare_digest(digest: Digest) -> Mail | SendStatus:
     if not recheck.can_be_mailed(digest.user):
         return SendStatus.UNWANTED
-    latest: dict[tuple[str, str, int], NoticeText] = {}
+    latest: dict[tuple[str, int, str, int], NoticeText] = {}
     for notice in digest.notices.select_related("user").order_by("pk"):
         if notice_text := _text_if_true(notice):
             # A reminder repeats the turn's mail, so it takes its place.
             topic = MailTopic.TURN if notice.topic == MailTopic.REMINDER else notice.topic
             writer = notice.occasion if topic == MailTopic.MESSAGE else 0  # each has one notice
-            latest[notice.game_id, topic, writer] = notice_text
+            latest[notice.game_id, notice.seat_user_id, topic, writer] = notice_text
     turns_first = sorted(latest.values(), key=lambda notice_text: not notice_text.deadline)
     return digest_mail(digest, turns_first) if turns_first else SendStatus.STALE
 

@@ -18,7 +18,7 @@ _REMIND_WITH = 1 / 5  # of the turn's own time left, and again of the reserve
 
 def start(game: Game, player: Player, booked: Booked | None = None) -> None:
     """Gives a new turn a fresh clock, which runs unless the game is paused."""
-    sleeper = player.user if game.allows_absence else None
+    sleeper = player.user.keeper if player.user and game.allows_absence else None
     game.sleep_zone, game.sleep_from, game.sleep_hours = (
         (sleeper.time_zone, sleeper.sleep_from, sleeper.sleep_hours) if sleeper else ("UTC", 0, 0)
     )
@@ -73,5 +73,5 @@ def charge(game: Game, player: Player, booked: Booked | None = None) -> timedelt
 def _breaks(game: Game, player: Player, booked: Booked | None) -> Breaks:
     if booked is None:
         booked = spans_by_user(game, player)
-    vacations = booked.get(player.user_id, [])
+    vacations = booked.get(player.keeper_id, [])
     return Breaks(ZoneInfo(game.sleep_zone), game.sleep_from, game.sleep_hours, vacations)
