@@ -101,6 +101,10 @@ class World:
         game = hosting.change_settings(game_id, self.blue, shorter).game
         return {"game_id": game_id, "proposal": game.proposed_settings["id"], "agree": 1}
 
+    def with_companion(self):
+        setup = Setup(companions=("Mia",))
+        return {"game_id": seating.create_game(self.red, setup).game.pk}
+
     def seat_on_offer(self):
         self.by(member("green")).seat(stood_in=True)
         game = handovers.agree(self.table.game.pk, self.blue, 0).game
@@ -278,6 +282,7 @@ ACTS_ONCE = {
     "games/{game_id}/settings/answer/": World.proposal,
     "games/{game_id}/seats/read/": World.unread,
     "games/{game_id}/hand-over/": lambda w: w.by(w.blue).seat(stood_in=True) | {"seat": 0},
+    "games/{game_id}/give-seat/": World.with_companion,
     "games/{game_id}/take-over/": World.seat_on_offer,
     "games/{game_id}/channel/": lambda w: w.hook(**w.running()),
     "accounts/chat-app/": World.hook,

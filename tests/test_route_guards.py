@@ -109,6 +109,7 @@ TABLE = """
 /games/{game_id}/settings/answer/                   | 405             | 302 302 404 404
 /games/{game_id}/seats/read/                        | 405             | 302 302 404 404
 /games/{game_id}/hand-over/                         | 200 200 404 in  | 302 302 404 in
+/games/{game_id}/give-seat/                         | 200 200 404 in  | 302 302 404 in
 /games/{game_id}/channel/                           | 200 200 404 in  | 200 200 404 in
 /accounts/chat-app/                                 | 200 200 200 in  | 200 200 200 in
 /games/{game_id}/take-over/                         | 302 302 404 404 | 302 302 404 404

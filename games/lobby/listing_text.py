@@ -40,7 +40,8 @@ def row_of(listing: Listing, reader_id: int | None) -> Row:
 def _heading(listing: Listing, reader_id: int | None) -> SafeString:
     """Names all but the reader, with those for whom seats are held."""
     game = listing.game
-    names = [_name(player) for player in listing.players if player is not listing.me]
+    others = [player for player in listing.players if player is not listing.me]
+    names = [_name(player) if game.started_at else _joined(player, others) for player in others]
     names += [
         format_html("{} <small>(invited)</small>", user.display_name)
         for user in listing.held_for
@@ -52,9 +53,14 @@ def _heading(listing: Listing, reader_id: int | None) -> SafeString:
     return format_html("Your game for {}" if is_mine else "A game for {}", game.seats)
 
 
-def _name(player: Player) -> str:
-    if player.seat is None:
+def _joined(player: Player, others: list[Player]) -> str:
+    if not player.is_companion:
         return player.name
+    whose = next((f"{each.name}’s" for each in others if each.user_id == player.keeper_id), "your")
+    return format_html("{} <small>(on {} device)</small>", player.name, whose)
+
+
+def _name(player: Player) -> str:
     if not player.game.is_over and not player.is_in:
         return format_html("{} {} <small>(out)</small>", emblem(player.seat), player.name)
     if not player.game.is_over and player.stood_in:
@@ -102,6 +108,7 @@ def _details(listing: Listing) -> list[str]:
     elif not game.started_at:
         facts += [f"{in_words(game.turn_time)} a turn", isolated(listing.board.name)]
         facts += ["Rated"] * game.rated + ["House rules"] * game.has_house_rules
+        facts += ["Players may share a device"] * game.allows_companions
     if game.rolls > 1 and not game.is_over:
         facts.append(f"{game.pace} pace")
     # A vacation has its badge, once it matters.

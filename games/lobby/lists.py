@@ -267,7 +267,7 @@ def listings(games: Iterable[Game], user_id: int | None) -> list[Listing]:
 
 def recent_opponents(user: User) -> list[str]:
     games = list(user.seats.order_by("-pk").values_list("game", flat=True)[:_SEATS_TO_RECALL])
-    people = User.objects.filter(seats__game__in=games, is_active=True, is_guest=False)
+    people = User.objects.filter(seats__game__in=games, is_active=True, is_guest=False, owner=None)
     people = people.exclude(pk__in={user.pk, *blocked_either_way_ids(user.pk)})
     return sorted(set(people.values_list("username", flat=True)))
 

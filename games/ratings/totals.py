@@ -91,7 +91,8 @@ def those_rated(people: Iterable[Person]) -> list[Person]:
 def people_in(game_ids: Iterable[str]) -> dict[str, list[Person]]:
     seats = Player.objects.filter(game__in=game_ids, user__isnull=False).order_by("seat")
     people = defaultdict(list)
-    for game_id, *person in seats.values_list("game", "user", HAS_NO_PROFILE, *Person._fields[2:]):
+    marked = seats.annotate(no_profile=HAS_NO_PROFILE)
+    for game_id, *person in marked.values_list("game", "user", "no_profile", *Person._fields[2:]):
         people[game_id].append(Person._make(person))
     return people
 

@@ -11,7 +11,7 @@ from accounts.models import User
 from accounts.text_direction import plain
 from games.engine.actions import Resign
 from games.engine.cards import cards
-from games.lobby import companion_handovers, hosting, invitations, matching, seating
+from games.lobby import companion_handovers, hosting, invitations, lists, matching, seating
 from games.models import Career, Game, Message, Status
 from games.models.setup import SPEEDS, Setup
 from games.play import chat, notify, offers, votes
@@ -158,6 +158,7 @@ def test_only_the_owners_seat_counts_and_a_rematch_has_the_same_people(table, re
     assert (game.winner, game.rated) == (1, False)
     assert list(red.results.values_list("outcome", flat=True)) == ["lost"]
     assert not Career.objects.filter(user__owner=red).exists()
+    assert lists.recent_opponents(blue) == ["red"]
     invitations.rematch(game.pk, blue)
     rematch = invitations.rematch(game.pk, red).game
     assert sorted(seated(rematch)) == sorted(seated(game))
