@@ -158,6 +158,9 @@ def test_the_image_plays_a_turn_to_its_mail(site, smtp):
     assert all(map(site.is_healthy, ROLES))
     assert {process.user for role in ROLES for process in processes_of(role)} == {999}
 
+    (backups,) = (Path(volume["source"]) for volume in site.services["web"]["volumes"])
+    wait_for(lambda: list(backups.glob("*.backup")), "a backup outside the container")
+
     assert [site.stop(role) for role in ROLES] == [0, 0, 0]
     os.utime(alive[0], (0, 0))
     assert not site.is_healthy("worker")
