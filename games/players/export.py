@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 from django.forms.models import model_to_dict
 
 from accounts.models import MailTopic, User
+from accounts.passkeys import stored
 from accounts.rate_limits import Limit
 from accounts.text_direction import plain
 from games.history.records import record_of
@@ -119,6 +120,7 @@ def _account(user: User) -> dict[str, Any]:
             {**data, "house_rules": house_rules}
             for data, house_rules in user.editions.values_list("copy__data", "house_rules")
         ],
+        "passkeys": stored.exported(user),
         "api_tokens": list(user.api_tokens.values("name", "created_at", "last_used_at")),
         "uploaded_records": list(user.records.values("id", "uploaded_at", "players")),
         "trials": list(

@@ -2,8 +2,9 @@ from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
-from games.models import Game, Notice, StaffAction
+from games.models import BackupState, Game, Notice, StaffAction
 from games.notices.email.sending import send_due
 from games.notices.registry import CHANNELS
 from games.play.clocks import outages
@@ -64,6 +65,7 @@ def test_overdue_and_unreadable_games_are_counted_and_listed(staff, time_machine
     Notice.objects.all().delete()
     time_machine.move_to(game.due_at + timedelta(minutes=3), tick=False)
     outages.beat()
+    BackupState.objects.create(made_at=timezone.now())
     assert monitor()["problems"] == ["overdue_games"]
     Game.objects.update(house_rules=["damaged"])
     sweep_now()

@@ -5,9 +5,10 @@ from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import AccountMail, User
-from games.models import Notice
+from games.models import BackupState, Notice
 from games.notices.email.sending import send_due
 from games.play.clocks import outages
 from tests.support.games import make_user, pass_turn, past_setup, start_game
@@ -23,7 +24,9 @@ DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
 
 
 def problems():
+    """Of a site whose sweep and backups are running."""
     outages.beat()
+    BackupState.objects.update_or_create(pk=1, defaults={"made_at": timezone.now()})
     answer = Client().get("/status.json")
     assert answer.status_code == (503 if answer.json()["problems"] else 200)
     return answer.json()["problems"]
