@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def follow_offers(apps, schema_editor):
+def follow_offers(apps: Apps, schema_editor: object) -> None:
     """Whoever wants no push or chat alert of offers gets none of private messages."""
     for user in apps.get_model("accounts", "User").objects.exclude(quiet_topics={}).iterator():
         for topics in user.quiet_topics.values():

@@ -31,7 +31,9 @@ class PasskeyAdapter(DefaultMFAAdapter):  # type: ignore[misc]
         entity: dict[str, str] = super().get_public_key_credential_rp_entity()
         site = urlsplit(settings.SITE_URL)
         # A proxy may send a Host header of its own.
-        return entity | {"id": site.hostname} if site.scheme == "https" else entity
+        if site.scheme == "https" and site.hostname:
+            entity["id"] = site.hostname
+        return entity
 
     def encrypt(self, text: str) -> str:
         return _cipher().encrypt(text.encode()).decode()

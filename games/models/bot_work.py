@@ -1,5 +1,7 @@
 """What reviews and trials share: bots do both a slice at a time (games/store/slices.py)."""
 
+from typing import ClassVar
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -30,7 +32,7 @@ class BotWork(models.Model):
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="%(class)s_due")
         ]
-        constraints: list[models.BaseConstraint] = [
+        constraints: ClassVar[list[models.BaseConstraint]] = [
             models.CheckConstraint(
                 name="unfinished_%(class)s_is_due",
                 condition=Q(due_at__isnull=False) | ~Q(stage__in=["asked", "working"]),

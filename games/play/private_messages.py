@@ -55,6 +55,7 @@ def write(table: Table, writer: Player, reader: Player | None, text: str) -> Pri
         PRIVATE_LIMIT.spend(writer.keeper_id)  # by id, or a guest's neighbours would share it
     except RateLimited as error:
         raise Refusal("rate_limited", str(error)) from None
+    assert writer.user and reader.user  # bots neither write nor are written to
     return table.game.sent_privately.create(
         writer=writer.user,
         reader=reader.user,
