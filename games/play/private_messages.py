@@ -55,7 +55,8 @@ def write(table: Table, writer: Player, reader: Player | None, text: str) -> Pri
         PRIVATE_LIMIT.spend(writer.keeper_id)  # by id, or a guest's neighbours would share it
     except RateLimited as error:
         raise Refusal("rate_limited", str(error)) from None
-    assert writer.user and reader.user  # bots neither write nor are written to
+    assert writer.user is not None  # bots neither write nor are written to
+    assert reader.user is not None
     return table.game.sent_privately.create(
         writer=writer.user,
         reader=reader.user,
