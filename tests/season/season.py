@@ -14,6 +14,7 @@ from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.rate_limits import hashed
 from games.engine.errors import Refusal
 from games.engine.rules import STANDARD_RULES
 from games.maps import built_in_maps, suggested_map
@@ -164,7 +165,7 @@ class Season:
         while self.smtp.messages:
             mail = self.smtp.messages.pop(0)
             person = self.people[parseaddr(mail["To"])[1]]
-            notice = Notice.objects.get(pk=mail["Message-ID"].split("@")[0].rsplit(".", 1)[1])
+            notice = _notice_of(mail, person.user)
             self.mails[notice.topic] += 1
             if notice.topic in ("turn", "reminder"):
                 table = load_table(person.game_id)
@@ -238,3 +239,9 @@ class Season:
 
 def _awaits(table, person):
     return bool(table.mover) and table.mover.user == person.user
+
+
+def _notice_of(mail, user):
+    mark = mail["Message-ID"].split("@")[0].rsplit(".", 1)[1]
+    newest_first = Notice.objects.filter(user=user).order_by("-pk").values_list("pk", flat=True)
+    return Notice.objects.get(pk=next(pk for pk in newest_first if hashed(pk).startswith(mark)))
