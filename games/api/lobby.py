@@ -7,7 +7,6 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Router
 from ninja import Status as Reply
@@ -30,10 +29,11 @@ from games.lobby.lists import open_games
 from games.lobby.upload_quota import check_quota
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.maps.reading import read_map_file
-from games.models import Game, Player, Status
+from games.models import Game, Status
 from games.models.game import DEFAULT_TURN
 from games.models.setup import Setup
 from games.store.acting import acting_user
+from games.store.seats import kept_seats
 from games.store.table import Table, load_tables
 from games.store.unreadable import unless_damaged
 
@@ -53,6 +53,7 @@ def create_game(request: HttpRequest, body: schemas.NewGame) -> Reply[schemas.Ga
         seats=body.seats,
         bots=tuple(body.bots or ()),
         companions=tuple(body.companions or ()),
+        allows_companions=body.allows_companions,
         rules=new_games_rules(body.house_rules),
         title=body.title or "",
         turn_time=turn_time(body.turn_hours),
@@ -84,8 +85,7 @@ def list_games(
     if status == Status.OPEN:
         games = open_games(user.pk).exclude(players__user=user)
     else:
-        people = User.objects.filter(Q(pk=user.pk) | Q(owner=user))
-        games = Game.objects.filter(pk__in=Player.objects.filter(user__in=people).values("game"))
+        games = Game.objects.filter(pk__in=kept_seats(user.pk).values("game"))
         games = games.filter(status=status) if status else games
     page = page_of(games, ("created_at", "id"), limit, Cursor.read(before) if before else None)
     tables = _as_many_as_fit(page.game_ids)
@@ -97,10 +97,12 @@ def list_games(
 
 
 @router.post("/games/{game_id}/join", response=or_error(schemas.Game))
-def join_game(request: HttpRequest, game_id: str, key: str = "") -> schemas.Game:
+def join_game(
+    request: HttpRequest, game_id: str, body: schemas.Joining | None = None, key: str = ""
+) -> schemas.Game:
     """`key` is that of an invitation link. Joining twice is joining once."""
-    user = caller(request)
-    return reply_as(request, seating.join(game_id, user, key))
+    companions = body.companions if body else None
+    return reply_as(request, seating.join(game_id, caller(request), key, companions=companions))
 
 
 @router.post("/games/{game_id}/leave", response=or_error(schemas.Game))

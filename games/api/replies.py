@@ -39,6 +39,7 @@ def game_reply(table: Table, user: User, most_actions: int = _MOST_LEGAL_ACTIONS
             "house_rules": game.house_rules,
             "turn_hours": game.turn_time / timedelta(hours=1),
             "has_clock": game.has_clock,
+            "allows_companions": game.allows_companions,
             "rated": game.rated,
             "private_messages": game.private_messages,
             "unrated_because": game.unrated_because or None,

@@ -19,7 +19,13 @@ class Error(BaseModel):
     code: str = ""
 
 
-class NewGame(BaseModel):
+class Joining(BaseModel):
+    companions: list[str] | None = Field(
+        None, description="The names of further players on your device", examples=[["Mia"]]
+    )
+
+
+class NewGame(Joining):
     seats: StrictInt = Field(ge=2, le=4)
     map: str | _JsonObject | None = Field(None, description="A built-in map's id, or a whole map")
     house_rules: _JsonObject | None = Field(
@@ -30,9 +36,7 @@ class NewGame(BaseModel):
         examples=[{"rolls": 3, "round_limit": 20}, {"bank_rate": 3, "combat_table": {"castle": 2}}],
     )
     bots: list[str] | None = Field(None, description="Levels", examples=[["normal"]])
-    companions: list[str] | None = Field(
-        None, description="The names of further players on your device", examples=[["Mia"]]
-    )
+    allows_companions: StrictBool = Field(False, description="Whether those who join may bring any")
     turn_hours: float | None = Field(None, strict=True, allow_inf_nan=False, examples=[48])
     title: str | None = None
     private_messages: StrictBool = Field(True, description="Among three or more people")
@@ -144,6 +148,7 @@ class Game(_Result):
     house_rules: _JsonObject
     turn_hours: float
     has_clock: bool = Field(description="If not, `turn_hours` means nothing")
+    allows_companions: bool
     rated: bool
     private_messages: bool
     dice_hash: str | None = Field(description="The hash of the secret that fixes the dice")

@@ -19,6 +19,7 @@ from accounts.text_direction import plain
 from games.history.listing import ListedGame, listed_games
 from games.history.records import record_in_pieces
 from games.models import Result
+from games.store.seats import kept_seats
 from games.store.table import Table, load_table
 from games.store.unreadable import unless_damaged
 
@@ -74,8 +75,10 @@ def results_csv(user: User) -> Iterator[bytes]:
 
 
 def _record_files(user: User) -> Iterator[tuple[str, bytes]]:
-    started = user.seats.filter(game__started_at__isnull=False).order_by("game__started_at")
-    for game_id in list(started.values_list("game", flat=True)):
+    started = (
+        kept_seats(user.pk).filter(game__started_at__isnull=False).order_by("game__started_at")
+    )
+    for game_id in dict.fromkeys(started.values_list("game", flat=True)):
         if file := unless_damaged(game_id, lambda pk: b"".join(record_in_pieces(load_table(pk)))):
             yield f"records/{game_id}.json", file
         else:

@@ -87,6 +87,8 @@ def forget_unconfirmed() -> None:
         .exclude(address_claim__made_at__gte=long_ago)
         .exclude(seats__game__status__in=(Status.OPEN, Status.RUNNING))
         .exclude(seats__game__ended_at__gte=long_ago)
+        .exclude(companions__seats__game__status__in=(Status.OPEN, Status.RUNNING))
+        .exclude(companions__seats__game__ended_at__gte=long_ago)
     )
     for guest in idle:
         guests.unname(guest)

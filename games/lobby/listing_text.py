@@ -81,7 +81,7 @@ def _status(listing: Listing) -> tuple[str, str]:
         return f"You are placed {place}", ""
     if game.paused_until:
         return f"Paused until {format_date(timezone.localtime(game.paused_until), 'j F')}", ""
-    if not listing.awaits_me:
+    if not listing.is_my_move:
         return "Your turn is being played for you" if mover is me else f"{mover.name} to move", ""
     now = timezone.now()
     if game.deadline is None or all(each.bot for each in listing.players if each is not me):

@@ -107,9 +107,14 @@ class Listing(GameInList):
         return self.players[self.game.seat or 0] if running else None
 
     @property
-    def awaits_me(self) -> bool:
+    def is_my_move(self) -> bool:
         game = self.game
         return self.mover in self.kept and not (game.autopilot or game.is_paused)
+
+    @property
+    def awaits_me(self) -> bool:
+        """Nobody waits for a game that has no clock and is all on the reader's device."""
+        return self.is_my_move and (self.game.has_clock or len(self.kept) < len(self.players))
 
     @property
     def proposals(self) -> list[tuple[str, bool]]:
@@ -187,15 +192,19 @@ def _read_games(where: str, values: Sequence[object]) -> list[Game]:
 
 
 def awaited_game_ids(user_id: int) -> list[str]:
-    """Lists the games where it is the user's turn, most urgent first. Every page asks this."""
+    """Lists the games that await the user's move, most urgent first. Every page asks this."""
     rows = raw_sql.fetch(
         f"""
         SELECT game.id FROM games_player player JOIN games_game game ON game.id = player.game_id
         WHERE player.user_id IN ({_KEPT_USERS}) AND player.place IS NULL AND game.status = %s
           AND game.seat = player.seat AND game.autopilot = '' AND game.paused_until IS NULL
+          AND (game.has_clock OR EXISTS (
+            SELECT 1 FROM games_player other
+            WHERE other.game_id = game.id AND other.user_id NOT IN ({_KEPT_USERS})
+          ))
         ORDER BY game.deadline NULLS LAST
         """,
-        [user_id, user_id, Status.RUNNING.value],
+        [user_id, user_id, Status.RUNNING.value, user_id, user_id],
     )
     return [game_id for (game_id,) in rows]
 

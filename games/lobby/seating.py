@@ -165,7 +165,10 @@ def share(game_id: str, user: User, shared: bool = True) -> Table:
 def check_room_for(user: User) -> None:
     # The lock keeps racing requests from passing the limit together.
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
-    if all_live_seats().filter(user__in=counted_together(user)).count() >= MAX_GAMES_A_USER:
+    together = counted_together(user).values("pk")
+    people = together.union(User.objects.filter(owner__in=together).values("pk"))
+    games = all_live_seats().filter(user__in=people).values("game").distinct()
+    if games.count() >= MAX_GAMES_A_USER:
         who = "Guests on your network" if user.network else "You"
         raise Refusal(
             "too_many_games", f"{who} are in {MAX_GAMES_A_USER} games, the most at one time."

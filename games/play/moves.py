@@ -138,8 +138,10 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
     elif not any(each.is_person_playing for each in table.players):
         endings.lose_to_the_computer(table)
     else:
-        pushed_out = [each.user for each in gone if each is not player or actor != Actor.PLAYER]
-        notify(game, pushed_out, MailTopic.KNOCKED_OUT)
+        for each in gone:
+            if each is not player or actor != Actor.PLAYER:
+                # By seat, since one device may lose two in a turn.
+                notify(game, [each.user], MailTopic.KNOCKED_OUT, occasion=each.seat_number)
         if turn_is_over:
             turns.begin(table, booked)
         if before.phase == "setup":

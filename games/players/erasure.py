@@ -58,6 +58,7 @@ def _forget_vacations(user: User) -> None:
             keep(player, (each for each in seat_notices_of(player) if not is_theirs(each)))
 
     told = Player.objects.filter(
-        game__players__user=user, seat_notices__icontains=SeatNoticeKind.VACATION.value
+        game__players__user__in=with_companions(user.pk),
+        seat_notices__icontains=SeatNoticeKind.VACATION.value,
     )
     change_each(told.values_list("game", flat=True).distinct(), forget)

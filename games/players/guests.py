@@ -13,7 +13,7 @@ from games.players import blocking
 from games.ratings import results
 from games.store.access import blocked_either_way_ids
 from games.store.locking import refresh_pages
-from games.store.seats import live_seats
+from games.store.seats import games_of, live_seats
 
 
 def transfer_games(guest: User, user: User, **_: object) -> None:
@@ -57,7 +57,7 @@ def barred_games(guest: User, user: User, most_games: int) -> set[str]:
     )
     barred += _ids(live.filter(closed))
     barred += _ids(live.filter(lost_seats__user=user, lost_seats__why=LostSeat.Why.UNSEATED))
-    room = max(0, most_games - live_seats(user).count())
+    room = max(0, most_games - len(games_of(live_seats(user))))
     return {*barred, *_ids(live.exclude(pk__in=barred).order_by("created_at"))[room:]}
 
 

@@ -109,12 +109,14 @@ def remove_message(staff: User, message: AnyMessage, reason: str) -> None:
 def remove_name(staff: User, user: User, reason: str) -> None:
     """Replaces a user's name. They choose another in their settings, and can sign in by address."""
     _check_may_touch(staff, user)
-    if (user.is_guest and not user.is_named) or user.username.startswith(names.REMOVED_PREFIX):
+    field = "companion_name" if user.owner_id else "username"
+    name = getattr(user, field)
+    if (user.is_guest and not user.is_named) or name.startswith(names.REMOVED_PREFIX):
         raise Refusal("no_name", "This account has no name to remove.")
-    _log(staff, _Kind.REMOVE_NAME, reason, user=user, detail=user.username)
+    _log(staff, _Kind.REMOVE_NAME, reason, user=user, detail=name)
     refresh_pages(Game.objects.filter(players__user=user, ended_at=None))
-    user.username = f"{names.REMOVED_PREFIX}{secrets.token_hex(4)}"
-    user.save(update_fields=["username"])
+    setattr(user, field, f"{names.REMOVED_PREFIX}{secrets.token_hex(4)}")
+    user.save(update_fields=[field])
     _write_to(user, "name_removed")
 
 
@@ -161,6 +163,9 @@ def suspend(staff: User, user: User, reason: str) -> None:
     _check_may_touch(staff, user)
     if user == staff:
         raise Refusal("self", "You can't suspend yourself.")
+    if user.owner:
+        whose = user.owner.display_name
+        raise Refusal("no_account", f"This player has no account, and plays on {whose}’s device.")
     with transaction.atomic():
         lock_accounts(user)
         active = _account(user).filter(is_active=True)

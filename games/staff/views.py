@@ -89,7 +89,9 @@ def status(request: HttpRequest) -> HttpResponse:
         if Game.objects.filter(pk=words).exists():
             return redirect("staff_game", words)
         like = name_contains(words) | Q(email__icontains=words)
-        players = User.objects.filter(like, deleted_at=None).order_by("username")[:_LISTED]
+        players = User.objects.filter(like, deleted_at=None, owner=None).order_by("username")[
+            :_LISTED
+        ]
         editions = Edition.objects.filter(copy__name__icontains=words).select_related(
             "copy", "owner"
         )

@@ -34,6 +34,18 @@ def test_a_join_needs_no_body_and_starts_a_full_game():
     assert Caller("gold").post(f"games/{game_id}/join").status_code == 409
 
 
+def test_a_join_brings_companions_where_the_host_allows_them():
+    red, blue, tom = Caller("red"), Caller("blue"), {"companions": ["Tom"]}
+    closed = red.post("games", {"seats": 4}).json()
+    assert blue.post(f"games/{closed['id']}/join", tom).json()["code"] == "no_companions"
+    shared = red.post("games", {"seats": 4, "allows_companions": True}).json()
+    assert (closed["allows_companions"], shared["allows_companions"]) == (False, True)
+    path = f"games/{shared['id']}/join"
+    assert blue.post(path, {"companions": "Tom"}).status_code == 422
+    game = blue.post(path, tom).json()
+    assert (game["seats"], game["rated"]) == (["red", "blue", "Tom", None], False)
+
+
 def test_leaving_an_open_game_frees_the_seat():
     red, blue = Caller("red"), Caller("blue")
     game_id = red.post("games", {"seats": 3}).json()["id"]

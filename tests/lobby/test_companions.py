@@ -14,10 +14,12 @@ from games.engine.cards import cards
 from games.lobby import companion_handovers, hosting, invitations, lists, matching, seating
 from games.models import Career, Game, Message, Status
 from games.models.setup import SPEEDS, Setup
-from games.play import chat, notify, offers, votes
+from games.play import chat, moves, notify, offers, votes
 from games.play.clocks import vacations
 from games.players import blocking, erasure
 from games.players.export import export_as_json
+from games.staff import actions
+from games.store.locking import locked
 from games.store.table import load_table
 from tests.support.games import (
     act,
@@ -126,6 +128,19 @@ class TestMail:
         assert plain(mail.subject).startswith("[For Mia: Trade offer]")
         assert path_in(mail).endswith("&as=1")
 
+    def test_each_seat_that_goes_out_in_a_turn_is_told(self, red, blue, outsider):
+        table = past_setup(4, [red, blue, outsider], companions=("Mia",))
+        table = without_mail_so_far(pass_turn(pass_turn(table)))
+        with locked(table.game.pk) as table:
+            for each in table.kept_by(red.pk):
+                each.leaving = True
+            moves.resign_leavers(table)
+        subjects = [plain(each.subject) for each in delivered(red.email)]
+        assert sorted(each.split("]")[0] for each in subjects if "are out" in each) == [
+            "[For Mia: You are out",
+            "[You are out",
+        ]
+
     def test_muting_covers_both_seats(self, table, red):
         notify.mute(table.game.pk, red, True)
         pass_turn(table)
@@ -175,6 +190,14 @@ def test_export_and_erasure_cover_the_childs_seat(table, red):
     mia = after.players[1]
     assert (mia.name, mia.user.companion_name, mia.notes) == ("Former player", "", "")
     assert (Message.objects.get().text, after.game.is_over) == ("", True)
+
+
+def test_staff_can_remove_the_childs_name_but_find_no_account(table, outsider):
+    mia = table.players[1].user
+    with refused("has no account"):
+        actions.suspend(outsider, mia, "Rude")
+    actions.remove_name(outsider, mia, "Rude")
+    assert "Mia" not in fresh(table).players[1].name
 
 
 def test_a_link_hands_the_seat_to_the_childs_own_account(table, as_, red, blue, outsider):

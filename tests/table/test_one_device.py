@@ -1,5 +1,7 @@
 """Several players on one device: starting their game, and acting for the right seat."""
 
+import io
+import zipfile
 from datetime import timedelta
 
 import pytest
@@ -10,7 +12,9 @@ from accounts.models import User
 from games.engine.actions import EndTurn, Resign, Roll
 from games.engine.cards import cards
 from games.engine.turn import options
-from games.lobby.lists import awaited_game_ids
+from games.history.downloads import records_zip
+from games.lobby import companion_handovers, guest_seats, handovers, seating
+from games.lobby.lists import awaited_game_ids, my_games
 from games.models import Game, Notice, Offer, Status
 from games.play import offers
 from games.store.table import load_table
@@ -49,7 +53,7 @@ def test_a_visitor_starts_a_game_and_keeps_it_on_signing_in(client, mum):
     assert sorted(each.user.companion_name for each in table.players) == ["Mia", "Tom"]
     assert (table.game.unrated_because, table.game.deadline) == ("shared_device", None)
     assert page.context["player"] == table.mover
-    assert [each.game for each in client.get("/games/").context["mine"].awaiting] == [table.game]
+    assert [each.game for each in client.get("/games/").context["mine"].running] == [table.game]
 
     mum.set_password("a long password")
     mum.save()
@@ -164,7 +168,6 @@ def test_my_games_and_the_review_know_each_seat(table, client, mum):
     if own == 0:
         pass_turn(table)
     assert "’s turn" in client.get("/games/").text
-    assert awaited_game_ids(mum.pk) == [table.game.pk]
     for _ in range(2):
         act(table, Resign())
     review = f"/games/{table.game.pk}/review/"
@@ -204,3 +207,23 @@ def test_a_companions_private_message_is_covered_and_muting_covers_every_seat(at
     device.post("mute/", htmx=False, muted=1, **{"as": mia.seat})
     assert "Unmute" in device.get(**{"as": mia.seat})
     assert fresh(table).players[own.seat].muted
+
+
+def test_it_awaits_its_keeper_only_once_someone_else_has_a_seat(table, mum):
+    assert (awaited_game_ids(mum.pk), my_games(mum).awaiting) == ([], [])
+    given = next(each for each in table.players[1:] if each.is_companion)
+    handovers.take(table.game.pk, make_user("gran"), companion_handovers.link_key(given))
+    assert awaited_game_ids(mum.pk) == [each.game.pk for each in my_games(mum).awaiting] != []
+
+
+def test_a_game_of_companions_alone_is_its_keepers(client, mum, monkeypatch):
+    client.force_login(mum)
+    monkeypatch.setattr(seating, "MAX_GAMES_A_USER", 2)
+    assert [start("Mia", "Tom", client=client).status_code for _ in range(3)] == [302, 302, 200]
+    files = zipfile.ZipFile(io.BytesIO(b"".join(records_zip(mum)))).namelist()
+    assert sum(name.startswith("records/") for name in files) == 2
+
+    joined = mum.date_joined - timedelta(days=365)
+    User.objects.filter(pk=mum.pk).update(is_guest=True, is_named=True, date_joined=joined)
+    guest_seats.forget_unconfirmed()
+    assert User.objects.get(pk=mum.pk).username == "mum"

@@ -39,6 +39,18 @@ def test_a_program_runs_a_tournament_from_start_to_end():
     assert rows == [("ann", 2, 1), ("bob", 1, 2), ("cleo", 0, 3)]
 
 
+def test_a_tournament_seats_no_companions():
+    olga, ann, mia = Caller("olga"), Caller("ann"), {"companions": ["Mia"]}
+    ann.post("games", {"seats": 2} | mia)
+    made = olga.post("tournaments", SPRING | {"allows_companions": True} | mia)
+    path = f"tournaments/{made.json()['id']}"
+    for player in (olga, ann):
+        player.post(f"{path}/join", mia)
+    game_id = olga.post(f"{path}/start").json()["games"][0]
+    game = ann.get(f"games/{game_id}").json()
+    assert (sorted(game["seats"]), game["allows_companions"]) == (["ann", "olga"], False)
+
+
 def test_whoever_withdraws_is_last():
     path = f"tournaments/{started_tournament(people(3)).pk}/withdraw"
     last = Caller("p00").post(path).json()["standings"][-1]
