@@ -1,13 +1,10 @@
 """Includes every app's routes."""
 
-from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 
 from domination_site.doctor.address import with_doctor_header
 from domination_site.views import healthz, robots
-
-admin.site.site_header = admin.site.site_title = settings.SITE_NAME
 
 urlpatterns = [
     path("healthz", with_doctor_header(healthz), name="healthz"),

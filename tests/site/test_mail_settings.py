@@ -19,7 +19,7 @@ from tests.support.mail import queued
         ('"<Isles> \\"club\\"" <g@example.org>', '<Isles> "club"', "g@example.org"),
         ("Café: Spiele <g@bücher.example>", "Café: Spiele", "g@xn--bcher-kva.example"),
         ("g@example.org (Club)", "Club", "g@example.org"),
-        ("g@example.org", "", "g@example.org"),
+        ("g@example.org", "Domination", "g@example.org"),  # the site lends its name
     ],
 )
 def test_the_sender_arrives_as_written(monkeypatch, settings, smtp, value, name, address):
