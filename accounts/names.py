@@ -51,7 +51,7 @@ def check_name(name: str) -> None:
         raise ValidationError(f"A name has 2 to {MAX_LENGTH} characters.")
     if not _is_well_formed(name):
         raise ValidationError(
-            "Use letters and digits, with dots, hyphens or underscores between them."
+            "Use letters and digits, with no spaces. Join words with a hyphen, dot or underscore."
         )
     alphabets = {unicodedata.name(letter, "").partition(" ")[0] for letter in name}
     if len(alphabets & {"LATIN", "CYRILLIC", "GREEK"}) > 1:
