@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from games.engine.board import Board
 
-SHEETS = ("bank", "end", "offer", "plan", "resign", "sail", "suggestion")
+SHEETS = ("bank", "call_off", "end", "offer", "plan", "resign", "sail", "suggestion")
 PURCHASE_KINDS = ("boat", "village", "city", "army", "defense", "upgrade")
 
 

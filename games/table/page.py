@@ -265,7 +265,9 @@ def extras_context(reader: Reader) -> dict[str, Any]:
     others = [each for each in reader.table.players if each is not player]
     return context | {
         "has_company": not reader.has_all_here and any(each.user_id for each in others),
-        "has_rivals": any(each.is_person_playing for each in others),
+        "has_rivals": any(
+            each.is_person_playing and each.keeper_id != player.keeper_id for each in others
+        ),
         **chat_context(reader.table, player),
         "may_hand_over": player.is_person_playing
         and bool(seats_to_hand_over(game, reader.table.players)),

@@ -54,6 +54,8 @@ def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet |
         return _drawn(reader, "end", contents.end_turn())
     if focus.show == "resign" and reader.is_playing:
         return Sheet("resign", "Resign from this game?")
+    if focus.show == "call_off" and reader.is_playing and len(reader.kept) > 1:
+        return Sheet("call_off", "Call this game off?")
     if focus.show == "offer" and reader.may_trade and reader.player:
         answered = (
             offer_to(table.game, reader.player, int(focus.counter)) if focus.counter else None
