@@ -16,6 +16,7 @@ COPY accounts accounts
 COPY clubs clubs
 COPY domination_site domination_site
 COPY games games
+COPY languages languages
 COPY templates templates
 COPY web web
 COPY deploy deploy

@@ -9,6 +9,7 @@ from django.utils.functional import SimpleLazyObject
 from accounts.settings import *  # noqa: F403
 from domination_site import __version__, environment
 from domination_site.data_folder import kept_secret_key
+from languages import current as languages
 
 VERSION = __version__
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -34,7 +35,17 @@ ALLOWED_HOSTS = [
 ]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 TIME_ZONE = "UTC"
-USE_I18N = False
+
+# Languages
+
+LANGUAGE_CODE = languages.ENGLISH.code
+LANGUAGES = [(code, code) for code in languages.available()]
+LOCALE_PATHS = [languages.FOLDER]
+LANGUAGE_COOKIE_NAME = "language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LANGUAGE_COOKIE_HTTPONLY = True
+LANGUAGE_COOKIE_SECURE = _https
 
 # Applications and the request's path
 
@@ -64,6 +75,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "languages.speaking.LanguageMiddleware",
     "web.request_limits.RequestLimitMiddleware",  # before anything reads the body
     "web.double_submit.DoubleSubmitMiddleware",
     "web.middleware.DeadEndMiddleware",
@@ -83,7 +95,8 @@ WSGI_APPLICATION = "domination_site.wsgi.application"
 WEB_CONCURRENCY = environment.number("WEB_CONCURRENCY", min(os.cpu_count() or 1, 4), least=1)
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "BACKEND": "languages.template_engine.Templates",
+        "NAME": "django",
         # The wheel carries the templates inside this package.
         "DIRS": [
             PACKAGE_DIR / "templates"
@@ -100,7 +113,7 @@ TEMPLATES = [
                 "domination_site.context_processors.can_play_now",
                 "domination_site.context_processors.papers",
             ],
-            "builtins": ["web.double_submit", "web.site_name"],
+            "builtins": ["languages.page", "languages.tags", "web.double_submit", "web.site_name"],
             "libraries": {
                 "bundles": "web.tags",
                 "clubs": "clubs.tags",
@@ -199,7 +212,7 @@ LOGGING = {
     "loggers": {
         **{
             name: {"level": _log_level}
-            for name in ("accounts", "clubs", "domination_site", "games", "web")
+            for name in ("accounts", "clubs", "domination_site", "games", "languages", "web")
         },
         "django": {"handlers": [], "level": "WARNING"},
     },

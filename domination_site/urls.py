@@ -14,4 +14,6 @@ urlpatterns = [
     path("", include("games.urls")),  # first, since most requests are for a game
     path("", include("clubs.urls")),
     path("", include("domination_site.papers.urls")),
+    path("", include("languages.urls")),
 ]
+handler404 = "languages.views.not_found"

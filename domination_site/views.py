@@ -13,6 +13,8 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from languages.speaking import ignores_account
+
 logger = logging.getLogger(__name__)
 
 _LEAST_FREE_BYTES = 2**20
@@ -38,6 +40,7 @@ Disallow: /history/?
 """
 
 
+@ignores_account
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -82,6 +85,7 @@ def _try_a_write() -> None:
     _next_write = time.monotonic() + _WRITE_EVERY_SECONDS
 
 
+@ignores_account
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_ROBOTS, "text/plain")

@@ -11,10 +11,11 @@ from accounts.text_direction import isolated, isolated_in
 from games.bots.threats import Threat, threats_to
 from games.engine.board import Board
 from games.engine.building import PIECE_NAMES
-from games.engine.cards import RESOURCES, Resource, listed
+from games.engine.cards import RESOURCES, Resource
 from games.engine.combat import THROWS
 from games.engine.events import Attacked, Event, Paid, Rolled, Sailed
 from games.engine.state import State, WonBy
+from languages.formats import listed
 
 MOVER_NOTES = {
     "standing_order": "standing order",

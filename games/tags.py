@@ -1,7 +1,6 @@
 """Template tags for many pages: names, lengths of time, turns waiting and other apps' links."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import timedelta
 
 from django import template
 from django.http import HttpRequest
@@ -9,7 +8,7 @@ from django.template import Context
 
 from accounts.models import User
 from accounts.text_direction import isolated, plain
-from games.engine.cards import listed
+from games.engine import terms
 from games.lobby import habits as lobby_habits
 from games.lobby.invitations import faster_rolls, next_levels
 from games.lobby.listing_text import row_of
@@ -17,12 +16,14 @@ from games.lobby.lists import count_awaited, has_never_played
 from games.models import Player, extensions
 from games.models.extensions import Link
 from games.play.game_names import name_of
-from games.store.durations import in_words
 from games.store.table import Table
+from languages.formats import listed
 
 register = template.Library()
 register.filter("isolated", isolated)
 register.filter("plain", plain)
+register.filter("term", terms.term)
+register.filter("counted", terms.counted)
 register.filter("game_name", name_of)
 register.simple_tag(row_of, name="listing_row")
 
@@ -66,12 +67,6 @@ def play_again(table: Table, player: Player) -> dict[str, object]:
         "next_levels": next_levels(table, player),
         "faster_rolls": faster_rolls(table, player),
     }
-
-
-@register.filter
-def duration(span: timedelta) -> str:
-    """As in "1 day 4 hours": the largest unit, and the next unless that is 0."""
-    return in_words(span)
 
 
 @register.simple_tag

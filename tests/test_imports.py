@@ -9,7 +9,7 @@ MAY_IMPORT_VIEWS = re.compile(rf"{VIEWS.pattern}|.*\.urls")
 
 
 def test_only_views_and_routes_import_views():
-    graph = grimp.build_graph("accounts", "clubs", "games", "web", cache_dir=None)
+    graph = grimp.build_graph("accounts", "clubs", "games", "languages", "web", cache_dir=None)
     views = set(filter(VIEWS.fullmatch, graph.modules))
     users = {user for view in views for user in graph.find_modules_that_directly_import(view)}
     assert "games.lobby.urls" in users

@@ -11,6 +11,7 @@ from django.db.models.functions import Lower
 
 from accounts.name_keys import look, spelling
 from accounts.text_direction import isolated
+from languages.current import code_in_use
 
 MAX_SLEEP_HOURS = 10
 
@@ -91,6 +92,10 @@ class User(auth.AbstractUser):
         default=False, editable=False, help_text="An older account has it too, in another case"
     )
 
+    language = models.CharField(
+        max_length=16, blank=True, default=code_in_use, help_text="Blank until a browser names one"
+    )
+    language_was_offered = models.BooleanField(default=False, help_text="The browser's, once")
     time_zone = models.CharField(max_length=64, default="UTC")
     sleep_from = models.PositiveSmallIntegerField(default=23, help_text="Hour of the local day")
     sleep_hours = models.PositiveSmallIntegerField(default=0)

@@ -12,7 +12,7 @@ from clubs import notices
 from clubs.models import Tournament
 from clubs.tournaments.standings import PoolTable, Row, Standings
 from games.notices.general import announce
-from games.store.durations import in_words
+from languages.times import duration
 
 _WINNERS_NAMED = 3
 _MOVES = {1: " You go up a division.", 0: "", -1: " You go down a division."}
@@ -91,7 +91,7 @@ def last_call(season: Tournament, user_ids: Iterable[int]) -> None:
 def _under_way(tournament: Tournament, stops_at: datetime) -> str:
     return (
         "All your games have begun, and it may be your turn in some of them now. "
-        f"You have {in_words(tournament.turn_time)} for each turn, and clocks never stop. "
+        f"You have {duration(tournament.turn_time)} for each turn, and clocks never stop. "
         f"If a game isn’t over by {_when(stops_at)}, it stops, and whoever is ahead comes first."
     )
 

@@ -18,6 +18,7 @@ from domination_site.papers.markdown import page_html
 from domination_site.papers.models import Papers
 from domination_site.papers.summary import KEPT_SECONDS, remember, summary
 from games.staff.views import staff_required
+from languages.speaking import ignores_account
 from web.request_limits import accepts_upload
 
 _YEAR = 365 * 24 * 3600
@@ -30,6 +31,7 @@ def paper(request: HttpRequest, field: str, title: str) -> HttpResponse:
     return render(request, "papers/paper.html", {"title": title, "html": page_html(text)})
 
 
+@ignores_account
 @require_safe
 def picture(request: HttpRequest, field: str) -> HttpResponse:
     png, digest = Papers.objects.values_list(field, "logo_digest").first() or (b"", "")
@@ -40,11 +42,13 @@ def picture(request: HttpRequest, field: str) -> HttpResponse:
     return response
 
 
+@ignores_account
 @require_safe
 def favicon(request: HttpRequest) -> HttpResponse:
     return redirect(summary().app_icon_url)
 
 
+@ignores_account
 @require_safe
 @cache_control(max_age=600)
 def manifest(request: HttpRequest) -> JsonResponse:

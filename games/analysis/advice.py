@@ -10,8 +10,8 @@ from games.analysis.results import Answer, Mistake, Sequel
 from games.analysis.words import YOUR, capital, fleet_of, how_many, name_of, percent
 from games.engine.action_format import action_to_json
 from games.engine.actions import Attack, BankTrade, Build, EndTurn, PickWild, Sail, Trade, Upgrade
-from games.engine.cards import listed
 from games.engine.state import Holding, State
+from languages.formats import listed
 
 
 def advice_for(state: State, line: Line, played: Line) -> str:

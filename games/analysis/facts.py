@@ -19,11 +19,12 @@ from games.analysis.words import (
 )
 from games.bots.threats import chance_to_take, danger_to
 from games.engine.actions import Attack, BankTrade, Trade
-from games.engine.cards import describe, listed
+from games.engine.cards import describe
 from games.engine.combat import defender_of
 from games.engine.income import pay_per_round
 from games.engine.outlook import expected_income
 from games.engine.state import Holding, State
+from languages.formats import listed
 
 Endings = list[tuple[float, State]]
 

@@ -1,7 +1,7 @@
 """Pieces, islands and figures as a review tells them."""
 
-from games.engine.cards import listed
 from games.engine.state import Holding, State
+from languages.formats import listed
 from web.plurals import plural
 
 YOUR = "\ue000"  # stands for "your" or a name, so that stored reasons name nobody

@@ -7,9 +7,10 @@ from typing import Literal
 from accounts.text_direction import isolated, shortened
 from games.engine.actions import PieceKind
 from games.engine.building import PIECE_NAMES
-from games.engine.cards import RESOURCES, listed
+from games.engine.cards import RESOURCES
 from games.engine.events import Attacked, Event
 from games.narration import Narrator
+from languages.formats import listed
 from web.plurals import counted
 
 Tone = Literal["good", "bad", ""]  # for the reader

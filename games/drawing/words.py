@@ -6,9 +6,9 @@ from html import escape
 from accounts.text_direction import isolated
 from games.engine.board import Board
 from games.engine.board_cache import cache_by_board
-from games.engine.cards import listed
 from games.engine.state import Holding, State
 from games.narration import describe_armies
+from languages.formats import listed
 
 
 def map_in_words(state: State, names: Sequence[str]) -> str:

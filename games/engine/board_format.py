@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from games.engine.board import Bend, Board, Island, Point
-from games.engine.cards import RESOURCES, listed
+from games.engine.cards import RESOURCES
 from games.engine.errors import Malformed
 from games.engine.fields import read_list, read_number, read_object, read_text, read_word, shown
 from games.engine.setup import seat_counts
 from games.engine.text import read_name
+from languages.formats import listed
 
 MAX_ISLANDS = 200
 MAX_NAME_LENGTH = 80

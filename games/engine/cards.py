@@ -1,10 +1,12 @@
 """Hands and prices: a count for each resource, in the order of RESOURCES."""
 
 import operator
-from collections.abc import Sequence
 from typing import Literal
 
 from games.engine.fields import read_number, read_object, read_word
+from games.engine.terms import all_counted, term
+from languages.formats import listed
+from languages.messages import t
 
 Resource = Literal["wood", "brick", "wheat", "wool", "ore"]
 Cards = tuple[int, ...]
@@ -61,19 +63,14 @@ def read_cards(value: object, what: str) -> Cards:
     return hand
 
 
-def listed(words: Sequence[str]) -> str:
-    """As in "wood, wool and ore"."""
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
-
-
 def describe(hand: Cards) -> str:
     """As in "2 wood and 1 ore"."""
-    return listed([f"{n} {resource}" for resource, n in cards_to_json(hand).items()]) or "no cards"
+    return all_counted(cards_to_json(hand)) or t("no cards")
 
 
 def describe_price(price: Cards) -> str:
     """As in "wood and wool", with counts only where a price needs them."""
-    return describe(price) if max(price) > 1 else listed(list(cards_to_json(price)))
+    return describe(price) if max(price) > 1 else listed(map(term, cards_to_json(price)))
 
 
 def describe_shortfall(hand: Cards, price: Cards) -> str:

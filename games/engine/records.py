@@ -8,7 +8,6 @@ from games.engine.action_format import action_to_json, read_action
 from games.engine.actions import Action, Attack, Roll
 from games.engine.board import Board
 from games.engine.board_format import read_board
-from games.engine.cards import listed
 from games.engine.dice import SECRET_BYTES, ScriptedDice, dice_hash, die_at
 from games.engine.errors import BadRecord, Malformed, Refusal
 from games.engine.events import Event
@@ -28,6 +27,7 @@ from games.engine.setup import new_game
 from games.engine.state import State
 from games.engine.text import printable_name
 from games.engine.turn import apply
+from languages.formats import listed
 
 FORMAT = 1
 MAX_RECORD_BYTES = 10 * 1024 * 1024

@@ -5,13 +5,13 @@ from collections.abc import Set
 from games.engine.actions import Action, PlaceCastle
 from games.engine.board import Board
 from games.engine.board_cache import cache_by_board
-from games.engine.cards import listed
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, MoveResult
 from games.engine.income import begin_turn
 from games.engine.rules import STANDARD_RULES, Rules
 from games.engine.state import Holding, State
+from languages.formats import listed
 
 SEAT_COUNTS = (2, 3, 4)
 

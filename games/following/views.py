@@ -6,8 +6,10 @@ from django.views.decorators.http import require_safe
 
 from games.following.questions import answer, note_presence, read_question
 from games.following.watched import KINDS
+from languages.speaking import ignores_account
 
 
+@ignores_account
 @require_safe
 @never_cache
 def changes(request: HttpRequest) -> HttpResponse:
@@ -18,6 +20,7 @@ def changes(request: HttpRequest) -> HttpResponse:
     return JsonResponse(answer(values, pause_seconds=1))
 
 
+@ignores_account
 @require_safe
 @never_cache
 def outdated_page(request: HttpRequest, game_id: str) -> HttpResponse:

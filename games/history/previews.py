@@ -14,9 +14,9 @@ from games.history.logs import Log
 from games.models import Game, Player, Status
 from games.play.result_text import named_winner, winner_name
 from games.store.boards import board_of
-from games.store.durations import in_words
 from games.store.held_seats import holds_in
 from games.store.table import Table, numbered_names
+from languages.times import duration
 
 _KEPT_FOR = 7 * 24 * 60 * 60
 # A picture shares its place in the cache with others and pushes them out, so the cache stays small.
@@ -95,7 +95,7 @@ def _host(game: Game, players: Sequence[Player]) -> str:
 
 
 def _clock(game: Game) -> str:
-    return f"{in_words(game.turn_time)} a turn"
+    return f"{duration(game.turn_time)} a turn"
 
 
 def _round(number: int) -> str:

@@ -14,11 +14,11 @@ from games.models import Game, Player, Unrated
 from games.models.limits import SHORTEST_TURN_WITH_ABSENCE
 from games.models.setup import Setup
 from games.play.seat_notices import tell
-from games.store import durations
 from games.store.boards import board_of, is_built_in, opening_of, rules_of, save_map_copy
 from games.store.held_seats import unanswered
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
+from languages.times import duration
 
 _PLAIN = ("seats", "title", "is_public", "allows_absence", "stand_ins", "private_messages")
 
@@ -101,7 +101,7 @@ def changes(old: Setup, new: Setup) -> list[Change]:
     if new.seats != old.seats:
         found.append(Change(f"{new.seats} players", False))
     if new.turn_time != old.turn_time:
-        after, before = map(durations.in_words, (new.turn_time, old.turn_time))
+        after, before = map(duration, (new.turn_time, old.turn_time))
         words = f"{after} a turn instead of {before}"
         found.append(Change(words, new.turn_time < old.turn_time))
     if board_to_json(new.board) != board_to_json(old.board):

@@ -10,7 +10,7 @@ from django.db.models.functions import RowNumber
 
 from games.models import Player
 from games.models.game import LIVE_UNDER
-from games.store.durations import in_words, rounded_up
+from languages.times import duration, rounded_up
 
 RECENT_GAMES = 20
 LEAST_TURNS = 5
@@ -53,7 +53,7 @@ def _habit(games: Sequence[Sequence[Any]]) -> str:
     says = []
     if turns:
         usual = rounded_up(sum(times, timedelta(0)) / turns)
-        says.append(f"usually moves within {in_words(usual)}")
+        says.append(f"usually moves within {duration(usual)}")
     if misses * MISSES_ONE_IN >= turns + misses:
         says.append("often misses a turn")
     return ", but ".join(says)

@@ -13,7 +13,6 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts import newcomers
 from accounts.models import User
-from games.engine.cards import listed
 from games.engine.errors import Refusal
 from games.lobby import address_invitations, invitations
 from games.lobby.address_invitations import read_token
@@ -24,6 +23,7 @@ from games.models import Game, Status, StoppedAddress
 from games.store.access import hosts_without_seat, is_in_audience, visible_table
 from games.store.held_seats import by_key, held_against, meant_for, promised_until, unanswered
 from games.store.table import Table
+from languages.formats import listed
 
 _TO_CORRECT = "misspelt_invitee"  # in the session: the game, what was typed and the refusal
 _MOST_SUGGESTED = 6

@@ -13,8 +13,8 @@ from games.lobby.lists import Listing
 from games.models import Outcome, Player, Status
 from games.play.result_text import heading_without_winner, named_winner, winner_name
 from games.play.seat_notice_text import for_pages
-from games.store.durations import in_words
 from games.store.seat_notices import SeatNoticeKind
+from languages.times import duration
 from web.plurals import counted
 
 _PROPOSALS = {
@@ -88,8 +88,8 @@ def _status(listing: Listing) -> tuple[str, str]:
         return "Your turn" if mover is me else f"{mover.name}’s turn", "due"
     has = "You have" if mover is me else f"{mover.name} has"
     if game.reserve_from and game.reserve_from > now:
-        return f"{has} {in_words(game.reserve_from - now)} left", "due"
-    return f"{has} {in_words(game.deadline - now)} of extra time left", "urgent"
+        return f"{has} {duration(game.reserve_from - now)} left", "due"
+    return f"{has} {duration(game.deadline - now)} of extra time left", "urgent"
 
 
 def _seats(listing: Listing) -> str:
@@ -106,7 +106,7 @@ def _details(listing: Listing) -> list[str]:
     if listing.mover:
         facts.append(f"Round {game.round}" if game.round else "Placing castles")
     elif not game.started_at:
-        facts += [f"{in_words(game.turn_time)} a turn", isolated(listing.board.name)]
+        facts += [f"{duration(game.turn_time)} a turn", isolated(listing.board.name)]
         facts += ["Rated"] * game.rated + ["House rules"] * game.has_house_rules
         facts += ["Players may share a device"] * game.allows_companions
     if game.rolls > 1 and not game.is_over:

@@ -16,7 +16,7 @@ from games.lobby import matching
 from games.lobby.forms import ChallengeForm, FindForm
 from games.models.setup import SPEEDS
 from games.ratings.profiles import member_called
-from games.store.durations import in_words
+from languages.times import duration
 
 
 @never_cache
@@ -69,7 +69,7 @@ def challenge(request: HttpRequest, username: str) -> HttpResponse:
 def _what_next(found: matching.Found) -> str:
     game = found.game
     if game.started_at:
-        return f"You took the last seat, so the game has begun: {in_words(game.turn_time)} a turn."
+        return f"You took the last seat, so the game has begun: {duration(game.turn_time)} a turn."
     missing = game.seats - game.players.count()
     first = {
         "joined": "You have joined the game that has waited longest.",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from games.engine.board_format import MAX_ISLANDS
-from games.engine.cards import RESOURCES, listed
+from games.engine.cards import RESOURCES
 from games.engine.errors import Malformed
 from games.engine.fields import shown
 from games.maps.drafts import (
@@ -18,6 +18,7 @@ from games.maps.drafts import (
     no_such_island,
     read_islands,
 )
+from languages.formats import listed
 
 _SEPARATOR = re.compile(r"[|,;\n]")
 _NOTHING = {"", "-", "--", "n/a", "#n/a", "na", "nan", "none", "null"}

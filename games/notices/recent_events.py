@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from accounts.text_direction import isolated
 from games.drawing.marks import Marks, marks_of
-from games.engine.cards import listed
 from games.engine.events import Attacked, Event
 from games.engine.state import State
 from games.models import Actor, Player
@@ -13,6 +12,7 @@ from games.narration import Line, Weight
 from games.store.log import actions_not_undone
 from games.store.narrators import narrator_of
 from games.store.table import Table
+from languages.formats import listed
 
 _MOST_ACTIONS = 300
 _FILLER = ("turn_ended", "combat_began")

@@ -14,7 +14,7 @@ from accounts.links import site_link, through_sign_in
 from accounts.models import MailTopic, User
 from accounts.text_direction import isolated
 from games.bots.threats import is_castle_safe
-from games.engine.cards import Cards, describe, listed
+from games.engine.cards import Cards, describe
 from games.engine.text import printable_name
 from games.lobby.game_settings import seats_free
 from games.lobby.lost_seats import lost_seat
@@ -31,11 +31,12 @@ from games.play.concession_queries import concessions
 from games.play.game_names import name_of
 from games.play.nudges import NUDGE
 from games.play.seat_notice_text import headline, sentences, still_true
-from games.store.durations import in_words
 from games.store.held_seats import promised_until, unanswered
 from games.store.private_messages import notes_on
 from games.store.seat_notices import SeatNoticeKind
 from games.store.table import Table
+from languages.formats import listed
+from languages.times import duration
 from web.plurals import counted
 
 _NEVER_STARTED: dict[str, str] = {
@@ -358,7 +359,7 @@ def _invitation(notice: Notice, table: Table) -> NoticeText:
         f"{inviter.display_name} invites you to a game for {game.seats} players. The map is "
         f"{map_name}.",
         *([f"It is part of {isolated(game.group_label)}."] if game.group_label else []),
-        f"You have {in_words(game.turn_time)} for each turn.",
+        f"You have {duration(game.turn_time)} for each turn.",
         *_pace(table),
         *(
             f"{each.name} plays on {each.user.keeper.display_name}’s device."

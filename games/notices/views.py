@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 
 from accounts.guests import account_required, signed_in_user
 from accounts.views.settings import settings_page
-from games.engine.cards import listed
 from games.notices.target_health import TESTS, send_test, targets_of
+from languages.formats import listed
 
 _PATIENCE_SECONDS = 8  # for all of them; the one under way may add its own time limit
 

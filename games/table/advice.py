@@ -2,7 +2,7 @@
 
 from games.engine.actions import Build
 from games.engine.building import PIECE_NAMES
-from games.engine.cards import cards_to_json, count_of, listed
+from games.engine.cards import cards_to_json, count_of
 from games.engine.combat import THROWS
 from games.engine.income import pay_per_round
 from games.engine.rules import Costs, Rules
@@ -10,6 +10,7 @@ from games.engine.state import State
 from games.narration import percent
 from games.table.choices import Choices
 from games.table.hint_progress import OPENING_ROUNDS
+from languages.formats import listed
 
 LAST_HINTED_ROUND = OPENING_ROUNDS
 _MOST_REMINDERS = 3

@@ -8,7 +8,7 @@ from unittest import mock
 
 import django
 
-PACKAGES = ("accounts", "clubs", "domination_site", "games", "web")
+PACKAGES = ("accounts", "clubs", "domination_site", "games", "languages", "web")
 
 
 def routes(patterns, prefix="/"):

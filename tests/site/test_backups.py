@@ -186,7 +186,7 @@ def test_a_backup_that_fails_keeps_the_last_one(new_site):
 def next_release(tmp_path):
     """The command of a later release, which adds a column to every game."""
     release = tmp_path / "release"
-    for name in ("accounts", "clubs", "domination_site", "games", "templates", "web"):
+    for name in ("accounts", "clubs", "domination_site", "games", "languages", "templates", "web"):
         shutil.copytree(ROOT / name, release / name)
     latest = max((release / "games/migrations").glob("0*.py")).stem
     (release / "games/migrations/9999_later.py").write_text(NEXT_MIGRATION.format(latest=latest))

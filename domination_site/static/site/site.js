@@ -5,6 +5,17 @@ AbortSignal.timeout ??= (milliseconds) => {
   return controller.signal;
 };
 
+// t("Saved"), or t("{count} island", "{count} islands", { count }). See languages/views.py.
+function t(text, plural, values) {
+  if (typeof plural !== "string") [plural, values] = [undefined, plural];
+  const count = plural ? values.count : 1;
+  const forms = window.words?.messages[text];
+  const found = forms
+    ? forms[plural ? words.forms[count < 200 ? count : 100 + (count % 100)] : 0]
+    : count === 1 ? text : plural;
+  return found.replace(/\{(\w+)\}/g, (all, name) => values?.[name] ?? all);
+}
+
 const afterPaint = (action) => requestAnimationFrame(() => setTimeout(action));
 
 // The header's menu is a <details>, which by itself stays open until its summary is pressed again.

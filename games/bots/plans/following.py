@@ -11,12 +11,13 @@ from games.bots.styles import NORMAL
 from games.bots.threats import threats_to
 from games.engine import turn
 from games.engine.actions import Action, Attack, BankTrade, EndTurn, PickWild, Roll
-from games.engine.cards import NO_CARDS, RESOURCES, Cards, gain, listed, minus, missing, plus
+from games.engine.cards import NO_CARDS, RESOURCES, Cards, gain, minus, missing, plus
 from games.engine.combat import THROWS
 from games.engine.dice import ScriptedDice
 from games.engine.outlook import prospects, quotes
 from games.engine.state import State
 from games.engine.trading import bank_plan
+from languages.formats import listed
 
 Reason = Literal["threat", "impossible", "attack", "used_up"]
 

@@ -7,10 +7,10 @@ from games.bots.matches import LAST_ROUND
 from games.bots.trials.estimates import Share
 from games.bots.trials.figures import Figures
 from games.bots.trials.tally import early_rounds
-from games.engine.cards import listed
 from games.engine.rules import Purchase
 from games.engine.setup import castle_options
 from games.engine.state import State
+from languages.formats import listed
 
 # The chance that a whole report ever makes a false finding is their sum: 1 in 20.
 # Each is split among its comparisons.

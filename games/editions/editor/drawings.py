@@ -10,7 +10,6 @@ from games.drawing.layout import layout_of
 from games.editions import changes
 from games.engine.board import Board, Island, Point
 from games.engine.board_format import board_to_json, islands_cut_off
-from games.engine.cards import listed
 from games.engine.errors import Refusal
 from games.engine.fields import parse_json
 from games.engine.rules import STANDARD_RULES
@@ -18,6 +17,7 @@ from games.engine.setup import SEAT_COUNTS, seat_counts
 from games.maps.json_maps import draft_from_json
 from games.maps.reading import read_map_file
 from games.models import Edition
+from languages.formats import listed
 
 Drawing = dict[str, Any]
 LEAST_SIDE, MOST_SIDE = 400, 20_000  # the editor draws in whole units

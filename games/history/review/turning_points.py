@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from accounts.text_direction import isolated
 from games.analysis.words import how_many
-from games.engine.cards import listed
 from games.engine.events import Event
 from games.narration import Narrator
+from languages.formats import listed
 
 _MOST_ISLANDS_NAMED = 3
 

@@ -7,10 +7,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.engine.board_format import board_to_json
-from games.engine.cards import listed
 from games.engine.errors import Refusal
 from games.engine.setup import seat_counts
 from games.maps.reading import DEFAULT_NAME, read_edition_at
+from languages.formats import listed
 
 
 class Command(BaseCommand):

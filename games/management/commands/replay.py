@@ -8,13 +8,13 @@ from typing import Any, cast
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from games.engine.cards import listed
 from games.engine.errors import BadRecord
 from games.engine.position import position_to_json
 from games.engine.records import Record, final_state, replay
 from games.history.records import RecordEnding, read_ending
 from games.management.record_files import read_record_file, refusal_of
 from games.narration import Narrator
+from languages.formats import listed
 
 
 class Command(BaseCommand):

@@ -8,10 +8,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from games.analysis import Answer, Review, cost_a_turn, grade_of, reason_for, review
-from games.engine.cards import listed
 from games.engine.errors import BadRecord
 from games.engine.records import Record
 from games.management.record_files import read_record_file, refusal_of
+from languages.formats import listed
 
 
 class Command(BaseCommand):

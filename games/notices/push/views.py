@@ -18,11 +18,13 @@ from accounts.rate_limits import RateLimited
 from games.lobby.lists import awaited_game_ids
 from games.notices.push import devices
 from games.notices.push.keys import site_key
+from languages.speaking import ignores_account
 from web.double_submit import safe_to_repeat
 
 _WORKER = Path(__file__).parents[2] / "static" / "games" / "service-worker.js"
 
 
+@ignores_account
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:

@@ -13,7 +13,6 @@ from games.engine.cards import (
     cards_to_json,
     covers,
     describe,
-    listed,
     read_cards,
 )
 from games.engine.errors import Refusal
@@ -23,6 +22,7 @@ from games.models import Actor, EndOrder, OrdersStop, Player
 from games.models.limits import MAX_TURNS_IN_A_ROW
 from games.store.locking import locked, playing
 from games.store.table import Table
+from languages.formats import listed
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from django.db import InterfaceError, OperationalError
 
 from games.models import Alarm
 
-_OUR_PACKAGES = {"accounts", "clubs", "domination_site", "games", "web"}
+_OUR_PACKAGES = {"accounts", "clubs", "domination_site", "games", "languages", "web"}
 _CALLS_SHOWN = 8
 _DATABASE = "django.db"
 

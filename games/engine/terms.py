@@ -1,0 +1,67 @@
+"""The words for resources and pieces, in the current language."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from languages.formats import listed
+from languages.messages import Message
+
+_RESOURCES = {
+    "wood": Message("wood"),
+    "brick": Message("brick"),
+    "wheat": Message("wheat"),
+    "wool": Message("wool"),
+    "ore": Message("ore"),
+}
+_PIECES = {
+    "boat": Message("boat"),
+    "village": Message("village"),
+    "city": Message("city"),
+    "army": Message("army"),
+    "defense": Message("defense"),
+    "castle": Message("castle"),
+    "upgrade": Message("upgrade"),
+}
+_ONE = {
+    "boat": Message("a boat"),
+    "village": Message("a village"),
+    "city": Message("a city"),
+    "army": Message("an army"),
+    "defense": Message("a defense"),
+    "castle": Message("a castle"),
+    "upgrade": Message("an upgrade"),
+}
+_COUNTED = {
+    "wood": Message("{count} wood", "{count} wood"),
+    "brick": Message("{count} brick", "{count} brick"),
+    "wheat": Message("{count} wheat", "{count} wheat"),
+    "wool": Message("{count} wool", "{count} wool"),
+    "ore": Message("{count} ore", "{count} ore"),
+    "boat": Message("{count} boat", "{count} boats"),
+    "village": Message("{count} village", "{count} villages"),
+    "city": Message("{count} city", "{count} cities"),
+    "army": Message("{count} army", "{count} armies"),
+    "defense": Message("{count} defense", "{count} defenses"),
+    "castle": Message("{count} castle", "{count} castles"),
+    "upgrade": Message("{count} upgrade", "{count} upgrades"),
+}
+
+
+def term(thing: str) -> str:
+    """As in "wood" and "boat"."""
+    return str(_RESOURCES.get(thing) or _PIECES[thing])
+
+
+def one(piece: str) -> str:
+    """As in "a boat"."""
+    return str(_ONE[piece])
+
+
+def counted(count: int, thing: str) -> str:
+    """As in "2 wood" and "1 boat"."""
+    return _COUNTED[thing].filled(count=count)
+
+
+def all_counted(counts: Mapping[Any, int]) -> str:
+    """As in "2 wood and 1 ore"."""
+    return listed(counted(count, thing) for thing, count in counts.items())

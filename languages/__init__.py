@@ -1,0 +1,1 @@
+"""Gives each reader their own language. See docs/developers/languages.md."""

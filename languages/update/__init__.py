@@ -1,0 +1,1 @@
+"""Brings the catalogues up to date, or checks them: `python -m languages.update [--check]`."""
