@@ -33,6 +33,8 @@ TITLE = "Hush-hush"
 # Asking for changes takes a pass from a page, which nobody here has asked for.
 TABLE = """
 /healthz                                            | 200             | 405
+/language/                                          | 405             | 302
+/language/{code}.js                                 | 404             | 405
 /admin/                                             | in              | in
 /accounts/signup/                                   | 302 302 302 200 | 302 302 302 200
 /accounts/login/                                    | 302 302 302 200 | 302 302 302 200

@@ -12,7 +12,7 @@ from games.drawing import rulebook
 from games.models.game import LONGEST_TURN, SHORTEST_TURN
 from games.models.limits import DAYS_A_YEAR, MISSES_TO_FORFEIT, OPEN_FOR, SHORTEST_TURN_WITH_ABSENCE
 from games.play import votes
-from games.tags import duration
+from languages.times import duration
 from tests.support.words import words_in
 
 pytestmark = pytest.mark.django_db
