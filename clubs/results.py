@@ -51,7 +51,9 @@ def results_of(club: Club) -> list[Line]:
 
 
 def with_users(lines: Sequence[Line]) -> list[tuple[Line, User]]:
-    users = User.objects.only("username", "is_guest", "is_named", "deleted_at")
+    users = User.objects.only(
+        "username", "is_guest", "is_named", "deleted_at", "owner", "companion_name"
+    )
     by_id = users.in_bulk([line.user_id for line in lines])
     return [(line, by_id[line.user_id]) for line in lines]
 

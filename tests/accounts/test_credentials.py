@@ -261,8 +261,9 @@ def test_the_queued_mail_of_an_address_that_was_only_asked_for_is_its_owners():
 def test_the_owner_stays_signed_in_and_is_told_about_tokens(event):
     page = event()()
     assert get_user(page.client) == ada()
-    assert "API tokens have stopped" in page.text
-    assert "API tokens have stopped" in " ".join(last_mail("ada@example.org").body.split())
+    told = "API tokens and passkeys that you added in your settings have stopped"
+    assert told in page.text
+    assert told in " ".join(last_mail("ada@example.org").body.split())
 
 
 @pytest.mark.parametrize("event", [password_change, address_change])
