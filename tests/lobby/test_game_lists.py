@@ -13,7 +13,7 @@ from games.models import Block, Game
 from games.models.setup import Setup
 from games.play import chat, offers, votes
 from games.play.game_names import name_of
-from games.tags import duration
+from languages.times import duration
 from tests.support.games import make_user, past_setup, recorded_game
 
 HOUR = timedelta(hours=1)
@@ -171,7 +171,7 @@ def test_open_games_are_paged(client):
     ],
 )
 def test_a_duration_reads_in_two_units_at_most(span, words):
-    assert duration(span) == words
+    assert str(duration(span)) == words
 
 
 def test_a_list_too_large_to_picture_still_shows_every_game(as_, red, monkeypatch):
