@@ -144,6 +144,8 @@ def test_a_mail_with_two_senders_has_none():
     assert parse(b"From: blue@example.com\nFrom: red@example.com\n\n").sender == ""
 
 
-def test_a_site_name_of_several_words_still_heads_a_quote():
-    mail = parse(f"\nHi\n\nHarbour Game Club wrote:\n> {LONG}".encode())
-    assert tuple(own_words(mail, replace(ANSWERED, name="Harbour Game Club"))) == ("Hi", "")
+@pytest.mark.parametrize("name", ["Domination", "Harbour Game Club"])
+def test_a_site_name_of_any_length_heads_a_quote(name):
+    """With no date or address, the player may have typed the heading, so it is held."""
+    mail = parse(f"\nHi\n\n{name} wrote:\n> {LONG}".encode())
+    assert tuple(own_words(mail, replace(ANSWERED, name=name))) == ("Hi", f"{name} wrote:")
