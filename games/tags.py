@@ -17,7 +17,7 @@ from games.models import Player, extensions
 from games.models.extensions import Link
 from games.play.game_names import name_of
 from games.store.table import Table
-from languages.formats import listed
+from languages.messages import t
 
 register = template.Library()
 register.filter("isolated", isolated)
@@ -50,13 +50,19 @@ def guests_get_no_mail(context: Context, players: Iterable[Player]) -> str:
 
 @register.simple_tag
 def whether_told(user: User) -> str:
-    return _no_mail([user.keeper]) or "We will tell them."
+    return _no_mail([user.keeper]) or t("We will tell them.", context="one player")
 
 
 def _no_mail(users: Iterable[User]) -> str:
     names = [user.display_name for user in users if user.is_guest]
-    are = "is a guest and gets" if len(names) == 1 else "are guests and get"
-    return f"{listed(names)} {are} no emails, so tell them yourself." if names else ""
+    if not names:
+        return ""
+    return t(
+        "{names} is a guest and gets no emails, so tell them yourself.",
+        "{names} are guests and get no emails, so tell them yourself.",
+        names=names,
+        count=len(names),
+    )
 
 
 @register.inclusion_tag("games/lobby/_play_again.html")
