@@ -23,6 +23,7 @@ from games.engine.state import Base, State
 from games.instructions import action_in_words, trades_in_words
 from games.narration import describe_armies, percent
 from games.table.choices import move_value
+from languages.messages import t
 
 _MOST_VOYAGES_TOLD = 2
 
@@ -60,13 +61,18 @@ def sentence(state: State, plan: list[actions.Action]) -> str:
         if kind is actions.BankTrade:
             parts.append(trades_in_words(state, run))
         elif kind is actions.Sail and len(run) > _MOST_VOYAGES_TOLD:
-            parts.append(f"sail {len(run)} times to bring your boats into place")
+            parts.append(
+                t(
+                    "Sail {count} time to bring your boats into place.",
+                    "Sail {count} times to bring your boats into place.",
+                    count=len(run),
+                )
+            )
         elif fetched := _fetch(state, run):
             parts.append(fetched)
         else:
             parts += [action_in_words(state, action) for action in run]
-    text = f"{', '.join(parts[:-1])}, then {parts[-1]}" if parts[1:] else parts[0]
-    return f"{text[0].upper()}{text[1:]}."
+    return " ".join(parts)
 
 
 def _fetch(state: State, run: Sequence[actions.Action]) -> str:
@@ -75,7 +81,12 @@ def _fetch(state: State, run: Sequence[actions.Action]) -> str:
         case [actions.Sail(_, stop, ()), actions.Sail(source, target, armies)]:
             if stop == source and armies:
                 names = [state.board.islands[each].name for each in (source, target)]
-                return f"fetch {describe_armies(armies)} from {names[0]} to {names[1]}"
+                return t(
+                    "Fetch {armies} from {source} to {target}.",
+                    armies=describe_armies(armies),
+                    source=names[0],
+                    target=names[1],
+                )
     return ""
 
 

@@ -148,7 +148,7 @@ def test_sailing_before_the_end_of_a_turn_says_what_it_is_for(db):
         assert words in reason_for(after, 0, EndTurn(), [there])
         assert "Anvil" not in reason_for(after, 0, EndTurn(), [elsewhere])
     there_and_back = [Sail("heartstone", "anvil", ()), Sail("anvil", "heartstone", (0,)), EndTurn()]
-    said = "Fetch an army from Anvil to Heartstone, then end your turn."
+    said = "Fetch an army from Anvil to Heartstone. End your turn."
     assert sentence(state, there_and_back) == said
 
 
@@ -159,7 +159,7 @@ def test_a_suggested_purchase_is_one_tap_and_one_undo(at, by_rule_of_thumb):
     before = arrange(table, {home: fleet}, {seat: cards(ore=12)}).state
     red = at(table, seat)
     page = red.get(show="suggestion")
-    assert "give the bank 4 ore for 1 wood and 1 brick, then build a village on" in page
+    assert "Give the bank 4 ore for 1 wood and 1 brick. Build a village on" in page
     assert re.search(r"It pays you 2 \w+ whenever you roll a \d", page.text)
     assert "chance to win" not in page
     step = next(each for each in page.steps if len(each) > 1)
