@@ -50,6 +50,7 @@ def updated(catalogue: Catalog, template: Catalog) -> Catalog:
         revision_date=_NO_DATE,
         fuzzy=False,
     )
+    fresh.mime_headers = [("Plural-Forms", catalogue.plural_forms)]
     for wanted in list(template)[1:]:
         known = catalogue.get(wanted.id, wanted.context)
         is_kept = known is not None and known.id == wanted.id
