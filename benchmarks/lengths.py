@@ -14,7 +14,7 @@ _SEED = 1
 
 def run(quick: bool) -> None:
     games = 6 if quick else 48
-    print(f"  Mean turns of {games} games at each pace: {', '.join(PACES.values())}")
+    print(f"  Mean turns of {games} games at each pace: {', '.join(map(str, PACES.values()))}")
     for key, board in built_in_maps().items():
         for seats in seat_counts(board):
             starts = [new_game(board, seats, STANDARD_RULES.at_pace(rolls)) for rolls in PACES]

@@ -7,8 +7,26 @@ from functools import cached_property
 from games.engine.cards import Resource
 from games.engine.errors import Refusal
 from games.engine.fields import shown
+from languages.messages import Message
 
 Point = tuple[float, float]
+
+# The names that the site itself gives to maps, with each map's id.
+_OWN_NAMES = {
+    (key, name.text): name
+    for key, name in {
+        "earth": Message("Earth", context="name of a map"),
+        "four-havens": Message("Four Havens", context="name of a map"),
+        "four-winds": Message("Four Winds", context="name of a map"),
+        "known-world": Message("The Known World", context="name of a map"),
+        "the-narrows": Message("The Narrows", context="name of a map"),
+        "the-sound": Message("The Sound", context="name of a map"),
+        "three-capes": Message("Three Capes", context="name of a map"),
+        "three-crowns": Message("Three Crowns", context="name of a map"),
+        "custom": Message("Custom map", context="name of a map"),
+        "unreadable": Message("Unreadable map", context="name of a map"),
+    }.items()
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +63,11 @@ class Board:
     diagonals: tuple[tuple[str, str], ...]
     bends: tuple[Bend, ...] = ()
 
+    @property
+    def translated_name(self) -> str:
+        """The name for people to read. Files and the API take `name`."""
+        return str(_OWN_NAMES.get((self.id, self.name), self.name))
+
     @cached_property
     def is_hand_drawn(self) -> bool:
         """With a coast or a bend, a map is shown exactly as its author placed things."""
@@ -69,7 +92,9 @@ class Board:
         try:
             return self.islands[island]
         except KeyError:
-            raise Refusal("no_such_island", f"This map has no island {shown(island)}.") from None
+            raise Refusal(
+                "no_such_island", "This map has no island {island}.", island=shown(island)
+            ) from None
 
     def distances_from(self, start: str) -> dict[str, int]:
         """The number of lanes from `start` to each island that can be reached."""

@@ -3,10 +3,10 @@
 import operator
 from typing import Literal
 
-from games.engine.fields import read_number, read_object, read_word
-from games.engine.terms import all_counted, term
+from games.engine.fields import Subject, field_of, read_number, read_object, read_word
+from games.engine.terms import all_counted, counted_phrase, term_phrase
 from languages.formats import listed
-from languages.messages import t
+from languages.messages import Message, t
 
 Resource = Literal["wood", "brick", "wheat", "wool", "ore"]
 Cards = tuple[int, ...]
@@ -15,6 +15,18 @@ RESOURCES: tuple[Resource, ...] = ("wood", "brick", "wheat", "wool", "ore")
 NO_CARDS: Cards = (0, 0, 0, 0, 0)
 _SLOT = {resource: slot for slot, resource in enumerate(RESOURCES)}
 _MOST_OF_ONE = 1_000_000
+_NONE_OF = {
+    # Translators: In a list after "have" or "has". Write 0 if "no" would change the verb.
+    "wood": Message("no wood"),
+    # Translators: In a list after "have" or "has". Write 0 if "no" would change the verb.
+    "brick": Message("no brick"),
+    # Translators: In a list after "have" or "has". Write 0 if "no" would change the verb.
+    "wheat": Message("no wheat"),
+    # Translators: In a list after "have" or "has". Write 0 if "no" would change the verb.
+    "wool": Message("no wool"),
+    # Translators: In a list after "have" or "has". Write 0 if "no" would change the verb.
+    "ore": Message("no ore"),
+}
 
 
 def cards(wood: int = 0, brick: int = 0, wheat: int = 0, wool: int = 0, ore: int = 0) -> Cards:
@@ -55,11 +67,11 @@ def cards_to_json(hand: Cards) -> dict[Resource, int]:
     return {resource: count for resource, count in by_resource(hand).items() if count}
 
 
-def read_cards(value: object, what: str) -> Cards:
+def read_cards(value: object, what: Subject) -> Cards:
     hand = NO_CARDS
     for name, count in read_object(value, what).items():
-        resource = read_word(name, f"{what}: a resource", RESOURCES)
-        hand = gain(hand, resource, read_number(count, f"{what}: {resource}", 0, _MOST_OF_ONE))
+        resource = read_word(name, Message("{place}: a resource", place=what), RESOURCES)
+        hand = gain(hand, resource, read_number(count, field_of(what, resource), 0, _MOST_OF_ONE))
     return hand
 
 
@@ -69,16 +81,31 @@ def describe(hand: Cards) -> str:
 
 
 def describe_price(price: Cards) -> str:
-    """As in "wood and wool", with counts only where a price needs them."""
-    return describe(price) if max(price) > 1 else listed(map(term, cards_to_json(price)))
+    return listed(price_phrase(price))
 
 
 def describe_shortfall(hand: Cards, price: Cards) -> str:
+    return listed(shortfall_phrase(hand, price))
+
+
+def cards_phrase(hand: Cards) -> list[Message]:
+    """`describe`, as a value for a message that is worded later."""
+    held = [counted_phrase(count, resource) for resource, count in cards_to_json(hand).items()]
+    return held or [Message("no cards")]
+
+
+def price_phrase(price: Cards) -> list[Message]:
+    """As in "wood and wool", with counts only where a price needs them."""
+    return cards_phrase(price) if max(price) > 1 else [*map(term_phrase, cards_to_json(price))]
+
+
+def shortfall_phrase(hand: Cards, price: Cards) -> list[Message]:
     """As in "no wool and only 1 ore"."""
-    return listed(
-        [
-            f"only {have} {resource}" if have else f"no {resource}"
-            for resource, have, need in zip(RESOURCES, hand, price, strict=True)
-            if have < need
-        ]
-    )
+    return [
+        # Translators: In a list after "have" or "has", as in "only 1 ore".
+        Message("only {cards}", cards=counted_phrase(have, resource))
+        if have
+        else _NONE_OF[resource]
+        for resource, have, need in zip(RESOURCES, hand, price, strict=True)
+        if have < need
+    ]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from languages.current import ENGLISH, using
 from languages.messages import Message
 
 
@@ -26,6 +27,11 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+    def __repr__(self) -> str:
+        """For logs and staff."""
+        with using(ENGLISH.code):
+            return f"{type(self).__name__}({self.code!r}, {self.message!r})"
 
 
 class Malformed(Refusal):

@@ -8,12 +8,17 @@ from typing import Any, Literal, NamedTuple
 
 from games.engine.cards import RESOURCES, Cards, cards, cards_to_json, read_cards
 from games.engine.errors import Malformed
-from games.engine.fields import read_list, read_number, read_object, read_word
+from games.engine.fields import Subject, field_of, read_list, read_number, read_object, read_word
+from languages.messages import Message
 
 RULES_VERSION = 1  # what a new game is played by, unless its house rules need a later one
 _PACED_VERSION = 2  # version 1 with the house rule `rolls`
 _NUMBERS_VERSION = 3  # version 2 with house rules for all the other numbers
-PACES = {1: "Classic", 2: "Brisk", 3: "Swift"}  # by the rolls of a turn
+PACES = {  # by the rolls of a turn
+    1: Message("Classic", context="pace"),
+    2: Message("Brisk", context="pace"),
+    3: Message("Swift", context="pace"),
+}
 ROUND_LIMITS = (5, 200)
 MAX_PRICE = 9
 STARTING_CARDS = (0, 5)  # of each resource
@@ -22,9 +27,9 @@ UPGRADE_TOKENS = (0, 9)
 PAYOUTS = (0, 4)
 COMBAT_BONUSES = (-5, 5)
 _TABLES = {  # the house rules that change line by line: their names in messages, and their limits
-    "own_roll_pay": ("The pay on your own roll", PAYOUTS),
-    "other_roll_pay": ("The pay on another player’s roll", PAYOUTS),
-    "combat_table": ("The combat table", COMBAT_BONUSES),
+    "own_roll_pay": (Message("The pay on your own roll"), PAYOUTS),
+    "other_roll_pay": (Message("The pay on another player’s roll"), PAYOUTS),
+    "combat_table": (Message("The combat table"), COMBAT_BONUSES),
 }
 
 Purchase = Literal["boat", "village", "city", "army", "defense", "upgrade1", "upgrade2"]
@@ -102,7 +107,7 @@ class Rules(NamedTuple):
 
     @property
     def pace(self) -> str:
-        return PACES[self.rolls]
+        return str(PACES[self.rolls])
 
     def at_pace(self, rolls: int) -> "Rules":
         """These rules with so many rolls in a turn.
@@ -162,7 +167,7 @@ def rules_versions() -> list[int]:
 def standard_rules(version: int) -> Rules:
     """The rules of a version, without house rules."""
     if version not in VERSIONS:
-        raise Malformed(f"Version {version} of the rules isn't known here.")
+        raise Malformed("Version {version} of the rules isn't known here.", version=version)
     return VERSIONS[version]
 
 
@@ -182,15 +187,17 @@ def with_house_rules(standard: Rules, house_rules: object) -> Rules:
     """Lays house rules over a version's rules. Keys that the version lacks are skipped."""
     if house_rules is None:
         return standard
-    given = read_object(house_rules, "The house rules")
+    given = read_object(house_rules, Message("The house rules"))
     data = {key: value for key, value in given.items() if value is not None}
     changed: dict[str, Any] = {}
     if "costs" in data:
         changed["costs"] = _read_costs(data["costs"], standard.costs)
     if "round_limit" in data:
-        changed["round_limit"] = read_number(data["round_limit"], "The round limit", *ROUND_LIMITS)
+        changed["round_limit"] = read_number(
+            data["round_limit"], Message("The round limit"), *ROUND_LIMITS
+        )
     if "rolls" in data and standard.knows_rolls:
-        changed["rolls"] = read_number(data["rolls"], "The rolls of a turn", 1, max(PACES))
+        changed["rolls"] = read_number(data["rolls"], Message("The rolls of a turn"), 1, max(PACES))
     if standard.knows_numbers:
         changed |= _read_numbers(data, standard)
     return standard._replace(**changed) if changed else standard
@@ -224,10 +231,12 @@ def _numbers_to_json(rules: Rules) -> dict[str, Any]:
 def _read_numbers(data: dict[str, Any], standard: Rules) -> dict[str, Any]:
     found: dict[str, Any] = {}
     if "starting_hand" in data:
-        hand = _read_lines(data["starting_hand"], "The starting hand", RESOURCES, STARTING_CARDS)
+        hand = _read_lines(
+            data["starting_hand"], Message("The starting hand"), RESOURCES, STARTING_CARDS
+        )
         found["starting_hand"] = cards(**hand)
     if "bank_rate" in data:
-        found["bank_rate"] = read_number(data["bank_rate"], "The bank rate", *BANK_RATES)
+        found["bank_rate"] = read_number(data["bank_rate"], Message("The bank rate"), *BANK_RATES)
     if "upgrade_tokens" in data:
         found["upgrade_tokens"] = _read_tokens(data["upgrade_tokens"])
     for key, (what, limits) in _TABLES.items():
@@ -238,20 +247,22 @@ def _read_numbers(data: dict[str, Any], standard: Rules) -> dict[str, Any]:
 
 
 def _read_lines(
-    value: object, what: str, names: Sequence[str], limits: tuple[int, int]
+    value: object, what: Subject, names: Sequence[str], limits: tuple[int, int]
 ) -> dict[str, int]:
     return {
-        read_word(name, f"{what}: a name", names): read_number(number, f"{what}: {name}", *limits)
+        read_word(name, Message("{place}: a name", place=what), names): read_number(
+            number, field_of(what, name), *limits
+        )
         for name, number in read_object(value, what).items()
     }
 
 
 def _read_tokens(value: object) -> tuple[int, ...]:
-    counts = read_list(value, "The upgrade tokens")
+    counts = read_list(value, Message("The upgrade tokens"))
     if len(counts) != 2:
         raise Malformed("The upgrade tokens must be two numbers: one for +1, and one for +2.")
     return tuple(
-        read_number(each, "A number of upgrade tokens", *UPGRADE_TOKENS) for each in counts
+        read_number(each, Message("A number of upgrade tokens"), *UPGRADE_TOKENS) for each in counts
     )
 
 
@@ -259,9 +270,14 @@ def _read_costs(value: object, standard: Costs) -> Costs:
     if value is None:
         return standard
     prices: dict[str, Cards] = {}
-    for key, price in read_object(value, "The house prices").items():
-        purchase = read_word(key, "What a house price is for", PURCHASES)
-        prices[purchase] = read_cards(price, f"The price of {purchase}")
+    for key, price in read_object(value, Message("The house prices")).items():
+        purchase = read_word(key, Message("What a house price is for"), PURCHASES)
+        # Translators: {key} is an English word in a file, such as "boat".
+        what = Message("The price of {key}", key=purchase)
+        prices[purchase] = read_cards(price, what)
         if not 1 <= sum(prices[purchase]) <= MAX_PRICE:
-            raise Malformed(f"The price of {purchase} must be 1 to {MAX_PRICE} cards in all.")
+            # Translators: {key} is an English word in a file, such as "boat".
+            raise Malformed(
+                "The price of {key} must be 1 to {most} cards in all.", key=purchase, most=MAX_PRICE
+            )
     return standard._replace(**prices)

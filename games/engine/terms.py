@@ -1,4 +1,4 @@
-"""The words for resources and pieces, in the current language."""
+"""The words for resources, pieces and bots, in the current language."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -45,11 +45,26 @@ _COUNTED = {
     "castle": Message("{count} castle", "{count} castles"),
     "upgrade": Message("{count} upgrade", "{count} upgrades"),
 }
+_BOTS = {
+    "easy": Message("Easy bot"),
+    "normal": Message("Normal bot"),
+    "hard": Message("Hard bot"),
+}
+_LEVELS = {
+    "easy": Message("Easy", context="level of a bot"),
+    "normal": Message("Normal", context="level of a bot"),
+    "hard": Message("Hard", context="level of a bot"),
+}
 
 
 def term(thing: str) -> str:
     """As in "wood" and "boat"."""
-    return str(_RESOURCES.get(thing) or _PIECES[thing])
+    return str(term_phrase(thing))
+
+
+def term_phrase(thing: str) -> Message:
+    """`term`, for a message that is worded later."""
+    return _RESOURCES.get(thing) or _PIECES[thing]
 
 
 def one(piece: str) -> str:
@@ -62,6 +77,22 @@ def counted(count: int, thing: str) -> str:
     return _COUNTED[thing].filled(count=count)
 
 
+def counted_phrase(count: int, thing: str) -> Message:
+    """`counted`, for a message that is worded later."""
+    forms = _COUNTED[thing]
+    return Message(forms.text, forms.plural, count=count)
+
+
 def all_counted(counts: Mapping[Any, int]) -> str:
     """As in "2 wood and 1 ore"."""
     return listed(counted(count, thing) for thing, count in counts.items())
+
+
+def bot_name(level: str) -> str:
+    """As in "Easy bot"."""
+    return str(_BOTS.get(level, level))
+
+
+def level_name(level: str) -> str:
+    """As in "Easy"."""
+    return str(_LEVELS[level])

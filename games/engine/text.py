@@ -2,7 +2,7 @@
 
 import re
 
-from games.engine.fields import read_text
+from games.engine.fields import Subject, read_text
 
 _DIRECTION_OVERRIDES = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 # Control characters but the line feed, halves of surrogate pairs, and two that XML forbids.
@@ -18,7 +18,7 @@ def printable_name(name: str) -> str:
     return printable(name.replace("\n", " ")) or "?"
 
 
-def read_name(value: object, what: str, longest: int) -> str:
+def read_name(value: object, what: Subject, longest: int) -> str:
     """Reads and cleans a name. An id must stay as it is, so read that with `read_text`."""
     is_given = isinstance(value, str) and value.strip()
     return read_text(printable_name(str(value)) if is_given else value, what, longest)

@@ -32,15 +32,30 @@ class Migration(migrations.Migration):
             field=models.CharField(
                 blank=True,
                 choices=[
-                    ("bot", "a bot has a seat"),
-                    ("map", "its map is not a built-in one"),
-                    ("prices", "its prices or other numbers are changed"),
-                    ("guest", "a guest took a seat"),
-                    ("shared_device", "several players share a device"),
-                    ("handed_over", "a seat was handed to someone new"),
-                    ("no_winner", "it ended with no winner"),
-                    ("too_few_moved", "fewer than two people played after placing their castles"),
-                    ("daily_limit", "the same people had finished five rated games within a day"),
+                    ("bot", "The game is unrated, because a bot has a seat."),
+                    ("map", "The game is unrated, because its map is not a built-in one."),
+                    (
+                        "prices",
+                        "The game is unrated, because its prices or other numbers are changed.",
+                    ),
+                    ("guest", "The game is unrated, because a guest took a seat."),
+                    (
+                        "shared_device",
+                        "The game is unrated, because several players share a device.",
+                    ),
+                    (
+                        "handed_over",
+                        "The game is unrated, because a seat was handed to someone new.",
+                    ),
+                    ("no_winner", "The game is unrated, because it ended with no winner."),
+                    (
+                        "too_few_moved",
+                        "The game is unrated, because fewer than two people played after placing their castles.",
+                    ),
+                    (
+                        "daily_limit",
+                        "The game is unrated, because the same people had finished five rated games within a day.",
+                    ),
                 ],
                 max_length=16,
             ),

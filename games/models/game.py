@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from games.engine.dice import SECRET_BYTES, dice_hash
 from games.engine.rules import PACES, RULES_VERSION
@@ -46,52 +47,72 @@ class Status(models.TextChoices):
 
 
 class Ending(models.TextChoices):
-    ELIMINATION = "elimination"
-    CONQUEST = "conquest"
-    ROUND_LIMIT = "round_limit", "Round limit"
-    ABANDONED = "abandoned"
-    CALLED_OFF = "called_off", "Called off"
+    ELIMINATION = "elimination", gettext_lazy("Elimination")
+    CONQUEST = "conquest", gettext_lazy("Conquest")
+    ROUND_LIMIT = "round_limit", gettext_lazy("Round limit")
+    ABANDONED = "abandoned", gettext_lazy("Abandoned")
+    CALLED_OFF = "called_off", gettext_lazy("Called off")
     # These two end a game that never started.
-    CANCELLED = "cancelled"
-    UNFILLED = "unfilled", "Never filled"
+    CANCELLED = "cancelled", gettext_lazy("Cancelled")
+    UNFILLED = "unfilled", gettext_lazy("Never filled")
 
 
 class Cause(models.TextChoices):
     """Why a game ended, more exactly than its Ending. The first five also put a seat out."""
 
-    ELIMINATION = "elimination"
-    RESIGNATION = "resignation"
-    FORFEIT = "forfeit"
-    ACCOUNT_CLOSED = "account_closed", "Account closed"
-    WITHDRAWAL = "withdrawal"
-    CONQUEST = "conquest"
-    ROUND_LIMIT = "round_limit", "Round limit"
-    ABANDONED = "abandoned"
-    CALLED_OFF = "called_off", "Called off"
-    STAFF = "staff", "Ended by staff"
-    TIME_UP = "time_up", "Out of time"
-    CANCELLED = "cancelled"
-    UNFILLED = "unfilled", "Never filled"
+    ELIMINATION = "elimination", gettext_lazy("Elimination")
+    RESIGNATION = "resignation", gettext_lazy("Resignation")
+    FORFEIT = "forfeit", gettext_lazy("Forfeit")
+    ACCOUNT_CLOSED = "account_closed", gettext_lazy("Account closed")
+    WITHDRAWAL = "withdrawal", gettext_lazy("Withdrawal")
+    CONQUEST = "conquest", gettext_lazy("Conquest")
+    ROUND_LIMIT = "round_limit", gettext_lazy("Round limit")
+    ABANDONED = "abandoned", gettext_lazy("Abandoned")
+    CALLED_OFF = "called_off", gettext_lazy("Called off")
+    STAFF = "staff", gettext_lazy("Ended by staff")
+    TIME_UP = "time_up", gettext_lazy("Out of time")
+    CANCELLED = "cancelled", gettext_lazy("Cancelled")
+    UNFILLED = "unfilled", gettext_lazy("Never filled")
 
 
 class Unrated(models.TextChoices):
-    """Why a game is unrated. The labels follow "because"."""
+    """Why a game is unrated."""
 
-    BOT = "bot", "a bot has a seat"
-    MAP = "map", "its map is not a built-in one"
-    PRICES = "prices", "its prices or other numbers are changed"
-    GUEST = "guest", "a guest took a seat"
-    SHARED_DEVICE = "shared_device", "several players share a device"
-    HANDED_OVER = "handed_over", "a seat was handed to someone new"
-    NO_WINNER = "no_winner", "it ended with no winner"
-    TOO_FEW_MOVED = "too_few_moved", "fewer than two people played after placing their castles"
-    DAILY_LIMIT = "daily_limit", "the same people had finished five rated games within a day"
+    BOT = "bot", gettext_lazy("The game is unrated, because a bot has a seat.")
+    MAP = "map", gettext_lazy("The game is unrated, because its map is not a built-in one.")
+    PRICES = (
+        "prices",
+        gettext_lazy("The game is unrated, because its prices or other numbers are changed."),
+    )
+    GUEST = "guest", gettext_lazy("The game is unrated, because a guest took a seat.")
+    SHARED_DEVICE = (
+        "shared_device",
+        gettext_lazy("The game is unrated, because several players share a device."),
+    )
+    HANDED_OVER = (
+        "handed_over",
+        gettext_lazy("The game is unrated, because a seat was handed to someone new."),
+    )
+    NO_WINNER = "no_winner", gettext_lazy("The game is unrated, because it ended with no winner.")
+    TOO_FEW_MOVED = (
+        "too_few_moved",
+        gettext_lazy(
+            "The game is unrated, because fewer than two people played after placing their castles."
+        ),
+    )
+    DAILY_LIMIT = (
+        "daily_limit",
+        gettext_lazy(
+            "The game is unrated, because the same people had finished five rated games "
+            "within a day."
+        ),
+    )
 
 
 class Outcome(models.TextChoices):
-    WON = "won"
-    LOST = "lost"
-    UNFINISHED = "unfinished", "No winner"
+    WON = "won", gettext_lazy("Won")
+    LOST = "lost", gettext_lazy("Lost")
+    UNFINISHED = "unfinished", gettext_lazy("No winner")
 
 
 class Actor(models.TextChoices):
@@ -263,7 +284,7 @@ class Game(models.Model):
 
     @property
     def pace(self) -> str:
-        return PACES[self.rolls]
+        return str(PACES[self.rolls])
 
     @property
     def has_house_rules(self) -> bool:

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from accounts.models import QueuedMail
 from games.models.game import Game
@@ -71,11 +72,16 @@ class LostSeat(models.Model):
     """Records that a user lost a seat, so that they can be told and, if unseated, kept out."""
 
     class Why(models.TextChoices):
-        UNSEATED = "unseated", "The host has removed you from this game."
-        STARTED = "started", "The host started the game before you came, so it is full."
+        UNSEATED = "unseated", gettext_lazy("The host has removed you from this game.")
+        STARTED = (
+            "started",
+            gettext_lazy("The host started the game before you came, so it is full."),
+        )
         HANDED_OVER = (
             "handed_over",
-            "A stand-in had your seat, and the other players have handed it to someone new.",
+            gettext_lazy(
+                "A stand-in had your seat, and the other players have handed it to someone new."
+            ),
         )
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="lost_seats", db_index=False)

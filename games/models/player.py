@@ -5,8 +5,10 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy
 
 from games.engine.cards import Cards
+from games.engine.terms import bot_name
 from games.models.game import Cause, Game, Outcome
 
 
@@ -16,9 +18,14 @@ class EndOrder(models.TextChoices):
 
 
 class OrdersStop(models.TextChoices):
-    THREAT = "threat", "An opponent could take one of your islands in one turn."
-    STREAK = "streak", "They have played five turns in a row."
-    CHANGED = "changed", "You changed them during this turn, so they go on with your next."
+    THREAT = "threat", gettext_lazy("An opponent could take one of your islands in one turn.")
+    # Translators: "They" are the standing orders.
+    STREAK = "streak", gettext_lazy("They have played five turns in a row.")
+    CHANGED = (
+        "changed",
+        # Translators: "them" are the standing orders.
+        gettext_lazy("You changed them during this turn, so they go on with your next."),
+    )
 
 
 class Player(models.Model):
@@ -129,7 +136,7 @@ class Player(models.Model):
 
     @property
     def name(self) -> str:
-        return self.user.display_name if self.user else f"{self.bot.capitalize()} bot"
+        return self.user.display_name if self.user else bot_name(self.bot)
 
     @property
     def keeper_id(self) -> int | None:

@@ -8,6 +8,7 @@ from games.engine.board import Board
 from games.engine.rules import STANDARD_RULES, Rules
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.models.game import DEFAULT_TURN, LIVE_UNDER, LONGEST_TURN, SHORTEST_TURN
+from languages.messages import Message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +38,8 @@ class GameGroup(NamedTuple):
 
 
 class Speed(NamedTuple):
-    name: str
-    about: str
+    name: Message
+    about: Message
     shortest: timedelta  # of the times per turn that fit
     longest: timedelta
     usual: timedelta  # for a table that has to be opened
@@ -47,14 +48,30 @@ class Speed(NamedTuple):
 _HOUR, _DAY, _TICK = timedelta(hours=1), timedelta(days=1), timedelta.resolution
 
 SPEEDS = {
-    "days": Speed("Days", "1 to 7 days a turn", _DAY, LONGEST_TURN, DEFAULT_TURN),
-    "hours": Speed(
-        "Hours", "Over an hour and under a day a turn", _HOUR + _TICK, _DAY - _TICK, 12 * _HOUR
+    "days": Speed(
+        Message("Days", context="speed of a game"),
+        Message("1 to 7 days a turn"),
+        _DAY,
+        LONGEST_TURN,
+        DEFAULT_TURN,
     ),
-    "minutes": Speed("Minutes", "10 to 60 minutes a turn", LIVE_UNDER, _HOUR, _HOUR / 2),
+    "hours": Speed(
+        Message("Hours", context="speed of a game"),
+        Message("Over an hour and under a day a turn"),
+        _HOUR + _TICK,
+        _DAY - _TICK,
+        12 * _HOUR,
+    ),
+    "minutes": Speed(
+        Message("Minutes", context="speed of a game"),
+        Message("10 to 60 minutes a turn"),
+        LIVE_UNDER,
+        _HOUR,
+        _HOUR / 2,
+    ),
     "live": Speed(
-        "Live",
-        "2 to 5 minutes a turn, in one sitting",
+        Message("Live", context="speed of a game"),
+        Message("2 to 5 minutes a turn, in one sitting"),
         SHORTEST_TURN,
         LIVE_UNDER - _TICK,
         _HOUR / 12,

@@ -10,6 +10,7 @@ from accounts.text_direction import isolated
 from games.models import Cause, Game, Outcome, Player
 from games.narration import GAVE_UP, Narrator
 from games.store.table import Table, load_table
+from languages.messages import t
 
 _MOST_GAMES_BACK = 3
 
@@ -65,4 +66,5 @@ def _of_source(game: Game, later: Narrator, user_id: int | None, games_back: int
         return Narrator(later.board, [*map(isolated, upload["names"])], exits=upload["exits"])
     if game.played_on_from_id and games_back <= _MOST_GAMES_BACK:
         return narrator_of(load_table(game.played_on_from_id), user_id, games_back)
-    return Narrator(later.board, [f"Player {seat + 1}" for seat in range(game.seats)])
+    names = [t("Player {number}", number=seat + 1) for seat in range(game.seats)]
+    return Narrator(later.board, names)

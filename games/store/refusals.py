@@ -3,25 +3,27 @@
 from accounts.models import User
 from accounts.rate_limits import Limit, RateLimited
 from games.engine.errors import Refusal
+from games.engine.fields import Subject, too_long
 from games.engine.text import printable
+from languages.messages import Message
 
 
 class StaleMove(Refusal):
     def __init__(self) -> None:
         super().__init__(
-            "stale", "The game has changed since you last saw it, so nothing was done."
+            "stale", Message("The game has changed since you last saw it, so nothing was done.")
         )
 
 
 class NoSeat(Refusal):
     def __init__(self) -> None:
-        super().__init__("no_seat", "You have no seat in this game.")
+        super().__init__("no_seat", Message("You have no seat in this game."))
 
 
-def clean_text(text: str, what: str, longest: int) -> str:
+def clean_text(text: str, what: Subject, longest: int) -> str:
     text = printable(text.replace("\r\n", "\n"))
     if len(text) > longest:
-        raise Refusal("too_long", f"{what} can be at most {longest:,} characters long.")
+        raise Refusal("too_long", too_long(what, longest))
     return text
 
 

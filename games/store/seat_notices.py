@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from games.engine.cards import describe
+from games.engine.cards import cards_phrase
 from games.models import Offer, Player
+from languages.messages import Message
+from languages.stored import stored
 
 _FRESH_FOR = timedelta(days=7)
 # By kind, so that a run of offers can't push out a proposal.
@@ -61,7 +63,7 @@ class SeatNoticeKind(StrEnum):
 class SeatNotice(NamedTuple):
     kind: str
     by: int | None = None  # a user: names change and are erased, so none is stored
-    terms: str = ""  # of an offer or of other settings, in words
+    terms: Any = ""  # of an offer or of other settings, for `languages.stored.worded`
     span: Sequence[int] = ()  # of a vacation, as timestamps
     is_mailed: bool = True
     # `add` gives these.
@@ -71,18 +73,20 @@ class SeatNotice(NamedTuple):
 
 
 def about_offer(kind: SeatNoticeKind, offer: Offer, by: int | None) -> SeatNotice:
-    return SeatNotice(kind, by, f"{describe(offer.give_cards)} for {describe(offer.get_cards)}")
+    give, get = cards_phrase(offer.give_cards), cards_phrase(offer.get_cards)
+    # Translators: The terms of an offer, as in "2 wood for 1 ore".
+    return SeatNotice(kind, by, stored(Message("{give} for {get}", give=give, get=get)))
 
 
 def seat_notices_of(player: Player) -> list[SeatNotice]:
     oldest = (timezone.now() - _FRESH_FOR).timestamp()
-    return [SeatNotice(**stored) for stored in player.seat_notices if stored["at"] > oldest]
+    return [SeatNotice(**each) for each in player.seat_notices if each["at"] > oldest]
 
 
 def add(player: Player, seat_notice: SeatNotice) -> int:
     """Stores the notice, and returns its number: the highest that the user has had in this game."""
     game, kept = player.game, seat_notices_of(player)
-    number = 1 + max([game.revision, *(stored["number"] for stored in player.seat_notices)])
+    number = 1 + max([game.revision, *(each["number"] for each in player.seat_notices)])
     kept.append(
         seat_notice._replace(number=number, seq=game.seq, at=int(timezone.now().timestamp()))
     )
