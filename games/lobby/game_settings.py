@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from accounts.text_direction import isolated
 from games.engine.board_format import board_to_json, read_board
 from games.engine.rule_differences import rule_differences
 from games.engine.rules import house_rules_to_json, new_games_rules
@@ -18,13 +17,13 @@ from games.store.boards import board_of, is_built_in, opening_of, rules_of, save
 from games.store.held_seats import unanswered
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
-from languages.times import duration
 
 _PLAIN = ("seats", "title", "is_public", "allows_absence", "stand_ins", "private_messages")
 
 
 class Change(NamedTuple):
-    words: str  # never the title, which staff may have to remove
+    kind: str  # as `settings_text` knows it
+    value: Any  # never the title, which staff may have to remove
     needs_consent: bool
 
 
@@ -99,28 +98,25 @@ def yet_to_agree(table: Table) -> list[Player]:
 def changes(old: Setup, new: Setup) -> list[Change]:
     found = []
     if new.seats != old.seats:
-        found.append(Change(f"{new.seats} players", False))
+        found.append(Change("seats", new.seats, False))
     if new.turn_time != old.turn_time:
-        after, before = map(duration, (new.turn_time, old.turn_time))
-        words = f"{after} a turn instead of {before}"
-        found.append(Change(words, new.turn_time < old.turn_time))
+        seconds = [each.turn_time.total_seconds() for each in (new, old)]
+        found.append(Change("turn_seconds", seconds, new.turn_time < old.turn_time))
     if board_to_json(new.board) != board_to_json(old.board):
-        found.append(Change(f"the map {isolated(new.board.name)}", True))
-    found += (Change(words, True) for words in rule_differences(new.rules, old.rules))
+        found.append(Change("map", new.board.name, True))
+    if rule_differences(new.rules, old.rules):
+        rules = [[house_rules_to_json(each.rules), each.rules.version] for each in (new, old)]
+        found.append(Change("rules", rules, True))
     if new.allows_absence != old.allows_absence:
-        words = f"clocks {'stop' if new.allows_absence else 'don’t stop'} for sleep and vacations"
-        found.append(Change(words, not new.allows_absence))
+        found.append(Change("allows_absence", new.allows_absence, not new.allows_absence))
     if new.stand_ins != old.stand_ins:
-        words = f"a missed turn is {'played by a bot' if new.stand_ins else 'skipped'}"
-        found.append(Change(words, True))
+        found.append(Change("stand_ins", new.stand_ins, True))
     if new.private_messages != old.private_messages:
-        words = "private messages allowed" if new.private_messages else "no private messages"
-        found.append(Change(words, True))
+        found.append(Change("private_messages", new.private_messages, True))
     if new.is_public != old.is_public:
-        words = "anyone can join and watch" if new.is_public else "only invited people can join"
-        found.append(Change(words, new.is_public))
+        found.append(Change("is_public", new.is_public, new.is_public))
     if new.title != old.title:
-        found.append(Change("a new name" if new.title else "no name", False))
+        found.append(Change("has_title", bool(new.title), False))
     return found
 
 
@@ -138,8 +134,8 @@ def without_consent(table: Table, new: Setup) -> Setup:
     return setup
 
 
-def in_words(found: list[Change]) -> str:
-    return "; ".join(change.words for change in found)
+def changes_to_json(old: Setup, new: Setup) -> list[list[Any]]:
+    return [[change.kind, change.value] for change in changes(old, new)]
 
 
 def as_kept(setup: Setup, title: str) -> Setup:
@@ -184,11 +180,11 @@ def rate_afresh(table: Table) -> None:
 
 
 def adopt(table: Table, setup: Setup, by: int | None) -> None:
-    words = in_words(changes(setup_of(table), setup))
+    changed = changes_to_json(setup_of(table), setup)
     write(table, setup)
     table.game.proposed_settings = {}
-    if words:
-        tell(table, table.players, SeatNotice(SeatNoticeKind.SETTINGS_CHANGED, by, words))
+    if changed:
+        tell(table, table.players, SeatNotice(SeatNoticeKind.SETTINGS_CHANGED, by, changed))
 
 
 def settle(table: Table, by: int | None) -> None:

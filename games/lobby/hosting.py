@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from django.db.models import Q
 
@@ -21,6 +22,7 @@ from games.store.held_seats import unanswered
 from games.store.locking import locked, seated
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.table import Table
+from languages.messages import Message
 
 
 def unseat(game_id: str, host: User, player_id: int) -> Player:
@@ -59,7 +61,9 @@ def let_back_in(game_id: str, host: User, user_id: int) -> None:
 
 def add_bot(game_id: str, host: User, level: str) -> Table:
     if level not in bots.LEVELS:
-        raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
+        raise Refusal(
+            "no_such_bot", "A bot's level is one of {levels}.", levels=", ".join(bots.LEVELS)
+        )
     with _as_host(game_id, host) as table:
         seated(table, host)  # or bots could fill every seat
         if not game_settings.seats_free(table):
@@ -85,7 +89,11 @@ def start_now(game_id: str, host: User, players: int | None = None) -> Table:
         if count not in seat_counts(setup.board):
             raise Refusal(
                 "map_unsuited",
-                f"This map isn't for {count} players. Add a bot, or change the settings.",
+                Message(
+                    "This map isn't for {count} player. Add a bot, or change the settings.",
+                    "This map isn't for {count} players. Add a bot, or change the settings.",
+                    count=count,
+                ),
             )
         _tell_those_awaited(table)
         game_settings.write(table, replace(setup, seats=count))
@@ -105,7 +113,12 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
         old = game_settings.setup_of(table)
         if setup.seats < len(table.players):
             raise Refusal(
-                "too_few_seats", f"{len(table.players)} seats are taken. Remove a player first."
+                "too_few_seats",
+                Message(
+                    "{count} seat is taken. Remove a player first.",
+                    "{count} seats are taken. Remove a player first.",
+                    count=len(table.players),
+                ),
             )
         if setup.seats < len(table.players) + game_settings.seats_held(table):
             raise Refusal(
@@ -124,12 +137,7 @@ def change_settings(game_id: str, host: User, setup: Setup) -> Table:
         if has_company and any(change.needs_consent for change in changes):
             if (at_once := game_settings.without_consent(table, setup)) != old:
                 game_settings.adopt(table, at_once, host.pk)
-            _propose(
-                table,
-                host,
-                setup,
-                game_settings.in_words(game_settings.changes(at_once, setup)),
-            )
+            _propose(table, host, setup, game_settings.changes_to_json(at_once, setup))
         elif changes:
             game_settings.adopt(table, setup, host.pk)
             seating.start_if_full(table)
@@ -165,13 +173,13 @@ def _as_host(game_id: str, user: User) -> Iterator[Table]:
         yield table
 
 
-def _propose(table: Table, host: User, setup: Setup, words: str) -> None:
+def _propose(table: Table, host: User, setup: Setup, changes: list[list[Any]]) -> None:
     stored = game_settings.to_json(setup)
     if table.game.proposed_settings.get("setup") != stored:
         agreed = [player.pk for player in table.players if player.user_id == host.pk]
-        proposal = {"id": new_link_key(), "setup": stored, "words": words, "agreed": agreed}
+        proposal = {"id": new_link_key(), "setup": stored, "changes": changes, "agreed": agreed}
         table.game.proposed_settings = proposal
-        tell(table, table.players, SeatNotice(SeatNoticeKind.SETTINGS_PROPOSED, host.pk, words))
+        tell(table, table.players, SeatNotice(SeatNoticeKind.SETTINGS_PROPOSED, host.pk, changes))
 
 
 def _tell_those_awaited(table: Table) -> None:

@@ -31,11 +31,13 @@ from games.models import Game, LostSeat, Player, Status
 from games.models.limits import OPEN_FOR
 from games.play.chat import chat_context
 from games.play.seat_notice_text import for_pages
+from games.play.settings_text import changes_in_words
 from games.store.access import hosts_without_seat, is_kept_out, visible_table
 from games.store.boards import board_of, rules_of
 from games.store.held_seats import by_key, is_link
 from games.store.seats import keepers
 from games.store.table import Table
+from languages.messages import t
 from web.drafts import take_draft
 from web.htmx import HtmxRequest
 
@@ -133,14 +135,14 @@ def join(request: HttpRequest, user: User, table: Table) -> HttpResponse:
 @lobby_step
 def leave(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     seating.leave(table.game.pk, user)
-    messages.success(request, "You have left the game.")
+    messages.success(request, t("You have left the game."))
     return redirect("my_games")
 
 
 @lobby_step
 def cancel(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     seating.cancel(table.game.pk, user)
-    messages.success(request, "The game is cancelled.")
+    messages.success(request, t("The game is cancelled."))
     return redirect("my_games")
 
 
@@ -161,7 +163,7 @@ def withdraw(request: HttpRequest, user: User, table: Table) -> HttpResponse:
 @lobby_step
 def decline(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     invitations.decline(table.game.pk, user, link_key(request))
-    messages.success(request, "You have declined the invitation.")
+    messages.success(request, t("You have declined the invitation."))
     return redirect("my_games")
 
 
@@ -176,7 +178,7 @@ def decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect(game_address(game_id, key))
-    messages.success(request, "You have declined the invitation.")
+    messages.success(request, t("You have declined the invitation."))
     return redirect("front_page")
 
 
@@ -184,8 +186,13 @@ def decline_as_anyone(request: HttpRequest, game_id: str) -> HttpResponse:
 def rematch(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     game = invitations.rematch(table.game.pk, user, request.POST.get("change", "")).game
     if table.game.group and table.game.audience and not game.audience:
-        why = "One of you has left the club, or it is closed or has too many open games."
-        messages.info(request, f"This rematch isn’t a club game. {why}")
+        messages.info(
+            request,
+            t(
+                "This rematch isn’t a club game. One of you has left the club, or it is closed "
+                "or has too many open games."
+            ),
+        )
     return redirect("game", game.pk)
 
 
@@ -235,8 +242,10 @@ def room_context(table: Table, me: Player | None, is_seatless_host: bool) -> dic
     if game.proposed_settings:
         context["proposal"] = {
             "id": game.proposed_settings["id"],
-            "changes": game_settings.changes(
-                game_settings.setup_of(table), game_settings.proposed(table)
+            "changes": changes_in_words(
+                game_settings.changes_to_json(
+                    game_settings.setup_of(table), game_settings.proposed(table)
+                )
             ),
             "awaited": game_settings.yet_to_agree(table),
         }

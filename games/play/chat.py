@@ -20,7 +20,7 @@ from games.store.private_messages import WholeChat, addressees, private_revision
 from games.store.refusals import clean_text, spend_or_refuse
 from games.store.table import Table
 
-CHAT_LIMIT = Limit("chat", 20, timedelta(minutes=1), "You are writing too fast.", a_network=100)
+CHAT_LIMIT = Limit("chat", 20, timedelta(minutes=1), private_messages.TOO_FAST, a_network=100)
 
 _MESSAGE = re.compile(
     rf"(?s)\S.{{0,{MAX_MESSAGE_LENGTH - 1}}}(?=\s|$)|\S{{1,{MAX_MESSAGE_LENGTH}}}"

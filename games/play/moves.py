@@ -33,6 +33,7 @@ from games.store.locking import locked, playing
 from games.store.log import position_at
 from games.store.refusals import StaleMove
 from games.store.table import Table
+from languages.messages import Message
 
 logger = logging.getLogger(__name__)
 
@@ -118,7 +119,7 @@ def perform(table: Table, player: Player, action: Action, actor: Actor) -> None:
     if (storm := stop_for_castle_attack(before, action)) and (
         defender := table.players[storm[0]]
     ).plan:
-        defender.plan_stop = storm[1]._asdict()
+        defender.plan_stop = storm[1].to_json()
     game.undoable = [] if isinstance(action, _FINAL) else [*game.undoable, [game.seq]]
     player.has_acted |= _is_play(game, actor, action)
     if isinstance(action, Trade):
@@ -198,12 +199,22 @@ def _count_move(table: Table, player: Player) -> None:
     if player is table.mover and has_used_all_moves(player):
         raise Refusal(
             "too_many_moves",
-            f"A turn can have at most {MAX_MOVES_A_TURN} moves. Please end your turn.",
+            Message(
+                "A turn can have at most {count} move. Please end your turn.",
+                "A turn can have at most {count} moves. Please end your turn.",
+                count=MAX_MOVES_A_TURN,
+            ),
         )
     if player is not table.mover and player.moves_this_turn >= MAX_TRADES_WHILE_WAITING:
         raise Refusal(
             "too_many_trades",
-            f"{player.name} has made {MAX_TRADES_WHILE_WAITING} trades during this turn. A "
-            "player who is waiting can't make more.",
+            Message(
+                "{name} has made {count} trade during this turn. A player who is waiting "
+                "can't make more.",
+                "{name} has made {count} trades during this turn. A player who is waiting "
+                "can't make more.",
+                name=player.name,
+                count=MAX_TRADES_WHILE_WAITING,
+            ),
         )
     player.moves_this_turn += 1

@@ -19,6 +19,7 @@ from games.store.refusals import clean_text
 from games.store.seat_notices import SeatNoticeKind, about_offer
 from games.store.table import Table
 from games.store.table_queries import may_yet_be_taken, takers
+from languages.messages import Message
 
 MAX_OPEN_OFFERS = 20  # in a game, shared evenly among its seats
 
@@ -114,10 +115,11 @@ def _check(table: Table, offer: Offer) -> None:
     state, give, get = table.state, offer.give_cards, offer.get_cards
     hand = state.hands[offer.seat]
     if not covers(hand, give):
-        raise Refusal("cannot_pay", f"You have {describe_shortfall(hand, give)} to give.")
+        # Translators: {lack} is as in "no wool and only 1 ore".
+        raise Refusal("cannot_pay", "You have {lack} to give.", lack=describe_shortfall(hand, give))
     able = takers(table, offer) if offer.to_seat is None else [offer.to_seat]
     if not able:
-        raise Refusal("no_taker", f"No other player has {describe(get)}.")
+        raise Refusal("no_taker", "No other player has {cards}.", cards=describe(get))
     turn.apply(state, offer.seat, Trade(able[0], give, get), ScriptedDice())  # only to check it
     others = list(table.game.offers.filter(status=Offer.Status.OPEN))
     terms = (offer.seat, offer.to_seat, offer.give, offer.get)
@@ -126,16 +128,21 @@ def _check(table: Table, offer: Offer) -> None:
     share = MAX_OPEN_OFFERS // table.game.seats
     if sum(each.seat == offer.seat for each in others) >= share:
         raise Refusal(
-            "too_many_offers", f"You can have {share} open offers at most. Withdraw one first."
+            "too_many_offers",
+            Message(
+                "You can have {count} open offer at most. Withdraw one first.",
+                "You can have {count} open offers at most. Withdraw one first.",
+                count=share,
+            ),
         )
 
 
-_WHY_CLOSED: dict[str, str] = {
-    Offer.Status.ACCEPTED: "That offer was accepted.",
-    Offer.Status.DECLINED: "That offer was declined.",
-    Offer.Status.COUNTERED: "That offer was answered with another offer.",
-    Offer.Status.WITHDRAWN: "That offer was withdrawn.",
-    Offer.Status.LAPSED: "That offer has ended.",
+_WHY_CLOSED: dict[str, Message] = {
+    Offer.Status.ACCEPTED: Message("That offer was accepted."),
+    Offer.Status.DECLINED: Message("That offer was declined."),
+    Offer.Status.COUNTERED: Message("That offer was answered with another offer."),
+    Offer.Status.WITHDRAWN: Message("That offer was withdrawn."),
+    Offer.Status.LAPSED: Message("That offer has ended."),
 }
 
 

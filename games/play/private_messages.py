@@ -14,8 +14,10 @@ from games.store.locking import change_each, locked, seated
 from games.store.private_messages import addressees, unread_by
 from games.store.refusals import clean_text
 from games.store.table import Table
+from languages.messages import Message
 
-PRIVATE_LIMIT = Limit("private-messages", 20, timedelta(minutes=1), "You are writing too fast.")
+TOO_FAST = Message("You are writing too fast.")
+PRIVATE_LIMIT = Limit("private-messages", 20, timedelta(minutes=1), TOO_FAST)
 
 
 def send(

@@ -4,22 +4,90 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from accounts.text_direction import isolated
-from games.models import Cause, Game, Outcome, Player
-from games.narration import WAYS_OF_WINNING, badge_for
+from games.models import Cause, Game, Outcome, Player, Unrated
+from games.narration import badge_for
 from games.ratings.placing import can_be_forgiven, has_played_half
 from games.store.narrators import is_unplayed, narrator_of, winning_side
 from games.store.table import Table
+from languages.messages import Message, t
 
-ORDINALS = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}
-_WHY_NOT_PLAYED = (
+ORDINALS = {
+    1: Message("1st", context="a place in a game"),
+    2: Message("2nd", context="a place in a game"),
+    3: Message("3rd", context="a place in a game"),
+    4: Message("4th", context="a place in a game"),
+}
+_WHY_NOT_PLAYED = Message(
     "The game counts as not played, because fewer than two players moved after placing "
     "their castles."
 )
-_WHY_NO_WINNER: dict[str, str] = {
-    Cause.ABANDONED: "The players stopped playing, so the game ended with no winner.",
-    Cause.CALLED_OFF: "The players agreed to call the game off. It has no winner.",
-    Cause.STAFF: "The site’s staff ended the game. It has no winner.",
-    Cause.TIME_UP: "The game wasn’t finished by its last day, so it has no winner.",
+_WHY_NO_WINNER: dict[str, Message] = {
+    Cause.ABANDONED: Message("The players stopped playing, so the game ended with no winner."),
+    Cause.CALLED_OFF: Message("The players agreed to call the game off. It has no winner."),
+    Cause.STAFF: Message("The site’s staff ended the game. It has no winner."),
+    Cause.TIME_UP: Message("The game wasn’t finished by its last day, so it has no winner."),
+}
+_WHY_UNRATED: dict[str, Message] = {
+    Unrated.BOT: Message("The game is unrated, because a bot has a seat."),
+    Unrated.MAP: Message("The game is unrated, because its map is not a built-in one."),
+    Unrated.PRICES: Message(
+        "The game is unrated, because its prices or other numbers are changed."
+    ),
+    Unrated.GUEST: Message("The game is unrated, because a guest took a seat."),
+    Unrated.SHARED_DEVICE: Message("The game is unrated, because several players share a device."),
+    Unrated.HANDED_OVER: Message("The game is unrated, because a seat was handed to someone new."),
+    Unrated.NO_WINNER: Message("The game is unrated, because it ended with no winner."),
+    Unrated.TOO_FEW_MOVED: Message(
+        "The game is unrated, because fewer than two people played after placing their castles."
+    ),
+    Unrated.DAILY_LIMIT: Message(
+        "The game is unrated, because the same people had finished five rated games within a day."
+    ),
+}
+# Both go by `winning_side`, and by whether the winning seat is the reader's.
+_WHO_WON = {
+    ("", True): Message("You won"),
+    ("", False): Message("{name} won"),
+    ("stand-in", True): Message("Your stand-in won"),
+    ("stand-in", False): Message("{name}’s stand-in won"),
+    # Translators: The seat won, but its player counts as having left the game.
+    ("seat", True): Message("Your seat won"),
+    # Translators: The seat won, but its player counts as having left the game.
+    ("seat", False): Message("{name}’s seat won"),
+}
+_HOW_WON = {
+    ("", True): {
+        "elimination": Message("You won as the only player left, in round {round}."),
+        "conquest": Message("You won by filling the map with bases, in round {round}."),
+        "round_limit": Message("You won at the round limit, in round {round}."),
+    },
+    ("", False): {
+        "elimination": Message("{name} won as the only player left, in round {round}."),
+        "conquest": Message("{name} won by filling the map with bases, in round {round}."),
+        "round_limit": Message("{name} won at the round limit, in round {round}."),
+    },
+    ("stand-in", True): {
+        "elimination": Message("Your stand-in won as the only player left, in round {round}."),
+        "conquest": Message("Your stand-in won by filling the map with bases, in round {round}."),
+        "round_limit": Message("Your stand-in won at the round limit, in round {round}."),
+    },
+    ("stand-in", False): {
+        "elimination": Message("{name}’s stand-in won as the only player left, in round {round}."),
+        "conquest": Message(
+            "{name}’s stand-in won by filling the map with bases, in round {round}."
+        ),
+        "round_limit": Message("{name}’s stand-in won at the round limit, in round {round}."),
+    },
+    ("seat", True): {
+        "elimination": Message("Your seat won as the only player left, in round {round}."),
+        "conquest": Message("Your seat won by filling the map with bases, in round {round}."),
+        "round_limit": Message("Your seat won at the round limit, in round {round}."),
+    },
+    ("seat", False): {
+        "elimination": Message("{name}’s seat won as the only player left, in round {round}."),
+        "conquest": Message("{name}’s seat won by filling the map with bases, in round {round}."),
+        "round_limit": Message("{name}’s seat won at the round limit, in round {round}."),
+    },
 }
 
 
@@ -37,6 +105,11 @@ def winner_name(winner: Player, name: str, is_reader: bool) -> str:
     return "You" if is_reader else name
 
 
+def who_won(winner: Player, name: str, is_reader: bool) -> str:
+    """A heading, as in "You won" and "Ada’s stand-in won"."""
+    return _WHO_WON[winning_side(winner.outcome, winner.stood_in), is_reader].filled(name=name)
+
+
 def winners_badge(outcome: str, stood_in: bool) -> str:
     return badge_for(winning_side(outcome, stood_in))
 
@@ -48,26 +121,27 @@ def named_winner(game: Game, players: Sequence[Player]) -> Player | None:
 
 def heading_without_winner(game: Game, players: Sequence[Player], reader: Player | None) -> str:
     if is_unplayed(players):
-        return "Not played"
+        return t("Not played")
     if game.cause in _WHY_NO_WINNER:
         return game.how_it_ended
-    return "You lost" if reader and reader.outcome == Outcome.LOST else "Only bots were left"
+    return t("You lost") if reader and reader.outcome == Outcome.LOST else t("Only bots were left")
 
 
 def how_it_ended(table: Table, reader: Player | None) -> list[str]:
     game, state = table.game, table.state
     if is_unplayed(table.players):
-        return [*([_last_exit(table, reader)] if state.out else []), _WHY_NOT_PLAYED]
+        return [*([_last_exit(table, reader)] if state.out else []), str(_WHY_NOT_PLAYED)]
     if game.winner is None or state.won_by is None:
         if game.cause == Cause.CALLED_OFF and game.stops_at:  # which its players can't do
-            return [f"{isolated(game.group_label)} was called off, so the game has no winner."]
+            label = isolated(game.group_label)
+            return [t("{tournament} was called off, so the game has no winner.", tournament=label)]
         if no_winner := _WHY_NO_WINNER.get(game.cause):
-            return [no_winner]
-        lost = ["You lost."] if reader and reader.outcome == Outcome.LOST else []
-        return [*lost, _last_exit(table, reader), "Only bots were left, so the game stopped."]
+            return [str(no_winner)]
+        lost = [t("You lost.")] if reader and reader.outcome == Outcome.LOST else []
+        return [*lost, _last_exit(table, reader), t("Only bots were left, so the game stopped.")]
     winner = table.players[game.winner]
-    who = winner_name(winner, table.names[game.winner], winner is reader)
-    says = [f"{who} won {WAYS_OF_WINNING[state.won_by]}, in round {game.round}."]
+    ways = _HOW_WON[winning_side(winner.outcome, winner.stood_in), winner is reader]
+    says = [ways[state.won_by].filled(name=table.names[game.winner], round=game.round)]
     return [*says, _last_exit(table, reader)] if state.won_by == "elimination" else says
 
 
@@ -77,25 +151,28 @@ def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
         return []
     game, says = table.game, []
     if game.winner is not None and table.players[game.winner].outcome == Outcome.LOST:
-        says.append("No person gets this win.")
+        says.append(t("No person gets this win."))
     is_ranked = game.cause in _WHY_NO_WINNER and any(player.place for player in table.players)
     if is_ranked:
-        says.append("Places go by who was ahead after the last full round.")
+        says.append(t("Places go by who was ahead after the last full round."))
     if reader and reader.place and (game.seats > 2 or reader.deserted or is_ranked):
         if reader.outcome != Outcome.WON or reader.deserted:
-            says.append(f"Your place is {ORDINALS[reader.place]} of {game.seats}.")
+            place = ORDINALS[reader.place]
+            # Translators: As in "Your place is 2nd of 4."
+            says.append(t("Your place is {place} of {seats}.", place=place, seats=game.seats))
         if reader.deserted:
-            says.append("You count as having left when the stand-in took your seat.")
+            says.append(t("You count as having left when the stand-in took your seat."))
     if game.unrated_because:
-        says.append(f"The game is unrated, because {game.get_unrated_because_display()}.")
+        says.append(str(_WHY_UNRATED[game.unrated_because]))
     for player, name in zip(table.players, table.names, strict=True):
         if player.left_out and game.rated:
             says.append(
-                "Your rating stays the same, because you made no move after placing your castle."
+                t("Your rating stays the same, because you made no move after placing your castle.")
                 if player is reader
-                else (
-                    f"{name}’s rating stays the same, because they made no move after placing "
-                    "their castle."
+                else t(
+                    "{name}’s rating stays the same, because they made no move after placing "
+                    "their castle.",
+                    name=name,
                 )
             )
     return says
@@ -105,10 +182,14 @@ def place_so_far(players: Sequence[Player], player: Player) -> str:
     """Gives the place of someone who is out of a game that goes on, as in "3rd of 4"."""
     order = player.left_order or 0
     ahead = [each for each in players if each.left_order is None or each.left_order > order]
-    place = f"{ORDINALS[1 + len(ahead)]} of {len(players)}"
+    place, seats = ORDINALS[1 + len(ahead)], len(players)
     # Whoever was taken over earlier may yet come back, and earn a better place.
     may_drop = any(each.is_in and each not in ahead for each in players)
-    return f"{place} for now" if may_drop and can_be_forgiven(player.game) else place
+    if may_drop and can_be_forgiven(player.game):
+        # Translators: As in "3rd of 4 for now". It stands alone, or after "Your place is".
+        return t("{place} of {seats} for now", place=place, seats=seats)
+    # Translators: As in "3rd of 4". It stands alone, or after "Your place is".
+    return t("{place} of {seats}", place=place, seats=seats)
 
 
 def rating_changes(table: Table) -> list[RatingChange]:
@@ -132,13 +213,16 @@ def terms_of_return(game: Game, player: Player) -> str:
     if not (player.deserted and player.is_in) or game.is_over:
         return ""
     if not can_be_forgiven(game):
-        return "However the game ends, you count as having left when the stand-in took your seat."
+        return t(
+            "However the game ends, you count as having left when the stand-in took your seat."
+        )
     if has_played_half(player) and not player.stood_in:
         return ""
-    return (
+    return t(
         "For now, you count as having left the game. To change that, play to the end, and play "
-        "at least half of your turns yourself. "
-        f"So far you have played {player.turns_by_hand} of {player.turns_had}."
+        "at least half of your turns yourself. So far you have played {played} of {turns}.",
+        played=player.turns_by_hand,
+        turns=player.turns_had,
     )
 
 

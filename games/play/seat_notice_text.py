@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 
 from accounts.models import SendStatus, User
+from games.engine.cards import describe, read_cards
 from games.models import Game, Player, Status
+from games.play.settings_text import changes_in_words
 from games.store.seat_notices import SeatNotice, SeatNoticeKind, seat_notices_of
 from games.store.seats import handover_under_way
+from languages.messages import Message, t
+from languages.times import when
 
 WENT_OUT = Q(outcome=SendStatus.SENT) | Q(digest__outcome=SendStatus.SENT)  # of a Notice
 REACHED_THEM = WENT_OUT | Q(deliveries__outcome=SendStatus.SENT)  # by mail or otherwise
@@ -26,130 +29,167 @@ _PROPOSALS = (
 
 
 class _Wording(NamedTuple):
-    headline: str
-    sentence: str
+    headline: Message
+    sentence: Message
     is_on_pages: bool = True  # False for what they show in some other way
 
 
 _WORDINGS: dict[str, _Wording] = {
     SeatNoticeKind.PAUSE_PROPOSED: _Wording(
-        "Pause the game?",
-        "{name} wants to pause the game. The clock runs until everyone agrees.",
+        Message("Pause the game?"),
+        Message("{name} wants to pause the game. The clock runs until everyone agrees."),
         is_on_pages=False,
     ),
     SeatNoticeKind.CALL_OFF_PROPOSED: _Wording(
-        "Call the game off?",
-        "{name} wants to call the game off, with no winner. Everyone must agree.",
+        Message("Call the game off?"),
+        Message("{name} wants to call the game off, with no winner. Everyone must agree."),
         is_on_pages=False,
     ),
-    SeatNoticeKind.PAUSE_DROPPED: _Wording("No pause", "Not everyone agreed to pause the game."),
+    SeatNoticeKind.PAUSE_DROPPED: _Wording(
+        Message("No pause"), Message("Not everyone agreed to pause the game.")
+    ),
     SeatNoticeKind.CALL_OFF_DROPPED: _Wording(
-        "The game goes on", "Not everyone agreed to call the game off."
+        Message("The game goes on"), Message("Not everyone agreed to call the game off.")
     ),
     SeatNoticeKind.PAUSED: _Wording(
-        "Game paused",
-        "The game is paused until {paused_until}. Any player can end the pause sooner.",
+        Message("Game paused"),
+        Message("The game is paused until {paused_until}. Any player can end the pause sooner."),
         is_on_pages=False,
     ),
-    SeatNoticeKind.RESUMED: _Wording("The game goes on", "The pause has ended.", is_on_pages=False),
+    SeatNoticeKind.RESUMED: _Wording(
+        Message("The game goes on"), Message("The pause has ended."), is_on_pages=False
+    ),
     SeatNoticeKind.STOOD_IN: _Wording(
-        "A stand-in took a seat", "{name} missed too many turns, so a stand-in has their seat."
+        Message("A stand-in took a seat"),
+        Message("{name} missed too many turns, so a stand-in has their seat."),
     ),
-    SeatNoticeKind.SEAT_TAKEN_BACK: _Wording("A player is back", "{name} took their seat back."),
+    SeatNoticeKind.SEAT_TAKEN_BACK: _Wording(
+        Message("A player is back"), Message("{name} took their seat back.")
+    ),
     SeatNoticeKind.VACATION: _Wording(
-        "Vacation",
-        "{name} is on vacation from {first_day} until {last_day}. Their clock stops for that time.",
+        Message("Vacation"),
+        Message(
+            "{name} is on vacation from {first_day} until {last_day}. "
+            "Their clock stops for that time."
+        ),
     ),
-    SeatNoticeKind.VACATION_CANCELLED: _Wording("No vacation", "{name} cancelled their vacation."),
+    SeatNoticeKind.VACATION_CANCELLED: _Wording(
+        Message("No vacation"), Message("{name} cancelled their vacation.")
+    ),
     SeatNoticeKind.VACATION_CUT_SHORT: _Wording(
-        "A player is back", "{name} ended their vacation early."
+        Message("A player is back"), Message("{name} ended their vacation early.")
     ),
     SeatNoticeKind.OFFER_ACCEPTED: _Wording(
-        "Offer accepted", "{name} accepted your offer of {terms}.", is_on_pages=False
+        Message("Offer accepted"),
+        # Translators: {give} and {get} are cards, as in "2 wood and 1 ore".
+        Message("{name} accepted your offer of {give} for {get}."),
+        is_on_pages=False,
     ),
     SeatNoticeKind.OFFER_DECLINED: _Wording(
-        "Offer declined", "{name} declined your offer of {terms}."
+        Message("Offer declined"),
+        # Translators: {give} and {get} are cards, as in "2 wood and 1 ore".
+        Message("{name} declined your offer of {give} for {get}."),
     ),
     SeatNoticeKind.OFFER_WITHDRAWN: _Wording(
-        "Offer withdrawn", "{name} withdrew the offer of {terms}."
+        Message("Offer withdrawn"),
+        # Translators: {give} and {get} are cards, as in "2 wood and 1 ore".
+        Message("{name} withdrew the offer of {give} for {get}."),
     ),
     SeatNoticeKind.OFFER_LAPSED: _Wording(
-        "Offer ended", "Your offer of {terms} has ended, because nobody is left who can pay."
+        Message("Offer ended"),
+        # Translators: {give} and {get} are cards, as in "2 wood and 1 ore".
+        Message("Your offer of {give} for {get} has ended, because nobody is left who can pay."),
     ),
     SeatNoticeKind.INVITATION_DECLINED: _Wording(
-        "Invitation declined",
-        "{name} declined your invitation, so the seat is still free.",
+        Message("Invitation declined"),
+        Message("{name} declined your invitation, so the seat is still free."),
         is_on_pages=False,
     ),
     SeatNoticeKind.ADDRESS_DECLINED: _Wording(
-        "Invitation declined",
-        "Someone you invited by email declined, so the seat is still free.",
+        Message("Invitation declined"),
+        Message("Someone you invited by email declined, so the seat is still free."),
         is_on_pages=False,
     ),
     SeatNoticeKind.SEAT_GIVEN_UP: _Wording(
-        "A seat is free", "{name} left before the start, so a seat is free.", is_on_pages=False
+        Message("A seat is free"),
+        Message("{name} left before the start, so a seat is free."),
+        is_on_pages=False,
     ),
     SeatNoticeKind.SHARED: _Wording(
-        "Game shared", "{name} made a link that lets others watch this game."
+        Message("Game shared"), Message("{name} made a link that lets others watch this game.")
     ),
-    SeatNoticeKind.DEADLINE_EXTENDED: _Wording("More time", "Staff added time to this turn."),
+    SeatNoticeKind.DEADLINE_EXTENDED: _Wording(
+        Message("More time"), Message("Staff added time to this turn.")
+    ),
     SeatNoticeKind.TITLE_REMOVED: _Wording(
-        "Title removed", "Staff removed the title of your game."
+        Message("Title removed"), Message("Staff removed the title of your game.")
     ),
     SeatNoticeKind.MESSAGE_REMOVED: _Wording(
-        "Message removed", "Staff removed one of your chat messages."
+        Message("Message removed"), Message("Staff removed one of your chat messages.")
     ),
-    SeatNoticeKind.NUDGED: _Wording("You were nudged", "{name} reminds you that it is your turn."),
+    SeatNoticeKind.NUDGED: _Wording(
+        Message("You were nudged"), Message("{name} reminds you that it is your turn.")
+    ),
     SeatNoticeKind.UNSEATED: _Wording(
-        "A seat is free", "The host removed {name} from the game.", is_on_pages=False
+        Message("A seat is free"),
+        Message("The host removed {name} from the game."),
+        is_on_pages=False,
     ),
     SeatNoticeKind.NOW_HOST: _Wording(
-        "You are the host", "The host left, so you are the host now."
+        Message("You are the host"), Message("The host left, so you are the host now.")
     ),
     SeatNoticeKind.BOT_SEATED: _Wording(
-        "A bot joined", "{name} gave a seat to a bot, so the game is unrated."
+        Message("A bot joined"), Message("{name} gave a seat to a bot, so the game is unrated.")
     ),
     SeatNoticeKind.STARTED_SHORT: _Wording(
-        "Game started", "{name} started the game without waiting for more players."
+        Message("Game started"),
+        Message("{name} started the game without waiting for more players."),
     ),
     SeatNoticeKind.SETTINGS_PROPOSED: _Wording(
-        "Change the settings?",
-        "{name} wants to change the settings: {terms}. Everyone must agree.",
+        Message("Change the settings?"),
+        # Translators: {changes} is a list, as in "3 players; no private messages".
+        Message("{name} wants to change the settings: {changes}. Everyone must agree."),
         is_on_pages=False,
     ),
     SeatNoticeKind.SETTINGS_CHANGED: _Wording(
-        "Settings changed", "The settings have changed: {terms}."
+        Message("Settings changed"),
+        # Translators: {changes} is a list, as in "3 players; no private messages".
+        Message("The settings have changed: {changes}."),
     ),
-    SeatNoticeKind.SETTINGS_KEPT: _Wording("The settings stay", "The settings stay as they were."),
+    SeatNoticeKind.SETTINGS_KEPT: _Wording(
+        Message("The settings stay"), Message("The settings stay as they were.")
+    ),
     SeatNoticeKind.HANDOVER_PROPOSED: _Wording(
-        "Let a new player in?",
-        "{name} wants to give a stand-in's seat to a new player. Everyone must agree.",
+        Message("Let a new player in?"),
+        Message("{name} wants to give a stand-in's seat to a new player. Everyone must agree."),
         is_on_pages=False,
     ),
     SeatNoticeKind.YOUR_SEAT_ON_OFFER: _Wording(
-        "You may lose your seat",
-        "{name} wants to give your seat to a new player. To keep it, take it back now.",
+        Message("You may lose your seat"),
+        Message("{name} wants to give your seat to a new player. To keep it, take it back now."),
     ),
     SeatNoticeKind.HANDOVER_AGREED: _Wording(
-        "A new player can join",
-        "Everyone agreed to let a new player in. Open the game to get the link for them.",
+        Message("A new player can join"),
+        Message("Everyone agreed to let a new player in. Open the game to get the link for them."),
         is_on_pages=False,
     ),
     SeatNoticeKind.HANDOVER_DROPPED: _Wording(
-        "The stand-in stays", "The seat will not go to a new player."
+        Message("The stand-in stays"), Message("The seat will not go to a new player.")
     ),
     SeatNoticeKind.CHANNEL_CONNECTED: _Wording(
-        "Group channel connected",
-        "{name} connected a group channel. We post turns, conquests and the result there.",
+        Message("Group channel connected"),
+        Message("{name} connected a group channel. We post turns, conquests and the result there."),
     ),
     SeatNoticeKind.CHANNEL_DISCONNECTED: _Wording(
-        "Group channel disconnected", "{name} disconnected the group channel."
+        Message("Group channel disconnected"), Message("{name} disconnected the group channel.")
     ),
     SeatNoticeKind.HANDED_OVER: _Wording(
-        "A new player", "{name} took over from the stand-in, so the game is unrated."
+        Message("A new player"),
+        Message("{name} took over from the stand-in, so the game is unrated."),
     ),
     SeatNoticeKind.OWN_DEVICE: _Wording(
-        "A seat has moved", "{name} took over a seat that was played on a shared device."
+        Message("A seat has moved"),
+        Message("{name} took over a seat that was played on a shared device."),
     ),
 }
 
@@ -182,7 +222,7 @@ def asks_for_answer(seat_notices: Sequence[SeatNotice]) -> bool:
 def headline(seat_notices: Sequence[SeatNotice]) -> str:
     """Gives the headline of a proposal, which asks for an answer, or else of the latest notice."""
     asking = [each for each in seat_notices if each.kind in _PROPOSALS]
-    return _WORDINGS[(asking or seat_notices)[-1].kind].headline
+    return str(_WORDINGS[(asking or seat_notices)[-1].kind].headline)
 
 
 def sentences(
@@ -194,23 +234,36 @@ def sentences(
 
     def name_of(user_id: int | None) -> str:
         if user_id is None:
-            return "A bot"
+            # Translators: In place of a player's name, at the start of a sentence.
+            return t("A bot")
         return (people.get(user_id) or User.objects.get(pk=user_id)).display_name
 
     def day(timestamp: float) -> str:
-        return format_date(datetime.fromtimestamp(timestamp, zone), "j F")
+        return when(datetime.fromtimestamp(timestamp, zone), "day", zone)
 
-    worded = (
-        _WORDINGS[each.kind].sentence.format(
-            name=name_of(each.by),
-            terms=each.terms,
-            first_day=each.span and day(each.span[0]),
-            last_day=each.span and day(each.span[-1]),
+    def sentence(notice: SeatNotice) -> str:
+        if notice.kind == SeatNoticeKind.UNSEATED and notice.by is None:
+            return t("The host removed a bot from the game.")
+        return _WORDINGS[notice.kind].sentence.filled(
+            name=name_of(notice.by),
+            first_day=notice.span and day(notice.span[0]),
+            last_day=notice.span and day(notice.span[-1]),
             paused_until=game.paused_until and day(game.paused_until.timestamp()),
+            **_terms_in_words(notice),
         )
-        for each in seat_notices
-    )
-    return list(dict.fromkeys(worded))
+
+    return list(dict.fromkeys(map(sentence, seat_notices)))
+
+
+def _terms_in_words(seat_notice: SeatNotice) -> dict[str, str]:
+    match seat_notice.terms:
+        case dict(offer):
+            return {side: describe(read_cards(cards, side)) for side, cards in offer.items()}
+        case list(changes):
+            return {"changes": "; ".join(changes_in_words(changes))}
+        case english:  # as older rows have them
+            give, _, get = english.partition(" for ")
+            return {"changes": english, "give": give, "get": get}
 
 
 def _holds(seat_notice: SeatNotice, game: Game, players: Sequence[Player], reader: Player) -> bool:
@@ -258,9 +311,8 @@ def _holds(seat_notice: SeatNotice, game: Game, players: Sequence[Player], reade
             return any(each.bot for each in players)
         case SeatNoticeKind.SETTINGS_PROPOSED:
             proposal = game.proposed_settings
-            return (
-                proposal.get("words") == seat_notice.terms and reader.pk not in proposal["agreed"]
-            )
+            changes = proposal.get("changes", proposal.get("words"))  # older rows have words
+            return changes == seat_notice.terms and reader.pk not in proposal["agreed"]
         case SeatNoticeKind.SETTINGS_KEPT:
             return game.status == Status.OPEN and not game.proposed_settings
     return _holds_of_handover(seat_notice, game, players, reader)

@@ -28,7 +28,8 @@ def vote_to_pause(game_id: str, user: User, agree: bool = True) -> Table:
     """Proposes a pause or answers the proposal. One no, or a change of mind, drops it."""
     with locked(game_id) as table:
         player = playing(table, user)
-        _check_no_last_day(table, "This game has a fixed last day, so it can't be paused.")
+        if table.game.stops_at:
+            raise Refusal("fixed_end", "This game has a fixed last day, so it can't be paused.")
         if table.game.is_paused:
             raise Refusal("paused", "The game is paused already.")
         if _is_carried(table, player, "wants_pause", agree) and (mover := table.mover):
@@ -50,15 +51,11 @@ def resume(game_id: str, user: User) -> Table:
 def vote_to_call_off(game_id: str, user: User, agree: bool = True) -> Table:
     with locked(game_id) as table:
         player = playing(table, user)
-        _check_no_last_day(table, "This game has a fixed last day, so it can't be called off.")
+        if table.game.stops_at:
+            raise Refusal("fixed_end", "This game has a fixed last day, so it can't be called off.")
         if _is_carried(table, player, "wants_call_off", agree):
             endings.abandon(table, Ending.CALLED_OFF)
     return table
-
-
-def _check_no_last_day(table: Table, refusal: str) -> None:
-    if table.game.stops_at:
-        raise Refusal("fixed_end", refusal)
 
 
 def _is_carried(table: Table, voter: Player, wish: Wish, agree: bool) -> bool:

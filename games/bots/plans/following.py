@@ -2,9 +2,9 @@
 
 import random
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from games.bots.plans.steps import Foreseen, Plan, describe, foresee
+from games.bots.plans.steps import Foreseen, Plan, describe, foresee, obstacle_to
 from games.bots.position import position_of
 from games.bots.routes import strike
 from games.bots.styles import NORMAL
@@ -17,7 +17,8 @@ from games.engine.dice import ScriptedDice
 from games.engine.outlook import prospects, quotes
 from games.engine.state import State
 from games.engine.trading import bank_plan
-from languages.formats import listed
+from languages.messages import Message
+from languages.stored import stored, worded
 
 Reason = Literal["threat", "impossible", "attack", "used_up"]
 
@@ -28,10 +29,22 @@ _MOST_NAMED = 3
 
 class Stop(NamedTuple):
     reason: Reason
-    text: str
+    why: Message | dict[str, Any] | str  # a message, as it is or as `stored` keeps it
+
+    @property
+    def text(self) -> str:
+        return worded(stored(self.why))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"reason": self.reason, "why": stored(self.why)}
+
+    @staticmethod
+    def from_json(row: dict[str, Any]) -> "Stop":
+        return Stop(row["reason"], row.get("why") or row["text"])  # older rows have English
 
 
-_USED_UP = Stop("used_up", "Everything in it has been bought.")
+# Translators: "It" is the player's plan, named in the sentence before.
+_USED_UP = Stop("used_up", Message("Everything in it has been bought."))
 
 
 def next_moves(state: State, seat: int, plan: Plan) -> list[Action] | Stop:
@@ -40,15 +53,16 @@ def next_moves(state: State, seat: int, plan: Plan) -> list[Action] | Stop:
     A plan that is used up ends the turn only if nothing more could be bought in it.
     """
     if state.phase == "combat":  # begun by hand or by a stand-in
-        return Stop("attack", "Combat has begun, so this turn is yours to end.")
+        return Stop("attack", Message("Combat has begun, so this turn is yours to end."))
     if stop := danger(state, seat):
         return stop
     ahead = foresee(state, seat, plan.steps)[0]
     if not ahead and state.phase == "income":
         return _USED_UP
     if ahead and ahead[0].obstacle:
-        what = describe(state, ahead[0].step)
-        return Stop("impossible", f"It can’t buy {what}. {ahead[0].obstacle}")
+        what, why = describe(state, ahead[0].step), obstacle_to(state, seat, ahead[0].step)
+        # Translators: "It" is the plan. {purchase} is as in "a boat on Ochre"; {why} is a sentence.
+        return Stop("impossible", Message("It can’t buy {purchase}. {why}", purchase=what, why=why))
     if state.phase == "income":
         return [Roll()]
     if state.phase == "wild":
@@ -67,7 +81,12 @@ def next_moves(state: State, seat: int, plan: Plan) -> list[Action] | Stop:
 
 def danger(state: State, seat: int) -> Stop | None:
     if targets := [threat.target for threat in threats_to(state, seat)]:
-        return Stop("threat", f"An opponent could take {_named(state, targets)} in one turn.")
+        return Stop(
+            "threat",
+            Message(
+                "An opponent could take {islands} in one turn.", islands=_named(state, targets)
+            ),
+        )
     return None
 
 
@@ -78,19 +97,30 @@ def stop_for_castle_attack(before: State, action: Action) -> tuple[int, Stop] | 
     """
     if isinstance(action, Attack) and (held := before.islands[action.target]).castle:
         name = before.board.islands[action.target].name
-        return held.seat, Stop("threat", f"Your castle on {name} was attacked.")
+        return held.seat, Stop(
+            "threat", Message("Your castle on {island} was attacked.", island=name)
+        )
     return None
 
 
 def _opening(state: State, seat: int) -> Stop | None:
     if strike(position_of(state, seat))[0] >= _GOOD_CASTLE_CHANCE:
-        return Stop("attack", "With the cards that you hold, you have a good chance at a castle.")
+        return Stop(
+            "attack", Message("With the cards that you hold, you have a good chance at a castle.")
+        )
     ready = [each for each in prospects(state, seat) if not each.needs]
     if targets := [each.attack.target for each in ready if 2 * each.chances > THROWS]:
-        return Stop("attack", f"You can attack {_named(state, targets)} at better than even odds.")
+        return Stop(
+            "attack",
+            Message(
+                "You can attack {islands} at better than even odds.", islands=_named(state, targets)
+            ),
+        )
     if target := _bots_target(state, seat):
         name = state.board.islands[target].name
-        return Stop("attack", f"Your cards would pay for a good attack on {name}.")
+        return Stop(
+            "attack", Message("Your cards would pay for a good attack on {island}.", island=name)
+        )
     return None
 
 
@@ -107,11 +137,14 @@ def _bots_target(state: State, seat: int) -> str | None:
     return None
 
 
-def _named(state: State, islands: Sequence[str]) -> str:
-    names = [state.board.islands[island].name for island in dict.fromkeys(islands)]
+def _named(state: State, islands: Sequence[str]) -> list[str | Message]:
+    names: list[str | Message] = [state.board.islands[each].name for each in dict.fromkeys(islands)]
     if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} other islands"]
-    return listed(names)
+        count = len(names) - _MOST_NAMED + 1
+        # Translators: It ends a list of islands' names.
+        others = Message("{count} other island", "{count} other islands", count=count)
+        names[_MOST_NAMED - 1 :] = [others]
+    return names
 
 
 def _trades(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from games.engine import turn
 from games.engine.action_format import read_action
 from games.engine.actions import Build, Sail, Upgrade
-from games.engine.building import PIECE_NAMES, price_of, priced_options
+from games.engine.building import price_of, priced_options
 from games.engine.cards import NO_CARDS, RESOURCES, Cards
 from games.engine.dice import ScriptedDice
 from games.engine.errors import Malformed, Refusal
@@ -15,10 +15,16 @@ from games.engine.fields import read_list
 from games.engine.rules import MAX_PRICE
 from games.engine.state import State
 from games.engine.territory import territory_of
+from languages.messages import Message
 
 PlanStep = Build | Upgrade
 
 MAX_STEPS = 10
+TOO_MANY_STEPS = Message(
+    "A plan holds at most {count} purchase.",
+    "A plan holds at most {count} purchases.",
+    count=MAX_STEPS,
+)
 _PLENTY: Cards = (2 * MAX_PRICE,) * len(RESOURCES)  # a city on bare ground has two prices
 
 
@@ -42,7 +48,7 @@ def read_step(value: object) -> PlanStep:
 
 def read_steps(value: object) -> tuple[PlanStep, ...]:
     if len(entries := read_list(value, "A plan")) > MAX_STEPS:
-        raise Malformed(f"A plan holds at most {MAX_STEPS} purchases.")
+        raise Malformed(TOO_MANY_STEPS)
     return tuple(map(read_step, entries))
 
 
@@ -56,9 +62,7 @@ def foresee(state: State, seat: int, steps: Iterable[PlanStep]) -> tuple[list[Fo
     found, state = [], as_builder(state, seat)
     for step in steps:
         try:
-            voyage = _voyage_for(state, seat, step)
-            there = turn.apply(state, seat, voyage, ScriptedDice())[0] if voyage else state
-            after = turn.apply(there, seat, step, ScriptedDice())[0]
+            voyage, there, after = _take(state, seat, step)
         except Refusal as refusal:
             found.append(Foreseen(step, obstacle=refusal.message))
             continue
@@ -66,6 +70,22 @@ def foresee(state: State, seat: int, steps: Iterable[PlanStep]) -> tuple[list[Fo
         found.append(Foreseen(step, price, voyage))
         state = as_builder(after, seat)
     return found, state
+
+
+def obstacle_to(state: State, seat: int, step: PlanStep) -> Message | None:
+    """Why this can't be a plan's first step, if it can't."""
+    try:
+        _take(as_builder(state, seat), seat, step)
+    except Refusal as refusal:
+        return refusal.reason
+    return None
+
+
+def _take(state: State, seat: int, step: PlanStep) -> tuple[Sail | None, State, State]:
+    """The sailing that the step needs, the position after that, and the one after the step."""
+    voyage = _voyage_for(state, seat, step)
+    there = turn.apply(state, seat, voyage, ScriptedDice())[0] if voyage else state
+    return voyage, there, turn.apply(there, seat, step, ScriptedDice())[0]
 
 
 def as_builder(state: State, seat: int, hand: Cards = _PLENTY) -> State:
@@ -94,10 +114,23 @@ def additions(
     return found
 
 
-def describe(state: State, step: PlanStep) -> str:
-    """As in "a village on Ochre"."""
-    what = PIECE_NAMES[step.piece] if isinstance(step, Build) else f"an upgrade to +{step.army + 1}"
-    return f"{what} on {state.board.island(step.island).name}"
+def describe(state: State, step: PlanStep) -> Message:
+    island = state.board.island(step.island).name
+    if isinstance(step, Upgrade):
+        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        return Message("an upgrade to +{level} on {island}", level=step.army + 1, island=island)
+    return {
+        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        "boat": Message("a boat on {island}", island=island),
+        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        "village": Message("a village on {island}", island=island),
+        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        "city": Message("a city on {island}", island=island),
+        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        "army": Message("an army on {island}", island=island),
+        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        "defense": Message("a defense on {island}", island=island),
+    }[step.piece]
 
 
 def _voyage_for(state: State, seat: int, step: PlanStep) -> Sail | None:
@@ -107,13 +140,13 @@ def _voyage_for(state: State, seat: int, step: PlanStep) -> Sail | None:
     """
     name, held = state.board.island(step.island).name, state.islands.get(step.island)
     if held and held.seat != seat:
-        raise Refusal("taken", f"Another player holds {name}.")
+        raise Refusal("taken", "Another player holds {island}.", island=name)
     if held or isinstance(step, Upgrade) or step.piece not in ("village", "city"):
         return None
     territory, mine = territory_of(state, seat), state.held_by(seat)
     ports = [each for each in territory.waters(step.island) if each in mine and mine[each].boats]
     if not ports:
-        raise Refusal("out_of_reach", f"No boat of yours can reach {name}.")
+        raise Refusal("out_of_reach", "No boat of yours can reach {island}.", island=name)
 
     def is_missed(port: str) -> tuple[bool, bool]:
         last = mine[port].boats == 1

@@ -21,6 +21,7 @@ from games.play.autopilot import standing_orders
 from games.play.autopilot.standing_orders import orders_of
 from games.store.plans import keep, plan_of
 from games.store.table import Table
+from languages.messages import Message
 
 logger = logging.getLogger(__name__)
 
@@ -89,13 +90,13 @@ def carry_out(table: Table, actions: list[Action]) -> None:
 def _follow_plan(table: Table, player: Player) -> None:
     plan = plan_of(player)
     if player.plan_stop:  # settled before the turn began
-        moves: list[Action] | Stop = Stop(**player.plan_stop)
+        moves: list[Action] | Stop = Stop.from_json(player.plan_stop)
     else:
         moves = _checked_moves(table, player, plan)
     if isinstance(moves, Stop):
         if not plan.steps:
             keep(player, ())
-        player.plan_stop = moves._asdict()
+        player.plan_stop = moves.to_json()
         turns.call_player(table.game, player)
         return
     if player.moves_this_turn + len(moves) > MAX_MOVES_A_TURN:
@@ -116,7 +117,8 @@ def _checked_moves(table: Table, player: Player, plan: Plan) -> list[Action] | S
             state, _ = turn.apply(state, seat, action, ScriptedDice([1]))
     except Exception:
         logger.exception("game=%s seq=%d: the plan failed", table.game.pk, table.game.seq)
-        return Stop("impossible", "The site couldn’t work out its next step.")
+        # Translators: "Its" is the player's plan.
+        return Stop("impossible", Message("The site couldn’t work out its next step."))
     return moves
 
 

@@ -9,7 +9,15 @@ from contextlib import contextmanager
 from accounts.models import User
 from games.bots.plans import suggesting
 from games.bots.plans.following import Stop, next_moves
-from games.bots.plans.steps import MAX_STEPS, Plan, PlanStep, describe, fingerprint, foresee
+from games.bots.plans.steps import (
+    MAX_STEPS,
+    TOO_MANY_STEPS,
+    Plan,
+    PlanStep,
+    describe,
+    fingerprint,
+    foresee,
+)
 from games.engine.errors import Refusal
 from games.models import Actor, Player
 from games.narration import with_islands_isolated
@@ -18,6 +26,7 @@ from games.store.locking import locked, playing
 from games.store.plans import keep, plan_of
 from games.store.refusals import StaleMove
 from games.store.table import Table
+from languages.messages import t
 
 
 def set_plan(game_id: str, user: User, plan: Plan) -> Table:
@@ -102,11 +111,16 @@ def _planning(game_id: str, user: User) -> Iterator[tuple[Table, Player]]:
 
 def _keep_checked(table: Table, player: Player, steps: Sequence[PlanStep], since: int = 0) -> None:
     if len(steps) > MAX_STEPS:
-        raise Refusal("plan_too_long", f"A plan holds at most {MAX_STEPS} purchases.")
+        raise Refusal("plan_too_long", TOO_MANY_STEPS)
     for each in foresee(table.state, player.seat_number, steps)[0][since:]:
         if each.obstacle:
-            what = describe(table.state, each.step)
-            raise Refusal("cannot_plan", f"You can’t plan {what}. {each.obstacle}")
+            # Translators: {purchase} is as in "a village on Ochre". {why} is a whole sentence.
+            raise Refusal(
+                "cannot_plan",
+                "You can’t plan {purchase}. {why}",
+                purchase=describe(table.state, each.step),
+                why=each.obstacle,
+            )
     keep(player, steps)
 
 
@@ -123,20 +137,22 @@ def why_called(table: Table, player: Player) -> str:
     """Says why the plan handed back the turn under way, or gives "" if it didn't."""
     if player is not table.mover or not player.plan_stop:
         return ""
-    stop = Stop(**player.plan_stop)
+    stop = Stop.from_json(player.plan_stop)
     if stop.reason == "used_up" and plan_of(player).steps:
         return ""  # it has been filled again since
-    return f"Your plan stopped. {with_islands_isolated(table.state.board, stop.text)}"
+    return " ".join([t("Your plan stopped."), with_islands_isolated(table.state.board, stop.text)])
 
 
 def why_not_now(table: Table, player: Player) -> str:
     """Says why the plan can't play the rest of this turn, or gives "" if it can."""
     plan = plan_of(player)
     if player is not table.mover or table.game.autopilot:
-        return "The game isn’t waiting for you."
+        return t("The game isn’t waiting for you.")
     if table.game.is_paused:
-        return "The game is paused."
+        return t("The game is paused.")
     if not plan.steps:
-        return "Your plan is empty."
+        return t("Your plan is empty.")
     move = next_moves(table.state, player.seat_number, plan)
-    return f"Your plan would stop at once. {move.text}" if isinstance(move, Stop) else ""
+    return (
+        " ".join([t("Your plan would stop at once."), move.text]) if isinstance(move, Stop) else ""
+    )

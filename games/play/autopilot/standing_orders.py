@@ -18,11 +18,12 @@ from games.engine.cards import (
 from games.engine.errors import Refusal
 from games.engine.outlook import is_idle
 from games.engine.state import State
+from games.engine.terms import term
 from games.models import Actor, EndOrder, OrdersStop, Player
 from games.models.limits import MAX_TURNS_IN_A_ROW
 from games.store.locking import locked, playing
 from games.store.table import Table
-from languages.formats import listed
+from languages.messages import t
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,18 @@ class Orders:
 
 
 def describe_orders(orders: Orders) -> str:
-    """Describes the orders, as in "roll and take ore on a 6". Gives "" if there are none."""
-    endings = {
-        EndOrder.IDLE: "end a turn in which you can neither buy nor attack",
-        EndOrder.SAVING: f"end your turns until you hold {describe(orders.goal)}",
-    }
-    parts = ["roll"] * orders.roll + [f"take {orders.wild} on a 6"] * bool(orders.wild)
-    return listed([*parts, endings[orders.end]] if orders.end else parts)
+    """Describes the orders in whole sentences. Gives "" if there are none."""
+    says = []
+    if orders.roll:
+        says.append(t("Your standing orders roll for you."))
+    if orders.wild:
+        says.append(t("Your standing orders take {resource} on a 6.", resource=term(orders.wild)))
+    if orders.end == EndOrder.IDLE:
+        says.append(t("Your standing orders end a turn in which you can neither buy nor attack."))
+    elif orders.end == EndOrder.SAVING:
+        cards = describe(orders.goal)
+        says.append(t("Your standing orders end your turns until you hold {cards}.", cards=cards))
+    return " ".join(says)
 
 
 def orders_of(player: Player) -> Orders:

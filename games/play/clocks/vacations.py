@@ -20,6 +20,7 @@ from games.store.locking import change_each
 from games.store.seat_notices import SeatNotice, SeatNoticeKind, keep, seat_notices_of
 from games.store.seats import games_of, kept_seats, live_seats
 from games.store.table import Table
+from languages.messages import Message
 
 _DAY = timedelta(days=1)
 _MAILS_FROM_ONE = Limit("vacation-pair", 2, _DAY)
@@ -35,7 +36,14 @@ def book(user: User, first_day: date, days: int) -> Vacation:
     if not today <= first_day <= today + timedelta(days=365):
         raise Refusal("vacation_date", "Choose a first day between today and a year from now.")
     if not 1 <= days <= DAYS_A_YEAR:
-        raise Refusal("vacation_length", f"A vacation lasts 1 to {DAYS_A_YEAR} days.")
+        raise Refusal(
+            "vacation_length",
+            Message(
+                "A vacation lasts 1 to {count} day.",
+                "A vacation lasts 1 to {count} days.",
+                count=DAYS_A_YEAR,
+            ),
+        )
     starts = _first_free_moment(user, first_day, now)
     ends = starts + days * _DAY  # on the wall clock, so it ends at the hour at which it began
     vacation = Vacation(
@@ -52,8 +60,11 @@ def book(user: User, first_day: date, days: int) -> Vacation:
             if wanted > (left := days_left(user, year)):
                 raise Refusal(
                     "vacation_spent",
-                    f"That needs {wanted} of your vacation days in {year}, but you have {left} "
+                    "That needs {wanted} of your vacation days in {year}, but you have {left} "
                     "left.",
+                    wanted=wanted,
+                    year=year,
+                    left=left,
                 )
         vacation.save()
     _move_deadlines(user)
