@@ -106,7 +106,7 @@ def winner_name(winner: Player, name: str, is_reader: bool) -> str:
 
 
 def who_won(winner: Player, name: str, is_reader: bool) -> str:
-    """A heading, as in "You won" and "Ada’s stand-in won"."""
+    """A heading, as in "You won" and "Ada won"."""
     return _WHO_WON[winning_side(winner.outcome, winner.stood_in), is_reader].filled(name=name)
 
 

@@ -8,12 +8,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import SendStatus, User
-from games.engine.cards import describe, read_cards
 from games.models import Game, Player, Status
 from games.play.settings_text import changes_in_words
 from games.store.seat_notices import SeatNotice, SeatNoticeKind, seat_notices_of
 from games.store.seats import handover_under_way
 from languages.messages import Message, t
+from languages.stored import worded
 from languages.times import when
 
 WENT_OUT = Q(outcome=SendStatus.SENT) | Q(digest__outcome=SendStatus.SENT)  # of a Notice
@@ -81,24 +81,24 @@ _WORDINGS: dict[str, _Wording] = {
     ),
     SeatNoticeKind.OFFER_ACCEPTED: _Wording(
         Message("Offer accepted"),
-        # Translators: {give} and {get} are cards, as in "2 wood and 1 ore".
-        Message("{name} accepted your offer of {give} for {get}."),
+        # Translators: {terms} is as in "2 wood for 1 ore".
+        Message("{name} accepted your offer of {terms}."),
         is_on_pages=False,
     ),
     SeatNoticeKind.OFFER_DECLINED: _Wording(
         Message("Offer declined"),
-        # Translators: {give} and {get} are cards, as in "2 wood and 1 ore".
-        Message("{name} declined your offer of {give} for {get}."),
+        # Translators: {terms} is as in "2 wood for 1 ore".
+        Message("{name} declined your offer of {terms}."),
     ),
     SeatNoticeKind.OFFER_WITHDRAWN: _Wording(
         Message("Offer withdrawn"),
-        # Translators: {give} and {get} are cards, as in "2 wood and 1 ore".
-        Message("{name} withdrew the offer of {give} for {get}."),
+        # Translators: {terms} is as in "2 wood for 1 ore".
+        Message("{name} withdrew the offer of {terms}."),
     ),
     SeatNoticeKind.OFFER_LAPSED: _Wording(
         Message("Offer ended"),
-        # Translators: {give} and {get} are cards, as in "2 wood and 1 ore".
-        Message("Your offer of {give} for {get} has ended, because nobody is left who can pay."),
+        # Translators: {terms} is as in "2 wood for 1 ore".
+        Message("Your offer of {terms} has ended, because nobody is left who can pay."),
     ),
     SeatNoticeKind.INVITATION_DECLINED: _Wording(
         Message("Invitation declined"),
@@ -147,14 +147,14 @@ _WORDINGS: dict[str, _Wording] = {
     ),
     SeatNoticeKind.SETTINGS_PROPOSED: _Wording(
         Message("Change the settings?"),
-        # Translators: {changes} is a list, as in "3 players; no private messages".
-        Message("{name} wants to change the settings: {changes}. Everyone must agree."),
+        # Translators: {terms} is a list, as in "3 players; no private messages".
+        Message("{name} wants to change the settings: {terms}. Everyone must agree."),
         is_on_pages=False,
     ),
     SeatNoticeKind.SETTINGS_CHANGED: _Wording(
         Message("Settings changed"),
-        # Translators: {changes} is a list, as in "3 players; no private messages".
-        Message("The settings have changed: {changes}."),
+        # Translators: {terms} is a list, as in "3 players; no private messages".
+        Message("The settings have changed: {terms}."),
     ),
     SeatNoticeKind.SETTINGS_KEPT: _Wording(
         Message("The settings stay"), Message("The settings stay as they were.")
@@ -249,21 +249,16 @@ def sentences(
             first_day=notice.span and day(notice.span[0]),
             last_day=notice.span and day(notice.span[-1]),
             paused_until=game.paused_until and day(game.paused_until.timestamp()),
-            **_terms_in_words(notice),
+            terms=_terms_in_words(notice),
         )
 
     return list(dict.fromkeys(map(sentence, seat_notices)))
 
 
-def _terms_in_words(seat_notice: SeatNotice) -> dict[str, str]:
-    match seat_notice.terms:
-        case dict(offer):
-            return {side: describe(read_cards(cards, side)) for side, cards in offer.items()}
-        case list(changes):
-            return {"changes": "; ".join(changes_in_words(changes))}
-        case english:  # as older rows have them
-            give, _, get = english.partition(" for ")
-            return {"changes": english, "give": give, "get": get}
+def _terms_in_words(seat_notice: SeatNotice) -> str:
+    if isinstance(terms := seat_notice.terms, list):
+        return "; ".join(changes_in_words(terms))
+    return worded(terms)  # an offer's, or the English of an older row
 
 
 def _holds(seat_notice: SeatNotice, game: Game, players: Sequence[Player], reader: Player) -> bool:

@@ -117,18 +117,18 @@ def additions(
 def describe(state: State, step: PlanStep) -> Message:
     island = state.board.island(step.island).name
     if isinstance(step, Upgrade):
-        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        # Translators: A purchase. It follows "You can't plan" and "It can't buy".
         return Message("an upgrade to +{level} on {island}", level=step.army + 1, island=island)
     return {
-        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        # Translators: A purchase. It follows "You can't plan" and "It can't buy".
         "boat": Message("a boat on {island}", island=island),
-        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        # Translators: A purchase. It follows "You can't plan" and "It can't buy".
         "village": Message("a village on {island}", island=island),
-        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        # Translators: A purchase. It follows "You can't plan" and "It can't buy".
         "city": Message("a city on {island}", island=island),
-        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        # Translators: A purchase. It follows "You can't plan" and "It can't buy".
         "army": Message("an army on {island}", island=island),
-        # Translators: A purchase. It follows "You can’t plan" and "It can’t buy".
+        # Translators: A purchase. It follows "You can't plan" and "It can't buy".
         "defense": Message("a defense on {island}", island=island),
     }[step.piece]
 
