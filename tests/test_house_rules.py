@@ -103,7 +103,7 @@ def test_a_new_game_is_unrated_and_a_joiner_sees_what_differs(db, client):
 def test_other_numbers_need_consent_and_outlast_a_stored_proposal(db):
     table = seating.create_game(make_user("red"), Setup())
     new = Setup(rules=new_games_rules(CHANGED))
-    assert [each.needs_consent for each in game_settings.changes(Setup(), new)] == [True] * 3
+    assert [each.needs_consent for each in game_settings.changes(Setup(), new)] == [True]
     table.game.proposed_settings = {"setup": json.loads(json.dumps(game_settings.to_json(new)))}
     game_settings.write(table, game_settings.proposed(table))
     assert (rules_of(table.game), table.game.rated) == (new.rules, False)

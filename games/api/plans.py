@@ -11,7 +11,7 @@ from games.api.acting import AsSeat, user_as
 from games.api.errors import for_players
 from games.api.schemas import or_error
 from games.bots.plans import steps
-from games.bots.plans.following import Reason
+from games.bots.plans.following import Reason, Stop
 from games.engine.action_format import action_to_json
 from games.play.autopilot import plans
 from games.play.autopilot.plans import why_called
@@ -67,9 +67,10 @@ def _reply(table: Table, user: User) -> Plan:
     player = seated(table, user)
     plan = plan_of(player)
     ahead = steps.foresee(table.state, player.seat_number, plan.steps)[0] if plan.steps else []
+    stop = Stop.from_json(player.plan_stop) if why_called(table, player) else None
     return Plan(
         steps=[action_to_json(step) for step in plan.steps],
         bank=plan.uses_bank,
         obstacles=[each.obstacle or None for each in ahead],
-        stopped=PlanStop(**player.plan_stop) if why_called(table, player) else None,
+        stopped=PlanStop(reason=stop.reason, text=stop.text) if stop else None,
     )

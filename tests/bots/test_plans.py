@@ -1,6 +1,6 @@
 import pytest
 
-from games.bots.plans.following import Stop, next_moves
+from games.bots.plans.following import next_moves
 from games.bots.plans.steps import MAX_STEPS, Plan, additions, foresee
 from games.bots.plans.suggesting import suggest
 from games.engine.actions import BankTrade, Build, EndTurn, PickWild, Sail, Upgrade
@@ -84,7 +84,7 @@ def test_a_used_up_plan_ends_the_turn_only_if_nothing_more_can_be_bought():
 def test_cards_that_would_pay_for_an_attack_stop_it_but_poor_odds_dont():
     front = Holding(0, base="village", boats=1)
     stop = moves(cards(wheat=1, ore=1), VILLAGE, c=front, d=Holding(1, base="village"))
-    assert stop == Stop("attack", "Your cards would pay for a good attack on D.")
+    assert (stop.reason, stop.text) == ("attack", "Your cards would pay for a good attack on D.")
     fort = Holding(1, base="village", defense=True)
     assert moves(NO_CARDS, VILLAGE, c=front._replace(armies=(0,)), d=fort) == [EndTurn()]
 

@@ -311,7 +311,7 @@ class TestSettings:
     def test_what_costs_nobody_outlasts_a_refused_proposal(self, game, red, blue):
         free = {"title": "Ours", "turn_time": 168 * HOUR, "seats": 3}
         proposal = change(game, red, stand_ins=False, **free).proposed_settings
-        assert proposal["words"] == "a missed turn is skipped"
+        assert proposal["changes"] == [["stand_ins", False]]
         game = hosting.answer(game.pk, blue, proposal["id"], False).game
         assert ({name: getattr(game, name) for name in free}, game.stand_ins) == (free, True)
 

@@ -1,5 +1,6 @@
 import pytest
 
+from games.bots.plans.following import Stop
 from games.bots.plans.steps import Plan
 from games.engine.actions import Attack, BeginCombat, Build, EndTurn, Roll
 from games.engine.cards import cards
@@ -91,7 +92,7 @@ def storm_repelled():
 def test_an_attack_on_the_castle_hands_back_one_turn():
     table = storm_repelled()
     assert blues_turn(table) == ([], True)
-    assert blue(table).plan_stop["text"] == "Your castle on Sunspire was attacked."
+    assert Stop.from_json(blue(table).plan_stop).text == "Your castle on Sunspire was attacked."
     pass_turn(table)
     assert blues_turn(table, 1) == (["roll", "build", "end_turn"], False)
 
@@ -148,7 +149,7 @@ def test_a_seat_taken_back_in_combat_is_left_to_its_player():
     take_seat_back(table.game.pk, blue(table).user)
     sweep_now()
     assert (fresh(table).game.autopilot, fresh(table).game.sweep_error) == ("", "")
-    assert "Combat has begun" in blue(table).plan_stop["text"]
+    assert "Combat has begun" in Stop.from_json(blue(table).plan_stop).text
 
 
 @pytest.mark.parametrize("fault", [lambda *_: 1 / 0, lambda *_: [Roll(), Build("boat", "ochre")]])

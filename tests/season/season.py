@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.rate_limits import hashed
+from games.bots.plans.following import Stop
 from games.engine.errors import Refusal
 from games.engine.rules import STANDARD_RULES
 from games.maps import built_in_maps, suggested_map
@@ -176,7 +177,8 @@ class Season:
                 if notice.topic == "turn":
                     self._check_that_mail_waited(person, table.game)
                 if notice.topic == "turn" and (stop := table.mover.plan_stop):
-                    assert stop["text"] in " ".join(mail.get_body(["plain"]).get_content().split())
+                    text = Stop.from_json(stop).text
+                    assert text in " ".join(mail.get_body(["plain"]).get_content().split())
                     self.calls[stop["reason"]] += 1
             if notice.topic in ("turn", "reminder", "missed"):
                 heapq.heappush(self.agenda, (person.visit_time(self.rng), person.user.email))
