@@ -7,24 +7,25 @@ from games.engine import actions
 from games.engine.actions import PIECE_KINDS, Action
 from games.engine.board_format import MAX_NAME_LENGTH
 from games.engine.cards import RESOURCES, cards_to_json, read_cards
-from games.engine.fields import read_list, read_number, read_object, read_text, read_word
+from games.engine.fields import Subject, read_list, read_number, read_object, read_text, read_word
+from languages.messages import Message
 
 
 class _Shape(NamedTuple):
-    read: Callable[[object, str], Any]
+    read: Callable[[object, Subject], Any]
     write: Callable[[Any], Any] = lambda value: value
 
 
-def _read_level(value: object, what: str) -> int:
+def _read_level(value: object, what: Subject) -> int:
     return read_number(value, what, 0, 2)
 
 
-def _read_levels(value: object, what: str) -> tuple[int, ...]:
+def _read_levels(value: object, what: Subject) -> tuple[int, ...]:
     levels = read_list(value, what)
     # A cargo can hold thousands, so whole numbers are checked once for each that differs.
     plain = set(map(type, levels)) == {int}
     for level in dict.fromkeys(levels) if plain else levels:
-        _read_level(level, "An army's level")
+        _read_level(level, Message("An army's level"))
     return tuple(sorted(levels))
 
 
@@ -52,14 +53,20 @@ _FORMS: dict[str, tuple[type[Action], dict[str, _Shape]]] = {
     "resign": (actions.Resign, {}),
 }
 _NAMES = {kind: name for name, (kind, _) in _FORMS.items()}
+_FIELDS = {
+    # Translators: Both are English words in a file, as in '"island" in build'.
+    (name, key): Message('"{key}" in {action}', key=key, action=name)
+    for name, (_, shapes) in _FORMS.items()
+    for key in shapes
+}
 
 
 def read_action(value: object) -> Action:
     """An action from its JSON. Unknown keys are ignored, `seat` and `dice` among them."""
-    data = {"armies": [], **read_object(value, "An action")}
-    name = read_word(data.get("do"), 'An action\'s "do"', _FORMS)
+    data = {"armies": [], **read_object(value, Message("An action"))}
+    name = read_word(data.get("do"), Message('An action\'s "do"'), _FORMS)
     kind, shapes = _FORMS[name]
-    return kind(*(shape.read(data.get(key), f'"{key}" in {name}') for key, shape in shapes.items()))
+    return kind(*(shape.read(data.get(key), _FIELDS[name, key]) for key, shape in shapes.items()))
 
 
 def action_to_json(action: Action) -> dict[str, Any]:

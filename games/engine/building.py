@@ -5,14 +5,22 @@ from functools import lru_cache
 from typing import get_args
 
 from games.engine.actions import PIECE_KINDS, Build, PieceKind, Upgrade
-from games.engine.cards import Cards, covers, describe_price, describe_shortfall, minus, plus
+from games.engine.cards import (
+    Cards,
+    covers,
+    minus,
+    plus,
+    price_phrase,
+    shortfall_phrase,
+)
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, MoveResult
-from games.engine.rules import Costs, Rules
+from games.engine.rules import Costs, Purchase, Rules
 from games.engine.state import Base, Holding, State, without_armies
 from games.engine.territory import Territory, territory_of
 from games.engine.victory import check_conquest
+from languages.messages import Message
 
 _UPGRADED_LEVELS = (1, 2)
 PIECE_NAMES: dict[PieceKind, str] = {
@@ -22,15 +30,34 @@ PIECE_NAMES: dict[PieceKind, str] = {
     "army": "an army",
     "defense": "a defense",
 }
+_CANNOT_PAY = {
+    "boat": Message("A boat needs {price}. You have {shortfall}."),
+    "village": Message("A village needs {price}. You have {shortfall}."),
+    "city": Message("A city needs {price}. You have {shortfall}."),
+    "army": Message("An army needs {price}. You have {shortfall}."),
+    "defense": Message("A defense needs {price}. You have {shortfall}."),
+    "upgrade1": Message("A first upgrade needs {price}. You have {shortfall}."),
+    "upgrade2": Message("A second upgrade needs {price}. You have {shortfall}."),
+}
+_HAS_BASE = {
+    "village": Message("{island} already has a village."),
+    "city": Message("{island} already has a city."),
+}
+_NOT_BESIDE_CASTLE = {
+    "army": Message("You can't build an army on {island}, because it is your main island."),
+    "defense": Message("You can't build a defense on {island}, because it is your main island."),
+}
+_HAS_DEFENSE = Message("{island} already has a defense.")
+ONLY_CLAIMED = Message("You have only claimed {island}. Build a village or a city there first.")
 
 
 def build(state: State, seat: int, action: Build, dice: Dice) -> MoveResult:
     held = _site(state, seat, action.island)
     if objection := _objection(action.piece, held):
         name = state.board.islands[action.island].name
-        raise Refusal("cannot_build", objection.format(island=name))
+        raise Refusal("cannot_build", objection.text, island=name)
     price = price_of(action, held, state.rules.costs)
-    state = _pay(state, seat, price, PIECE_NAMES[action.piece])
+    state = _pay(state, seat, price, action.piece)
     state = state.with_holdings({action.island: _with_piece(held, action.piece)})
     events: list[Event] = [
         {"kind": "built", "seat": seat, "piece": action.piece, "island": action.island}
@@ -50,10 +77,12 @@ def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> MoveResult:
     if not _has_token(territory_of(state, seat).upgraded, level, state.rules):
         raise Refusal(
             "no_token",
-            f"You can't have another +{level} army. The limit is {state.rules.tokens_for(level)}.",
+            "You can't have another +{level} army. The limit is {limit}.",
+            level=level,
+            limit=state.rules.tokens_for(level),
         )
     price = price_of(action, held, state.rules.costs)
-    state = _pay(state, seat, price, "a first upgrade" if level == 1 else "a second upgrade")
+    state = _pay(state, seat, price, "upgrade1" if level == 1 else "upgrade2")
     upgraded = held.with_fleet(held.boats, tuple(sorted((*others, level))))
     events: list[Event] = [
         {"kind": "upgraded", "seat": seat, "island": action.island, "level": level}
@@ -61,10 +90,10 @@ def upgrade(state: State, seat: int, action: Upgrade, dice: Dice) -> MoveResult:
     return state.with_holdings({action.island: upgraded}), events
 
 
-def missing_army(level: int, island: str) -> str:
+def missing_army(level: int, island: str) -> Message:
     if level:
-        return f"You have no {level:+} army on {island}."
-    return f"You have no plain army on {island}."
+        return Message("You have no {bonus} army on {island}.", bonus=f"{level:+}", island=island)
+    return Message("You have no plain army on {island}.", island=island)
 
 
 def price_of(action: Build | Upgrade, held: Holding, costs: Costs) -> Cards:
@@ -167,19 +196,15 @@ def _site(state: State, seat: int, island: str) -> Holding:
     return held
 
 
-def _objection(piece: PieceKind, held: Holding) -> str | None:
+def _objection(piece: PieceKind, held: Holding) -> Message | None:
     if piece in ("village", "city"):
-        if held.base in (piece, "city"):
-            return f"{{island}} already has a {held.base}."
-        return None
+        return _HAS_BASE[held.base] if held.base and held.base in (piece, "city") else None
     if not held.owned:
-        return "You have only claimed {island}. Build a village or a city there first."
+        return ONLY_CLAIMED
     if piece != "boat" and held.castle:
-        return (
-            f"You can't build {PIECE_NAMES[piece]} on {{island}}, because it is your main island."
-        )
+        return _NOT_BESIDE_CASTLE[piece]
     if piece == "defense" and held.defense:
-        return "{island} already has a defense."
+        return _HAS_DEFENSE
     return None
 
 
@@ -193,12 +218,13 @@ def _with_piece(held: Holding, piece: PieceKind) -> Holding:
     return held._replace(base=piece)
 
 
-def _pay(state: State, seat: int, price: Cards, what: str) -> State:
+def _pay(state: State, seat: int, price: Cards, purchase: Purchase) -> State:
     hand = state.hands[seat]
     if not covers(hand, price):
         raise Refusal(
             "cannot_pay",
-            f"{what.capitalize()} needs {describe_price(price)}. "
-            f"You have {describe_shortfall(hand, price)}.",
+            _CANNOT_PAY[purchase].text,
+            price=price_phrase(price),
+            shortfall=shortfall_phrase(hand, price),
         )
     return state.with_hand(seat, minus(hand, price))

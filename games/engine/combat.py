@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from itertools import product
 
 from games.engine.actions import Attack, BeginCombat
-from games.engine.building import missing_army
+from games.engine.building import ONLY_CLAIMED, missing_army
 from games.engine.cards import cards_to_json, plus
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
@@ -109,16 +109,20 @@ def _sides(state: State, seat: int, action: Attack) -> tuple[Holding, Holding, t
     enemy = state.islands.get(target.id)
     staying = without_armies(held.armies, (action.army,))
     if not held.owned:
-        raise Refusal(
-            "not_owned",
-            f"You have only claimed {source.name}. Build a village or a city there first.",
-        )
+        raise Refusal("not_owned", ONLY_CLAIMED.text, island=source.name)
     if not held.boats:
-        raise Refusal("no_boat", f"You need a boat on {source.name} to attack from there.")
+        raise Refusal(
+            "no_boat", "You need a boat on {island} to attack from there.", island=source.name
+        )
     if staying is None:
         raise Refusal("no_army", missing_army(action.army, source.name))
     if target.id not in state.board.neighbours[source.id]:
-        raise Refusal("out_of_reach", f"No lane joins {source.name} to {target.name}.")
+        raise Refusal(
+            "out_of_reach",
+            "No lane joins {source} to {target}.",
+            source=source.name,
+            target=target.name,
+        )
     if enemy is None or enemy.seat == seat:
-        raise Refusal("no_enemy", f"There is no opponent to attack on {target.name}.")
+        raise Refusal("no_enemy", "There is no opponent to attack on {island}.", island=target.name)
     return held, enemy, staying

@@ -27,13 +27,13 @@ from games.engine.setup import new_game
 from games.engine.state import State
 from games.engine.text import printable_name
 from games.engine.turn import apply
-from languages.formats import listed
+from languages.formats import number
+from languages.messages import Message
 
 FORMAT = 1
 MAX_RECORD_BYTES = 10 * 1024 * 1024
 MAX_RECORD_ACTIONS = 50_000
 _MAX_PLAYER_NAME = 200
-_TOO_LONG = f"A record can have at most {MAX_RECORD_ACTIONS:,} actions."
 
 
 @dataclass(frozen=True)
@@ -58,20 +58,23 @@ class Step(NamedTuple):
 def parse_record(raw: bytes, maps: Mapping[str, Board]) -> Record:
     """Reads a record's file, or raises BadRecord. It may name one of `maps` by id."""
     if len(raw) > MAX_RECORD_BYTES:
-        raise BadRecord(f"A record can be at most {MAX_RECORD_BYTES // 2**20} MB.")
+        raise BadRecord("A record can be at most {size} MB.", size=MAX_RECORD_BYTES // 2**20)
     try:
         if is_overfull(text := decode_text(raw)):
-            raise Malformed(f"{_TOO_LONG} This file holds far more than that.")
+            raise Malformed(
+                "A record can have at most {most} actions. This file holds far more than that.",
+                most=number(MAX_RECORD_ACTIONS),
+            )
         return read_record(parse_json(text), maps)
     except Malformed as error:
-        raise BadRecord(error.message) from None
+        raise BadRecord(error.reason) from None
 
 
 def read_record(value: object, maps: Mapping[str, Board]) -> Record:
     try:
-        return _read_heading(read_object(value, "A record"), maps)
+        return _read_heading(read_object(value, Message("A record")), maps)
     except Refusal as error:
-        raise BadRecord(error.message) from None
+        raise BadRecord(error.reason) from None
 
 
 def replay(record: Record) -> Iterator[Step]:
@@ -82,11 +85,11 @@ def replay(record: Record) -> Iterator[Step]:
     state, dice_drawn = record.start, 0
     for index, entry in enumerate(record.actions):
         try:
-            step = _play(state, read_object(entry, "An action"))
+            step = _play(state, read_object(entry, Message("An action")))
             if record.dice_seed is not None:
                 _check_dice(record.dice_seed, dice_drawn, step.dice)
         except Refusal as error:
-            raise BadRecord(error.message, index) from None
+            raise BadRecord(error.reason, index) from None
         state, dice_drawn = step.state, dice_drawn + len(step.dice)
         yield step
 
@@ -107,27 +110,36 @@ def entry_to_json(seat: int, action: Action, dice: Sequence[int]) -> dict[str, A
 def _read_heading(data: dict[str, Any], maps: Mapping[str, Board]) -> Record:
     _read_version(data.get("format"), "format", [FORMAT])
     version = _read_version(data.get("rules_version", 1), "rules_version", rules_versions())
-    actions = read_list(data.get("actions"), 'The record\'s "actions"')
+    actions = read_list(data.get("actions"), Message('The record\'s "actions"'))
     if len(actions) > MAX_RECORD_ACTIONS:
-        raise Malformed(_TOO_LONG)
-    names = read_list(data.get("players"), 'The record\'s "players"')
+        raise Malformed(
+            "A record can have at most {most} actions.", most=number(MAX_RECORD_ACTIONS)
+        )
+    names = read_list(data.get("players"), Message('The record\'s "players"'))
     if isinstance(data.get("map"), dict):
         board = read_board(data["map"])
     else:
-        board = maps[read_word(data.get("map"), "The map, unless it is given whole,", maps)]
+        board = maps[
+            read_word(data.get("map"), Message("The map, unless it is given whole,"), maps)
+        ]
     start = new_game(board, len(names), read_rules(data.get("house_rules"), version))
     players = tuple(
-        printable_name(read_text(name, "A player's name", _MAX_PLAYER_NAME)) for name in names
+        printable_name(read_text(name, Message("A player's name"), _MAX_PLAYER_NAME))
+        for name in names
     )
     return Record(players, start, actions, _read_seed(data), data)
 
 
 def _read_version(value: object, key: str, known: list[int]) -> int:
     if value is None:
-        raise Malformed(f'This isn\'t a game record: it has no "{key}".')
+        raise Malformed('This isn\'t a game record: it has no "{key}".', key=key)
     if isinstance(value, bool) or value not in known:
-        only = listed([str(each) for each in known])
-        raise Malformed(f'The record\'s "{key}" is {shown(value)}; only {only} can be read here.')
+        raise Malformed(
+            'The record\'s "{key}" is {value}; only {versions} can be read here.',
+            key=key,
+            value=shown(value),
+            versions=known,
+        )
     return next(each for each in known if each == value)
 
 
@@ -139,16 +151,19 @@ def _read_seed(data: dict[str, Any]) -> bytes | None:
     except (TypeError, ValueError):
         seed = b""
     if len(seed) != SECRET_BYTES:
-        raise Malformed(f'"dice_seed" must be {SECRET_BYTES * 2} hexadecimal digits.')
+        raise Malformed('"dice_seed" must be {length} hexadecimal digits.', length=SECRET_BYTES * 2)
     if str(data.get("dice_hash")).lower() != dice_hash(seed):
         raise Malformed('The dice check fails: "dice_hash" isn\'t the SHA-256 of "dice_seed".')
     return seed
 
 
 def _play(state: State, entry: dict[str, Any]) -> Step:
-    seat = read_number(entry.get("seat"), "The seat", 0, len(state.hands) - 1)
+    seat = read_number(entry.get("seat"), Message("The seat"), 0, len(state.hands) - 1)
     action = read_action(entry)
-    thrown = [read_number(die, "A die", 1, 6) for die in read_list(entry.get("dice", []), '"dice"')]
+    thrown = [
+        read_number(die, Message("A die"), 1, 6)
+        for die in read_list(entry.get("dice", []), '"dice"')
+    ]
     dice = ScriptedDice(thrown)
     state, events = apply(state, seat, action, dice)
     if dice.unused:
@@ -159,4 +174,8 @@ def _play(state: State, entry: dict[str, Any]) -> Step:
 def _check_dice(seed: bytes, first: int, dice: list[int]) -> None:
     for index, die in enumerate(dice, start=first):
         if die != (due := die_at(seed, index)):
-            raise Malformed(f"The dice check fails: the secret gives a {due} here, not a {die}.")
+            raise Malformed(
+                "The dice check fails: the secret gives a {due} here, not a {die}.",
+                due=due,
+                die=die,
+            )

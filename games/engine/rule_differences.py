@@ -1,9 +1,44 @@
 """Says in words how one set of rules differs from another."""
 
-from games.engine.cards import describe
-from games.engine.rules import PURCHASES, Rules, standard_rules
+from functools import lru_cache
 
-_UPGRADES = {"upgrade1": "upgrade to +1", "upgrade2": "upgrade to +2"}
+from games.engine.cards import cards_phrase
+from games.engine.rules import PACES, PURCHASES, Rules, standard_rules
+from languages.messages import Message
+
+_COSTS = {
+    "boat": Message("each boat costs {price}"),
+    "village": Message("each village costs {price}"),
+    "city": Message("each city costs {price}"),
+    "army": Message("each army costs {price}"),
+    "defense": Message("each defense costs {price}"),
+    "upgrade1": Message("each upgrade to +1 costs {price}"),
+    "upgrade2": Message("each upgrade to +2 costs {price}"),
+}
+_PAYS = {
+    # Translators: {cards} is as in "2 cards", or "nothing".
+    ("own_roll_pay", "village"): Message("your village pays {cards} on your own roll"),
+    # Translators: {cards} is as in "2 cards", or "nothing".
+    ("own_roll_pay", "city"): Message("your city pays {cards} on your own roll"),
+    # Translators: {cards} is as in "2 cards", or "nothing".
+    ("other_roll_pay", "village"): Message("your village pays {cards} on another player’s roll"),
+    # Translators: {cards} is as in "2 cards", or "nothing".
+    ("other_roll_pay", "city"): Message("your city pays {cards} on another player’s roll"),
+}
+_BONUSES = {
+    "castle": Message("an attacked castle gets {bonus} on its die"),
+    "defense": Message("an attacked defense gets {bonus} on its die"),
+    "army": Message("an attacked army gets {bonus} on its die"),
+    "city": Message("an attacked city gets {bonus} on its die"),
+    "village": Message("an attacked village gets {bonus} on its die"),
+}
+_NO_BONUSES = {
+    "castle": Message("an attacked castle adds nothing to its die"),
+    "defense": Message("an attacked defense adds nothing to its die"),
+    "army": Message("an attacked army adds nothing to its die"),
+    "city": Message("an attacked city adds nothing to its die"),
+    "village": Message("an attacked village adds nothing to its die"),
+}
 
 
 def rule_differences(rules: Rules, other: Rules | None = None) -> list[str]:
@@ -11,9 +46,14 @@ def rule_differences(rules: Rules, other: Rules | None = None) -> list[str]:
 
     Without `other`, the rules are compared with the standard at their own pace.
     """
+    return [str(clause) for clause in difference_phrases(rules, other)]
+
+
+def difference_phrases(rules: Rules, other: Rules | None = None) -> list[Message]:
+    """`rule_differences`, to be worded later."""
     other = other or standard_rules(rules.version).at_pace(rules.rolls)
     pairs = zip(_clauses(rules), _clauses(other), strict=True)
-    return [clause for clause, usual in pairs if clause != usual]
+    return [clause for (value, clause), (usual, _) in pairs if value != usual]
 
 
 def signed(number: int) -> str:
@@ -22,37 +62,50 @@ def signed(number: int) -> str:
 
 
 def count_of_cards(count: int) -> str:
-    return {0: "nothing", 1: "1 card"}.get(count, f"{count} cards")
+    return str(_cards(count))
 
 
-def _clauses(rules: Rules) -> list[str]:
-    return [
-        f"the pace is {rules.pace}",
-        f"round {rules.round_limit} is the last" if rules.round_limit else "there is no last round",
+def _cards(count: int) -> Message:
+    if not count:
+        return Message("nothing", context="no cards")
+    return Message("{count} card", "{count} cards", count=count)
+
+
+@lru_cache(maxsize=64)  # holds no worded text
+def _clauses(rules: Rules) -> list[tuple[object, Message]]:
+    """Each number of the rules, with its clause."""
+    last, hand, rate = rules.round_limit, rules.starting_hand, rules.bank_rate
+    ending = Message("round {round} is the last", round=last)
+    bank = Message(
+        "the bank takes {count} card for 1", "the bank takes {count} cards for 1", count=rate
+    )
+    found: list[tuple[object, Message]] = [
+        (rules.rolls, Message("the pace is {pace}", pace=PACES[rules.rolls])),
+        (last, ending if last else Message("there is no last round")),
         *(
-            f"each {_UPGRADES.get(purchase, purchase)} costs {describe(price)}"
+            (price, Message(_COSTS[purchase].text, price=cards_phrase(price)))
             for purchase, price in zip(PURCHASES, rules.costs, strict=True)
         ),
-        f"everyone starts with {describe(rules.starting_hand)}",
-        f"the bank takes {rules.bank_rate} cards for 1",
-        *(
-            f"your {base} pays {count_of_cards(count)} on your own roll"
-            for base, count in rules.own_roll_pay._asdict().items()
-        ),
-        *(
-            f"your {base} pays {count_of_cards(count)} on another player’s roll"
-            for base, count in rules.other_roll_pay._asdict().items()
-        ),
-        *(
-            f"at most {count} of your armies can be at +{level}"
-            if level <= rules.top_level
-            else f"no army can be upgraded to +{level}"
-            for level, count in enumerate(rules.upgrade_tokens, 1)
-        ),
-        *(
-            f"an attacked {defender} gets {signed(bonus)} on its die"
-            if bonus
-            else f"an attacked {defender} adds nothing to its die"
-            for defender, bonus in rules.combat_table._asdict().items()
-        ),
+        (hand, Message("everyone starts with {cards}", cards=cards_phrase(hand))),
+        (rate, bank),
     ]
+    for (table, base), clause in _PAYS.items():
+        count = getattr(rules, table).of(base)
+        found.append((count, Message(clause.text, cards=_cards(count))))
+    for level, count in enumerate(rules.upgrade_tokens, 1):
+        found.append(_token_clause(level, count if level <= rules.top_level else 0))
+    for defender, bonus in rules.combat_table._asdict().items():
+        clause = (_BONUSES if bonus else _NO_BONUSES)[defender]
+        found.append((bonus, Message(clause.text, bonus=signed(bonus))))
+    return found
+
+
+def _token_clause(level: int, count: int) -> tuple[int, Message]:
+    if not count:
+        return 0, Message("no army can be upgraded to +{level}", level=level)
+    return count, Message(
+        "at most {count} of your armies can be at +{level}",
+        "at most {count} of your armies can be at +{level}",
+        count=count,
+        level=level,
+    )

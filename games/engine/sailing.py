@@ -9,6 +9,7 @@ from games.engine.errors import Refusal
 from games.engine.events import Event, MoveResult
 from games.engine.state import Holding, State, without_armies
 from games.engine.territory import Territory, remember_territory, territory_of
+from languages.messages import Message
 
 
 def sail(state: State, seat: int, action: Sail, dice: Dice) -> MoveResult:
@@ -16,10 +17,11 @@ def sail(state: State, seat: int, action: Sail, dice: Dice) -> MoveResult:
     held = state.holding_of(seat, source)
     staying = without_armies(held.armies, action.armies)
     if not held.boats:
-        raise Refusal("no_boat", f"You have no boat on {state.board.islands[source].name}.")
+        name = state.board.islands[source].name
+        raise Refusal("no_boat", "You have no boat on {island}.", island=name)
     if staying is None:
         name = state.board.islands[source].name
-        raise Refusal("no_army", f"You don't have those armies on {name}.")
+        raise Refusal("no_army", "You don't have those armies on {island}.", island=name)
     territory = territory_of(state, seat)
     if target == source or target not in territory.waters(source):
         raise Refusal("out_of_reach", _why_not(state, seat, action))
@@ -52,15 +54,22 @@ def ports(state: State, territory: Territory) -> dict[str, Holding]:
     }
 
 
-def _why_not(state: State, seat: int, action: Sail) -> str:
+def _why_not(state: State, seat: int, action: Sail) -> Message:
     source, target = state.board.island(action.source), state.board.island(action.target)
     if source is target:
-        return f"Your boat is already on {source.name}. Choose another island."
+        return Message(
+            "Your boat is already on {island}. Choose another island.", island=source.name
+        )
     if target.id in state.islands and state.islands[target.id].seat != seat:
-        return f"Another player holds {target.name}. You can attack it, but you can't sail there."
-    return (
-        f"A boat can't reach {target.name} from {source.name}. Every lane on the way must touch "
-        "an island that you own, and a boat can't pass an opponent's island."
+        return Message(
+            "Another player holds {island}. You can attack it, but you can't sail there.",
+            island=target.name,
+        )
+    return Message(
+        "A boat can't reach {target} from {source}. Every lane on the way must touch "
+        "an island that you own, and a boat can't pass an opponent's island.",
+        source=source.name,
+        target=target.name,
     )
 
 

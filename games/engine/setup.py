@@ -11,7 +11,8 @@ from games.engine.events import Event, MoveResult
 from games.engine.income import begin_turn
 from games.engine.rules import STANDARD_RULES, Rules
 from games.engine.state import Holding, State
-from languages.formats import listed
+from languages.formats import either
+from languages.messages import Message
 
 SEAT_COUNTS = (2, 3, 4)
 
@@ -20,8 +21,14 @@ def new_game(board: Board, seats: int, rules: Rules = STANDARD_RULES) -> State:
     if seats not in SEAT_COUNTS:
         raise Refusal("seat_count", "A game is for 2 to 4 players.")
     if seats not in seat_counts(board):
-        suited = " or ".join(map(str, seat_counts(board)))
-        raise Refusal("seat_count", f"{board.name} is a map for {suited} players, not {seats}.")
+        # Translators: {suited} is as in "3 or 4".
+        raise Refusal(
+            "seat_count",
+            "{map} is a map for {suited} players, not {seats}.",
+            map=board.translated_name,
+            suited=either(seat_counts(board)),
+            seats=seats,
+        )
     return State(board, rules, (rules.starting_hand,) * seats, {}, "setup", seats - 1)
 
 
@@ -58,14 +65,19 @@ def _sites(state: State) -> list[str]:
     return list(dict.fromkeys(end for pair in pairs for end in pair if end not in castles))
 
 
-def _why_not(state: State, island: str) -> str:
+def _why_not(state: State, island: str) -> Message:
     name = state.board.island(island).name
     if island in state.islands:
-        return f"{name} already has a castle."
+        return Message("{island} already has a castle.", island=name)
     if len(state.hands) > 2:
-        return f"Your castle can't go on {name}. Every castle needs a free island next to it."
-    sites = listed([state.board.islands[site].name for site in _sites(state)])
-    return f"Two players start on opposite islands. You can choose from {sites}."
+        return Message(
+            "Your castle can't go on {island}. Every castle needs a free island next to it.",
+            island=name,
+        )
+    sites = [state.board.islands[site].name for site in _sites(state)]
+    return Message(
+        "Two players start on opposite islands. You can choose from {islands}.", islands=sites
+    )
 
 
 def _open_sites(board: Board, castles: Set[str]) -> list[str]:

@@ -58,7 +58,8 @@ class State(NamedTuple):
         """The seat's pieces on the island. Raises Refusal if it has none there."""
         holding = self.islands.get(island)
         if holding is None or holding.seat != seat:
-            raise Refusal("not_held", f"You have no piece on {self.board.island(island).name}.")
+            name = self.board.island(island).name
+            raise Refusal("not_held", "You have no piece on {island}.", island=name)
         return holding
 
     def with_hand(self, seat: int, hand: Cards) -> "State":

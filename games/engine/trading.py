@@ -10,15 +10,16 @@ from games.engine.cards import (
     cards_to_json,
     count_of,
     covers,
-    describe_shortfall,
     gain,
     minus,
     plus,
+    shortfall_phrase,
 )
 from games.engine.dice import Dice
 from games.engine.errors import Refusal
 from games.engine.events import Event, MoveResult
 from games.engine.state import State
+from games.engine.terms import counted_phrase, term_phrase
 
 
 def bank_trade(state: State, seat: int, action: BankTrade, dice: Dice) -> MoveResult:
@@ -27,9 +28,11 @@ def bank_trade(state: State, seat: int, action: BankTrade, dice: Dice) -> MoveRe
     if give == get:
         raise Refusal("same_resource", "Ask the bank for a different card from the one you give.")
     if count_of(hand, give) < rate:
-        shortfall = describe_shortfall(hand, gain(NO_CARDS, give, rate))
         raise Refusal(
-            "cannot_pay", f"The bank takes {rate} {give} for one card. You have {shortfall}."
+            "cannot_pay",
+            "The bank takes {price} for one card. You have {shortfall}.",
+            price=counted_phrase(rate, give),
+            shortfall=shortfall_phrase(hand, gain(NO_CARDS, give, rate)),
         )
     events: list[Event] = [
         {"kind": "bank_traded", "seat": seat, "give": give, "count": rate, "get": get}
@@ -77,7 +80,11 @@ def check_terms(give: Cards, get: Cards) -> None:
         raise Refusal("one_sided", "In a trade, each player must give at least one card.")
     for resource, given, got in zip(RESOURCES, give, get, strict=True):
         if given and got:
-            raise Refusal("both_ways", f"You can't give and get {resource} in the same trade.")
+            raise Refusal(
+                "both_ways",
+                "You can't give and get {resource} in the same trade.",
+                resource=term_phrase(resource),
+            )
 
 
 def trade(state: State, seat: int, action: Trade, dice: Dice) -> MoveResult:
@@ -87,12 +94,12 @@ def trade(state: State, seat: int, action: Trade, dice: Dice) -> MoveResult:
             "no_partner", "You can only trade with another player who is still in the game."
         )
     check_terms(give, get)
-    for who, hand, due in (
-        ("You have", state.hands[seat], give),
-        ("The other player has", state.hands[partner], get),
-    ):
-        if not covers(hand, due):
-            raise Refusal("cannot_pay", f"{who} {describe_shortfall(hand, due)} for this trade.")
+    if lack := shortfall_phrase(state.hands[seat], give):
+        raise Refusal("cannot_pay", "You have {shortfall} for this trade.", shortfall=lack)
+    if lack := shortfall_phrase(state.hands[partner], get):
+        raise Refusal(
+            "cannot_pay", "The other player has {shortfall} for this trade.", shortfall=lack
+        )
     state = state.with_hand(seat, plus(minus(state.hands[seat], give), get))
     state = state.with_hand(partner, plus(minus(state.hands[partner], get), give))
     events: list[Event] = [

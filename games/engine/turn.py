@@ -11,6 +11,7 @@ from games.engine.events import Event, MoveResult
 from games.engine.options import Options, sample_of
 from games.engine.state import Phase, State
 from games.engine.territory import territory_of
+from languages.messages import Message
 
 _ROLL, _BEGIN_COMBAT, _END_TURN = Roll(), BeginCombat(), EndTurn()
 
@@ -85,33 +86,37 @@ def _check_out_of_turn(state: State, seat: int, action: Action) -> None:
     if state.phase == "over":
         raise Refusal("game_over", "The game is over.")
     if not 0 <= seat < len(state.hands):
-        raise Refusal("no_such_seat", f"This game has no seat {seat}.")
+        raise Refusal("no_such_seat", "This game has no seat {seat}.", seat=seat)
     if seat in state.out:
         raise Refusal("out_of_game", "You are out of this game.")
     if not isinstance(action, Trade | Resign):
         raise Refusal("not_your_turn", "It isn't your turn.")
 
 
-def _why_not_now(state: State, action: Action) -> str:
+def _why_not_now(state: State, action: Action) -> Message:
     phase, left = state.phase, state.rolls_left
     if phase == "setup":
-        return "The castles must all be placed first."
+        return Message("The castles must all be placed first.")
     match action:
         case actions.PlaceCastle():
-            return "The castles are all placed already."
+            return Message("The castles are all placed already.")
+        case _ if phase == "income" and left > 1:
+            return Message(
+                "Make your {count} roll first.", "Make your {count} rolls first.", count=left
+            )
         case _ if phase == "income" and state.rules.rolls > 1:
-            return f"Make your {left} rolls first." if left > 1 else "Make your last roll first."
+            return Message("Make your last roll first.")
         case _ if phase == "income":
-            return "Roll the die first."
+            return Message("Roll the die first.")
         case _ if phase == "wild":
-            return "Pick your wild card first."
+            return Message("Pick your wild card first.")
         case Roll():
-            return "You have already rolled this turn."
+            return Message("You have already rolled this turn.")
         case actions.PickWild():
-            return "There is no wild card to pick."
+            return Message("There is no wild card to pick.")
         case BeginCombat():
-            return "Combat has already begun."
-    return "Begin combat before you attack."
+            return Message("Combat has already begun.")
+    return Message("Begin combat before you attack.")
 
 
 _AFTER_INCOME: tuple[Phase, ...] = ("building", "combat")

@@ -6,22 +6,31 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from games.engine.board_format import MAX_ISLANDS
+from games.engine.board_format import MAX_ISLANDS, check_island_count
 from games.engine.cards import RESOURCES
 from games.engine.errors import Malformed
 from games.engine.fields import shown
 from games.maps.drafts import (
     Draft,
     DraftIsland,
-    check_island_count,
+    Place,
     folded,
     no_such_island,
     read_islands,
 )
-from languages.formats import listed
+from languages.messages import Message
 
 _SEPARATOR = re.compile(r"[|,;\n]")
 _NOTHING = {"", "-", "--", "n/a", "#n/a", "na", "nan", "none", "null"}
+
+_NAMES_ITSELF = {
+    "neighbour": Message("{row}: an island can't be its own neighbour."),
+    "opposite": Message("{row}: an island can't be its own opposite."),
+}
+_UNKNOWN = {
+    "neighbour": Message("{row}: the neighbour {value} is no island of this map."),
+    "opposite": Message("{row}: the opposite {value} is no island of this map."),
+}
 
 _Index = dict[tuple[str, ...], DraftIsland]
 
@@ -32,7 +41,7 @@ def draft_from_csv(text: str) -> Draft:
         for axis in row.keys() & {"x", "y"}:
             if folded(row[axis]) in _NOTHING:
                 del row[axis]
-    islands = read_islands((f"Row {number}", row) for number, row in rows)
+    islands = read_islands((_place(number), row) for number, row in rows)
     check_island_count(len(islands))
     index = {_words(island.id): island for island in islands}
     index |= {_words(island.name): island for island in islands}
@@ -42,6 +51,12 @@ def draft_from_csv(text: str) -> Draft:
         diagonals |= _pairs(island, row.get("opposite", ""), "opposite", index)
     # Sorted, so that it makes no difference from which end a lane is given.
     return Draft({}, islands, sorted(lanes), sorted(diagonals) or None).within_limits()
+
+
+def _place(row: int) -> Place:
+    heading = Message("Row {number}", number=row)
+    # Translators: A spreadsheet's row, within a sentence.
+    return Place(heading, Message("row {number}", number=row))
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -56,13 +71,14 @@ def _pairs(island: DraftIsland, cell: str, role: str, index: _Index) -> set[tupl
         runs = (words[start : start + length] for length in lengths)
         name = next((run for run in runs if run in index), ())
         if name and index[name] is island:
-            raise Malformed(f"{island.place}: an island can't be its own {role}.")
+            raise Malformed(_NAMES_ITSELF[role].text, row=island.heading)
         if name:
             pairs.add((min(island.id, index[name].id), max(island.id, index[name].id)))
         elif words[start] not in _NOTHING:
             typed = [part.strip() for part in _SEPARATOR.split(cell) if folded(part)][start]
             _check_for_stray_quote(typed, index)
-            raise no_such_island(f"{island.place}: the {role}", typed, list(index.values()))
+            fault = Message(_UNKNOWN[role].text, row=island.heading, value=shown(typed))
+            raise no_such_island(fault, typed, list(index.values()))
         start += len(name) or 1
     return pairs
 
@@ -75,7 +91,7 @@ def _check_for_stray_quote(typed: str, index: _Index) -> None:
     for meant in index.values():
         name = folded(meant.name)
         if name.count('"') % 2 and folded(name.replace('"', "")) == folded(typed):
-            raise Malformed(f'{meant.place}: the name has a stray quotation mark (").')
+            raise Malformed('{row}: the name has a stray quotation mark (").', row=meant.heading)
 
 
 Row = dict[str, str]  # the cells that aren't empty, by column
@@ -102,7 +118,11 @@ def read_rows(text: str) -> list[tuple[int, Row]]:
         if number <= header_row or is_note or _columns(cells) == columns:
             continue
         if len(rows) == MAX_ISLANDS:
-            raise Malformed(f"Row {number}: a map can have at most {MAX_ISLANDS} islands.")
+            raise Malformed(
+                "Row {number}: a map can have at most {most} islands.",
+                number=number,
+                most=MAX_ISLANDS,
+            )
         if row := _by_column(number, cells, columns):
             rows.append((number, row))
     return rows
@@ -121,7 +141,8 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
                 yield number, cells
     except csv.Error:
         raise Malformed(
-            f"Row {number + 1} has a cell too long to read. Is a quotation mark left open?"
+            "Row {number} has a cell too long to read. Is a quotation mark left open?",
+            number=number + 1,
         ) from None
 
 
@@ -130,7 +151,9 @@ def _closed(number: int, cells: list[str], columns: list[str | None], delimiter:
     takes_cells = cells[-1].endswith(_END) and len(cells) < len(columns)
     further = (line for cell in cells for line in cell.split("\n")[1:])
     if takes_cells or any(_is_island(line.split(delimiter), columns) for line in further):
-        raise Malformed(f'Row {number} has a quotation mark (") that is never closed.')
+        raise Malformed(
+            'Row {number} has a quotation mark (") that is never closed.', number=number
+        )
     return [*cells[:-1], cells[-1].removesuffix(_END).strip()]
 
 
@@ -168,13 +191,20 @@ def _find_header(text: str) -> tuple[str, int, list[str | None]]:
     if found < 2:
         raise Malformed(
             "This is neither JSON nor a CSV file with a header row that names the columns "
-            f"{listed(_REQUIRED)}."
+            "{columns}.",
+            columns=list(_REQUIRED),
         )
     if absent := [column for column in _REQUIRED if column not in columns]:
-        raise Malformed(f"Row {number}, the header, has no column for {listed(absent)}.")
+        raise Malformed(
+            "Row {number}, the header, has no column for {columns}.", number=number, columns=absent
+        )
     for column in columns:
         if column and column != "neighbours" and columns.count(column) > 1:
-            raise Malformed(f"Row {number}, the header, has the column {column} twice.")
+            raise Malformed(
+                "Row {number}, the header, has the column {column} twice.",
+                number=number,
+                column=column,
+            )
     return delimiter, number, columns
 
 
@@ -182,8 +212,10 @@ def _by_column(number: int, cells: list[str], columns: list[str | None]) -> Row:
     # A list of neighbours that wasn't put in quotes runs on into further cells.
     if len(cells) > len(columns) and columns[-1] != "neighbours":
         raise Malformed(
-            f"Row {number} has more cells than the header, ending with {shown(cells[-1])}. "
-            "Separate neighbours with |, or put the list in quotation marks."
+            "Row {number} has more cells than the header, ending with {value}. "
+            "Separate neighbours with |, or put the list in quotation marks.",
+            number=number,
+            value=shown(cells[-1]),
         )
     pairs = list(zip(columns + columns[-1:] * len(cells), cells, strict=False))
     row = {column: cell for column, cell in pairs if column and cell}

@@ -6,22 +6,35 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from games.engine.board_format import MAX_ISLANDS, MAX_NAME_LENGTH
+from games.engine.board_format import (
+    MAX_NAME_LENGTH,
+    bad_coordinate,
+    is_coordinate,
+    island_field,
+    with_name,
+)
 from games.engine.cards import RESOURCES, Resource
 from games.engine.errors import Malformed
-from games.engine.fields import read_number, read_text, read_word, shown
+from games.engine.fields import Subject, field_of, read_number, read_text, read_word, shown
 from games.engine.text import printable, printable_name
 from games.maps.layout import Point
+from languages.formats import number
+from languages.messages import Message
 
 # A page may list 20 maps. Without crossings, 200 islands have room for 594 lanes.
 MAX_LANES = 1000
-_MIN_ISLANDS = 3
-_MAX_COORDINATE = 1_000_000
 _NUMBER = re.compile(r"[+-]?(\d{1,20}([.,]\d{0,30})?|[.,]\d{1,30})(e[+-]?\d{1,2})?", re.IGNORECASE)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _PLAIN_MARKS = str.maketrans(
     "\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---", "\u200b\u200e\u200f\u00ad\ufeff"
 )
+
+
+class Place(NamedTuple):
+    """Where an island is in its file."""
+
+    heading: Message  # as in "Row 5"
+    mention: Message  # the same within a sentence
 
 
 class DraftIsland(NamedTuple):
@@ -30,8 +43,12 @@ class DraftIsland(NamedTuple):
     number: int
     resource: Resource
     point: Point | None
-    place: str  # in the file, for messages
+    place: Place
     coast: object = None  # as the file has it, for the engine to check
+
+    @property
+    def heading(self) -> Message:
+        return with_name(self.place.heading, self.name)
 
 
 class Draft(NamedTuple):
@@ -46,8 +63,19 @@ class Draft(NamedTuple):
         return bool(self.bends) or any(island.coast for island in self.islands)
 
     def within_limits(self) -> "Draft":
-        _check_pair_count(self.lanes, "lanes")
-        _check_pair_count(self.diagonals or (), "pairs of opposite islands")
+        most = number(MAX_LANES)
+        if (lanes := _count_pairs(self.lanes)) > MAX_LANES:
+            raise Malformed(
+                "A map can have at most {most} lanes; this one has {number}.",
+                most=most,
+                number=number(lanes),
+            )
+        if (pairs := _count_pairs(self.diagonals or ())) > MAX_LANES:
+            raise Malformed(
+                "A map can have at most {most} pairs of opposite islands; this one has {number}.",
+                most=most,
+                number=number(pairs),
+            )
         return self
 
 
@@ -57,38 +85,34 @@ def folded(text: str) -> str:
     return " ".join(plain.casefold().split())
 
 
-def check_island_count(count: int) -> None:
-    if not _MIN_ISLANDS <= count <= MAX_ISLANDS:
-        raise Malformed(f"A map has {_MIN_ISLANDS} to {MAX_ISLANDS} islands; this one has {count}.")
+def _count_pairs(pairs: Iterable[tuple[str, str]]) -> int:
+    return len(set(map(frozenset, pairs)))
 
 
-def _check_pair_count(pairs: Iterable[tuple[str, str]], what: str) -> None:
-    if (count := len(set(map(frozenset, pairs)))) > MAX_LANES:
-        raise Malformed(f"A map can have at most {MAX_LANES:,} {what}; this one has {count:,}.")
-
-
-def read_islands(entries: Iterable[tuple[str, Mapping[str, object]]]) -> list[DraftIsland]:
+def read_islands(entries: Iterable[tuple[Place, Mapping[str, object]]]) -> list[DraftIsland]:
     """Reads and checks the islands of a map file.
 
     Each entry is an island's place in the file and its values, of which `id` may be missing.
     """
     islands: list[DraftIsland] = []
     for place, values in entries:
-        given = read_text(_tidy(values.get("name")), f"{place}: the name", MAX_NAME_LENGTH)
+        given = read_text(
+            _tidy(values.get("name")), island_field(place.heading, "name"), MAX_NAME_LENGTH
+        )
         name = printable_name(given)
-        what = f"{place} ({name})"
+        what = with_name(place.heading, name)
         resource = values.get("resource")
         island = DraftIsland(
             _read_id(values.get("id"), what) or _id_from(name, {each.id for each in islands}),
             name,
-            read_number(_numeric(values.get("number")), f"{what}: the number", 1, 6),
+            read_number(_numeric(values.get("number")), island_field(what, "number"), 1, 6),
             read_word(
                 folded(resource) if isinstance(resource, str) else resource,
-                f"{what}: the resource",
+                island_field(what, "resource"),
                 RESOURCES,
             ),
             _read_point(values.get("x"), values.get("y"), what),
-            what,
+            place,
             values.get("coast"),
         )
         _check_distinct(island, islands)
@@ -96,24 +120,31 @@ def read_islands(entries: Iterable[tuple[str, Mapping[str, object]]]) -> list[Dr
     return islands
 
 
-def no_such_island(where: str, name: object, islands: list[DraftIsland]) -> Malformed:
+def no_such_island(fault: Message, name: object, islands: list[DraftIsland]) -> Malformed:
+    """The fault, with the island that may have been meant by `name`."""
     names = [island.name for island in islands]
-    close = difflib.get_close_matches(str(name)[:MAX_NAME_LENGTH], names, n=1)
-    hint = f" Did you mean {close[0]}?" if close else ""
-    return Malformed(f"{where} {shown(name)} is no island of this map.{hint}")
+    if close := difflib.get_close_matches(str(name)[:MAX_NAME_LENGTH], names, n=1):
+        # Translators: {fault} is a whole sentence.
+        return Malformed("{fault} Did you mean {island}?", fault=fault, island=close[0])
+    return Malformed(fault)
 
 
 def _check_distinct(island: DraftIsland, others: list[DraftIsland]) -> None:
     name = folded(island.name)
     for other in others:
-        for what, same in (
-            ("name", folded(other.name) == name),
-            ("id", other.id == island.id),
-            ("position", island.point is not None and other.point == island.point),
-        ):
-            if same:
-                earlier = other.place[0].lower() + other.place[1:]
-                raise Malformed(f"{island.place} has the same {what} as {earlier}.")
+        if folded(other.name) == name:
+            # Translators: {place} is a place in a file, such as "Island 3 (Elba)" or "Row 5".
+            fault = Message("{place} has the same name as {other}.")
+        elif other.id == island.id:
+            fault = Message("{place} has the same id as {other}.")
+        elif island.point is not None and other.point == island.point:
+            # Translators: {place} is a place in a file, such as "Island 3 (Elba)" or "Row 5".
+            fault = Message("{place} has the same position as {other}.")
+        else:
+            continue
+        raise Malformed(
+            fault.text, place=island.heading, other=with_name(other.place.mention, other.name)
+        )
 
 
 def _tidy(value: object) -> object:
@@ -122,11 +153,11 @@ def _tidy(value: object) -> object:
     )
 
 
-def _read_id(value: object, what: str) -> str | None:
+def _read_id(value: object, what: Subject) -> str | None:
     if value is None:
         return None
     value = str(value) if type(value) is int else _tidy(value)
-    return read_text(value, f"{what}: the id", MAX_NAME_LENGTH)
+    return read_text(value, island_field(what, "id"), MAX_NAME_LENGTH)
 
 
 def _id_from(name: str, taken: set[str]) -> str:
@@ -144,25 +175,28 @@ def _numeric(value: object) -> object:
     text = folded(value).removeprefix("'")
     if not _NUMBER.fullmatch(text):
         return value
-    number = float(text.replace(",", "."))
-    return int(number) if number.is_integer() else number
+    found = float(text.replace(",", "."))
+    return int(found) if found.is_integer() else found
 
 
-def _read_point(x: object, y: object, what: str) -> Point | None:
+def _read_point(x: object, y: object, what: Subject) -> Point | None:
     if x is None and y is None:
         return None
     if x is None or y is None:
-        raise Malformed(f"{what}: give both x and y, or neither.")
-    return read_coordinate(x, f"{what}: x"), read_coordinate(y, f"{what}: y")
+        # Translators: {place} is a place in a file, such as "Island 3 (Elba)" or "Row 5".
+        raise Malformed("{place}: give both x and y, or neither.", place=what)
+    return read_coordinate(x, field_of(what, "x")), read_coordinate(y, field_of(what, "y"))
 
 
-def read_coordinate(value: object, what: str) -> float:
+def read_coordinate(value: object, what: Subject) -> float:
     if isinstance(value, str) and _THOUSANDS_OR_DECIMALS.fullmatch(value.strip()):
+        # Translators: {what} names a value in a file, and may be plural.
         raise Malformed(
-            f"{what} is {shown(value)}, where the comma could mark thousands or decimals. "
-            "Write it without a comma."
+            "{what} is {value}, where the comma could mark thousands or decimals. "
+            "Write it without a comma.",
+            what=what,
+            value=shown(value),
         )
-    number = _numeric(value)
-    if (type(number) is int or type(number) is float) and abs(number) <= _MAX_COORDINATE:
-        return number
-    raise Malformed(f"{what} must be a number up to {_MAX_COORDINATE:,}, not {shown(value)}.")
+    if is_coordinate(found := _numeric(value)):
+        return found
+    raise bad_coordinate(value, what)

@@ -12,6 +12,7 @@ from games.engine.board import Board, Island, Point
 from games.engine.cards import RESOURCES
 from games.engine.setup import seat_counts
 from games.maps.island_names import ISLAND_NAMES
+from languages.messages import t
 
 ISLANDS_EACH = {"small": 5, "medium": 7, "large": 10}  # five give a player every resource
 _SPACING = 240
@@ -47,7 +48,7 @@ def _attempt(players: int, each: int, rng: random.Random) -> Board:
     # With three sides, no island has another straight across from it.
     outermost, across = list(points)[:players], 0 if players == 3 else players // 2
     opposite = tuple((outermost[side], outermost[side + across]) for side in range(across))
-    return Board("custom", "My map", 2 * half, 2 * half, islands, _lanes(points), opposite)
+    return Board("custom", t("My map"), 2 * half, 2 * half, islands, _lanes(points), opposite)
 
 
 def _coast(rng: random.Random) -> tuple[Point, ...]:

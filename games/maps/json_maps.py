@@ -2,45 +2,59 @@
 
 from typing import Any
 
-from games.engine.errors import Malformed
-from games.engine.fields import read_list, read_object, shown
+from games.engine.board_format import (
+    SIZES,
+    check_island_count,
+    map_field,
+    nth_bend,
+    nth_entry,
+    nth_island,
+    read_ends,
+)
+from games.engine.fields import Subject, read_list, read_object, shown
 from games.maps.drafts import (
     Draft,
     DraftIsland,
-    check_island_count,
+    Place,
     folded,
     no_such_island,
     read_coordinate,
     read_islands,
 )
+from languages.messages import Message
 
 
 def draft_from_json(value: object) -> Draft:
-    data = _fields(value, "A map")
-    entries = read_list(data.get("islands"), 'The map\'s "islands"')
+    data = _fields(value, Message("A map"))
+    entries = read_list(data.get("islands"), map_field("islands"))
     check_island_count(len(entries))
     islands = read_islands(
-        (f"Island {place}", _fields(entry, f"Island {place}"))
+        (_place(place), _fields(entry, nth_island(place)))
         for place, entry in enumerate(entries, start=1)
     )
     heading: dict[str, Any] = {key: data[key] for key in ("id", "name") if key in data}
-    for key in data.keys() & {"width", "height"}:
-        heading[key] = read_coordinate(data[key], f"The map's {key}")
+    for key in data.keys() & SIZES.keys():
+        heading[key] = read_coordinate(data[key], SIZES[key])
     names = _Names(islands)
     diagonals = names.pairs(data, "diagonals") if "diagonals" in data else None
     bends = []
-    for place, entry in enumerate(read_list(data.get("bends", []), 'The map\'s "bends"'), start=1):
-        bend = _fields(entry, f"Bend {place}")
-        bends.append(bend | {"lane": list(names.pair(bend.get("lane"), f"Bend {place}"))})
+    for place, entry in enumerate(read_list(data.get("bends", []), map_field("bends")), start=1):
+        bend = _fields(entry, nth_bend(place))
+        bends.append(bend | {"lane": list(names.pair(bend.get("lane"), nth_bend(place)))})
     return Draft(heading, islands, names.pairs(data, "lanes"), diagonals, bends).within_limits()
 
 
 def house_rules_in(value: object) -> object:
-    data = _fields(value, "A map")
+    data = _fields(value, Message("A map"))
     return data.get("house_rules", data.get("house rules"))
 
 
-def _fields(value: object, what: str) -> dict[str, Any]:
+def _place(position: int) -> Place:
+    # Translators: An island's place in a file, within a sentence.
+    return Place(nth_island(position), Message("island {number}", number=position))
+
+
+def _fields(value: object, what: Subject) -> dict[str, Any]:
     fields = read_object(value, what)
     return {folded(key): field for key, field in fields.items() if field not in (None, "")}
 
@@ -55,16 +69,18 @@ class _Names:
         self.ids |= {island.id: island.id for island in islands}
 
     def pairs(self, data: dict[str, Any], key: str) -> list[tuple[str, str]]:
-        entries = enumerate(read_list(data.get(key), f'The map\'s "{key}"'), start=1)
-        return [self.pair(entry, f'Entry {place} of "{key}"') for place, entry in entries]
+        entries = enumerate(read_list(data.get(key), map_field(key)), start=1)
+        return [self.pair(entry, nth_entry(place, key)) for place, entry in entries]
 
-    def pair(self, entry: object, what: str) -> tuple[str, str]:
-        if not isinstance(entry, list) or len(entry) != 2:
-            raise Malformed(f"{what} must name two islands, not {shown(entry)}.")
+    def pair(self, entry: object, what: Subject) -> tuple[str, str]:
         ends = []
-        for end in entry:
+        for end in read_ends(entry, what):
             text = str(end) if isinstance(end, str | int) else ""
             if not (found := self.ids.get(text) or self.ids.get(folded(text))):
-                raise no_such_island(f"{what}:", end, self.islands)
+                # Translators: {entry} is as in 'Entry 3 of "lanes"'.
+                fault = Message(
+                    "{entry}: {value} is no island of this map.", entry=what, value=shown(end)
+                )
+                raise no_such_island(fault, end, self.islands)
             ends.append(found)
         return ends[0], ends[1]

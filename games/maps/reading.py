@@ -16,6 +16,7 @@ from games.maps.csv_maps import draft_from_csv
 from games.maps.drafts import Draft
 from games.maps.json_maps import draft_from_json, house_rules_in
 from games.maps.layout import Point, lay_out
+from languages.messages import Message
 
 MAX_MAP_BYTES = 1024 * 1024
 DEFAULT_NAME = "Custom map"
@@ -49,7 +50,7 @@ def _read(raw: bytes, name: str) -> tuple[Board, object]:
     `name` is for a map whose file gives it none. Raises Refusal with the place and the cause.
     """
     if len(raw) > MAX_MAP_BYTES:
-        raise Malformed(f"A map file can be at most {MAX_MAP_BYTES // 2**20} MB.")
+        raise Malformed("A map file can be at most {size} MB.", size=MAX_MAP_BYTES // 2**20)
     if raw.startswith(_WORKBOOK_MARKS):
         raise Malformed("This is a workbook or an archive. Save the sheet as CSV.")
     text = _text_of(raw)
@@ -57,7 +58,7 @@ def _read(raw: bytes, name: str) -> tuple[Board, object]:
         raise Malformed("The file is empty.")
     is_json = text.lstrip()[0] == "{" or text.strip()[0] + text.strip()[-1] == "[]"
     if is_json:  # which is never guessed at
-        data = read_object(parse_json(decode_text(raw).rstrip(_END_MARKS)), "A map")
+        data = read_object(parse_json(decode_text(raw).rstrip(_END_MARKS)), Message("A map"))
         draft, house_rules = draft_from_json(data), house_rules_in(data)
     else:
         draft, house_rules = draft_from_csv(text), None
@@ -70,7 +71,9 @@ def read_edition_at(path: Path, name: str = DEFAULT_NAME) -> tuple[Board, Rules]
         with path.open("rb") as file:
             raw = file.read(MAX_MAP_BYTES + 1)
     except OSError as error:
-        raise Refusal("unreadable", f"Can't read {path}: {error.strerror}.") from None
+        raise Refusal(
+            "unreadable", "Can't read {path}: {cause}.", path=path, cause=error.strerror
+        ) from None
     return read_edition_file(raw, name)
 
 
@@ -86,7 +89,7 @@ def _text_of(raw: bytes) -> str:
 def _finished(draft: Draft) -> dict[str, Any]:
     # The engine's own checks come first, so that only a playable map is ever laid out.
     ids = [island.id for island in draft.islands]
-    places = {island.id: island.place.partition(" (")[0].lower() for island in draft.islands}
+    places = {island.id: island.place.mention for island in draft.islands}
     given = {island.id: island.point for island in draft.islands if island.point}
     has_sheet = {"width", "height"} <= draft.heading.keys()
     if draft.is_hand_drawn and not (has_sheet and len(given) == len(ids)):
