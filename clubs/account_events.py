@@ -10,6 +10,7 @@ from clubs.access import clubs_of, is_kept_out, is_member
 from clubs.locking import locked
 from clubs.models import Club, Membership, Removal, SharedEdition
 from games.lobby import arranged
+from languages.messages import Message
 
 
 def suspend(user: User, **_: object) -> None:
@@ -70,8 +71,9 @@ def _greet(club: Club, user: User) -> None:
     members.announce_arrival(club, user)
     notices.tell(
         [user],
-        f"You are in {club.display_name}",
-        "Its games, tournaments and results are on its page.",
+        Message("You are in {club}", club=club.display_name),
+        # Translators: "its" is a club's.
+        Message("Its games, tournaments and results are on its page."),
         club.get_absolute_url(),
     )
 

@@ -16,6 +16,7 @@ from games.lobby import arranged
 from games.models import Game, Target
 from games.models.game import new_link_key
 from games.store.refusals import clean_text, spend_or_refuse
+from languages.messages import Message
 
 
 @transaction.atomic
@@ -35,7 +36,11 @@ def check_room_for(user: User) -> None:
     if not has_room(user):
         raise Refusal(
             "too_many_clubs",
-            f"You are in {MAX_CLUBS_A_USER} clubs, the most at one time. Leave one first.",
+            Message(
+                "You are in {count} club, the most at one time. Leave one first.",
+                "You are in {count} clubs, the most at one time. Leave one first.",
+                count=MAX_CLUBS_A_USER,
+            ),
         )
 
 
@@ -55,9 +60,12 @@ def change(club_id: str, user: User, name: str, about: str, is_listed: bool) -> 
         if is_listed and not was_listed:
             notices.tell(
                 notices.members_of(club, but=user),
-                f"{club.display_name} is now open to all",
-                f"{user.display_name} opened it. Anyone can now see its members and results, "
-                "and join it.",
+                Message("{club} is now open to all", club=club.display_name),
+                # Translators: "it" is a club.
+                Message(
+                    "{name} opened it. Anyone can now see its members and results, and join it.",
+                    name=user.display_name,
+                ),
                 club.get_absolute_url(),
                 occasion=f"{club.audience}:listed:{timezone.now():%F}",
             )
@@ -97,11 +105,11 @@ def drop_hook(club: Club) -> None:
 
 def close(club_id: str, user: User) -> None:
     with as_member(club_id, user, organiser=True) as club:
-        close_locked(club, user.display_name, but=user)
+        close_locked(club, by=user)
 
 
-def close_locked(club: Club, by: str, but: User | None = None) -> None:
-    """Closes a locked club. Its members stay, so that they can still read its history."""
+def close_locked(club: Club, by: User | None = None) -> None:
+    """Closes a locked club, by default for staff. Its members stay, to read its history."""
     club.closed_at, club.is_listed = timezone.now(), False
     club.save()
     club.editions.all().delete()
@@ -110,9 +118,15 @@ def close_locked(club: Club, by: str, but: User | None = None) -> None:
     club_closed.send(Club, club=club)
     drop_hook(club)
     notices.tell(
-        notices.members_of(club, but=but),
-        f"{club.display_name} is closed",
-        f"{by} closed the club. You can still read its results and history.",
+        notices.members_of(club, but=by),
+        Message("{club} is closed", club=club.display_name),
+        [
+            Message("{name} closed the club.", name=by.display_name)
+            if by
+            else Message("Staff closed the club."),
+            # Translators: "its" is a closed club's.
+            Message("You can still read its results and history."),
+        ],
         club.get_absolute_url(),
     )
 

@@ -13,6 +13,16 @@ from games.engine.errors import Refusal
 from games.lobby import arranged
 from games.models import Game
 from games.store.refusals import spend_or_refuse
+from languages.messages import Message
+
+_REMOVED = Message(
+    "An organiser removed you from the club, from its tournaments, and from its games that "
+    "haven’t started."
+)
+_REMOVED_BY_STAFF = Message(
+    "Staff removed you from the club, from its tournaments, and from its games that haven’t "
+    "started."
+)
 
 
 def join(club_id: str, user: User, key: str = "") -> Club:
@@ -26,7 +36,14 @@ def join(club_id: str, user: User, key: str = "") -> Club:
         if is_kept_out(club, user):
             raise Refusal("kept_out", "You can't join this club.")
         if club.memberships.count() >= MAX_MEMBERS:
-            raise Refusal("full", f"This club has {MAX_MEMBERS} members, so it is full.")
+            raise Refusal(
+                "full",
+                Message(
+                    "This club has {count} member, so it is full.",
+                    "This club has {count} members, so it is full.",
+                    count=MAX_MEMBERS,
+                ),
+            )
         club_changes.check_room_for(user)
         spend_or_refuse(JOININGS, user)
         Membership.objects.create(club=club, user=user)
@@ -42,7 +59,7 @@ def announce_arrival(club: Club, user: User) -> None:
         club,
         occasion,
         club.display_name,
-        f"{user.display_name} has joined.",
+        Message("{name} has joined.", context="a club", name=user.display_name),
         club.get_absolute_url(),
     )
 
@@ -58,18 +75,16 @@ def remove(club_id: str, by: User, user_id: int) -> None:
         theirs = _membership_of(club, user_id)
         if theirs.is_organiser:
             raise Refusal("organiser", "An organiser can't be removed. They can step down.")
-        put_out(club, theirs, "An organiser")
+        put_out(club, theirs)
 
 
-def put_out(club: Club, theirs: Membership, by: str) -> None:
+def put_out(club: Club, theirs: Membership, *, by_staff: bool = False) -> None:
     Removal.objects.get_or_create(club=club, user=theirs.user)
     take_out(club, theirs)
     notices.tell(
         [theirs.user],
-        f"You were removed from {club.display_name}",
-        f"{by} removed you from the club, from its tournaments, and from its games that haven’t "
-        "started. "
-        "Your other games go on.",
+        Message("You were removed from {club}", club=club.display_name),
+        [_REMOVED_BY_STAFF if by_staff else _REMOVED, Message("Your other games go on.")],
         "/clubs/",
     )
 
@@ -83,14 +98,20 @@ def promote(club_id: str, by: User, user_id: int, *, step_down: bool = False) ->
     """Makes a member an organiser. With `step_down`, `by` stops being one."""
     with as_member(club_id, by, organiser=True) as club:
         theirs = _membership_of(club, user_id)
+        name = theirs.user.display_name
         if theirs.user.is_guest:
-            name = theirs.user.display_name
-            raise Refusal("unconfirmed", f"{name} has to confirm their email address first.")
+            raise Refusal(
+                "unconfirmed", "{name} has to confirm their email address first.", name=name
+            )
         if not theirs.user.is_active:
-            raise Refusal("suspended", f"The account of {theirs.user.display_name} is suspended.")
+            raise Refusal("suspended", "The account of {name} is suspended.", name=name)
         if not theirs.is_organiser:
-            what = "handed the club over to you" if step_down else "made you an organiser"
-            _make_organiser(club, theirs, f"{by.display_name} has {what}.")
+            why = (
+                Message("{name} has handed the club over to you.", name=by.display_name)
+                if step_down
+                else Message("{name} has made you an organiser.", name=by.display_name)
+            )
+            _make_organiser(club, theirs, why)
         if step_down and user_id != by.pk:
             club.memberships.filter(user=by).update(is_organiser=False)
             _transfer_hosting(club, by, theirs.user)
@@ -128,15 +149,16 @@ def take_out(club: Club, theirs: Membership) -> None:
         club.about = ""  # Nobody is left who could read it, or take it down.
         club.save()
         if not club.closed_at:
-            club_changes.close_locked(club, "")
+            club_changes.close_locked(club)
         return
     if club.hook and club.hook.added_by_id == user.pk:
         # Or it would go on telling an outsider what the club does.
         club_changes.drop_hook(club)
         notices.tell(
             User.objects.filter(memberships__club=club, memberships__is_organiser=True),
-            f"The channel of {club.display_name} is disconnected",
-            "Whoever connected it has left the club. You can connect it again.",
+            Message("The channel of {club} is disconnected", club=club.display_name),
+            # Translators: "it" is the club's channel in a chat app.
+            Message("Whoever connected it has left the club. You can connect it again."),
             f"{club.get_absolute_url()}channel/",
         )
 
@@ -145,7 +167,9 @@ def ensure_organiser(club: Club, without: User | None = None) -> Membership | No
     """Returns who runs a locked club, having appointed them if need be."""
     successor = next_in_line(club, after=without)
     if successor and not (successor.is_organiser or club.closed_at) and successor.user.is_active:
-        _make_organiser(club, successor, "It had no organiser who could run it, and you were next.")
+        # Translators: "it" is a club.
+        why = Message("It had no organiser who could run it, and you were next.")
+        _make_organiser(club, successor, why)
     return successor
 
 
@@ -165,13 +189,14 @@ def _transfer_hosting(club: Club, former: User, successor: User) -> None:
     club.tournaments.filter(organiser=former, ended_at=None).update(organiser=successor)
 
 
-def _make_organiser(club: Club, theirs: Membership, why: str) -> None:
+def _make_organiser(club: Club, theirs: Membership, why: Message) -> None:
     theirs.is_organiser = True
     theirs.save()
     notices.tell(
         [theirs.user],
-        f"You now organise {club.display_name}",
-        f"{why} You can set up games and tournaments, and look after its members.",
+        Message("You now organise {club}", club=club.display_name),
+        # Translators: "its" is a club's.
+        [why, Message("You can set up games and tournaments, and look after its members.")],
         club.get_absolute_url(),
         occasion=f"{club.audience}:organiser:{timezone.now():%F}",
     )

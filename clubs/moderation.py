@@ -12,6 +12,7 @@ from games.models import Report, StaffAction
 from games.models.moderation import MAX_REASON_LENGTH
 from games.players.blocking import REPORTS
 from games.store.refusals import clean_text, spend_or_refuse
+from languages.messages import Message
 
 MAX_COMPLAINT_LENGTH = MAX_REASON_LENGTH - 100  # the rest names the club
 
@@ -55,23 +56,25 @@ def moderate(
                 entry.detail += f": {club.about}" if club.about else ""
                 club.name, club.about = f"Club {club.pk}", ""
                 arranged.relabel(club.audience, club.name)
-                _tell_organisers(club, "Staff removed the name and description of your club")
+                _tell_organisers(
+                    club, Message("Staff removed the name and description of your club")
+                )
             case "unlist" if not club.kept_private:
                 club.is_listed, club.kept_private = False, True
-                _tell_organisers(club, "Staff took your club off the list")
+                _tell_organisers(club, Message("Staff took your club off the list"))
             case "allow_listing" if club.kept_private:
                 club.kept_private = False
-                _tell_organisers(club, "Your club can be listed again")
+                _tell_organisers(club, Message("Your club can be listed again"))
             case "remove_member" if theirs := club.memberships.filter(user=target or 0).first():
                 entry.user = theirs.user
-                members.put_out(club, theirs, "Staff")
+                members.put_out(club, theirs, by_staff=True)
             case "remove_map" if shared := club.editions.filter(pk=target or 0).first():
                 entry.user, entry.detail = shared.edition.owner, f"{entry.detail}: {shared.edition}"
                 shared.delete()
-                _tell_organisers(club, "Staff removed an edition from your club")
+                _tell_organisers(club, Message("Staff removed an edition from your club"))
             case "close":
                 check_open(club)
-                club_changes.close_locked(club, "Staff")
+                club_changes.close_locked(club)
             case _:
                 raise Refusal("stale", "That can't be done, or was done already.")
         club.save()
@@ -79,11 +82,13 @@ def moderate(
         entry.save()
 
 
-def _tell_organisers(club: Club, subject: str) -> None:
+def _tell_organisers(club: Club, subject: Message) -> None:
     notices.tell(
         User.objects.filter(memberships__club=club, memberships__is_organiser=True),
         subject,
-        f"This is about {club.display_name}. If you think that it is a mistake, ask the people "
-        "who run the site.",
+        [
+            Message("This is about {club}.", club=club.display_name),
+            Message("If you think that it is a mistake, ask the people who run the site."),
+        ],
         club.get_absolute_url(),
     )

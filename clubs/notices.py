@@ -2,23 +2,41 @@
 
 import secrets
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from datetime import UTC
 
 from django.conf import settings
+from django.utils import timezone
 
 from accounts.models import MailTopic, User
 from clubs.models import Club
 from games.notices import general
 from games.notices.channel import ShortText
 from games.notices.chat import hooks
+from games.notices.general import Sentences
+from languages.messages import Message
+from languages.speaking import speaking
+from languages.stored import stored, worded
 
 
-def announce(club: Club, occasion: str, headline: str, text: str, path: str) -> None:
+def announce(
+    club: Club, occasion: str, headline: str | Message, text: Sentences, path: str
+) -> None:
     """Queues a post to the club's chat app, once for each `occasion`."""
-    if club.hook and not club.hook.switched_off_at:
-        hooks.post(club.hook, occasion, ShortText(headline, text, f"{settings.SITE_URL}{path}"))
+    if (hook := club.hook) and not hook.switched_off_at:
+        with speaking_to_channel(club), timezone.override(UTC):  # its readers have many zones
+            words = worded(stored(headline)), worded(stored(text))
+        hooks.post(hook, occasion, ShortText(*words, f"{settings.SITE_URL}{path}"))
 
 
-def tell(users: Iterable[User], subject: str, text: str, path: str, occasion: str = "") -> None:
+def speaking_to_channel(club: Club) -> AbstractContextManager[None]:
+    """Speaks the language of whoever connected the club's chat app."""
+    return speaking(club.hook.added_by.language if club.hook and club.hook.added_by else "")
+
+
+def tell(
+    users: Iterable[User], subject: Message, text: Sentences, path: str, occasion: str = ""
+) -> None:
     """Queues a general notice for the users. With no `occasion`, it is sent each time."""
     occasion = occasion or f"club:{secrets.token_hex(8)}"
     general.announce(users, occasion, subject, text, path, topic=MailTopic.NEWS)

@@ -13,11 +13,12 @@ from clubs.models import Club, SharedEdition
 from clubs.models.club import AUDIENCE_PREFIX
 from games.engine.errors import Refusal
 from games.lobby import arranged, seating
-from games.models import Game, Status
+from games.models import Game, Outcome, Player, Status
 from games.models.setup import GameGroup, Setup
 from games.play.game_names import name_of
-from games.play.result_text import named_winner, winner_name
+from games.play.result_text import named_winner
 from games.store.refusals import spend_or_refuse
+from languages.messages import Message, t
 
 
 def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) -> Game:
@@ -29,20 +30,30 @@ def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) 
     sits = user in players
     with as_member(club_id, user, organiser=bool(others) or not sits) as club:
         if len(players) > setup.seats:
-            chosen = f"{len(players)} players{', yourself included,' if sits else ''}"
-            raise Refusal("too_many", f"You chose {chosen} for {setup.seats} seats.")
+            raise Refusal("too_many", _too_many(len(players), setup.seats, sits))
         if club.memberships.filter(user__in=others, user__is_active=True).count() != len(others):
             raise Refusal("not_member", "One of those players is no longer in the club.")
         if not _has_room(club):
             raise Refusal(
                 "too_many_tables",
-                f"The club has {MAX_OPEN_TABLES} games waiting for players, and can’t have more.",
+                Message(
+                    "The club has {count} game waiting for players, and can’t have more.",
+                    "The club has {count} games waiting for players, and can’t have more.",
+                    count=MAX_OPEN_TABLES,
+                ),
             )
         game = arranged.open_table(user, setup, _belonging(club), sits=sits, invitees=others)
         spend_or_refuse(seating.NEW_GAMES, user)
         if free := setup.seats - len(players):
-            seats = "1 seat is" if free == 1 else f"{free} seats are"
-            text = f"{user.display_name} has set up a game for {setup.seats} players. {seats} free."
+            text = [
+                Message(
+                    "{name} has set up a game for {count} player.",
+                    "{name} has set up a game for {count} players.",
+                    name=user.display_name,
+                    count=setup.seats,
+                ),
+                Message("{count} seat is free.", "{count} seats are free.", count=free),
+            ]
             notices.announce(club, f"table:{game.pk}", club.display_name, text, _path_of(game))
     return game
 
@@ -64,7 +75,8 @@ def announce_result(game: Game, **_: object) -> None:
         return
     club = Club.objects.filter(pk=game.group.removeprefix(AUDIENCE_PREFIX)).first()
     if club and (winner := named_winner(game, list(game.players.order_by("seat")))):
-        text = f"{winner_name(winner, winner.name, False)} won {name_of(game)}."
+        with notices.speaking_to_channel(club):  # also for the game's name
+            text = _who_won(winner, name_of(game))
         notices.announce(club, f"result:{game.pk}", club.display_name, text, _path_of(game))
 
 
@@ -75,7 +87,12 @@ def share_edition(club_id: str, user: User, edition_id: int) -> None:
         SharedEdition.objects.get_or_create(club=club, edition=edition)
         if club.editions.count() > MAX_SHARED_MAPS:
             raise Refusal(
-                "too_many_maps", f"The club has {MAX_SHARED_MAPS} editions, the most at one time."
+                "too_many_maps",
+                Message(
+                    "The club has {count} edition, the most at one time.",
+                    "The club has {count} editions, the most at one time.",
+                    count=MAX_SHARED_MAPS,
+                ),
             )
 
 
@@ -85,6 +102,33 @@ def unshare_edition(club_id: str, user: User, edition_id: int) -> None:
         if shared.exclude(edition__owner=user).exists() and not is_organiser(club, user):
             raise Refusal("not_yours", "Only its owner or an organiser can take an edition away.")
         shared.delete()
+
+
+def _too_many(players: int, seats: int, sits: bool) -> Message:
+    room = Message("{count} seat", "{count} seats", count=seats)
+    if sits:
+        # Translators: {seats} is as in "2 seats".
+        return Message(
+            "You chose {count} player, yourself included, for {seats}.",
+            "You chose {count} players, yourself included, for {seats}.",
+            count=players,
+            seats=room,
+        )
+    # Translators: {seats} is as in "2 seats".
+    return Message(
+        "You chose {count} player for {seats}.",
+        "You chose {count} players for {seats}.",
+        count=players,
+        seats=room,
+    )
+
+
+def _who_won(winner: Player, game: str) -> str:
+    if winner.outcome != Outcome.LOST:
+        return t("{name} won {game}.", name=winner.name, game=game)
+    if winner.stood_in:
+        return t("{name}’s stand-in won {game}.", name=winner.name, game=game)
+    return t("{name}’s seat won {game}.", name=winner.name, game=game)
 
 
 def _has_room(club: Club) -> bool:

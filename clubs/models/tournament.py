@@ -8,13 +8,16 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.text_direction import isolated, plain
+from accounts.text_direction import plain
 from clubs.models.club import Club
 from games.engine.board import Board
 from games.engine.board_format import read_board
 from games.engine.rules import Rules, read_rules
 from games.models import Game
 from games.models.game import new_game_id
+from games.models.schedule import with_season
+from languages.messages import Message
+from languages.speaking import in_english
 
 MAX_NAME_LENGTH = 40
 MAX_ENTRANTS = 500
@@ -46,8 +49,6 @@ class Tournament(models.Model):
         CANCELLED = "cancelled"
 
     class CalledOff(models.TextChoices):
-        """The labels follow "because"."""
-
         TOO_FEW = "too_few", "too few players entered"
         ORGANISER = "organiser", "its organiser cancelled it"
         STAFF = "staff", "the site’s staff ended it"
@@ -111,12 +112,18 @@ class Tournament(models.Model):
 
     @property
     def title(self) -> str:
-        return plain(self.display_name)
+        """Its name in English, for programs and staff."""
+        with in_english():
+            return plain(self.display_name)
+
+    @property
+    def full_name(self) -> str | Message:
+        """Its name for a notice, whose reader's language isn't known yet."""
+        return with_season(self.name, self.season)
 
     @property
     def display_name(self) -> str:
-        name = isolated(self.name)
-        return f"{name}, season {self.season}" if self.season else name
+        return str(self.full_name)
 
     @property
     def group(self) -> str:

@@ -9,10 +9,12 @@ from django.utils import timezone
 from clubs.locking import locked_tournament
 from clubs.models import Entry, Fixture, Tournament
 from clubs.tournaments import notices
-from clubs.tournaments.queries import fixtures_of, pool_name
+from clubs.tournaments.queries import fixtures_of, stage_of
 from games.engine.errors import Refusal
 from games.lobby import arranged
+from games.models.schedule import Slot, title_of
 from games.models.setup import GameGroup, Setup
+from languages.speaking import in_english
 
 
 def make_games(tournament_id: str, seconds: float) -> bool:
@@ -74,7 +76,10 @@ def _make(tournament: Tournament, fixture: Fixture, setup: Setup) -> None:
     entries = Entry.objects.select_related("user").in_bulk(fixture.lineup)
     players = [entries[each].user for each in fixture.lineup]
     pool = fixture.pool
-    title = f"{pool_name(tournament, pool.number, pool.is_final)}, game {fixture.number}"
+    stage = stage_of(tournament, pool.is_final)
+    slot = Slot(season=tournament.season, stage=stage, number=pool.number, game=fixture.number)
+    with in_english():
+        title = title_of(slot)
     audience = tournament.club.audience if tournament.club else ""
     fixture.game = arranged.start_game(
         tournament.organiser,

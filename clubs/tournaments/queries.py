@@ -10,8 +10,10 @@ from clubs.access import Reader, clubs_of, is_organiser
 from clubs.models import Entry, Fixture, Membership, Tournament
 from clubs.models.tournament import GROUP_PREFIX
 from games.lobby.lists import MOST_OF_ONE, rank_among_own
+from games.models.schedule import Stage
 from games.store.raw_sql import has_rows
 from games.store.seats import all_live_seats
+from languages.messages import t
 
 
 def visible_tournaments(reader: Reader) -> QuerySet[Tournament]:
@@ -37,8 +39,16 @@ def game_ids(tournament: Tournament) -> list[str]:
     return list(fixtures_of(tournament).exclude(game=None).values_list("game", flat=True))
 
 
+def stage_of(tournament: Tournament, is_final: bool) -> Stage:
+    return "final" if is_final else "division" if tournament.league_id else "pool"
+
+
 def pool_name(tournament: Tournament, number: int, is_final: bool) -> str:
-    return "Final" if is_final else f"{'Division' if tournament.league_id else 'Pool'} {number}"
+    if is_final:
+        return t("Final", context="of a tournament")
+    if tournament.league_id:
+        return t("Division {number}", number=number)
+    return t("Pool {number}", number=number)
 
 
 def leavers_still_seated() -> QuerySet[Entry]:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from django import template
-from django.contrib.humanize.templatetags.humanize import ordinal
 
 from clubs.access import Reader
 from clubs.models import Club, Tournament, tournament
+from clubs.tournaments.places import ordinal
 from clubs.tournaments.pools.points import POINTS
 from clubs.tournaments.queries import for_listing
 from clubs.tournaments.tournament_changes import NEW_TOURNAMENTS

@@ -9,6 +9,8 @@ from django.utils import timezone
 
 from accounts.models import MailTopic, QueuedMail
 from games.models.game import Game
+from languages.speaking import speaking
+from languages.stored import worded
 
 
 class Route(NamedTuple):
@@ -89,10 +91,8 @@ class GeneralNotice(QueuedMail):
     )
     occasion = models.CharField(max_length=56, help_text="What it is about; a user gets it once")
     topic = models.CharField(max_length=16, choices=MailTopic)
-    subject = models.CharField(max_length=200)
-    text = models.TextField()
+    words = models.JSONField(default=dict, help_text="Its subject, text and button, as messages")
     url = models.CharField(max_length=200, help_text="A path on this site")
-    button = models.CharField(max_length=60)
 
     class Meta(QueuedMail.Meta):
         constraints = [models.UniqueConstraint(fields=["user", "occasion"], name="bulletin_once")]
@@ -103,6 +103,22 @@ class GeneralNotice(QueuedMail):
     @property
     def delivery_occasion(self) -> str:
         return f"b:{self.occasion}"
+
+    @property
+    def subject(self) -> str:
+        return self._for_its_reader("subject")
+
+    @property
+    def text(self) -> str:
+        return self._for_its_reader("text")
+
+    @property
+    def button(self) -> str:
+        return self._for_its_reader("button")
+
+    def _for_its_reader(self, part: str) -> str:
+        with speaking(self.user.language), timezone.override(self.user.zone):
+            return worded(self.words[part])
 
 
 class Target(models.Model):

@@ -3,13 +3,14 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import UTC, timedelta
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 from django.forms.models import model_to_dict
+from django.utils import timezone
 
 from accounts.models import MailTopic, User
 from accounts.passkeys import stored
@@ -22,6 +23,8 @@ from games.store.log import requests_not_undone
 from games.store.seats import kept_seats
 from games.store.table import load_tables
 from games.store.unreadable import unless_damaged
+from languages.speaking import in_english
+from languages.stored import worded
 
 # No addresses or keys: whoever found the file could post there.
 _TARGET_FIELDS = ["channel", "label", "game", "created_at", "last_sent_at", "switched_off_at"]
@@ -128,11 +131,18 @@ def _account(user: User) -> dict[str, Any]:
         ),
         "reviews_asked_for": list(user.reviews.values("asked_at", "game", "record", "stage")),
         "results": list(user.results.order_by("ended_at").values("game", "outcome", "rating")),
-        "bulletins": list(
-            user.general_notices.order_by("pk").values("created_at", "subject", "text")
-        ),
+        "bulletins": _general_notices(user),
         **{name: part for export in extensions.exports for name, part in export(user).items()},
     }
+
+
+def _general_notices(user: User) -> list[dict[str, Any]]:
+    rows = user.general_notices.order_by("pk").values_list("created_at", "words")
+    with in_english(), timezone.override(UTC):
+        return [
+            {"created_at": at, "subject": worded(words["subject"]), "text": worded(words["text"])}
+            for at, words in rows
+        ]
 
 
 def _games(seats: list[Player]) -> Iterator[dict[str, Any]]:

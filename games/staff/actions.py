@@ -19,7 +19,8 @@ from accounts.models import QueuedMail, SendStatus, User
 from games.editions.blanking import without_names
 from games.engine.errors import Refusal
 from games.lobby.leaving import leave_all_games
-from games.models import Cause, Edition, Game, Message, Report, StaffAction
+from games.models import Cause, Edition, Game, Report, StaffAction
+from games.models import Message as TableMessage
 from games.models.extensions import account_suspended
 from games.models.moderation import MAX_REASON_LENGTH
 from games.models.talk import AnyMessage
@@ -32,6 +33,7 @@ from games.store.boards import save_map_copy
 from games.store.locking import locked, refresh_pages
 from games.store.refusals import clean_text
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
+from languages.messages import Message
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +70,9 @@ def rebuild_game(staff: User, game_id: str, reason: str) -> None:
         repair.rebuild(game_id, note)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         logger.exception("game=%s: couldn't be rebuilt", game_id)
-        raise Refusal("damaged_log", f"The log itself is damaged: {error!r}") from error
+        raise Refusal(
+            "damaged_log", "The log itself is damaged: {error}", error=repr(error)
+        ) from error
 
 
 @transaction.atomic
@@ -100,7 +104,7 @@ def remove_message(staff: User, message: AnyMessage, reason: str) -> None:
         author = message.writer
         _log(staff, _Kind.REMOVE_MESSAGE, reason, table.game, author, detail=message.text)
         # A seat notice refreshes every page, which would betray a private message.
-        if isinstance(message, Message):
+        if isinstance(message, TableMessage):
             writers = [each for each in table.players if each.pk == message.author_id]
             tell(table, writers, SeatNotice(SeatNoticeKind.MESSAGE_REMOVED))
 
@@ -128,7 +132,7 @@ def rename_edition(staff: User, edition: Edition, reason: str) -> None:
         _Kind.RENAME_EDITION,
         edition,
         reason,
-        "Staff removed the names from one of your editions",
+        Message("Staff removed the names from one of your editions"),
     )
     plain = save_map_copy(without_names(edition.board, f"Edition {edition.pk}"))
     Edition.objects.filter(pk=edition.pk).update(copy=plain, share_key="")
@@ -137,20 +141,20 @@ def rename_edition(staff: User, edition: Edition, reason: str) -> None:
 @transaction.atomic
 def delete_edition(staff: User, edition: Edition, reason: str) -> None:
     _log_and_tell(
-        staff, _Kind.DELETE_EDITION, edition, reason, "Staff deleted one of your editions"
+        staff, _Kind.DELETE_EDITION, edition, reason, Message("Staff deleted one of your editions")
     )
     edition.delete()
 
 
 def _log_and_tell(
-    staff: User, kind: StaffAction.Kind, edition: Edition, reason: str, subject: str
+    staff: User, kind: StaffAction.Kind, edition: Edition, reason: str, subject: Message
 ) -> None:
     _log(staff, kind, reason, user=edition.owner, detail=str(edition))
     announce(
         [edition.owner],
         f"{kind}:{edition.pk}:{edition.copy_id[:8]}",
         subject,
-        "If you think that it is a mistake, ask the people who run the site.",
+        Message("If you think that it is a mistake, ask the people who run the site."),
         reverse("editions"),
     )
 
@@ -165,7 +169,9 @@ def suspend(staff: User, user: User, reason: str) -> None:
         raise Refusal("self", "You can't suspend yourself.")
     if user.owner:
         whose = user.owner.display_name
-        raise Refusal("no_account", f"This player has no account, and plays on {whose}’s device.")
+        raise Refusal(
+            "no_account", "This player has no account, and plays on {name}’s device.", name=whose
+        )
     with transaction.atomic():
         lock_accounts(user)
         active = _account(user).filter(is_active=True)

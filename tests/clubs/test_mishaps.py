@@ -149,5 +149,5 @@ def test_a_pool_winner_with_no_room_for_the_final_is_told(monkeypatch):
     best = entrants[0].pk
     monkeypatch.setattr(draw, "room_for", lambda ids: {pk: 9 * (pk != best) for pk in ids})
     play_out(tournament)
-    told = GeneralNotice.objects.filter(subject__contains="can’t play its final")
+    told = GeneralNotice.objects.filter(occasion__endswith="no-final")
     assert [each.user_id for each in told] == [best]

@@ -80,6 +80,8 @@ def change_as_migrations_do(rows):
     for old, new in RENAMED_TABLES.items():
         if old in rows:
             rows[new] = rows.pop(old)
+    for notice in rows.get("games_generalnotice", {}).values():
+        notice["words"] = {part: notice.pop(part) for part in ("subject", "text", "button")}
     for edition in rows["games_edition"].values():
         edition["created_at"] = edition.pop("uploaded_at")
         edition |= {"house_rules": {}, "share_key": ""}

@@ -70,7 +70,7 @@ def test_nobody_goes_up_or_down_after_the_last_season():
     season = started_tournament(people(4), pool_size=2, is_league=True)
     tournament_changes.stop_league(season.pk, season.organiser)
     assert marks_on(play_out(season)) == (0, 0)
-    assert not GeneralNotice.objects.filter(text__regex="go (up|down)").exists()
+    assert not any("a division." in each.text for each in GeneralNotice.objects.all())
 
 
 def test_the_marks_go_when_the_next_season_is_cancelled():
