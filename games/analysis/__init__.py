@@ -1,6 +1,5 @@
 """A bot's opinion of a finished game: chances to win, luck, and what each choice cost."""
 
-from games.analysis.advice import reason_for
 from games.analysis.attempts import judge_attempt
 from games.analysis.results import (
     EDITION,
@@ -18,6 +17,7 @@ from games.analysis.results import (
     without_stand_ins,
 )
 from games.analysis.reviewer import Reviewer, review
+from games.analysis.sentences import advice_in, gives_chance_to_win, reason_for
 
 __all__ = [
     "EDITION",
@@ -29,7 +29,9 @@ __all__ = [
     "Reviewer",
     "SeatSummary",
     "TurnReport",
+    "advice_in",
     "cost_a_turn",
+    "gives_chance_to_win",
     "grade_of",
     "judge_attempt",
     "moves_by_stand_ins",

@@ -1,44 +1,44 @@
 """What a review says of a better turn: what to do, in a few short sentences, and why."""
 
 from collections import Counter
+from typing import Any
 
 from games.analysis.decisions import Verdict
-from games.analysis.facts import comparison_of, facts_for, idle_cards
+from games.analysis.facts import comparison_of, facts_for, idle_cards, weightiest
 from games.analysis.judge import Weighed
 from games.analysis.lines import Line, line_ending, odds_of
-from games.analysis.results import Answer, Mistake, Sequel
-from games.analysis.words import YOUR, capital, fleet_of, how_many, name_of, percent
+from games.analysis.results import Answer, Sentence, Sequel
+from games.analysis.sentences import sentence
+from games.analysis.words import Pieces, fleet_of, name_of
 from games.engine.action_format import action_to_json
 from games.engine.actions import Attack, BankTrade, Build, EndTurn, PickWild, Sail, Trade, Upgrade
 from games.engine.state import Holding, State
-from languages.formats import listed
 
 
-def advice_for(state: State, line: Line, played: Line) -> str:
-    """Tells in words how the line differs from the played one."""
+def advice_for(state: State, line: Line, played: Line) -> list[Sentence]:
+    """Tells how the line differs from the played one."""
     picks = [each for each in line.actions if isinstance(each, PickWild)]
     parts = [
-        f"take {pick.resource} as the wild card" for pick in picks if pick not in played.actions
+        sentence("pick", resource=pick.resource) for pick in picks if pick not in played.actions
     ]
     if any(isinstance(action, Trade) for action in played.actions):
-        parts.append("skip the trade")
+        parts.append(sentence("skip_trade"))
     attack, attacks = played.actions[-1], [one for one in line.actions if isinstance(one, Attack)]
     if isinstance(attack, Attack) and not isinstance(line.actions[-1], Attack):
-        parts.append(f"don't attack {name_of(state, attack.target)}")
+        parts.append(sentence("hold_back", island=name_of(state, attack.target)))
     bought, instead = _purchases(state, line), _purchases(state, played)
     if bought:
-        parts += ["build the same"] if bought == instead else bought
+        parts += [sentence("build_same")] if bought == instead else bought
     elif instead or any(isinstance(action, BankTrade) for action in played.actions):
-        parts.append("save the cards")
+        parts.append(sentence("save"))
     if attacks:
-        targets = listed([name_of(state, each.target) for each in attacks])
-        parts.append(f"attack {targets}{_with_which(line, played)}")
+        parts.append(_attack([name_of(state, each.target) for each in attacks], line, played))
     if not isinstance(line.actions[-1], Attack):
         parts += _posts(state, line, played)
-    return " ".join(f"{capital(part)}." for part in parts or ["end the turn as it stands"])
+    return parts or [sentence("end")]
 
 
-def _purchases(state: State, line: Line) -> list[str]:
+def _purchases(state: State, line: Line) -> list[Sentence]:
     """A village that becomes a city at once is told as the city."""
     builds = Counter(
         action
@@ -48,55 +48,50 @@ def _purchases(state: State, line: Line) -> list[str]:
     )
     upgrades = Counter(action.island for action in line.actions if isinstance(action, Upgrade))
     bettered = [
-        f"{how_many('upgrade', count)} on {name_of(state, island)}"
-        for island, count in upgrades.items()
+        [[["upgrade", count]], [name_of(state, island)]] for island, count in upgrades.items()
     ]
     return [
-        *([f"build {_pieces(state, builds)}"] if builds else []),
-        *([f"buy {listed(bettered)}"] if upgrades else []),
+        *([sentence("build", builds=_grouped(state, builds))] if builds else []),
+        *([sentence("upgrade", upgrades=bettered)] if upgrades else []),
     ]
 
 
-def _pieces(state: State, builds: Counter[Build]) -> str:
-    """As in "a village each on Anvil and Kiln, and a village and an army on Cinder"."""
-    on: dict[str, list[str]] = {}
+def _grouped(state: State, builds: Counter[Build]) -> list[Any]:
+    """Pairs each set of pieces with the islands that get it."""
+    on: dict[str, Pieces] = {}
     for build, count in builds.items():
-        on.setdefault(name_of(state, build.island), []).append(how_many(build.piece, count))
-    alike: dict[str, list[str]] = {}
-    for name, things in on.items():
-        alike.setdefault(listed(things), []).append(name)
-    told = [
-        f"{things}{' each' if names[1:] else ''} on {listed(names)}"
-        for things, names in alike.items()
-    ]
-    return ", and ".join(filter(None, (", ".join(told[:-1]), told[-1])))
+        on.setdefault(name_of(state, build.island), []).append([build.piece, count])
+    alike: dict[str, list[Any]] = {}
+    for name, pieces in on.items():
+        alike.setdefault(repr(pieces), [pieces, []])[1].append(name)
+    return list(alike.values())
 
 
-def _with_which(line: Line, played: Line) -> str:
-    """The army and its port, where only they tell the two attacks apart."""
+def _attack(targets: list[str], line: Line, played: Line) -> Sentence:
+    """Names the army or its port, where only they tell the two attacks apart."""
     mine, theirs = line.actions[-1], played.actions[-1]
-    if not (isinstance(mine, Attack) and isinstance(theirs, Attack)):
-        return ""
-    if mine.target != theirs.target:
-        return ""
-    if mine.army != theirs.army:
-        return f" with the +{mine.army} army" if mine.army else " with a plain army"
-    return f" from {name_of(line.last, mine.source)}" if mine.source != theirs.source else ""
+    if isinstance(mine, Attack) and isinstance(theirs, Attack) and mine.target == theirs.target:
+        if mine.army != theirs.army:
+            kind = "attack_upgraded" if mine.army else "attack_plain"
+            return sentence(kind, islands=targets, level=mine.army)
+        if mine.source != theirs.source:
+            return sentence("attack_from", islands=targets, island=name_of(line.last, mine.source))
+    return sentence("attack", islands=targets)
 
 
-def _posts(state: State, line: Line, played: Line) -> list[str]:
+def _posts(state: State, line: Line, played: Line) -> list[Sentence]:
     """Where boats and armies end the turn, if the played line has them elsewhere."""
     sailings = [each for each in (*line.actions, *played.actions) if isinstance(each, Sail)]
     ports = {island for each in sailings for island in (each.source, each.target)}
     posts = [
-        f"{listed(fleet)} on {name_of(state, island)}"
+        [fleet, [name_of(state, island)]]
         for island, held in line.last.islands.items()
         if island in ports
         and held.seat == state.seat
         and (fleet := fleet_of(held))
         and fleet != fleet_of(played.last.islands.get(island, Holding(held.seat)))
     ]
-    return [f"end with {listed(posts)}"] if posts else []
+    return [sentence("post", fleets=posts)] if posts else []
 
 
 def answer_of(state: State, better: Weighed, played: Line) -> Answer:
@@ -115,21 +110,8 @@ def answer_of(state: State, better: Weighed, played: Line) -> Answer:
     }
 
 
-def reason_for(mistake: Mistake, name: str | None = None) -> str:
-    """The mistake's reason, worded for the player who made it or, with their `name`, for others."""
-    return mistake["reason"].replace(YOUR, "your" if name is None else f"{name}'s")
-
-
-def why_better(seat: int, verdict: Verdict) -> str:
+def why_better(seat: int, verdict: Verdict) -> list[Sentence]:
     both = comparison_of(verdict.decision.state, verdict.played, verdict.best)
-    fact = max(facts_for(both, verdict.cost), default=None)
-    text = fact.text if fact else _opinion(seat, verdict)
-    return " ".join(filter(None, (text, idle_cards(both))))
-
-
-def _opinion(seat: int, verdict: Verdict) -> str:
-    better, played = (percent(each.shares[seat]) for each in (verdict.best, verdict.played))
-    return (
-        f"No one thing stands out, but the bot puts {YOUR} chance to win at {better} "
-        f"that way, instead of {played}."
-    )
+    better, played = verdict.best.shares[seat], verdict.played.shares[seat]
+    fact = weightiest(facts_for(both, verdict.cost))
+    return [fact or sentence("opinion", better=better, real=played), *idle_cards(both)]

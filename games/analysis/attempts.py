@@ -11,9 +11,42 @@ from games.analysis.words import name_of
 from games.engine.actions import Attack, EndTurn
 from games.engine.records import Record, replay
 from games.engine.state import State
+from languages.messages import Message, t
 
 _MOST_WORK = 6000  # somebody is waiting for the answer
-_STILL = {"mistake": "a mistake", "blunder": "a blunder"}
+_STILL = {
+    "mistake": Message("Better, but still a mistake."),
+    "blunder": Message("Better, but still a blunder."),
+}
+_ENDING = {
+    "won": Message(
+        "Ending the turn after taking {island} gives away {count} point.",
+        "Ending the turn after taking {island} gives away {count} points.",
+    ),
+    "failed": Message(
+        "Ending the turn after the attack on {island} failed gives away {count} point.",
+        "Ending the turn after the attack on {island} failed gives away {count} points.",
+    ),
+    "failed_again": Message(
+        "Ending the turn after attack number {number} on {island} failed gives away {count} point.",
+        "Ending the turn after attack number {number} on {island} failed "
+        "gives away {count} points.",
+    ),
+}
+_PLAYING_ON = {
+    "won": Message(
+        "What you did after taking {island} gives away {count} point.",
+        "What you did after taking {island} gives away {count} points.",
+    ),
+    "failed": Message(
+        "What you did after the attack on {island} failed gives away {count} point.",
+        "What you did after the attack on {island} failed gives away {count} points.",
+    ),
+    "failed_again": Message(
+        "What you did after attack number {number} on {island} failed gives away {count} point.",
+        "What you did after attack number {number} on {island} failed gives away {count} points.",
+    ),
+}
 
 
 def judge_attempt(state: State, entries: Sequence[object], mistake: Mistake) -> Attempt:
@@ -34,44 +67,55 @@ def judge_attempt(state: State, entries: Sequence[object], mistake: Mistake) -> 
     worst = costs.index(max(costs))
     lost = round(min(costs[worst], mistake["chance"]), 4) if costs[worst] >= LEAST_MISTAKE else 0.0
     followed = takewhile(lambda verdict: verdict.is_as_advised, verdicts[: worst if lost else 0])
-    then = _points(mistake["lost"])
-    attempt: Attempt = {
+    standing: Standing = "best"
+    says = [t("As good as the bot’s turn.")]
+    if lost:
+        standing, comparison = _compared(lost, mistake)
+        says = [comparison, _fault(decisions, worst, _points(lost))]
+    if standing != "same":
+        # Translators: points of the chance to win, which a turn "gives away" by being poor.
+        then = t(
+            "The turn in the game gave away {count} point.",
+            "The turn in the game gave away {count} points.",
+            count=_points(mistake["lost"]),
+        )
+        says.append(then)
+    if len(verdicts) < len(decisions):
+        says.append(t("The end of this turn was too long to judge."))
+    return {
         "lost": lost,
-        "verdict": "best",
-        "text": f"As good as the bot’s turn. The turn in the game gave away {then}.",
+        "verdict": standing,
+        "text": " ".join(says),
         "followed": [verdict.decision.won for verdict in followed],
     }
-    if lost:
-        attempt["verdict"], attempt["text"] = _compared(_fault(decisions, worst), lost, mistake)
-    if len(verdicts) < len(decisions):
-        attempt["text"] += " The end of this turn was too long to judge."
-    return attempt
 
 
-def _compared(fault: str, lost: float, mistake: Mistake) -> tuple[Standing, str]:
-    now, then = f"{fault} gives away {_points(lost)}", _points(mistake["lost"])
+def _compared(lost: float, mistake: Mistake) -> tuple[Standing, str]:
     if abs(lost - mistake["lost"]) < LEAST_MISTAKE:
-        return "same", f"About the same as the turn in the game: {now}."
-    both = f"{now}, where the turn in the game gave away {then}."
+        return "same", t("About the same as the turn in the game.")
     if lost > mistake["lost"]:
-        return "worse", f"Worse: {both}"
-    still = f", but still {_STILL[grade_of(lost)]}" if grade_of(lost) in _STILL else ""
-    return "better", f"Better{still}: {both}"
+        # Translators: than the turn in the game.
+        return "worse", t("Worse.")
+    # Translators: than the turn in the game.
+    return "better", str(_STILL.get(grade_of(lost), t("Better.")))
 
 
-def _fault(decisions: Sequence[Decision], index: int) -> str:
-    """Names the decision, as in "ending the turn after taking Anvil"."""
+def _fault(decisions: Sequence[Decision], index: int, points: int) -> str:
+    """Says which decision lost the points."""
     if len(decisions) == 1:
-        return "this"
+        return t("This gives away {count} point.", "This gives away {count} points.", count=points)
     if not index:
-        return f"your play up to the first attack on {_target(decisions[0])}"
-    before, actions = decisions[index - 1], decisions[index].line.actions
-    choice = "ending the turn" if actions == (EndTurn(),) else "what you did"
-    if before.won:
-        return f"{choice} after taking {_target(before)}"
+        return t(
+            "Your play up to the first attack on {island} gives away {count} point.",
+            "Your play up to the first attack on {island} gives away {count} points.",
+            island=_target(decisions[0]),
+            count=points,
+        )
+    before = decisions[index - 1]
     tries = sum(_target(each) == _target(before) for each in decisions[:index])
-    attack = "the attack" if tries == 1 else f"attack number {tries}"
-    return f"{choice} after {attack} on {_target(before)} failed"
+    faults = _ENDING if decisions[index].line.actions == (EndTurn(),) else _PLAYING_ON
+    fault = faults["won" if before.won else "failed" if tries == 1 else "failed_again"]
+    return fault.filled(island=_target(before), number=tries, count=points)
 
 
 def _target(decision: Decision) -> str:
@@ -80,5 +124,5 @@ def _target(decision: Decision) -> str:
     return name_of(decision.state, attack.target)
 
 
-def _points(chance: float) -> str:
-    return f"{round(100 * chance)} points"
+def _points(chance: float) -> int:
+    return round(100 * chance)

@@ -1,30 +1,22 @@
 """Facts in favour of the better line. They come from the rules, never from the evaluation."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from games.analysis.judge import Weighed
 from games.analysis.lines import Line, odds_of
-from games.analysis.words import (
-    YOUR,
-    a_chance,
-    capital,
-    fleet_of,
-    how_many,
-    name_of,
-    percent,
-    pieces_of,
-)
+from games.analysis.results import Sentence
+from games.analysis.sentences import sentence, told
+from games.analysis.words import fleet_of, hundredths, name_of, pieces_of
 from games.bots.threats import chance_to_take, danger_to
 from games.engine.actions import Attack, BankTrade, Trade
-from games.engine.cards import describe
 from games.engine.combat import defender_of
 from games.engine.income import pay_per_round
 from games.engine.outlook import expected_income
 from games.engine.state import Holding, State
-from languages.formats import listed
+from languages.current import ENGLISH, using
 
 Endings = list[tuple[float, State]]
 
@@ -56,14 +48,14 @@ class Comparison(NamedTuple):
     def is_certain(self) -> bool:
         return len(self.played_ends) == len(self.better_ends) == 1
 
-    @property
-    def on_average(self) -> str:
-        return "" if self.is_certain else " on average"
+    def averaged(self, kind: str) -> str:
+        """The kind of sentence for a figure from `means`."""
+        return kind if self.is_certain else f"{kind}_average"
 
 
 class Fact(NamedTuple):
     weight: float
-    text: str
+    sentence: Sentence
 
 
 def comparison_of(state: State, played: Weighed, better: Weighed) -> Comparison:
@@ -86,22 +78,25 @@ def facts_for(both: Comparison, cost: float) -> Iterator[Fact]:
         yield from (fact for fact in kind(both) if fact.weight * _MOST_FOR_A_CARD >= cost)
 
 
-def idle_cards(both: Comparison) -> str:
+def weightiest(facts: Iterable[Fact]) -> Sentence | None:
+    with using(ENGLISH.code):  # so that ties fall alike in every language
+        fact = max(facts, key=lambda each: (each.weight, told([each.sentence])), default=None)
+    return fact.sentence if fact else None
+
+
+def idle_cards(both: Comparison) -> list[Sentence]:
     """A sentence on the cards left unspent, if there were many. It goes beside any other fact."""
     played, better = (sum(line.last.hands[both.seat]) for line in (both.played, both.better))
     if played - better < _IDLE_CARDS or len(both.played.outcomes) > 1:
-        return ""
-    return f"The real turn ended with {played} cards unspent."
+        return []
+    return [sentence("idle", count=played)]
 
 
 def _win(both: Comparison) -> Iterator[Fact]:
     played, better = both.means(lambda end: end.winner == both.seat)
     if better - played >= _NOTABLE:
-        chance = "won" if better == 1 else f"had {a_chance(better)} to win"
-        yield Fact(
-            _CASTLE * (better - played),
-            f"That would have {chance} the game in this very turn{_against(played)}.",
-        )
+        kind = "win" if better == 1 else "may_win"
+        yield Fact(_CASTLE * (better - played), _against(kind, played, a_chance=better))
 
 
 def _strike(both: Comparison) -> Iterator[Fact]:
@@ -111,14 +106,14 @@ def _strike(both: Comparison) -> Iterator[Fact]:
 
 
 def _strike_at(both: Comparison, island: str, rival: int) -> Iterator[Fact]:
-    castle = f"the castle on {name_of(both.state, island)}"
+    name = name_of(both.state, island)
     played, better = both.means(lambda end: rival in end.out)
     if better - played >= _NOTABLE:
         last = both.better.actions[-1]
-        way = "That" if isinstance(last, Attack) and last.target == island else "Attacking again"
+        kind = "strike" if isinstance(last, Attack) and last.target == island else "later_strike"
         yield Fact(
             (_CASTLE + 1) * (better - played),
-            f"{way} had {a_chance(better)} of taking {castle} in this turn{_against(played)}.",
+            _against(kind, played, a_chance=better, island=name),
         )
     elif played < _NOTABLE and better < _NOTABLE:
         played, better = both.means(
@@ -127,8 +122,7 @@ def _strike_at(both: Comparison, island: str, rival: int) -> Iterator[Fact]:
         if better - played >= 2 * _NOTABLE:
             yield Fact(
                 _CASTLE / 4 * (better - played),
-                f"That would have threatened {castle}: {a_chance(better)} of taking it next turn "
-                f"unless it was stopped{_against(played)}.",
+                _against("threat", played, a_chance=better, island=name),
             )
 
 
@@ -140,15 +134,14 @@ def _castle(both: Comparison) -> Iterator[Fact]:
         return
     # A piece gets the credit only if it does the same alone.
     causes = (
-        f"{guard} on {name_of(end, island)}"
+        sentence(
+            "castle_guard", piece=guard, island=name_of(end, island), real=played, better=better
+        )
         for island, guard, end in _guards(both)
-        if percent(danger_to(end, seat, home)) == percent(better)
+        if hundredths(danger_to(end, seat, home)) == hundredths(better)
     )
-    yield Fact(
-        _CASTLE * (played - better),
-        f"{capital(next(causes, 'that'))} would have cut the chance of {YOUR} castle falling next "
-        f"turn from {percent(played)} to {percent(better)}{both.on_average}.",
-    )
+    whole_turn = sentence(both.averaged("castle"), real=played, better=better)
+    yield Fact(_CASTLE * (played - better), next(causes, whole_turn))
 
 
 def _guards(both: Comparison) -> list[tuple[str, str, State]]:
@@ -160,7 +153,7 @@ def _guards(both: Comparison) -> list[tuple[str, str, State]]:
         had, guard = played.islands.get(island, Holding(both.seat)), defender_of(held)
         is_new = island not in played.islands or guard != defender_of(had)
         if had.seat == both.seat and is_new:
-            piece = how_many("boat" if guard == "boats" else guard, 1)
+            piece = "boat" if guard == "boats" else guard
             found.append((island, piece, played.with_holdings({island: held})))
     return found[:_MOST_ISLANDS]
 
@@ -172,12 +165,13 @@ def _exposure(both: Comparison) -> Iterator[Fact]:
     for island, guard, end in _guards(both):
         if island in played.islands and played.islands[island].base:
             before, after = both.means(partial(danger_to, seat=seat, island=island))
-            is_alone = percent(danger_to(end, seat, island)) == percent(after)
+            is_alone = hundredths(danger_to(end, seat, island)) == hundredths(after)
             if before - after >= 2 * _NOTABLE and is_alone:
                 yield Fact(
                     4 * (before - after),
-                    f"{capital(guard)} on {name_of(end, island)} would have cut the chance of "
-                    f"losing that island next turn from {percent(before)} to {percent(after)}.",
+                    sentence(
+                        "guard", piece=guard, island=name_of(end, island), real=before, better=after
+                    ),
                 )
     if not (risks := _fleets_at_risk(played, seat)):
         return
@@ -186,11 +180,10 @@ def _exposure(both: Comparison) -> Iterator[Fact]:
         odds * max(_fleets_at_risk(end, seat), default=(0.0,))[0] for odds, end in both.better_ends
     )
     if danger >= 3 * _NOTABLE and otherwise < stake / 2:
-        fleet = listed(fleet_of(played.islands[island]))
+        fleet = fleet_of(played.islands[island])
         yield Fact(
             1.5 * (stake - otherwise),
-            f"The real turn left {fleet} on {name_of(played, island)}, which an opponent had "
-            f"{a_chance(danger)} of taking next turn.",
+            sentence("exposed", pieces=fleet, island=name_of(played, island), a_chance=danger),
         )
 
 
@@ -214,15 +207,15 @@ def _attacks(both: Comparison) -> Iterator[Fact]:
         if good > bad:
             yield Fact(
                 12 * (good - bad),
-                f"That would have raised the chance of taking {name_of(both.state, mine.target)} "
-                f"from {percent(bad)} to {percent(good)}.",
+                sentence(
+                    "better_odds", island=name_of(both.state, mine.target), real=bad, better=good
+                ),
             )
         return
     if isinstance(theirs, Attack) and bad < 0.6:
         yield Fact(
             5 * (1 - bad),
-            f"The attack on {name_of(both.state, theirs.target)} had {a_chance(1 - bad)} of "
-            "failing and losing an army.",
+            sentence("poor_odds", island=name_of(both.state, theirs.target), a_chance=1 - bad),
         )
 
 
@@ -232,12 +225,10 @@ def _prizes(both: Comparison) -> Iterator[Fact]:
         played = sum(o for o, end in both.played_ends if island not in end.held_by(prize.seat))
         if not prize.castle and odds >= _NOTABLE and played < odds / 2:
             name = name_of(both.state, island)
-            how = (
-                f"had {a_chance(odds)} of taking {name}" if odds < 1 else f"was sure to take {name}"
-            )
+            kind = "prize" if odds < 1 else "sure_prize"
             yield Fact(
                 odds * (_fleet_worth(prize) + 3 * bool(prize.base)),
-                f"That {how}, where an opponent had {pieces_of(prize)}.",
+                sentence(kind, a_chance=odds, island=name, pieces=pieces_of(prize)),
             )
 
 
@@ -247,15 +238,22 @@ def _growth(both: Comparison) -> Iterator[Fact]:
     if limit and limit - both.state.round < 3 and better - played >= 0.5:
         yield Fact(
             8 * (better - played),
-            f"Islands decide the game after round {limit}, and that would have brought {YOUR} "
-            f"count to {_figure(better)}{both.on_average}, instead of {_figure(played)}.",
+            sentence(
+                both.averaged("islands"),
+                round=limit,
+                better_count=round(better, 1),
+                real_count=round(played, 1),
+            ),
         )
     played, better = both.means(lambda end: sum(expected_income(end, seat).values()))
     if better - played >= 0.15:
         yield Fact(
             7 * (better - played) / both.state.rules.rolls,
-            f"With that, {YOUR} islands would have paid {better:.1f} cards a round"
-            f"{both.on_average}, instead of {played:.1f}.",
+            sentence(
+                both.averaged("income"),
+                better_income=round(better, 1),
+                real_income=round(played, 1),
+            ),
         )
 
 
@@ -268,9 +266,9 @@ def _sites(both: Comparison) -> Iterator[Fact]:
         resource, name = better.board.islands[island].resource, name_of(better, island)
         pays = held.base and pay_per_round(held.base, len(better.seats_in), better.rules)
         if pays and not income[resource]:
-            yield Fact(1.5, f"{name} pays {resource}, which none of {YOUR} other bases did.")
+            yield Fact(1.5, sentence("new_resource", island=name, resource=resource))
         elif island not in held_before and not held.base:
-            yield Fact(0.5, f"Claiming {name} means that an opponent must fight for it.")
+            yield Fact(0.5, sentence("claim", island=name))
 
 
 def _trades(both: Comparison) -> Iterator[Fact]:
@@ -278,8 +276,9 @@ def _trades(both: Comparison) -> Iterator[Fact]:
     for trade in (action for action in actions if isinstance(action, Trade)):
         gave, got = (trade.get, trade.give) if trade.partner == seat else (trade.give, trade.get)
         if sum(gave) > sum(got):
-            text = f"The trade gave away {describe(gave)} for {describe(got)}."
-            yield Fact(1.5 * (sum(gave) - sum(got)), text)
+            yield Fact(
+                1.5 * (sum(gave) - sum(got)), sentence("trade", gave=list(gave), got=list(got))
+            )
 
 
 def _cards(both: Comparison) -> Iterator[Fact]:
@@ -295,13 +294,17 @@ def _cards(both: Comparison) -> Iterator[Fact]:
         rate = both.state.rules.bank_rate
         yield Fact(
             (trades - fewer) * (rate - 1),
-            f"The real turn gave the bank {trades * rate} cards for {trades}"
-            f"{f', where {fewer * rate} for {fewer} would have done' if fewer else ''}.",
+            sentence(
+                "bank_less" if fewer else "bank",
+                count=trades * rate,
+                bought=trades,
+                fewer_paid=fewer * rate,
+                fewer_bought=fewer,
+            ),
         )
     played, better = (sum(line.last.hands[seat]) for line in (both.played, both.better))
     if better > played:
-        text = f"That would have kept {how_many('card', better)} for later, instead of {played}."
-        yield Fact(0.4 * (better - played), text)
+        yield Fact(0.4 * (better - played), sentence("kept", count=better, real_count=played))
 
 
 def _forces(both: Comparison) -> Iterator[Fact]:
@@ -309,12 +312,11 @@ def _forces(both: Comparison) -> Iterator[Fact]:
         lambda end: any(held.boats for held in end.held_by(both.seat).values())
     )
     if not played and better > 0.99:
-        yield Fact(1.8, "Without a boat, no island can be claimed or attacked.")
+        yield Fact(1.8, sentence("no_boat"))
 
 
-def _against(played: float) -> str:
-    return f", instead of {percent(played)}" if played else ""
-
-
-def _figure(count: float) -> str:
-    return f"{round(count, 1):g}"
+def _against(kind: str, played: float, **values: Any) -> Sentence:
+    """Adds the played turn's chance, if it had one."""
+    if played:
+        return sentence(f"{kind}_instead", real=played, **values)
+    return sentence(kind, **values)

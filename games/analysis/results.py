@@ -13,6 +13,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 EDITION = "2"
 
 Entry = dict[str, Any]  # one of a record's actions
+Sentence = dict[str, Any]  # a `kind` and its values, which sentences.py words
 Standing = Literal["best", "better", "same", "worse"]  # of a new try
 Grade = Literal["slip", "inaccuracy", "mistake", "blunder"]
 
@@ -26,7 +27,7 @@ class Answer(TypedDict):
     """The better turn from one position on."""
 
     better: list[Entry]  # without dice, to the turn's end or to the first attack that needs them
-    advice: str  # those moves in short
+    advice: list[Sentence] | str  # those moves in short. Older reviews hold English
     then: NotRequired[list["Sequel"]]  # reviews of the first edition lack it
 
 
@@ -46,7 +47,7 @@ class Mistake(Answer):
     chance: float  # what the seat had there, which the better turn keeps
     lost: float  # of that
     played: list[Entry]  # from `action` to the turn's end
-    reason: str  # to be read through `reason_for`
+    reason: list[Sentence] | str  # the same. `advice_in` and `reason_for` read both forms
 
 
 class TurnReport(TypedDict):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from games import bots
-from games.analysis import Reviewer, judge_attempt, review, reviewer, summarise
+from games.analysis import Reviewer, judge_attempt, reason_for, review, reviewer, summarise
 from games.engine.action_format import read_action
 from games.engine.actions import BankTrade, EndTurn, Roll
 from games.engine.records import final_state, parse_record, replay
@@ -121,7 +121,7 @@ def test_a_planted_blunder_comes_out_on_top():
     top = found["mistakes"][0]
     assert (top["action"], top["seat"]) == (index, state.seat)
     assert top["lost"] == 1
-    assert top["reason"].startswith("That would have won the game in this very turn.")
+    assert reason_for(top).startswith("That would have won the game in this very turn.")
     assert found["seats"][state.seat]["costliest"][0] == top
 
 

@@ -2,11 +2,12 @@
 
 import pytest
 
-from games.analysis import Reviewer, grade_of, judge_attempt, reason_for, review
+from games.analysis import Reviewer, advice_in, grade_of, judge_attempt, reason_for, review
 from games.analysis.advice import advice_for
-from games.analysis.facts import comparison_of, facts_for
+from games.analysis.facts import comparison_of, facts_for, weightiest
 from games.analysis.judge import Judge
 from games.analysis.lines import line_ending
+from games.analysis.sentences import told
 from games.engine.action_format import read_action
 from games.engine.actions import (
     Attack,
@@ -50,8 +51,8 @@ def compared(state, played, better, name=None):
     """The advice and the weightiest fact, for two turns without dice."""
     lines = [line_ending((*each, EndTurn()), after(state, *each)) for each in (played, better)]
     both = comparison_of(state, *map(Judge(0).weigh, lines))
-    fact = reason_for({"reason": max(facts_for(both, cost=0)).text}, name)
-    return advice_for(state, lines[1], lines[0]), fact
+    fact = told([weightiest(facts_for(both, cost=0))], name)
+    return told(advice_for(state, lines[1], lines[0])), fact
 
 
 def test_the_dice_change_the_luck_and_not_the_cost():
@@ -71,7 +72,7 @@ def test_the_six_faces_of_a_roll_have_no_luck_on_average():
 
 def test_a_missed_strike_is_told_with_the_odds_of_both_armies():
     mistake = report_on(siege(), entries(EndTurn()))["mistake"]
-    assert mistake["advice"] == "Attack G."
+    assert advice_in(mistake) == "Attack G."
     # 1 - 21/36 * 26/36
     assert reason_for(mistake) == "That had a 58% chance of taking the castle on G in this turn."
 
@@ -100,7 +101,7 @@ def test_a_try_that_goes_wrong_after_its_attack_is_told_which_choice_it_was():
     attempt = judge_attempt(
         siege(), [*mistake["better"][:-1], *first, *entries(EndTurn())], mistake
     )
-    assert "ending the turn after the attack on G failed gives away" in attempt["text"]
+    assert "Ending the turn after the attack on G failed gives away" in attempt["text"]
     assert 0 < attempt["lost"] < mistake["lost"]
     assert attempt["followed"] == [False]
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from games.analysis import summarise
+from games.analysis import advice_in, summarise
 from games.engine.action_format import read_action
 from games.engine.actions import EndTurn
 from games.engine.records import replay
@@ -51,13 +51,13 @@ def test_lose_a_game_and_retry_its_worst_turn(new_page):
     mine.get_by_role("link", name="Try it again").first.tap()
     banner = page.locator("#banner")
     expect(banner).to_contain_text(f"this turn cost {round(100 * worst['lost'])} points")
-    assert worst["advice"] not in page.content()
+    assert advice_in(worst) not in page.content()
     if phone.is_wild():
         phone.pick_wild("wool")
     page.mouse.wheel(0, 2000)
     expect(banner).not_to_be_in_viewport(ratio=0.99)
     phone.end_turn()
-    expect(banner).to_contain_text("the turn in the game")
+    expect(banner).to_contain_text("turn in the game")
     expect(banner).not_to_contain_text("As good as")
     expect(banner).to_be_in_viewport(ratio=0.99)
 
@@ -70,7 +70,7 @@ def test_lose_a_game_and_retry_its_worst_turn(new_page):
     expect(banner).to_contain_text(re.compile("As good as the bot|Better"))
 
     page.get_by_role("link", name="See the answer").tap()
-    expect(page.get_by_text(worst["advice"])).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text(advice_in(worst))).to_be_in_viewport(ratio=1)
     expect(page.locator(".board")).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".board .ghost, .board .arrow").first).to_be_attached()
     assert_accessible(page)

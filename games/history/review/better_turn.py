@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from games.analysis import Answer, Mistake, TurnReport, lines, reason_for
+from games.analysis import (
+    Answer,
+    Mistake,
+    TurnReport,
+    advice_in,
+    gives_chance_to_win,
+    lines,
+    reason_for,
+)
 from games.analysis.words import percent
 from games.drawing.marks import Arrow, Marks, PlannedPieces
 from games.engine.action_format import read_action
@@ -19,6 +27,7 @@ from games.history.replay import tell
 from games.history.review.pages import CostlyTurn, costly_turn
 from games.instructions import move_by_move
 from games.narration import Line, with_islands_isolated
+from languages.messages import t
 
 _MOST_LINES = 12
 
@@ -42,6 +51,7 @@ class BetterTurn:
     marks: Marks
     advice: str
     reason: str
+    reason_gives_chance: bool  # to win, which the page then needn't repeat
     moves: list[str]
     branches: list[Branch]
     is_cut_short: bool  # an older review kept nothing after the attack
@@ -87,7 +97,11 @@ def better_turn(log: Log, mistake: Mistake, reader: int | None, dice: str) -> Be
         attack = line.actions[-1]
         assert isinstance(attack, Attack)
         target = shown(state.board.islands[attack.target].name)
-        so_far.append(f"{target} is taken." if won else f"The attack on {target} fails.")
+        so_far.append(
+            t("{island} is taken.", island=target)
+            if won
+            else t("The attack on {island} fails.", island=target)
+        )
         state, answer = line.outcomes[0 if won else -1][1], sequels[letter]
     line = _line(state, answer)
     entries = list(log.walk(turn.step + 1, turn.step + len(mistake["played"])))
@@ -99,15 +113,16 @@ def better_turn(log: Log, mistake: Mistake, reader: int | None, dice: str) -> Be
         dice=dice,
         so_far=so_far,
         marks=_marks(turn.seat, line.actions),
-        advice=shown(answer["advice"]),
+        advice=shown(advice_in(answer)),
         reason=shown(reason_for(mistake, None if reader == turn.seat else name)),
+        reason_gives_chance=gives_chance_to_win(mistake),
         moves=list(map(shown, move_by_move(state, line.actions))),
         branches=[
             Branch(
                 dice + dice_of([each["won"]]),
                 each["won"],
                 percent(each["odds"]),
-                shown(each["advice"]),
+                shown(advice_in(each)),
             )
             for each in answer.get("then", ())
         ],

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from accounts.text_direction import isolated
-from games.analysis.words import how_many
+from games.analysis.words import all_of, how_many
 from games.engine.events import Event
 from games.narration import Narrator
 from languages.formats import listed
+from languages.messages import t
 
 _MOST_ISLANDS_NAMED = 3
 
@@ -32,17 +33,27 @@ def _battles(narrator: Narrator, seat: int, events: Sequence[Event]) -> Iterator
     won = [each for each in battles if each["won"]]
     for defender in dict.fromkeys(each["defender"] for each in won):
         taken = _islands(narrator, (each["target"] for each in won if each["defender"] == defender))
-        yield f"{name} took {taken} from {narrator.names[defender]}."
+        yield t(
+            "{name} took {islands} from {rival}.",
+            name=name,
+            islands=taken,
+            rival=narrator.names[defender],
+        )
     fallen = {each["target"] for each in won}
     if failed := [each["target"] for each in battles if each["target"] not in fallen]:
-        lost = how_many("army", len(failed))
-        yield f"{name} attacked {_islands(narrator, failed)} and lost {lost}."
+        # Translators: {armies} is like "an army" or "2 armies".
+        yield t(
+            "{name} attacked {islands} and lost {armies}.",
+            name=name,
+            islands=_islands(narrator, failed),
+            armies=how_many("army", len(failed)),
+        )
 
 
 def _exits(narrator: Narrator, events: Sequence[Event]) -> Iterator[str]:
     for event in events:
         if event["kind"] == "eliminated":
-            yield f"{narrator.names[event['seat']]} lost the castle and went out."
+            yield t("{name} lost the castle and went out.", name=narrator.names[event["seat"]])
         elif event["kind"] in ("resigned", "game_won"):
             yield from narrator.sentences([event])
 
@@ -52,14 +63,16 @@ def _quiet_turn(narrator: Narrator, seat: int, events: Sequence[Event]) -> str:
     if claimed := [
         each["target"] for each in events if each["kind"] == "sailed" and each["claimed"]
     ]:
-        told.append(f"{name} claimed {_islands(narrator, claimed)}.")
+        told.append(t("{name} claimed {islands}.", name=name, islands=_islands(narrator, claimed)))
     if built := Counter(each["piece"] for each in events if each["kind"] == "built"):
-        told.append(f"{name} built {listed([how_many(*each) for each in built.items()])}.")
+        told.append(t("{name} built {pieces}.", name=name, pieces=all_of(built.items())))
     if any(each["kind"] == "upgraded" for each in events):
-        told.append(f"{name} made an army stronger.")
-    return " ".join(told) or f"{name} built nothing and did not attack."
+        told.append(t("{name} made an army stronger.", name=name))
+    return " ".join(told) or t("{name} built nothing and did not attack.", name=name)
 
 
 def _islands(narrator: Narrator, ids: Iterable[str]) -> str:
     names = [isolated(narrator.board.islands[each].name) for each in dict.fromkeys(ids)]
-    return listed(names) if len(names) <= _MOST_ISLANDS_NAMED else f"{len(names)} islands"
+    if len(names) <= _MOST_ISLANDS_NAMED:
+        return listed(names)
+    return t("{count} island", "{count} islands", count=len(names))

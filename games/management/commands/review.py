@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from games.analysis import Answer, Review, cost_a_turn, grade_of, reason_for, review
+from games.analysis import Answer, Review, advice_in, cost_a_turn, grade_of, reason_for, review
 from games.engine.errors import BadRecord
 from games.engine.records import Record
 from games.management.record_files import read_record_file, refusal_of
@@ -37,9 +37,16 @@ class Command(BaseCommand):
             return False
         for mistake in found["mistakes"]:
             mistake["reason"] = reason_for(mistake)
+            _word_advice(mistake)
         self.stdout.write(json.dumps(found) if as_json else "\n".join(_told(record, found)))
         self.stdout.flush()
         return True
+
+
+def _word_advice(answer: Answer) -> None:
+    answer["advice"] = advice_in(answer)
+    for each in answer["then"]:
+        _word_advice(each)
 
 
 def _told(record: Record, found: Review) -> Iterator[str]:

@@ -10,7 +10,7 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from games.analysis import EDITION, Reviewer, review
+from games.analysis import EDITION, Reviewer, advice_in, review
 from games.engine.actions import Resign
 from games.history.records import record_of
 from games.history.review import queue
@@ -73,9 +73,9 @@ def test_a_review_shows_its_progress_and_is_what_the_analysis_finds(turn_by_turn
         assert f"<b>{side.cost:.1f}</b> points" in page.text
         assert re.search(rf"{side.name}: .* cost {side.cost:.1f} a turn", told.getvalue(), re.I)
     worst = found["mistakes"][0]
-    assert worst["advice"] in red.get(f"{path}{worst['action']}/").text
+    assert advice_in(worst) in red.get(f"{path}{worst['action']}/").text
     for spoiler_free in (page, red.get(f"{path}{worst['action']}/try/")):
-        assert worst["advice"] not in spoiler_free.text
+        assert advice_in(worst) not in spoiler_free.text
         assert 'class="ghost' not in spoiler_free.text
 
     visitors = client_of(None).get(path)
@@ -178,7 +178,7 @@ def test_the_better_turn_can_be_followed_past_its_attacks():
         dice = "w" if sequel["won"] else "l"
         assert f"{path}?dice={dice}#answer" in start.text
         later = red.get(path, {"dice": dice}).context["better"]
-        assert (later.advice, later.state.seat) == (sequel["advice"], mistake["seat"])
+        assert (later.advice, later.state.seat) == (advice_in(sequel), mistake["seat"])
         assert later.state != start.context["better"].state
     assert [red.get(path, {"dice": bad}).status_code for bad in ("x", "w" * 99)] == [404, 404]
 
