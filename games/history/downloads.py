@@ -22,6 +22,8 @@ from games.models import Result
 from games.store.seats import kept_seats
 from games.store.table import Table, load_table
 from games.store.unreadable import unless_damaged
+from languages.messages import Message
+from languages.speaking import in_english
 
 _BATCH = 200
 _COLUMNS = (
@@ -36,11 +38,16 @@ _UNREADABLE = (
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[-=+@＝＋－＠])")
 
 _LONG_RECORDS = Limit(
-    "long-records", 30, timedelta(hours=1), "You have downloaded too many very long game files."
+    "long-records",
+    30,
+    timedelta(hours=1),
+    Message("You have downloaded too many very long game files."),
 )
 _LONG = 6000  # entries
 
-DOWNLOADS = Limit("downloads", 30, timedelta(hours=1), "You have downloaded your games often.")
+DOWNLOADS = Limit(
+    "downloads", 30, timedelta(hours=1), Message("You have downloaded your games often.")
+)
 
 
 class _Pipe(io.RawIOBase):
@@ -70,8 +77,10 @@ def results_csv(user: User) -> Iterator[bytes]:
     results = list(user.results.order_by("ended_at", "game"))
     for first in range(0, len(results), _BATCH):
         batch = results[first : first + _BATCH]
-        games = listed_games([result.game_id for result in batch], pictures=False)
-        yield csv_lines(list(map(_row, batch, games)))
+        with in_english():
+            games = listed_games([result.game_id for result in batch], pictures=False)
+            rows = list(map(_row, batch, games))
+        yield csv_lines(rows)
 
 
 def _record_files(user: User) -> Iterator[tuple[str, bytes]]:

@@ -15,6 +15,8 @@ from games.engine.records import MAX_RECORD_BYTES
 from games.history import uploads
 from games.history.downloads import DOWNLOADS, records_zip, results_csv
 from games.history.forms import RecordForm
+from languages.formats import number
+from languages.messages import t
 from web.request_limits import MEGABYTE, accepts_upload
 
 
@@ -62,7 +64,7 @@ def upload_record(request: HttpRequest) -> HttpResponse:
 @require_POST
 def remove_upload(request: HttpRequest, record_id: str) -> HttpResponse:
     if uploads.remove_record(signed_in_user(request), record_id):
-        messages.success(request, "The game file was removed.")
+        messages.success(request, t("The game file was removed."))
     return redirect("upload_record")
 
 
@@ -76,4 +78,10 @@ def _download(content: Iterator[bytes], content_type: str, name: str) -> Streami
 def _with_place(error: BadRecord) -> str:
     if error.action is None:
         return error.message
-    return f"Action {error.action + 1:,} (index {error.action} in the file): {error.message}"
+    # Translators: {reason} is a whole sentence that says what is wrong with that move.
+    return t(
+        "Action {number} (index {index} in the file): {reason}",
+        number=number(error.action + 1),
+        index=error.action,
+        reason=error.message,
+    )

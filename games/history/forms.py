@@ -1,11 +1,13 @@
 """The forms for searching games, playing on and uploading a record."""
 
 from datetime import date, datetime, time, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils import timezone
+from django.utils.functional import lazy
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from games import bots
@@ -17,22 +19,27 @@ from games.history.search import Search
 from games.maps import built_in_maps
 from games.models import Cause, Ending, Outcome
 from games.ratings.profiles import member_called
+from languages.messages import Message, t
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 # Names that no account can have.
 YOU = "you"
 _BOTS = {"bot": tuple(bots.LEVELS)} | {f"{level} bot": (level,) for level in bots.LEVELS}
 
 _UPLOADED = "uploaded"
-_ANY = ("", "Any")
+# Translators: the choice that leaves a search open, for a result, a map, a pace and so on.
+_ANY = ("", gettext_lazy("Any"))
 _NEVER_STARTED = (Ending.CANCELLED, Ending.UNFILLED)
 
 
-def _map_choices() -> list[tuple[str, str]]:
+def _map_choices() -> list[tuple[str, object]]:
     built_in = [(board.id, board.name) for board in built_in_maps().values()]
-    return [_ANY, *built_in, (_UPLOADED, "A player’s own map")]
+    return [_ANY, *built_in, (_UPLOADED, gettext_lazy("A player’s own map"))]
 
 
-def _day_field(label: str) -> forms.DateField:
+def _day_field(label: "StrOrPromise") -> forms.DateField:
     return forms.DateField(
         label=label,
         required=False,
@@ -52,35 +59,50 @@ class _CursorField(forms.CharField):
 class SearchForm(forms.Form):
     """The query of /history/ and of the API's history."""
 
-    player = forms.CharField(required=False, max_length=150, help_text="A name, or “you”")
-    opponent = forms.CharField(required=False, max_length=150, help_text="A name, or “bot”")
-    result = forms.ChoiceField(required=False, choices=[_ANY, *Outcome.choices])
+    player = forms.CharField(
+        label=gettext_lazy("Player"),
+        required=False,
+        max_length=150,
+        # Translators: “you” is typed into the search, so leave it in English.
+        help_text=gettext_lazy("A name, or “you”"),
+    )
+    opponent = forms.CharField(
+        label=gettext_lazy("Opponent"),
+        required=False,
+        max_length=150,
+        # Translators: “bot” is typed into the search, so leave it in English.
+        help_text=gettext_lazy("A name, or “bot”"),
+    )
+    result = forms.ChoiceField(
+        label=gettext_lazy("Result"), required=False, choices=[_ANY, *Outcome.choices]
+    )
     ending = forms.ChoiceField(
+        label=gettext_lazy("Ending"),
         required=False,
         choices=[_ANY, *(choice for choice in Ending.choices if choice[0] not in _NEVER_STARTED)],
     )
     cause = forms.ChoiceField(
-        label="How it ended",
+        label=gettext_lazy("How it ended"),
         required=False,
         choices=[_ANY, *(choice for choice in Cause.choices if choice[0] not in _NEVER_STARTED)],
     )
-    map = forms.ChoiceField(required=False, choices=_map_choices)
+    map = forms.ChoiceField(label=gettext_lazy("Map"), required=False, choices=_map_choices)
     seats = forms.TypedChoiceField(
-        label="Players",
+        label=gettext_lazy("Players"),
         required=False,
         coerce=int,
         empty_value=None,
         choices=[_ANY, *((n, n) for n in "234")],
     )
     rolls = forms.TypedChoiceField(
-        label="Pace",
+        label=gettext_lazy("Pace"),
         required=False,
         coerce=int,
         empty_value=None,
         choices=[_ANY, *((str(rolls), pace) for rolls, pace in PACES.items())],
     )
-    since = _day_field("From this day")
-    until = _day_field("Until this day")
+    since = _day_field(gettext_lazy("From this day"))
+    until = _day_field(gettext_lazy("Until this day"))
     before = _CursorField(required=False)
     after = _CursorField(required=False)
 
@@ -120,11 +142,11 @@ class SearchForm(forms.Form):
         if data["opponent"] != self._viewer and (data["opponent"] or data["result"]):
             data["player"] = data["player"] or self._viewer
         if data["result"] and not data["player"]:
-            self.add_error("player", "Name the player whose result you mean.")
+            self.add_error("player", t("Name the player whose result you mean."))
         elif data["player"] and data["player"] == data["opponent"]:
-            self.add_error("opponent", "Nobody plays against themselves.")
+            self.add_error("opponent", t("Nobody plays against themselves."))
         if data["since"] and data["until"] and data["since"] > data["until"]:
-            self.add_error("until", "This day comes before the first.")
+            self.add_error("until", t("This day comes before the first."))
 
     def search(self) -> Search:
         data = self.cleaned_data
@@ -149,8 +171,8 @@ class SearchForm(forms.Form):
         if found := member_called(name) if name.lower() != YOU else self._viewer:
             return found
         if name.lower() == YOU:
-            raise forms.ValidationError("Sign in to see your own games.")
-        raise forms.ValidationError("There is no player of that name.")
+            raise forms.ValidationError(t("Sign in to see your own games."))
+        raise forms.ValidationError(t("There is no player of that name."))
 
 
 def _dawn_of(day: date) -> datetime:
@@ -165,7 +187,9 @@ class PlayOnForm(forms.Form):
 
 class RecordForm(forms.Form):
     record = forms.FileField(
-        label="Game file",
-        help_text=f"A .json file of up to {MAX_RECORD_BYTES // 2**20} MB.",
+        label=gettext_lazy("Game file"),
+        help_text=lazy(str, str)(
+            Message("A .json file of up to {megabytes} MB.", megabytes=MAX_RECORD_BYTES // 2**20)
+        ),
         widget=forms.FileInput({"accept": ".json,application/json"}),
     )

@@ -15,14 +15,15 @@ from accounts.rate_limits import Limit, visitor_key
 from games.drawing.link_picture import LinkPreview
 from games.history import previews
 from games.history.downloads import needs_an_account, record_reply
-from games.history.logs import GameLog
 from games.history.replay_views import read_count
 from games.history.subject import game_subject, subject_of, table_asked_for
 from games.lobby import seating
 from games.store.log import position_at
+from languages.messages import Message, t
+from languages.speaking import speaking
 from web.double_submit import safe_to_repeat
 
-_BUSY = "Many pictures are being drawn just now."
+_BUSY = Message("Many pictures are being drawn just now.")
 DRAWN_FOR_ONE = Limit("pictures", 10, timedelta(minutes=1), _BUSY, per_process=True)
 DRAWN_FOR_ALL = Limit("all-pictures", 30, timedelta(minutes=1), _BUSY, per_process=True)
 
@@ -51,7 +52,7 @@ def sharing(request: HttpRequest, game_id: str) -> HttpResponse:
         if (step := request.POST.get("step", "")).isascii() and step.isdigit():
             return redirect(f"{game_subject(request, table).step_link}{step[:12]}&show=link#link")
         if not shared:
-            messages.success(request, "The link no longer works.")
+            messages.success(request, t("The link no longer works."))
         return redirect("sharing", game_id)
     key = "" if subject.game.is_public else subject.game.share_key
     link = site_link("game", game_id) + (f"?key={key}" if key else "")
@@ -65,25 +66,33 @@ def game_picture(request: HttpRequest, game_id: str) -> HttpResponse:
     With `seq`, it shows the position after that entry.
     """
     table = table_asked_for(request, game_id)
-    if not (table.has_started and "seq" in request.GET):
-        return _reply(request, previews.game_poster(table))
-    state = position_at(table.game, min(read_count(request.GET["seq"]), table.game.seq))
-    return _reply(request, previews.replay_poster(GameLog(table), state, table.game))
+    language = previews.language_of(table.game, table.players)
+    with speaking(language):
+        if table.has_started and "seq" in request.GET:
+            state = position_at(table.game, min(read_count(request.GET["seq"]), table.game.seq))
+            poster = previews.replay_poster(table.names, state, table.game)
+        else:
+            poster = previews.game_poster(table)
+    return _reply(request, poster, language)
 
 
 @require_safe
 def record_picture(request: HttpRequest, record_id: str) -> HttpResponse:
-    log = subject_of(request, record_id=record_id).log
+    subject = subject_of(request, record_id=record_id)
+    assert subject.upload
+    log, language = subject.log, subject.upload.owner.language
     step = min(read_count(request.GET.get("step", "")), log.outline.length)
     state = next((entry.after for entry in log.walk(step, step)), log.start)
-    return _reply(request, previews.replay_poster(log, state, None))
+    with speaking(language):
+        poster = previews.replay_poster(log.names, state, None)
+    return _reply(request, poster, language)
 
 
-def _reply(request: HttpRequest, poster: LinkPreview) -> HttpResponse:
+def _reply(request: HttpRequest, poster: LinkPreview, language: str) -> HttpResponse:
     def spend() -> None:
         DRAWN_FOR_ONE.spend(visitor_key(request))
         DRAWN_FOR_ALL.spend("")
 
     # Private, so that no proxy goes on showing a game whose link was revoked.
     headers = {"Cache-Control": "private, max-age=300", "X-Robots-Tag": "noindex"}
-    return HttpResponse(previews.cached_png(poster, spend), "image/png", headers=headers)
+    return HttpResponse(previews.cached_png(poster, language, spend), "image/png", headers=headers)

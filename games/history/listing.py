@@ -7,17 +7,35 @@ from typing import NamedTuple
 
 from accounts.models import User
 from games.engine.state import Holding
+from games.history.previews import round_name
 from games.lobby.lists import GameInList, holdings_at_a_glance
-from games.models import Game, Player
+from games.models import Cause, Game, Player
 from games.play.result_text import winners_badge
 from games.store.narrators import is_unplayed
 from games.store.table import numbered_names
+from languages.messages import Message
 
 _GAME_FIELDS = (
     *("title", "status", "ended_at", "is_public", "map", "map_key", "rated", "seats", "round"),
     *("winner", "ending", "cause", "unrated_because", "house_rules", "audience"),
     *("played_on_from", "played_on_record"),
 )
+
+
+_ENDED_IN_ROUND: dict[str, Message] = {
+    # Translators: these head a finished game in a list, and say how and when it ended.
+    Cause.ELIMINATION: Message("Elimination in round {round}"),
+    Cause.RESIGNATION: Message("Resignation in round {round}"),
+    Cause.FORFEIT: Message("Forfeit in round {round}"),
+    Cause.ACCOUNT_CLOSED: Message("Account closed in round {round}"),
+    Cause.WITHDRAWAL: Message("Withdrawal in round {round}"),
+    Cause.CONQUEST: Message("Conquest in round {round}"),
+    Cause.ROUND_LIMIT: Message("Round limit in round {round}"),
+    Cause.ABANDONED: Message("Abandoned in round {round}"),
+    Cause.CALLED_OFF: Message("Called off in round {round}"),
+    Cause.STAFF: Message("Ended by staff in round {round}"),
+    Cause.TIME_UP: Message("Out of time in round {round}"),
+}
 
 
 class ListedSeat(NamedTuple):
@@ -44,6 +62,13 @@ class ListedGame(GameInList):
     @property
     def is_unplayed(self) -> bool:
         return is_unplayed(self.seats)
+
+    @property
+    def how_and_when_it_ended(self) -> str:
+        game = self.game
+        if game.round and game.cause in _ENDED_IN_ROUND:
+            return _ENDED_IN_ROUND[game.cause].filled(round=game.round)
+        return " · ".join(filter(None, [game.how_it_ended, round_name(game.round)]))
 
     @property
     def by_place(self) -> list[ListedSeat]:

@@ -145,7 +145,7 @@ class GameLog(Log):
 
     def __init__(self, table: Table) -> None:
         super().__init__(table.names, start_of(table.game))
-        self._game = table.game
+        self.table, self._game = table, table.game
         if table.has_started:
             narrator = narrator_of(table)
             by_step = [(self.step_of(seq), seat, name) for seq, seat, name in narrator.predecessors]

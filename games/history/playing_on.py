@@ -25,11 +25,16 @@ from games.store.access import NOBODY
 from games.store.locking import locked
 from games.store.log import actions_not_undone, copy_log, position_at
 from games.store.table import Table
+from languages.messages import Message
 
 # The log is copied while the database is locked. Real games have a few hundred entries.
 MAX_ENTRIES_COPIED = 5000
-PLAYING_ON = Limit("play-on", 30, timedelta(hours=1), "You have started many games from replays.")
-_RECORD_CHECKS = Limit("play-on-checks", 60, timedelta(hours=1), "You have tried many game files.")
+PLAYING_ON = Limit(
+    "play-on", 30, timedelta(hours=1), Message("You have started many games from replays.")
+)
+_RECORD_CHECKS = Limit(
+    "play-on-checks", 60, timedelta(hours=1), Message("You have tried many game files.")
+)
 
 
 def play_on(user: User, source: Game, seq: int, seat: int, level: str) -> Table:
@@ -76,7 +81,11 @@ def _check_length(entries: int) -> None:
     if entries > MAX_ENTRIES_COPIED:
         raise Refusal(
             "too_late_in_game",
-            f"You can play on only from a game's first {MAX_ENTRIES_COPIED:,} moves.",
+            Message(
+                "You can play on only from a game's first move.",
+                "You can play on only from a game's first {count} moves.",
+                count=MAX_ENTRIES_COPIED,
+            ),
         )
 
 

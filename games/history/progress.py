@@ -8,11 +8,16 @@ from django.shortcuts import render
 from accounts.rate_limits import Limit, visitor_key
 from games.history import summaries
 from games.history.subject import Subject
+from languages.messages import Message
 
 _LONG_LOG = summaries.STRETCH
 # The page asks again every 2 seconds.
 _LONG_READS = Limit(
-    "long-reviews", 30, timedelta(minutes=1), "This game is very long to read.", per_process=True
+    "long-reviews",
+    30,
+    timedelta(minutes=1),
+    Message("This game is very long to read."),
+    per_process=True,
 )
 
 

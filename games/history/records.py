@@ -19,6 +19,7 @@ from games.store.boards import board_of
 from games.store.log import Request, rows_not_undone
 from games.store.narrators import narrator_of
 from games.store.table import Table
+from languages.speaking import in_english
 
 _LINES_A_PIECE = 1000
 _NEXT = ",\n"
@@ -51,6 +52,8 @@ def _actions(log: Iterable[Request]) -> Iterator[dict[str, Any]]:
 
 def _heading(table: Table) -> dict[str, Any]:
     game = table.game
+    with in_english():
+        names = table.names
     unchanged = game.map_key and _is_still_built_in(game.map_key, game.map_id)
     record = {
         "format": FORMAT,
@@ -61,7 +64,7 @@ def _heading(table: Table) -> dict[str, Any]:
         "started_at": _stamp(game.started_at),
         "ended_at": _stamp(game.ended_at),
         "map": game.map_key if unchanged else board_to_json(board_of(game.map_id)),
-        "players": [*map(plain, table.names), *["Empty seat"] * (game.seats - len(table.players))],
+        "players": [*map(plain, names), *["Empty seat"] * (game.seats - len(table.players))],
         "house_rules": game.house_rules or None,
         **ending_keys(table),
         "dice_hash": game.dice_hash,

@@ -14,6 +14,7 @@ from accounts.guests import user_or_new_guest
 from games.bots import LEVELS
 from games.engine.cards import RESOURCES
 from games.engine.errors import Refusal
+from games.engine.terms import level_name
 from games.history import playing_on
 from games.history.dice_check import check_dice
 from games.history.forms import PlayOnForm
@@ -78,7 +79,7 @@ def _draw(request: HttpRequest, subject: Subject, step: int, show: str) -> HttpR
         "link": f"{settings.SITE_URL}{subject.step_link}{step}",
         "show": show,
         "check": check_dice(subject.game) if subject.game and show == "dice" else None,
-        "levels": LEVELS,
+        "levels": [(level, level_name(level)) for level in LEVELS],
         "resources": RESOURCES,
     }
     return render(request, f"games/history/{'_frame' if listed else 'replay'}.html", context)

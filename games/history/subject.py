@@ -1,6 +1,8 @@
 """Finds the game or uploaded record that a replay or a review is to show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest
@@ -15,6 +17,7 @@ from games.store.access import visible_table
 from games.store.acting import acting_player
 from games.store.table import Table
 from games.table.one_device import player_asked_for
+from languages.messages import t
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Subject:
 
     @property
     def title(self) -> str:
-        return (self.game and isolated(self.game.title)) or " v ".join(self.log.names)
+        return (self.game and isolated(self.game.title)) or versus(self.log.names)
 
     @property
     def nickname(self) -> str:
@@ -65,6 +68,11 @@ class Subject:
     @property
     def can_be_played_on(self) -> bool:
         return self.game is None or bool(self.game.is_over and self.game.started_at)
+
+
+def versus(names: Sequence[str]) -> str:
+    # Translators: "versus", between players' names. {one} may hold several: "Ada v Bo v Cy".
+    return reduce(lambda one, other: t("{one} v {other}", one=one, other=other), names)
 
 
 def table_asked_for(request: HttpRequest, game_id: str, known_key: str = "") -> Table:

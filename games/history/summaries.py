@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from django.db import IntegrityError
 
@@ -12,22 +12,40 @@ from games.engine.state import State
 from games.history.logs import Entry, GameLog, Log
 from games.history.luck import Luck, Tally, count_luck
 from games.models import LogSummary
+from languages.messages import Message
 
 STRETCH = 1500  # steps that one request reads for the notes
 _INDEX_STRETCH = 10_000  # entries that one request adds to a game's index
 _WORTH_STORING = 1000  # more than a turn can have, so that the notes always catch up
 
-MEASURES: dict[tuple[str, str], Callable[[State, int], float]] = {
-    ("Islands", "Islands held at the end of each round"): lambda state, seat: len(
-        state.held_by(seat)
+
+class Measure(NamedTuple):
+    title: Message
+    subtitle: Message
+    label: Message  # of its chart and table
+    of: Callable[[State, int], float]
+
+
+MEASURES = (
+    Measure(
+        Message("Islands"),
+        Message("Islands held at the end of each round"),
+        Message("Islands by round"),
+        lambda state, seat: len(state.held_by(seat)),
     ),
-    ("Armies", "Armies on the map at the end of each round"): lambda state, seat: sum(
-        len(held.armies) for held in state.held_by(seat).values()
+    Measure(
+        Message("Armies"),
+        Message("Armies on the map at the end of each round"),
+        Message("Armies by round"),
+        lambda state, seat: sum(len(held.armies) for held in state.held_by(seat).values()),
     ),
-    ("Income", "Cards that islands pay in an average round"): lambda state, seat: round(
-        sum(expected_income(state, seat).values()), 1
+    Measure(
+        Message("Income"),
+        Message("Cards that islands pay in an average round"),
+        Message("Income by round"),
+        lambda state, seat: round(sum(expected_income(state, seat).values()), 1),
     ),
-}
+)
 _MOST_ROUNDS, _MOST_CONQUESTS = 240, 100
 
 
@@ -102,7 +120,7 @@ class Notes:
 def measured(state: State) -> list[list[float]]:
     """Gives each of the MEASURES, by seat."""
     seats = range(len(state.hands))
-    return [[measure(state, seat) for seat in seats] for measure in MEASURES.values()]
+    return [[measure.of(state, seat) for seat in seats] for measure in MEASURES]
 
 
 def keep_index(log: Log) -> int:

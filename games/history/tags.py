@@ -7,16 +7,21 @@ from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
 
 from games.drawing.link_picture import HEIGHT, WIDTH
 from games.history import previews
 from games.history.logs import GameLog, Log, Outline
 from games.history.replay import Frame, StepLines
+from games.history.subject import versus
 from games.models import Game, Player, UploadedRecord
+from languages.formats import number
+from languages.messages import t
+from languages.speaking import speaking
 
 register = template.Library()
+register.filter("versus", versus)
 
 _TIMELINE_WIDTH = 1000
 _CURRENT = mark_safe(' aria-current="step"')
@@ -43,12 +48,13 @@ def battle_ticks(outline: Outline) -> str:
 @register.filter
 def figure_rows(rows: Iterable[tuple[int, Iterable[float]]]) -> str:
     """Writes a chart's numbers as a table's rows. A template takes ten times as long."""
+    setup = escape(previews.round_name(0))
     return mark_safe(
         "".join(
-            f'<tr><th scope="row">{f"{number:d}" if number else "Setup"}</th>'
-            + "".join(f"<td>{value:g}</td>" for value in values)
+            f'<tr><th scope="row">{f"{round_:d}" if round_ else setup}</th>'
+            + "".join(f"<td>{number(value, 1 if value % 1 else 0)}</td>" for value in values)
             + "</tr>"
-            for number, values in rows
+            for round_, values in rows
         )
     )
 
@@ -75,7 +81,6 @@ def move_links(moves: Iterable[StepLines], link: str, current: int) -> str:
 
 class _Subject(Protocol):
     log: Log
-    title: str
     game: Game | None
     upload: UploadedRecord | None
 
@@ -85,7 +90,8 @@ def game_preview(request: HttpRequest, game: Game, players: Sequence[Player]) ->
     # Chat apps keep a picture by its address, so that changes with the game.
     query = {**_key(request), "v": game.revision}
     picture = reverse("game_picture", args=[game.pk], query=query)
-    return _preview_context(request, previews.game_preview(game, players), picture)
+    with speaking(previews.language_of(game, players)):
+        return _preview_context(request, previews.game_preview(game, players), picture)
 
 
 @register.inclusion_tag(_PREVIEW_TEMPLATE)
@@ -100,12 +106,16 @@ def replay_preview(
     if (game := subject.game) and isinstance(log, GameLog):
         query = {**_key(request), "seq": log.seq_of(step) or game.seq}
         picture = reverse("game_picture", args=[game.pk], query=query)
+        language = previews.language_of(game, log.table.players)
     else:
         assert subject.upload
         query = {"step": step or log.outline.length}
         picture = reverse("record_picture", args=[subject.upload.pk], query=query)
-    preview = previews.replay_preview(log.names, subject.title, log.start)
-    return _preview_context(request, preview, picture)
+        language = subject.upload.owner.language
+    with speaking(language):
+        names = log.table.names if isinstance(log, GameLog) else log.names  # bots' are worded
+        preview = previews.replay_preview(names, game.title if game else "", log.start)
+        return _preview_context(request, preview, picture)
 
 
 def _key(request: HttpRequest) -> dict[str, Any]:
@@ -121,6 +131,7 @@ def _preview_context(
         "preview": preview,
         "link": f"{settings.SITE_URL}{request.get_full_path()}",
         "picture": f"{settings.SITE_URL}{picture}",
+        "picture_text": t("The board and its players"),
         "width": WIDTH,
         "height": HEIGHT,
     }

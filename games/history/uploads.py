@@ -26,9 +26,13 @@ from games.maps.drafts import MAX_LANES
 from games.models import Actor, LogSummary, RecordPart, UploadedRecord
 from games.models.uploads import STEPS_A_PART
 from games.store.boards import opening_of
+from languages.formats import number
+from languages.messages import Message
 
 GUESTS_KEEP_FOR = timedelta(days=7)
-UPLOADS = Limit("record-uploads", 60, timedelta(hours=1), "You have uploaded many game files.")
+UPLOADS = Limit(
+    "record-uploads", 60, timedelta(hours=1), Message("You have uploaded many game files.")
+)
 _PARTS_A_WRITE = 10  # on SQLite every move waits for a write, and a whole record can take seconds
 
 _Stretch = tuple[State, list[dict[str, Any]]]  # the position before some actions, and those
@@ -41,7 +45,12 @@ def keep_record(user: User, raw: bytes) -> UploadedRecord:
     record = parse_record(raw, built_in_maps())
     if (lanes := len(record.start.board.lanes)) > MAX_LANES:
         raise BadRecord(
-            f"A map can have at most {MAX_LANES:,} lanes; this file's map has {lanes:,}."
+            Message(
+                "A map can have at most {count} lane; this file's map has {lanes}.",
+                "A map can have at most {count} lanes; this file's map has {lanes}.",
+                count=MAX_LANES,
+                lanes=number(lanes),
+            )
         )
     outline, notes, stretches, last = _play_through(record)
     upload = UploadedRecord(

@@ -10,6 +10,7 @@ from accounts.models import User
 from accounts.names import user_known_as
 from games.drawing.charts import Chart, Series, line_chart
 from games.models import Career, Rivalry, Status
+from languages.messages import t
 
 _RECENT_GAMES = 100
 _RIVALS_SHOWN = 10
@@ -102,7 +103,7 @@ def _rating_chart(career: Career) -> Chart | None:
     ratings = [oldest - its_change, *(rating for rating, _ in reversed(latest))]
     points = list(enumerate(map(round, ratings), start=career.rated_games - len(latest)))
     series = [Series(career.user.username, points)]
-    return line_chart("Rating", "Rated games", series, width=400, from_zero=False)
+    return line_chart(t("Rating"), t("Rated games"), series, width=400, from_zero=False)
 
 
 def _rivals(user: User, viewer_id: int | None) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ from games.history.luck import Luck
 from games.history.review.turning_points import TurningPoint, what_happened
 from games.history.summaries import MEASURES, Notes, measured
 from games.narration import Narrator
+from languages.messages import t
 
 _Item = TypeVar("_Item")
 
@@ -20,6 +21,7 @@ _MOST_TURNING_POINTS = 6
 class Figure(NamedTuple):
     title: str
     subtitle: str
+    label: str
     chart: Chart
     rows: Sequence[tuple[int, Sequence[float]]]  # a round, and the values by seat
     turning_points: Sequence[TurningPoint] = ()  # pinned to the chart
@@ -44,7 +46,8 @@ def overview_of(log: Log, with_turning_points: bool = True) -> Overview:
     drawn = spread(list(ends.items()), _MOST_ROUNDS_DRAWN)
     points = _turning_points(log.narrator, notes) if with_turning_points else []
     figures = []
-    for place, (title, subtitle) in enumerate(MEASURES):
+    for place, measure in enumerate(MEASURES):
+        title, subtitle, label = str(measure.title), str(measure.subtitle), str(measure.label)
         rows = [(number, values[place]) for number, values in drawn]
         series = [
             Series(name, [(number, values[seat]) for number, values in rows], seat)
@@ -52,8 +55,8 @@ def overview_of(log: Log, with_turning_points: bool = True) -> Overview:
         ]
         pinned = [] if place else points
         pins = [Pin(each.round, each.step, each.seat, each.text) for each in pinned]
-        chart = line_chart(f"{title} by round", "Round", series, pins)
-        figures.append(Figure(title, subtitle, chart, rows, pinned))
+        chart = line_chart(label, t("Round"), series, pins)
+        figures.append(Figure(title, subtitle, label, chart, rows, pinned))
     return Overview(state, figures, notes.luck)
 
 

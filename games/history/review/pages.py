@@ -29,10 +29,18 @@ from games.models import Review
 from games.models.bot_work import Stage
 from games.models.limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
 from games.store.log import actions_not_undone
+from languages.messages import Message, t
 
 _MOST_POINTS_DRAWN = 120
 _MOST_TURNING_POINTS = 5
 _LEAST_SWING = 8  # points
+_GRADES = {
+    # Translators: the mildest of four grades of a poor turn: slip, inaccuracy, mistake, blunder.
+    "slip": Message("Slip", context="grade of a turn"),
+    "inaccuracy": Message("Inaccuracy", context="grade of a turn"),
+    "mistake": Message("Mistake", context="grade of a turn"),
+    "blunder": Message("Blunder", context="grade of a turn"),
+}
 
 
 class _Point(NamedTuple):
@@ -85,6 +93,10 @@ class CostlyTurn(NamedTuple):
     def left(self) -> int:
         return self.had - self.points
 
+    @property
+    def grade_name(self) -> str:
+        return str(_GRADES[self.grade])
+
 
 class Side(NamedTuple):
     seat: int
@@ -103,11 +115,15 @@ def why_no_review(log: Log) -> str:
     """Says why a bot can't judge the game, or gives "" if it can."""
     game = log.owner.get("game")
     if game and not game.is_over:
-        return "A bot can judge the turns once the game is over."
+        return t("A bot can judge the turns once the game is over.")
     if (game.seq if game else log.outline.length) > MOST_REVIEWED_ACTIONS:
-        return f"A bot can’t judge a game of more than {MOST_REVIEWED_ACTIONS:,} moves."
+        return t(
+            "A bot can’t judge a game of more than {count} move.",
+            "A bot can’t judge a game of more than {count} moves.",
+            count=MOST_REVIEWED_ACTIONS,
+        )
     if (game.round if game else len(log.outline.rounds)) < FIRST_REVIEWED_ROUND:
-        return "This game is too short for a bot to judge."
+        return t("This game is too short for a bot to judge.")
     return ""
 
 
@@ -148,8 +164,9 @@ def chances_of(log: Log, reports: Sequence[TurnReport], own: OwnPlay, end: State
         for seat, name in enumerate(log.names)
     ]
     rows = [(each.round, each.percents) for each in sorted(tabled, key=lambda point: point.place)]
-    chart = line_chart("Chance to win by round, in percent", "Round", series, pins)
-    return Figure("Chance to win", "In percent, as a bot sees it", chart, rows, points)
+    chart = line_chart(t("Chance to win by round, in percent"), t("Round"), series, pins)
+    title, subtitle = t("Chance to win"), t("In percent, as a bot sees it")
+    return Figure(title, subtitle, t("Chance to win by round"), chart, rows, points)
 
 
 def sides_of(log: Log, own: OwnPlay, first: int | None = None) -> list[Side]:
@@ -241,7 +258,7 @@ def _turning_point(log: Log, turn: _Turn, events: Sequence[Event]) -> TurningPoi
     seat, narrator = report["seat"], log.narrator.at(after.step)
     text = what_happened(narrator, seat, events)
     if 0 < -turn.changes[seat] < 2 * _points(report["cost"]):
-        text += f" {narrator.names[seat]} missed a better move."
+        text += " " + t("{name} missed a better move.", name=narrator.names[seat])
     # After "end turn" the replay has nothing to tell, and may name the next round.
     is_plain_end = after.step < log.outline.length and seat not in gone
     about = next((each["seat"] for each in events if each["kind"] == "resigned"), seat)

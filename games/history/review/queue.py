@@ -20,8 +20,9 @@ from games.models.bot_work import Stage
 from games.store.refusals import spend_or_refuse
 from games.store.slices import Changes, do_next_slice, failed
 from games.store.table import load_table
+from languages.messages import Message
 
-REVIEWS = Limit("reviews", 20, timedelta(days=1), "You have asked for many reviews.")
+REVIEWS = Limit("reviews", 20, timedelta(days=1), Message("You have asked for many reviews."))
 _SLICE_SECONDS = 0.4
 _MOST_SECONDS = 300
 _ENDED = (Stage.HELD, Stage.FAILED)

@@ -37,10 +37,11 @@ from games.lessons.practice_views import practice_table
 from games.models import Review
 from games.narration import with_islands_isolated
 from games.table.responses import is_htmx
+from languages.messages import Message, t
 from web.double_submit import safe_to_repeat
 
 _VERDICTS = Limit(
-    "verdicts", 30, timedelta(minutes=1), "You have tried many turns.", per_process=True
+    "verdicts", 30, timedelta(minutes=1), Message("You have tried many turns."), per_process=True
 )
 
 
@@ -129,14 +130,14 @@ def retry(
         return redirect(review_page)
     mistake, answer = mistake_of(subject, stored, step), f"{subject.review_path}{step}/"
     practice = Practice(
-        title="Try it again",
-        subtitle=f"Round {mistake['round']}",
+        title=t("Try it again"),
+        subtitle=t("Round {round}", round=mistake["round"]),
         start=position_before(subject.log, mistake),
         seat=mistake["seat"],
         names=subject.log.names,
         dice=lambda: seeded_dice(random.Random(answer)),
         judge=partial(_judge, mistake, answer_link(subject, step), visitor_key(request)),
-        back=Link("Back to the review", f"{review_page}#turns"),
+        back=Link(t("Back to the review"), f"{review_page}#turns"),
     )
     return practice_table(request, practice, f"{answer}try/", moves)
 
@@ -155,11 +156,12 @@ def _subject(request: HttpRequest, game_id: str, record_id: str) -> Subject:
 
 def _judge(mistake: Mistake, answer: str, visitor: str, attempt: Attempt) -> Banner:
     if not attempt.is_over:
-        cost = costly_turn(mistake).points
-        return Banner(
-            f"In the game, this turn cost {cost} points of the chance to win. "
-            "Play a better one, then tap End turn."
+        cost = t(
+            "In the game, this turn cost {count} point of the chance to win.",
+            "In the game, this turn cost {count} points of the chance to win.",
+            count=costly_turn(mistake).points,
         )
+        return Banner(" ".join([cost, t("Play a better one, then tap End turn.")]))
     _VERDICTS.spend(visitor)
     entries = [entry_to_json(done.seat, done.action, _dice(done)) for done in attempt.played]
     result = judge_attempt(attempt.practice.start, entries, mistake)
@@ -167,8 +169,8 @@ def _judge(mistake: Mistake, answer: str, visitor: str, attempt: Attempt) -> Ban
     is_small = grade_of(result["lost"]) in ("slip", "inaccuracy")
     link = f"{answer}{dice_of(result['followed'])}#answer"
     if result["verdict"] in ("best", "better") and is_small:
-        return Banner(text, "good", is_final=True, onward=Link("See the answer", link))
-    return Banner(text, "bad", is_final=True, aside=Link("See the answer", link))
+        return Banner(text, "good", is_final=True, onward=Link(t("See the answer"), link))
+    return Banner(text, "bad", is_final=True, aside=Link(t("See the answer"), link))
 
 
 def _dice(done: PlayedAction) -> list[int]:

@@ -53,7 +53,7 @@
     const field = byId("link").querySelector("#to-copy, [name=step]");
     if (field) field.value = field.value.replace(/\d+$/, step);
     if (byId("check-dice")) byId("check-dice").href = `${linkTo(step)}&show=dice#dice`;
-    if (byId("copy")) byId("copy").textContent = "Copy link";
+    if (byId("copy")) byId("copy").textContent = t("Copy link");
   }
 
   function show(step, reply) {
@@ -114,7 +114,8 @@
 
   function setPlaying(on) {
     playing = on ? {} : null;
-    playButton.textContent = on ? "Pause" : "Play";
+    // Translators: the button that stops and starts a replay, as on a video player.
+    playButton.textContent = on ? t("Pause") : t("Play");
     byId("replay-now").setAttribute("aria-live", on ? "off" : "polite");
   }
 
