@@ -13,11 +13,11 @@ from allauth.account.adapter import get_adapter
 from django.core.cache.backends.locmem import LocMemCache
 from django.db import connection
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.timesince import timeuntil
 
 from accounts.models import RateCount, User
+from languages.messages import Message, t
+from languages.times import duration, rounded_up
 
 # One statement, so that racing requests each count. PostgreSQL and SQLite read it alike.
 _COUNT = """
@@ -27,17 +27,21 @@ _COUNT = """
         "ends" = CASE WHEN old."ends" <= %(now)s THEN %(ends)s ELSE old."ends" END
     RETURNING "count", "ends"
 """
-_NETWORK_IS_BUSY = "Guests on your network have done that too often."
+_TOO_MANY = Message("That was too many tries.")
+_NETWORK_IS_BUSY = Message("Guests on your network have done that too often.")
 counts_in_memory = LocMemCache("rate-limits", {"OPTIONS": {"MAX_ENTRIES": 10_000}})
 
 
 class RateLimited(Exception):
     """A limit was passed. The text is for the player, and uncaught it gives a 429 page."""
 
-    def __init__(self, message: str, retry_after: int) -> None:
-        now = timezone.now()
-        wait = timeuntil(now + timedelta(seconds=retry_after + 59), now, depth=1)
-        super().__init__(f"{message} Try again in {wait if retry_after > 10 else 'a moment'}.")
+    def __init__(self, message: str | Message, retry_after: int) -> None:
+        if retry_after > 10:
+            wait = duration(rounded_up(timedelta(seconds=retry_after)))
+            advice = t("Try again in {duration}.", duration=wait)
+        else:
+            advice = t("Try again in a moment.")
+        super().__init__(f"{message} {advice}")
         self.retry_after = retry_after
 
 
@@ -46,7 +50,7 @@ class Limit:
     name: str
     times: int
     per: timedelta
-    message: str = "That was too many tries."
+    message: str | Message = _TOO_MANY  # plain text only for the API
     # For limits so high that a write per request would cost more than the work they guard.
     per_process: bool = False
     # For all the guests of one network, where a room full of people needs more than `times`.
@@ -69,7 +73,7 @@ class Limit:
             return False
         return True
 
-    def _count(self, key: object, most: int, message: str) -> None:
+    def _count(self, key: object, most: int, message: str | Message) -> None:
         now, seconds = int(time.time()), int(self.per.total_seconds())
         count_use = self._count_in_memory if self.per_process else self._count_in_database
         count, ends = count_use(key, now, seconds)
