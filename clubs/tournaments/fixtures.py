@@ -85,7 +85,7 @@ def _make(tournament: Tournament, fixture: Fixture, setup: Setup) -> None:
         tournament.organiser,
         players,
         replace(setup, title=title),
-        GameGroup(tournament.group, tournament.title, tournament.get_absolute_url(), audience),
+        GameGroup(tournament.group, tournament.name, tournament.get_absolute_url(), audience, slot),
         stops_at=tournament.ends_at if pool.is_final else tournament.pools_end_at,
     )
     fixture.save(update_fields=["game"])

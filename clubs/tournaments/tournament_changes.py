@@ -160,7 +160,7 @@ def rename(tournament_id: str, name: str) -> None:
     for each in tournament.league.seasons.all() if tournament.league else [tournament]:
         each.name = _clean_name(name)
         each.save(update_fields=["name"])
-        arranged.relabel(each.group, each.title)
+        arranged.relabel(each.group, each.name)
 
 
 def close_with_club(club: Club, **_: object) -> None:

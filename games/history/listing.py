@@ -18,7 +18,7 @@ from languages.messages import Message
 _GAME_FIELDS = (
     *("title", "status", "ended_at", "is_public", "map", "map_key", "rated", "seats", "round"),
     *("winner", "ending", "cause", "unrated_because", "house_rules", "audience"),
-    *("played_on_from", "played_on_record"),
+    *("played_on_from", "played_on_record", "slot"),
 )
 
 

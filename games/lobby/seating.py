@@ -74,6 +74,7 @@ def new_game_row(user: User, setup: Setup, belonging: GameGroup | None = None, *
             "group": belonging.group,
             "group_label": belonging.label[:MAX_LABEL_LENGTH],
             "group_url": belonging.url,
+            "slot": belonging.slot,
             "audience": belonging.audience,
             "is_public": setup.is_public and not belonging.audience,
         }

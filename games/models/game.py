@@ -9,10 +9,12 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
+from accounts.text_direction import isolated
 from games.engine.dice import SECRET_BYTES, dice_hash
 from games.engine.rules import PACES, RULES_VERSION
 from games.models.limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
 from games.models.maps import MapCopy
+from games.models.schedule import title_of, with_season
 
 SHORTEST_TURN = timedelta(minutes=2)
 LIVE_UNDER = timedelta(minutes=10)
@@ -148,6 +150,7 @@ class Game(models.Model):
     group = models.CharField(max_length=64, blank=True, default="")
     group_label = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True, default="")
     group_url = models.CharField(max_length=200, blank=True, default="")
+    slot = models.JSONField(null=True, blank=True, help_text="Its season, stage and number")
     stops_at = models.DateTimeField(null=True, blank=True, help_text="Nothing can put this off")
 
     # What waits for the players to agree
@@ -262,6 +265,15 @@ class Game(models.Model):
 
     def __str__(self) -> str:
         return self.title or f"Game {self.id}"
+
+    @property
+    def display_title(self) -> str:
+        """Its title for a player. A scheduled game's `title` is English, for programs and staff."""
+        return title_of(self.slot) if self.slot and self.title else isolated(self.title)
+
+    @property
+    def display_group(self) -> str:
+        return str(with_season(self.group_label, self.slot["season"] if self.slot else 0))
 
     @property
     def is_over(self) -> bool:

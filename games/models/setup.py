@@ -8,6 +8,7 @@ from games.engine.board import Board
 from games.engine.rules import STANDARD_RULES, Rules
 from games.maps import DEFAULT_MAP, built_in_maps
 from games.models.game import DEFAULT_TURN, LIVE_UNDER, LONGEST_TURN, SHORTEST_TURN
+from games.models.schedule import Slot
 from languages.messages import Message
 
 
@@ -35,6 +36,7 @@ class GameGroup(NamedTuple):
     label: str
     url: str
     audience: str = ""
+    slot: Slot | None = None
 
 
 class Speed(NamedTuple):

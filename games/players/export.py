@@ -40,10 +40,7 @@ _SEAT_FIELDS = [
     *("order_roll", "order_wild", "order_end", "order_goal", "plan", "plan_uses_bank"),
     *("plan_stop", "concession_answers", "nudged_in"),
 ]
-_GAME_FIELDS = [
-    *("title", "status", "ending", "cause", "created_at", "started_at", "ended_at"),
-    "group_label",
-]
+_GAME_FIELDS = ["title", "status", "ending", "cause", "created_at", "started_at", "ended_at"]
 _GAMES_A_BATCH, _ACTIONS_A_BATCH = 100, 10_000
 
 EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your data.")
@@ -162,9 +159,12 @@ def _games(seats: list[Player]) -> Iterator[dict[str, Any]]:
     for player in seats:
         game = player.game
         record = unless_damaged(game.pk, read_record) if game.started_at else None
+        with in_english():
+            group_label = plain(game.display_group)
         yield {
             "id": game.pk,
             **model_to_dict(game, _GAME_FIELDS),
+            "group_label": group_label,
             **model_to_dict(player, _SEAT_FIELDS),
             **({"companion": plain(player.name)} if player.is_companion else {}),
             "my_messages": messages[player.pk],

@@ -74,6 +74,8 @@ def change_as_migrations_do(rows):
     for game in rows["games_game"].values():
         if game["status"] == "open" and "rating_rules" in game:
             game["rating_rules"] = 3
+        if game.get("group", "").startswith("tournament:"):
+            game["group_label"] = game["group_label"].partition(", season ")[0]
     for player in rows["games_player"].values():
         if "tidings" in player:
             player["seat_notices"] = player.pop("tidings")
