@@ -16,12 +16,16 @@ from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Invitation, InvitationMail, StoppedAddress
 from games.store.refusals import spend_or_refuse
+from languages.messages import Message
 
 ADDRESSES = Limit(
     "invited-addresses",
     12,
     timedelta(days=1),
-    "You have invited a lot of people by email today. You can still send the game's link yourself.",
+    Message(
+        "You have invited a lot of people by email today. "
+        "You can still send the game's link yourself."
+    ),
 )
 # Many accounts together must not cost the site its good name with mail servers.
 _FROM_THE_SITE = Limit("invited-addresses-site", 500, timedelta(days=1))

@@ -18,6 +18,7 @@ from games.ratings import placing
 from games.store.locking import change_each, locked, one_by_one
 from games.store.seats import all_live_seats, live_seats
 from games.store.table import Table
+from languages.messages import Message
 
 
 @transaction.atomic
@@ -36,7 +37,14 @@ def start_game(
     """
     ids = {user.pk for user in players}
     if setup.bots or not len(ids) == len(players) == setup.seats:
-        raise Refusal("seats", f"This game takes {setup.seats} different people, and no bots.")
+        raise Refusal(
+            "seats",
+            Message(
+                "This game takes {count} person, and no bots.",
+                "This game takes {count} different people, and no bots.",
+                count=setup.seats,
+            ),
+        )
     # The locks keep racing starts from passing the limit together, or making one game twice.
     people = User.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True)
     current = {user.pk: user for user in people}
@@ -45,7 +53,12 @@ def start_game(
     if full := [current[pk] for pk, room in room_for(ids).items() if not room]:
         raise Refusal(
             "too_many_games",
-            f"{full[0].display_name} is in {seating.MAX_GAMES_A_USER} games, the most at one time.",
+            Message(
+                "{name} is in {count} game, the most at one time.",
+                "{name} is in {count} games, the most at one time.",
+                name=full[0].display_name,
+                count=seating.MAX_GAMES_A_USER,
+            ),
         )
     named = {"id": game_id} if game_id else {}
     with locked(

@@ -6,11 +6,13 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy
 
 from games.bots import LEVELS
 from games.engine.board_format import board_to_json
 from games.engine.errors import Refusal
 from games.engine.setup import SEAT_COUNTS, new_game
+from games.engine.terms import bot_name
 from games.lobby.companions import names_in
 from games.lobby.house_rules_form import PACE_CHOICES
 from games.lobby.length_estimates import Estimates, estimates
@@ -20,77 +22,78 @@ from games.maps import suggested_map
 from games.models.game import DEFAULT_TURN, MAX_TITLE_LENGTH
 from games.models.limits import SHORTEST_TURN_WITH_ABSENCE
 from games.models.setup import SPEEDS, Setup
+from languages.messages import Message, t
+from languages.times import duration
 
-_TURN_MINUTES = {
-    2: "2 minutes",
-    5: "5 minutes",
-    10: "10 minutes",
-    30: "30 minutes",
-    60: "1 hour",
-    4 * 60: "4 hours",
-    12 * 60: "12 hours",
-    24 * 60: "1 day",
-    2 * 24 * 60: "2 days",
-    3 * 24 * 60: "3 days",
-    5 * 24 * 60: "5 days",
-    7 * 24 * 60: "7 days",
-}
+_TURN_MINUTES = (2, 5, 10, 30, *(60 * hours for hours in (1, 4, 12, 24, 48, 72, 120, 168)))
 _USUAL_MINUTES = (5, 60, 24 * 60, DEFAULT_TURN // timedelta(minutes=1))
 _OTHER_SEATS = range(2, max(SEAT_COUNTS) + 1)
-_SITTERS = [("", "Person"), *((level, f"{level.capitalize()} bot") for level in LEVELS)]
-
 _PRESENT_MAP = "present"
 
 
-class NewGameForm(MapChoiceForm):
-    _clocks = _TURN_MINUTES
+def _clocks() -> dict[int, str]:
+    return {minutes: duration(timedelta(minutes=minutes)) for minutes in _TURN_MINUTES}
 
+
+class NewGameForm(MapChoiceForm):
     seats = forms.TypedChoiceField(
-        label="Players",
+        label=gettext_lazy("Players"),
         choices=[(seats, str(seats)) for seats in SEAT_COUNTS],
         coerce=int,
         initial=min(SEAT_COUNTS),
         widget=forms.RadioSelect,
     )
     turn_minutes = forms.TypedChoiceField(
-        label="Time per turn",
-        choices=_TURN_MINUTES,
+        label=gettext_lazy("Time per turn"),
+        choices=_clocks,
         coerce=int,
         initial=DEFAULT_TURN // timedelta(minutes=1),
     )
     access = forms.ChoiceField(
-        label="Who can join and watch",
-        choices={"invitation": "People I invite", "open": "Anyone"},
+        label=gettext_lazy("Who can join and watch"),
+        choices={"invitation": gettext_lazy("People I invite"), "open": gettext_lazy("Anyone")},
         initial="invitation",
         widget=forms.RadioSelect,
     )
     map = forms.CharField(required=False)
-    title = forms.CharField(required=False, max_length=MAX_TITLE_LENGTH, label="Name of the game")
+    title = forms.CharField(
+        required=False, max_length=MAX_TITLE_LENGTH, label=gettext_lazy("Name of the game")
+    )
     allows_absence = forms.BooleanField(
         required=False,
         initial=True,
-        label="Stop a player’s clock for sleep and vacations",
-        help_text="This works only if a turn is 12 hours or longer.",
+        label=gettext_lazy("Stop a player’s clock for sleep and vacations"),
+        help_text=gettext_lazy("This works only if a turn is 12 hours or longer."),
     )
     stand_ins = forms.BooleanField(
         required=False,
         initial=True,
-        label="Let a bot play missed turns",
-        help_text="This stand-in also takes over if a player stays away.",
+        label=gettext_lazy("Let a bot play missed turns"),
+        help_text=gettext_lazy("This stand-in also takes over if a player stays away."),
     )
     private_messages = forms.ChoiceField(
         required=False,
-        label="Private messages",
-        choices={"on": "Allowed", "off": "Not allowed"},
+        label=gettext_lazy("Private messages"),
+        choices={
+            "on": Message("Allowed", context="private messages"),
+            "off": Message("Not allowed", context="private messages"),
+        },
         initial="on",
         widget=forms.RadioSelect,
-        help_text="With three or more people, one player can write to another in secret.",
+        help_text=gettext_lazy(
+            "With three or more people, one player can write to another in secret."
+        ),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self._clocks = _clocks()
+        # Translators: Who takes a seat: a person, and not a bot.
+        sitters = [("", t("Person")), *((level, bot_name(level)) for level in LEVELS)]
         for seat in _OTHER_SEATS:
-            self.fields[f"player_{seat}"] = forms.ChoiceField(required=False, choices=_SITTERS)
+            self.fields[f"player_{seat}"] = forms.ChoiceField(
+                required=False, choices=sitters, label=t("Player {number}", number=seat)
+            )
 
     def other_seats(self) -> list[forms.BoundField]:
         return [self[f"player_{seat}"] for seat in _OTHER_SEATS]
@@ -139,7 +142,7 @@ class NewGameForm(MapChoiceForm):
         data = self.cleaned_data
         choice = self.maps.get(data["map"] or suggested_map(data["seats"]))
         if choice is None:
-            raise forms.ValidationError("That map is no longer there. Choose another.")
+            raise forms.ValidationError(t("That map is no longer there. Choose another."))
         levels = (data[f"player_{seat}"] for seat in _OTHER_SEATS if seat <= data["seats"])
         try:
             new_game(choice.board, data["seats"], self.rules)
@@ -165,13 +168,15 @@ class OwnGameForm(NewGameForm):
     companions = forms.CharField(
         required=False,
         max_length=100,
-        label="Who else plays on your device?",
-        help_text="Each takes one of the seats, and we call you for their turns. Put a comma "
-        "between names. The game is not rated.",
+        label=gettext_lazy("Who else plays on your device?"),
+        help_text=gettext_lazy(
+            "Each takes one of the seats, and we call you for their turns. Put a comma "
+            "between names. The game is not rated."
+        ),
         widget=forms.TextInput({"autocomplete": "off"}),
     )
     allows_companions = forms.BooleanField(
-        required=False, label="Let those who join share a device too"
+        required=False, label=gettext_lazy("Let those who join share a device too")
     )
 
     def open_folds(self) -> set[str]:
@@ -198,7 +203,7 @@ class FindForm(forms.Form):
 class ChallengeForm(forms.Form):
     turn_minutes = deepcopy(NewGameForm.base_fields["turn_minutes"])
     rolls = forms.TypedChoiceField(
-        label="Pace",
+        label=gettext_lazy("Pace"),
         choices=PACE_CHOICES,
         coerce=int,
         initial=NewGameForm.base_fields["rolls"].initial,
@@ -226,7 +231,8 @@ class SettingsForm(NewGameForm):
         }
         super().__init__(data, maps=maps, rules=setup.rules, initial=initial)
         self._present = setup
-        self._clocks = {minutes: f"{minutes} minutes"} | _TURN_MINUTES  # the API can set any
+        # The API can set any time.
+        self._clocks = {minutes: t("{count} minute", "{count} minutes", count=minutes)} | _clocks()
         self.fields["turn_minutes"].choices = self._clocks  # type: ignore[attr-defined]
 
     def clean(self) -> None:

@@ -10,6 +10,7 @@ from django.db.models.functions import RowNumber
 
 from games.models import Player
 from games.models.game import LIVE_UNDER
+from languages.messages import t
 from languages.times import duration, rounded_up
 
 RECENT_GAMES = 20
@@ -22,10 +23,10 @@ def habits_of(players: Iterable[Player]) -> dict[int, str]:
 
     Anyone answers bots or a live clock at once, so those games don't count.
     """
-    users = {player.user_id for player in players if player.user_id}
+    names = {player.user_id: player.name for player in players if player.user_id}
     company = Player.objects.filter(game=OuterRef("game"), user__isnull=False)
     seats = Player.objects.filter(
-        Exists(company.exclude(pk=OuterRef("pk"))), user__in=users, seat__isnull=False
+        Exists(company.exclude(pk=OuterRef("pk"))), user__in=names, seat__isnull=False
     )
     seats = seats.filter(game__turn_time__gte=LIVE_UNDER)
     recent = seats.annotate(age=Window(RowNumber(), partition_by="user", order_by="-pk"))
@@ -33,27 +34,31 @@ def habits_of(players: Iterable[Player]) -> dict[int, str]:
     by_user = defaultdict(list)
     for user, *row in rows.values_list("user", "turns_played", "missed_turns", "time_played"):
         by_user[user].append(row)
-    return {user: habit for user, theirs in by_user.items() if (habit := _habit(theirs))}
+    habits = {user: _habit(names[user], theirs) for user, theirs in by_user.items()}
+    return {user: habit for user, habit in habits.items() if habit}
 
 
 def promptness(players: Sequence[Player], habits: Mapping[int, str], reader: int | None) -> str:
     """Gives a line for each player, except the reader and anyone who has hardly played."""
     return "\n".join(
-        f"{player.name} {habits[player.user_id]}."
+        habits[player.user_id]
         for player in players
         if player.user_id and player.user_id != reader and player.user_id in habits
     )
 
 
-def _habit(games: Sequence[Sequence[Any]]) -> str:
+def _habit(name: str, games: Sequence[Sequence[Any]]) -> str:
     played, missed, times = zip(*games, strict=True)
     turns, misses = sum(played), sum(missed)
     if turns + misses < LEAST_TURNS:
         return ""
-    says = []
-    if turns:
-        usual = rounded_up(sum(times, timedelta(0)) / turns)
-        says.append(f"usually moves within {duration(usual)}")
+    if not turns:
+        return t("{name} often misses a turn.", name=name)
+    usual = duration(rounded_up(sum(times, timedelta(0)) / turns))
     if misses * MISSES_ONE_IN >= turns + misses:
-        says.append("often misses a turn")
-    return ", but ".join(says)
+        return t(
+            "{name} usually moves within {duration}, but often misses a turn.",
+            name=name,
+            duration=usual,
+        )
+    return t("{name} usually moves within {duration}.", name=name, duration=usual)

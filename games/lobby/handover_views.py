@@ -22,6 +22,7 @@ from games.models import Game
 from games.store.access import visible_table
 from games.store.seats import handover_under_way, seats_to_hand_over
 from games.store.table import Table, load_table
+from languages.messages import t
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -31,7 +32,7 @@ def hand_over(request: HttpRequest, game_id: str) -> HttpResponse:
     table = visible_table(game_id, user.pk)
     kept = sorted(table.kept_by(user.pk), key=lambda each: not each.is_person_playing)
     if (me := next(iter(kept), None)) is None:
-        raise Http404("You have no seat in this game.")
+        raise Http404(t("You have no seat in this game."))
     if request.method == "POST":
         try:
             if "refuse" in request.POST:
@@ -59,10 +60,10 @@ def give_seat(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)
     if not table.kept_by(user.pk):
-        raise Http404("You have no seat in this game.")
+        raise Http404(t("You have no seat in this game."))
     if request.method == "POST":
         companion_handovers.cancel_links(game_id, user)
-        messages.success(request, "The links that you sent no longer work.")
+        messages.success(request, t("The links that you sent no longer work."))
         return redirect("game", game_id)
     context: dict[str, object] = {"game": table.game}
     if seats := companion_handovers.seats_to_give(table, user.pk):
@@ -95,7 +96,7 @@ def take_over(request: HttpRequest, game_id: str) -> HttpResponse:
             return redirect_to_login(here)
         try:
             if _take(request, game_id, newcomer):
-                messages.success(request, "The seat is yours.")
+                messages.success(request, t("The seat is yours."))
                 return redirect("game", game_id)
         except Game.DoesNotExist:
             return _seat_gone(request)
@@ -126,7 +127,7 @@ def _take(
 def _seat_gone(request: HttpRequest) -> HttpResponse:
     """Shows that the seat is gone, alike for a used link, a wrong one and a missing game."""
     context = {
-        "heading": "This seat is no longer on offer",
-        "why": "Someone has taken it, or the players have cancelled the link.",
+        "heading": t("This seat is no longer on offer"),
+        "why": t("Someone has taken it, or the players have cancelled the link."),
     }
     return render(request, "games/lobby/no_seat.html", context, status=404)

@@ -18,6 +18,7 @@ from games.models import Status
 from games.play import chat
 from games.store.access import visible_table
 from games.store.table import Table
+from languages.messages import t
 from web.double_submit import safe_to_repeat
 
 
@@ -27,10 +28,11 @@ def host(request: HttpRequest, user: User, table: Table) -> HttpResponse:
     match posted.get("do"):
         case "unseat":
             player = hosting.unseat(game_id, user, posted_number(request, "player"))
-            messages.success(request, f"{player.name} is no longer in this game.")
+            messages.success(request, t("{name} is no longer in this game.", name=player.name))
         case "let_back_in":
             hosting.let_back_in(game_id, user, posted_number(request, "user"))
-            messages.success(request, "They can join again.")
+            # Translators: "They" is one player, whom the host had removed.
+            messages.success(request, t("They can join again."))
         case "add_bot":
             hosting.add_bot(game_id, user, posted.get("level", ""))
         case "start":
@@ -47,7 +49,9 @@ def settings(request: HttpRequest, game_id: str) -> HttpResponse:
     table = visible_table(game_id, user.pk)
     game = table.game
     if game.status != Status.OPEN or game.creator_id != user.pk:
-        messages.error(request, "Only the host can change the settings, and only before the start.")
+        messages.error(
+            request, t("Only the host can change the settings, and only before the start.")
+        )
         return redirect("game", game_id)
     shown = (
         game_settings.proposed(table) if game.proposed_settings else game_settings.setup_of(table)
@@ -60,7 +64,7 @@ def settings(request: HttpRequest, game_id: str) -> HttpResponse:
             form.add_error(None, refusal.message)
         else:
             if not table.game.proposed_settings:
-                messages.success(request, "The settings are saved.")
+                messages.success(request, t("The settings are saved."))
             return redirect("game", game_id)
     context = {"form": form, "game": game, **preview_context(form)}
     context["is_unsent_change"] = not form.is_bound

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django import forms
+from django.utils.translation import gettext_lazy
 
 from games.engine.cards import RESOURCES, by_resource
 from games.engine.rule_differences import count_of_cards, signed
@@ -24,17 +25,26 @@ from games.engine.rules import (
     Rules,
     new_games_rules,
 )
+from games.engine.terms import term
+from languages.formats import capitalised
+from languages.messages import Message, t
 
-PURCHASE_LABELS: dict[Purchase, tuple[str, str]] = {  # name and icon
-    "boat": ("Boat", "boat"),
-    "village": ("Village", "village"),
-    "city": ("City", "city"),
-    "army": ("Army", "army"),
-    "defense": ("Defense", "defense"),
-    "upgrade1": ("Upgrade to +1", "army1"),
-    "upgrade2": ("Upgrade to +2", "army2"),
+PURCHASE_LABELS: dict[Purchase, tuple[Message, str]] = {  # name and icon
+    "boat": (Message("Boat"), "boat"),
+    "village": (Message("Village"), "village"),
+    "city": (Message("City"), "city"),
+    "army": (Message("Army"), "army"),
+    "defense": (Message("Defense"), "defense"),
+    "upgrade1": (Message("Upgrade to +{level}", context="in a list of prices", level=1), "army1"),
+    "upgrade2": (Message("Upgrade to +{level}", context="in a list of prices", level=2), "army2"),
 }
-PACE_CHOICES = {n: f"{name}: {n} roll{'s' * (n > 1)} a turn" for n, name in PACES.items()}
+PACE_CHOICES = {
+    rolls: Message(
+        "{pace}: {count} roll a turn", "{pace}: {count} rolls a turn", pace=pace, count=rolls
+    )
+    for rolls, pace in PACES.items()
+}
+_PAYS = {"village": Message("A village pays"), "city": Message("A city pays")}
 _TABLES = {
     "own_roll_pay": Payout._fields,
     "other_roll_pay": Payout._fields,
@@ -56,9 +66,10 @@ class HouseRulesForm(forms.Form):
     """
 
     resources = RESOURCES
+    paces = PACES
 
     rolls = forms.TypedChoiceField(
-        label="Pace",
+        label=gettext_lazy("Pace"),
         required=False,
         choices=PACE_CHOICES,
         coerce=int,
@@ -69,8 +80,10 @@ class HouseRulesForm(forms.Form):
         required=False,
         min_value=ROUND_LIMITS[0],
         max_value=ROUND_LIMITS[1],
-        label="Last round",
-        help_text="After this round, the player with the most islands wins. It can stay empty.",
+        label=gettext_lazy("Last round"),
+        help_text=gettext_lazy(
+            "After this round, the player with the most islands wins. It can stay empty."
+        ),
     )
 
     def __init__(self, *args: Any, rules: Rules | None = None, **kwargs: Any) -> None:
@@ -83,7 +96,7 @@ class HouseRulesForm(forms.Form):
 
     def recipes(self) -> list[Recipe]:
         return [
-            Recipe(name, icon, self._starting_with(purchase))
+            Recipe(str(name), icon, self._starting_with(purchase))
             for purchase, (name, icon) in PURCHASE_LABELS.items()
         ]
 
@@ -118,7 +131,11 @@ class HouseRulesForm(forms.Form):
         for purchase in wrong:
             self.add_error(
                 f"{purchase}_{RESOURCES[0]}",
-                f"{PURCHASE_LABELS[purchase][0]}: a price must be 1 to {MAX_PRICE} cards in all.",
+                t(
+                    "{purchase}: a price must be 1 to {most} cards in all.",
+                    purchase=PURCHASE_LABELS[purchase][0],
+                    most=MAX_PRICE,
+                ),
             )
         if wrong:
             return
@@ -174,24 +191,36 @@ def _values_of(rules: Rules) -> dict[str, int | None]:
 def _number_fields() -> dict[str, forms.Field]:
     fields: dict[str, forms.Field] = {}
     for purchase, (name, _) in PURCHASE_LABELS.items():
-        fields |= {f"{purchase}_{each}": _price_field(f"{name}: {each}") for each in RESOURCES}
+        for resource in RESOURCES:
+            # Translators: Labels a box in the table of prices, as in "Boat: wood".
+            label = t("{purchase}: {resource}", purchase=name, resource=term(resource))
+            fields[f"{purchase}_{resource}"] = _price_field(label)
     for resource in RESOURCES:
-        fields[f"starting_hand_{resource}"] = _menu(resource.capitalize(), STARTING_CARDS)
-    fields["bank_rate"] = _menu("The bank takes", BANK_RATES, "{} for 1".format)
+        fields[f"starting_hand_{resource}"] = _menu(capitalised(term(resource)), STARTING_CARDS)
+    # Translators: A menu follows, with "4 for 1" and so on.
+    fields["bank_rate"] = _menu(t("The bank takes"), BANK_RATES, _rate)
     for level in _LEVELS:
-        fields[f"upgrade_tokens_{level}"] = _menu(f"Armies at +{level}", UPGRADE_TOKENS)
+        label = t("Armies at +{level}", level=level)
+        fields[f"upgrade_tokens_{level}"] = _menu(label, UPGRADE_TOKENS)
     for key in ("own_roll_pay", "other_roll_pay"):
         for base in Payout._fields:
-            fields[f"{key}_{base}"] = _menu(f"A {base} pays", PAYOUTS, count_of_cards)
+            fields[f"{key}_{base}"] = _menu(str(_PAYS[base]), PAYOUTS, count_of_cards)
     for defender in CombatTable._fields:
-        fields[f"combat_table_{defender}"] = _menu(defender.capitalize(), COMBAT_BONUSES, signed)
+        fields[f"combat_table_{defender}"] = _menu(
+            capitalised(term(defender)), COMBAT_BONUSES, signed
+        )
     for name, standard in _values_of(STANDARD_RULES).items():
         fields[name].initial = standard
     return fields
 
 
+def _rate(cards: int) -> str:
+    # Translators: The bank's rate: so many cards for one.
+    return t("{cards} for 1", cards=cards)
+
+
 def _price_field(label: str) -> forms.Field:
-    wrong = f"{label} must be a whole number from 0 to {MAX_PRICE}."
+    wrong = t("{label} must be a whole number from 0 to {most}.", label=label, most=MAX_PRICE)
     return forms.IntegerField(
         required=False,
         min_value=0,
@@ -204,11 +233,14 @@ def _price_field(label: str) -> forms.Field:
 def _menu(label: str, limits: tuple[int, int], words: Callable[[int], str] = str) -> forms.Field:
     """A menu rather than a box, because a phone's number pad has no minus sign."""
     least, most = limits
+    wrong = t(
+        "{label}: choose a number from {least} to {most}.", label=label, least=least, most=most
+    )
     return forms.TypedChoiceField(
         label=label,
         required=False,
         choices=[(number, words(number)) for number in range(least, most + 1)],
         coerce=int,
         empty_value=None,
-        error_messages={"invalid_choice": f"{label}: choose a number from {least} to {most}."},
+        error_messages={"invalid_choice": wrong},
     )

@@ -23,7 +23,7 @@ from games.models import Game, Status, StoppedAddress
 from games.store.access import hosts_without_seat, is_in_audience, visible_table
 from games.store.held_seats import by_key, held_against, meant_for, promised_until, unanswered
 from games.store.table import Table
-from languages.formats import listed
+from languages.messages import t
 
 _TO_CORRECT = "misspelt_invitee"  # in the session: the game, what was typed and the refusal
 _MOST_SUGGESTED = 6
@@ -91,8 +91,8 @@ def invite_typed(request: HttpRequest, user: User, game: Game) -> None:
         kept = typed[:LONGEST_LIST].replace("\0", " ")
         request.session[_TO_CORRECT] = [game.pk, kept, refusal.message]
         return
-    names = listed([str(each.recipient_for(user.pk)) for each in made])
-    done = f"{names} {'is' if len(made) == 1 else 'are'} invited."
+    names = [each.recipient_for(user.pk) for each in made]
+    done = t("{names} is invited.", "{names} are invited.", names=names, count=len(made))
     messages.success(request, " ".join([done, *skipped]))
 
 

@@ -35,11 +35,14 @@ from games.store.refusals import clean_text, spend_or_refuse
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.seats import keepers
 from games.store.table import Table
+from languages.messages import Message, t
 
 _DAY = timedelta(days=1)
 HELD_FOR = 2 * _DAY
 _NOTHING_TO_DO = ("seated_already", "invited_already")
-INVITATIONS_LIMIT = Limit("invitations", 30, _DAY, "You have sent a lot of invitations today.")
+INVITATIONS_LIMIT = Limit(
+    "invitations", 30, _DAY, Message("You have sent a lot of invitations today.")
+)
 # Past these the invitation still shows in "My games", but brings no mail.
 _MAILS_FOR_ONE_TABLE = Limit("invitation-table", 3, _DAY)  # all that holds in a club
 _MAILS_FROM_ONE = Limit("invitation-pair", 3, _DAY)
@@ -48,7 +51,7 @@ _MAILS_FROM_ALL = Limit("invitation-mails", 10, _DAY)
 
 def invite(game_id: str, user: User, name: str) -> Table:
     """Invites one person. `name` is a player's name or an email address."""
-    name = clean_text(name, "A name", 254)
+    name = clean_text(name, Message("A name"), 254)
     with locked(game_id) as table:
         _check_may_invite(table, user)
         _invite_typed(table, user, name)
@@ -67,12 +70,16 @@ def invite_all(game_id: str, user: User, typed: str) -> tuple[list[Invitation], 
         _check_may_invite(table, user)
         for recipient in read_recipients(typed):
             try:
-                made.append(_invite_typed(table, user, clean_text(recipient, "A name", 254)))
+                made.append(
+                    _invite_typed(table, user, clean_text(recipient, Message("A name"), 254))
+                )
             except Refusal as refusal:
                 (skipped if refusal.code in _NOTHING_TO_DO else faults).append(refusal)
         if reasons := faults or ([] if made else skipped):
-            said = " ".join(dict.fromkeys(each.message for each in reasons))
-            raise Refusal(reasons[0].code, f"{said} Nobody was invited." if made else said)
+            said = [*dict.fromkeys(each.message for each in reasons)]
+            if made:
+                said.append(t("Nobody was invited."))
+            raise Refusal(reasons[0].code, " ".join(said))
         if not made:
             raise Refusal("nobody_named", "Give a player's name or an email address.")
     return made, [each.message for each in skipped]
@@ -159,7 +166,8 @@ def _invite_typed(table: Table, inviter: User, typed: str) -> Invitation:
     if invitee is None or invitee.is_guest or not invitee.is_active:
         raise Refusal(
             "no_such_player",
-            f"Nobody here is called “{typed}”. Check the spelling, or give their email address.",
+            "Nobody here is called “{name}”. Check the spelling, or give their email address.",
+            name=typed,
         )
     return invite_user(table, inviter, invitee)
 
@@ -167,13 +175,15 @@ def _invite_typed(table: Table, inviter: User, typed: str) -> Invitation:
 def invite_user(table: Table, inviter: User, invitee: User) -> Invitation:
     name = invitee.display_name
     if table.player_of(invitee.pk):
-        raise Refusal("seated_already", f"{name} is in this game already.")
+        raise Refusal("seated_already", "{name} is in this game already.", name=name)
     if (audience := table.game.audience) and not is_in_audience(invitee.pk, audience):
-        raise Refusal("members_only", f"This game is for club members only, and {name} isn't one.")
+        raise Refusal(
+            "members_only", "This game is for club members only, and {name} isn't one.", name=name
+        )
     if inviter.pk == table.game.creator_id:  # who thereby lets them back in
         table.game.lost_seats.filter(user=invitee).delete()
     if is_kept_out(table, invitee.pk) or blocked_between(inviter, invitee):
-        raise Refusal("blocked", f"You can't invite {name}.")
+        raise Refusal("blocked", "You can't invite {name}.", name=name)
     earlier = table.game.invitations.filter(invitee=invitee, address="").first()
     invitation = _issue(table, Invitation(inviter=inviter, invitee=invitee), earlier)
     _tell_member(invitation, invitee)
@@ -184,9 +194,9 @@ def _invite_address(table: Table, inviter: User, address: str) -> Invitation:
     if table.game.audience:
         raise Refusal("members_only", "This game is for club members only. Invite them by name.")
     if not is_address(address):
-        raise Refusal("bad_address", f"“{address}” isn't a whole email address.")
+        raise Refusal("bad_address", "“{address}” isn't a whole email address.", address=address)
     if address == inviter.email.lower():
-        raise Refusal("seated_already", f"{address} is your own email address.")
+        raise Refusal("seated_already", "{address} is your own email address.", address=address)
     earlier = table.game.invitations.filter(address=address).first()
     key = earlier.key if earlier else new_link_key()  # so that the earlier mail still works
     owner = address_invitations.owner_of(address)
@@ -207,7 +217,7 @@ def _issue(table: Table, invitation: Invitation, earlier: Invitation | None) -> 
     """
     if earlier and earlier.holds_a_seat:
         name = invitation.recipient_for(invitation.inviter_id)
-        raise Refusal("invited_already", f"{name} has been invited already.")
+        raise Refusal("invited_already", "{name} has been invited already.", name=name)
     if not table.game.audience:  # whose members chose to hear from each other
         spend_or_refuse(INVITATIONS_LIMIT, invitation.inviter)
     if earlier:

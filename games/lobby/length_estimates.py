@@ -12,6 +12,8 @@ from games.engine.setup import new_game
 from games.maps.lengths import typical_turns
 from games.models import Trial
 from games.store.boards import is_built_in
+from languages.formats import percent
+from languages.messages import Message, t
 
 _ENOUGH_GAMES = 20  # of a trial
 _MANY_ENDLESS = 0.1  # beyond this share, the length of the other games would mislead
@@ -19,11 +21,11 @@ _ANSWERS_A_CLOCK = 4  # people are taken to answer within a quarter of their tim
 _QUICKEST_ANSWER = timedelta(minutes=1)  # a turn takes that long to play
 # Each unit is used up to the length beside it.
 _UNITS = (
-    ("minute", timedelta(minutes=1), timedelta(minutes=90)),
-    ("hour", timedelta(hours=1), timedelta(hours=47)),
-    ("day", timedelta(days=1), timedelta(days=20)),
-    ("week", timedelta(weeks=1), timedelta(weeks=10)),
-    ("month", timedelta(days=30), timedelta.max),
+    (Message("{count} minute", "{count} minutes"), timedelta(minutes=1), timedelta(minutes=90)),
+    (Message("{count} hour", "{count} hours"), timedelta(hours=1), timedelta(hours=47)),
+    (Message("{count} day", "{count} days"), timedelta(days=1), timedelta(days=20)),
+    (Message("{count} week", "{count} weeks"), timedelta(weeks=1), timedelta(weeks=10)),
+    (Message("{count} month", "{count} months"), timedelta(days=30), timedelta.max),
 )
 
 
@@ -38,17 +40,29 @@ def estimates(board: Board, seats: int, bots: int, turn_time: timedelta, rules: 
     for rolls, trial in _trials(board, seats, rules).items():
         mean = trial and trial.turns
         if trial and trial.never_end.value > _MANY_ENDLESS:
-            by_rolls[rolls] = f"In a trial, {trial.never_end.value:.0%} of games never ended"
+            share = percent(round(100 * trial.never_end.value))
+            by_rolls[rolls] = t("In a trial, {percent} of games never ended", percent=share)
         elif turns := round(mean.value) if mean else _usual(board, seats, rules.at_pace(rolls)):
             turns = 5 * round(turns / 5) if turns > 20 else turns
+            by_rolls[rolls] = length = _in_turns(turns, is_from_trial=bool(mean))
             # Bots keep nobody waiting, and neither does a person who has only bots to play.
-            time = f": {_roughly(answer * turns * people / seats)}" if people > 1 else ""
-            by_rolls[rolls] = f"About {turns} turns{' in a trial' if mean else ''}{time}"
+            if people > 1:
+                time = _roughly(answer * turns * people / seats)
+                # Translators: A game's length, as in "About 40 turns: 3 weeks".
+                by_rolls[rolls] = t("{turns}: {duration}", turns=length, duration=time)
         else:
-            by_rolls[rolls] = "Length unknown with these house rules"
-    says = [f"This is for {seats} players on {board.name}."]
+            by_rolls[rolls] = t("Length unknown with these house rules")
+    says = [
+        # Translators: "This" is the estimate of a game's length.
+        t(
+            "This is for {count} player on {map}.",
+            "This is for {count} players on {map}.",
+            count=seats,
+            map=board.name,
+        )
+    ]
     if people > 1:
-        says.append(f"We guess that people move within {_roughly(answer)}.")
+        says.append(_guess(answer))
     return Estimates(by_rolls, " ".join(says))
 
 
@@ -72,6 +86,31 @@ def _trials(board: Board, seats: int, rules: Rules) -> dict[int, Figures | None]
     return found
 
 
+def _in_turns(count: int, is_from_trial: bool) -> str:
+    if is_from_trial:
+        return t("About {count} turn in a trial", "About {count} turns in a trial", count=count)
+    return t("About {count} turn", "About {count} turns", count=count)
+
+
+def _guess(answer: timedelta) -> str:
+    _, size, count = _rounded(answer)
+    if size == timedelta(minutes=1):
+        return t(
+            "We guess that people move within {count} minute.",
+            "We guess that people move within {count} minutes.",
+            count=count,
+        )
+    return t(
+        "We guess that people move within {count} hour.",
+        "We guess that people move within {count} hours.",
+        count=round(answer / timedelta(hours=1)),
+    )
+
+
 def _roughly(span: timedelta) -> str:
-    unit, count = next((unit, round(span / size)) for unit, size, most in _UNITS if span <= most)
-    return "a week" if (count, unit) == (7, "day") else f"{count} {unit}{'s' * (count != 1)}"
+    unit, size, count = _rounded(span)
+    return t("a week") if size * count == timedelta(weeks=1) else unit.filled(count=count)
+
+
+def _rounded(span: timedelta) -> tuple[Message, timedelta, int]:
+    return next((unit, size, round(span / size)) for unit, size, most in _UNITS if span <= most)

@@ -13,6 +13,7 @@ from games.following.tags import follow_list
 from games.lobby import lists
 from games.lobby.habits import habits_of
 from games.lobby.lost_seats import lately_lost
+from languages.messages import t
 
 _PAGE_SIZE = 24
 
@@ -53,7 +54,7 @@ def open_games(request: HttpRequest) -> HttpResponse:
 def next_game(request: HttpRequest) -> HttpResponse:
     awaited = lists.awaited_game_ids(signed_in_user(request).pk)
     if not awaited:
-        messages.success(request, "No game is waiting for you.")
+        messages.success(request, t("No game is waiting for you."))
         return redirect("my_games")
     others = (game_id for game_id in awaited if game_id != request.GET.get("after"))
     return redirect("game", next(others, awaited[0]))

@@ -12,6 +12,7 @@ from games.models import Game, LostSeat
 from games.store.access import may_see
 from games.store.held_seats import is_link
 from games.store.table import Table, load_table
+from languages.messages import t
 
 
 def no_seat_page(
@@ -32,16 +33,18 @@ def no_seat_page(
         return None  # they came to watch
     lost = lost_seat(game, user_id)
     if lost and lost.why != LostSeat.Why.STARTED:
-        heading, why = "You no longer have a seat here", lost.get_why_display()
+        heading, why = t("You no longer have a seat here"), lost.get_why_display()
     elif not came_too_late(game, user_id, key):
         return None
     elif table.has_started:
-        heading = "This game is over" if game.is_over else "This game is full"
-        why = "It started before you came."
+        heading = t("This game is over") if game.is_over else t("This game is full")
+        # Translators: "It" is the game.
+        why = t("It started before you came.")
     elif may_see(table, user_id, key):  # its own page says more
         return None
     else:
-        heading, why = "This game is closed", "It was cancelled before it started."
+        # Translators: "It" is the game.
+        heading, why = t("This game is closed"), t("It was cancelled before it started.")
     context = {"game": game, "heading": heading, "why": why}
     response = render(request, "games/lobby/no_seat.html", context)
     add_never_cache_headers(response)

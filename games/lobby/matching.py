@@ -70,7 +70,7 @@ def check_challenge(user: User, other: User) -> None:
     if other.pk == user.pk:
         raise Refusal("own_challenge", "You can't challenge yourself.")
     if not other.is_active or blocked_between(user, other):
-        raise Refusal("blocked", f"You can't challenge {other.display_name}.")
+        raise Refusal("blocked", "You can't challenge {name}.", name=other.display_name)
 
 
 @contextmanager

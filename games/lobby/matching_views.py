@@ -16,6 +16,7 @@ from games.lobby import matching
 from games.lobby.forms import ChallengeForm, FindForm
 from games.models.setup import SPEEDS
 from games.ratings.profiles import member_called
+from languages.messages import t
 from languages.times import duration
 
 
@@ -47,7 +48,7 @@ def find_game(request: HttpRequest) -> HttpResponse:
 def challenge(request: HttpRequest, username: str) -> HttpResponse:
     user, other = signed_in_user(request), member_called(username)
     if other is None:
-        raise Http404("There is no player of that name.")
+        raise Http404(t("There is no player of that name."))
     try:
         matching.check_challenge(user, other)
     except Refusal as refusal:
@@ -69,25 +70,34 @@ def challenge(request: HttpRequest, username: str) -> HttpResponse:
 def _what_next(found: matching.Found) -> str:
     game = found.game
     if game.started_at:
-        return f"You took the last seat, so the game has begun: {duration(game.turn_time)} a turn."
+        return t(
+            "You took the last seat, so the game has begun: {duration} a turn.",
+            duration=duration(game.turn_time),
+        )
     missing = game.seats - game.players.count()
     first = {
-        "joined": "You have joined the game that has waited longest.",
-        "opened": "No game fitted, so we made one for you.",
-        "waiting": "You are already waiting in a game like that.",
+        "joined": t("You have joined the game that has waited longest."),
+        "opened": t("No game fitted, so we made one for you."),
+        "waiting": t("You are already waiting in a game like that."),
     }[found.how]
-    says = [first, f"It needs {missing} more player{'s' * (missing > 1)}."]
+    # Translators: "It" is the game.
+    says = [
+        first,
+        t("It needs {count} more player.", "It needs {count} more players.", count=missing),
+    ]
     if game.is_live:
-        says.append("Its clock is very short. Keep this page open, or leave the game.")
+        # Translators: "Its" is the game's.
+        says.append(t("Its clock is very short. Keep this page open, or leave the game."))
     elif game.turn_time <= SPEEDS["minutes"].longest:
-        says.append("Its clock is short, so leave the game if you go away.")
+        # Translators: "Its" is the game's.
+        says.append(t("Its clock is short, so leave the game if you go away."))
     return " ".join(says)
 
 
 def _challenged(found: matching.Found, other: User) -> str:
     name = other.display_name
     if found.how == "opened":
-        return f"You have challenged {name}. The game starts when they accept."
+        return t("You have challenged {name}. The game starts when they accept.", name=name)
     if found.game.creator_id == other.pk:
-        return f"{name} has challenged you already. Join this game to accept."
-    return f"You have challenged {name} already, and this game waits for their answer."
+        return t("{name} has challenged you already. Join this game to accept.", name=name)
+    return t("You have challenged {name} already, and this game waits for their answer.", name=name)

@@ -7,6 +7,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -24,23 +25,33 @@ from games.maps import built_in_maps, suggested_map
 from games.models import Game, Player
 from games.models.setup import Setup
 from games.store.locking import locked
+from languages.messages import Message, t
 
 _NAME_FIELDS = [f"name_{number}" for number in range(1, max(SEAT_COUNTS) + 1)]
 
 
 class OneDeviceForm(forms.Form):
     rolls = forms.TypedChoiceField(
-        label="Pace",
+        label=gettext_lazy("Pace"),
         choices=PACES,
         coerce=int,
         initial=1,
         required=False,
         empty_value=None,
-        help_text="Brisk has two rolls a turn and Swift has three, so the game is shorter.",
+        help_text=gettext_lazy(
+            "Brisk has two rolls a turn and Swift has three, so the game is shorter."
+        ),
     )
     round_limit = forms.TypedChoiceField(
-        label="Length",
-        choices=[("", "Until someone wins"), *((n, f"{n} rounds at most") for n in (10, 20, 30))],
+        # Translators: Of a game, in rounds.
+        label=gettext_lazy("Length"),
+        choices=[
+            ("", gettext_lazy("Until someone wins")),
+            *(
+                (n, Message("{count} round at most", "{count} rounds at most", count=n))
+                for n in (10, 20, 30)
+            ),
+        ],
         coerce=int,
         required=False,
         empty_value=None,
@@ -51,11 +62,11 @@ class OneDeviceForm(forms.Form):
         for number, field in enumerate(_NAME_FIELDS, 1):
             is_needed = number <= min(SEAT_COUNTS)
             self.fields[field] = forms.CharField(
-                label=f"Player {number}",
+                label=t("Player {number}", number=number),
                 max_length=MAX_LENGTH,
                 required=is_needed,
                 widget=forms.TextInput(
-                    {"autocomplete": "off", "placeholder": "" if is_needed else "Optional"}
+                    {"autocomplete": "off", "placeholder": "" if is_needed else t("Optional")}
                 ),
             )
         self.names: list[str] = []

@@ -7,6 +7,7 @@ from django.core.validators import EmailValidator
 
 from accounts.text_direction import plain
 from games.engine.errors import Refusal
+from languages.messages import Message, t
 
 MOST_AT_ONCE = 20
 LONGEST_LIST = 2000
@@ -23,7 +24,14 @@ _check_address = EmailValidator(allowlist=[])
 def read_recipients(text: str) -> list[str]:
     """Lists each recipient once, in order. Those with an @ are addresses, in lower case."""
     if len(text) > LONGEST_LIST:
-        raise Refusal("too_long", f"That list is over {LONGEST_LIST:,} characters long.")
+        raise Refusal(
+            "too_long",
+            Message(
+                "That list is over {count} character long.",
+                "That list is over {count} characters long.",
+                count=LONGEST_LIST,
+            ),
+        )
     found: list[str] = []
     for piece in _SEPARATOR.split(_COMMENT.sub(" ", _QUOTED_LABEL.sub(" ", plain(text)))):
         *labelled, rest = _BRACKETED.split(piece)
@@ -33,7 +41,14 @@ def read_recipients(text: str) -> list[str]:
             found.append(_bare(address.strip()))
         found += _words(rest)
     if len(recipients := list(dict.fromkeys(filter(None, found)))) > MOST_AT_ONCE:
-        raise Refusal("too_many", f"You can invite up to {MOST_AT_ONCE} people at once.")
+        raise Refusal(
+            "too_many",
+            Message(
+                "You can invite up to {count} person at once.",
+                "You can invite up to {count} people at once.",
+                count=MOST_AT_ONCE,
+            ),
+        )
     return recipients
 
 
@@ -50,8 +65,9 @@ def is_address(text: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    words = text.split()
-    return [_bare(word) for word in words if len(words) == 1 or word not in ("and", "&")]
+    # Translators: One word, which is skipped when someone types "Ada and Bo" to invite both.
+    words, joiners = text.split(), ("and", "&", t("and", context="between typed names"))
+    return [_bare(word) for word in words if len(words) == 1 or word not in joiners]
 
 
 def _bare(word: str) -> str:

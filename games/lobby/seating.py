@@ -7,7 +7,6 @@ from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.timesince import timeuntil
 
 from accounts.guests import counted_together
 from accounts.models import MailTopic, User
@@ -39,9 +38,13 @@ from games.store.refusals import clean_text
 from games.store.seat_notices import SeatNotice, SeatNoticeKind
 from games.store.seats import all_live_seats, keepers
 from games.store.table import Table
+from languages.messages import Message
+from languages.times import duration
 
 MAX_GAMES_A_USER = 200
-NEW_GAMES = Limit("new-games", 60, timedelta(hours=1), "You have made a lot of games just now.")
+NEW_GAMES = Limit(
+    "new-games", 60, timedelta(hours=1), Message("You have made a lot of games just now.")
+)
 
 
 def create_game(user: User, setup: Setup, belonging: GameGroup | None = None) -> Table:
@@ -60,10 +63,12 @@ def check_setup(setup: Setup) -> str:
     if len(setup.bots) + len(setup.companions) >= setup.seats:
         raise Refusal("too_many_companions", "There aren't enough seats for everyone.")
     if not set(setup.bots) <= set(bots.LEVELS):
-        raise Refusal("no_such_bot", f"A bot's level is one of {', '.join(bots.LEVELS)}.")
+        raise Refusal(
+            "no_such_bot", "A bot's level is one of {levels}.", levels=", ".join(bots.LEVELS)
+        )
     if not SHORTEST_TURN <= setup.turn_time <= LONGEST_TURN:
         raise Refusal("turn_time", "The time per turn must be from 2 minutes to 7 days.")
-    return " ".join(clean_text(setup.title, "A title", MAX_TITLE_LENGTH).split())
+    return " ".join(clean_text(setup.title, Message("A title"), MAX_TITLE_LENGTH).split())
 
 
 def new_game_row(user: User, setup: Setup, belonging: GameGroup | None = None, **more: Any) -> Game:
@@ -170,10 +175,19 @@ def check_room_for(user: User) -> None:
     people = together.union(User.objects.filter(owner__in=together).values("pk"))
     games = all_live_seats().filter(user__in=people).values("game").distinct()
     if games.count() >= MAX_GAMES_A_USER:
-        who = "Guests on your network" if user.network else "You"
-        raise Refusal(
-            "too_many_games", f"{who} are in {MAX_GAMES_A_USER} games, the most at one time."
-        )
+        if user.network:
+            why = Message(
+                "Guests on your network are in {count} game, the most at one time.",
+                "Guests on your network are in {count} games, the most at one time.",
+                count=MAX_GAMES_A_USER,
+            )
+        else:
+            why = Message(
+                "You are in {count} game, the most at one time.",
+                "You are in {count} games, the most at one time.",
+                count=MAX_GAMES_A_USER,
+            )
+        raise Refusal("too_many_games", why)
 
 
 def set_up(table: Table) -> None:
@@ -239,8 +253,9 @@ def _start(table: Table) -> None:
 
 def check_open(table: Table) -> None:
     if table.game.status != Status.OPEN:
-        what = "has already started" if table.has_started else "was closed before it started"
-        raise Refusal("not_open", f"This game {what}.")
+        if table.has_started:
+            raise Refusal("not_open", "This game has already started.")
+        raise Refusal("not_open", "This game was closed before it started.")
 
 
 def claim_seat(table: Table, user: User, key: str) -> None:
@@ -249,7 +264,8 @@ def claim_seat(table: Table, user: User, key: str) -> None:
         raise Refusal(
             "seats_held",
             "The free seats are held for people who were invited. "
-            f"If they don't come, one becomes free in {timeuntil(until)}.",
+            "If they don't come, one becomes free in {duration}.",
+            duration=duration(until - timezone.now()),
         )
     theirs = meant_for(table.game, user.pk, key)
     theirs.filter(address="").update(held_until=None, declined=False)

@@ -37,9 +37,18 @@ def check_quota(user: User, more: int = 0) -> None:
     room = room_left(user)
     if more <= room.size and room.records >= 0:
         return
-    most = f"{MAX_BYTES >> 20} MB of game files and maps, and {MAX_RECORDS} game files"
     if user.network:
-        why = f"Guests on your network share {most}. With an account you get room of your own."
-    else:
-        why = f"You can keep {most}. Remove something first."
-    raise Refusal("no_room", f"There is no room for that. {why}")
+        raise Refusal(
+            "no_room",
+            "There is no room for that. Guests on your network share {megabytes} MB of game files "
+            "and maps, and {files} game files. With an account you get room of your own.",
+            megabytes=MAX_BYTES >> 20,
+            files=MAX_RECORDS,
+        )
+    raise Refusal(
+        "no_room",
+        "There is no room for that. You can keep {megabytes} MB of game files and maps, and "
+        "{files} game files. Remove something first.",
+        megabytes=MAX_BYTES >> 20,
+        files=MAX_RECORDS,
+    )

@@ -24,6 +24,7 @@ from games.bots import LEVELS
 from games.engine.errors import Refusal
 from games.engine.rule_differences import rule_differences
 from games.engine.setup import seat_counts
+from games.engine.terms import bot_name
 from games.lobby import game_settings, guest_seats, invitation_views, invitations, seating
 from games.lobby.companions import brought_before, names_in
 from games.lobby.lost_seat_views import no_seat_page, page_that_says_why
@@ -35,6 +36,7 @@ from games.play.settings_text import changes_in_words
 from games.store.access import hosts_without_seat, is_kept_out, visible_table
 from games.store.boards import board_of, rules_of
 from games.store.held_seats import by_key, is_link
+from games.store.private_messages import seats_enough_people
 from games.store.seats import keepers
 from games.store.table import Table
 from languages.messages import t
@@ -233,6 +235,7 @@ def room_context(table: Table, me: Player | None, is_seatless_host: bool) -> dic
         "house_rules": rule_differences(rules),
         "terms_mark": game_settings.mark_of(game),
         "has_company": len(keepers(table.players)) > 1,
+        "may_write_privately": seats_enough_people(table),
     }
     if not (me or is_seatless_host) or game.status != Status.OPEN:
         return context
@@ -254,7 +257,7 @@ def room_context(table: Table, me: Player | None, is_seatless_host: bool) -> dic
         blocked = unseated.filter(user__in=game.creator.blocks.values("blocked"))
         context |= {
             "is_host": True,
-            "levels": LEVELS,
+            "levels": {level: bot_name(level) for level in LEVELS},
             "can_start": len(table.players) > 1 and len(table.players) in seat_counts(board),
             "unseated": unseated.exclude(pk__in=blocked).select_related("user").order_by("pk"),
         }

@@ -19,6 +19,7 @@ from games.store.locking import locked, seated
 from games.store.private_messages import WholeChat, addressees, private_revision
 from games.store.refusals import clean_text, spend_or_refuse
 from games.store.table import Table
+from languages.messages import t
 
 CHAT_LIMIT = Limit("chat", 20, timedelta(minutes=1), private_messages.TOO_FAST, a_network=100)
 
@@ -37,7 +38,7 @@ def say(game_id: str, user: User, text: str, answers: int | None = None) -> Tabl
 
 
 def post(game_id: str, user: User, text: str) -> tuple[Table, Message]:
-    text = clean_text(text, "A message", MAX_MESSAGE_LENGTH)
+    text = clean_text(text, t("A message"), MAX_MESSAGE_LENGTH)
     with locked(game_id) as table:
         author = seated(table, user)
         if table.game.is_over and not table.has_started:
@@ -70,7 +71,7 @@ def save_notes(game_id: str, user: User, text: str, before: str | None = None) -
     """
     with locked(game_id) as table:
         player = seated(table, user)
-        text = clean_text(text, "Notes", MAX_NOTES_LENGTH)
+        text = clean_text(text, t("Notes"), MAX_NOTES_LENGTH)
         if before is not None and before.splitlines() != player.notes.splitlines():
             is_edited = text.splitlines() != before.splitlines()
             text = _both_versions(player.notes, text) if is_edited else player.notes

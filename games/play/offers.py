@@ -38,7 +38,7 @@ def make(
     A counter-offer goes to whoever made the offer that it `counters`. Bots answer at once, so the
     Offer may come back accepted or declined.
     """
-    note = clean_text(note, "A note", MAX_OFFER_NOTE_LENGTH)
+    note = clean_text(note, Message("A note"), MAX_OFFER_NOTE_LENGTH)
     with locked(game_id) as table:
         player, game = playing(table, user), table.game
         if counters is not None:

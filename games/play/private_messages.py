@@ -23,7 +23,7 @@ PRIVATE_LIMIT = Limit("private-messages", 20, timedelta(minutes=1), TOO_FAST)
 def send(
     game_id: str, user: User, to_user_id: int | None, text: str
 ) -> tuple[Table, PrivateMessage]:
-    text = clean_text(text, "A message", MAX_MESSAGE_LENGTH)
+    text = clean_text(text, Message("A message"), MAX_MESSAGE_LENGTH)
     with locked(game_id) as table:
         writer, reader = seated(table, user), table.player_of(to_user_id)
         message = write(table, writer, reader, text)

@@ -226,9 +226,9 @@ def played(user, turns, each, missed=0, **setup):
     ("turns", "missed", "said"),
     [
         (4, 0, None),
-        (5, 1, "usually moves within 3 hours"),
-        (4, 1, "usually moves within 3 hours, but often misses a turn"),
-        (0, 5, "often misses a turn"),
+        (5, 1, "red usually moves within 3 hours."),
+        (4, 1, "red usually moves within 3 hours, but often misses a turn."),
+        (0, 5, "red often misses a turn."),
     ],
 )
 def test_what_is_said_of_a_habit(red, turns, missed, said):
@@ -241,7 +241,7 @@ def test_only_recent_games_with_people_count(red, monkeypatch):
     played(red, 50, 40 * HOUR)
     played(red, 5, HOUR)
     played(red, 50, HOUR / 60, bots=("easy",))
-    assert habits.habits_of(red.seats.all()) == {red.pk: "usually moves within 1 hour"}
+    assert habits.habits_of(red.seats.all()) == {red.pk: "red usually moves within 1 hour."}
 
 
 def test_an_open_table_shows_the_habits_of_others_in_the_list_and_the_room(as_, red, blue):

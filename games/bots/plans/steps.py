@@ -47,7 +47,7 @@ def read_step(value: object) -> PlanStep:
 
 
 def read_steps(value: object) -> tuple[PlanStep, ...]:
-    if len(entries := read_list(value, "A plan")) > MAX_STEPS:
+    if len(entries := read_list(value, Message("A plan"))) > MAX_STEPS:
         raise Malformed(TOO_MANY_STEPS)
     return tuple(map(read_step, entries))
 
