@@ -31,6 +31,7 @@ register.filter("listed", formats.listed)
 register.filter("either", formats.either)
 register.filter("number", formats.number)
 register.filter("percent", formats.percent)
+register.filter("capitalised", formats.capitalised)
 register.filter("duration", times.duration)
 register.filter("ago", times.ago)
 

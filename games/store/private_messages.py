@@ -22,6 +22,11 @@ def addressees(table: Table, player: Player) -> list[Player]:
     return [each for each in people if each is not player] if is_on else []
 
 
+def seats_enough_people(table: Table) -> bool:
+    """Whether the game has enough people for private messages, if people take its free seats."""
+    return table.game.seats - sum(bool(each.bot) for each in table.players) >= _FEWEST_PEOPLE
+
+
 def private_revision(table: Table, player: Player) -> int:
     """Of all the seats on the player's device, as `games/following/watched.py` counts it."""
     return sum(each.private_revision for each in table.kept_by(player.keeper_id))

@@ -23,6 +23,7 @@ _IN_ENGLISH = re.compile(r"/staff/|papers/edit|emails/(alarm|_problem)")
 _TEXT_AT = {"t": 0, "Message": 0, "gettext_lazy": 0, "Malformed": 0, "BadRecord": 0, "Refusal": 1}
 _FILTERED = re.compile(r'"([^"]+)"\|t\b')
 _UNREAD = re.compile(r"<(script|style|code|pre)\b.*?</\1>|<!doctype html>", re.DOTALL)
+_CLASSES = re.compile(r"\{% block \w+_class %\}.*?\{% endblock %\}")
 _READ_ATTRIBUTE = re.compile(r'\b(?:alt|aria-label|placeholder|title)="([^"]*)"')
 _NOTE = re.compile(r"Translators: (.*)")
 
@@ -93,7 +94,7 @@ def _in_script(file: str, source: str) -> Iterator[Found]:
 
 
 def _in_template(file: str, source: str) -> Iterator[Found | Fault]:
-    tokens = Lexer(source).tokenize()[::-1]
+    tokens = Lexer(_CLASSES.sub("", source)).tokenize()[::-1]
     unmarked, note = [], ""
     while tokens:
         token = tokens.pop()

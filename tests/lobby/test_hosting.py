@@ -112,6 +112,16 @@ def test_only_a_chosen_lack_of_absence_is_carried_to_a_longer_clock(as_, red, ho
     assert page.context["form"]["allows_absence"].value() == is_ticked
 
 
+@pytest.mark.parametrize(
+    ("seats", "bots", "is_shown"), [(2, 0, False), (3, 1, False), (3, 0, True), (4, 1, True)]
+)
+def test_the_terms_name_private_messages_only_where_three_people_can_sit(
+    as_, red, seats, bots, is_shown
+):
+    game = seating.create_game(red, Setup(seats=seats, bots=("easy",) * bots)).game
+    assert ("<dt>Private messages" in as_(red).get(link(game)).text) == is_shown
+
+
 def test_a_new_game_is_private_unless_it_is_begun_among_the_open_ones(as_, red):
     def chosen(path):
         return as_(red).get(path).context["form"]["access"].value()

@@ -23,7 +23,7 @@ from games.models import Actor, EndOrder, OrdersStop, Player
 from games.models.limits import MAX_TURNS_IN_A_ROW
 from games.store.locking import locked, playing
 from games.store.table import Table
-from languages.messages import t
+from languages.messages import Message, t
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def orders_of(player: Player) -> Orders:
         roll=player.order_roll,
         wild=cast(Resource, player.order_wild) or None,
         end=EndOrder(player.order_end) if player.order_end else None,
-        goal=read_cards(player.order_goal, "The cards to save for"),
+        goal=read_cards(player.order_goal, Message("The cards to save for")),
     )
 
 

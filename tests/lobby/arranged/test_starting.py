@@ -43,7 +43,7 @@ def test_a_repeat_gives_the_same_game_even_at_the_limit_and_another_is_refused(m
     assert arranged(game_id="first").game == arranged(game_id="first").game
     red, gold = make_user("red").pk, make_user("gold").pk
     assert lobby_arranged.room_for([red, gold]) == {red: 0, gold: 1}
-    with refused("red is in 1 games"):
+    with refused("red is in 1 game,"):
         arranged(names=("gold", "red"))
     with refused("2 different people"):
         arranged(names=("gold", "gold"))
