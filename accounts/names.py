@@ -16,6 +16,8 @@ from accounts.locks import SiteLock, lock_site
 from accounts.models import FormerName, User
 from accounts.name_keys import look, spelling
 from accounts.rate_limits import Limit
+from languages.current import available, using
+from languages.messages import t
 
 MAX_LENGTH = 30
 REMOVED_PREFIX = "unnamed-"
@@ -56,10 +58,7 @@ def check_name(name: str) -> None:
     alphabets = {unicodedata.name(letter, "").partition(" ")[0] for letter in name}
     if len(alphabets & {"LATIN", "CYRILLIC", "GREEK"}) > 1:
         raise ValidationError("Use one alphabet for the whole name.")
-    stem = name.rstrip("0123456789")
-    # Unicode's table spells m as rn.
-    readings = (name, stem, look(name).replace("rn", "m"), look(stem).replace("rn", "m"))
-    if any(_RESERVED.fullmatch(_as_it_reads(part)) for part in readings):
+    if _is_reserved(name):
         raise ValidationError("That name could be mistaken for a bot, a guest or the site itself.")
 
 
@@ -69,6 +68,19 @@ def _is_well_formed(name: str) -> bool:
     except UnicodeError:
         return False
     return name[0].isalnum() and not _ASCII_FAULT.search(name) and not _piles_up_marks(name)
+
+
+def _is_reserved(name: str) -> bool:
+    stem = name.rstrip("0123456789")
+    # Unicode's table spells m as rn.
+    forms = (name, stem, look(name).replace("rn", "m"), look(stem).replace("rn", "m"))
+    readings = set(map(_as_it_reads, forms))
+    for code in available():
+        with using(code):
+            own = t("Guest"), t("Former player"), t("Easy bot"), t("Normal bot"), t("Hard bot")
+        if not readings.isdisjoint(map(_as_it_reads, own)):
+            return True
+    return any(map(_RESERVED.fullmatch, readings))
 
 
 def _piles_up_marks(name: str) -> bool:

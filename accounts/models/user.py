@@ -12,6 +12,7 @@ from django.db.models.functions import Lower
 from accounts.name_keys import look, spelling
 from accounts.text_direction import isolated
 from languages.current import code_in_use
+from languages.messages import t
 
 MAX_SLEEP_HOURS = 10
 
@@ -154,10 +155,11 @@ class User(auth.AbstractUser):
     def display_name(self) -> str:
         """Returns the name for people to read. A link, a field or a file takes `username`."""
         if self.deleted_at:
-            return "Former player"
+            # Translators: Stands in for the name of someone who deleted their account.
+            return t("Former player")
         if self.owner_id:
             return isolated(self.companion_name)
-        return "Guest" if self.is_guest and not self.is_named else isolated(self.username)
+        return t("Guest") if self.is_guest and not self.is_named else isolated(self.username)
 
     @property
     def keeper(self) -> "User":
