@@ -232,19 +232,19 @@ def _read_bends(value: object, board: Board) -> tuple[Bend, ...]:
 
 
 def _read_points(entries: list[Any], what: Subject) -> tuple[Point, ...]:
-    points = []
     for place, entry in enumerate(entries, start=1):
+        is_pair = isinstance(entry, list) and len(entry) == 2
+        if is_pair and is_coordinate(entry[0]) and is_coordinate(entry[1]):
+            continue
         # Translators: {place} names a coast or a bend in a file.
         point = Message("{place}, point {number}", place=what, number=place)
-        if not isinstance(entry, list) or len(entry) != 2:
+        if not is_pair:
             raise Malformed(
                 "{point} must be two numbers, not {value}.", point=point, value=shown(entry)
             )
-        x, y = entry
-        points.append(
-            (_read_coordinate(x, field_of(point, "x")), _read_coordinate(y, field_of(point, "y")))
-        )
-    return tuple(points)
+        axis = 1 if is_coordinate(entry[0]) else 0
+        raise bad_coordinate(entry[axis], field_of(point, "xy"[axis]))
+    return tuple((x, y) for x, y in entries)
 
 
 def _check_drawing(board: Board) -> None:
