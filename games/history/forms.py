@@ -35,7 +35,7 @@ _NEVER_STARTED = (Ending.CANCELLED, Ending.UNFILLED)
 
 
 def _map_choices() -> list[tuple[str, object]]:
-    built_in = [(board.id, board.name) for board in built_in_maps().values()]
+    built_in = [(board.id, board.translated_name) for board in built_in_maps().values()]
     return [_ANY, *built_in, (_UPLOADED, gettext_lazy("A player’s own map"))]
 
 

@@ -44,7 +44,9 @@ class Preview(NamedTuple):
 
 
 def language_of(game: Game, players: Sequence[Player]) -> str:
-    """A preview's language: that of whoever set the game up, since a chat app has none."""
+    """A chat app has no language, so a preview takes that of whoever made the link or the game."""
+    if game.share_key and game.share_language:
+        return game.share_language
     seated = (each.user for each in players if each.user_id == game.creator_id)
     return (next(seated, None) or game.creator).language
 
@@ -67,7 +69,7 @@ def cached_png(poster: LinkPreview, language: str, before_drawing: Callable[[], 
 
 
 def game_preview(game: Game, players: Sequence[Player]) -> Preview:
-    title, board = isolated(game.title), isolated(board_of(game.map_id).name)
+    title, board = isolated(game.title), isolated(board_of(game.map_id).translated_name)
     if not game.started_at and game.status != Status.OPEN:
         closed = t("This game was closed before it started.")
         return Preview(title or _whose(game, players), closed)
@@ -87,10 +89,8 @@ def game_preview(game: Game, players: Sequence[Player]) -> Preview:
 
 def replay_preview(names: Sequence[str], title: str, state: State) -> Preview:
     """`title` is the one that its players gave the game, if any."""
-    who, watch = (
-        versus(names),
-        t("Watch it move by move, on {map}.", map=isolated(state.board.name)),
-    )
+    who = versus(names)
+    watch = t("Watch it move by move, on {map}.", map=isolated(state.board.translated_name))
     heading = t("Replay: {title}", title=isolated(title) or who)
     return Preview(heading, f"{who}. {watch}" if title else watch)
 
@@ -112,7 +112,7 @@ def game_poster(table: Table) -> LinkPreview:
 
 def replay_poster(names: Sequence[str], state: State, game: Game | None) -> LinkPreview:
     fact = t("Replay: round {round}", round=state.round) if state.round else t("Replay: setup")
-    headings = (game.title if game else "", state.board.name, t("A game to watch"))
+    headings = (game.title if game else "", state.board.translated_name, t("A game to watch"))
     return LinkPreview(state, headings, tuple(names), (fact,))
 
 

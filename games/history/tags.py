@@ -16,6 +16,7 @@ from games.history.logs import GameLog, Log, Outline
 from games.history.replay import Frame, StepLines
 from games.history.subject import versus
 from games.models import Game, Player, UploadedRecord
+from languages.current import ENGLISH, current
 from languages.formats import number
 from languages.messages import t
 from languages.speaking import speaking
@@ -60,7 +61,7 @@ def figure_rows(rows: Iterable[tuple[int, Iterable[float]]]) -> str:
 
 
 @register.simple_tag
-def move_links(moves: Iterable[StepLines], link: str, current: int) -> str:
+def move_links(moves: Iterable[StepLines], link: str, shown: int) -> str:
     """Writes the items of a replay's list of moves. A template takes several times as long."""
     return format_html_join(
         "",
@@ -69,7 +70,7 @@ def move_links(moves: Iterable[StepLines], link: str, current: int) -> str:
             (
                 link,
                 step,
-                _CURRENT if step == current else "",
+                _CURRENT if step == shown else "",
                 lines[0].seat,
                 " ".join(map(str, lines)),
             )
@@ -87,10 +88,8 @@ class _Subject(Protocol):
 
 @register.inclusion_tag(_PREVIEW_TEMPLATE)
 def game_preview(request: HttpRequest, game: Game, players: Sequence[Player]) -> dict[str, Any]:
-    # Chat apps keep a picture by its address, so that changes with the game.
-    query = {**_key(request), "v": game.revision}
-    picture = reverse("game_picture", args=[game.pk], query=query)
     with speaking(previews.language_of(game, players)):
+        picture = _picture("game_picture", game.pk, **_key(request), v=game.revision)
         return _preview_context(request, previews.game_preview(game, players), picture)
 
 
@@ -104,18 +103,23 @@ def replay_preview(
     """
     log, step = subject.log, frame.step if frame else 0
     if (game := subject.game) and isinstance(log, GameLog):
-        query = {**_key(request), "seq": log.seq_of(step) or game.seq}
-        picture = reverse("game_picture", args=[game.pk], query=query)
-        language = previews.language_of(game, log.table.players)
-    else:
-        assert subject.upload
-        query = {"step": step or log.outline.length}
-        picture = reverse("record_picture", args=[subject.upload.pk], query=query)
-        language = subject.upload.owner.language
-    with speaking(language):
-        names = log.table.names if isinstance(log, GameLog) else log.names  # bots' are worded
-        preview = previews.replay_preview(names, game.title if game else "", log.start)
-        return _preview_context(request, preview, picture)
+        with speaking(previews.language_of(game, log.table.players)):
+            seq = log.seq_of(step) or game.seq
+            picture = _picture("game_picture", game.pk, **_key(request), seq=seq)
+            # The log's own names are in the reader's language.
+            preview = previews.replay_preview(log.table.names, game.title, log.start)
+            return _preview_context(request, preview, picture)
+    assert subject.upload
+    with speaking(subject.upload.owner.language):
+        picture = _picture("record_picture", subject.upload.pk, step=step or log.outline.length)
+        return _preview_context(request, previews.replay_preview(log.names, "", log.start), picture)
+
+
+def _picture(view: str, pk: str, **query: Any) -> str:
+    """Chat apps keep a picture by its address, so that changes with the game and the language."""
+    if current() is not ENGLISH:
+        query["in"] = current().code
+    return reverse(view, args=[pk], query=query)
 
 
 def _key(request: HttpRequest) -> dict[str, Any]:

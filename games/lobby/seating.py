@@ -164,6 +164,7 @@ def share(game_id: str, user: User, shared: bool = True) -> Table:
             raise Refusal("members_only", "This game is private, so it can't be shared.")
         if shared and not (table.game.share_key or table.game.is_public):
             tell(table, table.players, SeatNotice(SeatNoticeKind.SHARED, user.pk))
+            table.game.share_language = user.language
         table.game.share_key = (table.game.share_key or new_link_key()) if shared else ""
     return table
 

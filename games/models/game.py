@@ -142,6 +142,9 @@ class Game(models.Model):
     is_public = models.BooleanField(default=True)
     invite_key = models.CharField(max_length=32, default=new_link_key)
     share_key = models.CharField(max_length=32, blank=True, help_text="Empty until shared")
+    share_language = models.CharField(
+        max_length=16, blank=True, default="", help_text="Of whoever made the shared link"
+    )
     audience = models.CharField(
         max_length=64, blank=True, default="", help_text="If set, only they and its players"
     )
