@@ -51,19 +51,25 @@ from games.players.export import EXPORTS
 from games.ratings import formula
 from games.store.access import visible_table
 from games.store.boards import rules_of
+from languages.formats import number
+from languages.messages import Message, t
 
 # Each has its page in templates/games/help/, under the same key.
 TOPICS = {
-    "hosting": Topic("Starting a game", "Inviting friends and finding opponents"),
-    "turns": Topic("Your turn", "Undo, sailing, trading and plans"),
-    "time": Topic("Clocks and being away", "Missed turns, sleep and vacations"),
-    "alerts": Topic("Alerts", "Email, your phone and chat apps"),
-    "bots": Topic("Bots", "Levels, hints and trades"),
-    "results": Topic("After a game", "Places, ratings, replays and reviews"),
-    "editions": Topic("Your own edition", "Drawing a map, changing the rules and sharing them"),
-    "account": Topic("Your account", "Signing in, blocking and leaving"),
+    "hosting": Topic(Message("Starting a game"), Message("Inviting friends and finding opponents")),
+    "turns": Topic(
+        Message("Your turn", context="help topic"), Message("Undo, sailing, trading and plans")
+    ),
+    "time": Topic(Message("Clocks and being away"), Message("Missed turns, sleep and vacations")),
+    "alerts": Topic(Message("Alerts"), Message("Email, your phone and chat apps")),
+    "bots": Topic(Message("Bots"), Message("Levels, hints and trades")),
+    "results": Topic(Message("After a game"), Message("Places, ratings, replays and reviews")),
+    "editions": Topic(
+        Message("Your own edition"), Message("Drawing a map, changing the rules and sharing them")
+    ),
+    "account": Topic(Message("Your account"), Message("Signing in, blocking and leaving")),
     **help_topics,
-    "limits": Topic("Limits", "How many, how long and how often"),
+    "limits": Topic(Message("Limits"), Message("How many, how long and how often")),
 }
 # Addresses that people may hold. With no anchor here, a browser keeps the one that it came with.
 _MOVED = {
@@ -121,14 +127,14 @@ def _figures() -> dict[str, Any]:
         "turns_by_orders": MAX_TURNS_IN_A_ROW,
         "rated_a_day": RATED_GAMES_A_DAY,
         "first_rating": round(formula.FIRST_RATING),
-        "play_on_within": f"{playing_on.MAX_ENTRIES_COPIED:,}",
+        "play_on_within": playing_on.MAX_ENTRIES_COPIED,
         "renames": names.RENAMES,
         "former_names_held": names.FORMER_NAMES_HELD,
         "takes_replies": sent.takes_replies(),
         "reply_days": sent.KEPT_FOR.days,
         "most": {
-            name: f"{number:,}"
-            for name, number in {
+            name: number(most)
+            for name, most in {
                 "name": names.MAX_LENGTH,
                 "games": seating.MAX_GAMES_A_USER,
                 "title": MAX_TITLE_LENGTH,
@@ -153,22 +159,22 @@ def _figures() -> dict[str, Any]:
             }.items()
         },
         "rates": {
-            "Chat messages": chat.CHAT_LIMIT,
-            "Invitations": invitations.INVITATIONS_LIMIT,
-            "Invitations by email": address_invitations.ADDRESSES,
-            "New devices for alerts": devices.NEW_DEVICES,
-            "Tests of a chat app": hooks.TESTS,
-            "Test alerts": TESTS,
-            "Reports": blocking.REPORTS,
-            "Exports of your data": EXPORTS,
-            "New games": seating.NEW_GAMES,
-            "Games played on from a replay": PLAYING_ON,
-            "Reviews": queue.REVIEWS,
-            "Trials": TRIALS,
-            "Edition uploads": editions.UPLOADS,
-            "Saved maps": editions.SAVES,
-            "Game file uploads": uploads.UPLOADS,
-            "Downloads of all your games": DOWNLOADS,
+            t("Chat messages"): chat.CHAT_LIMIT,
+            t("Invitations"): invitations.INVITATIONS_LIMIT,
+            t("Invitations by email"): address_invitations.ADDRESSES,
+            t("New devices for alerts"): devices.NEW_DEVICES,
+            t("Tests of a chat app"): hooks.TESTS,
+            t("Test alerts"): TESTS,
+            t("Reports"): blocking.REPORTS,
+            t("Exports of your data"): EXPORTS,
+            t("New games"): seating.NEW_GAMES,
+            t("Games played on from a replay"): PLAYING_ON,
+            t("Reviews"): queue.REVIEWS,
+            t("Trials"): TRIALS,
+            t("Edition uploads"): editions.UPLOADS,
+            t("Saved maps"): editions.SAVES,
+            t("Game file uploads"): uploads.UPLOADS,
+            t("Downloads of all your games"): DOWNLOADS,
         },
     }
 

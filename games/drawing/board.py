@@ -11,13 +11,18 @@ from games.drawing.layout import Spot, layout_of
 from games.drawing.marks import IslandMark, Marks
 from games.drawing.overlays import arrow_art, battle_dice_art, planned_pieces_art
 from games.drawing.sea import lanes_from, lanes_layer, water_layer
-from games.drawing.words import describe_holding
+from games.drawing.words import describe_holding, describe_yield
 from games.engine.board import Board
 from games.engine.state import Holding, State
+from languages.current import cache_by_language
+from languages.messages import Message, t
 
 _LEAST_PIXELS_PER_UNIT = 0.27  # below it names can't be read, so a frame scrolls instead
 _KEPT = '<g class="kept"/>'  # swap.js leaves what is there
-_SPOKEN_MARKS = {"selected": " Selected.", "option": " Within reach."}
+_SPOKEN_MARKS = {
+    "selected": Message("Selected.", context="island"),
+    "option": Message("Within reach.", context="island"),
+}
 
 
 def draw_board(
@@ -48,7 +53,7 @@ def draw_board(
     parts += [under for _, under, _ in arrows]
     for index, (island, spot) in enumerate(layout.spots.items()):
         held = holdings.get(island)
-        holder = "" if held is None else names[held.seat] if names else f"player {held.seat + 1}"
+        holder = "" if held is None else names[held.seat] if names else _unnamed(held.seat)
         mark, threatened = marks.islands.get(island), island in marks.threatened
         is_good = island in marks.good_sites
         is_kept = since is not None and since.islands.get(island) == held
@@ -67,13 +72,19 @@ def draw_board(
             art = f'<a href="{href}" tabindex="-1" aria-hidden="true">{art}</a>'
         parts.append(art)
     width, height = layout.width, layout.height
+    label = t("Map: {name}", name=board.name)
     return (
         f'<svg class="board" viewBox="0 0 {width} {height}" '
         f'width="{width * _LEAST_PIXELS_PER_UNIT:.0f}" '
         f'height="{height * _LEAST_PIXELS_PER_UNIT:.0f}" '
-        f'role="{"img" if link is None else "group"}" aria-label="Map: {escape(board.name)}">'
+        f'role="{"img" if link is None else "group"}" aria-label="{escape(label)}">'
         f"{''.join(parts)}</svg>"
     )
+
+
+def _unnamed(seat: int) -> str:
+    # Translators: Stands for a name, in "Owned by {name}: {pieces}".
+    return t("player {number}", number=seat + 1)
 
 
 def _lands(
@@ -105,7 +116,7 @@ def _quoted(island: str) -> str:
     return quote(island)
 
 
-@lru_cache(maxsize=16384)
+@cache_by_language(maxsize=16384)
 def _marked_island(
     spot: Spot,
     held: Holding | None,
@@ -117,11 +128,14 @@ def _marked_island(
 ) -> str:
     """All but the name of the element that wraps the island."""
     island = spot.island
-    title = (
-        f"{island.name}, {island.resource} on {island.number}. {describe_holding(held, holder)}."
-        f"{_SPOKEN_MARKS.get(mark or '', '')}{' In danger.' * threatened}"
-        f"{' A good site.' * is_good}"
+    said = (
+        f"{island.name}, {describe_yield(island)}. {describe_holding(held, holder)}.",
+        str(_SPOKEN_MARKS.get(mark or "", "")),
+        t("In danger.", context="island") if threatened else "",
+        # Translators: Said of an island on which to place a castle.
+        t("A good site.") if is_good else "",
     )
+    title = " ".join(filter(None, said))
     place = f'x="{spot.x}" y="{spot.y}"'
     under = f'<use href="#art-{mark}" class="lit-up" {place}/>' if mark in _SPOKEN_MARKS else ""
     over = f'<use href="#art-danger" class="peril" {place}/>' if threatened else ""

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from languages.messages import t
+
 _HEIGHT = 230
 _LEFT, _RIGHT_MARGIN, _BOTTOM = 36, 16, _HEIGHT - 36
 _PIN_SPACING = 30  # enough for a finger
@@ -88,7 +90,15 @@ def line_chart(
 
 def _in_words(series: Series) -> str:
     values = [y for _, y in series.points]
-    return f"{series.name}: from {values[0]:g} to {values[-1]:g}, at most {max(values):g}."
+    first, last, most = (f"{value:g}" for value in (values[0], values[-1], max(values)))
+    # Translators: A chart's line, read aloud: its first value, its last and its highest.
+    return t(
+        "{name}: from {first} to {last}, at most {most}.",
+        name=series.name,
+        first=first,
+        last=last,
+        most=most,
+    )
 
 
 def _scale(least: float, most: float, start: int, end: int) -> Callable[[float], int]:

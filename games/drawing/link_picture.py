@@ -13,12 +13,15 @@ from games.drawing.standalone import colour
 from games.drawing.tiles import Tile, blank, drawable, paste, png_of
 from games.engine.board import Board
 from games.engine.state import State
+from languages.messages import t
 
 WIDTH, HEIGHT = 1200, 630  # the shape that chat apps show uncropped
 
 _PANEL, _MARGIN = 450, 44
 _ROOM = _PANEL - 2 * _MARGIN
 _MEASURED_AT = 26  # the font size that `natural_width` suits
+# A long line is set smaller before it is cut.
+_HEADING_SIZES, _FACT_SIZES = (46, 39, 32), (32, 27, 22)
 
 
 class LinkPreview(NamedTuple):
@@ -41,10 +44,13 @@ def draw_png(poster: LinkPreview) -> bytes:
 
 def panel_of(poster: LinkPreview) -> Iterator[tuple[Tile, int, int]]:
     """The words beside the board and the seats' emblems, each with its place."""
-    lines = _wrapped(next(filter(None, map(drawable, poster.headings))), 46)
+    heading = next(filter(None, map(drawable, poster.headings)), "")
+    for size in _HEADING_SIZES:
+        if " ".join(lines := _wrapped(heading, size)) == heading:
+            break
     yield _site_name(), _MARGIN, 72
     for row, line in enumerate(lines):
-        yield _text(line, 46), _MARGIN, 138 + 54 * row
+        yield _text(line, size), _MARGIN, 138 + 54 * row
     for seat, name in enumerate(poster.seats):
         y, tint = 148 + 54 * len(lines) + 50 * seat, "#fff" if name else "#a9c3d1"
         if isinstance(poster.position, State):
@@ -56,11 +62,14 @@ def panel_of(poster: LinkPreview) -> Iterator[tuple[Tile, int, int]]:
             look = f'fill="{tint}"' if name else 'fill="none" stroke-dasharray="5.5 4"'
             emblem = f'<circle cx="14" cy="-12" r="12" stroke="{tint}" stroke-width="3" {look}/>'
         yield Tile(emblem, (-6, -32, 34, 8)), _MARGIN, y
-        empty = "Held seat" if poster.seats[:seat].count("") < poster.held else "Free seat"
-        label = (drawable(name) or f"Player {seat + 1}") if name else empty
+        is_held = poster.seats[:seat].count("") < poster.held
+        # Translators: A held seat is kept for someone who was invited.
+        empty = t("Held seat") if is_held else t("Free seat")
+        label = (drawable(name) or t("Player {number}", number=seat + 1)) if name else empty
         yield _text(_cut(label, 32, _ROOM - 44), 32, tint), _MARGIN + 44, y
     for row, fact in enumerate(reversed(poster.facts)):
-        yield _text(_cut(fact, 32), 32, colour("--gold")), _MARGIN, HEIGHT - _MARGIN - 44 * row
+        size = next((each for each in _FACT_SIZES if _fits(fact, each)), _FACT_SIZES[-1])
+        yield _text(_cut(fact, size), size, colour("--gold")), _MARGIN, HEIGHT - _MARGIN - 44 * row
 
 
 def _site_name() -> Tile:

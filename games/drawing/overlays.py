@@ -13,6 +13,7 @@ from games.drawing.marks import Arrow, Marks, PlannedPieces
 from games.drawing.paths import length_of, without_end, without_start
 from games.engine.board import Board, Point
 from games.engine.board_cache import cache_by_board
+from languages.messages import Message
 
 _HEAD = 26
 _SHORTEST_ARROW = 46
@@ -20,6 +21,14 @@ _VOYAGE_INSET = 90
 _LONG_LANE = 300
 _LABEL_WIDTH, _LABEL_HEIGHT = 72, 34
 _ROOM_FOR_A_LABEL = 140  # a shorter arrow would vanish under it, so it goes to one side
+_LEAST_LETTER_WIDTH = 12  # a longer word widens its label
+# These speak of the island, so they are true whichever side reads them.
+_OUTCOMES = {
+    # Translators: One short word on an attack's arrow: the island was taken.
+    "won": Message("taken", context="island"),
+    # Translators: One short word on an attack's arrow: the island held out.
+    "lost": Message("held", context="island"),
+}
 
 # Beside an island's number, dice and planned pieces hide no piece and no other island.
 _SHELF = Box(-16, -76, 100, 48)
@@ -170,8 +179,7 @@ def _least_harmful(
 
 
 def _words_on(arrow: Arrow) -> str:
-    # These speak of the island, so they are true whichever side reads them.
-    return arrow.label or {"won": "taken", "lost": "held"}.get(arrow.kind, "")
+    return arrow.label or str(_OUTCOMES.get(arrow.kind, ""))
 
 
 def _label(arrow: Arrow, board: Board) -> str:
@@ -186,9 +194,12 @@ def _label(arrow: Arrow, board: Board) -> str:
 
 def _plaque(label: str, box: Box) -> str:
     left, top, width, height = box
+    length = max(min(15 * len(label) + 8, 62), _LEAST_LETTER_WIDTH * len(label))
+    if (more := length + 10 - width) > 0:
+        left, width = left - more // 2, width + more
     return (
         f'<rect x="{left}" y="{top}" width="{width}" height="{height}" rx="14"/>'
-        f'<text x="{left + width // 2}" y="{top + 26}" textLength="{min(15 * len(label) + 8, 62)}" '
+        f'<text x="{left + width // 2}" y="{top + 26}" textLength="{length}" '
         f'lengthAdjust="spacingAndGlyphs">{escape(label)}</text>'
     )
 

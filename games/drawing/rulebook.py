@@ -1,7 +1,6 @@
 """The figures and pictures of the rules and front pages, worked out by the engine."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple, get_args
 
@@ -19,6 +18,9 @@ from games.engine.state import Holding, Phase, State
 from games.engine.turn import apply
 from games.maps import built_in_maps
 from games.narration import add_up, percent
+from languages import formats
+from languages.current import cache_by_language
+from languages.messages import t
 
 _HOME = Holding(0, castle=True)
 _ISLANDS = (
@@ -70,16 +72,15 @@ class Odds(NamedTuple):
     percents: list[str]  # by the level of the attacking army
 
 
-@lru_cache(maxsize=32)
+@cache_by_language(maxsize=32)
 def figures(rules: Rules = STANDARD_RULES) -> dict[str, Any]:
     hand, dice = rules.starting_hand, _closest_win(rules)
-    army = "+1 army" if _level(rules) else "army"
     return {
         "faces": list(enumerate(RESOURCES, start=1)),
         "wild_face": WILD_FACE,
         "own_roll_pay": rules.own_roll_pay._asdict(),
         "other_roll_pay": rules.other_roll_pay._asdict(),
-        "starting_hand": "one card of each resource" if set(hand) == {1} else describe(hand),
+        "starting_hand": "" if set(hand) == {1} else describe(hand),  # unless one of each
         "costs": rules.costs,
         "house_rules": rule_differences(rules, standard_rules(rules.version)),
         "rolls": rules.rolls,
@@ -94,10 +95,10 @@ def figures(rules: Rules = STANDARD_RULES) -> dict[str, Any]:
         "odds": _odds(rules),
         "max_price": MAX_PRICE,
         "round_limits": ROUND_LIMITS,
-        "colours": ("Red", "Blue", "Gold", "Violet"),
+        "colours": (t("Red"), t("Blue"), t("Gold"), t("Violet")),
         "settling": _settling(rules),
         "battle": _battle(rules, dice),
-        "battle_start": f"Red’s {army} attacks Blue’s city on Crag.",
+        "battle_start": _battle_start(rules),
         "battle_result": _battle_result(rules, dice),
     }
 
@@ -110,10 +111,14 @@ def midgame() -> Picture:
 def _odds(rules: Rules) -> list[Odds]:
     levels = range(rules.top_level + 1)
     return [
-        Odds(each, bonus, [f"{percent(chances(level, each, rules))}%" for level in levels])
+        Odds(each, bonus, [_chance(level, each, rules) for level in levels])
         for each in get_args(Defender)
         if (bonus := rules.combat_table.of(each)) is not None
     ]
+
+
+def _chance(level: int, defender: Defender, rules: Rules) -> str:
+    return formats.percent(percent(chances(level, defender, rules)))
 
 
 def _level(rules: Rules) -> int:
@@ -132,11 +137,21 @@ def _closest_win(rules: Rules) -> tuple[int, ...]:
     return min(throws, key=lambda dice: (abs(_lead(rules, dice)), abs(dice[0] - 3)))
 
 
+def _battle_start(rules: Rules) -> str:
+    if _level(rules):
+        # Translators: Red and Blue are players. Crag is an island's name, which stays as it is.
+        return t("Red’s +1 army attacks Blue’s city on Crag.")
+    # Translators: Red and Blue are players. Crag is an island's name, which stays as it is.
+    return t("Red’s army attacks Blue’s city on Crag.")
+
+
 def _battle_result(rules: Rules, dice: tuple[int, ...]) -> str:
-    lead = _lead(rules, dice)
-    end = "Red loses the army" if lead < 0 else "Red lands" if lead else "It is a tie, so Red lands"
     red, blue = add_up(dice[0], _level(rules)), add_up(dice[1], rules.combat_table.city)
-    return f"Red rolls {red} and Blue {blue}. {end}."
+    # Translators: Red and Blue are players. Each has a die and a bonus, as in "3 + 1".
+    rolls = t("Red rolls {attack} and Blue {defense}.", attack=red, defense=blue)
+    if (lead := _lead(rules, dice)) < 0:
+        return f"{rolls} {t('Red loses the army.')}"
+    return f"{rolls} {t('Red lands.') if lead else t('It is a tie, so Red lands.')}"
 
 
 def _settling(rules: Rules) -> Example:
@@ -163,8 +178,8 @@ def _position(board: Board, holdings: dict[str, Holding], phase: Phase, rules: R
 
 def _attacks(state: State, source: str, *targets: str) -> Marks:
     level = max(state.islands[source].armies)
-    odds = {to: chances(level, defender_of(state.islands[to]), state.rules) for to in targets}
-    return Marks(arrows=[Arrow(source, to, "attack", 0, f"{percent(odds[to])}%") for to in targets])
+    odds = {to: _chance(level, defender_of(state.islands[to]), state.rules) for to in targets}
+    return Marks(arrows=[Arrow(source, to, "attack", 0, odds[to]) for to in targets])
 
 
 def _played(state: State, moves: Iterable[Action], dice: Iterable[int]) -> Picture:

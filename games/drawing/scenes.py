@@ -18,7 +18,9 @@ from games.drawing.sea import course
 from games.engine.events import Attacked, Event
 from games.engine.sailing import route
 from games.engine.state import Holding, State, without_armies
+from games.engine.terms import term
 from games.narration import Narrator
+from languages.messages import t
 
 LONGEST_MS = 12_000  # of a script
 _MOST_ISLANDS = 24  # that one scene redraws
@@ -271,7 +273,7 @@ def _single(cue: _Cue, narrator: Narrator) -> Iterator[Scene]:
             held = sorted(state.held_by(seat), key=lambda each: not state.islands[each].castle)
             title, tone = narrator.exit(seat).rstrip("."), ""
             if event["kind"] == "eliminated":
-                title = f"{captions.whose(narrator, seat)} castle has fallen"
+                title = captions.fall(seat, narrator)
                 tone = "good" if event["by"] == narrator.reader else ""
             yield _scene(
                 "fall",
@@ -279,9 +281,7 @@ def _single(cue: _Cue, narrator: Narrator) -> Iterator[Scene]:
                 _FALL,
                 held,
                 title=title,
-                say="You are out of the game."
-                if is_reader
-                else f"{captions.who(narrator, seat)} is out of the game.",
+                say=captions.out(seat, narrator),
                 tone="bad" if is_reader else tone,
                 at=held and _at(cue, held[0]),
             )
@@ -291,7 +291,7 @@ def _single(cue: _Cue, narrator: Narrator) -> Iterator[Scene]:
                 "win",
                 cue,
                 _END,
-                title="Victory!" if has_won else "The game is over",
+                title=t("Victory!") if has_won else t("The game is over"),
                 say=narrator.sentences([event])[0],
                 tone="good" if has_won else "",
             )
@@ -306,16 +306,16 @@ def _battle(cue: _Cue, battle: Attacked, narrator: Narrator) -> Scene:
             "seat": seat,
             "name": captions.who(narrator, seat),
             "die": die,
-            "adds": f"{captions.signed(bonus) or '+0'} {arm}",
+            "adds": f"{captions.signed(bonus) or '+0'} {term(arm)}",
             "total": str(die + bonus).replace("-", "−"),
         }
         for seat, die, bonus, arm in zip(seats, battle["dice"], bonuses, arms, strict=False)
     ]
-    note = "" if sides else "Only boats were there."
+    note = "" if sides else t("Only boats were there.")
     if sides and battle["won"] and sides[0]["total"] == sides[1]["total"]:
-        note = "A tie goes to the attacker."
+        note = t("A tie goes to the attacker.")
     elif not battle["won"] and battle["seat"] == narrator.reader:
-        note = "You lost the army."
+        note = t("You lost the army.")
     title, tone = captions.verdict(battle, narrator)
     is_taken = battle["won"] and battle["against"] != "castle"  # a castle falls in the next scene
     scene = _scene(

@@ -18,6 +18,7 @@ from games.drawing.thumbnail import draw_thumbnail
 from games.engine.board import Board
 from games.engine.cards import RESOURCES, Cards, cards_to_json, describe
 from games.engine.state import Holding, State
+from languages.current import cache_by_language
 
 register = template.Library()
 
@@ -72,7 +73,7 @@ def emblem(seat: int) -> SafeString:
 
 
 @register.simple_tag
-@lru_cache(maxsize=4096)
+@cache_by_language(maxsize=4096)
 def cards(hand: Cards) -> SafeString:
     """A price as a row of icons, read aloud as words."""
     counted = sum(hand) > _MOST_ICONS_IN_A_ROW
@@ -89,7 +90,7 @@ register.simple_tag(part)
 
 
 @register.filter
-@lru_cache(maxsize=8192)
+@cache_by_language(maxsize=8192)
 def each_card(hand: Cards, name: str) -> SafeString:
     """Draws the named template once for each resource.
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from html import escape
 
 from accounts.text_direction import isolated
-from games.engine.board import Board
+from games.engine.board import Board, Island
 from games.engine.board_cache import cache_by_board
 from games.engine.state import Holding, State
+from games.engine.terms import counted, one, term
 from games.narration import describe_armies
-from languages.formats import listed
+from languages.messages import t
 
 
 def map_in_words(state: State, names: Sequence[str]) -> str:
@@ -19,34 +20,42 @@ def map_in_words(state: State, names: Sequence[str]) -> str:
     return f'<ul class="map-words">{"".join(items)}</ul>'
 
 
-def describe_holding(held: Holding | None, holder: str) -> str:
-    """As in "Owned by Ada: a city and 2 boats"."""
+def describe_holding(held: Holding | None, holder: str | None) -> str:
+    """As in "Owned by Ada: a city and 2 boats". With no `holder`, the island is the reader's."""
     if held is None:
-        return "Free"
-    pieces = [
-        "a castle" if held.castle else "",
-        f"a {held.base}" if held.base else "",
-        "a defense" if held.defense else "",
-        *(
-            describe_armies([level] * held.armies.count(level))
-            for level in sorted(set(held.armies))
-        ),
-        {0: "", 1: "a boat"}.get(held.boats, f"{held.boats} boats"),
+        return t("Free", context="island")
+    buildings = "castle" if held.castle else "", held.base, "defense" if held.defense else ""
+    pieces = [one(building) for building in buildings if building]
+    pieces += [
+        describe_armies([level] * held.armies.count(level)) for level in sorted(set(held.armies))
     ]
-    standing = "Owned" if held.owned else "Claimed"
-    return f"{standing} by {holder}: {listed([piece for piece in pieces if piece])}"
+    if held.boats:
+        pieces.append(one("boat") if held.boats == 1 else counted(held.boats, "boat"))
+    if holder is None and held.owned:
+        # Translators: Said of an island. {pieces} is as in "a city and 2 boats".
+        return t("Owned by you: {pieces}", pieces=pieces)
+    if holder is None:
+        # Translators: Said of an island. {pieces} is as in "an army and 2 boats".
+        return t("Claimed by you: {pieces}", pieces=pieces)
+    if held.owned:
+        # Translators: Said of an island. {pieces} is as in "a city and 2 boats".
+        return t("Owned by {name}: {pieces}", name=holder, pieces=pieces)
+    # Translators: Said of an island. {pieces} is as in "an army and 2 boats".
+    return t("Claimed by {name}: {pieces}", name=holder, pieces=pieces)
+
+
+def describe_yield(island: Island) -> str:
+    # Translators: Follows an island's name: what it pays, and on which roll, as in "wood on 3".
+    return t("{resource} on {number}", resource=term(island.resource), number=island.number)
 
 
 def describe_lanes(board: Board, island: str) -> str:
     names = [isolated(board.islands[other].name) for other in board.neighbours[island]]
-    return f"Lanes to {listed(names)}"
+    return t("Lanes to {islands}", islands=names)
 
 
-@cache_by_board(maxsize=8192)
+@cache_by_board(maxsize=8192, has_words=True)
 def _item(board: Board, island_id: str, held: Holding | None, holder: str) -> str:
     island = board.islands[island_id]
-    facts = f"{describe_holding(held, holder)}. {describe_lanes(board, island_id)}."
-    return (
-        f"<li><b>{escape(island.name)}</b>, {island.resource} on {island.number}. "
-        f"{escape(facts)}</li>"
-    )
+    facts = describe_yield(island), describe_holding(held, holder), describe_lanes(board, island_id)
+    return f"<li><b>{escape(island.name)}</b>, {escape('. '.join(facts))}.</li>"

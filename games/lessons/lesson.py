@@ -11,6 +11,7 @@ from games.engine.errors import Refusal
 from games.engine.outlook import attacks
 from games.engine.state import State
 from games.lessons.practice import Attempt, Banner, Link, Practice
+from languages.messages import t
 
 LEARNER, RIVAL = 0, 1
 
@@ -40,7 +41,7 @@ class Lesson:
             subtitle=subtitle,
             start=self.start,
             seat=LEARNER,
-            names=("Learner", "Opponent"),
+            names=(t("Learner"), t("Opponent")),
             dice=lambda: partial(next, cycle(self.dice)),
             judge=partial(self._judge, onward),
             back=back,
@@ -52,7 +53,8 @@ class Lesson:
         rests = [way[first:] for way in self.ways for first in range(len(way))]
         for rest in sorted(rests, key=len):
             try:
-                if self.goal(Attempt(attempt.practice, [*attempt.steps, *(t.move for t in rest)])):
+                steps = [*attempt.steps, *(task.move for task in rest)]
+                if self.goal(Attempt(attempt.practice, steps)):
                     return rest[0]
             except Refusal:
                 continue
@@ -64,7 +66,8 @@ class Lesson:
         if task := self.next_task(attempt):
             return Banner(task.words, islands=task.islands)
         # Stopping at the first wrong move means that one Undo is always enough.
-        return Banner(f"Not quite. {self.astray} Tap Undo to take that back.", "bad", is_final=True)
+        said = t("Not quite."), self.astray, t("Tap Undo to take that back.")
+        return Banner(" ".join(said), "bad", is_final=True)
 
 
 def _rivals_move(state: State) -> Action:

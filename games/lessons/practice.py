@@ -10,6 +10,7 @@ from games.engine.errors import Refusal
 from games.engine.events import Event
 from games.engine.state import State
 from games.engine.turn import apply
+from languages.messages import Message
 
 MOST_STEPS = 60
 
@@ -75,7 +76,14 @@ class Attempt:
         if self.is_over:
             raise Refusal("practice_over", "This try is over. Start again for another.")
         if len(self.steps) == MOST_STEPS:
-            raise Refusal("too_many_moves", f"A try can have at most {MOST_STEPS} moves.")
+            raise Refusal(
+                "too_many_moves",
+                Message(
+                    "A try can have at most {count} move.",
+                    "A try can have at most {count} moves.",
+                    count=MOST_STEPS,
+                ),
+            )
         if any(isinstance(action, Trade | Resign) for action in step):
             raise Refusal("only_practice", "There is nobody here to trade with or resign to.")
         self.steps.append(step)

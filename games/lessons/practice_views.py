@@ -33,10 +33,13 @@ from games.table.reader import Reader
 from games.table.responses import is_htmx
 from games.table.sheets import focus_after, sheet_for
 from games.table.standings import standings
+from languages.messages import Message, t
 
 _LONGEST_MOVES = 3000  # characters: gunicorn reads a request line of 4094
 # Enough for a class that shares one address.
-PAGES = Limit("practice", 1200, timedelta(minutes=1), "You are moving too fast.", per_process=True)
+PAGES = Limit(
+    "practice", 1200, timedelta(minutes=1), Message("You are moving too fast."), per_process=True
+)
 _ACTIONS_A_PAGE = 60  # replaying so many costs as much as drawing one
 
 _SMALL_MAP = 6  # islands
@@ -82,7 +85,7 @@ def practice_table(
             PAGES.spend(visitor)
         attempt = Attempt(practice, steps)
     except (signing.BadSignature, Refusal):
-        lost = "Those moves can't be found, so this starts again."
+        lost = t("Those moves can't be found, so this starts again.")
         return _reply(request, home, _View(PracticeReader(Attempt(practice)), error=lost))
     if request.method == "POST":
         return _reply(request, home, _after_move(request.POST, attempt, home))

@@ -1,7 +1,6 @@
 """The lessons, in order. Their prices, payouts and odds are the engine's."""
 
 from collections.abc import Callable
-from functools import cache
 
 from games.engine.actions import (
     Attack,
@@ -30,9 +29,13 @@ from games.engine.events import Defender
 from games.engine.income import WILD_FACE
 from games.engine.rules import STANDARD_RULES, Rules
 from games.engine.state import Holding, Phase, State
+from games.engine.terms import counted, term
 from games.lessons.lesson import LEARNER, RIVAL, Lesson, Task
 from games.lessons.practice import Attempt
 from games.narration import percent
+from languages import formats
+from languages.current import cache_by_language
+from languages.messages import Message, t
 
 _ISLANDS = (
     Island("haven", "Haven", 0, 0, 1, "wood"),
@@ -56,41 +59,52 @@ _BARLEY = _BOARD.islands["barley"]
 _VILLAGE, _RIVALS_VILLAGE = Holding(LEARNER, base="village"), Holding(RIVAL, base="village")
 
 
-@cache
+@cache_by_language(maxsize=32)
 def lessons(rules: Rules = STANDARD_RULES) -> tuple[Lesson, ...]:
     return tuple(each(rules) for each in (_income, _settling, _cities, _armies, _defense, _castle))
 
 
 def _income(rules: Rules) -> Lesson:
-    die, pay = _BARLEY.number, f"{rules.own_roll_pay.village} {_BARLEY.resource}"
+    die, pay = _BARLEY.number, counted(rules.own_roll_pay.village, _BARLEY.resource)
     way = (
         Task(
-            "You are red, with a castle on Haven and a village on Barley. Every turn begins with "
-            "a die, which brings you cards. Tap Roll.",
+            # Translators: Keep the island names Haven and Barley.
+            t(
+                "You are red, with a castle on Haven and a village on Barley. Every turn begins "
+                "with a die, which brings you cards. Tap Roll."
+            ),
             [Roll()],
         ),
         Task(
-            f"A {die} gives 1 {RESOURCES[die - 1]}. It is also Barley’s number, so your village "
-            f"there paid {pay}. You keep your cards. Tap End turn.",
+            # Translators: Keep the island name Barley.
+            t(
+                "A {die} gives {card}. It is also Barley’s number, so your village there paid "
+                "{cards}. You keep your cards. Tap End turn.",
+                die=die,
+                card=counted(1, RESOURCES[die - 1]),
+                cards=pay,
+            ),
             [EndTurn()],
         ),
-        Task("Your opponent has had a turn, and it is yours again. Tap Roll.", [Roll()]),
+        Task(t("Your opponent has had a turn, and it is yours again. Tap Roll."), [Roll()]),
         Task(
-            f"A {WILD_FACE} is wild: you choose the card. Tap any card in your hand.",
+            t("A {die} is wild: you choose the card. Tap any card in your hand.", die=WILD_FACE),
             [PickWild("wood")],
         ),
     )
     return Lesson(
         "income",
-        "Income",
-        "Roll the die and collect cards.",
+        t("Income"),
+        t("Roll the die and collect cards."),
         f"die{die}",
         _position(rules, NO_CARDS, "income", barley=_VILLAGE),
         [way],
         lambda attempt: any(isinstance(action, PickWild) for action in attempt.actions),
-        "Every roll gives you a card. Your islands with that number give you more. "
-        "The more islands you own, the more often you are paid.",
-        "This lesson only needs you to roll and end your turn.",
+        t(
+            "Every roll gives you a card. Your islands with that number give you more. The more "
+            "islands you own, the more often you are paid."
+        ),
+        t("This lesson only needs you to roll and end your turn."),
         dice=(die, 1, WILD_FACE),
     )
 
@@ -100,20 +114,30 @@ def _settling(rules: Rules) -> Lesson:
     ways = [
         (
             Task(
-                f"To reach new islands you need a boat. It costs {describe_price(costs.boat)}. "
-                "Tap Haven, then Boat.",
+                # Translators: Keep the island name Haven.
+                t(
+                    "To reach new islands you need a boat. It costs {price}. Tap Haven, then Boat.",
+                    price=describe_price(costs.boat),
+                ),
                 [Build("boat", "haven")],
                 ["haven"],
             ),
             Task(
-                "Sailing is free, and a boat claims the free island that it lands on. "
-                f"Tap {island.name}, then Sail here.",
+                t(
+                    "Sailing is free, and a boat claims the free island that it lands on. Tap "
+                    "{island}, then Sail here.",
+                    island=island.name,
+                ),
                 [Sail("haven", island.id)],
                 [island.id],
             ),
             Task(
-                f"{island.name} is only claimed, and pays nothing yet. To own it, build a "
-                f"village there for {describe_price(costs.village)}.",
+                t(
+                    "{island} is only claimed, and pays nothing yet. To own it, build a village "
+                    "there for {price}.",
+                    island=island.name,
+                    price=describe_price(costs.village),
+                ),
                 [Build("village", island.id)],
                 [island.id],
             ),
@@ -122,15 +146,17 @@ def _settling(rules: Rules) -> Lesson:
     ]
     return Lesson(
         "boat-and-village",
-        "Boat and village",
-        "Sail to a free island and make it yours.",
+        t("Boat and village"),
+        t("Sail to a free island and make it yours."),
         "boat",
         _position(rules, plus(costs.boat, costs.village)),
         ways,
         lambda attempt: sum(each.owned for each in attempt.state.held_by(LEARNER).values()) > 1,
-        "The island is yours. It pays when you roll its number, and your boat can now sail on "
-        "to the islands beyond it.",
-        "You have just enough for one boat and one village on a new island, in this turn.",
+        t(
+            "The island is yours. It pays when you roll its number, and your boat can now sail on "
+            "to the islands beyond it."
+        ),
+        t("You have just enough for one boat and one village on a new island, in this turn."),
     )
 
 
@@ -140,63 +166,100 @@ def _cities(rules: Rules) -> Lesson:
     spare = next(each for each in reversed(RESOURCES) if each not in cards_to_json(price))
     way = (
         Task(
-            f"A city costs {describe_price(price)}, and you need 1 more {lacking}. The bank gives "
-            f"any card for {rate} of a kind. Tap your cards, and trade {spare} for {lacking}.",
+            t(
+                "A city costs {price}, and you need 1 more {resource}. The bank gives any card for "
+                "{rate} of a kind. Tap your cards, and trade {spare_resource} for {resource}.",
+                price=describe_price(price),
+                resource=term(lacking),
+                rate=rate,
+                spare_resource=term(spare),
+            ),
             [BankTrade(spare, lacking)],
         ),
         Task(
-            "Now turn your village into a city: tap Barley, then City.",
+            # Translators: Keep the island name Barley.
+            t("Now turn your village into a city: tap Barley, then City."),
             [Build("city", "barley")],
             ["barley"],
         ),
         Task(
-            "A city also pays when someone else rolls its number. Tap End turn, and watch your "
-            "opponent’s die.",
+            t(
+                "A city also pays when someone else rolls its number. Tap End turn, and watch your "
+                "opponent’s die."
+            ),
             [EndTurn()],
         ),
     )
     return Lesson(
         "cities",
-        "Cities and the bank",
-        "Trade for missing cards, and get cards on every turn.",
+        t("Cities and the bank"),
+        t("Trade for missing cards, and get cards on every turn."),
         "city",
         _position(rules, gain(gain(price, lacking, -1), spare, rate), barley=_VILLAGE),
         [way],
         lambda attempt: attempt.state.round > 1 and _holds(attempt, "barley", "city"),
-        f"Your opponent rolled a {_BARLEY.number}, and your city paid you "
-        f"{rules.other_roll_pay.city} {_BARLEY.resource}. A village would have paid "
-        f"{rules.other_roll_pay.village or 'nothing'}.",
-        f"Build the city on Barley before you end your turn. It costs {describe_price(price)}.",
+        _citys_pay(rules),
+        # Translators: Keep the island name Barley.
+        t(
+            "Build the city on Barley before you end your turn. It costs {price}.",
+            price=describe_price(price),
+        ),
         dice=(_BARLEY.number,),
     )
+
+
+def _citys_pay(rules: Rules) -> str:
+    pay, resource = rules.other_roll_pay, _BARLEY.resource
+    paid = t(
+        "Your opponent rolled a {die}, and your city paid you {cards}.",
+        die=_BARLEY.number,
+        cards=counted(pay.city, resource),
+    )
+    if not pay.village:
+        return f"{paid} {t('A village would have paid nothing.')}"
+    return f"{paid} {t('A village would have paid {cards}.', cards=counted(pay.village, resource))}"
 
 
 def _armies(rules: Rules) -> Lesson:
     costs, odds = rules.costs, _odds_against("village", rules)
     way = (
         Task(
-            "Your opponent has a village on Flint. To attack, you need a boat and an army. "
-            f"Tap Barley, and build an army for {describe_price(costs.army)}.",
+            # Translators: Keep the island names Barley and Flint.
+            t(
+                "Your opponent has a village on Flint. To attack, you need a boat and an army. Tap "
+                "Barley, and build an army for {price}.",
+                price=describe_price(costs.army),
+            ),
             [Build("army", "barley")],
             ["barley"],
         ),
         Task(
-            f"Your chance against Flint is {odds(0)}. An upgrade adds 1 to your die, for "
-            f"{describe_price(costs.upgrade1)}. Upgrade the army on Barley.",
+            # Translators: Keep the island names Barley and Flint.
+            t(
+                "Your chance against Flint is {chance}. An upgrade adds 1 to your die, for "
+                "{price}. Upgrade the army on Barley.",
+                chance=odds(0),
+                price=describe_price(costs.upgrade1),
+            ),
             [Upgrade("barley", 0)],
             ["barley"],
         ),
         Task(
-            f"Now it is {odds(1)}. Each side rolls a die, and a village adds "
-            f"{_signed(rules.combat_table.village)}. Tap Flint, then Attack.",
+            # Translators: Keep the island name Flint.
+            t(
+                "Now it is {chance}. Each side rolls a die, and a village adds {bonus}. Tap Flint, "
+                "then Attack.",
+                chance=odds(1),
+                bonus=_signed(rules.combat_table.village),
+            ),
             [BeginCombat(), Attack("barley", "flint", 1)],
             ["flint"],
         ),
     )
     return Lesson(
         "armies",
-        "Armies and attacks",
-        "Build an army, upgrade it and attack.",
+        t("Armies and attacks"),
+        t("Build an army, upgrade it and attack."),
         "army1",
         _position(
             rules,
@@ -206,9 +269,13 @@ def _armies(rules: Rules) -> Lesson:
         ),
         [way],
         lambda attempt: _holds(attempt, "flint"),
-        "A tie goes to the attacker, so the upgrade won you Flint. If you lose a battle, you "
-        "lose the army. In a game, you would now build a village there.",
-        "To take Flint, you need an upgraded army and a boat, both on Barley.",
+        # Translators: Keep the island name Flint.
+        t(
+            "A tie goes to the attacker, so the upgrade won you Flint. If you lose a battle, you "
+            "lose the army. In a game, you would now build a village there."
+        ),
+        # Translators: Keep the island names Barley and Flint.
+        t("To take Flint, you need an upgraded army and a boat, both on Barley."),
         dice=_tie(1, rules.combat_table.village),
     )
 
@@ -220,22 +287,31 @@ def _defense(rules: Rules) -> Lesson:
     )
     way = (
         Task(
-            f"Your opponent’s army has a chance of {village} to take Barley. An army there "
-            f"would cut that to {army}, and a defense to {defense}. Tap Barley, then Defense.",
+            # Translators: Keep the island name Barley.
+            t(
+                "Your opponent’s army has a chance of {chance} to take Barley. An army there would "
+                "cut that to {chance_with_army}, and a defense to {chance_with_defense}. Tap "
+                "Barley, then Defense.",
+                chance=village,
+                chance_with_army=army,
+                chance_with_defense=defense,
+            ),
             [Build("defense", "barley")],
             ["barley"],
         ),
         Task(
-            f"A defense adds {rules.combat_table.defense} to your die. Tap End turn, "
-            "and let them come.",
+            t(
+                "A defense adds {bonus} to your die. Tap End turn, and let them come.",
+                bonus=rules.combat_table.defense,
+            ),
             [EndTurn()],
         ),
     )
     attacker, defender = _tie(0, rules.combat_table.defense)
     return Lesson(
         "defending",
-        "Defending",
-        "See an attack coming, and stop it.",
+        t("Defending"),
+        t("See an attack coming, and stop it."),
         "defense",
         _position(
             rules,
@@ -245,48 +321,63 @@ def _defense(rules: Rules) -> Lesson:
         ),
         [way],
         lambda attempt: attempt.state.round > 1 and _holds(attempt, "barley"),
-        "Barley held, and their army is gone. No army or defense can be built on your castle’s "
-        "island, so guard it by holding the islands next to it.",
-        "Against the dice in this lesson, only a defense holds Barley.",
+        # Translators: Keep the island name Barley.
+        t(
+            "Barley held, and their army is gone. No army or defense can be built on your castle’s "
+            "island, so guard it by holding the islands next to it."
+        ),
+        # Translators: Keep the island name Barley.
+        t("Against the dice in this lesson, only a defense holds Barley."),
         dice=(1, attacker, defender + 1),
     )
 
 
 def _castle(rules: Rules) -> Lesson:
     odds, price = _odds_against("castle", rules), rules.costs.upgrade2
-    upgrade = (
-        f"A castle adds {rules.combat_table.castle} to its die, so your chance is only "
-        f"{odds(1)}. Tap {{}}, and upgrade it to +2 for {describe_price(price)}."
+    upgrade = Message(
+        "A castle adds {bonus} to its die, so your chance is only {chance}. "
+        "Tap {island}, and upgrade the army to +2 for {price}.",
+        bonus=rules.combat_table.castle,
+        chance=odds(1),
+        price=describe_price(price),
     )
     attack = Task(
-        f"Your chance is now {odds(2)}. In a game, bring a second army in case you lose. "
-        "Tap Raven, then Attack.",
+        # Translators: Keep the island name Raven.
+        t(
+            "Your chance is now {chance}. In a game, bring a second army in case you lose. Tap "
+            "Raven, then Attack.",
+            chance=odds(2),
+        ),
         [BeginCombat(), Attack("fleece", "raven", 2)],
         ["raven"],
     )
-    sail = (
+    # Translators: Keep the island names Barley and Fleece.
+    sail = t(
         "You attack from an island that you own, next to the target. Tap Barley for its boat, "
         "then Fleece, and sail there with your army."
     )
     ways = [
         (
-            Task(upgrade.format("Barley"), [Upgrade("barley", 1)], ["barley"]),
+            Task(upgrade.filled(island="Barley"), [Upgrade("barley", 1)], ["barley"]),
             Task(sail, [Sail("barley", "fleece", (2,))], ["barley"]),
             attack,
         ),
-        (Task(upgrade.format("Fleece"), [Upgrade("fleece", 1)], ["fleece"]), attack),
+        (Task(upgrade.filled(island="Fleece"), [Upgrade("fleece", 1)], ["fleece"]), attack),
     ]
     return Lesson(
         "castle",
-        "Taking a castle",
-        "Bring your best army, and win the game.",
+        t("Taking a castle"),
+        t("Bring your best army, and win the game."),
         "castle",
         _position(rules, price, barley=_VILLAGE._replace(boats=1, armies=(1,)), fleece=_VILLAGE),
         ways,
         lambda attempt: attempt.state.winner == LEARNER,
-        "You won! A player whose castle falls is out, and the last castle standing wins. "
-        "You know enough for a real game.",
-        "To take this castle, you need a +2 army and a boat, both on Fleece.",
+        t(
+            "You won! A player whose castle falls is out, and the last castle standing wins. You "
+            "know enough for a real game."
+        ),
+        # Translators: Keep the island name Fleece.
+        t("To take this castle, you need a +2 army and a boat, both on Fleece."),
         dice=_tie(2, rules.combat_table.castle),
     )
 
@@ -302,7 +393,7 @@ def _holds(attempt: Attempt, island: str, base: str = "") -> bool:
 
 
 def _odds_against(defender: Defender, rules: Rules) -> Callable[[int], str]:
-    return lambda level: f"{percent(chances(level, defender, rules))}%"
+    return lambda level: formats.percent(percent(chances(level, defender, rules)))
 
 
 def _tie(level: int, bonus: int) -> tuple[int, int]:

@@ -14,6 +14,7 @@ from accounts.guests import may_play
 from games.lessons.practice import Attempt, Banner, Link
 from games.lessons.practice_views import practice_table
 from games.lessons.syllabus import lessons
+from languages.messages import t
 from web.double_submit import safe_to_repeat
 
 # Cookies, since a session would store a row for each visitor.
@@ -42,13 +43,13 @@ def contents(request: HttpRequest) -> HttpResponse:
 def lesson(request: HttpRequest, lesson: str, moves: str = "") -> HttpResponse:
     slugs = [each.slug for each in lessons()]
     if lesson not in slugs:
-        raise Http404("There is no such lesson.")
+        raise Http404(t("There is no such lesson."))
     place = slugs.index(lesson)
     later = slugs[place + 1 :]
     practice = lessons()[place].practice(
-        f"Lesson {place + 1} of {len(slugs)}",
-        Link("All lessons", reverse("lessons")),
-        Link("Next lesson", reverse("lesson", args=later[:1])) if later else _to_a_game(request),
+        t("Lesson {number} of {total}", number=place + 1, total=len(slugs)),
+        Link(t("All lessons"), reverse("lessons")),
+        Link(t("Next lesson"), reverse("lesson", args=later[:1])) if later else _to_a_game(request),
     )
     done = _done(request)
 
@@ -89,7 +90,7 @@ def _came_from(request: HttpRequest) -> str:
 
 def _to_a_game(request: HttpRequest) -> Link:
     if then := _came_from(request):
-        return Link("To your game", then)
+        return Link(t("To your game"), then)
     if may_play(request):
-        return Link("Play now", reverse("play_now"), posts=True)
-    return Link("Start a game", reverse("new_game"))
+        return Link(t("Play now"), reverse("play_now"), posts=True)
+    return Link(t("Start a game"), reverse("new_game"))
