@@ -90,7 +90,8 @@ def rules(request: HttpRequest) -> HttpResponse:
         return render(request, "games/help/rules.html", rulebook.figures())
     key = request.GET.get("key", "")
     game = visible_table(game_id, request.user.pk, key).game
-    context = {**rulebook.figures(rules_of(game)), "game": game, "key": key}
+    back = reverse("game", args=[game.pk], query={"key": key} if key else None)
+    context = {**rulebook.figures(rules_of(game)), "game": game, "back": back}
     return render(request, "games/help/rules.html", context)
 
 

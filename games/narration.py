@@ -30,11 +30,6 @@ MOVER_NOTES = {
     # Translators: A tag on a line of the log: the site moved, as the player's time had run out.
     "clock": Message("out of time"),
 }
-WAYS_OF_WINNING: dict[WonBy, str] = {
-    "elimination": "as the only player left",
-    "conquest": "by filling the map with bases",
-    "round_limit": "at the round limit",
-}
 GAVE_UP = "gave_up"  # a bot's resignation, among a narrator's exits
 _MOST_THREATS_NAMED = 3
 _COUNTS = {

@@ -72,7 +72,7 @@ def draw_board(
             art = f'<a href="{href}" tabindex="-1" aria-hidden="true">{art}</a>'
         parts.append(art)
     width, height = layout.width, layout.height
-    label = t("Map: {name}", name=board.name)
+    label = t("Map: {name}", name=board.translated_name)
     return (
         f'<svg class="board" viewBox="0 0 {width} {height}" '
         f'width="{width * _LEAST_PIXELS_PER_UNIT:.0f}" '
