@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from accounts.models import User
 from games.models import Report
 from games.models.setup import GameGroup
+from languages.messages import Message
 
 
 class Link(NamedTuple):
@@ -17,8 +18,8 @@ class Link(NamedTuple):
 
 
 class Topic(NamedTuple):
-    title: str
-    about: str
+    title: Message
+    about: Message
 
 
 Work = Callable[[], int | None]

@@ -106,7 +106,7 @@ class Reader:
     def facts_about(self, island: str) -> str:
         """Who holds it with what, and why it has a warning sign on the map."""
         held = self.table.state.islands.get(island)
-        holder = "" if held is None else "you" if held.seat == self.seat else self.names[held.seat]
+        holder = None if held is None or held.seat == self.seat else self.names[held.seat]
         danger = self.narrator.threats([each for each in self.threats if each.target == island])
         return " ".join([f"{describe_holding(held, holder)}.", *danger])
 

@@ -8,7 +8,7 @@ def test_the_help_is_accessible_and_fits_a_phone(new_page):
     page.get_by_role("link", name="Help", exact=True).click()
     check(page, both_themes=True)
     for topic in TOPICS.values():
-        page.get_by_role("link", name=topic.title).click()
-        page.get_by_role("heading", name=topic.title, level=1).wait_for()
+        page.get_by_role("link", name=str(topic.title)).click()
+        page.get_by_role("heading", name=str(topic.title), level=1).wait_for()
         check(page, both_themes=True)
         page.get_by_role("link", name="More help").click()
