@@ -8,6 +8,7 @@ from django.conf import settings
 from django.template.loader import render_to_string
 
 from accounts.printable import blank_unprintable
+from languages.current import current
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Mail:
     pictures: Mapping[str, bytes] = field(default_factory=dict)  # PNGs, by the HTML's `cid:` names
     chat: str = ""  # the game whose chat a reply goes to
     answers: int | None = None  # the private message whose writer alone gets that reply
+    language: str = field(default_factory=lambda: current().code)
 
 
 def compose(

@@ -68,7 +68,11 @@ class Sender:
     def send(self, mail: Mail) -> None:
         if _ENCODED_WORD in mail.address:  # Django would decode it, and write to someone else.
             raise Refused("553 An address can't hold an encoded word")
-        headers = {"Auto-Submitted": "auto-generated", **mail.headers}
+        headers = {
+            "Auto-Submitted": "auto-generated",
+            "Content-Language": mail.language,
+            **mail.headers,
+        }
         message = Message(mail.subject, mail.text, to=[mail.address], headers=headers)
         message.attach_alternative(mail.html, "text/html")
         for name, png in mail.pictures.items():

@@ -28,5 +28,6 @@ def warn_if_last(lost: Target) -> None:
         return
     relied = user.wants(MailTopic.TURN, by=by_name()[lost.channel].column)
     if relied and can_be_mailed(user) and not is_called_to_turns(user):
-        context = {"device": lost.label, "link": through_sign_in(reverse("account_settings"))}
+        device = by_name()[lost.channel].name_of(lost)
+        context = {"device": device, "link": through_sign_in(reverse("account_settings"))}
         queue_account_mail("last_device_gone", user.email, context)

@@ -13,10 +13,23 @@ from games.store.log import actions_not_undone
 from games.store.narrators import narrator_of
 from games.store.table import Table
 from languages.formats import listed
+from languages.messages import Message, t
 
 _MOST_ACTIONS = 300
 _FILLER = ("turn_ended", "combat_began")
 _MOST_NAMED = 3
+# Translators: the form goes by the number of attackers, who are named.
+_SIEGE_FAILED = Message(
+    "{attackers} attacked your castle and lost.", "{attackers} attacked your castle and lost."
+)
+# Translators: the form goes by the number of attackers, who are named.
+_TOOK_YOURS = Message(
+    "{attackers} took {islands} from you.", "{attackers} took {islands} from you."
+)
+# Translators: the form goes by the number of attackers, who are named.
+_ATTACK_FAILED = Message(
+    "{attackers} attacked {islands} and lost.", "{attackers} attacked {islands} and lost."
+)
 
 
 class Story(NamedTuple):
@@ -80,30 +93,46 @@ def leads(
     suffered = [each for each in battles if each["defender"] == reader]
     sieges = [each for each in suffered if each["against"] == "castle"]
     if sieges and sieges[-1]["won"]:
-        yield f"{names[sieges[-1]['seat']]} took your castle."
+        yield t("{name} took your castle.", name=names[sieges[-1]["seat"]])
     if sieges:
-        yield f"{_attackers(sieges, names)} attacked your castle and lost."
+        yield _SIEGE_FAILED.filled(**_attackers(sieges, names))
     if taken := [each for each in suffered if each["won"]]:
-        yield f"{_attackers(taken, names)} took {_targets(taken, state)} from you."
+        yield _TOOK_YOURS.filled(islands=_targets(taken, state), **_attackers(taken, names))
     for event in reversed(events):
         if event["kind"] == "eliminated" and event["seat"] != reader:
-            victor = "You" if event["by"] == reader else names[event["by"]]
-            yield f"{victor} took {names[event['seat']]}’s castle."
+            loser = names[event["seat"]]
+            if event["by"] == reader:
+                yield t("You took {loser}’s castle.", loser=loser)
+            else:
+                yield t("{name} took {loser}’s castle.", name=names[event["by"]], loser=loser)
         elif event["kind"] == "resigned" and event["seat"] != reader:
-            yield f"{names[event['seat']]} is out of the game."
+            yield t("{name} is out of the game.", name=names[event["seat"]])
     if suffered:
-        yield f"{_attackers(suffered, names)} attacked {_targets(suffered, state)} and lost."
+        islands = _targets(suffered, state)
+        yield _ATTACK_FAILED.filled(islands=islands, **_attackers(suffered, names))
     if won := [each for each in battles if each["won"]]:
-        attacker, defender = names[won[-1]["seat"]], names[won[-1]["defender"]]
-        yield f"{attacker} took {_targets(won[-1:], state)} from {defender}."
+        yield t(
+            "{attacker} took {island} from {defender}.",
+            attacker=names[won[-1]["seat"]],
+            island=_targets(won[-1:], state),
+            defender=names[won[-1]["defender"]],
+        )
     paid = [each for each in events if each["kind"] == "paid" and each["seat"] == reader]
     if cards := sum(each["count"] for each in paid):
-        islands = _islands(state, [each["island"] for each in paid])
-        yield f"{islands} paid you {cards} card{'s' * (cards > 1)}."
+        payers = [each["island"] for each in paid]
+        # Translators: the form goes by the number of islands. `cards` is as in "3 cards".
+        yield t(
+            "{islands} paid you {cards}.",
+            "{islands} paid you {cards}.",
+            islands=_islands(state, payers),
+            cards=t("{count} card", "{count} cards", count=cards),
+            count=len(set(payers)),
+        )
 
 
-def _attackers(battles: Sequence[Attacked], names: Sequence[str]) -> str:
-    return listed([names[seat] for seat in dict.fromkeys(each["seat"] for each in battles)])
+def _attackers(battles: Sequence[Attacked], names: Sequence[str]) -> dict[str, object]:
+    attackers = [names[seat] for seat in dict.fromkeys(each["seat"] for each in battles)]
+    return {"attackers": attackers, "count": len(attackers)}
 
 
 def _targets(battles: Sequence[Attacked], state: State) -> str:
@@ -113,5 +142,7 @@ def _targets(battles: Sequence[Attacked], state: State) -> str:
 def _islands(state: State, islands: Sequence[str]) -> str:
     names = [isolated(state.board.islands[island].name) for island in dict.fromkeys(islands)]
     if len(names) > _MOST_NAMED + 1:
-        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} other islands"]
+        others = len(names) - _MOST_NAMED
+        # Translators: it ends a list of islands' names.
+        names[_MOST_NAMED:] = [t("{count} other island", "{count} other islands", count=others)]
     return listed(names)

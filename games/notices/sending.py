@@ -43,7 +43,7 @@ class Round(OutboxSender[ShortText]):
         self._next_poll = 0.0
 
     def run(self) -> int:
-        rows = Delivery.objects.select_related("target", "notice__user")
+        rows = Delivery.objects.select_related("target__user", "target__added_by", "notice__user")
         with self._threads:
             while True:
                 self._queue_new()

@@ -13,11 +13,13 @@ from games.models import Delivery, GeneralNotice, Notice
 from games.models.notices import Route
 from games.notices import recheck
 from games.notices.channel import Channel, ShortText
+from games.notices.reader import writing_to
 from games.notices.recheck import sent_alike
 from games.notices.text import NoticeText, text_of_notice
 from games.play.clocks.breaks import Breaks
 from games.store import presence
 from games.store.table import Table, load_table
+from languages.messages import t
 
 _LONGEST_TEXT = 400
 _CALLS = (MailTopic.TURN, MailTopic.REMINDER)
@@ -29,6 +31,13 @@ _OTHER_NEWS_A_DAY = 6  # about one game, as by mail
 def prepare(delivery: Delivery, channel: Channel) -> ShortText | SendStatus:
     if delivery.target.switched_off_at:
         return SendStatus.UNWANTED
+    owner = delivery.target.owner
+    assert owner
+    with writing_to(owner):
+        return _prepare(delivery, channel)
+
+
+def _prepare(delivery: Delivery, channel: Channel) -> ShortText | SendStatus:
     if occasion := delivery.data.get("bulletin"):
         return _of_general_notice(delivery, occasion, channel)
     if (notice := delivery.notice) is None:
@@ -103,9 +112,11 @@ def short_text_of(notice: Notice, table: Table, notice_text: NoticeText) -> Shor
         " ".join([*filter(None, [notice_text.lead, notice_text.danger]), *notice_text.says]),
         _LONGEST_TEXT,
     )
+    if notice_text.deadline:
+        text += " " + t("Move by {time}.", time=notice_text.deadline)
     return ShortText(
         headline=notice_text.headline,
-        text=f"{text} Move by {notice_text.deadline}." if notice_text.deadline else text,
+        text=text,
         link=notice_text.link,
         game_id=notice.game_id,
         game_name=notice_text.game_name,

@@ -11,6 +11,7 @@ from accounts.models import User
 from games.notices import reach
 from games.notices.chat.queries import own_hook
 from games.notices.push import devices
+from games.notices.push.device_names import device_name
 from games.notices.target_health import targets_of
 
 register = template.Library()
@@ -34,6 +35,7 @@ def after_signing_out(request: HttpRequest) -> dict[str, bool]:
 
 
 register.simple_tag(own_hook)
+register.filter(device_name)
 
 
 @register.simple_tag(takes_context=True)

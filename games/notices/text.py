@@ -1,14 +1,13 @@
 """Writes what a notice says. That happens when it is sent, from the game as it then stands."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
 
 from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 
 from accounts.links import site_link, through_sign_in
 from accounts.models import MailTopic, User
@@ -35,27 +34,32 @@ from games.store.held_seats import promised_until, unanswered
 from games.store.private_messages import notes_on
 from games.store.seat_notices import SeatNoticeKind
 from games.store.table import Table
-from languages.formats import listed
-from languages.times import duration
-from web.plurals import counted
+from languages.messages import Message, t
+from languages.times import duration, when
 
-_NEVER_STARTED: dict[str, str] = {
-    Ending.CANCELLED: "The game was cancelled before it started.",
-    Ending.UNFILLED: (
-        f"The game was closed, because a seat was still free after {OPEN_FOR.days} days."
+_NEVER_STARTED: dict[str, Message] = {
+    Ending.CANCELLED: Message("The game was cancelled before it started."),
+    Ending.UNFILLED: Message(
+        "The game was closed, because a seat was still free after {count} day.",
+        "The game was closed, because a seat was still free after {count} days.",
+        count=OPEN_FOR.days,
     ),
 }
 _PENALTIES = {
-    Penalty.PLAYED: "If your time runs out, a stand-in plays this turn for you.",
-    Penalty.PASSED: "If your time runs out, you miss this turn.",
-    Penalty.TAKEN_OVER: "If your time runs out, a stand-in takes your seat.",
-    Penalty.FORFEIT: "If your time runs out, you are out of the game.",
-    Penalty.ABANDONED: "If your time runs out, the game ends with no winner.",
+    Penalty.PLAYED: Message("If your time runs out, a stand-in plays this turn for you."),
+    Penalty.PASSED: Message("If your time runs out, you miss this turn."),
+    Penalty.TAKEN_OVER: Message("If your time runs out, a stand-in takes your seat."),
+    Penalty.FORFEIT: Message("If your time runs out, you are out of the game."),
+    Penalty.ABANDONED: Message("If your time runs out, the game ends with no winner."),
 }
-_WHY_OUT: dict[str, str] = {
-    Cause.FORFEIT: f"You missed {MISSES_TO_FORFEIT} turns in a row, so you are out of the game.",
-    Cause.ACCOUNT_CLOSED: "Your account was suspended, so you are out of the game.",
-    Cause.WITHDRAWAL: "You are no longer in the tournament, so you are out of the game.",
+_WHY_OUT: dict[str, Message] = {
+    Cause.FORFEIT: Message(
+        "You missed {count} turn in a row, so you are out of the game.",
+        "You missed {count} turns in a row, so you are out of the game.",
+        count=MISSES_TO_FORFEIT,
+    ),
+    Cause.ACCOUNT_CLOSED: Message("Your account was suspended, so you are out of the game."),
+    Cause.WITHDRAWAL: Message("You are no longer in the tournament, so you are out of the game."),
 }
 
 
@@ -63,7 +67,7 @@ _WHY_OUT: dict[str, str] = {
 class NoticeText:
     headline: str
     says: list[str]
-    button: str = "Open the game"
+    button: str = field(default_factory=lambda: t("Open the game"))
     danger: str | None = None
     # The castle; with no danger either, it is too close to say. It is slow, and only a mail asks.
     is_safe: Callable[[], bool] = lambda: False
@@ -95,8 +99,11 @@ def text_of_notice(notice: Notice, table: Table) -> NoticeText:
     others = [
         name for name, each in zip(table.names, table.players, strict=True) if each not in kept
     ]
-    untitled = f"{settings.SITE_NAME} with {listed(others)}" if others else settings.SITE_NAME
-    untitled += f" ({name_of(table.game)})"
+    site, name = settings.SITE_NAME, name_of(table.game)
+    untitled = f"{site} ({name})"
+    if others:
+        # Translators: a mail's name for a game, as in "Domination with Ann and Bob (Bold Otter)".
+        untitled = t("{site} with {players} ({game})", site=site, players=others, game=name)
     path = reverse("game", args=[table.game.pk])
     # A call to a turn names no seat, so that it opens whichever of theirs is then to move.
     names_seat = player and len(kept) > 1 and table.has_started and not text.deadline
@@ -109,57 +116,76 @@ def text_of_notice(notice: Notice, table: Table) -> NoticeText:
 
 def _for_companion(text: NoticeText, notice: Notice, player: Player) -> NoticeText:
     """Says who is meant by "you" in a notice that their owner gets."""
-    is_turn = notice.topic == MailTopic.TURN
-    return replace(
-        text,
-        headline=f"{player.name}’s turn" if is_turn else f"For {player.name}: {text.headline}",
-        says=[f"This is for {player.name}, who plays on your device.", *text.says],
-    )
+    # Translators: `headline` is a mail's whole headline, such as "Trade offer".
+    heading = t("For {name}: {headline}", name=player.name, headline=text.headline)
+    if notice.topic == MailTopic.TURN:
+        heading = t("{name}’s turn", name=player.name)
+    whose = t("This is for {name}, who plays on your device.", name=player.name)
+    return replace(text, headline=heading, says=[whose, *text.says])
 
 
 def _when(moment: datetime, reader: User) -> str:
-    return format_date(moment.astimezone(reader.zone), "l j F, H:i T")
+    return when(moment, "weekday_day_time+zone", reader.zone)
 
 
 def _pace(table: Table) -> list[str]:
-    game = table.game
-    return (
-        [f"The pace is {game.pace}, so each turn has {counted(game.rolls, 'roll')}."]
-        if game.rolls > 1
-        else []
-    )
+    if table.game.rolls == 1:
+        return []
+    return [
+        t(
+            "The pace is {pace}, so each turn has {count} roll.",
+            "The pace is {pace}, so each turn has {count} rolls.",
+            pace=table.game.pace,
+            count=table.game.rolls,
+        )
+    ]
 
 
 def _why_stopped(table: Table, player: Player) -> list[str]:
     says = [reason] if (reason := why_called(table, player)) else []
     if player.orders_stopped:
-        says.append(f"Your standing orders stopped. {OrdersStop(player.orders_stopped).label}")
+        says += [t("Your standing orders stopped."), str(OrdersStop(player.orders_stopped).label)]
     return says
 
 
 def _turn(notice: Notice, table: Table, player: Player) -> NoticeText:
     game, state = table.game, table.state
     placing = state.phase == "setup"
-    says = ["Choose an island for your castle." if placing else f"It is round {state.round}."]
+    says = [
+        t("Choose an island for your castle.")
+        if placing
+        else t("It is round {round}.", round=state.round)
+    ]
     if state.rules.rolls > 1 and state.phase == "income":
-        says.append(f"You have {counted(state.rolls_left, 'roll')} to take.")
+        says.append(
+            t(
+                "You have {count} roll to take.",
+                "You have {count} rolls to take.",
+                count=state.rolls_left,
+            )
+        )
     if notice.topic == MailTopic.TURN and notice.occasion:
-        says.append("The pause has ended.")
+        says.append(t("The pause has ended."))
     says += _why_stopped(table, player)
-    says += [f"{bot.name} offers to give up." for bot in concessions(table, player) if bot.is_asked]
+    says += [
+        t("{name} offers to give up.", name=bot.name)
+        for bot in concessions(table, player)
+        if bot.is_asked
+    ]
     says += _terms_of_return(table, player)
     if game.stops_at and game.stops_at == game.deadline:
-        says.append(f"The game stops on its last day, {_when(game.stops_at, notice.user)}.")
+        last_day = _when(game.stops_at, notice.user)
+        says.append(t("The game stops on its last day, {time}.", time=last_day))
     # As on the pages, the turn's own time comes first for as long as any of it is left.
     due, reserve = game.deadline, ""
     if due and game.reserve_from and timezone.now() < game.reserve_from < due:
-        reserve = f"After that, your extra time lasts until {_when(due, notice.user)}."
+        reserve = t("After that, your extra time lasts until {time}.", time=_when(due, notice.user))
         due = game.reserve_from
     danger = Narrator(state.board, table.names, player.seat).castle_danger(state)
     return NoticeText(
-        "Your turn",
+        t("Your turn"),
         says,
-        "Place your castle" if placing else "Take your turn",
+        t("Place your castle") if placing else t("Take your turn"),
         danger=danger,
         is_safe=cache(
             lambda: not (placing or danger) and is_castle_safe(state, player.seat_number)
@@ -179,41 +205,57 @@ def _nudge(notice: Notice, table: Table, player: Player) -> NoticeText:
         if each.kind == SeatNoticeKind.NUDGED
     ]
     says = [*sentences(nudges, game, table.players, player), *text.says]
-    return replace(text, headline="You were nudged", says=says)
+    return replace(text, headline=t("You were nudged"), says=says)
 
 
 def _reminder(notice: Notice, table: Table, player: Player) -> NoticeText:
     if notice.occasion == NUDGE:
         return _nudge(notice, table, player)
-    penalty = _PENALTIES[penalty_for_next_miss(table, player, MISSES_TO_FORFEIT)]
+    penalty = str(_PENALTIES[penalty_for_next_miss(table, player, MISSES_TO_FORFEIT)])
     if table.state.phase == "setup":
-        penalty = "If your time runs out, your castle is placed for you."
-    says = ["The game is still waiting for you.", penalty]
+        penalty = t("If your time runs out, your castle is placed for you.")
+    says = [t("The game is still waiting for you."), penalty]
     says += _why_stopped(table, player)
     says += _terms_of_return(table, player)
-    return replace(_turn(notice, table, player), headline="Time is running out", says=says)
+    return replace(_turn(notice, table, player), headline=t("Time is running out"), says=says)
 
 
 def _missed(notice: Notice, table: Table, player: Player) -> NoticeText:
     story = story_for(table, player)
     if player.stood_in and player.is_in and not table.game.is_over:
         says = [
-            f"You missed {MISSES_TO_FORFEIT} turns in a row, so a stand-in now plays for you.",
-            "You can take your seat back whenever you like.",
+            t(
+                "You missed {count} turn in a row, so a stand-in now plays for you.",
+                "You missed {count} turns in a row, so a stand-in now plays for you.",
+                count=MISSES_TO_FORFEIT,
+            ),
+            t("You can take your seat back whenever you like."),
             *_terms_of_return(table, player),
         ]
-        return NoticeText("A stand-in has your seat", says, "Take your seat back", story=story)
+        return NoticeText(
+            t("A stand-in has your seat"), says, t("Take your seat back"), story=story
+        )
     says = [
-        "Your time ran out, so a stand-in played the turn for you."
+        t("Your time ran out, so a stand-in played the turn for you.")
         if table.game.stand_ins
-        else "Your time ran out, so your turn was ended for you."
+        else t("Your time ran out, so your turn was ended for you.")
     ]
     if player.misses_in_a_row and player.is_in and not table.game.is_over:
-        says.append(
-            f"You have missed {player.misses_in_a_row} in a row. If you miss {MISSES_TO_FORFEIT} "
-            "in a row, you lose your seat."
-        )
-    return NoticeText("You missed a turn", says, story=story)
+        says += [
+            # Translators: it counts turns.
+            t(
+                "You have missed {count} in a row.",
+                "You have missed {count} in a row.",
+                count=player.misses_in_a_row,
+            ),
+            # Translators: it counts turns.
+            t(
+                "If you miss {count} in a row, you lose your seat.",
+                "If you miss {count} in a row, you lose your seat.",
+                count=MISSES_TO_FORFEIT,
+            ),
+        ]
+    return NoticeText(t("You missed a turn"), says, story=story)
 
 
 def _terms_of_return(table: Table, player: Player) -> list[str]:
@@ -225,18 +267,24 @@ def _offer(notice: Notice, table: Table, player: Player) -> NoticeText:
     notes = notes_on(offers, player) if _may_quote(notice, player.user_id) else {}
     for offer in offers:
         says.append(
-            f"{table.names[offer.seat]} offers {describe(offer.give_cards)} "
-            f"for your {describe(offer.get_cards)}."
+            # Translators: `given` and `wanted` are cards, such as "2 wood and 1 ore".
+            t(
+                "{name} offers {given} for your {wanted}.",
+                name=table.names[offer.seat],
+                given=describe(offer.give_cards),
+                wanted=describe(offer.get_cards),
+            )
         )
         if note := notes.get(offer.pk):
-            says.append(f"Their note says: “{isolated(note.text)}”")
+            # Translators: the note is from the one player who made the offer.
+            says.append(t("Their note says: “{note}”", note=isolated(note.text)))
     private = {
         each.writer_id: each.number for each in notes.values() if isinstance(each, PrivateMessage)
     }
     return NoticeText(
-        "Trade offer",
+        t("Trade offer"),
         says,
-        "Answer the offer",
+        t("Answer the offer"),
         hand=player.hand,
         answers=next(iter(private.values()), None),
         takes_reply=len(private) < 2,  # or it could reach the wrong one
@@ -252,17 +300,18 @@ def _private_messages(notice: Notice, table: Table, player: Player) -> NoticeTex
     messages = messages_to_tell(notice, table)
     last = messages[-1]
     writer, reader = last.writer.display_name, last.reader.display_name
-    says = [f"{writer} wrote to you privately."]
+    says = [t("{writer} wrote to you privately.", writer=writer)]
     if last.reader_id != notice.user_id:
-        says = [f"{writer} wrote to {reader} privately."]
+        says = [t("{writer} wrote to {reader} privately.", writer=writer, reader=reader)]
     if is_quoted := _may_quote(notice, last.reader_id):
-        says += [f"“{isolated(each.text)}”" for each in messages]
+        # Translators: a player's words, in your language's quotation marks.
+        says += [t("“{words}”", words=isolated(each.text)) for each in messages]
     seat = next(each.seat for each in table.players if each.user_id == last.reader_id)
     acting = f"&as={seat}" if len(table.kept_by(notice.user_id)) > 1 else ""
     return NoticeText(
-        "Private message",
+        t("Private message"),
         says,
-        "Open the chat",
+        t("Open the chat"),
         link=f"{site_link('game', table.game.pk)}?mine{acting}#chat",
         answers=last.number,
         takes_reply=is_quoted,
@@ -270,29 +319,33 @@ def _private_messages(notice: Notice, table: Table, player: Player) -> NoticeTex
 
 
 def _start(notice: Notice, table: Table, player: Player) -> NoticeText:
-    names = ["you" if seat == player.seat else name for seat, name in enumerate(table.names)]
+    names = list(table.names)
+    names[player.seat_number] = t("{name} (you)", name=names[player.seat_number])
     says = [
-        f"Every seat is taken, and the map is {isolated(table.state.board.name)}.",
+        t("Every seat is taken, and the map is {map}.", map=isolated(table.state.board.name)),
         *_pace(table),
-        f"First you each place a castle, in this order: {listed(names[::-1])}.",
-        f"Then you take turns, in this order: {listed(names)}.",
+        t("First you each place a castle, in this order: {players}.", players=names[::-1]),
+        t("Then you take turns, in this order: {players}.", players=names),
     ]
-    return NoticeText("Game started", says)
+    return NoticeText(t("Game started"), says)
 
 
 def _knocked_out(notice: Notice, table: Table, player: Player) -> NoticeText:
-    why = _WHY_OUT.get(player.out_because, "You lost your castle, so you are out of the game.")
-    says = [why, "You can watch how it ends."]
-    says.append(f"Your place is {result_text.place_so_far(table.players, player)}.")
-    return NoticeText("You are out", says, "Watch the game", story=story_for(table, player, most=6))
+    why = _WHY_OUT.get(player.out_because, t("You lost your castle, so you are out of the game."))
+    says = [str(why), t("You can watch how it ends.")]
+    # Translators: `place` is as in "3rd of 4".
+    says.append(t("Your place is {place}.", place=result_text.place_so_far(table.players, player)))
+    return NoticeText(
+        t("You are out"), says, t("Watch the game"), story=story_for(table, player, most=6)
+    )
 
 
 def _ending(table: Table, reader: Player | None) -> NoticeText:
     if not table.has_started:
-        why = _NEVER_STARTED.get(table.game.ending, "Staff closed the game.")
-        return NoticeText("Game closed", [why])
+        why = _NEVER_STARTED.get(table.game.ending, t("Staff closed the game."))
+        return NoticeText(t("Game closed"), [str(why)])
     return NoticeText(
-        "Game over", [" ".join(result_text.how_it_ended(table, reader))], "See how it ended"
+        t("Game over"), [" ".join(result_text.how_it_ended(table, reader))], t("See how it ended")
     )
 
 
@@ -302,11 +355,19 @@ def _end(notice: Notice, table: Table, player: Player) -> NoticeText:
         return text
     says = [*text.says]
     if player.misses_in_a_row >= MISSES_TO_FORFEIT:
-        says.append(f"You had missed {MISSES_TO_FORFEIT} turns in a row.")
+        says.append(
+            t(
+                "You had missed {count} turn in a row.",
+                "You had missed {count} turns in a row.",
+                count=MISSES_TO_FORFEIT,
+            )
+        )
     says += result_text.what_it_counts_for(table, player)
     for row in result_text.rating_changes(table):
         if row.seat == player.seat:
-            says.append(f"Your rating is now {row.after} ({row.change}).")
+            says.append(
+                t("Your rating is now {rating} ({change}).", rating=row.after, change=row.change)
+            )
     review = through_sign_in(reverse("review", args=[game.pk])) if game.offers_review else ""
     story = story_for(table, player, most=6)
     return replace(text, says=says, story=story, review_link=review)
@@ -326,7 +387,7 @@ def _seatless(notice: Notice, table: Table) -> NoticeText:
         link = through_sign_in(reverse("open_games"))
         says = [str(lost.get_why_display())]
         return NoticeText(
-            "You have no seat", says, "Find another game", link=link, can_be_muted=False
+            t("You have no seat"), says, t("Find another game"), link=link, can_be_muted=False
         )
     return replace(_for_seatless_host(notice, table), can_be_muted=False)
 
@@ -334,20 +395,23 @@ def _seatless(notice: Notice, table: Table) -> NoticeText:
 def _for_seatless_host(notice: Notice, table: Table) -> NoticeText:
     if notice.topic == MailTopic.START:
         return NoticeText(
-            "Game started", ["The game that you set up has started."], "Watch the game"
+            t("Game started"), [t("The game that you set up has started.")], t("Watch the game")
         )
     if notice.topic == MailTopic.END:
         return _ending(table, None)
     says = [
-        f"{each.recipient_for(notice.user_id)} declined the invitation."
+        t("{name} declined the invitation.", name=each.recipient_for(notice.user_id))
         for each in unanswered(table)
         if each.declined
     ]
-    free = seats_free(table)
     says.append(
-        f"{free} {'seat is' if free == 1 else 'seats are'} free in the game that you set up."
+        t(
+            "{count} seat is free in the game that you set up.",
+            "{count} seats are free in the game that you set up.",
+            count=seats_free(table),
+        )
     )
-    return NoticeText("A seat is free", says, "Open the game")
+    return NoticeText(t("A seat is free"), says)
 
 
 def _invitation(notice: Notice, table: Table) -> NoticeText:
@@ -356,25 +420,37 @@ def _invitation(notice: Notice, table: Table) -> NoticeText:
     inviter = invitation.inviter
     map_name = isolated(printable_name(game.map.name))
     says = [
-        f"{inviter.display_name} invites you to a game for {game.seats} players. The map is "
-        f"{map_name}.",
-        *([f"It is part of {isolated(game.group_label)}."] if game.group_label else []),
-        f"You have {duration(game.turn_time)} for each turn.",
+        t(
+            "{name} invites you to a game for {count} player.",
+            "{name} invites you to a game for {count} players.",
+            name=inviter.display_name,
+            count=game.seats,
+        ),
+        t("The map is {map}.", map=map_name),
+        # Translators: `group` is the name of a club or a tournament.
+        *(
+            [t("It is part of {group}.", group=isolated(game.group_label))]
+            if game.group_label
+            else []
+        ),
+        t("You have {duration} for each turn.", duration=duration(game.turn_time)),
         *_pace(table),
         *(
-            f"{each.name} plays on {each.user.keeper.display_name}’s device."
+            t(
+                "{name} plays on {keeper}’s device.",
+                name=each.name,
+                keeper=each.user.keeper.display_name,
+            )
             for each in table.players
             if each.user and each.is_companion
         ),
     ]
     if until := promised_until(invitation):
-        says.append(f"A seat is held for you until {_when(until, notice.user)}.")
+        says.append(t("A seat is held for you until {time}.", time=_when(until, notice.user)))
     else:
-        says.append(
-            "The game closes if a seat is still free on "
-            f"{_when(game.created_at + OPEN_FOR, notice.user)}."
-        )
-    return NoticeText("Invitation", says, "See the invitation")
+        closes = _when(game.created_at + OPEN_FOR, notice.user)
+        says.append(t("The game closes if a seat is still free on {time}.", time=closes))
+    return NoticeText(t("Invitation"), says, t("See the invitation"))
 
 
 _WORDINGS: dict[str, Callable[[Notice, Table, Player], NoticeText]] = {

@@ -10,8 +10,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.guests import account_required, signed_in_user
 from accounts.views.settings import settings_page
+from games.notices.registry import by_name
 from games.notices.target_health import TESTS, send_test, targets_of
-from languages.formats import listed
+from languages.messages import t
 
 _PATIENCE_SECONDS = 8  # for all of them; the one under way may add its own time limit
 
@@ -28,15 +29,19 @@ def send_tests(request: HttpRequest) -> HttpResponseBase:
     TESTS.spend(user)
     targets, ends = targets_of(user), time.monotonic() + _PATIENCE_SECONDS
     if not targets:
-        messages.info(request, "Add a device or a chat app first.")
+        messages.info(request, t("Add a device or a chat app first."))
     took = []
     for target in targets:
+        name = by_name()[target.channel].name_of(target)
         if time.monotonic() > ends:
-            messages.warning(request, f"{target} wasn't tried, as the others took too long.")
-        elif error := send_test(target):
-            messages.error(request, f"The test didn't reach {target}. {error}")
+            # Translators: `device` is a device or a chat app, such as "iPhone" or "Slack".
+            late = t("{device} wasn't tried, as the others took too long.", device=name)
+            messages.warning(request, late)
+        elif error := send_test(target, user):
+            missed = t("The test didn't reach {device}.", device=name)
+            messages.error(request, f"{missed} {error}")
         else:
-            took.append(str(target))
+            took.append(name)
     if took:
-        messages.success(request, f"A test is on its way to {listed(took)}.")
+        messages.success(request, t("A test is on its way to {devices}.", devices=took))
     return redirect("account_settings")

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from html import unescape
 from itertools import pairwise
 from zlib import crc32
 
 from accounts.mail.compose import Mail
 from accounts.mail.inbox.html_text import html_as_text
+from languages.current import Language, available, using
+from languages.messages import t
 
 _WORD = re.compile(r"[^\W_]+")
-_HAND = re.compile(r"\W*Your hand(\W*$|:)")
 _PICTURE_TEXT = re.compile(r'\balt="([^"]*)"')
 _ONLY_RULES = re.compile(r"[\s_=*|·•+.,#<>\[\]\u2013\u2014\u034f\u200c-]*")
 
@@ -59,7 +61,15 @@ class Answered:
 
 
 def tells_a_hand(line: str) -> bool:
-    return bool(_HAND.match(line))
+    """Looks in every language, since a player may have changed theirs since the mail."""
+    return any(_hand_heading(language).match(line) for language in available().values())
+
+
+@lru_cache(maxsize=256)
+def _hand_heading(language: Language) -> re.Pattern[str]:
+    with using(language.code):
+        heading = " ".join(t("Your hand").split())
+    return re.compile(rf"\W*{re.escape(heading)}(\W*$| ?[:\uff1a])")
 
 
 def line_marks(mail: Mail) -> list[int]:

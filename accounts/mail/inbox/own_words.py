@@ -22,13 +22,21 @@ _DATE = re.compile(r"\b20\d\d\b|\d[./]\d\d?[./]\d\d|20\d\d年")
 _TIME = re.compile(r"\d:\d\d")
 _FIELD = re.compile(r"\*?[^\W\d][\w -]{0,20}\*?[:\uff1a]")
 _QUOTE_MARKS = re.compile(r"(?!>[:;=_.])[>|][>| ]*")  # but no angry face
-_RULE = re.compile(r"(?i)--|__+|-{10,}|-{2,} ?\w[^-]{3,40}-{2,}|begin forwarded message:?")
+_RULE = re.compile(
+    r"(?i)--|__+|-{10,}|-{2,} ?\w[^-]{3,40}-{2,}|(begin forwarded message"
+    r"|anfang der weitergeleiteten nachricht|inicio del mensaje reenviado"
+    r"|début du message (réexpédié|transféré)) ?:?"
+)
 _PROGRAMS_OWN_LINE = re.compile(
     r"(?i)(sent (from (my|outlook|mail for|yahoo|gmail|proton)|with proton|via the samsung)"
-    r"|get outlook for|von meinem .{1,30} gesendet|gesendet von (mein|outlook)|envoyé de mon"
-    r"|enviado (desde mi|do meu)|inviato da (i|out)|verstuurd vanaf mijn|skickat från min)"
+    r"|(get|obtener|obtenir|télécharger) outlook (for|para|pour)|von meinem .{1,30} gesendet"
+    r"|gesendet (von (mein|outlook|mail für|yahoo)|mit (proton|der (gmx|web\.de)))"
+    r"|envoyé (de mon|(depuis|à partir de|avec) (mon|outlook|yahoo|proton))"
+    r"|enviado (desde (mi|outlook|yahoo)|con proton|do meu)"
+    r"|inviato da (i|out)|verstuurd vanaf mijn|skickat från min)"
     r"[\w +-]{0,30}\.?( ?<\S+>)?"
 )
+_WROTE_IN_TWO_WORDS = re.compile(r"(a écrit|hat geschrieben|ha escrito) ?:$")
 _PICTURE = re.compile(r"\[(image|cid):[^\]]{0,200}\]")
 _REST_OF_A_LINK = re.compile(r"(?=.*[\d/:_%])[\w/:%=&?.>-]{6,}|\S*/")
 
@@ -186,7 +194,8 @@ def _is_attribution(text: str, answered: Answered) -> bool:
     if _DATE.search(text):
         return answered.is_named_in(text) or ("@" in text and text.endswith(":"))
     most_words = len(answered.name.split()) + 1
-    is_short = answered.address in text or len(_unmarked(text).split()) <= max(most_words, 2)
+    words = _WROTE_IN_TWO_WORDS.sub("wrote:", _unmarked(text)).split()
+    is_short = answered.address in text or len(words) <= max(most_words, 2)
     return is_short and answered.is_named_in(text)
 
 

@@ -16,6 +16,8 @@ from accounts.mail.inbox.answered import Answered, line_marks, word_marks
 from accounts.mail.inbox.bounces import TOKEN_HEADER
 from accounts.mail.inbox.incoming import Incoming
 from accounts.models import HandledReply, HeldWords, SentMail, User
+from languages.messages import t
+from languages.speaking import speaking
 
 KEPT_FOR = timedelta(days=30)
 _KEY_LETTERS = 13
@@ -54,9 +56,10 @@ def with_token(mail: Mail, sent: SentMail) -> Mail:
     headers = {**mail.headers, TOKEN_HEADER: f"{key}-{_signature('bounce', key)}"}
     if mail.chat:
         address = tagged_address(f"{user_id}-{key}-{_signature('reply', user_id, key)}")
-        headers["Reply-To"] = formataddr(
-            ("Private reply" if mail.answers else "Game chat", address)
-        )
+        with speaking(mail.language):
+            # Translators: the names of the addresses that a reply by email goes to.
+            name = t("Private reply") if mail.answers else t("Game chat")
+        headers["Reply-To"] = formataddr((name, address))
     return replace(mail, headers=headers)
 
 

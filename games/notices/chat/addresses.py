@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from accounts import outbound
+from languages.messages import Message, t
 
 APPS = {"discord": "Discord", "slack": "Slack", "ntfy": "ntfy"}
 
@@ -25,26 +26,30 @@ class UnknownApp(Unusable):
 class _UrlPattern(NamedTuple):
     host: str
     path: str
-    advice: str
+    advice: Message
 
 
 _URL_PATTERNS = {
     "discord": _UrlPattern(
         r"(\w+\.)?discord(app)?\.(com|gg)",
         r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?",
-        "That is a Discord address, but not a webhook’s. In the channel’s settings, open "
-        "Integrations, then Webhooks, and choose Copy Webhook URL.",
+        Message(
+            "That is a Discord address, but not a webhook’s. In the channel’s settings, open "
+            "Integrations, then Webhooks, and choose Copy Webhook URL."
+        ),
     ),
     "slack": _UrlPattern(
         r"([\w-]+\.)*slack(-gov)?\.com",
         r"/services/\w+/\w+/\w+/?",
-        "That is a Slack address, but not an incoming webhook’s. "
-        "Those start with https://hooks.slack.com/services/.",
+        Message(
+            "That is a Slack address, but not an incoming webhook’s. "
+            "Those start with https://hooks.slack.com/services/."
+        ),
     ),
     "ntfy": _UrlPattern(
         r"ntfy\..+",
         r"(/[\w-]+)*/[\w-]{1,64}",
-        "An ntfy address ends with its topic, as in https://ntfy.sh/your-topic.",
+        Message("An ntfy address ends with its topic, as in https://ntfy.sh/your-topic."),
     ),
 }
 
@@ -69,4 +74,4 @@ def recognise(pasted: str, kind: str = "") -> Address:
     for app in ("discord", "slack"):  # any path could be an ntfy topic
         if re.fullmatch(_URL_PATTERNS[app].path, path):
             return Address(app, url, target.host)
-    raise UnknownApp("What kind of address is that: Discord, Slack or ntfy?")
+    raise UnknownApp(t("What kind of address is that: Discord, Slack or ntfy?"))

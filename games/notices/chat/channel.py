@@ -2,6 +2,7 @@
 
 import ssl
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -13,15 +14,12 @@ from accounts.links import through_sign_in
 from accounts.mail.account_mail import queue_account_mail
 from accounts.models import SendStatus
 from games.models import Delivery, Target
-from games.notices.channel import Channel, Failure, Gone, Refused, Retry, ShortText
+from games.notices.channel import Channel, Failure, Gone, Refused, Retry, ShortText, worded_post
 from games.notices.chat import NAME, table_posts
 from games.notices.chat.formats import request_for
+from languages.messages import Message
 
 _REFUSALS_IN_A_ROW = 3
-_FORUM_NEEDS_A_THREAD = (
-    "A forum channel needs a thread. Copy the link of a post there. "
-    "Then add “?thread_id=” and the link’s last number to this address."
-)
 
 
 class Chat(Channel):
@@ -32,18 +30,18 @@ class Chat(Channel):
         try:
             reply = outbound.post(*request_for(target.details["kind"], target.address, message))
         except outbound.Forbidden as error:
-            raise _refusal(target, str(error)) from None
+            raise _refusal(target, error.reason) from None
         except outbound.Unreachable as error:
-            raise Retry(str(error)) from None
+            raise Retry(error.reason) from None
         if not reply.ok:
             raise _failure(target, reply)
 
     @transaction.atomic
-    def give_up(self, target: Target, reason: str) -> None:
+    def give_up(self, target: Target, reason: str | Message) -> None:
         still_on = Target.objects.filter(pk=target.pk, switched_off_at=None)
         if not still_on.update(switched_off_at=timezone.now()):
             return
-        owner = target.user or target.added_by
+        owner = target.owner
         if owner and owner.is_active and owner.email:
             page = reverse("own_hook") if target.user else target.details["page"]
             context = {"app": target.label, "why": reason, "link": through_sign_in(page)}
@@ -65,30 +63,51 @@ class Chat(Channel):
         if (owner := delivery.target.added_by) and not owner.is_active:
             return SendStatus.UNWANTED
         if posted := delivery.data.get("message"):
-            return ShortText(**posted)
+            return worded_post(posted)
         return table_posts.text_of(delivery)
 
 
 def _failure(target: Target, reply: outbound.Reply) -> Failure:
-    def says(what: str) -> str:
-        return f"{target.label} {what} (status {reply.status})."
-
+    said: dict[str, Any] = {"app": target.label, "status": reply.status}
     match reply.status:
         case 404 | 410:  # Discord bans a site that keeps calling a deleted hook.
-            return Gone(says("doesn’t know this address: it is mistyped, or was deleted"))
+            return Gone(
+                Message(
+                    "{app} doesn’t know this address: it is mistyped, or was deleted "
+                    "(status {status}).",
+                    **said,
+                )
+            )
         case 401 | 403:
-            return _refusal(target, says("doesn’t let the site post there"))
+            return _refusal(
+                target, Message("{app} doesn’t let the site post there (status {status}).", **said)
+            )
         case 400 if target.details["kind"] == "discord" and "thread_id=" not in target.address:
-            return _refusal(target, f"{says('refused the message')} {_FORUM_NEEDS_A_THREAD}")
+            needs_a_thread = Message(
+                "{app} refused the message (status {status}). A forum channel needs a thread. "
+                "Copy the link of a post there. "
+                "Then add “?thread_id=” and the link’s last number to this address.",
+                **said,
+            )
+            return _refusal(target, needs_a_thread)
         case 429:
-            return Retry(says("is getting too many messages from this site"), reply.retry_after)
+            too_many = Message(
+                "{app} is getting too many messages from this site (status {status}).", **said
+            )
+            return Retry(too_many, reply.retry_after)
         case status if 300 <= status < 400:
-            return _refusal(target, says("sent us to another address, which we don’t use"))
+            moved = Message(
+                "{app} sent us to another address, which we don’t use (status {status}).", **said
+            )
+            return _refusal(target, moved)
         case status if 400 <= status < 500 and status != 408:
-            return _refusal(target, says("refused the message"))
-    return Retry(says("isn’t working just now"), reply.retry_after)
+            return _refusal(target, Message("{app} refused the message (status {status}).", **said))
+    return Retry(
+        Message("{app} isn’t working just now (status {status}).", **said), reply.retry_after
+    )
 
 
-def _refusal(target: Target, words: str) -> Failure:
-    is_repeated = target.failures + 1 >= _REFUSALS_IN_A_ROW and target.last_error == words
-    return Gone(words) if is_repeated else Refused(words)
+def _refusal(target: Target, reason: Message) -> Failure:
+    refusal = Refused(reason)
+    is_repeated = target.failures + 1 >= _REFUSALS_IN_A_ROW and target.last_error == str(refusal)
+    return Gone(reason) if is_repeated else refusal

@@ -11,7 +11,7 @@ from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.models import Delivery, Game, Target
 from games.notices import target_health
-from games.notices.channel import Gone, ShortText
+from games.notices.channel import Gone, Post
 from games.notices.chat import NAME, table_posts
 from games.notices.chat.addresses import APPS, Unusable, recognise
 from games.notices.chat.channel import Chat
@@ -22,12 +22,15 @@ from games.play.seat_notices import tell
 from games.store.locking import locked, seated
 from games.store.seat_notices import SeatNotice, SeatNoticeKind, keep, seat_notices_of
 from games.store.table import Table
+from languages.messages import Message
 
-TESTS = Limit("hook-tests", 20, timedelta(hours=1), "You have sent too many test messages.")
-_ACCOUNT_CHANGED = "Your sign-in details changed, so check that this address is yours."
+TESTS = Limit(
+    "hook-tests", 20, timedelta(hours=1), Message("You have sent too many test messages.")
+)
+_ACCOUNT_CHANGED = Message("Your sign-in details changed, so check that this address is yours.")
 
 
-def make_hook(user: User, pasted: str, kind: str = "", greeting: ShortText | None = None) -> Target:
+def make_hook(user: User, pasted: str, kind: str = "", greeting: Post | None = None) -> Target:
     """Returns an unsaved hook whose app has taken a test message. Raises Unusable or RateLimited.
 
     It uses the network, so it is for a view, outside any transaction. To keep it, set its `user`;
@@ -45,9 +48,9 @@ def make_hook(user: User, pasted: str, kind: str = "", greeting: ShortText | Non
     return hook
 
 
-def try_out(user: User, hook: Target, greeting: ShortText | None = None) -> None:
+def try_out(user: User, hook: Target, greeting: Post | None = None) -> None:
     TESTS.spend(user)
-    if problem := send_test(hook, greeting):
+    if problem := send_test(hook, user, greeting):
         raise Unusable(problem)
 
 
@@ -58,12 +61,12 @@ def on_credentials_ended(user: User, **_: object) -> None:
 
 
 @transaction.atomic
-def post(hook: Target, occasion: str, message: ShortText) -> None:
+def post(hook: Target, occasion: str, message: Post) -> None:
     """Queues a message to the hook in the caller's transaction, once for each `occasion`."""
     if not lock_targets(Target.objects.filter(pk=hook.pk)):
         return
-    words = {name: getattr(message, name) for name in ("headline", "text", "link")}
-    delivery = Delivery(target=hook, channel=NAME, occasion=occasion, data={"message": words})
+    data = {"message": message.as_stored()}
+    delivery = Delivery(target=hook, channel=NAME, occasion=occasion, data=data)
     Delivery.objects.bulk_create([delivery], ignore_conflicts=True)
 
 
@@ -112,7 +115,7 @@ def copy_to_rematch(old: Table, rematch: Game, **_: object) -> None:
     if (hook := hook_of(old)) and not hook.switched_off_at:
         same = ("channel", "address", "label", "details", "added_by", "last_sent_at")
         _attach(rematch, Target(**{name: getattr(hook, name) for name in same}))
-        message = table_posts.about(old.game, "A rematch is waiting for its players.")
+        message = table_posts.about(old.game, Message("A rematch is waiting for its players."))
         post(hook, f"rematch-{rematch.pk}", message)
 
 

@@ -3,6 +3,7 @@
 from accounts.models import User
 from games.models import Target
 from games.store.table import Table
+from languages.messages import t
 
 
 def own_hook(user: User) -> Target | None:
@@ -23,12 +24,14 @@ def is_in_force(table: Table, hook: Target) -> bool:
 def why_not_change(table: Table, user: User, hook: Target | None) -> str:
     """Returns why a seated user may not change the hook, or "" if they may."""
     if hook is None and table.game.is_over:
-        return "The game is over."
+        return t("The game is over.")
     if user.is_guest:
-        return "To change that, you need an account with a confirmed email address."
+        return t("To change that, you need an account with a confirmed email address.")
     owner = hook.added_by if hook and not hook.switched_off_at else None
     if owner and user.pk not in (owner.pk, table.game.creator_id):
         if owner.pk == table.game.creator_id:
-            return f"Only {owner.display_name} can change it."
-        return f"Only {owner.display_name} and the host can change it."
+            # Translators: "it" is a table's channel in a chat app.
+            return t("Only {name} can change it.", name=owner.display_name)
+        # Translators: "it" is a table's channel in a chat app.
+        return t("Only {name} and the host can change it.", name=owner.display_name)
     return ""

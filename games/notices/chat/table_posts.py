@@ -14,23 +14,34 @@ from accounts.models import SendStatus
 from games.engine.events import Event
 from games.models import Delivery, Game, Target
 from games.narration import Narrator
-from games.notices.channel import ShortText
+from games.notices.channel import Post, ShortText, worded_post
 from games.notices.chat.queries import is_in_force
 from games.play.game_names import name_of
-from games.play.result_text import ORDINALS, how_it_ended
+from games.play.result_text import how_it_ended
 from games.store.narrators import is_unplayed, narrator_of
 from games.store.table import Table, load_table
 from games.store.unreadable import unless_damaged
+from languages.messages import Message, t
 
 _BATCH = 50
 _MOST_LINES = 6
 _LONGEST_CONQUESTS = 400  # characters, which leaves a message room for the turn or the result
 _MOST_ENTRIES = 2000
+_PLACES = {
+    # Translators: a player and their place, in a list of the result.
+    1: Message("1st {name}"),
+    # Translators: a player and their place, in a list of the result.
+    2: Message("2nd {name}"),
+    # Translators: a player and their place, in a list of the result.
+    3: Message("3rd {name}"),
+    # Translators: a player and their place, in a list of the result.
+    4: Message("4th {name}"),
+}
 
 
-def about(game: Game, text: str) -> ShortText:
+def about(game: Game, text: str | Message) -> Post:
     # The plain address: no key, so a game by invitation stays closed to the channel's readers.
-    return ShortText(name_of(game), text, site_link("game", game.pk))
+    return Post(name_of(game), text, site_link("game", game.pk))
 
 
 def queue_posts() -> None:
@@ -83,7 +94,9 @@ def text_of(delivery: Delivery) -> ShortText | SendStatus:
         lines += [line for line in _result(table) if line not in lines]
     elif data["turn"] == table.game.turn_seq and _awaits_a_person(table):
         lines.append(_whose_turn(table))
-    return about(table.game, "\n".join(lines)) if lines else SendStatus.STALE
+    if not lines:
+        return SendStatus.STALE
+    return worded_post(about(table.game, "\n".join(lines)).as_stored())
 
 
 def _awaits_a_person(table: Table) -> bool:
@@ -105,14 +118,28 @@ def _conquests(table: Table, since: int, upto: int) -> list[str]:
     told = lines[-_MOST_LINES:]
     while len(told) > 1 and sum(map(len, told)) > _LONGEST_CONQUESTS:
         del told[0]
-    return told if told == lines else [f"The latest {len(told)} of {len(lines)} events:", *told]
+    if told == lines:
+        return told
+    # Translators: it heads a list. `shown` is a number, which may be 1.
+    heading = t(
+        "The latest {shown} of {count} event:",
+        "The latest {shown} of {count} events:",
+        shown=len(told),
+        count=len(lines),
+    )
+    return [heading, *told]
 
 
 def _lines(narrator: Narrator, event: Event) -> Iterator[str]:
     names = narrator.names
     if event["kind"] == "attacked" and event["won"]:
         island = narrator.board.islands[event["target"]].name
-        yield f"{names[event['seat']]} took {island} from {names[event['defender']]}."
+        yield t(
+            "{attacker} took {island} from {defender}.",
+            attacker=names[event["seat"]],
+            island=island,
+            defender=names[event["defender"]],
+        )
     elif event["kind"] in ("eliminated", "resigned"):
         yield narrator.exit(event["seat"])
 
@@ -121,13 +148,13 @@ def _whose_turn(table: Table) -> str:
     assert table.mover
     name = table.names[table.mover.seat_number]
     if table.state.phase == "setup":
-        return f"It is {name}’s turn to place a castle."
-    return f"It is {name}’s turn, in round {table.game.round}."
+        return t("It is {name}’s turn to place a castle.", name=name)
+    return t("It is {name}’s turn, in round {round}.", name=name, round=table.game.round)
 
 
 def _result(table: Table) -> list[str]:
     if not table.has_started:
-        return ["The game closed before it started."]
+        return [t("The game closed before it started.")]
     lines = how_it_ended(table, None)
     placed = sorted(
         (player.place, name)
@@ -135,5 +162,5 @@ def _result(table: Table) -> list[str]:
         if player.place
     )
     if len(placed) > 2 and not is_unplayed(table.players):
-        lines.append(", ".join(f"{ORDINALS[place]} {name}" for place, name in placed) + ".")
+        lines.append(", ".join(_PLACES[place].filled(name=name) for place, name in placed) + ".")
     return lines

@@ -8,25 +8,27 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods
 
 from accounts.guests import account_required, signed_in_user
 from accounts.rate_limits import RateLimited
 from games.engine.errors import Refusal
 from games.models import Target
-from games.notices.channel import ShortText
+from games.notices.channel import Post
 from games.notices.chat import hooks, table_posts
 from games.notices.chat.addresses import APPS, UnknownApp, Unusable
 from games.notices.chat.queries import hook_of, own_hook, why_not_change
 from games.play.game_names import name_of
 from games.store.access import visible_table
 from games.store.table import Table
+from languages.messages import Message, t
 
 
 class HookForm(forms.Form):
     url = forms.CharField(
-        label="Discord, Slack or ntfy address",
-        error_messages={"required": "Paste the address first."},
+        label=gettext_lazy("Discord, Slack or ntfy address"),
+        error_messages={"required": gettext_lazy("Paste the address first.")},
         widget=forms.TextInput(
             {
                 "inputmode": "url",
@@ -37,7 +39,10 @@ class HookForm(forms.Form):
         ),
     )
     kind = forms.ChoiceField(
-        label="Which app is it for?", choices=APPS, required=False, widget=forms.RadioSelect
+        label=gettext_lazy("Which app is it for?"),
+        choices=APPS,
+        required=False,
+        widget=forms.RadioSelect,
     )
     asks_kind = False
 
@@ -51,11 +56,11 @@ def own(request: HttpRequest) -> HttpResponse:
     if request.POST.get("do") == "remove":
         if hook and request.POST.get("hook", str(hook.pk)) != str(hook.pk):
             messages.error(
-                request, "Another chat app has just been connected, so we kept that one."
+                request, t("Another chat app has just been connected, so we kept that one.")
             )
         else:
             hooks.remove_own(user)
-            messages.success(request, "Your chat app is disconnected.")
+            messages.success(request, t("Your chat app is disconnected."))
     elif action_of(request) == "test":
         try_out(request, hook)
     elif not connect(request, form, partial(hooks.set_own, user)):
@@ -69,7 +74,7 @@ def of_table(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)
     if not table.player_of(user.pk):
-        raise Http404("Only the players can see a game's group channel.")
+        raise Http404(t("Only the players can see a game's group channel."))
     form = HookForm(request.POST if request.method == "POST" else None)
     try:
         if form.is_bound and _act_at_table(request, table, form):
@@ -88,11 +93,13 @@ def _act_at_table(request: HttpRequest, table: Table, form: HookForm) -> bool:
     """Does what the pressed button asks. Returns False if the form must be shown again."""
     user, game = signed_in_user(request), table.game
     hook = hooks.check_may_change(table, user)
-    greeting = table_posts.about(game, "It works. Turns, conquests and the result will come here.")
+    greeting = table_posts.about(
+        game, Message("It works. Turns, conquests and the result will come here.")
+    )
     match action_of(request):
         case "remove":
             hooks.disconnect(game.pk, user, request.POST.get("hook", ""))
-            messages.success(request, "The channel is disconnected.")
+            messages.success(request, t("The channel is disconnected."))
         case "test":
             try_out(request, hook, greeting)
         case _:
@@ -110,7 +117,7 @@ def connect(
     request: HttpRequest,
     form: HookForm,
     keep: Callable[[Target], None],
-    greeting: ShortText | None = None,
+    greeting: Post | None = None,
 ) -> bool:
     """Tests the form's address and keeps it, or else leaves the reason on the form."""
     if not form.is_valid():
@@ -123,18 +130,23 @@ def connect(
         form.add_error("url", str(error))
         return False
     keep(hook)
-    messages.success(request, f"{hook.label} is connected. Look there for our test message.")
+    messages.success(
+        request, t("{app} is connected. Look there for our test message.", app=hook.label)
+    )
     return True
 
 
-def try_out(request: HttpRequest, hook: Target | None, greeting: ShortText | None = None) -> None:
+def try_out(request: HttpRequest, hook: Target | None, greeting: Post | None = None) -> None:
     if hook is None:
-        messages.error(request, "No chat app is connected.")
+        messages.error(request, t("No chat app is connected."))
         return
-    again = " It is switched on again." if hook.switched_off_at else ""
+    says = [t("We sent a test message to {app}.", app=hook.label)]
+    if hook.switched_off_at:
+        # Translators: "it" is the connection to a chat app.
+        says.append(t("It is switched on again."))
     try:
         hooks.try_out(signed_in_user(request), hook, greeting)
     except (Unusable, RateLimited) as error:
-        messages.error(request, f"The test didn’t arrive. {error}")
+        messages.error(request, " ".join([t("The test didn’t arrive."), str(error)]))
     else:
-        messages.success(request, f"We sent a test message to {hook.label}.{again}")
+        messages.success(request, " ".join(says))

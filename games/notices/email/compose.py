@@ -14,10 +14,11 @@ from accounts.models import MailTopic
 from accounts.rate_limits import hashed
 from games.drawing.mail_picture import MailPicture, draw_for_mail
 from games.engine.cards import by_resource, describe
+from games.engine.terms import term
 from games.lobby.lists import has_never_played
 from games.models import Digest, Notice, Player
 from games.notices.text import NoticeText
-from web.plurals import counted
+from languages.messages import t
 
 _logger = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ def notice_mail(notice: Notice, notice_text: NoticeText) -> Mail:
     if notice_text.hand is not None:
         context["hand"] = describe(notice_text.hand)
         context["cards"] = [
-            (resource, count, _CARD_COLOURS[resource])
+            (term(resource), count, _CARD_COLOURS[resource])
             for resource, count in by_resource(notice_text.hand).items()
         ]
     # Clients that thread by subject skip a leading [tag] (RFC 5256).
@@ -85,9 +86,13 @@ def digest_mail(digest: Digest, notice_texts: list[NoticeText]) -> Mail:
     name = f"digest.{hashed(digest.pk)[:16]}.{digest.morning:%Y%m%d}"
     headers = {"Message-ID": message_id(name), **subscription.headers}
     waiting = len({notice_text.link for notice_text in notice_texts if notice_text.deadline})
-    subject = f"Your daily email from {settings.SITE_NAME}"
+    subject = t("Your daily email from {site}", site=settings.SITE_NAME)
     if waiting:
-        subject = f"Your daily email: it is your turn in {counted(waiting, 'game')}"
+        subject = t(
+            "Your daily email: it is your turn in {count} game",
+            "Your daily email: it is your turn in {count} games",
+            count=waiting,
+        )
     context = {"notice_texts": notice_texts, **footer(subscription)}
     return compose(digest.user.email, subject, "digest", context, headers)
 

@@ -13,6 +13,8 @@ from games.lobby.address_invitations import is_stopped, stop_link
 from games.models import InvitationMail, Status
 from games.notices.email.compose import lessons_link
 from games.store.held_seats import promised_until
+from languages.messages import t
+from languages.speaking import speaking
 
 
 def prepare_invitation(row: InvitationMail) -> Mail | SendStatus:
@@ -37,8 +39,9 @@ def prepare_invitation(row: InvitationMail) -> Mail | SendStatus:
         "List-Unsubscribe": f"<{stop}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
-    subject = f"{name} invites you to a game of Domination"
-    return compose(address, subject, "invitation", context, headers)
+    with speaking(invitation.inviter.language):
+        subject = t("{name} invites you to a game of Domination", name=name)
+        return compose(address, subject, "invitation", context, headers)
 
 
 def _unlinkable(name: str) -> str:

@@ -9,43 +9,56 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from accounts.links import site_link
+from accounts.mail.account_mail import queue_composed
 from accounts.mail.compose import compose
 from accounts.mail.inbox import sent as inbox_sent
 from accounts.mail.inbox.incoming import MOST_BYTES, Incoming
 from accounts.mail.inbox.own_words import own_words
-from accounts.models import AccountMail, HandledReply, SentMail, User
+from accounts.models import HandledReply, SentMail, User
 from accounts.rate_limits import Limit
 from games.engine.errors import Refusal
 from games.engine.text import printable
+from games.notices.reader import writing_to
 from games.notices.recheck import can_be_mailed
 from games.play.chat import say
+from languages.messages import Message, t
 
 logger = logging.getLogger(__name__)
 
 _EXPLANATIONS = Limit("reply-not-posted", 5, timedelta(days=1))
-_NOT_POSTED = "Your reply wasn't posted"
-_TOO_OLD = (
-    f"You can no longer reply to that email. It is over {inbox_sent.KEPT_FOR.days} days "
-    "old, or your password or email address has changed since."
+_NOT_POSTED = Message("Your reply wasn't posted")
+_TOO_OLD = Message(
+    "You can no longer reply to that email. It is over {count} day "
+    "old, or your password or email address has changed since.",
+    "You can no longer reply to that email. It is over {count} days "
+    "old, or your password or email address has changed since.",
+    count=inbox_sent.KEPT_FOR.days,
 )
-_OTHER_SENDER = "It came from another email address. Please reply from this one."
-_TOO_BIG = (
-    f"It was over {MOST_BYTES // 10**6} MB, or had too many parts or lines. The chat takes only "
-    "text, so leave out any attachments."
+# Translators: "it" is the player's reply by email.
+_OTHER_SENDER = Message("It came from another email address. Please reply from this one.")
+# Translators: "it" is the player's reply by email.
+_TOO_BIG = Message(
+    "It was over {size} MB, or had too many parts or lines. The chat takes only "
+    "text, so leave out any attachments.",
+    size=MOST_BYTES // 10**6,
 )
-_NO_WORDS = "We found no words of your own in it. Write them at the top, above our email."
+# Translators: "it" is the player's reply by email.
+_NO_WORDS = Message("We found no words of your own in it. Write them at the top, above our email.")
 _LONGEST = 10_000
-_TOO_LONG = f"It was over {_LONGEST:,} characters long."
+# Translators: "it" is the player's reply by email.
+_TOO_LONG = Message(
+    "It was over {count} character long.", "It was over {count} characters long.", count=_LONGEST
+)
 _HOLDS = Limit("reply-held", 50, timedelta(days=1))
-_HELD = (
+_HELD = Message(
     "We don't post words that may be private, such as a signature, a phone number or a part of "
     "our email."
 )
-_NO_CHAT = (
+_NO_CHAT = Message(
     "You can only reply to an email that says so at the bottom. Use your Reply button, and "
     "don't change the address."
 )
-_OUR_FAULT = "Something went wrong on our side."
+_OUR_FAULT = Message("Something went wrong on our side.")
 
 
 @transaction.atomic
@@ -57,15 +70,16 @@ def take_reply(mail: Incoming) -> bool:
     user, sent = addressed
     if mail.is_from_a_robot or not user.is_active or not _is_new(mail, user):
         return True
-    try:
-        _post(mail, user, sent)
-    except Refusal as refusal:
-        _explain(user, str(refusal), sent)
-    except (InterfaceError, OperationalError):
-        raise
-    except Exception:
-        logger.exception("A reply of user %s could not be posted", user.pk)
-        _explain(user, _OUR_FAULT, sent)
+    with writing_to(user):
+        try:
+            _post(mail, user, sent)
+        except Refusal as refusal:
+            _explain(user, refusal.reason, sent)
+        except (InterfaceError, OperationalError):
+            raise
+        except Exception:
+            logger.exception("A reply of user %s could not be posted", user.pk)
+            _explain(user, _OUR_FAULT, sent)
     return True
 
 
@@ -90,7 +104,7 @@ def _post(mail: Incoming, user: User, sent: SentMail | None) -> None:
         if text:
             _hold(user, sent, text, str(refusal))
     if held:  # on its own, so that no tap on other words posts a phone number
-        _hold(user, sent, held, _HELD, is_part=bool(text))
+        _hold(user, sent, held, str(_HELD), is_part=bool(text))
 
 
 def _hold(user: User, sent: SentMail, text: str, why: str, is_part: bool = False) -> None:
@@ -104,14 +118,14 @@ def _hold(user: User, sent: SentMail, text: str, why: str, is_part: bool = False
         user.held_words.update_or_create(
             chat=sent.chat, answers=sent.answers, mark=mark, defaults={"text": text}
         )
-        why += " Only you can see these words. You can post them from the game's chat:"
+        advice = t("Only you can see these words. You can post them from the game's chat:")
     elif sent.answers:
-        why += " To send these words, choose their reader in the game's chat and copy them in:"
+        advice = t("To send these words, choose their reader in the game's chat and copy them in:")
     else:
-        why += " To post these words, copy them into the game's chat:"
+        advice = t("To post these words, copy them into the game's chat:")
     if not is_known:
-        subject = "Part of your reply wasn't posted" if is_part else _NOT_POSTED
-        _write(user, subject, why, sent, quoted=text)
+        subject = t("Part of your reply wasn't posted") if is_part else str(_NOT_POSTED)
+        _write(user, subject, f"{why} {advice}", sent, quoted=text)
 
 
 def _answer_stray_reply(mail: Incoming) -> None:
@@ -124,7 +138,8 @@ def _answer_stray_reply(mail: Incoming) -> None:
     sent = inbox_sent.sent_before(mail)
     is_theirs = sent and sent.is_about_games and mail.sender == sent.user.email.lower()
     if sent and is_theirs and _is_new(mail, sent.user):
-        _explain(sent.user, _NO_CHAT, sent)
+        with writing_to(sent.user):
+            _explain(sent.user, _NO_CHAT, sent)
 
 
 def _is_new(mail: Incoming, user: User) -> bool:
@@ -132,11 +147,11 @@ def _is_new(mail: Incoming, user: User) -> bool:
     return HandledReply.objects.get_or_create(key=key)[1]
 
 
-def _explain(user: User, reason: str, sent: SentMail | None) -> None:
-    says = f"Your reply didn't reach the game's chat. {reason}"
+def _explain(user: User, reason: Message, sent: SentMail | None) -> None:
+    says = t("Your reply didn't reach the game's chat.")
     if sent and sent.answers:
-        says = f"Your private reply wasn't sent. {reason}"
-    _write(user, _NOT_POSTED, says, sent)
+        says = t("Your private reply wasn't sent.")
+    _write(user, str(_NOT_POSTED), f"{says} {reason}", sent)
 
 
 def _write(user: User, subject: str, says: str, sent: SentMail | None, quoted: str = "") -> None:
@@ -147,11 +162,8 @@ def _write(user: User, subject: str, says: str, sent: SentMail | None, quoted: s
     context = {
         "says": says,
         "quoted": quoted,
-        "button": "Open the chat" if game_id else "Open your games",
+        "button": t("Open the chat") if game_id else t("Open your games"),
         "link": f"{site_link('game', game_id)}?mine#chat" if game_id else site_link("my_games"),
-        "footnote": "You can write in the chat there. A reply to this email isn't posted.",
+        "footnote": t("You can write in the chat there. A reply to this email isn't posted."),
     }
-    mail = compose(user.email, subject, "account", context)
-    AccountMail.objects.create(
-        address=mail.address, subject=mail.subject, text=mail.text, html=mail.html
-    )
+    queue_composed(compose(user.email, subject, "account", context))

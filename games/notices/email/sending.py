@@ -1,5 +1,8 @@
 """Rechecks and sends all the mail that is due."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from django.utils import timezone
 
 from accounts import address_claims
@@ -16,10 +19,13 @@ from games.notices.email.compose import footer, notice_mail
 from games.notices.email.digests import hand_to_digest, next_morning, prepare_digest
 from games.notices.email.holding_back import general_notice_is_told_elsewhere, is_told_elsewhere
 from games.notices.email.invitations import prepare_invitation
+from games.notices.reader import writing_to
 from games.notices.recheck import can_be_mailed
 from games.notices.text import text_of_notice
 from games.store.seats import keepers
 from games.store.table import load_table
+
+_Row = TypeVar("_Row", Notice, GeneralNotice, Digest)
 
 
 def send_due() -> int:
@@ -27,11 +33,23 @@ def send_due() -> int:
     with Round() as mail:
         # Account mail first: someone is waiting at the screen for it.
         mail.deliver(AccountMail.objects.all(), prepare_account_mail)
-        mail.deliver(Notice.objects.select_related("user"), _prepare_notice)
-        mail.deliver(GeneralNotice.objects.select_related("user"), prepare_general_notice)
-        mail.deliver(Digest.objects.select_related("user"), prepare_digest)
+        mail.deliver(Notice.objects.select_related("user"), _for_reader(_prepare_notice))
+        mail.deliver(
+            GeneralNotice.objects.select_related("user"), _for_reader(prepare_general_notice)
+        )
+        mail.deliver(Digest.objects.select_related("user"), _for_reader(prepare_digest))
         mail.deliver(InvitationMail.objects.all(), prepare_invitation)
     return mail.settled
+
+
+def _for_reader(
+    prepare: Callable[[_Row], Mail | SendStatus],
+) -> Callable[[_Row], Mail | SendStatus]:
+    def in_their_language(row: _Row) -> Mail | SendStatus:
+        with writing_to(row.user):
+            return prepare(row)
+
+    return in_their_language
 
 
 def _prepare_notice(notice: Notice) -> Mail | SendStatus:

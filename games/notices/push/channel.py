@@ -16,8 +16,10 @@ from accounts.models import MailTopic
 from games.models import PushKey, Target
 from games.notices.channel import Channel, Failure, Gone, Refused, Retry, ShortText
 from games.notices.push import keys
+from games.notices.push.device_names import device_name
+from languages.messages import Message
 
-KEY_REFUSED = "The push service doesn't accept this site's key or contact."
+KEY_REFUSED = Message("The push service doesn't accept this site's key or contact.")
 _CALLS = (MailTopic.TURN, MailTopic.REMINDER)
 _SHORTEST_LIFE = timedelta(minutes=1)
 _USUAL_LIFE = timedelta(days=2)
@@ -44,17 +46,23 @@ class Push(Channel):
         try:
             reply = outbound.post(target.address, body, headers | _headers(message))
         except outbound.Forbidden as error:
-            raise Refused(str(error)) from None
+            raise Refused(error.reason) from None
         except outbound.Unreachable as error:
-            raise Retry(str(error)) from None
+            raise Retry(error.reason) from None
         if reply.status in (404, 410):
-            raise Gone("This device no longer takes our alerts. Turn them on there again.")
+            raise Gone(Message("This device no longer takes our alerts. Turn them on there again."))
         if reply.status in (401, 403):
             raise Refused(KEY_REFUSED)
         if reply.status in (406, 408, 429) or reply.status >= 500:  # 406 is Microsoft's 429
-            raise Retry(f"The push service is busy or down ({reply.status}).", reply.retry_after)
+            busy = Message("The push service is busy or down ({status}).", status=reply.status)
+            raise Retry(busy, reply.retry_after)
         if not reply.ok:
-            raise Refused(f"The push service refused the message ({reply.status}).")
+            raise Refused(
+                Message("The push service refused the message ({status}).", status=reply.status)
+            )
+
+    def name_of(self, target: Target) -> str | Message:
+        return device_name(str(target))
 
     def check(self) -> str:
         devices = Target.objects.filter(channel=self.name)
@@ -67,7 +75,7 @@ class Push(Channel):
         says = f"Signs as {keys.contact()}."
         if not settings.SITE_URL.startswith("https:"):
             says += " Until SITE_URL is https, only a browser on this machine can turn it on."
-        if refused := devices.filter(last_error=KEY_REFUSED).count():
+        if refused := devices.filter(last_error=KEY_REFUSED.text).count():
             says += f" Devices whose service refuses the key or SITE_URL: {refused}."
         return says
 
@@ -94,7 +102,7 @@ def _payload(message: ShortText) -> bytes:
         "navigate": message.link,
         "tag": message.game_id or "test",
         "icon": f"{settings.SITE_URL}/favicon.ico",
-        "lang": "en",
+        "lang": message.language,
         "data": {"is_call": message.topic in _CALLS},
         "app_badge": message.games_waiting,  # where Safari 18 looks for it
     }

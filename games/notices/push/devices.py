@@ -20,45 +20,21 @@ from accounts.models import User
 from accounts.rate_limits import Limit
 from games.models import Target
 from games.notices.push.channel import Push
+from games.notices.push.device_names import label_for
 from games.notices.push.keys import clean_browser_keys, site_key
 from games.notices.reach import is_called_to_turns
+from languages.messages import Message, t
 
 MAX_DEVICES = 10
-NEW_DEVICES = Limit("devices", 20, timedelta(hours=1), "That was too many new devices.")
+NEW_DEVICES = Limit("devices", 20, timedelta(hours=1), Message("That was too many new devices."))
 COOKIE = "device"
 DECLINED = "no"  # the cookie's value in a browser that is not to be asked again
 COOKIE_AGE = timedelta(days=400)  # the most that browsers allow
 _MARK = re.compile(r"([0-9]{1,18})\.([\w-]{24})", re.ASCII)
-_NOW_UNCALLED = (
+_NOW_UNCALLED = Message(
     "This device gets no more alerts, so nothing tells you when it is your turn. Sign in to "
     "turn alerts on."
 )
-
-# The first that fits counts: most browsers also name those below them.
-_BROWSERS = {
-    "Edg": "Edge",
-    "OPR/": "Opera",
-    "SamsungBrowser": "Samsung Internet",
-    "Firefox": "Firefox",
-    "Chrome": "Chrome",
-    "Safari": "Safari",
-}
-_SYSTEMS = {
-    "Android": "Android",
-    "Windows": "Windows",
-    "CrOS": "a Chromebook",
-    "Macintosh": "a Mac or iPad",
-    "Linux": "Linux",
-}
-
-
-def _name_of(user_agent: str) -> str:
-    for apple in ("iPhone", "iPad"):
-        if apple in user_agent:
-            return apple
-    browser = next((name for word, name in _BROWSERS.items() if word in user_agent), "A browser")
-    system = next((name for word, name in _SYSTEMS.items() if word in user_agent), None)
-    return f"{browser} on {system}" if system else browser
 
 
 def devices_of(user: User) -> QuerySet[Target]:
@@ -99,13 +75,17 @@ def add_device(request: HttpRequest, user: User) -> Target:
             return known
         if devices_of(user).count() >= MAX_DEVICES:
             raise ValidationError(
-                f"You get alerts on {MAX_DEVICES} devices. Remove one in your settings."
+                t(
+                    "You get alerts on {count} device. Remove one in your settings.",
+                    "You get alerts on {count} devices. Remove one in your settings.",
+                    count=MAX_DEVICES,
+                )
             )
         NEW_DEVICES.spend(user)
         return user.targets.create(
             channel=Push.name,
             address=address,
-            label=_name_of(request.headers.get("User-Agent", "")),
+            label=label_for(request.headers.get("User-Agent", "")),
             details={"keys": keys, "mark": secrets.token_urlsafe(18), "site": site_key().public},
         )
 
@@ -116,15 +96,16 @@ def _subscription(request: HttpRequest) -> tuple[str, dict[str, str]]:
         outbound.check(address)
         return address, clean_browser_keys(posted.get("p256dh", ""), posted.get("auth", ""))
     except outbound.Forbidden as error:
-        raise ValidationError(f"We can't send alerts to this browser. {error}") from None
+        refusal = t("We can't send alerts to this browser.")
+        raise ValidationError(f"{refusal} {error}") from None
     except ValueError:
-        raise ValidationError("This browser couldn't set up alerts. Try again.") from None
+        raise ValidationError(t("This browser couldn't set up alerts. Try again.")) from None
 
 
 def on_signed_out(request: HttpRequest | None, user: User | None, **_: object) -> None:
     had_push = this_device(request).delete()[0]
     if had_push and request and user and not is_called_to_turns(user):
-        messages.warning(request, _NOW_UNCALLED)
+        messages.warning(request, str(_NOW_UNCALLED))
 
 
 def on_signed_in(request: HttpRequest | None, user: User, **_: object) -> None:

@@ -17,7 +17,9 @@ from accounts.guests import account_required, signed_in_user
 from accounts.rate_limits import RateLimited
 from games.lobby.lists import awaited_game_ids
 from games.notices.push import devices
+from games.notices.push.device_names import device_name
 from games.notices.push.keys import site_key
+from languages.messages import t
 from languages.speaking import ignores_account
 from web.double_submit import safe_to_repeat
 
@@ -30,6 +32,7 @@ _WORKER = Path(__file__).parents[2] / "static" / "games" / "service-worker.js"
 def service_worker(request: HttpRequest) -> HttpResponse:
     """Serves the worker at a fixed address, which sets its scope and must outlast releases."""
     script = _WORKER.read_text().replace('"SITE_NAME"', json.dumps(settings.SITE_NAME))
+    script = script.replace('"NEWS"', json.dumps(t("A game has news.")))
     return HttpResponse(script, "text/javascript; charset=utf-8")
 
 
@@ -91,5 +94,6 @@ def remove(request: HttpRequest) -> HttpResponse:
             if device in devices.this_device(request):
                 devices.remember(response, None)
             device.delete()
-            messages.success(request, f"{device.label} gets no more alerts.")
+            name = device_name(device.label)
+            messages.success(request, t("{device} gets no more alerts.", device=name))
     return response

@@ -59,7 +59,7 @@ async function call(path, fields) {
   const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
   const sent = fields && { method: "POST", body: new URLSearchParams(fields), headers: { "X-CSRFToken": token } };
   const reply = await fetch(ROUTES + path, { ...sent, redirect: "manual", signal: AbortSignal.timeout(20_000) });
-  if (reply.type === "opaqueredirect") throw new Refusal("You are signed out. Sign in and try again.");
+  if (reply.type === "opaqueredirect") throw new Refusal(t("You are signed out. Sign in and try again."));
   const answer = await reply.json();
   if (answer.error) throw new Refusal(answer.error);
   return answer;
@@ -80,12 +80,12 @@ const actions = {
     // Safari asks only straight after a tap.
     const permission = await Notification.requestPermission();
     if (permission !== "granted") {
-      if (permission === "denied" && box.dataset.push !== "settings") said = "Alerts stay off. You can change that in your settings.";
+      if (permission === "denied" && box.dataset.push !== "settings") said = t("Alerts stay off. You can change that in your settings.");
       return;
     }
     await subscribe((await call(".json")).key);
     if (box.dataset.push === "settings") return location.reload();
-    [outcome, said, isOn] = ["on", "Alerts are on for this device.", true];
+    [outcome, said, isOn] = ["on", t("Alerts are on for this device."), true];
     catchUp();
   },
   async off() {
@@ -106,7 +106,7 @@ document.addEventListener("click", async ({ target }) => {
   try {
     await action(target.closest("[data-push]"));
   } catch (error) {
-    said = error instanceof Refusal ? error.message : "That didn’t work. Check your connection, and that this window isn’t private.";
+    said = error instanceof Refusal ? error.message : t("That didn’t work. Check your connection, and that this window isn’t private.");
   }
   isBusy = false;
   draw();

@@ -11,8 +11,8 @@ function read(data) {
   } catch {
     // As below.
   }
-  // The view that serves this file fills in the title.
-  return { notification: { title: "SITE_NAME", body: "A game has news.", navigate: "/games/" } };
+  // The view that serves this file fills in the title and the body.
+  return { notification: { title: "SITE_NAME", body: "NEWS", navigate: "/games/" } };
 }
 
 async function show({ notification: { title, navigate, ...options }, app_badge: waiting }) {
