@@ -82,7 +82,9 @@ def answer_search(address: str) -> None:
     """Mails a guest's link to someone who tries to sign in with its unconfirmed address."""
     claim = standing().filter(address=address.lower()).order_by("made_at").last()
     if claim and _SOUGHT.allows(claim.guest):
-        queue_account_mail("seat_sought", claim.address, {"link": _link(claim)})
+        queue_account_mail(
+            "seat_sought", claim.address, {"link": _link(claim), "user": claim.guest}
+        )
 
 
 def outdate(user: User, *addresses: str) -> None:

@@ -24,14 +24,21 @@ from urllib.parse import quote, urlsplit
 
 from django.conf import settings
 
+from languages.messages import Message
+
 LONGEST_ADDRESS = 2000
 DEADLINE = 8.0  # seconds for a whole call, from looking the name up to the reply's last header
 _CONNECTING = 3.0  # seconds for each IP address
 _LONGEST_REPLY = 32_768
 _LONGEST_WAIT = 24 * 3600
-_NOT_HTTPS = "The address must start with https://."
-_PRIVATE = "That address is on a private or local network, which this site doesn't call."
-_TOO_SLOW = "The service took too long to answer."
+_NOT_HTTPS = Message("The address must start with https://.")
+_PRIVATE = Message("That address is on a private or local network, which this site doesn't call.")
+_TOO_SLOW = Message("The service took too long to answer.")
+_TOO_LONG = Message(
+    "An address can have at most {count} character.",
+    "An address can have at most {count} characters.",
+    count=LONGEST_ADDRESS,
+)
 _NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 
 _IP = ipaddress.IPv4Address | ipaddress.IPv6Address
@@ -46,6 +53,10 @@ _NOT_PUBLIC = [
 
 class CallFailed(Exception):
     """A call failed. The text is for players, and holds nothing of the address or the reply."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class Forbidden(CallFailed):
@@ -95,19 +106,19 @@ def post(url: str, body: bytes, headers: Mapping[str, str]) -> Reply:
     except TimeoutError:
         raise Unreachable(_TOO_SLOW) from None
     except ssl.SSLCertVerificationError:
-        raise Unreachable("The service's certificate can't be trusted.") from None
+        raise Unreachable(Message("The service's certificate can't be trusted.")) from None
     except ssl.SSLError:
-        raise Unreachable("No secure connection to the service could be made.") from None
+        raise Unreachable(Message("No secure connection to the service could be made.")) from None
     except OSError:
-        raise Unreachable("The service couldn't be reached.") from None
+        raise Unreachable(Message("The service couldn't be reached.")) from None
     except http.client.HTTPException:
-        raise Unreachable("The service's answer couldn't be read.") from None
+        raise Unreachable(Message("The service's answer couldn't be read.")) from None
 
 
 def _parse(url: str) -> Endpoint:
     if len(url) > LONGEST_ADDRESS:
-        raise Forbidden(f"An address can have at most {LONGEST_ADDRESS:,} characters.")
-    malformed = Forbidden("That isn't a web address. Copy all of it, from https:// on.")
+        raise Forbidden(_TOO_LONG)
+    malformed = Forbidden(Message("That isn't a web address. Copy all of it, from https:// on."))
     if not url.isprintable() or " " in url or "\\" in url:
         raise malformed
     try:
@@ -122,7 +133,7 @@ def _parse(url: str) -> Endpoint:
     if parts.scheme not in ("http", "https"):
         raise Forbidden(_NOT_HTTPS)
     if "@" in parts.netloc:
-        raise Forbidden("The address can't have a name or password before its host.")
+        raise Forbidden(Message("The address can't have a name or password before its host."))
     tls = parts.scheme == "https"
     path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
     return Endpoint(tls, host, port or (443 if tls else 80), quote(path, safe="%/?:@!$&'()*+,;=[]"))
@@ -171,7 +182,7 @@ def _look_up(target: Endpoint, end: float) -> list[str]:
         return found
     if not target.tls and all(name != target.host for name, _ in settings.WEBHOOK_ALLOW):
         raise Forbidden(_NOT_HTTPS)
-    raise Unreachable("No server has the name in that address.")
+    raise Unreachable(Message("No server has the name in that address."))
 
 
 def _resolve(host: str, port: int) -> list[str]:

@@ -3,20 +3,17 @@
 import secrets
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from datetime import UTC
 
 from django.conf import settings
-from django.utils import timezone
 
 from accounts.models import MailTopic, User
 from clubs.models import Club
 from games.notices import general
-from games.notices.channel import ShortText
+from games.notices.channel import Post
 from games.notices.chat import hooks
 from games.notices.general import Sentences
 from languages.messages import Message
 from languages.speaking import speaking
-from languages.stored import stored, worded
 
 
 def announce(
@@ -24,9 +21,7 @@ def announce(
 ) -> None:
     """Queues a post to the club's chat app, once for each `occasion`."""
     if (hook := club.hook) and not hook.switched_off_at:
-        with speaking_to_channel(club), timezone.override(UTC):  # its readers have many zones
-            words = worded(stored(headline)), worded(stored(text))
-        hooks.post(hook, occasion, ShortText(*words, f"{settings.SITE_URL}{path}"))
+        hooks.post(hook, occasion, Post(headline, text, f"{settings.SITE_URL}{path}"))
 
 
 def speaking_to_channel(club: Club) -> AbstractContextManager[None]:

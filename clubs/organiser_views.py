@@ -16,9 +16,10 @@ from clubs.forms import ActionForm, ClubForm
 from clubs.guards import Visit, club_page, organisers_page
 from clubs.models import Club, Membership
 from games.engine.errors import Refusal
-from games.notices.channel import ShortText
+from games.notices.channel import Post
 from games.notices.chat import views as chat_views
 from games.notices.chat.views import HookForm
+from languages.messages import Message
 
 _MEMBERS_A_PAGE = 50
 
@@ -122,8 +123,8 @@ def _act_on_member(request: HttpRequest, club: Club) -> str:
 def channel(request: HttpRequest, visit: Visit) -> HttpResponse:
     club, user = visit.club, signed_in_user(request)
     form = HookForm(request.POST if request.method == "POST" else None)
-    words = "It works. New members, open games and results will come here."
-    greeting = ShortText(club.display_name, words, site_link("club", club.pk))
+    words = Message("It works. New members, open games and results will come here.")
+    greeting = Post(club.display_name, words, site_link("club", club.pk))
     match chat_views.action_of(request):
         case "remove":
             club_changes.disconnect_hook(club.pk, user, request.POST.get("hook", ""))

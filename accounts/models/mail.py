@@ -45,6 +45,7 @@ class AccountMail(QueuedMail):
     subject = models.CharField(max_length=200)
     text = models.TextField()
     html = models.TextField()
+    language = models.CharField(max_length=16, default="en")
     expires_at = models.DateTimeField(null=True, help_text="When its code or link stops working")
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.models import MailTopic, QueuedMail
+from accounts.models import MailTopic, QueuedMail, User
 from games.models.game import Game
 from languages.speaking import speaking
 from languages.stored import worded
@@ -149,6 +149,7 @@ class Target(models.Model):
     failures = models.PositiveIntegerField(default=0, help_text="Tries in a row that it failed")
     failing_since = models.DateTimeField(null=True, blank=True)
     last_error = models.CharField(max_length=200, blank=True)
+    failure = models.JSONField(null=True, blank=True, help_text="The last error, as a message")
     resting_until = models.DateTimeField(null=True, blank=True)
     switched_off_at = models.DateTimeField(null=True, blank=True)
 
@@ -171,6 +172,16 @@ class Target(models.Model):
 
     def __str__(self) -> str:
         return self.label or self.channel
+
+    @property
+    def owner(self) -> User | None:
+        """Whose it is, or who connected it for a group. It is written to in their language."""
+        return self.user or self.added_by
+
+    @property
+    def why_failing(self) -> str:
+        """An older row has only the English."""
+        return worded(self.failure or self.last_error)
 
 
 class Delivery(QueuedMail):

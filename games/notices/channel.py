@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple
+
+from django.utils import timezone
 
 from accounts.models import SendStatus
 from games.models import Delivery, Target
@@ -39,9 +41,13 @@ class Post(NamedTuple):
     def as_stored(self) -> dict[str, Any]:
         return {"headline": stored(self.headline), "text": stored(self.text), "link": self.link}
 
+    def worded(self) -> ShortText:
+        return worded_post(self.as_stored())
+
 
 def worded_post(post: dict[str, Any]) -> ShortText:
-    return ShortText(worded(post["headline"]), worded(post["text"]), post["link"])
+    with timezone.override(UTC):  # A channel's readers have many zones.
+        return ShortText(worded(post["headline"]), worded(post["text"]), post["link"])
 
 
 class Failure(Exception):

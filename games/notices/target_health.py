@@ -12,7 +12,7 @@ from accounts.outbox import back_off, reason
 from accounts.rate_limits import Limit
 from games.lobby.lists import count_awaited
 from games.models import Target
-from games.notices.channel import Channel, Failure, Gone, Post, Retry, ShortText, worded_post
+from games.notices.channel import Channel, Failure, Gone, Post, Retry, ShortText
 from games.notices.reach import warn_if_last
 from games.notices.reader import writing_to
 from games.notices.registry import by_name
@@ -72,7 +72,7 @@ def send_test(target: Target, tester: User, greeting: Post | None = None) -> str
     """Sends a test, and returns what went wrong or "". The target need not be saved yet."""
     channel = by_name()[target.channel]
     with writing_to(target.owner or tester):
-        message = worded_post(greeting.as_stored()) if greeting else _test_for(target)
+        message = greeting.worded() if greeting else _test_for(target)
     try:
         channel.send(target, message)
     except Failure as failure:

@@ -14,7 +14,7 @@ from accounts.models import SendStatus
 from games.engine.events import Event
 from games.models import Delivery, Game, Target
 from games.narration import Narrator
-from games.notices.channel import Post, ShortText, worded_post
+from games.notices.channel import Post, ShortText
 from games.notices.chat.queries import is_in_force
 from games.play.game_names import name_of
 from games.play.result_text import how_it_ended
@@ -96,7 +96,7 @@ def text_of(delivery: Delivery) -> ShortText | SendStatus:
         lines.append(_whose_turn(table))
     if not lines:
         return SendStatus.STALE
-    return worded_post(about(table.game, "\n".join(lines)).as_stored())
+    return about(table.game, "\n".join(lines)).worded()
 
 
 def _awaits_a_person(table: Table) -> bool:

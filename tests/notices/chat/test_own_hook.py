@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import AccountMail
 from games.models import Target
-from games.notices.channel import Failure, ShortText
+from games.notices.channel import Failure, Post
 from games.notices.chat import hooks
 from games.notices.chat.channel import Chat
 from tests.support.api import Caller
@@ -150,7 +150,7 @@ def test_a_failing_hook_is_switched_off_and_its_owner_mailed_once(
     send(url=chat_service.url("s3cret"))
     chat_service.answers["s3cret"] = status
     for number in range(12):
-        hooks.post(Target.objects.get(), str(number), ShortText("Hello", "", "https://a.b/"))
+        hooks.post(Target.objects.get(), str(number), Post("Hello", "", "https://a.b/"))
         deliver_all()
         time_machine.move_to(timezone.now() + timedelta(hours=3))
     assert chat_service.failures == calls
@@ -174,7 +174,7 @@ def test_a_group_without_a_game_is_posted_to_once_and_after_the_wait_asked_for(
     hook.save()
     chat_service.answers["club"], chat_service.retry_after = 429, 120
     for _ in range(2):
-        hooks.post(hook, "spring", ShortText("Spring", "It has begun.", "https://a.b/"))
+        hooks.post(hook, "spring", Post("Spring", "It has begun.", "https://a.b/"))
     deliver_all()
     chat_service.answers.clear()
     for expected in (0, 1, 1):
