@@ -88,7 +88,7 @@ def test_the_reminder_says_what_a_miss_would_lead_to(seats, stand_ins, misses, f
 
 def test_the_start_mail_names_the_first_mover_first():
     assert start_game(3).mover.name == "gold"
-    assert "in this order: gold, blue and you." in latest_mail("red", "start")
+    assert "in this order: gold, blue and red (you)." in latest_mail("red", "start")
 
 
 @pytest.mark.parametrize(("name", "rated"), [("", True), ("Mine", False)])

@@ -39,8 +39,8 @@ def test_everyone_hears_of_the_start():
     mails = delivered()
     assert len(mails) == 3
     assert (
-        "in this order: gold, you and red. Then you take turns, in this order: red, you"
-        in said(mails, "Game started")[BLUE]
+        "in this order: gold, blue (you) and red. "
+        "Then you take turns, in this order: red, blue (you)" in said(mails, "Game started")[BLUE]
     )
     assert mails[0].subject.startswith("[Game started] Domination with blue and gold (")
 

@@ -51,7 +51,7 @@ def people(*names):
 def test_the_start_mail_keeps_the_order_of_play():
     start_game(3, people("red", SARA, OMAR))
     [mail] = delivered("p0@example.com")
-    order = f"{isolated(OMAR)}, {isolated(SARA)} and you"
+    order = f"{isolated(OMAR)}, {isolated(SARA)} and red (you)"
     assert order in " ".join(mail.body.split())
     assert order in mail.alternatives[0][0]
     assert f"{isolated(SARA)} and {isolated(OMAR)}" in mail.subject

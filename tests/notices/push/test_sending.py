@@ -141,7 +141,7 @@ def test_a_lost_key_is_named_as_the_fault(phone, called):
             Push().check()
     called()
     deliver_all()
-    assert Target.objects.get().last_error == KEY_REFUSED
+    assert Target.objects.get().why_failing == str(KEY_REFUSED)
     assert "refuses the key or SITE_URL: 1" in Push().check()
 
 
