@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0035_general_notice_words")]
+    dependencies = [("games", "0036_game_slot")]
 
     operations = [
         migrations.AddField(
