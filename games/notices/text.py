@@ -111,7 +111,7 @@ def text_of_notice(notice: Notice, table: Table) -> NoticeText:
     link = text.link or (
         f"{site_link('game', table.game.pk)}?mine{acting}" if player else through_sign_in(path)
     )
-    return replace(text, game_name=isolated(table.game.title) or untitled, link=link)
+    return replace(text, game_name=table.game.display_title or untitled, link=link)
 
 
 def _for_companion(text: NoticeText, notice: Notice, player: Player) -> NoticeText:
@@ -428,11 +428,7 @@ def _invitation(notice: Notice, table: Table) -> NoticeText:
         ),
         t("The map is {map}.", map=map_name),
         # Translators: `group` is the name of a club or a tournament.
-        *(
-            [t("It is part of {group}.", group=isolated(game.group_label))]
-            if game.group_label
-            else []
-        ),
+        *([t("It is part of {group}.", group=game.display_group)] if game.group_label else []),
         t("You have {duration} for each turn.", duration=duration(game.turn_time)),
         *_pace(table),
         *(

@@ -177,7 +177,7 @@ def test_why_a_hook_fails_is_worded_for_whoever_reads_it(table, chat_service):
     choose("blue", "fr")
     assert "Discord ne connaît pas cette adresse (404)." in blue.get(page).text
     english = UNKNOWN.format(app="Discord", status=404)
-    assert Caller("blue").get("/me/webhook").json()["last_error"] == english
+    assert Caller("blue").get("me/webhook").json()["last_error"] == english
     Target.objects.update(failure=None)  # as an older release left it
     assert english in blue.get(page).text
 

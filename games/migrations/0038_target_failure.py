@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0036_game_slot")]
+    dependencies = [("games", "0037_game_share_language")]
 
     operations = [
         migrations.AddField(
