@@ -17,6 +17,7 @@ from games.engine.events import Attacked, Eliminated, Event, Paid, Rolled, Saile
 from games.engine.state import State, WonBy
 from games.engine.terms import counted, one, term
 from languages import formats
+from languages.current import cache_by_language
 from languages.formats import listed
 from languages.messages import Message, t
 
@@ -127,6 +128,10 @@ _BATTLES = {  # by whether it was for a castle, and whether it was won
         Message("{name} attacked your castle on {target} from {source} and lost an army."),
     ),
 }
+
+
+# A page tells the same lines again after each move.
+_worded = cache_by_language(maxsize=4096)(t)
 
 
 class Weight(IntEnum):
@@ -247,7 +252,8 @@ class Narrator:
 
     def _say(self, seat: int, own: Message, other: Message, /, **values: object) -> str:
         """`own` tells of the reader, and `other` of the player whose `{name}` it holds."""
-        return (own if seat == self.reader else other).filled(name=self.names[seat], **values)
+        said = own if seat == self.reader else other
+        return _worded(said.text, said.plural, name=self.names[seat], **values)
 
     def _sentence(self, event: Event, payments: Sequence[Paid]) -> str | None:
         seat = event["seat"]
@@ -353,7 +359,7 @@ class Narrator:
             Message("{islands} paid you {cards}.", "{islands} paid you {cards}."),
             # Translators: The form follows the number of islands named. {cards} is as in "2 wood".
             Message("{islands} paid {cards} to {name}.", "{islands} paid {cards} to {name}."),
-            islands=[self._island(paid["island"]) for paid in theirs],
+            islands=listed([self._island(paid["island"]) for paid in theirs]),
             cards=_cards(cards),
             count=len(theirs),
         )
