@@ -153,7 +153,7 @@ def _guards(both: Comparison) -> list[tuple[str, str, State]]:
         had, guard = played.islands.get(island, Holding(both.seat)), defender_of(held)
         is_new = island not in played.islands or guard != defender_of(had)
         if had.seat == both.seat and is_new:
-            piece = "boat" if guard == "boats" else guard
+            piece: str = "boat" if guard == "boats" else guard
             found.append((island, piece, played.with_holdings({island: held})))
     return found[:_MOST_ISLANDS]
 

@@ -39,7 +39,8 @@ def list_history(
     user = caller(request)
     form = SearchForm(filters.model_dump(), user)
     for name, problems in form.errors.items():
-        raise Malformed(f"{name!r} is wrong: {problems[0]}")
+        message = f"{name!r} is wrong: {problems[0]}"  # the API is English
+        raise Malformed(message)
     with timezone.override("UTC"):
         page = find_games(form.search(), user.pk, limit, form.cleaned_data["before"])
     return schemas.PastGamePage(
