@@ -14,7 +14,6 @@ from accounts.models import MailTopic, User
 from accounts.text_direction import isolated
 from games.bots.threats import is_castle_safe
 from games.engine.cards import Cards, describe
-from games.engine.text import printable_name
 from games.lobby.game_settings import seats_free
 from games.lobby.lost_seats import lost_seat
 from games.models import Cause, Ending, Notice, OrdersStop, Player, PrivateMessage
@@ -34,6 +33,7 @@ from games.store.held_seats import promised_until, unanswered
 from games.store.private_messages import notes_on
 from games.store.seat_notices import SeatNoticeKind
 from games.store.table import Table
+from games.store.unreadable import board_for_lists
 from languages.messages import Message, t
 from languages.times import duration, when
 
@@ -322,7 +322,7 @@ def _start(notice: Notice, table: Table, player: Player) -> NoticeText:
     names = list(table.names)
     names[player.seat_number] = t("{name} (you)", name=names[player.seat_number])
     says = [
-        t("Every seat is taken, and the map is {map}.", map=isolated(table.state.board.name)),
+        t("Every seat is taken, and the map is {map}.", map=_map_name(table)),
         *_pace(table),
         t("First you each place a castle, in this order: {players}.", players=names[::-1]),
         t("Then you take turns, in this order: {players}.", players=names),
@@ -418,7 +418,6 @@ def _invitation(notice: Notice, table: Table) -> NoticeText:
     game = table.game
     invitation = game.invitations.get(pk=notice.occasion)
     inviter = invitation.inviter
-    map_name = isolated(printable_name(game.map.name))
     says = [
         t(
             "{name} invites you to a game for {count} player.",
@@ -426,7 +425,7 @@ def _invitation(notice: Notice, table: Table) -> NoticeText:
             name=inviter.display_name,
             count=game.seats,
         ),
-        t("The map is {map}.", map=map_name),
+        t("The map is {map}.", map=_map_name(table)),
         # Translators: `group` is the name of a club or a tournament.
         *([t("It is part of {group}.", group=game.display_group)] if game.group_label else []),
         t("You have {duration} for each turn.", duration=duration(game.turn_time)),
@@ -447,6 +446,10 @@ def _invitation(notice: Notice, table: Table) -> NoticeText:
         closes = _when(game.created_at + OPEN_FOR, notice.user)
         says.append(t("The game closes if a seat is still free on {time}.", time=closes))
     return NoticeText(t("Invitation"), says, t("See the invitation"))
+
+
+def _map_name(table: Table) -> str:
+    return isolated(board_for_lists(table.game.map_id).translated_name)
 
 
 _WORDINGS: dict[str, Callable[[Notice, Table, Player], NoticeText]] = {

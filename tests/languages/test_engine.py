@@ -14,15 +14,18 @@ from games.engine.errors import BadRecord, Malformed
 from games.engine.records import final_state, read_record
 from games.engine.rule_differences import rule_differences
 from games.engine.rules import new_games_rules
+from games.lobby import invitations, seating
 from games.maps import built_in_maps
 from games.maps.reading import read_edition_file
 from games.models import Cause, Game, Offer
+from games.models.setup import Setup
 from games.store.seat_notices import SeatNoticeKind, about_offer
 from languages.speaking import speaking
 from languages.stored import worded
 from tests.support.api import Caller
 from tests.support.games import past_setup, start_game
 from tests.support.languages import languages_in, write_catalogue
+from tests.support.mail import delivered, member
 from tests.support.positions import map_data, position, refusal
 
 GERMAN = {
@@ -113,6 +116,16 @@ def test_only_the_sites_own_names_for_maps_are_translated():
             assert board.translated_name == f"Karte {key}"
         assert replace(earth, name="Our Earth").translated_name == "Our Earth"
         assert replace(earth, id="custom").translated_name == earth.name == "Earth"
+
+
+@pytest.mark.django_db
+def test_an_invitation_names_a_built_in_map_in_its_readers_language():
+    anke, bob = member("Anke", language="en"), member("Bob", language="de")
+    game = seating.create_game(anke, Setup(seats=2)).game
+    invitations.invite_all(game.pk, anke, bob.username)
+
+    [mail] = delivered(bob.email)
+    assert "Karte known-world" in " ".join(mail.body.split())
 
 
 def test_an_offers_terms_are_stored_unworded():
