@@ -13,6 +13,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from accounts import address_claims, guests, names, recovery_forms, sign_up
 from accounts.links import site_link
@@ -21,6 +22,7 @@ from accounts.mail.account_mail import queue_account_mail
 from accounts.models import User
 from accounts.name_keys import spelling
 from accounts.rate_limits import Limit, visitor_key
+from languages.messages import t
 
 _LINKS_SENT_AGAIN = Limit("confirmation", 1, timedelta(minutes=1))
 # To addresses that nobody has confirmed, and that may be strangers'. Sign-ups have their own limit.
@@ -31,12 +33,14 @@ _EXISTS_MAILS = Limit("account-exists", 1, timedelta(minutes=1))
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = {
         **DefaultAccountAdapter.error_messages,
-        "duplicate_email": "That is already your email address.",
-        "email_password_mismatch": "That email address and password don't match.",
-        "username_password_mismatch": "That name and password don't match.",
-        "username_taken": "Someone already plays under that name.",
-        "incorrect_code": "That isn't the code. Check the newest email and try again.",
-        "too_many_login_attempts": "That was too many tries. Wait a few minutes.",
+        "duplicate_email": gettext_lazy("That is already your email address."),
+        "email_password_mismatch": gettext_lazy("That email address and password don't match."),
+        "username_password_mismatch": gettext_lazy("That name and password don't match."),
+        "username_taken": gettext_lazy("Someone already plays under that name."),
+        "incorrect_code": gettext_lazy(
+            "That isn't the code. Check the newest email and try again."
+        ),
+        "too_many_login_attempts": gettext_lazy("That was too many tries. Wait a few minutes."),
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
@@ -51,7 +55,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def clean_email(self, email: str) -> str:
         if len(email) > 254:
-            raise ValidationError("That is too long for an email address.")
+            raise ValidationError(t("That is too long for an email address."))
         return email
 
     def login(self, request: HttpRequest, user: User) -> None:
@@ -93,12 +97,13 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             address_claims.answer_search(email)
         elif not queue_account_mail(kind, email, context):
             self._say(
-                messages.ERROR, f"We have sent too many emails to {email}. Try again in an hour."
+                messages.ERROR,
+                t("We have sent too many emails to {email}. Try again in an hour.", email=email),
             )
         elif kind == "login_code":
             recovery_forms.note_code(email, context["code"])
         elif kind.startswith("email_confirmation") or kind == "account_already_exists":
-            self._say(messages.INFO, f"A link is on its way to {email}.")
+            self._say(messages.INFO, t("A link is on its way to {email}.", email=email))
 
     def send_confirmation_mail(
         self, request: HttpRequest, emailconfirmation: EmailConfirmationHMAC, signup: bool
@@ -108,13 +113,16 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if not (_LINKS_SENT_AGAIN.allows(address.pk) or signup):
             self._say(
                 messages.WARNING,
-                f"We sent a link to {address.email} less than a minute ago. "
-                "If it doesn't come, wait a minute and try again.",
+                t(
+                    "We sent a link to {email} less than a minute ago. "
+                    "If it doesn't come, wait a minute and try again.",
+                    email=address.email,
+                ),
             )
         elif signup or LINKS_A_DAY.allows(asker):
             super().send_confirmation_mail(request, emailconfirmation, signup)
         else:
-            self._say(messages.ERROR, "We have sent too many links today. Try again tomorrow.")
+            self._say(messages.ERROR, t("We have sent too many links today. Try again tomorrow."))
 
     def _say(self, level: int, words: str) -> None:
         page = self.request and self.request.resolver_match
@@ -138,7 +146,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if _EXISTS_MAILS.allows(email):
             self.send_mail("account_already_exists", email, {"link": link})
         else:  # As after any sign-up, or the page would tell who has an account.
-            self._say(messages.INFO, f"A link is on its way to {email}.")
+            self._say(messages.INFO, t("A link is on its way to {email}.", email=email))
 
     def respond_email_verification_sent(self, request: HttpRequest, user: User) -> HttpResponse:
         url = reverse("account_email_verification_sent")

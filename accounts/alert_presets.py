@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from accounts.models import MailChoice, MailTopic, User
+from languages.messages import Message
 
 OTHER_WAYS = ("push", "chat")
 
 
 class Preset(NamedTuple):
-    name: str
-    about: str
+    name: Message
+    about: Message
     topics: Sequence[MailTopic]
     mail: MailChoice  # for those topics
 
@@ -27,20 +28,20 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "everything": Preset(
-        "Everything",
-        "We tell you about turns, trades, invitations and results.",
+        Message("Everything", context="which alerts"),
+        Message("We tell you about turns, trades, invitations and results."),
         list(MailTopic),
         MailChoice.AT_ONCE,
     ),
     "turns": Preset(
-        "Only my turns and invitations",
-        "We also warn you when your time is running out.",
+        Message("Only my turns and invitations"),
+        Message("We also warn you when your time is running out."),
         [MailTopic.TURN, MailTopic.REMINDER, MailTopic.MISSED, MailTopic.INVITATION],
         MailChoice.AT_ONCE,
     ),
     "daily": Preset(
-        "One email a day",
-        "It comes in the morning. What can’t wait comes at once.",
+        Message("One email a day"),
+        Message("It comes in the morning. What can’t wait comes at once."),
         list(MailTopic),
         MailChoice.DIGEST,
     ),

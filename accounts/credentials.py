@@ -19,6 +19,7 @@ from accounts import address_claims
 from accounts.locks import lock_ahead, with_their_guests
 from accounts.models import AccountMail, User
 from accounts.passkeys.stored import removable_by
+from languages.messages import t
 
 # Both are sent with `user`, for the games app: it keeps the API tokens, and the mail about turns.
 credentials_ended = Signal()
@@ -73,7 +74,9 @@ def on_address_confirmed(
         end_credentials(user, from_email_address.email)
         messages.info(
             request,
-            "You are signed out in your other browsers. Any API tokens and passkeys that you added "
-            "in your settings have stopped working.",
+            t(
+                "You are signed out in your other browsers. Any API tokens and passkeys that you "
+                "added in your settings have stopped working."
+            ),
         )
         reachable_again.send(User, user=user)

@@ -21,11 +21,12 @@ def blank_account(user: User) -> None:
     user.sent_mail.all().delete()
     user.held_words.all().delete()
     AddressClaim.objects.filter(guest=user).delete()
-    user.companions.update(companion_name="", deleted_at=timezone.now())
+    user.companions.update(companion_name="", language="", deleted_at=timezone.now())
     # A new row, so that no field is forgotten, whatever is added to User.
     blank = User(
         pk=user.pk,
         username=f"deleted-{secrets.token_hex(8)}",
+        language="",
         is_active=False,
         deleted_at=timezone.now(),
     )

@@ -10,6 +10,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext_lazy
 
 from accounts import guests, names, sign_up
 from accounts.erasure import blank_account
@@ -18,6 +19,7 @@ from accounts.models import User
 from accounts.name_keys import look, spelling
 from accounts.rate_limits import RateLimited
 from accounts.time_zones import ZoneSelect, zone_choices
+from languages.messages import t
 
 
 class SignInForm(allauth.LoginForm):  # type: ignore[misc]
@@ -25,32 +27,36 @@ class SignInForm(allauth.LoginForm):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         typed_as_is = {"autocomplete": "username", "autocapitalize": "none"}
         self.fields["login"] = forms.CharField(
-            label="Name or email", max_length=254, widget=forms.TextInput(typed_as_is)
+            label=t("Name or email"), max_length=254, widget=forms.TextInput(typed_as_is)
         )
         self.fields["password"].help_text = ""
+
+    def seat_was_kept(self) -> bool:
+        return guests.seat_was_kept(self.request)
 
 
 class SignUpForm(allauth.SignupForm):  # type: ignore[misc]
     time_zone = forms.ChoiceField(
+        label=gettext_lazy("Time zone"),
         choices=zone_choices,
         initial="UTC",
         required=False,
-        help_text="We show your deadlines in this time zone.",
+        help_text=gettext_lazy("We show your deadlines in this time zone."),
         widget=ZoneSelect({"data-guess-zone": ""}),
     )
     field_order = ["username", "email", "password1", "time_zone"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["username"].label = "Name"
-        self.fields["username"].help_text = "Other players see this name."
+        self.fields["username"].label = t("Name")
+        self.fields["username"].help_text = t("Other players see this name.")
         self.fields["username"].widget.attrs["maxlength"] = names.MAX_LENGTH
-        self.fields[
-            "email"
-        ].help_text = "We email you when it is your turn. Other players never see this address."
-        self.fields[
-            "password1"
-        ].help_text = "Use at least 8 characters, and avoid common passwords."
+        self.fields["email"].help_text = t(
+            "We email you when it is your turn. Other players never see this address."
+        )
+        self.fields["password1"].help_text = t(
+            "Use at least 8 characters, and avoid common passwords."
+        )
 
     def _earlier_tries(self) -> QuerySet[User]:
         """Finds the sign-ups that this one replaces.
@@ -119,7 +125,7 @@ def clean_name(typed: str, *owners: User) -> str:
 
 
 class NameForm(forms.Form):
-    username = forms.CharField(label="New name", max_length=150)
+    username = forms.CharField(label=gettext_lazy("New name"), max_length=150)
 
     def __init__(self, data: QueryDict | None, user: User) -> None:
         super().__init__(data)

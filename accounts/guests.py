@@ -10,6 +10,7 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
+from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -20,13 +21,18 @@ from django.urls import reverse
 from accounts.locks import lock_accounts
 from accounts.models import AddressClaim, User
 from accounts.rate_limits import Limit, hashed, visitor_key
+from languages.messages import Message, t
 
 View = Callable[..., HttpResponseBase]
 
 # Wide enough for a club in one room.
 NEW_GUESTS = Limit(
-    "guests", 60, timedelta(hours=1), "Too many guests have come from your network just now."
+    "guests",
+    60,
+    timedelta(hours=1),
+    Message("Too many guests have come from your network just now."),
 )
+_SEAT_KEPT_NOTE = timedelta(days=30)
 
 # Sent with `guest` and `user`. The games app answers it, since this one can't import that.
 guest_merged = Signal()
@@ -47,7 +53,7 @@ def user_or_new_guest(request: HttpRequest) -> User:
     if isinstance(request.user, User):
         return request.user
     if not guests_are_welcome():
-        raise PermissionDenied("This site is for its members. Sign in to play.")
+        raise PermissionDenied(t("This site is for its members. Sign in to play."))
     NEW_GUESTS.spend(visitor := visitor_key(request))
     guest = new_guest(visitor)
     auth.login(request, guest, backend=settings.AUTHENTICATION_BACKENDS[0])
@@ -129,3 +135,13 @@ def retire(guest: User, successor: User) -> None:
     guest_merged.send(User, guest=guest, user=successor)
     unname(guest)
     User.objects.filter(pk=guest.pk).update(is_active=False, signed_up_as=None, network="")
+
+
+def note_seat_kept(guest: User) -> None:
+    """Notes that the guest plays on as a companion, so that their own browser can say so."""
+    cache.set(f"seat-kept:{guest.pk}", True, _SEAT_KEPT_NOTE.total_seconds())
+
+
+def seat_was_kept(request: HttpRequest) -> bool:
+    """Says whether this was such a guest's browser. A retired guest's session still names them."""
+    return bool(cache.get(f"seat-kept:{request.session.get(auth.SESSION_KEY)}"))

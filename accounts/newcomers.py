@@ -10,12 +10,14 @@ from django.contrib import auth
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase, QueryDict
+from django.utils.translation import gettext_lazy
 
 from accounts import address_claims, guests, names, sign_up
 from accounts.forms import clean_name
 from accounts.models import User
 from accounts.rate_limits import RateLimited, visitor_key
 from accounts.time_zones import zone_choices
+from languages.messages import t
 
 _Made = TypeVar("_Made")
 
@@ -48,9 +50,11 @@ def welcomed(view: guests.View) -> guests.View:
 
 class AddressForm(forms.Form):
     email = forms.EmailField(
-        label="Email",
+        label=gettext_lazy("Email"),
         max_length=254,
-        help_text="We email you when it is your turn. Other players never see this address.",
+        help_text=gettext_lazy(
+            "We email you when it is your turn. Other players never see this address."
+        ),
         widget=forms.EmailInput({"autocomplete": "email"}),
     )
 
@@ -60,7 +64,7 @@ class AddressForm(forms.Form):
 
 class NewcomerForm(AddressForm):
     username = forms.CharField(
-        label="Your name",
+        label=gettext_lazy("Your name"),
         max_length=150,
         widget=forms.TextInput({"autocomplete": "nickname"}),
     )
@@ -117,6 +121,6 @@ class NewcomerForm(AddressForm):
         # Their address may have been confirmed elsewhere since this request began.
         still = User.objects.filter(pk=guest.pk, is_guest=True, is_active=True)
         if not still.update(is_named=True, time_zone=self.cleaned_data["time_zone"]):
-            raise ValidationError("You are no longer a guest. Sign in to go on.")
+            raise ValidationError(t("You are no longer a guest. Sign in to go on."))
         guest.username = self.cleaned_data["username"]
         guest.save(update_fields=["username"])

@@ -10,11 +10,12 @@ from django.http import HttpRequest
 
 from accounts.models import User
 from accounts.rate_limits import Limit, RateLimited, hashed
+from languages.messages import Message
 
 # These pages read the same whoever has the address, so they say nothing of the mail itself.
 PAGES = ("account_request_login_code", "account_confirm_login_code", "account_reset_password")
 _ASKED = Limit(
-    "recovery", 10, timedelta(hours=1), "That email address has been typed here too often."
+    "recovery", 10, timedelta(hours=1), Message("That email address has been typed here too often.")
 )
 
 

@@ -12,6 +12,7 @@ from django.http import HttpRequest
 
 from accounts.links import site_link
 from accounts.models import User
+from languages.messages import t
 
 LINK_LIFE = timedelta(days=14)
 _SESSION_KEY = "invited"
@@ -64,8 +65,10 @@ def drop_doubtful_password(request: HttpRequest, user: User) -> None:
         user.save(update_fields=["password"])
         messages.warning(
             request,
-            "This email address was used to sign up more than once, so we didn't keep a "
-            "password. Sign in with a code by email, or choose a password in Settings.",
+            t(
+                "This email address was used to sign up more than once, so we didn't keep a "
+                "password. Sign in with a code by email, or choose a password in Settings."
+            ),
         )
 
 

@@ -13,6 +13,7 @@ from django.shortcuts import render
 from django.urls import Resolver404, resolve
 from django.utils.deprecation import MiddlewareMixin
 
+from languages.messages import t
 from web.htmx import HtmxRequest
 
 KILOBYTE = 1024
@@ -54,9 +55,12 @@ class RequestLimitMiddleware(MiddlewareMixin):
             return None
         if length <= _limit_of(view):
             return None
-        megabytes = getattr(view, "upload_megabytes", 0)
-        limit = f"{megabytes} MB" if megabytes else f"{REQUEST_LIMIT // KILOBYTE} kB"
-        return _refuse(request, f"That is too large to send. The limit here is {limit}.")
+        if megabytes := getattr(view, "upload_megabytes", 0):
+            message = t("That is too large to send. The limit here is {size} MB.", size=megabytes)
+        else:
+            size = REQUEST_LIMIT // KILOBYTE
+            message = t("That is too large to send. The limit here is {size} kB.", size=size)
+        return _refuse(request, message)
 
 
 def _refuse(request: HtmxRequest, message: str) -> HttpResponse:

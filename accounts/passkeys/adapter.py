@@ -7,6 +7,7 @@ from allauth.mfa.adapter import DefaultMFAAdapter
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 
@@ -14,7 +15,9 @@ from accounts.models import User
 class PasskeyAdapter(DefaultMFAAdapter):  # type: ignore[misc]
     error_messages = {
         **DefaultMFAAdapter.error_messages,
-        "incorrect_code": "That passkey didn't work. It may have been removed from your account.",
+        "incorrect_code": gettext_lazy(
+            "That passkey didn't work. It may have been removed from your account."
+        ),
     }
 
     def is_mfa_enabled(self, user: User, types: object = None) -> bool:

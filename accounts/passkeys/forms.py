@@ -13,16 +13,18 @@ from cryptography.fernet import InvalidToken
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from accounts.passkeys.stored import SECOND_FACTOR
 from accounts.rate_limits import Limit, RateLimited
+from languages.messages import t
 
 MAX_PASSKEYS = 10
 # A code has only six digits.
 _CODES = Limit("app-codes", 20, timedelta(days=1))
-_UNREADABLE = "We couldn't read what your browser sent. Try again."
-_WRONG_CODE = "That isn't the code. Wait for the app's next one, and try again."
+_UNREADABLE = gettext_lazy("We couldn't read what your browser sent. Try again.")
+_WRONG_CODE = gettext_lazy("That isn't the code. Wait for the app's next one, and try again.")
 
 
 @contextmanager
@@ -38,7 +40,7 @@ class _CredentialField(forms.JSONField):
     """Holds the browser's answer, which passkeys.js fills in."""
 
     default_error_messages = {
-        "required": "Passkeys need JavaScript, which is off in this browser.",
+        "required": gettext_lazy("Passkeys need JavaScript, which is off in this browser."),
         "invalid": _UNREADABLE,
     }
 
@@ -49,10 +51,10 @@ class _CredentialField(forms.JSONField):
 
 class NewPasskeyForm(forms.Form):
     name = forms.CharField(
-        label="Name of the new passkey",
+        label=gettext_lazy("Name of the new passkey"),
         max_length=40,
         required=False,
-        help_text="This is optional. It helps you tell them apart.",
+        help_text=gettext_lazy("This is optional. It helps you tell them apart."),
     )
     credential = _CredentialField()
 
@@ -67,11 +69,11 @@ class NewPasskeyForm(forms.Form):
             try:
                 made = webauthn.complete_registration(sent).credential_data
             except ValidationError:
-                raise ValidationError("That passkey couldn't be added. Try again.") from None
+                raise ValidationError(t("That passkey couldn't be added. Try again.")) from None
             # Written out afresh, so that nothing else that was sent is stored.
             response = dict(webauthn.parse_registration_response(sent))
         if made.credential_id in known:  # It could be mistaken for the second factor.
-            raise ValidationError("You have that passkey already.")
+            raise ValidationError(t("You have that passkey already."))
         return {name: response[name] for name in ("id", "rawId", "response")}
 
     def save(self) -> Any:
@@ -98,12 +100,12 @@ class SecondFactorPasskeyForm(forms.Form):
         with _refusing_nonsense():
             used = webauthn.complete_authentication(self._user, self.cleaned_data["credential"])
         if SECOND_FACTOR not in used.data:
-            raise ValidationError("That passkey isn't your second factor.")
+            raise ValidationError(t("That passkey isn't your second factor."))
 
 
 class _CodeForm(forms.Form):
     code = forms.CharField(
-        label="Code from the app",
+        label=gettext_lazy("Code from the app"),
         max_length=20,
         widget=forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"}),
     )
@@ -144,7 +146,7 @@ class SecondFactorCodeForm(_CodeForm):
             raise ValidationError(str(error)) from None
         except InvalidToken:
             raise ValidationError(
-                "The site's secret key has changed, so you need a new second factor."
+                t("The site's secret key has changed, so you need a new second factor.")
             ) from None
         if not fits:
             raise ValidationError(_WRONG_CODE)

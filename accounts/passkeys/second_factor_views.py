@@ -20,6 +20,7 @@ from accounts.models import User
 from accounts.passkeys import enrolment, forms
 from accounts.passkeys.guard import note_passed, owes_second_factor
 from accounts.passkeys.stored import second_factor_of
+from languages.messages import t
 
 _LINK_KEY = "second_factor_link"  # in the session
 
@@ -99,7 +100,7 @@ def _save(
         enrolment.finish(factor := form.save())
     del request.session[_LINK_KEY]
     note_passed(request, factor)
-    messages.success(request, "Your second factor is set up.")
+    messages.success(request, t("Your second factor is set up."))
     return redirect("staff_status")
 
 

@@ -26,6 +26,7 @@ from accounts.passkeys.forms import MAX_PASSKEYS, NewPasskeyForm, PasskeySignInF
 from accounts.passkeys.guard import note_passed
 from accounts.passkeys.stored import authenticators_of, removable_by
 from accounts.rate_limits import Limit, visitor_key
+from languages.messages import t
 
 # Each try makes two requests, and a club may sign in from one room.
 _SIGN_INS = Limit("passkey", 120, timedelta(minutes=1))
@@ -52,11 +53,16 @@ def _add(request: HttpRequest, user: User, form: NewPasskeyForm) -> None:
     if _was_taken_back(user):
         return
     if authenticators_of(user).count() >= MAX_PASSKEYS:
-        messages.error(request, f"You can have {MAX_PASSKEYS} passkeys. Remove one first.")
+        too_many = t(
+            "You can have {count} passkey. Remove one to add another.",
+            "You can have {count} passkeys. Remove one to add another.",
+            count=MAX_PASSKEYS,
+        )
+        messages.error(request, too_many)
         return
     form.save()
     get_adapter(request).send_notification_mail("passkey_added", user)
-    messages.success(request, "Your passkey is added. You can sign in with it from now on.")
+    messages.success(request, t("Your passkey is added. You can sign in with it from now on."))
 
 
 def _was_taken_back(user: User) -> bool:
@@ -70,7 +76,7 @@ def _was_taken_back(user: User) -> bool:
 def remove(request: HttpRequest, passkey_id: int) -> HttpResponse:
     removed, _ = removable_by(signed_in_user(request)).filter(pk=passkey_id).delete()
     if removed:
-        messages.success(request, "That passkey no longer signs you in.")
+        messages.success(request, t("That passkey no longer signs you in."))
     return redirect("passkeys")
 
 

@@ -15,6 +15,7 @@ from accounts.mail.refusals import note_sign_of_life
 from accounts.models import MailTopic, User
 from accounts.names import FORMER_NAMES_HELD, RENAMES
 from accounts.preferences import PreferencesForm
+from languages.messages import t
 from web.double_submit import safe_to_repeat
 
 
@@ -40,8 +41,8 @@ def _saved(form: PreferencesForm) -> str:
     changed = set(form.changed_data)
     moves_sleep = form.instance.sleep_hours and changed & {"sleep_from", "time_zone"}
     if "sleep_hours" in changed or moves_sleep:
-        return "Your settings are saved. New sleep hours start with your next turn in each game."
-    return "Your settings are saved."
+        return t("Your settings are saved. New sleep hours start with your next turn in each game.")
+    return t("Your settings are saved.")
 
 
 @require_POST
@@ -49,7 +50,7 @@ def _saved(form: PreferencesForm) -> str:
 def resume_mail(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     note_sign_of_life(user)
-    messages.success(request, f"We will keep sending emails to {user.email}.")
+    messages.success(request, t("We will keep sending emails to {email}.", email=user.email))
     return redirect("account_settings")
 
 
@@ -80,7 +81,7 @@ def change_name(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     form = NameForm(request.POST if request.method == "POST" else None, user)
     if form.is_valid() and form.save():
-        messages.success(request, f"You now play as {user.username}.")
+        messages.success(request, t("You now play as {name}.", name=user.username))
         return redirect("account_settings")
     context = {"form": form, "held": FORMER_NAMES_HELD, "limit": RENAMES}
     return render(request, "accounts/name.html", context)

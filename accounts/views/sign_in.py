@@ -17,6 +17,7 @@ from django.views.decorators.http import require_safe
 from accounts import sign_up
 from accounts.forms import SignUpForm
 from accounts.recovery_forms import count_request, is_newest_code
+from languages.messages import t
 
 
 class _OnlyTheNewestCode:
@@ -68,14 +69,14 @@ class ReauthenticationCodeView(_OnlyTheNewestCode, allauth.ConfirmReauthenticati
 
 
 def _ask_again(request: HttpRequest, page: str) -> HttpResponse:
-    messages.error(request, "That code no longer works. Ask for a new one.")
+    messages.error(request, t("That code no longer works. Ask for a new one."))
     return redirect(passthrough_next_redirect_url(request, reverse(page), "next"))
 
 
 def _start_afresh(request: HttpRequest, state: dict[str, Any]) -> None:
     """Gives a new code its full time, not what the old one had left."""
     state["at"] = time.time()
-    messages.info(request, "Use the code in the newest email. Earlier ones no longer work.")
+    messages.info(request, t("Use the code in the newest email. Earlier ones no longer work."))
 
 
 class SignUpView(allauth.SignupView):  # type: ignore[misc]
@@ -87,7 +88,7 @@ class SignUpView(allauth.SignupView):  # type: ignore[misc]
         if form.is_valid():
             if response := self._try(form):
                 return response
-            form.add_error("username", "Someone has just taken that name.")
+            form.add_error("username", t("Someone has just taken that name."))
         return self.form_invalid(form)
 
     def _try(self, form: SignUpForm) -> Any:

@@ -1,5 +1,7 @@
 """The privacy notice, with its figures taken from the code and its recipients from the settings."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,32 +15,39 @@ from games.lessons import views as lessons
 from games.models.backups import ERASED_FROM_BACKUPS_DAYS
 from games.notices.push import devices
 from games.staff import pruning
+from languages.messages import t
+from languages.times import duration
 
 
 @require_safe
 def privacy(request: HttpRequest) -> HttpResponse:
     sends_mail = not hasattr(settings, "EMAIL_FILE_PATH")
     context = {
-        "title": "Privacy",
+        "title": t("Privacy"),
         "sends_mail": sends_mail,
         "mail_host": _other_host(settings.EMAIL_HOST),
         "has_mailbox": bool(settings.INBOX),
         "mailbox_host": _other_host(settings.INBOX.host) if settings.INBOX else "",
-        "days": {
-            "sign_up": cleanup.CONFIRM_WITHIN.days,
-            "guest": address_claims.KEPT_FOR.days,
-            "former_name": names.FORMER_NAMES_HELD.days,
-            "guest_upload": uploads.GUESTS_KEEP_FOR.days,
-            "pruned": pruning.KEPT_FOR.days,
-            "sent_mail": sent.KEPT_FOR.days,
-            "backups": ERASED_FROM_BACKUPS_DAYS,
-            "session": settings.SESSION_COOKIE_AGE // (24 * 3600),
-            "form_cookie": settings.CSRF_COOKIE_AGE // (24 * 3600),
-            "lessons_cookie": lessons.TICKED_FOR.days,
-            "device_cookie": devices.COOKIE_AGE.days,
-        },
+        **{name: duration(span) for name, span in _periods().items()},
     }
     return render(request, "papers/privacy.html", context)
+
+
+def _periods() -> dict[str, timedelta]:
+    return {
+        "sign_up_period": cleanup.CONFIRM_WITHIN,
+        "guest_period": address_claims.KEPT_FOR,
+        "name_period": names.FORMER_NAMES_HELD,
+        "upload_period": uploads.GUESTS_KEEP_FOR,
+        "period": pruning.KEPT_FOR,
+        "mail_period": sent.KEPT_FOR,
+        "backup_period": timedelta(days=ERASED_FROM_BACKUPS_DAYS),
+        "session_period": timedelta(seconds=settings.SESSION_COOKIE_AGE),
+        "form_period": timedelta(seconds=settings.CSRF_COOKIE_AGE),
+        "language_period": timedelta(seconds=settings.LANGUAGE_COOKIE_AGE),
+        "lessons_period": lessons.TICKED_FOR,
+        "device_period": devices.COOKIE_AGE,
+    }
 
 
 def _other_host(host: str) -> str:

@@ -18,14 +18,16 @@ from domination_site.papers.markdown import page_html
 from domination_site.papers.models import Papers
 from domination_site.papers.summary import KEPT_SECONDS, remember, summary
 from games.staff.views import staff_required
-from languages.speaking import ignores_account
+from languages.current import current
+from languages.messages import Message, t
+from languages.speaking import ignores_account, speaking
 from web.request_limits import accepts_upload
 
 _YEAR = 365 * 24 * 3600
 
 
 @require_safe
-def paper(request: HttpRequest, field: str, title: str) -> HttpResponse:
+def paper(request: HttpRequest, field: str, title: Message) -> HttpResponse:
     if not (text := getattr(Papers.load(), field)):
         raise Http404
     return render(request, "papers/paper.html", {"title": title, "html": page_html(text)})
@@ -52,14 +54,21 @@ def favicon(request: HttpRequest) -> HttpResponse:
 @require_safe
 @cache_control(max_age=600)
 def manifest(request: HttpRequest) -> JsonResponse:
+    # A browser asks for it without cookies, so the page's link names the language.
+    with speaking(request.GET.get("language", "")):
+        return JsonResponse(_app(), content_type="application/manifest+json")
+
+
+def _app() -> dict[str, object]:
     icons = {side: static(f"site/icon-{side}.png") for side in (192, 512)}
     if (papers := summary()).logo_digest:
         icons = {APP_ICON_SIDE: papers.app_icon_url}
-    app = {
+    return {
         "id": "/",
+        "lang": current().code,
         "name": settings.SITE_NAME,
         "short_name": settings.SITE_NAME,
-        "description": "Settle islands, raise armies and take castles, one turn at a time.",
+        "description": t("Settle islands, raise armies and take castles, one turn at a time."),
         "start_url": reverse("my_games"),
         "scope": "/",
         "display": "standalone",
@@ -70,11 +79,10 @@ def manifest(request: HttpRequest) -> JsonResponse:
             for side, url in icons.items()
         ],
         "shortcuts": [
-            {"name": "Next game", "url": reverse("next_game")},
-            {"name": "New game", "url": reverse("new_game")},
+            {"name": t("Next game"), "url": reverse("next_game")},
+            {"name": t("New game"), "url": reverse("new_game")},
         ],
     }
-    return JsonResponse(app, content_type="application/manifest+json")
 
 
 @accepts_upload(MOST_MEGABYTES)

@@ -17,6 +17,7 @@ from games.players import erasure, tokens
 from games.players.export import EXPORTS, export_as_json
 from games.players.forms import DeleteAccountForm, TokenForm, VacationForm
 from games.store.seats import games_of, live_seats
+from languages.messages import t
 from web.double_submit import repeat_leads_to
 
 
@@ -32,7 +33,7 @@ def vacation(request: HttpRequest) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, "Your vacation is booked.")
+            messages.success(request, t("Your vacation is booked."))
             return redirect("vacation")
     context = {
         "form": form,
@@ -53,7 +54,9 @@ def end_vacation(request: HttpRequest, vacation_id: int) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, str(refusal))
     else:
-        messages.success(request, "Your vacation is over. You get back any days that hadn't begun.")
+        messages.success(
+            request, t("Your vacation is over. You get back any days that hadn't begun.")
+        )
     return redirect("vacation")
 
 
@@ -80,7 +83,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         erasure.delete_account(user)
         auth.logout(request)
-        messages.success(request, "Your account is deleted. Thank you for playing.")
+        messages.success(request, t("Your account is deleted. Thank you for playing."))
         return redirect("/")
     live_games = len(games_of(live_seats(user)))
     return render(request, "games/players/delete.html", {"form": form, "live_games": live_games})
@@ -114,5 +117,5 @@ def token_list(request: HttpRequest) -> HttpResponse:
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     if tokens.revoke_token(signed_in_user(request), token_id):
-        messages.success(request, "The token no longer works.")
+        messages.success(request, t("The token no longer works."))
     return redirect("tokens")

@@ -17,8 +17,9 @@ from games.store import access
 from games.store.locking import change_each
 from games.store.refusals import clean_text
 from games.store.table import Table
+from languages.messages import Message
 
-REPORTS = Limit("reports", 10, timedelta(days=1), "You have sent a lot of reports today.")
+REPORTS = Limit("reports", 10, timedelta(days=1), Message("You have sent a lot of reports today."))
 
 
 def block(user: User, other: User) -> None:
@@ -70,7 +71,7 @@ def report(
     """Reports a player to staff. The same report sent twice is kept once."""
     if user == other:
         raise Refusal("self", "You can't report yourself.")
-    if not (reason := clean_text(reason, "A report", MAX_REASON_LENGTH)):
+    if not (reason := clean_text(reason, Message("A report"), MAX_REASON_LENGTH)):
         raise Refusal("empty", "Say what happened, so that staff know what to look for.")
     REPORTS.spend(user)
     about = {"reported": other, "game": game, "edition": edition, **chat.report_fields(message)}

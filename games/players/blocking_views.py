@@ -21,6 +21,7 @@ from games.players.forms import ReportForm
 from games.store.access import blocked_ids, visible_table
 from games.store.private_messages import private_open_to
 from games.store.table_queries import chat_open_to
+from languages.messages import t
 from web.double_submit import safe_to_repeat
 
 
@@ -31,13 +32,15 @@ def mute_game(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)
     if not (kept := table.kept_by(user.pk)):
-        raise Http404("You have no seat in this game.")
+        raise Http404
     if request.method != "POST":
         return render(request, "games/players/mute.html", {"muting": kept[0]})
     muted = request.POST.get("muted") == "1"
     for each in filter(None, (player.user for player in kept)):
         notify.mute(game_id, each, muted)
-    messages.success(request, "This game is muted." if muted else "This game is no longer muted.")
+    messages.success(
+        request, t("This game is muted.") if muted else t("This game is no longer muted.")
+    )
     return redirect(get_next_redirect_url(request) or reverse("game", args=[game_id]))
 
 
@@ -64,7 +67,10 @@ def block_player(request: HttpRequest, username: str) -> HttpResponse:
     else:
         name, unblocked = other.display_name, "unblock" in request.POST
         messages.success(
-            request, f"{name} is no longer blocked." if unblocked else f"{name} is blocked."
+            request,
+            t("{name} is no longer blocked.", name=name)
+            if unblocked
+            else t("{name} is blocked.", name=name),
         )
     return redirect(get_next_redirect_url(request) or "blocked_players")
 
@@ -98,7 +104,7 @@ def _report_page(
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, "Thank you. Staff will read your report.")
+            messages.success(request, t("Thank you. Staff will read your report."))
             return redirect("game", game.pk) if game else redirect("/")
     context = {"form": form, "other": other, "quoted": message, "edition": edition}
     return render(request, "games/players/report.html", context)

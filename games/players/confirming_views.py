@@ -22,6 +22,7 @@ from games.players import shared_seats
 from games.players.forms import CodeForm
 from games.players.guests import barred_games
 from games.store.seats import games_of, kept_seats, live_seats
+from languages.messages import t
 
 _GAMES_NAMED = 5
 _ONWARD = "after_confirming"
@@ -52,7 +53,7 @@ def by_link(request: HttpRequest, key: str) -> HttpResponse:
         claim.delete()
         messages.success(
             request,
-            "We have removed your email address from that seat, and won’t email you about it.",
+            t("We have removed your email address from that seat, and won’t email you about it."),
         )
         return redirect("front_page")
     if _is_someone_else(request, claim):
@@ -104,7 +105,9 @@ def by_code(request: HttpRequest) -> HttpResponse:
             return redirect("confirm_seat_by_link", address_claims.key_of(claim))
         return _confirm(request, claim)
     if address.is_valid() and _mail_again(guest, address):
-        messages.success(request, f"An email is on its way to {address.cleaned_data['email']}.")
+        messages.success(
+            request, t("An email is on its way to {email}.", email=address.cleaned_data["email"])
+        )
         return redirect("confirm_seat")
     games = _games(guest)
     context = {
@@ -136,10 +139,11 @@ def _confirm(request: HttpRequest, claim: AddressClaim) -> HttpResponse:
     kept = [game for game in games if game.pk in theirs]
     if user.is_active:
         messages.success(
-            request, f"Your email address is confirmed. You play as {user.display_name}."
+            request,
+            t("Your email address is confirmed. You play as {name}.", name=user.display_name),
         )
         if len(kept) < len(games):
-            messages.warning(request, f"The seat that {name} took has been given up.")
+            messages.warning(request, t("The seat that {name} took has been given up.", name=name))
     seat = reverse("game", args=[kept[0].pk]) if kept else reverse("my_games")
     onward = request.session.pop(_ONWARD, seat)
     response: HttpResponse = perform_login(request, user, redirect_url=onward)

@@ -1,5 +1,6 @@
 """Keeps a guest's seat as a companion of the account whose address they gave, as a child might."""
 
+from accounts.guests import note_seat_kept
 from accounts.models import MailTopic, User
 from games.lobby import game_settings
 from games.lobby.companions import new_companion
@@ -42,4 +43,6 @@ def keep_seats(guest: User, owner: User) -> None:
         elif player is table.mover and not game.autopilot:
             notify(game, [player.user], MailTopic.TURN)
 
-    change_each(keepable_games(guest, owner), keep)
+    if games := keepable_games(guest, owner):
+        change_each(games, keep)
+        note_seat_kept(guest)

@@ -13,6 +13,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine.errors import Refusal
 from games.models import ApiToken
+from languages.messages import Message
 
 MAX_TOKENS_A_USER = 100
 _USE_NOTED_EVERY = timedelta(hours=1)
@@ -21,7 +22,12 @@ _USE_NOTED_EVERY = timedelta(hours=1)
 def make_token(user: User, name: str) -> str:
     if user.api_tokens.count() >= MAX_TOKENS_A_USER:
         raise Refusal(
-            "too_many_tokens", f"An account can have {MAX_TOKENS_A_USER} tokens. Revoke one first."
+            "too_many_tokens",
+            Message(
+                "An account can have {count} token. Revoke one first.",
+                "An account can have {count} tokens. Revoke one first.",
+                count=MAX_TOKENS_A_USER,
+            ),
         )
     token = f"dom_{secrets.token_hex(32)}"
     ApiToken.objects.create(user=user, name=name, digest=_digest(token))
