@@ -17,7 +17,7 @@ from accounts.models import FormerName, User
 from accounts.name_keys import look, spelling
 from accounts.rate_limits import Limit
 from languages.current import available, using
-from languages.messages import t
+from languages.messages import Message, t
 
 MAX_LENGTH = 30
 REMOVED_PREFIX = "unnamed-"
@@ -41,7 +41,9 @@ _RESERVED = re.compile(
 )
 
 FORMER_NAMES_HELD = timedelta(days=90)
-RENAMES = Limit("renames", 3, timedelta(days=30), "A name can be changed 3 times in 30 days.")
+RENAMES = Limit(
+    "renames", 3, timedelta(days=30), Message("A name can be changed 3 times in 30 days.")
+)
 _LONGEST_TYPED = 254
 
 # Sent with `user`, after the transaction, since games are locked before users.
@@ -50,16 +52,27 @@ renamed = Signal()
 
 def check_name(name: str) -> None:
     if not 2 <= len(name) <= MAX_LENGTH:
-        raise ValidationError(f"A name has 2 to {MAX_LENGTH} characters.")
+        raise ValidationError(
+            t(
+                "A name has 2 to {count} character.",
+                "A name has 2 to {count} characters.",
+                count=MAX_LENGTH,
+            )
+        )
     if not _is_well_formed(name):
         raise ValidationError(
-            "Use letters and digits, with no spaces. Join words with a hyphen, dot or underscore."
+            t(
+                "Use letters and digits, with no spaces. "
+                "Join words with a hyphen, dot or underscore."
+            )
         )
     alphabets = {unicodedata.name(letter, "").partition(" ")[0] for letter in name}
     if len(alphabets & {"LATIN", "CYRILLIC", "GREEK"}) > 1:
-        raise ValidationError("Use one alphabet for the whole name.")
+        raise ValidationError(t("Use one alphabet for the whole name."))
     if _is_reserved(name):
-        raise ValidationError("That name could be mistaken for a bot, a guest or the site itself.")
+        raise ValidationError(
+            t("That name could be mistaken for a bot, a guest or the site itself.")
+        )
 
 
 def _is_well_formed(name: str) -> bool:
@@ -140,10 +153,10 @@ def check_free(name: str, *owners: User) -> None:
     theirs = [owner.pk for owner in owners]
     if rivals := User.objects.filter(_spelt(name) | alike).exclude(pk__in=theirs):
         if any(spelling(rival.username) == spelling(name) for rival in rivals):
-            raise ValidationError("Someone already plays under that name.")
-        raise ValidationError("That looks too much like another player's name.")
+            raise ValidationError(t("Someone already plays under that name."))
+        raise ValidationError(t("That looks too much like another player's name."))
     if _held_names().filter(alike).exclude(user__in=theirs).exists():
-        raise ValidationError("Someone recently used that name, or one like it.")
+        raise ValidationError(t("Someone recently used that name, or one like it."))
 
 
 def reserve(name: str, owner: User) -> None:

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.contrib.auth import models as auth
 from django.db import models, transaction
 from django.db.models.functions import Lower
+from django.utils.translation import gettext_lazy
 
 from accounts.name_keys import look, spelling
 from accounts.text_direction import isolated
@@ -18,16 +19,16 @@ MAX_SLEEP_HOURS = 10
 
 
 class MailTopic(models.TextChoices):
-    TURN = "turn", "It is my turn"
-    REMINDER = "reminder", "My time is running out"
-    MISSED = "missed", "I missed a turn"
-    OFFER = "offer", "A trade is offered"
-    MESSAGE = "message", "I get a private message"
-    INVITATION = "invitation", "I am invited to a game"
-    START = "start", "A game starts"
-    KNOCKED_OUT = "knocked_out", "I am knocked out"
-    END = "end", "A game ends"
-    NEWS = "news", "A game has other news"
+    TURN = "turn", gettext_lazy("It is my turn")
+    REMINDER = "reminder", gettext_lazy("My time is running out")
+    MISSED = "missed", gettext_lazy("I missed a turn")
+    OFFER = "offer", gettext_lazy("A trade is offered")
+    MESSAGE = "message", gettext_lazy("I get a private message")
+    INVITATION = "invitation", gettext_lazy("I am invited to a game")
+    START = "start", gettext_lazy("A game starts")
+    KNOCKED_OUT = "knocked_out", gettext_lazy("I am knocked out")
+    END = "end", gettext_lazy("A game ends")
+    NEWS = "news", gettext_lazy("A game has other news")
 
 
 class MailChoice(models.TextChoices):

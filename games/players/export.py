@@ -17,19 +17,21 @@ from accounts.passkeys import stored
 from accounts.rate_limits import Limit
 from accounts.text_direction import plain
 from games.history.records import record_of
-from games.models import Invitation, Message, Player, PrivateMessage, Report, extensions
+from games.models import Invitation, Player, PrivateMessage, Report, extensions
+from games.models import Message as ChatMessage
 from games.store.held_seats import addressed_to
 from games.store.log import requests_not_undone
 from games.store.seats import kept_seats
 from games.store.table import load_tables
 from games.store.unreadable import unless_damaged
+from languages.messages import Message
 from languages.speaking import in_english
 from languages.stored import worded
 
 # No addresses or keys: whoever found the file could post there.
 _TARGET_FIELDS = ["channel", "label", "game", "created_at", "last_sent_at", "switched_off_at"]
 _ACCOUNT_FIELDS = [
-    *("quiet_topics", "mail_waits"),
+    *("quiet_topics", "mail_waits", "language", "language_was_offered"),
     *("username", "email", "date_joined", "last_login", "time_zone", "sleep_from", "sleep_hours"),
     *("mail_delay_minutes", "refused_email", "mail_failing_since", "mail_failure"),
     *("confirm_end_turn", "show_hints"),
@@ -43,7 +45,7 @@ _SEAT_FIELDS = [
 _GAME_FIELDS = ["title", "status", "ending", "cause", "created_at", "started_at", "ended_at"]
 _GAMES_A_BATCH, _ACTIONS_A_BATCH = 100, 10_000
 
-EXPORTS = Limit("exports", 5, timedelta(hours=1), "You have just exported your data.")
+EXPORTS = Limit("exports", 5, timedelta(hours=1), Message("You have just exported your data."))
 
 
 def export_as_json(user: User) -> Iterator[str]:
@@ -147,7 +149,7 @@ def _games(seats: list[Player]) -> Iterator[dict[str, Any]]:
     # In this order, so that loading notices a move that is made while the logs are read.
     logs, load = requests_not_undone(games), load_tables(games)
     messages = defaultdict(list)
-    written = Message.objects.filter(author__in=seats).order_by("pk")
+    written = ChatMessage.objects.filter(author__in=seats).order_by("pk")
     for author, at, text in written.values_list("author", "at", "text"):
         messages[author].append({"at": at, "text": text})
 

@@ -14,7 +14,7 @@ from babel.messages.pofile import read_po, write_po
 
 from languages.update.extraction import Fault, Found
 
-_PLACE = re.compile(r"\{\w+(?=(?::inflected)?\})|</?\w+>|%\(\w+\)[sd]")
+_PLACE = re.compile(r"\{\w+(?=(?::inflected)?\})|</?\w+>|%\(\w+\)[sd]|%d")
 _NO_DATE = datetime(2000, 1, 1, tzinfo=UTC)  # a file changes only when its messages do
 _HEADER = "# Model-made, and not reviewed by native speakers. See docs/developers/languages.md."
 

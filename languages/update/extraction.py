@@ -20,7 +20,15 @@ PACKAGES = ("accounts", "clubs", "domination_site", "games", "languages", "web")
 # Templates that only staff read.
 _IN_ENGLISH = re.compile(r"/staff/|papers/edit|emails/(alarm|_problem)")
 # Where the text stands among each function's arguments.
-_TEXT_AT = {"t": 0, "Message": 0, "gettext_lazy": 0, "Malformed": 0, "BadRecord": 0, "Refusal": 1}
+_TEXT_AT = {
+    "t": 0,
+    "Message": 0,
+    "gettext_lazy": 0,
+    "ngettext_lazy": 0,
+    "Malformed": 0,
+    "BadRecord": 0,
+    "Refusal": 1,
+}
 _FILTERED = re.compile(r'"([^"]+)"\|t\b')
 _UNREAD = re.compile(r"<(script|style|code|pre)\b.*?</\1>|<!doctype html>", re.DOTALL)
 _CLASSES = re.compile(r"\{% block \w+_class %\}.*?\{% endblock %\}")

@@ -228,6 +228,15 @@ class TestAChildGivesHisMothersAddress:
         assert sorted(seated(game)) == [("Mum", mum.pk), ("Tom", mum.pk)]
         assert load_table(game.pk).game.status == (Status.RUNNING if seats == 2 else Status.OPEN)
 
+    @pytest.mark.parametrize("answer", [{"keep": ""}, {}])
+    def test_his_own_device_says_so_only_if_she_kept_it(self, as_, answer):
+        tom = newcomer(private_game(mum := member("Mum")), "Tom", mum.email)
+        as_(mum).post(tom.link, answer)
+        page = tom.browser.get("/games/", follow=True).text
+        assert "This browser was signed out" in page
+        assert ("has moved your seat to their device" in page) == bool(answer)
+        assert ("confirmed or changed" in page) != bool(answer)
+
     def test_the_code_leads_to_the_same_choice(self):
         tom = newcomer(private_game(mum := member("Mum")), "Tom", mum.email)
         page = tom.browser.post("/accounts/seat/", {"code": tom.code}, follow=True)
