@@ -24,6 +24,7 @@ from tests.support.mail import member
 pytestmark = pytest.mark.django_db
 
 PASSWORD = "a long walk by the sea"
+NAMES = {"Clubs", "Tournaments", "Domination", "ada", "example", "org", "com"}
 PLACES = re.compile(r"(\{\w+\}|</?\w+>|%\(\w+\)[sd]|%d)")
 UNREAD = re.compile(
     r"<(script|pre)\b.*?</\1>|<select name=.time_zone.*?</select>"
@@ -65,7 +66,7 @@ def words_in(reply):
     read = re.findall(r'\b(?:alt|aria-label|placeholder|description"\s+content)="([^"]*)"', page)
     text = html.unescape(" ".join([re.sub(r"<[^>]*>", " ", page), *read]))
     assert "•" in text
-    return set(re.findall(r"[^\W\d]{2,}", text)) - {"Domination", "ada", "example", "org", "com"}
+    return set(re.findall(r"[^\W\d]{2,}", text)) - NAMES
 
 
 def german_visitor():
