@@ -18,10 +18,15 @@ from games.models import Edition
 from games.models.game import new_link_key
 from games.store.boards import save_map_copy
 from games.store.refusals import clean_text, spend_or_refuse
+from languages.messages import Message, t
 
 MAX_EDITIONS = 20
-SAVES = Limit("edition-saves", 120, timedelta(hours=1), "You have saved a lot of maps just now.")
-UPLOADS = Limit("map-uploads", 40, timedelta(hours=1), "You have uploaded a lot of maps just now.")
+SAVES = Limit(
+    "edition-saves", 120, timedelta(hours=1), Message("You have saved a lot of maps just now.")
+)
+UPLOADS = Limit(
+    "map-uploads", 40, timedelta(hours=1), Message("You have uploaded a lot of maps just now.")
+)
 
 
 @transaction.atomic
@@ -30,7 +35,11 @@ def create(user: User, board: Board, rules: Rules = STANDARD_RULES) -> Edition:
     if user.editions.count() >= MAX_EDITIONS:
         raise Refusal(
             "too_many_editions",
-            f"You can keep {MAX_EDITIONS} editions. Delete one to make room for another.",
+            Message(
+                "You can keep {count} edition. Delete it to make room for another.",
+                "You can keep {count} editions. Delete one to make room for another.",
+                count=MAX_EDITIONS,
+            ),
         )
     edition = Edition(owner=user, house_rules=house_rules_to_json(rules))
     _save_with_map(user, edition, board)
@@ -67,9 +76,9 @@ def upload(user: User, raw: bytes, file_name: str, name: str = "") -> Edition:
 
 
 def copy(user: User, board: Board, rules: Rules) -> Edition:
-    return create(
-        user, replace(board, name=_tidied(f"Copy of {board.name}"[:MAX_NAME_LENGTH])), rules
-    )
+    # Translators: The name that a copy of a map gets. It is cut off at the end if it is too long.
+    name = t("Copy of {map}", map=board.translated_name)
+    return create(user, replace(board, name=_tidied(name[:MAX_NAME_LENGTH])), rules)
 
 
 @transaction.atomic
@@ -93,7 +102,7 @@ def delete(user: User, edition: Edition) -> None:
 
 
 def _tidied(name: str) -> str:
-    return " ".join(clean_text(name, "An edition’s name", MAX_NAME_LENGTH).split())
+    return " ".join(clean_text(name, Message("An edition’s name"), MAX_NAME_LENGTH).split())
 
 
 def _locked(user: User, edition: Edition) -> Edition:

@@ -28,6 +28,7 @@ from games.lobby.house_rules_form import HouseRulesForm
 from games.lobby.maps import MapChoice, choice_of, editions_for, maps_for
 from games.maps.reading import MAX_MAP_BYTES, write_edition_file
 from games.models import Edition, extensions
+from languages.messages import t
 from web.request_limits import accepts_upload
 
 # What "Start a game" sends to the New game page. The numbers come with the map.
@@ -49,13 +50,15 @@ def workshop(request: HttpRequest) -> HttpResponse:
             except Refusal as refusal:
                 form.add_error("file", refusal.message)
             else:
-                messages.success(request, "It is saved. Check that it came out as you meant.")
+                # Translators: "It" is the edition that was uploaded.
+                saved = t("It is saved. Check that it came out as you meant.")
+                messages.success(request, saved)
                 return redirect(edition)
     editions = editions_for(user.pk).order_by("-pk") if user.pk else ()
     shelves = {
-        "Your editions": [choice_of(each) for each in editions if each.owner_id == user.pk],
-        "From your clubs": [choice_of(each) for each in editions if each.owner_id != user.pk],
-        "Built-in maps": list(maps_for(None).values()),
+        t("Your editions"): [choice_of(each) for each in editions if each.owner_id == user.pk],
+        t("From your clubs"): [choice_of(each) for each in editions if each.owner_id != user.pk],
+        t("Built-in maps"): list(maps_for(None).values()),
     }
     return render(request, "games/editions/workshop.html", {"form": form, "shelves": shelves})
 
@@ -123,7 +126,7 @@ def change_rules(request: HttpRequest, edition_id: int) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, refusal.message)
         else:
-            messages.success(request, "The rules are saved. Only new games use them.")
+            messages.success(request, t("The rules are saved. Only new games use them."))
             return redirect(edition)
     return render(request, "games/editions/change_rules.html", {"edition": edition, "form": form})
 
@@ -143,10 +146,12 @@ def change(request: HttpRequest, edition_id: int) -> HttpResponse:
             return redirect(f"{edition.get_absolute_url()}?sharing=1#share")
         case "withdraw":
             changes.withdraw_link(user, edition)
-            messages.success(request, "The link no longer works. Games and copies stay.")
+            messages.success(request, t("The link no longer works. Games and copies stay."))
         case "delete":
             changes.delete(user, edition)
-            messages.success(request, f"{isolated(edition.name)} is deleted. Games on it go on.")
+            # Translators: {name} is an edition's name.
+            done = t("{name} is deleted. Games on it go on.", name=isolated(edition.name))
+            messages.success(request, done)
             return redirect("editions")
     return redirect(edition)
 
@@ -161,14 +166,16 @@ def copy(request: HttpRequest, key: str = "", edition_id: int = 0) -> HttpRespon
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect("editions")
-    messages.success(request, "This copy is yours. You can change its map and its rules.")
+    messages.success(request, t("This copy is yours. You can change its map and its rules."))
     return redirect(edition)
 
 
 @require_safe
 def download(request: HttpRequest, key: str = "", edition_id: int = 0) -> HttpResponse:
     choice = _chosen(request, key, edition_id)
-    disposition = content_disposition_header(True, f"{slugify(choice.name) or 'edition'}.json")
+    disposition = content_disposition_header(
+        True, f"{slugify(choice.board.name) or 'edition'}.json"
+    )
     return HttpResponse(
         write_edition_file(choice.board, choice.rules),
         content_type="application/json",
@@ -182,4 +189,4 @@ def _chosen(request: HttpRequest, key: str, edition_id: int = 0) -> MapChoice:
         return choice_of(edition_or_404(request, edition_id))
     if choice := maps_for(None).get(key):
         return choice
-    raise Http404("There is no such map.")
+    raise Http404(t("There is no such map."))

@@ -103,7 +103,7 @@ def changes(old: Setup, new: Setup) -> list[Change]:
         seconds = [each.turn_time.total_seconds() for each in (new, old)]
         found.append(Change("turn_seconds", seconds, new.turn_time < old.turn_time))
     if board_to_json(new.board) != board_to_json(old.board):
-        found.append(Change("map", new.board.name, True))
+        found.append(Change("map", [new.board.id, new.board.name], True))
     if rule_differences(new.rules, old.rules):
         rules = [[house_rules_to_json(each.rules), each.rules.version] for each in (new, old)]
         found.append(Change("rules", rules, True))

@@ -58,7 +58,7 @@ def estimates(board: Board, seats: int, bots: int, turn_time: timedelta, rules: 
             "This is for {count} player on {map}.",
             "This is for {count} players on {map}.",
             count=seats,
-            map=board.name,
+            map=board.translated_name,
         )
     ]
     if people > 1:

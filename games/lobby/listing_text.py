@@ -137,7 +137,7 @@ def _details(listing: Listing) -> list[str]:
     elif not game.started_at:
         facts += [
             t("{duration} a turn", duration=duration(game.turn_time)),
-            isolated(listing.board.name),
+            isolated(listing.board.translated_name),
         ]
         facts += [t("Rated")] * game.rated + [t("House rules")] * game.has_house_rules
         facts += [t("Players may share a device")] * game.allows_companions

@@ -23,7 +23,7 @@ class MapChoice(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.board.name
+        return self.board.translated_name
 
     @property
     def url(self) -> str:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from accounts.text_direction import isolated
+from games.engine.board import translated_map_name
 from games.engine.rule_differences import rule_differences
 from games.engine.rules import read_rules
 from languages.messages import t
@@ -30,9 +31,9 @@ def _setting_in_words(kind: str, value: Any) -> str:
             after, before = (duration(timedelta(seconds=each)) for each in value)
             # Translators: In a list of changed settings. Both are lengths of time.
             return t("{after} a turn instead of {before}", after=after, before=before)
-        case "map", name:
+        case "map", _:
             # Translators: In a list of changed settings.
-            return t("the map {name}", name=isolated(name))
+            return t("the map {name}", name=isolated(translated_map_name(*value)))
         case "allows_absence", True:
             # Translators: In a list of changed settings.
             return t("clocks stop for sleep and vacations")

@@ -11,6 +11,7 @@ from games.engine.cards import cards
 from games.engine.state import Holding
 from games.lobby import hosting, seating
 from games.lobby.game_settings import setup_of
+from games.maps import built_in_maps
 from games.models import Game, Player
 from games.models.setup import Setup
 from games.play.autopilot import plans
@@ -25,6 +26,8 @@ GERMAN = {
     "The settings have changed: {terms}.": "Die Einstellungen sind neu: {terms}.",
     ("{count} player", "{count} players"): ("{count} Person", "{count} Personen"),
     "{name} declined your offer of {terms}.": "{name} lehnt ab: {terms}.",
+    "the map {name}": "die Karte {name}",
+    "name of a map|Four Winds": "Vier Winde",
     "Your plan stopped.": "Dein Plan stoppt.",
     "It can’t buy {purchase}. {why}": "Er kann {purchase} nicht kaufen. {why}",
     "a village on {island}": "ein Dorf auf {island}",
@@ -70,6 +73,15 @@ def test_table_news_is_in_the_readers_language_and_not_the_hosts(room):
         change(room, seats=3)
     assert blues_news(room, "en") == ["The settings have changed: 3 players."]
     assert blues_news(room, "de") == ["Die Einstellungen sind neu: 3 Personen."]
+
+
+def test_a_built_in_map_has_its_translated_name_in_news_and_in_the_room(room, client):
+    proposal = change(room, board=built_in_maps()["four-winds"]).game.proposed_settings
+    assert "die Karte Vier Winde" in blues_news(room, "de")[0]
+    hosting.answer(room.game.pk, make_user("blue"), proposal["id"], True)
+    client.force_login(make_user("blue"))
+    page = client.get(f"/games/{room.game.pk}/", headers={"Accept-Language": "de"})
+    assert "<b>Vier Winde</b>" in page.text
 
 
 def test_older_table_news_shows_its_english_terms(room):

@@ -17,38 +17,40 @@ from games.engine.setup import SEAT_COUNTS, seat_counts
 from games.maps.json_maps import draft_from_json
 from games.maps.reading import read_map_file
 from games.models import Edition
-from languages.formats import listed
+from languages.formats import either
+from languages.messages import Message, t
 
 Drawing = dict[str, Any]
 LEAST_SIDE, MOST_SIDE = 400, 20_000  # the editor draws in whole units
 _MOST_NAMED = 3
 
-# With no "diagonals", the opposite islands are worked out as the map is read.
-BLANK: Drawing = {
-    "name": "My map",
-    "width": 1000,
-    "height": 1000,
-    "islands": [],
-    "lanes": [],
-    "bends": [],
-}
-
 
 class NewerSave(Refusal):
     def __init__(self, digest: str) -> None:
-        super().__init__("newer_save", "This edition's map has been changed since you began.")
+        why = Message("This edition's map has been changed since you began.")
+        super().__init__("newer_save", why)
         self.digest = digest
 
 
 class _CutOff(Refusal):
     def __init__(self, islands: list[Island]) -> None:
         if len(islands) > _MOST_NAMED:
-            message = f"Join the {len(islands)} marked islands to the rest of the map with lanes."
+            message = Message(
+                "Join the {count} marked island to the rest of the map with lanes.",
+                "Join the {count} marked islands to the rest of the map with lanes.",
+                count=len(islands),
+            )
         else:
-            names = listed([island.name for island in islands])
-            message = f"No lanes lead from the rest of the map to {names}."
+            names = [island.name for island in islands]
+            message = Message("No lanes lead from the rest of the map to {islands}.", islands=names)
         super().__init__("cut_off", message)
         self.islands = islands
+
+
+def blank() -> Drawing:
+    """With no "diagonals", the opposite islands are worked out as the map is read."""
+    empty: Drawing = {"islands": [], "lanes": [], "bends": []}
+    return {"name": t("My map"), "width": 1000, "height": 1000, **empty}
 
 
 def drawing_of(board: Board) -> Drawing:
@@ -85,9 +87,9 @@ def verdict_on(text: str) -> dict[str, Any]:
         cut_off = refusal.islands if isinstance(refusal, _CutOff) else []
         return {"error": refusal.message, "cut_off": [island.id for island in cut_off]}
     suited = seat_counts(board)
-    players = listed([str(seats) for seats in suited]).replace(" and ", " or ")
     return {
-        "ready": f"This map is ready for {players} players.",
+        # Translators: {numbers} is as in "2" or "2, 3 or 4".
+        "ready": t("This map is ready for {numbers} players.", numbers=either(suited)),
         "warnings": [_why_not(seats) for seats in SEAT_COUNTS if seats not in suited],
         "opposite": board.diagonals,
     }
@@ -95,8 +97,12 @@ def verdict_on(text: str) -> dict[str, Any]:
 
 def _why_not(seats: int) -> str:
     if seats == 2:
-        return "2 players can't start, because the map has no pair of opposite islands."
-    return f"{seats} players can't start, because they could run out of places for castles."
+        return t("2 players can't start, because the map has no pair of opposite islands.")
+    return t(
+        "{count} player can't start, because they could run out of places for castles.",
+        "{count} players can't start, because they could run out of places for castles.",
+        count=seats,
+    )
 
 
 def _read(text: str) -> Board:

@@ -21,6 +21,7 @@ from games.engine import board_format
 from games.engine.errors import Refusal
 from games.engine.fields import read_word
 from games.engine.setup import SEAT_COUNTS
+from games.engine.terms import term
 from games.lobby.maps import map_for, maps_for
 from games.maps.drafts import MAX_LANES
 from games.maps.generator import ISLANDS_EACH, symmetric_map
@@ -28,12 +29,18 @@ from games.maps.island_names import ISLAND_NAMES
 from games.maps.reading import MAX_MAP_BYTES
 from games.models import Edition
 from games.store.refusals import spend_or_refuse
+from languages.messages import Message
 from web.double_submit import safe_to_repeat
 from web.request_limits import MEGABYTE, accepts_upload
 
 REQUESTS = Limit(
-    "editor", 200, timedelta(minutes=1), "You are drawing very fast.", per_process=True
+    "editor", 200, timedelta(minutes=1), Message("You are drawing very fast."), per_process=True
 )
+_SIZES = {
+    "small": Message("Small", context="size of a map"),
+    "medium": Message("Medium", context="size of a map"),
+    "large": Message("Large", context="size of a map"),
+}
 _LIMITS = {
     "islands": board_format.MAX_ISLANDS,
     "lanes": MAX_LANES,
@@ -72,20 +79,21 @@ def editor(request: HttpRequest, edition_id: int | None = None) -> HttpResponse:
     board = edition.board if edition else source and source.board
     context = {
         "editor": {
-            "map": drawings.drawing_of(board) if board else drawings.BLANK,
+            "map": drawings.drawing_of(board) if board else drawings.blank(),
             "base": edition.copy_id if edition else "",
             "draftKey": f"{request.path} {user_id} {source.key if source else ''}".strip(),
             "checkUrl": reverse("check_drawing"),
             "startUrl": reverse("start_drawing"),
             "newUrl": reverse("new_edition"),
             "names": ISLAND_NAMES,
+            "resources": {resource: term(resource) for resource in ISLAND_NAMES},
             "limits": _LIMITS,
             "artwork": {"spacing": DRAWN_SPACING, "sides": DRAWN_SIDES},
         },
         "way_back": reverse("edition", args=[edition.pk]) if edition else reverse("editions"),
         "choices": maps_for(user_id).values(),
         "seat_counts": SEAT_COUNTS,
-        "sizes": ISLANDS_EACH,
+        "sizes": _SIZES,
         "longest_name": board_format.MAX_NAME_LENGTH,
     }
     return render(request, "games/editions/editor/editor.html", context)
@@ -119,12 +127,14 @@ def check(request: HttpRequest) -> HttpResponse:
 def start(request: HttpRequest) -> HttpResponse:
     """A drawing to start from: a fair one for some `players`, or a `map`, or else empty sea."""
     if "players" in request.GET:
-        players = read_word(request.GET["players"], "The players", [str(n) for n in SEAT_COUNTS])
-        size = read_word(request.GET.get("size"), "The size", ISLANDS_EACH)
+        players = read_word(
+            request.GET["players"], Message("The players"), [str(n) for n in SEAT_COUNTS]
+        )
+        size = read_word(request.GET.get("size"), Message("The size"), ISLANDS_EACH)
         board = symmetric_map(int(players), size, random.Random())
         return JsonResponse({"map": drawings.drawing_of(board)})
     if not (key := request.GET.get("map")):
-        return JsonResponse({"map": drawings.BLANK})
+        return JsonResponse({"map": drawings.blank()})
     if not (choice := map_for(signed_in_user(request).pk, key)):
         raise Refusal("no_such_map", "That map is no longer there.")
     return JsonResponse({"map": drawings.drawing_of(choice.board)})

@@ -6,17 +6,21 @@ from itertools import product
 from typing import NamedTuple
 
 from games.drawing.layout import Box, Layout
+from languages.messages import Message
 
 
 class Paper(NamedTuple):
     """What fits inside the margins. print.css has the same sizes."""
 
-    name: str
+    name: str | Message
     width: int
     height: int
 
 
-PAPERS = {"a4": Paper("A4", 190, 276), "letter": Paper("Letter", 195, 258)}
+PAPERS = {
+    "a4": Paper("A4", 190, 276),
+    "letter": Paper(Message("Letter", context="size of paper"), 195, 258),
+}
 FOOT = 10  # under the map, for the sheet's number and the ruler
 OVERLAP = 10
 MOST_SHEETS = 64

@@ -15,7 +15,10 @@ from games.editions.printing.forms import PrintForm
 from games.engine.board import Board
 from games.engine.cards import Cards
 from games.engine.rules import PURCHASES, STANDARD_RULES, Rules
+from games.lobby.house_rules_form import PURCHASE_LABELS
+from games.lobby.maps import MapChoice
 from games.maps import built_in_maps
+from languages.messages import t
 
 
 @require_safe
@@ -27,8 +30,8 @@ def print_edition(request: HttpRequest, edition_id: int) -> HttpResponse:
 @require_safe
 def print_built_in_map(request: HttpRequest, key: str) -> HttpResponse:
     if (board := built_in_maps().get(key)) is None:
-        raise Http404("There is no such map.")
-    return _page(request, board, board, STANDARD_RULES)
+        raise Http404(t("There is no such map."))
+    return _page(request, MapChoice(key, board), board, STANDARD_RULES)
 
 
 def _page(request: HttpRequest, edition: object, board: Board, rules: Rules) -> HttpResponse:
@@ -68,7 +71,10 @@ def _sheets(
 
 def _prices(rules: Rules) -> list[tuple[str, str, Cards]]:
     """The artwork, name and price of all that can be bought."""
-    pieces: list[str] = [each for each in PURCHASES if not each.startswith("upgrade")]
-    lines = [(piece, piece.title()) for piece in pieces]
-    lines += [(f"army{level}", f"Upgrade to +{level}") for level in range(1, rules.top_level + 1)]
-    return [(*line, price) for line, price in zip(lines, rules.costs, strict=False)]
+    not_sold = {f"upgrade{level}" for level in (1, 2) if level > rules.top_level}
+    prices = dict(zip(PURCHASES, rules.costs, strict=True))
+    return [
+        (art, str(name), prices[purchase])
+        for purchase, (name, art) in PURCHASE_LABELS.items()
+        if purchase not in not_sold
+    ]

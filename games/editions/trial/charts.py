@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from games.bots.trials.estimates import Share
+from games.bots.trials.findings import in_percent
 from games.drawing.layout import layout_of
 from games.engine.board import Board
+from languages.messages import t
 
 _MOST_COLUMNS = 20
 _COLUMN_WIDTHS = (1, 2, 5, 10, 20, 50)
@@ -22,11 +24,13 @@ class Bar(NamedTuple):
 
     @property
     def percent(self) -> str:
-        return f"{self.share.value:.0%}"
+        return in_percent(self.share.value)
 
     @property
     def range(self) -> str:
-        return f"{self.share.estimate.low:.0%} to {self.share.estimate.high:.0%}"
+        _, low, high = map(in_percent, self.share.estimate)
+        # Translators: A range of numbers.
+        return t("{low} to {high}", low=low, high=high)
 
 
 class Bars(NamedTuple):
@@ -53,6 +57,12 @@ class Column(NamedTuple):
     left: str
     width: str
     height: str
+
+    @property
+    def span(self) -> str:
+        if self.first == self.last:
+            return str(self.first)
+        return t("{low} to {high}", low=self.first, high=self.last)
 
 
 class Histogram(NamedTuple):

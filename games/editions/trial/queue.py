@@ -18,8 +18,9 @@ from games.models.bot_work import Stage
 from games.store.refusals import spend_or_refuse
 from games.store.slices import Changes, do_next_slice
 from games.store.unreadable import unless_damaged
+from languages.messages import Message
 
-TRIALS = Limit("trials", 20, timedelta(days=1), "You have started many trials.")
+TRIALS = Limit("trials", 20, timedelta(days=1), Message("You have started many trials."))
 GAMES = 500
 SEED = 1  # the same for all, so that nobody can try again for luckier figures
 MOST_SECONDS = 120  # of CPU time, after which a trial ends with the games that it has
@@ -48,7 +49,11 @@ def ask(user: User, subject: Subject) -> None:
             if user.trials.exclude(due_at=None).count() > MOST_AT_ONCE:
                 raise Refusal(
                     "too_many_trials",
-                    f"You can run {MOST_AT_ONCE} trials at a time. Wait for one to finish.",
+                    Message(
+                        "You can run {count} trial at a time. Wait for it to finish.",
+                        "You can run {count} trials at a time. Wait for one to finish.",
+                        count=MOST_AT_ONCE,
+                    ),
                 )
             spend_or_refuse(TRIALS, user)
 

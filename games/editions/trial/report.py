@@ -6,23 +6,39 @@ from functools import cached_property
 from accounts.text_direction import isolated, isolated_in
 from games.bots.trials.estimates import Share
 from games.bots.trials.figures import Figures, figures_of
-from games.bots.trials.findings import SEAT_NAMES, STYLE_WORDS, Finding, findings_of
+from games.bots.trials.findings import Finding, findings_of
 from games.bots.trials.tally import Counts, early_rounds
 from games.editions.trial.charts import Bars, HeatMap, bars, heat_map, histogram
 from games.editions.trial.queue import GAMES
 from games.editions.trial.subjects import Subject
 from games.lobby.house_rules_form import PURCHASE_LABELS
 from games.models.bot_work import Stage
+from languages import formats
+from languages.messages import Message, t
 
 _MOST_SITES = 8
 _MOST_FOUGHT_OVER = 4
+_SEATS = (
+    Message("First", context="a seat"),
+    Message("Second", context="a seat"),
+    Message("Third", context="a seat"),
+    Message("Fourth", context="a seat"),
+)
+_STYLES = {
+    "normal": Message("All-rounder", context="style of a bot"),
+    "rusher": Message("Rusher", context="style of a bot"),
+    "farmer": Message("Farmer", context="style of a bot"),
+    "raider": Message("Raider", context="style of a bot"),
+    "turtle": Message("Turtle", context="style of a bot"),
+}
 
 
 class Side:
     """One edition's part of the report."""
 
     def __init__(self, number: int, subject: Subject) -> None:
-        self.number, self.subject, self.name = number, subject, isolated(subject.board.name)
+        self.number, self.subject = number, subject
+        self.name = isolated(subject.board.translated_name)
         self.trial = trial = subject.trials().defer("bookmark").first()
         self.figures = figures_of(Counts.from_json(trial.counts if trial else {}), subject.start)
         self.has_failed = bool(trial and trial.stage == Stage.FAILED)
@@ -48,7 +64,9 @@ class Side:
         sites = self.figures.sites
         chosen = sorted(sites, key=lambda site: -sites[site].of)[:_MOST_SITES]
         chosen += [at for each in self.findings if each.code.endswith("_site") for at in each.about]
-        labels = {site: f"{self._name_of(site)} ({sites[site].of:,})" for site in sites}
+        labels = {
+            site: f"{self._name_of(site)} ({formats.number(sites[site].of)})" for site in sites
+        }
         # Islands may share a name, so their rows go by id until here.
         whole = bars({self.number: sites}, 1 / self.subject.seats)
         parts = (
@@ -81,23 +99,22 @@ def charts_of(sides: Sequence[Side]) -> dict[str, object]:
 
     return {
         "seats": paired(
-            lambda figures: {
-                name.capitalize(): share
-                for name, share in zip(SEAT_NAMES, figures.seats, strict=False)
-            },
+            lambda figures: dict(zip(map(str, _SEATS), figures.seats, strict=False)),
             fair,
         ),
         "styles": paired(
-            lambda figures: {STYLE_WORDS[key][0]: each for key, each in figures.styles.items()},
+            lambda figures: {str(_STYLES[key]): each for key, each in figures.styles.items()},
             fair,
         ),
         "pieces": paired(
-            lambda figures: {PURCHASE_LABELS[key][0]: each for key, each in figures.bought.items()}
+            lambda figures: {
+                str(PURCHASE_LABELS[key][0]): each for key, each in figures.bought.items()
+            }
         ),
         "endings": paired(
             lambda figures: {
-                "Endless": figures.never_end,
-                "Early knock-out": figures.early_knock_outs,
+                t("Endless", context="games"): figures.never_end,
+                t("Early knock-out"): figures.early_knock_outs,
             }
         ),
         "turns": spreads(lambda figures: figures.games_by_turns),

@@ -13,5 +13,5 @@ document.addEventListener("follow:changed", async () => {
   for (const fold of fresh.querySelectorAll("details")) fold.open = document.getElementById(fold.id)?.open;
   shown.replaceWith(fresh);
   if (focused) document.querySelector(`summary:is(#${focused} > *), button#${focused}`)?.focus({ preventScroll: true });
-  if (!fresh.querySelector("progress")) document.querySelector("#trial-news").textContent = "The trial is over.";
+  if (!fresh.querySelector("progress")) document.querySelector("#trial-news").textContent = t("The trial is over.");
 });

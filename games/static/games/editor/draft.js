@@ -3,11 +3,6 @@ const settings = JSON.parse(document.querySelector("#editor-settings").textConte
 const byId = (id) => document.getElementById(id);
 const announce = (name) => document.dispatchEvent(new Event(name));
 
-// A sentence from the page, with its blanks filled.
-const words = (key, blanks = {}) =>
-  byId("words").content.querySelector(`[data-key="${key}"]`).textContent
-    .trim().replace(/\s+/g, " ").replace(/\[(\w+)\]/g, (_, blank) => blanks[blank]);
-
 const draft = (() => {
   const MOST_STEPS = 200;
   const opened = JSON.stringify(settings.map);

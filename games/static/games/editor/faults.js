@@ -7,9 +7,16 @@ const faults = (() => {
   let [timer, asked] = [];
 
   const drawingFaults = () => [
-    ...shapes.lanesThroughIslands().map(({ lane, island }) => (
-      { lane, islands: [], text: () => words("lane-through", { ...edits.namesOf(lane), island: island.name }) })),
-    ...shapes.crowdedPairs().map((pair) => ({ islands: pair, text: () => words("too-close", edits.namesOf(pair)) })),
+    ...shapes.lanesThroughIslands().map(({ lane, island }) => ({
+      lane,
+      islands: [],
+      text: () => t("The lane from {one} to {other} runs through {island}.", { ...edits.namesOf(lane), island: island.name }),
+    })),
+    ...shapes.crowdedPairs().map((pair) => ({
+      islands: pair,
+      // Translators: {one} and {other} are islands.
+      text: () => t("{one} and {other} are so close that all the names get small.", edits.namesOf(pair)),
+    })),
   ];
 
   function show() {
@@ -18,7 +25,8 @@ const faults = (() => {
     self.lanes = [...new Set(drawn.map((fault) => fault.lane).filter(Boolean))];
     self.opposite = verdict.opposite ?? [];
     const listed = drawn.length > MOST_LISTED + 1 ? drawn.slice(0, MOST_LISTED) : drawn;
-    const more = listed !== drawn && words("more-faults", { count: drawn.length - MOST_LISTED });
+    const count = drawn.length - listed.length;
+    const more = count && t("There is {count} more fault.", "There are {count} more faults.", { count });
     const lines = [verdict.error, ...(verdict.warnings ?? []), ...listed.map((fault) => fault.text()), more].filter(Boolean);
     const item = (textContent, className) => Object.assign(document.createElement("li"), { textContent, className });
     const items = lines.map((line) => item(line, "fault"));

@@ -13,10 +13,17 @@
     cursor = edits.onSheet(point);
     byId("cursor").setAttribute("transform", `translate(${cursor})`);
     viewport.reveal(cursor);
-    const [island, lane] = [tools.islandAt(cursor), tools.laneAt(cursor)];
-    const [across, down] = cursor;
-    if (island) say(words("island", island));
-    else say(lane ? words("lane", edits.namesOf(lane)) : words("sea", { across, down }));
+    say(whatIsAt(cursor));
+  }
+
+  function whatIsAt(point) {
+    const [island, lane] = [tools.islandAt(point), tools.laneAt(point)];
+    const [across, down] = point;
+    // Translators: An island, what it pays, and the roll that it pays on.
+    if (island) return t("{name}, {resource} on {number}", { ...island, resource: settings.resources[island.resource] });
+    if (lane) return t("Lane from {one} to {other}", edits.namesOf(lane));
+    // Translators: The cursor is on the sea, at these coordinates.
+    return t("Sea, {across} across and {down} down", { across, down });
   }
 
   function drop() {

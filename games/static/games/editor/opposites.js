@@ -5,7 +5,8 @@
   function row(pair) {
     const item = byId("pair").content.firstElementChild.cloneNode(true);
     const [label, button] = item.children;
-    label.textContent = words("pair", edits.namesOf(pair));
+    // Translators: A pair of islands.
+    label.textContent = t("{one} and {other}", edits.namesOf(pair));
     button.hidden = !draft.map.diagonals;
     button.addEventListener("click", () => {
       draft.edit((map) => (map.diagonals = map.diagonals.filter((other) => !edits.isSamePair(pair, other))));

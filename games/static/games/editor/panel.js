@@ -11,10 +11,14 @@
 
   function hint() {
     if (tools.warning) return tools.warning;
-    if (tools.current === "coasts") return words(tools.sketch.length ? "hint-corners" : "hint-coasts");
-    if (tools.current === "islands") return words("hint-islands");
-    if (chosenIsland()) return words("hint-second-island", chosenIsland());
-    return words(chosenLane() ? "hint-bend" : "hint-lanes");
+    if (tools.current === "coasts") {
+      if (tools.sketch.length) return t("Go all the way round, and end where you began.");
+      return t("Draw around an island, or in open sea for a new one.");
+    }
+    if (tools.current === "islands") return t("Tap the sea to add an island. Drag an island to move it.");
+    if (chosenIsland()) return t("Now tap the island to join to {name}.", chosenIsland());
+    if (chosenLane()) return t("Drag the lane to bend it, or tap two more islands.");
+    return t("Tap two islands to join them. Tap a lane to change it.");
   }
 
   function showSelected() {
@@ -32,7 +36,7 @@
       tick("resource", island.resource);
     }
     if (lane) {
-      byId("lane-name").textContent = words("lane", edits.namesOf(lane));
+      byId("lane-name").textContent = t("Lane from {one} to {other}", edits.namesOf(lane));
       byId("wraps").checked = Boolean(edits.bendOf(lane)?.wraps);
       byId("straighten").hidden = !edits.bendOf(lane)?.via.length;
     }

@@ -48,7 +48,8 @@
   function signsOf({ lane }) {
     const [leaving, arriving] = shapes.linesOf(lane);
     return [[leaving.at(-1), lane[1]], [arriving[0], lane[0]]].map(([[x, y], far]) => {
-      const [length, text] = lettering(words("leads-to", draft.island(far)), { class: "leads-to", y: 9 });
+      // Translators: A signpost where a lane leaves the map. {name} is an island.
+      const [length, text] = lettering(t("To {name}", draft.island(far)), { class: "leads-to", y: 9 });
       const turn = x === 0 ? -90 : x === draft.map.width ? 90 : 0;
       const inwards = turn || y === 0 ? 19 : -19;
       const transform = `${placed({ x, y })}rotate(${turn})translate(0 ${inwards})`;

@@ -13,10 +13,14 @@ async function ask(url, fields) {
   try {
     const reply = await fetch(url, request);
     if (reply.redirected && new URL(reply.url).pathname.startsWith("/editions/")) return { url: reply.url };
-    if (reply.redirected || reply.status === 403) return { error: words("signed-out") };
-    if (reply.status === 404) return { error: words("gone"), code: "gone" };
+    if (reply.redirected || reply.status === 403) {
+      return { error: t("You are signed out. Sign in again in another tab, then come back here.") };
+    }
+    if (reply.status === 404) {
+      return { error: t("That edition has been removed, or you can no longer open it."), code: "gone" };
+    }
     return await reply.json();
   } catch {
-    return { error: words("no-answer") };
+    return { error: t("The site didn’t answer. Your drawing is still here. Try again soon.") };
   }
 }

@@ -15,7 +15,16 @@ const tools = (() => {
     announce("editor:selected");
   }
 
-  const warn = (key, blanks) => show({ sketch: [], warning: words(key, blanks) });
+  const warn = (warning) => show({ sketch: [], warning });
+  const tooManyIslands = (count) =>
+    t("A map can have at most {count} island.", "A map can have at most {count} islands.", { count });
+  const tooManyLanes = (count) =>
+    t("A map can have at most {count} lane.", "A map can have at most {count} lanes.", { count });
+  const tooMuchCoast = (count) => t(
+    "A map’s coasts can have {count} corner in all. Draw another coast more simply first.",
+    "A map’s coasts can have {count} corners in all. Draw another coast more simply first.",
+    { count },
+  );
   self.select = (selected) => show({ selected, sketch: [] });
   self.choose = (current) => show({ current, selected: null, sketch: [] });
 
@@ -37,7 +46,7 @@ const tools = (() => {
 
   self.join = (lane) => {
     if (!edits.laneBetween(lane)) {
-      if (draft.map.lanes.length >= limits.lanes) return warn("too-many-lanes", { most: limits.lanes });
+      if (draft.map.lanes.length >= limits.lanes) return warn(tooManyLanes(limits.lanes));
       draft.edit((map) => map.lanes.push(lane));
     }
     self.select({ lane });
@@ -48,7 +57,7 @@ const tools = (() => {
   function tapForIslands(point) {
     let island = self.islandAt(point);
     if (!island && geometry.distance(point, edits.onSheet(point)) > finger()) return self.select(null);
-    if (!island && isFull()) return warn("too-many-islands", { most: limits.islands });
+    if (!island && isFull()) return warn(tooManyIslands(limits.islands));
     if (!island) draft.edit(() => (island = edits.addIsland(point)));
     self.select({ island: island.id });
   }
@@ -114,12 +123,12 @@ const tools = (() => {
     const outline = self.sketch;
     const heart = outline.length >= 3 && geometry.heartOf(outline);
     if (!heart || geometry.distance(...geometry.boxOf(outline)) < LEAST_COAST * shapes.artScale()) {
-      return warn("coast-too-small");
+      return warn(t("That is too small for a coast. Draw a ring around some land."));
     }
     const ringed = draft.map.islands.filter(({ x, y }) => geometry.isInside([x, y], outline));
     let island = geometry.least(ringed, ({ x, y }) => geometry.distance([x, y], heart)) ?? self.islandAt(heart);
-    if (!island && isFull()) return warn("too-many-islands", { most: limits.islands });
-    if (edits.coastPointsLeft(island) < 3) return warn("too-much-coast", { most: limits.allCoastPoints });
+    if (!island && isFull()) return warn(tooManyIslands(limits.islands));
+    if (edits.coastPointsLeft(island) < 3) return warn(tooMuchCoast(limits.allCoastPoints));
     draft.edit(() => edits.setCoast((island ??= edits.addIsland(heart)), outline, 6 / viewport.scale() ** 2));
     self.select({ island: island.id });
   };
