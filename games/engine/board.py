@@ -30,6 +30,10 @@ _OWN_NAMES = {
 }
 
 
+def translated_map_name(map_id: str, name: str) -> str:
+    return str(_OWN_NAMES.get((map_id, name), name))
+
+
 @dataclass(frozen=True, slots=True)
 class Island:
     id: str
@@ -67,7 +71,7 @@ class Board:
     @property
     def translated_name(self) -> str:
         """The name for people to read. Files and the API take `name`."""
-        return str(_OWN_NAMES.get((self.id, self.name), self.name))
+        return translated_map_name(self.id, self.name)
 
     @cached_property
     def is_hand_drawn(self) -> bool:

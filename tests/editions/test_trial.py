@@ -180,7 +180,7 @@ def test_a_user_has_only_so_many_trials_at_once_and_in_a_day(edition, monkeypatc
     assert (Trial.objects.count(), len(reply.context["messages"])) == (2, 1)
     work_off()
     monkeypatch.setattr(queue, "TRIALS", replace(queue.TRIALS, times=2))
-    assert queue.TRIALS.message in start(edition, "players=4").text
+    assert str(queue.TRIALS.message) in start(edition, "players=4").text
     assert Trial.objects.count() == 2
 
 

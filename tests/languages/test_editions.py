@@ -8,6 +8,7 @@ from games.editions import changes
 from games.editions.editor import drawings
 from games.editions.trial import queue
 from games.editions.trial.subjects import of_edition
+from games.engine.rules import new_games_rules
 from games.maps import built_in_maps
 from languages.speaking import speaking
 from tests.support.editions import edition_of
@@ -46,8 +47,8 @@ def ada(client):
 
 
 def test_one_trial_is_read_in_each_language(ada, client, monkeypatch):
-    monkeypatch.setattr(queue, "GAMES", 40)
-    edition = changes.create(ada, unfair_map())
+    monkeypatch.setattr(queue, "GAMES", 60)
+    edition = changes.create(ada, unfair_map(), new_games_rules({"rolls": 3, "bank_rate": 3}))
     with speaking("de"):
         queue.ask(ada, of_edition(edition, 2))
         while queue.work_on_trials():
