@@ -132,7 +132,7 @@ def close_locked(club: Club, by: User | None = None) -> None:
 
 
 def _describe(club: Club, name: str, about: str) -> None:
-    club.name = " ".join(clean_text(name, "A club's name", MAX_NAME_LENGTH).split())
-    club.about = clean_text(about, "A description", MAX_ABOUT_LENGTH).strip()
+    club.name = " ".join(clean_text(name, Message("A club's name"), MAX_NAME_LENGTH).split())
+    club.about = clean_text(about, Message("A description"), MAX_ABOUT_LENGTH).strip()
     if not club.name:
         raise Refusal("no_name", "Give the club a name.")

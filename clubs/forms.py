@@ -6,25 +6,29 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from clubs.models.club import MAX_ABOUT_LENGTH, MAX_NAME_LENGTH
 from games.lobby.forms import NewGameForm
+from languages.messages import t
 
 
 class ClubForm(forms.Form):
-    name = forms.CharField(label="Name of the club", max_length=MAX_NAME_LENGTH)
+    name = forms.CharField(label=gettext_lazy("Name of the club"), max_length=MAX_NAME_LENGTH)
     # The service checks its length: a browser counts a line's end once, but sends two characters.
     about = forms.CharField(
-        label="A few words about it",
+        # Translators: "it" is a club.
+        label=gettext_lazy("A few words about it"),
         required=False,
         widget=forms.Textarea({"rows": 3, "maxlength": MAX_ABOUT_LENGTH}),
     )
     access = forms.ChoiceField(
-        label="Who can find it",
+        # Translators: "it" is a club.
+        label=gettext_lazy("Who can find it"),
         choices={
-            "private": "Only people who have its link",
-            "listed": "Anyone. They can see its members and results, and join.",
+            "private": gettext_lazy("Only people who have its link"),
+            "listed": gettext_lazy("Anyone. They can see its members and results, and join."),
         },
         initial="private",
         widget=forms.RadioSelect,
@@ -62,12 +66,16 @@ class TableForm(NewGameForm):
             self.fields["players"] = forms.TypedMultipleChoiceField(
                 choices=list(members.values_list("pk", "username")),
                 coerce=int,
-                label="Who plays",
+                label=t("Who plays"),
                 required=False,
                 widget=_MemberBoxes,
-                help_text="We invite each player that you tick. Any member can take a seat that is "
-                "left. Untick yourself if you don’t want to play.",
-                error_messages={"invalid_choice": "One of those players is no longer in the club."},
+                help_text=t(
+                    "We invite each player that you tick. Any member can take a seat that is "
+                    "left. Untick yourself if you don’t want to play."
+                ),
+                error_messages={
+                    "invalid_choice": t("One of those players is no longer in the club.")
+                },
             )
 
     def clean_players(self) -> list[User]:

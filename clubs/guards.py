@@ -14,6 +14,7 @@ from accounts.guests import account_required
 from clubs.access import membership, visible_clubs
 from clubs.models import Club, Membership
 from games.engine.errors import Refusal
+from languages.messages import t
 
 
 class Visit(NamedTuple):
@@ -60,7 +61,7 @@ def members_page(page: _Page) -> _View:
             return page(request, visit)
         if not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())
-        messages.error(request, "That is for the club’s members.")
+        messages.error(request, t("That is for the club’s members."))
         return redirect(visit.club)
 
     return club_page(guarded)
@@ -71,8 +72,8 @@ def organisers_page(page: _Page) -> _View:
     def guarded(request: HttpRequest, visit: Visit) -> HttpResponseBase:
         if visit.is_organiser:
             return account_required(page)(request, visit)
-        closed = "This club is closed." if visit.club.closed_at else ""
-        messages.error(request, closed or "That is for the club’s organisers.")
+        closed = t("This club is closed.") if visit.club.closed_at else ""
+        messages.error(request, closed or t("That is for the club’s organisers."))
         return redirect(visit.club)
 
     return members_page(guarded)

@@ -30,7 +30,7 @@ LOG_LABELS = {
 @transaction.atomic
 def report(user: User, club: Club, reason: str) -> None:
     """Files a report on the club under its organiser's name. Sent twice, it is kept once."""
-    if not (reason := clean_text(reason, "A report", MAX_COMPLAINT_LENGTH).strip()):
+    if not (reason := clean_text(reason, Message("A report"), MAX_COMPLAINT_LENGTH).strip()):
         raise Refusal("empty", "Say what happened, so that staff know what to look for.")
     if (organiser := members.next_in_line(club)) is None:
         raise Refusal("closed", "This club is closed.")

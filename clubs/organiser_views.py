@@ -19,7 +19,7 @@ from games.engine.errors import Refusal
 from games.notices.channel import Post
 from games.notices.chat import views as chat_views
 from games.notices.chat.views import HookForm
-from languages.messages import Message
+from languages.messages import Message, t
 
 _MEMBERS_A_PAGE = 50
 
@@ -43,7 +43,7 @@ def club_settings(request: HttpRequest, visit: Visit) -> HttpResponse:
     match request.POST.get("do"):
         case "renew_link":
             club_changes.renew_link(club.pk, user)
-            messages.success(request, "The club has a new link. The old one no longer works.")
+            messages.success(request, t("The club has a new link. The old one no longer works."))
             return redirect(club)
         case "close":
             club_changes.close(club.pk, user)
@@ -57,7 +57,7 @@ def club_settings(request: HttpRequest, visit: Visit) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, refusal.message)
         else:
-            messages.success(request, "The club’s settings are saved.")
+            messages.success(request, t("The club’s settings are saved."))
             return redirect(club)
     return visit.render(request, "settings", form=form)
 
@@ -87,12 +87,17 @@ def member_list(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 def _leaving_means(visit: Visit, successor: Membership | None) -> str:
     if visit.club.closed_at:
-        return "You can no longer read its history, and can’t come back."
+        # Translators: this is about leaving a club.
+        return t("You can no longer read its history, and can’t come back.")
     if successor is None:
-        return "You are its last member, so it closes for good."
-    takes_over = successor.user.is_active and not successor.is_organiser
-    then = f" {successor.user.display_name} becomes its organiser." if takes_over else ""
-    return f"You leave its tournaments and open games too. Your other games go on.{then}"
+        # Translators: this is about leaving a club.
+        return t("You are its last member, so it closes for good.")
+    # Translators: "its" is a club's.
+    means = [t("You leave its tournaments and open games too."), t("Your other games go on.")]
+    if successor.user.is_active and not successor.is_organiser:
+        # Translators: "its" is a club's.
+        means.append(t("{name} becomes its organiser.", name=successor.user.display_name))
+    return " ".join(means)
 
 
 def _act_on_member(request: HttpRequest, club: Club) -> str:
@@ -102,19 +107,22 @@ def _act_on_member(request: HttpRequest, club: Club) -> str:
     match data.get("do"), data.get("target"):
         case "step_down", _:
             members.step_down(club.pk, user)
-            return "You are no longer an organiser."
+            return t("You are no longer an organiser.")
         case "promote", int(target):
             members.promote(club.pk, user, target)
-            return "They are an organiser now."
+            # Translators: "They" is one person.
+            return t("They are an organiser now.")
         case "hand_on", int(target):
             members.promote(club.pk, user, target, step_down=True)
-            return "You have handed the club over, and are still a member."
+            return t("You have handed the club over, and are still a member.")
         case "remove", int(target):
             members.remove(club.pk, user, target)
-            return "They are no longer in the club. We have told them."
+            # Translators: "They" is one person.
+            return t("They are no longer in the club. We have told them.")
         case "let_back", int(target):
             members.let_back(club.pk, user, target)
-            return "They can join again. Send them the club’s link."
+            # Translators: "They" is one person.
+            return t("They can join again. Send them the club’s link.")
     raise Refusal("no_such_deed", "That can't be done here.")
 
 
@@ -128,7 +136,7 @@ def channel(request: HttpRequest, visit: Visit) -> HttpResponse:
     match chat_views.action_of(request):
         case "remove":
             club_changes.disconnect_hook(club.pk, user, request.POST.get("hook", ""))
-            messages.success(request, "The channel is disconnected.")
+            messages.success(request, t("The channel is disconnected."))
         case "test":
             chat_views.try_out(request, club.hook, greeting)
         case _:

@@ -10,6 +10,7 @@ from clubs.cleanup import tidy
 from clubs.models import Club
 from games.models import Report, extensions
 from games.models.extensions import Link, Topic
+from languages.messages import Message, t
 
 
 def connect() -> None:
@@ -29,12 +30,14 @@ def connect() -> None:
     became_member.connect(account_events.welcome)
     guest_merged.connect(account_events.take_over)
     extensions.help_topics["clubs"] = Topic(
-        "Clubs", "Starting one, who can see it, and what organisers do"
+        Message("Clubs"),
+        # Translators: "one" is a club.
+        Message("Starting one, who can see it, and what organisers do"),
     )
 
 
 def _nav_links(_: HttpRequest) -> list[Link]:
-    return [Link("Clubs", reverse("clubs"))]
+    return [Link(t("Clubs"), reverse("clubs"))]
 
 
 def _my_links(user: User) -> list[Link]:

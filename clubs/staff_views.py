@@ -17,6 +17,7 @@ from games.models import StaffAction
 from games.players.forms import ReportForm
 from games.staff.forms import SearchForm
 from games.staff.views import staff_required
+from languages.messages import t
 
 _A_PAGE = 50
 
@@ -35,7 +36,7 @@ def report(request: HttpRequest, club_id: str) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, refusal.message)
         else:
-            messages.success(request, "Thank you. Staff will read your report.")
+            messages.success(request, t("Thank you. Staff will read your report."))
             return redirect("clubs")
     return render(request, "clubs/report.html", {"club": club, "form": form})
 

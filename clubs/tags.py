@@ -6,6 +6,7 @@ from django import template
 
 from clubs import limits
 from clubs.models.club import MAX_ABOUT_LENGTH, MAX_NAME_LENGTH
+from languages.messages import t
 
 register = template.Library()
 
@@ -19,5 +20,5 @@ def club_limits() -> dict[str, Any]:
         "maps": limits.MAX_SHARED_MAPS,
         "name": MAX_NAME_LENGTH,
         "about": MAX_ABOUT_LENGTH,
-        "rates": {"New clubs": limits.NEW_CLUBS, "Clubs joined": limits.JOININGS},
+        "rates": {t("New clubs"): limits.NEW_CLUBS, t("Clubs joined"): limits.JOININGS},
     }

@@ -33,6 +33,7 @@ from games.lobby.lists import joinable_games, listings
 from games.lobby.maps import choice_of, maps_for
 from games.lobby.new_game_views import preview_context
 from games.models import Game, Status
+from languages.messages import t
 
 _A_PAGE = 20
 _RESULTS_A_PAGE = 25
@@ -131,7 +132,7 @@ def join(request: HttpRequest, club_id: str) -> HttpResponse:
                 return render(request, "clubs/join.html", context)
         except Refusal as refusal:
             return render(request, "clubs/join.html", context | {"refusal": refusal.message})
-        messages.success(request, f"Welcome to {club.display_name}.")
+        messages.success(request, t("Welcome to {club}.", club=club.display_name))
         return redirect(club)
     return render(request, "clubs/join.html", context)
 
@@ -154,7 +155,7 @@ def form_context(request: HttpRequest, club: Club, key: str = "") -> dict[str, A
 @members_page
 def leave(request: HttpRequest, visit: Visit) -> HttpResponse:
     members.leave(visit.club.pk, signed_in_user(request))
-    messages.success(request, f"You have left {visit.club.display_name}.")
+    messages.success(request, t("You have left {club}.", club=visit.club.display_name))
     return redirect("clubs")
 
 
@@ -197,10 +198,10 @@ def maps(request: HttpRequest, visit: Visit) -> HttpResponse:
         match data.get("do"), data.get("target"):
             case "share", int(target):
                 tables.share_edition(club.pk, user, target)
-                messages.success(request, "Every member can now play this edition.")
+                messages.success(request, t("Every member can now play this edition."))
             case "unshare", int(target):
                 tables.unshare_edition(club.pk, user, target)
-                messages.success(request, "The edition is no longer shared. Games on it go on.")
+                messages.success(request, t("The edition is no longer shared. Games on it go on."))
             case _:
                 raise Refusal("no_such_map", "Choose an edition.")
         return redirect("club_maps", club.pk)

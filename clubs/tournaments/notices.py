@@ -20,10 +20,13 @@ _SEE_GAMES = Message("See your games")
 _MOVES = {1: [Message("You go up a division.")], 0: [], -1: [Message("You go down a division.")]}
 # By the table that is named, if there are several.
 _PLACES = {
-    # Translators: here and in the next three, {place} is as in "3rd".
+    # Translators: {place} is as in "3rd".
     "": Message("You came {place}."),
+    # Translators: {place} is as in "3rd".
     "pool": Message("You came {place} in your pool."),
+    # Translators: {place} is as in "3rd".
     "division": Message("You came {place} in your division."),
+    # Translators: {place} is as in "3rd".
     "final": Message("You came {place} in the final."),
 }
 _NO_POINTS = {
@@ -45,9 +48,11 @@ _LOTS = {
 }
 _WHY_CALLED_OFF: dict[str, Message] = {
     Tournament.CalledOff.TOO_FEW: Message("That is because too few players entered."),
-    # Translators: here and in the next two, "it" is a tournament that was called off.
+    # Translators: this follows "{tournament} was called off".
     Tournament.CalledOff.ORGANISER: Message("That is because its organiser cancelled it."),
+    # Translators: this follows "{tournament} was called off".
     Tournament.CalledOff.STAFF: Message("That is because the site’s staff ended it."),
+    # Translators: this follows "{tournament} was called off".
     Tournament.CalledOff.CLUB_CLOSED: Message("That is because its club was closed."),
 }
 

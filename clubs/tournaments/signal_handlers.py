@@ -2,8 +2,6 @@
 
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.dateformat import format as format_date
-from django.utils.timezone import localtime
 
 from accounts.models import User
 from clubs import signals
@@ -11,9 +9,13 @@ from clubs.tournaments import leavers, stages, tournament_changes
 from clubs.tournaments.queries import coming_up, export, wins_of
 from games.models import extensions
 from games.models.extensions import Link, Topic
+from languages.messages import Message, t
+from languages.times import when
 
 _WINS_SHOWN = 12
 _COMING_SHOWN = 4
+_ENTERED = Message("{tournament}: you are in, and it starts on {day}")
+_OPEN_TO_ENTER = Message("{tournament}: you can enter, and it starts on {day}")
 
 
 def connect() -> None:
@@ -29,24 +31,24 @@ def connect() -> None:
     extensions.staff_links.append(_staff_links)
     extensions.profile_marks.append(_profile_links)
     extensions.help_topics["tournaments"] = Topic(
-        "Tournaments and leagues", "Entering, points, and when they end"
+        Message("Tournaments and leagues"),
+        # Translators: what the help says about tournaments.
+        Message("Entering, points, and when they end"),
     )
 
 
 def _nav_links(_: HttpRequest) -> list[Link]:
-    return [Link("Tournaments", reverse("tournaments"))]
+    return [Link(t("Tournaments"), reverse("tournaments"))]
 
 
 def _my_links(user: User) -> list[Link]:
     links = []
     for tournament, is_entered in coming_up(user, _COMING_SHOWN):
-        day = format_date(localtime(tournament.starts_at), "j F")
-        state = (
-            f"you are in, and it starts on {day}"
-            if is_entered
-            else f"you can enter, and it starts on {day}"
+        state = _ENTERED if is_entered else _OPEN_TO_ENTER
+        text = state.filled(
+            tournament=tournament.display_name, day=when(tournament.starts_at, "day")
         )
-        links.append(Link(f"{tournament.display_name}: {state}", tournament.get_absolute_url()))
+        links.append(Link(text, tournament.get_absolute_url()))
     return links
 
 
@@ -56,4 +58,8 @@ def _staff_links(_: HttpRequest) -> list[Link]:
 
 def _profile_links(user: User, viewer_id: int | None) -> list[Link]:
     wins = wins_of(user, viewer_id)[:_WINS_SHOWN]
-    return [Link(f"Won {each.display_name}", each.get_absolute_url()) for each in wins]
+    return [
+        # Translators: on the profile of a player who won it.
+        Link(t("Won {tournament}", tournament=each.display_name), each.get_absolute_url())
+        for each in wins
+    ]

@@ -28,9 +28,13 @@ from games.engine.setup import new_game
 from games.lobby import arranged, seating
 from games.models.setup import Setup
 from games.store.refusals import clean_text
+from languages.messages import Message
 
 NEW_TOURNAMENTS = Limit(
-    "new-tournaments", 60, timedelta(hours=1), "You have made a lot of tournaments just now."
+    "new-tournaments",
+    60,
+    timedelta(hours=1),
+    Message("You have made a lot of tournaments just now."),
 )
 _SECONDS_IN_A_REQUEST = 5
 _Status = Tournament.Status
@@ -59,7 +63,14 @@ def create(user: User, terms: Terms, club: Club | None = None) -> Tournament:
     _check_terms(terms)
     User.objects.select_for_update(no_key=True).get(pk=user.pk)  # racing requests count in turn
     if Tournament.objects.filter(organiser=user, ended_at=None).count() >= MAX_ORGANISED:
-        raise Refusal("too_many", f"You run {MAX_ORGANISED} tournaments, the most at one time.")
+        raise Refusal(
+            "too_many",
+            Message(
+                "You run {count} tournament, the most at one time.",
+                "You run {count} tournaments, the most at one time.",
+                count=MAX_ORGANISED,
+            ),
+        )
     NEW_TOURNAMENTS.spend(user.pk)
     tournament = Tournament(
         name=name,
@@ -91,11 +102,22 @@ def enter(tournament_id: str, user: User) -> Tournament:
         _check_account(user)
         _check_open(tournament)
         if tournament.entries.count() >= MAX_ENTRANTS:
-            raise Refusal("full", f"This tournament is full: it has {MAX_ENTRANTS} players.")
+            raise Refusal(
+                "full",
+                Message(
+                    "This tournament is full: it has {count} player.",
+                    "This tournament is full: it has {count} players.",
+                    count=MAX_ENTRANTS,
+                ),
+            )
         if arranged.room_for([user.pk])[user.pk] < tournament.seats:
             raise Refusal(
                 "too_many_games",
-                f"Its games would put you in more than {seating.MAX_GAMES_A_USER} at one time.",
+                Message(
+                    "This tournament would put you in more than {count} game at one time.",
+                    "This tournament would put you in more than {count} games at one time.",
+                    count=seating.MAX_GAMES_A_USER,
+                ),
             )
         tournament.entries.create(user=user)
     return tournament
@@ -176,11 +198,19 @@ def _start_early(tournament: Tournament) -> None:
             "Some of last season’s players haven’t confirmed yet. They have until its start date.",
         )
     if not draw.draw_pools(tournament):
-        raise Refusal("too_few", f"It needs at least {tournament.seats} players to start.")
+        raise Refusal(
+            "too_few",
+            # Translators: "It" is a tournament.
+            Message(
+                "It needs at least {count} player to start.",
+                "It needs at least {count} players to start.",
+                count=tournament.seats,
+            ),
+        )
 
 
 def _clean_name(name: str) -> str:
-    if cleaned := " ".join(clean_text(name, "A name", MAX_NAME_LENGTH).split()):
+    if cleaned := " ".join(clean_text(name, Message("A name"), MAX_NAME_LENGTH).split()):
         return cleaned
     raise Refusal("no_name", "A tournament needs a name.")
 
@@ -197,10 +227,19 @@ def _check_terms(terms: Terms) -> None:
     if terms.pool_size is not None and not setup.seats <= terms.pool_size <= most:
         raise Refusal(
             "pool_size",
-            f"With {setup.seats} in each game, a pool has {setup.seats} to {most} players.",
+            "With {seats} in each game, a pool has {seats} to {most} players.",
+            seats=setup.seats,
+            most=most,
         )
     if terms.starts_at and not now < terms.starts_at <= now + LONGEST_WAIT:
-        raise Refusal("starts_at", f"The start must be within the next {LONGEST_WAIT.days} days.")
+        raise Refusal(
+            "starts_at",
+            Message(
+                "The start must be within the next {count} day.",
+                "The start must be within the next {count} days.",
+                count=LONGEST_WAIT.days,
+            ),
+        )
 
 
 def _check_account(user: User) -> None:

@@ -38,22 +38,33 @@ from games.engine.rule_differences import rule_differences
 from games.engine.rules import PACES
 from games.history.downloads import csv_lines
 from games.lobby.maps import maps_offered
+from languages.formats import listed
+from languages.messages import Message, t
+from languages.speaking import in_english
 
 _A_PAGE = 50
 _TOURNAMENTS_A_PAGE = 20
 _POOLS_AT_ONCE = 5
+_WINNERS_NAMED = 5
 _CSV_COLUMNS = (
     *("stage", "place", "name", "points", "wins", "tie_break", "played", "games"),
     *("left_because", "game_results"),
 )
-_ACTIONS: dict[str, tuple[Callable[..., Tournament], str]] = {
-    "enter": (tournament_changes.enter, "You are in. We will tell you when it starts."),
-    "withdraw": (tournament_changes.withdraw, "You have withdrawn."),
+_ACTIONS: dict[str, tuple[Callable[..., Tournament], Message]] = {
+    "enter": (tournament_changes.enter, Message("You are in. We will tell you when it starts.")),
+    "withdraw": (tournament_changes.withdraw, Message("You have withdrawn.")),
     # This button is drawn before the start, so it asked nothing and must resign nothing.
-    "unenter": (partial(tournament_changes.withdraw, may_resign=False), "You have withdrawn."),
-    "start": (tournament_changes.start, "It has started."),
-    "cancel": (tournament_changes.cancel, "It is cancelled. We have told everyone who entered."),
-    "stop_league": (tournament_changes.stop_league, "There will be no new season."),
+    "unenter": (
+        partial(tournament_changes.withdraw, may_resign=False),
+        Message("You have withdrawn."),
+    ),
+    # Translators: "It" is a tournament.
+    "start": (tournament_changes.start, Message("It has started.")),
+    "cancel": (
+        tournament_changes.cancel,
+        Message("It is cancelled. We have told everyone who entered."),
+    ),
+    "stop_league": (tournament_changes.stop_league, Message("There will be no new season.")),
 }
 
 
@@ -88,6 +99,7 @@ def page(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
         "page": Paginator(table.overall, _A_PAGE).get_page(request.GET.get("page")),
         "may_run": may_run(tournament, request.user),
         "points": POINTS[tournament.seats],
+        "winners": _named(table.winners),
         "pace": PACES[tournament.rules.rolls],
         "house_rules": rule_differences(tournament.rules),
         "link": site_link("tournament", tournament.pk),
@@ -109,7 +121,7 @@ def _act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     except Tournament.DoesNotExist:  # they left its club in that moment
         raise Http404("There is no such tournament.") from None
     else:
-        messages.success(request, done)
+        messages.success(request, str(done))
     return redirect(tournament)
 
 
@@ -122,12 +134,20 @@ def _shown(pools: list[PoolTable], table: Standings, me: Row | None, asked: str)
     return [by_number.get(asked) or table.final or own or pools[0]]
 
 
-def _division_of(me: Row | None, table: Standings) -> tuple[str, int] | None:
-    """Returns the name of the reader's division and their place, where there are several."""
+def _named(winners: list[Row]) -> str:
+    names = [row.name for row in winners[:_WINNERS_NAMED]]
+    if others := len(winners) - len(names):
+        # Translators: ends a list of names.
+        names.append(t("{count} other", "{count} others", count=others))
+    return listed(names)
+
+
+def _division_of(me: Row | None, table: Standings) -> tuple[int, int] | None:
+    """Returns the number of the reader's division and their place, where there are several."""
     if me is None or len(table.pools) < 2:
         return None
-    rows = ((pool.name, row) for pool in table.pools for row in pool.rows)
-    return next(((name, row.place) for name, row in rows if row.entry_id == me.entry_id), None)
+    rows = (row for pool in table.pools for row in pool.rows)
+    return next(((row.pool, row.place) for row in rows if row.entry_id == me.entry_id), None)
 
 
 def _league(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
@@ -176,7 +196,8 @@ def _page(request: HttpRequest, tournaments: QuerySet[Tournament]) -> "Page[Tour
 def results_file(request: HttpRequest, tournament_id: str) -> HttpResponse:
     """Sends as CSV the overall table, then each pool's and the final's."""
     tournament = get_object_or_404(visible_tournaments(request.user), pk=tournament_id)
-    found = standings(tournament)
+    with in_english():
+        found = standings(tournament)
     tables = [table for table in (*found.pools, found.final) if table]
     rows = [_csv_row("Overall", row) for row in found.overall]
     rows += [_csv_row(table.name, row) for table in tables for row in table.rows]
