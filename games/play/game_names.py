@@ -5,7 +5,6 @@ from zlib import crc32
 
 from django.db.models import Q, QuerySet
 
-from accounts.text_direction import isolated
 from games.models import Game
 
 # A change to either list renames every game.
@@ -26,7 +25,7 @@ _FIRSTS, _SECONDS = _FIRST.split(), _SECOND.split()
 
 def name_of(game: Game) -> str:
     """Gives the game's title, or else two words that follow from its id."""
-    return isolated(game.title) or _nickname(game.pk)
+    return game.display_title or _nickname(game.pk)
 
 
 def games_called(words: str, most: int) -> QuerySet[Game]:

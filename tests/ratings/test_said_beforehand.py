@@ -103,7 +103,7 @@ def test_an_uploaded_map_is_labelled_as_its_games_are_rated(name, rated):
 
 def test_a_game_with_a_guest_says_why_it_is_unrated():
     table = past_setup(users=[make_user("red"), make_user("guest-1", is_guest=True)])
-    assert "not rated, because a guest took a seat" in page(table)
+    assert "unrated, because a guest took a seat" in page(table)
 
 
 def test_a_deleted_account_never_ran_out_of_time(clock):

@@ -314,4 +314,4 @@ def test_the_help_offers_replies_only_where_they_are_read(client, dovecot, set_i
     assert "Can I answer" not in client.get("/help/alerts/").text
     set_imap_url(dovecot.url)
     assert "Yes, for 30 days" in client.get("/help/alerts/").text
-    assert "reply by email</th><td>1 MB" in client.get("/help/limits/").text
+    assert re.search(r"reply by email</th>\s*<td>1 MB", client.get("/help/limits/").text)
