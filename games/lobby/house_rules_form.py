@@ -209,8 +209,8 @@ def _number_fields() -> dict[str, forms.Field]:
         fields[f"combat_table_{defender}"] = _menu(
             capitalised(term(defender)), COMBAT_BONUSES, signed
         )
-    for name, standard in _values_of(STANDARD_RULES).items():
-        fields[name].initial = standard
+    for key, standard in _values_of(STANDARD_RULES).items():
+        fields[key].initial = standard
     return fields
 
 

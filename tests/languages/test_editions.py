@@ -89,3 +89,15 @@ def test_a_downloaded_map_is_the_same_in_any_language(ada, client):
 
 def test_an_editions_islands_pay_translated_resources(ada, client):
     assert "Holz on 3" in words_in(client.get(edition_of(ada).get_absolute_url()).text)
+
+
+@pytest.mark.parametrize("tab", ["rules/", "rules/change/", "trial/", "print/"])
+def test_each_tabs_title_names_the_edition(ada, client, tab):
+    page = client.get(edition_of(ada).get_absolute_url() + tab).text
+    assert "Strait" in page.partition("</title>")[0]
+
+
+def test_a_price_card_lists_only_the_upgrades_that_are_sold(ada, client):
+    edition = edition_of(ada, rules=new_games_rules({"upgrade_tokens": [2, 0]}))
+    page = client.get(f"{edition.get_absolute_url()}print/?paper=a4&parts=prices").text
+    assert ("Upgrade to +1" in page, "Upgrade to +2" in page) == (True, False)
