@@ -13,10 +13,14 @@ from games.engine.cards import NO_CARDS, Cards, Resource, describe, describe_pri
 from games.engine.combat import chances, defender_of
 from games.engine.outlook import Quote, attacks, quotes
 from games.engine.state import State
+from games.engine.terms import term
 from games.engine.territory import territory_of
 from games.engine.trading import bank_options
-from games.narration import describe_armies, percent
+from games.narration import percent
 from games.table.focus import PURCHASE_KINDS
+from languages.current import cache_by_language
+from languages.formats import capitalised
+from languages.messages import t
 
 _MOST_TO_TAP = 12
 
@@ -45,7 +49,6 @@ class Voyage(NamedTuple):
     source: str
     empty: str  # the move that carries no army
     laden: str  # the move that carries them all, if there are any
-    armies: str
     levels: tuple[tuple[int, range], ...]  # each with the counts to pick from, if there is a choice
     crew: tuple[int, ...] = ()  # each army's level, if they are few enough to tap one by one
 
@@ -120,7 +123,7 @@ class Choices:
             self._name(attack.target),
             attack.army,
             percent(odds),
-            "only boats" if bonus is None else f"{against} {bonus:+}".replace("-", "−"),
+            t("only boats") if bonus is None else f"{term(against)} {bonus:+}".replace("-", "−"),
             move_value(*opening, attack),
         )
 
@@ -137,12 +140,21 @@ def purchase_kind(action: Build | Upgrade) -> str:
     return action.piece if isinstance(action, Build) else "upgrade"
 
 
+@cache_by_language(maxsize=256)
+def label_of(what: str | int) -> str:
+    """Names a piece to build, or the upgrade of an army of this level."""
+    if isinstance(what, int):
+        # Translators: The name of a purchase, which raises an army to this level.
+        return t("Upgrade to +{level}", level=what + 1)
+    return capitalised(term(what))
+
+
 def purchase(quote: Quote, rate: int) -> Purchase:
     action, trades = quote.action, quote.bank_trades
     if isinstance(action, Build):
-        art, label = str(action.piece), action.piece.capitalize()
+        art, label = str(action.piece), label_of(action.piece)
     else:
-        art, label = f"army{action.army + 1}", f"Upgrade to +{action.army + 1}"
+        art, label = f"army{action.army + 1}", label_of(action.army)
     return Purchase(
         purchase_kind(action),
         art,
@@ -169,7 +181,6 @@ def voyage_to(source: Island, target: str, armies: tuple[int, ...]) -> Voyage:
         isolated(source.name),
         move_value(Sail(source.id, target)),
         move_value(Sail(source.id, target, armies)) if armies else "",
-        describe_armies(armies) if len(armies) == 1 else "the chosen armies",
         tuple(levels) if len(armies) > 1 else (),
         armies if len(armies) <= _MOST_TO_TAP else (),
     )

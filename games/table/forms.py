@@ -11,6 +11,7 @@ from games.engine.actions import Action, Sail
 from games.engine.cards import RESOURCES, Cards
 from games.engine.errors import Malformed
 from games.engine.fields import parse_json, read_list
+from languages.messages import Message
 
 MAX_ACTIONS_A_STEP = 20  # a house price of nine cards twice over, all from the bank, and the piece
 _MOST_ARMIES_CARRIED = 5000
@@ -35,7 +36,13 @@ def read_step(data: _Posted) -> list[Action]:
         raise Malformed("Choose a move first.")
     entries = read_list(parse_json(text), "A move")
     if not 1 <= len(entries) <= MAX_ACTIONS_A_STEP:
-        raise Malformed(f"A move is 1 to {MAX_ACTIONS_A_STEP} actions.")
+        raise Malformed(
+            Message(
+                "A move is 1 to {count} action.",
+                "A move is 1 to {count} actions.",
+                count=MAX_ACTIONS_A_STEP,
+            )
+        )
     actions = [read_action(entry) for entry in entries]
     if not data.get("move") and isinstance(sail := actions[-1], Sail):
         counts = [_read_carried(data, f"carry{level}:{sail.source}") for level in range(3)]

@@ -7,9 +7,10 @@ from games.engine.cards import Cards
 from games.engine.rule_differences import rule_differences
 from games.engine.rules import PURCHASES, standard_rules
 from games.store.table import Table
+from games.table.choices import label_of
 from games.table.status import span
 
-_PURCHASE_NAMES = {"upgrade1": "Upgrade to +1", "upgrade2": "Upgrade to +2"}
+_LEVELS_UPGRADED = {"upgrade1": 0, "upgrade2": 1}
 
 
 class GameFacts(NamedTuple):
@@ -49,7 +50,7 @@ def facts_of(table: Table) -> GameFacts:
         game.rolls,
         rules.round_limit,
         tuple(
-            (_PURCHASE_NAMES.get(name, name.capitalize()), price, name in house_prices)
+            (label_of(_LEVELS_UPGRADED.get(name, name)), price, name in house_prices)
             for name, price in zip(PURCHASES, rules.costs, strict=True)
         ),
         tuple(rule_differences(rules, shown_apart)),

@@ -17,6 +17,8 @@ from games.table import advice
 from games.table.choices import Choices
 from games.table.hint_progress import Subject, has_settled, knows
 from games.table.reader import Reader
+from languages import formats
+from languages.messages import t
 
 _LARGE_HAND = 8
 
@@ -58,10 +60,10 @@ def _castle(now: _Turn) -> str:
     held = now.state.islands.get(source)
     name = now.name(source)
     if held is None or held.seat == now.seat:
-        plan = f"The attack would come from {name}, so try to hold it."
+        plan = t("The attack would come from {island}, so try to hold it.", island=name)
     else:
-        plan = f"The attack would come from {name}, so try to take it."
-    return f"If your castle falls, you are out. {plan}"
+        plan = t("The attack would come from {island}, so try to take it.", island=name)
+    return " ".join([t("If your castle falls, you are out."), plan])
 
 
 def _threat(now: _Turn) -> str:
@@ -71,26 +73,39 @@ def _threat(now: _Turn) -> str:
         helps = is_firmer(base._replace(defense=True), held, now.state.rules)
         if not held.owned:
             if helps:
-                return f"{name} is in danger. Sail away, or build a village and a defense there."
-            return f"{name} is in danger. Sail away, or you may lose what is there."
+                return t(
+                    "{island} is in danger. Sail away, or build a village and a defense there.",
+                    island=name,
+                )
+            return t(
+                "{island} is in danger. Sail away, or you may lose what is there.", island=name
+            )
         if helps:
             price = describe_price(now.state.rules.costs.defense)
-            return (
-                f"{name} is in danger. A defense there makes it harder to take. It costs {price}."
+            return t(
+                "{island} is in danger. A defense there makes it harder to take. It costs {cards}.",
+                island=name,
+                cards=price,
             )
     return ""
 
 
 def _attack(now: _Turn) -> str:
     for odds, attack in now.choices.attacks[:1]:
-        return (
-            f"You can attack {now.name(attack.target)}, and win {percent(odds)}% of the time. "
-            "If you lose, you lose only that army."
+        return t(
+            "You can attack {island}, and win {chance} of the time. "
+            "If you lose, you lose only that army.",
+            island=now.name(attack.target),
+            chance=formats.percent(percent(odds)),
         )
     for chance in prospects(now.state, now.seat):
         if not chance.needs:
             source, target = now.name(chance.attack.source), now.name(chance.attack.target)
-            return f"Bring a boat and an army to {source}, and you can attack {target}."
+            return t(
+                "Bring a boat and an army to {source}, and you can attack {target}.",
+                source=source,
+                target=target,
+            )
     return ""
 
 
@@ -115,16 +130,24 @@ def _armies(now: _Turn) -> str:
         return ""
     site = now.name(max(sites, key=front.__contains__))
     price = describe_price(state.rules.costs.army)
-    guards = state.rules.army_guards
-    use = "Armies guard islands and attack by boat." if guards else "Armies attack by boat."
-    return f"{use} Build one on {site}, for {price}."
+    if state.rules.army_guards:
+        return t(
+            "Armies guard islands and attack by boat. Build one on {island}, for {cards}.",
+            island=site,
+            cards=price,
+        )
+    return t("Armies attack by boat. Build one on {island}, for {cards}.", island=site, cards=price)
 
 
 def _hand(now: _Turn) -> str:
     count = sum(now.state.hands[now.seat])
     if count < _LARGE_HAND or all(quote.bank_trades is None for quote in now.choices.quotes):
         return ""
-    return f"You have {count} cards, so build something. The bank can trade for missing cards."
+    return t(
+        "You have {count} card, so build something. The bank can trade for missing cards.",
+        "You have {count} cards, so build something. The bank can trade for missing cards.",
+        count=count,
+    )
 
 
 _BY_URGENCY = (

@@ -18,13 +18,14 @@ from games.table.forms import read_side, read_step, read_whole
 from games.table.reader import Reader
 from games.table.responses import Done, table_post
 from games.table.sheets import focus_after
+from languages.messages import Message, t
 from web.double_submit import safe_to_repeat
 
 _ANSWERS = {"accept": offers.accept, "decline": offers.decline, "withdraw": offers.withdraw}
 _SUGGESTIONS = Focus(show="suggestion")
 _FATES = {
-    Offer.Status.OPEN.value: "Your offer was sent.",
-    Offer.Status.ACCEPTED.value: "Your offer was accepted.",
+    Offer.Status.OPEN.value: Message("Your offer was sent."),
+    Offer.Status.ACCEPTED.value: Message("Your offer was accepted."),
 }
 
 
@@ -47,7 +48,7 @@ def move(request: HttpRequest, user: User, game_id: str) -> Done:
 @table_post
 def undo(request: HttpRequest, user: User, game_id: str) -> Done:
     table = moves.undo(game_id, user, read_whole(request.POST, "version"))
-    return Done(table, NO_FOCUS, "Move undone.", is_move=True)
+    return Done(table, NO_FOCUS, t("Move undone."), is_move=True)
 
 
 @table_post
@@ -59,7 +60,7 @@ def offer(request: HttpRequest, user: User, game_id: str) -> Done:
     )
     give, get = read_side(data, "give"), read_side(data, "get")
     table, made = offers.make(game_id, user, give, get, to_seat, counters, data.get("note", ""))
-    return Done(table, NO_FOCUS, _FATES.get(made.status, "Your offer was declined."))
+    return Done(table, NO_FOCUS, str(_FATES.get(made.status) or t("Your offer was declined.")))
 
 
 @table_post
@@ -94,5 +95,5 @@ def change_plan(request: HttpRequest, user: User, game_id: str) -> Done:
         case "play_now":
             table = plans.play_now(game_id, user, read_whole(data, "version"))
             stopped = table.mover is table.player_of(user.pk)  # the page then says why
-            return Done(table, NO_FOCUS, "" if stopped else "Your plan has played this turn.")
+            return Done(table, NO_FOCUS, "" if stopped else t("Your plan has played this turn."))
     raise Malformed("Say what to change in your plan.")

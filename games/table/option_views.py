@@ -24,6 +24,7 @@ from games.table import hint_progress
 from games.table.forms import read_whole
 from games.table.one_device import player_asked_for
 from games.table.responses import Done, is_htmx, seen, sign_in_first, table_post, user_of
+from languages.messages import Message, t
 from web.double_submit import safe_to_repeat
 from web.drafts import keep_draft
 from web.htmx import HtmxRequest
@@ -43,10 +44,10 @@ _CONCESSIONS = {
     for seat in range(4)
 }
 _NOTICES = {
-    "pause": "You agree to a pause.",
-    "call_off": "You agree to call the game off.",
-    "resume": "The game goes on.",
-    "take_seat_back": "The seat is yours again.",
+    "pause": Message("You agree to a pause."),
+    "call_off": Message("You agree to call the game off."),
+    "resume": Message("The game goes on."),
+    "take_seat_back": Message("The seat is yours again."),
 }
 
 
@@ -79,16 +80,16 @@ def save_notes(request: HttpRequest, user: User, game_id: str) -> Done:
     typed = request.POST.get("notes", "")
     table = chat.save_notes(game_id, user, typed, request.POST.get("notes_before"))
     if seated(table, user).notes == clean_text(typed, "Notes", MAX_NOTES_LENGTH):
-        notice = "Your notes are saved."
+        notice = t("Your notes are saved.")
     else:
-        notice = "Your notes had changed in another tab or device. Both versions are kept."
+        notice = t("Your notes had changed in another tab or device. Both versions are kept.")
     return Done(table, notice=notice, saved_notes=True)
 
 
 @table_post
 def turn_orders_off(request: HttpRequest, user: User, game_id: str) -> Done:
     table = standing_orders.set_orders(game_id, user, Orders())
-    return Done(table, notice="Your standing orders are off.")
+    return Done(table, notice=t("Your standing orders are off."))
 
 
 @table_post
@@ -98,24 +99,25 @@ def choose(request: HttpRequest, user: User, game_id: str) -> Done:
         table = visible_table(game_id, user.pk)
         hint_progress.hide_hints(user)
         if user.owner_id:
-            return Done(table, notice=f"Hints are off for {user.display_name} in this game.")
-        return Done(table, notice="Hints are off. You can turn them on again in your settings.")
+            notice = t("Hints are off for {name} in this game.", name=user.display_name)
+            return Done(table, notice=notice)
+        return Done(table, notice=t("Hints are off. You can turn them on again in your settings."))
     if option == "nudge":
         return Done(nudges.nudge(game_id, user, read_whole(request.POST, "version")))
     if option in _CONCESSIONS:
         return _answer_concession(game_id, user, *_CONCESSIONS[option])
     if option not in _OPTIONS:
         raise Malformed("That isn't one of this game's options.")
-    return Done(_OPTIONS[option](game_id, user), notice=_NOTICES.get(option, ""))
+    return Done(_OPTIONS[option](game_id, user), notice=str(_NOTICES.get(option, "")))
 
 
 def _answer_concession(game_id: str, user: User, seat: int, accept: bool) -> Done:
     table = votes.answer_concession(game_id, user, seat, accept)
     if not accept:
-        return Done(table, notice="You play on. You can still accept under Game options.")
+        return Done(table, notice=t("You play on. You can still accept under Game options."))
     waits = table.players[seat].is_in
     return Done(
-        table, notice="You accept. The bot gives up once the others accept too." if waits else ""
+        table, notice=t("You accept. The bot gives up once the others accept too.") if waits else ""
     )
 
 

@@ -39,6 +39,7 @@ from games.table.reader import Reader
 from games.table.sheets import Sheet, sheet_for
 from games.table.standings import standings
 from games.table.status import status_of
+from languages import formats
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,8 @@ def board_marks(reader: Reader, sheet: Sheet | None, entries: Sequence[LogEntry]
         best = {(each.source, each.target): odds for odds, each in reversed(choices.attacks)}
         marks.arrows = [each for each in marks.arrows if {each[:2], each[1::-1]}.isdisjoint(best)]
         marks.arrows += [
-            Arrow(*way, "attack", reader.seat, f"{percent(odds)}%") for way, odds in best.items()
+            Arrow(*way, "attack", reader.seat, formats.percent(percent(odds)))
+            for way, odds in best.items()
         ]
     return marks
 
@@ -247,12 +249,12 @@ def _has_no_rematch(reader: Reader) -> bool:
 
 
 def _polls(reader: Reader) -> list[tuple[str, list[str], bool]]:
-    """Each open question to all players: its name, who agrees, and whether the reader does."""
+    """Each open question to all players: its name, who else agrees, and whether the reader does."""
     players, found = reader.table.players, []
     for name in ("pause", "call_off"):
         agreed = [seat for seat, each in enumerate(players) if getattr(each, f"wants_{name}")]
         if agreed and reader.is_playing:
-            names = ["you" if seat == reader.seat else reader.names[seat] for seat in agreed]
+            names = [reader.names[seat] for seat in agreed if seat != reader.seat]
             found.append((name, names, reader.seat in agreed))
     return found
 

@@ -16,7 +16,7 @@ from games.narration import with_islands_isolated
 from games.play.autopilot.plans import why_called, why_not_now
 from games.store.plans import plan_of
 from games.store.table import Table
-from games.table.choices import move_value
+from games.table.choices import label_of, move_value
 
 
 class Row(NamedTuple):
@@ -141,4 +141,4 @@ def _art(step: PlanStep) -> str:
 
 
 def _label(step: PlanStep) -> str:
-    return step.piece.capitalize() if isinstance(step, Build) else f"Upgrade to +{step.army + 1}"
+    return label_of(step.piece if isinstance(step, Build) else step.army)

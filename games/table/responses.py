@@ -37,7 +37,7 @@ from web.drafts import keep_draft
 from web.htmx import HtmxRequest
 
 # Raise it here and in table.js when a reply needs scripts or artwork that an open page may lack.
-PAGE_EDITION = "4"
+PAGE_EDITION = "5"
 
 
 class Done(NamedTuple):

@@ -8,7 +8,7 @@ of HTML with blanks for the island: one "Boat" tile serves every island.
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote as url_quote
 
@@ -29,10 +29,20 @@ from games.narration import with_islands_isolated
 from games.table.choices import Choices, bank_trades, move_value, purchase, purchase_kind, voyage_to
 from games.table.plans import Planning, tile_for
 from games.table.reader import Reader
+from languages.current import cache_by_language
+from languages.messages import Message, t
 
 # The blanks. Users' text is escaped, so it never holds a "<".
 _ID_IN_JSON, _ID_IN_URL, _NAME = "<id-in-json>", "<id-in-url>", "<name>"
 _ANY_ISLAND = ""  # stands for the island in a move, until `_with_blank` marks the place
+_SITE_TITLES = {
+    "boat": Message("Where to build the boat?"),
+    "village": Message("Where to build the village?"),
+    "city": Message("Where to build the city?"),
+    "army": Message("Where to build the army?"),
+    "defense": Message("Where to build the defense?"),
+    "upgrade": Message("Upgrade an army"),
+}
 
 
 class IslandPiece(NamedTuple):
@@ -76,19 +86,19 @@ class SheetContents:
     def bank(self, seat: int) -> Contents:
         rate = self._state.rules.bank_rate
         enough = tuple(rate * (count >= rate) for count in self._state.hands[seat])
-        return Contents("Trade with the bank", [_bank(enough, rate)])
+        return Contents(t("Trade with the bank"), [_bank(enough, rate)])
 
     def end_turn(self) -> Contents:
         left = tuple(
             (island, with_islands_isolated(self._board, sentence))
             for island, sentence in self._reader.left_to_do()
         )
-        return Contents("End your turn?", [part("end_turn", left=left)])
+        return Contents(t("End your turn?"), [part("end_turn", left=left)])
 
     def boats(self, choices: Choices) -> Contents:
         islands = tuple(self._board.islands[each] for each in choices.destinations)
         chips = part("sail_from", islands=islands)
-        return Contents("Which boat will sail?", [chips], lit=list(choices.destinations))
+        return Contents(t("Which boat will sail?"), [chips], lit=list(choices.destinations))
 
     def sites(self, choices: Choices, kind: str) -> Contents:
         """Where one kind of thing can be bought."""
@@ -97,8 +107,8 @@ class SheetContents:
             IslandPiece(self._tile(each, named=True), each.action.island) for each in quotes
         ]
         return Contents(
-            "Upgrade an army" if kind == "upgrade" else f"Where to build the {kind}?",
-            _within('<p class="tiles wide">', tiles or ["You can’t buy one now."]),
+            str(_SITE_TITLES[kind]),
+            _within('<p class="tiles wide">', tiles or [escape(t("You can’t buy that now."))]),
             lit=[each.action.island for each in quotes],
         )
 
@@ -118,7 +128,7 @@ class SheetContents:
             if reach := choices.destinations.get(island):
                 # Free islands first: they are where a boat is most often bound.
                 chips = [_chip(self._board, each) for each in sorted(reach, key=held.__contains__)]
-                found.tail, found.lit = _within('<p class="chips"><b>Sail to</b>', chips), reach
+                found.tail, found.lit = _within(part("sail_to_opening"), chips), reach
         if len(head) == 1 and not (found.voyages or found.tiles or found.tail):
             found.tail = [_lanes(self._board, island, no_attack=self._no_attack.get(island, ""))]
         return found
@@ -131,13 +141,13 @@ class SheetContents:
             for steps, price in planning.priced_on(island)
         ]
         if tiles:
-            opening = '<p class="tiles planned" role="group" aria-label="Add to your plan">'
-            middle = _within(opening, tiles)
+            middle = _within(part("plan_tiles_opening"), tiles)
         else:
             middle = [_lanes(self._board, island, planning.is_full)]
         foot = part("plan_foot", line=planning.line, has_tiles=bool(tiles))
         return Contents(
-            f"Plan for {isolated(name)}" if tiles else name, [self._facts(island), *middle, foot]
+            t("Plan for {island}", island=isolated(name)) if tiles else name,
+            [self._facts(island), *middle, foot],
         )
 
     def voyage_from(self, source: str) -> str:
@@ -180,10 +190,15 @@ class SheetContents:
         for source, held in state.held_by(seat).items():
             if not held.armies or (held.owned and held.boats):
                 continue
-            needs = (("a village", held.owned), ("a boat", held.boats))
-            lacks = " and ".join(need for need, has in needs if not has)
             name = isolated(state.board.islands[source].name)
-            text = f"To attack from {name}, you need {lacks} there."
+            if held.owned:
+                text = t("To attack from {island}, you need a boat there.", island=name)
+            elif held.boats:
+                text = t("To attack from {island}, you need a village there.", island=name)
+            else:
+                text = t(
+                    "To attack from {island}, you need a village and a boat there.", island=name
+                )
             for near in state.board.neighbours[source]:
                 if near in state.islands and state.islands[near].seat != seat:
                     found[near] = text
@@ -234,28 +249,28 @@ def _with_blank(move: str) -> SafeString:
 # These are cached by what is quick to hash, since a reply asks for hundreds of them.
 
 
-@cache_by_board(maxsize=4096)
+@cache_by_board(maxsize=4096, has_words=True)
 def _facts(board: Board, island: str, holding: str) -> str:
     return part("island_facts", island=board.islands[island], holding=holding)
 
 
-@cache_by_board(maxsize=4096)
+@cache_by_board(maxsize=4096, has_words=True)
 def _lanes(board: Board, island: str, is_full: bool = False, no_attack: str = "") -> str:
     return part("lanes", lanes=describe_lanes(board, island), is_full=is_full, no_attack=no_attack)
 
 
-@lru_cache(maxsize=256)
+@cache_by_language(maxsize=256)
 def _bank(hand: Cards, rate: int) -> str:
     trades = tuple((give, tuple(gets)) for give, gets in bank_trades(hand, rate).items())
     return part("bank", trades=trades, rate=rate)
 
 
-@cache_by_board(maxsize=4096)
+@cache_by_board(maxsize=4096, has_words=True)
 def _chip(board: Board, island: str) -> str:
     return part("sail_to", island=board.islands[island], boat=mark_safe(_ID_IN_URL))
 
 
-@lru_cache(maxsize=4096)
+@cache_by_language(maxsize=4096)
 def _tile(
     what: PieceKind | int,
     price: Cards,
@@ -269,20 +284,20 @@ def _tile(
     return part("purchase", each=each, site=mark_safe(_NAME if named else ""))
 
 
-@lru_cache(maxsize=4096)
+@cache_by_language(maxsize=4096)
 def _too_dear(things: tuple[tuple[PieceKind | int, Cards, Cards], ...]) -> str:
     quotes = (Quote(_buying(what), price, missing, None) for what, price, missing in things)
     return part("too_dear", purchases=tuple(purchase(each, rate=0) for each in quotes))
 
 
-@cache_by_board(maxsize=4096)
+@cache_by_board(maxsize=4096, has_words=True)
 def _voyage(board: Board, source: str, armies: tuple[int, ...]) -> str:
     voyage = voyage_to(board.islands[source], _ANY_ISLAND, armies)
     empty, laden = _with_blank(voyage.empty), _with_blank(voyage.laden)
     return part("voyage", voyage=voyage._replace(empty=empty, laden=laden))
 
 
-@lru_cache(maxsize=4096)
+@cache_by_language(maxsize=4096)
 def _plan_tile(game_id: str, price: Cards, *steps: Build | Upgrade) -> str:
     tile = tile_for(steps, price)
     return part("plan_tile", each=tile._replace(steps=_with_blank(tile.steps)), game_id=game_id)

@@ -16,6 +16,7 @@ from games.table.offers import offer_form
 from games.table.reader import Reader
 from games.table.sheet_contents import Contents, SheetContents
 from games.table.suggestion import suggest
+from languages.messages import t
 
 
 @dataclass
@@ -41,7 +42,9 @@ def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet |
     if wants_to_plan and (planning := reader.planning):
         if focus.island:
             return _drawn(reader, "plan", contents.plan(planning, focus.island), focus.island)
-        return Sheet("plan", "Your plan", marks=Marks(dict.fromkeys(planning.additions, "option")))
+        return Sheet(
+            "plan", t("Your plan"), marks=Marks(dict.fromkeys(planning.additions, "option"))
+        )
     if focus.island:
         return _island(reader, contents, focus)
     if focus.show in PURCHASE_KINDS and choices:
@@ -53,15 +56,15 @@ def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet |
     if focus.show == "end" and choices:
         return _drawn(reader, "end", contents.end_turn())
     if focus.show == "resign" and reader.is_playing:
-        return Sheet("resign", "Resign from this game?")
+        return Sheet("resign", t("Resign from this game?"))
     if focus.show == "call_off" and reader.is_playing and len(reader.kept) > 1:
-        return Sheet("call_off", "Call this game off?")
+        return Sheet("call_off", t("Call this game off?"))
     if focus.show == "offer" and reader.may_trade and reader.player:
         answered = (
             offer_to(table.game, reader.player, int(focus.counter)) if focus.counter else None
         )
         form = offer_form(table, reader.player, answered, draft)
-        return Sheet("offer", "Make a counter-offer" if answered else "Offer a trade", form)
+        return Sheet("offer", t("Make a counter-offer") if answered else t("Offer a trade"), form)
     if focus.show == "suggestion" and reader.may_ask_advice:
         advice = suggest(table.state, f"{table.game.pk}:{table.game.seq}")
         isolate = partial(with_islands_isolated, table.state.board)
@@ -69,7 +72,7 @@ def sheet_for(reader: Reader, focus: Focus, draft: Mapping[str, str]) -> Sheet |
         marks = Marks(dict.fromkeys(advice.islands, "selected"))
         # The chance is judged as if the turn ended here, so before then good moves can lower it.
         chance = _chance(reader) if advice.ends_turn else None
-        return Sheet("suggestion", "A suggestion", {"advice": advice, "chance": chance}, marks)
+        return Sheet("suggestion", t("A suggestion"), {"advice": advice, "chance": chance}, marks)
     return None
 
 

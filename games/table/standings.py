@@ -11,14 +11,15 @@ from games.narration import GAVE_UP
 from games.play.result_text import ORDINALS
 from games.store.narrators import exit_of, is_unplayed
 from games.store.table import Table
+from languages.messages import Message, t
 
 _NEAR_CONQUEST = 2 / 3
-_EXITS: dict[str, str] = {
-    Cause.RESIGNATION: "resigned",
-    GAVE_UP: "gave up",
-    Cause.FORFEIT: "missed turns",
-    Cause.ACCOUNT_CLOSED: "account closed",
-    Cause.WITHDRAWAL: "withdrew",
+_EXITS: dict[str, Message] = {
+    Cause.RESIGNATION: Message("resigned", context="why a player is out"),
+    GAVE_UP: Message("gave up", context="why a player is out"),
+    Cause.FORFEIT: Message("missed turns", context="why a player is out"),
+    Cause.ACCOUNT_CLOSED: Message("account closed", context="why a player is out"),
+    Cause.WITHDRAWAL: Message("withdrew", context="why a player is out"),
 }
 
 
@@ -50,16 +51,18 @@ def _whose_device(table: Table, player: Player) -> Iterator[str]:
     if player.user and player.is_companion and len({each.keeper_id for each in table.players}) > 1:
         seated = table.player_of(player.keeper_id)
         if owner := seated.user if seated else player.user.owner:
-            yield f"with {owner.display_name}"
+            # Translators: Under a player who plays on the device of {name}.
+            yield t("with {name}", name=owner.display_name)
 
 
 def _progress(state: State, seat: int) -> Iterator[str]:
     if state.rules.round_limit:
         owned = sum(held.owned for held in state.held_by(seat).values())
-        yield "1 island" if owned == 1 else f"{owned} islands"
+        yield t("{count} island", "{count} islands", count=owned)
     bases, needed = conquest_progress(state, seat)
     if bases >= needed * _NEAR_CONQUEST:
-        yield f"{bases} of {needed} bases"
+        # Translators: A player has {held} of the {count} that win the game.
+        yield t("{held} of {count} base", "{held} of {count} bases", held=bases, count=needed)
 
 
 def profile_name(player: Player) -> str:
@@ -68,10 +71,9 @@ def profile_name(player: Player) -> str:
 
 
 def _tags(player: Player, is_placed: bool) -> tuple[str, ...]:
-    place = "winner" if player.outcome == Outcome.WON else ORDINALS.get(player.place or 0, "")
-    tags = (
-        "stand-in" if player.stood_in else "",
-        place if is_placed else "",
-        "" if player.is_in else _EXITS.get(exit_of(player), "" if place else "out"),
-    )
-    return tuple(tag for tag in tags if tag)
+    place = t("winner") if player.outcome == Outcome.WON else ORDINALS.get(player.place or 0, "")
+    tags = [t("stand-in") if player.stood_in else "", place if is_placed else ""]
+    if not player.is_in:
+        # Translators: Under a player who is out of the game.
+        tags.append(_EXITS.get(exit_of(player), "" if place else t("out")))
+    return tuple(str(tag) for tag in tags if tag)

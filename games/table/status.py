@@ -8,13 +8,37 @@ from django.utils import timezone
 from games.models import Player
 from games.play.clocks.vacation_queries import holding_up
 from games.play.game_names import name_of
-from games.play.result_text import heading_without_winner, named_winner, winner_name
+from games.play.result_text import heading_without_winner, named_winner
+from games.store.narrators import winning_side
 from games.store.table import Table
+from languages.formats import capitalised
+from languages.messages import Message, t
+from languages.times import when
+
+_MOMENT, _DAY = "short_weekday_day_time+zone", "short_day"
+_UNITS = {
+    # Translators: Days on a clock, as short as can be. The scripts have the same message.
+    86400: Message("{count} d", "{count} d"),
+    # Translators: Hours on a clock, as short as can be. The scripts have the same message.
+    3600: Message("{count} h", "{count} h"),
+    # Translators: Minutes on a clock, as short as can be. The scripts have the same message.
+    60: Message("{count} min", "{count} min"),
+}
+_OWN_WINS = {
+    "": Message("You won"),
+    "seat": Message("Your seat won"),
+    "stand-in": Message("Your stand-in won"),
+}
+_WINS = {
+    "": Message("{name} won"),
+    "seat": Message("{name}’s seat won"),
+    "stand-in": Message("{name}’s stand-in won"),
+}
 
 
 class Status(NamedTuple):
-    subject: str  # apart, so that a long name can be cut short without losing the rest
-    predicate: str
+    heading: str
+    name: str  # the one in the heading, if any
     seat: int | None
     game_name: str
     round: str
@@ -25,21 +49,23 @@ class Status(NamedTuple):
     on_reserve: bool = False
 
     @property
-    def heading(self) -> str:
-        return self.subject + self.predicate
+    def around_name(self) -> tuple[str, str, str]:
+        """The heading in three parts, so that a long name can be cut short and the rest kept."""
+        return self.heading.partition(self.name) if self.name else ("", self.heading, "")
 
 
 def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
     """With no `reader`, everyone goes by name."""
     game, state, mover = table.game, table.state, table.mover
-    limit = f" of {state.rules.round_limit}" if state.rules.round_limit else ""
-    round_ = f"Round {game.round}{limit}" if game.round else "Setup"
+    round_ = _round(game.round, state.rules.round_limit)
     if mover is None:
         return _ending(table, reader, round_)
-    words = ("Your", " turn") if mover is reader else (table.names[mover.seat_number], "’s turn")
-    status = Status(*words, mover.seat, name_of(game), round_)
+    name = "" if mover is reader else table.names[mover.seat_number]
+    heading = t("{name}’s turn", name=name) if name else t("Your turn")
+    status = Status(heading, name, mover.seat, name_of(game), round_)
     if game.paused_until:
-        return status._replace(detail=f"The pause ends by {_moment(game.paused_until, zone)}.")
+        until = when(game.paused_until, _MOMENT, zone)
+        return status._replace(detail=t("The pause ends by {time}.", time=until))
     if game.autopilot or not game.deadline or not game.reserve_from:
         return status
     # Bots don't mind waiting, so against them only a live clock is shown.
@@ -48,28 +74,57 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
     now = timezone.now()
     if game.reserve_from <= now < game.deadline:
         ends, status = game.deadline, status._replace(on_reserve=True)
-        detail = f"Extra time runs out on {_moment(ends, zone)}."
         if game.is_live:
-            detail = "When the extra time runs out, the turn is missed."
+            detail = t("When the extra time runs out, the turn is missed.")
+        else:
+            detail = t("Extra time runs out on {time}.", time=when(ends, _MOMENT, zone))
     else:
-        ends = game.reserve_from
-        extra = f"{_on_the_clock(mover.reserve)} extra time" if mover.reserve else "no extra time"
-        detail = extra.capitalize() if game.is_live else f"Due {_moment(ends, zone)} · {extra}"
+        ends, extra = game.reserve_from, _extra(mover.reserve)
+        if game.is_live:
+            detail = capitalised(extra)
+        else:
+            # Translators: The turn's deadline. {time} is as in "Mon 4 Jan, 18:00 CET".
+            detail = " · ".join([t("Due {time}", time=when(ends, _MOMENT, zone)), extra])
         if now < ends < game.deadline:
             status = status._replace(then=_for_scripts(game.deadline))
     if vacation := holding_up([mover]).get(game.pk):
-        since = f"{_day(vacation.starts, zone)} to" if vacation.starts > now else "until"
-        due = _moment(ends, zone) if mover is reader else _day(ends, zone)
-        detail = f"On vacation {since} {_day(vacation.ends, zone)} · due {due}"
-    # A phone has no room for the detail, and a live clock would seem to jump.
-    which = "extra time" if game.is_live and status.on_reserve else "left"
-    left = f"{_on_the_clock(ends - now)} {which}" if ends > now else "time is up"
+        first, last = when(vacation.starts, _DAY, zone), when(vacation.ends, _DAY, zone)
+        if vacation.starts > now:
+            away = t("On vacation {first_day} to {last_day}", first_day=first, last_day=last)
+        else:
+            away = t("On vacation until {day}", day=last)
+        # Translators: The turn's deadline. {time} is as in "4 Jan" or "Mon 4 Jan, 18:00 CET".
+        due = t("due {time}", time=when(ends, _MOMENT if mover is reader else _DAY, zone))
+        detail = f"{away} · {due}"
+    if ends <= now:
+        left = t("time is up")
+    elif game.is_live and status.on_reserve:
+        left = _extra(ends - now)  # a phone has no room for the detail, and "left" would jump
+    else:
+        # Translators: {time} is as in "1:05" or "2 d 4 h". The scripts have the same message.
+        left = t("{time} left", time=_on_the_clock(ends - now))
     return status._replace(left=left, ends=_for_scripts(ends), detail=detail)
+
+
+def _round(number: int, limit: int | None) -> str:
+    if not number:
+        # Translators: The part of a game in which the castles are placed.
+        return t("Setup")
+    if limit:
+        return t("Round {round} of {last_round}", round=number, last_round=limit)
+    return t("Round {round}", round=number)
+
+
+def _extra(length: timedelta) -> str:
+    if not length:
+        return t("no extra time")
+    # Translators: {time} is as in "1:05" or "2 d 4 h". The scripts have the same message.
+    return t("{time} extra time", time=_on_the_clock(length))
 
 
 def _on_the_clock(length: timedelta) -> str:
     """As in "1:05", under ten minutes. clock.js counts down in the same words."""
-    minutes, seconds = divmod(-(-length // timedelta(seconds=1)), 60)
+    minutes, seconds = divmod(length // timedelta(seconds=1), 60)
     return f"{minutes}:{seconds:02}" if minutes < 10 else span(length)
 
 
@@ -78,11 +133,15 @@ def _for_scripts(moment: datetime) -> str:
 
 
 def span(length: timedelta) -> str:
-    """As in "2 d 4 h"."""
-    hours, minutes = divmod(-(-int(length.total_seconds()) // 60), 60)
-    days, hours = divmod(hours, 24)
-    parts = ((days, "d"), (hours, "h")) if days else ((hours, "h"), (minutes, "min"))
-    return " ".join(f"{count} {unit}" for count, unit in parts if count) or "1 min"
+    """As in "2 d 4 h". Never rounded up."""
+    seconds = length // timedelta(seconds=1)
+    counts: list[tuple[int, Message]] = []
+    for size, unit in _UNITS.items():
+        count, seconds = divmod(seconds, size)
+        if count or counts:
+            counts.append((count, unit))
+    words = " ".join(unit.filled(count=count) for count, unit in counts[:2] if count)
+    return words or _on_the_clock(length)
 
 
 def _ending(table: Table, reader: Player | None, round_: str) -> Status:
@@ -90,15 +149,7 @@ def _ending(table: Table, reader: Player | None, round_: str) -> Status:
     if (winner := named_winner(game, table.players)) is None:
         heading = heading_without_winner(game, table.players, reader)
         return Status(heading, "", None, name_of(game), round_)
-    name = winner_name(winner, table.names[winner.seat_number], winner is reader)
-    return Status(name, " won", winner.seat, name_of(game), round_)
-
-
-def _day(moment: datetime, zone: tzinfo) -> str:
-    local = moment.astimezone(zone)
-    return f"{local.day} {local:%b}"
-
-
-def _moment(moment: datetime, zone: tzinfo) -> str:
-    local = moment.astimezone(zone)
-    return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
+    side = winning_side(winner.outcome, winner.stood_in)
+    name = "" if winner is reader else table.names[winner.seat_number]
+    heading = (_WINS if name else _OWN_WINS)[side].filled(name=name)
+    return Status(heading, name, winner.seat, name_of(game), round_)

@@ -14,15 +14,16 @@ from games.bots.styles import NORMAL
 from games.bots.suggestions import MEANS, suggested_step
 from games.engine import actions, turn
 from games.engine.board import Island
-from games.engine.building import PIECE_NAMES
 from games.engine.combat import chances, defender_of, is_firmer
 from games.engine.dice import ScriptedDice
 from games.engine.outlook import attacks, expected_income, quotes
 from games.engine.rule_differences import signed
 from games.engine.state import Base, State
+from games.engine.terms import counted, one, term
 from games.instructions import action_in_words, trades_in_words
 from games.narration import describe_armies, percent
 from games.table.choices import move_value
+from languages import formats
 from languages.messages import t
 
 _MOST_VOYAGES_TOLD = 2
@@ -43,7 +44,7 @@ def suggest(state: State, seed: str) -> Suggestion:
     assert state.seat is not None
     goal, voyages = plan[-1], [each for each in plan if isinstance(each, actions.Sail)]
     if isinstance(goal, MEANS):
-        reason = "This gets you ready for your next move."
+        reason = t("This gets you ready for your next move.")
     else:
         reason = reason_for(state, state.seat, goal, voyages)
     shown = voyages[-1] if voyages and isinstance(goal, actions.EndTurn) else goal
@@ -96,9 +97,10 @@ def reason_for(
     """`state` is the one in which `goal` is done, after the trades and sailing that it takes."""
     match goal:
         case actions.PlaceCastle():
-            return "It has room to grow, and is hard for opponents to reach."
+            # Translators: "It" is the island that is suggested for the castle.
+            return t("It has room to grow, and is hard for opponents to reach.")
         case actions.Roll():
-            return "Every turn begins with a roll for cards."
+            return t("Every turn begins with a roll for cards.")
         case actions.PickWild():
             return _wild(state, seat, goal)
         case actions.Attack():
@@ -106,10 +108,9 @@ def reason_for(
         case actions.Build():
             return _as_part_of_a_strike(state, seat, goal) or _build(state, seat, goal)
         case actions.Upgrade(_, army):
-            return (
-                _as_part_of_a_strike(state, seat, goal)
-                or f"It then adds {army + 1} to its die when it attacks."
-            )
+            # Translators: "It" is the army to upgrade.
+            gain = t("It then adds {bonus} to its die when it attacks.", bonus=army + 1)
+            return _as_part_of_a_strike(state, seat, goal) or gain
     return _ending(state, seat, voyages)
 
 
@@ -118,16 +119,16 @@ def _ending(state: State, seat: int, voyages: Sequence[actions.Sail]) -> str:
     affordable = [quote.action for quote in quotes(state, seat) if quote.bank_trades is not None]
     boatless = not any(held.boats for held in state.held_by(seat).values())
     if boatless and any(getattr(each, "piece", "") == "boat" for each in affordable):
-        return "A boat can wait: it earns nothing without a new village. You keep your cards."
+        return t("A boat can wait: it earns nothing without a new village. You keep your cards.")
     if voyages:
         return _posts(state, seat, voyages)
     if attacks(state, seat):
-        return "No attack is worth the risk now. Your armies and cards stay with you."
+        return t("No attack is worth the risk now. Your armies and cards stay with you.")
     if affordable:
-        return "Nothing that you can buy now is worth its cards. They stay with you."
+        return t("Nothing that you can buy now is worth its cards. They stay with you.")
     if state.phase == "combat":
-        return "In combat you can build only on islands that you took. Your cards stay with you."
-    return "You can’t pay for anything more. Your cards stay with you."
+        return t("In combat you can build only on islands that you took. Your cards stay with you.")
+    return t("You can’t pay for anything more. Your cards stay with you.")
 
 
 def _posts(state: State, seat: int, voyages: Sequence[actions.Sail]) -> str:
@@ -140,21 +141,26 @@ def _posts(state: State, seat: int, voyages: Sequence[actions.Sail]) -> str:
     ]
     for name, held, _ in stops:
         if not held.owned:
-            return f"While you are on {name}, an opponent must attack to get it."
+            return t("While you are on {island}, an opponent must attack to get it.", island=name)
     for name, held, brought in stops:
         if brought and not held.boats and is_firmer(held, held._replace(armies=()), state.rules):
-            return f"An army on {name} makes it harder to take."
+            return t("An army on {island} makes it harder to take.", island=name)
     last = names[voyages[-1].target].name
-    return f"If an island is taken, you lose everything on it. Your boats are safer on {last}."
+    return t(
+        "If an island is taken, you lose everything on it. Your boats are safer on {island}.",
+        island=last,
+    )
 
 
 def _wild(state: State, seat: int, pick: actions.PickWild) -> str:
     after, _ = turn.apply(state, seat, pick, ScriptedDice())
     move = HARD.move(position_of(after, seat), horizon_of(after, seat))
     if move is None or move.kind == "attack":
-        return "It is the best card to save for later."
-    purchase = "an upgrade" if move.level else PIECE_NAMES[move.kind]
-    return f"With it you can pay for {purchase}."
+        return t("It is the best card to save for later.")
+    # Translators: "It" is the suggested card. {purchase} is as in "a boat".
+    return t(
+        "With it you can pay for {purchase}.", purchase=one("upgrade" if move.level else move.kind)
+    )
 
 
 def _as_part_of_a_strike(state: State, seat: int, goal: actions.Action) -> str:
@@ -164,8 +170,12 @@ def _as_part_of_a_strike(state: State, seat: int, goal: actions.Action) -> str:
     worth_it = chance >= NORMAL.daring / (3 if position.fighting else 1)
     if not (step and worth_it and _carries_out(state, goal, step)):
         return ""
-    about = min(95, 5 * round(20 * chance))
-    return f"It is a step towards taking a castle in this turn, with a chance of about {about}%."
+    about = formats.percent(min(95, 5 * round(20 * chance)))
+    # Translators: "It" is the suggested move.
+    return t(
+        "It is a step towards taking a castle in this turn, with a chance of about {chance}.",
+        chance=about,
+    )
 
 
 def _carries_out(state: State, goal: actions.Action, move: Move) -> bool:
@@ -182,18 +192,19 @@ def _attack(state: State, seat: int, attack: actions.Attack) -> str:
     held = state.islands[attack.target]
     odds = percent(chances(attack.army, defender_of(held), state.rules))
     if defender_of(held) == "boats":
-        return "Only boats are there, so you win without dice."
+        return t("Only boats are there, so you win without dice.")
     if held.castle and len(state.seats_in) == 2:
-        gain = "That wins the game."
+        gain = t("That wins the game.")
     elif held.castle:
-        gain = "That puts its player out."
+        gain = t("That puts its player out.")
     elif _as_part_of_a_strike(state, seat, attack):
-        gain = "That opens the way to a castle."
+        gain = t("That opens the way to a castle.")
     else:
-        gain = "That clears the island for you."
+        gain = t("That clears the island for you.")
     if odds == 100:
-        return f"You win whatever the dice show. {gain}"
-    return f"You win {odds}% of the time. {gain} If you lose, you lose only that army."
+        return " ".join([t("You win whatever the dice show."), gain])
+    win = t("You win {chance} of the time.", chance=formats.percent(odds))
+    return " ".join([win, gain, t("If you lose, you lose only that army.")])
 
 
 def _build(state: State, seat: int, build: actions.Build) -> str:
@@ -201,46 +212,69 @@ def _build(state: State, seat: int, build: actions.Build) -> str:
     match build.piece:
         case "village":
             if not (pays := _pay(state, island, "village")):
-                return "It pays nothing, but you own the island, and can build there and sail on."
+                # Translators: "It" is the suggested village.
+                return t(
+                    "It pays nothing, but you own the island, and can build there and sail on."
+                )
             if expected_income(state, seat)[island.resource]:
                 return pays
-            return f"{pays} None of your islands gives {island.resource} yet."
+            new = t("None of your islands gives {resource} yet.", resource=term(island.resource))
+            return f"{pays} {new}"
         case "city":
             return _city(state, island)
         case "boat":
-            return "A boat reaches new islands, and carries armies to attack."
+            return t("A boat reaches new islands, and carries armies to attack.")
         case "army":
             if rules.army_guards:
-                return "An army can attack, and guards the island it is on."
-            return "With an army and a boat, you can attack."
+                return t("An army can attack, and guards the island it is on.")
+            return t("With an army and a boat, you can attack.")
     held = state.islands[build.island]
     before, after = (
         percent(chances(0, defender_of(each), rules))
         for each in (held, held._replace(defense=True))
     )
     if after >= before:
-        return f"With it, an attack by a plain army has a chance of {after}%."
-    return f"It cuts the chance of an attack by a plain army from {before}% to {after}%."
+        # Translators: "It" is the suggested defense. A plain army has no upgrade.
+        return t(
+            "With it, an attack by a plain army has a chance of {chance}.",
+            chance=formats.percent(after),
+        )
+    # Translators: "It" is the suggested defense. {before} and {after} are percentages.
+    return t(
+        "It cuts the chance of an attack by a plain army from {before} to {after}.",
+        before=formats.percent(before),
+        after=formats.percent(after),
+    )
 
 
 def _city(state: State, island: Island) -> str:
     own, other = state.rules.own_roll_pay, state.rules.other_roll_pay
     if own.city == own.village and other.city and not other.village:
-        pay = f"{other.city} {island.resource}"
-        return f"A city also pays you {pay} when an opponent rolls a {island.number}."
-    bonus = signed(state.rules.combat_table.city)
-    return _pay(state, island, "city") or f"It pays nothing, but an attacked city gets {bonus}."
+        return t(
+            "A city also pays you {cards} when an opponent rolls a {number}.",
+            cards=counted(other.city, island.resource),
+            number=island.number,
+        )
+    if pays := _pay(state, island, "city"):
+        return pays
+    # Translators: "It" is the suggested city. {bonus} is added to its die, as in "+1".
+    return t(
+        "It pays nothing, but an attacked city gets {bonus}.",
+        bonus=signed(state.rules.combat_table.city),
+    )
 
 
 def _pay(state: State, island: Island, base: Base) -> str:
     """What a base would pay there. Empty if it would pay nothing."""
     own, other = state.rules.own_roll_pay.of(base), state.rules.other_roll_pay.of(base)
-    resource, number = island.resource, island.number
+    values = {"cards": counted(own or other, island.resource), "number": island.number}
     if own and other:
-        return (
-            f"It pays you {own} {resource} whenever you roll a {number}, "
-            f"and {other} when an opponent does."
+        # Translators: {cards} is as in "2 wood", and {other_count} a bare number of the same cards.
+        return t(
+            "You get {cards} whenever you roll a {number}, and {other_count} when an opponent does.",
+            other_count=other,
+            **values,
         )
     if other:
-        return f"It pays you {other} {resource} whenever an opponent rolls a {number}."
-    return f"It pays you {own} {resource} whenever you roll a {number}." if own else ""
+        return t("You get {cards} whenever an opponent rolls a {number}.", **values)
+    return t("You get {cards} whenever you roll a {number}.", **values) if own else ""

@@ -29,7 +29,7 @@
   function showReader() {
     $("#say").classList.toggle("private", Boolean(to.value));
     text.placeholder = to.value ? to.selectedOptions[0].dataset.hint ?? "" : hintForAll;
-    send.textContent = to.value ? "Send privately" : "Send to all";
+    send.textContent = to.value ? t("Send privately") : t("Send to all");
     for (const button of document.querySelectorAll("[data-answer]")) button.hidden = false;
   }
 
@@ -41,7 +41,9 @@
       if (!answer) return;
       // Someone who took a seat over since the page was drawn isn't listed yet.
       if (![...to.options].some((option) => option.value === answer)) {
-        to.add(new Option(`Only ${target.closest("li").querySelector("b").textContent}`, answer));
+        const name = target.closest("li").querySelector("b").textContent;
+        // Translators: Who gets a chat message.
+        to.add(new Option(t("Only {name}", { name }), answer));
       }
       to.value = answer;
       to.dispatchEvent(new Event("change"));

@@ -17,7 +17,9 @@
   let renewedAt = 0;
 
   function draw() {
-    table.querySelectorAll("#players .here").forEach((mark, seat) => write(mark, company.includes(`${seat}`) ? "here" : ""));
+    // Translators: Beside a player who has the game open now.
+    const here = t("here");
+    table.querySelectorAll("#players .here").forEach((mark, seat) => write(mark, company.includes(`${seat}`) ? here : ""));
     if (hasPassed($("#nudge")?.dataset.from)) $("#nudge").hidden = false;
 
     clearTimeout(ticker);
@@ -29,19 +31,26 @@
       table.dispatchEvent(new Event("follow:changed")); // the words around the clock are out of date
     }
     const left = Date.parse(then || clock.dateTime) - Date.now() - skew;
-    const words = "live" in shown() && (then || "reserve" in clock.dataset) ? "extra time" : "left";
-    const seconds = Math.ceil(left / 1000);
-    write(clock, left > 0 ? `${span(seconds)} ${words}` : "time is up");
-    clock.classList.toggle("urgent", seconds <= 20);
+    const isExtra = "live" in shown() && (then || "reserve" in clock.dataset);
+    const time = span(Math.floor(left / 1000));
+    // Translators: {time} is as in "1:05" or "2 d 4 h".
+    const words = isExtra ? t("{time} extra time", { time }) : t("{time} left", { time });
+    write(clock, left > 0 ? words : t("time is up"));
+    clock.classList.toggle("urgent", left <= 20000);
     if (left > 0) ticker = setTimeout(draw, (left % 1000) + 5);
   }
 
   function span(seconds) {
     if (seconds < 600) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, 0)}`;
-    const minutes = Math.ceil(seconds / 60);
+    const minutes = Math.floor(seconds / 60);
     const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24];
-    const parts = days ? [[days, "d"], [hours, "h"]] : [[hours, "h"], [minutes % 60, "min"]];
-    return parts.filter(([count]) => count).map((part) => part.join(" ")).join(" ");
+    // Translators: Days on a clock, as short as can be.
+    const inDays = days && t("{count} d", "{count} d", { count: days });
+    // Translators: Hours on a clock, as short as can be.
+    const inHours = hours && t("{count} h", "{count} h", { count: hours });
+    // Translators: Minutes on a clock, as short as can be.
+    const inMinutes = !days && minutes % 60 && t("{count} min", "{count} min", { count: minutes % 60 });
+    return [inDays, inHours, inMinutes].filter(Boolean).join(" ");
   }
 
   table.addEventListener("follow:reached", ({ detail: { values, now, askedAt } }) => {

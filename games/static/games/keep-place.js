@@ -126,7 +126,7 @@
     chat.value = text;
     if (!to) return;
     to.value = reader;
-    if (to.selectedIndex === -1 && text) to.add(new Option("A player who has left", reader, false, true));
+    if (to.selectedIndex === -1 && text) to.add(new Option(t("A player who has left"), reader, false, true));
     else if (to.selectedIndex === -1) to.value = "";
     to.dispatchEvent(new Event("change"));
   }

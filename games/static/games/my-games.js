@@ -2,6 +2,8 @@
 (() => {
   const $ = (selector, page = document) => page.querySelector(selector);
 
+  const { lang } = document.documentElement;
+
   async function renew() {
     let fresh;
     try {
@@ -12,6 +14,7 @@
     } catch {
       return; // follow.js says so again
     }
+    if (fresh.documentElement.lang !== lang) return location.reload(); // chosen in another tab
     const focused = document.activeElement.closest("main a")?.getAttribute("href");
     const folds = [...document.querySelectorAll("main details")];
     fresh.querySelectorAll("main details").forEach((fold, n) => (fold.open = folds[n]?.open));

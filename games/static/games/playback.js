@@ -39,7 +39,8 @@ const playback = (() => {
   const [panel, flying] = ["announcer", "flying"].map((kind) => make(front, "div", { class: kind }));
   const [bar, card] = ["caption", ""].map((kind) => make(panel, "div", { class: kind }));
   const words = make(bar, "p");
-  make(bar, "button", { type: "button" }, "Skip");
+  // Translators: Stops the animation of the latest moves.
+  make(bar, "button", { type: "button" }, t("Skip"));
   for (const part of [card, words, flying]) part.setAttribute("aria-hidden", true); // the story says it all
 
   let reel = []; // what the play button shows again
@@ -288,12 +289,22 @@ const playback = (() => {
     later(calm.matches && scene.say ? Math.max(scene.ms, 1400) : scene.ms, next);
   }
 
+  // The reader's own scenes have no name.
+  function summary(name, battles, moves) {
+    const values = { name, count: battles || moves, moves: t("{count} other move", "{count} other moves", { count: moves }) };
+    if (!battles) return name ? t("{name} made {count} move.", "{name} made {count} moves.", values) : t("You made {count} move.", "You made {count} moves.", values);
+    if (!moves) return name ? t("{name} fought {count} battle.", "{name} fought {count} battles.", values) : t("You fought {count} battle.", "You fought {count} battles.", values);
+    // Translators: {moves} is as in "3 other moves".
+    if (name) return t("{name} fought {count} battle and made {moves}.", "{name} fought {count} battles and made {moves}.", values);
+    // Translators: {moves} is as in "3 other moves".
+    return t("You fought {count} battle and made {moves}.", "You fought {count} battles and made {moves}.", values);
+  }
+
   // Scripts that arrive one after another are together about as long as one. What a seat did in
   // the scenes that don't fit is counted in place of the first of them.
   function shortened(scenes) {
     let excess = scenes.reduce((sum, { ms, isCount }) => sum + (isCount ? 0 : ms), -LONGEST_MS);
     const dropped = [...scenes].sort((a, b) => a.rank - b.rank).filter(({ ms, isCount }) => isCount || (excess -= ms) + ms > 0);
-    const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
     return scenes.flatMap((scene) => {
       if (!dropped.includes(scene)) return scene;
       const theirs = scenes.filter((each) => each.seat === scene.seat && dropped.includes(each));
@@ -301,9 +312,7 @@ const playback = (() => {
       const battles = theirs.reduce((sum, each) => sum + (each.battles ?? 0), 0);
       const moves = theirs.reduce((sum, each) => sum + (each.moves ?? +!each.battles), 0);
       const { seat, who, seq } = theirs.at(-1);
-      let say = `${who} fought ${counted(battles, "battle")} and made ${counted(moves, "other move")}.`;
-      if (!moves) say = `${who} fought ${counted(battles, "battle")}.`;
-      if (!battles) say = `${who} made ${counted(moves, "move")}.`;
+      const say = summary(who, battles, moves);
       const was = theirs.flatMap((each) => each.was);
       return { do: "say", isCount: true, rank: 0, ms: 1400, seat, who, seq, battles, moves, say, was };
     });

@@ -5,7 +5,6 @@ const prebuiltSheets = (() => {
   const all = (selector) => document.querySelectorAll(selector);
   const isle = (place) => $(`#isle${place}`);
   const asText = (text) => text.replace(/[&<>"']/g, (letter) => `&#${letter.charCodeAt()};`);
-  const SPOKEN = { selected: " Selected.", option: " Within reach." };
 
   // They are half of a reply's text, so they are lifted out, to be read when a finger comes down.
   let lifted, parsed;
@@ -71,25 +70,27 @@ const prebuiltSheets = (() => {
         .replaceAll("<id-in-url>", () => asText(encodeURIComponent(ids[place])))
         .replaceAll("<name>", () => asText(islands[place].title));
     };
+    // Translators: A button that closes a panel.
+    const close = asText(t("Close"));
     $(".tray").insertAdjacentHTML(
       "beforeend",
       `<section id="sheet" class="sheet" tabindex="-1" aria-labelledby="sheet-title">
-        <h2 id="sheet-title">${asText(title)}</h2><a class="close" href="${asText(link)}" aria-label="Close">×</a>
+        <h2 id="sheet-title">${asText(title)}</h2><a class="close" href="${asText(link)}" aria-label="${close}">×</a>
         ${[...head, ...voyages, ...tiles, ...tail].map(filled).join("")}</section>`,
     );
   }
 
   function mark(island, kind) {
     if (island.classList.contains(kind)) return;
+    const { spoken } = sent();
+    const said = spoken[island.classList[0]]; // at the end of its title
     island.setAttribute("class", kind);
     if (island.id.startsWith("land")) return;
     const title = island.firstElementChild;
-    title.textContent = title.textContent.replace(
-      /(?: Selected\.| Within reach\.)?((?: In danger\.)?(?: A good site\.)?)$/,
-      `${SPOKEN[kind] ?? ""}$1`,
-    );
+    const bare = said ? title.textContent.slice(0, -said.length - 1) : title.textContent;
+    title.textContent = spoken[kind] ? `${bare} ${spoken[kind]}` : bare;
     if (title.nextElementSibling.matches("use")) title.nextElementSibling.remove();
-    if (!SPOKEN[kind]) return;
+    if (!spoken[kind]) return;
     const { x, y } = centreOf(island.id.slice(4));
     title.insertAdjacentHTML("afterend", `<use href="#art-${kind}" class="lit-up" x="${x}" y="${y}"/>`);
   }

@@ -66,7 +66,7 @@
   table.addEventListener("htmx:configRequest", ({ detail }) => {
     const { parameters } = detail;
     detail.path = detail.triggeringEvent?.submitter?.getAttribute("formaction") ?? detail.path;
-    detail.headers["X-Page-Edition"] = 4; // see games/table/responses.py
+    detail.headers["X-Page-Edition"] = 5; // see games/table/responses.py
     parameters.revision = shown().revision;
     parameters.version = shown().version;
     if ("as" in table.dataset) parameters.as = table.dataset.as;
@@ -95,13 +95,14 @@
   }
 
   function reportFailure({ status, responseText }, wasSending) {
-    if (status === 401) report("signed-out", "You are signed out. Nothing you typed is lost.");
+    if (status === 401) report("signed-out", t("You are signed out. Nothing you typed is lost."));
     else if (status === 413) report("failed", responseText);
-    else if (status === 429) report("failed", "That was a lot in a short time. Wait a minute, then try again.");
-    else if (status === 404) report("failed", "This game isn’t open to you any more.");
-    else if (status === 403) report("failed", "That was refused. Reload the page and try again.");
-    else if (wasSending) report("failed", `${status ? "The site failed" : "No connection"}: that may not have gone through. Try again.`);
-    else report("offline", "Can’t reach the site. Still trying…");
+    else if (status === 429) report("failed", t("That was a lot in a short time. Wait a minute, then try again."));
+    else if (status === 404) report("failed", t("This game isn’t open to you any more."));
+    else if (status === 403) report("failed", t("That was refused. Reload the page and try again."));
+    else if (wasSending && status) report("failed", t("The site failed: that may not have gone through. Try again."));
+    else if (wasSending) report("failed", t("No connection: that may not have gone through. Try again."));
+    else report("offline", t("Can’t reach the site. Still trying…"));
   }
 
   // Good news goes after a moment. A refusal stays until the game has moved on, if it has been
