@@ -34,7 +34,7 @@ def read_step(data: _Posted) -> list[Action]:
     text = str(data.get("move") or data.get("voyage") or "")
     if not text:
         raise Malformed("Choose a move first.")
-    entries = read_list(parse_json(text), "A move")
+    entries = read_list(parse_json(text), Message("A move"))
     if not 1 <= len(entries) <= MAX_ACTIONS_A_STEP:
         raise Malformed(
             Message(

@@ -40,7 +40,7 @@ def facts_of(table: Table) -> GameFacts:
     )
     return GameFacts(
         game.pk,
-        isolated(table.state.board.name),
+        isolated(table.state.board.translated_name),
         game.rated,
         game.get_unrated_because_display() if game.unrated_because else "",
         "private" if game.audience else "open" if game.is_public else "invited",

@@ -79,7 +79,7 @@ def mark_read(request: HttpRequest, user: User, game_id: str) -> Done:
 def save_notes(request: HttpRequest, user: User, game_id: str) -> Done:
     typed = request.POST.get("notes", "")
     table = chat.save_notes(game_id, user, typed, request.POST.get("notes_before"))
-    if seated(table, user).notes == clean_text(typed, "Notes", MAX_NOTES_LENGTH):
+    if seated(table, user).notes == clean_text(typed, t("Notes"), MAX_NOTES_LENGTH):
         notice = t("Your notes are saved.")
     else:
         notice = t("Your notes had changed in another tab or device. Both versions are kept.")

@@ -12,6 +12,7 @@ from typing import Any
 from django.utils.safestring import SafeString, mark_safe
 
 from games.drawing.bent_lanes import detour
+from games.drawing.board import SPOKEN_MARKS
 from games.drawing.layout import layout_of
 from games.drawing.marks import Arrow, Marks
 from games.drawing.overlays import arrow_art, battle_dice_art
@@ -27,7 +28,10 @@ def prebuilt_sheets(reader: Reader, focus: Focus, at_rest: Marks) -> SafeString:
     """JSON, for an attribute in single quotes. `at_rest` is what is marked with no sheet open."""
     board, choices, planning = reader.table.state.board, reader.choices, reader.planning
     contents, packer = SheetContents(reader), _Packer(layout_of(board).spots)
-    sent: dict[str, Any] = {"rest": _map_at_rest(reader, at_rest, packer.places)}
+    sent: dict[str, Any] = {
+        "rest": _map_at_rest(reader, at_rest, packer.places),
+        "spoken": {mark: str(words) for mark, words in SPOKEN_MARKS.items()},
+    }
     sheets = {}
     if choices and reader.seat is not None:
         sheets["bank"] = contents.bank(reader.seat)

@@ -32,6 +32,7 @@ from games.table.forms import read_whole
 from games.table.one_device import seat_asked_for, with_seat
 from games.table.page import Visit, extras_context, page_context
 from games.table.reader import Reader
+from languages.current import current
 from web.double_submit import repeat_leads_to
 from web.drafts import keep_draft
 from web.htmx import HtmxRequest
@@ -59,6 +60,15 @@ def is_htmx(request: HttpRequest) -> bool:
     return bool(HtmxDetails(request))
 
 
+def needs_reload(request: HttpRequest) -> bool:
+    """Whether a reply wouldn't fit the open page that asks: it is older, or in another language."""
+    code, headers = current().code, request.headers
+    return is_htmx(request) and (
+        headers.get("X-Page-Edition") != PAGE_EDITION
+        or headers.get("X-Page-Language", code) != code
+    )
+
+
 @lru_cache(maxsize=8192)
 def game_url(name: str, game_id: str) -> str:
     return reverse(name, args=[game_id])
@@ -81,7 +91,7 @@ def draw(
     request: HttpRequest, reader: Reader, visit: Visit, template: str, whole: bool, **more: Any
 ) -> HttpResponse:
     game_id = reader.table.game.pk
-    is_outdated = is_htmx(request) and request.headers.get("X-Page-Edition") != PAGE_EDITION
+    is_outdated = needs_reload(request)
     context = page_context(reader, replace(visit, can_patch=not (whole or is_outdated))) | more
     context["urls"] = {name: game_url(name, game_id) for name in ("game", "game_move", "replay")}
     if whole:

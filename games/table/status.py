@@ -8,8 +8,7 @@ from django.utils import timezone
 from games.models import Player
 from games.play.clocks.vacation_queries import holding_up
 from games.play.game_names import name_of
-from games.play.result_text import heading_without_winner, named_winner
-from games.store.narrators import winning_side
+from games.play.result_text import heading_without_winner, named_winner, who_won
 from games.store.table import Table
 from languages.formats import capitalised
 from languages.messages import Message, t
@@ -17,22 +16,12 @@ from languages.times import when
 
 _MOMENT, _DAY = "short_weekday_day_time+zone", "short_day"
 _UNITS = {
-    # Translators: Days on a clock, as short as can be. The scripts have the same message.
+    # Translators: Days on a clock, as short as can be. The scripts have it too.
     86400: Message("{count} d", "{count} d"),
-    # Translators: Hours on a clock, as short as can be. The scripts have the same message.
+    # Translators: Hours on a clock, as short as can be. The scripts have it too.
     3600: Message("{count} h", "{count} h"),
-    # Translators: Minutes on a clock, as short as can be. The scripts have the same message.
+    # Translators: Minutes on a clock, as short as can be. The scripts have it too.
     60: Message("{count} min", "{count} min"),
-}
-_OWN_WINS = {
-    "": Message("You won"),
-    "seat": Message("Your seat won"),
-    "stand-in": Message("Your stand-in won"),
-}
-_WINS = {
-    "": Message("{name} won"),
-    "seat": Message("{name}’s seat won"),
-    "stand-in": Message("{name}’s stand-in won"),
 }
 
 
@@ -101,7 +90,7 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
     elif game.is_live and status.on_reserve:
         left = _extra(ends - now)  # a phone has no room for the detail, and "left" would jump
     else:
-        # Translators: {time} is as in "1:05" or "2 d 4 h". The scripts have the same message.
+        # Translators: {time} is as in "1:05" or "2 d 4 h". The scripts have it too.
         left = t("{time} left", time=_on_the_clock(ends - now))
     return status._replace(left=left, ends=_for_scripts(ends), detail=detail)
 
@@ -118,7 +107,7 @@ def _round(number: int, limit: int | None) -> str:
 def _extra(length: timedelta) -> str:
     if not length:
         return t("no extra time")
-    # Translators: {time} is as in "1:05" or "2 d 4 h". The scripts have the same message.
+    # Translators: {time} is as in "1:05" or "2 d 4 h". The scripts have it too.
     return t("{time} extra time", time=_on_the_clock(length))
 
 
@@ -149,7 +138,5 @@ def _ending(table: Table, reader: Player | None, round_: str) -> Status:
     if (winner := named_winner(game, table.players)) is None:
         heading = heading_without_winner(game, table.players, reader)
         return Status(heading, "", None, name_of(game), round_)
-    side = winning_side(winner.outcome, winner.stood_in)
     name = "" if winner is reader else table.names[winner.seat_number]
-    heading = (_WINS if name else _OWN_WINS)[side].filled(name=name)
-    return Status(heading, name, winner.seat, name_of(game), round_)
+    return Status(who_won(winner, name, winner is reader), name, winner.seat, name_of(game), round_)

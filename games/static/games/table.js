@@ -4,6 +4,7 @@
   const $ = (selector) => document.querySelector(selector);
   const table = $("#table");
   const shown = () => $("#status").dataset;
+  const { lang } = document.documentElement; // as drawn: a browser's own translator changes it
 
   const NOTICE_MS = 3500;
   const SLOW_MS = 600;
@@ -67,6 +68,7 @@
     const { parameters } = detail;
     detail.path = detail.triggeringEvent?.submitter?.getAttribute("formaction") ?? detail.path;
     detail.headers["X-Page-Edition"] = 5; // see games/table/responses.py
+    detail.headers["X-Page-Language"] = lang;
     parameters.revision = shown().revision;
     parameters.version = shown().version;
     if ("as" in table.dataset) parameters.as = table.dataset.as;
