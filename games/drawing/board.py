@@ -19,7 +19,7 @@ from languages.messages import Message, t
 
 _LEAST_PIXELS_PER_UNIT = 0.27  # below it names can't be read, so a frame scrolls instead
 _KEPT = '<g class="kept"/>'  # swap.js leaves what is there
-_SPOKEN_MARKS = {
+SPOKEN_MARKS = {
     "selected": Message("Selected.", context="island"),
     "option": Message("Within reach.", context="island"),
 }
@@ -130,14 +130,14 @@ def _marked_island(
     island = spot.island
     said = (
         f"{island.name}, {describe_yield(island)}. {describe_holding(held, holder)}.",
-        str(_SPOKEN_MARKS.get(mark or "", "")),
         t("In danger.", context="island") if threatened else "",
         # Translators: Said of an island on which to place a castle.
         t("A good site.") if is_good else "",
+        str(SPOKEN_MARKS.get(mark or "", "")),  # last, where prebuilt-sheets.js changes it
     )
     title = " ".join(filter(None, said))
     place = f'x="{spot.x}" y="{spot.y}"'
-    under = f'<use href="#art-{mark}" class="lit-up" {place}/>' if mark in _SPOKEN_MARKS else ""
+    under = f'<use href="#art-{mark}" class="lit-up" {place}/>' if mark in SPOKEN_MARKS else ""
     over = f'<use href="#art-danger" class="peril" {place}/>' if threatened else ""
     over += f'<use href="#art-good" {place}/>' if is_good else ""
     return (

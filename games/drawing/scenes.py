@@ -97,7 +97,8 @@ def script(steps: Sequence[ScriptStep], narrator: Narrator, preface: str = "") -
         opening = [_scene("say", cues[0], _END, say=preface, ms=_MS_FOR_A_SUMMARY)]
     scenes = opening + _fitted(passages, LONGEST_MS - len(opening) * _MS_FOR_A_SUMMARY, narrator)
     for scene in scenes:
-        scene.shown["who"] = captions.who(narrator.at(scene.shown["seq"]), scene.shown["seat"])
+        then, seat = narrator.at(scene.shown["seq"]), scene.shown["seat"]
+        scene.shown["who"] = "" if seat == then.reader else captions.who(then, seat)
     return scenes
 
 

@@ -30,7 +30,7 @@ from games.table.latest_moves import latest_moves
 from games.table.page import board_marks, last_battle, open_moves, threat_warnings
 from games.table.prebuilt_sheets import prebuilt_sheets
 from games.table.reader import Reader
-from games.table.responses import is_htmx
+from games.table.responses import is_htmx, needs_reload
 from games.table.sheets import focus_after, sheet_for
 from games.table.standings import standings
 from languages.messages import Message, t
@@ -123,6 +123,8 @@ def _draw(request: HttpRequest, home: str, view: _View) -> HttpResponse:
     template = f"games/lessons/{'update' if is_htmx(request) else 'table'}.html"
     response = render(request, template, context)
     response["Cache-Control"] = "private, no-store"
+    if needs_reload(request):
+        response["HX-Redirect"] = urls["game_move"]  # the address holds the moves
     if view.error:
         response["X-Refused"] = "1"
     return response

@@ -98,13 +98,6 @@ class RatingChange(NamedTuple):
     change: str
 
 
-def winner_name(winner: Player, name: str, is_reader: bool) -> str:
-    """Names the winner, as the words that go before "won"."""
-    if side := winning_side(winner.outcome, winner.stood_in):
-        return f"Your {side}" if is_reader else f"{name}’s {side}"
-    return "You" if is_reader else name
-
-
 def who_won(winner: Player, name: str, is_reader: bool) -> str:
     """A heading, as in "You won" and "Ada won"."""
     return _WHO_WON[winning_side(winner.outcome, winner.stood_in), is_reader].filled(name=name)
