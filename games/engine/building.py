@@ -23,13 +23,6 @@ from games.engine.victory import check_conquest
 from languages.messages import Message
 
 _UPGRADED_LEVELS = (1, 2)
-PIECE_NAMES: dict[PieceKind, str] = {
-    "boat": "a boat",
-    "village": "a village",
-    "city": "a city",
-    "army": "an army",
-    "defense": "a defense",
-}
 _CANNOT_PAY = {
     "boat": Message("A boat needs {price}. You have {shortfall}."),
     "village": Message("A village needs {price}. You have {shortfall}."),
