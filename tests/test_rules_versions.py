@@ -283,7 +283,7 @@ def test_the_game_page_shows_the_games_numbers(db, odd, client):
     assert "Give 3 wood for" in text_of(client.get(page, {"show": "bank"}))
     assert "3 wood" in text_of(client.get(page, {"show": "boat"}))
     arrange(table, phase="wild")
-    assert "Ore is a good start: villages need it." in text_of(client.get(page))
+    assert "Ore is a good start: villages need this card." in text_of(client.get(page))
 
 
 def test_the_waiting_room_marks_only_house_prices_and_leads_to_the_games_rules(db, odd, client):

@@ -269,12 +269,15 @@ def _pay(state: State, island: Island, base: Base) -> str:
     own, other = state.rules.own_roll_pay.of(base), state.rules.other_roll_pay.of(base)
     values = {"cards": counted(own or other, island.resource), "number": island.number}
     if own and other:
-        # Translators: {cards} is as in "2 wood", and {other_count} a bare number of the same cards.
+        # Translators: "It" is a village or a city. {other_count} is a bare number of such cards.
         return t(
-            "You get {cards} whenever you roll a {number}, and {other_count} when an opponent does.",
+            "It pays you {cards} whenever you roll a {number}, "
+            "and {other_count} when an opponent does.",
             other_count=other,
             **values,
         )
     if other:
-        return t("You get {cards} whenever an opponent rolls a {number}.", **values)
-    return t("You get {cards} whenever you roll a {number}.", **values) if own else ""
+        # Translators: "It" is a village or a city. {cards} is as in "2 wood".
+        return t("It pays you {cards} whenever an opponent rolls a {number}.", **values)
+    # Translators: "It" is a village or a city. {cards} is as in "2 wood".
+    return t("It pays you {cards} whenever you roll a {number}.", **values) if own else ""

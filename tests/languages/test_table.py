@@ -13,6 +13,7 @@ from games.engine.actions import Build
 from games.engine.cards import cards
 from games.play import offers
 from games.play.autopilot import plans
+from games.play.game_names import name_of
 from games.table.choices import move_value
 from games.table.responses import PAGE_EDITION
 from games.table.status import span
@@ -38,7 +39,7 @@ def bracketed(tmp_path_factory):
         for _, text, plural, context, _ in found:
             one, many = (f"{opening}{form}{closing}" for form in (text, plural))
             if plural:
-                messages[f"{context}|{text}", plural] = one, many
+                messages[text, plural] = one, many
             else:
                 messages[f"{context}|{text}"] = one
         write_catalogue(folder, code, messages)
@@ -79,7 +80,8 @@ def test_no_part_of_the_page_is_left_over_from_another_language(bracketed, seat)
     table = frontier()
     plans.add(table.game.pk, table.players[1].user, [Build("boat", "sunspire")])
     offers.make(table.game.pk, table.players[0].user, cards(wood=1), cards(ore=1))
-    names = [*table.names, *(each.name for each in table.state.board.islands.values())]
+    islands = [each.name for each in table.state.board.islands.values()]
+    names = [name_of(table.game), *table.names, *islands]
     named = set(re.findall("[a-z]+", " ".join(names).lower()))
 
     with languages_in(bracketed):
@@ -90,7 +92,7 @@ def test_no_part_of_the_page_is_left_over_from_another_language(bracketed, seat)
                 others = [pair[0] for each, pair in BRACKETS.items() if each != code]
                 assert not [each for each in others if each in page]
                 if code != "en":
-                    assert words_outside(BRACKETS[code], page) - named == set()
+                    assert words_outside(BRACKETS[code], page) - named == set(), sheet
 
 
 def test_three_readers_of_one_game_each_get_their_own_language(bracketed):

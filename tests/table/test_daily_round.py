@@ -84,7 +84,7 @@ def test_a_nudge_comes_after_a_quarter_of_the_time_and_once_a_turn(at, clock):
         nudge(table)
     clock.shift(1)
     assert shows_nudge(blue.get())
-    assert "You have nudged them." in blue.post("option/", option="nudge")
+    assert "You have nudged red." in blue.post("option/", option="nudge")
     with refused("once in this turn"):
         nudge(table)
     [mail] = delivered()
@@ -128,7 +128,7 @@ def test_no_mail_against_the_players_choice_or_after_the_turn(at, clock, why):
     if why == "blocked":
         Block.objects.create(blocker=red, blocked=table.players[1].user)
     clock.shift(12 * HOUR)
-    assert "You have nudged them." in at(table, 1).post("option/", option="nudge")
+    assert "You have nudged red." in at(table, 1).post("option/", option="nudge")
     if why == "played":
         pass_turn(table)
     assert delivered(red.email) == []

@@ -31,7 +31,7 @@ def test_nothing_is_recommended_where_the_sites_are_alike(db, client):
 def test_the_map_stars_the_same_sites_for_the_mover_only(db, client):
     table = start_game(3, board=built_in_maps()["three-capes"])
     page = page_of_mover(client, table)
-    starred = re.findall(r"<title>(\w+),[^<]* A good site\.</title>", page)
+    starred = re.findall(r"<title>(\w+),[^<]* A good site\. Within reach\.</title>", page)
     assert {name.lower() for name in starred} == good_sites(page) != set()
     assert page.count('href="#art-good"') == 3
     client.force_login(table.players[0].user)

@@ -15,7 +15,7 @@ def test_a_nudge_reaches_the_player_to_move(sit, javascript):
     Game.objects.filter(pk=game.pk).update(clock_started=game.clock_started - game.turn_time / 2)
     blue = sit(table, 1, phone=True, javascript=javascript)
     blue.press(blue.button("Nudge"))
-    expect(blue.page.get_by_text("You have nudged them.")).to_be_in_viewport()
+    expect(blue.page.get_by_text("You have nudged red.")).to_be_in_viewport()
     expect(blue.button("Nudge")).to_have_count(0)
     expect(sit(table, 0, phone=True).page.get_by_text("blue reminds you")).to_be_in_viewport()
 
