@@ -280,7 +280,7 @@ def test_the_game_page_shows_the_games_numbers(db, odd, client):
     battle = text_of(client.get(page, {"island": "anvil"}))
     assert "city +2" in battle
     assert "42%" in battle
-    assert "Give 3 wood for" in text_of(client.get(page, {"show": "bank"}))
+    assert "Give 3 wood for ore" in client.get(page, {"show": "bank"}).text
     assert "3 wood" in text_of(client.get(page, {"show": "boat"}))
     arrange(table, phase="wild")
     assert "Ore is a good start: villages need this card." in text_of(client.get(page))

@@ -82,7 +82,7 @@ def test_no_part_of_the_page_is_left_over_from_another_language(bracketed, seat)
     offers.make(table.game.pk, table.players[0].user, cards(wood=1), cards(ore=1))
     islands = [each.name for each in table.state.board.islands.values()]
     names = [name_of(table.game), *table.names, *islands]
-    named = set(re.findall("[a-z]+", " ".join(names).lower()))
+    named = set(re.findall("[a-z]+", " ".join(names).lower())) | {"und", "et"}  # Babel's "and"
 
     with languages_in(bracketed):
         for code in ("en", *BRACKETS):
