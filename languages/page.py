@@ -12,8 +12,8 @@ from django.utils.translation import get_language_info
 
 from languages.current import ENGLISH, Language, available, cache_by_language, current
 from languages.formats import capitalised
+from languages.script_words import script_version
 from languages.speaking import browser_language, speaking
-from languages.views import script_version
 
 register = template.Library()
 

@@ -12,8 +12,8 @@ from babel.messages.extract import extract_javascript
 from django.template.base import Lexer, TokenType
 
 from languages.messages import PLACEHOLDER
+from languages.script_words import SCRIPT_CONTEXT
 from languages.tags import read_tag
-from languages.views import SCRIPT_CONTEXT
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("accounts", "clubs", "domination_site", "games", "languages", "web")
