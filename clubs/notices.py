@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
 
 from django.conf import settings
 
@@ -13,7 +12,6 @@ from games.notices.channel import Post
 from games.notices.chat import hooks
 from games.notices.general import Sentences
 from languages.messages import Message
-from languages.speaking import speaking
 
 
 def announce(
@@ -22,11 +20,6 @@ def announce(
     """Queues a post to the club's chat app, once for each `occasion`."""
     if (hook := club.hook) and not hook.switched_off_at:
         hooks.post(hook, occasion, Post(headline, text, f"{settings.SITE_URL}{path}"))
-
-
-def speaking_to_channel(club: Club) -> AbstractContextManager[None]:
-    """Speaks the language of whoever connected the club's chat app."""
-    return speaking(club.hook.added_by.language if club.hook and club.hook.added_by else "")
 
 
 def tell(

@@ -18,7 +18,7 @@ from games.models.setup import GameGroup, Setup
 from games.play.game_names import name_of
 from games.play.result_text import named_winner
 from games.store.refusals import spend_or_refuse
-from languages.messages import Message, t
+from languages.messages import Message
 
 
 def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) -> Game:
@@ -75,8 +75,7 @@ def announce_result(game: Game, **_: object) -> None:
         return
     club = Club.objects.filter(pk=game.group.removeprefix(AUDIENCE_PREFIX)).first()
     if club and (winner := named_winner(game, list(game.players.order_by("seat")))):
-        with notices.speaking_to_channel(club):  # also for the game's name
-            text = _who_won(winner, name_of(game))
+        text = _who_won(winner, name_of(game))
         notices.announce(club, f"result:{game.pk}", club.display_name, text, _path_of(game))
 
 
@@ -123,12 +122,12 @@ def _too_many(players: int, seats: int, sits: bool) -> Message:
     )
 
 
-def _who_won(winner: Player, game: str) -> str:
+def _who_won(winner: Player, game: str) -> Message:
     if winner.outcome != Outcome.LOST:
-        return t("{name} won {game}.", name=winner.name, game=game)
+        return Message("{name} won {game}.", name=winner.name, game=game)
     if winner.stood_in:
-        return t("{name}’s stand-in won {game}.", name=winner.name, game=game)
-    return t("{name}’s seat won {game}.", name=winner.name, game=game)
+        return Message("{name}’s stand-in won {game}.", name=winner.name, game=game)
+    return Message("{name}’s seat won {game}.", name=winner.name, game=game)
 
 
 def _has_room(club: Club) -> bool:

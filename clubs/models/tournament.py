@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.text_direction import plain
 from clubs.models.club import Club
-from games.engine.board import Board
+from games.engine.board import Board, translated_map_name
 from games.engine.board_format import read_board
 from games.engine.rules import Rules, read_rules
 from games.models import Game
@@ -133,6 +133,10 @@ class Tournament(models.Model):
     @property
     def is_over(self) -> bool:
         return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+    @property
+    def translated_map_name(self) -> str:
+        return translated_map_name(self.map_data.get("id", ""), self.map_name)
 
     @cached_property
     def board(self) -> Board:

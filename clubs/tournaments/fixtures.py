@@ -79,7 +79,7 @@ def _make(tournament: Tournament, fixture: Fixture, setup: Setup) -> None:
     stage = stage_of(tournament, pool.is_final)
     slot = Slot(season=tournament.season, stage=stage, number=pool.number, game=fixture.number)
     with in_english():
-        title = title_of(slot)
+        title = str(title_of(slot))
     audience = tournament.club.audience if tournament.club else ""
     fixture.game = arranged.start_game(
         tournament.organiser,

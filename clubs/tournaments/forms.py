@@ -108,7 +108,7 @@ class DatesForm(MapChoiceForm):
                     t(
                         "{map} isn’t for {count} player.",
                         "{map} isn’t for {count} players.",
-                        map=choice.board.name,
+                        map=choice.name,
                         count=data["seats"],
                     ),
                 )

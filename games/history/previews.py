@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.core.cache import cache
 
-from accounts.text_direction import isolated
+from accounts.text_direction import isolated, plain
 from games.drawing.link_picture import LinkPreview, draw_png
 from games.engine.state import State
 from games.history.subject import versus
@@ -69,7 +69,7 @@ def cached_png(poster: LinkPreview, language: str, before_drawing: Callable[[], 
 
 
 def game_preview(game: Game, players: Sequence[Player]) -> Preview:
-    title, board = isolated(game.title), isolated(board_of(game.map_id).translated_name)
+    title, board = game.display_title, isolated(board_of(game.map_id).translated_name)
     if not game.started_at and game.status != Status.OPEN:
         closed = t("This game was closed before it started.")
         return Preview(title or _whose(game, players), closed)
@@ -91,7 +91,7 @@ def replay_preview(names: Sequence[str], title: str, state: State) -> Preview:
     """`title` is the one that its players gave the game, if any."""
     who = versus(names)
     watch = t("Watch it move by move, on {map}.", map=isolated(state.board.translated_name))
-    heading = t("Replay: {title}", title=isolated(title) or who)
+    heading = t("Replay: {title}", title=title or who)
     return Preview(heading, f"{who}. {watch}" if title else watch)
 
 
@@ -102,17 +102,27 @@ def game_poster(table: Table) -> LinkPreview:
     facts: tuple[str, ...] = (clock, capitalised(str(_PACES[game.rolls])))
     if not table.has_started:
         seats = (*_names(players), *[""] * (game.seats - len(players)))
-        headings = (game.title, _whose(game, players), t("A game for {seats}", seats=game.seats))
+        headings = (
+            plain(game.display_title),
+            _whose(game, players),
+            t("A game for {seats}", seats=game.seats),
+        )
         held = _held(game, players)
         return LinkPreview(board_of(game.map_id), headings, seats, (standing, *facts), held=held)
     if game.title:  # a fact names nobody, since the font may lack their letters
         facts = (over if game.is_over else standing, *facts)
-    return LinkPreview(table.state, (game.title, standing, over), tuple(table.names), facts)
+    return LinkPreview(
+        table.state, (plain(game.display_title), standing, over), tuple(table.names), facts
+    )
 
 
 def replay_poster(names: Sequence[str], state: State, game: Game | None) -> LinkPreview:
     fact = t("Replay: round {round}", round=state.round) if state.round else t("Replay: setup")
-    headings = (game.title if game else "", state.board.translated_name, t("A game to watch"))
+    headings = (
+        plain(game.display_title) if game else "",
+        state.board.translated_name,
+        t("A game to watch"),
+    )
     return LinkPreview(state, headings, tuple(names), (fact,))
 
 

@@ -9,7 +9,6 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from accounts.text_direction import isolated
 from games.history.logs import GameLog, Log, UploadLog
 from games.models import Game, Player, UploadedRecord
 from games.play.game_names import name_of
@@ -37,7 +36,7 @@ class Subject:
 
     @property
     def title(self) -> str:
-        return (self.game and isolated(self.game.title)) or versus(self.log.names)
+        return (self.game and self.game.display_title) or versus(self.log.names)
 
     @property
     def nickname(self) -> str:

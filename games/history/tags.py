@@ -107,7 +107,7 @@ def replay_preview(
             seq = log.seq_of(step) or game.seq
             picture = _picture("game_picture", game.pk, **_key(request), seq=seq)
             # The log's own names are in the reader's language.
-            preview = previews.replay_preview(log.table.names, game.title, log.start)
+            preview = previews.replay_preview(log.table.names, game.display_title, log.start)
             return _preview_context(request, preview, picture)
     assert subject.upload
     with speaking(subject.upload.owner.language):

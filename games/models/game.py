@@ -15,6 +15,7 @@ from games.engine.rules import PACES, RULES_VERSION
 from games.models.limits import FIRST_REVIEWED_ROUND, MOST_REVIEWED_ACTIONS
 from games.models.maps import MapCopy
 from games.models.schedule import title_of, with_season
+from languages.messages import Message
 
 SHORTEST_TURN = timedelta(minutes=2)
 LIVE_UNDER = timedelta(minutes=10)
@@ -270,9 +271,13 @@ class Game(models.Model):
         return self.title or f"Game {self.id}"
 
     @property
-    def display_title(self) -> str:
+    def full_title(self) -> str | Message:
         """Its title for a player. A scheduled game's `title` is English, for programs and staff."""
         return title_of(self.slot) if self.slot and self.title else isolated(self.title)
+
+    @property
+    def display_title(self) -> str:
+        return str(self.full_title)
 
     @property
     def display_group(self) -> str:

@@ -3,7 +3,7 @@
 from typing import Literal, TypedDict
 
 from accounts.text_direction import isolated
-from languages.messages import Message, t
+from languages.messages import Message
 
 Stage = Literal["pool", "division", "final"]
 
@@ -17,14 +17,14 @@ class Slot(TypedDict):
     game: int
 
 
-def title_of(slot: Slot) -> str:
+def title_of(slot: Slot) -> Message:
     number, game = slot["number"], slot["game"]
     if slot["stage"] == "final":
-        return t("Final, game {game}", game=game)
+        return Message("Final, game {game}", game=game)
     if slot["stage"] == "division":
-        return t("Division {number}, game {game}", number=number, game=game)
+        return Message("Division {number}, game {game}", number=number, game=game)
     # Translators: a pool is a group of players in a tournament.
-    return t("Pool {number}, game {game}", number=number, game=game)
+    return Message("Pool {number}, game {game}", number=number, game=game)
 
 
 def with_season(name: str, season: int) -> str | Message:

@@ -41,7 +41,7 @@ _PLACES = {
 
 def about(game: Game, text: str | Message) -> Post:
     # The plain address: no key, so a game by invitation stays closed to the channel's readers.
-    return Post(name_of(game), text, site_link("game", game.pk))
+    return Post(game.full_title or name_of(game), text, site_link("game", game.pk))
 
 
 def queue_posts() -> None:

@@ -157,5 +157,7 @@ def test_a_name_stays_text_and_staff_can_remove_it_and_call_it_off():
         warden.post(path, {"do": deed})
     assert StaffAction.objects.count() == 2
     assert not any("img src=x" in warden.get(each).text for each in public)
-    assert "staff ended it" in warden.get(run_job(tournament).get_absolute_url()).text
+    assert (
+        "cancelled by the site’s staff" in warden.get(run_job(tournament).get_absolute_url()).text
+    )
     assert not live_games(tournament)
