@@ -16,13 +16,18 @@ from accounts.mail.account_mail import queue_account_mail
 from accounts.models import AddressClaim, User
 from accounts.models.address_claim import new_nonce
 from accounts.rate_limits import Limit
+from languages.messages import Message
 
 KEPT_FOR = timedelta(days=30)
 TO_ONE_ADDRESS = Limit(
-    "seat-mails", 5, timedelta(days=1), "We have sent too many emails to that address."
+    "seat-mails", 5, timedelta(days=1), Message("We have sent too many emails to that address.")
 )
 FOR_ONE_GUEST = Limit(
-    "guest-mails", 5, timedelta(days=1), "You have asked for too many emails.", a_network=100
+    "guest-mails",
+    5,
+    timedelta(days=1),
+    Message("You have asked for too many emails."),
+    a_network=100,
 )
 # Counted apart: a guest could otherwise tell from their own allowance who has no account.
 _SOUGHT = Limit("seats-sought", 5, timedelta(days=1), a_network=50)

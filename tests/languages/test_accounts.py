@@ -24,7 +24,7 @@ from tests.support.mail import member
 pytestmark = pytest.mark.django_db
 
 PASSWORD = "a long walk by the sea"
-NAMES = {"Clubs", "Tournaments", "Domination", "ada", "example", "org", "com"}
+NAMES = {"Domination", "ada", "example", "org", "com"}
 PLACES = re.compile(r"(\{\w+\}|</?\w+>|%\(\w+\)[sd]|%d)")
 UNREAD = re.compile(
     r"<(script|pre)\b.*?</\1>|<select name=.time_zone.*?</select>"
