@@ -267,7 +267,7 @@ def _city(state: State, island: Island) -> str:
 def _pay(state: State, island: Island, base: Base) -> str:
     """What a base would pay there. Empty if it would pay nothing."""
     own, other = state.rules.own_roll_pay.of(base), state.rules.other_roll_pay.of(base)
-    values = {"cards": counted(own or other, island.resource), "number": island.number}
+    values = {"cards": counted(own or other, island.resource), "number": str(island.number)}
     if own and other:
         # Translators: "It" is a village or a city. {other_count} is a bare number of such cards.
         return t(
