@@ -117,7 +117,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
         """Lists each topic with the ways in which it is sent, unless a preset says as much."""
         if self.initial["alerts"] != _OWN:
             return []
-        return [(topic.label, capitalised(self._ways(topic))) for topic in MailTopic]
+        return [(str(topic.label), capitalised(self._ways(topic))) for topic in MailTopic]
 
     def _ways(self, topic: MailTopic) -> str:
         user = self.instance
