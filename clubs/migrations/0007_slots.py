@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def give_games_their_slots(apps, schema_editor):
+def give_games_their_slots(apps: Any, schema_editor: Any) -> None:
     alias = schema_editor.connection.alias
     games = apps.get_model("games", "Game").objects.using(alias)
     fixtures = apps.get_model("clubs", "Fixture").objects.using(alias).exclude(game=None)

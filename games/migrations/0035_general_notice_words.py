@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations, models
 from django.db.models.functions import JSONObject
 
 
-def keep_the_english(apps, schema_editor):
+def keep_the_english(apps: Any, schema_editor: Any) -> None:
     notices = apps.get_model("games", "GeneralNotice").objects.using(schema_editor.connection.alias)
     notices.update(words=JSONObject(subject="subject", text="text", button="button"))
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from accounts.text_direction import isolated
 from games.models import Cause, Game, Outcome, Player, Unrated
 from games.narration import badge_for
 from games.ratings.placing import can_be_forgiven, has_played_half
@@ -126,7 +125,7 @@ def how_it_ended(table: Table, reader: Player | None) -> list[str]:
         return [*([_last_exit(table, reader)] if state.out else []), str(_WHY_NOT_PLAYED)]
     if game.winner is None or state.won_by is None:
         if game.cause == Cause.CALLED_OFF and game.stops_at:  # which its players can't do
-            label = isolated(game.group_label)
+            label = game.display_group
             return [t("{tournament} was called off, so the game has no winner.", tournament=label)]
         if no_winner := _WHY_NO_WINNER.get(game.cause):
             return [str(no_winner)]

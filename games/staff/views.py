@@ -272,7 +272,8 @@ def _run_action(request: HttpRequest, handlers: dict[str, _Handler]) -> None:
             raise Refusal("no_such_action", "That can't be done here.")
         if not form.is_valid():
             field, errors = next(iter(form.errors.items()))
-            raise Refusal("bad_form", f"{field.capitalize()}: {errors[0]}")
+            fault = f"{field.capitalize()}: {errors[0]}"
+            raise Refusal("bad_form", fault)
         handlers[kind](signed_in_user(request), form.cleaned_data)
     except Refusal as refusal:
         messages.error(request, str(refusal))

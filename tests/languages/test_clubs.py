@@ -79,7 +79,7 @@ def test_a_leagues_game_is_named_for_each_reader_and_in_english_for_programs():
         season = started_tournament([anke, ben], is_league=True)
         exported = json.loads("".join(export_as_json(anke)))["games"]
     game = live_games(season).get(slot__game=1)
-    for path in ("/games/",):
+    for path in ("/games/", f"/games/{game.pk}/"):
         theirs, ours = german.get(path).text, english.get(path).text
         assert "Staffel 1, Partie 1" in theirs
         assert "Spring, Saison 1" in theirs
