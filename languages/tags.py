@@ -46,7 +46,8 @@ def when(moment: date | None, style: str) -> str:
 @register.filter("t")
 def translated(text: str) -> str:
     """For an argument: `label="Leave"|t`. Django's `_("Leave")` would mark a translation safe."""
-    return t(text + "")
+    english = text + ""  # a template's literal is marked safe, and a sum isn't
+    return t(english)
 
 
 @dataclass

@@ -12,7 +12,8 @@ def read_record_file(path: Path) -> Record:
         with path.open("rb") as file:
             return parse_record(file.read(MAX_RECORD_BYTES + 1), built_in_maps())
     except OSError as error:
-        raise BadRecord(f"The file can't be read: {error.strerror}.") from None
+        why = f"The file can't be read: {error.strerror}."
+        raise BadRecord(why) from None
 
 
 def refusal_of(path: Path, error: BadRecord) -> str:
