@@ -21,7 +21,7 @@ def script_of(language: Language) -> str:
     form_for = getattr(language.catalogue, "plural", lambda count: int(count != 1))
     forms = "".join(str(form_for(count)) for count in range(_COUNTS_LISTED))
     words = json.dumps({"messages": messages, "forms": forms}, ensure_ascii=False)
-    return f"window.words = {words};"
+    return f"window.translations = {words};"
 
 
 def script_version(language: Language) -> str:

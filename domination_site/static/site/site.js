@@ -9,9 +9,9 @@ AbortSignal.timeout ??= (milliseconds) => {
 function t(text, plural, values) {
   if (typeof plural !== "string") [plural, values] = [undefined, plural];
   const count = plural ? values.count : 1;
-  const forms = window.words?.messages[text];
+  const forms = window.translations?.messages[text];
   const found = forms
-    ? forms[plural ? words.forms[count < 200 ? count : 100 + (count % 100)] : 0]
+    ? forms[plural ? translations.forms[count < 200 ? count : 100 + (count % 100)] : 0]
     : count === 1 ? text : plural;
   return found.replace(/\{(\w+)\}/g, (all, name) => values?.[name] ?? all);
 }
