@@ -51,7 +51,7 @@ class Duration(str):
 
     @property
     def inflected(self) -> str:
-        words = _in_units(self.span, _INFLECTED_UNITS)
+        words = in_units(self.span, _INFLECTED_UNITS)
         return words or t("under a minute", context="after a preposition")
 
 
@@ -75,7 +75,7 @@ def _formatted(moment: date, style: str) -> str:
 
 def duration(span: timedelta) -> Duration:
     """As in "1 day 4 hours": the largest unit, and the next unless that is 0. Never rounded up."""
-    words = Duration(_in_units(span, _UNITS) or t("under a minute"))
+    words = Duration(in_units(span, _UNITS) or t("under a minute"))
     words.span = span
     return words
 
@@ -84,7 +84,7 @@ def ago(moment: datetime) -> str:
     return t("{duration} ago", duration=duration(timezone.now() - moment))
 
 
-def _in_units(span: timedelta, units: dict[timedelta, Message]) -> str:
+def in_units(span: timedelta, units: dict[timedelta, Message]) -> str:
     counts: list[tuple[int, Message]] = []
     for length, unit in units.items():
         count, span = divmod(max(span, timedelta(0)), length)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.models import Cause, Game, Outcome, Player, Unrated
+from games.models import Cause, Game, Outcome, Player
 from games.narration import badge_for
 from games.ratings.placing import can_be_forgiven, has_played_half
 from games.store.narrators import is_unplayed, narrator_of, winning_side
@@ -25,23 +25,6 @@ _WHY_NO_WINNER: dict[str, Message] = {
     Cause.CALLED_OFF: Message("The players agreed to call the game off. It has no winner."),
     Cause.STAFF: Message("The site’s staff ended the game. It has no winner."),
     Cause.TIME_UP: Message("The game wasn’t finished by its last day, so it has no winner."),
-}
-_WHY_UNRATED: dict[str, Message] = {
-    Unrated.BOT: Message("The game is unrated, because a bot has a seat."),
-    Unrated.MAP: Message("The game is unrated, because its map is not a built-in one."),
-    Unrated.PRICES: Message(
-        "The game is unrated, because its prices or other numbers are changed."
-    ),
-    Unrated.GUEST: Message("The game is unrated, because a guest took a seat."),
-    Unrated.SHARED_DEVICE: Message("The game is unrated, because several players share a device."),
-    Unrated.HANDED_OVER: Message("The game is unrated, because a seat was handed to someone new."),
-    Unrated.NO_WINNER: Message("The game is unrated, because it ended with no winner."),
-    Unrated.TOO_FEW_MOVED: Message(
-        "The game is unrated, because fewer than two people played after placing their castles."
-    ),
-    Unrated.DAILY_LIMIT: Message(
-        "The game is unrated, because the same people had finished five rated games within a day."
-    ),
 }
 # Both go by `winning_side`, and by whether the winning seat is the reader's.
 _WHO_WON = {
@@ -155,7 +138,7 @@ def what_it_counts_for(table: Table, reader: Player | None) -> list[str]:
         if reader.deserted:
             says.append(t("You count as having left when the stand-in took your seat."))
     if game.unrated_because:
-        says.append(str(_WHY_UNRATED[game.unrated_because]))
+        says.append(game.get_unrated_because_display())
     for player, name in zip(table.players, table.names, strict=True):
         if player.left_out and game.rated:
             says.append(

@@ -12,16 +12,16 @@ from games.play.result_text import heading_without_winner, named_winner, who_won
 from games.store.table import Table
 from languages.formats import capitalised
 from languages.messages import Message, t
-from languages.times import when
+from languages.times import DAY, HOUR, MINUTE, in_units, when
 
-_MOMENT, _DAY = "short_weekday_day_time+zone", "short_day"
+_MOMENT, _DATE = "short_weekday_day_time+zone", "short_day"
 _UNITS = {
     # Translators: Days on a clock, as short as can be. The scripts have it too.
-    86400: Message("{count} d", "{count} d"),
+    DAY: Message("{count} d", "{count} d"),
     # Translators: Hours on a clock, as short as can be. The scripts have it too.
-    3600: Message("{count} h", "{count} h"),
+    HOUR: Message("{count} h", "{count} h"),
     # Translators: Minutes on a clock, as short as can be. The scripts have it too.
-    60: Message("{count} min", "{count} min"),
+    MINUTE: Message("{count} min", "{count} min"),
 }
 
 
@@ -77,13 +77,13 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
         if now < ends < game.deadline:
             status = status._replace(then=_for_scripts(game.deadline))
     if vacation := holding_up([mover]).get(game.pk):
-        first, last = when(vacation.starts, _DAY, zone), when(vacation.ends, _DAY, zone)
+        first, last = when(vacation.starts, _DATE, zone), when(vacation.ends, _DATE, zone)
         if vacation.starts > now:
             away = t("On vacation {first_day} to {last_day}", first_day=first, last_day=last)
         else:
             away = t("On vacation until {day}", day=last)
         # Translators: The turn's deadline. {time} is as in "4 Jan" or "Mon 4 Jan, 18:00 CET".
-        due = t("due {time}", time=when(ends, _MOMENT if mover is reader else _DAY, zone))
+        due = t("due {time}", time=when(ends, _MOMENT if mover is reader else _DATE, zone))
         detail = f"{away} · {due}"
     if ends <= now:
         left = t("time is up")
@@ -123,14 +123,7 @@ def _for_scripts(moment: datetime) -> str:
 
 def span(length: timedelta) -> str:
     """As in "2 d 4 h". Never rounded up."""
-    seconds = length // timedelta(seconds=1)
-    counts: list[tuple[int, Message]] = []
-    for size, unit in _UNITS.items():
-        count, seconds = divmod(seconds, size)
-        if count or counts:
-            counts.append((count, unit))
-    words = " ".join(unit.filled(count=count) for count, unit in counts[:2] if count)
-    return words or _on_the_clock(length)
+    return in_units(length, _UNITS) or _on_the_clock(length)
 
 
 def _ending(table: Table, reader: Player | None, round_: str) -> Status:

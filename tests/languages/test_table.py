@@ -14,9 +14,11 @@ from games.engine.cards import cards
 from games.play import offers
 from games.play.autopilot import plans
 from games.play.game_names import name_of
+from games.play.result_text import what_it_counts_for
 from games.table.choices import move_value
 from games.table.responses import PAGE_EDITION
 from games.table.status import span
+from languages.speaking import speaking
 from languages.update.extraction import Found, scan
 from tests.support.games import fresh, past_setup
 from tests.support.languages import languages_in, write_catalogue
@@ -157,3 +159,11 @@ def test_the_time_left_is_never_rounded_up(time_machine, seconds, words):
     time_machine.move_to(fresh(table).game.reserve_from - timedelta(seconds=seconds), tick=False)
 
     assert f">{words}</time>" in reading(table, 0, "en").get(address(table)).text
+
+
+def test_why_a_game_is_unrated_is_in_the_readers_language(bracketed):
+    table = past_setup()
+    table.game.unrated_because = "guest"
+    with languages_in(bracketed), speaking("de"):
+        said = what_it_counts_for(table, None)
+    assert said == ["«The game is unrated, because a guest took a seat.»"]
