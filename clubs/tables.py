@@ -13,12 +13,19 @@ from clubs.models import Club, SharedEdition
 from clubs.models.club import AUDIENCE_PREFIX
 from games.engine.errors import Refusal
 from games.lobby import arranged, seating
-from games.models import Game, Outcome, Player, Status
+from games.models import Game, Status
 from games.models.setup import GameGroup, Setup
 from games.play.game_names import name_of
 from games.play.result_text import named_winner
+from games.store.narrators import winning_side
 from games.store.refusals import spend_or_refuse
 from languages.messages import Message
+
+_WHO_WON = {
+    "": Message("{name} won {game}."),
+    "stand-in": Message("{name}’s stand-in won {game}."),
+    "seat": Message("{name}’s seat won {game}."),
+}
 
 
 def open_table(club_id: str, user: User, setup: Setup, players: Sequence[User]) -> Game:
@@ -75,7 +82,8 @@ def announce_result(game: Game, **_: object) -> None:
         return
     club = Club.objects.filter(pk=game.group.removeprefix(AUDIENCE_PREFIX)).first()
     if club and (winner := named_winner(game, list(game.players.order_by("seat")))):
-        text = _who_won(winner, name_of(game))
+        won = _WHO_WON[winning_side(winner.outcome, winner.stood_in)]
+        text = Message(won.text, name=winner.name, game=name_of(game))
         notices.announce(club, f"result:{game.pk}", club.display_name, text, _path_of(game))
 
 
@@ -120,14 +128,6 @@ def _too_many(players: int, seats: int, sits: bool) -> Message:
         count=players,
         seats=room,
     )
-
-
-def _who_won(winner: Player, game: str) -> Message:
-    if winner.outcome != Outcome.LOST:
-        return Message("{name} won {game}.", name=winner.name, game=game)
-    if winner.stood_in:
-        return Message("{name}’s stand-in won {game}.", name=winner.name, game=game)
-    return Message("{name}’s seat won {game}.", name=winner.name, game=game)
 
 
 def _has_room(club: Club) -> bool:

@@ -71,3 +71,14 @@ class Message:
 
     def filled(self, **values: Any) -> str:
         return t(self.text, self.plural, context=self.context, **self.values | values)
+
+    def as_name(self) -> "Name":
+        name = Name(self)
+        name.message = self
+        return name
+
+
+class Name(str):
+    """A name such as "Guest" in the current language, which a stored message can word again."""
+
+    message: Message

@@ -7,16 +7,18 @@ which last a month. What is kept for good stores a kind and its values instead.
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from languages.messages import Message, t
+from languages.messages import Message, Name, t
 from languages.times import Duration, Moment, duration, when
 
 
 def stored(value: Any) -> Any:
-    """Takes a message, plain text, or a list of them. Values may also be dates and durations."""
+    """Takes a message, plain text, or a list of them. Values may be names, dates and durations."""
     match value:
         case Message(text=text, plural=plural, context=context, values=values):
             values = {name: stored(each) for name, each in values.items()}
             return {"text": text, "plural": plural, "context": context, "values": values}
+        case Name(message=message):
+            return stored(message)
         case Duration(span=span):
             return {"seconds": span.total_seconds()}
         case Moment(moment=moment, style=style):

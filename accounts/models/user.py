@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from accounts.name_keys import look, spelling
 from accounts.text_direction import isolated
 from languages.current import code_in_use
-from languages.messages import t
+from languages.messages import Message
 
 MAX_SLEEP_HOURS = 10
 
@@ -157,10 +157,12 @@ class User(auth.AbstractUser):
         """Returns the name for people to read. A link, a field or a file takes `username`."""
         if self.deleted_at:
             # Translators: Stands in for the name of someone who deleted their account.
-            return t("Former player")
+            return Message("Former player").as_name()
         if self.owner_id:
             return isolated(self.companion_name)
-        return t("Guest") if self.is_guest and not self.is_named else isolated(self.username)
+        if self.is_guest and not self.is_named:
+            return Message("Guest").as_name()
+        return isolated(self.username)
 
     @property
     def keeper(self) -> "User":

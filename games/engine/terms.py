@@ -90,7 +90,7 @@ def all_counted(counts: Mapping[Any, int]) -> str:
 
 def bot_name(level: str) -> str:
     """As in "Easy bot"."""
-    return str(_BOTS.get(level, level))
+    return _BOTS[level].as_name() if level in _BOTS else level
 
 
 def level_name(level: str) -> str:

@@ -16,6 +16,7 @@ from accounts.models import MailTopic, User
 from accounts.passkeys import stored
 from accounts.rate_limits import Limit
 from accounts.text_direction import plain
+from games.bots.plans.following import Stop
 from games.history.records import record_of
 from games.models import Invitation, Player, PrivateMessage, Report, extensions
 from games.models import Message as ChatMessage
@@ -40,7 +41,7 @@ _ACCOUNT_FIELDS = [
 _SEAT_FIELDS = [
     *("seat", "place", "outcome", "out_because", "turns_played", "missed_turns", "muted", "notes"),
     *("order_roll", "order_wild", "order_end", "order_goal", "plan", "plan_uses_bank"),
-    *("plan_stop", "concession_answers", "nudged_in"),
+    *("concession_answers", "nudged_in"),
 ]
 _GAME_FIELDS = ["title", "status", "ending", "cause", "created_at", "started_at", "ended_at"]
 _GAMES_A_BATCH, _ACTIONS_A_BATCH = 100, 10_000
@@ -144,6 +145,13 @@ def _general_notices(user: User) -> list[dict[str, Any]]:
         ]
 
 
+def _plan_stop(player: Player) -> dict[str, str]:
+    if not player.plan_stop:
+        return {}
+    stop = Stop.from_json(player.plan_stop)
+    return {"reason": stop.reason, "text": stop.text}
+
+
 def _games(seats: list[Player]) -> Iterator[dict[str, Any]]:
     games = list(dict.fromkeys(player.game for player in seats))
     # In this order, so that loading notices a move that is made while the logs are read.
@@ -162,12 +170,13 @@ def _games(seats: list[Player]) -> Iterator[dict[str, Any]]:
         game = player.game
         record = unless_damaged(game.pk, read_record) if game.started_at else None
         with in_english():
-            group_label = plain(game.display_group)
+            group_label, plan_stop = plain(game.display_group), _plan_stop(player)
         yield {
             "id": game.pk,
             **model_to_dict(game, _GAME_FIELDS),
             "group_label": group_label,
             **model_to_dict(player, _SEAT_FIELDS),
+            "plan_stop": plan_stop,
             **({"companion": plain(player.name)} if player.is_companion else {}),
             "my_messages": messages[player.pk],
             "record": record,

@@ -40,6 +40,7 @@ def try_credentials():
 
 names, issued = {names!r}, {issued!r}
 seen = {{"before": try_credentials()}}
+seen["languages"] = [user.language for user in User.objects.all()]
 seen["sign_in"] = [signs_in(name, name) for name in names] + [signs_in("ÉLODIE", "élodie")]
 seen["profiles"] = [f"<h1>{{n}}</h1>" in browser().get(f"/players/{{n}}/").text for n in names]
 for name in names:
@@ -67,6 +68,7 @@ def test_colliding_names_and_issued_credentials_survive(database, new_site, requ
     issued = json.loads((RELEASED / "issued.json").read_text())
     assert json.loads(site.shell(USE_THE_SITE.format(names=NAMES, issued=issued))) == {
         "before": [200, 200, 200],
+        "languages": ["en"] * 4,
         "sign_in": [True] * 5,
         "profiles": [True] * 4,
         "tokens": [1, 2, 1, 1],

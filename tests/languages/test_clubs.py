@@ -10,15 +10,25 @@ from django.apps import apps
 from django.db import connection
 from django.urls import reverse
 
-from clubs import members, moderation
+from clubs import members, moderation, notices, tables
 from clubs.tournaments import tournament_changes
 from clubs.tournaments.places import ordinal
 from clubs.tournaments.queries import next_season
-from games.models import Game, GeneralNotice
+from games.editions import changes
+from games.engine.actions import Resign
+from games.lobby import hosting
+from games.maps import built_in_maps
+from games.models import Actor, Game, GeneralNotice
+from games.play import moves
+from games.play.legal_moves import options
+from games.players.erasure import delete_account
 from games.players.export import export_as_json
+from games.store.locking import locked
+from languages.messages import Message
 from languages.speaking import speaking
 from tests.support.channels import deliver_all
-from tests.support.clubs import browser_of, club_of, played_in
+from tests.support.clubs import browser_of, club_of, played_in, table_in
+from tests.support.games import act, all_have_played
 from tests.support.languages import languages_in, write_catalogue
 from tests.support.mail import member
 from tests.support.tournaments import live_games, people, play_out, started_tournament
@@ -35,6 +45,9 @@ GERMAN = {
     "{club} is closed": "{club} ist geschlossen",
     "Staff closed the club.": "Das Team hat den Club geschlossen.",
     "Remove {person}?": "<i>{person}</i> entfernen?",
+    "Easy bot": "Leichter Bot",
+    "Former player": "Ehemalige Person",
+    "name of a map|Four Winds": "Vier Winde",
     "Who plays": "<i>Wer</i> spielt",
 }
 
@@ -123,6 +136,38 @@ def test_a_channel_reads_the_language_of_whoever_connected_it(chat_service):
     heard = "\n".join(chat_service.texts("club"))
     assert "cleo ist dabei." in heard
     assert "ben hat Lunch gewonnen." in heard
+
+
+def test_a_channel_names_a_bot_in_its_own_language_and_not_the_movers(chat_service):
+    club, anke, ben = club_of("anke", "ben")
+    browser_of(anke).post(f"/clubs/{club.pk}/channel/", {"url": chat_service.url("club")})
+    game = table_in(club, ben, seats=2, title="Lunch").game
+    hosting.add_bot(game.pk, ben, "easy")
+    with locked(game.pk) as table:
+        while table.state.phase == "setup":
+            actor = Actor.BOT if table.mover.bot else Actor.PLAYER
+            moves.perform(table, table.mover, options(table, table.mover)[0], actor)
+    with speaking("de"):
+        act(all_have_played(table), Resign(), user=ben)
+    deliver_all()
+    assert "Easy bot won Lunch." in "\n".join(chat_service.texts("club"))
+
+
+def test_a_notice_names_a_former_player_in_its_readers_language():
+    reading_german(anke := member("anke"))
+    delete_account(ben := member("ben"))
+    ben.refresh_from_db()
+    notices.tell([anke], Message("{name} won.", name=ben.display_name), "", "/")
+    assert anke.general_notices.get().subject == "Ehemalige Person won."
+
+
+def test_a_shared_built_in_map_is_named_as_in_the_lobby():
+    club, anke = club_of("anke")
+    edition = changes.create(anke, built_in_maps()["four-winds"])
+    tables.share_edition(club.pk, anke, edition.pk)
+    page = reading_german(anke).get(reverse("club_maps", args=[club.pk])).text
+    assert "Vier Winde" in page
+    assert "Four Winds" not in page
 
 
 def test_what_staff_do_is_told_in_each_members_language():

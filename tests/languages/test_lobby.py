@@ -1,5 +1,6 @@
 """Table news and plans' stops are worded for whoever reads them, and older rows still show."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -16,6 +17,7 @@ from games.models import Game, Player
 from games.models.setup import Setup
 from games.play.autopilot import plans
 from games.play.seat_notice_text import sentences, still_true
+from games.players.export import export_as_json
 from games.store.seat_notices import SeatNotice
 from languages.speaking import speaking
 from tests.support.games import act, arrange, fresh, make_user, past_setup, sweep_now
@@ -129,6 +131,16 @@ def test_a_plans_stop_is_worded_on_reading():
     assert why_blue_was_called(table, "de") == (
         "Dein Plan stoppt. Er kann ein Dorf auf Ochre nicht kaufen. Ochre ist besetzt."
     )
+
+
+def test_an_export_gives_a_plans_stop_as_english_text():
+    blue = stopped_plan().players[1].user
+    with speaking("de"):
+        [game] = json.loads("".join(export_as_json(blue)))["games"]
+    assert game["plan_stop"] == {
+        "reason": "impossible",
+        "text": "It can’t buy a village on Ochre. Another player holds Ochre.",
+    }
 
 
 def test_an_older_stop_shows_its_english():

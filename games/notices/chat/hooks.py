@@ -17,7 +17,6 @@ from games.notices.chat.addresses import APPS, Unusable, recognise
 from games.notices.chat.channel import Chat
 from games.notices.chat.queries import hook_of, why_not_change
 from games.notices.fan_out import lock_targets
-from games.notices.reader import writing_to
 from games.notices.target_health import send_test
 from games.play.seat_notices import tell
 from games.store.locking import locked, seated
@@ -116,9 +115,7 @@ def copy_to_rematch(old: Table, rematch: Game, **_: object) -> None:
     if (hook := hook_of(old)) and not hook.switched_off_at:
         same = ("channel", "address", "label", "details", "added_by", "last_sent_at")
         _attach(rematch, Target(**{name: getattr(hook, name) for name in same}))
-        assert hook.owner
-        with writing_to(hook.owner):  # for the game's name
-            message = table_posts.about(old.game, Message("A rematch is waiting for its players."))
+        message = table_posts.about(old.game, Message("A rematch is waiting for its players."))
         post(hook, f"rematch-{rematch.pk}", message)
 
 
