@@ -11,6 +11,8 @@ from games.drawing.layout import GUTTER, Layout, layout_of, wrap_axis
 from games.drawing.paths import Line, Pen, length_of, without_end, without_start
 from games.engine.board import Board, Point
 from games.engine.board_cache import cache_by_board
+from languages.current import ENGLISH, using
+from languages.messages import t
 
 CORNER = 70
 _CLEAR_OF_PIECES = 66
@@ -24,7 +26,12 @@ class _Sign(NamedTuple):
 
     axis: int
     at: Point
-    words: str
+    leads_to: str
+
+    @property
+    def words(self) -> str:
+        # Translators: A signpost where a lane leaves the map. {name} is an island.
+        return t("To {name}", name=self.leads_to)
 
     @property
     def length(self) -> int:
@@ -33,7 +40,7 @@ class _Sign(NamedTuple):
 
 class _Bent(NamedTuple):
     ways: Mapping[tuple[str, str], Way]  # in both directions
-    signs: Sequence[_Sign]
+    edges: Sequence[Sequence[_Sign]]  # each sign where its lane meets the edge
 
 
 def lane_way(board: Board, source: str, target: str) -> Way:
@@ -95,7 +102,7 @@ def _distances(board: Board, island: str) -> Mapping[str, int]:
 
 def edge_signs(board: Board) -> str:
     art = ""
-    for sign in _bent(board).signs:
+    for sign in (each for edge in _bent(board).edges for each in _apart(edge, layout_of(board))):
         x, y = map(round, sign.at)
         turn = "" if sign.axis else f"rotate({-90 if x < GUTTER else 90})"
         art += (
@@ -122,15 +129,15 @@ def _bent(board: Board) -> _Bent:
         halves = _halves(points, axis, layout)
         lines[bend.lane] = [half for half, _ in halves]
         for (half, at), far in zip(halves, reversed(ends), strict=True):
-            sign = _Sign(axis, at, f"To {shortened(far.island.name)}")
+            sign = _Sign(axis, at, shortened(far.island.name))
             edges[axis, at[axis]].append((sign, half))
     signs = []
-    for (axis, _), crossing in edges.items():
+    for crossing in edges.values():
         crossing.sort(key=lambda each: each[0].at)
-        side = layout.width if axis else layout.height
-        spread = _apart([sign for sign, _ in crossing], side)
+        signs.append([sign for sign, _ in crossing])
+        with using(ENGLISH.code):  # the lanes are the same for every reader
+            spread = _apart(signs[-1], layout)
         for sign, (_, half) in zip(spread, crossing, strict=True):
-            signs.append(sign)
             half.append(sign.at)
     ways: dict[tuple[str, str], Way] = {}
     for (one, other), (first, *rest) in lines.items():
@@ -154,8 +161,9 @@ def _halves(points: list[Point], axis: int, layout: Layout) -> list[tuple[list[P
     ]
 
 
-def _apart(signs: Sequence[_Sign], side: float) -> list[_Sign]:
+def _apart(signs: Sequence[_Sign], layout: Layout) -> list[_Sign]:
     """Slides the signs of one edge along it, until none covers another or sticks out."""
+    side = layout.width if signs[0].axis else layout.height
     placed, free, needed = [], 0.0, sum(sign.length for sign in signs)
     squeeze = min(1, side / needed)
     for sign in signs:

@@ -29,7 +29,7 @@ _ISLANDS = (
     Island("crag", "Crag", 550, 120, 2, "ore"),
 )
 _STRAIT = Board(
-    id="strait",
+    id="rulebook",
     name="Three islands",
     width=660,
     height=270,

@@ -33,7 +33,7 @@ def water_layer(board: Board) -> str:
     return f'<path class="waves" d="{waves}"/>{rose}{shallows(board)}'
 
 
-@cache_by_board(maxsize=128)
+@cache_by_board(maxsize=128, has_words=True)
 def lanes_layer(board: Board) -> str:
     lanes = lanes_path(board)
     if not board.is_hand_drawn:

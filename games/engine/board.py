@@ -24,6 +24,7 @@ _OWN_NAMES = {
         "three-capes": Message("Three Capes", context="name of a map"),
         "three-crowns": Message("Three Crowns", context="name of a map"),
         "lessons": Message("Lessons", context="name of a map"),
+        "rulebook": Message("Three islands", context="name of a map"),
         "custom": Message("Custom map", context="name of a map"),
         "unreadable": Message("Unreadable map", context="name of a map"),
     }.items()

@@ -40,6 +40,7 @@ SLOW_PATHS = (
     "history/test_files.py",
     "history/test_long_logs.py",
     "history/test_replay.py",
+    "languages/test_every_page.py",
     "lobby/arranged/test_audience.py",
     "lobby/arranged/test_last_day.py",
     "lobby/test_finding_opponents.py",
