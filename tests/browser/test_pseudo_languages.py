@@ -2,6 +2,7 @@
 
 import pytest
 
+from accounts.models import User
 from tests.support import main_pages
 from tests.support.programs import ROOT
 from tests.support.pseudo_languages import (
@@ -42,8 +43,7 @@ def test_the_main_pages_are_translated_and_fit_and_no_map_is_mirrored(new_page):
         in_english[name] = islands_from_the_left(hers)
 
     for code, direction in ((LONGER, "ltr"), (RIGHT_TO_LEFT, "rtl")):
-        ada.language = code
-        ada.save(update_fields=["language"])
+        User.objects.update(language=code)
         visitors = new_page(locale=code, **PHONE)
         for page, pages in ((visitors, main_pages.FOR_VISITORS), (hers, addresses)):
             for name, address in pages.items():

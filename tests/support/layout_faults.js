@@ -67,9 +67,10 @@
   const pen = document.createElement("canvas").getContext("2d");
   for (const field of document.querySelectorAll("select, input[placeholder]")) {
     const text = field.placeholder ?? field.selectedOptions[0]?.text ?? "";
-    const { font, paddingLeft, paddingRight } = getComputedStyle(field);
+    const { paddingLeft, paddingRight } = getComputedStyle(field);
     const room = field.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
-    pen.font = font;
+    const { fontSize, fontFamily } = getComputedStyle(field, field.placeholder && "::placeholder");
+    pen.font = `${fontSize} ${fontFamily}`;
     if (isShown(field) && text.match(TRANSLATED) && pen.measureText(text).width > room + SLACK) report("cut off", field, text);
   }
   return [...new Set(faults)];

@@ -89,7 +89,7 @@ def _before_a_game(ada, bo):
 
 
 def _in_a_game(people):
-    ada, bo = two = people[:2]
+    two, bo = people[:2], people[1]
     wild = games.past_setup(users=two)
     load_dice(wild, 6)
     battle = scenes.frontier(users=two)
