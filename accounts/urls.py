@@ -25,7 +25,7 @@ _MEMBERS = [
     ("reauthenticate/", allauth.reauthenticate, "account_reauthenticate"),
     (
         "reauthenticate/code/",
-        allauth.request_reauthentication_code,
+        sign_in.AskForReauthenticationCodeView.as_view(),
         "account_request_reauthentication_code",
     ),
     (

@@ -54,6 +54,13 @@ class SignInCodeView(_OnlyTheNewestCode, allauth.ConfirmLoginCodeView):  # type:
         return super()._resend_form_valid(form)
 
 
+class AskForReauthenticationCodeView(allauth.RequestReauthenticationCodeView):  # type: ignore[misc]
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        form.fields["recipient"].label = t("Recipient")  # allauth gives it no label to translate
+        return form
+
+
 class ReauthenticationCodeView(_OnlyTheNewestCode, allauth.ConfirmReauthenticationCodeView):  # type: ignore[misc]
     asking_page = "account_request_reauthentication_code"
 
