@@ -78,6 +78,7 @@ MIDDLEWARE = [
     "languages.speaking.LanguageMiddleware",
     "web.request_limits.RequestLimitMiddleware",  # before anything reads the body
     "web.double_submit.DoubleSubmitMiddleware",
+    "languages.speaking.AccountLanguageMiddleware",
     "web.middleware.DeadEndMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "web.middleware.PrivatePagesMiddleware",

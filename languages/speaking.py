@@ -8,6 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import translation
 from django.utils.cache import patch_vary_headers
+from django.utils.deprecation import MiddlewareMixin
 
 from languages.current import ENGLISH, current, using
 
@@ -57,7 +58,7 @@ def ignores_account(view: _View) -> _View:
 
 
 class LanguageMiddleware:
-    """Speaks the browser's language at first, and the account's once there is a view to run."""
+    """Speaks the browser's language, until `speak_to_reader` is called."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
@@ -73,6 +74,10 @@ class LanguageMiddleware:
         if response.get("Content-Type", "").startswith("text/html"):
             patch_vary_headers(response, ("Accept-Language", "Cookie"))
         return response
+
+
+class AccountLanguageMiddleware(MiddlewareMixin):
+    """Comes after a repeated form is answered: loading the account would end its old session."""
 
     def process_view(self, request: HttpRequest, view: object, *arguments: Any) -> None:
         if not getattr(view, "ignores_account", False):

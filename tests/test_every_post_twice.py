@@ -244,6 +244,7 @@ ACTS_ONCE = {
     "accounts/passkeys/{passkey_id}/remove/": World.kept_passkey,
     "accounts/second-factor/": World.second_factor,
     "accounts/second-factor/new/": World.new_second_factor,
+    "language/": lambda w: {"language": "de"},
     "accounts/logout/": lambda w: {},
     "accounts/name/": lambda w: w.proven(username="scarlet"),
     "accounts/settings/": lambda w: settings_form(w) | {"confirm_end_turn": ""},

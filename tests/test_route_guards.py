@@ -289,7 +289,7 @@ class World:
         self.client, self.rows = Client(), game_rows()
         self.cookies = {role: self._cookies(user) for role, user in self.users.items()}
         self.arguments = {
-            **dict.fromkeys(["uidb36", "token", "rest", "kind"], "x"),
+            **dict.fromkeys(["uidb36", "token", "rest", "kind", "code"], "x"),
             **dict.fromkeys(["mail_id", "report_id", "invitation_id", "vacation_id"], 1),
             "game_id": game.pk,
             "club_id": club.pk,

@@ -14,6 +14,7 @@ from django.urls import Resolver404, resolve
 from django.utils.deprecation import MiddlewareMixin
 
 from languages.messages import t
+from languages.speaking import speak_to_reader
 from web.htmx import HtmxRequest
 
 KILOBYTE = 1024
@@ -55,6 +56,7 @@ class RequestLimitMiddleware(MiddlewareMixin):
             return None
         if length <= _limit_of(view):
             return None
+        speak_to_reader(request)
         if megabytes := getattr(view, "upload_megabytes", 0):
             message = t("That is too large to send. The limit here is {size} MB.", size=megabytes)
         else:
