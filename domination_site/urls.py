@@ -16,4 +16,5 @@ urlpatterns = [
     path("", include("domination_site.papers.urls")),
     path("", include("languages.urls")),
 ]
+handler400 = "languages.views.bad_request"
 handler404 = "languages.views.not_found"

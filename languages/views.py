@@ -41,3 +41,8 @@ def words(request: HttpRequest, code: str) -> HttpResponse:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     speak_to_reader(request)  # an address with no route has no view for the middleware to meet
     return defaults.page_not_found(request, exception)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    speak_to_reader(request)
+    return defaults.bad_request(request, exception)

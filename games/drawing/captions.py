@@ -135,19 +135,26 @@ def earlier(counts: Sequence[tuple[int, int, int]], narrator: Narrator) -> str:
     if not any(battles):
         made = t("{count} move", "{count} moves", count=sum(moves))
         own = Message("Earlier, you made {moves}.")
-        shared = Message("Earlier, you and {names} made {moves}.")
+        shared = Message(
+            "Earlier, you and {names} made {moves}.", "Earlier, you, {names} made {moves}."
+        )
         # Translators: The form follows the number of names. {moves} is as in "3 moves".
         other = Message("Earlier, {names} made {moves}.", "Earlier, {names} made {moves}.")
     elif not any(moves):
         made = ""
         own = Message("Earlier, you fought {battles}.")
-        shared = Message("Earlier, you and {names} fought {battles}.")
+        shared = Message(
+            "Earlier, you and {names} fought {battles}.", "Earlier, you, {names} fought {battles}."
+        )
         # Translators: The form follows the number of names. {battles} is as in "3 battles".
         other = Message("Earlier, {names} fought {battles}.", "Earlier, {names} fought {battles}.")
     else:
         made = t("{count} other move", "{count} other moves", count=sum(moves))
         own = Message("Earlier, you fought {battles} and made {moves}.")
-        shared = Message("Earlier, you and {names} fought {battles} and made {moves}.")
+        shared = Message(
+            "Earlier, you and {names} fought {battles} and made {moves}.",
+            "Earlier, you, {names} fought {battles} and made {moves}.",
+        )
         # Translators: The form follows the number of names. {moves} is as in "3 other moves".
         other = Message(
             "Earlier, {names} fought {battles} and made {moves}.",

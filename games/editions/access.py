@@ -6,13 +6,12 @@ from accounts.passkeys.guard import has_staff_powers
 from games.lobby.maps import editions_for, linked_edition
 from games.models import Edition
 from games.store.unreadable import board_for_lists
-from languages.messages import t
 
 
 def edition_or_404(request: HttpRequest, edition_id: int) -> Edition:
     edition = Edition.objects.filter(pk=edition_id).first()
     if edition is None or not _may_see(request, edition):
-        raise Http404(t("There is no such edition."))
+        raise Http404("There is no such edition.")
     edition.board = board_for_lists(edition.copy_id)  # so that a damaged one can be deleted
     return edition
 
@@ -20,7 +19,7 @@ def edition_or_404(request: HttpRequest, edition_id: int) -> Edition:
 def own_edition_or_404(request: HttpRequest, edition_id: int) -> Edition:
     edition = edition_or_404(request, edition_id)
     if edition.owner_id != request.user.pk:
-        raise Http404(t("Only its owner can change an edition."))
+        raise Http404("Only its owner can change an edition.")
     return edition
 
 

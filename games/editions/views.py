@@ -189,4 +189,4 @@ def _chosen(request: HttpRequest, key: str, edition_id: int = 0) -> MapChoice:
         return choice_of(edition_or_404(request, edition_id))
     if choice := maps_for(None).get(key):
         return choice
-    raise Http404(t("There is no such map."))
+    raise Http404("There is no such map.")

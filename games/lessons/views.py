@@ -43,7 +43,7 @@ def contents(request: HttpRequest) -> HttpResponse:
 def lesson(request: HttpRequest, lesson: str, moves: str = "") -> HttpResponse:
     slugs = [each.slug for each in lessons()]
     if lesson not in slugs:
-        raise Http404(t("There is no such lesson."))
+        raise Http404("There is no such lesson.")
     place = slugs.index(lesson)
     later = slugs[place + 1 :]
     practice = lessons()[place].practice(

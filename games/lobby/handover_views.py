@@ -32,7 +32,7 @@ def hand_over(request: HttpRequest, game_id: str) -> HttpResponse:
     table = visible_table(game_id, user.pk)
     kept = sorted(table.kept_by(user.pk), key=lambda each: not each.is_person_playing)
     if (me := next(iter(kept), None)) is None:
-        raise Http404(t("You have no seat in this game."))
+        raise Http404("You have no seat in this game.")
     if request.method == "POST":
         try:
             if "refuse" in request.POST:
@@ -60,7 +60,7 @@ def give_seat(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)
     if not table.kept_by(user.pk):
-        raise Http404(t("You have no seat in this game."))
+        raise Http404("You have no seat in this game.")
     if request.method == "POST":
         companion_handovers.cancel_links(game_id, user)
         messages.success(request, t("The links that you sent no longer work."))

@@ -48,7 +48,7 @@ def find_game(request: HttpRequest) -> HttpResponse:
 def challenge(request: HttpRequest, username: str) -> HttpResponse:
     user, other = signed_in_user(request), member_called(username)
     if other is None:
-        raise Http404(t("There is no player of that name."))
+        raise Http404("There is no player of that name.")
     try:
         matching.check_challenge(user, other)
     except Refusal as refusal:

@@ -33,7 +33,10 @@ GERMAN = {
         "{islands} bringen dir {cards}.",
     ),
     ("{count} ore", "{count} ore"): ("{count} Erz", "{count} Erz"),
-    "Earlier, you and {names} made {moves}.": "Du und {names}, ihr habt {moves} gemacht.",
+    ("Earlier, you and {names} made {moves}.", "Earlier, you, {names} made {moves}."): (
+        "Du und {names}, ihr habt {moves} gemacht.",
+        "Du, {names}, ihr habt {moves} gemacht.",
+    ),
     ("{count} move", "{count} moves"): ("{count} Aktion", "{count} Aktionen"),
     "a boat": "ein Boot",
     "Owned by {name}: {pieces}": f"Gehört {{name}}{MARKUP}: {{pieces}}",
@@ -89,6 +92,8 @@ def test_the_reader_is_never_a_name_in_a_list():
         own = describe_holding(Holding(1, boats=1), None)
     assert caption == "Du und Ada, ihr habt 3 Aktionen gemacht."
     assert own == "Von dir besetzt: ein Boot"
+    of_three = captions.earlier([(0, 0, 1), (1, 0, 1), (2, 0, 1)], Narrator(BOARD, ["A", "B", "C"], 1))
+    assert of_three == "Earlier, you, A and C made 3 moves."
 
 
 @pytest.mark.parametrize("draw", [draw_board, map_in_words])

@@ -18,7 +18,6 @@ from games.engine.rules import PURCHASES, STANDARD_RULES, Rules
 from games.lobby.house_rules_form import PURCHASE_LABELS
 from games.lobby.maps import MapChoice
 from games.maps import built_in_maps
-from languages.messages import t
 
 
 @require_safe
@@ -30,7 +29,7 @@ def print_edition(request: HttpRequest, edition_id: int) -> HttpResponse:
 @require_safe
 def print_built_in_map(request: HttpRequest, key: str) -> HttpResponse:
     if (board := built_in_maps().get(key)) is None:
-        raise Http404(t("There is no such map."))
+        raise Http404("There is no such map.")
     return _page(request, MapChoice(key, board), board, STANDARD_RULES)
 
 

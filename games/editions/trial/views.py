@@ -19,7 +19,6 @@ from games.engine.setup import seat_counts
 from games.following.tags import follow_trials
 from games.lobby.maps import MapChoice, maps_for
 from games.models import Edition
-from languages.messages import t
 from web.double_submit import safe_to_repeat
 
 
@@ -28,7 +27,7 @@ from web.double_submit import safe_to_repeat
 def trial(request: HttpRequest, edition_id: int) -> HttpResponse:
     edition = edition_or_404(request, edition_id)
     if not (suited := seat_counts(edition.board)):
-        raise Http404(t("No game can start on this edition."))
+        raise Http404("No game can start on this edition.")
     seats = _seats(request, edition, suited)
     others = {
         key: choice

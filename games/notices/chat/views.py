@@ -74,7 +74,7 @@ def of_table(request: HttpRequest, game_id: str) -> HttpResponse:
     user = signed_in_user(request)
     table = visible_table(game_id, user.pk)
     if not table.player_of(user.pk):
-        raise Http404(t("Only the players can see a game's group channel."))
+        raise Http404("Only the players can see a game's group channel.")
     form = HookForm(request.POST if request.method == "POST" else None)
     try:
         if form.is_bound and _act_at_table(request, table, form):
