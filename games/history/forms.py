@@ -63,7 +63,7 @@ class SearchForm(forms.Form):
         label=gettext_lazy("Player"),
         required=False,
         max_length=150,
-        # Translators: “you” is typed into the search, so leave it in English.
+        # Translators: “you” must be the word that has the context "typed into the search".
         help_text=gettext_lazy("A name, or “you”"),
     )
     opponent = forms.CharField(
@@ -168,11 +168,13 @@ class SearchForm(forms.Form):
     def _user_called(self, name: str) -> User | None:
         if not name:
             return None
-        if found := member_called(name) if name.lower() != YOU else self._viewer:
+        if name.lower() != YOU and (found := member_called(name)):
             return found
-        if name.lower() == YOU:
+        if name.lower() not in (YOU, t("you", context="typed into the search")):
+            raise forms.ValidationError(t("There is no player of that name."))
+        if not self._viewer:
             raise forms.ValidationError(t("Sign in to see your own games."))
-        raise forms.ValidationError(t("There is no player of that name."))
+        return self._viewer
 
 
 def _dawn_of(day: date) -> datetime:

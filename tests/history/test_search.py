@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts.models import User
 from games.engine.actions import Resign
 from games.history import views as history_views
 from games.lobby import seating
@@ -37,10 +38,12 @@ def test_each_filter_narrows_the_list(time_machine):
         seating.create_game(make_user("red"), Setup(title="x")).game.pk, make_user("red")
     )
     make_user("tokyo", time_zone="Asia/Tokyo")
+    User.objects.filter(username="gold").update(language="de")
     expected = {
         ("", None): "edcba",
         ("player=RED", None): "dba",
         ("player=you", "gold"): "cb",
+        ("player=Ich", "gold"): "cb",
         ("player=red&opponent=gold", None): "b",
         ("opponent=gold", None): "cb",
         ("opponent=gold", "red"): "b",

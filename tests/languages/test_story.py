@@ -92,7 +92,9 @@ def test_the_reader_is_never_a_name_in_a_list():
         own = describe_holding(Holding(1, boats=1), None)
     assert caption == "Du und Ada, ihr habt 3 Aktionen gemacht."
     assert own == "Von dir besetzt: ein Boot"
-    of_three = captions.earlier([(0, 0, 1), (1, 0, 1), (2, 0, 1)], Narrator(BOARD, ["A", "B", "C"], 1))
+    of_three = captions.earlier(
+        [(0, 0, 1), (1, 0, 1), (2, 0, 1)], Narrator(BOARD, ["A", "B", "C"], 1)
+    )
     assert of_three == "Earlier, you, A and C made 3 moves."
 
 

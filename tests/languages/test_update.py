@@ -1,6 +1,8 @@
 import pytest
 
+from languages.current import available
 from languages.update import catalogues
+from languages.update.__main__ import main
 from languages.update.extraction import Fault, Found, scan
 from tests.support.languages import write_catalogue
 
@@ -28,6 +30,12 @@ def faults(file):
 )
 def test_a_catalogues_faults_are_found(tmp_path, change, found):
     assert faults(write_catalogue(tmp_path, "de", RIGHT | change)) == found
+
+
+def test_the_sites_own_catalogues_are_complete_and_current(monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["update", "--check"])
+    assert (main(), capsys.readouterr().out) == (False, "")
+    assert {"de", "es", "fr"} <= available().keys()
 
 
 def test_a_fuzzy_message_and_an_old_compiled_file_are_found(tmp_path):
