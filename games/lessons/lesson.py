@@ -41,7 +41,8 @@ class Lesson:
             subtitle=subtitle,
             start=self.start,
             seat=LEARNER,
-            names=(t("Learner"), t("Opponent")),
+            # Translators: Used as names, with no article. The learner is red and the opponent blue.
+            names=(t("Learner"), t("Opponent", context="name in a lesson")),
             dice=lambda: partial(next, cycle(self.dice)),
             judge=partial(self._judge, onward),
             back=back,
