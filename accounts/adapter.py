@@ -23,6 +23,7 @@ from accounts.models import User
 from accounts.name_keys import spelling
 from accounts.rate_limits import Limit, visitor_key
 from languages.messages import t
+from languages.speaking import speaking
 
 _LINKS_SENT_AGAIN = Limit("confirmation", 1, timedelta(minutes=1))
 # To addresses that nobody has confirmed, and that may be strangers'. Sign-ups have their own limit.
@@ -85,7 +86,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
         lock_ahead(with_their_guests(email_address.user_id))
         sign_up.drop_doubtful_password(request, email_address.user)
-        return bool(super().confirm_email(request, email_address))
+        with speaking(email_address.user.language):  # as the next page is
+            return bool(super().confirm_email(request, email_address))
 
     def is_safe_url(self, url: str) -> bool:
         """Also refuses a URL with no slash, which `redirect` would take for a route's name."""

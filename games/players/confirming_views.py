@@ -23,6 +23,7 @@ from games.players.forms import CodeForm
 from games.players.guests import barred_games
 from games.store.seats import games_of, kept_seats, live_seats
 from languages.messages import t
+from languages.speaking import speaking
 
 _GAMES_NAMED = 5
 _ONWARD = "after_confirming"
@@ -138,12 +139,15 @@ def _confirm(request: HttpRequest, claim: AddressClaim) -> HttpResponse:
     theirs = games_of(kept_seats(user.pk).filter(pk__in=held))
     kept = [game for game in games if game.pk in theirs]
     if user.is_active:
-        messages.success(
-            request,
-            t("Your email address is confirmed. You play as {name}.", name=user.display_name),
-        )
-        if len(kept) < len(games):
-            messages.warning(request, t("The seat that {name} took has been given up.", name=name))
+        with speaking(user.language):  # as the next page is
+            messages.success(
+                request,
+                t("Your email address is confirmed. You play as {name}.", name=user.display_name),
+            )
+            if len(kept) < len(games):
+                messages.warning(
+                    request, t("The seat that {name} took has been given up.", name=name)
+                )
     seat = reverse("game", args=[kept[0].pk]) if kept else reverse("my_games")
     onward = request.session.pop(_ONWARD, seat)
     response: HttpResponse = perform_login(request, user, redirect_url=onward)
