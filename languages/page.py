@@ -63,6 +63,9 @@ def language_offer(context: Context) -> str:
     user = request.user
     if not user.is_authenticated or user.language_was_offered or request.method != "GET":
         return ""
+    # Nobody sees the page that answers a script, or a browser's search for an icon.
+    if "text/html" not in request.headers.get("Accept", ""):
+        return ""
     # English is also what a browser gets when the site has none of its languages.
     if (code := browser_language(request)) in ("", ENGLISH.code, user.language):
         return ""

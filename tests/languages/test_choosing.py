@@ -4,8 +4,11 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
+from tests.support.clubs import club_of
 from tests.support.games import make_user
 from tests.support.languages import languages_in, write_catalogue
+from tests.support.mail import delivered, member, path_in
+from tests.support.newcomers import newcomer, private_game
 
 pytestmark = pytest.mark.django_db
 
@@ -13,13 +16,18 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture(autouse=True)
 def two_more(tmp_path):
     write_catalogue(tmp_path, "de", {"script|Copied": "Kopiert", "Rules": "Regeln"})
-    write_catalogue(tmp_path, "fr", {})
+    french = {
+        "{email} is confirmed.": "Confirmée : {email}",
+        "Your email address is confirmed. You play as {name}.": "Confirmée : {name}",
+    }
+    write_catalogue(tmp_path, "fr", french)
     with languages_in(tmp_path):
         yield
 
 
-def browser(asks_for, user=None):
-    client = Client(headers={"Accept-Language": asks_for}, enforce_csrf_checks=True)
+def browser(asks_for, user=None, checks_csrf=True):
+    headers = {"Accept": "text/html", "Accept-Language": asks_for}
+    client = Client(headers=headers, enforce_csrf_checks=checks_csrf)
     if user:
         client.force_login(user)
     return client
@@ -65,6 +73,54 @@ def test_an_older_account_stays_english_and_is_offered_its_browsers_language_onc
     offers = ['<form class="announcement"' in client.get("/rules/").text for _ in range(2)]
 
     assert (offers, language(client)) == ([True, False], "en")
+
+
+def test_the_offer_is_not_spent_on_a_page_that_nobody_sees():
+    client = browser("de", account(language="en"))
+    client.get("/apple-touch-icon-precomposed.png", headers={"Accept": "image/*,*/*;q=0.8"})
+    client.get("/rules/", headers={"Accept": "*/*", "HX-Request": "true"})
+
+    assert '<form class="announcement"' in client.get("/rules/").text
+
+
+def game_link():
+    game = private_game(member("Ada"))
+    return f"/games/{game.pk}/?key={game.invite_key}"
+
+
+def club_link():
+    club, _ = club_of("Ada")
+    return f"/clubs/{club.pk}/?key={club.invite_key}"
+
+
+@pytest.mark.parametrize("link", [game_link, club_link])
+def test_a_newcomer_whose_name_was_refused_keeps_the_invitation_in_another_language(link):
+    client = browser("de", checks_csrf=False)
+    page = client.get(link(), follow=True).text
+    (action,) = re.findall(r'action="(.*/(?:sit|join)/.*?)"', page)
+    refused = client.post(action, {"username": "Ada", "email": "ines@example.org"})
+    assert "errorlist" in refused.text
+
+    chosen = client.post("/language/", {"language": "fr"}, headers={"Referer": action})
+    page = client.get(chosen.url, follow=True).text
+    assert '<html lang="fr"' in page
+    assert f'action="{action}"' in page
+
+
+def test_a_seat_confirmed_in_another_browser_says_so_in_the_accounts_language():
+    seated = newcomer(private_game(member("Ada")), browser=browser("fr", checks_csrf=False))
+
+    page = browser("de", checks_csrf=False).post(seated.link, follow=True)
+    assert "Confirmée : Ines" in page.text
+
+
+def test_a_sign_up_confirmed_in_another_browser_says_so_in_the_accounts_language():
+    form = {"username": "Ines", "email": "ines@example.org", "password1": "a long walk by the sea"}
+    browser("fr", checks_csrf=False).post("/accounts/signup/", form | {"time_zone": "UTC"})
+    [mail] = delivered()
+
+    page = browser("de", checks_csrf=False).post(path_in(mail), follow=True)
+    assert "Confirmée : ines@example.org" in page.text
 
 
 def test_an_account_that_a_command_made_takes_its_first_browsers_language():
