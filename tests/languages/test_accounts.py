@@ -28,7 +28,7 @@ NAMES = {"Domination", "ada", "example", "org", "com"}
 PLACES = re.compile(r"(\{\w+\}|</?\w+>|%\(\w+\)[sd]|%d)")
 UNREAD = re.compile(
     r"<(script|pre)\b.*?</\1>|<select name=.time_zone.*?</select>"
-    r"|<details class=.languages.*?</details>",
+    r"|<form class=.languages.*?</form>",
     re.DOTALL,
 )
 
