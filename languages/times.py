@@ -1,5 +1,6 @@
 """Writes dates, times and lengths of time in the current language."""
 
+import re
 from datetime import date, datetime, timedelta, tzinfo
 
 from babel.dates import parse_pattern
@@ -25,6 +26,8 @@ STYLES = {
     "date_time": Message("d MMMM y, HH:mm", context="date pattern"),
     "short_date_time": Message("d MMM y, HH:mm", context="date pattern"),
 }
+# Translators: Stands for "d" in the other patterns on the first of a month, as in "d'er'".
+_FIRST_DAY = Message("d", context="date pattern")
 _UNITS = {
     DAY: Message("{count} day", "{count} days"),
     HOUR: Message("{count} hour", "{count} hours"),
@@ -70,7 +73,10 @@ def when(moment: date, style: str, zone: tzinfo | None = None) -> Moment:
 
 @cache_by_language(maxsize=4096)
 def _formatted(moment: date, style: str) -> str:
-    return parse_pattern(str(STYLES[style])).apply(moment, current().locale)
+    pattern = str(STYLES[style])
+    if moment.day == 1:
+        pattern = re.sub(r"(?<![\w'])d(?![\w'])", lambda _: str(_FIRST_DAY), pattern)
+    return parse_pattern(pattern).apply(moment, current().locale)
 
 
 def duration(span: timedelta) -> Duration:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from languages.formats import number
 from languages.messages import t
 
 _HEIGHT = 230
@@ -90,7 +91,10 @@ def line_chart(
 
 def _in_words(series: Series) -> str:
     values = [y for _, y in series.points]
-    first, last, most = (f"{value:g}" for value in (values[0], values[-1], max(values)))
+    first, last, most = (
+        number(value, 1) if value % 1 else f"{value:g}"
+        for value in (values[0], values[-1], max(values))
+    )
     # Translators: A chart's line, read aloud: its first value, its last and its highest.
     return t(
         "{name}: from {first} to {last}, at most {most}.",

@@ -96,7 +96,13 @@ def cards_phrase(hand: Cards) -> list[Message]:
 
 def price_phrase(price: Cards) -> list[Message]:
     """As in "wood and wool", with counts only where a price needs them."""
-    return cards_phrase(price) if max(price) > 1 else [*map(term_phrase, cards_to_json(price))]
+    if max(price) > 1:
+        return cards_phrase(price)
+    return [
+        # Translators: As in "It costs wood and wool." Write "1 {resource}" if it needs a figure.
+        Message("{resource}", context="one card of a price", resource=term_phrase(resource))
+        for resource in cards_to_json(price)
+    ]
 
 
 def shortfall_phrase(hand: Cards, price: Cards) -> list[Message]:
