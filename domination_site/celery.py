@@ -10,6 +10,7 @@ import django
 import redis
 from celery import Celery, signals
 from django.conf import settings
+from kombu.transport.redis import Channel
 
 from domination_site import environment
 from domination_site.supervisor import end_with_parent
@@ -49,6 +50,8 @@ app.conf.update(
 )
 if settings.REDIS_URL.startswith("rediss:") and "ssl_" not in settings.REDIS_URL:
     app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"}  # kombu checks nothing by default
+# A task only wakes a job, so none needs putting back. Trying that with Redis gone ends the worker.
+Channel.do_restore = False
 
 
 @signals.setup_logging.connect

@@ -1,4 +1,5 @@
 import pytest
+import redis
 from celery import Celery
 from django.core.management import call_command
 from django.db import OperationalError, connections
@@ -9,6 +10,8 @@ from games.play.legal_moves import options
 from tests.support.games import act, fresh, start_game
 from tests.support.mail import member
 from tests.support.programs import wait_for
+from tests.support.servers import Redis
+from tests.support.site import Site
 
 
 def with_a_bot_to_move():
@@ -68,3 +71,24 @@ def test_the_schedule_runs_every_job_as_often_as_it_asks(monkeypatch):
         scheduled += [(job.name, entry["schedule"]) for job in ran]
         ran.clear()
     assert sorted(scheduled) == sorted((job.name, job.every_seconds) for job in tasks.JOBS)
+
+
+def test_a_worker_outlives_redis_while_it_holds_a_task(tmp_path):
+    def give_it_a_task_to_hold():
+        with redis.from_url(server.url) as client:
+            wait_for(lambda: has_ended() or client.pubsub_numpat(), "the worker to listen")
+            assert not has_ended(), site.log
+            with Celery(broker=server.url, set_as_current=False) as app:
+                app.send_task("games.wake", [1], countdown=3000)
+            wait_for(lambda: client.hlen("unacked"), "the worker to take the task")
+
+    def has_ended():
+        return site.processes["worker"].poll() is not None
+
+    with Redis() as server, Site(tmp_path, REDIS_URL=server.url) as site:
+        site.prepare().spawn("worker", [*site.command, "serve", "--only", "worker"])
+        give_it_a_task_to_hold()
+        server.stop()
+        wait_for(lambda: "broker lost" in site.log, "the worker to miss Redis")
+        server.start()
+        give_it_a_task_to_hold()
