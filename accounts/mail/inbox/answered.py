@@ -49,6 +49,11 @@ class Answered:
         """Says whether the word is a link of ours, even one wrapped by a mail filter."""
         return bool(re.search(rf"(?i){re.escape(self.host)}[/:%_]", word))
 
+    def breaks_our_link(self, before: str, after: str) -> bool:
+        """Says whether a line break between the two cuts a link of ours before its path."""
+        start = re.match(rf"(?i)<?https?://{re.escape(self.host)}[/:]", before + after)
+        return bool(start and 0 < len(before) < start.end())
+
     def is_our_address(self, word: str) -> bool:
         mailbox, _, domain = map(re.escape, self.address.rpartition("@"))
         return bool(re.search(rf"(?i){mailbox}(\+|@{domain})", word))

@@ -39,6 +39,7 @@ _PROGRAMS_OWN_LINE = re.compile(
 _WROTE_IN_TWO_WORDS = re.compile(r"(a écrit|hat geschrieben|ha escrito) ?:$")
 _PICTURE = re.compile(r"\[(image|cid):[^\]]{0,200}\]")
 _REST_OF_A_LINK = re.compile(r"(?=.*[\d/:_%])[\w/:%=&?.>-]{6,}|\S*/")
+_SHORT_REST = re.compile(r"[%/:=&?.-]*\w[\w%/:=&?.-]*")  # which may as well be a typed word
 
 
 class Words(NamedTuple):
@@ -244,9 +245,11 @@ def _with_whole_links(lines: list[str], answered: Answered) -> list[str]:
     for line in lines:
         link, rest = whole[-1].rpartition(" ")[2] if whole else "", _unmarked(line)
         is_open = len(link) < 2000 and answered.is_our_link(link)
-        if is_open and (
-            _REST_OF_A_LINK.fullmatch(rest) or (rest.isalnum() and answered.has_all_of(link + rest))
-        ):
+        goes_on = is_open and (
+            _REST_OF_A_LINK.fullmatch(rest)
+            or (_SHORT_REST.fullmatch(rest) and answered.has_all_of(link + rest))
+        )
+        if goes_on or answered.breaks_our_link(link, rest):
             whole[-1] += rest
         else:
             whole.append(line)

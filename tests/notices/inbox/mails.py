@@ -42,7 +42,7 @@ def _quoted(text, mark="> "):
     return textwrap.indent(text, mark, lambda _: True)
 
 
-def _wrapped(text, width):
+def wrapped(text, width):
     return "\n".join(textwrap.fill(line, width) for line in text.splitlines())
 
 
@@ -53,7 +53,7 @@ def _breaks(text):
 # Each takes the player's words and our mail's two bodies, and gives the reply's.
 def gmail(words, text, html):
     return (
-        f"{words}\n\nBlue Smith\n\n{_wrapped(_GMAIL, 50)}\n\n{_quoted(text)}",
+        f"{words}\n\nBlue Smith\n\n{wrapped(_GMAIL, 50)}\n\n{_quoted(text)}",
         f'<div dir="ltr"><div>{_breaks(words)}</div><div><br></div><div class="gmail_signature" '
         'data-smartmail="gmail_signature">Blue Smith</div></div><br><div class="gmail_quote">'
         f'<div class="gmail_attr">{escape(_GMAIL)}<br></div>'
@@ -62,7 +62,7 @@ def gmail(words, text, html):
 
 
 def gmail_in_plain_text(words, text, html):
-    return f"{words}\n\n{_wrapped(_GMAIL, 50)}\n>\n{_quoted(text)}\n\n-- \nBlue Smith", None
+    return f"{words}\n\n{wrapped(_GMAIL, 50)}\n>\n{_quoted(text)}\n\n-- \nBlue Smith", None
 
 
 def iphone(words, text, html):
@@ -107,11 +107,11 @@ def below_the_quote(words, text, html):
 
 
 def quote_wrapped_again(words, text, html):
-    return f"{words}\n\n{_APPLE}\n{_wrapped(_quoted(text), 70)}", None
+    return f"{words}\n\n{_APPLE}\n{wrapped(_quoted(text), 70)}", None
 
 
 def quote_with_no_mark(words, text, html):
-    return f"{words}\n\n2030年1月1日 12:02 {SENDER}:\n{_wrapped(text, 45)}", None
+    return f"{words}\n\n2030年1月1日 12:02 {SENDER}:\n{wrapped(text, 45)}", None
 
 
 def html_quote_with_no_mark(words, text, html):

@@ -1,6 +1,9 @@
 import re
+import textwrap
 from datetime import timedelta
+from email.utils import parseaddr
 from html import unescape
+from itertools import product
 from unittest import mock
 
 import pytest
@@ -8,7 +11,11 @@ from django.db import OperationalError
 from django.test import Client
 
 from accounts.credentials import end_credentials
+from accounts.mail.compose import Mail
+from accounts.mail.inbox.answered import Answered, line_marks, word_marks
+from accounts.mail.inbox.incoming import parse
 from accounts.mail.inbox.mailbox import Mailbox
+from accounts.mail.inbox.own_words import own_words
 from accounts.models import HandledReply, MailChoice, MailTopic, SentMail, User
 from games.models import Game, Message, Player
 from games.players.erasure import delete_account
@@ -70,6 +77,31 @@ def test_only_the_players_own_words_reach_the_chat_from_every_program(imap, ours
     assert {message.writer for message in Message.objects.all()} == {blue()}
     assert Player.objects.get(user__username="red").unread_messages == len(said)
     assert (imap.count(), held()) == (0, ["Blue Smith", "Blue, on the move", "Sent from my iPhone"])
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr"])
+def test_a_translated_mail_is_left_out_of_a_reply_from_every_program(imap, table, clock, language):
+    User.objects.filter(username="blue").update(language=language)
+    ours = turn_mail(table, clock)
+    assert ours["Content-Language"] == language
+    said = [f"Schön, ¡olé! Ça va, {number} ?" for number, _ in enumerate(mails.PROGRAMS)]
+    imap.receive(*(reply_to(ours, *each) for each in zip(said, mails.PROGRAMS, strict=True)))
+    read_mailbox()
+    assert chat() == said
+    assert held() == ["Blue Smith", "Blue, on the move", "Sent from my iPhone"]
+
+
+@pytest.mark.parametrize("language", ["en", "de", "es", "fr"])
+def test_a_quote_is_left_out_wherever_its_lines_are_broken(table, clock, language):
+    User.objects.filter(username="blue").update(language=language)
+    ours = turn_mail(table, clock)
+    text, html = (ours.get_body((kind,)).get_content() for kind in ("plain", "html"))
+    sent = Mail(BLUE, ours["Subject"], text, html)
+    answered = Answered(*parseaddr(mails.SENDER), "127.0.0.1", line_marks(sent), word_marks(sent))
+    for mark, width in product(("", "> "), range(40, 80)):
+        quote = textwrap.indent(mails.wrapped(text, width), mark)
+        reply = f"\nGood move!\n\nAm 01.01.25 um 12:02 schrieb Domination:\n{quote}"
+        assert own_words(parse(reply.encode()), answered) == ("Good move!", ""), width
 
 
 def test_held_words_are_shown_to_their_writer_alone_who_posts_them_with_a_tap(imap, ours):
