@@ -2,6 +2,8 @@
 
 import re
 
+from languages.messages import t
+from languages.speaking import speaking
 from tests.support.api_game import ApiGame
 
 
@@ -19,6 +21,12 @@ def assert_serves_pages_and_moves(site):
             assert file.status == 200, url
             assert "immutable" in file.headers["Cache-Control"]
             assert file.headers["Content-Encoding"] or len(file.body) < 500
+    for language in ("de", "es", "fr"):
+        page = site.request("/", headers={"Accept-Language": language}).body.decode()
+        assert f'<html lang="{language}"' in page
+        with speaking(language):
+            assert t("Play with friends") in page
+        assert "Play with friends" not in page
     assert site.request(f"/games/{game.id}/picture.png").body.startswith(b"\x89PNG")
     # Without its font the picture would come all the same, but with no words.
     fonts = site.shell(

@@ -59,7 +59,7 @@ def test_a_wheel_and_git_install_the_same_and_it_serves_the_site(repository, tmp
     assert install(wheel, home) == from_git
     shutil.rmtree(repository)
 
-    site = new_site(home / "bin/domination").start()
+    site = new_site(home / "bin/domination", PATH=str(home / "bin")).start()  # so, no gettext
     assert Path(site.shell("import games; print(games.__file__)").strip()).is_relative_to(home)
     assert_serves_pages_and_moves(site)
     assert site.stop() == 0

@@ -7,6 +7,9 @@ from playwright.sync_api import Error, expect
 
 from games.engine import actions
 from games.engine.cards import cards_to_json
+from games.engine.terms import counted_phrase, term_phrase
+from languages.messages import PLACEHOLDER, t
+from languages.speaking import speaking
 
 _IS_WAITING = "() => !window.htmx || document.querySelector('#table[aria-busy]') !== null"
 
@@ -21,12 +24,24 @@ def _unless_it_navigates():
 
 
 class TablePage:
-    """`page` shows a game. Islands go by their names. With `touch`, it taps instead of clicking."""
+    """`page` shows a game in `language`. Islands go by their names. With `touch`, it taps."""
 
-    def __init__(self, page, touch=False):
+    def __init__(self, page, touch=False, language="en"):
         self.page = page
         self.touch = touch
+        self.language = language
         self.presses = 0
+
+    def words(self, text, **values):
+        """A message in the page's language, without its markup."""
+        with speaking(self.language):
+            return re.sub(r"</?\w+>", "", t(text, **values))
+
+    def starting(self, text, **values):
+        """Matches what starts with the message. A placeholder without a value matches anything."""
+        pieces = PLACEHOLDER.split(self.words(text, **values))[::3]
+        spaced = (r"\s*".join(map(re.escape, piece.split())) for piece in pieces)
+        return re.compile("^" + ".*".join(spaced), re.I)
 
     @property
     def version(self):
@@ -41,8 +56,13 @@ class TablePage:
             "link", name=re.compile(f"^{re.escape(name)},")
         )
 
-    def button(self, name):
+    def button(self, name, **values):
+        """By a pattern, or by its English message."""
+        name = self.words(name, **values) if isinstance(name, str) else name
         return self.page.get_by_role("button", name=name)
+
+    def link(self, name, **values):
+        return self.page.get_by_role("link", name=self.words(name, **values))
 
     def press(self, control):
         heading = self.page.locator("#status").element_handle()
@@ -69,11 +89,12 @@ class TablePage:
 
     def await_turn(self):
         self.catch_up()
-        expect(self.page.get_by_role("heading", name="Your turn", exact=True)).to_be_visible()
+        heading = self.page.get_by_role("heading", name=self.words("Your turn"), exact=True)
+        expect(heading).to_be_visible()
 
     def close_sheet(self):
         if self.sheet.count():
-            self.press(self.sheet.get_by_role("link", name="Close"))
+            self.press(self.sheet.get_by_role("link", name=self.words("Close", context="button")))
 
     def select(self, island):
         if not self.sheet.get_by_role("heading", name=island, exact=True).count():
@@ -84,13 +105,14 @@ class TablePage:
         self.press(self.button("Place my castle here"))
 
     def roll(self):
-        self.press(self.button("Roll"))
+        self.press(self.button("Roll", context="button"))
 
     def is_wild(self):
-        return self.page.get_by_text("Pick a card", exact=True).count() > 0
+        return self.page.get_by_text(self.words("Pick a card"), exact=True).count() > 0
 
     def pick_wild(self, resource):
-        self.press(self.button(f"Take {resource}"))
+        name = self.starting("Take {resource}; you have {cards}", resource=term_phrase(resource))
+        self.press(self.button(name))
 
     def take_income(self, wild="wood"):
         self.roll()
@@ -100,17 +122,18 @@ class TablePage:
     def build(self, piece, island):
         """Trades with the bank too, if the page offers that."""
         self.select(island)
-        self.press(self.sheet.get_by_role("button", name=re.compile(f"^{piece}", re.I)))
+        self.press(self.sheet.get_by_role("button", name=self.starting(piece)))
 
     def upgrade(self, island, army=0):
         self.select(island)
-        self.press(self.button(f"Upgrade to +{army + 1}"))
+        self.press(self.button("Upgrade to +{level}", level=army + 1))
 
     def sail(self, source, target, armies=None):
         """`armies` lists the levels to carry; None takes all that are there."""
         self.select(source)
         self.press(self.island(target))
-        voyage = self.sheet.get_by_role("group", name=f"From {source}")
+        voyage = self.sheet.get_by_role("group", name=self.words("From {source}", source=source))
+        sail_here = self.button("Sail here from {source}", source=source)
         if armies and voyage.locator(".cargo").count():
             wanted = list(armies)
             for picker in voyage.locator("input").all():
@@ -121,45 +144,47 @@ class TablePage:
                     wanted.remove(level)
                 else:
                     picker.uncheck()
-            self.press(self.button("Sail here"))
+            self.press(sail_here)
         elif armies is not None and not armies and self.button("Boat only").count():
             self.press(self.button("Boat only"))
         else:
-            self.press(self.button("Sail here"))
+            self.press(sail_here)
 
-    def bank_trade(self, give, get):
-        self.press(self.page.get_by_role("link", name="Your cards"))
-        self.press(self.button(re.compile(rf"Give \d+ {give} for {get}")))
+    def bank_trade(self, give, get, rate=2):
+        self.press(self.link("Your cards:"))
+        given, got = counted_phrase(rate, give), term_phrase(get)
+        self.press(self.button("Give {cards} for {resource}", cards=given, resource=got))
 
     def attack(self, source, target, army=0):
         """Begins combat too, if that hasn't been done."""
         self.select(target)
-        name = f"{target} from {source} with a +{army} army"
+        text = "Attack<span> {target} from {source} with a +{army} army:</span> {percent}"
+        name = self.starting(text, target=target, source=source, army=army)
         self.press(self.sheet.get_by_role("button", name=name))
 
     def undo(self):
         self.press(self.button("Undo"))
 
     def end_turn(self):
-        self.press(self.page.locator(".dock").get_by_text("End turn"))
+        self.press(self.page.locator(".dock").get_by_text(self.words("End turn")))
         if self.button("End turn anyway").count():
             self.press(self.button("End turn anyway"))
 
     def resign(self):
         self.open_drawer("Game options")
-        self.press(self.page.get_by_role("link", name="Resign"))
+        self.press(self.link("Resign"))
         self.press(self.button("Yes, resign"))
 
     def offer(self, give, get, to=None):
         """`give` and `get` are like {"wood": 1}. `to` is a name, among three or more players."""
         self.close_sheet()
-        self.press(self.page.get_by_role("link", name="Offer a trade"))
+        self.press(self.link("Offer a trade"))
         if to and self.sheet.get_by_role("radio").count():
             self.sheet.get_by_role("radio", name=to).check()
         self._send_offer(give, get)
 
     def counter(self, give, get):
-        self.press(self.page.get_by_role("link", name="Counter"))
+        self.press(self.link("Counter", context="button: make a counter-offer"))
         self._send_offer(give, get)
 
     def accept(self):
@@ -169,20 +194,20 @@ class TablePage:
         self._answer_offer("Decline")
 
     def withdraw(self):
-        self._answer_offer("Withdraw")
+        self._answer_offer("Withdraw", context="an offer")
 
     def say(self, text):
-        field = self.page.get_by_label("Message", exact=True)
+        field = self.page.get_by_label(self.words("Message"), exact=True)
         if not field.is_visible():
             self.page.locator("#to-chat").click()
         field.fill(text)
-        self.press(self.page.get_by_role("button", name="Send", exact=True))
+        self.press(self.page.get_by_role("button", name=self.words("Send"), exact=True))
         if self.page.url.endswith("#chat"):
-            self.page.get_by_role("link", name="Close the chat").click()
+            self.link("Close the chat").click()
 
     def open_drawer(self, title):
         self.close_sheet()
-        closed = self.page.locator("details:not([open]) > summary", has_text=title)
+        closed = self.page.locator("details:not([open]) > summary", has_text=self.words(title))
         if closed.count():
             closed.click()
 
@@ -216,12 +241,13 @@ class TablePage:
             case actions.Trade():
                 raise ValueError("A trade takes two pages: use offer and accept.")
 
-    def _answer_offer(self, answer):
+    def _answer_offer(self, answer, context=""):
         self.close_sheet()
-        if not self.button(answer).count():
+        button = self.button(answer, context=context).first
+        if not button.count():
             self.catch_up()
-        self.button(answer).first.wait_for()
-        self.press(self.button(answer).first)
+        button.wait_for()
+        self.press(button)
 
     def _send_offer(self, give, get):
         shown = self.sheet.locator("select").evaluate_all("all => all.map(s => [s.name, s.value])")
