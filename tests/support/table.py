@@ -33,13 +33,13 @@ class TablePage:
         self.presses = 0
 
     def words(self, text, **values):
-        """A message in the page's language, without its markup."""
+        """A message in the page's language."""
         with speaking(self.language):
-            return re.sub(r"</?\w+>", "", t(text, **values))
+            return t(text, **values)
 
     def starting(self, text, **values):
         """Matches what starts with the message. A placeholder without a value matches anything."""
-        pieces = PLACEHOLDER.split(self.words(text, **values))[::3]
+        pieces = PLACEHOLDER.split(re.sub("</?span>", "", self.words(text, **values)))[::3]
         spaced = (r"\s*".join(map(re.escape, piece.split())) for piece in pieces)
         return re.compile("^" + ".*".join(spaced), re.I)
 
