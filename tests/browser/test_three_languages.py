@@ -139,6 +139,7 @@ def test_three_newcomers_play_to_a_battle_each_in_their_own_language(new_page):
     assert not any(player.user.is_guest for player in table.players)
     for each in (greta, pablo):
         each.read("Game started")
+        each.await_version(0)
 
     # Margot's 6 is wild, and gives her the wood that she lacks. Her attack is a 1 against a 6.
     load_dice(table, 3, 3, 3, 6, 1, 6)

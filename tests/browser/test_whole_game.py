@@ -95,6 +95,7 @@ def test_a_whole_game_by_mail(site, smtp, open_browser):
     host.token, guest.token = site.shell(FIX_DICE_AND_MAKE_TOKENS.format(secret=secret)).split()
     host.page.get_by_role("button", name="Invite").click()
     guest.follow("Invitation")
+    host.page.goto("about:blank")  # or the waiting room may reload just as a mail's link is opened
     guest.page.get_by_role("button", name="Join the game").click()
     host.follow("Game started")
 
