@@ -54,7 +54,7 @@ class Duration(str):
 
     @property
     def inflected(self) -> str:
-        words = in_units(self.span, _INFLECTED_UNITS)
+        words = _in_words(self.span, _INFLECTED_UNITS)
         return words or t("under a minute", context="after a preposition")
 
 
@@ -81,7 +81,7 @@ def _formatted(moment: date, style: str) -> str:
 
 def duration(span: timedelta) -> Duration:
     """As in "1 day 4 hours": the largest unit, and the next unless that is 0. Never rounded up."""
-    words = Duration(in_units(span, _UNITS) or t("under a minute"))
+    words = Duration(_in_words(span, _UNITS) or t("under a minute"))
     words.span = span
     return words
 
@@ -91,12 +91,24 @@ def ago(moment: datetime) -> str:
 
 
 def in_units(span: timedelta, units: dict[timedelta, Message]) -> str:
+    return " ".join(_parts(span, units))
+
+
+def _in_words(span: timedelta, units: dict[timedelta, Message]) -> str:
+    parts = _parts(span, units)
+    if len(parts) < 2:
+        return "".join(parts)
+    # Translators: A length of time in two units, as in "1 day 4 hours".
+    return t("{larger} {smaller}", larger=parts[0], smaller=parts[1])
+
+
+def _parts(span: timedelta, units: dict[timedelta, Message]) -> list[str]:
     counts: list[tuple[int, Message]] = []
     for length, unit in units.items():
         count, span = divmod(max(span, timedelta(0)), length)
         if count or counts:
             counts.append((count, unit))
-    return " ".join(unit.filled(count=count) for count, unit in counts[:2] if count)
+    return [unit.filled(count=count) for count, unit in counts[:2] if count]
 
 
 def rounded_up(span: timedelta) -> timedelta:

@@ -113,3 +113,30 @@ def test_cached_words_are_kept_by_language():
     assert days(2) == "2 days"
     with speaking("de"):
         assert days(2) == "2 Tage"
+
+
+@pytest.mark.parametrize(
+    ("join", "words", "expected"),
+    [
+        (listed, ["Ada", "Bo", "Inés"], "Ada, Bo e Inés"),
+        (listed, ["Ada", "Hilda"], "Ada e Hilda"),
+        (listed, ["Ada", "Hierro"], "Ada y Hierro"),
+        (listed, ["Inés", "Olga"], "Inés y Olga"),
+        (listed, ["Inés"], "Inés"),
+        (either, ["Anvil", "Ochre"], "Anvil u Ochre"),
+        (either, [7, 8], "7 u 8"),
+        (either, [3, 4], "3 o 4"),
+    ],
+)
+def test_a_spanish_conjunction_changes_before_its_own_sound(tmp_path, join, words, expected):
+    write_catalogue(tmp_path, "es", {})
+    with languages_in(tmp_path), speaking("es"):
+        assert join(words) == expected
+
+
+def test_a_language_can_join_the_two_units_of_a_duration(tmp_path):
+    write_catalogue(tmp_path, "es", {"{larger} {smaller}": "{larger} y {smaller}"})
+    with languages_in(tmp_path), speaking("es"):
+        assert duration(timedelta(hours=28)) == "1 day y 4 hours"
+        assert duration(timedelta(hours=28)).inflected == "1 day y 4 hours"
+        assert duration(timedelta(hours=24)) == "1 day"
