@@ -11,6 +11,7 @@ from accounts.alert_presets import PRESETS, gets_mail, preset_of
 from accounts.forms import clean_name
 from accounts.models import MAX_SLEEP_HOURS, MailChoice, MailTopic, User
 from accounts.time_zones import ZoneSelect, zone_choices
+from languages.current import cache_by_language
 from languages.formats import capitalised, listed
 from languages.messages import Message, t
 from languages.times import when
@@ -28,10 +29,12 @@ _BY_OTHER_WAY = {
 }
 
 
+@cache_by_language(maxsize=64)
 def _times_of_day() -> list[tuple[int, str]]:
     return [(hour, when(datetime(2000, 1, 1, hour, tzinfo=UTC), "time", UTC)) for hour in range(24)]
 
 
+@cache_by_language(maxsize=64)
 def _lengths_of_sleep() -> list[tuple[int, str]]:
     return [
         (hours, t("{count} hour", "{count} hours", count=hours))
@@ -39,6 +42,7 @@ def _lengths_of_sleep() -> list[tuple[int, str]]:
     ]
 
 
+@cache_by_language(maxsize=64)
 def _delays() -> list[tuple[int, str]]:
     return [
         (wait, t("{count} minute", "{count} minutes", count=wait) if wait else t("Don’t wait"))

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from languages.current import current
+from languages.current import Language, current
 from languages.formats import listed, number
 
 PLACEHOLDER = re.compile(r"\{(\w+)(:inflected)?\}")
@@ -16,7 +16,7 @@ def t(text: str, plural: str = "", /, *, context: str = "", **values: Any) -> st
 
     With `plural`, the value `count` picks the form. `context` tells two meanings of a text apart.
     """
-    found = translation(text, plural, context, values["count"] if plural else 0)
+    found = translation(current(), text, plural, context, values["count"] if plural else 0)
     if not values:
         return found
     if plural and values["count"] >= _LEAST_GROUPED:
@@ -31,8 +31,9 @@ def t(text: str, plural: str = "", /, *, context: str = "", **values: Any) -> st
     return "".join(parts)
 
 
-def translation(text: str, plural: str, context: str, count: int) -> str:
-    catalogue = current().catalogue
+@lru_cache(maxsize=8192)
+def translation(language: Language, text: str, plural: str, context: str, count: int) -> str:
+    catalogue = language.catalogue
     if plural and context:
         return catalogue.npgettext(context, text, plural, count)
     if plural:

@@ -126,23 +126,24 @@ class _Translated(Node):
 
     def render(self, context: Context) -> str:
         if self.count is None:
-            text = self._text(context, current(), 0)
+            text = self._text(context, 0)
         else:
             count = int(self.count.resolve(context) or 0)
             with context.push(count=formats.number(count)):
-                text = self._text(context, self._translation(count), count)
+                text = self._text(context, count)
         if self.marked.variable:
             context[self.marked.variable] = text
             return ""
         return text
 
-    def _translation(self, count: int) -> str:
-        return translation(self.marked.text, self.marked.plural, self.marked.context, count)
-
-    def _text(self, context: Context, form: object, count: int) -> str:
-        key = form, context.autoescape
+    def _text(self, context: Context, count: int) -> str:
+        marked = self.marked
+        key = (
+            translation(current(), marked.text, marked.plural, marked.context, count),
+            context.autoescape,
+        )
         if (parts := self.compiled.get(key)) is None:
-            parts = self.compiled[key] = self._compile(self._translation(count), context.autoescape)
+            parts = self.compiled[key] = self._compile(*key)
         if isinstance(parts, str):
             return parts
         return SafeString("".join([p if isinstance(p, str) else p.render(context) for p in parts]))

@@ -4,6 +4,7 @@ A game's `revision` would tell everyone of one, so each seat has a `private_revi
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from django.db.models import Q, QuerySet
 
@@ -52,18 +53,20 @@ class WholeChat:
     """The chat and the player's private messages as one list, newest first. It takes slices."""
 
     def __init__(self, player: Player) -> None:
-        self._public = chat_for(player)
-        # Most seats have none, and are spared the query.
-        has_any = player.private_revision
-        self._private = private_for(player) if has_any else PrivateMessage.objects.none()
+        self._player, self._public = player, chat_for(player)
+
+    @cached_property
+    def _private(self) -> QuerySet[PrivateMessage]:
+        has_any = self._player.private_revision
+        return private_for(self._player) if has_any else PrivateMessage.objects.none()
 
     def __len__(self) -> int:
         return self._public.count() + self._private.count()
 
     def __getitem__(self, part: slice) -> list[AnyMessage]:
-        if not (private := list(self._private[: part.stop])):
+        if not self._player.private_revision:  # most seats, which are spared building a query
             return list(self._public[part])
-        both: list[AnyMessage] = [*self._public[: part.stop], *private]
+        both: list[AnyMessage] = [*self._public[: part.stop], *self._private[: part.stop]]
         return sorted(both, key=_place, reverse=True)[part]
 
     def numbered(self, numbers: Iterable[int]) -> dict[int, AnyMessage]:
