@@ -114,7 +114,13 @@ TEMPLATES = [
                 "domination_site.context_processors.can_play_now",
                 "domination_site.context_processors.papers",
             ],
-            "builtins": ["languages.page", "languages.tags", "web.double_submit", "web.site_name"],
+            "builtins": [
+                "languages.page",
+                "languages.tags",
+                "web.double_submit",
+                "web.fixed_urls",
+                "web.site_name",
+            ],
             "libraries": {
                 "bundles": "web.tags",
                 "clubs": "clubs.tags",

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -62,7 +63,12 @@ def joined(bundle: str, texts: Iterable[str]) -> str:
 
 
 class CollectedStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.url = cache(super().url)  # a page asks for up to ten
+
     def post_process(self, paths: dict[str, Any], dry_run: bool = False, **options: Any) -> Any:
+        self.url.cache_clear()
         if not dry_run:
             whole = [bundle for bundle in BUNDLES if paths.keys() >= set(parts_of(bundle))]
             paths = paths | {bundle: (self, self._join(bundle, paths)) for bundle in whole}
