@@ -71,7 +71,7 @@ class LanguageMiddleware:
             if code := browser_language(request):
                 spoken.enter_context(speaking(code))
             response = self.get_response(request)
-        if response.get("Content-Type", "").startswith("text/html"):
+        if request.method != "POST" and response.get("Content-Type", "").startswith("text/html"):
             patch_vary_headers(response, ("Accept-Language", "Cookie"))
         return response
 

@@ -9,6 +9,7 @@ from games.engine.board_cache import cache_by_board
 from games.engine.state import Holding, State
 from games.engine.terms import counted, one, term
 from games.narration import describe_armies
+from languages.current import cache_by_language
 from languages.messages import t
 
 
@@ -20,6 +21,7 @@ def map_in_words(state: State, names: Sequence[str]) -> str:
     return f'<ul class="map-words">{"".join(items)}</ul>'
 
 
+@cache_by_language(maxsize=4096)
 def describe_holding(held: Holding | None, holder: str | None) -> str:
     """As in "Owned by Ada: a city and 2 boats". With no `holder`, the island is the reader's."""
     if held is None:

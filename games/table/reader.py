@@ -107,7 +107,8 @@ class Reader:
         """Who holds it with what, and why it has a warning sign on the map."""
         held = self.table.state.islands.get(island)
         holder = None if held is None or held.seat == self.seat else self.names[held.seat]
-        danger = self.narrator.threats([each for each in self.threats if each.target == island])
+        threats = [each for each in self.threats if each.target == island]
+        danger = self.narrator.threats(threats) if threats else ()
         return " ".join([f"{describe_holding(held, holder)}.", *danger])
 
     def left_to_do(self) -> list[tuple[str, str]]:
