@@ -13,7 +13,6 @@ from games.engine.actions import Build
 from games.engine.cards import cards
 from games.play import offers
 from games.play.autopilot import plans
-from games.play.game_names import name_of
 from games.play.result_text import what_it_counts_for
 from games.table.choices import move_value
 from games.table.responses import PAGE_EDITION
@@ -83,7 +82,7 @@ def test_no_part_of_the_page_is_left_over_from_another_language(bracketed, seat)
     plans.add(table.game.pk, table.players[1].user, [Build("boat", "sunspire")])
     offers.make(table.game.pk, table.players[0].user, cards(wood=1), cards(ore=1))
     islands = [each.name for each in table.state.board.islands.values()]
-    names = [name_of(table.game), *table.names, *islands]
+    names = [*table.names, *islands]
     named = set(re.findall("[a-z]+", " ".join(names).lower())) | {"und", "et"}  # Babel's "and"
 
     with languages_in(bracketed):

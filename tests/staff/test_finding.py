@@ -2,6 +2,7 @@
 
 from clubs import moderation
 from games.play.game_names import name_of
+from languages.speaking import speaking
 from tests.support.clubs import club_of
 from tests.support.games import start_game
 
@@ -16,6 +17,9 @@ def test_a_game_is_found_by_the_name_that_its_players_see(staff):
     assert found(name_of(untitled).upper()) == [untitled]
     assert found("friday") == [titled]
     titled.title = ""
+    with speaking("es"):
+        in_spanish = name_of(untitled)
+    assert (found(in_spanish), in_spanish != name_of(untitled)) == ([untitled], True)
     assert titled not in found(name_of(titled))
     assert name_of(untitled) in staff.get(f"/staff/games/{untitled.pk}/").text
 

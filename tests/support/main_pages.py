@@ -8,10 +8,8 @@ from games.engine.cards import cards
 from games.lessons.syllabus import lessons
 from games.lobby import invitations, seating
 from games.maps import built_in_maps
-from games.models import Game
 from games.models.setup import Setup
 from games.play import chat, offers
-from games.play.game_names import name_of
 from tests.support import games, scenes
 from tests.support.clubs import browser_of, club_of, played_in
 from tests.support.editions import RULES, edition_of
@@ -35,8 +33,7 @@ def names():
     """The words that are the same in every language."""
     boards = [*built_in_maps().values(), *(each.start.board for each in lessons())]
     islands = [island.name for board in boards for island in board.islands.values()]
-    nicknames = map(name_of, Game.objects.all())
-    return latin_words(" ".join([*PEOPLE, *islands, *nicknames, _TYPED, _NOT_TRANSLATED]))
+    return latin_words(" ".join([*PEOPLE, *islands, _TYPED, _NOT_TRANSLATED]))
 
 
 def main_pages():

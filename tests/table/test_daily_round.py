@@ -72,6 +72,7 @@ def test_the_list_gives_a_running_games_pace(at):
 
 def test_names_differ_and_a_title_comes_first():
     assert len({name_of(Game(pk=f"bcdfghjkm{last}")) for last in "2345678"}) == 7
+    assert name_of(Game(pk="bcdfghjkm2")) == "Jolly Mackerel"
     assert name_of(Game(title="Friday")) == "Friday"
 
 
