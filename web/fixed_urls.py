@@ -4,7 +4,6 @@ from functools import cached_property
 
 from django.template import Context, Library, Node, defaulttags
 from django.template.base import Parser, Token
-from django.urls import reverse
 
 register = Library()
 
@@ -15,21 +14,22 @@ def url(parser: Parser, token: Token) -> Node:
     name = node.view_name
     if node.args or node.kwargs or name.filters or not isinstance(name.var, str) or ":" in name.var:
         return node
-    return _FixedUrl(name.var, node.asvar)
+    return _FixedUrl(node)
 
 
 class _FixedUrl(Node):
     child_nodelists = ()
 
-    def __init__(self, name: str, variable: str | None) -> None:
-        self.name, self.variable = name, variable
+    def __init__(self, node: defaulttags.URLNode) -> None:
+        self.node = node
 
     @cached_property
     def address(self) -> str:
-        return reverse(self.name)
+        context = Context()
+        return self.node.render(context) or context[self.node.asvar or ""]
 
     def render(self, context: Context) -> str:
-        if not self.variable:
+        if not self.node.asvar:
             return self.address
-        context[self.variable] = self.address
+        context[self.node.asvar] = self.address
         return ""
