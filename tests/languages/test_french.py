@@ -18,7 +18,7 @@ from tests.support.positions import position, refusal
         ("fr", 1, "1er\xa0février 2027"),
         ("fr", 11, "11\xa0février 2027"),
         ("es", 1, "1 de febrero de 2027"),
-        ("de", 1, "1. Februar 2027"),
+        ("de", 1, "1.\xa0Februar 2027"),
         ("en", 1, "1 February 2027"),
     ],
 )

@@ -40,7 +40,7 @@
     const words = [...node.data.matchAll(TRANSLATED)];
     range.selectNodeContents(node);
     const own = [...range.getClientRects()].filter(({ width }) => width > 0);
-    const isTranslated = words.length > 0, layer = layerOf(element);
+    const isTranslated = words.length > 0 && !element.matches(".game-name"), layer = layerOf(element);
     for (const line of own) {
       const fault = outgrown(line, element);
       if (!fault && !element.ownerSVGElement) lines.push({ line, element, node, layer, isTranslated });
