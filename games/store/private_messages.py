@@ -66,8 +66,21 @@ class WholeChat:
     def __getitem__(self, part: slice) -> list[AnyMessage]:
         if not self._player.private_revision:  # most seats, which are spared building a query
             return list(self._public[part])
-        both: list[AnyMessage] = [*self._public[: part.stop], *self._private[: part.stop]]
-        return sorted(both, key=_place, reverse=True)[part]
+        start = part.start or 0
+        size, private_skipped = part.stop - start, self._private_among_newest(start)
+        both: list[AnyMessage] = [
+            *self._public[start - private_skipped :][:size],
+            *self._private[private_skipped:][:size],
+        ]
+        return sorted(both, key=_place, reverse=True)[:size]
+
+    def _private_among_newest(self, count: int) -> int:
+        """Reads only their places, so that a late page needn't load every newer message."""
+        if not count:
+            return 0
+        places = [(pk, 0) for pk in self._public.values_list("pk", flat=True)[:count]]
+        places += self._private.values_list("after", "pk")[:count]
+        return sum(bool(private_pk) for _, private_pk in sorted(places, reverse=True)[:count])
 
     def numbered(self, numbers: Iterable[int]) -> dict[int, AnyMessage]:
         wanted = [number for number in numbers if 0 < number < 2**53]

@@ -3,6 +3,7 @@ import re
 
 import pytest
 from django.db import transaction
+from django.db.models.signals import post_init
 from django.test import Client
 from django.urls import get_resolver
 
@@ -46,6 +47,30 @@ def send(table, seat, to, text=SECRET):
 
 def texts(table, seat):
     return [each.text for each in WholeChat(fresh(table).players[seat])[:100]]
+
+
+def test_any_part_of_the_chat_is_in_order_and_loads_no_newer_message(table):
+    game, (red, *_) = table.game, users(table)
+    for number, kind in enumerate("ppcpcccpppcp"):
+        if kind == "p":
+            send(table, 0, 1, str(number))
+        else:
+            chat.post(game.pk, red, str(number))
+    whole, loaded = WholeChat(fresh(table).players[1]), []
+
+    def note(instance, **_):
+        loaded.append(int(instance.text))
+
+    post_init.connect(note, PrivateMessage)
+    try:
+        for start in range(13):
+            loaded.clear()
+            shown = [int(each.text) for each in whole[start : start + 3]]
+            assert shown == list(range(11, -1, -1))[start : start + 3]
+            assert len(loaded) <= 3
+            assert all(number <= 11 - start for number in loaded)
+    finally:
+        post_init.disconnect(note, PrivateMessage)
 
 
 def client_of(user):
