@@ -1,6 +1,7 @@
 """Turns staff's Markdown into HTML that can carry no script and loads nothing."""
 
 import re
+from functools import lru_cache
 
 from django.utils.html import urlize
 from django.utils.safestring import SafeString
@@ -36,6 +37,7 @@ _markdown = (
 _markdown.core.ruler.push("bare_addresses", _link_bare_addresses)
 
 
+@lru_cache(maxsize=2)  # the terms and the imprint, which take up to 0.1 s each
 def page_html(text: str) -> SafeString:
     tokens = _markdown.parse(text)
     for token in tokens:

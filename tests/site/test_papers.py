@@ -247,3 +247,13 @@ def test_the_notice_accounts_for_every_model_that_points_at_a_user():
     }
     assert personal - named == set()
     assert named <= {model._meta.label for model in apps.get_models()}
+
+
+def test_a_paper_is_turned_into_html_once_for_each_wording(client):
+    page_html.cache_clear()
+    for terms in ("Be kind.", "Be fair."):
+        Papers.objects.update_or_create(pk=1, defaults={"terms": terms, "imprint": "Jo"})
+        for _ in range(3):
+            assert terms in client.get("/terms/").text
+            assert "<p>Jo</p>" in client.get("/imprint/").text
+    assert page_html.cache_info().misses == 3
