@@ -44,7 +44,7 @@ urlpatterns = [
         name="account_reset_password_from_key",
     ),
     path("", include("accounts.passkeys.urls")),
-    path("logout/", allauth.logout, name="account_logout"),
+    path("logout/", sign_in.SignOutView.as_view(), name="account_logout"),
     path("invited/<token>/", sign_in.invited, name="account_invited"),
     path("settings/", settings.settings_page, name="account_settings"),
     path("name/", settings.change_name, name="account_change_name"),

@@ -42,13 +42,14 @@ def browser_language(request: HttpRequest) -> str:
 
 def reader_language(request: HttpRequest) -> str:
     """An account that has no language yet takes its browser's."""
-    if settings.SESSION_COOKIE_NAME not in request.COOKIES or not request.user.is_authenticated:
+    # A request for a host that isn't allowed is refused before it has a user.
+    user = getattr(request, "user", None)
+    if settings.SESSION_COOKIE_NAME not in request.COOKIES or not (user and user.is_authenticated):
         return browser_language(request)
-    user = request.user
     if not user.language and (asked_for := browser_language(request)):
         user.language = asked_for
         user.save(update_fields=["language"])
-    return user.language
+    return str(user.language)
 
 
 def ignores_account(view: _View) -> _View:

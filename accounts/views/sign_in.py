@@ -18,6 +18,7 @@ from accounts import sign_up
 from accounts.forms import SignUpForm
 from accounts.recovery_forms import count_request, is_newest_code
 from languages.messages import t
+from languages.speaking import browser_language, speaking
 
 
 class _OnlyTheNewestCode:
@@ -105,6 +106,12 @@ class SignUpView(allauth.SignupView):  # type: ignore[misc]
                 return super().form_valid(form)
         except (IntegrityError, ValidationError):
             return None
+
+
+class SignOutView(allauth.LogoutView):  # type: ignore[misc]
+    def post(self, *args: Any, **kwargs: Any) -> Any:
+        with speaking(browser_language(self.request)):  # as the next page is
+            return super().post(*args, **kwargs)
 
 
 class ConfirmAddressView(allauth.ConfirmEmailView):  # type: ignore[misc]

@@ -18,6 +18,7 @@ from games.players.export import EXPORTS, export_as_json
 from games.players.forms import DeleteAccountForm, TokenForm, VacationForm
 from games.store.seats import games_of, live_seats
 from languages.messages import t
+from languages.speaking import browser_language, speaking
 from web.double_submit import repeat_leads_to
 
 
@@ -83,7 +84,8 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         erasure.delete_account(user)
         auth.logout(request)
-        messages.success(request, t("Your account is deleted. Thank you for playing."))
+        with speaking(browser_language(request)):  # as the next page is
+            messages.success(request, t("Your account is deleted. Thank you for playing."))
         return redirect("/")
     live_games = len(games_of(live_seats(user)))
     return render(request, "games/players/delete.html", {"form": form, "live_games": live_games})

@@ -19,6 +19,8 @@ def two_more(tmp_path):
     french = {
         "{email} is confirmed.": "Confirmée : {email}",
         "Your email address is confirmed. You play as {name}.": "Confirmée : {name}",
+        "You are signed out.": "Session fermée",
+        "Your account is deleted. Thank you for playing.": "Compte supprimé",
     }
     write_catalogue(tmp_path, "fr", french)
     with languages_in(tmp_path):
@@ -121,6 +123,26 @@ def test_a_sign_up_confirmed_in_another_browser_says_so_in_the_accounts_language
 
     page = browser("de", checks_csrf=False).post(path_in(mail), follow=True)
     assert "Confirmée : ines@example.org" in page.text
+
+
+def test_signing_out_says_so_in_the_browsers_language():
+    client = browser("fr", account(language="de"), checks_csrf=False)
+
+    assert "Session fermée" in client.post("/accounts/logout/", follow=True).text
+
+
+def test_deleting_an_account_says_so_in_the_browsers_language():
+    client = browser("fr", make_user("ada", language="de", password="!"), checks_csrf=False)
+
+    assert "Compte supprimé" in client.post("/accounts/delete/", {"proof": "ada"}, follow=True).text
+
+
+def test_a_signed_in_browser_at_a_host_that_is_not_allowed_gets_a_bad_request():
+    client = browser("fr", account(language="de"))
+    reply = client.get("/rules/", headers={"Host": "old.example.org"})
+
+    assert reply.status_code == 400
+    assert '<html lang="fr"' in reply.text
 
 
 def test_an_account_that_a_command_made_takes_its_first_browsers_language():
