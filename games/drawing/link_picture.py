@@ -21,7 +21,7 @@ _PANEL, _MARGIN = 450, 44
 _ROOM = _PANEL - 2 * _MARGIN
 _MEASURED_AT = 26  # the font size that `natural_width` suits
 # A long line is set smaller before it is cut.
-_HEADING_SIZES, _FACT_SIZES = (46, 39, 32), (32, 27, 22)
+_HEADING_SIZES_AND_ROWS, _FACT_SIZES = ((46, 2), (39, 2), (32, 2), (30, 3)), (32, 27, 22)
 
 
 class LinkPreview(NamedTuple):
@@ -45,14 +45,15 @@ def draw_png(poster: LinkPreview) -> bytes:
 def panel_of(poster: LinkPreview) -> Iterator[tuple[Tile, int, int]]:
     """The words beside the board and the seats' emblems, each with its place."""
     heading = next(filter(None, map(drawable, poster.headings)), "")
-    for size in _HEADING_SIZES:
-        if " ".join(lines := _wrapped(heading, size)) == heading:
+    for size, rows in _HEADING_SIZES_AND_ROWS:
+        if " ".join(lines := _wrapped(heading, size, rows)) == heading:
             break
+    top, row_height = (138, 54) if len(lines) < 3 else (126, 38)
     yield _site_name(), _MARGIN, 72
     for row, line in enumerate(lines):
-        yield _text(line, size), _MARGIN, 138 + 54 * row
+        yield _text(line, size), _MARGIN, top + row_height * row
     for seat, name in enumerate(poster.seats):
-        y, tint = 148 + 54 * len(lines) + 50 * seat, "#fff" if name else "#a9c3d1"
+        y, tint = 148 + 54 * min(len(lines), 2) + 50 * seat, "#fff" if name else "#a9c3d1"
         if isinstance(poster.position, State):
             emblem = (
                 f'<g fill="{colour("--seat", f"isle seat-{seat}")}" stroke="#fff" '
@@ -99,9 +100,12 @@ def _cut(text: str, size: int, room: int = _ROOM) -> str:
     return label
 
 
-def _wrapped(text: str, size: int) -> list[str]:
-    """The text on one line or two."""
-    words, count = text.split(), 1
-    while count < len(words) and _fits(" ".join(words[: count + 1]), size):
-        count += 1
-    return [_cut(" ".join(part), size) for part in (words[:count], words[count:]) if part]
+def _wrapped(text: str, size: int, rows: int) -> list[str]:
+    """The text on at most `rows` lines."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and (len(lines) == rows or _fits(f"{lines[-1]} {word}", size)):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return [_cut(line, size) for line in lines]

@@ -63,6 +63,17 @@ def test_an_invitation_link_shows_the_host_the_free_seats_and_the_pace(client, r
     ]
 
 
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Die Vertretung von Maximiliane hat in Runde 13 gewonnen",
+        "Le bot qui remplaçait Éloïse a gagné à la manche 13",
+    ],
+)
+def test_a_long_result_is_drawn_whole(heading):
+    assert " ".join(words_in(LinkPreview(NARROWS, (heading,), (), ()))) == heading
+
+
 def test_a_private_game_shows_nothing_without_its_link(client, red, as_, drawn):
     game = seating.create_game(red, Setup(is_public=False)).game
     for query in ("", "?key=wrong", "?key=é"):
