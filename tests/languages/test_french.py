@@ -1,5 +1,6 @@
 """What French writes differently, from its real catalogue."""
 
+import re
 from datetime import date
 
 import pytest
@@ -37,3 +38,9 @@ def test_a_chart_is_read_aloud_with_a_decimal_comma():
     with speaking("fr"):
         chart = line_chart("Revenus", "", [Series("Ada", [(1, 0.0), (2, 1.8), (3, 0.5)])])
     assert "de 0 à 0,5, avec un maximum de 1,8." in repr(chart)
+
+
+@pytest.mark.django_db
+def test_a_dies_face_is_read_aloud_with_a_space_before_its_colon(client):
+    page = client.get("/rules/", headers={"Accept-Language": "fr"}).text
+    assert re.findall(r'"visually-hidden">(\d)\xa0:', page) == list("123456")
