@@ -21,6 +21,7 @@ class Mail:
     pictures: Mapping[str, bytes] = field(default_factory=dict)  # PNGs, by the HTML's `cid:` names
     chat: str = ""  # the game whose chat a reply goes to
     answers: int | None = None  # the private message whose writer alone gets that reply
+    is_private: bool = False  # it tells only of private messages, so staff's figures leave it out
     language: str = field(default_factory=lambda: current().code)
 
 

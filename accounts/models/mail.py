@@ -82,6 +82,7 @@ class SentMail(models.Model):
     address = models.EmailField()
     credentials_epoch = models.PositiveIntegerField(help_text="The user's, when it was sent")
     is_about_games = models.BooleanField()
+    is_private = models.BooleanField(default=False, help_text="It told only of private messages")
     chat = models.CharField(max_length=32, blank=True, help_text="The game that a reply goes to")
     answers = models.PositiveBigIntegerField(
         null=True, blank=True, help_text="The number of the private message that a reply answers"

@@ -83,6 +83,7 @@ class NoticeText:
     review_link: str = ""
     answers: int | None = None  # the private message whose writer gets a reply by mail
     takes_reply: bool = True
+    is_private: bool = False  # there would be no notice but for a private message
 
 
 def text_of_notice(notice: Notice, table: Table) -> NoticeText:
@@ -315,6 +316,7 @@ def _private_messages(notice: Notice, table: Table, player: Player) -> NoticeTex
         link=f"{site_link('game', table.game.pk)}?mine{acting}#chat",
         answers=last.number,
         takes_reply=is_quoted,
+        is_private=True,
     )
 
 

@@ -33,7 +33,7 @@ def activity_by_day() -> list[Activity]:
     return [
         _activity("New accounts", accounts, "date_joined", days),
         _activity("Games started", Game.objects.all(), "started_at", days),
-        _activity("Emails to players", SentMail.objects.all(), "taken_at", days),
+        _activity("Emails to players", SentMail.objects.filter(is_private=False), "taken_at", days),
     ]
 
 

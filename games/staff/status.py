@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -122,4 +122,8 @@ def _backlog(model: type[QueuedMail]) -> QuerySet[QueuedMail]:
     late = Q(due_at__lte=timezone.now()) | Q(attempts__gt=0)
     rows = model._default_manager.filter(late, due_at__isnull=False)
     # Anyone can read the count, and on a small site it would tell of a private message.
-    return rows.exclude(Q(topic=MailTopic.MESSAGE)) if model is Notice else rows
+    private = Q(topic=MailTopic.MESSAGE)
+    if model is Digest:
+        held = Notice.objects.filter(digest=OuterRef("pk"))
+        return rows.filter(~Exists(held.filter(private)) | Exists(held.exclude(private)))
+    return rows.exclude(private) if model is Notice else rows

@@ -1,14 +1,17 @@
 from datetime import timedelta
 
+import pytest
 from allauth.account.models import EmailAddress
 from django.conf import settings
 
 from accounts.cleanup import tidy
 from accounts.models import User
-from games.staff.activity import DAYS
+from games.play import private_messages
+from games.staff.activity import DAYS, activity_by_day
 from games.staff.pruning import prune
-from tests.support.games import make_user, start_game
-from tests.support.mail import delivered, queued
+from games.staff.status import site_status
+from tests.support.games import make_user, past_setup, start_game
+from tests.support.mail import delivered, queued, without_mail_so_far
 
 
 def test_players_games_and_mails_are_counted_by_day_and_outlast_pruning(staff, time_machine):
@@ -29,3 +32,20 @@ def test_players_games_and_mails_are_counted_by_day_and_outlast_pruning(staff, t
         [mails, *quiet, 0],
     ]
     assert f"version {settings.VERSION}" in page.text
+
+
+@pytest.mark.parametrize("choice", ["at_once", "digest"])
+def test_mail_about_a_private_message_is_in_no_figure(staff, time_machine, choice):
+    table = without_mail_so_far(past_setup(seats=3))
+    User.objects.update(mail_choices={"message": choice})
+    before = activity_by_day()[-1].total
+    private_messages.send(table.game.pk, table.players[0].user, table.players[1].user_id, "Peace?")
+    mails = []
+    for hours in (1, 23):
+        time_machine.shift(timedelta(hours=hours))
+        assert site_status().mail_backlog == 0
+        mails += delivered()
+    assert [("Peace?" in each.body, "daily" in each.subject) for each in mails] == [
+        (True, choice == "digest")
+    ]
+    assert activity_by_day()[-1].total == before

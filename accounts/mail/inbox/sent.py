@@ -39,6 +39,7 @@ def remember(mail: Mail, user: User | None) -> SentMail | None:
         "address": mail.address,
         "credentials_epoch": owner.credentials_epoch,
         "is_about_games": user is not None,
+        "is_private": mail.is_private,
         "chat": mail.chat,
         "answers": mail.answers,
         "line_marks": line_marks(mail) if mail.chat else [],

@@ -64,7 +64,11 @@ def notice_mail(notice: Notice, notice_text: NoticeText) -> Mail:
         pictures[name] = picture.png
     mail = compose(notice.user.email, subject, "notice", context, headers)
     return replace(
-        mail, pictures=pictures, chat=chat, answers=notice_text.answers if chat else None
+        mail,
+        pictures=pictures,
+        chat=chat,
+        answers=notice_text.answers if chat else None,
+        is_private=notice_text.is_private,
     )
 
 
@@ -94,7 +98,8 @@ def digest_mail(digest: Digest, notice_texts: list[NoticeText]) -> Mail:
             count=waiting,
         )
     context = {"notice_texts": notice_texts, **footer(subscription)}
-    return compose(digest.user.email, subject, "digest", context, headers)
+    mail = compose(digest.user.email, subject, "digest", context, headers)
+    return replace(mail, is_private=all(each.is_private for each in notice_texts))
 
 
 def footer(subscription: Subscription) -> dict[str, object]:
