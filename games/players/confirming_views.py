@@ -142,7 +142,10 @@ def _confirm(request: HttpRequest, claim: AddressClaim) -> HttpResponse:
         with speaking(user.language):  # as the next page is
             messages.success(
                 request,
-                t("Your email address is confirmed. You play as {name}.", name=user.display_name),
+                t(
+                    "Your email address is confirmed. You are signed in as {name}.",
+                    name=user.display_name,
+                ),
             )
             if len(kept) < len(games):
                 messages.warning(

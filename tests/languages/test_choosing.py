@@ -18,7 +18,7 @@ def two_more(tmp_path):
     write_catalogue(tmp_path, "de", {"script|Copied": "Kopiert", "Rules": "Regeln"})
     french = {
         "{email} is confirmed.": "Confirmée : {email}",
-        "Your email address is confirmed. You play as {name}.": "Confirmée : {name}",
+        "Your email address is confirmed. You are signed in as {name}.": "Confirmée : {name}",
         "You are signed out.": "Session fermée",
         "Your account is deleted. Thank you for playing.": "Compte supprimé",
     }

@@ -224,7 +224,8 @@ class TestAChildGivesHisMothersAddress:
         page = as_(mum).get(tom.link).text
         assert "Keep the seat on my device" in page
         assert "go to my seat" not in page
-        as_(mum).post(tom.link, {"keep": ""})
+        page = plain(as_(mum).post(tom.link, {"keep": ""}, follow=True).text)
+        assert "You are signed in as Mum." in page
         assert sorted(seated(game)) == [("Mum", mum.pk), ("Tom", mum.pk)]
         assert load_table(game.pk).game.status == (Status.RUNNING if seats == 2 else Status.OPEN)
 
