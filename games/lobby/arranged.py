@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from accounts.locks import lock_ahead
 from accounts.models import MailChoice, MailTopic, User
@@ -78,10 +79,13 @@ def start_game(
 
 
 def room_for(user_ids: Iterable[int]) -> dict[int, int]:
-    """Gives how many more games each user may enter."""
+    """Gives how many more games each user may enter. Their companions' games count too."""
     ids = list(user_ids)
-    seats = all_live_seats().filter(user__in=ids).values_list("user").annotate(Count("pk"))
-    taken = dict(seats)
+    people = User.objects.filter(Q(pk__in=ids) | Q(owner__in=ids))
+    seats = (
+        all_live_seats().filter(user__in=people).annotate(keeper=Coalesce("user__owner", "user"))
+    )
+    taken = dict(seats.values_list("keeper").annotate(Count("game", distinct=True)))
     return {pk: max(0, seating.MAX_GAMES_A_USER - taken.get(pk, 0)) for pk in ids}
 
 

@@ -41,9 +41,10 @@ def row_of(listing: Listing, reader_id: int | None) -> Row:
 
 
 def _heading(listing: Listing, reader_id: int | None) -> SafeString:
-    """Names all but the reader, with those for whom seats are held."""
+    """Names the players and those for whom seats are held, but not a reader who plays alone."""
     game = listing.game
-    others = [player for player in listing.players if player is not listing.me]
+    is_shared = game.started_at and len(listing.kept) > 1
+    others = [player for player in listing.players if is_shared or player is not listing.me]
     names = [_name(player) if game.started_at else _joined(player, others) for player in others]
     names += [
         # Translators: In brackets after a player's name.

@@ -22,6 +22,7 @@ from accounts.names import name_contains
 from accounts.text_direction import plain
 from games.editions.access import edition_or_404
 from games.engine.errors import Refusal
+from games.lobby.lists import games_by_id
 from games.models import Alarm, Edition, Game, Report, StaffAction, Trial, extensions
 from games.models.bot_work import Stage
 from games.notices.status import channel_statuses
@@ -32,6 +33,7 @@ from games.staff.actions import clock_mark
 from games.staff.activity import activity_by_day
 from games.staff.forms import ActionForm, SearchForm
 from games.staff.status import MAIL_MODELS
+from games.store.seats import games_of, kept_seats
 
 logger = logging.getLogger(__name__)
 
@@ -165,7 +167,7 @@ def player(request: HttpRequest, user_id: int) -> HttpResponse:
     subject = get_object_or_404(User, pk=user_id)
     context = {
         "subject": subject,
-        "seats": subject.seats.select_related("game").order_by("-pk")[:_LISTED],
+        "games": games_by_id(games_of(kept_seats(subject.pk))[::-1][:_LISTED]),
         "editions": subject.editions.select_related("copy").order_by("-pk"),
         "times_reported": Report.objects.filter(reported=subject).count(),
         "entries": _LOG.filter(user=subject)[:_LISTED],

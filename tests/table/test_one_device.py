@@ -1,8 +1,10 @@
 """Several players on one device: starting their game, and acting for the right seat."""
 
 import io
+import re
 import zipfile
 from datetime import timedelta
+from html import unescape
 
 import pytest
 from django.test import Client
@@ -14,6 +16,7 @@ from games.engine.cards import cards
 from games.engine.turn import options
 from games.history.downloads import records_zip
 from games.lobby import companion_handovers, guest_seats, handovers, seating
+from games.lobby.arranged import room_for
 from games.lobby.lists import awaited_game_ids, my_games
 from games.models import Game, Notice, Offer, Status
 from games.play import offers
@@ -227,3 +230,29 @@ def test_a_game_of_companions_alone_is_its_keepers(client, mum, monkeypatch):
     User.objects.filter(pk=mum.pk).update(is_guest=True, is_named=True, date_joined=joined)
     guest_seats.forget_unconfirmed()
     assert User.objects.get(pk=mum.pk).username == "mum"
+
+
+def test_my_games_names_everyone_on_the_device(table, client):
+    heading = client.get("/games/").text.split(f'<a href="/games/{table.game.pk}/">')[1]
+    assert all(name in heading.split("</a>")[0] for name in ("mum", "Mia", "Tom"))
+
+
+def test_a_game_on_her_device_counts_once_for_tournaments_and_staff(table, client, mum):
+    start("Ann", "Ben", client=client)
+    assert room_for([mum.pk]) == {mum.pk: seating.MAX_GAMES_A_USER - 2}
+    client.force_login(make_user("admin", is_staff=True))
+    hers = reverse("staff_player", args=[mum.pk])
+    assert client.get(hers).context["games"] == list(Game.objects.order_by("-created_at"))
+    assert hers in client.get(reverse("staff_player", args=[mum.companions.first().pk])).text
+
+
+def test_the_replay_is_for_the_seat_whose_page_led_to_it(table, client):
+    game = f"/games/{table.game.pk}/"
+    for _ in range(2):  # while it runs, and once it is over
+        table = act(table, Resign())
+        for seat in range(3):
+            links = re.findall(
+                rf'href="({game}replay/[^"]*)"', client.get(f"{game}?as={seat}").text
+            )
+            pages = [client.get(unescape(link), follow=True) for link in links]
+            assert {page.context["subject"].my_seat for page in pages} == {seat}

@@ -2,7 +2,9 @@
 (() => {
   const table = document.querySelector("#table");
   const open = () => document.querySelector("#status").dataset.focus;
-  const address = (focus) => (table.dataset.page + focus).replace(/[?&]$/, "");
+  // On a shared device, a reload would otherwise open the sheet for another seat.
+  const seat = "as" in table.dataset ? `as=${table.dataset.as}&` : "";
+  const address = (focus) => (table.dataset.page + seat + focus).replace(/[?&]$/, "");
 
   let sheet = history.state?.sheet; // undefined on any other entry, and empty once it is closed
   let noted = sheet ?? "";
