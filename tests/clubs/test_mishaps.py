@@ -151,3 +151,4 @@ def test_a_pool_winner_with_no_room_for_the_final_is_told(monkeypatch):
     play_out(tournament)
     told = GeneralNotice.objects.filter(occasion__endswith="no-final")
     assert [each.user_id for each in told] == [best]
+    assert "can’t play its final" in told[0].subject

@@ -130,6 +130,7 @@ def test_notes_and_orders_are_private(at):
     set_orders(table.game.pk, table.players[1].user, Orders(True, "ore", "saving", (0, 0, 2, 0, 0)))
     own, other = blue.get(), at(table, 0).get()
     assert "Take Anvil" in own
+    assert "Your standing orders roll for you." in own
     assert "take ore on a 6. Your standing orders end your turns until you hold 2 wheat" in own
     assert "Take Anvil" not in other
     assert "take ore on a 6" not in other
