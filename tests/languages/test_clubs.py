@@ -29,11 +29,10 @@ from languages.speaking import speaking
 from tests.support.channels import deliver_all
 from tests.support.clubs import browser_of, club_of, played_in, table_in
 from tests.support.games import act, all_have_played
-from tests.support.languages import languages_in, write_catalogue
 from tests.support.mail import member
 from tests.support.tournaments import live_games, people, play_out, started_tournament
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("german")]
 
 GERMAN = {
     "{name}, season {season}": "{name}, Saison {season}",
@@ -50,13 +49,6 @@ GERMAN = {
     "name of a map|Four Winds": "Vier Winde",
     "Who plays": "<i>Wer</i> spielt",
 }
-
-
-@pytest.fixture(autouse=True)
-def german(tmp_path):
-    write_catalogue(tmp_path, "de", GERMAN)
-    with languages_in(tmp_path):
-        yield
 
 
 def reading_german(user):

@@ -13,11 +13,10 @@ from games.maps import built_in_maps
 from languages.speaking import speaking
 from tests.support.editions import edition_of
 from tests.support.games import make_user
-from tests.support.languages import languages_in, write_catalogue
 from tests.support.trials import unfair_map
 from tests.support.words import words_in
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("german")]
 GERMAN = {
     "A castle wins too often on {islands}.": "<i>Eine Burg gewinnt zu oft auf {islands}.",
     "A fair share is {percent}.": "Gerecht sind {percent}.",
@@ -30,13 +29,6 @@ GERMAN = {
     "wood": "Holz",
     "My map": "Meine Karte",
 }
-
-
-@pytest.fixture(autouse=True)
-def german(tmp_path):
-    write_catalogue(tmp_path, "de", GERMAN)
-    with languages_in(tmp_path):
-        yield
 
 
 @pytest.fixture

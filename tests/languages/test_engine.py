@@ -24,7 +24,6 @@ from languages.speaking import speaking
 from languages.stored import worded
 from tests.support.api import Caller
 from tests.support.games import past_setup, start_game
-from tests.support.languages import languages_in, write_catalogue
 from tests.support.mail import delivered, member
 from tests.support.positions import map_data, position, refusal
 
@@ -51,12 +50,7 @@ GERMAN = {
     **{f"name of a map|{board.name}": f"Karte {key}" for key, board in built_in_maps().items()},
 }
 
-
-@pytest.fixture(autouse=True)
-def german(tmp_path):
-    write_catalogue(tmp_path, "de", GERMAN)
-    with languages_in(tmp_path):
-        yield
+pytestmark = pytest.mark.usefixtures("german")
 
 
 def test_a_refusal_is_worded_when_it_is_read():

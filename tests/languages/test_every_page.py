@@ -8,6 +8,7 @@ from django.urls import resolve
 
 from accounts.models import User
 from tests.support import main_pages
+from tests.support.clubs import browser_of
 from tests.support.mail import delivered
 from tests.support.pseudo_languages import (
     RIGHT_TO_LEFT,
@@ -45,8 +46,7 @@ def test_no_page_or_mail_has_an_untranslated_word_or_a_translations_markup():
     ada, addresses = main_pages.main_pages()
     User.objects.update(language=RIGHT_TO_LEFT, mail_delay_minutes=0)
     mails = delivered()
-    visitor, hers = Client(headers={"Accept-Language": RIGHT_TO_LEFT}), Client()
-    hers.force_login(ada)
+    visitor, hers = Client(headers={"Accept-Language": RIGHT_TO_LEFT}), browser_of(ada)
     read = [
         *walk(visitor, [*main_pages.FOR_VISITORS.values()]),
         *walk(hers, [*addresses.values()]),

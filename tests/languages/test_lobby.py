@@ -21,9 +21,8 @@ from games.players.export import export_as_json
 from games.store.seat_notices import SeatNotice
 from languages.speaking import speaking
 from tests.support.games import act, arrange, fresh, make_user, past_setup, sweep_now
-from tests.support.languages import languages_in, write_catalogue
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("german")]
 GERMAN = {
     "The settings have changed: {terms}.": "Die Einstellungen sind neu: {terms}.",
     ("{count} player", "{count} players"): ("{count} Person", "{count} Personen"),
@@ -36,13 +35,6 @@ GERMAN = {
     "Another player holds {island}.": "{island} ist besetzt.",
     ("Your game for {count}", "Your game for {count}"): ("<i>Solo", "<i>Partie zu {count}"),
 }
-
-
-@pytest.fixture(autouse=True)
-def german(tmp_path):
-    write_catalogue(tmp_path, "de", GERMAN)
-    with languages_in(tmp_path):
-        yield
 
 
 @pytest.fixture

@@ -25,12 +25,7 @@ GERMAN = {
     "after a preposition|under a minute": "weniger als einer Minute",
 }
 
-
-@pytest.fixture(autouse=True)
-def german(tmp_path):
-    write_catalogue(tmp_path, "de", GERMAN)
-    with languages_in(tmp_path):
-        yield
+pytestmark = pytest.mark.usefixtures("german")
 
 
 def render(source, language="de", **context):

@@ -12,7 +12,6 @@ from games.engine.cards import cards
 from games.engine.state import Holding
 from games.narration import Narrator
 from languages.speaking import speaking
-from tests.support.languages import languages_in, write_catalogue
 from tests.support.words import words_in
 from tests.table.test_narration import BATTLE, BOARD
 
@@ -49,12 +48,7 @@ GERMAN = {
     "Boat and village": "Boot und Dorf",
 }
 
-
-@pytest.fixture(autouse=True)
-def german(tmp_path):
-    write_catalogue(tmp_path, "de", GERMAN)
-    with languages_in(tmp_path):
-        yield
+pytestmark = pytest.mark.usefixtures("german")
 
 
 @pytest.mark.parametrize(

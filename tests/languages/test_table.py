@@ -6,7 +6,6 @@ from datetime import timedelta
 from html import unescape
 
 import pytest
-from django.test import Client
 
 from accounts.models import User
 from games.engine.actions import Build
@@ -19,6 +18,7 @@ from games.table.responses import PAGE_EDITION
 from games.table.status import span
 from languages.speaking import speaking
 from languages.update.extraction import Found, scan
+from tests.support.clubs import browser_of
 from tests.support.games import fresh, past_setup
 from tests.support.languages import languages_in, write_catalogue
 from tests.support.scenes import frontier
@@ -48,10 +48,9 @@ def bracketed(tmp_path_factory):
 
 
 def reading(table, seat, language):
-    user, client = table.players[seat].user, Client()
+    user = table.players[seat].user
     User.objects.filter(pk=user.pk).update(language=language)
-    client.force_login(user)
-    return client
+    return browser_of(user)
 
 
 def address(table, rest=""):
