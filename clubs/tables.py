@@ -83,7 +83,7 @@ def announce_result(game: Game, **_: object) -> None:
     club = Club.objects.filter(pk=game.group.removeprefix(AUDIENCE_PREFIX)).first()
     if club and (winner := named_winner(game, list(game.players.order_by("seat")))):
         won = _WHO_WON[winning_side(winner.outcome, winner.stood_in)]
-        text = Message(won.text, name=winner.name, game=name_of(game))
+        text = won.with_values(name=winner.name, game=name_of(game))
         notices.announce(club, f"result:{game.pk}", club.display_name, text, _path_of(game))
 
 

@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from accounts.text_direction import isolated, isolated_in
 from games.bots.threats import Threat, threats_to
-from games.engine.actions import PieceKind
 from games.engine.board import Board
 from games.engine.cards import RESOURCES, Resource
 from games.engine.combat import THROWS
 from games.engine.events import Attacked, Eliminated, Event, Paid, Rolled, Sailed, Traded
 from games.engine.state import State, WonBy
-from games.engine.terms import counted, one, term
+from games.engine.terms import all_of, counted, how_many, one, term
 from languages import formats
 from languages.current import cache_by_language
 from languages.formats import listed
@@ -223,7 +222,7 @@ class Narrator:
             "{name} could take your castle on {island} after building {pieces}, with {chance}.",
             name=name,
             island=island,
-            pieces=describe_pieces(Counter(threat.needs)),
+            pieces=all_of(Counter(threat.needs).items()),
             chance=chance,
         )
 
@@ -478,11 +477,9 @@ def percent(chances: int) -> int:
     return round(100 * chances / THROWS)
 
 
-def describe_pieces(pieces: Mapping[PieceKind, int]) -> str:
-    """As in "a boat and 2 villages"."""
-    return listed(
-        one(piece) if count == 1 else counted(count, piece) for piece, count in pieces.items()
-    )
+def odds_in_words(chances: int) -> str:
+    """As in "58%"."""
+    return formats.percent(percent(chances))
 
 
 def describe_armies(levels: Iterable[int]) -> str:
@@ -494,7 +491,7 @@ def describe_armies(levels: Iterable[int]) -> str:
 def _armies(count: int, level: int) -> str:
     """A figure never stands next to the level, where "3 +1" would read as a sum."""
     if not level:
-        return one("army") if count == 1 else counted(count, "army")
+        return how_many("army", count)
     if count == 1:
         # Translators: An upgraded army. It stands in lists, and after "with".
         return t("a +{level} army", level=level)

@@ -73,6 +73,10 @@ class Message:
     def filled(self, **values: Any) -> str:
         return t(self.text, self.plural, context=self.context, **self.values | values)
 
+    def with_values(self, **values: Any) -> "Message":
+        """`filled`, for a message that is worded later."""
+        return Message(self.text, self.plural, context=self.context, **self.values | values)
+
     def as_name(self) -> "Name":
         name = Name(self)
         name.message = self

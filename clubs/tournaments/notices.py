@@ -158,7 +158,7 @@ class _Result(NamedTuple):
     def sentences(self) -> list[Message]:
         came = _NO_POINTS[self.table]
         if self.place:
-            came = Message(_PLACES[self.table].text, place=ordinal(self.place))
+            came = _PLACES[self.table].with_values(place=ordinal(self.place))
         return [came, *_MOVES[self.move], *filter(None, [self.lot])]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from games.analysis.results import Answer, Mistake, Sentence
-from games.analysis.words import Pieces, all_of, hundredths
+from games.analysis.words import Pieces, hundredths
 from games.engine.cards import describe
-from games.engine.terms import one, term
+from games.engine.terms import all_of, one, term
 from languages.formats import capitalised, listed, number, percent
 from languages.messages import Message, t
 

@@ -1,23 +1,11 @@
 """Pieces, islands and figures as a review keeps them, and as it tells them."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from games.engine.state import Holding, State
-from games.engine.terms import counted, one
 from languages import formats
 
 Pieces = list[list[Any]]  # pairs of a piece and its count, since stored JSON keeps no order of keys
-
-
-def how_many(thing: str, count: int) -> str:
-    """As in "an army" and "2 boats"."""
-    return one(thing) if count == 1 else counted(count, thing)
-
-
-def all_of(pieces: Iterable[Iterable[Any]]) -> str:
-    """As in "an army and 2 boats"."""
-    return formats.listed(how_many(*each) for each in pieces)
 
 
 def fleet_of(held: Holding) -> Pieces:

@@ -10,8 +10,8 @@ from accounts.text_direction import isolated, shortened
 from games.engine.actions import PieceKind
 from games.engine.cards import RESOURCES, Resource
 from games.engine.events import Attacked, Event
-from games.engine.terms import all_counted
-from games.narration import Narrator, describe_pieces
+from games.engine.terms import all_counted, all_of
+from games.narration import Narrator
 from languages.formats import listed
 from languages.messages import Message, t
 
@@ -212,7 +212,7 @@ def work(events: Sequence[Event], narrator: Narrator) -> str:
     elif pieces:
         # Translators: {pieces} is as in "a boat and 2 villages".
         own, other = Message("You built {pieces}."), Message("{name} built {pieces}.")
-        told.append(_say(narrator, seat, own, other, pieces=describe_pieces(pieces)))
+        told.append(_say(narrator, seat, own, other, pieces=all_of(pieces.items())))
     if claimed:
         # Translators: {islands} is one name, two names, or as in "3 islands".
         own, other = Message("You claimed {islands}."), Message("{name} claimed {islands}.")

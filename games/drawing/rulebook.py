@@ -17,8 +17,7 @@ from games.engine.setup import SEAT_COUNTS
 from games.engine.state import Holding, Phase, State
 from games.engine.turn import apply
 from games.maps import built_in_maps
-from games.narration import add_up, percent
-from languages import formats
+from games.narration import add_up, odds_in_words
 from languages.current import cache_by_language
 from languages.messages import t
 
@@ -118,7 +117,7 @@ def _odds(rules: Rules) -> list[Odds]:
 
 
 def _chance(level: int, defender: Defender, rules: Rules) -> str:
-    return formats.percent(percent(chances(level, defender, rules)))
+    return odds_in_words(chances(level, defender, rules))
 
 
 def _level(rules: Rules) -> int:

@@ -7,7 +7,7 @@ from accounts.text_direction import isolated
 from games.engine.board import Board, Island
 from games.engine.board_cache import cache_by_board
 from games.engine.state import Holding, State
-from games.engine.terms import counted, one, term
+from games.engine.terms import how_many, one, term
 from games.narration import describe_armies
 from languages.current import cache_by_language
 from languages.messages import t
@@ -32,7 +32,7 @@ def describe_holding(held: Holding | None, holder: str | None) -> str:
         describe_armies([level] * held.armies.count(level)) for level in sorted(set(held.armies))
     ]
     if held.boats:
-        pieces.append(one("boat") if held.boats == 1 else counted(held.boats, "boat"))
+        pieces.append(how_many("boat", held.boats))
     if holder is None and held.owned:
         # Translators: Said of an island. {pieces} is as in "a city and 2 boats".
         return t("Owned by you: {pieces}", pieces=pieces)

@@ -100,7 +100,7 @@ def map_field(key: str) -> Message:
 
 
 def island_field(place: Subject, key: str) -> Message:
-    return Message(_ISLAND_FIELDS[key].text, place=place)
+    return _ISLAND_FIELDS[key].with_values(place=place)
 
 
 def nth_island(position: int) -> Message:

@@ -83,7 +83,7 @@ def _clauses(rules: Rules) -> list[tuple[object, Message]]:
         (rules.rolls, Message("the pace is {pace}", pace=PACES[rules.rolls])),
         (last, ending if last else Message("there is no last round")),
         *(
-            (price, Message(_COSTS[purchase].text, price=cards_phrase(price)))
+            (price, _COSTS[purchase].with_values(price=cards_phrase(price)))
             for purchase, price in zip(PURCHASES, rules.costs, strict=True)
         ),
         (hand, Message("everyone starts with {cards}", cards=cards_phrase(hand))),
@@ -91,12 +91,12 @@ def _clauses(rules: Rules) -> list[tuple[object, Message]]:
     ]
     for (table, base), clause in _PAYS.items():
         count = getattr(rules, table).of(base)
-        found.append((count, Message(clause.text, cards=_cards(count))))
+        found.append((count, clause.with_values(cards=_cards(count))))
     for level, count in enumerate(rules.upgrade_tokens, 1):
         found.append(_token_clause(level, count if level <= rules.top_level else 0))
     for defender, bonus in rules.combat_table._asdict().items():
         clause = (_BONUSES if bonus else _NO_BONUSES)[defender]
-        found.append((bonus, Message(clause.text, bonus=signed(bonus))))
+        found.append((bonus, clause.with_values(bonus=signed(bonus))))
     return found
 
 

@@ -1,10 +1,10 @@
-"""The words for resources, pieces and bots, in the current language."""
+"""The words for resources, pieces, rounds and bots, in the current language."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from languages.formats import listed
-from languages.messages import Message
+from languages.messages import Message, t
 
 _RESOURCES = {
     "wood": Message("wood"),
@@ -79,13 +79,31 @@ def counted(count: int, thing: str) -> str:
 
 def counted_phrase(count: int, thing: str) -> Message:
     """`counted`, for a message that is worded later."""
-    forms = _COUNTED[thing]
-    return Message(forms.text, forms.plural, count=count)
+    return _COUNTED[thing].with_values(count=count)
 
 
 def all_counted(counts: Mapping[Any, int]) -> str:
     """As in "2 wood and 1 ore"."""
     return listed(counted(count, thing) for thing, count in counts.items())
+
+
+def how_many(thing: str, count: int) -> str:
+    """As in "an army" and "2 boats"."""
+    return one(thing) if count == 1 else counted(count, thing)
+
+
+def all_of(pieces: Iterable[Iterable[Any]]) -> str:
+    """As in "an army and 2 boats"."""
+    return listed(how_many(*each) for each in pieces)
+
+
+def round_name(number: int, limit: int | None = None) -> str:
+    if not number:
+        # Translators: The part of a game in which the castles are placed.
+        return t("Setup")
+    if limit:
+        return t("Round {round} of {last_round}", round=number, last_round=limit)
+    return t("Round {round}", round=number)
 
 
 def bot_name(level: str) -> str:

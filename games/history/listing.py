@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from accounts.models import User
 from games.engine.state import Holding
-from games.history.previews import round_name
+from games.engine.terms import round_name
 from games.lobby.lists import GameInList, holdings_at_a_glance
 from games.models import Cause, Game, Player
 from games.play.result_text import winners_badge

@@ -10,6 +10,7 @@ from django.core.cache import cache
 from accounts.text_direction import isolated, plain
 from games.drawing.link_picture import LinkPreview, draw_png
 from games.engine.state import State
+from games.engine.terms import round_name
 from games.history.subject import versus
 from games.models import Game, Player, Status
 from games.play.result_text import named_winner, who_won
@@ -124,10 +125,6 @@ def replay_poster(names: Sequence[str], state: State, game: Game | None) -> Link
         t("A game to watch"),
     )
     return LinkPreview(state, headings, tuple(names), (fact,))
-
-
-def round_name(number: int) -> str:
-    return t("Round {round}", round=number) if number else t("Setup")
 
 
 def _names(players: Sequence[Player]) -> list[str]:

@@ -11,6 +11,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
 
 from games.drawing.link_picture import HEIGHT, WIDTH
+from games.engine.terms import round_name
 from games.history import previews
 from games.history.logs import GameLog, Log, Outline
 from games.history.replay import Frame, StepLines
@@ -49,7 +50,7 @@ def battle_ticks(outline: Outline) -> str:
 @register.filter
 def figure_rows(rows: Iterable[tuple[int, Iterable[float]]]) -> str:
     """Writes a chart's numbers as a table's rows. A template takes ten times as long."""
-    setup = escape(previews.round_name(0))
+    setup = escape(round_name(0))
     return mark_safe(
         "".join(
             f'<tr><th scope="row">{f"{round_:d}" if round_ else setup}</th>'

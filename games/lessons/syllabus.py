@@ -32,8 +32,7 @@ from games.engine.state import Holding, Phase, State
 from games.engine.terms import counted, term
 from games.lessons.lesson import LEARNER, RIVAL, Lesson, Task
 from games.lessons.practice import Attempt
-from games.narration import percent
-from languages import formats
+from games.narration import odds_in_words
 from languages.current import cache_by_language
 from languages.messages import Message, t
 
@@ -393,7 +392,7 @@ def _holds(attempt: Attempt, island: str, base: str = "") -> bool:
 
 
 def _odds_against(defender: Defender, rules: Rules) -> Callable[[int], str]:
-    return lambda level: formats.percent(percent(chances(level, defender, rules)))
+    return lambda level: odds_in_words(chances(level, defender, rules))
 
 
 def _tie(level: int, bonus: int) -> tuple[int, int]:

@@ -232,7 +232,9 @@ class SettingsForm(NewGameForm):
         super().__init__(data, maps=maps, rules=setup.rules, initial=initial)
         self._present = setup
         # The API can set any time.
-        self._clocks = {minutes: t("{count} minute", "{count} minutes", count=minutes)} | _clocks()
+        self._clocks = {
+            minutes: t("{count} minute", "{count} minutes", count=minutes)
+        } | self._clocks
         self.fields["turn_minutes"].choices = self._clocks  # type: ignore[attr-defined]
 
     def clean(self) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from games.bots.trials.designs import design_of
 from games.bots.trials.figures import Figures, figures_of
+from games.bots.trials.findings import in_percent
 from games.bots.trials.tally import Counts
 from games.engine.board import Board
 from games.engine.rules import PACES, Rules, house_rules_to_json
@@ -12,7 +13,6 @@ from games.engine.setup import new_game
 from games.maps.lengths import typical_turns
 from games.models import Trial
 from games.store.boards import is_built_in
-from languages.formats import percent
 from languages.messages import Message, t
 
 _ENOUGH_GAMES = 20  # of a trial
@@ -40,7 +40,7 @@ def estimates(board: Board, seats: int, bots: int, turn_time: timedelta, rules: 
     for rolls, trial in _trials(board, seats, rules).items():
         mean = trial and trial.turns
         if trial and trial.never_end.value > _MANY_ENDLESS:
-            share = percent(round(100 * trial.never_end.value))
+            share = in_percent(trial.never_end.value)
             by_rolls[rolls] = t("In a trial, {percent} of games never ended", percent=share)
         elif turns := round(mean.value) if mean else _usual(board, seats, rules.at_pace(rolls)):
             turns = 5 * round(turns / 5) if turns > 20 else turns

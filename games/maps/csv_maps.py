@@ -77,7 +77,7 @@ def _pairs(island: DraftIsland, cell: str, role: str, index: _Index) -> set[tupl
         elif words[start] not in _NOTHING:
             typed = [part.strip() for part in _SEPARATOR.split(cell) if folded(part)][start]
             _check_for_stray_quote(typed, index)
-            fault = Message(_UNKNOWN[role].text, row=island.heading, value=shown(typed))
+            fault = _UNKNOWN[role].with_values(row=island.heading, value=shown(typed))
             raise no_such_island(fault, typed, list(index.values()))
         start += len(name) or 1
     return pairs

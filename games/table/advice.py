@@ -7,7 +7,7 @@ from games.engine.income import pay_per_round
 from games.engine.rules import Costs, Rules
 from games.engine.state import State
 from games.engine.terms import term
-from games.narration import percent
+from games.narration import odds_in_words
 from games.table.choices import Choices
 from games.table.hint_progress import OPENING_ROUNDS
 from languages import formats
@@ -67,7 +67,7 @@ def left_undone(state: State, seat: int, choices: Choices) -> list[tuple[str, st
     found: dict[str, tuple[str, str]] = {}
     for odds, attack in choices.attacks:
         if 2 * odds > THROWS:
-            name, chance = names[attack.target].name, formats.percent(percent(odds))
+            name, chance = names[attack.target].name, odds_in_words(odds)
             # Translators: {chance} is the chance to win, as in "58%".
             sentence = t("Attack {island} at {chance}", island=name, chance=chance)
             found.setdefault(f"attack {attack.target}", (attack.target, sentence))

@@ -12,12 +12,11 @@ from games.engine.cards import describe_price
 from games.engine.combat import is_firmer
 from games.engine.outlook import prospects
 from games.engine.state import State
-from games.narration import percent
+from games.narration import odds_in_words
 from games.table import advice
 from games.table.choices import Choices
 from games.table.hint_progress import Subject, has_settled, knows
 from games.table.reader import Reader
-from languages import formats
 from languages.messages import t
 
 _LARGE_HAND = 8
@@ -96,7 +95,7 @@ def _attack(now: _Turn) -> str:
             "You can attack {island}, and win {chance} of the time. "
             "If you lose, you lose only that army.",
             island=now.name(attack.target),
-            chance=formats.percent(percent(odds)),
+            chance=odds_in_words(odds),
         )
     for chance in prospects(now.state, now.seat):
         if not chance.needs:

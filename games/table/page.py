@@ -16,7 +16,7 @@ from games.drawing.marks import Arrow, Marks
 from games.drawing.words import map_in_words
 from games.models import Outcome
 from games.models.limits import MAX_NOTES_LENGTH
-from games.narration import percent, with_islands_isolated
+from games.narration import odds_in_words, with_islands_isolated
 from games.play import result_text
 from games.play.autopilot.standing_orders import describe_orders, orders_of
 from games.play.chat import chat_context
@@ -39,7 +39,6 @@ from games.table.reader import Reader
 from games.table.sheets import Sheet, sheet_for
 from games.table.standings import standings
 from games.table.status import status_of
-from languages import formats
 
 
 @dataclass(frozen=True)
@@ -156,8 +155,7 @@ def board_marks(reader: Reader, sheet: Sheet | None, entries: Sequence[LogEntry]
         best = {(each.source, each.target): odds for odds, each in reversed(choices.attacks)}
         marks.arrows = [each for each in marks.arrows if {each[:2], each[1::-1]}.isdisjoint(best)]
         marks.arrows += [
-            Arrow(*way, "attack", reader.seat, formats.percent(percent(odds)))
-            for way, odds in best.items()
+            Arrow(*way, "attack", reader.seat, odds_in_words(odds)) for way, odds in best.items()
         ]
     return marks
 

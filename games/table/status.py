@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from games.engine.terms import round_name
 from games.models import Player
 from games.play.clocks.vacation_queries import holding_up
 from games.play.game_names import name_of
@@ -46,7 +47,7 @@ class Status(NamedTuple):
 def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
     """With no `reader`, everyone goes by name."""
     game, state, mover = table.game, table.state, table.mover
-    round_ = _round(game.round, state.rules.round_limit)
+    round_ = round_name(game.round, state.rules.round_limit)
     if mover is None:
         return _ending(table, reader, round_)
     name = "" if mover is reader else table.names[mover.seat_number]
@@ -93,15 +94,6 @@ def status_of(table: Table, reader: Player | None, zone: tzinfo) -> Status:
         # Translators: {time} is as in "1:05" or "2 d 4 h". The scripts have it too.
         left = t("{time} left", time=_on_the_clock(ends - now))
     return status._replace(left=left, ends=_for_scripts(ends), detail=detail)
-
-
-def _round(number: int, limit: int | None) -> str:
-    if not number:
-        # Translators: The part of a game in which the castles are placed.
-        return t("Setup")
-    if limit:
-        return t("Round {round} of {last_round}", round=number, last_round=limit)
-    return t("Round {round}", round=number)
 
 
 def _extra(length: timedelta) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from accounts.text_direction import isolated
-from games.analysis.words import all_of, how_many
 from games.engine.events import Event
+from games.engine.terms import all_of, how_many
 from games.narration import Narrator
 from languages.formats import listed
 from languages.messages import t
